@@ -1,0 +1,189 @@
+package dev.anabranch.engine.plan;
+
+import dev.anabranch.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A typed scalar expression with no subquery in it. Every conversion is an explicit {@link Cast}.
+ * Equal expressions are {@code equals}.
+ */
+public sealed interface Expr {
+
+  DataType type();
+
+  default List<Expr> arguments() {
+    return List.of();
+  }
+
+  /** This expression over other arguments of the same types. */
+  default Expr withArguments(List<Expr> arguments) {
+    return this;
+  }
+
+  default Expr mapArguments(UnaryOperator<Expr> rewrite) {
+    List<Expr> before = arguments();
+    List<Expr> after = new ArrayList<>(before.size());
+    boolean changed = false;
+    for (Expr argument : before) {
+      Expr rewritten = rewrite.apply(argument);
+      changed |= rewritten != argument;
+      after.add(rewritten);
+    }
+    return changed ? withArguments(after) : this;
+  }
+
+  /**
+   * A column of a plan, known by identity, so that rewrites never renumber anything. One that the
+   * operator's input lacks comes from the left side of an enclosing lateral join.
+   */
+  final class Column implements Expr {
+    private final String name;
+    private final DataType type;
+
+    public Column(String name, DataType type) {
+      this.name = name;
+      this.type = type;
+    }
+
+    /** A label for {@code EXPLAIN}; many columns may share it. */
+    public String name() {
+      return name;
+    }
+
+    @Override
+    public DataType type() {
+      return type;
+    }
+
+    /** Another column that looks like this one. */
+    public Column fresh() {
+      return new Column(name, type);
+    }
+
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
+  /** A Java value of exactly this type. */
+  record Literal(@Nullable Object value, DataType type) implements Expr {}
+
+  /** A {@code ?}, counted from 0. Its value has this type by the time the plan runs. */
+  record Parameter(int index, DataType type) implements Expr {}
+
+  /**
+   * A function or operator of the registry, by its lower-case name. Comparisons are {@code =},
+   * {@code <>}, {@code <}, {@code <=}, {@code >}, {@code >=} and {@code is not distinct from};
+   * others that rewrites know are {@code not}, {@code is null} and {@code is not null}.
+   */
+  record Call(String function, List<Expr> arguments, DataType type) implements Expr {
+    @Override
+    public Expr withArguments(List<Expr> arguments) {
+      return new Call(function, arguments, type);
+    }
+  }
+
+  record Cast(Expr value, DataType type, Mode mode) implements Expr {
+    /** What becomes of a value that does not fit. */
+    public enum Mode {
+      /** An error, except that text is cut to a declared length. */
+      EXPLICIT,
+      /** Always an error: for a value on its way into a column. */
+      ASSIGNMENT,
+      /** Null. */
+      TRY
+    }
+
+    @Override
+    public List<Expr> arguments() {
+      return List.of(value);
+    }
+
+    @Override
+    public Expr withArguments(List<Expr> arguments) {
+      return new Cast(arguments.get(0), type, mode);
+    }
+  }
+
+  /** An argument runs only on rows that the earlier ones have not settled. */
+  record And(List<Expr> arguments) implements Expr {
+    @Override
+    public DataType type() {
+      return DataType.BOOLEAN;
+    }
+
+    @Override
+    public Expr withArguments(List<Expr> arguments) {
+      return new And(arguments);
+    }
+  }
+
+  /** An argument runs only on rows that the earlier ones have not settled. */
+  record Or(List<Expr> arguments) implements Expr {
+    @Override
+    public DataType type() {
+      return DataType.BOOLEAN;
+    }
+
+    @Override
+    public Expr withArguments(List<Expr> arguments) {
+      return new Or(arguments);
+    }
+  }
+
+  /** Pairs of condition and result, then the else result. Each runs only on rows that reach it. */
+  record Case(List<Expr> arguments, DataType type) implements Expr {
+    @Override
+    public Expr withArguments(List<Expr> arguments) {
+      return new Case(arguments, type);
+    }
+  }
+
+  /** The first argument that is not null. Each runs only on rows that reach it. */
+  record Coalesce(List<Expr> arguments, DataType type) implements Expr {
+    @Override
+    public Expr withArguments(List<Expr> arguments) {
+      return new Coalesce(arguments, type);
+    }
+  }
+
+  /** {@code value IN (constants)}, the constants being Java values of the value's type. */
+  record In(Expr value, List<Object> constants, boolean listHasNull) implements Expr {
+    @Override
+    public DataType type() {
+      return DataType.BOOLEAN;
+    }
+
+    @Override
+    public List<Expr> arguments() {
+      return List.of(value);
+    }
+
+    @Override
+    public Expr withArguments(List<Expr> arguments) {
+      return new In(arguments.get(0), constants, listHasNull);
+    }
+  }
+
+  /** One field of a struct. */
+  record GetField(Expr struct, int field) implements Expr {
+    @Override
+    public DataType type() {
+      return struct.type().child(field);
+    }
+
+    @Override
+    public List<Expr> arguments() {
+      return List.of(struct);
+    }
+
+    @Override
+    public Expr withArguments(List<Expr> arguments) {
+      return new GetField(arguments.get(0), field);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package dev.anabranch.storage.config;
+
+import static java.util.stream.Collectors.toUnmodifiableMap;
+
+import java.time.ZoneId;
+import java.util.Map;
+
+/** A connection's location and properties. It has no {@code toString}: it may hold secrets. */
+public final class Settings {
+  private final String location;
+  private final Map<String, String> values;
+
+  public Settings(String location, Map<String, String> values) {
+    this.location = location;
+    this.values = Map.copyOf(values);
+  }
+
+  /** The URL's part between {@code jdbc:anabranch:} and {@code ?}. */
+  public String location() {
+    return location;
+  }
+
+  public String text(Property property) {
+    String value = values.get(property.key());
+    return value == null ? property.defaultValue() : value;
+  }
+
+  public boolean flag(Property property) {
+    return Boolean.parseBoolean(text(property));
+  }
+
+  public int count(Property property) {
+    return Integer.parseInt(text(property));
+  }
+
+  public long bytes(Property property) {
+    return Long.parseLong(text(property));
+  }
+
+  public ZoneId timeZone() {
+    return ZoneId.of(text(Property.TIME_ZONE));
+  }
+
+  /** The properties of one family, such as {@code s3.}, under their whole names. */
+  public Map<String, String> withPrefix(String prefix) {
+    return values.entrySet().stream()
+        .filter(entry -> entry.getKey().startsWith(prefix))
+        .collect(toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+}

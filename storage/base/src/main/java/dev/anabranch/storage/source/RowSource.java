@@ -1,0 +1,23 @@
+package dev.anabranch.storage.source;
+
+import dev.anabranch.storage.type.Field;
+import java.util.List;
+
+/** Rows that never change and can be scanned any number of times: a table's state, some files. */
+public interface RowSource {
+  /** What {@code EXPLAIN} calls it. */
+  String name();
+
+  List<Field> fields();
+
+  /** Estimates for the optimizer, cheap to ask for again. No answer may depend on them. */
+  default double estimatedRows() {
+    return 1000;
+  }
+
+  default FieldEstimate estimate(int field) {
+    return FieldEstimate.UNKNOWN;
+  }
+
+  Scan scan(ScanRequest request);
+}

@@ -1,0 +1,98 @@
+package dev.anabranch.storage.type;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.anabranch.storage.error.SqlState;
+import java.util.List;
+
+/**
+ * A SQL type. Any value may be null: {@code NOT NULL} belongs to a table's column.
+ *
+ * @param precision a decimal's digits, or a declared length; 0 means none
+ * @param fields a struct's fields, a list's element, or a map's key and value
+ */
+public record DataType(TypeKind kind, int precision, int scale, List<Field> fields) {
+  public static final int MAX_DECIMAL_DIGITS = 38;
+
+  public static final DataType NULL = of(TypeKind.NULL);
+  public static final DataType BOOLEAN = of(TypeKind.BOOLEAN);
+  public static final DataType INT = of(TypeKind.INT);
+  public static final DataType BIGINT = of(TypeKind.BIGINT);
+  public static final DataType REAL = of(TypeKind.REAL);
+  public static final DataType DOUBLE = of(TypeKind.DOUBLE);
+  public static final DataType VARCHAR = of(TypeKind.VARCHAR);
+  public static final DataType VARBINARY = of(TypeKind.VARBINARY);
+  public static final DataType UUID = of(TypeKind.UUID);
+  public static final DataType DATE = of(TypeKind.DATE);
+  public static final DataType TIME = of(TypeKind.TIME);
+  public static final DataType TIMESTAMP = of(TypeKind.TIMESTAMP);
+  public static final DataType TIMESTAMPTZ = of(TypeKind.TIMESTAMPTZ);
+  public static final DataType INTERVAL_MONTHS = of(TypeKind.INTERVAL_MONTHS);
+  public static final DataType INTERVAL_MICROS = of(TypeKind.INTERVAL_MICROS);
+
+  public DataType {
+    fields = List.copyOf(fields);
+  }
+
+  private static DataType of(TypeKind kind) {
+    return new DataType(kind, 0, 0, List.of());
+  }
+
+  public static DataType decimal(int precision, int scale) {
+    if (precision < 1 || precision > MAX_DECIMAL_DIGITS || scale < 0 || scale > precision) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "DECIMAL(%d,%d) is not a type: the precision is 1 to 38, and the scale 0 to the precision.",
+          precision, scale);
+    }
+    return new DataType(TypeKind.DECIMAL, precision, scale, List.of());
+  }
+
+  public static DataType varchar(int maxCharacters) {
+    return new DataType(TypeKind.VARCHAR, maxCharacters, 0, List.of());
+  }
+
+  public static DataType binary(int length) {
+    return new DataType(TypeKind.BINARY, length, 0, List.of());
+  }
+
+  public static DataType struct(List<Field> fields) {
+    return new DataType(TypeKind.STRUCT, 0, 0, fields);
+  }
+
+  public static DataType list(DataType element) {
+    return new DataType(TypeKind.LIST, 0, 0, List.of(new Field("element", element)));
+  }
+
+  public static DataType map(DataType key, DataType value) {
+    return new DataType(
+        TypeKind.MAP, 0, 0, List.of(new Field("key", key), new Field("value", value)));
+  }
+
+  public TypeKind.Layout layout() {
+    return kind.layout();
+  }
+
+  public DataType child(int index) {
+    return fields.get(index).type();
+  }
+
+  /** The type as SQL spells it. */
+  @Override
+  public String toString() {
+    return switch (kind) {
+      case DECIMAL -> "DECIMAL(" + precision + "," + scale + ")";
+      case VARCHAR, VARBINARY, BINARY ->
+          precision == 0 ? kind.name() : kind + "(" + precision + ")";
+      case TIMESTAMPTZ -> "TIMESTAMP WITH TIME ZONE";
+      case INTERVAL_MONTHS -> "INTERVAL YEAR TO MONTH";
+      case INTERVAL_MICROS -> "INTERVAL DAY TO SECOND";
+      case LIST -> "ARRAY<" + child(0) + ">";
+      case MAP -> "MAP<" + child(0) + ", " + child(1) + ">";
+      case STRUCT ->
+          fields.stream()
+              .map(field -> Names.quoteIfNeeded(field.name()) + " " + field.type())
+              .collect(joining(", ", "STRUCT<", ">"));
+      default -> kind.name();
+    };
+  }
+}
