@@ -1,0 +1,8 @@
+package dev.anabranch.planner.translate;
+
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.validate.OutputColumn;
+import java.util.List;
+
+/** A query's plan, not yet optimized, whose columns line up with {@code columns}. */
+public record BoundQuery(Plan plan, List<OutputColumn> columns) {}

@@ -1,0 +1,43 @@
+package dev.anabranch.planner.validate;
+
+import dev.anabranch.storage.source.RowSource;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.sql.SqlNode;
+
+/** What a name in {@code FROM} stands for. */
+public sealed interface Relation {
+  /**
+   * Stored rows.
+   *
+   * @param catalog what result columns report, such as {@code lake@dev}
+   * @param hiddenColumns how many of the source's last fields stay out of {@code *}
+   * @param notNull positions of the fields that hold no null
+   * @param primaryKey positions of the key's fields; grouping by them settles the other columns
+   */
+  record Table(
+      String catalog,
+      String schema,
+      String name,
+      RowSource source,
+      int hiddenColumns,
+      Set<Integer> notNull,
+      Set<Integer> primaryKey)
+      implements Relation {}
+
+  /**
+   * A stored query.
+   *
+   * @param query its text, parsed
+   * @param columnNames names for the query's first columns, or none to keep its own
+   * @param namespace where the query's own names are looked up
+   */
+  record View(
+      String catalog,
+      String schema,
+      String name,
+      SqlNode query,
+      List<String> columnNames,
+      Namespace namespace)
+      implements Relation {}
+}
