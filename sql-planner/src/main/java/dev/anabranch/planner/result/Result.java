@@ -1,0 +1,31 @@
+package dev.anabranch.planner.result;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a statement gave. A query has rows, DDL and DML have a count, and a command has both.
+ *
+ * @param updateCount {@link #NO_COUNT} for a query
+ * @param generatedKeys the identity values of inserted rows, in memory
+ */
+public record Result(
+    @Nullable Rows rows, long updateCount, @Nullable Rows generatedKeys, List<String> warnings) {
+  public static final long NO_COUNT = -1;
+
+  public static Result query(Rows rows) {
+    return new Result(rows, NO_COUNT, null, List.of());
+  }
+
+  public static Result count(long updateCount) {
+    return new Result(null, updateCount, null, List.of());
+  }
+
+  public static Result command(Rows rows, long updateCount) {
+    return new Result(rows, updateCount, null, List.of());
+  }
+
+  public Result withWarnings(List<String> warnings) {
+    return new Result(rows, updateCount, generatedKeys, List.copyOf(warnings));
+  }
+}

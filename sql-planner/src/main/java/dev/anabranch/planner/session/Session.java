@@ -1,0 +1,60 @@
+package dev.anabranch.planner.session;
+
+import dev.anabranch.planner.result.BatchResult;
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import java.util.List;
+
+/** One connection's state. One thread calls it at a time. */
+public interface Session extends AutoCloseable {
+  static Session open(Settings settings) {
+    return java.util.ServiceLoader.load(Session.class)
+        .findFirst()
+        .orElseThrow(() -> SqlState.NOT_SUPPORTED.error("Cannot open %s.", settings.location()));
+  }
+
+  /** Parses the statements of a string, and looks at no table. */
+  List<Prepared> prepare(String sql);
+
+  /** Runs statements that have no parameters, all or nothing, in one commit. */
+  BatchResult executeBatch(List<Prepared> statements, Cancellation cancellation);
+
+  boolean autoCommit();
+
+  /** Switching it on commits the open transaction. */
+  void setAutoCommit(boolean autoCommit);
+
+  void commit();
+
+  void rollback();
+
+  /** Marks the transaction's present state, and returns the mark's id. */
+  int setSavepoint();
+
+  void rollbackTo(int savepoint);
+
+  void releaseSavepoint(int savepoint);
+
+  /** Whether transactions are serializable; otherwise they are isolated by snapshot. */
+  boolean serializable();
+
+  void setSerializable(boolean serializable);
+
+  boolean readOnly();
+
+  void setReadOnly(boolean readOnly);
+
+  /** {@code lake} on the ref that the connection began on, and {@code lake@ref} elsewhere. */
+  String catalog();
+
+  void setCatalog(String catalog);
+
+  String schema();
+
+  void setSchema(String schema);
+
+  /** Rolls back the open transaction. */
+  @Override
+  void close();
+}
