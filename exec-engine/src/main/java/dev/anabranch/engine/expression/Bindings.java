@@ -1,0 +1,42 @@
+package dev.anabranch.engine.expression;
+
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.vector.Vector;
+import dev.anabranch.storage.vector.Vectors;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Values for the columns that an operator's input lacks: the outer row of a lateral join. */
+public final class Bindings {
+  private final @Nullable Bindings outer;
+  private final Map<Column, Vector> values = new HashMap<>();
+
+  public Bindings() {
+    this(null);
+  }
+
+  /** Bindings that also see those of an enclosing join. */
+  public Bindings(@Nullable Bindings outer) {
+    this.outer = outer;
+  }
+
+  /** Binds a copy of one row of {@code source}. */
+  public void set(Column column, Vector source, int row) {
+    Vector value = new Vector(source.type());
+    Vectors.append(source, new int[] {row}, 1, value);
+    values.put(column, value);
+  }
+
+  /** A flat vector of one row, which never changes. */
+  public Vector get(Column column) {
+    Vector value = values.get(column);
+    if (value != null) {
+      return value;
+    } else if (outer != null) {
+      return outer.get(column);
+    }
+    throw SqlState.INTERNAL.error("The column '%s' is not in its operator's input.", column);
+  }
+}

@@ -1,0 +1,99 @@
+package dev.anabranch.engine.expression;
+
+import dev.anabranch.engine.function.Accumulator;
+import dev.anabranch.engine.function.Declaration;
+import dev.anabranch.engine.function.Resolved;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.error.Suggestions;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The registry of functions and operators, and the one authority on their types. */
+public final class Functions {
+  private Functions() {}
+
+  /** The function of that name or alias, in any case. This loads no more than it must. */
+  public static Optional<Declaration> find(String name) {
+    return Optional.ofNullable(Registry.find(Names.fold(name)));
+  }
+
+  /** Every function that users may call. */
+  public static List<Declaration> all() {
+    return Registry.families().stream()
+        .flatMap(family -> family.declarations().stream())
+        .filter(declaration -> !declaration.doc().isEmpty())
+        .toList();
+  }
+
+  /** Types a call, or fails with {@code 42883}. An argument of unknown type is given as NULL. */
+  public static Resolved resolve(String name, List<DataType> arguments) {
+    return declaration(name).resolve(arguments);
+  }
+
+  /** A call of a scalar function, with the casts that its arguments need. */
+  public static Expr call(String name, List<Expr> arguments) {
+    Resolved resolved = resolve(name, types(arguments));
+    List<Expr> converted = new ArrayList<>(arguments.size());
+    for (int i = 0; i < arguments.size(); i++) {
+      converted.add(Exprs.cast(arguments.get(i), resolved.argumentTypes().get(i)));
+    }
+    return new Expr.Call(resolved.name(), converted, resolved.returnType());
+  }
+
+  public static Expr call(String name, Expr... arguments) {
+    return call(name, List.of(arguments));
+  }
+
+  /** Empty state for an aggregate over arguments that already have the resolved types. */
+  public static Accumulator accumulator(String name, List<DataType> arguments) {
+    Declaration declaration = declaration(name);
+    return declaration.choose(arguments).accumulator(declaration.resolve(arguments));
+  }
+
+  /** Whether equal arguments give equal results throughout one statement. */
+  public static boolean isDeterministic(String name) {
+    return declaration(name).isDeterministic();
+  }
+
+  public static boolean isDeterministic(Expr expression) {
+    return !Exprs.contains(
+        expression, part -> part instanceof Expr.Call call && !isDeterministic(call.function()));
+  }
+
+  /** Whether a null argument always makes the result null. */
+  public static boolean isStrict(String name) {
+    return declaration(name).isStrict();
+  }
+
+  /** Whether some row could make the expression raise an error. */
+  public static boolean canFail(Expr expression) {
+    return Exprs.contains(
+        expression,
+        part ->
+            (part instanceof Expr.Call call && declaration(call.function()).canFail())
+                || (part instanceof Expr.Cast cast && cast.mode() != Expr.Cast.Mode.TRY));
+  }
+
+  static Declaration declaration(String name) {
+    Declaration declaration = Registry.find(Names.fold(name));
+    if (declaration == null) {
+      List<String> known = all().stream().flatMap(each -> each.names().stream()).toList();
+      throw SqlState.UNKNOWN_FUNCTION.error(
+          "There is no function '%s'.%s", name, Suggestions.didYouMean(name, known));
+    }
+    return declaration;
+  }
+
+  static List<DataType> types(List<Expr> expressions) {
+    List<DataType> types = new ArrayList<>(expressions.size());
+    for (Expr expression : expressions) {
+      types.add(expression.type());
+    }
+    return types;
+  }
+}

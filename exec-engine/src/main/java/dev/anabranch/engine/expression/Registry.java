@@ -1,0 +1,57 @@
+package dev.anabranch.engine.expression;
+
+import dev.anabranch.engine.function.Declaration;
+import dev.anabranch.engine.function.Family;
+import dev.anabranch.storage.error.SqlState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Loads families of functions in order of popularity, until it finds the name it was asked for. */
+final class Registry {
+  private static final Map<String, Declaration> BY_NAME = new ConcurrentHashMap<>();
+  private static final List<Family> LOADED = new ArrayList<>();
+
+  private Registry() {}
+
+  static @Nullable Declaration find(String name) {
+    boolean more = true;
+    while (more && !BY_NAME.containsKey(name)) {
+      more = loadNext();
+    }
+    return BY_NAME.get(name);
+  }
+
+  static synchronized List<Family> families() {
+    boolean more = true;
+    while (more) {
+      more = loadNext();
+    }
+    return List.copyOf(LOADED);
+  }
+
+  private static synchronized boolean loadNext() {
+    Family family = declare(LOADED.size());
+    if (family == null) {
+      return false;
+    }
+    LOADED.add(family);
+    for (Declaration declaration : family.declarations()) {
+      for (String name : declaration.names()) {
+        if (BY_NAME.putIfAbsent(name, declaration) != null) {
+          throw SqlState.INTERNAL.error("The function '%s' is declared twice.", name);
+        }
+      }
+    }
+    return true;
+  }
+
+  private static @Nullable Family declare(int position) {
+    return switch (position) {
+      case 0 -> new Family("Operators");
+      default -> null;
+    };
+  }
+}

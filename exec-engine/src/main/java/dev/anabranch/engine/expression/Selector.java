@@ -1,0 +1,35 @@
+package dev.anabranch.engine.expression;
+
+import dev.anabranch.engine.function.EvaluationContext;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.Vectors;
+import java.util.List;
+
+/** Finds the rows of a batch where a condition is true, on one thread. */
+public final class Selector {
+  private final Scope scope;
+  private final Condition condition;
+
+  private Selector(Scope scope, Expr condition) {
+    this.scope = scope;
+    this.condition = Conditions.compile(condition, scope, true);
+  }
+
+  public static Selector compile(
+      Expr condition, List<Column> input, EvaluationContext context, Bindings bindings) {
+    return new Selector(new Scope(input, context, bindings), condition);
+  }
+
+  /** Puts the rows into {@code rowsOut}, ascending, and counts them. It needs room for all rows. */
+  public int select(Batch batch, int[] rowsOut) {
+    return select(batch, Vectors.allRows(batch.size()), batch.size(), rowsOut);
+  }
+
+  /** Tests only the given ascending rows. The two arrays may be one. */
+  public int select(Batch batch, int[] rows, int count, int[] rowsOut) {
+    scope.enter(batch);
+    return count == 0 ? 0 : condition.select(rows, count, rowsOut);
+  }
+}

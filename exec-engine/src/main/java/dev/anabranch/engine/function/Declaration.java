@@ -1,0 +1,174 @@
+package dev.anabranch.engine.function;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function of the registry, with all its forms and its entry in the reference. Unless it says
+ * otherwise, a scalar function is deterministic, strict and able to fail.
+ */
+public final class Declaration {
+  /** Where a function may be called. An aggregate is also a window function. */
+  public enum Kind {
+    SCALAR,
+    AGGREGATE,
+    WINDOW
+  }
+
+  private final List<String> names;
+  private final Kind kind;
+  private final String doc;
+  private final List<Overload> overloads = new ArrayList<>();
+  private String example = "";
+  private String exampleResult = "";
+  private boolean deterministic = true;
+  private boolean strict = true;
+  private boolean fallible = true;
+
+  Declaration(List<String> names, Kind kind, String doc) {
+    this.names = names;
+    this.kind = kind;
+    this.doc = doc;
+  }
+
+  public String name() {
+    return names.get(0);
+  }
+
+  /** The name, then its aliases. */
+  public List<String> names() {
+    return names;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  /** One line for the reference; empty for a function that only the planner calls. */
+  public String doc() {
+    return doc;
+  }
+
+  /** What follows {@code SELECT} in the reference's example. */
+  public String example() {
+    return example;
+  }
+
+  public String exampleResult() {
+    return exampleResult;
+  }
+
+  public List<Overload> overloads() {
+    return Collections.unmodifiableList(overloads);
+  }
+
+  public boolean isDeterministic() {
+    return deterministic;
+  }
+
+  public boolean isStrict() {
+    return strict && kind == Kind.SCALAR;
+  }
+
+  public boolean canFail() {
+    return fallible;
+  }
+
+  /** The form that needs the mildest conversions; of equals, the first declared. */
+  public Overload choose(List<DataType> arguments) {
+    Overload best = null;
+    int lowest = Integer.MAX_VALUE;
+    for (int i = 0; i < overloads.size() && lowest > 0; i++) {
+      Signature.Match match = overloads.get(i).signature().match(arguments);
+      if (match != null && match.cost() < lowest) {
+        best = overloads.get(i);
+        lowest = match.cost();
+      }
+    }
+    if (best == null) {
+      throw SqlState.UNKNOWN_FUNCTION.error(
+          "'%s' does not take (%s). Cast the arguments to one of: %s.",
+          name(),
+          arguments.stream().map(DataType::toString).collect(Collectors.joining(", ")),
+          overloads.stream()
+              .map(form -> "(" + form.text().substring(0, form.text().indexOf("->")).strip() + ")")
+              .collect(Collectors.joining(", ")));
+    }
+    return best;
+  }
+
+  public Resolved resolve(List<DataType> arguments) {
+    Overload overload = choose(arguments);
+    return overload.resolve(
+        name(), arguments, requireNonNull(overload.signature().match(arguments)));
+  }
+
+  public Declaration shows(String sql, String result) {
+    example = sql;
+    exampleResult = result;
+    return this;
+  }
+
+  /** Null arguments reach the kernel, and need not make the result null. */
+  public Declaration seesNulls() {
+    strict = false;
+    return this;
+  }
+
+  public Declaration neverFails() {
+    fallible = false;
+    return this;
+  }
+
+  public Declaration differsEachCall() {
+    deterministic = false;
+    return this;
+  }
+
+  /** Adds a form whose kernel has no state. */
+  public Declaration batch(String signature, Kernel kernel) {
+    return kernel(signature, (call, context) -> kernel);
+  }
+
+  public Declaration kernel(String signature, Kernel.Factory factory) {
+    overloads.add(new Overload(signature, factory, null));
+    return this;
+  }
+
+  /** Adds a form that works on Java values, a row at a time. */
+  public Declaration row(String signature, Function<Row, @Nullable Object> body) {
+    return kernel(signature, (call, context) -> new Row(call, context).kernel(body));
+  }
+
+  public Declaration accumulator(String signature, Function<Resolved, Accumulator> factory) {
+    overloads.add(new Overload(signature, null, factory));
+    return this;
+  }
+
+  /** Adds a form that the window operator computes. */
+  public Declaration takes(String signature) {
+    overloads.add(new Overload(signature, null, null));
+    return this;
+  }
+
+  /** The last form's arguments are cast to what this makes of their given types. */
+  public Declaration converting(UnaryOperator<List<DataType>> rule) {
+    overloads.get(overloads.size() - 1).setArgumentRule(rule);
+    return this;
+  }
+
+  /** The last form's result type follows from its argument types. */
+  public Declaration returning(Function<List<DataType>, DataType> rule) {
+    overloads.get(overloads.size() - 1).setReturnRule(rule);
+    return this;
+  }
+}
