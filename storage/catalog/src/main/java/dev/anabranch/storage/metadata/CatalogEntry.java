@@ -1,0 +1,25 @@
+package dev.anabranch.storage.metadata;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+
+/** Something that a catalog holds under a name. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = SchemaEntry.class, name = "schema"),
+  @JsonSubTypes.Type(value = TableEntry.class, name = "table"),
+  @JsonSubTypes.Type(value = ViewEntry.class, name = "view"),
+  @JsonSubTypes.Type(value = CheckEntry.class, name = "check")
+})
+public sealed interface CatalogEntry permits SchemaEntry, RelationEntry, CheckEntry {
+  /** The name as it was spelt. */
+  String name();
+
+  /** Where the catalog's tree keeps it. Two entries with one key cannot both exist. */
+  String key();
+
+  /** The name that results and messages show. */
+  default String displayName() {
+    return name();
+  }
+}

@@ -1,0 +1,22 @@
+package dev.anabranch.storage.metadata;
+
+import dev.anabranch.storage.type.Names;
+
+/** A table or a view. The two share a schema's names. */
+public sealed interface RelationEntry extends CatalogEntry permits TableEntry, ViewEntry {
+  String schema();
+
+  static String keyOf(String schema, String name) {
+    return "relation/" + Names.quote(Names.fold(schema)) + "." + Names.fold(name);
+  }
+
+  @Override
+  default String key() {
+    return keyOf(schema(), name());
+  }
+
+  @Override
+  default String displayName() {
+    return schema() + "." + name();
+  }
+}

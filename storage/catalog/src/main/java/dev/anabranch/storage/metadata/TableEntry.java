@@ -1,0 +1,27 @@
+package dev.anabranch.storage.metadata;
+
+import java.util.List;
+
+/**
+ * One state of a table.
+ *
+ * @param id what the table is known by on every branch, whatever it is renamed to
+ * @param metadata the key of its Iceberg metadata file, below the warehouse's root
+ * @param droppedFieldIds the ids of the columns that it once had, in ascending order
+ */
+public record TableEntry(
+    String schema,
+    String name,
+    String id,
+    String metadata,
+    TableDefinition definition,
+    List<Integer> droppedFieldIds)
+    implements RelationEntry {
+  public TableEntry {
+    droppedFieldIds = droppedFieldIds.stream().distinct().sorted().toList();
+  }
+
+  public TableEntry renamed(String schema, String name) {
+    return new TableEntry(schema, name, id, metadata, definition, droppedFieldIds);
+  }
+}

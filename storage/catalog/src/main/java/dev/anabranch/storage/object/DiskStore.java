@@ -1,0 +1,242 @@
+package dev.anabranch.storage.object;
+
+import java.io.BufferedOutputStream;
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * Objects as files below a folder. Each write syncs the file, and then the folder that names it.
+ */
+final class DiskStore implements ObjectStore {
+  private static final int WRITE_BUFFER_BYTES = 32 * 1024;
+
+  private final Path root;
+  private final DurableFolders folders;
+
+  DiskStore(Path root) {
+    this.root = root.toAbsolutePath().normalize();
+    this.folders = new DurableFolders(this.root);
+  }
+
+  @Override
+  public String root() {
+    return root.toString().replace(File.separatorChar, '/').replaceFirst("/$", "");
+  }
+
+  private Path path(String key) {
+    return root.resolve(StoreErrors.checkKey(key.replace(File.separatorChar, '/')));
+  }
+
+  @Override
+  public Optional<byte[]> find(String key) {
+    try {
+      return Optional.of(Files.readAllBytes(path(key)));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw StoreErrors.of("read", locationOf(key), e);
+    }
+  }
+
+  @Override
+  public OptionalLong size(String key) {
+    return describe(path(key)).stream().mapToLong(Listed::size).findAny();
+  }
+
+  @Override
+  public Reader open(String key) {
+    try {
+      return new ChannelReader(FileChannel.open(path(key)), locationOf(key));
+    } catch (IOException e) {
+      throw StoreErrors.of("read", locationOf(key), e);
+    }
+  }
+
+  @Override
+  public OutputStream create(String key) {
+    Path file = path(key);
+    try {
+      folders.makeParent(file);
+      return new SyncedOutput(file, new FileOutputStream(file.toFile()));
+    } catch (IOException e) {
+      throw StoreErrors.of("write", locationOf(key), e);
+    }
+  }
+
+  @Override
+  public void put(String key, byte[] content) {
+    Path file = path(key);
+    Path staged = stagingPath(file);
+    try {
+      stage(staged, content);
+      Files.move(staged, file, StandardCopyOption.ATOMIC_MOVE);
+      DurableFolders.syncParent(file);
+    } catch (IOException e) {
+      discard(staged);
+      throw StoreErrors.of("write", locationOf(key), e);
+    }
+  }
+
+  @Override
+  public boolean createIfAbsent(String key, byte[] content) {
+    Path file = path(key);
+    Path staged = stagingPath(file);
+    try {
+      stage(staged, content);
+      return link(staged, file, key);
+    } catch (IOException e) {
+      throw StoreErrors.of("write", locationOf(key), e);
+    } finally {
+      discard(staged);
+    }
+  }
+
+  /** A rename would overwrite; a hard link fails if the name is taken. */
+  private boolean link(Path staged, Path file, String key) {
+    try {
+      boolean created = true;
+      try {
+        Files.createLink(file, staged);
+      } catch (FileAlreadyExistsException e) {
+        created = false;
+      }
+      // Also when taken: the file may be ours, from a try that failed at this very step.
+      DurableFolders.syncParent(file);
+      return created;
+    } catch (IOException e) {
+      throw StoreErrors.inDoubt(locationOf(key), e);
+    }
+  }
+
+  private static Path stagingPath(Path file) {
+    return file.resolveSibling(file.getFileName() + "." + UUID.randomUUID() + ".tmp");
+  }
+
+  private void stage(Path staged, byte[] content) throws IOException {
+    folders.makeParent(staged);
+    try (FileOutputStream out = new FileOutputStream(staged.toFile())) {
+      out.write(content);
+      out.getFD().sync();
+    }
+  }
+
+  /** A staged file that cannot be deleted is harmless, and must not hide the write's outcome. */
+  private static void discard(Path staged) {
+    staged.toFile().delete();
+  }
+
+  @Override
+  public Stream<Listed> list(String prefix) {
+    Path folder = path(prefix.substring(0, prefix.lastIndexOf('/') + 1));
+    return children(folder).filter(child -> keyOf(child).startsWith(prefix)).flatMap(this::walk);
+  }
+
+  /** Unlike {@link Files#walk}, this bears files that vanish under it, as staged ones do. */
+  private Stream<Listed> walk(Path path) {
+    return Files.isDirectory(path, java.nio.file.LinkOption.NOFOLLOW_LINKS)
+        ? children(path).flatMap(this::walk)
+        : describe(path).stream();
+  }
+
+  private static Stream<Path> children(Path folder) {
+    try (Stream<Path> children = Files.list(folder)) {
+      return children.toList().stream();
+    } catch (NoSuchFileException | java.nio.file.NotDirectoryException e) {
+      return Stream.empty();
+    } catch (IOException e) {
+      throw StoreErrors.of("list", folder.toString(), e);
+    }
+  }
+
+  private Optional<Listed> describe(Path file) {
+    try {
+      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+      Instant modified = attributes.lastModifiedTime().toInstant();
+      return attributes.isRegularFile()
+          ? Optional.of(new Listed(keyOf(file), attributes.size(), modified))
+          : Optional.empty();
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw StoreErrors.of("read", file.toString(), e);
+    }
+  }
+
+  private String keyOf(Path file) {
+    return root.relativize(file).toString().replace(File.separatorChar, '/');
+  }
+
+  @Override
+  public void delete(String key) {
+    try {
+      Files.deleteIfExists(path(key));
+    } catch (IOException e) {
+      throw StoreErrors.of("delete", locationOf(key), e);
+    }
+  }
+
+  private record ChannelReader(FileChannel channel, String location) implements Reader {
+    @Override
+    public void readFully(long position, byte[] target, int offset, int length) {
+      ByteBuffer buffer = ByteBuffer.wrap(target, offset, length);
+      try {
+        while (buffer.hasRemaining()) {
+          if (position < 0 || channel.read(buffer, position + buffer.position() - offset) < 0) {
+            throw StoreErrors.tooShort(location, position + length);
+          }
+        }
+      } catch (IOException e) {
+        throw StoreErrors.of("read", location, e);
+      }
+    }
+
+    @Override
+    public void close() {
+      try {
+        channel.close();
+      } catch (IOException e) {
+        throw StoreErrors.of("close", location, e);
+      }
+    }
+  }
+
+  private static final class SyncedOutput extends BufferedOutputStream {
+    private final Path path;
+    private final FileOutputStream file;
+    private boolean closed;
+
+    SyncedOutput(Path path, FileOutputStream file) {
+      super(file, WRITE_BUFFER_BYTES);
+      this.path = path;
+      this.file = file;
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      try (file) {
+        flush();
+        file.getFD().sync();
+      }
+      DurableFolders.syncParent(path);
+    }
+  }
+}

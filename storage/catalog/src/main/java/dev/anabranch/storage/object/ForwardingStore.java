@@ -1,0 +1,65 @@
+package dev.anabranch.storage.object;
+
+import java.io.OutputStream;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** Passes every call to another store, for subclasses that change a few. */
+public abstract class ForwardingStore implements ObjectStore {
+  private final ObjectStore target;
+
+  protected ForwardingStore(ObjectStore target) {
+    this.target = target;
+  }
+
+  @Override
+  public String root() {
+    return target.root();
+  }
+
+  @Override
+  public Optional<byte[]> find(String key) {
+    return target.find(key);
+  }
+
+  @Override
+  public OptionalLong size(String key) {
+    return target.size(key);
+  }
+
+  @Override
+  public Reader open(String key) {
+    return target.open(key);
+  }
+
+  @Override
+  public OutputStream create(String key) {
+    return target.create(key);
+  }
+
+  @Override
+  public void put(String key, byte[] content) {
+    target.put(key, content);
+  }
+
+  @Override
+  public boolean createIfAbsent(String key, byte[] content) {
+    return target.createIfAbsent(key, content);
+  }
+
+  @Override
+  public Stream<Listed> list(String prefix) {
+    return target.list(prefix);
+  }
+
+  @Override
+  public void delete(String key) {
+    target.delete(key);
+  }
+
+  @Override
+  public void close() {
+    target.close();
+  }
+}

@@ -1,0 +1,107 @@
+package dev.anabranch.storage.object;
+
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentNavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Stream;
+
+/** Objects on the heap. */
+public final class MemoryStore implements ObjectStore {
+  private static final Map<String, MemoryStore> SHARED = new ConcurrentHashMap<>();
+
+  private final String name;
+  private final ConcurrentNavigableMap<String, Stored> objects = new ConcurrentSkipListMap<>();
+
+  private record Stored(byte[] content, Instant modified) {
+    Stored(byte[] content) {
+      this(content, Instant.now());
+    }
+  }
+
+  /** A store that only its holder can reach. */
+  public MemoryStore() {
+    this("");
+  }
+
+  private MemoryStore(String name) {
+    this.name = name;
+  }
+
+  static MemoryStore shared(String name) {
+    return SHARED.computeIfAbsent(name, MemoryStore::new);
+  }
+
+  /** Frees the name. The objects last as long as someone still holds this store. */
+  public void unshare() {
+    SHARED.remove(name, this);
+  }
+
+  @Override
+  public String root() {
+    return "mem:" + name;
+  }
+
+  @Override
+  public Optional<byte[]> find(String key) {
+    return stored(key).map(byte[]::clone);
+  }
+
+  @Override
+  public OptionalLong size(String key) {
+    return stored(key).map(content -> OptionalLong.of(content.length)).orElse(OptionalLong.empty());
+  }
+
+  private Optional<byte[]> stored(String key) {
+    return Optional.ofNullable(objects.get(StoreErrors.checkKey(key))).map(Stored::content);
+  }
+
+  @Override
+  public Reader open(String key) {
+    byte[] content = stored(key).orElseThrow(() -> StoreErrors.missing(locationOf(key)));
+    return (position, target, offset, length) -> {
+      if (position < 0 || position > content.length - length) {
+        throw StoreErrors.tooShort(locationOf(key), position + length);
+      }
+      System.arraycopy(content, (int) position, target, offset, length);
+    };
+  }
+
+  @Override
+  public OutputStream create(String key) {
+    StoreErrors.checkKey(key);
+    return new ByteArrayOutputStream() {
+      @Override
+      public void close() {
+        objects.put(key, new Stored(toByteArray()));
+      }
+    };
+  }
+
+  @Override
+  public void put(String key, byte[] content) {
+    objects.put(StoreErrors.checkKey(key), new Stored(content.clone()));
+  }
+
+  @Override
+  public boolean createIfAbsent(String key, byte[] content) {
+    return objects.putIfAbsent(StoreErrors.checkKey(key), new Stored(content.clone())) == null;
+  }
+
+  @Override
+  public Stream<Listed> list(String prefix) {
+    return objects.tailMap(prefix).entrySet().stream()
+        .takeWhile(entry -> entry.getKey().startsWith(prefix))
+        .map(e -> new Listed(e.getKey(), e.getValue().content().length, e.getValue().modified()));
+  }
+
+  @Override
+  public void delete(String key) {
+    objects.remove(StoreErrors.checkKey(key));
+  }
+}

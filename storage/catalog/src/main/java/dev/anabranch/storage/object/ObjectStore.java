@@ -1,0 +1,69 @@
+package dev.anabranch.storage.object;
+
+import java.io.OutputStream;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/**
+ * Bytes under keys, below one root. A key is a relative path with {@code /} between its parts.
+ * Every method is thread-safe, and every failure names the object.
+ */
+public interface ObjectStore extends AutoCloseable {
+  /** The absolute location of the root, with no trailing slash. */
+  String root();
+
+  default String locationOf(String key) {
+    return root() + "/" + key;
+  }
+
+  /** The whole object, if there is one. */
+  Optional<byte[]> find(String key);
+
+  default byte[] read(String key) {
+    return find(key).orElseThrow(() -> StoreErrors.missing(locationOf(key)));
+  }
+
+  /** The object's length, if there is one. */
+  OptionalLong size(String key);
+
+  /** A missing object is reported here or by the first read. */
+  Reader open(String key);
+
+  /** Streams a new object. It is whole and durable once {@code close} returns, and not before. */
+  OutputStream create(String key);
+
+  /** Writes or replaces a small object in one durable step. */
+  void put(String key, byte[] content);
+
+  /**
+   * Writes an object in one durable step, unless the key is taken. Of many racing callers, one
+   * wins. If the write failed but may have landed, or may still land, the error is {@code 40003};
+   * any other error means that it did not.
+   *
+   * @return false if the key was taken, perhaps by an earlier try of this very write
+   */
+  boolean createIfAbsent(String key, byte[] content);
+
+  /** Objects at any depth whose keys start with {@code prefix}, in no order. Close the stream. */
+  Stream<Listed> list(String prefix);
+
+  /** Does nothing if there is no such object. */
+  void delete(String key);
+
+  @Override
+  default void close() {}
+
+  /** An object that a listing found. */
+  record Listed(String key, long size, Instant modified) {}
+
+  /** Reads ranges of one object, for any number of threads at once. */
+  interface Reader extends AutoCloseable {
+    /** Reads exactly {@code length} bytes; an object that ends sooner is damaged. */
+    void readFully(long position, byte[] target, int offset, int length);
+
+    @Override
+    default void close() {}
+  }
+}

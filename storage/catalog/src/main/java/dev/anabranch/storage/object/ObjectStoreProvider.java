@@ -1,0 +1,13 @@
+package dev.anabranch.storage.object;
+
+import dev.anabranch.storage.config.Settings;
+import java.util.Set;
+
+/** A kind of store that lives in its own module and is found by {@link ServiceLoader}. */
+public interface ObjectStoreProvider {
+  /** The lower-case URI schemes that it serves. */
+  Set<String> schemes();
+
+  /** Opens the store whose root is {@code location}, and writes nothing. */
+  ObjectStore open(String location, Settings settings);
+}

@@ -1,0 +1,74 @@
+package dev.anabranch.storage.object;
+
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.SqlState;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.ServiceLoader;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Opens the store that a location names. */
+public final class ObjectStores {
+  /** One letter before a colon is a Windows drive. */
+  private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):");
+
+  private ObjectStores() {}
+
+  /** The store rooted at a folder, which need not exist. Opening writes nothing. */
+  public static ObjectStore open(String location, Settings settings) {
+    Matcher matcher = SCHEME.matcher(location);
+    if (!matcher.lookingAt()) {
+      return disk(location);
+    }
+    String scheme = matcher.group(1).toLowerCase(Locale.ROOT);
+    String rest = location.substring(matcher.end());
+    return switch (scheme) {
+      case "mem" -> rest.isEmpty() ? new MemoryStore() : MemoryStore.shared(rest);
+      case "file" -> disk(pathOfFileLocation(rest));
+      default -> provider(scheme).open(location, settings);
+    };
+  }
+
+  /** As in Hadoop and Iceberg, the path is taken as it is spelt, with no percent-decoding. */
+  private static String pathOfFileLocation(String rest) {
+    String path = rest.replaceFirst("^//(localhost)?(?=/)", "");
+    if (path.startsWith("//")) {
+      throw SqlState.CANNOT_CONNECT.error(
+          "The location 'file:%s' names a host. Write file:///path for a local folder.", rest);
+    }
+    return path.replaceFirst("^/(?=[A-Za-z]:)", "");
+  }
+
+  private static ObjectStore disk(String folder) {
+    if (folder.isBlank()) {
+      throw SqlState.CANNOT_CONNECT.error(
+          "The location is empty. Name a folder, mem:, s3://bucket/prefix or hdfs://host/path.");
+    }
+    try {
+      return new DiskStore(Path.of(folder));
+    } catch (InvalidPathException e) {
+      throw SqlState.CANNOT_CONNECT.error(e, "'%s' is not a path: %s.", folder, e.getReason());
+    }
+  }
+
+  private static ObjectStoreProvider provider(String scheme) {
+    for (ObjectStoreProvider provider :
+        ServiceLoader.load(ObjectStoreProvider.class, ObjectStores.class.getClassLoader())) {
+      if (provider.schemes().contains(scheme)) {
+        return provider;
+      }
+    }
+    throw SqlState.CANNOT_CONNECT.error(
+        switch (scheme) {
+          case "hdfs" ->
+              "A location in %s: needs anabranch-all.jar, or anabranch-storage-hdfs on the class path.";
+          case "s3", "s3a" ->
+              "A location in %s: needs anabranch.jar, or anabranch-storage-s3 on the class path.";
+          default ->
+              "'%s:' is not a kind of location. Name a folder, mem:, s3://bucket/prefix or hdfs://host/path.";
+        },
+        scheme);
+  }
+}
