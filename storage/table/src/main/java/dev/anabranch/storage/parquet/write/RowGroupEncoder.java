@@ -1,0 +1,76 @@
+package dev.anabranch.storage.parquet.write;
+
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.types.Types.NestedField;
+
+/**
+ * Encodes row groups in memory, apart from any file, so that many threads can feed one file. An
+ * encoder is for one thread, and holds one row group at a time.
+ */
+public final class RowGroupEncoder implements AutoCloseable {
+  /** The usual length of a row group. */
+  public static final int ROWS = 128 * 1024;
+
+  private final ParquetSchema schema;
+  private final ByteSink bytes = new ByteSink();
+  private final ChunkEncoder chunkEncoder = new ChunkEncoder(bytes);
+  private List<EncodedChunk> chunks = List.of();
+  private int rows;
+
+  public RowGroupEncoder(ParquetSchema schema) {
+    this.schema = schema;
+  }
+
+  /** Encodes a batch of any length but zero, with a column for each of the schema's. */
+  public void encode(Batch batch) {
+    bytes.truncate(0);
+    chunks = new ArrayList<>();
+    rows = batch.size();
+    for (int column = 0; column < schema.columns().size(); column++) {
+      encode(schema.columns().get(column), batch.column(column).flat(), Levels.ofRows(rows));
+    }
+  }
+
+  private void encode(NestedField field, Vector vector, Levels parent) {
+    Levels levels = parent.enter(field, vector);
+    if (field.type().isNestedType()) {
+      Levels inner = field.type().isStructType() ? levels : levels.expand(vector);
+      List<NestedField> children = field.type().asNestedType().fields();
+      for (int child = 0; child < children.size(); child++) {
+        encode(children.get(child), vector.child(child), inner);
+      }
+      return;
+    }
+    LeafColumn column = schema.leaves().get(chunks.size());
+    int[] valueRows = levels.rows();
+    ColumnValues values =
+        valueRows == null
+            ? ColumnValues.of(column, vector, levels.values())
+            : ColumnValues.of(column, vector, vector.size()).pick(valueRows, levels.values());
+    chunks.add(chunkEncoder.encode(column, levels, values));
+  }
+
+  public long retainedBytes() {
+    return bytes.array().length + chunkEncoder.retainedBytes();
+  }
+
+  ByteSink bytes() {
+    return bytes;
+  }
+
+  List<EncodedChunk> chunks() {
+    return chunks;
+  }
+
+  int rows() {
+    return rows;
+  }
+
+  @Override
+  public void close() {
+    chunkEncoder.close();
+  }
+}

@@ -1,0 +1,79 @@
+package dev.anabranch.storage.write;
+
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.parquet.write.ParquetFileWriter;
+import dev.anabranch.storage.parquet.write.ParquetSchema;
+import dev.anabranch.storage.parquet.write.RowGroupEncoder;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** A Parquet file on its way into a table's storage. It is created with its first row group. */
+final class NewFile {
+  private final FileIO io;
+  private final String location;
+  private final ParquetSchema schema;
+  private @Nullable Open open;
+
+  private record Open(OutputStream stream, ParquetFileWriter writer) {}
+
+  record Finished(String location, long length, Metrics metrics, List<Long> rowGroupOffsets) {}
+
+  NewFile(FileIO io, String location, ParquetSchema schema) {
+    this.io = io;
+    this.location = location;
+    this.schema = schema;
+  }
+
+  /** Returns the file's length so far. */
+  long append(RowGroupEncoder group) {
+    try {
+      ParquetFileWriter writer = open().writer();
+      writer.append(group);
+      return writer.length();
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  Finished finish() {
+    try {
+      Open file = open();
+      ParquetFileWriter writer = file.writer();
+      writer.finish();
+      open = null;
+      file.stream().close();
+      return new Finished(location, writer.length(), writer.metrics(), writer.rowGroupOffsets());
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Never fails: the error that led here matters more, and a vacuum finds what is left. */
+  void discard() {
+    try {
+      if (open != null) {
+        open.stream().close();
+      }
+      io.deleteFile(location);
+    } catch (IOException | RuntimeException e) {
+      LoggerFactory.getLogger(NewFile.class).debug("Could not remove {}", location, e);
+    }
+  }
+
+  private Open open() throws IOException {
+    if (open == null) {
+      OutputStream stream = io.newOutputFile(location).create();
+      open = new Open(stream, new ParquetFileWriter(schema, stream));
+    }
+    return open;
+  }
+
+  private RuntimeException failure(IOException cause) {
+    return SqlState.IO_ERROR.error(cause, "Could not write %s: %s", location, cause);
+  }
+}

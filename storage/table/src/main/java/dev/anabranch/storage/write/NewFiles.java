@@ -1,0 +1,34 @@
+package dev.anabranch.storage.write;
+
+import dev.anabranch.storage.parquet.write.ParquetSchema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.apache.iceberg.Table;
+
+/** The files that one write has started, so that a failure can take them all back. */
+final class NewFiles {
+  private final Table table;
+  private final List<NewFile> files = new ArrayList<>();
+
+  NewFiles(Table table) {
+    this.table = table;
+  }
+
+  /** Starts a file. Its name is random: no partition value ever becomes part of a path. */
+  NewFile create(ParquetSchema schema, String suffix) {
+    String location = table.locationProvider().newDataLocation(UUID.randomUUID() + suffix);
+    NewFile file = new NewFile(table.io(), location, schema);
+    synchronized (files) {
+      files.add(file);
+    }
+    return file;
+  }
+
+  void discard() {
+    synchronized (files) {
+      files.forEach(NewFile::discard);
+      files.clear();
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.anabranch.storage.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.storage.parquet.write.ParquetSchema;
+import dev.anabranch.storage.parquet.write.RowGroupEncoder;
+import dev.anabranch.storage.write.Partitioner.Partition;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.PropertyUtil;
+
+/** The open data file of each partition. All threads add their row groups to the same files. */
+final class PartitionFiles {
+  private static final long DEFAULT_TARGET_BYTES = 128L << 20;
+
+  /** An open file holds a descriptor, or on S3 a part's buffer. */
+  private static final int MAX_OPEN_FILES = 32;
+
+  private final NewFiles newFiles;
+  private final ParquetSchema schema;
+  private final PartitionSpec spec;
+  private final SortOrder order;
+  private final long targetBytes;
+  private final Map<Partition, NewFile> openByLastUse = new LinkedHashMap<>(16, 0.75f, true);
+  private final List<DataFile> finished = new ArrayList<>();
+
+  PartitionFiles(Table table, NewFiles newFiles, ParquetSchema schema, SortOrder order) {
+    this.newFiles = newFiles;
+    this.schema = schema;
+    this.spec = table.spec();
+    this.order = order;
+    this.targetBytes = targetBytes(table);
+  }
+
+  static long targetBytes(Table table) {
+    return PropertyUtil.propertyAsLong(
+        table.properties(), TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, DEFAULT_TARGET_BYTES);
+  }
+
+  synchronized void append(Partition partition, RowGroupEncoder group) {
+    NewFile file = openByLastUse.get(partition);
+    if (file == null) {
+      if (openByLastUse.size() == MAX_OPEN_FILES) {
+        finish(openByLastUse.keySet().iterator().next());
+      }
+      file = newFiles.create(schema, ".parquet");
+      openByLastUse.put(partition, file);
+    }
+    if (file.append(group) >= targetBytes) {
+      finish(partition);
+    }
+  }
+
+  synchronized List<DataFile> finish() {
+    List.copyOf(openByLastUse.keySet()).forEach(this::finish);
+    return List.copyOf(finished);
+  }
+
+  private void finish(Partition partition) {
+    NewFile.Finished file = requireNonNull(openByLastUse.remove(partition)).finish();
+    DataFiles.Builder description =
+        DataFiles.builder(spec)
+            .withPath(file.location())
+            .withFormat(FileFormat.PARQUET)
+            .withFileSizeInBytes(file.length())
+            .withMetrics(file.metrics())
+            .withSplitOffsets(file.rowGroupOffsets())
+            .withSortOrder(order);
+    finished.add(
+        (spec.isPartitioned() ? description.withPartition(partition) : description).build());
+  }
+}
