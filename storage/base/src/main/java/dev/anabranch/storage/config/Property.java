@@ -1,51 +1,93 @@
 package dev.anabranch.storage.config;
 
+import dev.anabranch.storage.error.SqlState;
 import java.time.ZoneId;
 import java.util.function.Supplier;
 
 /** The connection properties. This list feeds the URL, the DataSource and the manual. */
 @SuppressWarnings("ImmutableEnumChecker") // The suppliers hold no state.
 public enum Property {
-  BRANCH("branch", () -> "main", "Where the connection starts; a tag or a hash makes it read-only"),
-  CATALOG("catalog", () -> "lake", "The name of the catalog in SQL"),
-  SCHEMA("schema", () -> "public", "The schema of unqualified names"),
-  USER("user", () -> System.getProperty("user.name", "unknown"), "The author of commits"),
-  READ_ONLY("read_only", () -> "false", "Write not one byte to the warehouse"),
+  BRANCH(
+      "branch",
+      ValueSyntax.NAME,
+      () -> "main",
+      "Where the connection starts; a tag or a hash makes it read-only"),
+  CATALOG("catalog", ValueSyntax.NAME, () -> "lake", "The name of the catalog in SQL"),
+  SCHEMA("schema", ValueSyntax.NAME, () -> "public", "The schema of unqualified names"),
+  USER(
+      "user",
+      ValueSyntax.NAME,
+      () -> System.getProperty("user.name", "unknown"),
+      "The author of commits"),
+  READ_ONLY("read_only", ValueSyntax.FLAG, () -> "false", "Write not one byte to the warehouse"),
   TIME_ZONE(
       "time_zone",
+      ValueSyntax.ZONE,
       () -> ZoneId.systemDefault().getId(),
       "The zone in which instants are shown and parsed"),
   THREADS(
       "threads",
+      ValueSyntax.THREADS,
       () -> "" + Runtime.getRuntime().availableProcessors(),
       "Threads that one statement may use"),
   MEMORY_LIMIT(
       "memory_limit",
+      ValueSyntax.SIZE,
       () -> "" + Runtime.getRuntime().maxMemory() / 2,
       "Memory for the connection's statements, such as 512MB"),
   CACHE_SIZE(
       "cache_size",
+      ValueSyntax.SIZE,
       () -> "" + Runtime.getRuntime().maxMemory() / 4,
       "Memory for decoded columns; 0 keeps none"),
   TEMP_DIRECTORY(
-      "temp_directory", () -> System.getProperty("java.io.tmpdir", "."), "Where statements spill"),
-  EXTERNAL_ACCESS("external_access", () -> "true", "Whether SQL may name a file or a location"),
-  DEBUG_OPTIMIZER("debug.optimizer", () -> "true", "For tests: false runs plans as written"),
-  DEBUG_PRUNING("debug.pruning", () -> "true", "For tests: false reads every file"),
-  DEBUG_BATCH_ROWS("debug.batch_rows", () -> "2048", "For tests: the most rows in a batch");
+      "temp_directory",
+      ValueSyntax.NAME,
+      () -> System.getProperty("java.io.tmpdir", "."),
+      "Where statements spill"),
+  EXTERNAL_ACCESS(
+      "external_access",
+      ValueSyntax.FLAG,
+      () -> "true",
+      "Whether SQL may name a file or a location"),
+  DEBUG_OPTIMIZER(
+      "debug.optimizer", ValueSyntax.FLAG, () -> "true", "For tests: false runs plans as written"),
+  DEBUG_PRUNING(
+      "debug.pruning", ValueSyntax.FLAG, () -> "true", "For tests: false reads every file"),
+  DEBUG_BATCH_ROWS(
+      "debug.batch_rows",
+      ValueSyntax.BATCH_ROWS,
+      () -> "2048",
+      "For tests: the most rows in a batch");
 
   private final String key;
+  private final ValueSyntax syntax;
   private final Supplier<String> fallback;
   private final String description;
 
-  Property(String key, Supplier<String> fallback, String description) {
+  Property(String key, ValueSyntax syntax, Supplier<String> fallback, String description) {
     this.key = key;
+    this.syntax = syntax;
     this.fallback = fallback;
     this.description = description;
   }
 
   public String key() {
     return key;
+  }
+
+  public boolean isFlag() {
+    return syntax == ValueSyntax.FLAG;
+  }
+
+  /** Checks a value as a user wrote it, and returns its plain form: a size becomes bytes. */
+  String normalize(String value) {
+    return syntax
+        .normalize(value)
+        .orElseThrow(
+            () ->
+                SqlState.CANNOT_CONNECT.error(
+                    "The property %s cannot be '%s'. Give %s.", key, value, syntax.expectation()));
   }
 
   public String defaultValue() {

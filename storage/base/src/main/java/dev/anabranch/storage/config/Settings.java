@@ -3,6 +3,7 @@ package dev.anabranch.storage.config;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.Map;
 
 /** A connection's location and properties. It has no {@code toString}: it may hold secrets. */
@@ -10,9 +11,14 @@ public final class Settings {
   private final String location;
   private final Map<String, String> values;
 
+  /** Refuses a value that its property cannot take. */
   public Settings(String location, Map<String, String> values) {
     this.location = location;
-    this.values = Map.copyOf(values);
+    Map<String, String> normalized = new HashMap<>(values);
+    for (Property property : Property.values()) {
+      normalized.computeIfPresent(property.key(), (key, value) -> property.normalize(value));
+    }
+    this.values = Map.copyOf(normalized);
   }
 
   /** The URL's part between {@code jdbc:anabranch:} and {@code ?}. */

@@ -1,0 +1,11 @@
+package dev.anabranch.jdbc.call;
+
+/** The product's name and version. A test holds the version to the one in the pom. */
+public final class Product {
+  public static final String NAME = "Anabranch";
+  public static final int MAJOR = 0;
+  public static final int MINOR = 1;
+  public static final String VERSION = MAJOR + "." + MINOR + ".0";
+
+  private Product() {}
+}

@@ -1,0 +1,425 @@
+package dev.anabranch.jdbc.connection;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.anabranch.jdbc.call.Calls;
+import dev.anabranch.jdbc.call.PlainWrapper;
+import dev.anabranch.jdbc.call.SqlErrors;
+import dev.anabranch.jdbc.result.SqlArray;
+import dev.anabranch.jdbc.result.SqlStruct;
+import dev.anabranch.planner.session.Prepared;
+import dev.anabranch.planner.session.Session;
+import dev.anabranch.storage.config.ConnectionUrl;
+import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.SqlState;
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.CallableStatement;
+import java.sql.Clob;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.NClob;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.SQLXML;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.sql.Struct;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session behind JDBC. Threads take turns on it; cancelling and closing do not wait for a turn.
+ */
+public final class AnabranchConnection implements Connection, PlainWrapper {
+  private final Session session;
+  private final ConnectionUrl url;
+  private final Object turn = new Object();
+  private final Set<AnabranchStatement> statements = ConcurrentHashMap.newKeySet();
+  private final Properties clientInfo = new Properties();
+  private volatile boolean closed;
+  private @Nullable SQLWarning warnings;
+
+  private AnabranchConnection(ConnectionUrl url) {
+    this.url = url;
+    this.session = Session.open(url.settings());
+    this.warnings = SqlErrors.warn(null, url.warnings());
+  }
+
+  public static Connection open(String url, Map<String, String> properties) throws SQLException {
+    return Calls.get(() -> new AnabranchConnection(ConnectionUrl.parse(url, properties)));
+  }
+
+  Session session() {
+    return session;
+  }
+
+  Settings settings() {
+    return url.settings();
+  }
+
+  /** Runs work that touches the session. */
+  <T extends @Nullable Object> T get(Calls.Body<T> body) throws SQLException {
+    synchronized (turn) {
+      checkOpen();
+      return Calls.get(body);
+    }
+  }
+
+  private void run(Calls.Action action) throws SQLException {
+    synchronized (turn) {
+      checkOpen();
+      Calls.run(action);
+    }
+  }
+
+  void checkOpen() throws SQLException {
+    if (closed) {
+      throw SqlErrors.of(SqlState.CONNECTION_CLOSED, "The connection is closed.");
+    }
+  }
+
+  /**
+   * Only statements with work or rows in flight are tracked, so a forgotten one is not kept alive.
+   */
+  void track(AnabranchStatement statement) {
+    statements.add(statement);
+  }
+
+  void forget(AnabranchStatement statement) {
+    statements.remove(statement);
+  }
+
+  @Override
+  public Statement createStatement() throws SQLException {
+    checkOpen();
+    return new AnabranchStatement(this);
+  }
+
+  @Override
+  public Statement createStatement(int type, int concurrency) throws SQLException {
+    downgrade(type, concurrency);
+    return createStatement();
+  }
+
+  @Override
+  public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
+    return createStatement(type, concurrency);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql) throws SQLException {
+    return prepareStatement(sql, new String[0]);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
+    return new AnabranchPreparedStatement(this, prepare(sql), AnabranchStatement.names(keyColumns));
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
+    return prepareStatement(sql);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
+    return prepareStatement(sql);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int type, int concurrency)
+      throws SQLException {
+    downgrade(type, concurrency);
+    return prepareStatement(sql);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+      throws SQLException {
+    return prepareStatement(sql, type, concurrency);
+  }
+
+  List<Prepared> prepare(@Nullable String sql) throws SQLException {
+    if (sql == null) {
+      throw SqlErrors.of(SqlState.INVALID_ARGUMENT, "The SQL text is null.");
+    }
+    return get(() -> session.prepare(sql));
+  }
+
+  /** JDBC asks for a warning, not an error, where a kind of result set is missing. */
+  private void downgrade(int type, int concurrency) {
+    if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
+      warnings = SqlErrors.warn(warnings, List.of("Result sets are forward-only and read-only."));
+    }
+  }
+
+  @Override
+  public String nativeSQL(String sql) throws SQLException {
+    checkOpen();
+    return sql;
+  }
+
+  @Override
+  public DatabaseMetaData getMetaData() throws SQLException {
+    throw SqlErrors.unsupported("DatabaseMetaData");
+  }
+
+  @Override
+  public void setAutoCommit(boolean autoCommit) throws SQLException {
+    run(() -> session.setAutoCommit(autoCommit));
+  }
+
+  @Override
+  public boolean getAutoCommit() throws SQLException {
+    return get(session::autoCommit);
+  }
+
+  @Override
+  public void commit() throws SQLException {
+    run(session::commit);
+  }
+
+  @Override
+  public void rollback() throws SQLException {
+    run(session::rollback);
+  }
+
+  @Override
+  public Savepoint setSavepoint() throws SQLException {
+    return new Mark(this, get(session::setSavepoint), null);
+  }
+
+  @Override
+  public Savepoint setSavepoint(String name) throws SQLException {
+    return new Mark(this, get(session::setSavepoint), name);
+  }
+
+  @Override
+  public void rollback(Savepoint savepoint) throws SQLException {
+    run(() -> session.rollbackTo(Mark.idIn(this, savepoint)));
+  }
+
+  @Override
+  public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+    run(() -> session.releaseSavepoint(Mark.idIn(this, savepoint)));
+  }
+
+  /** The weaker levels get snapshot isolation, which JDBC calls repeatable read. */
+  @Override
+  public void setTransactionIsolation(int level) throws SQLException {
+    if (!Set.of(
+            TRANSACTION_READ_UNCOMMITTED,
+            TRANSACTION_READ_COMMITTED,
+            TRANSACTION_REPEATABLE_READ,
+            TRANSACTION_SERIALIZABLE)
+        .contains(level)) {
+      throw SqlErrors.of(SqlState.INVALID_ARGUMENT, "%d is not a level of isolation.", level);
+    }
+    run(() -> session.setSerializable(level == TRANSACTION_SERIALIZABLE));
+  }
+
+  @Override
+  public int getTransactionIsolation() throws SQLException {
+    return get(session::serializable) ? TRANSACTION_SERIALIZABLE : TRANSACTION_REPEATABLE_READ;
+  }
+
+  @Override
+  public void setReadOnly(boolean readOnly) throws SQLException {
+    run(() -> session.setReadOnly(readOnly));
+  }
+
+  @Override
+  public boolean isReadOnly() throws SQLException {
+    return get(session::readOnly);
+  }
+
+  @Override
+  public void setCatalog(@Nullable String catalog) throws SQLException {
+    run(() -> session.setCatalog(requireNonNullElse(catalog, settings().text(Property.CATALOG))));
+  }
+
+  @Override
+  public String getCatalog() throws SQLException {
+    return get(session::catalog);
+  }
+
+  @Override
+  public void setSchema(@Nullable String schema) throws SQLException {
+    run(() -> session.setSchema(requireNonNullElse(schema, settings().text(Property.SCHEMA))));
+  }
+
+  @Override
+  public String getSchema() throws SQLException {
+    return get(session::schema);
+  }
+
+  @Override
+  public void close() throws SQLException {
+    abort(Runnable::run);
+  }
+
+  /** Running statements stop at their next batch, so this does not need the executor. */
+  @Override
+  public void abort(Executor executor) throws SQLException {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    statements.forEach(AnabranchStatement::stop);
+    synchronized (turn) {
+      try {
+        for (AnabranchStatement statement : statements) {
+          statement.close();
+        }
+      } finally {
+        Calls.run(session::close);
+      }
+    }
+  }
+
+  @Override
+  public boolean isClosed() {
+    return closed;
+  }
+
+  @Override
+  public boolean isValid(int seconds) throws SQLException {
+    SqlErrors.checkNotNegative(seconds, "time-out");
+    return !closed;
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    checkOpen();
+    return warnings;
+  }
+
+  @Override
+  public void clearWarnings() throws SQLException {
+    checkOpen();
+    warnings = null;
+  }
+
+  @Override
+  public void setHoldability(int holdability) throws SQLException {
+    if (holdability != getHoldability()) {
+      throw SqlErrors.unsupported("Closing result sets at commit");
+    }
+  }
+
+  @Override
+  public int getHoldability() throws SQLException {
+    checkOpen();
+    return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+  }
+
+  @Override
+  public void setClientInfo(String name, @Nullable String value) {
+    if (value == null) {
+      clientInfo.remove(name);
+    } else {
+      clientInfo.setProperty(name, value);
+    }
+  }
+
+  @Override
+  public void setClientInfo(Properties properties) {
+    clientInfo.clear();
+    properties
+        .stringPropertyNames()
+        .forEach(name -> setClientInfo(name, properties.getProperty(name)));
+  }
+
+  @Override
+  public @Nullable String getClientInfo(String name) throws SQLException {
+    return getClientInfo().getProperty(name);
+  }
+
+  @Override
+  public Properties getClientInfo() throws SQLException {
+    checkOpen();
+    return (Properties) clientInfo.clone();
+  }
+
+  @Override
+  public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
+    return get(() -> SqlArray.of(typeName, elements));
+  }
+
+  @Override
+  public Struct createStruct(String typeName, Object[] attributes) throws SQLException {
+    return get(() -> new SqlStruct(typeName, attributes));
+  }
+
+  @Override
+  public Map<String, Class<?>> getTypeMap() throws SQLException {
+    checkOpen();
+    return new HashMap<>();
+  }
+
+  @Override
+  public void setTypeMap(Map<String, Class<?>> map) throws SQLException {
+    if (!map.equals(getTypeMap())) {
+      throw SqlErrors.unsupported("A type map");
+    }
+  }
+
+  @Override
+  public int getNetworkTimeout() throws SQLException {
+    checkOpen();
+    return 0;
+  }
+
+  @Override
+  public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
+    if (milliseconds != getNetworkTimeout()) {
+      throw SqlErrors.unsupported("A network time-out");
+    }
+  }
+
+  @Override
+  public CallableStatement prepareCall(String sql) throws SQLException {
+    throw SqlErrors.unsupported("A stored procedure");
+  }
+
+  @Override
+  public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
+    return prepareCall(sql);
+  }
+
+  @Override
+  public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability)
+      throws SQLException {
+    return prepareCall(sql);
+  }
+
+  @Override
+  public Blob createBlob() throws SQLException {
+    throw SqlErrors.unsupported("createBlob");
+  }
+
+  @Override
+  public Clob createClob() throws SQLException {
+    throw SqlErrors.unsupported("createClob");
+  }
+
+  @Override
+  public NClob createNClob() throws SQLException {
+    throw SqlErrors.unsupported("NCLOB");
+  }
+
+  @Override
+  public SQLXML createSQLXML() throws SQLException {
+    throw SqlErrors.unsupported("XML");
+  }
+}

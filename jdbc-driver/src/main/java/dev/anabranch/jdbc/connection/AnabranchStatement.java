@@ -1,0 +1,340 @@
+package dev.anabranch.jdbc.connection;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.jdbc.call.Calls;
+import dev.anabranch.jdbc.call.SqlErrors;
+import dev.anabranch.jdbc.connection.Execution.Step;
+import dev.anabranch.jdbc.result.Cursor;
+import dev.anabranch.jdbc.result.StreamingResultSet;
+import dev.anabranch.planner.result.BatchResult;
+import dev.anabranch.planner.result.Result;
+import dev.anabranch.planner.result.Rows;
+import dev.anabranch.planner.session.Prepared;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs statements and hands out their results in order. */
+public class AnabranchStatement extends StatementOptions {
+  final AnabranchConnection connection;
+  private final List<String> batch = new ArrayList<>();
+  private volatile Cancellation cancellation = new Cancellation();
+  private volatile boolean closed;
+  private @Nullable Execution execution;
+  private volatile @Nullable ResultSet resultSet;
+  private long updateCount = Result.NO_COUNT;
+  private GeneratedKeys generatedKeys = GeneratedKeys.NONE;
+  private List<String> keyColumns = List.of();
+  private @Nullable SQLWarning warnings;
+
+  AnabranchStatement(AnabranchConnection connection) {
+    this.connection = connection;
+  }
+
+  static List<String> names(String @Nullable [] keyColumns) {
+    return keyColumns == null ? List.of() : List.of(keyColumns);
+  }
+
+  List<Step> parse(String sql) throws SQLException {
+    checkOpen();
+    List<Step> steps = new ArrayList<>();
+    for (Prepared statement : connection.prepare(sql)) {
+      if (statement.parameterCount() > 0) {
+        throw SqlErrors.of(
+            SqlState.MISSING_PARAMETER,
+            "A statement with '?' parameters needs a PreparedStatement.");
+      }
+      steps.add(new Step(statement, List.of()));
+    }
+    return steps;
+  }
+
+  @Override
+  public boolean execute(String sql, String[] keyColumns) throws SQLException {
+    return run(parse(sql), names(keyColumns));
+  }
+
+  @Override
+  public ResultSet executeQuery(String sql) throws SQLException {
+    return query(parse(sql));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, String[] keyColumns) throws SQLException {
+    return update(parse(sql), names(keyColumns));
+  }
+
+  /** Like {@code execute}, but each later statement runs only when {@code getMoreResults} asks. */
+  public final boolean executeStepwise(String sql) throws SQLException {
+    start(parse(sql), List.of());
+    return getMoreResults();
+  }
+
+  final boolean run(List<Step> steps, List<String> keyColumns) throws SQLException {
+    start(steps, keyColumns).runAll();
+    return getMoreResults();
+  }
+
+  /** The rows of the last statement. Nothing runs if it has none. */
+  final ResultSet query(List<Step> steps) throws SQLException {
+    if (steps.isEmpty() || steps.get(steps.size() - 1).statement().kind() == Prepared.Kind.UPDATE) {
+      throw SqlErrors.of(
+          SqlState.NO_ROWS_RETURNED,
+          "The statement returns no rows, and was not run. Use executeUpdate or execute.");
+    }
+    run(steps, List.of());
+    for (int skipped = 1; skipped < steps.size(); skipped++) {
+      getMoreResults();
+    }
+    return requireNonNull(resultSet);
+  }
+
+  /** The sum of the statements' counts. Nothing runs if one is a query. */
+  final long update(List<Step> steps, List<String> keyColumns) throws SQLException {
+    refuseQueries(steps.stream().map(Step::statement).toList());
+    Execution running = start(steps, keyColumns);
+    long total = 0;
+    try {
+      for (Result result = running.next(); result != null; result = running.next()) {
+        Execution.discard(result);
+        total += result.updateCount();
+      }
+    } finally {
+      release();
+    }
+    updateCount = total;
+    return total;
+  }
+
+  static void refuseQueries(List<Prepared> statements) throws SQLException {
+    if (statements.stream().anyMatch(statement -> statement.kind() == Prepared.Kind.QUERY)) {
+      throw SqlErrors.of(
+          SqlState.UNEXPECTED_ROWS,
+          "A query gives no update count, so nothing was run. Use executeQuery or execute.");
+    }
+  }
+
+  private Execution start(List<Step> steps, List<String> keyColumns) throws SQLException {
+    reset(keyColumns);
+    execution = new Execution(connection, steps, cancellation, this::observe);
+    return execution;
+  }
+
+  private void reset(List<String> keyColumns) throws SQLException {
+    release();
+    this.keyColumns = keyColumns;
+    generatedKeys = GeneratedKeys.NONE;
+    warnings = null;
+    cancellation = new Cancellation(Duration.ofSeconds(getQueryTimeout()));
+    connection.track(this);
+  }
+
+  private void observe(Result result) {
+    warnings = SqlErrors.warn(warnings, result.warnings());
+    keep(result.generatedKeys());
+  }
+
+  private void keep(@Nullable Rows keys) {
+    if (keys != null) {
+      generatedKeys = new GeneratedKeys(keys);
+    }
+  }
+
+  @Override
+  public final boolean getMoreResults(int current) throws SQLException {
+    checkOpen();
+    if (current == KEEP_CURRENT_RESULT) {
+      throw SqlErrors.unsupported("Keeping several results of one statement open");
+    }
+    closeResult();
+    Result result = execution == null ? null : execution.next();
+    if (result == null) {
+      release();
+      return false;
+    }
+    Rows rows = result.rows();
+    if (rows == null) {
+      updateCount = result.updateCount();
+      return false;
+    }
+    Cursor cursor = new Cursor(rows, cancellation, getLargeMaxRows());
+    resultSet =
+        new StreamingResultSet(cursor, connection.settings().timeZone(), this, this::resultClosed);
+    return true;
+  }
+
+  private void resultClosed() throws SQLException {
+    // The statement clears the field before it closes a result itself.
+    if (resultSet != null && !isClosed() && isCloseOnCompletion()) {
+      close();
+    }
+  }
+
+  private void closeResult() throws SQLException {
+    ResultSet open = resultSet;
+    resultSet = null;
+    updateCount = Result.NO_COUNT;
+    if (open != null) {
+      open.close();
+    }
+  }
+
+  private void release() throws SQLException {
+    connection.forget(this);
+    closeResult();
+    Execution running = execution;
+    execution = null;
+    if (running != null) {
+      running.close();
+    }
+  }
+
+  @Override
+  public final @Nullable ResultSet getResultSet() throws SQLException {
+    checkOpen();
+    return resultSet;
+  }
+
+  @Override
+  public final long getLargeUpdateCount() throws SQLException {
+    checkOpen();
+    return updateCount;
+  }
+
+  @Override
+  public final ResultSet getGeneratedKeys() throws SQLException {
+    checkOpen();
+    Cursor keys =
+        new Cursor(Calls.get(() -> generatedKeys.select(keyColumns)), new Cancellation(), 0);
+    return new StreamingResultSet(keys, connection.settings().timeZone(), this, () -> {});
+  }
+
+  @Override
+  public void addBatch(String sql) throws SQLException {
+    checkOpen();
+    batch.add(sql);
+  }
+
+  @Override
+  public void clearBatch() throws SQLException {
+    checkOpen();
+    batch.clear();
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    List<String> entries = new ArrayList<>(batch);
+    clearBatch();
+    return runBatch(
+        entries.size(),
+        List.of(),
+        stopper -> {
+          List<List<Step>> parsed = new ArrayList<>();
+          for (String sql : entries) {
+            parsed.add(parse(sql));
+          }
+          return runTogether(parsed, stopper);
+        });
+  }
+
+  /** An entry of several statements counts as their sum. */
+  private BatchResult runTogether(List<List<Step>> entries, Cancellation stopper)
+      throws SQLException {
+    List<Prepared> statements =
+        entries.stream().flatMap(List::stream).map(Step::statement).toList();
+    refuseQueries(statements);
+    BatchResult result = connection.session().executeBatch(statements, stopper);
+    long[] counts = new long[entries.size()];
+    for (int entry = 0, from = 0; entry < counts.length; entry++) {
+      int to = from + entries.get(entry).size();
+      counts[entry] = Arrays.stream(result.updateCounts(), from, to).sum();
+      from = to;
+    }
+    return new BatchResult(counts, result.generatedKeys());
+  }
+
+  /** The work of a batch, done in the connection's turn. */
+  interface BatchBody {
+    BatchResult run(Cancellation cancellation) throws SQLException;
+  }
+
+  /** A batch is all or nothing, so a failure marks each of its entries as failed. */
+  final long[] runBatch(int size, List<String> keyColumns, BatchBody body) throws SQLException {
+    reset(keyColumns);
+    try {
+      if (size == 0) {
+        return new long[0];
+      }
+      BatchResult result = connection.get(() -> body.run(cancellation));
+      keep(result.generatedKeys());
+      return result.updateCounts();
+    } catch (SQLException e) {
+      long[] counts = new long[size];
+      Arrays.fill(counts, EXECUTE_FAILED);
+      BatchUpdateException failure =
+          new BatchUpdateException(e.getMessage(), e.getSQLState(), 0, counts, e);
+      failure.setNextException(e);
+      throw failure;
+    } finally {
+      release();
+    }
+  }
+
+  @Override
+  public final void cancel() throws SQLException {
+    checkOpen();
+    stop();
+  }
+
+  final void stop() {
+    cancellation.cancel();
+  }
+
+  @Override
+  public final void close() throws SQLException {
+    closed = true;
+    stop();
+    release();
+  }
+
+  @Override
+  public final boolean isClosed() {
+    return closed || connection.isClosed();
+  }
+
+  @Override
+  final void checkOpen() throws SQLException {
+    connection.checkOpen();
+    if (closed) {
+      throw SqlErrors.of(SqlState.OBJECT_CLOSED, "The statement is closed.");
+    }
+  }
+
+  @Override
+  public final Connection getConnection() throws SQLException {
+    checkOpen();
+    return connection;
+  }
+
+  @Override
+  public final @Nullable SQLWarning getWarnings() throws SQLException {
+    checkOpen();
+    return warnings;
+  }
+
+  @Override
+  public final void clearWarnings() throws SQLException {
+    checkOpen();
+    warnings = null;
+  }
+}

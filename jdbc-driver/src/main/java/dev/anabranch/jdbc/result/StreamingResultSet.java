@@ -1,0 +1,186 @@
+package dev.anabranch.jdbc.result;
+
+import dev.anabranch.jdbc.call.Calls;
+import dev.anabranch.jdbc.call.PlainWrapper;
+import dev.anabranch.jdbc.call.SqlErrors;
+import dev.anabranch.planner.result.ResultColumn;
+import dev.anabranch.planner.result.Rows;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.error.Suggestions;
+import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.vector.Vector;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Rows as they arrive, read through an accessor for each column. */
+public final class StreamingResultSet
+    implements ForwardOnlyResultSet, LabelledResultSet, ConvertingResultSet, PlainWrapper {
+  private final Cursor cursor;
+  private final Accessor[] accessors;
+  private final Map<String, Integer> indexByLabel = new HashMap<>();
+  private final @Nullable Statement statement;
+  private final Calls.Action afterClose;
+  private volatile boolean closed;
+  private boolean wasNull;
+  private int fetchSize;
+
+  public StreamingResultSet(
+      Cursor cursor, ZoneId zone, @Nullable Statement statement, Calls.Action afterClose) {
+    this.cursor = cursor;
+    this.statement = statement;
+    this.afterClose = afterClose;
+    this.accessors =
+        cursor.columns().stream()
+            .map(column -> Accessor.of(column.type(), zone))
+            .toArray(Accessor[]::new);
+    for (int i = 0; i < accessors.length; i++) {
+      indexByLabel.putIfAbsent(Names.fold(cursor.columns().get(i).label()), i + 1);
+    }
+  }
+
+  /** A result set that no statement made. */
+  public static ResultSet detached(Rows rows, ZoneId zone) throws SQLException {
+    return new StreamingResultSet(new Cursor(rows, new Cancellation(), 0), zone, null, () -> {});
+  }
+
+  private Cursor open() throws SQLException {
+    if (closed) {
+      throw SqlErrors.of(SqlState.OBJECT_CLOSED, "The result set is closed.");
+    }
+    return cursor;
+  }
+
+  @Override
+  public boolean next() throws SQLException {
+    return open().next();
+  }
+
+  @Override
+  public void close() throws SQLException {
+    if (!closed) {
+      closed = true;
+      cursor.close();
+      afterClose.run();
+    }
+  }
+
+  @Override
+  public boolean isClosed() {
+    return closed;
+  }
+
+  /** The column's vector, or null if its value in this row is. */
+  private @Nullable Vector present(int column) throws SQLException {
+    SqlErrors.checkIndex(column, accessors.length, "column");
+    Vector vector = open().column(column - 1);
+    wasNull = vector.isNull(cursor.row());
+    return wasNull ? null : vector;
+  }
+
+  @Override
+  public <T> @Nullable T read(int column, Getter<T> getter) throws SQLException {
+    Vector vector = present(column);
+    return vector == null ? null : getter.get(accessors[column - 1], vector, cursor.row());
+  }
+
+  @Override
+  public long getLong(int column) throws SQLException {
+    Vector vector = present(column);
+    return vector == null ? 0 : accessors[column - 1].getLong(vector, cursor.row());
+  }
+
+  @Override
+  public double getDouble(int column) throws SQLException {
+    Vector vector = present(column);
+    return vector == null ? 0 : accessors[column - 1].getDouble(vector, cursor.row());
+  }
+
+  @Override
+  public boolean wasNull() throws SQLException {
+    open();
+    return wasNull;
+  }
+
+  @Override
+  public int findColumn(String label) throws SQLException {
+    open();
+    Integer index = indexByLabel.get(Names.fold(label));
+    if (index == null) {
+      throw SqlErrors.of(
+          SqlState.UNKNOWN_COLUMN,
+          "The result has no column '%s'.%s",
+          label,
+          Suggestions.didYouMean(
+              label, cursor.columns().stream().map(ResultColumn::label).toList()));
+    }
+    return index;
+  }
+
+  @Override
+  public ResultSetMetaData getMetaData() throws SQLException {
+    return new ColumnsMetaData(open().columns());
+  }
+
+  @Override
+  public @Nullable Statement getStatement() throws SQLException {
+    open();
+    return statement;
+  }
+
+  @Override
+  public int getRow() throws SQLException {
+    return (int) Math.min(open().rowNumber(), Integer.MAX_VALUE);
+  }
+
+  @Override
+  public boolean isBeforeFirst() throws SQLException {
+    return open().isBeforeFirst();
+  }
+
+  @Override
+  public boolean isFirst() throws SQLException {
+    return open().rowNumber() == 1;
+  }
+
+  @Override
+  public boolean isLast() throws SQLException {
+    return open().isLast();
+  }
+
+  @Override
+  public boolean isAfterLast() throws SQLException {
+    return open().isAfterLast();
+  }
+
+  @Override
+  public void setFetchSize(int rows) throws SQLException {
+    open();
+    SqlErrors.checkNotNegative(rows, "fetch size");
+    fetchSize = rows;
+  }
+
+  @Override
+  public int getFetchSize() throws SQLException {
+    open();
+    return fetchSize;
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    open();
+    return null;
+  }
+
+  @Override
+  public void clearWarnings() throws SQLException {
+    open();
+  }
+}
