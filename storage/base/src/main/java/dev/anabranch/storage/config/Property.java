@@ -54,6 +54,8 @@ public enum Property {
       "debug.optimizer", ValueSyntax.FLAG, () -> "true", "For tests: false runs plans as written"),
   DEBUG_PRUNING(
       "debug.pruning", ValueSyntax.FLAG, () -> "true", "For tests: false reads every file"),
+  DEBUG_SPILL(
+      "debug.spill", ValueSyntax.FLAG, () -> "false", "For tests: true spills whatever can spill"),
   DEBUG_BATCH_ROWS(
       "debug.batch_rows",
       ValueSyntax.BATCH_ROWS,

@@ -1,0 +1,51 @@
+package dev.anabranch.engine.hash;
+
+import dev.anabranch.storage.vector.Vector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The index of one integer key from a modest range: it neither hashes nor compares. */
+final class DenseIndex implements KeyIndex {
+  private final DenseSet members;
+  private final int[] counts;
+  private final int[] firstRows;
+  private final int @Nullable [] next;
+
+  DenseIndex(DenseSet members, long[] keys, int count, boolean @Nullable [] leftOut) {
+    this.members = members;
+    this.counts = members.countsBeforeWords();
+    this.firstRows = new int[counts[counts.length - 1]];
+    Arrays.fill(firstRows, -1);
+    int[] links = null;
+    for (int row = count - 1; row >= 0; row--) {
+      if (leftOut == null || !leftOut[row]) {
+        int rank = members.rank(keys[row], counts);
+        if (links == null && firstRows[rank] >= 0) {
+          links = new int[count];
+          Arrays.fill(links, -1);
+        }
+        if (links != null) {
+          links[row] = firstRows[rank];
+        }
+        firstRows[rank] = row;
+      }
+    }
+    this.next = links;
+  }
+
+  @Override
+  public int find(Vector[] keys, int count, int[] rows, int[] firstMatches) {
+    Vector key = keys[0].flat();
+    int found = members.select(key, count, rows);
+    long[] values = key.longs();
+    for (int i = 0; i < found; i++) {
+      firstMatches[i] = firstRows[members.rank(values[rows[i]], counts)];
+    }
+    return found;
+  }
+
+  @Override
+  public int @Nullable [] next() {
+    return next;
+  }
+}

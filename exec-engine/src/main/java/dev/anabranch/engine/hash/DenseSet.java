@@ -1,0 +1,100 @@
+package dev.anabranch.engine.hash;
+
+import dev.anabranch.storage.type.TypeKind.Layout;
+import dev.anabranch.storage.vector.Vector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A set of integers from a modest range, as one bit for each. It is exact and far smaller than a
+ * hash table, and the number of members below a value is a perfect hash of it.
+ */
+public final class DenseSet {
+  private static final long ALWAYS_DENSE_RANGE = 1 << 16;
+  private static final long CACHED_RANGE = 1 << 24;
+  private static final long MAX_RANGE = 1L << 31;
+
+  private final long min;
+  private final long range;
+
+  /** One more bit than the range, always clear, where values outside it are sent. */
+  private final long[] bits;
+
+  private DenseSet(long min, long range) {
+    this.min = min;
+    this.range = range;
+    this.bits = new long[(int) (range >>> 6) + 1];
+  }
+
+  /** The first {@code count} rows of a flat vector less those left out; null if it does not pay. */
+  public static @Nullable DenseSet of(Vector flat, int count, boolean @Nullable [] leftOut) {
+    if (flat.type().layout() != Layout.LONG || flat.highs() != null) {
+      return null;
+    }
+    long[] values = flat.longs();
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    for (int row = 0; row < count; row++) {
+      if (leftOut == null || !leftOut[row]) {
+        min = values[row] < min ? values[row] : min;
+        max = values[row] > max ? values[row] : max;
+      }
+    }
+    if (min > max) {
+      return new DenseSet(0, 0);
+    }
+    long worthwhile =
+        Math.max(Math.min(ALWAYS_DENSE_RANGE * count, CACHED_RANGE), (long) Long.SIZE * count);
+    if (Long.compareUnsigned(max - min, Math.min(worthwhile, MAX_RANGE)) >= 0) {
+      return null;
+    }
+    DenseSet set = new DenseSet(min, max - min + 1);
+    for (int row = 0; row < count; row++) {
+      if (leftOut == null || !leftOut[row]) {
+        long bit = values[row] - min;
+        set.bits[(int) (bit >>> 6)] |= 1L << bit;
+      }
+    }
+    return set;
+  }
+
+  /** Puts the rows of a flat vector that are members into {@code rows}, and counts them. */
+  public int select(Vector flat, int count, int[] rows) {
+    long[] values = flat.longs();
+    long[] words = bits;
+    int found = 0;
+    for (int row = 0; row < count; row++) {
+      long bit = values[row] - min;
+      long outside = (bit | (range - bit)) >> 63;
+      bit = (bit & ~outside) | (range & outside);
+      rows[found] = row;
+      found += (int) (words[(int) (bit >>> 6)] >>> bit) & 1;
+    }
+    if (Hashing.isPlainLong(flat)) {
+      return found;
+    }
+    long[] highs = flat.highs();
+    int kept = 0;
+    for (int i = 0; i < found; i++) {
+      int row = rows[i];
+      if (!flat.isNull(row) && (highs == null || highs[row] == values[row] >> 63)) {
+        rows[kept++] = row;
+      }
+    }
+    return kept;
+  }
+
+  /** For {@link #rank}: the members before each word of bits, then all of them. */
+  int[] countsBeforeWords() {
+    int[] counts = new int[bits.length + 1];
+    for (int word = 0; word < bits.length; word++) {
+      counts[word + 1] = counts[word] + Long.bitCount(bits[word]);
+    }
+    return counts;
+  }
+
+  int rank(long member, int[] countsBeforeWords) {
+    long bit = member - min;
+    int word = (int) (bit >>> 6);
+    return countsBeforeWords[word] + Long.bitCount(bits[word] & ((1L << bit) - 1));
+  }
+}

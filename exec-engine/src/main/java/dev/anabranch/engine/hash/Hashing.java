@@ -1,0 +1,117 @@
+package dev.anabranch.engine.hash;
+
+import dev.anabranch.storage.type.TypeKind.Layout;
+import dev.anabranch.storage.vector.Vector;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** Hashes keys a column at a time. Keys that SQL holds equal hash alike, and null equals null. */
+public final class Hashing {
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long GOLDEN = 0x9E3779B97F4A7C15L;
+  private static final long SCRAMBLE = 0xD6E8FEB86659FD93L;
+  private static final long NULL_WORD = 0x5BD1E9955BD1E995L;
+
+  private Hashing() {}
+
+  public static void hash(Vector[] keys, int count, int[] hashes) {
+    hash(keys, 0, count, hashes);
+  }
+
+  /** Hashes {@code count} rows from row {@code from} on, into the start of {@code hashes}. */
+  public static void hash(Vector[] keys, int from, int count, int[] hashes) {
+    Arrays.fill(hashes, 0, count, 0);
+    for (Vector key : keys) {
+      Vector flat = key.flat();
+      if (isPlainLong(flat)) {
+        long[] values = flat.longs();
+        for (int i = 0; i < count; i++) {
+          hashes[i] = combine(hashes[i], values[from + i]);
+        }
+      } else {
+        for (int i = 0; i < count; i++) {
+          hashes[i] = combine(hashes[i], word(flat, from + i));
+        }
+      }
+    }
+  }
+
+  /** Whether a flat vector is wholly described by its longs. */
+  public static boolean isPlainLong(Vector flat) {
+    return flat.type().layout() == Layout.LONG && flat.nulls() == null && flat.highs() == null;
+  }
+
+  /** One of a power of two of partitions, chosen apart from hash tables' slots and other levels. */
+  static int partition(int hash, int count, int level) {
+    return combine(level + 1, hash) & (count - 1);
+  }
+
+  private static int combine(int hash, long word) {
+    long mixed = (word + hash * SCRAMBLE) * GOLDEN;
+    return (int) (((mixed ^ (mixed >>> 32)) * SCRAMBLE) >>> 32);
+  }
+
+  private static long mix(long word) {
+    long mixed = word * GOLDEN;
+    return mixed ^ (mixed >>> 32);
+  }
+
+  private static long word(Vector flat, int row) {
+    if (flat.isNull(row)) {
+      return NULL_WORD;
+    }
+    return switch (flat.type().layout()) {
+      case LONG -> {
+        long low = flat.longs()[row];
+        long[] highs = flat.highs();
+        yield highs == null ? low : low + mix(highs[row] - (low >> 63));
+      }
+      // Adding zero turns -0.0 into 0.0, and doubleToLongBits knows one NaN.
+      case DOUBLE -> mix(Long.reverseBytes(Double.doubleToLongBits(flat.doubles()[row] + 0.0)));
+      case BYTES -> word(flat.bytes(), flat.starts()[row], flat.lengths()[row]);
+      case STRUCT -> childrenWord(flat, row, 0);
+      case REPEATED -> {
+        long word = flat.lengths()[row];
+        for (int i = 0; i < flat.lengths()[row]; i++) {
+          word = childrenWord(flat, flat.starts()[row] + i, word);
+        }
+        yield word;
+      }
+    };
+  }
+
+  private static long childrenWord(Vector flat, int row, long seed) {
+    long word = seed;
+    for (int child = 0; child < flat.childCount(); child++) {
+      word = mix(word) + word(flat.child(child), row);
+    }
+    return word;
+  }
+
+  private static long word(byte[] bytes, int start, int length) {
+    long word = length * SCRAMBLE;
+    if (length < Long.BYTES) {
+      return word + shortWord(bytes, start, length);
+    }
+    int last = start + length - Long.BYTES;
+    for (int at = start; at < last; at += Long.BYTES) {
+      word = mix(word + (long) LONGS.get(bytes, at));
+    }
+    return word + (long) LONGS.get(bytes, last);
+  }
+
+  /** Up to seven bytes as a little-endian number. */
+  public static long shortWord(byte[] bytes, int start, int length) {
+    if (start <= bytes.length - Long.BYTES) {
+      return (long) LONGS.get(bytes, start) & ((1L << (8 * length)) - 1);
+    }
+    long word = 0;
+    for (int i = 0; i < length; i++) {
+      word |= (bytes[start + i] & 0xFFL) << (8 * i);
+    }
+    return word;
+  }
+}

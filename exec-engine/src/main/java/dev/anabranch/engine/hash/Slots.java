@@ -1,0 +1,60 @@
+package dev.anabranch.engine.hash;
+
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.vector.Vector;
+
+/**
+ * The layout of an open-addressed table: each slot is a 32-bit hash above a row number plus one, or
+ * 0. The hash's top bits choose the slot, so growing needs no key and writes almost in order.
+ */
+final class Slots {
+  private static final int MAX_ROWS = 1 << 29;
+
+  private Slots() {}
+
+  /** A table that {@code rows} fill at most half. */
+  static long[] forRows(int rows) {
+    if (rows > MAX_ROWS) {
+      throw SqlState.LIMIT_EXCEEDED.error("A hash table would hold more than %,d keys.", MAX_ROWS);
+    }
+    return new long[Integer.highestOneBit(Math.max(rows, 4) - 1) * 4];
+  }
+
+  /** How far to shift a hash to get its first slot. */
+  static int shift(long[] slots) {
+    return Integer.numberOfLeadingZeros(slots.length) + 1;
+  }
+
+  static long of(int hash, int row) {
+    return (long) hash << 32 | (row + 1);
+  }
+
+  static int hash(long slot) {
+    return (int) (slot >>> 32);
+  }
+
+  /** The row; -1 for an empty slot. */
+  static int row(long slot) {
+    return (int) slot - 1;
+  }
+
+  /** The first slot that is empty or has this hash. */
+  static int findHash(long[] slots, int shift, int hash) {
+    int mask = slots.length - 1;
+    int at = hash >>> shift;
+    while (hash(slots[at]) != hash && slots[at] != 0) {
+      at = (at + 1) & mask;
+    }
+    return at;
+  }
+
+  /** The first slot that is empty or has this key. */
+  static int findKey(long[] slots, int hash, Vector[] keys, int row, Vector[] stored) {
+    int at = hash >>> shift(slots);
+    while (slots[at] != 0
+        && !(hash(slots[at]) == hash && KeyEquality.equal(keys, row, stored, row(slots[at])))) {
+      at = (at + 1) & (slots.length - 1);
+    }
+    return at;
+  }
+}

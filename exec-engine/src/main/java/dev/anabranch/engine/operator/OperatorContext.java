@@ -1,0 +1,106 @@
+package dev.anabranch.engine.operator;
+
+import dev.anabranch.engine.expression.Bindings;
+import dev.anabranch.engine.expression.Constants;
+import dev.anabranch.engine.expression.Evaluator;
+import dev.anabranch.engine.expression.Selector;
+import dev.anabranch.engine.function.EvaluationContext;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.spill.SpillFile;
+import dev.anabranch.engine.spill.SpillSpace;
+import dev.anabranch.engine.spill.StoredBatch;
+import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.memory.MemoryBudget.Reservation;
+import dev.anabranch.storage.vector.Batch;
+import java.util.List;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an operator runs with.
+ *
+ * @param stats where this operator's work is counted, in a profiled run
+ */
+public record OperatorContext(
+    EvaluationContext evaluation,
+    Bindings bindings,
+    MemoryBudget memory,
+    SpillSpace spill,
+    Workers workers,
+    int threads,
+    int batchRows,
+    @Nullable OperatorStats stats) {
+
+  public OperatorContext countedIn(OperatorStats counters) {
+    return new OperatorContext(
+        evaluation, bindings, memory, spill, workers, threads, batchRows, counters);
+  }
+
+  /** For work that stays on the calling thread and sees these bindings. */
+  public OperatorContext serial(Bindings visible) {
+    return new OperatorContext(evaluation, visible, memory, spill, workers, 1, batchRows, stats);
+  }
+
+  public Evaluator evaluator(List<? extends Expr> expressions, List<Column> input) {
+    return Evaluator.compile(expressions, input, evaluation, bindings);
+  }
+
+  public Selector selector(Expr condition, List<Column> input) {
+    return Selector.compile(condition, input, evaluation, bindings);
+  }
+
+  /** The value of an expression that reads no input column. */
+  public @Nullable Object constant(Expr expression) {
+    return Constants.evaluate(expression, evaluation, bindings);
+  }
+
+  /** Fails if the statement was cancelled, or has failed on another thread. */
+  public void check() {
+    evaluation.cancellation().check();
+    workers.check();
+  }
+
+  /**
+   * Grows a structure that could spill instead, or answers false. Such structures share half of the
+   * limit, which leaves the other half for reading them back. A small one may always try.
+   */
+  public boolean tryHold(Reservation reservation, long bytes) {
+    long limit = memory.limit();
+    boolean modest =
+        bytes <= limit / 64 / threads || memory.used() + bytes - reservation.bytes() <= limit / 2;
+    return modest && !spill.forced() && reservation.tryResize(bytes);
+  }
+
+  /** Runs tasks {@code 0..count-1} in parallel, and counts their time as this operator's. */
+  public void parallel(int count, IntConsumer task) {
+    workers.run(
+        count,
+        threads,
+        index -> {
+          check();
+          long start = startClock();
+          task.accept(index);
+          stopClock(start);
+        });
+  }
+
+  long startClock() {
+    return stats == null ? 0 : System.nanoTime();
+  }
+
+  void stopClock(long start) {
+    if (stats != null) {
+      stats.nanos().add(System.nanoTime() - start);
+    }
+  }
+
+  /** Writes rows to a spill file, and counts the bytes as this operator's. */
+  public StoredBatch spill(SpillFile file, Batch batch) {
+    StoredBatch stored = file.write(batch);
+    if (stats != null) {
+      stats.spilledBytes().add(stored.bytes());
+    }
+    return stored;
+  }
+}

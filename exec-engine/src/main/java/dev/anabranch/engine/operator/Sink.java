@@ -1,0 +1,13 @@
+package dev.anabranch.engine.operator;
+
+import dev.anabranch.storage.vector.Batch;
+
+/** The end of a pipeline, for one thread. */
+public interface Sink {
+  /**
+   * Takes a batch with at least one row, valid only during the call.
+   *
+   * @param morsel rises with the rows' order in the flow; a morsel goes to one sink whole
+   */
+  void accept(Batch batch, long morsel);
+}

@@ -1,0 +1,57 @@
+package dev.anabranch.engine.operator;
+
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.BatchStream;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The start of a pipeline: numbered morsels, which threads read independently. */
+public interface Source {
+  int morselCount();
+
+  Reader newReader();
+
+  /** One thread's position. */
+  interface Reader extends AutoCloseable {
+    void open(int morsel);
+
+    /** The morsel's next batch, which may be empty and lasts until the next call; null ends it. */
+    @Nullable Batch next();
+
+    @Override
+    default void close() {}
+  }
+
+  /** A source whose morsels need no state that outlives them. */
+  static Source of(int morselCount, IntFunction<BatchStream> morsels) {
+    return new Source() {
+      @Override
+      public int morselCount() {
+        return morselCount;
+      }
+
+      @Override
+      public Reader newReader() {
+        return new Reader() {
+          private BatchStream current = () -> null;
+
+          @Override
+          public void open(int morsel) {
+            current.close();
+            current = morsels.apply(morsel);
+          }
+
+          @Override
+          public @Nullable Batch next() {
+            return current.next();
+          }
+
+          @Override
+          public void close() {
+            current.close();
+          }
+        };
+      }
+    };
+  }
+}

@@ -1,0 +1,122 @@
+package dev.anabranch.engine.operator;
+
+import dev.anabranch.engine.spill.SpillFile;
+import dev.anabranch.engine.spill.StoredBatch;
+import dev.anabranch.storage.memory.MemoryBudget.Reservation;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Keeps a flow's rows in order: in memory while they fit, and otherwise on disk. */
+public final class Spool implements AutoCloseable {
+  private static final int BYTES_PER_COLUMN_OF_BATCH = 160;
+  private static final long MAX_CONCATENATED_ROWS = 1 << 29;
+  private static final long MAX_CONCATENATED_COLUMN_BYTES = 2_000_000_000L;
+
+  private final OperatorContext context;
+  private final List<DataType> types;
+  private final String purpose;
+  private final int extraBytesPerRow;
+  private final List<Lane> lanes = new ArrayList<>();
+  private final SpillFile file;
+  private volatile boolean spilled;
+
+  /** {@code extraBytesPerRow} also reserves what the caller will build over the rows. */
+  public Spool(
+      OperatorContext context, List<DataType> types, String purpose, int extraBytesPerRow) {
+    this.context = context;
+    this.types = types;
+    this.purpose = purpose;
+    this.extraBytesPerRow = extraBytesPerRow;
+    this.file = context.spill().newFile(types);
+  }
+
+  /** Reads the flow to its end. */
+  public Spool fill(Flow flow) {
+    Drain.into(flow, context, this::newSink);
+    return this;
+  }
+
+  public Sink newSink() {
+    Lane lane = new Lane();
+    lanes.add(lane);
+    return lane;
+  }
+
+  /** Whether the rows are all in memory, and few enough for {@link StoredRows#concat}. */
+  public boolean fitsOneBatch() {
+    StoredRows all = rows();
+    return !spilled
+        && all.rows() <= MAX_CONCATENATED_ROWS
+        && (all.bytes() <= MAX_CONCATENATED_COLUMN_BYTES
+            || IntStream.range(0, types.size())
+                .allMatch(column -> bytes(all, column) <= MAX_CONCATENATED_COLUMN_BYTES));
+  }
+
+  private static long bytes(StoredRows all, int column) {
+    return all.batches().stream().mapToLong(b -> b.load().column(column).retainedBytes()).sum();
+  }
+
+  public StoredRows rows() {
+    List<Entry> entries = new ArrayList<>();
+    for (Lane lane : lanes) {
+      if (spilled) {
+        lane.evict();
+      }
+      entries.addAll(lane.entries);
+    }
+    if (lanes.size() > 1) {
+      entries.sort(Comparator.comparingLong(Entry::morsel));
+    }
+    return new StoredRows(types, entries.stream().map(Entry::batch).toList());
+  }
+
+  /** Trades the batches for one long one, whose memory stays reserved until this is closed. */
+  public Batch concat(int nullRows) {
+    Batch all = rows().concat(context, nullRows);
+    lanes.forEach(lane -> lane.entries.clear());
+    return all;
+  }
+
+  @Override
+  public void close() {
+    lanes.forEach(lane -> lane.reservation.close());
+    lanes.clear();
+    file.close();
+  }
+
+  private record Entry(long morsel, StoredBatch batch) {}
+
+  private final class Lane implements Sink {
+    final List<Entry> entries = new ArrayList<>();
+    final Reservation reservation = context.memory().reservation(purpose);
+
+    @Override
+    public void accept(Batch batch, long morsel) {
+      if (!spilled) {
+        StoredBatch copy = StoredBatch.inMemory(batch.copy());
+        long bytes =
+            copy.bytes()
+                + (long) extraBytesPerRow * batch.size()
+                + (types.size() + 1L) * BYTES_PER_COLUMN_OF_BATCH;
+        if (context.tryHold(reservation, reservation.bytes() + bytes)) {
+          entries.add(new Entry(morsel, copy));
+          return;
+        }
+        spilled = true;
+      }
+      evict();
+      entries.add(new Entry(morsel, context.spill(file, batch)));
+    }
+
+    void evict() {
+      if (reservation.bytes() > 0) {
+        entries.replaceAll(e -> new Entry(e.morsel(), context.spill(file, e.batch().load())));
+        reservation.close();
+      }
+    }
+  }
+}
