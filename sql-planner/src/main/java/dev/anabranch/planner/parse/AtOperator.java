@@ -1,6 +1,8 @@
 package dev.anabranch.planner.parse;
 
+import dev.anabranch.storage.error.SqlState;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSpecialOperator;
@@ -22,7 +24,15 @@ public final class AtOperator extends SqlSpecialOperator {
 
   /** The table itself if there is no version. */
   public static SqlNode wrap(SqlNode table, @Nullable At at) {
-    return at == null ? table : new AtOperator(at).createCall(table.getParserPosition(), table);
+    if (at == null) {
+      return table;
+    }
+    if (!(table instanceof SqlIdentifier) && table.getKind() != SqlKind.COLLECTION_TABLE) {
+      throw SqlState.SYNTAX_ERROR.error(
+          "AT at line %d must follow the name of a table or view, or a table function.",
+          table.getParserPosition().getEndLineNum());
+    }
+    return new AtOperator(at).createCall(table.getParserPosition(), table);
   }
 
   /** The version, if this node is such a call. */

@@ -1,0 +1,137 @@
+<#-- ALTER TABLE and ALTER VIEW. -->
+
+Syntax AlterTable() :
+{
+    final boolean ifExists;
+    final TableName table;
+    final List<Alteration> changes = new ArrayList<Alteration>();
+    final List<String> newName;
+}
+{
+    <TABLE> ifExists = IfExists() table = Table()
+    (
+        LOOKAHEAD(2) <RENAME> <TO> newName = Path()
+        { return new Ddl.Rename(Ddl.Kind.TABLE, table, ifExists, newName); }
+    |   AddAlteration(changes) ( <COMMA> AddAlteration(changes) )*
+        { return new Ddl.AlterTable(table, ifExists, changes); }
+    )
+}
+
+Syntax AlterView() :
+{
+    final boolean ifExists;
+    final TableName view;
+    final List<String> newName;
+}
+{
+    <VIEW> ifExists = IfExists() view = Table() <RENAME> <TO> newName = Path()
+    { return new Ddl.Rename(Ddl.Kind.VIEW, view, ifExists, newName); }
+}
+
+void AddAlteration(List<Alteration> changes) :
+{
+    final Alteration change;
+    final List<String> column;
+    final String name;
+    final Map<String, String> properties = new LinkedHashMap<String, String>();
+    final List<String> keys = new ArrayList<String>();
+    String key;
+}
+{
+    <ADD> AddAddition(changes)
+|
+    (
+        <DROP> change = Removal()
+    |   <RENAME> [ <COLUMN> ] column = Path() <TO> name = Identifier()
+        { change = new Alteration.RenameColumn(column, name); }
+    |   <ALTER> [ <COLUMN> ] column = Path() change = ColumnChange(column)
+    |   <SET> <TBLPROPERTIES> AddProperties(properties)
+        { change = new Alteration.SetProperties(properties); }
+    |   <UNSET> <TBLPROPERTIES> <LPAREN> key = SimpleStringLiteral() { keys.add(key); }
+        ( <COMMA> key = SimpleStringLiteral() { keys.add(key); } )* <RPAREN>
+        { change = new Alteration.UnsetProperties(keys); }
+    )
+    { changes.add(change); }
+}
+
+void AddAddition(List<Alteration> changes) :
+{
+    final Ddl.Transform transform;
+    final Ddl.Constraint constraint;
+}
+{
+    LOOKAHEAD(2) <PARTITION> <FIELD> transform = Transform()
+    { changes.add(new Alteration.AddPartitionField(transform)); }
+|
+    constraint = TableConstraint() { changes.add(new Alteration.AddConstraint(constraint)); }
+|
+    LOOKAHEAD(2) [ <COLUMNS> | <COLUMN> ] <LPAREN> AddNewColumn(changes)
+    ( <COMMA> AddNewColumn(changes) )* <RPAREN>
+|
+    [ <COLUMN> ] AddNewColumn(changes)
+}
+
+void AddNewColumn(List<Alteration> changes) :
+{
+    final boolean ifNotExists;
+    final Ddl.Column column;
+    final List<Ddl.Constraint> constraints = new ArrayList<Ddl.Constraint>();
+    Alteration.MoveColumn place = null;
+}
+{
+    ifNotExists = IfNotExists() column = Column(constraints) [ place = Place(column.path()) ]
+    { changes.add(new Alteration.AddColumn(column, ifNotExists, constraints, place)); }
+}
+
+Alteration.MoveColumn Place(List<String> column) : { final String after; }
+{
+    <FIRST> { return new Alteration.MoveColumn(column, null); }
+|   <AFTER> after = Identifier() { return new Alteration.MoveColumn(column, after); }
+}
+
+Alteration Removal() :
+{
+    final Ddl.Transform transform;
+    final boolean ifExists;
+    final String name;
+    final List<String> column;
+}
+{
+    LOOKAHEAD(2) <PARTITION> <FIELD> transform = Transform()
+    { return new Alteration.DropPartitionField(transform); }
+|
+    <PRIMARY> <KEY> { return new Alteration.DropPrimaryKey(); }
+|
+    <CONSTRAINT> ifExists = IfExists() name = Identifier() Cascade()
+    { return new Alteration.DropConstraint(name, ifExists); }
+|
+    [ <COLUMN> ] ifExists = IfExists() column = Path() Cascade()
+    { return new Alteration.DropColumn(column, ifExists); }
+}
+
+Alteration ColumnChange(List<String> column) :
+{
+    final SqlDataTypeSpec type;
+    final Fragment value;
+    final Alteration place;
+    final String comment;
+}
+{
+    LOOKAHEAD(2) [ <SET> <DATA> ] <TYPE> type = DataType()
+    [ <USING> { unsupported("ALTER COLUMN ... USING"); } ]
+    { return new Alteration.SetType(column, type); }
+|
+    LOOKAHEAD(2) <SET> <DEFAULT_> value = StoredValue() { return new Alteration.SetDefault(column, value); }
+|
+    [ <SET> ] <NOT> <NULL> { return new Alteration.SetNotNull(column, true); }
+|
+    <DROP>
+    (
+        <NOT> <NULL> { return new Alteration.SetNotNull(column, false); }
+    |   <DEFAULT_> { return new Alteration.SetDefault(column, null); }
+    )
+|
+    <COMMENT> comment = SimpleStringLiteral() { return new Alteration.SetComment(column, comment); }
+|
+    place = Place(column) { return place; }
+}

@@ -1,0 +1,31 @@
+<#-- Tokens, and what the parser's class holds. -->
+
+<@edit from=r"^public class Grammar extends SqlAbstractParserImpl\s*\{">
+@SuppressWarnings({"rawtypes", "unchecked", "deprecation"})
+public class Grammar extends SqlAbstractParserImpl {
+    SourceText source;
+
+    /** The present statement's IN clause. */
+    private String catalog;
+</@edit>
+
+<#-- Backticks quote as double quotes do. -->
+<@edit from=r"^<BTID> +TOKEN"><DQID, BTID> TOKEN</@edit>
+
+<#-- Names may be in any script. -->
+<@edit from=r'"\\uf900"-"\\ufaff"'>"\\u2c00"-"\\u2dff", "\\u3005"-"\\u3007", "\\u3190"-"\\ufdff", "\\ufe70"-"\\ufefe", "\\uff10"-"\\uffdc"</@edit>
+
+<#-- Two slashes start no comment, and a hint is a comment like any other. -->
+<@edit from=r'\("//"\|"--"\)'>"--"</@edit>
+<@edit from=r'HINT_BEG: "/\*\+"'>HINT_BEG: "\\u0000"</@edit>
+
+<DQID> SKIP :
+{
+    "\u00a0" | "\ufeff" | "\u3000"
+}
+
+<DQID> TOKEN :
+{
+    < DOUBLE_COLON: "::" >
+|   < TILDE: "~" >
+}

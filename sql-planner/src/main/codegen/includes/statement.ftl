@@ -1,0 +1,225 @@
+<#-- Scripts, the choice between statements, and the parts that many statements share. -->
+
+List<Parsed> Script() :
+{
+    final List<Parsed> statements = new ArrayList<Parsed>();
+    Syntax syntax;
+}
+{
+    ( <SEMICOLON> )*
+    (
+        LOOKAHEAD({ getToken(1).kind != EOF })
+        { nDynamicParams = 0; catalog = null; }
+        syntax = Statement()
+        { statements.add(new Parsed(syntax, nDynamicParams, catalog)); }
+        ( ( <SEMICOLON> )+ | <EOF> )
+    )*
+    { return statements; }
+}
+
+<#-- Calcite's own statements are out of reach. -->
+SqlNode SqlStmt() : { final SqlNode query; }
+{
+    query = WholeQuery() { return query; }
+}
+
+Syntax Statement() :
+{
+    final Syntax syntax;
+    final SqlNode query;
+    final TableName table;
+}
+{
+    (
+        <CREATE> syntax = Create()
+    |   <DROP> syntax = Drop()
+    |   <ALTER> ( syntax = AlterRef() | syntax = AlterTable() | syntax = AlterView() )
+    |   <TRUNCATE> syntax = Truncate()
+    |   syntax = Insert()
+    |   syntax = Update()
+    |   syntax = Delete()
+    |   <MERGE> ( syntax = MergeBranch() | syntax = MergeInto() )
+    |   syntax = Use()
+    |   syntax = Replay()
+    |   <SHOW> syntax = Show()
+    |   syntax = RunChecks()
+    |   LOOKAHEAD(<ROLLBACK> <TABLE>) syntax = RollbackTable()
+    |   syntax = TransactionControl()
+    |   ( <DESCRIBE> | <DESC> ) [ <TABLE> ] table = Table() { syntax = new Show.Describe(table); }
+    |   syntax = Explain()
+    |   <OPTIMIZE> <TABLE> table = Table() { syntax = new Syntax.Optimize(table); }
+    |   <SHUTDOWN> { syntax = new Syntax.Shutdown(); }
+    |   syntax = UnsupportedStatement()
+    |   LOOKAHEAD(QueryStart()) query = WholeQuery() { syntax = new Syntax.Query(query); }
+    )
+    { return syntax; }
+}
+
+void QueryStart() : {}
+{
+    <SELECT> | <WITH> | <VALUES> | <TABLE> | <LPAREN>
+}
+
+<#-- JavaCC heeds a look-ahead only in a choice, hence the second one, which never matches. -->
+SqlNode WholeQuery() : { final SqlNode query; }
+{
+    LOOKAHEAD(QueryStart()) query = OrderedQueryOrExpr(ExprContext.ACCEPT_QUERY) { return query; }
+|   LOOKAHEAD(QueryStart(), { false }) <SELECT> { return null; }
+}
+
+Syntax UnsupportedStatement() : { final String name; }
+{
+    (
+        <VACUUM> { name = "VACUUM"; }
+    |   <CHECK> <CATALOG> { name = "CHECK CATALOG"; }
+    |   <REGISTER> { name = "REGISTER TABLE"; }
+    |   <COPY> { name = "COPY INTO"; }
+    |   <SYNC> { name = "SYNC"; }
+    |   <REFRESH> { name = "REFRESH PIPE"; }
+    |   ( <GRANT> | <REVOKE> | <CALL> ) { name = token.image.toUpperCase(Locale.ROOT); }
+    )
+    { return unsupported(name); }
+}
+
+JAVACODE Syntax unsupported(String name) {
+    throw SqlState.NOT_SUPPORTED.error("%s is not supported.", name);
+}
+
+Syntax Explain() :
+{
+    boolean analyze = false;
+    final Syntax statement;
+}
+{
+    <EXPLAIN> [ <ANALYZE> { analyze = true; } | <PLAN> <FOR> ] statement = Statement()
+    { return new Syntax.Explain(analyze, statement); }
+}
+
+Syntax TransactionControl() :
+{
+    Boolean serializable = null;
+    Argument message = null;
+    final String name;
+}
+{
+    ( <BEGIN> [ <TRANSACTION> | <WORK> ] | <START> <TRANSACTION> )
+    [ serializable = IsolationLevel() ]
+    { return new Control.Begin(serializable); }
+|
+    <COMMIT> [ <TRANSACTION> | <WORK> ] [ <MESSAGE> message = TextArgument() ]
+    { return new Control.Commit(message); }
+|
+    <ROLLBACK> [ <TRANSACTION> | <WORK> ]
+    [ <TO> name = SavepointName() { return new Control.RollbackTo(name); } ]
+    { return new Control.Rollback(); }
+|
+    <SAVEPOINT> name = Identifier() { return new Control.Savepoint(name); }
+|
+    <RELEASE> name = SavepointName() { return new Control.Release(name); }
+}
+
+String SavepointName() : { final String name; }
+{
+    [ LOOKAHEAD(<SAVEPOINT> Identifier()) <SAVEPOINT> ] name = Identifier() { return name; }
+}
+
+<#-- Whether it is serializable: the weaker levels all mean isolation by snapshot. -->
+Boolean IsolationLevel() : {}
+{
+    <ISOLATION> <LEVEL>
+    (
+        <SERIALIZABLE> { return true; }
+    |   ( <SNAPSHOT> | <REPEATABLE> <READ> | <READ> ( <COMMITTED> | <UNCOMMITTED> ) ) { return false; }
+    )
+}
+
+Syntax Show() :
+{
+    final Syntax syntax;
+    final Show.Listed listed;
+    final TableName table;
+    List<String> parent = Collections.emptyList();
+    At at = null;
+}
+{
+    syntax = ShowVersions() { return syntax; }
+|
+    <CREATE> ( <TABLE> | <VIEW> ) table = Table() { return new Show.Create(table); }
+|
+    <COLUMNS> ( <FROM> | <IN> ) table = Table() { return new Show.Describe(table); }
+|
+    <PIPES> { return unsupported("SHOW PIPES"); }
+|
+    (
+        <TABLES> { listed = Show.Listed.TABLES; }
+    |   <VIEWS> { listed = Show.Listed.VIEWS; }
+    |   <SCHEMAS> { listed = Show.Listed.SCHEMAS; }
+    |   <CHECKS> { listed = Show.Listed.CHECKS; }
+    )
+    [ at = At() ] [ ( <IN> | <FROM> ) parent = Path() [ LOOKAHEAD(<AT>, { at == null }) at = At() ] ]
+    { return new Show.Objects(listed, parent, at); }
+}
+
+List<String> Path() : { final SqlIdentifier name; }
+{
+    name = CompoundTableIdentifier() { return name.names; }
+}
+
+TableName Table() :
+{
+    final List<String> parts;
+    At at = null;
+}
+{
+    parts = Path() [ LOOKAHEAD(1) at = At() ] { return new TableName(parts, at); }
+}
+
+List<TableName> Tables() :
+{
+    final List<TableName> tables = new ArrayList<TableName>();
+    TableName table;
+}
+{
+    table = Table() { tables.add(table); } ( <COMMA> table = Table() { tables.add(table); } )*
+    { return tables; }
+}
+
+List<String> ColumnNames() :
+{
+    final List<String> names = new ArrayList<String>();
+    String name;
+}
+{
+    <LPAREN> name = Identifier() { names.add(name); }
+    ( <COMMA> name = Identifier() { names.add(name); } )* <RPAREN>
+    { return names; }
+}
+
+Argument TextArgument() :
+{
+    final String text;
+}
+{
+    text = SimpleStringLiteral() { return new Argument.Text(text); }
+|   <HOOK> { return new Argument.Parameter(nDynamicParams++); }
+}
+
+boolean IfExists() : {}
+{
+    LOOKAHEAD(2) <IF> <EXISTS> { return true; } | { return false; }
+}
+
+boolean IfNotExists() : {}
+{
+    LOOKAHEAD(2) <IF> <NOT> <EXISTS> { return true; } | { return false; }
+}
+
+SqlNode Value() : { final SqlNode value; }
+{
+    value = Expression(ExprContext.ACCEPT_SUB_QUERY) { return value; }
+}
+
+List<String> PathEof() : { final List<String> path; }
+{
+    path = Path() <EOF> { return path; }
+}

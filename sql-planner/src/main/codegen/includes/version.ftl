@@ -1,0 +1,234 @@
+<#-- Refs, AT clauses, and the statements about branches, tags and history. -->
+
+Argument RefName() :
+{
+    final String name;
+}
+{
+    <HOOK> { return new Argument.Parameter(nDynamicParams++); }
+|
+    (
+        name = SimpleStringLiteral()
+    |   LOOKAHEAD(<QUOTED_IDENTIFIER> | <BACK_QUOTED_IDENTIFIER>) name = Identifier()
+    |   LOOKAHEAD({ Lexer.startsRefName(getToken(1)) }) { name = getNextToken().image; }
+    )
+    { return new Argument.Text(name + restOfRefName()); }
+}
+
+<#-- A bare name such as load/day-1~2 is several tokens with no space between them. -->
+JAVACODE String restOfRefName() {
+    final StringBuilder rest = new StringBuilder();
+    while (Lexer.continuesRefName(token, getToken(1))) {
+        rest.append(getNextToken().image);
+    }
+    return rest.toString();
+}
+
+At.Kind RefKind() : {}
+{
+    <BRANCH> { return At.Kind.BRANCH; }
+|   <TAG> { return At.Kind.TAG; }
+|   <COMMIT> { return At.Kind.COMMIT; }
+|   ( <REF> | <REFERENCE> ) { return At.Kind.REF; }
+}
+
+At.Ref Ref() :
+{
+    final At.Kind kind;
+    final Argument name;
+    Argument asOf = null;
+}
+{
+    kind = RefKind() name = RefName()
+    [ LOOKAHEAD(2) <AS> <OF> [ <TIMESTAMP> ] asOf = TextArgument() ]
+    { return new At.Ref(kind, name, asOf); }
+}
+
+At Version() :
+{
+    final At ref;
+    final Argument argument;
+}
+{
+    ref = Ref() { return ref; }
+|   <SNAPSHOT> argument = RefName() { return new At.Snapshot(argument); }
+|   <TIMESTAMP> argument = TextArgument() { return new At.Timestamp(argument); }
+}
+
+At At() : { final At at; }
+{
+    <AT> at = Version() { return at; }
+}
+
+<#-- The AT clause, if any, of an item in FROM. -->
+SqlNode Versioned(SqlNode table) : { final At at; }
+{
+    [
+        LOOKAHEAD(1) at = At() {
+            if (table.getKind() == SqlKind.LATERAL) {
+                return addLateral(AtOperator.wrap(((SqlCall) table).operand(0), at), true);
+            }
+            return AtOperator.wrap(table, at);
+        }
+    ]
+    { return table; }
+}
+
+Argument ExpectedHead() : { final Argument hash; }
+{
+    <AT> <COMMIT> hash = RefName() { return hash; } | { return null; }
+}
+
+void InCatalog() : {}
+{
+    [ <IN> catalog = Identifier() ]
+}
+
+At.Kind BranchOrTag() : {}
+{
+    <BRANCH> { return At.Kind.BRANCH; } | <TAG> { return At.Kind.TAG; }
+}
+
+Syntax CreateRef() :
+{
+    final At.Kind kind;
+    final boolean ifNotExists;
+    final Argument name;
+    final Argument from;
+    At.Ref start = null;
+}
+{
+    kind = BranchOrTag() ifNotExists = IfNotExists() name = RefName()
+    [
+        <AT> start = Ref()
+    |   <FROM>
+        (
+            LOOKAHEAD(RefKind(), { Lexer.isSeparateRefName(getToken(1), getToken(2)) }) start = Ref()
+        |   from = RefName() { start = new At.Ref(At.Kind.REF, from, null); }
+        )
+    ]
+    InCatalog()
+    { return new Versioning.CreateRef(kind, ifNotExists, name, start); }
+}
+
+Syntax DropRef() :
+{
+    final At.Kind kind;
+    final boolean ifExists;
+    final Argument name;
+    Argument head = null;
+}
+{
+    kind = BranchOrTag() ifExists = IfExists() name = RefName()
+    ( <FORCE> | head = ExpectedHead() ) InCatalog()
+    { return new Versioning.DropRef(kind, ifExists, name, head); }
+}
+
+Syntax AlterRef() :
+{
+    final At.Kind kind;
+    final Argument name;
+    final At.Ref target;
+}
+{
+    kind = BranchOrTag() name = RefName() <ASSIGN> target = Ref() InCatalog()
+    { return new Versioning.AssignRef(kind, name, target); }
+}
+
+Syntax Use() : { final At.Ref ref; }
+{
+    <USE> ref = Ref() InCatalog() { return new Versioning.Use(ref); }
+}
+
+Syntax ShowVersions() :
+{
+    final Argument from;
+    final Argument to;
+    At at = null;
+}
+{
+    <BRANCHES> InCatalog() { return new Show.Refs(At.Kind.BRANCH); }
+|   <TAGS> InCatalog() { return new Show.Refs(At.Kind.TAG); }
+|   ( <LOG> | <LOGS> ) [ at = At() ] InCatalog() { return new Show.Log(at); }
+|   <DIFF> from = RefName() <TO> to = RefName() InCatalog() { return new Show.Diff(from, to); }
+}
+
+Syntax MergeBranch() :
+{
+    boolean dryRun = false;
+    final Argument source;
+    final Argument sourceHead;
+    Argument target = null;
+    Argument targetHead = null;
+    final Versioning.Options options;
+}
+{
+    <BRANCH> [ LOOKAHEAD(2) <DRY> <RUN> { dryRun = true; } ]
+    source = RefName() sourceHead = ExpectedHead()
+    [ <INTO> target = RefName() targetHead = ExpectedHead() ]
+    InCatalog() options = MergeOptions()
+    { return new Versioning.Merge(dryRun, source, sourceHead, target, targetHead, options); }
+}
+
+Syntax Replay() :
+{
+    boolean revert = false;
+    final At.Ref commit;
+    Argument target = null;
+    final Versioning.Options options;
+}
+{
+    ( <CHERRY> [ <MINUS> ] <PICK> | <REVERT> { revert = true; } ) commit = Ref()
+    [ <INTO> target = RefName() ] InCatalog() options = MergeOptions()
+    { return new Versioning.Replay(revert, commit, target, options); }
+}
+
+Versioning.Options MergeOptions() :
+{
+    Versioning.Policy policy = Versioning.Policy.CANCEL;
+    Versioning.Policy exception;
+    final Map<List<String>, Versioning.Policy> exceptions =
+        new LinkedHashMap<List<String>, Versioning.Policy>();
+    List<String> table;
+    boolean skipChecks = false;
+    Argument message = null;
+}
+{
+    [
+        <ON> <CONFLICT> policy = Policy()
+        (
+            <EXCEPT> exception = Policy() table = Path() { exceptions.put(table, exception); }
+            ( <COMMA> table = Path() { exceptions.put(table, exception); } )*
+        )*
+    ]
+    [ <SKIP_> <CHECKS> { skipChecks = true; } ]
+    [ <MESSAGE> message = TextArgument() ]
+    { return new Versioning.Options(policy, exceptions, skipChecks, message); }
+}
+
+Versioning.Policy Policy() : {}
+{
+    <CANCEL> { return Versioning.Policy.CANCEL; }
+|   <OVERWRITE> { return Versioning.Policy.OVERWRITE; }
+|   <DISCARD> { return Versioning.Policy.DISCARD; }
+|   <KEEP>
+    (
+        <SOURCE> { return Versioning.Policy.KEEP_SOURCE; }
+    |   <TARGET> { return Versioning.Policy.KEEP_TARGET; }
+    )
+}
+
+Syntax RollbackTable() :
+{
+    final TableName table;
+    final At to;
+}
+{
+    <ROLLBACK> <TABLE> table = Table() <TO> to = Version()
+    { return new Versioning.RollbackTable(table, to); }
+}
+
+Syntax RunChecks() : { At at = null; }
+{
+    <RUN> <CHECKS> [ at = At() ] InCatalog() { return new Versioning.RunChecks(at); }
+}

@@ -1,0 +1,78 @@
+package dev.anabranch.planner.parse;
+
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Names;
+import java.util.List;
+import org.apache.calcite.avatica.util.Casing;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
+
+/** Parses SQL. Every failure is an error for the user, with its place in the text. */
+public final class Parser {
+  static final int LONGEST_NAME = 255;
+  private static final int LONGEST_TEXT = 64 << 20;
+
+  private Parser() {}
+
+  /** The statements of a string; none if it holds only comments and semicolons. */
+  public static List<Parsed> script(String sql) {
+    return parse(sql, Grammar::Script);
+  }
+
+  /** The stored text of a view or a check. */
+  public static SqlNode query(String sql) {
+    return parse(sql, Grammar::SqlStmtEof);
+  }
+
+  /** The stored text of a default or a {@code CHECK} constraint. */
+  public static SqlNode expression(String sql) {
+    return parse(sql, Grammar::SqlExpressionEof);
+  }
+
+  /** A table's name in a string, as table functions take it. */
+  public static List<String> path(String text) {
+    return parse(text, Grammar::PathEof);
+  }
+
+  /** The name as SQL text: in quotes only if it would not parse without. */
+  public static String quoteIfNeeded(String name) {
+    String spelling = Names.quoteIfNeeded(name);
+    try {
+      return path(spelling).equals(List.of(name)) ? spelling : Names.quote(name);
+    } catch (AnabranchException reserved) {
+      return Names.quote(name);
+    }
+  }
+
+  private interface Production<T> {
+    T parse(Grammar grammar) throws ParseException;
+  }
+
+  private static <T> T parse(String sql, Production<T> production) {
+    if (sql.length() > LONGEST_TEXT) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "The SQL text has %,d characters, and the limit is %,d. Split it, or use a batch.",
+          sql.length(), LONGEST_TEXT);
+    }
+    Grammar grammar = new Grammar(new Lexer(sql));
+    grammar.source = new SourceText(sql);
+    grammar.setQuotedCasing(Casing.UNCHANGED);
+    grammar.setUnquotedCasing(Casing.UNCHANGED);
+    grammar.setIdentifierMaxLength(LONGEST_NAME);
+    grammar.setConformance(SqlConformanceEnum.LENIENT);
+    SyntaxErrors errors = new SyntaxErrors(grammar.source);
+    try {
+      return production.parse(grammar);
+    } catch (ParseException e) {
+      throw errors.describe(e);
+    } catch (Lexer.UnreadableText e) {
+      throw errors.describe(e);
+    } catch (CalciteContextException e) {
+      throw errors.describe(e);
+    } catch (StackOverflowError e) {
+      throw SqlState.TOO_COMPLEX.error("The statement is nested too deeply to parse.");
+    }
+  }
+}
