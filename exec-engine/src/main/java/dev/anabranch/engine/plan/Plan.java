@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A tree of operators. The engine runs any plan as it stands; the optimizer turns it into an equal,
- * faster one. Exactly one operator of a tree introduces each {@link Column}.
+ * faster one. Exactly one operator of a tree introduces each {@link Column}, except that a {@link
+ * Share}'s definition is a tree apart, whose columns a {@link Reread} may take over.
  *
  * <p>The order of a {@link Sort} survives projections, filters and limits above it.
  */
