@@ -1,0 +1,35 @@
+package dev.anabranch.sqllogic.corpus;
+
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Where the corpus records a habit of SQLite's that this dialect does not share. */
+enum KnownDifference {
+  TRIGGERS("Triggers are not supported", "droptrigger|createtrigger", "(?i)trigger", "42|0A");
+
+  private final String explanation;
+  private final Pattern file;
+  private final Pattern sql;
+  private final Pattern outcome;
+
+  KnownDifference(String explanation, String file, String sql, String outcome) {
+    this.explanation = explanation;
+    this.file = Pattern.compile(file);
+    this.sql = Pattern.compile(sql);
+    this.outcome = Pattern.compile(outcome);
+  }
+
+  static Optional<String> explain(Failure failure) {
+    return Arrays.stream(values())
+        .filter(known -> known.covers(failure))
+        .map(known -> known.explanation)
+        .findFirst();
+  }
+
+  private boolean covers(Failure failure) {
+    return file.matcher(failure.file()).find()
+        && sql.matcher(failure.sql()).find()
+        && outcome.matcher(failure.outcome()).lookingAt();
+  }
+}
