@@ -1,0 +1,87 @@
+package dev.anabranch.storage.commit;
+
+import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.CheckEntry;
+import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.metadata.TableEntry;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * One immutable state of the whole catalog. Editing gives a new state cheaply and writes nothing,
+ * so a transaction's state, or a savepoint, is just a reference to one.
+ */
+public final class CatalogState {
+  private final Trie<CatalogEntry> entries;
+  private final List<TableChange> changes;
+
+  CatalogState(Trie<CatalogEntry> entries, List<TableChange> changes) {
+    this.entries = entries;
+    this.changes = changes;
+  }
+
+  /** The entry under a {@link CatalogEntry#key}. */
+  public Optional<CatalogEntry> entry(String key) {
+    return entries.get(key);
+  }
+
+  public Optional<SchemaEntry> schema(String name) {
+    return entry(SchemaEntry.keyOf(name)).map(SchemaEntry.class::cast);
+  }
+
+  public Optional<RelationEntry> relation(String schema, String name) {
+    return entry(RelationEntry.keyOf(schema, name)).map(RelationEntry.class::cast);
+  }
+
+  public Optional<CheckEntry> check(String name) {
+    return entry(CheckEntry.keyOf(name)).map(CheckEntry.class::cast);
+  }
+
+  /** All entries of a kind, by schema and name. This reads the whole tree. */
+  public <T extends CatalogEntry> List<T> entries(Class<T> kind) {
+    return entries.toMap().values().stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  /** The table with the same id, under whatever name it has here. */
+  public Optional<TableEntry> sameTable(TableEntry table) {
+    if (entry(table.key()).orElse(null) instanceof TableEntry found
+        && found.id().equals(table.id())) {
+      return Optional.of(found);
+    }
+    return entries(TableEntry.class).stream().filter(t -> t.id().equals(table.id())).findAny();
+  }
+
+  /** Adds the entry, in place of any with its key. */
+  public CatalogState with(CatalogEntry entry) {
+    return new CatalogState(entries.with(entry.key(), entry), changes);
+  }
+
+  public CatalogState without(CatalogEntry entry) {
+    return new CatalogState(entries.with(entry.key(), null), changes);
+  }
+
+  /** Notes what was done to tables, for the commit that will hold this state. */
+  public CatalogState recording(List<TableChange> more) {
+    if (changes.containsAll(more)) {
+      return this;
+    }
+    Stream<TableChange> fresh = more.stream().distinct().filter(one -> !changes.contains(one));
+    return new CatalogState(entries, Stream.concat(changes.stream(), fresh).toList());
+  }
+
+  /** What was done to tables since this state was read from a commit, in order. */
+  public List<TableChange> changes() {
+    return changes;
+  }
+
+  /** The entries that differ in {@code other}. The cost follows their number. */
+  public List<Trie.Difference<CatalogEntry>> diff(CatalogState other) {
+    return entries.diff(other.entries);
+  }
+
+  Hash save() {
+    return entries.save();
+  }
+}

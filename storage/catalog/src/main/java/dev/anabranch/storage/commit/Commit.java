@@ -1,0 +1,69 @@
+package dev.anabranch.storage.commit;
+
+import dev.anabranch.storage.type.Micros;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A state of the catalog, and how it came about. */
+public record Commit(Hash hash, Content content) {
+  /**
+   * What is stored and hashed.
+   *
+   * @param generation one more than the highest of the parents'
+   * @param time microseconds since 1970, later than every parent's
+   */
+  record Content(
+      List<Hash> parents,
+      long generation,
+      String author,
+      long time,
+      String message,
+      Hash tree,
+      List<TableChange> changes,
+      @Nullable Hash picked,
+      @Nullable Hash reverted,
+      boolean checksSkipped) {}
+
+  /** None for the first commit; for a merge, the target's head and then the source's. */
+  public List<Hash> parents() {
+    return content.parents();
+  }
+
+  /** A number above every ancestor's. */
+  public long generation() {
+    return content.generation();
+  }
+
+  public String author() {
+    return content.author();
+  }
+
+  public Instant time() {
+    return Micros.toInstant(content.time());
+  }
+
+  public String message() {
+    return content.message();
+  }
+
+  /** What it did to tables, against its first parent. */
+  public List<TableChange> changes() {
+    return content.changes();
+  }
+
+  /** The commit that this one is a cherry-pick of. */
+  public Optional<Hash> picked() {
+    return Optional.ofNullable(content.picked());
+  }
+
+  /** The commit that this one undoes. */
+  public Optional<Hash> reverted() {
+    return Optional.ofNullable(content.reverted());
+  }
+
+  public boolean checksSkipped() {
+    return content.checksSkipped();
+  }
+}

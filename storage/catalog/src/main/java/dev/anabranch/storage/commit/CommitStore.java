@@ -1,0 +1,77 @@
+package dev.anabranch.storage.commit;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.type.Micros;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes commits and their trees. Neither is ever changed or deleted. */
+public final class CommitStore {
+  private static final int CACHED_COMMITS = 10_000;
+
+  private final HashedFolder folder;
+  private final TrieStore<CatalogEntry> trees;
+  private final Cache<Hash, Commit> cache =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_COMMITS).build();
+
+  public CommitStore(ObjectStore store) {
+    this.folder = new HashedFolder(store, "commits");
+    this.trees = new TrieStore<>(store, CatalogEntry.class);
+  }
+
+  public Commit read(Hash hash) {
+    return cache.get(
+        hash,
+        key ->
+            new Commit(
+                key, Json.read(folder.read(key), Commit.Content.class, folder.locationOf(key))));
+  }
+
+  /** The commits whose hashes start with these lower-case hex digits. */
+  public List<Hash> startingWith(String digits) {
+    return folder.startingWith(digits);
+  }
+
+  public CatalogState stateOf(Commit commit) {
+    return new CatalogState(trees.at(commit.content().tree()), List.of());
+  }
+
+  public CatalogState emptyState() {
+    return new CatalogState(trees.empty(), List.of());
+  }
+
+  /** Stores the draft as a child of {@code head}, or as a first commit. No ref moves. */
+  public Commit write(@Nullable Commit head, CommitDraft draft, String author) {
+    List<Hash> parents = new ArrayList<>();
+    long generation = 0;
+    long time = Micros.of(Instant.now());
+    for (Commit parent : Stream.of(head, draft.merged()).filter(Objects::nonNull).toList()) {
+      parents.add(parent.hash());
+      generation = Math.max(generation, parent.generation() + 1);
+      // Hosts' clocks differ, and AS OF needs times that rise along a history.
+      time = Math.max(time, parent.content().time() + 1);
+    }
+    Commit.Content content =
+        new Commit.Content(
+            List.copyOf(parents),
+            generation,
+            author,
+            time,
+            draft.message(),
+            draft.state().save(),
+            draft.state().changes(),
+            draft.picked(),
+            draft.reverted(),
+            draft.checksSkipped());
+    Commit commit = new Commit(folder.write(Json.write(content)), content);
+    cache.put(commit.hash(), commit);
+    return commit;
+  }
+}

@@ -1,0 +1,60 @@
+package dev.anabranch.storage.commit;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.object.StoreErrors;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** The JSON of the warehouse's own files. Equal values give equal bytes, and so equal hashes. */
+public final class Json {
+  private static final ObjectMapper MAPPER =
+      JsonMapper.builder()
+          .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .defaultPropertyInclusion(
+              JsonInclude.Value.construct(
+                  JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
+          .build();
+
+  private Json() {}
+
+  static JavaType typeOf(Class<?> generic, Class<?> argument) {
+    return MAPPER.getTypeFactory().constructParametricType(generic, argument);
+  }
+
+  public static byte[] write(Object value) {
+    return write(value, MAPPER.constructType(value.getClass()));
+  }
+
+  static byte[] write(Object value, JavaType type) {
+    try {
+      return MAPPER.writerFor(type).writeValueAsBytes(value);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Parses the content of the file at {@code location}. */
+  public static <T> T read(byte[] content, Class<T> type, String location) {
+    return type.cast(read(content, MAPPER.constructType(type), location));
+  }
+
+  static Object read(byte[] content, JavaType type, String location) {
+    try {
+      Object value = MAPPER.readValue(content, type);
+      if (value != null) {
+        return value;
+      }
+    } catch (IOException e) {
+      throw SqlState.DAMAGED_FILE.error(
+          e, "The file %s is damaged: it is not the JSON that belongs there.", location);
+    }
+    throw StoreErrors.damaged(location, "it holds nothing");
+  }
+}

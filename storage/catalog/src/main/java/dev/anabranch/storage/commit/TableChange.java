@@ -1,0 +1,37 @@
+package dev.anabranch.storage.commit;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing that a commit did to a table. A table whose entry differs from the first parent's, with
+ * nothing recorded, counts as {@link Kind#CHANGE}.
+ *
+ * @param table the table's id
+ * @param predicate for an overwrite, the SQL of its range; null means the whole table
+ * @param before for a rewrite, the manifest list that it started from
+ * @param after for a rewrite, the manifest list that it made
+ */
+public record TableChange(
+    String table,
+    Kind kind,
+    @Nullable String predicate,
+    @Nullable String before,
+    @Nullable String after) {
+
+  /** What was done. */
+  public enum Kind {
+    /** The schema, partitioning, constraints or properties changed. */
+    DEFINE,
+    APPEND,
+    /** Rows were removed, and perhaps others added. */
+    CHANGE,
+    TRUNCATE,
+    OVERWRITE,
+    /** The same rows moved to other files. */
+    REWRITE
+  }
+
+  public static TableChange of(String table, Kind kind) {
+    return new TableChange(table, kind, null, null, null);
+  }
+}

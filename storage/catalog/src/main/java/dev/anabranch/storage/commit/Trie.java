@@ -1,0 +1,164 @@
+package dev.anabranch.storage.commit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An immutable map as a Merkle trie over the hashes of its keys. A change copies one path, and a
+ * comparison skips what two tries share. The shape follows from the keys alone, so equal maps have
+ * equal hashes.
+ */
+public final class Trie<V> {
+  private static final int LEAF_ENTRIES = 32;
+  private static final int SLOTS = 32;
+
+  private final TrieStore<V> store;
+  private final @Nullable Node<V> built;
+  private volatile @Nullable Hash hash;
+
+  /** A leaf has entries alone, and any other node children alone. */
+  record Node<V>(int size, Map<String, V> entries, Map<Integer, Trie<V>> children) {
+    boolean isLeaf() {
+      return children.isEmpty();
+    }
+  }
+
+  /** A key whose value differs between two tries. Null means absent. */
+  public record Difference<V>(String key, @Nullable V before, @Nullable V after) {}
+
+  Trie(TrieStore<V> store, @Nullable Hash hash, @Nullable Node<V> built) {
+    this.store = store;
+    this.hash = hash;
+    this.built = built;
+  }
+
+  static <V> Trie<V> leaf(TrieStore<V> store, Map<String, V> entries) {
+    return new Trie<>(store, null, new Node<>(entries.size(), entries, Map.of()));
+  }
+
+  private Node<V> node() {
+    return built != null ? built : store.read(requireNonNull(hash));
+  }
+
+  public Optional<V> get(String key) {
+    Node<V> node = node();
+    for (int depth = 0; !node.isLeaf(); depth++) {
+      node = child(node, slot(key, depth)).node();
+    }
+    return Optional.ofNullable(node.entries().get(key));
+  }
+
+  /** This map with the key set, or removed if the value is null. */
+  public Trie<V> with(String key, @Nullable V value) {
+    return Objects.equals(get(key).orElse(null), value) ? this : with(key, value, 0);
+  }
+
+  private Trie<V> with(String key, @Nullable V value, int depth) {
+    Node<V> node = node();
+    if (node.isLeaf()) {
+      Map<String, V> entries = new HashMap<>(node.entries());
+      entries.compute(key, (same, old) -> value);
+      return of(entries, depth);
+    }
+    int slot = slot(key, depth);
+    Trie<V> before = child(node, slot);
+    Trie<V> after = before.with(key, value, depth + 1);
+    Map<Integer, Trie<V>> children = new HashMap<>(node.children());
+    children.compute(slot, (same, old) -> after.node().size() == 0 ? null : after);
+    int size = node.size() - before.node().size() + after.node().size();
+    Trie<V> changed = new Trie<>(store, null, new Node<>(size, Map.of(), children));
+    return size > LEAF_ENTRIES ? changed : leaf(store, changed.toMap());
+  }
+
+  private Trie<V> of(Map<String, V> entries, int depth) {
+    if (entries.size() <= LEAF_ENTRIES) {
+      return leaf(store, entries);
+    }
+    Map<Integer, Map<String, V>> bySlot = new HashMap<>();
+    entries.forEach(
+        (key, value) ->
+            bySlot.computeIfAbsent(slot(key, depth), slot -> new HashMap<>()).put(key, value));
+    Map<Integer, Trie<V>> children = new HashMap<>();
+    bySlot.forEach((slot, part) -> children.put(slot, of(part, depth + 1)));
+    return new Trie<>(store, null, new Node<>(entries.size(), Map.of(), children));
+  }
+
+  private Trie<V> child(Node<V> node, int slot) {
+    Trie<V> child = node.children().get(slot);
+    return child == null ? store.empty() : child;
+  }
+
+  private static int slot(String key, int depth) {
+    return Hash.sha256(key.getBytes(UTF_8))[depth] & (SLOTS - 1);
+  }
+
+  /** Every entry, in order of key. This reads the whole trie. */
+  public SortedMap<String, V> toMap() {
+    SortedMap<String, V> all = new TreeMap<>();
+    addTo(all);
+    return all;
+  }
+
+  private void addTo(Map<String, V> all) {
+    Node<V> node = node();
+    all.putAll(node.entries());
+    node.children().values().forEach(child -> child.addTo(all));
+  }
+
+  /** How {@code other} differs from this, in order of key. */
+  public List<Difference<V>> diff(Trie<V> other) {
+    List<Difference<V>> differences = new ArrayList<>();
+    diff(other, differences);
+    differences.sort(Comparator.comparing(Difference::key));
+    return differences;
+  }
+
+  private void diff(Trie<V> other, List<Difference<V>> differences) {
+    Hash known = hash;
+    if (this == other || (known != null && known.equals(other.hash))) {
+      return;
+    }
+    Node<V> mine = node();
+    Node<V> theirs = other.node();
+    if (!mine.isLeaf() && !theirs.isLeaf()) {
+      for (int slot = 0; slot < SLOTS; slot++) {
+        child(mine, slot).diff(child(theirs, slot), differences);
+      }
+      return;
+    }
+    Map<String, V> added = other.toMap();
+    toMap()
+        .forEach(
+            (key, before) -> {
+              V after = added.remove(key);
+              if (!before.equals(after)) {
+                differences.add(new Difference<>(key, before, after));
+              }
+            });
+    added.forEach((key, after) -> differences.add(new Difference<>(key, null, after)));
+  }
+
+  /** Writes the nodes that are not stored yet, children first, and returns the root's hash. */
+  public Hash save() {
+    Hash saved = hash;
+    if (saved == null) {
+      Node<V> node = node();
+      Map<Integer, Hash> children = new HashMap<>();
+      node.children().forEach((slot, child) -> children.put(slot, child.save()));
+      saved = store.write(new TrieStore.Stored<>(node.size(), node.entries(), children));
+      hash = saved;
+    }
+    return saved;
+  }
+}

@@ -1,0 +1,52 @@
+package dev.anabranch.storage.commit;
+
+import com.fasterxml.jackson.databind.JavaType;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.anabranch.storage.object.ObjectStore;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Reads and writes the nodes of tries whose values have one type. */
+public final class TrieStore<V> {
+  private static final int CACHED_NODES = 4096;
+
+  private final HashedFolder folder;
+  private final JavaType storedType;
+  private final Cache<Hash, Trie.Node<V>> cache =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_NODES).build();
+
+  record Stored<V>(int size, Map<String, V> entries, Map<Integer, Hash> children) {}
+
+  public TrieStore(ObjectStore store, Class<V> valueType) {
+    this.folder = new HashedFolder(store, "trees");
+    this.storedType = Json.typeOf(Stored.class, valueType);
+  }
+
+  public Trie<V> empty() {
+    return Trie.leaf(this, Map.of());
+  }
+
+  public Trie<V> at(Hash root) {
+    return new Trie<>(this, root, null);
+  }
+
+  @SuppressWarnings("unchecked") // storedType is Stored<V>.
+  Trie.Node<V> read(Hash hash) {
+    return cache.get(
+        hash,
+        key -> link((Stored<V>) Json.read(folder.read(key), storedType, folder.locationOf(key))));
+  }
+
+  Hash write(Stored<V> stored) {
+    Hash hash = folder.write(Json.write(stored, storedType));
+    cache.put(hash, link(stored));
+    return hash;
+  }
+
+  private Trie.Node<V> link(Stored<V> stored) {
+    Map<Integer, Trie<V>> children = new HashMap<>();
+    stored.children().forEach((slot, child) -> children.put(slot, at(child)));
+    return new Trie.Node<>(stored.size(), stored.entries(), children);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.anabranch.storage.iceberg;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.StoreErrors;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+
+/**
+ * Reads, caches and writes Iceberg's metadata files. A file's name ends with its content's hash.
+ */
+final class MetadataFiles {
+  /** The table property that says how many snapshots a metadata file keeps. */
+  static final String SNAPSHOTS_KEPT = "anabranch.snapshots-kept";
+
+  private static final int DEFAULT_SNAPSHOTS_KEPT = 5;
+  private static final int CACHED_FILES = 256;
+  private static final String EXTENSION = ".metadata.json";
+
+  private final ObjectStore store;
+  private final WarehouseIo io;
+  private final Cache<String, TableMetadata> cache =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_FILES).build();
+
+  MetadataFiles(ObjectStore store, WarehouseIo io) {
+    this.store = store;
+    this.io = io;
+  }
+
+  TableMetadata read(String key) {
+    return cache.get(key, this::parse);
+  }
+
+  private TableMetadata parse(String key) {
+    byte[] content = store.read(key);
+    if (!key.endsWith(Hash.of(content) + EXTENSION)) {
+      throw StoreErrors.damaged(store.locationOf(key), "its content does not match its name");
+    }
+    return TableMetadataParser.fromJson(store.locationOf(key), new String(content, UTF_8));
+  }
+
+  /** Writes the metadata, less its older snapshots, and returns the file's key. */
+  String write(TableMetadata metadata, TableFiles files) {
+    TableMetadata trimmed =
+        TableMetadata.buildFrom(metadata)
+            .setLocation(files.location())
+            .removeSnapshots(olderSnapshots(metadata))
+            .build();
+    byte[] content = TableMetadataParser.toJson(trimmed).getBytes(UTF_8);
+    String location = files.newMetadataLocation(Hash.of(content) + EXTENSION);
+    String key = io.keyOf(location);
+    store.put(key, content);
+    cache.put(
+        key,
+        TableMetadata.buildFrom(trimmed).discardChanges().withMetadataLocation(location).build());
+    return key;
+  }
+
+  private static List<Snapshot> olderSnapshots(TableMetadata metadata) {
+    return metadata.snapshots().stream()
+        .filter(snapshot -> snapshot != metadata.currentSnapshot())
+        .sorted(Comparator.comparingLong(Snapshot::sequenceNumber).reversed())
+        .skip(metadata.propertyAsInt(SNAPSHOTS_KEPT, DEFAULT_SNAPSHOTS_KEPT) - 1L)
+        .toList();
+  }
+}

@@ -1,0 +1,97 @@
+package dev.anabranch.storage.iceberg;
+
+import dev.anabranch.storage.commit.TableChange;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
+import org.jspecify.annotations.Nullable;
+
+/** Takes Iceberg's commits in memory, and notes what each did. Only a catalog commit shows them. */
+final class StagedOperations implements TableOperations {
+  private final FileIO io;
+  private final TableFiles files;
+  private final String tableId;
+  private final List<TableChange> changes = new ArrayList<>();
+  private volatile TableMetadata current;
+
+  StagedOperations(FileIO io, TableFiles files, String tableId, TableMetadata current) {
+    this.io = io;
+    this.files = files;
+    this.tableId = tableId;
+    this.current = current;
+  }
+
+  TableFiles files() {
+    return files;
+  }
+
+  void note(TableChange change) {
+    changes.add(change);
+  }
+
+  /** What was done since the last call. */
+  List<TableChange> takeChanges() {
+    List<TableChange> taken = List.copyOf(changes);
+    changes.clear();
+    return taken;
+  }
+
+  void replace(TableMetadata metadata) {
+    current = metadata;
+  }
+
+  @Override
+  public TableMetadata current() {
+    return current;
+  }
+
+  @Override
+  public TableMetadata refresh() {
+    return current;
+  }
+
+  @Override
+  public void commit(TableMetadata base, TableMetadata next) {
+    if (base != current) {
+      throw new org.apache.iceberg.exceptions.CommitFailedException("The table has changed");
+    }
+    if (next.currentSnapshot() != base.currentSnapshot()) {
+      note(describe(base.currentSnapshot(), next.currentSnapshot()));
+    }
+    current = next;
+  }
+
+  private TableChange describe(@Nullable Snapshot before, @Nullable Snapshot after) {
+    String operation = after == null ? DataOperations.DELETE : after.operation();
+    if (before != null && after != null && DataOperations.REPLACE.equals(operation)) {
+      return new TableChange(
+          tableId,
+          TableChange.Kind.REWRITE,
+          null,
+          before.manifestListLocation(),
+          after.manifestListLocation());
+    }
+    boolean append = DataOperations.APPEND.equals(operation);
+    return TableChange.of(tableId, append ? TableChange.Kind.APPEND : TableChange.Kind.CHANGE);
+  }
+
+  @Override
+  public FileIO io() {
+    return io;
+  }
+
+  @Override
+  public String metadataFileLocation(String fileName) {
+    return files.newMetadataLocation(fileName);
+  }
+
+  @Override
+  public LocationProvider locationProvider() {
+    return files;
+  }
+}

@@ -1,0 +1,263 @@
+package dev.anabranch.storage.iceberg;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.log.SharedIds;
+import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.metadata.TableDefinition;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.transforms.Transforms;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The changes of {@code ALTER TABLE}. Each takes effect on the table at once and touches only
+ * metadata: the caller checks or fills the rows where a change needs that.
+ */
+public final class TableAlteration {
+  private static final int FIRST_PARTITION_FIELD_ID = 1000;
+  private static final Pattern TRANSFORM =
+      Pattern.compile("identity|year|month|day|hour|(bucket|truncate)\\[[1-9][0-9]{0,8}]");
+
+  private final VersionedTable table;
+  private final SharedIds ids;
+
+  TableAlteration(VersionedTable table, SharedIds ids) {
+    this.table = table;
+    this.ids = ids;
+  }
+
+  /** Adds a last column. In the rows that the table already has, it is null. */
+  public NestedField addColumn(ColumnSpec column) {
+    AtomicInteger count = new AtomicInteger(1);
+    Type pattern = IcebergTypes.toIceberg(column.type(), count::getAndIncrement);
+    int lowest = table.operations().current().lastColumnId() + 1;
+    String request = Names.quote(Names.fold(column.name())) + pattern;
+    int id =
+        table.isNew()
+            ? lowest
+            : ids.fieldIds(table.entry().id(), request, count.get(), lowest, table::hasHad);
+    Type type = IcebergTypes.toIceberg(column.type(), new AtomicInteger(id)::incrementAndGet);
+    NestedField field = column.toField(id, type);
+    TableShape shape = table.shape();
+    table.reshape(
+        shape
+            .withColumns(plus(shape.columns(), field))
+            .withDefinition(column.addTo(shape.definition(), field)));
+    return field;
+  }
+
+  /** Drops the column, and with it the constraints and indexes that name it. */
+  public void dropColumn(String name) {
+    NestedField column = table.column(name);
+    TableShape shape = table.shape();
+    if (partitionsBy(table.spec(), column)) {
+      throw inUse(column, "the table is partitioned by it. Drop the partition field first");
+    }
+    Snapshot snapshot = table.currentSnapshot();
+    if (snapshot != null
+        && snapshot.allManifests(table.io()).stream()
+            .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
+            .map(manifest -> requireNonNull(table.specs().get(manifest.partitionSpecId())))
+            .anyMatch(spec -> partitionsBy(spec, column))) {
+      throw inUse(column, "older files are still partitioned by it. Run OPTIMIZE TABLE first");
+    }
+    TableShape rest = shape.withColumns(minus(shape.columns(), column::equals));
+    table.reshape(
+        rest.withSortOrder(minus(shape.sortOrder(), key -> key.sourceId() == column.fieldId()))
+            .withDefinition(shape.definition().retaining(rest.fieldIds())));
+  }
+
+  private static boolean partitionsBy(PartitionSpec spec, NestedField column) {
+    return spec.fields().stream().anyMatch(field -> field.sourceId() == column.fieldId());
+  }
+
+  private AnabranchException inUse(NestedField column, String reason) {
+    return SqlState.DEPENDENT_OBJECTS.error(
+        "The column '%s' of %s cannot be dropped: %s.", column.name(), table.name(), reason);
+  }
+
+  public void renameColumn(String name, String newName) {
+    table.reshape(replacing(NestedField.from(table.column(name)).withName(newName).build()));
+  }
+
+  /** Widens a column: one of Iceberg's promotions, or a longer declared length. */
+  public void changeType(String name, DataType type) {
+    NestedField column = table.column(name);
+    DataType old = IcebergTypes.toSql(column, table.definition().lengths());
+    if (old.equals(type)) {
+      return;
+    }
+    Type wider = IcebergTypes.toIceberg(type, new AtomicInteger()::incrementAndGet);
+    boolean shortened =
+        old.kind() == type.kind()
+            && type.precision() != 0
+            && (old.precision() == 0 || old.precision() > type.precision());
+    if (shortened
+        || !wider.isPrimitiveType()
+        || !TypeUtil.isPromotionAllowed(column.type(), wider.asPrimitiveType())) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "The column '%s' of %s cannot change from %s to %s. A type can only widen: INT to BIGINT,"
+              + " REAL to DOUBLE, more digits or a greater length. Add a column and copy the values.",
+          column.name(), table.name(), old, type);
+    }
+    NestedField changed = NestedField.from(column).ofType(wider).build();
+    table.reshape(
+        replacing(changed)
+            .withDefinition(IcebergTypes.withLengths(table.definition(), changed, type)));
+  }
+
+  public void setRequired(String name, boolean required) {
+    NestedField column = table.column(name);
+    if (!required && table.shape().key().contains(column.fieldId())) {
+      throw SqlState.INVALID_DEFINITION.error(
+          "The column '%s' is in the primary key of %s, and so is never null. Drop the key first.",
+          column.name(), table.name());
+    }
+    table.reshape(replacing(required ? column.asRequired() : column.asOptional()));
+  }
+
+  /** Sets the text of a column's default; null removes it. */
+  public void setDefault(String name, @Nullable String sql) {
+    int id = table.column(name).fieldId();
+    table.reshape(table.shape().withDefinition(table.definition().withDefault(id, sql)));
+  }
+
+  /** Puts the column after another, or first if that is null. */
+  public void moveColumn(String name, @Nullable String after) {
+    NestedField column = table.column(name);
+    NestedField previous = after == null ? null : table.column(after);
+    if (column.equals(previous)) {
+      throw SqlState.INVALID_DEFINITION.error("The column '%s' cannot come after itself.", name);
+    }
+    List<NestedField> columns = new ArrayList<>(minus(table.schema().columns(), column::equals));
+    columns.add(columns.indexOf(previous) + 1, column);
+    table.reshape(table.shape().withColumns(columns));
+  }
+
+  private TableShape replacing(NestedField changed) {
+    List<NestedField> columns = new ArrayList<>(table.schema().columns());
+    columns.replaceAll(column -> column.fieldId() == changed.fieldId() ? changed : column);
+    return table.shape().withColumns(columns);
+  }
+
+  /** Adds a constraint or an index. A primary key makes its columns {@code NOT NULL}. */
+  public void addConstraint(Constraint constraint) {
+    TableDefinition definition = table.definition().withConstraint(constraint);
+    List<NestedField> columns = new ArrayList<>(table.schema().columns());
+    if (constraint instanceof Constraint.PrimaryKey key) {
+      columns.replaceAll(c -> key.fieldIds().contains(c.fieldId()) ? asKeyColumn(c) : c);
+    }
+    table.reshape(table.shape().withColumns(columns).withDefinition(definition));
+  }
+
+  private NestedField asKeyColumn(NestedField column) {
+    DataType type = IcebergTypes.toSql(column.type());
+    if (type.kind().isFloatingPoint() || type.kind().isNested()) {
+      throw SqlState.INVALID_DEFINITION.error(
+          "The column '%s' of %s cannot be in a primary key: its type is %s.",
+          column.name(), table.name(), type);
+    }
+    return column.asRequired();
+  }
+
+  public void dropConstraint(String name) {
+    if (table.definition().constraint(name).isEmpty()) {
+      throw SqlState.UNKNOWN_OBJECT.error(
+          "The table %s has no constraint or index named '%s'. SHOW CREATE TABLE lists them.",
+          table.name(), name);
+    }
+    table.reshape(table.shape().withDefinition(table.definition().withoutConstraint(name)));
+  }
+
+  /** The transform is spelt as in Iceberg: {@code identity}, {@code day}, {@code bucket[16]}. */
+  public void addPartitionField(String transform, String columnName) {
+    NestedField column = table.column(columnName);
+    if (!TRANSFORM.matcher(transform).matches()
+        || !Transforms.fromString(transform).canTransform(column.type())) {
+      throw SqlState.INVALID_DEFINITION.error(
+          "The table %s cannot be partitioned by %s of '%s', whose type is %s.",
+          table.name(), transform, column.name(), IcebergTypes.toSql(column.type()));
+    }
+    TableShape shape = table.shape();
+    if (shape.partitioning().stream().anyMatch(applies(transform, column))) {
+      throw SqlState.DUPLICATE_OBJECT.error(
+          "The table %s is already partitioned by %s of '%s'.",
+          table.name(), transform, column.name());
+    }
+    TableShape.Partition field =
+        table.specs().values().stream()
+            .flatMap(spec -> TableShape.partitioningOf(spec).stream())
+            .filter(applies(transform, column))
+            .findAny()
+            .orElseGet(() -> newPartitionField(transform, column));
+    table.reshape(shape.withPartitioning(plus(shape.partitioning(), field)));
+  }
+
+  private TableShape.Partition newPartitionField(String transform, NestedField column) {
+    int last = table.operations().current().lastAssignedPartitionId();
+    int lowest = Math.max(FIRST_PARTITION_FIELD_ID, last + 1);
+    int id =
+        table.isNew()
+            ? lowest
+            : ids.partitionFieldId(table.entry().id(), column.fieldId(), transform, lowest);
+    String name = column.name();
+    if (!transform.equals("identity")) {
+      name += "_" + transform.replace("truncate", "trunc").replace('[', '_').replace("]", "");
+      // Iceberg keeps partition fields and columns in one set of names.
+      name += table.schema().findField(name) == null ? "" : "_" + id;
+    }
+    return new TableShape.Partition(id, column.fieldId(), transform, name);
+  }
+
+  public void dropPartitionField(String transform, String columnName) {
+    NestedField column = table.column(columnName);
+    TableShape shape = table.shape();
+    List<TableShape.Partition> rest = minus(shape.partitioning(), applies(transform, column));
+    if (rest.size() == shape.partitioning().size()) {
+      throw SqlState.UNKNOWN_OBJECT.error(
+          "The table %s is not partitioned by %s of '%s'. SHOW CREATE TABLE shows its partitioning.",
+          table.name(), transform, column.name());
+    }
+    table.reshape(shape.withPartitioning(rest));
+  }
+
+  private static Predicate<TableShape.Partition> applies(String transform, NestedField column) {
+    return field -> field.sourceId() == column.fieldId() && field.transform().equals(transform);
+  }
+
+  public void setSortOrder(List<TableShape.Sort> keys) {
+    table.reshape(table.shape().withSortOrder(keys));
+  }
+
+  public void setProperties(Map<String, String> properties) {
+    table.reshape(table.shape().withProperties(TableSettings.with(table.properties(), properties)));
+  }
+
+  public void removeProperties(Set<String> keys) {
+    table.reshape(table.shape().withProperties(TableSettings.without(table.properties(), keys)));
+  }
+
+  private static <T> List<T> plus(List<T> list, T last) {
+    return Stream.concat(list.stream(), Stream.of(last)).toList();
+  }
+
+  private static <T> List<T> minus(List<T> list, Predicate<T> unwanted) {
+    return list.stream().filter(unwanted.negate()).toList();
+  }
+}

@@ -1,0 +1,62 @@
+package dev.anabranch.storage.iceberg;
+
+import dev.anabranch.storage.log.SharedIds;
+import dev.anabranch.storage.metadata.TableDefinition;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.type.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.types.Types.NestedField;
+
+/** Opens and creates a warehouse's tables. */
+public final class Tables {
+  /** The most columns that a table may have. */
+  public static final int MAX_COLUMNS = 10_000;
+
+  private final WarehouseIo io;
+  private final MetadataFiles metadataFiles;
+  private final SharedIds ids;
+
+  public Tables(ObjectStore store, String warehouseId, SharedIds ids) {
+    this.io = new WarehouseIo(store, warehouseId);
+    this.metadataFiles = new MetadataFiles(store, io);
+    this.ids = ids;
+  }
+
+  /** A private, editable view of the table in this state. Its metadata is cached. */
+  public VersionedTable load(TableEntry entry) {
+    return open(entry, metadataFiles.read(entry.metadata()));
+  }
+
+  /**
+   * A new table with no rows. Give it its partitioning and constraints through {@link
+   * VersionedTable#alter}; nothing is written before {@link VersionedTable#saveTo}.
+   */
+  public VersionedTable create(String schema, String name, List<ColumnSpec> columns) {
+    String id = UUID.randomUUID().toString();
+    List<Field> fields = columns.stream().map(c -> new Field(c.name(), c.type())).toList();
+    List<NestedField> numbered =
+        IcebergTypes.toIceberg(fields, new AtomicInteger()::incrementAndGet);
+    List<NestedField> declared = new ArrayList<>();
+    TableDefinition definition = TableDefinition.EMPTY;
+    for (NestedField field : numbered) {
+      ColumnSpec column = columns.get(declared.size());
+      declared.add(column.toField(field.fieldId(), field.type()));
+      definition = column.addTo(definition, field);
+    }
+    TableShape shape =
+        new TableShape(declared, List.of(), List.of(), TableSettings.DEFAULTS, definition);
+    TableMetadata metadata = shape.toNewMetadata(id, io.locationOfTable(id), name);
+    return open(new TableEntry(schema, name, id, "", definition, List.of()), metadata);
+  }
+
+  private VersionedTable open(TableEntry entry, TableMetadata metadata) {
+    TableFiles files = new TableFiles(io.locationOfTable(entry.id()), ids.position());
+    StagedOperations operations = new StagedOperations(io, files, entry.id(), metadata);
+    return new VersionedTable(entry, operations, metadataFiles, ids);
+  }
+}

@@ -1,0 +1,219 @@
+package dev.anabranch.storage.iceberg;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.error.Suggestions;
+import dev.anabranch.storage.log.SharedIds;
+import dev.anabranch.storage.metadata.TableDefinition;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.Names;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DeleteFiles;
+import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.RewriteManifests;
+import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableScan;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One state of a table, as an Iceberg table that its holder may edit. Iceberg's commits change this
+ * object alone, and {@link #saveTo} puts the outcome in a catalog state. One thread edits it.
+ */
+@SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
+public final class VersionedTable extends BaseTable {
+  private final StagedOperations operations;
+  private final MetadataFiles metadataFiles;
+  private final SharedIds ids;
+  private TableEntry entry;
+  private TableDefinition definition;
+  private final Set<Integer> droppedFieldIds;
+
+  VersionedTable(
+      TableEntry entry, StagedOperations operations, MetadataFiles metadataFiles, SharedIds ids) {
+    super(operations, entry.displayName(), report -> {});
+    this.operations = operations;
+    this.metadataFiles = metadataFiles;
+    this.ids = ids;
+    this.entry = entry;
+    this.definition = entry.definition();
+    this.droppedFieldIds = new HashSet<>(entry.droppedFieldIds());
+  }
+
+  /** The entry that it was loaded from, or last saved as. */
+  public TableEntry entry() {
+    return entry;
+  }
+
+  public TableDefinition definition() {
+    return definition;
+  }
+
+  public TableShape shape() {
+    return TableShape.of(operations.current(), definition);
+  }
+
+  /** The columns in SQL's types, with their declared lengths. */
+  public List<Field> columns() {
+    return IcebergTypes.toSql(schema().columns(), definition.lengths());
+  }
+
+  /** The top-level column of this name, in any case, or an error that suggests a near one. */
+  public NestedField column(String name) {
+    List<String> names = schema().columns().stream().map(NestedField::name).toList();
+    return schema().columns().stream()
+        .filter(column -> Names.same(column.name(), name))
+        .findAny()
+        .orElseThrow(
+            () ->
+                SqlState.UNKNOWN_COLUMN.error(
+                    "The table %s has no column '%s'.%s",
+                    name(), name, Suggestions.didYouMean(name, names)));
+  }
+
+  public TableAlteration alter() {
+    return new TableAlteration(this, ids);
+  }
+
+  /** A fresh location for a Parquet file of rows or of deletes. */
+  public String newDataFileLocation() {
+    return locationProvider().newDataLocation(UUID.randomUUID() + ".parquet");
+  }
+
+  /**
+   * Reserves {@code count} values of an identity column for all branches, at the price of one log
+   * record, and returns the first. The others follow it by the identity's step.
+   */
+  public long reserveIdentity(int fieldId, long count) {
+    TableDefinition.Identity identity = requireNonNull(definition.identities().get(fieldId));
+    long ordinal = ids.identityOrdinals(entry.id(), fieldId, count);
+    try {
+      long span = Math.multiplyExact(ordinal + count - 1, identity.step());
+      return Math.addExact(identity.start(), span) - (count - 1) * identity.step();
+    } catch (ArithmeticException e) {
+      throw SqlState.OVERFLOW.error(
+          e, "The identity %s of %s has run out.", schema().findColumnName(fieldId), name());
+    }
+  }
+
+  /** Notes that the rows that match the predicate, or all if it is null, are being replaced. */
+  public void declareOverwrite(@Nullable String predicateSql) {
+    operations.note(
+        new TableChange(entry.id(), TableChange.Kind.OVERWRITE, predicateSql, null, null));
+  }
+
+  public void declareTruncate() {
+    operations.note(TableChange.of(entry.id(), TableChange.Kind.TRUNCATE));
+  }
+
+  /** Gives the table another shape. Its ids must come from this table, on any branch. */
+  public void reshape(TableShape shape) {
+    TableShape before = shape();
+    if (shape.equals(before)) {
+      return;
+    }
+    TableMetadata current = operations.current();
+    operations.replace(
+        isNew() && current.currentSnapshot() == null
+            ? shape.toNewMetadata(entry.id(), current.location(), name())
+            : shape.applyTo(current, name()));
+    definition = shape.definition();
+    droppedFieldIds.addAll(before.fieldIds());
+    droppedFieldIds.removeAll(shape.fieldIds());
+    operations.note(TableChange.of(entry.id(), TableChange.Kind.DEFINE));
+  }
+
+  /** Whether no catalog state holds it yet, so that no other branch can have it. */
+  boolean isNew() {
+    return entry.metadata().isEmpty();
+  }
+
+  boolean hasHad(int fieldId) {
+    return droppedFieldIds.contains(fieldId) || schema().findField(fieldId) != null;
+  }
+
+  /** The state with this table in it as it is now. Writes a metadata file, if anything changed. */
+  public CatalogState saveTo(CatalogState state) {
+    TableMetadata current = operations.current();
+    String metadata = entry.metadata();
+    if (current.metadataFileLocation() == null) {
+      metadata = metadataFiles.write(current, operations.files());
+      operations.replace(metadataFiles.read(metadata));
+    }
+    entry =
+        new TableEntry(
+            entry.schema(),
+            entry.name(),
+            entry.id(),
+            metadata,
+            definition,
+            List.copyOf(droppedFieldIds));
+    return state.with(entry).recording(operations.takeChanges());
+  }
+
+  @Override
+  public TableScan newScan() {
+    return super.newScan().planWith(SameThreadExecutor.INSTANCE);
+  }
+
+  @Override
+  public AppendFiles newAppend() {
+    return onThisThread(super.newAppend());
+  }
+
+  @Override
+  public AppendFiles newFastAppend() {
+    return onThisThread(super.newFastAppend());
+  }
+
+  @Override
+  public DeleteFiles newDelete() {
+    return onThisThread(super.newDelete());
+  }
+
+  @Override
+  public RewriteManifests rewriteManifests() {
+    return onThisThread(super.rewriteManifests());
+  }
+
+  @Override
+  public RewriteFiles newRewrite() {
+    return fromHead(super.newRewrite(), RewriteFiles::validateFromSnapshot);
+  }
+
+  @Override
+  public OverwriteFiles newOverwrite() {
+    return fromHead(super.newOverwrite(), OverwriteFiles::validateFromSnapshot);
+  }
+
+  @Override
+  public RowDelta newRowDelta() {
+    return fromHead(super.newRowDelta(), RowDelta::validateFromSnapshot);
+  }
+
+  /** Iceberg would look for conflicts back to the first snapshot, which is no longer kept. */
+  private <T extends SnapshotUpdate<T>> T fromHead(T update, BiFunction<T, Long, T> validateFrom) {
+    Snapshot head = currentSnapshot();
+    return onThisThread(head == null ? update : validateFrom.apply(update, head.snapshotId()));
+  }
+
+  private static <T extends SnapshotUpdate<T>> T onThisThread(T update) {
+    return update
+        .scanManifestsWith(SameThreadExecutor.INSTANCE)
+        .writeManifestsWith(SameThreadExecutor.INSTANCE, 1);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.anabranch.storage.iceberg;
+
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.object.ObjectStore;
+import java.util.Map;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+
+/**
+ * Iceberg's way to the warehouse's files. Its metadata holds absolute paths, from wherever the
+ * warehouse was when they were written. The warehouse's id in a path shows where that root ended,
+ * so a moved or copied warehouse reads its own files and never the original's.
+ */
+@SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
+final class WarehouseIo implements FileIO {
+  private final ObjectStore store;
+  private final String tableFolders;
+
+  WarehouseIo(ObjectStore store, String warehouseId) {
+    this.store = store;
+    this.tableFolders = "tables/" + warehouseId + "-";
+  }
+
+  /** Where the table's new files go. */
+  String locationOfTable(String tableId) {
+    return store.locationOf(tableFolders + tableId);
+  }
+
+  String keyOf(String location) {
+    int rootEnd = location.lastIndexOf("/" + tableFolders);
+    if (rootEnd < 0) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "The file %s is not one of the warehouse's own, at %s.", location, store.root());
+    }
+    return location.substring(rootEnd + 1);
+  }
+
+  @Override
+  public InputFile newInputFile(String location) {
+    return newInputFile(location, -1);
+  }
+
+  @Override
+  public InputFile newInputFile(String location, long length) {
+    return new StoreInputFile(store, keyOf(location), location, length);
+  }
+
+  @Override
+  public OutputFile newOutputFile(String location) {
+    return new StoreOutputFile(store, keyOf(location), location);
+  }
+
+  @Override
+  public void deleteFile(String location) {
+    store.delete(keyOf(location));
+  }
+
+  @Override
+  public Map<String, String> properties() {
+    return Map.of();
+  }
+}

@@ -1,0 +1,90 @@
+package dev.anabranch.storage.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.StoreErrors;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The log's records and its hint, as objects in a store. No record is ever deleted. */
+final class LogFiles {
+  private static final String HINT = "log/hint";
+  private static final int RECORDS_PER_FOLDER = 100_000;
+  private static final int SENDS = 6;
+
+  private final ObjectStore store;
+
+  LogFiles(ObjectStore store) {
+    this.store = store;
+  }
+
+  private static String keyOf(long number) {
+    return String.format(Locale.ROOT, "log/%d/%012d", number / RECORDS_PER_FOLDER, number);
+  }
+
+  boolean exists(long number) {
+    return store.size(keyOf(number)).isPresent();
+  }
+
+  Optional<LogRecord> find(long number) {
+    String key = keyOf(number);
+    return store.find(key).map(bytes -> LogRecord.decode(bytes, number, store.locationOf(key)));
+  }
+
+  LogRecord read(long number) {
+    return find(number).orElseThrow(() -> StoreErrors.missing(store.locationOf(keyOf(number))));
+  }
+
+  /**
+   * Tries to take the record's number, and tells whether it did. Only another writer's id at that
+   * number means lost: a refusal may answer our own earlier try, and a failed try may still land.
+   */
+  boolean publish(LogRecord record) {
+    String key = keyOf(record.number());
+    byte[] content = record.encode();
+    AnabranchException doubt = null;
+    for (int send = 0; send < SENDS; send++) {
+      Backoff.pause(send);
+      boolean sent = false;
+      try {
+        if (store.createIfAbsent(key, content)) {
+          return true;
+        }
+        sent = true;
+        return read(record.number()).writeId().equals(record.writeId());
+      } catch (AnabranchException e) {
+        if (!sent && doubt == null && e.state() != SqlState.OUTCOME_UNKNOWN) {
+          throw e;
+        }
+        doubt = e;
+      }
+    }
+    throw SqlState.OUTCOME_UNKNOWN.error(
+        requireNonNull(doubt),
+        "It is not known whether the change took effect. Look at sys.reflog before running it"
+            + " again. The store said: %s",
+        String.valueOf(doubt.getMessage()));
+  }
+
+  /** The number of some record that exists, or 0. A hint that makes no sense is no hint. */
+  long readHint() {
+    return store
+        .find(HINT)
+        .map(bytes -> new String(bytes, UTF_8))
+        .filter(text -> text.matches("[0-9]{1,15}"))
+        .map(Long::parseLong)
+        .orElse(0L);
+  }
+
+  void writeHint(long number) {
+    try {
+      store.put(HINT, Long.toString(number).getBytes(UTF_8));
+    } catch (AnabranchException ignored) {
+      // The record has landed, so the change must not seem to fail. A stale hint costs some probes.
+    }
+  }
+}

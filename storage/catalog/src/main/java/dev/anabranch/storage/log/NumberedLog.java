@@ -1,0 +1,149 @@
+package dev.anabranch.storage.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.commit.Trie;
+import dev.anabranch.storage.commit.TrieStore;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.type.Micros;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * A map of keys to values that any number of processes change in one agreed order. Record N+1 is
+ * made from the state after record N, and published with create-if-absent.
+ */
+public final class NumberedLog {
+  private static final int CHECKPOINT_INTERVAL = 16;
+
+  private final String identity;
+  private final String author;
+  private final LogFiles files;
+  private final TrieStore<String> checkpoints;
+  private final AtomicReference<LogState> known;
+
+  /** Opens the log, at number -1 if it has no record yet. */
+  public NumberedLog(ObjectStore store, String warehouseId, String author) {
+    this.identity = warehouseId + store.root();
+    this.author = author;
+    this.files = new LogFiles(store);
+    this.checkpoints = new TrieStore<>(store, String.class);
+    this.known = new AtomicReference<>(new LogState(-1, checkpoints.empty()));
+    long hint = files.readHint();
+    boolean usable = hint % CHECKPOINT_INTERVAL == 0 && files.exists(hint);
+    if (usable || files.exists(0)) {
+      advance(apply(lastKnown(), files.read(lastCheckpointFrom(usable ? hint : 0))));
+    }
+    refuseGap(latest().number());
+  }
+
+  /** A lost record would look like the end of the log, and a writer would take its number again. */
+  private void refuseGap(long last) {
+    if (files.exists(last + 2)) {
+      files.read(last + 1);
+    }
+  }
+
+  /** What tells this log from all others in the JVM, copies included. */
+  public String identity() {
+    return identity;
+  }
+
+  /** The newest state seen so far, without asking the store. */
+  public LogState lastKnown() {
+    return requireNonNull(known.get());
+  }
+
+  /** The state now. When nothing has happened, this is one request. */
+  public LogState latest() {
+    LogState state = lastKnown();
+    for (int replayed = 1; ; replayed++) {
+      Optional<LogRecord> next = files.find(state.number() + 1);
+      if (next.isEmpty()) {
+        return advance(state);
+      }
+      state = apply(state, next.get());
+      if (replayed > 2 && next.get().checkpoint() != null) {
+        long last = lastCheckpointFrom(state.number());
+        state = last == state.number() ? state : apply(state, files.read(last));
+      }
+    }
+  }
+
+  /** Gallops ahead and then halves the distance, which is sound because numbers have no gaps. */
+  private long lastCheckpointFrom(long checkpoint) {
+    long found = checkpoint;
+    long stride = CHECKPOINT_INTERVAL;
+    for (; files.exists(found + stride); stride *= 2) {
+      found += stride;
+    }
+    for (stride /= 2; stride >= CHECKPOINT_INTERVAL; stride /= 2) {
+      found += files.exists(found + stride) ? stride : 0;
+    }
+    return found;
+  }
+
+  private LogState apply(LogState before, LogRecord record) {
+    Hash checkpoint = record.checkpoint();
+    Trie<String> values = checkpoint == null ? before.values() : checkpoints.at(checkpoint);
+    return new LogState(record.number(), values.with(record.update().key(), record.update().to()));
+  }
+
+  private LogState advance(LogState seen) {
+    return known.accumulateAndGet(seen, (a, b) -> a.number() >= b.number() ? a : b);
+  }
+
+  /**
+   * Appends the update that {@code decide} makes of the latest state, and asks again whenever
+   * another writer takes the number first. No update appends nothing.
+   */
+  public Optional<LogRecord.Update> append(
+      Cancellation cancellation, Function<LogState, Optional<LogRecord.Update>> decide) {
+    return Turns.take(
+        List.of(identity),
+        cancellation,
+        () -> {
+          for (int losses = 0; ; losses++) {
+            Backoff.pause(losses - 1);
+            cancellation.check();
+            LogState state = latest();
+            Optional<LogRecord.Update> update = decide.apply(state);
+            if (update.isEmpty() || publish(state, update.get())) {
+              return update;
+            }
+          }
+        });
+  }
+
+  private boolean publish(LogState state, LogRecord.Update update) {
+    long number = state.number() + 1;
+    Hash checkpoint = number % CHECKPOINT_INTERVAL == 0 ? state.values().save() : null;
+    String writeId = UUID.randomUUID().toString();
+    long now = Micros.of(Instant.now());
+    LogRecord record =
+        new LogRecord(Format.VERSION, number, writeId, now, author, checkpoint, update);
+    // Made first: it may read the store, and nothing may fail once the record has landed.
+    LogState next = apply(state, record);
+    if (!files.publish(record)) {
+      return false;
+    }
+    advance(next);
+    if (checkpoint != null && number > 0) {
+      files.writeHint(number);
+    }
+    return true;
+  }
+
+  /** All records, newest first, each read when it is needed. */
+  public Stream<LogRecord> records() {
+    return LongStream.iterate(latest().number(), n -> n >= 0, n -> n - 1).mapToObj(files::read);
+  }
+}

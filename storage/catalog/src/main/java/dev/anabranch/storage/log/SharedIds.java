@@ -1,0 +1,86 @@
+package dev.anabranch.storage.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.commit.Json;
+import dev.anabranch.storage.error.Cancellation;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntPredicate;
+
+/** Hands out, through the log, the numbers that must mean one thing on every branch of a table. */
+public final class SharedIds {
+  private final NumberedLog log;
+
+  /** A table's ids of one kind: the next free one, and the last that each request was given. */
+  record Ledger(int next, Map<String, Integer> granted) {}
+
+  public SharedIds(NumberedLog log) {
+    this.log = log;
+  }
+
+  /** The newest log number seen so far. New files carry it in their names. */
+  public long position() {
+    return log.lastKnown().number();
+  }
+
+  /**
+   * The first of {@code count} consecutive field ids for a new column. An equal request gets equal
+   * ids, so that a column added on two branches is one column, unless the asker has had them.
+   *
+   * @param lowest the lowest id that the table's creation left free
+   */
+  public int fieldIds(String table, String request, int count, int lowest, IntPredicate had) {
+    return grant("fields/" + table, request, count, lowest, had);
+  }
+
+  /** The one id of a transform of a column. */
+  public int partitionFieldId(String table, int sourceId, String transform, int lowest) {
+    return grant("partition-fields/" + table, transform + sourceId, 1, lowest, id -> false);
+  }
+
+  private int grant(String key, String request, int count, int lowest, IntPredicate had) {
+    String digest = Hash.of(request.getBytes(UTF_8)).hex();
+    AtomicInteger first = new AtomicInteger();
+    log.append(
+        new Cancellation(),
+        state -> {
+          String before = state.values().get(key).orElse(null);
+          Ledger ledger =
+              before == null
+                  ? new Ledger(lowest, Map.of())
+                  : Json.read(before.getBytes(UTF_8), Ledger.class, "of the log's key " + key);
+          Integer earlier = ledger.granted().get(digest);
+          if (earlier != null && !had.test(earlier)) {
+            first.set(earlier);
+            return Optional.empty();
+          }
+          first.set(Math.max(lowest, ledger.next()));
+          Map<String, Integer> granted = new HashMap<>(ledger.granted());
+          granted.put(digest, first.get());
+          String after = new String(Json.write(new Ledger(first.get() + count, granted)), UTF_8);
+          return Optional.of(new LogRecord.Update("reserve", key, before, after));
+        });
+    return first.get();
+  }
+
+  /** The first of {@code count} consecutive ordinals, counted from 0, for an identity column. */
+  public long identityOrdinals(String table, int fieldId, long count) {
+    String key = "identity/" + table + "/" + fieldId;
+    LogRecord.Update update =
+        log.append(
+                new Cancellation(),
+                state -> {
+                  Optional<String> before = state.values().get(key);
+                  long next = Math.addExact(before.map(Long::parseLong).orElse(0L), count);
+                  return Optional.of(
+                      new LogRecord.Update("reserve", key, before.orElse(null), "" + next));
+                })
+            .orElseThrow();
+    return Long.parseLong(requireNonNull(update.to())) - count;
+  }
+}

@@ -1,0 +1,126 @@
+package dev.anabranch.storage.version;
+
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.error.SqlState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds commits by name, time and ancestry. Each walk reads only as far back as it must. */
+public final class History {
+  private static final Pattern ANCESTOR = Pattern.compile("(.+)~([0-9]{0,9})");
+  private static final int LEFT = 1;
+  private static final int RIGHT = 2;
+  private static final int BOTH = LEFT | RIGHT;
+  private static final int BELOW_BASE = 4;
+
+  private final VersionStore versions;
+
+  /**
+   * How two histories differ.
+   *
+   * @param bases the common ancestors that no other common ancestor descends from, newest first
+   * @param leftOnly the commits that only the left reaches, newest first
+   */
+  public record Divergence(List<Commit> bases, List<Commit> leftOnly, List<Commit> rightOnly) {}
+
+  public History(VersionStore versions) {
+    this.versions = versions;
+  }
+
+  /** The commit that a ref or a hash names, perhaps followed by {@code ~n}. A ref wins. */
+  public Commit resolve(String name) {
+    Matcher ancestor = ANCESTOR.matcher(name);
+    if (ancestor.matches()) {
+      int steps = ancestor.group(2).isEmpty() ? 1 : Integer.parseInt(ancestor.group(2));
+      return ancestor(resolve(ancestor.group(1)), steps, name);
+    }
+    return versions
+        .findRef(name)
+        .map(ref -> versions.commitOf(ref.hash()))
+        .or(() -> versions.findCommit(name))
+        .orElseThrow(() -> versions.unknownRef(name));
+  }
+
+  /** The commit so many first parents back. Errors call it {@code name}. */
+  public Commit ancestor(Commit head, int steps, String name) {
+    return firstParents(head)
+        .skip(steps)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                SqlState.UNKNOWN_OBJECT.error(
+                    "'%s' goes back past the first commit. SHOW LOG lists the history.", name));
+  }
+
+  /** The newest commit by first parents that is no later than {@code time}. */
+  public Commit asOf(Commit head, Instant time, String name) {
+    return firstParents(head)
+        .filter(commit -> !commit.time().isAfter(time))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                SqlState.UNKNOWN_OBJECT.error(
+                    "'%s' has no commit as old as %s. SHOW LOG lists the history.", name, time));
+  }
+
+  /** The commit, its first parent, and so on, each read when it is needed. */
+  public Stream<Commit> firstParents(Commit head) {
+    return Stream.iterate(
+            Optional.of(head),
+            Optional::isPresent,
+            commit -> commit.get().parents().stream().findFirst().map(versions::commitOf))
+        .map(Optional::get);
+  }
+
+  /** The commit and all its ancestors through both parents, newest first, read as needed. */
+  public Stream<Commit> log(Commit head) {
+    TreeSet<Commit> frontier =
+        new TreeSet<>(Comparator.comparing(Commit::time).thenComparing(c -> c.hash().hex()));
+    return Stream.iterate(
+            Optional.of(head),
+            Optional::isPresent,
+            commit -> {
+              commit.get().parents().forEach(parent -> frontier.add(versions.commitOf(parent)));
+              return Optional.ofNullable(frontier.pollLast());
+            })
+        .map(Optional::get);
+  }
+
+  public List<Commit> mergeBases(Commit left, Commit right) {
+    return diverge(List.of(left), List.of(right)).bases();
+  }
+
+  /** Paints each side's ancestors, highest generation first, until all that is left is common. */
+  public Divergence diverge(List<Commit> left, List<Commit> right) {
+    TreeMap<Commit, Integer> frontier =
+        new TreeMap<>(
+            Comparator.comparingLong(Commit::generation).thenComparing(c -> c.hash().hex()));
+    left.forEach(commit -> frontier.merge(commit, LEFT, (a, b) -> a | b));
+    right.forEach(commit -> frontier.merge(commit, RIGHT, (a, b) -> a | b));
+    Divergence found = new Divergence(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    while (frontier.values().stream().anyMatch(paint -> paint < BELOW_BASE)) {
+      Map.Entry<Commit, Integer> next = frontier.pollLastEntry();
+      int paint = next.getValue();
+      if (paint == BOTH) {
+        found.bases().add(next.getKey());
+        paint |= BELOW_BASE;
+      } else if (paint < BOTH) {
+        (paint == LEFT ? found.leftOnly() : found.rightOnly()).add(next.getKey());
+      }
+      for (Hash parent : next.getKey().parents()) {
+        frontier.merge(versions.commitOf(parent), paint, (a, b) -> a | b);
+      }
+    }
+    return found;
+  }
+}

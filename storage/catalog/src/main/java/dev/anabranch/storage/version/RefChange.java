@@ -1,0 +1,23 @@
+package dev.anabranch.storage.version;
+
+import dev.anabranch.storage.commit.Hash;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A line of the reflog.
+ *
+ * @param number its place in the warehouse's log
+ * @param action {@code create}, {@code commit}, {@code merge}, {@code assign} or {@code drop}
+ * @param from null if the ref was created
+ * @param to null if the ref was dropped
+ */
+public record RefChange(
+    long number,
+    Instant time,
+    String author,
+    String action,
+    String name,
+    Ref.Type type,
+    @Nullable Hash from,
+    @Nullable Hash to) {}

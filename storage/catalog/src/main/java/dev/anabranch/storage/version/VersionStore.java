@@ -1,0 +1,62 @@
+package dev.anabranch.storage.version;
+
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.CommitDraft;
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.error.Suggestions;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A warehouse's refs and commits. Every call sees the latest state, and each change is atomic. */
+public interface VersionStore {
+  /** All branches and tags, by name. */
+  List<Ref> refs();
+
+  Optional<Ref> findRef(String name);
+
+  /** The branch or tag, or an error that suggests a near name. */
+  default Ref ref(String name) {
+    return findRef(name).orElseThrow(() -> unknownRef(name));
+  }
+
+  default AnabranchException unknownRef(String name) {
+    return SqlState.UNKNOWN_OBJECT.error(
+        "There is no branch or tag named '%s'.%s SHOW BRANCHES and SHOW TAGS list them.",
+        name, Suggestions.didYouMean(name, refs().stream().map(Ref::name).toList()));
+  }
+
+  /** Creates the ref, or returns false if its name is taken. */
+  boolean createRef(Ref ref);
+
+  /** Moves the ref, or returns false if it is no longer as expected. */
+  boolean assignRef(Ref expected, Hash target);
+
+  /** Drops the ref, or returns false if it is no longer as expected. */
+  boolean dropRef(Ref expected);
+
+  /** Every change of a ref, newest first, each read when it is needed. */
+  Stream<RefChange> reflog();
+
+  Commit commitOf(Hash hash);
+
+  /** The commit that 8 or more hex digits name; empty for any other text. */
+  Optional<Commit> findCommit(String hashPrefix);
+
+  CatalogState stateOf(Commit commit);
+
+  /**
+   * The one commit loop. It asks {@code change} for the successor of the branch's head, and asks
+   * again if the branch moves before that lands. Other threads of this JVM that commit to the
+   * branch wait meanwhile, so long work belongs before the call.
+   *
+   * @return the new commit; empty if the draft merges nothing and leaves the state as it was
+   */
+  Optional<Commit> commit(
+      String branch, Cancellation cancellation, Function<Commit, CommitDraft> change);
+}

@@ -1,0 +1,85 @@
+package dev.anabranch.storage.warehouse;
+
+import dev.anabranch.storage.commit.Json;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.log.Format;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.StoreErrors;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * The file that makes a folder a warehouse.
+ *
+ * @param id random; the paths of the warehouse's own table files contain it
+ */
+record Marker(int format, String id) {
+  private static final String KEY = "anabranch.json";
+  private static final String SCRATCH_KEYS = "anabranch.";
+
+  /** Reads the marker. An empty folder gets one, unless the connection may not write. */
+  static Marker open(ObjectStore store, boolean readOnly) {
+    Optional<byte[]> content = store.find(KEY);
+    if (content.isEmpty()) {
+      Optional<String> stranger = findStranger(store);
+      // What the listing found may be the work of someone who has just created the warehouse.
+      if (store.size(KEY).isEmpty()) {
+        create(store, readOnly, stranger);
+      }
+    }
+    byte[] bytes = content.orElseGet(() -> store.read(KEY));
+    Marker marker = Format.read(bytes, Marker.class, store.locationOf(KEY));
+    if (!String.valueOf(marker.id()).matches("[0-9a-f]{16}")) {
+      throw StoreErrors.damaged(store.locationOf(KEY), "it holds no warehouse id");
+    }
+    return marker;
+  }
+
+  /** Hidden files at the top, such as {@code .gitkeep}, do not make a folder someone else's. */
+  private static Optional<String> findStranger(ObjectStore store) {
+    try (Stream<ObjectStore.Listed> all = store.list("")) {
+      return all.map(ObjectStore.Listed::key)
+          .filter(
+              key -> key.contains("/") || !(key.startsWith(".") || key.startsWith(SCRATCH_KEYS)))
+          .findAny();
+    }
+  }
+
+  private static void create(ObjectStore store, boolean readOnly, Optional<String> stranger) {
+    if (stranger.isPresent()) {
+      throw SqlState.CANNOT_CONNECT.error(
+          "%s is not an Anabranch warehouse, and is not empty: it holds %s. Name an empty or a new"
+              + " folder.",
+          store.root(), stranger.get());
+    }
+    if (readOnly) {
+      throw absent(store);
+    }
+    requireConditionalWrites(store);
+    String id = HexFormat.of().toHexDigits(new java.security.SecureRandom().nextLong());
+    store.createIfAbsent(KEY, Json.write(new Marker(Format.VERSION, id)));
+  }
+
+  static AnabranchException absent(ObjectStore store) {
+    return SqlState.CANNOT_CONNECT.error(
+        "There is no warehouse at %s, and read_only=true creates none. Check the location.",
+        store.root());
+  }
+
+  /** Some S3 look-alikes accept the condition and ignore it. Two commits could then both win. */
+  private static void requireConditionalWrites(ObjectStore store) {
+    String scratch = SCRATCH_KEYS + UUID.randomUUID();
+    store.createIfAbsent(scratch, new byte[] {1});
+    boolean overwrote = store.createIfAbsent(scratch, new byte[] {2});
+    store.delete(scratch);
+    if (overwrote) {
+      throw SqlState.CANNOT_CONNECT.error(
+          "The store at %s ignores conditional writes (If-None-Match), so commits could be lost."
+              + " Use a store that honours them.",
+          store.root());
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package dev.anabranch.storage.warehouse;
+
+import dev.anabranch.storage.commit.CommitStore;
+import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.log.NumberedLog;
+import dev.anabranch.storage.log.SharedIds;
+import dev.anabranch.storage.object.MemoryStore;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.ObjectStores;
+import dev.anabranch.storage.object.ReadOnlyStore;
+import dev.anabranch.storage.version.LogVersionStore;
+import dev.anabranch.storage.version.VersionStore;
+
+/** An open warehouse: its versions and its tables. Any number of threads may use it. */
+public final class Warehouse implements AutoCloseable {
+  private final ObjectStore store;
+  private final VersionStore versions;
+  private final Tables tables;
+
+  /** Opens the warehouse in a store, which it then owns, and creates it if the store is empty. */
+  public Warehouse(ObjectStore store, Settings settings) {
+    boolean readOnly = settings.flag(Property.READ_ONLY);
+    String author = settings.text(Property.USER);
+    ObjectStore guarded = readOnly ? new ReadOnlyStore(store) : store;
+    Marker marker = Marker.open(guarded, readOnly);
+    NumberedLog log = new NumberedLog(guarded, marker.id(), author);
+    if (readOnly && log.lastKnown().number() < 0) {
+      throw Marker.absent(store);
+    }
+    LogVersionStore refs = new LogVersionStore(log, new CommitStore(guarded), author);
+    refs.initialize();
+    this.store = store;
+    this.versions = refs;
+    this.tables = new Tables(guarded, marker.id(), new SharedIds(log));
+  }
+
+  /** Opens the warehouse at the settings' location, and creates it on first use. */
+  public static Warehouse open(Settings settings) {
+    ObjectStore store = ObjectStores.open(settings.location(), settings);
+    try {
+      return new Warehouse(store, settings);
+    } catch (RuntimeException e) {
+      store.close();
+      throw e;
+    }
+  }
+
+  public VersionStore versions() {
+    return versions;
+  }
+
+  public Tables tables() {
+    return tables;
+  }
+
+  /** Frees a shared in-memory warehouse: the next connection of its name finds an empty one. */
+  public void shutdown() {
+    if (store instanceof MemoryStore memory) {
+      memory.unshare();
+    }
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+}
