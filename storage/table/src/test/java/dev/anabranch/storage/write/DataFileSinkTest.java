@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.snapshot.FileChanges;
 import dev.anabranch.storage.source.RowSink;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
@@ -19,8 +20,8 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionKey;
@@ -158,7 +159,11 @@ class DataFileSinkTest {
     List<List<Object>> rows = new RandomRows(7, 6, 0.1).rows(PRIMITIVES, 24);
     for (UnaryOperator<PartitionSpec.Builder> spec : specs) {
       Table table = table(PRIMITIVES, spec);
-      List<DataFile> files = write(table, PRIMITIVES, rows, memory);
+      write(table, PRIMITIVES, rows, memory);
+      List<DataFile> files = new ArrayList<>();
+      try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
+        tasks.forEach(task -> files.add(task.file()));
+      }
       assertThat(files).map(DataFile::partition).doesNotHaveDuplicates();
       List<String> found = new ArrayList<>();
       for (DataFile file : files) {
@@ -235,9 +240,9 @@ class DataFileSinkTest {
     DataFileSink sink = new DataFileSink("t", table, SortOrder.unsorted(), memory);
     feed(sink, types, rows);
     List<DataFile> files = sink.finish();
-    AppendFiles append = table.newFastAppend();
-    files.forEach(append::appendFile);
-    append.commit();
+    FileChanges changes = new FileChanges();
+    files.forEach(changes::add);
+    changes.commit(table);
     return files;
   }
 

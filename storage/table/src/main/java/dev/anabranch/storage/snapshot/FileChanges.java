@@ -1,0 +1,146 @@
+package dev.anabranch.storage.snapshot;
+
+import dev.anabranch.storage.error.SqlState;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+
+/**
+ * Data and delete files that enter and leave a table in one snapshot.
+ *
+ * <p>Nothing here validates against other writers or retries: a table's state belongs to one
+ * statement, and races are settled on its branch.
+ */
+public final class FileChanges {
+  private static final int FORMAT_VERSION = 2;
+  private static final List<String> TOTALS =
+      List.of(
+          "records",
+          "files-size",
+          "data-files",
+          "delete-files",
+          "position-deletes",
+          "equality-deletes");
+
+  private final List<ContentFile<?>> added = new ArrayList<>();
+  private final Map<String, ContentFile<?>> removed = new LinkedHashMap<>();
+
+  public void add(ContentFile<?> file) {
+    added.add(file);
+  }
+
+  /** Takes a file as it was read from the table's current manifests. */
+  public void remove(ContentFile<?> file) {
+    removed.put(file.location(), file);
+  }
+
+  public boolean isEmpty() {
+    return added.isEmpty() && removed.isEmpty();
+  }
+
+  /** Commits a change of rows, unless there is none. */
+  public void commit(Table table) {
+    if (isEmpty()) {
+      return;
+    }
+    boolean addsRows = added.stream().anyMatch(DataFile.class::isInstance);
+    boolean removesRows =
+        !removed.isEmpty() || added.stream().anyMatch(DeleteFile.class::isInstance);
+    String operation =
+        !addsRows
+            ? DataOperations.DELETE
+            : removesRows ? DataOperations.OVERWRITE : DataOperations.APPEND;
+    commit(table, operation);
+  }
+
+  /** Commits other files for the same rows, and merges small manifests, unless neither is due. */
+  public void commitRewrite(Table table) {
+    Snapshot current = table.currentSnapshot();
+    if (!isEmpty()
+        || (current != null && ManifestRewrite.canMerge(current.allManifests(table.io())))) {
+      commit(table, DataOperations.REPLACE);
+    }
+  }
+
+  private void commit(Table table, String operation) {
+    TableOperations operations = ((HasTableOperations) table).operations();
+    TableMetadata base = operations.current();
+    if (base.formatVersion() != FORMAT_VERSION) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "Writing to %s is not supported: it has Iceberg format %d, not %d.",
+          table.name(), base.formatVersion(), FORMAT_VERSION);
+    }
+    Snapshot parent = base.currentSnapshot();
+    ManifestWriter writer =
+        new ManifestWriter(operations, operations.newSnapshotId(), base.nextSequenceNumber());
+    List<ManifestFile> manifests =
+        new ManifestRewrite(base, writer, added, removed)
+            .apply(
+                parent == null ? List.of() : parent.allManifests(operations.io()),
+                operation.equals(DataOperations.REPLACE));
+    Snapshot snapshot =
+        new WrittenSnapshot(
+            writer.sequenceNumber(),
+            writer.snapshotId(),
+            parent == null ? null : parent.snapshotId(),
+            // Iceberg rejects a history that runs backwards, as another host's clock could make it.
+            Math.max(System.currentTimeMillis(), base.lastUpdatedMillis()),
+            operation,
+            summary(base),
+            base.currentSchemaId(),
+            operations.metadataFileLocation("snap-" + UUID.randomUUID() + ".avro"),
+            manifests);
+    ManifestList.write(snapshot, operations.io());
+    operations.commit(
+        base,
+        TableMetadata.buildFrom(base).setBranchSnapshot(snapshot, SnapshotRef.MAIN_BRANCH).build());
+  }
+
+  private Map<String, String> summary(TableMetadata base) {
+    SnapshotSummary.Builder builder = SnapshotSummary.builder();
+    for (ContentFile<?> file : added) {
+      if (file instanceof DataFile data) {
+        builder.addedFile(base.spec(file.specId()), data);
+      } else {
+        builder.addedFile(base.spec(file.specId()), (DeleteFile) file);
+      }
+    }
+    removed.values().forEach(file -> builder.deletedFile(base.spec(file.specId()), file));
+    Map<String, String> summary = new HashMap<>(builder.build());
+    Snapshot parent = base.currentSnapshot();
+    for (String unit : TOTALS) {
+      String before =
+          parent == null
+              ? "0"
+              : parent.summary() == null ? null : parent.summary().get("total-" + unit);
+      if (before != null) {
+        long total =
+            Long.parseLong(before)
+                + count(summary, "added-" + unit)
+                - count(summary, "deleted-" + unit)
+                - count(summary, "removed-" + unit);
+        summary.put("total-" + unit, Long.toString(total));
+      }
+    }
+    return Map.copyOf(summary);
+  }
+
+  private static long count(Map<String, String> summary, String key) {
+    return Long.parseLong(summary.getOrDefault(key, "0"));
+  }
+}

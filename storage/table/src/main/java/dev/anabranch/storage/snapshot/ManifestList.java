@@ -1,0 +1,79 @@
+package dev.anabranch.storage.snapshot;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.types.Types;
+
+/** Writes a snapshot's version 2 manifest list. */
+final class ManifestList {
+  static final AvroFormat FORMAT =
+      new AvroFormat(
+          "manifest_file",
+          AvroFormat.struct(
+              ManifestFile.PATH,
+              ManifestFile.LENGTH,
+              ManifestFile.SPEC_ID,
+              ManifestFile.MANIFEST_CONTENT.asRequired(),
+              ManifestFile.SEQUENCE_NUMBER.asRequired(),
+              ManifestFile.MIN_SEQUENCE_NUMBER.asRequired(),
+              ManifestFile.SNAPSHOT_ID,
+              ManifestFile.ADDED_FILES_COUNT.asRequired(),
+              ManifestFile.EXISTING_FILES_COUNT.asRequired(),
+              ManifestFile.DELETED_FILES_COUNT.asRequired(),
+              ManifestFile.ADDED_ROWS_COUNT.asRequired(),
+              ManifestFile.EXISTING_ROWS_COUNT.asRequired(),
+              ManifestFile.DELETED_ROWS_COUNT.asRequired(),
+              Types.NestedField.optional(
+                  ManifestFile.PARTITION_SUMMARIES.fieldId(),
+                  ManifestFile.PARTITION_SUMMARIES.name(),
+                  Types.ListType.ofRequired(
+                      ManifestFile.PARTITION_SUMMARIES_ELEMENT_ID,
+                      AvroFormat.struct(
+                          ManifestFile.PARTITION_SUMMARY_TYPE
+                              .fields()
+                              .toArray(Types.NestedField[]::new)))),
+              ManifestFile.KEY_METADATA));
+
+  private ManifestList() {}
+
+  static void write(Snapshot snapshot, FileIO io) {
+    FORMAT.write(
+        io,
+        snapshot.manifestListLocation(),
+        Map.of(
+            "format-version", "2",
+            "snapshot-id", String.valueOf(snapshot.snapshotId()),
+            "parent-snapshot-id", String.valueOf(snapshot.parentId()),
+            "sequence-number", String.valueOf(snapshot.sequenceNumber())),
+        snapshot.allManifests(io).stream().map(ManifestList::toRow).toList());
+  }
+
+  private static StructLike toRow(ManifestFile manifest) {
+    List<ManifestFile.PartitionFieldSummary> partitions = manifest.partitions();
+    return new Tuple(
+        manifest.path(),
+        manifest.length(),
+        manifest.partitionSpecId(),
+        manifest.content().id(),
+        manifest.sequenceNumber(),
+        manifest.minSequenceNumber(),
+        manifest.snapshotId(),
+        manifest.addedFilesCount(),
+        manifest.existingFilesCount(),
+        manifest.deletedFilesCount(),
+        manifest.addedRowsCount(),
+        manifest.existingRowsCount(),
+        manifest.deletedRowsCount(),
+        partitions == null ? null : partitions.stream().map(ManifestList::toRow).toList(),
+        manifest.keyMetadata());
+  }
+
+  private static StructLike toRow(ManifestFile.PartitionFieldSummary field) {
+    return new Tuple(
+        field.containsNull(), field.containsNaN(), field.lowerBound(), field.upperBound());
+  }
+}

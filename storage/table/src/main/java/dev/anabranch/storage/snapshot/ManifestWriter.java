@@ -1,0 +1,142 @@
+package dev.anabranch.storage.snapshot;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.anabranch.storage.snapshot.ManifestEntry.Status;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.GenericManifestFile;
+import org.apache.iceberg.GenericPartitionFieldSummary;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFile.PartitionFieldSummary;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.PartitionSpecParser;
+import org.apache.iceberg.SchemaParser;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.types.Comparators;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types.StructType;
+import org.apache.iceberg.util.JsonUtil;
+import org.apache.iceberg.util.NaNUtil;
+
+/** Writes the manifests of one new snapshot. */
+record ManifestWriter(TableOperations operations, long snapshotId, long sequenceNumber) {
+  /** Few enough that a manifest is cheap to rewrite, and that most can be pruned. */
+  static final int MAX_ENTRIES = 256;
+
+  private static final LoadingCache<StructType, AvroFormat> FORMATS =
+      Caffeine.newBuilder()
+          .maximumSize(256)
+          .executor(Runnable::run)
+          .build(partition -> new AvroFormat("manifest_entry", ManifestEntry.type(partition)));
+
+  /** Where the entries need several manifests, each gets a range of partitions. */
+  List<ManifestFile> write(
+      ManifestContent content, PartitionSpec spec, List<ManifestEntry> entries) {
+    List<ManifestEntry> ordered = new ArrayList<>(entries);
+    int parts = (entries.size() + MAX_ENTRIES - 1) / MAX_ENTRIES;
+    if (parts > 1) {
+      ordered.sort(
+          Comparator.comparing(
+              ManifestEntry::partition, Comparators.forType(spec.partitionType())));
+    }
+    List<ManifestFile> manifests = new ArrayList<>();
+    for (long part = 0; part < parts; part++) {
+      int from = (int) (part * entries.size() / parts);
+      int to = (int) ((part + 1) * entries.size() / parts);
+      manifests.add(writeOne(content, spec, ordered.subList(from, to)));
+    }
+    return manifests;
+  }
+
+  private ManifestFile writeOne(
+      ManifestContent content, PartitionSpec spec, List<ManifestEntry> entries) {
+    String location = operations.metadataFileLocation(UUID.randomUUID() + "-m.avro");
+    Map<String, String> metadata =
+        Map.of(
+            "format-version", "2",
+            "content", content.name().toLowerCase(Locale.ROOT),
+            "schema", SchemaParser.toJson(spec.schema()),
+            "schema-id", String.valueOf(spec.schema().schemaId()),
+            "partition-spec", fieldsAsJson(spec),
+            "partition-spec-id", String.valueOf(spec.specId()));
+    long length =
+        FORMATS
+            .get(spec.partitionType())
+            .write(
+                operations.io(),
+                location,
+                metadata,
+                entries.stream().map(ManifestEntry::toRow).toList());
+    int[] files = new int[Status.values().length];
+    long[] rows = new long[files.length];
+    long minSequence = sequenceNumber;
+    for (ManifestEntry entry : entries) {
+      files[entry.status().ordinal()]++;
+      rows[entry.status().ordinal()] += entry.recordCount();
+      if (entry.status() != Status.DELETED) {
+        minSequence = Math.min(minSequence, entry.dataSequence());
+      }
+    }
+    List<PartitionFieldSummary> partitions = new ArrayList<>();
+    spec.partitionType()
+        .fields()
+        .forEach(field -> partitions.add(summarize(entries, partitions.size(), field.type())));
+    return manifestFile(
+        location,
+        length,
+        spec.specId(),
+        content.id(),
+        sequenceNumber,
+        minSequence,
+        snapshotId,
+        files[Status.ADDED.ordinal()],
+        files[Status.EXISTING.ordinal()],
+        files[Status.DELETED.ordinal()],
+        rows[Status.ADDED.ordinal()],
+        rows[Status.EXISTING.ordinal()],
+        rows[Status.DELETED.ordinal()],
+        partitions);
+  }
+
+  /** Iceberg's own class, so that it equals the same manifest read from a list. */
+  private static ManifestFile manifestFile(Object... fields) {
+    GenericManifestFile manifest = new GenericManifestFile(ManifestList.FORMAT.schema());
+    for (int position = 0; position < fields.length; position++) {
+      manifest.set(position, fields[position]);
+    }
+    return manifest;
+  }
+
+  private static String fieldsAsJson(PartitionSpec spec) {
+    return JsonUtil.parse(PartitionSpecParser.toJson(spec), json -> json.get("fields").toString());
+  }
+
+  private static PartitionFieldSummary summarize(
+      List<ManifestEntry> entries, int position, Type type) {
+    Comparator<Object> order = Comparators.forType(type.asPrimitiveType());
+    boolean hasNull = false;
+    boolean hasNan = false;
+    Object min = null;
+    Object max = null;
+    for (ManifestEntry entry : entries) {
+      Object value = entry.partition().get(position, Object.class);
+      if (value == null) {
+        hasNull = true;
+      } else if (NaNUtil.isNaN(value)) {
+        hasNan = true;
+      } else {
+        min = min == null || order.compare(value, min) < 0 ? value : min;
+        max = max == null || order.compare(value, max) > 0 ? value : max;
+      }
+    }
+    return new GenericPartitionFieldSummary(
+        hasNull, hasNan, Conversions.toByteBuffer(type, min), Conversions.toByteBuffer(type, max));
+  }
+}
