@@ -1,0 +1,148 @@
+package dev.anabranch.sqllogic.architecture;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Locale;
+import java.util.TimeZone;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Holds the product's packages to the layout that docs/architecture.md describes. */
+class ArchitectureTest {
+  private static final String DRIVER = "dev.anabranch.jdbc..";
+  private static final String PLANNER = "dev.anabranch.planner..";
+  private static final String ENGINE = "dev.anabranch.engine..";
+  private static final String STORAGE = "dev.anabranch.storage..";
+
+  private static JavaClasses product;
+
+  @BeforeAll
+  static void importClasses() {
+    ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+    product =
+        new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("-tests.jar"))
+            .importPackages(
+                "dev.anabranch.jdbc",
+                "dev.anabranch.planner",
+                "dev.anabranch.engine",
+                "dev.anabranch.storage");
+  }
+
+  @AfterAll
+  static void release() {
+    product = null;
+  }
+
+  private static void onlyUses(String library, String... allowed) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(allowed)
+        .should()
+        .dependOnClassesThat(resideInAnyPackage(library))
+        .check(product);
+  }
+
+  @Test
+  void importsPointDown() {
+    onlyUses(DRIVER, DRIVER);
+    onlyUses(PLANNER, DRIVER, PLANNER);
+    onlyUses(ENGINE, PLANNER, ENGINE);
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("dev.anabranch.(**)").should().beFreeOfCycles().check(product);
+  }
+
+  @Test
+  void calciteStaysInThePlannerAndNeverExecutes() {
+    onlyUses("org.apache.calcite..", PLANNER);
+    noClasses()
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage(
+                "org.apache.calcite.adapter.enumerable..", "org.apache.calcite.interpreter.."))
+        .check(product);
+  }
+
+  @Test
+  void eachStoreKeepsItsClient() {
+    onlyUses("org.apache.hadoop..", "dev.anabranch.storage.hdfs..");
+    onlyUses("software.amazon..", "dev.anabranch.storage.s3..");
+  }
+
+  @Test
+  void icebergStaysBelowTheDriver() {
+    onlyUses("org.apache.iceberg..", PLANNER, STORAGE);
+  }
+
+  @Test
+  void onlyTheDriverImplementsJdbc() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(DRIVER)
+        .should()
+        .implement(resideInAnyPackage("java.sql", "javax.sql"))
+        .check(product);
+  }
+
+  @Test
+  void onlyTheShellPrints() {
+    // The parser's generator writes a debug stream that is never used.
+    noClasses()
+        .that(
+            describe(
+                "are not the shell or generated",
+                type ->
+                    !type.getPackageName().endsWith(".shell")
+                        && !type.getName().endsWith("TokenManager")))
+        .should(ACCESS_STANDARD_STREAMS)
+        .check(product);
+  }
+
+  @Test
+  void nothingChangesTheWholeJvm() {
+    noClasses()
+        .should()
+        .callMethod(System.class, "setProperty", String.class, String.class)
+        .orShould()
+        .callMethod(TimeZone.class, "setDefault", TimeZone.class)
+        .orShould()
+        .callMethod(Locale.class, "setDefault", Locale.class)
+        .check(product);
+  }
+
+  @Test
+  void thePublicApiIsTheDriverAndTheDataSource() {
+    assertThat(product.getPackage("dev.anabranch.jdbc").getClasses())
+        .filteredOn(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+        .extracting(JavaClass::getSimpleName)
+        .containsExactlyInAnyOrder("AnabranchDriver", "AnabranchDataSource");
+  }
+
+  @Test
+  void everyPackageIsNullMarked() {
+    assertThat(
+            product.stream()
+                .map(JavaClass::getPackage)
+                .distinct()
+                .filter(pack -> !pack.isAnnotatedWith(NullMarked.class))
+                .map(pack -> pack.getName()))
+        .allMatch(name -> name.endsWith(".generated"));
+  }
+}
