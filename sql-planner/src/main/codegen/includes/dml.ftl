@@ -6,7 +6,7 @@ Syntax Insert() :
     final TableName table;
     String alias = null;
     List<String> columns = Collections.emptyList();
-    SqlNode replaceWhere = null;
+    Fragment replaceWhere = null;
     SqlNode rows = null;
     Dml.OnConflict onConflict = null;
 }
@@ -14,10 +14,19 @@ Syntax Insert() :
     <INSERT> ( <INTO> | <OVERWRITE> [ <TABLE> | <INTO> ] { overwrite = true; } )
     table = Table() [ <AS> alias = Identifier() ]
     [ LOOKAHEAD(<LPAREN> Identifier()) columns = ColumnNames() ]
-    [ LOOKAHEAD(<REPLACE>, { overwrite }) <REPLACE> <WHERE> replaceWhere = Value() ]
+    [ LOOKAHEAD(<REPLACE>, { overwrite }) <REPLACE> <WHERE> replaceWhere = OverwrittenRange() ]
     ( <DEFAULT_> <VALUES> | rows = WholeQuery() )
     [ onConflict = OnConflict() ] NoReturning()
     { return new Dml.Insert(table, alias, columns, rows, overwrite, replaceWhere, onConflict); }
+}
+
+Fragment OverwrittenRange() :
+{
+    final Token first = getToken(1);
+    final SqlNode condition;
+}
+{
+    condition = Value() { return new Fragment(condition, source.between(first, token)); }
 }
 
 Dml.OnConflict OnConflict() :

@@ -21,7 +21,7 @@ public sealed interface Dml extends Syntax {
       List<String> columns,
       @Nullable SqlNode source,
       boolean overwrite,
-      @Nullable SqlNode replaceWhere,
+      @Nullable Fragment replaceWhere,
       @Nullable OnConflict onConflict)
       implements Dml {}
 
