@@ -3,65 +3,99 @@ package dev.anabranch.planner.translate;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.result.ResultColumn;
+import dev.anabranch.planner.translate.expression.Expressions;
+import dev.anabranch.planner.translate.scope.Environment;
+import dev.anabranch.planner.translate.scope.FromNames;
+import dev.anabranch.planner.translate.scope.NamedColumn;
+import dev.anabranch.planner.translate.scope.Query;
+import dev.anabranch.planner.translate.scope.Scope;
+import dev.anabranch.planner.translate.scope.Translation;
+import dev.anabranch.planner.validate.Conversions;
 import dev.anabranch.planner.validate.Namespace;
 import dev.anabranch.planner.validate.Relation;
 import dev.anabranch.planner.validate.Target;
-import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.planner.validate.TypeNames;
 import dev.anabranch.storage.type.DataType;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and translates the queries and expressions of one statement. It changes no parse tree. */
-@SuppressWarnings({"DoNotCallSuggester", "UnusedVariable"})
 public final class Binder {
+  private final Environment environment;
+
   /**
-   * @param parameters the Java values of the {@code ?}s, whose types the plan then takes as they
-   *     are; none if they are not known yet, and the plan then asks for {@link #parameterTypes}
+   * @param parameters the Java values of the {@code ?}s, which become literals; none if they are
+   *     not known yet, and the plan then asks for values of the {@link #parameterTypes}
    */
-  public Binder(Namespace namespace, List<? extends @Nullable Object> parameters) {}
+  public Binder(Namespace namespace, List<? extends @Nullable Object> parameters) {
+    Translation translation = new Translation(new Conversions(parameters), Queries::bind);
+    environment = new Environment(translation, namespace, Map.of(), null);
+  }
 
   public static DataType bindType(SqlDataTypeSpec type) {
-    throw SqlState.NOT_SUPPORTED.error("Types are not supported.");
+    return TypeNames.of(type);
   }
 
   public BoundQuery bind(SqlNode query) {
-    throw SqlState.NOT_SUPPORTED.error("Queries are not supported.");
+    return bound(environment.translate(query));
   }
 
   /** A query whose columns are assigned to {@code targets}, and have exactly their types. */
   public BoundQuery bind(SqlNode query, List<Target> targets) {
-    throw SqlState.NOT_SUPPORTED.error("Queries are not supported.");
+    Query rows = Queries.bind(query, null, targets, environment);
+    LiteralRows.requireWidth(rows.columns().size(), targets);
+    return bound(
+        rows.map(
+            (position, column) -> environment.conversions().assign(column, targets.get(position))));
+  }
+
+  private static BoundQuery bound(Query query) {
+    return new BoundQuery(
+        query.plan(),
+        query.columns().stream()
+            .map(
+                column ->
+                    new ResultColumn(
+                        column.name(), column.type(), column.nullable(), column.origin()))
+            .toList());
   }
 
   /** A condition with no subquery, over columns known by their names: a {@code CHECK}. */
   public Expr bindCondition(SqlNode condition, List<Column> columns) {
-    throw SqlState.NOT_SUPPORTED.error("Queries are not supported.");
+    FromNames names =
+        FromNames.of(List.of(), columns.stream().map(NamedColumn::of).toList(), List.of());
+    return Expressions.condition(condition, Scope.withoutSubqueries(environment, names, "CHECK"));
   }
 
   /** A value that reads no column and has no subquery: a {@code DEFAULT}. */
   public Expr bindValue(SqlNode value, Target target) {
-    throw SqlState.NOT_SUPPORTED.error("Queries are not supported.");
+    return Expressions.assign(
+        value, target, Scope.withoutSubqueries(environment, FromNames.NONE, "DEFAULT"));
   }
 
   /** The rows of a {@code FROM} clause. */
   public Rows from(SqlNode from) {
-    throw SqlState.NOT_SUPPORTED.error("Queries are not supported.");
+    return new Rows(FromItems.bind(from, environment, environment), environment);
   }
 
   /** A scan of all of a table's fields, in order, hidden ones too. */
   public Rows scan(Relation.Table table, @Nullable String alias) {
-    throw SqlState.NOT_SUPPORTED.error("Queries are not supported.");
+    FromItem item = FromItems.scan(table);
+    return new Rows(alias == null ? item : item.aliased(alias, List.of()), environment);
   }
 
   /** Any plan's rows as a table called {@code alias}, whose columns go by their names. */
   public Rows rows(Plan plan, String alias) {
-    throw SqlState.NOT_SUPPORTED.error("Queries are not supported.");
+    return new Rows(FromItem.of(Query.of(plan), List.of(alias)), environment);
   }
 
   /** The type of each {@code ?} in all that was bound; {@code VARCHAR} where nothing says. */
   public List<DataType> parameterTypes(int count) {
-    throw SqlState.NOT_SUPPORTED.error("Queries are not supported.");
+    return IntStream.range(0, count).mapToObj(environment.conversions()::parameterType).toList();
   }
 }

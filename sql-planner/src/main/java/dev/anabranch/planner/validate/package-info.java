@@ -1,5 +1,5 @@
 /**
- * What names in a query stand for, and the types of its literals. It reads parse trees and knows no
+ * What a query's tables, type names and literals stand for, and how values convert. It knows no
  * session.
  */
 @NullMarked

@@ -1,0 +1,83 @@
+package dev.anabranch.planner.translate;
+
+import dev.anabranch.planner.translate.scope.Environment;
+import dev.anabranch.planner.translate.scope.FromNames;
+import dev.anabranch.planner.translate.scope.Query;
+import dev.anabranch.planner.validate.Target;
+import dev.anabranch.storage.error.SqlState;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Translates any query, handing each kind to its own class. */
+final class Queries {
+  private Queries() {}
+
+  static Query bind(SqlNode query, Environment environment) {
+    return bind(query, null, List.of(), environment);
+  }
+
+  /**
+   * @param tail the {@code ORDER BY}, {@code OFFSET} and {@code LIMIT} that follow the query
+   * @param targets the columns that its values go into, if any, which give {@code ?}s their types
+   */
+  static Query bind(
+      SqlNode query, @Nullable SqlOrderBy tail, List<Target> targets, Environment environment) {
+    if (query instanceof SqlSelect select) {
+      return new Select(select, tail, targets, from(select, environment), environment).bind();
+    } else if (query instanceof SqlWith with) {
+      return CommonTables.bind(with, environment, inner -> bind(with.body, tail, targets, inner));
+    } else if (tail != null) {
+      return selectAll(FromItem.of(environment.translate(query), List.of()), tail, environment);
+    } else if (query instanceof SqlOrderBy ordered) {
+      return bind(ordered.query, ordered, targets, environment);
+    }
+    return switch (query.getKind()) {
+      case VALUES -> LiteralRows.bind((SqlCall) query, targets, environment);
+      case UNION, INTERSECT, EXCEPT -> SetOperations.bind((SqlCall) query, environment);
+      case EXPLICIT_TABLE ->
+          selectAll(
+              FromItems.bind(((SqlCall) query).operand(0), environment, environment),
+              null,
+              environment);
+      default ->
+          throw SqlState.SYNTAX_ERROR.error(
+              "A query must start with SELECT, WITH, VALUES or TABLE.");
+    };
+  }
+
+  private static FromItem from(SqlSelect select, Environment environment) {
+    SqlNode from = select.getFrom();
+    return from == null
+        ? new FromItem(Query.oneRow(), FromNames.NONE)
+        : FromItems.bind(from, environment, environment);
+  }
+
+  private static Query selectAll(
+      FromItem rows, @Nullable SqlOrderBy tail, Environment environment) {
+    SqlNodeList star = SqlNodeList.of(SqlIdentifier.star(SqlParserPos.ZERO));
+    SqlSelect select =
+        new SqlSelect(
+            SqlParserPos.ZERO,
+            null,
+            star,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null);
+    return new Select(select, tail, List.of(), rows, environment).bind();
+  }
+}

@@ -1,0 +1,132 @@
+package dev.anabranch.planner.translate;
+
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.plan.Plan.Assignment;
+import dev.anabranch.planner.parse.AtOperator;
+import dev.anabranch.planner.translate.expression.Expressions;
+import dev.anabranch.planner.translate.expression.SetFunctions;
+import dev.anabranch.planner.translate.scope.Environment;
+import dev.anabranch.planner.translate.scope.FromNames;
+import dev.anabranch.planner.translate.scope.NamedColumn;
+import dev.anabranch.planner.translate.scope.Query;
+import dev.anabranch.planner.translate.scope.Scope;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.type.TypeKind;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlUnnestOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Function calls in {@code FROM}. Their arguments may read the items to their left. */
+final class TableFunctions {
+  private TableFunctions() {}
+
+  /** Whether the item, under any alias, is {@code UNNEST} or a table function. */
+  static boolean isCall(SqlNode item) {
+    SqlKind kind = unwrap(item).getKind();
+    return kind == SqlKind.UNNEST || kind == SqlKind.COLLECTION_TABLE;
+  }
+
+  static boolean isUnnest(SqlNode item) {
+    return unwrap(item).getKind() == SqlKind.UNNEST;
+  }
+
+  private static SqlNode unwrap(SqlNode item) {
+    return AtOperator.tableOf(withoutAlias(item));
+  }
+
+  private static SqlNode withoutAlias(SqlNode item) {
+    boolean wrapped = item.getKind() == SqlKind.AS || item.getKind() == SqlKind.LATERAL;
+    return wrapped ? withoutAlias(((SqlCall) item).operand(0)) : item;
+  }
+
+  static FromItem bind(SqlNode item, Environment lateral) {
+    Scope scope = Scope.of(lateral, FromNames.NONE, "a function in FROM");
+    if (isUnnest(item)) {
+      return unnest(item, Query.oneRow(), scope);
+    }
+    SqlCall call = ((SqlCall) unwrap(item)).operand(0);
+    String name = Names.fold(call.getOperator().getName());
+    List<Expr> arguments = Expressions.bindAll(call.getOperandList(), scope);
+    if (name.equals("generate_series")) {
+      Plan.Series series = SetFunctions.series(arguments, scope);
+      Plan plan =
+          scope.requireSteps().isEmpty()
+              ? series
+              : SetFunctions.eachRow(scope.prepare(Query.oneRow()), series);
+      return named(item, name, plan, List.of(series.column()));
+    }
+    List<@Nullable Object> constants = new ArrayList<>();
+    for (Expr argument : arguments) {
+      if (!Exprs.columns(argument).isEmpty()) {
+        throw SqlState.NOT_SUPPORTED.error(
+            "Columns and subqueries are not supported as arguments of '%s'.", name);
+      }
+      constants.add(lateral.namespace().evaluate(scope.finish(argument)));
+    }
+    RowSource source =
+        lateral
+            .namespace()
+            .tableFunction(name, constants, AtOperator.versionOf(withoutAlias(item)));
+    FromItem rows = FromItem.of(Query.of(FromItems.scan(source)), List.of(name));
+    return item.getKind() == SqlKind.AS ? FromItems.aliased(rows, (SqlCall) item) : rows;
+  }
+
+  /** Repeats the rows of {@code input}, which {@code scope} sees; only the elements get names. */
+  static FromItem unnest(SqlNode item, Plan input, Scope scope) {
+    SqlCall call = (SqlCall) unwrap(item);
+    List<Column> collections =
+        Expressions.bindAll(call.getOperandList(), scope).stream().map(scope::column).toList();
+    List<Column> elements =
+        collections.stream().flatMap(each -> SetFunctions.elements(each).stream()).toList();
+    Column ordinality =
+        ((SqlUnnestOperator) call.getOperator()).withOrdinality
+            ? new Column("ordinality", DataType.BIGINT)
+            : null;
+    Plan plan = new Plan.Unnest(scope.prepare(input), collections, elements, ordinality);
+
+    // An array of structs gives a column for each field, unless the alias names the struct as one.
+    int namesGiven = item.getKind() == SqlKind.AS ? ((SqlCall) item).operandCount() - 2 : 0;
+    boolean spread = namesGiven != elements.size() + (ordinality == null ? 0 : 1);
+    List<Column> shown = new ArrayList<>();
+    List<Assignment> fields = new ArrayList<>();
+    for (Column element : elements) {
+      if (spread && element.name().equals("unnest") && element.type().kind() == TypeKind.STRUCT) {
+        for (int i = 0; i < element.type().fields().size(); i++) {
+          Column field = new Column(element.type().fields().get(i).name(), element.type().child(i));
+          fields.add(new Assignment(field, new Expr.GetField(element, i)));
+          shown.add(field);
+        }
+      } else {
+        shown.add(element);
+      }
+    }
+    if (ordinality != null) {
+      shown.add(ordinality);
+    }
+    return named(item, "unnest", Plan.Project.extend(plan, fields), shown);
+  }
+
+  /** A function's one column goes by the function's name, and so by its alias. */
+  private static FromItem named(SqlNode item, String function, Plan plan, List<Column> columns) {
+    List<NamedColumn> named = new ArrayList<>(columns.stream().map(NamedColumn::of).toList());
+    if (item.getKind() != SqlKind.AS) {
+      return new FromItem(plan, FromNames.of(List.of(function), named, List.of()));
+    }
+    SqlCall as = (SqlCall) item;
+    if (named.get(0).isCalled(function)
+        && named.stream().filter(column -> column.isCalled(function)).count() == 1) {
+      named.set(0, named.get(0).renamed(Labels.of(as)));
+    }
+    return FromItems.aliased(new FromItem(plan, FromNames.of(List.of(), named, List.of())), as);
+  }
+}

@@ -1,0 +1,98 @@
+package dev.anabranch.planner.translate.expression;
+
+import dev.anabranch.engine.expression.Functions;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Literal;
+import dev.anabranch.planner.translate.scope.Scope;
+import dev.anabranch.planner.validate.Conversions;
+import dev.anabranch.planner.validate.Intervals;
+import dev.anabranch.planner.validate.Literals;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Micros;
+import dev.anabranch.storage.type.TypeKind;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+
+/** The arithmetic operators, on numbers and on times. */
+final class Arithmetic {
+  private Arithmetic() {}
+
+  static Expr binary(SqlCall call, Scope scope) {
+    String operator = call.getKind() == SqlKind.MOD ? "%" : call.getOperator().getName();
+    Expr left = Expressions.bind(call.operand(0), scope);
+    SqlNode right = call.operand(1);
+    if (!Intervals.isLiteral(right) || !"+-".contains(operator)) {
+      return apply(operator, left, Expressions.bind(right, scope), scope);
+    }
+    Intervals.Parts interval = Intervals.of((SqlLiteral) right);
+    Expr moved = interval.months() == null ? left : apply(operator, left, interval.months(), scope);
+    return interval.time() == null ? moved : apply(operator, moved, interval.time(), scope);
+  }
+
+  static Expr apply(String operator, Expr left, Expr right, Scope scope) {
+    boolean moves = "+-".contains(operator);
+    return scope
+        .conversions()
+        .operator(
+            operator,
+            moves ? movable(left, right, scope) : left,
+            moves ? movable(right, left, scope) : right);
+  }
+
+  /** A date stays a date when it moves by whole days; otherwise it needs a time of day. */
+  private static Expr movable(Expr value, Expr by, Scope scope) {
+    TypeKind kind = value.type().kind();
+    boolean untyped = kind == TypeKind.VARCHAR || Conversions.isUntypedParameter(value);
+    boolean partOfDay =
+        kind == TypeKind.DATE && by.type().kind() == TypeKind.INTERVAL_MICROS && !isWholeDays(by);
+    return partOfDay || (untyped && isInterval(by.type()))
+        ? scope.conversions().convert(value, DataType.TIMESTAMP)
+        : value;
+  }
+
+  private static boolean isWholeDays(Expr value) {
+    if (value instanceof Literal literal && literal.value() instanceof Duration duration) {
+      return Micros.of(duration) % Micros.PER_DAY == 0;
+    } else if (value instanceof Expr.Call call && Set.of("*", "negate").contains(call.function())) {
+      return call.arguments().stream().allMatch(Arithmetic::isWholeDays);
+    }
+    return value.type().kind().isInteger()
+        || (value instanceof Expr.Cast cast && cast.value().type().kind().isInteger());
+  }
+
+  static boolean isInterval(DataType type) {
+    return type.kind() == TypeKind.INTERVAL_MONTHS || type.kind() == TypeKind.INTERVAL_MICROS;
+  }
+
+  static Expr signed(SqlCall call, Scope scope) {
+    Expr operand = Literals.asNumber(Expressions.bind(call.operand(0), scope));
+    boolean negative = call.getKind() == SqlKind.MINUS_PREFIX;
+    BigDecimal number = Literals.exactValue(operand);
+    if (negative && number != null && call.operand(0) instanceof SqlNumericLiteral) {
+      // The sign is part of the number, so the least INT is an INT.
+      return Literals.exact(number.negate());
+    } else if (operand instanceof Literal literal && literal.value() instanceof Double value) {
+      return new Literal(negative ? -value : value, DataType.DOUBLE);
+    } else if (negative) {
+      return scope.conversions().call("negate", List.of(operand));
+    }
+    return operand;
+  }
+
+  /** {@code INTERVAL n DAY}. */
+  static Expr interval(SqlCall call, Scope scope) {
+    Expr one = Intervals.parse("1", call.operand(1), false).asOne();
+    Expr count =
+        scope
+            .conversions()
+            .suggest(Literals.asNumber(Expressions.bind(call.operand(0), scope)), DataType.BIGINT);
+    return Functions.call("*", one, count);
+  }
+}

@@ -1,0 +1,133 @@
+package dev.anabranch.planner.translate.expression;
+
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.planner.translate.scope.Environment;
+import dev.anabranch.planner.translate.scope.Scope;
+import dev.anabranch.planner.validate.Literals;
+import dev.anabranch.planner.validate.Target;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Names;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlCase;
+
+/** Translates any expression, handing each family of syntax to its own class. */
+public final class Expressions {
+  private Expressions() {}
+
+  public static Expr bind(SqlNode node, Scope scope) {
+    Environment environment = scope.environment();
+    if (node instanceof SqlIdentifier name) {
+      return Identifiers.bind(name, scope);
+    } else if (node instanceof SqlLiteral literal) {
+      return Literals.of(literal, environment.namespace());
+    } else if (node instanceof SqlDynamicParam parameter) {
+      return scope.conversions().parameter(parameter.getIndex(), environment.namespace());
+    } else if (node instanceof SqlCall call) {
+      environment.translation().descend(1);
+      Expr value = call(call, scope);
+      environment.translation().descend(-1);
+      return value;
+    }
+    throw SqlState.SYNTAX_ERROR.error("%s needs a value here.", scope.clause());
+  }
+
+  public static List<Expr> bindAll(List<SqlNode> nodes, Scope scope) {
+    List<Expr> values = new ArrayList<>(nodes.size());
+    for (SqlNode node : nodes) {
+      values.add(bind(node, scope));
+    }
+    return values;
+  }
+
+  /** The whole condition of a clause. */
+  public static Expr condition(SqlNode node, Scope scope) {
+    return scope.finish(scope.conversions().condition(bind(node, scope), scope.clause()));
+  }
+
+  /** A value on its way into a table's column, where it may be the word {@code DEFAULT}. */
+  public static Expr assign(SqlNode node, Target target, Scope scope) {
+    Expr value =
+        node.getKind() == SqlKind.DEFAULT ? target.defaultValue().get() : bind(node, scope);
+    return scope.conversions().assign(value, target);
+  }
+
+  /** The operands of a chain such as {@code a AND b AND c}, however long, in order. */
+  public static List<SqlNode> flatten(SqlNode chain, SqlKind kind) {
+    List<SqlNode> operands = new ArrayList<>();
+    Deque<SqlNode> waiting = new ArrayDeque<>(List.of(chain));
+    while (!waiting.isEmpty()) {
+      SqlNode node = waiting.removeLast();
+      if (node.getKind() == kind) {
+        waiting.addAll(((SqlCall) node).getOperandList());
+      } else {
+        operands.add(node);
+      }
+    }
+    Collections.reverse(operands);
+    return operands;
+  }
+
+  private static Expr call(SqlCall call, Scope scope) {
+    if (call.isA(SqlKind.QUERY)) {
+      return Subqueries.scalar(call, scope);
+    }
+    return switch (call.getKind()) {
+      case AND -> new Expr.And(conditions(flatten(call, SqlKind.AND), "AND", scope));
+      case OR -> new Expr.Or(conditions(flatten(call, SqlKind.OR), "OR", scope));
+      case NOT, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE -> {
+        String name = call.getOperator().getName();
+        yield Exprs.test(Names.fold(name), conditions(call.getOperandList(), name, scope).get(0));
+      }
+      case IS_NULL, IS_NOT_NULL -> Comparisons.nullTest(call, scope);
+      case EQUALS,
+          NOT_EQUALS,
+          LESS_THAN,
+          LESS_THAN_OR_EQUAL,
+          GREATER_THAN,
+          GREATER_THAN_OR_EQUAL,
+          IS_DISTINCT_FROM,
+          IS_NOT_DISTINCT_FROM ->
+          Comparisons.bind(call, scope);
+      case BETWEEN -> Comparisons.between(call, scope);
+      case OVERLAPS -> Comparisons.overlaps(call, scope);
+      case IN, NOT_IN, SOME, ALL -> Quantifiers.bind(call, scope);
+      case EXISTS -> Subqueries.exists(call.operand(0), scope);
+      case ARRAY_QUERY_CONSTRUCTOR -> Subqueries.array(call.operand(0), scope);
+      case PLUS, MINUS, TIMES, DIVIDE, MOD -> Arithmetic.binary(call, scope);
+      case PLUS_PREFIX, MINUS_PREFIX -> Arithmetic.signed(call, scope);
+      case INTERVAL -> Arithmetic.interval(call, scope);
+      case CASE -> Conditionals.caseOf((SqlCase) call, scope);
+      case CAST, SAFE_CAST -> Casts.bind(call, scope);
+      case ROW -> NestedValues.row(call, scope);
+      case ITEM -> NestedValues.item(call, scope);
+      case DOT -> NestedValues.dot(call, scope);
+      case OVER -> WindowCalls.bind(call, scope);
+      case FILTER, WITHIN_GROUP, IGNORE_NULLS, RESPECT_NULLS -> Aggregates.bind(call, scope);
+      case DEFAULT ->
+          throw SqlState.SYNTAX_ERROR.error(
+              "DEFAULT may only be a whole value in INSERT ... VALUES or in SET.");
+      default -> FunctionCalls.bind(call, scope);
+    };
+  }
+
+  private static List<Expr> conditions(List<SqlNode> nodes, String operator, Scope scope) {
+    List<Expr> conditions = bindAll(nodes, scope);
+    conditions.replaceAll(value -> scope.conversions().condition(value, operator));
+    return conditions;
+  }
+
+  static Expr not(Expr condition) {
+    return Exprs.test("not", condition);
+  }
+}

@@ -1,0 +1,85 @@
+package dev.anabranch.planner.translate.expression;
+
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Literal;
+import dev.anabranch.planner.translate.scope.Scope;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.error.Suggestions;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.type.TypeKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+
+/** Builds structs, and picks parts out of structs, arrays and maps. */
+final class NestedValues {
+  private NestedValues() {}
+
+  static Expr row(SqlCall call, Scope scope) {
+    List<Expr> values = Expressions.bindAll(call.getOperandList(), scope);
+    values.replaceAll(scope.conversions()::settle);
+    return struct(IntStream.rangeClosed(1, values.size()).mapToObj(i -> "f" + i).toList(), values);
+  }
+
+  /** {@code named_struct('a', 1, 'b', 2)}. */
+  static Expr namedStruct(List<Expr> arguments, Scope scope) {
+    List<String> names = new ArrayList<>();
+    List<Expr> values = new ArrayList<>();
+    for (int i = 0; i + 1 < arguments.size(); i += 2) {
+      if (arguments.get(i) instanceof Literal literal && literal.value() instanceof String name) {
+        names.add(name);
+        values.add(scope.conversions().settle(arguments.get(i + 1)));
+      }
+    }
+    if (names.isEmpty()
+        || names.stream().map(Names::fold).distinct().count() * 2 != arguments.size()) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "'named_struct' takes different names in quotes, each followed by its value.");
+    }
+    return struct(names, values);
+  }
+
+  static Expr struct(List<String> names, List<Expr> values) {
+    List<Field> fields =
+        IntStream.range(0, values.size())
+            .mapToObj(i -> new Field(names.get(i), values.get(i).type()))
+            .toList();
+    return new Expr.Call("row", values, DataType.struct(fields));
+  }
+
+  static Expr dot(SqlCall call, Scope scope) {
+    return field(
+        Expressions.bind(call.operand(0), scope), call.<SqlIdentifier>operand(1).getSimple());
+  }
+
+  static Expr field(Expr struct, String name) {
+    if (struct.type().kind() != TypeKind.STRUCT) {
+      throw SqlState.TYPE_MISMATCH.error(
+          "%s is not a struct, so it has no field '%s'.", struct.type(), name);
+    }
+    List<String> names = struct.type().fields().stream().map(Field::name).toList();
+    for (int i = 0; i < names.size(); i++) {
+      if (Names.same(names.get(i), name)) {
+        return new Expr.GetField(struct, i);
+      }
+    }
+    throw SqlState.UNKNOWN_COLUMN.error(
+        "%s has no field '%s'.%s", struct.type(), name, Suggestions.didYouMean(name, names));
+  }
+
+  /** {@code array[1]}, {@code map['key']} and {@code struct['field']}. */
+  static Expr item(SqlCall call, Scope scope) {
+    Expr container = Expressions.bind(call.operand(0), scope);
+    Expr key = Expressions.bind(call.operand(1), scope);
+    if (container.type().kind() == TypeKind.STRUCT
+        && key instanceof Literal literal
+        && literal.value() instanceof String name) {
+      return field(container, name);
+    }
+    return scope.conversions().call("element_at", List.of(container, key));
+  }
+}

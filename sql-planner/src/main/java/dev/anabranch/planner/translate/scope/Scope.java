@@ -1,0 +1,97 @@
+package dev.anabranch.planner.translate.scope;
+
+import dev.anabranch.engine.expression.Functions;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.validate.Conversions;
+import dev.anabranch.storage.error.SqlState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The place of an expression in its query.
+ *
+ * @param clause what messages call the place
+ * @param steps where subqueries go; null where there may be none
+ * @param grouping present where aggregates may be called
+ * @param windows present where window functions may be called
+ * @param aliases the select list's names, tried after the columns
+ */
+public record Scope(
+    Environment environment,
+    FromNames names,
+    String clause,
+    @Nullable Steps steps,
+    @Nullable Grouping grouping,
+    @Nullable Windows windows,
+    Aliases aliases,
+    Guard guard) {
+
+  /** Finds what a name of the select list stands for in a scope. */
+  public interface Aliases {
+    Aliases NONE = (name, scope) -> null;
+
+    @Nullable Expr find(String name, Scope scope);
+  }
+
+  /** A place that sees single rows, with steps of its own. */
+  public static Scope of(Environment environment, FromNames names, String clause) {
+    return new Scope(
+        environment, names, clause, new Steps(environment), null, null, Aliases.NONE, Guard.NONE);
+  }
+
+  public static Scope withoutSubqueries(Environment environment, FromNames names, String clause) {
+    return new Scope(environment, names, clause, null, null, null, Aliases.NONE, Guard.NONE);
+  }
+
+  public Scope in(String otherClause) {
+    return new Scope(environment, names, otherClause, steps, grouping, windows, aliases, guard);
+  }
+
+  public Scope with(Grouping groups, @Nullable Windows windowCalls) {
+    return new Scope(environment, names, clause, steps, groups, windowCalls, aliases, guard);
+  }
+
+  public Scope with(Aliases selected) {
+    return new Scope(environment, names, clause, steps, grouping, windows, selected, guard);
+  }
+
+  /** This place on the rows where a test such as {@code is true} holds for the value. */
+  public Scope where(String test, Expr value) {
+    return new Scope(
+        environment, names, clause, steps, grouping, windows, aliases, guard.and(test, value));
+  }
+
+  public Conversions conversions() {
+    return environment.conversions();
+  }
+
+  public Steps requireSteps() {
+    if (steps == null) {
+      throw SqlState.NOT_SUPPORTED.error("A subquery in %s is not supported.", clause);
+    }
+    return steps;
+  }
+
+  /** A whole expression as it reads the rows here, which after grouping hold keys, not columns. */
+  public Expr finish(Expr value) {
+    Expr typed = conversions().settle(value);
+    return grouping == null ? typed : grouping.overGroups(typed);
+  }
+
+  public Column column(Expr value) {
+    return requireSteps().column(finish(value));
+  }
+
+  /** A value that is the same each time that an expression repeats it. */
+  public Expr repeatable(Expr value) {
+    return steps == null || Functions.isDeterministic(value)
+        ? value
+        : column(Guard.protect(guard.condition(), value));
+  }
+
+  /** The input with what this place's expressions need. */
+  public Plan prepare(Plan input) {
+    return steps == null ? input : steps.applyTo(input);
+  }
+}
