@@ -1,15 +1,48 @@
 package dev.anabranch.storage.scan;
 
+import dev.anabranch.storage.cache.MetadataCache;
+import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
+import java.util.HashMap;
+import java.util.Map;
 
-/** What scans remember of a warehouse's files, which never change. */
+/**
+ * What scans remember of a warehouse's files, which never change. Sessions that are open at once on
+ * one location, with one {@code cache_size}, share it.
+ */
 public final class ScanCache implements AutoCloseable {
-  private ScanCache() {}
+  private record Identity(String location, long size) {}
 
+  private static final Map<Identity, ScanCache> OPEN = new HashMap<>();
+
+  private final Identity identity;
+  private final MetadataCache metadata = new MetadataCache();
+  private int users;
+
+  private ScanCache(Identity identity) {
+    this.identity = identity;
+  }
+
+  /** Close it once for each time that it was opened. */
   public static ScanCache open(Settings settings) {
-    return new ScanCache();
+    Identity identity = new Identity(settings.location(), settings.bytes(Property.CACHE_SIZE));
+    synchronized (OPEN) {
+      ScanCache cache = OPEN.computeIfAbsent(identity, ScanCache::new);
+      cache.users++;
+      return cache;
+    }
+  }
+
+  MetadataCache metadata() {
+    return metadata;
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    synchronized (OPEN) {
+      if (--users == 0) {
+        OPEN.remove(identity);
+      }
+    }
+  }
 }

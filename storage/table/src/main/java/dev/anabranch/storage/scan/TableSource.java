@@ -1,17 +1,30 @@
 package dev.anabranch.storage.scan;
 
-import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.scan.manifest.DeleteIndex;
+import dev.anabranch.storage.scan.manifest.LiveFile;
+import dev.anabranch.storage.scan.manifest.Manifests;
+import dev.anabranch.storage.scan.prune.RangeFilter;
+import dev.anabranch.storage.source.FieldEstimate;
+import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.source.Scan;
+import dev.anabranch.storage.source.ScanCounters;
 import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** The rows of one state of an Iceberg table: its columns, and then {@link #HIDDEN_FIELDS}. */
 public final class TableSource implements RowSource {
@@ -19,8 +32,24 @@ public final class TableSource implements RowSource {
   public static final List<Field> HIDDEN_FIELDS =
       List.of(new Field("_file", DataType.VARCHAR), new Field("_pos", DataType.BIGINT));
 
+  /**
+   * Some rows of a data file.
+   *
+   * @param positions gives null for all of them
+   */
+  public record FileRows(
+      DataFile file, long estimatedRows, Supplier<@Nullable RoaringBitmap> positions) {}
+
   private final String name;
+  private final Schema schema;
+  private final List<Field> columns;
   private final List<Field> fields;
+  private final Manifests manifests;
+  private final TableFiles files;
+  private final DeletedRows deletedRows;
+  private final TableEstimates estimates;
+  private final Map<Integer, FieldEstimate> fieldEstimates = new ConcurrentHashMap<>();
+  private volatile double estimatedRows = -1;
 
   /**
    * Reads nothing yet.
@@ -36,7 +65,15 @@ public final class TableSource implements RowSource {
       List<Field> columns,
       ScanCache cache) {
     this.name = name;
+    this.schema = schema;
+    this.columns = List.copyOf(columns);
     this.fields = Stream.concat(columns.stream(), HIDDEN_FIELDS.stream()).toList();
+    this.manifests = new Manifests(table, snapshot, cache.metadata());
+    this.files = new TableFiles(table, manifests, cache.metadata());
+    this.deletedRows =
+        new DeletedRows(
+            files, new EqualityDeletes(table, files, cache.metadata()), cache.metadata());
+    this.estimates = new TableEstimates(manifests, files, cache.metadata());
   }
 
   @Override
@@ -50,7 +87,104 @@ public final class TableSource implements RowSource {
   }
 
   @Override
+  public double estimatedRows() {
+    if (estimatedRows < 0) {
+      estimatedRows = estimates.rows();
+    }
+    return estimatedRows;
+  }
+
+  /** The first call for a column reads a sample from one data file. */
+  @Override
+  public FieldEstimate estimate(int field) {
+    if (field >= columns.size() || columns.get(field).type().kind().isNested()) {
+      return FieldEstimate.UNKNOWN;
+    }
+    return fieldEstimates.computeIfAbsent(
+        field, key -> estimates.of(schema.columns().get(key), columns.get(key), estimatedRows()));
+  }
+
+  @Override
   public Scan scan(ScanRequest request) {
-    throw SqlState.NOT_SUPPORTED.error("Scanning %s is not supported.", name);
+    FilePlanner planner = planner(request.pruning(), request.counters(), request.cancellation());
+    return scanOf(liveFiles(planner).stream().map(this::rowsOf), planner.filter(), request);
+  }
+
+  public Manifests manifests() {
+    return manifests;
+  }
+
+  /** The files that may hold matching rows, oldest first. */
+  public List<LiveFile> files(Pruning pruning) {
+    return liveFiles(planner(pruning, new ScanCounters(), new Cancellation()));
+  }
+
+  /** A new bitmap. Only deletes by equality make it read the data file. */
+  public RoaringBitmap deletedPositions(LiveFile file) {
+    return deletedRows.of(file);
+  }
+
+  /** The rows of a file that are not deleted. */
+  public FileRows rowsOf(LiveFile live) {
+    long rows = live.file().recordCount();
+    return new FileRows(
+        live.file(),
+        rows,
+        () -> live.deletes().isEmpty() ? null : RoaringBitmap.flip(deletedRows.of(live), 0, rows));
+  }
+
+  /** The live rows of just these files, with the same fields. */
+  public RowSource only(Collection<LiveFile> some) {
+    return only(name, some.stream().map(this::rowsOf).toList());
+  }
+
+  /** Just these rows, deleted or not, with the same fields. */
+  public RowSource only(String label, List<FileRows> some) {
+    return new RowSource() {
+      @Override
+      public String name() {
+        return label;
+      }
+
+      @Override
+      public List<Field> fields() {
+        return fields;
+      }
+
+      @Override
+      public double estimatedRows() {
+        return some.stream().mapToDouble(FileRows::estimatedRows).sum();
+      }
+
+      @Override
+      public Scan scan(ScanRequest request) {
+        FilePlanner planner =
+            planner(request.pruning(), request.counters(), request.cancellation());
+        return scanOf(
+            some.stream().filter(rows -> planner.keeps(rows.file())), planner.filter(), request);
+      }
+    };
+  }
+
+  private FilePlanner planner(Pruning pruning, ScanCounters counters, Cancellation cancellation) {
+    return new FilePlanner(
+        manifests, schema, columns, RangeFilter.of(pruning, fields), counters, cancellation);
+  }
+
+  private List<LiveFile> liveFiles(FilePlanner planner) {
+    List<DataFile> kept = planner.plan();
+    if (kept.isEmpty()) {
+      return List.of();
+    }
+    DeleteIndex deletes = manifests.deletes();
+    return kept.stream().map(deletes::resolve).toList();
+  }
+
+  private Scan scanOf(Stream<FileRows> parts, RangeFilter filter, ScanRequest request) {
+    List<ScanFile> scanned =
+        parts
+            .map(rows -> files.scanFile(rows.file(), schema.columns(), columns, rows.positions()))
+            .toList();
+    return new FileScan(scanned, columns, filter, request, () -> {});
   }
 }

@@ -1,0 +1,151 @@
+package dev.anabranch.storage.delta;
+
+import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.scan.TableSource.FileRows;
+import dev.anabranch.storage.scan.manifest.DeleteIndex;
+import dev.anabranch.storage.scan.manifest.LiveFile;
+import dev.anabranch.storage.scan.manifest.Manifests;
+import dev.anabranch.storage.source.RowSource;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.ManifestFile;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * The (data file, position) pairs that are live in only one of two states of a table. Nothing is
+ * cancelled: a row that was rewritten is both removed and added.
+ */
+public final class TableDelta {
+  private record ManifestId(String location, long sequenceNumber) {
+    ManifestId(ManifestFile manifest) {
+      this(manifest.path(), manifest.sequenceNumber());
+    }
+  }
+
+  private record DeleteId(String location, @Nullable Long offset) {
+    DeleteId(DeleteFile delete) {
+      this(delete.location(), delete.contentOffset());
+    }
+  }
+
+  private final TableSource from;
+  private final TableSource to;
+  private final List<FileChange> changes;
+
+  private TableDelta(TableSource from, TableSource to, List<FileChange> changes) {
+    this.from = from;
+    this.to = to;
+    this.changes = changes;
+  }
+
+  /**
+   * Reads manifests only, and the shared ones only if the deletes differ. The states may be of
+   * different branches; each side's rows come under the schema that its source was given.
+   */
+  public static TableDelta between(TableSource from, TableSource to) {
+    Manifests before = from.manifests();
+    Manifests after = to.manifests();
+    Set<ManifestId> shared = idsOf(before.ofData());
+    shared.retainAll(idsOf(after.ofData()));
+    if (!idsOf(before.ofDeletes()).equals(idsOf(after.ofDeletes()))) {
+      shared.clear();
+    }
+    Map<String, DataFile> oldFiles = filesOutside(shared, before);
+    Map<String, DataFile> newFiles = filesOutside(shared, after);
+    Set<String> locations = new LinkedHashSet<>(oldFiles.keySet());
+    locations.addAll(newFiles.keySet());
+    List<FileChange> changes = new ArrayList<>();
+    if (!locations.isEmpty()) {
+      DeleteIndex oldDeletes = before.deletes();
+      DeleteIndex newDeletes = after.deletes();
+      for (String location : locations) {
+        LiveFile old = resolve(oldFiles.get(location), oldDeletes);
+        LiveFile now = resolve(newFiles.get(location), newDeletes);
+        if (old == null || now == null || !deletesOf(old).equals(deletesOf(now))) {
+          changes.add(new FileChange(location, old, now));
+        }
+      }
+    }
+    return new TableDelta(from, to, List.copyOf(changes));
+  }
+
+  private static Set<ManifestId> idsOf(List<ManifestFile> manifests) {
+    return manifests.stream().map(ManifestId::new).collect(Collectors.toCollection(HashSet::new));
+  }
+
+  private static Map<String, DataFile> filesOutside(Set<ManifestId> shared, Manifests manifests) {
+    Map<String, DataFile> files = new LinkedHashMap<>();
+    for (ManifestFile manifest : manifests.ofData()) {
+      if (!shared.contains(new ManifestId(manifest))) {
+        manifests.dataFiles(manifest).forEach(file -> files.put(file.location(), file));
+      }
+    }
+    return files;
+  }
+
+  private static @Nullable LiveFile resolve(@Nullable DataFile file, DeleteIndex deletes) {
+    return file == null ? null : deletes.resolve(file);
+  }
+
+  private static Set<DeleteId> deletesOf(LiveFile file) {
+    return file.deletes().stream().map(DeleteId::new).collect(Collectors.toSet());
+  }
+
+  public List<FileChange> changes() {
+    return changes;
+  }
+
+  /** The positions that are live only in the first state. */
+  public RoaringBitmap removedPositions(FileChange change) {
+    return RoaringBitmap.andNot(live(from, change.from()), live(to, change.to()));
+  }
+
+  /** The positions that are live only in the second state. */
+  public RoaringBitmap addedPositions(FileChange change) {
+    return RoaringBitmap.andNot(live(to, change.to()), live(from, change.from()));
+  }
+
+  private static RoaringBitmap live(TableSource state, @Nullable LiveFile file) {
+    return file == null
+        ? new RoaringBitmap()
+        : RoaringBitmap.flip(state.deletedPositions(file), 0, file.file().recordCount());
+  }
+
+  /** The rows that only the first state has, with its fields. Their estimated count is exact. */
+  public RowSource removed() {
+    return rows(from, " (removed)", FileChange::from, this::removedPositions);
+  }
+
+  /** The rows that only the second state has, with its fields. Their estimated count is exact. */
+  public RowSource added() {
+    return rows(to, " (added)", FileChange::to, this::addedPositions);
+  }
+
+  private RowSource rows(
+      TableSource state,
+      String suffix,
+      Function<FileChange, @Nullable LiveFile> side,
+      Function<FileChange, RoaringBitmap> positionsOf) {
+    List<FileRows> parts = new ArrayList<>();
+    for (FileChange change : changes) {
+      LiveFile file = side.apply(change);
+      if (file != null) {
+        RoaringBitmap positions = positionsOf.apply(change);
+        if (!positions.isEmpty()) {
+          parts.add(new FileRows(file.file(), positions.getLongCardinality(), () -> positions));
+        }
+      }
+    }
+    return state.only(state.name() + suffix, parts);
+  }
+}

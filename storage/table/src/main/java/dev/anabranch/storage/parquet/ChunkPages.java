@@ -1,0 +1,108 @@
+package dev.anabranch.storage.parquet;
+
+import static dev.anabranch.storage.parquet.decode.MalformedException.check;
+
+import dev.anabranch.storage.parquet.decode.Bytes;
+import dev.anabranch.storage.parquet.decode.MalformedException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the pages of one column chunk, in order, without decompressing any. */
+final class ChunkPages {
+  private static final int MAX_PAGE_SIZE = 1 << 30;
+  private static final int USUAL_HEADER_SIZE = 8 << 10;
+  private static final int MAX_HEADER_SIZE = 16 << 20;
+
+  /** {@code entries} counts nulls too, and is 0 for a dictionary. */
+  record Page(PageHeader header, long position, int entries) {}
+
+  private final FileWindow window;
+  private final ColumnMetaData chunk;
+  private final long end;
+  private final Queue<Page> found = new ArrayDeque<>();
+  private long position;
+  private long entriesLeft;
+
+  ChunkPages(FileWindow window, RowGroup group, int index) {
+    this.window = window;
+    this.chunk = group.chunk(index);
+    this.position = group.start(index);
+    this.end = position + group.size(index);
+    this.entriesLeft = chunk.getNum_values();
+  }
+
+  ColumnMetaData chunk() {
+    return chunk;
+  }
+
+  @Nullable Page next() {
+    // Checksums leave headers out. Adding up all counts first catches a wrong one before it shifts
+    // any row, and costs no further read when the chunk is in memory anyway.
+    while (entriesLeft > 0 && (found.isEmpty() || window.isSmall())) {
+      findPage();
+    }
+    return found.poll();
+  }
+
+  private void findPage() {
+    PageHeader header = readHeader();
+    int size = header.getCompressed_page_size();
+    check(size >= 0 && size <= end - position, "a page lies outside its column chunk");
+    check(
+        size <= MAX_PAGE_SIZE
+            && header.getUncompressed_page_size() >= 0
+            && header.getUncompressed_page_size()
+                <= Math.min(MAX_PAGE_SIZE, Math.max(size, chunk.getTotal_uncompressed_size())),
+        "a page is larger than its column chunk, or than the limit of 1 GB");
+    int entries =
+        switch (header.getType()) {
+          case DATA_PAGE -> header.getData_page_header().getNum_values();
+          case DATA_PAGE_V2 -> header.getData_page_header_v2().getNum_values();
+          default -> 0;
+        };
+    check(entries >= 0 && entries <= entriesLeft, "a page miscounts its values");
+    if (entries > 0 || header.getType() == PageType.DICTIONARY_PAGE) {
+      found.add(new Page(header, position, entries));
+    }
+    position += size;
+    entriesLeft -= entries;
+  }
+
+  private PageHeader readHeader() {
+    long most = Math.min(end - position, MAX_HEADER_SIZE);
+    check(most > 0, "a column chunk ends too early");
+    for (long guess = USUAL_HEADER_SIZE; ; guess *= 16) {
+      Bytes bytes = window.get(position, (int) Math.min(most, guess));
+      ByteArrayInputStream input =
+          new ByteArrayInputStream(bytes.array(), bytes.position(), bytes.remaining());
+      try {
+        PageHeader header = Util.readPageHeader(input);
+        position += bytes.remaining() - input.available();
+        return header;
+      } catch (IOException | StackOverflowError e) {
+        if (guess >= most) {
+          throw new MalformedException("a page header cannot be decoded");
+        }
+      }
+    }
+  }
+
+  /** The page as it is stored, once its checksum holds. */
+  Bytes body(Page page) {
+    Bytes body = window.get(page.position(), page.header().getCompressed_page_size());
+    if (page.header().isSetCrc()) {
+      CRC32 checksum = new CRC32();
+      checksum.update(body.array(), body.position(), body.remaining());
+      check((int) checksum.getValue() == page.header().getCrc(), "a page fails its checksum");
+    }
+    return body;
+  }
+}

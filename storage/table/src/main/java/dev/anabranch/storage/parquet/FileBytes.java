@@ -1,0 +1,13 @@
+package dev.anabranch.storage.parquet;
+
+/** An open file that is read by position. A failure is an error that names the file. */
+public interface FileBytes extends AutoCloseable {
+  String name();
+
+  long length();
+
+  void read(long position, byte[] buffer, int offset, int length);
+
+  @Override
+  default void close() {}
+}

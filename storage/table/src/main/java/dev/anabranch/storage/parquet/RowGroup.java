@@ -1,0 +1,137 @@
+package dev.anabranch.storage.parquet;
+
+import static dev.anabranch.storage.parquet.decode.MalformedException.check;
+
+import dev.anabranch.storage.parquet.decode.Conversion;
+import dev.anabranch.storage.parquet.decode.MalformedException;
+import dev.anabranch.storage.parquet.decode.PageDecoder;
+import dev.anabranch.storage.parquet.decode.StoredType;
+import dev.anabranch.storage.vector.Vector;
+import java.util.List;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Statistics;
+import org.jspecify.annotations.Nullable;
+
+/** Some consecutive rows of a file, at least one, with a chunk for each leaf. */
+public final class RowGroup {
+  /**
+   * What a chunk's statistics prove. A count of -1 and an absent bound mean unknown.
+   *
+   * @param min a vector of one row, as is {@code max}; neither need be a value that occurs
+   */
+  public record Summary(@Nullable Vector min, @Nullable Vector max, long nulls, long nans) {
+    private static final Summary UNKNOWN = new Summary(null, null, -1, -1);
+  }
+
+  private final FileMetaData file;
+  private final List<ColumnMetaData> chunks;
+  private final long firstRow;
+  private final int rows;
+
+  RowGroup(
+      FileMetaData file, org.apache.parquet.format.RowGroup group, long firstRow, long dataEnd) {
+    this.file = file;
+    this.chunks = group.getColumns().stream().map(ColumnChunk::getMeta_data).toList();
+    this.firstRow = firstRow;
+    this.rows = (int) group.getNum_rows();
+    for (int chunk = 0; chunk < chunks.size(); chunk++) {
+      check(
+          chunks.get(chunk) != null
+              && !group.getColumns().get(chunk).isSetFile_path()
+              && start(chunk) > 0
+              && size(chunk) >= 0
+              && size(chunk) <= dataEnd - start(chunk),
+          "a column chunk lies outside the file");
+    }
+  }
+
+  public long firstRow() {
+    return firstRow;
+  }
+
+  public int rows() {
+    return rows;
+  }
+
+  /** The bytes of all chunks. */
+  public long size() {
+    return chunks.stream().mapToLong(ColumnMetaData::getTotal_compressed_size).sum();
+  }
+
+  ColumnMetaData chunk(int chunk) {
+    return chunks.get(chunk);
+  }
+
+  long start(int chunk) {
+    long dictionary = chunks.get(chunk).getDictionary_page_offset();
+    long data = chunks.get(chunk).getData_page_offset();
+    return dictionary > 0 && dictionary < data ? dictionary : data;
+  }
+
+  long size(int chunk) {
+    return chunks.get(chunk).getTotal_compressed_size();
+  }
+
+  /** Knows nothing of a nested column, or of one that the file lacks. */
+  public Summary summary(Projection column) {
+    ParquetField source = column.source();
+    ParquetField.Leaf leaf = source == null ? null : source.leaf();
+    if (leaf == null || !chunks.get(leaf.chunk()).isSetStatistics()) {
+      return Summary.UNKNOWN;
+    }
+    Statistics statistics = chunks.get(leaf.chunk()).getStatistics();
+    StoredType stored = column.stored();
+    byte[] min = null;
+    byte[] max = null;
+    if (statistics.isSetMin_value() && hasTypeOrder(leaf.chunk(), stored)) {
+      min = statistics.getMin_value();
+      max = statistics.getMax_value();
+    } else if (sortsSigned(stored)) {
+      min = statistics.getMin();
+      max = statistics.getMax();
+    }
+    return new Summary(
+        bound(column, min),
+        bound(column, max),
+        statistics.isSetNull_count() ? statistics.getNull_count() : -1,
+        statistics.isSetNan_count() ? statistics.getNan_count() : -1);
+  }
+
+  private boolean hasTypeOrder(int chunk, StoredType stored) {
+    if (stored.conversion() == Conversion.INT96 || chunk >= file.getColumn_ordersSize()) {
+      return false;
+    }
+    // Several other writers compared such decimals as if they had no sign.
+    if (stored.conversion() == Conversion.BIG_ENDIAN_DECIMAL
+        && !String.valueOf(file.getCreated_by()).startsWith("parquet-mr")) {
+      return false;
+    }
+    ColumnOrder order = file.getColumn_orders().get(chunk);
+    return order.isSetTYPE_ORDER() || order.isSetIEEE_754_TOTAL_ORDER();
+  }
+
+  /** The deprecated bounds were found by signed comparison, whatever the type meant. */
+  private static boolean sortsSigned(StoredType stored) {
+    return switch (stored.physical()) {
+      case INT32, INT64 ->
+          stored.conversion() != Conversion.UNSIGNED_32
+              && stored.conversion() != Conversion.UNSIGNED_64;
+      default -> false;
+    };
+  }
+
+  private static @Nullable Vector bound(Projection column, byte @Nullable [] value) {
+    StoredType stored = column.stored();
+    if (value == null || (stored.width() > 0 && stored.width() != value.length)) {
+      return null;
+    }
+    try {
+      return PageDecoder.statistic(stored, column.type(), value);
+    } catch (MalformedException | ArithmeticException unusable) {
+      return null;
+    }
+  }
+}

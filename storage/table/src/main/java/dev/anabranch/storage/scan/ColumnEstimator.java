@@ -1,0 +1,66 @@
+package dev.anabranch.storage.scan;
+
+import dev.anabranch.storage.scan.prune.Keys;
+import dev.anabranch.storage.scan.prune.ValueRange;
+import dev.anabranch.storage.source.FieldEstimate;
+import dev.anabranch.storage.type.DataType;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up what the bounds of files or row groups, and a sample, say of one column. */
+final class ColumnEstimator {
+  private final DataType type;
+  private @Nullable Object min;
+  private @Nullable Object max;
+  private double rowsCounted;
+  private double nulls;
+  private int parts;
+
+  ColumnEstimator(DataType type) {
+    this.type = type;
+  }
+
+  /** A negative count of nulls is unknown. */
+  void add(ValueRange range, long rows, long nullCount) {
+    if (range.min() != null && (min == null || Keys.compare(range.min(), min) < 0)) {
+      min = range.min();
+    }
+    if (range.max() != null && (max == null || Keys.compare(range.max(), max) > 0)) {
+      max = range.max();
+    }
+    if (nullCount >= 0) {
+      rowsCounted += (double) rows;
+      nulls += (double) nullCount;
+    }
+    parts++;
+  }
+
+  FieldEstimate finish(double rows, ColumnSample sample) {
+    double nullFraction =
+        rowsCounted > 0
+            ? nulls / rowsCounted
+            : (sample.rows() - sample.values()) / Math.max(1.0, sample.rows());
+    double values = rows * (1 - nullFraction);
+    double distinct = sample.distinctAmong(values);
+    if (distinct == 1 && min != null && max != null && Keys.compare(min, max) != 0) {
+      // Constant where we looked, but not everywhere: the files are divided by this column.
+      distinct = Math.max(2, parts);
+    }
+    double possible = possibleValues();
+    distinct = Double.isNaN(distinct) || possible < distinct ? possible : distinct;
+    return new FieldEstimate(Math.min(distinct, values), nullFraction, bound(min), bound(max));
+  }
+
+  private @Nullable Object bound(@Nullable Object key) {
+    return Keys.toJava(type, key);
+  }
+
+  private double possibleValues() {
+    if (min instanceof Long low && max instanceof Long high) {
+      return high.doubleValue() - low.doubleValue() + 1;
+    }
+    return min instanceof BigDecimal low && max instanceof BigDecimal high
+        ? high.subtract(low).unscaledValue().doubleValue() + 1
+        : Double.NaN;
+  }
+}

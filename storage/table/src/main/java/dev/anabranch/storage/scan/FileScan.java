@@ -1,0 +1,100 @@
+package dev.anabranch.storage.scan;
+
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.scan.prune.RangeFilter;
+import dev.anabranch.storage.source.Pruning;
+import dev.anabranch.storage.source.Scan;
+import dev.anabranch.storage.source.ScanCounters;
+import dev.anabranch.storage.source.ScanRequest;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.Vector;
+import dev.anabranch.storage.vector.Vectors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Cuts files into morsels of about a row group. Small files that follow each other share one. */
+final class FileScan implements Scan {
+  private static final long SMALL_MORSEL_ROWS = 1 << 16;
+  private static final int MAX_MORSEL_FILES = 16;
+
+  /** Share {@code index} of {@code count} equal shares of a file's row groups. */
+  record Piece(ScanFile file, int index, int count) {}
+
+  private final List<List<Piece>> morsels = new ArrayList<>();
+  private final List<Field> columns;
+  private final RangeFilter filter;
+  private final ScanRequest request;
+  private final Runnable onClose;
+
+  /** The two fields after {@code columns} are a row's file and position. */
+  FileScan(
+      List<ScanFile> files,
+      List<Field> columns,
+      RangeFilter filter,
+      ScanRequest request,
+      Runnable onClose) {
+    this.columns = columns;
+    this.filter = filter;
+    this.request = request;
+    this.onClose = onClose;
+    long rows = SMALL_MORSEL_ROWS;
+    for (ScanFile file : files) {
+      int count = Math.max(1, file.rowGroups());
+      for (int index = 0; index < count; index++) {
+        rows += file.rows();
+        if (count > 1
+            || rows > SMALL_MORSEL_ROWS
+            || morsels.isEmpty()
+            || morsels.get(morsels.size() - 1).size() == MAX_MORSEL_FILES) {
+          morsels.add(new ArrayList<>());
+          rows = file.rows();
+        }
+        morsels.get(morsels.size() - 1).add(new Piece(file, index, count));
+      }
+    }
+  }
+
+  /** Hands all columns of one file to {@code more}, on this thread, until it answers false. */
+  static void readAll(ScanFile file, List<Field> columns, Predicate<Batch> more) {
+    ScanRequest request =
+        new ScanRequest(
+            IntStream.range(0, columns.size()).boxed().toList(),
+            Pruning.KEEP_ALL,
+            Batch.MAX_ROWS,
+            MemoryBudget.unlimited(),
+            new Cancellation(),
+            new ScanCounters());
+    List<List<Piece>> whole = List.of(List.of(new Piece(file, 0, 1)));
+    try (Scan.Reader reader = new FileScanReader(whole, columns, RangeFilter.KEEP_ALL, request)) {
+      reader.open(0);
+      for (int rows = reader.advance(); rows > 0; rows = reader.advance()) {
+        Vector[] vectors = new Vector[columns.size()];
+        for (int column = 0; column < vectors.length; column++) {
+          vectors[column] = reader.read(column, Vectors.allRows(rows), rows);
+        }
+        if (!more.test(new Batch(vectors, rows))) {
+          return;
+        }
+      }
+    }
+  }
+
+  @Override
+  public int morselCount() {
+    return morsels.size();
+  }
+
+  @Override
+  public Scan.Reader newReader() {
+    return new FileScanReader(morsels, columns, filter, request);
+  }
+
+  @Override
+  public void close() {
+    onClose.run();
+  }
+}

@@ -1,0 +1,116 @@
+package dev.anabranch.storage.scan;
+
+import dev.anabranch.storage.cache.MetadataCache;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.parquet.FileBytes;
+import dev.anabranch.storage.parquet.ParquetFooter;
+import dev.anabranch.storage.parquet.Projection;
+import dev.anabranch.storage.scan.manifest.Manifests;
+import dev.anabranch.storage.type.Field;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/** Opens the data and delete files of one table. */
+final class TableFiles {
+  private static final long USUAL_ROW_GROUP = 1 << 17;
+
+  /** A decoded footer takes about this many times its size in the file. */
+  private static final long FOOTER_GROWTH = 10;
+
+  private record FooterKey(String location, long length)
+      implements MetadataCache.Key<ParquetFooter> {}
+
+  private final Table table;
+  private final Manifests manifests;
+  private final MetadataCache cache;
+  private final @Nullable NameMapping mapping;
+
+  TableFiles(Table table, Manifests manifests, MetadataCache cache) {
+    this.table = table;
+    this.manifests = manifests;
+    this.cache = cache;
+    String json = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
+    this.mapping = json == null ? null : NameMappingParser.fromJson(json);
+  }
+
+  FileBytes open(ContentFile<?> file) {
+    return new IcebergFileBytes(table.io(), file.location(), file.fileSizeInBytes());
+  }
+
+  /** {@code columns} lines up with {@code fields}. */
+  ScanFile scanFile(
+      ContentFile<?> file,
+      List<NestedField> fields,
+      List<Field> columns,
+      Supplier<@Nullable RoaringBitmap> wantedRows) {
+    if (file.format() != FileFormat.PARQUET) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "The file %s is in the format %s, which is not supported. Rewrite it as Parquet.",
+          file.location(), file.format());
+    }
+    return new ScanFile() {
+      @Override
+      public String location() {
+        return file.location();
+      }
+
+      @Override
+      public long rows() {
+        return file.recordCount();
+      }
+
+      @Override
+      public int rowGroups() {
+        List<Long> offsets = file.splitOffsets();
+        return offsets == null || offsets.isEmpty()
+            ? (int) Math.min(1 << 16, 1 + rows() / USUAL_ROW_GROUP)
+            : offsets.size();
+      }
+
+      @Override
+      public FileBytes open() {
+        return TableFiles.this.open(file);
+      }
+
+      @Override
+      public ParquetFooter footer(FileBytes bytes) {
+        return footerOf(file, bytes);
+      }
+
+      @Override
+      public Projection project(ParquetFooter footer, int column) {
+        return new FieldIdMatcher(
+                location(), manifests.spec(file.specId()), file.partition(), mapping)
+            .project(footer.columns(), fields.get(column), columns.get(column).type());
+      }
+
+      @Override
+      public @Nullable RoaringBitmap wantedRows() {
+        return wantedRows.get();
+      }
+    };
+  }
+
+  private ParquetFooter footerOf(ContentFile<?> file, FileBytes bytes) {
+    ParquetFooter footer =
+        cache.get(
+            new FooterKey(file.location(), file.fileSizeInBytes()),
+            () -> ParquetFooter.read(bytes),
+            read -> read.size() * FOOTER_GROWTH);
+    if (footer.rows() != file.recordCount()) {
+      throw SqlState.DAMAGED_FILE.error(
+          "The file %s has %d rows, but its manifest says %d. Restore it from a copy.",
+          file.location(), footer.rows(), file.recordCount());
+    }
+    return footer;
+  }
+}

@@ -1,0 +1,165 @@
+package dev.anabranch.storage.scan.manifest;
+
+import dev.anabranch.storage.cache.MetadataCache;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.io.CloseableIterable;
+import org.jspecify.annotations.Nullable;
+
+/** The manifests of one snapshot. Each is read on the calling thread, once, and then cached. */
+public final class Manifests {
+  private static final long BYTES_PER_ENTRY = 600;
+  private static final long BYTES_PER_COLUMN = 400;
+
+  private record ListKey(String location) implements MetadataCache.Key<List<ManifestFile>> {}
+
+  /** Entries inherit their sequence numbers, so one manifest can mean two things. */
+  private record EntriesKey<F>(String location, long sequenceNumber, PartitionSpec spec)
+      implements MetadataCache.Key<List<F>> {}
+
+  private record DeletesKey(String location) implements MetadataCache.Key<DeleteIndex> {}
+
+  private final Table table;
+  private final Map<Integer, PartitionSpec> specs;
+  private final @Nullable Snapshot snapshot;
+  private final MetadataCache cache;
+
+  public Manifests(Table table, @Nullable Snapshot snapshot, MetadataCache cache) {
+    this.table = table;
+    this.specs = table.specs();
+    this.snapshot = snapshot;
+    this.cache = cache;
+  }
+
+  public List<ManifestFile> ofData() {
+    return all().stream().filter(manifest -> manifest.content() == ManifestContent.DATA).toList();
+  }
+
+  public List<ManifestFile> ofDeletes() {
+    return all().stream().filter(manifest -> manifest.content() != ManifestContent.DATA).toList();
+  }
+
+  private List<ManifestFile> all() {
+    if (snapshot == null) {
+      return List.of();
+    }
+    String location = listLocation(snapshot);
+    return cache.get(
+        new ListKey(location),
+        () -> read(location, () -> readList(snapshot, location)),
+        manifests -> manifests.size() * BYTES_PER_ENTRY);
+  }
+
+  /** Snapshots of the first format may name their manifests without a list. */
+  private String listLocation(Snapshot state) {
+    String location = state.manifestListLocation();
+    return location == null ? table.location() + "#" + state.snapshotId() : location;
+  }
+
+  private List<ManifestFile> readList(Snapshot state, String location) throws IOException {
+    List<ManifestFile> manifests =
+        state.allManifests(table.io()).stream()
+            .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
+            .toList();
+    // Avro has no end mark, so a list that lost its last blocks still reads.
+    String total = state.summary() == null ? null : state.summary().get("total-data-files");
+    if (manifests.isEmpty() && total != null && !total.equals("0")) {
+      throw new IOException(location + " names no manifest");
+    }
+    return manifests;
+  }
+
+  public PartitionSpec spec(int specId) {
+    PartitionSpec spec = specs.get(specId);
+    if (spec == null) {
+      throw SqlState.DAMAGED_FILE.error(
+          "A manifest of %s uses the partition spec %d, which its metadata lacks.",
+          table.location(), specId);
+    }
+    return spec;
+  }
+
+  public List<DataFile> dataFiles(ManifestFile manifest) {
+    return entries(manifest, () -> ManifestFiles.read(manifest, table.io(), specs));
+  }
+
+  public List<DeleteFile> deleteFiles(ManifestFile manifest) {
+    return entries(manifest, () -> ManifestFiles.readDeleteManifest(manifest, table.io(), specs));
+  }
+
+  public DeleteIndex deletes() {
+    List<ManifestFile> manifests = ofDeletes();
+    if (snapshot == null || manifests.isEmpty()) {
+      return new DeleteIndex(List.of(), specs);
+    }
+    return cache.get(
+        new DeletesKey(listLocation(snapshot)),
+        () ->
+            new DeleteIndex(
+                manifests.stream().flatMap(manifest -> deleteFiles(manifest).stream()).toList(),
+                specs),
+        index -> index.size() * BYTES_PER_ENTRY);
+  }
+
+  /** The live files that a manifest says it has; -1 if it does not say. */
+  public static long fileCount(ManifestFile manifest) {
+    return manifest.addedFilesCount() == null || manifest.existingFilesCount() == null
+        ? -1
+        : (long) manifest.addedFilesCount() + manifest.existingFilesCount();
+  }
+
+  private <F extends ContentFile<F>> List<F> entries(
+      ManifestFile manifest, Supplier<CloseableIterable<F>> open) {
+    return cache.get(
+        new EntriesKey<F>(
+            manifest.path(), manifest.sequenceNumber(), spec(manifest.partitionSpecId())),
+        () -> read(manifest.path(), () -> readEntries(manifest, open)),
+        files -> files.stream().mapToLong(Manifests::heapBytes).sum());
+  }
+
+  private static <F> List<F> readEntries(ManifestFile manifest, Supplier<CloseableIterable<F>> open)
+      throws IOException {
+    List<F> files = new ArrayList<>();
+    try (CloseableIterable<F> entries = open.get()) {
+      entries.forEach(files::add);
+    }
+    if (fileCount(manifest) >= 0 && fileCount(manifest) != files.size()) {
+      throw new IOException("It holds " + files.size() + " of " + fileCount(manifest) + " files");
+    }
+    return List.copyOf(files);
+  }
+
+  private static long heapBytes(ContentFile<?> file) {
+    int columns = file.valueCounts() == null ? 0 : file.valueCounts().size();
+    return BYTES_PER_ENTRY + BYTES_PER_COLUMN * columns;
+  }
+
+  private static <T> T read(String location, Callable<T> reader) {
+    try {
+      return reader.call();
+    } catch (Exception e) {
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        if (cause instanceof AnabranchException explained) {
+          throw explained;
+        }
+      }
+      throw SqlState.DAMAGED_FILE.error(
+          e, "The manifest %s is missing or damaged. Restore it from a copy.", location);
+    }
+  }
+}

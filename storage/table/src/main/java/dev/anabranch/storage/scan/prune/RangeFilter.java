@@ -1,0 +1,120 @@
+package dev.anabranch.storage.scan.prune;
+
+import dev.anabranch.storage.source.Pruning;
+import dev.anabranch.storage.source.Pruning.And;
+import dev.anabranch.storage.source.Pruning.Compare;
+import dev.anabranch.storage.source.Pruning.In;
+import dev.anabranch.storage.source.Pruning.IsNotNull;
+import dev.anabranch.storage.source.Pruning.IsNull;
+import dev.anabranch.storage.source.Pruning.Or;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+
+/**
+ * Tests a condition against what is known of each field.
+ *
+ * @param condition its values are {@link Keys keys}, and its lists are sorted
+ */
+public record RangeFilter(Pruning condition) {
+  public static final RangeFilter KEEP_ALL = new RangeFilter(Pruning.KEEP_ALL);
+
+  public static RangeFilter of(Pruning pruning, List<Field> fields) {
+    return new RangeFilter(mapLeaves(pruning, leaf -> withKeys(leaf, fields)));
+  }
+
+  private static Pruning withKeys(Pruning leaf, List<Field> fields) {
+    DataType type = fields.get(fieldOf(leaf)).type();
+    if (type.kind().isNested()) {
+      return Pruning.KEEP_ALL;
+    } else if (leaf instanceof Compare compare) {
+      return new Compare(compare.field(), compare.operator(), Keys.ofJava(type, compare.value()));
+    } else if (leaf instanceof In in) {
+      return sortedIn(in.field(), in.values(), value -> Keys.ofJava(type, value));
+    }
+    return leaf;
+  }
+
+  static In sortedIn(int field, List<Object> values, UnaryOperator<Object> toKey) {
+    return new In(field, values.stream().map(toKey).sorted(Keys::compare).toList());
+  }
+
+  static Pruning mapLeaves(Pruning pruning, UnaryOperator<Pruning> rewrite) {
+    if (pruning instanceof And and) {
+      return new And(and.parts().stream().map(part -> mapLeaves(part, rewrite)).toList());
+    } else if (pruning instanceof Or or) {
+      return new Or(or.parts().stream().map(part -> mapLeaves(part, rewrite)).toList());
+    }
+    return rewrite.apply(pruning);
+  }
+
+  static int fieldOf(Pruning leaf) {
+    if (leaf instanceof Compare compare) {
+      return compare.field();
+    } else if (leaf instanceof In in) {
+      return in.field();
+    }
+    return leaf instanceof IsNull isNull ? isNull.field() : ((IsNotNull) leaf).field();
+  }
+
+  /** False only if no row within these ranges can meet the condition. */
+  public boolean mayMatch(IntFunction<ValueRange> ranges) {
+    return mayMatch(condition, ranges);
+  }
+
+  private static boolean mayMatch(Pruning pruning, IntFunction<ValueRange> ranges) {
+    if (pruning instanceof And and) {
+      return and.parts().stream().allMatch(part -> mayMatch(part, ranges));
+    } else if (pruning instanceof Or or) {
+      return or.parts().stream().anyMatch(part -> mayMatch(part, ranges));
+    }
+    ValueRange range = ranges.apply(fieldOf(pruning));
+    if (pruning instanceof IsNull) {
+      return range.mayHaveNull();
+    }
+    return (range.mayHaveValue() && valueMayMatch(pruning, range))
+        || (range.mayHaveNaN() && valueMayMatch(pruning, ValueRange.NAN));
+  }
+
+  private static boolean valueMayMatch(Pruning leaf, ValueRange range) {
+    if (leaf instanceof Compare compare) {
+      return mayCompare(compare, range);
+    } else if (leaf instanceof In in) {
+      int found =
+          range.min() == null
+              ? 0
+              : Collections.binarySearch(in.values(), range.min(), Keys::compare);
+      int first = found < 0 ? -found - 1 : found;
+      return first < in.values().size()
+          && (range.max() == null || Keys.compare(in.values().get(first), range.max()) <= 0);
+    }
+    return true;
+  }
+
+  private static boolean mayCompare(Compare compare, ValueRange range) {
+    Object value = compare.value();
+    int low = range.min() == null ? -1 : Keys.compare(range.min(), value);
+    int high = range.max() == null ? 1 : Keys.compare(range.max(), value);
+    return switch (compare.operator()) {
+      case EQUAL -> low <= 0 && high >= 0;
+      case NOT_EQUAL -> low != 0 || high != 0;
+      case LESS -> low < 0;
+      case LESS_OR_EQUAL -> low <= 0;
+      case GREATER -> high > 0;
+      case GREATER_OR_EQUAL -> high >= 0;
+      case STARTS_WITH ->
+          high >= 0
+              && (low <= 0
+                  || (range.min() instanceof byte[] min && startsWith(min, (byte[]) value)));
+    };
+  }
+
+  private static boolean startsWith(byte[] text, byte[] prefix) {
+    return text.length >= prefix.length
+        && Arrays.equals(text, 0, prefix.length, prefix, 0, prefix.length);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.anabranch.storage.scan.prune;
+
+import dev.anabranch.storage.parquet.Projection;
+import dev.anabranch.storage.parquet.RowGroup;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.vector.Vector;
+import java.util.Map;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.ManifestFile.PartitionFieldSummary;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What some rows of a column may hold.
+ *
+ * @param min a {@link Keys key} at or below every value but NaN, or null if unknown
+ * @param max likewise, at or above them
+ */
+public record ValueRange(
+    @Nullable Object min,
+    @Nullable Object max,
+    boolean mayHaveValue,
+    boolean mayHaveNull,
+    boolean mayHaveNaN) {
+  public static final ValueRange UNKNOWN = new ValueRange(null, null, true, true, false);
+  static final ValueRange NAN = exactly(Double.NaN);
+
+  static ValueRange exactly(@Nullable Object key) {
+    return new ValueRange(key, key, key != null, key == null, false);
+  }
+
+  public static ValueRange of(ContentFile<?> file, int fieldId, DataType type) {
+    if (type.kind().isNested()) {
+      return UNKNOWN;
+    }
+    Long nulls = get(file.nullValueCounts(), fieldId);
+    Long nans = get(file.nanValueCounts(), fieldId);
+    return bounded(
+        type,
+        Keys.ofBound(type, get(file.lowerBounds(), fieldId)),
+        Keys.ofBound(type, get(file.upperBounds(), fieldId)),
+        nulls == null || nulls != file.recordCount(),
+        nulls == null || nulls != 0,
+        nans == null || nans != 0);
+  }
+
+  public static ValueRange of(RowGroup group, Projection column) {
+    DataType type = column.type();
+    if (type.kind().isNested()) {
+      return UNKNOWN;
+    }
+    if (column.source() == null) {
+      return exactly(column.constant() == null ? null : Keys.ofJava(type, column.constant()));
+    }
+    RowGroup.Summary summary = group.summary(column);
+    return bounded(
+        type,
+        keyOf(summary.min()),
+        keyOf(summary.max()),
+        summary.nulls() != group.rows(),
+        summary.nulls() != 0,
+        summary.nans() != 0);
+  }
+
+  static ValueRange of(PartitionFieldSummary summary, DataType type) {
+    return bounded(
+        type,
+        Keys.ofBound(type, summary.lowerBound()),
+        Keys.ofBound(type, summary.upperBound()),
+        true,
+        summary.containsNull(),
+        !Boolean.FALSE.equals(summary.containsNaN()));
+  }
+
+  private static ValueRange bounded(
+      DataType type,
+      @Nullable Object min,
+      @Nullable Object max,
+      boolean mayHaveValue,
+      boolean mayHaveNull,
+      boolean mayHaveNaN) {
+    // A writer that let NaN into one bound compared carelessly, and may have spoilt the other.
+    boolean sound =
+        !isNaN(min) && !isNaN(max) && (min == null || max == null || Keys.compare(min, max) <= 0);
+    return new ValueRange(
+        sound ? min : null,
+        sound ? max : null,
+        mayHaveValue,
+        mayHaveNull,
+        mayHaveNaN && mayHaveValue && type.kind().isFloatingPoint());
+  }
+
+  private static boolean isNaN(@Nullable Object key) {
+    return key instanceof Double number && number.isNaN();
+  }
+
+  private static @Nullable Object keyOf(@Nullable Vector bound) {
+    return bound == null ? null : Keys.ofVector(bound);
+  }
+
+  private static <T> @Nullable T get(@Nullable Map<Integer, T> byField, int fieldId) {
+    return byField == null ? null : byField.get(fieldId);
+  }
+}
