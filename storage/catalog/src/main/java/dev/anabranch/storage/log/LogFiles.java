@@ -8,6 +8,7 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StoreErrors;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 
 /** The log's records and its hint, as objects in a store. No record is ever deleted. */
@@ -44,23 +45,24 @@ final class LogFiles {
    * number means lost: a refusal may answer our own earlier try, and a failed try may still land.
    */
   boolean publish(LogRecord record) {
-    String key = keyOf(record.number());
     byte[] content = record.encode();
     AnabranchException doubt = null;
     for (int send = 0; send < SENDS; send++) {
       Backoff.pause(send);
-      boolean sent = false;
       try {
-        if (store.createIfAbsent(key, content)) {
+        if (store.createIfAbsent(keyOf(record.number()), content)) {
           return true;
         }
-        sent = true;
-        return read(record.number()).writeId().equals(record.writeId());
       } catch (AnabranchException e) {
-        if (!sent && doubt == null && e.state() != SqlState.OUTCOME_UNKNOWN) {
+        if (doubt == null && e.state() != SqlState.OUTCOME_UNKNOWN) {
           throw e;
         }
         doubt = e;
+      }
+      try {
+        return read(record.number()).writeId().equals(record.writeId());
+      } catch (AnabranchException e) {
+        doubt = Objects.requireNonNullElse(doubt, e);
       }
     }
     throw SqlState.OUTCOME_UNKNOWN.error(
@@ -70,14 +72,16 @@ final class LogFiles {
         String.valueOf(doubt.getMessage()));
   }
 
-  /** The number of some record that exists, or 0. A hint that makes no sense is no hint. */
+  /**
+   * The number of some record that exists, or 0. A hint that is missing or unreadable is no hint.
+   */
   long readHint() {
-    return store
-        .find(HINT)
-        .map(bytes -> new String(bytes, UTF_8))
-        .filter(text -> text.matches("[0-9]{1,15}"))
-        .map(Long::parseLong)
-        .orElse(0L);
+    try {
+      String text = new String(store.read(HINT), UTF_8);
+      return text.matches("[0-9]{1,15}") ? Long.parseLong(text) : 0;
+    } catch (AnabranchException e) {
+      return 0;
+    }
   }
 
   void writeHint(long number) {

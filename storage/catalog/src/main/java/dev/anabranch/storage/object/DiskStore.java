@@ -9,7 +9,9 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -148,7 +150,7 @@ final class DiskStore implements ObjectStore {
 
   /** Unlike {@link Files#walk}, this bears files that vanish under it, as staged ones do. */
   private Stream<Listed> walk(Path path) {
-    return Files.isDirectory(path, java.nio.file.LinkOption.NOFOLLOW_LINKS)
+    return Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)
         ? children(path).flatMap(this::walk)
         : describe(path).stream();
   }
@@ -156,7 +158,7 @@ final class DiskStore implements ObjectStore {
   private static Stream<Path> children(Path folder) {
     try (Stream<Path> children = Files.list(folder)) {
       return children.toList().stream();
-    } catch (NoSuchFileException | java.nio.file.NotDirectoryException e) {
+    } catch (NoSuchFileException | NotDirectoryException e) {
       return Stream.empty();
     } catch (IOException e) {
       throw StoreErrors.of("list", folder.toString(), e);

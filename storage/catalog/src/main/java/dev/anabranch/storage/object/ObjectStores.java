@@ -2,6 +2,7 @@ package dev.anabranch.storage.object;
 
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -47,7 +48,11 @@ public final class ObjectStores {
           "The location is empty. Name a folder, mem:, s3://bucket/prefix or hdfs://host/path.");
     }
     try {
-      return new DiskStore(Path.of(folder));
+      Path path = Path.of(folder);
+      if (Files.isRegularFile(path)) {
+        throw SqlState.CANNOT_CONNECT.error("%s is a file, not a folder.", folder);
+      }
+      return new DiskStore(path);
     } catch (InvalidPathException e) {
       throw SqlState.CANNOT_CONNECT.error(e, "'%s' is not a path: %s.", folder, e.getReason());
     }

@@ -6,6 +6,7 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.log.Format;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StoreErrors;
+import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.UUID;
@@ -59,7 +60,7 @@ record Marker(int format, String id) {
       throw absent(store);
     }
     requireConditionalWrites(store);
-    String id = HexFormat.of().toHexDigits(new java.security.SecureRandom().nextLong());
+    String id = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
     store.createIfAbsent(KEY, Json.write(new Marker(Format.VERSION, id)));
   }
 

@@ -1,0 +1,223 @@
+package dev.anabranch.storage.hdfs;
+
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.StoreErrors;
+import java.io.EOFException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Options;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
+
+/** Objects as files below a folder of HDFS. A small object is written aside, and then renamed. */
+final class HdfsStore implements ObjectStore {
+  private final DistributedFileSystem files;
+  private final String root;
+
+  private HdfsStore(DistributedFileSystem files, String root) {
+    this.files = files;
+    this.root = root;
+  }
+
+  /** The file system is this store's own, so closing it disturbs none that the host has cached. */
+  static HdfsStore open(String location, Map<String, String> properties) {
+    Configuration configuration = new HdfsConfiguration();
+    configuration.setClassLoader(HdfsStore.class.getClassLoader());
+    properties.forEach(
+        (key, value) -> configuration.set(key.substring(key.indexOf('.') + 1), value));
+    try {
+      Path path = new Path(location);
+      URI cluster =
+          path.toUri().getAuthority() == null
+              ? DistributedFileSystem.getDefaultUri(configuration)
+              : path.toUri();
+      if (!"hdfs".equalsIgnoreCase(cluster.getScheme())) {
+        throw SqlState.CANNOT_CONNECT.error(
+            "%s names no host, and neither does Hadoop's fs.defaultFS. Write"
+                + " hdfs://host:port/path, or set hadoop.fs.defaultFS.",
+            location);
+      }
+      DistributedFileSystem files = new DistributedFileSystem();
+      files.initialize(cluster, configuration);
+      return new HdfsStore(files, files.makeQualified(path).toString().replaceFirst("/$", ""));
+    } catch (IOException | IllegalArgumentException e) {
+      throw SqlState.CANNOT_CONNECT.error(e, "Cannot open %s: %s", location, e);
+    }
+  }
+
+  @Override
+  public String root() {
+    return root;
+  }
+
+  private Path path(String key) {
+    return new Path(locationOf(StoreErrors.checkKey(key)));
+  }
+
+  private AnabranchException failure(String verb, String key, IOException cause) {
+    return cause instanceof FileNotFoundException
+        ? StoreErrors.missing(locationOf(key))
+        : StoreErrors.of(verb, locationOf(key), cause);
+  }
+
+  @Override
+  public Optional<byte[]> find(String key) {
+    try (InputStream in = files.open(path(key))) {
+      return Optional.of(in.readAllBytes());
+    } catch (FileNotFoundException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw failure("read", key, e);
+    }
+  }
+
+  @Override
+  public OptionalLong size(String key) {
+    try {
+      FileStatus status = files.getFileStatus(path(key));
+      return status.isFile() ? OptionalLong.of(status.getLen()) : OptionalLong.empty();
+    } catch (FileNotFoundException e) {
+      return OptionalLong.empty();
+    } catch (IOException e) {
+      throw failure("read", key, e);
+    }
+  }
+
+  @Override
+  public Reader open(String key) {
+    try {
+      return new StreamReader(files.open(path(key)), locationOf(key));
+    } catch (IOException e) {
+      throw failure("read", key, e);
+    }
+  }
+
+  @Override
+  public OutputStream create(String key) {
+    try {
+      // Without syncBlock, a closed file may be in the data nodes' memory alone.
+      return files.createFile(path(key)).recursive().syncBlock().build();
+    } catch (IOException e) {
+      throw failure("write", key, e);
+    }
+  }
+
+  @Override
+  public void put(String key, byte[] content) {
+    Path staged = stage(key, content);
+    try {
+      files.rename(staged, path(key), Options.Rename.OVERWRITE);
+    } catch (IOException e) {
+      throw failure("write", key, e);
+    }
+  }
+
+  @Override
+  public boolean createIfAbsent(String key, byte[] content) {
+    Path staged = stage(key, content);
+    try {
+      try {
+        files.rename(staged, path(key), Options.Rename.NONE);
+        return true;
+      } catch (FileAlreadyExistsException e) {
+        files.delete(staged, false);
+        return false;
+      }
+    } catch (IOException e) {
+      throw StoreErrors.inDoubt(locationOf(key), e);
+    }
+  }
+
+  private Path stage(String key, byte[] content) {
+    String staged = key + "." + UUID.randomUUID() + ".tmp";
+    try (OutputStream out = create(staged)) {
+      out.write(content);
+    } catch (IOException e) {
+      throw failure("write", key, e);
+    }
+    return path(staged);
+  }
+
+  @Override
+  public Stream<Listed> list(String prefix) {
+    int nameStart = prefix.lastIndexOf('/') + 1;
+    return walk(prefix.substring(0, nameStart), prefix.substring(nameStart));
+  }
+
+  private Stream<Listed> walk(String folder, String namePrefix) {
+    FileStatus[] children;
+    try {
+      children = files.listStatus(path(folder));
+    } catch (FileNotFoundException e) {
+      return Stream.empty();
+    } catch (IOException e) {
+      throw failure("list", folder, e);
+    }
+    return Stream.of(children)
+        .filter(child -> child.getPath().getName().startsWith(namePrefix))
+        .flatMap(
+            child -> {
+              String key = folder + child.getPath().getName();
+              Instant modified = Instant.ofEpochMilli(child.getModificationTime());
+              return child.isDirectory()
+                  ? walk(key + "/", "")
+                  : Stream.of(new Listed(key, child.getLen(), modified));
+            });
+  }
+
+  @Override
+  public void delete(String key) {
+    try {
+      files.delete(path(key), false);
+    } catch (IOException e) {
+      throw failure("delete", key, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      files.close();
+    } catch (IOException e) {
+      throw StoreErrors.of("close", root, e);
+    }
+  }
+
+  private record StreamReader(FSDataInputStream in, String location) implements Reader {
+    @Override
+    public void readFully(long position, byte[] target, int offset, int length) {
+      try {
+        in.readFully(position, target, offset, length);
+      } catch (EOFException e) {
+        throw StoreErrors.tooShort(location, position + length);
+      } catch (IOException e) {
+        throw StoreErrors.of("read", location, e);
+      }
+    }
+
+    @Override
+    public void close() {
+      try {
+        in.close();
+      } catch (IOException e) {
+        throw StoreErrors.of("close", location, e);
+      }
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.anabranch.storage.s3;
+
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.ObjectStoreProvider;
+import java.net.URI;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.S3ClientBuilder;
+
+/** Opens {@code s3://bucket/prefix}. What the properties leave out comes from the SDK's chains. */
+public final class S3StoreProvider implements ObjectStoreProvider {
+  private static final Pattern LOCATION =
+      Pattern.compile("(?i)s3a?://([a-z0-9._-]+)(?:/+(.*?))?/*", Pattern.DOTALL);
+  private static final Pattern ENDPOINT = Pattern.compile("(?i)https?://[^/@\\s]+(/\\S*)?");
+
+  @Override
+  public Set<String> schemes() {
+    return Set.of("s3", "s3a");
+  }
+
+  @Override
+  public ObjectStore open(String location, Settings settings) {
+    Matcher parts = LOCATION.matcher(location);
+    if (!parts.matches()) {
+      // Not repeated here: a malformed location often has keys in it.
+      throw SqlState.CANNOT_CONNECT.error(
+          "An S3 location is s3://bucket/prefix. Keys go in s3.access-key-id and"
+              + " s3.secret-access-key.");
+    }
+    String folder = Objects.requireNonNullElse(parts.group(2), "");
+    return new S3Store(client(settings), parts.group(1), folder.isEmpty() ? "" : folder + "/");
+  }
+
+  static S3Client client(Settings settings) {
+    Map<String, String> s3 = settings.withPrefix("s3.");
+    S3ClientBuilder builder =
+        S3Client.builder()
+            .httpClientBuilder(UrlConnectionHttpClient.builder())
+            .forcePathStyle(Boolean.parseBoolean(s3.get("s3.path-style-access")));
+    credentials(s3).map(StaticCredentialsProvider::create).ifPresent(builder::credentialsProvider);
+    String endpoint = s3.get("s3.endpoint");
+    if (endpoint != null && !ENDPOINT.matcher(endpoint).matches()) {
+      throw SqlState.CANNOT_CONNECT.error("s3.endpoint takes a URL such as https://host:9000.");
+    }
+    try {
+      Optional.ofNullable(endpoint).map(URI::create).ifPresent(builder::endpointOverride);
+      Optional.ofNullable(settings.withPrefix("client.").get("client.region"))
+          .map(Region::of)
+          .ifPresent(builder::region);
+      return builder.build();
+    } catch (SdkException | IllegalArgumentException e) {
+      throw SqlState.CANNOT_CONNECT.error(
+          e, "Cannot set up S3. Check client.region and s3.endpoint. The SDK said: %s", e);
+    }
+  }
+
+  private static Optional<AwsCredentials> credentials(Map<String, String> s3) {
+    String id = s3.getOrDefault("s3.access-key-id", "");
+    String secret = s3.getOrDefault("s3.secret-access-key", "");
+    String token = s3.getOrDefault("s3.session-token", "");
+    if (id.isBlank() != secret.isBlank()) {
+      throw SqlState.BAD_CREDENTIALS.error(
+          "Give both s3.access-key-id and s3.secret-access-key, or neither.");
+    }
+    if (id.isBlank()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        token.isBlank()
+            ? AwsBasicCredentials.create(id, secret)
+            : AwsSessionCredentials.create(id, secret, token));
+  }
+}

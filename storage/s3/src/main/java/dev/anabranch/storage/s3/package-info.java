@@ -1,0 +1,5 @@
+/** The object store for S3 and its look-alikes. The only package that touches the AWS SDK. */
+@NullMarked
+package dev.anabranch.storage.s3;
+
+import org.jspecify.annotations.NullMarked;
