@@ -94,11 +94,16 @@
                 <exclude>META-INF/maven/**</exclude>
                 <exclude>META-INF/native-image/**</exclude>
                 <exclude>META-INF/proguard/**</exclude>
+                <exclude>META-INF/software.amazon.awssdk/**</exclude>
+                <exclude>META-INF/README.txt</exclude>
                 <exclude>META-INF/MANIFEST.MF</exclude>
                 <exclude>META-INF/DEPENDENCIES</exclude>
                 <exclude>META-INF/*.SF</exclude>
                 <exclude>META-INF/*.DSA</exclude>
                 <exclude>META-INF/*.RSA</exclude>
+                <exclude>**/*.proto</exclude>
+                <exclude>*.av*</exclude>
+                <exclude>*.java</exclude>
                 <!-- These would overwrite each other; META-INF/third-party has them all. -->
                 <exclude>LICENSE*</exclude>
                 <exclude>NOTICE*</exclude>
