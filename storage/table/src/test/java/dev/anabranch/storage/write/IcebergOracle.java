@@ -18,10 +18,10 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.ByteBuffers;
 
 /** Reads tables with Iceberg's own library, which shares no code with the writer. */
-final class IcebergOracle {
+public final class IcebergOracle {
   private IcebergOracle() {}
 
-  static List<String> rows(Table table) {
+  public static List<String> rows(Table table) {
     return rows(table, Expressions.alwaysTrue());
   }
 
@@ -36,7 +36,7 @@ final class IcebergOracle {
   }
 
   /** One spelling for a value, whether in our classes or in Iceberg's. */
-  static String text(Object value) {
+  public static String text(Object value) {
     if (value instanceof Record record) {
       return text(IntStream.range(0, record.size()).mapToObj(record::get).toList());
     } else if (value instanceof List<?> list) {

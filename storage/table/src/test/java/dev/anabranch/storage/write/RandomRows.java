@@ -13,7 +13,7 @@ import java.util.Random;
 import java.util.UUID;
 
 /** Seeded values of every type, rich in edge cases. */
-final class RandomRows {
+public final class RandomRows {
   private static final double[] SPECIAL = {
     0.0, -0.0, Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY
   };
@@ -26,13 +26,13 @@ final class RandomRows {
   private final double nullShare;
 
   /** A column has at most {@code variety} different values. */
-  RandomRows(long seed, int variety, double nullShare) {
+  public RandomRows(long seed, int variety, double nullShare) {
     this.random = new Random(seed);
     this.variety = variety;
     this.nullShare = nullShare;
   }
 
-  List<List<Object>> rows(List<DataType> types, int count) {
+  public List<List<Object>> rows(List<DataType> types, int count) {
     List<List<Object>> rows = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       rows.add(types.stream().map(this::value).toList());
