@@ -130,9 +130,7 @@ public final class Literals {
 
   /** A parameter's value, in one of the classes that {@link TypeKind} lists. */
   public static Literal ofValue(@Nullable Object value, Namespace namespace) {
-    if (value instanceof BigDecimal number) {
-      return decimal(number);
-    } else if (value instanceof List<?> list) {
+    if (value instanceof List<?> list) {
       List<Expr> elements = list.stream().<Expr>map(each -> ofValue(each, namespace)).toList();
       Expr array = Functions.call("array", elements);
       return new Literal(namespace.evaluate(array), array.type());
@@ -144,7 +142,12 @@ public final class Literals {
               ofValue(new ArrayList<>(entries.values()), namespace));
       return new Literal(namespace.evaluate(map), map.type());
     }
-    return new Literal(value, value == null ? DataType.NULL : typeOf(value));
+    return value == null ? new Literal(null, DataType.NULL) : ofScalar(value);
+  }
+
+  /** A parameter's value that is no list or map. */
+  public static Literal ofScalar(Object value) {
+    return value instanceof BigDecimal number ? decimal(number) : new Literal(value, typeOf(value));
   }
 
   private static DataType typeOf(Object value) {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
@@ -54,9 +55,9 @@ public final class FileChanges {
   }
 
   /** Commits a change of rows, unless there is none. */
-  public void commit(Table table) {
+  public Optional<Snapshot> commit(Table table) {
     if (isEmpty()) {
-      return;
+      return Optional.empty();
     }
     boolean addsRows = added.stream().anyMatch(DataFile.class::isInstance);
     boolean removesRows =
@@ -65,19 +66,20 @@ public final class FileChanges {
         !addsRows
             ? DataOperations.DELETE
             : removesRows ? DataOperations.OVERWRITE : DataOperations.APPEND;
-    commit(table, operation);
+    return Optional.of(commit(table, operation));
   }
 
   /** Commits other files for the same rows, and merges small manifests, unless neither is due. */
-  public void commitRewrite(Table table) {
+  public Optional<Snapshot> commitRewrite(Table table) {
     Snapshot current = table.currentSnapshot();
     if (!isEmpty()
         || (current != null && ManifestRewrite.canMerge(current.allManifests(table.io())))) {
-      commit(table, DataOperations.REPLACE);
+      return Optional.of(commit(table, DataOperations.REPLACE));
     }
+    return Optional.empty();
   }
 
-  private void commit(Table table, String operation) {
+  private Snapshot commit(Table table, String operation) {
     TableOperations operations = ((HasTableOperations) table).operations();
     TableMetadata base = operations.current();
     if (base.formatVersion() != FORMAT_VERSION) {
@@ -109,6 +111,7 @@ public final class FileChanges {
     operations.commit(
         base,
         TableMetadata.buildFrom(base).setBranchSnapshot(snapshot, SnapshotRef.MAIN_BRANCH).build());
+    return snapshot;
   }
 
   private Map<String, String> summary(TableMetadata base) {

@@ -53,14 +53,22 @@ final class NewFile {
     }
   }
 
-  /** Never fails: the error that led here matters more, and a vacuum finds what is left. */
   void discard() {
     try {
       if (open != null) {
         open.stream().close();
       }
-      io.deleteFile(location);
     } catch (IOException | RuntimeException e) {
+      LoggerFactory.getLogger(NewFile.class).debug("Could not close {}", location, e);
+    }
+    delete(io, location);
+  }
+
+  /** Never fails: the error that led here matters more, and a vacuum finds what is left. */
+  static void delete(FileIO io, String location) {
+    try {
+      io.deleteFile(location);
+    } catch (RuntimeException e) {
       LoggerFactory.getLogger(NewFile.class).debug("Could not remove {}", location, e);
     }
   }

@@ -1,0 +1,130 @@
+package dev.anabranch.planner.modify;
+
+import dev.anabranch.engine.operator.Batches;
+import dev.anabranch.planner.constraint.Identities;
+import dev.anabranch.planner.constraint.TableConstraints;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.source.RowSink;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.Vector;
+import dev.anabranch.storage.write.TableWrite;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the rows of {@link RowChanges}: deletes the old ones, and checks and writes the new. */
+final class ChangeSink implements RowSink {
+  private final RowChanges changes;
+  private final TargetTable target;
+  private final TableConstraints constraints;
+  private final TableWrite write;
+  private final List<KeptRows> observers;
+  private final Identities identities;
+  private final AtomicLong touched = new AtomicLong();
+
+  ChangeSink(
+      RowChanges changes,
+      TargetTable target,
+      TableConstraints constraints,
+      TableWrite write,
+      List<KeptRows> observers) {
+    this.changes = changes;
+    this.target = target;
+    this.constraints = constraints;
+    this.write = write;
+    this.observers = observers;
+    this.identities = target.defaults().identities();
+  }
+
+  @Override
+  public String name() {
+    return target.table().name();
+  }
+
+  /** How many rows were inserted, updated or deleted. */
+  long touched() {
+    return touched.get();
+  }
+
+  @Override
+  public RowSink.Writer newWriter() {
+    return new ChangeWriter();
+  }
+
+  private final class ChangeWriter implements RowSink.Writer {
+    private final int width = changes.writes() ? target.width() : 0;
+    private final List<DataType> types = Batches.types(changes.plan().columns().subList(0, width));
+    private final Vector[] gathered = Batches.newVectors(types);
+    private final Consumer<Batch> check = constraints.newRowCheck();
+    private final RowSink.Writer files = write.rows().newWriter();
+    private final @Nullable FirstOfEachKey firstOfEachKey =
+        changes.repeats() instanceof RowChanges.KeepFirst first
+            ? new FirstOfEachKey(first.keys(), types, target.context().memory())
+            : null;
+    private int[] rows = {};
+
+    @Override
+    public void write(Batch batch) {
+      rows = Batches.room(rows, batch.size());
+      int count = batch.size();
+      if (changes.deletes()) {
+        count = deleteOldRows(batch);
+      } else if (firstOfEachKey != null) {
+        count = firstOfEachKey.select(batch, rows);
+      }
+      touched.addAndGet(count);
+      if (changes.deletes()) {
+        count = keepWritten(batch.column(width + 2).flat(), count);
+      }
+      if (count == batch.size()) {
+        writeNewRows(new Batch(Arrays.copyOf(batch.columns(), width), count));
+      } else if (count > 0) {
+        writeNewRows(Batches.gather(batch.columns(), rows, count, gathered));
+      }
+    }
+
+    private int deleteOldRows(Batch batch) {
+      int fresh =
+          write.deletedRows().add(batch.column(width), batch.column(width + 1), batch.size(), rows);
+      if (fresh < batch.size() && changes.repeats() instanceof RowChanges.Refuse refuse) {
+        throw SqlState.CARDINALITY_VIOLATION.error(
+            "%s would change a row of %s twice, because two source rows match it. Remove the"
+                + " duplicates from the source.",
+            refuse.statement(), name());
+      }
+      return fresh;
+    }
+
+    private int keepWritten(Vector written, int count) {
+      int kept = 0;
+      for (int i = 0; i < count; i++) {
+        rows[kept] = rows[i];
+        kept += (int) written.longs()[rows[i]];
+      }
+      return kept;
+    }
+
+    private void writeNewRows(Batch given) {
+      Batch complete = identities.fill(given);
+      check.accept(complete);
+      observers.forEach(observer -> observer.add(complete));
+      files.write(complete);
+    }
+
+    @Override
+    public void finish() {
+      files.finish();
+    }
+
+    @Override
+    public void close() {
+      files.close();
+      if (firstOfEachKey != null) {
+        firstOfEachKey.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,166 @@
+package dev.anabranch.planner.modify;
+
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.parse.Dml;
+import dev.anabranch.planner.translate.Rows;
+import dev.anabranch.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Plans {@code MERGE INTO} as one join of source and target. Each joined row gets the number of the
+ * first clause that takes it, and each new value is a {@code CASE} on that number.
+ */
+final class MergePlanner {
+  private final Dml.Merge merge;
+  private final TargetTable target;
+  private final List<Column> old;
+  private final Column fromSource = new Column("_source", DataType.BOOLEAN);
+  private final Rows sourceNames;
+  private final Rows targetNames;
+  private final Rows bothNames;
+  private final Set<Integer> assigned = new HashSet<>();
+  private Plan plan;
+  private Expr clauseNumber = Exprs.nullOf(DataType.INT);
+
+  private MergePlanner(Dml.Merge merge, TargetTable target) {
+    this.merge = merge;
+    this.target = target;
+    targetNames = target.scan();
+    old = targetNames.plan().columns();
+    Rows source = target.context().binder().from(merge.source());
+    sourceNames =
+        source.over(
+            Plan.Project.extend(
+                source.plan(), List.of(new Plan.Assignment(fromSource, Exprs.TRUE))));
+    boolean allOfSource = has(Dml.Match.NOT_MATCHED);
+    if (has(Dml.Match.NOT_MATCHED_BY_SOURCE)) {
+      Plan.JoinKind kind = allOfSource ? Plan.JoinKind.FULL : Plan.JoinKind.LEFT;
+      bothNames = targetNames.join(kind, sourceNames, merge.on());
+    } else {
+      Plan.JoinKind kind = allOfSource ? Plan.JoinKind.LEFT : Plan.JoinKind.INNER;
+      bothNames = sourceNames.join(kind, targetNames, merge.on());
+    }
+    plan = bothNames.plan();
+  }
+
+  static RowChanges plan(Dml.Merge merge, TargetTable target) {
+    return new MergePlanner(merge, target).changes();
+  }
+
+  private boolean has(Dml.Match match) {
+    return merge.clauses().stream().anyMatch(clause -> clause.match() == match);
+  }
+
+  private RowChanges changes() {
+    List<Expr> acting = new ArrayList<>();
+    for (int number = 0; number < merge.clauses().size(); number++) {
+      offerRowsTo(number);
+    }
+    for (int number = 0; number < merge.clauses().size(); number++) {
+      if (!(merge.clauses().get(number).action() instanceof Dml.DoNothing)) {
+        acting.add(takenBy(number));
+      }
+    }
+    plan = new Plan.Filter(plan, Exprs.or(acting));
+    List<Expr> writing = new ArrayList<>();
+    List<List<Expr>> newRows = new ArrayList<>();
+    for (int number = 0; number < merge.clauses().size(); number++) {
+      Dml.When clause = merge.clauses().get(number);
+      if (clause.action() instanceof Dml.UpdateRow || clause.action() instanceof Dml.InsertRow) {
+        writing.add(takenBy(number));
+        newRows.add(newRow(clause, takenBy(number)));
+      }
+    }
+    List<Expr> row = new ArrayList<>();
+    while (!writing.isEmpty() && row.size() < target.width()) {
+      row.add(choose(row.size(), writing, newRows));
+    }
+    return new RowChanges(
+        RowChanges.project(plan, row, old, Exprs.or(writing)),
+        !writing.isEmpty(),
+        true,
+        assigned,
+        new RowChanges.Refuse("MERGE", List.of()));
+  }
+
+  private void offerRowsTo(int number) {
+    Dml.When clause = merge.clauses().get(number);
+    Expr applies = Exprs.and(Exprs.test("is null", clauseNumber), isOfKind(clause.match()));
+    if (clause.condition() != null) {
+      Rows rows = visibleTo(clause);
+      applies = Exprs.and(applies, rows.condition(clause.condition(), applies));
+      plan = rows.plan();
+    }
+    Column chosen = new Column("_clause", DataType.INT);
+    Expr value =
+        new Expr.Case(
+            List.of(applies, new Expr.Literal(number, DataType.INT), clauseNumber), DataType.INT);
+    plan = Plan.Project.extend(plan, List.of(new Plan.Assignment(chosen, value)));
+    clauseNumber = chosen;
+  }
+
+  private Expr isOfKind(Dml.Match match) {
+    Column position = old.get(old.size() - 1);
+    return switch (match) {
+      case MATCHED ->
+          Exprs.and(Exprs.test("is not null", position), Exprs.test("is not null", fromSource));
+      case NOT_MATCHED -> Exprs.test("is null", position);
+      case NOT_MATCHED_BY_SOURCE -> Exprs.test("is null", fromSource);
+    };
+  }
+
+  /** A clause sees only the sides that its rows have. */
+  private Rows visibleTo(Dml.When clause) {
+    Rows names =
+        switch (clause.match()) {
+          case MATCHED -> bothNames;
+          case NOT_MATCHED -> sourceNames;
+          case NOT_MATCHED_BY_SOURCE -> targetNames;
+        };
+    return names.over(plan);
+  }
+
+  private Expr takenBy(int number) {
+    return Exprs.test("=", clauseNumber, new Expr.Literal(number, DataType.INT));
+  }
+
+  private List<Expr> newRow(Dml.When clause, Expr guard) {
+    Rows rows = visibleTo(clause);
+    List<Expr> row;
+    if (clause.action() instanceof Dml.UpdateRow update) {
+      SetClause set = SetClause.bind(update.assignments(), target, old, rows, guard);
+      assigned.addAll(set.assigned());
+      row = set.row();
+    } else {
+      row = insertedRow((Dml.InsertRow) clause.action(), rows, guard);
+      assigned.addAll(TargetTable.everyColumn(row));
+    }
+    plan = rows.plan();
+    return row;
+  }
+
+  private List<Expr> insertedRow(Dml.InsertRow insert, Rows rows, Expr guard) {
+    List<Integer> positions =
+        insert.values().isEmpty() ? List.of() : target.positions(insert.columns());
+    return target.bindRow(positions, insert.values(), rows, guard);
+  }
+
+  private Expr choose(int position, List<Expr> conditions, List<List<Expr>> rows) {
+    Column unchanged = old.get(position);
+    List<Expr> branches = new ArrayList<>();
+    for (int i = 0; i < rows.size(); i++) {
+      if (rows.get(i).get(position) != unchanged) {
+        branches.add(conditions.get(i));
+        branches.add(rows.get(i).get(position));
+      }
+    }
+    branches.add(unchanged);
+    return branches.size() == 1 ? unchanged : new Expr.Case(branches, unchanged.type());
+  }
+}

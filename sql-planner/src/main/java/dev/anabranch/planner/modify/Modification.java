@@ -1,0 +1,76 @@
+package dev.anabranch.planner.modify;
+
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.context.StatementContext;
+import dev.anabranch.planner.parse.Dml;
+import dev.anabranch.planner.result.Result;
+import dev.anabranch.storage.iceberg.VersionedTable;
+
+/**
+ * A statement that changes one table's rows, bound and ready to run. After a failure the table
+ * object is of no use, and the files that were written are gone.
+ */
+public sealed interface Modification permits RowModification, Overwrite, DeleteAll {
+  /** The work, for {@code EXPLAIN}. */
+  Plan plan();
+
+  /** Changes the table object, once. The caller saves and commits it. */
+  Result run();
+
+  /** Writes nothing. */
+  static Modification bind(Dml statement, VersionedTable table, StatementContext context) {
+    if (statement instanceof Dml.Insert insert) {
+      return insert(insert, TargetTable.of(table, insert.alias(), context));
+    }
+    if (statement instanceof Dml.Update update) {
+      TargetTable target = TargetTable.of(table, update.alias(), context);
+      return new RowModification(target, UpdatePlanner.update(update, target), false);
+    }
+    if (statement instanceof Dml.Delete delete) {
+      TargetTable target = TargetTable.of(table, delete.alias(), context);
+      return delete.using() == null && delete.where() == null
+          ? new DeleteAll(target)
+          : new RowModification(
+              target, UpdatePlanner.delete(delete.using(), delete.where(), target), false);
+    }
+    Dml.Merge merge = (Dml.Merge) statement;
+    TargetTable target = TargetTable.of(table, merge.alias(), context);
+    return new RowModification(target, MergePlanner.plan(merge, target), false);
+  }
+
+  private static Modification insert(Dml.Insert insert, TargetTable target) {
+    Plan rows = InsertPlanner.rows(insert, target);
+    boolean listed = insert.source() == null || !InsertPlanner.valuesOf(insert.source()).isEmpty();
+    RowChanges changes =
+        insert.onConflict() == null
+            ? RowChanges.inserting(rows, new RowChanges.ChangeOnce())
+            : UpsertPlanner.plan(insert.onConflict(), rows, target);
+    return insert.overwrite()
+        ? new Overwrite(insert, target, changes, listed)
+        : new RowModification(target, changes, listed);
+  }
+
+  /** Inserts rows that have the table's columns and types, as {@code CREATE TABLE AS} does. */
+  static Modification insertRows(Plan rows, VersionedTable table, StatementContext context) {
+    return new RowModification(
+        TargetTable.of(table, null, context),
+        RowChanges.inserting(rows, new RowChanges.ChangeOnce()),
+        false);
+  }
+
+  /** Gives every row the default or a new identity value in a column, which may hold nulls. */
+  static Modification fillColumn(String column, VersionedTable table, StatementContext context) {
+    TargetTable target = TargetTable.of(table, null, context);
+    return new RowModification(target, UpdatePlanner.fill(target.position(column), target), false);
+  }
+
+  /** {@code TRUNCATE}: drops every file, unread. */
+  static void truncate(VersionedTable table, StatementContext context) {
+    try (TableEdit edit = new TableEdit(TargetTable.of(table, null, context))) {
+      edit.removeAll();
+      if (edit.commit()) {
+        table.declareTruncate();
+      }
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package dev.anabranch.planner.modify;
+
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.result.Result;
+
+/**
+ * A statement that is one plan of changes.
+ *
+ * @param inOrder whether rows are written, and get their identities, in the plan's order
+ */
+record RowModification(TargetTable target, RowChanges changes, boolean inOrder)
+    implements Modification {
+  @Override
+  public Plan plan() {
+    try (TableEdit edit = new TableEdit(target)) {
+      return edit.describe(changes);
+    }
+  }
+
+  @Override
+  public Result run() {
+    try (TableEdit edit = new TableEdit(target)) {
+      return edit.commit(changes, edit.apply(changes, inOrder));
+    }
+  }
+}

@@ -1,0 +1,167 @@
+package dev.anabranch.planner.modify;
+
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.constraint.KeyCheck;
+import dev.anabranch.planner.constraint.TableConstraints;
+import dev.anabranch.planner.constraint.TableRows;
+import dev.anabranch.planner.constraint.UniqueKey;
+import dev.anabranch.planner.context.StatementContext;
+import dev.anabranch.planner.result.Result;
+import dev.anabranch.planner.result.ResultColumn;
+import dev.anabranch.planner.result.Rows;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.source.BatchSource;
+import dev.anabranch.storage.source.Pruning;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.vector.BatchStream;
+import dev.anabranch.storage.write.Compaction;
+import dev.anabranch.storage.write.TableWrite;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Snapshot;
+import org.jspecify.annotations.Nullable;
+
+/** One statement's change to one table: its plans, its snapshot, and then the check of its keys. */
+final class TableEdit implements AutoCloseable {
+  private static final int MAX_GENERATED_KEYS = 2_000_000;
+
+  private final TargetTable target;
+  private final VersionedTable table;
+  private final StatementContext context;
+  private final TableConstraints constraints;
+  private final TableWrite write;
+  private final List<UniqueKey> keys;
+  private final KeptRows newRows;
+  private final KeptRows generatedKeys;
+
+  TableEdit(TargetTable target) {
+    this.target = target;
+    this.table = target.table();
+    this.context = target.context();
+    this.constraints = new TableConstraints(table, context);
+    this.write = WritePlans.open(table, context);
+    this.keys = UniqueKey.allOf(table);
+    this.newRows =
+        new KeptRows(
+            IntStream.range(0, keys.isEmpty() ? 0 : target.width()).boxed().toList(),
+            KeyCheck.MAX_LISTED_KEYS);
+    List<Integer> identities = List.copyOf(table.definition().identities().keySet());
+    this.generatedKeys =
+        new KeptRows(
+            TableRows.positions(table, identities).stream().sorted().toList(), MAX_GENERATED_KEYS);
+  }
+
+  TableConstraints constraints() {
+    return constraints;
+  }
+
+  /** The change as {@code EXPLAIN} shows it. */
+  Plan describe(RowChanges changes) {
+    return WritePlans.into(ordered(changes), sink(changes));
+  }
+
+  /** Returns how many rows it touched. */
+  long apply(RowChanges changes, boolean inOrder) {
+    ChangeSink sink = sink(changes);
+    WritePlans.run(
+        ordered(changes),
+        sink,
+        inOrder || changes.repeats() instanceof RowChanges.KeepFirst,
+        context);
+    return sink.touched();
+  }
+
+  private Plan ordered(RowChanges changes) {
+    return changes.writes() ? WritePlans.sorted(changes.plan(), table) : changes.plan();
+  }
+
+  private ChangeSink sink(RowChanges changes) {
+    return new ChangeSink(changes, target, constraints, write, List.of(newRows, generatedKeys));
+  }
+
+  /** Drops every file, unread. */
+  void removeAll() {
+    TableRows.source(table, context).files(Pruning.KEEP_ALL).forEach(write::remove);
+    Compaction.deleteFiles(table).forEach(write::remove);
+  }
+
+  /** Ends a change that wrote no row, and tells whether the table is any different. */
+  boolean commit() {
+    Snapshot before = table.currentSnapshot();
+    write.commit();
+    write.keep();
+    return table.currentSnapshot() != before;
+  }
+
+  /** Ends a change that applied {@code changes} to {@code count} rows. */
+  Result commit(RowChanges changes, long count) {
+    List<DataFile> written = write.commit();
+    for (UniqueKey key : keys) {
+      if (!written.isEmpty() && !Collections.disjoint(key.positions(), changes.assigned())) {
+        verify(key, changes.repeats(), TableRows.scan(table, arrived(written)));
+      }
+    }
+    if (count > 0) {
+      Compactor.foldIfDue(table, context);
+    }
+    write.keep();
+    return new Result(null, count, generatedKeys(), List.of());
+  }
+
+  private void verify(UniqueKey key, RowChanges.Repeats repeats, Plan arrived) {
+    KeyCheck check = new KeyCheck(key, table, context);
+    if (!(repeats instanceof RowChanges.Refuse refuse && refuse.arbiters().contains(key))) {
+      check.verify(arrived);
+      return;
+    }
+    check
+        .findDuplicate(arrived)
+        .ifPresent(
+            duplicate -> {
+              throw SqlState.CARDINALITY_VIOLATION.error(
+                  "%s got two rows with the key %s for %s. Remove the duplicates from the source.",
+                  refuse.statement(), duplicate, table.name());
+            });
+  }
+
+  private RowSource arrived(List<DataFile> written) {
+    return newRows
+        .batches()
+        .<RowSource>map(batches -> new BatchSource("new rows", table.columns(), batches))
+        .orElseGet(
+            () -> filesAt(written.stream().map(DataFile::location).collect(Collectors.toSet())));
+  }
+
+  private RowSource filesAt(Set<String> locations) {
+    TableSource all = TableRows.source(table, context);
+    return all.only(
+        all.files(Pruning.KEEP_ALL).stream()
+            .filter(file -> locations.contains(file.file().location()))
+            .toList());
+  }
+
+  private @Nullable Rows generatedKeys() {
+    return generatedKeys
+        .batches()
+        .map(
+            batches ->
+                new Rows(
+                    generatedKeys.positions().stream()
+                        .map(table.columns()::get)
+                        .map(ResultColumn::of)
+                        .toList(),
+                    BatchStream.of(batches)))
+        .orElse(null);
+  }
+
+  @Override
+  public void close() {
+    write.close();
+  }
+}

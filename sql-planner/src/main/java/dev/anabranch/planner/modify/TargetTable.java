@@ -1,0 +1,110 @@
+package dev.anabranch.planner.modify;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.constraint.ColumnDefaults;
+import dev.anabranch.planner.constraint.TableRows;
+import dev.anabranch.planner.context.StatementContext;
+import dev.anabranch.planner.translate.Rows;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** The table that a statement changes, under the name that the statement gives it. */
+record TargetTable(
+    VersionedTable table,
+    @Nullable String alias,
+    StatementContext context,
+    ColumnDefaults defaults) {
+
+  static TargetTable of(VersionedTable table, @Nullable String alias, StatementContext context) {
+    return new TargetTable(table, alias, context, new ColumnDefaults(table, context));
+  }
+
+  static Set<Integer> everyColumn(List<?> columns) {
+    return IntStream.range(0, columns.size()).boxed().collect(toSet());
+  }
+
+  int width() {
+    return table.schema().columns().size();
+  }
+
+  /** Its columns, then {@code _file} and {@code _pos}. */
+  Rows scan() {
+    return context.binder().scan(context.relation(table), alias);
+  }
+
+  int position(String column) {
+    return table.schema().columns().indexOf(table.column(column));
+  }
+
+  /** The positions of a list of columns; an empty list means them all. */
+  List<Integer> positions(List<String> columns) {
+    if (columns.isEmpty()) {
+      return IntStream.range(0, width()).boxed().toList();
+    }
+    List<Integer> positions = new ArrayList<>();
+    for (String column : columns) {
+      int position = position(column);
+      if (positions.contains(position)) {
+        throw SqlState.DUPLICATE_COLUMN.error(
+            "The column '%s' of %s is listed twice.", column, table.name());
+      }
+      positions.add(position);
+    }
+    return positions;
+  }
+
+  /** Fails if the column is always generated and the value is not the word {@code DEFAULT}. */
+  void requireAccepts(int position, SqlNode value) {
+    if (value.getKind() != SqlKind.DEFAULT) {
+      defaults.requireWritable(position);
+    }
+  }
+
+  /** Binds one row of {@code VALUES} over {@code scope}, and completes it. */
+  List<Expr> bindRow(List<Integer> positions, List<SqlNode> cells, Rows scope, Expr guard) {
+    if (positions.size() != cells.size()) {
+      throw SqlState.SYNTAX_ERROR.error(
+          "The INSERT into %s has %d values for %d columns.",
+          table.name(), cells.size(), positions.size());
+    }
+    List<Expr> values = new ArrayList<>();
+    for (int position : positions) {
+      SqlNode cell = cells.get(values.size());
+      requireAccepts(position, cell);
+      values.add(scope.assign(cell, defaults.target(position), guard));
+    }
+    return complete(positions, values);
+  }
+
+  /** A whole row from values for some columns, and the defaults of the others. */
+  List<Expr> complete(List<Integer> positions, List<? extends Expr> values) {
+    Expr[] row = new Expr[width()];
+    for (int i = 0; i < positions.size(); i++) {
+      row[positions.get(i)] = values.get(i);
+    }
+    return IntStream.range(0, row.length)
+        .mapToObj(position -> row[position] == null ? defaults.valueOf(position) : row[position])
+        .toList();
+  }
+
+  /** A plan of whole rows, with the table's column names. */
+  Plan project(Plan input, List<Expr> row) {
+    List<Column> columns = TableRows.newColumns(table);
+    return new Plan.Project(
+        input,
+        IntStream.range(0, row.size())
+            .mapToObj(i -> new Plan.Assignment(columns.get(i), row.get(i)))
+            .toList());
+  }
+}

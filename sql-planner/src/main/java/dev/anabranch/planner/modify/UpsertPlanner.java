@@ -1,0 +1,115 @@
+package dev.anabranch.planner.modify;
+
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.constraint.TableRows;
+import dev.anabranch.planner.constraint.UniqueKey;
+import dev.anabranch.planner.parse.Dml;
+import dev.anabranch.planner.translate.Rows;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Names;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+
+/** Plans {@code INSERT ... ON CONFLICT} as a join of the proposed rows with the table. */
+final class UpsertPlanner {
+  private UpsertPlanner() {}
+
+  static RowChanges plan(Dml.OnConflict clause, Plan proposed, TargetTable target) {
+    List<UniqueKey> keys = arbiters(clause, target);
+    if (!clause.assignments().isEmpty()) {
+      return doUpdate(clause, keys.get(0), proposed, target);
+    }
+    Plan fresh = proposed;
+    for (UniqueKey key : keys) {
+      Plan stored = TableRows.scan(target.table(), target.context());
+      fresh =
+          Plan.Join.of(
+              Plan.JoinKind.ANTI,
+              fresh,
+              stored,
+              sameKey(key, proposed.columns(), stored.columns()));
+    }
+    return RowChanges.inserting(fresh, new RowChanges.KeepFirst(keys));
+  }
+
+  private static RowChanges doUpdate(
+      Dml.OnConflict clause, UniqueKey key, Plan proposed, TargetTable target) {
+    Rows stored = target.scan();
+    List<Column> old = stored.plan().columns();
+    List<Column> offered = proposed.columns();
+    Rows rows =
+        target
+            .context()
+            .binder()
+            .rows(proposed, "excluded")
+            .join(Plan.JoinKind.LEFT, stored, UpdatePlanner.ALWAYS)
+            .over(
+                Plan.Join.of(
+                    Plan.JoinKind.LEFT, proposed, stored.plan(), sameKey(key, offered, old)));
+    Expr isNew = Exprs.test("is null", old.get(old.size() - 1));
+    Expr exists = Exprs.test("is not null", old.get(old.size() - 1));
+    if (clause.where() != null) {
+      Expr wanted = rows.condition(clause.where(), exists);
+      rows = rows.over(new Plan.Filter(rows.plan(), Exprs.or(List.of(isNew, wanted))));
+    }
+    SetClause set = SetClause.bind(clause.assignments(), target, old, rows, exists);
+    List<Expr> row = new ArrayList<>();
+    for (Column column : offered) {
+      row.add(new Expr.Case(List.of(isNew, column, set.row().get(row.size())), column.type()));
+    }
+    // Unless SET moves a key, a duplicate of it can only come from two proposed rows.
+    boolean keyStays = Collections.disjoint(set.assigned(), key.positions());
+    return new RowChanges(
+        RowChanges.project(rows.plan(), row, old, Exprs.TRUE),
+        true,
+        true,
+        TargetTable.everyColumn(row),
+        new RowChanges.Refuse("ON CONFLICT DO UPDATE", keyStays ? List.of(key) : List.of()));
+  }
+
+  private static Expr sameKey(UniqueKey key, List<Column> left, List<Column> right) {
+    return Exprs.and(
+        key.positions().stream().map(i -> Exprs.test("=", left.get(i), right.get(i))).toList());
+  }
+
+  /** The keys on which a conflict is handled; on any other it stays an error. */
+  private static List<UniqueKey> arbiters(Dml.OnConflict clause, TargetTable target) {
+    List<UniqueKey> all = UniqueKey.allOf(target.table());
+    String name = target.table().name();
+    String constraint = clause.constraint();
+    if (constraint != null) {
+      return List.of(
+          all.stream()
+              .filter(key -> Names.same(key.name(), constraint))
+              .findAny()
+              .orElseThrow(
+                  () ->
+                      SqlState.UNKNOWN_OBJECT.error(
+                          "%s has no primary key or unique constraint '%s'.", name, constraint)));
+    }
+    if (clause.columns().isEmpty()) {
+      if (!clause.assignments().isEmpty() && all.size() != 1) {
+        throw SqlState.SYNTAX_ERROR.error(
+            "%s has %d keys. Name the columns of one: ON CONFLICT (columns) DO UPDATE.",
+            name, all.size());
+      }
+      return all;
+    }
+    Set<Integer> wanted = Set.copyOf(target.positions(clause.columns()));
+    return List.of(
+        all.stream()
+            .filter(key -> Set.copyOf(key.positions()).equals(wanted))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    SqlState.INVALID_STATEMENT.error(
+                        "%s has no primary key or unique constraint on (%s), which ON CONFLICT"
+                            + " needs. Add one, or use MERGE INTO.",
+                        name, String.join(", ", clause.columns()))));
+  }
+}

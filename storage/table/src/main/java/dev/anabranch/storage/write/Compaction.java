@@ -1,0 +1,137 @@
+package dev.anabranch.storage.write;
+
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.scan.manifest.LiveFile;
+import dev.anabranch.storage.source.Pruning;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestReader;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.util.PropertyUtil;
+import org.apache.iceberg.util.StructLikeMap;
+
+/** Chooses the files that are worth writing again, in groups that each become one run of files. */
+public final class Compaction {
+  /** The table property that turns the folding of tiny files off. */
+  public static final String FOLD_ENABLED = "write.fold.enabled";
+
+  private static final int SNAPSHOTS_BETWEEN_FOLDS = 16;
+  private static final int FEWEST_FOLDED_FILES = 6;
+  private static final long TINY_FILE_BYTES = 256 << 10;
+  private static final long MAX_FOLDED_BYTES = 4 << 20;
+  private static final long ROWS_ALWAYS_FOLDED = 512;
+
+  private Compaction() {}
+
+  /** Looking only now and then keeps the cost of a write from growing with the table. */
+  public static boolean isFoldDue(Table table) {
+    Snapshot snapshot = table.currentSnapshot();
+    return snapshot != null
+        && snapshot.sequenceNumber() % SNAPSHOTS_BETWEEN_FOLDS == 0
+        && PropertyUtil.propertyAsBoolean(table.properties(), FOLD_ENABLED, true);
+  }
+
+  /**
+   * The tiny files that have piled up. A file joins only files that together are of its own size,
+   * so each row is folded a logarithmic number of times.
+   */
+  public static List<List<LiveFile>> tinyFiles(Table table, TableSource source) {
+    List<LiveFile> tiny =
+        source.files(Pruning.KEEP_ALL).stream()
+            .filter(file -> hasCurrentSpec(table, file) && bytes(file) < TINY_FILE_BYTES)
+            .toList();
+    List<List<LiveFile>> groups = new ArrayList<>();
+    long budget = MAX_FOLDED_BYTES;
+    for (List<LiveFile> partition : byPartition(table, tiny)) {
+      partition.sort(Comparator.comparingLong(file -> file.file().recordCount()));
+      List<LiveFile> group = new ArrayList<>();
+      long rows = 0;
+      long bytes = 0;
+      for (LiveFile file : partition) {
+        boolean outweighs =
+            !group.isEmpty() && file.file().recordCount() > Math.max(ROWS_ALWAYS_FOLDED, 2 * rows);
+        if (outweighs || bytes + bytes(file) > budget) {
+          break;
+        }
+        group.add(file);
+        rows += file.file().recordCount();
+        bytes += bytes(file);
+      }
+      if (group.size() >= FEWEST_FOLDED_FILES) {
+        group.sort(Comparator.comparingLong(file -> file.file().dataSequenceNumber()));
+        groups.add(group);
+        budget -= bytes;
+      }
+    }
+    return groups;
+  }
+
+  /** Files with deletes, an older spec or another order, and each partition's small files. */
+  public static List<List<LiveFile>> untidyFiles(Table table, TableSource source, SortOrder order) {
+    List<LiveFile> all = source.files(Pruning.KEEP_ALL);
+    long smallBytes = PartitionFiles.targetBytes(table) / 4 * 3;
+    List<LiveFile> candidates =
+        all.stream()
+            .filter(file -> bytes(file) < smallBytes || mustRewrite(table, file, order))
+            .toList();
+    if (!all.stream().allMatch(file -> hasCurrentSpec(table, file))) {
+      // The rows of an older spec can end up in any partition.
+      return List.of(candidates);
+    }
+    return byPartition(table, candidates).stream()
+        .filter(group -> group.size() > 1 || mustRewrite(table, group.get(0), order))
+        .toList();
+  }
+
+  /** Every delete file, also those whose data files are gone. */
+  public static List<DeleteFile> deleteFiles(Table table) {
+    List<DeleteFile> files = new ArrayList<>();
+    Snapshot snapshot = table.currentSnapshot();
+    if (snapshot == null) {
+      return files;
+    }
+    for (ManifestFile manifest : snapshot.deleteManifests(table.io())) {
+      try (ManifestReader<DeleteFile> reader =
+          ManifestFiles.readDeleteManifest(manifest, table.io(), table.specs())) {
+        reader.forEach(files::add);
+      } catch (IOException e) {
+        throw SqlState.IO_ERROR.error(e, "Could not read %s: %s", manifest.path(), e);
+      }
+    }
+    return files;
+  }
+
+  private static boolean mustRewrite(Table table, LiveFile file, SortOrder order) {
+    return !file.deletes().isEmpty()
+        || !hasCurrentSpec(table, file)
+        || (order.isSorted()
+            && !Integer.valueOf(order.orderId()).equals(file.file().sortOrderId()));
+  }
+
+  private static boolean hasCurrentSpec(Table table, LiveFile file) {
+    return file.file().specId() == table.spec().specId();
+  }
+
+  private static long bytes(LiveFile file) {
+    return file.file().fileSizeInBytes();
+  }
+
+  private static Collection<List<LiveFile>> byPartition(Table table, List<LiveFile> files) {
+    Map<StructLike, List<LiveFile>> groups = StructLikeMap.create(table.spec().partitionType());
+    for (LiveFile file : files) {
+      groups.computeIfAbsent(file.file().partition(), unused -> new ArrayList<>()).add(file);
+    }
+    return groups.values();
+  }
+}

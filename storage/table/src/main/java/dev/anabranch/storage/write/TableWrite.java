@@ -1,0 +1,162 @@
+package dev.anabranch.storage.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.scan.manifest.LiveFile;
+import dev.anabranch.storage.snapshot.FileChanges;
+import dev.anabranch.storage.source.Pruning;
+import dev.anabranch.storage.source.RowSink;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.util.ContentFileUtil;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * One change to a table's rows, from the first file to the snapshot. Closing it deletes all that it
+ * wrote, unless it was {@linkplain #keep kept}.
+ */
+public final class TableWrite implements AutoCloseable {
+  private final Table table;
+  private final TableSource before;
+  private final NewFiles newFiles;
+  private final DataFileSink rows;
+  private final MemoryBudget.Reservation deletedRowsMemory;
+  private final DeletedRows deletedRows;
+  private final FileChanges changes = new FileChanges();
+  private final List<String> metadataFiles = new ArrayList<>();
+  private boolean kept;
+
+  /**
+   * Writes nothing yet.
+   *
+   * @param before the table's current rows
+   * @param order what the new files will claim; any order needs its rows sorted, through one writer
+   */
+  public TableWrite(Table table, TableSource before, SortOrder order, MemoryBudget memory) {
+    this.table = table;
+    this.before = before;
+    this.newFiles = new NewFiles(table);
+    this.rows = new DataFileSink(table.name(), table, order, memory);
+    this.deletedRowsMemory = memory.reservation("the rows deleted from " + table.name());
+    this.deletedRows = new DeletedRows(deletedRowsMemory);
+  }
+
+  /** Takes new rows, in the table's current schema. */
+  public RowSink rows() {
+    return rows;
+  }
+
+  public DeletedRows deletedRows() {
+    return deletedRows;
+  }
+
+  /** Drops a file of the table, and the delete files that concern it alone. */
+  public void remove(LiveFile file) {
+    changes.remove(file.file());
+    removeOwnDeletes(file);
+  }
+
+  public void remove(DeleteFile file) {
+    changes.remove(file);
+  }
+
+  /** Adopts another state's file, described under this table's spec ids, less the given rows. */
+  public void add(DataFile file, RoaringBitmap deleted) {
+    if (deleted.getLongCardinality() < file.recordCount()) {
+      changes.add(file);
+      addDeletes(file, deleted);
+    }
+  }
+
+  /** Makes the change one snapshot of the table, and returns the data files that it wrote. */
+  public List<DataFile> commit() {
+    List<DataFile> written = finishFiles();
+    changes.commit(table).ifPresent(this::noteMetadataFiles);
+    return written;
+  }
+
+  /** As {@link #commit}, for a change that leaves the table's rows as they were. */
+  public List<DataFile> commitRewrite() {
+    List<DataFile> written = finishFiles();
+    changes.commitRewrite(table).ifPresent(this::noteMetadataFiles);
+    return written;
+  }
+
+  /** Hands the files over to the table: from now on a commit may name them. */
+  public void keep() {
+    kept = true;
+  }
+
+  private List<DataFile> finishFiles() {
+    List<DataFile> written = rows.finish();
+    written.forEach(changes::add);
+    Map<String, RoaringBitmap> pending = new HashMap<>(deletedRows.byFile());
+    if (!pending.isEmpty()) {
+      for (LiveFile file : before.files(Pruning.KEEP_ALL)) {
+        RoaringBitmap positions = pending.remove(file.file().location());
+        if (positions != null) {
+          delete(file, positions);
+        }
+      }
+    }
+    if (!pending.isEmpty()) {
+      throw SqlState.INTERNAL.error("%s has no files %s.", table.name(), pending.keySet());
+    }
+    return written;
+  }
+
+  private void delete(LiveFile file, RoaringBitmap positions) {
+    positions.or(before.deletedPositions(file));
+    if (positions.getLongCardinality() == file.file().recordCount()) {
+      remove(file);
+    } else {
+      removeOwnDeletes(file);
+      addDeletes(file.file(), positions);
+    }
+  }
+
+  private void addDeletes(DataFile file, RoaringBitmap positions) {
+    if (!positions.isEmpty()) {
+      changes.add(
+          PositionDeleteWriter.write(
+              newFiles,
+              file,
+              requireNonNull(table.specs().get(file.specId())),
+              positions.getIntIterator()));
+    }
+  }
+
+  private void removeOwnDeletes(LiveFile file) {
+    file.deletes().stream().filter(ContentFileUtil::isFileScoped).forEach(changes::remove);
+  }
+
+  private void noteMetadataFiles(Snapshot snapshot) {
+    metadataFiles.add(snapshot.manifestListLocation());
+    for (ManifestFile manifest : snapshot.allManifests(table.io())) {
+      if (manifest.snapshotId() == snapshot.snapshotId()) {
+        metadataFiles.add(manifest.path());
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    deletedRowsMemory.close();
+    if (!kept) {
+      rows.discard();
+      newFiles.discard();
+      metadataFiles.forEach(location -> NewFile.delete(table.io(), location));
+    }
+  }
+}
