@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.anabranch.jdbc.call.Calls;
 import dev.anabranch.jdbc.call.PlainWrapper;
 import dev.anabranch.jdbc.call.SqlErrors;
+import dev.anabranch.jdbc.metadata.WarehouseMetaData;
 import dev.anabranch.jdbc.result.SqlArray;
 import dev.anabranch.jdbc.result.SqlStruct;
 import dev.anabranch.planner.session.Prepared;
@@ -171,7 +172,8 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   @Override
   public DatabaseMetaData getMetaData() throws SQLException {
-    throw SqlErrors.unsupported("DatabaseMetaData");
+    checkOpen();
+    return new WarehouseMetaData(this, url);
   }
 
   @Override

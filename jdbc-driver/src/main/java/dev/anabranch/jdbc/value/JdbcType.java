@@ -11,6 +11,7 @@ import java.sql.Types;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.Period;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
@@ -67,12 +68,18 @@ public record JdbcType(
       case "DOUBLE", "DOUBLE PRECISION", "FLOAT" -> DataType.DOUBLE;
       case "DECIMAL", "NUMERIC" -> DataType.decimal(DataType.MAX_DECIMAL_DIGITS, 0);
       case "VARCHAR", "CHAR", "TEXT", "STRING" -> DataType.VARCHAR;
-      case "VARBINARY", "BINARY" -> DataType.VARBINARY;
+      case "VARBINARY" -> DataType.VARBINARY;
+      case "BINARY" -> DataType.binary(0);
       case "UUID" -> DataType.UUID;
       case "DATE" -> DataType.DATE;
       case "TIME" -> DataType.TIME;
       case "TIMESTAMP" -> DataType.TIMESTAMP;
       case "TIMESTAMP WITH TIME ZONE", "TIMESTAMPTZ" -> DataType.TIMESTAMPTZ;
+      case "INTERVAL YEAR TO MONTH" -> DataType.INTERVAL_MONTHS;
+      case "INTERVAL DAY TO SECOND" -> DataType.INTERVAL_MICROS;
+      case "ARRAY" -> DataType.list(DataType.NULL);
+      case "STRUCT" -> DataType.struct(List.of());
+      case "MAP" -> DataType.map(DataType.NULL, DataType.NULL);
       default -> DataType.NULL;
     };
   }

@@ -61,7 +61,7 @@ class ArchitectureTest {
   void importsPointDown() {
     onlyUses(DRIVER, DRIVER);
     onlyUses(PLANNER, DRIVER, PLANNER);
-    onlyUses(ENGINE, PLANNER, ENGINE);
+    onlyUses(ENGINE, DRIVER, PLANNER, ENGINE);
   }
 
   @Test

@@ -1,0 +1,105 @@
+package dev.anabranch.jdbc.metadata;
+
+import dev.anabranch.engine.expression.Functions;
+import dev.anabranch.engine.function.Declaration;
+import dev.anabranch.jdbc.value.JdbcType;
+import dev.anabranch.storage.type.TypeKind;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The types and functions of the dialect. */
+interface LanguageListings extends DatabaseMetaData {
+  @Override
+  default ResultSet getTypeInfo() throws SQLException {
+    Sheet sheet =
+        new Sheet(
+            """
+        TYPE_NAME DATA_TYPE:int PRECISION:int LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS NULLABLE:int
+        CASE_SENSITIVE:boolean SEARCHABLE:int UNSIGNED_ATTRIBUTE:boolean FIXED_PREC_SCALE:boolean
+        AUTO_INCREMENT:boolean LOCAL_TYPE_NAME MINIMUM_SCALE:int MAXIMUM_SCALE:int SQL_DATA_TYPE:int
+        SQL_DATETIME_SUB:int NUM_PREC_RADIX:int""");
+    for (String name :
+        List.of(
+            "BOOLEAN",
+            "INTEGER",
+            "BIGINT",
+            "REAL",
+            "DOUBLE",
+            "DECIMAL",
+            "VARCHAR",
+            "VARBINARY",
+            "BINARY",
+            "UUID",
+            "DATE",
+            "TIME",
+            "TIMESTAMP",
+            "TIMESTAMP WITH TIME ZONE",
+            "ARRAY",
+            "STRUCT",
+            "MAP")) {
+      describeType(sheet.add(), name);
+    }
+    return sheet.result("DATA_TYPE");
+  }
+
+  private static void describeType(Sheet.Row out, String name) {
+    TypeKind kind = JdbcType.named(name).kind();
+    JdbcType type = JdbcType.of(JdbcType.named(name));
+    String prefix =
+        switch (kind) {
+          case VARCHAR, UUID, TIMESTAMPTZ -> "'";
+          case VARBINARY, BINARY -> "X'";
+          case DATE, TIME, TIMESTAMP -> name + " '";
+          default -> null;
+        };
+    String parameters =
+        switch (kind) {
+          case DECIMAL -> "precision,scale";
+          case VARCHAR, VARBINARY, BINARY -> "length";
+          default -> null;
+        };
+    out.set("TYPE_NAME", name)
+        .set("DATA_TYPE", type.code())
+        .set("PRECISION", type.precision() == 0 ? null : type.precision())
+        .set("LITERAL_PREFIX", prefix)
+        .set("LITERAL_SUFFIX", prefix == null ? null : "'")
+        .set("CREATE_PARAMS", parameters)
+        .set("NULLABLE", typeNullable)
+        .set("CASE_SENSITIVE", kind == TypeKind.VARCHAR)
+        .set("SEARCHABLE", kind == TypeKind.VARCHAR ? typeSearchable : typePredBasic)
+        .set("UNSIGNED_ATTRIBUTE", false)
+        .set("FIXED_PREC_SCALE", kind == TypeKind.DECIMAL)
+        .set("AUTO_INCREMENT", kind.isInteger())
+        .set("MINIMUM_SCALE", type.scale())
+        .set("MAXIMUM_SCALE", kind == TypeKind.DECIMAL ? type.precision() : type.scale())
+        .set("NUM_PREC_RADIX", type.isSigned() ? 10 : null);
+  }
+
+  /** Built-in functions are in no schema, and can be called in all of them. */
+  @Override
+  default ResultSet getFunctions(
+      @Nullable String catalog, @Nullable String schema, @Nullable String pattern)
+      throws SQLException {
+    Sheet sheet =
+        new Sheet(
+            "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:int SPECIFIC_NAME");
+    NameFilter wanted = NameFilter.like(pattern);
+    for (Declaration function : Functions.all()) {
+      function.names().stream()
+          .filter(name -> !function.doc().isEmpty() && name.matches("\\w+") && wanted.matches(name))
+          .forEach(
+              name ->
+                  sheet
+                      .add()
+                      .set("FUNCTION_NAME", name)
+                      .set("REMARKS", function.doc())
+                      .set("FUNCTION_TYPE", functionNoTable)
+                      .set("SPECIFIC_NAME", name));
+    }
+    return sheet.result("FUNCTION_NAME");
+  }
+}

@@ -1,0 +1,82 @@
+package dev.anabranch.jdbc.metadata;
+
+import dev.anabranch.jdbc.result.StreamingResultSet;
+import dev.anabranch.jdbc.value.JdbcType;
+import dev.anabranch.planner.result.Rows;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a metadata result, under the columns that JDBC prescribes for it. */
+final class Sheet {
+  private final List<Field> columns;
+  private final List<List<@Nullable Object>> rows = new ArrayList<>();
+
+  /**
+   * Names apart by spaces. One that is not text ends in {@code :int}, {@code :long} or {@code
+   * :boolean}.
+   */
+  Sheet(String header) {
+    columns = Arrays.stream(header.strip().split("\\s+")).map(Sheet::column).toList();
+  }
+
+  private static Field column(String declaration) {
+    String[] parts = declaration.split(":");
+    return new Field(
+        parts[0],
+        parts.length == 1 ? DataType.VARCHAR : JdbcType.named(parts[1].replace("long", "bigint")));
+  }
+
+  /** Adds a row whose columns are null until they are set. */
+  Row add() {
+    Row row = new Row();
+    rows.add(row.values);
+    return row;
+  }
+
+  final class Row {
+    private final List<@Nullable Object> values = Arrays.asList(new Object[columns.size()]);
+
+    Row set(String column, @Nullable Object value) {
+      values.set(indexOf(column), value);
+      return this;
+    }
+
+    /** Sets the catalog, schema and name columns that start with {@code prefix}. */
+    Row table(String prefix, TableName table) {
+      return set(prefix + "_CAT", table.catalog())
+          .set(prefix + "_SCHEM", table.schema())
+          .set(prefix + "_NAME", table.name());
+    }
+  }
+
+  private int indexOf(String column) {
+    return IntStream.range(0, columns.size())
+        .filter(i -> columns.get(i).name().equals(column))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** The rows, ordered by the given columns. */
+  ResultSet result(String... order) throws SQLException {
+    // The sort is stable, so the first column is sorted last.
+    for (int i = order.length - 1; i >= 0; i--) {
+      int index = indexOf(order[i]);
+      rows.sort((left, right) -> compare(left.get(index), right.get(index)));
+    }
+    return StreamingResultSet.detached(Rows.of(columns, rows), ZoneOffset.UTC);
+  }
+
+  private static int compare(@Nullable Object left, @Nullable Object right) {
+    return left instanceof Integer one && right instanceof Integer other
+        ? one.compareTo(other)
+        : String.valueOf(left).compareTo(String.valueOf(right));
+  }
+}

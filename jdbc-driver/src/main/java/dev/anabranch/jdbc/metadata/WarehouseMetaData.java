@@ -1,0 +1,59 @@
+package dev.anabranch.jdbc.metadata;
+
+import dev.anabranch.jdbc.call.PlainWrapper;
+import dev.anabranch.storage.config.ConnectionUrl;
+import dev.anabranch.storage.config.Property;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/**
+ * Describes one connection's warehouse. Each interface that it implements answers one kind of
+ * question.
+ */
+public final class WarehouseMetaData
+    implements ProductFacts,
+        PresentFeatures,
+        AbsentFeatures,
+        TableListings,
+        KeyListings,
+        LanguageListings,
+        AbsentListings,
+        PlainWrapper {
+  private final Connection connection;
+  private final ConnectionUrl url;
+
+  public WarehouseMetaData(Connection connection, ConnectionUrl url) {
+    this.connection = connection;
+    this.url = url;
+  }
+
+  @Override
+  public SystemQueries system() {
+    return new SystemQueries(connection, url.settings().text(Property.CATALOG));
+  }
+
+  @Override
+  public Connection getConnection() {
+    return connection;
+  }
+
+  @Override
+  public String getURL() {
+    return url.withoutSecrets();
+  }
+
+  @Override
+  public String getUserName() {
+    return url.settings().text(Property.USER);
+  }
+
+  @Override
+  public boolean isReadOnly() throws SQLException {
+    return connection.isReadOnly();
+  }
+
+  @Override
+  public boolean usesLocalFiles() {
+    return !url.settings().location().matches("(?is)(mem|s3a?|hdfs):.*");
+  }
+}
