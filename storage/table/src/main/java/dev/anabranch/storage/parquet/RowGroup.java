@@ -8,6 +8,7 @@ import dev.anabranch.storage.parquet.decode.PageDecoder;
 import dev.anabranch.storage.parquet.decode.StoredType;
 import dev.anabranch.storage.vector.Vector;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
@@ -25,6 +26,8 @@ public final class RowGroup {
   public record Summary(@Nullable Vector min, @Nullable Vector max, long nulls, long nans) {
     private static final Summary UNKNOWN = new Summary(null, null, -1, -1);
   }
+
+  private static final Pattern SIGNED_DECIMAL_WRITERS = Pattern.compile("(?i)parquet-mr|anabranch");
 
   private final FileMetaData file;
   private final List<ColumnMetaData> chunks;
@@ -75,6 +78,16 @@ public final class RowGroup {
     return chunks.get(chunk).getTotal_compressed_size();
   }
 
+  /** Roughly what a column takes as a vector. */
+  public long decodedSize(Projection column) {
+    ParquetField source = column.source();
+    if (source == null || source.leaf() == null) {
+      return 8L * rows + column.children().stream().mapToLong(this::decodedSize).sum();
+    }
+    ColumnMetaData chunk = chunks.get(source.leaf().chunk());
+    return 8 * chunk.getNum_values() + chunk.getTotal_uncompressed_size();
+  }
+
   /** Knows nothing of a nested column, or of one that the file lacks. */
   public Summary summary(Projection column) {
     ParquetField source = column.source();
@@ -106,7 +119,7 @@ public final class RowGroup {
     }
     // Several other writers compared such decimals as if they had no sign.
     if (stored.conversion() == Conversion.BIG_ENDIAN_DECIMAL
-        && !String.valueOf(file.getCreated_by()).startsWith("parquet-mr")) {
+        && !SIGNED_DECIMAL_WRITERS.matcher(String.valueOf(file.getCreated_by())).lookingAt()) {
       return false;
     }
     ColumnOrder order = file.getColumn_orders().get(chunk);

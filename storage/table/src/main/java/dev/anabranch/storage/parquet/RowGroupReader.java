@@ -101,7 +101,7 @@ public final class RowGroupReader implements AutoCloseable {
   }
 
   /** Reads a column that the file lacks. */
-  public static ColumnReader constant(Projection column) {
+  private static ColumnReader constant(Projection column) {
     Vector value = Values.single(column.type(), column.constant());
     Vector out = new Vector(column.type());
     return (base, rows, count) -> {

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.scan;
 
+import dev.anabranch.storage.cache.ColumnCache;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.scan.prune.RangeFilter;
@@ -28,6 +29,7 @@ final class FileScan implements Scan {
   private final List<Field> columns;
   private final RangeFilter filter;
   private final ScanRequest request;
+  private final ColumnCache cache;
   private final Runnable onClose;
 
   /** The two fields after {@code columns} are a row's file and position. */
@@ -36,10 +38,12 @@ final class FileScan implements Scan {
       List<Field> columns,
       RangeFilter filter,
       ScanRequest request,
+      ColumnCache cache,
       Runnable onClose) {
     this.columns = columns;
     this.filter = filter;
     this.request = request;
+    this.cache = cache;
     this.onClose = onClose;
     long rows = SMALL_MORSEL_ROWS;
     for (ScanFile file : files) {
@@ -69,7 +73,8 @@ final class FileScan implements Scan {
             new Cancellation(),
             new ScanCounters());
     List<List<Piece>> whole = List.of(List.of(new Piece(file, 0, 1)));
-    try (Scan.Reader reader = new FileScanReader(whole, columns, RangeFilter.KEEP_ALL, request)) {
+    try (Scan.Reader reader =
+        new FileScanReader(whole, columns, RangeFilter.KEEP_ALL, request, new ColumnCache(0))) {
       reader.open(0);
       for (int rows = reader.advance(); rows > 0; rows = reader.advance()) {
         Vector[] vectors = new Vector[columns.size()];
@@ -90,7 +95,7 @@ final class FileScan implements Scan {
 
   @Override
   public Scan.Reader newReader() {
-    return new FileScanReader(morsels, columns, filter, request);
+    return new FileScanReader(morsels, columns, filter, request, cache);
   }
 
   @Override

@@ -2,12 +2,13 @@ package dev.anabranch.storage.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.cache.CachingReader;
+import dev.anabranch.storage.cache.ColumnCache;
 import dev.anabranch.storage.parquet.ColumnReader;
 import dev.anabranch.storage.parquet.FileBytes;
 import dev.anabranch.storage.parquet.ParquetFooter;
 import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.parquet.RowGroup;
-import dev.anabranch.storage.parquet.RowGroupReader;
 import dev.anabranch.storage.scan.FileScan.Piece;
 import dev.anabranch.storage.scan.prune.RangeFilter;
 import dev.anabranch.storage.scan.prune.ValueRange;
@@ -34,7 +35,7 @@ final class FileScanReader implements Scan.Reader {
   private final ScanCounters counters;
   private final List<Integer> storedFields;
   private final int[] slots;
-  private final RowGroupReader parquet;
+  private final CachingReader parquet;
   private final RowCursor cursor;
   private final Vector fileNames = new Vector(DataType.VARCHAR);
   private final Vector positions = new Vector(DataType.BIGINT);
@@ -85,7 +86,11 @@ final class FileScanReader implements Scan.Reader {
   }
 
   FileScanReader(
-      List<List<Piece>> morsels, List<Field> columns, RangeFilter filter, ScanRequest request) {
+      List<List<Piece>> morsels,
+      List<Field> columns,
+      RangeFilter filter,
+      ScanRequest request,
+      ColumnCache cache) {
     this.morsels = morsels;
     this.columnCount = columns.size();
     this.filter = filter;
@@ -93,7 +98,7 @@ final class FileScanReader implements Scan.Reader {
     this.counters = request.counters();
     this.storedFields = request.fields().stream().filter(field -> field < columns.size()).toList();
     this.slots = request.fields().stream().mapToInt(storedFields::indexOf).toArray();
-    this.parquet = new RowGroupReader(request.memory());
+    this.parquet = new CachingReader(cache, request.memory());
     this.cursor = new RowCursor(request.batchRows());
   }
 

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.scan;
 
+import dev.anabranch.storage.cache.ColumnCache;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
@@ -116,6 +117,7 @@ public final class ParquetFilesSource implements RowSource {
         columns,
         filter,
         request,
+        new ColumnCache(0),
         store::close);
   }
 }

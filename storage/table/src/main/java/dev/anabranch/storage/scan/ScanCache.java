@@ -1,5 +1,6 @@
 package dev.anabranch.storage.scan;
 
+import dev.anabranch.storage.cache.ColumnCache;
 import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
@@ -17,10 +18,12 @@ public final class ScanCache implements AutoCloseable {
 
   private final Identity identity;
   private final MetadataCache metadata = new MetadataCache();
+  private final ColumnCache columns;
   private int users;
 
   private ScanCache(Identity identity) {
     this.identity = identity;
+    this.columns = new ColumnCache(identity.size());
   }
 
   /** Close it once for each time that it was opened. */
@@ -37,11 +40,16 @@ public final class ScanCache implements AutoCloseable {
     return metadata;
   }
 
+  ColumnCache columns() {
+    return columns;
+  }
+
   @Override
   public void close() {
     synchronized (OPEN) {
       if (--users == 0) {
         OPEN.remove(identity);
+        columns.close();
       }
     }
   }

@@ -15,6 +15,7 @@ import java.util.function.Function;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.BucketUtil;
@@ -39,7 +40,10 @@ final class PartitionColumn {
     this.field = field;
     this.path = pathTo(schema.asStruct(), field.sourceId());
     Type source = schema.findType(field.sourceId());
-    this.transform = ((Transform<Object, Object>) field.transform()).bind(source);
+    // A spec's own transform may be tied to the type that the column had before it was widened.
+    this.transform =
+        ((Transform<Object, Object>) Transforms.fromString(field.transform().toString()))
+            .bind(source);
     String[] spelling = field.transform().toString().split("[\\[\\]]");
     this.kind = spelling[0];
     this.argument = spelling.length > 1 ? Integer.parseInt(spelling[1]) : 0;

@@ -16,6 +16,7 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.transforms.UnknownTransform;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
@@ -58,7 +59,8 @@ public final class PartitionFilter {
     List<Pruning> implied = new ArrayList<>();
     for (int position = 0; position < resultTypes.length; position++) {
       PartitionField field = spec.fields().get(position);
-      Transform<?, ?> transform = field.transform();
+      // The spec's own transform may be tied to a narrower or wider type than this schema has.
+      Transform<?, ?> transform = Transforms.fromString(field.transform().toString());
       NestedField source = column < schema.columns().size() ? schema.columns().get(column) : null;
       if (source != null
           && source.fieldId() == field.sourceId()

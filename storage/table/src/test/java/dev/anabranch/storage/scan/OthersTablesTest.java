@@ -1,0 +1,207 @@
+package dev.anabranch.storage.scan;
+
+import static dev.anabranch.storage.warehouse.TestWarehouses.assertFails;
+import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.source.Pruning;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.write.IcebergOracle;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.deletes.BaseDVFileWriter;
+import org.apache.iceberg.deletes.EqualityDeleteWriter;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.Literal;
+import org.apache.iceberg.inmemory.InMemoryCatalog;
+import org.apache.iceberg.inmemory.InMemoryFileIO;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.mapping.MappingUtil;
+import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Types;
+import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What other engines do to tables and we never do, done here with Iceberg's own library. */
+class OthersTablesTest {
+  private static final Schema PAIR =
+      new Schema(
+          optional(1, "id", Types.IntegerType.get()), optional(2, "name", Types.StringType.get()));
+
+  private final TestTable reader = new TestTable(List.of(DataType.INT));
+
+  @AfterEach
+  void close() {
+    reader.close();
+  }
+
+  @Test
+  void equalityDeletesReachOnlyOlderRowsAndOutliveTheirColumn() throws IOException {
+    Table table = create(PAIR, PartitionSpec.unpartitioned(), 2);
+    append(table, List.of(List.of(1, "a"), List.of(2, "b"), Arrays.asList(3, null)));
+    Schema names = PAIR.select("name");
+    EqualityDeleteWriter<Record> deletes =
+        Parquet.writeDeletes(newFile(table))
+            .withSpec(table.spec())
+            .rowSchema(names)
+            .createWriterFunc(GenericParquetWriter::create)
+            .equalityFieldIds(2)
+            .buildEqualityWriter();
+    try (deletes) {
+      deletes.write(GenericRecord.create(names).copy("name", "a"));
+      deletes.write(GenericRecord.create(names));
+    }
+    DataFile again = TestTable.write(table, List.of(List.of(List.of(4, "a")))).get(0);
+    table.newRowDelta().addDeletes(deletes.toDeleteFile()).addRows(again).commit();
+    assertThat(rows(table)).containsExactly("[2, b]", "[4, a]");
+    table.updateSchema().deleteColumn("name").commit();
+    assertThat(rows(table)).containsExactly("[2]", "[4]");
+  }
+
+  @Test
+  void deletionVectorsAndInitialDefaults() throws IOException {
+    Table table = create(PAIR, PartitionSpec.unpartitioned(), 3);
+    DataFile file =
+        append(table, IntStream.range(0, 4).mapToObj(i -> List.<Object>of(i, "n")).toList());
+    BaseDVFileWriter vectors = new BaseDVFileWriter(() -> newFile(table), path -> null);
+    try (vectors) {
+      vectors.delete(file.location(), 0, table.spec(), null);
+      vectors.delete(file.location(), 2, table.spec(), null);
+    }
+    table.newRowDelta().addDeletes(vectors.result().deleteFiles().get(0)).commit();
+    table.updateSchema().addColumn("size", Types.LongType.get(), Literal.of(7L)).commit();
+    assertThat(rows(table)).containsExactly("[1, n, 7]", "[3, n, 7]");
+  }
+
+  @Test
+  void nestedFieldsEvolveById() {
+    Types.StructType point = Types.StructType.of(optional(3, "x", Types.IntegerType.get()));
+    Table table =
+        create(
+            new Schema(optional(1, "points", Types.ListType.ofOptional(2, point))),
+            PartitionSpec.unpartitioned(),
+            2);
+    append(
+        table,
+        List.of(
+            List.of(Arrays.asList(List.of(5), null)),
+            List.of(List.of()),
+            Arrays.asList((Object) null)));
+    table
+        .updateSchema()
+        .updateColumn("points.x", Types.LongType.get())
+        .addColumn("points", "y", Types.StringType.get())
+        .commit();
+    table.updateSchema().moveFirst("points.y").renameColumn("points.x", "z").commit();
+    assertThat(rows(table)).containsExactly("[[[null, 5], null]]", "[[]]", "[null]");
+    table.updateSchema().deleteColumn("points.z").commit();
+    assertThat(rows(table)).containsExactly("[[[null], null]]", "[[]]", "[null]");
+  }
+
+  @Test
+  void importedFilesNeedANameMappingAndTakeTheirPartitionValues(@TempDir Path folder)
+      throws IOException {
+    Table table = create(PAIR, PartitionSpec.builderFor(PAIR).identity("name").build(), 1);
+    MessageType schema = MessageTypeParser.parseMessageType("message m { required int32 id; }");
+    Path local = folder.resolve("hive.parquet");
+    try (var writer =
+        ExampleParquetWriter.builder(new LocalOutputFile(local)).withType(schema).build()) {
+      writer.write(new SimpleGroup(schema).append("id", 9));
+    }
+    String location = newFile(table).location();
+    ((InMemoryFileIO) table.io()).addFile(location, Files.readAllBytes(local));
+    DataFiles.Builder file =
+        DataFiles.builder(table.spec())
+            .withPath(location)
+            .withFormat(FileFormat.PARQUET)
+            .withFileSizeInBytes(Files.size(local))
+            .withPartitionPath("name=east")
+            .withRecordCount(1);
+    table.newAppend().appendFile(file.build()).commit();
+    assertFails(SqlState.NOT_SUPPORTED, "name-mapping", () -> rows(table));
+    table
+        .updateProperties()
+        .set(
+            TableProperties.DEFAULT_NAME_MAPPING,
+            NameMappingParser.toJson(MappingUtil.create(PAIR)))
+        .commit();
+    assertThat(rows(table)).containsExactly("[9, east]");
+
+    table
+        .newAppend()
+        .appendFile(file.withPath("old.orc").withFormat(FileFormat.ORC).build())
+        .commit();
+    assertFails(SqlState.NOT_SUPPORTED, "old.orc is in the format ORC", () -> rows(table));
+  }
+
+  @Test
+  void aTruncatedValueThatWrappedAroundIsNotPruned() {
+    Table table = create(PAIR, PartitionSpec.unpartitioned(), 2);
+    DataFile file =
+        TestTable.write(table, List.of(List.of(List.of(Integer.MIN_VALUE, "a")))).get(0);
+    table.updateSpec().addField(Expressions.truncate("id", 10)).commit();
+    DataFiles.Builder wrapped =
+        DataFiles.builder(table.spec())
+            .withPath(file.location())
+            .withFileSizeInBytes(file.fileSizeInBytes())
+            .withPartitionValues(List.of("" + (Integer.MAX_VALUE - 1)))
+            .withRecordCount(1);
+    table.newAppend().appendFile(wrapped.build()).commit();
+    assertThat(reader.source(table).files(new Pruning.Compare(0, Pruning.Operator.LESS, 0)))
+        .hasSize(1);
+  }
+
+  private List<String> rows(Table table) {
+    List<Integer> fields = Scans.firstFields(table.schema().columns().size());
+    return Scans.rows(reader.source(table), Scans.request(fields, Pruning.KEEP_ALL, 9)).stream()
+        .map(IcebergOracle::text)
+        .toList();
+  }
+
+  private static DataFile append(Table table, List<List<Object>> rows) {
+    DataFile file = TestTable.write(table, List.of(rows)).get(0);
+    table.newAppend().appendFile(file).commit();
+    return file;
+  }
+
+  private static OutputFile newFile(Table table) {
+    return table.io().newOutputFile(table.location() + "/" + UUID.randomUUID());
+  }
+
+  private static Table create(Schema schema, PartitionSpec spec, int version) {
+    InMemoryCatalog catalog = new InMemoryCatalog();
+    catalog.initialize("test", Map.of());
+    catalog.createNamespace(Namespace.of("s"));
+    return catalog.createTable(
+        TableIdentifier.of("s", "t"),
+        schema,
+        spec,
+        Map.of(TableProperties.FORMAT_VERSION, "" + version));
+  }
+}

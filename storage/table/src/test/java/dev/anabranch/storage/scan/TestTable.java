@@ -1,0 +1,155 @@
+package dev.anabranch.storage.scan;
+
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.iceberg.ColumnSpec;
+import dev.anabranch.storage.iceberg.IcebergTypes;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.object.ForwardingStore;
+import dev.anabranch.storage.object.MemoryStore;
+import dev.anabranch.storage.snapshot.FileChanges;
+import dev.anabranch.storage.source.RowSink;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.warehouse.TestWarehouses;
+import dev.anabranch.storage.write.DataFileSink;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.deletes.PositionDelete;
+import org.apache.iceberg.deletes.PositionDeleteWriter;
+import org.apache.iceberg.parquet.Parquet;
+
+/** A table in memory with the columns c0, c1 and so on, whose store notes what is asked of it. */
+public final class TestTable implements AutoCloseable {
+  public final List<String> touched = new ArrayList<>();
+  public final VersionedTable table;
+  private final ScanCache cache;
+
+  public TestTable(List<DataType> types) {
+    this(types, 0);
+  }
+
+  public TestTable(List<DataType> types, long cacheSize) {
+    this.table =
+        TestWarehouses.in(new NotingStore())
+            .tables()
+            .create(
+                "public",
+                "t",
+                IntStream.range(0, types.size())
+                    .mapToObj(i -> ColumnSpec.of("c" + i, types.get(i)))
+                    .toList());
+    this.cache =
+        ScanCache.open(new Settings(table.location(), Map.of("cache_size", "" + cacheSize)));
+  }
+
+  public long cachedBytes() {
+    return cache.columns().usedBytes();
+  }
+
+  public TableSource source() {
+    return source(table);
+  }
+
+  public TableSource source(Table any) {
+    List<Field> columns = IcebergTypes.toSql(any.schema().columns(), Map.of());
+    return new TableSource("t", any, any.currentSnapshot(), any.schema(), columns, cache);
+  }
+
+  /** One commit. Each list of rows makes a row group in the file of each of its partitions. */
+  @SafeVarargs
+  public final List<DataFile> append(List<List<Object>>... groups) {
+    List<DataFile> files = write(table, List.of(groups));
+    FileChanges changes = new FileChanges();
+    files.forEach(changes::add);
+    changes.commit(table);
+    return files;
+  }
+
+  static List<DataFile> write(Table table, List<List<List<Object>>> groups) {
+    List<DataType> types =
+        table.schema().columns().stream().map(field -> IcebergTypes.toSql(field.type())).toList();
+    DataFileSink sink =
+        new DataFileSink("t", table, SortOrder.unsorted(), MemoryBudget.unlimited());
+    for (List<List<Object>> rows : groups) {
+      try (RowSink.Writer writer = sink.newWriter()) {
+        for (int start = 0; start < rows.size(); start += 1000) {
+          writer.write(Batch.of(types, rows.subList(start, Math.min(rows.size(), start + 1000))));
+        }
+        writer.finish();
+      }
+    }
+    return sink.finish();
+  }
+
+  /** Commits a delete file that Iceberg's own writer made. */
+  public DeleteFile delete(DataFile file, long... positions) {
+    try {
+      PositionDeleteWriter<Void> writer =
+          Parquet.writeDeletes(table.io().newOutputFile(table.newDataFileLocation()))
+              .withSpec(table.specs().get(file.specId()))
+              .withPartition(file.partition())
+              .buildPositionWriter();
+      try (writer) {
+        for (long position : positions) {
+          writer.write(PositionDelete.<Void>create().set(file.location(), position));
+        }
+      }
+      FileChanges changes = new FileChanges();
+      changes.add(writer.toDeleteFile());
+      changes.commit(table);
+      return writer.toDeleteFile();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Rows of one BIGINT. */
+  public static List<List<Object>> numbers(int from, int to) {
+    return IntStream.range(from, to).mapToObj(i -> List.<Object>of((long) i)).toList();
+  }
+
+  public boolean opened(String location) {
+    return touched.stream().anyMatch(location::endsWith);
+  }
+
+  @Override
+  public void close() {
+    cache.close();
+  }
+
+  private final class NotingStore extends ForwardingStore {
+    NotingStore() {
+      super(new MemoryStore());
+    }
+
+    @Override
+    public Optional<byte[]> find(String key) {
+      touched.add(key);
+      return super.find(key);
+    }
+
+    @Override
+    public Reader open(String key) {
+      touched.add(key);
+      return super.open(key);
+    }
+
+    @Override
+    public Stream<Listed> list(String prefix) {
+      touched.add("list " + prefix);
+      return super.list(prefix);
+    }
+  }
+}
