@@ -4,10 +4,15 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.jspecify.annotations.Nullable;
 
 /** Parses SQL. Every failure is an error for the user, with its place in the text. */
 public final class Parser {
@@ -44,6 +49,35 @@ public final class Parser {
     } catch (AnabranchException reserved) {
       return Names.quote(name);
     }
+  }
+
+  /** The text of an expression, with other names for some columns, whose old names are folded. */
+  public static String renameColumns(String sql, Map<String, String> newNames) {
+    TreeMap<Integer, SqlIdentifier> byOffset = new TreeMap<>();
+    SourceText source = new SourceText(sql);
+    expression(sql)
+        .accept(
+            new SqlBasicVisitor<@Nullable Void>() {
+              @Override
+              public @Nullable Void visit(SqlIdentifier name) {
+                byOffset.put(source.startOf(name.getComponentParserPosition(0)), name);
+                return null;
+              }
+            });
+    StringBuilder text = new StringBuilder(sql);
+    byOffset
+        .descendingMap()
+        .forEach(
+            (start, name) -> {
+              String newName = newNames.get(Names.fold(name.names.get(0)));
+              if (newName != null) {
+                text.replace(
+                    start,
+                    source.endOf(name.getComponentParserPosition(0)),
+                    quoteIfNeeded(newName));
+              }
+            });
+    return text.toString();
   }
 
   private interface Production<T> {

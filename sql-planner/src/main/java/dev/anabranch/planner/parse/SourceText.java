@@ -2,6 +2,7 @@ package dev.anabranch.planner.parse;
 
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** The text being parsed, by the lines and columns that tokens carry. Both count from 1. */
 final class SourceText {
@@ -18,6 +19,14 @@ final class SourceText {
   String between(Token first, Token last) {
     return text.substring(
         offset(first.beginLine, first.beginColumn), offset(last.endLine, last.endColumn) + 1);
+  }
+
+  int startOf(SqlParserPos position) {
+    return offset(position.getLineNum(), position.getColumnNum());
+  }
+
+  int endOf(SqlParserPos position) {
+    return offset(position.getEndLineNum(), position.getEndColumnNum()) + 1;
   }
 
   /** The line around a place, and under it a caret that points there. */

@@ -3,15 +3,12 @@ package dev.anabranch.planner.session;
 import dev.anabranch.planner.result.BatchResult;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.Cancellation;
-import dev.anabranch.storage.error.SqlState;
 import java.util.List;
 
 /** One connection's state. One thread calls it at a time. */
 public interface Session extends AutoCloseable {
   static Session open(Settings settings) {
-    return java.util.ServiceLoader.load(Session.class)
-        .findFirst()
-        .orElseThrow(() -> SqlState.NOT_SUPPORTED.error("Cannot open %s.", settings.location()));
+    return new LocalSession(settings);
   }
 
   /** Parses the statements of a string, and looks at no table. */

@@ -1,0 +1,254 @@
+package dev.anabranch.planner.resolve;
+
+import dev.anabranch.engine.function.EvaluationContext;
+import dev.anabranch.engine.pipeline.ExecutionContext;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.context.StatementContext;
+import dev.anabranch.planner.optimize.Optimizer;
+import dev.anabranch.planner.parse.Parser;
+import dev.anabranch.planner.parse.TableName;
+import dev.anabranch.planner.system.SystemTables;
+import dev.anabranch.planner.transaction.Position;
+import dev.anabranch.planner.transaction.Revision;
+import dev.anabranch.planner.transaction.Transaction;
+import dev.anabranch.planner.transaction.Workspace;
+import dev.anabranch.planner.translate.Binder;
+import dev.anabranch.planner.translate.BoundQuery;
+import dev.anabranch.planner.validate.Relation;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.scan.ScanCache;
+import dev.anabranch.storage.vector.BatchStream;
+import dev.anabranch.storage.warehouse.Warehouse;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One run of one statement, in its transaction and with its parameters. */
+public final class Run implements StatementContext, AutoCloseable {
+  private final Workspace workspace;
+  private final Position position;
+  private final Transaction transaction;
+  private final EvaluationContext evaluation;
+  private final MemoryBudget memory;
+  private final Set<String> warnings;
+  private final Lookups lookups = new Lookups();
+  private final Scope scope;
+  private @Nullable Binder binder;
+
+  /** With no {@code parameters} for its {@code ?}s, a statement can be described but not run. */
+  public Run(
+      Workspace workspace,
+      Position position,
+      Transaction transaction,
+      List<? extends @Nullable Object> parameters,
+      Cancellation cancellation) {
+    this(
+        workspace,
+        position,
+        transaction,
+        new EvaluationContext(
+            workspace.settings().timeZone(),
+            Instant.now().truncatedTo(ChronoUnit.MICROS),
+            workspace.settings().text(Property.USER),
+            position.catalogOf(position.ref()),
+            position.schema(),
+            position.ref(),
+            parameters,
+            cancellation),
+        workspace.memory().child(),
+        new LinkedHashSet<>());
+  }
+
+  private Run(
+      Workspace workspace,
+      Position position,
+      Transaction transaction,
+      EvaluationContext evaluation,
+      MemoryBudget memory,
+      Set<String> warnings) {
+    this.workspace = workspace;
+    this.position = position;
+    this.transaction = transaction;
+    this.evaluation = evaluation;
+    this.memory = memory;
+    this.warnings = warnings;
+    this.scope = new Scope(this, this::current, position.schema(), 0);
+  }
+
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  public Position position() {
+    return position;
+  }
+
+  public Transaction transaction() {
+    return transaction;
+  }
+
+  public Scope scope() {
+    return scope;
+  }
+
+  public Lookups lookups() {
+    return lookups;
+  }
+
+  public Arguments arguments() {
+    return new Arguments(evaluation, lookups::preventReuse);
+  }
+
+  /** The connection's ref. */
+  public Revision current() {
+    return transaction.revision(position.ref());
+  }
+
+  /** Where a name points, which must be somewhere that this statement may write. */
+  public Place writable(TableName name) {
+    Place place = scope.locate(name);
+    requireWritable(place.revision());
+    if (SystemTables.isSystemSchema(place.schema())) {
+      throw SqlState.NOT_PERMITTED.error(
+          "The schema '%s' is the system's, and can only be read.", place.schema());
+    }
+    return place;
+  }
+
+  /** The branch for a schema or a check, whose name is {@code [catalog.]name}. */
+  public Revision writableCatalog(TableName name) {
+    List<String> parts = name.parts();
+    if (parts.size() > 2) {
+      throw SqlState.INVALID_NAME.error("'%s' has too many parts: write [catalog.]name.", name);
+    }
+    Revision revision =
+        scope.revision(parts.size() == 2 ? parts.get(0) : null, Scope.withoutSnapshot(name.at()));
+    requireWritable(revision);
+    return revision;
+  }
+
+  private void requireWritable(Revision revision) {
+    position.requireWritable();
+    transaction.requireWritable(revision);
+  }
+
+  /** Before a command that changes refs, outside any transaction. */
+  public void beginRefCommand(String command) {
+    position.requireWritable();
+    transaction.leaveSnapshot(command);
+  }
+
+  public VersionedTable load(Place place) {
+    return warehouse().tables().load(place.requireTable());
+  }
+
+  public void save(Place place, VersionedTable table, String verb) {
+    transaction.write(
+        place.revision(), table.saveTo(place.state()), verb + " " + table.entry().displayName());
+  }
+
+  public SystemTables systemTables(Revision revision) {
+    return new SystemTables(
+        workspace,
+        revision,
+        position.catalogOf(revision.name()),
+        view -> bindStored(view.sql(), view.defaultSchema(), revision).columns());
+  }
+
+  @Override
+  public Binder binder() {
+    if (binder == null) {
+      binder = new Binder(scope, evaluation.parameters());
+    }
+    return binder;
+  }
+
+  @Override
+  public Binder newBinder() {
+    return new Binder(scope, List.of());
+  }
+
+  @Override
+  public BoundQuery bindStored(String sql, String defaultSchema, CatalogState state) {
+    return bindStored(sql, defaultSchema, current().withState(state));
+  }
+
+  public BoundQuery bindStored(String sql, String defaultSchema, Revision revision) {
+    return new Binder(new Scope(this, () -> revision, defaultSchema, 0), List.of())
+        .bind(Parser.query(sql));
+  }
+
+  @Override
+  public Run withParameters(List<? extends @Nullable Object> parameters) {
+    return new Run(
+        workspace, position, transaction, evaluation.withParameters(parameters), memory, warnings);
+  }
+
+  @Override
+  public EvaluationContext evaluation() {
+    return evaluation;
+  }
+
+  @Override
+  public MemoryBudget memory() {
+    return memory;
+  }
+
+  @Override
+  public Settings settings() {
+    return workspace.settings();
+  }
+
+  @Override
+  public Warehouse warehouse() {
+    return workspace.warehouse();
+  }
+
+  @Override
+  public ScanCache scanCache() {
+    return workspace.scanCache();
+  }
+
+  public Plan optimize(Plan plan) {
+    return settings().flag(Property.DEBUG_OPTIMIZER) ? Optimizer.optimize(plan, evaluation) : plan;
+  }
+
+  /** It draws on the connection's memory, since a query's rows outlast its run. */
+  public ExecutionContext execution() {
+    return ExecutionContext.of(evaluation, workspace.memory(), settings());
+  }
+
+  @Override
+  public BatchStream run(Plan plan) {
+    return workspace.engine().run(optimize(plan), execution());
+  }
+
+  @Override
+  public Relation.Table relation(VersionedTable table) {
+    return TableRelations.of(
+        evaluation.catalog(), table.entry(), table, table.currentSnapshot(), scanCache());
+  }
+
+  @Override
+  public void warn(String warning) {
+    warnings.add(warning);
+  }
+
+  public List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  @Override
+  public void close() {
+    memory.close();
+  }
+}

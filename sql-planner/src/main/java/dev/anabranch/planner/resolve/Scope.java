@@ -1,0 +1,194 @@
+package dev.anabranch.planner.resolve;
+
+import dev.anabranch.engine.expression.Constants;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.planner.parse.Argument;
+import dev.anabranch.planner.parse.At;
+import dev.anabranch.planner.parse.Parser;
+import dev.anabranch.planner.parse.TableName;
+import dev.anabranch.planner.system.SystemTables;
+import dev.anabranch.planner.system.TableHistory;
+import dev.anabranch.planner.system.TableState;
+import dev.anabranch.planner.transaction.Revision;
+import dev.anabranch.planner.validate.Namespace;
+import dev.anabranch.planner.validate.Relation;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.ViewEntry;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.type.Names;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gives names their meaning: those of a statement, or those inside a view read at some ref. */
+public final class Scope implements Namespace {
+  private static final int DEEPEST_VIEW = 64;
+
+  private final Run run;
+  private final Supplier<Revision> home;
+  private final String schema;
+  private final int viewDepth;
+
+  /** {@code home} is asked for only if needed: a connection can outlive its branch. */
+  Scope(Run run, Supplier<Revision> home, String schema, int viewDepth) {
+    this.run = run;
+    this.home = home;
+    this.schema = schema;
+    this.viewDepth = viewDepth;
+  }
+
+  /** This scope as if the connection were at another revision. */
+  public Scope at(Revision revision) {
+    return new Scope(run, () -> revision, schema, viewDepth);
+  }
+
+  /** The commit that a ref names. Its keyword must fit what the name is. */
+  public Revision revision(At.Ref ref) {
+    String name = run.arguments().text(ref.name());
+    Revision named = run.transaction().revision(name);
+    boolean differs =
+        named.kind() != ref.kind() && ref.kind() != At.Kind.REF && ref.kind() != At.Kind.COMMIT;
+    if (differs && !name.contains("~")) {
+      throw SqlState.WRONG_OBJECT_TYPE.error(
+          "'%s' is not a %s: it is %s. Write %s or REF before it.",
+          name, Names.fold(ref.kind().name()), named, named.kind());
+    }
+    if (!named.name().equals(name)) {
+      run.lookups().preventReuse();
+    }
+    return ref.asOf() == null ? named : asOf(named, ref.asOf());
+  }
+
+  /** The revision that an {@code AT} clause names, for something other than a table's rows. */
+  public Revision revision(@Nullable At at) {
+    return revision(null, withoutSnapshot(at));
+  }
+
+  public Revision revision(@Nullable String catalog, @Nullable At at) {
+    if (catalog != null) {
+      run.position().requireCatalog(catalog);
+    }
+    boolean known = at != null && run.arguments().areKnown(at);
+    if (known && at instanceof At.Ref ref) {
+      return revision(ref);
+    }
+    Optional<String> ref = Optional.ofNullable(catalog).flatMap(run.position()::refIn);
+    Revision base = ref.map(name -> revision(At.Ref.named(name))).orElseGet(home);
+    return known && at instanceof At.Timestamp timestamp ? asOf(base, timestamp.time()) : base;
+  }
+
+  private Revision asOf(Revision revision, Argument time) {
+    run.lookups().preventReuse();
+    Commit commit =
+        run.workspace()
+            .history()
+            .asOf(revision.commit(), run.arguments().time(time), revision.name());
+    return Revision.of(commit, run.workspace().versions());
+  }
+
+  static @Nullable At withoutSnapshot(@Nullable At at) {
+    if (at instanceof At.Snapshot) {
+      throw SqlState.WRONG_OBJECT_TYPE.error(
+          "AT SNAPSHOT only reads a table's rows. Here, use AT BRANCH, TAG, COMMIT or TIMESTAMP.");
+    }
+    return at;
+  }
+
+  public Place locate(TableName name) {
+    return locate(name.parts(), withoutSnapshot(name.at()));
+  }
+
+  /** In {@code x.t}, {@code x} is a schema; failing that, a catalog. */
+  Place locate(List<String> name, @Nullable At at) {
+    String last = name.get(name.size() - 1);
+    if (name.size() > 3) {
+      throw SqlState.INVALID_NAME.error(
+          "'%s' has too many parts: a table's name is [catalog.][schema.]table.",
+          String.join(".", name));
+    }
+    if (name.size() == 1) {
+      return new Place(revision(null, at), schema, last);
+    }
+    String first = name.get(0);
+    if (name.size() == 3) {
+      return new Place(revision(first, at), name.get(1), last);
+    }
+    Revision revision = revision(null, at);
+    boolean isCatalog =
+        run.position().isCatalog(first)
+            && run.lookups().find(revision, SchemaEntry.keyOf(first)).isEmpty();
+    return isCatalog
+        ? new Place(revision(first, at), schema, last)
+        : new Place(revision, first, last);
+  }
+
+  @Override
+  public Relation relation(List<String> name, @Nullable At at) {
+    Place place = locate(name, at);
+    String catalog = run.position().catalogOf(place.revision().name());
+    if (SystemTables.isSystemSchema(place.schema())) {
+      withoutSnapshot(at);
+      run.lookups().preventReuse();
+      RowSource rows = run.systemTables(place.revision()).open(place.schema(), place.name());
+      return new Relation.Table(catalog, place.schema(), place.name(), rows, 0, Set.of(), Set.of());
+    }
+    String key = RelationEntry.keyOf(place.schema(), place.name());
+    CatalogEntry entry = run.lookups().find(place.revision(), key).orElseThrow(place::unknown);
+    run.transaction().noteRead(place.revision(), key);
+    if (entry instanceof ViewEntry view) {
+      withoutSnapshot(at);
+      Scope inner = inside(view, place.revision());
+      return new Relation.View(
+          catalog, view.schema(), view.name(), Parser.query(view.sql()), view.columns(), inner);
+    }
+    TableState table = table(place, at);
+    String label =
+        at instanceof At.Snapshot ? run.position().catalogOf(table.commit().hash().hex()) : catalog;
+    return TableRelations.of(
+        label, place.requireTable(), table.table(), table.snapshot(), run.scanCache());
+  }
+
+  /** The table at a place, or as it was at the snapshot that {@code at} names. */
+  TableState table(Place place, @Nullable At at) {
+    TableEntry entry = place.requireTable();
+    if (at instanceof At.Snapshot snapshot && run.arguments().areKnown(at)) {
+      return new TableHistory(run.workspace(), place.revision(), entry)
+          .find(run.arguments().number(snapshot.id()));
+    }
+    VersionedTable table = run.warehouse().tables().load(entry);
+    return new TableState(place.revision().commit(), table, table.currentSnapshot());
+  }
+
+  private Scope inside(ViewEntry view, Revision revision) {
+    if (viewDepth == DEEPEST_VIEW) {
+      throw SqlState.INVALID_DEFINITION.error(
+          "The view %s reads itself, or lies under more than %d other views. Replace or drop it.",
+          view.displayName(), DEEPEST_VIEW);
+    }
+    return new Scope(run, () -> revision, view.defaultSchema(), viewDepth + 1);
+  }
+
+  @Override
+  public RowSource tableFunction(String name, List<@Nullable Object> arguments, @Nullable At at) {
+    run.lookups().preventReuse();
+    return new TableFunctions(run, this).call(name, arguments, at);
+  }
+
+  @Override
+  public @Nullable Object evaluate(Expr constant) {
+    if (Exprs.contains(
+        constant, part -> part instanceof Expr.Parameter || part instanceof Expr.Call)) {
+      run.lookups().preventReuse();
+    }
+    return Constants.evaluate(constant, run.evaluation());
+  }
+}

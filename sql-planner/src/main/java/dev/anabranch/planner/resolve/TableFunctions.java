@@ -1,0 +1,108 @@
+package dev.anabranch.planner.resolve;
+
+import dev.anabranch.planner.parse.At;
+import dev.anabranch.planner.parse.Parser;
+import dev.anabranch.planner.system.FileTables;
+import dev.anabranch.planner.system.HistoryTables;
+import dev.anabranch.planner.system.TableHistory;
+import dev.anabranch.planner.system.TableState;
+import dev.anabranch.planner.transaction.Revision;
+import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.error.Suggestions;
+import dev.anabranch.storage.scan.ParquetFilesSource;
+import dev.anabranch.storage.source.RowSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that stand for rows in a {@code FROM} clause. */
+final class TableFunctions {
+  private static final List<String> NAMES =
+      List.of(
+          "read_parquet",
+          "table_diff",
+          "merge_conflicts",
+          "table_history",
+          "table_snapshot",
+          "table_files",
+          "table_partitions",
+          "table_manifests");
+
+  private final Run run;
+  private final Scope scope;
+
+  TableFunctions(Run run, Scope scope) {
+    this.run = run;
+    this.scope = scope;
+  }
+
+  RowSource call(String name, List<@Nullable Object> arguments, @Nullable At at) {
+    return switch (name) {
+      case "read_parquet" -> readParquet(texts(name, arguments, "path").get(0), at);
+      case "table_history" -> HistoryTables.history(history(name, arguments, at));
+      case "table_snapshot", "table_snapshots" ->
+          HistoryTables.snapshots(history(name, arguments, at));
+      case "table_files" -> FileTables.files(table(name, arguments, at));
+      case "table_partitions" -> FileTables.partitions(table(name, arguments, at));
+      case "table_manifests" -> FileTables.manifests(table(name, arguments, at));
+      case "read_csv", "read_json" ->
+          throw SqlState.NOT_SUPPORTED.error("%s is not supported.", name);
+      default ->
+          throw SqlState.UNKNOWN_FUNCTION.error(
+              "There is no table function '%s'.%s", name, Suggestions.didYouMean(name, NAMES));
+    };
+  }
+
+  private RowSource readParquet(String path, @Nullable At at) {
+    refuse(at, "read_parquet");
+    if (!run.settings().flag(Property.EXTERNAL_ACCESS)) {
+      throw SqlState.NOT_PERMITTED.error(
+          "read_parquet cannot name a file on a connection with external_access=false.");
+    }
+    return ParquetFilesSource.open(path, run.settings(), run.scanCache());
+  }
+
+  private TableState table(String function, List<@Nullable Object> arguments, @Nullable At at) {
+    return scope.table(place(function, arguments, at), at);
+  }
+
+  private TableHistory history(String function, List<@Nullable Object> arguments, @Nullable At at) {
+    Place place = place(function, arguments, at);
+    TableState table = scope.table(place, at);
+    Revision start =
+        at instanceof At.Snapshot
+            ? Revision.of(table.commit(), run.workspace().versions())
+            : place.revision();
+    return new TableHistory(run.workspace(), start, table.table().entry());
+  }
+
+  private Place place(String function, List<@Nullable Object> arguments, @Nullable At at) {
+    return scope.locate(path(texts(function, arguments, "table").get(0)), at);
+  }
+
+  /** A name that is no SQL, such as {@code order}, can only mean itself. */
+  private static List<String> path(String text) {
+    try {
+      return Parser.path(text);
+    } catch (AnabranchException notSql) {
+      return List.of(text.split("\\.", -1));
+    }
+  }
+
+  private static List<String> texts(
+      String function, List<@Nullable Object> arguments, String... names) {
+    if (arguments.size() != names.length
+        || !arguments.stream().allMatch(String.class::isInstance)) {
+      throw SqlState.UNKNOWN_FUNCTION.error(
+          "Call it as %s('%s').", function, String.join("', '", names));
+    }
+    return arguments.stream().map(String::valueOf).toList();
+  }
+
+  private static void refuse(@Nullable At at, String function) {
+    if (at != null) {
+      throw SqlState.SYNTAX_ERROR.error("%s takes no AT clause.", function);
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package dev.anabranch.planner.session;
+
+import dev.anabranch.planner.parse.Control;
+import dev.anabranch.planner.parse.Ddl;
+import dev.anabranch.planner.parse.Dml;
+import dev.anabranch.planner.parse.Show;
+import dev.anabranch.planner.parse.Syntax;
+import dev.anabranch.planner.parse.Versioning;
+import dev.anabranch.planner.statement.ChangeRows;
+import dev.anabranch.planner.statement.Describe;
+import dev.anabranch.planner.statement.ExplainPlan;
+import dev.anabranch.planner.statement.Optimize;
+import dev.anabranch.planner.statement.Query;
+import dev.anabranch.planner.statement.ShowCreate;
+import dev.anabranch.planner.statement.ShowObjects;
+import dev.anabranch.planner.statement.Shutdown;
+import dev.anabranch.planner.statement.Statement;
+import dev.anabranch.planner.statement.ddl.AlterTable;
+import dev.anabranch.planner.statement.ddl.CreateCheck;
+import dev.anabranch.planner.statement.ddl.CreateIndex;
+import dev.anabranch.planner.statement.ddl.CreateSchema;
+import dev.anabranch.planner.statement.ddl.CreateTable;
+import dev.anabranch.planner.statement.ddl.CreateView;
+import dev.anabranch.planner.statement.ddl.DropCheck;
+import dev.anabranch.planner.statement.ddl.DropIndex;
+import dev.anabranch.planner.statement.ddl.DropRelation;
+import dev.anabranch.planner.statement.ddl.DropSchema;
+import dev.anabranch.planner.statement.ddl.Rename;
+import dev.anabranch.planner.statement.ddl.Truncate;
+import dev.anabranch.planner.statement.version.AssignRef;
+import dev.anabranch.planner.statement.version.CreateRef;
+import dev.anabranch.planner.statement.version.DropRef;
+import dev.anabranch.planner.statement.version.RollbackTable;
+import dev.anabranch.planner.statement.version.RunChecks;
+import dev.anabranch.planner.statement.version.ShowLog;
+import dev.anabranch.planner.statement.version.ShowRefs;
+import dev.anabranch.planner.statement.version.Use;
+import dev.anabranch.planner.transaction.Transactions;
+import dev.anabranch.storage.error.SqlState;
+
+/** Picks the class that runs each kind of statement. */
+final class Statements {
+  private Statements() {}
+
+  static Statement of(Syntax syntax, Transactions transactions) {
+    if (syntax instanceof Syntax.Query query) {
+      return new Query(query.query());
+    } else if (syntax instanceof Dml dml) {
+      return new ChangeRows(dml);
+    } else if (syntax instanceof Ddl ddl) {
+      return ofDdl(ddl);
+    } else if (syntax instanceof Versioning versioning) {
+      return ofVersioning(versioning);
+    } else if (syntax instanceof Show show) {
+      return ofShow(show);
+    } else if (syntax instanceof Control control) {
+      return new TransactionControl(control, transactions);
+    } else if (syntax instanceof Syntax.Explain explain) {
+      return new ExplainPlan(of(explain.statement(), transactions), explain.analyze());
+    } else if (syntax instanceof Syntax.Optimize optimize) {
+      return new Optimize(optimize.table());
+    }
+    return new Shutdown();
+  }
+
+  private static Statement ofDdl(Ddl syntax) {
+    if (syntax instanceof Ddl.CreateTable create) {
+      return new CreateTable(create);
+    } else if (syntax instanceof Ddl.AlterTable alter) {
+      return new AlterTable(alter);
+    } else if (syntax instanceof Ddl.Rename rename) {
+      return new Rename(rename);
+    } else if (syntax instanceof Ddl.Truncate truncate) {
+      return new Truncate(truncate);
+    } else if (syntax instanceof Ddl.CreateSchema create) {
+      return new CreateSchema(create);
+    } else if (syntax instanceof Ddl.CreateView create) {
+      return new CreateView(create);
+    } else if (syntax instanceof Ddl.CreateCheck create) {
+      return new CreateCheck(create);
+    } else if (syntax instanceof Ddl.CreateIndex create) {
+      return new CreateIndex(create);
+    }
+    Ddl.Drop drop = (Ddl.Drop) syntax;
+    return switch (drop.kind()) {
+      case TABLE, VIEW -> new DropRelation(drop);
+      case SCHEMA -> new DropSchema(drop);
+      case INDEX -> new DropIndex(drop);
+      case CHECK -> new DropCheck(drop);
+    };
+  }
+
+  private static Statement ofVersioning(Versioning syntax) {
+    if (syntax instanceof Versioning.CreateRef create) {
+      return new CreateRef(create);
+    } else if (syntax instanceof Versioning.DropRef drop) {
+      return new DropRef(drop);
+    } else if (syntax instanceof Versioning.AssignRef assign) {
+      return new AssignRef(assign);
+    } else if (syntax instanceof Versioning.Use use) {
+      return new Use(use.ref());
+    } else if (syntax instanceof Versioning.RollbackTable rollback) {
+      return new RollbackTable(rollback);
+    } else if (syntax instanceof Versioning.RunChecks checks) {
+      return new RunChecks(checks.at());
+    }
+    throw SqlState.NOT_SUPPORTED.error("Merging is not supported.");
+  }
+
+  private static Statement ofShow(Show syntax) {
+    if (syntax instanceof Show.Refs refs) {
+      return new ShowRefs(refs.kind());
+    } else if (syntax instanceof Show.Log log) {
+      return new ShowLog(log.at());
+    } else if (syntax instanceof Show.Objects objects) {
+      return new ShowObjects(objects);
+    } else if (syntax instanceof Show.Create create) {
+      return new ShowCreate(create.table());
+    } else if (syntax instanceof Show.Describe describe) {
+      return new Describe(describe.table());
+    }
+    throw SqlState.NOT_SUPPORTED.error("SHOW DIFF is not supported.");
+  }
+}

@@ -1,0 +1,78 @@
+package dev.anabranch.planner.statement;
+
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.modify.BatchInsert;
+import dev.anabranch.planner.modify.Modification;
+import dev.anabranch.planner.parse.Dml;
+import dev.anabranch.planner.resolve.Place;
+import dev.anabranch.planner.resolve.Run;
+import dev.anabranch.planner.result.BatchResult;
+import dev.anabranch.planner.result.Result;
+import dev.anabranch.planner.result.ResultColumn;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** {@code INSERT}, {@code UPDATE}, {@code DELETE} and {@code MERGE INTO}. */
+public record ChangeRows(Dml syntax) implements Statement {
+  @Override
+  public Result run(Run run) {
+    return change(run, table -> Modification.bind(syntax, table, run).run());
+  }
+
+  @Override
+  public BatchResult runBatch(Run run, List<List<@Nullable Object>> rows) {
+    return change(
+        run,
+        table -> {
+          if (syntax instanceof Dml.Insert insert && BatchInsert.applies(insert, rows)) {
+            return BatchInsert.run(insert, rows, table, run);
+          }
+          long[] counts = new long[rows.size()];
+          Arrays.setAll(
+              counts,
+              i ->
+                  Modification.bind(syntax, table, run.withParameters(rows.get(i)))
+                      .run()
+                      .updateCount());
+          return new BatchResult(counts, null);
+        });
+  }
+
+  private <T> T change(Run run, Function<VersionedTable, T> edit) {
+    Place place = run.writable(syntax.table());
+    VersionedTable table = run.load(place);
+    if (!(syntax instanceof Dml.Insert insert) || insert.onConflict() != null) {
+      run.transaction().noteRead(place.revision(), table.entry().key());
+    }
+    T result = edit.apply(table);
+    run.save(place, table, verb());
+    return result;
+  }
+
+  @Override
+  public List<ResultColumn> describe(Run run) {
+    bind(run);
+    return List.of();
+  }
+
+  @Override
+  public Plan plan(Run run) {
+    return bind(run).plan();
+  }
+
+  private Modification bind(Run run) {
+    return Modification.bind(syntax, run.load(run.scope().locate(syntax.table())), run);
+  }
+
+  private String verb() {
+    if (syntax instanceof Dml.Insert insert) {
+      return insert.overwrite() ? "INSERT OVERWRITE" : "INSERT INTO";
+    }
+    return syntax instanceof Dml.Update
+        ? "UPDATE"
+        : syntax instanceof Dml.Delete ? "DELETE FROM" : "MERGE INTO";
+  }
+}

@@ -1,0 +1,28 @@
+package dev.anabranch.planner.statement;
+
+import dev.anabranch.planner.resolve.Run;
+import dev.anabranch.planner.result.Result;
+import dev.anabranch.planner.result.ResultColumn;
+import dev.anabranch.planner.result.Rows;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import java.util.List;
+
+/** A statement that answers with one row, {@code ok} and {@code summary}. */
+public interface Command extends Statement {
+  List<Field> FIELDS =
+      List.of(new Field("ok", DataType.BOOLEAN), new Field("summary", DataType.VARCHAR));
+
+  @Override
+  default List<ResultColumn> describe(Run run) {
+    return FIELDS.stream().map(ResultColumn::of).toList();
+  }
+
+  static Result done(String summary) {
+    return Result.command(Rows.of(FIELDS, List.of(List.of(true, summary))), 1);
+  }
+
+  static Result nothingToDo(String summary) {
+    return Result.command(Rows.of(FIELDS, List.of(List.of(true, summary))), 0);
+  }
+}

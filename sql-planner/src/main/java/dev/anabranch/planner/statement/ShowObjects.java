@@ -1,0 +1,61 @@
+package dev.anabranch.planner.statement;
+
+import dev.anabranch.planner.parse.Show;
+import dev.anabranch.planner.resolve.Place;
+import dev.anabranch.planner.resolve.Run;
+import dev.anabranch.planner.system.SystemTables;
+import dev.anabranch.planner.transaction.Revision;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.ViewEntry;
+import dev.anabranch.storage.source.BatchSource;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.Names;
+import java.util.List;
+
+/** {@code SHOW TABLES}, {@code VIEWS}, {@code SCHEMAS} and {@code CHECKS}. */
+public record ShowObjects(Show.Objects syntax) implements Report {
+  @Override
+  public RowSource rows(Run run) {
+    List<String> parent = syntax.parent();
+    boolean startsWithCatalog =
+        parent.size() > 1 || (parent.size() == 1 && run.position().isCatalog(parent.get(0)));
+    Revision revision = run.scope().revision(startsWithCatalog ? parent.get(0) : null, syntax.at());
+    String schema = String.join(".", parent.subList(startsWithCatalog ? 1 : 0, parent.size()));
+    CatalogState state = revision.state();
+    if (!schema.isEmpty() && state.schema(schema).isEmpty()) {
+      throw Place.unknownSchema(revision, schema);
+    }
+    return switch (syntax.listed()) {
+      case TABLES -> relations(state.entries(TableEntry.class), schema);
+      case VIEWS -> relations(state.entries(ViewEntry.class), schema);
+      case SCHEMAS ->
+          BatchSource.ofRows(
+              "schemas",
+              List.of(text("schema_name")),
+              state.entries(SchemaEntry.class).stream()
+                  .map(entry -> List.of(entry.name()))
+                  .toList());
+      case CHECKS -> run.systemTables(revision).open(SystemTables.SYS, "checks");
+    };
+  }
+
+  /** With no schema, those of all. */
+  private static RowSource relations(List<? extends RelationEntry> entries, String schema) {
+    return BatchSource.ofRows(
+        "tables",
+        List.of(text("table_schema"), text("table_name")),
+        entries.stream()
+            .filter(entry -> schema.isEmpty() || Names.same(entry.schema(), schema))
+            .map(entry -> List.of(entry.schema(), entry.name()))
+            .toList());
+  }
+
+  private static Field text(String name) {
+    return new Field(name, DataType.VARCHAR);
+  }
+}

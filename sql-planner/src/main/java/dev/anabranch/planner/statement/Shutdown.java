@@ -1,0 +1,14 @@
+package dev.anabranch.planner.statement;
+
+import dev.anabranch.planner.resolve.Run;
+import dev.anabranch.planner.result.Result;
+
+/** {@code SHUTDOWN}: frees a shared in-memory warehouse once its connections have closed. */
+public record Shutdown() implements Command {
+  @Override
+  public Result run(Run run) {
+    run.beginRefCommand("SHUTDOWN");
+    run.warehouse().shutdown();
+    return Command.nothingToDo("The warehouse is shut down");
+  }
+}

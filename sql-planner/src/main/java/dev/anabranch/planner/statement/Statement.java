@@ -1,0 +1,36 @@
+package dev.anabranch.planner.statement;
+
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.resolve.Run;
+import dev.anabranch.planner.result.BatchResult;
+import dev.anabranch.planner.result.Result;
+import dev.anabranch.planner.result.ResultColumn;
+import dev.anabranch.storage.error.SqlState;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed statement that can run. It may be run many times, by one thread at a time. */
+public interface Statement {
+  Result run(Run run);
+
+  /** Binds what it holds, so that its parameters get types, and gives the columns of its rows. */
+  default List<ResultColumn> describe(Run run) {
+    return List.of();
+  }
+
+  /** The plan that {@code EXPLAIN} shows, not yet optimized. */
+  default Plan plan(Run run) {
+    throw SqlState.NOT_SUPPORTED.error(
+        "EXPLAIN of this statement is not supported: it takes a query, INSERT, UPDATE, DELETE or MERGE INTO.");
+  }
+
+  /** Runs once for each row of parameters. */
+  default BatchResult runBatch(Run run, List<List<@Nullable Object>> rows) {
+    long[] counts = new long[rows.size()];
+    for (int i = 0; i < counts.length; i++) {
+      run.evaluation().cancellation().check();
+      counts[i] = run(run.withParameters(rows.get(i))).updateCount();
+    }
+    return new BatchResult(counts, null);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.anabranch.planner.statement.ddl;
+
+import dev.anabranch.planner.parse.Ddl;
+import dev.anabranch.planner.parse.TableName;
+import dev.anabranch.planner.resolve.Place;
+import dev.anabranch.planner.resolve.Run;
+import dev.anabranch.planner.result.Result;
+import dev.anabranch.planner.statement.Statement;
+import dev.anabranch.planner.transaction.Revision;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.type.Names;
+import java.util.Optional;
+
+/** {@code DROP SCHEMA}. */
+public record DropSchema(Ddl.Drop syntax) implements Statement {
+  @Override
+  public Result run(Run run) {
+    for (TableName name : syntax.names()) {
+      Revision branch = run.writableCatalog(name);
+      Optional<SchemaEntry> schema = branch.state().schema(name.simpleName());
+      if (schema.isPresent()) {
+        drop(run, branch, schema.get());
+      } else if (!syntax.ifExists()) {
+        throw Place.unknownSchema(branch, name.simpleName());
+      }
+    }
+    return Result.count(0);
+  }
+
+  private void drop(Run run, Revision branch, SchemaEntry schema) {
+    CatalogState state = branch.state();
+    for (RelationEntry relation : branch.state().entries(RelationEntry.class)) {
+      if (Names.same(relation.schema(), schema.name())) {
+        if (!syntax.cascade()) {
+          throw SqlState.DEPENDENT_OBJECTS.error(
+              "The schema '%s' on %s still holds %s. Add CASCADE to drop all that it holds.",
+              schema.name(), branch, relation.name());
+        }
+        state = DropRelation.without(run, branch, state, relation, view -> true);
+      }
+    }
+    run.transaction().write(branch, state.without(schema), "DROP SCHEMA " + schema.name());
+  }
+}

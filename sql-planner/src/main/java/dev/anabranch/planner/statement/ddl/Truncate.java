@@ -1,0 +1,24 @@
+package dev.anabranch.planner.statement.ddl;
+
+import dev.anabranch.planner.modify.Modification;
+import dev.anabranch.planner.parse.Ddl;
+import dev.anabranch.planner.parse.TableName;
+import dev.anabranch.planner.resolve.Place;
+import dev.anabranch.planner.resolve.Run;
+import dev.anabranch.planner.result.Result;
+import dev.anabranch.planner.statement.Statement;
+import dev.anabranch.storage.iceberg.VersionedTable;
+
+/** {@code TRUNCATE TABLE}. */
+public record Truncate(Ddl.Truncate syntax) implements Statement {
+  @Override
+  public Result run(Run run) {
+    for (TableName name : syntax.tables()) {
+      Place place = run.writable(name);
+      VersionedTable table = run.load(place);
+      Modification.truncate(table, run);
+      run.save(place, table, "TRUNCATE TABLE");
+    }
+    return Result.count(0);
+  }
+}

@@ -1,0 +1,110 @@
+package dev.anabranch.planner.statement.version;
+
+import dev.anabranch.planner.constraint.TableConstraints;
+import dev.anabranch.planner.parse.At;
+import dev.anabranch.planner.parse.Versioning;
+import dev.anabranch.planner.resolve.Place;
+import dev.anabranch.planner.resolve.Run;
+import dev.anabranch.planner.result.Result;
+import dev.anabranch.planner.statement.Command;
+import dev.anabranch.planner.system.TableHistory;
+import dev.anabranch.planner.transaction.Revision;
+import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.TableEntry;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code ROLLBACK TABLE}: a new commit in which one table is as it once was, even if since dropped.
+ */
+public record RollbackTable(Versioning.RollbackTable syntax) implements Command {
+  @Override
+  public Result run(Run run) {
+    Place place = run.writable(syntax.table());
+    TableEntry present = place.relation().isPresent() ? place.requireTable() : null;
+    VersionedTable old =
+        syntax.to() instanceof At.Snapshot snapshot
+            ? atSnapshot(run, place, snapshot)
+            : run.warehouse().tables().load(atRevision(run, place, present));
+    old.saveTo(place.state());
+    TableEntry restored = restored(run, old, place, present);
+    if (restored.equals(present)) {
+      return Command.nothingToDo(
+          "The table %s is already in that state".formatted(restored.displayName()));
+    }
+    place
+        .state()
+        .sameTable(restored)
+        .filter(same -> !same.equals(present))
+        .ifPresent(
+            same -> {
+              throw SqlState.DUPLICATE_TABLE.error(
+                  "That table is now named %s on %s. Roll it back under that name.",
+                  same.displayName(), place.revision());
+            });
+    List<TableChange> changes =
+        Stream.of(TableChange.Kind.DEFINE, TableChange.Kind.CHANGE)
+            .map(kind -> TableChange.of(restored.id(), kind))
+            .toList();
+    run.transaction()
+        .write(
+            place.revision(),
+            place.state().with(restored).recording(changes),
+            "ROLLBACK TABLE " + restored.displayName());
+    return Command.done(
+        "The table %s has been rolled back on %s"
+            .formatted(restored.displayName(), place.revision()));
+  }
+
+  /** The same table under whatever name it had then; failing that, the one of the same name. */
+  private TableEntry atRevision(Run run, Place place, @Nullable TableEntry present) {
+    Revision then = run.scope().at(place.revision()).revision(syntax.to());
+    return Optional.ofNullable(present)
+        .flatMap(then.state()::sameTable)
+        .orElseGet(new Place(then, place.schema(), place.name())::requireTable);
+  }
+
+  private static VersionedTable atSnapshot(Run run, Place place, At.Snapshot snapshot) {
+    long id = run.arguments().number(snapshot.id());
+    VersionedTable table =
+        new TableHistory(run.workspace(), place.revision(), place.requireTable()).find(id).table();
+    if (table.currentSnapshot().snapshotId() != id) {
+      // The snapshot is from the middle of a commit, whose constraints may be newer than its rows.
+      TableMetadata base = table.operations().current();
+      table
+          .operations()
+          .commit(
+              base,
+              TableMetadata.buildFrom(base).setBranchSnapshot(id, SnapshotRef.MAIN_BRANCH).build());
+      new TableConstraints(table, run).checkTable();
+    }
+    return table;
+  }
+
+  /** Columns that were added since count as dropped, so that their ids are never used again. */
+  private static TableEntry restored(
+      Run run, VersionedTable old, Place place, @Nullable TableEntry present) {
+    TableEntry entry = old.entry();
+    Set<Integer> dropped = new HashSet<>(entry.droppedFieldIds());
+    if (present != null && present.id().equals(entry.id())) {
+      dropped.addAll(present.droppedFieldIds());
+      dropped.addAll(run.warehouse().tables().load(present).shape().fieldIds());
+      dropped.removeAll(old.shape().fieldIds());
+    }
+    return new TableEntry(
+        place.requireSchema(),
+        present == null ? place.name() : present.name(),
+        entry.id(),
+        entry.metadata(),
+        entry.definition(),
+        List.copyOf(dropped));
+  }
+}

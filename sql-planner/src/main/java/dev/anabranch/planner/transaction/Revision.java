@@ -1,0 +1,40 @@
+package dev.anabranch.planner.transaction;
+
+import dev.anabranch.planner.parse.At;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.version.VersionStore;
+
+/**
+ * A ref or a commit as a transaction sees it.
+ *
+ * @param name a branch's or a tag's name; for any other commit, its hash
+ * @param state the commit's, plus the transaction's own writes
+ */
+public record Revision(String name, At.Kind kind, Commit commit, CatalogState state) {
+  public static Revision of(Commit commit, VersionStore versions) {
+    return new Revision(commit.hash().hex(), At.Kind.COMMIT, commit, versions.stateOf(commit));
+  }
+
+  public Revision withState(CatalogState other) {
+    return new Revision(name, kind, commit, other);
+  }
+
+  public void requireBranch() {
+    if (kind != At.Kind.BRANCH) {
+      throw SqlState.READ_ONLY.error(
+          "Nothing can be written to %s. Create a branch from it, or USE BRANCH to go to one.",
+          this);
+    }
+  }
+
+  /** How messages speak of it. */
+  @Override
+  public String toString() {
+    return kind == At.Kind.COMMIT
+        ? "commit " + commit.hash().abbreviated()
+        : Names.fold(kind.name()) + " '" + name + "'";
+  }
+}

@@ -1,0 +1,152 @@
+package dev.anabranch.planner.transaction;
+
+import dev.anabranch.planner.parse.At;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.version.Ref;
+import dev.anabranch.storage.version.VersionStore;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** One view of the warehouse, in which each ref stays as first seen, and the writes made in it. */
+public final class Transaction {
+  private static final Pattern ANCESTOR = Pattern.compile("(.+)~([0-9]{0,9})");
+  private static final int LONGEST_MESSAGE = 500;
+
+  private final Workspace workspace;
+  private final Map<String, Revision> seen = new HashMap<>();
+  private final Set<Read> reads = new HashSet<>();
+  private boolean serializable;
+  private Mark writes = Mark.NONE;
+
+  /** An entry of the catalog whose rows or text were read on a branch. */
+  record Read(String branch, String key) {}
+
+  /** All that was written up to some moment, and what each kind of statement was. */
+  record Mark(@Nullable Revision branch, List<String> summaries) {
+    static final Mark NONE = new Mark(null, List.of());
+  }
+
+  Transaction(Workspace workspace, boolean serializable) {
+    this.workspace = workspace;
+    this.serializable = serializable;
+  }
+
+  /** What a branch's name, a tag's name or a hash means here. It may end in {@code ~n}. */
+  public Revision revision(String name) {
+    Revision written = writes.branch();
+    if (written != null && written.name().equals(name)) {
+      return written;
+    }
+    Revision known = seen.get(name);
+    if (known == null) {
+      known = resolve(name);
+      seen.put(name, known);
+    }
+    return known;
+  }
+
+  private Revision resolve(String name) {
+    VersionStore versions = workspace.versions();
+    Matcher ancestor = ANCESTOR.matcher(name);
+    if (ancestor.matches()) {
+      int steps = ancestor.group(2).isEmpty() ? 1 : Integer.parseInt(ancestor.group(2));
+      Commit start = revision(ancestor.group(1)).commit();
+      return Revision.of(workspace.history().ancestor(start, steps, name), versions);
+    }
+    Optional<Ref> ref = versions.findRef(name);
+    if (ref.isEmpty()) {
+      return Revision.of(workspace.history().resolve(name), versions);
+    }
+    Commit head = versions.commitOf(ref.get().hash());
+    At.Kind kind = ref.get().type() == Ref.Type.BRANCH ? At.Kind.BRANCH : At.Kind.TAG;
+    return new Revision(name, kind, head, versions.stateOf(head));
+  }
+
+  /** Starts from a head that the caller has just read. */
+  void see(String branch, Commit head) {
+    seen.put(
+        branch, new Revision(branch, At.Kind.BRANCH, head, workspace.versions().stateOf(head)));
+  }
+
+  public void noteRead(Revision revision, String key) {
+    if (serializable && revision.kind() == At.Kind.BRANCH) {
+      reads.add(new Read(revision.name(), key));
+    }
+  }
+
+  /** Fails unless this transaction may write there. */
+  public void requireWritable(Revision revision) {
+    revision.requireBranch();
+    Revision written = writes.branch();
+    if (written != null && !written.name().equals(revision.name())) {
+      throw SqlState.INVALID_TRANSACTION_STATE.error(
+          "A transaction or batch writes to one branch, and this one has written to %s. Commit it before writing to %s.",
+          written, revision);
+    }
+  }
+
+  /** Makes {@code state} the branch's, unless it differs in nothing. */
+  public void write(Revision branch, CatalogState state, String summary) {
+    requireWritable(branch);
+    if (revision(branch.name()).state().diff(state).isEmpty()) {
+      return;
+    }
+    List<String> summaries = writes.summaries();
+    if (!summaries.contains(summary) && summaries.size() < LONGEST_MESSAGE) {
+      summaries = Stream.concat(summaries.stream(), Stream.of(summary)).toList();
+    }
+    writes = new Mark(branch.withState(state), summaries);
+  }
+
+  /** Before a command that takes effect at once. From then on, refs are looked up afresh. */
+  public void leaveSnapshot(String command) {
+    Revision written = writes.branch();
+    if (written != null) {
+      throw SqlState.TRANSACTION_ACTIVE.error(
+          "%s takes effect at once, and the transaction has uncommitted writes on %s. COMMIT or ROLLBACK first.",
+          command, written);
+    }
+    seen.clear();
+    reads.clear();
+  }
+
+  boolean hasBegun() {
+    return !seen.isEmpty();
+  }
+
+  void setSerializable(boolean serializable) {
+    this.serializable = serializable;
+  }
+
+  /** The branch that was written to, with the state that is to be committed. */
+  @Nullable Revision written() {
+    return writes.branch();
+  }
+
+  String message() {
+    return StringUtils.abbreviate(String.join("; ", writes.summaries()), LONGEST_MESSAGE);
+  }
+
+  Set<Read> reads() {
+    return reads;
+  }
+
+  Mark mark() {
+    return writes;
+  }
+
+  void restore(Mark mark) {
+    writes = mark;
+  }
+}

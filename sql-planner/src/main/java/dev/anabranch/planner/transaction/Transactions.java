@@ -1,0 +1,166 @@
+package dev.anabranch.planner.transaction;
+
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.CommitDraft;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A connection's transactions, one after another: when each begins and ends. */
+public final class Transactions {
+  private final Workspace workspace;
+  private final Committer committer;
+  private final Savepoints savepoints = new Savepoints();
+  private boolean autoCommit = true;
+  private boolean serializable;
+  private @Nullable Transaction open;
+
+  public Transactions(Workspace workspace, Rebase rebase) {
+    this.workspace = workspace;
+    this.committer = new Committer(workspace, rebase);
+  }
+
+  /** Runs a statement or a batch, all or nothing. In auto-commit, it may run more than once. */
+  public <T> T run(Cancellation cancellation, Function<Transaction, T> work) {
+    if (autoCommit()) {
+      return runAlone(cancellation, work);
+    }
+    Transaction transaction = current();
+    Transaction.Mark before = transaction.mark();
+    try {
+      return work.apply(transaction);
+    } catch (RuntimeException | Error e) {
+      transaction.restore(before);
+      throw e;
+    }
+  }
+
+  /** The first try keeps no other writer waiting. If it loses, the next holds the branch's turn. */
+  private <T> T runAlone(Cancellation cancellation, Function<Transaction, T> work) {
+    Transaction first = fresh();
+    T result = work.apply(first);
+    Revision written = first.written();
+    if (written == null) {
+      return result;
+    }
+    try {
+      committer.commit(first, null, cancellation);
+      return result;
+    } catch (AnabranchException e) {
+      if (e.state() != SqlState.LOST_RACE) {
+        throw e;
+      }
+    }
+    Deque<T> results = new ArrayDeque<>();
+    workspace
+        .versions()
+        .commit(
+            written.name(),
+            cancellation,
+            head -> {
+              Transaction again = fresh();
+              again.see(written.name(), head);
+              results.push(work.apply(again));
+              return CommitDraft.of(again.revision(written.name()).state(), again.message());
+            });
+    return results.getFirst();
+  }
+
+  /** The transaction in which to look at things without running anything. */
+  public Transaction forLooking() {
+    return open == null ? fresh() : open;
+  }
+
+  private Transaction current() {
+    if (open == null) {
+      open = fresh();
+    }
+    return open;
+  }
+
+  private Transaction fresh() {
+    return new Transaction(workspace, serializable);
+  }
+
+  /** False between {@code BEGIN} and its end, too. */
+  public boolean autoCommit() {
+    return autoCommit && open == null;
+  }
+
+  public void setAutoCommit(boolean autoCommit) {
+    if (autoCommit) {
+      commit(null, new Cancellation());
+    }
+    this.autoCommit = autoCommit;
+  }
+
+  public boolean serializable() {
+    return serializable;
+  }
+
+  public void setSerializable(boolean serializable) {
+    if (open != null && serializable != this.serializable) {
+      isolate(open, serializable);
+    }
+    this.serializable = serializable;
+  }
+
+  private static void isolate(Transaction transaction, boolean serializable) {
+    if (transaction.hasBegun()) {
+      throw SqlState.TRANSACTION_ACTIVE.error(
+          "The isolation level cannot change inside a transaction. COMMIT or ROLLBACK first.");
+    }
+    transaction.setSerializable(serializable);
+  }
+
+  /** Opens a transaction, or returns false if one is open. */
+  public boolean begin(@Nullable Boolean serializable) {
+    boolean wasOpen = open != null;
+    Transaction transaction = current();
+    if (serializable != null) {
+      isolate(transaction, serializable);
+    }
+    return !wasOpen;
+  }
+
+  /** Ends the transaction even if it fails. There is no commit if nothing was changed. */
+  public Optional<Commit> commit(@Nullable String message, Cancellation cancellation) {
+    Transaction transaction = open;
+    rollback();
+    return transaction == null
+        ? Optional.empty()
+        : committer.commit(transaction, message, cancellation);
+  }
+
+  public void rollback() {
+    open = null;
+    savepoints.clear();
+  }
+
+  /** Returns the new savepoint's id. */
+  public int setSavepoint(String name) {
+    if (autoCommit()) {
+      throw SqlState.INVALID_TRANSACTION_STATE.error(
+          "A savepoint needs a transaction. Switch auto-commit off, or BEGIN one.");
+    }
+    return savepoints.add(name, current().mark());
+  }
+
+  public int savepointNamed(String name) {
+    return savepoints.named(name);
+  }
+
+  public void rollbackTo(int savepoint) {
+    Transaction.Mark mark = savepoints.backTo(savepoint);
+    current().restore(mark);
+  }
+
+  public void release(int savepoint) {
+    savepoints.release(savepoint);
+  }
+}
