@@ -60,7 +60,7 @@ final class TableFunctions {
       throw SqlState.NOT_PERMITTED.error(
           "read_parquet cannot name a file on a connection with external_access=false.");
     }
-    return ParquetFilesSource.open(path, run.settings(), run.scanCache());
+    return ParquetFilesSource.open(path, run.settings());
   }
 
   private TableState table(String function, List<@Nullable Object> arguments, @Nullable At at) {

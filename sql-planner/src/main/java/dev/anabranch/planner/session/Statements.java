@@ -32,6 +32,7 @@ import dev.anabranch.planner.statement.version.CreateRef;
 import dev.anabranch.planner.statement.version.DropRef;
 import dev.anabranch.planner.statement.version.RollbackTable;
 import dev.anabranch.planner.statement.version.RunChecks;
+import dev.anabranch.planner.statement.version.ShowDiff;
 import dev.anabranch.planner.statement.version.ShowLog;
 import dev.anabranch.planner.statement.version.ShowRefs;
 import dev.anabranch.planner.statement.version.Use;
@@ -119,6 +120,7 @@ final class Statements {
     } else if (syntax instanceof Show.Describe describe) {
       return new Describe(describe.table());
     }
-    throw SqlState.NOT_SUPPORTED.error("SHOW DIFF is not supported.");
+    Show.Diff diff = (Show.Diff) syntax;
+    return new ShowDiff(diff.from(), diff.to());
   }
 }

@@ -43,7 +43,7 @@ public final class ParquetFilesSource implements RowSource {
   }
 
   /** Finds the files that a path or glob names, on any object store, and reads their footers. */
-  public static RowSource open(String pattern, Settings settings, ScanCache cache) {
+  public static RowSource open(String pattern, Settings settings) {
     FileGlob glob = FileGlob.parse(pattern);
     Supplier<ObjectStore> stores = () -> ObjectStores.open(glob.folder(), settings);
     List<LooseFile> files = new ArrayList<>();

@@ -26,10 +26,7 @@ public final class Scans {
   }
 
   public static RowSource parquet(String pattern) {
-    Settings settings = new Settings("mem:", Map.of());
-    try (ScanCache cache = ScanCache.open(settings)) {
-      return ParquetFilesSource.open(pattern, settings, cache);
-    }
+    return ParquetFilesSource.open(pattern, new Settings("mem:", Map.of()));
   }
 
   public static ScanRequest request(List<Integer> fields, Pruning pruning, int batchRows) {
