@@ -1,6 +1,7 @@
 package dev.anabranch.storage.cache;
 
 import dev.anabranch.storage.parquet.Projection;
+import dev.anabranch.storage.parquet.RowGroup;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -46,6 +47,10 @@ public final class ColumnCache implements AutoCloseable {
 
   public synchronized long usedBytes() {
     return used;
+  }
+
+  public synchronized boolean contains(String file, RowGroup group, Projection column) {
+    return coldestFirst.containsKey(new Key(file, group.firstRow(), column));
   }
 
   synchronized boolean isOff() {

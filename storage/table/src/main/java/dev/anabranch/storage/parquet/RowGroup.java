@@ -7,8 +7,11 @@ import dev.anabranch.storage.parquet.decode.MalformedException;
 import dev.anabranch.storage.parquet.decode.PageDecoder;
 import dev.anabranch.storage.parquet.decode.StoredType;
 import dev.anabranch.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
@@ -76,6 +79,33 @@ public final class RowGroup {
 
   long size(int chunk) {
     return chunks.get(chunk).getTotal_compressed_size();
+  }
+
+  /** Where the columns' chunks lie, in order, with those at most {@code maxGap} apart joined. */
+  public List<ByteRange> ranges(List<Projection> columns, int maxGap) {
+    List<ByteRange> ranges = new ArrayList<>();
+    columns.stream()
+        .flatMap(this::chunkRanges)
+        .sorted(Comparator.comparingLong(ByteRange::start))
+        .forEachOrdered(
+            next -> {
+              ByteRange last = ranges.isEmpty() ? null : ranges.get(ranges.size() - 1);
+              if (last != null && next.start() - last.end() <= maxGap) {
+                ranges.set(
+                    ranges.size() - 1,
+                    new ByteRange(last.start(), Math.max(last.end(), next.end())));
+              } else {
+                ranges.add(next);
+              }
+            });
+    return ranges;
+  }
+
+  private Stream<ByteRange> chunkRanges(Projection column) {
+    ParquetField.Leaf leaf = column.source() == null ? null : column.source().leaf();
+    return leaf == null
+        ? column.children().stream().flatMap(this::chunkRanges)
+        : Stream.of(new ByteRange(start(leaf.chunk()), start(leaf.chunk()) + size(leaf.chunk())));
   }
 
   /** Roughly what a column takes as a vector. */

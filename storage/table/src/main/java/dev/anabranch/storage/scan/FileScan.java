@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts files into morsels of about a row group. Small files that follow each other share one. */
 final class FileScan implements Scan {
@@ -23,28 +24,31 @@ final class FileScan implements Scan {
   private static final int MAX_MORSEL_FILES = 16;
 
   /** Share {@code index} of {@code count} equal shares of a file's row groups. */
-  record Piece(ScanFile file, int index, int count) {}
+  record Piece(ScanFile file, int index, int count) {
+    long start(long total) {
+      return total * index / count;
+    }
+
+    long end(long total) {
+      return total * (index + 1) / count;
+    }
+  }
 
   private final List<List<Piece>> morsels = new ArrayList<>();
-  private final List<Field> columns;
-  private final RangeFilter filter;
-  private final ScanRequest request;
-  private final ColumnCache cache;
+  private final ScanJob job;
+  private final @Nullable ReadAhead readAhead;
   private final Runnable onClose;
 
-  /** The two fields after {@code columns} are a row's file and position. */
-  FileScan(
-      List<ScanFile> files,
-      List<Field> columns,
-      RangeFilter filter,
-      ScanRequest request,
-      ColumnCache cache,
-      Runnable onClose) {
-    this.columns = columns;
-    this.filter = filter;
-    this.request = request;
-    this.cache = cache;
+  /** {@code root} is the location of the store that holds the files. */
+  FileScan(List<ScanFile> files, ScanJob job, String root, Runnable onClose) {
+    this.job = job;
     this.onClose = onClose;
+    cut(files);
+    boolean ahead = ReadAhead.pays(root) && !job.storedFields().isEmpty();
+    this.readAhead = ahead ? new ReadAhead(morsels, job) : null;
+  }
+
+  private void cut(List<ScanFile> files) {
     long rows = SMALL_MORSEL_ROWS;
     for (ScanFile file : files) {
       int count = Math.max(1, file.rowGroups());
@@ -73,8 +77,8 @@ final class FileScan implements Scan {
             new Cancellation(),
             new ScanCounters());
     List<List<Piece>> whole = List.of(List.of(new Piece(file, 0, 1)));
-    try (Scan.Reader reader =
-        new FileScanReader(whole, columns, RangeFilter.KEEP_ALL, request, new ColumnCache(0))) {
+    ScanJob job = new ScanJob(request, columns.size(), RangeFilter.KEEP_ALL, new ColumnCache(0));
+    try (Scan.Reader reader = new FileScanReader(whole, job, null)) {
       reader.open(0);
       for (int rows = reader.advance(); rows > 0; rows = reader.advance()) {
         Vector[] vectors = new Vector[columns.size()];
@@ -95,11 +99,14 @@ final class FileScan implements Scan {
 
   @Override
   public Scan.Reader newReader() {
-    return new FileScanReader(morsels, columns, filter, request, cache);
+    return new FileScanReader(morsels, job, readAhead);
   }
 
   @Override
   public void close() {
+    if (readAhead != null) {
+      readAhead.close();
+    }
     onClose.run();
   }
 }

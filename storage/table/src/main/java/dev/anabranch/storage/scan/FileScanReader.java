@@ -3,38 +3,29 @@ package dev.anabranch.storage.scan;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.cache.CachingReader;
-import dev.anabranch.storage.cache.ColumnCache;
 import dev.anabranch.storage.parquet.ColumnReader;
 import dev.anabranch.storage.parquet.FileBytes;
-import dev.anabranch.storage.parquet.ParquetFooter;
-import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.parquet.RowGroup;
 import dev.anabranch.storage.scan.FileScan.Piece;
-import dev.anabranch.storage.scan.prune.RangeFilter;
-import dev.anabranch.storage.scan.prune.ValueRange;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanCounters;
 import dev.anabranch.storage.source.ScanCounters.Unit;
-import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.type.DataType;
-import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.roaringbitmap.RoaringBitmap;
 
 /** One thread's way through morsels, their files, their row groups and their batches. */
 final class FileScanReader implements Scan.Reader {
   private final List<List<Piece>> morsels;
-  private final int columnCount;
-  private final RangeFilter filter;
-  private final ScanRequest request;
+  private final ScanJob job;
+  private final @Nullable ReadAhead readAhead;
   private final ScanCounters counters;
-  private final List<Integer> storedFields;
   private final int[] slots;
+  private final boolean readsFiles;
   private final CachingReader parquet;
   private final RowCursor cursor;
   private final Vector fileNames = new Vector(DataType.VARCHAR);
@@ -42,64 +33,22 @@ final class FileScanReader implements Scan.Reader {
   private Iterator<Piece> pieces = Collections.emptyIterator();
   private Iterator<RowGroup> groups = Collections.emptyIterator();
   private List<ColumnReader> readers = List.of();
+  private @Nullable Piece piece;
   private @Nullable OpenFile current;
+  private @Nullable Vector fileName;
   private long groupBytes;
   private long bytesCounted;
 
-  /** A file that this thread is in. It stays open from one of its morsels to the next. */
-  private final class OpenFile {
-    final ScanFile file;
-    final FileBytes bytes;
-    final @Nullable RoaringBitmap wantedRows;
-    final Vector name;
-    private final @Nullable Projection[] projections = new Projection[columnCount];
-    private @Nullable ParquetFooter footer;
-
-    OpenFile(ScanFile file) {
-      this.file = file;
-      this.wantedRows = file.wantedRows();
-      this.name = Values.single(DataType.VARCHAR, file.location());
-      this.bytes = file.open();
-    }
-
-    ParquetFooter footer() {
-      if (footer == null) {
-        footer = file.footer(bytes);
-      }
-      return footer;
-    }
-
-    Projection projection(int column) {
-      Projection projection = projections[column];
-      if (projection == null) {
-        projection = file.project(footer(), column);
-        projections[column] = projection;
-      }
-      return projection;
-    }
-
-    boolean mayMatch(RowGroup group) {
-      return filter.mayMatch(
-          field ->
-              field < columnCount ? ValueRange.of(group, projection(field)) : ValueRange.UNKNOWN);
-    }
-  }
-
-  FileScanReader(
-      List<List<Piece>> morsels,
-      List<Field> columns,
-      RangeFilter filter,
-      ScanRequest request,
-      ColumnCache cache) {
+  FileScanReader(List<List<Piece>> morsels, ScanJob job, @Nullable ReadAhead readAhead) {
+    List<Integer> stored = job.storedFields();
     this.morsels = morsels;
-    this.columnCount = columns.size();
-    this.filter = filter;
-    this.request = request;
-    this.counters = request.counters();
-    this.storedFields = request.fields().stream().filter(field -> field < columns.size()).toList();
-    this.slots = request.fields().stream().mapToInt(storedFields::indexOf).toArray();
-    this.parquet = new CachingReader(cache, request.memory());
-    this.cursor = new RowCursor(request.batchRows());
+    this.job = job;
+    this.readAhead = readAhead;
+    this.counters = job.request().counters();
+    this.slots = job.request().fields().stream().mapToInt(stored::indexOf).toArray();
+    this.readsFiles = !stored.isEmpty();
+    this.parquet = new CachingReader(job.cache(), job.request().memory());
+    this.cursor = new RowCursor(job.request().batchRows());
   }
 
   @Override
@@ -107,6 +56,10 @@ final class FileScanReader implements Scan.Reader {
     pieces = morsels.get(morsel).iterator();
     groups = Collections.emptyIterator();
     cursor.close();
+    leavePiece();
+    if (readAhead != null) {
+      readAhead.reach(morsel);
+    }
   }
 
   @Override
@@ -114,7 +67,7 @@ final class FileScanReader implements Scan.Reader {
     int rows = cursor.advance();
     while (rows == 0) {
       countBytes();
-      request.cancellation().check();
+      job.request().cancellation().check();
       if (groups.hasNext()) {
         openRowGroup(requireNonNull(current), groups.next());
       } else if (pieces.hasNext()) {
@@ -127,59 +80,77 @@ final class FileScanReader implements Scan.Reader {
     return rows;
   }
 
-  private void openPiece(Piece piece) {
-    if (current == null || current.file != piece.file()) {
-      closeFile();
-      current = new OpenFile(piece.file());
+  /** A file stays open from one of its pieces to the next. */
+  private void openPiece(Piece next) {
+    leavePiece();
+    piece = next;
+    if (readAhead != null) {
+      readAhead.awaitPlan(next);
     }
-    if (storedFields.isEmpty()) {
-      // Counts and positions follow from the manifest, so the file stays shut.
-      long first = share(piece.file().rows(), piece.index(), piece);
-      long end = share(piece.file().rows(), piece.index() + 1, piece);
-      cursor.open(first, end - first, current.wantedRows);
+    if (current == null || current.file() != next.file()) {
+      closeFile();
+      current = new OpenFile(next.file(), job);
+    }
+    if (readsFiles) {
+      groups = current.rowGroups(next).iterator();
     } else {
-      List<RowGroup> all = current.footer().rowGroups();
-      int first = (int) share(all.size(), piece.index(), piece);
-      groups = all.subList(first, (int) share(all.size(), piece.index() + 1, piece)).iterator();
+      // Counts and positions follow from the manifest, so the file stays shut.
+      long rows = next.file().rows();
+      cursor.open(next.start(rows), next.end(rows) - next.start(rows), current.wantedRows());
     }
   }
 
-  private static long share(long total, int index, Piece piece) {
-    return total * index / piece.count();
+  private void leavePiece() {
+    if (readAhead != null && piece != null) {
+      readAhead.release(piece);
+    }
+    piece = null;
   }
 
   private void openRowGroup(OpenFile file, RowGroup group) {
     groupBytes = group.size();
-    if (file.mayMatch(group) && cursor.open(group.firstRow(), group.rows(), file.wantedRows)) {
+    if (file.wants(group)) {
       counters.addRead(Unit.ROW_GROUPS, 1);
-      readers =
-          parquet.open(file.bytes, group, storedFields.stream().map(file::projection).toList());
+      FileBytes bytes =
+          readAhead == null ? file.bytes() : readAhead.serve(requireNonNull(piece), file.bytes());
+      readers = parquet.open(bytes, group, file.projections());
+      cursor.open(group.firstRow(), group.rows(), file.wantedRows());
     } else {
       counters.addSkipped(Unit.ROW_GROUPS, 1);
-      cursor.close();
     }
   }
 
   @Override
   public Vector read(int column, int[] rows, int count) {
-    int field = request.fields().get(column);
-    if (field == columnCount) {
-      fileNames.setConstant(requireNonNull(current).name, count);
-      return fileNames;
+    int field = job.request().fields().get(column);
+    if (field == job.columnCount()) {
+      return fileNames(count);
     }
     int[] offsets = cursor.offsetsOf(rows, count);
-    if (field > columnCount) {
-      positions.reset(count);
-      long[] values = positions.longs();
-      long base = cursor.basePosition();
-      for (int i = 0; i < count; i++) {
-        values[i] = base + offsets[i];
-      }
-      return positions;
+    if (field > job.columnCount()) {
+      return positions(offsets, count);
     }
     return count == 0
         ? new Vector(requireNonNull(current).projection(field).type())
         : readers.get(slots[column]).read(cursor.base(), offsets, count);
+  }
+
+  private Vector fileNames(int count) {
+    if (fileName == null) {
+      fileName = Values.single(DataType.VARCHAR, requireNonNull(current).file().location());
+    }
+    fileNames.setConstant(fileName, count);
+    return fileNames;
+  }
+
+  private Vector positions(int[] offsets, int count) {
+    positions.reset(count);
+    long[] values = positions.longs();
+    long base = cursor.basePosition();
+    for (int i = 0; i < count; i++) {
+      values[i] = base + offsets[i];
+    }
+    return positions;
   }
 
   private void countBytes() {
@@ -193,14 +164,16 @@ final class FileScanReader implements Scan.Reader {
   private void closeFile() {
     OpenFile file = current;
     current = null;
+    fileName = null;
     if (file != null) {
-      file.bytes.close();
+      file.close();
     }
   }
 
   @Override
   public void close() {
     countBytes();
+    leavePiece();
     parquet.close();
     closeFile();
   }

@@ -114,10 +114,8 @@ public final class ParquetFilesSource implements RowSource {
     ObjectStore store = stores.get();
     return new FileScan(
         files.stream().map(file -> file.scanFile(store, columns)).toList(),
-        columns,
-        filter,
-        request,
-        new ColumnCache(0),
+        new ScanJob(request, columns.size(), filter, new ColumnCache(0)),
+        store.root(),
         store::close);
   }
 }

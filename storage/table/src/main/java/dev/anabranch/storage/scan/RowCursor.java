@@ -19,14 +19,13 @@ final class RowCursor {
     this.batchRows = batchRows;
   }
 
-  /** Starts on some rows of a file, and tells whether any is wanted. */
-  boolean open(long firstRow, long rows, @Nullable RoaringBitmap wantedRows) {
+  /** Starts on some rows of a file. */
+  void open(long firstRow, long rows, @Nullable RoaringBitmap wantedRows) {
     this.firstRow = firstRow;
     this.rows = rows;
     next = 0;
     wanted = null;
-    long count = wantedRows == null ? rows : wantedRows.rangeCardinality(firstRow, firstRow + rows);
-    if (wantedRows != null && count < rows) {
+    if (wantedRows != null && wantedRows.rangeCardinality(firstRow, firstRow + rows) < rows) {
       wanted = wantedRows.getIntIterator();
       wanted.advanceIfNeeded((int) firstRow);
       if (offsets.length == 0) {
@@ -34,7 +33,6 @@ final class RowCursor {
         picked = new int[batchRows];
       }
     }
-    return count > 0;
   }
 
   void close() {

@@ -40,6 +40,10 @@ public final class ScanCache implements AutoCloseable {
     return metadata;
   }
 
+  String location() {
+    return identity.location();
+  }
+
   ColumnCache columns() {
     return columns;
   }

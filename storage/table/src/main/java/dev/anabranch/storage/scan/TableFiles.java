@@ -57,6 +57,7 @@ final class TableFiles {
           "The file %s is in the format %s, which is not supported. Rewrite it as Parquet.",
           file.location(), file.format());
     }
+    // Threads that come to one file at once wait for the first to fetch its footer and deletes.
     return new ScanFile() {
       @Override
       public String location() {
@@ -82,7 +83,7 @@ final class TableFiles {
       }
 
       @Override
-      public ParquetFooter footer(FileBytes bytes) {
+      public synchronized ParquetFooter footer(FileBytes bytes) {
         return footerOf(file, bytes);
       }
 
@@ -94,7 +95,7 @@ final class TableFiles {
       }
 
       @Override
-      public @Nullable RoaringBitmap wantedRows() {
+      public synchronized @Nullable RoaringBitmap wantedRows() {
         return wantedRows.get();
       }
     };

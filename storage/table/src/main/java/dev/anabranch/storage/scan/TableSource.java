@@ -1,6 +1,5 @@
 package dev.anabranch.storage.scan;
 
-import dev.anabranch.storage.cache.ColumnCache;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.scan.manifest.DeleteIndex;
 import dev.anabranch.storage.scan.manifest.LiveFile;
@@ -47,7 +46,7 @@ public final class TableSource implements RowSource {
   private final List<Field> fields;
   private final Manifests manifests;
   private final TableFiles files;
-  private final ColumnCache cachedColumns;
+  private final ScanCache cache;
   private final DeletedRows deletedRows;
   private final TableEstimates estimates;
   private final Map<Integer, FieldEstimate> fieldEstimates = new ConcurrentHashMap<>();
@@ -72,7 +71,7 @@ public final class TableSource implements RowSource {
     this.fields = Stream.concat(columns.stream(), HIDDEN_FIELDS.stream()).toList();
     this.manifests = new Manifests(table, snapshot, cache.metadata());
     this.files = new TableFiles(table, manifests, cache.metadata());
-    this.cachedColumns = cache.columns();
+    this.cache = cache;
     this.deletedRows =
         new DeletedRows(
             files, new EqualityDeletes(table, files, cache.metadata()), cache.metadata());
@@ -188,6 +187,7 @@ public final class TableSource implements RowSource {
         parts
             .map(rows -> files.scanFile(rows.file(), schema.columns(), columns, rows.positions()))
             .toList();
-    return new FileScan(scanned, columns, filter, request, cachedColumns, () -> {});
+    ScanJob job = new ScanJob(request, columns.size(), filter, cache.columns());
+    return new FileScan(scanned, job, cache.location(), () -> {});
   }
 }

@@ -16,10 +16,10 @@ import dev.anabranch.storage.warehouse.TestWarehouses;
 import dev.anabranch.storage.write.DataFileSink;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
@@ -32,8 +32,12 @@ import org.apache.iceberg.parquet.Parquet;
 
 /** A table in memory with the columns c0, c1 and so on, whose store notes what is asked of it. */
 public final class TestTable implements AutoCloseable {
-  public final List<String> touched = new ArrayList<>();
+  public final List<String> touched = new CopyOnWriteArrayList<>();
   public final VersionedTable table;
+
+  /** Runs before each read of a data file. */
+  volatile Runnable beforeRead = () -> {};
+
   private final ScanCache cache;
 
   public TestTable(List<DataType> types) {
@@ -41,6 +45,11 @@ public final class TestTable implements AutoCloseable {
   }
 
   public TestTable(List<DataType> types, long cacheSize) {
+    this(types, cacheSize, "mem:");
+  }
+
+  /** Scans take the warehouse to be at a location that starts with {@code scheme}. */
+  TestTable(List<DataType> types, long cacheSize, String scheme) {
     this.table =
         TestWarehouses.in(new NotingStore())
             .tables()
@@ -51,7 +60,8 @@ public final class TestTable implements AutoCloseable {
                     .mapToObj(i -> ColumnSpec.of("c" + i, types.get(i)))
                     .toList());
     this.cache =
-        ScanCache.open(new Settings(table.location(), Map.of("cache_size", "" + cacheSize)));
+        ScanCache.open(
+            new Settings(scheme + table.location(), Map.of("cache_size", "" + cacheSize)));
   }
 
   public long cachedBytes() {
@@ -143,7 +153,13 @@ public final class TestTable implements AutoCloseable {
     @Override
     public Reader open(String key) {
       touched.add(key);
-      return super.open(key);
+      Reader reader = super.open(key);
+      return (position, target, offset, length) -> {
+        if (key.endsWith(".parquet")) {
+          beforeRead.run();
+        }
+        reader.readFully(position, target, offset, length);
+      };
     }
 
     @Override

@@ -1,0 +1,201 @@
+package dev.anabranch.storage.scan;
+
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.parquet.ByteRange;
+import dev.anabranch.storage.parquet.FileBytes;
+import dev.anabranch.storage.parquet.Projection;
+import dev.anabranch.storage.parquet.RowGroup;
+import dev.anabranch.storage.scan.FileScan.Piece;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hides a remote store's latency: fetches the footers, deletes and chunks of the next morsels, all
+ * at once, on threads that end with the scan. It only ever saves time. What it has no memory for,
+ * or fails to fetch, a reader fetches itself, and that is where errors surface.
+ */
+final class ReadAhead implements AutoCloseable {
+  private static final Pattern REMOTE = Pattern.compile("(?i)(?!file:|mem:)[a-z][a-z0-9+.-]+://");
+  private static final int MORSELS_AHEAD = 8;
+  private static final int THREADS = 16;
+  private static final long MAX_BYTES = 128 << 20;
+
+  /** About what could be transferred in the time that another request takes to start. */
+  private static final int MAX_GAP = 512 << 10;
+
+  private record Fetch(ByteRange range, Future<byte[]> bytes) {}
+
+  /** Guarded by the read-ahead. */
+  private static final class Work {
+    final List<Fetch> fetches = new ArrayList<>();
+    @Nullable Future<?> planned;
+  }
+
+  private final List<List<Piece>> morsels;
+  private final ScanJob job;
+  private final MemoryBudget.Reservation reservation;
+  private final Map<Piece, Work> started = new HashMap<>();
+  private final ExecutorService threads =
+      Executors.newFixedThreadPool(THREADS, ReadAhead::newThread);
+  private int nextMorsel;
+
+  ReadAhead(List<List<Piece>> morsels, ScanJob job) {
+    this.morsels = morsels;
+    this.job = job;
+    this.reservation = job.request().memory().reservation("reading ahead");
+  }
+
+  static boolean pays(String location) {
+    return REMOTE.matcher(location).lookingAt();
+  }
+
+  private static Thread newThread(Runnable work) {
+    Thread thread = new Thread(work, "anabranch-read-ahead");
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  /** A reader has come to this morsel. */
+  synchronized void reach(int morsel) {
+    int end = Math.min(morsels.size(), morsel + 1 + MORSELS_AHEAD);
+    for (; nextMorsel < end && !threads.isShutdown(); nextMorsel++) {
+      for (Piece piece : morsels.get(nextMorsel)) {
+        Work work = new Work();
+        started.put(piece, work);
+        work.planned = threads.submit(() -> plan(piece));
+      }
+    }
+  }
+
+  private void plan(Piece piece) {
+    try (OpenFile file = new OpenFile(piece.file(), job)) {
+      for (RowGroup group : file.rowGroups(piece)) {
+        if (file.wants(group)) {
+          List<Projection> uncached =
+              file.projections().stream()
+                  .filter(column -> !job.cache().contains(file.bytes().name(), group, column))
+                  .toList();
+          group.ranges(uncached, MAX_GAP).forEach(range -> start(piece, range));
+        }
+      }
+    }
+  }
+
+  private synchronized void start(Piece piece, ByteRange range) {
+    Work work = started.get(piece);
+    long total = reservation.bytes() + range.length();
+    if (work != null
+        && total <= Math.min(MAX_BYTES, job.request().memory().limit() / 8)
+        && reservation.tryResize(total)) {
+      work.fetches.add(new Fetch(range, threads.submit(() -> fetch(piece.file(), range))));
+    }
+  }
+
+  private static byte[] fetch(ScanFile file, ByteRange range) {
+    try (FileBytes source = file.open()) {
+      byte[] bytes = new byte[(int) range.length()];
+      source.read(range.start(), bytes, 0, bytes.length);
+      return bytes;
+    }
+  }
+
+  /** Returns once the piece's footer and deletes are cached, and its chunks are on their way. */
+  void awaitPlan(Piece piece) {
+    Future<?> planned;
+    synchronized (this) {
+      Work work = started.get(piece);
+      planned = work == null ? null : work.planned;
+    }
+    if (planned != null) {
+      await(planned);
+    }
+  }
+
+  /** The file, with reads served from what was fetched for this piece wherever that has them. */
+  FileBytes serve(Piece piece, FileBytes file) {
+    return new FileBytes() {
+      @Override
+      public String name() {
+        return file.name();
+      }
+
+      @Override
+      public long length() {
+        return file.length();
+      }
+
+      @Override
+      public void read(long position, byte[] buffer, int offset, int length) {
+        Fetch fetch = covering(piece, new ByteRange(position, position + length));
+        byte[] bytes = fetch == null ? null : await(fetch.bytes());
+        if (fetch == null || bytes == null) {
+          file.read(position, buffer, offset, length);
+        } else {
+          System.arraycopy(bytes, (int) (position - fetch.range().start()), buffer, offset, length);
+        }
+      }
+    };
+  }
+
+  private synchronized @Nullable Fetch covering(Piece piece, ByteRange range) {
+    Work work = started.get(piece);
+    return work == null
+        ? null
+        : work.fetches.stream()
+            .filter(fetch -> fetch.range().contains(range))
+            .findAny()
+            .orElse(null);
+  }
+
+  /** Null if the work failed or was dropped. */
+  private <T> @Nullable T await(Future<T> future) {
+    while (!threads.isShutdown()) {
+      try {
+        return future.get(50, TimeUnit.MILLISECONDS);
+      } catch (TimeoutException e) {
+        job.request().cancellation().check();
+      } catch (ExecutionException e) {
+        break;
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw SqlState.CANCELLED.error(e, "The statement's thread was interrupted.");
+      }
+    }
+    return null;
+  }
+
+  /** The reader is done with the piece. */
+  synchronized void release(Piece piece) {
+    Work work = started.remove(piece);
+    for (Fetch fetch : work == null ? List.<Fetch>of() : work.fetches) {
+      fetch.bytes().cancel(false);
+      reservation.resize(reservation.bytes() - fetch.range().length());
+    }
+  }
+
+  @Override
+  public void close() {
+    synchronized (this) {
+      threads.shutdownNow();
+      started.clear();
+      reservation.close();
+    }
+    try {
+      // A request that hangs must not hold up a cancel; its thread ends when the request does.
+      threads.awaitTermination(500, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

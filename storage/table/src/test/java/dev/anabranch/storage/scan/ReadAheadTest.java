@@ -1,0 +1,60 @@
+package dev.anabranch.storage.scan;
+
+import static dev.anabranch.storage.scan.TestTable.numbers;
+import static dev.anabranch.storage.warehouse.TestWarehouses.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.source.Pruning;
+import dev.anabranch.storage.source.ScanRequest;
+import dev.anabranch.storage.type.DataType;
+import java.util.List;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** A store in memory that scans take for a remote one. */
+class ReadAheadTest {
+  private final TestTable test = new TestTable(List.of(DataType.BIGINT), 1 << 20, "remote://");
+  private final AtomicInteger reads = new AtomicInteger();
+
+  @AfterEach
+  void close() {
+    test.close();
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void oneReaderHasAllWantedRowGroupsInFlightAtOnce() {
+    test.append(numbers(0, 2), numbers(2, 4), numbers(4, 6), numbers(6, 8));
+    Phaser allInFlight = new Phaser(3);
+    test.beforeRead =
+        () -> {
+          if (reads.incrementAndGet() > 1) {
+            allInFlight.arriveAndAwaitAdvance();
+          }
+        };
+    ScanRequest request =
+        Scans.request(List.of(0), new Pruning.Compare(0, Pruning.Operator.GREATER, 1L), 9);
+    assertThat(Scans.rows(test.source(), request)).isEqualTo(numbers(2, 8));
+    assertThat(reads).as("the footer and three row groups").hasValue(4);
+    assertThat(request.memory().used()).isZero();
+
+    assertThat(Scans.rows(test.source(), request)).isEqualTo(numbers(2, 8));
+    assertThat(reads).as("nothing that is cached").hasValue(4);
+  }
+
+  @Test
+  void aFailureReachesTheReader() {
+    test.append(numbers(0, 2), numbers(2, 4));
+    test.beforeRead =
+        () -> {
+          if (reads.incrementAndGet() > 1) {
+            throw SqlState.IO_ERROR.error("The store is down.");
+          }
+        };
+    assertFails(SqlState.IO_ERROR, "The store is down.", () -> Scans.rows(test.source()));
+  }
+}
