@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param table the table's id
  * @param predicate for an overwrite, the SQL of its range; null means the whole table
- * @param before for a rewrite, the manifest list that it started from
- * @param after for a rewrite, the manifest list that it made
+ * @param before for a rewrite or a replay, the manifest list that it started from, if any
+ * @param after for a rewrite or a replay, the manifest list that it made
  */
 public record TableChange(
     String table,
@@ -28,7 +28,9 @@ public record TableChange(
     TRUNCATE,
     OVERWRITE,
     /** The same rows moved to other files. */
-    REWRITE
+    REWRITE,
+    /** Rows were written on an older head and then carried over. These are all that it wrote. */
+    REPLAY
   }
 
   public static TableChange of(String table, Kind kind) {

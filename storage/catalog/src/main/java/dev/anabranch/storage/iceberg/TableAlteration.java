@@ -1,8 +1,6 @@
 package dev.anabranch.storage.iceberg;
 
-import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.log.SharedIds;
 import dev.anabranch.storage.metadata.Constraint;
@@ -17,8 +15,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
@@ -66,30 +62,10 @@ public final class TableAlteration {
   public void dropColumn(String name) {
     NestedField column = table.column(name);
     TableShape shape = table.shape();
-    if (partitionsBy(table.spec(), column)) {
-      throw inUse(column, "the table is partitioned by it. Drop the partition field first");
-    }
-    Snapshot snapshot = table.currentSnapshot();
-    if (snapshot != null
-        && snapshot.allManifests(table.io()).stream()
-            .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
-            .map(manifest -> requireNonNull(table.specs().get(manifest.partitionSpecId())))
-            .anyMatch(spec -> partitionsBy(spec, column))) {
-      throw inUse(column, "older files are still partitioned by it. Run OPTIMIZE TABLE first");
-    }
     TableShape rest = shape.withColumns(minus(shape.columns(), column::equals));
     table.reshape(
         rest.withSortOrder(minus(shape.sortOrder(), key -> key.sourceId() == column.fieldId()))
             .withDefinition(shape.definition().retaining(rest.fieldIds())));
-  }
-
-  private static boolean partitionsBy(PartitionSpec spec, NestedField column) {
-    return spec.fields().stream().anyMatch(field -> field.sourceId() == column.fieldId());
-  }
-
-  private AnabranchException inUse(NestedField column, String reason) {
-    return SqlState.DEPENDENT_OBJECTS.error(
-        "The column '%s' of %s cannot be dropped: %s.", column.name(), table.name(), reason);
   }
 
   public void renameColumn(String name, String newName) {

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.iceberg;
 
+import java.util.function.Consumer;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.io.LocationProvider;
@@ -8,14 +9,21 @@ import org.apache.iceberg.io.LocationProvider;
  * Names a table's new files. Each name starts with the log number at which its writer began, which
  * tells an abandoned file from one that is still on its way, with no clock.
  */
-record TableFiles(String location, long began) implements LocationProvider {
+record TableFiles(String location, long began, Consumer<String> onNamed)
+    implements LocationProvider {
   String newMetadataLocation(String name) {
-    return location + "/metadata/" + began + "-" + name;
+    return newLocation("/metadata/", name);
   }
 
   @Override
   public String newDataLocation(String name) {
-    return location + "/data/" + began + "-" + name;
+    return newLocation("/data/", name);
+  }
+
+  private String newLocation(String folder, String name) {
+    String named = location + folder + began + "-" + name;
+    onNamed.accept(named);
+    return named;
   }
 
   /** Partition values are users' text, so they stay out of paths. Manifests hold them. */

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.iceberg;
 
+import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.log.SharedIds;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Types.NestedField;
 
@@ -17,19 +19,36 @@ public final class Tables {
   /** The most columns that a table may have. */
   public static final int MAX_COLUMNS = 10_000;
 
+  private final ScratchRouter router;
   private final WarehouseIo io;
   private final MetadataFiles metadataFiles;
   private final SharedIds ids;
 
   public Tables(ObjectStore store, String warehouseId, SharedIds ids) {
-    this.io = new WarehouseIo(store, warehouseId);
-    this.metadataFiles = new MetadataFiles(store, io);
+    this.router = new ScratchRouter(store);
+    this.io = new WarehouseIo(router, warehouseId);
+    this.metadataFiles = new MetadataFiles(router, io);
     this.ids = ids;
   }
 
   /** A private, editable view of the table in this state. Its metadata is cached. */
   public VersionedTable load(TableEntry entry) {
-    return open(entry, metadataFiles.read(entry.metadata()));
+    return load(entry, entry.id(), location -> {});
+  }
+
+  VersionedTable load(TableEntry entry, String folder, Consumer<String> onNewFile) {
+    return open(entry, metadataFiles.read(entry.metadata()), folder, onNewFile);
+  }
+
+  /** For changes that may be committed. */
+  public Workspace newWorkspace() {
+    return new Workspace(this, "", locations -> locations.forEach(io::deleteFile));
+  }
+
+  /** For changes that are never committed: their files stay out of the warehouse. */
+  public Workspace newScratchWorkspace(Settings settings) {
+    String folder = router.mount(settings);
+    return new Workspace(this, folder + "/", locations -> router.unmount(folder));
   }
 
   /**
@@ -51,11 +70,13 @@ public final class Tables {
     TableShape shape =
         new TableShape(declared, List.of(), List.of(), TableSettings.DEFAULTS, definition);
     TableMetadata metadata = shape.toNewMetadata(id, io.locationOfTable(id), name);
-    return open(new TableEntry(schema, name, id, "", definition, List.of()), metadata);
+    return open(
+        new TableEntry(schema, name, id, "", definition, List.of()), metadata, id, location -> {});
   }
 
-  private VersionedTable open(TableEntry entry, TableMetadata metadata) {
-    TableFiles files = new TableFiles(io.locationOfTable(entry.id()), ids.position());
+  private VersionedTable open(
+      TableEntry entry, TableMetadata metadata, String folder, Consumer<String> onNewFile) {
+    TableFiles files = new TableFiles(io.locationOfTable(folder), ids.position(), onNewFile);
     StagedOperations operations = new StagedOperations(io, files, entry.id(), metadata);
     return new VersionedTable(entry, operations, metadataFiles, ids);
   }

@@ -1,9 +1,12 @@
 package dev.anabranch.storage.iceberg;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
 import dev.anabranch.storage.log.SharedIds;
@@ -13,17 +16,25 @@ import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DeleteFiles;
 import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.RewriteManifests;
 import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableScan;
@@ -126,6 +137,10 @@ public final class VersionedTable extends BaseTable {
     if (shape.equals(before)) {
       return;
     }
+    Set<Integer> kept = shape.fieldIds();
+    before.columns().stream()
+        .filter(column -> !kept.contains(column.fieldId()))
+        .forEach(column -> checkDroppable(column, shape));
     TableMetadata current = operations.current();
     operations.replace(
         isNew() && current.currentSnapshot() == null
@@ -133,8 +148,65 @@ public final class VersionedTable extends BaseTable {
             : shape.applyTo(current, name()));
     definition = shape.definition();
     droppedFieldIds.addAll(before.fieldIds());
-    droppedFieldIds.removeAll(shape.fieldIds());
+    droppedFieldIds.removeAll(kept);
     operations.note(TableChange.of(entry.id(), TableChange.Kind.DEFINE));
+  }
+
+  /** Iceberg cannot read a manifest whose partition values come from a column that is gone. */
+  private void checkDroppable(NestedField column, TableShape shape) {
+    Predicate<List<TableShape.Partition>> usesColumn =
+        fields -> fields.stream().anyMatch(field -> field.sourceId() == column.fieldId());
+    if (usesColumn.test(shape.partitioning())) {
+      throw inUse(column, "the table is partitioned by it. Drop the partition field first");
+    }
+    Snapshot snapshot = currentSnapshot();
+    if (snapshot != null
+        && snapshot.allManifests(io()).stream()
+            .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
+            .map(manifest -> requireNonNull(specs().get(manifest.partitionSpecId())))
+            .map(TableShape::partitioningOf)
+            .anyMatch(usesColumn)) {
+      throw inUse(column, "older files are still partitioned by it. Run OPTIMIZE TABLE first");
+    }
+  }
+
+  private AnabranchException inUse(NestedField column, String reason) {
+    return SqlState.DEPENDENT_OBJECTS.error(
+        "The column '%s' of %s cannot be dropped: %s.", column.name(), name(), reason);
+  }
+
+  /**
+   * This table's spec with the fields of another branch's, added if need be. There is none if a
+   * field's column is gone here, or its name is taken.
+   */
+  public Optional<PartitionSpec> adopt(PartitionSpec foreign) {
+    Function<PartitionSpec, List<Integer>> ids =
+        spec -> spec.fields().stream().map(PartitionField::fieldId).toList();
+    Supplier<Optional<PartitionSpec>> known =
+        () ->
+            specs().values().stream()
+                .filter(s -> ids.apply(s).equals(ids.apply(foreign)))
+                .findAny();
+    if (foreign.fields().stream().anyMatch(field -> schema().findField(field.sourceId()) == null)) {
+      return Optional.empty();
+    }
+    if (known.get().isEmpty()) {
+      try {
+        PartitionSpec spec = TableShape.specOf(TableShape.partitioningOf(foreign), schema());
+        operations.replace(
+            TableMetadata.buildFrom(operations.current()).addPartitionSpec(spec).build());
+      } catch (IllegalArgumentException e) {
+        return Optional.empty();
+      }
+    }
+    return known.get();
+  }
+
+  /** Stands in for a snapshot that the metadata may no longer keep, enough to read its files. */
+  public Snapshot snapshotOf(String manifestList) {
+    Map<String, Object> snapshot =
+        Map.of("snapshot-id", 0, "timestamp-ms", 0, "manifest-list", manifestList);
+    return SnapshotParser.fromJson(new String(Json.write(snapshot), UTF_8));
   }
 
   /** Whether no catalog state holds it yet, so that no other branch can have it. */

@@ -13,6 +13,11 @@ public abstract class ForwardingStore implements ObjectStore {
     this.target = target;
   }
 
+  /** The store that holds this key. */
+  protected ObjectStore storeOf(String key) {
+    return target;
+  }
+
   @Override
   public String root() {
     return target.root();
@@ -20,32 +25,32 @@ public abstract class ForwardingStore implements ObjectStore {
 
   @Override
   public Optional<byte[]> find(String key) {
-    return target.find(key);
+    return storeOf(key).find(key);
   }
 
   @Override
   public OptionalLong size(String key) {
-    return target.size(key);
+    return storeOf(key).size(key);
   }
 
   @Override
   public Reader open(String key) {
-    return target.open(key);
+    return storeOf(key).open(key);
   }
 
   @Override
   public OutputStream create(String key) {
-    return target.create(key);
+    return storeOf(key).create(key);
   }
 
   @Override
   public void put(String key, byte[] content) {
-    target.put(key, content);
+    storeOf(key).put(key, content);
   }
 
   @Override
   public boolean createIfAbsent(String key, byte[] content) {
-    return target.createIfAbsent(key, content);
+    return storeOf(key).createIfAbsent(key, content);
   }
 
   @Override
@@ -55,7 +60,7 @@ public abstract class ForwardingStore implements ObjectStore {
 
   @Override
   public void delete(String key) {
-    target.delete(key);
+    storeOf(key).delete(key);
   }
 
   @Override

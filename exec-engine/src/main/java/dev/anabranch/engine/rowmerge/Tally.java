@@ -1,0 +1,124 @@
+package dev.anabranch.engine.rowmerge;
+
+import dev.anabranch.engine.expression.Functions;
+import dev.anabranch.engine.plan.AggregateCall;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.plan.WindowCall;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Rows as a bag: one row for each distinct value, with counts of how often it came and went.
+ *
+ * @param identity the values, and then what else tells rows apart
+ */
+public record Tally(Plan plan, List<Column> identity, List<Column> counts) {
+  /** Each of these rows adds {@code weight} to one of the counts. */
+  public record Term(Plan rows, List<Column> values, int count, int weight) {
+    public static Term of(RowSource source, int count, int weight) {
+      LocatedRows rows = LocatedRows.of(source);
+      return new Term(rows.plan(), rows.values(), count, weight);
+    }
+  }
+
+  public static Tally of(List<Term> terms) {
+    int counters = terms.stream().mapToInt(Term::count).max().orElseThrow() + 1;
+    List<Plan> weighted = new ArrayList<>();
+    for (Term term : terms) {
+      List<Expr> values = Cells.identity(term.values());
+      for (int count = 0; count < counters; count++) {
+        values.add(new Expr.Literal(count == term.count() ? term.weight() : 0, DataType.INT));
+      }
+      weighted.add(Cells.select(term.rows(), values));
+    }
+    Plan all = Cells.union(weighted);
+    int width = all.columns().size() - counters;
+    List<AggregateCall> sums =
+        all.columns().stream()
+            .skip(width)
+            .map(weight -> AggregateCall.of(new Column("count", DataType.BIGINT), "sum", weight))
+            .toList();
+    List<Column> identity = all.columns().subList(0, width);
+    return new Tally(
+        new Plan.Aggregate(all, identity, sums),
+        identity,
+        sums.stream().map(AggregateCall::output).toList());
+  }
+
+  /** The rows whose number changed, and by how much. Rows that only moved cancel out. */
+  public static Tally net(RowSource removed, RowSource added) {
+    Tally all = of(List.of(Term.of(removed, 0, -1), Term.of(added, 0, 1)));
+    return all.where(all.compare(0, "<>"));
+  }
+
+  /** Compares one of the counts with zero. */
+  public Expr compare(int count, String operator) {
+    return Exprs.test(operator, counts.get(count), Cells.bigint(0));
+  }
+
+  public Tally where(Expr condition) {
+    return new Tally(new Plan.Filter(plan, condition), identity, counts);
+  }
+
+  /** One row, that says for each condition how many distinct values meet it. */
+  public Plan countWhere(List<Expr> conditions) {
+    Plan flags = Cells.select(plan, conditions);
+    List<AggregateCall> calls = new ArrayList<>();
+    for (Column flag : flags.columns()) {
+      Column count = new Column("count", DataType.BIGINT);
+      calls.add(new AggregateCall(count, "count", List.of(), false, flag, List.of()));
+    }
+    return new Plan.Aggregate(flags, List.of(), calls);
+  }
+
+  /** The values of those of {@code rows} that this tally has. */
+  public Plan matching(LocatedRows rows) {
+    Plan stored = Cells.select(rows.plan(), Cells.identity(rows.values()));
+    Plan matched = Cells.join(Plan.JoinKind.SEMI, stored, stored.columns(), plan, identity);
+    return Plan.Project.keep(matched, stored.columns().subList(0, rows.values().size()));
+  }
+
+  /**
+   * Which stored rows carry out a {@link #net} change: the file and position of one of {@code
+   * removable} to remove, or those of one of {@code added} to take.
+   */
+  public Plan edits(List<RowSource> removable, RowSource added) {
+    Plan all =
+        Cells.union(
+            List.of(signed(LocatedRows.of(removable), -1), signed(LocatedRows.of(added), 1)));
+    List<Column> key = all.columns().subList(0, identity.size());
+    Column file = all.columns().get(key.size());
+    Column position = all.columns().get(key.size() + 1);
+    Column sign = all.columns().get(key.size() + 2);
+    Expr wanted = Functions.call("*", sign, counts.get(0));
+    Plan eligible =
+        new Plan.Filter(
+            Cells.join(Plan.JoinKind.INNER, all, key, plan, identity),
+            Exprs.test(">", wanted, Cells.bigint(0)));
+    Column copy = new Column("copy", DataType.BIGINT);
+    WindowCall numbering =
+        new WindowCall(AggregateCall.of(copy, "row_number"), WindowCall.Frame.DEFAULT, false);
+    Plan chosen =
+        new Plan.Filter(
+            new Plan.Window(eligible, key, List.of(), List.of(numbering)),
+            Exprs.test("<=", copy, wanted));
+    return Cells.select(
+        chosen,
+        List.of(
+            Cells.onlyIf(compare(0, "<"), file),
+            position,
+            Cells.onlyIf(compare(0, ">"), file),
+            position));
+  }
+
+  private static Plan signed(LocatedRows rows, int sign) {
+    List<Expr> identity = Cells.identity(rows.values());
+    return Cells.select(
+        rows.plan(), Cells.concat(identity, rows.file(), rows.position(), Cells.bigint(sign)));
+  }
+}
