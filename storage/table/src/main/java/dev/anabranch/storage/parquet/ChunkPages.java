@@ -10,6 +10,8 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
@@ -26,6 +28,7 @@ final class ChunkPages {
 
   private final FileWindow window;
   private final ColumnMetaData chunk;
+  private final boolean sealed;
   private final long end;
   private final Queue<Page> found = new ArrayDeque<>();
   private long position;
@@ -34,6 +37,7 @@ final class ChunkPages {
   ChunkPages(FileWindow window, RowGroup group, int index) {
     this.window = window;
     this.chunk = group.chunk(index);
+    this.sealed = group.isSealed();
     this.position = group.start(index);
     this.end = position + group.size(index);
     this.entriesLeft = chunk.getNum_values();
@@ -69,11 +73,26 @@ final class ChunkPages {
           default -> 0;
         };
     check(entries >= 0 && entries <= entriesLeft, "a page miscounts its values");
+    check(!sealed || fitsFooter(header), "a page header contradicts the footer");
     if (entries > 0 || header.getType() == PageType.DICTIONARY_PAGE) {
       found.add(new Page(header, position, entries));
     }
     position += size;
     entriesLeft -= entries;
+  }
+
+  /** With the counts, this covers all that a header says and no checksum protects. */
+  private boolean fitsFooter(PageHeader header) {
+    DataPageHeader data = header.getData_page_header();
+    return header.isSetCrc()
+        && (data == null
+            || (data.getDefinition_level_encoding() == Encoding.RLE
+                && data.getRepetition_level_encoding() == Encoding.RLE
+                && chunk.getEncoding_stats().stream()
+                    .anyMatch(
+                        pages ->
+                            pages.getPage_type() == header.getType()
+                                && pages.getEncoding() == data.getEncoding())));
   }
 
   private PageHeader readHeader() {

@@ -50,12 +50,14 @@ public record ParquetFooter(
       throw SqlState.LIMIT_EXCEEDED.error(
           "The footer of the Parquet file %s is over the limit of 256 MB.", file.name());
     }
-    if (size + TRAILER > tail.length) {
-      tail = tail(file, size + TRAILER);
+    int needed = (int) Math.min(file.length(), FooterSeal.SIZE + size + TRAILER);
+    if (needed > tail.length) {
+      tail = tail(file, needed);
     }
+    int start = tail.length - TRAILER - size;
+    boolean sealed = FooterSeal.verify(tail, start, size);
     FileMetaData metadata =
-        Util.readFileMetaData(
-            new ByteArrayInputStream(tail, tail.length - TRAILER - size, size), size);
+        Util.readFileMetaData(new ByteArrayInputStream(tail, start, size), size);
     if (metadata.isSetEncryption_algorithm()) {
       throw encrypted(file);
     }
@@ -70,7 +72,7 @@ public record ParquetFooter(
             "A row group of the Parquet file %s is over the limit of 2^31 rows.", file.name());
       }
       if (group.getNum_rows() > 0) {
-        groups.add(new RowGroup(metadata, group, rows, file.length() - TRAILER - size));
+        groups.add(new RowGroup(metadata, group, rows, file.length() - TRAILER - size, sealed));
         rows += group.getNum_rows();
       }
     }

@@ -36,9 +36,15 @@ public final class RowGroup {
   private final List<ColumnMetaData> chunks;
   private final long firstRow;
   private final int rows;
+  private final boolean sealed;
 
   RowGroup(
-      FileMetaData file, org.apache.parquet.format.RowGroup group, long firstRow, long dataEnd) {
+      FileMetaData file,
+      org.apache.parquet.format.RowGroup group,
+      long firstRow,
+      long dataEnd,
+      boolean sealed) {
+    this.sealed = sealed;
     this.file = file;
     this.chunks = group.getColumns().stream().map(ColumnChunk::getMeta_data).toList();
     this.firstRow = firstRow;
@@ -65,6 +71,11 @@ public final class RowGroup {
   /** The bytes of all chunks. */
   public long size() {
     return chunks.stream().mapToLong(ColumnMetaData::getTotal_compressed_size).sum();
+  }
+
+  /** Whether we wrote the file, so that the footer is known to be true. */
+  boolean isSealed() {
+    return sealed;
   }
 
   ColumnMetaData chunk(int chunk) {
