@@ -54,7 +54,9 @@ final class FilterPushdown {
     } else if (plan instanceof Plan.UnionAll union) {
       return pushInto(union, conditions);
     } else if (plan instanceof Plan.Share share) {
-      return new Plan.Share(share.id(), apply(share.definition()), push(share.body(), conditions));
+      Plan body = push(share.body(), conditions);
+      return new Plan.Share(
+          share.id(), push(share.definition(), SharedFilters.wantedBy(body, share)), body);
     } else if (plan instanceof Plan.Aggregate aggregate && !aggregate.keys().isEmpty()) {
       return pushThrough(aggregate, aggregate.keys(), conditions);
     } else if (plan instanceof Plan.Window window) {
