@@ -73,19 +73,14 @@ public final class TableConstraints {
     return new RowCheck(table, columns, rules, context.evaluation());
   }
 
-  /** Checks rows that the table, in its present state, already holds. */
-  public void checkArrived(Plan rows) {
-    checkRows(rows);
-    UniqueKey.allOf(table).forEach(key -> new KeyCheck(key, table, context).verify(rows));
-  }
-
   /** Checks every row, as after a new constraint. */
   public void checkTable() {
     checkRows(TableRows.scan(table, context));
     UniqueKey.allOf(table).forEach(key -> new KeyCheck(key, table, context).verifyTable());
   }
 
-  private void checkRows(Plan rows) {
+  /** Checks {@code NOT NULL} and {@code CHECK} in some rows. */
+  public void checkRows(Plan rows) {
     if (rules.isEmpty() && table.schema().columns().stream().allMatch(c -> c.isOptional())) {
       return;
     }

@@ -54,7 +54,7 @@ public final class TableRows {
   }
 
   /** A row as {@code (a, b)=(1, x)}. */
-  static String describe(
+  public static String describe(
       List<Column> columns, Vector[] values, int row, EvaluationContext context) {
     return columns.stream().map(Column::name).collect(joining(", ", "(", ")="))
         + IntStream.range(0, columns.size())

@@ -115,6 +115,21 @@ public final class IcebergTypes {
     return converted;
   }
 
+  /** Whether a column can change from {@code narrow} to {@code wide} with no file rewritten. */
+  public static boolean holdsAllOf(DataType wide, DataType narrow) {
+    if (wide.kind() != narrow.kind()) {
+      return (narrow.kind() == TypeKind.INT && wide.kind() == TypeKind.BIGINT)
+          || (narrow.kind() == TypeKind.REAL && wide.kind() == TypeKind.DOUBLE);
+    }
+    return switch (wide.kind()) {
+      case DECIMAL -> wide.scale() == narrow.scale() && wide.precision() >= narrow.precision();
+      case VARCHAR, VARBINARY ->
+          wide.precision() == 0
+              || (narrow.precision() != 0 && wide.precision() >= narrow.precision());
+      default -> wide.equals(narrow);
+    };
+  }
+
   /** The definition, with the lengths that {@code type} declares for the field and its parts. */
   static TableDefinition withLengths(TableDefinition definition, NestedField field, DataType type) {
     if (type.kind() == TypeKind.VARCHAR || type.kind() == TypeKind.VARBINARY) {

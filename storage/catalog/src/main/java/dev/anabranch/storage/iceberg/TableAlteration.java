@@ -1,6 +1,5 @@
 package dev.anabranch.storage.iceberg;
 
-
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.log.SharedIds;
 import dev.anabranch.storage.metadata.Constraint;
@@ -17,7 +16,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -79,19 +77,13 @@ public final class TableAlteration {
     if (old.equals(type)) {
       return;
     }
-    Type wider = IcebergTypes.toIceberg(type, new AtomicInteger()::incrementAndGet);
-    boolean shortened =
-        old.kind() == type.kind()
-            && type.precision() != 0
-            && (old.precision() == 0 || old.precision() > type.precision());
-    if (shortened
-        || !wider.isPrimitiveType()
-        || !TypeUtil.isPromotionAllowed(column.type(), wider.asPrimitiveType())) {
+    if (!IcebergTypes.holdsAllOf(type, old)) {
       throw SqlState.NOT_SUPPORTED.error(
           "The column '%s' of %s cannot change from %s to %s. A type can only widen: INT to BIGINT,"
               + " REAL to DOUBLE, more digits or a greater length. Add a column and copy the values.",
           column.name(), table.name(), old, type);
     }
+    Type wider = IcebergTypes.toIceberg(type, new AtomicInteger()::incrementAndGet);
     NestedField changed = NestedField.from(column).ofType(wider).build();
     table.reshape(
         replacing(changed)

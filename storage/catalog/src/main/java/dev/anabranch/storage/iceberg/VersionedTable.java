@@ -214,12 +214,23 @@ public final class VersionedTable extends BaseTable {
     return entry.metadata().isEmpty();
   }
 
-  boolean hasHad(int fieldId) {
+  /** Whether the table has, or has dropped, a field with this id. */
+  public boolean hasHad(int fieldId) {
     return droppedFieldIds.contains(fieldId) || schema().findField(fieldId) != null;
   }
 
-  /** The state with this table in it as it is now. Writes a metadata file, if anything changed. */
+  /** The state with this table in it as it is now, and with a note of what was done to it. */
   public CatalogState saveTo(CatalogState state) {
+    return state.with(save()).recording(takeChanges());
+  }
+
+  /** What was done to the table since the last call. */
+  public List<TableChange> takeChanges() {
+    return operations.takeChanges();
+  }
+
+  /** The entry for the table as it is now. Writes a metadata file, if anything changed. */
+  public TableEntry save() {
     TableMetadata current = operations.current();
     String metadata = entry.metadata();
     if (current.metadataFileLocation() == null) {
@@ -234,7 +245,7 @@ public final class VersionedTable extends BaseTable {
             metadata,
             definition,
             List.copyOf(droppedFieldIds));
-    return state.with(entry).recording(operations.takeChanges());
+    return entry;
   }
 
   @Override

@@ -20,7 +20,7 @@ public final class DeletedRows {
   private long countedBytes;
   private long uncountedPositions;
 
-  DeletedRows(MemoryBudget.Reservation reservation) {
+  public DeletedRows(MemoryBudget.Reservation reservation) {
     this.reservation = reservation;
   }
 
@@ -82,7 +82,8 @@ public final class DeletedRows {
     }
   }
 
-  synchronized Map<String, RoaringBitmap> byFile() {
+  /** The positions themselves, which the caller may change while no one adds rows. */
+  public synchronized Map<String, RoaringBitmap> byFile() {
     return positionsByFile;
   }
 }

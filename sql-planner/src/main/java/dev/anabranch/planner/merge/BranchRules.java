@@ -1,0 +1,102 @@
+package dev.anabranch.planner.merge;
+
+import dev.anabranch.planner.context.StatementContext;
+import dev.anabranch.planner.merge.table.Conflict;
+import dev.anabranch.planner.merge.table.Sides;
+import dev.anabranch.planner.merge.table.TableMerge;
+import dev.anabranch.planner.merge.table.TableVersions;
+import dev.anabranch.planner.parse.Versioning.Policy;
+import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.Workspace;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.TableEntry;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules of a merge, a pick and a revert: what counts is the state that each side has reached.
+ */
+final class BranchRules implements MergeRules {
+  private final Function<Sides<CatalogEntry>, Policy> policies;
+  private final Objections objections;
+  private final Workspace workspace;
+  private final StatementContext context;
+  private final Tables tables;
+
+  BranchRules(
+      Function<Sides<CatalogEntry>, Policy> policies,
+      Objections objections,
+      Workspace workspace,
+      StatementContext context) {
+    this.policies = policies;
+    this.objections = objections;
+    this.workspace = workspace;
+    this.context = context;
+    this.tables = context.warehouse().tables();
+  }
+
+  @Override
+  public Policy policy(Sides<CatalogEntry> object) {
+    return policies.apply(object);
+  }
+
+  @Override
+  public Resolution resolve(Sides<CatalogEntry> object) {
+    if (!object.present().allMatch(TableEntry.class::isInstance)
+        || (object.ours() == null && object.theirs() == null)) {
+      return Resolution.of(object.merged("it"));
+    }
+    if (object.present().anyMatch(MergeBase::isInDoubt)) {
+      if (alike(object.ours(), object.theirs())) {
+        return Resolution.of(object.ours());
+      }
+      throw new Conflict("earlier merges settled a conflict in it, and the two sides now differ");
+    }
+    if (object.base() == null) {
+      return Resolution.of(
+          alike(object.ours(), object.theirs()) ? object.ours() : object.merged("it"));
+    }
+    if (object.ours() == null || object.theirs() == null) {
+      return whicheverChanged(object).orElseGet(() -> Resolution.of(object.merged("it")));
+    }
+    return mergeTable(object);
+  }
+
+  private Resolution mergeTable(Sides<CatalogEntry> object) {
+    TableVersions versions = TableVersions.load(object, tables);
+    TableEntry ours = versions.ours().entry();
+    if (ours.equals(object.theirs())
+        && (ours.definition().primaryKey().isPresent()
+            || objections.arrivingTwice(ours).isEmpty())) {
+      return Resolution.of(ours);
+    }
+    TableMerge merge;
+    try {
+      merge = new TableMerge(versions, workspace, context);
+    } catch (Conflict conflict) {
+      return whicheverChanged(object).orElseThrow(() -> conflict);
+    }
+    VersionedTable merged = merge.mergeRows(policy(object), () -> objections.to(versions));
+    return new Resolution(merged.save(), merged.takeChanges());
+  }
+
+  /** Rewriting files is no change, so a side that did nothing else gives way. */
+  private Optional<Resolution> whicheverChanged(Sides<CatalogEntry> object) {
+    if (alike(object.base(), object.theirs())) {
+      return Optional.of(Resolution.of(object.ours()));
+    }
+    return alike(object.base(), object.ours())
+        ? Optional.of(Resolution.of(object.theirs()))
+        : Optional.empty();
+  }
+
+  private boolean alike(@Nullable CatalogEntry left, @Nullable CatalogEntry right) {
+    return left instanceof TableEntry one
+        && right instanceof TableEntry other
+        && !MergeBase.isInDoubt(one)
+        && !MergeBase.isInDoubt(other)
+        && TableVersions.alike(tables.load(one), tables.load(other), context);
+  }
+}

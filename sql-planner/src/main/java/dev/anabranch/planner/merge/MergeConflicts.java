@@ -1,0 +1,66 @@
+package dev.anabranch.planner.merge;
+
+import dev.anabranch.planner.context.StatementContext;
+import dev.anabranch.planner.merge.table.Conflict;
+import dev.anabranch.planner.merge.table.ConflictRows;
+import dev.anabranch.planner.merge.table.Sides;
+import dev.anabranch.planner.merge.table.TableVersions;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.iceberg.Workspace;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.version.History;
+import dev.anabranch.storage.version.VersionStore;
+import java.util.stream.Stream;
+
+/**
+ * The rows of {@code merge_conflicts}: each row in conflict, as the base and both sides have it.
+ */
+public final class MergeConflicts {
+  private MergeConflicts() {}
+
+  public static RowSource of(
+      StatementContext context, String schema, String name, Commit source, Commit target) {
+    VersionStore versions = context.warehouse().versions();
+    Tables tables = context.warehouse().tables();
+    CatalogState ours = versions.stateOf(target);
+    CatalogState theirs = versions.stateOf(source);
+    TableEntry table = find(schema, name, ours, theirs);
+    Workspace scratch = tables.newScratchWorkspace(context.settings());
+    try {
+      CatalogState base =
+          MergeBase.of(new History(versions).mergeBases(target, source), scratch, context);
+      Sides<CatalogEntry> object = CatalogMerge.changedObjects(base, ours, theirs).get(table.id());
+      if (object == null
+          || object.present().distinct().count() < 3
+          || object.present().anyMatch(MergeBase::isInDoubt)) {
+        return ConflictRows.none(tables.load(table), context);
+      }
+      return ConflictRows.of(TableVersions.load(object, tables), context);
+    } catch (Conflict conflict) {
+      throw SqlState.MERGE_CONFLICT.error(
+          "The rows of %s cannot be compared, because %s. MERGE BRANCH DRY RUN lists all conflicts.",
+          table.displayName(), conflict.reason());
+    } finally {
+      scratch.discard();
+    }
+  }
+
+  private static TableEntry find(
+      String schema, String name, CatalogState ours, CatalogState theirs) {
+    return Stream.of(ours, theirs)
+        .flatMap(state -> state.relation(schema, name).stream())
+        .filter(TableEntry.class::isInstance)
+        .map(TableEntry.class::cast)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                SqlState.UNKNOWN_TABLE.error(
+                    "Neither the source nor the target has a table %s.%s. SHOW TABLES lists them.",
+                    schema, name));
+  }
+}

@@ -1,0 +1,121 @@
+package dev.anabranch.planner.merge.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.planner.constraint.KeyCheck;
+import dev.anabranch.planner.constraint.TableConstraints;
+import dev.anabranch.planner.constraint.TableRows;
+import dev.anabranch.planner.constraint.UniqueKey;
+import dev.anabranch.planner.context.StatementContext;
+import dev.anabranch.planner.parse.Versioning.Policy;
+import dev.anabranch.storage.delta.TableDelta;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.iceberg.TableShape;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.Workspace;
+import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.source.RowSource;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.iceberg.types.Types.NestedField;
+
+/**
+ * Merges a table that both sides changed: its name, its shape, its rows, and then its constraints.
+ */
+public final class TableMerge {
+  private final TableVersions versions;
+  private final TableShape shape;
+  private final VersionedTable merged;
+  private final StatementContext context;
+
+  /** Merges all but the rows, or throws a {@link Conflict}. Nothing is written yet. */
+  public TableMerge(TableVersions versions, Workspace workspace, StatementContext context) {
+    this.versions = versions;
+    this.context = context;
+    this.shape = versions.mergedShape();
+    List<String> name =
+        requireNonNull(
+            versions.entries().map(e -> List.of(e.schema(), e.name())).merged("its name"));
+    TableEntry ours = versions.ours().entry();
+    this.merged =
+        workspace.load(
+            new TableEntry(
+                name.get(0),
+                name.get(1),
+                ours.id(),
+                ours.metadata(),
+                ours.definition(),
+                DroppedColumns.mergedIds(versions, shape)));
+    conflictOn("42|2B", "the merged definition is not valid", () -> merged.reshape(shape));
+  }
+
+  /**
+   * Returns the merged table, unsaved. {@code objection} says why the sides' commits forbid a merge
+   * of rows with no key, if they do.
+   */
+  public VersionedTable mergeRows(Policy policy, Supplier<Optional<String>> objection) {
+    RowDeltas deltas = new RowDeltas(versions, shape.columns(), context);
+    DroppedColumns.checkValues(versions, shape, deltas, context);
+    try (RowEdit edit = new RowEdit(deltas, context)) {
+      if (shape.key().isEmpty()) {
+        new KeylessRows(deltas, context).merge(objection, edit);
+      } else {
+        KeyedRows.merge(deltas, shape.key(), policy, edit, context);
+      }
+      conflictOn("22", "a value does not fit", () -> edit.applyTo(merged, versions.theirs()));
+    }
+    conflictOn("22|23", "the merged rows break a constraint", this::checkConstraints);
+    return merged;
+  }
+
+  /** Each side's rows are known to meet that side's rules, so only the others are checked. */
+  private void checkConstraints() {
+    Set<Object> rules = rulesOf(shape);
+    Set<Object> ours = rulesOf(versions.ours().shape());
+    Set<Object> theirs = rulesOf(versions.theirs().shape());
+    // A merged row's cells each come from a side, so a NOT NULL that both have cannot break.
+    if (rules.stream().anyMatch(rule -> rule instanceof Constraint || !theirs.contains(rule))) {
+      checkRowsNotIn(versions.ours());
+    }
+    if (!ours.containsAll(rules)) {
+      checkRowsNotIn(versions.theirs());
+    }
+  }
+
+  /** The ids of the required columns, and the constraints. A merge by key keeps that key unique. */
+  private static Set<Object> rulesOf(TableShape shape) {
+    Set<Object> rules = new HashSet<>(shape.definition().constraints(Constraint.Check.class));
+    rules.addAll(shape.definition().constraints(Constraint.Unique.class));
+    shape.columns().stream().filter(NestedField::isRequired).forEach(c -> rules.add(c.fieldId()));
+    return rules;
+  }
+
+  private void checkRowsNotIn(VersionedTable side) {
+    RowSource arrived =
+        TableDelta.between(TableRows.source(side, context), TableRows.source(merged, context))
+            .added();
+    if (!Queries.isEmpty(arrived)) {
+      new TableConstraints(merged, context).checkRows(TableRows.scan(merged, arrived));
+      UniqueKey.allOf(merged).stream()
+          .filter(key -> !key.primary())
+          .forEach(
+              key -> new KeyCheck(key, merged, context).verify(TableRows.scan(merged, arrived)));
+    }
+  }
+
+  /** Takes an error of these SQLSTATE classes for a conflict. */
+  private static void conflictOn(String classes, String meaning, Runnable step) {
+    try {
+      step.run();
+    } catch (AnabranchException e) {
+      if (!e.state().code().substring(0, 2).matches(classes)) {
+        throw e;
+      }
+      throw new Conflict(meaning + ": " + String.valueOf(e.getMessage()).replaceFirst("\\.$", ""));
+    }
+  }
+}
