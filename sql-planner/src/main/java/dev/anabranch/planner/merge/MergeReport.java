@@ -31,7 +31,7 @@ record MergeReport(
     CatalogMerge.Outcome outcome,
     List<Checks.Outcome> failedChecks) {
   private static final int MOST_NAMED = 10;
-  private static final List<Field> COLUMNS =
+  static final List<Field> COLUMNS =
       Stream.of("message", "contentName", "status", "commitHash")
           .map(name -> new Field(name, DataType.VARCHAR))
           .toList();

@@ -13,6 +13,7 @@ import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.Workspace;
+import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.List;
 import java.util.Objects;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs {@code MERGE BRANCH}, {@code CHERRY PICK} and {@code REVERT}. */
 public final class Merges {
+  /** The columns of a result. */
+  public static final List<Field> FIELDS = MergeReport.COLUMNS;
+
   private final StatementContext context;
   private final Proposal proposal;
   private final MergeOptions options;

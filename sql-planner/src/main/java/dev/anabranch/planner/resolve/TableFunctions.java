@@ -1,5 +1,6 @@
 package dev.anabranch.planner.resolve;
 
+import dev.anabranch.planner.merge.MergeConflicts;
 import dev.anabranch.planner.parse.At;
 import dev.anabranch.planner.parse.Parser;
 import dev.anabranch.planner.system.FileTables;
@@ -40,6 +41,8 @@ final class TableFunctions {
   RowSource call(String name, List<@Nullable Object> arguments, @Nullable At at) {
     return switch (name) {
       case "read_parquet" -> readParquet(texts(name, arguments, "path").get(0), at);
+      case "merge_conflicts" ->
+          mergeConflicts(texts(name, arguments, "table", "source", "target"), at);
       case "table_history" -> HistoryTables.history(history(name, arguments, at));
       case "table_snapshot", "table_snapshots" ->
           HistoryTables.snapshots(history(name, arguments, at));
@@ -61,6 +64,14 @@ final class TableFunctions {
           "read_parquet cannot name a file on a connection with external_access=false.");
     }
     return ParquetFilesSource.open(path, run.settings());
+  }
+
+  private RowSource mergeConflicts(List<String> arguments, @Nullable At at) {
+    refuse(at, "merge_conflicts");
+    Revision source = run.transaction().revision(arguments.get(1));
+    Revision target = run.transaction().revision(arguments.get(2));
+    Place place = scope.at(target).locate(path(arguments.get(0)), null);
+    return MergeConflicts.of(run, place.schema(), place.name(), source.commit(), target.commit());
   }
 
   private TableState table(String function, List<@Nullable Object> arguments, @Nullable At at) {

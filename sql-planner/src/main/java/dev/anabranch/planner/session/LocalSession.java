@@ -1,5 +1,6 @@
 package dev.anabranch.planner.session;
 
+import dev.anabranch.planner.merge.Rebase;
 import dev.anabranch.planner.parse.Parser;
 import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.result.BatchResult;
@@ -56,7 +57,9 @@ final class LocalSession implements Session {
 
   private CatalogState rebase(
       Commit head, Revision written, Transaction transaction, Cancellation cancellation) {
-    throw SqlState.LOST_RACE.error("The %s has moved. Run the transaction again.", written);
+    try (Run run = newRun(transaction, List.of(), cancellation)) {
+      return Rebase.onto(run, written.commit(), written.state(), head);
+    }
   }
 
   @Override

@@ -30,6 +30,8 @@ import dev.anabranch.planner.statement.ddl.Truncate;
 import dev.anabranch.planner.statement.version.AssignRef;
 import dev.anabranch.planner.statement.version.CreateRef;
 import dev.anabranch.planner.statement.version.DropRef;
+import dev.anabranch.planner.statement.version.MergeBranch;
+import dev.anabranch.planner.statement.version.Replay;
 import dev.anabranch.planner.statement.version.RollbackTable;
 import dev.anabranch.planner.statement.version.RunChecks;
 import dev.anabranch.planner.statement.version.ShowDiff;
@@ -37,7 +39,6 @@ import dev.anabranch.planner.statement.version.ShowLog;
 import dev.anabranch.planner.statement.version.ShowRefs;
 import dev.anabranch.planner.statement.version.Use;
 import dev.anabranch.planner.transaction.Transactions;
-import dev.anabranch.storage.error.SqlState;
 
 /** Picks the class that runs each kind of statement. */
 final class Statements {
@@ -104,8 +105,10 @@ final class Statements {
       return new RollbackTable(rollback);
     } else if (syntax instanceof Versioning.RunChecks checks) {
       return new RunChecks(checks.at());
+    } else if (syntax instanceof Versioning.Merge merge) {
+      return new MergeBranch(merge);
     }
-    throw SqlState.NOT_SUPPORTED.error("Merging is not supported.");
+    return new Replay((Versioning.Replay) syntax);
   }
 
   private static Statement ofShow(Show syntax) {

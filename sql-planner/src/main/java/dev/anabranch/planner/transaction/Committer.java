@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** Turns a transaction into one commit, or fails with {@code 40001} and changes nothing. */
 final class Committer {
   private final Workspace workspace;
-  private final Rebase rebase;
+  private final Rebaser rebaser;
 
-  Committer(Workspace workspace, Rebase rebase) {
+  Committer(Workspace workspace, Rebaser rebaser) {
     this.workspace = workspace;
-    this.rebase = rebase;
+    this.rebaser = rebaser;
   }
 
   Optional<Commit> commit(
@@ -38,7 +38,7 @@ final class Committer {
               CatalogState state =
                   head.hash().equals(written.commit().hash())
                       ? written.state()
-                      : rebase.onto(head, written, transaction, cancellation);
+                      : rebaser.onto(head, written, transaction, cancellation);
               return CommitDraft.of(state, message == null ? transaction.message() : message);
             });
   }

@@ -20,9 +20,9 @@ public final class Transactions {
   private boolean serializable;
   private @Nullable Transaction open;
 
-  public Transactions(Workspace workspace, Rebase rebase) {
+  public Transactions(Workspace workspace, Rebaser rebaser) {
     this.workspace = workspace;
-    this.committer = new Committer(workspace, rebase);
+    this.committer = new Committer(workspace, rebaser);
   }
 
   /** Runs a statement or a batch, all or nothing. In auto-commit, it may run more than once. */
