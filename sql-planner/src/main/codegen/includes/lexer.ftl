@@ -28,4 +28,5 @@ public class Grammar extends SqlAbstractParserImpl {
 {
     < DOUBLE_COLON: "::" >
 |   < TILDE: "~" >
+|   < NOT_TILDE: "!~" >
 }

@@ -3,6 +3,7 @@ package dev.anabranch.planner.resolve;
 import dev.anabranch.engine.expression.Constants;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.parse.Argument;
 import dev.anabranch.planner.parse.At;
 import dev.anabranch.planner.parse.Parser;
@@ -11,6 +12,7 @@ import dev.anabranch.planner.system.SystemTables;
 import dev.anabranch.planner.system.TableHistory;
 import dev.anabranch.planner.system.TableState;
 import dev.anabranch.planner.transaction.Revision;
+import dev.anabranch.planner.translate.scope.Query;
 import dev.anabranch.planner.validate.Namespace;
 import dev.anabranch.planner.validate.Relation;
 import dev.anabranch.storage.commit.Commit;
@@ -178,9 +180,21 @@ public final class Scope implements Namespace {
   }
 
   @Override
-  public RowSource tableFunction(String name, List<@Nullable Object> arguments, @Nullable At at) {
+  public Plan tableFunction(String name, List<@Nullable Object> arguments, @Nullable At at) {
     run.lookups().preventReuse();
-    return new TableFunctions(run, this).call(name, arguments, at);
+    return Query.scan(new TableFunctions(run, this).call(name, arguments, at));
+  }
+
+  @Override
+  public String mergeBase(String left, String right) {
+    run.lookups().preventReuse();
+    return run.workspace()
+        .history()
+        .mergeBases(
+            run.transaction().revision(left).commit(), run.transaction().revision(right).commit())
+        .get(0)
+        .hash()
+        .hex();
   }
 
   @Override

@@ -6,12 +6,12 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.result.ResultColumn;
 import dev.anabranch.planner.translate.expression.Expressions;
 import dev.anabranch.planner.translate.scope.Environment;
-import dev.anabranch.planner.translate.scope.FromNames;
-import dev.anabranch.planner.translate.scope.NamedColumn;
 import dev.anabranch.planner.translate.scope.Query;
 import dev.anabranch.planner.translate.scope.Scope;
 import dev.anabranch.planner.translate.scope.Translation;
 import dev.anabranch.planner.validate.Conversions;
+import dev.anabranch.planner.validate.FromNames;
+import dev.anabranch.planner.validate.NamedColumn;
 import dev.anabranch.planner.validate.Namespace;
 import dev.anabranch.planner.validate.Relation;
 import dev.anabranch.planner.validate.Target;
@@ -69,7 +69,8 @@ public final class Binder {
   public Expr bindCondition(SqlNode condition, List<Column> columns) {
     FromNames names =
         FromNames.of(List.of(), columns.stream().map(NamedColumn::of).toList(), List.of());
-    return Expressions.condition(condition, Scope.withoutSubqueries(environment, names, "CHECK"));
+    Scope scope = Scope.withoutSubqueries(environment, names, "CHECK");
+    return Expressions.condition(scope.validate(condition), scope);
   }
 
   /** A value that reads no column and has no subquery: a {@code DEFAULT}. */

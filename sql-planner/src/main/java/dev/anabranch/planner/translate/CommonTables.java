@@ -2,10 +2,9 @@ package dev.anabranch.planner.translate;
 
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
-import dev.anabranch.planner.translate.expression.Identifiers;
-import dev.anabranch.planner.translate.expression.Syntax;
 import dev.anabranch.planner.translate.scope.Environment;
 import dev.anabranch.planner.translate.scope.Query;
+import dev.anabranch.planner.validate.query.Syntax;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
@@ -57,7 +56,7 @@ final class CommonTables {
   /** How often each one-part name stands for a table in a {@code FROM} clause below the node. */
   static Map<String, Integer> mentions(SqlNode root) {
     Map<String, Integer> counts = new HashMap<>();
-    for (SqlNode node : Syntax.parts(root, true)) {
+    for (SqlNode node : Syntax.parts(root)) {
       if (node instanceof SqlSelect select) {
         count(select.getFrom(), counts);
       } else if (node instanceof SqlJoin join) {
@@ -112,7 +111,7 @@ final class CommonTables {
       String name = item.name.getSimple();
       return item.recursive.booleanValue() && mentions(item.query).containsKey(Names.fold(name))
           ? Recursion.bind(item, environment)
-          : environment.translate(item.query).renamed(Identifiers.names(item.columnList), name);
+          : environment.translate(item.query).renamed(Syntax.names(item.columnList), name);
     }
 
     @Override

@@ -4,8 +4,11 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.translate.expression.Expressions;
+import dev.anabranch.planner.translate.scope.Environment;
 import dev.anabranch.planner.translate.scope.Scope;
 import dev.anabranch.planner.translate.scope.Steps;
+import dev.anabranch.planner.validate.FromNames;
+import dev.anabranch.planner.validate.query.Syntax;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.SqlKind;
@@ -24,13 +27,22 @@ record Filter(Expr plain, List<Dependent> dependents) {
 
   private static final Filter NONE = new Filter(Exprs.TRUE, List.of());
 
+  /** The condition of a join, as it was parsed. */
+  static Filter on(@Nullable SqlNode condition, FromNames names, Environment environment) {
+    if (condition == null) {
+      return NONE;
+    }
+    Scope scope = Scope.of(environment, names, "ON");
+    return bind(scope.validate(condition), scope);
+  }
+
   static Filter bind(@Nullable SqlNode condition, Scope scope) {
     if (condition == null) {
       return NONE;
     }
     List<Expr> plain = new ArrayList<>();
     List<Dependent> dependents = new ArrayList<>();
-    for (SqlNode conjunct : Expressions.flatten(condition, SqlKind.AND)) {
+    for (SqlNode conjunct : Syntax.flatten(condition, SqlKind.AND)) {
       Expr test = Expressions.condition(conjunct, scope);
       List<Steps.Step> steps = scope.requireSteps().take();
       if (steps.isEmpty()) {

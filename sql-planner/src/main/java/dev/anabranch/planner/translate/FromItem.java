@@ -1,8 +1,8 @@
 package dev.anabranch.planner.translate;
 
 import dev.anabranch.engine.plan.Plan;
-import dev.anabranch.planner.translate.scope.FromNames;
 import dev.anabranch.planner.translate.scope.Query;
+import dev.anabranch.planner.validate.FromNames;
 import java.util.List;
 
 /** A part of a {@code FROM} clause. Its plan may have more columns than have names. */

@@ -5,20 +5,18 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.parse.At;
 import dev.anabranch.planner.parse.AtOperator;
 import dev.anabranch.planner.result.ResultColumn.Origin;
-import dev.anabranch.planner.translate.expression.Identifiers;
 import dev.anabranch.planner.translate.scope.Environment;
-import dev.anabranch.planner.translate.scope.FromNames;
-import dev.anabranch.planner.translate.scope.NamedColumn;
 import dev.anabranch.planner.translate.scope.Query;
+import dev.anabranch.planner.validate.FromNames;
+import dev.anabranch.planner.validate.NamedColumn;
 import dev.anabranch.planner.validate.Relation;
+import dev.anabranch.planner.validate.query.Syntax;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -35,9 +33,9 @@ final class FromItems {
    */
   static FromItem bind(SqlNode node, Environment environment, Environment lateral) {
     if (node instanceof SqlJoin join) {
-      environment.translation().descend(1);
+      environment.translation().nesting().enter(1);
       FromItem joined = Joins.bind(join, environment, lateral);
-      environment.translation().descend(-1);
+      environment.translation().nesting().leave(1);
       return joined;
     } else if (TableFunctions.isCall(node)) {
       return TableFunctions.bind(node, lateral);
@@ -58,7 +56,7 @@ final class FromItems {
   }
 
   static FromItem aliased(FromItem item, SqlCall as) {
-    List<String> names = Identifiers.names(as.getOperandList().subList(1, as.operandCount()));
+    List<String> names = Syntax.names(as.getOperandList().subList(1, as.operandCount()));
     return item.aliased(names.get(0), names.subList(1, names.size()));
   }
 
@@ -83,7 +81,7 @@ final class FromItems {
   }
 
   static FromItem scan(Relation.Table table) {
-    Plan scan = scan(table.source());
+    Plan scan = Query.scan(table.source());
     List<Column> columns = scan.columns();
     List<NamedColumn> named = new ArrayList<>(columns.size());
     for (int i = 0; i < columns.size(); i++) {
@@ -96,11 +94,5 @@ final class FromItems {
     List<String> path = List.of(table.catalog(), table.schema(), table.name());
     return new FromItem(
         scan, FromNames.of(path, named, table.primaryKey().stream().map(columns::get).toList()));
-  }
-
-  static Plan scan(RowSource source) {
-    List<Column> columns =
-        source.fields().stream().map(field -> new Column(field.name(), field.type())).toList();
-    return new Plan.Scan(source, IntStream.range(0, columns.size()).boxed().toList(), columns);
   }
 }

@@ -7,9 +7,9 @@ import dev.anabranch.engine.plan.Plan.JoinKind;
 import dev.anabranch.engine.plan.Plan.JoinMethod;
 import dev.anabranch.planner.translate.scope.Correlation;
 import dev.anabranch.planner.translate.scope.Environment;
-import dev.anabranch.planner.translate.scope.FromNames;
 import dev.anabranch.planner.translate.scope.Scope;
 import dev.anabranch.planner.translate.scope.Steps;
+import dev.anabranch.planner.validate.FromNames;
 import dev.anabranch.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -46,7 +46,7 @@ final class Joins {
     if (kind == JoinKind.INNER && !byName && TableFunctions.isUnnest(join.getRight())) {
       FromItem elements = TableFunctions.unnest(join.getRight(), left.plan(), leftScope);
       FromNames names = left.names().and(elements.names());
-      Filter on = Filter.bind(join.getCondition(), Scope.of(environment, names, "ON"));
+      Filter on = Filter.on(join.getCondition(), names, environment);
       return new FromItem(on.applyTo(elements.plan()), names);
     }
     Correlation correlation = new Correlation(leftScope);
@@ -69,16 +69,14 @@ final class Joins {
       UsingColumns shared = new UsingColumns(join, leftNames, rightNames);
       return shared.merge(sides.on(shared.condition()), names);
     }
-    return new FromItem(
-        sides.on(Filter.bind(join.getCondition(), Scope.of(environment, names, "ON"))), names);
+    return new FromItem(sides.on(Filter.on(join.getCondition(), names, environment)), names);
   }
 
   static FromItem on(
       JoinKind kind, FromItem left, FromItem right, SqlNode condition, Environment environment) {
     FromNames names = left.names().and(right.names());
     Sides sides = new Sides(kind, left.plan(), right.plan(), JoinMethod.BUILD_RIGHT);
-    return new FromItem(
-        sides.on(Filter.bind(condition, Scope.of(environment, names, "ON"))), names);
+    return new FromItem(sides.on(Filter.on(condition, names, environment)), names);
   }
 
   private record Sides(JoinKind kind, Plan left, Plan right, JoinMethod method) {

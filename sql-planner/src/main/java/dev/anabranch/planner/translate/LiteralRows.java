@@ -9,10 +9,10 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.Assignment;
 import dev.anabranch.planner.translate.expression.Expressions;
 import dev.anabranch.planner.translate.scope.Environment;
-import dev.anabranch.planner.translate.scope.FromNames;
 import dev.anabranch.planner.translate.scope.Query;
 import dev.anabranch.planner.translate.scope.Scope;
 import dev.anabranch.planner.translate.scope.Steps;
+import dev.anabranch.planner.validate.FromNames;
 import dev.anabranch.planner.validate.Target;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.source.BatchSource;
@@ -76,7 +76,7 @@ final class LiteralRows {
 
   private static List<Expr> cells(List<SqlNode> cells, List<Target> targets, Scope scope) {
     if (targets.isEmpty()) {
-      return Expressions.bindAll(cells, scope);
+      return Expressions.bindParsed(cells, scope);
     }
     requireWidth(cells.size(), targets);
     List<Expr> values = new ArrayList<>(cells.size());
@@ -121,7 +121,7 @@ final class LiteralRows {
 
   private void flush() {
     if (!constantRows.isEmpty()) {
-      parts.add(FromItems.scan(BatchSource.ofRows("VALUES", fields, constantRows)));
+      parts.add(Query.scan(BatchSource.ofRows("VALUES", fields, constantRows)));
       constantRows.clear();
     }
   }

@@ -11,32 +11,32 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.Assignment;
 import dev.anabranch.engine.plan.Plan.SortKey;
 import dev.anabranch.engine.plan.WindowCall;
-import dev.anabranch.planner.parse.query.DistinctOnSelect;
 import dev.anabranch.planner.parse.query.FetchWithTies;
 import dev.anabranch.planner.translate.expression.Expressions;
-import dev.anabranch.planner.translate.expression.SortItem;
-import dev.anabranch.planner.translate.scope.FromNames;
 import dev.anabranch.planner.translate.scope.Guard;
-import dev.anabranch.planner.translate.scope.NamedColumn;
 import dev.anabranch.planner.translate.scope.Query;
 import dev.anabranch.planner.translate.scope.Scope;
+import dev.anabranch.planner.validate.FromNames;
 import dev.anabranch.planner.validate.Literals;
+import dev.anabranch.planner.validate.NamedColumn;
+import dev.anabranch.planner.validate.query.ColumnReference;
+import dev.anabranch.planner.validate.query.Labels;
+import dev.anabranch.planner.validate.query.SortItem;
+import dev.anabranch.planner.validate.query.ValidSelect;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
-import org.apache.calcite.sql.SqlSelect;
 import org.jspecify.annotations.Nullable;
 
 /** The end of a {@code SELECT}: its values, then {@code DISTINCT}, order and limit. */
 final class Output {
-  private final SqlSelect select;
+  private final ValidSelect select;
+  private final boolean distinct;
   private final @Nullable SqlOrderBy tail;
   private final Scope scope;
   private final List<NamedColumn> selected = new ArrayList<>();
@@ -48,26 +48,39 @@ final class Output {
   private final List<SortKey> order = new ArrayList<>();
   private final List<Column> distinctOn = new ArrayList<>();
 
-  Output(SqlSelect select, @Nullable SqlOrderBy tail, Scope scope) {
+  Output(ValidSelect select, boolean distinct, @Nullable SqlOrderBy tail, Scope scope) {
     this.select = select;
+    this.distinct = distinct;
     this.tail = tail;
     this.scope = scope;
   }
 
-  void add(NamedColumn item, Expr value) {
-    Column column = taken.add(item.column()) ? item.column() : item.column().fresh();
-    selected.add(item.heldIn(column));
-    values.add(new Assignment(column, value));
+  void add(ValidSelect.Item item, Expr value) {
+    NamedColumn source =
+        item.value() instanceof ColumnReference reference && reference.column().column() == value
+            ? reference.column()
+            : null;
+    if (source != null) {
+      Column column = taken.add(source.column()) ? source.column() : source.column().fresh();
+      selected.add(
+          new NamedColumn(item.label(), column, source.nullable(), source.origin(), false));
+    } else {
+      boolean nullable = !(value instanceof Literal literal && literal.value() != null);
+      selected.add(
+          new NamedColumn(
+              item.label(), new Column(item.label(), value.type()), nullable, null, false));
+    }
+    values.add(new Assignment(selected.get(values.size()).column(), value));
   }
 
   /** Call this after the last {@link #add}. */
   void bindOrder() {
-    if (select instanceof DistinctOnSelect on) {
-      on.keys().stream().map(key -> key(key, "DISTINCT ON")).distinct().forEach(distinctOn::add);
-    }
+    select.distinctOn().stream()
+        .map(key -> key(key, "DISTINCT ON"))
+        .distinct()
+        .forEach(distinctOn::add);
     Set<Column> unsorted = new HashSet<>(distinctOn);
-    for (SqlNode node : tail == null ? SqlNodeList.EMPTY : tail.orderList) {
-      SortItem item = SortItem.of(node);
+    for (SortItem item : select.order()) {
       Column key = key(item.value(), "ORDER BY");
       if (!unsorted.remove(key) && !unsorted.isEmpty() && !distinctOn.contains(key)) {
         throw SqlState.INVALID_COLUMN_REFERENCE.error(
@@ -79,22 +92,21 @@ final class Output {
     }
   }
 
-  /** A bare name is first looked for in the select list; inside an expression, last. */
   private Column key(SqlNode node, String clause) {
-    int position = SelectList.ordinal(node, selected.size(), clause);
-    if (node instanceof SqlIdentifier name && name.isSimple()) {
-      position = positionOf(name.getSimple());
-    }
-    if (position >= 0) {
+    int position = select.positionOf(node);
+    Expr value =
+        position >= 0
+            ? values.get(position).value()
+            : scope.finish(Expressions.bind(node, scope.in(clause)));
+    if (position >= 0 && !Functions.isDeterministic(value)) {
       return values.get(position).column();
     }
-    Expr value = scope.finish(Expressions.bind(node, scope.in(clause).with(this::selectedValue)));
     for (Assignment known : values) {
       if (known.value().equals(value)) {
         return known.column();
       }
     }
-    if (select.isDistinct()) {
+    if (distinct) {
       throw SqlState.INVALID_COLUMN_REFERENCE.error(
           "With SELECT DISTINCT, ORDER BY can use only what is selected.");
     }
@@ -103,33 +115,10 @@ final class Output {
     return column;
   }
 
-  private @Nullable Expr selectedValue(String name, Scope where) {
-    int position = positionOf(name);
-    if (position < 0) {
-      return null;
-    }
-    Assignment item = values.get(position);
-    values.set(position, new Assignment(item.column(), where.repeatable(item.value())));
-    return values.get(position).value();
-  }
-
-  private int positionOf(String name) {
-    int found = -1;
-    for (int i = selected.size() - 1; i >= 0; i--) {
-      if (selected.get(i).isCalled(name)) {
-        if (found >= 0 && !values.get(found).value().equals(values.get(i).value())) {
-          throw SelectList.ambiguous(name);
-        }
-        found = i;
-      }
-    }
-    return found;
-  }
-
   Query applyTo(Plan rows) {
     List<Column> columns = selected.stream().map(NamedColumn::column).toList();
     Plan plan = new Plan.Project(scope.prepare(rows), values);
-    if (select.isDistinct()) {
+    if (distinct) {
       plan = new Plan.Aggregate(plan, columns, List.of());
     } else if (!distinctOn.isEmpty()) {
       List<SortKey> within =
@@ -165,9 +154,8 @@ final class Output {
   }
 
   private Expr count(SqlNode node, String clause) {
-    Expr value =
-        Expressions.bind(
-            node, Scope.withoutSubqueries(scope.environment(), FromNames.NONE, clause));
+    Scope place = Scope.withoutSubqueries(scope.environment(), FromNames.NONE, clause);
+    Expr value = Expressions.bind(place.validate(node), place);
     if (!Coercions.canAssign(value.type(), DataType.BIGINT)) {
       throw SqlState.TYPE_MISMATCH.error("%s needs a number, not %s.", clause, value.type());
     }

@@ -1,9 +1,10 @@
 package dev.anabranch.planner.translate;
 
 import dev.anabranch.planner.translate.scope.Environment;
-import dev.anabranch.planner.translate.scope.FromNames;
 import dev.anabranch.planner.translate.scope.Query;
+import dev.anabranch.planner.validate.FromNames;
 import dev.anabranch.planner.validate.Target;
+import dev.anabranch.planner.validate.query.Syntax;
 import dev.anabranch.storage.error.SqlState;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
@@ -31,7 +32,7 @@ final class Queries {
   static Query bind(
       SqlNode query, @Nullable SqlOrderBy tail, List<Target> targets, Environment environment) {
     if (query instanceof SqlSelect select) {
-      return new Select(select, tail, targets, from(select, environment), environment).bind();
+      return new Select(select, tail, from(select, environment), environment).bind(targets);
     } else if (query instanceof SqlWith with) {
       return CommonTables.bind(with, environment, inner -> bind(with.body, tail, targets, inner));
     } else if (tail != null) {
@@ -63,21 +64,6 @@ final class Queries {
   private static Query selectAll(
       FromItem rows, @Nullable SqlOrderBy tail, Environment environment) {
     SqlNodeList star = SqlNodeList.of(SqlIdentifier.star(SqlParserPos.ZERO));
-    SqlSelect select =
-        new SqlSelect(
-            SqlParserPos.ZERO,
-            null,
-            star,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null);
-    return new Select(select, tail, List.of(), rows, environment).bind();
+    return new Select(Syntax.select(star), tail, rows, environment).bind(List.of());
   }
 }

@@ -2,9 +2,9 @@ package dev.anabranch.planner.translate;
 
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
-import dev.anabranch.planner.translate.expression.Identifiers;
 import dev.anabranch.planner.translate.scope.Environment;
 import dev.anabranch.planner.translate.scope.Query;
+import dev.anabranch.planner.validate.query.Syntax;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
@@ -48,7 +48,7 @@ final class Recursion {
     Query seed =
         withoutItself(environment)
             .translate(union.operand(0))
-            .renamed(Identifiers.names(item.columnList), name);
+            .renamed(Syntax.names(item.columnList), name);
     if (CommonTables.mentions(union.operand(1)).getOrDefault(Names.fold(name), 0) > 1) {
       throw SqlState.INVALID_RECURSION.error(
           "The recursive query '%s' may read itself only once.", name);

@@ -5,8 +5,8 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.JoinKind;
 import dev.anabranch.planner.translate.expression.Expressions;
 import dev.anabranch.planner.translate.scope.Environment;
-import dev.anabranch.planner.translate.scope.FromNames;
 import dev.anabranch.planner.translate.scope.Scope;
+import dev.anabranch.planner.validate.FromNames;
 import dev.anabranch.planner.validate.Target;
 import java.util.function.Function;
 import org.apache.calcite.sql.SqlNode;
@@ -44,7 +44,7 @@ public final class Rows {
 
   /** A boolean, which will be used only on rows where {@code guard} is true. */
   public Expr condition(SqlNode condition, Expr guard) {
-    return bind("WHERE", guard, scope -> Expressions.condition(condition, scope));
+    return bind("WHERE", guard, scope -> Expressions.condition(scope.validate(condition), scope));
   }
 
   /** A value of the target's type, which will be used only on rows where {@code guard} is true. */

@@ -3,6 +3,7 @@ package dev.anabranch.planner.translate;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.translate.expression.Expressions;
 import dev.anabranch.planner.translate.expression.SetFunctions;
 import dev.anabranch.planner.translate.scope.Environment;
 import dev.anabranch.planner.translate.scope.Grouping;
@@ -10,57 +11,88 @@ import dev.anabranch.planner.translate.scope.Query;
 import dev.anabranch.planner.translate.scope.Scope;
 import dev.anabranch.planner.translate.scope.Windows;
 import dev.anabranch.planner.validate.Target;
+import dev.anabranch.planner.validate.query.ValidSelect;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.jspecify.annotations.Nullable;
 
 /** One {@code SELECT}: filter, group, filter groups, compute windows, filter again, then output. */
 final class Select {
-  private final SqlSelect select;
+  private final SqlSelect written;
+  private final ValidSelect select;
   private final @Nullable SqlOrderBy tail;
-  private final List<Target> targets;
   private final FromItem from;
   private final Environment environment;
 
-  Select(
-      SqlSelect select,
-      @Nullable SqlOrderBy tail,
-      List<Target> targets,
-      FromItem from,
-      Environment environment) {
-    this.select = select;
+  Select(SqlSelect written, @Nullable SqlOrderBy tail, FromItem from, Environment environment) {
+    this.written = written;
     this.tail = tail;
-    this.targets = targets;
     this.from = from;
     this.environment = environment;
+    List<SqlNode> orderBy = tail == null ? List.of() : tail.orderList;
+    select = environment.validator().select(written, orderBy, environment.scopeOf(from.names()));
   }
 
-  Query bind() {
-    Plan rows = Filter.bind(select.getWhere(), scope("WHERE")).applyTo(from.plan());
+  /** The items' values go into {@code targets}, if there are any. */
+  Query bind(List<Target> targets) {
+    Plan rows = Filter.bind(select.where(), scope("WHERE")).applyTo(from.plan());
     Grouping grouping = new Grouping(scope("an aggregate's arguments"));
-    SelectList list = new SelectList(select.getSelectList(), scope(SetFunctions.SELECT_LIST));
-    Map<Integer, Column> groupedItems = GroupBy.bind(select, list, grouping);
-    Windows windows = new Windows(scope("a window").with(grouping, null), select.getWindowList());
+    Map<Integer, Column> groupedItems = bindKeys(grouping);
+    Windows windows = new Windows(scope("a window").with(grouping, null));
 
     // Any later clause may add aggregates and windows, so all are bound before any is built.
     Scope result = scope(SetFunctions.SELECT_LIST).with(grouping, windows);
-    Output output = new Output(select, tail, result);
-    for (int i = 0; i < list.size(); i++) {
-      Expr value = groupedItems.containsKey(i) ? groupedItems.get(i) : list.bind(i, result);
+    Output output = new Output(select, written.isDistinct(), tail, result);
+    for (int i = 0; i < select.items().size(); i++) {
+      ValidSelect.Item item = select.items().get(i);
+      Expr value =
+          groupedItems.containsKey(i)
+              ? groupedItems.get(i)
+              : Expressions.bind(item.value(), result);
       if (i < targets.size()) {
         value = environment.conversions().suggest(value, targets.get(i).type());
       }
-      output.add(list.describe(i, value, result), result.finish(value));
+      output.add(item, result.finish(value));
     }
     output.bindOrder();
-    Filter having =
-        Filter.bind(select.getHaving(), scope("HAVING").with(grouping, null).with(list));
-    Filter qualify =
-        Filter.bind(select.getQualify(), scope("QUALIFY").with(grouping, windows).with(list));
+    Filter having = Filter.bind(select.having(), scope("HAVING").with(grouping, null));
+    Filter qualify = Filter.bind(select.qualify(), scope("QUALIFY").with(grouping, windows));
 
     return output.applyTo(qualify.applyTo(windows.applyTo(having.applyTo(grouping.applyTo(rows)))));
+  }
+
+  /** Returns the keys that are items of the select list, by the items' positions. */
+  private Map<Integer, Column> bindKeys(Grouping grouping) {
+    Scope scope = grouping.input().in("GROUP BY");
+    Map<Integer, Integer> keysOfItems = new HashMap<>();
+    List<Integer> keys = new ArrayList<>();
+    for (SqlNode node : select.groupBy().keys()) {
+      int item = select.positionOf(node);
+      Integer known = keysOfItems.get(item);
+      int key = known != null ? known : grouping.addKey(Expressions.bind(node, scope));
+      keys.add(key);
+      if (item >= 0) {
+        keysOfItems.put(item, key);
+      }
+    }
+    List<Set<Integer>> sets =
+        select.groupBy().sets().stream()
+            .map(set -> set.stream().map(keys::get).collect(Collectors.toSet()))
+            .toList();
+    if (sets.isEmpty() && select.having() != null) {
+      sets = List.of(Set.of());
+    }
+    grouping.groupBy(select.groupBy().distinct() ? sets.stream().distinct().toList() : sets);
+    Map<Integer, Column> columns = new HashMap<>();
+    keysOfItems.forEach((item, key) -> columns.put(item, grouping.key(key)));
+    return columns;
   }
 
   private Scope scope(String clause) {

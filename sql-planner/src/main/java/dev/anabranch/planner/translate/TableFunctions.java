@@ -9,12 +9,12 @@ import dev.anabranch.planner.parse.AtOperator;
 import dev.anabranch.planner.translate.expression.Expressions;
 import dev.anabranch.planner.translate.expression.SetFunctions;
 import dev.anabranch.planner.translate.scope.Environment;
-import dev.anabranch.planner.translate.scope.FromNames;
-import dev.anabranch.planner.translate.scope.NamedColumn;
 import dev.anabranch.planner.translate.scope.Query;
 import dev.anabranch.planner.translate.scope.Scope;
+import dev.anabranch.planner.validate.FromNames;
+import dev.anabranch.planner.validate.NamedColumn;
+import dev.anabranch.planner.validate.query.Labels;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.type.TypeKind;
@@ -56,7 +56,7 @@ final class TableFunctions {
     }
     SqlCall call = ((SqlCall) unwrap(item)).operand(0);
     String name = Names.fold(call.getOperator().getName());
-    List<Expr> arguments = Expressions.bindAll(call.getOperandList(), scope);
+    List<Expr> arguments = Expressions.bindParsed(call.getOperandList(), scope);
     if (name.equals("generate_series")) {
       Plan.Series series = SetFunctions.series(arguments, scope);
       Plan plan =
@@ -73,11 +73,11 @@ final class TableFunctions {
       }
       constants.add(lateral.namespace().evaluate(scope.finish(argument)));
     }
-    RowSource source =
+    Plan source =
         lateral
             .namespace()
             .tableFunction(name, constants, AtOperator.versionOf(withoutAlias(item)));
-    FromItem rows = FromItem.of(Query.of(FromItems.scan(source)), List.of(name));
+    FromItem rows = FromItem.of(Query.of(source), List.of(name));
     return item.getKind() == SqlKind.AS ? FromItems.aliased(rows, (SqlCall) item) : rows;
   }
 
@@ -85,7 +85,7 @@ final class TableFunctions {
   static FromItem unnest(SqlNode item, Plan input, Scope scope) {
     SqlCall call = (SqlCall) unwrap(item);
     List<Column> collections =
-        Expressions.bindAll(call.getOperandList(), scope).stream().map(scope::column).toList();
+        Expressions.bindParsed(call.getOperandList(), scope).stream().map(scope::column).toList();
     List<Column> elements =
         collections.stream().flatMap(each -> SetFunctions.elements(each).stream()).toList();
     Column ordinality =

@@ -6,10 +6,10 @@ import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.Assignment;
-import dev.anabranch.planner.translate.expression.Identifiers;
-import dev.anabranch.planner.translate.scope.FromNames;
-import dev.anabranch.planner.translate.scope.NamedColumn;
 import dev.anabranch.planner.validate.Conversions;
+import dev.anabranch.planner.validate.FromNames;
+import dev.anabranch.planner.validate.NamedColumn;
+import dev.anabranch.planner.validate.query.Syntax;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ final class UsingColumns {
                 .map(NamedColumn::name)
                 .filter(name -> FromNames.find(rightColumns, name) != null)
                 .toList()
-            : Identifiers.names((SqlNodeList) join.getCondition());
+            : Syntax.names((SqlNodeList) join.getCondition());
     for (String name : names) {
       Pair pair =
           new Pair(require(leftColumns, name, "left"), require(rightColumns, name, "right"));

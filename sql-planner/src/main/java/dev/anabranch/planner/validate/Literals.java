@@ -1,7 +1,5 @@
 package dev.anabranch.planner.validate;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Literal;
@@ -14,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.apache.calcite.sql.SqlAbstractDateTimeLiteral;
 import org.apache.calcite.sql.SqlBinaryStringLiteral;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlLiteral;
@@ -49,9 +46,6 @@ public final class Literals {
       return Intervals.of(literal).asOne();
     } else if (literal instanceof SqlUnknownLiteral tagged) {
       return parse(tagged.getValue(), typeOfTag(tagged.tag), namespace);
-    } else if (literal instanceof SqlAbstractDateTimeLiteral) {
-      DataType type = typeOfTag(literal.getTypeName().name());
-      return parse(requireNonNull(literal.getValue()).toString(), type, namespace);
     }
     return switch (literal.getTypeName()) {
       case NULL -> new Literal(null, DataType.NULL);

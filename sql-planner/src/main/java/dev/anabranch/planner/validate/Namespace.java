@@ -1,8 +1,8 @@
 package dev.anabranch.planner.validate;
 
 import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.parse.At;
-import dev.anabranch.storage.source.RowSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +17,14 @@ public interface Namespace {
   Relation relation(List<String> name, @Nullable At at);
 
   /**
-   * The rows of a table function.
+   * The rows of a table function, whose columns go by their names.
    *
    * @param name in lower case
    */
-  RowSource tableFunction(String name, List<@Nullable Object> arguments, @Nullable At at);
+  Plan tableFunction(String name, List<@Nullable Object> arguments, @Nullable At at);
+
+  /** The hash of the nearest commit that two refs share. */
+  String mergeBase(String left, String right);
 
   /** The Java value of an expression that reads no column, in this statement. */
   @Nullable Object evaluate(Expr constant);

@@ -109,6 +109,22 @@ public final class TypeNames {
     };
   }
 
+  /** Where a struct has the field of that name. */
+  public static int fieldPosition(DataType struct, String name) {
+    if (struct.kind() != TypeKind.STRUCT) {
+      throw SqlState.TYPE_MISMATCH.error(
+          "%s is not a struct, so it has no field '%s'.", struct, name);
+    }
+    List<String> names = struct.fields().stream().map(Field::name).toList();
+    for (int i = 0; i < names.size(); i++) {
+      if (Names.same(names.get(i), name)) {
+        return i;
+      }
+    }
+    throw SqlState.UNKNOWN_COLUMN.error(
+        "%s has no field '%s'.%s", struct, name, Suggestions.didYouMean(name, names));
+  }
+
   private static int length(int declared) {
     if (declared == 0) {
       throw SqlState.INVALID_ARGUMENT.error("A type's length must be at least 1.");

@@ -10,7 +10,6 @@ import dev.anabranch.planner.validate.Literals;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Micros;
 import dev.anabranch.storage.type.TypeKind;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +17,6 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNumericLiteral;
 
 /** The arithmetic operators, on numbers and on times. */
 final class Arithmetic {
@@ -73,17 +71,9 @@ final class Arithmetic {
 
   static Expr signed(SqlCall call, Scope scope) {
     Expr operand = Literals.asNumber(Expressions.bind(call.operand(0), scope));
-    boolean negative = call.getKind() == SqlKind.MINUS_PREFIX;
-    BigDecimal number = Literals.exactValue(operand);
-    if (negative && number != null && call.operand(0) instanceof SqlNumericLiteral) {
-      // The sign is part of the number, so the least INT is an INT.
-      return Literals.exact(number.negate());
-    } else if (operand instanceof Literal literal && literal.value() instanceof Double value) {
-      return new Literal(negative ? -value : value, DataType.DOUBLE);
-    } else if (negative) {
-      return scope.conversions().call("negate", List.of(operand));
-    }
-    return operand;
+    return call.getKind() == SqlKind.MINUS_PREFIX
+        ? scope.conversions().call("negate", List.of(operand))
+        : operand;
   }
 
   /** {@code INTERVAL n DAY}. */

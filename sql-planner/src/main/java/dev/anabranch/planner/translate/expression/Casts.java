@@ -7,7 +7,6 @@ import dev.anabranch.planner.translate.scope.Scope;
 import dev.anabranch.planner.validate.Intervals;
 import dev.anabranch.planner.validate.Literals;
 import dev.anabranch.planner.validate.TypeNames;
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
 import org.apache.calcite.sql.SqlCall;
@@ -20,10 +19,6 @@ final class Casts {
   private Casts() {}
 
   static Expr bind(SqlCall call, Scope scope) {
-    if (call.operandCount() > 2) {
-      throw SqlState.NOT_SUPPORTED.error(
-          "CAST with FORMAT is not supported. Use to_char or to_timestamp.");
-    }
     Expr value = Expressions.bind(call.operand(0), scope);
     Expr.Cast.Mode mode =
         call.getKind() == SqlKind.CAST ? Expr.Cast.Mode.EXPLICIT : Expr.Cast.Mode.TRY;

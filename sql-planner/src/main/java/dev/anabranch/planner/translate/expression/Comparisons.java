@@ -6,6 +6,7 @@ import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.planner.translate.scope.Guard;
 import dev.anabranch.planner.translate.scope.Scope;
 import dev.anabranch.planner.validate.Conversions;
+import dev.anabranch.planner.validate.query.Deferred;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
@@ -33,8 +34,9 @@ final class Comparisons {
     if (node.getKind() == SqlKind.ROW) {
       return Expressions.bindAll(((SqlCall) node).getOperandList(), scope);
     }
-    return node.isA(SqlKind.QUERY)
-        ? Subqueries.row(node, scope)
+    SqlNode revealed = Deferred.reveal(node);
+    return revealed.isA(SqlKind.QUERY)
+        ? Subqueries.row(revealed, scope)
         : List.of(Expressions.bind(node, scope));
   }
 
@@ -104,7 +106,7 @@ final class Comparisons {
     if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
       within = Exprs.or(List.of(within, within(value, high, low, scope)));
     }
-    return operator.isNegated() ? Expressions.not(within) : within;
+    return within;
   }
 
   private static Expr within(List<Expr> value, List<Expr> from, List<Expr> to, Scope scope) {

@@ -2,47 +2,57 @@ package dev.anabranch.planner.translate.expression;
 
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.planner.translate.scope.Correlation;
 import dev.anabranch.planner.translate.scope.Environment;
 import dev.anabranch.planner.translate.scope.Scope;
 import dev.anabranch.planner.validate.Literals;
 import dev.anabranch.planner.validate.Target;
+import dev.anabranch.planner.validate.query.ColumnReference;
+import dev.anabranch.planner.validate.query.Deferred;
+import dev.anabranch.planner.validate.query.Syntax;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlCase;
 
-/** Translates any expression, handing each family of syntax to its own class. */
+/** Translates any validated expression, handing each family of syntax to its own class. */
 public final class Expressions {
   private Expressions() {}
 
   public static Expr bind(SqlNode node, Scope scope) {
     Environment environment = scope.environment();
-    if (node instanceof SqlIdentifier name) {
-      return Identifiers.bind(name, scope);
+    if (node instanceof ColumnReference reference) {
+      return reference.column().column();
+    } else if (node instanceof Deferred deferred) {
+      Correlation outer = environment.outer();
+      return outer != null && deferred.level() < environment.level()
+          ? outer.carry(bind(deferred, outer.outside()))
+          : bind(deferred.node(), scope);
     } else if (node instanceof SqlLiteral literal) {
       return Literals.of(literal, environment.namespace());
     } else if (node instanceof SqlDynamicParam parameter) {
       return scope.conversions().parameter(parameter.getIndex(), environment.namespace());
     } else if (node instanceof SqlCall call) {
-      environment.translation().descend(1);
+      environment.translation().nesting().enter(1);
       Expr value = call(call, scope);
-      environment.translation().descend(-1);
+      environment.translation().nesting().leave(1);
       return value;
     }
     throw SqlState.SYNTAX_ERROR.error("%s needs a value here.", scope.clause());
   }
 
-  public static List<Expr> bindAll(List<SqlNode> nodes, Scope scope) {
+  /** Validates expressions that stand outside any select list, and translates them. */
+  public static List<Expr> bindParsed(List<SqlNode> nodes, Scope scope) {
+    return bindAll(nodes.stream().map(scope::validate).toList(), scope);
+  }
+
+  static List<Expr> bindAll(List<SqlNode> nodes, Scope scope) {
     List<Expr> values = new ArrayList<>(nodes.size());
     for (SqlNode node : nodes) {
       values.add(bind(node, scope));
@@ -55,27 +65,13 @@ public final class Expressions {
     return scope.finish(scope.conversions().condition(bind(node, scope), scope.clause()));
   }
 
-  /** A value on its way into a table's column, where it may be the word {@code DEFAULT}. */
+  /** A parsed value on its way into a table's column, where it may be the word {@code DEFAULT}. */
   public static Expr assign(SqlNode node, Target target, Scope scope) {
     Expr value =
-        node.getKind() == SqlKind.DEFAULT ? target.defaultValue().get() : bind(node, scope);
+        node.getKind() == SqlKind.DEFAULT
+            ? target.defaultValue().get()
+            : bind(scope.validate(node), scope);
     return scope.conversions().assign(value, target);
-  }
-
-  /** The operands of a chain such as {@code a AND b AND c}, however long, in order. */
-  public static List<SqlNode> flatten(SqlNode chain, SqlKind kind) {
-    List<SqlNode> operands = new ArrayList<>();
-    Deque<SqlNode> waiting = new ArrayDeque<>(List.of(chain));
-    while (!waiting.isEmpty()) {
-      SqlNode node = waiting.removeLast();
-      if (node.getKind() == kind) {
-        waiting.addAll(((SqlCall) node).getOperandList());
-      } else {
-        operands.add(node);
-      }
-    }
-    Collections.reverse(operands);
-    return operands;
   }
 
   private static Expr call(SqlCall call, Scope scope) {
@@ -83,8 +79,8 @@ public final class Expressions {
       return Subqueries.scalar(call, scope);
     }
     return switch (call.getKind()) {
-      case AND -> new Expr.And(conditions(flatten(call, SqlKind.AND), "AND", scope));
-      case OR -> new Expr.Or(conditions(flatten(call, SqlKind.OR), "OR", scope));
+      case AND -> new Expr.And(conditions(Syntax.flatten(call, SqlKind.AND), "AND", scope));
+      case OR -> new Expr.Or(conditions(Syntax.flatten(call, SqlKind.OR), "OR", scope));
       case NOT, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE -> {
         String name = call.getOperator().getName();
         yield Exprs.test(Names.fold(name), conditions(call.getOperandList(), name, scope).get(0));
@@ -101,9 +97,9 @@ public final class Expressions {
           Comparisons.bind(call, scope);
       case BETWEEN -> Comparisons.between(call, scope);
       case OVERLAPS -> Comparisons.overlaps(call, scope);
-      case IN, NOT_IN, SOME, ALL -> Quantifiers.bind(call, scope);
-      case EXISTS -> Subqueries.exists(call.operand(0), scope);
-      case ARRAY_QUERY_CONSTRUCTOR -> Subqueries.array(call.operand(0), scope);
+      case IN, SOME, ALL -> Quantifiers.bind(call, scope);
+      case EXISTS -> Subqueries.exists(Deferred.reveal(call.operand(0)), scope);
+      case ARRAY_QUERY_CONSTRUCTOR -> Subqueries.array(Deferred.reveal(call.operand(0)), scope);
       case PLUS, MINUS, TIMES, DIVIDE, MOD -> Arithmetic.binary(call, scope);
       case PLUS_PREFIX, MINUS_PREFIX -> Arithmetic.signed(call, scope);
       case INTERVAL -> Arithmetic.interval(call, scope);

@@ -11,7 +11,7 @@ import dev.anabranch.engine.plan.WindowCall.Exclusion;
 import dev.anabranch.engine.plan.WindowCall.Frame;
 import dev.anabranch.engine.plan.WindowCall.Side;
 import dev.anabranch.engine.plan.WindowCall.Unit;
-import dev.anabranch.planner.parse.query.GroupsWindow;
+import dev.anabranch.planner.parse.query.GroupsUnit;
 import dev.anabranch.planner.translate.scope.Scope;
 import dev.anabranch.planner.validate.Conversions;
 import dev.anabranch.planner.validate.Intervals;
@@ -40,14 +40,14 @@ final class Frames {
 
   static Framed bind(SqlWindow window, List<SortKey> order, Scope scope) {
     SqlNode lower = window.getLowerBound();
-    if (lower == null) {
+    if (lower == null && window.getUpperBound() == null) {
       return new Framed(Frame.DEFAULT, order);
     }
-    Unit unit =
-        window instanceof GroupsWindow ? Unit.GROUPS : window.isRows() ? Unit.ROWS : Unit.RANGE;
+    Unit unit = GroupsUnit.isIn(window) ? Unit.GROUPS : window.isRows() ? Unit.ROWS : Unit.RANGE;
     End start = end(lower, true, scope);
     End end = end(window.getUpperBound(), false, scope);
-    if (start.side() == Side.UNBOUNDED_FOLLOWING
+    if (lower == null
+        || start.side() == Side.UNBOUNDED_FOLLOWING
         || end.side() == Side.UNBOUNDED_PRECEDING
         || start.side().compareTo(end.side()) > 0) {
       throw SqlState.WINDOWING_ERROR.error("The window's frame ends before it starts.");

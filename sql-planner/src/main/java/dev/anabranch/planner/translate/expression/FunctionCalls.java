@@ -3,19 +3,20 @@ package dev.anabranch.planner.translate.expression;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.planner.translate.scope.Scope;
-import dev.anabranch.planner.validate.Intervals;
 import dev.anabranch.planner.validate.Literals;
+import dev.anabranch.planner.validate.Namespace;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlUnresolvedFunction;
-import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.calcite.sql.fun.SqlLiteralChainOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Calls by name, and the operators and special syntax that stand for one. */
 final class FunctionCalls {
@@ -29,9 +30,6 @@ final class FunctionCalls {
   static Expr bind(SqlCall call, Scope scope) {
     String name = name(call);
     List<SqlNode> operands = call.getOperandList();
-    if (call.getOperator() instanceof SqlLikeOperator like && like.isNegated()) {
-      return Expressions.not(scalar(name.substring("not ".length()), operands, scope));
-    }
     Declaration declaration = Functions.find(name).orElse(null);
     if (declaration != null && declaration.kind() != Declaration.Kind.SCALAR) {
       return Aggregates.bind(call, scope);
@@ -42,34 +40,42 @@ final class FunctionCalls {
       case "coalesce", "ifnull", "nvl" -> Conditionals.coalesce(operands, scope);
       case "if", "iif" -> Conditionals.ifOf(operands, scope);
       case "grouping", "grouping_id" -> Aggregates.grouping(call, scope);
+      case "merge_base" -> mergeBase(Expressions.bindAll(operands, scope), scope);
       case "named_struct" -> NestedValues.namedStruct(Expressions.bindAll(operands, scope), scope);
       case "unnest", "generate_series" -> SetFunctions.inSelectList(name, operands, scope);
       case "$literalchain" ->
           Expressions.bind(SqlLiteralChainOperator.concatenateOperands(call), scope);
-      case "extract" -> scalar(Intervals.unit(call.operand(0)), operands.subList(1, 2), scope);
+      case "extract" ->
+          scalar(
+              call.<SqlLiteral>operand(0).getValueAs(String.class), operands.subList(1, 2), scope);
       case "timestampadd", "dateadd" -> scalar("date_add", operands, scope);
       case "timestampdiff" -> scalar("date_diff", operands, scope);
-      case "floor" ->
-          operands.size() == 2 && operands.get(1) instanceof SqlIntervalQualifier
-              ? scalar("date_trunc", List.of(operands.get(1), operands.get(0)), scope)
-              : scalar(name, operands, scope);
-      default -> {
-        if (declaration == null && !(call.getOperator() instanceof SqlUnresolvedFunction)) {
-          throw SqlState.NOT_SUPPORTED.error("%s is not supported.", call.getOperator().getName());
-        }
-        yield scalar(name, operands, scope);
-      }
+      default -> scalar(name, operands, scope);
     };
   }
 
-  private static Expr scalar(String name, List<SqlNode> operands, Scope scope) {
-    List<Expr> arguments = new ArrayList<>(operands.size());
-    for (SqlNode operand : operands) {
-      arguments.add(
-          operand instanceof SqlIntervalQualifier unit
-              ? Literals.text(Intervals.unit(unit))
-              : Expressions.bind(operand, scope));
+  /** Only the catalog knows the answer, so it is asked once, now. */
+  private static Expr mergeBase(List<Expr> arguments, Scope scope) {
+    if (arguments.size() != 2) {
+      throw SqlState.UNKNOWN_FUNCTION.error("'merge_base' takes the names of two refs.");
     }
-    return scope.conversions().call(name, arguments);
+    Namespace namespace = scope.environment().namespace();
+    List<@Nullable Object> refs = new ArrayList<>();
+    for (Expr argument : arguments) {
+      if (!Exprs.columns(argument).isEmpty()) {
+        throw SqlState.NOT_SUPPORTED.error(
+            "Columns and subqueries are not supported as arguments of 'merge_base'.");
+      }
+      refs.add(
+          namespace.evaluate(
+              scope.conversions().cast(argument, DataType.VARCHAR, Expr.Cast.Mode.EXPLICIT)));
+    }
+    return refs.get(0) instanceof String left && refs.get(1) instanceof String right
+        ? Literals.text(namespace.mergeBase(left, right))
+        : Exprs.nullOf(DataType.VARCHAR);
+  }
+
+  private static Expr scalar(String name, List<SqlNode> operands, Scope scope) {
+    return scope.conversions().call(name, Expressions.bindAll(operands, scope));
   }
 }

@@ -10,12 +10,12 @@ import dev.anabranch.engine.plan.Plan.SortKey;
 import dev.anabranch.planner.translate.scope.Guard;
 import dev.anabranch.planner.translate.scope.Scope;
 import dev.anabranch.planner.validate.Conversions;
+import dev.anabranch.planner.validate.query.SortItem;
+import dev.anabranch.planner.validate.query.Syntax;
 import dev.anabranch.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -36,10 +36,6 @@ record Invocation(
     List<SqlNode> order,
     boolean withinGroup,
     boolean ignoreNulls) {
-
-  /** These take the value that {@code WITHIN GROUP} orders by as their first argument. */
-  private static final Set<String> ORDERED_SET =
-      Set.of("percentile_cont", "percentile_disc", "mode");
 
   static Invocation of(SqlCall wrapped) {
     SqlCall call = wrapped;
@@ -64,10 +60,7 @@ record Invocation(
     for (SqlNode operand : call.getOperandList()) {
       if (operand instanceof SqlNodeList orderBy) {
         order = orderBy;
-      } else if (!(name.equals("count")
-          && operand instanceof SqlIdentifier star
-          && star.isStar()
-          && star.names.size() == 1)) {
+      } else {
         arguments.add(operand);
       }
     }
@@ -84,7 +77,7 @@ record Invocation(
     Scope scope = input.where("is true", guard);
     List<Expr> values = Expressions.bindAll(arguments, scope);
     List<SortKey> keys = new ArrayList<>();
-    if (withinGroup && ORDERED_SET.contains(name)) {
+    if (withinGroup && Syntax.ORDERED_SET_FUNCTIONS.contains(name)) {
       addOrderedValue(values, scope);
     } else {
       for (SqlNode node : order) {

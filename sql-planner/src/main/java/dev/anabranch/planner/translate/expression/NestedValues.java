@@ -3,8 +3,8 @@ package dev.anabranch.planner.translate.expression;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Literal;
 import dev.anabranch.planner.translate.scope.Scope;
+import dev.anabranch.planner.validate.TypeNames;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.error.Suggestions;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;
@@ -43,7 +43,7 @@ final class NestedValues {
     return struct(names, values);
   }
 
-  static Expr struct(List<String> names, List<Expr> values) {
+  private static Expr struct(List<String> names, List<Expr> values) {
     List<Field> fields =
         IntStream.range(0, values.size())
             .mapToObj(i -> new Field(names.get(i), values.get(i).type()))
@@ -56,19 +56,8 @@ final class NestedValues {
         Expressions.bind(call.operand(0), scope), call.<SqlIdentifier>operand(1).getSimple());
   }
 
-  static Expr field(Expr struct, String name) {
-    if (struct.type().kind() != TypeKind.STRUCT) {
-      throw SqlState.TYPE_MISMATCH.error(
-          "%s is not a struct, so it has no field '%s'.", struct.type(), name);
-    }
-    List<String> names = struct.type().fields().stream().map(Field::name).toList();
-    for (int i = 0; i < names.size(); i++) {
-      if (Names.same(names.get(i), name)) {
-        return new Expr.GetField(struct, i);
-      }
-    }
-    throw SqlState.UNKNOWN_COLUMN.error(
-        "%s has no field '%s'.%s", struct.type(), name, Suggestions.didYouMean(name, names));
+  private static Expr field(Expr struct, String name) {
+    return new Expr.GetField(struct, TypeNames.fieldPosition(struct.type(), name));
   }
 
   /** {@code array[1]}, {@code map['key']} and {@code struct['field']}. */

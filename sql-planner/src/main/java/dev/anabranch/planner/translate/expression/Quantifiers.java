@@ -6,6 +6,7 @@ import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.planner.translate.scope.Scope;
 import dev.anabranch.planner.validate.Conversions;
 import dev.anabranch.planner.validate.Literals;
+import dev.anabranch.planner.validate.query.Deferred;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
@@ -24,7 +25,7 @@ final class Quantifiers {
 
   /** Each is "some comparison is true", or the negation of that with the opposite comparison. */
   static Expr bind(SqlCall call, Scope scope) {
-    boolean negated = call.getKind() == SqlKind.NOT_IN || call.getKind() == SqlKind.ALL;
+    boolean negated = call.getKind() == SqlKind.ALL;
     String operator = "=";
     if (call.getOperator() instanceof SqlQuantifyOperator quantifier) {
       operator =
@@ -35,8 +36,9 @@ final class Quantifiers {
   }
 
   private static Expr some(String operator, List<Expr> left, SqlCall call, Scope scope) {
-    if (!(call.operand(1) instanceof SqlNodeList list)) {
-      return Subqueries.some(operator, left, call.operand(1), scope);
+    SqlNode candidates = Deferred.reveal(call.operand(1));
+    if (!(candidates instanceof SqlNodeList list)) {
+      return Subqueries.some(operator, left, candidates, scope);
     }
     List<List<Expr>> items = new ArrayList<>(list.size());
     for (SqlNode item : list) {

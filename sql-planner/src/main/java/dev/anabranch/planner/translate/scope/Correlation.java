@@ -4,14 +4,17 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan.JoinMethod;
+import dev.anabranch.planner.validate.query.NameScope;
 import java.util.HashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The boundary around a subquery or lateral item, which notes the columns read across it. */
 public final class Correlation {
   private final Scope outside;
   private final Set<Column> columns = new HashSet<>();
   private int crossings;
+  private @Nullable NameScope names;
 
   public Correlation(Scope outside) {
     this.outside = outside;
@@ -19,6 +22,13 @@ public final class Correlation {
 
   public Scope outside() {
     return outside;
+  }
+
+  NameScope names() {
+    if (names == null) {
+      names = outside.environment().scopeOf(outside.names());
+    }
+    return names;
   }
 
   /** What the query within the boundary sees. */

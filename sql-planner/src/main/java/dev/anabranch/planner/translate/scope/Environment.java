@@ -2,7 +2,10 @@ package dev.anabranch.planner.translate.scope;
 
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.planner.validate.Conversions;
+import dev.anabranch.planner.validate.FromNames;
 import dev.anabranch.planner.validate.Namespace;
+import dev.anabranch.planner.validate.query.NameScope;
+import dev.anabranch.planner.validate.query.Validator;
 import dev.anabranch.storage.type.Names;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,6 +31,20 @@ public record Environment(
 
   public Conversions conversions() {
     return translation.conversions();
+  }
+
+  public Validator validator() {
+    return translation.validator();
+  }
+
+  /** These names, then those of the enclosing queries, for the validator. */
+  public NameScope scopeOf(FromNames names) {
+    return validator().scope(names, outer == null ? null : outer.names());
+  }
+
+  /** How many queries enclose this one and lend it their columns. */
+  public int level() {
+    return outer == null ? 0 : outer.outside().environment().level() + 1;
   }
 
   public Environment with(String name, Supplier<Query> commonTable) {

@@ -7,6 +7,8 @@ import dev.anabranch.engine.plan.Expr.Literal;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.Assignment;
+import dev.anabranch.planner.validate.FromNames;
+import dev.anabranch.planner.validate.NamedColumn;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
@@ -123,12 +125,7 @@ public final class Grouping {
 
   private boolean isSettledByKeys(Column column) {
     return sets.size() == 1
-        && input.names().tables().stream()
-            .anyMatch(
-                table ->
-                    !table.primaryKey().isEmpty()
-                        && keyPositions.keySet().containsAll(table.primaryKey())
-                        && FromNames.describe(table.columns(), column) != null);
+        && FromNames.describe(input.names().settledBy(keyPositions.keySet()), column) != null;
   }
 
   public Plan applyTo(Plan rows) {
@@ -136,8 +133,9 @@ public final class Grouping {
       return rows;
     }
     if (ungrouped != null) {
+      // The validator does not look into subqueries, which may read or aggregate these columns.
       throw SqlState.GROUPING_ERROR.error(
-          "The column '%s' must be in GROUP BY, or inside an aggregate such as max().",
+          "Expression '%s' is not being grouped. Add it to GROUP BY, or put it in an aggregate such as max().",
           ungrouped.name());
     }
     Plan prepared = input.prepare(rows);

@@ -5,7 +5,10 @@ import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.Assignment;
+import dev.anabranch.planner.validate.FromNames;
+import dev.anabranch.planner.validate.NamedColumn;
 import dev.anabranch.storage.source.BatchSource;
+import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
@@ -19,7 +22,14 @@ public record Query(Plan plan, List<NamedColumn> columns) {
   /** A row with no columns: what a query without {@code FROM} reads. */
   public static Plan oneRow() {
     Batch row = new Batch(new Vector[0], 1);
-    return new Plan.Scan(new BatchSource("one row", List.of(), List.of(row)), List.of(), List.of());
+    return scan(new BatchSource("one row", List.of(), List.of(row)));
+  }
+
+  /** All of a source's fields, as new columns of their names. */
+  public static Plan scan(RowSource source) {
+    List<Column> columns =
+        source.fields().stream().map(field -> new Column(field.name(), field.type())).toList();
+    return new Plan.Scan(source, IntStream.range(0, columns.size()).boxed().toList(), columns);
   }
 
   /** A plan whose columns go by their own names. */

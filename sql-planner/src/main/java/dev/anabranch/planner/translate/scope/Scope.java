@@ -5,7 +5,10 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.validate.Conversions;
+import dev.anabranch.planner.validate.FromNames;
+import dev.anabranch.planner.validate.query.Syntax;
 import dev.anabranch.storage.error.SqlState;
+import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * @param steps where subqueries go; null where there may be none
  * @param grouping present where aggregates may be called
  * @param windows present where window functions may be called
- * @param aliases the select list's names, tried after the columns
  */
 public record Scope(
     Environment environment,
@@ -24,42 +26,35 @@ public record Scope(
     @Nullable Steps steps,
     @Nullable Grouping grouping,
     @Nullable Windows windows,
-    Aliases aliases,
     Guard guard) {
-
-  /** Finds what a name of the select list stands for in a scope. */
-  public interface Aliases {
-    Aliases NONE = (name, scope) -> null;
-
-    @Nullable Expr find(String name, Scope scope);
-  }
 
   /** A place that sees single rows, with steps of its own. */
   public static Scope of(Environment environment, FromNames names, String clause) {
-    return new Scope(
-        environment, names, clause, new Steps(environment), null, null, Aliases.NONE, Guard.NONE);
+    return new Scope(environment, names, clause, new Steps(environment), null, null, Guard.NONE);
   }
 
   public static Scope withoutSubqueries(Environment environment, FromNames names, String clause) {
-    return new Scope(environment, names, clause, null, null, null, Aliases.NONE, Guard.NONE);
+    return new Scope(environment, names, clause, null, null, null, Guard.NONE);
   }
 
   public Scope in(String otherClause) {
-    return new Scope(environment, names, otherClause, steps, grouping, windows, aliases, guard);
+    return new Scope(environment, names, otherClause, steps, grouping, windows, guard);
   }
 
   public Scope with(Grouping groups, @Nullable Windows windowCalls) {
-    return new Scope(environment, names, clause, steps, groups, windowCalls, aliases, guard);
-  }
-
-  public Scope with(Aliases selected) {
-    return new Scope(environment, names, clause, steps, grouping, windows, selected, guard);
+    return new Scope(environment, names, clause, steps, groups, windowCalls, guard);
   }
 
   /** This place on the rows where a test such as {@code is true} holds for the value. */
   public Scope where(String test, Expr value) {
-    return new Scope(
-        environment, names, clause, steps, grouping, windows, aliases, guard.and(test, value));
+    return new Scope(environment, names, clause, steps, grouping, windows, guard.and(test, value));
+  }
+
+  /** An expression as it was parsed, validated here. A lone literal has nothing to validate. */
+  public SqlNode validate(SqlNode value) {
+    return Syntax.isLiteralOrParameter(value)
+        ? value
+        : environment.validator().value(value, environment.scopeOf(names));
   }
 
   public Conversions conversions() {

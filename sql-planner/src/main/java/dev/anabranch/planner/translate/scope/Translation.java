@@ -1,20 +1,18 @@
 package dev.anabranch.planner.translate.scope;
 
 import dev.anabranch.planner.validate.Conversions;
-import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.planner.validate.Nesting;
+import dev.anabranch.planner.validate.query.Validator;
 import java.util.function.BiFunction;
 import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
 /** What all parts of one statement share while they are translated. */
 public final class Translation {
-  /** Every later pass recurses as deep as the tree, and must fit in an ordinary thread's stack. */
-  private static final int MAX_DEPTH = 600;
-
-  private static final int QUERY_DEPTH = 4;
-
   private final Conversions conversions;
   private final BiFunction<SqlNode, Environment, Query> queries;
-  private int depth;
+  private final Nesting nesting = new Nesting();
+  private @Nullable Validator validator;
   private int sharedPlans;
 
   public Translation(Conversions conversions, BiFunction<SqlNode, Environment, Query> queries) {
@@ -26,22 +24,23 @@ public final class Translation {
     return conversions;
   }
 
-  Query query(SqlNode query, Environment environment) {
-    descend(QUERY_DEPTH);
-    Query translated = queries.apply(query, environment);
-    descend(-QUERY_DEPTH);
-    return translated;
+  public Nesting nesting() {
+    return nesting;
   }
 
-  /** Goes down some levels of the tree, or back up. */
-  public void descend(int levels) {
-    depth += levels;
-    if (depth > MAX_DEPTH) {
-      throw SqlState.TOO_COMPLEX.error(
-          "The statement is nested too deeply: the limit is %d levels of expressions or joins, or %d of"
-              + " subqueries and views.",
-          MAX_DEPTH, MAX_DEPTH / QUERY_DEPTH);
+  /** A statement of nothing but literals never needs it. */
+  public Validator validator() {
+    if (validator == null) {
+      validator = new Validator(nesting);
     }
+    return validator;
+  }
+
+  Query query(SqlNode query, Environment environment) {
+    nesting.enter(Nesting.QUERY);
+    Query translated = queries.apply(query, environment);
+    nesting.leave(Nesting.QUERY);
+    return translated;
   }
 
   public int nextSharedId() {

@@ -1,10 +1,12 @@
-package dev.anabranch.planner.translate.scope;
+package dev.anabranch.planner.validate;
 
+import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +48,8 @@ public record FromNames(List<NamedColumn> columns, List<Table> tables) {
     return of(List.of(alias), renamed(columns, columnNames, alias), key);
   }
 
-  static List<NamedColumn> renamed(List<NamedColumn> columns, List<String> names, String owner) {
+  public static List<NamedColumn> renamed(
+      List<NamedColumn> columns, List<String> names, String owner) {
     if (names.isEmpty()) {
       return columns;
     }
@@ -107,27 +110,22 @@ public record FromNames(List<NamedColumn> columns, List<Table> tables) {
     return found;
   }
 
-  /** The one column of that name, if any. A hidden column yields to a visible one. */
+  /** The one column of that name, if any. */
   public static @Nullable NamedColumn find(List<NamedColumn> columns, String name) {
-    NamedColumn found = null;
-    int rivals = 0;
-    for (NamedColumn column : columns) {
-      if (!column.isCalled(name)) {
-        continue;
-      }
-      if (found == null || (found.hidden() && !column.hidden())) {
-        found = column;
-        rivals = 0;
-      } else if (found.hidden() == column.hidden()) {
-        rivals++;
-      }
-    }
-    if (rivals > 0) {
+    List<NamedColumn> found = columns.stream().filter(column -> column.isCalled(name)).toList();
+    if (found.size() > 1) {
       throw SqlState.AMBIGUOUS_NAME.error(
-          "The column name '%s' is ambiguous. Put its table's name before it, or use aliases.",
-          name);
+          "Several columns are called '%s'. Use aliases to tell them apart.", name);
     }
-    return found;
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  /** The columns of the tables whose whole primary key is among these. */
+  public List<NamedColumn> settledBy(Set<? extends Expr> keys) {
+    return tables.stream()
+        .filter(table -> !table.primaryKey().isEmpty() && keys.containsAll(table.primaryKey()))
+        .flatMap(table -> table.columns().stream())
+        .toList();
   }
 
   /** How a plan's column is known here, if it is. */
@@ -139,7 +137,7 @@ public record FromNames(List<NamedColumn> columns, List<Table> tables) {
     return found;
   }
 
-  static @Nullable NamedColumn describe(List<NamedColumn> columns, Column column) {
+  public static @Nullable NamedColumn describe(List<NamedColumn> columns, Column column) {
     for (NamedColumn named : columns) {
       if (named.column() == column) {
         return named;

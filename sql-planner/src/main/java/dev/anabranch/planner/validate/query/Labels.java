@@ -1,5 +1,6 @@
-package dev.anabranch.planner.translate;
+package dev.anabranch.planner.validate.query;
 
+import dev.anabranch.planner.parse.query.Calls;
 import dev.anabranch.planner.validate.TypeNames;
 import dev.anabranch.storage.type.Names;
 import org.apache.calcite.sql.SqlCall;
@@ -12,12 +13,12 @@ import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.SqlWith;
 
 /** The labels of select list items, as PostgreSQL chooses them. */
-final class Labels {
+public final class Labels {
   private static final String NONE = "?column?";
 
   private Labels() {}
 
-  static String of(SqlNode node) {
+  public static String of(SqlNode node) {
     if (node instanceof SqlIdentifier name) {
       return name.isStar() ? NONE : name.names.get(name.names.size() - 1);
     } else if (node instanceof SqlUnknownLiteral literal) {
@@ -50,19 +51,12 @@ final class Labels {
             ? TypeNames.name(type.getTypeNameSpec())
             : label;
       }
-      case CASE,
-          EXISTS,
-          ROW,
-          ARRAY_VALUE_CONSTRUCTOR,
-          ARRAY_QUERY_CONSTRUCTOR,
-          MAP_VALUE_CONSTRUCTOR ->
+      case CASE, EXISTS, ROW, ARRAY_VALUE_CONSTRUCTOR, ARRAY_QUERY_CONSTRUCTOR ->
           Names.fold(call.getOperator().getName());
-      default -> {
-        String name = call.getOperator().getName();
-        yield call.getOperator() instanceof SqlFunction && Character.isLetter(name.charAt(0))
-            ? Names.fold(name)
-            : NONE;
-      }
+      default ->
+          call.getOperator() instanceof SqlFunction function && !Calls.isOperator(function)
+              ? Names.fold(function.getName())
+              : NONE;
     };
   }
 }

@@ -1,4 +1,4 @@
-package dev.anabranch.planner.translate.expression;
+package dev.anabranch.planner.validate.query;
 
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan.SortKey;
@@ -17,6 +17,10 @@ public record SortItem(SqlNode value, boolean descending, boolean nullsFirst) {
         descending ? ((SqlCall) directed).operand(0) : directed,
         descending,
         placed ? nulls == SqlKind.NULLS_FIRST : descending);
+  }
+
+  SortItem by(SqlNode other) {
+    return new SortItem(other, descending, nullsFirst);
   }
 
   public SortKey on(Column column) {

@@ -1,4 +1,4 @@
-package dev.anabranch.planner.translate.scope;
+package dev.anabranch.planner.validate;
 
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.planner.result.ResultColumn.Origin;

@@ -1,0 +1,112 @@
+package dev.anabranch.planner.parse.query;
+
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Names;
+import java.util.Map;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Builds the calls that the grammar's operators and special forms stand for. */
+public final class Calls {
+  public static final SqlOperator TRY_CAST =
+      new SqlFunction("TRY_CAST", SqlKind.SAFE_CAST, null, null, null, SqlFunctionCategory.SYSTEM);
+
+  /** The functions of JDBC's {@code {fn ...}} escape that go by another name here. */
+  private static final Map<String, String> JDBC_NAMES =
+      Map.of(
+          "lcase", "lower",
+          "ucase", "upper",
+          "char", "chr",
+          "curdate", "current_date",
+          "curtime", "localtime",
+          "database", "current_catalog",
+          "user", "current_user",
+          "dayofmonth", "day",
+          "dayofyear", "doy",
+          "log", "ln");
+
+  private Calls() {}
+
+  /** An operator that the function registry knows by this name. */
+  public static SqlOperator operator(String name) {
+    return unresolved(name, SqlFunctionCategory.SYSTEM);
+  }
+
+  /** Whether it came from {@link #operator}, and so was not written as a function. */
+  public static boolean isOperator(SqlOperator operator) {
+    return operator instanceof SqlUnresolvedFunction function
+        && function.getFunctionType() == SqlFunctionCategory.SYSTEM;
+  }
+
+  public static SqlNode function(String name, SqlNode... arguments) {
+    return unresolved(name, SqlFunctionCategory.USER_DEFINED_FUNCTION)
+        .createCall(SqlParserPos.ZERO, arguments);
+  }
+
+  private static SqlOperator unresolved(String name, SqlFunctionCategory category) {
+    return new SqlUnresolvedFunction(
+        new SqlIdentifier(name, SqlParserPos.ZERO), null, null, null, null, category);
+  }
+
+  public static SqlNode not(SqlNode condition) {
+    return SqlStdOperatorTable.NOT.createCall(SqlParserPos.ZERO, condition);
+  }
+
+  /** The sign is part of an exact number, so that the least {@code INT} is an {@code INT}. */
+  public static SqlNode negate(SqlNode value) {
+    return value instanceof SqlNumericLiteral number && number.isExact()
+        ? SqlLiteral.createNegative(number, number.getParserPosition())
+        : SqlStdOperatorTable.UNARY_MINUS.createCall(SqlParserPos.ZERO, value);
+  }
+
+  public static SqlOperator comparison(SqlKind kind) {
+    return switch (kind) {
+      case LESS_THAN -> SqlStdOperatorTable.LESS_THAN;
+      case LESS_THAN_OR_EQUAL -> SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
+      case GREATER_THAN -> SqlStdOperatorTable.GREATER_THAN;
+      case GREATER_THAN_OR_EQUAL -> SqlStdOperatorTable.GREATER_THAN_OR_EQUAL;
+      case NOT_EQUALS -> SqlStdOperatorTable.NOT_EQUALS;
+      default -> SqlStdOperatorTable.EQUALS;
+    };
+  }
+
+  /** An operator such as {@code ||}, {@code ~*} or {@code !~}. */
+  public static SqlNode combine(String symbol, SqlNode left, SqlNode right) {
+    if (symbol.equals("->") && !(right instanceof SqlLiteral || right instanceof SqlDynamicParam)) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "Lambdas are not supported. For JSON, -> takes a literal key or position.");
+    }
+    return symbol.startsWith("!")
+        ? not(combine(symbol.substring(1), left, right))
+        : operator(symbol).createCall(SqlParserPos.ZERO, left, right);
+  }
+
+  /** A unit of time in lower case, without the prefix that JDBC gives it. */
+  public static String unit(String written) {
+    return Names.fold(written).replace("sql_tsi_", "");
+  }
+
+  public static SqlNode fromJdbcEscape(SqlNode value) {
+    if (!(value instanceof SqlCall call)) {
+      return value;
+    }
+    String name = JDBC_NAMES.get(Names.fold(call.getOperator().getName()));
+    return name == null ? call : function(name, call.getOperandList().toArray(SqlNode[]::new));
+  }
+
+  public static boolean isWord(String token) {
+    return !token.isEmpty()
+        && token.chars().allMatch(each -> Character.isLetter(each) || each == '_');
+  }
+}
