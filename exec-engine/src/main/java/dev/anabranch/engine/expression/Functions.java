@@ -3,6 +3,8 @@ package dev.anabranch.engine.expression;
 import dev.anabranch.engine.function.Accumulator;
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.Resolved;
+import dev.anabranch.engine.function.cast.Casts;
+import dev.anabranch.engine.function.operator.Comparisons;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.storage.error.SqlState;
@@ -37,12 +39,25 @@ public final class Functions {
 
   /** A call of a scalar function, with the casts that its arguments need. */
   public static Expr call(String name, List<Expr> arguments) {
-    Resolved resolved = resolve(name, types(arguments));
+    Declaration declaration = declaration(name);
+    DataType type = declaration.resolve(types(arguments)).returnType();
+    return new Expr.Call(
+        declaration.name(),
+        convertArguments(declaration, arguments),
+        declaration.refine(type, arguments));
+  }
+
+  static List<Expr> convertArguments(Declaration declaration, List<Expr> arguments) {
+    List<DataType> wanted = declaration.resolve(types(arguments)).argumentTypes();
     List<Expr> converted = new ArrayList<>(arguments.size());
     for (int i = 0; i < arguments.size(); i++) {
-      converted.add(Exprs.cast(arguments.get(i), resolved.argumentTypes().get(i)));
+      Expr argument = arguments.get(i);
+      converted.add(
+          Comparisons.needsClamping(declaration.name(), argument.type(), wanted.get(i))
+              ? new Expr.Call(Comparisons.CLAMP, List.of(argument), wanted.get(i))
+              : Exprs.cast(argument, wanted.get(i)));
     }
-    return new Expr.Call(resolved.name(), converted, resolved.returnType());
+    return converted;
   }
 
   public static Expr call(String name, Expr... arguments) {
@@ -76,7 +91,7 @@ public final class Functions {
         expression,
         part ->
             (part instanceof Expr.Call call && declaration(call.function()).canFail())
-                || (part instanceof Expr.Cast cast && cast.mode() != Expr.Cast.Mode.TRY));
+                || (part instanceof Expr.Cast cast && Casts.canFail(cast)));
   }
 
   static Declaration declaration(String name) {

@@ -2,6 +2,9 @@ package dev.anabranch.engine.expression;
 
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.Family;
+import dev.anabranch.engine.function.aggregate.Aggregates;
+import dev.anabranch.engine.function.aggregate.WindowFunctions;
+import dev.anabranch.engine.function.operator.Operators;
 import dev.anabranch.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +53,9 @@ final class Registry {
 
   private static @Nullable Family declare(int position) {
     return switch (position) {
-      case 0 -> new Family("Operators");
+      case 0 -> Operators.family();
+      case 1 -> Aggregates.family();
+      case 2 -> WindowFunctions.family();
       default -> null;
     };
   }

@@ -2,11 +2,13 @@ package dev.anabranch.engine.function;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -33,6 +35,7 @@ public final class Declaration {
   private boolean deterministic = true;
   private boolean strict = true;
   private boolean fallible = true;
+  private @Nullable BiFunction<DataType, List<Expr>, DataType> refinement;
 
   Declaration(List<String> names, Kind kind, String doc) {
     this.names = names;
@@ -110,6 +113,16 @@ public final class Declaration {
     Overload overload = choose(arguments);
     return overload.resolve(
         name(), arguments, requireNonNull(overload.signature().match(arguments)));
+  }
+
+  /** A call's type, made exact where literal arguments tell more than their types do. */
+  public DataType refine(DataType resolved, List<Expr> arguments) {
+    return refinement == null ? resolved : refinement.apply(resolved, arguments);
+  }
+
+  public Declaration refining(BiFunction<DataType, List<Expr>, DataType> rule) {
+    refinement = rule;
+    return this;
   }
 
   public Declaration shows(String sql, String result) {

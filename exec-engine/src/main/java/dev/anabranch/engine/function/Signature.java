@@ -48,7 +48,7 @@ final class Signature {
     repeats = text.contains("...");
     for (String parameter : text.substring(0, arrow).replace(", ", " ").split(" ", -1)) {
       if (!parameter.isEmpty()) {
-        required += parameter.endsWith("?") ? 0 : 1;
+        required += parameter.contains("?") ? 0 : 1;
         parameters.add(parameter.replace("?", "").replace("...", ""));
       }
     }
@@ -85,7 +85,7 @@ final class Signature {
 
   private static int bind(String pattern, DataType type, Map<String, DataType> variables) {
     if (pattern.equals("any")) {
-      return 1;
+      return type.kind().isNested() ? 3 : 1;
     } else if (pattern.equals("decimal")) {
       return type.kind() == TypeKind.VARCHAR
           ? Coercions.IMPOSSIBLE

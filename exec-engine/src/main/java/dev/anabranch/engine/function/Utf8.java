@@ -1,0 +1,74 @@
+package dev.anabranch.engine.function;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** Searches and steps through UTF-8 without decoding it. */
+public final class Utf8 {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ONES = 0x0101010101010101L;
+
+  private Utf8() {}
+
+  /** The position {@code characters} after {@code from}, or {@code end} if that comes first. */
+  public static int skip(byte[] bytes, int from, int end, long characters) {
+    int position = from;
+    for (long left = characters; left > 0 && position < end; left--) {
+      do {
+        position++;
+      } while (position < end && isContinuation(bytes[position]));
+    }
+    return position;
+  }
+
+  public static int count(byte[] bytes, int from, int end) {
+    int characters = 0;
+    for (int i = from; i < end; i++) {
+      characters += isContinuation(bytes[i]) ? 0 : 1;
+    }
+    return characters;
+  }
+
+  public static boolean isContinuation(byte value) {
+    return value < -64;
+  }
+
+  /** Whether {@code part} is at {@code at}, where there must be room for it. */
+  public static boolean isAt(byte[] bytes, int at, byte[] part) {
+    return Arrays.equals(bytes, at, at + part.length, part, 0, part.length);
+  }
+
+  /**
+   * The first place of {@code part}, or -1. It tries eight places at once, by first and last byte.
+   */
+  public static int indexOf(byte[] bytes, int from, int end, byte[] part) {
+    int reach = part.length - 1;
+    if (reach < 0) {
+      return from;
+    }
+    long firsts = (part[0] & 0xFF) * ONES;
+    long lasts = (part[reach] & 0xFF) * ONES;
+    int stop = end - reach;
+    int wordStop = Math.min(stop, bytes.length - reach - 7);
+    int at = from;
+    for (; at < wordStop; at += 8) {
+      long misses =
+          ((long) WORDS.get(bytes, at) ^ firsts) | ((long) WORDS.get(bytes, at + reach) ^ lasts);
+      for (long hits = (misses - ONES) & ~misses & (ONES << 7); hits != 0; hits &= hits - 1) {
+        int candidate = at + (Long.numberOfTrailingZeros(hits) >> 3);
+        if (candidate < stop && isAt(bytes, candidate, part)) {
+          return candidate;
+        }
+      }
+    }
+    for (; at < stop; at++) {
+      if (isAt(bytes, at, part)) {
+        return at;
+      }
+    }
+    return -1;
+  }
+}

@@ -1,0 +1,173 @@
+package dev.anabranch.engine.function.cast;
+
+import dev.anabranch.engine.function.Decimals;
+import dev.anabranch.engine.function.Failures;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.TypeKind;
+import dev.anabranch.storage.vector.ValueText;
+import dev.anabranch.storage.vector.Values;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Converts single Java values between types that {@link Coercions#canCast} allows. */
+public record ValueCast(Expr.Cast.Mode mode, ZoneId zone) {
+  private static final int UUID_BYTES = 16;
+
+  public @Nullable Object convert(@Nullable Object value, DataType from, DataType to) {
+    if (value == null || from.equals(to)) {
+      return value;
+    }
+    try {
+      return from.kind() == TypeKind.VARCHAR && to.kind() != TypeKind.VARCHAR
+          ? fromText((String) value, to)
+          : convertPresent(value, from, to);
+    } catch (AnabranchException e) {
+      if (mode == Expr.Cast.Mode.TRY) {
+        return null;
+      }
+      throw e;
+    }
+  }
+
+  private Object fromText(String text, DataType to) {
+    return switch (to.kind()) {
+      case BOOLEAN -> ScalarParser.parseBoolean(text);
+      case INT, BIGINT, DECIMAL -> exact(ScalarParser.parseExact(text, to), to);
+      case REAL, DOUBLE -> ScalarParser.parseFloating(text, to);
+      case VARBINARY, BINARY -> sized(ScalarParser.parseBytes(text), to);
+      case UUID -> ScalarParser.parseUuid(text);
+      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> TimeParser.parse(text, to, zone);
+      case INTERVAL_MONTHS, INTERVAL_MICROS -> IntervalParser.parse(text, to);
+      default -> throw SqlState.CANNOT_CAST.error("There is no cast from VARCHAR to %s.", to);
+    };
+  }
+
+  private Object convertPresent(Object value, DataType from, DataType to) {
+    return switch (to.kind()) {
+      case BOOLEAN -> ((Number) value).doubleValue() != 0;
+      case INT, BIGINT, DECIMAL -> exact(toDecimal(value, to), to);
+      case REAL -> toReal(number(value));
+      case DOUBLE -> number(value).doubleValue();
+      case VARCHAR -> sized(ValueText.of(value, from, zone), to);
+      case VARBINARY, BINARY ->
+          sized(
+              value instanceof UUID
+                  ? Values.getBytes(Values.single(from, value), 0)
+                  : (byte[]) value,
+              to);
+      case UUID -> {
+        ByteBuffer bytes = ByteBuffer.wrap(sized((byte[]) value, DataType.binary(UUID_BYTES)));
+        yield new UUID(bytes.getLong(), bytes.getLong());
+      }
+      case DATE -> wallClock(value).toLocalDate();
+      case TIME -> wallClock(value).toLocalTime();
+      case TIMESTAMP -> wallClock(value);
+      case TIMESTAMPTZ -> TimeParser.instant(wallClock(value), zone);
+      case LIST, STRUCT -> convertParts((List<?>) value, from, to);
+      case MAP -> convertEntries((Map<?, ?>) value, from, to);
+      case NULL, INTERVAL_MONTHS, INTERVAL_MICROS -> value;
+    };
+  }
+
+  private static Number number(Object value) {
+    return value instanceof Boolean truth ? (Number) (truth ? 1 : 0) : (Number) value;
+  }
+
+  /** A float rounds to an integer half to even, and to a decimal from its shortest digits. */
+  private static BigDecimal toDecimal(Object value, DataType to) {
+    if (value instanceof BigDecimal decimal) {
+      return decimal;
+    } else if (!(value instanceof Double || value instanceof Float)) {
+      return BigDecimal.valueOf(number(value).longValue());
+    }
+    double real = number(value).doubleValue();
+    if (!Double.isFinite(real)) {
+      throw Failures.overflow(value, to);
+    }
+    return to.kind().isInteger()
+        ? new BigDecimal(Math.rint(real))
+        : new BigDecimal(value.toString());
+  }
+
+  private static Object exact(BigDecimal value, DataType to) {
+    BigDecimal fitted = Decimals.fit(value, to);
+    return switch (to.kind()) {
+      case INT -> fitted.intValue();
+      case BIGINT -> fitted.longValue();
+      default -> fitted;
+    };
+  }
+
+  private static float toReal(Number value) {
+    if (Float.isInfinite(value.floatValue()) && Double.isFinite(value.doubleValue())) {
+      throw Failures.overflow(value, DataType.REAL);
+    }
+    return value.floatValue();
+  }
+
+  private LocalDateTime wallClock(Object value) {
+    if (value instanceof Instant instant) {
+      return LocalDateTime.ofInstant(instant, zone);
+    }
+    return value instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) value;
+  }
+
+  /** Even an assignment may drop trailing spaces. */
+  private String sized(String text, DataType to) {
+    if (to.precision() == 0 || text.codePointCount(0, text.length()) <= to.precision()) {
+      return text;
+    }
+    int end = text.offsetByCodePoints(0, to.precision());
+    if (mode == Expr.Cast.Mode.ASSIGNMENT && text.chars().skip(end).anyMatch(c -> c != ' ')) {
+      throw SqlState.STRING_TOO_LONG.error(
+          "'%s' is too long for %s. Shorten it, or widen the column.", Failures.shorten(text), to);
+    }
+    return text.substring(0, end);
+  }
+
+  private static byte[] sized(byte[] bytes, DataType to) {
+    if (to.precision() > 0
+        && (to.kind() == TypeKind.BINARY
+            ? bytes.length != to.precision()
+            : bytes.length > to.precision())) {
+      throw SqlState.STRING_TOO_LONG.error(
+          "A value of %d bytes does not fit %s.", bytes.length, to);
+    }
+    return bytes;
+  }
+
+  private List<@Nullable Object> convertParts(List<?> parts, DataType from, DataType to) {
+    List<@Nullable Object> converted = new ArrayList<>(parts.size());
+    for (int i = 0; i < parts.size(); i++) {
+      int child = to.kind() == TypeKind.STRUCT ? i : 0;
+      converted.add(convert(parts.get(i), from.child(child), to.child(child)));
+    }
+    return converted;
+  }
+
+  private Map<Object, @Nullable Object> convertEntries(
+      Map<?, ?> entries, DataType from, DataType to) {
+    Map<Object, @Nullable Object> converted = new LinkedHashMap<>();
+    for (Map.Entry<?, ?> entry : entries.entrySet()) {
+      Object key = convert(entry.getKey(), from.child(0), to.child(0));
+      if (key == null || converted.containsKey(key)) {
+        throw SqlState.INVALID_CAST.error("As %s, this map would have a null or repeated key.", to);
+      }
+      converted.put(key, convert(entry.getValue(), from.child(1), to.child(1)));
+    }
+    return converted;
+  }
+}
