@@ -55,17 +55,17 @@ public final class InList implements Kernel {
     long[] known = constants.longs();
     int mask = slots.length - 1;
     for (int row = 0; row < size; row++) {
-      int slot = (int) (values[row] * SPREAD >>> shift);
+      int slot = (int) ((values[row] * SPREAD) >>> shift);
       while (slots[slot] != 0 && known[slots[slot] - 1] != values[row]) {
         slot = (slot + 1) & mask;
       }
-      results[row] = -slots[slot] >>> 31;
+      results[row] = (long) (-slots[slot] >>> 31);
     }
   }
 
   /** The slot that holds the value, or the free one where it would go. */
   private int find(Vector values, int row) {
-    int slot = (int) (hash(values, row) * SPREAD >>> shift);
+    int slot = (int) ((hash(values, row) * SPREAD) >>> shift);
     while (slots[slot] != 0 && Ordering.compare(constants, slots[slot] - 1, values, row) != 0) {
       slot = (slot + 1) & (slots.length - 1);
     }
