@@ -2,12 +2,15 @@ package dev.anabranch.engine.hash;
 
 import dev.anabranch.storage.vector.Vector;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the rows of a join's build side by key. Once built, any number of threads may read it. */
 public sealed interface KeyIndex permits DenseIndex, HashIndex, KeylessIndex {
   /** Runs tasks {@code 0..count-1}, perhaps at once, and returns when all are done. */
   interface Parallel {
+    Parallel SERIAL = (count, task) -> IntStream.range(0, count).forEach(task);
+
     void run(int count, IntConsumer task);
   }
 

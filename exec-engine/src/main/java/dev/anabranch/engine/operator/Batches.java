@@ -4,6 +4,7 @@ import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
+import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
 import java.util.ArrayList;
@@ -94,23 +95,38 @@ public final class Batches {
     return array.length >= count ? array : new int[Math.max(count, 2 * array.length)];
   }
 
-  /** A long, flat batch in pieces of {@code batchRows}. */
-  public static BatchStream slices(Batch whole, int batchRows) {
-    Vector[] slice = new Vector[whole.columns().length];
-    Arrays.setAll(slice, i -> new Vector(whole.column(i).type()));
+  /** As {@link Vectors#gather} from a flat vector, where row -1 stands for null. */
+  public static void gatherOrNull(Vector flat, int[] rows, int count, Vector target) {
+    if (flat.size() == 0) {
+      target.setConstant(Values.single(flat.type(), null), count);
+      return;
+    }
+    int[] present = new int[count];
+    for (int i = 0; i < count; i++) {
+      present[i] = Math.max(0, rows[i]);
+    }
+    Vectors.gather(flat, present, count, target);
+    for (int i = 0; i < count; i++) {
+      if (rows[i] < 0) {
+        target.setNull(i);
+      }
+    }
+  }
+
+  /** The rows {@code order[from..to]} of some long columns, in batches of {@code batchRows}. */
+  public static BatchStream slices(Vector[] columns, int[] order, int from, int to, int batchRows) {
+    Vector[] slice = new Vector[columns.length];
+    Arrays.setAll(slice, i -> new Vector(columns[i].type()));
+    int[] rows = new int[Math.min(batchRows, to - from)];
     return new BatchStream() {
-      private int position;
+      private int position = from;
 
       @Override
       public @Nullable Batch next() {
-        int count = Math.min(batchRows, whole.size() - position);
+        int count = Math.min(rows.length, to - position);
+        System.arraycopy(order, position, rows, 0, count);
         position += count;
-        if (count == 0) {
-          return null;
-        }
-        return count == whole.size()
-            ? whole
-            : gather(whole.columns(), range(position - count, count), count, slice);
+        return count == 0 ? null : gather(columns, rows, count, slice);
       }
     };
   }

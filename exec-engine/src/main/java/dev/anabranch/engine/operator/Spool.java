@@ -75,8 +75,8 @@ public final class Spool implements AutoCloseable {
   }
 
   /** Trades the batches for one long one, whose memory stays reserved until this is closed. */
-  public Batch concat(int nullRows) {
-    Batch all = rows().concat(context, nullRows);
+  public Batch concat() {
+    Batch all = rows().concat(context);
     lanes.forEach(lane -> lane.entries.clear());
     return all;
   }

@@ -61,12 +61,12 @@ public record StoredRows(List<DataType> types, List<StoredBatch> batches) {
     return () -> remaining.hasNext() ? remaining.next().load() : null;
   }
 
-  /** All rows as one flat batch, followed by {@code nullRows} rows of nulls. */
-  public Batch concat(OperatorContext context, int nullRows) {
+  /** All rows as one flat batch. */
+  public Batch concat(OperatorContext context) {
     int rows = Math.toIntExact(rows());
     List<Batch> loaded = batches.stream().map(StoredBatch::load).toList();
     Vector[] columns = Batches.newVectors(types);
-    IntConsumer copy = column -> concat(loaded, column, columns[column], rows, nullRows);
+    IntConsumer copy = column -> concat(loaded, column, columns[column], rows);
     if (rows < PARALLEL_COPY_ROWS) {
       IntStream.range(0, columns.length).forEach(copy);
     } else {
@@ -75,18 +75,15 @@ public record StoredRows(List<DataType> types, List<StoredBatch> batches) {
     return new Batch(columns, rows);
   }
 
-  private static void concat(List<Batch> batches, int column, Vector all, int rows, int nullRows) {
+  private static void concat(List<Batch> batches, int column, Vector all, int rows) {
     if (all.type().layout() == Layout.BYTES) {
       all.allocateBytes(batches.stream().mapToLong(b -> b.column(column).bytes().length).sum());
     }
-    all.reset(rows + nullRows);
+    all.reset(rows);
     int offset = 0;
     for (Batch batch : batches) {
       Vectors.copy(batch.column(column), Vectors.allRows(batch.size()), batch.size(), all, offset);
       offset += batch.size();
-    }
-    for (int row = rows; row < rows + nullRows; row++) {
-      all.setNull(row);
     }
   }
 }

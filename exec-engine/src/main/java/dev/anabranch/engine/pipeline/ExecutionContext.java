@@ -1,6 +1,10 @@
 package dev.anabranch.engine.pipeline;
 
+import dev.anabranch.engine.expression.Bindings;
 import dev.anabranch.engine.function.EvaluationContext;
+import dev.anabranch.engine.operator.OperatorContext;
+import dev.anabranch.engine.operator.Workers;
+import dev.anabranch.engine.spill.SpillSpace;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.memory.MemoryBudget;
@@ -38,5 +42,12 @@ public record ExecutionContext(
         settings.flag(Property.DEBUG_PRUNING),
         Path.of(settings.text(Property.TEMP_DIRECTORY)),
         settings.flag(Property.DEBUG_SPILL));
+  }
+
+  /** The context of a new run, which must close its memory and its spill space. */
+  OperatorContext start(Workers workers) {
+    SpillSpace spill = new SpillSpace(tempDirectory, forceSpill);
+    return new OperatorContext(
+        evaluation, new Bindings(), memory.child(), spill, workers, threads, batchRows, null);
   }
 }

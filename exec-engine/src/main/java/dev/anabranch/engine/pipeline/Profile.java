@@ -1,20 +1,51 @@
 package dev.anabranch.engine.pipeline;
 
 import dev.anabranch.engine.operator.Operator;
+import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.operator.OperatorStats;
 import dev.anabranch.engine.operator.Pipeline;
 import dev.anabranch.engine.operator.Source;
 import dev.anabranch.engine.operator.Transform;
+import dev.anabranch.engine.operator.Workers;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.scan.ScanOperator;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** The rows and time of each operator in a run. Time is summed over threads, without inputs'. */
 public final class Profile {
   private final IdentityHashMap<Plan, OperatorStats> stats = new IdentityHashMap<>();
+
+  /** Only what each scan's own filter prunes, which takes no run. */
+  public static Profile ofPruning(Plan plan, ExecutionContext settings) {
+    Profile profile = new Profile();
+    OperatorContext context = settings.start(new Workers(Runnable::run));
+    try {
+      profile.prune(plan, settings.pruning(), context);
+    } finally {
+      context.memory().close();
+    }
+    return profile;
+  }
+
+  private void prune(Plan plan, boolean prunes, OperatorContext context) {
+    Plan.Scan scan = ScanOperator.scanOf(plan);
+    if (scan == null) {
+      plan.inputs().forEach(input -> prune(input, prunes, context));
+      return;
+    }
+    Expr condition = plan instanceof Plan.Filter filter ? filter.condition() : Exprs.TRUE;
+    new ScanOperator(
+            scan, condition, List.of(), scan.columns(), prunes, context.countedIn(of(plan)))
+        .start()
+        .close();
+  }
 
   public synchronized OperatorStats of(Plan node) {
     return stats.computeIfAbsent(node, unused -> new OperatorStats());

@@ -1,12 +1,10 @@
 package dev.anabranch.engine.pipeline;
 
-import dev.anabranch.engine.expression.Bindings;
 import dev.anabranch.engine.operator.FlowStream;
 import dev.anabranch.engine.operator.Operator;
 import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.operator.Workers;
 import dev.anabranch.engine.plan.Plan;
-import dev.anabranch.engine.spill.SpillSpace;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
@@ -34,16 +32,7 @@ final class QueryRun implements BatchStream {
     this.pruning = settings.pruning();
     this.profile = profile;
     this.onClose = onClose;
-    this.context =
-        new OperatorContext(
-            settings.evaluation(),
-            new Bindings(),
-            settings.memory().child(),
-            new SpillSpace(settings.tempDirectory(), settings.forceSpill()),
-            workers,
-            settings.threads(),
-            settings.batchRows(),
-            null);
+    this.context = settings.start(workers);
   }
 
   @Override

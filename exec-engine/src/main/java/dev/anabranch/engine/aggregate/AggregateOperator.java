@@ -1,0 +1,115 @@
+package dev.anabranch.engine.aggregate;
+
+import dev.anabranch.engine.hash.Buckets;
+import dev.anabranch.engine.operator.Batches;
+import dev.anabranch.engine.operator.Drain;
+import dev.anabranch.engine.operator.Flow;
+import dev.anabranch.engine.operator.Operator;
+import dev.anabranch.engine.operator.OperatorContext;
+import dev.anabranch.engine.operator.Partitions;
+import dev.anabranch.engine.operator.Sink;
+import dev.anabranch.engine.operator.Source;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.BatchStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Each thread groups its own rows. Their groups are then split by hash, and each partition is
+ * merged and returned by one thread. A thread that runs out of memory keeps the groups it has and
+ * writes its further rows to disk, split by the same hash.
+ */
+public record AggregateOperator(Operator input, Grouping grouping, OperatorContext context)
+    implements Operator {
+  private static final int GROUPS_PER_PARTITION = 16_384;
+  private static final int MAX_PARTITIONS = 1024;
+
+  @Override
+  public Flow open() {
+    Partitions overflow =
+        new Partitions(context, Batches.types(grouping.input()), grouping.keyCount(), 0);
+    OperatorContext reading = grouping.ordered() ? context.serial(context.bindings()) : context;
+    List<Lane> lanes = Drain.into(input.open(), reading, () -> new Lane(overflow));
+    List<Groups> parts = new ArrayList<>(lanes.stream().map(lane -> lane.groups).toList());
+    if (parts.isEmpty()) {
+      parts.add(new Groups(grouping, context));
+    }
+    if (grouping.seeds().size() > 0) {
+      parts.get(0).seed(grouping.seeds());
+    }
+    parts.forEach(Groups::reserve);
+    overflow.finish();
+    boolean spilled = lanes.stream().anyMatch(lane -> lane.disk != null);
+    return Flow.of(merge(parts, spilled ? overflow : null))
+        .onClose(
+            () -> {
+              parts.forEach(Groups::close);
+              overflow.close();
+            });
+  }
+
+  private Source merge(List<Groups> parts, @Nullable Partitions overflow) {
+    parts.sort(Comparator.comparingInt(Groups::size).reversed());
+    long total = parts.stream().mapToLong(Groups::size).sum();
+    Groups largest = parts.get(0);
+    if (overflow == null && total - largest.size() <= GROUPS_PER_PARTITION / 2) {
+      for (Groups other : parts.subList(1, parts.size())) {
+        largest.merge(other, Batches.range(0, other.size()));
+      }
+      return Source.of(1, morsel -> largest.results());
+    }
+    int wanted = (int) Math.min(MAX_PARTITIONS / 2, total / GROUPS_PER_PARTITION + 1);
+    int count = overflow == null ? Integer.highestOneBit(wanted) * 2 : overflow.count();
+    Buckets[] buckets = new Buckets[parts.size()];
+    context.parallel(parts.size(), part -> buckets[part] = parts.get(part).partition(count));
+    return Source.of(
+        count,
+        partition -> {
+          Groups merged = new Groups(grouping, context);
+          merged.expect(Arrays.stream(buckets).mapToInt(b -> b.get(partition).length).sum());
+          for (int part = 0; part < buckets.length; part++) {
+            merged.merge(parts.get(part), buckets[part].get(partition));
+          }
+          if (overflow != null) {
+            addSpilled(overflow.get(partition).stream(), merged);
+          }
+          return merged.results();
+        });
+  }
+
+  private void addSpilled(BatchStream rows, Groups groups) {
+    for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+      context.check();
+      groups.add(batch);
+      groups.reserve();
+    }
+  }
+
+  private final class Lane implements Sink {
+    final Groups groups = new Groups(grouping, context);
+    private final Partitions overflow;
+    @Nullable Sink disk;
+
+    Lane(Partitions overflow) {
+      this.overflow = overflow;
+    }
+
+    @Override
+    public void accept(Batch batch, long morsel) {
+      if (disk != null) {
+        disk.accept(batch, morsel);
+        return;
+      }
+      groups.add(batch);
+      if (grouping.keyCount() == 0) {
+        groups.reserve();
+      } else if (!groups.tryReserveGrowth()) {
+        groups.reserve();
+        disk = overflow.newSink();
+      }
+    }
+  }
+}

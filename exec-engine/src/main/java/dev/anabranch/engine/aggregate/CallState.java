@@ -1,0 +1,45 @@
+package dev.anabranch.engine.aggregate;
+
+import dev.anabranch.engine.operator.OperatorContext;
+import dev.anabranch.engine.plan.AggregateCall;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One aggregate call's state for groups numbered from 0, with its FILTER, DISTINCT and ORDER BY.
+ */
+public interface CallState {
+  /** For batches with the columns {@code input}. */
+  static CallState of(AggregateCall call, List<Column> input, OperatorContext context) {
+    CallState state =
+        call.distinct() || !call.order().isEmpty()
+            ? new DeferredCall(call, input, context)
+            : new DirectCall(call, input);
+    return call.filter() == null ? state : new FilteredCall(state, call, input);
+  }
+
+  /** The columns that a call reads. */
+  static List<Column> columns(AggregateCall call) {
+    List<Column> columns = new ArrayList<>(call.arguments());
+    call.order().forEach(key -> columns.add(key.column()));
+    if (call.filter() != null) {
+      columns.add(call.filter());
+    }
+    return columns;
+  }
+
+  void ensureGroups(int count);
+
+  /** Adds each row to its group; with no groups given, all to group 0. */
+  void add(int @Nullable [] groups, Vector[] input, int count);
+
+  /** As {@link Accumulator#merge}, from a state of the same call. */
+  void merge(CallState source, int[] sourceGroups, int[] targetGroups, int count);
+
+  void finish(int from, int count, Vector out);
+
+  long retainedBytes();
+}

@@ -1,0 +1,69 @@
+package dev.anabranch.engine.aggregate;
+
+import dev.anabranch.engine.operator.Batches;
+import dev.anabranch.engine.plan.AggregateCall;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.storage.vector.Vector;
+import dev.anabranch.storage.vector.Vectors;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A call with a {@code FILTER}: passes on the rows where it is true. */
+final class FilteredCall implements CallState {
+  private final CallState inner;
+  private final int filter;
+  private final int[] used;
+  private final Vector[] kept;
+  private int[] rows = {};
+  private int[] keptGroups = {};
+
+  FilteredCall(CallState inner, AggregateCall call, List<Column> input) {
+    this.inner = inner;
+    this.filter = input.indexOf(call.filter());
+    this.used = Batches.positions(CallState.columns(call), input);
+    this.kept = Batches.newVectors(Batches.types(input));
+  }
+
+  @Override
+  public void add(int @Nullable [] groups, Vector[] input, int count) {
+    Vector condition = input[filter].flat();
+    long[] values = condition.longs();
+    rows = Batches.room(rows, count);
+    int found = 0;
+    for (int row = 0; row < count; row++) {
+      rows[found] = row;
+      found += condition.isNull(row) ? 0 : (int) values[row];
+    }
+    if (found == 0) {
+      return;
+    }
+    for (int column : used) {
+      Vectors.gather(input[column], rows, found, kept[column]);
+    }
+    keptGroups = Batches.room(keptGroups, found);
+    for (int i = 0; groups != null && i < found; i++) {
+      keptGroups[i] = groups[rows[i]];
+    }
+    inner.add(groups == null ? null : keptGroups, kept, found);
+  }
+
+  @Override
+  public void ensureGroups(int count) {
+    inner.ensureGroups(count);
+  }
+
+  @Override
+  public void merge(CallState source, int[] sourceGroups, int[] targetGroups, int count) {
+    inner.merge(((FilteredCall) source).inner, sourceGroups, targetGroups, count);
+  }
+
+  @Override
+  public void finish(int from, int count, Vector out) {
+    inner.finish(from, count, out);
+  }
+
+  @Override
+  public long retainedBytes() {
+    return inner.retainedBytes();
+  }
+}

@@ -1,0 +1,111 @@
+package dev.anabranch.engine.aggregate;
+
+import dev.anabranch.engine.hash.GroupTable;
+import dev.anabranch.engine.hash.Hashing;
+import dev.anabranch.engine.operator.Batches;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.vector.Vector;
+import java.util.List;
+
+/**
+ * Finds each row's group, asking the hash table as seldom as it can: keys of a small domain are
+ * looked up once, and so is a run of equal keys.
+ */
+final class GroupFinder {
+  private static final int MIN_ROWS_FOR_SHORTCUTS = 16;
+
+  private final GroupTable table;
+  private final KeyCodes coder;
+  private final Vector[] askedKeys;
+
+  /** For each code, its group plus one; 0 if it is not known yet. */
+  private int[] groupOfCode = {};
+
+  private long generation = -1;
+  private int[] codes = {};
+  private int[] asked = {};
+  private int[] answers = {};
+
+  GroupFinder(GroupTable table, List<DataType> types) {
+    this.table = table;
+    this.coder = new KeyCodes(types.size());
+    this.askedKeys = Batches.newVectors(types);
+  }
+
+  void find(Vector[] keys, int count, int[] groups) {
+    if (count < MIN_ROWS_FOR_SHORTCUTS) {
+      table.assign(keys, count, groups);
+      return;
+    }
+    codes = Batches.room(codes, count);
+    asked = Batches.room(asked, count);
+    answers = Batches.room(answers, count);
+    if (coder.encode(keys, count, codes)) {
+      findByCode(keys, count, groups);
+    } else if (!findByRun(keys, count, groups)) {
+      table.assign(keys, count, groups);
+    }
+  }
+
+  private void findByCode(Vector[] keys, int count, int[] groups) {
+    if (generation != coder.generation()) {
+      generation = coder.generation();
+      groupOfCode = new int[coder.domain()];
+    }
+    int[] known = groupOfCode;
+    int lowest = 0;
+    for (int row = 0; row < count; row++) {
+      groups[row] = known[codes[row]] - 1;
+      lowest |= groups[row];
+    }
+    if (lowest >= 0) {
+      return;
+    }
+    int missing = 0;
+    for (int row = 0; row < count; row++) {
+      if (groups[row] < 0 && known[codes[row]] == 0) {
+        known[codes[row]] = -1;
+        asked[missing++] = row;
+      }
+    }
+    ask(keys, missing);
+    for (int i = 0; i < missing; i++) {
+      known[codes[asked[i]]] = answers[i] + 1;
+    }
+    for (int row = 0; row < count; row++) {
+      groups[row] = known[codes[row]] - 1;
+    }
+  }
+
+  private boolean findByRun(Vector[] keys, int count, int[] groups) {
+    if (keys.length != 1 || !Hashing.isPlainLong(keys[0].flat())) {
+      return false;
+    }
+    long[] values = keys[0].flat().longs();
+    int run = 0;
+    asked[0] = 0;
+    groups[0] = 0;
+    for (int row = 1; row < count; row++) {
+      long difference = values[row] ^ values[row - 1];
+      run += (int) ((difference | -difference) >>> 63);
+      asked[run] = row;
+      groups[row] = run;
+    }
+    if (run > count * 3 / 4) {
+      return false;
+    }
+    ask(keys, run + 1);
+    for (int row = 0; row < count; row++) {
+      groups[row] = answers[groups[row]];
+    }
+    return true;
+  }
+
+  private void ask(Vector[] keys, int count) {
+    table.assign(Batches.gather(keys, asked, count, askedKeys).columns(), count, answers);
+  }
+
+  long retainedBytes() {
+    return 4L * groupOfCode.length;
+  }
+}

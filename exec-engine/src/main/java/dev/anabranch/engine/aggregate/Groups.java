@@ -1,0 +1,152 @@
+package dev.anabranch.engine.aggregate;
+
+import dev.anabranch.engine.hash.Buckets;
+import dev.anabranch.engine.hash.GroupTable;
+import dev.anabranch.engine.hash.Hashing;
+import dev.anabranch.engine.operator.Batches;
+import dev.anabranch.engine.operator.OperatorContext;
+import dev.anabranch.storage.memory.MemoryBudget.Reservation;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.BatchStream;
+import dev.anabranch.storage.vector.Vector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Some groups with the state of every call, for one thread. With no keys there is one group. */
+final class Groups implements AutoCloseable {
+  private final Grouping grouping;
+  private final OperatorContext context;
+  private final GroupTable table;
+  private final GroupFinder finder;
+  private final CallState[] calls;
+  private final Reservation reservation;
+  private int[] ids = {};
+
+  Groups(Grouping grouping, OperatorContext context) {
+    this.grouping = grouping;
+    this.context = context;
+    this.table = new GroupTable(grouping.keyTypes());
+    this.finder = new GroupFinder(table, grouping.keyTypes());
+    this.calls =
+        grouping.calls().stream()
+            .map(call -> CallState.of(call, grouping.input(), context))
+            .toArray(CallState[]::new);
+    this.reservation = context.memory().reservation("the groups of an aggregation");
+    ensureGroups();
+  }
+
+  int size() {
+    return grouping.keyCount() == 0 ? 1 : table.size();
+  }
+
+  private void ensureGroups() {
+    for (CallState call : calls) {
+      call.ensureGroups(size());
+    }
+  }
+
+  void add(Batch batch) {
+    int[] groups = null;
+    if (grouping.keyCount() > 0) {
+      ids = Batches.room(ids, batch.size());
+      finder.find(Arrays.copyOf(batch.columns(), grouping.keyCount()), batch.size(), ids);
+      ensureGroups();
+      groups = ids;
+    }
+    for (CallState call : calls) {
+      call.add(groups, batch.columns(), batch.size());
+    }
+  }
+
+  /** Makes the groups of these keys exist, with no rows. */
+  void seed(Batch keys) {
+    table.assign(keys.columns(), keys.size(), new int[keys.size()]);
+    ensureGroups();
+  }
+
+  /** Makes room for that many groups at once. */
+  void expect(int groups) {
+    table.reserve(groups);
+  }
+
+  /** Adds some of another's groups, which it only reads. */
+  void merge(Groups source, int[] sourceGroups) {
+    Vector[] keys = Batches.newVectors(grouping.keyTypes());
+    int[] targets = new int[Math.min(sourceGroups.length, context.batchRows())];
+    for (int from = 0; from < sourceGroups.length; from += targets.length) {
+      context.check();
+      int count = Math.min(targets.length, sourceGroups.length - from);
+      int[] part = Arrays.copyOfRange(sourceGroups, from, from + count);
+      if (keys.length > 0) {
+        Batches.gather(source.table.keys(), part, count, keys);
+        table.assign(keys, count, targets);
+        ensureGroups();
+      }
+      for (int call = 0; call < calls.length; call++) {
+        calls[call].merge(source.calls[call], part, targets, count);
+      }
+      reserve();
+    }
+  }
+
+  /** The groups by the partition that {@link Partitions} would put their rows in. */
+  Buckets partition(int partitions) {
+    int[] hashes = new int[size()];
+    Hashing.hash(table.keys(), size(), hashes);
+    return Buckets.ofHashes(hashes, size(), partitions, 0);
+  }
+
+  /** Reserves what is held, or fails. */
+  void reserve() {
+    reservation.resize(retainedBytes());
+  }
+
+  /** Reserves enough for the arrays to double, or answers false. */
+  boolean tryReserveGrowth() {
+    return context.tryHold(reservation, 2 * retainedBytes());
+  }
+
+  private long retainedBytes() {
+    long bytes = table.retainedBytes() + finder.retainedBytes();
+    for (CallState call : calls) {
+      bytes += call.retainedBytes();
+    }
+    return bytes;
+  }
+
+  /** A row for each group: its keys, then its results. Closing the stream closes this. */
+  BatchStream results() {
+    Vector[] keys = Batches.newVectors(grouping.keyTypes());
+    Vector[] outputs = Arrays.copyOf(keys, keys.length + calls.length);
+    for (int call = 0; call < calls.length; call++) {
+      outputs[keys.length + call] = new Vector(grouping.calls().get(call).output().type());
+    }
+    return new BatchStream() {
+      private int position;
+
+      @Override
+      public @Nullable Batch next() {
+        int count = Math.min(context.batchRows(), size() - position);
+        if (count == 0) {
+          return null;
+        }
+        Batches.gather(table.keys(), Batches.range(position, count), count, keys);
+        for (int call = 0; call < calls.length; call++) {
+          calls[call].finish(position, count, outputs[keys.length + call]);
+        }
+        position += count;
+        return new Batch(outputs, count);
+      }
+
+      @Override
+      public void close() {
+        Groups.this.close();
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    reservation.close();
+  }
+}

@@ -1,0 +1,126 @@
+package dev.anabranch.engine.aggregate;
+
+import dev.anabranch.storage.type.TypeKind.Layout;
+import dev.anabranch.storage.vector.Vector;
+import dev.anabranch.storage.vector.Vector.Encoding;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Numbers the key combinations of a small domain without hashing: a dictionary's id or an integer's
+ * distance from a base is one digit of the code. Codes stay valid until a dictionary changes or an
+ * integer falls outside its range.
+ */
+final class KeyCodes {
+  private static final int MAX_DOMAIN = 1 << 20;
+
+  /** A larger dictionary of integers changes before its codes have paid off. */
+  private static final int MAX_INTEGER_DICTIONARY = 1024;
+
+  /** A digit: the ids of {@code dictionary}, or else {@code size - 1} integers and then null. */
+  private record Digit(@Nullable Vector dictionary, long base, long size) {}
+
+  private @Nullable Digit[] digits;
+  private long domain;
+  private long generation;
+  private long rowsSinceChange;
+
+  KeyCodes(int keyCount) {
+    digits = new Digit[keyCount];
+  }
+
+  /** All codes are below this. */
+  int domain() {
+    return (int) domain;
+  }
+
+  /** Changes whenever earlier codes lose their meaning. */
+  long generation() {
+    return generation;
+  }
+
+  /** Fills in each row's code, or answers false if these keys are not worth coding. */
+  boolean encode(Vector[] keys, int count, int[] codes) {
+    rowsSinceChange += count;
+    Digit[] fitted = new Digit[keys.length];
+    long product = 1;
+    boolean changed = false;
+    for (int key = 0; key < keys.length; key++) {
+      Digit digit = fit(digits[key], keys[key], count);
+      if (digit == null || product * digit.size() > MAX_DOMAIN) {
+        return false;
+      }
+      product *= digit.size();
+      changed |= !digit.equals(digits[key]);
+      fitted[key] = digit;
+    }
+    if (changed) {
+      // Starting over costs as much as the domain is large, so enough rows must have gone by.
+      if (product > 4 * rowsSinceChange) {
+        return false;
+      }
+      digits = fitted;
+      domain = product;
+      generation++;
+      rowsSinceChange = count;
+    }
+    Arrays.fill(codes, 0, count, 0);
+    for (int key = 0; key < keys.length; key++) {
+      addDigit(fitted[key], keys[key], count, codes);
+    }
+    return true;
+  }
+
+  private static @Nullable Digit fit(@Nullable Digit known, Vector key, int count) {
+    boolean integers = key.type().layout() == Layout.LONG;
+    if (key.encoding() == Encoding.CONSTANT && !integers) {
+      return new Digit(key.values(), 0, 1);
+    } else if (key.encoding() == Encoding.DICTIONARY
+        && (!integers || key.values().size() <= MAX_INTEGER_DICTIONARY)) {
+      return new Digit(key.values(), 0, key.values().size());
+    } else if (!integers || key.flat().highs() != null) {
+      return null;
+    }
+    long[] values = key.flat().longs();
+    boolean[] nulls = key.flat().nulls();
+    boolean ranged = known != null && known.dictionary() == null && known.size() > 1;
+    long min = known != null && ranged ? known.base() : Long.MAX_VALUE;
+    long max = known != null && ranged ? known.base() + known.size() - 2 : Long.MIN_VALUE;
+    long knownMin = min;
+    long knownMax = max;
+    for (int row = 0; row < count; row++) {
+      if (nulls == null || !nulls[row]) {
+        min = values[row] < min ? values[row] : min;
+        max = values[row] > max ? values[row] : max;
+      }
+    }
+    if (min > max) {
+      return new Digit(null, 0, 1);
+    } else if (min < Long.MIN_VALUE / 4 || max > Long.MAX_VALUE / 4 || max - min > MAX_DOMAIN) {
+      return null;
+    }
+    long slack = ranged ? (max - min) / 4 : 0;
+    long base = min < knownMin ? min - slack : min;
+    return new Digit(null, base, (max > knownMax ? max + slack : max) - base + 2);
+  }
+
+  private static void addDigit(Digit digit, Vector key, int count, int[] codes) {
+    int size = (int) digit.size();
+    if (size == 1) {
+      return;
+    } else if (digit.dictionary() != null) {
+      int[] ids = key.ids();
+      for (int row = 0; row < count; row++) {
+        codes[row] = codes[row] * size + ids[row];
+      }
+      return;
+    }
+    long[] values = key.flat().longs();
+    boolean[] nulls = key.flat().nulls();
+    long base = digit.base();
+    for (int row = 0; row < count; row++) {
+      int value = nulls != null && nulls[row] ? size - 1 : (int) (values[row] - base);
+      codes[row] = codes[row] * size + value;
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package dev.anabranch.engine.explain;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.anabranch.engine.plan.AggregateCall;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.plan.Plan.Assignment;
+import dev.anabranch.engine.plan.Plan.JoinKey;
+import dev.anabranch.engine.plan.Plan.SortKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+
+/** One operator as one line. */
+record PlanText(ExprText text) {
+
+  String of(Plan plan) {
+    if (plan instanceof Plan.Scan scan) {
+      return "Scan " + scan.source().name() + " [" + text.list(scan.columns()) + "]";
+    } else if (plan instanceof Plan.Filter filter) {
+      String lead = filter.input() instanceof Plan.Scan scan ? of(scan) + " where " : "Filter ";
+      return lead + text.of(filter.condition());
+    } else if (plan instanceof Plan.Project project) {
+      return "Project " + list(project.assignments(), this::assignment);
+    } else if (plan instanceof Plan.Join join) {
+      return join(join);
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      return "Aggregate"
+          + clause(" ", list(aggregate.calls(), this::call))
+          + clause(" by ", text.list(aggregate.keys()));
+    } else if (plan instanceof Plan.GroupingSets sets) {
+      return "Aggregate"
+          + clause(" ", list(sets.calls(), this::call))
+          + " by sets "
+          + list(sets.sets(), set -> groupingSet(sets, set));
+    } else if (plan instanceof Plan.Window window) {
+      return "Window "
+          + list(window.calls(), call -> call(call.call()))
+          + clause(" partition by ", text.list(window.partition()))
+          + clause(" order by ", list(window.order(), PlanText::sortKey));
+    } else if (plan instanceof Plan.Sort sort) {
+      return "Sort " + list(sort.keys(), PlanText::sortKey);
+    } else if (plan instanceof Plan.Limit limit) {
+      String offset = text.of(limit.offset());
+      return "Limit "
+          + text.of(limit.count()).replace("NULL", "all")
+          + (offset.equals("0") || offset.equals("NULL") ? "" : " offset " + offset);
+    }
+    return other(plan);
+  }
+
+  private String other(Plan plan) {
+    if (plan instanceof Plan.Series series) {
+      return "Series " + text.list(List.of(series.start(), series.stop(), series.step()));
+    } else if (plan instanceof Plan.Unnest unnest) {
+      return "Unnest " + text.list(unnest.collections());
+    } else if (plan instanceof Plan.Share share) {
+      return "Share #" + share.id();
+    } else if (plan instanceof Plan.Recursive recursive) {
+      return "Recursive #" + recursive.id() + (recursive.distinct() ? " distinct" : "");
+    } else if (plan instanceof Plan.Reread reread) {
+      return "Reread #" + reread.id() + " [" + text.list(reread.columns()) + "]";
+    }
+    return plan instanceof Plan.Write write ? "Write " + write.sink().name() : "Union all";
+  }
+
+  private String join(Plan.Join join) {
+    List<Expr> conditions = new ArrayList<>();
+    for (JoinKey key : join.keys()) {
+      conditions.add(
+          Exprs.test(key.nullsMatch() ? "is not distinct from" : "=", key.left(), key.right()));
+    }
+    conditions.addAll(Exprs.conjuncts(join.filter()));
+    Plan.Mark mark = join.mark();
+    boolean tests = mark != null && !mark.test().equals(Exprs.TRUE);
+    String method =
+        switch (join.method()) {
+          case LATERAL -> "lateral";
+          case BUILD_LEFT -> "builds the first input";
+          case BUILD_RIGHT -> "builds the second input";
+        };
+    return "Join "
+        + join.kind().name().toLowerCase(Locale.ROOT)
+        + (conditions.isEmpty() ? "" : " on " + text.of(Exprs.and(conditions)))
+        + (mark != null && tests ? " testing " + text.of(mark.test()) : "")
+        + (join.keys().isEmpty() && !tests ? ", no keys, " : ", ")
+        + method;
+  }
+
+  private String groupingSet(Plan.GroupingSets sets, Set<Integer> set) {
+    return "("
+        + text.list(set.stream().sorted().map(k -> sets.keys().get(k).value()).toList())
+        + ")";
+  }
+
+  private String assignment(Assignment assignment) {
+    String value = text.of(assignment.value());
+    String name = assignment.column().name();
+    return value.equals(name) ? value : value + " AS " + name;
+  }
+
+  private String call(AggregateCall call) {
+    return call.function()
+        + (call.distinct() ? "(DISTINCT " : "(")
+        + (call.function().equals("count") && call.arguments().isEmpty() ? "*" : "")
+        + text.list(call.arguments())
+        + clause(" ORDER BY ", list(call.order(), PlanText::sortKey))
+        + (call.filter() == null ? ")" : ") FILTER (WHERE " + call.filter().name() + ")");
+  }
+
+  private static String sortKey(SortKey key) {
+    String nulls = key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST";
+    return key.column().name()
+        + (key.descending() ? " DESC" : "")
+        + (key.nullsFirst() == key.descending() ? "" : nulls);
+  }
+
+  private static String clause(String lead, String body) {
+    return body.isEmpty() ? "" : lead + body;
+  }
+
+  private static <T> String list(List<T> items, Function<T, String> toText) {
+    return items.stream().map(toText).collect(joining(", "));
+  }
+}

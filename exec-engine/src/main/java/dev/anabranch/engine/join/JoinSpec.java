@@ -1,0 +1,52 @@
+package dev.anabranch.engine.join;
+
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Plan.JoinKind;
+import dev.anabranch.storage.error.SqlState;
+import java.util.List;
+
+/**
+ * A join in terms of its build and probe sides. Each side's columns start with the keys, then the
+ * compared columns.
+ *
+ * @param nullsMatch for each key
+ * @param comparedCount how many pairs of columns a mark's test holds equal, if that is all it does
+ * @param test {@code TRUE} unless the join has a mark
+ * @param outputs columns of either side, and last the mark if there is one
+ */
+public record JoinSpec(
+    JoinKind kind,
+    boolean buildsLeft,
+    List<Column> build,
+    List<Column> probe,
+    List<Boolean> nullsMatch,
+    int comparedCount,
+    Expr filter,
+    Expr test,
+    List<Column> outputs) {
+
+  int keyCount() {
+    return nullsMatch.size();
+  }
+
+  private boolean keepsUnmatchedLeft() {
+    return kind != JoinKind.INNER && kind != JoinKind.SEMI;
+  }
+
+  /** Whether a probe row with no match still has a part in the result. */
+  public boolean keepsUnmatchedProbe() {
+    return buildsLeft ? kind == JoinKind.FULL : keepsUnmatchedLeft();
+  }
+
+  /** Whether some build rows are returned after the last probe, going by whether they matched. */
+  boolean hasBuildTail() {
+    return buildsLeft ? kind != JoinKind.INNER : kind == JoinKind.FULL;
+  }
+
+  static RuntimeException secondMatch() {
+    return SqlState.CARDINALITY_VIOLATION.error(
+        "A subquery that is used as a value returned more than one row. Aggregate it, or add"
+            + " LIMIT 1.");
+  }
+}

@@ -1,0 +1,133 @@
+package dev.anabranch.engine.join;
+
+import dev.anabranch.engine.hash.KeyIndex;
+import dev.anabranch.engine.operator.OperatorContext;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan.JoinKind;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.Vector;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A join's build side in memory, which all probing threads share.
+ *
+ * <p>{@code x IN (SELECT y ...)} takes up to three lookups: the rows with an equal y make it true;
+ * failing that, a row whose y is null makes it unknown, and so does any row if x is null.
+ */
+final class JoinTable {
+  /** What a table takes beyond the rows themselves, at most. */
+  static final int BYTES_PER_ROW = 32;
+
+  private static final VarHandle FLAGS = MethodHandles.arrayElementVarHandle(boolean[].class);
+
+  /**
+   * One way to find matches.
+   *
+   * @param verdict what a match says, at best
+   * @param tests whether the mark's test must run on each pair to tell
+   * @param visited when the build side is judged, the first rows of chains that are done
+   */
+  record Lookup(KeyIndex index, int keyCount, byte verdict, boolean tests, boolean[] visited) {}
+
+  final JoinSpec spec;
+  final Batch rows;
+  final Lookup main;
+  final @Nullable Lookup nullRows;
+
+  /** Verdicts on build rows, as two flags that only ever rise, so threads need no lock. */
+  private final boolean[] matched;
+
+  private final boolean[] unknown;
+  private @Nullable Lookup allRows;
+
+  JoinTable(JoinSpec spec, Batch rows, OperatorContext context) {
+    this.spec = spec;
+    this.rows = rows;
+    this.matched = flags(spec.hasBuildTail());
+    this.unknown = flags(spec.hasBuildTail() && spec.kind() == JoinKind.MARK);
+    int indexed = spec.keyCount() + spec.comparedCount();
+    boolean tests = spec.comparedCount() == 0 && !spec.test().equals(Exprs.TRUE);
+    this.main = lookup(indexed, withNull(0, indexed), Verdict.TRUE, tests, context::parallel);
+    boolean[] comparesNull = withNull(spec.keyCount(), indexed);
+    this.nullRows = comparesNull == null ? null : nullRows(comparesNull);
+  }
+
+  private boolean[] flags(boolean needed) {
+    return new boolean[needed ? rows.size() : 0];
+  }
+
+  private Lookup nullRows(boolean[] comparesNull) {
+    boolean[] nullKey = withNull(0, spec.keyCount());
+    boolean[] leftOut = new boolean[rows.size()];
+    for (int row = 0; row < leftOut.length; row++) {
+      leftOut[row] = !comparesNull[row] || (nullKey != null && nullKey[row]);
+    }
+    return unknownLookup(leftOut);
+  }
+
+  /** The lookup for probe rows that compare a null, which most joins never need. */
+  synchronized Lookup allRows() {
+    if (allRows == null) {
+      allRows = unknownLookup(withNull(0, spec.keyCount()));
+    }
+    return allRows;
+  }
+
+  private Lookup unknownLookup(boolean @Nullable [] leftOut) {
+    boolean tests = spec.comparedCount() > 1;
+    return lookup(spec.keyCount(), leftOut, Verdict.UNKNOWN, tests, KeyIndex.Parallel.SERIAL);
+  }
+
+  private Lookup lookup(
+      int keyCount,
+      boolean @Nullable [] leftOut,
+      byte verdict,
+      boolean tests,
+      KeyIndex.Parallel parallel) {
+    Vector[] keys = Arrays.copyOf(rows.columns(), keyCount);
+    boolean[] visited = flags(spec.hasBuildTail() && !spec.kind().returnsRight());
+    return new Lookup(
+        KeyIndex.of(keys, rows.size(), leftOut, parallel), keyCount, verdict, tests, visited);
+  }
+
+  /** The rows with a null that matches nothing in columns {@code from..to}; absent if none. */
+  private boolean @Nullable [] withNull(int from, int to) {
+    boolean[] found = null;
+    for (int column = from; column < to; column++) {
+      boolean[] nulls = rows.column(column).nulls();
+      if (nulls != null && !(column < spec.keyCount() && spec.nullsMatch().get(column))) {
+        found = found == null ? new boolean[rows.size()] : found;
+        for (int row = 0; row < found.length; row++) {
+          found[row] |= nulls[row];
+        }
+      }
+    }
+    return found;
+  }
+
+  void raise(int row, byte verdict) {
+    if (verdict != Verdict.FALSE) {
+      boolean[] flags = verdict == Verdict.TRUE ? matched : unknown;
+      if (!flags[row]) {
+        flags[row] = true;
+      }
+    }
+  }
+
+  /** Notes a row's one allowed match. */
+  void matchOnce(int row) {
+    if ((boolean) FLAGS.getAndSet(matched, row, true)) {
+      throw JoinSpec.secondMatch();
+    }
+  }
+
+  byte verdict(int row) {
+    if (matched[row]) {
+      return Verdict.TRUE;
+    }
+    return unknown.length > 0 && unknown[row] ? Verdict.UNKNOWN : Verdict.FALSE;
+  }
+}

@@ -1,0 +1,20 @@
+package dev.anabranch.engine.pipeline;
+
+import dev.anabranch.engine.operator.Batches;
+import dev.anabranch.engine.operator.Operator;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.scan.JoinFilter;
+import java.util.List;
+
+/** An operator, and the columns of its batches. */
+record Compiled(Operator operator, List<Column> columns) {
+  /** Drops the rows that the filters rule out, where some of them went further down. */
+  Compiled guardedBy(List<JoinFilter.On> filters) {
+    Operator guarded = operator;
+    for (JoinFilter.On on : filters) {
+      guarded =
+          guarded.through(on.filter().guard(columns.indexOf(on.column()), Batches.types(columns)));
+    }
+    return new Compiled(guarded, columns);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.anabranch.engine.pipeline;
+
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.scan.JoinFilter;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an operator is asked for by those above it.
+ *
+ * @param filters rows that fail these may be left out
+ * @param limit only the rows up to its end will be read
+ */
+record Demand(List<Column> columns, List<JoinFilter.On> filters, Plan.@Nullable Limit limit) {
+  static Demand of(List<Column> columns) {
+    return new Demand(columns, List.of(), null);
+  }
+
+  static Demand of(List<Column> columns, List<JoinFilter.On> filters) {
+    return new Demand(columns, filters, null);
+  }
+
+  /** The filters on some columns. */
+  List<JoinFilter.On> filtersOn(Collection<Column> some) {
+    return filters.stream().filter(on -> some.contains(on.column())).toList();
+  }
+
+  /** The filters under other names for their columns; null drops one. */
+  List<JoinFilter.On> renamedFilters(Function<Column, @Nullable Expr> rename) {
+    List<JoinFilter.On> renamed = new ArrayList<>();
+    for (JoinFilter.On on : filters) {
+      if (rename.apply(on.column()) instanceof Column column) {
+        renamed.add(new JoinFilter.On(column, on.filter()));
+      }
+    }
+    return renamed;
+  }
+
+  /** The columns of {@code first} as they are, then those of {@code more} that it lacks. */
+  static List<Column> union(List<Column> first, Collection<Column> more) {
+    Set<Column> added = new LinkedHashSet<>(more);
+    first.forEach(added::remove);
+    List<Column> all = new ArrayList<>(first);
+    all.addAll(added);
+    return all;
+  }
+
+  static List<Column> concat(List<Column> first, List<Column> second) {
+    List<Column> all = new ArrayList<>(first);
+    all.addAll(second);
+    return all;
+  }
+
+  /** Those of the columns that a plan returns, each once. */
+  static List<Column> within(Collection<Column> columns, Plan plan) {
+    Set<Column> kept = new LinkedHashSet<>(columns);
+    kept.retainAll(new HashSet<>(plan.columns()));
+    return List.copyOf(kept);
+  }
+}

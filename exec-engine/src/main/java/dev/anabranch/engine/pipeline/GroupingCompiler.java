@@ -1,0 +1,125 @@
+package dev.anabranch.engine.pipeline;
+
+import dev.anabranch.engine.aggregate.AggregateOperator;
+import dev.anabranch.engine.aggregate.CallState;
+import dev.anabranch.engine.aggregate.Grouping;
+import dev.anabranch.engine.aggregate.GroupingSetExpansion;
+import dev.anabranch.engine.operator.Batches;
+import dev.anabranch.engine.operator.Operator;
+import dev.anabranch.engine.operator.OperatorContext;
+import dev.anabranch.engine.plan.AggregateCall;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.plan.Plan.Assignment;
+import dev.anabranch.engine.plan.WindowCall;
+import dev.anabranch.engine.scan.JoinFilter;
+import dev.anabranch.engine.window.WindowOperator;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Lays out the columns of the operators that take rows in groups, leaving out unused calls. */
+record GroupingCompiler(PlanCompiler compiler, Demand demand, OperatorContext context) {
+
+  Compiled aggregate(Plan.Aggregate aggregate) {
+    List<AggregateCall> calls = needed(aggregate.calls());
+    List<Column> keys = aggregate.keys();
+    boolean ordered = !calls.isEmpty() && isSorted(aggregate.input());
+    Plan source = aggregate.input();
+    if (!ordered && areDistinctAlike(calls)) {
+      // Dropping duplicates in a grouping of its own runs in parallel and can spill.
+      source = new Plan.Aggregate(source, Demand.union(keys, calls.get(0).arguments()), List.of());
+      calls = calls.stream().map(GroupingCompiler::withoutDistinct).toList();
+    }
+    List<Column> input = Demand.union(keys, read(calls));
+    List<JoinFilter.On> filters = demand.filtersOn(keys);
+    Operator operator =
+        new AggregateOperator(
+            compiler.compile(source, Demand.of(input, filters)),
+            new Grouping(input, keys.size(), calls, Batches.EMPTY, ordered),
+            context);
+    return new Compiled(operator, Demand.concat(keys, outputs(calls))).guardedBy(filters);
+  }
+
+  Compiled groupingSets(Plan.GroupingSets sets) {
+    List<AggregateCall> calls = needed(sets.calls());
+    List<Column> keys = sets.keys().stream().map(Assignment::column).toList();
+    List<Column> sources = sets.keys().stream().map(key -> (Column) key.value()).toList();
+    List<Column> read = Demand.union(List.of(), read(calls));
+    GroupingSetExpansion expansion =
+        new GroupingSetExpansion(Batches.types(keys), sets.setIndex().type(), sets.sets());
+    List<Column> grouped = Demand.concat(keys, List.of(sets.setIndex()));
+    Operator operator =
+        new AggregateOperator(
+            compiler
+                .compile(sets.input(), Demand.of(Demand.concat(sources, read)))
+                .through(expansion),
+            new Grouping(
+                Demand.concat(grouped, read),
+                grouped.size(),
+                calls,
+                expansion.seeds(),
+                isSorted(sets.input())),
+            context);
+    return new Compiled(operator, Demand.concat(grouped, outputs(calls)));
+  }
+
+  Compiled window(Plan.Window window) {
+    List<WindowCall> calls =
+        window.calls().stream().filter(c -> demand.columns().contains(c.call().output())).toList();
+    List<Column> passed = Demand.within(demand.columns(), window.input());
+    if (calls.isEmpty()) {
+      return new Compiled(
+          compiler.compile(window.input(), Demand.of(passed, demand.filters())), passed);
+    }
+    List<Column> read = new ArrayList<>(window.partition());
+    window.order().forEach(key -> read.add(key.column()));
+    calls.forEach(call -> read.addAll(WindowOperator.columns(call)));
+    List<Column> input = Demand.union(passed, read);
+    List<JoinFilter.On> filters = demand.filtersOn(window.partition());
+    Operator operator =
+        new WindowOperator(
+            compiler.compile(window.input(), Demand.of(input, filters)),
+            input,
+            window.partition(),
+            window.order(),
+            calls,
+            context);
+    List<Column> results = outputs(calls.stream().map(WindowCall::call).toList());
+    return new Compiled(operator, Demand.concat(input, results)).guardedBy(filters);
+  }
+
+  private List<AggregateCall> needed(List<AggregateCall> calls) {
+    return calls.stream().filter(call -> demand.columns().contains(call.output())).toList();
+  }
+
+  private static List<Column> read(List<AggregateCall> calls) {
+    return calls.stream().flatMap(call -> CallState.columns(call).stream()).toList();
+  }
+
+  private static List<Column> outputs(List<AggregateCall> calls) {
+    return calls.stream().map(AggregateCall::output).toList();
+  }
+
+  private static boolean areDistinctAlike(List<AggregateCall> calls) {
+    return !calls.isEmpty()
+        && calls.stream()
+            .allMatch(
+                call ->
+                    call.distinct()
+                        && !call.arguments().isEmpty()
+                        && CallState.columns(call).equals(calls.get(0).arguments())
+                        && call.arguments().equals(calls.get(0).arguments()));
+  }
+
+  private static AggregateCall withoutDistinct(AggregateCall call) {
+    return new AggregateCall(
+        call.output(), call.function(), call.arguments(), false, null, List.of());
+  }
+
+  /** People sort a subquery to give {@code array_agg} and its like their order. */
+  private static boolean isSorted(Plan plan) {
+    return plan instanceof Plan.Sort
+        || ((plan instanceof Plan.Project || plan instanceof Plan.Filter)
+            && isSorted(plan.inputs().get(0)));
+  }
+}

@@ -1,0 +1,60 @@
+package dev.anabranch.engine.scan;
+
+import dev.anabranch.engine.operator.Batches;
+import dev.anabranch.engine.operator.Transform;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.vector.Vector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries one key of a join's build side to the scans of its probe side, which open later and can
+ * then drop rows that the join would drop.
+ */
+public final class JoinFilter {
+  /** A filter, and the column that it applies to at some place below the join. */
+  public record On(Column column, JoinFilter filter) {}
+
+  private double largestScanRows;
+  private @Nullable KeySet keys;
+
+  void subscribe(double estimatedRows) {
+    largestScanRows = Math.max(largestScanRows, estimatedRows);
+  }
+
+  /** Takes the build side's values, unless no scan has enough rows to gain from them. */
+  public void publish(Vector flat, int count) {
+    keys = count < largestScanRows ? KeySet.of(flat, count) : null;
+  }
+
+  public void clear() {
+    keys = null;
+  }
+
+  @Nullable KeySet keys() {
+    return keys;
+  }
+
+  /**
+   * Drops the rows that the filter rules out. A grouping above a filtered scan needs this: a group
+   * that lost some of its rows must not reach an expression, which might fail on it.
+   */
+  public Transform guard(int position, List<DataType> types) {
+    return Transform.mapping(
+        () -> {
+          Vector[] outputs = Batches.newVectors(types);
+          return batch -> {
+            if (keys == null) {
+              return batch;
+            }
+            int[] rows = new int[batch.size()];
+            int count =
+                keys.select(batch.column(position), batch.size(), rows, new int[rows.length]);
+            return count == batch.size()
+                ? batch
+                : Batches.gather(batch.columns(), rows, count, outputs);
+          };
+        });
+  }
+}

@@ -1,0 +1,154 @@
+package dev.anabranch.engine.scan;
+
+import dev.anabranch.engine.hash.BloomFilter;
+import dev.anabranch.engine.hash.DenseSet;
+import dev.anabranch.engine.hash.Hashing;
+import dev.anabranch.engine.hash.KeyIndex;
+import dev.anabranch.storage.source.Pruning;
+import dev.anabranch.storage.source.Pruning.Operator;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.TypeKind.Layout;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.Values;
+import dev.anabranch.storage.vector.Vector;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of one key of a join's build side, perhaps with a few more. Whatever its pruning rules
+ * out, its row test rules out too, so the rows of a value are all kept or can all be dropped.
+ */
+final class KeySet {
+  private static final int MAX_LISTED = 64;
+  private static final int MAX_BLOOM_KEYS = 1 << 24;
+
+  private interface Test {
+    int select(Vector key, int count, int[] rows, int[] scratch);
+  }
+
+  private final Test test;
+  private final List<Object> listed;
+  private final @Nullable Object min;
+  private final @Nullable Object max;
+
+  private KeySet(Test test, List<Object> listed, @Nullable Object min, @Nullable Object max) {
+    this.test = test;
+    this.listed = listed;
+    this.min = min;
+    this.max = max;
+  }
+
+  /** The values of a flat vector; null if none is there, or too many to be worth it. */
+  static @Nullable KeySet of(Vector keys, int count) {
+    int lowest = extreme(keys, count, -1);
+    int highest = extreme(keys, count, 1);
+    Object min = lowest < 0 ? null : Values.get(keys, lowest);
+    Object max = highest < 0 ? null : Values.get(keys, highest);
+    List<Object> listed = count <= MAX_LISTED ? list(keys, count) : List.of();
+    DenseSet dense = DenseSet.of(keys, count, keys.nulls());
+    if (dense != null) {
+      return new KeySet(
+          (key, n, rows, unused) -> dense.select(key.flat(), n, rows), listed, min, max);
+    } else if (count <= MAX_LISTED) {
+      KeyIndex index =
+          KeyIndex.of(new Vector[] {keys}, count, keys.nulls(), KeyIndex.Parallel.SERIAL);
+      return new KeySet(
+          (key, n, rows, scratch) -> index.find(new Vector[] {key}, n, rows, scratch),
+          listed,
+          min,
+          max);
+    } else if (count > MAX_BLOOM_KEYS) {
+      return null;
+    }
+    Test bloom = bloom(keys, count);
+    return new KeySet(
+        lowest < 0 ? bloom : within(bloom, keys.longs()[lowest], keys.longs()[highest]),
+        listed,
+        min,
+        max);
+  }
+
+  /** The row of the lowest or highest value, if they are plain longs; otherwise -1. */
+  private static int extreme(Vector keys, int count, int direction) {
+    if (keys.type().layout() != Layout.LONG || keys.highs() != null) {
+      return -1;
+    }
+    long[] values = keys.longs();
+    boolean[] nulls = keys.nulls();
+    int best = -1;
+    for (int row = 0; row < count; row++) {
+      if ((nulls == null || !nulls[row])
+          && (best < 0 || Long.compare(values[row], values[best]) == direction)) {
+        best = row;
+      }
+    }
+    return best;
+  }
+
+  private static List<Object> list(Vector keys, int count) {
+    Set<Object> values = new LinkedHashSet<>();
+    for (int row = 0; row < count && !keys.type().kind().isNested(); row++) {
+      Object value = Values.get(keys, row);
+      if (value instanceof String text && text.indexOf('\uFFFD') >= 0) {
+        return List.of(); // Bytes that are not UTF-8 would not survive as a string.
+      } else if (value != null) {
+        values.add(value);
+      }
+    }
+    return List.copyOf(values);
+  }
+
+  private static Test bloom(Vector keys, int count) {
+    BloomFilter filter = new BloomFilter(count);
+    int[] hashes = new int[Math.min(count, Batch.MAX_ROWS)];
+    for (int from = 0; from < count; from += hashes.length) {
+      int length = Math.min(hashes.length, count - from);
+      Hashing.hash(new Vector[] {keys}, from, length, hashes);
+      filter.add(hashes, length);
+    }
+    return (key, n, rows, scratch) -> {
+      Hashing.hash(new Vector[] {key}, n, scratch);
+      return filter.select(scratch, n, rows);
+    };
+  }
+
+  private static Test within(Test test, long min, long max) {
+    return (key, n, rows, scratch) -> {
+      int found = test.select(key, n, rows, scratch);
+      Vector flat = key.flat();
+      long[] values = flat.longs();
+      long[] highs = flat.highs();
+      int kept = 0;
+      for (int i = 0; i < found; i++) {
+        int row = rows[i];
+        long value = values[row];
+        rows[kept] = row;
+        boolean narrow = highs == null || highs[row] == value >> 63;
+        kept += value >= min && value <= max && narrow && !flat.isNull(row) ? 1 : 0;
+      }
+      return kept;
+    };
+  }
+
+  int select(Vector key, int count, int[] rows, int[] scratch) {
+    return test.select(key, count, rows, scratch);
+  }
+
+  Pruning pruning(int field, DataType type) {
+    if (!listed.isEmpty() && listed.stream().allMatch(value -> fits(value, type))) {
+      return new Pruning.In(field, listed);
+    } else if (min == null || max == null || !fits(min, type) || !fits(max, type)) {
+      return Pruning.KEEP_ALL;
+    }
+    return new Pruning.And(
+        List.of(
+            new Pruning.Compare(field, Operator.GREATER_OR_EQUAL, min),
+            new Pruning.Compare(field, Operator.LESS_OR_EQUAL, max)));
+  }
+
+  private static boolean fits(Object value, DataType type) {
+    return Narrowing.floor(value, type) != null;
+  }
+}

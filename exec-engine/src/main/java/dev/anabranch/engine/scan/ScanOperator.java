@@ -1,0 +1,139 @@
+package dev.anabranch.engine.scan;
+
+import dev.anabranch.engine.operator.Batches;
+import dev.anabranch.engine.operator.Flow;
+import dev.anabranch.engine.operator.Operator;
+import dev.anabranch.engine.operator.OperatorContext;
+import dev.anabranch.engine.operator.OperatorStats;
+import dev.anabranch.engine.operator.Source;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.source.Pruning;
+import dev.anabranch.storage.source.Scan;
+import dev.anabranch.storage.source.ScanCounters;
+import dev.anabranch.storage.source.ScanRequest;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/** A scan with the filter above it, and those of joins further up. */
+public final class ScanOperator implements Operator {
+  private final Plan.Scan scan;
+  private final Expr condition;
+  private final List<JoinFilter.On> joinFilters;
+  private final int outputCount;
+  private final boolean prunes;
+  private final OperatorContext context;
+
+  /** The outputs, then the columns that only filters read. */
+  private final List<Column> columns;
+
+  private final Queue<List<ScanFilter>> idleFilters = new ConcurrentLinkedQueue<>();
+
+  public ScanOperator(
+      Plan.Scan scan,
+      Expr condition,
+      List<JoinFilter.On> joinFilters,
+      List<Column> outputs,
+      boolean prunes,
+      OperatorContext context) {
+    this.scan = scan;
+    this.condition = condition;
+    this.joinFilters = joinFilters;
+    this.outputCount = outputs.size();
+    this.prunes = prunes;
+    this.context = context;
+    Set<Column> read = new LinkedHashSet<>(outputs);
+    Exprs.addColumns(condition, read);
+    for (JoinFilter.On on : joinFilters) {
+      read.add(on.column());
+      on.filter().subscribe(scan.source().estimatedRows());
+    }
+    this.columns = read.stream().filter(scan.columns()::contains).toList();
+  }
+
+  /** The scan that a plan is, alone or below one filter; null for any other plan. */
+  public static Plan.@Nullable Scan scanOf(Plan plan) {
+    Plan source = plan instanceof Plan.Filter filter ? filter.input() : plan;
+    return source instanceof Plan.Scan scan ? scan : null;
+  }
+
+  /** Prunes, and opens no data file. */
+  public Scan start() {
+    PruningBuilder builder = new PruningBuilder(scan, context);
+    OperatorStats stats = context.stats();
+    return scan.source()
+        .scan(
+            new ScanRequest(
+                columns.stream().map(builder::field).toList(),
+                prunes ? pruning(builder) : Pruning.KEEP_ALL,
+                context.batchRows(),
+                context.memory(),
+                context.evaluation().cancellation(),
+                stats == null ? new ScanCounters() : stats.scan()));
+  }
+
+  private Pruning pruning(PruningBuilder builder) {
+    List<Pruning> parts = new ArrayList<>(List.of(builder.build(condition, false)));
+    for (JoinFilter.On on : joinFilters) {
+      KeySet keys = on.filter().keys();
+      if (keys != null) {
+        parts.add(keys.pruning(builder.field(on.column()), on.column().type()));
+      }
+    }
+    return PruningBuilder.all(parts);
+  }
+
+  @Override
+  public Flow open() {
+    Scan started = start();
+    Source source =
+        new Source() {
+          @Override
+          public int morselCount() {
+            return started.morselCount();
+          }
+
+          @Override
+          public Reader newReader() {
+            return reader(started);
+          }
+        };
+    return Flow.of(source).onClose(started::close);
+  }
+
+  private Source.Reader reader(Scan started) {
+    List<ScanFilter> used = idleFilters.poll();
+    List<ScanFilter> conjuncts = used == null ? compileConjuncts() : used;
+    List<ScanFilter> filters = new ArrayList<>(conjuncts);
+    for (JoinFilter.On on : joinFilters) {
+      KeySet keys = on.filter().keys();
+      if (keys != null) {
+        filters.add(new ScanFilter.Keys(columns.indexOf(on.column()), keys));
+      }
+    }
+    return new FilteringReader(
+        started.newReader(),
+        Batches.types(columns),
+        outputCount,
+        filters,
+        () -> idleFilters.add(conjuncts));
+  }
+
+  private List<ScanFilter> compileConjuncts() {
+    List<ScanFilter> filters = new ArrayList<>();
+    for (Expr conjunct : Exprs.conjuncts(condition)) {
+      List<Column> input = Exprs.columns(conjunct).stream().filter(columns::contains).toList();
+      filters.add(
+          new ScanFilter.Conjunct(
+              Batches.positions(input, columns), context.selector(conjunct, input)));
+    }
+    return filters;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.anabranch.engine.sort;
+
+import dev.anabranch.engine.operator.Batches;
+import dev.anabranch.engine.operator.Flow;
+import dev.anabranch.engine.operator.Operator;
+import dev.anabranch.engine.operator.OperatorContext;
+import dev.anabranch.engine.operator.Source;
+import dev.anabranch.engine.operator.Spool;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A stable sort: rows that tie keep the order of the input.
+ *
+ * @param together rows that tie on this many fields stay in one morsel; -1 for no such rule
+ */
+public record SortOperator(
+    Operator input,
+    List<DataType> types,
+    List<SortField> fields,
+    int together,
+    OperatorContext context)
+    implements Operator {
+  private static final int MORSEL_ROWS = 32_768;
+
+  @Override
+  public Flow open() {
+    Spool spool = new Spool(context, types, "a sort", RadixSorter.BYTES_PER_ROW).fill(input.open());
+    if (!spool.fitsOneBatch()) {
+      try (spool) {
+        return new ExternalSort(types, fields, context).sort(spool.rows());
+      }
+    }
+    Batch all = spool.concat();
+    int[] order = RadixSorter.sort(all, fields, context);
+    List<Integer> cuts = new ArrayList<>(List.of(0));
+    for (int start = 0; start < order.length; start = cuts.get(cuts.size() - 1)) {
+      cuts.add(morselEnd(all, order, start));
+    }
+    Source source =
+        Source.of(
+            cuts.size() - 1,
+            morsel ->
+                Batches.slices(
+                    all.columns(),
+                    order,
+                    cuts.get(morsel),
+                    cuts.get(morsel + 1),
+                    context.batchRows()));
+    return Flow.of(source).onClose(spool::close);
+  }
+
+  private int morselEnd(Batch all, int[] order, int start) {
+    int end = Math.min(order.length, start + MORSEL_ROWS);
+    if (together < 0) {
+      return end;
+    }
+    List<SortField> leading = fields.subList(0, together);
+    Vector[] columns = all.columns();
+    return SortField.firstWhere(
+        end,
+        order.length,
+        at -> SortField.compare(leading, columns, order[end - 1], columns, order[at]) != 0);
+  }
+}

@@ -1,0 +1,89 @@
+package dev.anabranch.engine.window;
+
+import dev.anabranch.engine.aggregate.CallState;
+import dev.anabranch.engine.hash.GroupTable;
+import dev.anabranch.engine.operator.Batches;
+import dev.anabranch.engine.operator.OperatorContext;
+import dev.anabranch.engine.plan.AggregateCall;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Makes states of one aggregate call, and adds a chunk's rows to their groups a batch at a time.
+ */
+final class Feeder {
+  private final AggregateCall call;
+  private final Chunk chunk;
+  private final OperatorContext context;
+  private final List<Column> read;
+  private final Vector[] sources;
+  private final Vector[] batch;
+  private final int[] rows;
+  private final int[] groups;
+  private int pending;
+
+  Feeder(AggregateCall call, Chunk chunk, OperatorContext context) {
+    this.call = call;
+    this.chunk = chunk;
+    this.context = context;
+    this.read = CallState.columns(call);
+    this.sources = read.stream().map(chunk::column).toArray(Vector[]::new);
+    this.batch = Batches.newVectors(Batches.types(read));
+    this.rows = new int[Math.min(chunk.size, context.batchRows())];
+    this.groups = new int[rows.length];
+  }
+
+  CallState newState(int groupCount) {
+    CallState state = CallState.of(call, read, context);
+    state.ensureGroups(groupCount);
+    return state;
+  }
+
+  /** One group that is cheap to finish again and again; the caller leaves out {@link #repeats}. */
+  CallState newRunningState() {
+    AggregateCall plain =
+        new AggregateCall(
+            call.output(), call.function(), call.arguments(), false, call.filter(), List.of());
+    CallState state = CallState.of(plain, read, context);
+    state.ensureGroups(1);
+    return state;
+  }
+
+  /** The rows for which the call reads what it read at an earlier row of their partition. */
+  boolean[] repeats() {
+    Vector partition = new Vector(DataType.INT);
+    partition.reset(chunk.size);
+    Arrays.setAll(partition.longs(), row -> row < chunk.size ? chunk.partitions.of()[row] : 0);
+    Vector[] keys = Arrays.copyOf(sources, sources.length + 1);
+    keys[sources.length] = partition;
+    int[] ids = new int[chunk.size];
+    new GroupTable(Arrays.stream(keys).map(Vector::type).toList()).assign(keys, chunk.size, ids);
+    boolean[] seen = new boolean[chunk.size];
+    boolean[] repeats = new boolean[chunk.size];
+    for (int row = 0; row < chunk.size; row++) {
+      repeats[row] = seen[ids[row]];
+      seen[ids[row]] = true;
+    }
+    return repeats;
+  }
+
+  void add(CallState state, int row, int group) {
+    rows[pending] = row;
+    groups[pending++] = group;
+    if (pending == rows.length) {
+      flush(state);
+    }
+  }
+
+  /** Must follow the last {@link #add} to a state. */
+  void flush(CallState state) {
+    context.check();
+    if (pending > 0) {
+      state.add(groups, Batches.gather(sources, rows, pending, batch).columns(), pending);
+      pending = 0;
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.anabranch.engine.window;
+
+import dev.anabranch.engine.aggregate.CallState;
+import dev.anabranch.engine.operator.OperatorContext;
+import dev.anabranch.storage.memory.MemoryBudget.Reservation;
+import dev.anabranch.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * An aggregate's states for aligned blocks of 4, 16, 64... rows. Any range is a few blocks of each
+ * size, which are added from left to right, so it takes logarithmic time and needs no inverse.
+ */
+final class SegmentTree implements AutoCloseable {
+  private static final int FANOUT_BITS = 2;
+  private static final int FANOUT = 1 << FANOUT_BITS;
+
+  private final Feeder feeder;
+  private final Reservation reservation;
+
+  /** The states of level 1 and up; level 0 is the rows themselves. */
+  private final List<CallState> levels = new ArrayList<>();
+
+  private final int[] sources = new int[Batch.MAX_ROWS];
+  private final int[] targets = new int[Batch.MAX_ROWS];
+  private int pending;
+
+  SegmentTree(Feeder feeder, int rows, int widestRange, OperatorContext context) {
+    this.feeder = feeder;
+    this.reservation = context.memory().reservation("the frames of a window");
+    for (int level = 1; widestRange >> (FANOUT_BITS * level) > 0; level++) {
+      int blocks = rows >> (FANOUT_BITS * level);
+      CallState state = feeder.newState(blocks);
+      for (int child = 0; child < blocks * FANOUT; child++) {
+        addBlock(state, level - 1, child, child / FANOUT);
+      }
+      flush(state, level - 1);
+      levels.add(state);
+      reservation.resize(reservation.bytes() + state.retainedBytes());
+    }
+  }
+
+  /** Adds rows {@code starts[i]..ends[i]} to group i. It uses up {@code starts}. */
+  void add(CallState state, int[] starts, int[] ends, int count) {
+    for (int level = 0; level < levels.size(); level++) {
+      addLevel(state, level, true, starts, ends, count);
+    }
+    for (int level = levels.size(); level >= 0; level--) {
+      addLevel(state, level, false, starts, ends, count);
+    }
+  }
+
+  /** Adds the blocks of a level that fit; on the way up, only until a larger block starts. */
+  private void addLevel(
+      CallState state, int level, boolean rising, int[] starts, int[] ends, int count) {
+    int shift = FANOUT_BITS * level;
+    int size = 1 << shift;
+    for (int group = 0; group < count; group++) {
+      int start = starts[group];
+      while (ends[group] - start >= size && !(rising && (start >> shift) % FANOUT == 0)) {
+        addBlock(state, level, start >> shift, group);
+        start += size;
+      }
+      starts[group] = start;
+    }
+    flush(state, level);
+  }
+
+  private void addBlock(CallState state, int level, int block, int group) {
+    if (level == 0) {
+      feeder.add(state, block, group);
+      return;
+    }
+    sources[pending] = block;
+    targets[pending++] = group;
+    if (pending == sources.length) {
+      flush(state, level);
+    }
+  }
+
+  private void flush(CallState state, int level) {
+    feeder.flush(state);
+    if (pending > 0) {
+      state.merge(levels.get(level - 1), sources, targets, pending);
+      pending = 0;
+    }
+  }
+
+  @Override
+  public void close() {
+    reservation.close();
+  }
+}
