@@ -62,7 +62,7 @@ public final class Batches {
 
   /** Copies some rows to the end of the targets. */
   public static void append(Vector[] columns, int[] rows, int count, Vector[] targets) {
-    for (int i = 0; i < targets.length; i++) {
+    for (int i = 0; count > 0 && i < targets.length; i++) {
       Vectors.append(columns[i], rows, count, targets[i]);
     }
   }
