@@ -4,6 +4,7 @@ import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.translate.scope.Environment;
 import dev.anabranch.planner.translate.scope.Query;
+import dev.anabranch.planner.validate.Nesting;
 import dev.anabranch.planner.validate.query.Syntax;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
@@ -88,7 +89,7 @@ final class CommonTables {
   private static final class CommonTable implements Supplier<Query> {
     private final SqlWithItem item;
     private final Environment environment;
-    private final Query definition;
+    private final Nesting.Measured<Query> definition;
     private final boolean shared;
     private final int id;
     private boolean used;
@@ -97,7 +98,7 @@ final class CommonTables {
       this.item = item;
       this.environment = environment;
       int before = crossings();
-      definition = translate();
+      definition = environment.translation().nesting().measure(this::translate);
       // One that reads an enclosing row is repeated instead, so that it can be decorrelated.
       shared = repeated && crossings() == before;
       id = environment.translation().nextSharedId();
@@ -118,14 +119,15 @@ final class CommonTables {
     public Query get() {
       boolean first = !used;
       used = true;
+      Query rows = environment.translation().nesting().place(definition);
       if (shared) {
-        return definition.heldIn(reread(id, definition.plan().columns()));
+        return rows.heldIn(reread(id, rows.plan().columns()));
       }
-      return first ? definition : translate();
+      return first ? rows : translate();
     }
 
     Plan around(Plan body) {
-      return shared && used ? new Plan.Share(id, definition.plan(), body) : body;
+      return shared && used ? new Plan.Share(id, definition.value().plan(), body) : body;
     }
   }
 }

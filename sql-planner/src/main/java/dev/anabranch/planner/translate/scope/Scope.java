@@ -28,6 +28,9 @@ public record Scope(
     @Nullable Windows windows,
     Guard guard) {
 
+  /** Repeats within repeats would otherwise double an expression at every level. */
+  private static final int LARGEST_REPEATED = 50_000;
+
   /** A place that sees single rows, with steps of its own. */
   public static Scope of(Environment environment, FromNames names, String clause) {
     return new Scope(environment, names, clause, new Steps(environment), null, null, Guard.NONE);
@@ -80,9 +83,21 @@ public record Scope(
 
   /** A value that is the same each time that an expression repeats it. */
   public Expr repeatable(Expr value) {
+    if (budgetAfter(value, LARGEST_REPEATED) < 0) {
+      throw SqlState.TOO_COMPLEX.error(
+          "The left side of a BETWEEN, IN or CASE is too large. Compute it in a subquery.");
+    }
     return steps == null || Functions.isDeterministic(value)
         ? value
         : column(Guard.protect(guard.condition(), value));
+  }
+
+  private static int budgetAfter(Expr value, int budget) {
+    int left = budget - 1;
+    for (int i = 0; left >= 0 && i < value.arguments().size(); i++) {
+      left = budgetAfter(value.arguments().get(i), left);
+    }
+    return left;
   }
 
   /** The input with what this place's expressions need. */
