@@ -28,7 +28,7 @@ public final class Cells {
   }
 
   /** The values, and then whatever else tells rows apart that SQL takes for equal. */
-  static List<Expr> identity(List<? extends Expr> values) {
+  public static List<Expr> identity(List<? extends Expr> values) {
     List<Expr> parts = new ArrayList<>(values);
     for (Expr value : values) {
       Expr text = Exprs.cast(value, DataType.VARCHAR);

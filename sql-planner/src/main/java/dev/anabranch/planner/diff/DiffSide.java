@@ -7,6 +7,7 @@ import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.Assignment;
 import dev.anabranch.engine.plan.WindowCall;
+import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
@@ -15,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The rows that only one state has, in that state's columns, on their way into a join. */
 final class DiffSide {
@@ -49,24 +51,34 @@ final class DiffSide {
     return Exprs.test("is null", present);
   }
 
-  /** A field in a type that both sides share; null if this side lacks it. */
-  Column comparable(int fieldId, DataType type) {
-    Column own = byFieldId.get(fieldId);
-    if (own != null && own.type().equals(type)) {
-      return own;
-    }
-    Column column = new Column("compared", type);
-    Expr value = own == null ? Exprs.nullOf(type) : Exprs.cast(own, type);
-    plan = Plan.Project.extend(plan, List.of(new Assignment(column, value)));
-    return column;
+  /** Fields in types that both sides share; null where this side lacks one. */
+  List<Expr> values(Map<Integer, DataType> types) {
+    List<Expr> values = new ArrayList<>();
+    types.forEach(
+        (id, type) -> {
+          Column own = byFieldId.get(id);
+          values.add(own == null ? Exprs.nullOf(type) : Exprs.cast(own, type));
+        });
+    return values;
   }
 
-  /** Numbers the copies of each row, so that one copy cancels only one on the other side. */
-  Column numberCopies(List<Column> compared) {
+  /** What tells rows apart, and last a number for each copy, so that one copy cancels only one. */
+  List<Column> numberCopies(List<Expr> values) {
+    List<Column> identity = compute(Cells.identity(values));
     Column copy = new Column("copy", DataType.BIGINT);
     WindowCall call =
         new WindowCall(AggregateCall.of(copy, "row_number"), WindowCall.Frame.DEFAULT, false);
-    plan = new Plan.Window(plan, compared, List.of(), List.of(call));
-    return copy;
+    plan = new Plan.Window(plan, identity, List.of(), List.of(call));
+    return Stream.concat(identity.stream(), Stream.of(copy)).toList();
+  }
+
+  /** These values as columns. */
+  List<Column> compute(List<Expr> values) {
+    List<Assignment> parts =
+        values.stream()
+            .map(part -> new Assignment(new Column("value", part.type()), part))
+            .toList();
+    plan = Plan.Project.extend(plan, parts);
+    return parts.stream().map(Assignment::column).toList();
   }
 }

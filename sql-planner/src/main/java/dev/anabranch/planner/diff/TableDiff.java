@@ -9,7 +9,7 @@ import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.Assignment;
-import dev.anabranch.engine.plan.Plan.JoinKey;
+import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.planner.context.StatementContext;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -87,34 +87,18 @@ public final class TableDiff {
   private Plan paired() {
     Set<Integer> key = to.schema().identifierFieldIds();
     boolean keyed = !key.isEmpty() && key.equals(from.schema().identifierFieldIds());
-    List<JoinKey> keys = new ArrayList<>();
+    Map<Integer, DataType> compared = comparedTypes();
+    List<Expr> before = removed.values(compared);
+    List<Expr> after = added.values(compared);
     List<Expr> differences = new ArrayList<>(List.of(removed.absent(), added.absent()));
-    comparedTypes()
-        .forEach(
-            (id, type) -> {
-              Column left = removed.comparable(id, type);
-              Column right = added.comparable(id, type);
-              if (!keyed || key.contains(id)) {
-                keys.add(new JoinKey(left, right, !keyed));
-              } else {
-                differences.add(Exprs.test("not", Exprs.test("is not distinct from", left, right)));
-              }
-            });
-    if (!keyed) {
-      Column left = removed.numberCopies(keys.stream().map(JoinKey::left).toList());
-      Column right = added.numberCopies(keys.stream().map(JoinKey::right).toList());
-      keys.add(new JoinKey(left, right, false));
+    if (keyed) {
+      differences.add(Exprs.test("not", Cells.same(before, after)));
+      compared.keySet().retainAll(key);
     }
-    List<Expr> same =
-        keys.stream()
-            .map(
-                pair ->
-                    Exprs.test(
-                        pair.nullsMatch() ? "is not distinct from" : "=",
-                        pair.left(),
-                        pair.right()))
-            .toList();
-    Plan join = Plan.Join.of(Plan.JoinKind.FULL, removed.plan(), added.plan(), Exprs.and(same));
+    List<Column> left =
+        keyed ? removed.compute(removed.values(compared)) : removed.numberCopies(before);
+    List<Column> right = keyed ? added.compute(added.values(compared)) : added.numberCopies(after);
+    Plan join = Cells.join(Plan.JoinKind.FULL, removed.plan(), left, added.plan(), right);
     Expr kind =
         new Expr.Case(
             List.of(removed.absent(), text(ADDED), added.absent(), text(REMOVED), text(MODIFIED)),

@@ -12,7 +12,6 @@ import dev.anabranch.planner.system.SystemTables;
 import dev.anabranch.planner.system.TableHistory;
 import dev.anabranch.planner.system.TableState;
 import dev.anabranch.planner.transaction.Revision;
-import dev.anabranch.planner.translate.scope.Query;
 import dev.anabranch.planner.validate.Namespace;
 import dev.anabranch.planner.validate.Relation;
 import dev.anabranch.storage.commit.Commit;
@@ -182,7 +181,7 @@ public final class Scope implements Namespace {
   @Override
   public Plan tableFunction(String name, List<@Nullable Object> arguments, @Nullable At at) {
     run.lookups().preventReuse();
-    return Query.scan(new TableFunctions(run, this).call(name, arguments, at));
+    return new TableFunctions(run, this).call(name, arguments, at);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.anabranch.planner.resolve;
 
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.diff.TableDiff;
 import dev.anabranch.planner.merge.MergeConflicts;
 import dev.anabranch.planner.parse.At;
 import dev.anabranch.planner.parse.Parser;
@@ -8,10 +10,12 @@ import dev.anabranch.planner.system.HistoryTables;
 import dev.anabranch.planner.system.TableHistory;
 import dev.anabranch.planner.system.TableState;
 import dev.anabranch.planner.transaction.Revision;
+import dev.anabranch.planner.translate.scope.Query;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
+import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.scan.ParquetFilesSource;
 import dev.anabranch.storage.source.RowSource;
 import java.util.List;
@@ -38,7 +42,13 @@ final class TableFunctions {
     this.scope = scope;
   }
 
-  RowSource call(String name, List<@Nullable Object> arguments, @Nullable At at) {
+  Plan call(String name, List<@Nullable Object> arguments, @Nullable At at) {
+    return name.equals("table_diff")
+        ? tableDiff(texts(name, arguments, "table", "from", "to"), at)
+        : Query.scan(source(name, arguments, at));
+  }
+
+  private RowSource source(String name, List<@Nullable Object> arguments, @Nullable At at) {
     return switch (name) {
       case "read_parquet" -> readParquet(texts(name, arguments, "path").get(0), at);
       case "merge_conflicts" ->
@@ -55,6 +65,24 @@ final class TableFunctions {
           throw SqlState.UNKNOWN_FUNCTION.error(
               "There is no table function '%s'.%s", name, Suggestions.didYouMean(name, NAMES));
     };
+  }
+
+  /**
+   * The name may be the table's on either ref, since it may have been renamed, created or dropped.
+   */
+  private Plan tableDiff(List<String> arguments, @Nullable At at) {
+    refuse(at, "table_diff");
+    List<String> path = path(arguments.get(0));
+    Place from = scope.locate(path, At.Ref.named(arguments.get(1)));
+    Place to = scope.locate(path, At.Ref.named(arguments.get(2)));
+    TableEntry before = from.relation().orElse(null) instanceof TableEntry table ? table : null;
+    TableEntry after = to.relation().orElse(null) instanceof TableEntry table ? table : null;
+    if (before == null) {
+      before = from.state().sameTable(to.requireTable()).orElse(null);
+    } else if (after == null) {
+      after = to.state().sameTable(before).orElse(null);
+    }
+    return TableDiff.plan(before, after, run);
   }
 
   private RowSource readParquet(String path, @Nullable At at) {

@@ -75,13 +75,8 @@ final class FlatColumnReader implements ColumnReader {
       for (int i = 0; i < count; i++) {
         indexes[i] = valueIndexes[rows[from + i] + shift];
       }
-    } else if (rows[to - 1] - rows[from] == count - 1) {
-      selection.setRange(rows[from] + shift, count);
     } else {
-      int[] indexes = selection.setIndexes(count);
-      for (int i = 0; i < count; i++) {
-        indexes[i] = rows[from + i] + shift;
-      }
+      selection.setRows(rows, from, to, shift);
     }
   }
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PageValues {
   /** Unpacking a whole span beats picking from it while at least one value in this many is read. */
-  private static final int DENSE_SPAN = 4;
+  private static final int DENSE_SPAN = 3;
 
   private final StoredType stored;
   private final DataType type;
@@ -25,6 +25,10 @@ public final class PageValues {
   private final Vector decoded;
   private Vector dictionary;
   private boolean hasDictionary;
+
+  /** A dictionary of longs, of exactly its size, so that the bounds check is the check of an id. */
+  private long @Nullable [] numbers;
+
   private @Nullable Vector dictionaryWithNull;
   private @Nullable HybridDecoder ids;
   private @Nullable Bytes plainNumbers;
@@ -58,6 +62,8 @@ public final class PageValues {
     }
     decoder.decode(Encoding.PLAIN, input, count, dictionary);
     hasDictionary = true;
+    boolean narrow = type.layout() == Layout.LONG && dictionary.highs() == null;
+    numbers = narrow ? Arrays.copyOf(dictionary.longs(), count) : null;
   }
 
   public void load(Encoding encoding, Bytes input, int count) {
@@ -102,9 +108,10 @@ public final class PageValues {
   /** Copies values over the rows of a flat vector from {@code offset} on. */
   public void copy(Selection selection, Vector out, int offset) {
     int count = selection.count();
-    if (ids != null) {
-      idBuffer = idBuffer.length < count ? new int[count] : idBuffer;
-      readIds(selection, idBuffer, 0);
+    if (ids != null && numbers != null && out.highs() == null) {
+      lookUpNumbers(selection, numbers, out.longs(), offset);
+    } else if (ids != null) {
+      readIds(selection, idBuffer(count), 0);
       Vectors.copy(dictionary, idBuffer, count, out, offset);
     } else if (plainNumbers == null) {
       copyDecoded(selection, out, offset);
@@ -140,25 +147,50 @@ public final class PageValues {
   }
 
   public void readIds(Selection selection, int[] out, int offset) {
-    HybridDecoder source = requireNonNull(ids);
-    int count = selection.count();
-    int first = selection.first();
-    if (selection.isRange()) {
-      source.read(first, count, out, offset);
+    if (isScattered(selection)) {
+      selection.pick(readSpan(selection), out, offset);
     } else {
-      int[] indexes = selection.indexes();
-      int length = indexes[count - 1] - first + 1;
-      if (length / DENSE_SPAN > count) {
-        source.pick(indexes, count, out, offset);
-      } else {
-        span = span.length < length ? new int[2 * length] : span;
-        source.read(first, length, span, 0);
-        for (int i = 0; i < count; i++) {
-          out[offset + i] = span[indexes[i] - first];
-        }
-      }
+      readJustThese(selection, out, offset);
     }
-    checkIds(out, offset, count);
+    checkIds(out, offset, selection.count());
+  }
+
+  private void lookUpNumbers(Selection selection, long[] dictionary, long[] out, int offset) {
+    if (isScattered(selection)) {
+      selection.lookUp(readSpan(selection), dictionary, out, offset);
+      return;
+    }
+    int count = selection.count();
+    int[] picked = idBuffer(count);
+    readJustThese(selection, picked, 0);
+    for (int i = 0; i < count; i++) {
+      out[offset + i] = dictionary[picked[i]];
+    }
+  }
+
+  /** Whether it has gaps, but so few that it pays to unpack them too. */
+  private static boolean isScattered(Selection selection) {
+    return !selection.isRange() && selection.span() / DENSE_SPAN <= selection.count();
+  }
+
+  private int[] readSpan(Selection selection) {
+    int length = selection.span();
+    span = span.length < length ? new int[2 * length] : span;
+    requireNonNull(ids).read(selection.first(), length, span, 0);
+    return span;
+  }
+
+  private void readJustThese(Selection selection, int[] out, int offset) {
+    if (selection.isRange()) {
+      requireNonNull(ids).read(selection.first(), selection.count(), out, offset);
+    } else {
+      requireNonNull(ids).pick(selection.indexes(), selection.count(), out, offset);
+    }
+  }
+
+  private int[] idBuffer(int count) {
+    idBuffer = idBuffer.length < count ? new int[2 * count] : idBuffer;
+    return idBuffer;
   }
 
   /** Branch-free, so that the JIT vectorizes it. */

@@ -1,0 +1,62 @@
+package dev.anabranch.storage.arrow;
+
+import dev.anabranch.storage.type.DataType;
+import java.util.List;
+import org.apache.arrow.vector.complex.MapVector;
+import org.apache.arrow.vector.types.DateUnit;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.IntervalUnit;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
+
+/** The Arrow field for each SQL type. */
+final class ArrowTypes {
+  private ArrowTypes() {}
+
+  static Field field(String name, DataType type) {
+    return new Field(name, FieldType.nullable(typeOf(type)), children(type));
+  }
+
+  private static List<Field> children(DataType type) {
+    List<Field> parts =
+        type.fields().stream().map(part -> field(part.name(), part.type())).toList();
+    if (!(typeOf(type) instanceof ArrowType.Map)) {
+      return parts;
+    }
+    Field key = parts.get(0);
+    List<Field> entry =
+        List.of(
+            new Field(key.getName(), FieldType.notNullable(key.getType()), key.getChildren()),
+            parts.get(1));
+    return List.of(
+        new Field(
+            MapVector.DATA_VECTOR_NAME, FieldType.notNullable(ArrowType.Struct.INSTANCE), entry));
+  }
+
+  private static ArrowType typeOf(DataType type) {
+    return switch (type.kind()) {
+      case NULL -> ArrowType.Null.INSTANCE;
+      case BOOLEAN -> ArrowType.Bool.INSTANCE;
+      case INT -> new ArrowType.Int(Integer.SIZE, true);
+      case BIGINT -> new ArrowType.Int(Long.SIZE, true);
+      case REAL -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
+      case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
+      case DECIMAL -> new ArrowType.Decimal(type.precision(), type.scale(), 128);
+      case VARCHAR -> ArrowType.Utf8.INSTANCE;
+      case VARBINARY -> ArrowType.Binary.INSTANCE;
+      case BINARY -> new ArrowType.FixedSizeBinary(type.precision());
+      case UUID -> new ArrowType.FixedSizeBinary(16);
+      case DATE -> new ArrowType.Date(DateUnit.DAY);
+      case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, Long.SIZE);
+      case TIMESTAMP -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
+      case TIMESTAMPTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC");
+      case INTERVAL_MONTHS -> new ArrowType.Interval(IntervalUnit.YEAR_MONTH);
+      case INTERVAL_MICROS -> new ArrowType.Duration(TimeUnit.MICROSECOND);
+      case STRUCT -> ArrowType.Struct.INSTANCE;
+      case LIST -> ArrowType.List.INSTANCE;
+      case MAP -> new ArrowType.Map(false);
+    };
+  }
+}

@@ -1,0 +1,97 @@
+package dev.anabranch.storage.arrow;
+
+import dev.anabranch.storage.vector.Vector;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.BitVectorHelper;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.complex.ListVector;
+import org.apache.arrow.vector.complex.MapVector;
+import org.apache.arrow.vector.complex.StructVector;
+
+/**
+ * Copies rows of a flat vector into an empty Arrow vector of the matching {@link ArrowTypes type}.
+ */
+final class ArrowValues {
+  private ArrowValues() {}
+
+  static void copy(Vector source, int[] rows, int count, FieldVector target) {
+    if (target instanceof BaseFixedWidthVector fixed) {
+      copyFixed(source, rows, count, fixed);
+    } else if (target instanceof BaseVariableWidthVector variable) {
+      for (int i = 0; i < count; i++) {
+        int row = rows[i];
+        if (!source.isNull(row)) {
+          variable.setSafe(i, source.bytes(), source.starts()[row], source.lengths()[row]);
+        }
+      }
+    } else if (target instanceof StructVector struct) {
+      copyChildren(source, rows, count, struct);
+      IntStream.range(0, count)
+          .filter(i -> !source.isNull(rows[i]))
+          .forEach(struct::setIndexDefined);
+    } else if (target instanceof ListVector list) {
+      copyRepeated(source, rows, count, list);
+    }
+    target.setValueCount(count);
+  }
+
+  private static void copyFixed(Vector source, int[] rows, int count, BaseFixedWidthVector target) {
+    while (target.getValueCapacity() < count) {
+      target.reAlloc();
+    }
+    ArrowBuf data = target.getDataBuffer();
+    ArrowBuf validity = target.getValidityBuffer();
+    int width = target.getTypeWidth();
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      if (source.isNull(row)) {
+        continue;
+      }
+      BitVectorHelper.setBit(validity, i);
+      long at = (long) i * width;
+      switch (source.type().kind()) {
+        case BOOLEAN -> BitVectorHelper.setValidityBit(data, i, (int) source.longs()[row]);
+        case INT, DATE, INTERVAL_MONTHS -> data.setInt(at, (int) source.longs()[row]);
+        case REAL -> data.setFloat(at, (float) source.doubles()[row]);
+        case DOUBLE -> data.setDouble(at, source.doubles()[row]);
+        case BINARY, UUID -> data.setBytes(at, source.bytes(), source.starts()[row], width);
+        case DECIMAL -> {
+          long[] highs = source.highs();
+          data.setLong(at, source.longs()[row]);
+          data.setLong(at + Long.BYTES, highs == null ? source.longs()[row] >> 63 : highs[row]);
+        }
+        default -> data.setLong(at, source.longs()[row]);
+      }
+    }
+  }
+
+  private static void copyChildren(Vector source, int[] rows, int count, StructVector target) {
+    for (int child = 0; child < source.childCount(); child++) {
+      copy(source.child(child), rows, count, target.getChildrenFromFields().get(child));
+    }
+  }
+
+  private static void copyRepeated(Vector source, int[] rows, int count, ListVector target) {
+    IntStream.Builder collected = IntStream.builder();
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      if (!source.isNull(row)) {
+        target.startNewValue(i);
+        target.endValue(i, source.lengths()[row]);
+        IntStream.range(source.starts()[row], source.starts()[row] + source.lengths()[row])
+            .forEach(collected);
+      }
+    }
+    int[] elements = collected.build().toArray();
+    if (target instanceof MapVector) {
+      StructVector entries = (StructVector) target.getDataVector();
+      copyChildren(source, elements, elements.length, entries);
+      IntStream.range(0, elements.length).forEach(entries::setIndexDefined);
+    } else {
+      copy(source.child(0), elements, elements.length, target.getDataVector());
+    }
+  }
+}
