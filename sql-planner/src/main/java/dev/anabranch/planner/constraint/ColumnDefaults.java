@@ -5,9 +5,7 @@ import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.planner.context.StatementContext;
 import dev.anabranch.planner.parse.Parser;
 import dev.anabranch.planner.validate.Target;
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
-import dev.anabranch.storage.metadata.TableDefinition.Identity;
 import dev.anabranch.storage.type.Field;
 import java.util.HashSet;
 import java.util.List;
@@ -48,16 +46,6 @@ public final class ColumnDefaults {
             .newBinder()
             .bindValue(
                 Parser.expression(sql), new Target(column.name(), column.type(), () -> nothing));
-  }
-
-  /** Fails if the column takes no value but its default. */
-  public void requireWritable(int position) {
-    Identity identity = table.definition().identities().get(fieldId(position));
-    if (identity != null && identity.always()) {
-      throw SqlState.INVALID_STATEMENT.error(
-          "The column '%s' of %s is GENERATED ALWAYS. Leave it out, or write DEFAULT.",
-          columns.get(position).name(), table.name());
-    }
   }
 
   /** Generates values for the identities whose default has been asked for so far. */

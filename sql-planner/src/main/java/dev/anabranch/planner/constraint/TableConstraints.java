@@ -84,30 +84,10 @@ public final class TableConstraints {
     if (rules.isEmpty() && table.schema().columns().stream().allMatch(c -> c.isOptional())) {
       return;
     }
-    Plan check = new Plan.Write(rows, new CheckingSink(), new Column("rows", DataType.BIGINT));
+    RowSink sink = new ConsumingSink("constraints of " + table.name(), this::newRowCheck);
+    Plan check = new Plan.Write(rows, sink, new Column("rows", DataType.BIGINT));
     try (BatchStream count = context.run(check)) {
       count.next();
-    }
-  }
-
-  private final class CheckingSink implements RowSink {
-    @Override
-    public String name() {
-      return "constraints of " + table.name();
-    }
-
-    @Override
-    public RowSink.Writer newWriter() {
-      Consumer<Batch> check = newRowCheck();
-      return new RowSink.Writer() {
-        @Override
-        public void write(Batch batch) {
-          check.accept(batch);
-        }
-
-        @Override
-        public void finish() {}
-      };
     }
   }
 }

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the rows of {@link RowChanges}: deletes the old ones, and checks and writes the new. */
@@ -22,6 +23,7 @@ final class ChangeSink implements RowSink {
   private final TableConstraints constraints;
   private final TableWrite write;
   private final List<KeptRows> observers;
+  private final @Nullable ObjIntConsumer<Batch> onTouch;
   private final Identities identities;
   private final AtomicLong touched = new AtomicLong();
 
@@ -30,7 +32,9 @@ final class ChangeSink implements RowSink {
       TargetTable target,
       TableConstraints constraints,
       TableWrite write,
-      List<KeptRows> observers) {
+      List<KeptRows> observers,
+      @Nullable ObjIntConsumer<Batch> onTouch) {
+    this.onTouch = onTouch;
     this.changes = changes;
     this.target = target;
     this.constraints = constraints;
@@ -60,9 +64,9 @@ final class ChangeSink implements RowSink {
     private final Vector[] gathered = Batches.newVectors(types);
     private final Consumer<Batch> check = constraints.newRowCheck();
     private final RowSink.Writer files = write.rows().newWriter();
-    private final @Nullable FirstOfEachKey firstOfEachKey =
+    private final @Nullable SeenKeys seenKeys =
         changes.repeats() instanceof RowChanges.KeepFirst first
-            ? new FirstOfEachKey(first.keys(), types, target.context().memory())
+            ? new SeenKeys(first.keys(), types, target.context().memory())
             : null;
     private int[] rows = {};
 
@@ -72,10 +76,13 @@ final class ChangeSink implements RowSink {
       int count = batch.size();
       if (changes.deletes()) {
         count = deleteOldRows(batch);
-      } else if (firstOfEachKey != null) {
-        count = firstOfEachKey.select(batch, rows);
+      } else if (seenKeys != null) {
+        count = keepFirst(batch, seenKeys);
       }
       touched.addAndGet(count);
+      for (int i = 0; onTouch != null && i < count; i++) {
+        onTouch.accept(batch, count == batch.size() ? i : rows[i]);
+      }
       if (changes.deletes()) {
         count = keepWritten(batch.column(width + 2).flat(), count);
       }
@@ -96,6 +103,16 @@ final class ChangeSink implements RowSink {
             refuse.statement(), name());
       }
       return fresh;
+    }
+
+    private int keepFirst(Batch batch, SeenKeys seen) {
+      seen.enter(batch);
+      int kept = 0;
+      for (int row = 0; row < batch.size(); row++) {
+        rows[kept] = row;
+        kept += seen.take(row) ? 1 : 0;
+      }
+      return kept;
     }
 
     private int keepWritten(Vector written, int count) {
@@ -122,8 +139,8 @@ final class ChangeSink implements RowSink {
     @Override
     public void close() {
       files.close();
-      if (firstOfEachKey != null) {
-        firstOfEachKey.close();
+      if (seenKeys != null) {
+        seenKeys.close();
       }
     }
   }

@@ -26,15 +26,6 @@ final class InsertPlanner {
             .binder()
             .bind(source, positions.stream().map(target.defaults()::target).toList())
             .plan();
-    List<List<SqlNode>> values = valuesOf(source);
-    if (values.isEmpty()) {
-      positions.forEach(target.defaults()::requireWritable);
-    }
-    for (List<SqlNode> row : values) {
-      for (int i = 0; i < row.size(); i++) {
-        target.requireAccepts(positions.get(i), row.get(i));
-      }
-    }
     return target.project(given, target.complete(positions, given.columns()));
   }
 

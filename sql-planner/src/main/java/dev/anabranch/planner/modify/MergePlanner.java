@@ -21,12 +21,12 @@ final class MergePlanner {
   private final TargetTable target;
   private final List<Column> old;
   private final Column fromSource = new Column("_source", DataType.BOOLEAN);
+  private final Column clauseNumber = new Column("_clause", DataType.INT);
   private final Rows sourceNames;
   private final Rows targetNames;
   private final Rows bothNames;
   private final Set<Integer> assigned = new HashSet<>();
   private Plan plan;
-  private Expr clauseNumber = Exprs.nullOf(DataType.INT);
 
   private MergePlanner(Dml.Merge merge, TargetTable target) {
     this.merge = merge;
@@ -58,16 +58,7 @@ final class MergePlanner {
   }
 
   private RowChanges changes() {
-    List<Expr> acting = new ArrayList<>();
-    for (int number = 0; number < merge.clauses().size(); number++) {
-      offerRowsTo(number);
-    }
-    for (int number = 0; number < merge.clauses().size(); number++) {
-      if (!(merge.clauses().get(number).action() instanceof Dml.DoNothing)) {
-        acting.add(takenBy(number));
-      }
-    }
-    plan = new Plan.Filter(plan, Exprs.or(acting));
+    keepRowsThatAClauseActsOn();
     List<Expr> writing = new ArrayList<>();
     List<List<Expr>> newRows = new ArrayList<>();
     for (int number = 0; number < merge.clauses().size(); number++) {
@@ -89,20 +80,36 @@ final class MergePlanner {
         new RowChanges.Refuse("MERGE", List.of()));
   }
 
-  private void offerRowsTo(int number) {
-    Dml.When clause = merge.clauses().get(number);
-    Expr applies = Exprs.and(Exprs.test("is null", clauseNumber), isOfKind(clause.match()));
-    if (clause.condition() != null) {
-      Rows rows = visibleTo(clause);
-      applies = Exprs.and(applies, rows.condition(clause.condition(), applies));
-      plan = rows.plan();
+  private void keepRowsThatAClauseActsOn() {
+    List<Expr> branches = new ArrayList<>();
+    List<Object> acting = new ArrayList<>();
+    for (int number = 0; number < merge.clauses().size(); number++) {
+      Dml.When clause = merge.clauses().get(number);
+      Expr applies = isOfKind(clause.match());
+      if (clause.condition() != null) {
+        Rows rows = visibleTo(clause);
+        Expr reached = Exprs.and(applies, Exprs.test("is null", firstOf(branches)));
+        applies = Exprs.and(applies, rows.condition(clause.condition(), reached));
+        plan = rows.plan();
+      }
+      branches.add(applies);
+      branches.add(new Expr.Literal(number, DataType.INT));
+      if (!(clause.action() instanceof Dml.DoNothing)) {
+        acting.add(number);
+      }
     }
-    Column chosen = new Column("_clause", DataType.INT);
-    Expr value =
-        new Expr.Case(
-            List.of(applies, new Expr.Literal(number, DataType.INT), clauseNumber), DataType.INT);
-    plan = Plan.Project.extend(plan, List.of(new Plan.Assignment(chosen, value)));
-    clauseNumber = chosen;
+    plan =
+        new Plan.Filter(
+            Plan.Project.extend(
+                plan, List.of(new Plan.Assignment(clauseNumber, firstOf(branches)))),
+            acting.isEmpty() ? Exprs.FALSE : new Expr.In(clauseNumber, acting, false));
+  }
+
+  /** The number of the first clause that applies, or null. */
+  private static Expr firstOf(List<Expr> branches) {
+    List<Expr> arguments = new ArrayList<>(branches);
+    arguments.add(Exprs.nullOf(DataType.INT));
+    return branches.isEmpty() ? arguments.get(0) : new Expr.Case(arguments, DataType.INT);
   }
 
   private Expr isOfKind(Dml.Match match) {

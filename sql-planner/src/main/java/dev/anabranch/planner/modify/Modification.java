@@ -11,7 +11,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
  * object is of no use, and the files that were written are gone.
  */
 public sealed interface Modification permits RowModification, Overwrite, DeleteAll {
-  /** The work, for {@code EXPLAIN}. */
+  /** The work, for {@code EXPLAIN}. Running it finds the rows, and writes none. */
   Plan plan();
 
   /** Changes the table object, once. The caller saves and commits it. */

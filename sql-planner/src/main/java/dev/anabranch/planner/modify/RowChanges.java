@@ -4,6 +4,7 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.constraint.UniqueKey;
+import dev.anabranch.storage.iceberg.VersionedTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -13,7 +14,7 @@ import java.util.Set;
  *
  * @param plan has the new row's columns if it {@code writes}. If it {@code deletes}, they are
  *     followed by the old row's file and position, null if there is none, and by whether the new
- *     row counts.
+ *     row counts. Any later columns are not looked at.
  * @param assigned the columns that may get values that they did not have
  */
 record RowChanges(
@@ -31,12 +32,22 @@ record RowChanges(
   /** A new row is left out if an earlier one had one of these keys. */
   record KeepFirst(List<UniqueKey> keys) implements Repeats {}
 
+  /** False where sorting would change which row is first. */
+  boolean canBeSorted() {
+    return !(repeats instanceof KeepFirst);
+  }
+
+  Plan inOrderOf(VersionedTable table) {
+    return writes && canBeSorted() ? WritePlans.sorted(plan, table) : plan;
+  }
+
   static RowChanges inserting(Plan rows, Repeats repeats) {
     return new RowChanges(rows, true, false, TargetTable.everyColumn(rows.columns()), repeats);
   }
 
   /** The plan of a change that deletes; {@code old} is a scan's columns, the hidden ones last. */
-  static Plan project(Plan input, List<? extends Expr> newRow, List<Column> old, Expr counts) {
+  static Plan.Project project(
+      Plan input, List<? extends Expr> newRow, List<Column> old, Expr counts) {
     List<Expr> values = new ArrayList<>(newRow);
     values.addAll(old.subList(old.size() - 2, old.size()));
     values.add(counts);

@@ -1,6 +1,7 @@
 package dev.anabranch.planner.modify;
 
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.constraint.ConsumingSink;
 import dev.anabranch.planner.result.Result;
 
 /**
@@ -12,14 +13,14 @@ record RowModification(TargetTable target, RowChanges changes, boolean inOrder)
     implements Modification {
   @Override
   public Plan plan() {
-    try (TableEdit edit = new TableEdit(target)) {
-      return edit.describe(changes);
-    }
+    return WritePlans.into(
+        changes.inOrderOf(target.table()),
+        new ConsumingSink(target.table().name(), () -> batch -> {}));
   }
 
   @Override
   public Result run() {
-    try (TableEdit edit = new TableEdit(target)) {
+    try (TableEdit edit = new TableEdit(target, changes.canBeSorted())) {
       return edit.commit(changes, edit.apply(changes, inOrder));
     }
   }

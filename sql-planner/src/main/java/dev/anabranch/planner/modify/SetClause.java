@@ -40,7 +40,6 @@ record SetClause(List<Expr> row, Set<Integer> assigned) {
       List<String> path = withoutQualifier(assignment.column(), target);
       requireNew(path, seen);
       int position = target.position(path.get(0));
-      target.requireAccepts(position, assignment.value());
       assigned.add(position);
       row.set(
           position,

@@ -15,16 +15,19 @@ import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.source.BatchSource;
 import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import dev.anabranch.storage.write.Compaction;
 import dev.anabranch.storage.write.TableWrite;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SortOrder;
 import org.jspecify.annotations.Nullable;
 
 /** One statement's change to one table: its plans, its snapshot, and then the check of its keys. */
@@ -41,11 +44,17 @@ final class TableEdit implements AutoCloseable {
   private final KeptRows generatedKeys;
 
   TableEdit(TargetTable target) {
+    this(target, true);
+  }
+
+  /** Files claim the table's order only if they are {@code sorted}. */
+  TableEdit(TargetTable target, boolean sorted) {
     this.target = target;
     this.table = target.table();
     this.context = target.context();
     this.constraints = new TableConstraints(table, context);
-    this.write = WritePlans.open(table, context);
+    this.write =
+        WritePlans.open(table, sorted ? WritePlans.order(table) : SortOrder.unsorted(), context);
     this.keys = UniqueKey.allOf(table);
     this.newRows =
         new KeptRows(
@@ -61,28 +70,18 @@ final class TableEdit implements AutoCloseable {
     return constraints;
   }
 
-  /** The change as {@code EXPLAIN} shows it. */
-  Plan describe(RowChanges changes) {
-    return WritePlans.into(ordered(changes), sink(changes));
-  }
-
   /** Returns how many rows it touched. */
   long apply(RowChanges changes, boolean inOrder) {
-    ChangeSink sink = sink(changes);
-    WritePlans.run(
-        ordered(changes),
-        sink,
-        inOrder || changes.repeats() instanceof RowChanges.KeepFirst,
-        context);
+    return apply(changes, inOrder, null);
+  }
+
+  /** Also shows {@code onTouch} each row of the plan that touches one, from any thread. */
+  long apply(RowChanges changes, boolean inOrder, @Nullable ObjIntConsumer<Batch> onTouch) {
+    ChangeSink sink =
+        new ChangeSink(
+            changes, target, constraints, write, List.of(newRows, generatedKeys), onTouch);
+    WritePlans.run(changes.inOrderOf(table), sink, inOrder || !changes.canBeSorted(), context);
     return sink.touched();
-  }
-
-  private Plan ordered(RowChanges changes) {
-    return changes.writes() ? WritePlans.sorted(changes.plan(), table) : changes.plan();
-  }
-
-  private ChangeSink sink(RowChanges changes) {
-    return new ChangeSink(changes, target, constraints, write, List.of(newRows, generatedKeys));
   }
 
   /** Drops every file, unread. */

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -64,13 +63,6 @@ record TargetTable(
     return positions;
   }
 
-  /** Fails if the column is always generated and the value is not the word {@code DEFAULT}. */
-  void requireAccepts(int position, SqlNode value) {
-    if (value.getKind() != SqlKind.DEFAULT) {
-      defaults.requireWritable(position);
-    }
-  }
-
   /** Binds one row of {@code VALUES} over {@code scope}, and completes it. */
   List<Expr> bindRow(List<Integer> positions, List<SqlNode> cells, Rows scope, Expr guard) {
     if (positions.size() != cells.size()) {
@@ -81,7 +73,6 @@ record TargetTable(
     List<Expr> values = new ArrayList<>();
     for (int position : positions) {
       SqlNode cell = cells.get(values.size());
-      requireAccepts(position, cell);
       values.add(scope.assign(cell, defaults.target(position), guard));
     }
     return complete(positions, values);

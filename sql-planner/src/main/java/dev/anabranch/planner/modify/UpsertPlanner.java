@@ -19,6 +19,18 @@ import java.util.Set;
 final class UpsertPlanner {
   private UpsertPlanner() {}
 
+  /** Whether {@code SET} may name a column of a key that the clause handles. */
+  static boolean movesKey(Dml.OnConflict clause, TargetTable target) {
+    return arbiters(clause, target).stream()
+        .flatMap(key -> key.of(target.table().columns()).stream())
+        .anyMatch(
+            column ->
+                clause.assignments().stream()
+                    .flatMap(set -> set.column().stream())
+                    .anyMatch(part -> Names.same(part, column.name())));
+  }
+
+  /** Columns of {@code proposed} after the table's are passed on, after those of the changes. */
   static RowChanges plan(Dml.OnConflict clause, Plan proposed, TargetTable target) {
     List<UniqueKey> keys = arbiters(clause, target);
     if (!clause.assignments().isEmpty()) {
@@ -41,7 +53,7 @@ final class UpsertPlanner {
       Dml.OnConflict clause, UniqueKey key, Plan proposed, TargetTable target) {
     Rows stored = target.scan();
     List<Column> old = stored.plan().columns();
-    List<Column> offered = proposed.columns();
+    List<Column> offered = proposed.columns().subList(0, target.width());
     Rows rows =
         target
             .context()
@@ -62,10 +74,16 @@ final class UpsertPlanner {
     for (Column column : offered) {
       row.add(new Expr.Case(List.of(isNew, column, set.row().get(row.size())), column.type()));
     }
+    List<Plan.Assignment> output =
+        new ArrayList<>(RowChanges.project(rows.plan(), row, old, Exprs.TRUE).assignments());
+    proposed.columns().stream()
+        .skip(target.width())
+        .map(Plan.Assignment::keep)
+        .forEach(output::add);
     // Unless SET moves a key, a duplicate of it can only come from two proposed rows.
     boolean keyStays = Collections.disjoint(set.assigned(), key.positions());
     return new RowChanges(
-        RowChanges.project(rows.plan(), row, old, Exprs.TRUE),
+        new Plan.Project(rows.plan(), output),
         true,
         true,
         TargetTable.everyColumn(row),

@@ -22,7 +22,11 @@ public final class WritePlans {
 
   /** Starts a change to the table as it is now. Its rows must go through {@link #write}. */
   public static TableWrite open(VersionedTable table, StatementContext context) {
-    return new TableWrite(table, TableRows.source(table, context), order(table), context.memory());
+    return open(table, order(table), context);
+  }
+
+  static TableWrite open(VersionedTable table, SortOrder order, StatementContext context) {
+    return new TableWrite(table, TableRows.source(table, context), order, context.memory());
   }
 
   /** Writes rows with the table's columns, unchecked. Call it once for any one partition. */

@@ -1,7 +1,7 @@
 package dev.anabranch.planner.statement;
 
 import dev.anabranch.engine.plan.Plan;
-import dev.anabranch.planner.modify.BatchInsert;
+import dev.anabranch.planner.modify.BatchModification;
 import dev.anabranch.planner.modify.Modification;
 import dev.anabranch.planner.parse.Dml;
 import dev.anabranch.planner.resolve.Place;
@@ -10,7 +10,6 @@ import dev.anabranch.planner.result.BatchResult;
 import dev.anabranch.planner.result.Result;
 import dev.anabranch.planner.result.ResultColumn;
 import dev.anabranch.storage.iceberg.VersionedTable;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -24,21 +23,7 @@ public record ChangeRows(Dml syntax) implements Statement {
 
   @Override
   public BatchResult runBatch(Run run, List<List<@Nullable Object>> rows) {
-    return change(
-        run,
-        table -> {
-          if (syntax instanceof Dml.Insert insert && BatchInsert.applies(insert, rows)) {
-            return BatchInsert.run(insert, rows, table, run);
-          }
-          long[] counts = new long[rows.size()];
-          Arrays.setAll(
-              counts,
-              i ->
-                  Modification.bind(syntax, table, run.withParameters(rows.get(i)))
-                      .run()
-                      .updateCount());
-          return new BatchResult(counts, null);
-        });
+    return change(run, table -> BatchModification.run(syntax, rows, table, run));
   }
 
   private <T> T change(Run run, Function<VersionedTable, T> edit) {

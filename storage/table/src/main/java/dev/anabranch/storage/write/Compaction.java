@@ -24,7 +24,7 @@ import org.apache.iceberg.util.StructLikeMap;
 /** Chooses the files that are worth writing again, in groups that each become one run of files. */
 public final class Compaction {
   /** The table property that turns the folding of tiny files off. */
-  public static final String FOLD_ENABLED = "write.fold.enabled";
+  private static final String FOLD_ENABLED = "anabranch.fold-tiny-files";
 
   private static final int SNAPSHOTS_BETWEEN_FOLDS = 16;
   private static final int FEWEST_FOLDED_FILES = 6;

@@ -28,7 +28,9 @@ public final class IcebergOracle {
   static List<String> rows(Table table, Expression filter) {
     List<String> rows = new ArrayList<>();
     try (CloseableIterable<Record> records = IcebergGenerics.read(table).where(filter).build()) {
-      records.forEach(record -> rows.add(text(record)));
+      // Where it applies deletes, the library leaves its position column on the record.
+      int width = table.schema().columns().size();
+      records.forEach(row -> rows.add(text(IntStream.range(0, width).mapToObj(row::get).toList())));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
