@@ -49,8 +49,9 @@ final class ChunkPages {
 
   @Nullable Page next() {
     // Checksums leave headers out. Adding up all counts first catches a wrong one before it shifts
-    // any row, and costs no further read when the chunk is in memory anyway.
-    while (entriesLeft > 0 && (found.isEmpty() || window.isSmall())) {
+    // any row, and costs no further read when the chunk is in memory anyway. Our own pages are few
+    // enough to pay a read for each.
+    while (entriesLeft > 0 && (found.isEmpty() || window.isSmall() || sealed)) {
       findPage();
     }
     return found.poll();
@@ -99,7 +100,8 @@ final class ChunkPages {
     long most = Math.min(end - position, MAX_HEADER_SIZE);
     check(most > 0, "a column chunk ends too early");
     for (long guess = USUAL_HEADER_SIZE; ; guess *= 16) {
-      Bytes bytes = window.get(position, (int) Math.min(most, guess));
+      int size = (int) Math.min(most, guess);
+      Bytes bytes = sealed ? window.peek(position, size) : window.get(position, size);
       ByteArrayInputStream input =
           new ByteArrayInputStream(bytes.array(), bytes.position(), bytes.remaining());
       try {

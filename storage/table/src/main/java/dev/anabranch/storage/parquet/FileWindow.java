@@ -8,10 +8,10 @@ import dev.anabranch.storage.parquet.decode.MalformedException;
  * piece. Only a small range may serve several columns. Its buffer is re-used.
  */
 final class FileWindow {
-  static final int SMALL = 8 << 20;
 
   private final ReaderMemory.Buffer buffer;
   private FileBytes file;
+  private int small;
   private long rangeStart;
   private long rangeEnd;
   private byte[] bytes = {};
@@ -24,8 +24,9 @@ final class FileWindow {
     this.file = file;
   }
 
-  void open(FileBytes file, long rangeStart, long rangeEnd) {
+  void open(FileBytes file, long rangeStart, long rangeEnd, int small) {
     this.file = file;
+    this.small = small;
     this.rangeStart = rangeStart;
     this.rangeEnd = rangeEnd;
     this.length = 0;
@@ -34,7 +35,7 @@ final class FileWindow {
 
   /** Takes in a later chunk, if that is near and leaves the range small. */
   boolean extend(long chunkStart, long chunkEnd, int maxGap) {
-    if (chunkStart - rangeEnd > maxGap || Math.max(rangeEnd, chunkEnd) - rangeStart > SMALL) {
+    if (chunkStart - rangeEnd > maxGap || Math.max(rangeEnd, chunkEnd) - rangeStart > small) {
       return false;
     }
     rangeEnd = Math.max(rangeEnd, chunkEnd);
@@ -42,7 +43,7 @@ final class FileWindow {
   }
 
   boolean isSmall() {
-    return rangeEnd - rangeStart <= SMALL;
+    return rangeEnd - rangeStart <= small;
   }
 
   long fetchedBytes() {
@@ -51,12 +52,21 @@ final class FileWindow {
 
   /** The bytes last until the next call, or as long as the range if that is small. */
   Bytes get(long position, int size) {
+    return get(position, size, small);
+  }
+
+  /** Fetches no more of a large range than is asked for. */
+  Bytes peek(long position, int size) {
+    return get(position, size, isSmall() ? small : 0);
+  }
+
+  private Bytes get(long position, int size, int atLeast) {
     MalformedException.check(
         size >= 0 && position >= rangeStart && size <= rangeEnd - position,
         "a page lies outside its column chunk");
     if (length == 0 || position < start || position + size > start + length) {
       start = isSmall() ? rangeStart : position;
-      int wanted = (int) Math.min(rangeEnd - start, Math.max(size, SMALL));
+      int wanted = (int) Math.min(rangeEnd - start, Math.max(size, atLeast));
       length = 0;
       bytes = buffer.atLeast(wanted);
       file.read(start, bytes, 0, wanted);

@@ -16,7 +16,13 @@ import org.apache.parquet.format.CompressionCodec;
  */
 public final class RowGroupReader implements AutoCloseable {
   private static final int MAX_GAP = 32 << 10;
+  private static final int MIN_WINDOW = 64 << 10;
+  private static final int MAX_WINDOW = 8 << 20;
 
+  /** A thread's windows together aim to stay within this fraction of the memory limit. */
+  private static final int MEMORY_SHARE = 16;
+
+  private final long memoryLimit;
   private final ReaderMemory memory;
   private final Decompressor decompressor = new Decompressor();
   private final List<FileWindow> windows = new ArrayList<>();
@@ -28,6 +34,7 @@ public final class RowGroupReader implements AutoCloseable {
   private String fileName = "";
 
   public RowGroupReader(MemoryBudget budget) {
+    this.memoryLimit = budget.limit();
     this.memory = new ReaderMemory(budget);
   }
 
@@ -62,6 +69,8 @@ public final class RowGroupReader implements AutoCloseable {
     fetchedBefore = fetchedBytes();
     windowsInUse = 0;
     cursors.sort(Comparator.comparingLong(cursor -> group.start(cursor.chunk())));
+    long share = memoryLimit / MEMORY_SHARE / Math.max(1, cursors.size());
+    int windowSize = (int) Math.max(MIN_WINDOW, Math.min(MAX_WINDOW, share));
     FileWindow window = null;
     for (PageCursor cursor : cursors) {
       CompressionCodec codec = group.chunk(cursor.chunk()).getCodec();
@@ -76,7 +85,7 @@ public final class RowGroupReader implements AutoCloseable {
           windows.add(new FileWindow(memory, file));
         }
         window = windows.get(windowsInUse++);
-        window.open(file, start, end);
+        window.open(file, start, end, windowSize);
       }
       cursor.open(window, group);
     }

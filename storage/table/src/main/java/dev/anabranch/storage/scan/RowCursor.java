@@ -1,5 +1,7 @@
 package dev.anabranch.storage.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
@@ -7,11 +9,13 @@ import org.roaringbitmap.RoaringBitmap;
 /** Steps through the wanted rows of a row group, a batch at a time. */
 final class RowCursor {
   private final int batchRows;
+  private @Nullable RoaringBitmap wantedRows;
   private @Nullable PeekableIntIterator wanted;
   private long firstRow;
-  private long rows;
+  private long end;
   private long next;
   private long base;
+  private boolean gaps;
   private int[] offsets = {};
   private int[] picked = {};
 
@@ -22,17 +26,10 @@ final class RowCursor {
   /** Starts on some rows of a file. */
   void open(long firstRow, long rows, @Nullable RoaringBitmap wantedRows) {
     this.firstRow = firstRow;
-    this.rows = rows;
-    next = 0;
-    wanted = null;
-    if (wantedRows != null && wantedRows.rangeCardinality(firstRow, firstRow + rows) < rows) {
-      wanted = wantedRows.getIntIterator();
-      wanted.advanceIfNeeded((int) firstRow);
-      if (offsets.length == 0) {
-        offsets = new int[batchRows];
-        picked = new int[batchRows];
-      }
-    }
+    this.end = firstRow + rows;
+    this.next = firstRow;
+    this.wantedRows = wantedRows;
+    this.wanted = wantedRows == null ? null : wantedRows.getIntIterator();
   }
 
   void close() {
@@ -41,36 +38,44 @@ final class RowCursor {
 
   /** The size of the next batch; 0 at the end. */
   int advance() {
-    if (wanted == null) {
-      base = next;
-      next = Math.min(rows, next + batchRows);
-      return (int) (next - base);
+    base = next;
+    next = Math.min(end, base + batchRows);
+    gaps = wantedRows != null && base < next && !wantedRows.contains(base, next);
+    return gaps ? collect(requireNonNull(wanted)) : (int) (next - base);
+  }
+
+  /** Fills a batch, however far apart its rows are. */
+  private int collect(PeekableIntIterator positions) {
+    if (offsets.length == 0) {
+      offsets = new int[batchRows];
+      picked = new int[batchRows];
     }
-    base = 0;
+    positions.advanceIfNeeded((int) base);
     int count = 0;
-    while (count < batchRows && wanted.hasNext() && wanted.peekNext() < firstRow + rows) {
-      offsets[count++] = (int) (wanted.next() - firstRow);
+    while (count < batchRows && positions.hasNext() && positions.peekNext() < end) {
+      offsets[count++] = (int) (positions.next() - base);
     }
+    next = count < batchRows ? end : base + offsets[count - 1] + 1;
     return count;
   }
 
   /** Where in the row group {@link #offsetsOf} counts from. */
   int base() {
-    return (int) base;
+    return (int) (base - firstRow);
   }
 
   /** Where in the file {@link #offsetsOf} counts from. */
   long basePosition() {
-    return firstRow + base;
+    return base;
   }
 
   /** From rows of the batch to rows of the file, which has the unwanted ones too. */
-  int[] offsetsOf(int[] batchRows, int count) {
-    if (wanted == null) {
-      return batchRows;
+  int[] offsetsOf(int[] rows, int count) {
+    if (!gaps) {
+      return rows;
     }
     for (int i = 0; i < count; i++) {
-      picked[i] = offsets[batchRows[i]];
+      picked[i] = offsets[rows[i]];
     }
     return picked;
   }

@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.iceberg.DataFile;
 import org.junit.jupiter.api.Test;
 
@@ -101,6 +102,38 @@ class TableSourceTest {
         assertThat(memory.used()).isPositive();
       }
       assertThat(memory.used()).isZero();
+    }
+  }
+
+  @Test
+  void aChunkLargerThanTheMemoryLimitIsReadPageByPage() {
+    List<List<Object>> rows = new Random(1).longs(130_000).mapToObj(List::<Object>of).toList();
+    try (TestTable test = new TestTable(NUMBER)) {
+      test.append(rows);
+      MemoryBudget memory = new MemoryBudget(600_000);
+      ScanRequest request =
+          new ScanRequest(
+              List.of(0), Pruning.KEEP_ALL, 1000, memory, new Cancellation(), new ScanCounters());
+      assertThat(Scans.rows(test.source(), request)).isEqualTo(rows);
+    }
+  }
+
+  @Test
+  void batchesWithAndWithoutDeletedRowsAlternate() {
+    try (TestTable test = new TestTable(NUMBER)) {
+      DataFile file = test.append(numbers(0, 40), numbers(40, 100)).get(0);
+      long[] deleted = {0, 7, 8, 9, 10, 11, 12, 38, 39, 63, 99};
+      test.delete(file, deleted);
+      for (int batchRows : new int[] {1, 3, 4, 10, 64}) {
+        assertThat(
+                Scans.rows(
+                    test.source(), Scans.request(List.of(0, 2), Pruning.KEEP_ALL, batchRows)))
+            .isEqualTo(
+                LongStream.range(0, 100)
+                    .filter(i -> Arrays.binarySearch(deleted, i) < 0)
+                    .mapToObj(i -> List.of(i, i))
+                    .toList());
+      }
     }
   }
 

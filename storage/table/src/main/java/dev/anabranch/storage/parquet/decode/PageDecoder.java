@@ -3,6 +3,8 @@ package dev.anabranch.storage.parquet.decode;
 import static dev.anabranch.storage.parquet.decode.MalformedException.check;
 
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Micros;
+import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Vector;
 import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
@@ -39,6 +41,13 @@ public final class PageDecoder {
       raw.reset(count);
       decodeRaw(encoding, input, raw);
       stored.conversion().apply(raw, out);
+    }
+    if (out.type().kind() == TypeKind.TIME) {
+      for (int i = 0; i < count; i++) {
+        if (out.longs()[i] < 0 || out.longs()[i] >= Micros.PER_DAY) {
+          throw new ArithmeticException("Not a time of day");
+        }
+      }
     }
   }
 

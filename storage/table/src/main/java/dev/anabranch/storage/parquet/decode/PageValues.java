@@ -4,6 +4,7 @@ import static dev.anabranch.storage.parquet.decode.MalformedException.check;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.type.TypeKind.Layout;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
@@ -76,7 +77,8 @@ public final class PageValues {
       }
     } else if (encoding == Encoding.PLAIN
         && stored.isNumber()
-        && stored.conversion() == Conversion.NONE) {
+        && stored.conversion() == Conversion.NONE
+        && type.kind() != TypeKind.TIME) {
       plainNumbers = input.slice((long) count * stored.width());
     } else if (count > 0) {
       decoder.decode(encoding, input, count, decoded);
