@@ -135,7 +135,10 @@ public final class Rebase {
 
     private TableEntry merge(TableVersions versions) {
       TableMerge merge = new TableMerge(versions, workspace, context);
-      return merge.mergeRows(Policy.CANCEL, Optional::empty).save();
+      VersionedTable merged = merge.mergeRows(Policy.CANCEL, Optional::empty);
+      // Updates to the same values merge to nothing, and later writers must still meet them.
+      merged.touch();
+      return merged.save();
     }
 
     /** Applies the others' writes to the compacted table, so that the compaction is not lost. */

@@ -39,9 +39,11 @@ public final class CatalogState {
     return entry(CheckEntry.keyOf(name)).map(CheckEntry.class::cast);
   }
 
-  /** All entries of a kind, by schema and name. This reads the whole tree. */
+  /** All entries of a kind, by schema and name. For tables or views, this reads the whole tree. */
   public <T extends CatalogEntry> List<T> entries(Class<T> kind) {
-    return entries.toMap().values().stream().filter(kind::isInstance).map(kind::cast).toList();
+    boolean apart = kind == SchemaEntry.class || kind == CheckEntry.class;
+    return (apart ? entries.keptApart() : entries.toMap())
+        .values().stream().filter(kind::isInstance).map(kind::cast).toList();
   }
 
   /** The table with the same id, under whatever name it has here. */

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * equal hashes.
  */
 public final class Trie<V> {
+  /** Keys that start with this share one slot of the root, so they can be listed by themselves. */
+  private static final String APART = "#";
+
   private static final int LEAF_ENTRIES = 32;
   private static final int SLOTS = 32;
 
@@ -100,7 +103,9 @@ public final class Trie<V> {
   }
 
   private static int slot(String key, int depth) {
-    return Hash.sha256(key.getBytes(UTF_8))[depth] & (SLOTS - 1);
+    return depth == 0 && key.startsWith(APART)
+        ? SLOTS
+        : Hash.sha256(key.getBytes(UTF_8))[depth] & (SLOTS - 1);
   }
 
   /** Every entry, in order of key. This reads the whole trie. */
@@ -108,6 +113,13 @@ public final class Trie<V> {
     SortedMap<String, V> all = new TreeMap<>();
     addTo(all);
     return all;
+  }
+
+  /** The entries whose keys start with {@link #APART}, in order of key. */
+  SortedMap<String, V> keptApart() {
+    SortedMap<String, V> found = (node().isLeaf() ? this : child(node(), SLOTS)).toMap();
+    found.keySet().removeIf(key -> !key.startsWith(APART));
+    return found;
   }
 
   private void addTo(Map<String, V> all) {
@@ -132,7 +144,7 @@ public final class Trie<V> {
     Node<V> mine = node();
     Node<V> theirs = other.node();
     if (!mine.isLeaf() && !theirs.isLeaf()) {
-      for (int slot = 0; slot < SLOTS; slot++) {
+      for (int slot = 0; slot <= SLOTS; slot++) {
         child(mine, slot).diff(child(theirs, slot), differences);
       }
       return;

@@ -224,6 +224,13 @@ public final class VersionedTable extends BaseTable {
     return state.with(save()).recording(takeChanges());
   }
 
+  /** Makes the next {@link #save} give a new entry, even if nothing else has changed. */
+  public void touch() {
+    TableMetadata current = operations.current();
+    operations.replace(
+        TableMetadata.buildFrom(current).setProperties(current.properties()).build());
+  }
+
   /** What was done to the table since the last call. */
   public List<TableChange> takeChanges() {
     return operations.takeChanges();

@@ -9,7 +9,7 @@ import dev.anabranch.storage.type.Names;
  */
 public record CheckEntry(String name, String sql, String defaultSchema) implements CatalogEntry {
   public static String keyOf(String name) {
-    return "check/" + Names.fold(name);
+    return "#check/" + Names.fold(name);
   }
 
   @Override

@@ -19,6 +19,7 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.types.Types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** The manifests of one snapshot. Each is read on the calling thread, once, and then cached. */
@@ -28,11 +29,12 @@ public final class Manifests {
 
   private record ListKey(String location) implements MetadataCache.Key<List<ManifestFile>> {}
 
-  /** Entries inherit their sequence numbers, so one manifest can mean two things. */
-  private record EntriesKey<F>(String location, long sequenceNumber, PartitionSpec spec)
+  /** Entries inherit their sequence numbers, and their partition values widen with a column. */
+  private record EntriesKey<F>(String location, long sequenceNumber, StructType partitionType)
       implements MetadataCache.Key<List<F>> {}
 
-  private record DeletesKey(String location) implements MetadataCache.Key<DeleteIndex> {}
+  private record DeletesKey(String location, List<StructType> partitionTypes)
+      implements MetadataCache.Key<DeleteIndex> {}
 
   private final Table table;
   private final Map<Integer, PartitionSpec> specs;
@@ -108,7 +110,12 @@ public final class Manifests {
       return new DeleteIndex(List.of(), specs);
     }
     return cache.get(
-        new DeletesKey(listLocation(snapshot)),
+        new DeletesKey(
+            listLocation(snapshot),
+            manifests.stream()
+                .map(manifest -> spec(manifest.partitionSpecId()).partitionType())
+                .distinct()
+                .toList()),
         () ->
             new DeleteIndex(
                 manifests.stream().flatMap(manifest -> deleteFiles(manifest).stream()).toList(),
@@ -127,7 +134,9 @@ public final class Manifests {
       ManifestFile manifest, Supplier<CloseableIterable<F>> open) {
     return cache.get(
         new EntriesKey<F>(
-            manifest.path(), manifest.sequenceNumber(), spec(manifest.partitionSpecId())),
+            manifest.path(),
+            manifest.sequenceNumber(),
+            spec(manifest.partitionSpecId()).partitionType()),
         () -> read(manifest.path(), () -> readEntries(manifest, open)),
         files -> files.stream().mapToLong(Manifests::heapBytes).sum());
   }
