@@ -2,6 +2,7 @@ package dev.anabranch.engine.expression;
 
 import dev.anabranch.engine.function.Accumulator;
 import dev.anabranch.engine.function.Declaration;
+import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Resolved;
 import dev.anabranch.engine.function.cast.Casts;
 import dev.anabranch.engine.function.operator.Comparisons;
@@ -22,6 +23,11 @@ public final class Functions {
   /** The function of that name or alias, in any case. This loads no more than it must. */
   public static Optional<Declaration> find(String name) {
     return Optional.ofNullable(Registry.find(Names.fold(name)));
+  }
+
+  /** The sections of the reference. */
+  public static List<Family> families() {
+    return Registry.families();
   }
 
   /** Every function that users may call. */

@@ -3,8 +3,18 @@ package dev.anabranch.engine.expression;
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.aggregate.Aggregates;
+import dev.anabranch.engine.function.aggregate.Gatherings;
+import dev.anabranch.engine.function.aggregate.Statistics;
 import dev.anabranch.engine.function.aggregate.WindowFunctions;
 import dev.anabranch.engine.function.operator.Operators;
+import dev.anabranch.engine.function.scalar.ArrayFunctions;
+import dev.anabranch.engine.function.scalar.ConditionalFunctions;
+import dev.anabranch.engine.function.scalar.EncodingFunctions;
+import dev.anabranch.engine.function.scalar.JsonFunctions;
+import dev.anabranch.engine.function.scalar.MathFunctions;
+import dev.anabranch.engine.function.scalar.RegexFunctions;
+import dev.anabranch.engine.function.scalar.TextFunctions;
+import dev.anabranch.engine.function.scalar.TimeFunctions;
 import dev.anabranch.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +65,17 @@ final class Registry {
     return switch (position) {
       case 0 -> Operators.family();
       case 1 -> Aggregates.family();
-      case 2 -> WindowFunctions.family();
+      case 2 -> MathFunctions.family();
+      case 3 -> TextFunctions.family();
+      case 4 -> TimeFunctions.family();
+      case 5 -> ConditionalFunctions.family();
+      case 6 -> WindowFunctions.family();
+      case 7 -> Statistics.family();
+      case 8 -> Gatherings.family();
+      case 9 -> ArrayFunctions.family();
+      case 10 -> RegexFunctions.family();
+      case 11 -> EncodingFunctions.family();
+      case 12 -> JsonFunctions.family();
       default -> null;
     };
   }

@@ -1,0 +1,93 @@
+package dev.anabranch.engine.function.aggregate;
+
+import dev.anabranch.engine.function.Failures;
+import dev.anabranch.engine.function.Family;
+import dev.anabranch.engine.function.Json;
+import dev.anabranch.engine.function.aggregate.Collected.Group;
+import dev.anabranch.engine.function.operator.Concatenation;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.vector.Values;
+import dev.anabranch.storage.vector.Vector;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Declares the aggregates that gather a group's values into one. */
+public final class Gatherings {
+  private Gatherings() {}
+
+  public static Family family() {
+    Family family = new Family("Aggregates that gather");
+    family
+        .aggregate("array_agg,list", "All values, nulls too, as an array.")
+        .shows(Aggregates.over("array_join(array_agg(y ORDER BY y DESC), ' ')"), "12 5 4 3")
+        .accumulator(
+            "T -> array<T>", call -> new Collected(call, true, null, group -> group.values(0)));
+    family
+        .aggregate(
+            "string_agg,listagg,group_concat",
+            "The values as text, with a separator or a comma between them.")
+        .shows(Aggregates.over("string_agg(y, '+' ORDER BY y)"), "3+4+5+12")
+        .accumulator(
+            "any, varchar? -> varchar", call -> new Collected(call, false, null, Gatherings::join))
+        .converting(Concatenation::asText);
+    family
+        .aggregate("map_agg", "A map of keys and values; of equal keys, the first.")
+        .shows(Aggregates.over("element_at(map_agg(y, x), 12)"), "7")
+        .accumulator(
+            "K, V -> map<K,V>",
+            call -> new Collected(call, false, null, group -> byKey(group, false)));
+    family
+        .aggregate("histogram", "A map from each value to its number of rows.")
+        .shows(Aggregates.over("element_at(histogram(x), 2)"), "2")
+        .accumulator(
+            "K -> map<K,bigint>",
+            call -> new Collected(call, false, null, group -> byKey(group, true)));
+    family
+        .aggregate("json_agg", "All values as a JSON array, instants in UTC.")
+        .shows(Aggregates.over("json_agg(x ORDER BY x)"), "[1,2,2,7]")
+        .accumulator(
+            "T -> varchar",
+            call ->
+                new Collected(
+                    call,
+                    true,
+                    null,
+                    group ->
+                        Json.of(
+                                group.values(0),
+                                DataType.list(call.argumentTypes().get(0)),
+                                ZoneOffset.UTC)
+                            .toString()));
+    return family;
+  }
+
+  private static String join(Group group) {
+    Vector[] arguments = group.arguments();
+    StringBuilder text = new StringBuilder();
+    for (int row : group.rows()) {
+      if (row != group.rows()[0]) {
+        text.append(
+            arguments.length == 1 ? "," : Objects.toString(Values.get(arguments[1], row), ""));
+      }
+      Failures.checkLength(text.append(Values.getString(arguments[0], row)).length());
+    }
+    return text.toString();
+  }
+
+  private static Map<@Nullable Object, @Nullable Object> byKey(Group group, boolean counts) {
+    Group sorted = group.sorted(false);
+    int[] starts = Statistics.runStarts(sorted);
+    Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+    for (int run = 0; run < starts.length; run++) {
+      map.put(
+          sorted.first(starts[run]),
+          counts
+              ? (Object) Statistics.runLength(sorted, starts, run)
+              : Values.get(sorted.arguments()[1], sorted.rows()[starts[run]]));
+    }
+    return map;
+  }
+}

@@ -1,0 +1,401 @@
+package dev.anabranch.engine.function.scalar;
+
+import dev.anabranch.engine.function.Coercions;
+import dev.anabranch.engine.function.Failures;
+import dev.anabranch.engine.function.Family;
+import dev.anabranch.engine.function.Row;
+import dev.anabranch.engine.function.ValueOrder;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.TypeKind;
+import dev.anabranch.storage.vector.Ordering;
+import dev.anabranch.storage.vector.ValueText;
+import dev.anabranch.storage.vector.Vector;
+import dev.anabranch.storage.vector.Vectors;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Functions on arrays, maps and structs. Positions count from 1. */
+public final class ArrayFunctions {
+  private ArrayFunctions() {}
+
+  public static Family family() {
+    Family family = new Family("Arrays, maps and structs");
+    declareMakers(family);
+    declareLookups(family);
+    declareChanges(family);
+    declareSets(family);
+    declareMaps(family);
+    return family;
+  }
+
+  private static void declareMakers(Family family) {
+    family
+        .scalar("array", "An array of the arguments.")
+        .shows("cardinality(ARRAY[1, NULL])", "2")
+        .seesNulls()
+        .neverFails()
+        .row("T?... -> array<T>", row -> arguments(row, 0, 1));
+    family
+        .scalar("row", "A struct of the arguments.")
+        .shows("ROW(1, 'a') IS NULL", "false")
+        .seesNulls()
+        .neverFails()
+        .batch("any... -> any", ArrayFunctions::struct)
+        .returning(
+            types ->
+                DataType.struct(
+                    IntStream.range(0, types.size())
+                        .mapToObj(i -> new Field("f" + (i + 1), types.get(i)))
+                        .toList()));
+    family
+        .scalar("sequence", "The integers from one through another, by a step.")
+        .shows("array_join(sequence(1, 7, 3), ' ')", "1 4 7")
+        .row("bigint, bigint, bigint? -> array<bigint>", ArrayFunctions::sequence);
+  }
+
+  private static void declareLookups(Family family) {
+    family
+        .scalar("cardinality,array_length", "The number of elements or entries.")
+        .shows("cardinality(ARRAY[5, 6])", "2")
+        .neverFails()
+        .batch("array<T> -> int", TextKernels::sliceLength)
+        .batch("map<K,V> -> int", TextKernels::sliceLength)
+        .row(
+            "array<T>, bigint -> int",
+            row -> row.integer(1) == 1 && !row.list(0).isEmpty() ? row.list(0).size() : null);
+    family
+        .scalar("element_at", "`x[i]`: the element or value there, or null; -1 is the last.")
+        .shows("element_at(ARRAY[5, 6], -1)", "6")
+        .neverFails()
+        .batch("array<T>, bigint -> T", ArrayFunctions::element)
+        .batch("map<K,V>, K -> V", ArrayFunctions::element);
+    family
+        .scalar("contains,array_contains", "Whether an array has the element, or a text the part.")
+        .shows("contains(ARRAY[5, 6], 6)", "true")
+        .neverFails()
+        .row("varchar, varchar -> boolean", row -> row.string(0).contains(row.string(1)))
+        .row(
+            "array<T>, T -> boolean",
+            row ->
+                position(row) > 0
+                    ? Boolean.TRUE
+                    : row.list(0).contains(null) ? null : Boolean.FALSE);
+    family
+        .scalar("array_position", "Where the element first stands, or null.")
+        .shows("array_position(ARRAY[5, 6], 6)", "2")
+        .seesNulls()
+        .neverFails()
+        .row(
+            "array<T>, T -> int",
+            row -> row.isNull(0) || position(row) == 0 ? null : position(row));
+    family
+        .scalar("array_min", "The least element that is not null.")
+        .shows("array_min(ARRAY[6, 5])", "5")
+        .neverFails()
+        .row(
+            "array<T> -> T",
+            row -> row.list(0).stream().filter(Objects::nonNull).min(order(row)).orElse(null));
+    family
+        .scalar("array_max", "The greatest element that is not null.")
+        .shows("array_max(ARRAY[6, 5])", "6")
+        .neverFails()
+        .row(
+            "array<T> -> T",
+            row -> row.list(0).stream().filter(Objects::nonNull).max(order(row)).orElse(null));
+    family
+        .scalar(
+            "array_join,array_to_string",
+            "The elements as text with a separator; nulls are left out, or replaced.")
+        .shows("array_join(ARRAY[1, NULL], '-', '?')", "1-?")
+        .row("array<T>, varchar, varchar? -> varchar", ArrayFunctions::join);
+  }
+
+  private static void declareChanges(Family family) {
+    family
+        .scalar("array_append", "With one more element at the end.")
+        .shows("array_append(ARRAY[1], 2)[2]", "2")
+        .seesNulls()
+        .row("array<T>, T -> array<T>", row -> both(orEmpty(row, 0), arguments(row, 1, 2)));
+    family
+        .scalar("array_prepend", "With one more element at the start.")
+        .shows("array_prepend(0, ARRAY[1])[1]", "0")
+        .seesNulls()
+        .row("T, array<T> -> array<T>", row -> both(arguments(row, 0, 2), orEmpty(row, 1)));
+    family
+        .scalar("array_cat,array_concat", "The arrays end to end; a null one counts as empty.")
+        .shows("array_cat(ARRAY[1], ARRAY[2])[2]", "2")
+        .seesNulls()
+        .row("array<T>... -> array<T>", ArrayFunctions::concat);
+    family
+        .scalar("array_remove", "Without the elements equal to the value.")
+        .shows("cardinality(array_remove(ARRAY[1, 2, 1], 1))", "1")
+        .seesNulls()
+        .neverFails()
+        .row(
+            "array<T>, T -> array<T>",
+            row -> row.isNull(0) ? null : select(row, arguments(row, 1, 2), false));
+    family
+        .scalar("array_sort", "In ascending order, nulls last.")
+        .shows("array_sort(ARRAY[6, 5])[1]", "5")
+        .neverFails()
+        .row("array<T> -> array<T>", row -> row.list(0).stream().sorted(order(row)).toList());
+    family
+        .scalar("slice", "So many elements from a position; a negative one counts from the end.")
+        .shows("slice(ARRAY[4, 5, 6], -2, 1)[1]", "5")
+        .row("array<T>, bigint, bigint -> array<T>", ArrayFunctions::slice);
+    family
+        .scalar("flatten", "An array of arrays as one array.")
+        .shows("cardinality(flatten(ARRAY[ARRAY[1], ARRAY[2, 3]]))", "3")
+        .neverFails()
+        .row(
+            "array<array<T>> -> array<T>",
+            row ->
+                row.list(0).stream()
+                    .filter(Objects::nonNull)
+                    .flatMap(inner -> ((List<?>) inner).stream())
+                    .toList());
+  }
+
+  private static void declareSets(Family family) {
+    String twoArrays = "array<T>, array<T> -> array<T>";
+    family
+        .scalar("array_distinct", "Each element once.")
+        .shows("cardinality(array_distinct(ARRAY[1, 2, 1]))", "2")
+        .neverFails()
+        .row("array<T> -> array<T>", row -> order(row).distinct(row.list(0)));
+    family
+        .scalar("array_union", "The elements of either, once each.")
+        .shows("cardinality(array_union(ARRAY[1, 2], ARRAY[2, 3]))", "3")
+        .row(twoArrays, row -> order(row).distinct(both(row.list(0), row.list(1))));
+    family
+        .scalar("array_intersect", "The elements of both, once each.")
+        .shows("array_intersect(ARRAY[1, 2], ARRAY[2, 3])[1]", "2")
+        .neverFails()
+        .row(twoArrays, row -> order(row).distinct(select(row, row.list(1), true)));
+    family
+        .scalar("array_except", "The elements of the first alone, once each.")
+        .shows("array_except(ARRAY[1, 2], ARRAY[2, 3])[1]", "1")
+        .neverFails()
+        .row(twoArrays, row -> order(row).distinct(select(row, row.list(1), false)));
+    family
+        .scalar("arrays_overlap", "Whether they share an element that is not null.")
+        .shows("arrays_overlap(ARRAY[1, 2], ARRAY[2])", "true")
+        .neverFails()
+        .row(
+            "array<T>, array<T> -> boolean",
+            row -> select(row, row.list(1), true).stream().anyMatch(Objects::nonNull));
+  }
+
+  private static void declareMaps(Family family) {
+    String sample = "MAP['a', 1]";
+    family
+        .scalar(
+            "map",
+            "A map from an array of keys and one of values, or from keys and values in turn.")
+        .shows("element_at(map(ARRAY['a'], ARRAY[1]), 'a')", "1")
+        .seesNulls()
+        .row(
+            "array<K>, array<V> -> map<K,V>",
+            row -> row.isNull(0) || row.isNull(1) ? null : order(row).map(row.list(0), row.list(1)))
+        .row(
+            "any?... -> map<K,V>",
+            row ->
+                new ValueOrder(row.returnType().child(0))
+                    .map(arguments(row, 0, 2), arguments(row, 1, 2)))
+        .converting(ArrayFunctions::alternatingTypes)
+        .returning(
+            types ->
+                types.isEmpty()
+                    ? DataType.map(DataType.NULL, DataType.NULL)
+                    : DataType.map(types.get(0), types.get(1)));
+    family
+        .scalar("map_keys", "The keys.")
+        .shows("map_keys(" + sample + ")[1]", "a")
+        .neverFails()
+        .row("map<K,V> -> array<K>", row -> new ArrayList<>(row.map(0).keySet()));
+    family
+        .scalar("map_values", "The values.")
+        .shows("map_values(" + sample + ")[1]", "1")
+        .neverFails()
+        .row("map<K,V> -> array<V>", row -> new ArrayList<>(row.map(0).values()));
+    family
+        .scalar("map_contains_key", "Whether the map has the key.")
+        .shows("map_contains_key(" + sample + ", 'b')", "false")
+        .neverFails()
+        .row(
+            "map<K,V>, K -> boolean",
+            row ->
+                row.map(0).keySet().stream()
+                    .anyMatch(key -> order(row).compare(key, row.value(1)) == 0));
+    family
+        .scalar("map_entries", "The entries, as structs of `key` and `value`.")
+        .shows("cardinality(map_entries(" + sample + "))", "1")
+        .neverFails()
+        .row(
+            "map<K,V> -> array<any>",
+            row ->
+                row.map(0).entrySet().stream()
+                    .map(entry -> Arrays.asList(entry.getKey(), entry.getValue()))
+                    .toList())
+        .returning(types -> DataType.list(DataType.struct(types.get(0).fields())));
+    family
+        .scalar("map_concat", "The entries of all the maps; a later value replaces an earlier.")
+        .shows("map_concat(" + sample + ", MAP['a', 2])['a']", "2")
+        .neverFails()
+        .row("map<K,V>... -> map<K,V>", ArrayFunctions::mergeMaps);
+  }
+
+  private static List<DataType> alternatingTypes(List<DataType> given) {
+    if (given.size() % 2 != 0) {
+      throw SqlState.UNKNOWN_FUNCTION.error("A map takes a value after each key.");
+    }
+    DataType[] common = {DataType.NULL, DataType.NULL};
+    for (int i = 0; i < given.size(); i++) {
+      DataType type = Coercions.common(common[i % 2], given.get(i));
+      if (type == null) {
+        throw SqlState.TYPE_MISMATCH.error(
+            "A map cannot mix %s and %s.", common[i % 2], given.get(i));
+      }
+      common[i % 2] = type;
+    }
+    return IntStream.range(0, given.size()).mapToObj(i -> common[i % 2]).toList();
+  }
+
+  /** The order of the first argument's elements or keys. */
+  private static ValueOrder order(Row row) {
+    return row.prepared("", ValueOrder.class, unused -> new ValueOrder(row.type(0).child(0)));
+  }
+
+  private static List<@Nullable Object> arguments(Row row, int first, int step) {
+    return IntStream.iterate(first, i -> i < row.count(), i -> i + step)
+        .mapToObj(row::value)
+        .toList();
+  }
+
+  private static List<@Nullable Object> orEmpty(Row row, int index) {
+    return row.isNull(index) ? List.of() : row.list(index);
+  }
+
+  private static List<@Nullable Object> both(List<?> first, List<?> second) {
+    Failures.checkElements((double) first.size() + second.size());
+    List<@Nullable Object> all = new ArrayList<>(first);
+    all.addAll(second);
+    return all;
+  }
+
+  static @Nullable List<@Nullable Object> concat(Row row) {
+    List<@Nullable Object> all = null;
+    for (int i = 0; i < row.count(); i++) {
+      all = row.isNull(i) ? all : both(all == null ? List.of() : all, row.list(i));
+    }
+    return all;
+  }
+
+  static List<@Nullable Object> reverse(Row row) {
+    List<@Nullable Object> elements = row.list(0);
+    Collections.reverse(elements);
+    return elements;
+  }
+
+  private static List<@Nullable Object> select(Row row, List<?> others, boolean among) {
+    Set<@Nullable Object> set = new TreeSet<>(order(row));
+    set.addAll(others);
+    return row.list(0).stream().filter(element -> set.contains(element) == among).toList();
+  }
+
+  private static int position(Row row) {
+    List<@Nullable Object> elements = row.list(0);
+    Object wanted = row.value(1);
+    return IntStream.range(0, elements.size())
+            .filter(i -> order(row).compare(elements.get(i), wanted) == 0)
+            .findFirst()
+            .orElse(-1)
+        + 1;
+  }
+
+  private static void struct(Vector[] arguments, Vector out) {
+    for (int i = 0; i < arguments.length; i++) {
+      Vectors.copy(arguments[i].flat(), Vectors.allRows(out.size()), out.size(), out.child(i), 0);
+    }
+  }
+
+  private static void element(Vector[] arguments, Vector out) {
+    Vector containers = arguments[0].flat();
+    Vector keys = arguments[1].flat();
+    int[] one = new int[1];
+    for (int row = 0; row < out.size(); row++) {
+      one[0] = out.isNull(row) ? -1 : find(containers, keys, row);
+      if (one[0] < 0) {
+        out.setNull(row);
+      } else {
+        Vectors.copy(containers.child(containers.childCount() - 1), one, 1, out, row);
+      }
+    }
+  }
+
+  /** The row of the children that a key or a position names, or -1. */
+  private static int find(Vector containers, Vector keys, int row) {
+    int start = containers.starts()[row];
+    int length = containers.lengths()[row];
+    if (containers.type().kind() == TypeKind.LIST) {
+      long index = keys.longs()[row] < 0 ? length + keys.longs()[row] : keys.longs()[row] - 1;
+      return index >= 0 && index < length ? start + (int) index : -1;
+    }
+    for (int entry = start; entry < start + length; entry++) {
+      if (Ordering.compare(containers.child(0), entry, keys, row) == 0) {
+        return entry;
+      }
+    }
+    return -1;
+  }
+
+  private static String join(Row row) {
+    List<@Nullable String> texts = new ArrayList<>();
+    for (Object element : row.list(0)) {
+      texts.add(
+          element != null
+              ? ValueText.of(element, row.type(0).child(0), row.context().zone())
+              : row.count() > 2 ? row.string(2) : null);
+    }
+    return TextFunctions.join(texts, row.string(1));
+  }
+
+  private static List<@Nullable Object> slice(Row row) {
+    List<@Nullable Object> elements = row.list(0);
+    if (row.integer(1) == 0 || row.integer(2) < 0) {
+      throw SqlState.INVALID_ARGUMENT.error("slice counts from 1, and takes no negative length.");
+    }
+    long start = row.integer(1) < 0 ? elements.size() + row.integer(1) : row.integer(1) - 1;
+    return start < 0 ? List.of() : elements.stream().skip(start).limit(row.integer(2)).toList();
+  }
+
+  private static List<Long> sequence(Row row) {
+    long start = row.integer(0);
+    long span = Math.subtractExact(row.integer(1), start);
+    long step = row.integer(2, span < 0 ? -1 : 1);
+    if (step == 0) {
+      throw SqlState.INVALID_ARGUMENT.error("The step of a sequence cannot be 0.");
+    }
+    int count = Failures.checkElements((double) Math.floorDiv(span, step) + 1);
+    return IntStream.range(0, count).mapToObj(i -> start + i * step).toList();
+  }
+
+  private static Map<@Nullable Object, @Nullable Object> mergeMaps(Row row) {
+    Map<@Nullable Object, @Nullable Object> merged = new TreeMap<>(order(row));
+    for (int i = 0; i < row.count(); i++) {
+      merged.putAll(row.map(i));
+    }
+    return merged;
+  }
+}

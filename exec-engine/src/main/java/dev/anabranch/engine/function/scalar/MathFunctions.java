@@ -1,0 +1,351 @@
+package dev.anabranch.engine.function.scalar;
+
+import dev.anabranch.engine.function.Coercions;
+import dev.anabranch.engine.function.Decimals;
+import dev.anabranch.engine.function.Declaration;
+import dev.anabranch.engine.function.Failures;
+import dev.anabranch.engine.function.Family;
+import dev.anabranch.engine.function.Kernel;
+import dev.anabranch.engine.function.Kernels;
+import dev.anabranch.engine.function.Row;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.TypeKind;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
+import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Functions on numbers. Integers and decimals stay exact wherever the result can be. */
+public final class MathFunctions {
+  private static final int LARGEST_FACTORIAL = 33;
+
+  private MathFunctions() {}
+
+  public static Family family() {
+    Family family = new Family("Numbers");
+    declareSigns(family);
+    declareRounding(family);
+    declarePowers(family);
+    declareAngles(family);
+    declareIntegers(family);
+    family
+        .scalar("isnan,is_nan", "Whether it is NaN.")
+        .shows("isnan(CAST('NaN' AS DOUBLE))", "true")
+        .neverFails()
+        .row("double -> boolean", row -> Double.isNaN(row.real(0)));
+    family
+        .scalar("isfinite,is_finite", "Whether it is neither infinite nor NaN.")
+        .shows("isfinite(1e0)", "true")
+        .neverFails()
+        .row("double -> boolean", row -> Double.isFinite(row.real(0)));
+    family
+        .scalar("isinf,is_infinite", "Whether it is infinite.")
+        .shows("isinf(1e0)", "false")
+        .neverFails()
+        .row("double -> boolean", row -> Double.isInfinite(row.real(0)));
+    family
+        .scalar("random,rand", "A number from 0 up to 1, another each time.")
+        .shows("random() < 1", "true")
+        .differsEachCall()
+        .neverFails()
+        .row("-> double", row -> ThreadLocalRandom.current().nextDouble());
+    family
+        .scalar(
+            "width_bucket",
+            "Which of n equal buckets between two bounds holds the value; 0 and n + 1 lie outside.")
+        .shows("width_bucket(5.35, 0, 10, 5)", "3")
+        .row("double, double, double, bigint -> bigint", MathFunctions::bucket);
+    return family;
+  }
+
+  private static void declareSigns(Family family) {
+    Kernel exact = Kernels.longs(value -> Math.absExact(value));
+    Kernel floating = Kernels.doubles(value -> Math.abs(value));
+    family
+        .scalar("abs", "Without its sign.")
+        .shows("abs(-1.50)", "1.50")
+        .batch("int -> int", exact)
+        .batch("bigint -> bigint", exact)
+        .row("decimal -> decimal", row -> row.decimal(0).abs())
+        .batch("double -> double", floating)
+        .batch("real -> real", floating);
+    family
+        .scalar("sign", "-1, 0 or 1.")
+        .shows("sign(-1.5)", "-1")
+        .neverFails()
+        .batch("bigint -> int", Kernels.longs(value -> Long.signum(value)))
+        .row("decimal -> int", row -> row.decimal(0).signum())
+        .batch("double -> double", Kernels.doubles(value -> Math.signum(value) + 0.0));
+  }
+
+  private static void declareRounding(Family family) {
+    rounding(
+        family
+            .scalar("round", "To the nearest, at so many places; a half goes away from zero.")
+            .shows("round(2.345, 2)", "2.35"),
+        RoundingMode.HALF_UP);
+    rounding(
+        family
+            .scalar("trunc,truncate", "Toward zero, at so many places.")
+            .shows("trunc(-2.7)", "-2"),
+        RoundingMode.DOWN);
+    rounding(family.scalar("floor", "Downward.").shows("floor(-2.1)", "-3"), RoundingMode.FLOOR);
+    rounding(
+        family.scalar("ceil,ceiling", "Upward.").shows("ceil(2.1)", "3"), RoundingMode.CEILING);
+  }
+
+  private static void rounding(Declaration function, RoundingMode mode) {
+    Function<Row, @Nullable Object> exact =
+        row -> Decimals.fit(round(row.decimal(0), row.integer(1, 0), mode), row.returnType());
+    Function<Row, @Nullable Object> floating = row -> round(row.real(0), row.integer(1, 0), mode);
+    function
+        .row("int, int? -> int", exact)
+        .row("bigint, int? -> bigint", exact)
+        .row("decimal, int? -> decimal", exact)
+        .returning(
+            types ->
+                Coercions.decimal(
+                    Coercions.wholeDigits(types.get(0)) + 1,
+                    types.size() == 1 ? 0 : types.get(0).scale()))
+        .row("double, int? -> double", floating)
+        .refining(MathFunctions::withLiteralPlaces);
+  }
+
+  private static DataType withLiteralPlaces(DataType type, List<Expr> arguments) {
+    return type.kind() == TypeKind.DECIMAL
+            && arguments.size() == 2
+            && arguments.get(1) instanceof Expr.Literal literal
+            && literal.value() instanceof Integer places
+        ? Coercions.decimal(
+            Coercions.wholeDigits(arguments.get(0).type()) + 1,
+            Math.max(0, Math.min(places, type.scale())))
+        : type;
+  }
+
+  private static BigDecimal round(BigDecimal value, long places, RoundingMode mode) {
+    // No double has a digit further left than this.
+    return places >= value.scale() ? value : value.setScale((int) Math.max(places, -400), mode);
+  }
+
+  private static double round(double value, long places, RoundingMode mode) {
+    if (!Double.isFinite(value) || (places >= 0 && value == Math.rint(value))) {
+      return value;
+    } else if (places == 0 && mode != RoundingMode.HALF_UP) {
+      return mode == RoundingMode.CEILING || (mode == RoundingMode.DOWN && value < 0)
+          ? Math.ceil(value)
+          : Math.floor(value);
+    }
+    double rounded = round(BigDecimal.valueOf(value), places, mode).doubleValue();
+    if (Double.isInfinite(rounded)) {
+      throw Failures.overflow(value, DataType.DOUBLE);
+    }
+    return Math.copySign(rounded, value);
+  }
+
+  private static void declarePowers(Family family) {
+    unary(family, "sqrt", "The square root.", "sqrt(9)", "3.0", value -> power(value, 0.5));
+    unary(family, "cbrt", "The cube root.", "cbrt(27)", "3.0", Math::cbrt);
+    unary(family, "exp", "e to that power.", "exp(0)", "1.0", Math::exp);
+    unary(
+        family, "ln", "The natural logarithm.", "ln(1)", "0.0", value -> Math.log(positive(value)));
+    unary(
+        family,
+        "log10",
+        "The logarithm to base 10.",
+        "log10(100)",
+        "2.0",
+        value -> Math.log10(positive(value)));
+    unary(
+        family, "log2", "The logarithm to base 2.", "log2(8)", "3.0", value -> logarithm(2, value));
+    family
+        .scalar("log", "The logarithm to base 10, or to the base given first.")
+        .shows("log(2, 64)", "6.0")
+        .batch("double -> double", Kernels.doubles(value -> Math.log10(positive(value))))
+        .batch("double, double -> double", Kernels.doubles(MathFunctions::logarithm));
+    family
+        .scalar("power,pow,^", "The first to the power of the second.")
+        .shows("power(2, 10)", "1024.0")
+        .batch("double, double -> double", Kernels.doubles(MathFunctions::power));
+    family
+        .scalar("pi", "π.")
+        .shows("round(pi(), 2)", "3.14")
+        .neverFails()
+        .row("-> double", row -> Math.PI);
+    family
+        .scalar("e", "Euler's number.")
+        .shows("round(e(), 2)", "2.72")
+        .neverFails()
+        .row("-> double", row -> Math.E);
+  }
+
+  private static void declareAngles(Family family) {
+    unary(family, "sin", "The sine of radians.", "sin(0)", "0.0", Math::sin);
+    unary(family, "cos", "The cosine of radians.", "cos(0)", "1.0", Math::cos);
+    unary(family, "tan", "The tangent of radians.", "tan(0)", "0.0", Math::tan);
+    unary(
+        family,
+        "cot",
+        "The cotangent of radians.",
+        "round(cot(1), 2)",
+        "0.64",
+        value -> 1 / Math.tan(value));
+    unary(family, "asin", "The arc sine.", "asin(0)", "0.0", value -> Math.asin(withinOne(value)));
+    unary(
+        family, "acos", "The arc cosine.", "acos(1)", "0.0", value -> Math.acos(withinOne(value)));
+    unary(family, "atan", "The arc tangent.", "atan(0)", "0.0", Math::atan);
+    unary(family, "sinh", "The hyperbolic sine.", "sinh(0)", "0.0", Math::sinh);
+    unary(family, "cosh", "The hyperbolic cosine.", "cosh(0)", "1.0", Math::cosh);
+    unary(family, "tanh", "The hyperbolic tangent.", "tanh(0)", "0.0", Math::tanh);
+    unary(family, "degrees", "Radians as degrees.", "degrees(pi())", "180.0", Math::toDegrees);
+    unary(family, "radians", "Degrees as radians.", "radians(180) = pi()", "true", Math::toRadians);
+    family
+        .scalar("atan2", "The angle of the point (second, first).")
+        .shows("atan2(0, 1)", "0.0")
+        .batch("double, double -> double", Kernels.doubles(Math::atan2));
+  }
+
+  private static void declareIntegers(Family family) {
+    binary(family, "gcd", "The greatest common divisor.", "gcd(12, 18)", "6", MathFunctions::gcd);
+    binary(
+        family,
+        "lcm",
+        "The least common multiple.",
+        "lcm(4, 6)",
+        "12",
+        (a, b) -> a == 0 || b == 0 ? 0 : Math.absExact(Math.multiplyExact(a / gcd(a, b), b)));
+    binary(
+        family,
+        "bitwise_and,&",
+        "The bits set in both.",
+        "bitwise_and(6, 3)",
+        "2",
+        (a, b) -> a & b);
+    binary(
+        family,
+        "bitwise_or,|",
+        "The bits set in either.",
+        "bitwise_or(6, 3)",
+        "7",
+        (a, b) -> a | b);
+    binary(
+        family,
+        "bitwise_xor",
+        "The bits set in just one.",
+        "bitwise_xor(6, 3)",
+        "5",
+        (a, b) -> a ^ b);
+    family
+        .scalar("bitwise_not", "Every bit flipped.")
+        .shows("bitwise_not(0)", "-1")
+        .neverFails()
+        .batch("int -> int", Kernels.longs(a -> ~a))
+        .batch("bigint -> bigint", Kernels.longs(a -> ~a));
+    family
+        .scalar("bitwise_left_shift,<<", "64 bits moved left; those that leave are lost.")
+        .shows("bitwise_left_shift(1, 4)", "16")
+        .batch("bigint, bigint -> bigint", Kernels.longs((a, n) -> shift(n) > 63 ? 0 : a << n));
+    family
+        .scalar("bitwise_right_shift_arithmetic,>>", "64 bits moved right, keeping the sign.")
+        .shows("bitwise_right_shift_arithmetic(-8, 1)", "-4")
+        .batch("bigint, bigint -> bigint", Kernels.longs((a, n) -> a >> Math.min(shift(n), 63)));
+    family
+        .scalar("factorial", "1 × 2 × ... × n, up to 33.")
+        .shows("factorial(5)", "120")
+        .row("bigint -> decimal", row -> factorial(row.integer(0)))
+        .returning(types -> DataType.decimal(DataType.MAX_DECIMAL_DIGITS, 0));
+  }
+
+  private static void unary(
+      Family family,
+      String name,
+      String doc,
+      String example,
+      String result,
+      DoubleUnaryOperator function) {
+    family
+        .scalar(name, doc)
+        .shows(example, result)
+        .batch("double -> double", Kernels.doubles(function));
+  }
+
+  private static void binary(
+      Family family,
+      String names,
+      String doc,
+      String example,
+      String result,
+      LongBinaryOperator function) {
+    family
+        .scalar(names, doc)
+        .shows(example, result)
+        .batch("int, int -> int", Kernels.longs(function))
+        .batch("bigint, bigint -> bigint", Kernels.longs(function));
+  }
+
+  private static double positive(double value) {
+    if (value <= 0) {
+      throw SqlState.INVALID_LOGARITHM.error("%s has no logarithm.", value);
+    }
+    return value;
+  }
+
+  private static double logarithm(double base, double value) {
+    if (base == 1) {
+      throw Failures.divisionByZero();
+    }
+    double result = Math.log(positive(value)) / Math.log(positive(base));
+    return Math.pow(base, Math.rint(result)) == value ? Math.rint(result) : result;
+  }
+
+  private static double power(double base, double exponent) {
+    if ((base < 0 && Double.isFinite(exponent) && exponent != Math.rint(exponent))
+        || (base == 0 && exponent < 0)) {
+      throw SqlState.INVALID_POWER.error(
+          "%s to the power of %s is no real number.", base, exponent);
+    }
+    return exponent == 0.5 ? Math.sqrt(base) : Math.pow(base, exponent);
+  }
+
+  private static double withinOne(double value) {
+    if (Math.abs(value) > 1) {
+      throw SqlState.OVERFLOW.error("%s is outside -1 to 1, so it is no sine or cosine.", value);
+    }
+    return value;
+  }
+
+  private static long gcd(long a, long b) {
+    return b == 0 ? Math.absExact(a) : gcd(b, a % b);
+  }
+
+  private static long shift(long bits) {
+    if (bits < 0) {
+      throw SqlState.INVALID_ARGUMENT.error("Bits cannot be moved by %d places.", bits);
+    }
+    return bits;
+  }
+
+  private static BigDecimal factorial(long n) {
+    if (n < 0 || n > LARGEST_FACTORIAL) {
+      throw SqlState.OVERFLOW.error("factorial takes 0 to 33, not %d.", n);
+    }
+    return n == 0 ? BigDecimal.ONE : factorial(n - 1).multiply(BigDecimal.valueOf(n));
+  }
+
+  private static long bucket(Row row) {
+    double share = (row.real(0) - row.real(1)) / (row.real(2) - row.real(1));
+    long buckets = row.integer(3);
+    if (buckets < 1 || row.real(1) == row.real(2) || Double.isNaN(share)) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "width_bucket needs a number, two different bounds and at least one bucket.");
+    }
+    return share < 0
+        ? 0
+        : share >= 1 ? Math.addExact(buckets, 1) : Math.min(buckets, (long) (share * buckets) + 1);
+  }
+}

@@ -1,0 +1,267 @@
+package dev.anabranch.engine.function.scalar;
+
+import dev.anabranch.engine.function.Failures;
+import dev.anabranch.engine.function.Family;
+import dev.anabranch.engine.function.Row;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Names;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Functions on regular expressions, in the syntax of {@link Pattern}. */
+public final class RegexFunctions {
+  private RegexFunctions() {}
+
+  public static Family family() {
+    Family family = new Family("Regular expressions");
+    family
+        .scalar(
+            "regexp_like,~",
+            "Whether the pattern matches somewhere. Flags: `i` ignores case, `n` works by lines.")
+        .shows("regexp_like('Heron', '^h', 'i')", "true")
+        .row(
+            "varchar, varchar, varchar? -> boolean",
+            guarded(row -> matcher(row, row.string(2, "")).find()));
+    family
+        .scalar("~*", "Whether the pattern matches somewhere, without regard to case.")
+        .shows("'Heron' ~* '^h'", "true")
+        .row("varchar, varchar -> boolean", guarded(row -> matcher(row, "i").find()));
+    family
+        .scalar("similar to", "Whether the whole text matches a pattern of SQL's own kind.")
+        .shows("'abc' SIMILAR TO '%(b|d)_'", "true")
+        .row(
+            "varchar, varchar, varchar? -> boolean",
+            guarded(
+                row ->
+                    matcher(row, fromSimilar(row.string(1), row.string(2, "\\")), "").matches()));
+    family
+        .scalar(
+            "regexp_replace",
+            "Replaces the first match, or all with the flag `g`. `\\1` is a group and `\\&` the match.")
+        .shows("regexp_replace('a1b2', '(\\d)', '<\\1>', 'g')", "a<1>b<2>")
+        .row("varchar, varchar, varchar?, varchar? -> varchar", guarded(RegexFunctions::replace));
+    family
+        .scalar(
+            "regexp_extract,regexp_substr",
+            "The first match, or one of its groups; null if there is none.")
+        .shows("regexp_extract('a12', '([a-z])(\\d+)', 2)", "12")
+        .row(
+            "varchar, varchar, bigint? -> varchar",
+            guarded(
+                row ->
+                    matches(row, 1).stream()
+                        .findFirst()
+                        .flatMap(match -> Optional.ofNullable(group(match, row.integer(2, 0))))
+                        .orElse(null)));
+    family
+        .scalar("regexp_extract_all", "Every match, or one group of each.")
+        .shows("array_join(regexp_extract_all('a1b22', '\\d+'), '+')", "1+22")
+        .row(
+            "varchar, varchar, bigint? -> array<varchar>",
+            guarded(
+                row ->
+                    matches(row, Long.MAX_VALUE).stream()
+                        .map(match -> group(match, row.integer(2, 0)))
+                        .toList()));
+    family
+        .scalar("regexp_match", "The groups of the first match, or the match if it has none.")
+        .shows("regexp_match('a12', '([a-z])(\\d+)')[1]", "a")
+        .row("varchar, varchar, varchar? -> array<varchar>", guarded(RegexFunctions::groups));
+    family
+        .scalar("regexp_count", "The number of matches.")
+        .shows("regexp_count('a1b22', '\\d')", "3")
+        .row("varchar, varchar -> bigint", guarded(row -> matcher(row, "").results().count()));
+    family
+        .scalar("regexp_split,regexp_split_to_array", "The parts between matches.")
+        .shows("regexp_split('a  b', '\\s+')[2]", "b")
+        .row(
+            "varchar, varchar -> array<varchar>",
+            guarded(row -> List.of(matcher(row, "").pattern().split(new Watched(row), -1))));
+    return family;
+  }
+
+  /** Java's matcher recurses once for each repeat of a group. */
+  private static Function<Row, @Nullable Object> guarded(Function<Row, @Nullable Object> body) {
+    return row -> {
+      try {
+        return body.apply(row);
+      } catch (StackOverflowError e) {
+        throw SqlState.TOO_COMPLEX.error(
+            "The pattern '%s' repeats a group too often on this text. Repeat a character class instead.",
+            Failures.shorten(row.string(1)));
+      }
+    };
+  }
+
+  static @Nullable Object firstGroupOrMatch(Row arguments) {
+    return guarded(
+            row ->
+                matches(row, 1).stream()
+                    .findFirst()
+                    .map(match -> match.group(Math.min(1, match.groupCount())))
+                    .orElse(null))
+        .apply(arguments);
+  }
+
+  private static Matcher matcher(Row row, String flags) {
+    return matcher(row, row.string(1), flags);
+  }
+
+  private static Matcher matcher(Row row, String regex, String flags) {
+    return row.prepared(flags + "/" + regex, Pattern.class, key -> compile(regex, flags))
+        .matcher(new Watched(row));
+  }
+
+  private static Pattern compile(String regex, String flags) {
+    int options = Pattern.UNICODE_CASE | Pattern.DOTALL | Pattern.UNIX_LINES;
+    for (int i = 0; i < flags.length(); i++) {
+      char flag = flags.charAt(i);
+      options =
+          switch (flag) {
+            case 'i' -> options | Pattern.CASE_INSENSITIVE;
+            case 'c' -> options & ~Pattern.CASE_INSENSITIVE;
+            case 'n', 'm' -> (options | Pattern.MULTILINE) & ~Pattern.DOTALL;
+            case 'x' -> options | Pattern.COMMENTS;
+            case 'g', 's' -> options;
+            default ->
+                throw SqlState.INVALID_ARGUMENT.error(
+                    "'%s' is not a flag of a pattern. Use i, c, n, x or g.", flag);
+          };
+    }
+    try {
+      return Pattern.compile(withPosixClasses(regex), options);
+    } catch (PatternSyntaxException e) {
+      throw SqlState.INVALID_REGEX.error(
+          e, "'%s' is not a regular expression: %s.", Failures.shorten(regex), e.getDescription());
+    }
+  }
+
+  /** Java would read {@code [[:digit:]]} as a set of letters, and silently match other text. */
+  private static String withPosixClasses(String regex) {
+    String result = regex.replace("[:word:]", "\\w");
+    for (String name : List.of("Alpha", "Alnum", "Lower", "Upper")) {
+      result =
+          result.replace(
+              "[:" + Names.fold(name) + ":]",
+              "\\p{Is" + (name.equals("Alpha") ? "Alphabetic" : name) + "}");
+    }
+    for (String name :
+        List.of("Digit", "Space", "Punct", "XDigit", "Blank", "Cntrl", "Graph", "Print", "ASCII")) {
+      result = result.replace("[:" + Names.fold(name) + ":]", "\\p{" + name + "}");
+    }
+    return result;
+  }
+
+  private static String fromSimilar(String pattern, String escape) {
+    StringBuilder regex = new StringBuilder();
+    int brackets = 0;
+    for (int i = 0; i < pattern.length(); i++) {
+      char next = pattern.charAt(i);
+      if (escape.equals(String.valueOf(next)) && i + 1 < pattern.length()) {
+        regex.append('\\').append(pattern.charAt(++i));
+      } else if (brackets > 0 || next == '[') {
+        brackets += next == '[' ? 1 : next == ']' ? -1 : 0;
+        regex.append(next);
+      } else {
+        regex.append(
+            next == '%'
+                ? ".*"
+                : next == '_'
+                    ? "."
+                    : ".^$\\".indexOf(next) >= 0 ? "\\" + next : String.valueOf(next));
+      }
+    }
+    return regex.toString();
+  }
+
+  private static List<MatchResult> matches(Row row, long most) {
+    return matcher(row, "").results().limit(most).toList();
+  }
+
+  private static @Nullable String group(MatchResult match, long group) {
+    if (group < 0 || group > match.groupCount()) {
+      throw SqlState.INVALID_ARGUMENT.error("The pattern has no group %d.", group);
+    }
+    return match.group((int) group);
+  }
+
+  private static @Nullable List<@Nullable String> groups(Row row) {
+    Matcher match = matcher(row, row.string(2, ""));
+    return match.find()
+        ? IntStream.rangeClosed(Math.min(1, match.groupCount()), match.groupCount())
+            .mapToObj(match::group)
+            .toList()
+        : null;
+  }
+
+  private static String replace(Row row) {
+    String text = row.string(0);
+    String replacement = row.string(2, "");
+    String flags = row.string(3, "");
+    Matcher match = matcher(row, flags);
+    StringBuilder result = new StringBuilder();
+    int copied = 0;
+    for (boolean again = true; again && match.find(); again = flags.contains("g")) {
+      result.append(text, copied, match.start());
+      for (int i = 0; i < replacement.length(); i++) {
+        char code =
+            replacement.charAt(i) == '\\' && i + 1 < replacement.length()
+                ? replacement.charAt(i + 1)
+                : ' ';
+        if (code == '&' || (code >= '1' && code <= '9')) {
+          result.append(Objects.toString(group(match, code == '&' ? 0 : code - '0'), ""));
+          i++;
+        } else {
+          result.append(replacement.charAt(code == '\\' ? ++i : i));
+        }
+        Failures.checkLength(result.length());
+      }
+      copied = match.end();
+    }
+    return result.append(text, copied, text.length()).toString();
+  }
+
+  /** The first argument, as text that lets a match which backtracks for ever be cancelled. */
+  private static final class Watched implements CharSequence {
+    private final String text;
+    private final Cancellation cancellation;
+    private int reads;
+
+    Watched(Row row) {
+      this.text = row.string(0);
+      this.cancellation = row.context().cancellation();
+    }
+
+    @Override
+    public char charAt(int index) {
+      if ((++reads & 0xFFFF) == 0) {
+        cancellation.check();
+      }
+      return text.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return text.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return text.substring(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+}

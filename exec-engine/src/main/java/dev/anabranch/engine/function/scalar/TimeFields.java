@@ -1,0 +1,195 @@
+package dev.anabranch.engine.function.scalar;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.engine.function.CalendarUnit;
+import dev.anabranch.engine.function.Declaration;
+import dev.anabranch.engine.function.Failures;
+import dev.anabranch.engine.function.Family;
+import dev.anabranch.engine.function.Kernels;
+import dev.anabranch.engine.function.Row;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Micros;
+import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.vector.Values;
+import dev.anabranch.storage.vector.Vector;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.temporal.IsoFields;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.LongUnaryOperator;
+import java.util.function.ToLongFunction;
+
+/** The parts of dates, times and intervals: one function each, which {@code EXTRACT} calls too. */
+final class TimeFields {
+  private static final String SAMPLE = "TIMESTAMP '2024-02-29 13:45:30.5'";
+  private static final long PER_MINUTE = 60 * Micros.PER_SECOND;
+  private static final long PER_HOUR = 60 * PER_MINUTE;
+
+  private TimeFields() {}
+
+  static void declare(Family family) {
+    ofDate(family, "year", "The year.", "2024", LocalDate::getYear)
+        .batch("months -> int", Kernels.longs(months -> months / 12));
+    ofDate(
+        family,
+        "quarter",
+        "The quarter, 1 to 4.",
+        "1",
+        date -> date.get(IsoFields.QUARTER_OF_YEAR));
+    ofDate(family, "month", "The month, 1 to 12.", "2", LocalDate::getMonthValue)
+        .batch("months -> int", Kernels.longs(months -> months % 12));
+    ofDate(
+        family,
+        "week,week_of_year",
+        "The ISO week.",
+        "9",
+        date -> date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR));
+    ofDate(
+        family,
+        "isoyear,year_of_week",
+        "The year of the ISO week.",
+        "2024",
+        date -> date.get(IsoFields.WEEK_BASED_YEAR));
+    ofDate(
+            family,
+            "day,day_of_month,dayofmonth",
+            "The day of the month.",
+            "29",
+            LocalDate::getDayOfMonth)
+        .batch("interval -> int", Kernels.longs(micros -> micros / Micros.PER_DAY));
+    ofDate(
+        family,
+        "dow",
+        "The day of the week, Sunday being 0.",
+        "4",
+        date -> date.getDayOfWeek().getValue() % 7);
+    ofDate(
+        family,
+        "isodow,day_of_week",
+        "The day of the week, Sunday being 7.",
+        "4",
+        date -> date.getDayOfWeek().getValue());
+    ofDate(
+        family, "doy,day_of_year,dayofyear", "The day of the year.", "60", LocalDate::getDayOfYear);
+    ofDate(
+        family,
+        "decade",
+        "The year divided by 10.",
+        "202",
+        date -> Math.floorDiv(date.getYear(), 10));
+    ofDate(
+        family,
+        "century",
+        "The century; the 21st began in 2001.",
+        "21",
+        date -> Math.floorDiv(date.getYear() + 99, 100));
+    ofDate(
+        family,
+        "millennium",
+        "The millennium; the third began in 2001.",
+        "3",
+        date -> Math.floorDiv(date.getYear() + 999, 1000));
+    ofTime(family, "hour", "The hour.", "13", micros -> micros / PER_HOUR);
+    ofTime(family, "minute", "The minute.", "45", micros -> micros % PER_HOUR / PER_MINUTE);
+    ofTime(
+        family,
+        "second",
+        "The whole seconds.",
+        "30",
+        micros -> micros % PER_MINUTE / Micros.PER_SECOND);
+    ofTime(
+        family,
+        "millisecond,milliseconds",
+        "The seconds, in whole milliseconds.",
+        "30500",
+        micros -> micros % PER_MINUTE / 1000);
+    ofTime(
+        family,
+        "microsecond,microseconds",
+        "The seconds, in microseconds.",
+        "30500000",
+        micros -> micros % PER_MINUTE);
+    Declaration epoch =
+        family
+            .scalar("epoch,to_unixtime", "Seconds since 1970, or in an interval.")
+            .shows("EXTRACT(EPOCH FROM " + SAMPLE + ") = 1709214330.5", "true");
+    for (String type : List.of("timestamp", "timestamptz", "time", "interval")) {
+      epoch.row(type + " -> double", row -> (double) row.integer(0) / Micros.PER_SECOND);
+    }
+    List<Declaration> parts = List.copyOf(family.declarations());
+    Declaration named =
+        family
+            .scalar("date_part", "The part that the text names.")
+            .shows("date_part('month', " + SAMPLE + ")", "2.0");
+    for (String type : List.of("timestamp", "timestamptz", "time", "interval", "months")) {
+      named.row("varchar, " + type + " -> double", row -> named(parts, row));
+    }
+  }
+
+  /** Calls the function that the first argument names. */
+  private static double named(List<Declaration> parts, Row row) {
+    String given = Names.fold(row.string(0));
+    String name = CalendarUnit.find(given).map(unit -> Names.fold(unit.name())).orElse(given);
+    Declaration part =
+        parts.stream()
+            .filter(each -> each.names().contains(name))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    SqlState.INVALID_ARGUMENT.error(
+                        "'%s' is not a part of a date or time.", Failures.shorten(given)));
+    List<DataType> types = List.of(row.type(1));
+    Vector result = new Vector(part.resolve(types).returnType());
+    result.reset(1);
+    part.choose(types)
+        .kernel(part.resolve(types), row.context())
+        .apply(new Vector[] {Values.single(row.type(1), row.value(1))}, result);
+    return ((Number) requireNonNull(Values.get(result, 0))).doubleValue();
+  }
+
+  private static Declaration ofDate(
+      Family family, String names, String doc, String result, ToLongFunction<LocalDate> part) {
+    LongUnaryOperator ofDay = day -> part.applyAsLong(LocalDate.ofEpochDay(day));
+    return ofTimestamps(
+            declare(family, names, doc, result),
+            micros -> ofDay.applyAsLong(Math.floorDiv(micros, Micros.PER_DAY)))
+        .batch("date -> int", Kernels.longs(ofDay));
+  }
+
+  private static void ofTime(
+      Family family, String names, String doc, String result, LongUnaryOperator part) {
+    ofTimestamps(
+            declare(family, names, doc, result),
+            micros -> part.applyAsLong(Math.floorMod(micros, Micros.PER_DAY)))
+        .batch("time -> int", Kernels.longs(part))
+        .batch(
+            "interval -> int", Kernels.longs(micros -> part.applyAsLong(micros % Micros.PER_DAY)));
+  }
+
+  private static Declaration declare(Family family, String names, String doc, String result) {
+    String name = names.split(",", -1)[0].toUpperCase(Locale.ROOT);
+    return family
+        .scalar(names, doc)
+        .shows("EXTRACT(" + name + " FROM " + SAMPLE + ")", result)
+        .neverFails();
+  }
+
+  private static Declaration ofTimestamps(Declaration function, LongUnaryOperator part) {
+    return function
+        .batch("timestamp -> int", Kernels.longs(part))
+        .kernel(
+            "timestamptz -> int",
+            (call, context) ->
+                Kernels.longs(micros -> part.applyAsLong(wallClock(micros, context.zone()))));
+  }
+
+  static long wallClock(long instantMicros, ZoneId zone) {
+    return Math.addExact(
+        instantMicros,
+        zone.getRules().getOffset(Micros.toInstant(instantMicros)).getTotalSeconds()
+            * Micros.PER_SECOND);
+  }
+}
