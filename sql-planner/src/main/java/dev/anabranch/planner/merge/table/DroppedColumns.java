@@ -95,15 +95,19 @@ final class DroppedColumns {
       return Queries.hasRows(
           KeyedChanges.of(delta.removed(), delta.added(), positions).updates(), context);
     }
-    // With no key, an update shows as values that went while others came. Values that only traded
-    // rows show as a change that vanishes with the column.
+    // With no key, an update shows as values that went while others came. Where those hide among
+    // other changes, a row that was gained is no longer new without the column.
     List<NestedField> all = side.schema().columns();
     List<NestedField> rest = new ArrayList<>(all);
     rest.removeAll(gone);
     return losesAndGains(deltaOf.apply(gone), context)
         || (!rest.isEmpty()
-            && losesAndGains(deltaOf.apply(all), context)
-            && !losesAndGains(deltaOf.apply(rest), context));
+            && gained(deltaOf.apply(all), context) > gained(deltaOf.apply(rest), context));
+  }
+
+  private static long gained(TableDelta delta, StatementContext context) {
+    Tally net = Tally.net(delta.removed(), delta.added());
+    return Queries.sum(net.where(net.compare(0, ">")).plan(), net.counts().get(0), context);
   }
 
   private static boolean losesAndGains(TableDelta delta, StatementContext context) {

@@ -2,7 +2,10 @@ package dev.anabranch.planner.merge.table;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.engine.expression.Functions;
+import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.Tally;
 import dev.anabranch.planner.constraint.TableRows;
@@ -38,6 +41,19 @@ public final class Queries {
       return requireNonNull(batches.next()).row(0).stream()
           .map(count -> !Long.valueOf(0).equals(count))
           .toList();
+    }
+  }
+
+  /** The total of a column of whole numbers; 0 if there is no row. */
+  static long sum(Plan plan, Column column, StatementContext context) {
+    Column total =
+        new Column("total", Functions.resolve("sum", List.of(column.type())).returnType());
+    Plan summed =
+        new Plan.Aggregate(plan, List.of(), List.of(AggregateCall.of(total, "sum", column)));
+    try (BatchStream batches = context.run(summed)) {
+      return requireNonNull(batches.next()).row(0).get(0) instanceof Number number
+          ? number.longValue()
+          : 0;
     }
   }
 

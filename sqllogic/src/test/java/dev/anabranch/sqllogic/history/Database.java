@@ -1,0 +1,104 @@
+package dev.anabranch.sqllogic.history;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The product, through JDBC. It keeps a script of the changes, in the form of a case file. */
+final class Database implements AutoCloseable {
+  private final Connection connection;
+  private final Statement statement;
+  private final List<String> script;
+
+  Database(List<String> script) throws SQLException {
+    this.connection = DriverManager.getConnection("jdbc:anabranch:mem:?threads=1");
+    this.statement = connection.createStatement();
+    this.script = script;
+  }
+
+  void execute(String sql) throws SQLException {
+    script.add("> " + sql);
+    statement.execute(sql);
+  }
+
+  /** Returns false if the statement fails in a state that starts with {@code refusal}. */
+  boolean attempt(String sql, String refusal) throws SQLException {
+    try {
+      execute(sql);
+      return true;
+    } catch (SQLException e) {
+      if (!e.getSQLState().startsWith(refusal)) {
+        throw e;
+      }
+      script.add("! " + e.getSQLState() + " " + e.getMessage());
+      return false;
+    }
+  }
+
+  int updateCount() throws SQLException {
+    return statement.getUpdateCount();
+  }
+
+  List<String> column(String sql) throws SQLException {
+    List<String> values = new ArrayList<>();
+    try (ResultSet rows = statement.executeQuery(sql)) {
+      while (rows.next()) {
+        values.add(rows.getString(1));
+      }
+    }
+    return values;
+  }
+
+  String head(String branch) throws SQLException {
+    return column("SELECT commitHash FROM sys.refs WHERE refName = '" + branch + "'").get(0);
+  }
+
+  /** Every table at a ref, by name. */
+  Map<String, Contents> catalog(String ref) throws SQLException {
+    Map<String, Contents> tables = new TreeMap<>();
+    String names =
+        "SELECT table_name FROM \"lake@%s\".information_schema.tables WHERE table_schema = 'public'";
+    for (String name : column(names.formatted(ref))) {
+      tables.put(name, contents(name, ref));
+    }
+    return tables;
+  }
+
+  Contents contents(String table, String ref) throws SQLException {
+    try (ResultSet rows =
+        statement.executeQuery("SELECT * FROM " + table + " AT REF '" + ref + "'")) {
+      ResultSetMetaData columns = rows.getMetaData();
+      Map<String, Integer> byName = new TreeMap<>();
+      for (int i = 1; i <= columns.getColumnCount(); i++) {
+        byName.put(columns.getColumnLabel(i), i);
+      }
+      List<String> headings = new ArrayList<>();
+      for (int i : byName.values()) {
+        headings.add(
+            Contents.heading(columns.getColumnLabel(i), columns.getColumnType(i) == Types.BIGINT));
+      }
+      List<String> texts = new ArrayList<>();
+      while (rows.next()) {
+        List<String> row = new ArrayList<>();
+        for (int i : byName.values()) {
+          row.add(rows.getString(i));
+        }
+        texts.add(row.toString());
+      }
+      return new Contents(headings, texts);
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

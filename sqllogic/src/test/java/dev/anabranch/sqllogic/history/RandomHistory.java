@@ -1,0 +1,90 @@
+package dev.anabranch.sqllogic.history;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+
+/** A history as a seed for its start and one for each step. */
+record RandomHistory(long start, List<Long> steps) {
+  private static final int STEPS = 14;
+
+  /** The statements up to a difference between the product and the model, and that difference. */
+  record Failure(List<String> script, Throwable cause) {
+    @Override
+    public String toString() {
+      return String.join("\n", script) + "\n" + cause;
+    }
+  }
+
+  static RandomHistory of(long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    return new RandomHistory(random.nextLong(), random.longs(STEPS).boxed().toList());
+  }
+
+  Optional<Failure> run(Map<String, Integer> tally) {
+    List<String> script = new ArrayList<>();
+    try (Database database = new Database(script)) {
+      World world = new World(database, tally);
+      SchemaSteps schema = new SchemaSteps(world);
+      begin(world, schema);
+      for (long seed : steps) {
+        step(world, schema, new Dice(seed));
+      }
+      world.checkEveryBranch();
+      return Optional.empty();
+    } catch (SQLException | AssertionError e) {
+      return Optional.of(new Failure(script, e));
+    }
+  }
+
+  /** Leaves out steps for as long as the history still fails. */
+  Failure shrink(Failure failure) {
+    for (int i = steps.size() - 1; i >= 0; i--) {
+      List<Long> fewer = new ArrayList<>(steps);
+      fewer.remove(i);
+      RandomHistory shorter = new RandomHistory(start, fewer);
+      Optional<Failure> again = shorter.run(new HashMap<>());
+      if (again.isPresent() && again.get().cause().getClass() == failure.cause().getClass()) {
+        return shorter.shrink(again.get());
+      }
+    }
+    return failure;
+  }
+
+  private void begin(World world, SchemaSteps schema) throws SQLException {
+    Dice dice = new Dice(start);
+    do {
+      Table table = schema.createTable(dice, "main");
+      if (table != null) {
+        new RowSteps(world, dice, "main", table).insert(5);
+      }
+    } while (dice.oneIn(4));
+    new VersionSteps(world, dice, "main").createBranch();
+  }
+
+  private static void step(World world, SchemaSteps schema, Dice dice) throws SQLException {
+    int roll = dice.below(100);
+    String branch = dice.among(world.branches.keySet());
+    Map<Integer, Table> tables = world.branches.get(branch).tables;
+    VersionSteps versions = new VersionSteps(world, dice, branch);
+    if (roll < 4) {
+      versions.createBranch();
+    } else if (roll < 24) {
+      versions.merge();
+    } else if (roll < 35) {
+      versions.pickOrRevert(roll < 30);
+    } else if (tables.isEmpty()) {
+      schema.createTable(dice, branch);
+    } else if (roll < 41) {
+      schema.optimize(branch, dice.among(tables.values()));
+    } else if (roll < 54) {
+      schema.any(dice, branch, dice.among(tables.values()));
+    } else {
+      new RowSteps(world, dice, branch, dice.among(tables.values())).any();
+    }
+  }
+}

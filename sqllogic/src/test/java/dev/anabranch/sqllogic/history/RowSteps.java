@@ -1,0 +1,193 @@
+package dev.anabranch.sqllogic.history;
+
+import static java.util.stream.Collectors.joining;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** Random statements on one table's rows. Values are few, so that branches often meet. */
+record RowSteps(World world, Dice dice, String branch, Table table) {
+  private static final int KEYS = 8;
+  private static final int VALUES = 4;
+
+  private record Where(String sql, Predicate<Row> test) {}
+
+  void any() throws SQLException {
+    int roll = dice.below(100);
+    if (roll < 35) {
+      insert(1 + dice.below(3));
+    } else if (roll < 70) {
+      update();
+    } else if (roll < 87) {
+      delete();
+    } else if (roll < 95) {
+      upsert();
+    } else if (roll < 99) {
+      overwrite();
+    } else {
+      insertUntilFolded();
+    }
+  }
+
+  void insert(int count) throws SQLException {
+    List<Row> rows = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      Row row = newRow();
+      if (table.withRows(Bags.plus(Bags.plus(table.rows(), rows), List.of(row))).meetsConstraints()
+          || (i == count - 1 && (rows.isEmpty() || dice.oneIn(20)))) {
+        rows.add(row);
+      }
+    }
+    run("INSERT INTO " + target() + values(rows), Bags.plus(table.rows(), rows), rows.size(), null);
+  }
+
+  private void insertUntilFolded() throws SQLException {
+    for (int i = 0; i < 16; i++) {
+      Table now = world.branches.get(branch).tables.get(table.id());
+      Row row = Row.EMPTY.with(Table.ID, 100 + world.newId());
+      new RowSteps(world, dice, branch, now)
+          .run(
+              "INSERT INTO " + target() + values(List.of(row)),
+              Bags.plus(now.rows(), List.of(row)),
+              1,
+              null);
+    }
+  }
+
+  private void update() throws SQLException {
+    Where where = where();
+    List<Integer> columns = new ArrayList<>(table.columns().keySet());
+    int column = dice.oneIn(10) ? Table.ID : dice.among(columns.subList(1, columns.size()));
+    String name = table.nameOf(column);
+    Integer value = value();
+    boolean increment = column == Table.ID || dice.oneIn(4);
+    UnaryOperator<Row> change =
+        increment
+            ? row -> row.get(column) == null ? row : row.with(column, row.get(column) + 1)
+            : row -> row.with(column, value);
+    run(
+        "UPDATE %s SET %s = %s WHERE %s"
+            .formatted(target(), name, increment ? name + " + 1" : value, where.sql),
+        table.rows().stream().map(row -> where.test.test(row) ? change.apply(row) : row).toList(),
+        (int) table.rows().stream().filter(where.test).count(),
+        null);
+  }
+
+  private void delete() throws SQLException {
+    Where where = where();
+    List<Row> kept = table.rows().stream().filter(where.test.negate()).toList();
+    run(
+        "DELETE FROM " + target() + " WHERE " + where.sql,
+        kept,
+        table.rows().size() - kept.size(),
+        null);
+  }
+
+  private void upsert() throws SQLException {
+    int id = dice.below(KEYS);
+    int value = dice.below(VALUES);
+    Predicate<Row> matches = row -> row.get(Table.ID) == id;
+    int matched = (int) table.rows().stream().filter(matches).count();
+    List<Row> after =
+        matched == 0
+            ? Bags.plus(table.rows(), List.of(Row.EMPTY.with(Table.ID, id).with(Table.A, value)))
+            : table.rows().stream()
+                .map(row -> matches.test(row) ? row.with(Table.A, value) : row)
+                .toList();
+    String sql =
+        table.isKeyed() && dice.oneIn(2)
+            ? "INSERT INTO %1$s (id, %2$s) VALUES (%3$d, %4$d) ON CONFLICT (id)"
+                + " DO UPDATE SET %2$s = excluded.%2$s"
+            : "MERGE INTO %1$s AS t USING (VALUES (%3$d, %4$d)) AS s (id, v) ON t.id = s.id"
+                + " WHEN MATCHED THEN UPDATE SET %2$s = s.v"
+                + " WHEN NOT MATCHED THEN INSERT (id, %2$s) VALUES (s.id, s.v)";
+    run(
+        sql.formatted(target(), table.nameOf(Table.A), id, value),
+        after,
+        Math.max(1, matched),
+        null);
+  }
+
+  private void overwrite() throws SQLException {
+    int from = dice.below(KEYS);
+    Predicate<Row> range = row -> row.get(Table.ID) >= from && row.get(Table.ID) <= from + 1;
+    List<Row> rows = List.of(newRow().with(Table.ID, from));
+    run(
+        "INSERT OVERWRITE %s REPLACE WHERE id BETWEEN %d AND %d VALUES %s"
+            .formatted(target(), from, from + 1, inProductOrder(rows.get(0))),
+        Bags.plus(table.rows().stream().filter(range.negate()).toList(), rows),
+        1,
+        new Commit.Overwrite(table.id(), range));
+  }
+
+  /** A merge may put columns in any order, so ask. */
+  private String inProductOrder(Row row) throws SQLException {
+    List<String> cells = new ArrayList<>();
+    for (String name : world.database.column("DESCRIBE " + target())) {
+      table.columns().keySet().stream()
+          .filter(column -> table.nameOf(column).equals(name))
+          .forEach(column -> cells.add(String.valueOf(row.get(column))));
+    }
+    return "(" + String.join(", ", cells) + ")";
+  }
+
+  private void run(String sql, List<Row> rows, int count, Commit.Overwrite overwrite)
+      throws SQLException {
+    Table after = table.withRows(rows);
+    boolean done = world.database.attempt(sql, "23");
+    World.require(after.meetsConstraints(), done, "whether the statement succeeds");
+    if (done) {
+      World.require(count, world.database.updateCount(), "the update count");
+    }
+    world.changed(branch, table.id(), done ? after : table, done ? overwrite : null);
+  }
+
+  private Where where() {
+    int id = table.rows().isEmpty() ? 0 : dice.among(table.rows()).get(Table.ID);
+    if (!dice.oneIn(4)) {
+      return new Where("id = " + id, row -> row.get(Table.ID) == id);
+    }
+    if (dice.oneIn(3)) {
+      return new Where("id >= " + id, row -> row.get(Table.ID) >= id);
+    }
+    int column = dice.among(table.columns().keySet());
+    Integer value = value();
+    return new Where(
+        table.nameOf(column) + (value == null ? " IS NULL" : " = " + value),
+        row -> Objects.equals(row.get(column), value));
+  }
+
+  private Row newRow() {
+    if (!table.isKeyed() && !table.rows().isEmpty() && dice.oneIn(5)) {
+      return dice.among(table.rows());
+    }
+    Row row = Row.EMPTY;
+    for (int column : table.columns().keySet()) {
+      row = row.with(column, value());
+    }
+    return row.with(Table.ID, dice.below(KEYS));
+  }
+
+  private Integer value() {
+    return dice.oneIn(5) ? null : dice.below(VALUES);
+  }
+
+  private String target() {
+    return table.name() + " AT BRANCH " + branch;
+  }
+
+  private String values(List<Row> rows) {
+    return table.columns().keySet().stream().map(table::nameOf).collect(joining(", ", " (", ")"))
+        + rows.stream()
+            .map(
+                row ->
+                    table.columns().keySet().stream()
+                        .map(column -> String.valueOf(row.get(column)))
+                        .collect(joining(", ", "(", ")")))
+            .collect(joining(", ", " VALUES ", ""));
+  }
+}

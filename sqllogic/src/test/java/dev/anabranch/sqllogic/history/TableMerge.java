@@ -1,0 +1,193 @@
+package dev.anabranch.sqllogic.history;
+
+import static dev.anabranch.sqllogic.history.Bags.minus;
+import static dev.anabranch.sqllogic.history.Bags.plus;
+
+import dev.anabranch.sqllogic.history.Table.Column;
+import dev.anabranch.sqllogic.history.Verdict.Conflict;
+import dev.anabranch.sqllogic.history.Verdict.Unspecified;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** The merge rules for the columns and rows of a table that both sides wrote to. */
+final class TableMerge {
+  private final Table base;
+  private final Table target;
+  private final Table source;
+  private final Policy policy;
+  private final Map<Integer, Column> columns = new TreeMap<>();
+  private Conflict conflict = Conflict.NO;
+
+  TableMerge(Table base, Table target, Table source, Policy policy) {
+    this.base = base;
+    this.target = target;
+    this.source = source;
+    this.policy = policy;
+  }
+
+  Verdict merge(Provenance provenance, Set<Integer> everDropped) {
+    mergeColumns();
+    if (provenance.involvesRevert(base.id())
+        && columns.keySet().stream()
+            .anyMatch(id -> everDropped.contains(id) && !base.columns().containsKey(id))) {
+      throw new Unspecified("the values of a column that a revert brings back");
+    }
+    // A column that is added again may be refused, and must never bring its old values along.
+    note(Conflict.allowedIf(!Collections.disjoint(columns.keySet(), everDropped)));
+    judgeDrops(target, source);
+    judgeDrops(source, target);
+    if (conflict == Conflict.YES) {
+      if (policy.keepsCells() && base.isKeyed()) {
+        throw new Unspecified("cells kept in a conflict of schemas");
+      }
+      return Verdict.CONFLICT;
+    }
+    List<Row> rows = base.isKeyed() ? mergeByKey() : mergeAsBags(provenance);
+    Table merged = new Table(base.id(), base.name(), base.kind(), columns, rows, new Object());
+    return new Verdict(merged.meetsConstraints() ? conflict : Conflict.YES, merged);
+  }
+
+  private void note(Conflict found) {
+    conflict = conflict.or(found);
+  }
+
+  private void mergeColumns() {
+    Set<Integer> ids = new HashSet<>(target.columns().keySet());
+    ids.addAll(source.columns().keySet());
+    Set<String> names = new HashSet<>();
+    for (int id : ids) {
+      Column was = base.columns().get(id);
+      Column ours = target.columns().get(id);
+      Column theirs = source.columns().get(id);
+      if (differ(was, ours, theirs)) {
+        if (was == null) {
+          throw new Unspecified("a column added on both sides, and then changed on one");
+        }
+        note(Conflict.YES);
+      }
+      Column merged = Objects.equals(was, ours) ? theirs : ours;
+      if (merged != null) {
+        columns.put(id, merged);
+        // Undoing a widening is no promotion that Iceberg knows.
+        note(Conflict.allowedIf(was != null && was.wide() && !merged.wide()));
+        note(names.add(merged.name()) ? Conflict.NO : Conflict.YES);
+      }
+    }
+  }
+
+  /** Whether both sides changed a value, each in its own way. */
+  static boolean differ(Object base, Object ours, Object theirs) {
+    return !Objects.equals(base, ours)
+        && !Objects.equals(base, theirs)
+        && !Objects.equals(ours, theirs);
+  }
+
+  private void judgeDrops(Table dropper, Table writer) {
+    for (int id : base.columns().keySet()) {
+      if (dropper.columns().containsKey(id) || !writer.columns().containsKey(id)) {
+        continue;
+      }
+      Set<Integer> with = new HashSet<>(base.columns().keySet());
+      with.retainAll(writer.columns().keySet());
+      Set<Integer> without = new HashSet<>(with);
+      without.remove(id);
+      if (base.isKeyed()) {
+        with = Set.of(Table.ID, id);
+        without = Set.of(Table.ID);
+      }
+      int added = minus(writer.rowsIn(with), base.rowsIn(with)).size();
+      boolean updated = added > minus(writer.rowsIn(without), base.rowsIn(without)).size();
+      note(updated ? Conflict.YES : Conflict.allowedIf(added > 0));
+    }
+  }
+
+  private List<Row> mergeByKey() {
+    Map<Integer, Row> was = byKey(base);
+    Map<Integer, Row> ours = byKey(target);
+    Map<Integer, Row> theirs = byKey(source);
+    Set<Integer> keys = new TreeSet<>(ours.keySet());
+    keys.addAll(theirs.keySet());
+    List<Row> rows = new ArrayList<>();
+    for (int key : keys) {
+      rows.add(mergeRow(was.get(key), ours.get(key), theirs.get(key)));
+    }
+    rows.removeIf(Objects::isNull);
+    return rows;
+  }
+
+  private Map<Integer, Row> byKey(Table table) {
+    Map<Integer, Row> rows = new HashMap<>();
+    table.rowsIn(columns.keySet()).forEach(row -> rows.put(row.get(Table.ID), row));
+    return rows;
+  }
+
+  private Row mergeRow(Row was, Row ours, Row theirs) {
+    if (was == null || ours == null || theirs == null) {
+      if (was == null
+          && policy.keepsCells()
+          && differ(null, ours, theirs)
+          && !target.columns().keySet().equals(source.columns().keySet())) {
+        throw new Unspecified("a row kept from a side that lacks one of its columns");
+      }
+      return settle(was, ours, theirs);
+    }
+    Row merged = Row.EMPTY;
+    for (int id : columns.keySet()) {
+      merged = merged.with(id, settle(was.get(id), ours.get(id), theirs.get(id)));
+    }
+    return merged;
+  }
+
+  private <T> T settle(T was, T ours, T theirs) {
+    if (!differ(was, ours, theirs)) {
+      return Objects.equals(was, ours) ? theirs : ours;
+    }
+    note(policy.keepsCells() ? Conflict.NO : Conflict.YES);
+    return policy == Policy.KEEP_SOURCE ? theirs : ours;
+  }
+
+  private List<Row> mergeAsBags(Provenance provenance) {
+    List<Row> was = base.rowsIn(columns.keySet());
+    List<Row> ours = target.rowsIn(columns.keySet());
+    List<Row> theirs = source.rowsIn(columns.keySet());
+    List<Row> weRemoved = minus(was, ours);
+    List<Row> theyRemoved = minus(was, theirs);
+    List<Row> weAdded = minus(ours, was);
+    List<Row> theyAdded = minus(theirs, was);
+    List<Row> merged = plus(minus(ours, theyRemoved), theyAdded);
+    List<Row> bothRemoved = weRemoved.stream().filter(theyRemoved::contains).toList();
+    if (bothRemoved.isEmpty()) {
+      Conflict byHistory =
+          provenance
+              .arrivesTwice(base.id())
+              .or(
+                  provenance.overwritten(
+                      base.id(), plus(weRemoved, weAdded), plus(theyRemoved, theyAdded)));
+      // A revert adds no new rows, so equal ones on the other side may be the very same.
+      note(
+          Conflict.allowedIf(
+              provenance.involvesRevert(base.id()) && !Collections.disjoint(weAdded, theyAdded)));
+      boolean oneSided = Bags.same(was, ours) || Bags.same(was, theirs);
+      note(oneSided ? Conflict.allowedIf(byHistory != Conflict.NO) : byHistory);
+      return merged;
+    }
+    if (Bags.same(ours, theirs)) {
+      return ours;
+    }
+    if (!weAdded.isEmpty()
+        || !theyAdded.isEmpty()
+        || bothRemoved.stream().anyMatch(row -> ours.contains(row) && theirs.contains(row))) {
+      note(Conflict.YES);
+    }
+    note(Conflict.allowedIf(!Collections.disjoint(bothRemoved, plus(ours, theirs))));
+    return merged;
+  }
+}

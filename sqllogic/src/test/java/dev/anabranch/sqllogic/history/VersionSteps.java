@@ -1,0 +1,123 @@
+package dev.anabranch.sqllogic.history;
+
+import dev.anabranch.sqllogic.history.CatalogMerge.Outcomes;
+import dev.anabranch.sqllogic.history.Verdict.Unspecified;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Random branches, merges, picks and reverts. */
+record VersionSteps(World world, Dice dice, String branch) {
+  private static final int MAX_BRANCHES = 4;
+
+  void createBranch() throws SQLException {
+    if (world.branches.size() < MAX_BRANCHES) {
+      String name = "b" + world.branches.size();
+      world.database.execute("CREATE BRANCH " + name + " FROM " + branch);
+      world.branches.put(name, world.branches.get(branch));
+    }
+  }
+
+  void merge() throws SQLException {
+    List<String> others = new ArrayList<>(world.branches.keySet());
+    others.remove(branch);
+    if (others.isEmpty()) {
+      return;
+    }
+    String other = dice.among(others);
+    if (!dice.oneIn(6)) {
+      merge(other);
+      return;
+    }
+    // A criss-cross: each side takes the other's head from before either merge.
+    String tag = "g" + world.newId();
+    Commit ours = world.branches.get(branch);
+    world.database.execute("CREATE TAG " + tag + " FROM " + branch);
+    merge(other);
+    new VersionSteps(world, dice, other).merge(tag, ours);
+  }
+
+  private void merge(String other) throws SQLException {
+    merge(other, world.branches.get(other));
+  }
+
+  private void merge(String ref, Commit source) throws SQLException {
+    Commit target = world.branches.get(branch);
+    Policy policy = policy();
+    String operands = ref + " INTO " + branch + policy.sql();
+    if (target.ancestry.contains(source)) {
+      world.database.execute("MERGE BRANCH " + operands);
+      World.require(false, world.hasMoved(branch), "whether merging again makes a commit");
+      return;
+    }
+    Map<Integer, Table> merged =
+        apply("merge", "MERGE BRANCH " + operands, policy, rules -> rules.merge(target, source));
+    if (merged == null) {
+      world.database.execute("MERGE BRANCH DRY RUN " + operands);
+    }
+    World.require(merged != null, world.hasMoved(branch), "whether the merge makes a commit");
+    if (merged != null) {
+      world.count(target.basesWith(source).size() > 1 ? "several bases" : "one base");
+      world.advance(branch, new Commit(merged, List.of(target, source)));
+    }
+  }
+
+  void pickOrRevert(boolean pick) throws SQLException {
+    String from = pick || dice.oneIn(8) ? dice.among(world.branches.keySet()) : branch;
+    int back = dice.below(3);
+    Commit chosen = world.branches.get(from);
+    for (int i = 0; i < back && !chosen.parents.isEmpty(); i++) {
+      chosen = chosen.parent();
+    }
+    if (chosen.parents.isEmpty() || (pick && chosen.parents.size() > 1)) {
+      return;
+    }
+    Commit commit = chosen;
+    Commit target = world.branches.get(branch);
+    Policy policy = policy();
+    String operands = " REF %s~%d INTO %s%s".formatted(from, back, branch, policy.sql());
+    Map<Integer, Table> result =
+        pick
+            ? apply("pick", "CHERRY PICK" + operands, policy, rules -> rules.pick(target, commit))
+            : apply("revert", "REVERT" + operands, policy, rules -> rules.revert(target, commit));
+    if (result == null) {
+      World.require(false, world.hasMoved(branch), "whether a refusal makes a commit");
+    } else {
+      world.advance(branch, new Commit(result, List.of(target), pick ? commit : null, !pick, null));
+    }
+  }
+
+  private Policy policy() {
+    return dice.oneIn(2) ? Policy.CANCEL : dice.among(List.of(Policy.values()));
+  }
+
+  /** Runs the statement and holds it to the rules. Returns null if it was refused or left out. */
+  private Map<Integer, Table> apply(
+      String kind, String sql, Policy policy, Function<CatalogMerge, Outcomes> rules)
+      throws SQLException {
+    Outcomes outcomes;
+    try {
+      outcomes = rules.apply(new CatalogMerge(policy, world.droppedColumns));
+    } catch (Unspecified open) {
+      world.count("left open: " + open.getMessage());
+      return null;
+    }
+    List<Map<String, Contents>> allowed = outcomes.states().stream().map(World::contents).toList();
+    boolean done = world.database.attempt(sql, "VC001");
+    world.count(kind + (done ? " done" : " refused") + (outcomes.isCertain() ? "" : " in doubt"));
+    if (outcomes.rowByRow()) {
+      world.count("both sides wrote to one table");
+    }
+    if (!done) {
+      World.require(true, outcomes.mayRefuse(), "a refusal, where the rules give " + allowed);
+      return null;
+    }
+    Map<String, Contents> found = world.database.catalog(branch);
+    if (!allowed.contains(found)) {
+      World.require(allowed.isEmpty() ? "a conflict" : allowed, found, "the " + kind);
+    }
+    return outcomes.states().get(allowed.indexOf(found));
+  }
+}

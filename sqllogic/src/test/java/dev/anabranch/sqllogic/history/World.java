@@ -1,0 +1,93 @@
+package dev.anabranch.sqllogic.history;
+
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The model's branches beside the product's, kept in step. */
+final class World {
+  final Database database;
+  final Map<String, Commit> branches = new TreeMap<>();
+  final Set<Integer> droppedColumns = new HashSet<>();
+  private final Map<Commit, String> hashes = new LinkedHashMap<>();
+  private final Map<String, Integer> tally;
+  private int lastId = Table.B;
+
+  World(Database database, Map<String, Integer> tally) throws SQLException {
+    this.database = database;
+    this.tally = tally;
+    Commit root = new Commit(Map.of(), List.of());
+    branches.put("main", root);
+    hashes.put(root, database.head("main"));
+  }
+
+  int newId() {
+    return ++lastId;
+  }
+
+  /** Counts an event, to show that the histories reach it. */
+  void count(String event) {
+    tally.merge(event, 1, Integer::sum);
+  }
+
+  boolean hasMoved(String branch) throws SQLException {
+    return !database.head(branch).equals(hashes.get(branches.get(branch)));
+  }
+
+  /** Follows a statement that changed or dropped one table, and checks that table. */
+  void changed(String branch, int id, Table table, Commit.Overwrite overwrite) throws SQLException {
+    Commit head = branches.get(branch);
+    Map<Integer, Table> tables = new HashMap<>(head.tables);
+    tables.compute(id, (key, old) -> table);
+    advance(branch, new Commit(new TreeMap<>(tables), List.of(head), null, false, overwrite));
+    if (table != null) {
+      require(
+          table.contents(), database.contents(table.name(), branch), table.name() + "@" + branch);
+    }
+  }
+
+  /** Follows the product to a new commit. It may make none only if nothing is different. */
+  void advance(String branch, Commit next) throws SQLException {
+    Commit head = branches.get(branch);
+    String hash = database.head(branch);
+    if (hash.equals(hashes.get(head))) {
+      require(contents(next.tables), contents(head.tables), "the commit that was not made");
+      return;
+    }
+    for (Table before : head.tables.values()) {
+      Table after = next.tables.get(before.id());
+      before.columns().keySet().stream()
+          .filter(column -> after != null && !after.columns().containsKey(column))
+          .forEach(droppedColumns::add);
+    }
+    hashes.put(next, hash);
+    branches.put(branch, next);
+  }
+
+  /** No step may have harmed another branch, or the past. */
+  void checkEveryBranch() throws SQLException {
+    for (Map.Entry<String, Commit> branch : branches.entrySet()) {
+      require(
+          contents(branch.getValue().tables), database.catalog(branch.getKey()), branch.getKey());
+    }
+    Commit past = List.copyOf(hashes.keySet()).get(hashes.size() / 2);
+    require(contents(past.tables), database.catalog(hashes.get(past)), "an old commit");
+  }
+
+  static Map<String, Contents> contents(Map<Integer, Table> tables) {
+    Map<String, Contents> byName = new TreeMap<>();
+    tables.values().forEach(table -> byName.put(table.name(), table.contents()));
+    return byName;
+  }
+
+  static void require(Object expected, Object found, String what) {
+    if (!expected.equals(found)) {
+      throw new AssertionError("%s%n  expected %s%n  found    %s".formatted(what, expected, found));
+    }
+  }
+}
