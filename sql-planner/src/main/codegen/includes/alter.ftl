@@ -111,19 +111,21 @@ Alteration Removal() :
 
 Alteration ColumnChange(List<String> column) :
 {
-    final SqlDataTypeSpec type;
+    final Alteration change;
     final Fragment value;
-    final Alteration place;
     final String comment;
 }
 {
-    LOOKAHEAD(2) [ <SET> <DATA> ] <TYPE> type = DataType()
-    [ <USING> { unsupported("ALTER COLUMN ... USING"); } ]
-    { return new Alteration.SetType(column, type); }
+    change = NewType(column) { return change; }
 |
-    LOOKAHEAD(2) <SET> <DEFAULT_> value = StoredValue() { return new Alteration.SetDefault(column, value); }
+    <SET>
+    (
+        <DATA> change = NewType(column) { return change; }
+    |   <DEFAULT_> value = StoredValue() { return new Alteration.SetDefault(column, value); }
+    |   <NOT> <NULL> { return new Alteration.SetNotNull(column, true); }
+    )
 |
-    [ <SET> ] <NOT> <NULL> { return new Alteration.SetNotNull(column, true); }
+    <NOT> <NULL> { return new Alteration.SetNotNull(column, true); }
 |
     <DROP>
     (
@@ -133,5 +135,11 @@ Alteration ColumnChange(List<String> column) :
 |
     <COMMENT> comment = SimpleStringLiteral() { return new Alteration.SetComment(column, comment); }
 |
-    place = Place(column) { return place; }
+    change = Place(column) { return change; }
+}
+
+Alteration NewType(List<String> column) : { final SqlDataTypeSpec type; }
+{
+    <TYPE> type = DataType() [ <USING> { unsupported("ALTER COLUMN ... USING"); } ]
+    { return new Alteration.SetType(column, type); }
 }

@@ -67,6 +67,17 @@ SqlNode WholeQuery() : { final SqlNode query; }
 |   LOOKAHEAD(QueryStart(), { false }) <SELECT> { return null; }
 }
 
+<@edit from=r"withList = WithList\(\)">$0 { refuseWriteAfterWith(); }</@edit>
+
+JAVACODE void refuseWriteAfterWith() {
+    final int next = getToken(1).kind;
+    if (next == INSERT || next == UPDATE || next == DELETE || next == MERGE) {
+        throw SqlState.NOT_SUPPORTED.error(
+            "WITH before %s is not supported. Move it into the statement's query or subquery.",
+            getToken(1).image.toUpperCase(Locale.ROOT));
+    }
+}
+
 Syntax UnsupportedStatement() : { final String name; }
 {
     (
@@ -76,7 +87,12 @@ Syntax UnsupportedStatement() : { final String name; }
     |   <COPY> { name = "COPY INTO"; }
     |   <SYNC> { name = "SYNC"; }
     |   <REFRESH> { name = "REFRESH PIPE"; }
-    |   ( <GRANT> | <REVOKE> | <CALL> ) { name = token.image.toUpperCase(Locale.ROOT); }
+    |   <COMMENT> <ON> { name = "COMMENT ON"; }
+    |   ( <GRANT> | <REVOKE> | <CALL> | <ANALYZE> ) { name = token.image.toUpperCase(Locale.ROOT); }
+    |   <SET> {
+            throw SqlState.NOT_SUPPORTED.error("SET is not supported. Give settings in the URL, and"
+                + " an isolation level to BEGIN.");
+        }
     )
     { return unsupported(name); }
 }
@@ -104,6 +120,7 @@ Syntax TransactionControl() :
 {
     ( <BEGIN> [ <TRANSACTION> | <WORK> ] | <START> <TRANSACTION> )
     [ serializable = IsolationLevel() ]
+    [ <READ> ( <WRITE> | <ONLY> { unsupported("BEGIN READ ONLY"); } ) ]
     { return new Control.Begin(serializable); }
 |
     <COMMIT> [ <TRANSACTION> | <WORK> ] [ <MESSAGE> message = TextArgument() ]

@@ -10,6 +10,7 @@ Argument RefName() :
     (
         name = SimpleStringLiteral()
     |   LOOKAHEAD(<QUOTED_IDENTIFIER> | <BACK_QUOTED_IDENTIFIER>) name = Identifier()
+    |   <IDENTIFIER> { name = token.image; }
     |   LOOKAHEAD({ Lexer.startsRefName(getToken(1)) }) { name = getNextToken().image; }
     )
     { return new Argument.Text(name + restOfRefName()); }
@@ -201,8 +202,7 @@ Versioning.Options MergeOptions() :
             ( <COMMA> table = Path() { exceptions.put(table, exception); } )*
         )*
     ]
-    [ <SKIP_> <CHECKS> { skipChecks = true; } ]
-    [ <MESSAGE> message = TextArgument() ]
+    ( <SKIP_> <CHECKS> { skipChecks = true; } | <MESSAGE> message = TextArgument() )*
     { return new Versioning.Options(policy, exceptions, skipChecks, message); }
 }
 

@@ -65,12 +65,14 @@ public sealed interface Ddl extends Syntax {
       @Nullable SqlDataTypeSpec type,
       boolean notNull,
       @Nullable Fragment defaultValue,
-      boolean identity,
+      @Nullable Identity identity,
       @Nullable String comment) {
     public String name() {
       return path.get(path.size() - 1);
     }
   }
+
+  record Identity(long start, long step) {}
 
   /** A constraint of the table or of one column. */
   sealed interface Constraint {

@@ -97,6 +97,9 @@ final class SyntaxErrors implements GrammarConstants {
   }
 
   private static String advice(Token before, Token found, Set<Integer> expected) {
+    if (found.kind == AT && before.kind == IDENTIFIER) {
+      return " AT comes right after a table's name, before its alias.";
+    }
     if (expected.contains(IDENTIFIER)) {
       if (before.kind == COMMA && (found.kind == FROM || found.kind == RPAREN)) {
         return " Remove the comma before it.";

@@ -229,7 +229,11 @@ public final class Run implements StatementContext, AutoCloseable {
 
   @Override
   public BatchStream run(Plan plan) {
-    return workspace.engine().run(optimize(plan), execution());
+    return start(optimize(plan));
+  }
+
+  public BatchStream start(Plan optimized) {
+    return workspace.engine().run(optimized, execution());
   }
 
   @Override

@@ -20,6 +20,7 @@ import dev.anabranch.planner.statement.ddl.CreateCheck;
 import dev.anabranch.planner.statement.ddl.CreateIndex;
 import dev.anabranch.planner.statement.ddl.CreateSchema;
 import dev.anabranch.planner.statement.ddl.CreateTable;
+import dev.anabranch.planner.statement.ddl.CreateTableAs;
 import dev.anabranch.planner.statement.ddl.CreateView;
 import dev.anabranch.planner.statement.ddl.DropCheck;
 import dev.anabranch.planner.statement.ddl.DropIndex;
@@ -58,7 +59,7 @@ final class Statements {
     } else if (syntax instanceof Control control) {
       return new TransactionControl(control, transactions);
     } else if (syntax instanceof Syntax.Explain explain) {
-      return new ExplainPlan(of(explain.statement(), transactions), explain.analyze());
+      return ExplainPlan.of(of(explain.statement(), transactions), explain.analyze());
     } else if (syntax instanceof Syntax.Optimize optimize) {
       return new Optimize(optimize.table());
     }
@@ -67,7 +68,9 @@ final class Statements {
 
   private static Statement ofDdl(Ddl syntax) {
     if (syntax instanceof Ddl.CreateTable create) {
-      return new CreateTable(create);
+      return create.query() == null
+          ? new CreateTable(create)
+          : new CreateTableAs(create, create.query());
     } else if (syntax instanceof Ddl.AlterTable alter) {
       return new AlterTable(alter);
     } else if (syntax instanceof Ddl.Rename rename) {

@@ -15,7 +15,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** {@code INSERT}, {@code UPDATE}, {@code DELETE} and {@code MERGE INTO}. */
-public record ChangeRows(Dml syntax) implements Statement {
+public record ChangeRows(Dml syntax) implements Explainable {
   @Override
   public Result run(Run run) {
     return change(run, table -> Modification.bind(syntax, table, run).run());

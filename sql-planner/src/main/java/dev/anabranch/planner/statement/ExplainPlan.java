@@ -1,27 +1,41 @@
 package dev.anabranch.planner.statement;
 
 import dev.anabranch.engine.explain.Explain;
-import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.result.Result;
 import dev.anabranch.planner.result.ResultColumn;
 import dev.anabranch.planner.result.Rows;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import java.util.List;
 
 /** {@code EXPLAIN [ANALYZE]}: a row for each line of the plan. */
-public record ExplainPlan(Statement statement, boolean analyze) implements Statement {
+public record ExplainPlan(Explainable statement, boolean analyze) implements Statement {
   private static final List<Field> FIELDS = List.of(new Field("plan", DataType.VARCHAR));
+
+  public static ExplainPlan of(Statement statement, boolean analyze) {
+    if (statement instanceof Explainable explainable) {
+      return new ExplainPlan(explainable, analyze);
+    }
+    throw SqlState.NOT_SUPPORTED.error(
+        "EXPLAIN of this statement is not supported. It takes a query, INSERT, UPDATE, DELETE, MERGE INTO or CREATE TABLE AS.");
+  }
 
   @Override
   public Result run(Run run) {
-    Plan plan = run.optimize(statement.plan(run));
     List<String> lines =
-        analyze
-            ? Explain.analyze(run.workspace().engine(), plan, run.execution())
-            : Explain.text(plan, run.execution());
+        analyze ? analyze(run) : Explain.text(run.optimize(statement.plan(run)), run.execution());
     return Result.query(Rows.of(FIELDS, lines.stream().map(List::of).toList()));
+  }
+
+  private List<String> analyze(Run run) {
+    if (!(statement instanceof Query)) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "EXPLAIN ANALYZE of a write is not supported. Use EXPLAIN, or analyze its query.");
+    }
+    return Explain.analyze(
+        run.workspace().engine(), run.optimize(statement.plan(run)), run.execution());
   }
 
   @Override

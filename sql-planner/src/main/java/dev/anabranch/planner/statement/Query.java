@@ -1,23 +1,22 @@
 package dev.anabranch.planner.statement;
 
 import dev.anabranch.engine.plan.Plan;
-import dev.anabranch.planner.resolve.Lookups;
 import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.result.Result;
 import dev.anabranch.planner.result.ResultColumn;
-import dev.anabranch.planner.result.Rows;
-import dev.anabranch.planner.translate.BoundQuery;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
-/** A query. It keeps its plan for as long as its tables and its parameters stay the same. */
-public final class Query implements Statement {
+/**
+ * A query. It keeps its plan while its tables stay the same. The first values of its parameters are
+ * planned as literals; when others come, it tries for one plan that serves them all.
+ */
+public final class Query implements Explainable {
   private final SqlNode query;
-  private @Nullable Planned planned;
-
-  private record Planned(
-      List<Object> key, Lookups lookups, Plan plan, List<ResultColumn> columns) {}
+  private @Nullable KeptPlan last;
+  private @Nullable KeptPlan general;
+  private boolean needsValues;
 
   public Query(SqlNode query) {
     this.query = query;
@@ -25,15 +24,18 @@ public final class Query implements Statement {
 
   @Override
   public Result run(Run run) {
-    List<Object> key = keyOf(run);
-    if (planned == null
-        || !planned.key().equals(key)
-        || !planned.lookups().holdIn(run.transaction())) {
-      BoundQuery bound = run.binder().bind(query);
-      planned = new Planned(key, run.lookups(), run.optimize(bound.plan()), bound.columns());
+    if (general != null && general.serves(run)) {
+      return general.run(run);
     }
-    return Result.query(
-        new Rows(planned.columns(), run.workspace().engine().run(planned.plan(), run.execution())));
+    if (last == null || !last.serves(run)) {
+      boolean onlyValuesDiffer = last != null && last.holdsIn(run);
+      last = KeptPlan.forValues(query, run);
+      if (onlyValuesDiffer && !needsValues && (general == null || !general.holdsIn(run))) {
+        general = KeptPlan.forTypes(query, run, last.columns());
+        needsValues = general == null;
+      }
+    }
+    return last.run(run);
   }
 
   @Override
@@ -44,10 +46,5 @@ public final class Query implements Statement {
   @Override
   public Plan plan(Run run) {
     return run.binder().bind(query).plan();
-  }
-
-  /** All that a plan depends on, other than the catalog. Parameters are planned as literals. */
-  private static List<Object> keyOf(Run run) {
-    return List.of(run.position().ref(), run.position().schema(), run.evaluation().parameters());
   }
 }

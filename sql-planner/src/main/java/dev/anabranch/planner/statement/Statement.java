@@ -1,11 +1,9 @@
 package dev.anabranch.planner.statement;
 
-import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.result.BatchResult;
 import dev.anabranch.planner.result.Result;
 import dev.anabranch.planner.result.ResultColumn;
-import dev.anabranch.storage.error.SqlState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,12 +14,6 @@ public interface Statement {
   /** Binds what it holds, so that its parameters get types, and gives the columns of its rows. */
   default List<ResultColumn> describe(Run run) {
     return List.of();
-  }
-
-  /** The plan that {@code EXPLAIN} shows, not yet optimized. */
-  default Plan plan(Run run) {
-    throw SqlState.NOT_SUPPORTED.error(
-        "EXPLAIN of this statement is not supported: it takes a query, INSERT, UPDATE, DELETE or MERGE INTO.");
   }
 
   /** Runs once for each row of parameters. */

@@ -69,7 +69,7 @@ final class ObjectTables {
         .column("numeric_precision_radix", DataType.INT, column -> radix(column.type()))
         .column("numeric_scale", DataType.INT, column -> scale(column.type()))
         .column("datetime_precision", DataType.INT, column -> fractionDigits(column.type()))
-        .yesNo("is_identity", ColumnFacts::identity)
+        .yesNo("is_identity", column -> column.identity() != null)
         .text("column_comment", ColumnFacts::comment)
         .of(
             state.entries(RelationEntry.class).stream()

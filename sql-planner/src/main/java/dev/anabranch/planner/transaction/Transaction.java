@@ -3,6 +3,7 @@ package dev.anabranch.planner.transaction;
 import dev.anabranch.planner.parse.At;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.version.VersionStore;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** One view of the warehouse, in which each ref stays as first seen, and the writes made in it. */
 public final class Transaction {
   private static final Pattern ANCESTOR = Pattern.compile("(.+)~([0-9]{0,9})");
+  private static final Pattern HASH_START = Pattern.compile("[0-9a-fA-F]{6,}");
   private static final int LONGEST_MESSAGE = 500;
 
   private final Workspace workspace;
@@ -66,11 +68,19 @@ public final class Transaction {
     }
     Optional<Ref> ref = versions.findRef(name);
     if (ref.isEmpty()) {
-      return Revision.of(workspace.history().resolve(name), versions);
+      return Revision.of(versions.findCommit(name).orElseThrow(() -> unknown(name)), versions);
     }
     Commit head = versions.commitOf(ref.get().hash());
     At.Kind kind = ref.get().type() == Ref.Type.BRANCH ? At.Kind.BRANCH : At.Kind.TAG;
     return new Revision(name, kind, head, versions.stateOf(head));
+  }
+
+  private AnabranchException unknown(String name) {
+    return HASH_START.matcher(name).matches()
+        ? SqlState.UNKNOWN_OBJECT.error(
+            "There is no commit, branch or tag '%s'. A hash needs 8 or more digits; SHOW LOG lists them.",
+            name)
+        : workspace.versions().unknownRef(name);
   }
 
   /** Starts from a head that the caller has just read. */

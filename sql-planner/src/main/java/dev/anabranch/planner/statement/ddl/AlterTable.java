@@ -27,7 +27,7 @@ public record AlterTable(Ddl.AlterTable syntax) implements Statement {
                   change instanceof Alteration.DropColumn
                       || change instanceof Alteration.RenameColumn)) {
         Dependents.warnIfBroken(
-            run, place.revision(), place.state().with(table.entry()), table.entry());
+            run, place.revision(), place.state().with(table.entry()), place.requireTable());
       }
     }
     return Result.count(0);

@@ -35,8 +35,6 @@ final class Definitions {
   private static final Set<String> SIZED = Set.of("bucket", "truncate");
   private static final List<String> TRANSFORMS =
       List.of("year", "month", "day", "hour", "bucket", "truncate");
-  private static final TableDefinition.Identity FROM_ONE =
-      new TableDefinition.Identity(1, 1, false);
 
   private final Run run;
 
@@ -54,7 +52,12 @@ final class Definitions {
 
   ColumnSpec column(Ddl.Column column, DataType type) {
     String name = columnName(topLevel(column.path()));
-    if (column.identity() && (!type.kind().isInteger() || column.defaultValue() != null)) {
+    Ddl.Identity identity = column.identity();
+    if (identity != null && identity.step() == 0) {
+      throw SqlState.INVALID_DEFINITION.error(
+          "The identity column '%s' cannot have an INCREMENT of 0.", name);
+    }
+    if (identity != null && (!type.kind().isInteger() || column.defaultValue() != null)) {
       throw SqlState.INVALID_DEFINITION.error(
           "The identity column '%s' must be INT or BIGINT, and have no DEFAULT.", name);
     }
@@ -63,7 +66,7 @@ final class Definitions {
         type,
         column.notNull(),
         defaultSql(column.defaultValue(), name, type),
-        column.identity() ? FROM_ONE : null,
+        identity == null ? null : new TableDefinition.Identity(identity.start(), identity.step()),
         column.comment());
   }
 

@@ -18,13 +18,18 @@ public final class Suggestions {
       return Optional.empty();
     }
     return candidates.stream()
-        .filter(candidate -> edits(typed, candidate) <= Math.max(1, typed.length() / 3))
+        .filter(candidate -> edits(typed, candidate) <= allowedEdits(typed))
         .min(Comparator.comparingInt(candidate -> edits(typed, candidate)));
   }
 
   /** A sentence to append to a message, with a leading space, or nothing. */
   public static String didYouMean(String typed, Collection<String> candidates) {
     return nearest(typed, candidates).map(name -> " Did you mean '" + name + "'?").orElse("");
+  }
+
+  /** Any one letter is a single edit from any other, which makes it no likelier. */
+  private static int allowedEdits(String typed) {
+    return typed.length() < 2 ? 0 : Math.max(1, typed.length() / 3);
   }
 
   private static int edits(String left, String right) {

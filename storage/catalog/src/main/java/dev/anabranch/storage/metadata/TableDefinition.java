@@ -26,7 +26,7 @@ public record TableDefinition(
       new TableDefinition(Map.of(), Map.of(), Map.of(), List.of());
 
   /** A generated column, whose values are {@code start}, {@code start + step} and so on. */
-  public record Identity(long start, long step, boolean always) {}
+  public record Identity(long start, long step) {}
 
   public TableDefinition {
     defaults = Map.copyOf(defaults);

@@ -104,7 +104,7 @@ class VersionedTableTest {
 
   @Test
   void identityRangesOfTwoBranchesDoNotOverlap() {
-    TableDefinition.Identity identity = new TableDefinition.Identity(10, 5, false);
+    TableDefinition.Identity identity = new TableDefinition.Identity(10, 5);
     ColumnSpec column = new ColumnSpec("n", DataType.BIGINT, true, null, identity, null);
     edit(warehouse, "main", table -> table.alter().addColumn(column));
     branch(warehouse, "c", "main");
