@@ -80,9 +80,6 @@
               <exclude>org.apiguardian:*</exclude>
               <exclude>org.checkerframework:*</exclude>
               <exclude>org.jspecify:*</exclude>
-              <!-- Calcite's pool for other databases. -->
-              <exclude>jakarta.transaction:*</exclude>
-              <exclude>org.apache.commons:commons-dbcp2</exclude>
             </excludes>
           </artifactSet>
           <filters>
@@ -135,24 +132,8 @@
               <shadedPattern>dev.anabranch.shaded.com.google</shadedPattern>
             </relocation>
             <relocation>
-              <pattern>com.jayway</pattern>
-              <shadedPattern>dev.anabranch.shaded.com.jayway</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>com.yahoo.memory</pattern>
-              <shadedPattern>dev.anabranch.shaded.com.yahoo.memory</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>com.yahoo.sketches</pattern>
-              <shadedPattern>dev.anabranch.shaded.com.yahoo.sketches</shadedPattern>
-            </relocation>
-            <relocation>
               <pattern>io.airlift</pattern>
               <shadedPattern>dev.anabranch.shaded.io.airlift</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>net.minidev</pattern>
-              <shadedPattern>dev.anabranch.shaded.net.minidev</shadedPattern>
             </relocation>
             <relocation>
               <pattern>org.apache.arrow</pattern>
@@ -183,32 +164,16 @@
               <shadedPattern>dev.anabranch.shaded.org.apache.parquet</shadedPattern>
             </relocation>
             <relocation>
-              <pattern>org.codehaus.commons</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.codehaus.commons</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.codehaus.janino</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.codehaus.janino</shadedPattern>
+              <pattern>org.brotli</pattern>
+              <shadedPattern>dev.anabranch.shaded.org.brotli</shadedPattern>
             </relocation>
             <relocation>
               <pattern>org.joou</pattern>
               <shadedPattern>dev.anabranch.shaded.org.joou</shadedPattern>
             </relocation>
             <relocation>
-              <pattern>org.json.simple</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.json.simple</shadedPattern>
-            </relocation>
-            <relocation>
               <pattern>org.locationtech</pattern>
               <shadedPattern>dev.anabranch.shaded.org.locationtech</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.objectweb.asm</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.objectweb.asm</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.pentaho</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.pentaho</shadedPattern>
             </relocation>
             <relocation>
               <pattern>org.reactivestreams</pattern>
@@ -221,10 +186,6 @@
             <relocation>
               <pattern>org.slf4j</pattern>
               <shadedPattern>dev.anabranch.shaded.org.slf4j</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.yaml</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.yaml</shadedPattern>
             </relocation>
             <relocation>
               <pattern>picocli.</pattern>
@@ -273,6 +234,7 @@
                   <exclude>dev.anabranch:anabranch-storage-hdfs</exclude>
                   <exclude>org.apache.hadoop:*</exclude>
                   <exclude>commons-logging:*</exclude>
+                  <exclude>org.xerial.snappy:*</exclude>
                 </excludes>
               </artifactSet>
             </configuration>

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A position in a stream of batches. Only {@link #close} may be called from another thread. */
+/** A position in a stream of batches. Only {@link #abandon} may be called from another thread. */
 public final class Cursor {
   private static final Batch EMPTY = new Batch(new Vector[0], 0);
 
@@ -28,6 +28,7 @@ public final class Cursor {
   private long rowNumber;
   private boolean afterLast;
   private boolean drained;
+  private boolean abandoned;
   private @Nullable SQLException failure;
 
   /** Reads the first batch, so that most errors come from {@code execute}. No rows limit is 0. */
@@ -36,6 +37,10 @@ public final class Cursor {
     this.cancellation = cancellation;
     this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
     ahead = fetch();
+  }
+
+  static SQLException closed() {
+    return SqlErrors.of(SqlState.OBJECT_CLOSED, "The result set is closed.");
   }
 
   List<ResultColumn> columns() {
@@ -64,6 +69,9 @@ public final class Cursor {
     if (failure != null) {
       throw failure;
     }
+    if (abandoned) {
+      throw closed();
+    }
     if (drained) {
       return null;
     }
@@ -79,6 +87,19 @@ public final class Cursor {
         close();
       }
     }
+  }
+
+  /** The next batch whole, cut to the row limit; null at the end. The cursor is on no row. */
+  @Nullable Batch nextBatch() throws SQLException {
+    Batch next = rowNumber == maxRows ? null : ahead == null ? fetch() : ahead;
+    ahead = null;
+    if (next == null) {
+      close();
+      return null;
+    }
+    int size = (int) Math.min(next.size(), maxRows - rowNumber);
+    rowNumber += size;
+    return new Batch(next.columns(), size);
   }
 
   Vector column(int index) throws SQLException {
@@ -119,7 +140,13 @@ public final class Cursor {
     return row == batch.size() - 1 && ahead == null;
   }
 
-  synchronized void close() throws SQLException {
+  /** Ends reading for good. A reader on another thread must not take this for the last row. */
+  synchronized void abandon() throws SQLException {
+    abandoned = true;
+    close();
+  }
+
+  private synchronized void close() throws SQLException {
     if (!drained) {
       drained = true;
       Calls.run(rows.batches()::close);

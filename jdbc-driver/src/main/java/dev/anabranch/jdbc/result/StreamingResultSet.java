@@ -18,6 +18,7 @@ import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /** Rows as they arrive, read through an accessor for each column. */
@@ -30,6 +31,7 @@ public final class StreamingResultSet
   private final Calls.Action afterClose;
   private volatile boolean closed;
   private boolean wasNull;
+  private boolean readAsBatches;
   private int fetchSize;
 
   public StreamingResultSet(
@@ -53,21 +55,50 @@ public final class StreamingResultSet
 
   private Cursor open() throws SQLException {
     if (closed) {
-      throw SqlErrors.of(SqlState.OBJECT_CLOSED, "The result set is closed.");
+      throw Cursor.closed();
     }
     return cursor;
   }
 
   @Override
   public boolean next() throws SQLException {
+    if (readAsBatches) {
+      throw SqlErrors.of(
+          SqlState.INVALID_CURSOR_STATE, "The rows are being read as Arrow batches.");
+    }
     return open().next();
+  }
+
+  @Override
+  public boolean isWrapperFor(Class<?> type) {
+    return type.isInstance(this) || type == ArrowReader.class;
+  }
+
+  @Override
+  public <T> T unwrap(Class<T> type) throws SQLException {
+    if (type != ArrowReader.class) {
+      if (type.getSimpleName().equals("ArrowReader")) {
+        throw SqlErrors.of(
+            SqlState.NOT_SUPPORTED,
+            "This jar has its own copy of Arrow. Ask for %s, or use the Maven artifact anabranch-jdbc-driver.",
+            ArrowReader.class.getName());
+      }
+      return PlainWrapper.super.unwrap(type);
+    }
+    if (readAsBatches || open().rowNumber() > 0 || cursor.isAfterLast()) {
+      throw SqlErrors.of(
+          SqlState.INVALID_CURSOR_STATE,
+          "Only a result that has not been read can become Arrow batches.");
+    }
+    readAsBatches = true;
+    return type.cast(Calls.get(() -> WholeBatches.asArrow(cursor, this)));
   }
 
   @Override
   public void close() throws SQLException {
     if (!closed) {
       closed = true;
-      cursor.close();
+      cursor.abandon();
       afterClose.run();
     }
   }

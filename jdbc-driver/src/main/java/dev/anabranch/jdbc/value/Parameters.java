@@ -3,6 +3,7 @@ package dev.anabranch.jdbc.value;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.StructValue;
 import dev.anabranch.storage.type.TypeKind;
 import java.io.IOException;
 import java.io.InputStream;
@@ -100,7 +101,7 @@ public final class Parameters {
     if (value instanceof Array array) {
       return nested(array.getArray());
     } else if (value instanceof Struct struct) {
-      return nested(struct.getAttributes());
+      return new StructValue((List<?>) nested(struct.getAttributes()));
     } else if (value instanceof Collection<?> elements) {
       return nested(elements.toArray());
     } else if (value.getClass().isArray()) {

@@ -11,6 +11,7 @@ import dev.anabranch.planner.result.Result;
 import dev.anabranch.planner.result.Rows;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.source.BatchSource;
+import dev.anabranch.storage.type.StructValue;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import java.util.ArrayList;
@@ -91,7 +92,7 @@ public final class BatchModification {
 
   private static boolean allScalar(List<? extends @Nullable Object> entry) {
     for (Object value : entry) {
-      if (value instanceof List || value instanceof Map) {
+      if (value instanceof List || value instanceof Map || value instanceof StructValue) {
         return false;
       }
     }

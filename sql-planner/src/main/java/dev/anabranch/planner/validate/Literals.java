@@ -7,6 +7,7 @@ import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.type.StructValue;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -128,6 +129,11 @@ public final class Literals {
       List<Expr> elements = list.stream().<Expr>map(each -> ofValue(each, namespace)).toList();
       Expr array = Functions.call("array", elements);
       return new Literal(namespace.evaluate(array), array.type());
+    } else if (value instanceof StructValue struct) {
+      Expr row =
+          Functions.call(
+              "row", struct.fields().stream().<Expr>map(each -> ofValue(each, namespace)).toList());
+      return new Literal(namespace.evaluate(row), row.type());
     } else if (value instanceof Map<?, ?> entries) {
       Expr map =
           Functions.call(
@@ -139,7 +145,7 @@ public final class Literals {
     return value == null ? new Literal(null, DataType.NULL) : ofScalar(value);
   }
 
-  /** A parameter's value that is no list or map. */
+  /** A parameter's value that is not nested. */
   public static Literal ofScalar(Object value) {
     return value instanceof BigDecimal number ? decimal(number) : new Literal(value, typeOf(value));
   }

@@ -56,6 +56,9 @@ enum Suite {
           .replaceAll("(?i)INTERVAL (\\d+) days", "INTERVAL '$1' DAY")
           .replaceAll("\\bc_last_review_date\\b", "c_last_review_date_sk")
           .replace(") at,", ") \"at\",")
+
+          // At small scales this count is 0, which DuckDB divides by without an error.
+          .replace("/ cast(pmc AS", "/ cast(nullif(pmc, 0) AS")
           .strip();
     }
   }

@@ -1,0 +1,52 @@
+package dev.anabranch.jdbc.result;
+
+import dev.anabranch.storage.arrow.ArrowBatches;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.BatchStream;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A result set's rows a batch at a time. Closing the stream closes the result set. */
+record WholeBatches(Cursor cursor, ResultSet result) implements BatchStream {
+  static ArrowBatches asArrow(Cursor cursor, ResultSet result) {
+    List<Field> fields =
+        cursor.columns().stream().map(column -> new Field(column.label(), column.type())).toList();
+    return new ArrowBatches(fields, new WholeBatches(cursor, result));
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    try {
+      if (result.isClosed()) {
+        throw Cursor.closed();
+      }
+      return cursor.nextBatch();
+    } catch (SQLException e) {
+      throw unchecked(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      result.close();
+    } catch (SQLException e) {
+      throw unchecked(e);
+    }
+  }
+
+  private static AnabranchException unchecked(SQLException e) {
+    SqlState state =
+        Arrays.stream(SqlState.values())
+            .filter(known -> known.code().equals(e.getSQLState()))
+            .findFirst()
+            .orElseThrow();
+    return state.error(e, "%s", String.valueOf(e.getMessage()));
+  }
+}
