@@ -149,6 +149,27 @@ class WritingTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "PRIMARY KEY"})
+  void foldingConflictsWithNoTransaction(String key) throws SQLException {
+    try (Connection first = DriverManager.getConnection("jdbc:anabranch:" + folder);
+        Connection second = DriverManager.getConnection("jdbc:anabranch:" + folder)) {
+      run(first, "CREATE TABLE t (id INT " + key + ", n INT)");
+      run(first, "INSERT INTO t VALUES (1, 0), (2, 0), (3, 0)");
+      first.setAutoCommit(false);
+      run(first, "UPDATE t SET n = n + 1 WHERE id = 1");
+      for (int i = 0; i < 16; i++) {
+        run(first, "INSERT INTO t VALUES (" + (100 + i) + ", 0)");
+        run(second, "INSERT INTO t VALUES (" + (200 + i) + ", 0)");
+      }
+      run(first, "DELETE FROM t WHERE id = 3");
+      run(second, "UPDATE t SET n = n + 10 WHERE id = 2");
+      first.commit();
+      assertThat(query(second, "SELECT count(*), count(DISTINCT id), sum(n) FROM t"))
+          .containsExactly("34 34 11");
+    }
+  }
+
   @Test
   void aKeyCheckReadsOnlyFilesThatCouldHoldTheKey() throws SQLException, IOException {
     String url = "jdbc:anabranch:" + folder;

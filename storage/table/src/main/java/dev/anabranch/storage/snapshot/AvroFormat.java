@@ -21,6 +21,7 @@ import org.apache.iceberg.types.Types.StructType;
 /** One kind of Avro file. Converting its schema costs more than writing a small file: keep it. */
 final class AvroFormat {
   private static final int MIN_COMPRESSED_ROWS = 32;
+  private static final int BYTES_PER_ROW = 512;
   private static final int SMALL_BLOCK_BYTES = 4096;
 
   private final Schema schema;
@@ -60,9 +61,9 @@ final class AvroFormat {
     byte[] blockMarker = new byte[16];
     ThreadLocalRandom.current().nextBytes(blockMarker);
     try (DataFileWriter<StructLike> writer = new DataFileWriter<>(InternalWriter.create(schema))) {
-      if (rows.size() < MIN_COMPRESSED_ROWS) {
-        writer.setSyncInterval(SMALL_BLOCK_BYTES);
-      } else {
+      // Avro has no end mark: a file of one block cannot lose some of its rows unnoticed.
+      writer.setSyncInterval(SMALL_BLOCK_BYTES + Math.min(rows.size(), 100_000) * BYTES_PER_ROW);
+      if (rows.size() >= MIN_COMPRESSED_ROWS) {
         writer.setCodec(CodecFactory.deflateCodec(Deflater.BEST_SPEED));
       }
       metadata.forEach(writer::setMeta);

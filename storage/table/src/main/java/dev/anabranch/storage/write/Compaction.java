@@ -3,6 +3,7 @@ package dev.anabranch.storage.write;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.scan.manifest.LiveFile;
+import dev.anabranch.storage.scan.manifest.Manifests;
 import dev.anabranch.storage.source.Pruning;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
@@ -27,6 +29,7 @@ public final class Compaction {
   private static final String FOLD_ENABLED = "anabranch.fold-tiny-files";
 
   private static final int SNAPSHOTS_BETWEEN_FOLDS = 16;
+  private static final int FILES_LOOKED_AT = 2048;
   private static final int FEWEST_FOLDED_FILES = 6;
   private static final long TINY_FILE_BYTES = 256 << 10;
   private static final long MAX_FOLDED_BYTES = 4 << 20;
@@ -48,7 +51,7 @@ public final class Compaction {
    */
   public static List<List<LiveFile>> tinyFiles(Table table, TableSource source) {
     List<LiveFile> tiny =
-        source.files(Pruning.KEEP_ALL).stream()
+        newestFiles(source.manifests()).stream()
             .filter(file -> hasCurrentSpec(table, file) && bytes(file) < TINY_FILE_BYTES)
             .toList();
     List<List<LiveFile>> groups = new ArrayList<>();
@@ -75,6 +78,16 @@ public final class Compaction {
       }
     }
     return groups;
+  }
+
+  private static List<LiveFile> newestFiles(Manifests manifests) {
+    List<ManifestFile> newestFirst = new ArrayList<>(manifests.ofData());
+    newestFirst.sort(Comparator.comparingLong(ManifestFile::sequenceNumber).reversed());
+    List<DataFile> files = new ArrayList<>();
+    for (int i = 0; i < newestFirst.size() && files.size() < FILES_LOOKED_AT; i++) {
+      files.addAll(manifests.dataFiles(newestFirst.get(i)));
+    }
+    return files.stream().map(manifests.deletes()::resolve).toList();
   }
 
   /** Files with deletes, an older spec or another order, and each partition's small files. */

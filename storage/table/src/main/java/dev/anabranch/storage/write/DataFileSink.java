@@ -45,7 +45,7 @@ public final class DataFileSink implements RowSink {
     this.memory = memory;
     this.schema = new ParquetSchema(table.schema());
     this.newFiles = new NewFiles(table);
-    this.files = new PartitionFiles(table, newFiles, schema, order);
+    this.files = new PartitionFiles(table, newFiles, schema, order, memory);
   }
 
   @Override
@@ -65,6 +65,7 @@ public final class DataFileSink implements RowSink {
 
   /** Deletes all that was written. Never call it once a commit may name the files. */
   public void discard() {
+    files.release();
     newFiles.discard();
   }
 
@@ -121,8 +122,7 @@ public final class DataFileSink implements RowSink {
     }
 
     private void flush(Partition partition, RowBuffer buffer) {
-      encoder.encode(buffer.rows());
-      files.append(partition, encoder);
+      files.append(partition, encoder.encode(buffer.rows()));
       buffer.clear();
     }
 

@@ -1,9 +1,9 @@
 package dev.anabranch.storage.write;
 
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.parquet.write.EncodedRowGroup;
 import dev.anabranch.storage.parquet.write.ParquetFileWriter;
 import dev.anabranch.storage.parquet.write.ParquetSchema;
-import dev.anabranch.storage.parquet.write.RowGroupEncoder;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -30,7 +30,7 @@ final class NewFile {
   }
 
   /** Returns the file's length so far. */
-  long append(RowGroupEncoder group) {
+  long append(EncodedRowGroup group) {
     try {
       ParquetFileWriter writer = open().writer();
       writer.append(group);

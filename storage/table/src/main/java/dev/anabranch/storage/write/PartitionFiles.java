@@ -2,10 +2,13 @@ package dev.anabranch.storage.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.parquet.write.EncodedRowGroup;
 import dev.anabranch.storage.parquet.write.ParquetSchema;
-import dev.anabranch.storage.parquet.write.RowGroupEncoder;
 import dev.anabranch.storage.write.Partitioner.Partition;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +21,10 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.util.PropertyUtil;
 
-/** The open data file of each partition. All threads add their row groups to the same files. */
+/**
+ * The data file of each partition. All threads add their row groups to the same files. Only a few
+ * files are open at once, and the row groups of other partitions wait, encoded, while memory lasts.
+ */
 final class PartitionFiles {
   private static final long DEFAULT_TARGET_BYTES = 128L << 20;
 
@@ -31,9 +37,21 @@ final class PartitionFiles {
   private final SortOrder order;
   private final long targetBytes;
   private final Map<Partition, NewFile> openByLastUse = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<Partition, Waiting> waiting = new LinkedHashMap<>();
+  private final MemoryBudget.Reservation reservation;
+  private final long maxWaitingBytes;
+  private long waitingBytes;
   private final List<DataFile> finished = new ArrayList<>();
 
-  PartitionFiles(Table table, NewFiles newFiles, ParquetSchema schema, SortOrder order) {
+  private static final class Waiting {
+    final List<EncodedRowGroup> groups = new ArrayList<>();
+    long bytes;
+  }
+
+  PartitionFiles(
+      Table table, NewFiles newFiles, ParquetSchema schema, SortOrder order, MemoryBudget memory) {
+    this.reservation = memory.reservation("writing " + table.name());
+    this.maxWaitingBytes = memory.limit() / 4;
     this.newFiles = newFiles;
     this.schema = schema;
     this.spec = table.spec();
@@ -46,7 +64,30 @@ final class PartitionFiles {
         table.properties(), TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, DEFAULT_TARGET_BYTES);
   }
 
-  synchronized void append(Partition partition, RowGroupEncoder group) {
+  synchronized void append(Partition partition, EncodedRowGroup group) {
+    if (!waiting.containsKey(partition)
+        && (openByLastUse.containsKey(partition) || openByLastUse.size() < MAX_OPEN_FILES)) {
+      write(partition, group);
+      return;
+    }
+    Waiting queue = waiting.computeIfAbsent(partition, unused -> new Waiting());
+    queue.groups.add(group.copy());
+    queue.bytes += group.retainedBytes();
+    waitingBytes += group.retainedBytes();
+    while (waitingBytes > maxWaitingBytes || !reservation.tryResize(waitingBytes)) {
+      writeWaiting(
+          Collections.max(waiting.entrySet(), Comparator.comparingLong(e -> e.getValue().bytes))
+              .getKey());
+    }
+  }
+
+  private void writeWaiting(Partition partition) {
+    Waiting queue = requireNonNull(waiting.remove(partition));
+    queue.groups.forEach(group -> write(partition, group));
+    waitingBytes -= queue.bytes;
+  }
+
+  private void write(Partition partition, EncodedRowGroup group) {
     NewFile file = openByLastUse.get(partition);
     if (file == null) {
       if (openByLastUse.size() == MAX_OPEN_FILES) {
@@ -61,8 +102,14 @@ final class PartitionFiles {
   }
 
   synchronized List<DataFile> finish() {
+    List.copyOf(waiting.keySet()).forEach(this::writeWaiting);
+    release();
     List.copyOf(openByLastUse.keySet()).forEach(this::finish);
     return List.copyOf(finished);
+  }
+
+  synchronized void release() {
+    reservation.close();
   }
 
   private void finish(Partition partition) {

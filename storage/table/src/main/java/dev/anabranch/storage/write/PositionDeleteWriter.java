@@ -38,8 +38,7 @@ final class PositionDeleteWriter {
           numbers.longs()[count++] = positions.next();
         }
         paths.setConstant(location, count);
-        encoder.encode(new Batch(new Vector[] {paths, numbers}, count));
-        file.append(encoder);
+        file.append(encoder.encode(new Batch(new Vector[] {paths, numbers}, count)));
       }
     }
     NewFile.Finished finished = file.finish();

@@ -197,6 +197,19 @@ class DataFileSinkTest {
   }
 
   @Test
+  void writersShareOneFileForEachOfManyPartitions() {
+    List<DataType> types = List.of(DataType.INT);
+    DataFileSink sink =
+        new DataFileSink(
+            "t", table(types, spec -> spec.identity("c0")), SortOrder.unsorted(), memory);
+    for (int thread = 0; thread < 3; thread++) {
+      feed(sink, types, IntStream.range(0, 50).mapToObj(List::<Object>of).toList());
+    }
+    assertThat(sink.finish()).hasSize(50).allMatch(file -> file.recordCount() == 3);
+    assertThat(memory.used()).isZero();
+  }
+
+  @Test
   void filesEndAtTheTargetSizeAndCanBeTakenBack() {
     List<DataType> types = List.of(DataType.INT);
     Table table = table(types, UnaryOperator.identity());

@@ -137,8 +137,13 @@ record BinaryValues(LeafColumn column, byte[] bytes, int[] starts, int[] lengths
     if (column.is(TypeID.STRING)) {
       String lower = UnicodeUtil.truncateStringMin(new String(min, UTF_8), BOUND_LENGTH);
       String upper = UnicodeUtil.truncateStringMax(new String(max, UTF_8), BOUND_LENGTH);
+      byte[] low = lower.getBytes(UTF_8);
+      byte[] high = upper == null ? max : upper.getBytes(UTF_8);
+      // Text from another writer's file may not be UTF-8, and then changes on its way through here.
       return new ValueSummary.Bounds(
-          lower.getBytes(UTF_8), upper == null ? max : upper.getBytes(UTF_8), false);
+          Arrays.compareUnsigned(low, min) <= 0 ? low : min,
+          Arrays.compareUnsigned(high, max) >= 0 ? high : max,
+          false);
     }
     ByteBuffer upper = BinaryUtil.truncateBinaryMax(ByteBuffer.wrap(max), BOUND_LENGTH);
     return new ValueSummary.Bounds(

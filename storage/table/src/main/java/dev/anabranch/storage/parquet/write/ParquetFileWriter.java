@@ -40,22 +40,20 @@ public final class ParquetFileWriter {
     length = MAGIC.length;
   }
 
-  /** Adds the row group that the encoder holds. */
-  public void append(RowGroupEncoder encoder) throws IOException {
-    ByteSink bytes = encoder.bytes();
+  public void append(EncodedRowGroup group) throws IOException {
     List<ColumnChunk> columns = new ArrayList<>();
     long uncompressed = 0;
-    for (EncodedChunk chunk : encoder.chunks()) {
+    for (EncodedChunk chunk : group.chunks) {
       columns.add(new ColumnChunk(0).setMeta_data(chunk.metadata(length)));
       uncompressed += chunk.uncompressedLength();
     }
     groups.add(
-        new RowGroup(columns, uncompressed, encoder.rows())
+        new RowGroup(columns, uncompressed, group.rows)
             .setFile_offset(length)
-            .setTotal_compressed_size(bytes.size()));
-    chunks.add(encoder.chunks());
-    rows += encoder.rows();
-    write(bytes);
+            .setTotal_compressed_size(group.length));
+    chunks.add(group.chunks);
+    rows += group.rows;
+    write(group.bytes, group.length);
   }
 
   public void finish() throws IOException {
@@ -74,7 +72,7 @@ public final class ParquetFileWriter {
     FooterSeal.write(tail.array(), footerStart, footerEnd - footerStart);
     ByteSink.INTS.set(tail.array(), footerEnd, footerEnd - footerStart);
     tail.write(MAGIC);
-    write(tail);
+    write(tail.array(), tail.size());
   }
 
   /** Bytes written so far. */
@@ -112,8 +110,8 @@ public final class ParquetFileWriter {
     }
   }
 
-  private void write(ByteSink bytes) throws IOException {
-    out.write(bytes.array(), 0, bytes.size());
-    length += bytes.size();
+  private void write(byte[] bytes, int count) throws IOException {
+    out.write(bytes, 0, count);
+    length += count;
   }
 }

@@ -18,20 +18,20 @@ public final class RowGroupEncoder implements AutoCloseable {
   private final ByteSink bytes = new ByteSink();
   private final ChunkEncoder chunkEncoder = new ChunkEncoder(bytes);
   private List<EncodedChunk> chunks = List.of();
-  private int rows;
 
   public RowGroupEncoder(ParquetSchema schema) {
     this.schema = schema;
   }
 
   /** Encodes a batch of any length but zero, with a column for each of the schema's. */
-  public void encode(Batch batch) {
+  public EncodedRowGroup encode(Batch batch) {
     bytes.truncate(0);
     chunks = new ArrayList<>();
-    rows = batch.size();
+    int rows = batch.size();
     for (int column = 0; column < schema.columns().size(); column++) {
       encode(schema.columns().get(column), batch.column(column).flat(), Levels.ofRows(rows));
     }
+    return new EncodedRowGroup(bytes.array(), bytes.size(), chunks, rows);
   }
 
   private void encode(NestedField field, Vector vector, Levels parent) {
@@ -55,18 +55,6 @@ public final class RowGroupEncoder implements AutoCloseable {
 
   public long retainedBytes() {
     return bytes.array().length + chunkEncoder.retainedBytes();
-  }
-
-  ByteSink bytes() {
-    return bytes;
-  }
-
-  List<EncodedChunk> chunks() {
-    return chunks;
-  }
-
-  int rows() {
-    return rows;
   }
 
   @Override
