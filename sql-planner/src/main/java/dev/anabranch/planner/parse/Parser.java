@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
@@ -105,6 +106,8 @@ public final class Parser {
       throw errors.describe(e);
     } catch (CalciteContextException e) {
       throw errors.describe(e);
+    } catch (CalciteException | NumberFormatException e) {
+      throw errors.unreadable(grammar.token);
     } catch (StackOverflowError e) {
       throw SqlState.TOO_COMPLEX.error("The statement is nested too deeply to parse.");
     }

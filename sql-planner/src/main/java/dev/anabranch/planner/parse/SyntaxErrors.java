@@ -66,6 +66,11 @@ final class SyntaxErrors implements GrammarConstants {
         failure.text.startsWith("/*") ? "this comment is never closed." : "unexpected character.");
   }
 
+  AnabranchException unreadable(Token literal) {
+    return at(
+        literal.beginLine, literal.beginColumn, shorten(literal.image) + " is not a valid value.");
+  }
+
   AnabranchException describe(CalciteContextException failure) {
     String problem =
         String.valueOf(Objects.requireNonNullElse(failure.getCause(), failure).getMessage());
@@ -74,11 +79,16 @@ final class SyntaxErrors implements GrammarConstants {
           "The name at line %d, column %d is longer than %d characters.",
           failure.getPosLine(), failure.getPosColumn(), Parser.LONGEST_NAME);
     }
-    String plain =
-        problem.startsWith("Non-query expression")
-            ? "a query was expected here"
-            : problem.startsWith("Query expression") ? "a query needs parentheses here" : problem;
-    return at(failure.getPosLine(), failure.getPosColumn(), plain + ".");
+    return at(failure.getPosLine(), failure.getPosColumn(), inPlainWords(problem) + ".");
+  }
+
+  private static String inPlainWords(String problem) {
+    if (problem.startsWith("Non-query expression")) {
+      return "a query was expected here";
+    } else if (problem.startsWith("Query expression")) {
+      return "a query needs parentheses here";
+    }
+    return problem.contains("java.lang.") ? "this number is out of range" : problem;
   }
 
   /** JavaCC leaves out what only a look-ahead would have accepted: a query or a value. */

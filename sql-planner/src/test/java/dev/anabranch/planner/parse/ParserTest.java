@@ -194,7 +194,10 @@ class ParserTest {
       SELECT 1 \\ 2                   | column 10: unexpected character
       SELECT 7 // 2                   | unexpected '/'
       SELECT * FROM t WHERE           | column 22: the statement ends too early. Expected a value.
-      MERGE BRANCH                    | Expected
+      MERGE BRANCH                    | Expected a name
+      SELECT 1e99999999999            | 1e99999999999 is not a valid value
+      SELECT x'abc'                   | x'abc'
+      SELECT 'a'::VARCHAR(9999999999) | this number is out of range
       """)
   void explainsSyntaxErrors(String sql, String message) {
     assertThatThrownBy(() -> Parser.script(sql))
