@@ -118,8 +118,9 @@ SqlNode PredicateOn(SqlNode value) :
         |   <RLIKE> { operator = Calls.operator("~"); }
         |   <SIMILAR> <TO> { operator = Calls.operator("similar to"); }
         )
+        [ ( <ANY> | <ALL> ) { throw SqlState.NOT_SUPPORTED.error("LIKE ANY and LIKE ALL are not supported. Use OR or AND."); } ]
         first = Combination(ExprContext.ACCEPT_SUB_QUERY)
-        [ <ESCAPE> second = Combination(ExprContext.ACCEPT_SUB_QUERY) ]
+        [ <ESCAPE> second = Combination(ExprContext.ACCEPT_SUB_QUERY) | <LBRACE> <ESCAPE> second = StringLiteral() <RBRACE> ]
     )
     { return second == null ? operator.createCall(getPos(), value, first) : operator.createCall(getPos(), value, first, second); }
 }
@@ -166,6 +167,8 @@ SqlNode Signed(ExprContext context) : { final SqlNode value; }
 |
     <PLUS> value = Signed(ExprContext.ACCEPT_SUB_QUERY) { return SqlStdOperatorTable.UNARY_PLUS.createCall(getPos(), value); }
 |
+    <TILDE> value = Signed(ExprContext.ACCEPT_SUB_QUERY) { return Calls.operator("bitwise_not").createCall(getPos(), value); }
+|
     <EXISTS> value = Expression3(ExprContext.ACCEPT_SUB_QUERY) { return SqlStdOperatorTable.EXISTS.createCall(getPos(), value); }
 |
     value = Suffixed(context) { return value; }
@@ -179,7 +182,7 @@ SqlNode Suffixed(ExprContext context) :
 }
 {
     value = Expression3(context)
-    (
+    ( LOOKAHEAD(<DOUBLE_COLON> | <DOT> | <LBRACKET> | <COLLATE> | <AT> <TIME>) (
         <DOUBLE_COLON> other = CastTarget() { value = SqlStdOperatorTable.CAST.createCall(getPos(), value, other); }
     |
         <DOT> other = SimpleIdentifier() { value = SqlStdOperatorTable.DOT.createCall(getPos(), value, other); }
@@ -194,8 +197,8 @@ SqlNode Suffixed(ExprContext context) :
     |
         <COLLATE> { throw SqlState.NOT_SUPPORTED.error("COLLATE is not supported. Text sorts by code point."); }
     |
-        LOOKAHEAD(<AT> <TIME> <ZONE>) <AT> <TIME> <ZONE> other = Expression3(ExprContext.ACCEPT_SUB_QUERY)
+        <AT> <TIME> <ZONE> other = Expression3(ExprContext.ACCEPT_SUB_QUERY)
         { value = Calls.function("timezone", other, value); }
-    )*
+    ) )*
     { return value; }
 }

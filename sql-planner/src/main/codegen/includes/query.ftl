@@ -7,6 +7,9 @@
 <@edit from=r"\|\s*<VALUE>\s*\{\s*s = span\(\);[\s\S]*?\}\s*\}"></@edit>
 <@edit from=r"<SPECIFIC> \{">LOOKAHEAD(2) <SPECIFIC> <SPECIFIC> {</@edit>
 
+<#-- A parenthesis after a name in FROM always starts a function's arguments. -->
+<@edit from=r"LOOKAHEAD\(3\)(\s*tableRef = ImplicitTableFunctionCallArgs)">$1</@edit>
+
 <#-- A join in parentheses may have an alias. -->
 <@edit from=r"checkNotJoin\(tableRef\);"></@edit>
 
@@ -124,8 +127,52 @@ SqlNode JoinedTables() : { SqlNode tables; }
 <#-- A function in FROM is lateral whether or not it says so. -->
 SqlNode TableRef1(ExprContext context) : { final SqlNode table; }
 {
+    <LBRACE> <OJ> table = JoinedTables() <RBRACE> { return table; }
+|
     [ LOOKAHEAD(<LATERAL> SimpleIdentifier() <LPAREN>) <LATERAL> ]
-    table = TableRef3(context, false) { return table; }
+    table = TableRef3(context, false)
+    [
+        LOOKAHEAD(2) <WITH> <ORDINALITY>
+        { throw SqlState.NOT_SUPPORTED.error("WITH ORDINALITY is supported only after UNNEST."); }
+    ]
+    { return table; }
+}
+
+<#-- In "a JOIN b JOIN c ON x ON y", the first join waits for the last condition. -->
+<@edit from=r"joinType = JoinType\(\)\s*e2 = TableRef1\(ExprContext.ACCEPT_QUERY_OR_JOIN\)">
+    $0
+    {
+        while (!natural.booleanValue() && joinType.getValue() != JoinType.CROSS && JOIN_STARTS.contains(getToken(1).kind)) {
+            e2 = JoinTable(e2);
+        }
+    }
+</@edit>
+<@edit from=r"SourceText source;">$0
+    private static final List<Integer> JOIN_STARTS = java.util.Arrays.asList(JOIN, INNER, LEFT, RIGHT, FULL, CROSS, NATURAL);
+</@edit>
+
+SqlLiteral JoinType() : { final SqlLiteral type; }
+{
+    LOOKAHEAD(2) <LEFT>
+    ( <SEMI> { type = JoinType.LEFT_SEMI_JOIN.symbol(getPos()); } | <ANTI> { type = JoinType.LEFT_ANTI_JOIN.symbol(getPos()); } )
+    <JOIN> { return type; }
+|
+    type = StockJoinType() { return type; }
+}
+
+<#-- FOR after a table is a lock or the standard's time travel, and neither exists here. -->
+SqlSnapshot Snapshot(SqlNode table) : {}
+{
+    RefuseFor() { return null; }
+}
+
+void RefuseFor() : {}
+{
+    <FOR>
+    {
+        throw SqlState.NOT_SUPPORTED.error("FOR UPDATE, FOR SHARE and FOR SYSTEM_TIME are not supported."
+            + " A transaction takes no locks, and AT reads an older version.");
+    }
 }
 
 <#-- GROUP BY ALL is the empty list. -->
@@ -205,6 +252,7 @@ SqlNode OrderByLimitOpt(SqlNode query) :
         )
         { if (offset == null && getToken(1).kind == OFFSET) offset = Offset(); }
     ]
+    [ LOOKAHEAD(<FOR> ( <UPDATE> | <SHARE> )) RefuseFor() ]
     {
         if (order.isEmpty() && offset == null && count == null) {
             return query;
@@ -239,4 +287,21 @@ SqlNode RowConstructor() : { final SqlNodeList row; final SqlNode value; }
 SqlNode SqlQueryOrDml() : { final SqlNode query; }
 {
     query = OrderedQueryOrExpr(ExprContext.ACCEPT_QUERY) { return query; }
+}
+
+<#-- What stands in parentheses in FROM: a query, which may itself start with one, or a join. -->
+SqlNode ExprOrJoinOrOrderedQuery(ExprContext context) : { final SqlNode inner; final SqlNode ordered; }
+{
+    inner = StockExprOrJoinOrOrderedQuery(context) ordered = OrderByLimitOpt(inner) { return ordered; }
+}
+
+<#-- A table function's arguments are like any function's. -->
+void AddArg0(List<SqlNode> arguments, ExprContext context) : {}
+{
+    AddArgument(arguments)
+}
+
+void AddArg(List<SqlNode> arguments, ExprContext context) : {}
+{
+    AddArgument(arguments)
 }

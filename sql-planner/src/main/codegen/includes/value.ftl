@@ -19,7 +19,8 @@ SqlNode AtomicRowExpression() : { final SqlNode value; }
 {
     (
         LOOKAHEAD(<IDENTIFIER>) value = NameOrCall()
-    |   LOOKAHEAD(<UNSIGNED_INTEGER_LITERAL> | <DECIMAL_NUMERIC_LITERAL> | <APPROX_NUMERIC_LITERAL>) value = UnsignedNumericLiteral()
+    |   LOOKAHEAD(<UNSIGNED_INTEGER_LITERAL> | <DECIMAL_NUMERIC_LITERAL> | <APPROX_NUMERIC_LITERAL>)
+        value = UnsignedNumericLiteral() { refuseLettersAfterNumber(); }
     |   value = StringLiteral()
     |   value = SpecialLiteral()
     |   value = DynamicParam()
@@ -37,6 +38,14 @@ SqlNode AtomicRowExpression() : { final SqlNode value; }
     { return value; }
 }
 
+<#-- Otherwise 0x10 and 1_000 would read as a number and an alias. -->
+JAVACODE void refuseLettersAfterNumber() {
+    Token next = getToken(1);
+    if (next.kind == IDENTIFIER && next.beginLine == token.endLine && next.beginColumn == token.endColumn + 1) {
+        throw generateParseException();
+    }
+}
+
 SqlNode NameOrCall() : { final SqlIdentifier name; final SqlNode call; }
 {
     name = CompoundIdentifier() [ call = CallOf(name) { return call; } ] { return name; }
@@ -45,7 +54,11 @@ SqlNode NameOrCall() : { final SqlIdentifier name; final SqlNode call; }
 <#-- A function whose name is a reserved word. -->
 SqlNode NamedFunctionCall() : { final SqlIdentifier name; final SqlNode call; }
 {
-    name = ReservedFunctionName() call = CallOf(name) { return call; }
+    (
+        name = ReservedFunctionName()
+    |   ( <UNNEST> | <CURRENT_CATALOG> | <CURRENT_SCHEMA> | <CURRENT_USER> ) { name = new SqlIdentifier(token.image, getPos()); }
+    )
+    call = CallOf(name) { return call; }
 }
 
 SqlLiteral DateTimeLiteral() :
@@ -61,6 +74,9 @@ SqlLiteral DateTimeLiteral() :
 |
     ( <LBRACE_D> | <LBRACE_T> | <LBRACE_TS> ) { escape = token.kind; } text = SimpleStringLiteral() <RBRACE>
     { return SqlLiteral.createUnknown(escape == LBRACE_D ? "DATE" : escape == LBRACE_T ? "TIME" : "TIMESTAMP", text, getPos()); }
+|
+    LOOKAHEAD(2) <TIMESTAMP> <WITHOUT> <TIME> <ZONE> text = SimpleStringLiteral()
+    { return SqlLiteral.createUnknown("TIMESTAMP", text, getPos()); }
 |
     literal = StockDateTimeLiteral() { return literal; }
 }

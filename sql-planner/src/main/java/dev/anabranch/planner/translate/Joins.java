@@ -29,6 +29,8 @@ final class Joins {
           case COMMA, CROSS, INNER -> JoinKind.INNER;
           case LEFT, RIGHT -> JoinKind.LEFT;
           case FULL -> JoinKind.FULL;
+          case LEFT_SEMI_JOIN -> JoinKind.SEMI;
+          case LEFT_ANTI_JOIN -> JoinKind.ANTI;
           default ->
               throw SqlState.NOT_SUPPORTED.error(
                   "%s JOIN is not supported.", join.getJoinType().name().replace('_', ' '));
@@ -65,11 +67,15 @@ final class Joins {
         swapped
             ? new Sides(kind, right.plan(), left.plan(), method)
             : new Sides(kind, left.plan(), right.plan(), method);
-    if (byName) {
-      UsingColumns shared = new UsingColumns(join, leftNames, rightNames);
-      return shared.merge(sides.on(shared.condition()), names);
+    UsingColumns shared = byName ? new UsingColumns(join, leftNames, rightNames) : null;
+    Plan joined =
+        shared == null
+            ? sides.on(Filter.on(join.getCondition(), names, environment))
+            : sides.on(shared.condition());
+    if (!kind.returnsRight()) {
+      return new FromItem(joined, leftNames);
     }
-    return new FromItem(sides.on(Filter.on(join.getCondition(), names, environment)), names);
+    return shared == null ? new FromItem(joined, names) : shared.merge(joined, names);
   }
 
   static FromItem on(
@@ -84,7 +90,10 @@ final class Joins {
       return new Plan.Join(kind, left, right, List.of(), condition, null, method);
     }
 
-    /** An outer join cannot filter afterwards: each subquery joins the side that it reads. */
+    /**
+     * Only an inner join can filter afterwards. In others, each subquery joins the side that it
+     * reads.
+     */
     Plan on(Filter filter) {
       if (kind == JoinKind.INNER) {
         return filter.applyDependentsTo(on(filter.plain()));

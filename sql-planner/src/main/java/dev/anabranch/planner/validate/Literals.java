@@ -18,6 +18,7 @@ import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlUnknownLiteral;
+import org.apache.calcite.util.BitString;
 import org.jspecify.annotations.Nullable;
 
 /** Gives types to the values that a statement spells out or is handed. */
@@ -42,6 +43,9 @@ public final class Literals {
     } else if (literal instanceof SqlCharStringLiteral) {
       return text(literal.getValueAs(String.class));
     } else if (literal instanceof SqlBinaryStringLiteral bytes) {
+      if (bytes.getValueAs(BitString.class).getBitCount() % Byte.SIZE != 0) {
+        throw SqlState.SYNTAX_ERROR.error("X'...' needs two digits for each byte.");
+      }
       return new Literal(bytes.getValueAs(byte[].class), DataType.VARBINARY);
     } else if (Intervals.isLiteral(literal)) {
       return Intervals.of(literal).asOne();

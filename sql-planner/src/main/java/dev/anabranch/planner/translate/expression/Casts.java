@@ -7,8 +7,10 @@ import dev.anabranch.planner.translate.scope.Scope;
 import dev.anabranch.planner.validate.Intervals;
 import dev.anabranch.planner.validate.Literals;
 import dev.anabranch.planner.validate.TypeNames;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
+import java.util.List;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIntervalQualifier;
@@ -17,6 +19,15 @@ import org.apache.calcite.sql.SqlKind;
 /** {@code CAST}, {@code TRY_CAST} and {@code ::}. */
 final class Casts {
   private Casts() {}
+
+  /** {@code date(x)}. */
+  static Expr toDate(List<Expr> arguments, Scope scope) {
+    if (arguments.size() != 1) {
+      throw SqlState.UNKNOWN_FUNCTION.error(
+          "'date' takes one value. To build a date, use make_date.");
+    }
+    return scope.conversions().cast(arguments.get(0), DataType.DATE, Expr.Cast.Mode.EXPLICIT);
+  }
 
   static Expr bind(SqlCall call, Scope scope) {
     Expr value = Expressions.bind(call.operand(0), scope);

@@ -40,6 +40,8 @@ final class FunctionCalls {
       case "coalesce", "ifnull", "nvl" -> Conditionals.coalesce(operands, scope);
       case "if", "iif" -> Conditionals.ifOf(operands, scope);
       case "grouping", "grouping_id" -> Aggregates.grouping(call, scope);
+      case "array_slice" -> NestedValues.slice(Expressions.bindAll(operands, scope), scope);
+      case "date" -> Casts.toDate(Expressions.bindAll(operands, scope), scope);
       case "merge_base" -> mergeBase(Expressions.bindAll(operands, scope), scope);
       case "named_struct" -> NestedValues.namedStruct(Expressions.bindAll(operands, scope), scope);
       case "unnest", "generate_series" -> SetFunctions.inSelectList(name, operands, scope);

@@ -1,9 +1,15 @@
 package dev.anabranch.planner.translate.expression;
 
+import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Literal;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.planner.translate.scope.Guard;
 import dev.anabranch.planner.translate.scope.Scope;
+import dev.anabranch.planner.validate.Conversions;
+import dev.anabranch.planner.validate.Literals;
 import dev.anabranch.planner.validate.TypeNames;
+import dev.anabranch.planner.validate.query.Syntax;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
@@ -13,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
 
 /** Builds structs, and picks parts out of structs, arrays and maps. */
 final class NestedValues {
@@ -51,9 +56,28 @@ final class NestedValues {
     return new Expr.Call("row", values, DataType.struct(fields));
   }
 
+  /** {@code array[first:last]}: the elements that exist between the two, both included. */
+  static Expr slice(List<Expr> arguments, Scope scope) {
+    if (arguments.size() != 3) {
+      throw SqlState.UNKNOWN_FUNCTION.error("'array_slice' takes an array and two positions.");
+    }
+    Conversions conversions = scope.conversions();
+    Expr first = atLeast(1, conversions.suggest(arguments.get(1), DataType.BIGINT), scope);
+    Expr length =
+        conversions.operator(
+            "-", arguments.get(2), conversions.operator("-", first, Literals.bigint(1)));
+    return conversions.call("slice", List.of(arguments.get(0), first, atLeast(0, length, scope)));
+  }
+
+  private static Expr atLeast(long least, Expr given, Scope scope) {
+    Expr value = scope.repeatable(given);
+    return Guard.only(
+        Exprs.test("is not null", value),
+        Functions.call("greatest", Literals.bigint(least), value));
+  }
+
   static Expr dot(SqlCall call, Scope scope) {
-    return field(
-        Expressions.bind(call.operand(0), scope), call.<SqlIdentifier>operand(1).getSimple());
+    return field(Expressions.bind(call.operand(0), scope), Syntax.fieldName(call));
   }
 
   private static Expr field(Expr struct, String name) {

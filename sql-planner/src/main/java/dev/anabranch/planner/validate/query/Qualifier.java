@@ -1,6 +1,7 @@
 package dev.anabranch.planner.validate.query;
 
 import dev.anabranch.planner.validate.Nesting;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,6 +88,11 @@ final class Qualifier {
               copyWindow(windows.define(call.operand(1))));
       default -> {
         SqlCall copy = invocation(call);
+        if (call.getKind() == SqlKind.WITHIN_GROUP
+            && Syntax.function(copy).getOperator().requiresOver()) {
+          throw SqlState.NOT_SUPPORTED.error(
+              "A window function WITHIN GROUP is not supported. Use OVER.");
+        }
         yield Syntax.function(copy).getOperator().isAggregator() ? placeAggregate(copy) : copy;
       }
     };

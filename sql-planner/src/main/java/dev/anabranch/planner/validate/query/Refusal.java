@@ -62,6 +62,11 @@ final class Refusal extends CalciteContextException {
 
   /** The complaint with its SQLSTATE and a way out. */
   AnabranchException forUser() {
+    if (RESOURCE.qualifyExpressionMustContainWindowFunction("").raw().equals(complaint.raw())) {
+      // Calcite's sentence would quote the rewritten condition.
+      return SqlState.WINDOWING_ERROR.error(
+          "QUALIFY needs a window function. Use WHERE or HAVING.");
+    }
     String sentence = complaint.str().endsWith(".") ? complaint.str() : complaint.str() + ".";
     for (Kind kind : KINDS) {
       if (kind.sample().raw().equals(complaint.raw())) {

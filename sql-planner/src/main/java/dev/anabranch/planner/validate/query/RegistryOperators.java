@@ -39,6 +39,8 @@ final class RegistryOperators implements SqlOperatorTable {
           "iif",
           "merge_base",
           "named_struct",
+          "array_slice",
+          "date",
           "unnest",
           "generate_series",
           "extract",

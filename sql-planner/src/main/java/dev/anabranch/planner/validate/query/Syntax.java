@@ -33,9 +33,15 @@ public final class Syntax {
         SqlParserPos.ZERO, null, items, null, null, null, null, null, null, null, null, null, null);
   }
 
+  /** The name is a literal, which the validator cannot take for a column or an alias. */
   static SqlNode field(SqlNode struct, String name) {
     return SqlStdOperatorTable.DOT.createCall(
-        SqlParserPos.ZERO, struct, new SqlIdentifier(name, SqlParserPos.ZERO));
+        SqlParserPos.ZERO, struct, SqlLiteral.createCharString(name, SqlParserPos.ZERO));
+  }
+
+  /** The name after the dot, in a validated tree. */
+  public static String fieldName(SqlCall dot) {
+    return dot.<SqlLiteral>operand(1).getValueAs(String.class);
   }
 
   /** The call inside any {@code FILTER}, {@code WITHIN GROUP} and {@code IGNORE NULLS}. */

@@ -185,7 +185,7 @@ public final class Validator extends SqlValidatorImpl {
       case AS, OVER, FILTER -> deriveType(scope, call.operand(0));
       case DOT -> {
         DataType struct = SqlType.unwrap(deriveType(scope, call.operand(0)));
-        String name = Labels.of(call);
+        String name = Syntax.fieldName(call);
         yield struct == null
             ? SqlType.OPEN
             : SqlType.of(struct.child(TypeNames.fieldPosition(struct, name)));
