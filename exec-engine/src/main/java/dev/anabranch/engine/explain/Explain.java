@@ -12,6 +12,8 @@ import dev.anabranch.storage.vector.BatchStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A plan as a tree, one operator a line, each above its inputs. */
 public final class Explain {
@@ -35,19 +37,41 @@ public final class Explain {
 
   /** Runs the plan, drops its rows, and tells what each operator did. */
   public static List<String> analyze(Engine engine, Plan plan, ExecutionContext context) {
-    Profile profile = new Profile();
-    long start = System.nanoTime();
-    long rows = 0;
-    try (BatchStream stream = engine.run(plan, context, profile)) {
-      for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
-        rows += batch.size();
+    List<String> lines = new ArrayList<>();
+    try (BatchStream stream = traced(engine, plan, context, lines::addAll)) {
+      for (boolean more = true; more; ) {
+        more = stream.next() != null;
       }
     }
-    long nanos = System.nanoTime() - start;
-    Explain explain = new Explain(profile, true, context);
-    explain.add(plan, "", "");
-    explain.lines.add("Total: " + rows(rows) + " in " + time(nanos));
-    return explain.lines;
+    return lines;
+  }
+
+  /** The plan's rows. Closing the stream reports what each operator did. */
+  public static BatchStream traced(
+      Engine engine, Plan plan, ExecutionContext context, Consumer<List<String>> report) {
+    Profile profile = new Profile();
+    long start = System.nanoTime();
+    BatchStream stream = engine.run(plan, context, profile);
+    return new BatchStream() {
+      private long rows;
+
+      @Override
+      public @Nullable Batch next() {
+        Batch batch = stream.next();
+        rows += batch == null ? 0 : batch.size();
+        return batch;
+      }
+
+      @Override
+      public void close() {
+        stream.close();
+        long nanos = System.nanoTime() - start;
+        Explain explain = new Explain(profile, true, context);
+        explain.add(plan, "", "");
+        explain.lines.add("Total: " + rows(rows) + " in " + time(nanos));
+        report.accept(explain.lines);
+      }
+    };
   }
 
   private void add(Plan plan, String lead, String indent) {

@@ -24,12 +24,8 @@ public final class Selector {
 
   /** Puts the rows into {@code rowsOut}, ascending, and counts them. It needs room for all rows. */
   public int select(Batch batch, int[] rowsOut) {
-    return select(batch, Vectors.allRows(batch.size()), batch.size(), rowsOut);
-  }
-
-  /** Tests only the given ascending rows. The two arrays may be one. */
-  public int select(Batch batch, int[] rows, int count, int[] rowsOut) {
     scope.enter(batch);
-    return count == 0 ? 0 : condition.select(rows, count, rowsOut);
+    int count = batch.size();
+    return count == 0 ? 0 : condition.select(Vectors.allRows(count), count, rowsOut);
   }
 }

@@ -6,6 +6,7 @@ enum Mode {
   UNOPTIMIZED("&debug.optimizer=false"),
   UNPRUNED("&debug.pruning=false"),
   TINY_BATCHES("&debug.batch_rows=2&threads=3"),
+  SPILLING("&debug.spill=true&debug.batch_rows=3"),
   /** On a folder, through a new connection for each statement outside a transaction. */
   REOPENED("&cache_size=0");
 
