@@ -83,21 +83,17 @@ public final class CatalogDiff {
     List<CatalogEntry> after = new ArrayList<>();
     for (var difference : from.diff(to)) {
       if (difference.before() != null) {
-        before.put(identity(difference.before()), difference.before());
+        before.put(difference.before().identity(), difference.before());
       }
       if (difference.after() != null) {
         after.add(difference.after());
       }
     }
     List<Pair> pairs = new ArrayList<>();
-    after.forEach(entry -> pairs.add(new Pair(before.remove(identity(entry)), entry)));
+    after.forEach(entry -> pairs.add(new Pair(before.remove(entry.identity()), entry)));
     before.values().forEach(entry -> pairs.add(new Pair(entry, null)));
     pairs.sort(Comparator.comparing(Pair::name).thenComparing(pair -> pair.after() != null));
     return pairs;
-  }
-
-  private static String identity(CatalogEntry entry) {
-    return entry instanceof TableEntry table ? table.id() : entry.key();
   }
 
   private static boolean alike(TableEntry before, TableEntry after, StatementContext context) {

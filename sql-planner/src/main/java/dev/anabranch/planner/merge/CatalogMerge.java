@@ -11,7 +11,6 @@ import dev.anabranch.storage.commit.Trie;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
-import dev.anabranch.storage.metadata.TableEntry;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -89,19 +88,15 @@ final class CatalogMerge {
     for (Trie.Difference<CatalogEntry> difference : base.diff(side)) {
       CatalogEntry old = difference.before();
       if (old != null) {
-        before.put(identityOf(old), old);
-        after.putIfAbsent(identityOf(old), Optional.empty());
+        before.put(old.identity(), old);
+        after.putIfAbsent(old.identity(), Optional.empty());
       }
       CatalogEntry now = difference.after();
       if (now != null) {
-        after.put(identityOf(now), Optional.of(now));
+        after.put(now.identity(), Optional.of(now));
       }
     }
     return after;
-  }
-
-  private static String identityOf(CatalogEntry entry) {
-    return entry instanceof TableEntry table ? table.id() : entry.key();
   }
 
   private static String nameOf(Sides<CatalogEntry> object) {

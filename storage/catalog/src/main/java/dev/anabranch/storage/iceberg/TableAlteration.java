@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
@@ -187,10 +188,14 @@ public final class TableAlteration {
     String name = column.name();
     if (!transform.equals("identity")) {
       name += "_" + transform.replace("truncate", "trunc").replace('[', '_').replace("]", "");
-      // Iceberg keeps partition fields and columns in one set of names.
-      name += table.schema().findField(name) == null ? "" : "_" + id;
     }
-    return new TableShape.Partition(id, column.fieldId(), transform, name);
+    List<String> taken =
+        table.specs().values().stream()
+            .flatMap(spec -> spec.fields().stream())
+            .map(PartitionField::name)
+            .toList();
+    return new TableShape.Partition(
+        id, column.fieldId(), transform, taken.contains(name) ? name + "_" + id : name);
   }
 
   public void dropPartitionField(String transform, String columnName) {

@@ -106,6 +106,7 @@ public record TableShape(
   }
 
   TableMetadata toNewMetadata(String id, String location, String table) {
+    checkColumns(table);
     return build(
         TableMetadata.buildFromEmpty(FORMAT_VERSION).assignUUID(id).setLocation(location),
         0,
@@ -113,14 +114,17 @@ public record TableShape(
   }
 
   TableMetadata applyTo(TableMetadata base, String table) {
+    checkColumns(table);
     Set<String> removed = new HashSet<>(base.properties().keySet());
     removed.removeAll(properties.keySet());
     return build(
-        TableMetadata.buildFrom(base).removeProperties(removed), base.lastColumnId(), table);
+        TableMetadata.buildFrom(PartitionNames.clearOf(new Schema(columns), base))
+            .removeProperties(removed),
+        base.lastColumnId(),
+        table);
   }
 
   private TableMetadata build(TableMetadata.Builder builder, int lastColumnId, String table) {
-    checkColumns(table);
     try {
       Schema schema = schema();
       return builder
@@ -155,8 +159,9 @@ public record TableShape(
 
   /** Only through JSON does Iceberg take partition field ids from outside. */
   static PartitionSpec specOf(List<Partition> fields, Schema schema) {
+    List<Partition> named = fields.stream().map(f -> PartitionNames.clearOf(schema, f)).toList();
     return PartitionSpecParser.fromJson(
-        schema, new String(Json.write(new SpecJson(0, fields)), UTF_8));
+        schema, new String(Json.write(new SpecJson(0, named)), UTF_8));
   }
 
   private SortOrder orderOver(Schema schema) {

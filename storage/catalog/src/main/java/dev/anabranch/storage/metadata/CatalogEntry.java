@@ -18,6 +18,11 @@ public sealed interface CatalogEntry permits SchemaEntry, RelationEntry, CheckEn
   /** Where the catalog's tree keeps it. Two entries with one key cannot both exist. */
   String key();
 
+  /** What it is known by from one state to the next: a table's id, and otherwise its key. */
+  default String identity() {
+    return this instanceof TableEntry table ? table.id() : key();
+  }
+
   /** The name that results and messages show. */
   default String displayName() {
     return name();
