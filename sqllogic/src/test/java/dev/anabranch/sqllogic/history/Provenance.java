@@ -50,6 +50,7 @@ record Provenance(Operation operation, List<Commit> target, List<Commit> source)
   /** The rule on a range that one side overwrote; each list holds the rows that a side changed. */
   Conflict overwritten(int table, List<Row> targetWrote, List<Row> sourceWrote) {
     if (operation == Operation.MERGE
+        && !wasReverted(table)
         && (overwrites(target, table, sourceWrote) || overwrites(source, table, targetWrote))) {
       return Conflict.YES;
     }

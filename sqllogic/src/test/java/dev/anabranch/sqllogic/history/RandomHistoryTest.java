@@ -2,10 +2,12 @@ package dev.anabranch.sqllogic.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -21,16 +23,12 @@ class RandomHistoryTest {
   void theProductFollowsTheModel() {
     int count = Integer.getInteger("histories", DEFAULT_HISTORIES);
     long from = Long.getLong("histories.from", 0);
-    Map<String, Integer> tally = new TreeMap<>();
-    List<String> failures = new ArrayList<>();
-    for (long seed = from; seed < from + count && failures.size() < MAX_FAILURES; seed++) {
-      RandomHistory history = RandomHistory.of(seed);
-      String heading = "\ncase history " + seed + "\n";
-      history
-          .run(tally)
-          .ifPresent(failure -> failures.add(heading + history.shrink(failure) + "\n"));
-      tally.merge("histories", 1, Integer::sum);
-    }
+    Map<String, Integer> tally = new ConcurrentSkipListMap<>();
+    List<String> failures = new CopyOnWriteArrayList<>();
+    LongStream.range(from, from + count)
+        .parallel()
+        .filter(seed -> failures.size() < MAX_FAILURES)
+        .forEach(seed -> run(seed, tally).ifPresent(failures::add));
     if (count != DEFAULT_HISTORIES) {
       tally.forEach((event, times) -> System.out.printf("%,9d  %s%n", times, event));
     }
@@ -39,5 +37,13 @@ class RandomHistoryTest {
       assertThat(tally)
           .containsKeys("merge done", "merge refused", "pick done", "revert done", "several bases");
     }
+  }
+
+  private static Optional<String> run(long seed, Map<String, Integer> tally) {
+    RandomHistory history = RandomHistory.of(seed);
+    tally.merge("histories", 1, Integer::sum);
+    return history
+        .run(tally)
+        .map(failure -> "\ncase history " + seed + "\n" + history.shrink(failure) + "\n");
   }
 }

@@ -30,6 +30,7 @@ public final class TableMerge {
   private final TableVersions versions;
   private final TableShape shape;
   private final VersionedTable merged;
+  private final RowDeltas deltas;
   private final StatementContext context;
 
   /** Merges all but the rows, or throws a {@link Conflict}. Nothing is written yet. */
@@ -51,6 +52,8 @@ public final class TableMerge {
                 ours.definition(),
                 DroppedColumns.mergedIds(versions, shape)));
     conflictOn("42|2B", "the merged definition is not valid", () -> merged.reshape(shape));
+    this.deltas = new RowDeltas(versions, shape.columns(), context);
+    DroppedColumns.checkValues(versions, shape, deltas, context);
   }
 
   /**
@@ -58,8 +61,7 @@ public final class TableMerge {
    * of rows with no key, if they do.
    */
   public VersionedTable mergeRows(Policy policy, Supplier<Optional<String>> objection) {
-    RowDeltas deltas = new RowDeltas(versions, shape.columns(), context);
-    DroppedColumns.checkValues(versions, shape, deltas, context);
+
     try (RowEdit edit = new RowEdit(deltas, context)) {
       if (shape.key().isEmpty()) {
         new KeylessRows(deltas, context).merge(objection, edit);

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
@@ -35,6 +36,7 @@ public final class TableWrite implements AutoCloseable {
   private final DeletedRows deletedRows;
   private final FileChanges changes = new FileChanges();
   private final List<String> metadataFiles = new ArrayList<>();
+  private boolean adopts;
   private boolean kept;
 
   /**
@@ -74,6 +76,7 @@ public final class TableWrite implements AutoCloseable {
   /** Adopts another state's file, described under this table's spec ids, less the given rows. */
   public void add(DataFile file, RoaringBitmap deleted) {
     if (deleted.getLongCardinality() < file.recordCount()) {
+      adopts = true;
       changes.add(file);
       addDeletes(file, deleted);
     }
@@ -82,14 +85,14 @@ public final class TableWrite implements AutoCloseable {
   /** Makes the change one snapshot of the table, and returns the data files that it wrote. */
   public List<DataFile> commit() {
     List<DataFile> written = finishFiles();
-    changes.commit(table).ifPresent(this::noteMetadataFiles);
+    changes.commit(table).ifPresent(snapshot -> noteCommit(snapshot, written));
     return written;
   }
 
   /** As {@link #commit}, for a change that leaves the table's rows as they were. */
   public List<DataFile> commitRewrite() {
     List<DataFile> written = finishFiles();
-    changes.commitRewrite(table).ifPresent(this::noteMetadataFiles);
+    changes.commitRewrite(table).ifPresent(snapshot -> noteCommit(snapshot, written));
     return written;
   }
 
@@ -141,13 +144,27 @@ public final class TableWrite implements AutoCloseable {
     file.deletes().stream().filter(ContentFileUtil::isFileScoped).forEach(changes::remove);
   }
 
-  private void noteMetadataFiles(Snapshot snapshot) {
+  private void noteCommit(Snapshot snapshot, List<DataFile> written) {
     metadataFiles.add(snapshot.manifestListLocation());
     for (ManifestFile manifest : snapshot.allManifests(table.io())) {
       if (manifest.snapshotId() == snapshot.snapshotId()) {
         metadataFiles.add(manifest.path());
+        if (holdsOnly(manifest, written)) {
+          List<DataFile> files = new ArrayList<>();
+          written.forEach(
+              file -> files.add(new CommittedFile(file, manifest, (long) files.size())));
+          before.manifests().remember(manifest, files);
+        }
       }
     }
+  }
+
+  private boolean holdsOnly(ManifestFile manifest, List<DataFile> written) {
+    return !adopts
+        && manifest.content() == ManifestContent.DATA
+        && manifest.partitionSpecId() == table.spec().specId()
+        && !manifest.hasExistingFiles()
+        && manifest.addedFilesCount() == written.size();
   }
 
   @Override

@@ -100,6 +100,13 @@ public final class Manifests {
     return entries(manifest, () -> ManifestFiles.read(manifest, table.io(), specs));
   }
 
+  /**
+   * Takes a manifest's live files from its writer, so that the next statement need not parse it.
+   */
+  public void remember(ManifestFile manifest, List<DataFile> files) {
+    entries(manifest, () -> CloseableIterable.withNoopClose(files));
+  }
+
   public List<DeleteFile> deleteFiles(ManifestFile manifest) {
     return entries(manifest, () -> ManifestFiles.readDeleteManifest(manifest, table.io(), specs));
   }
