@@ -6,6 +6,9 @@ import dev.anabranch.storage.type.Names;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Parser {
   static final int LONGEST_NAME = 255;
   private static final int LONGEST_TEXT = 64 << 20;
+  private static final long DEEP_STACK_BYTES = 16 << 20;
 
   private Parser() {}
 
@@ -91,6 +95,28 @@ public final class Parser {
           "The SQL text has %,d characters, and the limit is %,d. Split it, or use a batch.",
           sql.length(), LONGEST_TEXT);
     }
+    try {
+      return parseHere(sql, production);
+    } catch (StackOverflowError e) {
+      return parseOnDeepStack(sql, production);
+    }
+  }
+
+  /** How deep the caller's stack lets a statement nest depends on the caller and on the JIT. */
+  private static <T> T parseOnDeepStack(String sql, Production<T> production) {
+    Executor ownThread =
+        task -> new Thread(null, task, "anabranch-parser", DEEP_STACK_BYTES).start();
+    try {
+      return CompletableFuture.supplyAsync(() -> parseHere(sql, production), ownThread).join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof StackOverflowError) {
+        throw SqlState.TOO_COMPLEX.error("The statement is nested too deeply to parse.");
+      }
+      throw e.getCause() instanceof AnabranchException known ? known : e;
+    }
+  }
+
+  private static <T> T parseHere(String sql, Production<T> production) {
     Grammar grammar = new Grammar(new Lexer(sql));
     grammar.source = new SourceText(sql);
     grammar.setQuotedCasing(Casing.UNCHANGED);
@@ -108,8 +134,6 @@ public final class Parser {
       throw errors.describe(e);
     } catch (CalciteException | NumberFormatException e) {
       throw errors.unreadable(grammar.token);
-    } catch (StackOverflowError e) {
-      throw SqlState.TOO_COMPLEX.error("The statement is nested too deeply to parse.");
     }
   }
 }

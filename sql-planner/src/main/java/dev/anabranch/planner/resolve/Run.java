@@ -1,5 +1,6 @@
 package dev.anabranch.planner.resolve;
 
+import dev.anabranch.engine.explain.Explain;
 import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.engine.pipeline.ExecutionContext;
 import dev.anabranch.engine.plan.Plan;
@@ -30,6 +31,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One run of one statement, in its transaction and with its parameters. */
@@ -43,6 +45,7 @@ public final class Run implements StatementContext, AutoCloseable {
   private final Lookups lookups = new Lookups();
   private final Scope scope;
   private @Nullable Binder binder;
+  private @Nullable Consumer<List<String>> analysis;
 
   /** With no {@code parameters} for its {@code ?}s, a statement can be described but not run. */
   public Run(
@@ -189,8 +192,16 @@ public final class Run implements StatementContext, AutoCloseable {
 
   @Override
   public Run withParameters(List<? extends @Nullable Object> parameters) {
-    return new Run(
-        workspace, position, transaction, evaluation.withParameters(parameters), memory, warnings);
+    Run other =
+        new Run(
+            workspace,
+            position,
+            transaction,
+            evaluation.withParameters(parameters),
+            memory,
+            warnings);
+    other.analysis = analysis;
+    return other;
   }
 
   @Override
@@ -233,7 +244,14 @@ public final class Run implements StatementContext, AutoCloseable {
   }
 
   public BatchStream start(Plan optimized) {
-    return workspace.engine().run(optimized, execution());
+    return analysis == null
+        ? workspace.engine().run(optimized, execution())
+        : Explain.traced(workspace.engine(), optimized, execution(), analysis);
+  }
+
+  /** From now on, each plan that has run is described to {@code analysis}. */
+  public void analyzeTo(Consumer<List<String>> analysis) {
+    this.analysis = analysis;
   }
 
   @Override

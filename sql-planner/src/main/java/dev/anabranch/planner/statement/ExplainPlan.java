@@ -8,6 +8,8 @@ import dev.anabranch.planner.result.Rows;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.vector.BatchStream;
+import java.util.ArrayList;
 import java.util.List;
 
 /** {@code EXPLAIN [ANALYZE]}: a row for each line of the plan. */
@@ -29,13 +31,21 @@ public record ExplainPlan(Explainable statement, boolean analyze) implements Sta
     return Result.query(Rows.of(FIELDS, lines.stream().map(List::of).toList()));
   }
 
+  /** Really runs the statement. A write may take several plans, or none. */
   private List<String> analyze(Run run) {
-    if (!(statement instanceof Query)) {
-      throw SqlState.NOT_SUPPORTED.error(
-          "EXPLAIN ANALYZE of a write is not supported. Use EXPLAIN, or analyze its query.");
+    List<String> lines = new ArrayList<>();
+    run.analyzeTo(lines::addAll);
+    Result result = statement.run(run);
+    if (result.rows() == null) {
+      lines.add("Rows changed: " + result.updateCount());
+      return lines;
     }
-    return Explain.analyze(
-        run.workspace().engine(), run.optimize(statement.plan(run)), run.execution());
+    try (BatchStream rows = result.rows().batches()) {
+      while (rows.next() != null) {
+        run.evaluation().cancellation().check();
+      }
+    }
+    return lines;
   }
 
   @Override

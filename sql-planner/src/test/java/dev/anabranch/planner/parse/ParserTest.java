@@ -207,6 +207,13 @@ class ParserTest {
   }
 
   @Test
+  void readsNestingThatNeedsMoreThanTheCallersStack() {
+    String opened = "SELECT " + "(".repeat(1000) + "a";
+    assertThat(Parser.script(opened + " OR b)".repeat(1000))).hasSize(1);
+    assertThatThrownBy(() -> Parser.script(opened)).hasMessageContaining("ends too early");
+  }
+
+  @Test
   void refusesEndlessNesting() {
     assertThatThrownBy(() -> Parser.script("SELECT " + "(".repeat(100_000) + "1"))
         .isInstanceOfSatisfying(

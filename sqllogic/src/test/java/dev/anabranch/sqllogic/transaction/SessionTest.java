@@ -253,7 +253,8 @@ class SessionTest {
               "DROP BRANCH b",
               "CREATE SCHEMA s",
               "MERGE BRANCH b",
-              "OPTIMIZE TABLE t")) {
+              "OPTIMIZE TABLE t",
+              "EXPLAIN ANALYZE DELETE FROM t")) {
         assertFails("25006", () -> run(reader, sql));
       }
       run(reader, "USE BRANCH b; RUN CHECKS");
