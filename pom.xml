@@ -36,6 +36,8 @@
     <hadoop.version>3.5.0</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
     <parquet.version>1.18.2</parquet.version>
+    <!-- Tests with this tag are slow or need an outside program; the profile "servers" runs them. -->
+    <excludedGroups>servers</excludedGroups>
     <!-- Kernels pass arrays in records and compare vectors by identity; JDBC needs java.util.Date. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:ReferenceEquality:OFF -Xep:JavaUtilDate:OFF -Xep:StringSplitter:OFF -Xep:InlineMeSuggester:OFF -XepOpt:NullAway:AnnotatedPackages=dev.anabranch</errorprone>
   </properties>
@@ -346,6 +348,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>servers</id>
+      <properties>
+        <groups>servers</groups>
+        <excludedGroups>none()</excludedGroups>
+      </properties>
+    </profile>
     <profile>
       <id>lint</id>
       <build>
