@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.anabranch.jdbc.call.Product;
 import dev.anabranch.jdbc.connection.AnabranchConnection;
 import dev.anabranch.jdbc.connection.AnabranchStatement;
-import dev.anabranch.storage.error.SqlState;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -16,7 +15,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -24,19 +22,25 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** Runs SQL from the command line, and stops at the first error. */
 @Command(
     name = "anabranch",
     mixinStandardHelpOptions = true,
+    scope = CommandLine.ScopeType.INHERIT,
+    subcommands = {},
     version = Product.NAME + " " + Product.VERSION,
     description =
         "Runs SQL on a warehouse and prints the results. With neither -c nor -f, it reads standard input.")
 public final class Main implements Callable<Integer> {
-  @Parameters(paramLabel = "URL", description = "For example jdbc:anabranch:./lake")
-  private String url = "";
+  @Spec private CommandSpec spec = CommandSpec.create();
+
+  @Parameters(arity = "0..1", paramLabel = "URL", description = WarehouseUrl.DESCRIPTION)
+  private @Nullable String url;
 
   @ArgGroup private Source source = new Source();
 
@@ -80,6 +84,7 @@ public final class Main implements Callable<Integer> {
           .setExpandAtFiles(false)
           .setOut(out)
           .setErr(err)
+          .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, command))
           .execute(arguments);
     } finally {
       out.flush();
@@ -87,26 +92,37 @@ public final class Main implements Callable<Integer> {
     }
   }
 
+  /** Every command throws its failures to here. */
+  private static int report(Exception failure, CommandLine command) throws Exception {
+    command.getOut().flush();
+    if (failure instanceof SQLException error) {
+      Problems.print(error, command.getErr());
+    } else if (failure instanceof IOException) {
+      command.getErr().println(failure.getMessage());
+    } else {
+      throw failure;
+    }
+    return 1;
+  }
+
   @Override
-  public Integer call() {
+  public Integer call() throws IOException, SQLException {
+    if (url == null) {
+      throw new CommandLine.ParameterException(spec.commandLine(), "Missing the URL.");
+    }
+    String script;
     try {
-      runScript(script());
-      return 0;
+      script = script();
     } catch (IOException e) {
       String reason =
           e instanceof NoSuchFileException
               ? "there is no such file"
               : e instanceof CharacterCodingException ? "it is not UTF-8" : e.getMessage();
-      err.println(
-          "Cannot read " + requireNonNullElse(source.file, "the input") + ": " + reason + ".");
-    } catch (SQLException e) {
-      out.flush();
-      err.println("Error " + e.getSQLState() + ": " + e.getMessage());
-      if (SqlState.INTERNAL.code().equals(e.getSQLState())) {
-        requireNonNullElse(e.getCause(), e).printStackTrace(err);
-      }
+      throw new IOException(
+          "Cannot read " + requireNonNullElse(source.file, "the input") + ": " + reason + ".", e);
     }
-    return 1;
+    runScript(url, script);
+    return 0;
   }
 
   private String script() throws IOException {
@@ -121,10 +137,10 @@ public final class Main implements Callable<Integer> {
     return text.startsWith("\uFEFF") ? text.substring(1) : text;
   }
 
-  private void runScript(String script) throws SQLException {
+  private void runScript(String url, String script) throws SQLException {
     try (Connection connection = AnabranchConnection.open(url, Map.of());
         Statement statement = connection.createStatement()) {
-      print(connection.getWarnings());
+      Problems.print(connection.getWarnings(), err);
       for (boolean hasRows = statement.unwrap(AnabranchStatement.class).executeStepwise(script);
           hasRows || statement.getLargeUpdateCount() != -1;
           hasRows = statement.getMoreResults()) {
@@ -135,15 +151,9 @@ public final class Main implements Callable<Integer> {
           out.println(count == 0 ? "OK" : "OK, " + TextTable.rows(count));
         }
         out.flush();
-        print(statement.getWarnings());
+        Problems.print(statement.getWarnings(), err);
         statement.clearWarnings();
       }
-    }
-  }
-
-  private void print(@Nullable SQLWarning first) {
-    for (SQLWarning warning = first; warning != null; warning = warning.getNextWarning()) {
-      err.println("Warning: " + warning.getMessage());
     }
   }
 }

@@ -66,7 +66,7 @@ final class TextTable {
   }
 
   /** Stored text must not steer the terminal. */
-  private static String visible(String text) {
+  static String visible(String text) {
     StringBuilder shown = new StringBuilder(text.length());
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
