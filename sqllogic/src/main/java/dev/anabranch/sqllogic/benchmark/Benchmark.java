@@ -1,6 +1,8 @@
 package dev.anabranch.sqllogic.benchmark;
 
+import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.Callable;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -55,7 +58,16 @@ public final class Benchmark implements Callable<Integer> {
   @Option(names = "--explain", description = "Also print EXPLAIN ANALYZE")
   private boolean explain;
 
-  private final List<Double> ratios = new ArrayList<>();
+  @Option(names = "--native", description = "DuckDB reads its own tables, not our Parquet files")
+  private boolean nativeTables;
+
+  private record Times(String query, double cold, double theirCold, double warm, double theirWarm) {
+    double ratio() {
+      return warm / theirWarm;
+    }
+  }
+
+  private final List<Times> times = new ArrayList<>();
 
   public static void main(String[] arguments) {
     System.exit(
@@ -78,6 +90,9 @@ public final class Benchmark implements Callable<Integer> {
             data,
             requireNonNullElse(warehouse, data.resolve("lake")),
             settings)) {
+      if (nativeTables) {
+        contest.useNativeTables(suite.tables(scale.doubleValue()), data.resolve("native.duckdb"));
+      }
       System.out.printf(
           Locale.ROOT,
           "%s at scale %s %s, ready in %.1f s. Times are in ms.%n",
@@ -94,14 +109,31 @@ public final class Benchmark implements Callable<Integer> {
         }
       }
     }
-    double mean = Math.exp(ratios.stream().mapToDouble(Math::log).average().orElse(Double.NaN));
+    summarize();
+    System.out.println("Failed: " + (failed.isEmpty() ? "none" : String.join(" ", failed)));
+    return failed.isEmpty() ? 0 : 1;
+  }
+
+  private void summarize() {
     System.out.printf(
         Locale.ROOT,
-        "Geometric mean of %d ratios: %.2f. Failed: %s%n",
-        ratios.size(),
-        mean,
-        failed.isEmpty() ? "none" : String.join(" ", failed));
-    return failed.isEmpty() ? 0 : 1;
+        "%-5s %9.1f %9.1f %9.1f %9.1f%nGeometric mean of %d ratios: %.2f. Highest: %s%n",
+        "all",
+        sum(Times::cold),
+        sum(Times::theirCold),
+        sum(Times::warm),
+        sum(Times::theirWarm),
+        times.size(),
+        Math.exp(sum(each -> Math.log(each.ratio())) / times.size()),
+        times.stream()
+            .sorted(comparingDouble(Times::ratio).reversed())
+            .limit(5)
+            .map(each -> String.format(Locale.ROOT, "Q%s %.2f", each.query(), each.ratio()))
+            .collect(joining(", ")));
+  }
+
+  private double sum(ToDoubleFunction<Times> figure) {
+    return times.stream().mapToDouble(figure).sum();
   }
 
   /** Prints the query's line, and says whether its answer was right. */
@@ -120,17 +152,18 @@ public final class Benchmark implements Callable<Integer> {
       if (difference.isEmpty() && runs > 0) {
         difference = contest.difference(query, our.get(runs), their.get(runs));
       }
-      double ratio = warm(our) / warm(their);
-      ratios.add(ratio);
+      Times measured =
+          new Times(name, our.get(0).millis(), their.get(0).millis(), warm(our), warm(their));
+      times.add(measured);
       System.out.printf(
           Locale.ROOT,
           "%-5s %9.1f %9.1f %9.1f %9.1f %7.2f %7d  %s%n",
           name,
-          our.get(0).millis(),
-          their.get(0).millis(),
-          warm(our),
-          warm(their),
-          ratio,
+          measured.cold(),
+          measured.theirCold(),
+          measured.warm(),
+          measured.theirWarm(),
+          measured.ratio(),
           our.get(0).rows().size(),
           difference.map(text -> "WRONG: " + text).orElse("same"));
       if (explain) {

@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
@@ -42,6 +43,19 @@ record Contest(Connection anabranch, Connection duckdb) implements AutoCloseable
       }
     }
     return contest;
+  }
+
+  /** Has DuckDB read copies of the tables in its own format, which it keeps in {@code file}. */
+  void useNativeTables(List<GeneratedTable> tables, Path file) throws SQLException {
+    try (Statement theirs = duckdb.createStatement()) {
+      theirs.execute("ATTACH " + ParquetFiles.literal(file) + " AS native");
+      for (GeneratedTable table : tables) {
+        theirs.execute(
+            "CREATE TABLE IF NOT EXISTS native.%1$s AS FROM %1$s".formatted(table.name()));
+      }
+      theirs.execute("CHECKPOINT native");
+      theirs.execute("USE native");
+    }
   }
 
   private static String dataFiles(GeneratedTable table, Statement ours) throws SQLException {
