@@ -33,7 +33,7 @@ final class Driver implements AutoCloseable {
   @Nullable Batch step() {
     context.check();
     while (true) {
-      Batch batch = depth == 0 ? reader.next() : states[depth - 1].poll();
+      Batch batch = depth == 0 ? read() : states[depth - 1].poll();
       if (batch == null) {
         if (depth == 0) {
           return null;
@@ -45,6 +45,14 @@ final class Driver implements AutoCloseable {
         states[depth++].push(batch);
       }
     }
+  }
+
+  private @Nullable Batch read() {
+    Batch batch = reader.next();
+    if (batch != null) {
+      context.evaluation().cancellation().progress().addRows(batch.size());
+    }
+    return batch;
   }
 
   @Override

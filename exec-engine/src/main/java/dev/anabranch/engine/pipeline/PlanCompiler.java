@@ -24,6 +24,7 @@ import dev.anabranch.engine.scan.ScanOperator;
 import dev.anabranch.engine.sort.SortField;
 import dev.anabranch.engine.sort.SortOperator;
 import dev.anabranch.engine.sort.TopRows;
+import dev.anabranch.storage.error.Progress;
 import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,24 +42,28 @@ final class PlanCompiler {
   private final boolean pruning;
   private final @Nullable Profile profile;
   private final Map<Integer, SharedRows> rereadable;
+  private final Progress progress;
 
   PlanCompiler(OperatorContext context, boolean pruning, @Nullable Profile profile) {
-    this(context, pruning, profile, Map.of());
+    this(context, pruning, profile, Map.of(), context.evaluation().cancellation().progress());
   }
 
   private PlanCompiler(
       OperatorContext context,
       boolean pruning,
       @Nullable Profile profile,
-      Map<Integer, SharedRows> rereadable) {
+      Map<Integer, SharedRows> rereadable,
+      Progress progress) {
     this.shared = context;
     this.pruning = pruning;
     this.profile = profile;
     this.rereadable = rereadable;
+    this.progress = progress;
   }
 
+  /** For the inner side of a lateral join, whose progress is that of the outer side. */
   PlanCompiler in(OperatorContext context) {
-    return new PlanCompiler(context, pruning, profile, rereadable);
+    return new PlanCompiler(context, pruning, profile, rereadable, new Progress());
   }
 
   boolean prunes() {
@@ -109,7 +114,7 @@ final class PlanCompiler {
     } else if (plan instanceof Plan.Unnest unnest) {
       return unnest(unnest, demand, context);
     } else if (plan instanceof Plan.Series series) {
-      return new Compiled(new SeriesOperator(series, context), series.columns());
+      return series(series, context);
     } else if (plan instanceof Plan.Write write) {
       return new Compiled(
           new WriteOperator(compile(write.input()), write.sink(), context), write.columns());
@@ -118,9 +123,17 @@ final class PlanCompiler {
   }
 
   private Compiled scan(Plan.Scan scan, Expr condition, Demand demand, OperatorContext context) {
+    Operator operator =
+        new ScanOperator(scan, condition, demand.filters(), demand.columns(), pruning, context);
     return new Compiled(
-        new ScanOperator(scan, condition, demand.filters(), demand.columns(), pruning, context),
+        new TrackedInput(operator, progress.expect(scan.source().estimatedRows())),
         demand.columns());
+  }
+
+  private Compiled series(Plan.Series series, OperatorContext context) {
+    SeriesOperator operator = new SeriesOperator(series, context);
+    return new Compiled(
+        new TrackedInput(operator, progress.expect(operator.estimatedRows())), series.columns());
   }
 
   private Compiled filter(Plan.Filter filter, Demand demand, OperatorContext context) {
@@ -212,6 +225,6 @@ final class PlanCompiler {
   private PlanCompiler seeing(int id, SharedRows rows) {
     Map<Integer, SharedRows> visible = new HashMap<>(rereadable);
     visible.put(id, rows);
-    return new PlanCompiler(shared, pruning, profile, visible);
+    return new PlanCompiler(shared, pruning, profile, visible, progress);
   }
 }

@@ -53,6 +53,18 @@ public record SeriesOperator(Plan.Series series, OperatorContext context) implem
     return Flow.of(Source.of(1, morsel -> stepwise(start, stop, direction)));
   }
 
+  /** Its length if its bounds are written out as numbers, and otherwise 1. */
+  public double estimatedRows() {
+    double steps = (number(series.stop()) - number(series.start())) / number(series.step());
+    return Double.isFinite(steps) ? steps + 1 : 1;
+  }
+
+  private static double number(Expr bound) {
+    return bound instanceof Expr.Literal literal && literal.value() instanceof Number value
+        ? value.doubleValue()
+        : Double.NaN;
+  }
+
   private Vector value(Expr expression) {
     return Values.single(expression.type(), context.constant(expression));
   }

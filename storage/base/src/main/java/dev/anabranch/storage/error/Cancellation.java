@@ -6,6 +6,7 @@ import java.time.Duration;
 public final class Cancellation {
   private final Duration timeout;
   private final long startNanos = System.nanoTime();
+  private final Progress progress = new Progress();
   private volatile boolean cancelled;
 
   public Cancellation() {
@@ -15,6 +16,11 @@ public final class Cancellation {
   /** A zero {@code timeout} never expires. */
   public Cancellation(Duration timeout) {
     this.timeout = timeout;
+  }
+
+  /** How far the statement has got, which tells whether to wait or to stop it. */
+  public Progress progress() {
+    return progress;
   }
 
   public void cancel() {
