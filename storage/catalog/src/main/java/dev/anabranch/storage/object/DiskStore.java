@@ -29,10 +29,12 @@ final class DiskStore implements ObjectStore {
 
   private final Path root;
   private final DurableFolders folders;
+  private final Syncer syncer;
 
-  DiskStore(Path root) {
+  DiskStore(Path root, Syncer syncer) {
     this.root = root.toAbsolutePath().normalize();
-    this.folders = new DurableFolders(this.root);
+    this.folders = new DurableFolders(this.root, syncer);
+    this.syncer = syncer;
   }
 
   @Override
@@ -87,7 +89,7 @@ final class DiskStore implements ObjectStore {
     try {
       stage(staged, content);
       Files.move(staged, file, StandardCopyOption.ATOMIC_MOVE);
-      DurableFolders.syncParent(file);
+      folders.syncParent(file);
     } catch (IOException e) {
       discard(staged);
       throw StoreErrors.of("write", locationOf(key), e);
@@ -118,7 +120,7 @@ final class DiskStore implements ObjectStore {
         created = false;
       }
       // Also when taken: the file may be ours, from a try that failed at this very step.
-      DurableFolders.syncParent(file);
+      folders.syncParent(file);
       return created;
     } catch (IOException e) {
       throw StoreErrors.inDoubt(locationOf(key), e);
@@ -133,7 +135,7 @@ final class DiskStore implements ObjectStore {
     folders.makeParent(staged);
     try (FileOutputStream out = new FileOutputStream(staged.toFile())) {
       out.write(content);
-      out.getFD().sync();
+      syncer.file(staged, out.getFD());
     }
   }
 
@@ -217,7 +219,7 @@ final class DiskStore implements ObjectStore {
     }
   }
 
-  private static final class SyncedOutput extends BufferedOutputStream {
+  private final class SyncedOutput extends BufferedOutputStream {
     private final Path path;
     private final FileOutputStream file;
     private boolean closed;
@@ -236,9 +238,9 @@ final class DiskStore implements ObjectStore {
       closed = true;
       try (file) {
         flush();
-        file.getFD().sync();
+        syncer.file(path, file.getFD());
       }
-      DurableFolders.syncParent(path);
+      folders.syncParent(path);
     }
   }
 }

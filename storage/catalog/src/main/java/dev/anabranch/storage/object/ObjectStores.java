@@ -52,7 +52,7 @@ public final class ObjectStores {
       if (Files.isRegularFile(path)) {
         throw SqlState.CANNOT_CONNECT.error("%s is a file, not a folder.", folder);
       }
-      return new DiskStore(path);
+      return new DiskStore(path, new Syncer());
     } catch (InvalidPathException e) {
       throw SqlState.CANNOT_CONNECT.error(e, "'%s' is not a path: %s.", folder, e.getReason());
     }
