@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.object.ObjectStore;
-import dev.anabranch.storage.object.StoreErrors;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.iceberg.Snapshot;
@@ -39,10 +37,7 @@ final class MetadataFiles {
   }
 
   private TableMetadata parse(String key) {
-    byte[] content = store.read(key);
-    if (!key.endsWith(Hash.of(content) + EXTENSION)) {
-      throw StoreErrors.damaged(store.locationOf(key), "its content does not match its name");
-    }
+    byte[] content = HashedFile.read(store, key);
     return TableMetadataParser.fromJson(store.locationOf(key), new String(content, UTF_8));
   }
 
@@ -54,7 +49,7 @@ final class MetadataFiles {
             .removeSnapshots(olderSnapshots(metadata))
             .build();
     byte[] content = TableMetadataParser.toJson(trimmed).getBytes(UTF_8);
-    String location = files.newMetadataLocation(Hash.of(content) + EXTENSION);
+    String location = files.newMetadataLocation(HashedFile.name(content, EXTENSION));
     String key = io.keyOf(location);
     store.put(key, content);
     cache.put(

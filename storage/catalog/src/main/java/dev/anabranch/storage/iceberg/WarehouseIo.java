@@ -43,7 +43,10 @@ final class WarehouseIo implements FileIO {
 
   @Override
   public InputFile newInputFile(String location, long length) {
-    return new StoreInputFile(store, keyOf(location), location, length);
+    String key = keyOf(location);
+    return HashedFile.isHashed(key)
+        ? new HashedFile(store, key, location)
+        : new StoreInputFile(store, key, location, length);
   }
 
   @Override

@@ -1,22 +1,25 @@
 package dev.anabranch.storage.snapshot;
 
-import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.HashedFile;
+import dev.anabranch.storage.object.StoreErrors;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.UUID;
 import java.util.zip.Deflater;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.iceberg.StructLike;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.avro.AvroSchemaUtil;
 import org.apache.iceberg.avro.InternalWriter;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
+import org.apache.iceberg.util.UUIDUtil;
 
 /** One kind of Avro file. Converting its schema costs more than writing a small file: keep it. */
 final class AvroFormat {
@@ -42,26 +45,32 @@ final class AvroFormat {
     return schema;
   }
 
-  /** Returns the file's length. */
-  long write(FileIO io, String location, Map<String, String> metadata, List<StructLike> rows) {
+  record Written(String location, long length) {}
+
+  /** The file's random block marker makes its name a new one, whatever its rows. */
+  Written write(
+      TableOperations table, String prefix, Map<String, String> metadata, List<StructLike> rows) {
+    byte[] content;
     try {
-      ByteArrayOutputStream bytes = encode(metadata, rows);
-      try (OutputStream out = io.newOutputFile(location).create()) {
-        bytes.writeTo(out);
-      }
-      return bytes.size();
+      content = encode(metadata, rows).toByteArray();
     } catch (IOException e) {
-      throw SqlState.IO_ERROR.error(e, "Could not write %s: %s", location, e);
+      throw new UncheckedIOException(e);
     }
+    String location = table.metadataFileLocation(prefix + HashedFile.name(content, ".avro"));
+    try (OutputStream out = table.io().newOutputFile(location).create()) {
+      out.write(content);
+    } catch (IOException e) {
+      throw StoreErrors.of("write", location, e);
+    }
+    return new Written(location, content.length);
   }
 
   private ByteArrayOutputStream encode(Map<String, String> metadata, List<StructLike> rows)
       throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(2 * SMALL_BLOCK_BYTES);
-    byte[] blockMarker = new byte[16];
-    ThreadLocalRandom.current().nextBytes(blockMarker);
+    byte[] blockMarker = UUIDUtil.convert(UUID.randomUUID());
     try (DataFileWriter<StructLike> writer = new DataFileWriter<>(InternalWriter.create(schema))) {
-      // Avro has no end mark: a file of one block cannot lose some of its rows unnoticed.
+      // One block, in a buffer no larger than it needs.
       writer.setSyncInterval(SMALL_BLOCK_BYTES + Math.min(rows.size(), 100_000) * BYTES_PER_ROW);
       if (rows.size() >= MIN_COMPRESSED_ROWS) {
         writer.setCodec(CodecFactory.deflateCodec(Deflater.BEST_SPEED));

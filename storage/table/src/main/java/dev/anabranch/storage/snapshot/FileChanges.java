@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
@@ -95,19 +94,19 @@ public final class FileChanges {
             .apply(
                 parent == null ? List.of() : parent.allManifests(operations.io()),
                 operation.equals(DataOperations.REPLACE));
+    Long parentId = parent == null ? null : parent.snapshotId();
     Snapshot snapshot =
         new WrittenSnapshot(
             writer.sequenceNumber(),
             writer.snapshotId(),
-            parent == null ? null : parent.snapshotId(),
+            parentId,
             // Iceberg rejects a history that runs backwards, as another host's clock could make it.
             Math.max(System.currentTimeMillis(), base.lastUpdatedMillis()),
             operation,
             summary(base),
             base.currentSchemaId(),
-            operations.metadataFileLocation("snap-" + UUID.randomUUID() + ".avro"),
+            ManifestList.write(writer, parentId, manifests),
             manifests);
-    ManifestList.write(snapshot, operations.io());
     operations.commit(
         base,
         TableMetadata.buildFrom(base).setBranchSnapshot(snapshot, SnapshotRef.MAIN_BRANCH).build());

@@ -3,10 +3,9 @@ package dev.anabranch.storage.snapshot;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StructLike;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a snapshot's version 2 manifest list. */
 final class ManifestList {
@@ -40,16 +39,20 @@ final class ManifestList {
 
   private ManifestList() {}
 
-  static void write(Snapshot snapshot, FileIO io) {
-    FORMAT.write(
-        io,
-        snapshot.manifestListLocation(),
-        Map.of(
-            "format-version", "2",
-            "snapshot-id", String.valueOf(snapshot.snapshotId()),
-            "parent-snapshot-id", String.valueOf(snapshot.parentId()),
-            "sequence-number", String.valueOf(snapshot.sequenceNumber())),
-        snapshot.allManifests(io).stream().map(ManifestList::toRow).toList());
+  /** Returns the file's location. */
+  static String write(
+      ManifestWriter snapshot, @Nullable Long parentId, List<ManifestFile> manifests) {
+    return FORMAT
+        .write(
+            snapshot.operations(),
+            "snap-",
+            Map.of(
+                "format-version", "2",
+                "snapshot-id", String.valueOf(snapshot.snapshotId()),
+                "parent-snapshot-id", String.valueOf(parentId),
+                "sequence-number", String.valueOf(snapshot.sequenceNumber())),
+            manifests.stream().map(ManifestList::toRow).toList())
+        .location();
   }
 
   private static StructLike toRow(ManifestFile manifest) {

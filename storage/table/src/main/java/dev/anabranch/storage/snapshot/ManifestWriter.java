@@ -8,7 +8,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
 import org.apache.iceberg.GenericManifestFile;
 import org.apache.iceberg.GenericPartitionFieldSummary;
 import org.apache.iceberg.ManifestContent;
@@ -57,7 +56,6 @@ record ManifestWriter(TableOperations operations, long snapshotId, long sequence
 
   private ManifestFile writeOne(
       ManifestContent content, PartitionSpec spec, List<ManifestEntry> entries) {
-    String location = operations.metadataFileLocation(UUID.randomUUID() + "-m.avro");
     Map<String, String> metadata =
         Map.of(
             "format-version", "2",
@@ -66,14 +64,10 @@ record ManifestWriter(TableOperations operations, long snapshotId, long sequence
             "schema-id", String.valueOf(spec.schema().schemaId()),
             "partition-spec", fieldsAsJson(spec),
             "partition-spec-id", String.valueOf(spec.specId()));
-    long length =
+    AvroFormat.Written file =
         FORMATS
             .get(spec.partitionType())
-            .write(
-                operations.io(),
-                location,
-                metadata,
-                entries.stream().map(ManifestEntry::toRow).toList());
+            .write(operations, "m-", metadata, entries.stream().map(ManifestEntry::toRow).toList());
     int[] files = new int[Status.values().length];
     long[] rows = new long[files.length];
     long minSequence = sequenceNumber;
@@ -89,8 +83,8 @@ record ManifestWriter(TableOperations operations, long snapshotId, long sequence
         .fields()
         .forEach(field -> partitions.add(summarize(entries, partitions.size(), field.type())));
     return manifestFile(
-        location,
-        length,
+        file.location(),
+        file.length(),
         spec.specId(),
         content.id(),
         sequenceNumber,
