@@ -54,9 +54,9 @@ public final class AnabranchDriver implements Driver {
   }
 
   private static DriverPropertyInfo describe(Property property, Map<String, String> given) {
+    String value = given.getOrDefault(property.key(), property.defaultValue());
     DriverPropertyInfo info =
-        new DriverPropertyInfo(
-            property.key(), given.getOrDefault(property.key(), property.defaultValue()));
+        new DriverPropertyInfo(property.key(), value.isEmpty() ? null : value);
     info.description = property.description();
     if (property.isFlag()) {
       info.choices = new String[] {"true", "false"};

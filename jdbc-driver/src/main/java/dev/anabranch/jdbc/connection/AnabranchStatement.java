@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.jdbc.call.Calls;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.connection.Execution.Step;
+import dev.anabranch.jdbc.progress.QueryProgress;
 import dev.anabranch.jdbc.result.Cursor;
 import dev.anabranch.jdbc.result.StreamingResultSet;
 import dev.anabranch.planner.result.BatchResult;
@@ -22,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements and hands out their results in order. */
@@ -294,6 +296,28 @@ public class AnabranchStatement extends StatementOptions {
   public final void cancel() throws SQLException {
     checkOpen();
     stop();
+  }
+
+  @Override
+  public final <T> T unwrap(Class<T> type) throws SQLException {
+    return type == QueryProgress.class ? type.cast(new LatestProgress()) : super.unwrap(type);
+  }
+
+  @Override
+  public final boolean isWrapperFor(Class<?> type) throws SQLException {
+    return type == QueryProgress.class || super.isWrapperFor(type);
+  }
+
+  private final class LatestProgress implements QueryProgress {
+    @Override
+    public long rows() {
+      return cancellation.progress().rows();
+    }
+
+    @Override
+    public OptionalDouble fraction() {
+      return cancellation.progress().fraction();
+    }
   }
 
   final void stop() {

@@ -34,8 +34,7 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
       Stream.of(OWN, S3_OPTIONS, S3_SECRETS).flatMap(List::stream).toList();
 
   /** Ignoring one of these would send writes somewhere that the user did not mean. */
-  private static final Set<String> UNSUPPORTED =
-      Set.of("sandbox", "nessie", "hive", "rest", "source");
+  private static final Set<String> UNSUPPORTED = Set.of("nessie", "hive", "rest", "source");
 
   private static final Pattern USER_INFO = Pattern.compile("://[^/]*@|://[^/:]*:(?!\\d*/)[^@]*@");
   private static final Pattern STRAY_PROPERTY = Pattern.compile("[;&]([\\w.-]+)=");

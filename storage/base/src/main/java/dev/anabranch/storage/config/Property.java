@@ -20,6 +20,11 @@ public enum Property {
       () -> System.getProperty("user.name", "unknown"),
       "The author of commits"),
   READ_ONLY("read_only", ValueSyntax.FLAG, () -> "false", "Write not one byte to the warehouse"),
+  SANDBOX(
+      "sandbox",
+      ValueSyntax.NAME,
+      () -> "",
+      "A name: writes go to a temporary overlay that connections of that name share"),
   TIME_ZONE(
       "time_zone",
       ValueSyntax.ZONE,

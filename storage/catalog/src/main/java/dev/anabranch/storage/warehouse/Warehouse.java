@@ -10,6 +10,7 @@ import dev.anabranch.storage.object.MemoryStore;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
 import dev.anabranch.storage.object.ReadOnlyStore;
+import dev.anabranch.storage.sandbox.Sandbox;
 import dev.anabranch.storage.version.LogVersionStore;
 import dev.anabranch.storage.version.VersionStore;
 
@@ -38,7 +39,10 @@ public final class Warehouse implements AutoCloseable {
 
   /** Opens the warehouse at the settings' location, and creates it on first use. */
   public static Warehouse open(Settings settings) {
-    ObjectStore store = ObjectStores.open(settings.location(), settings);
+    ObjectStore store =
+        settings.text(Property.SANDBOX).isEmpty()
+            ? ObjectStores.open(settings.location(), settings)
+            : Sandbox.open(settings);
     try {
       return new Warehouse(store, settings);
     } catch (RuntimeException e) {
@@ -55,10 +59,12 @@ public final class Warehouse implements AutoCloseable {
     return tables;
   }
 
-  /** Frees a shared in-memory warehouse: the next connection of its name finds an empty one. */
+  /** Frees a sandbox or a shared in-memory warehouse: the next connection begins afresh. */
   public void shutdown() {
     if (store instanceof MemoryStore memory) {
       memory.unshare();
+    } else if (store instanceof Sandbox sandbox) {
+      sandbox.unshare();
     }
   }
 

@@ -1,0 +1,128 @@
+package dev.anabranch.storage.sandbox;
+
+import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.object.ForwardingStore;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.ObjectStores;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * One holder's way into a named overlay. The overlay lasts until its name is freed and all its
+ * holders have closed.
+ */
+public final class Sandbox extends ForwardingStore {
+  private static final long HEAP_BYTES = Math.min(64L << 20, Runtime.getRuntime().maxMemory() / 32);
+
+  /** Also the lock of each overlay's count of holders. */
+  private static final Map<Name, Shared> NAMED = new HashMap<>();
+
+  /** Buckets of one name on two servers are two places. */
+  private record Name(String location, String endpoint, String sandbox) {
+    static Name of(String location, Settings settings) {
+      String endpoint = settings.withPrefix("s3.").getOrDefault("s3.endpoint", "");
+      return new Name(location, endpoint, settings.text(Property.SANDBOX));
+    }
+  }
+
+  private static final class Shared {
+    final Name name;
+    final OverlayStore overlay;
+
+    /** The name counts as one. */
+    int holders = 1;
+
+    Shared(Name name, OverlayStore overlay) {
+      this.name = name;
+      this.overlay = overlay;
+    }
+  }
+
+  private final Shared shared;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  private Sandbox(Shared shared) {
+    super(shared.overlay);
+    this.shared = shared;
+    synchronized (NAMED) {
+      shared.holders++;
+    }
+  }
+
+  /** Joins the sandbox that the settings name, or begins it at the warehouse's present state. */
+  public static Sandbox open(Settings settings) {
+    return join(Name.of(settings.location(), settings))
+        .orElseGet(
+            () -> {
+              ObjectStore base = ObjectStores.open(settings.location(), settings);
+              return begin(Name.of(base.root(), settings), base, settings);
+            });
+  }
+
+  /**
+   * Begins the sandbox that the settings name at this one's present state. It copies nothing, and
+   * asks the warehouse nothing that this one has asked.
+   */
+  public Sandbox copy(Settings settings) {
+    return begin(Name.of(settings.location(), settings), new Sandbox(shared), settings);
+  }
+
+  private static Optional<Sandbox> join(Name name) {
+    synchronized (NAMED) {
+      return Optional.ofNullable(NAMED.get(name)).map(Sandbox::new);
+    }
+  }
+
+  /** Owns the base, which it reads outside the lock: one slow store must not hold up others. */
+  private static Sandbox begin(Name name, ObjectStore base, Settings settings) {
+    FrozenStore frozen;
+    try {
+      frozen = new FrozenStore(base);
+    } catch (RuntimeException e) {
+      base.close();
+      throw e;
+    }
+    Chunks chunks = new Chunks(Path.of(settings.text(Property.TEMP_DIRECTORY)), HEAP_BYTES);
+    Shared fresh = new Shared(name, new OverlayStore(frozen, chunks));
+    Sandbox joined;
+    synchronized (NAMED) {
+      joined = new Sandbox(NAMED.computeIfAbsent(name, free -> fresh));
+    }
+    if (joined.shared != fresh) {
+      fresh.overlay.close();
+    }
+    return joined;
+  }
+
+  /** Frees the name: the next connection that gives it begins afresh. */
+  public void unshare() {
+    boolean named;
+    synchronized (NAMED) {
+      named = NAMED.remove(shared.name, shared);
+    }
+    if (named) {
+      release();
+    }
+  }
+
+  @Override
+  public void close() {
+    if (!closed.getAndSet(true)) {
+      release();
+    }
+  }
+
+  private void release() {
+    boolean last;
+    synchronized (NAMED) {
+      last = --shared.holders == 0;
+    }
+    if (last) {
+      shared.overlay.close();
+    }
+  }
+}
