@@ -8,6 +8,8 @@ import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.iceberg.Workspace;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.CheckEntry;
+import dev.anabranch.storage.metadata.Loads;
+import dev.anabranch.storage.metadata.PipeEntry;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
@@ -54,10 +56,15 @@ final class MergeBase {
     if (known instanceof TableEntry table) {
       boolean placed = state.entry(table.key()).filter(table::equals).isPresent();
       return (placed ? state.without(table) : state)
-          .with(new TableEntry("", table.id(), table.id(), "", TableDefinition.EMPTY, List.of()));
+          .with(
+              new TableEntry(
+                  "", table.id(), table.id(), "", TableDefinition.EMPTY, List.of(), Loads.NONE));
     }
     if (known instanceof ViewEntry view) {
       return state.with(new ViewEntry(view.schema(), view.name(), "", "", List.of()));
+    }
+    if (known instanceof PipeEntry) {
+      return state.with(new PipeEntry(known.name(), "", ""));
     }
     return known instanceof CheckEntry ? state.with(new CheckEntry(known.name(), "", "")) : state;
   }

@@ -8,6 +8,7 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.CheckEntry;
+import dev.anabranch.storage.metadata.PipeEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
 import java.util.HashMap;
 import java.util.List;
@@ -38,7 +39,8 @@ final class Policies implements Function<Sides<CatalogEntry>, Policy> {
   private static Stream<String> keysOf(List<String> name, String currentSchema) {
     String last = name.get(name.size() - 1);
     return name.size() == 1
-        ? Stream.of(RelationEntry.keyOf(currentSchema, last), CheckEntry.keyOf(last))
+        ? Stream.of(
+            RelationEntry.keyOf(currentSchema, last), CheckEntry.keyOf(last), PipeEntry.keyOf(last))
         : Stream.of(RelationEntry.keyOf(name.get(name.size() - 2), last));
   }
 

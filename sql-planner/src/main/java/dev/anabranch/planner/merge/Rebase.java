@@ -6,6 +6,7 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.engine.rowmerge.LocatedRows;
 import dev.anabranch.planner.context.StatementContext;
+import dev.anabranch.planner.merge.MergeRules.Resolution;
 import dev.anabranch.planner.merge.table.Conflict;
 import dev.anabranch.planner.merge.table.Queries;
 import dev.anabranch.planner.merge.table.Sides;
@@ -74,9 +75,9 @@ public final class Rebase {
   }
 
   /** What some commits, or the transaction, did to one table. */
-  private record Activity(boolean exclusive, Writes writes) {
+  private record Activity(boolean exclusive, boolean loaded, Writes writes) {
     boolean onlyRewrote() {
-      return !exclusive && writes.spans().isEmpty();
+      return !exclusive && !loaded && writes.spans().isEmpty();
     }
   }
 
@@ -166,7 +167,7 @@ public final class Rebase {
     private Activity activity(
         TableEntry before, @Nullable CatalogEntry after, List<TableChange> changes) {
       if (!(after instanceof TableEntry entry) || !entry.id().equals(before.id())) {
-        return new Activity(true, new Writes(List.of()));
+        return new Activity(true, false, new Writes(List.of()));
       }
       VersionedTable old = tables.load(before);
       VersionedTable now = tables.load(entry);
@@ -174,6 +175,7 @@ public final class Rebase {
           !TableVersions.sameDefinition(old, now)
               || changes.stream()
                   .anyMatch(c -> c.table().equals(entry.id()) && EXCLUSIVE.contains(c.kind())),
+          !before.loads().equals(entry.loads()),
           Writes.between(TableSnapshot.of(old), TableSnapshot.of(now), changes));
     }
 
@@ -202,7 +204,7 @@ public final class Rebase {
           before = (TableEntry) requireNonNull(after);
         }
       }
-      return new Activity(false, new Writes(spans));
+      return new Activity(false, !before.loads().equals(table.loads()), new Writes(spans));
     }
 
     /** With a key, both wrote one key. With none, both removed one row. */

@@ -34,6 +34,9 @@ public final class SystemTables {
     tables.put("sys.log", () -> RefTables.log(workspace.history(), revision.commit()));
     tables.put("sys.reflog", () -> RefTables.reflog(workspace.versions()));
     tables.put("sys.checks", objects::checks);
+    tables.put(
+        "sys.loads", () -> LoadTables.loads(workspace.warehouse().tables(), revision.state()));
+    tables.put("sys.pipes", () -> LoadTables.pipes(revision.state()));
     tables.put("sys.indexes", constraints::indexes);
     tables.put("information_schema.schemata", objects::schemata);
     tables.put("information_schema.tables", objects::tables);
@@ -54,9 +57,7 @@ public final class SystemTables {
     if (table != null) {
       return table.get();
     }
-    if (key.equals("sys.loads")) {
-      throw SqlState.NOT_SUPPORTED.error("sys.loads is not supported.");
-    }
+
     throw SqlState.UNKNOWN_TABLE.error(
         "There is no system table %s. There are: %s.", key, String.join(", ", tables.keySet()));
   }

@@ -50,7 +50,8 @@ public final class TableMerge {
                 ours.id(),
                 ours.metadata(),
                 ours.definition(),
-                DroppedColumns.mergedIds(versions, shape)));
+                DroppedColumns.mergedIds(versions, shape),
+                LoadMerge.merge(versions)));
     conflictOn("42|2B", "the merged definition is not valid", () -> merged.reshape(shape));
     this.deltas = new RowDeltas(versions, shape.columns(), context);
     DroppedColumns.checkValues(versions, shape, deltas, context);

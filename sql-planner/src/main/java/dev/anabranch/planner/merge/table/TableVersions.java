@@ -58,7 +58,7 @@ public record TableVersions(VersionedTable base, VersionedTable ours, VersionedT
 
   /** Whether two states differ in nothing but the files that hold their rows. */
   public static boolean alike(VersionedTable left, VersionedTable right, StatementContext context) {
-    if (!sameDefinition(left, right)) {
+    if (!sameDefinition(left, right) || !left.entry().loads().equals(right.entry().loads())) {
       return false;
     }
     TableDelta delta =

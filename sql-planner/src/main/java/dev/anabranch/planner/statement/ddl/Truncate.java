@@ -8,6 +8,7 @@ import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.result.Result;
 import dev.anabranch.planner.statement.Statement;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.Loads;
 
 /** {@code TRUNCATE TABLE}. */
 public record Truncate(Ddl.Truncate syntax) implements Statement {
@@ -17,6 +18,10 @@ public record Truncate(Ddl.Truncate syntax) implements Statement {
       Place place = run.writable(name);
       VersionedTable table = run.load(place);
       Modification.truncate(table, run);
+      if (!table.entry().loads().equals(Loads.NONE)) {
+        table.forgetLoads();
+        table.declareTruncate();
+      }
       run.save(place, table, "TRUNCATE TABLE");
     }
     return Result.count(0);

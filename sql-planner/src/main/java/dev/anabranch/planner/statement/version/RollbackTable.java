@@ -8,11 +8,14 @@ import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.result.Result;
 import dev.anabranch.planner.statement.Command;
 import dev.anabranch.planner.system.TableHistory;
+import dev.anabranch.planner.system.TableState;
 import dev.anabranch.planner.transaction.Revision;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.version.VersionStore;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -74,9 +77,11 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command 
 
   private static VersionedTable atSnapshot(Run run, Place place, At.Snapshot snapshot) {
     long id = run.arguments().number(snapshot.id());
-    VersionedTable table =
-        new TableHistory(run.workspace(), place.revision(), place.requireTable()).find(id).table();
+    TableState found =
+        new TableHistory(run.workspace(), place.revision(), place.requireTable()).find(id);
+    VersionedTable table = found.table();
     if (table.currentSnapshot().snapshotId() != id) {
+      refuseInsideLoad(run, found, id);
       // The snapshot is from the middle of a commit, whose constraints may be newer than its rows.
       TableMetadata base = table.operations().current();
       table
@@ -87,6 +92,23 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command 
       new TableConstraints(table, run).checkTable();
     }
     return table;
+  }
+
+  /** What was loaded is known for whole commits only. */
+  private static void refuseInsideLoad(Run run, TableState found, long snapshot) {
+    VersionStore versions = run.warehouse().versions();
+    TableEntry after = found.table().entry();
+    Loads before =
+        versions
+            .stateOf(versions.commitOf(found.commit().parents().get(0)))
+            .sameTable(after)
+            .map(TableEntry::loads)
+            .orElse(Loads.NONE);
+    if (!before.equals(after.loads())) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "The snapshot %d is from the middle of commit %s, which loaded into %s. Roll back to that commit, or to the one before.",
+          snapshot, found.commit().hash().abbreviated(), after.displayName());
+    }
   }
 
   /** Columns that were added since count as dropped, so that their ids are never used again. */
@@ -105,6 +127,7 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command 
         entry.id(),
         entry.metadata(),
         entry.definition(),
-        List.copyOf(dropped));
+        List.copyOf(dropped),
+        entry.loads());
   }
 }

@@ -2,6 +2,7 @@ package dev.anabranch.storage.commit;
 
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.CheckEntry;
+import dev.anabranch.storage.metadata.PipeEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
@@ -39,9 +40,14 @@ public final class CatalogState {
     return entry(CheckEntry.keyOf(name)).map(CheckEntry.class::cast);
   }
 
+  public Optional<PipeEntry> pipe(String name) {
+    return entry(PipeEntry.keyOf(name)).map(PipeEntry.class::cast);
+  }
+
   /** All entries of a kind, by schema and name. For tables or views, this reads the whole tree. */
   public <T extends CatalogEntry> List<T> entries(Class<T> kind) {
-    boolean apart = kind == SchemaEntry.class || kind == CheckEntry.class;
+    boolean apart =
+        kind == SchemaEntry.class || kind == CheckEntry.class || kind == PipeEntry.class;
     return (apart ? entries.keptApart() : entries.toMap())
         .values().stream().filter(kind::isInstance).map(kind::cast).toList();
   }

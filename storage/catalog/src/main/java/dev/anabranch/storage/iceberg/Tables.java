@@ -1,7 +1,9 @@
 package dev.anabranch.storage.iceberg;
 
+import dev.anabranch.storage.commit.LoadStore;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.log.SharedIds;
+import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.object.ObjectStore;
@@ -23,12 +25,14 @@ public final class Tables {
   private final WarehouseIo io;
   private final MetadataFiles metadataFiles;
   private final SharedIds ids;
+  private final LoadStore loadStore;
 
   public Tables(ObjectStore store, String warehouseId, SharedIds ids) {
     this.router = new ScratchRouter(store);
     this.io = new WarehouseIo(router, warehouseId);
     this.metadataFiles = new MetadataFiles(router, io);
     this.ids = ids;
+    this.loadStore = new LoadStore(store);
   }
 
   /** A private, editable view of the table in this state. Its metadata is cached. */
@@ -71,13 +75,17 @@ public final class Tables {
         new TableShape(declared, List.of(), List.of(), TableSettings.DEFAULTS, definition);
     TableMetadata metadata = shape.toNewMetadata(id, io.locationOfTable(id), name);
     return open(
-        new TableEntry(schema, name, id, "", definition, List.of()), metadata, id, location -> {});
+        new TableEntry(schema, name, id, "", definition, List.of(), Loads.NONE),
+        metadata,
+        id,
+        location -> {});
   }
 
   private VersionedTable open(
       TableEntry entry, TableMetadata metadata, String folder, Consumer<String> onNewFile) {
     TableFiles files = new TableFiles(io.locationOfTable(folder), ids.position(), onNewFile);
     StagedOperations operations = new StagedOperations(io, files, entry.id(), metadata);
-    return new VersionedTable(entry, operations, metadataFiles, ids);
+    boolean scratch = !folder.equals(entry.id());
+    return new VersionedTable(entry, operations, metadataFiles, ids, loadStore, scratch);
   }
 }

@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Json;
+import dev.anabranch.storage.commit.LoadStore;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
 import dev.anabranch.storage.log.SharedIds;
+import dev.anabranch.storage.metadata.Load;
+import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.type.Field;
@@ -50,16 +53,27 @@ public final class VersionedTable extends BaseTable {
   private final StagedOperations operations;
   private final MetadataFiles metadataFiles;
   private final SharedIds ids;
+  private final LoadStore loadStore;
+  private final boolean scratch;
+  private Loads loads;
   private TableEntry entry;
   private TableDefinition definition;
   private final Set<Integer> droppedFieldIds;
 
   VersionedTable(
-      TableEntry entry, StagedOperations operations, MetadataFiles metadataFiles, SharedIds ids) {
+      TableEntry entry,
+      StagedOperations operations,
+      MetadataFiles metadataFiles,
+      SharedIds ids,
+      LoadStore loadStore,
+      boolean scratch) {
     super(operations, entry.displayName(), report -> {});
     this.operations = operations;
     this.metadataFiles = metadataFiles;
     this.ids = ids;
+    this.loadStore = loadStore;
+    this.scratch = scratch;
+    this.loads = entry.loads();
     this.entry = entry;
     this.definition = entry.definition();
     this.droppedFieldIds = new HashSet<>(entry.droppedFieldIds());
@@ -94,6 +108,20 @@ public final class VersionedTable extends BaseTable {
                 SqlState.UNKNOWN_COLUMN.error(
                     "The table %s has no column '%s'.%s",
                     name(), name, Suggestions.didYouMean(name, names)));
+  }
+
+  /** The latest load from each source, in a map that is the caller's own. */
+  public Map<String, Load> loads() {
+    return loadStore.read(loads);
+  }
+
+  public void recordLoads(Map<String, Load> more) {
+    loads = loads.with(more);
+  }
+
+  /** From now on, every source counts as never loaded. */
+  public void forgetLoads() {
+    loads = Loads.NONE;
   }
 
   public TableAlteration alter() {
@@ -244,6 +272,7 @@ public final class VersionedTable extends BaseTable {
       metadata = metadataFiles.write(current, operations.files());
       operations.replace(metadataFiles.read(metadata));
     }
+    loads = scratch ? loads : loadStore.save(loads);
     entry =
         new TableEntry(
             entry.schema(),
@@ -251,7 +280,8 @@ public final class VersionedTable extends BaseTable {
             entry.id(),
             metadata,
             definition,
-            List.copyOf(droppedFieldIds));
+            List.copyOf(droppedFieldIds),
+            loads);
     return entry;
   }
 

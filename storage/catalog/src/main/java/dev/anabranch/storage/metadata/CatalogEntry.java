@@ -9,9 +9,10 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
   @JsonSubTypes.Type(value = SchemaEntry.class, name = "schema"),
   @JsonSubTypes.Type(value = TableEntry.class, name = "table"),
   @JsonSubTypes.Type(value = ViewEntry.class, name = "view"),
-  @JsonSubTypes.Type(value = CheckEntry.class, name = "check")
+  @JsonSubTypes.Type(value = CheckEntry.class, name = "check"),
+  @JsonSubTypes.Type(value = PipeEntry.class, name = "pipe")
 })
-public sealed interface CatalogEntry permits SchemaEntry, RelationEntry, CheckEntry {
+public sealed interface CatalogEntry permits SchemaEntry, RelationEntry, CheckEntry, PipeEntry {
   /** The name as it was spelt. */
   String name();
 

@@ -1,6 +1,7 @@
 package dev.anabranch.storage.metadata;
 
 import java.util.List;
+import java.util.Objects;
 
 /**
  * One state of a table.
@@ -8,6 +9,7 @@ import java.util.List;
  * @param id what the table is known by on every branch, whatever it is renamed to
  * @param metadata the key of its Iceberg metadata file, below the warehouse's root
  * @param droppedFieldIds the ids of the columns that it once had, in ascending order
+ * @param loads what was loaded into it
  */
 public record TableEntry(
     String schema,
@@ -15,13 +17,15 @@ public record TableEntry(
     String id,
     String metadata,
     TableDefinition definition,
-    List<Integer> droppedFieldIds)
+    List<Integer> droppedFieldIds,
+    Loads loads)
     implements RelationEntry {
   public TableEntry {
     droppedFieldIds = droppedFieldIds.stream().distinct().sorted().toList();
+    loads = Objects.requireNonNullElse(loads, Loads.NONE);
   }
 
   public TableEntry renamed(String schema, String name) {
-    return new TableEntry(schema, name, id, metadata, definition, droppedFieldIds);
+    return new TableEntry(schema, name, id, metadata, definition, droppedFieldIds, loads);
   }
 }

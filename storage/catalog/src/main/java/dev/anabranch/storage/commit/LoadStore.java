@@ -1,0 +1,65 @@
+package dev.anabranch.storage.commit;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.anabranch.storage.metadata.Load;
+import dev.anabranch.storage.metadata.Loads;
+import dev.anabranch.storage.object.ObjectStore;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Reads and writes tables' records of loads. Each segment is more than twice as large as the next,
+ * so a record of n loads is at most log n files, and a load is rewritten about log n times.
+ */
+public final class LoadStore {
+  private static final int MOST_RECENT = 16;
+  private static final int CACHED_LOADS = 500_000;
+
+  private final HashedFolder folder;
+  private final Cache<String, Map<String, Load>> cache =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(CACHED_LOADS)
+          .<String, Map<String, Load>>weigher((hash, loads) -> loads.size())
+          .build();
+
+  record Stored(Map<String, Load> loads) {}
+
+  public LoadStore(ObjectStore store) {
+    this.folder = new HashedFolder(store, "loads");
+  }
+
+  /** The latest load of each source. */
+  public Map<String, Load> read(Loads loads) {
+    Map<String, Load> all = new HashMap<>();
+    loads.segments().forEach(segment -> all.putAll(read(segment)));
+    all.putAll(loads.recent());
+    return all;
+  }
+
+  private Map<String, Load> read(Loads.Segment segment) {
+    Hash hash = new Hash(segment.hash());
+    return cache.get(
+        segment.hash(),
+        key -> Json.read(folder.read(hash), Stored.class, folder.locationOf(hash)).loads());
+  }
+
+  /** The same record, small enough for a catalog entry. */
+  public Loads save(Loads loads) {
+    if (loads.recent().size() <= MOST_RECENT) {
+      return loads;
+    }
+    List<Loads.Segment> segments = new ArrayList<>(loads.segments());
+    Map<String, Load> newest = new HashMap<>(loads.recent());
+    while (!segments.isEmpty() && segments.get(segments.size() - 1).size() <= 2L * newest.size()) {
+      read(segments.remove(segments.size() - 1)).forEach(newest::putIfAbsent);
+    }
+    String hash = folder.write(Json.write(new Stored(newest))).hex();
+    cache.put(hash, newest);
+    segments.add(new Loads.Segment(hash, newest.size()));
+    return new Loads(List.copyOf(segments), Map.of());
+  }
+}
