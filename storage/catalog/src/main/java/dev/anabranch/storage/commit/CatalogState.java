@@ -6,6 +6,7 @@ import dev.anabranch.storage.metadata.PipeEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.object.WriteGroup;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -89,7 +90,7 @@ public final class CatalogState {
     return entries.diff(other.entries);
   }
 
-  Hash save() {
-    return entries.save();
+  Hash save(WriteGroup group) {
+    return entries.save(group);
   }
 }

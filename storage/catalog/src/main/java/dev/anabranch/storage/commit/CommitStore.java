@@ -4,6 +4,8 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.Overlap;
+import dev.anabranch.storage.object.WriteGroup;
 import dev.anabranch.storage.type.Micros;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,11 +19,13 @@ public final class CommitStore {
   private static final int CACHED_COMMITS = 10_000;
 
   private final HashedFolder folder;
+  private final Overlap overlap;
   private final TrieStore<CatalogEntry> trees;
   private final Cache<Hash, Commit> cache =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_COMMITS).build();
 
-  public CommitStore(ObjectStore store) {
+  public CommitStore(ObjectStore store, Overlap overlap) {
+    this.overlap = overlap;
     this.folder = new HashedFolder(store, "commits");
     this.trees = new TrieStore<>(store, CatalogEntry.class);
   }
@@ -58,6 +62,7 @@ public final class CommitStore {
       // Hosts' clocks differ, and AS OF needs times that rise along a history.
       time = Math.max(time, parent.content().time() + 1);
     }
+    WriteGroup group = new WriteGroup(folder.store(), overlap);
     Commit.Content content =
         new Commit.Content(
             List.copyOf(parents),
@@ -65,12 +70,13 @@ public final class CommitStore {
             author,
             time,
             draft.message(),
-            draft.state().save(),
+            draft.state().save(group),
             draft.state().changes(),
             draft.picked(),
             draft.reverted(),
             draft.checksSkipped());
-    Commit commit = new Commit(folder.write(Json.write(content)), content);
+    Commit commit = new Commit(folder.in(group).write(Json.write(content)), content);
+    group.await();
     cache.put(commit.hash(), commit);
     return commit;
   }

@@ -2,11 +2,17 @@ package dev.anabranch.storage.commit;
 
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StoreErrors;
+import dev.anabranch.storage.object.WriteGroup;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A folder of immutable objects, each named by the hash of its content. */
 record HashedFolder(ObjectStore store, String name) {
+  /** The same folder, for writes that are durable when their group is. */
+  HashedFolder in(WriteGroup group) {
+    return new HashedFolder(group, name);
+  }
+
   Hash write(byte[] content) {
     Hash hash = Hash.of(content);
     // Replacing equal bytes is harmless, and makes sure that they are durable.

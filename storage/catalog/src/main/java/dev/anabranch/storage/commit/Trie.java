@@ -3,6 +3,7 @@ package dev.anabranch.storage.commit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.object.WriteGroup;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,7 +29,7 @@ public final class Trie<V> {
 
   private final TrieStore<V> store;
   private final @Nullable Node<V> built;
-  private volatile @Nullable Hash hash;
+  private final @Nullable Hash hash;
 
   /** A leaf has entries alone, and any other node children alone. */
   record Node<V>(int size, Map<String, V> entries, Map<Integer, Trie<V>> children) {
@@ -137,8 +138,7 @@ public final class Trie<V> {
   }
 
   private void diff(Trie<V> other, List<Difference<V>> differences) {
-    Hash known = hash;
-    if (this == other || (known != null && known.equals(other.hash))) {
+    if (this == other || (hash != null && hash.equals(other.hash))) {
       return;
     }
     Node<V> mine = node();
@@ -161,16 +161,19 @@ public final class Trie<V> {
     added.forEach((key, after) -> differences.add(new Difference<>(key, null, after)));
   }
 
-  /** Writes the nodes that are not stored yet, children first, and returns the root's hash. */
+  /** Writes the nodes that were not read from the store, and returns the root's hash. */
   public Hash save() {
-    Hash saved = hash;
-    if (saved == null) {
-      Node<V> node = node();
-      Map<Integer, Hash> children = new HashMap<>();
-      node.children().forEach((slot, child) -> children.put(slot, child.save()));
-      saved = store.write(new TrieStore.Stored<>(node.size(), node.entries(), children));
-      hash = saved;
+    return save(store.oneAtATime());
+  }
+
+  /** The trie keeps no note of it, since the group may yet fail. */
+  Hash save(WriteGroup group) {
+    if (hash != null) {
+      return hash;
     }
-    return saved;
+    Node<V> node = node();
+    Map<Integer, Hash> children = new HashMap<>();
+    node.children().forEach((slot, child) -> children.put(slot, child.save(group)));
+    return store.write(new TrieStore.Stored<>(node.size(), node.entries(), children), group);
   }
 }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.Overlap;
+import dev.anabranch.storage.object.WriteGroup;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -38,8 +40,12 @@ public final class TrieStore<V> {
         key -> link((Stored<V>) Json.read(folder.read(key), storedType, folder.locationOf(key))));
   }
 
-  Hash write(Stored<V> stored) {
-    Hash hash = folder.write(Json.write(stored, storedType));
+  WriteGroup oneAtATime() {
+    return new WriteGroup(folder.store(), Overlap.NONE);
+  }
+
+  Hash write(Stored<V> stored, WriteGroup group) {
+    Hash hash = folder.in(group).write(Json.write(stored, storedType));
     cache.put(hash, link(stored));
     return hash;
   }

@@ -23,13 +23,11 @@ final class MetadataFiles {
   private static final String EXTENSION = ".metadata.json";
 
   private final ObjectStore store;
-  private final WarehouseIo io;
   private final Cache<String, TableMetadata> cache =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_FILES).build();
 
-  MetadataFiles(ObjectStore store, WarehouseIo io) {
+  MetadataFiles(ObjectStore store) {
     this.store = store;
-    this.io = io;
   }
 
   TableMetadata read(String key) {
@@ -42,7 +40,7 @@ final class MetadataFiles {
   }
 
   /** Writes the metadata, less its older snapshots, and returns the file's key. */
-  String write(TableMetadata metadata, TableFiles files) {
+  String write(TableMetadata metadata, TableFiles files, WarehouseIo io) {
     TableMetadata trimmed =
         TableMetadata.buildFrom(metadata)
             .setLocation(files.location())
@@ -51,7 +49,7 @@ final class MetadataFiles {
     byte[] content = TableMetadataParser.toJson(trimmed).getBytes(UTF_8);
     String location = files.newMetadataLocation(HashedFile.name(content, EXTENSION));
     String key = io.keyOf(location);
-    store.put(key, content);
+    io.putLast(key, content);
     cache.put(
         key,
         TableMetadata.buildFrom(trimmed).discardChanges().withMetadataLocation(location).build());

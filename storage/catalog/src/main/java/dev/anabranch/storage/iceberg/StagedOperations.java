@@ -7,19 +7,18 @@ import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 import org.jspecify.annotations.Nullable;
 
 /** Takes Iceberg's commits in memory, and notes what each did. Only a catalog commit shows them. */
 final class StagedOperations implements TableOperations {
-  private final FileIO io;
+  private final WarehouseIo io;
   private final TableFiles files;
   private final String tableId;
   private final List<TableChange> changes = new ArrayList<>();
   private volatile TableMetadata current;
 
-  StagedOperations(FileIO io, TableFiles files, String tableId, TableMetadata current) {
+  StagedOperations(WarehouseIo io, TableFiles files, String tableId, TableMetadata current) {
     this.io = io;
     this.files = files;
     this.tableId = tableId;
@@ -81,7 +80,7 @@ final class StagedOperations implements TableOperations {
   }
 
   @Override
-  public FileIO io() {
+  public WarehouseIo io() {
     return io;
   }
 

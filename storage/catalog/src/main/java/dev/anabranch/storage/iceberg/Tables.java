@@ -7,6 +7,7 @@ import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.type.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,34 +26,38 @@ public final class Tables {
   private final WarehouseIo io;
   private final MetadataFiles metadataFiles;
   private final SharedIds ids;
+  private final Overlap overlap;
   private final LoadStore loadStore;
 
-  public Tables(ObjectStore store, String warehouseId, SharedIds ids) {
+  public Tables(ObjectStore store, String warehouseId, SharedIds ids, Overlap overlap) {
     this.router = new ScratchRouter(store);
     this.io = new WarehouseIo(router, warehouseId);
-    this.metadataFiles = new MetadataFiles(router, io);
+    this.metadataFiles = new MetadataFiles(router);
+    this.overlap = overlap;
     this.ids = ids;
     this.loadStore = new LoadStore(store);
   }
 
   /** A private, editable view of the table in this state. Its metadata is cached. */
   public VersionedTable load(TableEntry entry) {
-    return load(entry, entry.id(), location -> {});
+    return load(entry, entry.id(), io.overlapping(overlap), location -> {});
   }
 
-  VersionedTable load(TableEntry entry, String folder, Consumer<String> onNewFile) {
-    return open(entry, metadataFiles.read(entry.metadata()), folder, onNewFile);
+  VersionedTable load(
+      TableEntry entry, String folder, WarehouseIo writer, Consumer<String> onNewFile) {
+    return open(entry, metadataFiles.read(entry.metadata()), folder, writer, onNewFile);
   }
 
   /** For changes that may be committed. */
   public Workspace newWorkspace() {
-    return new Workspace(this, "", locations -> locations.forEach(io::deleteFile));
+    WarehouseIo writer = io.overlapping(overlap);
+    return new Workspace(this, "", writer, locations -> locations.forEach(writer::deleteFile));
   }
 
   /** For changes that are never committed: their files stay out of the warehouse. */
   public Workspace newScratchWorkspace(Settings settings) {
     String folder = router.mount(settings);
-    return new Workspace(this, folder + "/", locations -> router.unmount(folder));
+    return new Workspace(this, folder + "/", io, locations -> router.unmount(folder));
   }
 
   /**
@@ -78,13 +83,18 @@ public final class Tables {
         new TableEntry(schema, name, id, "", definition, List.of(), Loads.NONE),
         metadata,
         id,
+        io.overlapping(overlap),
         location -> {});
   }
 
   private VersionedTable open(
-      TableEntry entry, TableMetadata metadata, String folder, Consumer<String> onNewFile) {
+      TableEntry entry,
+      TableMetadata metadata,
+      String folder,
+      WarehouseIo writer,
+      Consumer<String> onNewFile) {
     TableFiles files = new TableFiles(io.locationOfTable(folder), ids.position(), onNewFile);
-    StagedOperations operations = new StagedOperations(io, files, entry.id(), metadata);
+    StagedOperations operations = new StagedOperations(writer, files, entry.id(), metadata);
     boolean scratch = !folder.equals(entry.id());
     return new VersionedTable(entry, operations, metadataFiles, ids, loadStore, scratch);
   }

@@ -269,7 +269,7 @@ public final class VersionedTable extends BaseTable {
     TableMetadata current = operations.current();
     String metadata = entry.metadata();
     if (current.metadataFileLocation() == null) {
-      metadata = metadataFiles.write(current, operations.files());
+      metadata = metadataFiles.write(current, operations.files(), operations.io());
       operations.replace(metadataFiles.read(metadata));
     }
     loads = scratch ? loads : loadStore.save(loads);

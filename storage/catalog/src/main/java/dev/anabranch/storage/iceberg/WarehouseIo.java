@@ -2,6 +2,8 @@ package dev.anabranch.storage.iceberg;
 
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.Overlap;
+import dev.anabranch.storage.object.WriteGroup;
 import java.util.Map;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
@@ -14,12 +16,31 @@ import org.apache.iceberg.io.OutputFile;
  */
 @SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
 final class WarehouseIo implements FileIO {
-  private final ObjectStore store;
+  private final ObjectStore warehouse;
+  private final WriteGroup store;
+  private final String warehouseId;
   private final String tableFolders;
 
-  WarehouseIo(ObjectStore store, String warehouseId) {
-    this.store = store;
+  WarehouseIo(ObjectStore warehouse, String warehouseId) {
+    this(warehouse, warehouseId, Overlap.NONE);
+  }
+
+  private WarehouseIo(ObjectStore warehouse, String warehouseId, Overlap overlap) {
+    this.warehouse = warehouse;
+    this.store = new WriteGroup(warehouse, overlap);
+    this.warehouseId = warehouseId;
     this.tableFolders = "tables/" + warehouseId + "-";
+  }
+
+  /** For one writer, whose small files are durable only after {@link #putLast}. */
+  WarehouseIo overlapping(Overlap overlap) {
+    return new WarehouseIo(warehouse, warehouseId, overlap);
+  }
+
+  /** Returns once this file is durable, and all that were written before it. */
+  void putLast(String key, byte[] content) {
+    store.put(key, content);
+    store.await();
   }
 
   /** Where the table's new files go. */

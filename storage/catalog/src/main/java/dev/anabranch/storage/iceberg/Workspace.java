@@ -11,17 +11,19 @@ import java.util.function.Consumer;
 public final class Workspace {
   private final Tables tables;
   private final String folder;
+  private final WarehouseIo io;
   private final Consumer<Collection<String>> delete;
   private final Set<String> written = ConcurrentHashMap.newKeySet();
 
-  Workspace(Tables tables, String folder, Consumer<Collection<String>> delete) {
+  Workspace(Tables tables, String folder, WarehouseIo io, Consumer<Collection<String>> delete) {
     this.tables = tables;
     this.folder = folder;
+    this.io = io;
     this.delete = delete;
   }
 
   public VersionedTable load(TableEntry entry) {
-    return tables.load(entry, folder + entry.id(), written::add);
+    return tables.load(entry, folder + entry.id(), io, written::add);
   }
 
   /** Deletes what was written. Never call it once a commit may name the files. */

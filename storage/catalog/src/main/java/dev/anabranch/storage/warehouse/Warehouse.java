@@ -9,6 +9,7 @@ import dev.anabranch.storage.log.SharedIds;
 import dev.anabranch.storage.object.MemoryStore;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
+import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.object.ReadOnlyStore;
 import dev.anabranch.storage.sandbox.Sandbox;
 import dev.anabranch.storage.version.LogVersionStore;
@@ -19,6 +20,7 @@ public final class Warehouse implements AutoCloseable {
   private final ObjectStore store;
   private final VersionStore versions;
   private final Tables tables;
+  private final Overlap overlap;
 
   /** Opens the warehouse in a store, which it then owns, and creates it if the store is empty. */
   public Warehouse(ObjectStore store, Settings settings) {
@@ -30,11 +32,12 @@ public final class Warehouse implements AutoCloseable {
     if (readOnly && log.lastKnown().number() < 0) {
       throw Marker.absent(store);
     }
-    LogVersionStore refs = new LogVersionStore(log, new CommitStore(guarded), author);
+    this.overlap = store.root().startsWith("mem:") ? Overlap.NONE : Overlap.onThreads();
+    LogVersionStore refs = new LogVersionStore(log, new CommitStore(guarded, overlap), author);
     refs.initialize();
     this.store = store;
     this.versions = refs;
-    this.tables = new Tables(guarded, marker.id(), new SharedIds(log));
+    this.tables = new Tables(guarded, marker.id(), new SharedIds(log), overlap);
   }
 
   /** Opens the warehouse at the settings' location, and creates it on first use. */
@@ -70,6 +73,7 @@ public final class Warehouse implements AutoCloseable {
 
   @Override
   public void close() {
+    overlap.close();
     store.close();
   }
 }
