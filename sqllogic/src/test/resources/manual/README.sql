@@ -1,0 +1,1 @@
+CREATE TABLE sightings (bird VARCHAR, seen DATE);
