@@ -1,6 +1,7 @@
 package dev.anabranch.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.reflect.Method;
 import java.sql.Connection;
@@ -61,9 +62,11 @@ class DatabaseMetaDataTest extends Database {
   void refsAreCatalogs() throws SQLException {
     assertThat(rows(meta.getCatalogs()))
         .containsExactly("lake", "lake@Dev", "lake@main", "lake@v1");
-    assertThat(rows(meta.getSchemas())).containsExactly("public|lake");
+    assertThat(rows(meta.getSchemas()))
+        .containsExactly("information_schema|lake", "public|lake", "sys|lake");
     assertThat(rows(meta.getSchemas("lake@Dev", "%")))
-        .containsExactly("extra|lake@Dev", "public|lake@Dev");
+        .containsExactly(
+            "extra|lake@Dev", "information_schema|lake@Dev", "public|lake@Dev", "sys|lake@Dev");
     assertThat(rows(meta.getTables("lake@Dev", "extra", null, null), "TABLE_CAT", "TABLE_NAME"))
         .containsExactly("lake@Dev|only_here");
     assertThat(rows(meta.getTables("lake@gone", null, null, null))).isEmpty();
@@ -137,6 +140,69 @@ class DatabaseMetaDataTest extends Database {
                 "NON_UNIQUE"))
         .containsExactly("by_seen|true");
     assertThat(rows(meta.getIndexInfo(null, null, "riverXbank", true, true))).isEmpty();
+  }
+
+  @Test
+  void aForeignKeyNamesTheKeyThatItPointsAt() throws SQLException {
+    assertThat(rows(meta.getImportedKeys("lake@v1", "public", "%"), "PKTABLE_CAT", "PK_NAME"))
+        .containsExactly("lake@v1|bank_key", "lake@v1|bank_key");
+    assertThat(
+            rows(
+                """
+                SELECT k.column_name, p.table_name, p.column_name
+                FROM information_schema.referential_constraints r
+                JOIN information_schema.key_column_usage k ON k.constraint_name = r.constraint_name
+                JOIN information_schema.key_column_usage p ON p.constraint_name = r.unique_constraint_name
+                  AND p.ordinal_position = k.position_in_unique_constraint"""))
+        .containsExactlyInAnyOrder("r|River_Bank|region", "i|River_Bank|id");
+    assertThat(
+            rows(
+                "SELECT table_name, column_name FROM information_schema.constraint_column_usage WHERE constraint_name = 'to_bank'"))
+        .containsExactlyInAnyOrder("River_Bank|region", "River_Bank|id");
+  }
+
+  @Test
+  void systemTablesShowOnlyWhenAskedFor() throws SQLException {
+    statement.execute("CREATE TABLE log (line VARCHAR)");
+    assertThat(rows(meta.getColumns(null, null, "log", "%"), "COLUMN_NAME"))
+        .containsExactly("line");
+    assertThat(rows(meta.getTables(null, "sys", "log", null), "TABLE_TYPE"))
+        .containsExactly("SYSTEM TABLE");
+    for (ResultSet tables = meta.getTables(null, null, null, new String[] {"SYSTEM TABLE"});
+        tables.next(); ) {
+      String schema = tables.getString("TABLE_SCHEM");
+      String name = tables.getString("TABLE_NAME");
+      ResultSet all = statement.executeQuery("SELECT * FROM " + schema + "." + name);
+      assertThat(rows(meta.getColumns(null, schema, name, "%")))
+          .as(name)
+          .hasSize(all.getMetaData().getColumnCount());
+      assertThat(rows(all)).doesNotHaveDuplicates();
+    }
+  }
+
+  @Test
+  void theCatalogsAreListedEvenIfTheConnectionsBranchIsGone() throws SQLException {
+    connection.setCatalog("lake@Dev");
+    try (Connection other = DriverManager.getConnection(url)) {
+      other.createStatement().execute("DROP BRANCH Dev");
+    }
+    assertThat(rows(meta.getCatalogs())).containsExactly("lake", "lake@main", "lake@v1");
+  }
+
+  @Test
+  void eachListedTableFunctionExists() throws SQLException {
+    List<String> names = new ArrayList<>();
+    for (ResultSet functions = meta.getFunctions(null, null, "%"); functions.next(); ) {
+      if (functions.getInt("FUNCTION_TYPE") == DatabaseMetaData.functionReturnsTable) {
+        names.add(functions.getString("FUNCTION_NAME"));
+      }
+    }
+    assertThat(names).contains("table_diff");
+    for (String name : names) {
+      assertThatThrownBy(() -> rows("SELECT * FROM " + name + "()"))
+          .hasMessageContaining(name)
+          .hasMessageNotContaining("There is no");
+    }
   }
 
   @Test

@@ -36,6 +36,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +48,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   private final Object turn = new Object();
   private final Set<AnabranchStatement> statements = ConcurrentHashMap.newKeySet();
   private final Properties clientInfo = new Properties();
-  private volatile boolean closed;
+  private final AtomicBoolean closed = new AtomicBoolean();
   private @Nullable SQLWarning warnings;
 
   private AnabranchConnection(ConnectionUrl url) {
@@ -76,7 +77,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
     }
   }
 
-  private void run(Calls.Action action) throws SQLException {
+  void run(Calls.Action action) throws SQLException {
     synchronized (turn) {
       checkOpen();
       Calls.run(action);
@@ -84,7 +85,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   }
 
   void checkOpen() throws SQLException {
-    if (closed) {
+    if (closed.get()) {
       throw SqlErrors.of(SqlState.CONNECTION_CLOSED, "The connection is closed.");
     }
   }
@@ -173,7 +174,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   @Override
   public DatabaseMetaData getMetaData() throws SQLException {
     checkOpen();
-    return new WarehouseMetaData(this, url);
+    return new WarehouseMetaData(this, url, new SessionCatalogs(this));
   }
 
   @Override
@@ -267,17 +268,37 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   @Override
   public void close() throws SQLException {
-    abort(Runnable::run);
+    if (stop()) {
+      release();
+    }
   }
 
-  /** Running statements stop at their next batch, so this does not need the executor. */
+  /** Returns at once, even if a statement is stuck in the store. The executor waits for that. */
   @Override
-  public void abort(Executor executor) throws SQLException {
-    if (closed) {
-      return;
+  public void abort(@Nullable Executor executor) throws SQLException {
+    if (executor == null) {
+      throw SqlErrors.of(SqlState.INVALID_ARGUMENT, "abort needs an executor.");
     }
-    closed = true;
+    if (stop()) {
+      executor.execute(
+          () -> {
+            try {
+              release();
+            } catch (SQLException ignored) {
+              // Nothing was committed, and the caller has gone.
+            }
+          });
+    }
+  }
+
+  /** Marks the connection as closed and cancels what runs. Only the first caller gets true. */
+  private boolean stop() {
+    boolean first = !closed.getAndSet(true);
     statements.forEach(AnabranchStatement::stop);
+    return first;
+  }
+
+  private void release() throws SQLException {
     synchronized (turn) {
       try {
         for (AnabranchStatement statement : statements) {
@@ -291,13 +312,13 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   @Override
   public boolean isClosed() {
-    return closed;
+    return closed.get();
   }
 
   @Override
   public boolean isValid(int seconds) throws SQLException {
     SqlErrors.checkNotNegative(seconds, "time-out");
-    return !closed;
+    return !closed.get();
   }
 
   @Override

@@ -1,40 +1,87 @@
 package dev.anabranch.jdbc.metadata;
 
-import dev.anabranch.jdbc.metadata.SystemQueries.Selection;
+import dev.anabranch.planner.system.CatalogFacts;
+import dev.anabranch.planner.system.CatalogFacts.Rule;
+import dev.anabranch.planner.system.ColumnFacts;
+import dev.anabranch.planner.system.SystemTables;
+import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.type.Field;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Primary keys, foreign keys and indexes. */
 interface KeyListings extends DatabaseMetaData {
-  String KEY_COLUMNS =
-      """
-      SELECT k.* FROM $catalog.information_schema.key_column_usage k
-      JOIN $catalog.information_schema.table_constraints t ON t.table_schema = k.table_schema
-        AND t.table_name = k.table_name AND t.constraint_name = k.constraint_name
-      WHERE t.constraint_type =
-      """;
+  /** Takes one column of a constraint, counted from 0. */
+  interface ColumnVisitor {
+    void visit(SystemTables catalog, Rule rule, int column);
+  }
 
-  SystemQueries system();
+  Catalogs catalogs();
+
+  private void forEachColumn(
+      @Nullable String catalog,
+      Selection tables,
+      Predicate<Constraint> wanted,
+      ColumnVisitor visitor)
+      throws SQLException {
+    catalogs()
+        .inspect(
+            catalog,
+            found ->
+                tables
+                    .relations(found)
+                    .flatMap(relation -> found.facts().rulesOf(relation, wanted))
+                    .forEach(
+                        rule -> {
+                          for (int column = 0; column < rule.columns().size(); column++) {
+                            visitor.visit(found, rule, column);
+                          }
+                        }));
+  }
 
   @Override
   default ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String name)
       throws SQLException {
     Sheet sheet = new Sheet("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:int PK_NAME");
-    system()
-        .forEach(
-            Selection.exactly(catalog, schema, name),
-            KEY_COLUMNS + "'PRIMARY KEY'",
-            (table, row) ->
-                sheet
-                    .add()
-                    .table("TABLE", table)
-                    .set("COLUMN_NAME", row.getString("column_name"))
-                    .set("KEY_SEQ", row.getInt("ordinal_position"))
-                    .set("PK_NAME", row.getString("constraint_name")));
-    return sheet.result("COLUMN_NAME");
+    forEachColumn(
+        catalog,
+        Selection.exactly(schema, name),
+        Constraint.PrimaryKey.class::isInstance,
+        (found, key, column) ->
+            sheet
+                .add()
+                .table("TABLE", TableName.of(found, key.table()))
+                .set("COLUMN_NAME", key.columns().get(column))
+                .set("KEY_SEQ", column + 1)
+                .set("PK_NAME", key.constraint().name()));
+    return sheet.result("TABLE_SCHEM", "TABLE_NAME", "COLUMN_NAME");
+  }
+
+  /** The primary key. */
+  @Override
+  default ResultSet getBestRowIdentifier(
+      @Nullable String catalog, @Nullable String schema, String name, int scope, boolean nullable)
+      throws SQLException {
+    Sheet sheet = AbsentListings.rowIdentifiers();
+    forEachColumn(
+        catalog,
+        Selection.exactly(schema, name),
+        Constraint.PrimaryKey.class::isInstance,
+        (found, key, column) -> {
+          for (ColumnFacts facts : found.facts().columnsOf(key.table())) {
+            if (facts.name().equals(key.columns().get(column))) {
+              TableListings.describe(sheet.add(), new Field(facts.name(), facts.type()))
+                  .set("SCOPE", bestRowSession)
+                  .set("PSEUDO_COLUMN", bestRowNotPseudo);
+            }
+          }
+        });
+    return sheet.result();
   }
 
   @Override
@@ -50,27 +97,27 @@ interface KeyListings extends DatabaseMetaData {
             """
         TABLE_CAT TABLE_SCHEM TABLE_NAME NON_UNIQUE:boolean INDEX_QUALIFIER INDEX_NAME TYPE:int
         ORDINAL_POSITION:int COLUMN_NAME ASC_OR_DESC CARDINALITY:long PAGES:long FILTER_CONDITION""");
-    system()
-        .forEach(
-            Selection.exactly(catalog, schema, name),
-            "SELECT * FROM $catalog.sys.indexes" + (unique ? " WHERE is_unique" : ""),
-            (table, row) ->
-                sheet
-                    .add()
-                    .table("TABLE", table)
-                    .set("NON_UNIQUE", !row.getBoolean("is_unique"))
-                    .set("INDEX_NAME", row.getString("index_name"))
-                    .set("TYPE", (int) tableIndexOther)
-                    .set("ORDINAL_POSITION", row.getInt("ordinal_position"))
-                    .set("COLUMN_NAME", row.getString("column_name")));
-    return sheet.result("NON_UNIQUE", "INDEX_NAME", "ORDINAL_POSITION");
+    forEachColumn(
+        catalog,
+        Selection.exactly(schema, name),
+        unique ? CatalogFacts::isUnique : CatalogFacts::isIndex,
+        (found, index, column) ->
+            sheet
+                .add()
+                .table("TABLE", TableName.of(found, index.table()))
+                .set("NON_UNIQUE", !CatalogFacts.isUnique(index.constraint()))
+                .set("INDEX_NAME", index.constraint().name())
+                .set("TYPE", (int) tableIndexOther)
+                .set("ORDINAL_POSITION", column + 1)
+                .set("COLUMN_NAME", index.columns().get(column)));
+    return sheet.result(
+        "TABLE_SCHEM", "TABLE_NAME", "NON_UNIQUE", "INDEX_NAME", "ORDINAL_POSITION");
   }
 
   @Override
   default ResultSet getImportedKeys(@Nullable String catalog, @Nullable String schema, String table)
       throws SQLException {
-    return foreignKeys(
-            Selection.exactly(catalog, null, null), Selection.exactly(catalog, schema, table))
+    return foreignKeys(catalog, Selection.exactly(null, null), Selection.exactly(schema, table))
         .result("PKTABLE_SCHEM", "PKTABLE_NAME", "KEY_SEQ");
   }
 
@@ -89,43 +136,55 @@ interface KeyListings extends DatabaseMetaData {
       @Nullable String foreignSchema,
       @Nullable String foreignTable)
       throws SQLException {
+    List<String> names = new ArrayList<>();
+    catalogs().inspect(parentCatalog, found -> names.add(found.catalog()));
+    catalogs().inspect(foreignCatalog, found -> names.add(found.catalog()));
+    // No key points from one ref to another.
+    if (names.size() < 2 || !names.get(0).equals(names.get(1))) {
+      return foreignKeySheet().result();
+    }
     return foreignKeys(
-            Selection.exactly(parentCatalog, parentSchema, parentTable),
-            Selection.exactly(foreignCatalog, foreignSchema, foreignTable))
+            foreignCatalog,
+            Selection.exactly(parentSchema, parentTable),
+            Selection.exactly(foreignSchema, foreignTable))
         .result("FKTABLE_SCHEM", "FKTABLE_NAME", "KEY_SEQ");
   }
 
-  private Sheet foreignKeys(Selection parents, Selection children) throws SQLException {
-    Sheet sheet =
-        new Sheet(
-            """
+  private static Sheet foreignKeySheet() {
+    return new Sheet(
+        """
         PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME
         FKCOLUMN_NAME KEY_SEQ:int UPDATE_RULE:int DELETE_RULE:int FK_NAME PK_NAME DEFERRABILITY:int""");
-    Optional<String> parentCatalog = system().find(parents.catalog());
-    system()
-        .forEach(
-            children,
-            KEY_COLUMNS + "'FOREIGN KEY'",
-            (child, row) -> {
-              TableName parent =
-                  new TableName(
-                      child.catalog(),
-                      row.getString("referenced_table_schema"),
-                      row.getString("referenced_table_name"));
-              if (parentCatalog.equals(Optional.of(child.catalog())) && parents.holds(parent)) {
-                sheet
-                    .add()
-                    .table("PKTABLE", parent)
-                    .table("FKTABLE", child)
-                    .set("PKCOLUMN_NAME", row.getString("referenced_column_name"))
-                    .set("FKCOLUMN_NAME", row.getString("column_name"))
-                    .set("KEY_SEQ", row.getInt("ordinal_position"))
-                    .set("UPDATE_RULE", importedKeyNoAction)
-                    .set("DELETE_RULE", importedKeyNoAction)
-                    .set("FK_NAME", row.getString("constraint_name"))
-                    .set("DEFERRABILITY", importedKeyNotDeferrable);
-              }
-            });
+  }
+
+  private Sheet foreignKeys(@Nullable String catalog, Selection parents, Selection children)
+      throws SQLException {
+    Sheet sheet = foreignKeySheet();
+    forEachColumn(
+        catalog,
+        children,
+        constraint ->
+            constraint instanceof Constraint.ForeignKey key
+                && parents.holds(key.referencedSchema(), key.referencedTable()),
+        (found, rule, column) -> {
+          Constraint.ForeignKey key = (Constraint.ForeignKey) rule.constraint();
+          sheet
+              .add()
+              .table(
+                  "PKTABLE",
+                  new TableName(found.catalog(), key.referencedSchema(), key.referencedTable()))
+              .table("FKTABLE", TableName.of(found, rule.table()))
+              .set("PKCOLUMN_NAME", key.referencedColumns().get(column))
+              .set("FKCOLUMN_NAME", rule.columns().get(column))
+              .set("KEY_SEQ", column + 1)
+              .set("UPDATE_RULE", importedKeyNoAction)
+              .set("DELETE_RULE", importedKeyNoAction)
+              .set("FK_NAME", key.name())
+              .set(
+                  "PK_NAME",
+                  found.facts().target(key).map(target -> target.constraint().name()).orElse(null))
+              .set("DEFERRABILITY", importedKeyNotDeferrable);
+        });
     return sheet;
   }
 }

@@ -1,8 +1,7 @@
 package dev.anabranch.jdbc.metadata;
 
-import dev.anabranch.engine.expression.Functions;
-import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.jdbc.value.JdbcType;
+import dev.anabranch.planner.system.FunctionFacts;
 import dev.anabranch.storage.type.TypeKind;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -88,18 +87,16 @@ interface LanguageListings extends DatabaseMetaData {
         new Sheet(
             "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:int SPECIFIC_NAME");
     NameFilter wanted = NameFilter.like(pattern);
-    for (Declaration function : Functions.all()) {
-      function.names().stream()
-          .filter(name -> !function.doc().isEmpty() && name.matches("\\w+") && wanted.matches(name))
-          .forEach(
-              name ->
-                  sheet
-                      .add()
-                      .set("FUNCTION_NAME", name)
-                      .set("REMARKS", function.doc())
-                      .set("FUNCTION_TYPE", functionNoTable)
-                      .set("SPECIFIC_NAME", name));
+    for (FunctionFacts function : FunctionFacts.all()) {
+      if (wanted.matches(function.name())) {
+        sheet
+            .add()
+            .set("FUNCTION_NAME", function.name())
+            .set("REMARKS", function.comment())
+            .set("FUNCTION_TYPE", function.returnsTable() ? functionReturnsTable : functionNoTable)
+            .set("SPECIFIC_NAME", function.name());
+      }
     }
-    return sheet.result("FUNCTION_NAME");
+    return sheet.result();
   }
 }

@@ -1,6 +1,7 @@
 package dev.anabranch.jdbc.metadata;
 
 import dev.anabranch.jdbc.call.Product;
+import dev.anabranch.storage.iceberg.Tables;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -198,7 +199,7 @@ interface ProductFacts extends DatabaseMetaData {
 
   @Override
   default int getMaxColumnsInTable() {
-    return NO_LIMIT;
+    return Tables.MAX_COLUMNS;
   }
 
   @Override

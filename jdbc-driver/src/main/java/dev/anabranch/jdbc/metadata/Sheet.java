@@ -1,5 +1,7 @@
 package dev.anabranch.jdbc.metadata;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.anabranch.jdbc.result.StreamingResultSet;
 import dev.anabranch.jdbc.value.JdbcType;
 import dev.anabranch.planner.result.Rows;
@@ -10,13 +12,15 @@ import java.sql.SQLException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a metadata result, under the columns that JDBC prescribes for it. */
 final class Sheet {
   private final List<Field> columns;
+  private final Map<String, Integer> positions = new HashMap<>();
   private final List<List<@Nullable Object>> rows = new ArrayList<>();
 
   /**
@@ -25,6 +29,7 @@ final class Sheet {
    */
   Sheet(String header) {
     columns = Arrays.stream(header.strip().split("\\s+")).map(Sheet::column).toList();
+    columns.forEach(column -> positions.put(column.name(), positions.size()));
   }
 
   private static Field column(String declaration) {
@@ -58,10 +63,7 @@ final class Sheet {
   }
 
   private int indexOf(String column) {
-    return IntStream.range(0, columns.size())
-        .filter(i -> columns.get(i).name().equals(column))
-        .findFirst()
-        .orElseThrow();
+    return requireNonNull(positions.get(column), column);
   }
 
   /** The rows, ordered by the given columns. */

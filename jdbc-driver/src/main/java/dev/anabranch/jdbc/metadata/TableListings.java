@@ -1,26 +1,33 @@
 package dev.anabranch.jdbc.metadata;
 
-import dev.anabranch.jdbc.metadata.SystemQueries.Selection;
 import dev.anabranch.jdbc.value.JdbcType;
+import dev.anabranch.planner.system.ColumnFacts;
+import dev.anabranch.planner.system.SystemTables;
+import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.type.DataType;
-import dev.anabranch.storage.type.TypeKind;
+import dev.anabranch.storage.type.Field;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Catalogs, schemas, tables and columns. */
 interface TableListings extends DatabaseMetaData {
-  SystemQueries system();
+  String SYSTEM_TABLE = "SYSTEM TABLE";
+
+  Catalogs catalogs();
 
   @Override
   default ResultSet getCatalogs() throws SQLException {
     Sheet sheet = new Sheet("TABLE_CAT");
-    system().catalogs().forEach(catalog -> sheet.add().set("TABLE_CAT", catalog));
+    catalogs().names().forEach(name -> sheet.add().set("TABLE_CAT", name));
     return sheet.result("TABLE_CAT");
   }
 
@@ -33,20 +40,27 @@ interface TableListings extends DatabaseMetaData {
   default ResultSet getSchemas(@Nullable String catalog, @Nullable String pattern)
       throws SQLException {
     Sheet sheet = new Sheet("TABLE_SCHEM TABLE_CATALOG");
-    Optional<String> found = system().find(catalog);
-    if (found.isPresent()) {
-      system().schemas(found.get()).stream()
-          .filter(NameFilter.like(pattern)::matches)
-          .forEach(
-              schema -> sheet.add().set("TABLE_SCHEM", schema).set("TABLE_CATALOG", found.get()));
-    }
+    catalogs()
+        .inspect(
+            catalog,
+            found ->
+                Stream.concat(
+                        found.facts().schemas().stream().map(SchemaEntry::name),
+                        Stream.of(SystemTables.INFORMATION_SCHEMA, SystemTables.SYS))
+                    .filter(NameFilter.like(pattern)::matches)
+                    .forEach(
+                        name ->
+                            sheet
+                                .add()
+                                .set("TABLE_SCHEM", name)
+                                .set("TABLE_CATALOG", found.catalog())));
     return sheet.result("TABLE_SCHEM");
   }
 
   @Override
   default ResultSet getTableTypes() throws SQLException {
     Sheet sheet = new Sheet("TABLE_TYPE");
-    List.of("TABLE", "VIEW").forEach(type -> sheet.add().set("TABLE_TYPE", type));
+    List.of(SYSTEM_TABLE, "TABLE", "VIEW").forEach(type -> sheet.add().set("TABLE_TYPE", type));
     return sheet.result();
   }
 
@@ -62,15 +76,24 @@ interface TableListings extends DatabaseMetaData {
             """
         TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
         SELF_REFERENCING_COL_NAME REF_GENERATION""");
-    system()
-        .forEach(
-            Selection.like(catalog, schema, name),
-            "SELECT * FROM $catalog.information_schema.tables",
-            (table, row) -> {
-              String type = row.getString("table_type").replace("BASE ", "");
-              if (types == null || Arrays.stream(types).anyMatch(type::equalsIgnoreCase)) {
-                sheet.add().table("TABLE", table).set("TABLE_TYPE", type);
+    Selection selection = Selection.like(schema, name);
+    Predicate<String> wanted =
+        type -> types == null || Arrays.stream(types).anyMatch(type::equalsIgnoreCase);
+    catalogs()
+        .inspect(
+            catalog,
+            found -> {
+              for (RelationEntry relation : selection.relations(found).toList()) {
+                String type = relation instanceof TableEntry ? "TABLE" : "VIEW";
+                if (wanted.test(type)) {
+                  sheet.add().table("TABLE", TableName.of(found, relation)).set("TABLE_TYPE", type);
+                }
               }
+              selection
+                  .systemTables(found, types != null)
+                  .filter(table -> wanted.test(SYSTEM_TABLE))
+                  .forEach(
+                      table -> sheet.add().table("TABLE", table).set("TABLE_TYPE", SYSTEM_TABLE));
             });
     return sheet.result("TABLE_TYPE", "TABLE_SCHEM", "TABLE_NAME");
   }
@@ -90,83 +113,69 @@ interface TableListings extends DatabaseMetaData {
         SQL_DATA_TYPE:int SQL_DATETIME_SUB:int CHAR_OCTET_LENGTH:int ORDINAL_POSITION:int
         IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE SOURCE_DATA_TYPE:int IS_AUTOINCREMENT
         IS_GENERATEDCOLUMN""");
+    Selection selection = Selection.like(schema, name);
     NameFilter wanted = NameFilter.like(column);
-    system()
-        .forEach(
-            Selection.like(catalog, schema, name),
-            "SELECT * FROM $catalog.information_schema.columns",
-            (table, row) -> {
-              if (wanted.matches(row.getString("column_name"))) {
-                describeColumn(sheet.add().table("TABLE", table), row);
+    catalogs()
+        .inspect(
+            catalog,
+            found -> {
+              selection
+                  .relations(found)
+                  .flatMap(relation -> found.facts().columnsOf(relation).stream())
+                  .filter(facts -> wanted.matches(facts.name()))
+                  .forEach(facts -> addColumn(sheet, TableName.of(found, facts.relation()), facts));
+              for (TableName table : selection.systemTables(found, false).toList()) {
+                List<Field> fields = found.open(table.schema(), table.name()).fields();
+                for (int i = 0; i < fields.size(); i++) {
+                  if (wanted.matches(fields.get(i).name())) {
+                    addColumn(sheet, table, i + 1, fields.get(i), true);
+                  }
+                }
               }
             });
     return sheet.result("TABLE_SCHEM", "TABLE_NAME", "ORDINAL_POSITION");
   }
 
-  private static void describeColumn(Sheet.Row out, ResultSet row) throws SQLException {
-    JdbcType type = typeOf(row);
-    out.set("COLUMN_NAME", row.getString("column_name"))
-        .set("DATA_TYPE", type.code())
-        .set("TYPE_NAME", type.precision() == 0 ? row.getString("column_type") : type.name())
-        .set("COLUMN_SIZE", type.precision() == 0 ? null : type.precision())
-        .set(
-            "DECIMAL_DIGITS",
-            row.getObject("numeric_scale") == null
-                ? row.getObject("datetime_precision")
-                : type.scale())
+  private static void addColumn(Sheet sheet, TableName table, ColumnFacts column) {
+    Field field = new Field(column.name(), column.type());
+    addColumn(sheet, table, column.position(), field, column.nullable())
+        .set("REMARKS", column.comment())
+        .set("COLUMN_DEF", column.defaultSql())
+        .set("IS_AUTOINCREMENT", column.identity() == null ? "NO" : "YES");
+  }
+
+  private static Sheet.Row addColumn(
+      Sheet sheet, TableName table, int position, Field field, boolean nullable) {
+    JdbcType type = JdbcType.of(field.type());
+    return describe(sheet.add(), field)
+        .table("TABLE", table)
         .set("NUM_PREC_RADIX", type.isSigned() ? 10 : null)
-        .set("NULLABLE", row.getBoolean("is_nullable") ? columnNullable : columnNoNulls)
-        .set("REMARKS", row.getString("column_comment"))
-        .set("COLUMN_DEF", row.getString("column_default"))
+        .set("NULLABLE", nullable ? columnNullable : columnNoNulls)
         .set(
             "CHAR_OCTET_LENGTH",
             type.code() == Types.VARCHAR
                 ? (int) Math.min(Integer.MAX_VALUE, 4L * type.precision())
                 : null)
-        .set("ORDINAL_POSITION", row.getInt("ordinal_position"))
-        .set("IS_NULLABLE", row.getString("is_nullable"))
-        .set("IS_AUTOINCREMENT", row.getString("is_identity"))
+        .set("ORDINAL_POSITION", position)
+        .set("IS_NULLABLE", nullable ? "YES" : "NO")
+        .set("IS_AUTOINCREMENT", "NO")
         .set("IS_GENERATEDCOLUMN", "NO");
   }
 
-  private static JdbcType typeOf(ResultSet row) throws SQLException {
-    DataType family = JdbcType.named(row.getString("data_type"));
-    int precision =
-        row.getInt(
-            family.kind() == TypeKind.DECIMAL ? "numeric_precision" : "character_maximum_length");
-    return JdbcType.of(
-        new DataType(family.kind(), precision, row.getInt("numeric_scale"), family.fields()));
+  /** Sets the column's name and the facts of its type. */
+  static Sheet.Row describe(Sheet.Row row, Field column) {
+    JdbcType type = JdbcType.of(column.type());
+    return row.set("COLUMN_NAME", column.name())
+        .set("DATA_TYPE", type.code())
+        .set("TYPE_NAME", type.name())
+        .set("COLUMN_SIZE", type.precision() == 0 ? null : type.precision())
+        .set("DECIMAL_DIGITS", hasScale(column.type()) ? type.scale() : null);
   }
 
-  /** The primary key. */
-  @Override
-  default ResultSet getBestRowIdentifier(
-      @Nullable String catalog, @Nullable String schema, String name, int scope, boolean nullable)
-      throws SQLException {
-    Sheet sheet = AbsentListings.rowIdentifiers();
-    system()
-        .forEach(
-            Selection.exactly(catalog, schema, name),
-            """
-        SELECT c.* FROM $catalog.information_schema.columns c
-        JOIN ("""
-                + KeyListings.KEY_COLUMNS
-                + """
-        'PRIMARY KEY') p ON p.table_schema = c.table_schema
-          AND p.table_name = c.table_name AND p.column_name = c.column_name
-        ORDER BY p.ordinal_position""",
-            (table, row) -> {
-              JdbcType type = typeOf(row);
-              sheet
-                  .add()
-                  .set("SCOPE", bestRowSession)
-                  .set("COLUMN_NAME", row.getString("column_name"))
-                  .set("DATA_TYPE", type.code())
-                  .set("TYPE_NAME", type.name())
-                  .set("COLUMN_SIZE", type.precision())
-                  .set("DECIMAL_DIGITS", type.scale())
-                  .set("PSEUDO_COLUMN", bestRowNotPseudo);
-            });
-    return sheet.result();
+  private static boolean hasScale(DataType type) {
+    return switch (type.kind()) {
+      case INT, BIGINT, DECIMAL, DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> true;
+      default -> false;
+    };
   }
 }

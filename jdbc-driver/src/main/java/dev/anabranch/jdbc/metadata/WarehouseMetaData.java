@@ -21,15 +21,17 @@ public final class WarehouseMetaData
         PlainWrapper {
   private final Connection connection;
   private final ConnectionUrl url;
+  private final Catalogs catalogs;
 
-  public WarehouseMetaData(Connection connection, ConnectionUrl url) {
+  public WarehouseMetaData(Connection connection, ConnectionUrl url, Catalogs catalogs) {
+    this.catalogs = catalogs;
     this.connection = connection;
     this.url = url;
   }
 
   @Override
-  public SystemQueries system() {
-    return new SystemQueries(connection, url.settings().text(Property.CATALOG));
+  public Catalogs catalogs() {
+    return catalogs;
   }
 
   @Override

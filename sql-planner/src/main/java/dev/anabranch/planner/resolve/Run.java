@@ -160,10 +160,14 @@ public final class Run implements StatementContext, AutoCloseable {
   }
 
   public SystemTables systemTables(Revision revision) {
+    return systemTables(revision, position.catalogOf(revision.name()));
+  }
+
+  public SystemTables systemTables(Revision revision, String catalog) {
     return new SystemTables(
         workspace,
         revision,
-        position.catalogOf(revision.name()),
+        catalog,
         view -> bindStored(view.sql(), view.defaultSchema(), revision).columns());
   }
 

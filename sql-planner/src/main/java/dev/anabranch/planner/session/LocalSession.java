@@ -4,6 +4,7 @@ import dev.anabranch.planner.merge.Rebase;
 import dev.anabranch.planner.parse.Parser;
 import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.result.BatchResult;
+import dev.anabranch.planner.system.SystemTables;
 import dev.anabranch.planner.transaction.Position;
 import dev.anabranch.planner.transaction.Revision;
 import dev.anabranch.planner.transaction.Transaction;
@@ -13,9 +14,12 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A session whose statements run in this JVM. */
@@ -174,6 +178,32 @@ final class LocalSession implements Session {
       Transaction transaction = transactions.forLooking();
       transaction.leaveSnapshot("setCatalog");
       position.moveTo(transaction.revision(ref).name());
+    }
+  }
+
+  @Override
+  public List<String> catalogs() {
+    String plain = position.catalogName();
+    return Stream.concat(
+            Stream.of(plain),
+            workspace.versions().refs().stream().map(ref -> plain + "@" + ref.name()))
+        .toList();
+  }
+
+  @Override
+  public void inspect(String catalog, Consumer<SystemTables> reader) {
+    String name = position.catalogName() + position.refIn(catalog).map(ref -> "@" + ref).orElse("");
+    try (Run run = newRun(transactions.forLooking(), List.of(), new Cancellation())) {
+      Revision revision;
+      try {
+        revision = run.scope().revision(catalog, null);
+      } catch (AnabranchException e) {
+        if (e.state() == SqlState.UNKNOWN_OBJECT) {
+          return;
+        }
+        throw e;
+      }
+      reader.accept(run.systemTables(revision, name));
     }
   }
 

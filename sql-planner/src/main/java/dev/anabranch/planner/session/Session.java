@@ -1,9 +1,11 @@
 package dev.anabranch.planner.session;
 
 import dev.anabranch.planner.result.BatchResult;
+import dev.anabranch.planner.system.SystemTables;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.Cancellation;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** One connection's state. One thread calls it at a time. */
 public interface Session extends AutoCloseable {
@@ -46,6 +48,12 @@ public interface Session extends AutoCloseable {
   String catalog();
 
   void setCatalog(String catalog);
+
+  /** {@code lake}, and {@code lake@ref} for each branch and tag. */
+  List<String> catalogs();
+
+  /** Shows the reader what a catalog holds, and does nothing if there is no such catalog. */
+  void inspect(String catalog, Consumer<SystemTables> reader);
 
   String schema();
 

@@ -1,19 +1,16 @@
 package dev.anabranch.planner.system;
 
-import dev.anabranch.planner.result.ResultColumn;
 import dev.anabranch.storage.commit.CatalogState;
-import dev.anabranch.storage.error.AnabranchException;
-import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.metadata.CheckEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.metadata.TableDefinition.Identity;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
-import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,38 +18,35 @@ import org.jspecify.annotations.Nullable;
 final class ObjectTables {
   private static final int TIME_DIGITS = 6;
 
-  private final Tables tables;
+  private final CatalogFacts facts;
   private final CatalogState state;
   private final String catalog;
-  private final Function<ViewEntry, List<ResultColumn>> viewColumns;
 
-  ObjectTables(
-      Tables tables,
-      CatalogState state,
-      String catalog,
-      Function<ViewEntry, List<ResultColumn>> viewColumns) {
-    this.tables = tables;
+  ObjectTables(CatalogFacts facts, CatalogState state, String catalog) {
+    this.facts = facts;
     this.state = state;
     this.catalog = catalog;
-    this.viewColumns = viewColumns;
   }
 
   RowSource schemata() {
     return new Listing<SchemaEntry>("information_schema.schemata")
         .text("catalog_name", schema -> catalog)
         .text("schema_name", SchemaEntry::name)
-        .of(state.entries(SchemaEntry.class));
+        .of(facts.schemas());
   }
 
   RowSource tables() {
     return this.<RelationEntry>ofRelations("tables", relation -> relation)
         .text("table_type", relation -> relation instanceof TableEntry ? "BASE TABLE" : "VIEW")
-        .of(state.entries(RelationEntry.class));
+        .yesNo("is_insertable_into", TableEntry.class::isInstance)
+        .of(facts.relations());
   }
 
   RowSource views() {
     return this.<ViewEntry>ofRelations("views", view -> view)
         .text("view_definition", ViewEntry::sql)
+        .text("check_option", view -> "NONE")
+        .yesNo("is_updatable", view -> false)
         .of(state.entries(ViewEntry.class));
   }
 
@@ -71,10 +65,32 @@ final class ObjectTables {
         .column("datetime_precision", DataType.INT, column -> fractionDigits(column.type()))
         .yesNo("is_identity", column -> column.identity() != null)
         .text("column_comment", ColumnFacts::comment)
+        .text("identity_generation", ofIdentity(identity -> "BY DEFAULT"))
+        .text("identity_start", ofIdentity(Identity::start))
+        .text("identity_increment", ofIdentity(Identity::step))
+        .text("is_generated", column -> "NEVER")
         .of(
-            state.entries(RelationEntry.class).stream()
-                .flatMap(relation -> columnsOf(relation).stream())
+            facts.relations().stream()
+                .flatMap(relation -> facts.columnsOf(relation).stream())
                 .toList());
+  }
+
+  private static Function<ColumnFacts, @Nullable Object> ofIdentity(
+      Function<Identity, Object> part) {
+    return column -> Optional.ofNullable(column.identity()).map(part).orElse(null);
+  }
+
+  /** Built-in functions are in no schema. */
+  RowSource routines() {
+    return new Listing<FunctionFacts>("information_schema.routines")
+        .text("routine_catalog", function -> catalog)
+        .text("routine_schema", function -> null)
+        .text("routine_name", FunctionFacts::name)
+        .text("specific_name", FunctionFacts::name)
+        .text("routine_type", function -> "FUNCTION")
+        .text("function_kind", FunctionFacts::kind)
+        .text("routine_comment", FunctionFacts::comment)
+        .of(FunctionFacts.all());
   }
 
   RowSource checks() {
@@ -89,22 +105,6 @@ final class ObjectTables {
         .text("table_catalog", item -> catalog)
         .text("table_schema", item -> relation.apply(item).schema())
         .text("table_name", item -> relation.apply(item).name());
-  }
-
-  /** A view that no longer fits its tables has no columns, and must not hide the others'. */
-  private List<ColumnFacts> columnsOf(RelationEntry relation) {
-    if (relation instanceof TableEntry table) {
-      return ColumnFacts.ofTable(tables.load(table));
-    }
-    ViewEntry view = (ViewEntry) relation;
-    try {
-      return ColumnFacts.ofView(view, viewColumns.apply(view));
-    } catch (AnabranchException e) {
-      if (e.state() == SqlState.CANCELLED) {
-        throw e;
-      }
-      return List.of();
-    }
   }
 
   private static @Nullable Integer length(DataType type) {

@@ -19,6 +19,8 @@ public final class SystemTables {
   public static final String INFORMATION_SCHEMA = "information_schema";
 
   private final Map<String, Supplier<RowSource>> tables = new TreeMap<>();
+  private final String catalog;
+  private final CatalogFacts facts;
 
   /** {@code viewColumns} binds a view's query. */
   public SystemTables(
@@ -26,10 +28,10 @@ public final class SystemTables {
       Revision revision,
       String catalog,
       Function<ViewEntry, List<ResultColumn>> viewColumns) {
-    ObjectTables objects =
-        new ObjectTables(workspace.warehouse().tables(), revision.state(), catalog, viewColumns);
-    ConstraintTables constraints =
-        new ConstraintTables(workspace.warehouse().tables(), revision.state(), catalog);
+    this.catalog = catalog;
+    this.facts = new CatalogFacts(workspace.warehouse().tables(), revision.state(), viewColumns);
+    ObjectTables objects = new ObjectTables(facts, revision.state(), catalog);
+    ConstraintTables constraints = new ConstraintTables(facts, catalog);
     tables.put("sys.refs", () -> RefTables.refs(workspace.versions().refs()));
     tables.put("sys.log", () -> RefTables.log(workspace.history(), revision.commit()));
     tables.put("sys.reflog", () -> RefTables.reflog(workspace.versions()));
@@ -45,6 +47,23 @@ public final class SystemTables {
     tables.put("information_schema.table_constraints", constraints::tableConstraints);
     tables.put("information_schema.key_column_usage", constraints::keyColumnUsage);
     tables.put("information_schema.check_constraints", constraints::checkConstraints);
+    tables.put("information_schema.referential_constraints", constraints::referentialConstraints);
+    tables.put("information_schema.constraint_column_usage", constraints::constraintColumnUsage);
+    tables.put("information_schema.routines", objects::routines);
+  }
+
+  /** The name under which the revision is shown, such as {@code lake@dev}. */
+  public String catalog() {
+    return catalog;
+  }
+
+  public CatalogFacts facts() {
+    return facts;
+  }
+
+  /** Each as {@code schema.table}. */
+  public List<String> names() {
+    return List.copyOf(tables.keySet());
   }
 
   public static boolean isSystemSchema(String schema) {
