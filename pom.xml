@@ -35,6 +35,7 @@
     <calcite.version>1.42.0</calcite.version>
     <hadoop.version>3.5.0</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
+    <jline.version>3.30.6</jline.version>
     <parquet.version>1.18.2</parquet.version>
     <!-- Tests with this tag are slow or need an outside program; the profile "servers" runs them. -->
     <excludedGroups>servers</excludedGroups>

@@ -35,6 +35,16 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-reader</artifactId>
+      <version>${jline.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal-jni</artifactId>
+      <version>${jline.version}</version>
+    </dependency>
     <!-- Keeps the packaged jars silent. An application that uses this artifact brings its own. -->
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -92,6 +102,7 @@
                 <exclude>META-INF/native-image/**</exclude>
                 <exclude>META-INF/proguard/**</exclude>
                 <exclude>META-INF/software.amazon.awssdk/**</exclude>
+                <exclude>META-INF/services/org/jline/**</exclude>
                 <exclude>META-INF/README.txt</exclude>
                 <exclude>META-INF/MANIFEST.MF</exclude>
                 <exclude>META-INF/DEPENDENCIES</exclude>
@@ -117,7 +128,7 @@
               </excludes>
             </filter>
           </filters>
-          <!-- JNI binds by class name, and Hadoop's settings name its classes, so zstd, Snappy and Hadoop stay put. -->
+          <!-- JNI binds by class name, and Hadoop's settings name its classes, so zstd, Snappy, JLine's native part and Hadoop stay put. -->
           <relocations>
             <relocation>
               <pattern>com.fasterxml</pattern>
@@ -166,6 +177,14 @@
             <relocation>
               <pattern>org.brotli</pattern>
               <shadedPattern>dev.anabranch.shaded.org.brotli</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.jline</pattern>
+              <shadedPattern>dev.anabranch.shaded.org.jline</shadedPattern>
+              <excludes>
+                <exclude>org.jline.nativ.**</exclude>
+                <exclude>org/jline/nativ/**</exclude>
+              </excludes>
             </relocation>
             <relocation>
               <pattern>org.joou</pattern>

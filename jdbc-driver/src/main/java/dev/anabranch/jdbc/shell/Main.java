@@ -3,9 +3,11 @@ package dev.anabranch.jdbc.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.anabranch.jdbc.call.Calls;
 import dev.anabranch.jdbc.call.Product;
-import dev.anabranch.jdbc.connection.AnabranchConnection;
-import dev.anabranch.jdbc.connection.AnabranchStatement;
+import dev.anabranch.jdbc.tool.ToolSession;
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.Cancellation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -13,9 +15,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** Runs SQL from the command line, and stops at the first error. */
+/** The command line: an interactive shell, a runner of scripts, and the subcommands. */
 @Command(
     name = "anabranch",
     mixinStandardHelpOptions = true,
@@ -35,12 +35,18 @@ import picocli.CommandLine.Spec;
     subcommands = {},
     version = Product.NAME + " " + Product.VERSION,
     description =
-        "Runs SQL on a warehouse and prints the results. With neither -c nor -f, it reads standard input.")
+        "Runs SQL on a warehouse. With neither -c nor -f it opens a shell, or reads standard input if that is no terminal.")
 public final class Main implements Callable<Integer> {
   @Spec private CommandSpec spec = CommandSpec.create();
 
   @Parameters(arity = "0..1", paramLabel = "URL", description = WarehouseUrl.DESCRIPTION)
   private @Nullable String url;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "How results are printed: ${COMPLETION-CANDIDATES}. The default is table.")
+  private Format format = Format.TABLE;
 
   @ArgGroup private Source source = new Source();
 
@@ -82,6 +88,7 @@ public final class Main implements Callable<Integer> {
     try {
       return new CommandLine(new Main(in, out, err))
           .setExpandAtFiles(false)
+          .setCaseInsensitiveEnumValuesAllowed(true)
           .setOut(out)
           .setErr(err)
           .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, command))
@@ -110,9 +117,37 @@ public final class Main implements Callable<Integer> {
     if (url == null) {
       throw new CommandLine.ParameterException(spec.commandLine(), "Missing the URL.");
     }
-    String script;
+    Settings settings = WarehouseUrl.settingsOf(url, Map.of(), err);
+    String script = isInteractive() ? null : readScript();
+    try (ToolSession session = Calls.get(() -> ToolSession.open(settings))) {
+      if (script == null) {
+        InteractiveShell.runOnSystemTerminal(session, format);
+      } else {
+        new ScriptRunner(session, format, Integer.MAX_VALUE, out, err)
+            .run(script, new Cancellation());
+        Problems.warnIfUncommitted(session, err);
+      }
+    }
+    if (out.checkError()) {
+      throw new IOException("The output was closed or is full, so not all of the script ran.");
+    }
+    return 0;
+  }
+
+  /** Asks JLine last, so that scripts never load it. */
+  @SuppressWarnings(
+      "SystemConsoleNull") // JLine then answers for the versions that always have one.
+  private boolean isInteractive() {
+    return source.sql == null
+        && source.file == null
+        && in == System.in
+        && System.console() != null
+        && InteractiveShell.hasTerminal();
+  }
+
+  private String readScript() throws IOException {
     try {
-      script = script();
+      return script();
     } catch (IOException e) {
       String reason =
           e instanceof NoSuchFileException
@@ -121,8 +156,6 @@ public final class Main implements Callable<Integer> {
       throw new IOException(
           "Cannot read " + requireNonNullElse(source.file, "the input") + ": " + reason + ".", e);
     }
-    runScript(url, script);
-    return 0;
   }
 
   private String script() throws IOException {
@@ -135,25 +168,5 @@ public final class Main implements Callable<Integer> {
             : UTF_8.newDecoder().decode(java.nio.ByteBuffer.wrap(in.readAllBytes())).toString();
     // Editors on Windows start a file with a byte order mark.
     return text.startsWith("\uFEFF") ? text.substring(1) : text;
-  }
-
-  private void runScript(String url, String script) throws SQLException {
-    try (Connection connection = AnabranchConnection.open(url, Map.of());
-        Statement statement = connection.createStatement()) {
-      Problems.print(connection.getWarnings(), err);
-      for (boolean hasRows = statement.unwrap(AnabranchStatement.class).executeStepwise(script);
-          hasRows || statement.getLargeUpdateCount() != -1;
-          hasRows = statement.getMoreResults()) {
-        long count = statement.getLargeUpdateCount();
-        if (hasRows) {
-          new TextTable(statement.getResultSet(), out).print();
-        } else {
-          out.println(count == 0 ? "OK" : "OK, " + TextTable.rows(count));
-        }
-        out.flush();
-        Problems.print(statement.getWarnings(), err);
-        statement.clearWarnings();
-      }
-    }
   }
 }

@@ -2,10 +2,12 @@ package dev.anabranch.jdbc.shell;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.anabranch.jdbc.tool.ToolSession;
 import dev.anabranch.storage.error.SqlState;
 import java.io.PrintWriter;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Prints errors and warnings. They quote stored text, which must not steer the terminal. */
@@ -13,7 +15,8 @@ final class Problems {
   private Problems() {}
 
   static void print(SQLException error, PrintWriter err) {
-    err.println("Error " + error.getSQLState() + ": " + TextTable.visible("" + error.getMessage()));
+    err.println(
+        "Error " + error.getSQLState() + ": " + TerminalText.visible("" + error.getMessage()));
     if (SqlState.INTERNAL.code().equals(error.getSQLState())) {
       requireNonNullElse(error.getCause(), error).printStackTrace(err);
     }
@@ -22,8 +25,18 @@ final class Problems {
 
   static void print(@Nullable SQLWarning first, PrintWriter err) {
     for (SQLWarning warning = first; warning != null; warning = warning.getNextWarning()) {
-      err.println("Warning: " + TextTable.visible("" + warning.getMessage()));
+      warn(List.of("" + warning.getMessage()), err);
     }
+  }
+
+  static void warn(List<String> warnings, PrintWriter err) {
+    warnings.forEach(warning -> err.println("Warning: " + TerminalText.visible(warning)));
     err.flush();
+  }
+
+  static void warnIfUncommitted(ToolSession session, PrintWriter err) {
+    if (!session.session().autoCommit()) {
+      warn(List.of("The transaction was not committed, and is rolled back."), err);
+    }
   }
 }

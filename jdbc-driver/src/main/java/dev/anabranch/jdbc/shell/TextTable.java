@@ -1,109 +1,107 @@
 package dev.anabranch.jdbc.shell;
 
+import static dev.anabranch.jdbc.shell.TerminalText.visible;
+import static dev.anabranch.jdbc.shell.TerminalText.width;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.anabranch.jdbc.tool.ResultRows;
 import java.io.PrintWriter;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 
 /** Prints a result in columns. The first rows set the widths, so that any number can stream. */
 final class TextTable {
   private static final int MEASURED_ROWS = 1000;
   private static final int WIDEST_PADDING = 120;
+  private static final String BAR = " | ";
+  private static final List<String> COMMAND_COLUMNS = List.of("ok", "summary");
 
-  private final ResultSet result;
-  private final ResultSetMetaData columns;
+  private final Page page;
+  private final ResultRows rows;
   private final PrintWriter out;
+  private final int screenWidth;
+  private final String[] header;
   private final int[] widths;
+  private long records;
 
-  TextTable(ResultSet result, PrintWriter out) throws SQLException {
-    this.result = result;
-    this.columns = result.getMetaData();
-    this.out = out;
-    this.widths = new int[columns.getColumnCount()];
+  TextTable(Page page, int screenWidth) {
+    this.page = page;
+    this.rows = page.rows;
+    this.out = page.out;
+    this.screenWidth = screenWidth;
+    this.header = rows.labels().stream().map(TerminalText::visible).toArray(String[]::new);
+    this.widths = new int[header.length];
   }
 
-  static String rows(long count) {
-    return count + (count == 1 ? " row" : " rows");
+  /** Whether these are the columns with which a command says that it is done. */
+  static boolean isAcknowledgement(ResultRows rows) {
+    return rows.labels().equals(COMMAND_COLUMNS);
   }
 
-  void print() throws SQLException {
-    String[] header = new String[widths.length];
-    for (int i = 0; i < header.length; i++) {
-      header[i] = visible(columns.getColumnLabel(i + 1));
-    }
+  void print() {
     List<String[]> first = new ArrayList<>();
-    while (first.size() < MEASURED_ROWS && result.next()) {
+    while (first.size() < MEASURED_ROWS && page.next()) {
       first.add(cells());
     }
     measure(header);
     first.forEach(this::measure);
 
-    printRow(header);
-    out.println(Arrays.stream(widths).mapToObj("-"::repeat).collect(joining("-+-")));
-    for (String[] row : first) {
-      printRow(row);
+    int tableWidth = Arrays.stream(widths).sum() + BAR.length() * (widths.length - 1);
+    boolean fits = tableWidth <= screenWidth || widths.length == 1 || first.isEmpty();
+    if (fits) {
+      printRow(header);
+      out.println(Arrays.stream(widths).mapToObj("-"::repeat).collect(joining("-+-")));
     }
-    long count = first.size();
-    for (; result.next(); count++) {
-      printRow(cells());
+    Consumer<String[]> printer = fits ? this::printRow : this::printRecord;
+    first.forEach(printer);
+    while (page.next()) {
+      printer.accept(cells());
     }
-    out.println("(" + rows(count) + ")");
+    out.println("(" + TerminalText.rows(page.count()) + ")");
   }
 
-  private String[] cells() throws SQLException {
+  private String[] cells() {
     String[] cells = new String[widths.length];
-    for (int i = 0; i < cells.length; i++) {
-      cells[i] = visible(requireNonNullElse(result.getString(i + 1), "NULL"));
-    }
+    Arrays.setAll(cells, i -> visible(requireNonNullElse(rows.text(i), "NULL")));
     return cells;
-  }
-
-  /** Stored text must not steer the terminal. */
-  static String visible(String text) {
-    StringBuilder shown = new StringBuilder(text.length());
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c != '\n' && Character.isISOControl(c)) {
-        shown.append(c == '\t' ? "\\t" : "\\x%02x".formatted((int) c));
-      } else {
-        shown.append(c);
-      }
-    }
-    return shown.toString();
   }
 
   private void measure(String[] cells) {
     for (int i = 0; i < cells.length; i++) {
-      int widest = cells[i].lines().mapToInt(TextTable::width).max().orElse(0);
+      int widest = cells[i].lines().mapToInt(TerminalText::width).max().orElse(0);
       widths[i] = Math.min(WIDEST_PADDING, Math.max(widths[i], widest));
     }
   }
 
-  private static int width(String text) {
-    return text.codePointCount(0, text.length());
-  }
-
-  private void printRow(String[] cells) throws SQLException {
+  private void printRow(String[] cells) {
     List<List<String>> lines = Arrays.stream(cells).map(cell -> cell.lines().toList()).toList();
     int height = Math.max(1, lines.stream().mapToInt(List::size).max().orElse(0));
     for (int line = 0; line < height; line++) {
-      StringJoiner text = new StringJoiner(" | ");
+      StringJoiner text = new StringJoiner(BAR);
       for (int i = 0; i < cells.length; i++) {
         String part = line < lines.get(i).size() ? lines.get(i).get(line) : "";
-        String padding = " ".repeat(Math.max(0, widths[i] - width(part)));
-        text.add(
-            columns.isSigned(i + 1)
-                ? padding + part
-                : i == cells.length - 1 ? part : part + padding);
+        String padding = padding(part, widths[i]);
+        text.add(rows.isNumber(i) ? padding + part : i == cells.length - 1 ? part : part + padding);
       }
       out.println(text);
     }
+  }
+
+  /** A line for each column, as a table that wraps cannot be read. */
+  private void printRecord(String[] cells) {
+    int labelWidth = Arrays.stream(header).mapToInt(TerminalText::width).max().orElse(0);
+    out.println("-- row " + ++records + " --");
+    for (int i = 0; i < cells.length; i++) {
+      String value = cells[i].replace("\n", "\n" + " ".repeat(labelWidth) + BAR);
+      out.println(header[i] + padding(header[i], labelWidth) + BAR + value);
+    }
+  }
+
+  private static String padding(String text, int width) {
+    return " ".repeat(Math.max(0, width - width(text)));
   }
 }

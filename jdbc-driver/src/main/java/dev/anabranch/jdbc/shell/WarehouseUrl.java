@@ -1,6 +1,9 @@
 package dev.anabranch.jdbc.shell;
 
+import dev.anabranch.jdbc.call.Calls;
 import dev.anabranch.jdbc.connection.AnabranchConnection;
+import dev.anabranch.storage.config.ConnectionUrl;
+import dev.anabranch.storage.config.Settings;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -14,6 +17,14 @@ final class WarehouseUrl {
 
   @Parameters(index = "0", paramLabel = "URL", description = DESCRIPTION)
   String text = "";
+
+  /** Parses a URL, and prints what is odd about it. */
+  static Settings settingsOf(String url, Map<String, String> defaults, PrintWriter err)
+      throws SQLException {
+    ConnectionUrl parsed = Calls.get(() -> ConnectionUrl.parse(url, defaults));
+    Problems.warn(parsed.warnings(), err);
+    return parsed.settings();
+  }
 
   /** Connects, and prints what is odd about the URL. */
   Connection connect(PrintWriter err) throws SQLException {

@@ -58,6 +58,69 @@ class MainTest {
   }
 
   @Test
+  void alignsWideCharactersAndAccents() {
+    run("VALUES ('까치', 1), ('e\u0301', 2), ('🐦', 3), ('heron', 4)", MEMORY);
+    assertThat(out.toString().lines().skip(2).map(line -> line.split("\\|")[0].stripLeading()))
+        .satisfies(
+            cells -> {
+              int padding = cells.get(3).length() - "heron".length();
+              assertThat(cells.subList(0, 3))
+                  .map(cell -> cell.length() - cell.strip().length() - padding)
+                  .containsExactly(1, 4, 3);
+            });
+  }
+
+  @Test
+  void csvTellsNullFromEmptyAndKeepsFormulasText() {
+    String sql =
+        "CREATE TABLE t (a INT); SELECT '=1+1' AS f, -5 AS n, '' AS e, NULL AS z, 'a,\"b' AS q";
+    run(sql, MEMORY, "--format", "csv");
+    run(sql, MEMORY, "--format", "raw-csv");
+    assertThat(out.toString().lines())
+        .containsExactly(
+            "f,n,e,z,q", "'=1+1,-5,\"\",,\"a,\"\"b\"", "f,n,e,z,q", "=1+1,-5,\"\",,\"a,\"\"b\"");
+    assertThat(err.toString().lines()).containsExactly("OK", "OK");
+  }
+
+  @Test
+  void jsonKeepsTypesAndRepeatedNames() {
+    run(
+        """
+        CREATE TABLE t (n DECIMAL(5,2), s STRUCT<d DATE, l ARRAY<BOOLEAN>>, m MAP<INT, DOUBLE>);
+        SELECT * FROM t;
+        INSERT INTO t VALUES (1.5, ROW(DATE '2024-01-02', ARRAY[true, NULL]), MAP[1, CAST('NaN' AS DOUBLE)]),
+          (NULL, NULL, NULL);
+        SELECT *, 'a"b' AS n FROM t ORDER BY 1""",
+        MEMORY,
+        "--format",
+        "JSON");
+    assertThat(out.toString())
+        .isEqualTo(
+            """
+            []
+            [
+            {"n":1.50,"s":{"d":"2024-01-02","l":[true,null]},"m":{"1":"NaN"},"n_2":"a\\"b"},
+            {"n":null,"s":null,"m":null,"n_2":"a\\"b"}
+            ]
+            """);
+  }
+
+  @Test
+  void stopsWhenNobodyReadsTheOutput() {
+    PrintWriter closed = new PrintWriter(out);
+    closed.close();
+    String[] arguments = {MEMORY, "-c", "SELECT * FROM generate_series(1, 1000000000000)"};
+    assertThat(Main.run(arguments, System.in, closed, new PrintWriter(err))).isEqualTo(1);
+    assertThat(err.toString()).contains("output was closed");
+  }
+
+  @Test
+  void warnsOfAnUncommittedTransaction() {
+    assertThat(run("BEGIN; CREATE TABLE t (a INT)", MEMORY)).isZero();
+    assertThat(err.toString()).contains("rolled back");
+  }
+
+  @Test
   void explainsWrongUse() {
     assertThat(run("", MEMORY, "-f", "missing.sql")).isEqualTo(1);
     assertThat(run("", "jdbc:other:x", "-c", "SELECT 1")).isEqualTo(1);

@@ -1,0 +1,34 @@
+package dev.anabranch.jdbc.shell;
+
+import dev.anabranch.jdbc.tool.ResultRows;
+import java.io.PrintWriter;
+
+/**
+ * Rows on their way to an output. Reading stops once nobody takes them, as after {@code | head}.
+ */
+final class Page {
+  private static final int ROWS_BETWEEN_CHECKS = 4096;
+
+  final ResultRows rows;
+  final PrintWriter out;
+  private long count;
+
+  Page(ResultRows rows, PrintWriter out) {
+    this.rows = rows;
+    this.out = out;
+  }
+
+  boolean next() {
+    boolean broken = (count + 1) % ROWS_BETWEEN_CHECKS == 0 && out.checkError();
+    if (broken || !rows.next()) {
+      return false;
+    }
+    count++;
+    return true;
+  }
+
+  /** How many rows have been read. */
+  long count() {
+    return count;
+  }
+}

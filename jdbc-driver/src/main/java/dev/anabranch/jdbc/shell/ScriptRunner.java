@@ -1,0 +1,67 @@
+package dev.anabranch.jdbc.shell;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.anabranch.jdbc.call.Calls;
+import dev.anabranch.jdbc.tool.ResultRows;
+import dev.anabranch.jdbc.tool.ToolSession;
+import dev.anabranch.planner.result.Result;
+import dev.anabranch.planner.session.Prepared;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import java.io.PrintWriter;
+import java.sql.SQLException;
+import java.util.List;
+
+/**
+ * Runs statements in order, prints what each gives, and stops at the first error.
+ *
+ * @param screenWidth how wide a table may be
+ */
+record ScriptRunner(
+    ToolSession session, Format format, int screenWidth, PrintWriter out, PrintWriter err) {
+
+  void run(String script, Cancellation cancellation) throws SQLException {
+    Calls.run(
+        () -> {
+          List<Prepared> statements = session.session().prepare(script);
+          if (statements.stream().anyMatch(statement -> statement.parameterCount() > 0)) {
+            throw SqlState.MISSING_PARAMETER.error(
+                "The shell has no values for '?' parameters. Write the values in their place.");
+          }
+          for (Prepared statement : statements) {
+            cancellation.check();
+            Result result = statement.execute(List.of(), cancellation);
+            print(result, statement.kind());
+            if (out.checkError()) {
+              return;
+            }
+            Problems.warn(result.warnings(), err);
+          }
+        });
+  }
+
+  private void print(Result result, Prepared.Kind kind) {
+    if (result.rows() == null) {
+      long count = result.updateCount();
+      report(count == 0 ? "OK" : "OK, " + TerminalText.rows(count));
+      return;
+    }
+    try (ResultRows rows = session.read(result.rows())) {
+      if (kind == Prepared.Kind.COMMAND && TextTable.isAcknowledgement(rows)) {
+        while (rows.next()) {
+          report(TerminalText.visible(requireNonNullElse(rows.text(1), "OK")));
+        }
+      } else {
+        format.print(rows, out, screenWidth);
+      }
+    }
+  }
+
+  /** CSV and JSON are for programs, so nothing but rows goes with them. */
+  private void report(String outcome) {
+    PrintWriter target = format == Format.TABLE ? out : err;
+    target.println(outcome);
+    target.flush();
+  }
+}
