@@ -48,6 +48,8 @@ Syntax Statement() :
     |   ( <DESCRIBE> | <DESC> ) [ <TABLE> ] table = Table() { syntax = new Show.Describe(table); }
     |   syntax = Explain()
     |   <OPTIMIZE> <TABLE> table = Table() { syntax = new Syntax.Optimize(table); }
+    |   syntax = Vacuum()
+    |   syntax = CheckCatalog()
     |   <SHUTDOWN> { syntax = new Syntax.Shutdown(); }
     |   syntax = UnsupportedStatement()
     |   LOOKAHEAD(QueryStart()) query = WholeQuery() { syntax = new Syntax.Query(query); }
@@ -81,9 +83,7 @@ JAVACODE void refuseWriteAfterWith() {
 Syntax UnsupportedStatement() : { final String name; }
 {
     (
-        <VACUUM> { name = "VACUUM"; }
-    |   <CHECK> <CATALOG> { name = "CHECK CATALOG"; }
-    |   <REGISTER> { name = "REGISTER TABLE"; }
+        <REGISTER> { name = "REGISTER TABLE"; }
     |   <COPY> { name = "COPY INTO"; }
     |   <SYNC> { name = "SYNC"; }
     |   <REFRESH> { name = "REFRESH PIPE"; }

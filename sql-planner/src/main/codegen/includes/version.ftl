@@ -232,3 +232,32 @@ Syntax RunChecks() : { At at = null; }
 {
     <RUN> <CHECKS> [ at = At() ] InCatalog() { return new Versioning.RunChecks(at); }
 }
+
+Syntax Vacuum() :
+{
+    java.time.Duration retain = java.time.Duration.ofDays(7);
+    final int count;
+    boolean dryRun = false;
+}
+{
+    <VACUUM> <CATALOG>
+    [
+        LOOKAHEAD(Identifier(), { getToken(1).kind != RETAIN && getToken(1).kind != DRY })
+        catalog = Identifier()
+    ]
+    [
+        <RETAIN> count = UnsignedIntLiteral()
+        (
+            ( <DAYS> | <DAY> ) { retain = java.time.Duration.ofDays(count); }
+        |   ( <HOURS> | <HOUR> ) { retain = java.time.Duration.ofHours(count); }
+        |   ( <SECONDS> | <SECOND> ) { retain = java.time.Duration.ofSeconds(count); }
+        )
+    ]
+    [ <DRY> <RUN> { dryRun = true; } ]
+    { return new Syntax.Vacuum(retain, dryRun); }
+}
+
+Syntax CheckCatalog() : { At at = null; }
+{
+    <CHECK> <CATALOG> [ at = At() ] InCatalog() { return new Syntax.CheckCatalog(at); }
+}

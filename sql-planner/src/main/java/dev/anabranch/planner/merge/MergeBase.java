@@ -5,6 +5,7 @@ import dev.anabranch.planner.merge.table.Sides;
 import dev.anabranch.planner.parse.Versioning.Policy;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.Workspace;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.CheckEntry;
@@ -26,6 +27,7 @@ final class MergeBase {
 
   static CatalogState of(List<Commit> bases, Workspace scratch, StatementContext context) {
     VersionStore versions = context.warehouse().versions();
+    bases.forEach(base -> requireRetained(base, versions));
     CatalogState state = versions.stateOf(bases.get(0));
     for (int i = 1; i < bases.size(); i++) {
       History.Divergence divergence =
@@ -45,6 +47,15 @@ final class MergeBase {
       }
     }
     return state;
+  }
+
+  private static void requireRetained(Commit base, VersionStore versions) {
+    if (!versions.horizon().retains(base)) {
+      throw SqlState.VACUUMED.error(
+          "The changes are counted from commit %s, whose data has been vacuumed. Nothing was"
+              + " changed. Copy the rows that you need with INSERT ... SELECT ... AT.",
+          base.hash().abbreviated());
+    }
   }
 
   /**

@@ -15,6 +15,7 @@ import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -27,6 +28,7 @@ public final class MergeConflicts {
       StatementContext context, String schema, String name, Commit source, Commit target) {
     VersionStore versions = context.warehouse().versions();
     Tables tables = context.warehouse().tables();
+    List.of(source, target).forEach(versions.horizon()::requireRetained);
     CatalogState ours = versions.stateOf(target);
     CatalogState theirs = versions.stateOf(source);
     TableEntry table = find(schema, name, ours, theirs);

@@ -110,22 +110,23 @@ public final class Merges {
       MergeReport nothing = report(new CatalogMerge.Outcome(ours, List.of(), List.of()), List.of());
       return new Attempt(head, nothing, CommitDraft.of(ours, message), workspace);
     }
-    CatalogMerge.Outcome outcome = merge(inputs.get(), ours, workspace);
+    versions.horizon().requireRetained(inputs.get().theirs());
+    CatalogState theirs = versions.stateOf(inputs.get().theirs());
+    CatalogMerge.Outcome outcome = merge(inputs.get(), ours, theirs, workspace);
     boolean skipChecks = options.options().skipChecks();
     List<Checks.Outcome> failures =
         skipChecks || !outcome.conflicts().isEmpty()
             ? List.of()
             : Checks.failures(context, ours, outcome.state());
-    CommitDraft draft = proposal.draft(outcome.state(), message, skipChecks);
+    CommitDraft draft = proposal.draft(outcome.state().takingFrom(theirs), message, skipChecks);
     return new Attempt(head, report(outcome, failures), draft, workspace);
   }
 
   private CatalogMerge.Outcome merge(
-      Proposal.Inputs inputs, CatalogState ours, Workspace workspace) {
+      Proposal.Inputs inputs, CatalogState ours, CatalogState theirs, Workspace workspace) {
     Workspace scratch = tables.newScratchWorkspace(context.settings());
     try {
       CatalogState base = MergeBase.of(inputs.bases(), scratch, context);
-      CatalogState theirs = versions.stateOf(inputs.theirs());
       Policies policies =
           new Policies(
               options.options(), new Sides<>(base, ours, theirs), context.evaluation().schema());

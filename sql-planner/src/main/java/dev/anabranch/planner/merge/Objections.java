@@ -4,6 +4,7 @@ import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.Tally;
 import dev.anabranch.planner.context.StatementContext;
 import dev.anabranch.planner.merge.table.Queries;
@@ -18,8 +19,13 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import org.apache.iceberg.types.Types.NestedField;
 
 /** Finds what two sides' commits say against merging a table with no key, and its rows do not. */
 final class Objections {
@@ -59,30 +65,43 @@ final class Objections {
   }
 
   private boolean addsRows(Commit commit, TableEntry table, boolean undone) {
-    Optional<VersionedTable> before = tableAt(versions.commitOf(commit.parents().get(0)), table);
-    Optional<VersionedTable> after = tableAt(commit, table);
+    Commit parent = versions.commitOf(commit.parents().get(0));
+    Optional<TableEntry> old = versions.stateOf(parent).sameTable(table);
+    Optional<TableEntry> now = versions.stateOf(commit).sameTable(table);
     // A table that the commit creates or drops arrives whole, and so cannot arrive twice.
-    if (before.isEmpty() || after.isEmpty()) {
+    if (old.isEmpty() || now.isEmpty() || old.get().metadata().equals(now.get().metadata())) {
       return false;
     }
-    return !Writes.between(
-            TableSnapshot.of(before.get()), TableSnapshot.of(after.get()), commit.changes())
+    if (!versions.horizon().retainsWritesOf(commit)) {
+      // Its rows have been vacuumed, so it is taken at its word.
+      List<TableChange> changes =
+          commit.changes().stream().filter(change -> change.table().equals(table.id())).toList();
+      return changes.isEmpty() || changes.stream().anyMatch(change -> mayAdd(change, undone));
+    }
+    VersionedTable before = context.warehouse().tables().load(old.get());
+    VersionedTable after = context.warehouse().tables().load(now.get());
+    return !Writes.between(TableSnapshot.of(before), TableSnapshot.of(after), commit.changes())
         .rows(
             List.of(undone ? TableDelta::removed : TableDelta::added),
-            after.get().schema().columns(),
+            after.schema().columns(),
             context)
         .isEmpty();
   }
 
-  private Optional<VersionedTable> tableAt(Commit commit, TableEntry table) {
-    return versions.stateOf(commit).sameTable(table).map(context.warehouse().tables()::load);
+  private static boolean mayAdd(TableChange change, boolean undone) {
+    return switch (change.kind()) {
+      case DEFINE, REWRITE, REPLAY -> false;
+      case APPEND -> !undone;
+      case TRUNCATE -> undone;
+      case CHANGE, OVERWRITE -> true;
+    };
   }
 
   private Optional<String> overwritten(
       Effects overwriter, TableVersions table, VersionedTable writer) {
     for (Commit commit : overwriter.applied().keySet()) {
       for (TableChange change : Writes.only(TableChange.Kind.OVERWRITE, writer, commit.changes())) {
-        if (overwriter.timesApplied(commit) > 0 && wroteTo(commit, change, table, writer)) {
+        if (overwriter.timesApplied(commit) > 0 && wroteTo(change, table, writer)) {
           return Optional.of(
               "one side overwrote %s, where the other wrote"
                   .formatted(change.predicate() == null ? "the table" : change.predicate()));
@@ -93,21 +112,32 @@ final class Objections {
   }
 
   /** The predicate names columns as the overwriting commit knew them. */
-  private boolean wroteTo(
-      Commit commit, TableChange overwrite, TableVersions table, VersionedTable writer) {
-    VersionedTable then = tableAt(commit, writer.entry()).orElse(writer);
+  private boolean wroteTo(TableChange overwrite, TableVersions table, VersionedTable writer) {
+    Map<Integer, NestedField> fields = new LinkedHashMap<>();
+    writer.schema().columns().forEach(column -> fields.put(column.fieldId(), column));
+    Map<String, Integer> named = Objects.requireNonNullElse(overwrite.columns(), Map.of());
+    named.values().forEach(id -> fields.computeIfAbsent(id, table.base().schema()::findField));
+    List<NestedField> read = table.widest(List.copyOf(fields.values()));
     TableDelta delta =
-        TableSnapshot.of(table.base())
-            .deltaTo(TableSnapshot.of(writer), table.widest(then.schema().columns()), context);
+        TableSnapshot.of(table.base()).deltaTo(TableSnapshot.of(writer), read, context);
     Tally net = Tally.net(delta.removed(), delta.added());
-    List<Column> columns = net.identity().subList(0, then.schema().columns().size());
     String predicate = overwrite.predicate();
+    if (predicate == null) {
+      return Queries.hasRows(net.plan(), context);
+    }
+    List<Integer> ids = List.copyOf(fields.keySet());
+    List<Plan.Assignment> oldNames = new ArrayList<>();
+    named.forEach(
+        (name, id) -> {
+          if (ids.contains(id)) {
+            Column column = net.identity().get(ids.indexOf(id));
+            oldNames.add(new Plan.Assignment(new Column(name, column.type()), column));
+          }
+        });
     try {
-      Expr range =
-          predicate == null
-              ? Exprs.TRUE
-              : context.newBinder().bindCondition(Parser.expression(predicate), columns);
-      return Queries.hasRows(net.where(isFixed(range) ? range : Exprs.TRUE).plan(), context);
+      Plan rows = new Plan.Project(net.plan(), oldNames);
+      Expr range = context.newBinder().bindCondition(Parser.expression(predicate), rows.columns());
+      return Queries.hasRows(isFixed(range) ? new Plan.Filter(rows, range) : rows, context);
     } catch (AnabranchException e) {
       if (!e.state().code().matches("(42|22).*")) {
         throw e;

@@ -67,6 +67,7 @@ public final class Rebase {
       }
       return outcome
           .state()
+          .takingFrom(ours)
           .recording(ours.changes().stream().filter(c -> !rules.seen.contains(c.table())).toList());
     } catch (RuntimeException e) {
       workspace.discard();
@@ -149,7 +150,7 @@ public final class Rebase {
       String after = TableSnapshot.of(tables.load(merged)).manifestList();
       return new Resolution(
           merged,
-          List.of(new TableChange(merged.id(), TableChange.Kind.REWRITE, null, before, after)));
+          List.of(TableChange.between(merged.id(), TableChange.Kind.REWRITE, before, after)));
     }
 
     /** The merged files no longer show what was written, so the commit says it outright. */
@@ -159,7 +160,7 @@ public final class Rebase {
       for (Writes.Span span : mine.writes().spans()) {
         String before = span.before().manifestList();
         String after = span.after().manifestList();
-        changes.add(new TableChange(table.id(), TableChange.Kind.REPLAY, null, before, after));
+        changes.add(TableChange.between(table.id(), TableChange.Kind.REPLAY, before, after));
       }
       return changes;
     }
@@ -196,6 +197,9 @@ public final class Rebase {
       for (int i = commits.size() - 1; i >= 0; i--) {
         CatalogEntry after = versions.stateOf(commits.get(i)).entry(table.key()).orElse(null);
         if (!before.equals(after)) {
+          if (!versions.horizon().retainsWritesOf(commits.get(i))) {
+            throw new Conflict("what it wrote has been vacuumed");
+          }
           Activity step = activity(before, after, commits.get(i).changes());
           if (step.exclusive()) {
             return step;

@@ -1,6 +1,8 @@
 package dev.anabranch.planner.parse;
 
+import java.time.Duration;
 import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
 /** A parsed statement. Queries and expressions inside it are Calcite's nodes. */
 public sealed interface Syntax
@@ -12,12 +14,18 @@ public sealed interface Syntax
         Syntax.Query,
         Syntax.Explain,
         Syntax.Optimize,
+        Syntax.Vacuum,
+        Syntax.CheckCatalog,
         Syntax.Shutdown {
   record Query(SqlNode query) implements Syntax {}
 
   record Explain(boolean analyze, Syntax statement) implements Syntax {}
 
   record Optimize(TableName table) implements Syntax {}
+
+  record Vacuum(Duration retain, boolean dryRun) implements Syntax {}
+
+  record CheckCatalog(@Nullable At at) implements Syntax {}
 
   record Shutdown() implements Syntax {}
 }

@@ -7,6 +7,7 @@ import dev.anabranch.planner.parse.Show;
 import dev.anabranch.planner.parse.Syntax;
 import dev.anabranch.planner.parse.Versioning;
 import dev.anabranch.planner.statement.ChangeRows;
+import dev.anabranch.planner.statement.CheckCatalog;
 import dev.anabranch.planner.statement.Describe;
 import dev.anabranch.planner.statement.ExplainPlan;
 import dev.anabranch.planner.statement.Optimize;
@@ -15,6 +16,7 @@ import dev.anabranch.planner.statement.ShowCreate;
 import dev.anabranch.planner.statement.ShowObjects;
 import dev.anabranch.planner.statement.Shutdown;
 import dev.anabranch.planner.statement.Statement;
+import dev.anabranch.planner.statement.VacuumCatalog;
 import dev.anabranch.planner.statement.ddl.AlterTable;
 import dev.anabranch.planner.statement.ddl.CreateCheck;
 import dev.anabranch.planner.statement.ddl.CreateIndex;
@@ -62,6 +64,10 @@ final class Statements {
       return ExplainPlan.of(of(explain.statement(), transactions), explain.analyze());
     } else if (syntax instanceof Syntax.Optimize optimize) {
       return new Optimize(optimize.table());
+    } else if (syntax instanceof Syntax.Vacuum vacuum) {
+      return new VacuumCatalog(vacuum);
+    } else if (syntax instanceof Syntax.CheckCatalog check) {
+      return new CheckCatalog(check.at());
     }
     return new Shutdown();
   }

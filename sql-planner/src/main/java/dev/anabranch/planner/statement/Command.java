@@ -19,10 +19,14 @@ public interface Command extends Statement {
   }
 
   static Result done(String summary) {
-    return Result.command(Rows.of(FIELDS, List.of(List.of(true, summary))), 1);
+    return counted(summary, 1);
   }
 
   static Result nothingToDo(String summary) {
-    return Result.command(Rows.of(FIELDS, List.of(List.of(true, summary))), 0);
+    return counted(summary, 0);
+  }
+
+  static Result counted(String summary, long count) {
+    return Result.command(Rows.of(FIELDS, List.of(List.of(true, summary))), count);
   }
 }

@@ -6,8 +6,10 @@ import dev.anabranch.planner.transaction.Revision;
 import dev.anabranch.planner.transaction.Workspace;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.OwnFiles;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.version.Horizon;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -25,24 +27,37 @@ public final class TableHistory {
   private final Workspace workspace;
   private final Revision revision;
   private final TableEntry entry;
+  private final Horizon horizon;
 
   public TableHistory(Workspace workspace, Revision revision, TableEntry entry) {
     this.workspace = workspace;
     this.revision = revision;
     this.entry = entry;
+    this.horizon = workspace.versions().horizon();
   }
 
   /** The table as it was when the snapshot was made. */
   public TableState find(long snapshotId) {
     TableState found = null;
+    boolean listed = false;
     for (Iterator<TableState> states = states().iterator(); states.hasNext(); ) {
       TableState state = states.next();
       Snapshot snapshot = state.table().snapshot(snapshotId);
       if (snapshot != null) {
-        found = new TableState(state.commit(), state.table(), snapshot);
+        listed = true;
+        found =
+            isWhole(state, snapshot)
+                ? new TableState(state.commit(), state.table(), snapshot)
+                : found;
       } else if (found != null) {
         break;
       }
+    }
+    if (found == null && (listed || commits().anyMatch(commit -> !horizon.retains(commit)))) {
+      throw SqlState.VACUUMED.error(
+          "The table %s has no snapshot %d left on %s, whose older data has been vacuumed."
+              + " table_history('%s') lists those that remain.",
+          entry.displayName(), snapshotId, revision, entry.displayName());
     }
     if (found == null) {
       throw SqlState.UNKNOWN_OBJECT.error(
@@ -59,8 +74,11 @@ public final class TableHistory {
         .forEach(
             state -> {
               for (Snapshot snapshot : state.table().snapshots()) {
-                byId.put(
-                    snapshot.snapshotId(), new TableState(state.commit(), state.table(), snapshot));
+                if (isWhole(state, snapshot)) {
+                  byId.put(
+                      snapshot.snapshotId(),
+                      new TableState(state.commit(), state.table(), snapshot));
+                }
               }
             });
     Comparator<Snapshot> byAge = Comparator.comparingLong(Snapshot::sequenceNumber);
@@ -75,22 +93,29 @@ public final class TableHistory {
     return workspace.warehouse().tables().load(entry).currentSnapshot();
   }
 
-  /** The table in the transaction, and then at each commit back to its creation. */
+  /** A metadata file goes on listing older snapshots after a vacuum has taken their files. */
+  private boolean isWhole(TableState state, Snapshot snapshot) {
+    return snapshot.equals(state.snapshot()) || horizon.covers(OwnFiles.beganOf(snapshot));
+  }
+
+  /** The table in the transaction, and then at each retained commit back to its creation. */
   private Stream<TableState> states() {
-    Stream<TableState> committed =
-        workspace
-            .history()
-            .firstParents(revision.commit())
-            .map(
-                commit ->
-                    workspace
-                        .versions()
-                        .stateOf(commit)
-                        .sameTable(entry)
-                        .map(old -> stateAt(commit, old)))
-            .takeWhile(Optional::isPresent)
-            .map(Optional::get);
-    return Stream.concat(Stream.of(stateAt(revision.commit(), entry)), committed);
+    return Stream.concat(
+        Stream.of(stateAt(revision.commit(), entry)),
+        commits()
+            .filter(horizon::retains)
+            .map(commit -> stateAt(commit, entryAt(commit).orElseThrow())));
+  }
+
+  private Stream<Commit> commits() {
+    return workspace
+        .history()
+        .firstParents(revision.commit())
+        .takeWhile(commit -> entryAt(commit).isPresent());
+  }
+
+  private Optional<TableEntry> entryAt(Commit commit) {
+    return workspace.versions().stateOf(commit).sameTable(entry);
   }
 
   private TableState stateAt(Commit commit, TableEntry old) {

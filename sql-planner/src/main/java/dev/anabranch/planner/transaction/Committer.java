@@ -34,6 +34,7 @@ final class Committer {
             written.name(),
             cancellation,
             head -> {
+              workspace.versions().horizon().requireWhole(written.state());
               requireReadsUnchanged(transaction, written.name(), head);
               CatalogState state =
                   head.hash().equals(written.commit().hash())

@@ -5,6 +5,7 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.VersionStore;
 
 /**
@@ -12,14 +13,34 @@ import dev.anabranch.storage.version.VersionStore;
  *
  * @param name a branch's or a tag's name; for any other commit, its hash
  * @param state the commit's, plus the transaction's own writes
+ * @param vacuumed whether only its place in the history is left
  */
-public record Revision(String name, At.Kind kind, Commit commit, CatalogState state) {
+public record Revision(
+    String name, At.Kind kind, Commit commit, CatalogState state, boolean vacuumed) {
+  /** The head of a ref, which no vacuum takes. */
+  static Revision ofRef(String name, At.Kind kind, Commit head, VersionStore versions) {
+    return new Revision(name, kind, head, versions.stateOf(head), false);
+  }
+
   public static Revision of(Commit commit, VersionStore versions) {
-    return new Revision(commit.hash().hex(), At.Kind.COMMIT, commit, versions.stateOf(commit));
+    return new Revision(
+        commit.hash().hex(),
+        At.Kind.COMMIT,
+        commit,
+        versions.stateOf(commit),
+        !versions.horizon().retains(commit));
+  }
+
+  @Override
+  public CatalogState state() {
+    if (vacuumed) {
+      throw Horizon.vacuumed(commit);
+    }
+    return state;
   }
 
   public Revision withState(CatalogState other) {
-    return new Revision(name, kind, commit, other);
+    return new Revision(name, kind, commit, other, false);
   }
 
   public void requireBranch() {

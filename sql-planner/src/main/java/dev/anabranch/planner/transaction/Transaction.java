@@ -5,6 +5,7 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.HashMap;
@@ -72,7 +73,7 @@ public final class Transaction {
     }
     Commit head = versions.commitOf(ref.get().hash());
     At.Kind kind = ref.get().type() == Ref.Type.BRANCH ? At.Kind.BRANCH : At.Kind.TAG;
-    return new Revision(name, kind, head, versions.stateOf(head));
+    return Revision.ofRef(name, kind, head, versions);
   }
 
   private AnabranchException unknown(String name) {
@@ -85,8 +86,7 @@ public final class Transaction {
 
   /** Starts from a head that the caller has just read. */
   void see(String branch, Commit head) {
-    seen.put(
-        branch, new Revision(branch, At.Kind.BRANCH, head, workspace.versions().stateOf(head)));
+    seen.put(branch, Revision.ofRef(branch, At.Kind.BRANCH, head, workspace.versions()));
   }
 
   public void noteRead(Revision revision, String key) {
@@ -129,6 +129,17 @@ public final class Transaction {
     }
     seen.clear();
     reads.clear();
+  }
+
+  /** Whether a vacuum has moved its horizon past the start of this transaction. */
+  boolean isOvertaken() {
+    Horizon horizon = workspace.versions().latestHorizon();
+    return seen.values().stream()
+        .anyMatch(
+            revision ->
+                !revision.vacuumed()
+                    && !(horizon.covers(revision.state().began())
+                        && horizon.retains(revision.commit())));
   }
 
   boolean hasBegun() {

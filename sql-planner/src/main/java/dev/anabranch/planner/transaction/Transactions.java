@@ -5,14 +5,21 @@ import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.version.Horizon;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's transactions, one after another: when each begins and ends. */
 public final class Transactions {
+  private static final int TRIES_BESIDE_VACUUMS = 10;
+  private static final Set<SqlState> SIGNS_OF_VACUUM =
+      Set.of(SqlState.MISSING_FILE, SqlState.LOST_RACE, SqlState.VACUUMED);
+
   private final Workspace workspace;
   private final Committer committer;
   private final Savepoints savepoints = new Savepoints();
@@ -28,21 +35,52 @@ public final class Transactions {
   /** Runs a statement or a batch, all or nothing. In auto-commit, it may run more than once. */
   public <T> T run(Cancellation cancellation, Function<Transaction, T> work) {
     if (autoCommit()) {
-      return runAlone(cancellation, work);
+      return runAloneBesideVacuums(cancellation, work);
     }
     Transaction transaction = current();
     Transaction.Mark before = transaction.mark();
     try {
-      return work.apply(transaction);
+      return explainingVacuum(transaction, () -> work.apply(transaction));
     } catch (RuntimeException | Error e) {
       transaction.restore(before);
       throw e;
     }
   }
 
+  private <T> T runAloneBesideVacuums(Cancellation cancellation, Function<Transaction, T> work) {
+    for (int tries = 1; ; tries++) {
+      Transaction first = fresh();
+      try {
+        return runAlone(first, cancellation, work);
+      } catch (AnabranchException e) {
+        if (!comesOfVacuum(e, first)) {
+          throw e;
+        }
+        if (tries == TRIES_BESIDE_VACUUMS) {
+          throw Horizon.overtaken();
+        }
+      }
+    }
+  }
+
+  /** A file that a vacuum took from under a transaction is a lost race, and not damage. */
+  private static <T> T explainingVacuum(Transaction transaction, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (AnabranchException e) {
+      throw e.state() != SqlState.LOST_RACE && comesOfVacuum(e, transaction)
+          ? Horizon.overtaken()
+          : e;
+    }
+  }
+
+  private static boolean comesOfVacuum(AnabranchException failure, Transaction transaction) {
+    return SIGNS_OF_VACUUM.contains(failure.state()) && transaction.isOvertaken();
+  }
+
   /** The first try keeps no other writer waiting. If it loses, the next holds the branch's turn. */
-  private <T> T runAlone(Cancellation cancellation, Function<Transaction, T> work) {
-    Transaction first = fresh();
+  private <T> T runAlone(
+      Transaction first, Cancellation cancellation, Function<Transaction, T> work) {
     T result = work.apply(first);
     Revision written = first.written();
     if (written == null) {
@@ -134,7 +172,7 @@ public final class Transactions {
     rollback();
     return transaction == null
         ? Optional.empty()
-        : committer.commit(transaction, message, cancellation);
+        : explainingVacuum(transaction, () -> committer.commit(transaction, message, cancellation));
   }
 
   public void rollback() {

@@ -10,8 +10,10 @@ import dev.anabranch.planner.statement.Command;
 import dev.anabranch.planner.system.TableHistory;
 import dev.anabranch.planner.system.TableState;
 import dev.anabranch.planner.transaction.Revision;
+import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.OwnFiles;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableEntry;
@@ -29,15 +31,19 @@ import org.jspecify.annotations.Nullable;
  * {@code ROLLBACK TABLE}: a new commit in which one table is as it once was, even if since dropped.
  */
 public record RollbackTable(Versioning.RollbackTable syntax) implements Command {
+  /** The table as it was, and the state whose files that takes. */
+  private record Past(VersionedTable table, CatalogState source) {}
+
   @Override
   public Result run(Run run) {
     Place place = run.writable(syntax.table());
     TableEntry present = place.relation().isPresent() ? place.requireTable() : null;
-    VersionedTable old =
+    Past past =
         syntax.to() instanceof At.Snapshot snapshot
             ? atSnapshot(run, place, snapshot)
-            : run.warehouse().tables().load(atRevision(run, place, present));
-    old.saveTo(place.state());
+            : atRevision(run, place, present);
+    VersionedTable old = past.table();
+    old.save();
     TableEntry restored = restored(run, old, place, present);
     if (restored.equals(present)) {
       return Command.nothingToDo(
@@ -60,7 +66,7 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command 
     run.transaction()
         .write(
             place.revision(),
-            place.state().with(restored).recording(changes),
+            place.state().takingFrom(past.source()).with(restored).recording(changes),
             "ROLLBACK TABLE " + restored.displayName());
     return Command.done(
         "The table %s has been rolled back on %s"
@@ -68,18 +74,21 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command 
   }
 
   /** The same table under whatever name it had then; failing that, the one of the same name. */
-  private TableEntry atRevision(Run run, Place place, @Nullable TableEntry present) {
+  private Past atRevision(Run run, Place place, @Nullable TableEntry present) {
     Revision then = run.scope().at(place.revision()).revision(syntax.to());
-    return Optional.ofNullable(present)
-        .flatMap(then.state()::sameTable)
-        .orElseGet(new Place(then, place.schema(), place.name())::requireTable);
+    TableEntry entry =
+        Optional.ofNullable(present)
+            .flatMap(then.state()::sameTable)
+            .orElseGet(new Place(then, place.schema(), place.name())::requireTable);
+    return new Past(run.warehouse().tables().load(entry), then.state());
   }
 
-  private static VersionedTable atSnapshot(Run run, Place place, At.Snapshot snapshot) {
+  private static Past atSnapshot(Run run, Place place, At.Snapshot snapshot) {
     long id = run.arguments().number(snapshot.id());
     TableState found =
         new TableHistory(run.workspace(), place.revision(), place.requireTable()).find(id);
     VersionedTable table = found.table();
+    CatalogState source = run.workspace().versions().stateOf(found.commit());
     if (table.currentSnapshot().snapshotId() != id) {
       refuseInsideLoad(run, found, id);
       // The snapshot is from the middle of a commit, whose constraints may be newer than its rows.
@@ -90,8 +99,9 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command 
               base,
               TableMetadata.buildFrom(base).setBranchSnapshot(id, SnapshotRef.MAIN_BRANCH).build());
       new TableConstraints(table, run).checkTable();
+      source = source.begunBy(OwnFiles.beganOf(table.currentSnapshot()));
     }
-    return table;
+    return new Past(table, source);
   }
 
   /** What was loaded is known for whole commits only. */

@@ -7,8 +7,10 @@ import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.object.WriteGroup;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -18,8 +20,13 @@ import java.util.stream.Stream;
 public final class CatalogState {
   private final Trie<CatalogEntry> entries;
   private final List<TableChange> changes;
+  private final long began;
+  private final Set<Commit> sources;
 
-  CatalogState(Trie<CatalogEntry> entries, List<TableChange> changes) {
+  CatalogState(
+      Trie<CatalogEntry> entries, List<TableChange> changes, long began, Set<Commit> sources) {
+    this.began = began;
+    this.sources = sources;
     this.entries = entries;
     this.changes = changes;
   }
@@ -64,11 +71,11 @@ public final class CatalogState {
 
   /** Adds the entry, in place of any with its key. */
   public CatalogState with(CatalogEntry entry) {
-    return new CatalogState(entries.with(entry.key(), entry), changes);
+    return new CatalogState(entries.with(entry.key(), entry), changes, began, sources);
   }
 
   public CatalogState without(CatalogEntry entry) {
-    return new CatalogState(entries.with(entry.key(), null), changes);
+    return new CatalogState(entries.with(entry.key(), null), changes, began, sources);
   }
 
   /** Notes what was done to tables, for the commit that will hold this state. */
@@ -77,12 +84,35 @@ public final class CatalogState {
       return this;
     }
     Stream<TableChange> fresh = more.stream().distinct().filter(one -> !changes.contains(one));
-    return new CatalogState(entries, Stream.concat(changes.stream(), fresh).toList());
+    return new CatalogState(
+        entries, Stream.concat(changes.stream(), fresh).toList(), began, sources);
   }
 
   /** What was done to tables since this state was read from a commit, in order. */
   public List<TableChange> changes() {
     return changes;
+  }
+
+  /** Notes that this state holds files of another, so that it lands only while those are there. */
+  public CatalogState takingFrom(CatalogState other) {
+    Set<Commit> both = new HashSet<>(sources);
+    both.addAll(other.sources);
+    return new CatalogState(entries, changes, Math.min(began, other.began), Set.copyOf(both));
+  }
+
+  /** Notes that this state holds uncommitted files whose writer began at this log number. */
+  public CatalogState begunBy(long number) {
+    return number < began ? new CatalogState(entries, changes, number, sources) : this;
+  }
+
+  /** The log number at which the earliest work in this state began. */
+  public long began() {
+    return began;
+  }
+
+  /** The commits whose files it may hold. */
+  public Set<Commit> sources() {
+    return sources;
   }
 
   /** The entries that differ in {@code other}. The cost follows their number. */

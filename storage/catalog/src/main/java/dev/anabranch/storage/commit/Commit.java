@@ -12,11 +12,13 @@ public record Commit(Hash hash, Content content) {
    * What is stored and hashed.
    *
    * @param generation one more than the highest of the parents'
+   * @param began the log number at which its writer began
    * @param time microseconds since 1970, later than every parent's
    */
   record Content(
       List<Hash> parents,
       long generation,
+      long began,
       String author,
       long time,
       String message,
@@ -34,6 +36,11 @@ public record Commit(Hash hash, Content content) {
   /** A number above every ancestor's. */
   public long generation() {
     return content.generation();
+  }
+
+  /** The newest log number that its writer had seen when it began. */
+  public long began() {
+    return content.began();
   }
 
   public String author() {
@@ -65,5 +72,15 @@ public record Commit(Hash hash, Content content) {
 
   public boolean checksSkipped() {
     return content.checksSkipped();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Commit commit && hash.equals(commit.hash);
+  }
+
+  @Override
+  public int hashCode() {
+    return hash.hashCode();
   }
 }

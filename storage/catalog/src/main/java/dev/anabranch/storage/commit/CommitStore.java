@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,12 +44,13 @@ public final class CommitStore {
     return folder.startingWith(digits);
   }
 
-  public CatalogState stateOf(Commit commit) {
-    return new CatalogState(trees.at(commit.content().tree()), List.of());
+  /** The commit's state, for work that begins at this log number. */
+  public CatalogState stateOf(Commit commit, long began) {
+    return new CatalogState(trees.at(commit.content().tree()), List.of(), began, Set.of(commit));
   }
 
   public CatalogState emptyState() {
-    return new CatalogState(trees.empty(), List.of());
+    return new CatalogState(trees.empty(), List.of(), 0, Set.of());
   }
 
   /** Stores the draft as a child of {@code head}, or as a first commit. No ref moves. */
@@ -67,6 +69,7 @@ public final class CommitStore {
         new Commit.Content(
             List.copyOf(parents),
             generation,
+            draft.state().began(),
             author,
             time,
             draft.message(),

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.commit;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param table the table's id
  * @param predicate for an overwrite, the SQL of its range; null means the whole table
+ * @param columns the ids that the names in the predicate meant then
  * @param before for a rewrite or a replay, the manifest list that it started from, if any
  * @param after for a rewrite or a replay, the manifest list that it made
  */
@@ -15,6 +17,7 @@ public record TableChange(
     String table,
     Kind kind,
     @Nullable String predicate,
+    @Nullable Map<String, Integer> columns,
     @Nullable String before,
     @Nullable String after) {
 
@@ -34,6 +37,23 @@ public record TableChange(
   }
 
   public static TableChange of(String table, Kind kind) {
-    return new TableChange(table, kind, null, null, null);
+    return new TableChange(table, kind, null, null, null, null);
+  }
+
+  public static TableChange overwrite(
+      String table, @Nullable String predicate, Map<String, Integer> columns) {
+    return new TableChange(
+        table,
+        Kind.OVERWRITE,
+        predicate,
+        columns.isEmpty() ? null : Map.copyOf(columns),
+        null,
+        null);
+  }
+
+  /** A rewrite or a replay. */
+  public static TableChange between(
+      String table, Kind kind, @Nullable String before, @Nullable String after) {
+    return new TableChange(table, kind, null, null, before, after);
   }
 }

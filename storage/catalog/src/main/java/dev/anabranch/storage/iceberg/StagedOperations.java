@@ -68,10 +68,9 @@ final class StagedOperations implements TableOperations {
   private TableChange describe(@Nullable Snapshot before, @Nullable Snapshot after) {
     String operation = after == null ? DataOperations.DELETE : after.operation();
     if (before != null && after != null && DataOperations.REPLACE.equals(operation)) {
-      return new TableChange(
+      return TableChange.between(
           tableId,
           TableChange.Kind.REWRITE,
-          null,
           before.manifestListLocation(),
           after.manifestListLocation());
     }

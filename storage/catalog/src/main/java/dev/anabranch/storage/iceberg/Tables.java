@@ -27,6 +27,7 @@ public final class Tables {
   private final MetadataFiles metadataFiles;
   private final SharedIds ids;
   private final Overlap overlap;
+  private final OwnFiles files;
   private final LoadStore loadStore;
 
   public Tables(ObjectStore store, String warehouseId, SharedIds ids, Overlap overlap) {
@@ -36,6 +37,11 @@ public final class Tables {
     this.overlap = overlap;
     this.ids = ids;
     this.loadStore = new LoadStore(store);
+    this.files = new OwnFiles(store, io);
+  }
+
+  public OwnFiles files() {
+    return files;
   }
 
   /** A private, editable view of the table in this state. Its metadata is cached. */
@@ -93,8 +99,8 @@ public final class Tables {
       String folder,
       WarehouseIo writer,
       Consumer<String> onNewFile) {
-    TableFiles files = new TableFiles(io.locationOfTable(folder), ids.position(), onNewFile);
-    StagedOperations operations = new StagedOperations(writer, files, entry.id(), metadata);
+    TableFiles names = new TableFiles(io.locationOfTable(folder), ids.position(), onNewFile);
+    StagedOperations operations = new StagedOperations(writer, names, entry.id(), metadata);
     boolean scratch = !folder.equals(entry.id());
     return new VersionedTable(entry, operations, metadataFiles, ids, loadStore, scratch);
   }

@@ -17,6 +17,7 @@ import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -151,8 +152,13 @@ public final class VersionedTable extends BaseTable {
 
   /** Notes that the rows that match the predicate, or all if it is null, are being replaced. */
   public void declareOverwrite(@Nullable String predicateSql) {
-    operations.note(
-        new TableChange(entry.id(), TableChange.Kind.OVERWRITE, predicateSql, null, null));
+    Map<String, Integer> named = new HashMap<>();
+    for (NestedField column : schema().columns()) {
+      if (predicateSql != null && Names.fold(predicateSql).contains(Names.fold(column.name()))) {
+        named.put(column.name(), column.fieldId());
+      }
+    }
+    operations.note(TableChange.overwrite(entry.id(), predicateSql, named));
   }
 
   public void declareTruncate() {
@@ -249,7 +255,7 @@ public final class VersionedTable extends BaseTable {
 
   /** The state with this table in it as it is now, and with a note of what was done to it. */
   public CatalogState saveTo(CatalogState state) {
-    return state.with(save()).recording(takeChanges());
+    return state.with(save()).recording(takeChanges()).begunBy(operations.files().began());
   }
 
   /** Makes the next {@link #save} give a new entry, even if nothing else has changed. */

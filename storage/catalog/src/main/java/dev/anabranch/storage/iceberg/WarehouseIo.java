@@ -48,6 +48,15 @@ final class WarehouseIo implements FileIO {
     return store.locationOf(tableFolders + tableId);
   }
 
+  /** What the keys of all tables' files start with. */
+  String keyPrefix() {
+    return tableFolders;
+  }
+
+  boolean owns(String location) {
+    return location.contains("/" + tableFolders);
+  }
+
   String keyOf(String location) {
     int rootEnd = location.lastIndexOf("/" + tableFolders);
     if (rootEnd < 0) {

@@ -146,4 +146,36 @@ public final class NumberedLog {
   public Stream<LogRecord> records() {
     return LongStream.iterate(latest().number(), n -> n >= 0, n -> n - 1).mapToObj(files::read);
   }
+
+  public LogRecord record(long number) {
+    return files.read(number);
+  }
+
+  /** The state after a record that exists. */
+  public LogState at(long number) {
+    LogState state = new LogState(-1, checkpoints.empty());
+    for (long next = number - number % CHECKPOINT_INTERVAL; next <= number; next++) {
+      state = apply(state, files.read(next));
+    }
+    return state;
+  }
+
+  /** The last known record that was written by this time, going by its writer's clock; or 0. */
+  public long lastNumberAt(Instant time) {
+    long found = 0;
+    for (long later = lastKnown().number() + 1; later - found > 1; ) {
+      long middle = (found + later) / 2;
+      if (Micros.toInstant(files.read(middle).time()).isAfter(time)) {
+        later = middle;
+      } else {
+        found = middle;
+      }
+    }
+    return found;
+  }
+
+  /** For values that are too large for a record, which then holds a trie's hash. */
+  public TrieStore<String> tries() {
+    return checkpoints;
+  }
 }

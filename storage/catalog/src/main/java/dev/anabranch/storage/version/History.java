@@ -17,6 +17,9 @@ import java.util.stream.Stream;
 
 /** Finds commits by name, time and ancestry. Each walk reads only as far back as it must. */
 public final class History {
+  static final Comparator<Commit> BY_GENERATION =
+      Comparator.comparingLong(Commit::generation).thenComparing(commit -> commit.hash().hex());
+
   private static final Pattern ANCESTOR = Pattern.compile("(.+)~([0-9]{0,9})");
   private static final int LEFT = 1;
   private static final int RIGHT = 2;
@@ -102,9 +105,7 @@ public final class History {
 
   /** Paints each side's ancestors, highest generation first, until all that is left is common. */
   public Divergence diverge(List<Commit> left, List<Commit> right) {
-    TreeMap<Commit, Integer> frontier =
-        new TreeMap<>(
-            Comparator.comparingLong(Commit::generation).thenComparing(c -> c.hash().hex()));
+    TreeMap<Commit, Integer> frontier = new TreeMap<>(BY_GENERATION);
     left.forEach(commit -> frontier.merge(commit, LEFT, (a, b) -> a | b));
     right.forEach(commit -> frontier.merge(commit, RIGHT, (a, b) -> a | b));
     Divergence found = new Divergence(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());

@@ -12,11 +12,12 @@ import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.NumberedLog;
 import dev.anabranch.storage.log.Turns;
 import dev.anabranch.storage.metadata.SchemaEntry;
-import dev.anabranch.storage.type.Micros;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps refs in the warehouse's own numbered log. */
 public final class LogVersionStore implements VersionStore {
-  private static final String REF_KEYS = "ref/";
   private static final Pattern HASH_PREFIX = Pattern.compile("[0-9a-fA-F]{8,40}");
 
   private final NumberedLog log;
@@ -48,26 +48,23 @@ public final class LogVersionStore implements VersionStore {
 
   @Override
   public List<Ref> refs() {
-    return log.latest().values().toMap().entrySet().stream()
-        .filter(entry -> entry.getKey().startsWith(REF_KEYS))
-        .map(entry -> decode(entry.getKey(), entry.getValue()))
-        .toList();
+    return RefEntries.in(log.latest());
   }
 
   @Override
   public Optional<Ref> findRef(String name) {
-    return log.latest().values().get(REF_KEYS + name).map(value -> decode(REF_KEYS + name, value));
+    return RefEntries.find(log.latest(), name);
   }
 
   @Override
   public boolean createRef(Ref ref) {
     Ref.checkName(ref.name());
-    return swap("create", null, ref, new Cancellation());
+    return point("create", null, ref);
   }
 
   @Override
   public boolean assignRef(Ref expected, Hash target) {
-    return swap("assign", expected, expected.at(target), new Cancellation());
+    return point("assign", expected, expected.at(target));
   }
 
   @Override
@@ -76,54 +73,58 @@ public final class LogVersionStore implements VersionStore {
       throw SqlState.INVALID_STATEMENT.error(
           "The branch 'main' cannot be dropped. ALTER BRANCH main ASSIGN moves it.");
     }
-    return swap("drop", expected, null, new Cancellation());
+    return swap(RefEntries.update("drop", expected, null), horizon -> {}, new Cancellation());
   }
 
-  /** Losing a number to another ref's writer repeats only this step, and not the caller's work. */
+  private boolean point(String action, @Nullable Ref before, Ref after) {
+    Commit target = commits.read(after.hash());
+    return swap(
+        RefEntries.update(action, before, after),
+        horizon -> horizon.requireRetained(target),
+        new Cancellation());
+  }
+
+  /**
+   * Losing a number to another ref's writer repeats only this step, and not the caller's work. The
+   * guard sees the horizon of the very state that the record follows, so no vacuum comes between.
+   */
   private boolean swap(
-      String action, @Nullable Ref before, @Nullable Ref after, Cancellation cancellation) {
-    String key = REF_KEYS + Objects.requireNonNullElse(before, after).name();
-    LogRecord.Update update = new LogRecord.Update(action, key, encode(before), encode(after));
+      LogRecord.Update update, Consumer<Horizon> guard, Cancellation cancellation) {
     return log.append(
             cancellation,
-            state ->
-                Objects.equals(state.values().get(key).orElse(null), update.from())
-                    ? Optional.of(update)
-                    : Optional.empty())
+            state -> {
+              if (!Objects.equals(state.values().get(update.key()).orElse(null), update.from())) {
+                return Optional.empty();
+              }
+              guard.accept(Expiry.horizonOf(state, log));
+              return Optional.of(update);
+            })
         .isPresent();
-  }
-
-  private static @Nullable String encode(@Nullable Ref ref) {
-    return ref == null ? null : ref.type() + " " + ref.hash();
-  }
-
-  private static Ref decode(String key, String value) {
-    String[] parts = value.split(" ");
-    return new Ref(
-        key.substring(REF_KEYS.length()), Ref.Type.valueOf(parts[0]), new Hash(parts[1]));
   }
 
   @Override
   public Stream<RefChange> reflog() {
-    return log.records()
-        .filter(record -> record.update().key().startsWith(REF_KEYS))
-        .map(LogVersionStore::toRefChange);
+    return log.records().flatMap(record -> RefEntries.changeIn(record).stream());
   }
 
-  private static RefChange toRefChange(LogRecord record) {
-    LogRecord.Update update = record.update();
-    Ref from = update.from() == null ? null : decode(update.key(), update.from());
-    Ref to = update.to() == null ? null : decode(update.key(), update.to());
-    Ref either = Objects.requireNonNullElse(from, to);
-    return new RefChange(
-        record.number(),
-        Micros.toInstant(record.time()),
-        record.author(),
-        update.action(),
-        either.name(),
-        either.type(),
-        from == null ? null : from.hash(),
-        to == null ? null : to.hash());
+  @Override
+  public Horizon horizon() {
+    return Expiry.horizonOf(log.lastKnown(), log);
+  }
+
+  @Override
+  public Horizon latestHorizon() {
+    return Expiry.horizonOf(log.latest(), log);
+  }
+
+  @Override
+  public Retention retention(Cancellation cancellation) {
+    return Expiry.current(log, commits, cancellation);
+  }
+
+  @Override
+  public Retention expire(Duration retain, boolean dryRun, Cancellation cancellation) {
+    return Expiry.advance(log, commits, retain, dryRun, cancellation);
   }
 
   @Override
@@ -146,7 +147,7 @@ public final class LogVersionStore implements VersionStore {
 
   @Override
   public CatalogState stateOf(Commit commit) {
-    return commits.stateOf(commit);
+    return commits.stateOf(commit, log.lastKnown().number());
   }
 
   @Override
@@ -165,8 +166,9 @@ public final class LogVersionStore implements VersionStore {
               return Optional.empty();
             }
             Commit next = commits.write(head, draft, author);
-            String action = draft.merged() == null ? "commit" : "merge";
-            if (swap(action, ref, ref.at(next.hash()), cancellation)) {
+            String action = draft.merged() == null ? RefEntries.COMMIT : RefEntries.MERGE;
+            LogRecord.Update update = RefEntries.update(action, ref, ref.at(next.hash()));
+            if (swap(update, horizon -> horizon.requireWhole(draft.state()), cancellation)) {
               return Optional.of(next);
             }
           }

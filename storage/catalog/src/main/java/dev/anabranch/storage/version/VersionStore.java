@@ -8,6 +8,7 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -48,12 +49,28 @@ public interface VersionStore {
   /** The commit that 8 or more hex digits name; empty for any other text. */
   Optional<Commit> findCommit(String hashPrefix);
 
+  /** What is made from it counts as begun now. An expired commit has a state too, but no rows. */
   CatalogState stateOf(Commit commit);
+
+  /** The horizon as of the last look at a ref. This asks the store nothing new. */
+  Horizon horizon();
+
+  Horizon latestHorizon();
+
+  /** What the latest horizon retains. */
+  Retention retention(Cancellation cancellation);
+
+  /**
+   * Gives up the commits that no ref has been at for so long, unless a merge may need them. Once
+   * this returns, files that the result does not reach may be deleted; after a dry run, none.
+   */
+  Retention expire(Duration retain, boolean dryRun, Cancellation cancellation);
 
   /**
    * The one commit loop. It asks {@code change} for the successor of the branch's head, and asks
    * again if the branch moves before that lands. Other threads of this JVM that commit to the
-   * branch wait meanwhile, so long work belongs before the call.
+   * branch wait meanwhile, so long work belongs before the call. A state that a vacuum has
+   * overtaken is refused: see {@link Horizon#requireWhole}.
    *
    * @return the new commit; empty if the draft merges nothing and leaves the state as it was
    */

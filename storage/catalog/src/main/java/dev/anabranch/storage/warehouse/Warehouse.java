@@ -18,12 +18,17 @@ import dev.anabranch.storage.version.VersionStore;
 /** An open warehouse: its versions and its tables. Any number of threads may use it. */
 public final class Warehouse implements AutoCloseable {
   private final ObjectStore store;
+  private final Settings settings;
   private final VersionStore versions;
   private final Tables tables;
   private final Overlap overlap;
 
   /** Opens the warehouse in a store, which it then owns, and creates it if the store is empty. */
   public Warehouse(ObjectStore store, Settings settings) {
+    this(store, settings, store.root().startsWith("mem:") ? Overlap.NONE : Overlap.onThreads());
+  }
+
+  private Warehouse(ObjectStore store, Settings settings, Overlap overlap) {
     boolean readOnly = settings.flag(Property.READ_ONLY);
     String author = settings.text(Property.USER);
     ObjectStore guarded = readOnly ? new ReadOnlyStore(store) : store;
@@ -32,10 +37,11 @@ public final class Warehouse implements AutoCloseable {
     if (readOnly && log.lastKnown().number() < 0) {
       throw Marker.absent(store);
     }
-    this.overlap = store.root().startsWith("mem:") ? Overlap.NONE : Overlap.onThreads();
+    this.overlap = overlap;
     LogVersionStore refs = new LogVersionStore(log, new CommitStore(guarded, overlap), author);
     refs.initialize();
     this.store = store;
+    this.settings = settings;
     this.versions = refs;
     this.tables = new Tables(guarded, marker.id(), new SharedIds(log), overlap);
   }
@@ -58,8 +64,17 @@ public final class Warehouse implements AutoCloseable {
     return versions;
   }
 
+  public Overlap overlap() {
+    return overlap;
+  }
+
   public Tables tables() {
     return tables;
+  }
+
+  /** This warehouse with nothing cached. It shares the store, so it is not to be closed. */
+  public Warehouse uncached() {
+    return new Warehouse(store, settings, overlap);
   }
 
   /** Frees a sandbox or a shared in-memory warehouse: the next connection begins afresh. */

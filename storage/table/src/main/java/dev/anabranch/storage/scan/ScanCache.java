@@ -36,6 +36,13 @@ public final class ScanCache implements AutoCloseable {
     }
   }
 
+  /** One that remembers nothing yet, and never keeps a column. */
+  public static ScanCache unshared(Settings settings) {
+    ScanCache cache = new ScanCache(new Identity(settings.location(), 0));
+    cache.users = 1;
+    return cache;
+  }
+
   MetadataCache metadata() {
     return metadata;
   }
@@ -52,7 +59,7 @@ public final class ScanCache implements AutoCloseable {
   public void close() {
     synchronized (OPEN) {
       if (--users == 0) {
-        OPEN.remove(identity);
+        OPEN.remove(identity, this);
         columns.close();
       }
     }

@@ -1,0 +1,155 @@
+package dev.anabranch.storage.version;
+
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.CommitStore;
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.commit.Trie;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.log.LogRecord;
+import dev.anabranch.storage.log.LogState;
+import dev.anabranch.storage.log.NumberedLog;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Works out which commits a vacuum retains, and raises the log's horizon to say so. */
+final class Expiry {
+  private static final String KEY = "horizon";
+
+  private final NumberedLog log;
+  private final CommitStore commits;
+  private final Cancellation cancellation;
+
+  /** Every commit that a ref has been at, from the first record read to the last. */
+  private final Set<Commit> heads = new HashSet<>();
+
+  /** The latest of each line of heads. A dropped ref can be brought back, so its line stays. */
+  private final Map<String, Commit> liveTips = new HashMap<>();
+
+  private final Set<Commit> formerTips = new HashSet<>();
+  private @Nullable Set<Commit> bases;
+  private long readUpTo;
+
+  private Expiry(NumberedLog log, CommitStore commits, long from, Cancellation cancellation) {
+    this.log = log;
+    this.commits = commits;
+    this.cancellation = cancellation;
+    this.readUpTo = from;
+    RefEntries.in(log.at(from)).forEach(ref -> heads.add(commits.read(ref.hash())));
+    formerTips.addAll(heads);
+  }
+
+  static Horizon horizonOf(LogState state, NumberedLog log) {
+    return state
+        .values()
+        .get(KEY)
+        .map(value -> value.split(" "))
+        .map(parts -> new Horizon(Long.parseLong(parts[0]), log.tries().at(new Hash(parts[1]))))
+        .orElseGet(() -> new Horizon(0, log.tries().empty()));
+  }
+
+  /** What the horizon retains as it is. */
+  static Retention current(NumberedLog log, CommitStore commits, Cancellation cancellation) {
+    LogState state = log.latest();
+    return new Expiry(log, commits, horizonOf(state, log).number(), cancellation).under(state);
+  }
+
+  static Retention advance(
+      NumberedLog log,
+      CommitStore commits,
+      Duration retain,
+      boolean dryRun,
+      Cancellation cancellation) {
+    LogState start = log.latest();
+    // With nothing to retain, all that has begun so far is too old, even if the log has not moved.
+    long number =
+        retain.isZero() ? start.number() + 1 : log.lastNumberAt(Instant.now().minus(retain));
+    if (number <= horizonOf(start, log).number()) {
+      return current(log, commits, cancellation);
+    }
+    Expiry expiry = new Expiry(log, commits, Math.min(number, start.number()), cancellation);
+    // Most of the work is done here, where it keeps no writer waiting.
+    Set<Commit> retained = expiry.toRetain(start);
+    if (dryRun) {
+      return Retention.of(number, retained);
+    }
+    log.append(cancellation, state -> expiry.raise(state, number));
+    return expiry.under(log.lastKnown());
+  }
+
+  /** The horizon is no lower than the first record read, though it may be another vacuum's. */
+  private Retention under(LogState state) {
+    readOn(state);
+    Horizon horizon = horizonOf(state, log);
+    Set<Commit> retained = new HashSet<>();
+    heads.stream().filter(horizon::retains).forEach(retained::add);
+    horizon.kept().toMap().keySet().forEach(hash -> retained.add(commits.read(new Hash(hash))));
+    return Retention.of(horizon.number(), retained);
+  }
+
+  /** The record is made from the one just before it, so no commit can slip in between. */
+  private Optional<LogRecord.Update> raise(LogState state, long number) {
+    Horizon before = horizonOf(state, log);
+    if (before.number() >= number) {
+      return Optional.empty();
+    }
+    Set<String> older = new HashSet<>();
+    toRetain(state).stream()
+        .filter(commit -> commit.began() < number)
+        .forEach(commit -> older.add(commit.hash().hex()));
+    Trie<String> kept = before.kept();
+    for (String hash : before.kept().toMap().keySet()) {
+      kept = older.remove(hash) ? kept : kept.with(hash, null);
+    }
+    for (String hash : older) {
+      kept = kept.with(hash, "");
+    }
+    String from = state.values().get(KEY).orElse(null);
+    return Optional.of(new LogRecord.Update("vacuum", KEY, from, number + " " + kept.save()));
+  }
+
+  private Set<Commit> toRetain(LogState state) {
+    readOn(state);
+    if (bases == null) {
+      Set<Commit> tips = new HashSet<>(formerTips);
+      tips.addAll(liveTips.values());
+      bases = MergeBases.among(tips, commits::read, cancellation);
+    }
+    Set<Commit> retained = new HashSet<>(heads);
+    retained.addAll(bases);
+    // What an earlier vacuum has given up cannot be brought back.
+    Horizon horizon = horizonOf(state, log);
+    retained.removeIf(commit -> !horizon.retains(commit));
+    return retained;
+  }
+
+  private void readOn(LogState state) {
+    while (readUpTo < state.number()) {
+      cancellation.check();
+      RefEntries.changeIn(log.record(++readUpTo)).ifPresent(this::follow);
+    }
+  }
+
+  private void follow(RefChange change) {
+    Commit head = change.to() == null ? null : commits.read(change.to());
+    boolean continues = head != null && RefEntries.makesCommit(change);
+    Commit tip = liveTips.remove(change.name());
+    if (tip != null && !continues) {
+      formerTips.add(tip);
+    }
+    if (head != null) {
+      List<Commit> origins =
+          continues ? head.parents().stream().map(commits::read).toList() : List.of(head);
+      // Only a line that sets out from an older commit can meet the others at a new place.
+      bases = heads.containsAll(origins) ? bases : null;
+      heads.add(head);
+      liveTips.put(change.name(), head);
+    }
+  }
+}
