@@ -22,11 +22,6 @@ public class Grammar extends SqlAbstractParserImpl {
 <#-- All text is UTF-8, whatever character set a literal such as N'text' names. -->
 <@edit from=r"charSet = SqlParserUtil.getCharacterSet\(token.image\);"></@edit>
 
-<#-- Half a byte is no binary value. -->
-<@edit from=r'p = SqlParserUtil.trim\(token.image, "xX."\);'>
-    $0 if (p.length() % 2 == 1) { throw new NumberFormatException(); }
-</@edit>
-
 <DQID> SKIP :
 {
     "\u00a0" | "\ufeff" | "\u3000"
@@ -37,4 +32,5 @@ public class Grammar extends SqlAbstractParserImpl {
     < DOUBLE_COLON: "::" >
 |   < TILDE: "~" >
 |   < NOT_TILDE: "!~" >
+|   < OTHER_OPERATOR: "#>>" | "#>" | "#" | "@>" | "<" "@" | "&&" | "~~" | "~~*" | "!~~" | "!~~*" | "^@" >
 }

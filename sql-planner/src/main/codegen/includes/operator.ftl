@@ -135,9 +135,9 @@ SqlNode Combination(ExprContext context) :
 {
     left = Sum(context)
     (
-        LOOKAHEAD(<CONCAT> | <AMPERSAND> | <VERTICAL_BAR> | <LEFTSHIFT> | <TILDE> | <NOT_TILDE> | <LAMBDA> | <GT> <GT>)
+        LOOKAHEAD(<OTHER_OPERATOR> | <CONCAT> | <AMPERSAND> | <VERTICAL_BAR> | <LEFTSHIFT> | <TILDE> | <NOT_TILDE> | <LAMBDA> | <GT> <GT>)
         (
-            ( <CONCAT> | <AMPERSAND> | <VERTICAL_BAR> | <LEFTSHIFT> ) { symbol = token.image; }
+            ( <OTHER_OPERATOR> | <CONCAT> | <AMPERSAND> | <VERTICAL_BAR> | <LEFTSHIFT> ) { symbol = token.image; }
         |   ( <TILDE> | <NOT_TILDE> ) { symbol = token.image; } [ <STAR> { symbol += "*"; } ]
         |   <LAMBDA> { symbol = "->"; } [ <GT> { symbol = "->>"; } ]
         |   <GT> <GT> { symbol = ">>"; }
@@ -187,9 +187,11 @@ SqlNode Suffixed(ExprContext context) :
     |
         <DOT> other = SimpleIdentifier() { value = SqlStdOperatorTable.DOT.createCall(getPos(), value, other); }
     |
-        <LBRACKET> other = Expression(ExprContext.ACCEPT_SUB_QUERY)
+        <LBRACKET>
+        ( LOOKAHEAD(<COLON>) { other = SqlLiteral.createExactNumeric("1", getPos()); } | other = Expression(ExprContext.ACCEPT_SUB_QUERY) )
         (
-            <COLON> last = Expression(ExprContext.ACCEPT_SUB_QUERY)
+            <COLON> { last = SqlLiteral.createExactNumeric(Integer.toString(Integer.MAX_VALUE), getPos()); }
+            [ last = Expression(ExprContext.ACCEPT_SUB_QUERY) ]
             { value = Calls.operator("array_slice").createCall(getPos(), value, other, last); }
         |   { value = SqlStdOperatorTable.ITEM.createCall(getPos(), value, other); }
         )

@@ -48,7 +48,12 @@ JAVACODE void refuseLettersAfterNumber() {
 
 SqlNode NameOrCall() : { final SqlIdentifier name; final SqlNode call; }
 {
-    name = CompoundIdentifier() [ call = CallOf(name) { return call; } ] { return name; }
+    name = CompoundIdentifier()
+    [ call = CallOf(name) { return call; } ]
+    {
+        boolean literal = getToken(1).kind == QUOTED_STRING && TypeAliases.startsLiteral(name);
+        return literal ? SqlStdOperatorTable.CAST.createCall(getPos(), StringLiteral(), TypeAliases.named(name)) : name;
+    }
 }
 
 <#-- A function whose name is a reserved word. -->

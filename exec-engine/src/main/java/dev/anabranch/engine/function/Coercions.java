@@ -85,6 +85,8 @@ public final class Coercions {
     TypeKind b = to.kind();
     if (a == TypeKind.NULL) {
       return true;
+    } else if (a == TypeKind.VARCHAR && b == TypeKind.LIST) {
+      return canAssign(from, to.child(0));
     } else if (a.isNested() || b.isNested()) {
       return sameShape(from, to)
           && IntStream.range(0, to.fields().size())

@@ -35,6 +35,7 @@ public final class Declaration {
   private boolean deterministic = true;
   private boolean strict = true;
   private boolean fallible = true;
+  private boolean rows;
   private @Nullable BiFunction<DataType, List<Expr>, DataType> refinement;
 
   Declaration(List<String> names, Kind kind, String doc) {
@@ -80,6 +81,11 @@ public final class Declaration {
 
   public boolean isStrict() {
     return strict && kind == Kind.SCALAR;
+  }
+
+  /** Whether each element of the array that it computes is a row of the query. */
+  public boolean givesRows() {
+    return rows;
   }
 
   public boolean canFail() {
@@ -134,6 +140,11 @@ public final class Declaration {
   /** Null arguments reach the kernel, and need not make the result null. */
   public Declaration seesNulls() {
     strict = false;
+    return this;
+  }
+
+  public Declaration asRows() {
+    rows = true;
     return this;
   }
 

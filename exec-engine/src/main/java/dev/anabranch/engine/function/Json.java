@@ -8,10 +8,12 @@ import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.ValueText;
+import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +46,10 @@ public final class Json {
       ArrayNode array = MAPPER.createArrayNode();
       ((List<?>) value).forEach(element -> array.add(of(element, type.child(0), zone)));
       return array;
+    } else if (type.isJson()) {
+      return parse((String) value);
+    } else if (value instanceof BigDecimal decimal) {
+      return MAPPER.getNodeFactory().rawValueNode(new RawValue(decimal.toPlainString()));
     } else if (!type.kind().isNested()) {
       return MAPPER.valueToTree(
           value instanceof Number || value instanceof Boolean
@@ -61,5 +67,33 @@ public final class Json {
       }
     }
     return object;
+  }
+
+  /** A string without its quotes, and other JSON as it is; null for JSON's null. */
+  public static @Nullable String text(JsonNode node) {
+    return node.isNull() || node.isMissingNode()
+        ? null
+        : node.isTextual() ? node.textValue() : node.toString();
+  }
+
+  /** PostgreSQL's containment, in which an array also holds each of its own scalars. */
+  public static boolean contains(JsonNode whole, JsonNode part) {
+    return holds(
+        whole, whole.isArray() && part.isValueNode() ? MAPPER.createArrayNode().add(part) : part);
+  }
+
+  private static boolean holds(JsonNode whole, JsonNode part) {
+    if (whole.getNodeType() != part.getNodeType()) {
+      return false;
+    } else if (part.isObject()) {
+      return part.propertyStream()
+          .allMatch(entry -> holds(whole.path(entry.getKey()), entry.getValue()));
+    } else if (part.isArray()) {
+      return part.valueStream()
+          .allMatch(wanted -> whole.valueStream().anyMatch(element -> holds(element, wanted)));
+    }
+    return part.isNumber()
+        ? whole.decimalValue().compareTo(part.decimalValue()) == 0
+        : whole.equals(part);
   }
 }

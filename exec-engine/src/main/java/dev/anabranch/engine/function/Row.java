@@ -65,7 +65,7 @@ public final class Row {
   }
 
   public DataType type(int index) {
-    return arguments[index].type();
+    return call.argumentTypes().get(index);
   }
 
   public DataType returnType() {

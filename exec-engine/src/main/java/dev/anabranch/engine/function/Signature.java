@@ -25,6 +25,7 @@ final class Signature {
           Map.entry("real", DataType.REAL),
           Map.entry("double", DataType.DOUBLE),
           Map.entry("varchar", DataType.VARCHAR),
+          Map.entry("json", DataType.JSON),
           Map.entry("varbinary", DataType.VARBINARY),
           Map.entry("uuid", DataType.UUID),
           Map.entry("date", DataType.DATE),

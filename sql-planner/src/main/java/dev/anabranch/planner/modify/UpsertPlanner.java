@@ -1,14 +1,18 @@
 package dev.anabranch.planner.modify;
 
+import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.plan.WindowCall;
 import dev.anabranch.planner.constraint.TableRows;
 import dev.anabranch.planner.constraint.UniqueKey;
 import dev.anabranch.planner.parse.Dml;
 import dev.anabranch.planner.translate.Rows;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.source.BatchSource;
+import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,6 +40,31 @@ final class UpsertPlanner {
     if (!clause.assignments().isEmpty()) {
       return doUpdate(clause, keys.get(0), proposed, target);
     }
+    if (isOneRow(proposed)) {
+      return RowChanges.inserting(
+          unmatched(proposed, keys, target), new RowChanges.KeepFirst(keys));
+    }
+    // A join may reorder its rows, so they are numbered before it and sorted after.
+    Column place = new Column("place", DataType.BIGINT);
+    WindowCall number =
+        new WindowCall(AggregateCall.of(place, "row_number"), WindowCall.Frame.DEFAULT, false);
+    Plan numbered = new Plan.Window(proposed, List.of(), List.of(), List.of(number));
+    Plan fresh =
+        new Plan.Sort(
+            unmatched(numbered, keys, target), List.of(new Plan.SortKey(place, false, false)));
+    return RowChanges.inserting(
+        Plan.Project.keep(fresh, proposed.columns()), new RowChanges.KeepFirst(keys));
+  }
+
+  private static boolean isOneRow(Plan plan) {
+    return plan instanceof Plan.Project project
+        ? isOneRow(project.input())
+        : plan instanceof Plan.Scan scan
+            && scan.source() instanceof BatchSource rows
+            && rows.estimatedRows() == 1;
+  }
+
+  private static Plan unmatched(Plan proposed, List<UniqueKey> keys, TargetTable target) {
     Plan fresh = proposed;
     for (UniqueKey key : keys) {
       Plan stored = TableRows.scan(target.table(), target.context());
@@ -46,7 +75,7 @@ final class UpsertPlanner {
               stored,
               sameKey(key, proposed.columns(), stored.columns()));
     }
-    return RowChanges.inserting(fresh, new RowChanges.KeepFirst(keys));
+    return fresh;
   }
 
   private static RowChanges doUpdate(

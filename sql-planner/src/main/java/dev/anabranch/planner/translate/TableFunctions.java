@@ -1,5 +1,7 @@
 package dev.anabranch.planner.translate;
 
+import dev.anabranch.engine.expression.Functions;
+import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
@@ -16,10 +18,12 @@ import dev.anabranch.planner.validate.NamedColumn;
 import dev.anabranch.planner.validate.query.Labels;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -65,6 +69,13 @@ final class TableFunctions {
               : SetFunctions.eachRow(scope.prepare(Query.oneRow()), series);
       return named(item, name, plan, List.of(series.column()));
     }
+    Declaration function = Functions.find(name).orElse(null);
+    if (function != null && function.kind() == Declaration.Kind.SCALAR) {
+      Column value = scope.column(scope.conversions().call(name, arguments));
+      return function.givesRows()
+          ? elementsOf(item, name, value, scope)
+          : oneColumn(item, name, scope.prepare(Query.oneRow()), value, name);
+    }
     List<@Nullable Object> constants = new ArrayList<>();
     for (Expr argument : arguments) {
       if (!Exprs.columns(argument).isEmpty()) {
@@ -79,6 +90,45 @@ final class TableFunctions {
             .tableFunction(name, constants, AtOperator.versionOf(withoutAlias(item)));
     FromItem rows = FromItem.of(Query.of(source), List.of(name));
     return item.getKind() == SqlKind.AS ? FromItems.aliased(rows, (SqlCall) item) : rows;
+  }
+
+  private static FromItem elementsOf(SqlNode item, String function, Column array, Scope scope) {
+    Column element = SetFunctions.elements(array).get(0);
+    Plan plan =
+        new Plan.Unnest(scope.prepare(Query.oneRow()), List.of(array), List.of(element), null);
+    if (element.type().kind() != TypeKind.STRUCT) {
+      return oneColumn(
+          item, function, plan, element, function.contains("_elements") ? "value" : function);
+    }
+    List<Assignment> fields = fieldsOf(element);
+    return named(
+        item,
+        function,
+        Plan.Project.extend(plan, fields),
+        fields.stream().map(Assignment::column).toList());
+  }
+
+  /** Whatever the column is called, the function's alias means it too. */
+  private static FromItem oneColumn(
+      SqlNode item, String function, Plan plan, Column column, String label) {
+    String alias = item.getKind() == SqlKind.AS ? Labels.of(item) : function;
+    List<NamedColumn> columns =
+        List.of(
+            NamedColumn.of(column).renamed(label.equals(function) ? alias : label),
+            new NamedColumn(alias, column, true, null, true));
+    FromItem rows = new FromItem(plan, FromNames.of(List.of(function), columns, List.of()));
+    return item.getKind() == SqlKind.AS ? FromItems.aliased(rows, (SqlCall) item) : rows;
+  }
+
+  private static List<Assignment> fieldsOf(Column struct) {
+    List<Field> fields = struct.type().fields();
+    return IntStream.range(0, fields.size())
+        .mapToObj(
+            i ->
+                new Assignment(
+                    new Column(fields.get(i).name(), fields.get(i).type()),
+                    new Expr.GetField(struct, i)))
+        .toList();
   }
 
   /** Repeats the rows of {@code input}, which {@code scope} sees; only the elements get names. */
@@ -101,10 +151,9 @@ final class TableFunctions {
     List<Assignment> fields = new ArrayList<>();
     for (Column element : elements) {
       if (spread && element.name().equals("unnest") && element.type().kind() == TypeKind.STRUCT) {
-        for (int i = 0; i < element.type().fields().size(); i++) {
-          Column field = new Column(element.type().fields().get(i).name(), element.type().child(i));
-          fields.add(new Assignment(field, new Expr.GetField(element, i)));
-          shown.add(field);
+        for (Assignment field : fieldsOf(element)) {
+          fields.add(field);
+          shown.add(field.column());
         }
       } else {
         shown.add(element);

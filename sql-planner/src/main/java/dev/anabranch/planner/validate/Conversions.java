@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +70,7 @@ public final class Conversions {
       Object same = number == null ? null : Literals.fit(number, type);
       if (literal.value() instanceof String text
           && type.kind() == TypeKind.VARCHAR
+          && !type.isJson()
           && text.length() <= type.precision()) {
         same = text;
       }
@@ -107,7 +109,8 @@ public final class Conversions {
 
   /** The values in their common type, as the results of {@code place}. */
   public List<Expr> unify(List<Expr> given, String place) {
-    List<Expr> values = readNumbers(given);
+    List<Expr> values =
+        readLike(readNumbers(given), type -> type.isJson() || type.kind() == TypeKind.LIST);
     DataType type = DataType.NULL;
     boolean waiting = false;
     for (Expr value : values) {
@@ -138,6 +141,23 @@ public final class Conversions {
     return number && text ? values.stream().map(Literals::asNumber).toList() : values;
   }
 
+  /** Beside a value of such a type, a text literal spells another of that type. */
+  public List<Expr> readLike(List<Expr> values, Predicate<DataType> such) {
+    for (Expr model : values) {
+      if (such.test(model.type())) {
+        return values.stream()
+            .map(
+                value -> isText(value) ? cast(value, model.type(), Expr.Cast.Mode.EXPLICIT) : value)
+            .toList();
+      }
+    }
+    return values;
+  }
+
+  public static boolean isText(Expr value) {
+    return value instanceof Literal literal && literal.value() instanceof String;
+  }
+
   /** A call of a scalar function. */
   public Expr call(String function, List<Expr> arguments) {
     for (Expr argument : arguments) {
@@ -159,7 +179,9 @@ public final class Conversions {
     Expr first = comparison || right.type().kind().isNumeric() ? suggest(left, right.type()) : left;
     Expr second =
         comparison || left.type().kind().isNumeric() ? suggest(right, first.type()) : right;
-    return call(operator, readNumbers(List.of(first, second)));
+    return call(
+        operator,
+        readLike(readNumbers(List.of(first, second)), type -> type.kind() == TypeKind.LIST));
   }
 
   public static List<DataType> types(List<? extends Expr> values) {

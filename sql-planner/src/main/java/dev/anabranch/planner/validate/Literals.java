@@ -48,7 +48,7 @@ public final class Literals {
       }
       return new Literal(bytes.getValueAs(byte[].class), DataType.VARBINARY);
     } else if (Intervals.isLiteral(literal)) {
-      return Intervals.of(literal).asOne();
+      return Intervals.asOne(Intervals.of(literal));
     } else if (literal instanceof SqlUnknownLiteral tagged) {
       return parse(tagged.getValue(), typeOfTag(tagged.tag), namespace);
     }

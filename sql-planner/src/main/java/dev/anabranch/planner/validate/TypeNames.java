@@ -38,7 +38,7 @@ public final class TypeNames {
   }
 
   public static String name(SqlTypeNameSpec type) {
-    return Names.fold(String.join(".", type.getTypeName().names));
+    return Names.fold(String.join(".", type.getTypeName().names)).replace("pg_catalog.", "");
   }
 
   private static DataType of(SqlTypeNameSpec type) {
@@ -71,7 +71,7 @@ public final class TypeNames {
   }
 
   /** A type with no parts, by its lower-case name; a precision or scale is negative if absent. */
-  static DataType named(String name, int precision, int scale) {
+  public static DataType named(String name, int precision, int scale) {
     return switch (name) {
       case "boolean", "bool" -> DataType.BOOLEAN;
       case "tinyint", "smallint", "integer", "int", "int2", "int4" -> DataType.INT;
@@ -82,13 +82,14 @@ public final class TypeNames {
           precision < 0
               ? PLAIN_DECIMAL
               : DataType.decimal(precision, scale == Integer.MIN_VALUE ? 0 : scale);
-      case "char", "varchar", "text", "string", "nvarchar", "clob", "json", "jsonb" ->
+      case "char", "varchar", "text", "string", "nvarchar", "clob", "bpchar" ->
           precision < 0 ? DataType.VARCHAR : DataType.varchar(length(precision));
       case "binary" -> precision < 0 ? DataType.VARBINARY : DataType.binary(length(precision));
       case "varbinary", "bytea", "blob" ->
           precision < 0
               ? DataType.VARBINARY
               : new DataType(TypeKind.VARBINARY, length(precision), 0, List.of());
+      case "json", "jsonb" -> DataType.JSON;
       case "uuid" -> DataType.UUID;
       case "date" -> DataType.DATE;
       case "time" -> DataType.TIME;
@@ -99,7 +100,33 @@ public final class TypeNames {
       case "timetz", "time_tz", "time_with_local_time_zone" ->
           throw SqlState.NOT_SUPPORTED.error(
               "TIME WITH TIME ZONE is not supported. Use TIME or TIMESTAMP WITH TIME ZONE.");
-      case "variant", "geometry", "any", "utinyint", "usmallint", "uinteger", "ubigint" ->
+      case "variant",
+          "geometry",
+          "any",
+          "money",
+          "inet",
+          "cidr",
+          "macaddr",
+          "ipaddress",
+          "xml",
+          "bit",
+          "varbit",
+          "point",
+          "tsvector",
+          "hstore",
+          "citext",
+          "oid",
+          "regclass",
+          "daterange",
+          "tsrange",
+          "tstzrange",
+          "int4range",
+          "int8range",
+          "numrange",
+          "utinyint",
+          "usmallint",
+          "uinteger",
+          "ubigint" ->
           throw SqlState.NOT_SUPPORTED.error(
               "The type %s is not supported.", name.toUpperCase(Locale.ROOT));
       default -> throw unknown(name);

@@ -27,8 +27,7 @@ class FunctionReferenceTest {
 
       A null argument gives null unless a line says otherwise. In a form, `?` marks an optional argument and `...` one that
       repeats; `T`, `K` and `V` stand for any one type. `months` is a year-month interval, and `interval` a day-time one.
-      Positions count from 1. JSON is `VARCHAR`, and patterns have Java's syntax. A computed value is at most 64 MB, and a
-      computed array 1,000,000 elements. `CASE`, `COALESCE`, `CAST` and `TRY_CAST` are in [queries.md](queries.md).
+      Positions count from 1. Any text may stand for JSON, and patterns have Java's syntax. A function that gives rows may stand in `FROM`, or once in a select list. `CASE`, `COALESCE`, `CAST` and `TRY_CAST` are in [queries.md](queries.md).
 
       Examples with `FROM t` read the rows (x, y) = (1, 3), (2, 5), (2, 4), (7, 12).
 

@@ -3,6 +3,7 @@ package dev.anabranch.engine.function.aggregate;
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Json;
+import dev.anabranch.engine.function.Resolved;
 import dev.anabranch.engine.function.aggregate.Collected.Group;
 import dev.anabranch.engine.function.operator.Concatenation;
 import dev.anabranch.storage.type.DataType;
@@ -46,10 +47,10 @@ public final class Gatherings {
             "K -> map<K,bigint>",
             call -> new Collected(call, false, null, group -> byKey(group, true)));
     family
-        .aggregate("json_agg", "All values as a JSON array, instants in UTC.")
+        .aggregate("json_agg,jsonb_agg", "All values as a JSON array, instants in UTC.")
         .shows(Aggregates.over("json_agg(x ORDER BY x)"), "[1,2,2,7]")
         .accumulator(
-            "T -> varchar",
+            "T -> json",
             call ->
                 new Collected(
                     call,
@@ -61,7 +62,20 @@ public final class Gatherings {
                                 DataType.list(call.argumentTypes().get(0)),
                                 ZoneOffset.UTC)
                             .toString()));
+    family
+        .aggregate(
+            "json_object_agg,jsonb_object_agg",
+            "A JSON object of keys and values; of equal keys, the first.")
+        .shows(Aggregates.over("json_object_agg(x, y)"), "{\"1\":3,\"2\":5,\"7\":12}")
+        .accumulator(
+            "K, V -> json",
+            call -> new Collected(call, false, null, group -> jsonObject(call, group)));
     return family;
+  }
+
+  private static String jsonObject(Resolved call, Group group) {
+    DataType map = DataType.map(call.argumentTypes().get(0), call.argumentTypes().get(1));
+    return Json.of(byKey(group, false), map, ZoneOffset.UTC).toString();
   }
 
   private static String join(Group group) {

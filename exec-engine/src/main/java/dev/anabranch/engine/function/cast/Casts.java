@@ -54,7 +54,8 @@ public final class Casts {
     }
     return switch (to.kind()) {
       case DOUBLE -> !from.kind().isNumeric();
-      case VARCHAR -> to.precision() > 0 && cast.mode() == Expr.Cast.Mode.ASSIGNMENT;
+      case VARCHAR ->
+          to.isJson() || (to.precision() > 0 && cast.mode() == Expr.Cast.Mode.ASSIGNMENT);
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> from.kind() == TypeKind.VARCHAR;
       default -> true;
     };
@@ -73,7 +74,7 @@ public final class Casts {
       return Casts::toDays;
     } else if (from.kind().isFloatingPoint() && to.kind() == TypeKind.DOUBLE) {
       return Casts::copy;
-    } else if (from.kind() == TypeKind.VARCHAR && to.kind() == TypeKind.VARCHAR) {
+    } else if (from.kind() == TypeKind.VARCHAR && to.kind() == TypeKind.VARCHAR && !to.isJson()) {
       return (values, out) ->
           (to.precision() == 0 || longest(values) <= to.precision()) && copy(values, out);
     }

@@ -2,6 +2,7 @@ package dev.anabranch.engine.function.cast;
 
 import dev.anabranch.engine.function.Decimals;
 import dev.anabranch.engine.function.Failures;
+import dev.anabranch.engine.function.Json;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
@@ -51,6 +52,7 @@ public record ValueCast(Expr.Cast.Mode mode, ZoneId zone) {
       case UUID -> ScalarParser.parseUuid(text);
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> TimeParser.parse(text, to, zone);
       case INTERVAL_MONTHS, INTERVAL_MICROS -> IntervalParser.parse(text, to);
+      case LIST -> convertParts(ArrayParser.elements(text), DataType.list(DataType.VARCHAR), to);
       default -> throw SqlState.CANNOT_CAST.error("There is no cast from VARCHAR to %s.", to);
     };
   }
@@ -61,7 +63,8 @@ public record ValueCast(Expr.Cast.Mode mode, ZoneId zone) {
       case INT, BIGINT, DECIMAL -> exact(toDecimal(value, to), to);
       case REAL -> toReal(number(value));
       case DOUBLE -> number(value).doubleValue();
-      case VARCHAR -> sized(ValueText.of(value, from, zone), to);
+      case VARCHAR ->
+          to.isJson() ? toJson(value, from) : sized(ValueText.of(value, from, zone), to);
       case VARBINARY, BINARY ->
           sized(
               value instanceof UUID
@@ -80,6 +83,15 @@ public record ValueCast(Expr.Cast.Mode mode, ZoneId zone) {
       case MAP -> convertEntries((Map<?, ?>) value, from, to);
       case NULL, INTERVAL_MONTHS, INTERVAL_MICROS -> value;
     };
+  }
+
+  /** Text must be JSON already, and keeps its spelling. */
+  private String toJson(Object value, DataType from) {
+    if (value instanceof String text) {
+      Json.parse(text);
+      return text;
+    }
+    return Json.of(value, from, zone).toString();
   }
 
   private static Number number(Object value) {

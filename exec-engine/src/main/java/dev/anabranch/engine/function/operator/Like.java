@@ -53,7 +53,7 @@ final class Like implements Kernel {
   private LikePattern patternOf(Vector[] arguments, int row) {
     String pattern = fold((String) requireNonNull(Values.get(arguments[1], row)));
     String escape =
-        arguments.length < 3 ? "" : fold((String) requireNonNull(Values.get(arguments[2], row)));
+        arguments.length < 3 ? "\\" : fold((String) requireNonNull(Values.get(arguments[2], row)));
     if (compiled == null || !source.equals(List.of(pattern, escape))) {
       compiled = new LikePattern(pattern, escape, cancellation);
       source = List.of(pattern, escape);

@@ -25,7 +25,8 @@ public final class Operators {
     Concatenation.declare(family);
     family
         .scalar(
-            "like", "`%` matches any text and `_` one character. Only `ESCAPE` names an escape.")
+            "like",
+            "`%` matches any text and `_` one character. A backslash, or what `ESCAPE` names, makes the next one plain.")
         .shows("'50%' LIKE '_0!%' ESCAPE '!'", "true")
         .kernel(
             "varchar, varchar, varchar? -> boolean",
@@ -98,6 +99,7 @@ public final class Operators {
         .returning(types -> Decimals.quotientType(types.get(0), types.get(1)));
     onFloats(divide, FloatArithmetic.DIVIDE);
     TimeArithmetic.declareScaling(times, divide);
+    TimeArithmetic.declareElapse(family);
 
     Declaration modulo =
         family

@@ -2,10 +2,12 @@ package dev.anabranch.engine.function.operator;
 
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.EvaluationContext;
+import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Kernel;
 import dev.anabranch.engine.function.Kernels;
 import dev.anabranch.engine.function.Resolved;
 import dev.anabranch.engine.function.Row;
+import dev.anabranch.engine.function.cast.TimeParser;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Micros;
 import dev.anabranch.storage.type.TypeKind;
@@ -13,6 +15,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.Period;
 import java.time.ZoneId;
 import java.util.List;
@@ -22,7 +25,18 @@ public final class TimeArithmetic {
   /** Dates stay where a timestamp can follow: about 292,000 years from 1970. */
   private static final long FURTHEST_DAY = Long.MAX_VALUE / Micros.PER_DAY - 1;
 
+  /** Moves an instant by an exact time, where {@code +} would move it by days on the calendar. */
+  public static final String ELAPSE = "plus elapsed";
+
   private TimeArithmetic() {}
+
+  static void declareElapse(Family family) {
+    family
+        .scalar(ELAPSE, "")
+        .batch(
+            "timestamptz, interval -> timestamptz",
+            Kernels.longs((from, by) -> Math.addExact(from, by)));
+  }
 
   static void declareSums(Declaration plus) {
     declareShifts(plus, 1);
@@ -74,9 +88,13 @@ public final class TimeArithmetic {
         divides
             ? length.divide(Division.nonZero(factor), MathContext.DECIMAL128)
             : length.multiply(factor);
-    return row.returnType().kind() == TypeKind.INTERVAL_MONTHS
-        ? Period.ofMonths(result.setScale(0, RoundingMode.DOWN).intValueExact())
-        : Micros.toDuration(result.setScale(0, RoundingMode.HALF_EVEN).longValueExact());
+    if (row.returnType().kind() == TypeKind.INTERVAL_MICROS) {
+      return Micros.toDuration(result.setScale(0, RoundingMode.HALF_EVEN).longValueExact());
+    } else if (result.stripTrailingZeros().scale() > 0) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "An interval with a part of a month is not supported. Scale an interval of days.");
+    }
+    return Period.ofMonths(result.intValueExact());
   }
 
   public static long checkDay(long day) {
@@ -92,6 +110,15 @@ public final class TimeArithmetic {
           "A DATE moves by whole days. Cast it to TIMESTAMP to add hours, minutes or seconds.");
     }
     return micros / Micros.PER_DAY;
+  }
+
+  /** The same time on the zone's clocks, so many months and days later. */
+  private static long onCalendar(long instant, long months, long days, ZoneId zone) {
+    if (months == 0 && days == 0) {
+      return instant;
+    }
+    LocalDateTime clock = LocalDateTime.ofInstant(Micros.toInstant(instant), zone);
+    return Micros.of(TimeParser.instant(clock.plusMonths(months).plusDays(days), zone));
   }
 
   private enum Shift {
@@ -116,11 +143,12 @@ public final class TimeArithmetic {
 
     long apply(long from, long by, ZoneId zone) {
       return switch (this) {
-        case TIMESTAMP, INSTANT, INTERVAL -> Math.addExact(from, by);
+        case TIMESTAMP, INTERVAL -> Math.addExact(from, by);
+        case INSTANT ->
+            Math.addExact(onCalendar(from, 0, by / Micros.PER_DAY, zone), by % Micros.PER_DAY);
         case MONTHS -> Math.toIntExact(from + by);
         case TIMESTAMP_MONTHS -> Micros.of(Micros.toDateTime(from).plusMonths(by));
-        case INSTANT_MONTHS ->
-            Micros.of(Micros.toInstant(from).atZone(zone).plusMonths(by).toInstant());
+        case INSTANT_MONTHS -> onCalendar(from, by, 0, zone);
         case DATE_DAYS -> checkDay(Math.addExact(from, by));
         case DATE -> checkDay(from + wholeDays(by));
         case DATE_MONTHS -> checkDay(LocalDate.ofEpochDay(from).plusMonths(by).toEpochDay());

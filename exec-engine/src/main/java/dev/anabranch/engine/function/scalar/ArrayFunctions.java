@@ -1,8 +1,8 @@
 package dev.anabranch.engine.function.scalar;
 
-import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.Family;
+import dev.anabranch.engine.function.Json;
 import dev.anabranch.engine.function.Row;
 import dev.anabranch.engine.function.ValueOrder;
 import dev.anabranch.storage.error.SqlState;
@@ -14,18 +14,15 @@ import dev.anabranch.storage.vector.ValueText;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Functions on arrays, maps and structs. Positions count from 1. */
+/** Functions on arrays and structs. Positions count from 1. */
 public final class ArrayFunctions {
   private ArrayFunctions() {}
 
@@ -35,7 +32,11 @@ public final class ArrayFunctions {
     declareLookups(family);
     declareChanges(family);
     declareSets(family);
-    declareMaps(family);
+    declareContains(
+        family, "@>", 0, "Whether the first array or JSON holds all of the second.", "true");
+    declareContains(
+        family, "<@", 1, "Whether the second array or JSON holds all of the first.", "false");
+    MapFunctions.declare(family);
     return family;
   }
 
@@ -66,7 +67,7 @@ public final class ArrayFunctions {
 
   private static void declareLookups(Family family) {
     family
-        .scalar("cardinality,array_length", "The number of elements or entries.")
+        .scalar("cardinality,array_length,array_upper", "The number of elements or entries.")
         .shows("cardinality(ARRAY[5, 6])", "2")
         .neverFails()
         .batch("array<T> -> int", TextKernels::sliceLength)
@@ -99,6 +100,14 @@ public final class ArrayFunctions {
         .row(
             "array<T>, T -> int",
             row -> row.isNull(0) || position(row) == 0 ? null : position(row));
+    family
+        .scalar("array_positions", "Every place where the element stands.")
+        .shows("array_positions(ARRAY[5, 6, 5], 5)", "[1, 3]")
+        .seesNulls()
+        .neverFails()
+        .row(
+            "array<T>, T -> array<int>",
+            row -> row.isNull(0) ? null : positions(row).boxed().toList());
     family
         .scalar("array_min", "The least element that is not null.")
         .shows("array_min(ARRAY[6, 5])", "5")
@@ -146,6 +155,16 @@ public final class ArrayFunctions {
             "array<T>, T -> array<T>",
             row -> row.isNull(0) ? null : select(row, arguments(row, 1, 2), false));
     family
+        .scalar("array_replace", "With the third in place of each element equal to the second.")
+        .shows("array_replace(ARRAY[1, 2], 1, 5)", "[5, 2]")
+        .seesNulls()
+        .neverFails()
+        .row("array<T>, T, T -> array<T>", row -> row.isNull(0) ? null : replace(row));
+    family
+        .scalar("trim_array", "Without its last n elements.")
+        .shows("trim_array(ARRAY[1, 2], 1)", "[1]")
+        .row("array<T>, bigint -> array<T>", ArrayFunctions::trim);
+    family
         .scalar("array_sort", "In ascending order, nulls last.")
         .shows("array_sort(ARRAY[6, 5])[1]", "5")
         .neverFails()
@@ -165,6 +184,25 @@ public final class ArrayFunctions {
                     .filter(Objects::nonNull)
                     .flatMap(inner -> ((List<?>) inner).stream())
                     .toList());
+  }
+
+  private static void declareContains(
+      Family family, String name, int whole, String doc, String result) {
+    family
+        .scalar(name, doc)
+        .shows("ARRAY[1, 2] " + name + " ARRAY[2]", result)
+        .row(
+            "array<T>, array<T> -> boolean",
+            row -> holdsAll(row.list(whole), row.list(1 - whole), order(row)))
+        .row(
+            "varchar, varchar -> boolean",
+            row -> Json.contains(Json.parse(row.string(whole)), Json.parse(row.string(1 - whole))));
+  }
+
+  private static boolean holdsAll(List<?> whole, List<?> part, ValueOrder order) {
+    Set<@Nullable Object> elements = new TreeSet<>(order);
+    elements.addAll(whole);
+    return part.stream().allMatch(element -> element != null && elements.contains(element));
   }
 
   private static void declareSets(Family family) {
@@ -189,7 +227,7 @@ public final class ArrayFunctions {
         .neverFails()
         .row(twoArrays, row -> order(row).distinct(select(row, row.list(1), false)));
     family
-        .scalar("arrays_overlap", "Whether they share an element that is not null.")
+        .scalar("arrays_overlap,&&", "Whether they share an element that is not null.")
         .shows("arrays_overlap(ARRAY[1, 2], ARRAY[2])", "true")
         .neverFails()
         .row(
@@ -197,87 +235,12 @@ public final class ArrayFunctions {
             row -> select(row, row.list(1), true).stream().anyMatch(Objects::nonNull));
   }
 
-  private static void declareMaps(Family family) {
-    String sample = "MAP['a', 1]";
-    family
-        .scalar(
-            "map",
-            "A map from an array of keys and one of values, or from keys and values in turn.")
-        .shows("element_at(map(ARRAY['a'], ARRAY[1]), 'a')", "1")
-        .seesNulls()
-        .row(
-            "array<K>, array<V> -> map<K,V>",
-            row -> row.isNull(0) || row.isNull(1) ? null : order(row).map(row.list(0), row.list(1)))
-        .row(
-            "any?... -> map<K,V>",
-            row ->
-                new ValueOrder(row.returnType().child(0))
-                    .map(arguments(row, 0, 2), arguments(row, 1, 2)))
-        .converting(ArrayFunctions::alternatingTypes)
-        .returning(
-            types ->
-                types.isEmpty()
-                    ? DataType.map(DataType.NULL, DataType.NULL)
-                    : DataType.map(types.get(0), types.get(1)));
-    family
-        .scalar("map_keys", "The keys.")
-        .shows("map_keys(" + sample + ")[1]", "a")
-        .neverFails()
-        .row("map<K,V> -> array<K>", row -> new ArrayList<>(row.map(0).keySet()));
-    family
-        .scalar("map_values", "The values.")
-        .shows("map_values(" + sample + ")[1]", "1")
-        .neverFails()
-        .row("map<K,V> -> array<V>", row -> new ArrayList<>(row.map(0).values()));
-    family
-        .scalar("map_contains_key", "Whether the map has the key.")
-        .shows("map_contains_key(" + sample + ", 'b')", "false")
-        .neverFails()
-        .row(
-            "map<K,V>, K -> boolean",
-            row ->
-                row.map(0).keySet().stream()
-                    .anyMatch(key -> order(row).compare(key, row.value(1)) == 0));
-    family
-        .scalar("map_entries", "The entries, as structs of `key` and `value`.")
-        .shows("cardinality(map_entries(" + sample + "))", "1")
-        .neverFails()
-        .row(
-            "map<K,V> -> array<any>",
-            row ->
-                row.map(0).entrySet().stream()
-                    .map(entry -> Arrays.asList(entry.getKey(), entry.getValue()))
-                    .toList())
-        .returning(types -> DataType.list(DataType.struct(types.get(0).fields())));
-    family
-        .scalar("map_concat", "The entries of all the maps; a later value replaces an earlier.")
-        .shows("map_concat(" + sample + ", MAP['a', 2])['a']", "2")
-        .neverFails()
-        .row("map<K,V>... -> map<K,V>", ArrayFunctions::mergeMaps);
-  }
-
-  private static List<DataType> alternatingTypes(List<DataType> given) {
-    if (given.size() % 2 != 0) {
-      throw SqlState.UNKNOWN_FUNCTION.error("A map takes a value after each key.");
-    }
-    DataType[] common = {DataType.NULL, DataType.NULL};
-    for (int i = 0; i < given.size(); i++) {
-      DataType type = Coercions.common(common[i % 2], given.get(i));
-      if (type == null) {
-        throw SqlState.TYPE_MISMATCH.error(
-            "A map cannot mix %s and %s.", common[i % 2], given.get(i));
-      }
-      common[i % 2] = type;
-    }
-    return IntStream.range(0, given.size()).mapToObj(i -> common[i % 2]).toList();
-  }
-
   /** The order of the first argument's elements or keys. */
-  private static ValueOrder order(Row row) {
+  static ValueOrder order(Row row) {
     return row.prepared("", ValueOrder.class, unused -> new ValueOrder(row.type(0).child(0)));
   }
 
-  private static List<@Nullable Object> arguments(Row row, int first, int step) {
+  static List<@Nullable Object> arguments(Row row, int first, int step) {
     return IntStream.iterate(first, i -> i < row.count(), i -> i + step)
         .mapToObj(row::value)
         .toList();
@@ -315,13 +278,30 @@ public final class ArrayFunctions {
   }
 
   private static int position(Row row) {
+    return positions(row).findFirst().orElse(0);
+  }
+
+  private static List<@Nullable Object> replace(Row row) {
+    List<@Nullable Object> elements = row.list(0);
+    positions(row).forEach(position -> elements.set(position - 1, row.value(2)));
+    return elements;
+  }
+
+  private static List<@Nullable Object> trim(Row row) {
+    List<@Nullable Object> elements = row.list(0);
+    if (row.integer(1) < 0 || row.integer(1) > elements.size()) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "trim_array cannot take %d of %d elements.", row.integer(1), elements.size());
+    }
+    return elements.subList(0, elements.size() - (int) row.integer(1));
+  }
+
+  private static IntStream positions(Row row) {
     List<@Nullable Object> elements = row.list(0);
     Object wanted = row.value(1);
     return IntStream.range(0, elements.size())
-            .filter(i -> order(row).compare(elements.get(i), wanted) == 0)
-            .findFirst()
-            .orElse(-1)
-        + 1;
+        .filter(i -> order(row).compare(elements.get(i), wanted) == 0)
+        .map(i -> i + 1);
   }
 
   private static void struct(Vector[] arguments, Vector out) {
@@ -389,13 +369,5 @@ public final class ArrayFunctions {
     }
     int count = Failures.checkElements((double) Math.floorDiv(span, step) + 1);
     return IntStream.range(0, count).mapToObj(i -> start + i * step).toList();
-  }
-
-  private static Map<@Nullable Object, @Nullable Object> mergeMaps(Row row) {
-    Map<@Nullable Object, @Nullable Object> merged = new TreeMap<>(order(row));
-    for (int i = 0; i < row.count(); i++) {
-      merged.putAll(row.map(i));
-    }
-    return merged;
   }
 }

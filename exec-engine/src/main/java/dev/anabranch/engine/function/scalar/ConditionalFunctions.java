@@ -3,10 +3,12 @@ package dev.anabranch.engine.function.scalar;
 import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Kernels;
+import dev.anabranch.engine.function.Row;
 import dev.anabranch.storage.vector.Ordering;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Functions that choose among their arguments, or tell of the statement. */
 public final class ConditionalFunctions {
@@ -33,7 +35,19 @@ public final class ConditionalFunctions {
         .neverFails()
         .batch("T... -> T", (arguments, out) -> best(arguments, -1, out));
     family
-        .scalar("typeof", "The argument's type.")
+        .scalar("num_nulls", "How many arguments are null.")
+        .shows("num_nulls(1, NULL, 3)", "1")
+        .seesNulls()
+        .neverFails()
+        .row("any... -> int", ConditionalFunctions::nulls);
+    family
+        .scalar("num_nonnulls", "How many arguments are not null.")
+        .shows("num_nonnulls(1, NULL, 3)", "2")
+        .seesNulls()
+        .neverFails()
+        .row("any... -> int", row -> row.count() - nulls(row));
+    family
+        .scalar("typeof,pg_typeof", "The argument's type.")
         .shows("typeof(1.50)", "DECIMAL(3,2)")
         .seesNulls()
         .neverFails()
@@ -73,6 +87,10 @@ public final class ConditionalFunctions {
   private static String example(String names) {
     String name = names.split(",", -1)[0];
     return name + (name.matches(".*(user|catalog|schema)") ? "" : "()") + " IS NULL";
+  }
+
+  private static int nulls(Row row) {
+    return (int) IntStream.range(0, row.count()).filter(row::isNull).count();
   }
 
   private static void nullIf(Vector[] arguments, Vector out) {

@@ -7,6 +7,8 @@ import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Row;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
@@ -15,20 +17,37 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** Functions that hash bytes, or turn them into text and back. */
 public final class EncodingFunctions {
+  private static final String SAMPLE_URL = "'https://example.org:81/a?q=1#top'";
+
   private EncodingFunctions() {}
 
   public static Family family() {
-    Family family = new Family("Bytes and hashes");
-    digest(family, "md5", "MD5", "9001");
+    Family family = new Family("Bytes, hashes and URLs");
+    Function<Row, @Nullable Object> md5 = row -> encode(hash(row, "MD5"), "hex");
+    family
+        .scalar("md5", "The MD5 hash, in hexadecimal.")
+        .shows("left(md5('abc'), 4)", "9001")
+        .neverFails()
+        .row("varchar -> varchar", md5)
+        .row("varbinary -> varchar", md5);
     digest(family, "sha1", "SHA-1", "a999");
     digest(family, "sha256", "SHA-256", "ba78");
     digest(family, "sha512", "SHA-512", "ddaf");
+    family
+        .scalar("crc32", "The CRC-32 checksum.")
+        .shows("crc32('abc')", "891568578")
+        .neverFails()
+        .row("varchar -> bigint", EncodingFunctions::checksum)
+        .row("varbinary -> bigint", EncodingFunctions::checksum);
     family
         .scalar("to_utf8", "The text's bytes.")
         .shows("to_hex(to_utf8('é'))", "c3a9")
@@ -38,6 +57,14 @@ public final class EncodingFunctions {
         .scalar("from_utf8", "The text that the bytes spell.")
         .shows("from_utf8(X'C3A9')", "é")
         .row("varbinary -> varchar", EncodingFunctions::text);
+    family
+        .scalar("convert_to", "The text's bytes in `'UTF8'`.")
+        .shows("to_hex(convert_to('é', 'UTF8'))", "c3a9")
+        .row("varchar, varchar -> varbinary", row -> inUtf8(row).bytes(0));
+    family
+        .scalar("convert_from", "The text that the bytes spell in `'UTF8'`.")
+        .shows("convert_from(X'C3A9', 'UTF8')", "é")
+        .row("varbinary, varchar -> varchar", row -> text(inUtf8(row)));
     family
         .scalar("to_hex", "In hexadecimal.")
         .shows("to_hex(255)", "ff")
@@ -83,22 +110,72 @@ public final class EncodingFunctions {
         .differsEachCall()
         .neverFails()
         .row("-> uuid", row -> UUID.randomUUID());
+    declareUrlParts(family);
     return family;
   }
 
-  private static void digest(Family family, String name, String algorithm, String startOfAbc) {
-    Function<Row, @Nullable Object> hash =
-        row ->
-            encode(
-                row.prepared(algorithm, MessageDigest.class, EncodingFunctions::digester)
-                    .digest(row.bytes(0)),
-                "hex");
+  private static void declareUrlParts(Family family) {
+    urlPart(family, "protocol", "varchar", "https", URI::getScheme);
+    urlPart(family, "host", "varchar", "example.org", URI::getHost);
+    urlPart(family, "port", "int", "81", url -> url.getPort() < 0 ? null : url.getPort());
+    urlPart(family, "path", "varchar", "/a", URI::getPath);
+    urlPart(family, "query", "varchar", "q=1", URI::getQuery);
+    urlPart(family, "fragment", "varchar", "top", URI::getFragment);
     family
-        .scalar(name, "The " + algorithm + " hash, in hexadecimal.")
-        .shows("left(" + name + "('abc'), 4)", startOfAbc)
+        .scalar("url_extract_parameter", "The first value of that name in a URL's query, or null.")
+        .shows("url_extract_parameter(" + SAMPLE_URL + ", 'q')", "1")
+        .row("varchar, varchar -> varchar", EncodingFunctions::urlParameter);
+  }
+
+  private static void urlPart(
+      Family family,
+      String part,
+      String type,
+      String result,
+      Function<URI, @Nullable Object> read) {
+    String name = "url_extract_" + part;
+    family
+        .scalar(name, "A URL's " + part + ", or null.")
+        .shows(name + "(" + SAMPLE_URL + ")", result)
         .neverFails()
-        .row("varchar -> varchar", hash)
-        .row("varbinary -> varchar", hash);
+        .row("varchar -> " + type, row -> url(row).map(read).orElse(null));
+  }
+
+  private static Optional<URI> url(Row row) {
+    try {
+      return Optional.of(new URI(row.string(0)));
+    } catch (URISyntaxException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static @Nullable String urlParameter(Row row) {
+    String start = row.string(1) + "=";
+    return Stream.of(url(row).map(URI::getRawQuery).orElse("").split("&", -1))
+        .filter(pair -> pair.startsWith(start))
+        .findFirst()
+        .map(pair -> URLDecoder.decode(pair.substring(start.length()), UTF_8))
+        .orElse(null);
+  }
+
+  private static long checksum(Row row) {
+    CRC32 crc = new CRC32();
+    crc.update(row.bytes(0));
+    return crc.getValue();
+  }
+
+  private static void digest(Family family, String name, String algorithm, String startOfAbc) {
+    family
+        .scalar(name, "The " + algorithm + " hash.")
+        .shows("left(to_hex(" + name + "('abc')), 4)", startOfAbc)
+        .neverFails()
+        .row("varchar -> varbinary", row -> hash(row, algorithm))
+        .row("varbinary -> varbinary", row -> hash(row, algorithm));
+  }
+
+  private static byte[] hash(Row row, String algorithm) {
+    return row.prepared(algorithm, MessageDigest.class, EncodingFunctions::digester)
+        .digest(row.bytes(0));
   }
 
   private static MessageDigest digester(String algorithm) {
@@ -107,6 +184,14 @@ public final class EncodingFunctions {
     } catch (NoSuchAlgorithmException e) {
       throw SqlState.NOT_SUPPORTED.error(e, "This JVM has no %s.", algorithm);
     }
+  }
+
+  private static Row inUtf8(Row row) {
+    if (!row.string(1).matches("(?i)utf-?8")) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "The encoding '%s' is not supported. Use 'UTF8'.", Failures.shorten(row.string(1)));
+    }
+    return row;
   }
 
   private static String text(Row row) {

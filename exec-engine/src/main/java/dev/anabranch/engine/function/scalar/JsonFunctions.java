@@ -1,20 +1,27 @@
 package dev.anabranch.engine.function.scalar;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.JsonNodeType;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Json;
 import dev.anabranch.engine.function.Row;
+import dev.anabranch.engine.function.cast.ArrayParser;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.type.TypeKind;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -25,6 +32,7 @@ public final class JsonFunctions {
   private static final Pattern STEP =
       Pattern.compile(
           "\\.(?:\"([^\"]*)\"|([^.\\[*]+))|\\[(?:\"([^\"]*)\"|'([^']*)'|(-?\\d{1,9}))]");
+  private static final Pattern POSITION = Pattern.compile("-?\\d{1,9}");
   private static final String SAMPLE = "'{\"a\": [1, \"x\"]}'";
 
   private JsonFunctions() {}
@@ -34,53 +42,60 @@ public final class JsonFunctions {
     family
         .scalar("json_extract,json_query", "The JSON at a path such as `$.a[0]`, or null.")
         .shows("json_extract(" + SAMPLE + ", '$.a')", "[1,\"x\"]")
-        .row("varchar, varchar -> varchar", row -> json(atPath(row)));
+        .row("varchar, varchar -> json", row -> json(atPath(row)));
     family
         .scalar(
             "json_extract_scalar,json_value", "The string, number or boolean at a path, as text.")
         .shows("json_extract_scalar(" + SAMPLE + ", '$.a[1]')", "x")
         .row(
             "varchar, varchar -> varchar",
-            row -> atPath(row).isContainerNode() ? null : text(atPath(row)));
+            row -> atPath(row).isContainerNode() ? null : Json.text(atPath(row)));
     family
         .scalar("json_exists", "Whether there is anything at a path.")
         .shows("json_exists(" + SAMPLE + ", '$.b')", "false")
         .row("varchar, varchar -> boolean", row -> !atPath(row).isMissingNode());
     family
         .scalar(
-            "json_extract_path,->", "The JSON under these keys and positions, which count from 0.")
+            "json_extract_path,jsonb_extract_path,->",
+            "The JSON under these keys and positions, which count from 0.")
         .shows("json_extract_path(" + SAMPLE + ", 'a', 1)", "\"x\"")
-        .row("varchar, any... -> varchar", row -> json(underKeys(row)));
+        .row("varchar, any... -> json", row -> json(underKeys(row)));
     family
-        .scalar("json_extract_path_text,->>", "The same as text, a string without its quotes.")
+        .scalar(
+            "json_extract_path_text,jsonb_extract_path_text,->>",
+            "The same as text, a string without its quotes.")
         .shows("json_extract_path_text(" + SAMPLE + ", 'a', 1)", "x")
-        .row("varchar, any... -> varchar", row -> text(underKeys(row)));
+        .row("varchar, any... -> varchar", row -> Json.text(underKeys(row)));
     family
-        .scalar("json_array_length", "The length of a JSON array; null for other JSON.")
+        .scalar(
+            "json_array_length,jsonb_array_length",
+            "The length of a JSON array; null for other JSON.")
         .shows("json_array_length(" + SAMPLE + ", '$.a')", "2")
         .row(
             "varchar, varchar? -> int",
             row -> atPath(row) instanceof ArrayNode array ? array.size() : null);
+    declareOperators(family);
+    declareRows(family);
     family
-        .scalar("json_array_elements", "A JSON array as an array of JSON, ready for `UNNEST`.")
-        .shows("json_array_elements(" + SAMPLE + ", '$.a')[1]", "1")
-        .row(
-            "varchar, varchar? -> array<varchar>",
-            row ->
-                atPath(row) instanceof ArrayNode array
-                    ? array.valueStream().map(JsonNode::toString).toList()
-                    : null);
-    family
-        .scalar("json_keys,json_object_keys", "The keys of a JSON object.")
+        .scalar("json_keys", "The keys of a JSON object.")
         .shows("json_keys(" + SAMPLE + ")[1]", "a")
         .row(
             "varchar, varchar? -> array<varchar>",
-            row ->
-                atPath(row) instanceof ObjectNode object
-                    ? object.propertyStream().map(Map.Entry::getKey).toList()
-                    : null);
+            row -> atPath(row).isObject() ? keys(atPath(row)) : null);
     family
-        .scalar("json_typeof", "`object`, `array`, `string`, `number`, `boolean` or `null`.")
+        .scalar("json_size", "The number of elements or keys at a path.")
+        .shows("json_size(" + SAMPLE + ", '$.a')", "2")
+        .row(
+            "varchar, varchar -> int",
+            row -> atPath(row).isMissingNode() ? null : atPath(row).size());
+    family
+        .scalar("json_format", "The same JSON without spaces, as text.")
+        .shows("json_format('[1, 2]')", "[1,2]")
+        .row("varchar -> varchar", row -> json(atPath(row)));
+    family
+        .scalar(
+            "json_typeof,jsonb_typeof",
+            "`object`, `array`, `string`, `number`, `boolean` or `null`.")
         .shows("json_typeof('1.5')", "number")
         .row("varchar -> varchar", row -> Names.fold(atPath(row).getNodeType().name()));
     family
@@ -89,19 +104,19 @@ public final class JsonFunctions {
         .neverFails()
         .row("varchar -> boolean", JsonFunctions::isValid);
     family
-        .scalar("json_parse,json_format", "The same JSON without spaces, or an error.")
+        .scalar("json_parse", "The same JSON without spaces, or an error.")
         .shows("json_parse('[1, 2]')", "[1,2]")
-        .row("varchar -> varchar", row -> json(atPath(row)));
+        .row("varchar -> json", row -> json(atPath(row)));
     family
-        .scalar("to_json", "Any value as JSON.")
+        .scalar("to_json,to_jsonb,row_to_json,array_to_json", "Any value as JSON.")
         .shows("to_json(ARRAY['a', NULL])", "[\"a\",null]")
-        .row("any -> varchar", row -> json(argument(row, 0)));
+        .row("any -> json", row -> json(argument(row, 0)));
     family
-        .scalar("json_build_array", "A JSON array of the arguments.")
+        .scalar("json_build_array,jsonb_build_array", "A JSON array of the arguments.")
         .shows("json_build_array(1, 'a')", "[1,\"a\"]")
         .seesNulls()
         .row(
-            "any?... -> varchar",
+            "any?... -> json",
             row ->
                 json(
                     JsonNodeFactory.instance
@@ -111,11 +126,157 @@ public final class JsonFunctions {
                                 .mapToObj(i -> argument(row, i))
                                 .toList())));
     family
-        .scalar("json_build_object", "A JSON object of keys and values in turn.")
+        .scalar("json_build_object,jsonb_build_object", "A JSON object of keys and values in turn.")
         .shows("json_build_object('a', 1.50)", "{\"a\":1.50}")
         .seesNulls()
-        .row("any?... -> varchar", JsonFunctions::object);
+        .row("any?... -> json", JsonFunctions::object);
     return family;
+  }
+
+  private static void declareOperators(Family family) {
+    family
+        .scalar("#>", "The JSON under the keys and positions of `'{a,0}'`.")
+        .shows(SAMPLE + " #> '{a,1}'", "\"x\"")
+        .row("varchar, varchar -> json", row -> json(underArray(row)))
+        .row("varchar, array<varchar> -> json", row -> json(underArray(row)));
+    family
+        .scalar("#>>", "The same as text.")
+        .shows(SAMPLE + " #>> '{a,1}'", "x")
+        .row("varchar, varchar -> varchar", row -> Json.text(underArray(row)))
+        .row("varchar, array<varchar> -> varchar", row -> Json.text(underArray(row)));
+    family
+        .scalar(
+            "json_concat,jsonb_concat",
+            "Two objects merged, the second's keys winning; anything else as one array.")
+        .shows("json_concat('[1]', '2')", "[1,2]")
+        .row("varchar, varchar -> json", JsonFunctions::concat);
+    family
+        .scalar(
+            "json_set,jsonb_set",
+            "With other JSON under the keys of `'{a,b}'`, the last of which may be new.")
+        .shows("json_set(" + SAMPLE + ", '{a}', '2')", "{\"a\":2}")
+        .row("varchar, varchar, varchar -> json", JsonFunctions::set)
+        .row("varchar, array<varchar>, varchar -> json", JsonFunctions::set);
+  }
+
+  private static void declareRows(Family family) {
+    family
+        .scalar(
+            "json_array_elements,jsonb_array_elements", "A row for each element of a JSON array.")
+        .shows("json_array_elements(" + SAMPLE + " -> 'a')", "1")
+        .asRows()
+        .row(
+            "varchar -> array<json>",
+            row ->
+                container(row, JsonNodeType.ARRAY).valueStream().map(JsonNode::toString).toList());
+    family
+        .scalar(
+            "json_array_elements_text,jsonb_array_elements_text",
+            "The same as texts, strings without their quotes.")
+        .shows("json_array_elements_text('[\"x\"]')", "x")
+        .asRows()
+        .row(
+            "varchar -> array<varchar>",
+            row -> container(row, JsonNodeType.ARRAY).valueStream().map(Json::text).toList());
+    family
+        .scalar("json_object_keys,jsonb_object_keys", "A row for each key of a JSON object.")
+        .shows("json_object_keys(" + SAMPLE + ")", "a")
+        .asRows()
+        .row("varchar -> array<varchar>", row -> keys(container(row, JsonNodeType.OBJECT)));
+    entries(
+        family
+            .scalar(
+                "json_each,jsonb_each",
+                "A row of `key` and `value` for each entry of a JSON object.")
+            .shows("value FROM json_each(" + SAMPLE + ")", "[1,\"x\"]"),
+        DataType.JSON,
+        JsonNode::toString);
+    entries(
+        family
+            .scalar("json_each_text,jsonb_each_text", "The same with the values as texts.")
+            .shows("key FROM json_each_text(" + SAMPLE + ")", "a"),
+        DataType.VARCHAR,
+        Json::text);
+  }
+
+  private static void entries(
+      Declaration function, DataType type, Function<JsonNode, @Nullable String> value) {
+    function
+        .asRows()
+        .row(
+            "varchar -> array<any>",
+            row ->
+                container(row, JsonNodeType.OBJECT)
+                    .propertyStream()
+                    .map(entry -> Arrays.asList(entry.getKey(), value.apply(entry.getValue())))
+                    .toList())
+        .returning(
+            types -> DataType.list(DataType.struct(DataType.map(DataType.VARCHAR, type).fields())));
+  }
+
+  private static JsonNode container(Row row, JsonNodeType type) {
+    JsonNode node = Json.parse(row.string(0));
+    if (node.getNodeType() != type) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "'%s' is not a JSON %s.", Failures.shorten(row.string(0)), Names.fold(type.name()));
+    }
+    return node;
+  }
+
+  private static List<String> keys(JsonNode object) {
+    return object.propertyStream().map(Map.Entry::getKey).toList();
+  }
+
+  private static String concat(Row row) {
+    JsonNode left = Json.parse(row.string(0));
+    JsonNode right = Json.parse(row.string(1));
+    if (left instanceof ObjectNode first && right instanceof ObjectNode second) {
+      return first.setAll(second).toString();
+    }
+    return asArray(left).addAll(asArray(right)).toString();
+  }
+
+  private static ArrayNode asArray(JsonNode node) {
+    return node instanceof ArrayNode array ? array : JsonNodeFactory.instance.arrayNode().add(node);
+  }
+
+  private static String set(Row row) {
+    JsonNode root = Json.parse(row.string(0));
+    List<?> keys = keysIn(row);
+    if (keys.isEmpty()) {
+      return root.toString();
+    }
+    JsonNode parent = under(root, keys.subList(0, keys.size() - 1));
+    String key = String.valueOf(keys.get(keys.size() - 1));
+    JsonNode value = Json.parse(row.string(2));
+    if (parent instanceof ObjectNode object) {
+      object.set(key, value);
+    } else if (parent instanceof ArrayNode array) {
+      if (!POSITION.matcher(key).matches()) {
+        throw SqlState.INVALID_ARGUMENT.error(
+            "'%s' is not a position in a JSON array.", Failures.shorten(key));
+      }
+      int index = index(array, key);
+      array.remove(index);
+      array.insert(index, value);
+    }
+    return root.toString();
+  }
+
+  private static List<?> keysIn(Row row) {
+    return row.type(1).kind() == TypeKind.LIST ? row.list(1) : ArrayParser.elements(row.string(1));
+  }
+
+  private static JsonNode underArray(Row row) {
+    return under(Json.parse(row.string(0)), keysIn(row));
+  }
+
+  private static JsonNode under(JsonNode root, List<?> keys) {
+    JsonNode node = root;
+    for (Object key : keys) {
+      node = key == null ? MissingNode.getInstance() : child(node, key.toString());
+    }
+    return node;
   }
 
   private static JsonNode argument(Row row, int index) {
@@ -124,10 +285,6 @@ public final class JsonFunctions {
 
   private static @Nullable String json(JsonNode node) {
     return node.isMissingNode() ? null : node.toString();
-  }
-
-  private static @Nullable String text(JsonNode node) {
-    return node.isNull() ? null : node.isTextual() ? node.textValue() : json(node);
   }
 
   private static JsonNode atPath(Row row) {
@@ -153,19 +310,19 @@ public final class JsonFunctions {
   }
 
   private static JsonNode underKeys(Row row) {
-    JsonNode node = Json.parse(row.string(0));
-    for (int i = 1; i < row.count(); i++) {
-      node = child(node, requireNonNull(row.text(i)));
-    }
-    return node;
+    return under(
+        Json.parse(row.string(0)), IntStream.range(1, row.count()).mapToObj(row::text).toList());
   }
 
   private static JsonNode child(JsonNode node, String key) {
-    if (node.isArray() && key.matches("-?\\d{1,9}")) {
-      int index = Integer.parseInt(key);
-      return node.path(index < 0 ? node.size() + index : index);
-    }
-    return node.path(key);
+    return node.isArray() && POSITION.matcher(key).matches()
+        ? node.path(index(node, key))
+        : node.path(key);
+  }
+
+  private static int index(JsonNode array, String position) {
+    int index = Integer.parseInt(position);
+    return index < 0 ? array.size() + index : index;
   }
 
   private static boolean isValid(Row row) {

@@ -87,7 +87,9 @@ public final class MathFunctions {
   private static void declareRounding(Family family) {
     rounding(
         family
-            .scalar("round", "To the nearest, at so many places; a half goes away from zero.")
+            .scalar(
+                "round",
+                "To the nearest, at so many places; a half goes away from zero, but to the even number for a float with no places given.")
             .shows("round(2.345, 2)", "2.35"),
         RoundingMode.HALF_UP);
     rounding(
@@ -103,7 +105,11 @@ public final class MathFunctions {
   private static void rounding(Declaration function, RoundingMode mode) {
     Function<Row, @Nullable Object> exact =
         row -> Decimals.fit(round(row.decimal(0), row.integer(1, 0), mode), row.returnType());
-    Function<Row, @Nullable Object> floating = row -> round(row.real(0), row.integer(1, 0), mode);
+    Function<Row, @Nullable Object> floating =
+        row ->
+            row.count() == 1 && mode == RoundingMode.HALF_UP
+                ? Math.rint(row.real(0))
+                : round(row.real(0), row.integer(1, 0), mode);
     function
         .row("int, int? -> int", exact)
         .row("bigint, int? -> bigint", exact)
@@ -202,6 +208,14 @@ public final class MathFunctions {
     unary(family, "sinh", "The hyperbolic sine.", "sinh(0)", "0.0", Math::sinh);
     unary(family, "cosh", "The hyperbolic cosine.", "cosh(0)", "1.0", Math::cosh);
     unary(family, "tanh", "The hyperbolic tangent.", "tanh(0)", "0.0", Math::tanh);
+    unary(family, "asinh", "The inverse hyperbolic sine.", "asinh(0)", "0.0", MathFunctions::asinh);
+    unary(
+        family,
+        "atanh",
+        "The inverse hyperbolic tangent.",
+        "atanh(0)",
+        "0.0",
+        value -> (Math.log1p(withinOne(value)) - Math.log1p(-value)) / 2);
     unary(family, "degrees", "Radians as degrees.", "degrees(pi())", "180.0", Math::toDegrees);
     unary(family, "radians", "Degrees as radians.", "radians(180) = pi()", "true", Math::toRadians);
     family
@@ -254,6 +268,19 @@ public final class MathFunctions {
         .scalar("bitwise_right_shift_arithmetic,>>", "64 bits moved right, keeping the sign.")
         .shows("bitwise_right_shift_arithmetic(-8, 1)", "-4")
         .batch("bigint, bigint -> bigint", Kernels.longs((a, n) -> a >> Math.min(shift(n), 63)));
+    family
+        .scalar("bit_count", "The number of bits that are set.")
+        .shows("bit_count(7)", "3")
+        .neverFails()
+        .batch("int -> int", Kernels.longs(a -> Integer.bitCount((int) a)))
+        .batch("bigint -> int", Kernels.longs(a -> Long.bitCount(a)));
+    family
+        .scalar("div", "The quotient, cut to a whole number.")
+        .shows("div(7.5, 2)", "3")
+        .row("decimal, decimal -> decimal", MathFunctions::wholeQuotient)
+        .returning(
+            types ->
+                Coercions.decimal(Coercions.wholeDigits(types.get(0)) + types.get(1).scale(), 0));
     family
         .scalar("factorial", "1 × 2 × ... × n, up to 33.")
         .shows("factorial(5)", "120")
@@ -309,7 +336,7 @@ public final class MathFunctions {
       throw SqlState.INVALID_POWER.error(
           "%s to the power of %s is no real number.", base, exponent);
     }
-    return exponent == 0.5 ? Math.sqrt(base) : Math.pow(base, exponent);
+    return base == 1 ? 1 : exponent == 0.5 ? Math.sqrt(base) : Math.pow(base, exponent);
   }
 
   private static double withinOne(double value) {
@@ -344,8 +371,29 @@ public final class MathFunctions {
       throw SqlState.INVALID_ARGUMENT.error(
           "width_bucket needs a number, two different bounds and at least one bucket.");
     }
+    // Dividing last keeps a value that lies on a bucket's edge exact.
+    double scaled = (row.real(0) - row.real(1)) * buckets / (row.real(2) - row.real(1));
     return share < 0
         ? 0
-        : share >= 1 ? Math.addExact(buckets, 1) : Math.min(buckets, (long) (share * buckets) + 1);
+        : share >= 1
+            ? Math.addExact(buckets, 1)
+            : Math.min(buckets, (long) (Double.isFinite(scaled) ? scaled : share * buckets) + 1);
+  }
+
+  private static double asinh(double value) {
+    double size = Math.abs(value);
+    double result =
+        size > 1e8
+            ? Math.log(size) + Math.log(2)
+            : Math.log1p(size + size * size / (1 + Math.hypot(1, size)));
+    return Math.copySign(result, value);
+  }
+
+  private static BigDecimal wholeQuotient(Row row) {
+    if (row.decimal(1).signum() == 0) {
+      throw Failures.divisionByZero();
+    }
+    return Decimals.fit(
+        row.decimal(0).divide(row.decimal(1), 0, RoundingMode.DOWN), row.returnType());
   }
 }

@@ -6,6 +6,7 @@ import dev.anabranch.engine.function.Row;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -15,10 +16,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions on regular expressions, in the syntax of {@link Pattern}. */
 public final class RegexFunctions {
+  private static final String WORD = "\\p{IsAlnum}_";
+  private static final String WORD_START = "(?<![" + WORD + "])(?=[" + WORD + "])";
+  private static final String WORD_END = "(?<=[" + WORD + "])(?![" + WORD + "])";
+
   private RegexFunctions() {}
 
   public static Family family() {
@@ -75,7 +81,9 @@ public final class RegexFunctions {
     family
         .scalar("regexp_match", "The groups of the first match, or the match if it has none.")
         .shows("regexp_match('a12', '([a-z])(\\d+)')[1]", "a")
-        .row("varchar, varchar, varchar? -> array<varchar>", guarded(RegexFunctions::groups));
+        .row(
+            "varchar, varchar, varchar? -> array<varchar>",
+            guarded(row -> groups(row).findFirst().orElse(null)));
     family
         .scalar("regexp_count", "The number of matches.")
         .shows("regexp_count('a1b22', '\\d')", "3")
@@ -83,9 +91,35 @@ public final class RegexFunctions {
     family
         .scalar("regexp_split,regexp_split_to_array", "The parts between matches.")
         .shows("regexp_split('a  b', '\\s+')[2]", "b")
+        .row("varchar, varchar, varchar? -> array<varchar>", guarded(RegexFunctions::split));
+    family
+        .scalar("regexp_split_to_table", "A row for each part between matches.")
+        .shows("regexp_split_to_table('a  b', '\\s+')", "a")
+        .asRows()
+        .row("varchar, varchar, varchar? -> array<varchar>", guarded(RegexFunctions::split));
+    family
+        .scalar(
+            "regexp_matches",
+            "A row with the groups of the first match, or of each with the flag `g`.")
+        .shows("regexp_matches('a1', '(.)(.)')", "[a, 1]")
+        .asRows()
         .row(
-            "varchar, varchar -> array<varchar>",
-            guarded(row -> List.of(matcher(row, "").pattern().split(new Watched(row), -1))));
+            "varchar, varchar, varchar? -> array<array<varchar>>",
+            guarded(
+                row ->
+                    groups(row)
+                        .limit(row.string(2, "").contains("g") ? Long.MAX_VALUE : 1)
+                        .toList()));
+    family
+        .scalar("regexp_instr,regexp_position", "Where the first match starts, or 0.")
+        .shows("regexp_instr('ab1', '\\d')", "3")
+        .row(
+            "varchar, varchar -> int",
+            guarded(
+                row ->
+                    matches(row, 1).stream()
+                        .mapToInt(match -> row.string(0).codePointCount(0, match.start()) + 1)
+                        .sum()));
     return family;
   }
 
@@ -138,16 +172,46 @@ public final class RegexFunctions {
           };
     }
     try {
-      return Pattern.compile(withPosixClasses(regex), options);
+      return Pattern.compile(
+          withPosixClasses(withAnchors(regex, (options & Pattern.MULTILINE) != 0)), options);
     } catch (PatternSyntaxException e) {
       throw SqlState.INVALID_REGEX.error(
           e, "'%s' is not a regular expression: %s.", Failures.shorten(regex), e.getDescription());
     }
   }
 
+  /**
+   * PostgreSQL's word edges, its {@code \w} of any script, and a {@code $} that a line end fails.
+   */
+  private static String withAnchors(String regex, boolean byLines) {
+    StringBuilder result = new StringBuilder();
+    int brackets = 0;
+    for (int i = 0; i < regex.length(); i++) {
+      char next = regex.charAt(i);
+      if (next == '\\' && i + 1 < regex.length()) {
+        result.append(escape(regex.charAt(++i)));
+      } else {
+        brackets = Math.max(0, brackets + (next == '[' ? 1 : next == ']' ? -1 : 0));
+        result.append(next == '$' && brackets == 0 && !byLines ? "\\z" : String.valueOf(next));
+      }
+    }
+    return result.toString();
+  }
+
+  private static String escape(char code) {
+    return switch (code) {
+      case 'w' -> "[" + WORD + "]";
+      case 'W' -> "[^" + WORD + "]";
+      case 'm' -> WORD_START;
+      case 'M' -> WORD_END;
+      case 'y' -> "(?:" + WORD_START + "|" + WORD_END + ")";
+      default -> "\\" + code;
+    };
+  }
+
   /** Java would read {@code [[:digit:]]} as a set of letters, and silently match other text. */
   private static String withPosixClasses(String regex) {
-    String result = regex.replace("[:word:]", "\\w");
+    String result = regex.replace("[:word:]", WORD);
     for (String name : List.of("Alpha", "Alnum", "Lower", "Upper")) {
       result =
           result.replace(
@@ -194,13 +258,29 @@ public final class RegexFunctions {
     return match.group((int) group);
   }
 
-  private static @Nullable List<@Nullable String> groups(Row row) {
-    Matcher match = matcher(row, row.string(2, ""));
-    return match.find()
-        ? IntStream.rangeClosed(Math.min(1, match.groupCount()), match.groupCount())
-            .mapToObj(match::group)
-            .toList()
-        : null;
+  private static Stream<List<String>> groups(Row row) {
+    return matcher(row, row.string(2, ""))
+        .results()
+        .map(
+            match ->
+                IntStream.rangeClosed(Math.min(1, match.groupCount()), match.groupCount())
+                    .mapToObj(match::group)
+                    .toList());
+  }
+
+  /** An empty match parts nothing at either end, or right after another match. */
+  private static List<String> split(Row row) {
+    String text = row.string(0);
+    List<String> parts = new ArrayList<>();
+    int from = 0;
+    for (Matcher match = matcher(row, row.string(2, "")); match.find(); ) {
+      if (match.end() > from && match.start() < text.length()) {
+        parts.add(text.substring(from, match.start()));
+        from = match.end();
+      }
+    }
+    parts.add(text.substring(from));
+    return parts;
   }
 
   private static String replace(Row row) {

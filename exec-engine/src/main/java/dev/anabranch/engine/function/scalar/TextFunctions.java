@@ -7,9 +7,12 @@ import dev.anabranch.engine.function.operator.Concatenation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
@@ -126,9 +129,16 @@ public final class TextFunctions {
         .shows("split_part('a,b,c', ',', 2)", "b")
         .row("varchar, varchar, bigint -> varchar", TextFunctions::splitPart);
     family
-        .scalar("split,string_to_array,string_split", "The parts between delimiters.")
+        .scalar("split,string_split", "The parts between delimiters, or at most so many.")
         .shows("cardinality(split('a,b,', ','))", "3")
-        .row("varchar, varchar -> array<varchar>", row -> split(row.string(0), row.string(1)));
+        .row("varchar, varchar, int? -> array<varchar>", TextFunctions::limitedSplit);
+    family
+        .scalar(
+            "string_to_array",
+            "The parts between delimiters, or the characters if that is null. Parts equal to the third become null.")
+        .shows("string_to_array('a,-', ',', '-')", "[a, NULL]")
+        .seesNulls()
+        .row("varchar, varchar, varchar? -> array<varchar>", TextFunctions::toArray);
   }
 
   private static void declareChanges(Family family) {
@@ -236,6 +246,12 @@ public final class TextFunctions {
         .shows("quote_literal('it''s')", "'it''s'")
         .neverFails()
         .row("varchar -> varchar", row -> literal(row.string(0)));
+    family
+        .scalar("quote_nullable", "As a string literal, or the word `NULL`.")
+        .shows("quote_nullable(5)", "'5'")
+        .seesNulls()
+        .neverFails()
+        .row("any -> varchar", row -> literal(row.text(0)));
   }
 
   /** The texts that are not null, with a separator between them. */
@@ -270,7 +286,19 @@ public final class TextFunctions {
       throw SqlState.LIMIT_EXCEEDED.error("levenshtein takes texts of up to 10,000 characters.");
     }
     row.context().cancellation().check();
-    return LevenshteinDistance.getDefaultInstance().apply(row.string(0), row.string(1));
+    Map<Integer, Character> alphabet = new HashMap<>();
+    return LevenshteinDistance.getDefaultInstance()
+        .apply(oneCharEach(row.string(0), alphabet), oneCharEach(row.string(1), alphabet));
+  }
+
+  /** The library counts UTF-16 units, of which an emoji has two. */
+  private static CharSequence oneCharEach(String text, Map<Integer, Character> alphabet) {
+    StringBuilder coded = new StringBuilder();
+    text.codePoints()
+        .forEach(
+            point ->
+                coded.append(alphabet.computeIfAbsent(point, unused -> (char) alphabet.size())));
+    return coded;
   }
 
   private static String trim(Row row, boolean start, boolean end) {
@@ -288,7 +316,43 @@ public final class TextFunctions {
   }
 
   private static List<String> split(String text, String delimiter) {
-    return delimiter.isEmpty() ? List.of(text) : List.of(text.split(Pattern.quote(delimiter), -1));
+    return split(text, delimiter, Integer.MAX_VALUE);
+  }
+
+  private static List<String> split(String text, String delimiter, int most) {
+    List<String> parts = new ArrayList<>();
+    int from = 0;
+    for (int at = delimiter.isEmpty() ? -1 : text.indexOf(delimiter);
+        at >= 0 && parts.size() < most - 1;
+        at = text.indexOf(delimiter, from)) {
+      parts.add(text.substring(from, at));
+      from = at + delimiter.length();
+    }
+    parts.add(text.substring(from));
+    return parts;
+  }
+
+  private static List<String> limitedSplit(Row row) {
+    long most = row.integer(2, Integer.MAX_VALUE);
+    if (most < 1) {
+      throw SqlState.INVALID_ARGUMENT.error("The limit of split must be above 0, not %d.", most);
+    }
+    return split(row.string(0), row.string(1), (int) most);
+  }
+
+  private static @Nullable List<@Nullable String> toArray(Row row) {
+    String text = row.text(0);
+    if (text == null || text.isEmpty()) {
+      return text == null ? null : List.of();
+    }
+    String nullText = row.count() > 2 ? row.text(2) : null;
+    List<@Nullable String> parts =
+        new ArrayList<>(
+            row.isNull(1)
+                ? text.codePoints().mapToObj(Character::toString).toList()
+                : split(text, row.string(1)));
+    parts.replaceAll(part -> Objects.equals(part, nullText) ? null : part);
+    return parts;
   }
 
   private static String splitPart(Row row) {

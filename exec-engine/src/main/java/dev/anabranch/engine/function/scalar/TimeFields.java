@@ -1,19 +1,22 @@
 package dev.anabranch.engine.function.scalar;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.anabranch.engine.function.CalendarUnit;
+import dev.anabranch.engine.function.Decimals;
 import dev.anabranch.engine.function.Declaration;
+import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.Family;
+import dev.anabranch.engine.function.Kernel;
 import dev.anabranch.engine.function.Kernels;
-import dev.anabranch.engine.function.Row;
+import dev.anabranch.engine.function.Resolved;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Micros;
 import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.vector.Ordering;
 import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
+import dev.anabranch.storage.vector.Vectors;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.temporal.IsoFields;
@@ -94,24 +97,22 @@ final class TimeFields {
         date -> Math.floorDiv(date.getYear() + 999, 1000));
     ofTime(family, "hour", "The hour.", "13", micros -> micros / PER_HOUR);
     ofTime(family, "minute", "The minute.", "45", micros -> micros % PER_HOUR / PER_MINUTE);
-    ofTime(
-        family,
-        "second",
-        "The whole seconds.",
-        "30",
-        micros -> micros % PER_MINUTE / Micros.PER_SECOND);
-    ofTime(
-        family,
-        "millisecond,milliseconds",
-        "The seconds, in whole milliseconds.",
-        "30500",
-        micros -> micros % PER_MINUTE / 1000);
+    ofSeconds(family, "second,seconds", "The seconds, with their fraction.", "30.500000", 6);
+    ofSeconds(family, "millisecond,milliseconds", "The seconds, in milliseconds.", "30500.000", 3);
     ofTime(
         family,
         "microsecond,microseconds",
         "The seconds, in microseconds.",
         "30500000",
         micros -> micros % PER_MINUTE);
+    ofOffset(
+        family,
+        "timezone_second",
+        "The zone's offset from UTC in seconds; `TIMEZONE` in `EXTRACT`.",
+        seconds -> seconds);
+    ofOffset(family, "timezone_hour", "The hours of that offset.", seconds -> seconds / 3600);
+    ofOffset(
+        family, "timezone_minute", "The minutes of that offset.", seconds -> seconds / 60 % 60);
     Declaration epoch =
         family
             .scalar("epoch,to_unixtime", "Seconds since 1970, or in an interval.")
@@ -125,29 +126,60 @@ final class TimeFields {
             .scalar("date_part", "The part that the text names.")
             .shows("date_part('month', " + SAMPLE + ")", "2.0");
     for (String type : List.of("timestamp", "timestamptz", "time", "interval", "months")) {
-      named.row("varchar, " + type + " -> double", row -> named(parts, row));
+      named.kernel(
+          "varchar, " + type + " -> double",
+          (call, context) -> new NamedPart(parts, call.argumentTypes().get(1), context));
     }
   }
 
-  /** Calls the function that the first argument names. */
-  private static double named(List<Declaration> parts, Row row) {
-    String given = Names.fold(row.string(0));
-    String name = CalendarUnit.find(given).map(unit -> Names.fold(unit.name())).orElse(given);
-    Declaration part =
-        parts.stream()
-            .filter(each -> each.names().contains(name))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    SqlState.INVALID_ARGUMENT.error(
-                        "'%s' is not a part of a date or time.", Failures.shorten(given)));
-    List<DataType> types = List.of(row.type(1));
-    Vector result = new Vector(part.resolve(types).returnType());
-    result.reset(1);
-    part.choose(types)
-        .kernel(part.resolve(types), row.context())
-        .apply(new Vector[] {Values.single(row.type(1), row.value(1))}, result);
-    return ((Number) requireNonNull(Values.get(result, 0))).doubleValue();
+  /** Calls the function that the first argument names, once for each run of rows with one name. */
+  private record NamedPart(List<Declaration> parts, DataType type, EvaluationContext context)
+      implements Kernel {
+    @Override
+    public void apply(Vector[] arguments, Vector out) {
+      Vector names = arguments[0].flat();
+      int[] rows = new int[out.size()];
+      int count = 0;
+      for (int row = 0; row < out.size(); row++) {
+        if (out.isNull(row)) {
+          continue;
+        }
+        if (count > 0 && Ordering.compareBytes(names, rows[0], names, row) != 0) {
+          applyToRun(arguments, rows, count, out);
+          count = 0;
+        }
+        rows[count++] = row;
+      }
+      if (count > 0) {
+        applyToRun(arguments, rows, count, out);
+      }
+    }
+
+    private void applyToRun(Vector[] arguments, int[] rows, int count, Vector out) {
+      Declaration part = find(Names.fold(Values.getString(arguments[0].flat(), rows[0])));
+      Resolved call = part.resolve(List.of(type));
+      Vector times = new Vector(type);
+      Vectors.append(arguments[1], rows, count, times);
+      Vector result = new Vector(call.returnType());
+      result.reset(count);
+      part.choose(List.of(type)).kernel(call, context).apply(new Vector[] {times}, result);
+      boolean floating = result.type().kind().isFloatingPoint();
+      double unit = (double) Decimals.powerOfTen(result.type().scale());
+      for (int i = 0; i < count; i++) {
+        out.doubles()[rows[i]] = floating ? result.doubles()[i] : result.longs()[i] / unit;
+      }
+    }
+
+    private Declaration find(String given) {
+      String name = CalendarUnit.find(given).map(unit -> Names.fold(unit.name())).orElse(given);
+      return parts.stream()
+          .filter(each -> each.names().contains(name))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  SqlState.INVALID_ARGUMENT.error(
+                      "'%s' is not a part of a date or time.", Failures.shorten(given)));
+    }
   }
 
   private static Declaration ofDate(
@@ -157,6 +189,37 @@ final class TimeFields {
             declare(family, names, doc, result),
             micros -> ofDay.applyAsLong(Math.floorDiv(micros, Micros.PER_DAY)))
         .batch("date -> int", Kernels.longs(ofDay));
+  }
+
+  /** The microseconds within the minute are the digits of a decimal. */
+  private static void ofSeconds(Family family, String names, String doc, String result, int scale) {
+    Declaration function = declare(family, names, doc, result);
+    for (String type : List.of("timestamp", "timestamptz", "time", "interval")) {
+      function
+          .kernel(
+              type + " -> decimal",
+              (call, context) ->
+                  Kernels.longs(
+                      micros ->
+                          switch (type) {
+                            case "interval" -> micros % PER_MINUTE;
+                            case "timestamptz" ->
+                                Math.floorMod(wallClock(micros, context.zone()), PER_MINUTE);
+                            default -> Math.floorMod(micros, PER_MINUTE);
+                          }))
+          .returning(types -> DataType.decimal(8, scale));
+    }
+  }
+
+  private static void ofOffset(Family family, String name, String doc, LongUnaryOperator part) {
+    declare(family, name, doc, "0")
+        .kernel(
+            "timestamptz -> int",
+            (call, context) ->
+                Kernels.longs(
+                    micros ->
+                        part.applyAsLong(
+                            (wallClock(micros, context.zone()) - micros) / Micros.PER_SECOND)));
   }
 
   private static void ofTime(

@@ -5,9 +5,12 @@ import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Row;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Micros;
 import dev.anabranch.storage.type.TypeKind;
+import java.math.BigDecimal;
 import java.time.DateTimeException;
-import java.time.Instant;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -17,10 +20,13 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalField;
 import java.time.temporal.TemporalQueries;
+import java.time.temporal.WeekFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes and reads times by PostgreSQL's templates and by Trino's {@code %} formats. */
@@ -34,6 +40,7 @@ final class TimeFormats {
           "HH12=hh",
           "HH=hh",
           "MI=mm",
+          "SSSS=second of day",
           "SS=ss",
           "MS=SSS",
           "US=SSSSSS",
@@ -48,6 +55,9 @@ final class TimeFormats {
           "DY=EEE",
           "DDD=DDD",
           "DD=dd",
+          "D=day from sunday",
+          "WW=week of year",
+          "W=week of month",
           "Q=Q",
           "IYYY=YYYY",
           "IW=ww",
@@ -88,6 +98,15 @@ final class TimeFormats {
   /** English names, with ISO weeks. */
   private static final Locale NAMES = Locale.forLanguageTag("en-US-u-fw-mon-rg-gbzzzz");
 
+  private static final WeekFields ISO_WEEKS = WeekFields.of(NAMES);
+  private static final Pattern UNKNOWN_CODE = Pattern.compile("[YJ]|CC|RM|FF\\d|BC");
+  private static final int FIRST_SHORT_YEAR = 1970;
+
+  /** On reading, one separator stands for another, and the text may end before any of them. */
+  private static final String SEPARATORS = " -/:.,";
+
+  private static final String ANY_SEPARATOR = "[,][/][.][:][ ][ ]";
+
   /** A run of the format: a pattern, or text to keep. */
   private record Piece(String source, @Nullable DateTimeFormatter field, boolean padded) {}
 
@@ -100,7 +119,7 @@ final class TimeFormats {
         family
             .scalar(
                 "to_char",
-                "As text, by a template of `YYYY MM DD HH24 HH12 MI SS MS US AM Month Mon Day Dy DDD Q IYYY IW ID TZ OF`; `FM` drops padding.")
+                "As text, by a template of `YYYY MM DD HH24 HH12 MI SS MS US AM Month Mon Day Dy DDD D W WW SSSS Q IYYY IW ID TZ OF`, or of `9 0 , .` for a number. `FM` drops padding, and `th` makes an ordinal.")
             .shows("to_char(DATE '2024-02-09', 'FMDD Mon YYYY')", "9 Feb 2024");
     Declaration dateFormat =
         family
@@ -110,6 +129,25 @@ final class TimeFormats {
       toChar.row(type + ", varchar -> varchar", row -> write(row, true));
       dateFormat.row(type + ", varchar -> varchar", row -> write(row, false));
     }
+    toChar
+        .row("time, varchar -> varchar", row -> write(row, true))
+        .row("decimal, varchar -> varchar", row -> number(row).format(row.decimal(0)))
+        .row(
+            "double, varchar -> varchar",
+            row ->
+                Double.isFinite(row.real(0))
+                    ? number(row).format(BigDecimal.valueOf(row.real(0)))
+                    : row.text(0));
+    family
+        .scalar("to_iso8601", "As text, in the form of ISO 8601.")
+        .shows("to_iso8601(TIMESTAMP '2024-02-09 13:00:00')", "2024-02-09T13:00:00")
+        .neverFails()
+        .row(
+            "timestamp -> varchar", row -> DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(zoned(row)))
+        .row(
+            "timestamptz -> varchar",
+            row -> DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(zoned(row)))
+        .row("date -> varchar", row -> row.text(0));
     family
         .scalar("to_date", "Reads a date by a template, as in `to_char`.")
         .shows("to_date('9 Feb 2024', 'DD Mon YYYY')", "2024-02-09")
@@ -123,6 +161,10 @@ final class TimeFormats {
         .scalar("date_parse", "Reads a timestamp by MySQL's `%` codes.")
         .shows("date_parse('09/02/2024', '%d/%m/%Y')", "2024-02-09 00:00:00")
         .row("varchar, varchar -> timestamp", row -> localOf(parse(row, false)));
+  }
+
+  private static NumberTemplate number(Row row) {
+    return row.prepared(row.string(1), NumberTemplate.class, NumberTemplate::of);
   }
 
   private static Format format(Row row, boolean template) {
@@ -146,11 +188,20 @@ final class TimeFormats {
         pieces.add(
             new Piece(
                 text.substring(at, at + code.indexOf('=')),
-                DateTimeFormatter.ofPattern(shown, NAMES),
+                append(new DateTimeFormatterBuilder(), shown).toFormatter(NAMES),
                 padded && pattern.matches("MMMM|EEEE")));
-        parser.appendPattern(pattern);
+        if (pattern.equals("uu")) {
+          parser.appendValueReduced(ChronoField.YEAR, 2, 2, FIRST_SHORT_YEAR);
+        } else {
+          append(parser, pattern);
+        }
         at += code.indexOf('=');
         padded = template;
+        if (template && text.regionMatches(true, at, "TH", 0, 2)) {
+          pieces.add(new Piece(text.substring(at, at + 2), null, false));
+          parser.appendPattern("['st']['nd']['rd']['th']");
+          at += 2;
+        }
       } else if (template && !quoted && text.regionMatches(true, at, "FM", 0, 2)) {
         padded = false;
         at += 2;
@@ -158,15 +209,34 @@ final class TimeFormats {
         quoted = !quoted;
         at++;
       } else if (!quoted
-          && (template ? "DWYJ".indexOf(text.charAt(at)) >= 0 : text.charAt(at) == '%')) {
+          && (template
+              ? UNKNOWN_CODE.matcher(text).region(at, text.length()).lookingAt()
+              : text.charAt(at) == '%')) {
         throw SqlState.NOT_SUPPORTED.error(
             "The format code at '%s' is not supported.", Failures.shorten(text.substring(at)));
       } else {
         pieces.add(new Piece(text.substring(at, at + 1), null, false));
-        parser.appendLiteral(text.charAt(at++));
+        char literal = text.charAt(at++);
+        if (template && !quoted && SEPARATORS.indexOf(literal) >= 0) {
+          parser
+              .optionalStart()
+              .appendPattern(literal == ' ' ? ANY_SEPARATOR : "[-]" + ANY_SEPARATOR);
+        } else {
+          parser.appendLiteral(literal);
+        }
       }
     }
     return new Format(pieces, parser.toFormatter(NAMES).withResolverStyle(ResolverStyle.STRICT));
+  }
+
+  private static DateTimeFormatterBuilder append(DateTimeFormatterBuilder builder, String pattern) {
+    return switch (pattern) {
+      case "second of day" -> builder.appendValue(ChronoField.SECOND_OF_DAY);
+      case "day from sunday" -> builder.appendValue(WeekFields.SUNDAY_START.dayOfWeek());
+      case "week of year" -> builder.appendValue(ChronoField.ALIGNED_WEEK_OF_YEAR, 2);
+      case "week of month" -> builder.appendValue(ChronoField.ALIGNED_WEEK_OF_MONTH);
+      default -> builder.appendPattern(pattern);
+    };
   }
 
   private static @Nullable String codeAt(String text, int at, boolean template) {
@@ -177,14 +247,28 @@ final class TimeFormats {
             .orElse(null);
   }
 
+  private static ZonedDateTime zoned(Row row) {
+    return Micros.toInstant(row.integer(0))
+        .atZone(row.type(0).kind() == TypeKind.TIMESTAMPTZ ? row.context().zone() : ZoneOffset.UTC);
+  }
+
+  private static String ordinalSuffix(CharSequence before) {
+    int last = before.charAt(before.length() - 1) - '0';
+    boolean teen = before.length() > 1 && before.charAt(before.length() - 2) == '1';
+    return teen || last < 1 || last > 3 ? "th" : List.of("st", "nd", "rd").get(last - 1);
+  }
+
   private static String write(Row row, boolean template) {
-    ZonedDateTime time =
-        row.type(0).kind() == TypeKind.TIMESTAMPTZ
-            ? row.value(0, Instant.class).atZone(row.context().zone())
-            : row.value(0, LocalDateTime.class).atZone(ZoneOffset.UTC);
+    ZonedDateTime time = zoned(row);
     StringBuilder result = new StringBuilder();
     for (Piece piece : format(row, template).pieces()) {
       String text = piece.field() == null ? piece.source() : piece.field().format(time);
+      if (piece.field() == null && text.equalsIgnoreCase("th")) {
+        text =
+            text.equals("th")
+                ? ordinalSuffix(result)
+                : ordinalSuffix(result).toUpperCase(Locale.ROOT);
+      }
       // A template spells a name in the case of its code: MON, Mon or mon.
       if (template
           && piece.field() != null
@@ -221,6 +305,12 @@ final class TimeFormats {
   }
 
   private static LocalDateTime localOf(TemporalAccessor parsed) {
+    if (parsed.isSupported(ISO_WEEKS.weekBasedYear()) && !parsed.isSupported(ChronoField.YEAR)) {
+      return LocalDate.of(field(parsed, ISO_WEEKS.weekBasedYear(), 1), 1, 4)
+          .with(DayOfWeek.MONDAY)
+          .plusWeeks(field(parsed, ISO_WEEKS.weekOfWeekBasedYear(), 1) - 1L)
+          .atStartOfDay();
+    }
     int hour = field(parsed, ChronoField.HOUR_OF_DAY, field(parsed, ChronoField.HOUR_OF_AMPM, 0));
     return LocalDateTime.of(
         field(parsed, ChronoField.YEAR, 1),
@@ -232,7 +322,7 @@ final class TimeFormats {
         field(parsed, ChronoField.NANO_OF_SECOND, 0));
   }
 
-  private static int field(TemporalAccessor parsed, ChronoField field, int absent) {
-    return parsed.isSupported(field) ? parsed.get(field) : absent;
+  private static int field(TemporalAccessor parsed, TemporalField field, int absent) {
+    return parsed.isSupported(field) ? Math.toIntExact(parsed.getLong(field)) : absent;
   }
 }

@@ -1,8 +1,10 @@
 package dev.anabranch.engine.function.scalar;
 
 import dev.anabranch.engine.function.CalendarUnit;
+import dev.anabranch.engine.function.Decimals;
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.Family;
+import dev.anabranch.engine.function.Kernels;
 import dev.anabranch.engine.function.Row;
 import dev.anabranch.engine.function.cast.TimeParser;
 import dev.anabranch.engine.function.operator.TimeArithmetic;
@@ -36,6 +38,7 @@ public final class TimeFunctions {
     declareNow(family);
     declareUnits(family);
     declareMakers(family);
+    IntervalFunctions.declare(family);
     TimeFormats.declare(family);
     return family;
   }
@@ -43,7 +46,7 @@ public final class TimeFunctions {
   private static void declareNow(Family family) {
     now(
         family,
-        "current_timestamp,now",
+        "current_timestamp,now,statement_timestamp",
         "When the statement began.",
         "timestamptz",
         ZonedDateTime::toInstant);
@@ -75,13 +78,26 @@ public final class TimeFunctions {
         .neverFails()
         .row(
             "-> " + type,
-            row -> value.apply(row.context().statementTime().atZone(row.context().zone())));
+            row -> value.apply(row.context().statementTime().atZone(row.context().zone())))
+        .row(
+            "int -> " + type,
+            row ->
+                value.apply(
+                    withPlaces(row.context().statementTime(), row.integer(0))
+                        .atZone(row.context().zone())));
+  }
+
+  private static Instant withPlaces(Instant time, long places) {
+    long unit = Decimals.powerOfTen((int) (9 - Math.max(0, Math.min(6, places))));
+    return time.minusNanos(time.getLong(ChronoField.NANO_OF_SECOND) % unit);
   }
 
   private static void declareUnits(Family family) {
     Declaration trunc =
         family
-            .scalar("date_trunc", "The start of the unit that it lies in.")
+            .scalar(
+                "date_trunc",
+                "The start of the unit that it lies in, on the clocks of the connection or of a zone.")
             .shows("date_trunc('month', DATE '2024-02-29')", "2024-02-01");
     Declaration add =
         family
@@ -102,6 +118,7 @@ public final class TimeFunctions {
       add.row("varchar, bigint, " + type + " -> " + type, TimeFunctions::add);
       diff.row("varchar, " + type + ", " + type + " -> bigint", TimeFunctions::difference);
     }
+    trunc.row("varchar, timestamptz, varchar -> timestamptz", TimeFunctions::truncate);
     bin.row("interval, timestamp, timestamp -> timestamp", row -> Micros.toDateTime(bin(row)))
         .row(
             "interval, timestamptz, timestamptz -> timestamptz", row -> Micros.toInstant(bin(row)));
@@ -137,6 +154,23 @@ public final class TimeFunctions {
         .scalar("make_timestamp", "From year, month, day, hour, minute and seconds.")
         .shows("make_timestamp(2024, 2, 29, 8, 15, 0)", "2024-02-29 08:15:00")
         .row("int, int, int, int, int, double -> timestamp", row -> date(row).atTime(time(row, 3)));
+    family
+        .scalar("make_timestamptz", "The same on the clocks of the connection, or of a zone.")
+        .shows("epoch(make_timestamptz(1970, 1, 1, 9, 0, 0, 'Asia/Seoul'))", "0.0")
+        .row(
+            "int, int, int, int, int, double, varchar? -> timestamptz",
+            row ->
+                TimeParser.instant(
+                    date(row).atTime(time(row, 3)),
+                    TimeParser.zone(row.string(6, row.context().zone().getId()))));
+    family
+        .scalar("from_iso8601_date", "From text such as `2024-02-29`.")
+        .shows("from_iso8601_date('2024-02-29')", "2024-02-29")
+        .batch("date -> date", Kernels::copy);
+    family
+        .scalar("from_iso8601_timestamp", "From text such as `2024-02-29T08:15:00Z`.")
+        .shows("epoch(from_iso8601_timestamp('1970-01-01T00:01:00Z'))", "60.0")
+        .batch("timestamptz -> timestamptz", Kernels::copy);
     family
         .scalar("from_unixtime", "The instant so many seconds after 1970.")
         .shows("epoch(from_unixtime(1.5))", "1.5")
@@ -187,9 +221,13 @@ public final class TimeFunctions {
   }
 
   private static long localMicros(Row row, int index) {
+    return localMicros(row, index, row.context().zone());
+  }
+
+  private static long localMicros(Row row, int index, ZoneId zone) {
     return switch (row.type(index).kind()) {
       case DATE -> Math.multiplyExact(row.integer(index), Micros.PER_DAY);
-      case TIMESTAMPTZ -> TimeFields.wallClock(row.integer(index), row.context().zone());
+      case TIMESTAMPTZ -> TimeFields.wallClock(row.integer(index), zone);
       default -> row.integer(index);
     };
   }
@@ -200,29 +238,31 @@ public final class TimeFunctions {
         && unit.micros() < Micros.PER_DAY;
   }
 
-  private static Object result(Row row, LocalDateTime time) {
+  private static Object result(Row row, LocalDateTime time, ZoneId zone) {
     return switch (row.returnType().kind()) {
       case DATE -> LocalDate.ofEpochDay(TimeArithmetic.checkDay(time.toLocalDate().toEpochDay()));
-      case TIMESTAMPTZ -> TimeParser.instant(time, row.context().zone());
+      case TIMESTAMPTZ -> TimeParser.instant(time, zone);
       default -> time;
     };
   }
 
   private static Object truncate(Row row) {
     CalendarUnit unit = unit(row);
-    long micros = localMicros(row, 1);
+    ZoneId zone = row.count() > 2 ? TimeParser.zone(row.string(2)) : row.context().zone();
+    long micros = localMicros(row, 1, zone);
     if (unit.months() == 0) {
       long excess = Math.floorMod(micros - FIRST_MONDAY, unit.micros());
       return isElapsed(row, 1, unit)
           ? Micros.toInstant(row.integer(1) - excess)
-          : result(row, Micros.toDateTime(micros - excess));
+          : result(row, Micros.toDateTime(micros - excess), zone);
     }
     LocalDate first = Micros.toDateTime(micros).toLocalDate().withDayOfMonth(1);
     // Centuries and millennia start in a year 1.
     long months =
         first.getLong(ChronoField.PROLEPTIC_MONTH)
             - (unit.months() > CalendarUnit.DECADE.months() ? 12 : 0);
-    return result(row, first.minusMonths(Math.floorMod(months, unit.months())).atStartOfDay());
+    return result(
+        row, first.minusMonths(Math.floorMod(months, unit.months())).atStartOfDay(), zone);
   }
 
   private static Object add(Row row) {
@@ -238,7 +278,8 @@ public final class TimeFunctions {
         row,
         local(row, 2)
             .plusMonths(Math.multiplyExact(row.integer(1), unit.months()))
-            .plus(micros, ChronoUnit.MICROS));
+            .plus(micros, ChronoUnit.MICROS),
+        row.context().zone());
   }
 
   private static long difference(Row row) {

@@ -4,7 +4,6 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.util.Map;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -16,6 +15,8 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.Litmus;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the calls that the grammar's operators and special forms stand for. */
 public final class Calls {
@@ -35,6 +36,9 @@ public final class Calls {
           "dayofmonth", "day",
           "dayofyear", "doy",
           "log", "ln");
+
+  private static final Map<String, String> SYMBOLS =
+      Map.of("#", "bitwise_xor", "~~", "like", "~~*", "ilike", "^@", "starts_with");
 
   private Calls() {}
 
@@ -83,13 +87,24 @@ public final class Calls {
 
   /** An operator such as {@code ||}, {@code ~*} or {@code !~}. */
   public static SqlNode combine(String symbol, SqlNode left, SqlNode right) {
-    if (symbol.equals("->") && !(right instanceof SqlLiteral || right instanceof SqlDynamicParam)) {
-      throw SqlState.NOT_SUPPORTED.error(
-          "Lambdas are not supported. For JSON, -> takes a literal key or position.");
+    if (symbol.equals("->") && isLambda(left, right)) {
+      throw SqlState.NOT_SUPPORTED.error("Lambdas are not supported. Use UNNEST in a subquery.");
     }
     return symbol.startsWith("!")
         ? not(combine(symbol.substring(1), left, right))
-        : operator(symbol).createCall(SqlParserPos.ZERO, left, right);
+        : operator(SYMBOLS.getOrDefault(symbol, symbol)).createCall(SqlParserPos.ZERO, left, right);
+  }
+
+  /** In {@code x -> x + 1} or {@code (a, b) -> ...}, the arrow picks no key of JSON. */
+  private static boolean isLambda(SqlNode left, SqlNode right) {
+    return left.getKind() == SqlKind.ROW
+        || (left instanceof SqlIdentifier name && mentions(right, name));
+  }
+
+  private static boolean mentions(@Nullable SqlNode node, SqlIdentifier name) {
+    return node instanceof SqlCall call
+        ? call.getOperandList().stream().anyMatch(part -> mentions(part, name))
+        : name.equalsDeep(node, Litmus.IGNORE);
   }
 
   /** A unit of time in lower case, without the prefix that JDBC gives it. */

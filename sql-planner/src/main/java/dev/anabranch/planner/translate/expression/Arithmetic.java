@@ -1,11 +1,9 @@
 package dev.anabranch.planner.translate.expression;
 
-import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Literal;
 import dev.anabranch.planner.translate.scope.Scope;
 import dev.anabranch.planner.validate.Conversions;
-import dev.anabranch.planner.validate.Intervals;
 import dev.anabranch.planner.validate.Literals;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Micros;
@@ -15,7 +13,6 @@ import java.util.List;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 
 /** The arithmetic operators, on numbers and on times. */
@@ -24,14 +21,21 @@ final class Arithmetic {
 
   static Expr binary(SqlCall call, Scope scope) {
     String operator = call.getKind() == SqlKind.MOD ? "%" : call.getOperator().getName();
-    Expr left = Expressions.bind(call.operand(0), scope);
+    SqlNode left = call.operand(0);
     SqlNode right = call.operand(1);
-    if (!Intervals.isLiteral(right) || !"+-".contains(operator)) {
-      return apply(operator, left, Expressions.bind(right, scope), scope);
+    if ("+-".contains(operator) && Span.isWritten(right)) {
+      return Span.isWritten(left)
+          ? Span.bind(call, scope).asOne()
+          : moved(left, operator, right, scope);
+    } else if (operator.equals("+") && Span.isWritten(left)) {
+      return moved(right, operator, left, scope);
     }
-    Intervals.Parts interval = Intervals.of((SqlLiteral) right);
-    Expr moved = interval.months() == null ? left : apply(operator, left, interval.months(), scope);
-    return interval.time() == null ? moved : apply(operator, moved, interval.time(), scope);
+    return apply(operator, Expressions.bind(left, scope), Expressions.bind(right, scope), scope);
+  }
+
+  private static Expr moved(SqlNode point, String operator, SqlNode span, Scope scope) {
+    Expr from = Expressions.bind(point, scope);
+    return Span.bind(span, scope).move(from, operator, scope);
   }
 
   static Expr apply(String operator, Expr left, Expr right, Scope scope) {
@@ -58,7 +62,8 @@ final class Arithmetic {
   private static boolean isWholeDays(Expr value) {
     if (value instanceof Literal literal && literal.value() instanceof Duration duration) {
       return Micros.of(duration) % Micros.PER_DAY == 0;
-    } else if (value instanceof Expr.Call call && Set.of("*", "negate").contains(call.function())) {
+    } else if (value instanceof Expr.Call call
+        && Set.of("+", "-", "*", "negate").contains(call.function())) {
       return call.arguments().stream().allMatch(Arithmetic::isWholeDays);
     }
     return value.type().kind().isInteger()
@@ -74,15 +79,5 @@ final class Arithmetic {
     return call.getKind() == SqlKind.MINUS_PREFIX
         ? scope.conversions().call("negate", List.of(operand))
         : operand;
-  }
-
-  /** {@code INTERVAL n DAY}. */
-  static Expr interval(SqlCall call, Scope scope) {
-    Expr one = Intervals.parse("1", call.operand(1), false).asOne();
-    Expr count =
-        scope
-            .conversions()
-            .suggest(Literals.asNumber(Expressions.bind(call.operand(0), scope)), DataType.BIGINT);
-    return Functions.call("*", one, count);
   }
 }

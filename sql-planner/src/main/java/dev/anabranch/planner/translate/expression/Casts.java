@@ -1,6 +1,6 @@
 package dev.anabranch.planner.translate.expression;
 
-import dev.anabranch.engine.expression.Functions;
+import dev.anabranch.engine.function.cast.IntervalParser;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Literal;
 import dev.anabranch.planner.translate.scope.Scope;
@@ -15,6 +15,7 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
 
 /** {@code CAST}, {@code TRY_CAST} and {@code ::}. */
 final class Casts {
@@ -33,27 +34,12 @@ final class Casts {
     Expr value = Expressions.bind(call.operand(0), scope);
     Expr.Cast.Mode mode =
         call.getKind() == SqlKind.CAST ? Expr.Cast.Mode.EXPLICIT : Expr.Cast.Mode.TRY;
-    String text =
-        mode == Expr.Cast.Mode.EXPLICIT
-                && value instanceof Literal literal
-                && literal.value() instanceof String given
-            ? given
-            : null;
-    if (call.operand(1) instanceof SqlIntervalQualifier qualifier) {
-      Literal unit = Intervals.parse("1 " + Intervals.unit(qualifier)).asOne();
-      if (value.type().kind().isNumeric()) {
-        return Functions.call("*", unit, value);
-      }
-      return text != null && text.chars().noneMatch(Character::isLetter)
-          ? Intervals.parse(text, qualifier, false).asOne()
-          : scope.conversions().cast(value, unit.type(), mode);
+    if (isToInterval(call)) {
+      return toInterval(value, call.operand(1), mode, scope).asOne();
     }
     SqlDataTypeSpec written = call.operand(1);
     DataType type = TypeNames.of(written);
-    if (type.kind() == TypeKind.INTERVAL_MICROS
-        && (text != null || Arithmetic.isInterval(value.type()))) {
-      return text == null ? value : Intervals.parse(text).asOne();
-    } else if (TypeNames.isPlainDecimal(written)) {
+    if (TypeNames.isPlainDecimal(written)) {
       value = Literals.asNumber(value);
       DataType own = value.type();
       if (own.kind().isInteger() || own.kind() == TypeKind.DECIMAL) {
@@ -61,5 +47,34 @@ final class Casts {
       }
     }
     return scope.conversions().cast(value, type, mode);
+  }
+
+  static boolean isToInterval(SqlCall cast) {
+    return !(cast.operand(1) instanceof SqlDataTypeSpec type)
+        || TypeNames.name(type.getTypeNameSpec()).equals("interval");
+  }
+
+  static Span toInterval(Expr value, SqlNode target, Expr.Cast.Mode mode, Scope scope) {
+    String text =
+        mode == Expr.Cast.Mode.EXPLICIT
+                && value instanceof Literal literal
+                && literal.value() instanceof String given
+            ? given
+            : null;
+    if (target instanceof SqlIntervalQualifier qualifier) {
+      Span unit = Span.one(qualifier);
+      if (value.type().kind().isNumeric()) {
+        return unit.scaled("*", value, scope);
+      }
+      return text != null && text.chars().noneMatch(Character::isLetter)
+          ? Span.of(Intervals.parse(text, qualifier, false))
+          : Span.of(scope.conversions().cast(value, unit.asOne().type(), mode));
+    }
+    return text != null
+        ? Span.of(IntervalParser.parts(text))
+        : Span.of(
+            Arithmetic.isInterval(value.type())
+                ? value
+                : scope.conversions().cast(value, DataType.INTERVAL_MICROS, mode));
   }
 }

@@ -78,4 +78,17 @@ final class Conditionals {
     values = scope.conversions().unify(values, "COALESCE");
     return values.size() == 1 ? values.get(0) : new Expr.Coalesce(values, values.get(0).type());
   }
+
+  /** The result has the type of the first argument, whatever type the two are compared in. */
+  static Expr nullIf(List<Expr> arguments, Scope scope) {
+    DataType type = arguments.isEmpty() ? DataType.NULL : arguments.get(0).type();
+    if (arguments.size() != 2 || !type.kind().isNumeric() || type.equals(arguments.get(1).type())) {
+      return scope.conversions().call("nullif", Conversions.readNumbers(arguments));
+    }
+    Expr value = scope.repeatable(arguments.get(0));
+    return new Expr.Case(
+        List.of(
+            scope.conversions().operator("=", value, arguments.get(1)), Exprs.nullOf(type), value),
+        type);
+  }
 }

@@ -102,7 +102,7 @@ public final class Expressions {
       case ARRAY_QUERY_CONSTRUCTOR -> Subqueries.array(Deferred.reveal(call.operand(0)), scope);
       case PLUS, MINUS, TIMES, DIVIDE, MOD -> Arithmetic.binary(call, scope);
       case PLUS_PREFIX, MINUS_PREFIX -> Arithmetic.signed(call, scope);
-      case INTERVAL -> Arithmetic.interval(call, scope);
+      case INTERVAL -> Span.bind(call, scope).asOne();
       case CASE -> Conditionals.caseOf((SqlCase) call, scope);
       case CAST, SAFE_CAST -> Casts.bind(call, scope);
       case ROW -> NestedValues.row(call, scope);

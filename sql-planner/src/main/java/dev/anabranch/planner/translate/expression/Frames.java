@@ -1,6 +1,7 @@
 package dev.anabranch.planner.translate.expression;
 
 import dev.anabranch.engine.expression.Functions;
+import dev.anabranch.engine.function.cast.IntervalParser;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Expr.Literal;
@@ -14,7 +15,6 @@ import dev.anabranch.engine.plan.WindowCall.Unit;
 import dev.anabranch.planner.parse.query.GroupsUnit;
 import dev.anabranch.planner.translate.scope.Scope;
 import dev.anabranch.planner.validate.Conversions;
-import dev.anabranch.planner.validate.Intervals;
 import dev.anabranch.planner.validate.Literals;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
@@ -36,7 +36,11 @@ final class Frames {
   /** A frame and its window's order, whose key a {@code RANGE} with offsets may have widened. */
   record Framed(Frame frame, List<SortKey> order) {}
 
-  private record End(Side side, @Nullable Expr offset) {}
+  private record End(Side side, @Nullable Expr offset, @Nullable Span span) {
+    End(Side side) {
+      this(side, null, null);
+    }
+  }
 
   static Framed bind(SqlWindow window, List<SortKey> order, Scope scope) {
     SqlNode lower = window.getLowerBound();
@@ -64,15 +68,18 @@ final class Frames {
 
   private static End end(@Nullable SqlNode bound, boolean first, Scope scope) {
     if (bound == null || SqlWindow.isCurrentRow(bound)) {
-      return new End(Side.CURRENT_ROW, null);
+      return new End(Side.CURRENT_ROW);
     } else if (SqlWindow.isUnboundedPreceding(bound)) {
-      return new End(Side.UNBOUNDED_PRECEDING, null);
+      return new End(Side.UNBOUNDED_PRECEDING);
     } else if (SqlWindow.isUnboundedFollowing(bound)) {
-      return new End(Side.UNBOUNDED_FOLLOWING, null);
+      return new End(Side.UNBOUNDED_FOLLOWING);
     }
-    Expr offset = Literals.asNumber(Expressions.bind(((SqlCall) bound).operand(0), scope));
+    SqlNode written = ((SqlCall) bound).operand(0);
+    Span span = Span.isWritten(written) ? Span.bind(written, scope) : null;
+    Expr offset = span != null ? span.asOne() : Literals.asNumber(Expressions.bind(written, scope));
     if (offset instanceof Literal literal && literal.value() instanceof String text) {
-      offset = Intervals.parse(text).asOne();
+      span = Span.of(IntervalParser.parts(text));
+      offset = span.asOne();
     }
     if (!Exprs.contains(offset, part -> part instanceof Column || part instanceof Expr.Parameter)
         && !isSize(scope.environment().namespace().evaluate(offset))) {
@@ -80,7 +87,8 @@ final class Frames {
           "The offset at the %s of a frame must be a number or an interval that is not negative.",
           first ? "start" : "end");
     }
-    return new End(bound.getKind() == SqlKind.PRECEDING ? Side.PRECEDING : Side.FOLLOWING, offset);
+    return new End(
+        bound.getKind() == SqlKind.PRECEDING ? Side.PRECEDING : Side.FOLLOWING, offset, span);
   }
 
   private static boolean isSize(@Nullable Object offset) {
@@ -145,6 +153,9 @@ final class Frames {
 
   private static Expr moved(Expr key, End end, boolean descending, Scope scope) {
     boolean down = (end.side() == Side.PRECEDING) != descending;
+    if (end.span() != null) {
+      return end.span().move(key, down ? "-" : "+", scope);
+    }
     return end.offset() == null
         ? key
         : Arithmetic.apply(down ? "-" : "+", key, end.offset(), scope);

@@ -93,6 +93,55 @@ final class NestedValues {
         && literal.value() instanceof String name) {
       return field(container, name);
     }
+    if (container.type().kind() == TypeKind.LIST && key.type().kind().isInteger()) {
+      // Unlike element_at, a subscript does not count from the end.
+      key =
+          key instanceof Literal literal && literal.value() instanceof Integer index && index > 0
+              ? key
+              : Functions.call("greatest", Literals.bigint(0), key);
+    }
     return scope.conversions().call("element_at", List.of(container, key));
+  }
+
+  /** {@code ||}, which on arrays takes a null array as an empty one. */
+  static Expr concatenate(List<Expr> given, Scope scope) {
+    if (given.size() != 2) {
+      throw SqlState.UNKNOWN_FUNCTION.error("|| takes two values.");
+    }
+    List<Expr> values =
+        given.stream().anyMatch(NestedValues::spellsNested)
+            ? scope
+                .conversions()
+                .readLike(given, type -> type.isJson() || type.kind() == TypeKind.LIST)
+            : given;
+    int left = depth(values.get(0).type());
+    int right = depth(values.get(1).type());
+    String function;
+    if (left == 0 && right == 0) {
+      function = values.stream().allMatch(value -> value.type().isJson()) ? "json_concat" : "||";
+    } else if (left == right
+        || values.stream().anyMatch(value -> value.type().kind() == TypeKind.NULL)) {
+      function = "array_cat";
+    } else {
+      function = left > right ? "array_append" : "array_prepend";
+    }
+    return scope.conversions().call(function, values);
+  }
+
+  private static boolean spellsNested(Expr value) {
+    return value instanceof Literal literal
+        && literal.value() instanceof String text
+        && text.matches("(?s)\\s*[\\[{].*[]}]\\s*");
+  }
+
+  private static int depth(DataType type) {
+    return type.kind() == TypeKind.LIST ? 1 + depth(type.child(0)) : 0;
+  }
+
+  /** {@code @>}, {@code <@} and {@code &&}, beside which text spells an array. */
+  static Expr compareElements(String operator, List<Expr> given, Scope scope) {
+    return scope
+        .conversions()
+        .call(operator, scope.conversions().readLike(given, type -> type.kind() == TypeKind.LIST));
   }
 }

@@ -45,8 +45,16 @@ final class Quantifiers {
       items.add(Comparisons.fields(item, scope));
     }
     if (call.getOperator() instanceof SqlQuantifyOperator && items.size() == 1) {
+      Expr given = items.get(0).get(0);
+      DataType array =
+          DataType.list(
+              left.get(0).type().kind() == TypeKind.VARCHAR
+                  ? DataType.VARCHAR
+                  : left.get(0).type());
       Expr only =
-          scope.conversions().suggest(items.get(0).get(0), DataType.list(left.get(0).type()));
+          Conversions.isText(given)
+              ? scope.conversions().cast(given, array, Expr.Cast.Mode.EXPLICIT)
+              : scope.conversions().suggest(given, array);
       if (only.type().kind() == TypeKind.LIST) {
         return someElement(operator, left, only, scope);
       } else if (only.type().kind() == TypeKind.VARCHAR) {

@@ -1,5 +1,6 @@
 package dev.anabranch.planner.translate.expression;
 
+import dev.anabranch.engine.function.cast.IntervalParser;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Expr.Literal;
@@ -19,7 +20,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.calcite.sql.SqlNode;
 
-/** {@code unnest} and {@code generate_series}: the functions that turn one row into many. */
+/** {@code unnest}, {@code generate_series} and the other functions that turn one row into many. */
 public final class SetFunctions {
   /** What messages call the one clause where they may be called like any function. */
   public static final String SELECT_LIST = "the select list";
@@ -36,7 +37,7 @@ public final class SetFunctions {
     Expr step =
         arguments.size() == 3 ? Literals.asNumber(arguments.get(2)) : new Literal(1, DataType.INT);
     if (step instanceof Literal literal && literal.value() instanceof String text) {
-      step = Intervals.parse(text).asOne();
+      step = Intervals.asOne(IntervalParser.parts(text));
     }
     List<Expr> values;
     if (Arithmetic.isInterval(step.type())) {
@@ -84,7 +85,9 @@ public final class SetFunctions {
       scope.requireSteps().add(Set.of(), rows -> eachRow(rows, series));
       return series.column();
     }
-    if (arguments.size() != 1 || arguments.get(0).type().kind() != TypeKind.LIST) {
+    if (!name.equals("unnest")) {
+      arguments = List.of(scope.conversions().call(name, arguments));
+    } else if (arguments.size() != 1 || arguments.get(0).type().kind() != TypeKind.LIST) {
       throw SqlState.UNKNOWN_FUNCTION.error("In a select list, 'unnest' takes one array.");
     }
     Column array = scope.column(arguments.get(0));

@@ -38,6 +38,7 @@ final class RegistryOperators implements SqlOperatorTable {
           "if",
           "iif",
           "merge_base",
+          "age",
           "named_struct",
           "array_slice",
           "date",
@@ -48,6 +49,7 @@ final class RegistryOperators implements SqlOperatorTable {
           "timestampdiff",
           "dateadd");
 
+  private static final Set<String> TYPED_IN_TRANSLATION = Set.of("nullif", "||", "@>", "<@");
   private static final Set<String> GROUPING = Set.of("grouping", "grouping_id");
 
   @Override
@@ -92,7 +94,9 @@ final class RegistryOperators implements SqlOperatorTable {
     if (declaration == null) {
       return null;
     }
-    SqlReturnTypeInference type = binding -> resultType(name, binding.collectOperandTypes());
+    boolean typedLater = declaration.givesRows() || TYPED_IN_TRANSLATION.contains(name);
+    SqlReturnTypeInference type =
+        binding -> typedLater ? SqlType.OPEN : resultType(name, binding.collectOperandTypes());
     return declaration.kind() == Declaration.Kind.SCALAR
         ? new Scalar(name, type)
         : new Aggregate(name, type, declaration.kind() == Declaration.Kind.WINDOW);

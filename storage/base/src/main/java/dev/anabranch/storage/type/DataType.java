@@ -9,6 +9,7 @@ import java.util.List;
  * A SQL type. Any value may be null: {@code NOT NULL} belongs to a table's column.
  *
  * @param precision a decimal's digits, or a declared length; 0 means none
+ * @param scale a decimal's places; on text, it marks {@link #JSON}
  * @param fields a struct's fields, a list's element, or a map's key and value
  */
 public record DataType(TypeKind kind, int precision, int scale, List<Field> fields) {
@@ -21,6 +22,10 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
   public static final DataType REAL = of(TypeKind.REAL);
   public static final DataType DOUBLE = of(TypeKind.DOUBLE);
   public static final DataType VARCHAR = of(TypeKind.VARCHAR);
+
+  /** Text that is known to be JSON, so that other JSON holds it as it is, and not as a string. */
+  public static final DataType JSON = new DataType(TypeKind.VARCHAR, 0, 1, List.of());
+
   public static final DataType VARBINARY = of(TypeKind.VARBINARY);
   public static final DataType UUID = of(TypeKind.UUID);
   public static final DataType DATE = of(TypeKind.DATE);
@@ -72,6 +77,10 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
     return kind.layout();
   }
 
+  public boolean isJson() {
+    return kind == TypeKind.VARCHAR && scale == JSON.scale;
+  }
+
   public DataType child(int index) {
     return fields.get(index).type();
   }
@@ -82,7 +91,7 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
     return switch (kind) {
       case DECIMAL -> "DECIMAL(" + precision + "," + scale + ")";
       case VARCHAR, VARBINARY, BINARY ->
-          precision == 0 ? kind.name() : kind + "(" + precision + ")";
+          isJson() ? "JSON" : precision == 0 ? kind.name() : kind + "(" + precision + ")";
       case TIMESTAMPTZ -> "TIMESTAMP WITH TIME ZONE";
       case INTERVAL_MONTHS -> "INTERVAL YEAR TO MONTH";
       case INTERVAL_MICROS -> "INTERVAL DAY TO SECOND";

@@ -20,6 +20,9 @@ import org.apache.iceberg.types.Types.NestedField;
 
 /** Converts between Iceberg's types and SQL's. */
 public final class IcebergTypes {
+  /** The declared length that marks text as JSON. */
+  private static final int JSON_LENGTH = -1;
+
   private IcebergTypes() {}
 
   /** The SQL type, with no declared lengths: Iceberg knows none. */
@@ -47,7 +50,7 @@ public final class IcebergTypes {
       case TIME -> DataType.TIME;
       case UUID -> DataType.UUID;
       case UNKNOWN -> DataType.NULL;
-      case STRING -> DataType.varchar(length);
+      case STRING -> length == JSON_LENGTH ? DataType.JSON : DataType.varchar(length);
       case BINARY -> new DataType(TypeKind.VARBINARY, length, 0, List.of());
       case FIXED -> DataType.binary(((Types.FixedType) type).length());
       case TIMESTAMP ->
@@ -124,8 +127,10 @@ public final class IcebergTypes {
     return switch (wide.kind()) {
       case DECIMAL -> wide.scale() == narrow.scale() && wide.precision() >= narrow.precision();
       case VARCHAR, VARBINARY ->
-          wide.precision() == 0
-              || (narrow.precision() != 0 && wide.precision() >= narrow.precision());
+          wide.isJson()
+              ? narrow.isJson()
+              : wide.precision() == 0
+                  || (narrow.precision() != 0 && wide.precision() >= narrow.precision());
       default -> wide.equals(narrow);
     };
   }
@@ -133,7 +138,7 @@ public final class IcebergTypes {
   /** The definition, with the lengths that {@code type} declares for the field and its parts. */
   static TableDefinition withLengths(TableDefinition definition, NestedField field, DataType type) {
     if (type.kind() == TypeKind.VARCHAR || type.kind() == TypeKind.VARBINARY) {
-      return definition.withLength(field.fieldId(), type.precision());
+      return definition.withLength(field.fieldId(), type.isJson() ? JSON_LENGTH : type.precision());
     }
     TableDefinition result = definition;
     for (int i = 0; i < type.fields().size(); i++) {
