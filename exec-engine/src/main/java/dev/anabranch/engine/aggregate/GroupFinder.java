@@ -5,6 +5,7 @@ import dev.anabranch.engine.hash.Hashing;
 import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Vector;
+import java.util.IdentityHashMap;
 import java.util.List;
 
 /**
@@ -13,15 +14,15 @@ import java.util.List;
  */
 final class GroupFinder {
   private static final int MIN_ROWS_FOR_SHORTCUTS = 16;
+  private static final int MAX_CODERS = 16;
 
   private final GroupTable table;
   private final KeyCodes coder;
+
+  /** Grouping sets take turns, each with its own constant last key and other keys null. */
+  private final IdentityHashMap<Vector, KeyCodes> codersByConstant = new IdentityHashMap<>();
+
   private final Vector[] askedKeys;
-
-  /** For each code, its group plus one; 0 if it is not known yet. */
-  private int[] groupOfCode = {};
-
-  private long generation = -1;
   private int[] codes = {};
   private int[] asked = {};
   private int[] answers = {};
@@ -40,19 +41,25 @@ final class GroupFinder {
     codes = Batches.room(codes, count);
     asked = Batches.room(asked, count);
     answers = Batches.room(answers, count);
-    if (coder.encode(keys, count, codes)) {
-      findByCode(keys, count, groups);
+    KeyCodes chosen = coderFor(keys);
+    if (chosen.encode(keys, count, codes)) {
+      findByCode(keys, count, chosen.groups(), groups);
     } else if (!findByRun(keys, count, groups)) {
       table.assign(keys, count, groups);
     }
   }
 
-  private void findByCode(Vector[] keys, int count, int[] groups) {
-    if (generation != coder.generation()) {
-      generation = coder.generation();
-      groupOfCode = new int[coder.domain()];
+  private KeyCodes coderFor(Vector[] keys) {
+    Vector last = keys[keys.length - 1];
+    if (last.encoding() != Vector.Encoding.CONSTANT) {
+      return coder;
+    } else if (codersByConstant.size() < MAX_CODERS) {
+      codersByConstant.computeIfAbsent(last.values(), value -> new KeyCodes(keys.length));
     }
-    int[] known = groupOfCode;
+    return codersByConstant.getOrDefault(last.values(), coder);
+  }
+
+  private void findByCode(Vector[] keys, int count, int[] known, int[] groups) {
     int lowest = 0;
     for (int row = 0; row < count; row++) {
       groups[row] = known[codes[row]] - 1;
@@ -106,6 +113,10 @@ final class GroupFinder {
   }
 
   long retainedBytes() {
-    return 4L * groupOfCode.length;
+    long codeCount = coder.groups().length;
+    for (KeyCodes other : codersByConstant.values()) {
+      codeCount += other.groups().length;
+    }
+    return 4 * codeCount;
   }
 }

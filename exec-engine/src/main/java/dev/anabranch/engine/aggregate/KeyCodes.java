@@ -17,26 +17,23 @@ final class KeyCodes {
   /** A larger dictionary of integers changes before its codes have paid off. */
   private static final int MAX_INTEGER_DICTIONARY = 1024;
 
-  /** A digit: the ids of {@code dictionary}, or else {@code size - 1} integers and then null. */
+  /**
+   * A digit: the ids of {@code dictionary}, or else {@code size - 1} integers and then null. A key
+   * that only repeats the ids of an earlier one has the size 1, and that key's number as its base.
+   */
   private record Digit(@Nullable Vector dictionary, long base, long size) {}
 
   private @Nullable Digit[] digits;
-  private long domain;
-  private long generation;
+  private int[] groups = {};
   private long rowsSinceChange;
 
   KeyCodes(int keyCount) {
     digits = new Digit[keyCount];
   }
 
-  /** All codes are below this. */
-  int domain() {
-    return (int) domain;
-  }
-
-  /** Changes whenever earlier codes lose their meaning. */
-  long generation() {
-    return generation;
+  /** For each code, its group plus one; 0 if it is not known yet. The caller fills it. */
+  int[] groups() {
+    return groups;
   }
 
   /** Fills in each row's code, or answers false if these keys are not worth coding. */
@@ -46,7 +43,15 @@ final class KeyCodes {
     long product = 1;
     boolean changed = false;
     for (int key = 0; key < keys.length; key++) {
-      Digit digit = fit(digits[key], keys[key], count);
+      int first = nextWithSameIds(keys, key, 0, count);
+      Digit digit;
+      if (first < key) {
+        digit = new Digit(keys[key].values(), first + 1L, 1);
+      } else if (nextWithSameIds(keys, key, key + 1, count) < keys.length) {
+        digit = new Digit(keys[key].values(), 0, keys[key].values().size());
+      } else {
+        digit = fit(digits[key], keys[key], count);
+      }
       if (digit == null || product * digit.size() > MAX_DOMAIN) {
         return false;
       }
@@ -60,8 +65,7 @@ final class KeyCodes {
         return false;
       }
       digits = fitted;
-      domain = product;
-      generation++;
+      groups = new int[(int) product];
       rowsSinceChange = count;
     }
     Arrays.fill(codes, 0, count, 0);
@@ -69,6 +73,25 @@ final class KeyCodes {
       addDigit(fitted[key], keys[key], count, codes);
     }
     return true;
+  }
+
+  /**
+   * The first other key from {@code from} on whose ids are those of {@code key}, as when both come
+   * from one side of a join; past the last key if there is none.
+   */
+  private static int nextWithSameIds(Vector[] keys, int key, int from, int count) {
+    if (keys[key].encoding() != Encoding.DICTIONARY) {
+      return keys.length;
+    }
+    int other = from;
+    while (other < keys.length
+        && (other == key
+            || keys[other].encoding() != Encoding.DICTIONARY
+            || keys[other].values().size() != keys[key].values().size()
+            || !Arrays.equals(keys[other].ids(), 0, count, keys[key].ids(), 0, count))) {
+      other++;
+    }
+    return other;
   }
 
   private static @Nullable Digit fit(@Nullable Digit known, Vector key, int count) {

@@ -22,16 +22,21 @@ final class Rows {
 
   /** Writes the rows that are not among {@code taken}, which they include. It may be in place. */
   static int subtract(int[] rows, int count, int[] taken, int takenCount, int[] rowsOut) {
-    int kept = 0;
-    int i = 0;
-    for (int next = 0; next < takenCount; i++) {
-      int row = rows[i];
-      int differs = (row - taken[next]) >>> 31;
-      rowsOut[kept] = row;
-      kept += differs;
-      next += 1 - differs;
+    if (takenCount == 0) {
+      System.arraycopy(rows, 0, rowsOut, 0, count);
+      return count;
     }
-    System.arraycopy(rows, i, rowsOut, kept, count - i);
+    // Marks let each step start before the one ahead of it has ended, which a merge would not.
+    int first = rows[0];
+    byte[] marks = new byte[rows[count - 1] - first + 1];
+    for (int i = 0; i < takenCount; i++) {
+      marks[taken[i] - first] = 1;
+    }
+    for (int i = 0, kept = 0; i < count; i++) {
+      int row = rows[i];
+      rowsOut[kept] = row;
+      kept += 1 - marks[row - first];
+    }
     return count - takenCount;
   }
 }

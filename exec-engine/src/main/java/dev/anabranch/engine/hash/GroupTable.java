@@ -5,16 +5,22 @@ import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
 import java.util.List;
 
-/** Numbers distinct keys from 0 as they first appear, and keeps them. For one thread. */
+/**
+ * Numbers distinct keys from 0 as they first appear, and keeps them. For one thread. For as long as
+ * a single integer key only rises, as ids and times often do, nothing is hashed.
+ */
 public final class GroupTable {
   private final Vector[] keys;
   private long[] slots = Slots.forRows(0);
   private int size;
+  private boolean rising;
+  private int expected;
   private int[] hashes = {};
   private int[] newRows = {};
 
   public GroupTable(List<DataType> types) {
     keys = types.stream().map(Vector::new).toArray(Vector[]::new);
+    rising = keys.length == 1;
   }
 
   public int size() {
@@ -32,12 +38,61 @@ public final class GroupTable {
       hashes = new int[count];
       newRows = new int[count];
     }
+    if (rising && count > 0) {
+      if (keepsRising(input[0].flat(), count)) {
+        assignRising(input, count, ids);
+        return;
+      }
+      startHashing(size + count);
+    }
     Hashing.hash(input, count, hashes);
     reserve(size + count);
     int added = assignByHash(count, ids);
     store(input, added);
     if (added < count && !KeyEquality.allEqual(input, Vectors.allRows(count), keys, ids, count)) {
       resolveCollisions(input, count, ids);
+    }
+  }
+
+  private boolean keepsRising(Vector key, int count) {
+    if (!Hashing.isPlainLong(key)) {
+      return false;
+    }
+    long[] values = key.longs();
+    long previous = size == 0 ? Long.MIN_VALUE : keys[0].longs()[size - 1];
+    for (int row = 0; row < count; row++) {
+      if (values[row] < previous) {
+        return false;
+      }
+      previous = values[row];
+    }
+    return true;
+  }
+
+  private void assignRising(Vector[] input, int count, int[] ids) {
+    long[] values = input[0].flat().longs();
+    long previous = size == 0 ? ~values[0] : keys[0].longs()[size - 1];
+    int last = size - 1;
+    int added = 0;
+    for (int row = 0; row < count; row++) {
+      long difference = values[row] ^ previous;
+      newRows[added] = row;
+      added += (int) ((difference | -difference) >>> 63);
+      ids[row] = last + added;
+      previous = values[row];
+    }
+    store(input, added);
+  }
+
+  private void startHashing(int groups) {
+    rising = false;
+    slots = Slots.forRows(Math.max(groups, expected));
+    for (int from = 0; from < size; from += hashes.length) {
+      int count = Math.min(hashes.length, size - from);
+      Hashing.hash(keys, from, count, hashes);
+      for (int i = 0; i < count; i++) {
+        Slots.addNew(slots, Slots.of(hashes[i], from + i));
+      }
     }
   }
 
@@ -79,25 +134,22 @@ public final class GroupTable {
 
   /** Makes room for that many groups in all. */
   public void reserve(int groups) {
-    if (groups <= slots.length / 2) {
+    expected = groups;
+    if (rising || groups <= slots.length / 2) {
       return;
     }
     long[] grown = Slots.forRows(groups);
-    int shift = Slots.shift(grown);
     for (long slot : slots) {
       if (slot != 0) {
-        int at = Slots.hash(slot) >>> shift;
-        while (grown[at] != 0) {
-          at = (at + 1) & (grown.length - 1);
-        }
-        grown[at] = slot;
+        Slots.addNew(grown, slot);
       }
     }
     slots = grown;
   }
 
   public long retainedBytes() {
-    long bytes = 8L * slots.length;
+    // Any batch may end the rise, and the slots must fit then.
+    long bytes = 8L * (rising ? Slots.countFor(size) : slots.length);
     for (Vector key : keys) {
       bytes += key.retainedBytes();
     }

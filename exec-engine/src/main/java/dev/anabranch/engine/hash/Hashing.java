@@ -31,11 +31,24 @@ public final class Hashing {
         for (int i = 0; i < count; i++) {
           hashes[i] = combine(hashes[i], values[from + i]);
         }
+      } else if (flat.type().layout() == Layout.BYTES) {
+        hashBytes(flat, from, count, hashes);
       } else {
         for (int i = 0; i < count; i++) {
           hashes[i] = combine(hashes[i], word(flat, from + i));
         }
       }
+    }
+  }
+
+  private static void hashBytes(Vector flat, int from, int count, int[] hashes) {
+    byte[] bytes = flat.bytes();
+    int[] starts = flat.starts();
+    int[] lengths = flat.lengths();
+    boolean[] nulls = flat.nulls();
+    for (int i = 0, row = from; i < count; i++, row++) {
+      long word = nulls != null && nulls[row] ? NULL_WORD : word(bytes, starts[row], lengths[row]);
+      hashes[i] = combine(hashes[i], word);
     }
   }
 
@@ -101,6 +114,21 @@ public final class Hashing {
       word = mix(word + (long) LONGS.get(bytes, at));
     }
     return word + (long) LONGS.get(bytes, last);
+  }
+
+  /** Whether two slices are equal. On short ones it beats {@link Arrays#equals}. */
+  static boolean sameWords(byte[] left, int leftStart, byte[] right, int rightStart, int length) {
+    if (length < Long.BYTES) {
+      return shortWord(left, leftStart, length) == shortWord(right, rightStart, length);
+    }
+    int last = length - Long.BYTES;
+    long difference =
+        (long) LONGS.get(left, leftStart + last) ^ (long) LONGS.get(right, rightStart + last);
+    for (int at = 0; at < last; at += Long.BYTES) {
+      difference |=
+          (long) LONGS.get(left, leftStart + at) ^ (long) LONGS.get(right, rightStart + at);
+    }
+    return difference == 0;
   }
 
   /** Up to seven bytes as a little-endian number. */

@@ -3,7 +3,6 @@ package dev.anabranch.engine.hash;
 import dev.anabranch.storage.type.TypeKind.Layout;
 import dev.anabranch.storage.vector.Ordering;
 import dev.anabranch.storage.vector.Vector;
-import java.util.Arrays;
 
 /** Compares keys for equality, null being equal to null. */
 public final class KeyEquality {
@@ -33,16 +32,10 @@ public final class KeyEquality {
   }
 
   private static boolean allEqual(Vector key, int[] rows, Vector stored, int[] ids, int count) {
-    if (Hashing.isPlainLong(key) && Hashing.isPlainLong(stored)) {
-      long[] left = key.longs();
-      long[] right = stored.longs();
-      long difference = 0;
-      for (int i = 0; i < count; i++) {
-        difference |= left[rows[i]] ^ right[ids[i]];
-      }
-      return difference == 0;
+    if (key.type().layout() == Layout.LONG && key.highs() == null && stored.highs() == null) {
+      return sameNulls(key, rows, stored, ids, count) && sameLongs(key, rows, stored, ids, count);
     } else if (key.type().layout() == Layout.BYTES) {
-      return allBytesEqual(key, rows, stored, ids, count);
+      return sameNulls(key, rows, stored, ids, count) && sameBytes(key, rows, stored, ids, count);
     }
     for (int i = 0; i < count; i++) {
       if (Ordering.compare(key, rows[i], stored, ids[i]) != 0) {
@@ -52,27 +45,43 @@ public final class KeyEquality {
     return true;
   }
 
-  private static boolean allBytesEqual(
-      Vector key, int[] rows, Vector stored, int[] ids, int count) {
-    boolean nullable = key.nulls() != null || stored.nulls() != null;
+  private static boolean sameNulls(Vector key, int[] rows, Vector stored, int[] ids, int count) {
+    boolean[] left = key.nulls();
+    boolean[] right = stored.nulls();
+    boolean differ = false;
+    for (int i = 0; (left != null || right != null) && i < count; i++) {
+      differ |= (left != null && left[rows[i]]) ^ (right != null && right[ids[i]]);
+    }
+    return !differ;
+  }
+
+  /** Passes over the key's nulls. */
+  private static boolean sameLongs(Vector key, int[] rows, Vector stored, int[] ids, int count) {
+    long[] left = key.longs();
+    long[] right = stored.longs();
+    boolean[] nulls = key.nulls();
+    long difference = 0;
+    for (int i = 0; i < count; i++) {
+      difference |= nulls != null && nulls[rows[i]] ? 0 : left[rows[i]] ^ right[ids[i]];
+    }
+    return difference == 0;
+  }
+
+  /** Passes over the key's nulls. */
+  private static boolean sameBytes(Vector key, int[] rows, Vector stored, int[] ids, int count) {
+    boolean[] nulls = key.nulls();
+    byte[] left = key.bytes();
+    int[] leftStarts = key.starts();
+    int[] leftLengths = key.lengths();
+    byte[] right = stored.bytes();
+    int[] rightStarts = stored.starts();
+    int[] rightLengths = stored.lengths();
     for (int i = 0; i < count; i++) {
       int row = rows[i];
-      int id = ids[i];
-      if (nullable && (key.isNull(row) || stored.isNull(id))) {
-        if (key.isNull(row) != stored.isNull(id)) {
-          return false;
-        }
-        continue;
-      }
-      int left = key.starts()[row];
-      int right = stored.starts()[id];
-      if (!Arrays.equals(
-          key.bytes(),
-          left,
-          left + key.lengths()[row],
-          stored.bytes(),
-          right,
-          right + stored.lengths()[id])) {
+      int length = leftLengths[row];
+      if ((nulls == null || !nulls[row])
+          && (length != rightLengths[ids[i]]
+              || !Hashing.sameWords(left, leftStarts[row], right, rightStarts[ids[i]], length))) {
         return false;
       }
     }

@@ -14,10 +14,14 @@ final class Slots {
 
   /** A table that {@code rows} fill at most half. */
   static long[] forRows(int rows) {
+    return new long[countFor(rows)];
+  }
+
+  static int countFor(int rows) {
     if (rows > MAX_ROWS) {
       throw SqlState.LIMIT_EXCEEDED.error("A hash table would hold more than %,d keys.", MAX_ROWS);
     }
-    return new long[Integer.highestOneBit(Math.max(rows, 4) - 1) * 4];
+    return Integer.highestOneBit(Math.max(rows, 4) - 1) * 4;
   }
 
   /** How far to shift a hash to get its first slot. */
@@ -36,6 +40,15 @@ final class Slots {
   /** The row; -1 for an empty slot. */
   static int row(long slot) {
     return (int) slot - 1;
+  }
+
+  /** Stores a slot whose key the table does not have. */
+  static void addNew(long[] slots, long slot) {
+    int at = hash(slot) >>> shift(slots);
+    while (slots[at] != 0) {
+      at = (at + 1) & (slots.length - 1);
+    }
+    slots[at] = slot;
   }
 
   /** The first slot that is empty or has this hash. */

@@ -11,13 +11,18 @@ import java.util.List;
 
 /** Gathers columns of either side for pairs of rows, on one thread. */
 final class PairColumns {
-  /** Text from a build side this small leaves as a dictionary, which groups and filters faster. */
-  private static final int MAX_DICTIONARY_ROWS = 4096;
+  private static final int MAX_DICTIONARY_ROWS = 1 << 20;
 
   private final Batch build;
   private final int[] probePositions;
   private final int[] buildPositions;
   private final Vector[] buffers;
+
+  /**
+   * Whether build columns leave as row numbers into the build side. With text among them, that
+   * copies less, and a grouping or a filter can work once for each build row.
+   */
+  private final boolean asDictionaries;
 
   /** A column of neither side is left for the caller to write. */
   PairColumns(List<Column> columns, JoinTable table) {
@@ -25,6 +30,10 @@ final class PairColumns {
     this.probePositions = Batches.positions(columns, table.spec.probe());
     this.buildPositions = Batches.positions(columns, table.spec.build());
     this.buffers = Batches.newVectors(Batches.types(columns));
+    this.asDictionaries =
+        build.size() <= MAX_DICTIONARY_ROWS
+            && Arrays.stream(buildPositions)
+                .anyMatch(at -> at >= 0 && build.column(at).type().layout() == Layout.BYTES);
   }
 
   /**
@@ -55,7 +64,7 @@ final class PairColumns {
       Batches.gatherOrNull(source, rows, count, target);
     } else if (build.size() == 1) {
       target.setConstant(source, count);
-    } else if (source.type().layout() == Layout.BYTES && build.size() <= MAX_DICTIONARY_ROWS) {
+    } else if (asDictionaries && !source.type().kind().isNested()) {
       System.arraycopy(rows, 0, target.setDictionary(source, count), 0, count);
     } else {
       Vectors.gather(source, rows, count, target);

@@ -13,9 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies filters one by one, and decodes each column only for the rows left when it is needed. */
 final class FilteringReader implements Source.Reader {
+  private static final int MAX_BATCHES_PER_ORDER = 32;
+  private static final int MAX_REORDERED_FILTERS = 64;
+
   private final Scan.Reader reader;
   private final int outputCount;
-  private final List<ScanFilter> filters;
+  private final List<ScanFilter> asWritten;
   private final Runnable onClose;
 
   /** For each column, the last filter that reads it; past all of them for an output. */
@@ -27,6 +30,8 @@ final class FilteringReader implements Source.Reader {
   /** Two vectors for each column, since a gather cannot write where it reads. */
   private final Vector[][] buffers;
 
+  private List<ScanFilter> filters;
+  private long batches;
   private int[] rows = {};
   private int[] survivors = {};
   private int[] passed = {};
@@ -39,6 +44,7 @@ final class FilteringReader implements Source.Reader {
       Runnable onClose) {
     this.reader = reader;
     this.outputCount = outputCount;
+    this.asWritten = filters;
     this.filters = filters;
     this.onClose = onClose;
     this.current = new Vector[types.size()];
@@ -47,6 +53,10 @@ final class FilteringReader implements Source.Reader {
             ? new Vector[0][]
             : new Vector[][] {Batches.newVectors(types), Batches.newVectors(types)};
     this.lastUse = new int[types.size()];
+    findLastUses();
+  }
+
+  private void findLastUses() {
     for (int step = 0; step < filters.size(); step++) {
       for (int column : filters.get(step).columns) {
         lastUse[column] = step;
@@ -66,6 +76,11 @@ final class FilteringReader implements Source.Reader {
     if (count == 0) {
       return null;
     }
+    if (isDueForReordering()) {
+      filters = FilterOrder.of(asWritten);
+      findLastUses();
+    }
+    batches++;
     Arrays.fill(current, null);
     rows = Vectors.allRows(count);
     for (int step = 0; step < filters.size() && count > 0; step++) {
@@ -78,10 +93,17 @@ final class FilteringReader implements Source.Reader {
         : new Batch(read(Vectors.allRows(outputCount), outputCount, count), count);
   }
 
+  private boolean isDueForReordering() {
+    return filters.size() > 1
+        && filters.size() <= MAX_REORDERED_FILTERS
+        && batches > 0
+        && (Long.bitCount(batches) == 1 || batches % MAX_BATCHES_PER_ORDER == 0);
+  }
+
   private int apply(int step, int count) {
     ScanFilter filter = filters.get(step);
     passed = Batches.room(passed, count);
-    int kept = filter.select(read(filter.columns, filter.columns.length, count), count, passed);
+    int kept = filter.apply(read(filter.columns, filter.columns.length, count), count, passed);
     if (kept == count || kept == 0) {
       return kept;
     }

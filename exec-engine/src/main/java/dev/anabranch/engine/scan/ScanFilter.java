@@ -1,20 +1,61 @@
 package dev.anabranch.engine.scan;
 
+import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.expression.Selector;
 import dev.anabranch.engine.operator.Batches;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.storage.type.TypeKind.Layout;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
+import java.util.List;
 
 /** One test that a scan's rows must pass, for one thread. */
 abstract sealed class ScanFilter {
+  /** Reading and testing a row of text costs as much as this many numbers or dictionary ids. */
+  private static final int TEXT_COST = 10;
+
   /** The positions among the scan's columns of those that the test takes. */
   final int[] columns;
 
-  ScanFilter(int[] columns) {
+  private final double testCost;
+  private double readCost;
+  private double seen;
+  private double dropped;
+
+  ScanFilter(int[] columns, double testCost) {
     this.columns = columns;
+    this.testCost = testCost;
+    this.readCost = columns.length;
+  }
+
+  /** Puts the rows that pass into {@code rows}, and counts them. */
+  final int apply(Vector[] input, int count, int[] rows) {
+    int passed = select(input, count, rows);
+    seen += count;
+    dropped += count - passed;
+    readCost = 0;
+    for (Vector column : input) {
+      boolean isText =
+          column.encoding() == Vector.Encoding.FLAT && column.type().layout() == Layout.BYTES;
+      readCost += isText ? TEXT_COST : 1;
+    }
+    return passed;
   }
 
   abstract int select(Vector[] input, int count, int[] rows);
+
+  /** Whether it may run before the filters that were written ahead of it. */
+  abstract boolean isMovable();
+
+  final double costPerDrop() {
+    return (readCost + testCost) * (seen + 2) / (dropped + 1);
+  }
+
+  /** Lets newer rows count for more. */
+  final void age() {
+    seen /= 2;
+    dropped /= 2;
+  }
 
   /** Whether the current batch may go without this test. */
   boolean skipsBatch() {
@@ -25,9 +66,22 @@ abstract sealed class ScanFilter {
   static final class Conjunct extends ScanFilter {
     private final Selector selector;
 
-    Conjunct(int[] columns, Selector selector) {
-      super(columns);
+    private final boolean movable;
+
+    Conjunct(int[] columns, Expr condition, Selector selector) {
+      super(columns, operations(condition));
       this.selector = selector;
+      this.movable = !Functions.canFail(condition) && Functions.isDeterministic(condition);
+    }
+
+    private static int operations(Expr expression) {
+      List<Expr> arguments = expression.arguments();
+      return arguments.isEmpty() ? 0 : 1 + arguments.stream().mapToInt(Conjunct::operations).sum();
+    }
+
+    @Override
+    boolean isMovable() {
+      return movable;
     }
 
     @Override
@@ -48,8 +102,13 @@ abstract sealed class ScanFilter {
     private int restLeft;
 
     Keys(int column, KeySet keys) {
-      super(new int[] {column});
+      super(new int[] {column}, 2);
       this.keys = keys;
+    }
+
+    @Override
+    boolean isMovable() {
+      return true;
     }
 
     @Override

@@ -126,13 +126,26 @@ public final class ScanOperator implements Operator {
         () -> idleFilters.add(conjuncts));
   }
 
+  /** Joins neighbours that read the same columns, so that both ends of a range take one pass. */
+  private static List<Expr> groupedByColumns(List<Expr> conjuncts) {
+    List<Expr> groups = new ArrayList<>();
+    for (int from = 0, to = 0; from < conjuncts.size(); from = to) {
+      Set<Column> read = Exprs.columns(conjuncts.get(from));
+      while (to < conjuncts.size() && Exprs.columns(conjuncts.get(to)).equals(read)) {
+        to++;
+      }
+      groups.add(Exprs.and(conjuncts.subList(from, to)));
+    }
+    return groups;
+  }
+
   private List<ScanFilter> compileConjuncts() {
     List<ScanFilter> filters = new ArrayList<>();
-    for (Expr conjunct : Exprs.conjuncts(condition)) {
+    for (Expr conjunct : groupedByColumns(Exprs.conjuncts(condition))) {
       List<Column> input = Exprs.columns(conjunct).stream().filter(columns::contains).toList();
       filters.add(
           new ScanFilter.Conjunct(
-              Batches.positions(input, columns), context.selector(conjunct, input)));
+              Batches.positions(input, columns), conjunct, context.selector(conjunct, input)));
     }
     return filters;
   }

@@ -20,6 +20,7 @@ final class ExactSum implements Accumulator {
   private final Count counts = new Count();
   private long[] sums = {};
   private long[] carries = {};
+  private long[] zeroed = {};
 
   ExactSum(Resolved call, boolean averages) {
     this.scale = call.argumentTypes().get(0).scale();
@@ -35,8 +36,8 @@ final class ExactSum implements Accumulator {
   @Override
   public void add(int[] groupIds, Vector[] arguments, int count) {
     Vector values = arguments[0].flat();
-    if (values.nulls() == null && values.highs() == null) {
-      long[] numbers = values.longs();
+    if (values.highs() == null) {
+      long[] numbers = zeroForNull(values, count);
       int row = addUntilWrap(sums, groupIds, numbers, 0, count);
       while (row < count) {
         addOne(groupIds[row], numbers[row]);
@@ -50,6 +51,20 @@ final class ExactSum implements Accumulator {
     if (averages || !counts.noneEmpty()) {
       counts.add(groupIds, arguments, count);
     }
+  }
+
+  private long[] zeroForNull(Vector values, int count) {
+    long[] numbers = values.longs();
+    boolean[] nulls = values.nulls();
+    if (nulls == null) {
+      return numbers;
+    }
+    zeroed = GroupArrays.grow(zeroed, count);
+    long[] results = zeroed;
+    for (int row = 0; row < count; row++) {
+      results[row] = numbers[row] & (nulls[row] ? 0 : -1);
+    }
+    return results;
   }
 
   /** Returns the row that would wrap its sum around, so that the loop itself calls nothing. */
@@ -72,8 +87,8 @@ final class ExactSum implements Accumulator {
   public void addToGroup(int group, Vector[] arguments, int count) {
     Vector values = arguments[0].flat();
     counts.addToGroup(group, arguments, count);
-    if (values.nulls() == null && values.highs() == null) {
-      long[] numbers = values.longs();
+    if (values.highs() == null) {
+      long[] numbers = zeroForNull(values, count);
       long sum = 0;
       long changes = 0;
       for (int row = 0; row < count; row++) {
