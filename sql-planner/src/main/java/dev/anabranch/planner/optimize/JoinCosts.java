@@ -48,7 +48,9 @@ final class JoinCosts {
       long relations = columns.stream().mapToLong(graph::relationsOf).reduce(0, (a, b) -> a | b);
       keys.add(
           new Key(
-              relations, owners, columns.stream().mapToDouble(c -> spread(c).domain()).toArray()));
+              relations,
+              owners,
+              columns.stream().mapToDouble(c -> domainAmong(c, columns)).toArray()));
     }
     selectivities =
         graph.conditions.stream().mapToDouble(c -> Selectivity.of(c.test(), all)).toArray();
@@ -77,6 +79,22 @@ final class JoinCosts {
     return graph.ownerOf(column) < 0
         ? Spread.of(1)
         : estimates.get(graph.ownerOf(column)).spread(column);
+  }
+
+  /**
+   * How many values a key draws from. A calendar of 200 years, filtered to one, is taken to have
+   * that one among the few that the table it joins spans: nobody asks for a year without data.
+   */
+  private double domainAmong(Column column, Set<Column> equal) {
+    Spread own = spread(column);
+    double share = 1;
+    for (Column other : equal) {
+      double overlap =
+          Math.min(own.max(), spread(other).max()) - Math.max(own.min(), spread(other).min());
+      share = overlap > 0 ? Math.min(share, overlap / (own.max() - own.min())) : share;
+    }
+    double within = own.domain() * share;
+    return estimates.get(graph.ownerOf(column)).rows() <= within ? within : own.domain();
   }
 
   Tree leaf(int relation) {
