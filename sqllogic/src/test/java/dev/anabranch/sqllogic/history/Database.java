@@ -11,17 +11,29 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 
 /** The product, through JDBC. It keeps a script of the changes, in the form of a case file. */
 final class Database implements AutoCloseable {
-  private final Connection connection;
-  private final Statement statement;
+  private final String url = "jdbc:anabranch:mem:" + UUID.randomUUID() + "?threads=1";
   private final List<String> script;
+  private Connection connection;
+  private Statement statement;
 
   Database(List<String> script) throws SQLException {
-    this.connection = DriverManager.getConnection("jdbc:anabranch:mem:?threads=1");
-    this.statement = connection.createStatement();
     this.script = script;
+    connect();
+  }
+
+  private void connect() throws SQLException {
+    connection = DriverManager.getConnection(url);
+    statement = connection.createStatement();
+  }
+
+  /** Drops the caches, which would hide that a file is gone. */
+  void reconnect() throws SQLException {
+    connection.close();
+    connect();
   }
 
   void execute(String sql) throws SQLException {
@@ -99,6 +111,7 @@ final class Database implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
+    statement.execute("SHUTDOWN");
     connection.close();
   }
 }

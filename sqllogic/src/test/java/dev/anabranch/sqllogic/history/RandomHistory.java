@@ -71,8 +71,13 @@ record RandomHistory(long start, List<Long> steps) {
     String branch = dice.among(world.branches.keySet());
     Map<Integer, Table> tables = world.branches.get(branch).tables;
     VersionSteps versions = new VersionSteps(world, dice, branch);
+    if (dice.oneIn(14)) {
+      world.vacuum();
+    }
     if (roll < 4) {
       versions.createBranch();
+    } else if (roll < 5) {
+      versions.dropBranch();
     } else if (roll < 24) {
       versions.merge();
     } else if (roll < 35) {

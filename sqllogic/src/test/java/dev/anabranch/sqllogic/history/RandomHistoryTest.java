@@ -35,7 +35,8 @@ class RandomHistoryTest {
     assertThat(String.join("", failures)).isEmpty();
     if (count >= DEFAULT_HISTORIES) {
       assertThat(tally)
-          .containsKeys("merge done", "merge refused", "pick done", "revert done", "several bases");
+          .containsKeys("merge done", "merge refused", "pick done", "revert done", "several bases")
+          .containsKeys("vacuum", "refused as vacuumed");
     }
   }
 

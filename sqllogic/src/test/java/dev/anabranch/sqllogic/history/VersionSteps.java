@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Random branches, merges, picks and reverts. */
 record VersionSteps(World world, Dice dice, String branch) {
@@ -14,10 +15,33 @@ record VersionSteps(World world, Dice dice, String branch) {
 
   void createBranch() throws SQLException {
     if (world.branches.size() < MAX_BRANCHES) {
-      String name = "b" + world.branches.size();
-      world.database.execute("CREATE BRANCH " + name + " FROM " + branch);
-      world.branches.put(name, world.branches.get(branch));
+      String name = "b" + world.newId();
+      Commit head = world.branches.get(branch);
+      int back = world.branches.size() > 1 && !head.parents.isEmpty() && dice.oneIn(3) ? 1 : 0;
+      Commit start = back == 0 ? head : head.parent();
+      String sql = "CREATE BRANCH %s FROM %s~%d".formatted(name, branch, back);
+      if (!isRefusedAsExpired(sql, start)) {
+        world.database.execute(sql);
+        world.branches.put(name, start);
+      }
     }
+  }
+
+  void dropBranch() throws SQLException {
+    if (!branch.equals("main") && world.branches.size() > 2) {
+      world.database.execute("DROP BRANCH " + branch);
+      world.branches.remove(branch);
+    }
+  }
+
+  /** If it needs a commit that was vacuumed, runs the statement and sees that it fails. */
+  private boolean isRefusedAsExpired(String sql, Commit... needed) throws SQLException {
+    if (Stream.of(needed).noneMatch(world::isExpired)) {
+      return false;
+    }
+    World.require(false, world.database.attempt(sql, "VC003"), "whether vacuumed data is used");
+    world.count("refused as vacuumed");
+    return true;
   }
 
   void merge() throws SQLException {
@@ -35,6 +59,7 @@ record VersionSteps(World world, Dice dice, String branch) {
     String tag = "g" + world.newId();
     Commit ours = world.branches.get(branch);
     world.database.execute("CREATE TAG " + tag + " FROM " + branch);
+    world.tagged.add(ours);
     merge(other);
     new VersionSteps(world, dice, other).merge(tag, ours);
   }
@@ -78,6 +103,9 @@ record VersionSteps(World world, Dice dice, String branch) {
     Commit target = world.branches.get(branch);
     Policy policy = policy();
     String operands = " REF %s~%d INTO %s%s".formatted(from, back, branch, policy.sql());
+    if (isRefusedAsExpired((pick ? "CHERRY PICK" : "REVERT") + operands, commit, commit.parent())) {
+      return;
+    }
     Map<Integer, Table> result =
         pick
             ? apply("pick", "CHERRY PICK" + operands, policy, rules -> rules.pick(target, commit))

@@ -1,6 +1,7 @@
 package dev.anabranch.sqllogic.history;
 
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -13,8 +14,10 @@ import java.util.TreeMap;
 final class World {
   final Database database;
   final Map<String, Commit> branches = new TreeMap<>();
+  final List<Commit> tagged = new ArrayList<>();
   final Set<Integer> droppedColumns = new HashSet<>();
   private final Map<Commit, String> hashes = new LinkedHashMap<>();
+  private final Set<Commit> expired = new HashSet<>();
   private final Map<String, Integer> tally;
   private int lastId = Table.B;
 
@@ -75,8 +78,40 @@ final class World {
       require(
           contents(branch.getValue().tables), database.catalog(branch.getKey()), branch.getKey());
     }
-    Commit past = List.copyOf(hashes.keySet()).get(hashes.size() / 2);
+    List<Commit> retained = hashes.keySet().stream().filter(c -> !expired.contains(c)).toList();
+    Commit past = retained.get(retained.size() / 2);
     require(contents(past.tables), database.catalog(hashes.get(past)), "an old commit");
+    if (!expired.isEmpty()) {
+      database.execute("CHECK CATALOG");
+    }
+  }
+
+  boolean isExpired(Commit commit) {
+    return expired.contains(commit);
+  }
+
+  /**
+   * What remains is each ref's head, each base of two of those, each base of two bases, and so on.
+   */
+  void vacuum() throws SQLException {
+    Set<Commit> retained = new HashSet<>(branches.values());
+    retained.addAll(tagged);
+    for (int known = 0; known < retained.size(); ) {
+      known = retained.size();
+      List<Commit> all = List.copyOf(retained);
+      all.forEach(one -> all.forEach(other -> retained.addAll(one.basesWith(other))));
+    }
+    database.execute("VACUUM CATALOG RETAIN 0 SECONDS");
+    database.reconnect();
+    count("vacuum");
+    for (Commit commit : hashes.keySet()) {
+      if (!retained.contains(commit) && expired.add(commit)) {
+        boolean kept =
+            database.attempt("SHOW TABLES AT COMMIT '" + hashes.get(commit) + "'", "VC003");
+        require(false, kept, "whether a commit that nothing needs outlasts a vacuum");
+      }
+    }
+    database.execute("CHECK CATALOG");
   }
 
   static Map<String, Contents> contents(Map<Integer, Table> tables) {
