@@ -73,6 +73,12 @@
       <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-storage-hdfs</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-storage-hdfs</artifactId>
+      <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>

@@ -7,8 +7,8 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StoreErrors;
+import java.time.Duration;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 
 /** The log's records and its hint, as objects in a store. No record is ever deleted. */
@@ -16,6 +16,7 @@ final class LogFiles {
   private static final String HINT = "log/hint";
   private static final int RECORDS_PER_FOLDER = 100_000;
   private static final int SENDS = 6;
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   private final ObjectStore store;
 
@@ -43,26 +44,35 @@ final class LogFiles {
   /**
    * Tries to take the record's number, and tells whether it did. Only another writer's id at that
    * number means lost: a refusal may answer our own earlier try, and a failed try may still land.
+   * Finding the record after a failed try is not enough: on a disk, it may not be synced yet.
    */
   boolean publish(LogRecord record) {
     byte[] content = record.encode();
+    long start = System.nanoTime();
     AnabranchException doubt = null;
-    for (int send = 0; send < SENDS; send++) {
-      Backoff.pause(send);
-      try {
-        if (store.createIfAbsent(keyOf(record.number()), content)) {
-          return true;
+    boolean interrupted = false;
+    try {
+      for (int send = 0; send < SENDS && (send < 2 || isPatient(start)); send++) {
+        // An interrupted thread could ask no server what became of its record.
+        interrupted |= Thread.interrupted();
+        Backoff.pause(send);
+        boolean taken = false;
+        try {
+          if (store.createIfAbsent(keyOf(record.number()), content)) {
+            return true;
+          }
+          taken = true;
+          return read(record.number()).writeId().equals(record.writeId());
+        } catch (AnabranchException e) {
+          if (doubt == null && !taken && e.state() != SqlState.OUTCOME_UNKNOWN) {
+            throw e;
+          }
+          doubt = e;
         }
-      } catch (AnabranchException e) {
-        if (doubt == null && e.state() != SqlState.OUTCOME_UNKNOWN) {
-          throw e;
-        }
-        doubt = e;
       }
-      try {
-        return read(record.number()).writeId().equals(record.writeId());
-      } catch (AnabranchException e) {
-        doubt = Objects.requireNonNullElse(doubt, e);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
       }
     }
     throw SqlState.OUTCOME_UNKNOWN.error(
@@ -70,6 +80,10 @@ final class LogFiles {
         "It is not known whether the change took effect. Look at sys.reflog before running it"
             + " again. The store said: %s",
         String.valueOf(doubt.getMessage()));
+  }
+
+  private static boolean isPatient(long startNanos) {
+    return System.nanoTime() - startNanos < PATIENCE.toNanos();
   }
 
   /**

@@ -111,20 +111,24 @@ final class DiskStore implements ObjectStore {
   }
 
   /** A rename would overwrite; a hard link fails if the name is taken. */
-  private boolean link(Path staged, Path file, String key) {
+  private boolean link(Path staged, Path file, String key) throws IOException {
+    boolean created = true;
     try {
-      boolean created = true;
-      try {
-        Files.createLink(file, staged);
-      } catch (FileAlreadyExistsException e) {
-        created = false;
+      Files.createLink(file, staged);
+    } catch (IOException e) {
+      // Over NFS, a link can be made and yet be reported as failed.
+      if (!(e instanceof FileAlreadyExistsException) && Files.notExists(file)) {
+        throw e;
       }
+      created = false;
+    }
+    try {
       // Also when taken: the file may be ours, from a try that failed at this very step.
       folders.syncParent(file);
-      return created;
     } catch (IOException e) {
       throw StoreErrors.inDoubt(locationOf(key), e);
     }
+    return created;
   }
 
   private static Path stagingPath(Path file) {

@@ -4,11 +4,16 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
-import java.util.Objects;
+import java.util.regex.Pattern;
 
 /** The failures that all stores share, in the same words. */
 public final class StoreErrors {
+  /** Java has no exception for it. These are the words of Linux, macOS, Windows and HDFS. */
+  private static final Pattern FULL =
+      Pattern.compile("(?i)no space left|not enough space|quota .*exceeded");
+
   private StoreErrors() {}
 
   public static AnabranchException missing(String location) {
@@ -34,12 +39,34 @@ public final class StoreErrors {
     if (cause instanceof NoSuchFileException) {
       return missing(location);
     }
-    String reason =
-        cause instanceof AccessDeniedException
-            ? "permission denied"
-            : Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
-    SqlState state = reason.contains("No space left") ? SqlState.DISK_FULL : SqlState.IO_ERROR;
-    return state.error(cause, "Cannot %s %s: %s.", verb, location, reason);
+    if (Thread.currentThread().isInterrupted()) {
+      return interrupted(verb, location, cause);
+    }
+    String reason = reason(cause);
+    return FULL.matcher(reason).find()
+        ? full(location, reason, cause)
+        : SqlState.IO_ERROR.error(cause, "Cannot %s %s: %s.", verb, location, reason);
+  }
+
+  private static String reason(IOException cause) {
+    if (cause instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    String reason = cause instanceof FileSystemException e ? e.getReason() : cause.getMessage();
+    // Hadoop puts the server's stack trace on the further lines.
+    return reason == null
+        ? cause.getClass().getSimpleName()
+        : reason.lines().findFirst().orElse("");
+  }
+
+  public static AnabranchException full(String location, String reason, Exception cause) {
+    return SqlState.DISK_FULL.error(
+        cause, "There is no room for %s: %s. Free some space, and try again.", location, reason);
+  }
+
+  public static AnabranchException interrupted(String verb, String location, Exception cause) {
+    return SqlState.CANCELLED.error(
+        cause, "Cannot %s %s: the thread was interrupted.", verb, location);
   }
 
   /** Returns the key, unless it could lead out of the root. */

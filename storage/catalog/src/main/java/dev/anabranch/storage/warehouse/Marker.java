@@ -19,10 +19,26 @@ import java.util.stream.Stream;
  */
 record Marker(int format, String id) {
   private static final String KEY = "anabranch.json";
+  private static final String FIRST_RECORD = "log/0/000000000000";
   private static final String SCRATCH_KEYS = "anabranch.";
 
   /** Reads the marker. An empty folder gets one, unless the connection may not write. */
   static Marker open(ObjectStore store, boolean readOnly) {
+    try {
+      return findOrCreate(store, readOnly);
+    } catch (AnabranchException e) {
+      if (e.state() != SqlState.IO_ERROR && e.state() != SqlState.OUTCOME_UNKNOWN) {
+        throw e;
+      }
+      throw SqlState.CANNOT_CONNECT.error(
+          e,
+          "Cannot open the warehouse. %s Check the location, that it can be reached, and that this"
+              + " user may use it.",
+          String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Marker findOrCreate(ObjectStore store, boolean readOnly) {
     Optional<byte[]> content = store.find(KEY);
     if (content.isEmpty()) {
       Optional<String> stranger = findStranger(store);
@@ -51,6 +67,9 @@ record Marker(int format, String id) {
 
   private static void create(ObjectStore store, boolean readOnly, Optional<String> stranger) {
     if (stranger.isPresent()) {
+      if (store.size(FIRST_RECORD).isPresent()) {
+        throw StoreErrors.missing(store.locationOf(KEY));
+      }
       throw SqlState.CANNOT_CONNECT.error(
           "%s is not an Anabranch warehouse, and is not empty: it holds %s. Name an empty or a new"
               + " folder.",

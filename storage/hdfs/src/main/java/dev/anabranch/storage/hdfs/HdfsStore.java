@@ -8,6 +8,7 @@ import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.net.URI;
 import java.time.Instant;
@@ -17,6 +18,7 @@ import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
@@ -27,6 +29,13 @@ import org.apache.hadoop.hdfs.HdfsConfiguration;
 
 /** Objects as files below a folder of HDFS. A small object is written aside, and then renamed. */
 final class HdfsStore implements ObjectStore {
+  /** Hadoop's own defaults wait a quarter of an hour for a name node that does not answer. */
+  private static final Map<String, String> PATIENCE =
+      Map.of(
+          "ipc.client.connect.max.retries", "3",
+          "ipc.client.connect.max.retries.on.timeouts", "1",
+          "ipc.client.rpc-timeout.ms", "60000");
+
   private final DistributedFileSystem files;
   private final String root;
 
@@ -39,6 +48,13 @@ final class HdfsStore implements ObjectStore {
   static HdfsStore open(String location, Map<String, String> properties) {
     Configuration configuration = new HdfsConfiguration();
     configuration.setClassLoader(HdfsStore.class.getClassLoader());
+    PATIENCE.forEach(
+        (key, value) -> {
+          String[] sources = configuration.getPropertySources(key);
+          if (sources == null || sources[sources.length - 1].endsWith("-default.xml")) {
+            configuration.set(key, value);
+          }
+        });
     properties.forEach(
         (key, value) -> configuration.set(key.substring(key.indexOf('.') + 1), value));
     try {
@@ -57,7 +73,8 @@ final class HdfsStore implements ObjectStore {
       files.initialize(cluster, configuration);
       return new HdfsStore(files, files.makeQualified(path).toString().replaceFirst("/$", ""));
     } catch (IOException | IllegalArgumentException e) {
-      throw SqlState.CANNOT_CONNECT.error(e, "Cannot open %s: %s", location, e);
+      throw SqlState.CANNOT_CONNECT.error(
+          e, "Cannot open %s (%s). Check the name node's host and port.", location, e);
     }
   }
 
@@ -70,10 +87,17 @@ final class HdfsStore implements ObjectStore {
     return new Path(locationOf(StoreErrors.checkKey(key)));
   }
 
-  private AnabranchException failure(String verb, String key, IOException cause) {
-    return cause instanceof FileNotFoundException
-        ? StoreErrors.missing(locationOf(key))
-        : StoreErrors.of(verb, locationOf(key), cause);
+  private static AnabranchException failure(String verb, String location, IOException cause) {
+    if (cause instanceof FileNotFoundException) {
+      return StoreErrors.missing(location);
+    }
+    // Some of Hadoop's waits clear the thread's flag, and throw this very class.
+    if (cause.getClass() == InterruptedIOException.class) {
+      Thread.currentThread().interrupt();
+    }
+    return cause instanceof ChecksumException
+        ? StoreErrors.damaged(location, "it fails HDFS's checksum")
+        : StoreErrors.of(verb, location, cause);
   }
 
   @Override
@@ -83,7 +107,7 @@ final class HdfsStore implements ObjectStore {
     } catch (FileNotFoundException e) {
       return Optional.empty();
     } catch (IOException e) {
-      throw failure("read", key, e);
+      throw failure("read", locationOf(key), e);
     }
   }
 
@@ -95,7 +119,7 @@ final class HdfsStore implements ObjectStore {
     } catch (FileNotFoundException e) {
       return OptionalLong.empty();
     } catch (IOException e) {
-      throw failure("read", key, e);
+      throw failure("read", locationOf(key), e);
     }
   }
 
@@ -104,7 +128,7 @@ final class HdfsStore implements ObjectStore {
     try {
       return new StreamReader(files.open(path(key)), locationOf(key));
     } catch (IOException e) {
-      throw failure("read", key, e);
+      throw failure("read", locationOf(key), e);
     }
   }
 
@@ -114,7 +138,7 @@ final class HdfsStore implements ObjectStore {
       // Without syncBlock, a closed file may be in the data nodes' memory alone.
       return files.createFile(path(key)).recursive().syncBlock().build();
     } catch (IOException e) {
-      throw failure("write", key, e);
+      throw failure("write", locationOf(key), e);
     }
   }
 
@@ -124,7 +148,7 @@ final class HdfsStore implements ObjectStore {
     try {
       files.rename(staged, path(key), Options.Rename.OVERWRITE);
     } catch (IOException e) {
-      throw failure("write", key, e);
+      throw failure("write", locationOf(key), e);
     }
   }
 
@@ -149,7 +173,7 @@ final class HdfsStore implements ObjectStore {
     try (OutputStream out = create(staged)) {
       out.write(content);
     } catch (IOException e) {
-      throw failure("write", key, e);
+      throw failure("write", locationOf(key), e);
     }
     return path(staged);
   }
@@ -167,7 +191,7 @@ final class HdfsStore implements ObjectStore {
     } catch (FileNotFoundException e) {
       return Stream.empty();
     } catch (IOException e) {
-      throw failure("list", folder, e);
+      throw failure("list", locationOf(folder), e);
     }
     return Stream.of(children)
         .filter(child -> child.getPath().getName().startsWith(namePrefix))
@@ -186,7 +210,7 @@ final class HdfsStore implements ObjectStore {
     try {
       files.delete(path(key), false);
     } catch (IOException e) {
-      throw failure("delete", key, e);
+      throw failure("delete", locationOf(key), e);
     }
   }
 
@@ -207,7 +231,7 @@ final class HdfsStore implements ObjectStore {
       } catch (EOFException e) {
         throw StoreErrors.tooShort(location, position + length);
       } catch (IOException e) {
-        throw StoreErrors.of("read", location, e);
+        throw failure("read", location, e);
       }
     }
 

@@ -10,13 +10,19 @@ import software.amazon.awssdk.core.exception.SdkException;
 
 /** Puts the SDK's failures in a user's words. */
 final class S3Errors {
-  static final int NOT_FOUND = 404;
-  static final int CONFLICT = 409;
+  private static final int CONFLICT = 409;
   static final int PRECONDITION_FAILED = 412;
   static final int RANGE_NOT_SATISFIABLE = 416;
 
   private static final Set<String> CREDENTIAL_CODES =
-      Set.of("InvalidAccessKeyId", "SignatureDoesNotMatch", "ExpiredToken", "InvalidToken");
+      Set.of(
+          "InvalidAccessKeyId",
+          "SignatureDoesNotMatch",
+          "ExpiredToken",
+          "InvalidToken",
+          "TokenRefreshRequired");
+  private static final Set<String> FULL_CODES =
+      Set.of("XMinioStorageFull", "XMinioAdminBucketQuotaExceeded", "QuotaExceeded");
   private static final Set<String> REGION_CODES =
       Set.of("PermanentRedirect", "AuthorizationHeaderMalformed");
 
@@ -33,8 +39,9 @@ final class S3Errors {
         : "";
   }
 
+  /** Any other 404 may come from a proxy, and must not pass for the end of the log. */
   static boolean isMissingKey(SdkException failure) {
-    return status(failure) == NOT_FOUND && !code(failure).matches("NoSuch(Bucket|Upload)");
+    return code(failure).equals("NoSuchKey");
   }
 
   /** Whether a write surely had no effect: its only try was turned away. */
@@ -50,6 +57,12 @@ final class S3Errors {
     if (isMissingKey(failure)) {
       return StoreErrors.missing(location);
     }
+    if (Thread.currentThread().isInterrupted()) {
+      return StoreErrors.interrupted(verb, location, failure);
+    }
+    if (FULL_CODES.contains(code)) {
+      return StoreErrors.full(location, code, failure);
+    }
     if (code.equals("NoSuchBucket")) {
       return SqlState.CANNOT_CONNECT.error(
           failure, "The bucket of %s does not exist. Create it, or check its name.", location);
@@ -58,7 +71,7 @@ final class S3Errors {
       return SqlState.CANNOT_CONNECT.error(
           failure, "The bucket of %s is in another region. Set client.region.", location);
     }
-    if (CREDENTIAL_CODES.contains(code) || status(failure) == 401 || status(failure) == 403) {
+    if (isAboutCredentials(failure)) {
       return SqlState.BAD_CREDENTIALS.error(
           failure,
           "S3 refused to %s %s (%s). Check the credentials (s3.access-key-id and"
@@ -67,7 +80,37 @@ final class S3Errors {
           location,
           code.isEmpty() ? status(failure) : code);
     }
+    String said = String.valueOf(failure.rawMessage());
+    if (said.startsWith("Unable to load credentials")) {
+      return SqlState.BAD_CREDENTIALS.error(
+          failure,
+          "No credentials for S3 were found. Set s3.access-key-id and s3.secret-access-key, or"
+              + " set up the AWS SDK's own.");
+    }
+    if (status(failure) == 0) {
+      return SqlState.IO_ERROR.error(
+          failure,
+          "Cannot %s %s: S3 gave no usable answer (%s). Is s3.endpoint right, and its server up?",
+          verb,
+          location,
+          said);
+    }
     return SqlState.IO_ERROR.error(
-        failure, "Cannot %s %s: %s", verb, location, String.valueOf(failure.getMessage()));
+        failure,
+        "Cannot %s %s: the server answered %d%s",
+        verb,
+        location,
+        status(failure),
+        code.isEmpty() ? ", and not as S3 would. Is s3.endpoint right?" : " (" + code + ").");
+  }
+
+  /** The answer to a HEAD has no body, so an expired token is a bare 400 there. */
+  private static boolean isAboutCredentials(SdkException failure) {
+    int status = status(failure);
+    String code = code(failure);
+    return CREDENTIAL_CODES.contains(code)
+        || status == 401
+        || status == 403
+        || (status == 400 && code.isEmpty());
   }
 }

@@ -150,7 +150,9 @@ final class S3Store implements ObjectStore {
     try {
       client.deleteObject(request -> request.bucket(bucket).key(name(key)));
     } catch (SdkException e) {
-      throw S3Errors.of("delete", locationOf(key), e);
+      if (!S3Errors.isMissingKey(e)) {
+        throw S3Errors.of("delete", locationOf(key), e);
+      }
     }
   }
 

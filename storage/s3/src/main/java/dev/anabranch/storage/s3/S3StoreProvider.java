@@ -5,6 +5,7 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStoreProvider;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,6 +19,9 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
+import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
+import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 
@@ -26,6 +30,9 @@ public final class S3StoreProvider implements ObjectStoreProvider {
   private static final Pattern LOCATION =
       Pattern.compile("(?i)s3a?://([a-z0-9._-]+)(?:/+(.*?))?/*", Pattern.DOTALL);
   private static final Pattern ENDPOINT = Pattern.compile("(?i)https?://[^/@\\s]+(/\\S*)?");
+  private static final Pattern KEY = Pattern.compile("[\\x20-\\x7e]*");
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+  private static final Duration SILENCE_TIMEOUT = Duration.ofSeconds(15);
 
   @Override
   public Set<String> schemes() {
@@ -49,7 +56,10 @@ public final class S3StoreProvider implements ObjectStoreProvider {
     Map<String, String> s3 = settings.withPrefix("s3.");
     S3ClientBuilder builder =
         S3Client.builder()
-            .httpClientBuilder(UrlConnectionHttpClient.builder())
+            .httpClientBuilder(
+                UrlConnectionHttpClient.builder()
+                    .connectionTimeout(CONNECT_TIMEOUT)
+                    .socketTimeout(SILENCE_TIMEOUT))
             .forcePathStyle(Boolean.parseBoolean(s3.get("s3.path-style-access")));
     credentials(s3).map(StaticCredentialsProvider::create).ifPresent(builder::credentialsProvider);
     String endpoint = s3.get("s3.endpoint");
@@ -60,6 +70,7 @@ public final class S3StoreProvider implements ObjectStoreProvider {
       Optional.ofNullable(endpoint).map(URI::create).ifPresent(builder::endpointOverride);
       Optional.ofNullable(settings.withPrefix("client.").get("client.region"))
           .map(Region::of)
+          .or(() -> Optional.ofNullable(endpoint).map(own -> regionOfOwnServer()))
           .ifPresent(builder::region);
       return builder.build();
     } catch (SdkException | IllegalArgumentException e) {
@@ -68,10 +79,29 @@ public final class S3StoreProvider implements ObjectStoreProvider {
     }
   }
 
+  /** The SDK's full chain would ask EC2, and then fail, for a region that such servers ignore. */
+  private static Region regionOfOwnServer() {
+    return new AwsRegionProviderChain(
+            new SystemSettingsRegionProvider(),
+            new AwsProfileRegionProvider(),
+            () -> Region.US_EAST_1)
+        .getRegion();
+  }
+
+  /** The HTTP client would refuse a line break in a header, and quote the key as it did so. */
+  private static String key(Map<String, String> s3, String name) {
+    String key = s3.getOrDefault(name, "").strip();
+    if (!KEY.matcher(key).matches()) {
+      throw SqlState.BAD_CREDENTIALS.error(
+          "%s holds a line break or another character that no key has. Copy it again.", name);
+    }
+    return key;
+  }
+
   private static Optional<AwsCredentials> credentials(Map<String, String> s3) {
-    String id = s3.getOrDefault("s3.access-key-id", "");
-    String secret = s3.getOrDefault("s3.secret-access-key", "");
-    String token = s3.getOrDefault("s3.session-token", "");
+    String id = key(s3, "s3.access-key-id");
+    String secret = key(s3, "s3.secret-access-key");
+    String token = key(s3, "s3.session-token");
     if (id.isBlank() != secret.isBlank()) {
       throw SqlState.BAD_CREDENTIALS.error(
           "Give both s3.access-key-id and s3.secret-access-key, or neither.");

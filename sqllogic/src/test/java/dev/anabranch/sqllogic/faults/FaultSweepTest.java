@@ -1,0 +1,59 @@
+package dev.anabranch.sqllogic.faults;
+
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.hdfs.HdfsServer;
+import dev.anabranch.storage.object.MemoryStore;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.ObjectStores;
+import dev.anabranch.storage.s3.S3Server;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Whichever call of the store goes wrong, a change is whole or absent, as the caller was told. */
+class FaultSweepTest {
+  private static final int EVERY_CALL = Fault.values().length;
+  private static final int SOME_CALLS = 5 * EVERY_CALL;
+
+  @ParameterizedTest
+  @EnumSource
+  void inMemory(Workload workload) throws SQLException {
+    Sweep.run(new MemoryStore(), workload, EVERY_CALL);
+  }
+
+  @Test
+  @Tag("servers")
+  void onDisk(@TempDir Path folder) throws SQLException {
+    sweep(folder.toString(), Map.of());
+  }
+
+  @Test
+  @Tag("servers")
+  void onS3() throws Exception {
+    try (S3Server server = new S3Server()) {
+      sweep(server.newLocation(), server.properties());
+    }
+  }
+
+  @Test
+  @Tag("servers")
+  void onHdfs(@TempDir Path folder) throws IOException, SQLException {
+    try (HdfsServer server = new HdfsServer(folder)) {
+      sweep(server.newLocation(), Map.of());
+    }
+  }
+
+  private static void sweep(String location, Map<String, String> properties) throws SQLException {
+    try (ObjectStore store = ObjectStores.open(location, new Settings(location, properties))) {
+      for (Workload workload : Workload.values()) {
+        Sweep.run(store, workload, SOME_CALLS);
+      }
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package dev.anabranch.sqllogic.faults;
+
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.object.ForwardingStore;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.ObjectStoreProvider;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A plug-in through which JDBC reaches a store that a test has made. */
+public final class Mounts implements ObjectStoreProvider {
+  private static final Map<String, ObjectStore> STORES = new ConcurrentHashMap<>();
+
+  /** Each connection has a root of its own, so it shares no cache or lock, like another process. */
+  static Client connect(ObjectStore store) throws SQLException {
+    String location = "mount:" + UUID.randomUUID();
+    STORES.put(location, store);
+    try {
+      return new Client(location, Map.of());
+    } finally {
+      STORES.remove(location);
+    }
+  }
+
+  @Override
+  public Set<String> schemes() {
+    return Set.of("mount");
+  }
+
+  @Override
+  public ObjectStore open(String location, Settings settings) {
+    return new ForwardingStore(STORES.get(location)) {
+      @Override
+      public String root() {
+        return location;
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+}
