@@ -15,7 +15,8 @@ Syntax Create() :
             syntax = CreateTable(replace)
         |   syntax = CreateView(replace)
         |   syntax = CreateCheck(replace)
-        |   ( <TEMP> | <TEMPORARY> | <MATERIALIZED> | <PIPE> | <SEQUENCE> | <FUNCTION> | <TRIGGER> )
+        |   syntax = CreatePipe(replace)
+        |   ( <TEMP> | <TEMPORARY> | <MATERIALIZED> | <SEQUENCE> | <FUNCTION> | <TRIGGER> )
             { syntax = unsupported("CREATE " + token.image.toUpperCase(Locale.ROOT)); }
         )
     )
@@ -33,7 +34,7 @@ Syntax Drop() :
 {
     syntax = DropRef() { return syntax; }
 |
-    <PIPE> { return unsupported("DROP PIPE"); }
+    syntax = DropPipe() { return syntax; }
 |
     (
         <TABLE> { kind = Ddl.Kind.TABLE; }

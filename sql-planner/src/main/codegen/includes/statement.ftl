@@ -51,6 +51,9 @@ Syntax Statement() :
     |   syntax = Vacuum()
     |   syntax = CheckCatalog()
     |   <SHUTDOWN> { syntax = new Syntax.Shutdown(); }
+    |   syntax = Copy()
+    |   syntax = Sync()
+    |   syntax = RefreshPipe()
     |   syntax = UnsupportedStatement()
     |   LOOKAHEAD(QueryStart()) query = WholeQuery() { syntax = new Syntax.Query(query); }
     )
@@ -84,9 +87,6 @@ Syntax UnsupportedStatement() : { final String name; }
 {
     (
         <REGISTER> { name = "REGISTER TABLE"; }
-    |   <COPY> { name = "COPY INTO"; }
-    |   <SYNC> { name = "SYNC"; }
-    |   <REFRESH> { name = "REFRESH PIPE"; }
     |   <COMMENT> <ON> { name = "COMMENT ON"; }
     |   ( <GRANT> | <REVOKE> | <CALL> | <ANALYZE> ) { name = token.image.toUpperCase(Locale.ROOT); }
     |   <SET> {
@@ -165,7 +165,7 @@ Syntax Show() :
 |
     <COLUMNS> ( <FROM> | <IN> ) table = Table() { return new Show.Describe(table); }
 |
-    <PIPES> { return unsupported("SHOW PIPES"); }
+    syntax = ShowPipes() { return syntax; }
 |
     (
         <TABLES> { listed = Show.Listed.TABLES; }

@@ -11,6 +11,7 @@ public sealed interface Syntax
         Versioning,
         Show,
         Control,
+        Loading,
         Syntax.Query,
         Syntax.Explain,
         Syntax.Optimize,

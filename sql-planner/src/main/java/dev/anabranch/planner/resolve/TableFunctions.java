@@ -2,6 +2,7 @@ package dev.anabranch.planner.resolve;
 
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.diff.TableDiff;
+import dev.anabranch.planner.load.file.TextFilesSource;
 import dev.anabranch.planner.merge.MergeConflicts;
 import dev.anabranch.planner.parse.At;
 import dev.anabranch.planner.parse.Parser;
@@ -11,14 +12,16 @@ import dev.anabranch.planner.system.TableHistory;
 import dev.anabranch.planner.system.TableState;
 import dev.anabranch.planner.transaction.Revision;
 import dev.anabranch.planner.translate.scope.Query;
-import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.scan.ParquetFilesSource;
 import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.text.ExternalFiles;
+import dev.anabranch.storage.text.FileFormat;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that stand for rows in a {@code FROM} clause. */
@@ -26,6 +29,8 @@ final class TableFunctions {
   private static final List<String> NAMES =
       List.of(
           "read_parquet",
+          "read_csv",
+          "read_json",
           "table_diff",
           "merge_conflicts",
           "table_history",
@@ -59,8 +64,8 @@ final class TableFunctions {
       case "table_files" -> FileTables.files(table(name, arguments, at));
       case "table_partitions" -> FileTables.partitions(table(name, arguments, at));
       case "table_manifests" -> FileTables.manifests(table(name, arguments, at));
-      case "read_csv", "read_json" ->
-          throw SqlState.NOT_SUPPORTED.error("%s is not supported.", name);
+      case "read_csv" -> readText(name, FileFormat.Type.CSV, arguments, at);
+      case "read_json" -> readText(name, FileFormat.Type.JSON, arguments, at);
       default ->
           throw SqlState.UNKNOWN_FUNCTION.error(
               "There is no table function '%s'.%s", name, Suggestions.didYouMean(name, NAMES));
@@ -87,11 +92,18 @@ final class TableFunctions {
 
   private RowSource readParquet(String path, @Nullable At at) {
     refuse(at, "read_parquet");
-    if (!run.settings().flag(Property.EXTERNAL_ACCESS)) {
-      throw SqlState.NOT_PERMITTED.error(
-          "read_parquet cannot name a file on a connection with external_access=false.");
-    }
+    ExternalFiles.requireAccess(run.settings());
     return ParquetFilesSource.open(path, run.settings());
+  }
+
+  private RowSource readText(
+      String function, FileFormat.Type type, List<@Nullable Object> arguments, @Nullable At at) {
+    refuse(at, function);
+    if (arguments.size() % 2 == 0 || !arguments.stream().allMatch(Objects::nonNull)) {
+      throw SqlState.UNKNOWN_FUNCTION.error(
+          "Call it as %s('path' [, 'option', value]...).", function);
+    }
+    return TextFilesSource.open(type, arguments.stream().map(String::valueOf).toList(), run);
   }
 
   private RowSource mergeConflicts(List<String> arguments, @Nullable At at) {

@@ -1,8 +1,10 @@
 package dev.anabranch.planner.session;
 
+import dev.anabranch.planner.load.LoadStatements;
 import dev.anabranch.planner.parse.Control;
 import dev.anabranch.planner.parse.Ddl;
 import dev.anabranch.planner.parse.Dml;
+import dev.anabranch.planner.parse.Loading;
 import dev.anabranch.planner.parse.Show;
 import dev.anabranch.planner.parse.Syntax;
 import dev.anabranch.planner.parse.Versioning;
@@ -58,6 +60,8 @@ final class Statements {
       return ofVersioning(versioning);
     } else if (syntax instanceof Show show) {
       return ofShow(show);
+    } else if (syntax instanceof Loading loading) {
+      return LoadStatements.of(loading);
     } else if (syntax instanceof Control control) {
       return new TransactionControl(control, transactions);
     } else if (syntax instanceof Syntax.Explain explain) {

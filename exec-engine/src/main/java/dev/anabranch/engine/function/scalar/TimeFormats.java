@@ -26,11 +26,12 @@ import java.time.temporal.WeekFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes and reads times by PostgreSQL's templates and by Trino's {@code %} formats. */
-final class TimeFormats {
+public final class TimeFormats {
   /**
    * Each code and its {@link DateTimeFormatter} pattern; of two that start alike, the longer first.
    */
@@ -284,24 +285,35 @@ final class TimeFormats {
     return result.toString();
   }
 
+  /** Reads texts by a template, as {@code to_timestamp} does. */
+  public static Function<String, ZonedDateTime> reader(String template, ZoneId zone) {
+    Format format = compile(template, true);
+    return text -> zoned(parse(text, format, template), zone);
+  }
+
   private static TemporalAccessor parse(Row row, boolean template) {
+    return parse(row.string(0), format(row, template), row.string(1));
+  }
+
+  private static TemporalAccessor parse(String text, Format format, String spelling) {
     try {
-      return format(row, template).parser().parse(row.string(0).strip());
+      return format.parser().parse(text.strip());
     } catch (DateTimeException e) {
       throw SqlState.INVALID_DATETIME.error(
           e,
           "'%s' is no time of the form '%s'.",
-          Failures.shorten(row.string(0)),
-          Failures.shorten(row.string(1)));
+          Failures.shorten(text),
+          Failures.shorten(spelling));
     }
   }
 
   private static ZonedDateTime read(Row row, boolean template) {
-    TemporalAccessor parsed = parse(row, template);
+    return zoned(parse(row, template), row.context().zone());
+  }
+
+  private static ZonedDateTime zoned(TemporalAccessor parsed, ZoneId usual) {
     ZoneId zone = parsed.query(TemporalQueries.zone());
-    return localOf(parsed)
-        .atZone(zone == null ? row.context().zone() : zone)
-        .withLaterOffsetAtOverlap();
+    return localOf(parsed).atZone(zone == null ? usual : zone).withLaterOffsetAtOverlap();
   }
 
   private static LocalDateTime localOf(TemporalAccessor parsed) {

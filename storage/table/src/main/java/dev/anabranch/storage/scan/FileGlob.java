@@ -19,11 +19,12 @@ import java.util.stream.Stream;
  * @param folder the part before the first name with a wildcard
  * @param rest the remainder
  */
-record FileGlob(String folder, String rest) {
+public record FileGlob(String folder, String rest) {
+  private static final Pattern HIDDEN = Pattern.compile("(^|/)[._]");
   private static final Pattern WILDCARD =
       Pattern.compile("\\*\\*/|\\*\\*|\\*|\\?|\\[!?[^\\]/]+\\]");
 
-  static FileGlob parse(String pattern) {
+  public static FileGlob parse(String pattern) {
     String path = pattern.replace(File.separatorChar, '/');
     int slash = path.lastIndexOf('/', literalLength(path));
     return new FileGlob(slash < 0 ? "." : path.substring(0, slash + 1), path.substring(slash + 1));
@@ -53,6 +54,34 @@ record FileGlob(String folder, String rest) {
       }
     }
     return sizes;
+  }
+
+  /**
+   * The file of this very name, or else those in the folder of this name or that match. Of these,
+   * the hidden ones and the markers of other tools, which start with a dot or an underscore, are
+   * left out.
+   */
+  public List<ObjectStore.Listed> findBelow(ObjectStore store) {
+    if (rest.equals(".") || rest.equals("..")) {
+      throw SqlState.INVALID_ARGUMENT.error("End the folder '%s' with /.", rest);
+    }
+    Pattern keys = toRegex();
+    String literal = rest.substring(0, literalLength(rest));
+    try (Stream<ObjectStore.Listed> listed = store.list(literal)) {
+      List<ObjectStore.Listed> all = listed.toList();
+      List<ObjectStore.Listed> named =
+          all.stream().filter(file -> file.key().equals(rest)).toList();
+      return !named.isEmpty()
+          ? named
+          : all.stream()
+              .filter(
+                  file ->
+                      rest.isEmpty()
+                          || file.key().startsWith(rest + "/")
+                          || keys.matcher(file.key()).matches())
+              .filter(file -> !HIDDEN.matcher(file.key()).find(literal.length()))
+              .toList();
+    }
   }
 
   private Pattern toRegex() {

@@ -1,0 +1,164 @@
+package dev.anabranch.planner.load;
+
+import dev.anabranch.planner.load.file.FileOutcome;
+import dev.anabranch.planner.load.file.FilesScan;
+import dev.anabranch.planner.load.file.Reading;
+import dev.anabranch.planner.load.row.Outcome.Tolerance;
+import dev.anabranch.planner.parse.Loading;
+import dev.anabranch.planner.resolve.Run;
+import dev.anabranch.planner.result.Result;
+import dev.anabranch.planner.result.ResultColumn;
+import dev.anabranch.planner.statement.Statement;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.Load;
+import dev.anabranch.storage.text.ExternalFile;
+import dev.anabranch.storage.text.ExternalFiles;
+import dev.anabranch.storage.text.FileFormat;
+import dev.anabranch.storage.text.Options;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+
+/**
+ * {@code COPY INTO} a table from files. Where a bad file must not end the statement, a first pass
+ * finds such files, so that no row of one is ever written.
+ */
+final class CopyFiles implements Statement {
+  private static final List<String> OPTIONS =
+      List.of("FILES", "PATTERN", "ON_ERROR", "FORCE", "VALIDATION_MODE");
+  private static final int USUAL_ROW_BYTES = 100;
+
+  private enum Validation {
+    RETURN_ERRORS
+  }
+
+  private final Loading.CopyFiles syntax;
+  private final FileFormat format;
+  private final OnError onError;
+  private final boolean force;
+  private final boolean validating;
+
+  CopyFiles(Loading.CopyFiles syntax) {
+    Options options = syntax.options().only(OPTIONS, "COPY INTO");
+    this.syntax = syntax;
+    this.format = FileFormat.forReading(syntax.format());
+    this.onError = OnError.of(options);
+    this.force = options.flag("FORCE", false);
+    this.validating = options.choice("VALIDATION_MODE", Validation.class).isPresent();
+  }
+
+  @Override
+  public List<ResultColumn> describe(Run run) {
+    return LoadReport.FIELDS.stream().map(ResultColumn::of).toList();
+  }
+
+  @Override
+  public Result run(Run run) {
+    ExternalFiles.requireAccess(run.settings());
+    Destination destination = new Destination(run, syntax.table(), syntax.columns());
+    String location = run.arguments().text(syntax.location());
+    AtomicReference<String> titled = new AtomicReference<>();
+    Reading reading =
+        new Reading(
+            destination.columns(),
+            syntax.columns().isEmpty() ? Reading.Match.ANY : Reading.Match.ALL,
+            format,
+            run.evaluation(),
+            destination::noteUnknownColumn,
+            titled::set);
+    LoadReport report = new LoadReport();
+    try (ExternalFiles found = ExternalFiles.find(location, run.settings())) {
+      List<ExternalFile> files = FileChoice.choose(found, location, syntax.options(), run);
+      files = notYetLoaded(files, destination.table(), report, run);
+      if (validating || onError != OnError.ABORT_STATEMENT) {
+        files = fitToLoad(files, destination, reading, report);
+      }
+      destination.save(validating ? Map.of() : load(files, destination, reading, report));
+    }
+    if (titled.get() != null) {
+      run.warn(
+          "The lines above the header of %s were passed over as a title.".formatted(titled.get()));
+    }
+    return report.result(!validating);
+  }
+
+  /** An empty file may be about to be written, so it is neither loaded nor recorded. */
+  private List<ExternalFile> notYetLoaded(
+      List<ExternalFile> files, VersionedTable table, LoadReport report, Run run) {
+    Map<String, Load> loads = force ? Map.of() : table.loads();
+    List<ExternalFile> fresh = new ArrayList<>();
+    for (ExternalFile file : files) {
+      Load load = loads.get(file.location());
+      if (load == null && file.size() > 0) {
+        fresh.add(file);
+      } else if (load == null
+          || load.stamp().equals(file.stamp())
+          || load.mark().equals(file.checksum(run.evaluation().cancellation()))) {
+        report.skipped(file.location());
+      } else {
+        FileOutcome changed =
+            new FileOutcome(
+                file,
+                validating || onError != OnError.ABORT_STATEMENT
+                    ? Tolerance.BAD_FILES
+                    : Tolerance.NOTHING);
+        changed.fail(
+            SqlState.BAD_VALUE.error(
+                "%s has changed since it was loaded into %s. FORCE = TRUE loads all of it again, beside the rows from before.",
+                file.location(), table.name()));
+        report.failed(file.location(), changed);
+      }
+    }
+    return fresh;
+  }
+
+  private List<ExternalFile> fitToLoad(
+      List<ExternalFile> files, Destination destination, Reading reading, LoadReport report) {
+    List<FileOutcome> outcomes =
+        files.stream().map(file -> new FileOutcome(file, Tolerance.BAD_FILES)).toList();
+    destination.rehearse(request -> new FilesScan(outcomes, reading, request, () -> {}), "files");
+    List<ExternalFile> fit = new ArrayList<>();
+    for (FileOutcome outcome : outcomes) {
+      if (outcome.isUnreadable()
+          || (outcome.badRows() > 0 && (onError != OnError.CONTINUE || outcome.goodRows() == 0))) {
+        report.failed(outcome.source(), outcome);
+      } else if (validating) {
+        report.loaded(outcome.source(), outcome);
+      } else {
+        fit.add(outcome.file());
+      }
+    }
+    return fit;
+  }
+
+  private Map<String, Load> load(
+      List<ExternalFile> files, Destination destination, Reading reading, LoadReport report) {
+    if (files.isEmpty()) {
+      return Map.of();
+    }
+    Tolerance tolerance = onError == OnError.CONTINUE ? Tolerance.BAD_ROWS : Tolerance.NOTHING;
+    List<FileOutcome> outcomes =
+        files.stream().map(file -> new FileOutcome(file, tolerance)).toList();
+    double bytes = files.stream().mapToDouble(ExternalFile::size).sum();
+    destination.insert(
+        request -> new FilesScan(outcomes, reading, request, () -> {}),
+        "files",
+        bytes / USUAL_ROW_BYTES);
+    Map<String, Load> loads = new HashMap<>();
+    for (FileOutcome outcome : outcomes) {
+      report.loaded(outcome.source(), outcome);
+      loads.put(
+          outcome.source(),
+          destination.load(
+              Load.Kind.FILE,
+              outcome.checksum(),
+              outcome.file().stamp(),
+              outcome.goodRows(),
+              outcome.badRows()));
+    }
+    return loads;
+  }
+}

@@ -1,0 +1,124 @@
+package dev.anabranch.planner.load;
+
+import dev.anabranch.engine.plan.AggregateCall;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.load.row.LoadColumn;
+import dev.anabranch.planner.load.row.RowBatch;
+import dev.anabranch.planner.load.row.ScannedSource;
+import dev.anabranch.planner.modify.ArrivingRows;
+import dev.anabranch.planner.parse.TableName;
+import dev.anabranch.planner.resolve.Place;
+import dev.anabranch.planner.resolve.Run;
+import dev.anabranch.planner.translate.scope.Query;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.Load;
+import dev.anabranch.storage.source.Scan;
+import dev.anabranch.storage.source.ScanRequest;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.Micros;
+import dev.anabranch.storage.vector.BatchStream;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Function;
+import org.apache.iceberg.types.Types.NestedField;
+
+/** The table of a {@code COPY INTO}, and the columns that it fills. */
+final class Destination {
+  private static final int MOST_NAMES_IN_WARNING = 20;
+
+  private final Run run;
+  private final Place place;
+  private final VersionedTable table;
+  private final ArrivingRows arriving;
+  private final List<LoadColumn> columns = new ArrayList<>();
+  private final boolean listed;
+  private final Set<String> unknownColumns = new ConcurrentSkipListSet<>();
+
+  Destination(Run run, TableName name, List<String> names) {
+    this.run = run;
+    this.place = run.writable(name);
+    this.table = run.load(place);
+    this.arriving = new ArrivingRows(table, names, run);
+    this.listed = !names.isEmpty();
+    List<Field> fields = table.columns();
+    for (int position : arriving.positions()) {
+      NestedField column = table.schema().columns().get(position);
+      boolean identity = table.definition().identities().containsKey(column.fieldId());
+      columns.add(
+          new LoadColumn(
+              column.name(),
+              fields.get(position).type(),
+              column.isRequired() && !identity,
+              identity || table.definition().defaults().containsKey(column.fieldId())));
+    }
+  }
+
+  VersionedTable table() {
+    return table;
+  }
+
+  List<LoadColumn> columns() {
+    return columns;
+  }
+
+  /** For any thread. Whoever lists the columns to fill needs no warning about the others. */
+  void noteUnknownColumn(String name) {
+    if (!listed) {
+      unknownColumns.add(name);
+    }
+  }
+
+  /** Inserts rows that have the fields of a {@link RowBatch}. */
+  void insert(Function<ScanRequest, Scan> scans, String name, double estimatedRows) {
+    Plan rows =
+        Query.scan(new ScannedSource(name, RowBatch.fieldsOf(columns), estimatedRows, scans));
+    Iterator<Expr.Column> flags = rows.columns().listIterator(columns.size());
+    List<Expr> values = new ArrayList<>();
+    for (LoadColumn column : columns) {
+      Expr given = rows.columns().get(values.size());
+      values.add(
+          column.hasDefault()
+              ? new Expr.Case(
+                  List.of(flags.next(), given, arriving.defaultOf(values.size())), column.type())
+              : given);
+    }
+    arriving.insert(rows, values);
+  }
+
+  /** Reads the rows, and keeps none. */
+  void rehearse(Function<ScanRequest, Scan> scans, String name) {
+    Plan rows = Query.scan(new ScannedSource(name, List.of(), 0, scans));
+    Plan count =
+        new Plan.Aggregate(
+            rows,
+            List.of(),
+            List.of(AggregateCall.of(new Expr.Column("rows", DataType.BIGINT), "count")));
+    try (BatchStream counted = run.run(count)) {
+      counted.next();
+    }
+  }
+
+  Load load(Load.Kind kind, String mark, String stamp, long rows, long errors) {
+    return new Load(kind, mark, stamp, rows, errors, Micros.of(run.evaluation().statementTime()));
+  }
+
+  /** Puts the rows and the record of them in the transaction, in one step. */
+  void save(Map<String, Load> loads) {
+    table.recordLoads(loads);
+    run.save(place, table, "COPY INTO");
+    if (!unknownColumns.isEmpty()) {
+      run.warn(
+          "%s has no column for %s, which was left out."
+              .formatted(
+                  table.name(),
+                  String.join(
+                      ", ", unknownColumns.stream().limit(MOST_NAMES_IN_WARNING).toList())));
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.anabranch.planner.load;
+
+import dev.anabranch.planner.parse.Loading;
+import dev.anabranch.planner.resolve.Run;
+import dev.anabranch.planner.result.Result;
+import dev.anabranch.planner.result.ResultColumn;
+import dev.anabranch.planner.result.Rows;
+import dev.anabranch.planner.statement.Statement;
+import dev.anabranch.planner.translate.BoundQuery;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.ObjectStores;
+import dev.anabranch.storage.text.ExternalFiles;
+import dev.anabranch.storage.text.FileExport;
+import dev.anabranch.storage.text.FileFormat;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.vector.BatchStream;
+import java.io.File;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** {@code COPY INTO 'location'}: one file, written at once, whatever becomes of the transaction. */
+record Export(Loading.Export syntax) implements Statement {
+  private static final List<Field> FIELDS =
+      List.of(new Field("file", DataType.VARCHAR), new Field("rows_written", DataType.BIGINT));
+
+  @Override
+  public List<ResultColumn> describe(Run run) {
+    run.binder().bind(syntax.query());
+    return FIELDS.stream().map(ResultColumn::of).toList();
+  }
+
+  @Override
+  public Result run(Run run) {
+    ExternalFiles.requireAccess(run.settings());
+    boolean force = syntax.options().only(List.of("FORCE"), "an export").flag("FORCE", false);
+    FileFormat format = FileFormat.forWriting(syntax.format());
+    String location = run.arguments().text(syntax.location()).replace(File.separatorChar, '/');
+    if (location.endsWith("/")) {
+      location +=
+          "data."
+              + Names.fold(
+                  Objects.requireNonNullElse(format.type(), FileFormat.Type.PARQUET).name());
+    }
+    int slash = location.lastIndexOf('/');
+    String key = location.substring(slash + 1);
+    BoundQuery query = run.binder().bind(syntax.query());
+    FileExport export =
+        new FileExport(format, fieldsOf(query), run.evaluation().zone(), run.memory());
+    try (ObjectStore store =
+        ObjectStores.open(slash < 0 ? "." : location.substring(0, slash + 1), run.settings())) {
+      requireFree(store, key, force, run);
+      try (BatchStream rows = run.run(query.plan())) {
+        long count = export.write(rows, store, key);
+        return Result.command(
+            Rows.of(FIELDS, List.of(List.of(store.locationOf(key), count))), count);
+      }
+    }
+  }
+
+  private static void requireFree(ObjectStore store, String key, boolean force, Run run) {
+    try (ObjectStore warehouse = ObjectStores.open(run.settings().location(), run.settings())) {
+      if (store.locationOf(key).startsWith(warehouse.root() + "/")) {
+        throw SqlState.NOT_PERMITTED.error(
+            "%s is inside the warehouse. Export to another place.", store.locationOf(key));
+      }
+    }
+    if (!force && store.size(key).isPresent()) {
+      throw SqlState.DUPLICATE_OBJECT.error(
+          "%s already exists. FORCE = TRUE replaces it.", store.locationOf(key));
+    }
+  }
+
+  private static List<Field> fieldsOf(BoundQuery query) {
+    Set<String> names = new HashSet<>();
+    for (ResultColumn column : query.columns()) {
+      if (!names.add(Names.fold(column.label()))) {
+        throw SqlState.DUPLICATE_COLUMN.error(
+            "The query has two columns named '%s'. Rename one with AS.", column.label());
+      }
+    }
+    return query.columns().stream()
+        .map(column -> new Field(column.label(), column.type()))
+        .toList();
+  }
+}

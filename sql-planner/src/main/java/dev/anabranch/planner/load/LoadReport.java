@@ -1,0 +1,61 @@
+package dev.anabranch.planner.load;
+
+import dev.anabranch.planner.load.row.Outcome;
+import dev.anabranch.planner.result.Result;
+import dev.anabranch.planner.result.Rows;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code COPY INTO} answers: a row for each file, or each partition of a topic. */
+final class LoadReport {
+  static final List<Field> FIELDS =
+      List.of(
+          new Field("file", DataType.VARCHAR),
+          new Field("status", DataType.VARCHAR),
+          new Field("rows_parsed", DataType.BIGINT),
+          new Field("rows_loaded", DataType.BIGINT),
+          new Field("errors_seen", DataType.BIGINT),
+          new Field("first_error", DataType.VARCHAR));
+
+  private final Map<String, List<@Nullable Object>> rows = new TreeMap<>();
+  private long rowsLoaded;
+
+  void skipped(String source) {
+    rows.put(source, Arrays.asList(source, "SKIPPED", 0L, 0L, 0L, null));
+  }
+
+  void loaded(String source, Outcome outcome) {
+    rowsLoaded += outcome.goodRows();
+    add(
+        source,
+        outcome.badRows() == 0 ? "LOADED" : "PARTIALLY_LOADED",
+        outcome,
+        outcome.goodRows());
+  }
+
+  void failed(String source, Outcome outcome) {
+    add(source, "LOAD_FAILED", outcome, 0);
+  }
+
+  private void add(String source, String status, Outcome outcome, long loaded) {
+    long errors = outcome.badRows() + (outcome.isUnreadable() ? 1 : 0);
+    rows.put(
+        source,
+        Arrays.asList(
+            source,
+            status,
+            outcome.goodRows() + outcome.badRows(),
+            loaded,
+            errors,
+            outcome.firstError()));
+  }
+
+  Result result(boolean written) {
+    return Result.command(Rows.of(FIELDS, List.copyOf(rows.values())), written ? rowsLoaded : 0);
+  }
+}

@@ -1,0 +1,30 @@
+package dev.anabranch.planner.load.file;
+
+import dev.anabranch.planner.load.row.Outcome;
+import dev.anabranch.planner.load.row.Outcome.Tolerance;
+import dev.anabranch.storage.text.ExternalFile;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The outcome of a pass over a file, with the checksum of the very bytes that it read. */
+public final class FileOutcome extends Outcome {
+  private final ExternalFile file;
+  private volatile @Nullable String checksum;
+
+  public FileOutcome(ExternalFile file, Tolerance tolerance) {
+    super(file.location(), tolerance);
+    this.file = file;
+  }
+
+  public ExternalFile file() {
+    return file;
+  }
+
+  void readAll(String checksum) {
+    this.checksum = checksum;
+  }
+
+  public String checksum() {
+    return Objects.requireNonNull(checksum, "The file was not read to its end");
+  }
+}

@@ -1,0 +1,25 @@
+package dev.anabranch.planner.load.row;
+
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import org.jspecify.annotations.Nullable;
+
+/** Ends the reading of one row. Whoever catches it knows where the row is. */
+public final class BadRow extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final SqlState state;
+  private final @Nullable String column;
+
+  public BadRow(SqlState state, @Nullable String column, String reason) {
+    super(reason, null, false, false);
+    this.state = state;
+    this.column = column;
+  }
+
+  public AnabranchException at(String place) {
+    return state.error(
+        "%s%s: %s",
+        place, column == null ? "" : ", column " + column, String.valueOf(getMessage()));
+  }
+}

@@ -1,0 +1,43 @@
+package dev.anabranch.storage.scan;
+
+import dev.anabranch.storage.cache.ColumnCache;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.scan.prune.RangeFilter;
+import dev.anabranch.storage.source.Scan;
+import dev.anabranch.storage.source.ScanRequest;
+import dev.anabranch.storage.type.Field;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One Parquet file that is being loaded, in a store that the caller keeps open. */
+public final class LoadedParquetFile {
+  private final ObjectStore store;
+  private final LooseFile file;
+
+  public LoadedParquetFile(ObjectStore store, ObjectStore.Listed listed) {
+    this.store = store;
+    this.file = LooseFile.read(store, listed.key(), listed.size());
+  }
+
+  public List<Field> fields() {
+    return file.columns();
+  }
+
+  /** How many rows come before each morsel of a scan. */
+  public List<Long> morselStarts() {
+    List<Long> starts = new ArrayList<>(List.of(0L));
+    file.footer()
+        .rowGroups()
+        .forEach(group -> starts.add(starts.get(starts.size() - 1) + group.rows()));
+    return starts;
+  }
+
+  public Scan scan(ScanRequest request) {
+    List<Field> columns = fields();
+    return new FileScan(
+        List.of(file.scanFile(store, columns)),
+        new ScanJob(request, columns.size(), RangeFilter.KEEP_ALL, new ColumnCache(0)),
+        store.root(),
+        () -> {});
+  }
+}

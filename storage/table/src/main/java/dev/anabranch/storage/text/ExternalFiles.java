@@ -1,0 +1,51 @@
+package dev.anabranch.storage.text;
+
+import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.ObjectStores;
+import dev.anabranch.storage.scan.FileGlob;
+import java.util.Comparator;
+import java.util.List;
+
+/** The files that a path, a folder or a glob names, on any store, in the order of their names. */
+public record ExternalFiles(FileGlob glob, ObjectStore store, List<ExternalFile> files)
+    implements AutoCloseable {
+  /** Lists them, and reads none. */
+  public static ExternalFiles find(String pattern, Settings settings) {
+    requireAccess(settings);
+    FileGlob glob = FileGlob.parse(pattern);
+    ObjectStore store = ObjectStores.open(glob.folder(), settings);
+    try {
+      return new ExternalFiles(
+          glob,
+          store,
+          glob.findBelow(store).stream()
+              .sorted(Comparator.comparing(ObjectStore.Listed::key))
+              .map(listed -> new ExternalFile(store, listed))
+              .toList());
+    } catch (RuntimeException e) {
+      store.close();
+      throw e;
+    }
+  }
+
+  /** The file's path from the folder that was named, or that the glob starts in. */
+  public String nameOf(ExternalFile file) {
+    String key = file.listed().key();
+    return key.startsWith(glob.rest() + "/") ? key.substring(glob.rest().length() + 1) : key;
+  }
+
+  public static void requireAccess(Settings settings) {
+    if (!settings.flag(Property.EXTERNAL_ACCESS)) {
+      throw SqlState.NOT_PERMITTED.error(
+          "A connection with external_access=false cannot name a file, a location or a source.");
+    }
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+}

@@ -1,0 +1,116 @@
+package dev.anabranch.storage.text;
+
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.IcebergTypes;
+import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.parquet.write.ParquetFileWriter;
+import dev.anabranch.storage.parquet.write.ParquetSchema;
+import dev.anabranch.storage.parquet.write.RowGroupEncoder;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.BatchStream;
+import dev.anabranch.storage.vector.Vector;
+import dev.anabranch.storage.vector.Vectors;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.charset.CharacterCodingException;
+import java.time.ZoneId;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.apache.iceberg.Schema;
+
+/** Writes rows to one file outside the warehouse, in their order. */
+public record FileExport(FileFormat format, List<Field> fields, ZoneId zone, MemoryBudget memory) {
+  private static final long ROW_GROUP_BYTES = 64L << 20;
+
+  /** Returns the number of rows. After a failure there is no file. */
+  public long write(BatchStream rows, ObjectStore store, String key) {
+    String location = store.locationOf(key);
+    FileFormat.Type type = format.typeOf(location);
+    long[] count = {0};
+    // A query that fails at once must not cost the file that it would replace.
+    Deque<Batch> first = new ArrayDeque<>(Stream.ofNullable(rows.next()).toList());
+    BatchStream counted =
+        () -> {
+          Batch batch = count[0] == 0 ? first.poll() : rows.next();
+          count[0] += batch == null ? 0 : batch.size();
+          return batch;
+        };
+    try (OutputStream out = store.create(key)) {
+      if (type == FileFormat.Type.PARQUET) {
+        writeParquet(counted, out);
+      } else {
+        writeText(counted, out, location, type);
+      }
+      return count[0];
+    } catch (IOException | RuntimeException e) {
+      store.delete(key);
+      if (e instanceof CharacterCodingException
+          || e.getCause() instanceof CharacterCodingException) {
+        throw SqlState.INVALID_ENCODING.error(
+            e,
+            "A value for %s has a character that %s lacks. Leave ENCODING out.",
+            location,
+            format.encoding());
+      }
+      throw e instanceof RuntimeException other && !(e instanceof UncheckedIOException)
+          ? other
+          : SqlState.IO_ERROR.error(
+              e, "Could not write %s: %s", location, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void writeText(BatchStream rows, OutputStream file, String location, FileFormat.Type type)
+      throws IOException {
+    OutputStream out = CloseShieldOutputStream.wrap(file);
+    try (Writer text =
+        new OutputStreamWriter(
+            FileFormat.isCompressed(location) ? new GZIPOutputStream(out) : out,
+            format.encoding().newEncoder())) {
+      if (type == FileFormat.Type.CSV) {
+        new CsvExport(format, fields, zone).write(rows, text, location);
+      } else {
+        new JsonExport(zone)
+            .write(rows, fields, text, FileFormat.extension(location).equals("json"));
+      }
+    }
+  }
+
+  private void writeParquet(BatchStream rows, OutputStream out) throws IOException {
+    ParquetSchema schema =
+        new ParquetSchema(
+            new Schema(IcebergTypes.toIceberg(fields, new AtomicInteger()::incrementAndGet)));
+    ParquetFileWriter file = new ParquetFileWriter(schema, out);
+    Vector[] columns =
+        fields.stream().map(field -> new Vector(field.type())).toArray(Vector[]::new);
+    try (RowGroupEncoder encoder = new RowGroupEncoder(schema);
+        MemoryBudget.Reservation reserved = memory.reservation("writing a Parquet file")) {
+      long mostBytes = Math.min(ROW_GROUP_BYTES, memory.limit() / 8);
+      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+        for (int i = 0; i < columns.length; i++) {
+          Vectors.append(batch.column(i), columns[i]);
+        }
+        Batch group = new Batch(columns, columns[0].size());
+        reserved.resize(group.retainedBytes() + encoder.retainedBytes());
+        if (group.size() >= RowGroupEncoder.ROWS || group.retainedBytes() > mostBytes) {
+          file.append(encoder.encode(group));
+          Arrays.setAll(columns, i -> new Vector(fields.get(i).type()));
+        }
+      }
+      if (columns[0].size() > 0) {
+        file.append(encoder.encode(new Batch(columns, columns[0].size())));
+      }
+    }
+    file.finish();
+  }
+}
