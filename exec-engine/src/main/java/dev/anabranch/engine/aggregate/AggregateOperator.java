@@ -9,8 +9,8 @@ import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.operator.Partitions;
 import dev.anabranch.engine.operator.Sink;
 import dev.anabranch.engine.operator.Source;
+import dev.anabranch.engine.operator.StoredRows;
 import dev.anabranch.storage.vector.Batch;
-import dev.anabranch.storage.vector.BatchStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -65,27 +65,15 @@ public record AggregateOperator(Operator input, Grouping grouping, OperatorConte
     int count = overflow == null ? Integer.highestOneBit(wanted) * 2 : overflow.count();
     Buckets[] buckets = new Buckets[parts.size()];
     context.parallel(parts.size(), part -> buckets[part] = parts.get(part).partition(count));
+    GroupMerge merge = new GroupMerge(parts, grouping, context);
+    StoredRows none = new StoredRows(List.of(), List.of());
     return Source.of(
         count,
-        partition -> {
-          Groups merged = new Groups(grouping, context);
-          merged.expect(Arrays.stream(buckets).mapToInt(b -> b.get(partition).length).sum());
-          for (int part = 0; part < buckets.length; part++) {
-            merged.merge(parts.get(part), buckets[part].get(partition));
-          }
-          if (overflow != null) {
-            addSpilled(overflow.get(partition).stream(), merged);
-          }
-          return merged.results();
-        });
-  }
-
-  private void addSpilled(BatchStream rows, Groups groups) {
-    for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-      context.check();
-      groups.add(batch);
-      groups.reserve();
-    }
+        partition ->
+            merge.results(
+                Arrays.stream(buckets).map(each -> each.get(partition)).toList(),
+                overflow == null ? none : overflow.get(partition),
+                0));
   }
 
   private final class Lane implements Sink {
@@ -104,9 +92,9 @@ public record AggregateOperator(Operator input, Grouping grouping, OperatorConte
         return;
       }
       groups.add(batch);
-      if (grouping.keyCount() == 0) {
+      if (!grouping.canSpill()) {
         groups.reserve();
-      } else if (!groups.tryReserveGrowth()) {
+      } else if (!context.tryHold(groups.reservation(), groups.bytesToGrow())) {
         groups.reserve();
         disk = overflow.newSink();
       }

@@ -1,5 +1,7 @@
 package dev.anabranch.engine.aggregate;
 
+import dev.anabranch.engine.expression.Functions;
+import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -15,10 +17,19 @@ public interface CallState {
   /** For batches with the columns {@code input}. */
   static CallState of(AggregateCall call, List<Column> input, OperatorContext context) {
     CallState state =
-        call.distinct() || !call.order().isEmpty()
-            ? new DeferredCall(call, input, context)
-            : new DirectCall(call, input);
+        defers(call) ? new DeferredCall(call, input, context) : new DirectCall(call, input);
     return call.filter() == null ? state : new FilteredCall(state, call, input);
+  }
+
+  /** Whether a call must see all of a group's rows before it accumulates any. */
+  static boolean defers(AggregateCall call) {
+    return call.distinct() || !call.order().isEmpty();
+  }
+
+  /** Whether a group's state grows with its rows. */
+  static boolean keepsRows(AggregateCall call) {
+    return defers(call)
+        || Functions.accumulator(call.function(), Batches.types(call.arguments())).keepsRows();
   }
 
   /** The columns that a call reads. */
@@ -41,5 +52,12 @@ public interface CallState {
 
   void finish(int from, int count, Vector out);
 
+  /** The memory that it holds, and what {@link #finish} will need besides. */
   long retainedBytes();
+
+  /** Lets it move kept rows past that size to disk. It is then never the source of a merge. */
+  default void spillBeyond(long bytes) {}
+
+  /** Removes what it has on disk. */
+  default void close() {}
 }

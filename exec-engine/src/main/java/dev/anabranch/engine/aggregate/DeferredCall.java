@@ -3,10 +3,16 @@ package dev.anabranch.engine.aggregate;
 import dev.anabranch.engine.hash.GroupTable;
 import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.engine.operator.OperatorContext;
+import dev.anabranch.engine.operator.StoredRows;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.sort.DistinctRows;
+import dev.anabranch.engine.sort.ExternalSort;
 import dev.anabranch.engine.sort.RadixSorter;
 import dev.anabranch.engine.sort.SortField;
+import dev.anabranch.engine.spill.SpillFile;
+import dev.anabranch.engine.spill.StoredBatch;
+import dev.anabranch.storage.memory.MemoryBudget.Reservation;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
@@ -21,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A call with DISTINCT or ORDER BY. It keeps its rows, and accumulates them only at the end. */
 final class DeferredCall implements CallState {
+  /** More groups than this are better split by their keys. */
+  private static final int MAX_GROUPS_TO_SPILL = 1024;
+
   private final AggregateCall call;
   private final OperatorContext context;
 
@@ -28,8 +37,11 @@ final class DeferredCall implements CallState {
   private final List<Column> columns = new ArrayList<>(List.of(new Column("group", DataType.INT)));
 
   private final int[] positions;
-  private final @Nullable GroupTable distinct;
-  private final Vector[] kept;
+  private final SpillFile file;
+  private final List<StoredBatch> spilled = new ArrayList<>();
+  private long maxBytes = Long.MAX_VALUE;
+  private @Nullable GroupTable distinct;
+  private Vector[] kept = {};
   private final Vector groupColumn = new Vector(DataType.INT);
   private int[] scratch = {};
 
@@ -43,13 +55,25 @@ final class DeferredCall implements CallState {
 
   DeferredCall(AggregateCall call, List<Column> input, OperatorContext context) {
     this.call = call;
-    this.context = context.serial(context.bindings());
+    this.context = context.serial();
     Set<Column> read = new LinkedHashSet<>(call.arguments());
     call.order().forEach(key -> read.add(key.column()));
     columns.addAll(read);
     this.positions = Batches.positions(List.copyOf(read), input);
-    this.distinct = call.distinct() ? new GroupTable(Batches.types(columns)) : null;
-    this.kept = distinct == null ? Batches.newVectors(Batches.types(columns)) : distinct.keys();
+    this.file = context.spill().newFile(Batches.types(columns));
+    startEmpty();
+  }
+
+  private void startEmpty() {
+    distinct = call.distinct() ? new GroupTable(Batches.types(columns)) : null;
+    kept = distinct == null ? Batches.newVectors(Batches.types(columns)) : distinct.keys();
+    Arrays.fill(first, 0);
+    next = new int[0];
+  }
+
+  @Override
+  public void spillBeyond(long bytes) {
+    maxBytes = bytes;
   }
 
   @Override
@@ -86,6 +110,21 @@ final class DeferredCall implements CallState {
     }
     link(before, kept[0].size());
     result = null;
+    if (groupCount <= MAX_GROUPS_TO_SPILL
+        && maxBytes < Long.MAX_VALUE
+        && retainedBytes() > maxBytes) {
+      spill();
+    }
+  }
+
+  private void spill() {
+    int rows = kept[0].size();
+    BatchStream batches =
+        Batches.slices(kept, Batches.range(0, rows), 0, rows, context.batchRows());
+    for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+      spilled.add(context.spill(file, batch));
+    }
+    startEmpty();
   }
 
   private void link(int from, int to) {
@@ -134,27 +173,55 @@ final class DeferredCall implements CallState {
   }
 
   private CallState accumulate() {
-    Batch all = new Batch(kept, kept[0].size());
-    int[] order = RadixSorter.sort(all, SortField.of(call.order(), columns), context);
     CallState state = new DirectCall(call, columns);
     state.ensureGroups(groupCount);
-    BatchStream sorted = Batches.slices(kept, order, 0, order.length, context.batchRows());
-    for (Batch batch = sorted.next(); batch != null; batch = sorted.next()) {
-      context.check();
-      scratch = Batches.room(scratch, batch.size());
-      for (int row = 0; row < batch.size(); row++) {
-        scratch[row] = (int) batch.column(0).longs()[row];
+    try (Reservation reservation = context.memory().reservation(Groups.PURPOSE);
+        BatchStream sorted = spilled.isEmpty() ? sortInMemory() : sortOnDisk()) {
+      for (Batch batch = sorted.next(); batch != null; batch = sorted.next()) {
+        context.check();
+        scratch = Batches.room(scratch, batch.size());
+        for (int row = 0; row < batch.size(); row++) {
+          scratch[row] = (int) batch.column(0).longs()[row];
+        }
+        state.add(scratch, batch.columns(), batch.size());
+        reservation.resize(state.retainedBytes());
       }
-      state.add(scratch, batch.columns(), batch.size());
     }
     return state;
   }
 
+  private BatchStream sortInMemory() {
+    Batch all = new Batch(kept, kept[0].size());
+    int[] order = RadixSorter.sort(all, SortField.of(call.order(), columns), context);
+    return Batches.slices(kept, order, 0, order.length, context.batchRows());
+  }
+
+  /** A row may have been spilled more than once, so DISTINCT sorts by all columns. */
+  private BatchStream sortOnDisk() {
+    spill();
+    List<SortField> fields = new ArrayList<>(SortField.of(call.order(), columns));
+    for (int column = 0; call.distinct() && column < columns.size(); column++) {
+      fields.add(new SortField(column, false, false));
+    }
+    List<DataType> types = Batches.types(columns);
+    BatchStream sorted = ExternalSort.sort(new StoredRows(types, spilled), fields, context);
+    return call.distinct() ? new DistinctRows(sorted, types, fields) : sorted;
+  }
+
   @Override
   public long retainedBytes() {
+    long sorting =
+        call.order().isEmpty()
+            ? Integer.BYTES
+            : RadixSorter.bytesPerRow(Batches.types(columns), SortField.of(call.order(), columns));
     return (distinct == null ? Batches.retainedBytes(kept) : distinct.retainedBytes())
         + 8L * first.length
         + 4L * next.length
-        + (result == null ? 0 : result.retainedBytes());
+        + (result == null ? sorting * kept[0].size() : result.retainedBytes());
+  }
+
+  @Override
+  public void close() {
+    file.close();
   }
 }

@@ -66,4 +66,14 @@ final class FilteredCall implements CallState {
   public long retainedBytes() {
     return inner.retainedBytes();
   }
+
+  @Override
+  public void spillBeyond(long bytes) {
+    inner.spillBeyond(bytes);
+  }
+
+  @Override
+  public void close() {
+    inner.close();
+  }
 }

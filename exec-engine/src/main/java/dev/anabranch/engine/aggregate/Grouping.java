@@ -16,6 +16,11 @@ import java.util.List;
  */
 public record Grouping(
     List<Column> input, int keyCount, List<AggregateCall> calls, Batch seeds, boolean ordered) {
+  /** With one group, only the rows that DISTINCT and ORDER BY keep have a place on disk. */
+  boolean canSpill() {
+    return keyCount > 0 || calls.stream().anyMatch(CallState::defers);
+  }
+
   List<DataType> keyTypes() {
     return Batches.types(input.subList(0, keyCount));
   }

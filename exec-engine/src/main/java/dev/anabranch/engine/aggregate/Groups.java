@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Some groups with the state of every call, for one thread. With no keys there is one group. */
 final class Groups implements AutoCloseable {
+  static final String PURPOSE = "the groups of an aggregation";
+
   private final Grouping grouping;
   private final OperatorContext context;
   private final GroupTable table;
@@ -31,8 +33,22 @@ final class Groups implements AutoCloseable {
         grouping.calls().stream()
             .map(call -> CallState.of(call, grouping.input(), context))
             .toArray(CallState[]::new);
-    this.reservation = context.memory().reservation("the groups of an aggregation");
+    this.reservation = context.memory().reservation(PURPOSE);
     ensureGroups();
+  }
+
+  /** Groups that are merged into no others, so that their calls can keep rows on disk. */
+  static Groups last(Grouping grouping, OperatorContext context) {
+    Groups groups = new Groups(grouping, context);
+    long bytes = context.spill().forced() ? 0 : context.workingBytes() / 4;
+    long deferring = grouping.calls().stream().filter(CallState::defers).count();
+    for (int call = 0; call < groups.calls.length && deferring > 0; call++) {
+      // On disk, DISTINCT would lose the order in which values first came.
+      if (!grouping.ordered() || !grouping.calls().get(call).order().isEmpty()) {
+        groups.calls[call].spillBeyond(bytes / deferring);
+      }
+    }
+    return groups;
   }
 
   int size() {
@@ -96,14 +112,27 @@ final class Groups implements AutoCloseable {
     return Buckets.ofHashes(hashes, size(), partitions, 0);
   }
 
+  /** The same for some groups at a later level, as positions in {@code groups}. */
+  Buckets partition(int[] groups, int partitions, int level) {
+    Vector[] keys = Batches.newVectors(grouping.keyTypes());
+    int[] hashes = new int[groups.length];
+    Hashing.hash(
+        Batches.gather(table.keys(), groups, groups.length, keys).columns(), groups.length, hashes);
+    return Buckets.ofHashes(hashes, groups.length, partitions, level);
+  }
+
   /** Reserves what is held, or fails. */
   void reserve() {
     reservation.resize(retainedBytes());
   }
 
-  /** Reserves enough for the arrays to double, or answers false. */
-  boolean tryReserveGrowth() {
-    return context.tryHold(reservation, 2 * retainedBytes());
+  Reservation reservation() {
+    return reservation;
+  }
+
+  /** Enough for the arrays to double. */
+  long bytesToGrow() {
+    return 2 * retainedBytes();
   }
 
   private long retainedBytes() {
@@ -135,6 +164,7 @@ final class Groups implements AutoCloseable {
           calls[call].finish(position, count, outputs[keys.length + call]);
         }
         position += count;
+        reserve();
         return new Batch(outputs, count);
       }
 
@@ -148,5 +178,6 @@ final class Groups implements AutoCloseable {
   @Override
   public void close() {
     reservation.close();
+    Arrays.stream(calls).forEach(CallState::close);
   }
 }

@@ -30,5 +30,11 @@ public interface Accumulator {
   /** Resets {@code out} to the results of {@code count} groups. More rows may be added later. */
   void finish(int from, int count, Vector out);
 
+  /** The memory that it holds, and what {@link #finish} will need besides. */
   long retainedBytes();
+
+  /** Whether a group's state grows with its rows. */
+  default boolean keepsRows() {
+    return false;
+  }
 }

@@ -44,6 +44,20 @@ public record JoinSpec(
     return buildsLeft ? kind != JoinKind.INNER : kind == JoinKind.FULL;
   }
 
+  /** A join of the same columns and conditions that builds its left side. */
+  JoinSpec buildingLeft(JoinKind newKind, boolean swapsSides) {
+    return new JoinSpec(
+        newKind,
+        true,
+        swapsSides ? probe : build,
+        swapsSides ? build : probe,
+        nullsMatch,
+        comparedCount,
+        filter,
+        test,
+        outputs);
+  }
+
   static RuntimeException secondMatch() {
     return SqlState.CARDINALITY_VIOLATION.error(
         "A subquery that is used as a value returned more than one row. Aggregate it, or add"

@@ -1,6 +1,8 @@
 package dev.anabranch.engine.join;
 
 import dev.anabranch.engine.hash.KeyIndex;
+import dev.anabranch.engine.operator.Flow;
+import dev.anabranch.engine.operator.Operator;
 import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan.JoinKind;
@@ -9,6 +11,7 @@ import dev.anabranch.storage.vector.Vector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * failing that, a row whose y is null makes it unknown, and so does any row if x is null.
  */
 final class JoinTable {
-  /** What a table takes beyond the rows themselves, at most. */
-  static final int BYTES_PER_ROW = 32;
+  /** What a table and its filters take beyond the rows themselves, at most. */
+  static final int BYTES_PER_ROW = 44;
 
   private static final VarHandle FLAGS = MethodHandles.arrayElementVarHandle(boolean[].class);
 
@@ -43,7 +46,7 @@ final class JoinTable {
   private final boolean[] unknown;
   private @Nullable Lookup allRows;
 
-  JoinTable(JoinSpec spec, Batch rows, OperatorContext context) {
+  private JoinTable(JoinSpec spec, Batch rows, OperatorContext context) {
     this.spec = spec;
     this.rows = rows;
     this.matched = flags(spec.hasBuildTail());
@@ -53,6 +56,23 @@ final class JoinTable {
     this.main = lookup(indexed, withNull(0, indexed), Verdict.TRUE, tests, context::parallel);
     boolean[] comparesNull = withNull(spec.keyCount(), indexed);
     this.nullRows = comparesNull == null ? null : nullRows(comparesNull);
+  }
+
+  /** Builds a table of the rows, and streams the other side past it. */
+  static Flow join(JoinSpec spec, Batch rows, Operator probe, OperatorContext context) {
+    if (rows.size() == 0 && !spec.keepsUnmatchedProbe()) {
+      return Flow.EMPTY;
+    }
+    JoinTable table = new JoinTable(spec, rows, context);
+    Operator probed =
+        probe.through(
+            () ->
+                spec.kind().returnsRight()
+                    ? new PairProbe(table, context)
+                    : new ExistenceProbe(table, context));
+    return spec.hasBuildTail()
+        ? Flow.concat(List.of(probed, () -> Flow.of(new BuildTail(table, context.batchRows()))))
+        : probed.open();
   }
 
   private boolean[] flags(boolean needed) {

@@ -78,7 +78,10 @@ public interface Flow extends AutoCloseable {
 
       @Override
       public void close() {
-        try (inner) {
+        // Threads that read ahead for the inner flow use what is released until it is closed.
+        try {
+          inner.close();
+        } finally {
           release.run();
         }
       }

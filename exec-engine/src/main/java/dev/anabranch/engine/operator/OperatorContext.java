@@ -11,6 +11,7 @@ import dev.anabranch.engine.spill.SpillFile;
 import dev.anabranch.engine.spill.SpillSpace;
 import dev.anabranch.engine.spill.StoredBatch;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.memory.MemoryBudget.Need;
 import dev.anabranch.storage.memory.MemoryBudget.Reservation;
 import dev.anabranch.storage.vector.Batch;
 import java.util.List;
@@ -42,6 +43,11 @@ public record OperatorContext(
     return new OperatorContext(evaluation, visible, memory, spill, workers, 1, batchRows, stats);
   }
 
+  /** For work that stays on the calling thread. */
+  public OperatorContext serial() {
+    return serial(bindings);
+  }
+
   public Evaluator evaluator(List<? extends Expr> expressions, List<Column> input) {
     return Evaluator.compile(expressions, input, evaluation, bindings);
   }
@@ -61,15 +67,28 @@ public record OperatorContext(
     workers.check();
   }
 
-  /**
-   * Grows a structure that could spill instead, or answers false. Such structures share half of the
-   * limit, which leaves the other half for reading them back. A small one may always try.
-   */
+  /** Grows a structure that could spill instead, or answers false. A small one may always try. */
   public boolean tryHold(Reservation reservation, long bytes) {
-    long limit = memory.limit();
-    boolean modest =
-        bytes <= limit / 64 / threads || memory.used() + bytes - reservation.bytes() <= limit / 2;
-    return modest && !spill.forced() && reservation.tryResize(bytes);
+    return !spill.forced()
+        && reservation.tryResize(bytes, isSmall(bytes) ? Need.ESSENTIAL : Need.OPTIONAL);
+  }
+
+  /**
+   * Grows what one thread needs to write or read back spilled rows, or answers false. Up to {@link
+   * #workingBytes}, it draws on memory that held structures leave free.
+   */
+  public boolean tryWork(Reservation reservation, long bytes) {
+    Need need = bytes <= workingBytes() ? Need.WORKING : Need.OPTIONAL;
+    return reservation.tryResize(bytes, isSmall(bytes) ? Need.ESSENTIAL : need);
+  }
+
+  /** What each thread can expect to work with, unless other statements need it too. */
+  public long workingBytes() {
+    return memory.limit() / 4 / threads;
+  }
+
+  private boolean isSmall(long bytes) {
+    return bytes <= workingBytes() / 32;
   }
 
   /** Runs tasks {@code 0..count-1} in parallel, and counts their time as this operator's. */
@@ -97,6 +116,7 @@ public record OperatorContext(
 
   /** Writes rows to a spill file, and counts the bytes as this operator's. */
   public StoredBatch spill(SpillFile file, Batch batch) {
+    check();
     StoredBatch stored = file.write(batch);
     if (stats != null) {
       stats.spilledBytes().add(stored.bytes());

@@ -4,6 +4,7 @@ import dev.anabranch.engine.hash.Buckets;
 import dev.anabranch.engine.hash.Hashing;
 import dev.anabranch.engine.spill.SpillFile;
 import dev.anabranch.engine.spill.StoredBatch;
+import dev.anabranch.storage.memory.MemoryBudget.Reservation;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
@@ -14,8 +15,14 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Rows on disk, split by the hash of their first columns so that each part fits in memory. */
 public final class Partitions implements AutoCloseable {
-  private static final int COUNT = 64;
-  private static final int COUNT_WHEN_FORCED = 4;
+  /** Rows that stay together through this many splits share a key, and no split parts them. */
+  public static final int MAX_LEVELS = 5;
+
+  private static final int MIN_COUNT = 4;
+  private static final int MAX_COUNT = 64;
+
+  /** With little memory, fewer partitions keep what is written at once this large. */
+  private static final int MIN_BLOCK_BYTES = 16 << 10;
 
   private final OperatorContext context;
   private final List<DataType> types;
@@ -31,7 +38,11 @@ public final class Partitions implements AutoCloseable {
     this.types = types;
     this.keys = Batches.range(0, keyCount);
     this.level = level;
-    this.count = context.spill().forced() ? COUNT_WHEN_FORCED : COUNT;
+    long blocks = context.spill().forced() ? 0 : context.workingBytes() / 2 / MIN_BLOCK_BYTES;
+    this.count =
+        keyCount == 0
+            ? 1
+            : (int) Long.highestOneBit(Math.max(MIN_COUNT, Math.min(MAX_COUNT, blocks)));
     this.file = context.spill().newFile(types);
   }
 
@@ -53,12 +64,7 @@ public final class Partitions implements AutoCloseable {
 
   /** Writes out what the sinks still hold. */
   public void finish() {
-    for (Writer writer : writers) {
-      for (int partition = 0; partition < count; partition++) {
-        writer.flush(partition);
-      }
-      writer.staged.clear();
-    }
+    writers.forEach(Writer::flushAll);
   }
 
   public StoredRows get(int partition) {
@@ -76,9 +82,8 @@ public final class Partitions implements AutoCloseable {
     final List<List<StoredBatch>> written = new ArrayList<>();
     final int[] stagedRows = new int[count];
 
-    /** All threads' staging stays within a part of the limit that no spillable structure takes. */
-    final long stagedBytes = context.memory().limit() / 8 / context.threads() / count;
-
+    final Reservation reservation = context.memory().reservation("rows on their way to disk");
+    final long stagedBytes = context.workingBytes() / 2 / count;
     int[] hashes = {};
 
     Writer() {
@@ -93,6 +98,7 @@ public final class Partitions implements AutoCloseable {
       hashes = Batches.room(hashes, batch.size());
       Hashing.hash(Batches.pick(batch.columns(), keys), batch.size(), hashes);
       Buckets buckets = Buckets.ofHashes(hashes, batch.size(), count, level);
+      long bytes = 0;
       for (int partition = 0; partition < count; partition++) {
         int[] rows = buckets.get(partition);
         if (stagedRows[partition] + rows.length > context.batchRows()
@@ -101,7 +107,19 @@ public final class Partitions implements AutoCloseable {
         }
         Batches.append(batch.columns(), rows, rows.length, staged.get(partition));
         stagedRows[partition] += rows.length;
+        bytes += Batches.retainedBytes(staged.get(partition));
       }
+      if (!context.tryWork(reservation, bytes)) {
+        flushAll();
+      }
+    }
+
+    void flushAll() {
+      for (int partition = 0; partition < count; partition++) {
+        flush(partition);
+        staged.set(partition, Batches.newVectors(types));
+      }
+      reservation.close();
     }
 
     void flush(int partition) {

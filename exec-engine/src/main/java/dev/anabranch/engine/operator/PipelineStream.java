@@ -133,7 +133,7 @@ final class PipelineStream implements BatchStream {
 
   /** Takes the earliest morsel that nobody drives, unless the buffer is full. */
   private @Nullable Morsel claim() {
-    if (closed || buffered >= capacity) {
+    if (closed || isFull()) {
       return null;
     }
     Morsel morsel = unfinished.stream().filter(each -> !each.busy).findFirst().orElse(null);
@@ -144,6 +144,10 @@ final class PipelineStream implements BatchStream {
       morsel.busy = true;
     }
     return morsel;
+  }
+
+  private boolean isFull() {
+    return buffered >= capacity || buffered > reservation.bytes();
   }
 
   private @Nullable Morsel start() {
@@ -169,7 +173,7 @@ final class PipelineStream implements BatchStream {
             reservation.tryResize(buffered);
             notifyAll();
           }
-          if (once || closed || buffered >= capacity) {
+          if (once || closed || isFull()) {
             morsel.busy = false;
             notifyAll();
             return;

@@ -37,18 +37,24 @@ public interface Source {
 
           @Override
           public void open(int morsel) {
-            current.close();
+            close();
             current = morsels.apply(morsel);
           }
 
           @Override
           public @Nullable Batch next() {
-            return current.next();
+            Batch batch = current.next();
+            if (batch == null) {
+              close();
+            }
+            return batch;
           }
 
           @Override
           public void close() {
-            current.close();
+            BatchStream finished = current;
+            current = () -> null;
+            finished.close();
           }
         };
       }

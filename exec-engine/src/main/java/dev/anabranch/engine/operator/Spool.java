@@ -9,12 +9,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a flow's rows in order: in memory while they fit, and otherwise on disk. */
 public final class Spool implements AutoCloseable {
   private static final int BYTES_PER_COLUMN_OF_BATCH = 160;
-  private static final long MAX_CONCATENATED_ROWS = 1 << 29;
-  private static final long MAX_CONCATENATED_COLUMN_BYTES = 2_000_000_000L;
 
   private final OperatorContext context;
   private final List<DataType> types;
@@ -22,6 +21,7 @@ public final class Spool implements AutoCloseable {
   private final int extraBytesPerRow;
   private final List<Lane> lanes = new ArrayList<>();
   private final SpillFile file;
+  private final Reservation concatenated;
   private volatile boolean spilled;
 
   /** {@code extraBytesPerRow} also reserves what the caller will build over the rows. */
@@ -32,6 +32,7 @@ public final class Spool implements AutoCloseable {
     this.purpose = purpose;
     this.extraBytesPerRow = extraBytesPerRow;
     this.file = context.spill().newFile(types);
+    this.concatenated = context.memory().reservation(purpose);
   }
 
   /** Reads the flow to its end. */
@@ -44,20 +45,6 @@ public final class Spool implements AutoCloseable {
     Lane lane = new Lane();
     lanes.add(lane);
     return lane;
-  }
-
-  /** Whether the rows are all in memory, and few enough for {@link StoredRows#concat}. */
-  public boolean fitsOneBatch() {
-    StoredRows all = rows();
-    return !spilled
-        && all.rows() <= MAX_CONCATENATED_ROWS
-        && (all.bytes() <= MAX_CONCATENATED_COLUMN_BYTES
-            || IntStream.range(0, types.size())
-                .allMatch(column -> bytes(all, column) <= MAX_CONCATENATED_COLUMN_BYTES));
-  }
-
-  private static long bytes(StoredRows all, int column) {
-    return all.batches().stream().mapToLong(b -> b.load().column(column).retainedBytes()).sum();
   }
 
   public StoredRows rows() {
@@ -74,17 +61,47 @@ public final class Spool implements AutoCloseable {
     return new StoredRows(types, entries.stream().map(Entry::batch).toList());
   }
 
-  /** Trades the batches for one long one, whose memory stays reserved until this is closed. */
-  public Batch concat() {
-    Batch all = rows().concat(context);
+  /**
+   * Trades the batches for one long one, whose memory stays reserved until this is closed. If there
+   * is no room for that, it answers null, and all {@link #rows} are on disk.
+   */
+  public @Nullable Batch concat() {
+    StoredRows all = rows();
+    if (!(spilled ? canLoad(all) : canCopy(all))) {
+      spilled = true;
+      return null;
+    }
+    Batch whole = all.concat(context);
     lanes.forEach(lane -> lane.entries.clear());
-    return all;
+    concatenated.resize(spilled ? all.bytes() + all.rows() * extraBytesPerRow : 0);
+    return whole;
+  }
+
+  /** The operators that made the rows have since freed their own memory. */
+  private boolean canLoad(StoredRows all) {
+    return !context.spill().forced()
+        && all.tryReserve(concatenated, extraBytesPerRow, context.serial());
+  }
+
+  private boolean canCopy(StoredRows all) {
+    long rows = all.rows();
+    boolean fitsArrays =
+        StoredRows.fitsArrays(all.bytes(), rows)
+            || IntStream.range(0, types.size())
+                .allMatch(column -> StoredRows.fitsArrays(bytes(all, column), rows));
+    long more = all.bytesToLoad(extraBytesPerRow) - all.bytes() - rows * extraBytesPerRow;
+    return fitsArrays && (concatenated.tryResize(more) || context.tryWork(concatenated, more));
+  }
+
+  private static long bytes(StoredRows all, int column) {
+    return all.batches().stream().mapToLong(b -> b.load().column(column).retainedBytes()).sum();
   }
 
   @Override
   public void close() {
     lanes.forEach(lane -> lane.reservation.close());
     lanes.clear();
+    concatenated.close();
     file.close();
   }
 

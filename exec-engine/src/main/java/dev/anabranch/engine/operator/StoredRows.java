@@ -1,6 +1,7 @@
 package dev.anabranch.engine.operator;
 
 import dev.anabranch.engine.spill.StoredBatch;
+import dev.anabranch.storage.memory.MemoryBudget.Reservation;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind.Layout;
 import dev.anabranch.storage.vector.Batch;
@@ -18,6 +19,8 @@ import java.util.stream.IntStream;
 public record StoredRows(List<DataType> types, List<StoredBatch> batches) {
   private static final int MORSEL_ROWS = 16_384;
   private static final int PARALLEL_COPY_ROWS = 32_768;
+  private static final long MAX_CONCATENATED_ROWS = 1 << 29;
+  private static final long MAX_CONCATENATED_BYTES = 2_000_000_000L;
 
   public long rows() {
     long rows = 0;
@@ -61,12 +64,63 @@ public record StoredRows(List<DataType> types, List<StoredBatch> batches) {
     return () -> remaining.hasNext() ? remaining.next().load() : null;
   }
 
+  /** The most memory that it takes to {@link #concat} the rows and then build over them. */
+  public long bytesToLoad(int extraBytesPerRow) {
+    return bytesToLoad(bytes(), rows(), extraBytesPerRow);
+  }
+
+  private static long bytesToLoad(long bytes, long rows, int extraBytesPerRow) {
+    return bytes + Math.max(bytes, rows * extraBytesPerRow);
+  }
+
+  /** Reserves {@link #bytesToLoad}, or answers false if the rows are too many for that. */
+  public boolean tryReserve(
+      Reservation reservation, int extraBytesPerRow, OperatorContext context) {
+    return fitsArrays(bytes(), rows())
+        && context.tryWork(reservation, bytesToLoad(extraBytesPerRow));
+  }
+
+  static boolean fitsArrays(long bytes, long rows) {
+    return bytes <= MAX_CONCATENATED_BYTES && rows <= MAX_CONCATENATED_ROWS;
+  }
+
+  /**
+   * As many of the first batches as there is memory to load, and at least one.
+   *
+   * @param enough no batch is added once loading takes this many bytes
+   */
+  public StoredRows reserveFirst(
+      Reservation reservation, int extraBytesPerRow, long enough, OperatorContext context) {
+    long bytes = batches.get(0).bytes();
+    long rows = batches.get(0).rows();
+    reservation.resize(bytesToLoad(bytes, rows, extraBytesPerRow));
+    int end = 1;
+    for (; end < batches.size() && reservation.bytes() < enough; end++) {
+      bytes += batches.get(end).bytes();
+      rows += batches.get(end).rows();
+      if (!fitsArrays(bytes, rows)
+          || !context.tryWork(reservation, bytesToLoad(bytes, rows, extraBytesPerRow))) {
+        break;
+      }
+    }
+    return new StoredRows(types, batches.subList(0, end));
+  }
+
+  /** The batches that follow what {@link #reserveFirst} gave. */
+  public StoredRows after(StoredRows first) {
+    return new StoredRows(types, batches.subList(first.batches.size(), batches.size()));
+  }
+
   /** All rows as one flat batch. */
   public Batch concat(OperatorContext context) {
     int rows = Math.toIntExact(rows());
-    List<Batch> loaded = batches.stream().map(StoredBatch::load).toList();
+    List<Batch> loaded = new ArrayList<>();
+    for (StoredBatch batch : batches) {
+      context.check();
+      loaded.add(batch.load());
+    }
     Vector[] columns = Batches.newVectors(types);
-    IntConsumer copy = column -> concat(loaded, column, columns[column], rows);
+    IntConsumer copy = column -> concat(loaded, column, columns[column], rows, context);
     if (rows < PARALLEL_COPY_ROWS) {
       IntStream.range(0, columns.length).forEach(copy);
     } else {
@@ -75,13 +129,15 @@ public record StoredRows(List<DataType> types, List<StoredBatch> batches) {
     return new Batch(columns, rows);
   }
 
-  private static void concat(List<Batch> batches, int column, Vector all, int rows) {
+  private static void concat(
+      List<Batch> batches, int column, Vector all, int rows, OperatorContext context) {
     if (all.type().layout() == Layout.BYTES) {
       all.allocateBytes(batches.stream().mapToLong(b -> b.column(column).bytes().length).sum());
     }
     all.reset(rows);
     int offset = 0;
     for (Batch batch : batches) {
+      context.check();
       Vectors.copy(batch.column(column), Vectors.allRows(batch.size()), batch.size(), all, offset);
       offset += batch.size();
     }

@@ -1,6 +1,7 @@
 package dev.anabranch.engine.operator;
 
 import dev.anabranch.storage.vector.Batch;
+import java.lang.ref.WeakReference;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
@@ -25,12 +26,14 @@ public interface Transform {
 
   /**
    * A transform with one output for each input. Its functions are used again by later runs, so that
-   * lateral joins and recursion compile their expressions once.
+   * lateral joins and recursion compile their expressions once. They are held weakly, since their
+   * last batch may point into a hash table that is no longer counted.
    */
   static Transform mapping(Supplier<UnaryOperator<Batch>> functions) {
-    Queue<UnaryOperator<Batch>> idle = new ConcurrentLinkedQueue<>();
+    Queue<WeakReference<UnaryOperator<Batch>>> idle = new ConcurrentLinkedQueue<>();
     return () -> {
-      UnaryOperator<Batch> used = idle.poll();
+      WeakReference<UnaryOperator<Batch>> released = idle.poll();
+      UnaryOperator<Batch> used = released == null ? null : released.get();
       UnaryOperator<Batch> function = used == null ? functions.get() : used;
       return new State() {
         private @Nullable Batch output;
@@ -49,7 +52,7 @@ public interface Transform {
 
         @Override
         public void release() {
-          idle.add(function);
+          idle.add(new WeakReference<>(function));
         }
       };
     };

@@ -170,14 +170,14 @@ final class PlanCompiler {
     List<DataType> types = Batches.types(columns);
     List<SortField> fields = SortField.of(sort.keys(), columns);
     Plan.Limit limit = demand.limit();
-    Operator candidates =
+    Operator sorted =
         () -> {
           long count = limit == null ? Long.MAX_VALUE : RowRange.of(limit, context).end();
           return count > TopRows.MAX_COUNT || fields.isEmpty()
-              ? input.open()
+              ? new SortOperator(input, types, fields, -1, context).open()
               : new TopRows(input, types, fields, (int) count, context).open();
         };
-    return new Compiled(new SortOperator(candidates, types, fields, -1, context), columns);
+    return new Compiled(sorted, columns);
   }
 
   private Compiled union(Plan.UnionAll union, Demand demand) {

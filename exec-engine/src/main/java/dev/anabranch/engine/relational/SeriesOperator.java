@@ -11,6 +11,7 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
@@ -131,7 +132,15 @@ public record SeriesOperator(Plan.Series series, OperatorContext context) implem
         if (Ordering.compare(value, 0, stop, 0) == 0) {
           return null;
         }
-        Vector next = successor.evaluate(new Batch(new Vector[] {value}, 1))[0];
+        Vector next;
+        try {
+          next = successor.evaluate(new Batch(new Vector[] {value}, 1))[0];
+        } catch (AnabranchException e) {
+          if (e.state() == SqlState.OVERFLOW || e.state() == SqlState.DATETIME_OVERFLOW) {
+            return null; // What its type cannot hold is past the stop.
+          }
+          throw e;
+        }
         if (Ordering.compare(next, 0, value, 0) * direction <= 0) {
           throw SqlState.INVALID_ARGUMENT.error(
               "The step of generate_series is too small to move on from %s.",

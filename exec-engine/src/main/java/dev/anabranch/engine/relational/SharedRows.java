@@ -1,21 +1,18 @@
 package dev.anabranch.engine.relational;
 
-import dev.anabranch.engine.hash.GroupTable;
-import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.engine.operator.Flow;
 import dev.anabranch.engine.operator.Operator;
 import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.operator.Spool;
 import dev.anabranch.engine.operator.StoredRows;
-import dev.anabranch.engine.operator.Transform;
-import dev.anabranch.storage.memory.MemoryBudget.Reservation;
 import dev.anabranch.storage.type.DataType;
-import dev.anabranch.storage.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that one operator computes for others below it to read: a shared query, or a recursion. */
 public final class SharedRows {
+  static final String RECURSION = "a recursive query";
+
   private final List<DataType> types;
   private StoredRows rows;
 
@@ -54,44 +51,26 @@ public final class SharedRows {
   }
 
   private final class Rounds {
-    private static final String PURPOSE = "a recursive query";
 
     private final Operator seed;
     private final Operator step;
     private final OperatorContext context;
-    private final Reservation reservation;
-    private final @Nullable Transform dropSeen;
+    private final @Nullable SeenRows seen;
     private @Nullable Spool latest;
 
     Rounds(Operator seed, Operator step, boolean distinct, OperatorContext context) {
       this.seed = seed;
       this.step = step;
       this.context = context;
-      this.reservation = context.memory().reservation(PURPOSE);
-      this.dropSeen = distinct ? dropSeen(new GroupTable(types)) : null;
-    }
-
-    private Transform dropSeen(GroupTable seen) {
-      return Transform.mapping(
-          () -> {
-            Vector[] fresh = Batches.newVectors(types);
-            return batch -> {
-              synchronized (seen) {
-                int before = seen.size();
-                seen.assign(batch.columns(), batch.size(), new int[batch.size()]);
-                reservation.resize(seen.retainedBytes());
-                int[] added = Batches.range(before, seen.size() - before);
-                return Batches.gather(seen.keys(), added, added.length, fresh);
-              }
-            };
-          });
+      this.seen = distinct ? new SeenRows(types, context) : null;
     }
 
     @Nullable Flow next() {
-      Flow input = (latest == null ? seed : step).open();
+      Operator input = latest == null ? seed : step;
       Spool round =
-          new Spool(context, types, PURPOSE, 0)
-              .fill(dropSeen == null ? input : input.through(dropSeen));
+          seen == null
+              ? new Spool(context, types, RECURSION, 0).fill(input.open())
+              : seen.admit(input);
       if (latest != null) {
         latest.close();
       }
@@ -101,7 +80,9 @@ public final class SharedRows {
     }
 
     void close() {
-      reservation.close();
+      if (seen != null) {
+        seen.close();
+      }
       if (latest != null) {
         release(latest);
       }

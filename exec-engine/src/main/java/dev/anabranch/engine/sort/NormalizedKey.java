@@ -1,6 +1,7 @@
 package dev.anabranch.engine.sort;
 
 import dev.anabranch.engine.hash.Hashing;
+import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.storage.type.TypeKind.Layout;
 import dev.anabranch.storage.vector.Ordering;
 import dev.anabranch.storage.vector.Vector;
@@ -12,9 +13,10 @@ import java.util.stream.IntStream;
  * One sort key as a series of longs that compare as the key does. A part is only computed for rows
  * that tie on all parts before it, so a long string costs no more than it takes to tell it apart.
  */
-record NormalizedKey(Vector column, SortField field) {
+record NormalizedKey(Vector column, SortField field, OperatorContext context) {
   static final int END = Integer.MAX_VALUE;
   private static final int NULL_FLAG = -1;
+  private static final int RANKED_ROWS_PER_CHECK = 256;
 
   /** A part of a string holds this many bytes, then how many were left, up to one more. */
   private static final int BYTES_PER_PART = 7;
@@ -81,7 +83,13 @@ record NormalizedKey(Vector column, SortField field) {
   }
 
   private void loadRanks(int[] rows, int from, int to, long[] words) {
-    Comparator<Integer> byValue = (a, b) -> Ordering.compare(column, rows[a], column, rows[b]);
+    Comparator<Integer> byValue =
+        (a, b) -> {
+          if (a % RANKED_ROWS_PER_CHECK == 0) {
+            context.check();
+          }
+          return Ordering.compare(column, rows[a], column, rows[b]);
+        };
     List<Integer> sorted = IntStream.range(from, to).boxed().sorted(byValue).toList();
     long rank = 0;
     for (int i = 0; i < sorted.size(); i++) {

@@ -2,6 +2,7 @@ package dev.anabranch.engine.sort;
 
 import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.engine.operator.OperatorContext;
+import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -10,9 +11,9 @@ import java.util.List;
 
 /** A stable sort of row numbers by normalized keys, most significant digit first. */
 public final class RadixSorter {
-  /** What sorting takes beyond the rows themselves. */
-  static final int BYTES_PER_ROW = 24;
-
+  private static final int BYTES_PER_ROW = 24;
+  private static final int BYTES_PER_RANKED_ROW = 56;
+  private static final int RANGES_BETWEEN_CHECKS = 1024;
   private static final int INSERTION_ROWS = 32;
   private static final int MAX_DIGIT_BITS = 11;
   private static final int MIN_PARALLEL_ROWS = 16_384;
@@ -34,13 +35,20 @@ public final class RadixSorter {
   private RadixSorter(Batch flat, List<SortField> fields, OperatorContext context) {
     this.keys =
         fields.stream()
-            .map(field -> new NormalizedKey(flat.column(field.position()), field))
+            .map(field -> new NormalizedKey(flat.column(field.position()), field, context))
             .toArray(NormalizedKey[]::new);
     this.context = context;
     this.rows = Batches.range(0, flat.size());
     this.words = new long[flat.size()];
     this.spareRows = new int[flat.size()];
     this.spareWords = new long[flat.size()];
+  }
+
+  /** What sorting takes beyond the rows themselves. */
+  public static int bytesPerRow(List<DataType> types, List<SortField> fields) {
+    boolean ranks =
+        fields.stream().anyMatch(field -> types.get(field.position()).kind().isNested());
+    return ranks ? BYTES_PER_RANKED_ROW : BYTES_PER_ROW;
   }
 
   /** The rows of a flat batch of any length, in order. */
@@ -73,7 +81,10 @@ public final class RadixSorter {
   private List<Range> sort(List<Range> ranges, int leaveRows) {
     List<Range> left = new ArrayList<>();
     Deque<Range> pending = new ArrayDeque<>(ranges);
-    while (!pending.isEmpty()) {
+    for (int step = 1; !pending.isEmpty(); step++) {
+      if (step % RANGES_BETWEEN_CHECKS == 0) {
+        context.check();
+      }
       Range range = pending.pop();
       if (range.size() <= leaveRows) {
         left.add(range);

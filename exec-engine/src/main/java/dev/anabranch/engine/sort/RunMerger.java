@@ -41,16 +41,19 @@ final class RunMerger implements BatchStream {
   private final OperatorContext context;
   private final Reservation reservation;
   private final Vector[] taken;
+  private final int batchRows;
   private BatchStream ready = () -> null;
 
   RunMerger(
       List<StoredRows> sorted,
       List<DataType> types,
       List<SortField> fields,
+      int batchRows,
       OperatorContext context) {
+    this.batchRows = batchRows;
     sorted.forEach(run -> runs.add(new Run(run.stream())));
     this.fields = fields;
-    this.context = context.serial(context.bindings());
+    this.context = context.serial();
     this.reservation = context.memory().reservation("merging a sort");
     this.taken = Batches.newVectors(types);
   }
@@ -61,6 +64,7 @@ final class RunMerger implements BatchStream {
     if (batch != null) {
       return batch;
     }
+    context.check();
     runs.removeIf(run -> !run.load());
     if (runs.isEmpty()) {
       return null;
@@ -69,7 +73,7 @@ final class RunMerger implements BatchStream {
     reservation.resize(
         round.retainedBytes() + runs.stream().mapToLong(run -> run.block.retainedBytes()).sum());
     int[] order = RadixSorter.sort(round, fields, context);
-    ready = Batches.slices(taken, order, 0, order.length, context.batchRows());
+    ready = Batches.slices(taken, order, 0, order.length, batchRows);
     return ready.next();
   }
 

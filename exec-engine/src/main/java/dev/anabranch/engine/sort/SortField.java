@@ -53,4 +53,19 @@ public record SortField(int position, boolean descending, boolean nullsFirst) {
     }
     return low;
   }
+
+  /** As {@link #firstWhere}, in steps that grow with the answer's distance from a guess. */
+  public static int firstNear(int guess, int from, int to, IntPredicate test) {
+    int low = Math.max(from, Math.min(to, guess));
+    int high = low;
+    for (long step = 1; high < to && !test.test(high); step *= 2) {
+      low = high + 1;
+      high = (int) Math.min(to, high + step);
+    }
+    for (long step = 1; low > from && low <= guess && test.test(low - 1); step *= 2) {
+      high = low - 1;
+      low = (int) Math.max(from, high - step + 1);
+    }
+    return firstWhere(low, high, test);
+  }
 }

@@ -8,6 +8,7 @@ import dev.anabranch.engine.operator.Source;
 import dev.anabranch.engine.operator.Spool;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.BatchStream;
 import dev.anabranch.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,13 +29,18 @@ public record SortOperator(
 
   @Override
   public Flow open() {
-    Spool spool = new Spool(context, types, "a sort", RadixSorter.BYTES_PER_ROW).fill(input.open());
-    if (!spool.fitsOneBatch()) {
+    Spool spool =
+        new Spool(context, types, "a sort", RadixSorter.bytesPerRow(types, fields))
+            .fill(input.open());
+    Batch all = spool.concat();
+    if (all == null && fields.isEmpty()) {
+      return Flow.of(Source.of(1, morsel -> spool.rows().stream())).onClose(spool::close);
+    } else if (all == null) {
       try (spool) {
-        return new ExternalSort(types, fields, context).sort(spool.rows());
+        BatchStream sorted = ExternalSort.sort(spool.rows(), fields, context);
+        return Flow.of(Source.of(1, morsel -> sorted)).onClose(sorted::close);
       }
     }
-    Batch all = spool.concat();
     int[] order = RadixSorter.sort(all, fields, context);
     List<Integer> cuts = new ArrayList<>(List.of(0));
     for (int start = 0; start < order.length; start = cuts.get(cuts.size() - 1)) {

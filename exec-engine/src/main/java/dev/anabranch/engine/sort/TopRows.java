@@ -8,18 +8,22 @@ import dev.anabranch.engine.operator.Operator;
 import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.operator.Sink;
 import dev.anabranch.engine.operator.Source;
+import dev.anabranch.engine.operator.Spool;
+import dev.anabranch.engine.operator.Transform;
 import dev.anabranch.storage.memory.MemoryBudget.Reservation;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.BatchStream;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Passes on only the rows that could be among the first {@code count} of a sort. Each thread keeps
- * its best, and drops at one comparison a row that comes after all of them.
+ * Sorts only the rows that could be among the first {@code count} of a sort. Each thread keeps its
+ * best, and drops at one comparison a row that comes after all of them.
  */
 public record TopRows(
     Operator input,
@@ -28,27 +32,28 @@ public record TopRows(
     int count,
     OperatorContext context)
     implements Operator {
-  /** Beyond this, a whole sort is as quick, and it can spill. */
+  /** Beyond this, a whole sort is as quick. */
   public static final int MAX_COUNT = 32_768;
 
+  private static final String PURPOSE = "the first rows of a sort";
   private static final int MIN_ROWS_BETWEEN_SORTS = 1024;
 
-  /** Returns the candidates in the input's order, so that ties fall as in a whole sort. */
+  /** Returns the candidates sorted, with ties in the input's order as in a whole sort. */
   @Override
   public Flow open() {
-    List<Best> threads = Drain.into(input.open(), context, Best::new);
-    Vector[] all = Batches.newVectors(withMorsel());
-    for (Best best : threads) {
-      int rows = best.size();
-      Batches.append(best.kept, Vectors.allRows(rows), rows, all);
+    try (Spool candidates = new Spool(context, withMorsel(), PURPOSE, 0)) {
+      Drain.into(input.open(), context, () -> new Best(candidates.newSink())).forEach(Best::handOn);
+      List<SortField> untied = new ArrayList<>(fields);
+      untied.add(new SortField(types.size(), false, false));
+      Operator rows = () -> Flow.of(Source.of(1, morsel -> candidates.rows().stream()));
+      return new SortOperator(rows, withMorsel(), untied, -1, context)
+          .open()
+          .through(
+              Transform.mapping(
+                  () ->
+                      batch ->
+                          new Batch(Arrays.copyOf(batch.columns(), types.size()), batch.size())));
     }
-    Batch candidates = new Batch(all, all[types.size()].size());
-    int[] order =
-        RadixSorter.sort(candidates, List.of(new SortField(types.size(), false, false)), context);
-    Vector[] columns = Arrays.copyOf(all, types.size());
-    Source source =
-        Source.of(1, m -> Batches.slices(columns, order, 0, order.length, context.batchRows()));
-    return Flow.of(source).onClose(() -> threads.forEach(best -> best.reservation.close()));
   }
 
   private List<DataType> withMorsel() {
@@ -56,15 +61,20 @@ public record TopRows(
   }
 
   private final class Best implements Sink {
-    final Reservation reservation = context.memory().reservation("the first rows of a sort");
-    Vector[] kept = Batches.newVectors(withMorsel());
+    private final Sink candidates;
+    private final Reservation reservation = context.memory().reservation(PURPOSE);
+    private Vector[] kept = Batches.newVectors(withMorsel());
     private Vector[] spare = Batches.newVectors(withMorsel());
     private int[] rows = {};
 
     /** Whether the first {@code count} kept rows are sorted, the last of them being the bar. */
     private boolean hasBar;
 
-    int size() {
+    Best(Sink candidates) {
+      this.candidates = candidates;
+    }
+
+    private int size() {
       return kept[types.size()].size();
     }
 
@@ -81,10 +91,30 @@ public record TopRows(
       Vector morsels = kept[types.size()];
       morsels.resize(morsels.size() + found);
       Arrays.fill(morsels.longs(), morsels.size() - found, morsels.size(), morsel);
-      reservation.resize(Batches.retainedBytes(kept) + Batches.retainedBytes(spare));
       if (size() >= count + Math.max(count, MIN_ROWS_BETWEEN_SORTS)) {
         cut();
       }
+      // The next batch may double the kept rows' arrays.
+      if (!context.tryWork(
+          reservation, 2 * Batches.retainedBytes(kept) + Batches.retainedBytes(spare))) {
+        handOn();
+      }
+    }
+
+    /** Passes its rows on and starts over: at the end, or when they are too wide to keep. */
+    void handOn() {
+      if (size() > count) {
+        cut();
+      }
+      BatchStream best =
+          Batches.slices(kept, Batches.range(0, size()), 0, size(), context.batchRows());
+      for (Batch batch = best.next(); batch != null; batch = best.next()) {
+        candidates.accept(batch, 0);
+      }
+      kept = Batches.newVectors(withMorsel());
+      spare = Batches.newVectors(withMorsel());
+      hasBar = false;
+      reservation.close();
     }
 
     private int beatBar(Batch batch) {
@@ -118,8 +148,7 @@ public record TopRows(
     }
 
     private void cut() {
-      int[] order =
-          RadixSorter.sort(new Batch(kept, size()), fields, context.serial(context.bindings()));
+      int[] order = RadixSorter.sort(new Batch(kept, size()), fields, context.serial());
       Vector[] best = spare;
       Batches.clear(best);
       Batches.append(kept, order, count, best);

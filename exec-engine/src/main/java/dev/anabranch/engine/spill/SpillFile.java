@@ -6,6 +6,7 @@ import dev.anabranch.storage.vector.Batch;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,12 +41,20 @@ public final class SpillFile implements AutoCloseable {
       }
       return new Block(this, file, offset, length, batch.size());
     } catch (IOException e) {
+      failIfInterrupted(e);
       throw SqlState.DISK_FULL.error(
           e,
           "The statement needs more than memory_limit and cannot spill to '%s' (%s). Free some"
               + " space, or set temp_directory to another folder.",
           directory,
           e);
+    }
+  }
+
+  /** Interrupting a thread that uses a channel closes it for all. */
+  private static void failIfInterrupted(IOException failure) {
+    if (failure instanceof ClosedChannelException) {
+      throw SqlState.CANCELLED.error(failure, "The statement's thread was interrupted.");
     }
   }
 
@@ -87,6 +96,7 @@ public final class SpillFile implements AutoCloseable {
           }
         }
       } catch (IOException e) {
+        failIfInterrupted(e);
         throw SqlState.IO_ERROR.error(e, "Cannot read a spill file in '%s'.", owner.directory);
       }
       return BatchCodec.decode(buffer.flip(), owner.types, rows);

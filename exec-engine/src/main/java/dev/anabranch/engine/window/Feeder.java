@@ -6,9 +6,11 @@ import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.storage.memory.MemoryBudget.Reservation;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Vector;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -25,15 +27,19 @@ final class Feeder {
   private final int[] groups;
   private int pending;
 
-  Feeder(AggregateCall call, Chunk chunk, OperatorContext context) {
+  Feeder(AggregateCall call, Chunk chunk) {
     this.call = call;
     this.chunk = chunk;
-    this.context = context;
+    this.context = chunk.window().context();
     this.read = CallState.columns(call);
     this.sources = read.stream().map(chunk::column).toArray(Vector[]::new);
     this.batch = Batches.newVectors(Batches.types(read));
-    this.rows = new int[Math.min(chunk.size, context.batchRows())];
+    this.rows = new int[Math.min(chunk.size(), context.batchRows())];
     this.groups = new int[rows.length];
+  }
+
+  Reservation reservation() {
+    return context.memory().reservation("the frames of a window");
   }
 
   CallState newState(int groupCount) {
@@ -55,17 +61,27 @@ final class Feeder {
   /** The rows for which the call reads what it read at an earlier row of their partition. */
   boolean[] repeats() {
     Vector partition = new Vector(DataType.INT);
-    partition.reset(chunk.size);
-    Arrays.setAll(partition.longs(), row -> row < chunk.size ? chunk.partitions.of()[row] : 0);
-    Vector[] keys = Arrays.copyOf(sources, sources.length + 1);
-    keys[sources.length] = partition;
-    int[] ids = new int[chunk.size];
-    new GroupTable(Arrays.stream(keys).map(Vector::type).toList()).assign(keys, chunk.size, ids);
-    boolean[] seen = new boolean[chunk.size];
-    boolean[] repeats = new boolean[chunk.size];
-    for (int row = 0; row < chunk.size; row++) {
-      repeats[row] = seen[ids[row]];
-      seen[ids[row]] = true;
+    Vector[] keys = Arrays.copyOf(batch, batch.length + 1);
+    keys[batch.length] = partition;
+    GroupTable table = new GroupTable(Arrays.stream(keys).map(Vector::type).toList());
+    BitSet seen = new BitSet();
+    boolean[] repeats = new boolean[chunk.size()];
+    try (Reservation reservation = reservation()) {
+      for (int from = 0; from < repeats.length; from += rows.length) {
+        context.check();
+        int count = Math.min(rows.length, repeats.length - from);
+        Batches.gather(sources, Batches.range(from, count), count, batch);
+        partition.reset(count);
+        for (int i = 0; i < count; i++) {
+          partition.longs()[i] = chunk.all().partitions().run(from + i);
+        }
+        table.assign(keys, count, groups);
+        reservation.resize(table.retainedBytes());
+        for (int i = 0; i < count; i++) {
+          repeats[from + i] = seen.get(groups[i]);
+          seen.set(groups[i]);
+        }
+      }
     }
     return repeats;
   }

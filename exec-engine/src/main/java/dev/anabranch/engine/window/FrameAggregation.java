@@ -1,7 +1,6 @@
 package dev.anabranch.engine.window;
 
 import dev.anabranch.engine.aggregate.CallState;
-import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.WindowCall;
 import dev.anabranch.storage.memory.MemoryBudget.Reservation;
@@ -18,10 +17,11 @@ import java.util.IntSummaryStatistics;
 final class FrameAggregation {
   private static final int MAX_ADDS_PER_ROW = 12;
   private static final int FRAMES_AT_ONCE = 1024;
+  private static final int KEPT_ROWS_AT_ONCE = 8192;
 
   private final AggregateCall call;
   private final Chunk chunk;
-  private final OperatorContext context;
+
   private final Frames frames;
   private final Feeder feeder;
 
@@ -32,18 +32,19 @@ final class FrameAggregation {
   private final Vector results;
   private final Vector finished;
 
-  FrameAggregation(WindowCall window, Chunk chunk, OperatorContext context) {
+  FrameAggregation(WindowCall window, Chunk chunk) {
     this.call = window.call();
     this.chunk = chunk;
-    this.context = context;
+
     this.frames = new Frames(window.frame(), chunk);
-    this.feeder = new Feeder(call, chunk, context);
+    this.feeder = new Feeder(call, chunk);
     this.results = new Vector(call.output().type());
     this.finished = new Vector(call.output().type());
-    this.frameOf = new int[chunk.size];
-    int[] firstRows = new int[chunk.size];
+    this.frameOf = new int[chunk.size()];
+    int[] firstRows = new int[chunk.size()];
     int frame = 0;
-    for (int row = 1; row < chunk.size; row++) {
+    for (int row = 1; row < chunk.size(); row++) {
+      chunk.window().checkAt(row);
       if (!frames.equalsPrevious(row)) {
         firstRows[++frame] = row;
       }
@@ -54,22 +55,28 @@ final class FrameAggregation {
 
   Vector compute() {
     IntSummaryStatistics widths = Arrays.stream(owners).map(frames::width).summaryStatistics();
-    boolean defers = call.distinct() || !call.order().isEmpty();
-    try (Reservation reservation = context.memory().reservation("the frames of a window")) {
-      if (widths.getSum() <= (long) MAX_ADDS_PER_ROW * chunk.size) {
+    try (Reservation reservation = feeder.reservation()) {
+      if (chunk.all() instanceof PagedRows paged) {
+        inBatches(paged.ranges(call)::add, reservation);
+      } else if (widths.getSum() <= (long) MAX_ADDS_PER_ROW * chunk.size()) {
         inBatches(this::addRows, reservation);
       } else if (call.order().isEmpty() && onlyGrow()) {
         running(reservation);
-      } else if (defers) {
+      } else if (CallState.defers(call)) {
         inBatches(this::addRows, reservation);
       } else {
-        try (SegmentTree tree = new SegmentTree(feeder, chunk.size, widths.getMax(), context)) {
+        try (SegmentTree tree = new SegmentTree(feeder, null, chunk.size(), widths.getMax())) {
           inBatches(tree::add, reservation);
         }
       }
     }
     Vector spread = new Vector(results.type());
-    Vectors.gather(results, frameOf, chunk.size, spread);
+    if (results.type().kind().isNested()) {
+      // A copy for each row could take the square of the partition's size.
+      System.arraycopy(frameOf, 0, spread.setDictionary(results, chunk.size()), 0, chunk.size());
+    } else {
+      Vectors.gather(results, frameOf, chunk.size(), spread);
+    }
     return spread;
   }
 
@@ -81,8 +88,14 @@ final class FrameAggregation {
   private void inBatches(RangeAdder adder, Reservation reservation) {
     int[] starts = new int[Math.min(FRAMES_AT_ONCE, owners.length)];
     int[] ends = new int[starts.length];
-    for (int first = 0; first < owners.length; first += starts.length) {
-      int count = Math.min(starts.length, owners.length - first);
+    long maxRows = CallState.keepsRows(call) ? KEPT_ROWS_AT_ONCE : Long.MAX_VALUE;
+    for (int first = 0, count; first < owners.length; first += count) {
+      count = 0;
+      for (long rows = 0;
+          rows < maxRows && count < starts.length && first + count < owners.length;
+          count++) {
+        rows += frames.width(owners[first + count]);
+      }
       CallState state = feeder.newState(count);
       for (int piece = 0; piece < frames.pieces(); piece++) {
         for (int i = 0; i < count; i++) {
@@ -106,8 +119,8 @@ final class FrameAggregation {
 
   private boolean onlyGrow() {
     boolean grows = frames.pieces() == 1;
-    for (int row = 0; grows && row < chunk.size; row++) {
-      int first = chunk.partitions.start(row);
+    for (int row = 0; grows && row < chunk.size(); row++) {
+      int first = chunk.all().partitions().start(row);
       grows =
           frames.start(row, 0) == first
               && (row == first || frames.end(row, 0) >= frames.end(row - 1, 0));
@@ -137,9 +150,13 @@ final class FrameAggregation {
   }
 
   private void finish(CallState state, int count, Reservation reservation) {
+    reserve(state, reservation);
     state.finish(0, count, finished);
     Vectors.append(finished, results);
-    long bytes = results.retainedBytes() + state.retainedBytes();
+  }
+
+  private void reserve(CallState state, Reservation reservation) {
+    long bytes = 2 * results.retainedBytes() + state.retainedBytes();
     if (bytes > reservation.bytes()) {
       reservation.resize(bytes);
     }

@@ -10,16 +10,24 @@ import dev.anabranch.engine.plan.WindowCall.Unit;
 import dev.anabranch.engine.sort.SortField;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.vector.Vector;
+import java.util.List;
 
-/** Each row's frame, as pieces in row order: one, or up to three around what it excludes. */
+/**
+ * The frame at each index of a chunk, as pieces in row order: one, or up to three around what it
+ * excludes.
+ */
 final class Frames {
   private final Chunk chunk;
+  private final SortedRows all;
+  private final Marks partitions;
   private final Frame frame;
   private final int[] starts;
   private final int[] ends;
 
   Frames(Frame frame, Chunk chunk) {
     this.chunk = chunk;
+    this.all = chunk.all();
+    this.partitions = all.partitions();
     this.frame = frame;
     this.starts = edges(frame.start(), 0);
     this.ends = edges(frame.end(), 1);
@@ -34,39 +42,42 @@ final class Frames {
   }
 
   /** A piece's first row. The piece is empty unless this is below {@link #end}. */
-  int start(int row, int piece) {
+  int start(int index, int piece) {
+    int row = chunk.first() + index;
     if (piece == 0) {
-      return starts[row];
+      return starts[index];
     } else if (piece < pieces() - 1) {
-      return Math.max(starts[row], row);
+      return Math.max(starts[index], row);
     }
-    return Math.max(starts[row], excludesPeers() ? chunk.peers().end(row) : row + 1);
+    return Math.max(starts[index], excludesPeers() ? all.peers().end(row) : row + 1);
   }
 
-  int end(int row, int piece) {
+  int end(int index, int piece) {
+    int row = chunk.first() + index;
     if (piece == pieces() - 1) {
-      return ends[row];
+      return ends[index];
     } else if (piece > 0) {
-      return Math.min(ends[row], row + 1);
+      return Math.min(ends[index], row + 1);
     }
-    return Math.min(ends[row], excludesPeers() ? chunk.peers().start(row) : row);
+    return Math.min(ends[index], excludesPeers() ? all.peers().start(row) : row);
   }
 
   private boolean excludesPeers() {
     return frame.exclusion() != Exclusion.CURRENT_ROW;
   }
 
-  int width(int row) {
+  int width(int index) {
     int width = 0;
     for (int piece = 0; piece < pieces(); piece++) {
-      width += Math.max(0, end(row, piece) - start(row, piece));
+      width += Math.max(0, end(index, piece) - start(index, piece));
     }
     return width;
   }
 
-  boolean equalsPrevious(int row) {
+  boolean equalsPrevious(int index) {
     for (int piece = 0; piece < pieces(); piece++) {
-      if (start(row, piece) != start(row - 1, piece) || end(row, piece) != end(row - 1, piece)) {
+      if (start(index, piece) != start(index - 1, piece)
+          || end(index, piece) != end(index - 1, piece)) {
         return false;
       }
     }
@@ -76,63 +87,72 @@ final class Frames {
   /** With {@code past} 0, the first row of what a bound names; with 1, the row after it. */
   private int[] edges(Bound bound, int past) {
     Vector value = bound.value() == null ? null : chunk.column(bound.value());
-    int[] edges = new int[chunk.size];
-    for (int row = 0; row < chunk.size; row++) {
-      edges[row] =
+    List<SortField> order = chunk.window().orderFields();
+    int[] edges = new int[chunk.size()];
+    int edge = chunk.first();
+    for (int index = 0; index < edges.length; index++) {
+      chunk.window().checkAt(index);
+      int row = chunk.first() + index;
+      edge =
           switch (bound.side()) {
-            case UNBOUNDED_PRECEDING -> chunk.partitions.start(row);
-            case UNBOUNDED_FOLLOWING -> chunk.partitions.end(row);
+            case UNBOUNDED_PRECEDING -> partitions.start(row);
+            case UNBOUNDED_FOLLOWING -> partitions.end(row);
             case CURRENT_ROW -> frame.unit() == Unit.ROWS ? row + past : peerEdge(row, past);
             case PRECEDING, FOLLOWING ->
                 frame.unit() == Unit.RANGE
-                    ? valueEdge(requireNonNull(value), bound.side(), row, past)
-                    : countedEdge(offset(requireNonNull(value), bound.side(), row), row, past);
+                    ? valueEdge(
+                        order.get(0), requireNonNull(value), bound.side(), index, past, edge)
+                    : countedEdge(offset(requireNonNull(value), bound.side(), index), row, past);
           };
+      edges[index] = edge;
     }
     return edges;
   }
 
   private int peerEdge(int row, int past) {
-    return past == 0 ? chunk.peers().start(row) : chunk.peers().end(row);
+    return past == 0 ? all.peers().start(row) : all.peers().end(row);
   }
 
-  private long offset(Vector offsets, Side side, int row) {
-    if (offsets.isNull(row)) {
+  private long offset(Vector offsets, Side side, int index) {
+    if (offsets.isNull(index)) {
       throw SqlState.NULL_NOT_ALLOWED.error("The offset of a window frame must not be null.");
-    } else if (offsets.longs()[row] < 0) {
+    } else if (offsets.longs()[index] < 0) {
       throw negativeOffset();
     }
-    long offset = Math.min(offsets.longs()[row], chunk.size + 1L);
+    long offset = Math.min(offsets.longs()[index], all.size() + 1L);
     return side == Side.PRECEDING ? -offset : offset;
   }
 
   private int countedEdge(long offset, int row, int past) {
-    int first = chunk.partitions.start(row);
-    int end = chunk.partitions.end(row);
+    int first = partitions.start(row);
+    int end = partitions.end(row);
     if (frame.unit() == Unit.ROWS) {
       return (int) Math.max(first, Math.min(end, row + offset + past));
     }
-    int[] group = chunk.peers().of();
-    long target = Math.max(group[first], Math.min(group[end - 1] + 1L, group[row] + offset + past));
-    return chunk.peers().starts()[(int) target];
+    Marks peers = all.peers();
+    return peers.at(
+        (int)
+            Math.max(
+                peers.before(first), Math.min(peers.before(end), peers.run(row) + offset + past)));
   }
 
-  private int valueEdge(Vector limits, Side side, int row, int past) {
-    SortField field = chunk.order.get(0);
-    Vector key = chunk.vectors[field.position()];
-    if (key.isNull(row)) {
+  private int valueEdge(SortField field, Vector limits, Side side, int index, int past, int guess) {
+    Vector key = chunk.vectors()[field.position()];
+    int row = chunk.first() + index;
+    if (key.isNull(index)) {
       return peerEdge(row, past);
-    } else if (limits.isNull(row)) {
+    } else if (limits.isNull(index)) {
       throw SqlState.NULL_NOT_ALLOWED.error("The offset of a window frame must not be null.");
     }
-    int order = field.compare(limits, row, key, row);
+    int order = field.compare(limits, index, key, index);
     if (side == Side.PRECEDING ? order > 0 : order < 0) {
       throw negativeOffset();
     }
-    return SortField.firstWhere(
-        chunk.partitions.start(row),
-        chunk.partitions.end(row),
-        other -> field.compare(key, other, limits, row) >= past);
+    return SortField.firstNear(
+        guess,
+        partitions.start(row),
+        partitions.end(row),
+        other -> all.compare(field, other, limits, index) >= past);
   }
 
   private static RuntimeException negativeOffset() {

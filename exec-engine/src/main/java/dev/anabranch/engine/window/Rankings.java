@@ -12,41 +12,45 @@ final class Rankings {
 
   static Vector compute(AggregateCall call, Chunk chunk) {
     Vector result = new Vector(call.output().type());
-    result.reset(chunk.size);
-    Chunk.Runs partitions = chunk.partitions;
-    IntUnaryOperator before = row -> chunk.peers().start(row) - partitions.start(row);
-    IntUnaryOperator size = row -> partitions.end(row) - partitions.start(row);
+    result.reset(chunk.size());
+    SortedRows all = chunk.all();
+    Marks partitions = all.partitions();
+    int first = chunk.first();
+    IntUnaryOperator position = i -> first + i - partitions.start(first + i);
+    IntUnaryOperator before = i -> all.peers().start(first + i) - partitions.start(first + i);
+    IntUnaryOperator through = i -> all.peers().end(first + i) - partitions.start(first + i);
+    IntUnaryOperator size = i -> partitions.end(first + i) - partitions.start(first + i);
     IntConsumer set =
         switch (call.function()) {
-          case "row_number" -> row -> result.longs()[row] = (long) row - partitions.start(row) + 1;
-          case "rank" -> row -> result.longs()[row] = before.applyAsInt(row) + 1L;
+          case "row_number" -> i -> result.longs()[i] = position.applyAsInt(i) + 1L;
+          case "rank" -> i -> result.longs()[i] = before.applyAsInt(i) + 1L;
           case "dense_rank" -> {
-            int[] group = chunk.peers().of();
-            yield row -> result.longs()[row] = (long) group[row] - group[partitions.start(row)] + 1;
+            Marks peers = all.peers();
+            yield i ->
+                result.longs()[i] =
+                    (long) peers.run(first + i) - peers.run(partitions.start(first + i)) + 1;
           }
           case "percent_rank" ->
-              row ->
-                  result.doubles()[row] =
-                      before.applyAsInt(row) / Math.max(1.0, size.applyAsInt(row) - 1.0);
+              i ->
+                  result.doubles()[i] =
+                      before.applyAsInt(i) / Math.max(1.0, size.applyAsInt(i) - 1.0);
           case "cume_dist" ->
-              row ->
-                  result.doubles()[row] =
-                      (chunk.peers().end(row) - partitions.start(row))
-                          / (double) size.applyAsInt(row);
+              i -> result.doubles()[i] = through.applyAsInt(i) / (double) size.applyAsInt(i);
           default -> {
             Vector tiles = chunk.column(call.arguments().get(0));
-            yield row -> {
-              if (tiles.isNull(row)) {
-                result.setNull(row);
+            yield i -> {
+              if (tiles.isNull(i)) {
+                result.setNull(i);
               } else {
-                result.longs()[row] =
-                    tile(row - partitions.start(row), size.applyAsInt(row), tiles.longs()[row]);
+                result.longs()[i] =
+                    tile(position.applyAsInt(i), size.applyAsInt(i), tiles.longs()[i]);
               }
             };
           }
         };
-    for (int row = 0; row < chunk.size; row++) {
-      set.accept(row);
+    for (int index = 0; index < chunk.size(); index++) {
+      chunk.window().checkAt(index);
+      set.accept(index);
     }
     return result;
   }

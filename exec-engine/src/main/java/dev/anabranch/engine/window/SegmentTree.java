@@ -1,11 +1,12 @@
 package dev.anabranch.engine.window;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.anabranch.engine.aggregate.CallState;
-import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.storage.memory.MemoryBudget.Reservation;
-import dev.anabranch.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An aggregate's states for aligned blocks of 4, 16, 64... rows. Any range is a few blocks of each
@@ -15,19 +16,25 @@ final class SegmentTree implements AutoCloseable {
   private static final int FANOUT_BITS = 2;
   private static final int FANOUT = 1 << FANOUT_BITS;
 
+  private static final int MERGED_AT_ONCE = 1024;
+
   private final Feeder feeder;
   private final Reservation reservation;
 
-  /** The states of level 1 and up; level 0 is the rows themselves. */
+  /** The states of level 0, if it is not the feeder's rows themselves. */
+  private final @Nullable CallState leaves;
+
+  /** The states of level 1 and up. */
   private final List<CallState> levels = new ArrayList<>();
 
-  private final int[] sources = new int[Batch.MAX_ROWS];
-  private final int[] targets = new int[Batch.MAX_ROWS];
+  private final int[] sources = new int[MERGED_AT_ONCE];
+  private final int[] targets = new int[MERGED_AT_ONCE];
   private int pending;
 
-  SegmentTree(Feeder feeder, int rows, int widestRange, OperatorContext context) {
+  SegmentTree(Feeder feeder, @Nullable CallState leaves, int rows, int widestRange) {
+    this.leaves = leaves;
     this.feeder = feeder;
-    this.reservation = context.memory().reservation("the frames of a window");
+    this.reservation = feeder.reservation();
     for (int level = 1; widestRange >> (FANOUT_BITS * level) > 0; level++) {
       int blocks = rows >> (FANOUT_BITS * level);
       CallState state = feeder.newState(blocks);
@@ -67,7 +74,7 @@ final class SegmentTree implements AutoCloseable {
   }
 
   private void addBlock(CallState state, int level, int block, int group) {
-    if (level == 0) {
+    if (level == 0 && leaves == null) {
       feeder.add(state, block, group);
       return;
     }
@@ -81,7 +88,8 @@ final class SegmentTree implements AutoCloseable {
   private void flush(CallState state, int level) {
     feeder.flush(state);
     if (pending > 0) {
-      state.merge(levels.get(level - 1), sources, targets, pending);
+      state.merge(
+          level == 0 ? requireNonNull(leaves) : levels.get(level - 1), sources, targets, pending);
       pending = 0;
     }
   }

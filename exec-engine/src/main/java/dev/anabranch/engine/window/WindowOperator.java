@@ -14,10 +14,12 @@ import dev.anabranch.engine.sort.SortField;
 import dev.anabranch.engine.sort.SortOperator;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
- * Sorts by partition and order, then computes the calls over chunks of whole partitions. The sort
- * may spill, but each partition must fit in memory. The output is the input, then the results.
+ * Sorts by partition and order, then computes the calls over chunks of whole partitions. Partitions
+ * too large for memory are read a page at a time, unless a call keeps rows. The output is the
+ * input, then the results.
  */
 public record WindowOperator(
     Operator input,
@@ -27,6 +29,8 @@ public record WindowOperator(
     List<WindowCall> calls,
     OperatorContext context)
     implements Operator {
+
+  private static final int ROWS_BETWEEN_CHECKS = 1 << 14;
 
   /** The columns that a call reads. */
   public static List<Column> columns(WindowCall call) {
@@ -45,6 +49,17 @@ public record WindowOperator(
 
   List<SortField> orderFields() {
     return SortField.of(order, columns);
+  }
+
+  List<SortField> peerFields() {
+    return Stream.concat(orderFields().stream(), partitionFields().stream()).toList();
+  }
+
+  /** Lets a loop over a long partition be cancelled. */
+  void checkAt(int row) {
+    if ((row & (ROWS_BETWEEN_CHECKS - 1)) == 0) {
+      context.check();
+    }
   }
 
   @Override

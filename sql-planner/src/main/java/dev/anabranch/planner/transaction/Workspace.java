@@ -24,7 +24,7 @@ public final class Workspace implements AutoCloseable {
     this.history = new History(warehouse.versions());
     this.engine = new Engine(settings.count(Property.THREADS));
     this.scanCache = ScanCache.open(settings);
-    this.memory = new MemoryBudget(settings.bytes(Property.MEMORY_LIMIT));
+    this.memory = MemoryBudget.ofHeap(settings.bytes(Property.MEMORY_LIMIT));
   }
 
   public Settings settings() {
@@ -58,7 +58,8 @@ public final class Workspace implements AutoCloseable {
   @Override
   public void close() {
     try (warehouse;
-        scanCache) {
+        scanCache;
+        memory) {
       engine.close();
     }
   }

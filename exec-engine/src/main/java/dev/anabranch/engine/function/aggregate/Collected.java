@@ -50,6 +50,9 @@ final class Collected implements Accumulator {
     }
   }
 
+  /** A group is finished as Java values. */
+  private static final int FINISHING_BYTES_PER_ROW = 40;
+
   private final Vector[] kept;
   private final boolean keepsNulls;
   private final @Nullable Object ofNoRows;
@@ -59,6 +62,8 @@ final class Collected implements Accumulator {
   private int[] last = {};
 
   private int[] previous = {};
+  private int[] sizes = {};
+  private int largest;
 
   Collected(
       Resolved call,
@@ -74,6 +79,7 @@ final class Collected implements Accumulator {
   @Override
   public void ensureGroups(int count) {
     last = GroupArrays.grow(last, count);
+    sizes = GroupArrays.grow(sizes, count);
   }
 
   @Override
@@ -102,6 +108,7 @@ final class Collected implements Accumulator {
       int group = groupOfRow.applyAsInt(rows[i]);
       previous[first + i] = last[group];
       last[group] = first + i + 1;
+      largest = Math.max(largest, ++sizes[group]);
     }
   }
 
@@ -123,8 +130,13 @@ final class Collected implements Accumulator {
 
   @Override
   public long retainedBytes() {
-    return 4L * last.length
-        + 4L * previous.length
-        + Arrays.stream(kept).mapToLong(Vector::retainedBytes).sum();
+    long values = Arrays.stream(kept).mapToLong(Vector::retainedBytes).sum();
+    long finishing = largest * (FINISHING_BYTES_PER_ROW + 2 * values / Math.max(1, kept[0].size()));
+    return 8L * last.length + 4L * previous.length + values + finishing;
+  }
+
+  @Override
+  public boolean keepsRows() {
+    return true;
   }
 }

@@ -1,15 +1,52 @@
 package dev.anabranch.storage.memory;
 
 import dev.anabranch.storage.error.SqlState;
+import java.util.Collections;
+import java.util.Set;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A limit that threads reserve bytes against. A statement takes a {@link #child} of the
- * connection's budget and closes it at its end, which returns whatever a failure left reserved.
+ * A limit that threads reserve bytes against. Budgets form a tree: the heap, its connections, their
+ * statements. A statement takes a {@link #child} of the connection's budget and closes it at its
+ * end, which returns whatever a failure left reserved.
  */
 public final class MemoryBudget implements AutoCloseable {
+  /** How full a structure may make each budget above it, so that the less needy give way first. */
+  public enum Need {
+    /** State that could be on disk instead. */
+    OPTIONAL(2),
+    /** Buffers that could be smaller, and parts that are read back from disk. */
+    WORKING(3),
+    ESSENTIAL(4);
+
+    private final int quarters;
+
+    Need(int quarters) {
+      this.quarters = quarters;
+    }
+
+    private long of(long limit) {
+      return limit - limit / 4 * (4 - quarters);
+    }
+  }
+
+  /** What the loaded classes' own data takes of the heap. */
+  private static final long BASE_HEAP_BYTES = 32 << 20;
+
+  private static final MemoryBudget HEAP =
+      new MemoryBudget(usable(Runtime.getRuntime().maxMemory()));
+
+  /** Held weakly, so that a connection which is dropped unclosed gives its share back. */
+  private static final Set<MemoryBudget> CONNECTIONS =
+      Collections.newSetFromMap(new WeakHashMap<>());
+
   private final long limit;
   private final @Nullable MemoryBudget parent;
+
+  /** One for the whole tree. */
+  private final Object lock;
+
   private long peak;
   private long used;
   private boolean closed;
@@ -19,12 +56,27 @@ public final class MemoryBudget implements AutoCloseable {
   }
 
   private MemoryBudget(long limit, @Nullable MemoryBudget parent) {
-    this.limit = limit;
+    this.limit = parent == null ? limit : Math.min(limit, parent.limit);
     this.parent = parent;
+    this.lock = parent == null ? new Object() : parent.lock;
   }
 
   public static MemoryBudget unlimited() {
     return new MemoryBudget(Long.MAX_VALUE);
+  }
+
+  /** A connection's budget, within the part of the heap that all connections share. */
+  public static MemoryBudget ofHeap(long limit) {
+    MemoryBudget budget = new MemoryBudget(limit, HEAP);
+    synchronized (HEAP.lock) {
+      CONNECTIONS.add(budget);
+    }
+    return budget;
+  }
+
+  /** The rest is for batches on their way, cached metadata, the collector and the application. */
+  private static long usable(long heap) {
+    return Math.max(heap / 8, (heap - BASE_HEAP_BYTES) / 5 * 3);
   }
 
   public MemoryBudget child() {
@@ -40,36 +92,57 @@ public final class MemoryBudget implements AutoCloseable {
     return limit;
   }
 
-  public synchronized long used() {
-    return used;
-  }
-
-  public synchronized long peak() {
-    return peak;
-  }
-
-  synchronized boolean tryAdd(long bytes) {
-    if (closed) {
-      return true;
+  public long used() {
+    synchronized (lock) {
+      return used;
     }
-    boolean granted = parent == null ? bytes <= limit - used : parent.tryAdd(bytes);
-    if (granted) {
-      used += bytes;
-      peak = Math.max(peak, used);
-    }
-    return granted;
   }
 
-  RuntimeException exhausted(String purpose) {
-    return SqlState.OUT_OF_MEMORY.error(
-        "Not enough memory for %s: memory_limit is %,d bytes. Raise it, or ask for less at once.",
-        purpose, limit);
+  public long peak() {
+    synchronized (lock) {
+      return peak;
+    }
+  }
+
+  /** Adds the bytes here and above, or answers the highest budget that has no room for them. */
+  private @Nullable MemoryBudget add(long bytes, Need need) {
+    synchronized (lock) {
+      MemoryBudget full = null;
+      for (MemoryBudget at = this; at != null && !at.closed && bytes > 0; at = at.parent) {
+        full = at.hasRoom(bytes, need) ? full : at;
+      }
+      for (MemoryBudget at = this; at != null && !at.closed && full == null; at = at.parent) {
+        at.used += bytes;
+        at.peak = Math.max(at.peak, at.used);
+      }
+      return full;
+    }
+  }
+
+  private boolean hasRoom(long bytes, Need need) {
+    if (this == HEAP && bytes > need.of(limit) - used) {
+      used = CONNECTIONS.stream().mapToLong(connection -> connection.used).sum();
+    }
+    return bytes <= need.of(limit) - used;
+  }
+
+  private RuntimeException exhausted(String purpose) {
+    return this == HEAP
+        ? SqlState.OUT_OF_MEMORY.error(
+            "Not enough memory for %s: whatever memory_limit says, the statements of this JVM share"
+                + " %,d bytes of its heap. Raise -Xmx, or ask for less at once.",
+            purpose, limit)
+        : SqlState.OUT_OF_MEMORY.error(
+            "Not enough memory for %s: memory_limit is %,d bytes. Raise it, or ask for less at once.",
+            purpose, limit);
   }
 
   @Override
-  public synchronized void close() {
-    tryAdd(-used);
-    closed = true;
+  public void close() {
+    synchronized (lock) {
+      add(-used, Need.ESSENTIAL);
+      closed = true;
+    }
   }
 
   /** The bytes that one structure holds. One thread uses it at a time. */
@@ -83,20 +156,30 @@ public final class MemoryBudget implements AutoCloseable {
       this.purpose = purpose;
     }
 
-    /** Sets the size, or leaves it and answers false: the cue to spill. */
+    /** Sets the size of a {@link Need#WORKING} buffer, or leaves it and answers false. */
     public boolean tryResize(long newBytes) {
-      if (newBytes != bytes && !budget.tryAdd(newBytes - bytes)) {
-        return false;
-      }
-      bytes = newBytes;
-      return true;
+      return tryResize(newBytes, Need.WORKING);
+    }
+
+    /** Sets the size, or leaves it and answers false: the cue to spill. Shrinking never fails. */
+    public boolean tryResize(long newBytes, Need need) {
+      return change(newBytes, need) == null;
     }
 
     /** Sets the size, or fails with {@code 53200}. */
     public void resize(long newBytes) {
-      if (!tryResize(newBytes)) {
-        throw budget.exhausted(purpose);
+      MemoryBudget full = change(newBytes, Need.ESSENTIAL);
+      if (full != null) {
+        throw full.exhausted(purpose);
       }
+    }
+
+    private @Nullable MemoryBudget change(long newBytes, Need need) {
+      MemoryBudget full = newBytes == bytes ? null : budget.add(newBytes - bytes, need);
+      if (full == null) {
+        bytes = newBytes;
+      }
+      return full;
     }
 
     public long bytes() {
@@ -105,7 +188,7 @@ public final class MemoryBudget implements AutoCloseable {
 
     @Override
     public void close() {
-      tryResize(0);
+      resize(0);
     }
   }
 }

@@ -1,0 +1,92 @@
+package dev.anabranch.engine.aggregate;
+
+import dev.anabranch.engine.hash.Buckets;
+import dev.anabranch.engine.operator.OperatorContext;
+import dev.anabranch.engine.operator.Partitions;
+import dev.anabranch.engine.operator.Sink;
+import dev.anabranch.engine.operator.StoredRows;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.BatchStream;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finishes the groups of one partition from what each thread kept of them and from their rows on
+ * disk. If they do not fit in memory, it starts over and splits the partition further.
+ */
+record GroupMerge(List<Groups> parts, Grouping grouping, OperatorContext context) {
+  /** {@code selected} has, for each of the parts, its groups that are in this partition. */
+  BatchStream results(List<int[]> selected, StoredRows rows, int level) {
+    Groups merged = merge(selected, rows, level + 1 < Partitions.MAX_LEVELS);
+    return merged == null ? split(selected, rows, level + 1) : merged.results();
+  }
+
+  private @Nullable Groups merge(List<int[]> selected, StoredRows rows, boolean canSplit) {
+    Groups merged = Groups.last(grouping, context);
+    merged.expect(selected.stream().mapToInt(groups -> groups.length).sum());
+    for (int part = 0; part < parts.size(); part++) {
+      merged.merge(parts.get(part), selected.get(part));
+    }
+    BatchStream batches = rows.stream();
+    for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+      context.check();
+      merged.add(batch);
+      if (!context.tryWork(merged.reservation(), merged.bytesToGrow())) {
+        if (canSplit && merged.size() > 1) {
+          merged.close();
+          return null;
+        }
+        merged.reserve();
+      }
+    }
+    merged.reserve();
+    return merged;
+  }
+
+  private BatchStream split(List<int[]> selected, StoredRows rows, int level) {
+    Partitions smaller = new Partitions(context, rows.types(), grouping.keyCount(), level);
+    Sink sink = smaller.newSink();
+    BatchStream batches = rows.stream();
+    for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+      context.check();
+      sink.accept(batch, 0);
+    }
+    smaller.finish();
+    Buckets[] buckets = new Buckets[parts.size()];
+    Arrays.setAll(
+        buckets, part -> parts.get(part).partition(selected.get(part), smaller.count(), level));
+    return new BatchStream() {
+      private int next;
+      private BatchStream current = () -> null;
+
+      @Override
+      public @Nullable Batch next() {
+        Batch batch = current.next();
+        for (; batch == null && next < smaller.count(); next++) {
+          current.close();
+          current = () -> null;
+          current = results(narrowed(selected, buckets, next), smaller.get(next), level);
+          batch = current.next();
+        }
+        return batch;
+      }
+
+      @Override
+      public void close() {
+        try (smaller) {
+          current.close();
+        }
+      }
+    };
+  }
+
+  private static List<int[]> narrowed(List<int[]> selected, Buckets[] buckets, int partition) {
+    int[][] groups = new int[buckets.length][];
+    Arrays.setAll(
+        groups,
+        part ->
+            Arrays.stream(buckets[part].get(partition)).map(i -> selected.get(part)[i]).toArray());
+    return List.of(groups);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.anabranch.engine.join;
+
+import dev.anabranch.engine.operator.Batches;
+import dev.anabranch.engine.operator.Flow;
+import dev.anabranch.engine.operator.Operator;
+import dev.anabranch.engine.operator.OperatorContext;
+import dev.anabranch.engine.operator.Partitions;
+import dev.anabranch.engine.operator.Spool;
+import dev.anabranch.engine.operator.StoredRows;
+import dev.anabranch.engine.plan.Plan.JoinKind;
+import dev.anabranch.storage.memory.MemoryBudget.Reservation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A join whose build side is on disk. Both sides are split by hash, and the partitions are joined
+ * one by one. Rows that no hash parts, as with no key or one very common key, are built a block at
+ * a time, and the whole other side is read for each block.
+ */
+record SpilledJoin(JoinSpec spec, OperatorContext context) {
+  Flow open(StoredRows build, Operator probe) {
+    if (spec.keyCount() > 0) {
+      return partitioned(build, probe, 0);
+    }
+    Spool probed =
+        new Spool(context, Batches.types(spec.probe()), "the larger side of a join", 0)
+            .fill(probe.open());
+    return inBlocks(build, probed.rows()).onClose(probed::close);
+  }
+
+  private Flow partitioned(StoredRows build, Operator probe, int level) {
+    Partitions builds = new Partitions(context, build.types(), spec.keyCount(), level);
+    Partitions probes =
+        new Partitions(context, Batches.types(spec.probe()), spec.keyCount(), level);
+    builds.fill(Flow.of(build.source()));
+    probes.fill(probe.open());
+    long total = build.rows();
+    List<Operator> parts = new ArrayList<>();
+    for (int i = 0; i < builds.count(); i++) {
+      StoredRows built = builds.get(i);
+      StoredRows probed = probes.get(i);
+      boolean spreads = level + 1 < Partitions.MAX_LEVELS && built.rows() <= total * 3 / 4;
+      if (probed.rows() > 0 || spec.hasBuildTail()) {
+        parts.add(() -> partition(built, probed, level, spreads));
+      }
+    }
+    return Flow.concat(parts).onClose(builds::close).onClose(probes::close);
+  }
+
+  private Flow partition(StoredRows build, StoredRows probe, int level, boolean spreads) {
+    Reservation reservation = context.memory().reservation(HashJoin.PURPOSE);
+    if (build.tryReserve(reservation, JoinTable.BYTES_PER_ROW, context.serial())) {
+      return JoinTable.join(spec, build.concat(context), reader(probe), context)
+          .onClose(reservation::close);
+    }
+    return spreads ? partitioned(build, reader(probe), level + 1) : inBlocks(build, probe);
+  }
+
+  /** Only a built row meets all its matches in one pass, so rows that are judged must be built. */
+  private Flow inBlocks(StoredRows build, StoredRows probe) {
+    if (spec.kind() == JoinKind.FULL) {
+      return Flow.concat(
+          List.of(
+              () -> blocks(spec.buildingLeft(JoinKind.LEFT, false), build, probe),
+              () -> blocks(spec.buildingLeft(JoinKind.ANTI, true), probe, build)));
+    }
+    boolean swaps =
+        spec.kind() == JoinKind.INNER ? probe.bytes() < build.bytes() : !spec.buildsLeft();
+    return blocks(
+        spec.buildingLeft(spec.kind(), swaps), swaps ? probe : build, swaps ? build : probe);
+  }
+
+  private Flow blocks(JoinSpec join, StoredRows build, StoredRows probe) {
+    long enough = context.spill().forced() ? build.bytes() : Long.MAX_VALUE;
+    return Flow.chain(
+        new Supplier<@Nullable Flow>() {
+          private StoredRows remaining = build;
+
+          @Override
+          public @Nullable Flow get() {
+            if (remaining.batches().isEmpty()) {
+              return null;
+            }
+            Reservation reservation = context.memory().reservation(HashJoin.PURPOSE);
+            StoredRows block =
+                remaining.reserveFirst(
+                    reservation, JoinTable.BYTES_PER_ROW, enough, context.serial());
+            remaining = remaining.after(block);
+            return JoinTable.join(join, block.concat(context), reader(probe), context)
+                .onClose(reservation::close);
+          }
+        });
+  }
+
+  private static Operator reader(StoredRows rows) {
+    return () -> Flow.of(rows.source());
+  }
+}
