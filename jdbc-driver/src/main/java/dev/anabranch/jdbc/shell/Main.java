@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.anabranch.jdbc.call.Calls;
 import dev.anabranch.jdbc.call.Product;
+import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.tool.ToolSession;
 import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -32,7 +33,7 @@ import picocli.CommandLine.Spec;
     name = "anabranch",
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
-    subcommands = {},
+    subcommands = {UiCommand.class},
     version = Product.NAME + " " + Product.VERSION,
     description =
         "Runs SQL on a warehouse. With neither -c nor -f it opens a shell, or reads standard input if that is no terminal.")
@@ -106,6 +107,8 @@ public final class Main implements Callable<Integer> {
       Problems.print(error, command.getErr());
     } else if (failure instanceof IOException) {
       command.getErr().println(failure.getMessage());
+    } else if (failure instanceof AnabranchException error) {
+      Problems.print(SqlErrors.of(error.state(), "%s", "" + error.getMessage()), command.getErr());
     } else {
       throw failure;
     }
@@ -117,7 +120,7 @@ public final class Main implements Callable<Integer> {
     if (url == null) {
       throw new CommandLine.ParameterException(spec.commandLine(), "Missing the URL.");
     }
-    Settings settings = WarehouseUrl.settingsOf(url, Map.of(), err);
+    Settings settings = WarehouseUrl.settingsOf(url, err);
     String script = isInteractive() ? null : readScript();
     try (ToolSession session = Calls.get(() -> ToolSession.open(settings))) {
       if (script == null) {

@@ -19,11 +19,15 @@ final class WarehouseUrl {
   String text = "";
 
   /** Parses a URL, and prints what is odd about it. */
-  static Settings settingsOf(String url, Map<String, String> defaults, PrintWriter err)
-      throws SQLException {
-    ConnectionUrl parsed = Calls.get(() -> ConnectionUrl.parse(url, defaults));
+  static Settings settingsOf(String url, PrintWriter err) throws SQLException {
+    ConnectionUrl parsed = Calls.get(() -> ConnectionUrl.parse(url, Map.of()));
     Problems.warn(parsed.warnings(), err);
     return parsed.settings();
+  }
+
+  /** Of two properties of one name, the last wins. */
+  Settings readOnlySettings(PrintWriter err) throws SQLException {
+    return settingsOf(text + (text.contains("?") ? "&" : "?") + "read_only=true", err);
   }
 
   /** Connects, and prints what is odd about the URL. */

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.PartitionSpecParser;
@@ -99,6 +100,11 @@ public record TableShape(
   /** The ids of the columns and of all their parts. */
   public Set<Integer> fieldIds() {
     return TypeUtil.indexById(Types.StructType.of(columns)).keySet();
+  }
+
+  /** The field id of each column, by its name. */
+  public Map<String, Integer> columnIds() {
+    return columns.stream().collect(Collectors.toMap(NestedField::name, NestedField::fieldId));
   }
 
   public Schema schema() {

@@ -1,0 +1,103 @@
+package dev.anabranch.jdbc.console;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.version.Ref;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Hands out history, newest first, in pages that cost the same however long it is. */
+final class CommitGraph {
+  static final int PAGE = 200;
+  private static final int REMEMBERED_PAGES = 1000;
+
+  record RefView(String name, String type, String hash) {}
+
+  record Overview(String location, String start, List<RefView> refs) {}
+
+  record CommitView(
+      String hash,
+      List<String> parents,
+      String author,
+      long time,
+      String message,
+      boolean checksSkipped) {}
+
+  /** {@code next} asks for the page after this one. */
+  record Page(List<CommitView> commits, @Nullable String next) {}
+
+  private final Lake lake;
+
+  /** The commits at which each unfinished walk goes on. There may be too many for a URL. */
+  private final Cache<String, List<Commit>> frontiers =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(REMEMBERED_PAGES).build();
+
+  CommitGraph(Lake lake) {
+    this.lake = lake;
+  }
+
+  Overview overview() {
+    return new Overview(
+        lake.settings.location(),
+        lake.settings.text(Property.BRANCH),
+        lake.versions.refs().stream()
+            .map(ref -> new RefView(ref.name(), ref.type().noun(), ref.hash().hex()))
+            .toList());
+  }
+
+  CommitView commit(String ref) {
+    return view(lake.history.resolve(ref));
+  }
+
+  /** The ancestors of one ref, or of all. A commit is later than its parents, so it comes first. */
+  Page page(Optional<String> ref, Optional<String> after) {
+    TreeSet<Commit> frontier =
+        new TreeSet<>(Comparator.comparing(Commit::time).thenComparing(c -> c.hash().hex()));
+    frontier.addAll(after.map(this::resume).orElseGet(() -> heads(ref)));
+    List<CommitView> commits = new ArrayList<>();
+    while (commits.size() < PAGE && !frontier.isEmpty()) {
+      Commit commit = frontier.pollLast();
+      commits.add(view(commit));
+      commit.parents().forEach(parent -> frontier.add(lake.versions.commitOf(parent)));
+    }
+    if (frontier.isEmpty()) {
+      return new Page(commits, null);
+    }
+    String next = UUID.randomUUID().toString();
+    frontiers.put(next, List.copyOf(frontier));
+    return new Page(commits, next);
+  }
+
+  private List<Commit> heads(Optional<String> ref) {
+    return ref.isPresent()
+        ? List.of(lake.history.resolve(ref.get()))
+        : lake.versions.refs().stream().map(Ref::hash).map(lake.versions::commitOf).toList();
+  }
+
+  private List<Commit> resume(String token) {
+    List<Commit> frontier = frontiers.asMap().remove(token);
+    if (frontier == null) {
+      throw SqlState.UNKNOWN_OBJECT.error("The console has lost its place. Reload the page.");
+    }
+    return frontier;
+  }
+
+  private static CommitView view(Commit commit) {
+    return new CommitView(
+        commit.hash().hex(),
+        commit.parents().stream().map(Hash::hex).toList(),
+        commit.author(),
+        commit.time().toEpochMilli(),
+        commit.message(),
+        commit.checksSkipped());
+  }
+}

@@ -1,0 +1,124 @@
+package dev.anabranch.jdbc.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import dev.anabranch.jdbc.call.Calls;
+import dev.anabranch.jdbc.tool.HttpService;
+import dev.anabranch.jdbc.tool.HttpService.Reply;
+import dev.anabranch.storage.commit.Json;
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.SqlState;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Serves the page and its questions, on loopback alone. */
+public final class Console implements AutoCloseable {
+  private static final Pattern ASSET = Pattern.compile("/([a-z]+\\.(html|css|js|svg))");
+  private static final Map<String, String> CONTENT_TYPES =
+      Map.of(
+          "html", "text/html; charset=utf-8",
+          "css", "text/css; charset=utf-8",
+          "js", "text/javascript; charset=utf-8",
+          "svg", "image/svg+xml");
+  private static final String POLICY =
+      "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+          + " require-trusted-types-for 'script'";
+
+  private final Lake lake;
+  private final CommitGraph graph;
+  private final Contents contents;
+  private final Comparisons comparisons;
+  private final HttpService service;
+
+  /** Port 0 takes any free one. The settings should be read-only. */
+  public Console(Settings settings, int port) throws IOException {
+    lake = new Lake(settings);
+    graph = new CommitGraph(lake);
+    contents = new Contents(lake);
+    comparisons = new Comparisons(lake);
+    try {
+      service =
+          new HttpService(
+              new InetSocketAddress(InetAddress.getLoopbackAddress(), port), this::reply);
+    } catch (IOException e) {
+      lake.close();
+      throw e;
+    }
+  }
+
+  public String url() {
+    return service.url();
+  }
+
+  private Reply reply(HttpExchange request) throws IOException {
+    request.getResponseHeaders().set("Content-Security-Policy", POLICY);
+    String path = request.getRequestURI().getPath();
+    if (!HttpService.isAddressedToLoopback(request)) {
+      return refusal(403, "The console answers only to localhost and 127.0.0.1.");
+    }
+    if (!request.getRequestMethod().equals("GET")) {
+      return refusal(405, "The console only reads.");
+    }
+    if (!path.startsWith("/api/")) {
+      return asset(path.equals("/") ? "/index.html" : path);
+    }
+    String site = request.getRequestHeaders().getFirst("Sec-Fetch-Site");
+    if (site != null && site.endsWith("-site")) {
+      return refusal(403, "The console answers only its own page.");
+    }
+    try {
+      return json(
+          200, Calls.get(() -> answer(path, new Question(HttpService.parametersOf(request)))));
+    } catch (SQLException e) {
+      boolean ours = SqlState.INTERNAL.code().equals(e.getSQLState());
+      return json(ours ? 500 : 400, Map.of("error", "" + e.getMessage()));
+    }
+  }
+
+  private Object answer(String path, Question asked) {
+    return switch (path) {
+      case "/api/refs" -> graph.overview();
+      case "/api/log" -> graph.page(asked.optional("ref"), asked.optional("after"));
+      case "/api/commit" -> graph.commit(asked.text("ref"));
+      case "/api/tables" -> contents.relations(asked.text("ref"));
+      case "/api/rows" -> contents.rows(asked);
+      case "/api/diff" -> comparisons.objects(asked.text("from"), asked.text("to"));
+      case "/api/changes" -> comparisons.changedRows(asked);
+      case "/api/distance" -> comparisons.distance(asked.text("from"), asked.text("to"));
+      case "/api/merge" -> comparisons.merge(asked.text("from"), asked.text("to"));
+      case "/api/conflicts" -> comparisons.conflictingRows(asked);
+      default -> throw SqlState.UNKNOWN_OBJECT.error("There is no route %s.", path);
+    };
+  }
+
+  private static Reply asset(String path) throws IOException {
+    Matcher name = ASSET.matcher(path);
+    try (InputStream content =
+        name.matches() ? Console.class.getResourceAsStream(name.group(1)) : null) {
+      return content == null
+          ? refusal(404, "There is no such page.")
+          : new Reply(200, CONTENT_TYPES.getOrDefault(name.group(2), ""), content.readAllBytes());
+    }
+  }
+
+  private static Reply json(int status, Object value) {
+    return new Reply(status, "application/json", Json.write(value));
+  }
+
+  private static Reply refusal(int status, String reason) {
+    return new Reply(status, "text/plain; charset=utf-8", reason.getBytes(UTF_8));
+  }
+
+  @Override
+  public void close() {
+    service.close();
+    lake.close();
+  }
+}

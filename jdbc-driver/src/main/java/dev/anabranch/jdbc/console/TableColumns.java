@@ -1,0 +1,22 @@
+package dev.anabranch.jdbc.console;
+
+import dev.anabranch.storage.iceberg.TableShape;
+import dev.anabranch.storage.metadata.TableEntry;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The field ids of one version of a table, by which a column is known under any name. */
+record TableColumns(Map<String, Integer> ids, List<Integer> key) {
+  static TableColumns of(Lake lake, @Nullable TableEntry table) {
+    if (table == null) {
+      return new TableColumns(Map.of(), List.of());
+    }
+    TableShape shape = lake.warehouse.tables().load(table).shape();
+    return new TableColumns(shape.columnIds(), shape.key());
+  }
+
+  boolean isKey(String name) {
+    return key.contains(ids.getOrDefault(name, -1));
+  }
+}
