@@ -25,13 +25,14 @@ public final class Compactor {
   public static Outcome optimize(VersionedTable table, StatementContext context) {
     TableSource source = TableRows.source(table, context);
     List<List<LiveFile>> groups = Compaction.untidyFiles(table, source, WritePlans.order(table));
-    List<DeleteFile> deletes = Compaction.deleteFiles(table);
+    List<DeleteFile> deletes = source.manifests().deleteFiles();
     try (TableWrite write = WritePlans.open(table, context)) {
       for (List<LiveFile> group : groups) {
         WritePlans.write(TableRows.scan(table, source.only(group)), table, write, context);
         group.forEach(write::remove);
       }
       deletes.forEach(write::remove);
+      write.regroupManifests();
       int newFiles = write.commitRewrite().size();
       write.keep();
       return new Outcome(groups.stream().mapToInt(List::size).sum(), deletes.size(), newFiles);

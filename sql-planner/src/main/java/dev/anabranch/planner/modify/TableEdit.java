@@ -17,7 +17,6 @@ import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
-import dev.anabranch.storage.write.Compaction;
 import dev.anabranch.storage.write.TableWrite;
 import java.util.Collections;
 import java.util.List;
@@ -86,8 +85,9 @@ final class TableEdit implements AutoCloseable {
 
   /** Drops every file, unread. */
   void removeAll() {
-    TableRows.source(table, context).files(Pruning.KEEP_ALL).forEach(write::remove);
-    Compaction.deleteFiles(table).forEach(write::remove);
+    TableSource source = TableRows.source(table, context);
+    source.files(Pruning.KEEP_ALL).forEach(write::remove);
+    source.manifests().deleteFiles().forEach(write::remove);
   }
 
   /** Ends a change that wrote no row, and tells whether the table is any different. */

@@ -1,6 +1,8 @@
 package dev.anabranch.sqllogic.latency;
 
 import com.google.errorprone.annotations.FormatMethod;
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -25,15 +27,31 @@ record Arena(Path folder, boolean alone) {
 
   /** Times a whole run, unless the work leaves out its preparation or its check. */
   static final class Stopwatch {
+    private long cpuStart = processCpu();
     private long start = System.nanoTime();
     private long end;
+    private long cpuEnd;
+
+    private static long processCpu() {
+      return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
+          .getProcessCpuTime();
+    }
 
     void restart() {
+      cpuStart = processCpu();
       start = System.nanoTime();
     }
 
     void stop() {
-      end = System.nanoTime();
+      if (end == 0) {
+        end = System.nanoTime();
+        cpuEnd = processCpu();
+      }
+    }
+
+    /** Of all this JVM's threads. Its clock is coarse, so only a sum over many runs is exact. */
+    double cpuMillis() {
+      return (cpuEnd - cpuStart) / 1e6;
     }
 
     double millis() {
@@ -52,28 +70,34 @@ record Arena(Path folder, boolean alone) {
         "jdbc:duckdb:" + folder.resolve("d" + UUID.randomUUID() + ".duckdb"), settings);
   }
 
-  /** Prints the first run's times, and the medians of those after the warm-up. */
+  /** Prints the first run's times, and the median time and mean CPU time after the warm-up. */
   void race(String title, int warmUps, int runs, Work ours, Work theirs) throws Exception {
     double[] our = new double[warmUps + runs];
     double[] their = new double[our.length];
+    double[] cpu = new double[2];
     Arrays.fill(their, Double.NaN);
     for (int round = 0; round < our.length; round++) {
-      Object answer = time(ours, round, our);
+      double share = round < warmUps ? 0 : 1.0 / runs;
+      Stopwatch watch = new Stopwatch();
+      Object answer = time(ours, round, watch, our);
+      cpu[0] += share * watch.cpuMillis();
       if (round == 0 || !alone) {
-        Object expected = time(theirs, round, their);
+        watch = new Stopwatch();
+        Object expected = time(theirs, round, watch, their);
+        cpu[1] += share * watch.cpuMillis();
         check(title, answer, expected);
       }
     }
     double warm = median(our, warmUps);
     double theirWarm = median(their, warmUps);
     print(
-        "%s: %.3f ms, DuckDB %.3f, ratio %.2f (cold: %.1f and %.1f)",
-        title, warm, theirWarm, warm / theirWarm, our[0], their[0]);
+        "%s: %.3f ms, DuckDB %.3f, ratio %.2f (cold: %.1f and %.1f; CPU: %.3f and %.3f)",
+        title, warm, theirWarm, warm / theirWarm, our[0], their[0], cpu[0], cpu[1]);
   }
 
-  static Object time(Work work, int round, double[] times) throws Exception {
-    Stopwatch watch = new Stopwatch();
+  static Object time(Work work, int round, Stopwatch watch, double[] times) throws Exception {
     Object answer = work.run(round, watch);
+    watch.stop();
     times[round] = watch.millis();
     return answer;
   }

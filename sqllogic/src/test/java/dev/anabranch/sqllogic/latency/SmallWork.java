@@ -44,8 +44,12 @@ final class SmallWork {
       double[] early = new double[TIMED_COMMITS];
       double[] late = new double[TIMED_COMMITS];
       for (int commit = 0; commit < TIMED_COMMITS; commit++) {
-        Arena.time((round, watch) -> insert(young, round), commit, early);
-        Arena.time((round, watch) -> insert(aged, 2 * AGED_COMMITS + round), commit, late);
+        Arena.time((round, watch) -> insert(young, round), commit, new Arena.Stopwatch(), early);
+        Arena.time(
+            (round, watch) -> insert(aged, 2 * AGED_COMMITS + round),
+            commit,
+            new Arena.Stopwatch(),
+            late);
       }
       double before = Arena.median(early, 0);
       double after = Arena.median(late, 0);

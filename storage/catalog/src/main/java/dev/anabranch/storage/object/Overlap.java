@@ -8,6 +8,7 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ public final class Overlap implements AutoCloseable {
   /** Makes every request at once, on the caller's thread. */
   public static final Overlap NONE = new Overlap(null);
 
+  private static final Pattern REMOTE = Pattern.compile("(?i)(?!file:|mem:)[a-z][a-z0-9+.-]+://");
   private static final int THREADS = 16;
   private static final int IDLE_SECONDS = 10;
 
@@ -25,6 +27,18 @@ public final class Overlap implements AutoCloseable {
 
   private Overlap(@Nullable ExecutorService threads) {
     this.threads = threads;
+  }
+
+  /** Whether each read there waits for a network. */
+  public static boolean isRemote(String location) {
+    return REMOTE.matcher(location).lookingAt();
+  }
+
+  /** Reads each item from a location, side by side where that pays. */
+  public static <T, R> List<R> readAll(String location, List<T> items, Function<T, R> read) {
+    try (Overlap overlap = items.size() > 1 && isRemote(location) ? onThreads() : NONE) {
+      return overlap.map(items, read);
+    }
   }
 
   /** Threads start when they are needed, and end when idle or closed. */

@@ -20,6 +20,10 @@ public final class MetadataCache {
           .<Key<?>, Weighed>weigher((key, entry) -> entry.bytes())
           .build();
 
+  public boolean contains(Key<?> key) {
+    return entries.asMap().containsKey(key);
+  }
+
   /** Two threads may load one value at once: a loader holds no lock, and may use the cache. */
   @SuppressWarnings("unchecked")
   public <V> V get(Key<V> key, Supplier<V> load, ToLongFunction<V> bytes) {

@@ -85,11 +85,9 @@ public final class TableDelta {
 
   private static Map<String, DataFile> filesOutside(Set<ManifestId> shared, Manifests manifests) {
     Map<String, DataFile> files = new LinkedHashMap<>();
-    for (ManifestFile manifest : manifests.ofData()) {
-      if (!shared.contains(new ManifestId(manifest))) {
-        manifests.dataFiles(manifest).forEach(file -> files.put(file.location(), file));
-      }
-    }
+    manifests.forEachDataFiles(
+        manifests.ofData().stream().filter(one -> !shared.contains(new ManifestId(one))).toList(),
+        some -> some.forEach(file -> files.put(file.location(), file)));
     return files;
   }
 

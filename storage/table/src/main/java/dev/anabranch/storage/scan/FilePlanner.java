@@ -3,6 +3,7 @@ package dev.anabranch.storage.scan;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.scan.manifest.DeleteIndex;
 import dev.anabranch.storage.scan.manifest.Manifests;
+import dev.anabranch.storage.scan.prune.ManifestBounds;
 import dev.anabranch.storage.scan.prune.PartitionFilter;
 import dev.anabranch.storage.scan.prune.RangeFilter;
 import dev.anabranch.storage.scan.prune.ValueRange;
@@ -14,14 +15,16 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Schema;
 
-/**
- * Prunes one scan's manifests by their partitions, and its files by their partitions and bounds.
- */
+/** Prunes one scan's manifests, and then their files, by their partitions and bounds. */
 final class FilePlanner {
+  /** Reading their bounds costs a request, too. */
+  private static final int FEWEST_TO_PRUNE_BY_BOUNDS = 3;
+
   private final Manifests manifests;
   private final Schema schema;
   private final List<Field> columns;
@@ -51,18 +54,38 @@ final class FilePlanner {
 
   /** The files to read, oldest first, so that rows tend to come in the order of their inserts. */
   List<DataFile> plan() {
+    List<ManifestFile> wanted =
+        keep(
+            manifests.ofData(),
+            manifest -> partitions(manifest.partitionSpecId()).mayMatch(manifest));
+    if (!filter.equals(RangeFilter.KEEP_ALL)
+        && wanted.stream().filter(ManifestBounds::areKeptFor).count()
+            >= FEWEST_TO_PRUNE_BY_BOUNDS) {
+      ManifestBounds bounds = manifests.bounds();
+      wanted = keep(wanted, manifest -> filter.mayMatch(field -> range(bounds, manifest, field)));
+    }
+    counters.addRead(Unit.MANIFESTS, wanted.size());
     List<DataFile> kept = new ArrayList<>();
-    for (ManifestFile manifest : manifests.ofData()) {
-      cancellation.check();
-      if (partitions(manifest.partitionSpecId()).mayMatch(manifest)) {
-        counters.addRead(Unit.MANIFESTS, 1);
-        manifests.dataFiles(manifest).stream().filter(this::keeps).forEach(kept::add);
+    manifests.forEachDataFiles(
+        wanted,
+        files -> {
+          cancellation.check();
+          files.stream().filter(this::keeps).forEach(kept::add);
+        });
+    kept.sort(Comparator.comparingLong(DeleteIndex::sequenceNumber));
+    return kept;
+  }
+
+  private List<ManifestFile> keep(List<ManifestFile> some, Predicate<ManifestFile> mayMatch) {
+    List<ManifestFile> kept = new ArrayList<>();
+    for (ManifestFile manifest : some) {
+      if (mayMatch.test(manifest)) {
+        kept.add(manifest);
       } else {
         counters.addSkipped(Unit.MANIFESTS, 1);
         counters.addSkipped(Unit.FILES, Math.max(0, Manifests.fileCount(manifest)));
       }
     }
-    kept.sort(Comparator.comparingLong(DeleteIndex::sequenceNumber));
     return kept;
   }
 
@@ -82,6 +105,12 @@ final class FilePlanner {
   private ValueRange range(DataFile file, int field) {
     return field < columns.size()
         ? ValueRange.of(file, schema.columns().get(field).fieldId(), columns.get(field).type())
+        : ValueRange.UNKNOWN;
+  }
+
+  private ValueRange range(ManifestBounds bounds, ManifestFile manifest, int field) {
+    return field < columns.size()
+        ? bounds.range(manifest, schema.columns().get(field).fieldId(), columns.get(field).type())
         : ValueRange.UNKNOWN;
   }
 

@@ -89,7 +89,7 @@ final class FileScanReader implements Scan.Reader {
     }
     if (current == null || current.file() != next.file()) {
       closeFile();
-      current = new OpenFile(next.file(), job);
+      current = new OpenFile(next.file(), next.file().open(), job);
     }
     if (readsFiles) {
       groups = current.rowGroups(next).iterator();

@@ -19,12 +19,12 @@ final class OpenFile implements AutoCloseable {
   private final @Nullable Projection[] projections;
   private @Nullable ParquetFooter footer;
 
-  OpenFile(ScanFile file, ScanJob job) {
+  OpenFile(ScanFile file, FileBytes bytes, ScanJob job) {
     this.file = file;
     this.job = job;
     this.wantedRows = file.wantedRows();
     this.projections = new Projection[job.columnCount()];
-    this.bytes = file.open();
+    this.bytes = bytes;
   }
 
   ScanFile file() {

@@ -6,6 +6,7 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
+import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.parquet.RowGroup;
 import dev.anabranch.storage.scan.prune.RangeFilter;
@@ -16,7 +17,6 @@ import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanCounters;
 import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.type.Field;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -46,9 +46,13 @@ public final class ParquetFilesSource implements RowSource {
   public static RowSource open(String pattern, Settings settings) {
     FileGlob glob = FileGlob.parse(pattern);
     Supplier<ObjectStore> stores = () -> ObjectStores.open(glob.folder(), settings);
-    List<LooseFile> files = new ArrayList<>();
+    List<LooseFile> files;
     try (ObjectStore store = stores.get()) {
-      glob.find(store).forEach((key, size) -> files.add(LooseFile.read(store, key, size)));
+      files =
+          Overlap.readAll(
+              store.root(),
+              List.copyOf(glob.find(store).entrySet()),
+              file -> LooseFile.read(store, file.getKey(), file.getValue()));
     }
     if (files.isEmpty()) {
       throw SqlState.MISSING_FILE.error(

@@ -8,16 +8,18 @@ import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.parquet.RowGroup;
 import dev.anabranch.storage.scan.FileScan.Piece;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * or fails to fetch, a reader fetches itself, and that is where errors surface.
  */
 final class ReadAhead implements AutoCloseable {
-  private static final Pattern REMOTE = Pattern.compile("(?i)(?!file:|mem:)[a-z][a-z0-9+.-]+://");
   private static final int MORSELS_AHEAD = 8;
   private static final int THREADS = 16;
   private static final long MAX_BYTES = 128 << 20;
@@ -42,6 +43,29 @@ final class ReadAhead implements AutoCloseable {
     @Nullable Future<?> planned;
   }
 
+  private abstract static class Forwarding implements FileBytes {
+    private final FileBytes target;
+
+    Forwarding(FileBytes target) {
+      this.target = target;
+    }
+
+    @Override
+    public String name() {
+      return target.name();
+    }
+
+    @Override
+    public long length() {
+      return target.length();
+    }
+
+    @Override
+    public void close() {
+      target.close();
+    }
+  }
+
   private final List<List<Piece>> morsels;
   private final ScanJob job;
   private final MemoryBudget.Reservation reservation;
@@ -54,10 +78,6 @@ final class ReadAhead implements AutoCloseable {
     this.morsels = morsels;
     this.job = job;
     this.reservation = job.request().memory().reservation("reading ahead");
-  }
-
-  static boolean pays(String location) {
-    return REMOTE.matcher(location).lookingAt();
   }
 
   private static Thread newThread(Runnable work) {
@@ -79,26 +99,46 @@ final class ReadAhead implements AutoCloseable {
   }
 
   private void plan(Piece piece) {
-    try (OpenFile file = new OpenFile(piece.file(), job)) {
+    try (OpenFile file = new OpenFile(piece.file(), keepingWhole(piece), job)) {
       for (RowGroup group : file.rowGroups(piece)) {
         if (file.wants(group)) {
           List<Projection> uncached =
               file.projections().stream()
                   .filter(column -> !job.cache().contains(file.bytes().name(), group, column))
                   .toList();
-          group.ranges(uncached, MAX_GAP).forEach(range -> start(piece, range));
+          group
+              .ranges(uncached, MAX_GAP)
+              .forEach(
+                  range ->
+                      start(piece, range, () -> threads.submit(() -> fetch(piece.file(), range))));
         }
       }
     }
   }
 
-  private synchronized void start(Piece piece, ByteRange range) {
+  /** The request for a small file's footer brings all of the file, which saves another. */
+  private FileBytes keepingWhole(Piece piece) {
+    FileBytes file = piece.file().open();
+    return new Forwarding(file) {
+      @Override
+      public void read(long position, byte[] buffer, int offset, int length) {
+        file.read(position, buffer, offset, length);
+        if (length == file.length()) {
+          byte[] whole = Arrays.copyOfRange(buffer, offset, offset + length);
+          start(piece, new ByteRange(0, length), () -> CompletableFuture.completedFuture(whole));
+        }
+      }
+    };
+  }
+
+  private synchronized void start(Piece piece, ByteRange range, Supplier<Future<byte[]>> bytes) {
     Work work = started.get(piece);
     long total = reservation.bytes() + range.length();
     if (work != null
+        && covering(piece, range) == null
         && total <= Math.min(MAX_BYTES, job.request().memory().limit() / 8)
         && reservation.tryResize(total)) {
-      work.fetches.add(new Fetch(range, threads.submit(() -> fetch(piece.file(), range))));
+      work.fetches.add(new Fetch(range, bytes.get()));
     }
   }
 
@@ -124,17 +164,7 @@ final class ReadAhead implements AutoCloseable {
 
   /** The file, with reads served from what was fetched for this piece wherever that has them. */
   FileBytes serve(Piece piece, FileBytes file) {
-    return new FileBytes() {
-      @Override
-      public String name() {
-        return file.name();
-      }
-
-      @Override
-      public long length() {
-        return file.length();
-      }
-
+    return new Forwarding(file) {
       @Override
       public void read(long position, byte[] buffer, int offset, int length) {
         Fetch fetch = covering(piece, new ByteRange(position, position + length));

@@ -18,7 +18,7 @@ import org.apache.iceberg.types.Types.NestedField;
  * Estimates from a few of a table's manifests, and from a sample of its largest file among them.
  */
 record TableEstimates(Manifests manifests, TableFiles files, MetadataCache cache) {
-  private static final int MAX_FILES = 512;
+  private static final int MAX_FILES = 384;
   private static final int MAX_MANIFESTS = 16;
 
   /** Below this, a poor plan costs less than opening a file for a sample. */
@@ -70,10 +70,15 @@ record TableEstimates(Manifests manifests, TableFiles files, MetadataCache cache
   /** The first and the last manifest come first, as they tend to hold the extremes. */
   private List<DataFile> someFiles() {
     List<ManifestFile> all = manifests.ofData();
-    List<DataFile> some = new ArrayList<>();
-    for (int i = 0; i < Math.min(all.size(), MAX_MANIFESTS) && some.size() < MAX_FILES; i++) {
-      some.addAll(manifests.dataFiles(all.get(i % 2 == 0 ? i / 2 : all.size() - 1 - i / 2)));
+    List<ManifestFile> chosen = new ArrayList<>();
+    long files = 0;
+    for (int i = 0; i < Math.min(all.size(), MAX_MANIFESTS) && files < MAX_FILES; i++) {
+      ManifestFile manifest = all.get(i % 2 == 0 ? i / 2 : all.size() - 1 - i / 2);
+      chosen.add(manifest);
+      files += Math.max(0, Manifests.fileCount(manifest));
     }
+    List<DataFile> some = new ArrayList<>();
+    manifests.forEachDataFiles(chosen, some::addAll);
     return some;
   }
 

@@ -49,10 +49,14 @@ final class AvroFormat {
 
   /** The file's random block marker makes its name a new one, whatever its rows. */
   Written write(
-      TableOperations table, String prefix, Map<String, String> metadata, List<StructLike> rows) {
+      TableOperations table,
+      String prefix,
+      Map<String, String> metadata,
+      Map<String, byte[]> binaryMetadata,
+      List<StructLike> rows) {
     byte[] content;
     try {
-      content = encode(metadata, rows).toByteArray();
+      content = encode(metadata, binaryMetadata, rows).toByteArray();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -65,7 +69,8 @@ final class AvroFormat {
     return new Written(location, content.length);
   }
 
-  private ByteArrayOutputStream encode(Map<String, String> metadata, List<StructLike> rows)
+  private ByteArrayOutputStream encode(
+      Map<String, String> metadata, Map<String, byte[]> binaryMetadata, List<StructLike> rows)
       throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(2 * SMALL_BLOCK_BYTES);
     byte[] blockMarker = UUIDUtil.convert(UUID.randomUUID());
@@ -76,6 +81,7 @@ final class AvroFormat {
         writer.setCodec(CodecFactory.deflateCodec(Deflater.BEST_SPEED));
       }
       metadata.forEach(writer::setMeta);
+      binaryMetadata.forEach(writer::setMeta);
       writer.create(schema, bytes, blockMarker);
       for (StructLike row : rows) {
         writer.append(row);

@@ -1,6 +1,7 @@
 package dev.anabranch.storage.snapshot;
 
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.scan.prune.ManifestBounds;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,6 +20,8 @@ import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Data and delete files that enter and leave a table in one snapshot.
@@ -39,6 +42,7 @@ public final class FileChanges {
 
   private final List<ContentFile<?>> added = new ArrayList<>();
   private final Map<String, ContentFile<?>> removed = new LinkedHashMap<>();
+  private boolean regroups;
 
   public void add(ContentFile<?> file) {
     added.add(file);
@@ -47,6 +51,11 @@ public final class FileChanges {
   /** Takes a file as it was read from the table's current manifests. */
   public void remove(ContentFile<?> file) {
     removed.put(file.location(), file);
+  }
+
+  /** Makes a rewrite also sort all files into manifests by their partitions. */
+  public void regroupManifests() {
+    regroups = true;
   }
 
   public boolean isEmpty() {
@@ -71,8 +80,10 @@ public final class FileChanges {
   /** Commits other files for the same rows, and merges small manifests, unless neither is due. */
   public Optional<Snapshot> commitRewrite(Table table) {
     Snapshot current = table.currentSnapshot();
+    List<ManifestFile> manifests = current == null ? List.of() : current.allManifests(table.io());
     if (!isEmpty()
-        || (current != null && ManifestRewrite.canMerge(current.allManifests(table.io())))) {
+        || ManifestRewrite.canMerge(manifests)
+        || (regroups && ManifestRewrite.overlap(manifests, table.spec()))) {
       return Optional.of(commit(table, DataOperations.REPLACE));
     }
     return Optional.empty();
@@ -88,12 +99,18 @@ public final class FileChanges {
     }
     Snapshot parent = base.currentSnapshot();
     ManifestWriter writer =
-        new ManifestWriter(operations, operations.newSnapshotId(), base.nextSequenceNumber());
+        new ManifestWriter(
+            operations,
+            operations.newSnapshotId(),
+            base.nextSequenceNumber(),
+            new ArrayList<>(List.of(boundsOf(parent, operations.io()))));
     List<ManifestFile> manifests =
         new ManifestRewrite(base, writer, added, removed)
             .apply(
                 parent == null ? List.of() : parent.allManifests(operations.io()),
-                operation.equals(DataOperations.REPLACE));
+                operation.equals(DataOperations.REPLACE),
+                regroups && base.spec().isPartitioned());
+    ManifestBounds bounds = ManifestBounds.gather(manifests, writer.bounds());
     Long parentId = parent == null ? null : parent.snapshotId();
     Snapshot snapshot =
         new WrittenSnapshot(
@@ -105,12 +122,24 @@ public final class FileChanges {
             operation,
             summary(base),
             base.currentSchemaId(),
-            ManifestList.write(writer, parentId, manifests),
-            manifests);
+            ManifestList.write(writer, parentId, manifests, bounds),
+            manifests,
+            bounds);
     operations.commit(
         base,
         TableMetadata.buildFrom(base).setBranchSnapshot(snapshot, SnapshotRef.MAIN_BRANCH).build());
     return snapshot;
+  }
+
+  private static ManifestBounds boundsOf(@Nullable Snapshot snapshot, FileIO io) {
+    if (snapshot instanceof WrittenSnapshot written) {
+      return written.bounds();
+    }
+    return snapshot == null
+            || snapshot.manifestListLocation() == null
+            || snapshot.dataManifests(io).stream().noneMatch(ManifestBounds::areKeptFor)
+        ? ManifestBounds.NONE
+        : ManifestBounds.read(io.newInputFile(snapshot.manifestListLocation()));
   }
 
   private Map<String, String> summary(TableMetadata base) {

@@ -9,12 +9,14 @@ import dev.anabranch.storage.error.SqlState;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.InternalData;
 import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.Metrics;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.io.CloseableIterable;
@@ -34,6 +36,9 @@ record ManifestEntry(
   private static final int PATH = 1;
   private static final int PARTITION = 3;
   private static final int RECORD_COUNT = 4;
+  private static final int NULL_COUNTS = 8;
+  private static final int LOWER_BOUNDS = 10;
+  private static final int UPPER_BOUNDS = 11;
 
   /** In the order of their numbers in the format. */
   enum Status {
@@ -148,6 +153,18 @@ record ManifestEntry(
 
   StructLike partition() {
     return requireNonNull(file.get(PARTITION, StructLike.class));
+  }
+
+  @SuppressWarnings("unchecked") // The maps have the types of the schema above.
+  Metrics metrics() {
+    return new Metrics(
+        recordCount(),
+        null,
+        null,
+        file.get(NULL_COUNTS, Map.class),
+        null,
+        file.get(LOWER_BOUNDS, Map.class),
+        file.get(UPPER_BOUNDS, Map.class));
   }
 
   long recordCount() {

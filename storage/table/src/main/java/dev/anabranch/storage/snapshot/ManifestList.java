@@ -1,5 +1,6 @@
 package dev.anabranch.storage.snapshot;
 
+import dev.anabranch.storage.scan.prune.ManifestBounds;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.ManifestFile;
@@ -41,7 +42,10 @@ final class ManifestList {
 
   /** Returns the file's location. */
   static String write(
-      ManifestWriter snapshot, @Nullable Long parentId, List<ManifestFile> manifests) {
+      ManifestWriter snapshot,
+      @Nullable Long parentId,
+      List<ManifestFile> manifests,
+      ManifestBounds bounds) {
     return FORMAT
         .write(
             snapshot.operations(),
@@ -51,6 +55,7 @@ final class ManifestList {
                 "snapshot-id", String.valueOf(snapshot.snapshotId()),
                 "parent-snapshot-id", String.valueOf(parentId),
                 "sequence-number", String.valueOf(snapshot.sequenceNumber())),
+            bounds.header(),
             manifests.stream().map(ManifestList::toRow).toList())
         .location();
   }

@@ -6,16 +6,24 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.snapshot.ManifestEntry.Status;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFile.PartitionFieldSummary;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.types.Comparators;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.StructType;
 
 /**
@@ -58,8 +66,36 @@ final class ManifestRewrite {
     return countSmall(manifests).values().stream().anyMatch(count -> count > 1);
   }
 
+  /**
+   * Whether a value of the first partition field lies inside one manifest's range and another's.
+   */
+  static boolean overlap(List<ManifestFile> manifests, PartitionSpec spec) {
+    if (spec.isUnpartitioned()) {
+      return false;
+    }
+    Type type = spec.partitionType().fields().get(0).type();
+    Comparator<ByteBuffer> order =
+        Comparator.comparing(
+            bound -> Conversions.<Object>fromByteBuffer(type, bound),
+            Comparators.<Object>forType(type.asPrimitiveType()));
+    List<PartitionFieldSummary> ranges =
+        manifests.stream()
+            .filter(
+                manifest -> Kind.of(manifest).equals(new Kind(ManifestContent.DATA, spec.specId())))
+            .filter(manifest -> liveFiles(manifest) > 0 && manifest.partitions() != null)
+            .map(manifest -> manifest.partitions().get(0))
+            .filter(range -> range.lowerBound() != null && range.upperBound() != null)
+            .sorted(
+                Comparator.comparing(PartitionFieldSummary::lowerBound, order)
+                    .thenComparing(PartitionFieldSummary::upperBound, order))
+            .toList();
+    return IntStream.range(1, ranges.size())
+        .anyMatch(
+            i -> order.compare(ranges.get(i).lowerBound(), ranges.get(i - 1).upperBound()) < 0);
+  }
+
   /** Older files come first, so that a plain scan tends to return rows as they were inserted. */
-  List<ManifestFile> apply(List<ManifestFile> before, boolean mergeAllSmall) {
+  List<ManifestFile> apply(List<ManifestFile> before, boolean mergeAllSmall, boolean rewriteAll) {
     Map<String, Integer> removals = new HashMap<>();
     removed.values().forEach(file -> removals.merge(file.manifestLocation(), 1, Integer::sum));
     Map<Kind, Long> small = countSmall(before);
@@ -70,7 +106,7 @@ final class ManifestRewrite {
       long alike = isSmall(manifest) ? small.getOrDefault(Kind.of(manifest), 0L) : 0;
       if (losses == liveFiles(manifest)) {
         found += losses;
-      } else if (losses > 0 || alike > (mergeAllSmall ? 1 : MAX_SMALL_MANIFESTS)) {
+      } else if (losses > 0 || rewriteAll || alike > (mergeAllSmall ? 1 : MAX_SMALL_MANIFESTS)) {
         found += carryOver(manifest);
       } else {
         after.add(manifest);

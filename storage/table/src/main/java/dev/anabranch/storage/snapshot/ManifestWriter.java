@@ -1,7 +1,10 @@
 package dev.anabranch.storage.snapshot;
 
+import static java.util.stream.Collectors.partitioningBy;
+
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.anabranch.storage.scan.prune.ManifestBounds;
 import dev.anabranch.storage.snapshot.ManifestEntry.Status;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -13,6 +16,7 @@ import org.apache.iceberg.GenericPartitionFieldSummary;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFile.PartitionFieldSummary;
+import org.apache.iceberg.Metrics;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.SchemaParser;
@@ -24,8 +28,13 @@ import org.apache.iceberg.types.Types.StructType;
 import org.apache.iceberg.util.JsonUtil;
 import org.apache.iceberg.util.NaNUtil;
 
-/** Writes the manifests of one new snapshot. */
-record ManifestWriter(TableOperations operations, long snapshotId, long sequenceNumber) {
+/**
+ * Writes the manifests of one new snapshot.
+ *
+ * @param bounds gathers those of the manifests that it writes
+ */
+record ManifestWriter(
+    TableOperations operations, long snapshotId, long sequenceNumber, List<ManifestBounds> bounds) {
   /** Few enough that a manifest is cheap to rewrite, and that most can be pruned. */
   static final int MAX_ENTRIES = 256;
 
@@ -35,8 +44,23 @@ record ManifestWriter(TableOperations operations, long snapshotId, long sequence
           .executor(Runnable::run)
           .build(partition -> new AvroFormat("manifest_entry", ManifestEntry.type(partition)));
 
-  /** Where the entries need several manifests, each gets a range of partitions. */
+  /**
+   * Among many entries, those of deleted files stay apart, so that the next snapshot drops them.
+   */
   List<ManifestFile> write(
+      ManifestContent content, PartitionSpec spec, List<ManifestEntry> entries) {
+    return entries.stream()
+        .collect(
+            partitioningBy(
+                entry -> entries.size() > MAX_ENTRIES && entry.status() == Status.DELETED))
+        .values()
+        .stream()
+        .flatMap(alike -> writeRanges(content, spec, alike).stream())
+        .toList();
+  }
+
+  /** Where the entries need several manifests, each gets a range of partitions. */
+  private List<ManifestFile> writeRanges(
       ManifestContent content, PartitionSpec spec, List<ManifestEntry> entries) {
     List<ManifestEntry> ordered = new ArrayList<>(entries);
     int parts = (entries.size() + MAX_ENTRIES - 1) / MAX_ENTRIES;
@@ -49,7 +73,17 @@ record ManifestWriter(TableOperations operations, long snapshotId, long sequence
     for (long part = 0; part < parts; part++) {
       int from = (int) (part * entries.size() / parts);
       int to = (int) ((part + 1) * entries.size() / parts);
-      manifests.add(writeOne(content, spec, ordered.subList(from, to)));
+      List<ManifestEntry> range = ordered.subList(from, to);
+      ManifestFile manifest = writeOne(content, spec, range);
+      manifests.add(manifest);
+      if (content == ManifestContent.DATA && ManifestBounds.areKeptFor(manifest)) {
+        List<Metrics> live =
+            range.stream()
+                .filter(entry -> entry.status() != Status.DELETED)
+                .map(ManifestEntry::metrics)
+                .toList();
+        bounds.add(ManifestBounds.of(manifest, operations.current().schema(), live));
+      }
     }
     return manifests;
   }
@@ -67,7 +101,12 @@ record ManifestWriter(TableOperations operations, long snapshotId, long sequence
     AvroFormat.Written file =
         FORMATS
             .get(spec.partitionType())
-            .write(operations, "m-", metadata, entries.stream().map(ManifestEntry::toRow).toList());
+            .write(
+                operations,
+                "m-",
+                metadata,
+                Map.of(),
+                entries.stream().map(ManifestEntry::toRow).toList());
     int[] files = new int[Status.values().length];
     long[] rows = new long[files.length];
     long minSequence = sequenceNumber;

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.snapshot;
 
+import dev.anabranch.storage.scan.prune.ManifestBounds;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
@@ -21,7 +22,8 @@ record WrittenSnapshot(
     Map<String, String> summary,
     Integer schemaId,
     String manifestListLocation,
-    List<ManifestFile> manifests)
+    List<ManifestFile> manifests,
+    ManifestBounds bounds)
     implements Snapshot {
 
   @Override

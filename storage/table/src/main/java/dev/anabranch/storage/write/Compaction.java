@@ -1,21 +1,16 @@
 package dev.anabranch.storage.write;
 
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.scan.manifest.Manifests;
 import dev.anabranch.storage.source.Pruning;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.StructLike;
@@ -105,24 +100,6 @@ public final class Compaction {
     return byPartition(table, candidates).stream()
         .filter(group -> group.size() > 1 || mustRewrite(table, group.get(0), order))
         .toList();
-  }
-
-  /** Every delete file, also those whose data files are gone. */
-  public static List<DeleteFile> deleteFiles(Table table) {
-    List<DeleteFile> files = new ArrayList<>();
-    Snapshot snapshot = table.currentSnapshot();
-    if (snapshot == null) {
-      return files;
-    }
-    for (ManifestFile manifest : snapshot.deleteManifests(table.io())) {
-      try (ManifestReader<DeleteFile> reader =
-          ManifestFiles.readDeleteManifest(manifest, table.io(), table.specs())) {
-        reader.forEach(files::add);
-      } catch (IOException e) {
-        throw SqlState.IO_ERROR.error(e, "Could not read %s: %s", manifest.path(), e);
-      }
-    }
-    return files;
   }
 
   private static boolean mustRewrite(Table table, LiveFile file, SortOrder order) {

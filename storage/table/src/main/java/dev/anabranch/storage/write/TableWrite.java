@@ -89,6 +89,11 @@ public final class TableWrite implements AutoCloseable {
     return written;
   }
 
+  /** Also sorts the table's files into manifests by partition, if they are not yet. */
+  public void regroupManifests() {
+    changes.regroupManifests();
+  }
+
   /** As {@link #commit}, for a change that leaves the table's rows as they were. */
   public List<DataFile> commitRewrite() {
     List<DataFile> written = finishFiles();

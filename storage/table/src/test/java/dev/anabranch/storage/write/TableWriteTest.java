@@ -103,7 +103,7 @@ class TableWriteTest {
           .hasSize((int) model.values().stream().filter(row -> row.get(1).equals(1)).count());
       assertThat(table.currentSnapshot().dataManifests(table.io())).hasSizeLessThan(26);
 
-      List<DeleteFile> deletes = Compaction.deleteFiles(table);
+      List<DeleteFile> deletes = source(table).manifests().deleteFiles();
       List<DataFile> files = TestWarehouses.files(table);
       assertThat(deletes)
           .map(DeleteFile::referencedDataFile)

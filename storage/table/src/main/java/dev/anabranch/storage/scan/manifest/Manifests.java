@@ -3,11 +3,15 @@ package dev.anabranch.storage.scan.manifest;
 import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.object.Overlap;
+import dev.anabranch.storage.scan.prune.ManifestBounds;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
@@ -22,16 +26,19 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** The manifests of one snapshot. Each is read on the calling thread, once, and then cached. */
+/** The manifests of one snapshot. Each is read once, and then cached. */
 public final class Manifests {
   private static final long BYTES_PER_ENTRY = 600;
   private static final long BYTES_PER_COLUMN = 400;
+  private static final int FETCHED_AT_ONCE = 32;
 
   private record ListKey(String location) implements MetadataCache.Key<List<ManifestFile>> {}
 
   /** Entries inherit their sequence numbers, and their partition values widen with a column. */
   private record EntriesKey<F>(String location, long sequenceNumber, StructType partitionType)
       implements MetadataCache.Key<List<F>> {}
+
+  private record BoundsKey(String location) implements MetadataCache.Key<ManifestBounds> {}
 
   private record DeletesKey(String location, List<StructType> partitionTypes)
       implements MetadataCache.Key<DeleteIndex> {}
@@ -96,6 +103,36 @@ public final class Manifests {
     return spec;
   }
 
+  /** The bounds of columns in each manifest, as far as the list has them. */
+  public ManifestBounds bounds() {
+    String location = snapshot == null ? null : snapshot.manifestListLocation();
+    return location == null
+        ? ManifestBounds.NONE
+        : cache.get(
+            new BoundsKey(location),
+            () -> ManifestBounds.read(table.io().newInputFile(location)),
+            bounds -> bounds.header().size() * BYTES_PER_ENTRY);
+  }
+
+  /** Hands over each manifest's files, in order. Remote manifests are fetched side by side. */
+  public void forEachDataFiles(List<ManifestFile> some, Consumer<List<DataFile>> action) {
+    forEach(some, this::dataFiles, action);
+  }
+
+  private <F> void forEach(
+      List<ManifestFile> some, Function<ManifestFile, List<F>> files, Consumer<List<F>> action) {
+    for (int start = 0; start < some.size(); start += FETCHED_AT_ONCE) {
+      List<ManifestFile> next = some.subList(start, Math.min(some.size(), start + FETCHED_AT_ONCE));
+      if (Overlap.isRemote(table.location())) {
+        Overlap.readAll(
+            table.location(),
+            next.stream().filter(manifest -> !cache.contains(keyOf(manifest))).toList(),
+            files);
+      }
+      next.forEach(manifest -> action.accept(files.apply(manifest)));
+    }
+  }
+
   public List<DataFile> dataFiles(ManifestFile manifest) {
     return entries(manifest, () -> ManifestFiles.read(manifest, table.io(), specs));
   }
@@ -105,6 +142,13 @@ public final class Manifests {
    */
   public void remember(ManifestFile manifest, List<DataFile> files) {
     entries(manifest, () -> CloseableIterable.withNoopClose(files));
+  }
+
+  /** Every delete file, also those whose data files are gone. */
+  public List<DeleteFile> deleteFiles() {
+    List<DeleteFile> files = new ArrayList<>();
+    forEach(ofDeletes(), this::deleteFiles, files::addAll);
+    return files;
   }
 
   public List<DeleteFile> deleteFiles(ManifestFile manifest) {
@@ -123,10 +167,7 @@ public final class Manifests {
                 .map(manifest -> spec(manifest.partitionSpecId()).partitionType())
                 .distinct()
                 .toList()),
-        () ->
-            new DeleteIndex(
-                manifests.stream().flatMap(manifest -> deleteFiles(manifest).stream()).toList(),
-                specs),
+        () -> new DeleteIndex(deleteFiles(), specs),
         index -> index.size() * BYTES_PER_ENTRY);
   }
 
@@ -137,13 +178,17 @@ public final class Manifests {
         : (long) manifest.addedFilesCount() + manifest.existingFilesCount();
   }
 
+  private <F> EntriesKey<F> keyOf(ManifestFile manifest) {
+    return new EntriesKey<>(
+        manifest.path(),
+        manifest.sequenceNumber(),
+        spec(manifest.partitionSpecId()).partitionType());
+  }
+
   private <F extends ContentFile<F>> List<F> entries(
       ManifestFile manifest, Supplier<CloseableIterable<F>> open) {
     return cache.get(
-        new EntriesKey<F>(
-            manifest.path(),
-            manifest.sequenceNumber(),
-            spec(manifest.partitionSpecId()).partitionType()),
+        this.<F>keyOf(manifest),
         () -> read(manifest.path(), () -> readEntries(manifest, open)),
         files -> files.stream().mapToLong(Manifests::heapBytes).sum());
   }

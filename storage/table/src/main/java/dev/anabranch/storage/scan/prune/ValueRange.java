@@ -4,6 +4,7 @@ import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.parquet.RowGroup;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Vector;
+import java.nio.ByteBuffer;
 import java.util.Map;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.ManifestFile.PartitionFieldSummary;
@@ -71,6 +72,10 @@ public record ValueRange(
         !Boolean.FALSE.equals(summary.containsNaN()));
   }
 
+  static ValueRange between(DataType type, @Nullable ByteBuffer lower, @Nullable ByteBuffer upper) {
+    return bounded(type, Keys.ofBound(type, lower), Keys.ofBound(type, upper), true, true, true);
+  }
+
   private static ValueRange bounded(
       DataType type,
       @Nullable Object min,
@@ -97,7 +102,7 @@ public record ValueRange(
     return bound == null ? null : Keys.ofVector(bound);
   }
 
-  private static <T> @Nullable T get(@Nullable Map<Integer, T> byField, int fieldId) {
+  static <T> @Nullable T get(@Nullable Map<Integer, T> byField, int fieldId) {
     return byField == null ? null : byField.get(fieldId);
   }
 }

@@ -1,0 +1,121 @@
+package dev.anabranch.sqllogic.latency;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.anabranch.sqllogic.latency.Traffic.Request;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** What statements ask of a remote store, and how often they wait for it. */
+class RequestCountTest {
+  /** Long enough for requests that start together to meet, even on a busy machine. */
+  private static final int DELAY_MILLIS = 100;
+
+  private final WatchedStore store = WatchedStore.create();
+
+  @AfterEach
+  void drop() {
+    store.drop();
+  }
+
+  private List<Request> requestsOf(Connection connection, String sql) throws SQLException {
+    store.traffic.take();
+    Sql.run(connection, sql);
+    return store.traffic.take();
+  }
+
+  private List<Request> requestsOf(Connection connection, String query, String answer)
+      throws SQLException {
+    store.traffic.take();
+    assertThat(Sql.cells(connection, query)).containsExactly(answer);
+    return store.traffic.take();
+  }
+
+  private static List<Request> puts(List<Request> requests) {
+    return requests.stream().filter(request -> request.verb().equals("PUT")).toList();
+  }
+
+  @Test
+  void commitWritesSevenFilesInThreeRounds() throws SQLException {
+    try (Connection connection = store.connect()) {
+      Sql.run(connection, "CREATE TABLE t (id INT PRIMARY KEY)");
+      Sql.run(connection, "INSERT INTO t VALUES (0)");
+      store.traffic.delayEach(2 * DELAY_MILLIS);
+      List<Request> requests = requestsOf(connection, "INSERT INTO t VALUES (1)");
+      List<Request> puts = puts(requests);
+      assertThat(puts).hasSize(7);
+      assertThat(Traffic.rounds(puts)).isEqualTo(3);
+      assertThat(puts.get(6).key()).startsWith("log/");
+      assertThat(puts.get(6).round()).isGreaterThan(puts.get(5).round());
+      assertThat(requests).hasSizeLessThanOrEqualTo(puts.size() + 3);
+    }
+  }
+
+  @Test
+  void lateCommitsAskNoMoreThanEarlyOnes() throws SQLException {
+    int[] requests = new int[4];
+    try (Connection connection = store.connect()) {
+      Sql.run(connection, "CREATE TABLE t (id INT PRIMARY KEY)");
+      for (int id = 0; id < 75 * requests.length; id++) {
+        requests[id / 75] += requestsOf(connection, "INSERT INTO t VALUES (" + id + ")").size();
+      }
+    }
+    assertThat(requests[3]).isLessThan(requests[0] * 11 / 10).isLessThan(75 * 14);
+  }
+
+  @Test
+  void readsOverlapAndARepeatedQueryAsksOnlyForTheLog() throws SQLException {
+    String query = "SELECT sum(id) FROM t";
+    try (Connection connection = store.connect()) {
+      Sql.run(connection, "CREATE TABLE t (id INT)");
+      for (int id = 0; id < 12; id++) {
+        Sql.run(connection, "INSERT INTO t VALUES (" + id + ")");
+      }
+    }
+    try (Connection connection = store.connect()) {
+      store.traffic.delayEach(DELAY_MILLIS);
+      List<Request> cold = requestsOf(connection, query, "66");
+      assertThat(Traffic.endingIn(".avro", cold)).hasSize(13);
+      assertThat(Traffic.rounds(Traffic.endingIn(".avro", cold))).isLessThanOrEqualTo(4);
+      assertThat(Traffic.endingIn(".parquet", cold)).hasSize(12);
+      assertThat(Traffic.rounds(Traffic.endingIn(".parquet", cold))).isLessThanOrEqualTo(4);
+      assertThat(requestsOf(connection, query, "66"))
+          .singleElement()
+          .matches(request -> request.key().startsWith("log/"));
+    }
+  }
+
+  @Test
+  void selectiveQueryReadsOneManifestAndListsNothing() throws SQLException {
+    ManyFiles.fill(store, 1000, 500);
+    for (String column : List.of("part", "id")) {
+      ManyFiles.Cost cost = ManyFiles.lookUp(store, column, 333);
+      assertThat(cost.entries()).isEqualTo(250);
+      assertThat(cost.listings()).isZero();
+      assertThat(cost.requests()).isLessThanOrEqualTo(8);
+    }
+  }
+
+  @Test
+  void optimizeSortsFilesIntoManifestsByPartition() throws SQLException {
+    try (Connection connection = store.connect()) {
+      Sql.run(connection, "CREATE TABLE t (part INT, twice INT) PARTITION BY (part)");
+      for (int first = 0; first < 4; first++) {
+        Sql.run(
+            connection,
+            "INSERT INTO t SELECT x, 2 * x FROM generate_series(%d, 599, 4) AS g (x)"
+                .formatted(first));
+      }
+    }
+    assertThat(ManyFiles.lookUp(store, "part", 333).entries()).isEqualTo(600);
+    try (Connection connection = store.connect()) {
+      assertThat(Traffic.endingIn(".parquet", requestsOf(connection, "OPTIMIZE TABLE t")))
+          .isEmpty();
+      assertThat(puts(requestsOf(connection, "OPTIMIZE TABLE t"))).isEmpty();
+    }
+    assertThat(ManyFiles.lookUp(store, "part", 333).entries()).isEqualTo(200);
+  }
+}
