@@ -28,13 +28,14 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
       List.of("s3.endpoint", "s3.path-style-access", "client.region");
   private static final List<String> S3_SECRETS =
       List.of("s3.access-key-id", "s3.secret-access-key", "s3.session-token");
+  private static final String NESSIE_URI = "nessie.uri";
   private static final List<String> OWN =
       Arrays.stream(Property.values()).map(Property::key).toList();
   private static final List<String> KNOWN =
-      Stream.of(OWN, S3_OPTIONS, S3_SECRETS).flatMap(List::stream).toList();
+      Stream.of(OWN, S3_OPTIONS, S3_SECRETS, List.of(NESSIE_URI)).flatMap(List::stream).toList();
 
   /** Ignoring one of these would send writes somewhere that the user did not mean. */
-  private static final Set<String> UNSUPPORTED = Set.of("nessie", "hive", "rest", "source");
+  private static final Set<String> UNSUPPORTED = Set.of("hive", "rest", "source");
 
   private static final Pattern USER_INFO = Pattern.compile("://[^/]*@|://[^/:]*:(?!\\d*/)[^@]*@");
   private static final Pattern STRAY_PROPERTY = Pattern.compile("[;&]([\\w.-]+)=");
@@ -67,7 +68,11 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
       }
       String name = nameAndValue[0];
       values.put(name, decode(name, nameAndValue[1]));
-      if (OWN.contains(name) || (S3_OPTIONS.contains(name) && !hasUserInfo(values.get(name)))) {
+      if (OWN.contains(name)
+          || (S3_OPTIONS.contains(name) && !hasUserInfo(values.get(name)))
+          || (name.equals(NESSIE_URI)
+              && !hasUserInfo(values.get(name))
+              && !values.get(name).contains("?"))) {
         harmless.add(pair);
       }
     }
@@ -117,7 +122,7 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
     if (UNSUPPORTED.contains(name.split("\\.", 2)[0])) {
       throw SqlState.NOT_SUPPORTED.error("The property %s is not supported. Leave it out.", name);
     }
-    if (KNOWN.contains(name) || name.startsWith("hadoop.")) {
+    if (KNOWN.contains(name) || name.startsWith("hadoop.") || name.startsWith("nessie.")) {
       return Stream.of();
     }
     return Stream.of(

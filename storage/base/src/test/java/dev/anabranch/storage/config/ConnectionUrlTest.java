@@ -81,7 +81,6 @@ class ConnectionUrlTest {
     "s3://key:hush/hush@bucket/p, 08001, credentials",
     "s3://bucket/p;s3.secret-access-key=hush, 08001, must follow a '?'",
     "mem:?sandbox=, 08001, sandbox",
-    "mem:?nessie.uri=hush, 0A000, nessie.uri",
     "mem:?source.shop.password=hush, 0A000, source.shop.password"
   })
   void aBadUrlIsRefusedWithoutItsSecrets(String rest, String state, String text) {

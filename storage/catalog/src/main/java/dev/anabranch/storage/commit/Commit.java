@@ -28,6 +28,43 @@ public record Commit(Hash hash, Content content) {
       @Nullable Hash reverted,
       boolean checksSkipped) {}
 
+  /** A commit that another program made in a server, whose version store works out its state. */
+  public static Commit foreign(
+      Hash hash, List<Commit> parents, String author, Instant time, String message) {
+    return new Commit(
+        hash,
+        new Content(
+            parents.stream().map(Commit::hash).toList(),
+            parents.stream().mapToLong(parent -> parent.generation() + 1).max().orElse(0),
+            0,
+            author,
+            Micros.of(time),
+            message,
+            hash,
+            List.of(),
+            null,
+            null,
+            false));
+  }
+
+  /** This commit under the name and the time that a server gave it. */
+  public Commit publishedAs(Hash name, Instant time) {
+    return new Commit(
+        name,
+        new Content(
+            parents(),
+            generation(),
+            began(),
+            author(),
+            Micros.of(time),
+            message(),
+            content.tree(),
+            changes(),
+            content.picked(),
+            content.reverted(),
+            checksSkipped()));
+  }
+
   /** None for the first commit; for a merge, the target's head and then the source's. */
   public List<Hash> parents() {
     return content.parents();

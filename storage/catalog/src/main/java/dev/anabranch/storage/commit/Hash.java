@@ -7,15 +7,19 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 
-/** The name of some content: the first 160 bits of its SHA-256, in lower-case hex. */
+/**
+ * The name of some content: the first 160 bits of its SHA-256, in lower-case hex. Nessie's names
+ * for commits have 256 bits.
+ */
 public record Hash(@JsonValue String hex) {
   private static final int BYTES = 20;
   private static final int SHORT_DIGITS = 8;
   private static final Pattern WHOLE = Pattern.compile("[0-9a-f]{40}");
+  private static final Pattern OF_NESSIE = Pattern.compile("[0-9a-f]{64}");
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public Hash {
-    if (!isWhole(hex)) {
+    if (!isWhole(hex) && !OF_NESSIE.matcher(hex).matches()) {
       throw new IllegalArgumentException("Not a hash: " + hex);
     }
   }

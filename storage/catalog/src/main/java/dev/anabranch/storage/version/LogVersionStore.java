@@ -69,10 +69,7 @@ public final class LogVersionStore implements VersionStore {
 
   @Override
   public boolean dropRef(Ref expected) {
-    if (expected.name().equals(Ref.MAIN)) {
-      throw SqlState.INVALID_STATEMENT.error(
-          "The branch 'main' cannot be dropped. ALTER BRANCH main ASSIGN moves it.");
-    }
+    expected.requireDroppable();
     return swap(RefEntries.update("drop", expected, null), horizon -> {}, new Cancellation());
   }
 
@@ -159,7 +156,7 @@ public final class LogVersionStore implements VersionStore {
         () -> {
           for (int losses = 0; ; losses++) {
             Backoff.pause(losses);
-            Ref ref = writable(branch);
+            Ref ref = ref(branch).requireBranch();
             Commit head = commits.read(ref.hash());
             CommitDraft draft = change.apply(head);
             if (draft.merged() == null && stateOf(head).diff(draft.state()).isEmpty()) {
@@ -173,14 +170,5 @@ public final class LogVersionStore implements VersionStore {
             }
           }
         });
-  }
-
-  private Ref writable(String branch) {
-    Ref ref = ref(branch);
-    if (ref.type() != Ref.Type.BRANCH) {
-      throw SqlState.READ_ONLY.error(
-          "'%s' is a tag, which takes no commits. Create a branch from it.", branch);
-    }
-    return ref;
   }
 }

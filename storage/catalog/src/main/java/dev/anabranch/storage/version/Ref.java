@@ -22,11 +22,26 @@ public record Ref(String name, Type type, Hash hash) {
     }
   }
 
+  public Ref requireBranch() {
+    if (type != Type.BRANCH) {
+      throw SqlState.READ_ONLY.error(
+          "'%s' is a tag, which takes no commits. Create a branch from it.", name);
+    }
+    return this;
+  }
+
+  public void requireDroppable() {
+    if (name.equals(MAIN)) {
+      throw SqlState.INVALID_STATEMENT.error(
+          "The branch 'main' cannot be dropped. ALTER BRANCH main ASSIGN moves it.");
+    }
+  }
+
   public Ref at(Hash other) {
     return new Ref(name, type, other);
   }
 
-  static void checkName(String name) {
+  public static void checkName(String name) {
     if (name.length() > LONGEST_NAME) {
       throw SqlState.LIMIT_EXCEEDED.error(
           "The name of a branch or tag has at most %d characters.", LONGEST_NAME);

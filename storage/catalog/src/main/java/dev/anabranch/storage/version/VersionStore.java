@@ -41,6 +41,11 @@ public interface VersionStore {
   /** Drops the ref, or returns false if it is no longer as expected. */
   boolean dropRef(Ref expected);
 
+  /** If not, {@link #reflog} and {@link #expire} are refused. */
+  default boolean keepsReflog() {
+    return true;
+  }
+
   /** Every change of a ref, newest first, each read when it is needed. */
   Stream<RefChange> reflog();
 

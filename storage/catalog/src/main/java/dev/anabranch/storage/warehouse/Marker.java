@@ -11,21 +11,25 @@ import java.util.HexFormat;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The file that makes a folder a warehouse.
  *
  * @param id random; the paths of the warehouse's own table files contain it
+ * @param refs {@code nessie} if that server keeps the refs; null if the log does
  */
-record Marker(int format, String id) {
+record Marker(int format, String id, @Nullable String refs) {
+  static final String NESSIE = "nessie";
+
   private static final String KEY = "anabranch.json";
   private static final String FIRST_RECORD = "log/0/000000000000";
   private static final String SCRATCH_KEYS = "anabranch.";
 
   /** Reads the marker. An empty folder gets one, unless the connection may not write. */
-  static Marker open(ObjectStore store, boolean readOnly) {
+  static Marker open(ObjectStore store, boolean readOnly, boolean onNessie) {
     try {
-      return findOrCreate(store, readOnly);
+      return findOrCreate(store, readOnly, onNessie).requireRefs(store, onNessie);
     } catch (AnabranchException e) {
       if (e.state() != SqlState.IO_ERROR && e.state() != SqlState.OUTCOME_UNKNOWN) {
         throw e;
@@ -38,13 +42,29 @@ record Marker(int format, String id) {
     }
   }
 
-  private static Marker findOrCreate(ObjectStore store, boolean readOnly) {
+  /** With the wrong refs, a warehouse would look empty, and writes would go where none looks. */
+  private Marker requireRefs(ObjectStore store, boolean onNessie) {
+    if (onNessie != NESSIE.equals(refs)) {
+      throw SqlState.CANNOT_CONNECT.error(
+          onNessie
+              ? "The warehouse at %s keeps its own branches. Leave out nessie.uri, or name another location."
+              : "The branches of the warehouse at %s are in a Nessie server. Name it with nessie.uri.",
+          store.root());
+    }
+    return this;
+  }
+
+  private static Marker findOrCreate(ObjectStore store, boolean readOnly, boolean onNessie) {
     Optional<byte[]> content = store.find(KEY);
     if (content.isEmpty()) {
-      Optional<String> stranger = findStranger(store);
+      // Nessie's other clients may keep their tables in the same folder.
+      Optional<String> stranger =
+          onNessie
+              ? Optional.of(FIRST_RECORD).filter(key -> store.size(key).isPresent())
+              : findStranger(store);
       // What the listing found may be the work of someone who has just created the warehouse.
       if (store.size(KEY).isEmpty()) {
-        create(store, readOnly, stranger);
+        create(store, readOnly, onNessie, stranger);
       }
     }
     byte[] bytes = content.orElseGet(() -> store.read(KEY));
@@ -65,7 +85,8 @@ record Marker(int format, String id) {
     }
   }
 
-  private static void create(ObjectStore store, boolean readOnly, Optional<String> stranger) {
+  private static void create(
+      ObjectStore store, boolean readOnly, boolean onNessie, Optional<String> stranger) {
     if (stranger.isPresent()) {
       if (store.size(FIRST_RECORD).isPresent()) {
         throw StoreErrors.missing(store.locationOf(KEY));
@@ -80,7 +101,7 @@ record Marker(int format, String id) {
     }
     requireConditionalWrites(store);
     String id = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
-    store.createIfAbsent(KEY, Json.write(new Marker(Format.VERSION, id)));
+    store.createIfAbsent(KEY, Json.write(new Marker(Format.VERSION, id, onNessie ? NESSIE : null)));
   }
 
   static AnabranchException absent(ObjectStore store) {

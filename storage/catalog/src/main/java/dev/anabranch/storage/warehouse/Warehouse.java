@@ -3,7 +3,9 @@ package dev.anabranch.storage.warehouse;
 import dev.anabranch.storage.commit.CommitStore;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.NumberedLog;
 import dev.anabranch.storage.log.SharedIds;
 import dev.anabranch.storage.object.MemoryStore;
@@ -14,6 +16,8 @@ import dev.anabranch.storage.object.ReadOnlyStore;
 import dev.anabranch.storage.sandbox.Sandbox;
 import dev.anabranch.storage.version.LogVersionStore;
 import dev.anabranch.storage.version.VersionStore;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An open warehouse: its versions and its tables. Any number of threads may use it. */
 public final class Warehouse implements AutoCloseable {
@@ -22,38 +26,76 @@ public final class Warehouse implements AutoCloseable {
   private final VersionStore versions;
   private final Tables tables;
   private final Overlap overlap;
+  private final @Nullable VersionServer server;
 
   /** Opens the warehouse in a store, which it then owns, and creates it if the store is empty. */
   public Warehouse(ObjectStore store, Settings settings) {
-    this(store, settings, store.root().startsWith("mem:") ? Overlap.NONE : Overlap.onThreads());
+    this(store, settings, null);
   }
 
-  private Warehouse(ObjectStore store, Settings settings, Overlap overlap) {
+  private Warehouse(ObjectStore store, Settings settings, @Nullable VersionServer server) {
+    this(
+        store,
+        settings,
+        server,
+        store.root().startsWith("mem:") ? Overlap.NONE : Overlap.onThreads());
+  }
+
+  private Warehouse(
+      ObjectStore store, Settings settings, @Nullable VersionServer server, Overlap overlap) {
     boolean readOnly = settings.flag(Property.READ_ONLY);
     String author = settings.text(Property.USER);
     ObjectStore guarded = readOnly ? new ReadOnlyStore(store) : store;
-    Marker marker = Marker.open(guarded, readOnly);
+    Marker marker = Marker.open(guarded, readOnly, server != null);
     NumberedLog log = new NumberedLog(guarded, marker.id(), author);
     if (readOnly && log.lastKnown().number() < 0) {
       throw Marker.absent(store);
     }
     this.overlap = overlap;
-    LogVersionStore refs = new LogVersionStore(log, new CommitStore(guarded, overlap), author);
-    refs.initialize();
+    this.server = server;
     this.store = store;
     this.settings = settings;
-    this.versions = refs;
     this.tables = new Tables(guarded, marker.id(), new SharedIds(log), overlap);
+    CommitStore commits = new CommitStore(guarded, overlap);
+    LogVersionStore refs = new LogVersionStore(log, commits, author);
+    if (server == null) {
+      refs.initialize();
+      this.versions = refs;
+    } else {
+      startWithoutRefs(log);
+      this.versions =
+          server.versions(new VersionServer.Files(marker.id(), commits, tables, refs.horizon()));
+    }
+  }
+
+  /** The log still hands out ids, and its numbers go into the names of files. */
+  private static void startWithoutRefs(NumberedLog log) {
+    if (log.lastKnown().number() < 0) {
+      LogRecord.Update first = new LogRecord.Update("create", "refs", null, Marker.NESSIE);
+      log.append(new Cancellation(), state -> Optional.of(first).filter(any -> state.number() < 0));
+    }
   }
 
   /** Opens the warehouse at the settings' location, and creates it on first use. */
   public static Warehouse open(Settings settings) {
+    VersionServer server = VersionServer.connect(settings).orElse(null);
+    try {
+      return open(settings, server);
+    } catch (RuntimeException e) {
+      if (server != null) {
+        server.close();
+      }
+      throw e;
+    }
+  }
+
+  private static Warehouse open(Settings settings, @Nullable VersionServer server) {
     ObjectStore store =
         settings.text(Property.SANDBOX).isEmpty()
             ? ObjectStores.open(settings.location(), settings)
             : Sandbox.open(settings);
     try {
-      return new Warehouse(store, settings);
+      return new Warehouse(store, settings, server);
     } catch (RuntimeException e) {
       store.close();
       throw e;
@@ -74,7 +116,7 @@ public final class Warehouse implements AutoCloseable {
 
   /** This warehouse with nothing cached. It shares the store, so it is not to be closed. */
   public Warehouse uncached() {
-    return new Warehouse(store, settings, overlap);
+    return new Warehouse(store, settings, server, overlap);
   }
 
   /** Frees a sandbox or a shared in-memory warehouse: the next connection begins afresh. */
@@ -88,6 +130,9 @@ public final class Warehouse implements AutoCloseable {
 
   @Override
   public void close() {
+    if (server != null) {
+      server.close();
+    }
     overlap.close();
     store.close();
   }

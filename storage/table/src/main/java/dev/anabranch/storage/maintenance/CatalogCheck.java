@@ -92,7 +92,9 @@ public final class CatalogCheck {
     VersionStore versions = warehouse.versions();
     List<Commit> commits;
     if (only == null) {
-      noting(() -> versions.reflog().forEach(this::checkRecord));
+      if (versions.keepsReflog()) {
+        noting(() -> versions.reflog().forEach(this::checkRecord));
+      }
       commits = versions.retention(cancellation).commits();
     } else {
       versions.horizon().requireRetained(only);
