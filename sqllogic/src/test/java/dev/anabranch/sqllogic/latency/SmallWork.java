@@ -60,8 +60,9 @@ final class SmallWork {
   }
 
   static void queries(Arena arena) throws Exception {
+    // A filter on the key would send DuckDB through its index, which is slower for it.
     String query =
-        "SELECT kind, count(*), sum(amount) FROM t WHERE id + %d > %d GROUP BY kind ORDER BY kind";
+        "SELECT kind, count(*), sum(amount) FROM t WHERE amount + %d > %d GROUP BY kind ORDER BY kind";
     try (Connection ours = arena.anabranch();
         Connection theirs = arena.duckdb()) {
       for (Connection connection : List.of(ours, theirs)) {

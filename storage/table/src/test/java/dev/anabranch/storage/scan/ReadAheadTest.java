@@ -63,7 +63,8 @@ class ReadAheadTest {
   void aSmallFileTakesOneRequest() {
     test.append(numbers(0, 8));
     test.beforeRead = reads::incrementAndGet;
-    assertThat(Scans.rows(test.source())).isEqualTo(numbers(0, 8));
+    assertThat(Scans.rows(test.source(), Scans.request(List.of(0), Pruning.KEEP_ALL, 9)))
+        .isEqualTo(numbers(0, 8));
     assertThat(reads).hasValue(1);
   }
 
