@@ -48,6 +48,7 @@ Syntax Statement() :
     |   ( <DESCRIBE> | <DESC> ) [ <TABLE> ] table = Table() { syntax = new Show.Describe(table); }
     |   syntax = Explain()
     |   <OPTIMIZE> <TABLE> table = Table() { syntax = new Syntax.Optimize(table); }
+    |   syntax = Register()
     |   syntax = Vacuum()
     |   syntax = CheckCatalog()
     |   <SHUTDOWN> { syntax = new Syntax.Shutdown(); }
@@ -86,8 +87,7 @@ JAVACODE void refuseWriteAfterWith() {
 Syntax UnsupportedStatement() : { final String name; }
 {
     (
-        <REGISTER> { name = "REGISTER TABLE"; }
-    |   <COMMENT> <ON> { name = "COMMENT ON"; }
+        <COMMENT> <ON> { name = "COMMENT ON"; }
     |   ( <GRANT> | <REVOKE> | <CALL> | <ANALYZE> ) { name = token.image.toUpperCase(Locale.ROOT); }
     |   <SET> {
             throw SqlState.NOT_SUPPORTED.error("SET is not supported. Give settings in the URL, and"
@@ -99,6 +99,19 @@ Syntax UnsupportedStatement() : { final String name; }
 
 JAVACODE Syntax unsupported(String name) {
     throw SqlState.NOT_SUPPORTED.error("%s is not supported.", name);
+}
+
+Syntax Register() :
+{
+    final boolean ifNotExists;
+    final TableName table;
+    Argument file = null;
+    List<String> source = List.of();
+}
+{
+    <REGISTER> <TABLE> ifNotExists = IfNotExists() table = Table() <FROM>
+    ( file = TextArgument() | source = Path() )
+    { return new Syntax.Register(table, ifNotExists, file, source); }
 }
 
 Syntax Explain() :

@@ -11,6 +11,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.iceberg.Workspace;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.TableEntry;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -67,10 +68,10 @@ final class BranchRules implements MergeRules {
   private Resolution mergeTable(Sides<CatalogEntry> object) {
     TableVersions versions = TableVersions.load(object, tables);
     TableEntry ours = versions.ours().entry();
-    if (ours.equals(object.theirs())
+    if (Objects.equals(object.ours(), object.theirs())
         && (ours.definition().primaryKey().isPresent()
             || objections.arrivingTwice(ours).isEmpty())) {
-      return Resolution.of(ours);
+      return Resolution.of(object.ours());
     }
     TableMerge merge;
     try {

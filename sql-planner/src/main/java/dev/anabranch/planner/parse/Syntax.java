@@ -1,6 +1,7 @@
 package dev.anabranch.planner.parse;
 
 import java.time.Duration;
+import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ public sealed interface Syntax
         Syntax.Query,
         Syntax.Explain,
         Syntax.Optimize,
+        Syntax.Register,
         Syntax.Vacuum,
         Syntax.CheckCatalog,
         Syntax.Shutdown {
@@ -23,6 +25,11 @@ public sealed interface Syntax
   record Explain(boolean analyze, Syntax statement) implements Syntax {}
 
   record Optimize(TableName table) implements Syntax {}
+
+  /** The source is a metadata {@code file}, or else the table that {@code source} names. */
+  record Register(
+      TableName table, boolean ifNotExists, @Nullable Argument file, List<String> source)
+      implements Syntax {}
 
   record Vacuum(Duration retain, boolean dryRun) implements Syntax {}
 

@@ -30,6 +30,7 @@ import dev.anabranch.planner.statement.ddl.DropCheck;
 import dev.anabranch.planner.statement.ddl.DropIndex;
 import dev.anabranch.planner.statement.ddl.DropRelation;
 import dev.anabranch.planner.statement.ddl.DropSchema;
+import dev.anabranch.planner.statement.ddl.RegisterTable;
 import dev.anabranch.planner.statement.ddl.Rename;
 import dev.anabranch.planner.statement.ddl.Truncate;
 import dev.anabranch.planner.statement.version.AssignRef;
@@ -68,6 +69,8 @@ final class Statements {
       return ExplainPlan.of(of(explain.statement(), transactions), explain.analyze());
     } else if (syntax instanceof Syntax.Optimize optimize) {
       return new Optimize(optimize.table());
+    } else if (syntax instanceof Syntax.Register register) {
+      return new RegisterTable(register);
     } else if (syntax instanceof Syntax.Vacuum vacuum) {
       return new VacuumCatalog(vacuum);
     } else if (syntax instanceof Syntax.CheckCatalog check) {

@@ -63,7 +63,7 @@ public final class CatalogFacts {
 
   public Stream<Rule> rulesOf(RelationEntry relation, Predicate<Constraint> wanted) {
     return relation instanceof TableEntry table
-        ? table.definition().constraints().stream()
+        ? tables.reconciled(table).definition().constraints().stream()
             .filter(wanted)
             .map(constraint -> new Rule(table, constraint, columnNames(table, constraint)))
         : Stream.empty();

@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.anabranch.storage.object.ObjectStore;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -22,11 +23,16 @@ final class MetadataFiles {
   private static final int CACHED_FILES = 256;
   private static final String EXTENSION = ".metadata.json";
 
+  /** Nessie's clients add this as they load a table, and write it back with their next commit. */
+  private static final String NESSIE_COMMIT = "nessie.commit.id";
+
   private final ObjectStore store;
+  private final WarehouseIo reader;
   private final Cache<String, TableMetadata> cache =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_FILES).build();
 
-  MetadataFiles(ObjectStore store) {
+  MetadataFiles(ObjectStore store, WarehouseIo reader) {
+    this.reader = reader;
     this.store = store;
   }
 
@@ -34,7 +40,24 @@ final class MetadataFiles {
     return cache.get(key, this::parse);
   }
 
+  /** Whether another engine wrote the file. */
+  boolean isForeign(String key) {
+    return !key.startsWith(reader.keyPrefix()) || !HashedFile.isHashed(key);
+  }
+
   private TableMetadata parse(String key) {
+    if (isForeign(key)) {
+      String location = reader.locationOf(key);
+      TableMetadata metadata = ForeignMetadata.read(reader.newInputFile(location));
+      ForeignMetadata.requireUnencrypted(metadata);
+      return metadata.properties().containsKey(NESSIE_COMMIT)
+          ? TableMetadata.buildFrom(
+                  TableMetadata.buildFrom(metadata).removeProperties(Set.of(NESSIE_COMMIT)).build())
+              .discardChanges()
+              .withMetadataLocation(location)
+              .build()
+          : metadata;
+    }
     byte[] content = HashedFile.read(store, key);
     return TableMetadataParser.fromJson(store.locationOf(key), new String(content, UTF_8));
   }

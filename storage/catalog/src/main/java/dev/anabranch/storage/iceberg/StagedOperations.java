@@ -7,26 +7,21 @@ import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 import org.jspecify.annotations.Nullable;
 
 /** Takes Iceberg's commits in memory, and notes what each did. Only a catalog commit shows them. */
 final class StagedOperations implements TableOperations {
-  private final WarehouseIo io;
-  private final TableFiles files;
+  private final TableHome home;
   private final String tableId;
   private final List<TableChange> changes = new ArrayList<>();
   private volatile TableMetadata current;
 
-  StagedOperations(WarehouseIo io, TableFiles files, String tableId, TableMetadata current) {
-    this.io = io;
-    this.files = files;
+  StagedOperations(TableHome home, String tableId, TableMetadata current) {
+    this.home = home;
     this.tableId = tableId;
     this.current = current;
-  }
-
-  TableFiles files() {
-    return files;
   }
 
   void note(TableChange change) {
@@ -79,17 +74,17 @@ final class StagedOperations implements TableOperations {
   }
 
   @Override
-  public WarehouseIo io() {
-    return io;
+  public FileIO io() {
+    return home.io();
   }
 
   @Override
   public String metadataFileLocation(String fileName) {
-    return files.newMetadataLocation(fileName);
+    return home.newMetadataLocation(fileName);
   }
 
   @Override
   public LocationProvider locationProvider() {
-    return files;
+    return home.dataLocations();
   }
 }

@@ -1,12 +1,12 @@
 package dev.anabranch.storage.iceberg;
 
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.log.SharedIds;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,11 +30,11 @@ public final class TableAlteration {
       Pattern.compile("identity|year|month|day|hour|(bucket|truncate)\\[[1-9][0-9]{0,8}]");
 
   private final VersionedTable table;
-  private final SharedIds ids;
+  private final TableHome home;
 
-  TableAlteration(VersionedTable table, SharedIds ids) {
+  TableAlteration(VersionedTable table, TableHome home) {
     this.table = table;
-    this.ids = ids;
+    this.home = home;
   }
 
   /** Adds a last column. In the rows that the table already has, it is null. */
@@ -43,10 +43,7 @@ public final class TableAlteration {
     Type pattern = IcebergTypes.toIceberg(column.type(), count::getAndIncrement);
     int lowest = table.operations().current().lastColumnId() + 1;
     String request = Names.quote(Names.fold(column.name())) + pattern;
-    int id =
-        table.isNew()
-            ? lowest
-            : ids.fieldIds(table.entry().id(), request, count.get(), lowest, table::hasHad);
+    int id = table.isNew() ? lowest : home.fieldIds(request, count.get(), lowest, table::hasHad);
     Type type = IcebergTypes.toIceberg(column.type(), new AtomicInteger(id)::incrementAndGet);
     NestedField field = column.toField(id, type);
     TableShape shape = table.shape();
@@ -181,10 +178,7 @@ public final class TableAlteration {
   private TableShape.Partition newPartitionField(String transform, NestedField column) {
     int last = table.operations().current().lastAssignedPartitionId();
     int lowest = Math.max(FIRST_PARTITION_FIELD_ID, last + 1);
-    int id =
-        table.isNew()
-            ? lowest
-            : ids.partitionFieldId(table.entry().id(), column.fieldId(), transform, lowest);
+    int id = table.isNew() ? lowest : home.partitionFieldId(column.fieldId(), transform, lowest);
     String name = column.name();
     if (!transform.equals("identity")) {
       name += "_" + transform.replace("truncate", "trunc").replace('[', '_').replace("]", "");
@@ -219,11 +213,20 @@ public final class TableAlteration {
   }
 
   public void setProperties(Map<String, String> properties) {
-    table.reshape(table.shape().withProperties(TableSettings.with(table.properties(), properties)));
+    Map<String, String> changed =
+        home.isVersioned()
+            ? TableSettings.with(table.properties(), properties)
+            : TableSettings.unversionedWith(table.properties(), properties);
+    table.reshape(table.shape().withProperties(changed));
   }
 
   public void removeProperties(Set<String> keys) {
-    table.reshape(table.shape().withProperties(TableSettings.without(table.properties(), keys)));
+    Map<String, String> changed = new HashMap<>(table.properties());
+    changed.keySet().removeAll(keys);
+    if (home.isVersioned()) {
+      TableSettings.DEFAULTS.forEach(changed::putIfAbsent);
+    }
+    table.reshape(table.shape().withProperties(changed));
   }
 
   private static <T> List<T> plus(List<T> list, T last) {

@@ -1,11 +1,13 @@
 package dev.anabranch.storage.iceberg;
 
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.iceberg.TableProperties;
+import org.jspecify.annotations.Nullable;
 
 /** The Iceberg properties that every table starts with, and those that may not change. */
 final class TableSettings {
@@ -24,8 +26,17 @@ final class TableSettings {
           TableProperties.DELETE_DEFAULT_FILE_FORMAT, "parquet",
           TableProperties.FORMAT_VERSION, "2");
 
+  /** What a table that no branch shares may set all the same. */
+  private static final Set<String> CLEAN_UP =
+      Set.of(TableProperties.GC_ENABLED, TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED);
+
   private static final Set<String> PATHS =
-      Set.of(TableProperties.WRITE_DATA_LOCATION, TableProperties.WRITE_METADATA_LOCATION);
+      Set.of(
+          TableProperties.WRITE_DATA_LOCATION,
+          TableProperties.WRITE_METADATA_LOCATION,
+          "write.folder-storage.path",
+          "write.object-storage.path",
+          TableProperties.WRITE_LOCATION_PROVIDER_IMPL);
 
   /** Counts and sizes that each write parses: a bad one would leave the table unwritable. */
   private static final Pattern COUNT =
@@ -46,27 +57,48 @@ final class TableSettings {
     return changed;
   }
 
-  static Map<String, String> without(Map<String, String> properties, Set<String> keys) {
-    Map<String, String> changed = new HashMap<>(properties);
-    changed.keySet().removeAll(keys);
-    DEFAULTS.forEach(changed::putIfAbsent);
+  /** As {@link #with}, for a table of an attached catalog. */
+  static Map<String, String> unversionedWith(
+      Map<String, String> properties, Map<String, String> changes) {
+    Map<String, String> checked = new HashMap<>(changes);
+    checked.keySet().removeAll(CLEAN_UP);
+    Map<String, String> changed = with(properties, checked);
+    changes.keySet().stream()
+        .filter(CLEAN_UP::contains)
+        .forEach(key -> changed.put(key, changes.get(key)));
     return changed;
   }
 
+  /** Another engine's properties, less those that a versioned table could not be given. */
+  static Map<String, String> adopting(Map<String, String> foreign) {
+    Map<String, String> kept = new HashMap<>(foreign);
+    kept.entrySet().removeIf(property -> objection(property.getKey(), property.getValue()) != null);
+    kept.putAll(DEFAULTS);
+    return kept;
+  }
+
   private static void check(String key, String value) {
+    AnabranchException objection = objection(key, value);
+    if (objection != null) {
+      throw objection;
+    }
+  }
+
+  private static @Nullable AnabranchException objection(String key, String value) {
     String fixed = FIXED.get(key);
     if (fixed != null && !fixed.equalsIgnoreCase(value)) {
-      throw SqlState.NOT_SUPPORTED.error(
-          "The table property '%s' is always '%s' in a versioned table.", key, fixed);
+      return SqlState.NOT_SUPPORTED.error(
+          "The table property '%s' is always '%s' here.", key, fixed);
     }
     if (fixed == null
         && (PATHS.contains(key) || TableProperties.RESERVED_PROPERTIES.contains(key))) {
-      throw SqlState.NOT_SUPPORTED.error("The table property '%s' cannot be set.", key);
+      return SqlState.NOT_SUPPORTED.error("The table property '%s' cannot be set.", key);
     }
     if ((COUNT.matcher(key).matches() && !value.matches("[1-9][0-9]{0,8}"))
         || (SIZE.matcher(key).matches() && !value.matches("[1-9][0-9]{0,17}"))) {
-      throw SqlState.INVALID_ARGUMENT.error(
+      return SqlState.INVALID_ARGUMENT.error(
           "The table property '%s' takes a positive whole number, not '%s'.", key, value);
     }
+    return null;
   }
 }

@@ -145,7 +145,7 @@ public record TableShape(
     }
   }
 
-  private void checkColumns(String table) {
+  void checkColumns(String table) {
     if (columns.isEmpty()) {
       throw SqlState.INVALID_DEFINITION.error("The table %s needs at least one column.", table);
     }

@@ -2,15 +2,19 @@ package dev.anabranch.storage.iceberg;
 
 import dev.anabranch.storage.commit.LoadStore;
 import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.log.SharedIds;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.ObjectStores;
+import dev.anabranch.storage.object.OutsideStores;
 import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.type.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -31,9 +35,18 @@ public final class Tables {
   private final LoadStore loadStore;
 
   public Tables(ObjectStore store, String warehouseId, SharedIds ids, Overlap overlap) {
+    this(store, new OutsideStores(new Settings(store.root(), Map.of())), warehouseId, ids, overlap);
+  }
+
+  public Tables(
+      ObjectStore store,
+      OutsideStores outside,
+      String warehouseId,
+      SharedIds ids,
+      Overlap overlap) {
     this.router = new ScratchRouter(store);
-    this.io = new WarehouseIo(router, warehouseId);
-    this.metadataFiles = new MetadataFiles(router);
+    this.io = new WarehouseIo(router, new OutsideIo(outside), warehouseId);
+    this.metadataFiles = new MetadataFiles(router, io);
     this.overlap = overlap;
     this.ids = ids;
     this.loadStore = new LoadStore(store);
@@ -51,7 +64,62 @@ public final class Tables {
 
   VersionedTable load(
       TableEntry entry, String folder, WarehouseIo writer, Consumer<String> onNewFile) {
-    return open(entry, metadataFiles.read(entry.metadata()), folder, writer, onNewFile);
+    return open(reconciled(entry), metadataFiles.read(entry.metadata()), folder, writer, onNewFile);
+  }
+
+  /** The entry, with the key and dropped columns of its metadata if another engine wrote that. */
+  public TableEntry reconciled(TableEntry entry) {
+    return metadataFiles.isForeign(entry.metadata())
+        ? ForeignMetadata.reconcile(entry, metadataFiles.read(entry.metadata()))
+        : entry;
+  }
+
+  /** What an entry holds for the metadata file at this location. */
+  public String metadataKey(String location) {
+    return files.keyOf(location).orElse(location);
+  }
+
+  public String metadataLocation(TableEntry entry) {
+    return io.locationOf(entry.metadata());
+  }
+
+  /** Reads a metadata file that a user names, past the cache: its name may have been used again. */
+  public TableMetadata readOutside(String path) {
+    if (!path.matches("(?s).*\\.metadata\\.json(\\.gz)?")) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "'%s' is not a metadata file. Name the newest *.metadata.json in the table's metadata folder.",
+          path);
+    }
+    String location = ObjectStores.absolute(path);
+    requireOutside(location);
+    return ForeignMetadata.read(io.newInputFile(location));
+  }
+
+  /** Two tables must not share the warehouse's files, since each vacuum and merge counts on one. */
+  public void requireOutside(String location) {
+    if (io.owns(location)) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "%s belongs to this warehouse or to a copy of it. To share its rows, create a branch; to bring a table back, use ROLLBACK TABLE.",
+          location);
+    }
+  }
+
+  /** A new table with another's columns and files. Nothing is written before it is saved. */
+  public VersionedTable register(String schema, String name, TableMetadata foreign) {
+    requireOutside(foreign.location());
+    String id = UUID.randomUUID().toString();
+    TableMetadata metadata = ForeignMetadata.adopt(foreign, id);
+    TableEntry blank =
+        new TableEntry(schema, name, id, "", TableDefinition.EMPTY, List.of(), Loads.NONE);
+    VersionedTable table =
+        open(
+            ForeignMetadata.reconcile(blank, metadata),
+            metadata,
+            id,
+            io.overlapping(overlap),
+            location -> {});
+    table.shape().checkColumns(table.name());
+    return table;
   }
 
   /** For changes that may be committed. */
@@ -100,8 +168,11 @@ public final class Tables {
       WarehouseIo writer,
       Consumer<String> onNewFile) {
     TableFiles names = new TableFiles(io.locationOfTable(folder), ids.position(), onNewFile);
-    StagedOperations operations = new StagedOperations(writer, names, entry.id(), metadata);
+
     boolean scratch = !folder.equals(entry.id());
-    return new VersionedTable(entry, operations, metadataFiles, ids, loadStore, scratch);
+    return new VersionedTable(
+        entry,
+        metadata,
+        new WarehouseHome(entry.id(), writer, names, metadataFiles, ids, loadStore, scratch));
   }
 }

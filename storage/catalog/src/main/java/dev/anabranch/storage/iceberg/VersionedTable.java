@@ -5,12 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Json;
-import dev.anabranch.storage.commit.LoadStore;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
-import dev.anabranch.storage.log.SharedIds;
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableDefinition;
@@ -32,7 +30,6 @@ import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DeleteFiles;
 import org.apache.iceberg.OverwriteFiles;
-import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.RewriteManifests;
@@ -52,28 +49,20 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
 public final class VersionedTable extends BaseTable {
   private final StagedOperations operations;
-  private final MetadataFiles metadataFiles;
-  private final SharedIds ids;
-  private final LoadStore loadStore;
-  private final boolean scratch;
+  private final TableHome home;
   private Loads loads;
   private TableEntry entry;
   private TableDefinition definition;
   private final Set<Integer> droppedFieldIds;
 
-  VersionedTable(
-      TableEntry entry,
-      StagedOperations operations,
-      MetadataFiles metadataFiles,
-      SharedIds ids,
-      LoadStore loadStore,
-      boolean scratch) {
+  public VersionedTable(TableEntry entry, TableMetadata metadata, TableHome home) {
+    this(entry, new StagedOperations(home, entry.id(), metadata), home);
+  }
+
+  private VersionedTable(TableEntry entry, StagedOperations operations, TableHome home) {
     super(operations, entry.displayName(), report -> {});
     this.operations = operations;
-    this.metadataFiles = metadataFiles;
-    this.ids = ids;
-    this.loadStore = loadStore;
-    this.scratch = scratch;
+    this.home = home;
     this.loads = entry.loads();
     this.entry = entry;
     this.definition = entry.definition();
@@ -113,7 +102,7 @@ public final class VersionedTable extends BaseTable {
 
   /** The latest load from each source, in a map that is the caller's own. */
   public Map<String, Load> loads() {
-    return loadStore.read(loads);
+    return home.read(loads);
   }
 
   public void recordLoads(Map<String, Load> more) {
@@ -126,7 +115,7 @@ public final class VersionedTable extends BaseTable {
   }
 
   public TableAlteration alter() {
-    return new TableAlteration(this, ids);
+    return new TableAlteration(this, home);
   }
 
   /** A fresh location for a Parquet file of rows or of deletes. */
@@ -140,7 +129,7 @@ public final class VersionedTable extends BaseTable {
    */
   public long reserveIdentity(int fieldId, long count) {
     TableDefinition.Identity identity = requireNonNull(definition.identities().get(fieldId));
-    long ordinal = ids.identityOrdinals(entry.id(), fieldId, count);
+    long ordinal = home.identityOrdinals(fieldId, count);
     try {
       long span = Math.multiplyExact(ordinal + count - 1, identity.step());
       return Math.addExact(identity.start(), span) - (count - 1) * identity.step();
@@ -214,8 +203,12 @@ public final class VersionedTable extends BaseTable {
    * field's column is gone here, or its name is taken.
    */
   public Optional<PartitionSpec> adopt(PartitionSpec foreign) {
-    Function<PartitionSpec, List<Integer>> ids =
-        spec -> spec.fields().stream().map(PartitionField::fieldId).toList();
+    // In a table that began in format 1, a dropped field keeps its id and becomes void.
+    Function<PartitionSpec, List<String>> ids =
+        spec ->
+            spec.fields().stream()
+                .map(f -> f.fieldId() + " " + f.transform() + f.sourceId())
+                .toList();
     Supplier<Optional<PartitionSpec>> known =
         () ->
             specs().values().stream()
@@ -255,7 +248,7 @@ public final class VersionedTable extends BaseTable {
 
   /** The state with this table in it as it is now, and with a note of what was done to it. */
   public CatalogState saveTo(CatalogState state) {
-    return state.with(save()).recording(takeChanges()).begunBy(operations.files().began());
+    return state.with(save()).recording(takeChanges()).begunBy(home.began());
   }
 
   /** Makes the next {@link #save} give a new entry, even if nothing else has changed. */
@@ -272,22 +265,20 @@ public final class VersionedTable extends BaseTable {
 
   /** The entry for the table as it is now. Writes a metadata file, if anything changed. */
   public TableEntry save() {
-    TableMetadata current = operations.current();
-    String metadata = entry.metadata();
-    if (current.metadataFileLocation() == null) {
-      metadata = metadataFiles.write(current, operations.files(), operations.io());
-      operations.replace(metadataFiles.read(metadata));
-    }
-    loads = scratch ? loads : loadStore.save(loads);
-    entry =
+    TableEntry edited =
         new TableEntry(
             entry.schema(),
             entry.name(),
             entry.id(),
-            metadata,
+            entry.metadata(),
             definition,
             List.copyOf(droppedFieldIds),
             loads);
+    entry = home.save(edited, operations.current());
+    if (!entry.metadata().equals(edited.metadata())) {
+      operations.replace(home.metadataOf(entry));
+    }
+    loads = entry.loads();
     return entry;
   }
 

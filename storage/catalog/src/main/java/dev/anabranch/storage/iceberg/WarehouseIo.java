@@ -12,20 +12,24 @@ import org.apache.iceberg.io.OutputFile;
 /**
  * Iceberg's way to the warehouse's files. Its metadata holds absolute paths, from wherever the
  * warehouse was when they were written. The warehouse's id in a path shows where that root ended,
- * so a moved or copied warehouse reads its own files and never the original's.
+ * so a moved or copied warehouse reads its own files and never the original's. Files elsewhere can
+ * be read through it, and never written or deleted.
  */
 @SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
 final class WarehouseIo implements FileIO {
   private final ObjectStore warehouse;
   private final WriteGroup store;
+  private final OutsideIo outside;
   private final String warehouseId;
   private final String tableFolders;
 
-  WarehouseIo(ObjectStore warehouse, String warehouseId) {
-    this(warehouse, warehouseId, Overlap.NONE);
+  WarehouseIo(ObjectStore warehouse, OutsideIo outside, String warehouseId) {
+    this(warehouse, outside, warehouseId, Overlap.NONE);
   }
 
-  private WarehouseIo(ObjectStore warehouse, String warehouseId, Overlap overlap) {
+  private WarehouseIo(
+      ObjectStore warehouse, OutsideIo outside, String warehouseId, Overlap overlap) {
+    this.outside = outside;
     this.warehouse = warehouse;
     this.store = new WriteGroup(warehouse, overlap);
     this.warehouseId = warehouseId;
@@ -34,7 +38,7 @@ final class WarehouseIo implements FileIO {
 
   /** For one writer, whose small files are durable only after {@link #putLast}. */
   WarehouseIo overlapping(Overlap overlap) {
-    return new WarehouseIo(warehouse, warehouseId, overlap);
+    return new WarehouseIo(warehouse, outside, warehouseId, overlap);
   }
 
   /** Returns once this file is durable, and all that were written before it. */
@@ -57,6 +61,13 @@ final class WarehouseIo implements FileIO {
     return location.contains("/" + tableFolders);
   }
 
+  /**
+   * The location of a file that an entry names by its key, or by its location if it is not ours.
+   */
+  String locationOf(String keyOrLocation) {
+    return keyOrLocation.startsWith(tableFolders) ? store.locationOf(keyOrLocation) : keyOrLocation;
+  }
+
   String keyOf(String location) {
     int rootEnd = location.lastIndexOf("/" + tableFolders);
     if (rootEnd < 0) {
@@ -73,6 +84,9 @@ final class WarehouseIo implements FileIO {
 
   @Override
   public InputFile newInputFile(String location, long length) {
+    if (!owns(location)) {
+      return outside.newInputFile(location, length);
+    }
     String key = keyOf(location);
     return HashedFile.isHashed(key)
         ? new HashedFile(store, key, location)

@@ -7,7 +7,8 @@ import java.util.Objects;
  * One state of a table.
  *
  * @param id what the table is known by on every branch, whatever it is renamed to
- * @param metadata the key of its Iceberg metadata file, below the warehouse's root
+ * @param metadata the key of its Iceberg metadata file below the warehouse's root, or the location
+ *     of one elsewhere
  * @param droppedFieldIds the ids of the columns that it once had, in ascending order
  * @param loads what was loaded into it
  */
@@ -23,6 +24,10 @@ public record TableEntry(
   public TableEntry {
     droppedFieldIds = droppedFieldIds.stream().distinct().sorted().toList();
     loads = Objects.requireNonNullElse(loads, Loads.NONE);
+  }
+
+  public TableEntry stored(String metadata, Loads loads) {
+    return new TableEntry(schema, name, id, metadata, definition, droppedFieldIds, loads);
   }
 
   public TableEntry renamed(String schema, String name) {

@@ -2,6 +2,7 @@ package dev.anabranch.storage.object;
 
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -32,6 +33,13 @@ public final class ObjectStores {
     };
   }
 
+  /** The location, with a relative path taken from the working directory. */
+  public static String absolute(String location) {
+    return SCHEME.matcher(location).lookingAt()
+        ? location
+        : path(location).toAbsolutePath().normalize().toString().replace(File.separatorChar, '/');
+  }
+
   /** As in Hadoop and Iceberg, the path is taken as it is spelt, with no percent-decoding. */
   private static String pathOfFileLocation(String rest) {
     String path = rest.replaceFirst("^//(localhost)?(?=/)", "");
@@ -47,14 +55,18 @@ public final class ObjectStores {
       throw SqlState.CANNOT_CONNECT.error(
           "The location is empty. Name a folder, mem:, s3://bucket/prefix or hdfs://host/path.");
     }
+    Path path = path(folder);
+    if (Files.isRegularFile(path)) {
+      throw SqlState.CANNOT_CONNECT.error("%s is a file, not a folder.", folder);
+    }
+    return new DiskStore(path, new Syncer());
+  }
+
+  private static Path path(String text) {
     try {
-      Path path = Path.of(folder);
-      if (Files.isRegularFile(path)) {
-        throw SqlState.CANNOT_CONNECT.error("%s is a file, not a folder.", folder);
-      }
-      return new DiskStore(path, new Syncer());
+      return Path.of(text);
     } catch (InvalidPathException e) {
-      throw SqlState.CANNOT_CONNECT.error(e, "'%s' is not a path: %s.", folder, e.getReason());
+      throw SqlState.CANNOT_CONNECT.error(e, "'%s' is not a path: %s.", text, e.getReason());
     }
   }
 

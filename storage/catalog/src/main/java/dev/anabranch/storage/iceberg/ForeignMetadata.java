@@ -1,0 +1,112 @@
+package dev.anabranch.storage.iceberg;
+
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.metadata.TableDefinition;
+import dev.anabranch.storage.metadata.TableEntry;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types.NestedField;
+
+/** Makes sense of table metadata that another engine wrote. */
+public final class ForeignMetadata {
+  private ForeignMetadata() {}
+
+  /** Parses a metadata file, plain or compressed. */
+  public static TableMetadata read(InputFile file) {
+    try {
+      return TableMetadataParser.read(file);
+    } catch (AnabranchException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      // The parser's own message may quote the file, which could be any file at all.
+      throw SqlState.DAMAGED_FILE.error(
+          "The file %s is not the metadata of an Iceberg table of format 1 to 3, or is damaged.",
+          file.location());
+    }
+  }
+
+  public static void requireUnencrypted(TableMetadata metadata) {
+    if (metadata.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "The table at %s is encrypted, which is not supported.", metadata.location());
+    }
+  }
+
+  /**
+   * The entry, brought in line with metadata whose writer knew nothing of it: the identifier fields
+   * are its primary key, and the columns that are gone count as dropped.
+   */
+  public static TableEntry reconcile(TableEntry entry, TableMetadata metadata) {
+    Set<Integer> present = fieldIds(metadata.schema());
+    Set<Integer> dropped = new HashSet<>(entry.droppedFieldIds());
+    metadata.schemas().forEach(schema -> dropped.addAll(fieldIds(schema)));
+    dropped.removeAll(present);
+    return new TableEntry(
+        entry.schema(),
+        entry.name(),
+        entry.id(),
+        entry.metadata(),
+        withKeyOf(metadata.schema(), entry.definition().retaining(present), entry.name()),
+        List.copyOf(dropped),
+        entry.loads());
+  }
+
+  private static Set<Integer> fieldIds(Schema schema) {
+    return TypeUtil.indexById(schema.asStruct()).keySet();
+  }
+
+  /** Identifier fields inside a struct make no primary key. */
+  private static TableDefinition withKeyOf(Schema schema, TableDefinition known, String table) {
+    Set<Integer> identifiers = schema.identifierFieldIds();
+    Constraint.PrimaryKey old = known.primaryKey().orElse(null);
+    if (old != null && identifiers.equals(Set.copyOf(old.fieldIds()))) {
+      return known;
+    }
+    TableDefinition keyless = old == null ? known : known.withoutConstraint(old.name());
+    List<Integer> key =
+        schema.columns().stream().map(NestedField::fieldId).filter(identifiers::contains).toList();
+    if (key.isEmpty() || key.size() < identifiers.size()) {
+      return keyless;
+    }
+    String name = table + "_pkey";
+    while (keyless.constraint(name).isPresent()) {
+      name += "1";
+    }
+    return keyless.withConstraint(new Constraint.PrimaryKey(name, key));
+  }
+
+  /** The table's present state alone, as the metadata of a new table of the warehouse. */
+  static TableMetadata adopt(TableMetadata foreign, String id) {
+    requireUnencrypted(foreign);
+    Snapshot current = foreign.currentSnapshot();
+    if (current != null && current.manifestListLocation() == null) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "The snapshot of the table at %s has no manifest list. Commit to it once with a newer Iceberg.",
+          foreign.location());
+    }
+    TableMetadata.Builder builder = TableMetadata.buildFrom(foreign);
+    foreign.refs().keySet().stream()
+        .filter(ref -> !ref.equals(SnapshotRef.MAIN_BRANCH))
+        .forEach(builder::removeRef);
+    Map<String, String> properties = TableSettings.adopting(foreign.properties());
+    return builder
+        .removeSnapshots(foreign.snapshots().stream().filter(old -> !old.equals(current)).toList())
+        .upgradeFormatVersion(Math.max(2, foreign.formatVersion()))
+        .assignUUID(id)
+        .removeProperties(foreign.properties().keySet())
+        .setProperties(properties)
+        .build();
+  }
+}

@@ -1,0 +1,40 @@
+package dev.anabranch.storage.iceberg;
+
+import dev.anabranch.storage.metadata.Load;
+import dev.anabranch.storage.metadata.Loads;
+import dev.anabranch.storage.metadata.TableEntry;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
+
+/** Keeps one table's files and states, and hands out its ids: the warehouse, or another catalog. */
+public interface TableHome {
+  /** Whether other branches may share the table's files. */
+  boolean isVersioned();
+
+  FileIO io();
+
+  LocationProvider dataLocations();
+
+  String newMetadataLocation(String name);
+
+  /** The log number that new files carry in their names. */
+  long began();
+
+  /** The first of {@code count} ids for a new column, none of them below {@code lowest}. */
+  int fieldIds(String request, int count, int lowest, IntPredicate had);
+
+  int partitionFieldId(int sourceId, String transform, int lowest);
+
+  /** The first of {@code count} consecutive ordinals, counted from 0, for an identity column. */
+  long identityOrdinals(int fieldId, long count);
+
+  Map<String, Load> read(Loads loads);
+
+  TableMetadata metadataOf(TableEntry entry);
+
+  /** Stores the metadata and the entry's loads, and returns the entry that names them. */
+  TableEntry save(TableEntry entry, TableMetadata metadata);
+}

@@ -1,0 +1,81 @@
+package dev.anabranch.storage.iceberg;
+
+import dev.anabranch.storage.commit.LoadStore;
+import dev.anabranch.storage.log.SharedIds;
+import dev.anabranch.storage.metadata.Load;
+import dev.anabranch.storage.metadata.Loads;
+import dev.anabranch.storage.metadata.TableEntry;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.io.LocationProvider;
+
+/**
+ * The warehouse, as one writer of one table uses it.
+ *
+ * @param scratch whether the changes are never to be committed
+ */
+record WarehouseHome(
+    String tableId,
+    @Override WarehouseIo io,
+    TableFiles files,
+    MetadataFiles metadataFiles,
+    SharedIds ids,
+    LoadStore loadStore,
+    boolean scratch)
+    implements TableHome {
+
+  @Override
+  public boolean isVersioned() {
+    return true;
+  }
+
+  @Override
+  public LocationProvider dataLocations() {
+    return files;
+  }
+
+  @Override
+  public String newMetadataLocation(String name) {
+    return files.newMetadataLocation(name);
+  }
+
+  @Override
+  public long began() {
+    return files.began();
+  }
+
+  @Override
+  public int fieldIds(String request, int count, int lowest, IntPredicate had) {
+    return ids.fieldIds(tableId, request, count, lowest, had);
+  }
+
+  @Override
+  public int partitionFieldId(int sourceId, String transform, int lowest) {
+    return ids.partitionFieldId(tableId, sourceId, transform, lowest);
+  }
+
+  @Override
+  public long identityOrdinals(int fieldId, long count) {
+    return ids.identityOrdinals(tableId, fieldId, count);
+  }
+
+  @Override
+  public Map<String, Load> read(Loads loads) {
+    return loadStore.read(loads);
+  }
+
+  @Override
+  public TableMetadata metadataOf(TableEntry entry) {
+    return metadataFiles.read(entry.metadata());
+  }
+
+  @Override
+  public TableEntry save(TableEntry entry, TableMetadata metadata) {
+    return entry.stored(
+        metadata.metadataFileLocation() == null
+            ? metadataFiles.write(metadata, files, io)
+            : entry.metadata(),
+        scratch ? entry.loads() : loadStore.save(entry.loads()));
+  }
+}
