@@ -136,10 +136,10 @@
 
   <profiles>
     <profile>
-      <id>benchmark</id>
+      <id>run</id>
       <activation>
         <property>
-          <name>benchmark</name>
+          <name>run</name>
         </property>
       </activation>
       <build>
@@ -150,13 +150,14 @@
             <version>3.6.4</version>
             <executions>
               <execution>
-                <phase>package</phase>
+                <phase>process-test-classes</phase>
                 <goals>
                   <goal>exec</goal>
                 </goals>
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
-                  <commandlineArgs>-cp %classpath dev.anabranch.sqllogic.benchmark.Benchmark ${benchmark}</commandlineArgs>
+                  <classpathScope>test</classpathScope>
+                  <commandlineArgs>-cp %classpath dev.anabranch.sqllogic.${run}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -1,5 +1,9 @@
 package dev.anabranch.sqllogic.benchmark;
 
+import static dev.anabranch.sqllogic.benchmark.Turns.compare;
+import static dev.anabranch.sqllogic.benchmark.Turns.time;
+
+import dev.anabranch.sqllogic.benchmark.Turns.Trial;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,8 +12,6 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -39,18 +41,13 @@ public final class VersionBenchmark implements Callable<Integer> {
   @Option(names = "--folder", description = "Where the warehouses are made, and left")
   private Path folder = Path.of("target/benchmark");
 
-  /** One timed run in one warehouse. */
-  private interface Trial {
-    double milliseconds(int run) throws SQLException;
-  }
-
   public static void main(String[] arguments) {
     System.exit(new CommandLine(new VersionBenchmark()).execute(arguments));
   }
 
   @Override
   public Integer call() throws IOException, SQLException {
-    System.out.printf("%-64s %9s %9s %6s%n", "median ms", "small", "large", "ratio");
+    Turns.printHeading();
     try (Connection small = newWarehouse();
         Connection large = newWarehouse()) {
       compare(
@@ -81,24 +78,6 @@ public final class VersionBenchmark implements Callable<Integer> {
   private Connection newWarehouse() throws IOException, SQLException {
     Path root = Files.createTempDirectory(Files.createDirectories(folder), "versions-");
     return DriverManager.getConnection("jdbc:anabranch:" + root);
-  }
-
-  private static void compare(String title, int runs, Trial small, Trial large)
-      throws SQLException {
-    List<Double> smallTimes = new ArrayList<>();
-    List<Double> largeTimes = new ArrayList<>();
-    for (int run = 0; run < 2 * runs; run++) {
-      smallTimes.add(small.milliseconds(run));
-      largeTimes.add(large.milliseconds(run));
-    }
-    double inSmall = median(smallTimes.subList(runs, 2 * runs));
-    double inLarge = median(largeTimes.subList(runs, 2 * runs));
-    System.out.printf(
-        Locale.ROOT, "%-64s %9.2f %9.2f %6.2f%n", title, inSmall, inLarge, inLarge / inSmall);
-  }
-
-  private static double median(List<Double> times) {
-    return times.stream().sorted().toList().get(times.size() / 2);
   }
 
   private static Trial branching(Connection connection, int tables) throws SQLException {
@@ -143,14 +122,6 @@ public final class VersionBenchmark implements Callable<Integer> {
           || sums.getLong(3) != edits) {
         throw new IllegalStateException("The merge into " + branch + " gave wrong rows.");
       }
-    }
-  }
-
-  private static double time(Connection connection, String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      long start = System.nanoTime();
-      statement.execute(sql);
-      return (System.nanoTime() - start) / 1e6;
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.anabranch.sqllogic.corpus;
 
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import net.hydromatic.sqllogictest.Main;
 import picocli.CommandLine;
@@ -17,6 +18,14 @@ public final class Corpus implements Callable<Integer> {
 
   @Option(names = "--every", description = "Run every n-th query of each file")
   private int queryStep = 1;
+
+  @Option(
+      names = "--whole",
+      description = "Run all queries of the files whose path matches this, whatever --every says")
+  private Pattern whole = Pattern.compile("/select\\d");
+
+  @Option(names = "--progress", description = "Report on each file as it ends")
+  private boolean progress;
 
   @Option(names = "--every-file", description = "Run every n-th file")
   private int fileStep = 1;
@@ -46,11 +55,18 @@ public final class Corpus implements Callable<Integer> {
     IntStream.range(0, matching.size())
         .filter(index -> (index + offset) % fileStep == 0)
         .parallel()
-        .forEach(
-            index ->
-                new FileRun(url, matching.get(index), report)
-                    .run(query -> (query + offset) % queryStep == 0));
+        .forEach(index -> run(matching.get(index), report));
     System.out.print(report.text(examples));
     return report.unexplained().isEmpty() ? 0 : 1;
+  }
+
+  private void run(String file, Report total) {
+    int step = whole.matcher(file).find() ? 1 : queryStep;
+    Report report = new Report();
+    new FileRun(url, file, report).run(query -> (query + offset) % step == 0);
+    total.add(report);
+    if (progress) {
+      System.err.print(file + ": " + report.text(examples));
+    }
   }
 }

@@ -64,9 +64,12 @@ final class FileRun extends JdbcExecutor {
 
   private void check(SltSqlStatement statement) {
     report.countStatement();
-    try {
-      statement(new SltSqlStatement(statement.statement, true));
-      if (!statement.shouldPass) {
+    try (Statement plain = getConnection().createStatement()) {
+      if (statement.shouldPass) {
+        statement(statement);
+      } else {
+        // The library would add IF EXISTS to a DROP VIEW that is meant to fail.
+        plain.execute(statement.statement);
         report.add(
             new Failure(file, statement.statement, false, "succeeded, though SQLite refuses it"));
       }

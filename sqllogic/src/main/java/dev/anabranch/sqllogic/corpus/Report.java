@@ -26,6 +26,13 @@ final class Report {
     failures.add(failure);
   }
 
+  /** Takes in a report that is finished. */
+  synchronized void add(Report other) {
+    failures.addAll(other.failures);
+    queries += other.queries;
+    statements += other.statements;
+  }
+
   synchronized long queries() {
     return queries;
   }

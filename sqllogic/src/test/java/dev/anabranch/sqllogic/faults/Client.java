@@ -60,9 +60,11 @@ final class Client implements AutoCloseable {
   static SQLException assertFails(ThrowingCallable work, String state, String... words) {
     SQLException failure = catchThrowableOfType(SQLException.class, work);
     assertThat((Throwable) failure).as("the failure with %s", state).isNotNull();
-    assertThat(failure.getSQLState() + " " + failure.getMessage())
-        .startsWith(state)
-        .contains(words);
+    String said = failure.getSQLState() + " " + failure.getMessage();
+    assertThat(said).startsWith(state);
+    for (String word : words) {
+      assertThat(said).contains(word);
+    }
     return failure;
   }
 

@@ -30,6 +30,8 @@ public final class Fuzzer {
                 "--target_class=" + target.getName(),
                 "--instrumentation_includes=dev.anabranch.**",
                 "--custom_hook_includes=dev.anabranch.**",
+                // Running the input as SQL is the very thing that one target does.
+                "--disabled_hooks=com.code_intelligence.jazzer.sanitizers.SqlInjection",
                 "--reproducer_path=" + findings,
                 "-artifact_prefix=" + findings + "/",
                 "-runs=" + Integer.getInteger("fuzz.runs", runs),

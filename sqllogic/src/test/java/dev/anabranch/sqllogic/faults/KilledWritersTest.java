@@ -126,6 +126,7 @@ class KilledWritersTest {
             .isEqualTo(debits);
         unacknowledged += debits.size() - life.entries();
       }
+      client.run("CHECK CATALOG");
     }
     System.out.printf(
         "%d kills: %d entries were acknowledged, and %d more landed just before a kill.%n",

@@ -16,10 +16,14 @@ public final class Mounts implements ObjectStoreProvider {
 
   /** Each connection has a root of its own, so it shares no cache or lock, like another process. */
   static Client connect(ObjectStore store) throws SQLException {
+    return connect(store, Map.of());
+  }
+
+  static Client connect(ObjectStore store, Map<String, String> properties) throws SQLException {
     String location = "mount:" + UUID.randomUUID();
     STORES.put(location, store);
     try {
-      return new Client(location, Map.of());
+      return new Client(location, properties);
     } finally {
       STORES.remove(location);
     }
