@@ -42,6 +42,9 @@ public final class AnabranchDataSource implements DataSource, PlainWrapper {
     setProperty(Property.USER.key(), user);
   }
 
+  /** For pools that always set a login. The password is neither used nor kept. */
+  public void setPassword(@Nullable String password) {}
+
   @Override
   public Connection getConnection() throws SQLException {
     return AnabranchConnection.open(url, properties);

@@ -5,18 +5,50 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.anabranch.jdbc.call.Product;
 import dev.anabranch.storage.config.Property;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
+import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ConnectionTest extends Database {
+  /** Scripting languages and SQL clients call what they find on the object's class. */
+  @Test
+  void everyMethodCanBeCalledByReflection() throws Exception {
+    Map<Class<?>, Object> objects =
+        Map.of(
+            Connection.class, connection,
+            Statement.class, statement,
+            PreparedStatement.class, connection.prepareStatement("SELECT 1"),
+            DatabaseMetaData.class, connection.getMetaData(),
+            ResultSet.class, row("SELECT 1"),
+            ResultSetMetaData.class, row("SELECT 1").getMetaData(),
+            ParameterMetaData.class,
+                connection.prepareStatement("SELECT 1").getParameterMetaData());
+    for (var object : objects.entrySet()) {
+      for (Method promised : object.getKey().getMethods()) {
+        Method found =
+            object
+                .getValue()
+                .getClass()
+                .getMethod(promised.getName(), promised.getParameterTypes());
+        assertThat(found.canAccess(object.getValue())).as("%s", found).isTrue();
+      }
+    }
+  }
+
   @Test
   void aTransactionHasSavepointsAndIsSeenAtItsCommit() throws SQLException {
     statement.execute("CREATE TABLE t (v INT)");

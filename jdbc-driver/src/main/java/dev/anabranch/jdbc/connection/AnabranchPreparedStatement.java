@@ -19,7 +19,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Statements that are parsed once. Their parameters are numbered through the whole string. */
-final class AnabranchPreparedStatement extends AnabranchStatement implements ParameterSetters {
+public final class AnabranchPreparedStatement extends AnabranchStatement
+    implements ParameterSetters {
   private static final Object UNSET = new Object();
 
   private final List<Prepared> statements;

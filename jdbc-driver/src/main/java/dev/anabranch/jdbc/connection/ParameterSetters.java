@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * The setters of a prepared statement. A named JDBC type changes nothing: the statement's own type
  * decides.
  */
-interface ParameterSetters extends PreparedStatement {
+public interface ParameterSetters extends PreparedStatement {
   /** Takes a value as {@link Parameters#of} gives it. */
   void bind(int parameter, @Nullable Object value) throws SQLException;
 

@@ -8,7 +8,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** The types that a statement's parameters are cast to. */
-record ParametersMetaData(List<JdbcType> types) implements ParameterMetaData, PlainWrapper {
+public record ParametersMetaData(List<JdbcType> types) implements ParameterMetaData, PlainWrapper {
   private JdbcType type(int parameter) throws SQLException {
     SqlErrors.checkIndex(parameter, types.size(), "parameter");
     return types.get(parameter - 1);

@@ -1,241 +1,239 @@
 package dev.anabranch.jdbc.metadata;
 
-import java.sql.DatabaseMetaData;
-
 /** The questions whose answer is no. */
-interface AbsentFeatures extends DatabaseMetaData {
+abstract class AbsentFeatures extends PresentFeatures {
   @Override
-  default boolean nullsAreSortedLow() {
+  public boolean nullsAreSortedLow() {
     return false;
   }
 
   @Override
-  default boolean nullsAreSortedAtStart() {
+  public boolean nullsAreSortedAtStart() {
     return false;
   }
 
   @Override
-  default boolean nullsAreSortedAtEnd() {
+  public boolean nullsAreSortedAtEnd() {
     return false;
   }
 
   @Override
-  default boolean usesLocalFilePerTable() {
+  public boolean usesLocalFilePerTable() {
     return false;
   }
 
   @Override
-  default boolean supportsMixedCaseIdentifiers() {
+  public boolean supportsMixedCaseIdentifiers() {
     return false;
   }
 
   @Override
-  default boolean storesUpperCaseIdentifiers() {
+  public boolean storesUpperCaseIdentifiers() {
     return false;
   }
 
   @Override
-  default boolean storesLowerCaseIdentifiers() {
+  public boolean storesLowerCaseIdentifiers() {
     return false;
   }
 
   @Override
-  default boolean supportsMixedCaseQuotedIdentifiers() {
+  public boolean supportsMixedCaseQuotedIdentifiers() {
     return false;
   }
 
   @Override
-  default boolean storesUpperCaseQuotedIdentifiers() {
+  public boolean storesUpperCaseQuotedIdentifiers() {
     return false;
   }
 
   @Override
-  default boolean storesLowerCaseQuotedIdentifiers() {
+  public boolean storesLowerCaseQuotedIdentifiers() {
     return false;
   }
 
   @Override
-  default boolean supportsConvert() {
+  public boolean supportsConvert() {
     return false;
   }
 
   @Override
-  default boolean supportsConvert(int from, int to) {
+  public boolean supportsConvert(int from, int to) {
     return false;
   }
 
   @Override
-  default boolean supportsDifferentTableCorrelationNames() {
+  public boolean supportsDifferentTableCorrelationNames() {
     return false;
   }
 
   @Override
-  default boolean supportsCoreSQLGrammar() {
+  public boolean supportsCoreSQLGrammar() {
     return false;
   }
 
   @Override
-  default boolean supportsExtendedSQLGrammar() {
+  public boolean supportsExtendedSQLGrammar() {
     return false;
   }
 
   @Override
-  default boolean supportsANSI92EntryLevelSQL() {
+  public boolean supportsANSI92EntryLevelSQL() {
     return false;
   }
 
   @Override
-  default boolean supportsANSI92IntermediateSQL() {
+  public boolean supportsANSI92IntermediateSQL() {
     return false;
   }
 
   @Override
-  default boolean supportsANSI92FullSQL() {
+  public boolean supportsANSI92FullSQL() {
     return false;
   }
 
   @Override
-  default boolean supportsIntegrityEnhancementFacility() {
+  public boolean supportsIntegrityEnhancementFacility() {
     return false;
   }
 
   @Override
-  default boolean supportsSchemasInProcedureCalls() {
+  public boolean supportsSchemasInProcedureCalls() {
     return false;
   }
 
   @Override
-  default boolean supportsSchemasInPrivilegeDefinitions() {
+  public boolean supportsSchemasInPrivilegeDefinitions() {
     return false;
   }
 
   @Override
-  default boolean supportsCatalogsInProcedureCalls() {
+  public boolean supportsCatalogsInProcedureCalls() {
     return false;
   }
 
   @Override
-  default boolean supportsCatalogsInPrivilegeDefinitions() {
+  public boolean supportsCatalogsInPrivilegeDefinitions() {
     return false;
   }
 
   @Override
-  default boolean supportsPositionedDelete() {
+  public boolean supportsPositionedDelete() {
     return false;
   }
 
   @Override
-  default boolean supportsPositionedUpdate() {
+  public boolean supportsPositionedUpdate() {
     return false;
   }
 
   @Override
-  default boolean supportsSelectForUpdate() {
+  public boolean supportsSelectForUpdate() {
     return false;
   }
 
   @Override
-  default boolean supportsStoredProcedures() {
+  public boolean supportsStoredProcedures() {
     return false;
   }
 
   @Override
-  default boolean supportsOpenCursorsAcrossRollback() {
+  public boolean supportsOpenCursorsAcrossRollback() {
     return false;
   }
 
   @Override
-  default boolean doesMaxRowSizeIncludeBlobs() {
+  public boolean doesMaxRowSizeIncludeBlobs() {
     return false;
   }
 
   @Override
-  default boolean supportsDataManipulationTransactionsOnly() {
+  public boolean supportsDataManipulationTransactionsOnly() {
     return false;
   }
 
   @Override
-  default boolean dataDefinitionCausesTransactionCommit() {
+  public boolean dataDefinitionCausesTransactionCommit() {
     return false;
   }
 
   @Override
-  default boolean dataDefinitionIgnoredInTransactions() {
+  public boolean dataDefinitionIgnoredInTransactions() {
     return false;
   }
 
   @Override
-  default boolean ownUpdatesAreVisible(int type) {
+  public boolean ownUpdatesAreVisible(int type) {
     return false;
   }
 
   @Override
-  default boolean ownDeletesAreVisible(int type) {
+  public boolean ownDeletesAreVisible(int type) {
     return false;
   }
 
   @Override
-  default boolean ownInsertsAreVisible(int type) {
+  public boolean ownInsertsAreVisible(int type) {
     return false;
   }
 
   @Override
-  default boolean othersUpdatesAreVisible(int type) {
+  public boolean othersUpdatesAreVisible(int type) {
     return false;
   }
 
   @Override
-  default boolean othersDeletesAreVisible(int type) {
+  public boolean othersDeletesAreVisible(int type) {
     return false;
   }
 
   @Override
-  default boolean othersInsertsAreVisible(int type) {
+  public boolean othersInsertsAreVisible(int type) {
     return false;
   }
 
   @Override
-  default boolean updatesAreDetected(int type) {
+  public boolean updatesAreDetected(int type) {
     return false;
   }
 
   @Override
-  default boolean deletesAreDetected(int type) {
+  public boolean deletesAreDetected(int type) {
     return false;
   }
 
   @Override
-  default boolean insertsAreDetected(int type) {
+  public boolean insertsAreDetected(int type) {
     return false;
   }
 
   @Override
-  default boolean supportsNamedParameters() {
+  public boolean supportsNamedParameters() {
     return false;
   }
 
   @Override
-  default boolean supportsMultipleOpenResults() {
+  public boolean supportsMultipleOpenResults() {
     return false;
   }
 
   @Override
-  default boolean supportsStatementPooling() {
+  public boolean supportsStatementPooling() {
     return false;
   }
 
   @Override
-  default boolean supportsStoredFunctionsUsingCallSyntax() {
+  public boolean supportsStoredFunctionsUsingCallSyntax() {
     return false;
   }
 
   @Override
-  default boolean autoCommitFailureClosesAllResultSets() {
+  public boolean autoCommitFailureClosesAllResultSets() {
     return false;
   }
 
   @Override
-  default boolean generatedKeyAlwaysReturned() {
+  public boolean generatedKeyAlwaysReturned() {
     return false;
   }
 }

@@ -1,11 +1,10 @@
 package dev.anabranch.jdbc.metadata;
 
-import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 
 /** Things that the product does not have: no rows, under the standard columns. */
-interface AbsentListings extends DatabaseMetaData {
+abstract class AbsentListings extends AbsentFeatures {
   static Sheet rowIdentifiers() {
     return new Sheet(
         """
@@ -18,7 +17,7 @@ interface AbsentListings extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getProcedures(String catalog, String schema, String name) throws SQLException {
+  public ResultSet getProcedures(String catalog, String schema, String name) throws SQLException {
     return none(
         """
         PROCEDURE_CAT PROCEDURE_SCHEM PROCEDURE_NAME RESERVED1 RESERVED2 RESERVED3 REMARKS
@@ -26,7 +25,7 @@ interface AbsentListings extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getProcedureColumns(String catalog, String schema, String name, String column)
+  public ResultSet getProcedureColumns(String catalog, String schema, String name, String column)
       throws SQLException {
     return none(
         """
@@ -38,7 +37,7 @@ interface AbsentListings extends DatabaseMetaData {
 
   /** Built-in functions take families of types, which these columns cannot describe. */
   @Override
-  default ResultSet getFunctionColumns(String catalog, String schema, String name, String column)
+  public ResultSet getFunctionColumns(String catalog, String schema, String name, String column)
       throws SQLException {
     return none(
         """
@@ -48,26 +47,26 @@ interface AbsentListings extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getColumnPrivileges(String catalog, String schema, String table, String column)
+  public ResultSet getColumnPrivileges(String catalog, String schema, String table, String column)
       throws SQLException {
     return none(
         "TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE");
   }
 
   @Override
-  default ResultSet getTablePrivileges(String catalog, String schema, String table)
+  public ResultSet getTablePrivileges(String catalog, String schema, String table)
       throws SQLException {
     return none("TABLE_CAT TABLE_SCHEM TABLE_NAME GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE");
   }
 
   @Override
-  default ResultSet getVersionColumns(String catalog, String schema, String table)
+  public ResultSet getVersionColumns(String catalog, String schema, String table)
       throws SQLException {
     return rowIdentifiers().result();
   }
 
   @Override
-  default ResultSet getPseudoColumns(String catalog, String schema, String table, String column)
+  public ResultSet getPseudoColumns(String catalog, String schema, String table, String column)
       throws SQLException {
     return none(
         """
@@ -76,23 +75,23 @@ interface AbsentListings extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getUDTs(String catalog, String schema, String name, int[] types)
+  public ResultSet getUDTs(String catalog, String schema, String name, int[] types)
       throws SQLException {
     return none("TYPE_CAT TYPE_SCHEM TYPE_NAME CLASS_NAME DATA_TYPE:int REMARKS BASE_TYPE:int");
   }
 
   @Override
-  default ResultSet getSuperTypes(String catalog, String schema, String name) throws SQLException {
+  public ResultSet getSuperTypes(String catalog, String schema, String name) throws SQLException {
     return none("TYPE_CAT TYPE_SCHEM TYPE_NAME SUPERTYPE_CAT SUPERTYPE_SCHEM SUPERTYPE_NAME");
   }
 
   @Override
-  default ResultSet getSuperTables(String catalog, String schema, String name) throws SQLException {
+  public ResultSet getSuperTables(String catalog, String schema, String name) throws SQLException {
     return none("TABLE_CAT TABLE_SCHEM TABLE_NAME SUPERTABLE_NAME");
   }
 
   @Override
-  default ResultSet getAttributes(String catalog, String schema, String name, String attribute)
+  public ResultSet getAttributes(String catalog, String schema, String name, String attribute)
       throws SQLException {
     return none(
         """
@@ -103,7 +102,7 @@ interface AbsentListings extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getClientInfoProperties() throws SQLException {
+  public ResultSet getClientInfoProperties() throws SQLException {
     return none("NAME MAX_LEN:int DEFAULT_VALUE DESCRIPTION");
   }
 }

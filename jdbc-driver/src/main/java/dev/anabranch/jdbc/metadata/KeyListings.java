@@ -6,7 +6,6 @@ import dev.anabranch.planner.system.ColumnFacts;
 import dev.anabranch.planner.system.SystemTables;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.type.Field;
-import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -15,13 +14,11 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Primary keys, foreign keys and indexes. */
-interface KeyListings extends DatabaseMetaData {
+abstract class KeyListings extends TableListings {
   /** Takes one column of a constraint, counted from 0. */
   interface ColumnVisitor {
     void visit(SystemTables catalog, Rule rule, int column);
   }
-
-  Catalogs catalogs();
 
   private void forEachColumn(
       @Nullable String catalog,
@@ -45,7 +42,7 @@ interface KeyListings extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String name)
+  public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String name)
       throws SQLException {
     Sheet sheet = new Sheet("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:int PK_NAME");
     forEachColumn(
@@ -64,10 +61,10 @@ interface KeyListings extends DatabaseMetaData {
 
   /** The primary key. */
   @Override
-  default ResultSet getBestRowIdentifier(
+  public ResultSet getBestRowIdentifier(
       @Nullable String catalog, @Nullable String schema, String name, int scope, boolean nullable)
       throws SQLException {
-    Sheet sheet = AbsentListings.rowIdentifiers();
+    Sheet sheet = rowIdentifiers();
     forEachColumn(
         catalog,
         Selection.exactly(schema, name),
@@ -75,7 +72,7 @@ interface KeyListings extends DatabaseMetaData {
         (found, key, column) -> {
           for (ColumnFacts facts : found.facts().columnsOf(key.table())) {
             if (facts.name().equals(key.columns().get(column))) {
-              TableListings.describe(sheet.add(), new Field(facts.name(), facts.type()))
+              describe(sheet.add(), new Field(facts.name(), facts.type()))
                   .set("SCOPE", bestRowSession)
                   .set("PSEUDO_COLUMN", bestRowNotPseudo);
             }
@@ -85,7 +82,7 @@ interface KeyListings extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getIndexInfo(
+  public ResultSet getIndexInfo(
       @Nullable String catalog,
       @Nullable String schema,
       String name,
@@ -115,20 +112,20 @@ interface KeyListings extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getImportedKeys(@Nullable String catalog, @Nullable String schema, String table)
+  public ResultSet getImportedKeys(@Nullable String catalog, @Nullable String schema, String table)
       throws SQLException {
     return foreignKeys(catalog, Selection.exactly(null, null), Selection.exactly(schema, table))
         .result("PKTABLE_SCHEM", "PKTABLE_NAME", "KEY_SEQ");
   }
 
   @Override
-  default ResultSet getExportedKeys(@Nullable String catalog, @Nullable String schema, String table)
+  public ResultSet getExportedKeys(@Nullable String catalog, @Nullable String schema, String table)
       throws SQLException {
     return getCrossReference(catalog, schema, table, catalog, null, null);
   }
 
   @Override
-  default ResultSet getCrossReference(
+  public ResultSet getCrossReference(
       @Nullable String parentCatalog,
       @Nullable String parentSchema,
       String parentTable,

@@ -3,7 +3,6 @@ package dev.anabranch.jdbc.metadata;
 import dev.anabranch.jdbc.value.JdbcType;
 import dev.anabranch.planner.system.FunctionFacts;
 import dev.anabranch.storage.type.TypeKind;
-import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -11,9 +10,9 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The types and functions of the dialect. */
-interface LanguageListings extends DatabaseMetaData {
+abstract class LanguageListings extends AbsentListings {
   @Override
-  default ResultSet getTypeInfo() throws SQLException {
+  public ResultSet getTypeInfo() throws SQLException {
     Sheet sheet =
         new Sheet(
             """
@@ -80,7 +79,7 @@ interface LanguageListings extends DatabaseMetaData {
 
   /** Built-in functions are in no schema, and can be called in all of them. */
   @Override
-  default ResultSet getFunctions(
+  public ResultSet getFunctions(
       @Nullable String catalog, @Nullable String schema, @Nullable String pattern)
       throws SQLException {
     Sheet sheet =

@@ -1,236 +1,234 @@
 package dev.anabranch.jdbc.metadata;
 
-import java.sql.DatabaseMetaData;
-
 /** The questions whose answer is yes. */
-interface PresentFeatures extends DatabaseMetaData {
+abstract class PresentFeatures extends ProductFacts {
   @Override
-  default boolean allProceduresAreCallable() {
+  public boolean allProceduresAreCallable() {
     return true;
   }
 
   @Override
-  default boolean allTablesAreSelectable() {
+  public boolean allTablesAreSelectable() {
     return true;
   }
 
   @Override
-  default boolean nullsAreSortedHigh() {
+  public boolean nullsAreSortedHigh() {
     return true;
   }
 
   @Override
-  default boolean storesMixedCaseIdentifiers() {
+  public boolean storesMixedCaseIdentifiers() {
     return true;
   }
 
   @Override
-  default boolean storesMixedCaseQuotedIdentifiers() {
+  public boolean storesMixedCaseQuotedIdentifiers() {
     return true;
   }
 
   @Override
-  default boolean supportsAlterTableWithAddColumn() {
+  public boolean supportsAlterTableWithAddColumn() {
     return true;
   }
 
   @Override
-  default boolean supportsAlterTableWithDropColumn() {
+  public boolean supportsAlterTableWithDropColumn() {
     return true;
   }
 
   @Override
-  default boolean supportsColumnAliasing() {
+  public boolean supportsColumnAliasing() {
     return true;
   }
 
   @Override
-  default boolean nullPlusNonNullIsNull() {
+  public boolean nullPlusNonNullIsNull() {
     return true;
   }
 
   @Override
-  default boolean supportsTableCorrelationNames() {
+  public boolean supportsTableCorrelationNames() {
     return true;
   }
 
   @Override
-  default boolean supportsExpressionsInOrderBy() {
+  public boolean supportsExpressionsInOrderBy() {
     return true;
   }
 
   @Override
-  default boolean supportsOrderByUnrelated() {
+  public boolean supportsOrderByUnrelated() {
     return true;
   }
 
   @Override
-  default boolean supportsGroupBy() {
+  public boolean supportsGroupBy() {
     return true;
   }
 
   @Override
-  default boolean supportsGroupByUnrelated() {
+  public boolean supportsGroupByUnrelated() {
     return true;
   }
 
   @Override
-  default boolean supportsGroupByBeyondSelect() {
+  public boolean supportsGroupByBeyondSelect() {
     return true;
   }
 
   @Override
-  default boolean supportsLikeEscapeClause() {
+  public boolean supportsLikeEscapeClause() {
     return true;
   }
 
   @Override
-  default boolean supportsMultipleResultSets() {
+  public boolean supportsMultipleResultSets() {
     return true;
   }
 
   @Override
-  default boolean supportsMultipleTransactions() {
+  public boolean supportsMultipleTransactions() {
     return true;
   }
 
   @Override
-  default boolean supportsNonNullableColumns() {
+  public boolean supportsNonNullableColumns() {
     return true;
   }
 
   @Override
-  default boolean supportsMinimumSQLGrammar() {
+  public boolean supportsMinimumSQLGrammar() {
     return true;
   }
 
   @Override
-  default boolean supportsOuterJoins() {
+  public boolean supportsOuterJoins() {
     return true;
   }
 
   @Override
-  default boolean supportsFullOuterJoins() {
+  public boolean supportsFullOuterJoins() {
     return true;
   }
 
   @Override
-  default boolean supportsLimitedOuterJoins() {
+  public boolean supportsLimitedOuterJoins() {
     return true;
   }
 
   @Override
-  default boolean isCatalogAtStart() {
+  public boolean isCatalogAtStart() {
     return true;
   }
 
   @Override
-  default boolean supportsSchemasInDataManipulation() {
+  public boolean supportsSchemasInDataManipulation() {
     return true;
   }
 
   @Override
-  default boolean supportsSchemasInTableDefinitions() {
+  public boolean supportsSchemasInTableDefinitions() {
     return true;
   }
 
   @Override
-  default boolean supportsSchemasInIndexDefinitions() {
+  public boolean supportsSchemasInIndexDefinitions() {
     return true;
   }
 
   @Override
-  default boolean supportsCatalogsInDataManipulation() {
+  public boolean supportsCatalogsInDataManipulation() {
     return true;
   }
 
   @Override
-  default boolean supportsCatalogsInTableDefinitions() {
+  public boolean supportsCatalogsInTableDefinitions() {
     return true;
   }
 
   @Override
-  default boolean supportsCatalogsInIndexDefinitions() {
+  public boolean supportsCatalogsInIndexDefinitions() {
     return true;
   }
 
   @Override
-  default boolean supportsSubqueriesInComparisons() {
+  public boolean supportsSubqueriesInComparisons() {
     return true;
   }
 
   @Override
-  default boolean supportsSubqueriesInExists() {
+  public boolean supportsSubqueriesInExists() {
     return true;
   }
 
   @Override
-  default boolean supportsSubqueriesInIns() {
+  public boolean supportsSubqueriesInIns() {
     return true;
   }
 
   @Override
-  default boolean supportsSubqueriesInQuantifieds() {
+  public boolean supportsSubqueriesInQuantifieds() {
     return true;
   }
 
   @Override
-  default boolean supportsCorrelatedSubqueries() {
+  public boolean supportsCorrelatedSubqueries() {
     return true;
   }
 
   @Override
-  default boolean supportsUnion() {
+  public boolean supportsUnion() {
     return true;
   }
 
   @Override
-  default boolean supportsUnionAll() {
+  public boolean supportsUnionAll() {
     return true;
   }
 
   @Override
-  default boolean supportsOpenCursorsAcrossCommit() {
+  public boolean supportsOpenCursorsAcrossCommit() {
     return true;
   }
 
   @Override
-  default boolean supportsOpenStatementsAcrossCommit() {
+  public boolean supportsOpenStatementsAcrossCommit() {
     return true;
   }
 
   @Override
-  default boolean supportsOpenStatementsAcrossRollback() {
+  public boolean supportsOpenStatementsAcrossRollback() {
     return true;
   }
 
   @Override
-  default boolean supportsTransactions() {
+  public boolean supportsTransactions() {
     return true;
   }
 
   @Override
-  default boolean supportsDataDefinitionAndDataManipulationTransactions() {
+  public boolean supportsDataDefinitionAndDataManipulationTransactions() {
     return true;
   }
 
   @Override
-  default boolean supportsBatchUpdates() {
+  public boolean supportsBatchUpdates() {
     return true;
   }
 
   @Override
-  default boolean supportsSavepoints() {
+  public boolean supportsSavepoints() {
     return true;
   }
 
   @Override
-  default boolean supportsGetGeneratedKeys() {
+  public boolean supportsGetGeneratedKeys() {
     return true;
   }
 
   @Override
-  default boolean locatorsUpdateCopy() {
+  public boolean locatorsUpdateCopy() {
     return true;
   }
 }

@@ -8,257 +8,257 @@ import java.sql.ResultSet;
 import java.sql.RowIdLifetime;
 
 /** Names, versions, spellings and limits. */
-interface ProductFacts extends DatabaseMetaData {
-  int NO_LIMIT = 0;
+abstract class ProductFacts implements DatabaseMetaData {
+  private static final int NO_LIMIT = 0;
 
   @Override
-  default String getDatabaseProductName() {
+  public String getDatabaseProductName() {
     return Product.NAME;
   }
 
   @Override
-  default String getDatabaseProductVersion() {
+  public String getDatabaseProductVersion() {
     return Product.VERSION;
   }
 
   @Override
-  default String getDriverName() {
+  public String getDriverName() {
     return Product.NAME;
   }
 
   @Override
-  default String getDriverVersion() {
+  public String getDriverVersion() {
     return Product.VERSION;
   }
 
   @Override
-  default int getDriverMajorVersion() {
+  public int getDriverMajorVersion() {
     return Product.MAJOR;
   }
 
   @Override
-  default int getDriverMinorVersion() {
+  public int getDriverMinorVersion() {
     return Product.MINOR;
   }
 
   @Override
-  default String getIdentifierQuoteString() {
+  public String getIdentifierQuoteString() {
     return "\"";
   }
 
   @Override
-  default String getSQLKeywords() {
+  public String getSQLKeywords() {
     return "ILIKE,LIMIT,OFFSET,QUALIFY";
   }
 
   @Override
-  default String getNumericFunctions() {
+  public String getNumericFunctions() {
     return "ABS,ACOS,ASIN,ATAN,ATAN2,CEILING,COS,COT,DEGREES,EXP,FLOOR,LOG,LOG10,MOD,PI,POWER,RADIANS,ROUND,SIGN,SIN,SQRT,TAN,TRUNCATE";
   }
 
   @Override
-  default String getStringFunctions() {
+  public String getStringFunctions() {
     return "ASCII,CHAR,CONCAT,LCASE,LEFT,LENGTH,LTRIM,REPEAT,REPLACE,RIGHT,RTRIM,SUBSTRING,UCASE";
   }
 
   @Override
-  default String getSystemFunctions() {
+  public String getSystemFunctions() {
     return "IFNULL,USER";
   }
 
   @Override
-  default String getTimeDateFunctions() {
+  public String getTimeDateFunctions() {
     return "CURDATE,CURTIME,DAYOFMONTH,DAYOFYEAR,HOUR,MINUTE,MONTH,NOW,QUARTER,SECOND,TIMESTAMPADD,TIMESTAMPDIFF,WEEK,YEAR";
   }
 
   @Override
-  default String getSearchStringEscape() {
+  public String getSearchStringEscape() {
     return "\\";
   }
 
   @Override
-  default String getExtraNameCharacters() {
+  public String getExtraNameCharacters() {
     return "";
   }
 
   @Override
-  default String getSchemaTerm() {
+  public String getSchemaTerm() {
     return "schema";
   }
 
   @Override
-  default String getProcedureTerm() {
+  public String getProcedureTerm() {
     return "procedure";
   }
 
   @Override
-  default String getCatalogTerm() {
+  public String getCatalogTerm() {
     return "catalog";
   }
 
   @Override
-  default String getCatalogSeparator() {
+  public String getCatalogSeparator() {
     return ".";
   }
 
   @Override
-  default int getDefaultTransactionIsolation() {
+  public int getDefaultTransactionIsolation() {
     return Connection.TRANSACTION_REPEATABLE_READ;
   }
 
   @Override
-  default boolean supportsTransactionIsolationLevel(int level) {
+  public boolean supportsTransactionIsolationLevel(int level) {
     return level == Connection.TRANSACTION_REPEATABLE_READ
         || level == Connection.TRANSACTION_SERIALIZABLE;
   }
 
   @Override
-  default boolean supportsResultSetType(int type) {
+  public boolean supportsResultSetType(int type) {
     return type == ResultSet.TYPE_FORWARD_ONLY;
   }
 
   @Override
-  default boolean supportsResultSetConcurrency(int type, int concurrency) {
+  public boolean supportsResultSetConcurrency(int type, int concurrency) {
     return supportsResultSetType(type) && concurrency == ResultSet.CONCUR_READ_ONLY;
   }
 
   @Override
-  default boolean supportsResultSetHoldability(int holdability) {
+  public boolean supportsResultSetHoldability(int holdability) {
     return holdability == getResultSetHoldability();
   }
 
   @Override
-  default int getResultSetHoldability() {
+  public int getResultSetHoldability() {
     return ResultSet.HOLD_CURSORS_OVER_COMMIT;
   }
 
   @Override
-  default int getDatabaseMajorVersion() {
+  public int getDatabaseMajorVersion() {
     return Product.MAJOR;
   }
 
   @Override
-  default int getDatabaseMinorVersion() {
+  public int getDatabaseMinorVersion() {
     return Product.MINOR;
   }
 
   @Override
-  default int getJDBCMajorVersion() {
+  public int getJDBCMajorVersion() {
     return 4;
   }
 
   @Override
-  default int getJDBCMinorVersion() {
+  public int getJDBCMinorVersion() {
     return 2;
   }
 
   @Override
-  default int getSQLStateType() {
+  public int getSQLStateType() {
     return sqlStateSQL;
   }
 
   @Override
-  default RowIdLifetime getRowIdLifetime() {
+  public RowIdLifetime getRowIdLifetime() {
     return RowIdLifetime.ROWID_UNSUPPORTED;
   }
 
   @Override
-  default int getMaxBinaryLiteralLength() {
+  public int getMaxBinaryLiteralLength() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxCharLiteralLength() {
+  public int getMaxCharLiteralLength() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxColumnNameLength() {
+  public int getMaxColumnNameLength() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxColumnsInGroupBy() {
+  public int getMaxColumnsInGroupBy() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxColumnsInIndex() {
+  public int getMaxColumnsInIndex() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxColumnsInOrderBy() {
+  public int getMaxColumnsInOrderBy() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxColumnsInSelect() {
+  public int getMaxColumnsInSelect() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxColumnsInTable() {
+  public int getMaxColumnsInTable() {
     return Tables.MAX_COLUMNS;
   }
 
   @Override
-  default int getMaxConnections() {
+  public int getMaxConnections() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxCursorNameLength() {
+  public int getMaxCursorNameLength() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxIndexLength() {
+  public int getMaxIndexLength() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxSchemaNameLength() {
+  public int getMaxSchemaNameLength() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxProcedureNameLength() {
+  public int getMaxProcedureNameLength() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxCatalogNameLength() {
+  public int getMaxCatalogNameLength() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxRowSize() {
+  public int getMaxRowSize() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxStatementLength() {
+  public int getMaxStatementLength() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxStatements() {
+  public int getMaxStatements() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxTableNameLength() {
+  public int getMaxTableNameLength() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxTablesInSelect() {
+  public int getMaxTablesInSelect() {
     return NO_LIMIT;
   }
 
   @Override
-  default int getMaxUserNameLength() {
+  public int getMaxUserNameLength() {
     return NO_LIMIT;
   }
 }

@@ -8,7 +8,6 @@ import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
-import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -19,25 +18,25 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Catalogs, schemas, tables and columns. */
-interface TableListings extends DatabaseMetaData {
-  String SYSTEM_TABLE = "SYSTEM TABLE";
+abstract class TableListings extends LanguageListings {
+  private static final String SYSTEM_TABLE = "SYSTEM TABLE";
 
-  Catalogs catalogs();
+  abstract Catalogs catalogs();
 
   @Override
-  default ResultSet getCatalogs() throws SQLException {
+  public ResultSet getCatalogs() throws SQLException {
     Sheet sheet = new Sheet("TABLE_CAT");
     catalogs().names().forEach(name -> sheet.add().set("TABLE_CAT", name));
     return sheet.result("TABLE_CAT");
   }
 
   @Override
-  default ResultSet getSchemas() throws SQLException {
+  public ResultSet getSchemas() throws SQLException {
     return getSchemas(null, null);
   }
 
   @Override
-  default ResultSet getSchemas(@Nullable String catalog, @Nullable String pattern)
+  public ResultSet getSchemas(@Nullable String catalog, @Nullable String pattern)
       throws SQLException {
     Sheet sheet = new Sheet("TABLE_SCHEM TABLE_CATALOG");
     catalogs()
@@ -58,14 +57,14 @@ interface TableListings extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getTableTypes() throws SQLException {
+  public ResultSet getTableTypes() throws SQLException {
     Sheet sheet = new Sheet("TABLE_TYPE");
     List.of(SYSTEM_TABLE, "TABLE", "VIEW").forEach(type -> sheet.add().set("TABLE_TYPE", type));
     return sheet.result();
   }
 
   @Override
-  default ResultSet getTables(
+  public ResultSet getTables(
       @Nullable String catalog,
       @Nullable String schema,
       @Nullable String name,
@@ -99,7 +98,7 @@ interface TableListings extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getColumns(
+  public ResultSet getColumns(
       @Nullable String catalog,
       @Nullable String schema,
       @Nullable String name,

@@ -7,18 +7,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 
 /**
- * Describes one connection's warehouse. Each interface that it implements answers one kind of
- * question.
+ * Describes one connection's warehouse. Each superclass answers one kind of question. They are
+ * classes and not interfaces because sqlline and its kin look for the methods by reflection, and
+ * see no default method.
  */
-public final class WarehouseMetaData
-    implements ProductFacts,
-        PresentFeatures,
-        AbsentFeatures,
-        TableListings,
-        KeyListings,
-        LanguageListings,
-        AbsentListings,
-        PlainWrapper {
+public final class WarehouseMetaData extends KeyListings implements PlainWrapper {
   private final Connection connection;
   private final ConnectionUrl url;
   private final Catalogs catalogs;
@@ -30,7 +23,7 @@ public final class WarehouseMetaData
   }
 
   @Override
-  public Catalogs catalogs() {
+  Catalogs catalogs() {
     return catalogs;
   }
 

@@ -13,7 +13,8 @@ import java.util.List;
 
 /** Describes the columns of a result. */
 public final class ColumnsMetaData implements ResultSetMetaData, PlainWrapper {
-  private static final ResultColumn.Origin COMPUTED = new ResultColumn.Origin("", "", "", "");
+  private static final ResultColumn.Origin COMPUTED =
+      new ResultColumn.Origin("", "", "", "", false);
 
   private final List<ResultColumn> columns;
 
@@ -111,8 +112,7 @@ public final class ColumnsMetaData implements ResultSetMetaData, PlainWrapper {
 
   @Override
   public boolean isAutoIncrement(int column) throws SQLException {
-    column(column);
-    return false;
+    return origin(column).identity();
   }
 
   @Override

@@ -33,7 +33,7 @@ import javax.sql.rowset.serial.SerialClob;
 import org.jspecify.annotations.Nullable;
 
 /** The getters by index, in terms of a column's accessor. Narrowing ones check the range. */
-interface ConvertingResultSet extends ResultSet {
+public interface ConvertingResultSet extends ResultSet {
   /** Reads a value that is not null. */
   interface Getter<T> {
     T get(Accessor accessor, Vector vector, int row) throws SQLException;

@@ -4,7 +4,7 @@ import dev.anabranch.jdbc.call.SqlErrors;
 import java.sql.SQLException;
 
 /** Refuses every move but to the next row. */
-interface ForwardOnlyResultSet extends ReadOnlyResultSet {
+public interface ForwardOnlyResultSet extends ReadOnlyResultSet {
   private static SQLException forwardOnly() {
     return SqlErrors.unsupported("Moving through a result set other than by next()");
   }

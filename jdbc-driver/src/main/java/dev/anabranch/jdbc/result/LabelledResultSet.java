@@ -20,7 +20,7 @@ import java.util.Calendar;
 import java.util.Map;
 
 /** The getters by label, in terms of those by index. */
-interface LabelledResultSet extends ResultSet {
+public interface LabelledResultSet extends ResultSet {
   @Override
   default String getString(String label) throws SQLException {
     return getString(findColumn(label));

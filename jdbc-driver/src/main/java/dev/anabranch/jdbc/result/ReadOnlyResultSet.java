@@ -18,7 +18,7 @@ import java.sql.Time;
 import java.sql.Timestamp;
 
 /** Refuses every change through a result set. */
-interface ReadOnlyResultSet extends ResultSet {
+public interface ReadOnlyResultSet extends ResultSet {
   private static SQLException readOnly() {
     return SqlErrors.unsupported("Changing rows through a result set");
   }

@@ -140,7 +140,8 @@ public final class Scope implements Namespace {
       withoutSnapshot(at);
       run.lookups().preventReuse();
       RowSource rows = run.systemTables(place.revision()).open(place.schema(), place.name());
-      return new Relation.Table(catalog, place.schema(), place.name(), rows, 0, Set.of(), Set.of());
+      return new Relation.Table(
+          catalog, place.schema(), place.name(), rows, 0, Set.of(), Set.of(), Set.of());
     }
     String key = RelationEntry.keyOf(place.schema(), place.name());
     CatalogEntry entry = run.lookups().find(place.revision(), key).orElseThrow(place::unknown);

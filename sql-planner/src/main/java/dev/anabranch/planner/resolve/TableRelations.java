@@ -38,7 +38,8 @@ final class TableRelations {
         source,
         TableSource.HIDDEN_FIELDS.size(),
         positions(columns, Types.NestedField::isRequired),
-        positions(columns, column -> schema.identifierFieldIds().contains(column.fieldId())));
+        positions(columns, column -> schema.identifierFieldIds().contains(column.fieldId())),
+        positions(columns, column -> name.definition().identities().containsKey(column.fieldId())));
   }
 
   private static Set<Integer> positions(

@@ -86,7 +86,9 @@ final class FromItems {
     List<NamedColumn> named = new ArrayList<>(columns.size());
     for (int i = 0; i < columns.size(); i++) {
       String name = columns.get(i).name();
-      Origin origin = new Origin(table.catalog(), table.schema(), table.name(), name);
+      Origin origin =
+          new Origin(
+              table.catalog(), table.schema(), table.name(), name, table.identities().contains(i));
       boolean hidden = i >= columns.size() - table.hiddenColumns();
       named.add(
           new NamedColumn(name, columns.get(i), !table.notNull().contains(i), origin, hidden));

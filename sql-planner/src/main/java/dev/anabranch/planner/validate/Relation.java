@@ -14,6 +14,7 @@ public sealed interface Relation {
    * @param hiddenColumns how many of the source's last fields stay out of {@code *}
    * @param notNull positions of the fields that hold no null
    * @param primaryKey positions of the key's fields; grouping by them settles the other columns
+   * @param identities positions of the fields whose values the table generates
    */
   record Table(
       String catalog,
@@ -22,7 +23,8 @@ public sealed interface Relation {
       RowSource source,
       int hiddenColumns,
       Set<Integer> notNull,
-      Set<Integer> primaryKey)
+      Set<Integer> primaryKey,
+      Set<Integer> identities)
       implements Relation {}
 
   /**
