@@ -45,12 +45,44 @@
       <artifactId>jline-terminal-jni</artifactId>
       <version>${jline.version}</version>
     </dependency>
+    <!-- Our version pins do not reach an application's build. Named here, these win there over the
+         older ones that Calcite and Arrow ask for. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jsr310</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+    </dependency>
     <!-- Keeps the packaged jars silent. An application that uses this artifact brings its own. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>
       <optional>true</optional>
+    </dependency>
+    <!-- For the JUnit extension alone; whoever uses it has JUnit. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 
@@ -72,6 +104,20 @@
               <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
               <outputDirectory>${project.build.outputDirectory}/META-INF/third-party</outputDirectory>
               <silent>true</silent>
+            </configuration>
+          </execution>
+          <execution>
+            <id>list-libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>list</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>dev.anabranch,com.google.code.findbugs,com.google.errorprone,com.google.j2objc,javax.annotation,org.apiguardian,org.checkerframework,org.jspecify</excludeGroupIds>
+              <outputScope>false</outputScope>
+              <sort>true</sort>
+              <outputFile>${project.build.outputDirectory}/META-INF/third-party/libraries.txt</outputFile>
             </configuration>
           </execution>
         </executions>
@@ -112,6 +158,13 @@
                 <exclude>**/*.proto</exclude>
                 <exclude>*.av*</exclude>
                 <exclude>*.java</exclude>
+                <exclude>*.thrift</exclude>
+                <exclude>webapps/**</exclude>
+                <exclude>META-INF/jpms.args</exclude>
+                <!-- These would take the place of the application's XML parser, name service and messages. -->
+                <exclude>META-INF/services/javax.xml.*</exclude>
+                <exclude>META-INF/services/sun.*</exclude>
+                <exclude>messages.properties</exclude>
                 <!-- These would overwrite each other; META-INF/third-party has them all. -->
                 <exclude>LICENSE*</exclude>
                 <exclude>NOTICE*</exclude>

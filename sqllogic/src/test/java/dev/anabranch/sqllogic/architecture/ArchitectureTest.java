@@ -86,6 +86,13 @@ class ArchitectureTest {
     onlyUses("software.amazon..", "dev.anabranch.storage.s3..");
   }
 
+  /** An application without JUnit must never load one of its classes. */
+  @Test
+  void onlyTheExtensionNeedsJunit() {
+    onlyUses("org.junit..", "dev.anabranch.jdbc.junit..");
+    onlyUses("dev.anabranch.jdbc.junit..", "dev.anabranch.jdbc.junit..");
+  }
+
   @Test
   void icebergStaysBelowTheDriver() {
     onlyUses("org.apache.iceberg..", PLANNER, STORAGE);
