@@ -26,7 +26,9 @@
     <module>sql-planner</module>
     <module>jdbc-driver</module>
     <module>sqllogic</module>
+    <module>sqllogic/clients</module>
     <module>examples</module>
+    <module>examples/application</module>
   </modules>
 
   <properties>
@@ -355,6 +357,40 @@
         <groups>servers</groups>
         <excludedGroups>none()</excludedGroups>
       </properties>
+    </profile>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <excludePackageNames>*.generated</excludePackageNames>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <id>lint</id>
