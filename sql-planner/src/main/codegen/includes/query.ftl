@@ -305,3 +305,5 @@ void AddArg(List<SqlNode> arguments, ExprContext context) : {}
 {
     AddArgument(arguments)
 }
+
+<@edit from=r"addWith\(withList, SqlParserUtil\.toTree\(list\)\)">addWith(withList, Calls.setOperations(list))</@edit>

@@ -3,6 +3,7 @@ package dev.anabranch.engine.expression;
 import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Values;
@@ -81,6 +82,7 @@ final class Scope {
   }
 
   Node compile(Expr expression) {
+    Cancellation.current().check();
     if (isConstant(expression)) {
       return new Constant(constantValue(expression));
     }

@@ -1,11 +1,14 @@
 package dev.anabranch.engine.hash;
 
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.vector.Vector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The index of one integer key from a modest range: it neither hashes nor compares. */
 final class DenseIndex implements KeyIndex {
+  private static final int ROWS_BETWEEN_CHECKS = 1 << 20;
+
   private final DenseSet members;
   private final int[] counts;
   private final int[] firstRows;
@@ -17,7 +20,23 @@ final class DenseIndex implements KeyIndex {
     this.firstRows = new int[counts[counts.length - 1]];
     Arrays.fill(firstRows, -1);
     int[] links = null;
-    for (int row = count - 1; row >= 0; row--) {
+    for (int end = count; end > 0; end -= ROWS_BETWEEN_CHECKS) {
+      Cancellation.current().check();
+      links = link(keys, Math.max(0, end - ROWS_BETWEEN_CHECKS), end, count, leftOut, links);
+    }
+    this.next = links;
+  }
+
+  /** Puts the rows at the heads of their chains. The links are made when a key first repeats. */
+  private int @Nullable [] link(
+      long[] keys,
+      int from,
+      int end,
+      int count,
+      boolean @Nullable [] leftOut,
+      int @Nullable [] known) {
+    int[] links = known;
+    for (int row = end - 1; row >= from; row--) {
       if (leftOut == null || !leftOut[row]) {
         int rank = members.rank(keys[row], counts);
         if (links == null && firstRows[rank] >= 0) {
@@ -30,7 +49,7 @@ final class DenseIndex implements KeyIndex {
         firstRows[rank] = row;
       }
     }
-    this.next = links;
+    return links;
   }
 
   @Override

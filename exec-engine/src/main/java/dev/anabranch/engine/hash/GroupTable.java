@@ -1,5 +1,6 @@
 package dev.anabranch.engine.hash;
 
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
@@ -10,6 +11,8 @@ import java.util.List;
  * a single integer key only rises, as ids and times often do, nothing is hashed.
  */
 public final class GroupTable {
+  private static final int SLOTS_BETWEEN_CHECKS = 1 << 20;
+
   private final Vector[] keys;
   private long[] slots = Slots.forRows(0);
   private int size;
@@ -88,6 +91,7 @@ public final class GroupTable {
     rising = false;
     slots = Slots.forRows(Math.max(groups, expected));
     for (int from = 0; from < size; from += hashes.length) {
+      Cancellation.current().check();
       int count = Math.min(hashes.length, size - from);
       Hashing.hash(keys, from, count, hashes);
       for (int i = 0; i < count; i++) {
@@ -139,9 +143,13 @@ public final class GroupTable {
       return;
     }
     long[] grown = Slots.forRows(groups);
-    for (long slot : slots) {
-      if (slot != 0) {
-        Slots.addNew(grown, slot);
+    for (int from = 0; from < slots.length; from += SLOTS_BETWEEN_CHECKS) {
+      Cancellation.current().check();
+      int end = Math.min(slots.length, from + SLOTS_BETWEEN_CHECKS);
+      for (int at = from; at < end; at++) {
+        if (slots[at] != 0) {
+          Slots.addNew(grown, slots[at]);
+        }
       }
     }
     slots = grown;

@@ -1,5 +1,6 @@
 package dev.anabranch.engine.hash;
 
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.vector.Vector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -30,6 +31,7 @@ final class HashIndex implements KeyIndex {
   }
 
   private void insert(int from, int count, boolean @Nullable [] leftOut) {
+    Cancellation.current().check();
     int[] hashes = new int[count];
     Hashing.hash(stored, from, count, hashes);
     boolean repeated = false;

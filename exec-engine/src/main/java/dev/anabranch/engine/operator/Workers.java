@@ -1,5 +1,6 @@
 package dev.anabranch.engine.operator;
 
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
@@ -12,10 +13,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Workers {
   private final Executor pool;
+  private final Cancellation cancellation;
   private volatile boolean stopped;
 
-  public Workers(Executor pool) {
+  public Workers(Executor pool, Cancellation cancellation) {
     this.pool = pool;
+    this.cancellation = cancellation;
   }
 
   /** Makes every thread of the query give up at its next batch. */
@@ -30,7 +33,13 @@ public final class Workers {
   }
 
   void submit(Runnable helper) {
-    pool.execute(helper);
+    pool.execute(
+        () ->
+            cancellation.during(
+                () -> {
+                  helper.run();
+                  return true;
+                }));
   }
 
   /** Runs the tasks on up to {@code threads} threads. The first failure stops the whole query. */
@@ -43,7 +52,7 @@ public final class Workers {
     }
     Job job = new Job(tasks, task);
     for (int helper = 1; helper < Math.min(tasks, threads); helper++) {
-      pool.execute(job);
+      submit(job);
     }
     job.run();
     job.await();

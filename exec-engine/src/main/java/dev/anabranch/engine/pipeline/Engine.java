@@ -47,7 +47,8 @@ public final class Engine implements AutoCloseable {
 
   /** Also counts what each operator does. */
   public BatchStream run(Plan plan, ExecutionContext context, @Nullable Profile profile) {
-    QueryRun run = new QueryRun(plan, context, profile, new Workers(pool), runs::remove);
+    Workers workers = new Workers(pool, context.evaluation().cancellation());
+    QueryRun run = new QueryRun(plan, context, profile, workers, runs::remove);
     runs.add(run);
     return run;
   }

@@ -89,7 +89,18 @@ record GroupingCompiler(PlanCompiler compiler, Demand demand, OperatorContext co
   }
 
   private List<AggregateCall> needed(List<AggregateCall> calls) {
-    return calls.stream().filter(call -> demand.columns().contains(call.output())).toList();
+    return calls.stream()
+        .filter(call -> demand.columns().contains(call.output()))
+        .map(GroupingCompiler::spillable)
+        .toList();
+  }
+
+  /** {@code approx_distinct} is exact, and as a function of its own would hold every row. */
+  private static AggregateCall spillable(AggregateCall call) {
+    return call.function().equals("approx_distinct")
+        ? new AggregateCall(
+            call.output(), "count", call.arguments(), true, call.filter(), List.of())
+        : call;
   }
 
   private static List<Column> read(List<AggregateCall> calls) {

@@ -78,6 +78,7 @@ final class PlanCompiler {
    * An operator with exactly the demanded columns, which may repeat or be bound by an outer row.
    */
   Operator compile(Plan plan, Demand demand) {
+    shared.check();
     OperatorStats stats = profile == null ? null : profile.of(plan);
     OperatorContext context = stats == null ? shared : shared.countedIn(stats);
     List<Column> needed = Demand.within(demand.columns(), plan);

@@ -25,7 +25,8 @@ public final class Profile {
   /** Only what each scan's own filter prunes, which takes no run. */
   public static Profile ofPruning(Plan plan, ExecutionContext settings) {
     Profile profile = new Profile();
-    OperatorContext context = settings.start(new Workers(Runnable::run));
+    OperatorContext context =
+        settings.start(new Workers(Runnable::run, settings.evaluation().cancellation()));
     try {
       profile.prune(plan, settings.pruning(), context);
     } finally {

@@ -42,12 +42,7 @@ final class QueryRun implements BatchStream {
     }
     Batch batch = null;
     try {
-      context.check();
-      if (rows == null) {
-        Operator root = new PlanCompiler(context, pruning, profile).compile(plan);
-        rows = new FlowStream(root.open(), context, false);
-      }
-      batch = rows.next();
+      batch = context.evaluation().cancellation().during(this::advance);
       exhausted = batch == null;
       return batch;
     } catch (OutOfMemoryError e) {
@@ -59,6 +54,15 @@ final class QueryRun implements BatchStream {
         close();
       }
     }
+  }
+
+  private @Nullable Batch advance() {
+    context.check();
+    if (rows == null) {
+      Operator root = new PlanCompiler(context, pruning, profile).compile(plan);
+      rows = new FlowStream(root.open(), context, false);
+    }
+    return rows.next();
   }
 
   /** Any thread may call this; a reader that is waiting for a batch then gets an error. */

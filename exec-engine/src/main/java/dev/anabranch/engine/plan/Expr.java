@@ -1,5 +1,6 @@
 package dev.anabranch.engine.plan;
 
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +26,10 @@ public sealed interface Expr {
 
   default Expr mapArguments(UnaryOperator<Expr> rewrite) {
     List<Expr> before = arguments();
+    if (before.isEmpty()) {
+      return this;
+    }
+    Cancellation.current().check();
     List<Expr> after = new ArrayList<>(before.size());
     boolean changed = false;
     for (Expr argument : before) {

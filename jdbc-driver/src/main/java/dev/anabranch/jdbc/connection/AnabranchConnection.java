@@ -13,6 +13,7 @@ import dev.anabranch.planner.session.Session;
 import dev.anabranch.storage.config.ConnectionUrl;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import java.sql.Array;
 import java.sql.Blob;
@@ -36,16 +37,21 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A session behind JDBC. Threads take turns on it; cancelling and closing do not wait for a turn.
  */
 public final class AnabranchConnection implements Connection, PlainWrapper {
+  private static final int MILLIS_BETWEEN_CHECKS = 50;
+
   private final Session session;
   private final ConnectionUrl url;
-  private final Object turn = new Object();
+  private final Lock turn = new ReentrantLock();
   private final Set<AnabranchStatement> statements = ConcurrentHashMap.newKeySet();
   private final Properties clientInfo = new Properties();
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -71,17 +77,48 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   /** Runs work that touches the session. */
   <T extends @Nullable Object> T get(Calls.Body<T> body) throws SQLException {
-    synchronized (turn) {
+    turn.lock();
+    return inTurn(body);
+  }
+
+  /** For a statement's work, which can be stopped while it still waits for its turn. */
+  <T extends @Nullable Object> T get(Cancellation cancellation, Calls.Body<T> body)
+      throws SQLException {
+    return Calls.get(
+        cancellation,
+        () -> {
+          do {
+            cancellation.check();
+          } while (!tryTurn());
+          return inTurn(body);
+        });
+  }
+
+  private boolean tryTurn() {
+    try {
+      return turn.tryLock() || turn.tryLock(MILLIS_BETWEEN_CHECKS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw SqlState.CANCELLED.error(e, "The statement's thread was interrupted.");
+    }
+  }
+
+  /** Ends the turn that the caller has taken. */
+  private <T extends @Nullable Object> T inTurn(Calls.Body<T> body) throws SQLException {
+    try {
       checkOpen();
       return Calls.get(body);
+    } finally {
+      turn.unlock();
     }
   }
 
   void run(Calls.Action action) throws SQLException {
-    synchronized (turn) {
-      checkOpen();
-      Calls.run(action);
-    }
+    get(
+        () -> {
+          action.run();
+          return true;
+        });
   }
 
   void checkOpen() throws SQLException {
@@ -125,7 +162,8 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   @Override
   public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
-    return new AnabranchPreparedStatement(this, prepare(sql), AnabranchStatement.names(keyColumns));
+    return new AnabranchPreparedStatement(
+        this, prepare(sql, new Cancellation()), AnabranchStatement.names(keyColumns));
   }
 
   @Override
@@ -151,11 +189,11 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
     return prepareStatement(sql, type, concurrency);
   }
 
-  List<Prepared> prepare(@Nullable String sql) throws SQLException {
+  List<Prepared> prepare(@Nullable String sql, Cancellation cancellation) throws SQLException {
     if (sql == null) {
       throw SqlErrors.of(SqlState.INVALID_ARGUMENT, "The SQL text is null.");
     }
-    return get(() -> session.prepare(sql));
+    return get(cancellation, () -> cancellation.during(() -> session.prepare(sql)));
   }
 
   /** JDBC asks for a warning, not an error, where a kind of result set is missing. */
@@ -299,7 +337,8 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   }
 
   private void release() throws SQLException {
-    synchronized (turn) {
+    turn.lock();
+    try {
       try {
         for (AnabranchStatement statement : statements) {
           statement.close();
@@ -307,6 +346,8 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
       } finally {
         Calls.run(session::close);
       }
+    } finally {
+      turn.unlock();
     }
   }
 

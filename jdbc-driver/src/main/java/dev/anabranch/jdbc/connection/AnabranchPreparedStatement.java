@@ -76,6 +76,7 @@ public final class AnabranchPreparedStatement extends AnabranchStatement
   }
 
   private List<Step> steps() throws SQLException {
+    begin();
     List<@Nullable Object> row = currentRow();
     List<Step> steps = new ArrayList<>();
     int from = 0;

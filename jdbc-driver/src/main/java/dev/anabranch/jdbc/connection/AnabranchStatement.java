@@ -47,10 +47,21 @@ public class AnabranchStatement extends StatementOptions {
     return keyColumns == null ? List.of() : List.of(keyColumns);
   }
 
-  List<Step> parse(String sql) throws SQLException {
+  /** Every execution starts here, so that its time-out and {@code cancel} cover the parsing. */
+  final void begin() throws SQLException {
     checkOpen();
+    release();
+    cancellation = new Cancellation(Duration.ofSeconds(getQueryTimeout()));
+  }
+
+  List<Step> parse(String sql) throws SQLException {
+    begin();
+    return parseEntry(sql);
+  }
+
+  private List<Step> parseEntry(String sql) throws SQLException {
     List<Step> steps = new ArrayList<>();
-    for (Prepared statement : connection.prepare(sql)) {
+    for (Prepared statement : connection.prepare(sql, cancellation)) {
       if (statement.parameterCount() > 0) {
         throw SqlErrors.of(
             SqlState.MISSING_PARAMETER,
@@ -126,18 +137,16 @@ public class AnabranchStatement extends StatementOptions {
     }
   }
 
-  private Execution start(List<Step> steps, List<String> keyColumns) throws SQLException {
+  private Execution start(List<Step> steps, List<String> keyColumns) {
     reset(keyColumns);
     execution = new Execution(connection, steps, cancellation, this::observe);
     return execution;
   }
 
-  private void reset(List<String> keyColumns) throws SQLException {
-    release();
+  private void reset(List<String> keyColumns) {
     this.keyColumns = keyColumns;
     generatedKeys = GeneratedKeys.NONE;
     warnings = null;
-    cancellation = new Cancellation(Duration.ofSeconds(getQueryTimeout()));
     connection.track(this);
   }
 
@@ -243,7 +252,7 @@ public class AnabranchStatement extends StatementOptions {
         stopper -> {
           List<List<Step>> parsed = new ArrayList<>();
           for (String sql : entries) {
-            parsed.add(parse(sql));
+            parsed.add(parseEntry(sql));
           }
           return runTogether(parsed, stopper);
         });
@@ -272,12 +281,13 @@ public class AnabranchStatement extends StatementOptions {
 
   /** A batch is all or nothing, so a failure marks each of its entries as failed. */
   final long[] runBatch(int size, List<String> keyColumns, BatchBody body) throws SQLException {
+    begin();
     reset(keyColumns);
     try {
       if (size == 0) {
         return new long[0];
       }
-      BatchResult result = connection.get(() -> body.run(cancellation));
+      BatchResult result = connection.get(cancellation, () -> body.run(cancellation));
       keep(result.generatedKeys());
       return result.updateCounts();
     } catch (SQLException e) {

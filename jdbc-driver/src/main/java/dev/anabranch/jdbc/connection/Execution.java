@@ -60,14 +60,8 @@ final class Execution {
   private Result runNext() throws SQLException {
     Step step = waiting.remove();
     Result result =
-        Calls.get(
-            cancellation,
-            () ->
-                connection.get(
-                    () -> {
-                      cancellation.check();
-                      return step.statement().execute(step.parameters(), cancellation);
-                    }));
+        connection.get(
+            cancellation, () -> step.statement().execute(step.parameters(), cancellation));
     observer.accept(result);
     return result;
   }

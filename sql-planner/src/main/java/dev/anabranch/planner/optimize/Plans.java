@@ -6,6 +6,7 @@ import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.Assignment;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.source.BatchSource;
 import dev.anabranch.storage.type.Field;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ final class Plans {
   private Plans() {}
 
   static Plan mapInputs(Plan plan, UnaryOperator<Plan> rewrite) {
+    Cancellation.current().check();
     List<Plan> inputs = new ArrayList<>();
     boolean changed = false;
     for (Plan input : plan.inputs()) {
@@ -72,6 +74,7 @@ final class Plans {
 
   /** Rewrites the operator's own expressions: the only places that can read an outer row. */
   static Plan mapExpressions(Plan plan, UnaryOperator<Expr> rewrite) {
+    Cancellation.current().check();
     if (plan instanceof Plan.Filter p) {
       return new Plan.Filter(p.input(), rewrite.apply(p.condition()));
     } else if (plan instanceof Plan.Project p) {

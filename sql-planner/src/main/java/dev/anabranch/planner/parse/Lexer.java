@@ -1,11 +1,19 @@
 package dev.anabranch.planner.parse;
 
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
 import java.io.StringReader;
 
 /** The generated tokenizer, with the rules that depend on a token's neighbour. */
 final class Lexer extends GrammarTokenManager {
+  /** Converting a number takes time by the square of its length, and cannot be cancelled. */
+  private static final int LONGEST_NUMBER = 2000;
+
+  private static final int TOKENS_BETWEEN_CHECKS = 256;
+
   private final SimpleCharStream characters;
   private int previousKind = EOF;
+  private int tokens;
 
   Lexer(String sql) {
     this(new SimpleCharStream(new StringReader(sql), 1, 1, sql.length() + 1));
@@ -20,12 +28,20 @@ final class Lexer extends GrammarTokenManager {
   /** After a dot, even a reserved word is a name. */
   @Override
   public Token getNextToken() {
+    if (++tokens % TOKENS_BETWEEN_CHECKS == 0) {
+      Cancellation.current().check();
+    }
     Token token;
     try {
       token = super.getNextToken();
     } catch (TokenMgrError e) {
       throw new UnreadableText(
           characters.getBeginLine(), characters.getBeginColumn(), characters.GetImage(), e);
+    }
+    if (isNumber(token) && token.image.length() > LONGEST_NUMBER) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "The number at line %d, column %d has more than %,d digits.",
+          token.beginLine, token.beginColumn, LONGEST_NUMBER);
     }
     if (previousKind == DOT && isKeyword(token.kind)) {
       token.kind = IDENTIFIER;
@@ -55,11 +71,13 @@ final class Lexer extends GrammarTokenManager {
   }
 
   static boolean startsRefName(Token token) {
-    return switch (token.kind) {
-      case IDENTIFIER, UNSIGNED_INTEGER_LITERAL, DECIMAL_NUMERIC_LITERAL, APPROX_NUMERIC_LITERAL ->
-          true;
-      default -> isKeyword(token.kind);
-    };
+    return token.kind == IDENTIFIER || isNumber(token) || isKeyword(token.kind);
+  }
+
+  private static boolean isNumber(Token token) {
+    return token.kind == UNSIGNED_INTEGER_LITERAL
+        || token.kind == DECIMAL_NUMERIC_LITERAL
+        || token.kind == APPROX_NUMERIC_LITERAL;
   }
 
   static boolean continuesRefName(Token last, Token next) {

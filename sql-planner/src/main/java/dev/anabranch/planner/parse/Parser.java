@@ -1,6 +1,7 @@
 package dev.anabranch.planner.parse;
 
 import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.util.List;
@@ -106,8 +107,11 @@ public final class Parser {
   private static <T> T parseOnDeepStack(String sql, Production<T> production) {
     Executor ownThread =
         task -> new Thread(null, task, "anabranch-parser", DEEP_STACK_BYTES).start();
+    Cancellation cancellation = Cancellation.current();
     try {
-      return CompletableFuture.supplyAsync(() -> parseHere(sql, production), ownThread).join();
+      return CompletableFuture.supplyAsync(
+              () -> cancellation.during(() -> parseHere(sql, production)), ownThread)
+          .join();
     } catch (CompletionException e) {
       if (e.getCause() instanceof StackOverflowError) {
         throw SqlState.TOO_COMPLEX.error("The statement is nested too deeply to parse.");

@@ -137,7 +137,7 @@ final class PreparedSql implements Prepared {
       session.requirePlainCatalog(parsed.catalog());
     }
     try (Run run = session.newRun(transaction, parameters, cancellation)) {
-      return work.apply(run);
+      return cancellation.during(() -> work.apply(run));
     } catch (StackOverflowError e) {
       throw SqlState.TOO_COMPLEX.error(
           "The statement is nested too deeply to plan. Split it into simpler ones.");

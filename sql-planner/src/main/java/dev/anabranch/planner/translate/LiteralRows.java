@@ -14,6 +14,7 @@ import dev.anabranch.planner.translate.scope.Scope;
 import dev.anabranch.planner.translate.scope.Steps;
 import dev.anabranch.planner.validate.FromNames;
 import dev.anabranch.planner.validate.Target;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.source.BatchSource;
 import dev.anabranch.storage.type.Field;
@@ -97,6 +98,7 @@ final class LiteralRows {
   }
 
   private void add(Row row) {
+    Cancellation.current().check();
     if (row.values().stream().allMatch(LiteralRows::isConstant)) {
       List<@Nullable Object> constants = new ArrayList<>(fields.size());
       row.values().forEach(value -> constants.add(environment.namespace().evaluate(value)));

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives types to the values that a statement spells out or is handed. */
 public final class Literals {
+  private static final int LONGEST_NUMBER = 2000;
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?(\\d{1,99}(\\.\\d{0,99})?|\\.\\d{1,99})([eE][-+]?\\d{1,2})?");
 
@@ -97,6 +98,7 @@ public final class Literals {
   public static Expr asNumber(Expr value) {
     return value instanceof Literal literal
             && literal.value() instanceof String text
+            && text.length() <= LONGEST_NUMBER
             && NUMBER.matcher(text.strip()).matches()
         ? exact(new BigDecimal(text.strip()))
         : value;

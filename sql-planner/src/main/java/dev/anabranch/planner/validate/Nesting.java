@@ -1,5 +1,6 @@
 package dev.anabranch.planner.validate;
 
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import java.util.function.Supplier;
 
@@ -18,6 +19,7 @@ public final class Nesting {
   public record Measured<T>(T value, int levels) {}
 
   public void enter(int levels) {
+    Cancellation.current().check();
     depth += levels;
     deepest = Math.max(deepest, depth);
     if (depth > LIMIT) {

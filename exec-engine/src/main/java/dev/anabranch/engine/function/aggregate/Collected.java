@@ -2,10 +2,12 @@ package dev.anabranch.engine.function.aggregate;
 
 import dev.anabranch.engine.function.Accumulator;
 import dev.anabranch.engine.function.Resolved;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.vector.Ordering;
 import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -20,7 +22,14 @@ final class Collected implements Accumulator {
   record Group(Vector[] arguments, int[] rows) {
     /** An argument's value in each row. */
     List<@Nullable Object> values(int argument) {
-      return IntStream.of(rows).mapToObj(row -> Values.get(arguments[argument], row)).toList();
+      List<@Nullable Object> values = new ArrayList<>(rows.length);
+      for (int row : rows) {
+        values.add(Values.get(arguments[argument], row));
+        if (values.size() % STEPS_BETWEEN_CHECKS == 0) {
+          Cancellation.current().check();
+        }
+      }
+      return values;
     }
 
     /** An argument that is the same in all rows. */
@@ -30,7 +39,18 @@ final class Collected implements Accumulator {
 
     /** The rows in the order of their first argument, ties keeping theirs. */
     Group sorted(boolean descending) {
-      Comparator<Integer> order = (a, b) -> Ordering.compare(arguments[0], a, arguments[0], b);
+      Comparator<Integer> order =
+          new Comparator<>() {
+            private int comparisons;
+
+            @Override
+            public int compare(Integer left, Integer right) {
+              if (++comparisons % STEPS_BETWEEN_CHECKS == 0) {
+                Cancellation.current().check();
+              }
+              return Ordering.compare(arguments[0], left, arguments[0], right);
+            }
+          };
       return new Group(
           arguments,
           IntStream.of(rows)
@@ -52,6 +72,8 @@ final class Collected implements Accumulator {
 
   /** A group is finished as Java values. */
   private static final int FINISHING_BYTES_PER_ROW = 40;
+
+  private static final int STEPS_BETWEEN_CHECKS = 1 << 16;
 
   private final Vector[] kept;
   private final boolean keepsNulls;
@@ -113,10 +135,11 @@ final class Collected implements Accumulator {
   }
 
   private int[] rowsOf(int group) {
-    return IntStream.iterate(last[group], link -> link > 0, link -> previous[link - 1])
-        .map(link -> link - 1)
-        .sorted()
-        .toArray();
+    int[] rows = new int[sizes[group]];
+    for (int link = last[group], at = rows.length; link > 0; link = previous[link - 1]) {
+      rows[--at] = link - 1;
+    }
+    return rows;
   }
 
   @Override

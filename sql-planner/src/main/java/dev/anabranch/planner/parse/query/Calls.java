@@ -2,6 +2,8 @@ package dev.anabranch.planner.parse.query;
 
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
@@ -15,6 +17,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.parser.SqlParserUtil;
 import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +64,27 @@ public final class Calls {
   private static SqlOperator unresolved(String name, SqlFunctionCategory category) {
     return new SqlUnresolvedFunction(
         new SqlIdentifier(name, SqlParserPos.ZERO), null, null, null, null, category);
+  }
+
+  /**
+   * The tree of queries that alternate with set operators. Calcite would take time by the square of
+   * their number, so it is handed one operator at a time.
+   */
+  public static SqlNode setOperations(List<Object> chain) {
+    List<@Nullable Object> loose = new ArrayList<>();
+    Object tight = chain.get(0);
+    for (int i = 1; i < chain.size(); i += 2) {
+      SqlParserUtil.ToTreeListItem operator = (SqlParserUtil.ToTreeListItem) chain.get(i);
+      if (operator.getOperator().getKind() == SqlKind.INTERSECT) {
+        tight = SqlParserUtil.toTree(new ArrayList<>(List.of(tight, operator, chain.get(i + 1))));
+      } else {
+        loose.add(tight);
+        loose = new ArrayList<>(List.of(SqlParserUtil.toTree(loose), operator));
+        tight = chain.get(i + 1);
+      }
+    }
+    loose.add(tight);
+    return SqlParserUtil.toTree(loose);
   }
 
   public static SqlNode not(SqlNode condition) {

@@ -1,5 +1,6 @@
 package dev.anabranch.planner.validate.query;
 
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +38,7 @@ public record GroupBy(List<SqlNode> keys, List<Set<Integer>> sets, boolean disti
   }
 
   private static List<Set<Integer>> cross(List<Set<Integer>> left, List<Set<Integer>> right) {
+    Cancellation.current().check();
     requireFew((long) left.size() * right.size());
     List<Set<Integer>> sets = new ArrayList<>();
     for (Set<Integer> first : left) {

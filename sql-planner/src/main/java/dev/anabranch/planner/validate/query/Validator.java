@@ -7,6 +7,7 @@ import dev.anabranch.planner.validate.FromNames;
 import dev.anabranch.planner.validate.Literals;
 import dev.anabranch.planner.validate.Nesting;
 import dev.anabranch.planner.validate.TypeNames;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.type.DataType;
 import java.math.BigDecimal;
 import java.util.HashSet;
@@ -161,6 +162,7 @@ public final class Validator extends SqlValidatorImpl {
 
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+    Cancellation.current().check();
     if (node instanceof ColumnReference reference) {
       return SqlType.of(reference.column().type());
     } else if (node instanceof Deferred deferred
@@ -215,9 +217,17 @@ public final class Validator extends SqlValidatorImpl {
     return new Refusal(complaint);
   }
 
+  /** Calcite asks this for each item, and goes through all items to answer. */
+  @Override
+  public boolean isAggregate(SqlSelect select) {
+    Cancellation.current().check();
+    return super.isAggregate(select);
+  }
+
   /** Names are expanded while the tree is copied. */
   @Override
   public SqlNode expand(SqlNode expression, SqlValidatorScope scope) {
+    Cancellation.current().check();
     return expression;
   }
 
