@@ -63,6 +63,17 @@ class PreparedStatementTest extends Database {
   }
 
   @Test
+  void aNestedTimestampIsAnInstantOrAWallClockAsItsFieldSays() throws SQLException {
+    Timestamp time = Timestamp.from(Instant.parse("2024-10-27T00:30:00Z"));
+    stored(
+        "MAP<VARCHAR, STRUCT<wall TIMESTAMP, exact TIMESTAMPTZ>>",
+        Map.of("k", connection.createStruct("s", new Object[] {time, time})));
+    ResultSet row = row("SELECT v['k'].wall, v['k'].exact FROM t");
+    assertThat(row.getObject(1)).isEqualTo(time);
+    assertThat(row.getObject(2, Instant.class)).isEqualTo(time.toInstant());
+  }
+
+  @Test
   void nestedValuesGoInAndComeOut() throws SQLException {
     statement.execute(
         "CREATE TABLE t (a ARRAY<BIGINT>, m MAP<VARCHAR, DOUBLE>, s STRUCT<n INT, d DATE>)");

@@ -3,6 +3,7 @@ package dev.anabranch.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.anabranch.jdbc.progress.QueryProgress;
 import java.sql.BatchUpdateException;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
@@ -106,6 +107,23 @@ class StatementTest extends Database {
   }
 
   @Test
+  void anotherThreadSeesTheProgress() throws Exception {
+    QueryProgress progress = statement.unwrap(QueryProgress.class);
+    Future<SQLException> running =
+        CompletableFuture.supplyAsync(() -> fails("57014", () -> statement.execute(ENDLESS)));
+    while (progress.rows() == 0 && !running.isDone()) {
+      Thread.sleep(5);
+    }
+    statement.cancel();
+    running.get();
+
+    statement.execute("CREATE TABLE many AS SELECT * FROM generate_series(1, 10000) AS s (n)");
+    assertThat(rows(statement.executeQuery("SELECT sum(n) FROM many"))).containsExactly("50005000");
+    assertThat(progress.rows()).isGreaterThanOrEqualTo(10_000);
+    assertThat(progress.fraction()).hasValue(1);
+  }
+
+  @Test
   void closingTheConnectionStopsWhatRuns() throws Exception {
     ResultSet endless = row("SELECT * FROM generate_series(1, 1000000000000000)");
     Future<SQLException> reading =
@@ -118,7 +136,9 @@ class StatementTest extends Database {
                         endless.getLong(1);
                       }
                     }));
+    assertThat(connection.isValid(0)).isTrue();
     connection.abort(Runnable::run);
+    assertThat(connection.isValid(0)).isFalse();
     assertThat(reading.get().getSQLState()).isIn("57014", "55000");
     assertThat(statement.isClosed() && endless.isClosed()).isTrue();
     fails("08003", () -> statement.execute("SELECT 1"));

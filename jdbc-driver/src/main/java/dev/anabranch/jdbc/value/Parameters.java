@@ -32,14 +32,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a caller passes into the Java values of SQL types. The session casts them further. */
 public final class Parameters {
-  /** A {@code Timestamp} is both of these. The type of its parameter decides which counts. */
-  public record Moment(Instant instant, LocalDateTime wallClock) {
+  /**
+   * A {@code Timestamp}, or a nested value that holds one. It is both an instant and a wall clock,
+   * and the type of its parameter decides which counts.
+   */
+  public record Moment(Function<DataType, Object> choice) {
     public Object as(DataType type) {
-      return type.kind() == TypeKind.TIMESTAMPTZ ? instant : wallClock;
+      return choice.apply(type);
     }
   }
 
@@ -94,28 +99,28 @@ public final class Parameters {
     if (time instanceof Date) {
       return wallClock.toLocalDate();
     }
-    return time instanceof Time ? wallClock.toLocalTime() : new Moment(time.toInstant(), wallClock);
+    if (time instanceof Time) {
+      return wallClock.toLocalTime();
+    }
+    Instant instant = time.toInstant();
+    return new Moment(type -> type.kind() == TypeKind.TIMESTAMPTZ ? instant : wallClock);
   }
 
   private static Object nested(Object value) throws SQLException {
     if (value instanceof Array array) {
       return nested(array.getArray());
     } else if (value instanceof Struct struct) {
-      return new StructValue((List<?>) nested(struct.getAttributes()));
+      return assemble(struct.getAttributes(), StructValue::new);
     } else if (value instanceof Collection<?> elements) {
       return nested(elements.toArray());
     } else if (value.getClass().isArray()) {
-      List<@Nullable Object> elements = new ArrayList<>();
-      for (int i = 0; i < java.lang.reflect.Array.getLength(value); i++) {
-        elements.add(element(java.lang.reflect.Array.get(value, i)));
-      }
-      return elements;
+      return assemble(value, elements -> elements);
     } else if (value instanceof Map<?, ?> map) {
-      Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
-      for (Map.Entry<?, ?> entry : map.entrySet()) {
-        entries.put(element(entry.getKey()), element(entry.getValue()));
-      }
-      return entries;
+      return assemble(
+          map.entrySet().stream()
+              .flatMap(pair -> Stream.of(pair.getKey(), pair.getValue()))
+              .toArray(),
+          Parameters::pairUp);
     }
     throw SqlErrors.of(
         SqlState.TYPE_MISMATCH,
@@ -123,9 +128,35 @@ public final class Parameters {
         value.getClass().getName());
   }
 
-  private static @Nullable Object element(@Nullable Object value) throws SQLException {
-    Object element = of(value, null);
-    return element instanceof Moment moment ? moment.wallClock() : element;
+  private static Object assemble(Object array, Function<List<@Nullable Object>, Object> whole)
+      throws SQLException {
+    List<@Nullable Object> parts = new ArrayList<>();
+    for (int i = 0; i < java.lang.reflect.Array.getLength(array); i++) {
+      parts.add(of(java.lang.reflect.Array.get(array, i), null));
+    }
+    return parts.stream().anyMatch(Moment.class::isInstance)
+        ? new Moment(type -> whole.apply(decide(parts, type)))
+        : whole.apply(parts);
+  }
+
+  /** A type's fields repeat: one for a list's elements, and two for a map's keys and values. */
+  private static List<@Nullable Object> decide(List<@Nullable Object> parts, DataType type) {
+    List<@Nullable Object> decided = new ArrayList<>(parts);
+    int fields = type.fields().size();
+    for (int i = 0; i < parts.size(); i++) {
+      if (parts.get(i) instanceof Moment moment) {
+        decided.set(i, moment.as(fields == 0 ? DataType.NULL : type.child(i % fields)));
+      }
+    }
+    return decided;
+  }
+
+  private static Object pairUp(List<@Nullable Object> keysAndValues) {
+    Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
+    for (int i = 0; i < keysAndValues.size(); i += 2) {
+      entries.put(keysAndValues.get(i), keysAndValues.get(i + 1));
+    }
+    return entries;
   }
 
   public static byte @Nullable [] bytes(@Nullable InputStream stream, long length)
