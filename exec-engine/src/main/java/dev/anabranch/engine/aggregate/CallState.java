@@ -47,7 +47,7 @@ public interface CallState {
   /** Adds each row to its group; with no groups given, all to group 0. */
   void add(int @Nullable [] groups, Vector[] input, int count);
 
-  /** As {@link Accumulator#merge}, from a state of the same call. */
+  /** As {@code Accumulator.merge}, from a state of the same call. */
   void merge(CallState source, int[] sourceGroups, int[] targetGroups, int count);
 
   void finish(int from, int count, Vector out);

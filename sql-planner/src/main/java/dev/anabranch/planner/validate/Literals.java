@@ -129,7 +129,7 @@ public final class Literals {
     };
   }
 
-  /** A parameter's value, in one of the classes that {@link TypeKind} lists. */
+  /** A parameter's value, in one of the classes that {@code TypeKind} lists. */
   public static Literal ofValue(@Nullable Object value, Namespace namespace) {
     if (value instanceof List<?> list) {
       List<Expr> elements = list.stream().<Expr>map(each -> ofValue(each, namespace)).toList();

@@ -27,6 +27,7 @@ public final class LatencyBenchmark implements Callable<Integer> {
     FETCH,
     LOAD,
     FILES,
+    FIXTURE,
     S3
   }
 
@@ -79,6 +80,7 @@ public final class LatencyBenchmark implements Callable<Integer> {
       case FETCH -> BulkWork.fetch(arena, runs);
       case LOAD -> BulkWork.load(arena, tpch, runs);
       case FILES -> ManyFiles.report();
+      case FIXTURE -> FixtureCopies.report(arena);
       case S3 -> DistantS3.report(arena, tpch);
     }
   }

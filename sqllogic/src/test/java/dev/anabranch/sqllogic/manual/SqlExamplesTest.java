@@ -19,6 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -64,6 +65,16 @@ class SqlExamplesTest {
               .isNull();
         }
       }
+    }
+  }
+
+  @Test
+  void theTourGivesWhatItSays() throws IOException, SQLException {
+    Path tour = Path.of("../examples/tour.sql");
+    String script = Files.readString(tour).replaceAll("(?m)^--.*", "");
+    try (Connection connection = DriverManager.getConnection(URL);
+        Statement statement = connection.createStatement()) {
+      STATEMENT.matcher(script).results().forEach(sql -> check(tour, statement, sql));
     }
   }
 

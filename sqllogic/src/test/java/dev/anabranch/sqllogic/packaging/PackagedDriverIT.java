@@ -111,6 +111,16 @@ class PackagedDriverIT {
   }
 
   @Test
+  @Tag("servers")
+  void theShellRunsTheTour() throws Exception {
+    String script = Path.of("../examples/tour.sql").toAbsolutePath().toString();
+    Outcome tour = Jvm.own(folder).shell(JAR, FOLDER, "-f", script);
+    assertThat(tour.err()).isEmpty();
+    assertThat(tour.out()).contains("levels_are_real", "Publish April");
+    assertThat(tour.exitCode()).isZero();
+  }
+
+  @Test
   void theSmallJarNamesTheLargeOneForHdfs() throws Exception {
     Outcome refusal = Jvm.own(folder).shell(JAR, "jdbc:anabranch:hdfs:///lake", "-c", "SELECT 1");
     assertThat(refusal.err()).contains("anabranch-all.jar");

@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Converts single Java values between types that {@link Coercions#canCast} allows. */
+/** Converts single Java values between types that {@code Coercions.canCast} allows. */
 public record ValueCast(Expr.Cast.Mode mode, ZoneId zone) {
   private static final int UUID_BYTES = 16;
 

@@ -3,7 +3,7 @@ package dev.anabranch.storage.object;
 import dev.anabranch.storage.config.Settings;
 import java.util.Set;
 
-/** A kind of store that lives in its own module and is found by {@link ServiceLoader}. */
+/** A kind of store that lives in its own module and is found by {@code ServiceLoader}. */
 public interface ObjectStoreProvider {
   /** The lower-case URI schemes that it serves. */
   Set<String> schemes();
