@@ -32,6 +32,13 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-storage-hive</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -223,6 +230,26 @@
               <pattern>org.apache.commons</pattern>
               <shadedPattern>dev.anabranch.shaded.org.apache.commons</shadedPattern>
             </relocation>
+            <!-- The names of Hive's and Iceberg's SerDe classes are written into the metastore, for Hive to load. -->
+            <relocation>
+              <pattern>org.apache.hadoop.hive</pattern>
+              <shadedPattern>dev.anabranch.shaded.org.apache.hadoop.hive</shadedPattern>
+              <excludes>
+                <exclude>org.apache.hadoop.hive.serde2.**</exclude>
+              </excludes>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.hive</pattern>
+              <shadedPattern>dev.anabranch.shaded.org.apache.hive</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.thrift</pattern>
+              <shadedPattern>dev.anabranch.shaded.org.apache.thrift</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>com.facebook</pattern>
+              <shadedPattern>dev.anabranch.shaded.com.facebook</shadedPattern>
+            </relocation>
             <relocation>
               <pattern>org.apache.hc</pattern>
               <shadedPattern>dev.anabranch.shaded.org.apache.hc</shadedPattern>
@@ -230,6 +257,9 @@
             <relocation>
               <pattern>org.apache.iceberg</pattern>
               <shadedPattern>dev.anabranch.shaded.org.apache.iceberg</shadedPattern>
+              <excludes>
+                <exclude>org.apache.iceberg.mr.**</exclude>
+              </excludes>
             </relocation>
             <relocation>
               <pattern>org.apache.parquet</pattern>
@@ -312,7 +342,12 @@
               <artifactSet>
                 <excludes combine.children="append">
                   <exclude>dev.anabranch:anabranch-storage-hdfs</exclude>
+                  <exclude>dev.anabranch:anabranch-storage-hive</exclude>
                   <exclude>org.apache.hadoop:*</exclude>
+                  <exclude>org.apache.hive:*</exclude>
+                  <exclude>org.apache.iceberg:iceberg-hive-metastore</exclude>
+                  <exclude>org.apache.thrift:*</exclude>
+                  <exclude>commons-lang:*</exclude>
                   <exclude>commons-logging:*</exclude>
                   <exclude>org.xerial.snappy:*</exclude>
                 </excludes>

@@ -22,7 +22,7 @@ record Selection(NameFilter schema, NameFilter table) {
   }
 
   Stream<RelationEntry> relations(SystemTables catalog) {
-    return catalog.facts().relations().stream()
+    return catalog.facts().relations(schema::matches).stream()
         .filter(relation -> holds(relation.schema(), relation.name()));
   }
 

@@ -40,7 +40,8 @@ public final class Compactor {
   }
 
   static void foldIfDue(VersionedTable table, StatementContext context) {
-    if (!Compaction.isFoldDue(table)) {
+    // The files of another catalog's table are its owner's to tidy.
+    if (!table.isVersioned() || !Compaction.isFoldDue(table)) {
       return;
     }
     TableSource source = TableRows.source(table, context);

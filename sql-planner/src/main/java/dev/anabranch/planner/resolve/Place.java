@@ -48,7 +48,11 @@ public record Place(Revision revision, String schema, String name) {
     if (state().schema(schema).isEmpty()) {
       return unknownSchema(revision, schema);
     }
-    List<RelationEntry> all = state().entries(RelationEntry.class);
+    // A server may have thousands of schemas, at a request each.
+    List<RelationEntry> all =
+        revision.attached() == null
+            ? state().entries(RelationEntry.class)
+            : state().relationsIn(schema);
     List<String> neighbours =
         all.stream()
             .filter(other -> Names.same(other.schema(), schema))

@@ -151,7 +151,7 @@ public final class Run implements StatementContext, AutoCloseable {
   }
 
   public VersionedTable load(Place place) {
-    return warehouse().tables().load(place.requireTable());
+    return workspace.load(place.revision(), place.requireTable());
   }
 
   public void save(Place place, VersionedTable table, String verb) {

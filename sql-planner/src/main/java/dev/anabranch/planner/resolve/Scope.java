@@ -14,6 +14,7 @@ import dev.anabranch.planner.system.TableState;
 import dev.anabranch.planner.transaction.Revision;
 import dev.anabranch.planner.validate.Namespace;
 import dev.anabranch.planner.validate.Relation;
+import dev.anabranch.storage.attached.AttachedCatalog;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -76,6 +77,11 @@ public final class Scope implements Namespace {
 
   public Revision revision(@Nullable String catalog, @Nullable At at) {
     if (catalog != null) {
+      Optional<AttachedCatalog> attached = run.workspace().attached(catalog);
+      if (attached.isPresent() && (at == null || at instanceof At.Snapshot)) {
+        run.lookups().preventReuse();
+        return run.transaction().revision(attached.get(), run.evaluation().cancellation());
+      }
       run.position().requireCatalog(catalog);
     }
     boolean known = at != null && run.arguments().areKnown(at);
@@ -84,6 +90,9 @@ public final class Scope implements Namespace {
     }
     Optional<String> ref = Optional.ofNullable(catalog).flatMap(run.position()::refIn);
     Revision base = ref.map(name -> revision(At.Ref.named(name))).orElseGet(home);
+    if (catalog != null && base.attached() != null) {
+      base = run.current();
+    }
     return known && at instanceof At.Timestamp timestamp ? asOf(base, timestamp.time()) : base;
   }
 
@@ -144,7 +153,11 @@ public final class Scope implements Namespace {
           catalog, place.schema(), place.name(), rows, 0, Set.of(), Set.of(), Set.of());
     }
     String key = RelationEntry.keyOf(place.schema(), place.name());
-    CatalogEntry entry = run.lookups().find(place.revision(), key).orElseThrow(place::unknown);
+    boolean versioned = place.revision().attached() == null;
+    CatalogEntry entry =
+        versioned
+            ? run.lookups().find(place.revision(), key).orElseThrow(place::unknown)
+            : place.requireRelation();
     run.transaction().noteRead(place.revision(), key);
     if (entry instanceof ViewEntry view) {
       withoutSnapshot(at);
@@ -154,7 +167,9 @@ public final class Scope implements Namespace {
     }
     TableState table = table(place, at);
     String label =
-        at instanceof At.Snapshot ? run.position().catalogOf(table.commit().hash().hex()) : catalog;
+        versioned && at instanceof At.Snapshot
+            ? run.position().catalogOf(table.commit().hash().hex())
+            : catalog;
     return TableRelations.of(
         label, place.requireTable(), table.table(), table.snapshot(), run.scanCache());
   }
@@ -166,8 +181,8 @@ public final class Scope implements Namespace {
       return new TableHistory(run.workspace(), place.revision(), entry)
           .find(run.arguments().number(snapshot.id()));
     }
-    VersionedTable table = run.warehouse().tables().load(entry);
-    return new TableState(place.revision().commit(), table, table.currentSnapshot());
+    VersionedTable table = run.load(place);
+    return new TableState(place.revision().head(), table, table.currentSnapshot());
   }
 
   private Scope inside(ViewEntry view, Revision revision) {

@@ -122,7 +122,7 @@ final class TableFunctions {
     Place place = place(function, arguments, at);
     TableState table = scope.table(place, at);
     Revision start =
-        at instanceof At.Snapshot
+        at instanceof At.Snapshot && place.revision().attached() == null
             ? Revision.of(table.commit(), run.workspace().versions())
             : place.revision();
     return new TableHistory(run.workspace(), start, table.table().entry());

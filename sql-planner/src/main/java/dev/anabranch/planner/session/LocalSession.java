@@ -17,6 +17,7 @@ import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Names;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -34,7 +35,9 @@ final class LocalSession implements Session {
     try {
       this.position =
           new Position(
-              settings, transactions.forLooking().revision(settings.text(Property.BRANCH)).name());
+              settings,
+              transactions.forLooking().revision(settings.text(Property.BRANCH)).name(),
+              workspace.attachedNames());
     } catch (RuntimeException e) {
       workspace.close();
       throw e;
@@ -184,15 +187,20 @@ final class LocalSession implements Session {
   @Override
   public List<String> catalogs() {
     String plain = position.catalogName();
-    return Stream.concat(
+    return Stream.of(
             Stream.of(plain),
-            workspace.versions().refs().stream().map(ref -> plain + "@" + ref.name()))
+            workspace.versions().refs().stream().map(ref -> plain + "@" + ref.name()),
+            workspace.attachedNames().stream())
+        .flatMap(names -> names)
         .toList();
   }
 
   @Override
   public void inspect(String catalog, Consumer<SystemTables> reader) {
-    String name = position.catalogName() + position.refIn(catalog).map(ref -> "@" + ref).orElse("");
+    String name =
+        workspace.attached(catalog).isPresent()
+            ? Names.fold(catalog)
+            : position.catalogName() + position.refIn(catalog).map(ref -> "@" + ref).orElse("");
     try (Run run = newRun(transactions.forLooking(), List.of(), new Cancellation())) {
       Revision revision;
       try {

@@ -14,7 +14,6 @@ import dev.anabranch.storage.source.BatchSource;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
-import dev.anabranch.storage.type.Names;
 import java.util.List;
 
 /** {@code SHOW TABLES}, {@code VIEWS}, {@code SCHEMAS} and {@code CHECKS}. */
@@ -31,8 +30,8 @@ public record ShowObjects(Show.Objects syntax) implements Report {
       throw Place.unknownSchema(revision, schema);
     }
     return switch (syntax.listed()) {
-      case TABLES -> relations(state.entries(TableEntry.class), schema);
-      case VIEWS -> relations(state.entries(ViewEntry.class), schema);
+      case TABLES -> relations(state, schema, TableEntry.class);
+      case VIEWS -> relations(state, schema, ViewEntry.class);
       case SCHEMAS ->
           BatchSource.ofRows(
               "schemas",
@@ -45,12 +44,15 @@ public record ShowObjects(Show.Objects syntax) implements Report {
   }
 
   /** With no schema, those of all. */
-  private static RowSource relations(List<? extends RelationEntry> entries, String schema) {
+  private static RowSource relations(
+      CatalogState state, String schema, Class<? extends RelationEntry> kind) {
+    List<? extends RelationEntry> entries =
+        schema.isEmpty() ? state.entries(kind) : state.relationsIn(schema);
     return BatchSource.ofRows(
         "tables",
         List.of(text("table_schema"), text("table_name")),
         entries.stream()
-            .filter(entry -> schema.isEmpty() || Names.same(entry.schema(), schema))
+            .filter(kind::isInstance)
             .map(entry -> List.of(entry.schema(), entry.name()))
             .toList());
   }

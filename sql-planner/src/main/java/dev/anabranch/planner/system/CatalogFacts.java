@@ -1,10 +1,11 @@
 package dev.anabranch.planner.system;
 
 import dev.anabranch.planner.result.ResultColumn;
+import dev.anabranch.planner.transaction.Revision;
+import dev.anabranch.planner.transaction.Workspace;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 
@@ -26,14 +28,16 @@ public final class CatalogFacts {
   /** A constraint or an index, with its columns' present names. */
   public record Rule(TableEntry table, Constraint constraint, List<String> columns) {}
 
-  private final Tables tables;
+  private final Workspace workspace;
+  private final Revision revision;
   private final CatalogState state;
   private final Function<ViewEntry, List<ResultColumn>> viewColumns;
 
   CatalogFacts(
-      Tables tables, CatalogState state, Function<ViewEntry, List<ResultColumn>> viewColumns) {
-    this.tables = tables;
-    this.state = state;
+      Workspace workspace, Revision revision, Function<ViewEntry, List<ResultColumn>> viewColumns) {
+    this.workspace = workspace;
+    this.revision = revision;
+    this.state = revision.state();
     this.viewColumns = viewColumns;
   }
 
@@ -45,10 +49,14 @@ public final class CatalogFacts {
     return state.entries(RelationEntry.class);
   }
 
+  public List<RelationEntry> relations(Predicate<String> schemas) {
+    return state.relations(schemas);
+  }
+
   /** A view that no longer fits its tables has no columns, and must not hide the others'. */
   public List<ColumnFacts> columnsOf(RelationEntry relation) {
     if (relation instanceof TableEntry table) {
-      return ColumnFacts.ofTable(tables.load(table));
+      return unlessUnreadable(() -> ColumnFacts.ofTable(workspace.load(revision, table)));
     }
     ViewEntry view = (ViewEntry) relation;
     try {
@@ -63,10 +71,27 @@ public final class CatalogFacts {
 
   public Stream<Rule> rulesOf(RelationEntry relation, Predicate<Constraint> wanted) {
     return relation instanceof TableEntry table
-        ? tables.reconciled(table).definition().constraints().stream()
+        ? unlessUnreadable(() -> workspace.definition(revision, table).constraints()).stream()
             .filter(wanted)
             .map(constraint -> new Rule(table, constraint, columnNames(table, constraint)))
         : Stream.empty();
+  }
+
+  /**
+   * Another engine's table may have a type that we lack, or be gone or closed to us since the
+   * listing.
+   */
+  private static <T> List<T> unlessUnreadable(Supplier<List<T>> facts) {
+    try {
+      return facts.get();
+    } catch (AnabranchException e) {
+      if (e.state() != SqlState.NOT_SUPPORTED
+          && e.state() != SqlState.UNKNOWN_TABLE
+          && e.state() != SqlState.NOT_PERMITTED) {
+        throw e;
+      }
+      return List.of();
+    }
   }
 
   private List<String> columnNames(TableEntry table, Constraint constraint) {
@@ -74,7 +99,7 @@ public final class CatalogFacts {
   }
 
   Schema schemaOf(TableEntry table) {
-    return tables.load(table).schema();
+    return workspace.load(revision, table).schema();
   }
 
   /** The key that a foreign key points at. Nothing keeps that key from being dropped or absent. */

@@ -30,7 +30,7 @@ public final class HistoryTables {
             "is_current_ancestor",
             DataType.BOOLEAN,
             state -> ancestors.contains(snapshotOf(state).snapshotId()))
-        .text("commit_hash", state -> state.commit().hash())
+        .text("commit_hash", state -> state.holder() == null ? null : state.holder().hash())
         .of(states);
   }
 
@@ -48,7 +48,7 @@ public final class HistoryTables {
   /** The time is the commit's, so that {@code AT TIMESTAMP} of it finds the snapshot. */
   private static Listing<TableState> ids(String name, String timeColumn) {
     return new Listing<TableState>(name)
-        .column(timeColumn, DataType.TIMESTAMPTZ, state -> state.commit().time())
+        .column(timeColumn, DataType.TIMESTAMPTZ, TableState::time)
         .column("snapshot_id", DataType.BIGINT, state -> snapshotOf(state).snapshotId())
         .column("parent_id", DataType.BIGINT, state -> snapshotOf(state).parentId());
   }

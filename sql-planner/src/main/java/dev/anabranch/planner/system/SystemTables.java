@@ -29,7 +29,7 @@ public final class SystemTables {
       String catalog,
       Function<ViewEntry, List<ResultColumn>> viewColumns) {
     this.catalog = catalog;
-    this.facts = new CatalogFacts(workspace.warehouse().tables(), revision.state(), viewColumns);
+    this.facts = new CatalogFacts(workspace, revision, viewColumns);
     ObjectTables objects = new ObjectTables(facts, revision.state(), catalog);
     ConstraintTables constraints = new ConstraintTables(facts, catalog);
     tables.put("sys.refs", () -> RefTables.refs(workspace.versions().refs()));
@@ -50,6 +50,9 @@ public final class SystemTables {
     tables.put("information_schema.referential_constraints", constraints::referentialConstraints);
     tables.put("information_schema.constraint_column_usage", constraints::constraintColumnUsage);
     tables.put("information_schema.routines", objects::routines);
+    if (revision.attached() != null) {
+      tables.keySet().removeIf(name -> name.startsWith(SYS + "."));
+    }
   }
 
   /** The name under which the revision is shown, such as {@code lake@dev}. */

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.planner.transaction.Revision;
 import dev.anabranch.planner.transaction.Workspace;
+import dev.anabranch.storage.attached.AttachedTransaction;
 import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.OwnFiles;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -38,6 +40,14 @@ public final class TableHistory {
 
   /** The table as it was when the snapshot was made. */
   public TableState find(long snapshotId) {
+    AttachedTransaction attached = revision.attached();
+    if (attached != null) {
+      Snapshot snapshot = attached.load(entry).snapshot(snapshotId);
+      if (snapshot == null) {
+        throw unknown(snapshotId);
+      }
+      return new TableState(null, attached.loadAsOf(entry, snapshot), snapshot);
+    }
     TableState found = null;
     boolean listed = false;
     for (Iterator<TableState> states = states().iterator(); states.hasNext(); ) {
@@ -60,15 +70,25 @@ public final class TableHistory {
           entry.displayName(), snapshotId, revision, entry.displayName());
     }
     if (found == null) {
-      throw SqlState.UNKNOWN_OBJECT.error(
-          "The table %s has no snapshot %d on %s. table_history('%s') lists them.",
-          entry.displayName(), snapshotId, revision, entry.displayName());
+      throw unknown(snapshotId);
     }
     return found;
   }
 
+  private AnabranchException unknown(long snapshotId) {
+    return SqlState.UNKNOWN_OBJECT.error(
+        "The table %s has no snapshot %d on %s. table_history('%s') lists them.",
+        entry.displayName(), snapshotId, revision, entry.displayName());
+  }
+
   /** Each snapshot with the commit that brought it, oldest first. */
   List<TableState> snapshots() {
+    if (revision.attached() != null) {
+      VersionedTable table = workspace.load(revision, entry);
+      return table.operations().current().snapshots().stream()
+          .map(snapshot -> new TableState(null, table, snapshot))
+          .toList();
+    }
     Map<Long, TableState> byId = new HashMap<>();
     states()
         .forEach(
@@ -90,7 +110,7 @@ public final class TableHistory {
   }
 
   @Nullable Snapshot current() {
-    return workspace.warehouse().tables().load(entry).currentSnapshot();
+    return workspace.load(revision, entry).currentSnapshot();
   }
 
   /** A metadata file goes on listing older snapshots after a vacuum has taken their files. */

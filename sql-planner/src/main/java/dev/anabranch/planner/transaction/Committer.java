@@ -28,6 +28,10 @@ final class Committer {
     if (written == null) {
       return Optional.empty();
     }
+    if (written.attached() != null) {
+      written.attached().commit(written.state());
+      return Optional.empty();
+    }
     return workspace
         .versions()
         .commit(

@@ -2,8 +2,10 @@ package dev.anabranch.planner.transaction;
 
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
+import java.util.List;
 import java.util.Optional;
 
 /** Where a connection stands: what its unqualified names mean, and whether it may write. */
@@ -11,12 +13,14 @@ public final class Position {
   private final String catalogName;
   private final String home;
   private final boolean alwaysReadOnly;
+  private final List<String> attached;
   private String ref;
   private String schema;
   private boolean readOnly;
 
   /** {@code home} is the ref that the connection begins on. */
-  public Position(Settings settings, String home) {
+  public Position(Settings settings, String home, List<String> attached) {
+    this.attached = attached;
     this.catalogName = settings.text(Property.CATALOG);
     this.home = home;
     this.alwaysReadOnly = settings.flag(Property.READ_ONLY);
@@ -60,11 +64,16 @@ public final class Position {
 
   /** The catalog that a ref is reported as. The bare name is kept for where it cannot mislead. */
   public String catalogOf(String other) {
+    if (other.startsWith(Revision.ATTACHED)) {
+      return other.substring(Revision.ATTACHED.length());
+    }
     return other.equals(ref) && ref.equals(home) ? catalogName : catalogName + "@" + other;
   }
 
   public boolean isCatalog(String name) {
-    return Names.same(name, catalogName) || refIn(name).isPresent();
+    return Names.same(name, catalogName)
+        || refIn(name).isPresent()
+        || attached.contains(Names.fold(name));
   }
 
   /** The {@code dev} of {@code lake@dev}. */
@@ -75,12 +84,27 @@ public final class Position {
         : Optional.empty();
   }
 
+  /** Fails unless it is the warehouse, at some ref or none. */
   public void requireCatalog(String name) {
+    String plain = Names.fold(name);
+    if (attached.contains(plain)) {
+      throw unversioned(plain);
+    }
+    if (!isCatalog(name) && (plain.equals("hive") || plain.equals("rest"))) {
+      throw SqlState.UNKNOWN_OBJECT.error(
+          "There is no catalog named '%s'. Connect with %s.uri to attach one.", name, plain);
+    }
     if (!isCatalog(name)) {
       throw SqlState.UNKNOWN_OBJECT.error(
           "There is no catalog named '%s'. This one is '%s', and \"%s@name\" is its state at a ref.",
           name, catalogName, catalogName);
     }
+  }
+
+  static AnabranchException unversioned(String catalog) {
+    return SqlState.NOT_SUPPORTED.error(
+        "The catalog '%s' has no branches or commits. Name its tables as %s.schema.table; REGISTER TABLE brings one under version control.",
+        catalog, catalog);
   }
 
   public void requireWritable() {

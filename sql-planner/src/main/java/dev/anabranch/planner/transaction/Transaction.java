@@ -1,9 +1,12 @@
 package dev.anabranch.planner.transaction;
 
 import dev.anabranch.planner.parse.At;
+import dev.anabranch.storage.attached.AttachedCatalog;
+import dev.anabranch.storage.attached.AttachedTransaction;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.Ref;
@@ -28,6 +31,7 @@ public final class Transaction {
 
   private final Workspace workspace;
   private final Map<String, Revision> seen = new HashMap<>();
+  private final Map<String, AttachedTransaction> attached = new HashMap<>();
   private final Set<Read> reads = new HashSet<>();
   private boolean serializable;
   private Mark writes = Mark.NONE;
@@ -57,6 +61,23 @@ public final class Transaction {
       seen.put(name, known);
     }
     return known;
+  }
+
+  /** An attached catalog, in which each table stays as first seen. */
+  public Revision revision(AttachedCatalog catalog, Cancellation cancellation) {
+    AttachedTransaction view = attached.computeIfAbsent(catalog.name(), name -> catalog.begin());
+    view.obey(cancellation);
+    return latest(Revision.of(view));
+  }
+
+  /** The branch or attached catalog with all that has been written to it so far. */
+  public Revision latest(Revision revision) {
+    AttachedTransaction view = revision.attached();
+    if (view == null) {
+      return revision(revision.name());
+    }
+    Revision written = writes.branch();
+    return written != null && written.attached() == view ? written : Revision.of(view);
   }
 
   private Revision resolve(String name) {
@@ -97,11 +118,15 @@ public final class Transaction {
 
   /** Fails unless this transaction may write there. */
   public void requireWritable(Revision revision) {
-    revision.requireBranch();
+    if (revision.attached() == null) {
+      revision.requireBranch();
+    } else {
+      revision.attached().requireWritable();
+    }
     Revision written = writes.branch();
     if (written != null && !written.name().equals(revision.name())) {
       throw SqlState.INVALID_TRANSACTION_STATE.error(
-          "A transaction or batch writes to one branch, and this one has written to %s. Commit it before writing to %s.",
+          "A transaction or batch writes to one branch or attached catalog, and this one has written to %s. Commit it before writing to %s.",
           written, revision);
     }
   }
@@ -109,8 +134,11 @@ public final class Transaction {
   /** Makes {@code state} the branch's, unless it differs in nothing. */
   public void write(Revision branch, CatalogState state, String summary) {
     requireWritable(branch);
-    if (revision(branch.name()).state().diff(state).isEmpty()) {
+    if (latest(branch).state().diff(state).isEmpty()) {
       return;
+    }
+    if (branch.attached() != null) {
+      branch.attached().requireOneChange(state);
     }
     List<String> summaries = writes.summaries();
     if (!summaries.contains(summary) && summaries.size() < LONGEST_MESSAGE) {
@@ -129,6 +157,18 @@ public final class Transaction {
     }
     seen.clear();
     reads.clear();
+    end();
+  }
+
+  /** Lets go of the attached catalogs, and of the files written for them in vain. */
+  void end() {
+    attached.values().forEach(AttachedTransaction::end);
+    attached.clear();
+  }
+
+  boolean writesAttached() {
+    Revision written = writes.branch();
+    return written != null && written.attached() != null;
   }
 
   /** Whether a vacuum has moved its horizon past the start of this transaction. */

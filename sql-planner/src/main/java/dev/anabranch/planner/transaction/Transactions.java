@@ -5,6 +5,7 @@ import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.log.Backoff;
 import dev.anabranch.storage.version.Horizon;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -17,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** A connection's transactions, one after another: when each begins and ends. */
 public final class Transactions {
   private static final int TRIES_BESIDE_VACUUMS = 10;
+
+  /** Writers to an attached catalog take no turns, so each may lose many times. */
+  private static final int TRIES_ON_ATTACHED = 50;
+
   private static final Set<SqlState> SIGNS_OF_VACUUM =
       Set.of(SqlState.MISSING_FILE, SqlState.LOST_RACE, SqlState.VACUUMED);
 
@@ -35,7 +40,7 @@ public final class Transactions {
   /** Runs a statement or a batch, all or nothing. In auto-commit, it may run more than once. */
   public <T> T run(Cancellation cancellation, Function<Transaction, T> work) {
     if (autoCommit()) {
-      return runAloneBesideVacuums(cancellation, work);
+      return runAloneWithRetries(cancellation, work);
     }
     Transaction transaction = current();
     Transaction.Mark before = transaction.mark();
@@ -47,18 +52,23 @@ public final class Transactions {
     }
   }
 
-  private <T> T runAloneBesideVacuums(Cancellation cancellation, Function<Transaction, T> work) {
+  private <T> T runAloneWithRetries(Cancellation cancellation, Function<Transaction, T> work) {
     for (int tries = 1; ; tries++) {
       Transaction first = fresh();
       try {
         return runAlone(first, cancellation, work);
       } catch (AnabranchException e) {
-        if (!comesOfVacuum(e, first)) {
+        if (e.state() == SqlState.LOST_RACE
+            && first.writesAttached()
+            && tries < TRIES_ON_ATTACHED) {
+          Backoff.pause(tries);
+        } else if (!comesOfVacuum(e, first)) {
           throw e;
-        }
-        if (tries == TRIES_BESIDE_VACUUMS) {
+        } else if (tries >= TRIES_BESIDE_VACUUMS) {
           throw Horizon.overtaken();
         }
+      } finally {
+        first.end();
       }
     }
   }
@@ -90,7 +100,7 @@ public final class Transactions {
       committer.commit(first, null, cancellation);
       return result;
     } catch (AnabranchException e) {
-      if (e.state() != SqlState.LOST_RACE) {
+      if (e.state() != SqlState.LOST_RACE || first.writesAttached()) {
         throw e;
       }
     }
@@ -169,13 +179,20 @@ public final class Transactions {
   /** Ends the transaction even if it fails. There is no commit if nothing was changed. */
   public Optional<Commit> commit(@Nullable String message, Cancellation cancellation) {
     Transaction transaction = open;
-    rollback();
-    return transaction == null
-        ? Optional.empty()
-        : explainingVacuum(transaction, () -> committer.commit(transaction, message, cancellation));
+    try {
+      return transaction == null
+          ? Optional.empty()
+          : explainingVacuum(
+              transaction, () -> committer.commit(transaction, message, cancellation));
+    } finally {
+      rollback();
+    }
   }
 
   public void rollback() {
+    if (open != null) {
+      open.end();
+    }
     open = null;
     savepoints.clear();
   }

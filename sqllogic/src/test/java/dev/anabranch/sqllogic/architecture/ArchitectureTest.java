@@ -82,7 +82,7 @@ class ArchitectureTest {
 
   @Test
   void eachStoreKeepsItsClient() {
-    onlyUses("org.apache.hadoop..", "dev.anabranch.storage.hdfs..");
+    onlyUses("org.apache.hadoop..", "dev.anabranch.storage.hdfs..", "dev.anabranch.storage.hive..");
     onlyUses("software.amazon..", "dev.anabranch.storage.s3..");
   }
 

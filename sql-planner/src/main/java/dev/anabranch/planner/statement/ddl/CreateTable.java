@@ -5,11 +5,13 @@ import dev.anabranch.planner.resolve.Place;
 import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.result.Result;
 import dev.anabranch.planner.statement.Statement;
+import dev.anabranch.storage.attached.AttachedTransaction;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.ColumnSpec;
 import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.text.ExternalFiles;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -30,7 +32,7 @@ public record CreateTable(Ddl.CreateTable syntax) implements Statement {
   }
 
   boolean mayCreate(Run run, Place place) {
-    if (syntax.location() != null) {
+    if (syntax.location() != null && place.revision().attached() == null) {
       throw SqlState.NOT_SUPPORTED.error(
           "LOCATION is not supported: a versioned table lives inside its warehouse. Leave it out.");
     }
@@ -59,8 +61,20 @@ public record CreateTable(Ddl.CreateTable syntax) implements Statement {
               column, Definitions.transform(key.transform()), key.descending(), key.nullsFirst()));
     }
     table.alter().setSortOrder(order);
-    table.alter().setProperties(syntax.properties());
-    return table;
+    VersionedTable created = inItsCatalog(run, place, table);
+    created.alter().setProperties(syntax.properties());
+    return created;
+  }
+
+  private VersionedTable inItsCatalog(Run run, Place place, VersionedTable draft) {
+    AttachedTransaction attached = place.revision().attached();
+    if (attached == null) {
+      return draft;
+    }
+    if (syntax.location() != null) {
+      ExternalFiles.requireAccess(run.settings());
+    }
+    return attached.create(draft, syntax.location());
   }
 
   void save(Run run, Place place, VersionedTable table) {

@@ -21,6 +21,9 @@ final class Dependents {
 
   /** Those that read it directly or through other views. */
   static List<CatalogEntry> of(Run run, Revision revision, RelationEntry relation) {
+    if (revision.attached() != null) {
+      return List.of();
+    }
     List<CatalogEntry> all = revision.state().entries(CatalogEntry.class);
     List<CatalogEntry> found = new ArrayList<>(List.of(relation));
     for (int next = 0; next < found.size(); next++) {

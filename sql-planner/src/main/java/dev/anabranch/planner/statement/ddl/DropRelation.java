@@ -28,7 +28,7 @@ public record DropRelation(Ddl.Drop syntax) implements Statement {
     }
     dropped.forEach(
         (entry, before) -> {
-          CatalogState present = run.transaction().revision(before.name()).state();
+          CatalogState present = run.transaction().latest(before).state();
           CatalogState state =
               without(
                   run,

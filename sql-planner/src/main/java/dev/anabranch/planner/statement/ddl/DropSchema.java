@@ -11,7 +11,6 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
-import dev.anabranch.storage.type.Names;
 import java.util.Optional;
 
 /** {@code DROP SCHEMA}. */
@@ -32,15 +31,13 @@ public record DropSchema(Ddl.Drop syntax) implements Statement {
 
   private void drop(Run run, Revision branch, SchemaEntry schema) {
     CatalogState state = branch.state();
-    for (RelationEntry relation : branch.state().entries(RelationEntry.class)) {
-      if (Names.same(relation.schema(), schema.name())) {
-        if (!syntax.cascade()) {
-          throw SqlState.DEPENDENT_OBJECTS.error(
-              "The schema '%s' on %s still holds %s. Add CASCADE to drop all that it holds.",
-              schema.name(), branch, relation.name());
-        }
-        state = DropRelation.without(run, branch, state, relation, view -> true);
+    for (RelationEntry relation : branch.state().relationsIn(schema.name())) {
+      if (!syntax.cascade()) {
+        throw SqlState.DEPENDENT_OBJECTS.error(
+            "The schema '%s' on %s still holds %s. Add CASCADE to drop all that it holds.",
+            schema.name(), branch, relation.name());
       }
+      state = DropRelation.without(run, branch, state, relation, view -> true);
     }
     run.transaction().write(branch, state.without(schema), "DROP SCHEMA " + schema.name());
   }

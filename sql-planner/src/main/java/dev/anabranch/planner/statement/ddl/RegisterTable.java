@@ -25,6 +25,7 @@ public record RegisterTable(Syntax.Register syntax) implements Command {
   @Override
   public Result run(Run run) {
     Place place = run.writable(syntax.table());
+    place.revision().requireVersioned();
     if (!Existing.mayCreate(run, place, TableEntry.class, false, syntax.ifNotExists())) {
       return Command.nothingToDo("The table " + place + " already exists");
     }

@@ -37,6 +37,7 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command 
   @Override
   public Result run(Run run) {
     Place place = run.writable(syntax.table());
+    place.revision().requireVersioned();
     TableEntry present = place.relation().isPresent() ? place.requireTable() : null;
     Past past =
         syntax.to() instanceof At.Snapshot snapshot

@@ -35,7 +35,10 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
       Stream.of(OWN, S3_OPTIONS, S3_SECRETS, List.of(NESSIE_URI)).flatMap(List::stream).toList();
 
   /** Ignoring one of these would send writes somewhere that the user did not mean. */
-  private static final Set<String> UNSUPPORTED = Set.of("hive", "rest", "source");
+  private static final Set<String> UNSUPPORTED = Set.of("source");
+
+  /** Properties that are passed on to a client, which has its own names for them. */
+  private static final Set<String> FAMILIES = Set.of("hadoop", "nessie", "hive", "rest");
 
   private static final Pattern USER_INFO = Pattern.compile("://[^/]*@|://[^/:]*:(?!\\d*/)[^@]*@");
   private static final Pattern STRAY_PROPERTY = Pattern.compile("[;&]([\\w.-]+)=");
@@ -68,9 +71,10 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
       }
       String name = nameAndValue[0];
       values.put(name, decode(name, nameAndValue[1]));
-      if (OWN.contains(name)
+      if ((OWN.contains(name) && !name.endsWith(".uri"))
           || (S3_OPTIONS.contains(name) && !hasUserInfo(values.get(name)))
-          || (name.equals(NESSIE_URI)
+          || (KNOWN.contains(name)
+              && name.endsWith(".uri")
               && !hasUserInfo(values.get(name))
               && !values.get(name).contains("?"))) {
         harmless.add(pair);
@@ -122,7 +126,8 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
     if (UNSUPPORTED.contains(name.split("\\.", 2)[0])) {
       throw SqlState.NOT_SUPPORTED.error("The property %s is not supported. Leave it out.", name);
     }
-    if (KNOWN.contains(name) || name.startsWith("hadoop.") || name.startsWith("nessie.")) {
+    if (KNOWN.contains(name)
+        || FAMILIES.stream().anyMatch(family -> name.startsWith(family + "."))) {
       return Stream.of();
     }
     return Stream.of(

@@ -55,6 +55,27 @@ public enum Property {
       ValueSyntax.FLAG,
       () -> "true",
       "Whether SQL may name a file or a location"),
+  HIVE_URI(
+      "hive.uri", ValueSyntax.NAME, () -> "", "A Hive Metastore to attach as the catalog hive"),
+  HIVE_WRITABLE(
+      "hive.writable", ValueSyntax.FLAG, () -> "false", "Whether SQL may change the catalog hive"),
+  HIVE_TIMEOUT(
+      "hive.timeout",
+      ValueSyntax.SECONDS,
+      () -> "30",
+      "Seconds that a request to the metastore may take"),
+  REST_URI(
+      "rest.uri",
+      ValueSyntax.NAME,
+      () -> "",
+      "An Iceberg REST catalog to attach as the catalog rest"),
+  REST_WRITABLE(
+      "rest.writable", ValueSyntax.FLAG, () -> "false", "Whether SQL may change the catalog rest"),
+  REST_TIMEOUT(
+      "rest.timeout",
+      ValueSyntax.SECONDS,
+      () -> "30",
+      "Seconds that a request to the REST catalog may take"),
   DEBUG_OPTIMIZER(
       "debug.optimizer", ValueSyntax.FLAG, () -> "true", "For tests: false runs plans as written"),
   DEBUG_PRUNING(

@@ -15,6 +15,7 @@ enum ValueSyntax {
   FLAG("true or false"),
   ZONE("a zone such as UTC, Europe/Paris or +02:00"),
   SIZE("a size such as 512MB or 2GB"),
+  SECONDS("a whole number of seconds from 1 to 3600"),
   THREADS("a whole number from 1 to 1024"),
   BATCH_ROWS("a whole number from 1 to 8192");
 
@@ -39,6 +40,7 @@ enum ValueSyntax {
       case FLAG -> Optional.of(plain).filter(flag -> flag.equals("true") || flag.equals("false"));
       case ZONE -> zone(value.strip());
       case SIZE -> bytes(plain);
+      case SECONDS -> count(plain, 3600);
       case THREADS -> count(plain, 1024);
       case BATCH_ROWS -> count(plain, 8192);
     };

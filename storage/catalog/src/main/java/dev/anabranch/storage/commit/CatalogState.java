@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -18,17 +19,21 @@ import java.util.stream.Stream;
  * so a transaction's state, or a savepoint, is just a reference to one.
  */
 public final class CatalogState {
-  private final Trie<CatalogEntry> entries;
+  private final Entries entries;
   private final List<TableChange> changes;
   private final long began;
   private final Set<Commit> sources;
 
-  CatalogState(
-      Trie<CatalogEntry> entries, List<TableChange> changes, long began, Set<Commit> sources) {
+  CatalogState(Entries entries, List<TableChange> changes, long began, Set<Commit> sources) {
     this.began = began;
     this.sources = sources;
     this.entries = entries;
     this.changes = changes;
+  }
+
+  /** A state that no commit holds. */
+  public static CatalogState of(Entries entries) {
+    return new CatalogState(entries, List.of(), Long.MAX_VALUE, Set.of());
   }
 
   /** The entry under a {@link CatalogEntry#key}. */
@@ -37,11 +42,11 @@ public final class CatalogState {
   }
 
   public Optional<SchemaEntry> schema(String name) {
-    return entry(SchemaEntry.keyOf(name)).map(SchemaEntry.class::cast);
+    return entries.schema(name).map(SchemaEntry.class::cast);
   }
 
   public Optional<RelationEntry> relation(String schema, String name) {
-    return entry(RelationEntry.keyOf(schema, name)).map(RelationEntry.class::cast);
+    return entries.relation(schema, name).map(RelationEntry.class::cast);
   }
 
   public Optional<CheckEntry> check(String name) {
@@ -54,10 +59,16 @@ public final class CatalogState {
 
   /** All entries of a kind, by schema and name. For tables or views, this reads the whole tree. */
   public <T extends CatalogEntry> List<T> entries(Class<T> kind) {
-    boolean apart =
-        kind == SchemaEntry.class || kind == CheckEntry.class || kind == PipeEntry.class;
-    return (apart ? entries.keptApart() : entries.toMap())
-        .values().stream().filter(kind::isInstance).map(kind::cast).toList();
+    return entries.list(kind);
+  }
+
+  /** The tables and views of the wanted schemas. An attached catalog is asked for no others. */
+  public List<RelationEntry> relations(Predicate<String> schemas) {
+    return entries.relations(schemas);
+  }
+
+  public List<RelationEntry> relationsIn(String schema) {
+    return entries.relationsIn(schema);
   }
 
   /** The table with the same id, under whatever name it has here. */
@@ -71,11 +82,11 @@ public final class CatalogState {
 
   /** Adds the entry, in place of any with its key. */
   public CatalogState with(CatalogEntry entry) {
-    return new CatalogState(entries.with(entry.key(), entry), changes, began, sources);
+    return new CatalogState(entries.with(entry), changes, began, sources);
   }
 
   public CatalogState without(CatalogEntry entry) {
-    return new CatalogState(entries.with(entry.key(), null), changes, began, sources);
+    return new CatalogState(entries.without(entry), changes, began, sources);
   }
 
   /** Notes what was done to tables, for the commit that will hold this state. */
@@ -121,6 +132,6 @@ public final class CatalogState {
   }
 
   Hash save(WriteGroup group) {
-    return entries.save(group);
+    return ((TreeEntries) entries).trie().save(group);
   }
 }

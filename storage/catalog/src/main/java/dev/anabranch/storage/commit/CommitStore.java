@@ -46,11 +46,12 @@ public final class CommitStore {
 
   /** The commit's state, for work that begins at this log number. */
   public CatalogState stateOf(Commit commit, long began) {
-    return new CatalogState(trees.at(commit.content().tree()), List.of(), began, Set.of(commit));
+    return new CatalogState(
+        new TreeEntries(trees.at(commit.content().tree())), List.of(), began, Set.of(commit));
   }
 
   public CatalogState emptyState() {
-    return new CatalogState(trees.empty(), List.of(), 0, Set.of());
+    return new CatalogState(new TreeEntries(trees.empty()), List.of(), 0, Set.of());
   }
 
   /** Stores the draft as a child of {@code head}, or as a first commit. No ref moves. */

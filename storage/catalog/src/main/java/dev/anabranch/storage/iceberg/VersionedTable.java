@@ -74,6 +74,11 @@ public final class VersionedTable extends BaseTable {
     return entry;
   }
 
+  /** False for a table of an attached catalog. */
+  public boolean isVersioned() {
+    return home.isVersioned();
+  }
+
   public TableDefinition definition() {
     return definition;
   }

@@ -55,6 +55,18 @@ public final class OutsideStores implements AutoCloseable {
     return new Address(store, parts.group(3));
   }
 
+  /** The folder as an engine with other defaults must spell it: with its scheme and its host. */
+  public String qualify(String folder) {
+    String location = ObjectStores.absolute(folder).replaceFirst("(?<=[^/:])/+$", "");
+    Address address = find(location + "/", Map.of());
+    if (LOCAL.matcher(location).matches()) {
+      return "file:" + address.store().root();
+    }
+    return location.matches("(?is)hdfs:/(//)?[^/].*")
+        ? address.store().locationOf(address.key()).replaceFirst("/$", "")
+        : location;
+  }
+
   private ObjectStore openGranted(Root root) {
     Map<String, String> values = new HashMap<>(settings.withPrefix(""));
     if (root.granted().containsKey("s3.access-key-id")) {

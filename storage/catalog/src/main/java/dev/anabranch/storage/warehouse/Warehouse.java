@@ -11,6 +11,7 @@ import dev.anabranch.storage.log.SharedIds;
 import dev.anabranch.storage.object.MemoryStore;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
+import dev.anabranch.storage.object.OutsideStores;
 import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.object.ReadOnlyStore;
 import dev.anabranch.storage.sandbox.Sandbox;
@@ -26,6 +27,7 @@ public final class Warehouse implements AutoCloseable {
   private final VersionStore versions;
   private final Tables tables;
   private final Overlap overlap;
+  private final OutsideStores outside;
   private final @Nullable VersionServer server;
 
   /** Opens the warehouse in a store, which it then owns, and creates it if the store is empty. */
@@ -38,11 +40,16 @@ public final class Warehouse implements AutoCloseable {
         store,
         settings,
         server,
-        store.root().startsWith("mem:") ? Overlap.NONE : Overlap.onThreads());
+        store.root().startsWith("mem:") ? Overlap.NONE : Overlap.onThreads(),
+        new OutsideStores(settings));
   }
 
   private Warehouse(
-      ObjectStore store, Settings settings, @Nullable VersionServer server, Overlap overlap) {
+      ObjectStore store,
+      Settings settings,
+      @Nullable VersionServer server,
+      Overlap overlap,
+      OutsideStores outside) {
     boolean readOnly = settings.flag(Property.READ_ONLY);
     String author = settings.text(Property.USER);
     ObjectStore guarded = readOnly ? new ReadOnlyStore(store) : store;
@@ -52,10 +59,11 @@ public final class Warehouse implements AutoCloseable {
       throw Marker.absent(store);
     }
     this.overlap = overlap;
+    this.outside = outside;
     this.server = server;
     this.store = store;
     this.settings = settings;
-    this.tables = new Tables(guarded, marker.id(), new SharedIds(log), overlap);
+    this.tables = new Tables(guarded, outside, marker.id(), new SharedIds(log), overlap);
     CommitStore commits = new CommitStore(guarded, overlap);
     LogVersionStore refs = new LogVersionStore(log, commits, author);
     if (server == null) {
@@ -110,13 +118,18 @@ public final class Warehouse implements AutoCloseable {
     return overlap;
   }
 
+  /** The stores of files that are not the warehouse's. */
+  public OutsideStores outside() {
+    return outside;
+  }
+
   public Tables tables() {
     return tables;
   }
 
   /** This warehouse with nothing cached. It shares the store, so it is not to be closed. */
   public Warehouse uncached() {
-    return new Warehouse(store, settings, server, overlap);
+    return new Warehouse(store, settings, server, overlap, outside);
   }
 
   /** Frees a sandbox or a shared in-memory warehouse: the next connection begins afresh. */
@@ -134,6 +147,7 @@ public final class Warehouse implements AutoCloseable {
       server.close();
     }
     overlap.close();
+    outside.close();
     store.close();
   }
 }

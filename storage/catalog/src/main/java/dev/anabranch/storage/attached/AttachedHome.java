@@ -1,0 +1,143 @@
+package dev.anabranch.storage.attached;
+
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.TableHome;
+import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.metadata.Load;
+import dev.anabranch.storage.metadata.Loads;
+import dev.anabranch.storage.metadata.TableDefinition;
+import dev.anabranch.storage.metadata.TableEntry;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
+
+/** A table of an attached catalog. It has one line of history, so its ids simply count up. */
+final class AttachedHome implements TableHome {
+  private final AttachedTransaction transaction;
+  private final ServerTable table;
+  private final TableOperations layout;
+
+  AttachedHome(AttachedTransaction transaction, ServerTable table, TableMetadata metadata) {
+    this.transaction = transaction;
+    this.table = table;
+    this.layout = table.operations().temp(metadata);
+  }
+
+  @Override
+  public boolean isVersioned() {
+    return false;
+  }
+
+  @Override
+  public FileIO io() {
+    return layout.io();
+  }
+
+  @Override
+  @SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
+  public LocationProvider dataLocations() {
+    requireWritableFormat(layout.current());
+    LocationProvider provider = layout.locationProvider();
+    return new LocationProvider() {
+      @Override
+      public String newDataLocation(String name) {
+        return transaction.noteNewFile(io(), provider.newDataLocation(name));
+      }
+
+      @Override
+      public String newDataLocation(PartitionSpec spec, StructLike partition, String name) {
+        return newDataLocation(name);
+      }
+    };
+  }
+
+  @Override
+  public String newMetadataLocation(String name) {
+    return transaction.noteNewFile(io(), layout.metadataFileLocation(name));
+  }
+
+  @Override
+  public long began() {
+    return Long.MAX_VALUE;
+  }
+
+  @Override
+  public int fieldIds(String request, int count, int lowest, IntPredicate had) {
+    return lowest;
+  }
+
+  @Override
+  public int partitionFieldId(int sourceId, String transform, int lowest) {
+    return lowest;
+  }
+
+  @Override
+  public long identityOrdinals(int fieldId, long count) {
+    throw cannotKeep("an identity column");
+  }
+
+  @Override
+  public Map<String, Load> read(Loads loads) {
+    throw SqlState.NOT_SUPPORTED.error(
+        "A table of the catalog '%s' cannot record what was loaded into it. Use INSERT INTO ... SELECT * FROM read_csv(...).",
+        transaction.name());
+  }
+
+  @Override
+  public TableMetadata metadataOf(TableEntry entry) {
+    return transaction.state(entry).metadata();
+  }
+
+  @Override
+  public TableEntry save(TableEntry entry, TableMetadata metadata) {
+    requireKeepable(entry.definition());
+    if (!entry.loads().equals(Loads.NONE)) {
+      throw cannotKeep("a record of what was loaded");
+    }
+    TableMetadata before = metadataOf(entry);
+    if (metadata == before) {
+      return transaction.entryOf(entry.metadata());
+    }
+    requireWritableFormat(metadata);
+    // The warehouse would rename the partition field, and no catalog has a request for that.
+    if (before.specs().stream()
+        .anyMatch(spec -> !spec.fields().equals(metadata.spec(spec.specId()).fields()))) {
+      throw SqlState.DUPLICATE_COLUMN.error(
+          "A partition field of %s has that name, or once had it. Choose another.", table.name());
+    }
+    return transaction.stage(table, metadata);
+  }
+
+  private void requireWritableFormat(TableMetadata metadata) {
+    if (metadata.formatVersion() != 2) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "Writing to %s is not supported: it has Iceberg format %d, not 2.",
+          table.name(), metadata.formatVersion());
+    }
+  }
+
+  /** A declared length is let go, as in Spark: such a column is plain text to every reader. */
+  void requireKeepable(TableDefinition definition) {
+    if (!definition.identities().isEmpty()) {
+      throw cannotKeep("an identity column");
+    }
+    if (!definition.defaults().isEmpty()) {
+      throw cannotKeep("a DEFAULT");
+    }
+    if (!definition.constraints().stream().allMatch(Constraint.PrimaryKey.class::isInstance)) {
+      throw cannotKeep("an index, or a constraint other than PRIMARY KEY and NOT NULL");
+    }
+  }
+
+  private AnabranchException cannotKeep(String what) {
+    return SqlState.NOT_SUPPORTED.error(
+        "The table %s cannot have %s: the catalog '%s' has no place for it.",
+        table.name(), what, transaction.name());
+  }
+}

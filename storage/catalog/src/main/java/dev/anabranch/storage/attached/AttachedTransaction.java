@@ -1,0 +1,240 @@
+package dev.anabranch.storage.attached;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.ForeignMetadata;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.Loads;
+import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.metadata.TableDefinition;
+import dev.anabranch.storage.metadata.TableEntry;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One transaction's view of an attached catalog, and the states that it has given its tables. Such
+ * a table's entry names one of those states, and means nothing outside the transaction.
+ */
+public final class AttachedTransaction {
+  record State(ServerTable table, TableMetadata metadata) {}
+
+  private final AttachedCatalog catalog;
+  private final ServerObjects objects;
+  private final List<State> states = new ArrayList<>();
+  private final Map<String, CatalogEntry> seen = new HashMap<>();
+  private final Map<String, FileIO> newFiles = new ConcurrentHashMap<>();
+
+  AttachedTransaction(AttachedCatalog catalog) {
+    this.catalog = catalog;
+    this.objects = new ServerObjects(catalog);
+  }
+
+  public String name() {
+    return catalog.name();
+  }
+
+  /** Lets the statement that is now running stop its requests. */
+  public void obey(Cancellation cancellation) {
+    objects.obey(cancellation);
+  }
+
+  public void requireWritable() {
+    catalog.attachment().requireWritable();
+  }
+
+  /** The catalog with no edits. It asks the server only for what is looked up in it. */
+  public CatalogState start() {
+    return CatalogState.of(new AttachedEntries(this, Map.of()));
+  }
+
+  ServerObjects objects() {
+    return objects;
+  }
+
+  Optional<CatalogEntry> seen(String key) {
+    return Optional.ofNullable(seen.get(key));
+  }
+
+  Optional<CatalogEntry> schema(String name) {
+    return objects.namespace(name).map(found -> see(new SchemaEntry(found.toString())));
+  }
+
+  Optional<CatalogEntry> table(String schema, String name) {
+    return objects.table(schema, name).map(this::see);
+  }
+
+  private CatalogEntry see(ServerTable table) {
+    if (seen.get(entry(table.name(), "").key()) instanceof TableEntry known
+        && state(known).table() == table) {
+      return known;
+    }
+    TableMetadata metadata = requireNonNull(table.base());
+    ForeignMetadata.requireUnencrypted(metadata);
+    return see(stage(table, metadata));
+  }
+
+  private CatalogEntry see(CatalogEntry entry) {
+    CatalogEntry known = seen.putIfAbsent(entry.key(), entry);
+    if (known != null && !known.equals(entry)) {
+      throw SqlState.AMBIGUOUS_NAME.error(
+          "%s and %s differ only in case, so one transaction cannot use both.",
+          known.displayName(), entry.displayName());
+    }
+    return entry;
+  }
+
+  static TableEntry entry(TableIdentifier name, String state) {
+    return new TableEntry(
+        name.namespace().toString(),
+        name.name(),
+        name.toString(),
+        state,
+        TableDefinition.EMPTY,
+        List.of(),
+        Loads.NONE);
+  }
+
+  TableEntry stage(ServerTable table, TableMetadata metadata) {
+    states.add(new State(table, metadata));
+    return entryOf(Integer.toString(states.size() - 1));
+  }
+
+  TableEntry entryOf(String number) {
+    State state = states.get(Integer.parseInt(number));
+    return ForeignMetadata.reconcile(entry(state.table().name(), number), state.metadata());
+  }
+
+  State state(TableEntry entry) {
+    return states.get(Integer.parseInt(reconciled(entry).metadata()));
+  }
+
+  /** A listed table is loaded only now. */
+  public TableEntry reconciled(TableEntry entry) {
+    if (!entry.metadata().isEmpty()) {
+      return entry;
+    }
+    ServerTable table =
+        objects
+            .table(entry.schema(), entry.name())
+            .orElseThrow(
+                () ->
+                    SqlState.UNKNOWN_TABLE.error(
+                        "The table %s has been dropped from %s.",
+                        entry.displayName(), catalog.attachment()));
+    return stage(table, requireNonNull(table.base()));
+  }
+
+  public VersionedTable load(TableEntry entry) {
+    TableEntry loaded = reconciled(entry);
+    State state = state(loaded);
+    if (!loaded.displayName().equals(entry(state.table().name(), "").displayName())) {
+      throw SqlState.INVALID_TRANSACTION_STATE.error(
+          "The table %s has that name only after COMMIT.", loaded.displayName());
+    }
+    return new VersionedTable(
+        loaded, state.metadata(), new AttachedHome(this, state.table(), state.metadata()));
+  }
+
+  /** The table with the columns that it had at one of its snapshots, for reading. */
+  public VersionedTable loadAsOf(TableEntry entry, Snapshot snapshot) {
+    State now = state(entry);
+    Integer schemaId = snapshot.schemaId();
+    if (schemaId == null || !now.metadata().schemasById().containsKey(schemaId)) {
+      return load(entry);
+    }
+    TableMetadata.Builder then =
+        TableMetadata.buildFrom(now.metadata()).setDefaultSortOrder(SortOrder.unsorted());
+    // Today's partitioning may use a column that came later. No file is described under this spec.
+    then.upgradeFormatVersion(Math.max(2, now.metadata().formatVersion()))
+        .setDefaultPartitionSpec(PartitionSpec.unpartitioned());
+    return load(stage(now.table(), then.setCurrentSchema(schemaId).build()));
+  }
+
+  /** A table like the draft, which the server has accepted and will create on commit. */
+  public VersionedTable create(VersionedTable draft, @Nullable String location) {
+    String schema = draft.entry().schema();
+    TableIdentifier name =
+        TableIdentifier.of(
+            objects.namespace(schema).orElseThrow(this::tooManyChanges),
+            objects.stored(draft.entry().name()));
+    if (objects.table(schema, name.name()).isPresent()) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "The table %s cannot be replaced in one step in the catalog '%s'. Use INSERT OVERWRITE, or drop it and commit first.",
+          name, name());
+    }
+    String folder = location == null ? null : catalog.stores().qualify(location);
+    CatalogServer.Staged staged =
+        objects.ask(
+            "create the table " + name,
+            server ->
+                server.stage(
+                    name,
+                    draft.schema(),
+                    draft.spec(),
+                    draft.sortOrder(),
+                    folder,
+                    Map.of(TableProperties.FORMAT_VERSION, "2")));
+    ServerTable table = new ServerTable(name, staged.operations(), null);
+    new AttachedHome(this, table, staged.metadata()).requireKeepable(draft.definition());
+    return load(stage(table, staged.metadata()));
+  }
+
+  String noteNewFile(FileIO io, String location) {
+    newFiles.put(location, io);
+    return location;
+  }
+
+  /** Fails unless one request can make the server's catalog into this state. */
+  public void requireOneChange(CatalogState state) {
+    Runnable unused = new ServerChange(this, catalog).of(start().diff(state));
+  }
+
+  AnabranchException tooManyChanges() {
+    return SqlState.NOT_SUPPORTED.error(
+        "A transaction or batch can change one table or schema of the catalog '%s', whose server commits one at a time. Commit each by itself.",
+        name());
+  }
+
+  public void commit(CatalogState state) {
+    Runnable change = new ServerChange(this, catalog).of(start().diff(state));
+    Map<String, FileIO> sent = Map.copyOf(newFiles);
+    // From here on the server may name them, whatever it answers, unless another writer is seen to
+    // win.
+    newFiles.clear();
+    try {
+      change.run();
+    } catch (AnabranchException e) {
+      if (e.state() == SqlState.LOST_RACE) {
+        newFiles.putAll(sent);
+      }
+      throw e;
+    }
+  }
+
+  /** Deletes the files that were written and not committed. No vacuum of ours would find them. */
+  public void end() {
+    try {
+      newFiles.forEach((location, io) -> io.deleteFile(location));
+    } catch (AnabranchException ignored) {
+      // Files that no commit names are harmless, and the caller has its own outcome to report.
+    }
+    newFiles.clear();
+  }
+}

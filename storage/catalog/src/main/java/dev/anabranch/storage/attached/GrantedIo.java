@@ -1,0 +1,53 @@
+package dev.anabranch.storage.attached;
+
+import dev.anabranch.storage.iceberg.OutsideIo;
+import dev.anabranch.storage.object.OutsideStores;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.iceberg.io.StorageCredential;
+import org.apache.iceberg.io.SupportsStorageCredentials;
+
+/** Reaches one table's files with the S3 settings and keys that its REST catalog gave. */
+@SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
+final class GrantedIo extends OutsideIo implements SupportsStorageCredentials {
+  private static final Set<String> UNDERSTOOD =
+      Set.of(
+          "s3.endpoint",
+          "s3.path-style-access",
+          "s3.access-key-id",
+          "s3.secret-access-key",
+          "s3.session-token",
+          "client.region");
+
+  private final Map<String, String> configuration;
+  private volatile List<StorageCredential> credentials = List.of();
+
+  GrantedIo(OutsideStores stores, Map<String, String> configuration) {
+    super(stores);
+    this.configuration = configuration;
+  }
+
+  @Override
+  protected Map<String, String> grantedFor(String location) {
+    Map<String, String> granted = new HashMap<>(configuration);
+    credentials.stream()
+        .filter(credential -> location.startsWith(credential.prefix()))
+        .max(Comparator.comparingInt(credential -> credential.prefix().length()))
+        .ifPresent(credential -> granted.putAll(credential.config()));
+    granted.keySet().retainAll(UNDERSTOOD);
+    return granted;
+  }
+
+  @Override
+  public void setCredentials(List<StorageCredential> credentials) {
+    this.credentials = List.copyOf(credentials);
+  }
+
+  @Override
+  public List<StorageCredential> credentials() {
+    return credentials;
+  }
+}

@@ -1,0 +1,132 @@
+package dev.anabranch.storage.attached;
+
+import dev.anabranch.storage.commit.Trie;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.TableEntry;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what a transaction did to an attached catalog into the one request that does it. */
+record ServerChange(AttachedTransaction transaction, AttachedCatalog catalog) {
+  /** Nothing is sent before the result is run. */
+  Runnable of(List<Trie.Difference<CatalogEntry>> differences) {
+    CatalogEntry before = only(differences.stream().map(Trie.Difference::before));
+    CatalogEntry after = only(differences.stream().map(Trie.Difference::after));
+    if (before instanceof TableEntry old && after instanceof TableEntry now) {
+      return ofTable(old, now);
+    } else if (before != null && after != null) {
+      throw transaction.tooManyChanges();
+    } else if (after instanceof TableEntry created) {
+      return commitOf(created);
+    } else if (before instanceof TableEntry dropped) {
+      TableIdentifier name = transaction.state(dropped).table().name();
+      return () -> catalog.change("drop the table " + name, server -> server.drop(name));
+    } else if (after != null) {
+      Namespace name = transaction.objects().namespaceNamed(after.name());
+      return () ->
+          catalog.change("create the schema '" + name + "'", server -> server.create(name));
+    } else if (before != null) {
+      Namespace name = namespace(before.name());
+      return () -> catalog.change("drop the schema '" + name + "'", server -> server.drop(name));
+    }
+    return () -> {};
+  }
+
+  private @Nullable CatalogEntry only(Stream<@Nullable CatalogEntry> entries) {
+    List<@Nullable CatalogEntry> present = entries.filter(Objects::nonNull).toList();
+    if (present.size() > 1) {
+      throw transaction.tooManyChanges();
+    }
+    return present.isEmpty() ? null : present.get(0);
+  }
+
+  private Namespace namespace(String schema) {
+    return transaction.objects().namespace(schema).orElseThrow(transaction::tooManyChanges);
+  }
+
+  private Runnable ofTable(TableEntry old, TableEntry now) {
+    ServerTable table = transaction.state(old).table();
+    if (transaction.state(now).table() != table) {
+      throw transaction.tooManyChanges();
+    }
+    if (!old.metadata().equals(now.metadata())) {
+      return commitOf(now);
+    }
+    TableIdentifier to =
+        TableIdentifier.of(namespace(now.schema()), transaction.objects().stored(now.name()));
+    return to.equals(table.name())
+        ? () -> {}
+        : () ->
+            catalog.change(
+                "rename the table " + table.name(), server -> server.rename(table.name(), to));
+  }
+
+  private Runnable commitOf(TableEntry entry) {
+    AttachedTransaction.State state = transaction.state(entry);
+    if (!entry.displayName().equals(state.table().name().toString())) {
+      throw transaction.tooManyChanges();
+    }
+    return () -> commit(state.table(), state.metadata());
+  }
+
+  /** A client or a proxy may have sent the request twice, so even a conflict is checked. */
+  private void commit(ServerTable table, TableMetadata next) {
+    TableMetadata base = table.base();
+    try {
+      catalog.change(
+          "commit to the table " + table.name(), server -> table.operations().commit(base, next));
+    } catch (AnabranchException e) {
+      if (e.state() != SqlState.LOST_RACE && e.state() != SqlState.OUTCOME_UNKNOWN) {
+        throw e;
+      }
+      TableMetadata now = reload(table, e);
+      if (now != null && holdsCommit(now, base, next)) {
+        return;
+      }
+      boolean unchanged =
+          now != null
+              && base != null
+              && Objects.equals(now.metadataFileLocation(), base.metadataFileLocation());
+      // With no winner it was no race, but a lock or a refusal that another try would meet again.
+      throw e.state() == SqlState.LOST_RACE && unchanged
+          ? SqlState.IO_ERROR.error("%s", String.valueOf(e.getMessage()))
+          : e;
+    }
+  }
+
+  private @Nullable TableMetadata reload(ServerTable table, AnabranchException failure) {
+    try {
+      return catalog
+          .ask(
+              "load the table " + table.name(),
+              new Cancellation(),
+              server -> server.load(table.name()).map(TableOperations::current))
+          .orElse(null);
+    } catch (AnabranchException e) {
+      throw failure.state() == SqlState.OUTCOME_UNKNOWN
+          ? failure
+          : SqlState.OUTCOME_UNKNOWN.error(
+              e,
+              "%s Whether the commit was made all the same could not be checked.",
+              String.valueOf(failure.getMessage()));
+    }
+  }
+
+  private static boolean holdsCommit(
+      TableMetadata now, @Nullable TableMetadata base, TableMetadata next) {
+    Snapshot ours = next.currentSnapshot();
+    return ours != null
+        && (base == null || base.snapshot(ours.snapshotId()) == null)
+        && now.snapshot(ours.snapshotId()) != null;
+  }
+}
