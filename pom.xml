@@ -378,8 +378,8 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <doclint>all,-missing</doclint>
-              <excludePackageNames>*.generated</excludePackageNames>
+              <!-- The generated parser brings comments that are not valid HTML. -->
+              <doclint>none</doclint>
               <quiet>true</quiet>
             </configuration>
             <executions>
