@@ -22,6 +22,7 @@
     <module>storage/table</module>
     <module>storage/s3</module>
     <module>storage/hdfs</module>
+    <module>storage/nessie</module>
     <module>storage/hive</module>
     <module>exec-engine</module>
     <module>sql-planner</module>

@@ -26,6 +26,12 @@
     </dependency>
     <dependency>
       <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-storage-nessie</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-storage-hdfs</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
@@ -142,6 +148,7 @@
               <exclude>javax.annotation:*</exclude>
               <exclude>org.apiguardian:*</exclude>
               <exclude>org.checkerframework:*</exclude>
+              <exclude>org.eclipse.microprofile.openapi:*</exclude>
               <exclude>org.jspecify:*</exclude>
             </excludes>
           </artifactSet>
@@ -157,6 +164,8 @@
                 <exclude>META-INF/software.amazon.awssdk/**</exclude>
                 <exclude>META-INF/services/org/jline/**</exclude>
                 <exclude>META-INF/README.txt</exclude>
+                <exclude>META-INF/jandex.idx</exclude>
+                <exclude>META-INF/openapi*/**</exclude>
                 <exclude>META-INF/MANIFEST.MF</exclude>
                 <exclude>META-INF/DEPENDENCIES</exclude>
                 <exclude>META-INF/*.SF</exclude>
@@ -284,6 +293,10 @@
             <relocation>
               <pattern>org.locationtech</pattern>
               <shadedPattern>dev.anabranch.shaded.org.locationtech</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.projectnessie</pattern>
+              <shadedPattern>dev.anabranch.shaded.org.projectnessie</shadedPattern>
             </relocation>
             <relocation>
               <pattern>org.reactivestreams</pattern>

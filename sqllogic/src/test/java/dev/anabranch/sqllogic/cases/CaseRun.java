@@ -39,12 +39,19 @@ final class CaseRun implements AutoCloseable {
   private final Set<String> stateful = new HashSet<>();
 
   CaseRun(Case script, Mode mode, Path scratch) {
+    this(
+        script,
+        mode,
+        scratch,
+        (mode == Mode.REOPENED ? scratch.resolve("lake") : "mem:" + UUID.randomUUID()) + "?");
+  }
+
+  /** In a warehouse whose part of the URL ends in {@code ?} or {@code &}. */
+  CaseRun(Case script, Mode mode, Path scratch, String location) {
     this.script = script;
     this.mode = mode;
     this.scratch = scratch;
-    String location =
-        mode == Mode.REOPENED ? scratch.resolve("lake").toString() : "mem:" + UUID.randomUUID();
-    this.url = "jdbc:anabranch:" + location + "?time_zone=UTC&user=tester" + mode.properties;
+    this.url = "jdbc:anabranch:" + location + "time_zone=UTC&user=tester" + mode.properties;
   }
 
   /** Runs on past a wrong answer to a query, so that one run shows them all. */

@@ -51,7 +51,7 @@ class CasesTest {
     }
   }
 
-  private static List<Path> files() throws IOException {
+  static List<Path> files() throws IOException {
     if (!TOPICS.isEmpty()) {
       return Arrays.stream(TOPICS.split(","))
           .map(topic -> FOLDER.resolve(topic + ".cases"))

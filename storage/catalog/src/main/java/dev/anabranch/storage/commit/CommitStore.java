@@ -1,5 +1,7 @@
 package dev.anabranch.storage.commit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.anabranch.storage.metadata.CatalogEntry;
@@ -11,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes commits and their trees. Neither is ever changed or deleted. */
 public final class CommitStore {
   private static final int CACHED_COMMITS = 10_000;
+  private static final String ALIASES = "aliases/";
 
   private final HashedFolder folder;
   private final Overlap overlap;
@@ -37,6 +41,20 @@ public final class CommitStore {
         key ->
             new Commit(
                 key, Json.read(folder.read(key), Commit.Content.class, folder.locationOf(key))));
+  }
+
+  /** Notes that a stored commit stands for the one that a server knows by this name. */
+  public void alias(Hash name, Commit stored) {
+    folder.store().put(ALIASES + name, stored.hash().hex().getBytes(UTF_8));
+  }
+
+  public Optional<Commit> findAlias(Hash name) {
+    return folder
+        .store()
+        .find(ALIASES + name)
+        .map(content -> new String(content, UTF_8))
+        .filter(Hash::isWhole)
+        .map(hex -> read(new Hash(hex)));
   }
 
   /** The commits whose hashes start with these lower-case hex digits. */

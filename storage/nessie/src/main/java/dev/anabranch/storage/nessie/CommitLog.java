@@ -1,0 +1,213 @@
+package dev.anabranch.storage.nessie;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.CommitStore;
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.error.SqlState;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.projectnessie.model.CommitMeta;
+import org.projectnessie.model.ImmutableCommitMeta;
+
+/** Reads Nessie's commits as the driver's, whoever made them. */
+final class CommitLog {
+  private static final String MERGED = "anabranch.merged";
+  private static final int FIRST_PAGE = 8;
+  private static final int FULL_PAGE = 250;
+  private static final int CACHED_COMMITS = 10_000;
+
+  private final NessieServer server;
+  private final CommitStore commits;
+  private final Checkpoints checkpoints;
+  private final String property;
+  private final Cache<Hash, CommitMeta> fetched =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_COMMITS).build();
+
+  /** Never evicted: each took a walk back to a commit whose generation is stored. */
+  private final Map<Hash, Foreign> foreign = new ConcurrentHashMap<>();
+
+  private volatile @Nullable Hash nextPage;
+
+  /**
+   * A commit with no state in the warehouse.
+   *
+   * @param copyOf for a transplant of one of our commits, the name of that one's stored content
+   * @param anchor the nearest commit by first parents, or this one, that may hold more of ours than
+   *     its first parent: a stored one, a transplant, a merge, or else the beginning
+   * @param checkpoint the nearest commit by first parents, or this one, whose state is to be stored
+   */
+  record Foreign(Commit commit, @Nullable Hash copyOf, Hash anchor, @Nullable Hash checkpoint) {}
+
+  CommitLog(NessieServer server, CommitStore commits, Checkpoints checkpoints, String warehouseId) {
+    this.server = server;
+    this.commits = commits;
+    this.checkpoints = checkpoints;
+    this.property = "anabranch." + warehouseId;
+    Hash beginning = server.beginning();
+    Commit first =
+        Commit.foreign(beginning, List.of(), "nessie", server.created(), "Create the warehouse");
+    foreign.put(beginning, new Foreign(first, null, beginning, null));
+  }
+
+  /** What Nessie is to say of a commit whose content is stored. It sets both times itself. */
+  CommitMeta describe(Commit stored) {
+    ImmutableCommitMeta.Builder meta =
+        CommitMeta.builder()
+            .author(stored.author())
+            .message(stored.message().isBlank() ? "(no message)" : stored.message())
+            .putProperties(property, stored.hash().hex());
+    stored.parents().stream().skip(1).forEach(source -> meta.putProperties(MERGED, source.hex()));
+    return meta.build();
+  }
+
+  Commit read(Hash hash) {
+    return find(hash).orElseThrow(() -> unknown(hash));
+  }
+
+  Optional<Commit> find(Hash hash) {
+    Foreign known = foreign.get(hash);
+    if (known != null) {
+      return Optional.of(known.commit());
+    }
+    return fetch(hash).map(meta -> stored(meta).orElseGet(() -> walkFrom(meta)));
+  }
+
+  /** Empty if the commit's state is in the warehouse. */
+  Optional<Foreign> asForeign(Commit commit) {
+    // Another connection may have read it, or stored its state since.
+    return Optional.ofNullable(foreign.get(read(commit.hash()).hash()));
+  }
+
+  Hash anchorOf(Hash hash) {
+    return asForeign(read(hash)).map(Foreign::anchor).orElse(hash);
+  }
+
+  private Optional<Commit> stored(CommitMeta meta) {
+    Hash hash = hashOf(meta);
+    List<Hash> parents = parentsOf(meta);
+    // A transplant copies the property and the author's time, and may leave out some tables.
+    return contentOf(meta)
+        .filter(content -> Objects.equals(meta.getAuthorTime(), meta.getCommitTime()))
+        .map(commits::read)
+        .filter(ours -> ours.parents().stream().limit(parents.size()).toList().equals(parents))
+        .or(() -> checkpoints.find(hash, parents))
+        .map(commit -> commit.publishedAs(hash, timeOf(meta)));
+  }
+
+  /** Oldest first, since a commit's generation follows from its parents'. */
+  private Commit walkFrom(CommitMeta start) {
+    Deque<CommitMeta> waiting = new ArrayDeque<>(List.of(start));
+    Commit last = null;
+    while (last == null || !waiting.isEmpty()) {
+      CommitMeta next = waiting.element();
+      Optional<CommitMeta> unread =
+          parentsOf(next).stream()
+              .filter(parent -> !foreign.containsKey(parent))
+              .map(parent -> fetch(parent).orElseThrow(() -> unknown(parent)))
+              .filter(parent -> stored(parent).isEmpty())
+              .findFirst();
+      if (unread.isPresent()) {
+        waiting.push(unread.get());
+      } else {
+        last = remember(waiting.pop());
+      }
+    }
+    return last;
+  }
+
+  private Commit remember(CommitMeta meta) {
+    Hash hash = hashOf(meta);
+    List<Hash> hashes = parentsOf(meta);
+    List<Commit> parents = hashes.stream().map(this::read).toList();
+    String author =
+        requireNonNullElse(meta.getAuthor(), requireNonNullElse(meta.getCommitter(), ""));
+    Commit commit = Commit.foreign(hash, parents, author, timeOf(meta), meta.getMessage());
+    Hash copyOf = contentOf(meta).orElse(null);
+    Hash inherited = anchorOf(hashes.get(0));
+    boolean bringsOurs =
+        copyOf != null
+            || hashes.stream()
+                .map(this::anchorOf)
+                .anyMatch(other -> !other.equals(inherited) && !other.equals(server.beginning()));
+    Hash checkpoint =
+        Checkpoints.isOne(hash, hashes)
+            ? hash
+            : asForeign(parents.get(0)).map(Foreign::checkpoint).orElse(null);
+    foreign.put(hash, new Foreign(commit, copyOf, bringsOurs ? hash : inherited, checkpoint));
+    return commit;
+  }
+
+  /** Nessie resolves no short hash, so this reads all that the heads reach. */
+  List<Hash> startingWith(String digits, Collection<Hash> heads) {
+    Set<Hash> seen = new HashSet<>(List.of(server.beginning()));
+    Deque<Hash> waiting = new ArrayDeque<>(heads);
+    while (!waiting.isEmpty()) {
+      Hash next = waiting.pop();
+      if (seen.add(next)) {
+        fetch(next)
+            .ifPresent(
+                meta -> {
+                  Optional.ofNullable(meta.getProperties().get(MERGED))
+                      .filter(hex -> hex.matches("[0-9a-f]{64}"))
+                      .ifPresent(hex -> waiting.addLast(new Hash(hex)));
+                  parentsOf(meta).stream().skip(1).forEach(waiting::addLast);
+                  waiting.push(parentsOf(meta).get(0));
+                });
+      }
+    }
+    return seen.stream().filter(hash -> hash.hex().startsWith(digits)).toList();
+  }
+
+  /** Most readers want one commit. One that goes on past a page gets full pages. */
+  private Optional<CommitMeta> fetch(Hash hash) {
+    CommitMeta known = fetched.getIfPresent(hash);
+    if (known != null) {
+      return Optional.of(known);
+    }
+    List<CommitMeta> page = server.log(hash, hash.equals(nextPage) ? FULL_PAGE : FIRST_PAGE);
+    for (CommitMeta meta : page) {
+      fetched.put(hashOf(meta), meta);
+      nextPage = parentsOf(meta).get(0);
+    }
+    return page.stream().findFirst();
+  }
+
+  private Optional<Hash> contentOf(CommitMeta meta) {
+    return Optional.ofNullable(meta.getProperties().get(property))
+        .filter(Hash::isWhole)
+        .map(Hash::new);
+  }
+
+  private RuntimeException unknown(Hash hash) {
+    return SqlState.MISSING_FILE.error(
+        "The Nessie server at %s has no commit %s. Its history may have been cut.",
+        server.address(), hash);
+  }
+
+  private static Hash hashOf(CommitMeta meta) {
+    return new Hash(meta.getHash());
+  }
+
+  private static List<Hash> parentsOf(CommitMeta meta) {
+    return meta.getParentCommitHashes().stream().map(Hash::new).toList();
+  }
+
+  /** The server's clock orders all commits, whatever their writers' clocks say. */
+  private static Instant timeOf(CommitMeta meta) {
+    return requireNonNullElse(meta.getCommitTime(), Instant.EPOCH);
+  }
+}

@@ -1,0 +1,218 @@
+package dev.anabranch.storage.nessie;
+
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.CommitDraft;
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.log.Backoff;
+import dev.anabranch.storage.log.Turns;
+import dev.anabranch.storage.version.History;
+import dev.anabranch.storage.version.Horizon;
+import dev.anabranch.storage.version.Ref;
+import dev.anabranch.storage.version.RefChange;
+import dev.anabranch.storage.version.Retention;
+import dev.anabranch.storage.version.VersionStore;
+import dev.anabranch.storage.warehouse.VersionServer;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.projectnessie.model.Validation;
+
+/** Keeps refs in a Nessie server. A commit's hash is Nessie's. */
+final class NessieVersionStore implements VersionStore {
+  private static final int HASH_DIGITS = 64;
+  private static final Pattern HASH_PREFIX = Pattern.compile("[0-9a-fA-F]{8,64}");
+
+  /** Nessie's rule for names, without the recursion that its own pattern needs for each letter. */
+  private static final Pattern REF_NAME = Pattern.compile("(?!.*\\.\\.)[A-Za-z][\\w./-]*(?<![./])");
+
+  private final NessieServer server;
+  private final VersionServer.Files files;
+  private final String author;
+  private final boolean readOnly;
+  private final CommitLog log;
+  private final States states;
+  private final Publisher publisher;
+
+  NessieVersionStore(
+      NessieServer server, VersionServer.Files files, String author, boolean readOnly) {
+    this.server = server;
+    this.files = files;
+    this.author = author;
+    this.readOnly = readOnly;
+    History history = new History(this);
+    Checkpoints checkpoints = new Checkpoints(files.commits());
+    this.log = new CommitLog(server, files.commits(), checkpoints, files.warehouseId());
+    this.states =
+        new States(
+            server, log, files.commits(), files.tables(), history, readOnly ? null : checkpoints);
+    this.publisher = new Publisher(server, log, history);
+  }
+
+  @Override
+  public List<Ref> refs() {
+    return server.refs().stream()
+        .filter(ref -> !ref.name().startsWith(Publisher.SCRATCH_PREFIX))
+        .sorted(Comparator.comparing(Ref::name))
+        .toList();
+  }
+
+  @Override
+  public Optional<Ref> findRef(String name) {
+    return isRefName(name) ? server.findRef(name) : Optional.empty();
+  }
+
+  private static boolean isRefName(String name) {
+    return REF_NAME.matcher(name).matches() && !Validation.isForbiddenReferenceName(name);
+  }
+
+  @Override
+  public boolean createRef(Ref ref) {
+    Ref.checkName(ref.name());
+    if (!isRefName(ref.name()) || ref.name().startsWith(Publisher.SCRATCH_PREFIX)) {
+      throw SqlState.INVALID_NAME.error(
+          "'%s' cannot name a branch or tag in Nessie. Start with a letter, go on with ASCII letters,"
+              + " digits and . / _ -, and avoid HEAD, DETACHED, %s and what could be a hash.",
+          ref.name(), Publisher.SCRATCH_PREFIX);
+    }
+    requireWritable();
+    return server.create(ref);
+  }
+
+  @Override
+  public boolean assignRef(Ref expected, Hash target) {
+    requireWritable();
+    return server.assign(expected, target);
+  }
+
+  @Override
+  public boolean dropRef(Ref expected) {
+    expected.requireDroppable();
+    requireWritable();
+    return server.drop(expected);
+  }
+
+  private void requireWritable() {
+    if (readOnly) {
+      throw SqlState.READ_ONLY.error(
+          "The Nessie server at %s is open with read_only=true. Connect without it to write.",
+          server.address());
+    }
+  }
+
+  @Override
+  public boolean keepsReflog() {
+    return false;
+  }
+
+  @Override
+  public Stream<RefChange> reflog() {
+    throw SqlState.NOT_SUPPORTED.error(
+        "Nessie keeps no reflog. SHOW LOG has each ref's history, and a commit's whole hash finds it"
+            + " even after its branch is dropped.");
+  }
+
+  @Override
+  public Commit commitOf(Hash hash) {
+    return log.read(hash);
+  }
+
+  @Override
+  public Optional<Commit> findCommit(String hashPrefix) {
+    if (!HASH_PREFIX.matcher(hashPrefix).matches()) {
+      return Optional.empty();
+    }
+    String digits = hashPrefix.toLowerCase(Locale.ROOT);
+    if (digits.length() == HASH_DIGITS) {
+      return log.find(new Hash(digits));
+    }
+    List<Hash> found = log.startingWith(digits, refs().stream().map(Ref::hash).toList());
+    if (found.size() > 1) {
+      throw SqlState.AMBIGUOUS_NAME.error(
+          "Several commits start with %s: %s. Give more digits.", hashPrefix, found);
+    }
+    return found.stream().findAny().flatMap(log::find);
+  }
+
+  @Override
+  public CatalogState stateOf(Commit commit) {
+    return states.of(commit);
+  }
+
+  @Override
+  public Horizon horizon() {
+    return files.horizon();
+  }
+
+  @Override
+  public Horizon latestHorizon() {
+    return files.horizon();
+  }
+
+  /** Only the heads are certain: Nessie's own clean-up may have taken older commits' files. */
+  @Override
+  public Retention retention(Cancellation cancellation) {
+    return new Retention(
+        0,
+        refs().stream()
+            .map(Ref::hash)
+            .distinct()
+            .map(log::read)
+            .sorted(Comparator.comparingLong(Commit::generation))
+            .toList());
+  }
+
+  @Override
+  public Retention expire(Duration retain, boolean dryRun, Cancellation cancellation) {
+    throw SqlState.NOT_SUPPORTED.error(
+        "VACUUM CATALOG cannot run on Nessie, whose other clients it could not keep from the files"
+            + " that it deletes. Use Nessie's own garbage collector.");
+  }
+
+  @Override
+  public Optional<Commit> commit(
+      String branch, Cancellation cancellation, Function<Commit, CommitDraft> change) {
+    return Turns.take(
+        List.of(server.address(), branch),
+        cancellation,
+        () -> {
+          for (int losses = 0; ; losses++) {
+            Backoff.pause(losses);
+            cancellation.check();
+            Ref ref = ref(branch).requireBranch();
+            Commit head = log.read(ref.hash());
+            CommitDraft draft = change.apply(head);
+            if (draft.merged() == null && stateOf(head).diff(draft.state()).isEmpty()) {
+              return Optional.empty();
+            }
+            requireWritable();
+            Export.Version origin = originOf(draft).map(this::version).orElse(null);
+            Edits edits =
+                Export.edits(server, files.tables(), version(head), origin, draft.state());
+            Commit next = publisher.prepare(files.commits().write(head, draft, author), edits);
+            cancellation.check();
+            if (publisher.land(ref, next)) {
+              return Optional.of(next);
+            }
+          }
+        });
+  }
+
+  private Optional<Commit> originOf(CommitDraft draft) {
+    Optional<Hash> beforeReverted =
+        Optional.ofNullable(draft.reverted()).map(hash -> log.read(hash).parents().get(0));
+    return Optional.ofNullable(draft.merged())
+        .or(() -> Optional.ofNullable(draft.picked()).or(() -> beforeReverted).map(log::read));
+  }
+
+  private Export.Version version(Commit commit) {
+    return new Export.Version(commit.hash(), stateOf(commit));
+  }
+}

@@ -1,0 +1,149 @@
+package dev.anabranch.storage.nessie;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.CommitDraft;
+import dev.anabranch.storage.commit.CommitStore;
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.nessie.CommitLog.Foreign;
+import dev.anabranch.storage.version.History;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The catalog at each commit. That of the driver's own commit is stored. That of another program's
+ * is the nearest known one, plus what Nessie says has changed since.
+ */
+final class States {
+  private static final int CACHED_STATES = 256;
+  private static final int MOST_STEPS_TO_A_CACHED_STATE = 100;
+
+  private final NessieServer server;
+  private final CommitLog log;
+  private final CommitStore commits;
+  private final Tables tables;
+  private final History history;
+  private final @Nullable Checkpoints checkpoints;
+  private final Set<Hash> checkpointed = ConcurrentHashMap.newKeySet();
+  private final Cache<Hash, CatalogState> cache =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_STATES).build();
+
+  /**
+   * A foreign commit that brings in work of ours: a merge or a transplant from one state to
+   * another.
+   */
+  private record Step(Commit commit, Commit base, Commit source) {}
+
+  /** With no checkpoints, it writes nothing. */
+  States(
+      NessieServer server,
+      CommitLog log,
+      CommitStore commits,
+      Tables tables,
+      History history,
+      @Nullable Checkpoints checkpoints) {
+    this.server = server;
+    this.log = log;
+    this.commits = commits;
+    this.tables = tables;
+    this.history = history;
+    this.checkpoints = checkpoints;
+  }
+
+  CatalogState of(Commit commit) {
+    Hash checkpoint = log.asForeign(commit).map(Foreign::checkpoint).orElse(null);
+    if (checkpoints != null && checkpoint != null && checkpointed.add(checkpoint)) {
+      Commit chosen = log.read(checkpoint);
+      List<Commit> parents = chosen.parents().stream().map(log::read).toList();
+      Commit merged = parents.size() > 1 ? parents.get(1) : null;
+      CommitDraft draft =
+          new CommitDraft(derive(checkpoint), chosen.message(), merged, null, null, false);
+      checkpoints.save(chosen, parents.get(0), draft);
+    }
+    return derive(commit.hash());
+  }
+
+  private CatalogState derive(Hash wanted) {
+    Deque<Step> steps = new ArrayDeque<>();
+    Hash at = nearestCachedOrAnchor(wanted);
+    Optional<CatalogState> start = known(at);
+    while (start.isEmpty()) {
+      Foreign anchor = log.asForeign(log.read(at)).orElseThrow();
+      stepOf(anchor).ifPresent(steps::push);
+      at = nearestCachedOrAnchor(anchor.commit().parents().get(0));
+      start = known(at);
+    }
+    CatalogState state = start.get();
+    for (Step step : steps) {
+      Hash parent = step.commit().parents().get(0);
+      state = advance(state, at, parent);
+      at = step.commit().hash();
+      state =
+          new Import(state, tables)
+              .merging(stateOf(step.base()), stateOf(step.source()), server.diff(parent, at));
+      cache.put(at, state);
+    }
+    return advance(state, at, wanted);
+  }
+
+  private CatalogState advance(CatalogState state, Hash from, Hash to) {
+    if (from.equals(to)) {
+      return state;
+    }
+    CatalogState later = new Import(state, tables).following(server.diff(from, to));
+    cache.put(to, later);
+    return later;
+  }
+
+  /** A branch that others keep writing to is then read at the cost of their last changes. */
+  private Hash nearestCachedOrAnchor(Hash hash) {
+    Hash anchor = log.anchorOf(hash);
+    Hash at = hash;
+    for (int i = 0; i < MOST_STEPS_TO_A_CACHED_STATE && !at.equals(anchor); i++) {
+      if (cache.getIfPresent(at) != null) {
+        return at;
+      }
+      at = log.read(at).parents().get(0);
+    }
+    return anchor;
+  }
+
+  private Optional<CatalogState> known(Hash hash) {
+    if (hash.equals(server.beginning())) {
+      return Optional.of(commits.emptyState().with(new SchemaEntry(Keys.ROOT_SCHEMA)));
+    }
+    Commit commit = log.read(hash);
+    return log.asForeign(commit).isEmpty()
+        ? Optional.of(commits.stateOf(commit, 0))
+        : Optional.ofNullable(cache.getIfPresent(hash));
+  }
+
+  private Optional<Step> stepOf(Foreign anchor) {
+    Commit commit = anchor.commit();
+    if (commit.parents().size() > 1) {
+      Commit source = log.read(commit.parents().get(1));
+      History.Divergence sides =
+          history.diverge(List.of(log.read(commit.parents().get(0))), List.of(source));
+      return sides.rightOnly().stream().anyMatch(one -> log.anchorOf(one.hash()).equals(one.hash()))
+          ? Optional.of(new Step(commit, sides.bases().get(0), source))
+          : Optional.empty();
+    }
+    return Optional.ofNullable(anchor.copyOf())
+        .map(commits::read)
+        .map(original -> new Step(commit, log.read(original.parents().get(0)), original));
+  }
+
+  /** The original of a transplant is known only by the name of its stored content. */
+  private CatalogState stateOf(Commit commit) {
+    return Hash.isWhole(commit.hash().hex()) ? commits.stateOf(commit, 0) : derive(commit.hash());
+  }
+}
