@@ -24,6 +24,8 @@
     <module>storage/hdfs</module>
     <module>storage/nessie</module>
     <module>storage/hive</module>
+    <module>storage/cdc</module>
+    <module>storage/kafka</module>
     <module>exec-engine</module>
     <module>sql-planner</module>
     <module>jdbc-driver</module>
@@ -40,6 +42,7 @@
     <hadoop.version>3.5.0</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
     <jline.version>3.30.6</jline.version>
+    <kafka.version>4.4.0</kafka.version>
     <parquet.version>1.18.2</parquet.version>
     <!-- Tests with this tag are slow or need an outside program; the profile "servers" runs them. -->
     <excludedGroups>servers</excludedGroups>

@@ -45,6 +45,20 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-storage-cdc</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-storage-kafka</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -200,12 +214,20 @@
           <!-- JNI binds by class name, and Hadoop's settings name its classes, so zstd, Snappy, JLine's native part and Hadoop stay put. -->
           <relocations>
             <relocation>
+              <pattern>com.datadoghq</pattern>
+              <shadedPattern>dev.anabranch.shaded.com.datadoghq</shadedPattern>
+            </relocation>
+            <relocation>
               <pattern>com.fasterxml</pattern>
               <shadedPattern>dev.anabranch.shaded.com.fasterxml</shadedPattern>
             </relocation>
             <relocation>
               <pattern>com.github.benmanes</pattern>
               <shadedPattern>dev.anabranch.shaded.com.github.benmanes</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>com.github.shyiko</pattern>
+              <shadedPattern>dev.anabranch.shaded.com.github.shyiko</shadedPattern>
             </relocation>
             <relocation>
               <pattern>com.google</pattern>
@@ -222,6 +244,18 @@
             <relocation>
               <pattern>io.airlift</pattern>
               <shadedPattern>dev.anabranch.shaded.io.airlift</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>io.debezium</pattern>
+              <shadedPattern>dev.anabranch.shaded.io.debezium</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>net.jpountz</pattern>
+              <shadedPattern>dev.anabranch.shaded.net.jpountz</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.antlr</pattern>
+              <shadedPattern>dev.anabranch.shaded.org.antlr</shadedPattern>
             </relocation>
             <relocation>
               <pattern>org.apache.arrow</pattern>
@@ -269,6 +303,10 @@
               <excludes>
                 <exclude>org.apache.iceberg.mr.**</exclude>
               </excludes>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.kafka</pattern>
+              <shadedPattern>dev.anabranch.shaded.org.apache.kafka</shadedPattern>
             </relocation>
             <relocation>
               <pattern>org.apache.parquet</pattern>
@@ -356,6 +394,13 @@
                 <excludes combine.children="append">
                   <exclude>dev.anabranch:anabranch-storage-hdfs</exclude>
                   <exclude>dev.anabranch:anabranch-storage-hive</exclude>
+                  <exclude>dev.anabranch:anabranch-storage-cdc</exclude>
+                  <exclude>dev.anabranch:anabranch-storage-kafka</exclude>
+                  <exclude>at.yawk.lz4:*</exclude>
+                  <exclude>com.datadoghq:*</exclude>
+                  <exclude>io.debezium:*</exclude>
+                  <exclude>org.antlr:*</exclude>
+                  <exclude>org.apache.kafka:*</exclude>
                   <exclude>org.apache.hadoop:*</exclude>
                   <exclude>org.apache.hive:*</exclude>
                   <exclude>org.apache.iceberg:iceberg-hive-metastore</exclude>

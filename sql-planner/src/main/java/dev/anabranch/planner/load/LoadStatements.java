@@ -1,8 +1,8 @@
 package dev.anabranch.planner.load;
 
+import dev.anabranch.planner.load.sync.Sync;
 import dev.anabranch.planner.parse.Loading;
 import dev.anabranch.planner.statement.Statement;
-import dev.anabranch.storage.error.SqlState;
 
 /** Picks the class that runs each statement about loading. */
 public final class LoadStatements {
@@ -11,6 +11,10 @@ public final class LoadStatements {
   public static Statement of(Loading syntax) {
     if (syntax instanceof Loading.CopyFiles copy) {
       return new CopyFiles(copy);
+    } else if (syntax instanceof Loading.CopyTopic copy) {
+      return new CopyTopic(copy);
+    } else if (syntax instanceof Loading.Sync sync) {
+      return new Sync(sync);
     } else if (syntax instanceof Loading.Export export) {
       return new Export(export);
     } else if (syntax instanceof Loading.CreatePipe create) {
@@ -19,9 +23,7 @@ public final class LoadStatements {
       return new Pipes.Refresh(refresh.name());
     } else if (syntax instanceof Loading.DropPipe drop) {
       return new Pipes.Drop(drop);
-    } else if (syntax instanceof Loading.ShowPipes show) {
-      return new Pipes.Show(show.at());
     }
-    throw SqlState.NOT_SUPPORTED.error("Loading from a source is not supported.");
+    return new Pipes.Show(((Loading.ShowPipes) syntax).at());
   }
 }

@@ -7,8 +7,10 @@ import dev.anabranch.planner.constraint.UniqueKey;
 import dev.anabranch.planner.context.StatementContext;
 import dev.anabranch.planner.result.Result;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.iceberg.Snapshot;
 
 /** Writes rows that come from outside, and have only some of a table's columns. */
 public final class ArrivingRows {
@@ -37,11 +39,27 @@ public final class ArrivingRows {
     return run(RowChanges.inserting(whole, new RowChanges.ChangeOnce()));
   }
 
+  /** As {@link #insert}, in the place of all rows. */
+  public long overwrite(Plan rows, List<? extends Expr> values) {
+    Plan whole = target.project(rows, target.complete(positions, values));
+    RowChanges changes = RowChanges.inserting(whole, new RowChanges.ChangeOnce());
+    Snapshot before = target.table().currentSnapshot();
+    try (TableEdit edit = new TableEdit(target)) {
+      edit.removeAll();
+      long count = countOf(edit.commit(changes, edit.apply(changes, false)));
+      if (target.table().currentSnapshot() != before) {
+        target.table().declareOverwrite(null);
+      }
+      return count;
+    }
+  }
+
   /**
    * Puts each row in the place of the one with its primary key, or only removes that one where it
    * is not {@code present}. No key may come twice. Columns that do not arrive keep their values.
+   * Returns how many rows it changed: one that is the same as before is not written.
    */
-  public void replaceByKey(Plan rows, List<? extends Expr> values, Expr present) {
+  public long replaceByKey(Plan rows, List<? extends Expr> values, Expr present) {
     Plan stored = target.scan().plan();
     List<Expr.Column> old = stored.columns();
     List<Expr> row = new ArrayList<>(target.complete(positions, values));
@@ -56,11 +74,16 @@ public final class ArrivingRows {
         row.set(i, new Expr.Case(List.of(exists, old.get(i), row.get(i)), old.get(i).type()));
       }
     }
+    Expr differs =
+        Exprs.or(
+            positions.stream()
+                .map(i -> Exprs.test("is distinct from", row.get(i), old.get(i)))
+                .toList());
     Plan joined =
         new Plan.Filter(
             Plan.Join.of(Plan.JoinKind.LEFT, rows, stored, sameKey),
-            Exprs.or(List.of(exists, present)));
-    run(
+            new Expr.Case(List.of(present, differs, exists), DataType.BOOLEAN));
+    return run(
         new RowChanges(
             RowChanges.project(joined, row, old, present),
             true,
@@ -70,7 +93,10 @@ public final class ArrivingRows {
   }
 
   private long run(RowChanges changes) {
-    Result result = new RowModification(target, changes, false).run();
+    return countOf(new RowModification(target, changes, false).run());
+  }
+
+  private static long countOf(Result result) {
     if (result.generatedKeys() != null) {
       result.generatedKeys().batches().close();
     }

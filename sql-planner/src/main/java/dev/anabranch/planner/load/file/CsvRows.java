@@ -35,10 +35,10 @@ final class CsvRows implements TextInput.Records {
    * @param named how many fields have a name, or a column
    * @param width how many there may be, if the others are empty
    */
-  private record Shape(char delimiter, int[] sources, int named, int width) {}
+  private record Shape(char delimiter, boolean spaced, int[] sources, int named, int width) {}
 
   private CsvRows(Chunk chunk, Shape shape, Reading reading, String location) {
-    this.records = new CsvRecords(chunk, shape.delimiter(), location);
+    this.records = new CsvRecords(chunk, shape.delimiter(), shape.spaced(), location);
     this.shape = shape;
     this.reading = reading;
     this.texts = reading.texts(shape.delimiter() == ';');
@@ -73,6 +73,7 @@ final class CsvRows implements TextInput.Records {
           layout.width() == count + 1 && layout.names().get(layout.names().size() - 1).isEmpty();
       return new Shape(
           layout.delimiter(),
+          false,
           IntStream.range(0, count).toArray(),
           count,
           trailing ? count + 1 : count);
@@ -86,7 +87,7 @@ final class CsvRows implements TextInput.Records {
     if (layout.titled()) {
       reading.onTitle().accept(location);
     }
-    return new Shape(layout.delimiter(), sources, names.size(), layout.width());
+    return new Shape(layout.delimiter(), layout.spaced(), sources, names.size(), layout.width());
   }
 
   static List<String> withoutPadding(List<String> header) {

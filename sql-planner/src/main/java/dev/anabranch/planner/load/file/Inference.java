@@ -100,7 +100,7 @@ final class Inference {
     forChunks(
         chunker,
         chunk -> {
-          CsvRecords records = new CsvRecords(chunk, layout.delimiter(), location);
+          CsvRecords records = new CsvRecords(chunk, layout.delimiter(), layout.spaced(), location);
           while (recordsLeft-- > 0 && records.next()) {
             boolean isHeader = format.header() && records.line() == layout.firstLine();
             for (int i = 0; !isHeader && i < Math.min(names.size(), records.width()); i++) {

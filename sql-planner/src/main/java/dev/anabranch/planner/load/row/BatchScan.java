@@ -27,6 +27,21 @@ public final class BatchScan implements Scan.Reader {
     this.selected = new Vector[request.fields().size()];
   }
 
+  /** A scan whose morsels share nothing that must be closed. */
+  public static Scan of(ScanRequest request, int morselCount, IntFunction<BatchStream> morsels) {
+    return new Scan() {
+      @Override
+      public int morselCount() {
+        return morselCount;
+      }
+
+      @Override
+      public Reader newReader() {
+        return new BatchScan(request, morsels);
+      }
+    };
+  }
+
   @Override
   public void open(int morsel) {
     batches.close();

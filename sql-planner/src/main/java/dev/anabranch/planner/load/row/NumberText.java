@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param commasLikely whether semicolons part the fields, as where the comma is the decimal sign
  */
 record NumberText(@Nullable Character separator, boolean commasLikely) {
+  private static final Pattern GAP = Pattern.compile("[\\h'\u2019]");
   private static final Pattern WITH_POINT = form(",", "\\.");
   private static final Pattern WITH_COMMA = form("\\.", ",");
-  private static final Pattern GAP = Pattern.compile("[\\h'\u2019]");
 
   private static Pattern form(String group, String point) {
     String groups = "[1-9]\\d{0,2}(?:%s\\d{3}){1,12}";

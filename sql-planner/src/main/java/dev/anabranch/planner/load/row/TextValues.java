@@ -83,7 +83,7 @@ public final class TextValues {
     } catch (AnabranchException e) {
       throw e.state() == SqlState.INVALID_CAST
           ? SqlState.INVALID_CAST.error(
-              "'%s' is not a valid %s. If it stands for no value, list it in NULL_IF.",
+              "'%s' is not a valid %s. If it stands for no value, list it in NULL_IF; else load the column as VARCHAR, and convert it in SQL.",
               Failures.shorten(text), type)
           : e;
     }

@@ -34,9 +34,6 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
   private static final List<String> KNOWN =
       Stream.of(OWN, S3_OPTIONS, S3_SECRETS, List.of(NESSIE_URI)).flatMap(List::stream).toList();
 
-  /** Ignoring one of these would send writes somewhere that the user did not mean. */
-  private static final Set<String> UNSUPPORTED = Set.of("source");
-
   /** Properties that are passed on to a client, which has its own names for them. */
   private static final Set<String> FAMILIES = Set.of("hadoop", "nessie", "hive", "rest");
 
@@ -121,12 +118,10 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
     }
   }
 
-  /** Refuses the name, or returns the warnings about it. */
+  /** The warnings about a name. */
   private static Stream<String> checkName(String name) {
-    if (UNSUPPORTED.contains(name.split("\\.", 2)[0])) {
-      throw SqlState.NOT_SUPPORTED.error("The property %s is not supported. Leave it out.", name);
-    }
     if (KNOWN.contains(name)
+        || Source.isProperty(name)
         || FAMILIES.stream().anyMatch(family -> name.startsWith(family + "."))) {
       return Stream.of();
     }
@@ -134,6 +129,7 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
         "The property '"
             + name
             + "' is unknown and was ignored."
-            + Suggestions.didYouMean(name, KNOWN));
+            + Suggestions.didYouMean(
+                name, name.startsWith("source.") ? Source.propertiesLike(name) : KNOWN));
   }
 }

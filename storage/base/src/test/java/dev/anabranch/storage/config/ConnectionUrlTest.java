@@ -80,8 +80,7 @@ class ConnectionUrlTest {
     "mem:?s3.secret-access-key=%hush, 08001, %25",
     "s3://key:hush/hush@bucket/p, 08001, credentials",
     "s3://bucket/p;s3.secret-access-key=hush, 08001, must follow a '?'",
-    "mem:?sandbox=, 08001, sandbox",
-    "mem:?source.shop.password=hush, 0A000, source.shop.password"
+    "mem:?sandbox=, 08001, sandbox"
   })
   void aBadUrlIsRefusedWithoutItsSecrets(String rest, String state, String text) {
     AnabranchException error = catchThrowableOfType(AnabranchException.class, () -> parse(rest));

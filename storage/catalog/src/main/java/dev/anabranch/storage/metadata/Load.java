@@ -13,6 +13,8 @@ public record Load(Kind kind, String mark, String stamp, long rows, long errors,
   /** What the mark is. */
   public enum Kind {
     FILE,
+    /** A whole table, which needs none. */
+    FULL,
     CURSOR,
     POSITION,
     OFFSET

@@ -22,6 +22,7 @@ public final class Chunker {
   private boolean ended;
   private @Nullable IOException failure;
   private @Nullable Character delimiter;
+  private boolean spaced;
 
   /** Where the last whole record ends, and how many lines lie before that and in all. */
   private record Cut(int end, int linesBefore, int lines) {}
@@ -32,7 +33,8 @@ public final class Chunker {
   }
 
   /** From now on a line end within a quoted CSV field ends no record. */
-  void heedQuotes(char delimiter) {
+  void heedQuotes(char delimiter, boolean spaced) {
+    this.spaced = spaced;
     this.delimiter = delimiter;
   }
 
@@ -144,8 +146,7 @@ public final class Chunker {
         quoted = false;
         closedAt = at;
       } else if (c == '"') {
-        quoted =
-            delimiter != null && (at == end || at == closedAt + 1 || chars[at - 1] == delimiter);
+        quoted = delimiter != null && (at == closedAt + 1 || startsField(at, end, delimiter));
       } else if (endsLine(at)) {
         lines++;
         if (!quoted) {
@@ -155,6 +156,14 @@ public final class Chunker {
       }
     }
     return new Cut(end, linesBefore, lines);
+  }
+
+  private boolean startsField(int at, int recordStart, char delimiter) {
+    int start = at;
+    while (spaced && start > recordStart && chars[start - 1] == ' ') {
+      start--;
+    }
+    return start == recordStart || chars[start - 1] == delimiter;
   }
 
   /** A carriage return at the very end may yet be followed by its line feed. */

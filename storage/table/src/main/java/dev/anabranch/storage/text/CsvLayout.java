@@ -19,9 +19,10 @@ import org.jspecify.annotations.Nullable;
  * @param firstLine where the header is
  * @param width the fields of a row: one more than the names if rows end with a delimiter
  * @param titled whether text above the header was passed over unasked
+ * @param spaced whether the header has a space after each delimiter, which is then no data
  */
 public record CsvLayout(
-    char delimiter, List<String> names, long firstLine, int width, boolean titled) {
+    char delimiter, boolean spaced, List<String> names, long firstLine, int width, boolean titled) {
   private static final int MOST_TITLE_LINES = 20;
   private static final int SAMPLE_ROWS = 30;
   private static final char[] DELIMITERS = {',', ';', '\t', '|'};
@@ -91,7 +92,8 @@ public record CsvLayout(
           location, chunker.line());
     }
     chunker.skipLines(header.line());
-    chunker.heedQuotes(header.delimiter());
+    boolean spaced = isSpaced(lines.get(header.line()), header.delimiter(), format);
+    chunker.heedQuotes(header.delimiter(), spaced);
     int names = header.cells().size();
     boolean trailing =
         header.rows().size() > 1
@@ -102,10 +104,17 @@ public record CsvLayout(
     return Optional.of(
         new CsvLayout(
             header.delimiter(),
+            spaced,
             header.cells(),
             chunker.line(),
             trailing ? names + 1 : names,
             titled));
+  }
+
+  private static boolean isSpaced(String header, char delimiter, FileFormat format) {
+    return format.header()
+        && header.contains(delimiter + " ")
+        && header.replace(delimiter + " ", "").indexOf(delimiter) < 0;
   }
 
   /** A line as full as the header is no title: it would be a row that is silently lost. */
@@ -139,7 +148,11 @@ public record CsvLayout(
             ? format.delimiter()
             : detect(format.header() ? below.get(0) : sample);
     CsvRecords records =
-        new CsvRecords(new Chunk(sample.toCharArray(), sample.length(), 0), delimiter, "");
+        new CsvRecords(
+            new Chunk(sample.toCharArray(), sample.length(), 0),
+            delimiter,
+            isSpaced(below.get(0), delimiter, format),
+            "");
     List<Row> rows = new ArrayList<>();
     try {
       while (records.next()) {

@@ -15,6 +15,7 @@ public final class CsvRecords {
 
   private final String location;
   private final long firstLine;
+  private final boolean spaced;
   private final Iterator<CsvRecords> parser;
   private char[] chars = new char[256];
   private int[] starts = new int[32];
@@ -22,7 +23,8 @@ public final class CsvRecords {
   private int width;
   private long line;
 
-  public CsvRecords(Chunk chunk, char delimiter, String location) {
+  public CsvRecords(Chunk chunk, char delimiter, boolean spaced, String location) {
+    this.spaced = spaced;
     this.location = location;
     this.firstLine = chunk.firstLine();
     this.parser =
@@ -30,6 +32,7 @@ public final class CsvRecords {
             .fieldSeparator(delimiter)
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+            .trimWhitespacesAroundQuotes(spaced)
             .allowUnclosedQuote(false)
             .maxBufferSize(2 * Chunker.LONGEST_RECORD)
             .build(new Collector(), chunk.reader())
@@ -116,9 +119,10 @@ public final class CsvRecords {
       if (start + length > chars.length) {
         chars = Arrays.copyOf(chars, 2 * (start + length));
       }
-      System.arraycopy(source, offset, chars, start, length);
+      int padding = spaced && !inQuotes && width > 0 && length > 0 && source[offset] == ' ' ? 1 : 0;
+      System.arraycopy(source, offset + padding, chars, start, length - padding);
       quoted[width] = inQuotes;
-      starts[++width] = start + length;
+      starts[++width] = start + length - padding;
     }
 
     @Override

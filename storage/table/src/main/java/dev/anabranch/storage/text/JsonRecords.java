@@ -49,6 +49,17 @@ public abstract class JsonRecords {
     }
   }
 
+  public static JsonNode parse(byte[] bytes) {
+    try {
+      return ONE_VALUE.readTree(bytes);
+    } catch (IOException e) {
+      throw SqlState.INVALID_JSON.error(
+          e,
+          "This is not JSON: %s.",
+          e instanceof JsonProcessingException known ? reason(known) : e);
+    }
+  }
+
   private static String reason(JsonProcessingException e) {
     return e.getOriginalMessage()
         .replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", "");
@@ -57,7 +68,7 @@ public abstract class JsonRecords {
   /** Whether the text has one object on each line, and so can be cut into chunks. */
   public static boolean areLines(Chunker chunker, String location) {
     String first = chunker.peek().stripLeading().lines().findFirst().orElse("").strip();
-    return FileFormat.extension(location).matches("jsonl|ndjson")
+    return (FileFormat.extension(location).matches("jsonl|ndjson") && !first.startsWith("["))
         || (first.startsWith("{") && first.endsWith("}"));
   }
 

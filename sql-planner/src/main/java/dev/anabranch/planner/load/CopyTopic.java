@@ -1,0 +1,154 @@
+package dev.anabranch.planner.load;
+
+import dev.anabranch.planner.load.row.BatchScan;
+import dev.anabranch.planner.load.row.JsonRows;
+import dev.anabranch.planner.load.row.Outcome;
+import dev.anabranch.planner.load.row.Outcome.Tolerance;
+import dev.anabranch.planner.load.row.RowBatch;
+import dev.anabranch.planner.load.row.TextValues;
+import dev.anabranch.planner.load.row.TopicRows;
+import dev.anabranch.planner.parse.Loading;
+import dev.anabranch.planner.resolve.Run;
+import dev.anabranch.planner.result.Result;
+import dev.anabranch.planner.result.ResultColumn;
+import dev.anabranch.planner.statement.Statement;
+import dev.anabranch.storage.config.Source;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.feed.TopicReader;
+import dev.anabranch.storage.metadata.Load;
+import dev.anabranch.storage.text.ExternalFiles;
+import dev.anabranch.storage.text.FileFormat;
+import dev.anabranch.storage.text.Options;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** {@code COPY INTO} a table from a Kafka topic, up to its end at the statement's start. */
+final class CopyTopic implements Statement {
+  private static final List<String> OPTIONS = List.of("ON_ERROR", "FORCE");
+
+  private final Loading.CopyTopic syntax;
+  private final FileFormat format;
+  private final Tolerance tolerance;
+  private final boolean force;
+  private final String topic;
+
+  CopyTopic(Loading.CopyTopic syntax) {
+    Options options = syntax.options().only(OPTIONS, "COPY INTO from a topic");
+    this.syntax = syntax;
+    this.format = FileFormat.forReading(syntax.format());
+    this.force = options.flag("FORCE", false);
+    this.topic = String.join(".", syntax.topic().subList(1, syntax.topic().size()));
+    if (topic.isEmpty()) {
+      throw SqlState.SYNTAX_ERROR.error(
+          "After FROM write source.topic, or a path in single quotes.");
+    } else if (format.type() != null && format.type() != FileFormat.Type.JSON) {
+      throw SqlState.NOT_SUPPORTED.error("The records of a topic must be JSON.");
+    }
+    this.tolerance =
+        switch (OnError.of(options)) {
+          case ABORT_STATEMENT -> Tolerance.NOTHING;
+          case CONTINUE -> Tolerance.BAD_ROWS;
+          case SKIP_FILE ->
+              throw SqlState.INVALID_ARGUMENT.error(
+                  "A topic has no files to skip. Give ON_ERROR = CONTINUE or ABORT_STATEMENT.");
+        };
+  }
+
+  /** The new offsets of a partition, and what came of them. */
+  private record Part(TopicReader.Partition range, Outcome outcome) {}
+
+  @Override
+  public List<ResultColumn> describe(Run run) {
+    return LoadReport.FIELDS.stream().map(ResultColumn::of).toList();
+  }
+
+  @Override
+  public Result run(Run run) {
+    ExternalFiles.requireAccess(run.settings());
+    Destination destination = new Destination(run, syntax.table(), syntax.columns());
+    Source source = Source.named(syntax.topic().get(0), run.settings());
+    if (!source.url().startsWith(TopicReader.URL_PREFIX)) {
+      throw SqlState.WRONG_OBJECT_TYPE.error(
+          "source.%s.url does not start with %s. SYNC TABLE loads from a database.",
+          source, TopicReader.URL_PREFIX);
+    }
+    TopicReader reader = TopicReader.find();
+    Cancellation cancellation = run.evaluation().cancellation();
+    TopicReader.Topic found = reader.describe(source, topic, cancellation);
+    Map<String, Load> before = destination.table().loads();
+    LoadReport report = new LoadReport();
+    List<Part> parts = new ArrayList<>();
+    for (TopicReader.Partition partition : found.partitions()) {
+      String name = source + "." + topic + "/" + partition.number();
+      long start = startOf(name, before.get(name), found.id(), partition);
+      if (start < partition.end() || (force && before.containsKey(name))) {
+        parts.add(
+            new Part(
+                new TopicReader.Partition(partition.number(), start, partition.end()),
+                new Outcome(name, tolerance)));
+      } else {
+        report.skipped(name);
+      }
+    }
+    if (!parts.isEmpty()) {
+      destination.insert(
+          request ->
+              BatchScan.of(
+                  request,
+                  parts.size(),
+                  morsel -> {
+                    Part part = parts.get(morsel);
+                    return new TopicRows(
+                        reader.read(source, topic, part.range(), cancellation),
+                        new JsonRows(
+                            destination.columns(),
+                            new TextValues(format, run.evaluation().zone(), false),
+                            destination::noteUnknownColumn),
+                        new RowBatch(destination.columns(), request.batchRows()),
+                        part.outcome());
+                  }),
+          topic,
+          parts.stream().mapToDouble(part -> part.range().end() - part.range().start()).sum());
+    }
+    Map<String, Load> loads = new HashMap<>();
+    for (Part part : parts) {
+      Outcome outcome = part.outcome();
+      report.loaded(outcome.source(), outcome);
+      loads.put(
+          outcome.source(),
+          destination.load(
+              Load.Kind.OFFSET,
+              Long.toString(part.range().end()),
+              found.id(),
+              outcome.goodRows(),
+              outcome.badRows()));
+    }
+    destination.save(loads);
+    return report.result(true);
+  }
+
+  private long startOf(
+      String name, @Nullable Load load, String topicId, TopicReader.Partition held) {
+    if (load == null) {
+      return held.start();
+    }
+    long next = Long.parseLong(load.mark());
+    boolean sameTopic = load.stamp().equals(topicId);
+    if (sameTopic && next >= held.start() && next <= held.end()) {
+      return next;
+    } else if (force) {
+      return held.start();
+    }
+    throw SqlState.SOURCE_CHANGED.error(
+        "%s was loaded up to offset %d, and %s. FORCE = TRUE goes on from its first record.",
+        name,
+        next,
+        sameTopic
+            ? "now holds the offsets from %d to %d".formatted(held.start(), held.end())
+            : "the topic has since been deleted and made again");
+  }
+}

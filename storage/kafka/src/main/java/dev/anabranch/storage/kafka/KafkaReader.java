@@ -1,0 +1,95 @@
+package dev.anabranch.storage.kafka;
+
+import dev.anabranch.storage.config.Source;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.feed.TopicReader;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
+
+/** Topics of a real cluster. */
+public final class KafkaReader implements TopicReader {
+  private static final int MILLIS_BETWEEN_LOOKS = 100;
+
+  @Override
+  public Topic describe(Source source, String topic, Cancellation cancellation) {
+    Admin admin = null;
+    try {
+      admin = new ClientSettings(source).open(Map.of(), Admin::create);
+      TopicDescription found =
+          await(admin.describeTopics(List.of(topic)).topicNameValues().get(topic), cancellation);
+      List<TopicPartition> partitions =
+          found.partitions().stream()
+              .map(part -> new TopicPartition(topic, part.partition()))
+              .toList();
+      Map<TopicPartition, ListOffsetsResultInfo> starts =
+          await(offsets(admin, partitions, OffsetSpec.earliest()), cancellation);
+      Map<TopicPartition, ListOffsetsResultInfo> ends =
+          await(offsets(admin, partitions, OffsetSpec.latest()), cancellation);
+      return new Topic(
+          found.topicId().toString(),
+          partitions.stream()
+              .map(
+                  part ->
+                      new Partition(
+                          part.partition(),
+                          Objects.requireNonNull(starts.get(part)).offset(),
+                          Objects.requireNonNull(ends.get(part)).offset()))
+              .toList());
+    } catch (ExecutionException | KafkaException e) {
+      Throwable cause =
+          e instanceof ExecutionException ? Objects.requireNonNullElse(e.getCause(), e) : e;
+      throw cause instanceof UnknownTopicOrPartitionException
+          ? SqlState.UNKNOWN_OBJECT.error("The source '%s' has no topic '%s'.", source, topic)
+          : ClientSettings.failure(source, "describing " + topic, cause);
+    } finally {
+      if (admin != null) {
+        // With no time at all, it would not wait for its thread to end.
+        admin.close(Duration.ofMillis(MILLIS_BETWEEN_LOOKS));
+      }
+    }
+  }
+
+  private static Future<Map<TopicPartition, ListOffsetsResultInfo>> offsets(
+      Admin admin, List<TopicPartition> partitions, OffsetSpec which) {
+    Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
+    partitions.forEach(partition -> wanted.put(partition, which));
+    return admin.listOffsets(wanted, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED)).all();
+  }
+
+  private static <T> T await(@Nullable Future<T> answer, Cancellation cancellation)
+      throws ExecutionException {
+    while (true) {
+      try {
+        return Objects.requireNonNull(answer).get(MILLIS_BETWEEN_LOOKS, TimeUnit.MILLISECONDS);
+      } catch (TimeoutException notYet) {
+        cancellation.check();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw SqlState.CANCELLED.error("The statement was interrupted.");
+      }
+    }
+  }
+
+  @Override
+  public Messages read(Source source, String topic, Partition range, Cancellation cancellation) {
+    return new PartitionMessages(source, topic, range, cancellation);
+  }
+}

@@ -1,0 +1,5 @@
+/** Reads Kafka topics, through Kafka's own clients. */
+@NullMarked
+package dev.anabranch.storage.kafka;
+
+import org.jspecify.annotations.NullMarked;
