@@ -139,10 +139,7 @@ final class TableEdit implements AutoCloseable {
 
   private RowSource filesAt(Set<String> locations) {
     TableSource all = TableRows.source(table, context);
-    return all.only(
-        all.files(Pruning.KEEP_ALL).stream()
-            .filter(file -> locations.contains(file.file().location()))
-            .toList());
+    return all.only(all.filesAt(locations));
   }
 
   private @Nullable Rows generatedKeys() {

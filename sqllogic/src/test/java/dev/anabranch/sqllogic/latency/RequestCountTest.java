@@ -100,6 +100,54 @@ class RequestCountTest {
   }
 
   @Test
+  void changingOneRowReadsOnlyTheManifestsOfItsPartition() throws SQLException {
+    try (Connection connection = store.connect()) {
+      Sql.run(connection, "CREATE TABLE t (part INT, n INT) PARTITION BY (part)");
+      Sql.run(
+          connection, "INSERT INTO t SELECT x / 3, x % 3 FROM generate_series(0, 2399) AS g (x)");
+      Sql.run(connection, "DELETE FROM t WHERE n = 0");
+    }
+    try (Connection connection = store.connect()) {
+      // The list, and one of the four manifests of each kind.
+      assertThat(avroRead(requestsOf(connection, "SELECT count(*) FROM t WHERE part = 333", "2")))
+          .hasSize(3);
+      assertThat(avroRead(requestsOf(connection, "DELETE FROM t WHERE part = 333 AND n = 1")))
+          .hasSizeLessThanOrEqualTo(2);
+    }
+    try (Connection connection = store.connect()) {
+      String diff = "SELECT count(*) FROM table_diff('t', 'main~1', 'main')";
+      // Two lists, the manifest of data, and that of deletes before and after.
+      assertThat(avroRead(requestsOf(connection, diff, "1"))).hasSize(5);
+      assertThat(Sql.cells(connection, "SELECT count(*) FROM t")).containsExactly("1599");
+    }
+  }
+
+  private static List<String> avroRead(List<Request> requests) {
+    return Traffic.endingIn(".avro", requests).stream()
+        .filter(request -> request.verb().equals("GET"))
+        .map(Request::key)
+        .distinct()
+        .toList();
+  }
+
+  @Test
+  void connectingAsksForTheLogsTailAtOnce() throws SQLException {
+    try (Connection connection = store.connect()) {
+      for (int tag = 0; tag < 31; tag++) {
+        Sql.run(connection, "CREATE TAG t" + tag);
+      }
+    }
+    store.traffic.delayEach(DELAY_MILLIS);
+    store.traffic.take();
+    try (Connection connection = store.connect()) {
+      // One by one, the 15 records after the checkpoint would make it 22.
+      assertThat(Traffic.rounds(store.traffic.take())).isLessThan(16);
+      store.traffic.delayEach(0);
+      assertThat(Sql.cells(connection, "SELECT count(*) FROM sys.refs")).containsExactly("32");
+    }
+  }
+
+  @Test
   void optimizeSortsFilesIntoManifestsByPartition() throws SQLException {
     try (Connection connection = store.connect()) {
       Sql.run(connection, "CREATE TABLE t (part INT, twice INT) PARTITION BY (part)");

@@ -6,10 +6,14 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.object.StoreErrors;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** The log's records and its hint, as objects in a store. No record is ever deleted. */
 final class LogFiles {
@@ -35,6 +39,16 @@ final class LogFiles {
   Optional<LogRecord> find(long number) {
     String key = keyOf(number);
     return store.find(key).map(bytes -> LogRecord.decode(bytes, number, store.locationOf(key)));
+  }
+
+  /** Up to {@code count} records from {@code first} on, as far as they follow without a gap. */
+  List<LogRecord> findRun(long first, int count) {
+    Stream<Long> numbers = LongStream.range(first, first + count).boxed();
+    Stream<Optional<LogRecord>> found =
+        Overlap.isRemote(store.root())
+            ? Overlap.readAll(store.root(), numbers.toList(), this::find).stream()
+            : numbers.map(this::find);
+    return found.takeWhile(Optional::isPresent).map(Optional::orElseThrow).toList();
   }
 
   LogRecord read(long number) {

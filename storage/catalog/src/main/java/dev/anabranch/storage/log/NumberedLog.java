@@ -65,13 +65,19 @@ public final class NumberedLog {
   /** The state now. When nothing has happened, this is one request. */
   public LogState latest() {
     LogState state = lastKnown();
-    for (int replayed = 1; ; replayed++) {
-      Optional<LogRecord> next = files.find(state.number() + 1);
-      if (next.isEmpty()) {
+    for (int replayed = 0; ; ) {
+      // A reader that proves to be behind asks for all up to the next checkpoint at once.
+      int wanted =
+          replayed < 2 ? 1 : CHECKPOINT_INTERVAL - (int) (state.number() % CHECKPOINT_INTERVAL);
+      List<LogRecord> run = files.findRun(state.number() + 1, wanted);
+      for (LogRecord record : run) {
+        state = apply(state, record);
+      }
+      if (run.size() < wanted) {
         return advance(state);
       }
-      state = apply(state, next.get());
-      if (replayed > 2 && next.get().checkpoint() != null) {
+      replayed += wanted;
+      if (replayed > 2) {
         long last = lastCheckpointFrom(state.number());
         state = last == state.number() ? state : apply(state, files.read(last));
       }

@@ -57,17 +57,16 @@ public final class TableDelta {
     Manifests after = to.manifests();
     Set<ManifestId> shared = idsOf(before.ofData());
     shared.retainAll(idsOf(after.ofData()));
-    if (!idsOf(before.ofDeletes()).equals(idsOf(after.ofDeletes()))) {
-      shared.clear();
-    }
+    shared.removeAll(idsOf(nearOwnDeletes(before, after)));
+    shared.removeAll(idsOf(nearOwnDeletes(after, before)));
     Map<String, DataFile> oldFiles = filesOutside(shared, before);
     Map<String, DataFile> newFiles = filesOutside(shared, after);
     Set<String> locations = new LinkedHashSet<>(oldFiles.keySet());
     locations.addAll(newFiles.keySet());
     List<FileChange> changes = new ArrayList<>();
     if (!locations.isEmpty()) {
-      DeleteIndex oldDeletes = before.deletes();
-      DeleteIndex newDeletes = after.deletes();
+      DeleteIndex oldDeletes = before.deletesFor(oldFiles.values());
+      DeleteIndex newDeletes = after.deletesFor(newFiles.values());
       for (String location : locations) {
         LiveFile old = resolve(oldFiles.get(location), oldDeletes);
         LiveFile now = resolve(newFiles.get(location), newDeletes);
@@ -81,6 +80,14 @@ public final class TableDelta {
 
   private static Set<ManifestId> idsOf(List<ManifestFile> manifests) {
     return manifests.stream().map(ManifestId::new).collect(Collectors.toCollection(HashSet::new));
+  }
+
+  /** The data manifests of {@code side} that a delete file which the other lacks may apply to. */
+  private static List<ManifestFile> nearOwnDeletes(Manifests side, Manifests other) {
+    Set<ManifestId> others = idsOf(other.ofDeletes());
+    List<ManifestFile> own =
+        side.ofDeletes().stream().filter(one -> !others.contains(new ManifestId(one))).toList();
+    return side.near(side.deleteFilesIn(own), side.ofData());
   }
 
   private static Map<String, DataFile> filesOutside(Set<ManifestId> shared, Manifests manifests) {

@@ -14,8 +14,10 @@ import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -121,6 +123,14 @@ public final class TableSource implements RowSource {
     return liveFiles(planner(pruning, new ScanCounters(), new Cancellation()));
   }
 
+  /** Those of the table's files that are at these locations, oldest first. */
+  public List<LiveFile> filesAt(Set<String> locations) {
+    return withDeletes(
+        manifests.dataFilesAt(locations).stream()
+            .sorted(Comparator.comparingLong(DeleteIndex::sequenceNumber))
+            .toList());
+  }
+
   /** A new bitmap. Only deletes by equality make it read the data file. */
   public RoaringBitmap deletedPositions(LiveFile file) {
     return deletedRows.of(file);
@@ -174,12 +184,11 @@ public final class TableSource implements RowSource {
   }
 
   private List<LiveFile> liveFiles(FilePlanner planner) {
-    List<DataFile> kept = planner.plan();
-    if (kept.isEmpty()) {
-      return List.of();
-    }
-    DeleteIndex deletes = manifests.deletes();
-    return kept.stream().map(deletes::resolve).toList();
+    return withDeletes(planner.plan());
+  }
+
+  private List<LiveFile> withDeletes(List<DataFile> some) {
+    return some.stream().map(manifests.deletesFor(some)::resolve).toList();
   }
 
   private Scan scanOf(Stream<FileRows> parts, RangeFilter filter, ScanRequest request) {

@@ -82,7 +82,7 @@ public final class Compaction {
     for (int i = 0; i < newestFirst.size() && files.size() < FILES_LOOKED_AT; i++) {
       files.addAll(manifests.dataFiles(newestFirst.get(i)));
     }
-    return files.stream().map(manifests.deletes()::resolve).toList();
+    return files.stream().map(manifests.deletesFor(files)::resolve).toList();
   }
 
   /** Files with deletes, an older spec or another order, and each partition's small files. */

@@ -7,7 +7,6 @@ import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.snapshot.FileChanges;
-import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.RowSink;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -111,7 +110,7 @@ public final class TableWrite implements AutoCloseable {
     written.forEach(changes::add);
     Map<String, RoaringBitmap> pending = new HashMap<>(deletedRows.byFile());
     if (!pending.isEmpty()) {
-      for (LiveFile file : before.files(Pruning.KEEP_ALL)) {
+      for (LiveFile file : before.filesAt(pending.keySet())) {
         RoaringBitmap positions = pending.remove(file.file().location());
         if (positions != null) {
           delete(file, positions);

@@ -146,13 +146,18 @@ class TableWriteTest {
       file = write.commit().get(0);
       write.keep();
     }
+    TestWarehouses.commit(warehouse, "main", table::saveTo);
     List<String> before = keys();
     try (TableWrite write = open(table)) {
       insert(write, rows(10, 3, 1));
       delete(write, file, 1);
       write.commit();
-      assertThat(keys()).hasSize(before.size() + 5);
+      assertThat(table.currentSnapshot().summary())
+          .containsEntry("added-data-files", "1")
+          .containsEntry("added-delete-files", "1");
     }
+    // Small files are written on other threads. One that came late would show now.
+    warehouse.overlap().close();
     assertThat(keys()).isEqualTo(before);
   }
 

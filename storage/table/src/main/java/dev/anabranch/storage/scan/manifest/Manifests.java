@@ -1,18 +1,26 @@
 package dev.anabranch.storage.scan.manifest;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+
 import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.Overlap;
+import dev.anabranch.storage.scan.prune.FilePartitions;
 import dev.anabranch.storage.scan.prune.ManifestBounds;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -40,7 +48,7 @@ public final class Manifests {
 
   private record BoundsKey(String location) implements MetadataCache.Key<ManifestBounds> {}
 
-  private record DeletesKey(String location, List<StructType> partitionTypes)
+  private record DeletesKey(List<EntriesKey<DeleteFile>> manifests)
       implements MetadataCache.Key<DeleteIndex> {}
 
   private final Table table;
@@ -146,29 +154,58 @@ public final class Manifests {
 
   /** Every delete file, also those whose data files are gone. */
   public List<DeleteFile> deleteFiles() {
-    List<DeleteFile> files = new ArrayList<>();
-    forEach(ofDeletes(), this::deleteFiles, files::addAll);
-    return files;
+    return deleteFilesIn(ofDeletes());
   }
 
   public List<DeleteFile> deleteFiles(ManifestFile manifest) {
     return entries(manifest, () -> ManifestFiles.readDeleteManifest(manifest, table.io(), specs));
   }
 
-  public DeleteIndex deletes() {
-    List<ManifestFile> manifests = ofDeletes();
-    if (snapshot == null || manifests.isEmpty()) {
+  /** The delete files in some of {@link #ofDeletes}. */
+  public List<DeleteFile> deleteFilesIn(List<ManifestFile> some) {
+    List<DeleteFile> files = new ArrayList<>();
+    forEach(some, this::deleteFiles, files::addAll);
+    return files;
+  }
+
+  /** An index that can resolve these data files, and perhaps no others. */
+  public DeleteIndex deletesFor(Collection<DataFile> files) {
+    List<ManifestFile> near = near(files, ofDeletes());
+    if (near.isEmpty()) {
       return new DeleteIndex(List.of(), specs);
     }
     return cache.get(
-        new DeletesKey(
-            listLocation(snapshot),
-            manifests.stream()
-                .map(manifest -> spec(manifest.partitionSpecId()).partitionType())
-                .distinct()
-                .toList()),
-        () -> new DeleteIndex(deleteFiles(), specs),
+        new DeletesKey(near.stream().map(this::<DeleteFile>keyOf).toList()),
+        () -> new DeleteIndex(deleteFilesIn(near), specs),
         index -> index.size() * BYTES_PER_ENTRY);
+  }
+
+  /** Those of {@code some} that may hold a file of the same partition as one of {@code files}. */
+  public List<ManifestFile> near(
+      Collection<? extends ContentFile<?>> files, List<ManifestFile> some) {
+    return FilePartitions.manifestsNear(files, some, specs);
+  }
+
+  /**
+   * The data files at these locations. A writer asks for files that it has just scanned or written,
+   * so the search begins with the cached manifests, goes on with the newest, and ends early.
+   */
+  public List<DataFile> dataFilesAt(Set<String> locations) {
+    Map<Boolean, List<ManifestFile>> byCached =
+        ofData().stream()
+            .sorted(Comparator.comparingLong(ManifestFile::sequenceNumber).reversed())
+            .collect(partitioningBy(manifest -> cache.contains(keyOf(manifest))));
+    List<ManifestFile> order =
+        Stream.of(true, false)
+            .flatMap(cached -> requireNonNull(byCached.get(cached)).stream())
+            .toList();
+    List<DataFile> found = new ArrayList<>();
+    for (int next = 0; next < order.size() && found.size() < locations.size(); next++) {
+      dataFiles(order.get(next)).stream()
+          .filter(file -> locations.contains(file.location()))
+          .forEach(found::add);
+    }
+    return found;
   }
 
   /** The live files that a manifest says it has; -1 if it does not say. */
