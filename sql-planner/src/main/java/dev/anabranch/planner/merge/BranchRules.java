@@ -5,6 +5,7 @@ import dev.anabranch.planner.merge.table.Conflict;
 import dev.anabranch.planner.merge.table.Sides;
 import dev.anabranch.planner.merge.table.TableMerge;
 import dev.anabranch.planner.merge.table.TableVersions;
+import dev.anabranch.planner.merge.table.UnverifiedRows;
 import dev.anabranch.planner.parse.Versioning.Policy;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -63,6 +64,21 @@ final class BranchRules implements MergeRules {
       return whicheverChanged(object).orElseGet(() -> Resolution.of(object.merged("it")));
     }
     return mergeTable(object);
+  }
+
+  @Override
+  public void admit(@Nullable CatalogEntry ours, @Nullable CatalogEntry successor) {
+    if (successor instanceof TableEntry table
+        && !table.equals(ours)
+        && !MergeBase.isInDoubt(table)
+        && tables.reconciled(table).definition().unverified()) {
+      UnverifiedRows.checkArrivals(
+          ours instanceof TableEntry known && !MergeBase.isInDoubt(known)
+              ? tables.load(known)
+              : null,
+          tables.load(table),
+          context);
+    }
   }
 
   private Resolution mergeTable(Sides<CatalogEntry> object) {

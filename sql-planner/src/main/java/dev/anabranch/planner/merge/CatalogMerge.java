@@ -106,11 +106,14 @@ final class CatalogMerge {
   private void resolve(String id, Sides<CatalogEntry> object) {
     if (Objects.equals(object.base(), object.theirs())) {
       resolved.put(id, Resolution.of(object.ours()));
-    } else if (Objects.equals(object.base(), object.ours())) {
-      resolved.put(id, Resolution.of(object.theirs()));
     } else {
       try {
-        resolved.put(id, rules.resolve(object));
+        Resolution resolution =
+            Objects.equals(object.base(), object.ours())
+                ? Resolution.of(object.theirs())
+                : rules.resolve(object);
+        rules.admit(object.ours(), resolution.entry());
+        resolved.put(id, resolution);
       } catch (Conflict conflict) {
         overrule(id, rules.policy(object), conflict);
       }

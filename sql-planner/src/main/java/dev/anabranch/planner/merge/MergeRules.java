@@ -24,5 +24,8 @@ interface MergeRules {
   /** Merges the versions, or throws a {@link Conflict}. */
   Resolution resolve(Sides<CatalogEntry> object);
 
+  /** Throws a {@link Conflict} if what would take the place of ours must not. */
+  default void admit(@Nullable CatalogEntry ours, @Nullable CatalogEntry successor) {}
+
   Policy policy(Sides<CatalogEntry> object);
 }

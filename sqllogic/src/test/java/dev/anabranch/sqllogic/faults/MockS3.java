@@ -19,8 +19,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Serves a store over S3's protocol on a loopback port, and lets a test meddle with answers. */
-final class MockS3 implements AutoCloseable {
-  static final String LOCATION = "s3://lake";
+public final class MockS3 implements AutoCloseable {
+  public static final String LOCATION = "s3://lake";
   private static final Pattern PREFIX = Pattern.compile("prefix=([^&]*)");
 
   static {
@@ -52,7 +52,7 @@ final class MockS3 implements AutoCloseable {
   private final HttpServer server;
   private volatile Meddler meddler;
 
-  MockS3(ObjectStore objects) throws IOException {
+  public MockS3(ObjectStore objects) throws IOException {
     this.objects = objects;
     this.server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     behave();
@@ -60,7 +60,7 @@ final class MockS3 implements AutoCloseable {
     server.start();
   }
 
-  Map<String, String> properties() {
+  public Map<String, String> properties() {
     return propertiesFor(server.getAddress().getPort());
   }
 

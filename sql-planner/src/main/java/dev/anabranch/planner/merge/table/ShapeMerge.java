@@ -79,7 +79,8 @@ final class ShapeMerge {
         Sides.mergedByKey(
             sides.map(definition -> definition.constraints()),
             constraint -> Names.fold(constraint.name()),
-            constraint -> "the constraint '" + constraint.name() + "'"));
+            constraint -> "the constraint '" + constraint.name() + "'"),
+        sides.present().anyMatch(TableDefinition::unverified));
   }
 
   /** Follows the side that moved columns, else ours. The other's new columns keep their place. */

@@ -67,6 +67,9 @@ public final class TableMerge {
       if (shape.key().isEmpty()) {
         new KeylessRows(deltas, context).merge(objection, edit);
       } else {
+        if (shape.definition().unverified()) {
+          UnverifiedRows.checkKeysIdentifyRows(versions, deltas, shape.key(), context);
+        }
         KeyedRows.merge(deltas, shape.key(), policy, edit, context);
       }
       conflictOn("22", "a value does not fit", () -> edit.applyTo(merged, versions.theirs()));
@@ -111,7 +114,7 @@ public final class TableMerge {
   }
 
   /** Takes an error of these SQLSTATE classes for a conflict. */
-  private static void conflictOn(String classes, String meaning, Runnable step) {
+  static void conflictOn(String classes, String meaning, Runnable step) {
     try {
       step.run();
     } catch (AnabranchException e) {

@@ -58,7 +58,8 @@ public final class ForeignMetadata {
         entry.name(),
         entry.id(),
         entry.metadata(),
-        withKeyOf(metadata.schema(), entry.definition().retaining(present), entry.name()),
+        withKeyOf(metadata.schema(), entry.definition().retaining(present), entry.name())
+            .unverifiedIfConstrained(),
         List.copyOf(dropped),
         entry.loads());
   }

@@ -78,6 +78,11 @@ public final class StoreInputFile implements InputFile {
 
     @Override
     public int read(byte[] target, int offset, int wanted) {
+      if (wanted >= BUFFER_BYTES && position + wanted <= getLength()) {
+        reader.readFully(position, target, offset, wanted);
+        position += wanted;
+        return wanted;
+      }
       int count = Math.min(wanted, buffered());
       if (count == 0) {
         return wanted == 0 ? 0 : -1;

@@ -69,6 +69,20 @@ final class TableSettings {
     return changed;
   }
 
+  /** Checks the properties of another engine's commit, and returns those that override them. */
+  static Map<String, String> enforcedOn(Map<String, String> properties) {
+    Map<String, String> enforced = new HashMap<>(Map.of(TableProperties.GC_ENABLED, "false"));
+    properties.forEach(
+        (key, value) -> {
+          if (CLEAN_UP.contains(key)) {
+            enforced.put(key, "false");
+          } else {
+            check(key, value);
+          }
+        });
+    return enforced;
+  }
+
   /** Another engine's properties, less those that a versioned table could not be given. */
   static Map<String, String> adopting(Map<String, String> foreign) {
     Map<String, String> kept = new HashMap<>(foreign);

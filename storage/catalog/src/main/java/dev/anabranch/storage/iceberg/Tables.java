@@ -57,6 +57,14 @@ public final class Tables {
     return files;
   }
 
+  public WarehouseIo io() {
+    return io;
+  }
+
+  public SharedIds ids() {
+    return ids;
+  }
+
   /** A private, editable view of the table in this state. Its metadata is cached. */
   public VersionedTable load(TableEntry entry) {
     return load(entry, entry.id(), io.overlapping(overlap), location -> {});
@@ -120,6 +128,28 @@ public final class Tables {
             location -> {});
     table.shape().checkColumns(table.name());
     return table;
+  }
+
+  /**
+   * Writes metadata that another engine made for the table, and returns the entry that names it.
+   */
+  public TableEntry saveForeign(TableEntry table, TableMetadata metadata) {
+    TableEntry entry = ForeignMetadata.reconcile(table, metadata);
+    TableShape.of(metadata, entry.definition()).checkColumns(entry.displayName());
+    TableMetadata kept =
+        TableMetadata.buildFrom(metadata)
+            .setProperties(TableSettings.enforcedOn(metadata.properties()))
+            .build();
+    TableFiles names =
+        new TableFiles(io.locationOfTable(entry.id()), ids.position(), location -> {});
+    return new TableEntry(
+        entry.schema(),
+        entry.name(),
+        entry.id(),
+        metadataFiles.write(kept, names, io),
+        entry.definition(),
+        entry.droppedFieldIds(),
+        entry.loads());
   }
 
   /** For changes that may be committed. */

@@ -16,14 +16,14 @@ import org.apache.iceberg.io.OutputFile;
  * be read through it, and never written or deleted.
  */
 @SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
-final class WarehouseIo implements FileIO {
+public final class WarehouseIo implements FileIO {
   private final ObjectStore warehouse;
   private final WriteGroup store;
   private final OutsideIo outside;
   private final String warehouseId;
   private final String tableFolders;
 
-  WarehouseIo(ObjectStore warehouse, OutsideIo outside, String warehouseId) {
+  public WarehouseIo(ObjectStore warehouse, OutsideIo outside, String warehouseId) {
     this(warehouse, outside, warehouseId, Overlap.NONE);
   }
 
@@ -47,8 +47,16 @@ final class WarehouseIo implements FileIO {
     store.await();
   }
 
+  public String warehouseId() {
+    return warehouseId;
+  }
+
+  public String root() {
+    return warehouse.root();
+  }
+
   /** Where the table's new files go. */
-  String locationOfTable(String tableId) {
+  public String locationOfTable(String tableId) {
     return store.locationOf(tableFolders + tableId);
   }
 
@@ -57,7 +65,7 @@ final class WarehouseIo implements FileIO {
     return tableFolders;
   }
 
-  boolean owns(String location) {
+  public boolean owns(String location) {
     return location.contains("/" + tableFolders);
   }
 

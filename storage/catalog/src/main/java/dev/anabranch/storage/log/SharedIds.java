@@ -19,6 +19,18 @@ public final class SharedIds {
   /** A table's ids of one kind: the next free one, and the last that each request was given. */
   record Ledger(int next, Map<String, Integer> granted) {}
 
+  /** The ids that are handed out for each table. */
+  public enum Kind {
+    FIELD("fields/"),
+    PARTITION_FIELD("partition-fields/");
+
+    private final String prefix;
+
+    Kind(String prefix) {
+      this.prefix = prefix;
+    }
+  }
+
   public SharedIds(NumberedLog log) {
     this.log = log;
   }
@@ -35,12 +47,41 @@ public final class SharedIds {
    * @param lowest the lowest id that the table's creation left free
    */
   public int fieldIds(String table, String request, int count, int lowest, IntPredicate had) {
-    return grant("fields/" + table, request, count, lowest, had);
+    return grant(Kind.FIELD.prefix + table, request, count, lowest, had);
   }
 
   /** The one id of a transform of a column. */
   public int partitionFieldId(String table, int sourceId, String transform, int lowest) {
-    return grant("partition-fields/" + table, transform + sourceId, 1, lowest, id -> false);
+    return grant(Kind.PARTITION_FIELD.prefix + table, transform + sourceId, 1, lowest, id -> false);
+  }
+
+  /** The highest id that any branch of the table has been given since its creation, or -1. */
+  public int highest(Kind kind, String table) {
+    return ledger(log.latest(), kind.prefix + table).next() - 1;
+  }
+
+  /** Takes ids that another engine has chosen, unless a branch may have one of them already. */
+  public boolean claim(Kind kind, String table, int first, int last) {
+    String key = kind.prefix + table;
+    return log.append(
+            new Cancellation(),
+            state -> {
+              Ledger ledger = ledger(state, key);
+              String before = state.values().get(key).orElse(null);
+              String after = new String(Json.write(new Ledger(last + 1, ledger.granted())), UTF_8);
+              return first < ledger.next()
+                  ? Optional.empty()
+                  : Optional.of(new LogRecord.Update("reserve", key, before, after));
+            })
+        .isPresent();
+  }
+
+  private static Ledger ledger(LogState state, String key) {
+    return state
+        .values()
+        .get(key)
+        .map(text -> Json.read(text.getBytes(UTF_8), Ledger.class, "of the log's key " + key))
+        .orElse(new Ledger(0, Map.of()));
   }
 
   private int grant(String key, String request, int count, int lowest, IntPredicate had) {
@@ -50,10 +91,7 @@ public final class SharedIds {
         new Cancellation(),
         state -> {
           String before = state.values().get(key).orElse(null);
-          Ledger ledger =
-              before == null
-                  ? new Ledger(lowest, Map.of())
-                  : Json.read(before.getBytes(UTF_8), Ledger.class, "of the log's key " + key);
+          Ledger ledger = ledger(state, key);
           Integer earlier = ledger.granted().get(digest);
           if (earlier != null && !had.test(earlier)) {
             first.set(earlier);

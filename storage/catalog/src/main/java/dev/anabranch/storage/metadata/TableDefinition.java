@@ -1,5 +1,6 @@
 package dev.anabranch.storage.metadata;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.util.HashMap;
@@ -16,14 +17,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param defaults the SQL text of each column's {@code DEFAULT}
  * @param lengths declared lengths of {@code VARCHAR} and {@code VARBINARY} fields, nested ones too
+ * @param unverified whether an engine that enforces no constraint has ever written to the table
  */
 public record TableDefinition(
     Map<Integer, String> defaults,
     Map<Integer, Integer> lengths,
     Map<Integer, Identity> identities,
-    List<Constraint> constraints) {
+    List<Constraint> constraints,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unverified) {
   public static final TableDefinition EMPTY =
-      new TableDefinition(Map.of(), Map.of(), Map.of(), List.of());
+      new TableDefinition(Map.of(), Map.of(), Map.of(), List.of(), false);
 
   /** A generated column, whose values are {@code start}, {@code start + step} and so on. */
   public record Identity(long start, long step) {}
@@ -49,18 +52,20 @@ public record TableDefinition(
 
   /** Sets a column's default; null removes it. */
   public TableDefinition withDefault(int fieldId, @Nullable String sql) {
-    return new TableDefinition(with(defaults, fieldId, sql), lengths, identities, constraints);
+    return new TableDefinition(
+        with(defaults, fieldId, sql), lengths, identities, constraints, unverified);
   }
 
   /** Sets a field's declared length; 0 removes it. */
   public TableDefinition withLength(int fieldId, int length) {
     Map<Integer, Integer> changed = with(lengths, fieldId, length == 0 ? null : length);
-    return new TableDefinition(defaults, changed, identities, constraints);
+    return new TableDefinition(defaults, changed, identities, constraints, unverified);
   }
 
   /** Makes a column an identity; null makes it a plain one. */
   public TableDefinition withIdentity(int fieldId, @Nullable Identity identity) {
-    return new TableDefinition(defaults, lengths, with(identities, fieldId, identity), constraints);
+    return new TableDefinition(
+        defaults, lengths, with(identities, fieldId, identity), constraints, unverified);
   }
 
   public TableDefinition withConstraint(Constraint added) {
@@ -74,12 +79,18 @@ public record TableDefinition(
           "A table has at most one primary key. Drop the old one first, or use UNIQUE.");
     }
     List<Constraint> all = Stream.concat(constraints.stream(), Stream.of(added)).toList();
-    return new TableDefinition(defaults, lengths, identities, all);
+    return new TableDefinition(defaults, lengths, identities, all, unverified);
   }
 
   public TableDefinition withoutConstraint(String name) {
     List<Constraint> kept = constraints.stream().filter(c -> !Names.same(c.name(), name)).toList();
-    return new TableDefinition(defaults, lengths, identities, kept);
+    return new TableDefinition(defaults, lengths, identities, kept, unverified);
+  }
+
+  /** As it stands once another engine has written to the table. */
+  public TableDefinition unverifiedIfConstrained() {
+    return new TableDefinition(
+        defaults, lengths, identities, constraints, unverified || !constraints.isEmpty());
   }
 
   /** Forgets all that speaks of other fields than these, as dropping a column does. */
@@ -88,7 +99,8 @@ public record TableDefinition(
         retaining(defaults, fieldIds),
         retaining(lengths, fieldIds),
         retaining(identities, fieldIds),
-        constraints.stream().filter(c -> fieldIds.containsAll(c.fieldIds())).toList());
+        constraints.stream().filter(c -> fieldIds.containsAll(c.fieldIds())).toList(),
+        unverified);
   }
 
   private static <V> Map<Integer, V> retaining(Map<Integer, V> map, Set<Integer> keys) {

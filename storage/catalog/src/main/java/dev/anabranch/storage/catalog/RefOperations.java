@@ -1,0 +1,232 @@
+package dev.anabranch.storage.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Json;
+import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.ForeignMetadata;
+import dev.anabranch.storage.iceberg.OwnFiles;
+import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.log.SharedIds;
+import dev.anabranch.storage.metadata.Loads;
+import dev.anabranch.storage.metadata.TableDefinition;
+import dev.anabranch.storage.metadata.TableEntry;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.apache.iceberg.LocationProviders;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
+import org.jspecify.annotations.Nullable;
+
+/** One table on a ref. Each of Iceberg's commits becomes a commit of the branch. */
+final class RefOperations implements TableOperations {
+  /** An entry, and its metadata as the engine sees it. */
+  private record Loaded(TableEntry entry, TableMetadata metadata) {}
+
+  private final RefView ref;
+  private final Tables tables;
+  private final TableIdentifier name;
+  private final FileIO io;
+  private @Nullable Loaded loaded;
+
+  RefOperations(RefView ref, TableIdentifier name, FileIO io) {
+    this.ref = ref;
+    this.tables = ref.warehouse().tables();
+    this.name = name;
+    this.io = io;
+    refresh();
+  }
+
+  @Override
+  public synchronized @Nullable TableMetadata current() {
+    return loaded == null ? null : loaded.metadata();
+  }
+
+  @Override
+  public synchronized @Nullable TableMetadata refresh() {
+    TableEntry entry = RefView.table(ref.state(), name).orElse(null);
+    if (entry == null) {
+      if (loaded != null) {
+        throw new NoSuchTableException("Table does not exist: %s", name);
+      }
+      return null;
+    }
+    int lastColumn = tables.ids().highest(SharedIds.Kind.FIELD, entry.id());
+    int lastPartition = tables.ids().highest(SharedIds.Kind.PARTITION_FIELD, entry.id());
+    boolean same = loaded != null && loaded.entry().equals(entry);
+    TableMetadata metadata = same ? requireNonNull(loaded).metadata() : read(entry);
+    ValidationException.check(
+        loaded == null || Objects.equals(loaded.metadata().uuid(), metadata.uuid()),
+        "The name %s now belongs to another table. Load it again.",
+        name);
+    loaded = new Loaded(entry, shown(entry, metadata, lastColumn, lastPartition));
+    return loaded.metadata();
+  }
+
+  private TableMetadata read(TableEntry entry) {
+    String location = tables.metadataLocation(entry);
+    try {
+      return ForeignMetadata.read(tables.io().newInputFile(location));
+    } catch (AnabranchException e) {
+      if (e.state() == SqlState.MISSING_FILE) {
+        throw new NotFoundException(e, "Failed to open input stream for file: %s", location);
+      }
+      throw e;
+    }
+  }
+
+  /**
+   * An engine numbers new fields after the metadata's last ones, so those are made the last of any
+   * branch. It writes below the location, so that is made the present one, should the warehouse
+   * have moved. Only its JSON lets metadata be edited so.
+   */
+  private TableMetadata shown(
+      TableEntry entry, TableMetadata metadata, int lastColumn, int lastPartition) {
+    String folder = tables.io().locationOfTable(entry.id());
+    if (lastColumn <= metadata.lastColumnId()
+        && lastPartition <= metadata.lastAssignedPartitionId()
+        && folder.equals(metadata.location())) {
+      return metadata;
+    }
+    String file = metadata.metadataFileLocation();
+    ObjectNode json =
+        Json.read(TableMetadataParser.toJson(metadata).getBytes(UTF_8), ObjectNode.class, file)
+            .put("location", folder)
+            .put("last-column-id", Math.max(lastColumn, metadata.lastColumnId()))
+            .put("last-partition-id", Math.max(lastPartition, metadata.lastAssignedPartitionId()));
+    return TableMetadataParser.fromJson(file, new String(Json.write(json), UTF_8));
+  }
+
+  @Override
+  public synchronized void commit(@Nullable TableMetadata base, TableMetadata next) {
+    if (base == next) {
+      return;
+    }
+    ref.requireBranch();
+    try {
+      TableEntry saved = base == null ? create(next) : update(base, next);
+      // Nothing here asks the store, because a failure now would look like a failed commit.
+      loaded = new Loaded(saved, tables.load(saved).operations().current());
+    } catch (AnabranchException e) {
+      boolean refused = e.state().code().matches("(0A|22|42|54).*");
+      throw refused ? new ValidationException(e, "%s", e.getMessage()) : e;
+    }
+  }
+
+  private TableEntry create(TableMetadata metadata) {
+    String schema = RefView.requireFree(ref.state(), name);
+    new EngineCommit(null, metadata, tables).check();
+    TableEntry entry = tables.saveForeign(blank(schema, name.name()), metadata);
+    // A table that is registered again holds the files of the commit that wrote its metadata.
+    String origin = Objects.requireNonNullElse(metadata.metadataFileLocation(), entry.metadata());
+    ref.commit(
+        "CREATE TABLE " + entry.displayName(),
+        state -> {
+          RefView.requireFree(state, name);
+          return state.with(entry).begunBy(OwnFiles.beganOf(origin).orElse(0));
+        });
+    return entry;
+  }
+
+  private static TableEntry blank(String schema, String name) {
+    String id = UUID.randomUUID().toString();
+    return new TableEntry(schema, name, id, "", TableDefinition.EMPTY, List.of(), Loads.NONE);
+  }
+
+  private TableEntry update(TableMetadata base, TableMetadata next) {
+    if (loaded == null || base != loaded.metadata()) {
+      throw stale();
+    }
+    TableEntry before = loaded.entry();
+    requireUnchanged(ref.state(), before);
+    EngineCommit commit = new EngineCommit(base, next, tables);
+    commit.check();
+    // As in SQL, a replacement is another table, which no branch's changes can be merged into.
+    TableEntry after =
+        tables.saveForeign(
+            commit.replaces() ? blank(before.schema(), before.name()) : before, next);
+    if (!commit.replaces()) {
+      commit.claimIds(before.id());
+    }
+    List<TableChange> changes = commit.changes(after);
+    ref.commit(
+        commit.message(after),
+        state -> {
+          requireUnchanged(state, before);
+          return state
+              .with(after)
+              .recording(changes)
+              .begunBy(OwnFiles.beganOf(after.metadata()).orElse(0));
+        });
+    return after;
+  }
+
+  private void requireUnchanged(CatalogState state, TableEntry entry) {
+    if (state.entry(entry.key()).filter(entry::equals).isEmpty()) {
+      throw stale();
+    }
+  }
+
+  private CommitFailedException stale() {
+    return new CommitFailedException(
+        "Cannot commit: %s on '%s' has changed since it was read", name, ref.ref());
+  }
+
+  @Override
+  public FileIO io() {
+    return io;
+  }
+
+  @Override
+  public String metadataFileLocation(String fileName) {
+    return temp(requireNonNull(current())).metadataFileLocation(fileName);
+  }
+
+  @Override
+  public LocationProvider locationProvider() {
+    return temp(requireNonNull(current())).locationProvider();
+  }
+
+  @Override
+  public TableOperations temp(TableMetadata uncommitted) {
+    return new Uncommitted(uncommitted, io);
+  }
+
+  /** Places the files of a transaction, whose table may not exist yet. */
+  private record Uncommitted(@Override TableMetadata current, @Override FileIO io)
+      implements TableOperations {
+    @Override
+    public TableMetadata refresh() {
+      return current;
+    }
+
+    @Override
+    public void commit(TableMetadata base, TableMetadata next) {
+      throw new UnsupportedOperationException("Commit the transaction instead");
+    }
+
+    @Override
+    public String metadataFileLocation(String fileName) {
+      return current.location() + "/metadata/" + fileName;
+    }
+
+    @Override
+    public LocationProvider locationProvider() {
+      return LocationProviders.locationsFor(current.location(), current.properties());
+    }
+  }
+}
