@@ -151,6 +151,24 @@ class EngineCommitsTest {
   }
 
   @Test
+  void aFieldInsideAColumnMergesUnlessItIsDropped() throws Exception {
+    lake.run(
+        """
+        CREATE TABLE s (id INT PRIMARY KEY, p STRUCT<x INT, y INT>); INSERT INTO s VALUES (1, ROW(1, 2));
+        CREATE BRANCH grown; CREATE BRANCH shrunk; CREATE BRANCH edited;
+        UPDATE s AT BRANCH edited SET p.y = 3""");
+    table("grown", "s")
+        .updateSchema()
+        .addColumn("p", "z", Types.IntegerType.get())
+        .updateColumn("p.x", Types.LongType.get())
+        .commit();
+    table("shrunk", "s").updateSchema().deleteColumn("p.y").commit();
+    assertConflict("MERGE BRANCH edited INTO shrunk", "inside the column 'p'");
+    lake.run("MERGE BRANCH edited; MERGE BRANCH grown");
+    assertThat(lake.lines("SELECT s.p.x, s.p.y, s.p.z FROM s")).containsExactly("1|3|NULL");
+  }
+
+  @Test
   void anEngineAndATransactionSeeEachOthersWrites() throws Exception {
     append("main", "(3, 30, 3)");
     try (Lake other = new Lake(folder.resolve("lake"), Map.of())) {

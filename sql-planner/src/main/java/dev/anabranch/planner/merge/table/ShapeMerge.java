@@ -10,12 +10,13 @@ import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.types.Types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Merges a table's columns, constraints, partitioning, order and properties, by their ids. */
@@ -54,7 +55,9 @@ final class ShapeMerge {
                 shapes.map(TableShape::properties), (key, value) -> "the property '" + key + "'"),
             mergeDefinitions(shapes.map(TableShape::definition)));
     checkReferences(merged);
-    checkNoneNarrows(ours, columns);
+    checkNoneNarrows(ours, merged);
+    checkNoPartGoes(ours, merged);
+    checkNoPartGoes(theirs, merged);
     return merged;
   }
 
@@ -124,15 +127,28 @@ final class ShapeMerge {
   }
 
   /** Undoing a widening would strand the values that the target's files hold. */
-  private static void checkNoneNarrows(TableShape ours, List<ColumnState> merged) {
-    Map<Integer, DataType> before = new HashMap<>();
-    columnsOf(ours).forEach(column -> before.put(column.field().fieldId(), column.type()));
-    for (ColumnState column : merged) {
-      DataType old = before.getOrDefault(column.field().fieldId(), column.type());
-      if (!IcebergTypes.holdsAllOf(column.type(), old)) {
-        throw new Conflict(
-            "the column '%s' would narrow from %s to %s"
-                .formatted(column.field().name(), old, column.type()));
+  private static void checkNoneNarrows(TableShape ours, TableShape merged) {
+    Map<Integer, NestedField> after = TypeUtil.indexById(StructType.of(merged.columns()));
+    for (NestedField field : TypeUtil.indexById(StructType.of(ours.columns())).values()) {
+      NestedField kept = after.get(field.fieldId());
+      if (kept != null && field.type().isPrimitiveType()) {
+        DataType old = IcebergTypes.toSql(field, ours.definition().lengths());
+        DataType type = IcebergTypes.toSql(kept, merged.definition().lengths());
+        if (!IcebergTypes.holdsAllOf(type, old)) {
+          throw new Conflict(
+              "the column '%s' would narrow from %s to %s".formatted(kept.name(), old, type));
+        }
+      }
+    }
+  }
+
+  /** Another engine can drop a field inside a column, and nothing looks for edits of that field. */
+  private static void checkNoPartGoes(TableShape side, TableShape merged) {
+    Set<Integer> kept = merged.fieldIds();
+    for (NestedField column : side.columns()) {
+      if (kept.contains(column.fieldId())
+          && !kept.containsAll(TypeUtil.indexById(StructType.of(column)).keySet())) {
+        throw new Conflict("one side dropped a field inside the column '" + column.name() + "'");
       }
     }
   }
