@@ -421,6 +421,79 @@
               <outputFile>${project.build.directory}/anabranch-all.jar</outputFile>
             </configuration>
           </execution>
+          <execution>
+            <!-- The Iceberg catalog alone. Spark brings Iceberg, Hadoop and SLF4J. -->
+            <id>for-spark</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/anabranch-spark.jar</outputFile>
+              <artifactSet>
+                <includes>
+                  <include>dev.anabranch:anabranch-jdbc-driver</include>
+                  <include>dev.anabranch:anabranch-storage-base</include>
+                  <include>dev.anabranch:anabranch-storage-catalog</include>
+                  <include>dev.anabranch:anabranch-storage-hdfs</include>
+                  <include>dev.anabranch:anabranch-storage-s3</include>
+                  <include>com.fasterxml.jackson.core:*</include>
+                  <include>com.github.ben-manes.caffeine:*</include>
+                  <include>org.apache.commons:commons-lang3</include>
+                  <include>org.apache.commons:commons-text</include>
+                  <include>org.reactivestreams:*</include>
+                  <include>software.amazon.*:*</include>
+                </includes>
+              </artifactSet>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>dev.anabranch:anabranch-jdbc-driver</artifact>
+                  <includes>
+                    <include>META-INF/third-party/caffeine-*/**</include>
+                    <include>META-INF/third-party/commons-lang3-*/**</include>
+                    <include>META-INF/third-party/commons-text-*/**</include>
+                    <include>META-INF/third-party/eventstream-*/**</include>
+                    <include>META-INF/third-party/jackson-*/**</include>
+                    <include>META-INF/third-party/reactive-streams-*/**</include>
+                    <include>META-INF/third-party/sdk-core-*/**</include>
+                    <include>META-INF/third-party/third-party-jackson-*/**</include>
+                  </includes>
+                </filter>
+              </filters>
+              <relocations combine.self="override">
+                <relocation>
+                  <pattern>com.fasterxml</pattern>
+                  <shadedPattern>dev.anabranch.shaded.com.fasterxml</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.github.benmanes</pattern>
+                  <shadedPattern>dev.anabranch.shaded.com.github.benmanes</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons</pattern>
+                  <shadedPattern>dev.anabranch.shaded.org.apache.commons</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.reactivestreams</pattern>
+                  <shadedPattern>dev.anabranch.shaded.org.reactivestreams</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>software.amazon</pattern>
+                  <shadedPattern>dev.anabranch.shaded.software.amazon</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers combine.self="override">
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                  <file>${project.basedir}/../LICENSE</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                  <file>${project.basedir}/../NOTICE</file>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>
