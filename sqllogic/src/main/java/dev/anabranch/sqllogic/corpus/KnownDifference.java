@@ -6,7 +6,13 @@ import java.util.regex.Pattern;
 
 /** Where the corpus records a habit of SQLite's that this dialect does not share. */
 enum KnownDifference {
-  TRIGGERS("Triggers are not supported", "droptrigger|createtrigger", "(?i)trigger", "42|0A");
+  TRIGGERS("Triggers are not supported", "droptrigger|createtrigger", "(?i)trigger", "42|0A"),
+  DIVISION_BY_ZERO("Division by zero is an error, and NULL in SQLite", "random", "/", "22012"),
+  AVERAGE_IN_A_CHOICE(
+      "A CASE or COALESCE with an AVG in any arm is DOUBLE, so dividing it does not truncate",
+      "random",
+      "^(?=.*/).*(CASE|COALESCE|NULLIF).*AVG",
+      Failure.OTHER_ANSWER);
 
   private final String explanation;
   private final Pattern file;
