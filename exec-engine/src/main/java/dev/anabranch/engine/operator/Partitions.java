@@ -2,9 +2,9 @@ package dev.anabranch.engine.operator;
 
 import dev.anabranch.engine.hash.Buckets;
 import dev.anabranch.engine.hash.Hashing;
-import dev.anabranch.engine.spill.SpillFile;
-import dev.anabranch.engine.spill.StoredBatch;
 import dev.anabranch.storage.memory.MemoryBudget.Reservation;
+import dev.anabranch.storage.spill.SpillFile;
+import dev.anabranch.storage.spill.StoredBatch;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;

@@ -1,7 +1,7 @@
 package dev.anabranch.engine.operator;
 
-import dev.anabranch.engine.spill.StoredBatch;
 import dev.anabranch.storage.memory.MemoryBudget.Reservation;
+import dev.anabranch.storage.spill.StoredBatch;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind.Layout;
 import dev.anabranch.storage.vector.Batch;

@@ -4,10 +4,10 @@ import dev.anabranch.engine.expression.Bindings;
 import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.operator.Workers;
-import dev.anabranch.engine.spill.SpillSpace;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.spill.SpillSpace;
 import dev.anabranch.storage.vector.Batch;
 import java.nio.file.Path;
 

@@ -35,6 +35,7 @@ public record WriteOperator(Operator input, RowSink sink, OperatorContext contex
             lanes.add(lane);
             return lane;
           });
+      context.parallel(lanes.size(), lane -> lanes.get(lane).writer.settle());
       context.parallel(lanes.size(), lane -> lanes.get(lane).writer.finish());
     } finally {
       closeAll(lanes.iterator());

@@ -132,6 +132,11 @@ final class ChangeSink implements RowSink {
     }
 
     @Override
+    public void settle() {
+      files.settle();
+    }
+
+    @Override
     public void finish() {
       files.finish();
     }

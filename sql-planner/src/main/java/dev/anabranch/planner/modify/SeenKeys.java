@@ -27,7 +27,8 @@ final class SeenKeys implements AutoCloseable {
   /** Moves to the next batch. */
   void enter(Batch batch) {
     keys.forEach(key -> key.number(batch));
-    reservation.resize(keys.stream().mapToLong(key -> key.values.retainedBytes()).sum());
+    // The next batch may double the arrays.
+    reservation.resize(2 * keys.stream().mapToLong(key -> key.values.retainedBytes()).sum());
   }
 
   /** Answers false, and takes nothing, if one of the row's keys is taken. */

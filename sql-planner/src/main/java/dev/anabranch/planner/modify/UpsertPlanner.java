@@ -8,8 +8,10 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.WindowCall;
 import dev.anabranch.planner.constraint.TableRows;
 import dev.anabranch.planner.constraint.UniqueKey;
+import dev.anabranch.planner.context.StatementContext;
 import dev.anabranch.planner.parse.Dml;
 import dev.anabranch.planner.translate.Rows;
+import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.source.BatchSource;
 import dev.anabranch.storage.type.DataType;
@@ -21,6 +23,9 @@ import java.util.Set;
 
 /** Plans {@code INSERT ... ON CONFLICT} as a join of the proposed rows with the table. */
 final class UpsertPlanner {
+  /** A generous guess, which leaves room for the query. */
+  private static final int BYTES_PER_SEEN_KEY = 512;
+
   private UpsertPlanner() {}
 
   /** Whether {@code SET} may name a column of a key that the clause handles. */
@@ -46,14 +51,45 @@ final class UpsertPlanner {
     }
     // A join may reorder its rows, so they are numbered before it and sorted after.
     Column place = new Column("place", DataType.BIGINT);
-    WindowCall number =
-        new WindowCall(AggregateCall.of(place, "row_number"), WindowCall.Frame.DEFAULT, false);
-    Plan numbered = new Plan.Window(proposed, List.of(), List.of(), List.of(number));
-    Plan fresh =
-        new Plan.Sort(
-            unmatched(numbered, keys, target), List.of(new Plan.SortKey(place, false, false)));
+    Plan numbered = new Plan.Window(proposed, List.of(), List.of(), List.of(rowNumber(place)));
+    List<Plan.SortKey> order = List.of(new Plan.SortKey(place, false, false));
+    Plan fresh = unmatched(numbered, keys, target);
+    boolean sorts = keys.size() == 1 && mayExceedMemory(proposed, target.context());
+    if (sorts) {
+      fresh = firstOfEach(fresh, keys.get(0).of(proposed.columns()), order);
+    }
     return RowChanges.inserting(
-        Plan.Project.keep(fresh, proposed.columns()), new RowChanges.KeepFirst(keys));
+        Plan.Project.keep(new Plan.Sort(fresh, order), proposed.columns()),
+        sorts ? new RowChanges.ChangeOnce() : new RowChanges.KeepFirst(keys));
+  }
+
+  private static WindowCall rowNumber(Column output) {
+    return new WindowCall(AggregateCall.of(output, "row_number"), WindowCall.Frame.DEFAULT, false);
+  }
+
+  /** Slower than {@link SeenKeys}, but it spills. A key with a null in it repeats no other. */
+  private static Plan firstOfEach(Plan rows, List<Column> key, List<Plan.SortKey> order) {
+    Column copy = new Column("copy", DataType.BIGINT);
+    List<Expr> kept = new ArrayList<>();
+    kept.add(Exprs.test("=", copy, new Expr.Literal(1L, DataType.BIGINT)));
+    key.forEach(part -> kept.add(Exprs.test("is null", part)));
+    return new Plan.Filter(
+        new Plan.Window(rows, key, order, List.of(rowNumber(copy))), Exprs.or(kept));
+  }
+
+  private static boolean mayExceedMemory(Plan proposed, StatementContext context) {
+    return context.settings().flag(Property.DEBUG_SPILL)
+        || rowsRead(proposed) * BYTES_PER_SEEN_KEY > context.memory().limit();
+  }
+
+  /** Infinite where rows are generated. */
+  private static double rowsRead(Plan plan) {
+    if (plan instanceof Plan.Scan scan) {
+      return scan.source().estimatedRows();
+    }
+    return plan.inputs().isEmpty() || plan instanceof Plan.Unnest
+        ? Double.POSITIVE_INFINITY
+        : plan.inputs().stream().mapToDouble(UpsertPlanner::rowsRead).sum();
   }
 
   private static boolean isOneRow(Plan plan) {

@@ -6,6 +6,7 @@ import dev.anabranch.planner.constraint.TableRows;
 import dev.anabranch.planner.context.StatementContext;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.source.RowSink;
+import dev.anabranch.storage.spill.SpillSpace;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
@@ -26,7 +27,12 @@ public final class WritePlans {
   }
 
   static TableWrite open(VersionedTable table, SortOrder order, StatementContext context) {
-    return new TableWrite(table, TableRows.source(table, context), order, context.memory());
+    return new TableWrite(
+        table,
+        TableRows.source(table, context),
+        order,
+        context.memory(),
+        SpillSpace.of(context.settings()));
   }
 
   /** Writes rows with the table's columns, unchecked. Call it once for any one partition. */

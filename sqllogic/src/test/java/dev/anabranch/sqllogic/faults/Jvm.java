@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.spi.ToolProvider;
 
 /** Describes a second JVM on the tests' class path, set to start fast and stay small. */
-final class Jvm {
+public final class Jvm {
   private Jvm() {}
 
-  static ProcessBuilder command(List<String> options, String main, String... arguments) {
+  public static ProcessBuilder command(List<String> options, String main, String... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"));

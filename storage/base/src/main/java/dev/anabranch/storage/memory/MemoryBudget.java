@@ -79,6 +79,18 @@ public final class MemoryBudget implements AutoCloseable {
     return Math.max(heap / 8, (heap - BASE_HEAP_BYTES) / 5 * 3);
   }
 
+  /**
+   * The length for a byte array that no budget may be counting, such as a batch's computed text:
+   * {@code wanted} if the heap can bear it, and never less than {@code needed}.
+   */
+  public static int arrayLength(long needed, int wanted) {
+    long most = HEAP.limit / 2;
+    if (needed > most) {
+      throw HEAP.exhausted("the values of one column");
+    }
+    return (int) Math.min(most, wanted);
+  }
+
   public MemoryBudget child() {
     return new MemoryBudget(limit, this);
   }

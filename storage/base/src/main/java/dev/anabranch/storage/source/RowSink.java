@@ -15,6 +15,12 @@ public interface RowSink {
     /** Takes a batch, which is valid only during the call. */
     void write(Batch batch);
 
+    /**
+     * Lets a writer hand over what it holds, so that all can share the work of finishing. Where
+     * there are several, each is told after the last batch of all, and before any finishes.
+     */
+    default void settle() {}
+
     /** Called once after the last batch, unless the statement failed. */
     void finish();
 

@@ -3,6 +3,7 @@ package dev.anabranch.storage.vector;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind.Layout;
 import java.util.Arrays;
@@ -274,7 +275,8 @@ public final class Vector {
     assert bytes == ownBytes : "borrowed bytes are read-only";
     int start = bytesUsed;
     if (start + length > ownBytes.length) {
-      ownBytes = Arrays.copyOf(ownBytes, grown(ownBytes.length, start + length));
+      int wanted = grown(ownBytes.length, start + length);
+      ownBytes = Arrays.copyOf(ownBytes, MemoryBudget.arrayLength(start + length, wanted));
       bytes = ownBytes;
     }
     bytesUsed = (int) (start + length);

@@ -2,11 +2,17 @@ package dev.anabranch.storage.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.parquet.write.ParquetSchema;
 import dev.anabranch.storage.parquet.write.RowGroupEncoder;
 import dev.anabranch.storage.source.RowSink;
+import dev.anabranch.storage.spill.SpillSpace;
+import dev.anabranch.storage.spill.StoredBatch;
+import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.Vectors;
 import dev.anabranch.storage.write.Partitioner.Partition;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,7 +28,8 @@ import org.apache.iceberg.Table;
  * Writes rows of a table's current schema as data files under its current partition spec.
  *
  * <p>Each thread gathers a row group for every partition it meets. When memory runs short, the
- * fullest ones are written early, so any number of partitions fits any limit.
+ * fullest ones go to a spill file, and at the end each partition is written in one go. So any
+ * number of partitions fits any limit, without many small files.
  */
 public final class DataFileSink implements RowSink {
   /** Bounds a row group of wide rows. */
@@ -34,18 +41,25 @@ public final class DataFileSink implements RowSink {
   private final ParquetSchema schema;
   private final NewFiles newFiles;
   private final PartitionFiles files;
+  private final ParkedRows parked;
+  private final boolean alwaysParks;
   private final AtomicInteger activeWriters = new AtomicInteger();
 
   /**
    * @param order what the files will claim; any order needs its rows sorted, through one writer
    */
-  public DataFileSink(String name, Table table, SortOrder order, MemoryBudget memory) {
+  public DataFileSink(
+      String name, Table table, SortOrder order, MemoryBudget memory, SpillSpace spill) {
     this.name = name;
     this.table = table;
     this.memory = memory;
     this.schema = new ParquetSchema(table.schema());
     this.newFiles = new NewFiles(table);
     this.files = new PartitionFiles(table, newFiles, schema, order, memory);
+    List<DataType> types =
+        table.schema().columns().stream().map(column -> IcebergTypes.toSql(column.type())).toList();
+    this.parked = new ParkedRows(spill.newFile(types), memory);
+    this.alwaysParks = spill.forced() && table.spec().isPartitioned();
   }
 
   @Override
@@ -60,13 +74,16 @@ public final class DataFileSink implements RowSink {
 
   /** Ends the files, once every writer has finished. */
   public List<DataFile> finish() {
+    parked.close();
     return files.finish();
   }
 
   /** Deletes all that was written. Never call it once a commit may name the files. */
   public void discard() {
-    files.release();
-    newFiles.discard();
+    try (parked) {
+      files.release();
+      newFiles.discard();
+    }
   }
 
   private final class BufferingWriter implements RowSink.Writer {
@@ -75,6 +92,7 @@ public final class DataFileSink implements RowSink {
     private final Map<Partition, RowBuffer> buffers = new LinkedHashMap<>();
     private final MemoryBudget.Reservation reservation = memory.reservation("writing " + name);
     private long bufferedBytes;
+    private long largestBuffer;
 
     BufferingWriter() {
       activeWriters.incrementAndGet();
@@ -86,49 +104,113 @@ public final class DataFileSink implements RowSink {
         return;
       }
       partitioner.split(batch, (partition, rows, count) -> add(partition, batch, rows, count));
-      // Half the limit stays free for the query that feeds the writers.
-      long share = memory.limit() / 2 / activeWriters.get();
-      while (!buffers.isEmpty()
-          && (bufferedBytes > share
-              || !reservation.tryResize(bufferedBytes + encoder.retainedBytes()))) {
-        evictFullestHalf();
+      if (alwaysParks) {
+        parkAll();
       }
+      while (!buffers.isEmpty() && !fits()) {
+        evictFullestHalf();
+        if (!parked.indexFits()) {
+          parkAll();
+          writeParked();
+        }
+      }
+    }
+
+    /** The next batch may double a buffer. Half the limit stays free for the feeding query. */
+    private boolean fits() {
+      long bytes = bufferedBytes + largestBuffer;
+      return bytes <= memory.limit() / 2 / activeWriters.get()
+          && reservation.tryResize(bytes + encoder.retainedBytes());
     }
 
     private void add(Partition partition, Batch batch, int[] rows, int count) {
       RowBuffer buffer = buffers.computeIfAbsent(partition, unused -> new RowBuffer(batch));
       if (buffer.size() + count > RowGroupEncoder.ROWS) {
-        flush(partition, buffer);
+        flush(partition, buffer, false);
       }
       bufferedBytes += buffer.add(batch, rows, count);
+      largestBuffer = Math.max(largestBuffer, buffer.retainedBytes());
       if (buffer.retainedBytes() > MAX_BUFFER_BYTES) {
-        evict(partition);
+        evict(partition, false);
       }
     }
 
     private void evictFullestHalf() {
       List<Map.Entry<Partition, RowBuffer>> fullestFirst = new ArrayList<>(buffers.entrySet());
       fullestFirst.sort(Comparator.comparingLong(entry -> -entry.getValue().retainedBytes()));
-      long goal = bufferedBytes / 2;
-      for (int i = 0; bufferedBytes > goal; i++) {
-        evict(fullestFirst.get(i).getKey());
+      long held = bufferedBytes;
+      for (int i = 0; bufferedBytes > held / 2; i++) {
+        RowBuffer buffer = fullestFirst.get(i).getValue();
+        // Parking gains nothing for a row group that is about as large as memory lets one be.
+        boolean small =
+            buffer.size() < RowGroupEncoder.ROWS / 2 && buffer.retainedBytes() < held / 4;
+        evict(fullestFirst.get(i).getKey(), small);
       }
+      largestBuffer = buffers.values().stream().mapToLong(RowBuffer::retainedBytes).max().orElse(0);
     }
 
-    private void evict(Partition partition) {
+    private void evict(Partition partition, boolean parks) {
       RowBuffer buffer = requireNonNull(buffers.remove(partition));
-      flush(partition, buffer);
+      flush(partition, buffer, parks);
       bufferedBytes -= buffer.retainedBytes();
     }
 
-    private void flush(Partition partition, RowBuffer buffer) {
-      files.append(partition, encoder.encode(buffer.rows()));
+    /** No rows overtake parked ones, since the file may claim an order. */
+    private void flush(Partition partition, RowBuffer buffer, boolean parks) {
+      Cancellation.current().check();
+      if (parks || parked.has(partition)) {
+        buffer.forEachSlice(rows -> parked.add(partition, rows));
+      } else {
+        files.append(partition, encoder.encode(buffer.rows()));
+      }
       buffer.clear();
+    }
+
+    private void parkAll() {
+      List.copyOf(buffers.keySet()).forEach(partition -> evict(partition, true));
+    }
+
+    /** The buffers must be empty. Each partition then has them all to itself. */
+    private void writeParked() {
+      for (ParkedRows.Blocks blocks = parked.take(); blocks != null; blocks = parked.take()) {
+        RowBuffer buffer = null;
+        for (StoredBatch block : blocks.batches()) {
+          Cancellation.current().check();
+          Batch rows = block.load();
+          if (buffer != null && !hasRoom(buffer, rows)) {
+            files.append(blocks.partition(), encoder.encode(buffer.rows()));
+            buffer = null;
+          }
+          buffer = buffer == null ? new RowBuffer(rows) : buffer;
+          buffer.add(rows, Vectors.allRows(rows.size()), rows.size());
+          bufferedBytes = buffer.retainedBytes();
+          largestBuffer = bufferedBytes;
+        }
+        files.append(blocks.partition(), encoder.encode(requireNonNull(buffer).rows()));
+        files.complete(blocks.partition());
+        bufferedBytes = 0;
+        largestBuffer = 0;
+      }
+    }
+
+    private boolean hasRoom(RowBuffer buffer, Batch more) {
+      return buffer.size() + more.size() <= RowGroupEncoder.ROWS
+          && buffer.retainedBytes() <= MAX_BUFFER_BYTES
+          && fits();
+    }
+
+    @Override
+    public void settle() {
+      if (!parked.isEmpty()) {
+        parkAll();
+      }
     }
 
     @Override
     public void finish() {
-      List.copyOf(buffers.keySet()).forEach(this::evict);
+      settle();
+      List.copyOf(buffers.keySet()).forEach(partition -> evict(partition, false));
+      writeParked();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.anabranch.storage.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.parquet.write.EncodedRowGroup;
 import dev.anabranch.storage.parquet.write.ParquetSchema;
@@ -82,6 +83,7 @@ final class PartitionFiles {
   }
 
   private void writeWaiting(Partition partition) {
+    Cancellation.current().check();
     Waiting queue = requireNonNull(waiting.remove(partition));
     queue.groups.forEach(group -> write(partition, group));
     waitingBytes -= queue.bytes;
@@ -97,6 +99,17 @@ final class PartitionFiles {
       openByLastUse.put(partition, file);
     }
     if (file.append(group) >= targetBytes) {
+      finish(partition);
+    }
+  }
+
+  /** Ends the file of a partition that will get no more rows, which frees its place. */
+  synchronized void complete(Partition partition) {
+    if (waiting.containsKey(partition)) {
+      writeWaiting(partition);
+      reservation.resize(waitingBytes);
+    }
+    if (openByLastUse.containsKey(partition)) {
       finish(partition);
     }
   }

@@ -8,6 +8,7 @@ import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.snapshot.FileChanges;
 import dev.anabranch.storage.source.RowSink;
+import dev.anabranch.storage.spill.SpillSpace;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -44,11 +45,12 @@ public final class TableWrite implements AutoCloseable {
    * @param before the table's current rows
    * @param order what the new files will claim; any order needs its rows sorted, through one writer
    */
-  public TableWrite(Table table, TableSource before, SortOrder order, MemoryBudget memory) {
+  public TableWrite(
+      Table table, TableSource before, SortOrder order, MemoryBudget memory, SpillSpace spill) {
     this.table = table;
     this.before = before;
     this.newFiles = new NewFiles(table);
-    this.rows = new DataFileSink(table.name(), table, order, memory);
+    this.rows = new DataFileSink(table.name(), table, order, memory, spill);
     this.deletedRowsMemory = memory.reservation("the rows deleted from " + table.name());
     this.deletedRows = new DeletedRows(deletedRowsMemory);
   }

@@ -9,6 +9,7 @@ import dev.anabranch.storage.object.ForwardingStore;
 import dev.anabranch.storage.object.MemoryStore;
 import dev.anabranch.storage.snapshot.FileChanges;
 import dev.anabranch.storage.source.RowSink;
+import dev.anabranch.storage.spill.SpillSpace;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Batch;
@@ -16,6 +17,7 @@ import dev.anabranch.storage.warehouse.TestWarehouses;
 import dev.anabranch.storage.write.DataFileSink;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -91,7 +93,12 @@ public final class TestTable implements AutoCloseable {
     List<DataType> types =
         table.schema().columns().stream().map(field -> IcebergTypes.toSql(field.type())).toList();
     DataFileSink sink =
-        new DataFileSink("t", table, SortOrder.unsorted(), MemoryBudget.unlimited());
+        new DataFileSink(
+            "t",
+            table,
+            SortOrder.unsorted(),
+            MemoryBudget.unlimited(),
+            new SpillSpace(Path.of(System.getProperty("java.io.tmpdir")), false));
     for (List<List<Object>> rows : groups) {
       try (RowSink.Writer writer = sink.newWriter()) {
         for (int start = 0; start < rows.size(); start += 1000) {

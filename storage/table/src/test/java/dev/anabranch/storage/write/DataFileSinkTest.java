@@ -7,6 +7,7 @@ import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.snapshot.FileChanges;
 import dev.anabranch.storage.source.RowSink;
+import dev.anabranch.storage.spill.SpillSpace;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Batch;
@@ -55,6 +56,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What we write is plain Iceberg: its own library reads the same rows and finds the same facts. */
 class DataFileSinkTest {
+  private static final SpillSpace SPILL =
+      new SpillSpace(Path.of(System.getProperty("java.io.tmpdir")), false);
   private static final List<DataType> PRIMITIVES =
       List.of(
           DataType.INT,
@@ -197,11 +200,31 @@ class DataFileSinkTest {
   }
 
   @Test
+  void spilledPartitionsEachGetOneFileInTheOrderOfTheirRows() throws IOException {
+    List<DataType> types = List.of(DataType.INT, DataType.INT);
+    // Partition 0 starts small enough to be parked, and then has all the rows.
+    List<List<Object>> rows =
+        IntStream.range(0, 150_000)
+            .mapToObj(i -> List.<Object>of(i < 90_000 ? i % 50 : 0, i))
+            .toList();
+    Table table = table(types, spec -> spec.identity("c0"));
+    MemoryBudget small = new MemoryBudget(1_000_000);
+    List<DataFile> files = write(table, types, rows, small);
+    assertThat(small.used()).isZero();
+    assertThat(files).hasSize(50);
+    assertThat(files.stream().mapToLong(DataFile::recordCount).sum()).isEqualTo(rows.size());
+    for (DataFile file : files) {
+      assertThat(read(table, file).stream().map(row -> row.get(1, Integer.class)).toList())
+          .isSorted();
+    }
+  }
+
+  @Test
   void writersShareOneFileForEachOfManyPartitions() {
     List<DataType> types = List.of(DataType.INT);
     DataFileSink sink =
         new DataFileSink(
-            "t", table(types, spec -> spec.identity("c0")), SortOrder.unsorted(), memory);
+            "t", table(types, spec -> spec.identity("c0")), SortOrder.unsorted(), memory, SPILL);
     for (int thread = 0; thread < 3; thread++) {
       feed(sink, types, IntStream.range(0, 50).mapToObj(List::<Object>of).toList());
     }
@@ -214,7 +237,7 @@ class DataFileSinkTest {
     List<DataType> types = List.of(DataType.INT);
     Table table = table(types, UnaryOperator.identity());
     table.updateProperties().set(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, "10").commit();
-    DataFileSink sink = new DataFileSink("t", table, SortOrder.unsorted(), memory);
+    DataFileSink sink = new DataFileSink("t", table, SortOrder.unsorted(), memory, SPILL);
     for (int thread = 0; thread < 3; thread++) {
       feed(sink, types, List.of(List.of(thread)));
     }
@@ -250,7 +273,7 @@ class DataFileSinkTest {
 
   private static List<DataFile> write(
       Table table, List<DataType> types, List<List<Object>> rows, MemoryBudget memory) {
-    DataFileSink sink = new DataFileSink("t", table, SortOrder.unsorted(), memory);
+    DataFileSink sink = new DataFileSink("t", table, SortOrder.unsorted(), memory, SPILL);
     feed(sink, types, rows);
     List<DataFile> files = sink.finish();
     FileChanges changes = new FileChanges();

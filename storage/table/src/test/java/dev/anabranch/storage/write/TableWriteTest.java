@@ -12,6 +12,7 @@ import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.RowSink;
+import dev.anabranch.storage.spill.SpillSpace;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.warehouse.TestWarehouses;
@@ -162,7 +163,12 @@ class TableWriteTest {
   }
 
   private TableWrite open(VersionedTable table) {
-    return new TableWrite(table, source(table), SortOrder.unsorted(), MemoryBudget.unlimited());
+    return new TableWrite(
+        table,
+        source(table),
+        SortOrder.unsorted(),
+        MemoryBudget.unlimited(),
+        new SpillSpace(Path.of(System.getProperty("java.io.tmpdir")), false));
   }
 
   private TableSource source(VersionedTable table) {

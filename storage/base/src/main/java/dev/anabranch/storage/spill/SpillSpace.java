@@ -1,12 +1,14 @@
-package dev.anabranch.engine.spill;
+package dev.anabranch.storage.spill;
 
+import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.type.DataType;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** One query's spill files. Closing it removes those that a failure left open. */
+/** One query's or write's spill files. Closing it removes those that a failure left open. */
 public final class SpillSpace implements AutoCloseable {
   private final Path directory;
   private final boolean forced;
@@ -15,6 +17,11 @@ public final class SpillSpace implements AutoCloseable {
   public SpillSpace(Path directory, boolean forced) {
     this.directory = directory;
     this.forced = forced;
+  }
+
+  public static SpillSpace of(Settings settings) {
+    return new SpillSpace(
+        Path.of(settings.text(Property.TEMP_DIRECTORY)), settings.flag(Property.DEBUG_SPILL));
   }
 
   /** Whether operators should spill however much memory there is, which tests ask for. */

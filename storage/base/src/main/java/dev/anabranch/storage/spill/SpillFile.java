@@ -1,4 +1,4 @@
-package dev.anabranch.engine.spill;
+package dev.anabranch.storage.spill;
 
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;

@@ -1,5 +1,0 @@
-/** Temporary files of batches. Uses only vectors. */
-@NullMarked
-package dev.anabranch.engine.spill;
-
-import org.jspecify.annotations.NullMarked;

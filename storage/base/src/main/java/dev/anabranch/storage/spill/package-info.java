@@ -1,0 +1,5 @@
+/** Temporary files of batches. Uses only vectors and settings. */
+@NullMarked
+package dev.anabranch.storage.spill;
+
+import org.jspecify.annotations.NullMarked;
