@@ -84,6 +84,7 @@ class ArchitectureTest {
   void eachStoreKeepsItsClient() {
     onlyUses("org.apache.hadoop..", "dev.anabranch.storage.hdfs..", "dev.anabranch.storage.hive..");
     onlyUses("software.amazon..", "dev.anabranch.storage.s3..");
+    onlyUses("org.projectnessie..", "dev.anabranch.storage.nessie..");
   }
 
   /** An application without JUnit must never load one of its classes. */

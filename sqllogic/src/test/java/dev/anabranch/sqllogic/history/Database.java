@@ -11,16 +11,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.UUID;
 
 /** The product, through JDBC. It keeps a script of the changes, in the form of a case file. */
 final class Database implements AutoCloseable {
-  private final String url = "jdbc:anabranch:mem:" + UUID.randomUUID() + "?threads=1";
+  private final String url;
   private final List<String> script;
   private Connection connection;
   private Statement statement;
 
-  Database(List<String> script) throws SQLException {
+  Database(String url, List<String> script) throws SQLException {
+    this.url = url;
     this.script = script;
     connect();
   }
@@ -28,6 +28,10 @@ final class Database implements AutoCloseable {
   private void connect() throws SQLException {
     connection = DriverManager.getConnection(url);
     statement = connection.createStatement();
+  }
+
+  boolean isOnNessie() {
+    return url.contains("nessie.uri");
   }
 
   /** Drops the caches, which would hide that a file is gone. */
@@ -111,7 +115,9 @@ final class Database implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    statement.execute("SHUTDOWN");
+    if (!isOnNessie()) {
+      statement.execute("SHUTDOWN");
+    }
     connection.close();
   }
 }

@@ -7,9 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.function.Supplier;
 
-/** A history as a seed for its start and one for each step. */
-record RandomHistory(long start, List<Long> steps) {
+/** A history as a seed for its start and one for each step. Each URL is of an empty warehouse. */
+record RandomHistory(long start, List<Long> steps, Supplier<String> urls) {
   private static final int STEPS = 14;
 
   /** The statements up to a difference between the product and the model, and that difference. */
@@ -21,13 +23,17 @@ record RandomHistory(long start, List<Long> steps) {
   }
 
   static RandomHistory of(long seed) {
+    return of(seed, () -> "jdbc:anabranch:mem:" + UUID.randomUUID() + "?threads=1");
+  }
+
+  static RandomHistory of(long seed, Supplier<String> urls) {
     SplittableRandom random = new SplittableRandom(seed);
-    return new RandomHistory(random.nextLong(), random.longs(STEPS).boxed().toList());
+    return new RandomHistory(random.nextLong(), random.longs(STEPS).boxed().toList(), urls);
   }
 
   Optional<Failure> run(Map<String, Integer> tally) {
     List<String> script = new ArrayList<>();
-    try (Database database = new Database(script)) {
+    try (Database database = new Database(urls.get(), script)) {
       World world = new World(database, tally);
       SchemaSteps schema = new SchemaSteps(world);
       begin(world, schema);
@@ -46,7 +52,7 @@ record RandomHistory(long start, List<Long> steps) {
     for (int i = steps.size() - 1; i >= 0; i--) {
       List<Long> fewer = new ArrayList<>(steps);
       fewer.remove(i);
-      RandomHistory shorter = new RandomHistory(start, fewer);
+      RandomHistory shorter = new RandomHistory(start, fewer, urls);
       Optional<Failure> again = shorter.run(new HashMap<>());
       if (again.isPresent() && again.get().cause().getClass() == failure.cause().getClass()) {
         return shorter.shrink(again.get());

@@ -94,6 +94,10 @@ final class World {
    * What remains is each ref's head, each base of two of those, each base of two bases, and so on.
    */
   void vacuum() throws SQLException {
+    if (database.isOnNessie()) {
+      database.reconnect();
+      return;
+    }
     Set<Commit> retained = new HashSet<>(branches.values());
     retained.addAll(tagged);
     for (int known = 0; known < retained.size(); ) {

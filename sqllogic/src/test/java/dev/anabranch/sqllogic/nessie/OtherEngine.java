@@ -25,8 +25,6 @@ import org.apache.iceberg.nessie.NessieIcebergClient;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.types.Types;
 import org.projectnessie.model.Branch;
-import org.projectnessie.model.ContentKey;
-import org.projectnessie.model.MergeBehavior;
 
 /** Does what Dremio or Trino would, through Iceberg's own Nessie catalog and Nessie's own API. */
 record OtherEngine(Nessie nessie, Path warehouse) {
@@ -77,10 +75,11 @@ record OtherEngine(Nessie nessie, Path warehouse) {
   /** Each row as its values joined by {@code |}, sorted. */
   List<String> rows(String ref, String name) throws IOException {
     List<String> lines = new ArrayList<>();
-    try (CloseableIterable<Record> rows = IcebergGenerics.read(table(ref, name)).build()) {
+    Table table = table(ref, name);
+    try (CloseableIterable<Record> rows = IcebergGenerics.read(table).build()) {
       for (Record row : rows) {
         lines.add(
-            IntStream.range(0, row.size())
+            IntStream.range(0, table.schema().columns().size())
                 .mapToObj(i -> String.valueOf(row.get(i)))
                 .collect(Collectors.joining("|")));
       }
@@ -96,19 +95,15 @@ record OtherEngine(Nessie nessie, Path warehouse) {
     nessie.api().mergeRefIntoBranch().fromRef(branch(source)).branch(branch(target)).merge();
   }
 
-  /** Copies the source's last commit, less what it did to some tables. */
-  void transplant(String source, String target, String... leftOut) throws IOException {
-    var transplant =
-        nessie
-            .api()
-            .transplantCommitsIntoBranch()
-            .fromRefName(source)
-            .hashesToTransplant(List.of(branch(source).getHash()))
-            .branch(branch(target));
-    for (String table : leftOut) {
-      transplant.mergeMode(ContentKey.fromPathString(table), MergeBehavior.DROP);
-    }
-    transplant.transplant();
+  /** Copies the source's last commit. */
+  void transplant(String source, String target) throws IOException {
+    nessie
+        .api()
+        .transplantCommitsIntoBranch()
+        .fromRefName(source)
+        .hashesToTransplant(List.of(branch(source).getHash()))
+        .branch(branch(target))
+        .transplant();
   }
 
   List<String> keys(String ref) throws IOException {

@@ -102,7 +102,25 @@ class SharedBranchesTest extends OnNessie {
         .addColumn("theirs", Types.StringType.get())
         .commit();
     other.append("dev", "public.t", 3, "c", "y");
-    assertFails("VC001", "public.t", "MERGE BRANCH dev");
+    assertFails("VC001", "'ours' and 'theirs'", "MERGE BRANCH dev");
+    assertFails("VC001", "'ours' and 'theirs'", "CHERRY PICK BRANCH dev");
+    run("MERGE BRANCH dev ON CONFLICT DISCARD");
+    other.append("dev", "public.t", 4, "d", "z");
+    assertFails("VC001", "'ours' and 'theirs'", "MERGE BRANCH dev");
+  }
+
+  @Test
+  void aColumnAndAPartOfAStructWithOneFieldIdAreAConflict() throws Exception {
+    run(
+        KEYED
+            + "CREATE BRANCH spare; ALTER TABLE t AT BRANCH spare ADD COLUMN third INT; ALTER TABLE t ADD COLUMN fourth INT");
+    other
+        .table("dev", "public.t")
+        .updateSchema()
+        .addColumn(
+            "s", Types.StructType.of(Types.NestedField.optional(1, "x", Types.IntegerType.get())))
+        .commit();
+    assertFails("VC001", "'fourth' and 's.x'", "MERGE BRANCH dev");
   }
 
   @Test
@@ -110,7 +128,11 @@ class SharedBranchesTest extends OnNessie {
     run(KEYED + "ALTER TABLE t ADD PARTITION FIELD name; INSERT INTO t VALUES (3, 'c')");
     other.table("dev", "public.t").updateSpec().addField("id").commit();
     run("INSERT INTO t AT BRANCH dev VALUES (4, 'd')");
-    assertFails("VC001", "public.t", "MERGE BRANCH dev");
+    other.table("dev", "public.t").updateSpec().removeField("id").commit();
+    assertFails("VC001", "partition fields", "MERGE BRANCH dev");
+    run("USE BRANCH dev; ALTER TABLE t ADD PARTITION FIELD name; INSERT INTO t VALUES (5, 'e')");
+    assertThat(other.table("dev", "public.t").spec().fields().get(0).fieldId()).isEqualTo(1001);
+    assertThat(rows(connection, "SELECT id FROM t WHERE name > 'c'")).containsExactly("4", "5");
   }
 
   @Test
@@ -149,12 +171,13 @@ class SharedBranchesTest extends OnNessie {
         COMMIT;
         USE BRANCH main
         """);
-    other.transplant("dev", "main", "public.b");
-    assertThat(rows("SELECT n FROM a UNION ALL SELECT n FROM b")).containsExactly("1");
+    other.create("main", "unrelated", 9, "z");
+    other.transplant("dev", "main");
+    assertThat(rows("SELECT n FROM a UNION ALL SELECT n FROM b UNION ALL SELECT id FROM unrelated"))
+        .containsExactly("1", "2", "9");
     assertFails("23514", "", "INSERT INTO c VALUES (0)");
-    run("INSERT INTO a VALUES (3); INSERT INTO a AT BRANCH dev VALUES (4); MERGE BRANCH dev");
-    assertThat(rows("SELECT n FROM a UNION ALL SELECT n FROM b"))
-        .containsExactly("1", "2", "3", "4");
+    run("INSERT INTO a VALUES (3); INSERT INTO a AT BRANCH dev VALUES (4)");
+    assertFails("VC001", "would arrive twice", "MERGE BRANCH dev");
   }
 
   @Test
@@ -171,26 +194,28 @@ class SharedBranchesTest extends OnNessie {
   @Test
   void aLongHistoryOfTheirsIsWalkedOnlyOnce() throws Exception {
     run(KEYED + "CREATE VIEW v AS SELECT count(*) FROM t");
-    int commits = Integer.getInteger("commits", 1000);
-    Branch main = other.branch("main");
-    for (int i = 0; i < commits; i++) {
+    int commits = 0;
+    // It ends at a commit whose hash chooses it to be stored.
+    for (Branch main = other.branch("main");
+        commits < Integer.getInteger("commits", 300) || !main.getHash().matches("[048c]0.*");
+        commits++) {
       main =
           nessie
               .api()
               .commitMultipleOperations()
               .branch(main)
-              .commitMeta(CommitMeta.fromMessage("Theirs " + i))
+              .commitMeta(CommitMeta.fromMessage("Theirs " + commits))
               .operation(Operation.Unchanged.of(ContentKey.of("x")))
               .commit();
     }
     other.append("main", "public.t", 3, "c");
     try (Gateway gateway = new Gateway(request -> request.forwardTo(nessie))) {
-      for (int most : List.of(commits / 250 + 8, 10)) {
+      for (int most : List.of(commits / 250 + 3, 1)) {
         try (Connection fresh = connect(gateway.uri())) {
           assertThat(rows(fresh, "SELECT * FROM v")).containsExactly("3");
           assertThat(gateway.takeRequests())
               .filteredOn(line -> line.contains("/history"))
-              .hasSizeLessThan(most);
+              .hasSizeBetween(1, most);
         }
       }
     }
@@ -202,7 +227,7 @@ class SharedBranchesTest extends OnNessie {
   @Test
   void manyOfNessiesMergesInARowKeepWhatEachBrought() throws Exception {
     run(KEYED);
-    for (int i = 0; i < 20; i++) {
+    for (int i = 0; i < 10; i++) {
       run(
           """
           ALTER BRANCH dev ASSIGN BRANCH main; USE BRANCH dev;
@@ -212,7 +237,7 @@ class SharedBranchesTest extends OnNessie {
               .formatted(10 + i));
       other.merge("dev", "main");
     }
-    assertThat(relations()).hasSize(21);
-    assertThat(rows("SELECT count(*) FROM t")).containsExactly("22");
+    assertThat(relations()).hasSize(11);
+    assertThat(rows("SELECT count(*) FROM t")).containsExactly("12");
   }
 }

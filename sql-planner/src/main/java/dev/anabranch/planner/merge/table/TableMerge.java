@@ -37,6 +37,9 @@ public final class TableMerge {
   public TableMerge(TableVersions versions, Workspace workspace, StatementContext context) {
     this.versions = versions;
     this.context = context;
+    if (context.warehouse().versions().idsMayClash()) {
+      IdClashes.check(versions.ours(), versions.theirs());
+    }
     this.shape = versions.mergedShape();
     List<String> name =
         requireNonNull(

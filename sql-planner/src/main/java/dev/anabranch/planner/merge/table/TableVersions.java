@@ -72,6 +72,11 @@ public record TableVersions(VersionedTable base, VersionedTable ours, VersionedT
   public static boolean sameDefinition(VersionedTable left, VersionedTable right) {
     return left.name().equals(right.name())
         && left.entry().droppedFieldIds().equals(right.entry().droppedFieldIds())
-        && left.shape().equals(right.shape());
+        && declared(left).equals(declared(right));
+  }
+
+  /** That another engine has written rows changes nothing that was declared. */
+  private static TableShape declared(VersionedTable table) {
+    return table.shape().withDefinition(table.definition().unverifiedIfConstrained());
   }
 }

@@ -28,11 +28,10 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
       List.of("s3.endpoint", "s3.path-style-access", "client.region");
   private static final List<String> S3_SECRETS =
       List.of("s3.access-key-id", "s3.secret-access-key", "s3.session-token");
-  private static final String NESSIE_URI = "nessie.uri";
   private static final List<String> OWN =
       Arrays.stream(Property.values()).map(Property::key).toList();
   private static final List<String> KNOWN =
-      Stream.of(OWN, S3_OPTIONS, S3_SECRETS, List.of(NESSIE_URI)).flatMap(List::stream).toList();
+      Stream.of(OWN, S3_OPTIONS, S3_SECRETS).flatMap(List::stream).toList();
 
   /** Properties that are passed on to a client, which has its own names for them. */
   private static final Set<String> FAMILIES = Set.of("hadoop", "nessie", "hive", "rest");

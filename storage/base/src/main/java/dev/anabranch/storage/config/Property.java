@@ -55,6 +55,8 @@ public enum Property {
       ValueSyntax.FLAG,
       () -> "true",
       "Whether SQL may name a file or a location"),
+  NESSIE_URI(
+      "nessie.uri", ValueSyntax.NAME, () -> "", "A Nessie server that keeps the branches and tags"),
   HIVE_URI(
       "hive.uri", ValueSyntax.NAME, () -> "", "A Hive Metastore to attach as the catalog hive"),
   HIVE_WRITABLE(

@@ -178,16 +178,17 @@ public final class TableAlteration {
   private TableShape.Partition newPartitionField(String transform, NestedField column) {
     int last = table.operations().current().lastAssignedPartitionId();
     int lowest = Math.max(FIRST_PARTITION_FIELD_ID, last + 1);
-    int id = table.isNew() ? lowest : home.partitionFieldId(column.fieldId(), transform, lowest);
+    int shared =
+        table.isNew() ? lowest : home.partitionFieldId(column.fieldId(), transform, lowest);
+    List<PartitionField> known =
+        table.specs().values().stream().flatMap(spec -> spec.fields().stream()).toList();
+    // On Nessie, another engine may have given that id to something else on this branch.
+    int id = known.stream().anyMatch(field -> field.fieldId() == shared) ? lowest : shared;
     String name = column.name();
     if (!transform.equals("identity")) {
       name += "_" + transform.replace("truncate", "trunc").replace('[', '_').replace("]", "");
     }
-    List<String> taken =
-        table.specs().values().stream()
-            .flatMap(spec -> spec.fields().stream())
-            .map(PartitionField::name)
-            .toList();
+    List<String> taken = known.stream().map(PartitionField::name).toList();
     return new TableShape.Partition(
         id, column.fieldId(), transform, taken.contains(name) ? name + "_" + id : name);
   }

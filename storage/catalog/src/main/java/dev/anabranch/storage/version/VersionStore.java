@@ -41,6 +41,11 @@ public interface VersionStore {
   /** Drops the ref, or returns false if it is no longer as expected. */
   boolean dropRef(Ref expected);
 
+  /** Whether other engines commit past the log, and so may give one field id to two columns. */
+  default boolean idsMayClash() {
+    return false;
+  }
+
   /** If not, {@link #reflog} and {@link #expire} are refused. */
   default boolean keepsReflog() {
     return true;

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.nessie;
 
+import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
@@ -19,7 +20,7 @@ import org.projectnessie.client.http.NessieHttpClientBuilderImpl;
 final class ClientSettings {
   static final String READ_TIMEOUT = "nessie.transport.read-timeout";
 
-  private static final String ADDRESS = "nessie.uri";
+  private static final String ADDRESS = Property.NESSIE_URI.key();
   private static final String CONNECT_TIMEOUT = "nessie.transport.connect-timeout";
   private static final String TYPE = "nessie.authentication.type";
   private static final String TOKEN = "nessie.authentication.token";

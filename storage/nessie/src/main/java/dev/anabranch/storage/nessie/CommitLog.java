@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitStore;
 import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -99,7 +100,7 @@ final class CommitLog {
   private Optional<Commit> stored(CommitMeta meta) {
     Hash hash = hashOf(meta);
     List<Hash> parents = parentsOf(meta);
-    // A transplant copies the property and the author's time, and may leave out some tables.
+    // A transplant copies the property and the author's time, but not the time of the commit.
     return contentOf(meta)
         .filter(content -> Objects.equals(meta.getAuthorTime(), meta.getCommitTime()))
         .map(commits::read)
@@ -113,6 +114,7 @@ final class CommitLog {
     Deque<CommitMeta> waiting = new ArrayDeque<>(List.of(start));
     Commit last = null;
     while (last == null || !waiting.isEmpty()) {
+      Cancellation.current().check();
       CommitMeta next = waiting.element();
       Optional<CommitMeta> unread =
           parentsOf(next).stream()
@@ -156,6 +158,7 @@ final class CommitLog {
     Set<Hash> seen = new HashSet<>(List.of(server.beginning()));
     Deque<Hash> waiting = new ArrayDeque<>(heads);
     while (!waiting.isEmpty()) {
+      Cancellation.current().check();
       Hash next = waiting.pop();
       if (seen.add(next)) {
         fetch(next)

@@ -108,6 +108,11 @@ final class NessieVersionStore implements VersionStore {
   }
 
   @Override
+  public boolean idsMayClash() {
+    return true;
+  }
+
+  @Override
   public boolean keepsReflog() {
     return false;
   }

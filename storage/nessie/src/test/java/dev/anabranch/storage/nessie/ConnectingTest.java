@@ -206,7 +206,7 @@ class ConnectingTest {
     "&nessie.transport.read-timeout=0, 08001, milliseconds",
     "&nessie.uri=http://ann:hush@127.0.0.1/api/v2, 08001, no credentials",
     "&nessie.uri=http://127.0.0.1/api/v2?token=hush, 08001, no credentials",
-    "&nessie.uri=, 08001, nessie.uri",
+    "&nessie.uri=127.0.0.1/api/v2, 08001, nessie.uri",
     "&sandbox=s, 0A000, sandbox"
   })
   void badSettingsAreRefusedBeforeAnyRequest(String more, String state, String text) {
