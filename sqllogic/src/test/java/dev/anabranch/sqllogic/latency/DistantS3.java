@@ -71,12 +71,13 @@ final class DistantS3 {
     double millis = watch.millis();
     List<Request> requests = traffic.take();
     Arena.print(
-        "S3 with %d ms added, %s: %.0f ms, %d requests (%d for data) in %d rounds",
+        "S3 with %d ms added, %s: %.0f ms, %d requests (%d for data) in %d rounds, up to %d at once",
         DELAY_MILLIS,
         title,
         millis,
         requests.size(),
         Traffic.endingIn(".parquet", requests).size(),
-        Traffic.rounds(requests));
+        Traffic.rounds(requests),
+        requests.stream().mapToInt(Request::inFlight).max().orElse(0));
   }
 }

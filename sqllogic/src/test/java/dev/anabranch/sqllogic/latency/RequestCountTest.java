@@ -141,7 +141,7 @@ class RequestCountTest {
     store.traffic.take();
     try (Connection connection = store.connect()) {
       // One by one, the 15 records after the checkpoint would make it 22.
-      assertThat(Traffic.rounds(store.traffic.take())).isLessThan(16);
+      assertThat(Traffic.rounds(store.traffic.take())).isLessThan(20);
       store.traffic.delayEach(0);
       assertThat(Sql.cells(connection, "SELECT count(*) FROM sys.refs")).containsExactly("32");
     }

@@ -12,11 +12,13 @@ final class Traffic {
    * @param verb as in HTTP, or {@code LIST}
    * @param round one more than the latest round that had ended when it began: requests that overlap
    *     share a round, and the rounds are what a caller waits for
+   * @param inFlight the requests on their way as it began, itself included
    */
-  record Request(String verb, String key, int round) {}
+  record Request(String verb, String key, int round, int inFlight) {}
 
   private final List<Request> requests = new ArrayList<>();
   private int endedRound;
+  private int inFlight;
   private volatile long delayNanos;
 
   void delayEach(int millis) {
@@ -27,7 +29,7 @@ final class Traffic {
   void pass(String verb, String key) {
     Request request;
     synchronized (this) {
-      request = new Request(verb, key, endedRound + 1);
+      request = new Request(verb, key, endedRound + 1, ++inFlight);
       requests.add(request);
     }
     long end = System.nanoTime() + delayNanos;
@@ -35,6 +37,7 @@ final class Traffic {
       LockSupport.parkNanos(end - System.nanoTime());
     }
     synchronized (this) {
+      inFlight--;
       endedRound = Math.max(endedRound, request.round());
     }
   }

@@ -66,9 +66,9 @@ public final class NumberedLog {
   public LogState latest() {
     LogState state = lastKnown();
     for (int replayed = 0; ; ) {
-      // A reader that proves to be behind asks for all up to the next checkpoint at once.
-      int wanted =
-          replayed < 2 ? 1 : CHECKPOINT_INTERVAL - (int) (state.number() % CHECKPOINT_INTERVAL);
+      // The further behind a reader proves to be, the more it asks for at once.
+      int toCheckpoint = CHECKPOINT_INTERVAL - Math.floorMod(state.number(), CHECKPOINT_INTERVAL);
+      int wanted = Math.min(toCheckpoint, replayed < 2 ? 1 : 2 * replayed);
       List<LogRecord> run = files.findRun(state.number() + 1, wanted);
       for (LogRecord record : run) {
         state = apply(state, record);
@@ -77,7 +77,7 @@ public final class NumberedLog {
         return advance(state);
       }
       replayed += wanted;
-      if (replayed > 2) {
+      if (replayed > 2 && wanted == toCheckpoint) {
         long last = lastCheckpointFrom(state.number());
         state = last == state.number() ? state : apply(state, files.read(last));
       }
