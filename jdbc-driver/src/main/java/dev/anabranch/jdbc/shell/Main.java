@@ -33,7 +33,7 @@ import picocli.CommandLine.Spec;
     name = "anabranch",
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
-    subcommands = {UiCommand.class, ServeCommand.class},
+    subcommands = {UiCommand.class, ServeCommand.class, PipesCommand.class},
     version = Product.NAME + " " + Product.VERSION,
     description =
         "Runs SQL on a warehouse. With neither -c nor -f it opens a shell, or reads standard input if that is no terminal.")

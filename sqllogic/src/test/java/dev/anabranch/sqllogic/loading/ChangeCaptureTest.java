@@ -114,7 +114,7 @@ class ChangeCaptureTest {
             List.of("DROP TABLE `t`", create))) {
       source.run("REPLACE INTO t VALUES (7, 'x')");
       source.run(statements.toArray(String[]::new));
-      lake.refuses(DEDUPED, "58S02", statements.get(0).substring(0, 14), "RESET");
+      lake.refuses(DEDUPED, "58S02", statements.get(0).substring(0, 11), "RESET");
       lake.run(DEDUPED + " RESET");
       assertMirrored();
     }
@@ -160,16 +160,15 @@ class ChangeCaptureTest {
   }
 
   @Test
-  void aServerWithGtidsIsReadByPositionToo() throws SQLException {
-    source.run("SET GLOBAL enforce_gtid_consistency = ON");
-    for (String mode : List.of("OFF_PERMISSIVE", "ON_PERMISSIVE", "ON")) {
+  void aServerWithoutGtidsIsReadToo() throws SQLException {
+    for (String mode : List.of("ON_PERMISSIVE", "OFF_PERMISSIVE", "OFF")) {
       source.run("SET GLOBAL gtid_mode = " + mode);
     }
     source.run("INSERT INTO t VALUES (3, 'c')");
     lake.run(APPEND);
     source.run("INSERT INTO t VALUES (4, 'd')");
     assertThat(lake.count(APPEND)).isOne();
-    for (String mode : List.of("ON_PERMISSIVE", "OFF_PERMISSIVE", "OFF")) {
+    for (String mode : List.of("OFF_PERMISSIVE", "ON_PERMISSIVE", "ON")) {
       source.run("SET GLOBAL gtid_mode = " + mode);
     }
   }

@@ -14,12 +14,12 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /** A broker in a JVM of its own. Tests write to its open port, and loads log in at another. */
-final class Kafka implements AutoCloseable {
+public final class Kafka implements AutoCloseable {
   private final Server server = new Server("kafka");
   private final int guardedPort = Server.freePort();
   final Admin admin;
 
-  Kafka() throws Exception {
+  public Kafka() throws Exception {
     Files.writeString(
         server.folder.resolve("settings"),
         """
@@ -27,6 +27,7 @@ final class Kafka implements AutoCloseable {
         node.id=1
         log.dirs=data
         listeners=PLAINTEXT://127.0.0.1:%1$d,SASL_PLAINTEXT://127.0.0.1:%2$d,CONTROLLER://127.0.0.1:%3$d
+        listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT
         controller.listener.names=CONTROLLER
         controller.quorum.voters=1@127.0.0.1:%3$d
         sasl.enabled.mechanisms=PLAIN
@@ -56,7 +57,7 @@ final class Kafka implements AutoCloseable {
   }
 
   /** The broker as the source {@code src}. */
-  Map<String, String> properties() {
+  public Map<String, String> properties() {
     return new HashMap<>(
         Map.of(
             "source.src.url",
@@ -69,11 +70,11 @@ final class Kafka implements AutoCloseable {
             "SASL_PLAINTEXT"));
   }
 
-  void create(String topic, int partitions) throws Exception {
+  public void create(String topic, int partitions) throws Exception {
     admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1))).all().get();
   }
 
-  KafkaProducer<String, String> producer(Map<String, Object> more) {
+  public KafkaProducer<String, String> producer(Map<String, Object> more) {
     Map<String, Object> settings = new HashMap<>(more);
     settings.put("bootstrap.servers", "127.0.0.1:" + server.port);
     settings.put("enable.metrics.push", "false");

@@ -8,14 +8,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** A new database on the {@code mysqld} of the PATH, which all tests share. */
-final class Mysql implements AutoCloseable {
+public final class Mysql implements AutoCloseable {
   private static final AtomicInteger COUNT = new AtomicInteger();
   private static Server server;
 
   final String name = "shop" + COUNT.incrementAndGet();
   final Database root;
 
-  Mysql() throws Exception {
+  public Mysql() throws Exception {
     try (Database first = asRoot(server().port, "")) {
       first.run("CREATE DATABASE " + name);
     }
@@ -35,6 +35,8 @@ final class Mysql implements AutoCloseable {
               "--bind-address=127.0.0.1",
               "--port=" + made.port,
               "--mysqlx=OFF",
+              "--gtid-mode=ON",
+              "--enforce-gtid-consistency=ON",
               "--performance-schema=OFF",
               "--default-time-zone=+09:00",
               "--innodb-flush-log-at-trx-commit=0",
@@ -55,12 +57,16 @@ final class Mysql implements AutoCloseable {
     return Database.open("jdbc:mysql://127.0.0.1:" + port + "/" + database, Map.of("user", "root"));
   }
 
+  public void run(String... statements) throws SQLException {
+    root.run(statements);
+  }
+
   Database connect() throws SQLException {
     return asRoot(server.port, name);
   }
 
   /** This database as the source {@code src}, for a user who may only read. */
-  Map<String, String> properties() {
+  public Map<String, String> properties() {
     return new HashMap<>(
         Map.of(
             "source.src.url",

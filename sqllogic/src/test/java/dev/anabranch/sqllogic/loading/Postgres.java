@@ -37,6 +37,7 @@ final class Postgres implements AutoCloseable {
           command(
               prefix,
               "initdb -D data -U loader -A scram-sha-256 --pwfile=password -E UTF8 --no-locale --no-sync"));
+      made.endsBy(command(prefix, "pg_ctl stop -D data -m immediate"));
       made.start(
               command(
                   prefix,

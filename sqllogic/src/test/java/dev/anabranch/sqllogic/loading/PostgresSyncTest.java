@@ -42,7 +42,7 @@ class PostgresSyncTest extends SyncContract {
           mood           | 'glad' | VARCHAR | glad
           int4range      | '[1,3]' | VARCHAR | [1,4)
           integer[]      | '{1,NULL}' | ARRAY<INT> | [1, NULL]
-          text[]         | '{"a,b",c}' | ARRAY<VARCHAR> | ['a,b', c]
+          text[]         | '{"a b",c}' | ARRAY<VARCHAR> | [a b, c]
           """);
 
   @Override

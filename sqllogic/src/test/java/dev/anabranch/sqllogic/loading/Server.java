@@ -9,8 +9,10 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 
 /** A program that serves on a loopback port, from a folder of its own, until the JVM ends. */
 final class Server {
@@ -20,6 +22,7 @@ final class Server {
   final int port = freePort();
   final Path folder;
   private Process process;
+  private List<String> farewell = List.of();
 
   Server(String name) throws IOException {
     folder = Files.createTempDirectory("anabranch-" + name);
@@ -70,12 +73,24 @@ final class Server {
     }
   }
 
+  /** For a program that would leave something behind if it were killed. */
+  void endsBy(List<String> command) {
+    farewell = command;
+  }
+
   void end() {
-    if (process != null) {
-      List<ProcessHandle> children = process.descendants().toList();
-      process.destroyForcibly().onExit().join();
-      children.forEach(ProcessHandle::destroyForcibly);
+    try {
+      if (process != null && process.isAlive()) {
+        if (!farewell.isEmpty()) {
+          launch(farewell).onExit().join();
+        }
+        process.destroyForcibly().onExit().join();
+      }
+      try (Stream<Path> files = Files.exists(folder) ? Files.walk(folder) : Stream.empty()) {
+        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    org.assertj.core.util.Files.delete(folder.toFile());
   }
 }
