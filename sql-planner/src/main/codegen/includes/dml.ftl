@@ -2,6 +2,7 @@
 
 Syntax Insert() :
 {
+    final Syntax syntax;
     boolean overwrite = false;
     final TableName table;
     String alias = null;
@@ -16,8 +17,9 @@ Syntax Insert() :
     [ LOOKAHEAD(<LPAREN> Identifier()) columns = ColumnNames() ]
     [ LOOKAHEAD(<REPLACE>, { overwrite }) <REPLACE> <WHERE> replaceWhere = OverwrittenRange() ]
     ( <DEFAULT_> <VALUES> | rows = WholeQuery() )
-    [ onConflict = OnConflict() ] NoReturning()
-    { return new Dml.Insert(table, alias, columns, rows, overwrite, replaceWhere, onConflict); }
+    [ onConflict = OnConflict() ]
+    syntax = Returning(new Dml.Insert(table, alias, columns, rows, overwrite, replaceWhere, onConflict))
+    { return syntax; }
 }
 
 Fragment OverwrittenRange() :
@@ -44,6 +46,7 @@ Dml.OnConflict OnConflict() :
 
 Syntax Update() :
 {
+    final Syntax syntax;
     final TableName table;
     final String alias;
     final List<Dml.Assignment> assignments;
@@ -52,12 +55,13 @@ Syntax Update() :
 }
 {
     <UPDATE> table = Table() alias = TargetAlias() assignments = Assignments()
-    [ <FROM> from = FromClause() ] [ where = Where() ] NoReturning()
-    { return new Dml.Update(table, alias, assignments, from, where); }
+    [ <FROM> from = FromClause() ] [ where = Where() ]
+    syntax = Returning(new Dml.Update(table, alias, assignments, from, where)) { return syntax; }
 }
 
 Syntax Delete() :
 {
+    final Syntax syntax;
     final TableName table;
     final String alias;
     SqlNode using = null;
@@ -65,12 +69,13 @@ Syntax Delete() :
 }
 {
     <DELETE> <FROM> table = Table() alias = TargetAlias()
-    [ <USING> using = FromClause() ] [ where = Where() ] NoReturning()
-    { return new Dml.Delete(table, alias, using, where); }
+    [ <USING> using = FromClause() ] [ where = Where() ]
+    syntax = Returning(new Dml.Delete(table, alias, using, where)) { return syntax; }
 }
 
 Syntax MergeInto() :
 {
+    final Syntax syntax;
     final TableName table;
     final String alias;
     final SqlNode rows;
@@ -80,8 +85,8 @@ Syntax MergeInto() :
 }
 {
     <INTO> table = Table() alias = TargetAlias() <USING> rows = FromClause() <ON> on = Value()
-    ( clause = When() { clauses.add(clause); } )+ NoReturning()
-    { return new Dml.Merge(table, alias, rows, on, clauses); }
+    ( clause = When() { clauses.add(clause); } )+
+    syntax = Returning(new Dml.Merge(table, alias, rows, on, clauses)) { return syntax; }
 }
 
 Dml.When When() :
@@ -168,7 +173,8 @@ String TargetAlias() : { String alias = null; }
     [ [ <AS> ] alias = Identifier() ] { return alias; }
 }
 
-void NoReturning() : {}
+Syntax Returning(Dml change) : { final List<SqlNode> items = new ArrayList<SqlNode>(); }
 {
-    [ <RETURNING> { unsupported("RETURNING"); } ]
+    [ <RETURNING> AddSelectItem(items) ( <COMMA> AddSelectItem(items) )* ]
+    { return items.isEmpty() ? change : new Syntax.Returning(change, new SqlNodeList(items, getPos())); }
 }

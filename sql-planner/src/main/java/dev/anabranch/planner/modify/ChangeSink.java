@@ -68,6 +68,7 @@ final class ChangeSink implements RowSink {
         changes.repeats() instanceof RowChanges.KeepFirst first
             ? new SeenKeys(first.keys(), types, target.context().memory())
             : null;
+    private final @Nullable Consumer<Batch> returned = target.returned();
     private int[] rows = {};
 
     @Override
@@ -84,6 +85,9 @@ final class ChangeSink implements RowSink {
         onTouch.accept(batch, count == batch.size() ? i : rows[i]);
       }
       if (changes.deletes()) {
+        if (returned != null && changes.onlyDeletes()) {
+          returned.accept(Batches.gather(batch.columns(), rows, count, gathered));
+        }
         count = keepWritten(batch.column(width + 2).flat(), count);
       }
       if (count == batch.size()) {
@@ -128,6 +132,9 @@ final class ChangeSink implements RowSink {
       Batch complete = identities.fill(given);
       check.accept(complete);
       observers.forEach(observer -> observer.add(complete));
+      if (returned != null) {
+        returned.accept(complete);
+      }
       files.write(complete);
     }
 

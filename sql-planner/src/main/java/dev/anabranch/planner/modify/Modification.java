@@ -4,7 +4,10 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.context.StatementContext;
 import dev.anabranch.planner.parse.Dml;
 import dev.anabranch.planner.result.Result;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.vector.Batch;
+import java.util.function.Consumer;
 
 /**
  * A statement that changes one table's rows, bound and ready to run. After a failure the table
@@ -19,23 +22,34 @@ public sealed interface Modification permits RowModification, Overwrite, DeleteA
 
   /** Writes nothing. */
   static Modification bind(Dml statement, VersionedTable table, StatementContext context) {
+    return bind(statement, TargetTable.of(table, statement.alias(), context));
+  }
+
+  /** Running it shows {@code returned} the rows that it writes, or those of a {@code DELETE}. */
+  static Modification bind(
+      Dml statement, VersionedTable table, StatementContext context, Consumer<Batch> returned) {
+    if (statement instanceof Dml.Merge
+        || (statement instanceof Dml.Insert insert && insert.overwrite())) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "RETURNING is supported only after INSERT INTO, UPDATE and DELETE.");
+    }
+    return bind(statement, TargetTable.of(table, statement.alias(), context).returningTo(returned));
+  }
+
+  private static Modification bind(Dml statement, TargetTable target) {
     if (statement instanceof Dml.Insert insert) {
-      return insert(insert, TargetTable.of(table, insert.alias(), context));
+      return insert(insert, target);
     }
     if (statement instanceof Dml.Update update) {
-      TargetTable target = TargetTable.of(table, update.alias(), context);
       return new RowModification(target, UpdatePlanner.update(update, target), false);
     }
     if (statement instanceof Dml.Delete delete) {
-      TargetTable target = TargetTable.of(table, delete.alias(), context);
-      return delete.using() == null && delete.where() == null
+      return delete.using() == null && delete.where() == null && target.returned() == null
           ? new DeleteAll(target)
           : new RowModification(
               target, UpdatePlanner.delete(delete.using(), delete.where(), target), false);
     }
-    Dml.Merge merge = (Dml.Merge) statement;
-    TargetTable target = TargetTable.of(table, merge.alias(), context);
-    return new RowModification(target, MergePlanner.plan(merge, target), false);
+    return new RowModification(target, MergePlanner.plan((Dml.Merge) statement, target), false);
   }
 
   private static Modification insert(Dml.Insert insert, TargetTable target) {

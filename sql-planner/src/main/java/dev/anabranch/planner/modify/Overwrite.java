@@ -58,7 +58,7 @@ final class Overwrite implements Modification {
   public Result run() {
     VersionedTable table = target.table();
     Snapshot before = table.currentSnapshot();
-    try (TableEdit edit = new TableEdit(target)) {
+    try (TableEdit edit = new TableEdit(target, insertion.canBeSorted(target.table(), inOrder))) {
       if (range == null) {
         edit.removeAll();
       } else {

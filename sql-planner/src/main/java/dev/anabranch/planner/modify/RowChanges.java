@@ -32,13 +32,22 @@ record RowChanges(
   /** A new row is left out if an earlier one had one of these keys. */
   record KeepFirst(List<UniqueKey> keys) implements Repeats {}
 
+  boolean onlyDeletes() {
+    return assigned.isEmpty();
+  }
+
   /** False where sorting would change which row is first. */
   boolean canBeSorted() {
     return !(repeats instanceof KeepFirst);
   }
 
-  Plan inOrderOf(VersionedTable table) {
-    return writes && canBeSorted() ? WritePlans.sorted(plan, table) : plan;
+  /** Also false where the caller will match generated keys to its rows by their order. */
+  boolean canBeSorted(VersionedTable table, boolean inOrder) {
+    return canBeSorted() && (!inOrder || table.definition().identities().isEmpty());
+  }
+
+  Plan inOrderOf(VersionedTable table, boolean sorted) {
+    return writes && sorted ? WritePlans.sorted(plan, table) : plan;
   }
 
   static RowChanges inserting(Plan rows, Repeats repeats) {

@@ -14,14 +14,18 @@ record RowModification(TargetTable target, RowChanges changes, boolean inOrder)
   @Override
   public Plan plan() {
     return WritePlans.into(
-        changes.inOrderOf(target.table()),
+        changes.inOrderOf(target.table(), isSorted()),
         new ConsumingSink(target.table().name(), () -> batch -> {}));
   }
 
   @Override
   public Result run() {
-    try (TableEdit edit = new TableEdit(target, changes.canBeSorted())) {
+    try (TableEdit edit = new TableEdit(target, isSorted())) {
       return edit.commit(changes, edit.apply(changes, inOrder));
     }
+  }
+
+  private boolean isSorted() {
+    return changes.canBeSorted(target.table(), inOrder);
   }
 }

@@ -37,6 +37,7 @@ final class TableEdit implements AutoCloseable {
   private final VersionedTable table;
   private final StatementContext context;
   private final TableConstraints constraints;
+  private final boolean sorted;
   private final TableWrite write;
   private final List<UniqueKey> keys;
   private final KeptRows newRows;
@@ -49,6 +50,7 @@ final class TableEdit implements AutoCloseable {
   /** Files claim the table's order only if they are {@code sorted}. */
   TableEdit(TargetTable target, boolean sorted) {
     this.target = target;
+    this.sorted = sorted;
     this.table = target.table();
     this.context = target.context();
     this.constraints = new TableConstraints(table, context);
@@ -79,7 +81,7 @@ final class TableEdit implements AutoCloseable {
     ChangeSink sink =
         new ChangeSink(
             changes, target, constraints, write, List.of(newRows, generatedKeys), onTouch);
-    WritePlans.run(changes.inOrderOf(table), sink, inOrder || !changes.canBeSorted(), context);
+    WritePlans.run(changes.inOrderOf(table, sorted), sink, inOrder || !sorted, context);
     return sink.touched();
   }
 

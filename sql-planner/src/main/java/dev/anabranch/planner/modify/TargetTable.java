@@ -11,22 +11,34 @@ import dev.anabranch.planner.context.StatementContext;
 import dev.anabranch.planner.translate.Rows;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
-/** The table that a statement changes, under the name that the statement gives it. */
+/**
+ * The table that a statement changes, under the name that the statement gives it.
+ *
+ * @param returned is shown, from any thread, the rows that are written, or those of a {@code
+ *     DELETE}
+ */
 record TargetTable(
     VersionedTable table,
     @Nullable String alias,
     StatementContext context,
-    ColumnDefaults defaults) {
+    ColumnDefaults defaults,
+    @Nullable Consumer<Batch> returned) {
 
   static TargetTable of(VersionedTable table, @Nullable String alias, StatementContext context) {
-    return new TargetTable(table, alias, context, new ColumnDefaults(table, context));
+    return new TargetTable(table, alias, context, new ColumnDefaults(table, context), null);
+  }
+
+  TargetTable returningTo(Consumer<Batch> receiver) {
+    return new TargetTable(table, alias, context, defaults, receiver);
   }
 
   static Set<Integer> everyColumn(List<?> columns) {

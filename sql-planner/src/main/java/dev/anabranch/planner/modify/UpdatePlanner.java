@@ -40,8 +40,10 @@ final class UpdatePlanner {
     Rows scan = target.scan();
     List<Column> old = scan.plan().columns();
     Plan chosen = choose(scan, using, where, target).plan();
-    Plan changes = RowChanges.project(chosen, List.of(), old, Exprs.FALSE);
-    return new RowChanges(changes, false, true, Set.of(), new RowChanges.ChangeOnce());
+    // A row that is to be returned stands in the place of a new row, which does not count.
+    List<Column> row = old.subList(0, target.returned() == null ? 0 : target.width());
+    Plan changes = RowChanges.project(chosen, row, old, Exprs.FALSE);
+    return new RowChanges(changes, !row.isEmpty(), true, Set.of(), new RowChanges.ChangeOnce());
   }
 
   private static RowChanges replacing(Plan rows, List<Column> old, SetClause set) {

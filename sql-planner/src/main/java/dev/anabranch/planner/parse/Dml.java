@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Dml extends Syntax {
   TableName table();
 
+  @Nullable String alias();
+
   /**
    * {@code INSERT INTO} and {@code INSERT OVERWRITE}.
    *

@@ -3,6 +3,7 @@ package dev.anabranch.planner.parse;
 import java.time.Duration;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed statement. Queries and expressions inside it are Calcite's nodes. */
@@ -14,6 +15,7 @@ public sealed interface Syntax
         Control,
         Loading,
         Syntax.Query,
+        Syntax.Returning,
         Syntax.Explain,
         Syntax.Optimize,
         Syntax.Register,
@@ -21,6 +23,9 @@ public sealed interface Syntax
         Syntax.CheckCatalog,
         Syntax.Shutdown {
   record Query(SqlNode query) implements Syntax {}
+
+  /** A change of rows, and the select list after its {@code RETURNING}. */
+  record Returning(Dml change, SqlNodeList items) implements Syntax {}
 
   record Explain(boolean analyze, Syntax statement) implements Syntax {}
 

@@ -16,7 +16,9 @@ public interface Prepared {
     QUERY,
     /** An update count. */
     UPDATE,
-    /** Both. */
+    /** An update count, and rows about those that it changed. */
+    RETURNING,
+    /** Rows and a count, of anything but a change of rows. */
     COMMAND
   }
 

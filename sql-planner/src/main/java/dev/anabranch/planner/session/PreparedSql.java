@@ -37,6 +37,9 @@ final class PreparedSql implements Prepared {
     if (syntax instanceof Syntax.Query || syntax instanceof Syntax.Explain) {
       return Kind.QUERY;
     }
+    if (syntax instanceof Syntax.Returning) {
+      return Kind.RETURNING;
+    }
     boolean isCheck =
         syntax instanceof Ddl.CreateCheck
             || (syntax instanceof Ddl.Drop drop && drop.kind() == Ddl.Kind.CHECK);

@@ -14,6 +14,7 @@ import dev.anabranch.planner.statement.Describe;
 import dev.anabranch.planner.statement.ExplainPlan;
 import dev.anabranch.planner.statement.Optimize;
 import dev.anabranch.planner.statement.Query;
+import dev.anabranch.planner.statement.ReturnRows;
 import dev.anabranch.planner.statement.ShowCreate;
 import dev.anabranch.planner.statement.ShowObjects;
 import dev.anabranch.planner.statement.Shutdown;
@@ -55,6 +56,8 @@ final class Statements {
       return new Query(query.query());
     } else if (syntax instanceof Dml dml) {
       return new ChangeRows(dml);
+    } else if (syntax instanceof Syntax.Returning returning) {
+      return new ReturnRows(returning);
     } else if (syntax instanceof Ddl ddl) {
       return ofDdl(ddl);
     } else if (syntax instanceof Versioning versioning) {

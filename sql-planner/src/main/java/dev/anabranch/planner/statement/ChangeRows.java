@@ -26,7 +26,7 @@ public record ChangeRows(Dml syntax) implements Explainable {
     return change(run, table -> BatchModification.run(syntax, rows, table, run));
   }
 
-  private <T> T change(Run run, Function<VersionedTable, T> edit) {
+  <T> T change(Run run, Function<VersionedTable, T> edit) {
     Place place = run.writable(syntax.table());
     VersionedTable table = run.load(place);
     if (!(syntax instanceof Dml.Insert insert) || insert.onConflict() != null) {

@@ -16,12 +16,14 @@ import dev.anabranch.planner.validate.Namespace;
 import dev.anabranch.planner.validate.Relation;
 import dev.anabranch.planner.validate.Target;
 import dev.anabranch.planner.validate.TypeNames;
+import dev.anabranch.planner.validate.query.Syntax;
 import dev.anabranch.storage.type.DataType;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and translates the queries and expressions of one statement. It changes no parse tree. */
@@ -86,8 +88,18 @@ public final class Binder {
 
   /** A scan of all of a table's fields, in order, hidden ones too. */
   public Rows scan(Relation.Table table, @Nullable String alias) {
+    return new Rows(item(table, alias), environment);
+  }
+
+  /** A select list over a table's rows. */
+  public BoundQuery select(SqlNodeList items, Relation.Table table, @Nullable String alias) {
+    return bound(
+        new Select(Syntax.select(items), null, item(table, alias), environment).bind(List.of()));
+  }
+
+  private static FromItem item(Relation.Table table, @Nullable String alias) {
     FromItem item = FromItems.scan(table);
-    return new Rows(alias == null ? item : item.aliased(alias, List.of()), environment);
+    return alias == null ? item : item.aliased(alias, List.of());
   }
 
   /** Any plan's rows as a table called {@code alias}, whose columns go by their names. */

@@ -13,7 +13,11 @@ import java.util.logging.Logger;
 /** What a driver must leave as it found it. */
 record JvmState(List<Object> settings, Map<Object, Object> properties, Set<Thread> threads) {
   /** The JDK shares these among all callers, and ends them by itself. */
-  private static final String JDK_THREADS = "Keep-Alive-Timer|ForkJoinPool.commonPool-.*";
+  private static final String JDK_THREADS =
+      "Keep-Alive-Timer|ForkJoinPool.commonPool-.*|process reaper";
+
+  /** Hadoop's client keeps these daemons for the whole JVM, and has no way to end them. */
+  private static final String HADOOP_THREADS = "org.apache.hadoop.*|LeaseRenewer:.*";
 
   private static final long ENDING_MILLIS = 500;
 
@@ -46,6 +50,7 @@ record JvmState(List<Object> settings, Map<Object, Object> properties, Set<Threa
     List<Thread> started =
         later.threads.stream()
             .filter(thread -> !threads.contains(thread) && !thread.getName().matches(JDK_THREADS))
+            .filter(thread -> !(thread.isDaemon() && thread.getName().matches(HADOOP_THREADS)))
             .toList();
     for (Thread thread : started) {
       thread.join(ENDING_MILLIS);

@@ -115,6 +115,21 @@ class JooqIT extends Shop {
   }
 
   @Test
+  void anInsertReturnsItsIdentityAndItsDefault() {
+    Field<Long> id = field(name("public", "products", "id"), Long.class);
+    Record cup =
+        sql.insertInto(PRODUCTS, NAME).values("cup").returningResult(id, PRICE).fetchSingle();
+    assertThat(cup.get(PRICE)).isEqualTo("0.00");
+    assertThat(
+            sql.deleteFrom(PRODUCTS)
+                .where(id.eq(cup.get(id)))
+                .returningResult(NAME)
+                .fetch()
+                .getValues(NAME))
+        .containsExactly("cup");
+  }
+
+  @Test
   void aFailedTransactionLeavesNothing() {
     assertThatThrownBy(
             () ->
