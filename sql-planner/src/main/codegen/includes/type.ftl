@@ -6,13 +6,29 @@ SqlDataTypeSpec DataType() :
     final Span s = Span.of();
 }
 {
-    ( LOOKAHEAD(2) type = NestedTypeName() | type = TypeName() { type = TypeAliases.resolve(type); } )
+    (
+        LOOKAHEAD(2) type = NestedTypeName()
+    |   LOOKAHEAD(2) type = SizedFloat()
+    |   type = TypeName() { type = TypeAliases.resolve(type); }
+    )
     { s.add(type.getParserPos()); }
     (
         LOOKAHEAD(2) ( <LBRACKET> <RBRACKET> | <ARRAY> )
         { type = new SqlCollectionTypeNameSpec(type, SqlTypeName.ARRAY, getPos()); }
     )*
     { return new SqlDataTypeSpec(type, s.end(this)); }
+}
+
+<#-- The size is the least number of bits in the mantissa. -->
+SqlTypeNameSpec SizedFloat() : { final int bits; }
+{
+    <FLOAT> <LPAREN> bits = UnsignedIntLiteral() <RPAREN>
+    {
+        if (bits < 1 || bits > 53) {
+            unsupported("FLOAT(" + bits + "), outside 1 to 53 bits,");
+        }
+        return new SqlBasicTypeNameSpec(bits <= 24 ? SqlTypeName.REAL : SqlTypeName.DOUBLE, getPos());
+    }
 }
 
 SqlTypeNameSpec NestedTypeName() :
