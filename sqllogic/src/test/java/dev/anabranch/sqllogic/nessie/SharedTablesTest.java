@@ -3,10 +3,15 @@ package dev.anabranch.sqllogic.nessie;
 import static dev.anabranch.sqllogic.nessie.OtherEngine.ID_AND_NAME;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.anabranch.storage.s3.S3Server;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.stream.Stream;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
@@ -16,6 +21,8 @@ import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.IcebergTable;
+import org.projectnessie.model.Operation;
 
 /** The driver and Iceberg's own Nessie catalog read and write each other's tables. */
 class SharedTablesTest extends OnNessie {
@@ -230,6 +237,45 @@ class SharedTablesTest extends OnNessie {
     assertThat(relations()).containsExactly("public|broken", "public|sound");
     assertFails("58P01", "metadata.json", "SELECT * FROM broken");
     run("DROP TABLE broken");
+  }
+
+  @Test
+  void aWarehouseOnS3SharesTablesButNotViewsWithOneOnDisk() throws Exception {
+    run(
+        "CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1), (2); CREATE VIEW v AS SELECT 1");
+    try (S3Server s3 = new S3Server()) {
+      Properties properties = new Properties();
+      properties.putAll(s3.properties());
+      properties.put("nessie.uri", nessie.uri());
+      try (Connection onS3 =
+              DriverManager.getConnection("jdbc:anabranch:" + s3.newLocation(), properties);
+          Connection onDisk =
+              DriverManager.getConnection("jdbc:anabranch:" + folder.resolve("lake"), properties);
+          Statement statement = onS3.createStatement()) {
+        statement.execute("UPDATE t SET id = 3 WHERE id = 2");
+        assertThat(rows(onS3, "SHOW VIEWS")).isEmpty();
+        assertThat(rows(onDisk, "SELECT id FROM t, v")).containsExactly("1", "3");
+      }
+    }
+  }
+
+  @Test
+  void thousandsOfTheirTablesAreListedWithoutReadingOne() throws Exception {
+    int count = Integer.getInteger("tables", 2000);
+    var commit =
+        nessie
+            .api()
+            .commitMultipleOperations()
+            .branch(other.branch("main"))
+            .commitMeta(CommitMeta.fromMessage("Many"));
+    for (int i = 0; i < count; i++) {
+      String absent = folder.resolve("absent/" + i + ".metadata.json").toString();
+      commit.operation(
+          Operation.Put.of(ContentKey.of("t" + i), IcebergTable.of(absent, -1, 0, 0, 0)));
+    }
+    commit.commit();
+    run("CREATE TABLE ours AS SELECT 1 AS n");
+    assertThat(relations()).hasSize(count + 1);
   }
 
   @Test

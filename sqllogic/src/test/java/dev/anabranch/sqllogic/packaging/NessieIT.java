@@ -15,6 +15,13 @@ import org.junit.jupiter.api.io.TempDir;
 /** The relocated client finds its parts, prints nothing and leaves no thread. */
 @Tag("servers")
 class NessieIT {
+  private static final String MERGE =
+      """
+      CREATE TABLE t (id INT PRIMARY KEY, n INT); INSERT INTO t VALUES (1, 0), (2, 0); CREATE BRANCH b;
+      UPDATE t SET n = 11 WHERE id = 1; UPDATE t AT BRANCH b SET n = 22 WHERE id = 2; MERGE BRANCH b;
+      SELECT string_agg(n::TEXT, ',' ORDER BY id) FROM t
+      """;
+
   @TempDir Path folder;
 
   @Test
@@ -38,9 +45,9 @@ class NessieIT {
           "jdbc:anabranch:./lake?nessie.uri="
               + gateway.uri()
               + "&nessie.authentication.token=hush-";
-      Outcome merged = Jvm.own(folder).shell(JAR, url + "right", "-c", BranchingStory.BIRDS);
-      assertThat(merged.out()).contains(BranchingStory.MERGED);
+      Outcome merged = Jvm.own(folder).shell(JAR, url + "right", "-c", MERGE);
       assertThat(merged.err()).isEmpty();
+      assertThat(merged.out()).contains("11,22");
       Outcome refused = Jvm.own(folder).shell(JAR, url + "wrong", "-c", "SHOW BRANCHES");
       assertThat(refused.err()).contains(gateway.uri(), "401");
       assertThat(merged + " " + refused).doesNotContain("hush");

@@ -12,7 +12,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.nessie.Gateway.Answer;
+import dev.anabranch.storage.object.Race;
 import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.warehouse.TestWarehouses;
 import dev.anabranch.storage.warehouse.Warehouse;
@@ -21,6 +23,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -148,6 +151,19 @@ class LostAnswersTest {
     assertThat(head(direct, "main~1").message()).isEqualTo("Theirs");
     assertThat(TestWarehouses.state(direct, "main").schema("theirs")).isPresent();
     assertThat(nessie.api().getAllReferences().stream()).hasSize(1);
+  }
+
+  /** With two addresses, the writers take no turns, as if they were two processes. */
+  @Test
+  void writersThatRaceInTheServerLoseNoCommit() {
+    Race.run(
+        2,
+        racer ->
+            IntStream.range(0, 8)
+                .mapToObj(i -> addSchema(racer == 0 ? direct : behind, "main", "s" + racer + i))
+                .toList());
+    assertThat(TestWarehouses.state(direct, "main").entries(SchemaEntry.class)).hasSize(17);
+    assertThat(head(behind, "main").generation()).isEqualTo(17);
   }
 
   @Test
