@@ -17,7 +17,7 @@ INSERT INTO seed (id) VALUES (7);
 
 CREATE TABLE plain AS SELECT * FROM seed;
 ALTER TABLE plain ADD PRIMARY KEY (id);
-CREATE TABLE identities PARTITIONED BY (flag, small, big, single, wide, cents, mills, huge, word, bytes, fixed, uid, on_day, local_at, instant)
+CREATE TABLE identities PARTITIONED BY (flag, small, big, single, wide, cents, mills, huge, word, bytes, uid, on_day, local_at, instant)
   AS SELECT * FROM seed;
 CREATE TABLE buckets PARTITIONED BY (bucket(97, small), bucket(97, big), bucket(97, cents), bucket(97, huge), bucket(97, word),
   bucket(97, bytes), bucket(97, fixed), bucket(97, uid), bucket(97, on_day), bucket(97, local_at), bucket(97, instant))
@@ -27,6 +27,9 @@ CREATE TABLE cuts PARTITIONED BY (truncate(700, small), truncate(700, big), trun
   AS SELECT * FROM seed;
 CREATE TABLE months PARTITIONED BY (month(on_day), day(local_at), year(instant)) AS SELECT * FROM seed;
 CREATE TABLE days PARTITIONED BY (day(on_day), year(local_at), hour(instant)) AS SELECT * FROM seed;
+
+-- Iceberg's Java library writes a fixed partition value with a length before it, which PyIceberg cannot read.
+CREATE TABLE fixed_parts PARTITIONED BY (fixed) AS SELECT * FROM seed;
 
 -- Spark has no TIME.
 CREATE TABLE times PARTITIONED BY (clock, bucket(97, other))

@@ -130,6 +130,18 @@ class EngineCommitsTest {
   }
 
   @Test
+  void textPastADeclaredLengthDoesNotMerge() throws Exception {
+    lake.run(
+        """
+        CREATE TABLE codes (code VARCHAR(2)); CREATE BRANCH wordy;
+        CREATE TABLE words AT BRANCH files (code VARCHAR); INSERT INTO words AT BRANCH files VALUES ('abc')""");
+    table("wordy", "codes").newAppend().appendFile(firstFileOf(table("files", "words"))).commit();
+    assertConflict("MERGE BRANCH wordy", "VARCHAR(2)");
+    lake.run("UPDATE codes AT BRANCH wordy SET code = substring(code, 1, 2); MERGE BRANCH wordy");
+    assertThat(lake.lines("SELECT * FROM codes")).containsExactly("ab");
+  }
+
+  @Test
   void anIdMeansOneFieldOnAllBranches() throws Exception {
     Table early = table("dev", "t");
     lake.run(

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -95,7 +96,7 @@ class PlainIcebergTest {
             .formatted(JsonRows.TIMESTAMP);
     for (String tag : STAGES.keySet()) {
       spark.catalog(tag, Map.of("type", "rest", "uri", server.url(), "warehouse", tag));
-      for (String table : TABLES) {
+      for (String table : Stream.concat(TABLES.stream(), Stream.of("fixed_parts")).toList()) {
         String rows =
             spark.query("%s FROM %s.public.%s ORDER BY id".formatted(select, tag, table)).stream()
                 .map(row -> row.get(0))

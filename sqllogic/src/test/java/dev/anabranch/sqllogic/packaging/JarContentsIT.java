@@ -56,6 +56,17 @@ class JarContentsIT {
             "com/github/luben/", "org/jline/nativ/", "org/apache/hadoop/", "org/xerial/snappy/");
   }
 
+  @Test
+  void theSparkJarHoldsTheCatalogAndUsesSparksIceberg() throws IOException {
+    Path jar = JAR.resolveSibling("anabranch-spark.jar");
+    assertThat(foreignPackages(jar)).isEmpty();
+    assertThat(entries(jar))
+        .contains("dev/anabranch/storage/catalog/AnabranchCatalog.class", "META-INF/NOTICE")
+        .noneMatch(
+            name ->
+                name.matches("dev/anabranch/(jdbc|planner|engine|shaded/org/apache/iceberg)/.*"));
+  }
+
   /** A service of the JDK's would change how the whole application parses XML or finds files. */
   @Test
   void theOnlyServiceOfferedToTheJdkIsTheDriver() throws IOException {

@@ -173,7 +173,7 @@ final class RowEdit implements AutoCloseable {
         .build();
   }
 
-  private static Plan assignedTo(VersionedTable table, Plan rows) {
+  static Plan assignedTo(VersionedTable table, Plan rows) {
     List<Expr> values = new ArrayList<>();
     for (Field column : table.columns()) {
       Column value = rows.columns().get(values.size());

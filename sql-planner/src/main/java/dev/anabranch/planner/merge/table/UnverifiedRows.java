@@ -7,17 +7,19 @@ import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.engine.rowmerge.LocatedRows;
+import dev.anabranch.planner.constraint.ConsumingSink;
 import dev.anabranch.planner.constraint.KeyCheck;
 import dev.anabranch.planner.constraint.TableConstraints;
-import dev.anabranch.planner.constraint.TableRows;
 import dev.anabranch.planner.constraint.UniqueKey;
 import dev.anabranch.planner.context.StatementContext;
-import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.source.RowSink;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
@@ -29,29 +31,31 @@ public final class UnverifiedRows {
   /** Checks the rows that the target gains, or all if the constraints are new to it. */
   public static void checkArrivals(
       @Nullable VersionedTable ours, VersionedTable successor, StatementContext context) {
-    TableMerge.conflictOn(
-        "22|23",
-        "another engine's rows break a constraint",
-        () -> {
-          TableConstraints constraints = new TableConstraints(successor, context);
-          if (ours == null
-              || !ours.definition()
-                  .constraints()
-                  .containsAll(successor.definition().constraints())) {
-            constraints.checkTable();
-            return;
-          }
-          RowSource arrived =
-              TableDelta.between(
-                      TableRows.source(ours, context), TableRows.source(successor, context))
-                  .added();
-          if (!Queries.isEmpty(arrived)) {
-            constraints.checkRows(TableRows.scan(successor, arrived));
-            for (UniqueKey key : UniqueKey.allOf(successor)) {
-              new KeyCheck(key, successor, context).verify(TableRows.scan(successor, arrived));
-            }
-          }
-        });
+    List<Constraint> constraints = successor.definition().constraints();
+    TableSnapshot known =
+        ours != null && ours.definition().constraints().containsAll(constraints)
+            ? TableSnapshot.of(ours)
+            : new TableSnapshot(successor, null);
+    RowSource arrived =
+        known.deltaTo(TableSnapshot.of(successor), successor.schema().columns(), context).added();
+    if (!Queries.isEmpty(arrived)) {
+      TableMerge.conflictOn(
+          "22|23",
+          "another engine's rows break a constraint",
+          () -> check(arrived, successor, context));
+    }
+  }
+
+  /** The rows are read with no declared lengths, so that assigning them checks those. */
+  private static void check(RowSource rows, VersionedTable table, StatementContext context) {
+    Supplier<Plan> assigned = () -> RowEdit.assignedTo(table, LocatedRows.of(rows).plan());
+    TableConstraints constraints = new TableConstraints(table, context);
+    RowSink sink = new ConsumingSink("constraints of " + table.name(), constraints::newRowCheck);
+    Queries.hasRows(
+        new Plan.Write(assigned.get(), sink, new Column("rows", DataType.BIGINT)), context);
+    for (UniqueKey key : UniqueKey.allOf(table)) {
+      new KeyCheck(key, table, context).verify(assigned.get());
+    }
   }
 
   /** A merge by key pairs rows up, which it cannot do for a key that some version holds twice. */

@@ -90,7 +90,11 @@ public record TableDefinition(
   /** As it stands once another engine has written to the table. */
   public TableDefinition unverifiedIfConstrained() {
     return new TableDefinition(
-        defaults, lengths, identities, constraints, unverified || !constraints.isEmpty());
+        defaults,
+        lengths,
+        identities,
+        constraints,
+        unverified || !constraints.isEmpty() || !lengths.isEmpty());
   }
 
   /** Forgets all that speaks of other fields than these, as dropping a column does. */

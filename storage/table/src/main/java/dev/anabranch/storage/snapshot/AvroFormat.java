@@ -77,9 +77,11 @@ final class AvroFormat {
     try (DataFileWriter<StructLike> writer = new DataFileWriter<>(InternalWriter.create(schema))) {
       // One block, in a buffer no larger than it needs.
       writer.setSyncInterval(SMALL_BLOCK_BYTES + Math.min(rows.size(), 100_000) * BYTES_PER_ROW);
-      if (rows.size() >= MIN_COMPRESSED_ROWS) {
-        writer.setCodec(CodecFactory.deflateCodec(Deflater.BEST_SPEED));
-      }
+      // The header must name even the null codec: PyIceberg takes its absence for gzip.
+      writer.setCodec(
+          rows.size() >= MIN_COMPRESSED_ROWS
+              ? CodecFactory.deflateCodec(Deflater.BEST_SPEED)
+              : CodecFactory.nullCodec());
       metadata.forEach(writer::setMeta);
       binaryMetadata.forEach(writer::setMeta);
       writer.create(schema, bytes, blockMarker);
