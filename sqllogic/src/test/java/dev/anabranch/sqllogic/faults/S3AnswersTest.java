@@ -90,6 +90,19 @@ class S3AnswersTest {
   }
 
   @Test
+  void aPoolFullOfClosedConnectionsIsHidden() throws SQLException {
+    AtomicInteger closed = new AtomicInteger(5);
+    Meddler hangUp =
+        (request, proper) ->
+            request.method().equals("PUT")
+                    && request.key().startsWith("commits/")
+                    && closed.getAndDecrement() > 0
+                ? Answer.NONE
+                : proper.get();
+    assertThat(outcomeWith(hangUp)).isEqualTo("done");
+  }
+
+  @Test
   void tokenThatExpiresAtTheRecordIsNoDoubt() throws SQLException {
     assertThat(outcomeWith((request, proper) -> request.publishes() ? EXPIRED : proper.get()))
         .isEqualTo("28000");

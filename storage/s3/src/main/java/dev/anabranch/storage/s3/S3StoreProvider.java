@@ -34,6 +34,9 @@ public final class S3StoreProvider implements ObjectStoreProvider {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
   private static final Duration SILENCE_TIMEOUT = Duration.ofSeconds(15);
 
+  /** The JDK keeps five idle connections, and learns only by using one that it has been closed. */
+  private static final int ATTEMPTS = 6;
+
   @Override
   public Set<String> schemes() {
     return Set.of("s3", "s3a");
@@ -60,6 +63,7 @@ public final class S3StoreProvider implements ObjectStoreProvider {
                 UrlConnectionHttpClient.builder()
                     .connectionTimeout(CONNECT_TIMEOUT)
                     .socketTimeout(SILENCE_TIMEOUT))
+            .overrideConfiguration(sdk -> sdk.retryStrategy(retry -> retry.maxAttempts(ATTEMPTS)))
             .forcePathStyle(Boolean.parseBoolean(s3.get("s3.path-style-access")));
     credentials(s3).map(StaticCredentialsProvider::create).ifPresent(builder::credentialsProvider);
     String endpoint = s3.get("s3.endpoint");
