@@ -11,7 +11,7 @@ SELECT n AS id, n % 2 = 0 AS flag, (n - 4) * 1000 AS small, CAST(n - 4 AS BIGINT
   CAST('2024-02-29 22:30:00.000001+00' AS TIMESTAMP WITH TIME ZONE) + (n - 1) * INTERVAL '200' DAY AS instant,
   CAST(ROW(n, CASE WHEN n <> 2 THEN ARRAY['x', NULL] END) AS STRUCT<a INT, b ARRAY<VARCHAR>>) AS pair,
   CAST(ARRAY[ARRAY[n, NULL], NULL] AS ARRAY<ARRAY<INT>>) AS lists,
-  CAST(MAP['k', ROW(n * 0.5), 'none', NULL] AS MAP<VARCHAR, STRUCT<d DECIMAL(5, 1)>>) AS lookup
+  CAST(MAP['k', ARRAY[n * 0.5], 'none', NULL] AS MAP<VARCHAR, ARRAY<DECIMAL(5, 1)>>) AS lookup
 FROM (VALUES 1, 2, 3, 4, 5, 6) g (n);
 INSERT INTO seed (id) VALUES (7);
 
