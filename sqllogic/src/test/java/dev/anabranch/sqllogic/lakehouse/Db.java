@@ -15,8 +15,12 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.StringJoiner;
 
-/** A connection, with shorthand for what these tests ask of it. */
-record Db(Connection connection) implements AutoCloseable {
+/**
+ * A connection, with shorthand for what these tests ask of it.
+ *
+ * @param name what {@code $} stands for in SQL
+ */
+record Db(Connection connection, String name) implements AutoCloseable {
   static Db open(Object location) throws SQLException {
     return open(location, Map.of());
   }
@@ -25,19 +29,21 @@ record Db(Connection connection) implements AutoCloseable {
     Properties properties = new Properties();
     properties.put("time_zone", "UTC");
     properties.putAll(settings);
-    return new Db(DriverManager.getConnection("jdbc:anabranch:" + location, properties));
-  }
+    return new Db(DriverManager.getConnection("jdbc:anabranch:" + location, properties), "public"); }
+
+ Db naming(String other) { return new Db(connection, other); }
 
   void run(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
+      statement.execute(sql.replace("$", name));
     }
   }
 
   /** Each row as its values joined by {@code |}, with {@code NULL} for a null. */
   List<String> lines(String sql) throws SQLException {
-    try (Statement statement = connection.createStatement();
-        ResultSet rows = statement.executeQuery(sql)) {
+    try (Statement statement = connection.createStatement()) { return lines(statement.executeQuery(sql.replace("$", name))); } }
+
+ static List<String> lines(ResultSet rows) throws SQLException { try (rows) {
       List<String> lines = new ArrayList<>();
       while (rows.next()) {
         StringJoiner line = new StringJoiner("|");
@@ -57,7 +63,7 @@ record Db(Connection connection) implements AutoCloseable {
   Throwable refuses(String sql, String state, String... words) {
     SQLException failure = assertThrows(SQLException.class, () -> run(sql), sql);
     assertThat(failure.getSQLState()).as("%s: %s", sql, failure.getMessage()).isEqualTo(state);
-    assertThat(failure.getMessage()).contains(words);
+    for (String word : words) { assertThat(failure.getMessage()).contains(word); }
     return failure;
   }
 

@@ -140,7 +140,7 @@ record RestServer(RESTSessionCatalog client, SessionContext session) implements 
 
   @Override
   public void create(Namespace namespace) {
-    client.createNamespace(session, namespace, Map.of());
+    client.createNamespace(session, namespace, new HashMap<>());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.attached;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Map.entry;
 
 import dev.anabranch.storage.error.AnabranchException;
@@ -52,9 +53,11 @@ record ServerErrors(Attachment server, String action, boolean changes) {
       chain.add(cause);
     }
     Throwable failure = chain.get(0);
+ boolean harmless = chain.stream().map(Throwable::toString).allMatch(text -> server.hideSecrets(text).equals(text));
+ Throwable shown = harmless ? failure : null;
     for (Map.Entry<Class<?>, SqlState> refusal : REFUSALS) {
       if (refusal.getKey().isInstance(failure)) {
-        return error(refusal.getValue(), reason(failure));
+        return error(refusal.getValue(), reason(failure), shown);
       }
     }
     Throwable root = chain.get(chain.size() - 1);
@@ -65,31 +68,31 @@ record ServerErrors(Attachment server, String action, boolean changes) {
                     && !(failure instanceof CommitStateUnknownException))
         .map(AnabranchException.class::cast)
         .findFirst()
-        .orElseGet(() -> unanswered(SqlState.IO_ERROR, reason(root)));
+        .orElseGet(() -> unanswered(SqlState.IO_ERROR, reason(root), shown));
   }
 
   AnabranchException timedOut() {
     return unanswered(
         SqlState.IO_ERROR,
         "it gave no answer within %s s, the limit that %s.timeout sets"
-            .formatted(server.timeout().toSeconds(), server.name()));
+            .formatted(server.timeout().toSeconds(), server.name()), null);
   }
 
   AnabranchException interrupted() {
-    return unanswered(SqlState.CANCELLED, "the thread was interrupted");
+    return unanswered(SqlState.CANCELLED, "the thread was interrupted", null);
   }
 
-  private AnabranchException unanswered(SqlState state, String reason) {
+  private AnabranchException unanswered(SqlState state, String reason, @Nullable Throwable cause) {
     return changes
         ? error(
             SqlState.OUTCOME_UNKNOWN,
-            reason + ". The change may have been made all the same: look before you repeat it")
-        : error(state, reason);
+            reason + ". The change may have been made all the same: look before you repeat it", cause)
+        : error(state, reason, cause);
   }
 
-  /** It has no cause, whose text could hold a secret. */
-  private AnabranchException error(SqlState state, String reason) {
-    return state.error("Cannot %s in %s: %s.", action, server, reason);
+  private AnabranchException error(SqlState state, String reason, @Nullable Throwable cause) {
+    String format = "Cannot %s in %s: %s.";
+    return cause == null ? state.error(format, action, server, reason) : state.error(cause, format, action, server, reason);
   }
 
   /** Hive puts a stack trace on the further lines. */

@@ -34,9 +34,7 @@ public final class Tables {
   private final OwnFiles files;
   private final LoadStore loadStore;
 
-  public Tables(ObjectStore store, String warehouseId, SharedIds ids, Overlap overlap) {
-    this(store, new OutsideStores(new Settings(store.root(), Map.of())), warehouseId, ids, overlap);
-  }
+  
 
   public Tables(
       ObjectStore store,
