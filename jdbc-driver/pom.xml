@@ -204,6 +204,15 @@
               </excludes>
             </filter>
             <filter>
+              <artifact>org.apache.hive:*</artifact>
+              <excludes>
+                <exclude>*.properties</exclude>
+                <exclude>package.jdo</exclude>
+                <exclude>org/apache/hadoop/hive/serde2/lazy/LazySimpleSerDe*</exclude>
+                <exclude>org/apache/hadoop/security/**</exclude>
+              </excludes>
+            </filter>
+            <filter>
               <artifact>org.apache.calcite*:*</artifact>
               <excludes>
                 <exclude>META-INF/services/java.sql.Driver</exclude>
@@ -278,7 +287,7 @@
               <pattern>org.apache.hadoop.hive</pattern>
               <shadedPattern>dev.anabranch.shaded.org.apache.hadoop.hive</shadedPattern>
               <excludes>
-                <exclude>org.apache.hadoop.hive.serde2.**</exclude>
+                <exclude>org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe</exclude>
               </excludes>
             </relocation>
             <relocation>

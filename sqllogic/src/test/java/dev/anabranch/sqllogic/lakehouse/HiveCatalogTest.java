@@ -43,11 +43,6 @@ class HiveCatalogTest extends AttachedCatalogContract {
     return server.uri();
   }
 
-  private HiveMetaStoreClient client() throws Exception {
-    Configuration configuration = new Configuration();
-    configuration.set("metastore.thrift.uris", uri());
-    return new HiveMetaStoreClient(configuration);
-  }
 
   @Test
   void sparkReadsOurTableOnHdfsAndWeReadItsChanges(@TempDir Path disks) throws Exception {
@@ -73,7 +68,7 @@ class HiveCatalogTest extends AttachedCatalogContract {
 
   @Test
   void aTableThatIsNotIcebergsIsRefusedByName() throws Exception {
-    try (HiveMetaStoreClient client = client()) {
+    try (HiveMetaStoreClient client = server.client()) {
       Table plain = client.getTable(schema, "t");
       plain.setTableName("plain");
       plain.setParameters(new HashMap<>(Map.of("EXTERNAL", "TRUE")));
@@ -88,14 +83,12 @@ class HiveCatalogTest extends AttachedCatalogContract {
 
   @Test
   void anotherEnginesLockIsRespected() throws Exception {
-    try (HiveMetaStoreClient client = client();
-        Db hasty = connect("hadoop.iceberg.hive.lock-timeout-ms=200", "hadoop.iceberg.hive.lock-check-max-wait-ms=100");
-        Db lockless = connect("hadoop.iceberg.engine.hive.lock-enabled=false")) {
+    try (HiveMetaStoreClient client = server.client();
+        Db hasty = connect("hadoop.iceberg.hive.lock-timeout-ms=200", "hadoop.iceberg.hive.lock-check-max-wait-ms=100")) {
       LockComponentBuilder table = new LockComponentBuilder().setDbName(schema).setTableName("t").setExclusive().setOperationType(DataOperationType.NO_TXN);
       long lock = client.lock(new LockRequestBuilder("test").setUser("test").addLockComponent(table.build()).build()).getLockid();
       hasty.refuses("DELETE FROM $.t", "58030", uri(), "lock");
-      client.unlock(lock);
-      lockless.run("DELETE FROM $.t WHERE id = 1");
+      hasty.refuses("ALTER TABLE $.t RENAME TO u", "40001", uri(), "lock"); client.unlock(lock); db.run("DELETE FROM $.t WHERE id = 1");
       assertThat(db.lines("SELECT id FROM $.t")).containsExactly("2");
     }
   }

@@ -1,5 +1,7 @@
 package dev.anabranch.sqllogic.lakehouse;
 
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,8 +97,13 @@ public final class HiveServer implements AutoCloseable {
     return "thrift://127.0.0.1:" + port;
   }
 
-  @Override
-  public void close() {
+  public HiveMetaStoreClient client() throws Exception {
+    Configuration configuration = new Configuration();
+    configuration.set("metastore.thrift.uris", uri());
+    return new HiveMetaStoreClient(configuration);
+  }
+
+  @Override public void close() {
     process.destroyForcibly().onExit().join();
   }
 }

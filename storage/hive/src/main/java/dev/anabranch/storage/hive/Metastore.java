@@ -1,5 +1,17 @@
 package dev.anabranch.storage.hive;
 
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.util.PropertyUtil;
+import org.apache.iceberg.hadoop.ConfigProperties;
+import org.apache.iceberg.BaseMetastoreTableOperations;
+import org.apache.iceberg.TableProperties;
+import org.apache.hadoop.hive.metastore.api.LockState;
+import org.apache.hadoop.hive.metastore.api.LockResponse;
+import org.apache.hadoop.hive.metastore.api.LockRequest;
+import org.apache.hadoop.hive.metastore.api.LockLevel;
+import org.apache.hadoop.hive.metastore.api.LockType;
+import org.apache.hadoop.hive.metastore.api.LockComponent;
+import org.apache.hadoop.hive.metastore.LockRequestBuilder;
 import dev.anabranch.storage.attached.CatalogServer;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +50,9 @@ final class Metastore implements CatalogServer {
   private static final String ICEBERG_TABLES =
       hive_metastoreConstants.HIVE_FILTER_FIELD_PARAMS + "table_type like \"ICEBERG\"";
 
-  private final Configuration configuration;
+  private static final String METADATA = BaseMetastoreTableOperations.METADATA_LOCATION_PROP;
+
+ private final Configuration configuration;
   private final Clients clients;
   private final FileIO io;
 
@@ -156,29 +170,50 @@ final class Metastore implements CatalogServer {
                 /* ignoreUnknownTab= */ true));
   }
 
+  /** The whole table is sent again, and so must keep a commit from coming in between. */
   @Override
   public void rename(TableIdentifier from, TableIdentifier to) {
     send(
         client -> {
-          Table table = client.getTable(from.namespace().level(0), from.name());
-          table.setDbName(to.namespace().level(0));
-          table.setTableName(to.name());
-          // The whole table is sent again, and must not undo a commit that came in between.
-          MetastoreUtil.alterTable(
-              client,
-              from.namespace().level(0),
-              from.name(),
-              table,
-              Map.of(
-                  "expected_parameter_key",
-                  "metadata_location",
-                  "expected_parameter_value",
-                  table.getParameters().getOrDefault("metadata_location", "")));
+          if (!locks(client.getTable(from.namespace().level(0), from.name()))) {
+            rename(client, from, to);
+            return;
+          }
+          LockResponse lock = client.lock(exclusiveLockOn(from));
+          try {
+            if (lock.getState() != LockState.ACQUIRED) {
+              throw new CommitFailedException("another writer holds its lock");
+            }
+            rename(client, from, to);
+          } finally {
+            client.unlock(lock.getLockid());
+          }
         });
   }
 
-  @Override
-  public void create(Namespace namespace) {
+  private void rename(IMetaStoreClient client, TableIdentifier from, TableIdentifier to) throws TException {
+    Table table = client.getTable(from.namespace().level(0), from.name());
+    table.setDbName(to.namespace().level(0));
+    table.setTableName(to.name());
+    Map<String, String> condition =
+        locks(table)
+            ? Map.of()
+            : Map.of("expected_parameter_key", METADATA, "expected_parameter_value", table.getParameters().getOrDefault(METADATA, ""));
+    MetastoreUtil.alterTable(client, from.namespace().level(0), from.name(), table, condition);
+  }
+
+  /** Whether the table's writers take turns by a lock, or else state what they expect to replace. */
+  private boolean locks(Table table) {
+    return PropertyUtil.propertyAsBoolean(table.getParameters(), TableProperties.HIVE_LOCK_ENABLED, configuration.getBoolean(ConfigProperties.LOCK_HIVE_ENABLED, true));
+  }
+
+  private static LockRequest exclusiveLockOn(TableIdentifier table) {
+    LockComponent component = new LockComponent(LockType.EXCLUSIVE, LockLevel.TABLE, table.namespace().level(0));
+    component.setTablename(table.name());
+    return new LockRequestBuilder("anabranch").setUser(HiveHadoopUtil.currentUser()).addLockComponent(component).build();
+  }
+
+  @Override public void create(Namespace namespace) {
     Database database = new Database();
     database.setName(namespace.level(0));
     database.setOwnerName(HiveHadoopUtil.currentUser());
