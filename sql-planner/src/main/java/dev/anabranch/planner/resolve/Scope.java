@@ -80,7 +80,7 @@ public final class Scope implements Namespace {
       Optional<AttachedCatalog> attached = run.workspace().attached(catalog);
       if (attached.isPresent() && (at == null || at instanceof At.Snapshot)) {
         run.lookups().preventReuse();
-        return run.transaction().revision(attached.get(), run.evaluation().cancellation());
+        return run.transaction().revision(attached.get());
       }
       run.position().requireCatalog(catalog);
     }

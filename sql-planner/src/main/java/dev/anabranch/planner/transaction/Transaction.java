@@ -6,7 +6,6 @@ import dev.anabranch.storage.attached.AttachedTransaction;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.AnabranchException;
-import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.Ref;
@@ -64,9 +63,9 @@ public final class Transaction {
   }
 
   /** An attached catalog, in which each table stays as first seen. */
-  public Revision revision(AttachedCatalog catalog, Cancellation cancellation) {
+  public Revision revision(AttachedCatalog catalog) {
     AttachedTransaction view = attached.computeIfAbsent(catalog.name(), name -> catalog.begin());
-    view.obey(cancellation);
+
     return latest(Revision.of(view));
   }
 

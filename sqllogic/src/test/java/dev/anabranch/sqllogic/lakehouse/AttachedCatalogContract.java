@@ -1,6 +1,11 @@
 package dev.anabranch.sqllogic.lakehouse;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import dev.anabranch.storage.commit.Hash;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DatabaseMetaData;
@@ -20,10 +25,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import java.net.ServerSocket;
-import java.net.InetAddress;
 /** What holds for every attached catalog. In its SQL, {@code $} is a fresh schema there. */
 abstract class AttachedCatalogContract {
   @TempDir Path folder;
@@ -35,7 +36,15 @@ abstract class AttachedCatalogContract {
   abstract String uri();
 
   Db connect(String... more) throws SQLException {
-    Map<String, String> settings = new HashMap<>(Map.of(catalog() + ".uri", uri(), catalog() + ".writable", "true", catalog() + ".timeout", "300"));
+    Map<String, String> settings =
+        new HashMap<>(
+            Map.of(
+                catalog() + ".uri",
+                uri(),
+                catalog() + ".writable",
+                "true",
+                catalog() + ".timeout",
+                "300"));
     for (String setting : more) {
       String[] parts = setting.split("=", 2);
       settings.put(parts[0], parts[1]);
@@ -71,10 +80,13 @@ abstract class AttachedCatalogContract {
         MERGE INTO $.t t USING (VALUES 2, 3) s (id) ON t.id = s.id
           WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT (id, label) VALUES (s.id, 'new');
         OPTIMIZE TABLE $.t""");
-    assertThat(db.lines("SELECT id, label, dt, tags FROM $.t ORDER BY id")).containsExactly("1|c|2024-01-01|NULL", "3|new|NULL|NULL");
+    assertThat(db.lines("SELECT id, label, dt, tags FROM $.t ORDER BY id"))
+        .containsExactly("1|c|2024-01-01|NULL", "3|new|NULL|NULL");
     db.refuses("INSERT INTO $.t (id) VALUES (1)", "23505");
-    String first = db.value("SELECT snapshot_id FROM TABLE(table_history('$.t')) WHERE parent_id IS NULL");
-    assertThat(db.lines("SELECT * FROM $.t AT SNAPSHOT '%s' ORDER BY id".formatted(first))).containsExactly("1|a|2024-01-01", "2|b|2024-01-02");
+    String first =
+        db.value("SELECT snapshot_id FROM TABLE(table_history('$.t')) WHERE parent_id IS NULL");
+    assertThat(db.lines("SELECT * FROM $.t AT SNAPSHOT '%s' ORDER BY id".formatted(first)))
+        .containsExactly("1|a|2024-01-01", "2|b|2024-01-02");
     db.run("ALTER TABLE $.t SET TBLPROPERTIES ('gc.enabled' = 'true'); TRUNCATE TABLE $.t");
     assertThat(db.lines("SELECT * FROM $.t")).isEmpty();
     assertThat(db.lines("SHOW LOG")).hasSize(1);
@@ -116,7 +128,8 @@ abstract class AttachedCatalogContract {
   @Test
   void aRegisteredTableGoesItsOwnWay() throws Exception {
     Map<Path, Hash> files = Folders.contents(folder);
-    db.run("REGISTER TABLE t FROM $.t; DELETE FROM t WHERE id = 1; OPTIMIZE TABLE t; VACUUM CATALOG RETAIN 0 SECONDS");
+    db.run(
+        "REGISTER TABLE t FROM $.t; DELETE FROM t WHERE id = 1; OPTIMIZE TABLE t; VACUUM CATALOG RETAIN 0 SECONDS");
     assertThat(Folders.contents(folder)).isEqualTo(files);
     db.run("INSERT INTO $.t (id) VALUES (3)");
     assertThat(db.lines("SELECT id FROM t")).containsExactly("2");
@@ -127,12 +140,19 @@ abstract class AttachedCatalogContract {
   void clientsFindItInTheMetadata() throws SQLException {
     DatabaseMetaData metadata = db.connection().getMetaData();
     assertThat(Db.lines(metadata.getCatalogs())).contains(catalog());
-    assertThat(Db.lines(metadata.getSchemas(catalog(), schema))).containsExactly(schema + "|" + catalog());
+    assertThat(Db.lines(metadata.getSchemas(catalog(), schema)))
+        .containsExactly(schema + "|" + catalog());
     assertThat(Db.lines(metadata.getColumns(catalog(), schema, "t", "%"))).hasSize(3);
-    assertThat(Db.lines(metadata.getPrimaryKeys(catalog(), schema, "t"))).containsExactly(catalog() + "|" + schema + "|t|id|1|t_pkey");
+    assertThat(Db.lines(metadata.getPrimaryKeys(catalog(), schema, "t")))
+        .containsExactly(catalog() + "|" + schema + "|t|id|1|t_pkey");
     assertThat(db.lines("DESCRIBE $.t")).contains("name|VARCHAR|YES|NULL|NULL|NULL");
-    assertThat(db.lines("SELECT table_name FROM %s.information_schema.tables WHERE table_schema = '%s'".formatted(catalog(), schema))).containsExactly("t");
-    try (PreparedStatement query = db.connection().prepareStatement("SELECT id FROM " + db.name() + ".t")) {
+    assertThat(
+            db.lines(
+                "SELECT table_name FROM %s.information_schema.tables WHERE table_schema = '%s'"
+                    .formatted(catalog(), schema)))
+        .containsExactly("t");
+    try (PreparedStatement query =
+        db.connection().prepareStatement("SELECT id FROM " + db.name() + ".t")) {
       assertThat(query.getMetaData().getCatalogName(1)).isEqualTo(catalog());
     }
   }
@@ -143,7 +163,13 @@ abstract class AttachedCatalogContract {
     for (String setting : List.of(catalog() + ".writable=false", "read_only=true", "sandbox=s")) {
       try (Db reader = connect(setting)) {
         assertThat(reader.value("SELECT count(*) FROM $.t")).isEqualTo("2");
-        for (String write : List.of("DELETE FROM $.t", "DROP TABLE $.t", "CREATE TABLE $.u (v INT)", "DROP SCHEMA $", "OPTIMIZE TABLE $.t")) {
+        for (String write :
+            List.of(
+                "DELETE FROM $.t",
+                "DROP TABLE $.t",
+                "CREATE TABLE $.u (v INT)",
+                "DROP SCHEMA $",
+                "OPTIMIZE TABLE $.t")) {
           reader.refuses(write, "25006");
         }
       }
@@ -186,7 +212,8 @@ abstract class AttachedCatalogContract {
     db.run("BEGIN; DELETE FROM $.t WHERE id = 1; INSERT INTO $.t (id) VALUES (3); ROLLBACK");
     assertThat(Folders.contents(folder)).isEqualTo(files);
     try (Db other = connect()) {
-      db.run("BEGIN; INSERT INTO $.t (id) VALUES (3); SAVEPOINT s; DELETE FROM $.t; ROLLBACK TO SAVEPOINT s; UPDATE $.t SET id = id + 10");
+      db.run(
+          "BEGIN; INSERT INTO $.t (id) VALUES (3); SAVEPOINT s; DELETE FROM $.t; ROLLBACK TO SAVEPOINT s; UPDATE $.t SET id = id + 10");
       db.refuses("CREATE TABLE $.u (v INT)", "0A000", "one table");
       db.refuses("CREATE TABLE u (v INT)", "25000", catalog());
       assertThat(db.value("SELECT sum(id) FROM $.t")).isEqualTo("36");
@@ -242,7 +269,11 @@ abstract class AttachedCatalogContract {
       try (Db patient = connect(catalog() + ".uri=" + address);
           Statement statement = patient.connection().createStatement()) {
         statement.setQueryTimeout(1);
-        assertThat(assertThrows(SQLException.class, () -> statement.execute("SHOW SCHEMAS IN " + catalog())).getSQLState()).isEqualTo("57014");
+        assertThat(
+                assertThrows(
+                        SQLException.class, () -> statement.execute("SHOW SCHEMAS IN " + catalog()))
+                    .getSQLState())
+            .isEqualTo("57014");
       }
     }
     try (Db down = connect(catalog() + ".uri=" + address)) {

@@ -29,9 +29,12 @@ record Db(Connection connection, String name) implements AutoCloseable {
     Properties properties = new Properties();
     properties.put("time_zone", "UTC");
     properties.putAll(settings);
-    return new Db(DriverManager.getConnection("jdbc:anabranch:" + location, properties), "public"); }
+    return new Db(DriverManager.getConnection("jdbc:anabranch:" + location, properties), "public");
+  }
 
- Db naming(String other) { return new Db(connection, other); }
+  Db naming(String other) {
+    return new Db(connection, other);
+  }
 
   void run(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
@@ -41,9 +44,13 @@ record Db(Connection connection, String name) implements AutoCloseable {
 
   /** Each row as its values joined by {@code |}, with {@code NULL} for a null. */
   List<String> lines(String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) { return lines(statement.executeQuery(sql.replace("$", name))); } }
+    try (Statement statement = connection.createStatement()) {
+      return lines(statement.executeQuery(sql.replace("$", name)));
+    }
+  }
 
- static List<String> lines(ResultSet rows) throws SQLException { try (rows) {
+  static List<String> lines(ResultSet rows) throws SQLException {
+    try (rows) {
       List<String> lines = new ArrayList<>();
       while (rows.next()) {
         StringJoiner line = new StringJoiner("|");
@@ -63,7 +70,9 @@ record Db(Connection connection, String name) implements AutoCloseable {
   Throwable refuses(String sql, String state, String... words) {
     SQLException failure = assertThrows(SQLException.class, () -> run(sql), sql);
     assertThat(failure.getSQLState()).as("%s: %s", sql, failure.getMessage()).isEqualTo(state);
-    for (String word : words) { assertThat(failure.getMessage()).contains(word); }
+    for (String word : words) {
+      assertThat(failure.getMessage()).contains(word);
+    }
     return failure;
   }
 

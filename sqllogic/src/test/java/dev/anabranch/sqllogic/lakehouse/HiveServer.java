@@ -1,17 +1,18 @@
 package dev.anabranch.sqllogic.lakehouse;
 
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import java.net.Socket;
-import java.net.ServerSocket;
-import java.net.InetAddress;
-import java.io.File;
 /** A Hive Metastore on Derby, in a JVM of its own that ends with this one, on a loopback port. */
 public final class HiveServer implements AutoCloseable {
   private static final int TRIES = 900;
@@ -36,14 +37,18 @@ public final class HiveServer implements AutoCloseable {
               });
       watch.setDaemon(true);
       watch.start();
-      Class.forName("org.apache.hadoop.hive.metastore.HiveMetaStore").getMethod("main", String[].class).invoke(null, (Object) arguments);
+      Class.forName("org.apache.hadoop.hive.metastore.HiveMetaStore")
+          .getMethod("main", String[].class)
+          .invoke(null, (Object) arguments);
     }
   }
 
   /** Starts it, with its database, its warehouse and its log in an empty folder. */
   public HiveServer(Path folder) throws Exception {
     Path home = Path.of(System.getenv().getOrDefault("ANABRANCH_TOOLS", ""), "hive");
-    assertThat(home.resolve("pom.xml")).as("Set ANABRANCH_TOOLS, and run .ci/install.d/hive.sh").exists();
+    assertThat(home.resolve("pom.xml"))
+        .as("Set ANABRANCH_TOOLS, and run .ci/install.d/hive.sh")
+        .exists();
     try (Stream<Path> files = Files.walk(home.resolve("database"))) {
       for (Path file : files.toList()) {
         Files.copy(file, folder.resolve(home.relativize(file)));
@@ -52,7 +57,8 @@ public final class HiveServer implements AutoCloseable {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
-    Path classes = Path.of(Launcher.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    Path classes =
+        Path.of(Launcher.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     Path log = folder.resolve("hive.log");
     process =
         new ProcessBuilder(
@@ -86,7 +92,7 @@ public final class HiveServer implements AutoCloseable {
   }
 
   private boolean listens() {
-    try (Socket socket = new Socket("127.0.0.1", port)) {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
       return socket.isConnected();
     } catch (IOException notYet) {
       return false;
@@ -103,7 +109,8 @@ public final class HiveServer implements AutoCloseable {
     return new HiveMetaStoreClient(configuration);
   }
 
-  @Override public void close() {
+  @Override
+  public void close() {
     process.destroyForcibly().onExit().join();
   }
 }

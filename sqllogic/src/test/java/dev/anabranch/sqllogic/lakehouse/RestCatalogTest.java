@@ -1,17 +1,25 @@
 package dev.anabranch.sqllogic.lakehouse;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.anabranch.storage.s3.S3Server;
+import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
-import java.io.Writer;
-import java.io.PrintWriter;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.rest.credentials.ImmutableCredential;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -21,13 +29,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import dev.anabranch.storage.s3.S3Server;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.catalog.Namespace;
-import org.apache.iceberg.rest.credentials.ImmutableCredential;
-import jakarta.servlet.http.HttpServletResponse;
 class RestCatalogTest extends AttachedCatalogContract {
   private static IcebergRestServer server;
 
@@ -57,20 +58,28 @@ class RestCatalogTest extends AttachedCatalogContract {
     return server.uri();
   }
 
-  private static void fail(HttpServletResponse response, int status, String message) throws IOException {
+  private static void fail(HttpServletResponse response, int status, String message)
+      throws IOException {
     response.reset();
     response.setStatus(status);
-    response.getWriter().print("{\"error\": {\"code\": %d, \"type\": \"Error\", \"message\": \"%s\"}}".formatted(status, message));
+    response
+        .getWriter()
+        .print(
+            "{\"error\": {\"code\": %d, \"type\": \"Error\", \"message\": \"%s\"}}"
+                .formatted(status, message));
   }
 
   private static HttpServletResponse unheard(HttpServletResponse response) {
     return new HttpServletResponseWrapper(response) {
       @Override
-      public PrintWriter getWriter() { return new PrintWriter(Writer.nullWriter()); }
+      public PrintWriter getWriter() {
+        return new PrintWriter(Writer.nullWriter());
+      }
     };
   }
 
-  @Test void namesMatchAsSpeltAndThenInAnyCase() throws SQLException {
+  @Test
+  void namesMatchAsSpeltAndThenInAnyCase() throws SQLException {
     db.run(
         """
         CREATE SCHEMA rest."%1$s.Inner";
@@ -80,7 +89,11 @@ class RestCatalogTest extends AttachedCatalogContract {
     assertThat(server.catalog().tableExists(TableIdentifier.of(schema, "Inner", "Ab"))).isTrue();
     assertThat(db.lines("SHOW SCHEMAS IN rest")).contains(schema + ".Inner");
     assertThat(db.value("SELECT v FROM rest.\"%s.INNER\".ab".formatted(schema))).isEqualTo("1");
-    server.catalog().createTable(TableIdentifier.of(schema, "TWIN"), new Schema(Types.NestedField.optional(1, "v", Types.IntegerType.get())));
+    server
+        .catalog()
+        .createTable(
+            TableIdentifier.of(schema, "TWIN"),
+            new Schema(Types.NestedField.optional(1, "v", Types.IntegerType.get())));
     assertThat(db.lines("SELECT v FROM $.Twin")).containsExactly("2");
     assertThat(db.lines("SELECT v FROM $.TWIN")).isEmpty();
     db.refuses("SELECT v FROM $.twin", "42702", "Twin", "TWIN");
@@ -89,10 +102,31 @@ class RestCatalogTest extends AttachedCatalogContract {
 
   @Test
   void aTableWithATypeThatWeLackHidesNoOthers() throws SQLException {
-    server.catalog().createTable(TableIdentifier.of(schema, "odd"), new Schema(Types.NestedField.optional(1, "v", Types.VariantType.get())), PartitionSpec.unpartitioned(), Map.of("format-version", "3"));
+    server
+        .catalog()
+        .createTable(
+            TableIdentifier.of(schema, "odd"),
+            new Schema(Types.NestedField.optional(1, "v", Types.VariantType.get())),
+            PartitionSpec.unpartitioned(),
+            Map.of("format-version", "3"));
     db.refuses("SELECT * FROM $.odd", "0A000", "variant");
     db.refuses("REGISTER TABLE odd FROM $.odd", "0A000", "variant");
-    assertThat(Db.lines(db.connection().getMetaData().getColumns("rest", schema, "%", "%"))).hasSize(3);
+    assertThat(Db.lines(db.connection().getMetaData().getColumns("rest", schema, "%", "%")))
+        .hasSize(3);
+  }
+
+  @Test
+  void anAlterationThatWouldLoseSomethingIsRefused() throws SQLException {
+    Types.StructType key =
+        Types.StructType.of(Types.NestedField.required(2, "id", Types.IntegerType.get()));
+    server
+        .catalog()
+        .createTable(
+            TableIdentifier.of(schema, "keyed"),
+            new Schema(List.of(Types.NestedField.required(1, "k", key)), Set.of(2)));
+    db.refuses("ALTER TABLE $.keyed ADD COLUMN v INT", "0A000", "identifier field");
+    db.run("ALTER TABLE $.t ADD PARTITION FIELD year(dt)");
+    db.refuses("ALTER TABLE $.t ADD COLUMN dt_year INT", "42701", "partition field");
   }
 
   @Test
@@ -100,7 +134,9 @@ class RestCatalogTest extends AttachedCatalogContract {
     server.guard(
         (request, response, catalog) -> {
           String given = String.valueOf(request.getHeader("Authorization"));
-          if (request.getRequestURI().endsWith("/tokens") || given.equals("Bearer hush-right") || given.contains("sub=ada")) {
+          if (request.getRequestURI().endsWith("/tokens")
+              || given.equals("Bearer hush-right")
+              || given.contains("sub=ada")) {
             catalog.handle(response);
           } else {
             fail(response, 401, "no such token: " + given);
@@ -112,22 +148,40 @@ class RestCatalogTest extends AttachedCatalogContract {
       }
     }
     try (Db stranger = Db.open("mem:?rest.token=hush-wrong&rest.uri=" + uri())) {
-      assertThat(stranger.refuses("SHOW SCHEMAS IN rest", "28000", uri())).hasMessageNotContaining("hush");
-      assertThat(stranger.connection().getMetaData().getURL()).contains(uri()).doesNotContain("hush");
+      assertThat(stranger.refuses("SHOW SCHEMAS IN rest", "28000", uri()))
+          .hasMessageNotContaining("hush");
+      assertThat(stranger.connection().getMetaData().getURL())
+          .contains(uri())
+          .doesNotContain("hush");
     }
-    assertThat(assertThrows(SQLException.class, () -> connect("rest.uri=http://ada:hush@127.0.0.1")).getMessage()).contains("rest.uri").doesNotContain("hush");
+    assertThat(
+            assertThrows(SQLException.class, () -> connect("rest.uri=http://ada:hush@127.0.0.1"))
+                .getMessage())
+        .contains("rest.uri")
+        .doesNotContain("hush");
   }
 
   @Test
   void keysThatTheCatalogGrantsOpenItsBucket() throws Exception {
     try (S3Server s3 = new S3Server()) {
       String location = s3.newLocation();
-      server.grant(List.of(ImmutableCredential.builder().prefix(location).config(s3.properties()).build()));
-      try (Db keyless = connect("s3.endpoint=" + s3.properties().get("s3.endpoint"), "s3.path-style-access=true", "client.region=us-east-1", "s3.access-key-id=nobody", "s3.secret-access-key=wrong")) {
-        keyless.run("CREATE TABLE $.far LOCATION '%s' AS SELECT * FROM $.t; DELETE FROM $.far WHERE id = 1".formatted(location));
+      server.grant(
+          List.of(ImmutableCredential.builder().prefix(location).config(s3.properties()).build()));
+      try (Db keyless =
+          connect(
+              "s3.endpoint=" + s3.properties().get("s3.endpoint"),
+              "s3.path-style-access=true",
+              "client.region=us-east-1",
+              "s3.access-key-id=nobody",
+              "s3.secret-access-key=wrong")) {
+        keyless.run(
+            "CREATE TABLE $.far LOCATION '%s' AS SELECT * FROM $.t; DELETE FROM $.far WHERE id = 1"
+                .formatted(location));
         assertThat(keyless.lines("SELECT name FROM $.far")).containsExactly("b");
       }
-      try (Db owner = connect(s3.properties().entrySet().stream().map(Object::toString).toArray(String[]::new))) {
+      try (Db owner =
+          connect(
+              s3.properties().entrySet().stream().map(Object::toString).toArray(String[]::new))) {
         owner.run("REGISTER TABLE far FROM $.far");
         assertThat(owner.lines("SELECT name FROM far")).containsExactly("b");
       }
@@ -136,13 +190,21 @@ class RestCatalogTest extends AttachedCatalogContract {
 
   @ParameterizedTest
   @ValueSource(ints = {409, 500, 504})
-  void aCommitWhoseAnswerIsLostCountsOnce(int status) throws SQLException { AtomicInteger commits = new AtomicInteger();
+  void aCommitWhoseAnswerIsLostCountsOnce(int status) throws SQLException {
+    AtomicInteger commits = new AtomicInteger();
     server.guard(
         (request, response, catalog) -> {
-          if (request.getMethod().equals("POST")) { commits.incrementAndGet(); catalog.handle(unheard(response)); fail(response, status, "lost"); } else { catalog.handle(response); }
+          if (request.getMethod().equals("POST")) {
+            commits.incrementAndGet();
+            catalog.handle(unheard(response));
+            fail(response, status, "lost");
+          } else {
+            catalog.handle(response);
+          }
         });
     db.run("UPDATE $.t SET name = name || '+'");
-    assertThat(db.lines("SELECT name FROM $.t ORDER BY id")).containsExactly("a+", "b+"); assertThat(commits).hasValue(1);
+    assertThat(db.lines("SELECT name FROM $.t ORDER BY id")).containsExactly("a+", "b+");
+    assertThat(commits).hasValue(1);
   }
 
   @Test
@@ -150,7 +212,13 @@ class RestCatalogTest extends AttachedCatalogContract {
     AtomicBoolean committed = new AtomicBoolean();
     server.guard(
         (request, response, catalog) -> {
-          if (committed.get() || request.getMethod().equals("POST")) { committed.set(true); catalog.handle(unheard(response)); fail(response, 500, "lost"); } else { catalog.handle(response); }
+          if (committed.get() || request.getMethod().equals("POST")) {
+            committed.set(true);
+            catalog.handle(unheard(response));
+            fail(response, 500, "lost");
+          } else {
+            catalog.handle(response);
+          }
         });
     db.refuses("INSERT INTO $.t (id) VALUES (3)", "40003", uri());
     reset();

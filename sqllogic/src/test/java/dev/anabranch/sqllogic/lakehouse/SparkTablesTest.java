@@ -1,5 +1,7 @@
 package dev.anabranch.sqllogic.lakehouse;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.anabranch.sqllogic.interop.Spark;
 import dev.anabranch.storage.commit.Hash;
 import java.io.IOException;
@@ -12,7 +14,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileMetadata;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.hadoop.HadoopTables;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -20,11 +26,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.iceberg.FileMetadata;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.hadoop.HadoopTables;
 /** Spark writes each table, we register it, and the two must then return the same rows. */
 @Tag("servers")
 class SparkTablesTest {
@@ -61,7 +62,8 @@ class SparkTablesTest {
   }
 
   private static String register(String table) throws IOException {
-    return "REGISTER TABLE %s FROM '%s'".formatted(table, Folders.newestMetadata(theirs.resolve("db/" + table)));
+    return "REGISTER TABLE %s FROM '%s'"
+        .formatted(table, Folders.newestMetadata(theirs.resolve("db/" + table)));
   }
 
   private static Table load(String table) {
@@ -69,8 +71,12 @@ class SparkTablesTest {
   }
 
   /** Spark answers once; each filter is ours alone, so that wrong pruning shows. */
-  private void assertSameRows(String sparks, String table, String columns, String... filters) throws SQLException {
-    String tests = Stream.of(filters).map(filter -> ", coalesce(" + filter + ", false)").collect(Collectors.joining());
+  private void assertSameRows(String sparks, String table, String columns, String... filters)
+      throws SQLException {
+    String tests =
+        Stream.of(filters)
+            .map(filter -> ", coalesce(" + filter + ", false)")
+            .collect(Collectors.joining());
     List<List<String>> rows = spark.query("SELECT " + columns + tests + " FROM " + sparks);
     int width = rows.get(0).size() - filters.length;
     for (int filter = -1; filter < filters.length; filter++) {
@@ -78,14 +84,21 @@ class SparkTablesTest {
       List<String> expected =
           rows.stream()
               .filter(row -> flag < width || row.get(flag).equals("true"))
-              .map(row -> row.stream().limit(width).map(value -> Objects.toString(value, "NULL")).collect(Collectors.joining("|")))
+              .map(
+                  row ->
+                      row.stream()
+                          .limit(width)
+                          .map(value -> Objects.toString(value, "NULL"))
+                          .collect(Collectors.joining("|")))
               .toList();
-      String sql = "SELECT " + columns + " FROM " + table + (filter < 0 ? "" : " WHERE " + filters[filter]);
+      String sql =
+          "SELECT " + columns + " FROM " + table + (filter < 0 ? "" : " WHERE " + filters[filter]);
       assertThat(db.lines(sql)).as(sql).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected);
     }
   }
 
-  private void assertSparkReadsOurs(String table, String columns, String... filters) throws Exception {
+  private void assertSparkReadsOurs(String table, String columns, String... filters)
+      throws Exception {
     String name = "theirs.db." + table + "_back";
     Path folder = Files.createDirectories(theirs.resolve("db/" + table + "_back/metadata"));
     Files.copy(Folders.newestMetadata(ours), folder.resolve("v1.metadata.json"));
@@ -133,7 +146,11 @@ class SparkTablesTest {
         DELETE FROM $ WHERE id %% 9 = 0;
         CREATE TABLE $_keys USING iceberg AS SELECT id FROM (%s);
         """
-            .formatted(MERGE_ON_READ, ROWS.formatted(0, 40), ROWS.formatted(40, 80), ROWS.formatted(35, 45)));
+            .formatted(
+                MERGE_ON_READ,
+                ROWS.formatted(0, 40),
+                ROWS.formatted(40, 80),
+                ROWS.formatted(35, 45)));
     // Spark reads equality deletes and writes none. A data file of the key alone serves as one.
     Table keys = load("two_keys");
     Table table = load("two");
@@ -181,7 +198,8 @@ class SparkTablesTest {
         ALTER TABLE $ ALTER COLUMN id TYPE BIGINT;
         """
             .formatted(MERGE_ON_READ, ROWS.formatted(0, 1000)));
-    assertThat(Folders.files(theirs.resolve("db/three"))).anyMatch(file -> file.toString().endsWith(".puffin"));
+    assertThat(Folders.files(theirs.resolve("db/three")))
+        .anyMatch(file -> file.toString().endsWith(".puffin"));
     db.run(register("three"));
     assertSameRows("theirs.db.three", "three", "id, name, dt", "id = 33", "name = 'new'");
     db.refuses("DELETE FROM three WHERE id = 1", "0A000", "format 3");
@@ -205,10 +223,26 @@ class SparkTablesTest {
             .formatted(String.join(", ", Collections.nCopies(15, "NULL"))));
     db.run(register("typed"));
     String plain = "flag, i, l, f, dbl, price, wide, d, CAST(\"at\" AS TIMESTAMP), local_at, s";
-    assertThat(db.lines("SELECT " + plain + ", encode(b, 'hex'), list[1], list[2], pairs['k'], t.rec.x, t.rec.y.z FROM typed t"))
+    assertThat(
+            db.lines(
+                "SELECT "
+                    + plain
+                    + ", encode(b, 'hex'), list[1], list[2], pairs['k'], t.rec.x, t.rec.y.z FROM typed t"))
         .containsExactlyInAnyOrderElementsOf(
-            spark.lines("SELECT " + plain.replace("\"", "") + ", lower(hex(b)), list[0], list[1], pairs['k'], rec.x, rec.y.z FROM theirs.db.typed"));
-    assertSameRows("theirs.db.typed", "typed", "i", "price < 0", "d < DATE '1970-01-01'", "s = 'ü/€ 2'", "flag", "wide = 0", "flag IS NULL");
+            spark.lines(
+                "SELECT "
+                    + plain.replace("\"", "")
+                    + ", lower(hex(b)), list[0], list[1], pairs['k'], rec.x, rec.y.z FROM theirs.db.typed"));
+    assertSameRows(
+        "theirs.db.typed",
+        "typed",
+        "i",
+        "price < 0",
+        "d < DATE '1970-01-01'",
+        "s = 'ü/€ 2'",
+        "flag",
+        "wide = 0",
+        "flag IS NULL");
   }
 
   @Test
@@ -227,8 +261,14 @@ class SparkTablesTest {
         """
             .formatted(plain));
     db.run(register("mapped"));
-    assertSameRows("theirs.db.mapped t", "mapped t", "n, CAST(seen AS TIMESTAMP), t.rec.y, cardinality(t.rec.tags), region, extra", "n > 2", "region = 'east'");
-    db.run("ALTER TABLE mapped DROP COLUMN seen; ALTER TABLE mapped ADD COLUMN seen INT; ALTER TABLE mapped RENAME COLUMN n TO m; DELETE FROM mapped WHERE m > 0");
+    assertSameRows(
+        "theirs.db.mapped t",
+        "mapped t",
+        "n, CAST(seen AS TIMESTAMP), t.rec.y, cardinality(t.rec.tags), region, extra",
+        "n > 2",
+        "region = 'east'");
+    db.run(
+        "ALTER TABLE mapped DROP COLUMN seen; ALTER TABLE mapped ADD COLUMN seen INT; ALTER TABLE mapped RENAME COLUMN n TO m; DELETE FROM mapped WHERE m > 0");
     assertThat(db.lines("SELECT m, seen, region FROM mapped")).containsExactly("0|NULL|east");
   }
 
@@ -245,8 +285,11 @@ class SparkTablesTest {
       assertThat(spark.lines("SELECT v FROM remote.db.t")).containsExactlyInAnyOrder("1", "3", "4");
       for (String format : List.of("ORC", "AVRO")) {
         String table = "db." + format;
-        spark.run("CREATE TABLE remote.%s USING iceberg TBLPROPERTIES ('write.format.default' = '%s') AS SELECT 1 v".formatted(table, format));
-        String file = both.value("SELECT file_path FROM TABLE(table_files('rest.%s'))".formatted(table));
+        spark.run(
+            "CREATE TABLE remote.%s USING iceberg TBLPROPERTIES ('write.format.default' = '%s') AS SELECT 1 v"
+                .formatted(table, format));
+        String file =
+            both.value("SELECT file_path FROM TABLE(table_files('rest.%s'))".formatted(table));
         both.refuses("SELECT * FROM rest." + table, "0A000", format, file);
         both.refuses("REGISTER TABLE r FROM rest." + table, "0A000", format, file);
       }

@@ -29,7 +29,8 @@ class AttachedCatalogsIT {
   @TempDir Path folder;
 
   private void assertWorks(Path jar, String catalog, String settings) throws Exception {
-    String url = "jdbc:anabranch:./lake?%s.writable=true&%1$s.timeout=300&%s".formatted(catalog, settings);
+    String url =
+        "jdbc:anabranch:./lake?%s.writable=true&%1$s.timeout=300&%s".formatted(catalog, settings);
     Outcome shell = Jvm.own(folder).shell(jar, url, "-c", SCRIPT.replace("$", catalog));
     assertThat(shell.err().lines()).singleElement().asString().contains("owner");
     assertThat(shell.out()).contains("for_hive", "sum=301");
@@ -45,14 +46,21 @@ class AttachedCatalogsIT {
 
   @Test
   @Tag("servers")
-  void theLargeJarAttachesAMetastoreAndNamesHivesOwnClassesInIt(@TempDir Path home) throws Exception {
+  void theLargeJarAttachesAMetastoreAndNamesHivesOwnClassesInIt(@TempDir Path home)
+      throws Exception {
     try (HiveServer server = new HiveServer(home);
         HiveMetaStoreClient client = server.client()) {
       String setting = "hive.uri=" + server.uri();
-      assertThat(Jvm.own(folder).shell(JAR, "jdbc:anabranch:mem:?" + setting, "-c", "SELECT 1").err()).contains("anabranch-all.jar");
+      assertThat(
+              Jvm.own(folder).shell(JAR, "jdbc:anabranch:mem:?" + setting, "-c", "SELECT 1").err())
+          .contains("anabranch-all.jar");
       assertWorks(ALL_JAR, "hive", setting);
-      assertThat(client.getTable("db", "t").toString()).contains("LazySimpleSerDe").doesNotContain("shaded");
-      assertThat(client.getTable("db", "for_hive").toString()).contains("HiveIcebergSerDe").doesNotContain("shaded");
+      assertThat(client.getTable("db", "t").toString())
+          .contains("LazySimpleSerDe")
+          .doesNotContain("shaded");
+      assertThat(client.getTable("db", "for_hive").toString())
+          .contains("HiveIcebergSerDe")
+          .doesNotContain("shaded");
     }
   }
 }

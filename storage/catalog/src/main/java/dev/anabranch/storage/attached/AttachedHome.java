@@ -9,6 +9,7 @@ import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
@@ -110,6 +111,13 @@ final class AttachedHome implements TableHome {
         .anyMatch(spec -> !spec.fields().equals(metadata.spec(spec.specId()).fields()))) {
       throw SqlState.DUPLICATE_COLUMN.error(
           "A partition field of %s has that name, or once had it. Choose another.", table.name());
+    }
+    Set<Integer> identifiers = before.schema().identifierFieldIds();
+    if (!identifiers.equals(metadata.schema().identifierFieldIds())
+        && identifiers.stream().anyMatch(id -> before.schema().asStruct().field(id) == null)) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "The table %s has an identifier field inside a struct, which altering it here would lose.",
+          table.name());
     }
     return transaction.stage(table, metadata);
   }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.AnabranchException;
-import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.ForeignMetadata;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -48,11 +47,6 @@ public final class AttachedTransaction {
 
   public String name() {
     return catalog.name();
-  }
-
-  /** Lets the statement that is now running stop its requests. */
-  public void obey(Cancellation cancellation) {
-    objects.obey(cancellation);
   }
 
   public void requireWritable() {

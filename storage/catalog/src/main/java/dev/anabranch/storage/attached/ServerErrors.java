@@ -1,6 +1,5 @@
 package dev.anabranch.storage.attached;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Map.entry;
 
 import dev.anabranch.storage.error.AnabranchException;
@@ -21,6 +20,7 @@ import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The failures of one request, each with the server's address.
@@ -53,8 +53,11 @@ record ServerErrors(Attachment server, String action, boolean changes) {
       chain.add(cause);
     }
     Throwable failure = chain.get(0);
- boolean harmless = chain.stream().map(Throwable::toString).allMatch(text -> server.hideSecrets(text).equals(text));
- Throwable shown = harmless ? failure : null;
+    boolean harmless =
+        chain.stream()
+            .map(Throwable::toString)
+            .allMatch(text -> server.hideSecrets(text).equals(text));
+    Throwable shown = harmless ? failure : null;
     for (Map.Entry<Class<?>, SqlState> refusal : REFUSALS) {
       if (refusal.getKey().isInstance(failure)) {
         return error(refusal.getValue(), reason(failure), shown);
@@ -75,7 +78,8 @@ record ServerErrors(Attachment server, String action, boolean changes) {
     return unanswered(
         SqlState.IO_ERROR,
         "it gave no answer within %s s, the limit that %s.timeout sets"
-            .formatted(server.timeout().toSeconds(), server.name()), null);
+            .formatted(server.timeout().toSeconds(), server.name()),
+        null);
   }
 
   AnabranchException interrupted() {
@@ -86,13 +90,16 @@ record ServerErrors(Attachment server, String action, boolean changes) {
     return changes
         ? error(
             SqlState.OUTCOME_UNKNOWN,
-            reason + ". The change may have been made all the same: look before you repeat it", cause)
+            reason + ". The change may have been made all the same: look before you repeat it",
+            cause)
         : error(state, reason, cause);
   }
 
   private AnabranchException error(SqlState state, String reason, @Nullable Throwable cause) {
     String format = "Cannot %s in %s: %s.";
-    return cause == null ? state.error(format, action, server, reason) : state.error(cause, format, action, server, reason);
+    return cause == null
+        ? state.error(format, action, server, reason)
+        : state.error(cause, format, action, server, reason);
   }
 
   /** Hive puts a stack trace on the further lines. */

@@ -25,18 +25,13 @@ final class ServerObjects {
   private final Map<Namespace, List<TableIdentifier>> listings = new HashMap<>();
   private @Nullable List<Namespace> allNamespaces;
   private @Nullable Boolean foldsNames;
-  private Cancellation cancellation = new Cancellation();
 
   ServerObjects(AttachedCatalog catalog) {
     this.catalog = catalog;
   }
 
-  void obey(Cancellation cancellation) {
-    this.cancellation = cancellation;
-  }
-
   <T> T ask(String action, Function<CatalogServer, T> request) {
-    return catalog.ask(action, cancellation, request);
+    return catalog.ask(action, Cancellation.current(), request);
   }
 
   private boolean foldsNames() {

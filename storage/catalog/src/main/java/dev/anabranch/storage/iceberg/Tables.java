@@ -14,7 +14,6 @@ import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.type.Field;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -33,8 +32,6 @@ public final class Tables {
   private final Overlap overlap;
   private final OwnFiles files;
   private final LoadStore loadStore;
-
-  
 
   public Tables(
       ObjectStore store,

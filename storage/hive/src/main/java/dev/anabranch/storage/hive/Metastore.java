@@ -1,46 +1,46 @@
 package dev.anabranch.storage.hive;
 
-import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.util.PropertyUtil;
-import org.apache.iceberg.hadoop.ConfigProperties;
-import org.apache.iceberg.BaseMetastoreTableOperations;
-import org.apache.iceberg.TableProperties;
-import org.apache.hadoop.hive.metastore.api.LockState;
-import org.apache.hadoop.hive.metastore.api.LockResponse;
-import org.apache.hadoop.hive.metastore.api.LockRequest;
-import org.apache.hadoop.hive.metastore.api.LockLevel;
-import org.apache.hadoop.hive.metastore.api.LockType;
-import org.apache.hadoop.hive.metastore.api.LockComponent;
-import org.apache.hadoop.hive.metastore.LockRequestBuilder;
 import dev.anabranch.storage.attached.CatalogServer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
+import org.apache.hadoop.hive.metastore.LockRequestBuilder;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.InvalidObjectException;
 import org.apache.hadoop.hive.metastore.api.InvalidOperationException;
+import org.apache.hadoop.hive.metastore.api.LockComponent;
+import org.apache.hadoop.hive.metastore.api.LockLevel;
+import org.apache.hadoop.hive.metastore.api.LockRequest;
+import org.apache.hadoop.hive.metastore.api.LockResponse;
+import org.apache.hadoop.hive.metastore.api.LockState;
+import org.apache.hadoop.hive.metastore.api.LockType;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.PrincipalType;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.hive_metastoreConstants;
+import org.apache.iceberg.BaseMetastoreTableOperations;
 import org.apache.iceberg.ClientPool;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.hadoop.ConfigProperties;
 import org.apache.iceberg.hive.HiveHadoopUtil;
 import org.apache.iceberg.hive.HiveTableOperations;
 import org.apache.iceberg.hive.MetastoreUtil;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.LocationUtil;
+import org.apache.iceberg.util.PropertyUtil;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +52,7 @@ final class Metastore implements CatalogServer {
 
   private static final String METADATA = BaseMetastoreTableOperations.METADATA_LOCATION_PROP;
 
- private final Configuration configuration;
+  private final Configuration configuration;
   private final Clients clients;
   private final FileIO io;
 
@@ -191,29 +191,44 @@ final class Metastore implements CatalogServer {
         });
   }
 
-  private void rename(IMetaStoreClient client, TableIdentifier from, TableIdentifier to) throws TException {
+  private void rename(IMetaStoreClient client, TableIdentifier from, TableIdentifier to)
+      throws TException {
     Table table = client.getTable(from.namespace().level(0), from.name());
     table.setDbName(to.namespace().level(0));
     table.setTableName(to.name());
     Map<String, String> condition =
         locks(table)
             ? Map.of()
-            : Map.of("expected_parameter_key", METADATA, "expected_parameter_value", table.getParameters().getOrDefault(METADATA, ""));
+            : Map.of(
+                "expected_parameter_key",
+                METADATA,
+                "expected_parameter_value",
+                table.getParameters().getOrDefault(METADATA, ""));
     MetastoreUtil.alterTable(client, from.namespace().level(0), from.name(), table, condition);
   }
 
-  /** Whether the table's writers take turns by a lock, or else state what they expect to replace. */
+  /**
+   * Whether the table's writers take turns by a lock, or else state what they expect to replace.
+   */
   private boolean locks(Table table) {
-    return PropertyUtil.propertyAsBoolean(table.getParameters(), TableProperties.HIVE_LOCK_ENABLED, configuration.getBoolean(ConfigProperties.LOCK_HIVE_ENABLED, true));
+    return PropertyUtil.propertyAsBoolean(
+        table.getParameters(),
+        TableProperties.HIVE_LOCK_ENABLED,
+        configuration.getBoolean(ConfigProperties.LOCK_HIVE_ENABLED, true));
   }
 
   private static LockRequest exclusiveLockOn(TableIdentifier table) {
-    LockComponent component = new LockComponent(LockType.EXCLUSIVE, LockLevel.TABLE, table.namespace().level(0));
+    LockComponent component =
+        new LockComponent(LockType.EXCLUSIVE, LockLevel.TABLE, table.namespace().level(0));
     component.setTablename(table.name());
-    return new LockRequestBuilder("anabranch").setUser(HiveHadoopUtil.currentUser()).addLockComponent(component).build();
+    return new LockRequestBuilder("anabranch")
+        .setUser(HiveHadoopUtil.currentUser())
+        .addLockComponent(component)
+        .build();
   }
 
-  @Override public void create(Namespace namespace) {
+  @Override
+  public void create(Namespace namespace) {
     Database database = new Database();
     database.setName(namespace.level(0));
     database.setOwnerName(HiveHadoopUtil.currentUser());
