@@ -20,6 +20,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.SerializationUtil;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -231,6 +232,34 @@ class EngineCommitsTest {
     table.newAppend().appendFile(file).commit();
     lake.run("VACUUM CATALOG RETAIN 0 SECONDS; CHECK CATALOG");
     assertThat(lake.lines("SELECT sum(n) FROM t AT BRANCH dev")).containsExactly("100");
+  }
+
+  @Test
+  void aColumnStaysWhileFilesArePartitionedByIt() throws Exception {
+    lake.run("CREATE TABLE p (a INT, b INT) PARTITIONED BY (b); INSERT INTO p VALUES (1, 2)");
+    Table table = table("main", "p");
+    table.updateSpec().removeField("b").commit();
+    assertThatThrownBy(() -> table.updateSchema().deleteColumn("b").commit())
+        .hasMessageContaining("OPTIMIZE TABLE");
+    lake.run("OPTIMIZE TABLE p");
+    table.refresh();
+    table.updateSchema().deleteColumn("b").commit();
+    lake.run("INSERT INTO p VALUES (3)");
+    assertThat(lake.lines("SELECT * FROM p ORDER BY a")).containsExactly("1", "3");
+    assertThat(table("main", "p").newScan().planFiles()).isNotEmpty();
+  }
+
+  @Test
+  void aTableWorksOnAWorkerThatItWasSentTo() throws IOException {
+    Table sent =
+        SerializationUtil.deserializeFromBytes(
+            SerializationUtil.serializeToBytes(table("main", "t")));
+    String location = firstFileOf(sent).location();
+    assertThat(sent.io().newInputFile(location).getLength())
+        .isEqualTo(Files.size(Path.of(location)));
+    assertThat(sent.locationProvider().newDataLocation("new.parquet"))
+        .startsWith(folder.toString());
+    sent.io().close();
   }
 
   @Test

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Snapshot;
@@ -98,6 +99,23 @@ final class EngineCommit {
           "The manifest list %s is not in the warehouse at %s.",
           list,
           tables.io().root());
+    }
+    if (base != null && after != null && !base.schema().sameSchema(next.schema())) {
+      checkPartitionSources(after);
+    }
+  }
+
+  /** Iceberg cannot read a manifest whose partition values come from a column that is gone. */
+  private void checkPartitionSources(Snapshot current) {
+    for (ManifestFile manifest : current.allManifests(tables.io())) {
+      if (manifest.hasAddedFiles() || manifest.hasExistingFiles()) {
+        for (PartitionField field : next.spec(manifest.partitionSpecId()).fields()) {
+          ValidationException.check(
+              field.transform().isVoid() || next.schema().findField(field.sourceId()) != null,
+              "Older files are still partitioned by %s, so its column cannot be dropped. Run Anabranch's OPTIMIZE TABLE first.",
+              field.name());
+        }
+      }
     }
   }
 
