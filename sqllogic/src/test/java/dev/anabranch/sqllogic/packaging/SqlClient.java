@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.util.List;
 import java.util.Properties;
+import java.util.stream.Stream;
 
 /**
  * A program that loads a jar as desktop clients do: in a class loader of its own, which is not the
@@ -19,26 +20,29 @@ public final class SqlClient {
   public static void main(String[] arguments) throws Exception {
     JvmState before = JvmState.now();
     URL[] jar = {Path.of(arguments[0]).toUri().toURL()};
-    try (URLClassLoader loader = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader())) {
-      Driver driver =
-          loader
-              .loadClass("dev.anabranch.jdbc.AnabranchDriver")
-              .asSubclass(Driver.class)
-              .getConstructor()
-              .newInstance();
-      Properties blankLogin = new Properties();
-      blankLogin.setProperty("user", "");
-      blankLogin.setProperty("password", "");
-      for (String url : List.of(arguments).subList(1, arguments.length)) {
-        Checks.same(driver.acceptsURL(url), true);
-        Checks.same(driver.getPropertyInfo(url, blankLogin)[0].name, "branch");
-        try (Connection navigator = driver.connect(url, blankLogin);
-            Connection editor = driver.connect(url, blankLogin)) {
-          BranchingStory.tell(editor);
-          new DbeaverReplay(navigator, editor).run();
-        }
+    URLClassLoader loader = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader());
+    Driver driver =
+        loader
+            .loadClass("dev.anabranch.jdbc.AnabranchDriver")
+            .asSubclass(Driver.class)
+            .getConstructor()
+            .newInstance();
+    Properties blankLogin = new Properties();
+    blankLogin.setProperty("user", "");
+    blankLogin.setProperty("password", "");
+    for (String url : List.of(arguments).subList(1, arguments.length)) {
+      Checks.same(driver.acceptsURL(url), true);
+      Checks.same(driver.getPropertyInfo(url, blankLogin)[0].name, "branch");
+      try (Connection navigator = driver.connect(url, blankLogin);
+          Connection editor = driver.connect(url, blankLogin)) {
+        BranchingStory.tell(editor);
+        new DbeaverReplay(navigator, editor).run();
       }
-      before.checkUnchanged();
+    }
+    before.checkUnchanged();
+    // Hadoop's client registers a shutdown hook, which loads classes as the JVM ends.
+    if (Stream.of(arguments).noneMatch(url -> url.contains(":hdfs:"))) {
+      loader.close();
     }
   }
 }
