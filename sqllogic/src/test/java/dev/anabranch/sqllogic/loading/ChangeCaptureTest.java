@@ -33,6 +33,9 @@ class ChangeCaptureTest {
   void disconnect() throws SQLException {
     lake.close();
     mysql.close();
+    assertThat(Thread.getAllStackTraces().keySet())
+        .map(Thread::getName)
+        .noneMatch(name -> name.matches("debezium.*|blc-.*|anabranch-(source|binlog).*"));
   }
 
   private void assertMirrored() throws SQLException {
@@ -77,9 +80,6 @@ class ChangeCaptureTest {
     assertThat(lake.head()).isEqualTo(head);
     lake.run("ALTER BRANCH main ASSIGN REF main~2", DEDUPED);
     assertMirrored();
-    assertThat(Thread.getAllStackTraces().keySet())
-        .map(Thread::getName)
-        .noneMatch(name -> name.matches("debezium.*|blc-.*|anabranch-(source|binlog).*"));
   }
 
   @Test
@@ -119,8 +119,32 @@ class ChangeCaptureTest {
       assertMirrored();
     }
     source.run(
-        "ALTER TABLE old CHANGE name t INT", "DROP TABLE old", "INSERT INTO t VALUES (8, 'y')");
+        "ALTER TABLE old CHANGE name t TEXT", "DROP TABLE old", "INSERT INTO t VALUES (8, 'y')");
     assertThat(lake.count(DEDUPED)).isOne();
+  }
+
+  @Test
+  void aReadThatEndsEarlyLeavesALongLogBehind() throws SQLException {
+    lake.run(DEDUPED);
+    source.run(
+        "TRUNCATE t",
+        "INSERT INTO t WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 299)"
+            + " SELECT a.i * 300 + b.i, 'x' FROM n a, n b");
+    lake.refuses(DEDUPED, "58S02", "TRUNCATE");
+  }
+
+  @Test
+  void aHiddenKeyIsLoadedAndACascadeIsFollowedOrWarnedOf() throws SQLException {
+    String sync = "SYNC TABLE notes FROM src MODE INCREMENTAL DEDUPED CDC";
+    source.run(
+        "SET sql_generate_invisible_primary_key = ON",
+        "CREATE TABLE notes (t INT, FOREIGN KEY (t) REFERENCES t (id) ON DELETE CASCADE)",
+        "INSERT INTO notes VALUES (1), (2)");
+    lake.run(sync);
+    source.run("DELETE FROM t WHERE id = 1");
+    if (!lake.warning(sync).contains("cascading")) {
+      assertThat(lake.rows("SELECT t, my_row_id FROM notes")).containsExactly("2 | 2");
+    }
   }
 
   @Test

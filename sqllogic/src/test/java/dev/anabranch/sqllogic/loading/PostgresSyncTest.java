@@ -82,6 +82,17 @@ class PostgresSyncTest extends SyncContract {
   }
 
   @Test
+  void aPartitionedTableLoadsOnce() throws SQLException {
+    source.run(
+        "CREATE SCHEMA sales",
+        "CREATE TABLE sales.orders (id INT PRIMARY KEY) PARTITION BY RANGE (id)",
+        "CREATE TABLE sales.rest PARTITION OF sales.orders DEFAULT",
+        "INSERT INTO sales.orders VALUES (1)");
+    assertThat(lake.rows("SYNC SCHEMA raw FROM src.sales MODE INCREMENTAL DEDUPED CURSOR id"))
+        .containsExactly("raw.orders | src.sales.orders | 1 | 1");
+  }
+
+  @Test
   void aWrongPasswordIsNotShown() throws SQLException {
     properties.put("source.src.password", "hush-hush");
     try (Database wrong = Database.open(url, properties)) {

@@ -2,9 +2,13 @@ package dev.anabranch.planner.load.database;
 
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.feed.BinlogPosition;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What SQL tells of a MySQL server's binary log. The connection's transaction has read each table,
@@ -13,6 +17,7 @@ import java.util.Map;
 public final class Binlog {
   private static final String DOING = "describing its binary log";
   private static final String SHORT_WAITS = "SET SESSION lock_wait_timeout = 10";
+  private static final Set<Integer> ACCESS_DENIED = Set.of(1045, 1227);
   private static final Map<String, String> NEEDED =
       Map.of(
           "log_bin", "ON",
@@ -74,7 +79,9 @@ public final class Binlog {
     try (SourceConnection holder =
         new SourceConnection(connection.source(), connection.cancellation())) {
       holder.texts(doing, SHORT_WAITS);
-      holder.texts(doing, mayHoldAll(holder) ? "FLUSH TABLES WITH READ LOCK" : lockingOf(tables));
+      if (!holder.call(doing, Binlog::holdAll)) {
+        holder.texts(doing, lockingOf(tables));
+      }
       connection.texts(doing, SHORT_WAITS);
       connection.texts(doing, "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
       for (SourceTable table : tables) {
@@ -84,14 +91,19 @@ public final class Binlog {
     }
   }
 
-  /** That way is the better: locks on tables can deadlock with the source's own transactions. */
-  private static boolean mayHoldAll(SourceConnection holder) {
-    return holder.texts(DOING, "SHOW GRANTS").stream()
-        .anyMatch(
-            grant ->
-                grant
-                    .get(0)
-                    .matches("GRANT .*(RELOAD|FLUSH_TABLES|ALL PRIV).* ON \\*\\.\\* TO .*"));
+  /**
+   * Where the user may, this is the better way: table locks can deadlock with other transactions.
+   */
+  private static boolean holdAll(Connection holder) throws SQLException {
+    try (Statement statement = holder.createStatement()) {
+      statement.execute("FLUSH TABLES WITH READ LOCK");
+      return true;
+    } catch (SQLException e) {
+      if (!ACCESS_DENIED.contains(e.getErrorCode())) {
+        throw e;
+      }
+      return false;
+    }
   }
 
   private String lockingOf(List<SourceTable> tables) {

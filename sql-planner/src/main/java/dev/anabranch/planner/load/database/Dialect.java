@@ -13,6 +13,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How to read a database, by JDBC's own rules. A subclass knows where one departs from them. */
@@ -58,6 +59,11 @@ class Dialect {
   /** Keeps the driver from holding all of a result in memory. */
   void stream(Statement statement) throws SQLException {
     statement.setFetchSize(FETCHED_ROWS);
+  }
+
+  /** The tables of a schema whose rows are also those of another. */
+  Set<String> partitions(Connection connection, String schema) throws SQLException {
+    return Set.of();
   }
 
   /** A cursor's value as the driver takes it. */

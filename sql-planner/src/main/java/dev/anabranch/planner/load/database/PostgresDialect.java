@@ -2,12 +2,15 @@ package dev.anabranch.planner.load.database;
 
 import dev.anabranch.storage.type.DataType;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 
 /** PostgreSQL. A value that our type lacks, such as {@code infinity}, arrives as its text. */
 final class PostgresDialect extends Dialect {
@@ -29,6 +32,23 @@ final class PostgresDialect extends Dialect {
     connection.setReadOnly(true);
     connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
     super.begin(connection);
+  }
+
+  @Override
+  Set<String> partitions(Connection connection, String schema) throws SQLException {
+    Set<String> names = new HashSet<>();
+    try (PreparedStatement query =
+        connection.prepareStatement(
+            "SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace"
+                + " WHERE relispartition AND nspname = ?")) {
+      query.setString(1, schema);
+      try (ResultSet found = query.executeQuery()) {
+        while (found.next()) {
+          names.add(found.getString(1));
+        }
+      }
+    }
+    return names;
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -93,9 +94,12 @@ public final class SourceSchema {
             owner, kind, wanted, Suggestions.didYouMean(wanted, known));
   }
 
-  /** Its tables, without the views. */
+  /** Its tables, without views and partitions. */
   public List<SourceTable> tables() {
+    Set<String> partitions =
+        connection.call(DOING, open -> connection.dialect().partitions(open, name));
     return types.entrySet().stream()
+        .filter(table -> !partitions.contains(table.getKey()))
         .filter(table -> PLAIN_TABLE.matcher(table.getValue()).matches())
         .map(table -> describe(table.getKey()))
         .toList();
