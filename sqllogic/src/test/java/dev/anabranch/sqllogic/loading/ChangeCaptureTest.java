@@ -105,12 +105,15 @@ class ChangeCaptureTest {
   void otherDdlIsNamedAndResetMendsIt() throws SQLException {
     String create = "CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(20))";
     lake.run(DEDUPED);
-    source.run("CREATE TABLE spare (id INT PRIMARY KEY, name VARCHAR(20))");
+    source.run(
+        "CREATE DATABASE elsewhere", "CREATE TABLE spare (id INT PRIMARY KEY, name VARCHAR(20))");
     for (List<String> statements :
         List.of(
             List.of("TRUNCATE TABLE t"),
             List.of("ALTER TABLE t DROP COLUMN name, ADD COLUMN name VARCHAR(20)"),
             List.of("RENAME TABLE t TO old, spare TO t"),
+            List.of("ALTER TABLE t RENAME TO elsewhere.gone", create),
+            List.of("ALTER TABLE " + mysql.name + ".`t` MODIFY name VARCHAR(9)"),
             List.of("DROP TABLE `t`", create))) {
       source.run("REPLACE INTO t VALUES (7, 'x')");
       source.run(statements.toArray(String[]::new));
@@ -119,7 +122,14 @@ class ChangeCaptureTest {
       assertMirrored();
     }
     source.run(
-        "ALTER TABLE old CHANGE name t TEXT", "DROP TABLE old", "INSERT INTO t VALUES (8, 'y')");
+        "DELETE FROM old",
+        "ALTER TABLE old CHANGE name t TEXT, ADD CONSTRAINT f FOREIGN KEY (id) REFERENCES t (id)",
+        "CREATE TABLE elsewhere.t (id INT, n INT)",
+        "ALTER TABLE elsewhere.t DROP n",
+        "DROP TABLE elsewhere.t",
+        "DROP DATABASE elsewhere",
+        "DROP TABLE old",
+        "INSERT INTO t VALUES (8, 'y')");
     assertThat(lake.count(DEDUPED)).isOne();
   }
 

@@ -13,50 +13,52 @@ record SchemaChanges(Source source, BinlogReader.Range range) {
   private static final int LONGEST_QUOTE = 300;
   private static final Pattern TEXTS_AND_COMMENTS =
       Pattern.compile(
-          "(?s)'(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\"|`[^`]*`|/\\*[^!].*?\\*/");
+          "(?s)'(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\"|`[^`]*`|/\\*[^!].*?\\*/|(?:#|-- )[^\\n]*");
   private static final Pattern REWRITES =
       Pattern.compile(
           "(?i)\\b(DROP(?!\\s+(INDEX|KEY|FOREIGN|CHECK|CONSTRAINT|DEFAULT)\\b)|RENAME(?!\\s+(INDEX|KEY)\\b)"
               + "|CHANGE|MODIFY|CONVERT|TRUNCATE|EXCHANGE|TABLESPACE|PRIMARY)\\b");
   private static final Pattern DROPS_DATABASE =
       Pattern.compile("(?is)\\s*DROP\\s+(DATABASE|SCHEMA)\\b.*");
-  private static final Pattern ON_TABLES =
-      Pattern.compile("(?is)\\s*(ALTER|DROP|RENAME)\\s+TABLES?\\b.*");
+  private static final Pattern MOVES_TABLES =
+      Pattern.compile(
+          "(?is)\\s*((DROP|RENAME)\\s+TABLES?\\b|ALTER\\s+TABLE\\b.*\\b(EXCHANGE\\s+PARTITION|RENAME(?!\\s+(INDEX|KEY|COLUMN)\\b))\\b).*");
 
   void check(Struct change) {
     String ddl = change.getString("ddl");
     String words = TEXTS_AND_COMMENTS.matcher(ddl).replaceAll(" ");
-    Struct origin = change.getStruct("source");
     boolean inDatabase = range.database().equals(change.getString("databaseName"));
-    String named = Objects.requireNonNullElse(origin.getString("table"), "");
+    // Debezium names no table if it could not parse the statement, or does not know the table.
+    String named = Objects.requireNonNullElse(change.getStruct("source").getString("table"), "");
+    boolean dropsAll = inDatabase && DROPS_DATABASE.matcher(words).matches();
+    boolean moves = MOVES_TABLES.matcher(words).matches();
+    boolean rewrites = !words.matches("(?is)\\s*CREATE\\b.*") && REWRITES.matcher(words).find();
+    // A table that moves to another database is reported under that one.
+    boolean mayBeBare = inDatabase || (moves && ddl.contains("."));
     for (String table : range.definitions().keySet()) {
-      boolean harmed;
-      if (named.isEmpty()) {
-        // No table is named for a whole database, or where Debezium could not parse the statement.
-        harmed =
-            (inDatabase && DROPS_DATABASE.matcher(words).matches())
-                || (ON_TABLES.matcher(words).matches()
-                    && mentions(ddl, table)
-                    && (inDatabase || mentions(ddl, range.database())));
-      } else {
-        boolean renamed = words.matches("(?is).*\\bRENAME\\b(?!\\s+(INDEX|KEY|COLUMN)\\b).*");
-        harmed =
-            (inDatabase || (renamed && mentions(ddl, range.database())))
-                && (("," + named + ",").contains("," + table + ",")
-                    || (renamed && mentions(ddl, table)))
-                && !words.matches("(?is)\\s*CREATE\\b.*")
-                && REWRITES.matcher(words).find();
-      }
-      if (harmed) {
+      String name =
+          mayBeBare ? "(" + qualifier() + ")?" + quoted(table) : qualifier() + quoted(table);
+      if (dropsAll
+          || (moves && finds("(?<![\\w$.`\"])" + name, ddl))
+          || (named.isEmpty() && finds("(?i:ALTER\\s+TABLE)\\s*" + name, ddl))
+          || (rewrites && inDatabase && named.equals(table))) {
         throw refuse(table, ddl);
       }
     }
   }
 
-  private static boolean mentions(String ddl, String name) {
-    return Pattern.compile("(?<![\\w$])" + Pattern.quote(name.replace("`", "``")) + "(?![\\w$])")
-        .matcher(ddl)
-        .find();
+  private String qualifier() {
+    return quoted(range.database()) + "\\s*\\.\\s*";
+  }
+
+  private static String quoted(String name) {
+    return "(`%s`|\"%2$s\"|%2$s(?![\\w$]))"
+        .formatted(Pattern.quote(name.replace("`", "``")), Pattern.quote(name));
+  }
+
+  /** A name before a dot is a database's. */
+  private static boolean finds(String name, String ddl) {
+    return Pattern.compile(name + "(?!\\.)").matcher(ddl).find();
   }
 
   AnabranchException refuse(String table, String ddl) {
