@@ -24,6 +24,18 @@
       <version>0.110.0</version>
     </dependency>
     <dependency>
+      <!-- The client wants it only at run time, but javac warns when it cannot see its annotations. -->
+      <groupId>org.eclipse.microprofile.openapi</groupId>
+      <artifactId>microprofile-openapi-api</artifactId>
+      <version>4.2</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-storage-catalog</artifactId>
       <version>${project.version}</version>

@@ -196,7 +196,7 @@ class ParserTest {
       SELECT * FROM t WHERE           | column 22: the statement ends too early. Expected a value.
       MERGE BRANCH                    | Expected a name
       SELECT 1e99999999999            | 1e99999999999 is not a valid value
-      SELECT x'abc'                   | x'abc'
+      SELECT x'aq'                    | x'aq'
       SELECT 'a'::VARCHAR(9999999999) | this number is out of range
       """)
   void explainsSyntaxErrors(String sql, String message) {

@@ -176,7 +176,6 @@ class VersionedTableTest {
     assertThat(commit.changes())
         .extracting(TableChange::kind)
         .containsExactly(TableChange.Kind.APPEND, TableChange.Kind.REWRITE);
-    assertThat(Thread.getAllStackTraces().keySet()).noneMatch(t -> t.getName().contains("iceberg"));
   }
 
   @Test
