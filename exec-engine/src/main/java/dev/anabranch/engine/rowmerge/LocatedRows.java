@@ -30,6 +30,11 @@ public record LocatedRows(Plan plan, List<Column> values, Column file, Column po
     return new Plan.Scan(source, IntStream.range(0, columns.size()).boxed().toList(), columns);
   }
 
+  /** The rows that are left in a plan which passes these columns on. */
+  public LocatedRows in(Plan narrower) {
+    return new LocatedRows(narrower, values, file, position);
+  }
+
   /** The values at these positions. */
   public List<Column> values(List<Integer> positions) {
     return positions.stream().map(values::get).toList();

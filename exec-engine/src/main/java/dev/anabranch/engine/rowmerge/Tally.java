@@ -88,32 +88,49 @@ public record Tally(Plan plan, List<Column> identity, List<Column> counts) {
    * removable} to remove, or those of one of {@code added} to take.
    */
   public Plan edits(List<RowSource> removable, RowSource added) {
-    Plan all =
-        Cells.union(
-            List.of(signed(LocatedRows.of(removable), -1), signed(LocatedRows.of(added), 1)));
-    List<Column> key = all.columns().subList(0, identity.size());
-    Column file = all.columns().get(key.size());
-    Column position = all.columns().get(key.size() + 1);
-    Column sign = all.columns().get(key.size() + 2);
+    LocatedRows chosen =
+        choose(
+            Cells.union(
+                List.of(signed(LocatedRows.of(removable), -1), signed(LocatedRows.of(added), 1))));
+    return Cells.select(
+        chosen.plan(),
+        List.of(
+            Cells.onlyIf(compare(0, "<"), chosen.file()),
+            chosen.position(),
+            Cells.onlyIf(compare(0, ">"), chosen.file()),
+            chosen.position()));
+  }
+
+  /** As many copies of each row as a {@link #net} change gained, from among these. */
+  public LocatedRows gained(List<RowSource> candidates) {
+    LocatedRows rows = LocatedRows.of(candidates);
+    LocatedRows chosen = choose(signed(rows, 1));
+    return new LocatedRows(
+        chosen.plan(),
+        chosen.values().subList(0, rows.values().size()),
+        chosen.file(),
+        chosen.position());
+  }
+
+  /** Of the signed copies of each row, as many as its count, if that has their sign. */
+  private LocatedRows choose(Plan copies) {
+    List<Column> key = copies.columns().subList(0, identity.size());
+    Column sign = copies.columns().get(key.size() + 2);
     Expr wanted = Functions.call("*", sign, counts.get(0));
     Plan eligible =
         new Plan.Filter(
-            Cells.join(Plan.JoinKind.INNER, all, key, plan, identity),
+            Cells.join(Plan.JoinKind.INNER, copies, key, plan, identity),
             Exprs.test(">", wanted, Cells.bigint(0)));
     Column copy = new Column("copy", DataType.BIGINT);
     WindowCall numbering =
         new WindowCall(AggregateCall.of(copy, "row_number"), WindowCall.Frame.DEFAULT, false);
-    Plan chosen =
+    return new LocatedRows(
         new Plan.Filter(
             new Plan.Window(eligible, key, List.of(), List.of(numbering)),
-            Exprs.test("<=", copy, wanted));
-    return Cells.select(
-        chosen,
-        List.of(
-            Cells.onlyIf(compare(0, "<"), file),
-            position,
-            Cells.onlyIf(compare(0, ">"), file),
-            position));
+            Exprs.test("<=", copy, wanted)),
+        key,
+        copies.columns().get(key.size()),
+        copies.columns().get(key.size() + 1));
   }
 
   private static Plan signed(LocatedRows rows, int sign) {

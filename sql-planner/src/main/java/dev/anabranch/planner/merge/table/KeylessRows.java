@@ -57,15 +57,16 @@ final class KeylessRows {
   }
 
   /**
-   * {@code objection} is what the sides' commits say against the merge, whatever their rows are.
+   * Returns false if both sides hold the same rows already. {@code objection} is what the sides'
+   * commits say against the merge, whatever their rows are.
    */
-  void merge(Supplier<Optional<String>> objection, RowEdit edit) {
+  boolean merge(Supplier<Optional<String>> objection, RowEdit edit) {
     boolean bothRemovedRows =
         !Queries.isEmpty(deltas.ours().removed()) && !Queries.isEmpty(deltas.theirs().removed());
     if (!bothRemovedRows && Queries.isEmpty(addedByBoth)) {
       refuse(objection.get());
       edit.repeatTheirs();
-      return;
+      return true;
     }
     Findings found = examine();
     if (!found.removedByBoth()) {
@@ -74,7 +75,7 @@ final class KeylessRows {
         throw new Conflict("it has no primary key, and the same rows would arrive twice");
       }
     } else if (found.sameRows()) {
-      return;
+      return false;
     } else if (!merges(found)) {
       throw new Conflict(
           "it has no primary key, and both sides changed or removed "
@@ -87,6 +88,7 @@ final class KeylessRows {
         edit.add(batch);
       }
     }
+    return true;
   }
 
   private static void refuse(Optional<String> objection) {

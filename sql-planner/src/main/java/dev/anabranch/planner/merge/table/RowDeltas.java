@@ -67,16 +67,28 @@ final class RowDeltas {
    * removed and we still have.
    */
   List<RowSource> concerned() {
+    return concernedBut(Map.of());
+  }
+
+  /** As {@link #concerned}, without these positions of each file. */
+  List<RowSource> concernedBut(Map<String, RoaringBitmap> gone) {
     List<FileRows> kept = new ArrayList<>();
     for (FileChange change : theirs.changes()) {
       RoaringBitmap positions = theirs.removedPositions(change);
+      positions.andNot(gone.getOrDefault(change.location(), new RoaringBitmap()));
       FileChange ourChange = ourChanges.get(change.location());
       if (ourChange != null) {
         positions.andNot(ours.removedPositions(ourChange));
       }
       addRows(kept, change.from(), positions);
     }
-    return List.of(baseRows.only(baseRows.name(), kept), ours.added());
+    List<FileRows> added = new ArrayList<>();
+    for (FileChange change : ours.changes()) {
+      RoaringBitmap positions = ours.addedPositions(change);
+      positions.andNot(gone.getOrDefault(change.location(), new RoaringBitmap()));
+      addRows(added, change.to(), positions);
+    }
+    return List.of(baseRows.only(baseRows.name(), kept), ourRows.only(ourRows.name(), added));
   }
 
   /** The very same stored rows that both sides gained. */

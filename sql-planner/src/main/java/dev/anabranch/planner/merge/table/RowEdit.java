@@ -1,5 +1,7 @@
 package dev.anabranch.planner.merge.table;
 
+import dev.anabranch.storage.vector.BatchStream;
+import dev.anabranch.storage.source.RowSource;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -80,6 +82,45 @@ final class RowEdit implements AutoCloseable {
 
   void write(Plan rows) {
     newRows.add(rows);
+  }
+
+  /** Those of the target's rows that the merge could concern, and so far keeps. */
+  List<RowSource> ourSurvivors() {
+    return deltas.concernedBut(removed.byFile());
+  }
+
+  /** The source's rows that the merge takes so far. */
+  RowSource takenRows() {
+    List<FileRows> rows = new ArrayList<>();
+    for (FileChange change : deltas.theirs().changes()) {
+      RoaringBitmap positions = taken.byFile().getOrDefault(change.location(), new RoaringBitmap());
+      RowDeltas.addRows(rows, change.to(), positions.clone());
+    }
+    return deltas.theirRows().only(deltas.theirRows().name(), rows);
+  }
+
+  /** Also removes these rows of the target. */
+  void remove(LocatedRows rows) {
+    collect(rows, removed);
+  }
+
+  /** Does not take these rows of the source after all. */
+  void leaveBehind(LocatedRows rows) {
+    try (MemoryBudget.Reservation memory = context.memory().reservation("the rows to rewrite")) {
+      DeletedRows left = new DeletedRows(memory);
+      collect(rows, left);
+      left.byFile().forEach((file, gone) -> requireNonNull(taken.byFile().get(file)).andNot(gone));
+    }
+    taken.byFile().values().removeIf(RoaringBitmap::isEmpty);
+  }
+
+  private void collect(LocatedRows rows, DeletedRows into) {
+    Plan places = Cells.select(rows.plan(), List.of(rows.file(), rows.position()));
+    try (BatchStream batches = context.run(places)) {
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        into.add(batch.column(0), batch.column(1), batch.size(), scratch);
+      }
+    }
   }
 
   /** Changes {@code table}, which has the target's rows and the merged shape. */

@@ -65,15 +65,18 @@ public final class TableMerge {
    * of rows with no key, if they do.
    */
   public VersionedTable mergeRows(Policy policy, Supplier<Optional<String>> objection) {
-
     try (RowEdit edit = new RowEdit(deltas, context)) {
+      boolean rowsDiffer = true;
       if (shape.key().isEmpty()) {
-        new KeylessRows(deltas, context).merge(objection, edit);
+        rowsDiffer = new KeylessRows(deltas, context).merge(objection, edit);
       } else {
         if (shape.definition().unverified()) {
           UnverifiedRows.checkKeysIdentifyRows(versions, deltas, shape.key(), context);
         }
         KeyedRows.merge(deltas, shape.key(), policy, edit, context);
+      }
+      if (rowsDiffer) {
+        new NewRowDefaults(merged, deltas, edit, context).fill(versions);
       }
       conflictOn("22", "a value does not fit", () -> edit.applyTo(merged, versions.theirs()));
     }
