@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One view of the warehouse, in which each ref stays as first seen, and the writes made in it. */
 public final class Transaction {
-  private static final Pattern ANCESTOR = Pattern.compile("(.+)~([0-9]{0,9})");
-  private static final Pattern HASH_START = Pattern.compile("[0-9a-fA-F]{6,}");
   private static final int LONGEST_MESSAGE = 500;
 
   private final Workspace workspace;
@@ -81,27 +79,18 @@ public final class Transaction {
 
   private Revision resolve(String name) {
     VersionStore versions = workspace.versions();
-    Matcher ancestor = ANCESTOR.matcher(name);
-    if (ancestor.matches()) {
-      int steps = ancestor.group(2).isEmpty() ? 1 : Integer.parseInt(ancestor.group(2));
-      Commit start = revision(ancestor.group(1)).commit();
-      return Revision.of(workspace.history().ancestor(start, steps, name), versions);
+    Optional<Commit> ancestor =
+        workspace.history().asAncestor(name, start -> revision(start).commit());
+    if (ancestor.isPresent()) {
+      return Revision.of(ancestor.get(), versions);
     }
     Optional<Ref> ref = versions.findRef(name);
     if (ref.isEmpty()) {
-      return Revision.of(versions.findCommit(name).orElseThrow(() -> unknown(name)), versions);
+      return Revision.of(workspace.history().asHash(name), versions);
     }
     Commit head = versions.commitOf(ref.get().hash());
     At.Kind kind = ref.get().type() == Ref.Type.BRANCH ? At.Kind.BRANCH : At.Kind.TAG;
     return Revision.ofRef(name, kind, head, versions);
-  }
-
-  private AnabranchException unknown(String name) {
-    return HASH_START.matcher(name).matches()
-        ? SqlState.UNKNOWN_OBJECT.error(
-            "There is no commit, branch or tag '%s'. A hash needs 8 or more digits; SHOW LOG lists them.",
-            name)
-        : workspace.versions().unknownRef(name);
   }
 
   /** Starts from a head that the caller has just read. */

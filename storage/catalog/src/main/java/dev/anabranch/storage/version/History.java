@@ -1,5 +1,7 @@
 package dev.anabranch.storage.version;
 
+import dev.anabranch.storage.error.AnabranchException;
+import java.util.function.Function;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.SqlState;
@@ -21,6 +23,7 @@ public final class History {
       Comparator.comparingLong(Commit::generation).thenComparing(commit -> commit.hash().hex());
 
   private static final Pattern ANCESTOR = Pattern.compile("(.+)~([0-9]{0,9})");
+  private static final Pattern HASH_START = Pattern.compile("[0-9a-fA-F]{6,}");
   private static final int LEFT = 1;
   private static final int RIGHT = 2;
   private static final int BOTH = LEFT | RIGHT;
@@ -42,20 +45,36 @@ public final class History {
 
   /** The commit that a ref or a hash names, perhaps followed by {@code ~n}. A ref wins. */
   public Commit resolve(String name) {
-    Matcher ancestor = ANCESTOR.matcher(name);
-    if (ancestor.matches()) {
-      int steps = ancestor.group(2).isEmpty() ? 1 : Integer.parseInt(ancestor.group(2));
-      return ancestor(resolve(ancestor.group(1)), steps, name);
+    return asAncestor(name, this::resolve)
+        .or(() -> versions.findRef(name).map(ref -> versions.commitOf(ref.hash())))
+        .orElseGet(() -> asHash(name));
+  }
+
+  /** If the name ends in {@code ~n}, that ancestor of what {@code resolver} makes of the rest. */
+  public Optional<Commit> asAncestor(String name, Function<String, Commit> resolver) {
+    Matcher parts = ANCESTOR.matcher(name);
+    if (!parts.matches()) {
+      return Optional.empty();
     }
-    return versions
-        .findRef(name)
-        .map(ref -> versions.commitOf(ref.hash()))
-        .or(() -> versions.findCommit(name))
-        .orElseThrow(() -> versions.unknownRef(name));
+    int steps = parts.group(2).isEmpty() ? 1 : Integer.parseInt(parts.group(2));
+    return Optional.of(ancestor(resolver.apply(parts.group(1)), steps, name));
+  }
+
+  /** The commit that a name stands for, once no ref has turned out to have it. */
+  public Commit asHash(String name) {
+    return versions.findCommit(name).orElseThrow(() -> unknown(name));
+  }
+
+  private AnabranchException unknown(String name) {
+    return HASH_START.matcher(name).matches()
+        ? SqlState.UNKNOWN_OBJECT.error(
+            "There is no commit, branch or tag '%s'. A hash needs 8 or more digits; SHOW LOG lists them.",
+            name)
+        : versions.unknownRef(name);
   }
 
   /** The commit so many first parents back. Errors call it {@code name}. */
-  public Commit ancestor(Commit head, int steps, String name) {
+  private Commit ancestor(Commit head, int steps, String name) {
     return firstParents(head)
         .skip(steps)
         .findFirst()
