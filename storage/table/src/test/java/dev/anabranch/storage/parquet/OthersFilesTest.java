@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The files of apache/parquet-testing, in the folder that {@code -Dparquet.testing} names. */
 class OthersFilesTest {
   private static final Path FOLDER =
-      Path.of(System.getProperty("parquet.testing", "../../../shared/data/parquet-testing"));
+      Path.of(System.getProperty("parquet.testing", "target/parquet-testing"));
 
   /** parquet-java cannot read these, but they hold the same rows as a file that it can. */
   private static final Map<String, String> TWINS =
