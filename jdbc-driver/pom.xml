@@ -222,6 +222,20 @@
           </filters>
           <!-- JNI binds by class name, and Hadoop's settings name its classes, so zstd, Snappy, JLine's native part and Hadoop stay put. -->
           <relocations>
+            <!-- The first match wins. These three stand for <excludes>, which double the time of shading. -->
+            <relocation>
+              <pattern>org.jline.nativ</pattern>
+              <shadedPattern>org.jline.nativ</shadedPattern>
+            </relocation>
+            <!-- The names of Hive's and Iceberg's SerDe classes are written into the metastore, for Hive to load. -->
+            <relocation>
+              <pattern>org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe</pattern>
+              <shadedPattern>org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.iceberg.mr.</pattern>
+              <shadedPattern>org.apache.iceberg.mr.</shadedPattern>
+            </relocation>
             <relocation>
               <pattern>com.datadoghq</pattern>
               <shadedPattern>dev.anabranch.shaded.com.datadoghq</shadedPattern>
@@ -282,13 +296,9 @@
               <pattern>org.apache.commons</pattern>
               <shadedPattern>dev.anabranch.shaded.org.apache.commons</shadedPattern>
             </relocation>
-            <!-- The names of Hive's and Iceberg's SerDe classes are written into the metastore, for Hive to load. -->
             <relocation>
               <pattern>org.apache.hadoop.hive</pattern>
               <shadedPattern>dev.anabranch.shaded.org.apache.hadoop.hive</shadedPattern>
-              <excludes>
-                <exclude>org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe</exclude>
-              </excludes>
             </relocation>
             <relocation>
               <pattern>org.apache.hive</pattern>
@@ -309,9 +319,6 @@
             <relocation>
               <pattern>org.apache.iceberg</pattern>
               <shadedPattern>dev.anabranch.shaded.org.apache.iceberg</shadedPattern>
-              <excludes>
-                <exclude>org.apache.iceberg.mr.**</exclude>
-              </excludes>
             </relocation>
             <relocation>
               <pattern>org.apache.kafka</pattern>
@@ -328,10 +335,6 @@
             <relocation>
               <pattern>org.jline</pattern>
               <shadedPattern>dev.anabranch.shaded.org.jline</shadedPattern>
-              <excludes>
-                <exclude>org.jline.nativ.**</exclude>
-                <exclude>org/jline/nativ/**</exclude>
-              </excludes>
             </relocation>
             <relocation>
               <pattern>org.joou</pattern>
