@@ -97,6 +97,8 @@
             </goals>
             <configuration>
               <sourceDirectory>${project.build.directory}/grammar</sourceDirectory>
+              <!-- Calcite's grammar settles its choice conflicts by order, and would print a warning for each. -->
+              <sanityCheck>false</sanityCheck>
             </configuration>
           </execution>
         </executions>
