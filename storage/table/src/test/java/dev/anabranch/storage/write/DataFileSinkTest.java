@@ -1,5 +1,10 @@
 package dev.anabranch.storage.write;
 
+import org.apache.parquet.format.Util;
+import org.apache.parquet.format.FileMetaData;
+import java.nio.ByteOrder;
+import java.nio.ByteBuffer;
+import java.io.ByteArrayInputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -149,6 +154,23 @@ class DataFileSinkTest {
       assertThat(reader.readOffsetIndex(chunks.get(2)).getFirstRowIndex(1)).isEqualTo(8192);
       assertThat(reader.readNextRowGroup().getRowCount()).isEqualTo(131_000);
     }
+  }
+
+  @Test
+  void footersCountNaNs() throws IOException {
+    List<DataType> types = List.of(DataType.DOUBLE, DataType.DOUBLE, DataType.BIGINT);
+    Table table = table(types, UnaryOperator.identity());
+    List<List<Object>> rows = List.of(List.of(1.0, Double.NaN, 1L), List.of(2.0, 3.0, 2L));
+    DataFile file = write(table, types, rows, memory).get(0);
+    byte[] bytes = table.io().newInputFile(file.location()).newStream().readAllBytes();
+    int end = bytes.length - 8;
+    int length = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(end);
+    FileMetaData footer =
+        Util.readFileMetaData(new ByteArrayInputStream(bytes, end - length, length));
+    assertThat(footer.getRow_groups().get(0).getColumns())
+        .map(chunk -> chunk.getMeta_data().getStatistics())
+        .map(statistics -> statistics.isSetNan_count() ? statistics.getNan_count() : -1)
+        .containsExactly(0L, 1L, -1L);
   }
 
   @Test

@@ -55,6 +55,9 @@ record EncodedChunk(
             length,
             groupOffset + pages.get(0).offset());
     Statistics statistics = new Statistics().setNull_count(summary.nulls());
+    if (column.isFloatingPoint()) {
+      statistics.setNan_count(summary.nans());
+    }
     // NaN sorts above every number, so bounds that leave it out would mislead.
     if (summary.bounds() != null && summary.nans() == 0) {
       ValueSummary.Bounds bounds = summary.bounds().coveringZeros(column);
@@ -98,6 +101,9 @@ record EncodedChunk(
       index.addToMin_values(ByteBuffer.wrap(bounds.lower()));
       index.addToMax_values(ByteBuffer.wrap(bounds.upper()));
       index.addToNull_counts(summary.nulls());
+      if (column.isFloatingPoint()) {
+        index.addToNan_counts(0);
+      }
     }
     return Optional.of(index);
   }

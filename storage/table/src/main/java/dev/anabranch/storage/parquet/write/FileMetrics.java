@@ -33,7 +33,7 @@ final class FileMetrics {
       }
       values.put(id, summary.entries());
       nulls.put(id, summary.nulls());
-      if (column.is(TypeID.FLOAT) || column.is(TypeID.DOUBLE)) {
+      if (column.isFloatingPoint()) {
         nans.put(id, summary.nans());
       }
       ValueSummary.Bounds bounds = summary.bounds();

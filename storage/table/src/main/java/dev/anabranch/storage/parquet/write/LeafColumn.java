@@ -25,6 +25,10 @@ record LeafColumn(
     return field.type().typeId() == type;
   }
 
+  boolean isFloatingPoint() {
+    return is(TypeID.FLOAT) || is(TypeID.DOUBLE);
+  }
+
   /** Orders two bounds, each in the plain encoding without a length. */
   int compare(byte[] left, byte[] right) {
     return switch (physicalType()) {

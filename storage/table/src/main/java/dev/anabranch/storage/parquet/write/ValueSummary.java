@@ -21,7 +21,7 @@ record ValueSummary(long entries, long nulls, long nans, @Nullable Bounds bounds
   record Bounds(byte[] lower, byte[] upper, boolean exact) {
     /** Parquet wants a zero at either end to cover both zeros. */
     Bounds coveringZeros(LeafColumn column) {
-      if (!column.is(TypeID.FLOAT) && !column.is(TypeID.DOUBLE)) {
+      if (!column.isFloatingPoint()) {
         return this;
       }
       byte[] zero = new byte[lower.length];
