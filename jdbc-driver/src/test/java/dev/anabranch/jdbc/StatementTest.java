@@ -52,6 +52,16 @@ class StatementTest extends Database {
   }
 
   @Test
+  void argumentsThatCannotBeHonouredAreRefused() throws SQLException {
+    fails("0A000", () -> statement.executeUpdate("INSERT INTO t VALUES (1)", new int[] {1}));
+    fails("0A000", () -> connection.prepareStatement("INSERT INTO t VALUES (1)", new int[] {1}));
+    fails("22023", () -> statement.getMoreResults(99));
+    assertThat(rows("SELECT v FROM t")).isEmpty();
+    connection.close();
+    fails("08003", () -> connection.setClientInfo("ApplicationName", "late"));
+  }
+
+  @Test
   void aCommandAnswersWithRowsOrACount() throws SQLException {
     assertThat(rows(statement.executeQuery("CREATE BRANCH a"), "ok")).containsExactly("true");
     assertThat(statement.executeUpdate("CREATE BRANCH b")).isNotNegative();

@@ -1,5 +1,6 @@
 package dev.anabranch.jdbc.connection;
 
+import java.sql.SQLClientInfoException;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.anabranch.jdbc.call.Calls;
@@ -173,7 +174,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   @Override
   public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
-    return prepareStatement(sql);
+    return prepareStatement(sql, AnabranchStatement.byName(keyColumns));
   }
 
   @Override
@@ -388,7 +389,8 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   }
 
   @Override
-  public void setClientInfo(String name, @Nullable String value) {
+  public void setClientInfo(String name, @Nullable String value) throws SQLClientInfoException {
+    checkOpenForClientInfo();
     if (value == null) {
       clientInfo.remove(name);
     } else {
@@ -397,11 +399,20 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   }
 
   @Override
-  public void setClientInfo(Properties properties) {
+  public void setClientInfo(Properties properties) throws SQLClientInfoException {
+    checkOpenForClientInfo();
     clientInfo.clear();
-    properties
-        .stringPropertyNames()
-        .forEach(name -> setClientInfo(name, properties.getProperty(name)));
+    for (String name : properties.stringPropertyNames()) {
+      setClientInfo(name, properties.getProperty(name));
+    }
+  }
+
+  private void checkOpenForClientInfo() throws SQLClientInfoException {
+    try {
+      checkOpen();
+    } catch (SQLException e) {
+      throw new SQLClientInfoException(e.getMessage(), e.getSQLState(), Map.of(), e);
+    }
   }
 
   @Override

@@ -47,6 +47,14 @@ public class AnabranchStatement extends StatementOptions {
     return keyColumns == null ? List.of() : List.of(keyColumns);
   }
 
+  /** To ignore the indexes would hand back another column than the one that was asked for. */
+  static String[] byName(int @Nullable [] keyColumns) throws SQLException {
+    if (keyColumns != null && keyColumns.length > 0) {
+      throw SqlErrors.unsupported("Choosing generated keys by number, and not by name,");
+    }
+    return new String[0];
+  }
+
   /** Every execution starts here, so that its time-out and {@code cancel} cover the parsing. */
   final void begin() throws SQLException {
     checkOpen();
@@ -166,6 +174,9 @@ public class AnabranchStatement extends StatementOptions {
     checkOpen();
     if (current == KEEP_CURRENT_RESULT) {
       throw SqlErrors.unsupported("Keeping several results of one statement open");
+    }
+    if (current != CLOSE_CURRENT_RESULT && current != CLOSE_ALL_RESULTS) {
+      throw SqlErrors.of(SqlState.INVALID_ARGUMENT, "%d is no constant of Statement.", current);
     }
     closeResult();
     Result result = execution == null ? null : execution.next();

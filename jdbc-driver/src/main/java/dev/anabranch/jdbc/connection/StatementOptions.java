@@ -158,7 +158,7 @@ abstract class StatementOptions implements Statement, PlainWrapper {
 
   @Override
   public boolean execute(String sql, int[] keyColumns) throws SQLException {
-    return execute(sql);
+    return execute(sql, AnabranchStatement.byName(keyColumns));
   }
 
   @Override
@@ -173,7 +173,7 @@ abstract class StatementOptions implements Statement, PlainWrapper {
 
   @Override
   public long executeLargeUpdate(String sql, int[] keyColumns) throws SQLException {
-    return executeLargeUpdate(sql);
+    return executeLargeUpdate(sql, AnabranchStatement.byName(keyColumns));
   }
 
   @Override
@@ -188,7 +188,7 @@ abstract class StatementOptions implements Statement, PlainWrapper {
 
   @Override
   public int executeUpdate(String sql, int[] keyColumns) throws SQLException {
-    return executeUpdate(sql);
+    return executeUpdate(sql, AnabranchStatement.byName(keyColumns));
   }
 
   @Override
