@@ -123,11 +123,6 @@ public final class VersionedTable extends BaseTable {
     return new TableAlteration(this, home);
   }
 
-  /** A fresh location for a Parquet file of rows or of deletes. */
-  public String newDataFileLocation() {
-    return locationProvider().newDataLocation(UUID.randomUUID() + ".parquet");
-  }
-
   /**
    * Reserves {@code count} values of an identity column for all branches, at the price of one log
    * record, and returns the first. The others follow it by the identity's step.

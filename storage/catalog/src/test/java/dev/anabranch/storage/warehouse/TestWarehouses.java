@@ -1,5 +1,6 @@
 package dev.anabranch.storage.warehouse;
 
+import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -90,7 +91,7 @@ public final class TestWarehouses {
 
   /** Writes a file of one byte, which stands for one row. */
   public static DataFile newFile(VersionedTable table) {
-    String location = table.newDataFileLocation();
+    String location = table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet");
     try (OutputStream out = table.io().newOutputFile(location).create()) {
       out.write(7);
     } catch (IOException e) {

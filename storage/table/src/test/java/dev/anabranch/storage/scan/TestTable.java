@@ -1,5 +1,6 @@
 package dev.anabranch.storage.scan;
 
+import java.util.UUID;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.iceberg.ColumnSpec;
 import dev.anabranch.storage.iceberg.IcebergTypes;
@@ -114,7 +115,7 @@ public final class TestTable implements AutoCloseable {
   public DeleteFile delete(DataFile file, long... positions) {
     try {
       PositionDeleteWriter<Void> writer =
-          Parquet.writeDeletes(table.io().newOutputFile(table.newDataFileLocation()))
+          Parquet.writeDeletes(table.io().newOutputFile(table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet")))
               .withSpec(table.specs().get(file.specId()))
               .withPartition(file.partition())
               .buildPositionWriter();
