@@ -26,7 +26,7 @@ class AnswersTest {
   @Test
   @Tag("servers")
   void tpcds() throws IOException, SQLException {
-    compare(Suite.TPCDS, 0.02);
+    compare(Suite.TPCDS, 0.1);
   }
 
   private void compare(Suite suite, double scale) throws IOException, SQLException {

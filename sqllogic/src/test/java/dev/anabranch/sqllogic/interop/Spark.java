@@ -1,5 +1,7 @@
 package dev.anabranch.sqllogic.interop;
 
+import java.util.HashSet;
+import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -50,6 +52,7 @@ public final class Spark {
   private static Spark shared;
 
   private final ObjectMapper json = new ObjectMapper();
+  private final Set<String> catalogs = new HashSet<>();
   private final Path log;
   private final Writer statements;
   private final BufferedReader answers;
@@ -99,6 +102,9 @@ public final class Spark {
 
   /** Defines an Iceberg catalog with these options, such as {@code type} and {@code warehouse}. */
   public void catalog(String name, Map<String, String> options) {
+    if (!catalogs.add(name)) {
+      throw new IllegalArgumentException("Spark keeps the first catalog of a name: " + name);
+    }
     String prefix = "spark.sql.catalog." + name;
     set(prefix, "org.apache.iceberg.spark.SparkCatalog");
     set(prefix + ".cache-enabled", "false");

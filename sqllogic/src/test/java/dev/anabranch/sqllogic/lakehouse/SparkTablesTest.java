@@ -276,17 +276,17 @@ class SparkTablesTest {
   void aRestCatalogIsSharedAndOrcAndAvroAreRefusedByName(@TempDir Path folder) throws Exception {
     try (IcebergRestServer server = new IcebergRestServer(folder.toString());
         Db both = Db.open(ours, Map.of("rest.uri", server.uri(), "rest.writable", "true"))) {
-      spark.catalog("remote", Map.of("type", "rest", "uri", server.uri()));
+      spark.catalog("common", Map.of("type", "rest", "uri", server.uri()));
       both.run(
           """
           CREATE SCHEMA rest.db;
           CREATE TABLE rest.db.t PARTITION BY (bucket(2, v)) AS SELECT * FROM (VALUES 1, 2, 3, 4) t (v);
           DELETE FROM rest.db.t WHERE v = 2""");
-      assertThat(spark.lines("SELECT v FROM remote.db.t")).containsExactlyInAnyOrder("1", "3", "4");
+      assertThat(spark.lines("SELECT v FROM common.db.t")).containsExactlyInAnyOrder("1", "3", "4");
       for (String format : List.of("ORC", "AVRO")) {
         String table = "db." + format;
         spark.run(
-            "CREATE TABLE remote.%s USING iceberg TBLPROPERTIES ('write.format.default' = '%s') AS SELECT 1 v"
+            "CREATE TABLE common.%s USING iceberg TBLPROPERTIES ('write.format.default' = '%s') AS SELECT 1 v"
                 .formatted(table, format));
         String file =
             both.value("SELECT file_path FROM TABLE(table_files('rest.%s'))".formatted(table));
