@@ -101,6 +101,10 @@ final class SchemaSteps {
         return;
       }
       id = world.newId();
+      if (world.branches.get(branch).ancestry.stream().anyMatch(commit -> commit.isRevert)) {
+        // A revert forgets the column, which may then return as the one that others have dropped.
+        world.droppedColumns.add(id);
+      }
     }
     Table after = table.withColumn(id, new Column(name, false));
     run("ALTER TABLE %s ADD COLUMN " + name + " INT", branch, table, after);

@@ -35,9 +35,10 @@ final class TableMerge {
 
   Verdict merge(Provenance provenance, Set<Integer> everDropped) {
     mergeColumns();
-    if (provenance.involvesRevert(base.id())
-        && columns.keySet().stream()
-            .anyMatch(id -> everDropped.contains(id) && !base.columns().containsKey(id))) {
+    boolean columnReturns =
+        columns.keySet().stream()
+            .anyMatch(id -> everDropped.contains(id) && !base.columns().containsKey(id));
+    if (columnReturns && provenance.involvesRevert(base.id())) {
       throw new Unspecified("the values of a column that a revert brings back");
     }
     // A column that is added again may be refused, and must never bring its old values along.
@@ -51,6 +52,9 @@ final class TableMerge {
       return Verdict.CONFLICT;
     }
     List<Row> rows = base.isKeyed() ? mergeByKey() : mergeAsBags(provenance);
+    if (columnReturns && conflict == Conflict.YES) {
+      throw new Unspecified("a conflict in rows, where only the base has lost a column");
+    }
     Table merged = new Table(base.id(), base.name(), base.kind(), columns, rows, new Object());
     return new Verdict(merged.meetsConstraints() ? conflict : Conflict.YES, merged);
   }
