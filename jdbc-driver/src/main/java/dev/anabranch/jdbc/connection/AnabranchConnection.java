@@ -1,6 +1,5 @@
 package dev.anabranch.jdbc.connection;
 
-import java.sql.SQLClientInfoException;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.anabranch.jdbc.call.Calls;
@@ -25,6 +24,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.NClob;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.SQLXML;

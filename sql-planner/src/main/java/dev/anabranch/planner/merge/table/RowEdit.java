@@ -1,7 +1,5 @@
 package dev.anabranch.planner.merge.table;
 
-import dev.anabranch.storage.vector.BatchStream;
-import dev.anabranch.storage.source.RowSource;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -19,9 +17,11 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.scan.TableSource.FileRows;
 import dev.anabranch.storage.scan.manifest.LiveFile;
+import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.BatchStream;
 import dev.anabranch.storage.write.DeletedRows;
 import dev.anabranch.storage.write.TableWrite;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package dev.anabranch.storage.scan;
 
-import java.util.UUID;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.iceberg.ColumnSpec;
 import dev.anabranch.storage.iceberg.IcebergTypes;
@@ -22,6 +21,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -115,7 +115,11 @@ public final class TestTable implements AutoCloseable {
   public DeleteFile delete(DataFile file, long... positions) {
     try {
       PositionDeleteWriter<Void> writer =
-          Parquet.writeDeletes(table.io().newOutputFile(table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet")))
+          Parquet.writeDeletes(
+                  table
+                      .io()
+                      .newOutputFile(
+                          table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet")))
               .withSpec(table.specs().get(file.specId()))
               .withPartition(file.partition())
               .buildPositionWriter();

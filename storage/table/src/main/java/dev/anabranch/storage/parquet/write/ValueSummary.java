@@ -1,7 +1,6 @@
 package dev.anabranch.storage.parquet.write;
 
 import java.util.Arrays;
-import org.apache.iceberg.types.Type.TypeID;
 import org.jspecify.annotations.Nullable;
 
 /**
