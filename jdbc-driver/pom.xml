@@ -12,6 +12,11 @@
   <artifactId>anabranch-jdbc-driver</artifactId>
   <description>The JDBC driver, its command line and the packaged jars.</description>
 
+  <properties>
+    <!-- True keeps the jars of an earlier build. -->
+    <shade.skip>false</shade.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.anabranch</groupId>
@@ -152,6 +157,7 @@
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <configuration>
+          <skip>${shade.skip}</skip>
           <createDependencyReducedPom>false</createDependencyReducedPom>
           <artifactSet>
             <!-- Annotations that nothing reads at run time. -->

@@ -21,6 +21,9 @@ class FaultSweepTest {
   private static final int EVERY_CALL = Fault.values().length;
   private static final int SOME_CALLS = 5 * EVERY_CALL;
 
+  /** Restoring the warehouse for a trial is slowest on HDFS. */
+  private static final int FEW_CALLS = 12 * EVERY_CALL;
+
   @ParameterizedTest
   @EnumSource
   void inMemory(Workload workload) throws SQLException {
@@ -30,14 +33,14 @@ class FaultSweepTest {
   @Test
   @Tag("servers")
   void onDisk(@TempDir Path folder) throws SQLException {
-    sweep(folder.toString(), Map.of());
+    sweep(folder.toString(), Map.of(), SOME_CALLS);
   }
 
   @Test
   @Tag("servers")
   void onS3() throws Exception {
     try (S3Server server = new S3Server()) {
-      sweep(server.newLocation(), server.properties());
+      sweep(server.newLocation(), server.properties(), SOME_CALLS);
     }
   }
 
@@ -45,14 +48,15 @@ class FaultSweepTest {
   @Tag("servers")
   void onHdfs(@TempDir Path folder) throws IOException, SQLException {
     try (HdfsServer server = new HdfsServer(folder)) {
-      sweep(server.newLocation(), Map.of());
+      sweep(server.newLocation(), Map.of(), FEW_CALLS);
     }
   }
 
-  private static void sweep(String location, Map<String, String> properties) throws SQLException {
+  private static void sweep(String location, Map<String, String> properties, int stride)
+      throws SQLException {
     try (ObjectStore store = ObjectStores.open(location, new Settings(location, properties))) {
       for (Workload workload : Workload.values()) {
-        Sweep.run(store, workload, SOME_CALLS);
+        Sweep.run(store, workload, stride);
       }
     }
   }

@@ -150,6 +150,11 @@ record CatalogMerge(Policy policy, Set<Integer> everDropped) {
     } else if (ours.stamp() == base.stamp()) {
       boolean twice = !base.isKeyed() && provenance.arrivesTwice(base.id()) != Conflict.NO;
       verdict = new Verdict(Conflict.allowedIf(twice), theirs);
+    } else if (ours.stamp() == theirs.stamp()
+        && !base.isKeyed()
+        && provenance.involvesRevert(base.id())) {
+      // The rows that the revert would bring back are the very ones that the target holds.
+      verdict = new Verdict(Conflict.ALLOWED, ours);
     } else {
       verdict = new TableMerge(base, ours, theirs, policy).merge(provenance, everDropped);
     }

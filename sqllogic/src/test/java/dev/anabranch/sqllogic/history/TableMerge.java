@@ -25,6 +25,7 @@ final class TableMerge {
   private final Policy policy;
   private final Map<Integer, Column> columns = new TreeMap<>();
   private Conflict conflict = Conflict.NO;
+  private boolean policySettledARow;
 
   TableMerge(Table base, Table target, Table source, Policy policy) {
     this.base = base;
@@ -52,7 +53,7 @@ final class TableMerge {
       return Verdict.CONFLICT;
     }
     List<Row> rows = base.isKeyed() ? mergeByKey() : mergeAsBags(provenance);
-    if (columnReturns && conflict == Conflict.YES) {
+    if (columnReturns && (conflict == Conflict.YES || policySettledARow)) {
       throw new Unspecified("a conflict in rows, where only the base has lost a column");
     }
     Table merged = new Table(base.id(), base.name(), base.kind(), columns, rows, new Object());
@@ -154,6 +155,7 @@ final class TableMerge {
     if (!differ(was, ours, theirs)) {
       return Objects.equals(was, ours) ? theirs : ours;
     }
+    policySettledARow |= policy.keepsCells();
     note(policy.keepsCells() ? Conflict.NO : Conflict.YES);
     return policy == Policy.KEEP_SOURCE ? theirs : ours;
   }
