@@ -1,6 +1,5 @@
 package dev.anabranch.sqllogic.faults;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -110,9 +109,12 @@ public final class MockS3 implements AutoCloseable {
     switch (request.method()) {
       case "DELETE" -> objects.delete(key);
       case "PUT" -> {
+        if (!exchange.getRequestHeaders().containsKey("x-amz-checksum-crc32")) {
+          return Answer.error(400, "ChecksumIsNotInAHeader");
+        }
         if (!exchange.getRequestHeaders().containsKey("If-None-Match")) {
-          objects.put(key, unchunk(sent));
-        } else if (!objects.createIfAbsent(key, unchunk(sent))) {
+          objects.put(key, sent);
+        } else if (!objects.createIfAbsent(key, sent)) {
           return Answer.error(412, "PreconditionFailed");
         }
       }
@@ -144,21 +146,6 @@ public final class MockS3 implements AutoCloseable {
           all.map(object -> entry.formatted(object.key(), object.size(), object.modified()))
               .collect(joining("", "<ListBucketResult>", "</ListBucketResult>"))
               .getBytes(UTF_8));
-    }
-  }
-
-  /** The SDK signs a body in chunks, each after a line that starts with its size. */
-  private static byte[] unchunk(byte[] sent) {
-    String text = new String(sent, ISO_8859_1);
-    StringBuilder content = new StringBuilder();
-    for (int at = 0; ; ) {
-      int size = Integer.parseInt(text.substring(at, text.indexOf(';', at)), 16);
-      if (size == 0) {
-        return content.toString().getBytes(ISO_8859_1);
-      }
-      int start = text.indexOf('\n', at) + 1;
-      content.append(text, start, start + size);
-      at = start + size + 2;
     }
   }
 

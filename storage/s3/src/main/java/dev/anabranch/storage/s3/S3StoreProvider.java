@@ -64,6 +64,9 @@ public final class S3StoreProvider implements ObjectStoreProvider {
                     .connectionTimeout(CONNECT_TIMEOUT)
                     .socketTimeout(SILENCE_TIMEOUT))
             .overrideConfiguration(sdk -> sdk.retryStrategy(retry -> retry.maxAttempts(ATTEMPTS)))
+            // Checksums then go in a header. When a connection breaks inside a checksum that trails
+            // the chunks, MinIO reads on until it runs out of memory.
+            .serviceConfiguration(service -> service.chunkedEncodingEnabled(false))
             .forcePathStyle(Boolean.parseBoolean(s3.get("s3.path-style-access")));
     credentials(s3).map(StaticCredentialsProvider::create).ifPresent(builder::credentialsProvider);
     String endpoint = s3.get("s3.endpoint");
