@@ -34,7 +34,11 @@ final class HdfsStore implements ObjectStore {
       Map.of(
           "ipc.client.connect.max.retries", "3",
           "ipc.client.connect.max.retries.on.timeouts", "1",
-          "ipc.client.rpc-timeout.ms", "60000");
+          "ipc.client.rpc-timeout.ms", "60000",
+          // A small file is often closed before the name node hears of its block, and would then
+          // wait 400 ms. The delay doubles, so these tries last longer in all than Hadoop's five.
+          "dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "10",
+          "dfs.client.block.write.locateFollowingBlock.retries", "11");
 
   private final DistributedFileSystem files;
   private final String root;
