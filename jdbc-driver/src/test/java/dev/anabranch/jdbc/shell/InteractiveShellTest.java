@@ -20,19 +20,20 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-@Timeout(120)
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class InteractiveShellTest {
   @AutoClose private final ToolSession session = ToolSession.open(new Settings("mem:", Map.of()));
   @TempDir private Path folder;
 
-  /** What the screen shows after these keys. Ctrl-C is pressed whenever it offers that. */
+  /** What the screen shows after these keys. Ctrl-C is pressed whenever a progress bar shows. */
   private String type(String keys, boolean impatient) throws IOException {
     Terminal[] terminal = new Terminal[1];
     ByteArrayOutputStream screen =
         new ByteArrayOutputStream() {
           @Override
           public void flush() {
-            if (impatient && toString(UTF_8).matches("(?s).*%.*Ctrl-C cancels *")) {
+            String shown = toString(UTF_8);
+            if (impatient && shown.lastIndexOf('%') > shown.lastIndexOf('\r')) {
               terminal[0].raise(Terminal.Signal.INT);
             }
           }
