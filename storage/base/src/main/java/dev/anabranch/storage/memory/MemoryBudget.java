@@ -84,7 +84,8 @@ public final class MemoryBudget implements AutoCloseable {
    * {@code wanted} if the heap can bear it, and never less than {@code needed}.
    */
   public static int arrayLength(long needed, int wanted) {
-    long most = HEAP.limit / 2;
+    // A growing array is there twice, and two threads may grow one at the same moment.
+    long most = HEAP.limit / 4;
     if (needed > most) {
       throw HEAP.exhausted("the values of one column");
     }
