@@ -348,7 +348,7 @@ public final class ArrayFunctions {
               ? ValueText.of(element, row.type(0).child(0), row.context().zone())
               : row.count() > 2 ? row.string(2) : null);
     }
-    return TextFunctions.join(texts, row.string(1));
+    return DelimitedText.join(texts, row.string(1));
   }
 
   private static List<@Nullable Object> slice(Row row) {

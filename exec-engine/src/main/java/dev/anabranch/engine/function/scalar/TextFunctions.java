@@ -7,15 +7,11 @@ import dev.anabranch.engine.function.operator.Concatenation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.text.Normalizer;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
-import org.jspecify.annotations.Nullable;
 
 /** Functions on text. Positions count characters from 1. */
 public final class TextFunctions {
@@ -127,18 +123,18 @@ public final class TextFunctions {
     family
         .scalar("split_part", "The nth part between delimiters; -1 is the last.")
         .shows("split_part('a,b,c', ',', 2)", "b")
-        .row("varchar, varchar, bigint -> varchar", TextFunctions::splitPart);
+        .row("varchar, varchar, bigint -> varchar", DelimitedText::splitPart);
     family
         .scalar("split,string_split", "The parts between delimiters, or at most so many.")
         .shows("cardinality(split('a,b,', ','))", "3")
-        .row("varchar, varchar, int? -> array<varchar>", TextFunctions::limitedSplit);
+        .row("varchar, varchar, int? -> array<varchar>", DelimitedText::limitedSplit);
     family
         .scalar(
             "string_to_array",
             "The parts between delimiters, or the characters if that is null. Parts equal to the third become null.")
         .shows("string_to_array('a,-', ',', '-')", "[a, NULL]")
         .seesNulls()
-        .row("varchar, varchar, varchar? -> array<varchar>", TextFunctions::toArray);
+        .row("varchar, varchar, varchar? -> array<varchar>", DelimitedText::toArray);
   }
 
   private static void declareChanges(Family family) {
@@ -226,7 +222,7 @@ public final class TextFunctions {
             row ->
                 row.isNull(0)
                     ? null
-                    : join(
+                    : DelimitedText.join(
                         IntStream.range(1, row.count()).mapToObj(row::text).toList(),
                         row.string(0)));
     family
@@ -235,7 +231,7 @@ public final class TextFunctions {
             "Fills `%s` with a value's text, `%I` with a quoted name and `%L` with a literal.")
         .shows("format('%s has %L', 'Ana', 2)", "Ana has '2'")
         .seesNulls()
-        .row("varchar, any?... -> varchar", row -> row.isNull(0) ? null : format(row));
+        .row("varchar, any?... -> varchar", row -> row.isNull(0) ? null : TextTemplate.format(row));
     family
         .scalar("quote_ident", "As a quoted name.")
         .shows("quote_ident('a b')", "\"a b\"")
@@ -245,24 +241,13 @@ public final class TextFunctions {
         .scalar("quote_literal", "As a string literal.")
         .shows("quote_literal('it''s')", "'it''s'")
         .neverFails()
-        .row("varchar -> varchar", row -> literal(row.string(0)));
+        .row("varchar -> varchar", row -> TextTemplate.literal(row.string(0)));
     family
         .scalar("quote_nullable", "As a string literal, or the word `NULL`.")
         .shows("quote_nullable(5)", "'5'")
         .seesNulls()
         .neverFails()
-        .row("any -> varchar", row -> literal(row.text(0)));
-  }
-
-  /** The texts that are not null, with a separator between them. */
-  static String join(List<? extends @Nullable String> parts, String separator) {
-    StringJoiner joined = new StringJoiner(separator);
-    for (String part : parts) {
-      if (part != null) {
-        Failures.checkLength(joined.add(part).length());
-      }
-    }
-    return joined.toString();
+        .row("any -> varchar", row -> TextTemplate.literal(row.text(0)));
   }
 
   private static int characters(String text) {
@@ -315,56 +300,6 @@ public final class TextFunctions {
     return text.substring(from, to);
   }
 
-  private static List<String> split(String text, String delimiter) {
-    return split(text, delimiter, Integer.MAX_VALUE);
-  }
-
-  private static List<String> split(String text, String delimiter, int most) {
-    List<String> parts = new ArrayList<>();
-    int from = 0;
-    for (int at = delimiter.isEmpty() ? -1 : text.indexOf(delimiter);
-        at >= 0 && parts.size() < most - 1;
-        at = text.indexOf(delimiter, from)) {
-      parts.add(text.substring(from, at));
-      from = at + delimiter.length();
-    }
-    parts.add(text.substring(from));
-    return parts;
-  }
-
-  private static List<String> limitedSplit(Row row) {
-    long most = row.integer(2, Integer.MAX_VALUE);
-    if (most < 1) {
-      throw SqlState.INVALID_ARGUMENT.error("The limit of split must be above 0, not %d.", most);
-    }
-    return split(row.string(0), row.string(1), (int) most);
-  }
-
-  private static @Nullable List<@Nullable String> toArray(Row row) {
-    String text = row.text(0);
-    if (text == null || text.isEmpty()) {
-      return text == null ? null : List.of();
-    }
-    String nullText = row.count() > 2 ? row.text(2) : null;
-    List<@Nullable String> parts =
-        new ArrayList<>(
-            row.isNull(1)
-                ? text.codePoints().mapToObj(Character::toString).toList()
-                : split(text, row.string(1)));
-    parts.replaceAll(part -> Objects.equals(part, nullText) ? null : part);
-    return parts;
-  }
-
-  private static String splitPart(Row row) {
-    List<String> parts = split(row.string(0), row.string(1));
-    long n = row.integer(2);
-    if (n == 0) {
-      throw SqlState.INVALID_ARGUMENT.error("split_part counts from 1, or from -1 at the end.");
-    }
-    long index = n > 0 ? n - 1 : parts.size() + n;
-    return index >= 0 && index < parts.size() ? parts.get((int) index) : "";
-  }
-
   private static String capitalize(String text) {
     StringBuilder result = new StringBuilder();
     boolean inWord = false;
@@ -376,7 +311,7 @@ public final class TextFunctions {
   }
 
   private static String replace(Row row) {
-    return join(split(row.string(0), row.string(1)), row.string(2, ""));
+    return DelimitedText.join(DelimitedText.split(row.string(0), row.string(1)), row.string(2, ""));
   }
 
   private static String translate(Row row) {
@@ -423,32 +358,5 @@ public final class TextFunctions {
       throw SqlState.INVALID_ARGUMENT.error("%d is not the code of a character.", code);
     }
     return Character.toString(code);
-  }
-
-  private static String literal(@Nullable String text) {
-    return text == null ? "NULL" : "'" + text.replace("'", "''") + "'";
-  }
-
-  private static String format(Row row) {
-    String pattern = row.string(0);
-    StringBuilder result = new StringBuilder();
-    int argument = 1;
-    for (int i = 0; i < pattern.length(); i++) {
-      char next = pattern.charAt(i);
-      char code = next != '%' ? 0 : ++i < pattern.length() ? pattern.charAt(i) : ' ';
-      if (code == 0 || code == '%') {
-        result.append(next);
-      } else if ("sIL".indexOf(code) < 0) {
-        throw SqlState.INVALID_ARGUMENT.error(
-            "format knows %%s, %%I, %%L and %%%%, but not '%%%s'.", code);
-      } else if (argument == row.count()) {
-        throw SqlState.INVALID_ARGUMENT.error("format has too few arguments for its pattern.");
-      } else {
-        String text = row.text(argument++);
-        String plain = text == null ? "" : text;
-        result.append(code == 'L' ? literal(text) : code == 'I' ? Names.quote(plain) : plain);
-      }
-    }
-    return result.toString();
   }
 }
