@@ -95,12 +95,6 @@ public class AnabranchStatement extends StatementOptions {
     return update(parse(sql), names(keyColumns));
   }
 
-  /** Like {@code execute}, but each later statement runs only when {@code getMoreResults} asks. */
-  public final boolean executeStepwise(String sql) throws SQLException {
-    start(parse(sql), List.of());
-    return getMoreResults();
-  }
-
   final boolean run(List<Step> steps, List<String> keyColumns) throws SQLException {
     start(steps, keyColumns).runAll();
     return getMoreResults();
