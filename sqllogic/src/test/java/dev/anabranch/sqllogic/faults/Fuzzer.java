@@ -30,6 +30,8 @@ public final class Fuzzer {
                 "--target_class=" + target.getName(),
                 "--instrumentation_includes=dev.anabranch.**",
                 "--custom_hook_includes=dev.anabranch.**",
+                // Tracing comparisons makes each class load ten times slower, on an input's clock.
+                "--trace=cov:div:indir",
                 // Running the input as SQL is the very thing that one target does.
                 "--disabled_hooks=com.code_intelligence.jazzer.sanitizers.SqlInjection",
                 "--reproducer_path=" + findings,

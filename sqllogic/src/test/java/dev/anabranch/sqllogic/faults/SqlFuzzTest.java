@@ -70,6 +70,11 @@ public class SqlFuzzTest {
     Fuzzer.run(SqlFuzzTest.class, corpus, 2000);
   }
 
+  /** Builds the warehouse, and so loads most classes, before any input's time limit runs. */
+  public static void fuzzerInitialize() throws SQLException {
+    Workload.start();
+  }
+
   public static void fuzzerTestOneInput(byte[] bytes) throws SQLException {
     StringBuilder sql = new StringBuilder();
     for (byte code : bytes) {
