@@ -12,6 +12,11 @@
   <artifactId>anabranch-sqllogic</artifactId>
   <description>Proof from outside, through JDBC: cases, corpus and benchmarks.</description>
 
+  <properties>
+    <!-- Test classes run two at a time, so no two may share a file or a port. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.anabranch</groupId>

@@ -19,7 +19,7 @@ final class PyIceberg {
     List<String> command =
         new ArrayList<>(List.of("pyiceberg-python", "src/test/resources/interop/" + script));
     command.addAll(arguments);
-    Path log = Path.of("target", "pyiceberg.log");
+    Path log = Files.createTempFile(Path.of("target"), "pyiceberg", ".log");
     ProcessBuilder builder = new ProcessBuilder(command).redirectError(log.toFile());
     builder.environment().put("NO_PROXY", "127.0.0.1");
     Process process = builder.start();

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 
 /**
  * Spark with Iceberg's runtime, in a JVM of its own that ends with this one. All tests share it, so
- * each gives its catalogs names of their own. Its log is {@code target/spark/spark.log}.
+ * each gives its catalogs names of their own. Its log is in {@code target/spark*}.
  */
 public final class Spark {
   private static final List<String> OPENED_PACKAGES =
@@ -58,7 +58,7 @@ public final class Spark {
   private final BufferedReader answers;
 
   private Spark() throws IOException {
-    Path folder = Files.createDirectories(Path.of("target", "spark").toAbsolutePath());
+    Path folder = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "spark");
     log = folder.resolve("spark.log");
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());

@@ -7,7 +7,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import org.projectnessie.client.api.NessieApiV2;
 import org.projectnessie.client.http.NessieHttpClientBuilderImpl;
 import org.projectnessie.model.Detached;
@@ -15,7 +14,7 @@ import org.projectnessie.model.Reference;
 
 /**
  * A Nessie server on a loopback port, in a JVM of its own that ends with this one. All tests share
- * it, one at a time. Its log is {@code target/nessie/nessie.log}.
+ * it, one at a time. Its log is in {@code target/nessie*}.
  */
 public final class Nessie {
   private static Nessie shared;
@@ -29,10 +28,10 @@ public final class Nessie {
     if (!Files.isDirectory(jars)) {
       throw new IllegalStateException("Set ANABRANCH_TOOLS, and run .ci/install.d/nessie.sh.");
     }
-    Path folder = Files.createDirectories(Path.of("target", "nessie"));
+    Path folder = Files.createTempDirectory(Path.of("target"), "nessie");
     Path program = folder.resolve("ServeNessie.java");
     try (InputStream source = Nessie.class.getResourceAsStream("/ServeNessie.java")) {
-      Files.copy(source, program, StandardCopyOption.REPLACE_EXISTING);
+      Files.copy(source, program);
     }
     process =
         new ProcessBuilder(
