@@ -46,7 +46,7 @@
     <parquet.version>1.18.2</parquet.version>
     <!-- Tests with this tag are slow or need an outside program; the profile "servers" runs them. -->
     <excludedGroups>servers</excludedGroups>
-    <!-- Most tests end before the optimizing compiler pays off. Those of the packaged jars keep it. -->
+    <!-- Most tests end before the optimizing compiler pays off. A packaged jar in its own process keeps it. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC</argLine>
     <!-- Kernels pass arrays in records and compare vectors by identity; JDBC needs java.util.Date. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:ReferenceEquality:OFF -Xep:JavaUtilDate:OFF -Xep:StringSplitter:OFF -Xep:InlineMeSuggester:OFF -XepOpt:NullAway:AnnotatedPackages=dev.anabranch</errorprone>
