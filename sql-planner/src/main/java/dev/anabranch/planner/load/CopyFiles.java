@@ -95,7 +95,7 @@ final class CopyFiles implements Statement {
       if (load == null && file.size() > 0) {
         fresh.add(file);
       } else if (load == null
-          || load.stamp().equals(file.stamp())
+          || file.hasStamp(load.stamp())
           || load.mark().equals(file.checksum(run.evaluation().cancellation()))) {
         report.skipped(file.location());
       } else {

@@ -10,7 +10,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -113,8 +112,8 @@ final class FaultyStore extends ForwardingStore {
   }
 
   @Override
-  public OptionalLong size(String key) {
-    return call(Kind.READ, key, () -> super.size(key));
+  public Optional<Listed> describe(String key) {
+    return call(Kind.READ, key, () -> super.describe(key));
   }
 
   @Override

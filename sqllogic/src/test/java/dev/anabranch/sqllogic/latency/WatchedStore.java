@@ -2,6 +2,7 @@ package dev.anabranch.sqllogic.latency;
 
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.object.ForwardingStore;
+import dev.anabranch.storage.object.Listing;
 import dev.anabranch.storage.object.MemoryStore;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStoreProvider;
@@ -13,10 +14,10 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A store in memory that the driver takes for a remote one, and whose requests are noted. */
@@ -70,14 +71,22 @@ public final class WatchedStore extends ForwardingStore {
   }
 
   @Override
-  public OptionalLong size(String key) {
+  public Optional<Listed> describe(String key) {
     traffic.pass("HEAD", key);
-    return super.size(key);
+    return super.describe(key);
   }
 
   @Override
   public Reader open(String key) {
-    Reader reader = super.open(key);
+    return watch(key, super.open(key));
+  }
+
+  @Override
+  public Reader open(Listed version) {
+    return watch(version.key(), super.open(version));
+  }
+
+  private Reader watch(String key, Reader reader) {
     return (position, target, offset, length) -> {
       traffic.pass("GET", key);
       reader.readFully(position, target, offset, length);
@@ -116,5 +125,11 @@ public final class WatchedStore extends ForwardingStore {
   public Stream<Listed> list(String prefix) {
     traffic.pass("LIST", prefix);
     return super.list(prefix);
+  }
+
+  @Override
+  public Listing listFolder(String prefix, Predicate<String> wanted) {
+    traffic.pass("LIST", prefix);
+    return super.listFolder(prefix, wanted);
   }
 }

@@ -9,16 +9,12 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.time.Instant;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -28,11 +24,13 @@ final class DiskStore implements ObjectStore {
   private static final int WRITE_BUFFER_BYTES = 32 * 1024;
 
   private final Path root;
+  private final DiskTree tree;
   private final DurableFolders folders;
   private final Syncer syncer;
 
   DiskStore(Path root, Syncer syncer) {
     this.root = root.toAbsolutePath().normalize();
+    this.tree = new DiskTree(this.root);
     this.folders = new DurableFolders(this.root, syncer);
     this.syncer = syncer;
   }
@@ -58,8 +56,8 @@ final class DiskStore implements ObjectStore {
   }
 
   @Override
-  public OptionalLong size(String key) {
-    return describe(path(key)).stream().mapToLong(Listed::size).findAny();
+  public Optional<Listed> describe(String key) {
+    return tree.describe(path(key));
   }
 
   @Override
@@ -150,43 +148,18 @@ final class DiskStore implements ObjectStore {
 
   @Override
   public Stream<Listed> list(String prefix) {
-    Path folder = path(prefix.substring(0, prefix.lastIndexOf('/') + 1));
-    return children(folder).filter(child -> keyOf(child).startsWith(prefix)).flatMap(this::walk);
+    return tree.list(path(Listing.folderOf(prefix)), prefix);
   }
 
-  /** Unlike {@link Files#walk}, this bears files that vanish under it, as staged ones do. */
-  private Stream<Listed> walk(Path path) {
-    return Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)
-        ? children(path).flatMap(this::walk)
-        : describe(path).stream();
+  @Override
+  public Listing listFolder(String prefix, Predicate<String> wanted) {
+    return tree.listFolder(
+        path(Listing.folderOf(prefix)), key -> key.startsWith(prefix) && wanted.test(key));
   }
 
-  private static Stream<Path> children(Path folder) {
-    try (Stream<Path> children = Files.list(folder)) {
-      return children.toList().stream();
-    } catch (NoSuchFileException | NotDirectoryException e) {
-      return Stream.empty();
-    } catch (IOException e) {
-      throw StoreErrors.of("list", folder.toString(), e);
-    }
-  }
-
-  private Optional<Listed> describe(Path file) {
-    try {
-      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-      Instant modified = attributes.lastModifiedTime().toInstant();
-      return attributes.isRegularFile()
-          ? Optional.of(new Listed(keyOf(file), attributes.size(), modified))
-          : Optional.empty();
-    } catch (NoSuchFileException e) {
-      return Optional.empty();
-    } catch (IOException e) {
-      throw StoreErrors.of("read", file.toString(), e);
-    }
-  }
-
-  private String keyOf(Path file) {
-    return root.relativize(file).toString().replace(File.separatorChar, '/');
+  @Override
+  public boolean hasFolders() {
+    return true;
   }
 
   @Override

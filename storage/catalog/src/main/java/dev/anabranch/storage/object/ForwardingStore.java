@@ -2,7 +2,7 @@ package dev.anabranch.storage.object;
 
 import java.io.OutputStream;
 import java.util.Optional;
-import java.util.OptionalLong;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Passes every call to another store, for subclasses that change a few. */
@@ -29,8 +29,13 @@ public abstract class ForwardingStore implements ObjectStore {
   }
 
   @Override
-  public OptionalLong size(String key) {
-    return storeOf(key).size(key);
+  public Optional<Listed> describe(String key) {
+    return storeOf(key).describe(key);
+  }
+
+  @Override
+  public Reader open(Listed version) {
+    return storeOf(version.key()).open(version);
   }
 
   @Override
@@ -56,6 +61,16 @@ public abstract class ForwardingStore implements ObjectStore {
   @Override
   public Stream<Listed> list(String prefix) {
     return target.list(prefix);
+  }
+
+  @Override
+  public Listing listFolder(String prefix, Predicate<String> wanted) {
+    return target.listFolder(prefix, wanted);
+  }
+
+  @Override
+  public boolean hasFolders() {
+    return target.hasFolders();
   }
 
   @Override

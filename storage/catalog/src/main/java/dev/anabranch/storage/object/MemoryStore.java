@@ -5,22 +5,27 @@ import java.io.OutputStream;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** Objects on the heap. */
 public final class MemoryStore implements ObjectStore {
   private static final Map<String, MemoryStore> SHARED = new ConcurrentHashMap<>();
+  private static final AtomicLong VERSIONS = new AtomicLong();
 
   private final String name;
   private final ConcurrentNavigableMap<String, Stored> objects = new ConcurrentSkipListMap<>();
 
-  private record Stored(byte[] content, Instant modified) {
+  private record Stored(byte[] content, Instant modified, long version) {
     Stored(byte[] content) {
-      this(content, Instant.now());
+      this(content, Instant.now(), VERSIONS.incrementAndGet());
+    }
+
+    Listed listed(String key) {
+      return new Listed(key, content.length, modified, Long.toString(version));
     }
   }
 
@@ -53,8 +58,8 @@ public final class MemoryStore implements ObjectStore {
   }
 
   @Override
-  public OptionalLong size(String key) {
-    return stored(key).map(content -> OptionalLong.of(content.length)).orElse(OptionalLong.empty());
+  public Optional<Listed> describe(String key) {
+    return Optional.ofNullable(objects.get(StoreErrors.checkKey(key))).map(own -> own.listed(key));
   }
 
   private Optional<byte[]> stored(String key) {
@@ -97,7 +102,7 @@ public final class MemoryStore implements ObjectStore {
   public Stream<Listed> list(String prefix) {
     return objects.tailMap(prefix).entrySet().stream()
         .takeWhile(entry -> entry.getKey().startsWith(prefix))
-        .map(e -> new Listed(e.getKey(), e.getValue().content().length, e.getValue().modified()));
+        .map(entry -> entry.getValue().listed(entry.getKey()));
   }
 
   @Override

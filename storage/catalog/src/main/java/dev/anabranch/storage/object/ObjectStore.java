@@ -4,6 +4,7 @@ import java.io.OutputStream;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -25,11 +26,21 @@ public interface ObjectStore extends AutoCloseable {
     return find(key).orElseThrow(() -> StoreErrors.missing(locationOf(key)));
   }
 
-  /** The object's length, if there is one. */
-  OptionalLong size(String key);
+  /** The object's length, time and version, if there is such an object. */
+  Optional<Listed> describe(String key);
 
-  /** A missing object is reported here or by the first read. */
+  /** The object's length, if there is one. */
+  default OptionalLong size(String key) {
+    return describe(key).stream().mapToLong(Listed::size).findAny();
+  }
+
+  /** For objects that never change. A missing one is reported here or by the first read. */
   Reader open(String key);
+
+  /** Reads the version that was listed. Once the key holds another, or none, reads fail. */
+  default Reader open(Listed version) {
+    return PinnedReader.open(this, version);
+  }
 
   /** Streams a new object. It is whole and durable once {@code close} returns, and not before. */
   OutputStream create(String key);
@@ -49,14 +60,36 @@ public interface ObjectStore extends AutoCloseable {
   /** Objects at any depth whose keys start with {@code prefix}, in no order. Close the stream. */
   Stream<Listed> list(String prefix);
 
+  /**
+   * One level of a folder, with no look into the folders below it.
+   *
+   * @param prefix the folder's key with its slash, and then what each name must start with
+   * @param wanted is given the key of each entry, without a final slash. An entry that it turns
+   *     down is not examined, and so cannot fail the listing
+   */
+  default Listing listFolder(String prefix, Predicate<String> wanted) {
+    try (Stream<Listed> below = list(prefix)) {
+      return Listing.firstLevel(prefix, below.toList(), wanted);
+    }
+  }
+
+  /** If not, as on S3, {@link #list} costs the same however many folders its keys suggest. */
+  default boolean hasFolders() {
+    return false;
+  }
+
   /** Does nothing if there is no such object. */
   void delete(String key);
 
   @Override
   default void close() {}
 
-  /** An object that a listing found. */
-  record Listed(String key, long size, Instant modified) {}
+  /**
+   * An object that a listing found.
+   *
+   * @param version differs once the object is rewritten or replaced; on S3 it is the ETag
+   */
+  record Listed(String key, long size, Instant modified, String version) {}
 
   /** Reads ranges of one object, for any number of threads at once. */
   interface Reader extends AutoCloseable {

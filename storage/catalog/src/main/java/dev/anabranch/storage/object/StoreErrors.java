@@ -20,6 +20,12 @@ public final class StoreErrors {
     return SqlState.MISSING_FILE.error("The file %s does not exist.", location);
   }
 
+  public static AnabranchException changed(String location) {
+    return SqlState.SOURCE_CHANGED.error(
+        "The file %s was changed or removed while it was being read. Run the statement again.",
+        location);
+  }
+
   public static AnabranchException damaged(String location, String how) {
     return SqlState.DAMAGED_FILE.error(
         "The file %s is damaged: %s. Restore it from a backup.", location, how);

@@ -7,7 +7,6 @@ import dev.anabranch.storage.object.ForwardingStore;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ReadOnlyStore;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,7 +18,7 @@ import java.util.stream.Stream;
 final class FrozenStore extends ForwardingStore {
   private static final Pattern LOG_RECORD = Pattern.compile("log/\\d+/(\\d{1,18})");
   private static final int CACHED_BYTES = 8 << 20;
-  private static final int CACHED_SIZES = 4096;
+  private static final int CACHED_DESCRIPTIONS = 4096;
   private static final int ENTRY_BYTES = 256;
 
   private final long lastRecord;
@@ -30,8 +29,8 @@ final class FrozenStore extends ForwardingStore {
           .<String, Optional<byte[]>>weigher(
               (key, content) -> ENTRY_BYTES + content.map(bytes -> bytes.length).orElse(0))
           .build();
-  private final Cache<String, OptionalLong> sizes =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_SIZES).build();
+  private final Cache<String, Optional<Listed>> descriptions =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_DESCRIPTIONS).build();
 
   FrozenStore(ObjectStore warehouse) {
     super(new ReadOnlyStore(warehouse));
@@ -49,8 +48,8 @@ final class FrozenStore extends ForwardingStore {
   }
 
   @Override
-  public OptionalLong size(String key) {
-    return isLater(key) ? OptionalLong.empty() : sizes.get(key, super::size);
+  public Optional<Listed> describe(String key) {
+    return isLater(key) ? Optional.empty() : descriptions.get(key, super::describe);
   }
 
   @Override

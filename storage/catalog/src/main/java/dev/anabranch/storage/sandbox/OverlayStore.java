@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -45,9 +44,9 @@ final class OverlayStore implements ObjectStore {
   }
 
   @Override
-  public OptionalLong size(String key) {
+  public Optional<Listed> describe(String key) {
     Optional<Written> change = changes.get(key);
-    return change == null ? base.size(key) : change.stream().mapToLong(Written::size).findAny();
+    return change == null ? base.describe(key) : change.map(own -> own.listed(key));
   }
 
   @Override
@@ -103,7 +102,8 @@ final class OverlayStore implements ObjectStore {
   }
 
   /** All chunks but the last are full. */
-  private record Written(String location, List<Chunks.Chunk> parts, long size, Instant modified)
+  private record Written(
+      String location, List<Chunks.Chunk> parts, long size, Instant modified, String version)
       implements Reader {
     @Override
     public void readFully(long position, byte[] target, int offset, int length) {
@@ -126,7 +126,7 @@ final class OverlayStore implements ObjectStore {
     }
 
     Listed listed(String key) {
-      return new Listed(key, size, modified);
+      return new Listed(key, size, modified, version);
     }
   }
 
@@ -169,7 +169,9 @@ final class OverlayStore implements ObjectStore {
       if (!closed) {
         closed = true;
         keepPending();
-        changes.put(key, Optional.of(new Written(locationOf(key), parts, size, Instant.now())));
+        String version = UUID.randomUUID().toString();
+        changes.put(
+            key, Optional.of(new Written(locationOf(key), parts, size, Instant.now(), version)));
       }
     }
   }

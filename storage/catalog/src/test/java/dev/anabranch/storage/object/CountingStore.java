@@ -1,7 +1,6 @@
 package dev.anabranch.storage.object;
 
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Counts the requests and bytes that pass through it. */
@@ -34,9 +33,9 @@ public final class CountingStore extends ForwardingStore {
   }
 
   @Override
-  public OptionalLong size(String key) {
+  public Optional<Listed> describe(String key) {
     reads++;
-    return super.size(key);
+    return super.describe(key);
   }
 
   @Override

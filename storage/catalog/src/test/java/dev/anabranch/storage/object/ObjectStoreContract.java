@@ -98,6 +98,62 @@ public abstract class ObjectStoreContract {
   }
 
   @Test
+  void folderIsListedOneLevelDeep() {
+    List.of("in/a1", "in/a2/deep/er", "in/a3", "in/b").forEach(key -> store.put(key, new byte[0]));
+
+    Listing listing = store.listFolder("in/a", key -> !key.equals("in/a3"));
+
+    assertThat(listing.files()).map(ObjectStore.Listed::key).containsExactly("in/a1");
+    assertThat(listing.folders()).containsExactly(new Listing.Folder("in/a2/", false));
+    assertThat(store.listFolder("in/b/", key -> true).files()).isEmpty();
+    assertThat(store.listFolder("out/", key -> true).files()).isEmpty();
+    assertThat(store.describe("in/a2")).isEmpty();
+  }
+
+  @Test
+  void globsFindFilesAndFolders() {
+    List.of("a.csv", "in/b.csv", "in/x/c.csv", "in/x/d.txt", "in/_tmp/e.csv", "inner/f.csv")
+        .forEach(key -> store.put(key, new byte[1]));
+
+    assertThat(glob("*.csv")).containsExactly("a.csv");
+    assertThat(glob("in*/*.csv")).containsExactly("in/b.csv", "inner/f.csv");
+    assertThat(glob("i?/**/*.csv")).containsExactly("in/b.csv", "in/x/c.csv");
+    assertThat(glob("in")).containsExactly("in/b.csv", "in/x/c.csv", "in/x/d.txt");
+    assertThat(glob("a.csv")).containsExactly("a.csv");
+    assertThat(glob("absent")).isEmpty();
+  }
+
+  private List<String> glob(String rest) {
+    return new FileGlob(store.root(), rest)
+        .find(store).stream().map(ObjectStore.Listed::key).toList();
+  }
+
+  @Test
+  void listedVersionIsReadOrNothing() {
+    store.put("in/a", new byte[] {1, 1});
+    ObjectStore.Listed listed = store.listFolder("in/", key -> true).files().get(0);
+    assertThat(store.describe("in/a").orElseThrow().version()).isEqualTo(listed.version());
+    byte[] read = new byte[2];
+
+    try (ObjectStore.Reader reader = store.open(listed)) {
+      reader.readFully(0, read, 0, 1);
+      assertThat(read).startsWith(1);
+      store.put("in/a", new byte[] {2, 2});
+      assertFails(SqlState.SOURCE_CHANGED, "in/a", () -> reader.readFully(1, read, 1, 1));
+    }
+    Runnable readAgain =
+        () -> {
+          try (ObjectStore.Reader reader = store.open(listed)) {
+            reader.readFully(1, read, 1, 1);
+          }
+        };
+    store.put("in/a", new byte[] {3});
+    assertFails(SqlState.SOURCE_CHANGED, "in/a", readAgain::run);
+    store.delete("in/a");
+    assertFails(SqlState.SOURCE_CHANGED, "in/a", readAgain::run);
+  }
+
+  @Test
   void keyCannotLeaveTheRoot() {
     assertFails(SqlState.INVALID_NAME, "outside", () -> store.put("a/../../b", new byte[0]));
     assertFails(SqlState.INVALID_NAME, "outside", () -> store.find("/b"));

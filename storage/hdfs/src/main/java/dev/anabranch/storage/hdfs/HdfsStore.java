@@ -2,6 +2,7 @@ package dev.anabranch.storage.hdfs;
 
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.object.Listing;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StoreErrors;
 import java.io.EOFException;
@@ -12,10 +13,12 @@ import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.net.URI;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumException;
@@ -26,6 +29,7 @@ import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 
 /** Objects as files below a folder of HDFS. A small object is written aside, and then renamed. */
 final class HdfsStore implements ObjectStore {
@@ -116,12 +120,13 @@ final class HdfsStore implements ObjectStore {
   }
 
   @Override
-  public OptionalLong size(String key) {
+  public Optional<Listed> describe(String key) {
     try {
-      FileStatus status = files.getFileStatus(path(key));
-      return status.isFile() ? OptionalLong.of(status.getLen()) : OptionalLong.empty();
+      return Optional.of(files.getFileStatus(path(key)))
+          .filter(FileStatus::isFile)
+          .map(status -> listed(key, status));
     } catch (FileNotFoundException e) {
-      return OptionalLong.empty();
+      return Optional.empty();
     } catch (IOException e) {
       throw failure("read", locationOf(key), e);
     }
@@ -184,29 +189,54 @@ final class HdfsStore implements ObjectStore {
 
   @Override
   public Stream<Listed> list(String prefix) {
-    int nameStart = prefix.lastIndexOf('/') + 1;
-    return walk(prefix.substring(0, nameStart), prefix.substring(nameStart));
+    Listing listing = listFolder(prefix, key -> true);
+    return Stream.concat(
+        listing.files().stream(), listing.folders().stream().flatMap(below -> list(below.key())));
   }
 
-  private Stream<Listed> walk(String folder, String namePrefix) {
-    FileStatus[] children;
+  @Override
+  public Listing listFolder(String prefix, Predicate<String> wanted) {
+    String folder = Listing.folderOf(prefix);
+    List<Listed> found = new ArrayList<>();
+    List<String> folders = new ArrayList<>();
+    for (FileStatus child : children(folder)) {
+      String key = folder + child.getPath().getName();
+      if (child.isDirectory()) {
+        folders.add(key + "/");
+      } else {
+        found.add(listed(key, child));
+      }
+    }
+    return Listing.of(prefix, found, folders, key -> key.startsWith(prefix) && wanted.test(key));
+  }
+
+  private List<FileStatus> children(String folder) {
+    Path path = path(folder);
     try {
-      children = files.listStatus(path(folder));
+      // Asked for the children of a file, Hadoop gives the file itself.
+      return Stream.of(files.listStatus(path))
+          .filter(child -> child.getPath().depth() > path.depth())
+          .toList();
     } catch (FileNotFoundException e) {
-      return Stream.empty();
+      return List.of();
     } catch (IOException e) {
       throw failure("list", locationOf(folder), e);
     }
-    return Stream.of(children)
-        .filter(child -> child.getPath().getName().startsWith(namePrefix))
-        .flatMap(
-            child -> {
-              String key = folder + child.getPath().getName();
-              Instant modified = Instant.ofEpochMilli(child.getModificationTime());
-              return child.isDirectory()
-                  ? walk(key + "/", "")
-                  : Stream.of(new Listed(key, child.getLen(), modified));
-            });
+  }
+
+  /** A file that is written anew gets a new id. One that grows or is cut keeps its own. */
+  private static Listed listed(String key, FileStatus status) {
+    long id = status instanceof HdfsFileStatus own ? own.getFileId() : 0;
+    return new Listed(
+        key,
+        status.getLen(),
+        Instant.ofEpochMilli(status.getModificationTime()),
+        id + " " + status.getLen() + " " + status.getModificationTime());
+  }
+
+  @Override
+  public boolean hasFolders() {
+    return true;
   }
 
   @Override

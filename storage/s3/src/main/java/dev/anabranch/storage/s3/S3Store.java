@@ -1,10 +1,12 @@
 package dev.anabranch.storage.s3;
 
+import dev.anabranch.storage.object.Listing;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StoreErrors;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,8 @@ import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 
 /** Objects below a prefix of a bucket. */
 final class S3Store implements ObjectStore {
+  private static final String NO_ETAG = "";
+
   private final S3Client client;
   private final String bucket;
   private final String folder;
@@ -45,10 +49,14 @@ final class S3Store implements ObjectStore {
   }
 
   @Override
-  public OptionalLong size(String key) {
+  public Optional<Listed> describe(String key) {
     return unlessMissing(key, () -> client.headObject(r -> r.bucket(bucket).key(name(key))))
-        .map(head -> OptionalLong.of(head.contentLength()))
-        .orElse(OptionalLong.empty());
+        .map(head -> new Listed(key, head.contentLength(), head.lastModified(), bare(head.eTag())));
+  }
+
+  /** Servers differ in whether they quote an ETag, even between a listing and a header. */
+  private static String bare(@Nullable String eTag) {
+    return eTag == null ? NO_ETAG : eTag.replace("W/\"", "").replace("\"", "");
   }
 
   private <T> Optional<T> unlessMissing(String key, Supplier<T> request) {
@@ -64,20 +72,32 @@ final class S3Store implements ObjectStore {
 
   @Override
   public Reader open(String key) {
+    return reader(key, NO_ETAG);
+  }
+
+  @Override
+  public Reader open(Listed version) {
+    return reader(version.key(), version.version());
+  }
+
+  private Reader reader(String key, String eTag) {
     return (position, target, offset, length) -> {
       if (length > 0
-          && (position < 0 || readRange(key, position, target, offset, length) < length)) {
+          && (position < 0 || readRange(key, eTag, position, target, offset, length) < length)) {
         throw StoreErrors.tooShort(locationOf(key), position + length);
       }
     };
   }
 
   /** The body is read inside the SDK's call, so that it retries a broken connection. */
-  private int readRange(String key, long position, byte[] target, int offset, int length) {
+  private int readRange(
+      String key, String eTag, long position, byte[] target, int offset, int length) {
     String range = "bytes=" + position + "-" + (position + length - 1);
+    boolean pinned = !eTag.equals(NO_ETAG);
+    String condition = pinned ? '"' + eTag + '"' : null;
     try {
       return client.getObject(
-          request -> request.bucket(bucket).key(name(key)).range(range),
+          request -> request.bucket(bucket).key(name(key)).range(range).ifMatch(condition),
           (response, body) -> {
             int read = body.readNBytes(target, offset, length);
             if (read < Math.min(length, response.contentLength())) {
@@ -86,7 +106,11 @@ final class S3Store implements ObjectStore {
             return read;
           });
     } catch (SdkException e) {
-      if (S3Errors.status(e) == S3Errors.RANGE_NOT_SATISFIABLE) {
+      int status = S3Errors.status(e);
+      if (pinned && (status == S3Errors.PRECONDITION_FAILED || S3Errors.isMissingKey(e))) {
+        throw StoreErrors.changed(locationOf(key));
+      }
+      if (status == S3Errors.RANGE_NOT_SATISFIABLE) {
         return 0;
       }
       throw S3Errors.of("read", locationOf(key), e);
@@ -125,21 +149,50 @@ final class S3Store implements ObjectStore {
 
   @Override
   public Stream<Listed> list(String prefix) {
-    return Stream.iterate(
-            Optional.of(page(prefix, null)),
-            Optional::isPresent,
-            last ->
-                last.map(ListObjectsV2Response::nextContinuationToken).map(t -> page(prefix, t)))
-        .flatMap(page -> page.orElseThrow().contents().stream())
-        // Consoles make empty objects that stand for folders.
-        .filter(object -> !object.key().endsWith("/"))
-        .map(o -> new Listed(o.key().substring(folder.length()), o.size(), o.lastModified()));
+    return pages(prefix, null).flatMap(this::objects);
   }
 
-  private ListObjectsV2Response page(String prefix, @Nullable String token) {
+  @Override
+  public Listing listFolder(String prefix, Predicate<String> wanted) {
+    List<ListObjectsV2Response> pages = pages(prefix, "/").toList();
+    return Listing.of(
+        prefix,
+        pages.stream().flatMap(this::objects).toList(),
+        pages.stream()
+            .flatMap(page -> page.commonPrefixes().stream())
+            .map(common -> common.prefix().substring(folder.length()))
+            .toList(),
+        wanted);
+  }
+
+  private Stream<Listed> objects(ListObjectsV2Response page) {
+    return page.contents().stream()
+        // Consoles make empty objects that stand for folders.
+        .filter(object -> !object.key().endsWith("/"))
+        .map(
+            object ->
+                new Listed(
+                    object.key().substring(folder.length()),
+                    object.size(),
+                    object.lastModified(),
+                    bare(object.eTag())));
+  }
+
+  private Stream<ListObjectsV2Response> pages(String prefix, @Nullable String delimiter) {
+    return Stream.iterate(
+            Optional.of(page(prefix, delimiter, null)),
+            Optional::isPresent,
+            last ->
+                last.map(ListObjectsV2Response::nextContinuationToken)
+                    .map(token -> page(prefix, delimiter, token)))
+        .map(Optional::orElseThrow);
+  }
+
+  private ListObjectsV2Response page(
+      String prefix, @Nullable String delimiter, @Nullable String token) {
     try {
       return client.listObjectsV2(
-          request -> request.bucket(bucket).prefix(name(prefix)).continuationToken(token));
+          r -> r.bucket(bucket).prefix(name(prefix)).delimiter(delimiter).continuationToken(token));
     } catch (SdkException e) {
       throw S3Errors.of("list", locationOf(prefix), e);
     }

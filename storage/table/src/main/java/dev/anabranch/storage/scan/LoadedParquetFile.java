@@ -16,7 +16,7 @@ public final class LoadedParquetFile {
 
   public LoadedParquetFile(ObjectStore store, ObjectStore.Listed listed) {
     this.store = store;
-    this.file = LooseFile.read(store, listed.key(), listed.size());
+    this.file = LooseFile.read(store, listed);
   }
 
   public List<Field> fields() {

@@ -17,11 +17,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A Parquet file outside any table, whose columns match by name. */
-record LooseFile(String key, String location, long size, ParquetFooter footer) {
-  static LooseFile read(ObjectStore store, String key, long size) {
-    try (FileBytes bytes = new StoredBytes(store, key, size)) {
-      return new LooseFile(key, bytes.name(), size, ParquetFooter.read(bytes));
+record LooseFile(ObjectStore.Listed listed, String location, ParquetFooter footer) {
+  static LooseFile read(ObjectStore store, ObjectStore.Listed listed) {
+    try (FileBytes bytes = new StoredBytes(store, listed)) {
+      return new LooseFile(listed, bytes.name(), ParquetFooter.read(bytes));
     }
+  }
+
+  long size() {
+    return listed.size();
   }
 
   List<Field> columns() {
@@ -99,7 +103,7 @@ record LooseFile(String key, String location, long size, ParquetFooter footer) {
 
       @Override
       public FileBytes open() {
-        return new StoredBytes(store, key, size);
+        return new StoredBytes(store, listed);
       }
 
       @Override
@@ -116,8 +120,8 @@ record LooseFile(String key, String location, long size, ParquetFooter footer) {
 
   private record StoredBytes(String name, long length, ObjectStore.Reader reader)
       implements FileBytes {
-    StoredBytes(ObjectStore store, String key, long length) {
-      this(store.locationOf(key), length, store.open(key));
+    StoredBytes(ObjectStore store, ObjectStore.Listed listed) {
+      this(store.locationOf(listed.key()), listed.size(), store.open(listed));
     }
 
     @Override

@@ -16,6 +16,7 @@ import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanCounters;
 import dev.anabranch.storage.source.ScanRequest;
+import dev.anabranch.storage.text.ExternalFiles;
 import dev.anabranch.storage.type.Field;
 import java.util.Collections;
 import java.util.Comparator;
@@ -42,22 +43,20 @@ public final class ParquetFilesSource implements RowSource {
     this.columns = files.get(0).columns();
   }
 
-  /** Finds the files that a path or glob names, on any object store, and reads their footers. */
+  /** Finds the files that a path, a folder or a glob names, and reads their footers. */
   public static RowSource open(String pattern, Settings settings) {
-    FileGlob glob = FileGlob.parse(pattern);
-    Supplier<ObjectStore> stores = () -> ObjectStores.open(glob.folder(), settings);
+    String folder;
     List<LooseFile> files;
-    try (ObjectStore store = stores.get()) {
+    try (ExternalFiles found = ExternalFiles.find(pattern, settings)) {
+      folder = found.glob().folder();
       files =
           Overlap.readAll(
-              store.root(),
-              List.copyOf(glob.find(store).entrySet()),
-              file -> LooseFile.read(store, file.getKey(), file.getValue()));
+              found.store().root(),
+              found.files(),
+              file -> LooseFile.read(file.store(), file.listed()));
     }
     if (files.isEmpty()) {
-      throw SqlState.MISSING_FILE.error(
-          "No file matches '%s'. Name a file, or the files of a folder as 'folder/*.parquet'.",
-          pattern);
+      throw SqlState.MISSING_FILE.error("No file matches '%s'.", pattern);
     }
     LooseFile first = files.get(0);
     for (LooseFile file : files) {
@@ -67,7 +66,7 @@ public final class ParquetFilesSource implements RowSource {
             first.location(), file.location());
       }
     }
-    return new ParquetFilesSource(pattern, stores, files);
+    return new ParquetFilesSource(pattern, () -> ObjectStores.open(folder, settings), files);
   }
 
   @Override

@@ -13,9 +13,20 @@ public record ExternalFile(ObjectStore store, ObjectStore.Listed listed) {
     return listed.size();
   }
 
-  /** While this stays the same, the content is taken to be the same. */
+  /** What a load records, to know the file again unread. S3's times are too coarse for that. */
   public String stamp() {
-    return listed.size() + " " + listed.modified();
+    return location().startsWith("s3:") && !listed.version().isEmpty()
+        ? size() + " " + listed.version()
+        : timeStamp();
+  }
+
+  /** Whether the content is taken to be what it was. A record may hold either kind of stamp. */
+  public boolean hasStamp(String stamp) {
+    return stamp.equals(stamp()) || stamp.equals(timeStamp());
+  }
+
+  private String timeStamp() {
+    return size() + " " + listed.modified();
   }
 
   /** Reads the whole file. */

@@ -3,10 +3,9 @@ package dev.anabranch.storage.text;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.object.FileGlob;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
-import dev.anabranch.storage.scan.FileGlob;
-import java.util.Comparator;
 import java.util.List;
 
 /** The files that a path, a folder or a glob names, on any store, in the order of their names. */
@@ -21,10 +20,7 @@ public record ExternalFiles(FileGlob glob, ObjectStore store, List<ExternalFile>
       return new ExternalFiles(
           glob,
           store,
-          glob.findBelow(store).stream()
-              .sorted(Comparator.comparing(ObjectStore.Listed::key))
-              .map(listed -> new ExternalFile(store, listed))
-              .toList());
+          glob.find(store).stream().map(listed -> new ExternalFile(store, listed)).toList());
     } catch (RuntimeException e) {
       store.close();
       throw e;

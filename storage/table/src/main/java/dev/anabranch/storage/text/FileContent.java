@@ -22,7 +22,7 @@ final class FileContent extends InputStream {
   FileContent(ExternalFile file, Cancellation cancellation) {
     this.file = file;
     this.cancellation = cancellation;
-    this.reader = file.store().open(file.listed().key());
+    this.reader = file.store().open(file.listed());
   }
 
   private boolean fetch() {

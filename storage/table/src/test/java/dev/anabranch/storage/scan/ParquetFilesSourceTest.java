@@ -12,6 +12,7 @@ import dev.anabranch.storage.type.Field;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Random;
 import org.apache.parquet.example.data.Group;
@@ -40,8 +41,34 @@ class ParquetFilesSourceTest {
     assertThat(read("*/a*")).containsExactly(4);
     assertThat(read("**/a[1-4].parquet")).containsExactly(1, 2, 4);
     assertFails(SqlState.MISSING_FILE, "No file matches", () -> read("*.csv"));
-    assertFails(SqlState.MISSING_FILE, "folder/*.parquet", () -> read("sub"));
     assertFails(SqlState.MISSING_FILE, "nowhere", () -> read("nowhere/a.parquet"));
+  }
+
+  @Test
+  void aFolderIsReadWithoutItsMarkers() throws IOException {
+    write("out/part-0.parquet", 1, "n");
+    write("out/more/part-1.parquet", 2, "n");
+    write("out/_temporary/part-2.parquet", 3, "n");
+    Files.createFile(folder.resolve("out/_SUCCESS"));
+    Files.createFile(folder.resolve("out/.part-0.parquet.crc"));
+
+    assertThat(read("out")).containsExactly(2, 1);
+    assertThat(read("out/")).containsExactly(2, 1);
+    assertThat(read("out/*")).containsExactly(1);
+  }
+
+  @Test
+  void aFileThatIsReplacedAfterItsFooterWasReadIsRefused() throws IOException {
+    write("a.parquet", 1, "n");
+    write("b.parquet", 2, "n");
+    RowSource source = Scans.parquet(folder.resolve("a.parquet"));
+
+    Files.move(
+        folder.resolve("b.parquet"),
+        folder.resolve("a.parquet"),
+        StandardCopyOption.REPLACE_EXISTING);
+
+    assertFails(SqlState.SOURCE_CHANGED, "a.parquet was changed", () -> Scans.rows(source));
   }
 
   @Test

@@ -1,0 +1,107 @@
+package dev.anabranch.storage.object;
+
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.object.ObjectStore.Listed;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Lists and describes the files below a folder of a disk. */
+record DiskTree(Path root) {
+  private static final boolean HAS_CHANGE_TIMES =
+      FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
+
+  Stream<Listed> list(Path folder, String prefix) {
+    return children(folder).stream()
+        .filter(child -> keyOf(child).startsWith(prefix))
+        .flatMap(this::walk);
+  }
+
+  /** Unlike {@link Files#walk}, this bears files that vanish under it, as staged ones do. */
+  private Stream<Listed> walk(Path path) {
+    return Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)
+        ? children(path).stream().flatMap(this::walk)
+        : describe(path).stream();
+  }
+
+  /** A link counts as what it leads to, except that one to a folder above itself is left out. */
+  Listing listFolder(Path folder, Predicate<String> wanted) {
+    List<Path> children = children(folder);
+    Path real = children.isEmpty() ? folder : realPath(folder);
+    List<Listed> files = new ArrayList<>();
+    List<Listing.Folder> folders = new ArrayList<>();
+    for (Path child : children) {
+      if (!wanted.test(keyOf(child))) {
+        continue;
+      }
+      boolean link = Files.isSymbolicLink(child);
+      if (link && Files.notExists(child)) {
+        // It may stand for a disk that is not mounted, whose files must not go unnoticed.
+        throw SqlState.MISSING_FILE.error("The link %s leads to nothing.", child);
+      }
+      if (!Files.isDirectory(child)) {
+        describe(child).ifPresent(files::add);
+      } else if (!link || !real.startsWith(realPath(child))) {
+        folders.add(new Listing.Folder(keyOf(child) + "/", link));
+      }
+    }
+    return new Listing(real.toString(), files, folders);
+  }
+
+  private static Path realPath(Path folder) {
+    try {
+      return folder.toRealPath();
+    } catch (IOException e) {
+      throw StoreErrors.of("list", folder.toString(), e);
+    }
+  }
+
+  private static List<Path> children(Path folder) {
+    try (Stream<Path> children = Files.list(folder)) {
+      return children.toList();
+    } catch (NoSuchFileException | NotDirectoryException e) {
+      return List.of();
+    } catch (IOException e) {
+      throw StoreErrors.of("list", folder.toString(), e);
+    } catch (UncheckedIOException e) {
+      throw StoreErrors.of("list", folder.toString(), new IOException(e.getMessage(), e));
+    }
+  }
+
+  Optional<Listed> describe(Path file) {
+    try {
+      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+      if (!attributes.isRegularFile()) {
+        return Optional.empty();
+      }
+      Instant modified = attributes.lastModifiedTime().toInstant();
+      // A writer can put the time of modification back, as cp -p does, but not that of the change.
+      Object changed =
+          HAS_CHANGE_TIMES ? Files.getAttribute(file, "unix:ctime") : attributes.creationTime();
+      String version =
+          attributes.fileKey() + " " + attributes.size() + " " + modified + " " + changed;
+      return Optional.of(new Listed(keyOf(file), attributes.size(), modified, version));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw StoreErrors.of("read", file.toString(), e);
+    }
+  }
+
+  private String keyOf(Path file) {
+    return root.relativize(file).toString().replace(File.separatorChar, '/');
+  }
+}
