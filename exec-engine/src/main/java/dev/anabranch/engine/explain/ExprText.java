@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.ValueText;
@@ -46,8 +47,10 @@ record ExprText(ZoneId zone) {
       return in(in);
     } else if (expression instanceof Expr.GetField get) {
       return operand(get.struct()) + "." + get.struct().type().fields().get(get.field()).name();
+    } else if (expression instanceof Expr.Coalesce) {
+      return "coalesce(" + list(arguments) + ")";
     }
-    return "coalesce(" + list(arguments) + ")";
+    throw SqlState.unexpected(expression);
   }
 
   String list(List<? extends Expr> expressions) {

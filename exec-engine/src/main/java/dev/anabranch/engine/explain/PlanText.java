@@ -9,6 +9,7 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.Assignment;
 import dev.anabranch.engine.plan.Plan.JoinKey;
 import dev.anabranch.engine.plan.Plan.SortKey;
+import dev.anabranch.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -64,8 +65,12 @@ record PlanText(ExprText text) {
       return "Recursive #" + recursive.id() + (recursive.distinct() ? " distinct" : "");
     } else if (plan instanceof Plan.Reread reread) {
       return "Reread #" + reread.id() + " [" + text.list(reread.columns()) + "]";
+    } else if (plan instanceof Plan.Write write) {
+      return "Write " + write.sink().name();
+    } else if (plan instanceof Plan.UnionAll) {
+      return "Union all";
     }
-    return plan instanceof Plan.Write write ? "Write " + write.sink().name() : "Union all";
+    throw SqlState.unexpected(plan);
   }
 
   private String join(Plan.Join join) {

@@ -1,5 +1,6 @@
 package dev.anabranch.engine.scan;
 
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Ordering;
@@ -81,7 +82,8 @@ final class Narrowing {
     return switch (type.kind()) {
       case INT -> bits < Integer.SIZE ? new Floor(floor.intValue(), exact) : null;
       case BIGINT -> bits < Long.SIZE ? new Floor(floor.longValue(), exact) : null;
-      default -> floor.precision() <= type.precision() ? new Floor(floor, exact) : null;
+      case DECIMAL -> floor.precision() <= type.precision() ? new Floor(floor, exact) : null;
+      default -> throw SqlState.unexpected(type.kind());
     };
   }
 }

@@ -36,7 +36,7 @@ final class Rankings {
                       before.applyAsInt(i) / Math.max(1.0, size.applyAsInt(i) - 1.0);
           case "cume_dist" ->
               i -> result.doubles()[i] = through.applyAsInt(i) / (double) size.applyAsInt(i);
-          default -> {
+          case "ntile" -> {
             Vector tiles = chunk.column(call.arguments().get(0));
             yield i -> {
               if (tiles.isNull(i)) {
@@ -47,6 +47,7 @@ final class Rankings {
               }
             };
           }
+          default -> throw SqlState.unexpected(call.function());
         };
     for (int index = 0; index < chunk.size(); index++) {
       chunk.window().checkAt(index);

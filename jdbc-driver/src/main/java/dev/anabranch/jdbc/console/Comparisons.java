@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.jdbc.console.SideBySide.Side;
 import dev.anabranch.jdbc.tool.ResultRows;
 import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.CheckEntry;
 import dev.anabranch.storage.metadata.PipeEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.version.History;
@@ -94,10 +96,18 @@ final class Comparisons {
   }
 
   private static String kindOf(CatalogEntry entry) {
-    if (entry instanceof RelationEntry) {
-      return entry instanceof TableEntry ? "table" : "view";
+    if (entry instanceof TableEntry) {
+      return "table";
+    } else if (entry instanceof ViewEntry) {
+      return "view";
+    } else if (entry instanceof CheckEntry) {
+      return "check";
+    } else if (entry instanceof PipeEntry) {
+      return "pipe";
+    } else if (entry instanceof SchemaEntry) {
+      return "schema";
     }
-    return entry instanceof CheckEntry ? "check" : entry instanceof PipeEntry ? "pipe" : "schema";
+    throw SqlState.unexpected(entry);
   }
 
   private static @Nullable String sqlOf(@Nullable CatalogEntry entry) {

@@ -1,6 +1,7 @@
 package dev.anabranch.jdbc.result;
 
 import dev.anabranch.jdbc.value.JdbcType;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Vector;
 import java.sql.SQLException;
@@ -29,7 +30,8 @@ final class NestedAccessor extends Accessor {
               elements(vector, 0, row),
               new SqlArray.Stored((List<?>) super.getObject(vector, row), zone));
       case MAP -> map(vector, row);
-      default -> struct(vector, row);
+      case STRUCT -> struct(vector, row);
+      default -> throw SqlState.unexpected(type.kind());
     };
   }
 

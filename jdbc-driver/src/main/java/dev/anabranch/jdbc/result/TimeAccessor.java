@@ -1,6 +1,7 @@
 package dev.anabranch.jdbc.result;
 
 import dev.anabranch.jdbc.value.LegacyTimes;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Micros;
 import dev.anabranch.storage.type.TypeKind;
@@ -27,7 +28,8 @@ final class TimeAccessor extends Accessor {
       case DATE -> LegacyTimes.date(getDateTime(vector, row).toLocalDate(), null);
       case TIME -> LegacyTimes.time(getTime(vector, row), null);
       case TIMESTAMP -> getTimestamp(vector, row, null);
-      default -> getInstant(vector, row).atZone(zone).toOffsetDateTime();
+      case TIMESTAMPTZ -> getInstant(vector, row).atZone(zone).toOffsetDateTime();
+      default -> throw SqlState.unexpected(type.kind());
     };
   }
 
@@ -37,7 +39,8 @@ final class TimeAccessor extends Accessor {
     return switch (type.kind()) {
       case DATE -> LocalDate.ofEpochDay(value).atStartOfDay();
       case TIMESTAMPTZ -> LocalDateTime.ofInstant(Micros.toInstant(value), zone);
-      default -> Micros.toDateTime(value);
+      case TIME, TIMESTAMP -> Micros.toDateTime(value);
+      default -> throw SqlState.unexpected(type.kind());
     };
   }
 

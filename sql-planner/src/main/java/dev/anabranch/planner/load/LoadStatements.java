@@ -3,6 +3,7 @@ package dev.anabranch.planner.load;
 import dev.anabranch.planner.load.sync.Sync;
 import dev.anabranch.planner.parse.Loading;
 import dev.anabranch.planner.statement.Statement;
+import dev.anabranch.storage.error.SqlState;
 
 /** Picks the class that runs each statement about loading. */
 public final class LoadStatements {
@@ -23,7 +24,9 @@ public final class LoadStatements {
       return new Pipes.Refresh(refresh.name());
     } else if (syntax instanceof Loading.DropPipe drop) {
       return new Pipes.Drop(drop);
+    } else if (syntax instanceof Loading.ShowPipes show) {
+      return new Pipes.Show(show.at());
     }
-    return new Pipes.Show(((Loading.ShowPipes) syntax).at());
+    throw SqlState.unexpected(syntax);
   }
 }

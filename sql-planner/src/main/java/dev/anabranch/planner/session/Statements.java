@@ -46,6 +46,7 @@ import dev.anabranch.planner.statement.version.ShowLog;
 import dev.anabranch.planner.statement.version.ShowRefs;
 import dev.anabranch.planner.statement.version.Use;
 import dev.anabranch.planner.transaction.Transactions;
+import dev.anabranch.storage.error.SqlState;
 
 /** Picks the class that runs each kind of statement. */
 final class Statements {
@@ -78,8 +79,10 @@ final class Statements {
       return new VacuumCatalog(vacuum);
     } else if (syntax instanceof Syntax.CheckCatalog check) {
       return new CheckCatalog(check.at());
+    } else if (syntax instanceof Syntax.Shutdown) {
+      return new Shutdown();
     }
-    return new Shutdown();
+    throw SqlState.unexpected(syntax);
   }
 
   private static Statement ofDdl(Ddl syntax) {
@@ -101,14 +104,15 @@ final class Statements {
       return new CreateCheck(create);
     } else if (syntax instanceof Ddl.CreateIndex create) {
       return new CreateIndex(create);
+    } else if (syntax instanceof Ddl.Drop drop) {
+      return switch (drop.kind()) {
+        case TABLE, VIEW -> new DropRelation(drop);
+        case SCHEMA -> new DropSchema(drop);
+        case INDEX -> new DropIndex(drop);
+        case CHECK -> new DropCheck(drop);
+      };
     }
-    Ddl.Drop drop = (Ddl.Drop) syntax;
-    return switch (drop.kind()) {
-      case TABLE, VIEW -> new DropRelation(drop);
-      case SCHEMA -> new DropSchema(drop);
-      case INDEX -> new DropIndex(drop);
-      case CHECK -> new DropCheck(drop);
-    };
+    throw SqlState.unexpected(syntax);
   }
 
   private static Statement ofVersioning(Versioning syntax) {
@@ -126,8 +130,10 @@ final class Statements {
       return new RunChecks(checks.at());
     } else if (syntax instanceof Versioning.Merge merge) {
       return new MergeBranch(merge);
+    } else if (syntax instanceof Versioning.Replay replay) {
+      return new Replay(replay);
     }
-    return new Replay((Versioning.Replay) syntax);
+    throw SqlState.unexpected(syntax);
   }
 
   private static Statement ofShow(Show syntax) {
@@ -141,8 +147,9 @@ final class Statements {
       return new ShowCreate(create.table());
     } else if (syntax instanceof Show.Describe describe) {
       return new Describe(describe.table());
+    } else if (syntax instanceof Show.Diff diff) {
+      return new ShowDiff(diff.from(), diff.to());
     }
-    Show.Diff diff = (Show.Diff) syntax;
-    return new ShowDiff(diff.from(), diff.to());
+    throw SqlState.unexpected(syntax);
   }
 }

@@ -5,6 +5,7 @@ import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.result.Result;
 import dev.anabranch.planner.statement.Command;
 import dev.anabranch.planner.transaction.Transactions;
+import dev.anabranch.storage.error.SqlState;
 
 /** {@code BEGIN}, {@code COMMIT}, {@code ROLLBACK} and the savepoint statements. */
 record TransactionControl(Control syntax, Transactions transactions) implements Command {
@@ -29,8 +30,10 @@ record TransactionControl(Control syntax, Transactions transactions) implements 
     } else if (syntax instanceof Control.Release release) {
       transactions.release(transactions.savepointNamed(release.name()));
       return Command.nothingToDo("The savepoint has been released");
+    } else if (syntax instanceof Control.Rollback) {
+      transactions.rollback();
+      return Command.nothingToDo("Rolled back");
     }
-    transactions.rollback();
-    return Command.nothingToDo("Rolled back");
+    throw SqlState.unexpected(syntax);
   }
 }

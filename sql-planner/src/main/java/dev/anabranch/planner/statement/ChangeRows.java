@@ -9,6 +9,7 @@ import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.result.BatchResult;
 import dev.anabranch.planner.result.Result;
 import dev.anabranch.planner.result.ResultColumn;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import java.util.List;
 import java.util.function.Function;
@@ -55,9 +56,13 @@ public record ChangeRows(Dml syntax) implements Explainable {
   private String verb() {
     if (syntax instanceof Dml.Insert insert) {
       return insert.overwrite() ? "INSERT OVERWRITE" : "INSERT INTO";
+    } else if (syntax instanceof Dml.Update) {
+      return "UPDATE";
+    } else if (syntax instanceof Dml.Delete) {
+      return "DELETE FROM";
+    } else if (syntax instanceof Dml.Merge) {
+      return "MERGE INTO";
     }
-    return syntax instanceof Dml.Update
-        ? "UPDATE"
-        : syntax instanceof Dml.Delete ? "DELETE FROM" : "MERGE INTO";
+    throw SqlState.unexpected(syntax);
   }
 }

@@ -1,6 +1,7 @@
 package dev.anabranch.planner.system;
 
 import dev.anabranch.planner.system.CatalogFacts.Rule;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
@@ -167,7 +168,11 @@ final class ConstraintTables {
       return "PRIMARY KEY";
     } else if (constraint instanceof Constraint.ForeignKey) {
       return "FOREIGN KEY";
+    } else if (constraint instanceof Constraint.Check) {
+      return "CHECK";
+    } else if (constraint instanceof Constraint.Unique) {
+      return "UNIQUE";
     }
-    return constraint instanceof Constraint.Check ? "CHECK" : "UNIQUE";
+    throw SqlState.unexpected(constraint);
   }
 }

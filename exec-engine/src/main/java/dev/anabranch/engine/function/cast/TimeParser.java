@@ -59,7 +59,8 @@ public final class TimeParser {
       return switch (to.kind()) {
         case DATE -> date;
         case TIMESTAMP -> time;
-        default -> instant(time, zone);
+        case TIMESTAMPTZ -> instant(time, zone);
+        default -> throw SqlState.unexpected(to.kind());
       };
     } catch (DateTimeException e) {
       throw invalid(text, to);

@@ -119,7 +119,8 @@ public record ValueCast(Expr.Cast.Mode mode, ZoneId zone) {
     return switch (to.kind()) {
       case INT -> fitted.intValue();
       case BIGINT -> fitted.longValue();
-      default -> fitted;
+      case DECIMAL -> fitted;
+      default -> throw SqlState.unexpected(to.kind());
     };
   }
 

@@ -228,7 +228,8 @@ public final class TimeFunctions {
     return switch (row.type(index).kind()) {
       case DATE -> Math.multiplyExact(row.integer(index), Micros.PER_DAY);
       case TIMESTAMPTZ -> TimeFields.wallClock(row.integer(index), zone);
-      default -> row.integer(index);
+      case TIME, TIMESTAMP -> row.integer(index);
+      default -> throw SqlState.unexpected(row.type(index).kind());
     };
   }
 
@@ -242,7 +243,8 @@ public final class TimeFunctions {
     return switch (row.returnType().kind()) {
       case DATE -> LocalDate.ofEpochDay(TimeArithmetic.checkDay(time.toLocalDate().toEpochDay()));
       case TIMESTAMPTZ -> TimeParser.instant(time, zone);
-      default -> time;
+      case TIMESTAMP -> time;
+      default -> throw SqlState.unexpected(row.returnType().kind());
     };
   }
 

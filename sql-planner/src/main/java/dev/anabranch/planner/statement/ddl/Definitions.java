@@ -135,8 +135,10 @@ final class Definitions {
           fieldIds(table, read),
           read,
           check.condition().text());
+    } else if (declared instanceof Ddl.ForeignKey key) {
+      return foreignKey(key, table, revision);
     }
-    return foreignKey((Ddl.ForeignKey) declared, table, revision);
+    throw SqlState.unexpected(declared);
   }
 
   private Constraint foreignKey(Ddl.ForeignKey key, VersionedTable table, Revision revision) {

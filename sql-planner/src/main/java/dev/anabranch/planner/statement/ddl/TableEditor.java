@@ -90,8 +90,10 @@ final class TableEditor {
           Definitions.transform(drop.transform()), Definitions.topLevel(drop.transform().column()));
     } else if (change instanceof Alteration.SetProperties set) {
       alter.setProperties(set.properties());
+    } else if (change instanceof Alteration.UnsetProperties unset) {
+      alter.removeProperties(Set.copyOf(unset.keys()));
     } else {
-      alter.removeProperties(Set.copyOf(((Alteration.UnsetProperties) change).keys()));
+      throw SqlState.unexpected(change);
     }
   }
 

@@ -11,6 +11,7 @@ import dev.anabranch.engine.plan.Expr.Literal;
 import dev.anabranch.planner.translate.scope.Scope;
 import dev.anabranch.planner.validate.Intervals;
 import dev.anabranch.planner.validate.Literals;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.List;
@@ -84,11 +85,12 @@ record Span(@Nullable Expr months, @Nullable Expr days, @Nullable Expr time) {
       case MINUS_PREFIX -> bind(first, scope).map(Span::negate);
       case PLUS -> bind(first, scope).plus(bind(call.operand(1), scope));
       case MINUS -> bind(first, scope).plus(bind(call.operand(1), scope).map(Span::negate));
-      default ->
+      case TIMES, DIVIDE ->
           call.getKind() == SqlKind.DIVIDE || isWritten(first)
               ? bind(first, scope).scaled(operator, Expressions.bind(call.operand(1), scope), scope)
               : bind(call.operand(1), scope)
                   .scaled(operator, Expressions.bind(first, scope), scope);
+      default -> throw SqlState.unexpected(call.getKind());
     };
   }
 

@@ -103,6 +103,16 @@ public enum SqlState {
     return new AnabranchException(this, message(format, arguments), cause);
   }
 
+  /**
+   * For the end of a choice among cases, so that a new case is never taken for the last one. Any
+   * other value than a constant or a name is told by its class, as it may hold a user's secret.
+   */
+  public static AnabranchException unexpected(Object value) {
+    return INTERNAL.error(
+        "Internal error: no case handles %s. This is a bug in Anabranch; please report it with the statement.",
+        value instanceof Enum || value instanceof String ? value : value.getClass().getName());
+  }
+
   @SuppressWarnings("AnnotateFormatMethod") // A message without arguments is taken as it is.
   private static String message(String format, Object... arguments) {
     return arguments.length == 0 ? format : String.format(Locale.ROOT, format, arguments);

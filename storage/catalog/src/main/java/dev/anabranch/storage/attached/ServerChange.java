@@ -5,6 +5,7 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.List;
 import java.util.Objects;
@@ -31,15 +32,17 @@ record ServerChange(AttachedTransaction transaction, AttachedCatalog catalog) {
     } else if (before instanceof TableEntry dropped) {
       TableIdentifier name = transaction.state(dropped).table().name();
       return () -> catalog.change("drop the table " + name, server -> server.drop(name));
-    } else if (after != null) {
+    } else if (after instanceof SchemaEntry) {
       Namespace name = transaction.objects().namespaceNamed(after.name());
       return () ->
           catalog.change("create the schema '" + name + "'", server -> server.create(name));
-    } else if (before != null) {
+    } else if (before instanceof SchemaEntry) {
       Namespace name = namespace(before.name());
       return () -> catalog.change("drop the schema '" + name + "'", server -> server.drop(name));
+    } else if (before == null && after == null) {
+      return () -> {};
     }
-    return () -> {};
+    throw SqlState.unexpected(Objects.requireNonNullElse(after, before));
   }
 
   private @Nullable CatalogEntry only(Stream<@Nullable CatalogEntry> entries) {

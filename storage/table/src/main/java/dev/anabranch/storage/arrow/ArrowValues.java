@@ -1,5 +1,6 @@
 package dev.anabranch.storage.arrow;
 
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.vector.Vector;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.ArrowBuf;
@@ -7,6 +8,7 @@ import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.BitVectorHelper;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.NullVector;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.complex.MapVector;
 import org.apache.arrow.vector.complex.StructVector;
@@ -34,6 +36,8 @@ final class ArrowValues {
           .forEach(struct::setIndexDefined);
     } else if (target instanceof ListVector list) {
       copyRepeated(source, rows, count, list);
+    } else if (!(target instanceof NullVector)) {
+      throw SqlState.unexpected(target);
     }
     target.setValueCount(count);
   }
@@ -63,7 +67,9 @@ final class ArrowValues {
           data.setLong(at, source.longs()[row]);
           data.setLong(at + Long.BYTES, highs == null ? source.longs()[row] >> 63 : highs[row]);
         }
-        default -> data.setLong(at, source.longs()[row]);
+        case BIGINT, TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL_MICROS ->
+            data.setLong(at, source.longs()[row]);
+        default -> throw SqlState.unexpected(source.type().kind());
       }
     }
   }

@@ -2,6 +2,7 @@ package dev.anabranch.storage.cache;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.parquet.ColumnReader;
 import dev.anabranch.storage.type.TypeKind.Layout;
 import dev.anabranch.storage.vector.Vector;
@@ -58,7 +59,8 @@ final class ArrowColumn implements CachedColumn {
     return switch (column.type().layout()) {
       case LONG -> keep(OffHeap.ofLongs(allocator, column.longs(), rows));
       case DOUBLE -> store(row -> Double.doubleToRawLongBits(column.doubles()[row]));
-      default -> storeBytes(Vectors.copyOf(column));
+      case BYTES -> storeBytes(Vectors.copyOf(column));
+      default -> throw SqlState.unexpected(column.type().layout());
     };
   }
 

@@ -2,6 +2,7 @@ package dev.anabranch.storage.parquet.decode;
 
 import static dev.anabranch.storage.parquet.decode.MalformedException.check;
 
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Micros;
 import dev.anabranch.storage.type.TypeKind;
@@ -83,7 +84,8 @@ public final class PageDecoder {
           check(out.lengths()[i] == stored.width(), "a fixed value has another length");
         }
       }
-      default -> PlainDecoding.all(stored, input, out);
+      case PLAIN -> PlainDecoding.all(stored, input, out);
+      default -> throw SqlState.unexpected(encoding);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.anabranch.storage.parquet.decode;
 import static dev.anabranch.storage.parquet.decode.Bytes.intAt;
 import static dev.anabranch.storage.parquet.decode.Bytes.longAt;
 
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.vector.Vector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -74,7 +75,8 @@ final class PlainDecoding {
         }
       }
       case INT64 -> words(data, start, count).asLongBuffer().get(out.longs(), offset, count);
-      default -> words(data, start, count).asDoubleBuffer().get(out.doubles(), offset, count);
+      case DOUBLE -> words(data, start, count).asDoubleBuffer().get(out.doubles(), offset, count);
+      default -> throw SqlState.unexpected(type);
     }
   }
 
@@ -102,12 +104,13 @@ final class PlainDecoding {
           doubles[offset + i] = Float.intBitsToFloat(intAt(data, start + indexes[i] * Float.BYTES));
         }
       }
-      default -> {
+      case DOUBLE -> {
         for (int i = 0; i < count; i++) {
           doubles[offset + i] =
               Double.longBitsToDouble(longAt(data, start + indexes[i] * Double.BYTES));
         }
       }
+      default -> throw SqlState.unexpected(type);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.parquet.write;
 
+import dev.anabranch.storage.error.SqlState;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -59,7 +60,8 @@ final class FileMetrics {
         switch (column.physicalType()) {
           case INT32 -> BigInteger.valueOf(LeafColumn.read(plain).getInt());
           case INT64 -> BigInteger.valueOf(LeafColumn.read(plain).getLong());
-          default -> new BigInteger(plain);
+          case FIXED_LEN_BYTE_ARRAY -> new BigInteger(plain);
+          default -> throw SqlState.unexpected(column.physicalType());
         };
     return ByteBuffer.wrap(unscaled.toByteArray());
   }

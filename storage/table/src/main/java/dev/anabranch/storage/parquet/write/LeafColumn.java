@@ -1,5 +1,6 @@
 package dev.anabranch.storage.parquet.write;
 
+import dev.anabranch.storage.error.SqlState;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -36,10 +37,11 @@ record LeafColumn(
       case INT64 -> Long.compare(read(left).getLong(), read(right).getLong());
       case FLOAT -> Float.compare(read(left).getFloat(), read(right).getFloat());
       case DOUBLE -> Double.compare(read(left).getDouble(), read(right).getDouble());
-      default ->
+      case BOOLEAN, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY ->
           is(TypeID.DECIMAL) && left[0] != right[0]
               ? Byte.compare(left[0], right[0])
               : Arrays.compareUnsigned(left, right);
+      default -> throw SqlState.unexpected(physicalType());
     };
   }
 

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.parquet.write;
 
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.vector.Vector;
 import java.util.Arrays;
 import org.apache.parquet.format.Type;
@@ -123,7 +124,8 @@ record NumberValues(Type type, long[] words, int count) implements ColumnValues 
     return switch (type) {
       case BOOLEAN -> 1;
       case INT32, FLOAT -> Integer.BYTES;
-      default -> Long.BYTES;
+      case INT64, DOUBLE -> Long.BYTES;
+      default -> throw SqlState.unexpected(type);
     };
   }
 }

@@ -2,6 +2,7 @@ package dev.anabranch.storage.scan.prune;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Micros;
 import dev.anabranch.storage.type.TypeKind;
@@ -49,7 +50,8 @@ public final class Keys {
               ? Values.getDecimal(flat, 0)
               : (Object) flat.longs()[0];
       case DOUBLE -> flat.doubles()[0];
-      default -> Values.getBytes(flat, 0);
+      case BYTES -> Values.getBytes(flat, 0);
+      default -> throw SqlState.unexpected(flat.type().layout());
     };
   }
 

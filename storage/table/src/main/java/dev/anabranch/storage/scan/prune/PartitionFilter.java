@@ -1,5 +1,6 @@
 package dev.anabranch.storage.scan.prune;
 
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.Pruning.Compare;
@@ -135,7 +136,9 @@ public final class PartitionFilter {
         case STARTS_WITH -> new Compare(position, operator, apply(bound));
         case LESS, LESS_OR_EQUAL ->
             orWrapped(new Compare(position, Operator.LESS_OR_EQUAL, highest(apply(bound))));
-        default -> new Compare(position, Operator.GREATER_OR_EQUAL, apply(bound));
+        case GREATER, GREATER_OR_EQUAL ->
+            new Compare(position, Operator.GREATER_OR_EQUAL, apply(bound));
+        default -> throw SqlState.unexpected(operator);
       };
     }
 
