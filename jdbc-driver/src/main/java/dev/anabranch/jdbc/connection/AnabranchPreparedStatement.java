@@ -1,10 +1,12 @@
 package dev.anabranch.jdbc.connection;
 
+import dev.anabranch.jdbc.call.Calls;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.connection.Execution.Step;
 import dev.anabranch.jdbc.result.ColumnsMetaData;
 import dev.anabranch.jdbc.value.JdbcType;
 import dev.anabranch.jdbc.value.Parameters;
+import dev.anabranch.jdbc.value.TypedParameters;
 import dev.anabranch.planner.result.ResultColumn;
 import dev.anabranch.planner.session.Prepared;
 import dev.anabranch.storage.error.SqlState;
@@ -25,6 +27,7 @@ public final class AnabranchPreparedStatement extends AnabranchStatement
 
   private final List<Prepared> statements;
   private final List<String> keyNames;
+  private final TypedParameters typed;
   private final @Nullable Object[] values;
   private List<List<@Nullable Object>> rows = new ArrayList<>();
 
@@ -33,6 +36,7 @@ public final class AnabranchPreparedStatement extends AnabranchStatement
     super(connection);
     this.statements = statements;
     this.keyNames = keyNames;
+    this.typed = new TypedParameters(connection.settings().timeZone());
     this.values = new Object[statements.stream().mapToInt(Prepared::parameterCount).sum()];
     Arrays.fill(values, UNSET);
   }
@@ -57,6 +61,13 @@ public final class AnabranchPreparedStatement extends AnabranchStatement
     checkOpen();
     SqlErrors.checkIndex(parameter, values.length, "parameter");
     values[parameter - 1] = value;
+  }
+
+  @Override
+  public void bindAs(
+      int parameter, @Nullable Object value, int type, @Nullable Integer scaleOrLength)
+      throws SQLException {
+    bind(parameter, Calls.<@Nullable Object>get(() -> typed.convert(value, type, scaleOrLength)));
   }
 
   @Override

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.value.Parameters;
+import dev.anabranch.jdbc.value.TypedParameters;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.net.URL;
 import java.sql.Array;
 import java.sql.Blob;
@@ -22,17 +22,17 @@ import java.sql.SQLType;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
-import java.sql.Types;
 import java.util.Calendar;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The setters of a prepared statement. A named JDBC type changes nothing: the statement's own type
- * decides.
- */
+/** The setters of a prepared statement. */
 public interface ParameterSetters extends PreparedStatement {
   /** Takes a value as {@link Parameters#of} gives it. */
   void bind(int parameter, @Nullable Object value) throws SQLException;
+
+  /** Takes what {@link TypedParameters#convert} does. */
+  void bindAs(int parameter, @Nullable Object value, int type, @Nullable Integer scaleOrLength)
+      throws SQLException;
 
   @Override
   default void setObject(int parameter, @Nullable Object value) throws SQLException {
@@ -41,29 +41,24 @@ public interface ParameterSetters extends PreparedStatement {
 
   @Override
   default void setObject(int parameter, @Nullable Object value, int type) throws SQLException {
-    setObject(parameter, value);
+    bindAs(parameter, value, type, null);
   }
 
   @Override
   default void setObject(int parameter, @Nullable Object value, SQLType type) throws SQLException {
-    setObject(parameter, value);
+    bindAs(parameter, value, TypedParameters.codeOf(type), null);
   }
 
   @Override
-  default void setObject(int parameter, @Nullable Object value, int type, int scale)
+  default void setObject(int parameter, @Nullable Object value, int type, int scaleOrLength)
       throws SQLException {
-    boolean decimal = type == Types.DECIMAL || type == Types.NUMERIC;
-    setObject(
-        parameter,
-        decimal && value instanceof BigDecimal number
-            ? number.setScale(scale, RoundingMode.HALF_UP)
-            : value);
+    bindAs(parameter, value, type, scaleOrLength);
   }
 
   @Override
-  default void setObject(int parameter, @Nullable Object value, SQLType type, int scale)
+  default void setObject(int parameter, @Nullable Object value, SQLType type, int scaleOrLength)
       throws SQLException {
-    setObject(parameter, value, type.getVendorTypeNumber(), scale);
+    bindAs(parameter, value, TypedParameters.codeOf(type), scaleOrLength);
   }
 
   @Override

@@ -90,6 +90,10 @@ public final class Parameters {
       return bytes(blob.getBinaryStream(), Long.MAX_VALUE);
     } else if (value instanceof Clob clob) {
       return text(clob.getCharacterStream(), Long.MAX_VALUE);
+    } else if (value instanceof InputStream stream) {
+      return bytes(stream, Long.MAX_VALUE);
+    } else if (value instanceof Reader reader) {
+      return text(reader, Long.MAX_VALUE);
     }
     return nested(value);
   }
