@@ -1,5 +1,6 @@
 package dev.anabranch.engine.function.scalar;
 
+import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.Row;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
@@ -32,6 +33,11 @@ final class TextTemplate {
         String plain = text == null ? "" : text;
         result.append(code == 'L' ? literal(text) : code == 'I' ? Names.quote(plain) : plain);
       }
+    }
+    if (argument == 1 && row.count() > 1) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "The pattern '%s' uses none of format's arguments. Write %%s where one belongs.",
+          Failures.shorten(pattern));
     }
     return result.toString();
   }

@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,7 @@ public final class TimeFormats {
           "HH12=hh",
           "HH=hh",
           "MI=mm",
+          "SSSSS=second of day",
           "SSSS=second of day",
           "SS=ss",
           "MS=SSS",
@@ -100,7 +102,22 @@ public final class TimeFormats {
   private static final Locale NAMES = Locale.forLanguageTag("en-US-u-fw-mon-rg-gbzzzz");
 
   private static final WeekFields ISO_WEEKS = WeekFields.of(NAMES);
-  private static final Pattern UNKNOWN_CODE = Pattern.compile("[YJ]|CC|RM|FF\\d|BC");
+
+  /** PostgreSQL's other codes, which must not pass for text, or for a shorter code and text. */
+  private static final Pattern UNKNOWN_CODE =
+      Pattern.compile(
+          "(?i)Y(?!Y)|J|CC|RM|FF\\d|BC|AD|B\\.C\\.|A\\.D\\.|[AP]\\.M\\.|I(?!YYY|W|D(?!DD))|TZH(?!:TZM)|TZM|TM(?=MON|DAY|DY)|FX");
+
+  private static final Pattern PERCENT = Pattern.compile("%");
+
+  /** Fields that settle a date only together with others. */
+  private static final List<TemporalField> PLACES_IN_YEAR =
+      List.of(
+          ChronoField.DAY_OF_YEAR,
+          ChronoField.ALIGNED_WEEK_OF_YEAR,
+          ChronoField.ALIGNED_WEEK_OF_MONTH,
+          ISO_WEEKS.weekOfWeekBasedYear());
+
   private static final int FIRST_SHORT_YEAR = 1970;
 
   /** On reading, one separator stands for another, and the text may end before any of them. */
@@ -120,11 +137,13 @@ public final class TimeFormats {
         family
             .scalar(
                 "to_char",
-                "As text, by a template of `YYYY MM DD HH24 HH12 MI SS MS US AM Month Mon Day Dy DDD D W WW SSSS Q IYYY IW ID TZ OF`, or of `9 0 , .` for a number. `FM` drops padding, and `th` makes an ordinal.")
+                "As text, by a template of `YYYY MM DD HH24 HH12 MI SS MS US AM Month Mon Day Dy DDD D W WW SSSS Q IYYY IW ID TZ OF`, or of `9 0 , .` for a number. `FM` drops padding, `th` makes an ordinal, and other text goes in double quotes. A pattern of another dialect, such as `%d` or `HH:mm`, is an error.")
             .shows("to_char(DATE '2024-02-09', 'FMDD Mon YYYY')", "9 Feb 2024");
     Declaration dateFormat =
         family
-            .scalar("date_format", "As text, by MySQL's `%` codes.")
+            .scalar(
+                "date_format",
+                "As text, by MySQL's `%` codes. A pattern of another dialect, such as `yyyy-MM-dd` or `%H:%M`, is an error.")
             .shows("date_format(DATE '2024-02-09', '%d/%m/%Y')", "09/02/2024");
     for (String type : List.of("timestamp", "timestamptz")) {
       toChar.row(type + ", varchar -> varchar", row -> write(row, true));
@@ -178,9 +197,17 @@ public final class TimeFormats {
         new DateTimeFormatterBuilder().parseCaseInsensitive().parseLenient();
     boolean padded = template;
     boolean quoted = false;
+    ForeignPatterns foreign = new ForeignPatterns();
+    int firstUnknown = -1;
     for (int at = 0; at < text.length(); ) {
       String code = quoted ? null : codeAt(text, at, template);
-      if (code != null) {
+      Matcher unknown = (template ? UNKNOWN_CODE : PERCENT).matcher(text).region(at, text.length());
+      if (!quoted && (template || code == null) && unknown.lookingAt()) {
+        firstUnknown = firstUnknown < 0 ? at : firstUnknown;
+        foreign.code(unknown.group());
+        at = unknown.end();
+      } else if (code != null) {
+        foreign.code(text.substring(at, at + code.indexOf('=')));
         String pattern = code.substring(code.indexOf('=') + 1);
         String shown =
             template && !padded && pattern.matches("HH|hh|mm|ss|MM|dd|DDD|ww")
@@ -209,15 +236,10 @@ public final class TimeFormats {
       } else if (template && text.charAt(at) == '"') {
         quoted = !quoted;
         at++;
-      } else if (!quoted
-          && (template
-              ? UNKNOWN_CODE.matcher(text).region(at, text.length()).lookingAt()
-              : text.charAt(at) == '%')) {
-        throw SqlState.NOT_SUPPORTED.error(
-            "The format code at '%s' is not supported.", Failures.shorten(text.substring(at)));
       } else {
         pieces.add(new Piece(text.substring(at, at + 1), null, false));
         char literal = text.charAt(at++);
+        foreign.text(literal, quoted);
         if (template && !quoted && SEPARATORS.indexOf(literal) >= 0) {
           parser
               .optionalStart()
@@ -226,6 +248,12 @@ public final class TimeFormats {
           parser.appendLiteral(literal);
         }
       }
+    }
+    foreign.refuse(text, template);
+    if (firstUnknown >= 0) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "The format code at '%s' is not supported.",
+          Failures.shorten(text.substring(firstUnknown)));
     }
     return new Format(pieces, parser.toFormatter(NAMES).withResolverStyle(ResolverStyle.STRICT));
   }
@@ -322,6 +350,11 @@ public final class TimeFormats {
           .with(DayOfWeek.MONDAY)
           .plusWeeks(field(parsed, ISO_WEEKS.weekOfWeekBasedYear(), 1) - 1L)
           .atStartOfDay();
+    }
+    if (!parsed.isSupported(ChronoField.DAY_OF_MONTH)
+        && PLACES_IN_YEAR.stream().anyMatch(parsed::isSupported)) {
+      throw SqlState.INVALID_DATETIME.error(
+          "The pattern reads a week, or a day of the year, that it cannot turn into a date. Add the year to a day; read a week with its ISO year.");
     }
     int hour = field(parsed, ChronoField.HOUR_OF_DAY, field(parsed, ChronoField.HOUR_OF_AMPM, 0));
     return LocalDateTime.of(
