@@ -38,6 +38,13 @@ SqlNode AtomicRowExpression() : { final SqlNode value; }
     { return value; }
 }
 
+<@edit from=r"SqlLiteral.createNegative\(num, s.end\(this\)\)">((NumberLiteral) num).negate()</@edit>
+
+SqlNumericLiteral UnsignedNumericLiteral() : { final SqlNumericLiteral number; }
+{
+    number = StockUnsignedNumericLiteral() { return new NumberLiteral(number, token.kind == UNSIGNED_INTEGER_LITERAL); }
+}
+
 <#-- Otherwise 0x10 and 1_000 would read as a number and an alias. -->
 JAVACODE void refuseLettersAfterNumber() {
     Token next = getToken(1);

@@ -27,6 +27,8 @@ public final class Literals {
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?(\\d{1,99}(\\.\\d{0,99})?|\\.\\d{1,99})([eE][-+]?\\d{1,2})?");
 
+  private static final Pattern INTEGER = Pattern.compile("[-+]?\\d+");
+
   private Literals() {}
 
   public static Literal bigint(long value) {
@@ -40,7 +42,10 @@ public final class Literals {
   public static Literal of(SqlLiteral literal, Namespace namespace) {
     if (literal instanceof SqlNumericLiteral number) {
       BigDecimal value = number.getValueAs(BigDecimal.class);
-      return number.isExact() ? exact(value) : approximate(value);
+      if (!number.isExact()) {
+        return approximate(value);
+      }
+      return number.isInteger() ? exact(value) : decimal(value);
     } else if (literal instanceof SqlCharStringLiteral) {
       return text(literal.getValueAs(String.class));
     } else if (literal instanceof SqlBinaryStringLiteral bytes) {
@@ -90,18 +95,22 @@ public final class Literals {
   private static Literal approximate(BigDecimal value) {
     if (Double.isInfinite(value.doubleValue())) {
       throw SqlState.OVERFLOW.error("The number %.3e is too large for DOUBLE.", value);
+    } else if (value.doubleValue() == 0 && value.signum() != 0) {
+      throw SqlState.OVERFLOW.error("The number %.3e is too near zero for DOUBLE.", value);
     }
     return new Literal(value.doubleValue(), DataType.DOUBLE);
   }
 
   /** A text literal as the number that it spells; any other expression as it is. */
   public static Expr asNumber(Expr value) {
-    return value instanceof Literal literal
-            && literal.value() instanceof String text
-            && text.length() <= LONGEST_NUMBER
-            && NUMBER.matcher(text.strip()).matches()
-        ? exact(new BigDecimal(text.strip()))
-        : value;
+    if (value instanceof Literal literal
+        && literal.value() instanceof String text
+        && text.length() <= LONGEST_NUMBER
+        && NUMBER.matcher(text.strip()).matches()) {
+      BigDecimal number = new BigDecimal(text.strip());
+      return INTEGER.matcher(text.strip()).matches() ? exact(number) : decimal(number);
+    }
+    return value;
   }
 
   /** The value of an integer or decimal literal; null for anything else. */

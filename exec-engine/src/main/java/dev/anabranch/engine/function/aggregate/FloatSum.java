@@ -5,11 +5,16 @@ import dev.anabranch.engine.function.Failures;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Vector;
 
-/** Sums and averages doubles. */
+/** Sums and averages doubles. Only a result can overflow: a partial sum that would is set aside. */
 final class FloatSum implements Accumulator {
+  private static final double CARRY_UNIT = 0x1p64;
+
   private final boolean averages;
   private final Count counts = new Count();
   private double[] sums = {};
+
+  /** What was set aside, in {@link #CARRY_UNIT}s. It is empty until needed, and may end early. */
+  private double[] carries = {};
 
   FloatSum(boolean averages) {
     this.averages = averages;
@@ -28,7 +33,7 @@ final class FloatSum implements Accumulator {
     double[] totals = sums;
     for (int row = 0; row < count; row++) {
       if (nulls == null || !nulls[row]) {
-        totals[groupIds[row]] = plus(totals[groupIds[row]], values[row]);
+        totals[groupIds[row]] = plus(groupIds[row], totals[groupIds[row]], values[row]);
       }
     }
     if (averages || !counts.noneEmpty()) {
@@ -43,26 +48,51 @@ final class FloatSum implements Accumulator {
     double sum = 0;
     for (int row = 0; row < count; row++) {
       if (nulls == null || !nulls[row]) {
-        sum = plus(sum, values[row]);
+        sum = plus(group, sum, values[row]);
       }
     }
-    sums[group] = plus(sums[group], sum);
+    sums[group] = plus(group, sums[group], sum);
     counts.addToGroup(group, arguments, count);
   }
 
-  private static double plus(double left, double right) {
+  private double plus(int group, double left, double right) {
     double sum = left + right;
     if (Math.abs(sum) > Double.MAX_VALUE && Double.isFinite(left) && Double.isFinite(right)) {
-      throw Failures.overflow("a sum", DataType.DOUBLE);
+      carry(group, left / CARRY_UNIT + right / CARRY_UNIT);
+      return 0;
     }
     return sum;
+  }
+
+  private void carry(int group, double units) {
+    carries = GroupArrays.grow(carries, group + 1);
+    carries[group] += units;
+  }
+
+  private double carried(int group) {
+    return group < carries.length ? carries[group] : 0;
+  }
+
+  private double quotient(int group, double divisor) {
+    if (carried(group) == 0) {
+      return sums[group] / divisor;
+    }
+    double result = (carried(group) + sums[group] / CARRY_UNIT) / divisor * CARRY_UNIT;
+    if (Double.isInfinite(result) && Double.isFinite(sums[group])) {
+      throw Failures.overflow("a sum", DataType.DOUBLE);
+    }
+    return result;
   }
 
   @Override
   public void merge(Accumulator source, int[] sourceGroups, int[] targetGroups, int count) {
     FloatSum other = (FloatSum) source;
     for (int i = 0; i < count; i++) {
-      sums[targetGroups[i]] = plus(sums[targetGroups[i]], other.sums[sourceGroups[i]]);
+      int group = targetGroups[i];
+      sums[group] = plus(group, sums[group], other.sums[sourceGroups[i]]);
+      if (other.carried(sourceGroups[i]) != 0) {
+        carry(group, other.carried(sourceGroups[i]));
+      }
     }
     counts.merge(other.counts, sourceGroups, targetGroups, count);
   }
@@ -75,13 +105,13 @@ final class FloatSum implements Accumulator {
       if (rows == 0) {
         out.setNull(row);
       } else {
-        out.doubles()[row] = sums[from + row] / (averages ? (double) rows : 1);
+        out.doubles()[row] = quotient(from + row, averages ? (double) rows : 1);
       }
     }
   }
 
   @Override
   public long retainedBytes() {
-    return counts.retainedBytes() + 8L * sums.length;
+    return counts.retainedBytes() + 8L * sums.length + 8L * carries.length;
   }
 }

@@ -11,15 +11,16 @@ import org.jspecify.annotations.Nullable;
  * null. Updating deviations, not sums of squares, keeps a small variance among large values.
  */
 final class Moments implements Accumulator {
-  /** A group's state. The first argument is y and the last is x. */
-  record Summary(double count, double meanY, double meanX, double yy, double xx, double xy) {}
-
   private static final int WIDTH = 6;
 
-  private final Function<Summary, @Nullable Object> result;
+  private final Function<MomentSummary, @Nullable Object> result;
   private double[] state = {};
 
-  Moments(Function<Summary, @Nullable Object> result) {
+  /** Each group's two exponents. It is empty until a value needs scaling, and may end early. */
+  private int[] exponents = {};
+
+  /** The first argument is y and the last is x. */
+  Moments(Function<MomentSummary, @Nullable Object> result) {
     this.result = result;
   }
 
@@ -34,26 +35,40 @@ final class Moments implements Accumulator {
     Vector x = arguments[arguments.length - 1].flat();
     for (int row = 0; row < count; row++) {
       if (!y.isNull(row) && !x.isNull(row)) {
-        combine(groupIds[row] * WIDTH, 1, y.doubles()[row], x.doubles()[row]);
+        int group = groupIds[row];
+        double valueY = y.doubles()[row];
+        double valueX = x.doubles()[row];
+        if (MomentSummary.isPlain(valueY) && MomentSummary.isPlain(valueX) && !isScaled(group)) {
+          combine(group * WIDTH, 1, valueY, valueX);
+        } else {
+          store(group, summary(group).plus(MomentSummary.of(valueY, valueX)));
+        }
       }
     }
   }
 
   @Override
   public void merge(Accumulator source, int[] sourceGroups, int[] targetGroups, int count) {
+    Moments others = (Moments) source;
+    double[] other = others.state;
     for (int i = 0; i < count; i++) {
-      Summary other = ((Moments) source).summary(sourceGroups[i]);
+      int from = sourceGroups[i] * WIDTH;
       int at = targetGroups[i] * WIDTH;
-      if (other.count() > 0) {
-        combine(at, other.count(), other.meanY(), other.meanX());
-        state[at + 3] += other.yy();
-        state[at + 4] += other.xx();
-        state[at + 5] += other.xy();
+      if (other[from] == 0) {
+        continue;
+      }
+      if (isScaled(targetGroups[i]) || others.isScaled(sourceGroups[i])) {
+        store(targetGroups[i], summary(targetGroups[i]).plus(others.summary(sourceGroups[i])));
+      } else {
+        combine(at, other[from], other[from + 1], other[from + 2]);
+        state[at + 3] += other[from + 3];
+        state[at + 4] += other[from + 4];
+        state[at + 5] += other[from + 5];
       }
     }
   }
 
-  /** Takes in {@code count} rows that all lie at one point. */
+  /** {@link MomentSummary#plus} in place, for {@code count} rows at one point and no scaling. */
   private void combine(int at, double count, double y, double x) {
     double share = count / (state[at] + count);
     double weight = state[at] * share;
@@ -67,10 +82,35 @@ final class Moments implements Accumulator {
     state[at + 5] += weight * offX * offY;
   }
 
-  private Summary summary(int group) {
+  private boolean isScaled(int group) {
+    return 2 * group < exponents.length && (exponents[2 * group] | exponents[2 * group + 1]) != 0;
+  }
+
+  private MomentSummary summary(int group) {
     int at = group * WIDTH;
-    return new Summary(
-        state[at], state[at + 1], state[at + 2], state[at + 3], state[at + 4], state[at + 5]);
+    boolean scaled = isScaled(group);
+    return new MomentSummary(
+        state[at],
+        state[at + 1],
+        state[at + 2],
+        state[at + 3],
+        state[at + 4],
+        state[at + 5],
+        scaled ? exponents[2 * group] : 0,
+        scaled ? exponents[2 * group + 1] : 0);
+  }
+
+  private void store(int group, MomentSummary summary) {
+    int at = group * WIDTH;
+    state[at] = summary.count();
+    state[at + 1] = summary.meanY();
+    state[at + 2] = summary.meanX();
+    state[at + 3] = summary.yy();
+    state[at + 4] = summary.xx();
+    state[at + 5] = summary.xy();
+    exponents = GroupArrays.grow(exponents, 2 * group + 2);
+    exponents[2 * group] = summary.exponentY();
+    exponents[2 * group + 1] = summary.exponentX();
   }
 
   @Override
@@ -83,6 +123,6 @@ final class Moments implements Accumulator {
 
   @Override
   public long retainedBytes() {
-    return 8L * state.length;
+    return 8L * state.length + 4L * exponents.length;
   }
 }

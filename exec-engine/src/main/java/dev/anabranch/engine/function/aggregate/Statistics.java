@@ -2,7 +2,6 @@ package dev.anabranch.engine.function.aggregate;
 
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.aggregate.Collected.Group;
-import dev.anabranch.engine.function.aggregate.Moments.Summary;
 import dev.anabranch.storage.error.SqlState;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -39,22 +38,28 @@ public final class Statistics {
         "The variance of a sample.",
         "x",
         "7.33",
-        s -> s.count() < 2 ? null : s.xx() / (s.count() - 1));
-    moment(family, "var_pop", "The variance of a population.", "x", "5.5", s -> s.xx() / s.count());
+        s -> s.count() < 2 ? null : s.unscaled(s.xx() / (s.count() - 1), 0, 2));
+    moment(
+        family,
+        "var_pop",
+        "The variance of a population.",
+        "x",
+        "5.5",
+        s -> s.unscaled(s.xx() / s.count(), 0, 2));
     moment(
         family,
         "stddev_samp,stddev",
         "The standard deviation of a sample.",
         "x",
         "2.71",
-        s -> s.count() < 2 ? null : Math.sqrt(s.xx() / (s.count() - 1)));
+        s -> s.count() < 2 ? null : s.unscaled(Math.sqrt(s.xx() / (s.count() - 1)), 0, 1));
     moment(
         family,
         "stddev_pop",
         "The standard deviation of a population.",
         "x",
         "2.35",
-        s -> Math.sqrt(s.xx() / s.count()));
+        s -> s.unscaled(Math.sqrt(s.xx() / s.count()), 0, 1));
   }
 
   private static void declareRegression(Family family) {
@@ -65,51 +70,89 @@ public final class Statistics {
         "The covariance of a sample.",
         pair,
         "11.0",
-        s -> s.count() < 2 ? null : s.xy() / (s.count() - 1));
+        s -> s.count() < 2 ? null : s.unscaled(s.xy() / (s.count() - 1), 1, 1));
     moment(
         family,
         "covar_pop",
         "The covariance of a population.",
         pair,
         "8.25",
-        s -> s.xy() / s.count());
+        s -> s.unscaled(s.xy() / s.count(), 1, 1));
     moment(
         family,
         "corr",
         "Pearson's correlation.",
         pair,
         "0.99",
-        s -> s.xx() == 0 || s.yy() == 0 ? null : s.xy() / Math.sqrt(s.xx() * s.yy()));
+        s -> s.xx() == 0 || s.yy() == 0 ? null : withinOne(s.xy() / Math.sqrt(s.xx() * s.yy())));
     moment(
         family,
         "regr_slope",
         "The slope of the least-squares line of y on x.",
         pair,
         "1.5",
-        s -> s.xx() == 0 ? null : s.xy() / s.xx());
+        s -> s.xx() == 0 ? null : s.unscaled(s.xy() / s.xx(), 1, -1));
     moment(
         family,
         "regr_intercept",
         "That line's y where x is 0.",
         pair,
         "1.5",
-        s -> s.xx() == 0 ? null : s.meanY() - s.meanX() * s.xy() / s.xx());
+        s -> s.xx() == 0 ? null : s.unscaled(s.meanY() - s.meanX() * s.xy() / s.xx(), 1, 0));
     moment(
         family,
         "regr_r2",
         "The share of y's variance that the line explains.",
         pair,
         "0.99",
-        s -> s.xx() == 0 ? null : (Object) (s.yy() == 0 ? 1 : s.xy() * s.xy() / (s.xx() * s.yy())));
-    moment(family, "regr_avgx", "The mean of x.", pair, "3.0", Summary::meanX);
-    moment(family, "regr_avgy", "The mean of y.", pair, "6.0", Summary::meanY);
-    moment(family, "regr_sxx", "The sum of squared deviations of x.", pair, "22.0", Summary::xx);
-    moment(family, "regr_syy", "The sum of squared deviations of y.", pair, "50.0", Summary::yy);
-    moment(family, "regr_sxy", "The sum of products of deviations.", pair, "33.0", Summary::xy);
+        s ->
+            s.xx() == 0
+                ? null
+                : (Object) (s.yy() == 0 ? 1 : withinOne(s.xy() * s.xy() / (s.xx() * s.yy()))));
+    moment(
+        family,
+        "regr_avgx",
+        "The mean of x.",
+        pair,
+        "3.0",
+        s -> Math.scalb(s.meanX(), s.exponentX()));
+    moment(
+        family,
+        "regr_avgy",
+        "The mean of y.",
+        pair,
+        "6.0",
+        s -> Math.scalb(s.meanY(), s.exponentY()));
+    moment(
+        family,
+        "regr_sxx",
+        "The sum of squared deviations of x.",
+        pair,
+        "22.0",
+        s -> s.unscaled(s.xx(), 0, 2));
+    moment(
+        family,
+        "regr_syy",
+        "The sum of squared deviations of y.",
+        pair,
+        "50.0",
+        s -> s.unscaled(s.yy(), 2, 0));
+    moment(
+        family,
+        "regr_sxy",
+        "The sum of products of deviations.",
+        pair,
+        "33.0",
+        s -> s.unscaled(s.xy(), 1, 1));
     family
         .aggregate("regr_count", "The number of rows with both values.")
         .shows(Aggregates.over("regr_count(y, x)"), "4")
         .accumulator("double, double -> bigint", call -> new Count());
+  }
+
+  /** Rounding can carry a perfect correlation just past 1. */
+  private static double withinOne(double value) {
+    return Math.max(-1, Math.min(1, value));
   }
 
   private static void moment(
@@ -118,7 +161,7 @@ public final class Statistics {
       String doc,
       String arguments,
       String rounded,
-      Function<Summary, @Nullable Object> result) {
+      Function<MomentSummary, @Nullable Object> result) {
     family
         .aggregate(names, doc)
         .shows(
@@ -183,7 +226,14 @@ public final class Statistics {
     double[] values = sorted.arguments()[0].doubles();
     double below = values[sorted.rows()[(int) position]];
     double above = values[sorted.rows()[(int) Math.ceil(position)]];
-    return below == above ? below : below + (above - below) * (position - Math.floor(position));
+    if (below == above) {
+      return below;
+    }
+    double share = position - Math.floor(position);
+    double distance = above - below;
+    return Double.isFinite(distance)
+        ? below + distance * share
+        : below * (1 - share) + above * share;
   }
 
   private static @Nullable Object pick(Group sorted, double fraction) {

@@ -10,9 +10,7 @@ import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -93,8 +91,8 @@ public final class Calls {
 
   /** The sign is part of an exact number, so that the least {@code INT} is an {@code INT}. */
   public static SqlNode negate(SqlNode value) {
-    return value instanceof SqlNumericLiteral number && number.isExact()
-        ? SqlLiteral.createNegative(number, number.getParserPosition())
+    return value instanceof NumberLiteral number && number.isExact()
+        ? number.negate()
         : SqlStdOperatorTable.UNARY_MINUS.createCall(SqlParserPos.ZERO, value);
   }
 
@@ -105,7 +103,8 @@ public final class Calls {
       case GREATER_THAN -> SqlStdOperatorTable.GREATER_THAN;
       case GREATER_THAN_OR_EQUAL -> SqlStdOperatorTable.GREATER_THAN_OR_EQUAL;
       case NOT_EQUALS -> SqlStdOperatorTable.NOT_EQUALS;
-      default -> SqlStdOperatorTable.EQUALS;
+      case EQUALS -> SqlStdOperatorTable.EQUALS;
+      default -> throw SqlState.unexpected(kind);
     };
   }
 
