@@ -16,9 +16,11 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.SerializationUtil;
 import org.junit.jupiter.api.AfterEach;
@@ -83,6 +85,17 @@ class EngineCommitsTest {
     assertThatThrownBy(() -> lake.run(sql))
         .hasFieldOrPropertyWithValue("SQLState", "VC001")
         .hasMessageContaining(reason);
+  }
+
+  @Test
+  void aTypeThatNestsTooDeeplyIsRefused() throws SQLException {
+    Type deep = Types.IntegerType.get();
+    for (int level = 1; level <= 101; level++) {
+      deep = Types.ListType.ofOptional(level, deep);
+    }
+    UpdateSchema update = table("main", "t").updateSchema().addColumn("deep", deep);
+    assertThatThrownBy(update::commit).hasMessageContaining("limit is 100");
+    assertThat(lake.lines("SELECT * FROM t WHERE id = 1")).containsExactly("1|10|1");
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.anabranch.planner.system.ColumnFacts;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.ViewEntry;
+import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
 import java.util.HashSet;
 import java.util.List;
@@ -53,6 +54,7 @@ public record CreateView(Ddl.CreateView syntax) implements Statement {
             "The view %s has two columns named '%s'. Give one an alias.",
             view.displayName(), column.name());
       }
+      DataType.checkNesting(column.name(), column.type().nesting());
     }
   }
 }

@@ -15,6 +15,9 @@ import java.util.List;
 public record DataType(TypeKind kind, int precision, int scale, List<Field> fields) {
   public static final int MAX_DECIMAL_DIGITS = 38;
 
+  /** An array or a map is two levels of a Parquet schema, of which our reader takes 256. */
+  public static final int MAX_NESTING = 100;
+
   public static final DataType NULL = of(TypeKind.NULL);
   public static final DataType BOOLEAN = of(TypeKind.BOOLEAN);
   public static final DataType INT = of(TypeKind.INT);
@@ -83,6 +86,20 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
 
   public DataType child(int index) {
     return fields.get(index).type();
+  }
+
+  /** How many arrays, maps and structs lie within one another here. */
+  public int nesting() {
+    return fields.stream().mapToInt(field -> field.type().nesting() + 1).max().orElse(0);
+  }
+
+  /** Refuses a column whose rows could be written but not read. */
+  public static void checkNesting(String column, int levels) {
+    if (levels > MAX_NESTING) {
+      throw SqlState.TOO_COMPLEX.error(
+          "The type of the column '%s' nests %d arrays, maps or structs, and the limit is %d. Flatten it, or store it as JSON.",
+          column, levels, MAX_NESTING);
+    }
   }
 
   /** The type as SQL spells it. */

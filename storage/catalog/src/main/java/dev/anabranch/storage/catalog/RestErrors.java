@@ -41,7 +41,12 @@ final class RestErrors {
       String text = message + " (SQLSTATE " + own.state().code() + ")";
       return switch (own.state()) {
         case UNKNOWN_OBJECT, VACUUMED -> answer(404, "NoSuchWarehouseException", text);
-        case NOT_SUPPORTED, INVALID_NAME, AMBIGUOUS_NAME ->
+        case NOT_SUPPORTED,
+            INVALID_NAME,
+            AMBIGUOUS_NAME,
+            DUPLICATE_COLUMN,
+            TOO_MANY_COLUMNS,
+            TOO_COMPLEX ->
             answer(400, "BadRequestException", text);
         default -> answer(500, "ServiceFailureException", text);
       };

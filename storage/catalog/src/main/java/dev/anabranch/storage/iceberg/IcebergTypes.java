@@ -118,6 +118,21 @@ public final class IcebergTypes {
     return converted;
   }
 
+  /** As {@link DataType#checkNesting}, also for a column with parts that SQL has no type for. */
+  public static void checkNesting(NestedField column) {
+    DataType.checkNesting(column.name(), nesting(column.type()));
+  }
+
+  private static int nesting(Type type) {
+    return type.isNestedType()
+        ? 1
+            + type.asNestedType().fields().stream()
+                .mapToInt(part -> nesting(part.type()))
+                .max()
+                .orElse(0)
+        : 0;
+  }
+
   /** Whether a column can change from {@code narrow} to {@code wide} with no file rewritten. */
   public static boolean holdsAllOf(DataType wide, DataType narrow) {
     if (wide.kind() != narrow.kind()) {

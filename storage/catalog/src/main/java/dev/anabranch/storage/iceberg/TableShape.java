@@ -160,6 +160,7 @@ public record TableShape(
         throw SqlState.DUPLICATE_COLUMN.error(
             "The table %s already has a column '%s'. Choose another name.", table, column.name());
       }
+      IcebergTypes.checkNesting(column);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.anabranch.storage.parquet.write;
 
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.IcebergTypes;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.Schema;
@@ -31,6 +32,8 @@ public final class ParquetSchema {
 
   public ParquetSchema(Schema schema) {
     columns = schema.columns();
+    // An export, or a table that another engine made on a server, has had no such check.
+    columns.forEach(IcebergTypes::checkNesting);
     elements.add(new SchemaElement("table").setNum_children(columns.size()));
     columns.forEach(column -> add(column, List.of(), 0, 0));
   }
