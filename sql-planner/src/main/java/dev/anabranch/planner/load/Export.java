@@ -16,7 +16,6 @@ import dev.anabranch.storage.text.FileFormat;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;
-import dev.anabranch.storage.vector.BatchStream;
 import java.io.File;
 import java.util.HashSet;
 import java.util.List;
@@ -53,22 +52,29 @@ record Export(Loading.Export syntax) implements Statement {
         new FileExport(format, fieldsOf(query), run.evaluation().zone(), run.memory());
     try (ObjectStore store =
         ObjectStores.open(slash < 0 ? "." : location.substring(0, slash + 1), run.settings())) {
-      requireFree(store, key, force, run);
-      try (BatchStream rows = run.run(query.plan())) {
-        long count = export.write(rows, store, key);
-        return Result.command(
-            Rows.of(FIELDS, List.of(List.of(store.locationOf(key), count))), count);
-      }
+      requireOutside(store, key, run);
+      // Checked again at the end, since a long export may have been cancelled or overtaken.
+      Runnable mayWrite =
+          () -> {
+            run.evaluation().cancellation().check();
+            requireFree(store, key, force);
+          };
+      mayWrite.run();
+      long count = export.write(() -> run.run(query.plan()), store, key, mayWrite);
+      return Result.command(Rows.of(FIELDS, List.of(List.of(store.locationOf(key), count))), count);
     }
   }
 
-  private static void requireFree(ObjectStore store, String key, boolean force, Run run) {
+  private static void requireOutside(ObjectStore store, String key, Run run) {
     try (ObjectStore warehouse = ObjectStores.open(run.settings().location(), run.settings())) {
       if (store.locationOf(key).startsWith(warehouse.root() + "/")) {
         throw SqlState.NOT_PERMITTED.error(
             "%s is inside the warehouse. Export to another place.", store.locationOf(key));
       }
     }
+  }
+
+  private static void requireFree(ObjectStore store, String key, boolean force) {
     if (!force && store.size(key).isPresent()) {
       throw SqlState.DUPLICATE_OBJECT.error(
           "%s already exists. FORCE = TRUE replaces it.", store.locationOf(key));

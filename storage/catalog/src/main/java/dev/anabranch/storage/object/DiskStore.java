@@ -81,11 +81,22 @@ final class DiskStore implements ObjectStore {
   }
 
   @Override
+  public StagedObject stage(String key) {
+    Path file = path(key);
+    try {
+      folders.makeParent(file);
+      return StagedFile.beside(file, syncer);
+    } catch (IOException e) {
+      throw StoreErrors.of("write", locationOf(key), e);
+    }
+  }
+
+  @Override
   public void put(String key, byte[] content) {
     Path file = path(key);
     Path staged = stagingPath(file);
     try {
-      stage(staged, content);
+      writeSynced(staged, content);
       Files.move(staged, file, StandardCopyOption.ATOMIC_MOVE);
       folders.syncParent(file);
     } catch (IOException e) {
@@ -99,7 +110,7 @@ final class DiskStore implements ObjectStore {
     Path file = path(key);
     Path staged = stagingPath(file);
     try {
-      stage(staged, content);
+      writeSynced(staged, content);
       return link(staged, file, key);
     } catch (IOException e) {
       throw StoreErrors.of("write", locationOf(key), e);
@@ -133,7 +144,7 @@ final class DiskStore implements ObjectStore {
     return file.resolveSibling(file.getFileName() + "." + UUID.randomUUID() + ".tmp");
   }
 
-  private void stage(Path staged, byte[] content) throws IOException {
+  private void writeSynced(Path staged, byte[] content) throws IOException {
     folders.makeParent(staged);
     try (FileOutputStream out = new FileOutputStream(staged.toFile())) {
       out.write(content);

@@ -49,6 +49,11 @@ public abstract class ForwardingStore implements ObjectStore {
   }
 
   @Override
+  public StagedObject stage(String key) {
+    return storeOf(key).stage(key);
+  }
+
+  @Override
   public void put(String key, byte[] content) {
     storeOf(key).put(key, content);
   }

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.object;
 
+import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.util.Optional;
@@ -44,6 +45,25 @@ public interface ObjectStore extends AutoCloseable {
 
   /** Streams a new object. It is whole and durable once {@code close} returns, and not before. */
   OutputStream create(String key);
+
+  /** Streams an object whose key others may be reading, and that must never be seen in part. */
+  default StagedObject stage(String key) {
+    ByteArrayOutputStream content = new ByteArrayOutputStream();
+    return new StagedObject() {
+      @Override
+      public OutputStream content() {
+        return content;
+      }
+
+      @Override
+      public void publish() {
+        put(key, content.toByteArray());
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
 
   /** Writes or replaces a small object in one durable step. */
   void put(String key, byte[] content);

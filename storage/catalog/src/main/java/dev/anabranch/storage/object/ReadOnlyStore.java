@@ -16,6 +16,11 @@ public final class ReadOnlyStore extends ForwardingStore {
   }
 
   @Override
+  public StagedObject stage(String key) {
+    throw refusal();
+  }
+
+  @Override
   public void put(String key, byte[] content) {
     throw refusal();
   }

@@ -154,6 +154,28 @@ public abstract class ObjectStoreContract {
   }
 
   @Test
+  void stagedObjectIsSeenWholeOrNotAtAll() throws IOException {
+    store.put("out/a", new byte[] {1});
+    try (StagedObject abandoned = store.stage("out/a")) {
+      // More than one part of an upload to S3.
+      abandoned.content().write(new byte[9 * 1024 * 1024]);
+      abandoned.content().flush();
+      assertThat(glob("out/*")).containsExactly("out/a");
+      assertThat(store.read("out/a")).containsExactly(1);
+    }
+    assertThat(store.read("out/a")).containsExactly(1);
+
+    for (String key : List.of("out/a", "new/b")) {
+      try (StagedObject staged = store.stage(key)) {
+        staged.content().write(new byte[] {2, 3});
+        staged.publish();
+      }
+      assertThat(store.read(key)).containsExactly(2, 3);
+    }
+    assertThat(keys("")).containsExactly("new/b", "out/a");
+  }
+
+  @Test
   void keyCannotLeaveTheRoot() {
     assertFails(SqlState.INVALID_NAME, "outside", () -> store.put("a/../../b", new byte[0]));
     assertFails(SqlState.INVALID_NAME, "outside", () -> store.find("/b"));

@@ -4,6 +4,7 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.Listing;
 import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.StagedObject;
 import dev.anabranch.storage.object.StoreErrors;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
@@ -152,8 +153,15 @@ final class HdfsStore implements ObjectStore {
   }
 
   @Override
+  public StagedObject stage(String key) {
+    Path target = path(key);
+    String staged = Listing.folderOf(key) + StagedObject.hiddenName();
+    return new StagedFile(files, create(staged), path(staged), target);
+  }
+
+  @Override
   public void put(String key, byte[] content) {
-    Path staged = stage(key, content);
+    Path staged = writeAside(key, content);
     try {
       files.rename(staged, path(key), Options.Rename.OVERWRITE);
     } catch (IOException e) {
@@ -163,7 +171,7 @@ final class HdfsStore implements ObjectStore {
 
   @Override
   public boolean createIfAbsent(String key, byte[] content) {
-    Path staged = stage(key, content);
+    Path staged = writeAside(key, content);
     try {
       try {
         files.rename(staged, path(key), Options.Rename.NONE);
@@ -177,7 +185,7 @@ final class HdfsStore implements ObjectStore {
     }
   }
 
-  private Path stage(String key, byte[] content) {
+  private Path writeAside(String key, byte[] content) {
     String staged = key + "." + UUID.randomUUID() + ".tmp";
     try (OutputStream out = create(staged)) {
       out.write(content);
@@ -254,6 +262,31 @@ final class HdfsStore implements ObjectStore {
       files.close();
     } catch (IOException e) {
       throw StoreErrors.of("close", root, e);
+    }
+  }
+
+  private record StagedFile(
+      DistributedFileSystem files, OutputStream content, Path staged, Path target)
+      implements StagedObject {
+    @Override
+    public void publish() throws IOException {
+      content.close();
+      files.rename(staged, target, Options.Rename.OVERWRITE);
+    }
+
+    @Override
+    public void close() {
+      // Hadoop's calls fail at once on a thread that a cancel has interrupted.
+      boolean interrupted = Thread.interrupted();
+      try (content) {
+        files.delete(staged, false);
+      } catch (IOException ignored) {
+        // A hidden file that stays is harmless, and must not hide why the write ended.
+      } finally {
+        if (interrupted) {
+          Thread.currentThread().interrupt();
+        }
+      }
     }
   }
 

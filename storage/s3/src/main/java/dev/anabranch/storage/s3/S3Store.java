@@ -2,6 +2,7 @@ package dev.anabranch.storage.s3;
 
 import dev.anabranch.storage.object.Listing;
 import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.StagedObject;
 import dev.anabranch.storage.object.StoreErrors;
 import java.io.OutputStream;
 import java.util.List;
@@ -120,6 +121,28 @@ final class S3Store implements ObjectStore {
   @Override
   public OutputStream create(String key) {
     return new S3Upload(client, bucket, name(key));
+  }
+
+  @Override
+  public StagedObject stage(String key) {
+    // S3 shows an upload only once it is complete.
+    S3Upload upload = new S3Upload(client, bucket, name(key));
+    return new StagedObject() {
+      @Override
+      public OutputStream content() {
+        return upload;
+      }
+
+      @Override
+      public void publish() {
+        upload.complete();
+      }
+
+      @Override
+      public void close() {
+        upload.abort();
+      }
+    };
   }
 
   @Override

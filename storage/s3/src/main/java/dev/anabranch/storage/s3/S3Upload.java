@@ -1,6 +1,5 @@
 package dev.anabranch.storage.s3;
 
-import dev.anabranch.storage.error.AnabranchException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -61,8 +60,34 @@ final class S3Upload extends OutputStream {
   @Override
   public void close() {
     if (!ended) {
-      ended = true;
-      orAbort(this::finish);
+      complete();
+    }
+  }
+
+  void complete() {
+    if (ended) {
+      throw new IllegalStateException("The upload has ended");
+    }
+    orAbort(this::finish);
+    ended = true;
+  }
+
+  /** Does nothing once it has ended. Parts that are never completed are billed, and not listed. */
+  void abort() {
+    boolean sentParts = !ended && uploadId != null;
+    ended = true;
+    if (sentParts) {
+      // The SDK sends nothing from a thread that a cancel has interrupted.
+      boolean interrupted = Thread.interrupted();
+      try {
+        client.abortMultipartUpload(r -> r.bucket(bucket).key(name).uploadId(uploadId));
+      } catch (SdkException ignored) {
+        // This must not hide why the upload ended.
+      } finally {
+        if (interrupted) {
+          Thread.currentThread().interrupt();
+        }
+      }
     }
   }
 
@@ -110,21 +135,12 @@ final class S3Upload extends OutputStream {
         () -> new ByteArrayInputStream(buffer, 0, buffered), buffered, "application/octet-stream");
   }
 
-  /** Parts that are never completed are billed, and no listing shows them. */
   private void orAbort(Runnable step) {
     try {
       step.run();
     } catch (SdkException e) {
-      ended = true;
-      AnabranchException failure = S3Errors.of("write", "s3://" + bucket + "/" + name, e);
-      try {
-        if (uploadId != null) {
-          client.abortMultipartUpload(r -> r.bucket(bucket).key(name).uploadId(uploadId));
-        }
-      } catch (SdkException second) {
-        failure.addSuppressed(second);
-      }
-      throw failure;
+      abort();
+      throw S3Errors.of("write", "s3://" + bucket + "/" + name, e);
     }
   }
 }

@@ -1,9 +1,13 @@
 package dev.anabranch.storage.text;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.StagedObject;
+import dev.anabranch.storage.object.StoreErrors;
 import dev.anabranch.storage.parquet.write.ParquetFileWriter;
 import dev.anabranch.storage.parquet.write.ParquetSchema;
 import dev.anabranch.storage.parquet.write.RowGroupEncoder;
@@ -19,12 +23,10 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
 import java.time.ZoneId;
-import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.iceberg.Schema;
@@ -33,28 +35,35 @@ import org.apache.iceberg.Schema;
 public record FileExport(FileFormat format, List<Field> fields, ZoneId zone, MemoryBudget memory) {
   private static final long ROW_GROUP_BYTES = 64L << 20;
 
-  /** Returns the number of rows. After a failure there is no file. */
-  public long write(BatchStream rows, ObjectStore store, String key) {
+  /**
+   * Returns the number of rows. Until they are all written, the key holds what it held.
+   *
+   * @param query its rows are closed before the file is replaced, so they may come from that file
+   * @param lastCheck may still give the export up
+   */
+  public long write(
+      Supplier<BatchStream> query, ObjectStore store, String key, Runnable lastCheck) {
     String location = store.locationOf(key);
     FileFormat.Type type = format.typeOf(location);
     long[] count = {0};
-    // A query that fails at once must not cost the file that it would replace.
-    Deque<Batch> first = new ArrayDeque<>(Stream.ofNullable(rows.next()).toList());
-    BatchStream counted =
-        () -> {
-          Batch batch = count[0] == 0 ? first.poll() : rows.next();
-          count[0] += batch == null ? 0 : batch.size();
-          return batch;
-        };
-    try (OutputStream out = store.create(key)) {
-      if (type == FileFormat.Type.PARQUET) {
-        writeParquet(counted, out);
-      } else {
-        writeText(counted, out, location, type);
+    try (StagedObject file = store.stage(key)) {
+      try (BatchStream rows = query.get()) {
+        BatchStream counted =
+            () -> {
+              Batch batch = rows.next();
+              count[0] += batch == null ? 0 : batch.size();
+              return batch;
+            };
+        if (type == FileFormat.Type.PARQUET) {
+          writeParquet(counted, CloseShieldOutputStream.wrap(file.content()));
+        } else {
+          writeText(counted, file.content(), location, type);
+        }
       }
+      lastCheck.run();
+      file.publish();
       return count[0];
     } catch (IOException | RuntimeException e) {
-      store.delete(key);
       if (e instanceof CharacterCodingException
           || e.getCause() instanceof CharacterCodingException) {
         throw SqlState.INVALID_ENCODING.error(
@@ -63,10 +72,12 @@ public record FileExport(FileFormat format, List<Field> fields, ZoneId zone, Mem
             location,
             format.encoding());
       }
-      throw e instanceof RuntimeException other && !(e instanceof UncheckedIOException)
-          ? other
-          : SqlState.IO_ERROR.error(
-              e, "Could not write %s: %s", location, String.valueOf(e.getMessage()));
+      if (e instanceof UncheckedIOException wrapped) {
+        throw StoreErrors.of("write", location, requireNonNull(wrapped.getCause()));
+      }
+      throw e instanceof IOException failed
+          ? StoreErrors.of("write", location, failed)
+          : (RuntimeException) e;
     }
   }
 

@@ -1,0 +1,98 @@
+package dev.anabranch.storage.object;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
+
+/** A hidden file that is renamed over its neighbour once it is whole. */
+final class StagedFile implements StagedObject {
+  private static final int BUFFER_BYTES = 32 * 1024;
+
+  private final Path target;
+  private final Path staged;
+  private final Syncer syncer;
+  private final FileOutputStream file;
+  private final OutputStream content;
+
+  private StagedFile(Path target, Syncer syncer) throws IOException {
+    this.target = target;
+    this.staged = target.resolveSibling(StagedObject.hiddenName());
+    this.syncer = syncer;
+    this.file = new FileOutputStream(Files.createFile(staged).toFile());
+    this.content = new BufferedOutputStream(file, BUFFER_BYTES);
+  }
+
+  /**
+   * As if it wrote in place, it goes through a link, and heeds and keeps the file's permissions.
+   */
+  static StagedFile beside(Path path, Syncer syncer) throws IOException {
+    if (!Files.exists(path)) {
+      return new StagedFile(path, syncer);
+    }
+    if (!Files.isRegularFile(path)) {
+      throw new IOException("it is not a regular file");
+    }
+    if (!Files.isWritable(path)) {
+      throw new AccessDeniedException(path.toString());
+    }
+    StagedFile file = new StagedFile(path.toRealPath(), syncer);
+    try {
+      file.copyPermissions();
+      return file;
+    } catch (IOException e) {
+      file.close();
+      throw e;
+    }
+  }
+
+  private void copyPermissions() throws IOException {
+    PosixFileAttributeView view = Files.getFileAttributeView(staged, PosixFileAttributeView.class);
+    if (view != null) {
+      PosixFileAttributes old = Files.readAttributes(target, PosixFileAttributes.class);
+      PosixFileAttributes fresh = view.readAttributes();
+      if (!fresh.permissions().equals(old.permissions())) {
+        view.setPermissions(old.permissions());
+      }
+      try {
+        view.setGroup(old.group());
+        view.setOwner(old.owner());
+      } catch (IOException ignored) {
+        // Only root may give a file away, and only a member of a group may give it to that group.
+      }
+    }
+  }
+
+  @Override
+  public OutputStream content() {
+    return content;
+  }
+
+  @Override
+  public void publish() throws IOException {
+    try (file) {
+      content.flush();
+      syncer.file(staged, file.getFD());
+    }
+    Files.move(staged, target, StandardCopyOption.ATOMIC_MOVE);
+    syncer.folder(requireNonNull(target.getParent()));
+  }
+
+  @Override
+  public void close() {
+    try {
+      file.close();
+    } catch (IOException ignored) {
+      // Its content is no longer wanted.
+    }
+    staged.toFile().delete();
+  }
+}
