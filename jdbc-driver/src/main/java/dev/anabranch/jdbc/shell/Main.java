@@ -7,6 +7,7 @@ import dev.anabranch.jdbc.call.Calls;
 import dev.anabranch.jdbc.call.Product;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.tool.ToolSession;
+import dev.anabranch.storage.config.LocalPaths;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
@@ -88,6 +89,7 @@ public final class Main implements Callable<Integer> {
   static int run(String[] arguments, InputStream in, PrintWriter out, PrintWriter err) {
     try {
       return new CommandLine(new Main(in, out, err))
+          .registerConverter(Path.class, text -> Path.of(LocalPaths.resolve(text)))
           .setExpandAtFiles(false)
           .setCaseInsensitiveEnumValuesAllowed(true)
           .setOut(out)

@@ -7,6 +7,7 @@ import dev.anabranch.planner.result.ResultColumn;
 import dev.anabranch.planner.result.Rows;
 import dev.anabranch.planner.statement.Statement;
 import dev.anabranch.planner.translate.BoundQuery;
+import dev.anabranch.storage.config.LocalPaths;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
@@ -38,13 +39,14 @@ record Export(Loading.Export syntax) implements Statement {
     ExternalFiles.requireAccess(run.settings());
     boolean force = syntax.options().only(List.of("FORCE"), "an export").flag("FORCE", false);
     FileFormat format = FileFormat.forWriting(syntax.format());
-    String location = run.arguments().text(syntax.location()).replace(File.separatorChar, '/');
-    if (location.endsWith("/")) {
+    String location = run.arguments().text(syntax.location());
+    if (location.endsWith("/") || location.endsWith(File.separator)) {
       location +=
           "data."
               + Names.fold(
                   Objects.requireNonNullElse(format.type(), FileFormat.Type.PARQUET).name());
     }
+    location = LocalPaths.resolve(location).replace(File.separatorChar, '/');
     int slash = location.lastIndexOf('/');
     String key = location.substring(slash + 1);
     BoundQuery query = run.binder().bind(syntax.query());

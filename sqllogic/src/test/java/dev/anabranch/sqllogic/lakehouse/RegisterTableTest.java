@@ -99,7 +99,7 @@ class RegisterTableTest {
     db.refuses(
         register.formatted(outside.resolve("no.metadata.json")), "58P01", "no.metadata.json");
     db.refuses(register.formatted(outside), "22023", "metadata folder");
-    db.refuses(register.formatted("mem:x/a.metadata.json"), "0A000", "absolute path");
+    db.refuses(register.formatted("mem:x/a.metadata.json"), "22023", "absolute path");
     db.run("CREATE TABLE own (v INT)");
     db.refuses(register.formatted(Folders.newestMetadata(warehouse)), "0A000", "this warehouse");
     db.refuses("REGISTER TABLE r FROM own", "0A000", "this warehouse");

@@ -47,7 +47,7 @@ public enum Property {
       "Memory for decoded columns; 0 keeps none"),
   TEMP_DIRECTORY(
       "temp_directory",
-      ValueSyntax.NAME,
+      ValueSyntax.PATH,
       () -> System.getProperty("java.io.tmpdir", "."),
       "Where statements spill"),
   EXTERNAL_ACCESS(

@@ -13,7 +13,7 @@ public final class Settings {
 
   /** Refuses a value that its property cannot take. */
   public Settings(String location, Map<String, String> values) {
-    this.location = location;
+    this.location = LocalPaths.resolve(location);
     Map<String, String> normalized = new HashMap<>(values);
     for (Property property : Property.values()) {
       normalized.computeIfPresent(property.key(), (key, value) -> property.normalize(value));
@@ -21,7 +21,7 @@ public final class Settings {
     this.values = Map.copyOf(normalized);
   }
 
-  /** The URL's part between {@code jdbc:anabranch:} and {@code ?}. */
+  /** The URL's part between {@code jdbc:anabranch:} and {@code ?}, with a local path resolved. */
   public String location() {
     return location;
   }

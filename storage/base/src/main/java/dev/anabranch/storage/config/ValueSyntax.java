@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 /** How the value of a property is written. */
 enum ValueSyntax {
   NAME("some text, or leave the property out"),
+  PATH("a folder, or leave the property out"),
   FLAG("true or false"),
   ZONE("a zone such as UTC, Europe/Paris or +02:00"),
   SIZE("a size such as 512MB or 2GB"),
@@ -37,6 +38,7 @@ enum ValueSyntax {
     String plain = value.strip().toLowerCase(Locale.ROOT);
     return switch (this) {
       case NAME -> Optional.of(value).filter(name -> !name.isBlank());
+      case PATH -> Optional.of(value).filter(path -> !path.isBlank()).map(LocalPaths::resolve);
       case FLAG -> Optional.of(plain).filter(flag -> flag.equals("true") || flag.equals("false"));
       case ZONE -> zone(value.strip());
       case SIZE -> bytes(plain);

@@ -1,6 +1,7 @@
 package dev.anabranch.storage.iceberg;
 
 import dev.anabranch.storage.commit.LoadStore;
+import dev.anabranch.storage.config.LocalPaths;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.log.SharedIds;
@@ -93,7 +94,7 @@ public final class Tables {
           "'%s' is not a metadata file. Name the newest *.metadata.json in the table's metadata folder.",
           path);
     }
-    String location = ObjectStores.absolute(path);
+    String location = ObjectStores.absolute(LocalPaths.resolve(path));
     requireOutside(location);
     return ForeignMetadata.read(io.newInputFile(location));
   }

@@ -41,7 +41,8 @@ final class DiskStore implements ObjectStore {
   }
 
   private Path path(String key) {
-    return root.resolve(StoreErrors.checkKey(key.replace(File.separatorChar, '/')));
+    return root.resolve(
+        ObjectStores.path(StoreErrors.checkKey(key.replace(File.separatorChar, '/'))));
   }
 
   @Override

@@ -41,7 +41,12 @@ public record FileGlob(String folder, String rest) {
       return GlobWalk.find(store, rest + "**");
     }
     if (rest.contains("*") || rest.contains("?")) {
-      return GlobWalk.find(store, rest);
+      List<Listed> matches = GlobWalk.find(store, rest);
+      return matches.stream()
+          .filter(file -> file.key().equals(rest))
+          .findAny()
+          .map(List::of)
+          .orElse(matches);
     }
     Optional<Listed> named = store.describe(rest);
     if (named.isPresent()) {

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.object;
 
+import dev.anabranch.storage.config.LocalPaths;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
 import java.io.File;
@@ -11,7 +12,10 @@ import java.util.ServiceLoader;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Opens the store that a location names. */
+/**
+ * Opens the store that a location names. No store fails with class 08: statements open them too,
+ * and a pool would take that for a broken connection.
+ */
 public final class ObjectStores {
   /** One letter before a colon is a Windows drive. */
   private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):");
@@ -28,7 +32,7 @@ public final class ObjectStores {
     String rest = location.substring(matcher.end());
     return switch (scheme) {
       case "mem" -> rest.isEmpty() ? new MemoryStore() : MemoryStore.shared(rest);
-      case "file" -> disk(pathOfFileLocation(rest));
+      case "file" -> disk(pathOfFileLocation(location));
       default -> provider(scheme).open(location, settings);
     };
   }
@@ -40,33 +44,32 @@ public final class ObjectStores {
         : path(location).toAbsolutePath().normalize().toString().replace(File.separatorChar, '/');
   }
 
-  /** As in Hadoop and Iceberg, the path is taken as it is spelt, with no percent-decoding. */
-  private static String pathOfFileLocation(String rest) {
-    String path = rest.replaceFirst("^//(localhost)?(?=/)", "");
-    if (path.startsWith("//")) {
-      throw SqlState.CANNOT_CONNECT.error(
-          "The location 'file:%s' names a host. Write file:///path for a local folder.", rest);
-    }
-    return path.replaceFirst("^/(?=[A-Za-z]:)", "");
+  private static String pathOfFileLocation(String location) {
+    return LocalPaths.ofFileLocation(location)
+        .orElseThrow(
+            () ->
+                SqlState.INVALID_ARGUMENT.error(
+                    "The location '%s' names a host. Write file:///path for a local folder.",
+                    location));
   }
 
   private static ObjectStore disk(String folder) {
     if (folder.isBlank()) {
-      throw SqlState.CANNOT_CONNECT.error(
+      throw SqlState.INVALID_ARGUMENT.error(
           "The location is empty. Name a folder, mem:, s3://bucket/prefix or hdfs://host/path.");
     }
     Path path = path(folder);
     if (Files.isRegularFile(path)) {
-      throw SqlState.CANNOT_CONNECT.error("%s is a file, not a folder.", folder);
+      throw SqlState.INVALID_ARGUMENT.error("%s is a file, not a folder.", folder);
     }
     return new DiskStore(path, new Syncer());
   }
 
-  private static Path path(String text) {
+  static Path path(String text) {
     try {
       return Path.of(text);
     } catch (InvalidPathException e) {
-      throw SqlState.CANNOT_CONNECT.error(e, "'%s' is not a path: %s.", text, e.getReason());
+      throw SqlState.INVALID_ARGUMENT.error(e, "'%s' is not a path: %s.", text, e.getReason());
     }
   }
 
@@ -77,7 +80,7 @@ public final class ObjectStores {
         return provider;
       }
     }
-    throw SqlState.CANNOT_CONNECT.error(
+    throw SqlState.INVALID_ARGUMENT.error(
         switch (scheme) {
           case "hdfs" ->
               "A location in %s: needs anabranch-all.jar, or anabranch-storage-hdfs on the class path.";

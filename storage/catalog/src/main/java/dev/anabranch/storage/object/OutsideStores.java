@@ -2,6 +2,7 @@ package dev.anabranch.storage.object;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.anabranch.storage.config.LocalPaths;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
 import java.util.HashMap;
@@ -44,7 +45,7 @@ public final class OutsideStores implements AutoCloseable {
     Matcher parts = REMOTE.matcher(location);
     String scheme = parts.matches() ? parts.group(1).toLowerCase(Locale.ROOT) : "";
     if (scheme.isEmpty() || scheme.equals("mem")) {
-      throw SqlState.NOT_SUPPORTED.error(
+      throw SqlState.INVALID_ARGUMENT.error(
           "Cannot reach '%s': it is not an absolute path on a disk, S3 or HDFS.", location);
     }
     String root = scheme + "://" + (parts.group(2) == null ? "" : parts.group(2)) + "/";
@@ -57,7 +58,8 @@ public final class OutsideStores implements AutoCloseable {
 
   /** The folder as an engine with other defaults must spell it: with its scheme and its host. */
   public String qualify(String folder) {
-    String location = ObjectStores.absolute(folder).replaceFirst("(?<=[^/:])/+$", "");
+    String location =
+        ObjectStores.absolute(LocalPaths.resolve(folder)).replaceFirst("(?<=[^/:])/+$", "");
     Address address = find(location + "/", Map.of());
     if (LOCAL.matcher(location).matches()) {
       return "file:" + address.store().root();

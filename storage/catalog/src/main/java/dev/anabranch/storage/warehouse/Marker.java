@@ -28,18 +28,12 @@ record Marker(int format, String id, @Nullable String refs) {
 
   /** Reads the marker. An empty folder gets one, unless the connection may not write. */
   static Marker open(ObjectStore store, boolean readOnly, boolean onNessie) {
-    try {
-      return findOrCreate(store, readOnly, onNessie).requireRefs(store, onNessie);
-    } catch (AnabranchException e) {
-      if (e.state() != SqlState.IO_ERROR && e.state() != SqlState.OUTCOME_UNKNOWN) {
-        throw e;
-      }
-      throw SqlState.CANNOT_CONNECT.error(
-          e,
-          "Cannot open the warehouse. %s Check the location, that it can be reached, and that this"
-              + " user may use it.",
-          String.valueOf(e.getMessage()));
-    }
+    return findOrCreate(store, readOnly, onNessie).requireRefs(store, onNessie);
+  }
+
+  /** Reads the marker of a warehouse that is already open. */
+  static Marker read(ObjectStore store) {
+    return parse(store, store.read(KEY));
   }
 
   /** With the wrong refs, a warehouse would look empty, and writes would go where none looks. */
@@ -67,7 +61,10 @@ record Marker(int format, String id, @Nullable String refs) {
         create(store, readOnly, onNessie, stranger);
       }
     }
-    byte[] bytes = content.orElseGet(() -> store.read(KEY));
+    return parse(store, content.orElseGet(() -> store.read(KEY)));
+  }
+
+  private static Marker parse(ObjectStore store, byte[] bytes) {
     Marker marker = Format.read(bytes, Marker.class, store.locationOf(KEY));
     if (!String.valueOf(marker.id()).matches("[0-9a-f]{16}")) {
       throw StoreErrors.damaged(store.locationOf(KEY), "it holds no warehouse id");

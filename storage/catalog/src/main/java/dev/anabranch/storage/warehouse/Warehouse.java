@@ -3,7 +3,9 @@ package dev.anabranch.storage.warehouse;
 import dev.anabranch.storage.commit.CommitStore;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.NumberedLog;
@@ -14,10 +16,12 @@ import dev.anabranch.storage.object.ObjectStores;
 import dev.anabranch.storage.object.OutsideStores;
 import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.object.ReadOnlyStore;
+import dev.anabranch.storage.object.StoreErrors;
 import dev.anabranch.storage.sandbox.Sandbox;
 import dev.anabranch.storage.version.LogVersionStore;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An open warehouse: its versions and its tables. Any number of threads may use it. */
@@ -40,6 +44,10 @@ public final class Warehouse implements AutoCloseable {
         store,
         settings,
         server,
+        connecting(
+            () ->
+                Marker.open(
+                    guard(store, settings), settings.flag(Property.READ_ONLY), server != null)),
         store.root().startsWith("mem:") ? Overlap.NONE : Overlap.onThreads(),
         new OutsideStores(settings));
   }
@@ -48,14 +56,13 @@ public final class Warehouse implements AutoCloseable {
       ObjectStore store,
       Settings settings,
       @Nullable VersionServer server,
+      Marker marker,
       Overlap overlap,
       OutsideStores outside) {
-    boolean readOnly = settings.flag(Property.READ_ONLY);
     String author = settings.text(Property.USER);
-    ObjectStore guarded = readOnly ? new ReadOnlyStore(store) : store;
-    Marker marker = Marker.open(guarded, readOnly, server != null);
+    ObjectStore guarded = guard(store, settings);
     NumberedLog log = new NumberedLog(guarded, marker.id(), author);
-    if (readOnly && log.lastKnown().number() < 0) {
+    if (settings.flag(Property.READ_ONLY) && log.lastKnown().number() < 0) {
       throw Marker.absent(store);
     }
     this.overlap = overlap;
@@ -73,6 +80,29 @@ public final class Warehouse implements AutoCloseable {
       startWithoutRefs(log);
       this.versions =
           server.versions(new VersionServer.Files(marker.id(), commits, tables, refs.horizon()));
+    }
+  }
+
+  private static ObjectStore guard(ObjectStore store, Settings settings) {
+    return settings.flag(Property.READ_ONLY) ? new ReadOnlyStore(store) : store;
+  }
+
+  /** Only here is a location that is bad, or out of reach, a fault of the connection. */
+  private static <T> T connecting(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (AnabranchException e) {
+      String reason = String.valueOf(e.getMessage());
+      throw switch (e.state()) {
+        case INVALID_ARGUMENT -> SqlState.CANNOT_CONNECT.error(e, "%s", reason);
+        case IO_ERROR, OUTCOME_UNKNOWN ->
+            SqlState.CANNOT_CONNECT.error(
+                e,
+                "Cannot open the warehouse. %s Check the location, that it can be reached, and that"
+                    + " this user may use it.",
+                reason);
+        default -> e;
+      };
     }
   }
 
@@ -99,9 +129,11 @@ public final class Warehouse implements AutoCloseable {
 
   private static Warehouse open(Settings settings, @Nullable VersionServer server) {
     ObjectStore store =
-        settings.text(Property.SANDBOX).isEmpty()
-            ? ObjectStores.open(settings.location(), settings)
-            : Sandbox.open(settings);
+        connecting(
+            () ->
+                settings.text(Property.SANDBOX).isEmpty()
+                    ? ObjectStores.open(settings.location(), settings)
+                    : Sandbox.open(settings));
     try {
       return new Warehouse(store, settings, server);
     } catch (RuntimeException e) {
@@ -129,7 +161,12 @@ public final class Warehouse implements AutoCloseable {
 
   /** This warehouse with nothing cached. It shares the store, so it is not to be closed. */
   public Warehouse uncached() {
-    return new Warehouse(store, settings, server, overlap, outside);
+    try {
+      return new Warehouse(store, settings, server, Marker.read(store), overlap, outside);
+    } catch (AnabranchException e) {
+      // The connection found a log, so one that is not there now was lost.
+      throw e.state() == SqlState.CANNOT_CONNECT ? StoreErrors.missing(store.locationOf("log")) : e;
+    }
   }
 
   /** Frees a sandbox or a shared in-memory warehouse: the next connection begins afresh. */

@@ -84,9 +84,10 @@ class DiskStoreTest extends ObjectStoreContract {
 
   @Test
   void unknownKindsOfLocationAreNamed() {
-    assertFails(SqlState.CANNOT_CONNECT, "'ftp:'", () -> ObjectStores.open("ftp:x", newLocation()));
     assertFails(
-        SqlState.CANNOT_CONNECT,
+        SqlState.INVALID_ARGUMENT, "'ftp:'", () -> ObjectStores.open("ftp:x", newLocation()));
+    assertFails(
+        SqlState.INVALID_ARGUMENT,
         "anabranch-all.jar",
         () -> ObjectStores.open("hdfs:///x", newLocation()));
   }

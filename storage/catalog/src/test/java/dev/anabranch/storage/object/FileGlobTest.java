@@ -73,13 +73,14 @@ class FileGlobTest {
   }
 
   @Test
-  void bracketsMayBePartOfAName() throws IOException {
-    write("data [old]/a.csv", "b[1].csv", "b1.csv");
+  void wildcardsMayBePartOfAName() throws IOException {
+    write("data [old]/a.csv", "b[1].csv", "b1.csv", "why?.csv", "why1.csv");
 
     for (String glob : List.of("data [old]", "data [old]/", "data [old]/*.csv")) {
       assertThat(find(glob)).containsExactly("data [old]/a.csv");
     }
     assertThat(find("b[1].csv")).containsExactly("b[1].csv");
+    assertThat(find("why?.csv")).containsExactly("why?.csv");
   }
 
   @Test

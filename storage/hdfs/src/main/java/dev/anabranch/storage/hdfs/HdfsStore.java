@@ -28,6 +28,7 @@ import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DFSUtilClient;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
@@ -73,7 +74,7 @@ final class HdfsStore implements ObjectStore {
               ? DistributedFileSystem.getDefaultUri(configuration)
               : path.toUri();
       if (!"hdfs".equalsIgnoreCase(cluster.getScheme())) {
-        throw SqlState.CANNOT_CONNECT.error(
+        throw SqlState.INVALID_ARGUMENT.error(
             "%s names no host, and neither does Hadoop's fs.defaultFS. Write"
                 + " hdfs://host:port/path, or set hadoop.fs.defaultFS.",
             location);
@@ -82,7 +83,7 @@ final class HdfsStore implements ObjectStore {
       files.initialize(cluster, configuration);
       return new HdfsStore(files, files.makeQualified(path).toString().replaceFirst("/$", ""));
     } catch (IOException | IllegalArgumentException e) {
-      throw SqlState.CANNOT_CONNECT.error(
+      throw SqlState.IO_ERROR.error(
           e, "Cannot open %s (%s). Check the name node's host and port.", location, e);
     }
   }
@@ -93,7 +94,12 @@ final class HdfsStore implements ObjectStore {
   }
 
   private Path path(String key) {
-    return new Path(locationOf(StoreErrors.checkKey(key)));
+    Path path = new Path(locationOf(StoreErrors.checkKey(key)));
+    if (!DFSUtilClient.isValidName(path.toUri().getPath())) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "'%s' is not a path that HDFS allows.", locationOf(key));
+    }
+    return path;
   }
 
   private static AnabranchException failure(String verb, String location, IOException cause) {

@@ -41,6 +41,14 @@ class HdfsStoreTest extends ObjectStoreContract {
       assertThat(store.root()).isEqualTo(server.address() + "/lake");
     }
     Settings local = new Settings("", Map.of("hadoop.fs.defaultFS", "file:///"));
-    assertFails(SqlState.CANNOT_CONNECT, "no host", () -> ObjectStores.open("hdfs:///lake", local));
+    assertFails(
+        SqlState.INVALID_ARGUMENT, "no host", () -> ObjectStores.open("hdfs:///lake", local));
+  }
+
+  @Test
+  void nameThatHdfsForbidsIsRefused() {
+    try (ObjectStore store = ObjectStores.open(server.newLocation(), newLocation())) {
+      assertFails(SqlState.INVALID_ARGUMENT, "12:00.csv", () -> store.describe("12:00.csv"));
+    }
   }
 }

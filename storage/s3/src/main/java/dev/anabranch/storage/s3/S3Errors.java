@@ -64,11 +64,11 @@ final class S3Errors {
       return StoreErrors.full(location, code, failure);
     }
     if (code.equals("NoSuchBucket")) {
-      return SqlState.CANNOT_CONNECT.error(
+      return SqlState.IO_ERROR.error(
           failure, "The bucket of %s does not exist. Create it, or check its name.", location);
     }
     if (REGION_CODES.contains(code)) {
-      return SqlState.CANNOT_CONNECT.error(
+      return SqlState.IO_ERROR.error(
           failure, "The bucket of %s is in another region. Set client.region.", location);
     }
     if (isAboutCredentials(failure)) {

@@ -47,7 +47,7 @@ public final class S3StoreProvider implements ObjectStoreProvider {
     Matcher parts = LOCATION.matcher(location);
     if (!parts.matches()) {
       // Not repeated here: a malformed location often has keys in it.
-      throw SqlState.CANNOT_CONNECT.error(
+      throw SqlState.INVALID_ARGUMENT.error(
           "An S3 location is s3://bucket/prefix. Keys go in s3.access-key-id and"
               + " s3.secret-access-key.");
     }
@@ -71,7 +71,7 @@ public final class S3StoreProvider implements ObjectStoreProvider {
     credentials(s3).map(StaticCredentialsProvider::create).ifPresent(builder::credentialsProvider);
     String endpoint = s3.get("s3.endpoint");
     if (endpoint != null && !ENDPOINT.matcher(endpoint).matches()) {
-      throw SqlState.CANNOT_CONNECT.error("s3.endpoint takes a URL such as https://host:9000.");
+      throw SqlState.INVALID_ARGUMENT.error("s3.endpoint takes a URL such as https://host:9000.");
     }
     try {
       Optional.ofNullable(endpoint).map(URI::create).ifPresent(builder::endpointOverride);
@@ -81,7 +81,7 @@ public final class S3StoreProvider implements ObjectStoreProvider {
           .ifPresent(builder::region);
       return builder.build();
     } catch (SdkException | IllegalArgumentException e) {
-      throw SqlState.CANNOT_CONNECT.error(
+      throw SqlState.INVALID_ARGUMENT.error(
           e, "Cannot set up S3. Check client.region and s3.endpoint. The SDK said: %s", e);
     }
   }

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.text;
 
+import dev.anabranch.storage.config.LocalPaths;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
@@ -14,7 +15,7 @@ public record ExternalFiles(FileGlob glob, ObjectStore store, List<ExternalFile>
   /** Lists them, and reads none. */
   public static ExternalFiles find(String pattern, Settings settings) {
     requireAccess(settings);
-    FileGlob glob = FileGlob.parse(pattern);
+    FileGlob glob = FileGlob.parse(LocalPaths.resolve(pattern));
     ObjectStore store = ObjectStores.open(glob.folder(), settings);
     try {
       return new ExternalFiles(
