@@ -42,6 +42,7 @@ final class RestErrors {
       return switch (own.state()) {
         case UNKNOWN_OBJECT, VACUUMED -> answer(404, "NoSuchWarehouseException", text);
         case NOT_SUPPORTED,
+            INVALID_ARGUMENT,
             INVALID_NAME,
             AMBIGUOUS_NAME,
             DUPLICATE_COLUMN,

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
@@ -88,6 +89,23 @@ public final class ForeignMetadata {
     return keyless.withConstraint(new Constraint.PrimaryKey(name, key));
   }
 
+  /**
+   * A builder whose log of snapshots ends in the current one. The log is optional in the format,
+   * but Iceberg's library cannot remove a snapshot without it.
+   */
+  static TableMetadata.Builder withSnapshotLog(TableMetadata metadata) {
+    TableMetadata.Builder builder = TableMetadata.buildFrom(metadata);
+    Snapshot current = metadata.currentSnapshot();
+    List<HistoryEntry> log = metadata.snapshotLog();
+    if (current != null
+        && (log.isEmpty() || log.get(log.size() - 1).snapshotId() != current.snapshotId())) {
+      builder
+          .removeRef(SnapshotRef.MAIN_BRANCH)
+          .setBranchSnapshot(current.snapshotId(), SnapshotRef.MAIN_BRANCH);
+    }
+    return builder;
+  }
+
   /** The table's present state alone, as the metadata of a new table of the warehouse. */
   static TableMetadata adopt(TableMetadata foreign, String id) {
     requireUnencrypted(foreign);
@@ -97,7 +115,7 @@ public final class ForeignMetadata {
           "The snapshot of the table at %s has no manifest list. Commit to it once with a newer Iceberg.",
           foreign.location());
     }
-    TableMetadata.Builder builder = TableMetadata.buildFrom(foreign);
+    TableMetadata.Builder builder = withSnapshotLog(foreign);
     foreign.refs().keySet().stream()
         .filter(ref -> !ref.equals(SnapshotRef.MAIN_BRANCH))
         .forEach(builder::removeRef);

@@ -65,7 +65,7 @@ final class MetadataFiles {
   /** Writes the metadata, less its older snapshots, and returns the file's key. */
   String write(TableMetadata metadata, TableFiles files, WarehouseIo io) {
     TableMetadata trimmed =
-        TableMetadata.buildFrom(metadata)
+        ForeignMetadata.withSnapshotLog(metadata)
             .setLocation(files.location())
             .removeSnapshots(olderSnapshots(metadata))
             .build();

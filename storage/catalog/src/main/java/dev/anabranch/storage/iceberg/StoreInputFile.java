@@ -1,10 +1,12 @@
 package dev.anabranch.storage.iceberg;
 
 import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.ObjectStore.Listed;
 import dev.anabranch.storage.object.StoreErrors;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.RangeReadable;
 import org.apache.iceberg.io.SeekableInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** An object as Iceberg reads it. Its streams are {@link RangeReadable}, from any thread. */
 public final class StoreInputFile implements InputFile {
@@ -13,27 +15,44 @@ public final class StoreInputFile implements InputFile {
   private final ObjectStore store;
   private final String key;
   private final String location;
+  private final @Nullable Listed version;
   private long length;
 
   /** A negative {@code length} means unknown. */
   public StoreInputFile(ObjectStore store, String key, String location, long length) {
+    this(store, key, location, length, null);
+  }
+
+  private StoreInputFile(
+      ObjectStore store, String key, String location, long length, @Nullable Listed version) {
+    this.version = version;
     this.store = store;
     this.key = key;
     this.location = location;
     this.length = length;
   }
 
+  /** The object as it is now. */
+  Listed describe() {
+    return store.describe(key).orElseThrow(() -> StoreErrors.missing(store.locationOf(key)));
+  }
+
+  /** This file, for as long as it has that version. */
+  StoreInputFile at(Listed version) {
+    return new StoreInputFile(store, key, location, version.size(), version);
+  }
+
   @Override
   public long getLength() {
     if (length < 0) {
-      length = store.size(key).orElseThrow(() -> StoreErrors.missing(store.locationOf(key)));
+      length = describe().size();
     }
     return length;
   }
 
   @Override
   public SeekableInputStream newStream() {
-    return new RangeStream(store.open(key));
+    return new RangeStream(version == null ? store.open(key) : store.open(version));
   }
 
   @Override

@@ -85,6 +85,11 @@ final class TableSettings {
 
   /** Another engine's properties, less those that a versioned table could not be given. */
   static Map<String, String> adopting(Map<String, String> foreign) {
+    // To drop this one would change what its files read as.
+    String mapping = foreign.get(TableProperties.DEFAULT_NAME_MAPPING);
+    if (mapping != null) {
+      check(TableProperties.DEFAULT_NAME_MAPPING, mapping);
+    }
     Map<String, String> kept = new HashMap<>(foreign);
     kept.entrySet().removeIf(property -> objection(property.getKey(), property.getValue()) != null);
     kept.putAll(DEFAULTS);
@@ -107,6 +112,9 @@ final class TableSettings {
     if (fixed == null
         && (PATHS.contains(key) || TableProperties.RESERVED_PROPERTIES.contains(key))) {
       return SqlState.NOT_SUPPORTED.error("The table property '%s' cannot be set.", key);
+    }
+    if (key.equals(TableProperties.DEFAULT_NAME_MAPPING) && NameMappings.parse(value).isEmpty()) {
+      return NameMappings.malformed();
     }
     if ((COUNT.matcher(key).matches() && !value.matches("[1-9][0-9]{0,8}"))
         || (SIZE.matcher(key).matches() && !value.matches("[1-9][0-9]{0,17}"))) {

@@ -11,6 +11,8 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.CatalogTests;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -76,5 +78,19 @@ abstract class VersionedCatalogTests<C extends Catalog & SupportsNamespaces>
     (byRemoving ? table.updateProperties().remove(key) : table.updateProperties().set(key, "true"))
         .commit();
     assertThat(catalog().loadTable(TABLE).properties()).containsEntry(key, "false");
+  }
+
+  @Test
+  void aMalformedNameMappingIsRefused() {
+    catalog().createNamespace(NS);
+    String key = TableProperties.DEFAULT_NAME_MAPPING;
+    assertThatThrownBy(() -> catalog().buildTable(TABLE, SCHEMA).withProperty(key, "{}").create())
+        .hasMessageContaining("is malformed");
+
+    Table table = catalog().buildTable(TABLE, SCHEMA).create();
+    assertThatThrownBy(() -> table.updateProperties().set(key, "{}").commit())
+        .isNotInstanceOf(CommitStateUnknownException.class)
+        .hasMessageContaining("is malformed");
+    assertThat(catalog().loadTable(TABLE).properties()).doesNotContainKey(key);
   }
 }

@@ -46,7 +46,7 @@ public final class CachingReader implements AutoCloseable {
       if (buffers.size() == keys.size()) {
         buffers.add(new ColumnBuffers(column.type()));
       }
-      ColumnCache.Key key = new ColumnCache.Key(file.name(), group.firstRow(), column);
+      ColumnCache.Key key = new ColumnCache.Key(file.identity(), group.firstRow(), column);
       ColumnCache.Entry entry = cache.find(key);
       if (entry == null) {
         missing.add(column);

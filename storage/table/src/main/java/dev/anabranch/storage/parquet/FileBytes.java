@@ -4,6 +4,11 @@ package dev.anabranch.storage.parquet;
 public interface FileBytes extends AutoCloseable {
   String name();
 
+  /** Differs from that of any other content that was ever under its name. Caches go by it. */
+  default String identity() {
+    return name();
+  }
+
   long length();
 
   void read(long position, byte[] buffer, int offset, int length);

@@ -26,10 +26,10 @@ final class DeletedRows {
   private static final List<Field> POSITION_COLUMNS =
       List.of(new Field("file_path", DataType.VARCHAR), new Field("pos", DataType.BIGINT));
 
-  private record PositionsKey(String location)
+  private record PositionsKey(TableFiles.Identity file)
       implements MetadataCache.Key<Map<String, RoaringBitmap>> {}
 
-  private record VectorKey(String location, long offset)
+  private record VectorKey(TableFiles.Identity file, long offset)
       implements MetadataCache.Key<RoaringBitmap> {}
 
   private final TableFiles files;
@@ -68,7 +68,7 @@ final class DeletedRows {
 
   private RoaringBitmap vector(DeleteFile delete) {
     return cache.get(
-        new VectorKey(delete.location(), delete.contentOffset()),
+        new VectorKey(files.identityOf(delete), delete.contentOffset()),
         () -> {
           try (FileBytes bytes = files.open(delete)) {
             return DeletionVectors.read(bytes, delete);
@@ -79,7 +79,7 @@ final class DeletedRows {
 
   private Map<String, RoaringBitmap> positions(DeleteFile delete) {
     return cache.get(
-        new PositionsKey(delete.location()),
+        new PositionsKey(files.identityOf(delete)),
         () -> readPositions(delete),
         byFile ->
             byFile.values().stream().mapToLong(rows -> 256 + rows.getLongSizeInBytes()).sum());

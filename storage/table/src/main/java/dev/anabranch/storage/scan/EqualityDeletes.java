@@ -28,10 +28,10 @@ import org.roaringbitmap.RoaringBitmap;
 final class EqualityDeletes {
   private static final long BYTES_PER_VALUE = 100;
 
-  private record ValuesKey(String location, List<NestedField> fields)
+  private record ValuesKey(TableFiles.Identity file, List<NestedField> fields)
       implements MetadataCache.Key<Set<Object>> {}
 
-  private record MatchesKey(String dataFile, List<String> deleteFiles)
+  private record MatchesKey(TableFiles.Identity dataFile, List<TableFiles.Identity> deleteFiles)
       implements MetadataCache.Key<RoaringBitmap> {}
 
   private final Table table;
@@ -46,7 +46,7 @@ final class EqualityDeletes {
 
   RoaringBitmap positions(DataFile file, List<DeleteFile> deletes) {
     return cache.get(
-        new MatchesKey(file.location(), deletes.stream().map(DeleteFile::location).toList()),
+        new MatchesKey(files.identityOf(file), deletes.stream().map(files::identityOf).toList()),
         () -> {
           RoaringBitmap matches = new RoaringBitmap();
           deletes.stream()
@@ -90,7 +90,7 @@ final class EqualityDeletes {
 
   private Set<Object> valuesOf(DeleteFile delete, List<NestedField> fields) {
     return cache.get(
-        new ValuesKey(delete.location(), fields),
+        new ValuesKey(files.identityOf(delete), fields),
         () -> {
           Set<Object> rows = new HashSet<>();
           forEachRow(delete, fields, rows::add);

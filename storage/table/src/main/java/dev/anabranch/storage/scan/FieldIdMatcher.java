@@ -8,43 +8,46 @@ import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
-import org.apache.iceberg.mapping.MappedField;
-import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.types.Types.NestedField;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a table's fields in one of its files, by id. What the file lacks is its partition value,
  * its initial default, or null.
  *
- * @param mapping gives ids to the fields of a file that has none
+ * @param names gives ids to the fields of a file that has none
  */
-record FieldIdMatcher(
-    String file, PartitionSpec spec, StructLike partition, @Nullable NameMapping mapping) {
+record FieldIdMatcher(String file, PartitionSpec spec, StructLike partition, MappedNames names) {
 
   Projection project(List<ParquetField> columns, NestedField wanted, DataType type) {
     if (columns.stream().anyMatch(column -> column.id() != ParquetField.NO_ID)) {
       return field(columns, false, wanted, type);
     }
-    if (mapping == null) {
-      throw SqlState.NOT_SUPPORTED.error(
-          "The file %s has no field ids, and its table has no schema.name-mapping.default.", file);
-    }
+    names.requireFor(file);
     return field(columns, true, wanted, type);
   }
 
   private Projection field(
       List<ParquetField> candidates, boolean byName, NestedField wanted, DataType type) {
-    MappedField mapped = byName && mapping != null ? mapping.find(wanted.fieldId()) : null;
+    // As Iceberg has it, the partition value comes before the name mapping.
+    if (byName && identityPartitionOf(wanted).isPresent()) {
+      return absent(wanted, type);
+    }
     for (ParquetField candidate : candidates) {
-      if (mapped == null
-          ? candidate.id() == wanted.fieldId()
-          : mapped.names().contains(candidate.name())) {
+      if (byName
+          ? names.of(wanted.fieldId()).contains(candidate.name())
+          : candidate.id() == wanted.fieldId()) {
         return found(candidate, byName, wanted, type);
       }
+    }
+    if (byName && wanted.isRequired() && wanted.initialDefault() == null) {
+      throw SqlState.NULL_NOT_ALLOWED.error(
+          "The field %s cannot be null, and schema.name-mapping.default finds no column for it in the file %s.",
+          wanted.name(), file);
     }
     return absent(wanted, type);
   }
@@ -65,14 +68,22 @@ record FieldIdMatcher(
   }
 
   private Projection absent(NestedField wanted, DataType type) {
-    Object value = type.kind().isNested() ? null : wanted.initialDefault();
-    for (int position = 0; position < spec.fields().size(); position++) {
-      PartitionField field = spec.fields().get(position);
-      if (field.sourceId() == wanted.fieldId() && field.transform().isIdentity()) {
-        value = partition.get(position, Object.class);
-      }
-    }
+    OptionalInt position = identityPartitionOf(wanted);
+    Object value =
+        position.isPresent()
+            ? partition.get(position.getAsInt(), Object.class)
+            : type.kind().isNested() ? null : wanted.initialDefault();
     return Projection.constant(
         type, value == null ? null : Keys.toJava(type, Keys.ofIceberg(value)));
+  }
+
+  private OptionalInt identityPartitionOf(NestedField wanted) {
+    List<PartitionField> fields = spec.fields();
+    return IntStream.range(0, fields.size())
+        .filter(
+            i ->
+                fields.get(i).sourceId() == wanted.fieldId()
+                    && fields.get(i).transform().isIdentity())
+        .findFirst();
   }
 }

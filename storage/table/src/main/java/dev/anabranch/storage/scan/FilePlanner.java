@@ -48,10 +48,6 @@ final class FilePlanner {
     this.cancellation = cancellation;
   }
 
-  RangeFilter filter() {
-    return filter;
-  }
-
   /** The files to read, oldest first, so that rows tend to come in the order of their inserts. */
   List<DataFile> plan() {
     List<ManifestFile> wanted =

@@ -1,12 +1,12 @@
 package dev.anabranch.storage.scan;
 
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.PinnedIo;
 import dev.anabranch.storage.parquet.FileBytes;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.iceberg.exceptions.NotFoundException;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.IOUtil;
 import org.apache.iceberg.io.RangeReadable;
 import org.apache.iceberg.io.SeekableInputStream;
@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's file, opened at the first read. */
 final class IcebergFileBytes implements FileBytes {
-  private final FileIO io;
+  private final PinnedIo io;
   private final String name;
   private final long length;
   private @Nullable SeekableInputStream stream;
 
-  IcebergFileBytes(FileIO io, String name, long length) {
+  IcebergFileBytes(PinnedIo io, String name, long length) {
     this.io = io;
     this.name = name;
     this.length = length;
@@ -28,6 +28,11 @@ final class IcebergFileBytes implements FileBytes {
   @Override
   public String name() {
     return name;
+  }
+
+  @Override
+  public String identity() {
+    return io.identityOf(name);
   }
 
   @Override

@@ -56,6 +56,11 @@ final class ReadAhead implements AutoCloseable {
     }
 
     @Override
+    public String identity() {
+      return target.identity();
+    }
+
+    @Override
     public long length() {
       return target.length();
     }
@@ -104,7 +109,7 @@ final class ReadAhead implements AutoCloseable {
         if (file.wants(group)) {
           List<Projection> uncached =
               file.projections().stream()
-                  .filter(column -> !job.cache().contains(file.bytes().name(), group, column))
+                  .filter(column -> !job.cache().contains(file.bytes().identity(), group, column))
                   .toList();
           group
               .ranges(uncached, MAX_GAP)

@@ -8,8 +8,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * What scans remember of a warehouse's files, which never change. Sessions that are open at once on
- * one location, with one {@code cache_size}, share it.
+ * What scans remember of tables' files, by the identity of their content. Sessions that are open at
+ * once on one location, with one {@code cache_size}, share it.
  */
 public final class ScanCache implements AutoCloseable {
   private record Identity(String location, long size) {}

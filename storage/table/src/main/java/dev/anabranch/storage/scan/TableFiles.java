@@ -11,10 +11,6 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.mapping.NameMapping;
-import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -26,24 +22,28 @@ final class TableFiles {
   /** A decoded footer takes about this many times its size in the file. */
   private static final long FOOTER_GROWTH = 10;
 
-  private record FooterKey(String location, long length)
+  private record FooterKey(String identity, long length)
       implements MetadataCache.Key<ParquetFooter> {}
 
-  private final Table table;
-  private final Manifests manifests;
-  private final MetadataCache cache;
-  private final @Nullable NameMapping mapping;
+  /** What decides the rows that a file gives. */
+  record Identity(String content, @Nullable String nameMapping) {}
 
-  TableFiles(Table table, Manifests manifests, MetadataCache cache) {
-    this.table = table;
+  private final Manifests manifests;
+  private final MappedNames names;
+  private final MetadataCache cache;
+
+  TableFiles(Manifests manifests, MappedNames names, MetadataCache cache) {
     this.manifests = manifests;
+    this.names = names;
     this.cache = cache;
-    String json = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
-    this.mapping = json == null ? null : NameMappingParser.fromJson(json);
+  }
+
+  Identity identityOf(ContentFile<?> file) {
+    return new Identity(manifests.io().identityOf(file.location()), names.json());
   }
 
   FileBytes open(ContentFile<?> file) {
-    return new IcebergFileBytes(table.io(), file.location(), file.fileSizeInBytes());
+    return new IcebergFileBytes(manifests.io(), file.location(), file.fileSizeInBytes());
   }
 
   /** {@code columns} lines up with {@code fields}. */
@@ -90,7 +90,7 @@ final class TableFiles {
       @Override
       public Projection project(ParquetFooter footer, int column) {
         return new FieldIdMatcher(
-                location(), manifests.spec(file.specId()), file.partition(), mapping)
+                location(), manifests.spec(file.specId()), file.partition(), names)
             .project(footer.columns(), fields.get(column), columns.get(column).type());
       }
 
@@ -104,7 +104,7 @@ final class TableFiles {
   private ParquetFooter footerOf(ContentFile<?> file, FileBytes bytes) {
     ParquetFooter footer =
         cache.get(
-            new FooterKey(file.location(), file.fileSizeInBytes()),
+            new FooterKey(bytes.identity(), file.fileSizeInBytes()),
             () -> ParquetFooter.read(bytes),
             read -> read.size() * FOOTER_GROWTH);
     if (footer.rows() != file.recordCount()) {

@@ -1,6 +1,7 @@
 package dev.anabranch.storage.scan;
 
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.scan.manifest.DeleteIndex;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.scan.manifest.Manifests;
@@ -47,10 +48,12 @@ public final class TableSource implements RowSource {
   private final List<Field> columns;
   private final List<Field> fields;
   private final Manifests manifests;
+  private final MappedNames names;
   private final TableFiles files;
   private final ScanCache cache;
   private final DeletedRows deletedRows;
   private final TableEstimates estimates;
+  private final Supplier<TableSource> renew;
   private final Map<Integer, FieldEstimate> fieldEstimates = new ConcurrentHashMap<>();
   private volatile double estimatedRows = -1;
 
@@ -72,8 +75,10 @@ public final class TableSource implements RowSource {
     this.columns = List.copyOf(columns);
     this.fields = Stream.concat(columns.stream(), HIDDEN_FIELDS.stream()).toList();
     this.manifests = new Manifests(table, snapshot, cache.metadata());
-    this.files = new TableFiles(table, manifests, cache.metadata());
+    this.names = new MappedNames(table);
+    this.files = new TableFiles(manifests, names, cache.metadata());
     this.cache = cache;
+    this.renew = () -> new TableSource(name, table, snapshot, schema, columns, cache);
     this.deletedRows =
         new DeletedRows(
             files, new EqualityDeletes(table, files, cache.metadata()), cache.metadata());
@@ -110,8 +115,13 @@ public final class TableSource implements RowSource {
 
   @Override
   public Scan scan(ScanRequest request) {
+    // A prepared statement scans again later, and must then see outside files as they are by then.
+    return (manifests.io().hasPinned() ? renew.get() : this).scanLiveFiles(request);
+  }
+
+  private Scan scanLiveFiles(ScanRequest request) {
     FilePlanner planner = planner(request.pruning(), request.counters(), request.cancellation());
-    return scanOf(liveFiles(planner).stream().map(this::rowsOf), planner.filter(), request);
+    return scanOf(liveFiles(planner).stream().map(this::rowsOf), request);
   }
 
   public Manifests manifests() {
@@ -172,15 +182,14 @@ public final class TableSource implements RowSource {
       public Scan scan(ScanRequest request) {
         FilePlanner planner =
             planner(request.pruning(), request.counters(), request.cancellation());
-        return scanOf(
-            some.stream().filter(rows -> planner.keeps(rows.file())), planner.filter(), request);
+        return scanOf(some.stream().filter(rows -> planner.keeps(rows.file())), request);
       }
     };
   }
 
   private FilePlanner planner(Pruning pruning, ScanCounters counters, Cancellation cancellation) {
-    return new FilePlanner(
-        manifests, schema, columns, RangeFilter.of(pruning, fields), counters, cancellation);
+    RangeFilter filter = names.forManifests(RangeFilter.of(pruning, fields), schema);
+    return new FilePlanner(manifests, schema, columns, filter, counters, cancellation);
   }
 
   private List<LiveFile> liveFiles(FilePlanner planner) {
@@ -191,12 +200,19 @@ public final class TableSource implements RowSource {
     return some.stream().map(manifests.deletesFor(some)::resolve).toList();
   }
 
-  private Scan scanOf(Stream<FileRows> parts, RangeFilter filter, ScanRequest request) {
+  private Scan scanOf(Stream<FileRows> parts, ScanRequest request) {
     List<ScanFile> scanned =
         parts
             .map(rows -> files.scanFile(rows.file(), schema.columns(), columns, rows.positions()))
             .toList();
+    RangeFilter filter = RangeFilter.of(request.pruning(), fields);
     ScanJob job = new ScanJob(request, columns.size(), filter, cache.columns());
-    return new FileScan(scanned, job, cache.location(), () -> {});
+    String store =
+        scanned.stream()
+            .map(ScanFile::location)
+            .filter(location -> manifests.io().isOutside(location) && Overlap.isRemote(location))
+            .findAny()
+            .orElse(cache.location());
+    return new FileScan(scanned, job, store, () -> {});
   }
 }

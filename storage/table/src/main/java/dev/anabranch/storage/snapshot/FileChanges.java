@@ -1,5 +1,7 @@
 package dev.anabranch.storage.snapshot;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.scan.prune.ManifestBounds;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotSummary;
@@ -79,8 +82,7 @@ public final class FileChanges {
 
   /** Commits other files for the same rows, and merges small manifests, unless neither is due. */
   public Optional<Snapshot> commitRewrite(Table table) {
-    Snapshot current = table.currentSnapshot();
-    List<ManifestFile> manifests = current == null ? List.of() : current.allManifests(table.io());
+    List<ManifestFile> manifests = manifestsOf(table);
     if (!isEmpty()
         || ManifestRewrite.canMerge(manifests)
         || (regroups && ManifestRewrite.overlap(manifests, table.spec()))) {
@@ -107,7 +109,7 @@ public final class FileChanges {
     List<ManifestFile> manifests =
         new ManifestRewrite(base, writer, added, removed)
             .apply(
-                parent == null ? List.of() : parent.allManifests(operations.io()),
+                manifestsOf(table),
                 operation.equals(DataOperations.REPLACE),
                 regroups && base.spec().isPartitioned());
     ManifestBounds bounds = ManifestBounds.gather(manifests, writer.bounds());
@@ -129,6 +131,20 @@ public final class FileChanges {
         base,
         TableMetadata.buildFrom(base).setBranchSnapshot(snapshot, SnapshotRef.MAIN_BRANCH).build());
     return snapshot;
+  }
+
+  private static List<ManifestFile> manifestsOf(Table table) {
+    Snapshot current = table.currentSnapshot();
+    if (current == null) {
+      return List.of();
+    }
+    Map<Integer, PartitionSpec> specs = table.specs();
+    return current.allManifests(table.io()).stream()
+        .map(
+            manifest ->
+                ManifestCounts.complete(
+                    manifest, requireNonNull(specs.get(manifest.partitionSpecId())), table.io()))
+        .toList();
   }
 
   private static ManifestBounds boundsOf(@Nullable Snapshot snapshot, FileIO io) {

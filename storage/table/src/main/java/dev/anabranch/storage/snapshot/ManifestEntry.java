@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -119,23 +120,35 @@ record ManifestEntry(
 
   /** A manifest's live files, as a later snapshot carries them on. */
   static List<ManifestEntry> readLive(ManifestFile manifest, StructType partitionType, FileIO io) {
+    return read(manifest, partitionType, io).stream()
+        .filter(entry -> entry.status() != Status.DELETED)
+        .map(
+            entry ->
+                new ManifestEntry(
+                    Status.EXISTING,
+                    entry.snapshotId(),
+                    entry.dataSequence(),
+                    entry.fileSequence(),
+                    entry.file()))
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  static List<ManifestEntry> read(ManifestFile manifest, StructType partitionType, FileIO io) {
     List<ManifestEntry> entries = new ArrayList<>();
     // Manifests of format 1 have no content field, and no sequence numbers.
     Schema schema = new Schema(type(partitionType, DataFile.CONTENT).fields());
     try (CloseableIterable<StructLike> rows =
         InternalData.read(FileFormat.AVRO, io.newInputFile(manifest)).project(schema).build()) {
       for (StructLike row : rows) {
-        if (row.get(0, Integer.class) != Status.DELETED.ordinal()) {
-          StructLike file = row.get(4, StructLike.class);
-          file.set(CONTENT, requireNonNullElse(file.get(CONTENT, Integer.class), 0));
-          entries.add(
-              new ManifestEntry(
-                  Status.EXISTING,
-                  requireNonNullElse(row.get(1, Long.class), manifest.snapshotId()),
-                  requireNonNullElse(row.get(2, Long.class), manifest.sequenceNumber()),
-                  requireNonNullElse(row.get(3, Long.class), manifest.sequenceNumber()),
-                  file));
-        }
+        StructLike file = row.get(4, StructLike.class);
+        file.set(CONTENT, requireNonNullElse(file.get(CONTENT, Integer.class), 0));
+        entries.add(
+            new ManifestEntry(
+                Status.values()[row.get(0, Integer.class)],
+                requireNonNullElse(row.get(1, Long.class), manifest.snapshotId()),
+                requireNonNullElse(row.get(2, Long.class), manifest.sequenceNumber()),
+                requireNonNullElse(row.get(3, Long.class), manifest.sequenceNumber()),
+                file));
       }
     } catch (IOException e) {
       throw SqlState.IO_ERROR.error(e, "Could not read %s: %s", manifest.path(), e);

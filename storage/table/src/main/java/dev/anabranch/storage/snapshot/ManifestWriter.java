@@ -27,6 +27,7 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.StructType;
 import org.apache.iceberg.util.JsonUtil;
 import org.apache.iceberg.util.NaNUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the manifests of one new snapshot.
@@ -107,12 +108,9 @@ record ManifestWriter(
                 metadata,
                 Map.of(),
                 entries.stream().map(ManifestEntry::toRow).toList());
-    int[] files = new int[Status.values().length];
-    long[] rows = new long[files.length];
+    ManifestCounts counts = new ManifestCounts(entries);
     long minSequence = sequenceNumber;
     for (ManifestEntry entry : entries) {
-      files[entry.status().ordinal()]++;
-      rows[entry.status().ordinal()] += entry.recordCount();
       if (entry.status() != Status.DELETED) {
         minSequence = Math.min(minSequence, entry.dataSequence());
       }
@@ -129,17 +127,17 @@ record ManifestWriter(
         sequenceNumber,
         minSequence,
         snapshotId,
-        files[Status.ADDED.ordinal()],
-        files[Status.EXISTING.ordinal()],
-        files[Status.DELETED.ordinal()],
-        rows[Status.ADDED.ordinal()],
-        rows[Status.EXISTING.ordinal()],
-        rows[Status.DELETED.ordinal()],
+        counts.files(Status.ADDED),
+        counts.files(Status.EXISTING),
+        counts.files(Status.DELETED),
+        counts.rows(Status.ADDED),
+        counts.rows(Status.EXISTING),
+        counts.rows(Status.DELETED),
         partitions);
   }
 
   /** Iceberg's own class, so that it equals the same manifest read from a list. */
-  private static ManifestFile manifestFile(Object... fields) {
+  static ManifestFile manifestFile(@Nullable Object... fields) {
     GenericManifestFile manifest = new GenericManifestFile(ManifestList.FORMAT.schema());
     for (int position = 0; position < fields.length; position++) {
       manifest.set(position, fields[position]);

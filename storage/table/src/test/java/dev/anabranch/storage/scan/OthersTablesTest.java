@@ -2,6 +2,7 @@ package dev.anabranch.storage.scan;
 
 import static dev.anabranch.storage.warehouse.TestWarehouses.assertFails;
 import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.apache.iceberg.types.Types.NestedField.required;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.anabranch.storage.error.SqlState;
@@ -19,6 +20,7 @@ import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -34,10 +36,14 @@ import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.inmemory.InMemoryCatalog;
 import org.apache.iceberg.inmemory.InMemoryFileIO;
+import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.mapping.MappedField;
 import org.apache.iceberg.mapping.MappingUtil;
+import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
@@ -47,6 +53,8 @@ import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What other engines do to tables and we never do, done here with Iceberg's own library. */
 class OthersTablesTest {
@@ -160,6 +168,92 @@ class OthersTablesTest {
     assertFails(SqlState.NOT_SUPPORTED, "old.orc is in the format ORC", () -> rows(table));
   }
 
+  /** The manifest describes the file as the first mapping reads it. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "a       | b | [1, 2]",
+        "a       |   | [1, null]",
+        "missing | b | [null, 2]",
+        "b       | a | [2, 1]",
+        "c       | b | [3, 2]"
+      })
+  void pruningAgreesWithWhatTheNameMappingReads(
+      String first, String second, String row, @TempDir Path folder) throws IOException {
+    Schema schema =
+        new Schema(
+            optional(1, "a", Types.IntegerType.get()), optional(2, "b", Types.IntegerType.get()));
+    Table table = create(schema, PartitionSpec.builderFor(schema).truncate("b", 1).build(), 2);
+    importFile(table, folder, "b_trunc=2");
+    setMapping(
+        table,
+        NameMappingParser.toJson(
+            second == null
+                ? NameMapping.of(MappedField.of(1, first))
+                : NameMapping.of(MappedField.of(1, first), MappedField.of(2, second))));
+
+    assertThat(rows(table)).containsExactly(row);
+    List<Object> values = scan(table, Pruning.KEEP_ALL).get(0);
+    for (int field = 0; field < 2; field++) {
+      Pruning own =
+          values.get(field) == null
+              ? new Pruning.IsNull(field)
+              : new Pruning.Compare(field, Pruning.Operator.EQUAL, values.get(field));
+      assertThat(scan(table, own)).containsExactly(values);
+    }
+    assertThat(reader.source(table).files(new Pruning.Compare(0, Pruning.Operator.EQUAL, 9)))
+        .as("a column under its own name still prunes")
+        .hasSize(first.equals("a") ? 0 : 1);
+  }
+
+  @Test
+  void aBadNameMappingCostsOnlyTheFilesThatNeedIt(@TempDir Path folder) throws IOException {
+    Schema schema = new Schema(required(1, "a", Types.IntegerType.get()));
+    Table table = create(schema, PartitionSpec.unpartitioned(), 2);
+    append(table, List.of(List.of(7)));
+    setMapping(table, "{}");
+    assertThat(rows(table)).containsExactly("[7]");
+
+    importFile(table, folder, "");
+    assertFails(SqlState.INVALID_ARGUMENT, "is malformed", () -> rows(table));
+    setMapping(table, "[]");
+    assertFails(SqlState.NULL_NOT_ALLOWED, "finds no column", () -> rows(table));
+    setMapping(table, NameMappingParser.toJson(MappingUtil.create(schema)));
+    assertThat(rows(table)).containsExactly("[7]", "[1]");
+  }
+
+  /** Adds a file with no field ids whose one row is a = 1, b = 2, c = 3. */
+  private static void importFile(Table table, Path folder, String partition) throws IOException {
+    MessageType schema =
+        MessageTypeParser.parseMessageType(
+            "message m { required int32 a; required int32 b; required int32 c; }");
+    Path local = folder.resolve("plain.parquet");
+    try (var writer =
+        ExampleParquetWriter.builder(new LocalOutputFile(local)).withType(schema).build()) {
+      writer.write(new SimpleGroup(schema).append("a", 1).append("b", 2).append("c", 3));
+    }
+    String location = newFile(table).location();
+    ((InMemoryFileIO) table.io()).addFile(location, Files.readAllBytes(local));
+    InputFile file = table.io().newInputFile(location);
+    table
+        .newAppend()
+        .appendFile(
+            DataFiles.builder(table.spec())
+                .withInputFile(file)
+                .withFormat(FileFormat.PARQUET)
+                .withPartitionPath(partition)
+                .withMetrics(
+                    ParquetUtil.fileMetrics(
+                        file, MetricsConfig.forTable(table), MappingUtil.create(table.schema())))
+                .build())
+        .commit();
+  }
+
+  private static void setMapping(Table table, String json) {
+    table.updateProperties().set(TableProperties.DEFAULT_NAME_MAPPING, json).commit();
+  }
+
   @Test
   void aTruncatedValueThatWrappedAroundIsNotPruned() {
     Table table = create(PAIR, PartitionSpec.unpartitioned(), 2);
@@ -178,10 +272,12 @@ class OthersTablesTest {
   }
 
   private List<String> rows(Table table) {
+    return scan(table, Pruning.KEEP_ALL).stream().map(IcebergOracle::text).toList();
+  }
+
+  private List<List<Object>> scan(Table table, Pruning pruning) {
     List<Integer> fields = Scans.firstFields(table.schema().columns().size());
-    return Scans.rows(reader.source(table), Scans.request(fields, Pruning.KEEP_ALL, 9)).stream()
-        .map(IcebergOracle::text)
-        .toList();
+    return Scans.rows(reader.source(table), Scans.request(fields, pruning, 9));
   }
 
   private static DataFile append(Table table, List<List<Object>> rows) {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.partitioningBy;
 import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.PinnedIo;
 import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.scan.prune.FilePartitions;
 import dev.anabranch.storage.scan.prune.ManifestBounds;
@@ -29,6 +30,7 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types.StructType;
@@ -40,27 +42,34 @@ public final class Manifests {
   private static final long BYTES_PER_COLUMN = 400;
   private static final int FETCHED_AT_ONCE = 32;
 
-  private record ListKey(String location) implements MetadataCache.Key<List<ManifestFile>> {}
+  private record ListKey(String identity) implements MetadataCache.Key<List<ManifestFile>> {}
 
   /** Entries inherit their sequence numbers, and their partition values widen with a column. */
-  private record EntriesKey<F>(String location, long sequenceNumber, StructType partitionType)
+  private record EntriesKey<F>(String identity, long sequenceNumber, StructType partitionType)
       implements MetadataCache.Key<List<F>> {}
 
-  private record BoundsKey(String location) implements MetadataCache.Key<ManifestBounds> {}
+  private record BoundsKey(String identity) implements MetadataCache.Key<ManifestBounds> {}
 
   private record DeletesKey(List<EntriesKey<DeleteFile>> manifests)
       implements MetadataCache.Key<DeleteIndex> {}
 
   private final Table table;
+  private final PinnedIo io;
   private final Map<Integer, PartitionSpec> specs;
   private final @Nullable Snapshot snapshot;
   private final MetadataCache cache;
 
   public Manifests(Table table, @Nullable Snapshot snapshot, MetadataCache cache) {
     this.table = table;
+    this.io = new PinnedIo(table.io());
     this.specs = table.specs();
     this.snapshot = snapshot;
     this.cache = cache;
+  }
+
+  /** The way to the files that these manifests name. */
+  public PinnedIo io() {
+    return io;
   }
 
   public List<ManifestFile> ofData() {
@@ -77,7 +86,7 @@ public final class Manifests {
     }
     String location = listLocation(snapshot);
     return cache.get(
-        new ListKey(location),
+        new ListKey(snapshot.manifestListLocation() == null ? location : io.identityOf(location)),
         () -> read(location, () -> readList(snapshot, location)),
         manifests -> manifests.size() * BYTES_PER_ENTRY);
   }
@@ -89,8 +98,13 @@ public final class Manifests {
   }
 
   private List<ManifestFile> readList(Snapshot state, String location) throws IOException {
+    // A snapshot keeps the list that it first read, which may since have been written again.
+    Snapshot fresh =
+        state.manifestListLocation() != null && io.isOutside(location)
+            ? SnapshotParser.fromJson(SnapshotParser.toJson(state))
+            : state;
     List<ManifestFile> manifests =
-        state.allManifests(table.io()).stream()
+        fresh.allManifests(io).stream()
             .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
             .toList();
     // Avro has no end mark, so a list that lost its last blocks still reads.
@@ -117,8 +131,8 @@ public final class Manifests {
     return location == null
         ? ManifestBounds.NONE
         : cache.get(
-            new BoundsKey(location),
-            () -> ManifestBounds.read(table.io().newInputFile(location)),
+            new BoundsKey(io.identityOf(location)),
+            () -> ManifestBounds.read(io.newInputFile(location)),
             bounds -> bounds.header().size() * BYTES_PER_ENTRY);
   }
 
@@ -131,6 +145,7 @@ public final class Manifests {
       List<ManifestFile> some, Function<ManifestFile, List<F>> files, Consumer<List<F>> action) {
     for (int start = 0; start < some.size(); start += FETCHED_AT_ONCE) {
       List<ManifestFile> next = some.subList(start, Math.min(some.size(), start + FETCHED_AT_ONCE));
+      pin(next);
       if (Overlap.isRemote(table.location())) {
         Overlap.readAll(
             table.location(),
@@ -142,7 +157,7 @@ public final class Manifests {
   }
 
   public List<DataFile> dataFiles(ManifestFile manifest) {
-    return entries(manifest, () -> ManifestFiles.read(manifest, table.io(), specs));
+    return entries(manifest, () -> ManifestFiles.read(manifest, io, specs));
   }
 
   /**
@@ -158,7 +173,7 @@ public final class Manifests {
   }
 
   public List<DeleteFile> deleteFiles(ManifestFile manifest) {
-    return entries(manifest, () -> ManifestFiles.readDeleteManifest(manifest, table.io(), specs));
+    return entries(manifest, () -> ManifestFiles.readDeleteManifest(manifest, io, specs));
   }
 
   /** The delete files in some of {@link #ofDeletes}. */
@@ -174,6 +189,7 @@ public final class Manifests {
     if (near.isEmpty()) {
       return new DeleteIndex(List.of(), specs);
     }
+    pin(near);
     return cache.get(
         new DeletesKey(near.stream().map(this::<DeleteFile>keyOf).toList()),
         () -> new DeleteIndex(deleteFilesIn(near), specs),
@@ -191,6 +207,7 @@ public final class Manifests {
    * so the search begins with the cached manifests, goes on with the newest, and ends early.
    */
   public List<DataFile> dataFilesAt(Set<String> locations) {
+    pin(ofData());
     Map<Boolean, List<ManifestFile>> byCached =
         ofData().stream()
             .sorted(Comparator.comparingLong(ManifestFile::sequenceNumber).reversed())
@@ -215,9 +232,13 @@ public final class Manifests {
         : (long) manifest.addedFilesCount() + manifest.existingFilesCount();
   }
 
+  private void pin(List<ManifestFile> some) {
+    io.pin(some.stream().map(ManifestFile::path).toList());
+  }
+
   private <F> EntriesKey<F> keyOf(ManifestFile manifest) {
     return new EntriesKey<>(
-        manifest.path(),
+        io.identityOf(manifest.path()),
         manifest.sequenceNumber(),
         spec(manifest.partitionSpecId()).partitionType());
   }

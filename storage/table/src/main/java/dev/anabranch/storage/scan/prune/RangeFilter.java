@@ -12,6 +12,7 @@ import dev.anabranch.storage.type.Field;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
@@ -25,6 +26,12 @@ public record RangeFilter(Pruning condition) {
 
   public static RangeFilter of(Pruning pruning, List<Field> fields) {
     return new RangeFilter(mapLeaves(pruning, leaf -> withKeys(leaf, fields)));
+  }
+
+  /** A weaker filter, in which each condition on a field that is turned down always holds. */
+  public RangeFilter keeping(BiPredicate<Integer, Pruning> wanted) {
+    return new RangeFilter(
+        mapLeaves(condition, leaf -> wanted.test(fieldOf(leaf), leaf) ? leaf : Pruning.KEEP_ALL));
   }
 
   private static Pruning withKeys(Pruning leaf, List<Field> fields) {

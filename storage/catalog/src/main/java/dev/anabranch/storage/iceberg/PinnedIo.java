@@ -1,0 +1,97 @@
+package dev.anabranch.storage.iceberg;
+
+import dev.anabranch.storage.object.ObjectStore.Listed;
+import dev.anabranch.storage.object.Overlap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+
+/**
+ * One scan's way to read a table's files. The warehouse's own never change. An outside file may be
+ * written again under its name, so it is held to the version that it has when first asked for.
+ */
+@SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
+public final class PinnedIo implements FileIO {
+  private final FileIO io;
+  private final Map<String, Optional<Listed>> versions = new ConcurrentHashMap<>();
+
+  public PinnedIo(FileIO io) {
+    this.io = io;
+  }
+
+  public boolean isOutside(String location) {
+    return !(io instanceof WarehouseIo warehouse && warehouse.owns(location));
+  }
+
+  /** Names the file's content, for caches. The first call for an outside file asks its store. */
+  public String identityOf(String location) {
+    return versionOf(location).map(listed -> location + "#" + listed.version()).orElse(location);
+  }
+
+  /** Whether any outside file has been asked for. */
+  public boolean hasPinned() {
+    return !versions.isEmpty();
+  }
+
+  /** Asks for the versions of many files side by side. */
+  public void pin(List<String> locations) {
+    List<String> unknown =
+        locations.stream().filter(one -> isOutside(one) && !versions.containsKey(one)).toList();
+    if (!unknown.isEmpty()) {
+      Overlap.readAll(unknown.get(0), unknown, this::versionOf);
+    }
+  }
+
+  /**
+   * No lock is held during the request. Of two threads that make it, the first to return counts.
+   */
+  private Optional<Listed> versionOf(String location) {
+    if (!isOutside(location)) {
+      return Optional.empty();
+    }
+    Optional<Listed> known = versions.get(location);
+    if (known != null) {
+      return known;
+    }
+    Optional<Listed> found =
+        io.newInputFile(location) instanceof StoreInputFile file
+            ? Optional.of(file.describe())
+            : Optional.empty();
+    return versions.computeIfAbsent(location, absent -> found);
+  }
+
+  @Override
+  public InputFile newInputFile(String location) {
+    return pinned(location, io.newInputFile(location));
+  }
+
+  @Override
+  public InputFile newInputFile(String location, long length) {
+    return pinned(location, io.newInputFile(location, length));
+  }
+
+  private InputFile pinned(String location, InputFile file) {
+    return file instanceof StoreInputFile stored
+        ? versionOf(location).map(stored::at).orElse(stored)
+        : file;
+  }
+
+  @Override
+  public OutputFile newOutputFile(String location) {
+    return io.newOutputFile(location);
+  }
+
+  @Override
+  public void deleteFile(String location) {
+    io.deleteFile(location);
+  }
+
+  @Override
+  public Map<String, String> properties() {
+    return Map.of();
+  }
+}
