@@ -1,9 +1,11 @@
 package dev.anabranch.storage.parquet;
 
+import static dev.anabranch.storage.warehouse.TestWarehouses.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.scan.Scans;
 import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.RowSource;
@@ -13,13 +15,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The files of apache/parquet-testing, in the folder that {@code -Dparquet.testing} names. */
 class OthersFilesTest {
@@ -32,6 +33,16 @@ class OthersFilesTest {
           "hadoop_lz4_compressed.parquet", "lz4_raw_compressed.parquet",
           "non_hadoop_lz4_compressed.parquet", "lz4_raw_compressed.parquet");
 
+  /** Those that are damaged on purpose. */
+  private static final Set<String> DAMAGED =
+      Set.of(
+          "datapage_v1-corrupt-checksum.parquet",
+          "rle-dict-uncompressed-corrupt-checksum.parquet",
+          "nation.dict-malformed.parquet");
+
+  /** Its one column chunk holds over 2 GB of text. */
+  private static final String HUGE = "large_string_map.brotli.parquet";
+
   @BeforeEach
   void needsTheFiles() {
     assumeTrue(Files.isDirectory(FOLDER), "No copy of apache/parquet-testing at " + FOLDER);
@@ -39,18 +50,18 @@ class OthersFilesTest {
 
   @TestFactory
   List<DynamicTest> readsAsParquetJavaDoes() throws IOException {
-    try (Stream<Path> files = Files.list(FOLDER)) {
-      return files
-          .map(file -> file.getFileName().toString())
-          .filter(name -> name.endsWith(".parquet"))
-          .sorted()
-          .map(name -> dynamicTest(name, () -> compare(name)))
-          .toList();
-    }
+    return namesEndingIn(".parquet").stream()
+        .filter(name -> !name.equals(HUGE))
+        .map(name -> dynamicTest(name, () -> compare(name)))
+        .toList();
   }
 
   private static void compare(String name) throws IOException {
     RowSource source = Scans.parquet(FOLDER.resolve(name));
+    if (DAMAGED.contains(name)) {
+      assertFails(SqlState.DAMAGED_FILE, name, () -> Scans.rows(source));
+      return;
+    }
     List<List<Object>> rows = Scans.rows(source);
     assertThat(rows.stream().map(IcebergOracle::text).toList())
         .isEqualTo(ParquetJavaOracle.rows(FOLDER.resolve(TWINS.getOrDefault(name, name))));
@@ -69,10 +80,27 @@ class OthersFilesTest {
         .contains(IcebergOracle.text(value));
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {"delta_binary_packed", "delta_byte_array", "delta_encoding_required_column"})
-  void givesThePublishedAnswers(String name) throws IOException {
+  @TestFactory
+  List<DynamicTest> givesThePublishedAnswers() throws IOException {
+    return namesEndingIn("_expect.csv").stream()
+        .map(name -> dynamicTest(name, () -> compareWithAnswers(name.replace("_expect.csv", ""))))
+        .toList();
+  }
+
+  private static List<String> namesEndingIn(String end) throws IOException {
+    try (Stream<Path> files = Files.list(FOLDER)) {
+      List<String> names =
+          files
+              .map(file -> file.getFileName().toString())
+              .filter(name -> name.endsWith(end))
+              .sorted()
+              .toList();
+      assertThat(names).as("%s in %s", end, FOLDER).isNotEmpty();
+      return names;
+    }
+  }
+
+  private static void compareWithAnswers(String name) throws IOException {
     List<String> lines = Files.readAllLines(FOLDER.resolve(name + "_expect.csv"));
     List<List<Object>> rows = Scans.rows(Scans.parquet(FOLDER.resolve(name + ".parquet")));
     assertThat(rows).hasSize(lines.size() - 1);

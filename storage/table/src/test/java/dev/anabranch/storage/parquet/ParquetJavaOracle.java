@@ -13,7 +13,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.time.temporal.JulianFields;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -114,8 +113,11 @@ final class ParquetJavaOracle {
       case INT64 -> integer(parent.getLong(field, index), annotation);
       case INT96 -> {
         ByteBuffer bytes = littleEndian(parent.getInt96(field, index));
-        LocalTime time = LocalTime.ofNanoOfDay(bytes.getLong()).truncatedTo(ChronoUnit.MICROS);
-        yield LocalDate.EPOCH.with(JulianFields.JULIAN_DAY, bytes.getInt()).atTime(time);
+        // Spark's reading, whose arithmetic wraps around as its writer's does.
+        long micros =
+            Math.floorDiv(bytes.getLong(), 1000) + (bytes.getInt() - 2_440_588L) * 86_400_000_000L;
+        yield LocalDateTime.ofInstant(
+            instant(micros, LogicalTypeAnnotation.TimeUnit.MICROS), ZoneOffset.UTC);
       }
       default -> binary(parent.getBinary(field, index), annotation);
     };

@@ -40,9 +40,17 @@ public enum Conversion {
   }
 
   private static long int96(byte[] data, int start) {
-    long days = Bytes.intAt(data, start + Long.BYTES) - JULIAN_DAY_OF_1970;
-    return Math.addExact(
-        Math.multiplyExact(days, Micros.PER_DAY), Math.floorDiv(Bytes.longAt(data, start), 1000));
+    long julianDay = Bytes.intAt(data, start + Long.BYTES);
+    long micros = Math.floorDiv(Bytes.longAt(data, start), 1000);
+    if (julianDay >= 0) {
+      return Math.addExact(
+          Math.multiplyExact(julianDay - JULIAN_DAY_OF_1970, Micros.PER_DAY), micros);
+    }
+    // Spark counts microseconds from Julian day 0 in 64 bits, which overflow after the year
+    // 287,000.
+    // This subtraction overflows back for just those values.
+    return Math.addExact(Math.multiplyExact(julianDay, Micros.PER_DAY), micros)
+        - JULIAN_DAY_OF_1970 * Micros.PER_DAY;
   }
 
   private static double float16(byte[] data, int start) {
