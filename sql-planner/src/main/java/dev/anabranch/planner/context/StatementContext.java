@@ -26,6 +26,9 @@ public interface StatementContext {
   /** Binds a stored query, reading the tables that it names in {@code state}. */
   BoundQuery bindStored(String sql, String defaultSchema, CatalogState state);
 
+  /** The same, in a state that {@code branch} is about to have. */
+  BoundQuery bindStored(String sql, String defaultSchema, String branch, CatalogState state);
+
   /** This run with other values for its parameters, and a binder of its own: a batch's entry. */
   StatementContext withParameters(List<? extends @Nullable Object> parameters);
 

@@ -2,6 +2,7 @@ package dev.anabranch.planner.merge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.planner.merge.BrokenViews.Broken;
 import dev.anabranch.planner.merge.MergeRules.Resolution;
 import dev.anabranch.planner.merge.table.Conflict;
 import dev.anabranch.planner.merge.table.Sides;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one merge behind branch merges, picks, reverts and transactions. It looks only at the objects
@@ -52,13 +54,25 @@ final class CatalogMerge {
     this.rules = rules;
   }
 
+  /** Whatever becomes of views that read what it changes, as when statements run one by one. */
   static Outcome merge(
       CatalogState base, CatalogState ours, CatalogState theirs, MergeRules rules) {
+    return merge(base, ours, theirs, rules, null);
+  }
+
+  static Outcome merge(
+      CatalogState base,
+      CatalogState ours,
+      CatalogState theirs,
+      MergeRules rules,
+      @Nullable BrokenViews views) {
     CatalogMerge merge = new CatalogMerge(rules);
     merge.objects.putAll(changedObjects(base, ours, theirs));
     merge.objects.forEach(merge::resolve);
-    while (merge.settleTakenName() || merge.settleDroppedSchema()) {
-      // Settling one object can put it back under a name that another has taken.
+    while (merge.settleTakenName()
+        || merge.settleDroppedSchema()
+        || (views != null && merge.settleBrokenViews(views, ours))) {
+      // Settling one object can put it back under a name that another has taken, or break a view.
     }
     return merge.applyTo(ours);
   }
@@ -123,12 +137,17 @@ final class CatalogMerge {
   /** Gives an object one side's whole version, if the policy says so and has not said otherwise. */
   private void overrule(String id, Policy policy, Conflict conflict) {
     Sides<CatalogEntry> object = object(id);
-    if ((policy == Policy.OVERWRITE || policy == Policy.DISCARD) && overruled.add(id)) {
+    if (canOverrule(id, policy)) {
+      overruled.add(id);
       resolved.put(id, Resolution.of(policy == Policy.OVERWRITE ? object.theirs() : object.ours()));
     } else {
       resolved.remove(id);
       conflicts.put(id, new Unsettled(object, conflict));
     }
+  }
+
+  private boolean canOverrule(String id, Policy policy) {
+    return (policy == Policy.OVERWRITE || policy == Policy.DISCARD) && !overruled.contains(id);
   }
 
   /** Of two objects under one name, one has it from ours and the other from theirs. */
@@ -177,6 +196,29 @@ final class CatalogMerge {
       }
     }
     return false;
+  }
+
+  /** Settling a view may mend those that read it, so policies work from the innermost outwards. */
+  private boolean settleBrokenViews(BrokenViews views, CatalogState ours) {
+    List<CatalogEntry> unsettled =
+        conflicts.values().stream().flatMap(conflict -> conflict.object().present()).toList();
+    List<Broken> broken = views.in(applyTo(ours).state(), unsettled);
+    for (Broken one : broken) {
+      objects.putIfAbsent(one.view().identity(), new Sides<>(one.view(), one.view(), one.view()));
+    }
+    List<Broken> innermost =
+        broken.stream()
+            .filter(one -> canOverrule(one.view().identity(), policyOf(one)))
+            .filter(one -> broken.stream().noneMatch(one::mayRead))
+            .toList();
+    for (Broken one : innermost.isEmpty() ? broken : innermost) {
+      overrule(one.view().identity(), policyOf(one), one.conflict());
+    }
+    return !broken.isEmpty();
+  }
+
+  private Policy policyOf(Broken broken) {
+    return rules.policy(object(broken.view().identity()));
   }
 
   private Sides<CatalogEntry> object(String id) {

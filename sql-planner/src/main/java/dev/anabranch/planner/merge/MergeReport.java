@@ -3,30 +3,21 @@ package dev.anabranch.planner.merge;
 import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.planner.context.Checks;
-import dev.anabranch.planner.parse.Parser;
 import dev.anabranch.planner.result.Result;
 import dev.anabranch.planner.result.Rows;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a merge came to, as rows or as an error.
- *
- * @param action such as {@code merge 'dev' into 'main'}
- * @param source the ref that {@code merge_conflicts} takes, unless this is a pick or a revert
- */
+/** What a merge came to, as rows or as an error. */
 record MergeReport(
-    String action,
-    @Nullable String source,
+    Proposal proposal,
     String target,
     CatalogMerge.Outcome outcome,
     List<Checks.Outcome> failedChecks) {
@@ -43,12 +34,15 @@ record MergeReport(
   void throwIfRefused() {
     if (!outcome.conflicts().isEmpty()) {
       throw SqlState.MERGE_CONFLICT.error(
-          "Cannot %s. %s Nothing was changed. %s", action, listConflicts(), wayOut());
+          "Cannot %s. %s Nothing was changed. %s",
+          action(),
+          listConflicts(),
+          new ConflictAdvice(proposal, target, outcome.conflicts()).text());
     }
     if (!failedChecks.isEmpty()) {
       throw SqlState.CHECK_FAILED.error(
-          "Cannot %s. %s Nothing was changed. Mend the rows and try again, or add SKIP CHECKS.",
-          action, failedChecks.stream().map(MergeReport::describe).collect(joining(" ")));
+          "Cannot %s. %s Nothing was changed. Mend the rows and try again, or add SKIP CHECKS to let them in as they are.",
+          action(), failedChecks.stream().map(MergeReport::describe).collect(joining(" ")));
     }
   }
 
@@ -58,29 +52,8 @@ record MergeReport(
         + (all.size() > MOST_NAMED ? " There are " + (all.size() - MOST_NAMED) + " more." : "");
   }
 
-  private String wayOut() {
-    String whole =
-        "ON CONFLICT OVERWRITE takes the source's whole version, and DISCARD the target's.";
-    Optional<CatalogMerge.Unsettled> keyed =
-        outcome.conflicts().stream().filter(one -> one.conflict().inKeyedRows()).findFirst();
-    if (keyed.isEmpty()) {
-      return whole;
-    }
-    String query =
-        source == null
-            ? ""
-            : "SELECT * FROM TABLE(merge_conflicts(%s, %s, %s)) shows the rows. "
-                .formatted(literal(nameOf(keyed.get())), literal(source), literal(target));
-    return query + "ON CONFLICT KEEP SOURCE or KEEP TARGET settles just those rows. " + whole;
-  }
-
-  private static String nameOf(CatalogMerge.Unsettled conflict) {
-    RelationEntry table = (RelationEntry) conflict.object().present().findFirst().orElseThrow();
-    return Parser.quoteIfNeeded(table.schema()) + "." + Parser.quoteIfNeeded(table.name());
-  }
-
-  private static String literal(String text) {
-    return "'" + text.replace("'", "''") + "'";
+  private String action() {
+    return proposal.action(target);
   }
 
   private static String describe(CatalogMerge.Unsettled conflict) {
@@ -105,7 +78,7 @@ record MergeReport(
     rows.add(
         succeeded()
             ? Arrays.asList(summary, null, "SUCCESS", hash)
-            : Arrays.asList("Cannot " + action + ".", null, "FAILURE", null));
+            : Arrays.asList("Cannot " + action() + ".", null, "FAILURE", null));
     for (String name : outcome.changed()) {
       rows.add(Arrays.asList(head == null ? "Would change." : "Changed.", name, "SUCCESS", hash));
     }

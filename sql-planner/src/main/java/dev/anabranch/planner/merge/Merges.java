@@ -131,15 +131,17 @@ public final class Merges {
           new Policies(
               options.options(), new Sides<>(base, ours, theirs), context.evaluation().schema());
       return CatalogMerge.merge(
-          base, ours, theirs, new BranchRules(policies, inputs.objections(), workspace, context));
+          base,
+          ours,
+          theirs,
+          new BranchRules(policies, inputs.objections(), workspace, context),
+          new BrokenViews(options.target(), ours, theirs, context));
     } finally {
       scratch.discard();
     }
   }
 
   private MergeReport report(CatalogMerge.Outcome outcome, List<Checks.Outcome> failures) {
-    String source = proposal instanceof Proposal.Merge merge ? merge.name() : null;
-    return new MergeReport(
-        proposal.action(options.target()), source, options.target(), outcome, failures);
+    return new MergeReport(proposal, options.target(), outcome, failures);
   }
 }

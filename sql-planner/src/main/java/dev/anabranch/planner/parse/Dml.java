@@ -10,6 +10,18 @@ public sealed interface Dml extends Syntax {
 
   @Nullable String alias();
 
+  /** Whether it can delete or update a row that is there. */
+  default boolean removesRows() {
+    if (this instanceof Insert insert) {
+      OnConflict upsert = insert.onConflict();
+      return insert.overwrite() || (upsert != null && !upsert.assignments().isEmpty());
+    }
+    return !(this instanceof Merge merge)
+        || merge.clauses().stream()
+            .map(When::action)
+            .anyMatch(action -> action instanceof UpdateRow || action instanceof DeleteRow);
+  }
+
   /**
    * {@code INSERT INTO} and {@code INSERT OVERWRITE}.
    *

@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.regex.Pattern;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
@@ -55,6 +56,15 @@ public final class Parser {
     } catch (AnabranchException reserved) {
       return Names.quote(name);
     }
+  }
+
+  /**
+   * False if the text surely does not use the name, which is far cheaper to tell than binding it. A
+   * quote in a name is doubled in the text, so only what comes before one counts.
+   */
+  public static boolean mayName(String sql, String name) {
+    String start = Pattern.quote(Names.fold(name).split("[\"`']", -1)[0]);
+    return Pattern.compile("(?<![a-z_])" + start + "(?![a-z_])").matcher(Names.fold(sql)).find();
   }
 
   /** The text of an expression, with other names for some columns, whose old names are folded. */

@@ -46,6 +46,7 @@ public final class Run implements StatementContext, AutoCloseable {
   private final Scope scope;
   private @Nullable Binder binder;
   private @Nullable Consumer<List<String>> analysis;
+  private @Nullable Place losingRows;
 
   /** With no {@code parameters} for its {@code ?}s, a statement can be described but not run. */
   public Run(
@@ -84,7 +85,7 @@ public final class Run implements StatementContext, AutoCloseable {
     this.evaluation = evaluation;
     this.memory = memory;
     this.warnings = warnings;
-    this.scope = new Scope(this, this::current, position.schema(), 0);
+    this.scope = new Scope(this, this::current, position.schema());
   }
 
   public Workspace workspace() {
@@ -144,6 +145,18 @@ public final class Run implements StatementContext, AutoCloseable {
     transaction.requireWritable(revision);
   }
 
+  /**
+   * Before binding a statement that can remove rows from this table. A bare name may then not read
+   * the table of that name on another ref.
+   */
+  public void removesRowsFrom(Place place) {
+    losingRows = place;
+  }
+
+  @Nullable Place losingRows() {
+    return losingRows;
+  }
+
   /** Before a command that changes refs, outside any transaction. */
   public void beginRefCommand(String command) {
     position.requireWritable();
@@ -189,8 +202,14 @@ public final class Run implements StatementContext, AutoCloseable {
     return bindStored(sql, defaultSchema, current().withState(state));
   }
 
+  @Override
+  public BoundQuery bindStored(
+      String sql, String defaultSchema, String branch, CatalogState state) {
+    return bindStored(sql, defaultSchema, transaction.revision(branch).withState(state));
+  }
+
   public BoundQuery bindStored(String sql, String defaultSchema, Revision revision) {
-    return new Binder(new Scope(this, () -> revision, defaultSchema, 0), List.of())
+    return new Binder(new Scope(this, () -> revision, defaultSchema), List.of())
         .bind(Parser.query(sql));
   }
 
@@ -205,6 +224,7 @@ public final class Run implements StatementContext, AutoCloseable {
             memory,
             warnings);
     other.analysis = analysis;
+    other.losingRows = losingRows;
     return other;
   }
 

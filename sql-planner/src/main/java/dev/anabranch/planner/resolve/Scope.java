@@ -39,18 +39,26 @@ public final class Scope implements Namespace {
   private final Supplier<Revision> home;
   private final String schema;
   private final int viewDepth;
+  private final @Nullable String bareView;
 
   /** {@code home} is asked for only if needed: a connection can outlive its branch. */
-  Scope(Run run, Supplier<Revision> home, String schema, int viewDepth) {
+  Scope(Run run, Supplier<Revision> home, String schema) {
+    this(run, home, schema, 0, null);
+  }
+
+  /** {@code bareView} is the statement's view that led here, if no name on the way gave a ref. */
+  private Scope(
+      Run run, Supplier<Revision> home, String schema, int viewDepth, @Nullable String bareView) {
     this.run = run;
     this.home = home;
     this.schema = schema;
     this.viewDepth = viewDepth;
+    this.bareView = bareView;
   }
 
   /** This scope as if the connection were at another revision. */
   public Scope at(Revision revision) {
-    return new Scope(run, () -> revision, schema, viewDepth);
+    return new Scope(run, () -> revision, schema, viewDepth, bareView);
   }
 
   /** The commit that a ref names. Its keyword must fit what the name is. */
@@ -152,6 +160,10 @@ public final class Scope implements Namespace {
       return new Relation.Table(
           catalog, place.schema(), place.name(), rows, 0, Set.of(), Set.of(), Set.of());
     }
+    boolean bare = isBare(name, at);
+    if (bare) {
+      refuseNamesake(place);
+    }
     String key = RelationEntry.keyOf(place.schema(), place.name());
     boolean versioned = place.revision().attached() == null;
     CatalogEntry entry =
@@ -161,7 +173,7 @@ public final class Scope implements Namespace {
     run.transaction().noteRead(place.revision(), key);
     if (entry instanceof ViewEntry view) {
       withoutSnapshot(at);
-      Scope inner = inside(view, place.revision());
+      Scope inner = inside(view, place.revision(), bare);
       return new Relation.View(
           catalog, view.schema(), view.name(), Parser.query(view.sql()), view.columns(), inner);
     }
@@ -172,6 +184,41 @@ public final class Scope implements Namespace {
             : catalog;
     return TableRelations.of(
         label, place.requireTable(), table.table(), table.snapshot(), run.scanCache());
+  }
+
+  /** Whether the name reads the connection's ref only because nothing says which ref is meant. */
+  private boolean isBare(List<String> name, @Nullable At at) {
+    return at == null
+        && (viewDepth == 0 || bareView != null)
+        && (name.size() == 1 || run.position().refIn(name.get(0)).isEmpty());
+  }
+
+  /** Rows of one branch would give way to another's, though the statement names one table. */
+  private void refuseNamesake(Place read) {
+    Place written = run.losingRows();
+    if (written == null
+        || written.revision().attached() != null
+        || read.revision().attached() != null
+        || written.revision().name().equals(read.revision().name())
+        || !Names.same(written.schema(), read.schema())
+        || !Names.same(written.name(), read.name())) {
+      return;
+    }
+    throw SqlState.AMBIGUOUS_NAME.error(
+        "This statement removes rows from %s on %s, but reads %s from %s%s. Say which is meant:"
+            + " write %s or %s after %s where it is read.",
+        written,
+        written.revision(),
+        read,
+        read.revision(),
+        bareView == null ? "" : " through the view " + bareView,
+        atClause(written.revision()),
+        atClause(read.revision()),
+        bareView == null ? read.name() : bareView);
+  }
+
+  private static String atClause(Revision revision) {
+    return "AT " + revision.kind() + " " + Parser.quoteIfNeeded(revision.name());
   }
 
   /** The table at a place, or as it was at the snapshot that {@code at} names. */
@@ -185,13 +232,15 @@ public final class Scope implements Namespace {
     return new TableState(place.revision().head(), table, table.currentSnapshot());
   }
 
-  private Scope inside(ViewEntry view, Revision revision) {
+  private Scope inside(ViewEntry view, Revision revision, boolean bare) {
     if (viewDepth == DEEPEST_VIEW) {
       throw SqlState.INVALID_DEFINITION.error(
           "The view %s reads itself, or lies under more than %d other views. Replace or drop it.",
           view.displayName(), DEEPEST_VIEW);
     }
-    return new Scope(run, () -> revision, view.defaultSchema(), viewDepth + 1);
+    String outermost = bareView == null ? view.name() : bareView;
+    return new Scope(
+        run, () -> revision, view.defaultSchema(), viewDepth + 1, bare ? outermost : null);
   }
 
   @Override

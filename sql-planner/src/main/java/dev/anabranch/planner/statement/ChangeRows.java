@@ -29,7 +29,7 @@ public record ChangeRows(Dml syntax) implements Explainable {
 
   <T> T change(Run run, Function<VersionedTable, T> edit) {
     Place place = run.writable(syntax.table());
-    VersionedTable table = run.load(place);
+    VersionedTable table = load(run, place);
     if (!(syntax instanceof Dml.Insert insert) || insert.onConflict() != null) {
       run.transaction().noteRead(place.revision(), table.entry().key());
     }
@@ -50,7 +50,14 @@ public record ChangeRows(Dml syntax) implements Explainable {
   }
 
   private Modification bind(Run run) {
-    return Modification.bind(syntax, run.load(run.scope().locate(syntax.table())), run);
+    return Modification.bind(syntax, load(run, run.scope().locate(syntax.table())), run);
+  }
+
+  private VersionedTable load(Run run, Place place) {
+    if (syntax.removesRows()) {
+      run.removesRowsFrom(place);
+    }
+    return run.load(place);
   }
 
   private String verb() {

@@ -36,17 +36,15 @@ public record Describe(TableName name) implements Report {
 
   private List<ColumnFacts> columns(Run run) {
     Place place = run.scope().locate(name);
-    ViewEntry view;
-    if (SystemTables.isSystemSchema(place.schema())) {
-      String sql = "SELECT * FROM " + Names.quote(place.name());
-      view = new ViewEntry(place.schema(), place.name(), sql, place.schema(), List.of());
-    } else if (place.requireRelation() instanceof ViewEntry stored) {
-      view = stored;
-    } else {
+    if (!SystemTables.isSystemSchema(place.schema())
+        && !(place.requireRelation() instanceof ViewEntry)) {
       return ColumnFacts.ofTable(run.load(place));
     }
+    // Read by its name, so that a view which no longer works is named in the error.
+    String sql = "SELECT * FROM " + Names.quote(place.name());
     return ColumnFacts.ofView(
-        view, run.bindStored(view.sql(), view.defaultSchema(), place.revision()).columns());
+        new ViewEntry(place.schema(), place.name(), sql, place.schema(), List.of()),
+        run.bindStored(sql, place.schema(), place.revision()).columns());
   }
 
   private static List<@Nullable String> row(ColumnFacts column) {

@@ -11,6 +11,7 @@ import dev.anabranch.planner.validate.FromNames;
 import dev.anabranch.planner.validate.NamedColumn;
 import dev.anabranch.planner.validate.Relation;
 import dev.anabranch.planner.validate.query.Syntax;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
@@ -69,15 +70,22 @@ final class FromItems {
       return FromItem.of(commonTable.get(), name);
     }
     Relation relation = environment.namespace().relation(name, version);
-    if (relation instanceof Relation.View view) {
+    return relation instanceof Relation.View view
+        ? expand(view, environment)
+        : scan((Relation.Table) relation);
+  }
+
+  private static FromItem expand(Relation.View view, Environment environment) {
+    try {
       Query query =
           new Environment(environment.translation(), view.namespace(), Map.of(), null)
               .translate(view.query());
       return FromItem.of(
           query.renamed(view.columnNames(), view.name()),
           List.of(view.catalog(), view.schema(), view.name()));
+    } catch (AnabranchException e) {
+      throw view.blamedFor(e);
     }
-    return scan((Relation.Table) relation);
   }
 
   static FromItem scan(Relation.Table table) {

@@ -1,5 +1,7 @@
 package dev.anabranch.planner.validate;
 
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.source.RowSource;
 import java.util.List;
 import java.util.Set;
@@ -41,5 +43,19 @@ public sealed interface Relation {
       SqlNode query,
       List<String> columnNames,
       Namespace namespace)
-      implements Relation {}
+      implements Relation {
+
+    /** A fault in the stored query, as the user who only named the view should read it. */
+    public AnabranchException blamedFor(AnabranchException fault) {
+      // A view that reads itself says so once, and not at every level.
+      boolean inQuery =
+          fault.state() != SqlState.INVALID_DEFINITION
+              && fault.state().code().matches("(42|22|0A|58|VC).*");
+      return inQuery
+          ? fault
+              .state()
+              .error(fault, "The view %s.%s cannot be read. %s", schema, name, fault.getMessage())
+          : fault;
+    }
+  }
 }

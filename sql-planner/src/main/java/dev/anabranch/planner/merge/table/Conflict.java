@@ -4,25 +4,35 @@ package dev.anabranch.planner.merge.table;
 public final class Conflict extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  private final String reason;
-  private final boolean inKeyedRows;
-
-  public Conflict(String reason) {
-    this(reason, false);
+  /** What settles it, besides taking one side's whole object. */
+  public enum Kind {
+    /** {@code KEEP SOURCE} or {@code KEEP TARGET}. */
+    KEYED_ROWS,
+    /** Editing a side's rows. */
+    KEYLESS_ROWS,
+    /** Replacing or dropping the view. */
+    BROKEN_VIEW,
+    OTHER
   }
 
-  Conflict(String reason, boolean inKeyedRows) {
+  private final String reason;
+  private final Kind kind;
+
+  public Conflict(String reason) {
+    this(reason, Kind.OTHER);
+  }
+
+  public Conflict(String reason, Kind kind) {
     super(reason, null, false, false);
     this.reason = reason;
-    this.inKeyedRows = inKeyedRows;
+    this.kind = kind;
   }
 
   public String reason() {
     return reason;
   }
 
-  /** Whether {@code KEEP SOURCE} or {@code KEEP TARGET} would settle it. */
-  public boolean inKeyedRows() {
-    return inKeyedRows;
+  public Kind kind() {
+    return kind;
   }
 }

@@ -44,7 +44,7 @@ final class KeyedRows {
       throw new Conflict(
           "both sides changed %d %s: %s"
               .formatted(conflicts, conflicts == 1 ? "row" : "rows", keys),
-          true);
+          Conflict.Kind.KEYED_ROWS);
     }
     if (blends > 0) {
       edit.write(merge.blends());

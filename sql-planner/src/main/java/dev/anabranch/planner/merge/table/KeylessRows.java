@@ -79,7 +79,8 @@ final class KeylessRows {
     } else if (!merges(found)) {
       throw new Conflict(
           "it has no primary key, and both sides changed or removed "
-              + Queries.sample(rowsRemovedByBoth(), context).orElseThrow());
+              + Queries.sample(rowsRemovedByBoth(), context).orElseThrow(),
+          Conflict.Kind.KEYLESS_ROWS);
     }
     RowSource added = deltas.theirs().added();
     Plan edits = Tally.net(deltas.theirs().removed(), added).edits(deltas.concerned(), added);

@@ -30,12 +30,22 @@ public record CreateTableAs(Ddl.CreateTable syntax, SqlNode query) implements Ex
     if (!create.mayCreate(run, place)) {
       return Result.count(0);
     }
-    BoundQuery rows = run.binder().bind(query);
+    BoundQuery rows = bind(run);
     VersionedTable table = create.define(run, place, columnsOf(rows, new Definitions(run)));
     long count =
         Modification.insertRows(assigned(rows.plan(), table), table, run).run().updateCount();
     create.save(run, place, table);
     return Result.count(count);
+  }
+
+  private BoundQuery bind(Run run) {
+    if (syntax.replace()) {
+      Place place = run.scope().locate(syntax.table());
+      if (place.relation().isPresent()) {
+        run.removesRowsFrom(place);
+      }
+    }
+    return run.binder().bind(query);
   }
 
   /** The declared columns name the query's first ones, and may give them other types. */
@@ -93,12 +103,12 @@ public record CreateTableAs(Ddl.CreateTable syntax, SqlNode query) implements Ex
 
   @Override
   public List<ResultColumn> describe(Run run) {
-    run.binder().bind(query);
+    bind(run);
     return List.of();
   }
 
   @Override
   public Plan plan(Run run) {
-    return run.binder().bind(query).plan();
+    return bind(run).plan();
   }
 }

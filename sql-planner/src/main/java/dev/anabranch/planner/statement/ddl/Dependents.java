@@ -1,5 +1,6 @@
 package dev.anabranch.planner.statement.ddl;
 
+import dev.anabranch.planner.parse.Parser;
 import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.transaction.Revision;
 import dev.anabranch.storage.commit.CatalogState;
@@ -8,7 +9,6 @@ import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.CheckEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
-import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -57,16 +57,13 @@ final class Dependents {
     }
   }
 
-  /**
-   * Spares binding most of them. A quote in a name is doubled in the text, so only its start
-   * counts.
-   */
+  /** Spares binding most of them. */
   private static boolean mentions(CatalogEntry candidate, CatalogEntry read) {
     String sql =
         candidate instanceof ViewEntry view
             ? view.sql()
             : candidate instanceof CheckEntry check ? check.sql() : null;
-    return sql != null && Names.fold(sql).contains(Names.fold(read.name()).split("[\"`']", -1)[0]);
+    return sql != null && Parser.mayName(sql, read.name());
   }
 
   private static boolean reads(
