@@ -65,17 +65,6 @@ public record Tally(Plan plan, List<Column> identity, List<Column> counts) {
     return new Tally(new Plan.Filter(plan, condition), identity, counts);
   }
 
-  /** One row, that says for each condition how many distinct values meet it. */
-  public Plan countWhere(List<Expr> conditions) {
-    Plan flags = Cells.select(plan, conditions);
-    List<AggregateCall> calls = new ArrayList<>();
-    for (Column flag : flags.columns()) {
-      Column count = new Column("count", DataType.BIGINT);
-      calls.add(new AggregateCall(count, "count", List.of(), false, flag, List.of()));
-    }
-    return new Plan.Aggregate(flags, List.of(), calls);
-  }
-
   /** The values of those of {@code rows} that this tally has. */
   public Plan matching(LocatedRows rows) {
     Plan stored = Cells.select(rows.plan(), Cells.identity(rows.values()));

@@ -1,6 +1,7 @@
 package dev.anabranch.planner.merge;
 
 import dev.anabranch.planner.context.StatementContext;
+import dev.anabranch.planner.merge.MergeRules.Resolution;
 import dev.anabranch.planner.merge.table.Conflict;
 import dev.anabranch.planner.merge.table.Sides;
 import dev.anabranch.planner.merge.table.TableMerge;
@@ -22,18 +23,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class BranchRules implements MergeRules {
   private final Function<Sides<CatalogEntry>, Policy> policies;
-  private final Objections objections;
+  private final SideHistories histories;
   private final Workspace workspace;
   private final StatementContext context;
   private final Tables tables;
 
   BranchRules(
       Function<Sides<CatalogEntry>, Policy> policies,
-      Objections objections,
+      SideHistories histories,
       Workspace workspace,
       StatementContext context) {
     this.policies = policies;
-    this.objections = objections;
+    this.histories = histories;
     this.workspace = workspace;
     this.context = context;
     this.tables = context.warehouse().tables();
@@ -85,8 +86,7 @@ final class BranchRules implements MergeRules {
     TableVersions versions = TableVersions.load(object, tables);
     TableEntry ours = versions.ours().entry();
     if (Objects.equals(object.ours(), object.theirs())
-        && (ours.definition().primaryKey().isPresent()
-            || objections.arrivingTwice(ours).isEmpty())) {
+        && (ours.definition().primaryKey().isPresent() || histories.repeats(ours).isEmpty())) {
       return Resolution.of(object.ours());
     }
     TableMerge merge;
@@ -95,7 +95,7 @@ final class BranchRules implements MergeRules {
     } catch (Conflict conflict) {
       return whicheverChanged(object).orElseThrow(() -> conflict);
     }
-    VersionedTable merged = merge.mergeRows(policy(object), () -> objections.to(versions));
+    VersionedTable merged = merge.mergeRows(policy(object), () -> histories.of(ours));
     return new Resolution(merged.save(), merged.takeChanges());
   }
 

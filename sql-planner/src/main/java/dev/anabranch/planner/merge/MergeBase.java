@@ -34,7 +34,10 @@ final class MergeBase {
           new History(versions).diverge(bases.subList(0, i), List.of(bases.get(i)));
       MergeRules rules =
           new BranchRules(
-              object -> Policy.CANCEL, Objections.between(divergence, context), scratch, context);
+              object -> Policy.CANCEL,
+              SideHistories.between(divergence, context),
+              scratch,
+              context);
       CatalogMerge.Outcome outcome =
           CatalogMerge.merge(
               of(divergence.bases(), scratch, context),

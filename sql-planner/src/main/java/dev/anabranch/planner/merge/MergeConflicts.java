@@ -34,15 +34,19 @@ public final class MergeConflicts {
     TableEntry table = find(schema, name, ours, theirs);
     Workspace scratch = tables.newScratchWorkspace(context.settings());
     try {
-      CatalogState base =
-          MergeBase.of(new History(versions).mergeBases(target, source), scratch, context);
+      History.Divergence divergence =
+          new History(versions).diverge(List.of(target), List.of(source));
+      CatalogState base = MergeBase.of(divergence.bases(), scratch, context);
       Sides<CatalogEntry> object = CatalogMerge.changedObjects(base, ours, theirs).get(table.id());
       if (object == null
           || object.present().distinct().count() < 3
           || object.present().anyMatch(MergeBase::isInDoubt)) {
         return ConflictRows.none(tables.load(table), context);
       }
-      return ConflictRows.of(TableVersions.load(object, tables), context);
+      return ConflictRows.of(
+          TableVersions.load(object, tables),
+          () -> SideHistories.between(divergence, context).of(table),
+          context);
     } catch (Conflict conflict) {
       throw SqlState.MERGE_CONFLICT.error(
           "The rows of %s cannot be compared, because %s. MERGE BRANCH DRY RUN lists all conflicts.",

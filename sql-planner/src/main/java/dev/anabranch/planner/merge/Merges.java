@@ -134,7 +134,7 @@ public final class Merges {
           base,
           ours,
           theirs,
-          new BranchRules(policies, inputs.objections(), workspace, context),
+          new BranchRules(policies, inputs.histories(), workspace, context),
           new BrokenViews(options.target(), ours, theirs, context));
     } finally {
       scratch.discard();

@@ -18,7 +18,7 @@ sealed interface Proposal {
    *
    * @param bases the commits whose merge is the base
    */
-  record Inputs(List<Commit> bases, Commit theirs, Objections objections) {}
+  record Inputs(List<Commit> bases, Commit theirs, SideHistories histories) {}
 
   /** Empty if the head already has it all. */
   Optional<Inputs> against(Commit head, StatementContext context);
@@ -39,7 +39,7 @@ sealed interface Proposal {
       return divergence.rightOnly().isEmpty()
           ? Optional.empty()
           : Optional.of(
-              new Inputs(divergence.bases(), source, Objections.between(divergence, context)));
+              new Inputs(divergence.bases(), source, SideHistories.between(divergence, context)));
     }
 
     @Override
@@ -70,13 +70,12 @@ sealed interface Proposal {
       VersionStore versions = context.warehouse().versions();
       Commit parent = versions.commitOf(commit.parents().get(0));
       Commit base = revert ? commit : parent;
-      List<Commit> since = new History(versions).diverge(List.of(head), List.of(base)).leftOnly();
-      Objections objections =
-          new Objections(
-              Effects.of(since, versions),
+      SideHistories histories =
+          SideHistories.ofReplay(
+              new History(versions).diverge(List.of(head), List.of(base)),
               Effects.ofReplaying(commit, revert ? -1 : 1, versions),
               context);
-      return Optional.of(new Inputs(List.of(base), revert ? parent : commit, objections));
+      return Optional.of(new Inputs(List.of(base), revert ? parent : commit, histories));
     }
 
     @Override

@@ -2,17 +2,15 @@ package dev.anabranch.planner.merge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.engine.plan.Plan;
-import dev.anabranch.engine.rowmerge.Cells;
-import dev.anabranch.engine.rowmerge.LocatedRows;
 import dev.anabranch.planner.context.StatementContext;
 import dev.anabranch.planner.merge.MergeRules.Resolution;
 import dev.anabranch.planner.merge.table.Conflict;
-import dev.anabranch.planner.merge.table.Queries;
+import dev.anabranch.planner.merge.table.RowHistory;
 import dev.anabranch.planner.merge.table.Sides;
 import dev.anabranch.planner.merge.table.TableMerge;
 import dev.anabranch.planner.merge.table.TableSnapshot;
 import dev.anabranch.planner.merge.table.TableVersions;
+import dev.anabranch.planner.merge.table.Writes;
 import dev.anabranch.planner.parse.Versioning.Policy;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
@@ -31,7 +29,6 @@ import dev.anabranch.storage.version.VersionStore;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.iceberg.types.Types.NestedField;
@@ -119,7 +116,9 @@ public final class Rebase {
       seen.add(table.id());
       Activity mine = activity(table, object.theirs(), recorded);
       Activity others = concurrentActivity(table);
-      if (mine.onlyRewrote()) {
+      List<TableChange> meant =
+          recorded.stream().filter(c -> c.table().equals(table.id())).toList();
+      if (mine.onlyRewrote() && meant.stream().noneMatch(TableChange::wasImplied)) {
         return others.exclusive() || others.onlyRewrote()
             ? Resolution.of(object.ours())
             : keepRewrite(TableVersions.load(object, tables));
@@ -132,12 +131,13 @@ public final class Rebase {
       }
       TableVersions versions = TableVersions.load(object, tables);
       refuseCommonRows(versions.base().shape(), mine.writes(), others.writes());
+      new MissedRows(versions.base(), others.writes(), context).refuse(meant, versions.theirs());
       return new Resolution(merge(versions), replayed(table, mine));
     }
 
     private TableEntry merge(TableVersions versions) {
       TableMerge merge = new TableMerge(versions, workspace, context);
-      VersionedTable merged = merge.mergeRows(Policy.CANCEL, Optional::empty);
+      VersionedTable merged = merge.mergeRows(Policy.CANCEL, () -> RowHistory.NONE);
       // Updates to the same values merge to nothing, and later writers must still meet them.
       merged.touch();
       return merged.save();
@@ -175,7 +175,8 @@ public final class Rebase {
       return new Activity(
           !TableVersions.sameDefinition(old, now)
               || changes.stream()
-                  .anyMatch(c -> c.table().equals(entry.id()) && EXCLUSIVE.contains(c.kind())),
+                  .filter(c -> c.table().equals(entry.id()))
+                  .anyMatch(c -> EXCLUSIVE.contains(c.kind()) && !c.wasImplied()),
           !before.loads().equals(entry.loads()),
           Writes.between(TableSnapshot.of(old), TableSnapshot.of(now), changes));
     }
@@ -220,20 +221,7 @@ public final class Rebase {
               .toList();
       List<Function<TableDelta, RowSource>> parts =
           keyed ? List.of(TableDelta::removed, TableDelta::added) : List.of(TableDelta::removed);
-      List<RowSource> myRows = mine.rows(parts, columns, context);
-      List<RowSource> otherRows = myRows.isEmpty() ? myRows : others.rows(parts, columns, context);
-      if (otherRows.isEmpty()) {
-        return;
-      }
-      LocatedRows left = LocatedRows.of(myRows);
-      LocatedRows right = LocatedRows.of(otherRows);
-      Plan common =
-          Cells.join(Plan.JoinKind.SEMI, left.plan(), left.values(), right.plan(), right.values());
-      Optional<String> rows =
-          Queries.sample(new Plan.Aggregate(common, left.values(), List.of()), context);
-      if (rows.isPresent()) {
-        throw new Conflict("both wrote " + rows.get());
-      }
+      mine.refuseCommonRows(others, parts, columns, context);
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.constraint.UniqueKey;
 import dev.anabranch.planner.context.StatementContext;
+import dev.anabranch.planner.range.TableRange;
 import dev.anabranch.planner.result.Result;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.type.DataType;
@@ -48,7 +49,9 @@ public final class ArrivingRows {
       edit.removeAll();
       long count = countOf(edit.commit(changes, edit.apply(changes, false)));
       if (target.table().currentSnapshot() != before) {
-        target.table().declareOverwrite(null);
+        target
+            .table()
+            .declareOverwrite(TableRange.WHOLE_TABLE.toOverwriteOf(target.table()), before);
       }
       return count;
     }

@@ -6,15 +6,21 @@ import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.constraint.TableRows;
+import dev.anabranch.planner.range.TableRange;
 import dev.anabranch.planner.result.Result;
+import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.BatchStream;
 import java.util.List;
+import org.apache.iceberg.Snapshot;
 
 /** A {@code DELETE} with no condition. It counts the rows, and drops the files whole. */
 record DeleteAll(TargetTable target) implements Modification {
   @Override
   public Plan plan() {
+    if (target.returned() != null) {
+      return rowByRow().plan();
+    }
     return new Plan.Aggregate(
         TableRows.scan(target.table(), target.context()),
         List.of(),
@@ -23,6 +29,17 @@ record DeleteAll(TargetTable target) implements Modification {
 
   @Override
   public Result run() {
+    VersionedTable table = target.table();
+    Snapshot before = table.currentSnapshot();
+    Result result = target.returned() == null ? dropFiles() : rowByRow().run();
+    // With a key, this is a write of each row like any other DELETE.
+    if (table.mergesAsBag()) {
+      table.declareOverwrite(TableRange.WHOLE_TABLE.toOverwriteOf(table).asImplied(), before);
+    }
+    return result;
+  }
+
+  private Result dropFiles() {
     long count;
     try (BatchStream counted = target.context().run(plan())) {
       count = requireNonNull(counted.next()).column(0).flat().longs()[0];
@@ -32,5 +49,10 @@ record DeleteAll(TargetTable target) implements Modification {
       edit.commit();
     }
     return Result.count(count);
+  }
+
+  /** {@code RETURNING} needs the rows themselves. */
+  private Modification rowByRow() {
+    return new RowModification(target, UpdatePlanner.delete(null, null, target), false);
   }
 }

@@ -4,13 +4,16 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.planner.optimize.Plans;
 import dev.anabranch.planner.parse.Dml;
 import dev.anabranch.planner.translate.Rows;
 import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.iceberg.types.Types.NestedField;
 
 /**
  * Plans {@code MERGE INTO} as one join of source and target. Each joined row gets the number of the
@@ -77,7 +80,38 @@ final class MergePlanner {
         !writing.isEmpty(),
         true,
         assigned,
-        new RowChanges.Refuse("MERGE", List.of()));
+        new RowChanges.Refuse("MERGE", List.of()),
+        matchedOn());
+  }
+
+  /**
+   * The target's columns by which {@code ON} tells whether a row is there already. One that it only
+   * filters by, as in {@code t.day > ?}, counts only if there is no other.
+   */
+  private List<Integer> matchedOn() {
+    if (!target.table().mergesAsBag()
+        || merge.clauses().stream().noneMatch(when -> when.action() instanceof Dml.InsertRow)) {
+      return List.of();
+    }
+    List<Column> own = old.subList(0, target.width());
+    Rows pairs = targetNames.join(Plan.JoinKind.INNER, sourceNames, UpdatePlanner.ALWAYS);
+    Expr on = pairs.condition(merge.on(), Exprs.TRUE);
+    Set<Column> matched = new HashSet<>();
+    for (Expr part : Exprs.conjuncts(on)) {
+      if (!own.containsAll(Exprs.columns(part))
+          || (part instanceof Expr.Call call && call.function().equals("="))) {
+        Exprs.addColumns(part, matched);
+      }
+    }
+    if (Collections.disjoint(matched, own)) {
+      matched.addAll(Plans.readAmong(new Plan.Filter(pairs.plan(), on), own));
+    }
+    List<NestedField> fields = target.table().schema().columns();
+    return own.stream()
+        .filter(matched::contains)
+        .map(column -> fields.get(own.indexOf(column)).fieldId())
+        .sorted()
+        .toList();
   }
 
   private void keepRowsThatAClauseActsOn() {

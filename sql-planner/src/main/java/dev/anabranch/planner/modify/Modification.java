@@ -4,10 +4,12 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.context.StatementContext;
 import dev.anabranch.planner.parse.Dml;
 import dev.anabranch.planner.result.Result;
+import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.vector.Batch;
 import java.util.function.Consumer;
+import org.apache.iceberg.Snapshot;
 
 /**
  * A statement that changes one table's rows, bound and ready to run. After a failure the table
@@ -44,7 +46,7 @@ public sealed interface Modification permits RowModification, Overwrite, DeleteA
       return new RowModification(target, UpdatePlanner.update(update, target), false);
     }
     if (statement instanceof Dml.Delete delete) {
-      return delete.using() == null && delete.where() == null && target.returned() == null
+      return delete.using() == null && delete.where() == null
           ? new DeleteAll(target)
           : new RowModification(
               target, UpdatePlanner.delete(delete.using(), delete.where(), target), false);
@@ -80,11 +82,11 @@ public sealed interface Modification permits RowModification, Overwrite, DeleteA
 
   /** {@code TRUNCATE}: drops every file, unread. */
   static void truncate(VersionedTable table, StatementContext context) {
+    Snapshot before = table.currentSnapshot();
     try (TableEdit edit = new TableEdit(TargetTable.of(table, null, context))) {
       edit.removeAll();
-      if (edit.commit()) {
-        table.declareTruncate();
-      }
+      edit.commit();
     }
+    table.declareOverwrite(TableChange.of(table.entry().id(), TableChange.Kind.TRUNCATE), before);
   }
 }

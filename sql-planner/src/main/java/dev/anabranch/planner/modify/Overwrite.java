@@ -6,6 +6,8 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.constraint.TableRows;
 import dev.anabranch.planner.parse.Dml;
 import dev.anabranch.planner.parse.Fragment;
+import dev.anabranch.planner.range.RangeSql;
+import dev.anabranch.planner.range.TableRange;
 import dev.anabranch.planner.result.Result;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -66,10 +68,12 @@ final class Overwrite implements Modification {
         edit.apply(range.deletion(), false);
       }
       Result result = edit.commit(insertion, edit.apply(insertion, inOrder));
-      if (table.currentSnapshot() != before) {
-        // Without its parameters' values the text names no range, so it stands for the whole table.
-        table.declareOverwrite(range == null || range.text().contains("?") ? null : range.text());
-      }
+      TableRange replaced =
+          range == null
+              ? TableRange.WHOLE_TABLE
+              : new RangeSql(table, range.input(), target.context())
+                  .of(range.predicate(), range.text());
+      table.declareOverwrite(replaced.toOverwriteOf(table), before);
       return result;
     }
   }

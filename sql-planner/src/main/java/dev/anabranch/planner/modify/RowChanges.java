@@ -16,9 +16,18 @@ import java.util.Set;
  *     followed by the old row's file and position, null if there is none, and by whether the new
  *     row counts. Any later columns are not looked at.
  * @param assigned the columns that may get values that they did not have
+ * @param matchedOn the ids of the columns that stand in for a key that the table lacks, if any
  */
 record RowChanges(
-    Plan plan, boolean writes, boolean deletes, Set<Integer> assigned, Repeats repeats) {
+    Plan plan,
+    boolean writes,
+    boolean deletes,
+    Set<Integer> assigned,
+    Repeats repeats,
+    List<Integer> matchedOn) {
+  RowChanges(Plan plan, boolean writes, boolean deletes, Set<Integer> assigned, Repeats repeats) {
+    this(plan, writes, deletes, assigned, repeats, List.of());
+  }
 
   /** What it means when a statement reaches one row or key twice. */
   sealed interface Repeats {}

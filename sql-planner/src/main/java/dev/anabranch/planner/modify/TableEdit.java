@@ -92,17 +92,19 @@ final class TableEdit implements AutoCloseable {
     source.manifests().deleteFiles().forEach(write::remove);
   }
 
-  /** Ends a change that wrote no row, and tells whether the table is any different. */
-  boolean commit() {
-    Snapshot before = table.currentSnapshot();
+  /** Ends a change that wrote no row. */
+  void commit() {
     write.commit();
     write.keep();
-    return table.currentSnapshot() != before;
   }
 
   /** Ends a change that applied {@code changes} to {@code count} rows. */
   Result commit(RowChanges changes, long count) {
+    Snapshot before = table.currentSnapshot();
     List<DataFile> written = write.commit();
+    if (!written.isEmpty() && !changes.matchedOn().isEmpty()) {
+      table.declareUpsert(changes.matchedOn(), before);
+    }
     for (UniqueKey key : keys) {
       if (!written.isEmpty() && !Collections.disjoint(key.positions(), changes.assigned())) {
         verify(key, changes.repeats(), TableRows.scan(table, arrived(written)));

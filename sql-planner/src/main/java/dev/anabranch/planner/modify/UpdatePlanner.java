@@ -51,7 +51,7 @@ final class UpdatePlanner {
     return new RowChanges(changes, true, true, set.assigned(), new RowChanges.ChangeOnce());
   }
 
-  private static Rows choose(
+  static Rows choose(
       Rows scan, @Nullable SqlNode others, @Nullable SqlNode where, TargetTable target) {
     Rows rows =
         others == null

@@ -21,7 +21,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Walks and rebuilds plans, whatever their operators. */
-final class Plans {
+public final class Plans {
   private Plans() {}
 
   static Plan mapInputs(Plan plan, UnaryOperator<Plan> rewrite) {
@@ -124,7 +124,7 @@ final class Plans {
   }
 
   /** Those of {@code candidates} that some expression in the tree reads. */
-  static Set<Column> readAmong(Plan plan, Collection<Column> candidates) {
+  public static Set<Column> readAmong(Plan plan, Collection<Column> candidates) {
     Set<Column> read = new LinkedHashSet<>();
     addRead(plan, read);
     read.retainAll(Set.copyOf(candidates));

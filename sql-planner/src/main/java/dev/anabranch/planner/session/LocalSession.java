@@ -2,9 +2,11 @@ package dev.anabranch.planner.session;
 
 import dev.anabranch.planner.merge.Rebase;
 import dev.anabranch.planner.parse.Parser;
+import dev.anabranch.planner.range.Reloads;
 import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.result.BatchResult;
 import dev.anabranch.planner.system.SystemTables;
+import dev.anabranch.planner.transaction.CommitSteps;
 import dev.anabranch.planner.transaction.Position;
 import dev.anabranch.planner.transaction.Revision;
 import dev.anabranch.planner.transaction.Transaction;
@@ -31,7 +33,7 @@ final class LocalSession implements Session {
 
   LocalSession(Settings settings) {
     this.workspace = new Workspace(settings);
-    this.transactions = new Transactions(workspace, this::rebase);
+    this.transactions = new Transactions(workspace, new Steps());
     try {
       this.position =
           new Position(
@@ -62,10 +64,22 @@ final class LocalSession implements Session {
     }
   }
 
-  private CatalogState rebase(
-      Commit head, Revision written, Transaction transaction, Cancellation cancellation) {
-    try (Run run = newRun(transaction, List.of(), cancellation)) {
-      return Rebase.onto(run, written.commit(), written.state(), head);
+  private final class Steps implements CommitSteps {
+    @Override
+    public CatalogState noteReloads(
+        Revision written, Transaction transaction, Cancellation cancellation) {
+      try (Run run = newRun(transaction, List.of(), cancellation)) {
+        CatalogState state = written.state();
+        return state.recording(Reloads.in(state, transaction.deletionsOn(written), run));
+      }
+    }
+
+    @Override
+    public CatalogState rebase(
+        Commit head, Revision written, Transaction transaction, Cancellation cancellation) {
+      try (Run run = newRun(transaction, List.of(), cancellation)) {
+        return Rebase.onto(run, written.commit(), written.state(), head);
+      }
     }
   }
 
@@ -95,12 +109,14 @@ final class LocalSession implements Session {
     long[] counts =
         transactions.run(
             cancellation,
-            transaction ->
-                batch.stream()
-                    .mapToLong(
-                        statement ->
-                            statement.execute(transaction, List.of(), cancellation).updateCount())
-                    .toArray());
+            transaction -> {
+              transaction.expectSeveralStatements();
+              return batch.stream()
+                  .mapToLong(
+                      statement ->
+                          statement.execute(transaction, List.of(), cancellation).updateCount())
+                  .toArray();
+            });
     return new BatchResult(counts, null);
   }
 

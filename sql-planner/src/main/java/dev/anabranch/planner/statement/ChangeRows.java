@@ -2,8 +2,10 @@ package dev.anabranch.planner.statement;
 
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.modify.BatchModification;
+import dev.anabranch.planner.modify.DeletedRange;
 import dev.anabranch.planner.modify.Modification;
 import dev.anabranch.planner.parse.Dml;
+import dev.anabranch.planner.range.TableRange;
 import dev.anabranch.planner.resolve.Place;
 import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.result.BatchResult;
@@ -11,6 +13,7 @@ import dev.anabranch.planner.result.Result;
 import dev.anabranch.planner.result.ResultColumn;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -19,22 +22,41 @@ import org.jspecify.annotations.Nullable;
 public record ChangeRows(Dml syntax) implements Explainable {
   @Override
   public Result run(Run run) {
-    return change(run, table -> Modification.bind(syntax, table, run).run());
+    return change(
+        run,
+        List.of(run.evaluation().parameters()),
+        table -> Modification.bind(syntax, table, run).run());
   }
 
   @Override
   public BatchResult runBatch(Run run, List<List<@Nullable Object>> rows) {
-    return change(run, table -> BatchModification.run(syntax, rows, table, run));
+    return change(run, rows, table -> BatchModification.run(syntax, rows, table, run));
   }
 
-  <T> T change(Run run, Function<VersionedTable, T> edit) {
+  /** {@code entries} are the parameters of each time that {@code edit} runs the statement. */
+  <T> T change(
+      Run run,
+      List<? extends List<? extends @Nullable Object>> entries,
+      Function<VersionedTable, T> edit) {
     Place place = run.writable(syntax.table());
     VersionedTable table = load(run, place);
     if (!(syntax instanceof Dml.Insert insert) || insert.onConflict() != null) {
       run.transaction().noteRead(place.revision(), table.entry().key());
     }
+    List<TableRange> deleted = new ArrayList<>();
+    if (syntax instanceof Dml.Delete delete
+        && (delete.where() != null || delete.using() != null)
+        && table.mergesAsBag()
+        && run.transaction().hasSeveralStatements()) {
+      // A later statement may fill the range again, which would make the two an overwrite.
+      entries.forEach(
+          entry -> deleted.add(DeletedRange.of(delete, table, run.withParameters(entry))));
+    }
     T result = edit.apply(table);
     run.save(place, table, verb());
+    for (TableRange range : deleted) {
+      run.transaction().noteDeletion(place.revision(), table.entry(), range.toOverwriteOf(table));
+    }
     return result;
   }
 

@@ -54,7 +54,7 @@ public record ReturnRows(Syntax.Returning syntax) implements Explainable {
 
   @Override
   public Result run(Run run) {
-    return change().change(run, table -> run(run, table));
+    return change().change(run, List.of(run.evaluation().parameters()), table -> run(run, table));
   }
 
   private Result run(Run run, VersionedTable table) {

@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** Turns a transaction into one commit, or fails with {@code 40001} and changes nothing. */
 final class Committer {
   private final Workspace workspace;
-  private final Rebaser rebaser;
+  private final CommitSteps steps;
 
-  Committer(Workspace workspace, Rebaser rebaser) {
+  Committer(Workspace workspace, CommitSteps steps) {
     this.workspace = workspace;
-    this.rebaser = rebaser;
+    this.steps = steps;
   }
 
   Optional<Commit> commit(
@@ -32,6 +32,7 @@ final class Committer {
       written.attached().commit(written.state());
       return Optional.empty();
     }
+    Revision complete = complete(written, transaction, cancellation);
     return workspace
         .versions()
         .commit(
@@ -42,10 +43,17 @@ final class Committer {
               requireReadsUnchanged(transaction, written.name(), head);
               CatalogState state =
                   head.hash().equals(written.commit().hash())
-                      ? written.state()
-                      : rebaser.onto(head, written, transaction, cancellation);
+                      ? complete.state()
+                      : steps.rebase(head, complete, transaction, cancellation);
               return CommitDraft.of(state, message == null ? transaction.message() : message);
             });
+  }
+
+  /** The branch with all that its commit must record. */
+  Revision complete(Revision written, Transaction transaction, Cancellation cancellation) {
+    return transaction.deletionsOn(written).isEmpty()
+        ? written
+        : written.withState(steps.noteReloads(written, transaction, cancellation));
   }
 
   private void requireReadsUnchanged(

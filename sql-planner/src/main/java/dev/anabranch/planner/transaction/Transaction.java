@@ -5,10 +5,13 @@ import dev.anabranch.storage.attached.AttachedCatalog;
 import dev.anabranch.storage.attached.AttachedTransaction;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.version.VersionStore;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -27,16 +30,29 @@ public final class Transaction {
   private final Map<String, Revision> seen = new HashMap<>();
   private final Map<String, AttachedTransaction> attached = new HashMap<>();
   private final Set<Read> reads = new HashSet<>();
+  private final List<Deletion> deletions = new ArrayList<>();
   private boolean serializable;
-  private Mark writes = Mark.NONE;
+  private boolean severalStatements;
+  private Written writes = Written.NONE;
 
   /** An entry of the catalog whose rows or text were read on a branch. */
   record Read(String branch, String key) {}
 
   /** All that was written up to some moment, and what each kind of statement was. */
-  record Mark(@Nullable Revision branch, List<String> summaries) {
-    static final Mark NONE = new Mark(null, List.of());
+  record Written(@Nullable Revision branch, List<String> summaries) {
+    static final Written NONE = new Written(null, List.of());
   }
+
+  /** A moment to go back to. */
+  record Mark(Written writes, int deletions) {}
+
+  /**
+   * A {@code DELETE} from a table with no key, whether or not it found a row.
+   *
+   * @param table as the statement left it
+   * @param range the overwrite that it becomes if its range is filled again
+   */
+  public record Deletion(String branch, TableEntry table, TableChange range) {}
 
   Transaction(Workspace workspace, boolean serializable) {
     this.workspace = workspace;
@@ -101,6 +117,23 @@ public final class Transaction {
     }
   }
 
+  /** False for the transaction of one auto-commit statement. */
+  public boolean hasSeveralStatements() {
+    return severalStatements;
+  }
+
+  public void expectSeveralStatements() {
+    severalStatements = true;
+  }
+
+  public void noteDeletion(Revision branch, TableEntry table, TableChange range) {
+    deletions.add(new Deletion(branch.name(), table, range));
+  }
+
+  public List<Deletion> deletionsOn(Revision branch) {
+    return deletions.stream().filter(one -> one.branch().equals(branch.name())).toList();
+  }
+
   /** Fails unless this transaction may write there. */
   public void requireWritable(Revision revision) {
     if (revision.attached() == null) {
@@ -129,7 +162,7 @@ public final class Transaction {
     if (!summaries.contains(summary) && summaries.size() < LONGEST_MESSAGE) {
       summaries = Stream.concat(summaries.stream(), Stream.of(summary)).toList();
     }
-    writes = new Mark(branch.withState(state), summaries);
+    writes = new Written(branch.withState(state), summaries);
   }
 
   /** Before a command that takes effect at once. From then on, refs are looked up afresh. */
@@ -189,10 +222,11 @@ public final class Transaction {
   }
 
   Mark mark() {
-    return writes;
+    return new Mark(writes, deletions.size());
   }
 
   void restore(Mark mark) {
-    writes = mark;
+    writes = mark.writes();
+    deletions.subList(mark.deletions(), deletions.size()).clear();
   }
 }

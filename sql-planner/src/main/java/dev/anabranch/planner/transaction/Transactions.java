@@ -32,9 +32,9 @@ public final class Transactions {
   private boolean serializable;
   private @Nullable Transaction open;
 
-  public Transactions(Workspace workspace, Rebaser rebaser) {
+  public Transactions(Workspace workspace, CommitSteps steps) {
     this.workspace = workspace;
-    this.committer = new Committer(workspace, rebaser);
+    this.committer = new Committer(workspace, steps);
   }
 
   /** Runs a statement or a batch, all or nothing. In auto-commit, it may run more than once. */
@@ -114,7 +114,9 @@ public final class Transactions {
               Transaction again = fresh();
               again.see(written.name(), head);
               results.push(work.apply(again));
-              return CommitDraft.of(again.revision(written.name()).state(), again.message());
+              Revision redone =
+                  committer.complete(again.revision(written.name()), again, cancellation);
+              return CommitDraft.of(redone.state(), again.message());
             });
     return results.getFirst();
   }
@@ -127,6 +129,7 @@ public final class Transactions {
   private Transaction current() {
     if (open == null) {
       open = fresh();
+      open.expectSeveralStatements();
     }
     return open;
   }

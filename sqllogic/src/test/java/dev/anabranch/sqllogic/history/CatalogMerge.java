@@ -11,12 +11,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/**
- * The merge rules for a whole catalog.
- *
- * @param everDropped the ids of the columns that were dropped on any branch
- */
-record CatalogMerge(Policy policy, Set<Integer> everDropped) {
+/** The merge rules for a whole catalog. */
+record CatalogMerge(Policy policy, World world) {
   /** All that the product may do: refuse, or arrive at one of the states. */
   record Outcomes(boolean mayRefuse, List<Map<Integer, Table>> states, boolean rowByRow) {
     boolean isCertain() {
@@ -47,7 +43,7 @@ record CatalogMerge(Policy policy, Set<Integer> everDropped) {
     List<Commit> bases = target.basesWith(source);
     Commit virtual = bases.get(0);
     for (Commit next : bases.subList(1, bases.size())) {
-      Outcomes outcomes = new CatalogMerge(Policy.CANCEL, everDropped).merge(virtual, next);
+      Outcomes outcomes = new CatalogMerge(Policy.CANCEL, world).merge(virtual, next);
       if (outcomes.mayRefuse()) {
         throw new Unspecified("bases that conflict");
       }
@@ -148,7 +144,8 @@ record CatalogMerge(Policy policy, Set<Integer> everDropped) {
     if (theirs.stamp() == base.stamp()) {
       verdict = new Verdict(Conflict.NO, ours);
     } else if (ours.stamp() == base.stamp()) {
-      boolean twice = !base.isKeyed() && provenance.arrivesTwice(base.id()) != Conflict.NO;
+      boolean twice =
+          !base.isKeyed() && provenance.arrivesTwice(base.id(), row -> true) != Conflict.NO;
       verdict = new Verdict(Conflict.allowedIf(twice), theirs);
     } else if (ours.stamp() == theirs.stamp()
         && !base.isKeyed()
@@ -156,7 +153,7 @@ record CatalogMerge(Policy policy, Set<Integer> everDropped) {
       // The rows that the revert would bring back are the very ones that the target holds.
       verdict = new Verdict(Conflict.ALLOWED, ours);
     } else {
-      verdict = new TableMerge(base, ours, theirs, policy).merge(provenance, everDropped);
+      verdict = new TableMerge(base, ours, theirs, policy).merge(provenance, world);
     }
     return verdict.merged() == null
         ? verdict

@@ -9,9 +9,6 @@ import java.util.function.Predicate;
 
 /** A state of the model's catalog, and how it came about. Commits are equal only to themselves. */
 final class Commit {
-  /** The rows of one table that an {@code INSERT OVERWRITE} replaced. */
-  record Overwrite(int table, Predicate<Row> range) {}
-
   final Map<Integer, Table> tables;
   final List<Commit> parents;
 
@@ -20,7 +17,10 @@ final class Commit {
 
   final boolean isRevert;
 
-  final Overwrite overwrite;
+  final Claim claim;
+
+  /** Whether a vacuum has run since it was made, and so may have taken the rows that it wrote. */
+  boolean predatesVacuum;
 
   /** Itself and all that it descends from. */
   final Set<Commit> ancestry = new LinkedHashSet<>();
@@ -34,14 +34,19 @@ final class Commit {
       List<Commit> parents,
       Commit origin,
       boolean isRevert,
-      Overwrite overwrite) {
+      Claim claim) {
     this.isRevert = isRevert;
     this.tables = tables;
     this.parents = parents;
     this.origin = origin;
-    this.overwrite = overwrite;
+    this.claim = claim;
     parents.forEach(parent -> ancestry.addAll(parent.ancestry));
     ancestry.add(this);
+  }
+
+  /** The commit that it repeats, through any number of picks, or else itself. */
+  Commit original() {
+    return origin == null ? this : origin.original();
   }
 
   Commit parent() {
@@ -67,12 +72,13 @@ final class Commit {
     return after != null && (before == null || before.stamp() != after.stamp());
   }
 
-  boolean addedRowsTo(int table) {
+  /** Whether it added a row of this sort. */
+  boolean addedRowsTo(int table, Predicate<Row> wanted) {
     Table after = tables.get(table);
     Table before = parents.isEmpty() ? null : parent().tables.get(table);
     return after != null
         && before != null
         && after.columns().equals(before.columns())
-        && !Bags.minus(after.rows(), before.rows()).isEmpty();
+        && Bags.minus(after.rows(), before.rows()).stream().anyMatch(wanted);
   }
 }

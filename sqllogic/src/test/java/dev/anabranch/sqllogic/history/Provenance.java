@@ -1,7 +1,9 @@
 package dev.anabranch.sqllogic.history;
 
 import dev.anabranch.sqllogic.history.Verdict.Conflict;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -15,12 +17,13 @@ record Provenance(Operation operation, List<Commit> target, List<Commit> source)
     REVERT
   }
 
-  /** The rule on a commit that added rows and arrives twice. */
-  Conflict arrivesTwice(int table) {
+  /** The rule on a commit that arrives twice, and added rows that would then count twice. */
+  Conflict arrivesTwice(int table, Predicate<Row> addsUp) {
     boolean certain =
         switch (operation) {
-          case MERGE -> picksFrom(target, source, table) || picksFrom(source, target, table);
-          case PICK -> target.contains(source.get(0)) && source.get(0).addedRowsTo(table);
+          case MERGE ->
+              picksFrom(target, source, table, addsUp) || picksFrom(source, target, table, addsUp);
+          case PICK -> target.contains(source.get(0)) && source.get(0).addedRowsTo(table, addsUp);
           case REVERT -> false;
         };
     // A revert may have taken the first arrival back, and may itself add rows twice.
@@ -38,40 +41,75 @@ record Provenance(Operation operation, List<Commit> target, List<Commit> source)
     return both().anyMatch(commit -> commit.isRevert && commit.wrote(table));
   }
 
-  private static boolean picksFrom(List<Commit> picker, List<Commit> other, int table) {
+  private static boolean picksFrom(
+      List<Commit> picker, List<Commit> other, int table, Predicate<Row> addsUp) {
     return picker.stream()
         .anyMatch(
             pick ->
                 other.contains(pick.origin)
-                    && pick.origin.addedRowsTo(table)
-                    && pick.addedRowsTo(table));
+                    && pick.origin.addedRowsTo(table, addsUp)
+                    && pick.addedRowsTo(table, addsUp));
   }
 
-  /** The rule on a range that one side overwrote; each list holds the rows that a side changed. */
-  Conflict overwritten(int table, List<Row> targetWrote, List<Row> sourceWrote) {
-    if (operation == Operation.MERGE
-        && !wasReverted(table)
-        && (overwrites(target, table, sourceWrote) || overwrites(source, table, targetWrote))) {
-      return Conflict.YES;
+  /** The claims of one side that surely count, and those that the rules let count or not. */
+  record Claims(List<Claim> certain, List<Claim> doubtful) {}
+
+  /** {@code everMade} are the claims on any branch, any of which a revert may bring back. */
+  Claims claimsOf(boolean ofTarget, int table, List<Claim> everMade) {
+    boolean undoesMerge =
+        operation == Operation.REVERT && source.get(0).original().parents.size() > 1;
+    if (both().anyMatch(commit -> commit.original().isRevert) || (undoesMerge && !ofTarget)) {
+      return new Claims(List.of(), everMade.stream().filter(c -> c.table() == table).toList());
     }
-    return Conflict.allowedIf(
-        both()
-            .flatMap(commit -> Stream.of(commit, commit.origin))
-            .anyMatch(
-                commit ->
-                    commit != null
-                        && commit.overwrite != null
-                        && commit.overwrite.table() == table));
+    Claims claims = new Claims(new ArrayList<>(), new ArrayList<>());
+    for (Commit commit : ownCommits(ofTarget)) {
+      Commit original = commit.original();
+      if (original.claim != null && original.claim.table() == table) {
+        boolean doubt =
+            original.claim instanceof Claim.Upsert
+                ? original.predatesVacuum
+                : precedesMergeOfBase(commit, ofTarget ? target : source);
+        (doubt || isInBase(original, ofTarget) ? claims.doubtful : claims.certain)
+            .add(original.claim);
+      }
+    }
+    return claims;
   }
 
-  private static boolean overwrites(List<Commit> commits, int table, List<Row> written) {
-    return commits.stream()
-        .map(commit -> commit.overwrite)
+  private List<Commit> ownCommits(boolean ofTarget) {
+    if (!ofTarget) {
+      return operation == Operation.REVERT ? List.of() : source;
+    }
+    return operation == Operation.MERGE
+        ? target
+        : target.stream().filter(commit -> !replayBase().ancestry.contains(commit)).toList();
+  }
+
+  private Commit replayBase() {
+    return operation == Operation.PICK ? source.get(0).parent() : source.get(0);
+  }
+
+  /** Whether the target only picked what a pick or a revert starts from. */
+  private boolean isInBase(Commit original, boolean ofTarget) {
+    return ofTarget
+        && operation != Operation.MERGE
+        && replayBase().ancestry.stream().anyMatch(commit -> commit.original() == original);
+  }
+
+  /** An overwrite that has been through a merge with the other side may be spent. */
+  private boolean precedesMergeOfBase(Commit commit, List<Commit> side) {
+    return operation == Operation.MERGE
+        && side.stream()
+            .filter(merge -> merge.parents.size() > 1 && !side.contains(merge.parents.get(1)))
+            .anyMatch(merge -> merge.ancestry.contains(commit));
+  }
+
+  /** Whether it may no longer be known which rows some {@code MERGE INTO} wrote. */
+  boolean lostUpserts(int table) {
+    return both()
+        .map(Commit::original)
         .anyMatch(
-            overwrite ->
-                overwrite != null
-                    && overwrite.table() == table
-                    && written.stream().anyMatch(overwrite.range()));
+            c -> c.predatesVacuum && c.claim instanceof Claim.Upsert && c.claim.table() == table);
   }
 
   private Stream<Commit> both() {

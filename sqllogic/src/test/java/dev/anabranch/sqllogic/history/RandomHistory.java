@@ -94,8 +94,24 @@ record RandomHistory(long start, List<Long> steps, Supplier<String> urls) {
       schema.optimize(branch, dice.among(tables.values()));
     } else if (roll < 54) {
       schema.any(dice, branch, dice.among(tables.values()));
+    } else if (roll < 64) {
+      loadOnTwoBranches(world, dice, branch, dice.among(tables.values()).id());
     } else {
       new RowSteps(world, dice, branch, dice.among(tables.values())).any();
+    }
+  }
+
+  /** The same choices give the same statements, unless the two tables differ. */
+  private static void loadOnTwoBranches(World world, Dice dice, String first, int table)
+      throws SQLException {
+    int seed = dice.below(Integer.MAX_VALUE);
+    List<String> others = new ArrayList<>(world.branches.keySet());
+    others.remove(first);
+    for (String branch : others.isEmpty() ? List.of(first) : List.of(first, dice.among(others))) {
+      Table there = world.branches.get(branch).tables.get(table);
+      if (there != null) {
+        new RowSteps(world, new Dice(seed), branch, there).load();
+      }
     }
   }
 }

@@ -36,7 +36,8 @@ class RandomHistoryTest {
     if (count >= DEFAULT_HISTORIES) {
       assertThat(tally)
           .containsKeys("merge done", "merge refused", "pick done", "revert done", "several bases")
-          .containsKeys("vacuum", "refused as vacuumed");
+          .containsKeys("vacuum", "refused as vacuumed")
+          .containsKeys("overwrite counts once", "overwrite conflicts", "upsert counts once");
     }
   }
 

@@ -14,7 +14,7 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
   private static final int KEYS = 8;
   private static final int VALUES = 4;
 
-  private record Where(String sql, Predicate<Row> test) {}
+  private record Where(String sql, int column, Predicate<Row> test) {}
 
   void any() throws SQLException {
     int roll = dice.below(100);
@@ -24,13 +24,66 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
       update();
     } else if (roll < 87) {
       delete();
-    } else if (roll < 95) {
-      upsert();
     } else if (roll < 99) {
-      overwrite();
+      load();
     } else {
       insertUntilFolded();
     }
+  }
+
+  /** A statement that a pipeline would run on more than one branch. */
+  void load() throws SQLException {
+    int roll = dice.below(100);
+    if (roll < 40) {
+      upsert();
+    } else if (roll < 55) {
+      overwrite();
+    } else if (roll < 85) {
+      reload();
+    } else {
+      empty();
+    }
+  }
+
+  private void empty() throws SQLException {
+    boolean truncate = dice.oneIn(2);
+    run(
+        (truncate ? "TRUNCATE TABLE " : "DELETE FROM ") + target(),
+        List.of(),
+        truncate ? 0 : table.rows().size(),
+        Claim.Overwrite.ofAll(table.id()));
+    if (!dice.oneIn(4)) {
+      new RowSteps(world, dice, branch, world.branches.get(branch).tables.get(table.id()))
+          .insert(2);
+    }
+  }
+
+  /** A transaction that deletes a range, and inserts a row that is most often in it. */
+  private void reload() throws SQLException {
+    int id = dice.below(KEYS);
+    Row row = Row.EMPTY.with(Table.ID, id).with(Table.A, value());
+    Where where =
+        switch (dice.below(4)) {
+          case 0 -> where();
+          case 1 ->
+              new Where(
+                  "id IN (SELECT * FROM (VALUES %d, %d))".formatted(id, id + 1),
+                  Table.ID,
+                  other -> other.get(Table.ID) == id || other.get(Table.ID) == id + 1);
+          default -> new Where("id = " + id, Table.ID, other -> other.get(Table.ID) == id);
+        };
+    List<Row> kept = table.rows().stream().filter(where.test.negate()).toList();
+    Table after = table.withRows(Bags.plus(kept, List.of(row)));
+    world.database.execute("BEGIN");
+    world.database.execute("DELETE FROM " + target() + " WHERE " + where.sql);
+    boolean done = world.database.attempt("INSERT INTO " + target() + values(List.of(row)), "23");
+    World.require(after.meetsConstraints(), done, "whether the statement succeeds");
+    world.database.execute("COMMIT");
+    world.changed(
+        branch,
+        table.id(),
+        done ? after : table.withRows(kept),
+        where.test.test(row) ? new Claim.Overwrite(table.id(), where.column, where.test) : null);
   }
 
   void insert(int count) throws SQLException {
@@ -109,7 +162,7 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
         sql.formatted(target(), table.nameOf(Table.A), id, value),
         after,
         Math.max(1, matched),
-        null);
+        new Claim.Upsert(table.id(), id));
   }
 
   private void overwrite() throws SQLException {
@@ -121,7 +174,7 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
             .formatted(target(), from, from + 1, inProductOrder(rows.get(0))),
         Bags.plus(table.rows().stream().filter(range.negate()).toList(), rows),
         1,
-        new Commit.Overwrite(table.id(), range));
+        new Claim.Overwrite(table.id(), Table.ID, range));
   }
 
   /** A merge may put columns in any order, so ask. */
@@ -135,29 +188,29 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
     return "(" + String.join(", ", cells) + ")";
   }
 
-  private void run(String sql, List<Row> rows, int count, Commit.Overwrite overwrite)
-      throws SQLException {
+  private void run(String sql, List<Row> rows, int count, Claim claim) throws SQLException {
     Table after = table.withRows(rows);
     boolean done = world.database.attempt(sql, "23");
     World.require(after.meetsConstraints(), done, "whether the statement succeeds");
     if (done) {
       World.require(count, world.database.updateCount(), "the update count");
     }
-    world.changed(branch, table.id(), done ? after : table, done ? overwrite : null);
+    world.changed(branch, table.id(), done ? after : table, done ? claim : null);
   }
 
   private Where where() {
     int id = table.rows().isEmpty() ? 0 : dice.among(table.rows()).get(Table.ID);
     if (!dice.oneIn(4)) {
-      return new Where("id = " + id, row -> row.get(Table.ID) == id);
+      return new Where("id = " + id, Table.ID, row -> row.get(Table.ID) == id);
     }
     if (dice.oneIn(3)) {
-      return new Where("id >= " + id, row -> row.get(Table.ID) >= id);
+      return new Where("id >= " + id, Table.ID, row -> row.get(Table.ID) >= id);
     }
     int column = dice.among(table.columns().keySet());
     Integer value = value();
     return new Where(
         table.nameOf(column) + (value == null ? " IS NULL" : " = " + value),
+        column,
         row -> Objects.equals(row.get(column), value));
   }
 

@@ -1,7 +1,6 @@
 package dev.anabranch.sqllogic.history;
 
 import static dev.anabranch.sqllogic.history.Bags.minus;
-import static dev.anabranch.sqllogic.history.Bags.plus;
 
 import dev.anabranch.sqllogic.history.Table.Column;
 import dev.anabranch.sqllogic.history.Verdict.Conflict;
@@ -34,7 +33,8 @@ final class TableMerge {
     this.policy = policy;
   }
 
-  Verdict merge(Provenance provenance, Set<Integer> everDropped) {
+  Verdict merge(Provenance provenance, World world) {
+    Set<Integer> everDropped = world.droppedColumns;
     mergeColumns();
     boolean columnReturns =
         columns.keySet().stream()
@@ -52,7 +52,7 @@ final class TableMerge {
       }
       return Verdict.CONFLICT;
     }
-    List<Row> rows = base.isKeyed() ? mergeByKey() : mergeAsBags(provenance);
+    List<Row> rows = base.isKeyed() ? mergeByKey() : mergeAsBags(provenance, world);
     if (columnReturns && (conflict == Conflict.YES || policySettledARow)) {
       throw new Unspecified("a conflict in rows, where only the base has lost a column");
     }
@@ -160,40 +160,15 @@ final class TableMerge {
     return policy == Policy.KEEP_SOURCE ? theirs : ours;
   }
 
-  private List<Row> mergeAsBags(Provenance provenance) {
-    List<Row> was = base.rowsIn(columns.keySet());
-    List<Row> ours = target.rowsIn(columns.keySet());
-    List<Row> theirs = source.rowsIn(columns.keySet());
-    List<Row> weRemoved = minus(was, ours);
-    List<Row> theyRemoved = minus(was, theirs);
-    List<Row> weAdded = minus(ours, was);
-    List<Row> theyAdded = minus(theirs, was);
-    List<Row> merged = plus(minus(ours, theyRemoved), theyAdded);
-    List<Row> bothRemoved = weRemoved.stream().filter(theyRemoved::contains).toList();
-    if (bothRemoved.isEmpty()) {
-      Conflict byHistory =
-          provenance
-              .arrivesTwice(base.id())
-              .or(
-                  provenance.overwritten(
-                      base.id(), plus(weRemoved, weAdded), plus(theyRemoved, theyAdded)));
-      // A revert adds no new rows, so equal ones on the other side may be the very same.
-      note(
-          Conflict.allowedIf(
-              provenance.involvesRevert(base.id()) && !Collections.disjoint(weAdded, theyAdded)));
-      boolean oneSided = Bags.same(was, ours) || Bags.same(was, theirs);
-      note(oneSided ? Conflict.allowedIf(byHistory != Conflict.NO) : byHistory);
-      return merged;
-    }
-    if (Bags.same(ours, theirs)) {
-      return ours;
-    }
-    if (!weAdded.isEmpty()
-        || !theyAdded.isEmpty()
-        || bothRemoved.stream().anyMatch(row -> ours.contains(row) && theirs.contains(row))) {
-      note(Conflict.YES);
-    }
-    note(Conflict.allowedIf(!Collections.disjoint(bothRemoved, plus(ours, theirs))));
-    return merged;
+  private List<Row> mergeAsBags(Provenance provenance, World world) {
+    Set<Integer> ids = columns.keySet();
+    Set<Integer> shared = new HashSet<>(target.columns().keySet());
+    shared.retainAll(source.columns().keySet());
+    BagMerge bags =
+        new BagMerge(
+            base.id(), base.rowsIn(ids), target.rowsIn(ids), source.rowsIn(ids), world::count);
+    List<Row> rows = bags.merge(provenance, world.claims, shared);
+    note(bags.conflict());
+    return rows;
   }
 }

@@ -127,7 +127,7 @@ record VersionSteps(World world, Dice dice, String branch) {
       throws SQLException {
     Outcomes outcomes;
     try {
-      outcomes = rules.apply(new CatalogMerge(policy, world.droppedColumns));
+      outcomes = rules.apply(new CatalogMerge(policy, world));
     } catch (Unspecified open) {
       world.count("left open: " + open.getMessage());
       return null;

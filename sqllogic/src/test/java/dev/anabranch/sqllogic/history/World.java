@@ -16,6 +16,7 @@ final class World {
   final Map<String, Commit> branches = new TreeMap<>();
   final List<Commit> tagged = new ArrayList<>();
   final Set<Integer> droppedColumns = new HashSet<>();
+  final List<Claim> claims = new ArrayList<>();
   private final Map<Commit, String> hashes = new LinkedHashMap<>();
   private final Set<Commit> expired = new HashSet<>();
   private final Map<String, Integer> tally;
@@ -43,11 +44,14 @@ final class World {
   }
 
   /** Follows a statement that changed or dropped one table, and checks that table. */
-  void changed(String branch, int id, Table table, Commit.Overwrite overwrite) throws SQLException {
+  void changed(String branch, int id, Table table, Claim claim) throws SQLException {
     Commit head = branches.get(branch);
     Map<Integer, Table> tables = new HashMap<>(head.tables);
     tables.compute(id, (key, old) -> table);
-    advance(branch, new Commit(new TreeMap<>(tables), List.of(head), null, false, overwrite));
+    advance(branch, new Commit(new TreeMap<>(tables), List.of(head), null, false, claim));
+    if (claim != null) {
+      claims.add(claim);
+    }
     if (table != null) {
       require(
           table.contents(), database.contents(table.name(), branch), table.name() + "@" + branch);
@@ -109,6 +113,7 @@ final class World {
     database.reconnect();
     count("vacuum");
     for (Commit commit : hashes.keySet()) {
+      commit.predatesVacuum = true;
       if (!retained.contains(commit) && expired.add(commit)) {
         boolean kept =
             database.attempt("SHOW TABLES AT COMMIT '" + hashes.get(commit) + "'", "VC003");

@@ -76,6 +76,21 @@ class MergeFilesTest {
   }
 
   @Test
+  void appendsBesideUpsertsAndDeletesOfOneSideReadNoDataFile() throws Exception {
+    run(
+        "CREATE TABLE t (v INT)",
+        "CREATE BRANCH s",
+        "BEGIN",
+        "DELETE FROM t WHERE v = 8",
+        "INSERT INTO t VALUES (1)",
+        "COMMIT",
+        "MERGE INTO t USING (VALUES 2) AS n (v) ON t.v = n.v WHEN NOT MATCHED THEN INSERT VALUES (n.v)",
+        "INSERT INTO t AT BRANCH s VALUES (4)");
+    mergeWithout(files(".parquet"));
+    assertThat(run("SELECT sum(v) FROM t")).isEqualTo("7");
+  }
+
+  @Test
   void keyedMergeReadsOnlyTheFilesThatDiffer() throws Exception {
     run(
         "CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT)",

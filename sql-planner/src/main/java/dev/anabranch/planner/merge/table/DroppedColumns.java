@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.anabranch.engine.rowmerge.KeyedChanges;
 import dev.anabranch.engine.rowmerge.Tally;
 import dev.anabranch.planner.context.StatementContext;
+import dev.anabranch.planner.range.RangeQueries;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -112,7 +113,8 @@ final class DroppedColumns {
 
   private static boolean losesAndGains(TableDelta delta, StatementContext context) {
     Tally net = Tally.net(delta.removed(), delta.added());
-    return !Queries.anyMeets(net, List.of(net.compare(0, "<"), net.compare(0, ">")), context)
+    return !RangeQueries.anyMeets(
+            net.plan(), List.of(net.compare(0, "<"), net.compare(0, ">")), context)
         .contains(false);
   }
 }

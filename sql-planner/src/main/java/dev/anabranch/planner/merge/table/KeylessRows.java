@@ -3,28 +3,28 @@ package dev.anabranch.planner.merge.table;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.engine.rowmerge.LocatedRows;
 import dev.anabranch.engine.rowmerge.Tally;
 import dev.anabranch.engine.rowmerge.Tally.Term;
 import dev.anabranch.planner.context.StatementContext;
+import dev.anabranch.planner.merge.table.Overlaps.Ruling;
+import dev.anabranch.planner.range.RangeQueries;
+import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
 
 /** Merges the rows of a table with no key, as a bag. */
 final class KeylessRows {
-  private static final int OURS = 0;
-  private static final int THEIRS = 1;
-  private static final int SHARED = 2;
-
   private final RowDeltas deltas;
+  private final RowHistory history;
+  private final Overlaps overlaps;
   private final StatementContext context;
-  private final RowSource addedByBoth;
-  private final Tally tally;
-  private final Expr removedByBoth;
 
   /**
    * What the two sides' changes have to do with each other, once moved rows have cancelled out.
@@ -41,50 +41,41 @@ final class KeylessRows {
       boolean oursAdded,
       boolean theirsAdded) {}
 
-  KeylessRows(RowDeltas deltas, StatementContext context) {
+  /**
+   * How the sides compare.
+   *
+   * @param found of the rows outside the overlaps that the sides agree in
+   */
+  record Comparison(Ruling ruling, Findings found) {}
+
+  KeylessRows(
+      TableVersions versions, RowDeltas deltas, RowHistory history, StatementContext context) {
     this.deltas = deltas;
+    this.history = history;
+    this.overlaps = new Overlaps(versions, deltas, history, context);
     this.context = context;
-    this.addedByBoth = deltas.addedByBoth();
-    this.tally =
-        Tally.of(
-            List.of(
-                Term.of(deltas.ours().removed(), OURS, -1),
-                Term.of(deltas.ours().added(), OURS, 1),
-                Term.of(deltas.theirs().removed(), THEIRS, -1),
-                Term.of(deltas.theirs().added(), THEIRS, 1),
-                Term.of(addedByBoth, SHARED, 1)));
-    this.removedByBoth = Exprs.and(tally.compare(OURS, "<"), tally.compare(THEIRS, "<"));
   }
 
-  /**
-   * Returns false if both sides hold the same rows already. {@code objection} is what the sides'
-   * commits say against the merge, whatever their rows are.
-   */
-  boolean merge(Supplier<Optional<String>> objection, RowEdit edit) {
+  /** Returns false if both sides hold the same rows already. */
+  boolean merge(RowEdit edit) {
     boolean bothRemovedRows =
         !Queries.isEmpty(deltas.ours().removed()) && !Queries.isEmpty(deltas.theirs().removed());
-    if (!bothRemovedRows && Queries.isEmpty(addedByBoth)) {
-      refuse(objection.get());
+    if (!bothRemovedRows && Queries.isEmpty(deltas.addedByBoth()) && overlaps.isEmpty()) {
+      refuseRepeats(repeat -> false);
       edit.repeatTheirs();
       return true;
     }
-    Findings found = examine();
-    if (!found.removedByBoth()) {
-      refuse(objection.get());
-      if (found.sharedRows()) {
-        throw new Conflict("it has no primary key, and the same rows would arrive twice");
-      }
-    } else if (found.sameRows()) {
+    Comparison comparison = compare().orElse(null);
+    if (comparison == null) {
       return false;
-    } else if (!merges(found)) {
-      throw new Conflict(
-          "it has no primary key, and both sides changed or removed "
-              + Queries.sample(rowsRemovedByBoth(), context).orElseThrow(),
-          Conflict.Kind.KEYLESS_ROWS);
     }
+    refuseConflicts(comparison.ruling(), comparison.found());
     RowSource added = deltas.theirs().added();
-    Plan edits = Tally.net(deltas.theirs().removed(), added).edits(deltas.concerned(), added);
-    try (BatchStream batches = context.run(edits)) {
+    Tally theirs =
+        overlaps.isEmpty()
+            ? Tally.net(deltas.theirs().removed(), added)
+            : comparison.ruling().rest().theirNet();
+    try (BatchStream batches = context.run(theirs.edits(deltas.concerned(), added))) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         edit.add(batch);
       }
@@ -92,41 +83,100 @@ final class KeylessRows {
     return true;
   }
 
-  private static void refuse(Optional<String> objection) {
-    if (objection.isPresent()) {
-      throw new Conflict("it has no primary key, and " + objection.get());
+  /** Empty if both sides replaced the same rows, and now hold the same. */
+  Optional<Comparison> compare() {
+    Findings all = examine(BagChanges.of(deltas, List.of(), List.of()));
+    if (all.sameRows() && (all.removedByBoth() || overlaps.hasRanges())) {
+      return Optional.empty();
+    }
+    Ruling ruling = overlaps.rule();
+    return Optional.of(new Comparison(ruling, overlaps.isEmpty() ? all : examine(ruling.rest())));
+  }
+
+  private void refuseConflicts(Ruling ruling, Findings found) {
+    if (ruling.reason() != null) {
+      throw new Conflict(
+          "it has no primary key, and " + ruling.reason(), Conflict.Kind.KEYLESS_ROWS);
+    }
+    if (!merges(ruling.rest(), found)) {
+      throw new Conflict(
+          "it has no primary key, and both sides changed or removed "
+              + Queries.sample(rowsRemovedByBoth(ruling.rest()), context).orElseThrow(),
+          Conflict.Kind.KEYLESS_ROWS);
+    }
+    if (!found.removedByBoth()) {
+      refuseRepeats(
+          repeat -> !overlaps.isEmpty() && (!found.theirsAdded() || countsOnce(repeat, ruling)));
+      if (found.sharedRows()) {
+        throw new Conflict("it has no primary key, and the same rows would arrive twice");
+      }
     }
   }
 
-  Findings examine() {
-    Expr differ = Exprs.test("<>", tally.counts().get(OURS), tally.counts().get(THEIRS));
-    Expr oursAdded = tally.compare(OURS, ">");
-    Expr theirsAdded = tally.compare(THEIRS, ">");
+  private void refuseRepeats(Predicate<RowHistory.Repeat> harmless) {
+    for (RowHistory.Repeat repeat : history.repeats()) {
+      if (!harmless.test(repeat)) {
+        throw new Conflict(
+            "it has no primary key, and the rows of commit %s would arrive twice"
+                .formatted(repeat.commit()));
+      }
+    }
+  }
+
+  /** Whether each row that the commit added is still on both sides, in an overlap. */
+  private boolean countsOnce(RowHistory.Repeat repeat, Ruling ruling) {
+    Writes writes = repeat.writes();
+    if (writes == null || !writes.fit(deltas.columns())) {
+      return false;
+    }
+    List<Term> terms = new ArrayList<>();
+    for (Writes.Span span : writes.spans()) {
+      TableDelta delta = span.before().deltaTo(span.after(), deltas.columns(), context);
+      terms.add(Term.of(delta.removed(), 0, -1));
+      terms.add(Term.of(delta.added(), 0, 1));
+    }
+    Tally net = Tally.of(terms);
+    Plan added = net.where(net.compare(0, ">")).plan();
+    Tally once =
+        ruling.changes().where(Exprs.and(ruling.agreed(), ruling.changes().ours(">"))).tally();
+    return !Queries.hasRows(
+        Cells.join(Plan.JoinKind.ANTI, added, net.identity(), once.plan(), once.identity()),
+        context);
+  }
+
+  private Findings examine(BagChanges changes) {
+    Expr differ = changes.oursToTheirs("<>");
+    Expr oursAdded = changes.ours(">");
+    Expr theirsAdded = changes.theirs(">");
     List<Boolean> any =
-        Queries.anyMeets(
-            tally,
+        RangeQueries.anyMeets(
+            changes.plan(),
             List.of(
-                removedByBoth,
+                changes.removedByBoth(),
                 differ,
-                Exprs.or(List.of(oursAdded, theirsAdded, Exprs.and(removedByBoth, differ))),
-                Exprs.and(oursAdded, theirsAdded, tally.compare(SHARED, ">")),
+                Exprs.or(
+                    List.of(oursAdded, theirsAdded, Exprs.and(changes.removedByBoth(), differ))),
+                changes.shared(),
                 oursAdded,
                 theirsAdded),
             context);
     return new Findings(any.get(0), !any.get(1), !any.get(2), any.get(3), any.get(4), any.get(5));
   }
 
-  /** Whether the rows that both sides removed stand in the way. */
-  boolean merges(Findings found) {
+  /** False if the rows that both sides removed stand in the way. */
+  boolean merges(BagChanges changes, Findings found) {
     return !found.removedByBoth()
-        || found.sameRows()
         || (found.onlyRemovals()
             && !Queries.hasRows(
-                tally.where(removedByBoth).matching(LocatedRows.of(deltas.ourRows())), context));
+                changes
+                    .where(changes.removedByBoth())
+                    .tally()
+                    .matching(LocatedRows.of(deltas.ourRows())),
+                context));
   }
 
-  Plan rowsRemovedByBoth() {
+  Plan rowsRemovedByBoth(BagChanges changes) {
     return Plan.Project.keep(
-        tally.where(removedByBoth).plan(), tally.identity().subList(0, deltas.columns().size()));
+        changes.where(changes.removedByBoth()).plan(), changes.values(deltas.columns().size()));
   }
 }

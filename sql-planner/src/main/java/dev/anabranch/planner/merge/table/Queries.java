@@ -7,7 +7,6 @@ import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
-import dev.anabranch.engine.rowmerge.Tally;
 import dev.anabranch.planner.constraint.TableRows;
 import dev.anabranch.planner.context.StatementContext;
 import dev.anabranch.storage.source.RowSource;
@@ -32,15 +31,6 @@ public final class Queries {
   public static boolean hasRows(Plan plan, StatementContext context) {
     try (BatchStream batches = context.run(limit(plan, 1))) {
       return batches.next() != null;
-    }
-  }
-
-  /** For each condition, whether some value of the tally meets it. */
-  static List<Boolean> anyMeets(Tally tally, List<Expr> conditions, StatementContext context) {
-    try (BatchStream batches = context.run(tally.countWhere(conditions))) {
-      return requireNonNull(batches.next()).row(0).stream()
-          .map(count -> !Long.valueOf(0).equals(count))
-          .toList();
     }
   }
 

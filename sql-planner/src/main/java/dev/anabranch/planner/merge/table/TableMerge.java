@@ -18,7 +18,6 @@ import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.source.RowSource;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.iceberg.types.Types.NestedField;
@@ -60,15 +59,12 @@ public final class TableMerge {
     DroppedColumns.checkValues(versions, shape, deltas, context);
   }
 
-  /**
-   * Returns the merged table, unsaved. {@code objection} says why the sides' commits forbid a merge
-   * of rows with no key, if they do.
-   */
-  public VersionedTable mergeRows(Policy policy, Supplier<Optional<String>> objection) {
+  /** Returns the merged table, unsaved. Only a table with no key asks for its {@code history}. */
+  public VersionedTable mergeRows(Policy policy, Supplier<RowHistory> history) {
     try (RowEdit edit = new RowEdit(deltas, context)) {
       boolean rowsDiffer = true;
       if (shape.key().isEmpty()) {
-        rowsDiffer = new KeylessRows(deltas, context).merge(objection, edit);
+        rowsDiffer = new KeylessRows(versions, deltas, history.get(), context).merge(edit);
       } else {
         if (shape.definition().unverified()) {
           UnverifiedRows.checkKeysIdentifyRows(versions, deltas, shape.key(), context);

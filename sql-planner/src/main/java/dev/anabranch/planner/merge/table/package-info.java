@@ -1,6 +1,6 @@
 /**
- * Merges three versions of one table: its shape, its rows and its constraints. Knows nothing of
- * commits.
+ * Merges three versions of one table: its shape, its rows and its constraints. What commits have to
+ * say is handed in.
  */
 @NullMarked
 package dev.anabranch.planner.merge.table;

@@ -81,11 +81,12 @@ final class OverwrittenRange {
       }
       partitions.add(String.join(" AND ", conditions));
       if (conditions.isEmpty() || partitions.size() > MOST_PARTITIONS) {
-        return TableChange.overwrite(table.entry().id(), null, Map.of());
+        return TableChange.overwriteOfAll(table.entry().id());
       }
     }
-    return TableChange.overwrite(
-        table.entry().id(), partitions.isEmpty() ? null : String.join(" OR ", partitions), named);
+    return partitions.isEmpty()
+        ? TableChange.overwriteOfAll(table.entry().id())
+        : TableChange.overwrite(table.entry().id(), String.join(" OR ", partitions), named, null);
   }
 
   private static Optional<String> condition(

@@ -7,12 +7,12 @@ import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.object.WriteGroup;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * One immutable state of the whole catalog. Editing gives a new state cheaply and writes nothing,
@@ -94,9 +94,17 @@ public final class CatalogState {
     if (changes.containsAll(more)) {
       return this;
     }
-    Stream<TableChange> fresh = more.stream().distinct().filter(one -> !changes.contains(one));
-    return new CatalogState(
-        entries, Stream.concat(changes.stream(), fresh).toList(), began, sources);
+    List<TableChange> all = new ArrayList<>(changes);
+    for (TableChange next : more) {
+      int last = all.size() - 1;
+      Optional<TableChange> both = last < 0 ? Optional.empty() : all.get(last).followedBy(next);
+      if (both.isPresent()) {
+        all.set(last, both.get());
+      } else if (!all.contains(next)) {
+        all.add(next);
+      }
+    }
+    return new CatalogState(entries, List.copyOf(all), began, sources);
   }
 
   /** What was done to tables since this state was read from a commit, in order. */

@@ -3,6 +3,7 @@ package dev.anabranch.storage.iceberg;
 import dev.anabranch.storage.commit.TableChange;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -26,6 +27,11 @@ final class StagedOperations implements TableOperations {
 
   void note(TableChange change) {
     changes.add(change);
+  }
+
+  /** Says more about the commit that was just taken. */
+  void amendLast(UnaryOperator<TableChange> amendment) {
+    changes.add(amendment.apply(changes.remove(changes.size() - 1)));
   }
 
   /** What was done since the last call. */

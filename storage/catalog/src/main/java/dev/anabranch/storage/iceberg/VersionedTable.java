@@ -15,7 +15,6 @@ import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -138,15 +137,31 @@ public final class VersionedTable extends BaseTable {
     }
   }
 
-  /** Notes that the rows that match the predicate, or all if it is null, are being replaced. */
-  public void declareOverwrite(@Nullable String predicateSql) {
-    Map<String, Integer> named = new HashMap<>();
-    for (NestedField column : schema().columns()) {
-      if (predicateSql != null && Names.fold(predicateSql).contains(Names.fold(column.name()))) {
-        named.put(column.name(), column.fieldId());
-      }
+  /** Whether merges take its rows for a bag, and so need to know what each write meant. */
+  public boolean mergesAsBag() {
+    return isVersioned() && definition.primaryKey().isEmpty();
+  }
+
+  /**
+   * Notes a truncation or an overwrite that began at the snapshot {@code before}. Without a key it
+   * counts even if no row changed, since the other side of a merge may have filled its range.
+   */
+  public void declareOverwrite(TableChange overwrite, @Nullable Snapshot before) {
+    if (currentSnapshot() != before) {
+      operations.note(overwrite);
+    } else if (mergesAsBag()) {
+      operations.note(overwrite);
+      touch();
     }
-    operations.note(TableChange.overwrite(entry.id(), predicateSql, named));
+  }
+
+  /**
+   * Notes that a {@code MERGE INTO} on these columns just made the snapshot after {@code before}.
+   */
+  public void declareUpsert(List<Integer> matchedOn, @Nullable Snapshot before) {
+    String from = before == null ? null : before.manifestListLocation();
+    String to = currentSnapshot().manifestListLocation();
+    operations.amendLast(write -> write.asUpsert(matchedOn, from, to));
   }
 
   public void declareTruncate() {
