@@ -49,9 +49,7 @@ public final class ArrivingRows {
       edit.removeAll();
       long count = countOf(edit.commit(changes, edit.apply(changes, false)));
       if (target.table().currentSnapshot() != before) {
-        target
-            .table()
-            .declareOverwrite(TableRange.WHOLE_TABLE.toOverwriteOf(target.table()), before);
+        target.table().declare(TableRange.WHOLE_TABLE.toOverwriteOf(target.table()));
       }
       return count;
     }

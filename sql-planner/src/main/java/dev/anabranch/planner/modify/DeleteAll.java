@@ -34,7 +34,7 @@ record DeleteAll(TargetTable target) implements Modification {
     Result result = target.returned() == null ? dropFiles() : rowByRow().run();
     // With a key, this is a write of each row like any other DELETE.
     if (table.mergesAsBag()) {
-      table.declareOverwrite(TableRange.WHOLE_TABLE.toOverwriteOf(table).asImplied(), before);
+      target.declareOverwrite(TableRange.WHOLE_TABLE.toOverwriteOf(table).asImplied(), before);
     }
     return result;
   }

@@ -83,10 +83,11 @@ public sealed interface Modification permits RowModification, Overwrite, DeleteA
   /** {@code TRUNCATE}: drops every file, unread. */
   static void truncate(VersionedTable table, StatementContext context) {
     Snapshot before = table.currentSnapshot();
-    try (TableEdit edit = new TableEdit(TargetTable.of(table, null, context))) {
+    TargetTable target = TargetTable.of(table, null, context);
+    try (TableEdit edit = new TableEdit(target)) {
       edit.removeAll();
       edit.commit();
     }
-    table.declareOverwrite(TableChange.of(table.entry().id(), TableChange.Kind.TRUNCATE), before);
+    target.declareOverwrite(TableChange.of(table.entry().id(), TableChange.Kind.TRUNCATE), before);
   }
 }

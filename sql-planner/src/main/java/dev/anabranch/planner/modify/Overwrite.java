@@ -73,7 +73,7 @@ final class Overwrite implements Modification {
               ? TableRange.WHOLE_TABLE
               : new RangeSql(table, range.input(), target.context())
                   .of(range.predicate(), range.text());
-      table.declareOverwrite(replaced.toOverwriteOf(table), before);
+      target.declareOverwrite(replaced.toOverwriteOf(table), before);
       return result;
     }
   }

@@ -9,15 +9,18 @@ import dev.anabranch.planner.constraint.ColumnDefaults;
 import dev.anabranch.planner.constraint.TableRows;
 import dev.anabranch.planner.context.StatementContext;
 import dev.anabranch.planner.translate.Rows;
+import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.version.Ref;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,24 @@ record TargetTable(
 
   static Set<Integer> everyColumn(List<?> columns) {
     return IntStream.range(0, columns.size()).boxed().collect(toSet());
+  }
+
+  /**
+   * Notes a truncation or an overwrite that began at the snapshot {@code before}. One that changed
+   * no row still makes a commit where another branch could fill its range and be merged.
+   */
+  void declareOverwrite(TableChange overwrite, @Nullable Snapshot before) {
+    if (table.currentSnapshot() != before) {
+      table.declare(overwrite);
+    } else if (table.mergesAsBag() && hasSeveralBranches()) {
+      table.declare(overwrite);
+      table.touch();
+    }
+  }
+
+  private boolean hasSeveralBranches() {
+    List<Ref> refs = context.warehouse().versions().refs();
+    return refs.stream().filter(ref -> ref.type() == Ref.Type.BRANCH).count() > 1;
   }
 
   int width() {

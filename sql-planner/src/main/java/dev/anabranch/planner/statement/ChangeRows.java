@@ -45,7 +45,6 @@ public record ChangeRows(Dml syntax) implements Explainable {
     }
     List<TableRange> deleted = new ArrayList<>();
     if (syntax instanceof Dml.Delete delete
-        && (delete.where() != null || delete.using() != null)
         && table.mergesAsBag()
         && run.transaction().hasSeveralStatements()) {
       // A later statement may fill the range again, which would make the two an overwrite.

@@ -3,6 +3,7 @@ package dev.anabranch.planner.statement.ddl;
 import dev.anabranch.planner.modify.Modification;
 import dev.anabranch.planner.parse.Ddl;
 import dev.anabranch.planner.parse.TableName;
+import dev.anabranch.planner.range.TableRange;
 import dev.anabranch.planner.resolve.Place;
 import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.result.Result;
@@ -23,6 +24,13 @@ public record Truncate(Ddl.Truncate syntax) implements Statement {
         table.declareTruncate();
       }
       run.save(place, table, "TRUNCATE TABLE");
+      if (table.mergesAsBag()) {
+        // If it was empty and nothing was saved, it is the rows to come that make this an
+        // overwrite.
+        run.transaction()
+            .noteDeletion(
+                place.revision(), table.entry(), TableRange.WHOLE_TABLE.toOverwriteOf(table));
+      }
     }
     return Result.count(0);
   }

@@ -142,17 +142,9 @@ public final class VersionedTable extends BaseTable {
     return isVersioned() && definition.primaryKey().isEmpty();
   }
 
-  /**
-   * Notes a truncation or an overwrite that began at the snapshot {@code before}. Without a key it
-   * counts even if no row changed, since the other side of a merge may have filled its range.
-   */
-  public void declareOverwrite(TableChange overwrite, @Nullable Snapshot before) {
-    if (currentSnapshot() != before) {
-      operations.note(overwrite);
-    } else if (mergesAsBag()) {
-      operations.note(overwrite);
-      touch();
-    }
+  /** Notes a truncation or an overwrite. */
+  public void declare(TableChange overwrite) {
+    operations.note(overwrite);
   }
 
   /**
