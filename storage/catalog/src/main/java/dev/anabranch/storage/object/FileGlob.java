@@ -1,5 +1,6 @@
 package dev.anabranch.storage.object;
 
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ObjectStore.Listed;
 import java.io.File;
@@ -48,10 +49,22 @@ public record FileGlob(String folder, String rest) {
           .map(List::of)
           .orElse(matches);
     }
-    Optional<Listed> named = store.describe(rest);
-    if (named.isPresent()) {
-      return List.of(named.get());
+    Optional<Listed> named;
+    try {
+      named = store.describe(rest);
+    } catch (AnabranchException e) {
+      // S3 refuses to describe "in" to one who may read only "in/*". It also gives no reason for a
+      // refusal here, as it does for a listing.
+      List<Listed> below = e.state() == SqlState.BAD_CREDENTIALS ? findUnnamed(store) : List.of();
+      if (below.isEmpty()) {
+        throw e;
+      }
+      return below;
     }
+    return named.map(List::of).orElseGet(() -> findUnnamed(store));
+  }
+
+  private List<Listed> findUnnamed(ObjectStore store) {
     List<Listed> matches =
         KeyPattern.literalStart(rest).equals(rest) ? List.of() : GlobWalk.find(store, rest);
     return matches.isEmpty() ? GlobWalk.find(store, rest + "/**") : matches;

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
@@ -103,6 +104,21 @@ class FileGlobTest {
 
     assertThat(find("*.csv")).containsExactly("a.csv");
     assertFails(SqlState.MISSING_FILE, "b.json leads to nothing", () -> find("*.json"));
+  }
+
+  @Test
+  void aFolderIsFoundWithoutTheRightToReadItsName() {
+    ObjectStore store =
+        new ForwardingStore(new MemoryStore()) {
+          @Override
+          public Optional<Listed> describe(String key) {
+            throw SqlState.BAD_CREDENTIALS.error("Access denied");
+          }
+        };
+    store.put("in/a.csv", new byte[1]);
+
+    assertThat(find(store, "in")).containsExactly("in/a.csv");
+    assertFails(SqlState.BAD_CREDENTIALS, "denied", () -> find(store, "secret.csv"));
   }
 
   @Test
