@@ -148,9 +148,9 @@ public abstract class ObjectStoreContract {
           }
         };
     store.put("in/a", new byte[] {3});
-    assertFails(SqlState.SOURCE_CHANGED, "in/a", readAgain::run);
+    assertFails(SqlState.SOURCE_CHANGED, "in/a", readAgain);
     store.delete("in/a");
-    assertFails(SqlState.SOURCE_CHANGED, "in/a", readAgain::run);
+    assertFails(SqlState.SOURCE_CHANGED, "in/a", readAgain);
   }
 
   @Test
