@@ -263,10 +263,6 @@
               <shadedPattern>dev.anabranch.shaded.com.google</shadedPattern>
             </relocation>
             <relocation>
-              <pattern>com.univocity</pattern>
-              <shadedPattern>dev.anabranch.shaded.com.univocity</shadedPattern>
-            </relocation>
-            <relocation>
               <pattern>de.siegmar</pattern>
               <shadedPattern>dev.anabranch.shaded.de.siegmar</shadedPattern>
             </relocation>

@@ -46,7 +46,7 @@ void LoadOption(Map<String, List<String>> options) :
     final String name;
 }
 {
-    ( <PATTERN> | <ENCODING> | Identifier() ) { name = token.image.toUpperCase(Locale.ROOT); } <EQ>
+    ( <PATTERN> | <ENCODING> | <ESCAPE> | Identifier() ) { name = token.image.toUpperCase(Locale.ROOT); } <EQ>
     ( <LPAREN> LoadOptionValue(values) ( <COMMA> LoadOptionValue(values) )* <RPAREN> | LoadOptionValue(values) )
     {
         if (options.put(name, values) != null) {
@@ -58,7 +58,7 @@ void LoadOption(Map<String, List<String>> options) :
 void LoadOptionValue(List<String> values) : { final String text; }
 {
     text = SimpleStringLiteral() { values.add(text); }
-|   ( <TRUE> | <FALSE> | <UNSIGNED_INTEGER_LITERAL> | Identifier() ) { values.add(token.image); }
+|   ( <TRUE> | <FALSE> | <NONE> | <UNSIGNED_INTEGER_LITERAL> | Identifier() ) { values.add(token.image); }
 }
 
 Syntax Sync() :

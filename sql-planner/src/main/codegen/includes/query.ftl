@@ -10,6 +10,27 @@
 <#-- A parenthesis after a name in FROM always starts a function's arguments. -->
 <@edit from=r"LOOKAHEAD\(3\)(\s*tableRef = ImplicitTableFunctionCallArgs)">$1</@edit>
 
+<#-- The arguments of a table function may have names. -->
+<@edit from=r"AddArg0?\(tableFuncArgs, ExprContext.ACCEPT_CURSOR\)">AddTableArgument(tableFuncArgs)</@edit>
+<@edit from=r"call = NamedRoutineCall\(funcType, ExprContext.ACCEPT_CURSOR\)">call = TableRoutineCall()</@edit>
+
+SqlNode TableRoutineCall() : { final SqlIdentifier name; final SqlNode table; }
+{
+    name = CompoundIdentifier() table = ImplicitTableFunctionCallArgs(name)
+    { return ((SqlCall) table).operand(0); }
+}
+
+<#-- An option's name may be a keyword, as ESCAPE is. -->
+void AddTableArgument(List<SqlNode> arguments) : { final SqlIdentifier name; final SqlNode value; }
+{
+    LOOKAHEAD({ getToken(2).kind == NAMED_ARGUMENT_ASSIGNMENT || (getToken(1).kind == ESCAPE && getToken(2).kind == EQ) })
+    ( <ESCAPE> { name = new SqlIdentifier(token.image, getPos()); } | name = SimpleIdentifier() )
+    ( <NAMED_ARGUMENT_ASSIGNMENT> | <EQ> ) value = Expression(ExprContext.ACCEPT_SUB_QUERY)
+    { arguments.add(SqlStdOperatorTable.ARGUMENT_ASSIGNMENT.createCall(getPos(), value, name)); }
+|
+    AddArgument(arguments)
+}
+
 <#-- A join in parentheses may have an alias. -->
 <@edit from=r"checkNotJoin\(tableRef\);"></@edit>
 

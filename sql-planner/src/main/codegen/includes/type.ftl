@@ -64,6 +64,20 @@ void AddStructFields(List<SqlIdentifier> names, List<SqlDataTypeSpec> types) :
     [ <COMMA> AddStructFields(names, types) ]
 }
 
+SqlDataTypeSpec ColumnsEof() :
+{
+    final List<SqlIdentifier> names = new ArrayList<SqlIdentifier>();
+    final List<SqlDataTypeSpec> types = new ArrayList<SqlDataTypeSpec>();
+    SqlIdentifier name;
+    SqlDataTypeSpec type;
+}
+{
+    name = SimpleIdentifier() type = DataType() { names.add(name); types.add(type); }
+    ( <COMMA> name = SimpleIdentifier() type = DataType() { names.add(name); types.add(type); } )*
+    <EOF>
+    { return new SqlDataTypeSpec(new SqlRowTypeNameSpec(getPos(), names, types), getPos()); }
+}
+
 JAVACODE SqlDataTypeSpec typeOf(SqlTypeName name) {
     return new SqlDataTypeSpec(new SqlBasicTypeNameSpec(name, getPos()), getPos());
 }

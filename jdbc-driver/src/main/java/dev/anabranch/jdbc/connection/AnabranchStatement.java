@@ -38,6 +38,8 @@ public class AnabranchStatement extends StatementOptions {
   private GeneratedKeys generatedKeys = GeneratedKeys.NONE;
   private List<String> keyColumns = List.of();
   private @Nullable SQLWarning warnings;
+  private List<String> latestWarnings = List.of();
+  private int chainedWarnings;
 
   AnabranchStatement(AnabranchConnection connection) {
     this.connection = connection;
@@ -149,12 +151,25 @@ public class AnabranchStatement extends StatementOptions {
     this.keyColumns = keyColumns;
     generatedKeys = GeneratedKeys.NONE;
     warnings = null;
+    watchWarnings(List.of());
     connection.track(this);
   }
 
   private void observe(Result result) {
-    warnings = SqlErrors.warn(warnings, result.warnings());
+    chainWarnings();
+    watchWarnings(result.warnings());
     keep(result.generatedKeys());
+  }
+
+  private void watchWarnings(List<String> growing) {
+    latestWarnings = growing;
+    chainedWarnings = 0;
+  }
+
+  private void chainWarnings() {
+    List<String> all = List.copyOf(latestWarnings);
+    warnings = SqlErrors.warn(warnings, all.subList(chainedWarnings, all.size()));
+    chainedWarnings = all.size();
   }
 
   private void keep(@Nullable Rows keys) {
@@ -368,12 +383,14 @@ public class AnabranchStatement extends StatementOptions {
   @Override
   public final @Nullable SQLWarning getWarnings() throws SQLException {
     checkOpen();
+    chainWarnings();
     return warnings;
   }
 
   @Override
   public final void clearWarnings() throws SQLException {
     checkOpen();
+    chainWarnings();
     warnings = null;
   }
 }

@@ -49,5 +49,6 @@ public interface StatementContext {
   /** The rows that the table holds right now, with the hidden columns that locate them. */
   Relation.Table relation(VersionedTable table);
 
+  /** For any thread, until the last row has been read. */
   void warn(String warning);
 }

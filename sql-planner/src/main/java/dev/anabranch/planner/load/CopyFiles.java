@@ -1,16 +1,17 @@
 package dev.anabranch.planner.load;
 
+import com.google.common.base.Suppliers;
 import dev.anabranch.planner.load.file.FileOutcome;
 import dev.anabranch.planner.load.file.FilesScan;
 import dev.anabranch.planner.load.file.Reading;
 import dev.anabranch.planner.load.row.Outcome.Tolerance;
+import dev.anabranch.planner.load.row.Rejections;
 import dev.anabranch.planner.parse.Loading;
 import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.result.Result;
 import dev.anabranch.planner.result.ResultColumn;
 import dev.anabranch.planner.statement.Statement;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.text.ExternalFile;
 import dev.anabranch.storage.text.ExternalFiles;
@@ -20,7 +21,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code COPY INTO} a table from files. Where a bad file must not end the statement, a first pass
@@ -31,15 +34,11 @@ final class CopyFiles implements Statement {
       List.of("FILES", "PATTERN", "ON_ERROR", "FORCE", "VALIDATION_MODE");
   private static final int USUAL_ROW_BYTES = 100;
 
-  private enum Validation {
-    RETURN_ERRORS
-  }
-
   private final Loading.CopyFiles syntax;
   private final FileFormat format;
   private final OnError onError;
   private final boolean force;
-  private final boolean validating;
+  private final @Nullable Validation validation;
 
   CopyFiles(Loading.CopyFiles syntax) {
     Options options = syntax.options().only(OPTIONS, "COPY INTO");
@@ -47,12 +46,12 @@ final class CopyFiles implements Statement {
     this.format = FileFormat.forReading(syntax.format());
     this.onError = OnError.of(options);
     this.force = options.flag("FORCE", false);
-    this.validating = options.choice("VALIDATION_MODE", Validation.class).isPresent();
+    this.validation = Validation.of(options);
   }
 
   @Override
   public List<ResultColumn> describe(Run run) {
-    return LoadReport.FIELDS.stream().map(ResultColumn::of).toList();
+    return LoadReport.describe(validation);
   }
 
   @Override
@@ -60,55 +59,59 @@ final class CopyFiles implements Statement {
     ExternalFiles.requireAccess(run.settings());
     Destination destination = new Destination(run, syntax.table(), syntax.columns());
     String location = run.arguments().text(syntax.location());
-    AtomicReference<String> titled = new AtomicReference<>();
     Reading reading =
         new Reading(
             destination.columns(),
+            false,
+            false,
             syntax.columns().isEmpty() ? Reading.Match.ANY : Reading.Match.ALL,
             format,
             run.evaluation(),
-            destination::noteUnknownColumn,
-            titled::set);
-    LoadReport report = new LoadReport();
+            destination.notes());
+    LoadReport report = new LoadReport(validation, run);
+    LoadedFiles loaded =
+        new LoadedFiles(force ? Map.of() : destination.table().loads(), run.warehouse().location());
     try (ExternalFiles found = ExternalFiles.find(location, run.settings())) {
       List<ExternalFile> files = FileChoice.choose(found, location, syntax.options(), run);
-      files = notYetLoaded(files, destination.table(), report, run);
-      if (validating || onError != OnError.ABORT_STATEMENT) {
+      files = notYetLoaded(files, loaded, destination.table().name(), report, run);
+      if (rehearses()) {
         files = fitToLoad(files, destination, reading, report);
       }
-      destination.save(validating ? Map.of() : load(files, destination, reading, report));
+      destination.save(load(files, destination, reading, loaded, report));
     }
-    if (titled.get() != null) {
-      run.warn(
-          "The lines above the header of %s were passed over as a title.".formatted(titled.get()));
-    }
-    return report.result(!validating);
+    return report.result();
+  }
+
+  private boolean rehearses() {
+    return validation != null || onError != OnError.ABORT_STATEMENT;
   }
 
   /** An empty file may be about to be written, so it is neither loaded nor recorded. */
   private List<ExternalFile> notYetLoaded(
-      List<ExternalFile> files, VersionedTable table, LoadReport report, Run run) {
-    Map<String, Load> loads = force ? Map.of() : table.loads();
+      List<ExternalFile> files, LoadedFiles loaded, String table, LoadReport report, Run run) {
     List<ExternalFile> fresh = new ArrayList<>();
     for (ExternalFile file : files) {
-      Load load = loads.get(file.location());
-      if (load == null && file.size() > 0) {
+      Supplier<String> checksum =
+          Suppliers.memoize(() -> file.checksum(run.evaluation().cancellation()))::get;
+      List<Load> loads = loaded.of(file, checksum);
+      Optional<Load> same =
+          loads.stream()
+              .filter(load -> file.hasStamp(load.stamp()) || load.mark().equals(checksum.get()))
+              .findFirst();
+      boolean again =
+          validation == Validation.RETURN_ALL_ERRORS && same.isPresent() && same.get().errors() > 0;
+      if (again || (loads.isEmpty() && file.size() > 0)) {
         fresh.add(file);
-      } else if (load == null
-          || file.hasStamp(load.stamp())
-          || load.mark().equals(file.checksum(run.evaluation().cancellation()))) {
+      } else if (loads.isEmpty() || same.isPresent()) {
         report.skipped(file.location());
       } else {
         FileOutcome changed =
             new FileOutcome(
-                file,
-                validating || onError != OnError.ABORT_STATEMENT
-                    ? Tolerance.BAD_FILES
-                    : Tolerance.NOTHING);
+                file, rehearses() ? Tolerance.BAD_FILES : Tolerance.NOTHING, report.rejections());
         changed.fail(
             SqlState.BAD_VALUE.error(
                 "%s has changed since it was loaded into %s. FORCE = TRUE loads all of it again, beside the rows from before.",
-                file.location(), table.name()));
+                file.location(), table));
         report.failed(file.location(), changed);
       }
     }
@@ -118,14 +121,16 @@ final class CopyFiles implements Statement {
   private List<ExternalFile> fitToLoad(
       List<ExternalFile> files, Destination destination, Reading reading, LoadReport report) {
     List<FileOutcome> outcomes =
-        files.stream().map(file -> new FileOutcome(file, Tolerance.BAD_FILES)).toList();
+        files.stream()
+            .map(file -> new FileOutcome(file, Tolerance.BAD_FILES, report.rejections()))
+            .toList();
     destination.rehearse(request -> new FilesScan(outcomes, reading, request, () -> {}), "files");
     List<ExternalFile> fit = new ArrayList<>();
     for (FileOutcome outcome : outcomes) {
       if (outcome.isUnreadable()
           || (outcome.badRows() > 0 && (onError != OnError.CONTINUE || outcome.goodRows() == 0))) {
         report.failed(outcome.source(), outcome);
-      } else if (validating) {
+      } else if (validation != null) {
         report.loaded(outcome.source(), outcome);
       } else {
         fit.add(outcome.file());
@@ -135,13 +140,18 @@ final class CopyFiles implements Statement {
   }
 
   private Map<String, Load> load(
-      List<ExternalFile> files, Destination destination, Reading reading, LoadReport report) {
+      List<ExternalFile> files,
+      Destination destination,
+      Reading reading,
+      LoadedFiles loaded,
+      LoadReport report) {
     if (files.isEmpty()) {
       return Map.of();
     }
     Tolerance tolerance = onError == OnError.CONTINUE ? Tolerance.BAD_ROWS : Tolerance.NOTHING;
+    Rejections reportedAlready = Rejections.first();
     List<FileOutcome> outcomes =
-        files.stream().map(file -> new FileOutcome(file, tolerance)).toList();
+        files.stream().map(file -> new FileOutcome(file, tolerance, reportedAlready)).toList();
     double bytes = files.stream().mapToDouble(ExternalFile::size).sum();
     destination.insert(
         request -> new FilesScan(outcomes, reading, request, () -> {}),
@@ -156,8 +166,8 @@ final class CopyFiles implements Statement {
               Load.Kind.FILE,
               outcome.checksum(),
               outcome.file().stamp(),
-              outcome.goodRows(),
-              outcome.badRows()));
+              outcome,
+              loaded.relativePath(outcome.source())));
     }
     return loads;
   }

@@ -5,7 +5,7 @@ import dev.anabranch.planner.load.row.JsonRows;
 import dev.anabranch.planner.load.row.Outcome;
 import dev.anabranch.planner.load.row.Outcome.Tolerance;
 import dev.anabranch.planner.load.row.RowBatch;
-import dev.anabranch.planner.load.row.TextValues;
+import dev.anabranch.planner.load.row.SourceColumns;
 import dev.anabranch.planner.load.row.TopicRows;
 import dev.anabranch.planner.parse.Loading;
 import dev.anabranch.planner.resolve.Run;
@@ -17,6 +17,8 @@ import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.feed.TopicReader;
 import dev.anabranch.storage.metadata.Load;
+import dev.anabranch.storage.source.Scan;
+import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.text.ExternalFiles;
 import dev.anabranch.storage.text.FileFormat;
 import dev.anabranch.storage.text.Options;
@@ -24,16 +26,18 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** {@code COPY INTO} a table from a Kafka topic, up to its end at the statement's start. */
 final class CopyTopic implements Statement {
-  private static final List<String> OPTIONS = List.of("ON_ERROR", "FORCE");
+  private static final List<String> OPTIONS = List.of("ON_ERROR", "FORCE", "VALIDATION_MODE");
 
   private final Loading.CopyTopic syntax;
   private final FileFormat format;
   private final Tolerance tolerance;
   private final boolean force;
+  private final @Nullable Validation validation;
   private final String topic;
 
   CopyTopic(Loading.CopyTopic syntax) {
@@ -41,6 +45,7 @@ final class CopyTopic implements Statement {
     this.syntax = syntax;
     this.format = FileFormat.forReading(syntax.format());
     this.force = options.flag("FORCE", false);
+    this.validation = Validation.of(options);
     this.topic = String.join(".", syntax.topic().subList(1, syntax.topic().size()));
     if (topic.isEmpty()) {
       throw SqlState.SYNTAX_ERROR.error(
@@ -50,7 +55,7 @@ final class CopyTopic implements Statement {
     }
     this.tolerance =
         switch (OnError.of(options)) {
-          case ABORT_STATEMENT -> Tolerance.NOTHING;
+          case ABORT_STATEMENT -> validation == null ? Tolerance.NOTHING : Tolerance.BAD_ROWS;
           case CONTINUE -> Tolerance.BAD_ROWS;
           case SKIP_FILE ->
               throw SqlState.INVALID_ARGUMENT.error(
@@ -63,7 +68,7 @@ final class CopyTopic implements Statement {
 
   @Override
   public List<ResultColumn> describe(Run run) {
-    return LoadReport.FIELDS.stream().map(ResultColumn::of).toList();
+    return LoadReport.describe(validation);
   }
 
   @Override
@@ -79,8 +84,9 @@ final class CopyTopic implements Statement {
     TopicReader reader = TopicReader.find();
     Cancellation cancellation = run.evaluation().cancellation();
     TopicReader.Topic found = reader.describe(source, topic, cancellation);
-    Map<String, Load> before = destination.table().loads();
-    LoadReport report = new LoadReport();
+    Map<String, Load> before =
+        validation == Validation.RETURN_ALL_ERRORS ? Map.of() : destination.table().loads();
+    LoadReport report = new LoadReport(validation, run);
     List<Part> parts = new ArrayList<>();
     for (TopicReader.Partition partition : found.partitions()) {
       String name = source + "." + topic + "/" + partition.number();
@@ -89,28 +95,30 @@ final class CopyTopic implements Statement {
         parts.add(
             new Part(
                 new TopicReader.Partition(partition.number(), start, partition.end()),
-                new Outcome(name, tolerance)));
+                new Outcome(name, tolerance, report.rejections())));
       } else {
         report.skipped(name);
       }
     }
-    if (!parts.isEmpty()) {
-      destination.insert(
-          request ->
-              BatchScan.of(
-                  request,
-                  parts.size(),
-                  morsel -> {
-                    Part part = parts.get(morsel);
-                    return new TopicRows(
-                        reader.read(source, topic, part.range(), cancellation),
-                        new JsonRows(
-                            destination.columns(),
-                            new TextValues(format, run.evaluation().zone(), false),
-                            destination::noteUnknownColumn),
+    SourceColumns columns =
+        SourceColumns.ofStream(
+            destination.columns(), format, run.evaluation().zone(), destination.notes());
+    Function<ScanRequest, Scan> scans =
+        request ->
+            BatchScan.of(
+                request,
+                parts.size(),
+                morsel ->
+                    new TopicRows(
+                        reader.read(source, topic, parts.get(morsel).range(), cancellation),
+                        new JsonRows(columns),
                         new RowBatch(destination.columns(), request.batchRows()),
-                        part.outcome());
-                  }),
+                        parts.get(morsel).outcome()));
+    if (validation != null) {
+      destination.rehearse(scans, topic);
+    } else if (!parts.isEmpty()) {
+      destination.insert(
+          scans,
           topic,
           parts.stream().mapToDouble(part -> part.range().end() - part.range().start()).sum());
     }
@@ -121,14 +129,10 @@ final class CopyTopic implements Statement {
       loads.put(
           outcome.source(),
           destination.load(
-              Load.Kind.OFFSET,
-              Long.toString(part.range().end()),
-              found.id(),
-              outcome.goodRows(),
-              outcome.badRows()));
+              Load.Kind.OFFSET, Long.toString(part.range().end()), found.id(), outcome, null));
     }
-    destination.save(loads);
-    return report.result(true);
+    destination.save(validation == null ? loads : Map.of());
+    return report.result();
   }
 
   private long startOf(

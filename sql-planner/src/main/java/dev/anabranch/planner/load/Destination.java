@@ -4,6 +4,8 @@ import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.load.row.LoadColumn;
+import dev.anabranch.planner.load.row.LoadNotes;
+import dev.anabranch.planner.load.row.Outcome;
 import dev.anabranch.planner.load.row.RowBatch;
 import dev.anabranch.planner.load.row.ScannedSource;
 import dev.anabranch.planner.modify.ArrivingRows;
@@ -23,29 +25,29 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Function;
 import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
 
 /** The table of a {@code COPY INTO}, and the columns that it fills. */
 final class Destination {
-  private static final int MOST_NAMES_IN_WARNING = 20;
-
   private final Run run;
   private final Place place;
   private final VersionedTable table;
   private final ArrivingRows arriving;
   private final List<LoadColumn> columns = new ArrayList<>();
-  private final boolean listed;
-  private final Set<String> unknownColumns = new ConcurrentSkipListSet<>();
+  private final LoadNotes notes;
 
   Destination(Run run, TableName name, List<String> names) {
     this.run = run;
     this.place = run.writable(name);
     this.table = run.load(place);
     this.arriving = new ArrivingRows(table, names, run);
-    this.listed = !names.isEmpty();
+    this.notes =
+        new LoadNotes(
+            table.name(),
+            names.isEmpty() ? LoadNotes.Extra.WARN : LoadNotes.Extra.IGNORE,
+            run::warn);
     List<Field> fields = table.columns();
     for (int position : arriving.positions()) {
       NestedField column = table.schema().columns().get(position);
@@ -67,11 +69,8 @@ final class Destination {
     return columns;
   }
 
-  /** For any thread. Whoever lists the columns to fill needs no warning about the others. */
-  void noteUnknownColumn(String name) {
-    if (!listed) {
-      unknownColumns.add(name);
-    }
+  LoadNotes notes() {
+    return notes;
   }
 
   /** Inserts rows that have the fields of a {@link RowBatch}. */
@@ -104,21 +103,22 @@ final class Destination {
     }
   }
 
-  Load load(Load.Kind kind, String mark, String stamp, long rows, long errors) {
-    return new Load(kind, mark, stamp, rows, errors, Micros.of(run.evaluation().statementTime()));
+  Load load(
+      Load.Kind kind, String mark, String stamp, Outcome outcome, @Nullable String relativePath) {
+    return new Load(
+        kind,
+        mark,
+        stamp,
+        outcome.goodRows(),
+        outcome.badRows(),
+        Micros.of(run.evaluation().statementTime()),
+        relativePath);
   }
 
   /** Puts the rows and the record of them in the transaction, in one step. */
   void save(Map<String, Load> loads) {
     table.recordLoads(loads);
     run.save(place, table, "COPY INTO");
-    if (!unknownColumns.isEmpty()) {
-      run.warn(
-          "%s has no column for %s, which was left out."
-              .formatted(
-                  table.name(),
-                  String.join(
-                      ", ", unknownColumns.stream().limit(MOST_NAMES_IN_WARNING).toList())));
-    }
+    notes.finish(columns, true);
   }
 }

@@ -1,7 +1,10 @@
 package dev.anabranch.planner.load;
 
 import dev.anabranch.planner.load.row.Outcome;
+import dev.anabranch.planner.load.row.Rejections;
+import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.result.Result;
+import dev.anabranch.planner.result.ResultColumn;
 import dev.anabranch.planner.result.Rows;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
@@ -13,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code COPY INTO} answers: a row for each file, or each partition of a topic. */
 final class LoadReport {
-  static final List<Field> FIELDS =
+  private static final List<Field> FIELDS =
       List.of(
           new Field("file", DataType.VARCHAR),
           new Field("status", DataType.VARCHAR),
@@ -23,7 +26,28 @@ final class LoadReport {
           new Field("first_error", DataType.VARCHAR));
 
   private final Map<String, List<@Nullable Object>> rows = new TreeMap<>();
+  private final @Nullable Validation validation;
+  private final Rejections rejections;
+  private final Run run;
   private long rowsLoaded;
+
+  LoadReport(@Nullable Validation validation, Run run) {
+    this.validation = validation;
+    this.run = run;
+    this.rejections =
+        validation == Validation.RETURN_ALL_ERRORS
+            ? Rejections.all(run.memory())
+            : Rejections.first();
+  }
+
+  static List<ResultColumn> describe(@Nullable Validation validation) {
+    return (validation == Validation.RETURN_ALL_ERRORS ? Rejections.FIELDS : FIELDS)
+        .stream().map(ResultColumn::of).toList();
+  }
+
+  Rejections rejections() {
+    return rejections;
+  }
 
   void skipped(String source) {
     rows.put(source, Arrays.asList(source, "SKIPPED", 0L, 0L, 0L, null));
@@ -55,7 +79,12 @@ final class LoadReport {
             outcome.firstError()));
   }
 
-  Result result(boolean written) {
-    return Result.command(Rows.of(FIELDS, List.copyOf(rows.values())), written ? rowsLoaded : 0);
+  Result result() {
+    if (validation == Validation.RETURN_ALL_ERRORS) {
+      return Result.command(Rows.of(Rejections.FIELDS, rejections.rows()), 0);
+    }
+    rejections.warn(run::warn);
+    return Result.command(
+        Rows.of(FIELDS, List.copyOf(rows.values())), validation == null ? rowsLoaded : 0);
   }
 }

@@ -45,10 +45,11 @@ final class Pipes {
       LoadStatements.of(load).describe(run);
       if (load instanceof Loading.CopyFiles copy) {
         refuse(copy.options().flag("FORCE", false), "FORCE");
-        refuse(copy.options().text("VALIDATION_MODE").isPresent(), "VALIDATION_MODE");
+        refuse(Validation.of(copy.options()) != null, "VALIDATION_MODE");
         run.scope().locate(copy.table()).requireTable();
       } else if (load instanceof Loading.CopyTopic copy) {
         refuse(copy.options().flag("FORCE", false), "FORCE");
+        refuse(Validation.of(copy.options()) != null, "VALIDATION_MODE");
         run.scope().locate(copy.table()).requireTable();
       } else if (load instanceof Loading.Sync sync) {
         refuse(sync.reset(), "RESET");

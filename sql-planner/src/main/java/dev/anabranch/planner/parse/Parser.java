@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
@@ -46,6 +47,11 @@ public final class Parser {
   /** A table's name in a string, as table functions take it. */
   public static List<String> path(String text) {
     return parse(text, Grammar::PathEof);
+  }
+
+  /** Names and types, such as {@code id INT, code VARCHAR}, as the type of a struct. */
+  public static SqlDataTypeSpec columns(String text) {
+    return parse(text, Grammar::ColumnsEof);
   }
 
   /** The name as SQL text: in quotes only if it would not parse without. */

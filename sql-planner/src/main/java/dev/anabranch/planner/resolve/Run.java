@@ -28,9 +28,9 @@ import dev.anabranch.storage.vector.BatchStream;
 import dev.anabranch.storage.warehouse.Warehouse;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.LinkedHashSet;
+import java.util.Collections;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +41,7 @@ public final class Run implements StatementContext, AutoCloseable {
   private final Transaction transaction;
   private final EvaluationContext evaluation;
   private final MemoryBudget memory;
-  private final Set<String> warnings;
+  private final CopyOnWriteArrayList<String> warnings;
   private final Lookups lookups = new Lookups();
   private final Scope scope;
   private @Nullable Binder binder;
@@ -69,7 +69,7 @@ public final class Run implements StatementContext, AutoCloseable {
             parameters,
             cancellation),
         workspace.memory().child(),
-        new LinkedHashSet<>());
+        new CopyOnWriteArrayList<>());
   }
 
   private Run(
@@ -78,7 +78,7 @@ public final class Run implements StatementContext, AutoCloseable {
       Transaction transaction,
       EvaluationContext evaluation,
       MemoryBudget memory,
-      Set<String> warnings) {
+      CopyOnWriteArrayList<String> warnings) {
     this.workspace = workspace;
     this.position = position;
     this.transaction = transaction;
@@ -286,11 +286,12 @@ public final class Run implements StatementContext, AutoCloseable {
 
   @Override
   public void warn(String warning) {
-    warnings.add(warning);
+    warnings.addIfAbsent(warning);
   }
 
+  /** A view, since a query may warn while its rows are read. */
   public List<String> warnings() {
-    return List.copyOf(warnings);
+    return Collections.unmodifiableList(warnings);
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.anabranch.planner.resolve;
 
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.diff.TableDiff;
-import dev.anabranch.planner.load.file.TextFilesSource;
+import dev.anabranch.planner.load.read.FileFunction;
 import dev.anabranch.planner.merge.MergeConflicts;
 import dev.anabranch.planner.parse.At;
 import dev.anabranch.planner.parse.Parser;
@@ -16,12 +16,9 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
 import dev.anabranch.storage.metadata.TableEntry;
-import dev.anabranch.storage.scan.ParquetFilesSource;
 import dev.anabranch.storage.source.RowSource;
-import dev.anabranch.storage.text.ExternalFiles;
 import dev.anabranch.storage.text.FileFormat;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that stand for rows in a {@code FROM} clause. */
@@ -55,7 +52,7 @@ final class TableFunctions {
 
   private RowSource source(String name, List<@Nullable Object> arguments, @Nullable At at) {
     return switch (name) {
-      case "read_parquet" -> readParquet(texts(name, arguments, "path").get(0), at);
+      case "read_parquet" -> readFiles(name, FileFormat.Type.PARQUET, arguments, at);
       case "merge_conflicts" ->
           mergeConflicts(texts(name, arguments, "table", "source", "target"), at);
       case "table_history" -> HistoryTables.history(history(name, arguments, at));
@@ -64,8 +61,8 @@ final class TableFunctions {
       case "table_files" -> FileTables.files(table(name, arguments, at));
       case "table_partitions" -> FileTables.partitions(table(name, arguments, at));
       case "table_manifests" -> FileTables.manifests(table(name, arguments, at));
-      case "read_csv" -> readText(name, FileFormat.Type.CSV, arguments, at);
-      case "read_json" -> readText(name, FileFormat.Type.JSON, arguments, at);
+      case "read_csv" -> readFiles(name, FileFormat.Type.CSV, arguments, at);
+      case "read_json" -> readFiles(name, FileFormat.Type.JSON, arguments, at);
       default ->
           throw SqlState.UNKNOWN_FUNCTION.error(
               "There is no table function '%s'.%s", name, Suggestions.didYouMean(name, NAMES));
@@ -90,20 +87,10 @@ final class TableFunctions {
     return TableDiff.plan(before, after, run);
   }
 
-  private RowSource readParquet(String path, @Nullable At at) {
-    refuse(at, "read_parquet");
-    ExternalFiles.requireAccess(run.settings());
-    return ParquetFilesSource.open(path, run.settings());
-  }
-
-  private RowSource readText(
+  private RowSource readFiles(
       String function, FileFormat.Type type, List<@Nullable Object> arguments, @Nullable At at) {
     refuse(at, function);
-    if (arguments.size() % 2 == 0 || !arguments.stream().allMatch(Objects::nonNull)) {
-      throw SqlState.UNKNOWN_FUNCTION.error(
-          "Call it as %s('path' [, 'option', value]...).", function);
-    }
-    return TextFilesSource.open(type, arguments.stream().map(String::valueOf).toList(), run);
+    return FileFunction.open(function, type, arguments, run);
   }
 
   private RowSource mergeConflicts(List<String> arguments, @Nullable At at) {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param updateCount {@link #NO_COUNT} for a query
  * @param generatedKeys the identity values of inserted rows, in memory
+ * @param warnings the list may grow until the last row has been read
  */
 public record Result(
     @Nullable Rows rows, long updateCount, @Nullable Rows generatedKeys, List<String> warnings) {
@@ -26,6 +27,6 @@ public record Result(
   }
 
   public Result withWarnings(List<String> warnings) {
-    return new Result(rows, updateCount, generatedKeys, List.copyOf(warnings));
+    return new Result(rows, updateCount, generatedKeys, warnings);
   }
 }

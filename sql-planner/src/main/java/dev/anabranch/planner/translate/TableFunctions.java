@@ -25,7 +25,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlUnnestOperator;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +62,7 @@ final class TableFunctions {
     }
     SqlCall call = ((SqlCall) unwrap(item)).operand(0);
     String name = Names.fold(call.getOperator().getName());
-    List<Expr> arguments = Expressions.bindParsed(call.getOperandList(), scope);
+    List<Expr> arguments = Expressions.bindParsed(operands(call, name), scope);
     if (name.equals("generate_series")) {
       Plan.Series series = SetFunctions.series(arguments, scope);
       Plan plan =
@@ -88,8 +90,40 @@ final class TableFunctions {
         lateral
             .namespace()
             .tableFunction(name, constants, AtOperator.versionOf(withoutAlias(item)));
-    FromItem rows = FromItem.of(Query.of(source), List.of(name));
+    FromItem rows = FromItem.of(new Query(source, columnsOf(source)), List.of(name));
     return item.getKind() == SqlKind.AS ? FromItems.aliased(rows, (SqlCall) item) : rows;
+  }
+
+  /** A function that reads files takes {@code option => value} for {@code 'option', value}. */
+  private static List<SqlNode> operands(SqlCall call, String function) {
+    boolean takesOptions = function.startsWith("read_");
+    List<SqlNode> operands = new ArrayList<>();
+    for (SqlNode operand : call.getOperandList()) {
+      boolean arrow = operand.getKind() == SqlKind.ARGUMENT_ASSIGNMENT;
+      if (arrow && !takesOptions) {
+        throw SqlState.NOT_SUPPORTED.error(
+            "%s takes no named arguments. Give them in order.", function);
+      } else if (operand instanceof SqlCall pair
+          && (arrow || (takesOptions && pair.getKind() == SqlKind.EQUALS))
+          && pair.operand(arrow ? 1 : 0) instanceof SqlIdentifier option
+          && option.isSimple()) {
+        operands.add(SqlLiteral.createCharString(option.getSimple(), option.getParserPosition()));
+        operands.add(pair.operand(arrow ? 0 : 1));
+      } else {
+        operands.add(operand);
+      }
+    }
+    return operands;
+  }
+
+  private static List<NamedColumn> columnsOf(Plan rows) {
+    List<Column> columns = rows.columns();
+    int shown =
+        columns.size() - (rows instanceof Plan.Scan scan ? scan.source().hiddenFields() : 0);
+    return IntStream.range(0, columns.size())
+        .mapToObj(
+            i -> new NamedColumn(columns.get(i).name(), columns.get(i), true, null, i >= shown))
+        .toList();
   }
 
   private static FromItem elementsOf(SqlNode item, String function, Column array, Scope scope) {

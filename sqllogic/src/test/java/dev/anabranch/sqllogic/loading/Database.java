@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * A connection, with shorthand for tests. Values are read as text, and a row joins them with bars.
@@ -51,6 +53,21 @@ record Database(Connection connection) implements AutoCloseable {
     }
   }
 
+  /** All of a statement's warnings, once its rows have been read. */
+  List<String> warnings(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      if (statement.execute(sql)) {
+        ResultSet rows = statement.getResultSet();
+        while (rows.next()) {
+          // A query may warn at any row.
+        }
+      }
+      return Stream.iterate(statement.getWarnings(), Objects::nonNull, SQLWarning::getNextWarning)
+          .map(SQLWarning::getMessage)
+          .toList();
+    }
+  }
+
   List<String> rows(String sql) throws SQLException {
     List<String> rows = new ArrayList<>();
     try (Statement statement = connection.createStatement();
@@ -77,7 +94,7 @@ record Database(Connection connection) implements AutoCloseable {
   /** The statement must fail so, and leave the branch where it was. Returns the message. */
   String refuses(String sql, String state, String... words) throws SQLException {
     String before = head();
-    SQLException error = catchThrowableOfType(SQLException.class, () -> run(sql));
+    SQLException error = catchThrowableOfType(SQLException.class, () -> warnings(sql));
     assertThat((Throwable) error).as(sql).isNotNull();
     assertThat(error.getSQLState() + " " + error.getMessage()).startsWith(state).contains(words);
     assertThat(head()).isEqualTo(before);

@@ -84,6 +84,11 @@ class SavedFilesTest {
             .replace("1234.50", "\"1,234.50\"")
             .replace("-7.25", "\u22127.25")
             .replace("\n2,", "\n2.0,"),
+        CLEAN.replace("2024-03-01", "01/03/2024").replace("2024-11-25", "25/11/2024"),
+        CLEAN.replace("2024-03-01", "3/1/2024").replace("2024-11-25", "11/25/2024 12:00 AM"),
+        CLEAN.replace("2024-03-01", "01.03.2024").replace("2024-11-25", "25.11.2024"),
+        CLEAN + "\"\",\"\",\"\",\"\"\n",
+        (CLEAN + ",,,").replace("\n", "\r\n"),
         SEMICOLONS,
         SEMICOLONS.replace("1234,50", "1.234,50"),
         SEMICOLONS.replace(';', '\t').replace("4,5", "4.5").replace("7,2", "7.2"));
@@ -98,9 +103,12 @@ class SavedFilesTest {
   static Stream<Arguments> doubtful() {
     return Stream.of(
         Arguments.of(
-            CLEAN.replace("2024-03-01", "01/03/2024").replace("2024-11-25", "25/11/2024"),
-            "line 2, column joined: '01/03/2024'",
-            "DATE_FORMAT = 'DD/MM/YYYY'"),
+            CLEAN
+                .replace("2024-03-01", "01/03/2024")
+                .replace("2024-11-25", "25/11/2024")
+                .replace("/2024", "/24"),
+            "line 2, column joined: '01/03/24'",
+            "DATE_FORMAT = 'DD/MM/YY'"),
         Arguments.of(
             CLEAN.replace("1234.50", "\"1234,50\"").replace("-7.25", "\"-7,25\""),
             "line 2, column amount: '1234,50'",

@@ -2,6 +2,7 @@ package dev.anabranch.planner.load.file;
 
 import dev.anabranch.planner.load.row.Outcome;
 import dev.anabranch.planner.load.row.Outcome.Tolerance;
+import dev.anabranch.planner.load.row.Rejections;
 import dev.anabranch.storage.text.ExternalFile;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +12,8 @@ public final class FileOutcome extends Outcome {
   private final ExternalFile file;
   private volatile @Nullable String checksum;
 
-  public FileOutcome(ExternalFile file, Tolerance tolerance) {
-    super(file.location(), tolerance);
+  public FileOutcome(ExternalFile file, Tolerance tolerance, Rejections rejections) {
+    super(file.location(), tolerance, rejections);
     this.file = file;
   }
 
@@ -22,6 +23,10 @@ public final class FileOutcome extends Outcome {
 
   void readAll(String checksum) {
     this.checksum = checksum;
+  }
+
+  public boolean wasReadToItsEnd() {
+    return checksum != null;
   }
 
   public String checksum() {

@@ -2,13 +2,14 @@ package dev.anabranch.planner.load.file;
 
 import dev.anabranch.engine.expression.Bindings;
 import dev.anabranch.engine.expression.Evaluator;
-import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.planner.load.row.BadRow;
 import dev.anabranch.planner.load.row.ColumnMatcher;
 import dev.anabranch.planner.load.row.LoadColumn;
 import dev.anabranch.planner.load.row.RowBatch;
+import dev.anabranch.planner.load.row.SourceColumns;
+import dev.anabranch.planner.load.row.TextValues;
 import dev.anabranch.planner.load.row.TypedValues;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.scan.LoadedParquetFile;
@@ -19,7 +20,6 @@ import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.text.ExternalFile;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
-import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import dev.anabranch.storage.vector.Values;
@@ -27,8 +27,10 @@ import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,7 @@ final class ParquetInput implements FileInput {
 
   private final FileOutcome outcome;
   private final Reading reading;
+  private final SourceColumns columns;
   private final List<DataType> types = new ArrayList<>();
 
   /** For each column, its position among the fields that are read. */
@@ -51,13 +54,21 @@ final class ParquetInput implements FileInput {
     this.reading = reading;
     ExternalFile file = outcome.file();
     LoadedParquetFile source = new LoadedParquetFile(file.store(), file.listed());
+    this.columns = reading.of(file);
     this.sources =
-        reading.locate(source.fields().stream().map(Field::name).toList(), file.location(), "");
+        reading.locate(
+            source.fields().stream().map(Field::name).toList(), columns, file.location(), "");
+    List<TypedValues> values = typedValues();
     List<Integer> fields = new ArrayList<>();
     for (int column = 0; column < sources.length; column++) {
-      if (sources[column] != ColumnMatcher.NONE) {
+      LoadColumn target = reading.columns().get(column);
+      if (!target.isRead()) {
+        sources[column] = ColumnMatcher.NONE;
+      } else if (sources[column] != ColumnMatcher.NONE) {
+        DataType type = source.fields().get(sources[column]).type();
+        values.get(column).noteExtraFields(type, target.type(), "");
         fields.add(sources[column]);
-        types.add(source.fields().get(sources[column]).type());
+        types.add(type);
         sources[column] = fields.size() - 1;
       }
     }
@@ -73,13 +84,21 @@ final class ParquetInput implements FileInput {
                 new ScanCounters()));
   }
 
+  private List<TypedValues> typedValues() {
+    List<TypedValues> values = new ArrayList<>();
+    for (TextValues texts : columns.texts(false)) {
+      values.add(new TypedValues(texts, reading.columns().get(values.size()).inferred()));
+    }
+    return values;
+  }
+
   static int parts(ExternalFile file) {
     return Math.toIntExact(1 + file.size() / PART_BYTES);
   }
 
   @Override
   public BatchStream read(int part, RowBatch batch) {
-    if (part == 0) {
+    if (part == 0 && !reading.isQuery()) {
       outcome.readAll(outcome.file().checksum(reading.evaluation().cancellation()));
     }
     long morsels = scan.morselCount();
@@ -94,8 +113,9 @@ final class ParquetInput implements FileInput {
 
   private final class Part implements BatchStream {
     private final Scan.Reader reader = scan.newReader();
-    private final TypedValues values = new TypedValues(reading.texts(false));
-    private final @Nullable Evaluator casts = compileCasts();
+    private final List<TypedValues> values = typedValues();
+    private final @Nullable Evaluator casts = compileCasts(values);
+    private final BitSet rounded = new BitSet();
     private final RowBatch batch;
     private final int end;
     private int nextMorsel;
@@ -135,18 +155,25 @@ final class ParquetInput implements FileInput {
         return Optional.empty();
       }
       try {
-        Vector[] columns = casts.evaluate(read);
+        Vector[] cast = casts.evaluate(read);
         for (int column = 0; column < sources.length; column++) {
           LoadColumn target = reading.columns().get(column);
-          boolean defaulted = sources[column] == ColumnMatcher.NONE && target.hasDefault();
-          Vector vector = columns[column];
+          boolean defaulted = !isGiven(column) && target.hasDefault();
+          Vector vector = cast[column];
           if (target.required()
               && !defaulted
               && IntStream.range(0, read.size()).anyMatch(vector::isNull)) {
             return Optional.empty();
           }
         }
-        return Optional.of(new Batch(columns, read.size()));
+        for (int column = 0; column < sources.length; column++) {
+          if (sources[column] != ColumnMatcher.NONE && !rounded.get(column)) {
+            rounded.set(
+                column,
+                values.get(column).noteRounding(read.column(sources[column]), cast[column]));
+          }
+        }
+        return Optional.of(new Batch(cast, read.size()));
       } catch (AnabranchException inSomeRow) {
         return Optional.empty();
       }
@@ -162,7 +189,7 @@ final class ParquetInput implements FileInput {
           batch.endRow();
         } catch (BadRow bad) {
           batch.dropRow();
-          outcome.reject(bad, "row", rowsBefore + row + 1);
+          outcome.reject(bad, "row", rowsBefore + row + 1, () -> null);
         }
       }
       return batch.finish();
@@ -171,14 +198,16 @@ final class ParquetInput implements FileInput {
     private void convert(Vector[] read, int row, int position) {
       int field = sources[position];
       LoadColumn column = reading.columns().get(position);
+      if (field == ColumnMatcher.NONE) {
+        columns.fillAbsent(position, batch);
+        return;
+      }
       try {
-        if (field == ColumnMatcher.NONE) {
-          batch.leaveOut(position);
-        } else {
-          batch.set(
-              position,
-              values.convert(Values.get(read[field], row), types.get(field), column.type()));
-        }
+        batch.set(
+            position,
+            values
+                .get(position)
+                .convert(Values.get(read[field], row), types.get(field), column.type()));
       } catch (AnabranchException e) {
         throw column.refuse(e);
       }
@@ -191,33 +220,36 @@ final class ParquetInput implements FileInput {
   }
 
   /** The batch's fields as SQL computes them, if that is how {@link TypedValues} would. */
-  private @Nullable Evaluator compileCasts() {
+  private @Nullable Evaluator compileCasts(List<TypedValues> values) {
     List<Expr.Column> input = types.stream().map(type -> new Expr.Column("", type)).toList();
     List<Expr> fields = new ArrayList<>();
     List<Expr> flags = new ArrayList<>();
     for (int position = 0; position < sources.length; position++) {
       LoadColumn column = reading.columns().get(position);
-      boolean given = sources[position] != ColumnMatcher.NONE;
-      Expr value = given ? input.get(sources[position]) : Exprs.nullOf(column.type());
-      if (!isPlainCast(value.type(), column.type())) {
-        return null;
+      Expr value;
+      if (sources[position] == ColumnMatcher.NONE) {
+        Supplier<Optional<Object>> constant = columns.constants().get(position);
+        value =
+            new Expr.Literal(constant == null ? null : constant.get().orElse(null), column.type());
+      } else {
+        value = input.get(sources[position]);
+        if (!values.get(position).isCast(value.type(), column.type())) {
+          return null;
+        }
       }
       fields.add(
           value.type().equals(column.type())
               ? value
               : new Expr.Cast(value, column.type(), Expr.Cast.Mode.ASSIGNMENT));
       if (column.hasDefault()) {
-        flags.add(given ? Exprs.TRUE : Exprs.FALSE);
+        flags.add(isGiven(position) ? Exprs.TRUE : Exprs.FALSE);
       }
     }
     fields.addAll(flags);
     return Evaluator.compile(fields, input, reading.evaluation(), new Bindings());
   }
 
-  private boolean isPlainCast(DataType from, DataType to) {
-    if (from.kind() == TypeKind.VARCHAR) {
-      return to.kind() == TypeKind.VARCHAR && reading.format().nullTexts().isEmpty();
-    }
-    return from.equals(to) || (!from.kind().isNested() && Coercions.canAssign(from, to));
+  private boolean isGiven(int column) {
+    return sources[column] != ColumnMatcher.NONE || columns.constants().containsKey(column);
   }
 }

@@ -3,6 +3,7 @@ package dev.anabranch.planner.load.file;
 import dev.anabranch.planner.load.row.BadRow;
 import dev.anabranch.planner.load.row.JsonRows;
 import dev.anabranch.planner.load.row.RowBatch;
+import dev.anabranch.planner.load.row.SourceColumns;
 import dev.anabranch.storage.text.Chunk;
 import dev.anabranch.storage.text.Chunker;
 import dev.anabranch.storage.text.ExternalFile;
@@ -30,6 +31,8 @@ final class TextInput implements FileInput {
 
     long line();
 
+    String text();
+
     /** Sets each column of the batch's present row, or throws a {@link BadRow}. */
     void fill(RowBatch batch);
   }
@@ -51,12 +54,15 @@ final class TextInput implements FileInput {
     this.text = new FileText(file, reading.format(), reading.evaluation().cancellation());
     this.chunker = new Chunker(text, file.size());
     try {
+      SourceColumns source = reading.of(file);
       if (reading.format().typeOf(file.location()) == FileFormat.Type.CSV) {
-        parser = CsvRows.parser(chunker, reading, file.location()).orElse(null);
-      } else if (JsonRecords.areLines(chunker, file.location())) {
-        parser = chunk -> json(JsonRecords.ofLines(chunk), reading);
+        CsvColumns columns =
+            CsvColumns.find(chunker, reading, source, file.location()).orElse(null);
+        parser = columns == null ? null : chunk -> new CsvRows(chunk, columns);
+      } else if (JsonRecords.areObjects(chunker)) {
+        parser = chunk -> json(JsonRecords.of(chunk), source);
       } else {
-        document = json(JsonRecords.ofDocument(chunker, text), reading);
+        document = json(JsonRecords.ofDocument(chunker, text), source);
       }
     } catch (RuntimeException e) {
       text.close();
@@ -69,9 +75,8 @@ final class TextInput implements FileInput {
     return Math.toIntExact(1 + (chars + chars / 16) / Chunker.CHUNK_CHARS);
   }
 
-  private static Records json(JsonRecords records, Reading reading) {
-    JsonRows rows =
-        new JsonRows(reading.columns(), reading.texts(false), reading.onUnknownColumn());
+  private static Records json(JsonRecords records, SourceColumns source) {
+    JsonRows rows = new JsonRows(source);
     return new Records() {
       @Override
       public boolean next() {
@@ -81,6 +86,11 @@ final class TextInput implements FileInput {
       @Override
       public long line() {
         return records.line();
+      }
+
+      @Override
+      public String text() {
+        return records.text();
       }
 
       @Override
@@ -157,7 +167,7 @@ final class TextInput implements FileInput {
         batch.endRow();
       } catch (BadRow bad) {
         batch.dropRow();
-        outcome.reject(bad, "line", records.line());
+        outcome.reject(bad, "line", records.line(), records::text);
       }
     }
     return true;

@@ -18,8 +18,14 @@ public final class BadRow extends RuntimeException {
   }
 
   public AnabranchException at(String place) {
-    return state.error(
-        "%s%s: %s",
-        place, column == null ? "" : ", column " + column, String.valueOf(getMessage()));
+    return state.error("%s", describe(place));
+  }
+
+  Rejections.Rejection rejected(String place, @Nullable String text) {
+    return new Rejections.Rejection(column, state, describe(place), text);
+  }
+
+  private String describe(String place) {
+    return place + (column == null ? "" : ", column " + column) + ": " + getMessage();
   }
 }

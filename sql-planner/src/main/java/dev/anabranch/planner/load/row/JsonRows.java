@@ -4,29 +4,29 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Makes rows of JSON objects, whose keys name columns. One thread uses it. */
 public final class JsonRows {
   private static final int MOST_KEYS_KEPT = 10_000;
 
+  private final SourceColumns source;
   private final List<LoadColumn> columns;
-  private final JsonValues values;
-  private final ColumnMatcher matcher;
-  private final Consumer<String> onUnknownKey;
+  private final List<JsonValues> values = new ArrayList<>();
   private final Map<String, Integer> positions = new HashMap<>();
   private final BitSet given = new BitSet();
 
-  public JsonRows(List<LoadColumn> columns, TextValues texts, Consumer<String> onUnknownKey) {
-    this.columns = columns;
-    this.values = new JsonValues(texts);
-    this.matcher = new ColumnMatcher(columns.stream().map(LoadColumn::name).toList());
-    this.onUnknownKey = onUnknownKey;
+  public JsonRows(SourceColumns source) {
+    this.source = source;
+    this.columns = source.columns();
+    for (TextValues texts : source.texts(false)) {
+      values.add(new JsonValues(texts, columns.get(values.size()).inferred()));
+    }
   }
 
   /** Sets each column of the batch's present row, or throws a {@link BadRow}. */
@@ -56,18 +56,23 @@ public final class JsonRows {
     for (int absent = given.nextClearBit(0);
         absent < columns.size();
         absent = given.nextClearBit(absent + 1)) {
-      batch.leaveOut(absent);
+      source.fillAbsent(absent, batch);
     }
   }
 
   private int positionOf(String key) {
     Integer known = positions.get(key);
-    int position = known == null ? matcher.find(key) : known;
-    if (known == null && positions.size() < MOST_KEYS_KEPT) {
+    if (known != null) {
+      return known;
+    }
+    int position = source.matcher().find(key);
+    if (position == ColumnMatcher.NONE) {
+      source.notes().extraColumn(key);
+    } else {
+      source.notes().filled(columns.get(position));
+    }
+    if (positions.size() < MOST_KEYS_KEPT) {
       positions.put(key, position);
-      if (position == ColumnMatcher.NONE) {
-        onUnknownKey.accept(key);
-      }
     }
     return position;
   }
@@ -79,7 +84,8 @@ public final class JsonRows {
     }
     given.set(position);
     try {
-      batch.set(position, values.convert(value, column.type()));
+      batch.set(
+          position, column.isRead() ? values.get(position).convert(value, column.type()) : null);
     } catch (AnabranchException e) {
       throw column.refuse(e);
     }

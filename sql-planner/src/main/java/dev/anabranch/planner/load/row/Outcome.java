@@ -1,6 +1,7 @@
 package dev.anabranch.planner.load.row;
 
 import dev.anabranch.storage.error.AnabranchException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What one pass over a file or a partition has met. Any thread may add to it. */
@@ -14,13 +15,15 @@ public class Outcome {
 
   private final String source;
   private final Tolerance tolerance;
+  private final Rejections rejections;
   private long goodRows;
   private long badRows;
   private long firstBad = Long.MAX_VALUE;
   private @Nullable String firstError;
   private boolean unreadable;
 
-  public Outcome(String source, Tolerance tolerance) {
+  public Outcome(String source, Tolerance tolerance, Rejections rejections) {
+    this.rejections = rejections;
     this.source = source;
     this.tolerance = tolerance;
   }
@@ -34,15 +37,16 @@ public class Outcome {
   }
 
   /** {@code unit} says what {@code number} counts: lines, rows or offsets. */
-  public synchronized void reject(BadRow row, String unit, long number) {
-    if (number < firstBad) {
-      AnabranchException error = row.at(source + ", " + unit + " " + number);
-      if (tolerance == Tolerance.NOTHING) {
-        throw error;
-      }
+  public synchronized void reject(
+      BadRow row, String unit, long number, Supplier<@Nullable String> text) {
+    String place = source + ", " + unit + " " + number;
+    if (tolerance == Tolerance.NOTHING) {
+      throw row.at(place);
+    } else if (number < firstBad) {
       firstBad = number;
-      firstError = error.getMessage();
+      firstError = row.at(place).getMessage();
     }
+    rejections.add(source, number, () -> row.rejected(place, text.get()));
     badRows++;
   }
 
@@ -55,7 +59,12 @@ public class Outcome {
     if (!unreadable) {
       unreadable = true;
       firstBad = 0;
-      firstError = error.getMessage();
+      String message = String.valueOf(error.getMessage());
+      firstError = message;
+      rejections.add(
+          source,
+          Rejections.WHOLE_SOURCE,
+          () -> new Rejections.Rejection(null, error.state(), message, null));
     }
   }
 

@@ -31,6 +31,12 @@ public final class PlainText {
     this.isoTimestamps = format.timestampFormat() == null;
   }
 
+  /** Whether a number starts with a zero that it does not need, as a code may. */
+  public static boolean hasLeadingZero(char[] chars, int start, int end) {
+    int first = chars[start] == '-' ? start + 1 : start;
+    return first + 1 < end && chars[first] == '0' && Character.isDigit(chars[first + 1]);
+  }
+
   public boolean set(Vector vector, int row, char[] chars, int start, int end) {
     return switch (vector.type().kind()) {
       case VARCHAR -> setAscii(vector, row, chars, start, end);

@@ -2,7 +2,6 @@ package dev.anabranch.planner.load.row;
 
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.cast.ValueCast;
-import dev.anabranch.engine.function.scalar.TimeFormats;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
@@ -10,14 +9,8 @@ import dev.anabranch.storage.text.FileFormat;
 import dev.anabranch.storage.text.JsonRecords;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
+import java.math.BigDecimal;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +20,13 @@ public final class TextValues {
   private static final Pattern MARGINS = Pattern.compile("^[\\s\\h]+|(?<![\\s\\h])[\\s\\h]+$");
   private static final Pattern WHOLE = Pattern.compile("([-+]?\\d+)\\.0*");
   private static final int LONGEST_SCALAR = 2000;
-  private static final int FIRST_FULL_YEAR = 100;
 
   private final FileFormat format;
   private final ZoneId zone;
   private final ValueCast cast;
   private final NumberText numbers;
-  private final Map<String, Function<String, ZonedDateTime>> templates = new HashMap<>();
+  private final TimeValues times;
+  private final ColumnContext column;
 
   /** Where semicolons part the fields, {@code commasLikely} says so. */
   public TextValues(FileFormat format, ZoneId zone, boolean commasLikely) {
@@ -41,6 +34,21 @@ public final class TextValues {
     this.zone = zone;
     this.cast = new ValueCast(Expr.Cast.Mode.ASSIGNMENT, zone);
     this.numbers = new NumberText(format.decimalSeparator(), commasLikely);
+    this.times = new TimeValues(format, cast);
+    this.column = ColumnContext.NONE;
+  }
+
+  private TextValues(TextValues shared, ColumnContext column) {
+    this.format = shared.format;
+    this.zone = shared.zone;
+    this.cast = shared.cast;
+    this.numbers = shared.numbers;
+    this.times = shared.times;
+    this.column = column;
+  }
+
+  public TextValues forColumn(ColumnContext context) {
+    return new TextValues(this, context);
   }
 
   public PlainText shortcut() {
@@ -51,18 +59,48 @@ public final class TextValues {
     return cast;
   }
 
+  ZoneId zone() {
+    return zone;
+  }
+
+  ColumnContext column() {
+    return column;
+  }
+
+  public static String bare(String text) {
+    boolean plain =
+        !text.isEmpty() && isVisible(text.charAt(0)) && isVisible(text.charAt(text.length() - 1));
+    return plain ? text : MARGINS.matcher(text).replaceAll("");
+  }
+
+  private static boolean isVisible(char c) {
+    return c > ' ' && c < 0x80;
+  }
+
+  public boolean isNullText(String text) {
+    return format.nullTexts().contains(text);
+  }
+
+  boolean hasNullTexts() {
+    return !format.nullTexts().isEmpty();
+  }
+
+  boolean hasZone(String text) {
+    return times.hasZone(text, column::dateOrder);
+  }
+
   /** Text stays as it is. For any other type, space is ignored and an empty text is null. */
   public @Nullable Object parse(String text, DataType type) {
-    if (format.nullTexts().contains(text)) {
+    if (isNullText(text)) {
       return null;
     } else if (type.kind() == TypeKind.VARCHAR || type.kind() == TypeKind.VARBINARY) {
       return cast.convert(text, DataType.VARCHAR, type);
     }
-    String bare = MARGINS.matcher(text).replaceAll("");
-    if (bare.isEmpty() || format.nullTexts().contains(bare)) {
+    String bare = bare(text);
+    if (bare.isEmpty() || isNullText(bare)) {
       return null;
     } else if (type.kind().isNested()) {
-      return new JsonValues(this).convert(JsonRecords.parse(bare), type);
+      return new JsonValues(this, false).convert(JsonRecords.parse(bare), type);
     }
     return switch (bare.length() > LONGEST_SCALAR ? TypeKind.NULL : type.kind()) {
       case INT, BIGINT, DECIMAL, REAL, DOUBLE -> number(numbers.respell(bare, type), type);
@@ -71,10 +109,27 @@ public final class TextValues {
     };
   }
 
+  /** All the digits of a finite number that {@link #parse} takes. */
+  public BigDecimal exact(String text, DataType type) {
+    return new BigDecimal(numbers.respell(bare(text), type));
+  }
+
   /** A number with a decimal point. An integer may have one, but no fraction. */
   @Nullable Object number(String text, DataType type) {
     Matcher whole = WHOLE.matcher(text);
-    return plain(type.kind().isInteger() && whole.matches() ? whole.group(1) : text, type);
+    Object value = plain(type.kind().isInteger() && whole.matches() ? whole.group(1) : text, type);
+    if (value instanceof BigDecimal decimal && decimal.compareTo(new BigDecimal(text)) != 0) {
+      column.rounded(text);
+    }
+    return value;
+  }
+
+  private @Nullable Object time(String text, DataType type) {
+    Object value = times.parse(text, type, column::dateOrder);
+    if (TimeText.hasNanoseconds(text)) {
+      column.rounded(text);
+    }
+    return value;
   }
 
   private @Nullable Object plain(String text, DataType type) {
@@ -87,50 +142,5 @@ public final class TextValues {
               Failures.shorten(text), type)
           : e;
     }
-  }
-
-  private @Nullable Object time(String text, DataType type) {
-    boolean isDate = type.kind() == TypeKind.DATE;
-    String template =
-        isDate
-            ? format.dateFormat()
-            : type.kind() == TypeKind.TIME ? null : format.timestampFormat();
-    Object value;
-    if (template != null) {
-      value = byTemplate(text, template, type);
-    } else {
-      try {
-        value =
-            cast.convert(
-                TimeText.respell(text), DataType.VARCHAR, isDate ? DataType.TIMESTAMP : type);
-      } catch (AnabranchException e) {
-        throw TimeText.refuse(text, type);
-      }
-    }
-    if (isDate && value instanceof LocalDateTime time) {
-      if (template == null && !time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
-        throw SqlState.INVALID_DATETIME.error(
-            "'%s' has a time of day, which a DATE would lose. To drop it, give the whole form as DATE_FORMAT.",
-            Failures.shorten(text));
-      }
-      return time.toLocalDate();
-    }
-    return value;
-  }
-
-  private Object byTemplate(String text, String template, DataType type) {
-    boolean zoned = type.kind() == TypeKind.TIMESTAMPTZ;
-    ZonedDateTime time =
-        templates
-            .computeIfAbsent(
-                zoned + template,
-                key -> TimeFormats.reader(template, zoned ? zone : ZoneOffset.UTC))
-            .apply(text);
-    if (time.getYear() < FIRST_FULL_YEAR) {
-      throw SqlState.INVALID_DATETIME.error(
-          "'%s' has no year of four digits for the form '%s'. Write YY for one of two.",
-          Failures.shorten(text), template);
-    }
-    return zoned ? time.toInstant() : time.toLocalDateTime();
   }
 }

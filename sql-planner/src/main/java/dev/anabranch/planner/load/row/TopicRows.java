@@ -5,6 +5,7 @@ import dev.anabranch.storage.feed.TopicReader.Message;
 import dev.anabranch.storage.text.JsonRecords;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** Makes batches of a partition's JSON records. */
@@ -24,7 +25,11 @@ public record TopicRows(
         batch.endRow();
       } catch (BadRow bad) {
         batch.dropRow();
-        outcome.reject(bad, "offset", message.offset());
+        outcome.reject(
+            bad,
+            "offset",
+            message.offset(),
+            () -> new String(message.value(), StandardCharsets.UTF_8));
       }
     }
     outcome.accept(batch.size());

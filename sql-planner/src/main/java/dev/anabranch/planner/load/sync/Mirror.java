@@ -187,7 +187,9 @@ final class Mirror {
   }
 
   void record(Load.Kind kind, String mark, String stamp) {
-    load = new Load(kind, mark, stamp, rowsLoaded, 0, Micros.of(run.evaluation().statementTime()));
+    load =
+        new Load(
+            kind, mark, stamp, rowsLoaded, 0, Micros.of(run.evaluation().statementTime()), null);
     table.recordLoads(Map.of(source.toString(), load));
   }
 

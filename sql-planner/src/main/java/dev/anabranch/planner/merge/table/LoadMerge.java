@@ -41,10 +41,29 @@ final class LoadMerge {
                       ? "both sides loaded from " + source
                       : "one side loaded from " + source + ", and the other forgot that it had");
             });
+    requireOtherFiles(arriving, base, ours);
     if (forgotten.isEmpty()) {
       return kept.with(arriving);
     }
     ours.keySet().removeAll(forgotten);
     return Loads.NONE.with(ours).with(arriving);
+  }
+
+  /** One file has two locations if the project was moved between the two loads. */
+  private static void requireOtherFiles(
+      Map<String, Load> arriving, Map<String, Load> base, Map<String, Load> ours) {
+    Set<String> paths = new HashSet<>();
+    ours.forEach(
+        (source, load) -> {
+          if (load.relativePath() != null && !load.equals(base.get(source))) {
+            paths.add(load.relativePath());
+          }
+        });
+    arriving.forEach(
+        (source, load) -> {
+          if (paths.contains(load.relativePath())) {
+            throw new Conflict("both sides loaded from " + source);
+          }
+        });
   }
 }

@@ -10,6 +10,11 @@ public interface RowSource {
 
   List<Field> fields();
 
+  /** How many of the last fields a table function leaves out of {@code *}. */
+  default int hiddenFields() {
+    return 0;
+  }
+
   /** Estimates for the optimizer, cheap to ask for again. No answer may depend on them. */
   default double estimatedRows() {
     return 1000;

@@ -142,6 +142,10 @@ public final class Warehouse implements AutoCloseable {
     }
   }
 
+  public String location() {
+    return store.root();
+  }
+
   public VersionStore versions() {
     return versions;
   }

@@ -8,6 +8,7 @@ import dev.anabranch.storage.parquet.decode.StoredType;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +58,8 @@ public record Projection(
     return new Projection(type, source, children, null);
   }
 
-  private static boolean promotes(DataType from, DataType to) {
+  /** Whether values that are stored as one type decode as the other. */
+  public static boolean promotes(DataType from, DataType to) {
     TypeKind kind = from.kind();
     return switch (to.kind()) {
       case BIGINT -> kind.isInteger();

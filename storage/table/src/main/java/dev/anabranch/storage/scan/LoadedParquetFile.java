@@ -35,7 +35,7 @@ public final class LoadedParquetFile {
   public Scan scan(ScanRequest request) {
     List<Field> columns = fields();
     return new FileScan(
-        List.of(file.scanFile(store, columns)),
+        List.of(file.scanFile(store, columns, (location, column) -> null)),
         new ScanJob(request, columns.size(), RangeFilter.KEEP_ALL, new ColumnCache(0)),
         store.root(),
         () -> {});

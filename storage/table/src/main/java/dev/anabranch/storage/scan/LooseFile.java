@@ -1,11 +1,11 @@
 package dev.anabranch.storage.scan;
 
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.parquet.FileBytes;
 import dev.anabranch.storage.parquet.ParquetField;
 import dev.anabranch.storage.parquet.ParquetFooter;
 import dev.anabranch.storage.parquet.Projection;
+import dev.anabranch.storage.scan.ParquetFilesSource.Constants;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;
@@ -51,17 +51,15 @@ record LooseFile(ObjectStore.Listed listed, String location, ParquetFooter foote
     return names;
   }
 
-  /** Where the wanted column is. Every file of a glob must have it. */
-  Projection project(Field wanted) {
+  /** Where the wanted column is. If the file lacks it, {@code absent} gives its value. */
+  Projection project(Field wanted, Constants absent) {
     List<String> names = distinctNames(footer.columns());
     for (int i = 0; i < names.size(); i++) {
       if (Names.same(names.get(i), wanted.name())) {
         return project(footer.columns().get(i), wanted.type());
       }
     }
-    throw SqlState.UNKNOWN_COLUMN.error(
-        "The Parquet file %s has no column %s, unlike the first file that matched. Read them apart.",
-        location, wanted.name());
+    return Projection.constant(wanted.type(), absent.of(location, wanted));
   }
 
   private Projection project(ParquetField source, DataType type) {
@@ -84,7 +82,7 @@ record LooseFile(ObjectStore.Listed listed, String location, ParquetFooter foote
         .orElse(null);
   }
 
-  ScanFile scanFile(ObjectStore store, List<Field> columns) {
+  ScanFile scanFile(ObjectStore store, List<Field> columns, Constants absent) {
     return new ScanFile() {
       @Override
       public String location() {
@@ -113,7 +111,7 @@ record LooseFile(ObjectStore.Listed listed, String location, ParquetFooter foote
 
       @Override
       public Projection project(ParquetFooter read, int column) {
-        return LooseFile.this.project(columns.get(column));
+        return LooseFile.this.project(columns.get(column), absent);
       }
     };
   }

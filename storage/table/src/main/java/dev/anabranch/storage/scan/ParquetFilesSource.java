@@ -1,12 +1,8 @@
 package dev.anabranch.storage.scan;
 
 import dev.anabranch.storage.cache.ColumnCache;
-import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.AnabranchException;
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ObjectStore;
-import dev.anabranch.storage.object.ObjectStores;
-import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.parquet.RowGroup;
 import dev.anabranch.storage.scan.prune.RangeFilter;
@@ -16,7 +12,6 @@ import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanCounters;
 import dev.anabranch.storage.source.ScanRequest;
-import dev.anabranch.storage.text.ExternalFiles;
 import dev.anabranch.storage.type.Field;
 import java.util.Collections;
 import java.util.Comparator;
@@ -24,49 +19,45 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of Parquet files that belong to no table, in the order of their names. The first file
- * gives the columns. Such files can change, so nothing of them outlives this object.
+ * The rows of Parquet files that belong to no table, in the order of their names. Such files can
+ * change, so nothing of them outlives this object.
  */
 public final class ParquetFilesSource implements RowSource {
+  /** Gives the value of a column in the rows of a file that lacks it. */
+  public interface Constants {
+    @Nullable Object of(String location, Field column);
+  }
+
   private final String pattern;
   private final Supplier<ObjectStore> stores;
   private final List<LooseFile> files;
   private final List<Field> columns;
+  private final int hiddenFields;
+  private final Constants absent;
   private final Map<Integer, FieldEstimate> estimates = new ConcurrentHashMap<>();
 
-  private ParquetFilesSource(String pattern, Supplier<ObjectStore> stores, List<LooseFile> files) {
+  /** The files must be {@link ParquetFiles#areStoredAs stored as} the columns. */
+  public ParquetFilesSource(
+      String pattern,
+      Supplier<ObjectStore> stores,
+      ParquetFiles files,
+      List<Field> columns,
+      int hiddenFields,
+      Constants absent) {
     this.pattern = pattern;
     this.stores = stores;
-    this.files = files;
-    this.columns = files.get(0).columns();
+    this.files = files.files();
+    this.columns = columns;
+    this.hiddenFields = hiddenFields;
+    this.absent = absent;
   }
 
-  /** Finds the files that a path, a folder or a glob names, and reads their footers. */
-  public static RowSource open(String pattern, Settings settings) {
-    String folder;
-    List<LooseFile> files;
-    try (ExternalFiles found = ExternalFiles.find(pattern, settings)) {
-      folder = found.glob().folder();
-      files =
-          Overlap.readAll(
-              found.store().root(),
-              found.files(),
-              file -> LooseFile.read(file.store(), file.listed()));
-    }
-    if (files.isEmpty()) {
-      throw SqlState.MISSING_FILE.error("No file matches '%s'.", pattern);
-    }
-    LooseFile first = files.get(0);
-    for (LooseFile file : files) {
-      if (file.footer().columns().size() != first.footer().columns().size()) {
-        throw SqlState.TYPE_MISMATCH.error(
-            "The Parquet files %s and %s have different columns. Read them apart.",
-            first.location(), file.location());
-      }
-    }
-    return new ParquetFilesSource(pattern, () -> ObjectStores.open(folder, settings), files);
+  @Override
+  public int hiddenFields() {
+    return hiddenFields;
   }
 
   @Override
@@ -96,7 +87,7 @@ public final class ParquetFilesSource implements RowSource {
     ColumnEstimator estimator = new ColumnEstimator(column.type());
     try (ObjectStore store = stores.get()) {
       for (LooseFile file : files) {
-        Projection projection = file.project(column);
+        Projection projection = file.project(column, absent);
         for (RowGroup group : file.footer().rowGroups()) {
           estimator.add(
               ValueRange.of(group, projection), group.rows(), group.summary(projection).nulls());
@@ -104,7 +95,8 @@ public final class ParquetFilesSource implements RowSource {
       }
       LooseFile largest = Collections.max(files, Comparator.comparingLong(LooseFile::size));
       return estimator.finish(
-          estimatedRows(), ColumnSample.of(largest.scanFile(store, List.of(column)), column));
+          estimatedRows(),
+          ColumnSample.of(largest.scanFile(store, List.of(column), absent), column));
     } catch (AnabranchException leftToTheScan) {
       return FieldEstimate.UNKNOWN;
     }
@@ -116,7 +108,7 @@ public final class ParquetFilesSource implements RowSource {
     request.counters().addRead(ScanCounters.Unit.FILES, files.size());
     ObjectStore store = stores.get();
     return new FileScan(
-        files.stream().map(file -> file.scanFile(store, columns)).toList(),
+        files.stream().map(file -> file.scanFile(store, columns, absent)).toList(),
         new ScanJob(request, columns.size(), filter, new ColumnCache(0)),
         store.root(),
         store::close);

@@ -1,11 +1,12 @@
 package dev.anabranch.storage.text;
 
-import java.io.CharArrayReader;
-import java.io.Reader;
-
-/** Whole records of a file: the first {@code length} of {@code chars}. */
-public record Chunk(char[] chars, int length, long firstLine) {
-  Reader reader() {
-    return new CharArrayReader(chars, 0, length);
+/**
+ * Whole records of a file: the first {@code length} of {@code chars}, which nobody may change.
+ *
+ * @param padding whether they are the first of the empty rows that end the file
+ */
+public record Chunk(char[] chars, int length, long firstLine, boolean padding) {
+  static Chunk of(String text) {
+    return new Chunk(text.toCharArray(), text.length(), 1, false);
   }
 }

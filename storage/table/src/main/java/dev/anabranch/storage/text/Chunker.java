@@ -1,71 +1,106 @@
 package dev.anabranch.storage.text;
 
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.text.Boundaries.Cut;
 import java.io.IOException;
 import java.io.PushbackReader;
 import java.io.Reader;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Cuts a text between records, so that many threads can parse it. It looks at nothing but quotes
- * and line ends, which is far quicker than parsing. One thread uses it at a time.
- */
+/** Cuts a text between records, so that many threads can parse it. One thread uses it at a time. */
 public final class Chunker {
   public static final int CHUNK_CHARS = 128 << 10;
   static final int LONGEST_RECORD = 16 << 20;
 
   private final FileText text;
+  private final Deque<Chunk> ready = new ArrayDeque<>();
+  private Boundaries boundaries = Boundaries.LINES;
   private char[] chars;
   private int length;
   private long line = 1;
   private boolean ended;
   private @Nullable IOException failure;
-  private @Nullable Character delimiter;
-  private boolean spaced;
-
-  /** Where the last whole record ends, and how many lines lie before that and in all. */
-  private record Cut(int end, int linesBefore, int lines) {}
 
   public Chunker(FileText text, long expectedChars) {
     this.text = text;
     this.chars = new char[(int) Math.min(CHUNK_CHARS, expectedChars + 1)];
   }
 
-  /** From now on a line end within a quoted CSV field ends no record. */
-  void heedQuotes(char delimiter, boolean spaced) {
-    this.spaced = spaced;
-    this.delimiter = delimiter;
+  /** From now on, records end where these say. */
+  void cutAt(Boundaries boundaries) {
+    this.boundaries = boundaries;
   }
 
   /** The next chunk, or null at the end. */
   public @Nullable Chunk next() {
-    Cut cut = fillToCut();
-    if (cut.end() == 0) {
-      return null;
+    if (ready.isEmpty()) {
+      readAhead();
     }
-    Chunk chunk = new Chunk(chars, cut.end(), line);
-    length -= cut.end();
-    chars = new char[ended ? length : Math.max(CHUNK_CHARS, length)];
-    System.arraycopy(chunk.chars(), cut.end(), chars, 0, length);
-    line += cut.linesBefore();
-    return chunk;
+    return ready.poll();
   }
 
-  /** The start of what is left, whether or not it ends with a record. */
+  /**
+   * Reads past empty rows to learn whether they end the file. A spreadsheet can write a million,
+   * but all alike, so their chunks share one array. So many that differ are no padding.
+   */
+  private void readAhead() {
+    for (long held = 0; held < LONGEST_RECORD; ) {
+      Cut cut = fillToCut();
+      if (cut.end() == 0) {
+        Chunk first = ready.peek();
+        ready.clear();
+        if (first != null) {
+          ready.add(new Chunk(first.chars(), first.length(), first.firstLine(), true));
+        }
+        return;
+      }
+      Chunk before = ready.peekLast();
+      boolean repeats =
+          before != null && Arrays.equals(before.chars(), 0, before.length(), chars, 0, cut.end());
+      ready.add(
+          new Chunk(before != null && repeats ? before.chars() : chars, cut.end(), line, false));
+      held += repeats ? 1 : cut.end();
+      discard(cut.end());
+      if (!cut.empty()) {
+        return;
+      }
+    }
+  }
+
+  private void discard(int count) {
+    line += linesBefore(count);
+    length -= count;
+    char[] rest = new char[ended ? length : Math.max(CHUNK_CHARS, length)];
+    System.arraycopy(chars, count, rest, 0, length);
+    chars = rest;
+  }
+
+  private int linesBefore(int end) {
+    int lines = 0;
+    for (int at = 0; at < end; at++) {
+      lines += chars[at] <= '\r' && Boundaries.endsLine(chars, length, at) ? 1 : 0;
+    }
+    return lines;
+  }
+
+  /** The start of what is left. It ends with a whole line, though perhaps not with a record. */
+  String peekLines() {
+    fillBuffer();
+    int end = fillToCut().end();
+    return new String(chars, 0, end);
+  }
+
+  /** The start of what is left, wherever it ends. */
   String peek() {
-    fill();
-    while (chars.length < CHUNK_CHARS && !ended && failure == null) {
-      chars = Arrays.copyOf(chars, CHUNK_CHARS);
-      fill();
-    }
-    if (failure != null) {
-      throw text.failure(failure, line + cut().lines());
-    }
+    fillBuffer();
+    requireText();
     return new String(chars, 0, length);
   }
 
-  /** Whether {@link #peek} has shown all that is left. */
+  /** Whether a peek has shown all that is left. */
   boolean ended() {
     return ended;
   }
@@ -77,18 +112,16 @@ public final class Chunker {
 
   void skipLines(long count) {
     long wanted = line + count;
-    while (line < wanted && fillToCut().end() > 0) {
-      int at = 0;
-      int start = 0;
-      for (; at < length && line < wanted; at++) {
-        if (endsLine(at)) {
-          line++;
-          start = at + 1;
-        }
+    while (line < wanted) {
+      int end = fillToCut().end();
+      if (end == 0) {
+        return;
       }
-      start = ended && line < wanted ? length : start;
-      length -= start;
-      System.arraycopy(chars, start, chars, 0, length);
+      int at = 0;
+      for (long reached = line; at < end && reached < wanted; at++) {
+        reached += Boundaries.endsLine(chars, length, at) ? 1 : 0;
+      }
+      discard(at);
     }
   }
 
@@ -102,12 +135,9 @@ public final class Chunker {
   private Cut fillToCut() {
     while (true) {
       fill();
-      Cut cut = cut();
-      if (failure != null) {
-        throw text.failure(failure, line + cut.lines());
-      } else if (ended) {
-        return new Cut(length, cut.lines(), cut.lines());
-      } else if (cut.end() > 0) {
+      requireText();
+      Cut cut = boundaries.cut(chars, length, ended);
+      if (ended || cut.end() > 0) {
         return cut;
       } else if (length >= LONGEST_RECORD) {
         throw SqlState.LIMIT_EXCEEDED.error(
@@ -118,9 +148,23 @@ public final class Chunker {
     }
   }
 
+  private void requireText() {
+    if (failure != null) {
+      throw text.failure(failure, line + linesBefore(length));
+    }
+  }
+
+  private void fillBuffer() {
+    fill();
+    if (chars.length < CHUNK_CHARS && !ended) {
+      chars = Arrays.copyOf(chars, CHUNK_CHARS);
+      fill();
+    }
+  }
+
   private void fill() {
     try {
-      while (length < chars.length && !ended) {
+      while (length < chars.length && !ended && failure == null) {
         int count = text.read(chars, length, chars.length - length);
         ended = count < 0;
         length += Math.max(count, 0);
@@ -128,46 +172,5 @@ public final class Chunker {
     } catch (IOException e) {
       failure = e;
     }
-  }
-
-  /** A quote opens a field only at its start, or right after a closing quote, as in the parser. */
-  private Cut cut() {
-    int end = 0;
-    int linesBefore = 0;
-    int lines = 0;
-    int closedAt = -1;
-    boolean quoted = false;
-    for (int at = 0; at < length; at++) {
-      char c = chars[at];
-      if (c != '"' && c > '\r') {
-        continue;
-      }
-      if (c == '"' && quoted) {
-        quoted = false;
-        closedAt = at;
-      } else if (c == '"') {
-        quoted = delimiter != null && (at == closedAt + 1 || startsField(at, end, delimiter));
-      } else if (endsLine(at)) {
-        lines++;
-        if (!quoted) {
-          end = at + 1;
-          linesBefore = lines;
-        }
-      }
-    }
-    return new Cut(end, linesBefore, lines);
-  }
-
-  private boolean startsField(int at, int recordStart, char delimiter) {
-    int start = at;
-    while (spaced && start > recordStart && chars[start - 1] == ' ') {
-      start--;
-    }
-    return start == recordStart || chars[start - 1] == delimiter;
-  }
-
-  /** A carriage return at the very end may yet be followed by its line feed. */
-  private boolean endsLine(int at) {
-    return chars[at] == '\n' || (chars[at] == '\r' && at + 1 < length && chars[at + 1] != '\n');
   }
 }

@@ -15,8 +15,8 @@ import org.apache.commons.io.input.BOMInputStream;
 
 /** A file's characters: unpacked, and decoded as its byte order mark or {@code ENCODING} says. */
 public final class FileText extends Reader {
-  /** Stands for bytes that are not text, so that all before them can still be read. */
-  private static final char UNDECODABLE = '\uffff';
+  /** Alone, it stands for bytes that are not text, so that all before them can still be read. */
+  private static final char UNDECODABLE = '\udfff';
 
   private static final int GZIP_BUFFER_BYTES = 64 << 10;
 
@@ -25,6 +25,7 @@ public final class FileText extends Reader {
   private final Charset charset;
   private final Reader decoded;
   private boolean undecodable;
+  private char previous;
 
   /** Reading has reached bytes that are not text. Only the caller knows on which line. */
   static final class Undecodable extends IOException {
@@ -69,11 +70,13 @@ public final class FileText extends Reader {
   public int read(char[] target, int offset, int length) throws IOException {
     int count = undecodable ? 0 : decoded.read(target, offset, length);
     for (int i = 0; i < count; i++) {
-      if (target[offset + i] == UNDECODABLE) {
+      if (target[offset + i] == UNDECODABLE
+          && !Character.isHighSurrogate(i == 0 ? previous : target[offset + i - 1])) {
         undecodable = true;
         count = i;
       }
     }
+    previous = count > 0 ? target[offset + count - 1] : previous;
     if (undecodable && count == 0) {
       throw new Undecodable();
     }

@@ -13,9 +13,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import java.io.IOException;
-import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
 
 /** A cursor over JSON records. Numbers keep all their digits. */
 public abstract class JsonRecords {
@@ -40,24 +41,36 @@ public abstract class JsonRecords {
   /** The record. An error here is about this record alone, and does not say where it is. */
   public abstract JsonNode value();
 
+  /** The record as text, even if it is not JSON. */
+  public abstract String text();
+
   /** One JSON value. */
   public static JsonNode parse(String text) {
     try {
-      return ONE_VALUE.readTree(text);
-    } catch (JsonProcessingException e) {
-      throw SqlState.INVALID_JSON.error(e, "This is not JSON: %s.", reason(e));
+      return only(MAPPER.createParser(text));
+    } catch (IOException e) {
+      throw notJson(e);
     }
   }
 
   public static JsonNode parse(byte[] bytes) {
     try {
-      return ONE_VALUE.readTree(bytes);
+      return only(MAPPER.createParser(bytes));
     } catch (IOException e) {
-      throw SqlState.INVALID_JSON.error(
-          e,
-          "This is not JSON: %s.",
-          e instanceof JsonProcessingException known ? reason(known) : e);
+      throw notJson(e);
     }
+  }
+
+  private static JsonNode only(JsonParser parser) throws IOException {
+    try (parser) {
+      JsonNode value = ONE_VALUE.readTree(new SignedZeros(parser));
+      return value == null ? MAPPER.missingNode() : value;
+    }
+  }
+
+  private static AnabranchException notJson(IOException e) {
+    return SqlState.INVALID_JSON.error(
+        e, "This is not JSON: %s.", e instanceof JsonProcessingException known ? reason(known) : e);
   }
 
   private static String reason(JsonProcessingException e) {
@@ -65,40 +78,125 @@ public abstract class JsonRecords {
         .replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", "");
   }
 
-  /** Whether the text has one object on each line, and so can be cut into chunks. */
-  public static boolean areLines(Chunker chunker, String location) {
-    String first = chunker.peek().stripLeading().lines().findFirst().orElse("").strip();
-    return (FileFormat.extension(location).matches("jsonl|ndjson") && !first.startsWith("["))
-        || (first.startsWith("{") && first.endsWith("}"));
+  /**
+   * Whether the text is objects one after another, and not an array. If so, the chunker now cuts
+   * between them.
+   */
+  public static boolean areObjects(Chunker chunker) {
+    boolean objects = !chunker.peek().stripLeading().startsWith("[");
+    if (objects) {
+      chunker.cutAt(new JsonBoundaries());
+    }
+    return objects;
   }
 
-  public static JsonRecords ofLines(Chunk chunk) {
-    Iterator<String> lines = new String(chunk.chars(), 0, chunk.length()).lines().iterator();
-    return new JsonRecords() {
-      private long line = chunk.firstLine() - 1;
-      private String text = "";
+  /** Values in any layout. One that is not JSON costs no other. */
+  public static JsonRecords of(Chunk chunk) {
+    return new Sequence(chunk);
+  }
 
-      @Override
-      public boolean next() {
-        for (text = ""; text.isBlank() && lines.hasNext(); line++) {
-          text = lines.next();
+  private static final class Sequence extends JsonRecords {
+    private final char[] chars;
+    private final int length;
+    private @Nullable JsonParser parser;
+    private int parserStart;
+    private int start;
+    private int end;
+    private long line;
+    private JsonNode value = MAPPER.nullNode();
+    private @Nullable AnabranchException failure;
+
+    Sequence(Chunk chunk) {
+      this.chars = chunk.chars();
+      this.length = chunk.length();
+      this.line = chunk.firstLine();
+    }
+
+    @Override
+    public boolean next() {
+      for (; start < length && (start < end || isSpace(chars[start])); start++) {
+        line += chars[start] <= '\r' && Boundaries.endsLine(chars, length, start) ? 1 : 0;
+      }
+      if (start == length) {
+        return false;
+      }
+      try {
+        if (parser == null) {
+          parserStart = start;
+          parser = new SignedZeros(MAPPER.createParser(chars, start, length - start));
         }
-        return !text.isBlank();
+        parser.nextToken();
+        value = MAPPER.readTree(parser);
+        end = parserStart + (int) parser.currentLocation().getCharOffset();
+        failure = null;
+      } catch (IOException e) {
+        failure = notJson(e);
+        end = endOfDamage();
+        parser = null;
       }
+      return true;
+    }
 
-      @Override
-      public long line() {
-        return line;
-      }
+    private static boolean isSpace(char c) {
+      return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+    }
 
-      @Override
-      public JsonNode value() {
-        return parse(text);
+    /** Lines that are indented further, or that start as no record does, belong to the bad one. */
+    private int endOfDamage() {
+      int indent = 0;
+      while (start > indent
+          && (chars[start - indent - 1] == ' ' || chars[start - indent - 1] == '\t')) {
+        indent++;
       }
-    };
+      for (int at = start, lineStart = -1; at < length; at++) {
+        char c = chars[at];
+        if (c == '\n' || c == '\r') {
+          lineStart = at + 1;
+        } else if (!isSpace(c)) {
+          if (lineStart >= 0 && at - lineStart <= indent && "}]\",".indexOf(c) < 0) {
+            return lineStart;
+          }
+          lineStart = -1;
+        }
+      }
+      return length;
+    }
+
+    @Override
+    public long line() {
+      return line;
+    }
+
+    @Override
+    public JsonNode value() {
+      if (failure != null) {
+        throw failure;
+      }
+      return value;
+    }
+
+    @Override
+    public String text() {
+      return new String(chars, start, end - start).strip();
+    }
   }
 
-  /** The elements of an array, or values one after another, laid out in any way. */
+  /** A {@code BigDecimal} has no negative zero, so that one is read as a double, as NaN is. */
+  private static class SignedZeros extends JsonParserDelegate {
+    SignedZeros(JsonParser parser) {
+      super(parser);
+    }
+
+    @Override
+    public boolean isNaN() throws IOException {
+      return super.isNaN()
+          || (getTextCharacters()[getTextOffset()] == '-'
+              && getTextLength() == "-0.0".length()
+              && getText().equals("-0.0"));
+    }
+  }
+
+  /** The elements of an array, or of several. */
   public static JsonRecords ofDocument(Chunker chunker, FileText text) {
     try {
       return new Document(MAPPER.createParser(chunker.rest()), text);
@@ -117,7 +215,7 @@ public abstract class JsonRecords {
     Document(JsonParser parser, FileText text) {
       this.text = text;
       this.parser =
-          new JsonParserDelegate(parser) {
+          new SignedZeros(parser) {
             @Override
             public JsonToken nextToken() throws IOException {
               if (currentLocation().getCharOffset() - recordStart > Chunker.LONGEST_RECORD) {
@@ -166,6 +264,11 @@ public abstract class JsonRecords {
     @Override
     public JsonNode value() {
       return value;
+    }
+
+    @Override
+    public String text() {
+      return value.toString();
     }
   }
 }

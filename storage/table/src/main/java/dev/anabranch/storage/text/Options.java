@@ -3,6 +3,7 @@ package dev.anabranch.storage.text;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,10 +43,49 @@ public record Options(Map<String, List<String>> values) {
     return text;
   }
 
+  public Optional<Boolean> flag(String name) {
+    return matching(name, "(?i)true|false", "TRUE or FALSE").map(Boolean::parseBoolean);
+  }
+
   public boolean flag(String name, boolean usual) {
-    return matching(name, "(?i)true|false", "TRUE or FALSE")
-        .map(Boolean::parseBoolean)
-        .orElse(usual);
+    return flag(name).orElse(usual);
+  }
+
+  public Options with(String name, String value) {
+    Map<String, List<String>> all = new HashMap<>(values);
+    all.put(name, List.of(value));
+    return new Options(all);
+  }
+
+  /** The options but these. */
+  public Options without(List<String> names) {
+    Map<String, List<String>> rest = new HashMap<>(values);
+    rest.keySet().removeAll(names);
+    return new Options(rest);
+  }
+
+  /** One character, as itself or as {@code \t}, {@code \\}, {@code \001} or {@code \x01}. */
+  Optional<Character> character(String name) {
+    String expectation = "one character, '\\t' for a tab, or a code such as '\\001' or '\\x01'";
+    Optional<Character> given =
+        matching(
+                name,
+                "(?s)[\\x00-\\ud7ff\\ue000-\\uffff]|\\\\[t\\\\]|\\\\[0-7]{1,3}|[0\\\\]x\\p{XDigit}{2}",
+                expectation)
+            .map(Options::decode);
+    if (given.filter(c -> c == '\n' || c == '\r').isPresent()) {
+      throw SqlState.INVALID_ARGUMENT.error("%s cannot be a line end.", name);
+    }
+    return given;
+  }
+
+  private static char decode(String spelling) {
+    return switch (spelling.length() == 1 ? '\\' : spelling.charAt(1)) {
+      case '\\' -> spelling.charAt(0);
+      case 't' -> '\t';
+      case 'x' -> (char) Integer.parseInt(spelling.substring(2), 16);
+      default -> (char) Integer.parseInt(spelling.substring(1), 8);
+    };
   }
 
   public <E extends Enum<E>> Optional<E> choice(String name, Class<E> type) {

@@ -40,8 +40,6 @@ class ParquetFilesSourceTest {
     assertThat(read("b[1].parquet")).containsExactly(3);
     assertThat(read("*/a*")).containsExactly(4);
     assertThat(read("**/a[1-4].parquet")).containsExactly(1, 2, 4);
-    assertFails(SqlState.MISSING_FILE, "No file matches", () -> read("*.csv"));
-    assertFails(SqlState.MISSING_FILE, "nowhere", () -> read("nowhere/a.parquet"));
   }
 
   @Test
@@ -72,13 +70,12 @@ class ParquetFilesSourceTest {
   }
 
   @Test
-  void filesThatDisagreeAreRefusedByName() throws IOException {
+  void filesMayHaveOtherColumns() throws IOException {
     write("a.parquet", 1, "n");
     write("b.parquet", 1, "other");
     write("c.parquet", 1, "n", "N");
     Files.writeString(folder.resolve("d.parquet"), "id,name");
-    assertFails(SqlState.UNKNOWN_COLUMN, "b.parquet has no column n", () -> read("[ab].parquet"));
-    assertFails(SqlState.TYPE_MISMATCH, "c.parquet", () -> read("[ac].parquet"));
+    assertThat(read("[abc].parquet")).containsExactly(1, null, 1);
     assertFails(SqlState.DAMAGED_FILE, "d.parquet is not a Parquet file", () -> read("d.parquet"));
     assertThat(Scans.parquet(folder.resolve("c.parquet")).fields())
         .map(Field::name)

@@ -3,17 +3,20 @@ package dev.anabranch.storage.scan;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.object.ObjectStores;
 import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanCounters;
 import dev.anabranch.storage.source.ScanRequest;
+import dev.anabranch.storage.text.ExternalFiles;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -26,7 +29,17 @@ public final class Scans {
   }
 
   public static RowSource parquet(String pattern) {
-    return ParquetFilesSource.open(pattern, new Settings("mem:", Map.of()));
+    Settings settings = new Settings("mem:", Map.of());
+    try (ExternalFiles found = ExternalFiles.find(pattern, settings)) {
+      ParquetFiles files = ParquetFiles.read(found);
+      return new ParquetFilesSource(
+          pattern,
+          () -> ObjectStores.open(found.glob().folder(), settings),
+          files,
+          files.columns(name -> Optional.empty()),
+          0,
+          (location, column) -> null);
+    }
   }
 
   public static ScanRequest request(List<Integer> fields, Pruning pruning, int batchRows) {

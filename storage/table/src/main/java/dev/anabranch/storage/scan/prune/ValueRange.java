@@ -29,6 +29,13 @@ public record ValueRange(
     return new ValueRange(key, key, key != null, key == null, false);
   }
 
+  /** Of rows that all hold this Java value. */
+  public static ValueRange constant(DataType type, @Nullable Object value) {
+    return type.kind().isNested()
+        ? UNKNOWN
+        : exactly(value == null ? null : Keys.ofJava(type, value));
+  }
+
   public static ValueRange of(ContentFile<?> file, int fieldId, DataType type) {
     if (type.kind().isNested()) {
       return UNKNOWN;
@@ -50,7 +57,7 @@ public record ValueRange(
       return UNKNOWN;
     }
     if (column.source() == null) {
-      return exactly(column.constant() == null ? null : Keys.ofJava(type, column.constant()));
+      return constant(type, column.constant());
     }
     RowGroup.Summary summary = group.summary(column);
     return bounded(

@@ -1,0 +1,96 @@
+package dev.anabranch.planner.load.row;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.anabranch.engine.function.Failures;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.TypeKind;
+import dev.anabranch.storage.vector.ValueText;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a value in a type that nobody declared, unless that would change it. Inference and the
+ * reading that follows share this one test, so a value past the sample is treated as one within it.
+ */
+public final class Lossless {
+  /** Codes such as 007, +4930123 and 12E3. */
+  private static final Pattern CODE = Pattern.compile("-?0\\d.*|\\+\\d+|-?\\d+[eE]\\d+|.* .*");
+
+  private static final Pattern NOT_FINITE = Pattern.compile("NaN|nan|[-+]?(Infinity|[Ii]nf)");
+  private static final int EXACT_DOUBLE_DIGITS = 15;
+
+  private Lossless() {}
+
+  /**
+   * The value, which is null for a blank text.
+   *
+   * @param quoted whether quotes mark it as text, which must then read back as it is spelt
+   */
+  public static @Nullable Object parse(
+      String text, boolean quoted, DataType type, TextValues texts) {
+    if (type.kind() == TypeKind.VARCHAR || texts.isNullText(text)) {
+      return texts.parse(text, type);
+    }
+    Object value = texts.parse(text, type);
+    boolean same =
+        value == null
+            || (keeps(TextValues.bare(text), value, type, texts)
+                && (!quoted || ValueText.of(value, type, texts.zone()).equals(text)));
+    if (!same) {
+      throw changed(text, type);
+    }
+    return value;
+  }
+
+  private static boolean keeps(String text, Object value, DataType type, TextValues texts) {
+    if (type.kind().isNumeric()) {
+      return value instanceof Double real && !Double.isFinite(real)
+          ? NOT_FINITE.matcher(text).matches()
+          : !CODE.matcher(text).matches()
+              && keeps(texts.exact(text, type), value, text.contains("e") || text.contains("E"));
+    }
+    return switch (type.kind()) {
+      case BOOLEAN -> text.equalsIgnoreCase(value.toString());
+      case DATE -> !text.contains(":");
+      case TIMESTAMP -> !texts.hasZone(text) && !TimeText.hasNanoseconds(text);
+      default -> !TimeText.hasNanoseconds(text);
+    };
+  }
+
+  /**
+   * Whether a number of some type is this one. A double is if it prints so, or if it does with as
+   * many digits as a {@code scientific} spelling has.
+   */
+  static boolean keeps(BigDecimal number, Object value, boolean scientific) {
+    if (!(value instanceof Double real)) {
+      return number.compareTo(new BigDecimal(value.toString())) == 0;
+    } else if (number.precision() <= EXACT_DOUBLE_DIGITS && Math.abs(real) >= Double.MIN_NORMAL) {
+      return true;
+    }
+    // Until Java 19, Double.toString gives some numbers a digit more than they need.
+    return number.compareTo(new BigDecimal(NumberOutput.toString(real, true))) == 0
+        || number.compareTo(BigDecimal.valueOf(real)) == 0
+        || (scientific
+            && number.compareTo(new BigDecimal(real).round(new MathContext(number.precision())))
+                == 0);
+  }
+
+  public static boolean isDouble(BigDecimal number) {
+    double real = number.doubleValue();
+    return Double.isFinite(real) && keeps(number, real, false);
+  }
+
+  /** Whether it is how a JSON string spells a double that no JSON number can. */
+  public static boolean isNotFinite(String text) {
+    return text.equals("NaN") || text.equals("Infinity") || text.equals("-Infinity");
+  }
+
+  static AnabranchException changed(String text, DataType type) {
+    return SqlState.BAD_VALUE.error(
+        "'%s' would not stay as it is in a %s.", Failures.shorten(text), type);
+  }
+}

@@ -1,0 +1,28 @@
+package dev.anabranch.storage.text;
+
+/** Finds where a format's text can be cut between records, far more quickly than by parsing it. */
+interface Boundaries {
+  /** Cuts at any line end. */
+  Boundaries LINES =
+      (chars, length, ended) -> {
+        int end = length;
+        while (!ended && end > 0 && !endsLine(chars, length, end - 1)) {
+          end--;
+        }
+        return new Cut(end, false);
+      };
+
+  /**
+   * @param end where a record ends, or 0 if none is known to
+   * @param empty whether the records before it are padding, unless others follow
+   */
+  record Cut(int end, boolean empty) {}
+
+  /** A late cut of a text that starts with a record. With {@code ended}, nothing follows it. */
+  Cut cut(char[] chars, int length, boolean ended);
+
+  /** A carriage return at the very end may yet be followed by its line feed. */
+  static boolean endsLine(char[] chars, int length, int at) {
+    return chars[at] == '\n' || (chars[at] == '\r' && at + 1 < length && chars[at + 1] != '\n');
+  }
+}
