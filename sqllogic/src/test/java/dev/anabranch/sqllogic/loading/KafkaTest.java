@@ -84,6 +84,13 @@ class KafkaTest {
     lake.refuses("COPY INTO t FROM src.bad", "22", "src.bad/0, offset 1, column id", "'x'");
     assertThat(lake.value("COPY INTO t FROM src.bad ON_ERROR = CONTINUE"))
         .startsWith("src.bad/0 | PARTIALLY_LOADED | 5 | 2 | 3 |");
+    assertThat(lake.rows("COPY INTO t FROM src.bad VALIDATION_MODE = RETURN_ALL_ERRORS"))
+        .hasSize(3)
+        .element(1)
+        .asString()
+        .startsWith("src.bad/0 | 2 |")
+        .endsWith("| not json");
+    assertThat(lake.value("SELECT count(*) FROM t")).isEqualTo("2");
     lake.refuses("COPY INTO t FROM src.nothing", "42704", "no topic 'nothing'");
   }
 
