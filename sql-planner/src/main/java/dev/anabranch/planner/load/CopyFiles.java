@@ -92,7 +92,7 @@ final class CopyFiles implements Statement {
     List<ExternalFile> fresh = new ArrayList<>();
     for (ExternalFile file : files) {
       Supplier<String> checksum =
-          Suppliers.memoize(() -> file.checksum(run.evaluation().cancellation()))::get;
+          Suppliers.memoize(() -> file.checksum(run.evaluation().cancellation()));
       List<Load> loads = loaded.of(file, checksum);
       Optional<Load> same =
           loads.stream()

@@ -68,8 +68,7 @@ public record Reading(
         constants.put(
             position,
             Suppliers.memoize(
-                    () -> Optional.ofNullable(folders.value(key, column, evaluation.zone())))
-                ::get);
+                () -> Optional.ofNullable(folders.value(key, column, evaluation.zone()))));
       }
     }
     if (withFileName) {
@@ -77,7 +76,7 @@ public record Reading(
           columns.get(columns.size() - 1).isRead() ? Optional.of(location) : Optional.empty();
       constants.put(columns.size() - 1, () -> name);
     }
-    Supplier<List<DateOrder>> orders = Suppliers.memoize(() -> DateOrders.of(file, this))::get;
+    Supplier<List<DateOrder>> orders = Suppliers.memoize(() -> DateOrders.of(file, this));
     return new SourceColumns(
         columns,
         matcher,

@@ -48,7 +48,7 @@ public final class Lossless {
 
   private static boolean keeps(String text, Object value, DataType type, TextValues texts) {
     if (type.kind().isNumeric()) {
-      return value instanceof Double real && !Double.isFinite(real)
+      return (value instanceof Double real && !Double.isFinite(real))
           ? NOT_FINITE.matcher(text).matches()
           : !CODE.matcher(text).matches()
               && keeps(texts.exact(text, type), value, text.contains("e") || text.contains("E"));

@@ -13,6 +13,8 @@ interface Boundaries {
       };
 
   /**
+   * A place between records.
+   *
    * @param end where a record ends, or 0 if none is known to
    * @param empty whether the records before it are padding, unless others follow
    */
