@@ -144,17 +144,162 @@ class ChangeCaptureTest {
   }
 
   @Test
-  void aHiddenKeyIsLoadedAndACascadeIsFollowedOrWarnedOf() throws SQLException {
+  void aHiddenKeyIsLoadedAndACascadeIsFollowedWhereItIsLogged() throws SQLException {
     String sync = "SYNC TABLE notes FROM src MODE INCREMENTAL DEDUPED CDC";
     source.run(
         "SET sql_generate_invisible_primary_key = ON",
         "CREATE TABLE notes (t INT, FOREIGN KEY (t) REFERENCES t (id) ON DELETE CASCADE)",
         "INSERT INTO notes VALUES (1), (2)");
+    if (source.rows("SHOW VARIABLES LIKE 'innodb_native_foreign_keys'").isEmpty()) {
+      lake.refuses(sync, "0A000", "cascading");
+      return;
+    }
     lake.run(sync);
     source.run("DELETE FROM t WHERE id = 1");
-    if (!lake.warning(sync).contains("cascading")) {
-      assertThat(lake.rows("SELECT t, my_row_id FROM notes")).containsExactly("2 | 2");
+    lake.run(sync);
+    assertThat(lake.rows("SELECT t, my_row_id FROM notes")).containsExactly("2 | 2");
+  }
+
+  /** Each on a connection of its own, as a transaction manager has them. */
+  private void prepare(String xid, String... statements) throws SQLException {
+    try (Database branch = mysql.connect()) {
+      branch.run(
+          "SET binlog_transaction_compression = " + xid.startsWith("packed"),
+          "XA START '" + xid + "'");
+      branch.run(statements);
+      branch.run("XA END '" + xid + "'", "XA PREPARE '" + xid + "'");
     }
+  }
+
+  private void syncBoth() throws SQLException {
+    lake.run(DEDUPED, APPEND);
+    assertMirrored();
+  }
+
+  @Test
+  void anXaTransactionIsLoadedOnceWhereItCommits() throws SQLException {
+    prepare("early", "INSERT INTO t VALUES (3, 'of an earlier use')");
+    source.run("XA ROLLBACK 'early'");
+    prepare("early", "INSERT INTO t VALUES (3, 'early')");
+    prepare("early undone", "DELETE FROM t WHERE id = 2");
+    source.run("FLUSH BINARY LOGS");
+    syncBoth();
+
+    prepare("undone", "INSERT INTO t VALUES (4, 'undone')");
+    prepare("packed undone", "INSERT INTO t VALUES (5, 'undone')");
+    prepare(
+        "packed late",
+        "INSERT INTO t VALUES (6, 'late')",
+        "UPDATE t SET name = 'later' WHERE id = 6");
+    prepare("prompt", "UPDATE t SET name = 'prompt' WHERE id = 1");
+    source.run(
+        "XA ROLLBACK 'undone'",
+        "XA ROLLBACK 'packed undone'",
+        "XA ROLLBACK 'early undone'",
+        "INSERT INTO t VALUES (8, 'plain')",
+        "XA COMMIT 'prompt'",
+        "XA COMMIT 'early'");
+    prepare("late undone", "INSERT INTO t VALUES (7, 'undone')");
+    syncBoth();
+
+    source.run(
+        "XA ROLLBACK 'late undone'",
+        "UPDATE t SET name = 'again' WHERE id = 3",
+        "XA COMMIT 'packed late'",
+        "DELETE FROM t WHERE id = 6");
+    syncBoth();
+    syncBoth();
+    assertThat(lake.rows("SELECT _op, id, name FROM history ORDER BY _position, id"))
+        .containsExactly(
+            "snapshot | 1 | a",
+            "snapshot | 2 | b",
+            "insert | 8 | plain",
+            "update | 1 | prompt",
+            "insert | 3 | early",
+            "update | 3 | again",
+            "insert | 6 | late",
+            "update | 6 | later",
+            "delete | 6 | later");
+  }
+
+  @Test
+  void aLongCompressedXaTransactionAtTheEndOfTheLogIsReadWhole() throws SQLException {
+    lake.run(DEDUPED);
+    source.run(
+        "SET binlog_transaction_compression = ON",
+        "XA START 'one'",
+        "INSERT INTO t WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 99)"
+            + " SELECT 3 + a.i * 100 + b.i, 'x' FROM n a, n b",
+        "XA END 'one'",
+        "XA COMMIT 'one' ONE PHASE");
+    assertThat(lake.count(DEDUPED)).isEqualTo(10_000);
+  }
+
+  @Test
+  void anXaCommitWhoseRowsWerePurgedOffersReset() throws SQLException {
+    prepare("old", "DELETE FROM t WHERE id = 1");
+    source.run("FLUSH BINARY LOGS");
+    source.run(
+        "PURGE BINARY LOGS TO '" + source.value("SHOW BINARY LOG STATUS").split(" ")[0] + "'");
+    lake.run(DEDUPED);
+    source.run("XA COMMIT 'old'");
+    lake.refuses(DEDUPED, "58S02", "XA", "RESET");
+  }
+
+  @Test
+  void aSessionThatLogsLessThanWholeRowsIsFoundOut() throws SQLException {
+    source.run(
+        "ALTER TABLE t ADD notes JSON, ADD story TEXT",
+        "UPDATE t SET notes = '{\"count\": 1, \"seen\": \"at the weir, below the old mill\"}'",
+        "CREATE VIEW v AS SELECT * FROM t");
+    for (List<String> session :
+        List.of(
+            List.of("SET binlog_format = STATEMENT", "/* app */ UPDATE v SET name = 'c'"),
+            List.of(
+                "SET binlog_format = MIXED",
+                "USE mysql",
+                "DELETE FROM " + mysql.name + ".t WHERE id = 2"),
+            List.of("SET binlog_row_image = MINIMAL", "UPDATE t SET name = 'd'"),
+            List.of("SET binlog_row_image = NOBLOB", "UPDATE t SET name = 'e'"),
+            List.of(
+                "SET binlog_row_value_options = PARTIAL_JSON",
+                "UPDATE t SET notes = JSON_SET(notes, '$.count', 2)"))) {
+      lake.run(DEDUPED + " RESET");
+      try (Database other = mysql.connect()) {
+        other.run(session.toArray(String[]::new));
+      }
+      lake.refuses(DEDUPED, "58S02", session.get(0).split(" ")[1], "RESET");
+    }
+  }
+
+  @Test
+  void suchASessionMayWriteElsewhere() throws SQLException {
+    String elsewhere = mysql.name + "_tools";
+    source.run(
+        "CREATE DATABASE " + elsewhere,
+        "CREATE TABLE " + elsewhere + ".t (id INT PRIMARY KEY, n INT)",
+        "CREATE TABLE beside (id INT PRIMARY KEY, n INT, notes JSON)",
+        "INSERT INTO beside VALUES (1, 1, '{\"count\": 1, \"seen\": \"at the weir\"}')");
+    lake.run(DEDUPED);
+    source.run(
+        "INSERT INTO t VALUES (3, 'c')",
+        "CREATE TABLE copied AS SELECT * FROM t",
+        "SET binlog_row_image = MINIMAL, binlog_row_value_options = PARTIAL_JSON",
+        "UPDATE beside SET notes = JSON_SET(notes, '$.count', 2)",
+        "SET binlog_format = STATEMENT",
+        "REPLACE INTO `" + elsewhere + "`.`t` SELECT 1, count(*) FROM t",
+        "USE " + elsewhere,
+        "UPDATE t SET n = 0");
+    assertThat(lake.count(DEDUPED)).isOne();
+  }
+
+  @Test
+  void onlyInnodbIsFollowed() throws SQLException {
+    source.run("CREATE TABLE old (id INT PRIMARY KEY) ENGINE = MyISAM");
+    lake.refuses("SYNC SCHEMA raw FROM src MODE INCREMENTAL APPEND CDC", "0A000", ".old", "MyISAM");
+    lake.run(DEDUPED);
+    source.run("ALTER TABLE t ENGINE = MEMORY");
+    lake.refuses(DEDUPED, "0A000", "MEMORY");
   }
 
   @Test
@@ -201,10 +346,28 @@ class ChangeCaptureTest {
     source.run("INSERT INTO t VALUES (3, 'c')");
     lake.run(APPEND);
     source.run("INSERT INTO t VALUES (4, 'd')");
+    endWithALoggedRollback();
     assertThat(lake.count(APPEND)).isOne();
     for (String mode : List.of("OFF_PERMISSIVE", "ON_PERMISSIVE", "ON")) {
       source.run("SET GLOBAL gtid_mode = " + mode);
     }
+  }
+
+  /** It takes a transaction that writes to two engines, which GTIDs forbid. */
+  private void endWithALoggedRollback() throws SQLException {
+    String elsewhere = mysql.name + "_mixed";
+    source.run(
+        "SET GLOBAL enforce_gtid_consistency = OFF",
+        "CREATE DATABASE " + elsewhere,
+        "USE " + elsewhere,
+        "CREATE TABLE undone (id INT)",
+        "CREATE TABLE kept (id INT) ENGINE = MyISAM",
+        "SET binlog_format = STATEMENT",
+        "BEGIN",
+        "INSERT INTO undone VALUES (1)",
+        "INSERT INTO kept VALUES (1)",
+        "ROLLBACK",
+        "SET GLOBAL enforce_gtid_consistency = ON");
   }
 
   /** {@code -Dcapture.rows=10000000} runs it at full size. */

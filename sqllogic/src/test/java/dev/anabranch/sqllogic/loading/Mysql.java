@@ -7,50 +7,74 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
-/** A new database on the {@code mysqld} of the PATH, which all tests share. */
+/** A new database on the {@code mysqld} of the PATH. */
 public final class Mysql implements AutoCloseable {
   private static final AtomicInteger COUNT = new AtomicInteger();
-  private static Server server;
+  private static Server shared;
 
   final String name = "shop" + COUNT.incrementAndGet();
-  final Database root;
+  final Server server;
+  Database root;
 
+  /** On the server that all tests share. */
   public Mysql() throws Exception {
-    try (Database first = asRoot(server().port, "")) {
+    this(shared());
+  }
+
+  Mysql(Server server) throws Exception {
+    this.server = server;
+    try (Database first = asRoot(server.port, "")) {
       first.run("CREATE DATABASE " + name);
     }
     root = connect();
   }
 
-  private static synchronized Server server() throws Exception {
-    if (server == null) {
-      Server made = new Server("mysql");
-      List<String> command =
-          List.of(
-              "mysqld",
-              "--no-defaults",
-              "--user=" + System.getProperty("user.name"),
-              "--datadir=" + made.folder.resolve("data"),
-              "--socket=" + made.folder.resolve("socket"),
-              "--bind-address=127.0.0.1",
-              "--port=" + made.port,
-              "--mysqlx=OFF",
-              "--gtid-mode=ON",
-              "--enforce-gtid-consistency=ON",
-              "--performance-schema=OFF",
-              "--default-time-zone=+09:00",
-              "--innodb-flush-log-at-trx-commit=0",
-              "--innodb-doublewrite=OFF",
-              "--sync-binlog=0");
-      made.prepare(Stream.concat(command.stream(), Stream.of("--initialize-insecure")).toList());
-      try (Database root = made.start(command, () -> asRoot(made.port, ""))) {
-        root.run(
-            "CREATE USER loader IDENTIFIED BY '" + Server.PASSWORD + "'",
-            "GRANT SELECT, RELOAD, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO loader");
-      }
-      server = made;
+  private static synchronized Server shared() throws Exception {
+    if (shared == null) {
+      shared = newServer();
     }
-    return server;
+    return shared;
+  }
+
+  static Server newServer() throws Exception {
+    Server made = new Server("mysql");
+    made.prepare(command(made, "--initialize-insecure"));
+    try (Database root = made.start(command(made), () -> asRoot(made.port, ""))) {
+      root.run(
+          "CREATE USER loader IDENTIFIED BY '" + Server.PASSWORD + "'",
+          "GRANT SELECT, RELOAD, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO loader");
+    }
+    return made;
+  }
+
+  /** Only for a server of the test's own. */
+  void restartWith(String... options) throws Exception {
+    root.run("SHUTDOWN");
+    root.close();
+    server.awaitExit();
+    root = server.start(command(server, options), this::connect);
+  }
+
+  private static List<String> command(Server server, String... options) {
+    Stream<String> usual =
+        Stream.of(
+            "mysqld",
+            "--no-defaults",
+            "--user=" + System.getProperty("user.name"),
+            "--datadir=" + server.folder.resolve("data"),
+            "--socket=" + server.folder.resolve("socket"),
+            "--bind-address=127.0.0.1",
+            "--port=" + server.port,
+            "--mysqlx=OFF",
+            "--gtid-mode=ON",
+            "--enforce-gtid-consistency=ON",
+            "--performance-schema=OFF",
+            "--default-time-zone=+09:00",
+            "--innodb-buffer-pool-size=128M",
+            "--innodb-flush-log-at-trx-commit=0",
+            "--innodb-doublewrite=OFF",
+            "--sync-binlog=0");
+    return Stream.concat(usual, Stream.of(options)).toList();
   }
 
   private static Database asRoot(int port, String database) throws SQLException {

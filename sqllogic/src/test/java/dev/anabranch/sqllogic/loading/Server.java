@@ -73,6 +73,10 @@ final class Server {
     }
   }
 
+  void awaitExit() {
+    process.onExit().join();
+  }
+
   /** For a program that would leave something behind if it were killed. */
   void endsBy(List<String> command) {
     farewell = command;

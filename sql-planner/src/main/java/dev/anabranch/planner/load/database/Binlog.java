@@ -2,19 +2,26 @@ package dev.anabranch.planner.load.database;
 
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.feed.BinlogPosition;
+import dev.anabranch.storage.feed.BinlogReader;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * What SQL tells of a MySQL server's binary log. The connection's transaction has read each table,
  * so no DDL changes one until it ends.
  */
 public final class Binlog {
+  static final Pattern CASCADE =
+      Pattern.compile("(?i)\\bON\\s+(DELETE|UPDATE)\\s+(CASCADE|SET\\s+NULL)\\b");
+
   private static final String DOING = "describing its binary log";
   private static final String SHORT_WAITS = "SET SESSION lock_wait_timeout = 10";
   private static final Set<Integer> ACCESS_DENIED = Set.of(1045, 1227);
@@ -47,6 +54,60 @@ public final class Binlog {
                 name, needed, connection.source(), value);
           }
         });
+    refuseSilentReplica();
+  }
+
+  /** Filters on what a replica applies do no harm: its tables leave out what its log does. */
+  private void refuseSilentReplica() {
+    String word = variables.containsKey("log_replica_updates") ? "replica" : "slave";
+    String variable = "log_" + word + "_updates";
+    if ("OFF".equals(variables.get(variable))
+        && !connection.texts(DOING, "SHOW " + word + " STATUS").isEmpty()) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "CDC needs %s = 'ON': the source '%s' is a replica that does not log what it applies. Turn that on or read its primary, and add RESET.",
+          variable, connection.source());
+    }
+  }
+
+  /**
+   * Refuses tables whose changes the log would not show, or that no snapshot can line up with it.
+   */
+  public void requireLogged(List<SourceTable> tables) {
+    List<String> status = status();
+    boolean foldsCase = !variables.getOrDefault("lower_case_table_names", "0").equals("0");
+    BinlogFilter filter = new BinlogFilter(connection, status.get(2), status.get(3), foldsCase);
+    tables.stream().map(SourceTable::schema).distinct().forEach(filter::requireLogged);
+    for (SourceTable table : tables) {
+      String engine = engineOf(table);
+      if (!engine.equalsIgnoreCase("InnoDB")) {
+        throw SqlState.NOT_SUPPORTED.error(
+            "CDC needs InnoDB, and %s uses %s. Change its ENGINE, or load it with MODE FULL OVERWRITE.",
+            table, engine);
+      } else if (hidesCascades(definitionOf(table))) {
+        throw SqlState.NOT_SUPPORTED.error(
+            "%s has a cascading foreign key, and this server's binary log does not show the rows that it changes. Load the table with MODE FULL OVERWRITE, or use MySQL 9.6 or later with innodb_native_foreign_keys = 'OFF'.",
+            table);
+      }
+    }
+  }
+
+  private String engineOf(SourceTable table) {
+    return connection.call(
+        DOING,
+        open -> {
+          try (PreparedStatement query =
+              open.prepareStatement(
+                  "SELECT engine FROM information_schema.tables WHERE table_schema = ? AND table_name = ?")) {
+            query.setString(1, table.schema());
+            query.setString(2, table.name());
+            ResultSet found = query.executeQuery();
+            return found.next() ? String.valueOf(found.getString(1)) : "an unknown engine";
+          }
+        });
+  }
+
+  public CommittedChanges changesIn(BinlogReader.Range range) {
+    return new CommittedChanges(connection, range, logsCascades());
   }
 
   /** Positions mean nothing on another server. */
@@ -63,11 +124,15 @@ public final class Binlog {
   }
 
   public BinlogPosition end() {
+    List<String> status = status();
+    return new BinlogPosition(status.get(0), Long.parseLong(status.get(1)));
+  }
+
+  private List<String> status() {
     String version = variables.getOrDefault("version", "");
     String sql =
         version.matches("(5|8\\.[01])\\..*") ? "SHOW MASTER STATUS" : "SHOW BINARY LOG STATUS";
-    List<String> status = connection.texts(DOING, sql).get(0);
-    return new BinlogPosition(status.get(0), Long.parseLong(status.get(1)));
+    return connection.texts(DOING, sql).get(0);
   }
 
   /**
@@ -125,10 +190,16 @@ public final class Binlog {
         .allMatch(column -> definition.contains("\n  " + connection.quote(column.name()) + " "));
   }
 
-  /** Where InnoDB itself carries out a foreign key's actions, the log does not show them. */
   public boolean hidesCascades(String definition) {
-    return variables.getOrDefault("innodb_native_foreign_keys", "ON").equals("ON")
-        && definition.matches("(?s).*FOREIGN KEY[^\n]* ON (DELETE|UPDATE) (CASCADE|SET NULL).*");
+    return !logsCascades()
+        && definition
+            .lines()
+            .anyMatch(line -> line.startsWith("  CONSTRAINT ") && CASCADE.matcher(line).find());
+  }
+
+  /** Where InnoDB itself carries out a foreign key's actions, the log does not show them. */
+  private boolean logsCascades() {
+    return "OFF".equals(variables.get("innodb_native_foreign_keys"));
   }
 
   private String nameOf(SourceTable table) {

@@ -6,7 +6,7 @@ import dev.anabranch.planner.load.database.SourceColumn;
 import dev.anabranch.planner.load.database.SourceConnection;
 import dev.anabranch.planner.load.database.SourceRows;
 import dev.anabranch.planner.load.database.SourceTable;
-import dev.anabranch.planner.resolve.Run;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.feed.BinlogPosition;
 import dev.anabranch.storage.feed.BinlogReader;
 import dev.anabranch.storage.metadata.Load;
@@ -17,9 +17,12 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -31,43 +34,46 @@ final class ChangeCapture {
   private final SourceConnection connection;
   private final Binlog binlog;
   private final BinlogReader reader = BinlogReader.find();
-  private final Run run;
 
-  /** What the record of a load holds. The log's rows have no names: the definition gives them. */
-  private record Checkpoint(BinlogPosition position, String server, String definition) {
+  /**
+   * What the record of a load holds. The log's rows have no names: the definition gives them.
+   *
+   * @param prepared where to look first for XA transactions that commit after the position
+   */
+  private record Checkpoint(
+      BinlogPosition position,
+      String server,
+      @Nullable BinlogPosition prepared,
+      String definition) {
     static Checkpoint of(Load load) {
       String[] stamp = load.stamp().split("\n", 2);
-      return new Checkpoint(BinlogPosition.parse(load.mark()), stamp[0], stamp[1]);
+      String[] head = stamp[0].split(" ", 2);
+      return new Checkpoint(
+          BinlogPosition.parse(load.mark()),
+          head[0],
+          head.length > 1 ? BinlogPosition.parse(head[1]) : null,
+          stamp[1]);
     }
 
     void recordIn(Mirror mirror) {
-      mirror.record(Load.Kind.POSITION, position.toString(), server + "\n" + definition);
+      String head = prepared == null ? server : server + " " + prepared;
+      mirror.record(Load.Kind.POSITION, position.toString(), head + "\n" + definition);
     }
   }
 
-  ChangeCapture(SourceConnection connection, Binlog binlog, Run run) {
+  ChangeCapture(SourceConnection connection, Binlog binlog) {
     this.connection = connection;
     this.binlog = binlog;
-    this.run = run;
   }
 
   void apply(List<Mirror> mirrors) {
+    List<SourceTable> sources = mirrors.stream().map(Mirror::source).toList();
+    binlog.requireLogged(sources);
     Map<Mirror, Checkpoint> followed = resumable(mirrors);
     List<Mirror> fresh = mirrors.stream().filter(mirror -> !followed.containsKey(mirror)).toList();
-    BinlogPosition end =
-        fresh.isEmpty()
-            ? binlog.end()
-            : binlog.beginSnapshot(mirrors.stream().map(Mirror::source).toList());
-    Map<Mirror, Checkpoint> reached = new HashMap<>();
-    for (Mirror mirror : mirrors) {
-      String definition = binlog.definitionOf(mirror.source());
-      reached.put(mirror, new Checkpoint(end, binlog.serverId(), definition));
-      if (binlog.hidesCascades(definition)) {
-        run.warn(
-            "%s has a cascading foreign key, and this server's binary log does not show the rows that it changes."
-                .formatted(mirror.source()));
-      }
-    }
+    BinlogPosition end = fresh.isEmpty() ? binlog.end() : binlog.beginSnapshot(sources);
+    Map<Mirror, String> definitions = new HashMap<>();
+    mirrors.forEach(mirror -> definitions.put(mirror, binlog.definitionOf(mirror.source())));
     fresh.forEach(mirror -> snapshot(mirror, end));
     binlog.release();
 
@@ -75,11 +81,15 @@ final class ChangeCapture {
     followed.forEach(
         (mirror, from) ->
             byStart.computeIfAbsent(from.position(), start -> new HashMap<>()).put(mirror, from));
-    byStart.forEach((start, tables) -> follow(tables, start, end));
+    NavigableSet<BinlogPosition> prepared = new TreeSet<>();
+    byStart.forEach((start, tables) -> follow(tables, start, end).ifPresent(prepared::add));
     if (!fresh.isEmpty()
         || mirrors.stream().anyMatch(mirror -> mirror.rowsLoaded() > 0)
         || byStart.keySet().stream().anyMatch(start -> isFarBehind(start, end))) {
-      reached.forEach((mirror, checkpoint) -> checkpoint.recordIn(mirror));
+      BinlogPosition oldest = prepared.pollFirst();
+      definitions.forEach(
+          (mirror, definition) ->
+              new Checkpoint(end, binlog.serverId(), oldest, definition).recordIn(mirror));
     }
   }
 
@@ -96,6 +106,10 @@ final class ChangeCapture {
       if (!from.server().equals(binlog.serverId())
           || (held.add(from.position()) && !binlog.holds(from.position()))) {
         throw from.position().isGoneFrom(mirror.source().source());
+      } else if (binlog.hidesCascades(from.definition())) {
+        throw SqlState.SOURCE_CHANGED.error(
+            "%s had a cascading foreign key, whose changes the binary log does not show. Add RESET to load a fresh snapshot.",
+            mirror.source());
       } else if (!mirror.isDeduped() || binlog.definesAll(from.definition(), mirror.source())) {
         checkpoints.put(mirror, from);
       }
@@ -124,9 +138,11 @@ final class ChangeCapture {
     }
   }
 
-  private void follow(Map<Mirror, Checkpoint> tables, BinlogPosition start, BinlogPosition end) {
+  /** Returns where the oldest XA transaction starts that is still undecided. */
+  private Optional<BinlogPosition> follow(
+      Map<Mirror, Checkpoint> tables, BinlogPosition start, BinlogPosition end) {
     if (!start.isBefore(end)) {
-      return;
+      return Optional.empty();
     }
     Map<String, Mirror> byName = new HashMap<>();
     Map<String, String> definitions = new HashMap<>();
@@ -137,13 +153,13 @@ final class ChangeCapture {
         });
     SourceTable any = tables.keySet().iterator().next().source();
     try (Changes changes = new Changes(byName)) {
-      reader.read(
-          any.source(),
-          new BinlogReader.Range(any.schema(), definitions, start, end),
-          run.evaluation().cancellation(),
-          changes::keep);
+      Optional<BinlogPosition> undecided =
+          binlog
+              .changesIn(new BinlogReader.Range(any.schema(), definitions, start, end))
+              .read(reader, tables.values().iterator().next().prepared(), changes::keep);
       changes.kept.forEach(
           (mirror, rows) -> mirror.apply(rows, nameOf(BinlogReader.Operation.DELETE)));
+      return undecided;
     }
   }
 

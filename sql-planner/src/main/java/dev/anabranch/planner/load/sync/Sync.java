@@ -81,7 +81,7 @@ public final class Sync implements Statement {
               ? schemaMirrors(connection, run)
               : List.of(tableMirror(connection, run));
       if (binlog != null) {
-        new ChangeCapture(connection, binlog, run).apply(mirrors);
+        new ChangeCapture(connection, binlog).apply(mirrors);
       } else {
         mirrors.forEach(mirror -> query(connection, mirror));
       }

@@ -6,6 +6,9 @@ import dev.anabranch.storage.error.SqlState;
 
 /** A place in MySQL's binary log, whose files are numbered in their extensions. */
 public record BinlogPosition(String file, long offset) implements Comparable<BinlogPosition> {
+  /** Where a file's first event is. */
+  public static final long FIRST_OFFSET = 4;
+
   public static BinlogPosition parse(String text) {
     int colon = text.lastIndexOf(':');
     return new BinlogPosition(text.substring(0, colon), Long.parseLong(text.substring(colon + 1)));

@@ -36,9 +36,16 @@ public interface BinlogReader {
       String table,
       Operation operation,
       BinlogPosition position,
-      Function<String, @Nullable Object> row) {}
+      Function<String, @Nullable Object> row) {
+    public Change at(BinlogPosition other) {
+      return new Change(table, operation, other, row);
+    }
+  }
 
-  /** Hands over each change in order, on this thread. DDL that it cannot follow is an error. */
+  /**
+   * Hands over each logged change in order, on this thread, whether or not its transaction commits.
+   * DDL that it cannot follow, and a row that lacks columns, are errors.
+   */
   void read(Source source, Range range, Cancellation cancellation, Consumer<Change> changes);
 
   static BinlogReader find() {

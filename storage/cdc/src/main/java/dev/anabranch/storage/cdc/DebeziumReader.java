@@ -8,6 +8,7 @@ import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.feed.BinlogPosition;
 import dev.anabranch.storage.feed.BinlogReader;
+import io.debezium.DebeziumException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,10 @@ import org.apache.kafka.connect.source.SourceRecord;
 /** Turns Debezium's records into changes, until one shows that the range has been passed. */
 public final class DebeziumReader implements BinlogReader {
   private static final int CANNOT_READ_LOG_THERE = 1236;
+
+  /** Only these words tell Debezium's failure on a row of another width than its table. */
+  private static final String OTHER_WIDTH = "internal schema size";
+
   private static final Duration LONGEST_SILENCE = Duration.ofMinutes(2);
 
   /** Held, or its level would be forgotten. Left alone, it prints every connection. */
@@ -64,6 +69,11 @@ public final class DebeziumReader implements BinlogReader {
         if (cause instanceof ServerException refusal
             && refusal.getErrorCode() == CANNOT_READ_LOG_THERE) {
           throw range.from().isGoneFrom(source);
+        } else if (cause instanceof DebeziumException
+            && String.valueOf(cause.getMessage()).contains(OTHER_WIDTH)) {
+          throw SqlState.SOURCE_CHANGED.error(
+              "The binary log of the source '%s' holds a row that does not have its table's columns: a session set binlog_row_image, or altered the table unlogged. Add RESET to load a fresh snapshot.",
+              source);
         }
       }
       throw source.failure(SqlState.SOURCE_FAILED, "sending its binary log", e);
