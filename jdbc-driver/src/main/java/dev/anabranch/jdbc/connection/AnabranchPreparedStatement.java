@@ -67,7 +67,7 @@ public final class AnabranchPreparedStatement extends AnabranchStatement
   public void bindAs(
       int parameter, @Nullable Object value, int type, @Nullable Integer scaleOrLength)
       throws SQLException {
-    bind(parameter, Calls.<@Nullable Object>get(() -> typed.convert(value, type, scaleOrLength)));
+    Calls.run(() -> bind(parameter, typed.convert(value, type, scaleOrLength)));
   }
 
   @Override

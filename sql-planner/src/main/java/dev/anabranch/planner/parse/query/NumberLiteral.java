@@ -41,10 +41,10 @@ public final class NumberLiteral extends SqlNumericLiteral {
 
   @Override
   public boolean equalsDeep(@Nullable SqlNode node, Litmus litmus) {
-    return node instanceof SqlNumericLiteral other
+    boolean sameType =
+        node instanceof SqlNumericLiteral other
             && other.isInteger() == integer
-            && other.isExact() == isExact()
-        ? super.equalsDeep(node, litmus)
-        : litmus.fail("{} != {}", this, node);
+            && other.isExact() == isExact();
+    return sameType ? super.equalsDeep(node, litmus) : litmus.fail("{} != {}", this, node);
   }
 }
