@@ -32,7 +32,6 @@ import org.jspecify.annotations.Nullable;
 final class CopyFiles implements Statement {
   private static final List<String> OPTIONS =
       List.of("FILES", "PATTERN", "ON_ERROR", "FORCE", "VALIDATION_MODE");
-  private static final int USUAL_ROW_BYTES = 100;
 
   private final Loading.CopyFiles syntax;
   private final FileFormat format;
@@ -156,7 +155,7 @@ final class CopyFiles implements Statement {
     destination.insert(
         request -> new FilesScan(outcomes, reading, request, () -> {}),
         "files",
-        bytes / USUAL_ROW_BYTES);
+        FilesScan.estimatedRows(bytes));
     Map<String, Load> loads = new HashMap<>();
     for (FileOutcome outcome : outcomes) {
       report.loaded(outcome.source(), outcome);

@@ -20,11 +20,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class LoadedFiles {
   private static final Pattern ORIGIN = Pattern.compile("[^/]*://[^/]*");
+  private static final Pattern UP = Pattern.compile("^(\\.\\./)*");
 
   private final String warehouse;
   private final Map<String, Load> byLocation;
   private final Map<String, Load> byRelativePath = new HashMap<>();
-  private final Map<String, List<String>> unplacedByName = new HashMap<>();
+  private final Map<String, List<String>> byEnding = new HashMap<>();
 
   LoadedFiles(Map<String, Load> loads, String warehouse) {
     this.warehouse = warehouse;
@@ -35,15 +36,25 @@ final class LoadedFiles {
             byRelativePath.merge(
                 load.relativePath(), load, (one, other) -> one.time() > other.time() ? one : other);
           } else if (load.kind() == Load.Kind.FILE) {
-            unplacedByName
-                .computeIfAbsent(nameOf(location), name -> new ArrayList<>())
-                .add(location);
+            index(ending(location, 1), location);
+          }
+          if (load.kind() == Load.Kind.FILE) {
+            index(ending(location, 2), location);
           }
         });
   }
 
-  private static String nameOf(String location) {
-    return location.substring(location.lastIndexOf('/') + 1);
+  private void index(String ending, String location) {
+    byEnding.computeIfAbsent(ending, none -> new ArrayList<>()).add(location);
+  }
+
+  /** The last names of a path, from a slash on. */
+  private static String ending(String path, int names) {
+    int start = path.length();
+    for (int name = 0; name < names && start > 0; name++) {
+      start = Math.max(0, path.lastIndexOf('/', start - 1));
+    }
+    return path.substring(start);
   }
 
   /** The path from the warehouse to a file on the same disk, bucket or cluster. */
@@ -74,16 +85,39 @@ final class LoadedFiles {
         Stream.of(byLocation.get(location), byRelativePath.get(relativePath(location)))
             .filter(Objects::nonNull)
             .toList();
-    int shared = sharedLength(location);
-    if (!known.isEmpty() || shared < 0) {
+    if (!known.isEmpty()) {
       return known;
     }
-    // A record with no relative path is this file's if only the project's folder differs.
-    return unplacedByName.getOrDefault(nameOf(location), List.of()).stream()
-        .filter(former -> former.endsWith(location.substring(shared - 1)))
-        .filter(former -> !former.startsWith(location.substring(0, shared)))
+    return Stream.of(ending(location, 1), ending(location, 2))
+        .flatMap(ending -> byEnding.getOrDefault(ending, List.of()).stream())
+        .filter(former -> wasAt(former, file, checksum))
         .map(former -> Objects.requireNonNull(byLocation.get(former)))
-        .filter(load -> load.mark().equals(checksum.get()))
         .toList();
+  }
+
+  /**
+   * Whether a record at another location is this file's: below two folders for the project, their
+   * paths are the same. Where that could be chance, the file must be untouched as well.
+   */
+  private boolean wasAt(String former, ExternalFile file, Supplier<String> checksum) {
+    Load load = Objects.requireNonNull(byLocation.get(former));
+    String location = file.location();
+    boolean placed = load.relativePath() != null;
+    String path = placed ? load.relativePath() : relativePath(location);
+    String below = path == null ? "" : "/" + UP.matcher(path).replaceFirst("");
+    if (below.isEmpty() || !former.endsWith(below) || !location.endsWith(below)) {
+      return false;
+    }
+    String inProject = placed ? former : location;
+    String project = inProject.substring(0, inProject.length() - below.length() + 1);
+    boolean apart = !(placed ? location : former).startsWith(project);
+    boolean inFolder = below.lastIndexOf('/') > 0;
+    if (!placed && apart) {
+      return inFolder || load.mark().equals(checksum.get());
+    }
+    return inFolder
+        && (apart || !placed)
+        && file.hasStamp(load.stamp())
+        && load.mark().equals(checksum.get());
   }
 }

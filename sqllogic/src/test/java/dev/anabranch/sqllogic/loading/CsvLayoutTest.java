@@ -40,6 +40,34 @@ class CsvLayoutTest extends FilesFixture {
   }
 
   @Test
+  void oneColumnHasNoDelimiterAndMayHaveDoubledLineEnds() throws Exception {
+    assertThat(loaded("name VARCHAR", file("a.csv", "name\r\r\nLee, Ana\r\r\nIto\r\r\n")))
+        .containsExactly("Lee, Ana", "Ito");
+    assertThat(lake.rows(read("name\nLee, Ana\n", ", skip_header => 0")))
+        .containsExactly("Lee, Ana");
+  }
+
+  @Test
+  void quotesMarkTextUnlessPlainWordsHaveThemToo() throws Exception {
+    String query = "SELECT zip || '', n + 1 FROM (%s)";
+    assertThat(lake.rows(query.formatted(read("zip,n\n\"1.50\",\"1,234.5\"\n", ""))))
+        .containsExactly("1.50 | 1235.5");
+    assertThat(lake.rows(query.formatted(read("zip,n,s\n\"1.50\",\"1\",\"wren\"\n\u001a", ""))))
+        .containsExactly("1.5 | 2");
+  }
+
+  @Test
+  void aFoldersValueIsNotLostToATrailingDelimiterOrInSilence() throws Exception {
+    String path = file("day=2025-03-01/a.csv", "1,wren,\n") + " FILE_FORMAT = (HEADER = FALSE)";
+    assertThat(loaded(BIRDS + ", day DATE", path)).containsExactly("1 | wren | 2025-03-01");
+    lake.run("CREATE TABLE u (" + BIRDS + ")");
+    assertThat(lake.warnings("COPY INTO u FROM " + path))
+        .singleElement()
+        .asString()
+        .contains("no column for day");
+  }
+
+  @Test
   void emptyRowsMayFillManyChunks() throws Exception {
     String empty = ",\n".repeat(200_000);
     String count = "SELECT count(*), count(id) FROM read_csv(%s)";
@@ -118,7 +146,11 @@ class CsvLayoutTest extends FilesFixture {
         "22",
         "Leave it out",
         "HEADER = FALSE");
-    lake.refuses(read("bird\nwren\nrook\n", ", skip_header => 1"), "22", "HEADER = FALSE");
+    for (String text :
+        List.of(
+            "bird\nwren\nrook\n", "a,b\nx,y,\nz,y,\n", ",price\n0,1.5\n1,2.5\n", "a,b\nr1,x,9\n")) {
+      lake.refuses(read(text, ", skip_header => 1"), "22", "HEADER = FALSE");
+    }
     assertThat(lake.rows(read("a,b\nid,bird\n1,wren\n", ", skip_header => 1, header => TRUE")))
         .containsExactly("1 | wren");
   }

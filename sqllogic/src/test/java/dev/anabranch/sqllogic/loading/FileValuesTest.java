@@ -171,13 +171,17 @@ class FileValuesTest extends FilesFixture {
   void roundingIsNamed(String extension) throws Exception {
     String path = "'" + folder.resolve("a." + extension) + "'";
     lake.run(
-        "COPY INTO %s FROM (SELECT 1.500 AS exact, 1.005 AS cut)".formatted(path),
-        "CREATE TABLE t (exact DECIMAL(4,2), cut DECIMAL(4,2))");
+        "COPY INTO %s FROM (SELECT 1.500 AS exact, 1.005 AS cut, 0.1e0 AS x, 9007199254740993 AS y)"
+            .formatted(path),
+        "CREATE TABLE t (exact DECIMAL(4,2), cut DECIMAL(4,2), x REAL, y DOUBLE)");
     assertThat(lake.warnings("COPY INTO t FROM " + path))
+        .satisfiesExactly(
+            warning -> assertThat(warning).contains("1.005", "column cut"),
+            warning -> assertThat(warning).contains("9007199254740993", "column y"));
+    assertThat(lake.rows("SELECT * FROM t"))
         .singleElement()
         .asString()
-        .contains("1.005", "column cut");
-    assertThat(lake.rows("SELECT * FROM t")).containsExactly("1.50 | 1.01");
+        .startsWith("1.50 | 1.01 | 0.1");
   }
 
   @ParameterizedTest
@@ -195,6 +199,39 @@ class FileValuesTest extends FilesFixture {
                       .formatted(file(name, records.repeat(8000)))))
           .isEqualTo("16000 | 24000");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{\"n\":x}",
+        "{\"n\":1,\"n\":1}",
+        "{\"n\":\"x}",
+        "{\"n\":1e99999999999}",
+        "{\"s\":\"\\ud800x\"}"
+      })
+  void aBadJsonRecordCostsNoOther(String bad) throws Exception {
+    for (String between : List.of("", "\n ")) {
+      String path =
+          file("a.json", String.join(between, "{\"n\":1}", bad, "{\"n\":2}", "{\"n\":3.0E0}"));
+      assertThat(loaded("n INT, s VARCHAR", path + " ON_ERROR = CONTINUE"))
+          .containsExactly("1 | NULL", "2 | NULL", "3 | NULL");
+    }
+  }
+
+  @Test
+  void oddInputIsNoInternalError() throws Exception {
+    assertThat(lake.rows("SELECT * FROM read_json(%s)".formatted(file("a.json", "{\"\":1}"))))
+        .containsExactly("1");
+    assertThat(loaded("n DECIMAL(9,2)", file("a.csv", "n\n\u20282\n"))).containsExactly("2.00");
+    lake.refuses(
+        "SELECT * FROM read_json(%s)".formatted(file("b.json", "[{\"n\":1e99999999999}]")),
+        "22",
+        "line 1");
+    lake.refuses(
+        "SELECT * FROM read_csv(%s, date_format => '%%d/%%m')".formatted(file("b.csv", "n\n1\n")),
+        "22023",
+        "%d");
   }
 
   @Test

@@ -54,6 +54,18 @@ class MovedProjectTest {
   }
 
   @Test
+  void theWarehouseMayMoveAwayAfterTheProjectHas() throws Exception {
+    write("a/inbox/x.csv", "id\n1\n");
+    assertThat(load("a", "a/inbox")).isOne();
+    Files.move(folder.resolve("a"), folder.resolve("b"));
+    Files.move(
+        folder.resolve("b/lake"), Files.createDirectory(folder.resolve("c")).resolve("lake"));
+    assertThat(load("c", "b/inbox")).isZero();
+    write("d/inbox/x.csv", "id\n2\n");
+    assertThat(load("c", "d/inbox")).isOne();
+  }
+
+  @Test
   void oneFileLoadedBeforeAndAfterAMoveDoesNotMergeTwice() throws Exception {
     write("a/inbox/x.csv", "id\n1\n");
     try (Database lake = open("a")) {

@@ -39,7 +39,8 @@ record RandomTable(List<Column> columns, List<String> rows) {
               "1:05 PM",
               "2024-03-01T10:00:00Z"),
           List.of(
-              "a|b", "c|d", "a;b", "a,b", "a\tb", ",", ", ", "\"", "\"\"", "a\"b", "\\", "sep=;"),
+              "a|b", "c|d", "a;b", "a,b", "a\tb", ",", ", ", "\"", "\"\"", "a\"b", "\\", "sep=;",
+              "sep=x"),
           List.of(
               "wren",
               "김😀",
@@ -65,6 +66,7 @@ record RandomTable(List<Column> columns, List<String> rows) {
                       + random.nextGaussian() * Math.pow(10, random.nextInt(-9, 19))
                       + "' AS DOUBLE)"),
           cast("DECIMAL(25,2)", "71234000000000909.37", "0.10", "-5"),
+          cast("DECIMAL(9,3)", "1.234", "-123.000"),
           cast("DECIMAL(38,0)", "99999999999999999999999999999999999999", "1"),
           cast("DECIMAL(38,37)", "1.0000000000000000000000000000000000001", "0", "0.001"),
           cast("DATE", "2024-02-29", "0001-01-01", "9999-12-31", "12024-01-01"),

@@ -15,6 +15,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Any table that is exported loads back equal. {@code -Dseeds=n} tries more tables. */
 class RoundTripTest {
   private static final int SEEDS = Integer.getInteger("seeds", 60);
+  private static final List<String> CSV_OPTIONS =
+      List.of("", "", "HEADER = FALSE", "FIELD_DELIMITER = ';'");
 
   @TempDir Path folder;
 
@@ -24,21 +26,21 @@ class RoundTripTest {
     for (int seed = 0; seed < SEEDS; seed++) {
       Random random = new Random(31L * seed + extension.hashCode());
       RandomTable table = RandomTable.of(random);
-      boolean headerless = format.equals("csv") && random.nextInt(4) == 0;
+      String option = format.equals("csv") ? RandomTable.pick(CSV_OPTIONS, random) : "";
       String url = Database.newWarehouse().replace("UTC", "America/New_York");
       try (Database lake = Database.open(url, Map.of())) {
-        check(lake, table, folder.resolve(seed + "." + extension), format, headerless);
+        check(lake, table, folder.resolve(seed + "." + extension), format, option);
       } catch (SQLException | AssertionError e) {
-        throw new AssertionError(
-            "Seed %d, headerless %s: %s".formatted(seed, headerless, table), e);
+        throw new AssertionError("Seed %d, %s: %s".formatted(seed, option, table), e);
       }
     }
   }
 
   private static void check(
-      Database lake, RandomTable table, Path file, String format, boolean headerless)
+      Database lake, RandomTable table, Path file, String format, String option)
       throws SQLException {
-    String options = headerless ? " FILE_FORMAT = (HEADER = FALSE)" : "";
+    boolean headerless = option.startsWith("HEADER");
+    String options = " FILE_FORMAT = (" + option + ")";
     lake.run(
         "CREATE TABLE a (%s)".formatted(table.definition()),
         "CREATE TABLE b (%s)".formatted(table.definition()),
@@ -48,7 +50,7 @@ class RoundTripTest {
     List<RandomTable.Column> all = table.columns();
     assertThat(values(lake, all, "b")).isEqualTo(values(lake, all, "a"));
 
-    String call = "read_%s('%s'%s".formatted(format, file, headerless ? ", header => FALSE" : "");
+    String call = "read_%s('%s'%s".formatted(format, file, option.isEmpty() ? "" : ", " + option);
     String declared = "%s, columns => %s)".formatted(call, RandomTable.literal(table.definition()));
     assertThat(values(lake, all, declared)).isEqualTo(values(lake, all, "a"));
 

@@ -54,7 +54,11 @@ record CsvColumns(
   private static CsvColumns inOrder(
       CsvLayout layout, Reading reading, SourceColumns source, String location) {
     int all = reading.names().size();
-    boolean hasAll = layout.width() >= all && !source.columns().get(0).inferred();
+    int others = source.columns().size() - source.constants().size();
+    boolean endsWithDelimiter =
+        layout.width() == others + 1 && layout.names().get(others).isEmpty();
+    boolean hasAll =
+        layout.width() >= all && !endsWithDelimiter && !source.columns().get(0).inferred();
     int[] fields = new int[source.columns().size()];
     int count = 0;
     for (int column = 0; column < fields.length; column++) {

@@ -14,7 +14,6 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.text.Chunk;
 import dev.anabranch.storage.text.CsvLayout;
 import dev.anabranch.storage.text.CsvRecords;
-import dev.anabranch.storage.type.TypeKind;
 import java.util.Arrays;
 import java.util.List;
 
@@ -70,7 +69,7 @@ final class CsvRows implements TextInput.Records {
       throw new BadRow(
           SqlState.BAD_VALUE,
           null,
-          "The row that starts with '%s' has %d fields, not %d. Quote a value that holds the delimiter, or give FIELD_DELIMITER, ESCAPE or SKIP_HEADER."
+          "The row that starts with '%s' has %d fields for %d columns. Name each column, quote a value that holds the delimiter, or give FIELD_DELIMITER, ESCAPE or SKIP_HEADER."
               .formatted(Failures.shorten(records.text(0)), records.width(), file.named()));
     }
     int[] fields = file.fields();
@@ -86,19 +85,16 @@ final class CsvRows implements TextInput.Records {
       if (!column.isRead() || (start == end && records.isNull(field)) || isNullText(start, end)) {
         batch.set(position, null);
       } else if (start == end
-          || (column.inferred() && mayBeText(column, field))
+          || (column.inferred() && mayBeCode(column, field))
           || !shortcut.set(batch.vector(position), batch.size(), records.chars(), start, end)) {
         parse(field, position, batch);
       }
     }
   }
 
-  private boolean mayBeText(LoadColumn column, int field) {
-    return column.type().kind() != TypeKind.VARCHAR
-        && (file.layout().marksText(records, field)
-            || (column.type().kind().isNumeric()
-                && PlainText.hasLeadingZero(
-                    records.chars(), records.start(field), records.end(field))));
+  private boolean mayBeCode(LoadColumn column, int field) {
+    return column.type().kind().isNumeric()
+        && PlainText.hasLeadingZero(records.chars(), records.start(field), records.end(field));
   }
 
   private boolean isNullText(int start, int end) {
@@ -117,8 +113,7 @@ final class CsvRows implements TextInput.Records {
       batch.set(
           position,
           column.inferred()
-              ? Lossless.parse(
-                  text, file.layout().marksText(records, field), column.type(), texts.get(position))
+              ? Lossless.parse(text, column.type(), texts.get(position))
               : texts.get(position).parse(text, column.type()));
     } catch (AnabranchException e) {
       throw column.refuse(e);

@@ -27,7 +27,7 @@ import java.util.Set;
  * anywhere, and so may one that contradicts it, so this is a pass over the whole file.
  */
 public final class DateOrders {
-  private static final Set<TypeKind> DATED =
+  public static final Set<TypeKind> DATED =
       Set.of(TypeKind.DATE, TypeKind.TIMESTAMP, TypeKind.TIMESTAMPTZ);
 
   private DateOrders() {}

@@ -2,6 +2,8 @@ package dev.anabranch.planner.load.file;
 
 import dev.anabranch.planner.load.row.ColumnMatcher;
 import dev.anabranch.storage.text.CsvRecords;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +15,8 @@ final class EmptyRows {
   private final CsvColumns file;
   private final boolean padding;
   private final @Nullable Boolean skip;
+  private final Set<Boolean> warned = new HashSet<>();
   private boolean afterBlankLine;
-  private boolean warned;
 
   /** With {@code padding}, no value follows in the file. */
   EmptyRows(CsvColumns file, boolean padding) {
@@ -26,17 +28,16 @@ final class EmptyRows {
   boolean isRow(CsvRecords record) {
     if (!record.isEmpty()) {
       afterBlankLine = false;
-      warned = false;
       return true;
-    } else if (record.width() == 1 && file.named() > 1) {
+    } else if (record.width() == 1 && (file.named() > 1 || file.layout().doubledLineEnds())) {
       afterBlankLine = true;
       return false;
     } else if (skip != null) {
       return !skip;
     }
     boolean row = !padding && !afterBlankLine && file.fits(record) && !lacksRequiredValue(record);
-    if (!warned && (!row || file.named() > 1)) {
-      warned = true;
+    afterBlankLine = false;
+    if (warned.add(row)) {
       warn(row, record.line());
     }
     return row;

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass over files. A file is open from its first part's start to its last part's end. */
 public final class FilesScan implements Scan {
+  private static final int USUAL_ROW_BYTES = 100;
+
   private final Reading reading;
   private final ScanRequest request;
   private final Runnable onClose;
@@ -38,6 +40,10 @@ public final class FilesScan implements Scan {
     }
     this.morselCount = morsels;
     request.counters().addRead(ScanCounters.Unit.FILES, files.size());
+  }
+
+  public static double estimatedRows(double bytes) {
+    return 1 + bytes / USUAL_ROW_BYTES;
   }
 
   @Override

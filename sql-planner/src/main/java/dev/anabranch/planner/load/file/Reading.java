@@ -69,6 +69,8 @@ public record Reading(
             position,
             Suppliers.memoize(
                 () -> Optional.ofNullable(folders.value(key, column, evaluation.zone()))));
+      } else if (!isQuery) {
+        notes.extraColumn(key);
       }
     }
     if (withFileName) {

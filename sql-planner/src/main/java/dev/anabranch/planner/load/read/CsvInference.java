@@ -106,9 +106,10 @@ final class CsvInference implements Inference {
         } else if (left-- == 0) {
           return false;
         }
+        boolean empty = records.isEmpty();
         for (int i = 0; i < Math.min(guesses.size(), records.width()); i++) {
-          if (!records.isNull(i)) {
-            guesses.get(i).add(records.text(i), layout.marksText(records, i), texts.get(i));
+          if (!records.isNull(i) && (!empty || records.isQuoted(i))) {
+            guesses.get(i).add(records, i, layout, texts.get(i));
           }
         }
       }

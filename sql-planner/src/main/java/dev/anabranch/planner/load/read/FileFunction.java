@@ -133,7 +133,7 @@ public final class FileFunction {
     List<Field> fields = inference.columnsOf(files, format, context.evaluation().cancellation());
     if (fields.isEmpty()) {
       throw SqlState.BAD_VALUE.error(
-          "'%s' holds no records, and so no columns. COLUMNS can list them.", pattern);
+          "'%s' holds no record with a column. COLUMNS can list them.", pattern);
     } else if (fields.size() > Tables.MAX_COLUMNS) {
       throw SqlState.TOO_MANY_COLUMNS.error(
           "'%s' has more than %,d columns.", pattern, Tables.MAX_COLUMNS);
@@ -157,14 +157,19 @@ public final class FileFunction {
           ScalarGuess guess = guesses.computeIfAbsent(name, absent -> new ScalarGuess());
           String text = folders.text(key, false);
           if (text != null && seen.add(List.of(name, text))) {
-            guess.add(text, false, texts);
+            guess.add(text, texts);
           }
         }
       }
     }
     return names.values().stream()
-        .map(name -> new Field(name, Objects.requireNonNull(guesses.get(name)).type()))
+        .map(name -> new Field(name, ofFolder(Objects.requireNonNull(guesses.get(name)).type())))
         .toList();
+  }
+
+  /** The folders {@code 1.1} and {@code 1.10} are two. */
+  private static DataType ofFolder(DataType found) {
+    return found.kind().isNumeric() && !found.kind().isInteger() ? DataType.VARCHAR : found;
   }
 
   private List<LoadColumn> typed(List<Field> inFiles, List<Field> inFolders) {

@@ -33,7 +33,6 @@ record FilesSource(
     Supplier<ObjectStore> stores,
     List<ObjectStore.Listed> files)
     implements RowSource {
-  private static final int USUAL_ROW_BYTES = 100;
 
   @Override
   public List<Field> fields() {
@@ -47,7 +46,7 @@ record FilesSource(
 
   @Override
   public double estimatedRows() {
-    return 1 + files.stream().mapToDouble(ObjectStore.Listed::size).sum() / USUAL_ROW_BYTES;
+    return FilesScan.estimatedRows(files.stream().mapToDouble(ObjectStore.Listed::size).sum());
   }
 
   @Override

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the columns of JSON files. Values that share no type are kept as their JSON text. */
 final class JsonInference implements Inference {
+  /** A column needs a name, and this one matches an empty key. */
+  private static final String NAMELESS = "_";
+
   private final FileFormat format;
   private final Shape root = new Shape("");
 
@@ -81,7 +84,8 @@ final class JsonInference implements Inference {
     }
 
     Shape field(String key) {
-      return fields.computeIfAbsent(Names.fold(key), folded -> new Shape(key));
+      return fields.computeIfAbsent(
+          Names.fold(key), folded -> new Shape(key.isEmpty() ? NAMELESS : key));
     }
 
     void add(JsonNode node, int depth) {

@@ -1,13 +1,17 @@
 package dev.anabranch.planner.load.read;
 
+import dev.anabranch.planner.load.file.DateOrders;
 import dev.anabranch.planner.load.row.Lossless;
 import dev.anabranch.planner.load.row.TextValues;
 import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.text.CsvLayout;
+import dev.anabranch.storage.text.CsvRecords;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The first type that holds every value of a column so far, each unchanged. */
 final class ScalarGuess {
@@ -21,46 +25,39 @@ final class ScalarGuess {
           TypeKind.TIMESTAMP,
           TypeKind.TIMESTAMPTZ,
           TypeKind.TIME);
-  private static final List<TypeKind> DATED =
-      List.of(TypeKind.DATE, TypeKind.TIMESTAMP, TypeKind.TIMESTAMPTZ);
+  private static final Pattern INTEGER = Pattern.compile("[-+\\u2212]?[\\d\\h'\\u2019]+");
   private static final int DIGITS = DataType.MAX_DECIMAL_DIGITS;
 
   private final List<TypeKind> possible = new ArrayList<>(CANDIDATES);
   private boolean values;
   private boolean fractions;
   private boolean bareValues;
-  private boolean quotedBlanks;
+  private boolean markedAsText;
   private long wholeDigits;
   private long scale;
 
-  /** More places than this would change the spelling of a quoted number. */
-  private int quotedScale = DIGITS;
-
-  /** With {@code quoted}, the file marks it as text. */
-  void add(String text, boolean quoted, TextValues texts) {
+  void add(String text, TextValues texts) {
     String bare = TextValues.bare(text);
-    if (texts.isNullText(text) || texts.isNullText(bare)) {
-      return;
-    } else if (bare.isEmpty()) {
-      quotedBlanks |= quoted;
-      return;
+    if (!bare.isEmpty() && !texts.isNullText(text) && !texts.isNullText(bare)) {
+      values = true;
+      fractions |= !INTEGER.matcher(bare).matches();
+      possible.removeIf(kind -> !fits(text, kind, texts));
     }
-    values = true;
-    bareValues |= !quoted;
-    fractions |= !bare.matches("[-+\\u2212]?[\\d\\h'\\u2019]+");
-    possible.removeIf(kind -> !fits(text, quoted, kind, texts));
   }
 
-  private boolean fits(String text, boolean quoted, TypeKind kind, TextValues texts) {
+  /** A CSV field. A column is text if quotes say so of some value, and none is without them. */
+  void add(CsvRecords record, int field, CsvLayout layout, TextValues texts) {
+    add(record.text(field), texts);
+    bareValues |= !record.isQuoted(field);
+    markedAsText |= layout.marksText(record, field);
+  }
+
+  private boolean fits(String text, TypeKind kind, TextValues texts) {
     try {
-      if (kind == TypeKind.DECIMAL) {
-        BigDecimal number = texts.exact(text, DataType.DOUBLE);
-        quotedScale = quoted ? Math.min(quotedScale, number.scale()) : quotedScale;
-        if (!widen(number) || scale > quotedScale) {
-          return false;
-        }
+      if (kind == TypeKind.DECIMAL && !widen(texts.exact(text, DataType.DOUBLE))) {
+        return false;
       }
-      Lossless.parse(text, quoted, typeOf(kind), texts);
+      Lossless.parse(text, typeOf(kind), texts);
       return true;
     } catch (AnabranchException | NumberFormatException doesNotFit) {
       return false;
@@ -70,7 +67,6 @@ final class ScalarGuess {
   /** A JSON number. */
   void add(BigDecimal number, boolean integer) {
     values = true;
-    bareValues = true;
     fractions |= !integer;
     possible.removeIf(
         kind ->
@@ -85,7 +81,6 @@ final class ScalarGuess {
   /** A value that is of this kind and no other. */
   void add(TypeKind only) {
     values = true;
-    bareValues = true;
     fractions = true;
     possible.removeIf(kind -> kind != only);
   }
@@ -97,11 +92,11 @@ final class ScalarGuess {
   }
 
   boolean mayBeDated() {
-    return values && possible.stream().anyMatch(DATED::contains);
+    return values && possible.stream().anyMatch(DateOrders.DATED::contains);
   }
 
   void ruleOutDates() {
-    possible.removeAll(DATED);
+    possible.removeAll(DateOrders.DATED);
   }
 
   boolean hasValues() {
@@ -111,7 +106,7 @@ final class ScalarGuess {
   /** Whole numbers too long for a {@code BIGINT} are codes, and so is what nothing else holds. */
   DataType type() {
     return possible.stream()
-        .filter(kind -> values && (bareValues || !quotedBlanks))
+        .filter(kind -> values && (bareValues || !markedAsText))
         .filter(kind -> !kind.isNumeric() || fractions == (kind != TypeKind.BIGINT))
         .findFirst()
         .map(this::typeOf)

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Makes rows of JSON objects, whose keys name columns. One thread uses it. */
 public final class JsonRows {
@@ -51,7 +52,10 @@ public final class JsonRows {
           "'%s' is no object with any of the keys %s."
               .formatted(
                   Failures.shorten(record.toString()),
-                  columns.stream().map(LoadColumn::name).toList()));
+                  IntStream.range(0, columns.size())
+                      .filter(i -> !source.constants().containsKey(i))
+                      .mapToObj(i -> columns.get(i).name())
+                      .toList()));
     }
     for (int absent = given.nextClearBit(0);
         absent < columns.size();

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param inferred whether the type is a guess, so that a value must be of it already
  */
 record JsonValues(TextValues texts, boolean inferred) {
+  private static final int MOST_PLAIN_PLACES = 100;
+
   @Nullable Object convert(JsonNode node, DataType type) {
     return convert(node, type, "");
   }
@@ -29,7 +31,7 @@ record JsonValues(TextValues texts, boolean inferred) {
     if (node.isNull()) {
       return null;
     } else if (type.kind() == TypeKind.VARCHAR) {
-      return texts.parse(node.isTextual() ? node.textValue() : node.toString(), type);
+      return texts.parse(textOf(node), type);
     } else if (node.isTextual()) {
       String text = node.textValue();
       boolean special = type.kind() == TypeKind.DOUBLE && Lossless.isNotFinite(text);
@@ -57,8 +59,29 @@ record JsonValues(TextValues texts, boolean inferred) {
     throw misfit(node, type);
   }
 
+  private static String textOf(JsonNode node) {
+    if (node.isBigDecimal() && Math.abs((long) node.decimalValue().scale()) <= MOST_PLAIN_PLACES) {
+      return node.decimalValue().toPlainString();
+    }
+    return encodable(node.isTextual() ? node.textValue() : node.toString());
+  }
+
+  /** JSON can spell half a surrogate pair, which UTF-8 would turn into a question mark. */
+  private static String encodable(String text) {
+    for (int at = 0; at < text.length(); at++) {
+      if (Character.isSurrogate(text.charAt(at))
+          && Character.isBmpCodePoint(text.codePointAt(at++))) {
+        throw SqlState.INVALID_ENCODING.error(
+            "'%s' holds half of a character, \\u%x.",
+            Failures.shorten(text), (int) text.charAt(at - 1));
+      }
+    }
+    return text;
+  }
+
   private @Nullable Object number(JsonNode node, DataType type) {
-    Object value = texts.number(node.asText(), type);
+    boolean whole = node.isBigDecimal() && type.kind().isInteger();
+    Object value = texts.number(whole ? textOf(node) : node.asText(), type);
     if (inferred
         && value != null
         && !node.isDouble()
@@ -71,7 +94,7 @@ record JsonValues(TextValues texts, boolean inferred) {
   private Map<Object, @Nullable Object> entries(JsonNode node, DataType type, String path) {
     Map<Object, @Nullable Object> entries = new LinkedHashMap<>();
     for (Map.Entry<String, JsonNode> entry : node.properties()) {
-      Object key = texts.parse(entry.getKey(), type.child(0));
+      Object key = texts.parse(encodable(entry.getKey()), type.child(0));
       if (key == null || entries.containsKey(key)) {
         throw misfit(node, type);
       }

@@ -6,7 +6,6 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
-import dev.anabranch.storage.vector.ValueText;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.regex.Pattern;
@@ -25,22 +24,12 @@ public final class Lossless {
 
   private Lossless() {}
 
-  /**
-   * The value, which is null for a blank text.
-   *
-   * @param quoted whether quotes mark it as text, which must then read back as it is spelt
-   */
-  public static @Nullable Object parse(
-      String text, boolean quoted, DataType type, TextValues texts) {
-    if (type.kind() == TypeKind.VARCHAR || texts.isNullText(text)) {
-      return texts.parse(text, type);
-    }
+  /** The value, which is null for a blank text. */
+  public static @Nullable Object parse(String text, DataType type, TextValues texts) {
     Object value = texts.parse(text, type);
-    boolean same =
-        value == null
-            || (keeps(TextValues.bare(text), value, type, texts)
-                && (!quoted || ValueText.of(value, type, texts.zone()).equals(text)));
-    if (!same) {
+    if (value != null
+        && type.kind() != TypeKind.VARCHAR
+        && !keeps(TextValues.bare(text), value, type, texts)) {
       throw changed(text, type);
     }
     return value;
@@ -62,21 +51,42 @@ public final class Lossless {
   }
 
   /**
-   * Whether a number of some type is this one. A double is if it prints so, or if it does with as
+   * Whether a number of some type is this one. A float is if it prints so, or if it does with as
    * many digits as a {@code scientific} spelling has.
    */
   static boolean keeps(BigDecimal number, Object value, boolean scientific) {
-    if (!(value instanceof Double real)) {
+    if (!(value instanceof Double || value instanceof Float)) {
       return number.compareTo(new BigDecimal(value.toString())) == 0;
-    } else if (number.precision() <= EXACT_DOUBLE_DIGITS && Math.abs(real) >= Double.MIN_NORMAL) {
+    }
+    double real = ((Number) value).doubleValue();
+    if (value instanceof Double
+        && number.precision() <= EXACT_DOUBLE_DIGITS
+        && Math.abs(real) >= Double.MIN_NORMAL) {
       return true;
     }
-    // Until Java 19, Double.toString gives some numbers a digit more than they need.
-    return number.compareTo(new BigDecimal(NumberOutput.toString(real, true))) == 0
-        || number.compareTo(BigDecimal.valueOf(real)) == 0
+    // Until Java 19, toString gives some numbers a digit more than they need.
+    return number.compareTo(new BigDecimal(shortest((Number) value))) == 0
+        || number.compareTo(new BigDecimal(value.toString())) == 0
         || (scientific
             && number.compareTo(new BigDecimal(real).round(new MathContext(number.precision())))
                 == 0);
+  }
+
+  private static String shortest(Number real) {
+    return real instanceof Float single
+        ? NumberOutput.toString(single, true)
+        : NumberOutput.toString(real.doubleValue(), true);
+  }
+
+  /** Whether a declared type has taken digits from a number, which may have been NaN. */
+  static boolean rounds(String number, Object value) {
+    boolean floating = value instanceof Double || value instanceof Float;
+    if (floating
+        && (!Double.isFinite(((Number) value).doubleValue())
+            || number.equals(shortest((Number) value)))) {
+      return false;
+    }
+    return !keeps(new BigDecimal(number.strip()), value, true);
   }
 
   public static boolean isDouble(BigDecimal number) {
@@ -91,6 +101,6 @@ public final class Lossless {
 
   static AnabranchException changed(String text, DataType type) {
     return SqlState.BAD_VALUE.error(
-        "'%s' would not stay as it is in a %s.", Failures.shorten(text), type);
+        "'%s' would not stay as it is in the type %s.", Failures.shorten(text), type);
   }
 }

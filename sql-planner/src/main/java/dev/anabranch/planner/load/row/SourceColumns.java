@@ -64,7 +64,7 @@ public record SourceColumns(
           notes.warn(
               "columns had values rounded",
               column.name(),
-              "Values such as %s were rounded to fit the column %s, a %s."
+              "Values such as %s were rounded to fit the column %s, whose type is %s."
                   .formatted(Failures.shorten(value.toString()), column.name(), column.type()));
         }
       }

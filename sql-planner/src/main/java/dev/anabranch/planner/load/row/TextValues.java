@@ -70,7 +70,7 @@ public final class TextValues {
   public static String bare(String text) {
     boolean plain =
         !text.isEmpty() && isVisible(text.charAt(0)) && isVisible(text.charAt(text.length() - 1));
-    return plain ? text : MARGINS.matcher(text).replaceAll("");
+    return plain ? text : MARGINS.matcher(text).replaceAll("").strip();
   }
 
   private static boolean isVisible(char c) {
@@ -118,7 +118,7 @@ public final class TextValues {
   @Nullable Object number(String text, DataType type) {
     Matcher whole = WHOLE.matcher(text);
     Object value = plain(type.kind().isInteger() && whole.matches() ? whole.group(1) : text, type);
-    if (value instanceof BigDecimal decimal && decimal.compareTo(new BigDecimal(text)) != 0) {
+    if (value != null && !type.kind().isInteger() && Lossless.rounds(text, value)) {
       column.rounded(text);
     }
     return value;

@@ -41,6 +41,9 @@ final class TimeValues {
   TimeValues(FileFormat format, ValueCast cast) {
     this.format = format;
     this.cast = cast;
+    // A bad template is the statement's fault, and not that of some row.
+    templateOf(TypeKind.DATE);
+    templateOf(TypeKind.TIMESTAMP);
   }
 
   /** A time with an offset that goes into a {@code TIMESTAMP} becomes the connection's time. */

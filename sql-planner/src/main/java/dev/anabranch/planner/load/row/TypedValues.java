@@ -100,6 +100,8 @@ public record TypedValues(TextValues texts, boolean inferred) {
   private static boolean mayCut(DataType from, DataType to) {
     return switch (to.kind()) {
       case INT, BIGINT, DECIMAL -> from.kind().isFloatingPoint() || from.scale() > to.scale();
+      case REAL -> from.kind() != to.kind();
+      case DOUBLE -> from.kind() == TypeKind.BIGINT || from.kind() == TypeKind.DECIMAL;
       case DATE, TIME -> from.kind() != to.kind();
       default -> false;
     };
@@ -109,9 +111,7 @@ public record TypedValues(TextValues texts, boolean inferred) {
     return switch (to.kind()) {
       case TIME -> true;
       case DATE -> !value.equals(texts.cast().convert(converted, to, from));
-      default ->
-          new BigDecimal(value.toString()).compareTo(new BigDecimal(String.valueOf(converted)))
-              != 0;
+      default -> converted != null && Lossless.rounds(value.toString(), converted);
     };
   }
 

@@ -79,7 +79,10 @@ final class CsvBoundaries implements Boundaries {
 
   private boolean startsField(char[] chars, int at, int recordStart) {
     int start = at;
-    while (dialect.spaced() && start > recordStart && chars[start - 1] == ' ') {
+    while (dialect.spaced()
+        && start > recordStart
+        && chars[start - 1] <= ' '
+        && chars[start - 1] != dialect.delimiter()) {
       start--;
     }
     if (start == recordStart) {

@@ -9,6 +9,9 @@ public record CsvDialect(char delimiter, char quote, char escape, boolean spaced
   /** A quote or an escape that the file does not have: no text starts with a low surrogate. */
   static final char NONE = '\udc00';
 
+  /** The delimiter of a file whose header shows none: ASCII's unit separator, rare in text. */
+  static final char ONE_COLUMN = '\u001f';
+
   /** The delimiters that a header is searched for. */
   static final String USUAL_DELIMITERS = ",;\t|";
 

@@ -17,6 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,16 @@ record CsvExport(FileFormat format, List<Field> fields, ZoneId zone) {
   private static final Pattern TYPED =
       Pattern.compile(
           "(?is)[-+\\u2212.\\d].*|[a-z]{3,9}\\.?[- ]\\d\\d?[- ]\\d{4}.*|true|false|nan|inf(inity)?");
+
+  private static final Pattern WORD = Pattern.compile("\\p{L}[\\p{L}\\d_ ]*+(?<! )");
+
+  /** Between semicolons, a reader cannot tell this from a thousand and something. */
+  private static final Pattern THOUSANDS = Pattern.compile("-?[1-9]\\d{0,2}\\.\\d{3}");
+
+  /** Whether it is of the texts that an export never quotes. */
+  static boolean isPlainWord(String text) {
+    return WORD.matcher(text).matches() && !TYPED.matcher(text).matches();
+  }
 
   void write(BatchStream rows, Writer out, String location) throws IOException {
     if (format.spreadsheetSafe() && format.encoding().equals(StandardCharsets.UTF_8)) {
@@ -98,7 +109,8 @@ record CsvExport(FileFormat format, List<Field> fields, ZoneId zone) {
           || isMargin(value.charAt(value.length() - 1))
           || (showsDelimiter
               && CsvDialect.USUAL_DELIMITERS.chars().anyMatch(c -> value.indexOf(c) >= 0))
-          || (isName && value.startsWith("sep="))
+          || value.indexOf(CsvDialect.ONE_COLUMN) >= 0
+          || (line == 1 && value.startsWith("sep="))
           || (!isName
               && fields.get(field).type().kind() == TypeKind.VARCHAR
               && TYPED.matcher(value).matches());
@@ -113,7 +125,13 @@ record CsvExport(FileFormat format, List<Field> fields, ZoneId zone) {
     if (type.kind().isNested()) {
       return new JsonExport(zone).text(value, type);
     }
-    return value instanceof String text ? guarded(text) : ValueText.of(value, type, zone);
+    if (value instanceof String text) {
+      return guarded(text);
+    }
+    String text = ValueText.of(value, type, zone);
+    return Objects.equals(format.delimiter(), ';') && THOUSANDS.matcher(text).matches()
+        ? text + "0"
+        : text;
   }
 
   private String guarded(String text) {

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param names the header's cells; with no header, the first row's
  * @param firstLine where the header is
  * @param width the fields of a row: one more than the names if rows end with a delimiter
- * @param allQuoted whether every cell of the header is in quotes, which then say nothing of a type
+ * @param quotesFreely whether even plain words are in quotes, which then say nothing of a type
+ * @param doubledLineEnds whether lines end in CR CR LF, as when Python writes CSV in text mode
  * @param warning what was assumed, if the user should know
  */
 public record CsvLayout(
@@ -20,7 +21,8 @@ public record CsvLayout(
     List<String> names,
     long firstLine,
     int width,
-    boolean allQuoted,
+    boolean quotesFreely,
+    boolean doubledLineEnds,
     @Nullable String warning) {
 
   /**
@@ -47,9 +49,9 @@ public record CsvLayout(
 
   /** Whether the field has quotes that nothing but being text can explain. */
   public boolean marksText(CsvRecords record, int field) {
-    return !allQuoted
+    return !quotesFreely
         && record.isQuoted(field)
-        && record.text(field).indexOf(dialect.delimiter()) < 0;
+        && record.text(field).chars().noneMatch(c -> c == ',' || c == dialect.delimiter());
   }
 
   /**

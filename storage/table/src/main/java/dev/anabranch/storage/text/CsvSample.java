@@ -16,7 +16,7 @@ record CsvSample(CsvDialect dialect, List<Row> rows) {
   private static final Pattern NUMBER = Pattern.compile("[-+]?\\d[-\\d.,:/ ]*");
 
   /** Its line counts from the text's first, which is 1. */
-  record Row(int line, List<String> cells, boolean allQuoted, boolean strayQuotes) {
+  record Row(int line, List<String> cells, boolean quotedWords, boolean strayQuotes) {
     int width() {
       return cells.size();
     }
@@ -51,7 +51,8 @@ record CsvSample(CsvDialect dialect, List<Row> rows) {
                       .mapToObj(
                           i -> records.isQuoted(i) ? records.text(i) : records.text(i).strip())
                       .toList(),
-                  IntStream.range(0, records.width()).allMatch(records::isQuoted),
+                  IntStream.range(0, records.width())
+                      .anyMatch(i -> records.isQuoted(i) && CsvExport.isPlainWord(records.text(i))),
                   IntStream.range(0, records.width())
                       .anyMatch(
                           i ->

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class HeaderSearch {
   private static final int MOST_TITLE_LINES = 20;
   private static final Pattern EXCEL_HINT = Pattern.compile("sep=([^\"\r\n])\\R");
+  private static final Pattern DOUBLED_LINE_END = Pattern.compile("[^\"\r\n]*+\r\r\n");
   private static final Pattern PADDING = Pattern.compile("([\\s,;|]|\"\")*+");
 
   private final Chunker chunker;
@@ -57,26 +58,24 @@ final class HeaderSearch {
       text = chunker.peekLines();
     }
     CsvSample sample = settled(samples(text));
-    if (expected == null && sample.width() == 1) {
+    if (expected == null && sample.width() == 1 && format.skippedLines() == null) {
       requireOneColumn(sample);
     }
-    return Optional.of(layoutOf(sample));
+    if (sample.width() == 1 && format.delimiter() == null && !sample.endsWithDelimiters()) {
+      sample = CsvSample.of(Chunk.of(text), CsvDialect.of(CsvDialect.ONE_COLUMN, format), true);
+    }
+    return Optional.of(layoutOf(sample, text));
   }
 
-  private CsvLayout layoutOf(CsvSample sample) {
+  private CsvLayout layoutOf(CsvSample sample, String text) {
     return new CsvLayout(
         sample.dialect(),
         sample.first().cells(),
         chunker.line(),
         sample.width() + (format.header() && sample.endsWithDelimiters() ? 1 : 0),
-        format.header()
-            && sample.first().allQuoted()
-            && sample.first().cells().stream().anyMatch(HeaderSearch::isPlain),
+        sample.rows().stream().anyMatch(Row::quotedWords),
+        DOUBLED_LINE_END.matcher(text).lookingAt(),
         warning);
-  }
-
-  private static boolean isPlain(String name) {
-    return name.matches("\\w[^,;\t|\"\r\n]*+(?<=\\S)");
   }
 
   private void skipWhatWasAsked() {
@@ -116,11 +115,20 @@ final class HeaderSearch {
         return true;
       }
     }
-    if (next != null && line.width() == next.width() && 2 * line.filled() > line.width()) {
+    if (next != null && mayHead(line, next)) {
       throw refusal(
           "SKIP_HEADER passes over lines above the header, and this one looks like the header itself. Leave it out to match columns by these names, or add HEADER = FALSE to take them in order. If the next line is the header, add HEADER = TRUE.");
     }
     return false;
+  }
+
+  /** A title has few cells. One that is only the first is a title even above numbers. */
+  private static boolean mayHead(Row line, Row next) {
+    boolean titled = line.filled() == 1 && !line.cells().get(0).isEmpty() && next.filled() > 1;
+    return (next.hasNumber() && !line.hasNumber() && !titled)
+        ? 2 * line.filled() >= next.filled()
+        : (line.filled() >= next.filled()
+            || (line.width() == next.width() && 2 * line.filled() > line.width()));
   }
 
   private void skipPadding() {
@@ -138,7 +146,7 @@ final class HeaderSearch {
     String filled =
         text.lines().dropWhile(PADDING.asMatchPredicate()).collect(Collectors.joining("\n"));
     if (!filled.isEmpty()) {
-      return Optional.of(layoutOf(settled(samples(filled))));
+      return Optional.of(layoutOf(settled(samples(filled)), text));
     }
     int seen =
         delimiters
@@ -150,7 +158,9 @@ final class HeaderSearch {
     return text.lines()
         .findFirst()
         .map(line -> List.of(line.split(Pattern.quote("" + dialect.delimiter()), -1)))
-        .map(cells -> new CsvLayout(dialect, cells, chunker.line(), cells.size(), false, null));
+        .map(
+            cells ->
+                new CsvLayout(dialect, cells, chunker.line(), cells.size(), false, false, null));
   }
 
   /** A line as full as the header is no title: it would be a row that is lost. */
@@ -230,7 +240,7 @@ final class HeaderSearch {
   private AnabranchException titleOrHeader(Row fuller) {
     long line = chunker.line() + fuller.line() - 1;
     return refusal(
-        "it names fewer columns than line %d fills. If that is the header, give SKIP_HEADER = %d. If this is, give SKIP_HEADER = 0, and FIELD_DELIMITER or a name for each column."
+        "it names fewer columns than line %d fills. If that is the header, give SKIP_HEADER = %d. If this is, give SKIP_HEADER = 0."
             .formatted(line, line - 1));
   }
 

@@ -5,6 +5,11 @@ package dev.anabranch.storage.text;
  * no depth is counted, and a damaged record cannot hide the ones after it.
  */
 final class JsonBoundaries implements Boundaries {
+  /** Whether a character, after the last one that is no space, opens an object at the top. */
+  static boolean startsRecord(char last, boolean opensLine, char c) {
+    return c == '{' && (last == '}' || (opensLine && ",:[".indexOf(last) < 0));
+  }
+
   @Override
   public Cut cut(char[] chars, int length, boolean ended) {
     if (ended) {
@@ -23,10 +28,8 @@ final class JsonBoundaries implements Boundaries {
         inString = c != '"';
         at += c == '\\' ? 1 : 0;
       } else if (c > ' ') {
-        if (c == '{' && lineStart >= 0 && last != ',' && last != ':' && last != '[') {
-          end = lineStart;
-        } else if (c == '{' && last == '}') {
-          end = at;
+        if (startsRecord(last, lineStart >= 0, c)) {
+          end = lineStart >= 0 ? lineStart : at;
         }
         inString = c == '"';
         last = c;

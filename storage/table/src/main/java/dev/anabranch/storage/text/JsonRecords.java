@@ -48,7 +48,7 @@ public abstract class JsonRecords {
   public static JsonNode parse(String text) {
     try {
       return only(MAPPER.createParser(text));
-    } catch (IOException e) {
+    } catch (IOException | NumberFormatException e) {
       throw notJson(e);
     }
   }
@@ -56,7 +56,7 @@ public abstract class JsonRecords {
   public static JsonNode parse(byte[] bytes) {
     try {
       return only(MAPPER.createParser(bytes));
-    } catch (IOException e) {
+    } catch (IOException | NumberFormatException e) {
       throw notJson(e);
     }
   }
@@ -68,9 +68,13 @@ public abstract class JsonRecords {
     }
   }
 
-  private static AnabranchException notJson(IOException e) {
+  private static AnabranchException notJson(Exception e) {
     return SqlState.INVALID_JSON.error(
-        e, "This is not JSON: %s.", e instanceof JsonProcessingException known ? reason(known) : e);
+        e,
+        "This is not JSON: %s.",
+        e instanceof JsonProcessingException known
+            ? reason(known)
+            : String.valueOf(e.getMessage()));
   }
 
   private static String reason(JsonProcessingException e) {
@@ -129,7 +133,7 @@ public abstract class JsonRecords {
         value = MAPPER.readTree(parser);
         end = parserStart + (int) parser.currentLocation().getCharOffset();
         failure = null;
-      } catch (IOException e) {
+      } catch (IOException | NumberFormatException e) {
         failure = notJson(e);
         end = endOfDamage();
         parser = null;
@@ -141,21 +145,27 @@ public abstract class JsonRecords {
       return c == ' ' || c == '\n' || c == '\r' || c == '\t';
     }
 
-    /** Lines that are indented further, or that start as no record does, belong to the bad one. */
+    /**
+     * Where the next record starts: at an object that can be within no other, or on a line that is
+     * not indented further and does not start as the rest of a record would.
+     */
     private int endOfDamage() {
       int indent = 0;
-      while (start > indent
-          && (chars[start - indent - 1] == ' ' || chars[start - indent - 1] == '\t')) {
+      while (start > indent && " \t".indexOf(chars[start - indent - 1]) >= 0) {
         indent++;
       }
-      for (int at = start, lineStart = -1; at < length; at++) {
+      char last = chars[start];
+      for (int at = start + 1, lineStart = -1; at < length; at++) {
         char c = chars[at];
         if (c == '\n' || c == '\r') {
           lineStart = at + 1;
         } else if (!isSpace(c)) {
-          if (lineStart >= 0 && at - lineStart <= indent && "}]\",".indexOf(c) < 0) {
-            return lineStart;
+          boolean opensLine = lineStart >= 0;
+          if (JsonBoundaries.startsRecord(last, opensLine, c)
+              || (opensLine && at - lineStart <= indent && "}]\",".indexOf(c) < 0)) {
+            return at;
           }
+          last = c;
           lineStart = -1;
         }
       }
@@ -251,6 +261,9 @@ public abstract class JsonRecords {
             text.location(),
             parser.currentLocation().getLineNr(),
             reason(e));
+      } catch (NumberFormatException e) {
+        throw SqlState.OVERFLOW.error(
+            e, "%s, line %d: a number is out of any type's range.", text.location(), line);
       } catch (IOException e) {
         throw text.failure(e, parser.currentLocation().getLineNr());
       }
