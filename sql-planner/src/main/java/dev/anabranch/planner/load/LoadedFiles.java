@@ -90,6 +90,7 @@ final class LoadedFiles {
     }
     return Stream.of(ending(location, 1), ending(location, 2))
         .flatMap(ending -> byEnding.getOrDefault(ending, List.of()).stream())
+        .distinct()
         .filter(former -> wasAt(former, file, checksum))
         .map(former -> Objects.requireNonNull(byLocation.get(former)))
         .toList();

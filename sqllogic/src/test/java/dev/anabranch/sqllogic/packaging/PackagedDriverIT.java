@@ -77,6 +77,12 @@ class PackagedDriverIT {
         .isEqualTo(SILENT_SUCCESS);
   }
 
+  @Test
+  void filesAreLoadedCheckedAndMerged() throws Exception {
+    assertThat(Jvm.own(folder).program(JAR, PlainCases.class, CASES + "/publishing.cases"))
+        .isEqualTo(SILENT_SUCCESS);
+  }
+
   /** A library that relocation has broken shows only when a statement needs it. */
   @Test
   @Tag("servers")
