@@ -46,13 +46,6 @@ record Database(Connection connection) implements AutoCloseable {
     }
   }
 
-  String warning(String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-      return statement.getWarnings() == null ? "" : statement.getWarnings().getMessage();
-    }
-  }
-
   /** All of a statement's warnings, once its rows have been read. */
   List<String> warnings(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
