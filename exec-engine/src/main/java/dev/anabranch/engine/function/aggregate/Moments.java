@@ -19,7 +19,7 @@ final class Moments implements Accumulator {
   /** Each group's two exponents. It is empty until a value needs scaling, and may end early. */
   private int[] exponents = {};
 
-  /** The first argument is y and the last is x. */
+  /** The arguments are y and x, or x alone. */
   Moments(Function<MomentSummary, @Nullable Object> result) {
     this.result = result;
   }
@@ -31,8 +31,34 @@ final class Moments implements Accumulator {
 
   @Override
   public void add(int[] groupIds, Vector[] arguments, int count) {
-    Vector y = arguments[0].flat();
-    Vector x = arguments[arguments.length - 1].flat();
+    if (arguments.length == 1) {
+      addValues(groupIds, arguments[0].flat(), count);
+    } else {
+      addPairs(groupIds, arguments[0].flat(), arguments[1].flat(), count);
+    }
+  }
+
+  /** As {@link #addPairs} with y always 0, and without its arithmetic. */
+  private void addValues(int[] groupIds, Vector x, int count) {
+    double[] values = x.doubles();
+    for (int row = 0; row < count; row++) {
+      if (!x.isNull(row)) {
+        int group = groupIds[row];
+        if (MomentSummary.isPlain(values[row]) && !isScaled(group)) {
+          int at = group * WIDTH;
+          double before = state[at]++;
+          double share = 1 / (before + 1);
+          double off = values[row] - state[at + 2];
+          state[at + 2] += off * share;
+          state[at + 4] += before * share * off * off;
+        } else {
+          store(group, summary(group).plus(MomentSummary.of(0, values[row])));
+        }
+      }
+    }
+  }
+
+  private void addPairs(int[] groupIds, Vector y, Vector x, int count) {
     for (int row = 0; row < count; row++) {
       if (!y.isNull(row) && !x.isNull(row)) {
         int group = groupIds[row];
