@@ -54,7 +54,12 @@ public sealed interface Relation {
       return inQuery
           ? fault
               .state()
-              .error(fault, "The view %s.%s cannot be read. %s", schema, name, fault.getMessage())
+              .error(
+                  fault,
+                  "The view %s.%s cannot be read. %s",
+                  schema,
+                  name,
+                  String.valueOf(fault.getMessage()))
           : fault;
     }
   }
