@@ -44,8 +44,8 @@ final class BagMerge {
     }
     Claims byUs = provenance.claimsOf(true, table, everMade);
     Claims byThem = provenance.claimsOf(false, table, everMade);
-    judgeOverwrites(byUs, ours, theirs, shared);
-    judgeOverwrites(byThem, theirs, ours, shared);
+    judgeOverwrites(byUs, ours, theirs, shared, provenance.mergedIn(true));
+    judgeOverwrites(byThem, theirs, ours, shared, provenance.mergedIn(false));
     if (same && rangeContested) {
       return ours;
     }
@@ -55,7 +55,7 @@ final class BagMerge {
   }
 
   private void judgeOverwrites(
-      Claims claims, List<Row> owner, List<Row> other, Set<Integer> shared) {
+      Claims claims, List<Row> owner, List<Row> other, Set<Integer> shared, boolean mergedIn) {
     for (Claim claim :
         Stream.concat(claims.certain().stream(), claims.doubtful().stream()).toList()) {
       if (!(claim instanceof Claim.Overwrite overwrite)) {
@@ -65,7 +65,7 @@ final class BagMerge {
       if (!differs(range, was, other)) {
         continue;
       }
-      boolean certain = claims.certain().contains(claim);
+      boolean certain = claims.certain().contains(claim) && !(mergedIn && Bags.same(was, owner));
       rangeContested |= certain;
       boolean takesInRemovals =
           minus(only(range, other), was).isEmpty() && minus(only(range, owner), other).isEmpty();

@@ -120,6 +120,14 @@ record CatalogMerge(Policy policy, World world) {
     return extended;
   }
 
+  /** A side that only renamed the table may still hold an overwrite that its merge discarded. */
+  private boolean mayClaim(Table base, Table side, boolean mergedIn) {
+    return mergedIn
+        && !base.isKeyed()
+        && !base.name().equals(side.name())
+        && world.claims.stream().anyMatch(claim -> claim.table() == base.id());
+  }
+
   private Verdict judge(Table base, Table ours, Table theirs, Provenance provenance) {
     if (base == null) {
       if (ours != null && theirs != null) {
@@ -142,11 +150,14 @@ record CatalogMerge(Policy policy, World world) {
     String name = base.name().equals(ours.name()) ? theirs.name() : ours.name();
     Verdict verdict;
     if (theirs.stamp() == base.stamp()) {
-      verdict = new Verdict(Conflict.NO, ours);
+      verdict =
+          new Verdict(Conflict.allowedIf(mayClaim(base, theirs, provenance.mergedIn(false))), ours);
     } else if (ours.stamp() == base.stamp()) {
       boolean twice =
           !base.isKeyed() && provenance.arrivesTwice(base.id(), row -> true) != Conflict.NO;
-      verdict = new Verdict(Conflict.allowedIf(twice), theirs);
+      verdict =
+          new Verdict(
+              Conflict.allowedIf(twice || mayClaim(base, ours, provenance.mergedIn(true))), theirs);
     } else if (ours.stamp() == theirs.stamp()
         && !base.isKeyed()
         && provenance.involvesRevert(base.id())) {

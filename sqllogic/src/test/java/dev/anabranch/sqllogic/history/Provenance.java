@@ -76,6 +76,11 @@ record Provenance(Operation operation, List<Commit> target, List<Commit> source)
     return claims;
   }
 
+  /** Whether a side may have got claims through a merge that left the table as it was. */
+  boolean mergedIn(boolean ofTarget) {
+    return ownCommits(ofTarget).stream().anyMatch(commit -> commit.parents.size() > 1);
+  }
+
   private List<Commit> ownCommits(boolean ofTarget) {
     if (!ofTarget) {
       return operation == Operation.REVERT ? List.of() : source;
