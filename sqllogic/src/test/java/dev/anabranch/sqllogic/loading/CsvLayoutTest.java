@@ -123,6 +123,7 @@ class CsvLayoutTest extends FilesFixture {
   void aTitleThatIsSetApartOrCountedIsPassedOver() throws Exception {
     String apart = read("Report,\nMarch,\n,\nid,bird\n1,wren\n", "");
     assertThat(lake.rows(apart)).containsExactly("1 | wren");
+    assertThat(lake.rows(read("# Report\n#\nid,bird\n1,wren\n", ""))).containsExactly("1 | wren");
     assertThat(lake.warnings(apart)).singleElement().asString().contains("title");
     assertThat(lake.rows(read("Report\nid,bird\n1,wren\n", ", skip_header => 1")))
         .containsExactly("1 | wren");

@@ -189,7 +189,7 @@ final class HeaderSearch {
     return best;
   }
 
-  /** With no names to go by, a title is lines of one cell, and an empty row below them. */
+  /** With no names to go by, a title is lines of one cell, ending in a comment or an empty row. */
   private int titleByLayout(String text) {
     List<CsvSample> samples = samples(text);
     if (format.skippedLines() != null || samples.isEmpty()) {
@@ -201,7 +201,8 @@ final class HeaderSearch {
     if (single > 0 && single < rows.size()) {
       Row header = rows.get(single);
       String above = text.lines().skip(header.line() - 2L).findFirst().orElse("");
-      if (PADDING.matcher(above).matches() && namesMoreThan(header, first) && !header.hasNumber()) {
+      boolean apart = PADDING.matcher(above).matches() || above.startsWith("#");
+      if (apart && namesMoreThan(header, first) && !header.hasNumber()) {
         return header.line() - 1;
       }
     }
