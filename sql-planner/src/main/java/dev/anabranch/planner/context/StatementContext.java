@@ -29,6 +29,9 @@ public interface StatementContext {
   /** The same, in a state that {@code branch} is about to have. */
   BoundQuery bindStored(String sql, String defaultSchema, String branch, CatalogState state);
 
+  /** This run, but a name that says {@code AT BRANCH branch} finds that branch in {@code state}. */
+  StatementContext supposing(String branch, CatalogState state);
+
   /** This run with other values for its parameters, and a binder of its own: a batch's entry. */
   StatementContext withParameters(List<? extends @Nullable Object> parameters);
 

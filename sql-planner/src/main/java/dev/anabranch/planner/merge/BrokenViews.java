@@ -96,7 +96,7 @@ final class BrokenViews {
   }
 
   private Optional<Broken> judge(ViewEntry view, CatalogState merged) {
-    AnabranchException fault = faultOf(view, merged);
+    AnabranchException fault = faultOf(view, merged, context.supposing(target, merged));
     if (fault == null || !(worksIn(ours, view) || worksIn(theirs, view))) {
       return Optional.empty();
     }
@@ -113,12 +113,14 @@ final class BrokenViews {
   }
 
   private boolean worksIn(CatalogState side, ViewEntry view) {
-    return side.entry(view.key()).orElse(null) instanceof ViewEntry && faultOf(view, side) == null;
+    return side.entry(view.key()).orElse(null) instanceof ViewEntry
+        && faultOf(view, side, context) == null;
   }
 
-  private @Nullable AnabranchException faultOf(ViewEntry view, CatalogState state) {
+  private @Nullable AnabranchException faultOf(
+      ViewEntry view, CatalogState state, StatementContext run) {
     try {
-      context.bindStored("SELECT * FROM " + Names.quote(view.name()), view.schema(), target, state);
+      run.bindStored("SELECT * FROM " + Names.quote(view.name()), view.schema(), target, state);
       return null;
     } catch (AnabranchException e) {
       context.evaluation().cancellation().check();

@@ -2,20 +2,54 @@ package dev.anabranch.planner.modify;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.engine.expression.Constants;
+import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.AggregateCall;
+import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.constraint.TableRows;
+import dev.anabranch.planner.context.StatementContext;
+import dev.anabranch.planner.parse.Dml;
 import dev.anabranch.planner.range.TableRange;
 import dev.anabranch.planner.result.Result;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.BatchStream;
 import java.util.List;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.iceberg.Snapshot;
 
-/** A {@code DELETE} with no condition. It counts the rows, and drops the files whole. */
+/**
+ * A {@code DELETE} with no condition, or one that is simply true. It counts the rows, and drops the
+ * files whole.
+ */
 record DeleteAll(TargetTable target) implements Modification {
+  static boolean isMeant(Dml.Delete delete, TargetTable target) {
+    SqlNode where = delete.where();
+    return delete.using() == null
+        && (where == null || isTrue(target.scan().condition(where, Exprs.TRUE), target.context()));
+  }
+
+  private static boolean isTrue(Expr condition, StatementContext context) {
+    // A statement that is only being described has no values for its parameters.
+    int known = context.evaluation().parameters().size();
+    if (!Exprs.columns(condition).isEmpty()
+        || !Functions.isDeterministic(condition)
+        || Exprs.contains(condition, e -> e instanceof Expr.Parameter p && p.index() >= known)) {
+      return false;
+    }
+    try {
+      return Boolean.TRUE.equals(Constants.evaluate(condition, context.evaluation()));
+    } catch (AnabranchException e) {
+      // It is an error only if there is a row to test.
+      TableRange.requireMisfit(e);
+      return false;
+    }
+  }
+
   @Override
   public Plan plan() {
     if (target.returned() != null) {

@@ -9,7 +9,9 @@ import dev.anabranch.planner.optimize.Plans;
 import dev.anabranch.planner.parse.Dml;
 import dev.anabranch.planner.range.RangeQueries;
 import dev.anabranch.planner.range.RangeSql;
+import dev.anabranch.planner.range.Selections;
 import dev.anabranch.planner.range.TableRange;
+import dev.anabranch.planner.transaction.Selection;
 import dev.anabranch.planner.translate.Rows;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -31,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class DeletedRange {
+  /** The range, and the real predicate if that may be narrower and can be asked again. */
+  public record Found(TableRange range, @Nullable Selection selection) {}
+
   private final List<Column> own;
   private final StatementContext context;
   private final List<Plan.Join> joins = new ArrayList<>();
@@ -41,7 +46,7 @@ public final class DeletedRange {
   }
 
   /** Call it before the table changes. */
-  public static TableRange of(Dml.Delete delete, VersionedTable table, StatementContext context) {
+  public static Found of(Dml.Delete delete, VersionedTable table, StatementContext context) {
     TargetTable target = TargetTable.of(table, delete.alias(), context);
     Rows scan = target.scan();
     Plan whole = scan.plan();
@@ -54,7 +59,13 @@ public final class DeletedRange {
       }
     }
     Expr condition = chosen instanceof Plan.Filter filter ? filter.condition() : Exprs.TRUE;
-    return new RangeSql(table, own, context).of(range.withoutOtherTables(condition));
+    RangeSql writer = new RangeSql(table, own, context);
+    TableRange stored = writer.of(range.withoutOtherTables(condition));
+    return new Found(
+        stored,
+        range.joins.isEmpty() && !writer.hasWidened()
+            ? null
+            : Selections.keep(chosen, whole, table, context));
   }
 
   private Expr withoutOtherTables(Expr condition) {

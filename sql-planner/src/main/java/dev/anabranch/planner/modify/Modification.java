@@ -46,7 +46,7 @@ public sealed interface Modification permits RowModification, Overwrite, DeleteA
       return new RowModification(target, UpdatePlanner.update(update, target), false);
     }
     if (statement instanceof Dml.Delete delete) {
-      return delete.using() == null && delete.where() == null
+      return DeleteAll.isMeant(delete, target)
           ? new DeleteAll(target)
           : new RowModification(
               target, UpdatePlanner.delete(delete.using(), delete.where(), target), false);

@@ -56,7 +56,8 @@ record TargetTable(
     if (table.currentSnapshot() != before) {
       table.declare(overwrite);
     } else if (table.mergesAsBag() && hasSeveralBranches()) {
-      table.declare(overwrite);
+      // It removed nothing that a concurrent writer can have seen, so that one may follow it.
+      table.declare(overwrite.asImplied());
       table.touch();
     }
   }

@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 public final class Plans {
   private Plans() {}
 
-  static Plan mapInputs(Plan plan, UnaryOperator<Plan> rewrite) {
+  public static Plan mapInputs(Plan plan, UnaryOperator<Plan> rewrite) {
     Cancellation.current().check();
     List<Plan> inputs = new ArrayList<>();
     boolean changed = false;
@@ -73,7 +73,7 @@ public final class Plans {
   }
 
   /** Rewrites the operator's own expressions: the only places that can read an outer row. */
-  static Plan mapExpressions(Plan plan, UnaryOperator<Expr> rewrite) {
+  public static Plan mapExpressions(Plan plan, UnaryOperator<Expr> rewrite) {
     Cancellation.current().check();
     if (plan instanceof Plan.Filter p) {
       return new Plan.Filter(p.input(), rewrite.apply(p.condition()));
@@ -107,7 +107,7 @@ public final class Plans {
     return expressions;
   }
 
-  static boolean contains(Plan plan, Predicate<Plan> wanted) {
+  public static boolean contains(Plan plan, Predicate<Plan> wanted) {
     if (wanted.test(plan)) {
       return true;
     }
@@ -148,7 +148,7 @@ public final class Plans {
     return !Functions.isDeterministic(expression);
   }
 
-  static boolean hasVolatile(Plan plan) {
+  public static boolean hasVolatile(Plan plan) {
     return expressions(plan).stream().anyMatch(Plans::isVolatile);
   }
 

@@ -38,6 +38,7 @@ public final class RangeSql {
   private final VersionedTable table;
   private final List<Column> columns;
   private final StatementContext context;
+  private boolean leftOut;
 
   /** {@code columns} stand for the table's, in order. */
   public RangeSql(VersionedTable table, List<Column> columns, StatementContext context) {
@@ -54,11 +55,17 @@ public final class RangeSql {
   }
 
   public TableRange of(Expr condition) {
-    Expr folded = fold(condition);
+    Expr folded = fold(condition, context);
     String sql = widened(folded);
+    leftOut |= sql != null && sql.length() > LONGEST;
     return sql == null || sql.length() > LONGEST || folded.equals(Exprs.TRUE)
         ? TableRange.WHOLE_TABLE
         : new TableRange(sql, idsIn(folded), dependsOnZone(folded) ? zoneOf(context) : null);
+  }
+
+  /** Whether a range that it has written may hold more rows than its condition. */
+  public boolean hasWidened() {
+    return leftOut;
   }
 
   static String zoneOf(StatementContext context) {
@@ -93,23 +100,25 @@ public final class RangeSql {
     return COMPARISONS.contains(call.function()) || call.function().matches("is (not )?null");
   }
 
-  private Expr fold(Expr expression) {
+  static Expr fold(Expr expression, StatementContext context) {
     if (!Exprs.columns(expression).isEmpty() || !Functions.isDeterministic(expression)) {
-      return expression.mapArguments(this::fold);
+      return expression.mapArguments(argument -> fold(argument, context));
     }
     try {
       return new Expr.Literal(
           Constants.evaluate(expression, context.evaluation()), expression.type());
     } catch (AnabranchException e) {
       TableRange.requireMisfit(e);
-      return expression;
+      return expression.mapArguments(argument -> fold(argument, context));
     }
   }
 
   /** Null stands for any row. */
   private @Nullable String widened(Expr condition) {
     if (!(condition instanceof Expr.And || condition instanceof Expr.Or)) {
-      return exact(condition);
+      String sql = exact(condition);
+      leftOut |= sql == null;
+      return sql;
     }
     boolean all = condition instanceof Expr.And;
     List<String> parts = new ArrayList<>();
@@ -155,7 +164,7 @@ public final class RangeSql {
 
   private Expr readBack(String operand) {
     Expr test = context.newBinder().bindCondition(Parser.expression(operand + " IS NULL"), columns);
-    return test.arguments().size() == 1 ? fold(test.arguments().get(0)) : test;
+    return test.arguments().size() == 1 ? fold(test.arguments().get(0), context) : test;
   }
 
   private String sql(Expr expression) {
@@ -178,6 +187,13 @@ public final class RangeSql {
       return operands(arguments, expression instanceof Expr.And ? " AND " : " OR ");
     } else if (expression instanceof Expr.Coalesce) {
       return "coalesce(" + operands(arguments, ", ") + ")";
+    } else if (expression instanceof Expr.Case) {
+      StringBuilder text = new StringBuilder("CASE");
+      int last = arguments.size() - 1;
+      for (int i = 0; i < last; i += 2) {
+        text.append(" WHEN ").append(operands(arguments.subList(i, i + 2), " THEN "));
+      }
+      return text + " ELSE " + operand(arguments.get(last)) + " END";
     } else if (expression instanceof Expr.Call call) {
       return call(call.function(), arguments);
     }
@@ -188,6 +204,12 @@ public final class RangeSql {
     String words = function.toUpperCase(Locale.ROOT);
     if (arguments.size() == 2 && (COMPARISONS.contains(function) || INFIX.contains(function))) {
       return operands(arguments, " " + words + " ");
+    } else if (arguments.size() == 3 && function.matches("i?like")) {
+      return operands(arguments.subList(0, 2), " " + words + " ")
+          + " ESCAPE "
+          + operand(arguments.get(2));
+    } else if (function.equals("negate")) {
+      return "- " + operand(arguments.get(0));
     } else if (function.equals("not")) {
       return "NOT " + operand(arguments.get(0));
     } else if (function.startsWith("is ")) {
@@ -225,6 +247,7 @@ public final class RangeSql {
     return switch (type.kind()) {
       case VARCHAR -> quoted;
       case DATE -> "DATE " + quoted;
+      case INTERVAL_MONTHS, INTERVAL_MICROS -> "CAST(%s AS INTERVAL)".formatted(quoted);
       default -> "CAST(%s AS %s)".formatted(quoted, type);
     };
   }

@@ -7,6 +7,7 @@ import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.planner.constraint.TableRows;
 import dev.anabranch.planner.context.StatementContext;
+import dev.anabranch.planner.transaction.Selection;
 import dev.anabranch.planner.transaction.Transaction.Deletion;
 import dev.anabranch.planner.translate.scope.Query;
 import dev.anabranch.storage.commit.CatalogState;
@@ -75,22 +76,46 @@ public final class Reloads {
     if (written.estimatedRows() == 0) {
       return List.of();
     }
-    List<TableRange> ranges =
-        deletions.stream().map(one -> TableRange.of(one.range())).distinct().toList();
+    Map<TableRange, List<Deletion>> byRange = new LinkedHashMap<>();
+    deletions.forEach(
+        one ->
+            byRange.computeIfAbsent(TableRange.of(one.range()), r -> new ArrayList<>()).add(one));
     return new Reloads(table, written, context)
-        .refilled(ranges).stream().map(range -> range.toOverwriteOf(table).asImplied()).toList();
+        .refilled(byRange).stream().map(range -> range.toOverwriteOf(table).asImplied()).toList();
   }
 
-  private List<TableRange> refilled(List<TableRange> ranges) {
+  private List<TableRange> refilled(Map<TableRange, List<Deletion>> byRange) {
+    List<TableRange> ranges = List.copyOf(byRange.keySet());
+    List<List<Deletion>> deletions = List.copyOf(byRange.values());
     List<Expr> tests = ranges.stream().map(range -> range.over(values, context)).toList();
-    if (ranges.size() > MOST_RANGES) {
-      Expr hull = hullOf(tests);
-      return meets(List.of(hull)).get(0)
-          ? List.of(new RangeSql(table, written.columns(), context).of(hull))
-          : List.of();
+    if (ranges.size() <= MOST_RANGES) {
+      return filledAmong(tests, deletions).mapToObj(ranges::get).toList();
     }
+    Expr hull = hullOf(tests);
+    if (!meets(List.of(hull)).get(0)) {
+      return List.of();
+    }
+    for (int start = 0; start < tests.size(); start += MOST_RANGES) {
+      int end = Math.min(tests.size(), start + MOST_RANGES);
+      if (filledAmong(tests.subList(start, end), deletions.subList(start, end))
+          .findAny()
+          .isPresent()) {
+        return List.of(new RangeSql(table, written.columns(), context).of(hull));
+      }
+    }
+    return List.of();
+  }
+
+  /** A stored range may be wider than its predicate, which therefore has the last word. */
+  private IntStream filledAmong(List<Expr> tests, List<List<Deletion>> deletions) {
     List<Boolean> met = meets(tests);
-    return IntStream.range(0, ranges.size()).filter(met::get).mapToObj(ranges::get).toList();
+    return IntStream.range(0, tests.size())
+        .filter(i -> met.get(i) && deletions.get(i).stream().anyMatch(this::mayChooseWritten));
+  }
+
+  private boolean mayChooseWritten(Deletion deletion) {
+    Selection selection = deletion.selection();
+    return selection == null || Selections.mayChoose(selection, written, values, context);
   }
 
   private List<Boolean> meets(List<Expr> tests) {

@@ -47,6 +47,7 @@ public final class Run implements StatementContext, AutoCloseable {
   private @Nullable Binder binder;
   private @Nullable Consumer<List<String>> analysis;
   private @Nullable Place losingRows;
+  private @Nullable Revision supposed;
 
   /** With no {@code parameters} for its {@code ?}s, a statement can be described but not run. */
   public Run(
@@ -225,7 +226,20 @@ public final class Run implements StatementContext, AutoCloseable {
             warnings);
     other.analysis = analysis;
     other.losingRows = losingRows;
+    other.supposed = supposed;
     return other;
+  }
+
+  @Override
+  public Run supposing(String branch, CatalogState state) {
+    Run other = withParameters(evaluation.parameters());
+    other.supposed = transaction.revision(branch).withState(state);
+    return other;
+  }
+
+  /** What a ref's name means where a query gives it. */
+  Revision revisionNamed(String name) {
+    return supposed != null && supposed.name().equals(name) ? supposed : transaction.revision(name);
   }
 
   @Override

@@ -64,7 +64,7 @@ public final class Scope implements Namespace {
   /** The commit that a ref names. Its keyword must fit what the name is. */
   public Revision revision(At.Ref ref) {
     String name = run.arguments().text(ref.name());
-    Revision named = run.transaction().revision(name);
+    Revision named = run.revisionNamed(name);
     boolean differs =
         named.kind() != ref.kind() && ref.kind() != At.Kind.REF && ref.kind() != At.Kind.COMMIT;
     if (differs && !name.contains("~")) {

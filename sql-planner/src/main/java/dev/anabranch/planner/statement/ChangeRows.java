@@ -5,7 +5,6 @@ import dev.anabranch.planner.modify.BatchModification;
 import dev.anabranch.planner.modify.DeletedRange;
 import dev.anabranch.planner.modify.Modification;
 import dev.anabranch.planner.parse.Dml;
-import dev.anabranch.planner.range.TableRange;
 import dev.anabranch.planner.resolve.Place;
 import dev.anabranch.planner.resolve.Run;
 import dev.anabranch.planner.result.BatchResult;
@@ -43,7 +42,7 @@ public record ChangeRows(Dml syntax) implements Explainable {
     if (!(syntax instanceof Dml.Insert insert) || insert.onConflict() != null) {
       run.transaction().noteRead(place.revision(), table.entry().key());
     }
-    List<TableRange> deleted = new ArrayList<>();
+    List<DeletedRange.Found> deleted = new ArrayList<>();
     if (syntax instanceof Dml.Delete delete
         && table.mergesAsBag()
         && run.transaction().hasSeveralStatements()) {
@@ -53,8 +52,13 @@ public record ChangeRows(Dml syntax) implements Explainable {
     }
     T result = edit.apply(table);
     run.save(place, table, verb());
-    for (TableRange range : deleted) {
-      run.transaction().noteDeletion(place.revision(), table.entry(), range.toOverwriteOf(table));
+    for (DeletedRange.Found found : deleted) {
+      run.transaction()
+          .noteDeletion(
+              place.revision(),
+              table.entry(),
+              found.range().toOverwriteOf(table),
+              found.selection());
     }
     return result;
   }

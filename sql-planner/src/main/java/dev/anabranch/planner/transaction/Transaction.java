@@ -51,8 +51,10 @@ public final class Transaction {
    *
    * @param table as the statement left it
    * @param range the overwrite that it becomes if its range is filled again
+   * @param selection tells which rows fill it, where the range may hold more than the predicate did
    */
-  public record Deletion(String branch, TableEntry table, TableChange range) {}
+  public record Deletion(
+      String branch, TableEntry table, TableChange range, @Nullable Selection selection) {}
 
   Transaction(Workspace workspace, boolean serializable) {
     this.workspace = workspace;
@@ -126,8 +128,9 @@ public final class Transaction {
     severalStatements = true;
   }
 
-  public void noteDeletion(Revision branch, TableEntry table, TableChange range) {
-    deletions.add(new Deletion(branch.name(), table, range));
+  public void noteDeletion(
+      Revision branch, TableEntry table, TableChange range, @Nullable Selection selection) {
+    deletions.add(new Deletion(branch.name(), table, range, selection));
   }
 
   public List<Deletion> deletionsOn(Revision branch) {

@@ -9,6 +9,7 @@ import dev.anabranch.engine.rowmerge.Tally.Term;
 import dev.anabranch.storage.source.RowSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** For each distinct row, how many copies each side of a merge gained or lost against the base. */
 record BagChanges(Tally tally) {
@@ -18,18 +19,31 @@ record BagChanges(Tally tally) {
   private static final int OUR_UPSERTS = 3;
   private static final int THEIR_UPSERTS = 4;
 
-  static BagChanges of(RowDeltas deltas, List<RowSource> ourUpserts, List<RowSource> theirUpserts) {
-    List<Term> terms =
-        new ArrayList<>(
-            List.of(
-                Term.of(deltas.ours().removed(), OURS, -1),
-                Term.of(deltas.ours().added(), OURS, 1),
-                Term.of(deltas.theirs().removed(), THEIRS, -1),
-                Term.of(deltas.theirs().added(), THEIRS, 1),
-                Term.of(deltas.addedByBoth(), SHARED, 1)));
+  static BagChanges of(RowDeltas deltas) {
+    return new BagChanges(Tally.of(termsOf(deltas)));
+  }
+
+  /**
+   * Of only the rows that {@code narrow} keeps, and with what {@code MERGE INTO} wrote of those.
+   */
+  static BagChanges of(
+      RowDeltas deltas,
+      List<RowSource> ourUpserts,
+      List<RowSource> theirUpserts,
+      UnaryOperator<Term> narrow) {
+    List<Term> terms = new ArrayList<>(termsOf(deltas));
     ourUpserts.forEach(rows -> terms.add(Term.of(rows, OUR_UPSERTS, 1)));
     theirUpserts.forEach(rows -> terms.add(Term.of(rows, THEIR_UPSERTS, 1)));
-    return new BagChanges(Tally.of(terms));
+    return new BagChanges(Tally.of(terms.stream().map(narrow).toList()));
+  }
+
+  private static List<Term> termsOf(RowDeltas deltas) {
+    return List.of(
+        Term.of(deltas.ours().removed(), OURS, -1),
+        Term.of(deltas.ours().added(), OURS, 1),
+        Term.of(deltas.theirs().removed(), THEIRS, -1),
+        Term.of(deltas.theirs().added(), THEIRS, 1),
+        Term.of(deltas.addedByBoth(), SHARED, 1));
   }
 
   Plan plan() {

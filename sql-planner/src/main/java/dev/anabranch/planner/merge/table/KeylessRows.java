@@ -85,12 +85,27 @@ final class KeylessRows {
 
   /** Empty if both sides replaced the same rows, and now hold the same. */
   Optional<Comparison> compare() {
-    Findings all = examine(BagChanges.of(deltas, List.of(), List.of()));
+    Findings all = examine(BagChanges.of(deltas));
     if (all.sameRows() && (all.removedByBoth() || overlaps.hasRanges())) {
       return Optional.empty();
     }
     Ruling ruling = overlaps.rule();
     return Optional.of(new Comparison(ruling, overlaps.isEmpty() ? all : examine(ruling.rest())));
+  }
+
+  /** Whether overwrites see to it that the rows of a load on both sides count once. */
+  boolean reloadedAlike() {
+    if (!history.hasOverwrites()) {
+      return false;
+    }
+    // Nothing says which rows a load wrote, so any that both sides add could be those.
+    return compare()
+        .map(Comparison::found)
+        .map(
+            rest ->
+                (rest.sameRows() || overlaps.hasRanges())
+                    && !(rest.oursAdded() && rest.theirsAdded()))
+        .orElse(true);
   }
 
   private void refuseConflicts(Ruling ruling, Findings found) {

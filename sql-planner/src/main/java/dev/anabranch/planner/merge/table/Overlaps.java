@@ -1,28 +1,26 @@
 package dev.anabranch.planner.merge.table;
 
-import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
-import dev.anabranch.engine.plan.WindowCall;
+import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.engine.rowmerge.Tally;
+import dev.anabranch.engine.rowmerge.Tally.Term;
 import dev.anabranch.planner.context.StatementContext;
 import dev.anabranch.planner.merge.table.RowHistory.Side;
-import dev.anabranch.planner.merge.table.RowHistory.Upserts;
 import dev.anabranch.planner.range.RangeQueries;
 import dev.anabranch.planner.range.TableRange;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.iceberg.VersionedTable;
-import dev.anabranch.storage.source.RowSource;
-import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +53,7 @@ final class Overlaps {
   private final RowHistory history;
   private final StatementContext context;
   private final List<Contested> ranges = new ArrayList<>();
-  private final Set<List<Integer>> keys = new LinkedHashSet<>();
+  private final Map<List<Integer>, CommonUpserts> keys = new LinkedHashMap<>();
 
   /** Reads a side's changed rows only if the other overwrote something. */
   Overlaps(TableVersions versions, RowDeltas deltas, RowHistory history, StatementContext context) {
@@ -67,9 +65,20 @@ final class Overlaps {
     contested(history.theirs(), deltas.ours()).forEach(r -> ranges.add(new Contested(r, false)));
     if (!history.ours().upserts().keys().isEmpty()
         && !history.theirs().upserts().keys().isEmpty()) {
-      keys.addAll(history.ours().upserts().keys());
-      keys.addAll(history.theirs().upserts().keys());
+      findKeys();
     }
+  }
+
+  private void findKeys() {
+    CommonUpserts upserts = new CommonUpserts(deltas, history, context);
+    Stream.of(history.ours(), history.theirs())
+        .flatMap(side -> side.upserts().keys().stream())
+        .map(ids -> ids.stream().filter(this::isComparable).toList())
+        .map(ids -> TableVersions.positions(ids, deltas.columns()))
+        .distinct()
+        // A repeated commit may prove harmless only by a full comparison.
+        .filter(key -> !history.repeats().isEmpty() || upserts.exist(key))
+        .forEach(key -> keys.put(key, upserts));
   }
 
   boolean isEmpty() {
@@ -102,17 +111,43 @@ final class Overlaps {
     if (candidates.isEmpty() || delta.changes().isEmpty()) {
       return List.of();
     }
-    Tally net = Tally.net(delta.removed(), delta.added());
-    Map<Integer, Column> values = comparable(net.identity());
+    List<Term> terms = List.of(Term.of(delta.removed(), 0, -1), Term.of(delta.added(), 0, 1));
+    List<Column> row = terms.get(0).values();
+    Map<Integer, Column> values = comparable(row);
     try {
+      List<Expr> tests = candidates.stream().map(r -> r.over(values, context)).toList();
+      // Filtered before the tally, so that files outside all the ranges are not read.
+      Expr inAny = Exprs.or(tests);
+      Tally inside =
+          Tally.of(terms.stream().map(all -> where(all, over(all.values(), inAny, row))).toList());
       List<Boolean> met =
           RangeQueries.anyMeets(
-              net.plan(), candidates.stream().map(r -> r.over(values, context)).toList(), context);
+              inside.where(inside.compare(0, "<>")).plan(),
+              tests.stream().map(test -> over(inside.identity(), test, row)).toList(),
+              context);
       return IntStream.range(0, met.size()).filter(met::get).mapToObj(candidates::get).toList();
     } catch (AnabranchException e) {
       TableRange.requireMisfit(e);
-      return Queries.hasRows(net.plan(), context) ? List.of(TableRange.WHOLE_TABLE) : List.of();
+      Plan net = Tally.net(delta.removed(), delta.added()).plan();
+      return Queries.hasRows(net, context) ? List.of(TableRange.WHOLE_TABLE) : List.of();
     }
+  }
+
+  private static Term where(Term all, Expr test) {
+    return new Term(new Plan.Filter(all.rows(), test), all.values(), all.count(), all.weight());
+  }
+
+  /** The test of {@code row}, as one of these values. */
+  private static Expr over(List<Column> values, Expr test, List<Column> row) {
+    Map<Column, Column> renamed = new HashMap<>();
+    row.forEach(column -> renamed.put(column, values.get(renamed.size())));
+    return Exprs.substitute(test, renamed);
+  }
+
+  private boolean isComparable(int id) {
+    return versions.ours().shape().fieldIds().contains(id)
+        && versions.theirs().shape().fieldIds().contains(id)
+        && deltas.columns().stream().anyMatch(column -> column.fieldId() == id);
   }
 
   /** A side's rows say nothing of a column that it lacks. */
@@ -135,12 +170,10 @@ final class Overlaps {
   }
 
   private final class Judge {
-    private final List<RowSource> ourUpserts = upserted(history.ours().upserts());
-    private final List<RowSource> theirUpserts = upserted(history.theirs().upserts());
     private final List<Expr> agreed = new ArrayList<>();
     private final List<Expr> disputed = new ArrayList<>();
     private final List<String> reasons = new ArrayList<>();
-    private BagChanges changes = BagChanges.of(deltas, ourUpserts, theirUpserts);
+    private BagChanges changes = BagChanges.of(deltas);
     private final Expr differ = changes.oursToTheirs("<>");
     private final Map<Integer, Column> values = comparable(changes.values(deltas.columns().size()));
 
@@ -149,18 +182,6 @@ final class Overlaps {
       keys.forEach(this::judgeKey);
       return new Ruling(
           changes, Exprs.or(agreed), Exprs.or(disputed), reasons.isEmpty() ? null : reasons.get(0));
-    }
-
-    /** None if they are not needed, or can no longer be read. */
-    private List<RowSource> upserted(Upserts upserts) {
-      return keys.isEmpty()
-          ? List.of()
-          : upserts
-              .writes()
-              .get()
-              .filter(writes -> writes.fit(deltas.columns()))
-              .map(writes -> writes.rows(List.of(TableDelta::added), deltas.columns(), context))
-              .orElse(List.of());
     }
 
     private void judgeRanges(List<Contested> contested) {
@@ -186,29 +207,27 @@ final class Overlaps {
       }
     }
 
-    private void judgeKey(List<Integer> key) {
-      List<Column> columns = key.stream().filter(values::containsKey).map(values::get).toList();
-      // Where a side's upserts are unknown, any row that it added may be one.
-      List<Column> any =
-          anyWithSame(
-              columns,
-              List.of(
-                  ourUpserts.isEmpty() ? changes.ours(">") : changes.upsertedByUs(),
-                  theirUpserts.isEmpty() ? changes.theirs(">") : changes.upsertedByThem(),
-                  changes.ours("<>"),
-                  changes.theirs("<>"),
-                  differ));
-      Expr contested = Exprs.and(any.subList(0, 4));
-      boolean certain =
-          (!ourUpserts.isEmpty() || history.ours().upserts().alone())
-              && (!theirUpserts.isEmpty() || history.theirs().upserts().alone());
+    private void judgeKey(List<Integer> key, CommonUpserts upserts) {
+      List<Column> row = changes.values(deltas.columns().size());
+      List<Column> columns = key.stream().map(row::get).toList();
+      CommonUpserts.Contested common = upserts.contested(key);
+      changes =
+          changes.in(
+              Cells.join(Plan.JoinKind.LEFT, changes.plan(), columns, common.plan(), common.key()));
+      // After the join, it is null in the rows of any other key.
+      Column keyDiffers = common.differ();
+      agreed.add(Exprs.test("not", keyDiffers));
+      boolean certain = upserts.areCertain();
       Expr changed = Exprs.or(List.of(changes.ours("<>"), changes.theirs("<>")));
-      Expr inConflict = Exprs.and(contested, certain ? differ : changed);
-      agreed.add(Exprs.and(contested, Exprs.test("not", any.get(4))));
+      Expr inConflict =
+          Exprs.and(Exprs.test("is not null", keyDiffers), certain ? differ : changed);
       disputed.add(inConflict);
-      List<Column> shown = columns.isEmpty() ? changes.values(deltas.columns().size()) : columns;
-      Queries.sample(
-              new Plan.Aggregate(changes.where(inConflict).plan(), shown, List.of()), context)
+      Plan shown =
+          key.isEmpty()
+              ? new Plan.Aggregate(changes.where(inConflict).plan(), row, List.of())
+              : Plan.Project.keep(
+                  new Plan.Filter(common.plan(), certain ? keyDiffers : Exprs.TRUE), common.key());
+      Queries.sample(shown, context)
           .map(
               rows ->
                   certain
@@ -216,22 +235,6 @@ final class Overlaps {
                       : "it can no longer be told whether MERGE INTO wrote the rows that both sides have for "
                           + rows)
           .ifPresent(reasons::add);
-    }
-
-    /** For each condition, a new column: whether any row with the same key meets it. */
-    private List<Column> anyWithSame(List<Column> key, List<Expr> conditions) {
-      List<Plan.Assignment> flags = new ArrayList<>();
-      List<WindowCall> calls = new ArrayList<>();
-      for (Expr condition : conditions) {
-        Column flag = new Column("flag", DataType.BOOLEAN);
-        flags.add(new Plan.Assignment(flag, condition));
-        AggregateCall any = AggregateCall.of(flag.fresh(), "bool_or", flag);
-        calls.add(new WindowCall(any, WindowCall.Frame.DEFAULT, false));
-      }
-      changes =
-          changes.in(
-              new Plan.Window(Plan.Project.extend(changes.plan(), flags), key, List.of(), calls));
-      return calls.stream().map(call -> call.call().output()).toList();
     }
   }
 }

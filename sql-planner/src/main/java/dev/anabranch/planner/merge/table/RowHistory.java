@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 public record RowHistory(Side ours, Side theirs, List<Repeat> repeats) {
   public static final RowHistory NONE = new RowHistory(Side.NONE, Side.NONE, List.of());
 
+  boolean hasOverwrites() {
+    return !ours.overwritten().isEmpty() || !theirs.overwritten().isEmpty();
+  }
+
   /** What one side's commits did. */
   public record Side(List<TableRange> overwritten, @Nullable Earlier earlier, Upserts upserts) {
     static final Side NONE = new Side(List.of(), null, Upserts.NONE);

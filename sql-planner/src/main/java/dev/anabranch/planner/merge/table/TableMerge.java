@@ -29,6 +29,7 @@ public final class TableMerge {
   private final TableVersions versions;
   private final TableShape shape;
   private final VersionedTable merged;
+  private final LoadMerge loads;
   private final RowDeltas deltas;
   private final StatementContext context;
 
@@ -44,6 +45,7 @@ public final class TableMerge {
         requireNonNull(
             versions.entries().map(e -> List.of(e.schema(), e.name())).merged("its name"));
     TableEntry ours = versions.ours().entry();
+    this.loads = LoadMerge.of(versions);
     this.merged =
         workspace.load(
             new TableEntry(
@@ -53,19 +55,22 @@ public final class TableMerge {
                 ours.metadata(),
                 ours.definition(),
                 DroppedColumns.mergedIds(versions, shape),
-                LoadMerge.merge(versions)));
+                loads.loads()));
     conflictOn("42|2B", "the merged definition is not valid", () -> merged.reshape(shape));
     this.deltas = new RowDeltas(versions, shape.columns(), context);
     DroppedColumns.checkValues(versions, shape, deltas, context);
   }
 
-  /** Returns the merged table, unsaved. Only a table with no key asks for its {@code history}. */
+  /** Returns the merged table, unsaved. It asks for the {@code history} only if it must. */
   public VersionedTable mergeRows(Policy policy, Supplier<RowHistory> history) {
     try (RowEdit edit = new RowEdit(deltas, context)) {
       boolean rowsDiffer = true;
       if (shape.key().isEmpty()) {
-        rowsDiffer = new KeylessRows(versions, deltas, history.get(), context).merge(edit);
+        KeylessRows rows = new KeylessRows(versions, deltas, history.get(), context);
+        loads.requireOnce(rows::reloadedAlike);
+        rowsDiffer = rows.merge(edit);
       } else {
+        loads.requireOnce(() -> history.get().hasOverwrites() && holdSameRows());
         if (shape.definition().unverified()) {
           UnverifiedRows.checkKeysIdentifyRows(versions, deltas, shape.key(), context);
         }
@@ -78,6 +83,11 @@ public final class TableMerge {
     }
     conflictOn("22|23", "the merged rows break a constraint", this::checkConstraints);
     return merged;
+  }
+
+  private boolean holdSameRows() {
+    BagChanges changes = BagChanges.of(deltas);
+    return !Queries.hasRows(changes.where(changes.oursToTheirs("<>")).plan(), context);
   }
 
   /** Each side's rows are known to meet that side's rules, so only the others are checked. */

@@ -29,7 +29,7 @@ public record Truncate(Ddl.Truncate syntax) implements Statement {
         // overwrite.
         run.transaction()
             .noteDeletion(
-                place.revision(), table.entry(), TableRange.WHOLE_TABLE.toOverwriteOf(table));
+                place.revision(), table.entry(), TableRange.WHOLE_TABLE.toOverwriteOf(table), null);
       }
     }
     return Result.count(0);
