@@ -78,16 +78,6 @@ final class CommonUpserts {
         key, k -> RangeQueries.first(MOST_HELD + 1, search(k), context));
   }
 
-  /** Searched for once, unless they are too many to hold. */
-  private Plan common(List<Integer> key) {
-    Plan search = search(key);
-    if (key.isEmpty() || found(key).size() > MOST_HELD) {
-      return search;
-    }
-    List<Field> fields = search.columns().stream().map(c -> new Field(c.name(), c.type())).toList();
-    return Query.scan(BatchSource.ofRows("common keys", fields, found(key)));
-  }
-
   private Plan search(List<Integer> key) {
     LocatedRows left = LocatedRows.of(ours.isEmpty() ? List.of(deltas.ours().added()) : ours);
     LocatedRows right =
@@ -122,7 +112,13 @@ final class CommonUpserts {
   }
 
   private Term narrowed(Term all, List<Integer> key) {
-    Plan wanted = common(key);
+    if (key.isEmpty() || found(key).size() > MOST_HELD) {
+      // With so much in common, searching again for each term costs more than it spares.
+      return all;
+    }
+    List<Field> fields =
+        key.stream().map(all.values()::get).map(c -> new Field(c.name(), c.type())).toList();
+    Plan wanted = Query.scan(BatchSource.ofRows("common keys", fields, found(key)));
     List<Column> values = key.stream().map(all.values()::get).toList();
     return new Term(
         Cells.join(Plan.JoinKind.SEMI, all.rows(), values, wanted, wanted.columns()),
