@@ -2,6 +2,9 @@ package dev.anabranch.planner.load;
 
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.text.ExternalFile;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -26,6 +29,7 @@ final class LoadedFiles {
   private final Map<String, Load> byLocation;
   private final Map<String, Load> byRelativePath = new HashMap<>();
   private final Map<String, List<String>> byEnding = new HashMap<>();
+  private final Map<String, List<String>> byStamp = new HashMap<>();
 
   LoadedFiles(Map<String, Load> loads, String warehouse) {
     this.warehouse = warehouse;
@@ -40,6 +44,7 @@ final class LoadedFiles {
           }
           if (load.kind() == Load.Kind.FILE) {
             index(ending(location, 2), location);
+            byStamp.computeIfAbsent(load.stamp(), none -> new ArrayList<>()).add(location);
           }
         });
   }
@@ -88,12 +93,28 @@ final class LoadedFiles {
     if (!known.isEmpty()) {
       return known;
     }
-    return Stream.of(ending(location, 1), ending(location, 2))
-        .flatMap(ending -> byEnding.getOrDefault(ending, List.of()).stream())
-        .distinct()
-        .filter(former -> wasAt(former, file, checksum))
+    Stream<String> linked =
+        byStamp.getOrDefault(file.stamp(), List.of()).stream()
+            .filter(former -> leadToOneFile(former, location));
+    Stream<String> moved =
+        Stream.of(ending(location, 1), ending(location, 2))
+            .flatMap(ending -> byEnding.getOrDefault(ending, List.of()).stream())
+            .distinct()
+            .filter(former -> wasAt(former, file, checksum));
+    return Stream.concat(linked, moved)
         .map(former -> Objects.requireNonNull(byLocation.get(former)))
         .toList();
+  }
+
+  /** Symbolic links give a file on a disk several locations. */
+  private static boolean leadToOneFile(String one, String other) {
+    try {
+      return !ORIGIN.matcher(one).lookingAt()
+          && !ORIGIN.matcher(other).lookingAt()
+          && Path.of(one).toRealPath().equals(Path.of(other).toRealPath());
+    } catch (IOException | InvalidPathException gone) {
+      return false;
+    }
   }
 
   /**

@@ -9,6 +9,8 @@ import java.nio.file.attribute.FileTime;
 import java.sql.SQLException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -63,6 +65,18 @@ class MovedProjectTest {
     assertThat(load("c", "b/inbox")).isZero();
     write("d/inbox/x.csv", "id\n2\n");
     assertThat(load("c", "d/inbox")).isOne();
+  }
+
+  @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Links need a privilege there")
+  void aLinkToALoadedFileIsThatFile() throws Exception {
+    write("elsewhere/x.csv", "id\n1\n");
+    Path inbox = Files.createDirectories(folder.resolve("a/inbox"));
+    Files.createSymbolicLink(inbox.resolve("mounted"), folder.resolve("elsewhere"));
+    assertThat(load("a", "a/inbox")).isOne();
+    Files.createSymbolicLink(inbox.resolve("latest"), folder.resolve("elsewhere"));
+    Files.createSymbolicLink(inbox.resolve("current.csv"), folder.resolve("elsewhere/x.csv"));
+    assertThat(load("a", "a/inbox") + load("a", "elsewhere")).isZero();
   }
 
   @Test

@@ -17,12 +17,15 @@ import dev.anabranch.storage.text.FileText;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Finds the columns of CSV files. */
@@ -30,6 +33,10 @@ final class CsvInference implements Inference {
   private final FileFormat format;
   private final EvaluationContext evaluation;
   private final LoadNotes notes;
+
+  /** The types whose order of day and month no option gives. */
+  private final Set<TypeKind> untemplated = new HashSet<>(DateOrders.DATED);
+
   private final Map<String, Column> columns = new LinkedHashMap<>();
 
   private record Column(String name, ScalarGuess guess) {}
@@ -38,6 +45,8 @@ final class CsvInference implements Inference {
     this.format = format;
     this.evaluation = evaluation;
     this.notes = notes;
+    untemplated.removeIf(
+        kind -> (kind == TypeKind.DATE ? format.dateFormat() : format.timestampFormat()) != null);
   }
 
   @Override
@@ -69,8 +78,9 @@ final class CsvInference implements Inference {
       settle(orders, names, file);
     }
     for (int field = 0; field < orders.length; field++) {
+      guesses.get(field).endFile();
       if (orders[field] == DateOrder.AMBIGUOUS || orders[field] == DateOrder.MIXED) {
-        guesses.get(field).ruleOutDates();
+        guesses.get(field).ruleOut(untemplated);
       }
     }
   }
@@ -125,7 +135,7 @@ final class CsvInference implements Inference {
           orders[field] == DateOrder.AMBIGUOUS
               && Objects.requireNonNull(columns.get(Names.fold(names.get(field))))
                   .guess()
-                  .mayBeDated();
+                  .mayBe(untemplated);
       LoadColumn column = LoadColumn.inferred(new Field(names.get(field), DataType.DATE));
       dated.add(open ? column : column.unread());
     }

@@ -1,6 +1,5 @@
 package dev.anabranch.planner.load.read;
 
-import dev.anabranch.planner.load.file.DateOrders;
 import dev.anabranch.planner.load.row.Lossless;
 import dev.anabranch.planner.load.row.TextValues;
 import dev.anabranch.storage.error.AnabranchException;
@@ -10,7 +9,9 @@ import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The first type that holds every value of a column so far, each unchanged. */
@@ -26,9 +27,11 @@ final class ScalarGuess {
           TypeKind.TIMESTAMPTZ,
           TypeKind.TIME);
   private static final Pattern INTEGER = Pattern.compile("[-+\\u2212]?[\\d\\h'\\u2019]+");
+  private static final int MOST_TRIED = 512;
   private static final int DIGITS = DataType.MAX_DECIMAL_DIGITS;
 
   private final List<TypeKind> possible = new ArrayList<>(CANDIDATES);
+  private final Set<String> tried = new HashSet<>();
   private boolean values;
   private boolean fractions;
   private boolean bareValues;
@@ -47,9 +50,20 @@ final class ScalarGuess {
 
   /** A CSV field. A column is text if quotes say so of some value, and none is without them. */
   void add(CsvRecords record, int field, CsvLayout layout, TextValues texts) {
-    add(record.text(field), texts);
+    String text = record.text(field);
+    if (!possible.isEmpty() && tried.add(text)) {
+      add(text, texts);
+    }
+    if (tried.size() > MOST_TRIED) {
+      tried.clear();
+    }
     bareValues |= !record.isQuoted(field);
     markedAsText |= layout.marksText(record, field);
+  }
+
+  /** A file's dates must be seen in that file, whatever others had. */
+  void endFile() {
+    tried.clear();
   }
 
   private boolean fits(String text, TypeKind kind, TextValues texts) {
@@ -91,12 +105,12 @@ final class ScalarGuess {
     return wholeDigits + scale <= DIGITS;
   }
 
-  boolean mayBeDated() {
-    return values && possible.stream().anyMatch(DateOrders.DATED::contains);
+  boolean mayBe(Set<TypeKind> kinds) {
+    return values && possible.stream().anyMatch(kinds::contains);
   }
 
-  void ruleOutDates() {
-    possible.removeAll(DateOrders.DATED);
+  void ruleOut(Set<TypeKind> kinds) {
+    possible.removeAll(kinds);
   }
 
   boolean hasValues() {
