@@ -37,6 +37,8 @@ record OtherEngine(Nessie nessie, Path warehouse) {
   NessieCatalog catalog(String ref) {
     Configuration hadoop = new Configuration();
     hadoop.set("fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem");
+    // Cached, it would be the whole JVM's local file system, and no later test could start HDFS.
+    hadoop.setBoolean("fs.file.impl.disable.cache", true);
     NessieCatalog catalog = new NessieCatalog();
     catalog.initialize(
         "other",
