@@ -24,6 +24,7 @@ final class CsvRows implements TextInput.Records {
   private final SourceColumns source;
   private final EmptyRows emptyRows;
   private final List<TextValues> texts;
+  private final LoadColumn[] columns;
   private final PlainText shortcut;
   private final char[][] nullTexts;
   private boolean beforeHeader;
@@ -33,6 +34,7 @@ final class CsvRows implements TextInput.Records {
     this.records = new CsvRecords(chunk, layout.dialect(), file.location());
     this.file = file;
     this.source = file.source();
+    this.columns = source.columns().toArray(LoadColumn[]::new);
     this.emptyRows = new EmptyRows(file, chunk.padding());
     this.texts = source.texts(layout.dialect().delimiter() == ';');
     this.shortcut = texts.get(0).shortcut();
@@ -79,7 +81,7 @@ final class CsvRows implements TextInput.Records {
         source.fillAbsent(position, batch);
         continue;
       }
-      LoadColumn column = source.columns().get(position);
+      LoadColumn column = columns[position];
       int start = records.start(field);
       int end = records.end(field);
       if (!column.isRead() || (start == end && records.isNull(field)) || isNullText(start, end)) {
@@ -107,7 +109,7 @@ final class CsvRows implements TextInput.Records {
   }
 
   private void parse(int field, int position, RowBatch batch) {
-    LoadColumn column = source.columns().get(position);
+    LoadColumn column = columns[position];
     String text = records.text(field);
     try {
       batch.set(

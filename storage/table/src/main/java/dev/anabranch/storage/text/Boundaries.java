@@ -9,16 +9,25 @@ interface Boundaries {
         while (!ended && end > 0 && !endsLine(chars, length, end - 1)) {
           end--;
         }
-        return new Cut(end, false);
+        return Cut.at(end, chars, length);
       };
 
   /**
    * A place between records.
    *
    * @param end where a record ends, or 0 if none is known to
+   * @param lines how many lines end before it
    * @param empty whether the records before it are padding, unless others follow
    */
-  record Cut(int end, boolean empty) {}
+  record Cut(int end, int lines, boolean empty) {
+    static Cut at(int end, char[] chars, int length) {
+      int lines = 0;
+      for (int at = 0; at < end; at++) {
+        lines += chars[at] <= '\r' && endsLine(chars, length, at) ? 1 : 0;
+      }
+      return new Cut(end, lines, false);
+    }
+  }
 
   /** A late cut of a text that starts with a record. With {@code ended}, nothing follows it. */
   Cut cut(char[] chars, int length, boolean ended);

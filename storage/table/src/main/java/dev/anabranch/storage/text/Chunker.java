@@ -63,27 +63,19 @@ public final class Chunker {
       ready.add(
           new Chunk(before != null && repeats ? before.chars() : chars, cut.end(), line, false));
       held += repeats ? 1 : cut.end();
-      discard(cut.end());
+      discard(cut);
       if (!cut.empty()) {
         return;
       }
     }
   }
 
-  private void discard(int count) {
-    line += linesBefore(count);
-    length -= count;
+  private void discard(Cut cut) {
+    line += cut.lines();
+    length -= cut.end();
     char[] rest = new char[ended ? length : Math.max(CHUNK_CHARS, length)];
-    System.arraycopy(chars, count, rest, 0, length);
+    System.arraycopy(chars, cut.end(), rest, 0, length);
     chars = rest;
-  }
-
-  private int linesBefore(int end) {
-    int lines = 0;
-    for (int at = 0; at < end; at++) {
-      lines += chars[at] <= '\r' && Boundaries.endsLine(chars, length, at) ? 1 : 0;
-    }
-    return lines;
   }
 
   /** The start of what is left. It ends with a whole line, though perhaps not with a record. */
@@ -121,7 +113,7 @@ public final class Chunker {
       for (long reached = line; at < end && reached < wanted; at++) {
         reached += Boundaries.endsLine(chars, length, at) ? 1 : 0;
       }
-      discard(at);
+      discard(Cut.at(at, chars, length));
     }
   }
 
@@ -150,7 +142,7 @@ public final class Chunker {
 
   private void requireText() {
     if (failure != null) {
-      throw text.failure(failure, line + linesBefore(length));
+      throw text.failure(failure, line + Cut.at(length, chars, length).lines());
     }
   }
 

@@ -20,34 +20,54 @@ final class CsvBoundaries implements Boundaries {
     int escape = dialect.escapes() ? dialect.escape() : -1;
     int end = 0;
     int filledEnd = 0;
+    int lines = 0;
+    int linesToEnd = 0;
+    int filledLines = 0;
     int closedAt = -1;
     boolean quoted = false;
-    for (int at = 0; at < length; at++) {
+    for (int at = skip(chars, 0, length, quote, escape);
+        at < length;
+        at = skip(chars, at + 1, length, quote, escape)) {
       char c = chars[at];
-      if (c > '\r' && c != quote && c != escape) {
-        continue;
-      }
       if (c == escape) {
         at++;
+        lines += at < length && Boundaries.endsLine(chars, length, at) ? 1 : 0;
       } else if (c == quote && quoted) {
         quoted = false;
         closedAt = at;
       } else if (c == quote) {
         quoted = at == closedAt + 1 || startsField(chars, at, end);
-      } else if (!quoted && Boundaries.endsLine(chars, length, at)) {
-        carriageReturns |= c == '\r' || (at > 0 && chars[at - 1] == '\r');
-        filledEnd = isEmpty(chars, end, at) ? filledEnd : at + 1;
-        end = at + 1;
+      } else if (Boundaries.endsLine(chars, length, at)) {
+        lines++;
+        if (!quoted) {
+          carriageReturns |= c == '\r' || (at > 0 && chars[at - 1] == '\r');
+          if (!mayBePadded || !isEmpty(chars, end, at)) {
+            filledEnd = at + 1;
+            filledLines = lines;
+          }
+          end = at + 1;
+          linesToEnd = lines;
+        }
       }
     }
     if (ended && end < length) {
-      boolean padding = isEmpty(chars, end, length) && !isLastRowOfExport(chars, end, length);
-      filledEnd = padding ? filledEnd : length;
+      if (!mayBePadded || !isEmpty(chars, end, length) || isLastRowOfExport(chars, end, length)) {
+        return new Cut(length, lines, false);
+      }
       end = length;
     }
-    return filledEnd > 0 || !mayBePadded
-        ? new Cut(mayBePadded ? filledEnd : end, false)
-        : new Cut(end, true);
+    return filledEnd > 0 ? new Cut(filledEnd, filledLines, false) : new Cut(end, linesToEnd, true);
+  }
+
+  /** Passes over plain characters. One thread does this for all, so it is kept a bare loop. */
+  private static int skip(char[] chars, int from, int length, int quote, int escape) {
+    for (int at = from; at < length; at++) {
+      char c = chars[at];
+      if (c <= '\r' || c == quote || c == escape) {
+        return at;
+      }
+    }
+    return length;
   }
 
   /** See {@link CsvExport}. A spreadsheet ends its last line, or ends lines with CR LF. */

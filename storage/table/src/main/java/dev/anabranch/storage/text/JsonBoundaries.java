@@ -13,7 +13,7 @@ final class JsonBoundaries implements Boundaries {
   @Override
   public Cut cut(char[] chars, int length, boolean ended) {
     if (ended) {
-      return new Cut(length, false);
+      return Cut.at(length, chars, length);
     }
     int end = 0;
     int lineStart = -1;
@@ -36,6 +36,6 @@ final class JsonBoundaries implements Boundaries {
         lineStart = -1;
       }
     }
-    return new Cut(end, false);
+    return Cut.at(end, chars, length);
   }
 }
