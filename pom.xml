@@ -20,6 +20,8 @@
     <module>storage/base</module>
     <module>storage/catalog</module>
     <module>storage/table</module>
+    <module>storage/serving</module>
+    <module>storage/attached</module>
     <module>storage/s3</module>
     <module>storage/hdfs</module>
     <module>storage/nessie</module>
@@ -27,7 +29,9 @@
     <module>storage/cdc</module>
     <module>storage/kafka</module>
     <module>exec-engine</module>
-    <module>sql-planner</module>
+    <module>sql-planner/compiler</module>
+    <module>sql-planner/database</module>
+    <module>sql-planner/ingest</module>
     <module>jdbc-driver</module>
     <module>sqllogic</module>
     <module>sqllogic/clients</module>
@@ -209,6 +213,11 @@
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-text</artifactId>
         <version>1.15.0</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.20.0</version>
       </dependency>
       <dependency>
         <groupId>com.github.ben-manes.caffeine</groupId>

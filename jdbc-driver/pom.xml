@@ -20,7 +20,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.anabranch</groupId>
-      <artifactId>anabranch-sql-planner</artifactId>
+      <artifactId>anabranch-sql-ingest</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-storage-serving</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -450,6 +455,7 @@
                   <include>dev.anabranch:anabranch-storage-catalog</include>
                   <include>dev.anabranch:anabranch-storage-hdfs</include>
                   <include>dev.anabranch:anabranch-storage-s3</include>
+                  <include>dev.anabranch:anabranch-storage-serving</include>
                   <include>com.fasterxml.jackson.core:*</include>
                   <include>com.github.ben-manes.caffeine:*</include>
                   <include>org.apache.commons:commons-lang3</include>

@@ -20,6 +20,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-storage-attached</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-storage-hdfs</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * merged and returned by one thread. A thread that runs out of memory keeps the groups it has and
  * writes its further rows to disk, split by the same hash.
  */
-public record AggregateOperator(Operator input, Grouping grouping, OperatorContext context)
+public record AggregateOperator(Operator input, AggregationSpec grouping, OperatorContext context)
     implements Operator {
   private static final int GROUPS_PER_PARTITION = 16_384;
   private static final int MAX_PARTITIONS = 1024;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Finishes the groups of one partition from what each thread kept of them and from their rows on
  * disk. If they do not fit in memory, it starts over and splits the partition further.
  */
-record GroupMerge(List<Groups> parts, Grouping grouping, OperatorContext context) {
+record GroupMerge(List<Groups> parts, AggregationSpec grouping, OperatorContext context) {
   /** {@code selected} has, for each of the parts, its groups that are in this partition. */
   BatchStream results(List<int[]> selected, StoredRows rows, int level) {
     Groups merged = merge(selected, rows, level + 1 < Partitions.MAX_LEVELS);

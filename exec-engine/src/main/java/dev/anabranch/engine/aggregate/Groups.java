@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Groups implements AutoCloseable {
   static final String PURPOSE = "the groups of an aggregation";
 
-  private final Grouping grouping;
+  private final AggregationSpec grouping;
   private final OperatorContext context;
   private final GroupTable table;
   private final GroupFinder finder;
@@ -24,7 +24,7 @@ final class Groups implements AutoCloseable {
   private final Reservation reservation;
   private int[] ids = {};
 
-  Groups(Grouping grouping, OperatorContext context) {
+  Groups(AggregationSpec grouping, OperatorContext context) {
     this.grouping = grouping;
     this.context = context;
     this.table = new GroupTable(grouping.keyTypes());
@@ -38,7 +38,7 @@ final class Groups implements AutoCloseable {
   }
 
   /** Groups that are merged into no others, so that their calls can keep rows on disk. */
-  static Groups last(Grouping grouping, OperatorContext context) {
+  static Groups last(AggregationSpec grouping, OperatorContext context) {
     Groups groups = new Groups(grouping, context);
     long bytes = context.spill().forced() ? 0 : context.workingBytes() / 4;
     long deferring = grouping.calls().stream().filter(CallState::defers).count();

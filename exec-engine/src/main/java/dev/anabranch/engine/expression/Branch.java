@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** An expression that runs only on the rows it is given. */
 final class Branch {
-  private final @Nullable Scope narrowed;
+  private final @Nullable ActiveRows narrowed;
   private final Node node;
 
   /** If every row is sure to come, it shares its subexpressions with {@code scope}. */
-  Branch(Scope scope, Expr expression, DataType type, boolean getsAllRows) {
+  Branch(ActiveRows scope, Expr expression, DataType type, boolean getsAllRows) {
     narrowed = getsAllRows ? null : scope.branch();
     node = (narrowed == null ? scope : narrowed).compile(Exprs.cast(expression, type));
   }
@@ -27,7 +27,7 @@ final class Branch {
   }
 
   /** Branches that each run on rows that the ones before them left open. */
-  static Branch[] chain(Scope scope, List<Expr> expressions, DataType type) {
+  static Branch[] chain(ActiveRows scope, List<Expr> expressions, DataType type) {
     Branch[] branches = new Branch[expressions.size()];
     for (int i = 0; i < branches.length; i++) {
       branches[i] = new Branch(scope, expressions.get(i), type, i == 0);

@@ -9,10 +9,10 @@ final class CaseNode extends Node {
   private final Condition[] conditions;
   private final Branch[] results;
   private final Patchwork patchwork;
-  private int[] open = Rows.NONE;
-  private int[] taken = Rows.NONE;
+  private int[] open = RowNumbers.NONE;
+  private int[] taken = RowNumbers.NONE;
 
-  CaseNode(Scope scope, Expr.Case choice) {
+  CaseNode(ActiveRows scope, Expr.Case choice) {
     super(scope, choice.type());
     List<Expr> parts = choice.arguments();
     conditions = new Condition[parts.size() / 2];
@@ -29,8 +29,8 @@ final class CaseNode extends Node {
 
   @Override
   Vector compute(int size) {
-    open = Rows.all(open, size);
-    taken = Rows.reserve(taken, size);
+    open = RowNumbers.all(open, size);
+    taken = RowNumbers.reserve(taken, size);
     patchwork.start(size);
     int openCount = size;
     for (int i = 0; openCount > 0; i++) {
@@ -41,7 +41,7 @@ final class CaseNode extends Node {
         return results[i].evaluate(rows, count);
       } else if (count > 0) {
         patchwork.put(results[i].evaluate(rows, count), rows, count);
-        openCount = isElse ? 0 : Rows.subtract(open, openCount, taken, count, open);
+        openCount = isElse ? 0 : RowNumbers.subtract(open, openCount, taken, count, open);
       }
     }
     return patchwork.finish(size, out);

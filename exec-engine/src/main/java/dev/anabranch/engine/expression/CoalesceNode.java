@@ -7,9 +7,9 @@ import dev.anabranch.storage.vector.Vector;
 final class CoalesceNode extends Node {
   private final Branch[] arguments;
   private final Patchwork patchwork;
-  private int[] open = Rows.NONE;
+  private int[] open = RowNumbers.NONE;
 
-  CoalesceNode(Scope scope, Expr.Coalesce coalesce) {
+  CoalesceNode(ActiveRows scope, Expr.Coalesce coalesce) {
     super(scope, coalesce.type());
     arguments = Branch.chain(scope, coalesce.arguments(), coalesce.type());
     patchwork = new Patchwork(coalesce.type());
@@ -17,7 +17,7 @@ final class CoalesceNode extends Node {
 
   @Override
   Vector compute(int size) {
-    open = Rows.all(open, size);
+    open = RowNumbers.all(open, size);
     patchwork.start(size);
     int count = size;
     for (int argument = 0; argument < arguments.length && count > 0; argument++) {

@@ -13,7 +13,7 @@ final class Conditions {
   private Conditions() {}
 
   /** If it is sure to get all rows, it shares its subexpressions with {@code scope}. */
-  static Condition compile(Expr condition, Scope scope, boolean getsAllRows) {
+  static Condition compile(Expr condition, ActiveRows scope, boolean getsAllRows) {
     if (condition instanceof Expr.And) {
       return allOf(Exprs.conjuncts(condition), scope, getsAllRows);
     } else if (condition instanceof Expr.Or) {
@@ -25,7 +25,7 @@ final class Conditions {
         : new IsTrue(new Branch(scope, condition, DataType.BOOLEAN, getsAllRows));
   }
 
-  private static Condition allOf(List<Expr> conjuncts, Scope scope, boolean getsAllRows) {
+  private static Condition allOf(List<Expr> conjuncts, ActiveRows scope, boolean getsAllRows) {
     List<Condition> parts = new ArrayList<>();
     for (Expr conjunct : conjuncts) {
       Condition part = compile(conjunct, scope, getsAllRows && parts.isEmpty());
@@ -60,10 +60,10 @@ final class Conditions {
 
   private static final class AnyOf implements Condition {
     private final Condition[] parts;
-    private int[] open = Rows.NONE;
-    private int[] taken = Rows.NONE;
+    private int[] open = RowNumbers.NONE;
+    private int[] taken = RowNumbers.NONE;
 
-    AnyOf(List<Expr> disjuncts, Scope scope, boolean getsAllRows) {
+    AnyOf(List<Expr> disjuncts, ActiveRows scope, boolean getsAllRows) {
       parts = new Condition[disjuncts.size()];
       for (int i = 0; i < parts.length; i++) {
         parts[i] = compile(disjuncts.get(i), scope, getsAllRows && i == 0);
@@ -72,15 +72,15 @@ final class Conditions {
 
     @Override
     public int select(int[] rows, int count, int[] rowsOut) {
-      open = Rows.reserve(open, count);
-      taken = Rows.reserve(taken, count);
+      open = RowNumbers.reserve(open, count);
+      taken = RowNumbers.reserve(taken, count);
       System.arraycopy(rows, 0, open, 0, count);
       int openCount = count;
       for (int i = 0; i < parts.length && openCount > 0; i++) {
         int takenCount = parts[i].select(open, openCount, taken);
-        openCount = Rows.subtract(open, openCount, taken, takenCount, open);
+        openCount = RowNumbers.subtract(open, openCount, taken, takenCount, open);
       }
-      return Rows.subtract(rows, count, open, openCount, rowsOut);
+      return RowNumbers.subtract(rows, count, open, openCount, rowsOut);
     }
   }
 

@@ -9,11 +9,11 @@ import java.util.List;
 
 /** Computes expressions over batches, on one thread. A repeated subexpression runs once. */
 public final class Evaluator {
-  private final Scope scope;
+  private final ActiveRows scope;
   private final Node[] nodes;
   private final Vector[] results;
 
-  private Evaluator(Scope scope, List<? extends Expr> expressions) {
+  private Evaluator(ActiveRows scope, List<? extends Expr> expressions) {
     this.scope = scope;
     this.nodes = scope.compileAll(expressions);
     this.results = new Vector[nodes.length];
@@ -24,7 +24,7 @@ public final class Evaluator {
       List<Column> input,
       EvaluationContext context,
       Bindings bindings) {
-    return new Evaluator(new Scope(input, context, bindings), expressions);
+    return new Evaluator(new ActiveRows(input, context, bindings), expressions);
   }
 
   /** A vector in any encoding for each expression, valid until the next call or input batch. */

@@ -4,8 +4,8 @@ import dev.anabranch.engine.function.Accumulator;
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Resolved;
-import dev.anabranch.engine.function.cast.Casts;
-import dev.anabranch.engine.function.operator.Comparisons;
+import dev.anabranch.engine.function.cast.CastKernels;
+import dev.anabranch.engine.function.operator.ComparisonOperators;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.storage.error.SqlState;
@@ -59,8 +59,8 @@ public final class Functions {
     for (int i = 0; i < arguments.size(); i++) {
       Expr argument = arguments.get(i);
       converted.add(
-          Comparisons.needsClamping(declaration.name(), argument.type(), wanted.get(i))
-              ? new Expr.Call(Comparisons.CLAMP, List.of(argument), wanted.get(i))
+          ComparisonOperators.needsClamping(declaration.name(), argument.type(), wanted.get(i))
+              ? new Expr.Call(ComparisonOperators.CLAMP, List.of(argument), wanted.get(i))
               : Exprs.cast(argument, wanted.get(i)));
     }
     return converted;
@@ -97,7 +97,7 @@ public final class Functions {
         expression,
         part ->
             (part instanceof Expr.Call call && declaration(call.function()).canFail())
-                || (part instanceof Expr.Cast cast && Casts.canFail(cast)));
+                || (part instanceof Expr.Cast cast && CastKernels.canFail(cast)));
   }
 
   static Declaration declaration(String name) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.Kernel;
 import dev.anabranch.engine.function.Resolved;
-import dev.anabranch.engine.function.cast.Casts;
+import dev.anabranch.engine.function.cast.CastKernels;
 import dev.anabranch.engine.function.operator.InList;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.storage.error.AnabranchException;
@@ -37,7 +37,11 @@ final class KernelNode extends Node {
   private boolean someEntryFails;
 
   private KernelNode(
-      Scope scope, DataType type, List<Expr> arguments, Kernel kernel, @Nullable Declaration of) {
+      ActiveRows scope,
+      DataType type,
+      List<Expr> arguments,
+      Kernel kernel,
+      @Nullable Declaration of) {
     super(scope, type);
     this.inputs = scope.compileAll(arguments);
     this.kernel = kernel;
@@ -47,12 +51,12 @@ final class KernelNode extends Node {
     this.lastValues = new Vector[inputs.length];
   }
 
-  static Node of(Scope scope, Expr expression) {
+  static Node of(ActiveRows scope, Expr expression) {
     Kernel kernel;
     if (expression instanceof Expr.Call call) {
       return call(scope, call);
     } else if (expression instanceof Expr.Cast cast) {
-      kernel = Casts.kernel(cast, scope.context());
+      kernel = CastKernels.kernel(cast, scope.context());
     } else if (expression instanceof Expr.In in) {
       kernel = new InList(in.value().type(), in.constants(), in.listHasNull());
     } else {
@@ -65,7 +69,7 @@ final class KernelNode extends Node {
     return new KernelNode(scope, expression.type(), expression.arguments(), kernel, null);
   }
 
-  private static Node call(Scope scope, Expr.Call call) {
+  private static Node call(ActiveRows scope, Expr.Call call) {
     Declaration declaration = Functions.declaration(call.function());
     List<Expr> arguments = Functions.convertArguments(declaration, call.arguments());
     List<DataType> types = Functions.types(arguments);

@@ -10,9 +10,9 @@ import java.util.List;
 final class LogicNode extends Node {
   private final Branch[] operands;
   private final long decisive;
-  private int[] open = Rows.NONE;
+  private int[] open = RowNumbers.NONE;
 
-  LogicNode(Scope scope, List<Expr> operands, boolean isOr) {
+  LogicNode(ActiveRows scope, List<Expr> operands, boolean isOr) {
     super(scope, DataType.BOOLEAN);
     this.operands = Branch.chain(scope, operands, DataType.BOOLEAN);
     this.decisive = isOr ? 1 : 0;
@@ -22,7 +22,7 @@ final class LogicNode extends Node {
   Vector compute(int size) {
     out.reset(size);
     Arrays.fill(out.longs(), 0, size, 1 - decisive);
-    open = Rows.all(open, size);
+    open = RowNumbers.all(open, size);
     int count = size;
     for (int i = 0; i < operands.length && count > 0; i++) {
       Vector operand = operands[i].evaluate(open, count).flat();

@@ -5,14 +5,14 @@ import dev.anabranch.storage.vector.Vector;
 
 /** A compiled expression. It has a value for each row of its scope, computed when first asked. */
 abstract class Node {
-  private final Scope scope;
+  private final ActiveRows scope;
   private long visit = -1;
   private Vector value;
 
   /** The node's own buffer, which {@link #compute} may fill and return. */
   final Vector out;
 
-  Node(Scope scope, DataType type) {
+  Node(ActiveRows scope, DataType type) {
     this.scope = scope;
     this.out = new Vector(type);
     this.value = out;

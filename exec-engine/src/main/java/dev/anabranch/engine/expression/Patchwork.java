@@ -7,7 +7,7 @@ import dev.anabranch.storage.vector.Vectors;
 /** Puts together one vector from the values that several branches give for their own rows. */
 final class Patchwork {
   private final Vector pieces;
-  private int[] positions = Rows.NONE;
+  private int[] positions = RowNumbers.NONE;
 
   Patchwork(DataType type) {
     pieces = new Vector(type);
@@ -15,7 +15,7 @@ final class Patchwork {
 
   void start(int size) {
     pieces.reset(0);
-    positions = Rows.reserve(positions, size);
+    positions = RowNumbers.reserve(positions, size);
   }
 
   /** Gives {@code rows[i]} value i, in place of any it had. */

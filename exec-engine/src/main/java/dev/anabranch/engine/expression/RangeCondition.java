@@ -24,7 +24,7 @@ final class RangeCondition implements Condition {
   }
 
   /** The condition as a range, if it compares a value that {@code scope} has with a constant. */
-  static @Nullable RangeCondition of(Expr condition, Scope scope, boolean getsAllRows) {
+  static @Nullable RangeCondition of(Expr condition, ActiveRows scope, boolean getsAllRows) {
     if (!(condition instanceof Expr.Call call)) {
       return null;
     }
@@ -37,10 +37,10 @@ final class RangeCondition implements Condition {
     if (direction == 0 && !call.function().equals("=")) {
       return null;
     }
-    boolean flipped = Scope.isConstant(call.arguments().get(0));
+    boolean flipped = ActiveRows.isConstant(call.arguments().get(0));
     Expr value = call.arguments().get(flipped ? 1 : 0);
     Expr constant = call.arguments().get(flipped ? 0 : 1);
-    if (!Scope.isConstant(constant)
+    if (!ActiveRows.isConstant(constant)
         || value.type().layout() != TypeKind.Layout.LONG
         || value.type().kind() != constant.type().kind()
         || value.type().scale() != constant.type().scale()

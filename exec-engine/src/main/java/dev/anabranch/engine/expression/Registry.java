@@ -2,7 +2,7 @@ package dev.anabranch.engine.expression;
 
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.Family;
-import dev.anabranch.engine.function.aggregate.Aggregates;
+import dev.anabranch.engine.function.aggregate.BasicAggregates;
 import dev.anabranch.engine.function.aggregate.Gatherings;
 import dev.anabranch.engine.function.aggregate.Statistics;
 import dev.anabranch.engine.function.aggregate.WindowFunctions;
@@ -64,7 +64,7 @@ final class Registry {
   private static @Nullable Family declare(int position) {
     return switch (position) {
       case 0 -> Operators.family();
-      case 1 -> Aggregates.family();
+      case 1 -> BasicAggregates.family();
       case 2 -> MathFunctions.family();
       case 3 -> TextFunctions.family();
       case 4 -> TimeFunctions.family();

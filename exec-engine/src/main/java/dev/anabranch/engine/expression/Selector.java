@@ -9,17 +9,17 @@ import java.util.List;
 
 /** Finds the rows of a batch where a condition is true, on one thread. */
 public final class Selector {
-  private final Scope scope;
+  private final ActiveRows scope;
   private final Condition condition;
 
-  private Selector(Scope scope, Expr condition) {
+  private Selector(ActiveRows scope, Expr condition) {
     this.scope = scope;
     this.condition = Conditions.compile(condition, scope, true);
   }
 
   public static Selector compile(
       Expr condition, List<Column> input, EvaluationContext context, Bindings bindings) {
-    return new Selector(new Scope(input, context, bindings), condition);
+    return new Selector(new ActiveRows(input, context, bindings), condition);
   }
 
   /** Puts the rows into {@code rowsOut}, ascending, and counts them. It needs room for all rows. */

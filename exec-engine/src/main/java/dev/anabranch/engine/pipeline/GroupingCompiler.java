@@ -1,8 +1,8 @@
 package dev.anabranch.engine.pipeline;
 
 import dev.anabranch.engine.aggregate.AggregateOperator;
+import dev.anabranch.engine.aggregate.AggregationSpec;
 import dev.anabranch.engine.aggregate.CallState;
-import dev.anabranch.engine.aggregate.Grouping;
 import dev.anabranch.engine.aggregate.GroupingSetExpansion;
 import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.engine.operator.Operator;
@@ -35,7 +35,7 @@ record GroupingCompiler(PlanCompiler compiler, Demand demand, OperatorContext co
     Operator operator =
         new AggregateOperator(
             compiler.compile(source, Demand.of(input, filters)),
-            new Grouping(input, keys.size(), calls, Batches.EMPTY, ordered),
+            new AggregationSpec(input, keys.size(), calls, Batches.EMPTY, ordered),
             context);
     return new Compiled(operator, Demand.concat(keys, outputs(calls))).guardedBy(filters);
   }
@@ -53,7 +53,7 @@ record GroupingCompiler(PlanCompiler compiler, Demand demand, OperatorContext co
             compiler
                 .compile(sets.input(), Demand.of(Demand.concat(sources, read)))
                 .through(expansion),
-            new Grouping(
+            new AggregationSpec(
                 Demand.concat(grouped, read),
                 grouped.size(),
                 calls,

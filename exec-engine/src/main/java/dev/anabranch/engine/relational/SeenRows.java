@@ -1,7 +1,7 @@
 package dev.anabranch.engine.relational;
 
 import dev.anabranch.engine.aggregate.AggregateOperator;
-import dev.anabranch.engine.aggregate.Grouping;
+import dev.anabranch.engine.aggregate.AggregationSpec;
 import dev.anabranch.engine.hash.GroupTable;
 import dev.anabranch.engine.join.HashJoin;
 import dev.anabranch.engine.join.JoinSpec;
@@ -95,7 +95,9 @@ final class SeenRows implements AutoCloseable {
     List<Column> fresh = newColumns();
     Operator distinct =
         new AggregateOperator(
-            round, new Grouping(fresh, fresh.size(), List.of(), Batches.EMPTY, false), context);
+            round,
+            new AggregationSpec(fresh, fresh.size(), List.of(), Batches.EMPTY, false),
+            context);
     JoinSpec unseen =
         new JoinSpec(
             JoinKind.ANTI,

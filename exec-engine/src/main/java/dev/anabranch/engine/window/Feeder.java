@@ -18,7 +18,7 @@ import java.util.List;
  */
 final class Feeder {
   private final AggregateCall call;
-  private final Chunk chunk;
+  private final WindowChunk chunk;
   private final OperatorContext context;
   private final List<Column> read;
   private final Vector[] sources;
@@ -27,7 +27,7 @@ final class Feeder {
   private final int[] groups;
   private int pending;
 
-  Feeder(AggregateCall call, Chunk chunk) {
+  Feeder(AggregateCall call, WindowChunk chunk) {
     this.call = call;
     this.chunk = chunk;
     this.context = chunk.window().context();

@@ -20,7 +20,7 @@ final class FrameAggregation {
   private static final int KEPT_ROWS_AT_ONCE = 8192;
 
   private final AggregateCall call;
-  private final Chunk chunk;
+  private final WindowChunk chunk;
 
   private final Frames frames;
   private final Feeder feeder;
@@ -32,7 +32,7 @@ final class FrameAggregation {
   private final Vector results;
   private final Vector finished;
 
-  FrameAggregation(WindowCall window, Chunk chunk) {
+  FrameAggregation(WindowCall window, WindowChunk chunk) {
     this.call = window.call();
     this.chunk = chunk;
 

@@ -17,14 +17,14 @@ import java.util.List;
  * excludes.
  */
 final class Frames {
-  private final Chunk chunk;
+  private final WindowChunk chunk;
   private final SortedRows all;
   private final Marks partitions;
   private final Frame frame;
   private final int[] starts;
   private final int[] ends;
 
-  Frames(Frame frame, Chunk chunk) {
+  Frames(Frame frame, WindowChunk chunk) {
     this.chunk = chunk;
     this.all = chunk.all();
     this.partitions = all.partitions();

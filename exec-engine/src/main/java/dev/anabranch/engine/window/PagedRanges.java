@@ -22,7 +22,7 @@ final class PagedRanges implements AutoCloseable {
     this.reservation = first.reservation();
     CallState pages = first.newState(0);
     for (int page = 0; page < rows.pageCount(); page++) {
-      Chunk chunk = rows.chunk(page);
+      WindowChunk chunk = rows.chunk(page);
       Feeder feeder = new Feeder(call, chunk);
       pages.ensureGroups(page + 1);
       for (int row = 0; row < chunk.size(); row++) {
@@ -63,7 +63,7 @@ final class PagedRanges implements AutoCloseable {
       if (starts[next] >= ends[next]) {
         continue;
       }
-      Chunk page = rows.chunk(rows.pageOf(starts[next]));
+      WindowChunk page = rows.chunk(rows.pageOf(starts[next]));
       int[] from = new int[count];
       int[] to = new int[count];
       int widest = 0;

@@ -69,9 +69,9 @@ final class PagedRows implements SortedRows, AutoCloseable {
     return lastPage;
   }
 
-  Chunk chunk(int page) {
+  WindowChunk chunk(int page) {
     Batch batch = load(page);
-    return new Chunk(window, batch.columns(), starts[page], batch.size(), this);
+    return new WindowChunk(window, batch.columns(), starts[page], batch.size(), this);
   }
 
   /** It is made once for each call, and serves all pages. */

@@ -10,7 +10,7 @@ import java.util.function.IntUnaryOperator;
 final class Rankings {
   private Rankings() {}
 
-  static Vector compute(AggregateCall call, Chunk chunk) {
+  static Vector compute(AggregateCall call, WindowChunk chunk) {
     Vector result = new Vector(call.output().type());
     result.reset(chunk.size());
     SortedRows all = chunk.all();

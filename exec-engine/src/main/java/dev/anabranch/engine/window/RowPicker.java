@@ -11,14 +11,14 @@ import java.util.List;
 /** The functions whose result is their argument at another row. */
 final class RowPicker {
   private final WindowCall call;
-  private final Chunk chunk;
+  private final WindowChunk chunk;
   private final List<Column> arguments;
   private final Marks partitions;
 
   /** The rows that count, which under IGNORE NULLS are not all. */
   private final Marks counted;
 
-  RowPicker(WindowCall call, Chunk chunk) {
+  RowPicker(WindowCall call, WindowChunk chunk) {
     this.call = call;
     this.chunk = chunk;
     this.arguments = call.call().arguments();

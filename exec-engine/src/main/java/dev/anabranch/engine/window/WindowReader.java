@@ -79,7 +79,7 @@ final class WindowReader implements Source.Reader {
         writePages(pages.sink());
         ready = byPage(new PagedRows(window, pages.spool().rows()));
       } else if (size > 0) {
-        ready = results(new Chunk(window, rows, 0, size, new HeldRows(window, rows, size)));
+        ready = results(new WindowChunk(window, rows, 0, size, new HeldRows(window, rows, size)));
       }
       result = ready.next();
     }
@@ -162,7 +162,7 @@ final class WindowReader implements Source.Reader {
     };
   }
 
-  private BatchStream results(Chunk chunk) {
+  private BatchStream results(WindowChunk chunk) {
     Vector[] outputs = Arrays.copyOf(chunk.vectors(), types.size() + window.calls().size());
     int output = types.size();
     long bytes = Batches.retainedBytes(chunk.vectors()) + (long) BYTES_PER_ROW * chunk.size();
@@ -177,7 +177,7 @@ final class WindowReader implements Source.Reader {
         outputs, Batches.range(0, chunk.size()), 0, chunk.size(), context.batchRows());
   }
 
-  private static Vector compute(WindowCall call, Chunk chunk) {
+  private static Vector compute(WindowCall call, WindowChunk chunk) {
     return switch (Method.of(call)) {
       case RANKING -> Rankings.compute(call.call(), chunk);
       case SHIFT -> new RowPicker(call, chunk).shifted();

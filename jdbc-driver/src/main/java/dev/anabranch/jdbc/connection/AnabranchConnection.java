@@ -2,14 +2,15 @@ package dev.anabranch.jdbc.connection;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.anabranch.jdbc.call.Calls;
+import dev.anabranch.database.session.Prepared;
+import dev.anabranch.database.session.Session;
+import dev.anabranch.ingest.statement.IngestSql;
+import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.jdbc.call.PlainWrapper;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.metadata.WarehouseMetaData;
 import dev.anabranch.jdbc.result.SqlArray;
 import dev.anabranch.jdbc.result.SqlStruct;
-import dev.anabranch.planner.session.Prepared;
-import dev.anabranch.planner.session.Session;
 import dev.anabranch.storage.config.ConnectionUrl;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
@@ -60,12 +61,12 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   private AnabranchConnection(ConnectionUrl url) {
     this.url = url;
-    this.session = Session.open(url.settings());
+    this.session = Session.open(url.settings(), new IngestSql());
     this.warnings = SqlErrors.warn(null, url.warnings());
   }
 
   public static Connection open(String url, Map<String, String> properties) throws SQLException {
-    return Calls.get(() -> new AnabranchConnection(ConnectionUrl.parse(url, properties)));
+    return JdbcCalls.get(() -> new AnabranchConnection(ConnectionUrl.parse(url, properties)));
   }
 
   Session session() {
@@ -77,15 +78,15 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   }
 
   /** Runs work that touches the session. */
-  <T extends @Nullable Object> T get(Calls.Body<T> body) throws SQLException {
+  <T extends @Nullable Object> T get(JdbcCalls.Body<T> body) throws SQLException {
     turn.lock();
     return inTurn(body);
   }
 
   /** For a statement's work, which can be stopped while it still waits for its turn. */
-  <T extends @Nullable Object> T get(Cancellation cancellation, Calls.Body<T> body)
+  <T extends @Nullable Object> T get(Cancellation cancellation, JdbcCalls.Body<T> body)
       throws SQLException {
-    return Calls.get(
+    return JdbcCalls.get(
         cancellation,
         () -> {
           do {
@@ -105,16 +106,16 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   }
 
   /** Ends the turn that the caller has taken. */
-  private <T extends @Nullable Object> T inTurn(Calls.Body<T> body) throws SQLException {
+  private <T extends @Nullable Object> T inTurn(JdbcCalls.Body<T> body) throws SQLException {
     try {
       checkOpen();
-      return Calls.get(body);
+      return JdbcCalls.get(body);
     } finally {
       turn.unlock();
     }
   }
 
-  void run(Calls.Action action) throws SQLException {
+  void run(JdbcCalls.Action action) throws SQLException {
     get(
         () -> {
           action.run();
@@ -345,7 +346,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
           statement.close();
         }
       } finally {
-        Calls.run(session::close);
+        JdbcCalls.run(session::close);
       }
     } finally {
       turn.unlock();

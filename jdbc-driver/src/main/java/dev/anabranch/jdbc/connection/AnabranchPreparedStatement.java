@@ -1,14 +1,14 @@
 package dev.anabranch.jdbc.connection;
 
-import dev.anabranch.jdbc.call.Calls;
+import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.session.Prepared;
+import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.connection.Execution.Step;
 import dev.anabranch.jdbc.result.ColumnsMetaData;
 import dev.anabranch.jdbc.value.JdbcType;
 import dev.anabranch.jdbc.value.Parameters;
 import dev.anabranch.jdbc.value.TypedParameters;
-import dev.anabranch.planner.result.ResultColumn;
-import dev.anabranch.planner.session.Prepared;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import java.sql.ParameterMetaData;
@@ -67,7 +67,7 @@ public final class AnabranchPreparedStatement extends AnabranchStatement
   public void bindAs(
       int parameter, @Nullable Object value, int type, @Nullable Integer scaleOrLength)
       throws SQLException {
-    Calls.run(() -> bind(parameter, typed.convert(value, type, scaleOrLength)));
+    JdbcCalls.run(() -> bind(parameter, typed.convert(value, type, scaleOrLength)));
   }
 
   @Override

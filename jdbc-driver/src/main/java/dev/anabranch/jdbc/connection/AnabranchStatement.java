@@ -2,16 +2,16 @@ package dev.anabranch.jdbc.connection;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.jdbc.call.Calls;
+import dev.anabranch.database.result.BatchResult;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.result.ResultStream;
+import dev.anabranch.database.session.Prepared;
+import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.connection.Execution.Step;
 import dev.anabranch.jdbc.progress.QueryProgress;
-import dev.anabranch.jdbc.result.Cursor;
+import dev.anabranch.jdbc.result.RowPosition;
 import dev.anabranch.jdbc.result.StreamingResultSet;
-import dev.anabranch.planner.result.BatchResult;
-import dev.anabranch.planner.result.Result;
-import dev.anabranch.planner.result.Rows;
-import dev.anabranch.planner.session.Prepared;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import java.sql.BatchUpdateException;
@@ -172,7 +172,7 @@ public class AnabranchStatement extends StatementOptions {
     chainedWarnings = all.size();
   }
 
-  private void keep(@Nullable Rows keys) {
+  private void keep(@Nullable ResultStream keys) {
     if (keys != null) {
       generatedKeys = new GeneratedKeys(keys);
     }
@@ -193,12 +193,12 @@ public class AnabranchStatement extends StatementOptions {
       release();
       return false;
     }
-    Rows rows = result.rows();
+    ResultStream rows = result.rows();
     if (rows == null) {
       updateCount = result.updateCount();
       return false;
     }
-    Cursor cursor = new Cursor(rows, cancellation, getLargeMaxRows());
+    RowPosition cursor = new RowPosition(rows, cancellation, getLargeMaxRows());
     resultSet =
         new StreamingResultSet(cursor, connection.settings().timeZone(), this, this::resultClosed);
     return true;
@@ -245,8 +245,9 @@ public class AnabranchStatement extends StatementOptions {
   @Override
   public final ResultSet getGeneratedKeys() throws SQLException {
     checkOpen();
-    Cursor keys =
-        new Cursor(Calls.get(() -> generatedKeys.select(keyColumns)), new Cancellation(), 0);
+    RowPosition keys =
+        new RowPosition(
+            JdbcCalls.get(() -> generatedKeys.select(keyColumns)), new Cancellation(), 0);
     return new StreamingResultSet(keys, connection.settings().timeZone(), this, () -> {});
   }
 

@@ -1,9 +1,9 @@
 package dev.anabranch.jdbc.connection;
 
-import dev.anabranch.jdbc.call.Calls;
-import dev.anabranch.planner.result.Result;
-import dev.anabranch.planner.result.Rows;
-import dev.anabranch.planner.session.Prepared;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.result.ResultStream;
+import dev.anabranch.database.session.Prepared;
+import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
@@ -48,7 +48,7 @@ final class Execution {
   void runAll() throws SQLException {
     while (!waiting.isEmpty()) {
       Result result = runNext();
-      finished.add(waiting.isEmpty() ? result : Calls.get(cancellation, () -> held(result)));
+      finished.add(waiting.isEmpty() ? result : JdbcCalls.get(cancellation, () -> held(result)));
     }
   }
 
@@ -67,7 +67,7 @@ final class Execution {
   }
 
   private Result held(Result result) {
-    Rows rows = result.rows();
+    ResultStream rows = result.rows();
     if (rows == null) {
       return result;
     }
@@ -83,7 +83,8 @@ final class Execution {
         }
       }
     }
-    return Result.command(new Rows(rows.columns(), BatchStream.of(batches)), result.updateCount());
+    return Result.command(
+        new ResultStream(rows.columns(), BatchStream.of(batches)), result.updateCount());
   }
 
   void close() throws SQLException {
@@ -94,9 +95,9 @@ final class Execution {
   }
 
   static void discard(Result result) throws SQLException {
-    Rows rows = result.rows();
+    ResultStream rows = result.rows();
     if (rows != null) {
-      Calls.run(rows.batches()::close);
+      JdbcCalls.run(rows.batches()::close);
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.anabranch.jdbc.connection;
 
+import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.jdbc.call.SqlErrors;
-import dev.anabranch.planner.result.Rows;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
@@ -13,22 +13,22 @@ import java.util.List;
 /** The identity values that the last execution made. They can be read any number of times. */
 final class GeneratedKeys {
   static final GeneratedKeys NONE =
-      new GeneratedKeys(new Rows(List.of(), BatchStream.of(List.of())));
+      new GeneratedKeys(new ResultStream(List.of(), BatchStream.of(List.of())));
 
-  private final Rows source;
+  private final ResultStream source;
   private final List<Batch> batches = new ArrayList<>();
 
-  GeneratedKeys(Rows source) {
+  GeneratedKeys(ResultStream source) {
     this.source = source;
   }
 
   /** The named columns; with no names, all of them. */
-  synchronized Rows select(List<String> names) throws SQLException {
+  synchronized ResultStream select(List<String> names) throws SQLException {
     for (Batch batch = source.batches().next(); batch != null; batch = source.batches().next()) {
       batches.add(batch.copy());
     }
     if (names.isEmpty() || source.columns().isEmpty()) {
-      return new Rows(source.columns(), BatchStream.of(batches));
+      return new ResultStream(source.columns(), BatchStream.of(batches));
     }
     List<String> labels =
         source.columns().stream().map(column -> Names.fold(column.label())).toList();
@@ -39,7 +39,7 @@ final class GeneratedKeys {
               + names.get(chosen.indexOf(-1))
               + "', which is not an identity,");
     }
-    return new Rows(
+    return new ResultStream(
         chosen.stream().map(source.columns()::get).toList(),
         BatchStream.of(
             batches.stream()

@@ -2,9 +2,9 @@ package dev.anabranch.jdbc.connection;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.anabranch.database.session.Session;
+import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.jdbc.metadata.Catalogs;
-import dev.anabranch.planner.session.Session;
-import dev.anabranch.planner.system.SystemTables;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Consumer;

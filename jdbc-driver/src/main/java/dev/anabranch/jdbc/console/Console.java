@@ -3,7 +3,7 @@ package dev.anabranch.jdbc.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
-import dev.anabranch.jdbc.call.Calls;
+import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.jdbc.tool.HttpService;
 import dev.anabranch.jdbc.tool.HttpService.Reply;
 import dev.anabranch.storage.commit.Json;
@@ -34,7 +34,7 @@ public final class Console implements AutoCloseable {
   private final Lake lake;
   private final CommitGraph graph;
   private final Contents contents;
-  private final Comparisons comparisons;
+  private final RefComparisons comparisons;
   private final HttpService service;
 
   /** Port 0 takes any free one. The settings should be read-only. */
@@ -42,7 +42,7 @@ public final class Console implements AutoCloseable {
     lake = new Lake(settings);
     graph = new CommitGraph(lake);
     contents = new Contents(lake);
-    comparisons = new Comparisons(lake);
+    comparisons = new RefComparisons(lake);
     try {
       service =
           new HttpService(
@@ -75,7 +75,7 @@ public final class Console implements AutoCloseable {
     }
     try {
       return json(
-          200, Calls.get(() -> answer(path, new Question(HttpService.parametersOf(request)))));
+          200, JdbcCalls.get(() -> answer(path, new Question(HttpService.parametersOf(request)))));
     } catch (SQLException e) {
       boolean ours = SqlState.INTERNAL.code().equals(e.getSQLState());
       return json(ours ? 500 : 400, Map.of("error", "" + e.getMessage()));

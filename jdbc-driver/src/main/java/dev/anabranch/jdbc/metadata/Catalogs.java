@@ -1,6 +1,6 @@
 package dev.anabranch.jdbc.metadata;
 
-import dev.anabranch.planner.system.SystemTables;
+import dev.anabranch.database.system.SystemTables;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Consumer;

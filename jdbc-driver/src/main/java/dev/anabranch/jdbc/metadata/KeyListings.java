@@ -1,9 +1,9 @@
 package dev.anabranch.jdbc.metadata;
 
-import dev.anabranch.planner.system.CatalogFacts;
-import dev.anabranch.planner.system.CatalogFacts.Rule;
-import dev.anabranch.planner.system.ColumnFacts;
-import dev.anabranch.planner.system.SystemTables;
+import dev.anabranch.database.system.CatalogFacts;
+import dev.anabranch.database.system.CatalogFacts.Rule;
+import dev.anabranch.database.system.ColumnFacts;
+import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.type.Field;
 import java.sql.ResultSet;
@@ -22,7 +22,7 @@ abstract class KeyListings extends TableListings {
 
   private void forEachColumn(
       @Nullable String catalog,
-      Selection tables,
+      TableFilter tables,
       Predicate<Constraint> wanted,
       ColumnVisitor visitor)
       throws SQLException {
@@ -47,12 +47,12 @@ abstract class KeyListings extends TableListings {
     Sheet sheet = new Sheet("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:int PK_NAME");
     forEachColumn(
         catalog,
-        Selection.exactly(schema, name),
+        TableFilter.exactly(schema, name),
         Constraint.PrimaryKey.class::isInstance,
         (found, key, column) ->
             sheet
                 .add()
-                .table("TABLE", TableName.of(found, key.table()))
+                .table("TABLE", QualifiedTable.of(found, key.table()))
                 .set("COLUMN_NAME", key.columns().get(column))
                 .set("KEY_SEQ", column + 1)
                 .set("PK_NAME", key.constraint().name()));
@@ -67,7 +67,7 @@ abstract class KeyListings extends TableListings {
     Sheet sheet = rowIdentifiers();
     forEachColumn(
         catalog,
-        Selection.exactly(schema, name),
+        TableFilter.exactly(schema, name),
         Constraint.PrimaryKey.class::isInstance,
         (found, key, column) -> {
           for (ColumnFacts facts : found.facts().columnsOf(key.table())) {
@@ -96,12 +96,12 @@ abstract class KeyListings extends TableListings {
         ORDINAL_POSITION:int COLUMN_NAME ASC_OR_DESC CARDINALITY:long PAGES:long FILTER_CONDITION""");
     forEachColumn(
         catalog,
-        Selection.exactly(schema, name),
+        TableFilter.exactly(schema, name),
         unique ? CatalogFacts::isUnique : CatalogFacts::isIndex,
         (found, index, column) ->
             sheet
                 .add()
-                .table("TABLE", TableName.of(found, index.table()))
+                .table("TABLE", QualifiedTable.of(found, index.table()))
                 .set("NON_UNIQUE", !CatalogFacts.isUnique(index.constraint()))
                 .set("INDEX_NAME", index.constraint().name())
                 .set("TYPE", (int) tableIndexOther)
@@ -114,7 +114,7 @@ abstract class KeyListings extends TableListings {
   @Override
   public ResultSet getImportedKeys(@Nullable String catalog, @Nullable String schema, String table)
       throws SQLException {
-    return foreignKeys(catalog, Selection.exactly(null, null), Selection.exactly(schema, table))
+    return foreignKeys(catalog, TableFilter.exactly(null, null), TableFilter.exactly(schema, table))
         .result("PKTABLE_SCHEM", "PKTABLE_NAME", "KEY_SEQ");
   }
 
@@ -142,8 +142,8 @@ abstract class KeyListings extends TableListings {
     }
     return foreignKeys(
             foreignCatalog,
-            Selection.exactly(parentSchema, parentTable),
-            Selection.exactly(foreignSchema, foreignTable))
+            TableFilter.exactly(parentSchema, parentTable),
+            TableFilter.exactly(foreignSchema, foreignTable))
         .result("FKTABLE_SCHEM", "FKTABLE_NAME", "KEY_SEQ");
   }
 
@@ -154,7 +154,7 @@ abstract class KeyListings extends TableListings {
         FKCOLUMN_NAME KEY_SEQ:int UPDATE_RULE:int DELETE_RULE:int FK_NAME PK_NAME DEFERRABILITY:int""");
   }
 
-  private Sheet foreignKeys(@Nullable String catalog, Selection parents, Selection children)
+  private Sheet foreignKeys(@Nullable String catalog, TableFilter parents, TableFilter children)
       throws SQLException {
     Sheet sheet = foreignKeySheet();
     forEachColumn(
@@ -169,8 +169,9 @@ abstract class KeyListings extends TableListings {
               .add()
               .table(
                   "PKTABLE",
-                  new TableName(found.catalog(), key.referencedSchema(), key.referencedTable()))
-              .table("FKTABLE", TableName.of(found, rule.table()))
+                  new QualifiedTable(
+                      found.catalog(), key.referencedSchema(), key.referencedTable()))
+              .table("FKTABLE", QualifiedTable.of(found, rule.table()))
               .set("PKCOLUMN_NAME", key.referencedColumns().get(column))
               .set("FKCOLUMN_NAME", rule.columns().get(column))
               .set("KEY_SEQ", column + 1)

@@ -1,7 +1,7 @@
 package dev.anabranch.jdbc.metadata;
 
+import dev.anabranch.database.system.FunctionFacts;
 import dev.anabranch.jdbc.value.JdbcType;
-import dev.anabranch.planner.system.FunctionFacts;
 import dev.anabranch.storage.type.TypeKind;
 import java.sql.ResultSet;
 import java.sql.SQLException;

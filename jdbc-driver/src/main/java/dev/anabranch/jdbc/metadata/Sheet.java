@@ -2,9 +2,9 @@ package dev.anabranch.jdbc.metadata;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.jdbc.result.StreamingResultSet;
 import dev.anabranch.jdbc.value.JdbcType;
-import dev.anabranch.planner.result.Rows;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import java.sql.ResultSet;
@@ -55,7 +55,7 @@ final class Sheet {
     }
 
     /** Sets the catalog, schema and name columns that start with {@code prefix}. */
-    Row table(String prefix, TableName table) {
+    Row table(String prefix, QualifiedTable table) {
       return set(prefix + "_CAT", table.catalog())
           .set(prefix + "_SCHEM", table.schema())
           .set(prefix + "_NAME", table.name());
@@ -73,7 +73,7 @@ final class Sheet {
       int index = indexOf(order[i]);
       rows.sort((left, right) -> compare(left.get(index), right.get(index)));
     }
-    return StreamingResultSet.detached(Rows.of(columns, rows), ZoneOffset.UTC);
+    return StreamingResultSet.detached(ResultStream.of(columns, rows), ZoneOffset.UTC);
   }
 
   private static int compare(@Nullable Object left, @Nullable Object right) {

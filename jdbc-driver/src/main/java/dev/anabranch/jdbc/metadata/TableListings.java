@@ -1,8 +1,8 @@
 package dev.anabranch.jdbc.metadata;
 
+import dev.anabranch.database.system.ColumnFacts;
+import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.jdbc.value.JdbcType;
-import dev.anabranch.planner.system.ColumnFacts;
-import dev.anabranch.planner.system.SystemTables;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
@@ -75,7 +75,7 @@ abstract class TableListings extends LanguageListings {
             """
         TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
         SELF_REFERENCING_COL_NAME REF_GENERATION""");
-    Selection selection = Selection.like(schema, name);
+    TableFilter selection = TableFilter.like(schema, name);
     Predicate<String> wanted =
         type -> types == null || Arrays.stream(types).anyMatch(type::equalsIgnoreCase);
     catalogs()
@@ -85,7 +85,10 @@ abstract class TableListings extends LanguageListings {
               for (RelationEntry relation : selection.relations(found).toList()) {
                 String type = relation instanceof TableEntry ? "TABLE" : "VIEW";
                 if (wanted.test(type)) {
-                  sheet.add().table("TABLE", TableName.of(found, relation)).set("TABLE_TYPE", type);
+                  sheet
+                      .add()
+                      .table("TABLE", QualifiedTable.of(found, relation))
+                      .set("TABLE_TYPE", type);
                 }
               }
               selection
@@ -112,7 +115,7 @@ abstract class TableListings extends LanguageListings {
         SQL_DATA_TYPE:int SQL_DATETIME_SUB:int CHAR_OCTET_LENGTH:int ORDINAL_POSITION:int
         IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE SOURCE_DATA_TYPE:int IS_AUTOINCREMENT
         IS_GENERATEDCOLUMN""");
-    Selection selection = Selection.like(schema, name);
+    TableFilter selection = TableFilter.like(schema, name);
     NameFilter wanted = NameFilter.like(column);
     catalogs()
         .inspect(
@@ -122,8 +125,9 @@ abstract class TableListings extends LanguageListings {
                   .relations(found)
                   .flatMap(relation -> found.facts().columnsOf(relation).stream())
                   .filter(facts -> wanted.matches(facts.name()))
-                  .forEach(facts -> addColumn(sheet, TableName.of(found, facts.relation()), facts));
-              for (TableName table : selection.systemTables(found, false).toList()) {
+                  .forEach(
+                      facts -> addColumn(sheet, QualifiedTable.of(found, facts.relation()), facts));
+              for (QualifiedTable table : selection.systemTables(found, false).toList()) {
                 List<Field> fields = found.open(table.schema(), table.name()).fields();
                 for (int i = 0; i < fields.size(); i++) {
                   if (wanted.matches(fields.get(i).name())) {
@@ -135,7 +139,7 @@ abstract class TableListings extends LanguageListings {
     return sheet.result("TABLE_SCHEM", "TABLE_NAME", "ORDINAL_POSITION");
   }
 
-  private static void addColumn(Sheet sheet, TableName table, ColumnFacts column) {
+  private static void addColumn(Sheet sheet, QualifiedTable table, ColumnFacts column) {
     Field field = new Field(column.name(), column.type());
     addColumn(sheet, table, column.position(), field, column.nullable())
         .set("REMARKS", column.comment())
@@ -144,7 +148,7 @@ abstract class TableListings extends LanguageListings {
   }
 
   private static Sheet.Row addColumn(
-      Sheet sheet, TableName table, int position, Field field, boolean nullable) {
+      Sheet sheet, QualifiedTable table, int position, Field field, boolean nullable) {
     JdbcType type = JdbcType.of(field.type());
     return describe(sheet.add(), field)
         .table("TABLE", table)

@@ -2,10 +2,10 @@ package dev.anabranch.jdbc.result;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.jdbc.call.PlainWrapper;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.value.JdbcType;
-import dev.anabranch.planner.result.ResultColumn;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;

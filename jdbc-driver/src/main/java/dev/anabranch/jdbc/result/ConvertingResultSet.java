@@ -203,8 +203,8 @@ public interface ConvertingResultSet extends ResultSet {
         read(
             column,
             (accessor, vector, row) ->
-                Conversions.convert(
-                    new Conversions.Cell(this, column, accessor, vector, row), boxed));
+                ObjectConversions.convert(
+                    new ObjectConversions.Cell(this, column, accessor, vector, row), boxed));
   }
 
   @Override

@@ -1,8 +1,8 @@
 package dev.anabranch.jdbc.result;
 
+import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.value.JdbcType;
-import dev.anabranch.planner.result.Rows;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
@@ -86,7 +86,7 @@ public final class SqlArray implements Array {
       rows.add(Arrays.<@Nullable Object>asList(i + 1, stored.values().get(i)));
     }
     List<Field> fields = List.of(new Field("INDEX", DataType.INT), new Field("VALUE", elementType));
-    return StreamingResultSet.detached(Rows.of(fields, rows), stored.zone());
+    return StreamingResultSet.detached(ResultStream.of(fields, rows), stored.zone());
   }
 
   @Override

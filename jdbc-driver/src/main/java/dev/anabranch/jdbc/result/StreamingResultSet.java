@@ -1,10 +1,10 @@
 package dev.anabranch.jdbc.result;
 
-import dev.anabranch.jdbc.call.Calls;
+import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.result.ResultStream;
+import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.jdbc.call.PlainWrapper;
 import dev.anabranch.jdbc.call.SqlErrors;
-import dev.anabranch.planner.result.ResultColumn;
-import dev.anabranch.planner.result.Rows;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
@@ -24,18 +24,18 @@ import org.jspecify.annotations.Nullable;
 /** Rows as they arrive, read through an accessor for each column. */
 public final class StreamingResultSet
     implements ForwardOnlyResultSet, LabelledResultSet, ConvertingResultSet, PlainWrapper {
-  private final Cursor cursor;
+  private final RowPosition cursor;
   private final Accessor[] accessors;
   private final Map<String, Integer> indexByLabel = new HashMap<>();
   private final @Nullable Statement statement;
-  private final Calls.Action afterClose;
+  private final JdbcCalls.Action afterClose;
   private volatile boolean closed;
   private boolean wasNull;
   private boolean readAsBatches;
   private int fetchSize;
 
   public StreamingResultSet(
-      Cursor cursor, ZoneId zone, @Nullable Statement statement, Calls.Action afterClose) {
+      RowPosition cursor, ZoneId zone, @Nullable Statement statement, JdbcCalls.Action afterClose) {
     this.cursor = cursor;
     this.statement = statement;
     this.afterClose = afterClose;
@@ -49,13 +49,14 @@ public final class StreamingResultSet
   }
 
   /** A result set that no statement made. */
-  public static ResultSet detached(Rows rows, ZoneId zone) throws SQLException {
-    return new StreamingResultSet(new Cursor(rows, new Cancellation(), 0), zone, null, () -> {});
+  public static ResultSet detached(ResultStream rows, ZoneId zone) throws SQLException {
+    return new StreamingResultSet(
+        new RowPosition(rows, new Cancellation(), 0), zone, null, () -> {});
   }
 
-  private Cursor open() throws SQLException {
+  private RowPosition open() throws SQLException {
     if (closed) {
-      throw Cursor.closed();
+      throw RowPosition.closed();
     }
     return cursor;
   }
@@ -91,7 +92,7 @@ public final class StreamingResultSet
           "Only a result that has not been read can become Arrow batches.");
     }
     readAsBatches = true;
-    return type.cast(Calls.get(() -> WholeBatches.asArrow(cursor, this)));
+    return type.cast(JdbcCalls.get(() -> WholeBatches.asArrow(cursor, this)));
   }
 
   @Override

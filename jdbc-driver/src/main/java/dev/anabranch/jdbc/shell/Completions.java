@@ -2,9 +2,9 @@ package dev.anabranch.jdbc.shell;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.jdbc.tool.ResultRows;
 import dev.anabranch.jdbc.tool.ToolSession;
-import dev.anabranch.planner.parse.Parser;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.type.Names;

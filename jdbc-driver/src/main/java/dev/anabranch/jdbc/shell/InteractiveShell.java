@@ -56,9 +56,9 @@ final class InteractiveShell {
   private final Terminal terminal;
   private final PrintWriter screen;
   private final LineReader reader;
-  private Format format;
+  private OutputFormat format;
 
-  InteractiveShell(ToolSession session, Terminal terminal, Format format, Path history) {
+  InteractiveShell(ToolSession session, Terminal terminal, OutputFormat format, Path history) {
     this.session = session;
     this.terminal = terminal;
     this.screen = terminal.writer();
@@ -88,7 +88,7 @@ final class InteractiveShell {
   }
 
   /** JLine's own builder finds its providers by class names, which the packaged jar changes. */
-  static void runOnSystemTerminal(ToolSession session, Format format) throws IOException {
+  static void runOnSystemTerminal(ToolSession session, OutputFormat format) throws IOException {
     String type = System.getenv("TERM");
     try (Terminal terminal =
         new JniTerminalProvider()
@@ -176,14 +176,14 @@ final class InteractiveShell {
   }
 
   private void setFormat(String name) {
-    Arrays.stream(Format.values())
+    Arrays.stream(OutputFormat.values())
         .filter(known -> known.toString().equalsIgnoreCase(name))
         .findAny()
         .ifPresentOrElse(
             known -> format = known,
             () ->
                 screen.printf(
-                    "The format is %s, of %s.%n", format, Arrays.asList(Format.values())));
+                    "The format is %s, of %s.%n", format, Arrays.asList(OutputFormat.values())));
   }
 
   private void execute(String sql) {

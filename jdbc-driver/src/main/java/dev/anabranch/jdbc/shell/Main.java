@@ -3,7 +3,7 @@ package dev.anabranch.jdbc.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.anabranch.jdbc.call.Calls;
+import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.jdbc.call.Product;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.tool.ToolSession;
@@ -48,7 +48,7 @@ public final class Main implements Callable<Integer> {
       names = "--format",
       paramLabel = "FORMAT",
       description = "How results are printed: ${COMPLETION-CANDIDATES}. The default is table.")
-  private Format format = Format.TABLE;
+  private OutputFormat format = OutputFormat.TABLE;
 
   @ArgGroup private Source source = new Source();
 
@@ -124,7 +124,7 @@ public final class Main implements Callable<Integer> {
     }
     Settings settings = WarehouseUrl.settingsOf(url, err);
     String script = isInteractive() ? null : readScript();
-    try (ToolSession session = Calls.get(() -> ToolSession.open(settings))) {
+    try (ToolSession session = JdbcCalls.get(() -> ToolSession.open(settings))) {
       if (script == null) {
         InteractiveShell.runOnSystemTerminal(session, format);
       } else {

@@ -2,11 +2,11 @@ package dev.anabranch.jdbc.shell;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.anabranch.jdbc.call.Calls;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.session.Prepared;
+import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.jdbc.tool.ResultRows;
 import dev.anabranch.jdbc.tool.ToolSession;
-import dev.anabranch.planner.result.Result;
-import dev.anabranch.planner.session.Prepared;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import java.io.PrintWriter;
@@ -19,10 +19,10 @@ import java.util.List;
  * @param screenWidth how wide a table may be
  */
 record ScriptRunner(
-    ToolSession session, Format format, int screenWidth, PrintWriter out, PrintWriter err) {
+    ToolSession session, OutputFormat format, int screenWidth, PrintWriter out, PrintWriter err) {
 
   void run(String script, Cancellation cancellation) throws SQLException {
-    Calls.run(
+    JdbcCalls.run(
         () -> {
           List<Prepared> statements = session.session().prepare(script);
           if (statements.stream().anyMatch(statement -> statement.parameterCount() > 0)) {
@@ -60,7 +60,7 @@ record ScriptRunner(
 
   /** CSV and JSON are for programs, so nothing but rows goes with them. */
   private void report(String outcome) {
-    PrintWriter target = format == Format.TABLE ? out : err;
+    PrintWriter target = format == OutputFormat.TABLE ? out : err;
     target.println(outcome);
     target.flush();
   }

@@ -1,6 +1,6 @@
 package dev.anabranch.jdbc.shell;
 
-import dev.anabranch.jdbc.call.Calls;
+import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.jdbc.connection.AnabranchConnection;
 import dev.anabranch.storage.config.ConnectionUrl;
 import dev.anabranch.storage.config.Settings;
@@ -20,7 +20,7 @@ final class WarehouseUrl {
 
   /** Parses a URL, and prints what is odd about it. */
   static Settings settingsOf(String url, PrintWriter err) throws SQLException {
-    ConnectionUrl parsed = Calls.get(() -> ConnectionUrl.parse(url, Map.of()));
+    ConnectionUrl parsed = JdbcCalls.get(() -> ConnectionUrl.parse(url, Map.of()));
     Problems.warn(parsed.warnings(), err);
     return parsed.settings();
   }

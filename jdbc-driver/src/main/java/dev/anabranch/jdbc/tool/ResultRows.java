@@ -1,7 +1,7 @@
 package dev.anabranch.jdbc.tool;
 
-import dev.anabranch.planner.result.ResultColumn;
-import dev.anabranch.planner.result.Rows;
+import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.ValueText;
@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A result, read row by row. Columns count from 0. */
 public final class ResultRows implements AutoCloseable {
-  private final Rows rows;
+  private final ResultStream rows;
   private final ZoneId zone;
   private Batch batch = new Batch(new Vector[0], 0);
   private int row = -1;
   private boolean drained;
 
-  public ResultRows(Rows rows, ZoneId zone) {
+  public ResultRows(ResultStream rows, ZoneId zone) {
     this.rows = rows;
     this.zone = zone;
   }

@@ -2,8 +2,9 @@ package dev.anabranch.jdbc.tool;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.planner.result.Rows;
-import dev.anabranch.planner.session.Session;
+import dev.anabranch.database.result.ResultStream;
+import dev.anabranch.database.session.Session;
+import dev.anabranch.ingest.statement.IngestSql;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.Cancellation;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A session with the settings that it was opened with. One thread uses it at a time. */
 public record ToolSession(Session session, Settings settings) implements AutoCloseable {
   public static ToolSession open(Settings settings) {
-    return new ToolSession(Session.open(settings), settings);
+    return new ToolSession(Session.open(settings, new IngestSql()), settings);
   }
 
   /** The branch, tag or commit that the session is on. */
@@ -33,7 +34,7 @@ public record ToolSession(Session session, Settings settings) implements AutoClo
         requireNonNull(session.prepare(sql).get(0).execute(values, cancellation).rows(), sql));
   }
 
-  public ResultRows read(Rows rows) {
+  public ResultRows read(ResultStream rows) {
     return new ResultRows(rows, settings.timeZone());
   }
 

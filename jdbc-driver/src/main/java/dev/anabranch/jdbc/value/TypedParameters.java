@@ -2,13 +2,13 @@ package dev.anabranch.jdbc.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.function.Decimals;
 import dev.anabranch.engine.function.cast.ValueCast;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.value.Parameters.Moment;
-import dev.anabranch.planner.validate.Literals;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.StructValue;

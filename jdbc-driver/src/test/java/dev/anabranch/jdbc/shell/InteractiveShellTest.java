@@ -42,7 +42,7 @@ class InteractiveShellTest {
         new DumbTerminal(
             "test", "dumb", new ByteArrayInputStream(keys.getBytes(UTF_8)), screen, UTF_8);
     terminal[0].setSize(new Size(70, 20));
-    new InteractiveShell(session, terminal[0], Format.TABLE, folder.resolve("history")).run();
+    new InteractiveShell(session, terminal[0], OutputFormat.TABLE, folder.resolve("history")).run();
     return screen.toString(UTF_8);
   }
 

@@ -22,7 +22,9 @@ import org.junit.jupiter.api.Test;
 /** Holds the product's packages to the layout that docs/architecture.md describes. */
 class ArchitectureTest {
   private static final String DRIVER = "dev.anabranch.jdbc..";
-  private static final String PLANNER = "dev.anabranch.planner..";
+  private static final String INGEST = "dev.anabranch.ingest..";
+  private static final String DATABASE = "dev.anabranch.database..";
+  private static final String COMPILER = "dev.anabranch.compiler..";
   private static final String ENGINE = "dev.anabranch.engine..";
   private static final String STORAGE = "dev.anabranch.storage..";
 
@@ -37,7 +39,9 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("-tests.jar"))
             .importPackages(
                 "dev.anabranch.jdbc",
-                "dev.anabranch.planner",
+                "dev.anabranch.ingest",
+                "dev.anabranch.database",
+                "dev.anabranch.compiler",
                 "dev.anabranch.engine",
                 "dev.anabranch.storage");
   }
@@ -59,8 +63,10 @@ class ArchitectureTest {
   @Test
   void importsPointDown() {
     onlyUses(DRIVER, DRIVER);
-    onlyUses(PLANNER, DRIVER, PLANNER);
-    onlyUses(ENGINE, DRIVER, PLANNER, ENGINE);
+    onlyUses(INGEST, DRIVER, INGEST);
+    onlyUses(DATABASE, DRIVER, INGEST, DATABASE);
+    onlyUses(COMPILER, DRIVER, INGEST, DATABASE, COMPILER);
+    onlyUses(ENGINE, DRIVER, INGEST, DATABASE, COMPILER, ENGINE);
   }
 
   @Test
@@ -70,7 +76,7 @@ class ArchitectureTest {
 
   @Test
   void calciteStaysInThePlannerAndNeverExecutes() {
-    onlyUses("org.apache.calcite..", PLANNER);
+    onlyUses("org.apache.calcite..", COMPILER, DATABASE, INGEST);
     noClasses()
         .should()
         .dependOnClassesThat(
@@ -95,7 +101,7 @@ class ArchitectureTest {
 
   @Test
   void icebergStaysBelowTheDriver() {
-    onlyUses("org.apache.iceberg..", PLANNER, STORAGE);
+    onlyUses("org.apache.iceberg..", INGEST, DATABASE, STORAGE);
   }
 
   @Test

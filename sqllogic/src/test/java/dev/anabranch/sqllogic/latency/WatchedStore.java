@@ -1,8 +1,8 @@
 package dev.anabranch.sqllogic.latency;
 
 import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.object.FolderListing;
 import dev.anabranch.storage.object.ForwardingStore;
-import dev.anabranch.storage.object.Listing;
 import dev.anabranch.storage.object.MemoryStore;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStoreProvider;
@@ -128,7 +128,7 @@ public final class WatchedStore extends ForwardingStore {
   }
 
   @Override
-  public Listing listFolder(String prefix, Predicate<String> wanted) {
+  public FolderListing listFolder(String prefix, Predicate<String> wanted) {
     traffic.pass("LIST", prefix);
     return super.listFolder(prefix, wanted);
   }

@@ -2,7 +2,7 @@ package dev.anabranch.engine.function.aggregate;
 
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.Family;
-import dev.anabranch.engine.function.Json;
+import dev.anabranch.engine.function.JsonText;
 import dev.anabranch.engine.function.Resolved;
 import dev.anabranch.engine.function.aggregate.Collected.Group;
 import dev.anabranch.engine.function.operator.Concatenation;
@@ -23,32 +23,32 @@ public final class Gatherings {
     Family family = new Family("Aggregates that gather");
     family
         .aggregate("array_agg,list", "All values, nulls too, as an array.")
-        .shows(Aggregates.over("array_join(array_agg(y ORDER BY y DESC), ' ')"), "12 5 4 3")
+        .shows(BasicAggregates.over("array_join(array_agg(y ORDER BY y DESC), ' ')"), "12 5 4 3")
         .accumulator(
             "T -> array<T>", call -> new Collected(call, true, null, group -> group.values(0)));
     family
         .aggregate(
             "string_agg,listagg,group_concat",
             "The values as text, with a separator or a comma between them.")
-        .shows(Aggregates.over("string_agg(y, '+' ORDER BY y)"), "3+4+5+12")
+        .shows(BasicAggregates.over("string_agg(y, '+' ORDER BY y)"), "3+4+5+12")
         .accumulator(
             "any, varchar? -> varchar", call -> new Collected(call, false, null, Gatherings::join))
         .converting(Concatenation::asText);
     family
         .aggregate("map_agg", "A map of keys and values; of equal keys, the first.")
-        .shows(Aggregates.over("element_at(map_agg(y, x), 12)"), "7")
+        .shows(BasicAggregates.over("element_at(map_agg(y, x), 12)"), "7")
         .accumulator(
             "K, V -> map<K,V>",
             call -> new Collected(call, false, null, group -> byKey(group, false)));
     family
         .aggregate("histogram", "A map from each value to its number of rows.")
-        .shows(Aggregates.over("element_at(histogram(x), 2)"), "2")
+        .shows(BasicAggregates.over("element_at(histogram(x), 2)"), "2")
         .accumulator(
             "K -> map<K,bigint>",
             call -> new Collected(call, false, null, group -> byKey(group, true)));
     family
         .aggregate("json_agg,jsonb_agg", "All values as a JSON array, instants in UTC.")
-        .shows(Aggregates.over("json_agg(x ORDER BY x)"), "[1,2,2,7]")
+        .shows(BasicAggregates.over("json_agg(x ORDER BY x)"), "[1,2,2,7]")
         .accumulator(
             "T -> json",
             call ->
@@ -57,7 +57,7 @@ public final class Gatherings {
                     true,
                     null,
                     group ->
-                        Json.of(
+                        JsonText.of(
                                 group.values(0),
                                 DataType.list(call.argumentTypes().get(0)),
                                 ZoneOffset.UTC)
@@ -66,7 +66,7 @@ public final class Gatherings {
         .aggregate(
             "json_object_agg,jsonb_object_agg",
             "A JSON object of keys and values; of equal keys, the first.")
-        .shows(Aggregates.over("json_object_agg(x, y)"), "{\"1\":3,\"2\":5,\"7\":12}")
+        .shows(BasicAggregates.over("json_object_agg(x, y)"), "{\"1\":3,\"2\":5,\"7\":12}")
         .accumulator(
             "K, V -> json",
             call -> new Collected(call, false, null, group -> jsonObject(call, group)));
@@ -75,7 +75,7 @@ public final class Gatherings {
 
   private static String jsonObject(Resolved call, Group group) {
     DataType map = DataType.map(call.argumentTypes().get(0), call.argumentTypes().get(1));
-    return Json.of(byKey(group, false), map, ZoneOffset.UTC).toString();
+    return JsonText.of(byKey(group, false), map, ZoneOffset.UTC).toString();
   }
 
   private static String join(Group group) {

@@ -19,12 +19,12 @@ public final class Statistics {
     declareOrder(family);
     family
         .aggregate("count_if", "The number of rows where it is true.")
-        .shows(Aggregates.over("count_if(x = 2)"), "2")
+        .shows(BasicAggregates.over("count_if(x = 2)"), "2")
         .accumulator("boolean -> bigint", call -> new CountIf());
     family
         .aggregate(
             "approx_distinct,approx_count_distinct", "The number of different values. It is exact.")
-        .shows(Aggregates.over("approx_distinct(x)"), "3")
+        .shows(BasicAggregates.over("approx_distinct(x)"), "3")
         .accumulator(
             "T -> bigint",
             call -> new Collected(call, false, 0L, group -> runStarts(group.sorted(false)).length));
@@ -146,7 +146,7 @@ public final class Statistics {
         s -> s.unscaled(s.xy(), 1, 1));
     family
         .aggregate("regr_count", "The number of rows with both values.")
-        .shows(Aggregates.over("regr_count(y, x)"), "4")
+        .shows(BasicAggregates.over("regr_count(y, x)"), "4")
         .accumulator("double, double -> bigint", call -> new Count());
   }
 
@@ -165,7 +165,7 @@ public final class Statistics {
     family
         .aggregate(names, doc)
         .shows(
-            Aggregates.over("round(" + names.split(",", -1)[0] + "(" + arguments + "), 2)"),
+            BasicAggregates.over("round(" + names.split(",", -1)[0] + "(" + arguments + "), 2)"),
             rounded)
         .accumulator(
             arguments.replaceAll("[xy]", "double") + " -> double",
@@ -175,7 +175,7 @@ public final class Statistics {
   private static void declareOrder(Family family) {
     family
         .aggregate("median", "The middle value, or the mean of the middle two.")
-        .shows(Aggregates.over("median(y)"), "4.5")
+        .shows(BasicAggregates.over("median(y)"), "4.5")
         .accumulator(
             "double -> double",
             call ->
@@ -184,7 +184,7 @@ public final class Statistics {
         .aggregate(
             "percentile_cont,quantile_cont",
             "The value at a fraction of the way through the rows, interpolated.")
-        .shows(Aggregates.over("percentile_cont(0.25) WITHIN GROUP (ORDER BY y)"), "3.75")
+        .shows(BasicAggregates.over("percentile_cont(0.25) WITHIN GROUP (ORDER BY y)"), "3.75")
         .accumulator(
             "double, double, boolean? -> double",
             call ->
@@ -194,13 +194,13 @@ public final class Statistics {
         .aggregate(
             "percentile_disc,quantile_disc,approx_percentile",
             "The first value at or past a fraction of the rows.")
-        .shows(Aggregates.over("percentile_disc(0.5) WITHIN GROUP (ORDER BY y)"), "4")
+        .shows(BasicAggregates.over("percentile_disc(0.5) WITHIN GROUP (ORDER BY y)"), "4")
         .accumulator(
             "T, double, boolean? -> T",
             call -> new Collected(call, false, null, group -> atFraction(group, Statistics::pick)));
     family
         .aggregate("mode", "The commonest value; of equals, the first in order.")
-        .shows(Aggregates.over("mode() WITHIN GROUP (ORDER BY x)"), "2")
+        .shows(BasicAggregates.over("mode() WITHIN GROUP (ORDER BY x)"), "2")
         .accumulator(
             "T, boolean? -> T",
             call ->

@@ -55,7 +55,7 @@ public final class WindowFunctions {
       String signature,
       String lastResult,
       String doc) {
-    String query = Aggregates.over(name + "(" + arguments + ") OVER (ORDER BY x)");
+    String query = BasicAggregates.over(name + "(" + arguments + ") OVER (ORDER BY x)");
     family.window(name, doc).shows(query + " ORDER BY x DESC LIMIT 1", lastResult).takes(signature);
   }
 }

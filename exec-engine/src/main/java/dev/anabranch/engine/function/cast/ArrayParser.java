@@ -1,7 +1,7 @@
 package dev.anabranch.engine.function.cast;
 
 import dev.anabranch.engine.function.Failures;
-import dev.anabranch.engine.function.Json;
+import dev.anabranch.engine.function.JsonText;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ public final class ArrayParser {
   public static List<@Nullable String> elements(String given) {
     String text = given.strip();
     if (text.startsWith("[")) {
-      return Json.parse(text).valueStream().map(Json::text).toList();
+      return JsonText.parse(text).valueStream().map(JsonText::text).toList();
     }
     return new ArrayParser(text).all();
   }

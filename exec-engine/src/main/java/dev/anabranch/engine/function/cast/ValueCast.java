@@ -2,7 +2,7 @@ package dev.anabranch.engine.function.cast;
 
 import dev.anabranch.engine.function.Decimals;
 import dev.anabranch.engine.function.Failures;
-import dev.anabranch.engine.function.Json;
+import dev.anabranch.engine.function.JsonText;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
@@ -88,10 +88,10 @@ public record ValueCast(Expr.Cast.Mode mode, ZoneId zone) {
   /** Text must be JSON already, and keeps its spelling. */
   private String toJson(Object value, DataType from) {
     if (value instanceof String text) {
-      Json.parse(text);
+      JsonText.parse(text);
       return text;
     }
-    return Json.of(value, from, zone).toString();
+    return JsonText.of(value, from, zone).toString();
   }
 
   private static Number number(Object value) {

@@ -79,7 +79,7 @@ public final class InList implements Kernel {
     }
     return switch (flat.type().layout()) {
       case LONG -> flat.longs()[row];
-      case DOUBLE -> Comparisons.sortable(flat.doubles()[row]);
+      case DOUBLE -> ComparisonOperators.sortable(flat.doubles()[row]);
       case BYTES -> hashBytes(flat.bytes(), flat.starts()[row], flat.lengths()[row]);
       case STRUCT -> hashChildren(flat, row, 1);
       case REPEATED -> hashChildren(flat, flat.starts()[row], flat.lengths()[row]);

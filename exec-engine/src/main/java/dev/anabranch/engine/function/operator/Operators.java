@@ -19,7 +19,7 @@ public final class Operators {
 
   public static Family family() {
     Family family = new Family("Operators");
-    Comparisons.declare(family);
+    ComparisonOperators.declare(family);
     declareLogic(family);
     declareArithmetic(family);
     Concatenation.declare(family);

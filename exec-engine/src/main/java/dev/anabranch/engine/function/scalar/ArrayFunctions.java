@@ -2,7 +2,7 @@ package dev.anabranch.engine.function.scalar;
 
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.Family;
-import dev.anabranch.engine.function.Json;
+import dev.anabranch.engine.function.JsonText;
 import dev.anabranch.engine.function.Row;
 import dev.anabranch.engine.function.ValueOrder;
 import dev.anabranch.storage.error.SqlState;
@@ -196,7 +196,9 @@ public final class ArrayFunctions {
             row -> holdsAll(row.list(whole), row.list(1 - whole), order(row)))
         .row(
             "varchar, varchar -> boolean",
-            row -> Json.contains(Json.parse(row.string(whole)), Json.parse(row.string(1 - whole))));
+            row ->
+                JsonText.contains(
+                    JsonText.parse(row.string(whole)), JsonText.parse(row.string(1 - whole))));
   }
 
   private static boolean holdsAll(List<?> whole, List<?> part, ValueOrder order) {

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.Family;
-import dev.anabranch.engine.function.Json;
+import dev.anabranch.engine.function.JsonText;
 import dev.anabranch.engine.function.Row;
 import dev.anabranch.engine.function.cast.ArrayParser;
 import dev.anabranch.storage.error.AnabranchException;
@@ -49,7 +49,7 @@ public final class JsonFunctions {
         .shows("json_extract_scalar(" + SAMPLE + ", '$.a[1]')", "x")
         .row(
             "varchar, varchar -> varchar",
-            row -> atPath(row).isContainerNode() ? null : Json.text(atPath(row)));
+            row -> atPath(row).isContainerNode() ? null : JsonText.text(atPath(row)));
     family
         .scalar("json_exists", "Whether there is anything at a path.")
         .shows("json_exists(" + SAMPLE + ", '$.b')", "false")
@@ -65,7 +65,7 @@ public final class JsonFunctions {
             "json_extract_path_text,jsonb_extract_path_text,->>",
             "The same as text, a string without its quotes.")
         .shows("json_extract_path_text(" + SAMPLE + ", 'a', 1)", "x")
-        .row("varchar, any... -> varchar", row -> Json.text(underKeys(row)));
+        .row("varchar, any... -> varchar", row -> JsonText.text(underKeys(row)));
     family
         .scalar(
             "json_array_length,jsonb_array_length",
@@ -142,8 +142,8 @@ public final class JsonFunctions {
     family
         .scalar("#>>", "The same as text.")
         .shows(SAMPLE + " #>> '{a,1}'", "x")
-        .row("varchar, varchar -> varchar", row -> Json.text(underArray(row)))
-        .row("varchar, array<varchar> -> varchar", row -> Json.text(underArray(row)));
+        .row("varchar, varchar -> varchar", row -> JsonText.text(underArray(row)))
+        .row("varchar, array<varchar> -> varchar", row -> JsonText.text(underArray(row)));
     family
         .scalar(
             "json_concat,jsonb_concat",
@@ -177,7 +177,7 @@ public final class JsonFunctions {
         .asRows()
         .row(
             "varchar -> array<varchar>",
-            row -> container(row, JsonNodeType.ARRAY).valueStream().map(Json::text).toList());
+            row -> container(row, JsonNodeType.ARRAY).valueStream().map(JsonText::text).toList());
     family
         .scalar("json_object_keys,jsonb_object_keys", "A row for each key of a JSON object.")
         .shows("json_object_keys(" + SAMPLE + ")", "a")
@@ -196,7 +196,7 @@ public final class JsonFunctions {
             .scalar("json_each_text,jsonb_each_text", "The same with the values as texts.")
             .shows("key FROM json_each_text(" + SAMPLE + ")", "a"),
         DataType.VARCHAR,
-        Json::text);
+        JsonText::text);
   }
 
   private static void entries(
@@ -215,7 +215,7 @@ public final class JsonFunctions {
   }
 
   private static JsonNode container(Row row, JsonNodeType type) {
-    JsonNode node = Json.parse(row.string(0));
+    JsonNode node = JsonText.parse(row.string(0));
     if (node.getNodeType() != type) {
       throw SqlState.INVALID_ARGUMENT.error(
           "'%s' is not a JSON %s.", Failures.shorten(row.string(0)), Names.fold(type.name()));
@@ -228,8 +228,8 @@ public final class JsonFunctions {
   }
 
   private static String concat(Row row) {
-    JsonNode left = Json.parse(row.string(0));
-    JsonNode right = Json.parse(row.string(1));
+    JsonNode left = JsonText.parse(row.string(0));
+    JsonNode right = JsonText.parse(row.string(1));
     if (left instanceof ObjectNode first && right instanceof ObjectNode second) {
       return first.setAll(second).toString();
     }
@@ -241,14 +241,14 @@ public final class JsonFunctions {
   }
 
   private static String set(Row row) {
-    JsonNode root = Json.parse(row.string(0));
+    JsonNode root = JsonText.parse(row.string(0));
     List<?> keys = keysIn(row);
     if (keys.isEmpty()) {
       return root.toString();
     }
     JsonNode parent = under(root, keys.subList(0, keys.size() - 1));
     String key = String.valueOf(keys.get(keys.size() - 1));
-    JsonNode value = Json.parse(row.string(2));
+    JsonNode value = JsonText.parse(row.string(2));
     if (parent instanceof ObjectNode object) {
       object.set(key, value);
     } else if (parent instanceof ArrayNode array) {
@@ -268,7 +268,7 @@ public final class JsonFunctions {
   }
 
   private static JsonNode underArray(Row row) {
-    return under(Json.parse(row.string(0)), keysIn(row));
+    return under(JsonText.parse(row.string(0)), keysIn(row));
   }
 
   private static JsonNode under(JsonNode root, List<?> keys) {
@@ -280,7 +280,7 @@ public final class JsonFunctions {
   }
 
   private static JsonNode argument(Row row, int index) {
-    return Json.of(row.value(index), row.type(index), row.context().zone());
+    return JsonText.of(row.value(index), row.type(index), row.context().zone());
   }
 
   private static @Nullable String json(JsonNode node) {
@@ -289,7 +289,7 @@ public final class JsonFunctions {
 
   private static JsonNode atPath(Row row) {
     String path = row.string(1, "$").replaceFirst("^(lax|strict) +", "");
-    JsonNode node = Json.parse(row.string(0));
+    JsonNode node = JsonText.parse(row.string(0));
     Matcher step = STEP.matcher(path);
     int at = 1;
     for (; at < path.length() && step.region(at, path.length()).lookingAt(); at = step.end()) {
@@ -311,7 +311,8 @@ public final class JsonFunctions {
 
   private static JsonNode underKeys(Row row) {
     return under(
-        Json.parse(row.string(0)), IntStream.range(1, row.count()).mapToObj(row::text).toList());
+        JsonText.parse(row.string(0)),
+        IntStream.range(1, row.count()).mapToObj(row::text).toList());
   }
 
   private static JsonNode child(JsonNode node, String key) {
@@ -327,7 +328,7 @@ public final class JsonFunctions {
 
   private static boolean isValid(Row row) {
     try {
-      return !Json.parse(row.string(0)).isMissingNode();
+      return !JsonText.parse(row.string(0)).isMissingNode();
     } catch (AnabranchException e) {
       return false;
     }

@@ -120,7 +120,7 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
   /** The warnings about a name. */
   private static Stream<String> checkName(String name) {
     if (KNOWN.contains(name)
-        || Source.isProperty(name)
+        || SourceSettings.isProperty(name)
         || FAMILIES.stream().anyMatch(family -> name.startsWith(family + "."))) {
       return Stream.of();
     }
@@ -129,6 +129,6 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
             + name
             + "' is unknown and was ignored."
             + Suggestions.didYouMean(
-                name, name.startsWith("source.") ? Source.propertiesLike(name) : KNOWN));
+                name, name.startsWith("source.") ? SourceSettings.propertiesLike(name) : KNOWN));
   }
 }

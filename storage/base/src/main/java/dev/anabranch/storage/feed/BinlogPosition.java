@@ -1,6 +1,6 @@
 package dev.anabranch.storage.feed;
 
-import dev.anabranch.storage.config.Source;
+import dev.anabranch.storage.config.SourceSettings;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 
@@ -22,7 +22,7 @@ public record BinlogPosition(String file, long offset) implements Comparable<Bin
     return compareTo(other) < 0;
   }
 
-  public AnabranchException isGoneFrom(Source source) {
+  public AnabranchException isGoneFrom(SourceSettings source) {
     return SqlState.SOURCE_CHANGED.error(
         "The source '%s' no longer holds the binary log at %s, so changes would be missed. Add RESET to load a fresh snapshot.",
         source, this);

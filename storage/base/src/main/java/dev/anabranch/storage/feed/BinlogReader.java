@@ -1,6 +1,6 @@
 package dev.anabranch.storage.feed;
 
-import dev.anabranch.storage.config.Source;
+import dev.anabranch.storage.config.SourceSettings;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import java.util.Map;
@@ -46,7 +46,8 @@ public interface BinlogReader {
    * Hands over each logged change in order, on this thread, whether or not its transaction commits.
    * DDL that it cannot follow, and a row that lacks columns, are errors.
    */
-  void read(Source source, Range range, Cancellation cancellation, Consumer<Change> changes);
+  void read(
+      SourceSettings source, Range range, Cancellation cancellation, Consumer<Change> changes);
 
   static BinlogReader find() {
     return ServiceLoader.load(BinlogReader.class, BinlogReader.class.getClassLoader())

@@ -1,6 +1,6 @@
 package dev.anabranch.storage.feed;
 
-import dev.anabranch.storage.config.Source;
+import dev.anabranch.storage.config.SourceSettings;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import java.util.List;
@@ -29,9 +29,9 @@ public interface TopicReader {
     void close();
   }
 
-  Topic describe(Source source, String topic, Cancellation cancellation);
+  Topic describe(SourceSettings source, String topic, Cancellation cancellation);
 
-  Messages read(Source source, String topic, Partition range, Cancellation cancellation);
+  Messages read(SourceSettings source, String topic, Partition range, Cancellation cancellation);
 
   static TopicReader find() {
     return ServiceLoader.load(TopicReader.class, TopicReader.class.getClassLoader())

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
-import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.object.WriteGroup;
 import dev.anabranch.storage.type.Micros;
 import java.time.Instant;
@@ -24,12 +24,12 @@ public final class CommitStore {
   private static final String ALIASES = "aliases/";
 
   private final HashedFolder folder;
-  private final Overlap overlap;
+  private final IoPool overlap;
   private final TrieStore<CatalogEntry> trees;
   private final Cache<Hash, Commit> cache =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_COMMITS).build();
 
-  public CommitStore(ObjectStore store, Overlap overlap) {
+  public CommitStore(ObjectStore store, IoPool overlap) {
     this.overlap = overlap;
     this.folder = new HashedFolder(store, "commits");
     this.trees = new TrieStore<>(store, CatalogEntry.class);

@@ -3,8 +3,8 @@ package dev.anabranch.storage.commit;
 import com.fasterxml.jackson.databind.JavaType;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
-import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.object.WriteGroup;
 import java.util.HashMap;
 import java.util.Map;
@@ -41,7 +41,7 @@ public final class TrieStore<V> {
   }
 
   WriteGroup oneAtATime() {
-    return new WriteGroup(folder.store(), Overlap.NONE);
+    return new WriteGroup(folder.store(), IoPool.NONE);
   }
 
   Hash write(Stored<V> stored, WriteGroup group) {

@@ -63,7 +63,7 @@ final class MetadataFiles {
   }
 
   /** Writes the metadata, less its older snapshots, and returns the file's key. */
-  String write(TableMetadata metadata, TableFiles files, WarehouseIo io) {
+  String write(TableMetadata metadata, FileNamer files, WarehouseIo io) {
     TableMetadata trimmed =
         ForeignMetadata.withSnapshotLog(metadata)
             .setLocation(files.location())

@@ -1,7 +1,7 @@
 package dev.anabranch.storage.iceberg;
 
+import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore.Listed;
-import dev.anabranch.storage.object.Overlap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +42,7 @@ public final class PinnedIo implements FileIO {
     List<String> unknown =
         locations.stream().filter(one -> isOutside(one) && !versions.containsKey(one)).toList();
     if (!unknown.isEmpty()) {
-      Overlap.readAll(unknown.get(0), unknown, this::versionOf);
+      IoPool.readAll(unknown.get(0), unknown, this::versionOf);
     }
   }
 

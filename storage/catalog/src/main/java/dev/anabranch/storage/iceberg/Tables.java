@@ -8,10 +8,10 @@ import dev.anabranch.storage.log.SharedIds;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
 import dev.anabranch.storage.object.OutsideStores;
-import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.type.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,16 +30,12 @@ public final class Tables {
   private final WarehouseIo io;
   private final MetadataFiles metadataFiles;
   private final SharedIds ids;
-  private final Overlap overlap;
+  private final IoPool overlap;
   private final OwnFiles files;
   private final LoadStore loadStore;
 
   public Tables(
-      ObjectStore store,
-      OutsideStores outside,
-      String warehouseId,
-      SharedIds ids,
-      Overlap overlap) {
+      ObjectStore store, OutsideStores outside, String warehouseId, SharedIds ids, IoPool overlap) {
     this.router = new ScratchRouter(store);
     this.io = new WarehouseIo(router, new OutsideIo(outside), warehouseId);
     this.metadataFiles = new MetadataFiles(router, io);
@@ -136,8 +132,7 @@ public final class Tables {
         TableMetadata.buildFrom(metadata)
             .setProperties(TableSettings.enforcedOn(metadata.properties()))
             .build();
-    TableFiles names =
-        new TableFiles(io.locationOfTable(entry.id()), ids.position(), location -> {});
+    FileNamer names = new FileNamer(io.locationOfTable(entry.id()), ids.position(), location -> {});
     return new TableEntry(
         entry.schema(),
         entry.name(),
@@ -149,15 +144,15 @@ public final class Tables {
   }
 
   /** For changes that may be committed. */
-  public Workspace newWorkspace() {
+  public ScratchTables newWorkspace() {
     WarehouseIo writer = io.overlapping(overlap);
-    return new Workspace(this, "", writer, locations -> locations.forEach(writer::deleteFile));
+    return new ScratchTables(this, "", writer, locations -> locations.forEach(writer::deleteFile));
   }
 
   /** For changes that are never committed: their files stay out of the warehouse. */
-  public Workspace newScratchWorkspace(Settings settings) {
+  public ScratchTables newScratchWorkspace(Settings settings) {
     String folder = router.mount(settings);
-    return new Workspace(this, folder + "/", io, locations -> router.unmount(folder));
+    return new ScratchTables(this, folder + "/", io, locations -> router.unmount(folder));
   }
 
   /**
@@ -193,7 +188,7 @@ public final class Tables {
       String folder,
       WarehouseIo writer,
       Consumer<String> onNewFile) {
-    TableFiles names = new TableFiles(io.locationOfTable(folder), ids.position(), onNewFile);
+    FileNamer names = new FileNamer(io.locationOfTable(folder), ids.position(), onNewFile);
 
     boolean scratch = !folder.equals(entry.id());
     return new VersionedTable(

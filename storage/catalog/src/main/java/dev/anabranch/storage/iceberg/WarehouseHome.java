@@ -18,7 +18,7 @@ import org.apache.iceberg.io.LocationProvider;
 record WarehouseHome(
     String tableId,
     @Override WarehouseIo io,
-    TableFiles files,
+    FileNamer files,
     MetadataFiles metadataFiles,
     SharedIds ids,
     LoadStore loadStore,

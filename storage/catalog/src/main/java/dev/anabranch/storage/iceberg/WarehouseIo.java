@@ -1,8 +1,8 @@
 package dev.anabranch.storage.iceberg;
 
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
-import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.object.WriteGroup;
 import java.util.Map;
 import org.apache.iceberg.io.FileIO;
@@ -24,11 +24,11 @@ public final class WarehouseIo implements FileIO {
   private final String tableFolders;
 
   public WarehouseIo(ObjectStore warehouse, OutsideIo outside, String warehouseId) {
-    this(warehouse, outside, warehouseId, Overlap.NONE);
+    this(warehouse, outside, warehouseId, IoPool.NONE);
   }
 
   private WarehouseIo(
-      ObjectStore warehouse, OutsideIo outside, String warehouseId, Overlap overlap) {
+      ObjectStore warehouse, OutsideIo outside, String warehouseId, IoPool overlap) {
     this.outside = outside;
     this.warehouse = warehouse;
     this.store = new WriteGroup(warehouse, overlap);
@@ -37,7 +37,7 @@ public final class WarehouseIo implements FileIO {
   }
 
   /** For one writer, whose small files are durable only after {@link #putLast}. */
-  WarehouseIo overlapping(Overlap overlap) {
+  WarehouseIo overlapping(IoPool overlap) {
     return new WarehouseIo(warehouse, outside, warehouseId, overlap);
   }
 

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
-import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.object.StoreErrors;
 import java.time.Duration;
 import java.util.List;
@@ -45,8 +45,8 @@ final class LogFiles {
   List<LogRecord> findRun(long first, int count) {
     Stream<Long> numbers = LongStream.range(first, first + count).boxed();
     Stream<Optional<LogRecord>> found =
-        Overlap.isRemote(store.root())
-            ? Overlap.readAll(store.root(), numbers.toList(), this::find).stream()
+        IoPool.isRemote(store.root())
+            ? IoPool.readAll(store.root(), numbers.toList(), this::find).stream()
             : numbers.map(this::find);
     return found.takeWhile(Optional::isPresent).map(Optional::orElseThrow).toList();
   }

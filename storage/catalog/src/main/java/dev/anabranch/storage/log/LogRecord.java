@@ -41,7 +41,7 @@ public record LogRecord(
     if (lines.length != 2 || !Hash.of(lines[0].getBytes(UTF_8)).hex().equals(lines[1])) {
       throw StoreErrors.damaged(location, "its content does not match its checksum");
     }
-    LogRecord record = Format.read(lines[0].getBytes(UTF_8), LogRecord.class, location);
+    LogRecord record = FormatVersion.read(lines[0].getBytes(UTF_8), LogRecord.class, location);
     if (record.number() != number) {
       throw StoreErrors.damaged(location, "it holds record " + record.number());
     }

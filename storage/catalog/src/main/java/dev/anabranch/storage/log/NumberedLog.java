@@ -113,7 +113,7 @@ public final class NumberedLog {
    */
   public Optional<LogRecord.Update> append(
       Cancellation cancellation, Function<LogState, Optional<LogRecord.Update>> decide) {
-    return Turns.take(
+    return BranchLocks.take(
         List.of(identity),
         cancellation,
         () -> {
@@ -135,7 +135,7 @@ public final class NumberedLog {
     String writeId = UUID.randomUUID().toString();
     long now = Micros.of(Instant.now());
     LogRecord record =
-        new LogRecord(Format.VERSION, number, writeId, now, author, checkpoint, update);
+        new LogRecord(FormatVersion.VERSION, number, writeId, now, author, checkpoint, update);
     // Made first: it may read the store, and nothing may fail once the record has landed.
     LogState next = apply(state, record);
     if (!files.publish(record)) {

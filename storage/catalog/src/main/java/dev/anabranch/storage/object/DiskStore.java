@@ -160,13 +160,13 @@ final class DiskStore implements ObjectStore {
 
   @Override
   public Stream<Listed> list(String prefix) {
-    return tree.list(path(Listing.folderOf(prefix)), prefix);
+    return tree.list(path(FolderListing.folderOf(prefix)), prefix);
   }
 
   @Override
-  public Listing listFolder(String prefix, Predicate<String> wanted) {
+  public FolderListing listFolder(String prefix, Predicate<String> wanted) {
     return tree.listFolder(
-        path(Listing.folderOf(prefix)), key -> key.startsWith(prefix) && wanted.test(key));
+        path(FolderListing.folderOf(prefix)), key -> key.startsWith(prefix) && wanted.test(key));
   }
 
   @Override

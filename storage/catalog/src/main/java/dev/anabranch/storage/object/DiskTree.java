@@ -38,11 +38,11 @@ record DiskTree(Path root) {
   }
 
   /** A link counts as what it leads to, except that one to a folder above itself is left out. */
-  Listing listFolder(Path folder, Predicate<String> wanted) {
+  FolderListing listFolder(Path folder, Predicate<String> wanted) {
     List<Path> children = children(folder);
     Path real = children.isEmpty() ? folder : realPath(folder);
     List<Listed> files = new ArrayList<>();
-    List<Listing.Folder> folders = new ArrayList<>();
+    List<FolderListing.Folder> folders = new ArrayList<>();
     for (Path child : children) {
       if (!wanted.test(keyOf(child))) {
         continue;
@@ -55,10 +55,10 @@ record DiskTree(Path root) {
       if (!Files.isDirectory(child)) {
         describe(child).ifPresent(files::add);
       } else if (!link || !real.startsWith(realPath(child))) {
-        folders.add(new Listing.Folder(keyOf(child) + "/", link));
+        folders.add(new FolderListing.Folder(keyOf(child) + "/", link));
       }
     }
-    return new Listing(real.toString(), files, folders);
+    return new FolderListing(real.toString(), files, folders);
   }
 
   private static Path realPath(Path folder) {

@@ -24,7 +24,7 @@ public record FileGlob(String folder, String rest) {
     if (BARE_HOST.matcher(path).matches()) {
       return new FileGlob(path + "/", "");
     }
-    String folder = Listing.folderOf(KeyPattern.literalStart(path));
+    String folder = FolderListing.folderOf(KeyPattern.literalStart(path));
     return new FileGlob(folder.isEmpty() ? "." : folder, path.substring(folder.length()));
   }
 

@@ -69,7 +69,7 @@ public abstract class ForwardingStore implements ObjectStore {
   }
 
   @Override
-  public Listing listFolder(String prefix, Predicate<String> wanted) {
+  public FolderListing listFolder(String prefix, Predicate<String> wanted) {
     return target.listFolder(prefix, wanted);
   }
 

@@ -41,7 +41,8 @@ final class GlobWalk {
   private List<Listed> walk() {
     List<Visit> level = List.of(new Visit(pattern.firstFolder(), List.of(), 0));
     while (!level.isEmpty()) {
-      List<Listing> listings = Overlap.readAll(store.root(), level, visit -> list(visit.folder()));
+      List<FolderListing> listings =
+          IoPool.readAll(store.root(), level, visit -> list(visit.folder()));
       List<Visit> next = new ArrayList<>();
       for (int i = 0; i < level.size(); i++) {
         take(level.get(i), listings.get(i), next);
@@ -54,18 +55,18 @@ final class GlobWalk {
         .toList();
   }
 
-  private Listing list(String folder) {
+  private FolderListing list(String folder) {
     String prefix = pattern.prefixIn(folder);
     if (store.hasFolders() || !pattern.isRecursiveIn(folder)) {
       return store.listFolder(prefix, key -> pattern.matches(key) || pattern.canMatchIn(key + "/"));
     }
     // Every folder from here down can match, and one listing spares a request for each.
     try (Stream<Listed> below = store.list(prefix)) {
-      return new Listing(folder, below.toList(), List.of());
+      return new FolderListing(folder, below.toList(), List.of());
     }
   }
 
-  private void take(Visit visit, Listing listing, List<Visit> next) {
+  private void take(Visit visit, FolderListing listing, List<Visit> next) {
     if (visit.above().contains(listing.identity())) {
       return; // Links have led in a circle.
     }
@@ -79,7 +80,7 @@ final class GlobWalk {
     }
     List<String> above =
         Stream.concat(visit.above().stream(), Stream.of(listing.identity())).toList();
-    for (Listing.Folder folder : listing.folders()) {
+    for (FolderListing.Folder folder : listing.folders()) {
       if (pattern.canMatchIn(folder.key())) {
         next.add(new Visit(folder.key(), above, visit.links() + (folder.link() ? 1 : 0)));
       }

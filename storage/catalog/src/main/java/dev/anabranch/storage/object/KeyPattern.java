@@ -29,7 +29,7 @@ final class KeyPattern {
 
   /** The deepest folder that holds every match. */
   String firstFolder() {
-    return Listing.folderOf(literalStart(glob));
+    return FolderListing.folderOf(literalStart(glob));
   }
 
   boolean matches(String key) {

@@ -87,9 +87,9 @@ public interface ObjectStore extends AutoCloseable {
    * @param wanted is given the key of each entry, without a final slash. An entry that it turns
    *     down is not examined, and so cannot fail the listing
    */
-  default Listing listFolder(String prefix, Predicate<String> wanted) {
+  default FolderListing listFolder(String prefix, Predicate<String> wanted) {
     try (Stream<Listed> below = list(prefix)) {
-      return Listing.firstLevel(prefix, below.toList(), wanted);
+      return FolderListing.firstLevel(prefix, below.toList(), wanted);
     }
   }
 

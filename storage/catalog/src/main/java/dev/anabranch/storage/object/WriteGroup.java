@@ -18,12 +18,12 @@ public final class WriteGroup extends ForwardingStore {
   private static final int SMALL_BYTES = 256 << 10;
 
   private final ObjectStore target;
-  private final Overlap overlap;
+  private final IoPool overlap;
 
   /** A write that failed stays here, so that nothing can be built on it. */
   private final Map<String, CompletableFuture<Void>> unsettled = new ConcurrentHashMap<>();
 
-  public WriteGroup(ObjectStore target, Overlap overlap) {
+  public WriteGroup(ObjectStore target, IoPool overlap) {
     super(target);
     this.target = target;
     this.overlap = overlap;
@@ -32,14 +32,14 @@ public final class WriteGroup extends ForwardingStore {
   /** Returns when all that was written is durable. If not, it fails once no write is running. */
   public void await() {
     List<CompletableFuture<Void>> writes = List.copyOf(unsettled.values());
-    Overlap.await(CompletableFuture.allOf(writes.toArray(CompletableFuture<?>[]::new)));
+    IoPool.await(CompletableFuture.allOf(writes.toArray(CompletableFuture<?>[]::new)));
   }
 
   @Override
   protected ObjectStore storeOf(String key) {
     CompletableFuture<Void> write = unsettled.get(key);
     if (write != null) {
-      Overlap.await(write);
+      IoPool.await(write);
     }
     return target;
   }

@@ -8,9 +8,9 @@ import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.log.Backoff;
+import dev.anabranch.storage.log.BranchLocks;
 import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.NumberedLog;
-import dev.anabranch.storage.log.Turns;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import java.time.Duration;
 import java.util.List;
@@ -150,7 +150,7 @@ public final class LogVersionStore implements VersionStore {
   @Override
   public Optional<Commit> commit(
       String branch, Cancellation cancellation, Function<Commit, CommitDraft> change) {
-    return Turns.take(
+    return BranchLocks.take(
         List.of(log.identity(), branch),
         cancellation,
         () -> {

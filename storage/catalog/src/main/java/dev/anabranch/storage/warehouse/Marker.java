@@ -3,7 +3,7 @@ package dev.anabranch.storage.warehouse;
 import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.log.Format;
+import dev.anabranch.storage.log.FormatVersion;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StoreErrors;
 import java.security.SecureRandom;
@@ -65,7 +65,7 @@ record Marker(int format, String id, @Nullable String refs) {
   }
 
   private static Marker parse(ObjectStore store, byte[] bytes) {
-    Marker marker = Format.read(bytes, Marker.class, store.locationOf(KEY));
+    Marker marker = FormatVersion.read(bytes, Marker.class, store.locationOf(KEY));
     if (!String.valueOf(marker.id()).matches("[0-9a-f]{16}")) {
       throw StoreErrors.damaged(store.locationOf(KEY), "it holds no warehouse id");
     }
@@ -98,7 +98,8 @@ record Marker(int format, String id, @Nullable String refs) {
     }
     requireConditionalWrites(store);
     String id = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
-    store.createIfAbsent(KEY, Json.write(new Marker(Format.VERSION, id, onNessie ? NESSIE : null)));
+    store.createIfAbsent(
+        KEY, Json.write(new Marker(FormatVersion.VERSION, id, onNessie ? NESSIE : null)));
   }
 
   static AnabranchException absent(ObjectStore store) {

@@ -10,11 +10,11 @@ import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.NumberedLog;
 import dev.anabranch.storage.log.SharedIds;
+import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.MemoryStore;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
 import dev.anabranch.storage.object.OutsideStores;
-import dev.anabranch.storage.object.Overlap;
 import dev.anabranch.storage.object.ReadOnlyStore;
 import dev.anabranch.storage.object.StoreErrors;
 import dev.anabranch.storage.sandbox.Sandbox;
@@ -30,7 +30,7 @@ public final class Warehouse implements AutoCloseable {
   private final Settings settings;
   private final VersionStore versions;
   private final Tables tables;
-  private final Overlap overlap;
+  private final IoPool overlap;
   private final OutsideStores outside;
   private final @Nullable VersionServer server;
 
@@ -48,7 +48,7 @@ public final class Warehouse implements AutoCloseable {
             () ->
                 Marker.open(
                     guard(store, settings), settings.flag(Property.READ_ONLY), server != null)),
-        store.root().startsWith("mem:") ? Overlap.NONE : Overlap.onThreads(),
+        store.root().startsWith("mem:") ? IoPool.NONE : IoPool.onThreads(),
         new OutsideStores(settings));
   }
 
@@ -57,7 +57,7 @@ public final class Warehouse implements AutoCloseable {
       Settings settings,
       @Nullable VersionServer server,
       Marker marker,
-      Overlap overlap,
+      IoPool overlap,
       OutsideStores outside) {
     String author = settings.text(Property.USER);
     ObjectStore guarded = guard(store, settings);
@@ -150,7 +150,7 @@ public final class Warehouse implements AutoCloseable {
     return versions;
   }
 
-  public Overlap overlap() {
+  public IoPool overlap() {
     return overlap;
   }
 

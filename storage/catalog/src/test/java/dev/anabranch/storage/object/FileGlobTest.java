@@ -173,7 +173,7 @@ class FileGlobTest {
     ObjectStore noting =
         new ForwardingStore(store) {
           @Override
-          public Listing listFolder(String prefix, Predicate<String> wanted) {
+          public FolderListing listFolder(String prefix, Predicate<String> wanted) {
             if (prefix.startsWith("locked/")) {
               throw StoreErrors.of("list", prefix, new AccessDeniedException(prefix));
             }

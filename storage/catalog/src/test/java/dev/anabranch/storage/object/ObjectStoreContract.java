@@ -101,10 +101,10 @@ public abstract class ObjectStoreContract {
   void folderIsListedOneLevelDeep() {
     List.of("in/a1", "in/a2/deep/er", "in/a3", "in/b").forEach(key -> store.put(key, new byte[0]));
 
-    Listing listing = store.listFolder("in/a", key -> !key.equals("in/a3"));
+    FolderListing listing = store.listFolder("in/a", key -> !key.equals("in/a3"));
 
     assertThat(listing.files()).map(ObjectStore.Listed::key).containsExactly("in/a1");
-    assertThat(listing.folders()).containsExactly(new Listing.Folder("in/a2/", false));
+    assertThat(listing.folders()).containsExactly(new FolderListing.Folder("in/a2/", false));
     assertThat(store.listFolder("in/b/", key -> true).files()).isEmpty();
     assertThat(store.listFolder("out/", key -> true).files()).isEmpty();
     assertThat(store.describe("in/a2")).isEmpty();

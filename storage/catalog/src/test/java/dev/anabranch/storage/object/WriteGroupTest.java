@@ -13,7 +13,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class WriteGroupTest {
-  private final Overlap overlap = Overlap.onThreads();
+  private final IoPool overlap = IoPool.onThreads();
   private final MemoryStore objects = new MemoryStore();
   private final CompletableFuture<Void> gate =
       new CompletableFuture<Void>().orTimeout(1, TimeUnit.MINUTES);

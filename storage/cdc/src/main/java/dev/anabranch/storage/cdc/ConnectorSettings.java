@@ -1,6 +1,6 @@
 package dev.anabranch.storage.cdc;
 
-import dev.anabranch.storage.config.Source;
+import dev.anabranch.storage.config.SourceSettings;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.feed.BinlogReader;
 import io.debezium.connector.mysql.MySqlConnector;
@@ -52,13 +52,13 @@ final class ConnectorSettings {
           Map.entry("bigint.unsigned.handling.mode", "precise"),
           Map.entry("enable.time.adjuster", "false"),
           Map.entry("converters", "values"),
-          Map.entry("values.type", ColumnValues.class.getName()),
+          Map.entry("values.type", BinlogValues.class.getName()),
           Map.entry("schema.history.internal", GivenDefinitions.class.getName()),
           Map.entry("schema.history.internal.skip.unparseable.ddl", "true"));
 
   private ConnectorSettings() {}
 
-  static Map<String, String> of(Source source, BinlogReader.Range range) {
+  static Map<String, String> of(SourceSettings source, BinlogReader.Range range) {
     Matcher url = URL.matcher(source.url());
     if (!url.matches()) {
       throw SqlState.NOT_SUPPORTED.error(
@@ -90,7 +90,8 @@ final class ConnectorSettings {
     return settings;
   }
 
-  private static Map<String, String> driverProperties(Source source, @Nullable String query) {
+  private static Map<String, String> driverProperties(
+      SourceSettings source, @Nullable String query) {
     Map<String, String> properties = new HashMap<>();
     for (String pair : Objects.requireNonNullElse(query, "").split("&")) {
       String[] parts = pair.split("=", 2);

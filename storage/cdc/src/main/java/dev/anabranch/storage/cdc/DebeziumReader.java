@@ -2,7 +2,7 @@ package dev.anabranch.storage.cdc;
 
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.network.ServerException;
-import dev.anabranch.storage.config.Source;
+import dev.anabranch.storage.config.SourceSettings;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
@@ -34,7 +34,7 @@ public final class DebeziumReader implements BinlogReader {
 
   @Override
   public void read(
-      Source source, Range range, Cancellation cancellation, Consumer<Change> changes) {
+      SourceSettings source, Range range, Cancellation cancellation, Consumer<Change> changes) {
     if (CLIENT_LOG.getLevel() == null) {
       CLIENT_LOG.setLevel(Level.OFF);
     }
@@ -59,7 +59,7 @@ public final class DebeziumReader implements BinlogReader {
     }
   }
 
-  private static void guarded(Source source, Range range, Runnable call) {
+  private static void guarded(SourceSettings source, Range range, Runnable call) {
     try {
       call.run();
     } catch (AnabranchException e) {
@@ -111,7 +111,7 @@ public final class DebeziumReader implements BinlogReader {
           };
       Struct row = value.getStruct(operation == Operation.DELETE ? "before" : "after");
       changes.accept(
-          new Change(table, operation, position, column -> ColumnValues.get(row, column)));
+          new Change(table, operation, position, column -> BinlogValues.get(row, column)));
     }
     return true;
   }

@@ -1,6 +1,6 @@
 package dev.anabranch.storage.cdc;
 
-import dev.anabranch.storage.config.Source;
+import dev.anabranch.storage.config.SourceSettings;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.feed.BinlogReader;
@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.apache.kafka.connect.data.Struct;
 
 /** Lets through the DDL that leaves the followed tables' rows as they are, and refuses the rest. */
-record SchemaChanges(Source source, BinlogReader.Range range) {
+record SchemaChanges(SourceSettings source, BinlogReader.Range range) {
   private static final int LONGEST_QUOTE = 300;
   private static final Pattern TEXTS_AND_COMMENTS =
       Pattern.compile(

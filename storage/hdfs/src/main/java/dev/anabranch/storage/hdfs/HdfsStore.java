@@ -2,7 +2,7 @@ package dev.anabranch.storage.hdfs;
 
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.object.Listing;
+import dev.anabranch.storage.object.FolderListing;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StagedObject;
 import dev.anabranch.storage.object.StoreErrors;
@@ -161,7 +161,7 @@ final class HdfsStore implements ObjectStore {
   @Override
   public StagedObject stage(String key) {
     Path target = path(key);
-    String staged = Listing.folderOf(key) + StagedObject.hiddenName();
+    String staged = FolderListing.folderOf(key) + StagedObject.hiddenName();
     return new StagedFile(files, create(staged), path(staged), target);
   }
 
@@ -203,14 +203,14 @@ final class HdfsStore implements ObjectStore {
 
   @Override
   public Stream<Listed> list(String prefix) {
-    Listing listing = listFolder(prefix, key -> true);
+    FolderListing listing = listFolder(prefix, key -> true);
     return Stream.concat(
         listing.files().stream(), listing.folders().stream().flatMap(below -> list(below.key())));
   }
 
   @Override
-  public Listing listFolder(String prefix, Predicate<String> wanted) {
-    String folder = Listing.folderOf(prefix);
+  public FolderListing listFolder(String prefix, Predicate<String> wanted) {
+    String folder = FolderListing.folderOf(prefix);
     List<Listed> found = new ArrayList<>();
     List<String> folders = new ArrayList<>();
     for (FileStatus child : children(folder)) {
@@ -221,7 +221,8 @@ final class HdfsStore implements ObjectStore {
         found.add(listed(key, child));
       }
     }
-    return Listing.of(prefix, found, folders, key -> key.startsWith(prefix) && wanted.test(key));
+    return FolderListing.of(
+        prefix, found, folders, key -> key.startsWith(prefix) && wanted.test(key));
   }
 
   private List<FileStatus> children(String folder) {

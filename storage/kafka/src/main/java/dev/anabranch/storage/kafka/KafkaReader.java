@@ -1,6 +1,6 @@
 package dev.anabranch.storage.kafka;
 
-import dev.anabranch.storage.config.Source;
+import dev.anabranch.storage.config.SourceSettings;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.feed.TopicReader;
@@ -29,10 +29,10 @@ public final class KafkaReader implements TopicReader {
   private static final int MILLIS_BETWEEN_LOOKS = 100;
 
   @Override
-  public Topic describe(Source source, String topic, Cancellation cancellation) {
+  public Topic describe(SourceSettings source, String topic, Cancellation cancellation) {
     Admin admin = null;
     try {
-      admin = new ClientSettings(source).open(Map.of(), Admin::create);
+      admin = new KafkaSettings(source).open(Map.of(), Admin::create);
       TopicDescription found =
           await(admin.describeTopics(List.of(topic)).topicNameValues().get(topic), cancellation);
       List<TopicPartition> partitions =
@@ -58,7 +58,7 @@ public final class KafkaReader implements TopicReader {
           e instanceof ExecutionException ? Objects.requireNonNullElse(e.getCause(), e) : e;
       throw cause instanceof UnknownTopicOrPartitionException
           ? SqlState.UNKNOWN_OBJECT.error("The source '%s' has no topic '%s'.", source, topic)
-          : ClientSettings.failure(source, "describing " + topic, cause);
+          : KafkaSettings.failure(source, "describing " + topic, cause);
     } finally {
       if (admin != null) {
         // With no time at all, it would not wait for its thread to end.
@@ -89,7 +89,8 @@ public final class KafkaReader implements TopicReader {
   }
 
   @Override
-  public Messages read(Source source, String topic, Partition range, Cancellation cancellation) {
+  public Messages read(
+      SourceSettings source, String topic, Partition range, Cancellation cancellation) {
     return new PartitionMessages(source, topic, range, cancellation);
   }
 }

@@ -1,6 +1,6 @@
 package dev.anabranch.storage.kafka;
 
-import dev.anabranch.storage.config.Source;
+import dev.anabranch.storage.config.SourceSettings;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.feed.TopicReader;
@@ -30,7 +30,7 @@ final class PartitionMessages implements TopicReader.Messages {
           // Closing waits for the fetch that is under way.
           ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "20");
 
-  private final Source source;
+  private final SourceSettings source;
   private final TopicPartition partition;
   private final long end;
   private final Cancellation cancellation;
@@ -40,8 +40,8 @@ final class PartitionMessages implements TopicReader.Messages {
   private long position;
 
   PartitionMessages(
-      Source source, String topic, TopicReader.Partition range, Cancellation cancellation) {
-    ClientSettings settings = new ClientSettings(source);
+      SourceSettings source, String topic, TopicReader.Partition range, Cancellation cancellation) {
+    KafkaSettings settings = new KafkaSettings(source);
     this.source = source;
     this.partition = new TopicPartition(topic, range.number());
     this.position = range.start();
@@ -56,7 +56,7 @@ final class PartitionMessages implements TopicReader.Messages {
                   new KafkaConsumer<>(
                       all, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
     } catch (KafkaException e) {
-      throw ClientSettings.failure(source, "connecting", e);
+      throw KafkaSettings.failure(source, "connecting", e);
     }
     consumer.assign(List.of(partition));
     consumer.seek(partition, position);
@@ -85,7 +85,7 @@ final class PartitionMessages implements TopicReader.Messages {
         fetched = consumer.poll(ONE_POLL).iterator();
         position = consumer.position(partition);
       } catch (KafkaException e) {
-        throw ClientSettings.failure(source, "reading " + partition, e);
+        throw KafkaSettings.failure(source, "reading " + partition, e);
       }
       if (position > before) {
         lastProgress = System.nanoTime();

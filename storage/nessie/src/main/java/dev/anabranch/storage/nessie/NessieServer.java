@@ -46,7 +46,7 @@ final class NessieServer implements VersionServer {
   private final NessieConfiguration configuration;
 
   NessieServer(Settings settings) {
-    ClientSettings client = new ClientSettings(settings);
+    NessieSettings client = new NessieSettings(settings);
     this.settings = settings;
     this.address = client.address();
     this.requests = new Requests(client);

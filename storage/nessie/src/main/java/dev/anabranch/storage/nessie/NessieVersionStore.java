@@ -7,7 +7,7 @@ import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.log.Backoff;
-import dev.anabranch.storage.log.Turns;
+import dev.anabranch.storage.log.BranchLocks;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.Ref;
@@ -184,7 +184,7 @@ final class NessieVersionStore implements VersionStore {
   @Override
   public Optional<Commit> commit(
       String branch, Cancellation cancellation, Function<Commit, CommitDraft> change) {
-    return Turns.take(
+    return BranchLocks.take(
         List.of(server.address(), branch),
         cancellation,
         () -> {
@@ -198,9 +198,9 @@ final class NessieVersionStore implements VersionStore {
               return Optional.empty();
             }
             requireWritable();
-            Export.Version origin = originOf(draft).map(this::version).orElse(null);
+            StateExport.Version origin = originOf(draft).map(this::version).orElse(null);
             Edits edits =
-                Export.edits(server, files.tables(), version(head), origin, draft.state());
+                StateExport.edits(server, files.tables(), version(head), origin, draft.state());
             Commit next = publisher.prepare(files.commits().write(head, draft, author), edits);
             cancellation.check();
             if (publisher.land(ref, next)) {
@@ -217,7 +217,7 @@ final class NessieVersionStore implements VersionStore {
         .or(() -> Optional.ofNullable(draft.picked()).or(() -> beforeReverted).map(log::read));
   }
 
-  private Export.Version version(Commit commit) {
-    return new Export.Version(commit.hash(), stateOf(commit));
+  private StateExport.Version version(Commit commit) {
+    return new StateExport.Version(commit.hash(), stateOf(commit));
   }
 }

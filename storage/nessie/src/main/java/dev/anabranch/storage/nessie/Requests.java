@@ -25,7 +25,7 @@ import org.projectnessie.error.NessieRuntimeException;
 final class Requests {
   private static final int LONGEST_QUOTE = 400;
 
-  private final ClientSettings settings;
+  private final NessieSettings settings;
 
   /**
    * What went wrong.
@@ -38,7 +38,7 @@ final class Requests {
     }
   }
 
-  Requests(ClientSettings settings) {
+  Requests(NessieSettings settings) {
     this.settings = settings;
   }
 
@@ -106,7 +106,7 @@ final class Requests {
     List<Throwable> causes =
         Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause).toList();
     if (causes.stream().anyMatch(SocketTimeoutException.class::isInstance)) {
-      return new Failure(0, "did not answer in time (see " + ClientSettings.READ_TIMEOUT + ")");
+      return new Failure(0, "did not answer in time (see " + NessieSettings.READ_TIMEOUT + ")");
     }
     return causes.stream()
         .flatMap(cause -> answerIn(cause).stream())

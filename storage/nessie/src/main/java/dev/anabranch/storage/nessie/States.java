@@ -88,7 +88,7 @@ final class States {
       state = advance(state, at, parent);
       at = step.commit().hash();
       state =
-          new Import(state, tables)
+          new StateImport(state, tables)
               .merging(stateOf(step.base()), stateOf(step.source()), server.diff(parent, at));
       cache.put(at, state);
     }
@@ -99,7 +99,7 @@ final class States {
     if (from.equals(to)) {
       return state;
     }
-    CatalogState later = new Import(state, tables).following(server.diff(from, to));
+    CatalogState later = new StateImport(state, tables).following(server.diff(from, to));
     cache.put(to, later);
     return later;
   }
@@ -119,7 +119,7 @@ final class States {
 
   private Optional<CatalogState> known(Hash hash) {
     if (hash.equals(server.beginning())) {
-      return Optional.of(commits.emptyState().with(new SchemaEntry(Keys.ROOT_SCHEMA)));
+      return Optional.of(commits.emptyState().with(new SchemaEntry(ContentKeys.ROOT_SCHEMA)));
     }
     Commit commit = log.read(hash);
     return log.asForeign(commit).isEmpty()

@@ -1,6 +1,6 @@
 package dev.anabranch.storage.s3;
 
-import dev.anabranch.storage.object.Listing;
+import dev.anabranch.storage.object.FolderListing;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StagedObject;
 import dev.anabranch.storage.object.StoreErrors;
@@ -176,9 +176,9 @@ final class S3Store implements ObjectStore {
   }
 
   @Override
-  public Listing listFolder(String prefix, Predicate<String> wanted) {
+  public FolderListing listFolder(String prefix, Predicate<String> wanted) {
     List<ListObjectsV2Response> pages = pages(prefix, "/").toList();
-    return Listing.of(
+    return FolderListing.of(
         prefix,
         pages.stream().flatMap(this::objects).toList(),
         pages.stream()

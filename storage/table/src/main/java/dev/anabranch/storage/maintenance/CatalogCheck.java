@@ -100,7 +100,7 @@ public final class CatalogCheck {
       versions.horizon().requireRetained(only);
       commits = List.of(versions.commitOf(only.hash()));
     }
-    new Workers(warehouse.overlap(), cancellation)
+    new ParallelSteps(warehouse.overlap(), cancellation)
         .forEach(
             TableStates.in(commits, versions, cancellation),
             entry -> noting(() -> checkTable(warehouse.tables().load(entry))));

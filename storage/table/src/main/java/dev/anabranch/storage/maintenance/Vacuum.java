@@ -36,13 +36,13 @@ public final class Vacuum {
   private final VersionStore versions;
   private final Tables tables;
   private final Cancellation cancellation;
-  private final Workers workers;
+  private final ParallelSteps workers;
 
   private Vacuum(Warehouse warehouse, Cancellation cancellation) {
     this.versions = warehouse.versions();
     this.tables = warehouse.tables();
     this.cancellation = cancellation;
-    this.workers = new Workers(warehouse.overlap(), cancellation);
+    this.workers = new ParallelSteps(warehouse.overlap(), cancellation);
   }
 
   public static Outcome run(

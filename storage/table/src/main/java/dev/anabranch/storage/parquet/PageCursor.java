@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.storage.parquet.ChunkPages.Page;
 import dev.anabranch.storage.parquet.decode.Bytes;
 import dev.anabranch.storage.parquet.decode.Decompressor;
-import dev.anabranch.storage.parquet.decode.Levels;
+import dev.anabranch.storage.parquet.decode.PageLevels;
 import dev.anabranch.storage.parquet.decode.PageValues;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
@@ -22,8 +22,8 @@ final class PageCursor {
   private final Decompressor decompressor;
   private final ReaderMemory memory;
   private final ReaderMemory.Buffer buffer;
-  private final Levels repetitions;
-  private final Levels definitions;
+  private final PageLevels repetitions;
+  private final PageLevels definitions;
   private final PageValues values;
   private @Nullable ChunkPages pages;
   private long firstEntry;
@@ -39,8 +39,8 @@ final class PageCursor {
     this.decompressor = decompressor;
     this.memory = memory;
     this.buffer = memory.newBuffer();
-    this.repetitions = new Levels(depth.repetition());
-    this.definitions = new Levels(depth.defined());
+    this.repetitions = new PageLevels(depth.repetition());
+    this.definitions = new PageLevels(depth.defined());
     this.values = new PageValues(leaf.stored(), leaf.type());
   }
 

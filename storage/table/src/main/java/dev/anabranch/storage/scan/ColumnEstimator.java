@@ -1,6 +1,6 @@
 package dev.anabranch.storage.scan;
 
-import dev.anabranch.storage.scan.prune.Keys;
+import dev.anabranch.storage.scan.prune.BoundValues;
 import dev.anabranch.storage.scan.prune.ValueRange;
 import dev.anabranch.storage.source.FieldEstimate;
 import dev.anabranch.storage.type.DataType;
@@ -22,10 +22,10 @@ final class ColumnEstimator {
 
   /** A negative count of nulls is unknown. */
   void add(ValueRange range, long rows, long nullCount) {
-    if (range.min() != null && (min == null || Keys.compare(range.min(), min) < 0)) {
+    if (range.min() != null && (min == null || BoundValues.compare(range.min(), min) < 0)) {
       min = range.min();
     }
-    if (range.max() != null && (max == null || Keys.compare(range.max(), max) > 0)) {
+    if (range.max() != null && (max == null || BoundValues.compare(range.max(), max) > 0)) {
       max = range.max();
     }
     if (nullCount >= 0) {
@@ -42,7 +42,7 @@ final class ColumnEstimator {
             : (sample.rows() - sample.values()) / Math.max(1.0, sample.rows());
     double values = rows * (1 - nullFraction);
     double distinct = sample.distinctAmong(values);
-    if (distinct == 1 && min != null && max != null && Keys.compare(min, max) != 0) {
+    if (distinct == 1 && min != null && max != null && BoundValues.compare(min, max) != 0) {
       // Constant where we looked, but not everywhere: the files are divided by this column.
       distinct = Math.max(2, parts);
     }
@@ -52,7 +52,7 @@ final class ColumnEstimator {
   }
 
   private @Nullable Object bound(@Nullable Object key) {
-    return Keys.toJava(type, key);
+    return BoundValues.toJava(type, key);
   }
 
   private double possibleValues() {

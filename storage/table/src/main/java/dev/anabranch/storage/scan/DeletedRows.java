@@ -26,17 +26,17 @@ final class DeletedRows {
   private static final List<Field> POSITION_COLUMNS =
       List.of(new Field("file_path", DataType.VARCHAR), new Field("pos", DataType.BIGINT));
 
-  private record PositionsKey(TableFiles.Identity file)
+  private record PositionsKey(FileOpener.Identity file)
       implements MetadataCache.Key<Map<String, RoaringBitmap>> {}
 
-  private record VectorKey(TableFiles.Identity file, long offset)
+  private record VectorKey(FileOpener.Identity file, long offset)
       implements MetadataCache.Key<RoaringBitmap> {}
 
-  private final TableFiles files;
+  private final FileOpener files;
   private final EqualityDeletes equalityDeletes;
   private final MetadataCache cache;
 
-  DeletedRows(TableFiles files, EqualityDeletes equalityDeletes, MetadataCache cache) {
+  DeletedRows(FileOpener files, EqualityDeletes equalityDeletes, MetadataCache cache) {
     this.files = files;
     this.equalityDeletes = equalityDeletes;
     this.cache = cache;

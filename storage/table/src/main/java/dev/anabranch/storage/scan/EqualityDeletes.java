@@ -28,17 +28,17 @@ import org.roaringbitmap.RoaringBitmap;
 final class EqualityDeletes {
   private static final long BYTES_PER_VALUE = 100;
 
-  private record ValuesKey(TableFiles.Identity file, List<NestedField> fields)
+  private record ValuesKey(FileOpener.Identity file, List<NestedField> fields)
       implements MetadataCache.Key<Set<Object>> {}
 
-  private record MatchesKey(TableFiles.Identity dataFile, List<TableFiles.Identity> deleteFiles)
+  private record MatchesKey(FileOpener.Identity dataFile, List<FileOpener.Identity> deleteFiles)
       implements MetadataCache.Key<RoaringBitmap> {}
 
   private final Table table;
-  private final TableFiles files;
+  private final FileOpener files;
   private final MetadataCache cache;
 
-  EqualityDeletes(Table table, TableFiles files, MetadataCache cache) {
+  EqualityDeletes(Table table, FileOpener files, MetadataCache cache) {
     this.table = table;
     this.files = files;
     this.cache = cache;

@@ -3,7 +3,7 @@ package dev.anabranch.storage.scan;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.parquet.ParquetField;
 import dev.anabranch.storage.parquet.Projection;
-import dev.anabranch.storage.scan.prune.Keys;
+import dev.anabranch.storage.scan.prune.BoundValues;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
@@ -74,7 +74,7 @@ record FieldIdMatcher(String file, PartitionSpec spec, StructLike partition, Map
             ? partition.get(position.getAsInt(), Object.class)
             : type.kind().isNested() ? null : wanted.initialDefault();
     return Projection.constant(
-        type, value == null ? null : Keys.toJava(type, Keys.ofIceberg(value)));
+        type, value == null ? null : BoundValues.toJava(type, BoundValues.ofIceberg(value)));
   }
 
   private OptionalInt identityPartitionOf(NestedField wanted) {

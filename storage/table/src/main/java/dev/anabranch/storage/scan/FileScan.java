@@ -3,7 +3,7 @@ package dev.anabranch.storage.scan;
 import dev.anabranch.storage.cache.ColumnCache;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.memory.MemoryBudget;
-import dev.anabranch.storage.object.Overlap;
+import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.scan.prune.RangeFilter;
 import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.Scan;
@@ -45,7 +45,7 @@ final class FileScan implements Scan {
     this.job = job;
     this.onClose = onClose;
     cut(files);
-    boolean ahead = Overlap.isRemote(root) && !job.storedFields().isEmpty();
+    boolean ahead = IoPool.isRemote(root) && !job.storedFields().isEmpty();
     this.readAhead = ahead ? new ReadAhead(morsels, job) : null;
   }
 

@@ -2,7 +2,7 @@ package dev.anabranch.storage.scan;
 
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.object.Overlap;
+import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.text.ExternalFiles;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
@@ -27,7 +27,7 @@ public final class ParquetFiles {
 
   public static ParquetFiles read(ExternalFiles found) {
     return new ParquetFiles(
-        Overlap.readAll(
+        IoPool.readAll(
             found.store().root(),
             found.files(),
             file -> LooseFile.read(file.store(), file.listed())));

@@ -17,7 +17,7 @@ import org.apache.iceberg.types.Types.NestedField;
 /**
  * Estimates from a few of a table's manifests, and from a sample of its largest file among them.
  */
-record TableEstimates(Manifests manifests, TableFiles files, MetadataCache cache) {
+record TableEstimates(Manifests manifests, FileOpener files, MetadataCache cache) {
   private static final int MAX_FILES = 384;
   private static final int MAX_MANIFESTS = 16;
 

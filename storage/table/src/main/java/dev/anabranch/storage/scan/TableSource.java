@@ -1,7 +1,7 @@
 package dev.anabranch.storage.scan;
 
 import dev.anabranch.storage.error.Cancellation;
-import dev.anabranch.storage.object.Overlap;
+import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.scan.manifest.DeleteIndex;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.scan.manifest.Manifests;
@@ -49,7 +49,7 @@ public final class TableSource implements RowSource {
   private final List<Field> fields;
   private final Manifests manifests;
   private final MappedNames names;
-  private final TableFiles files;
+  private final FileOpener files;
   private final ScanCache cache;
   private final DeletedRows deletedRows;
   private final TableEstimates estimates;
@@ -76,7 +76,7 @@ public final class TableSource implements RowSource {
     this.fields = Stream.concat(columns.stream(), HIDDEN_FIELDS.stream()).toList();
     this.manifests = new Manifests(table, snapshot, cache.metadata());
     this.names = new MappedNames(table);
-    this.files = new TableFiles(manifests, names, cache.metadata());
+    this.files = new FileOpener(manifests, names, cache.metadata());
     this.cache = cache;
     this.renew = () -> new TableSource(name, table, snapshot, schema, columns, cache);
     this.deletedRows =
@@ -210,7 +210,7 @@ public final class TableSource implements RowSource {
     String store =
         scanned.stream()
             .map(ScanFile::location)
-            .filter(location -> manifests.io().isOutside(location) && Overlap.isRemote(location))
+            .filter(location -> manifests.io().isOutside(location) && IoPool.isRemote(location))
             .findAny()
             .orElse(cache.location());
     return new FileScan(scanned, job, store, () -> {});

@@ -9,8 +9,8 @@ import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StagedObject;
 import dev.anabranch.storage.object.StoreErrors;
 import dev.anabranch.storage.parquet.write.ParquetFileWriter;
-import dev.anabranch.storage.parquet.write.ParquetSchema;
 import dev.anabranch.storage.parquet.write.RowGroupEncoder;
+import dev.anabranch.storage.parquet.write.WriteSchema;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
@@ -98,8 +98,8 @@ public record FileExport(FileFormat format, List<Field> fields, ZoneId zone, Mem
   }
 
   private void writeParquet(BatchStream rows, OutputStream out) throws IOException {
-    ParquetSchema schema =
-        new ParquetSchema(
+    WriteSchema schema =
+        new WriteSchema(
             new Schema(IcebergTypes.toIceberg(fields, new AtomicInteger()::incrementAndGet)));
     ParquetFileWriter file = new ParquetFileWriter(schema, out);
     Vector[] columns =

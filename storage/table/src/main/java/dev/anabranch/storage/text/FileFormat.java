@@ -1,5 +1,6 @@
 package dev.anabranch.storage.text;
 
+import dev.anabranch.storage.config.Options;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.nio.charset.Charset;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
-import dev.anabranch.storage.parquet.write.ParquetSchema;
 import dev.anabranch.storage.parquet.write.RowGroupEncoder;
+import dev.anabranch.storage.parquet.write.WriteSchema;
 import dev.anabranch.storage.source.RowSink;
 import dev.anabranch.storage.spill.SpillSpace;
 import dev.anabranch.storage.spill.StoredBatch;
@@ -38,7 +38,7 @@ public final class DataFileSink implements RowSink {
   private final String name;
   private final Table table;
   private final MemoryBudget memory;
-  private final ParquetSchema schema;
+  private final WriteSchema schema;
   private final NewFiles newFiles;
   private final PartitionFiles files;
   private final ParkedRows parked;
@@ -53,7 +53,7 @@ public final class DataFileSink implements RowSink {
     this.name = name;
     this.table = table;
     this.memory = memory;
-    this.schema = new ParquetSchema(table.schema());
+    this.schema = new WriteSchema(table.schema());
     this.newFiles = new NewFiles(table);
     this.files = new PartitionFiles(table, newFiles, schema, order, memory);
     List<DataType> types =

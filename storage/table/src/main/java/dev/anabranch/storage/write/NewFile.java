@@ -3,7 +3,7 @@ package dev.anabranch.storage.write;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.parquet.write.EncodedRowGroup;
 import dev.anabranch.storage.parquet.write.ParquetFileWriter;
-import dev.anabranch.storage.parquet.write.ParquetSchema;
+import dev.anabranch.storage.parquet.write.WriteSchema;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -16,14 +16,14 @@ import org.slf4j.LoggerFactory;
 final class NewFile {
   private final FileIO io;
   private final String location;
-  private final ParquetSchema schema;
+  private final WriteSchema schema;
   private @Nullable Open open;
 
   private record Open(OutputStream stream, ParquetFileWriter writer) {}
 
   record Finished(String location, long length, Metrics metrics, List<Long> rowGroupOffsets) {}
 
-  NewFile(FileIO io, String location, ParquetSchema schema) {
+  NewFile(FileIO io, String location, WriteSchema schema) {
     this.io = io;
     this.location = location;
     this.schema = schema;

@@ -1,6 +1,6 @@
 package dev.anabranch.storage.write;
 
-import dev.anabranch.storage.parquet.write.ParquetSchema;
+import dev.anabranch.storage.parquet.write.WriteSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -16,7 +16,7 @@ final class NewFiles {
   }
 
   /** Starts a file. Its name is random: no partition value ever becomes part of a path. */
-  NewFile create(ParquetSchema schema, String suffix) {
+  NewFile create(WriteSchema schema, String suffix) {
     String location = table.locationProvider().newDataLocation(UUID.randomUUID() + suffix);
     NewFile file = new NewFile(table.io(), location, schema);
     synchronized (files) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.parquet.write.EncodedRowGroup;
-import dev.anabranch.storage.parquet.write.ParquetSchema;
+import dev.anabranch.storage.parquet.write.WriteSchema;
 import dev.anabranch.storage.write.Partitioner.Partition;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,7 +33,7 @@ final class PartitionFiles {
   private static final int MAX_OPEN_FILES = 32;
 
   private final NewFiles newFiles;
-  private final ParquetSchema schema;
+  private final WriteSchema schema;
   private final PartitionSpec spec;
   private final SortOrder order;
   private final long targetBytes;
@@ -50,7 +50,7 @@ final class PartitionFiles {
   }
 
   PartitionFiles(
-      Table table, NewFiles newFiles, ParquetSchema schema, SortOrder order, MemoryBudget memory) {
+      Table table, NewFiles newFiles, WriteSchema schema, SortOrder order, MemoryBudget memory) {
     this.reservation = memory.reservation("writing " + table.name());
     this.maxWaitingBytes = memory.limit() / 4;
     this.newFiles = newFiles;

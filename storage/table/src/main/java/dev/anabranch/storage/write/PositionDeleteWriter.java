@@ -1,7 +1,7 @@
 package dev.anabranch.storage.write;
 
-import dev.anabranch.storage.parquet.write.ParquetSchema;
 import dev.anabranch.storage.parquet.write.RowGroupEncoder;
+import dev.anabranch.storage.parquet.write.WriteSchema;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Values;
@@ -17,8 +17,8 @@ import org.roaringbitmap.IntIterator;
 
 /** Writes position delete files, each for one data file. */
 final class PositionDeleteWriter {
-  private static final ParquetSchema SCHEMA =
-      new ParquetSchema(
+  private static final WriteSchema SCHEMA =
+      new WriteSchema(
           new Schema(MetadataColumns.DELETE_FILE_PATH, MetadataColumns.DELETE_FILE_POS));
 
   private PositionDeleteWriter() {}

@@ -33,7 +33,7 @@ public final class TableWrite implements AutoCloseable {
   private final NewFiles newFiles;
   private final DataFileSink rows;
   private final MemoryBudget.Reservation deletedRowsMemory;
-  private final DeletedRows deletedRows;
+  private final PendingDeletes deletedRows;
   private final FileChanges changes = new FileChanges();
   private final List<String> metadataFiles = new ArrayList<>();
   private boolean adopts;
@@ -52,7 +52,7 @@ public final class TableWrite implements AutoCloseable {
     this.newFiles = new NewFiles(table);
     this.rows = new DataFileSink(table.name(), table, order, memory, spill);
     this.deletedRowsMemory = memory.reservation("the rows deleted from " + table.name());
-    this.deletedRows = new DeletedRows(deletedRowsMemory);
+    this.deletedRows = new PendingDeletes(deletedRowsMemory);
   }
 
   /** Takes new rows, in the table's current schema. */
@@ -60,7 +60,7 @@ public final class TableWrite implements AutoCloseable {
     return rows;
   }
 
-  public DeletedRows deletedRows() {
+  public PendingDeletes deletedRows() {
     return deletedRows;
   }
 

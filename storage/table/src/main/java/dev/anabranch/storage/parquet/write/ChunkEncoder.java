@@ -39,7 +39,7 @@ final class ChunkEncoder implements AutoCloseable {
     this.out = out;
   }
 
-  EncodedChunk encode(LeafColumn column, Levels levels, ColumnValues values) {
+  EncodedChunk encode(LeafColumn column, FieldLevels levels, ColumnValues values) {
     int offset = out.size();
     uncompressedLength = 0;
     long plainBytes = values.plainBytes();

@@ -25,7 +25,7 @@ public final class ParquetFileWriter {
   /** Other readers ignore the statistics of strings unless this has the usual form. */
   private static final String CREATED_BY = "anabranch version 1.0.0 (build format-1)";
 
-  private final ParquetSchema schema;
+  private final WriteSchema schema;
   private final OutputStream out;
   private final List<List<EncodedChunk>> chunks = new ArrayList<>();
   private final List<RowGroup> groups = new ArrayList<>();
@@ -33,7 +33,7 @@ public final class ParquetFileWriter {
   private long rows;
 
   /** The caller closes {@code out}. */
-  public ParquetFileWriter(ParquetSchema schema, OutputStream out) throws IOException {
+  public ParquetFileWriter(WriteSchema schema, OutputStream out) throws IOException {
     this.schema = schema;
     this.out = out;
     out.write(MAGIC);

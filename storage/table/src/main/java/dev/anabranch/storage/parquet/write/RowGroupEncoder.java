@@ -14,12 +14,12 @@ public final class RowGroupEncoder implements AutoCloseable {
   /** The usual length of a row group. */
   public static final int ROWS = 128 * 1024;
 
-  private final ParquetSchema schema;
+  private final WriteSchema schema;
   private final ByteSink bytes = new ByteSink();
   private final ChunkEncoder chunkEncoder = new ChunkEncoder(bytes);
   private List<EncodedChunk> chunks = List.of();
 
-  public RowGroupEncoder(ParquetSchema schema) {
+  public RowGroupEncoder(WriteSchema schema) {
     this.schema = schema;
   }
 
@@ -29,15 +29,15 @@ public final class RowGroupEncoder implements AutoCloseable {
     chunks = new ArrayList<>();
     int rows = batch.size();
     for (int column = 0; column < schema.columns().size(); column++) {
-      encode(schema.columns().get(column), batch.column(column).flat(), Levels.ofRows(rows));
+      encode(schema.columns().get(column), batch.column(column).flat(), FieldLevels.ofRows(rows));
     }
     return new EncodedRowGroup(bytes.array(), bytes.size(), chunks, rows);
   }
 
-  private void encode(NestedField field, Vector vector, Levels parent) {
-    Levels levels = parent.enter(field, vector);
+  private void encode(NestedField field, Vector vector, FieldLevels parent) {
+    FieldLevels levels = parent.enter(field, vector);
     if (field.type().isNestedType()) {
-      Levels inner = field.type().isStructType() ? levels : levels.expand(vector);
+      FieldLevels inner = field.type().isStructType() ? levels : levels.expand(vector);
       List<NestedField> children = field.type().asNestedType().fields();
       for (int child = 0; child < children.size(); child++) {
         encode(children.get(child), vector.child(child), inner);

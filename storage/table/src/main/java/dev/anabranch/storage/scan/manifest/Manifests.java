@@ -7,7 +7,7 @@ import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.PinnedIo;
-import dev.anabranch.storage.object.Overlap;
+import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.scan.prune.FilePartitions;
 import dev.anabranch.storage.scan.prune.ManifestBounds;
 import java.io.IOException;
@@ -146,8 +146,8 @@ public final class Manifests {
     for (int start = 0; start < some.size(); start += FETCHED_AT_ONCE) {
       List<ManifestFile> next = some.subList(start, Math.min(some.size(), start + FETCHED_AT_ONCE));
       pin(next);
-      if (Overlap.isRemote(table.location())) {
-        Overlap.readAll(
+      if (IoPool.isRemote(table.location())) {
+        IoPool.readAll(
             table.location(),
             next.stream().filter(manifest -> !cache.contains(keyOf(manifest))).toList(),
             files);

@@ -64,7 +64,7 @@ public final class FilePartitions {
         values.add(value);
       }
     }
-    Pruning in = RangeFilter.sortedIn(position, values, Keys::ofIceberg);
+    Pruning in = RangeFilter.sortedIn(position, values, BoundValues::ofIceberg);
     return values.size() == files.size()
         ? in
         : new Pruning.Or(List.of(in, new Pruning.IsNull(position)));

@@ -87,11 +87,11 @@ public record ManifestBounds(Map<String, byte[]> header) {
       if (range.min() == null || range.max() == null) {
         return;
       }
-      if (min == null || Keys.compare(range.min(), min) < 0) {
+      if (min == null || BoundValues.compare(range.min(), min) < 0) {
         min = range.min();
         lower = low;
       }
-      if (max == null || Keys.compare(range.max(), max) > 0) {
+      if (max == null || BoundValues.compare(range.max(), max) > 0) {
         max = range.max();
         upper = high;
       }

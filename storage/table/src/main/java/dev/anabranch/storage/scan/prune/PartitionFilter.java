@@ -51,7 +51,7 @@ public final class PartitionFilter {
     return filter.mayMatch(
         field -> {
           Object value = partition.get(field, Object.class);
-          return ValueRange.exactly(value == null ? null : Keys.ofIceberg(value));
+          return ValueRange.exactly(value == null ? null : BoundValues.ofIceberg(value));
         });
   }
 
@@ -179,7 +179,7 @@ public final class PartitionFilter {
     }
 
     private Object apply(Object key) {
-      return Keys.ofIceberg(function.apply(Keys.toIceberg(type, key)));
+      return BoundValues.ofIceberg(function.apply(BoundValues.toIceberg(type, key)));
     }
   }
 }

@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
 /**
  * Tests a condition against what is known of each field.
  *
- * @param condition its values are {@link Keys keys}, and its lists are sorted
+ * @param condition its values are {@link BoundValues keys}, and its lists are sorted
  */
 public record RangeFilter(Pruning condition) {
   public static final RangeFilter KEEP_ALL = new RangeFilter(Pruning.KEEP_ALL);
@@ -39,15 +39,16 @@ public record RangeFilter(Pruning condition) {
     if (type.kind().isNested()) {
       return Pruning.KEEP_ALL;
     } else if (leaf instanceof Compare compare) {
-      return new Compare(compare.field(), compare.operator(), Keys.ofJava(type, compare.value()));
+      return new Compare(
+          compare.field(), compare.operator(), BoundValues.ofJava(type, compare.value()));
     } else if (leaf instanceof In in) {
-      return sortedIn(in.field(), in.values(), value -> Keys.ofJava(type, value));
+      return sortedIn(in.field(), in.values(), value -> BoundValues.ofJava(type, value));
     }
     return leaf;
   }
 
   static In sortedIn(int field, List<Object> values, UnaryOperator<Object> toKey) {
-    return new In(field, values.stream().map(toKey).sorted(Keys::compare).toList());
+    return new In(field, values.stream().map(toKey).sorted(BoundValues::compare).toList());
   }
 
   static Pruning mapLeaves(Pruning pruning, UnaryOperator<Pruning> rewrite) {
@@ -94,18 +95,18 @@ public record RangeFilter(Pruning condition) {
       int found =
           range.min() == null
               ? 0
-              : Collections.binarySearch(in.values(), range.min(), Keys::compare);
+              : Collections.binarySearch(in.values(), range.min(), BoundValues::compare);
       int first = found < 0 ? -found - 1 : found;
       return first < in.values().size()
-          && (range.max() == null || Keys.compare(in.values().get(first), range.max()) <= 0);
+          && (range.max() == null || BoundValues.compare(in.values().get(first), range.max()) <= 0);
     }
     return true;
   }
 
   private static boolean mayCompare(Compare compare, ValueRange range) {
     Object value = compare.value();
-    int low = range.min() == null ? -1 : Keys.compare(range.min(), value);
-    int high = range.max() == null ? 1 : Keys.compare(range.max(), value);
+    int low = range.min() == null ? -1 : BoundValues.compare(range.min(), value);
+    int high = range.max() == null ? 1 : BoundValues.compare(range.max(), value);
     return switch (compare.operator()) {
       case EQUAL -> low <= 0 && high >= 0;
       case NOT_EQUAL -> low != 0 || high != 0;

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What some rows of a column may hold.
  *
- * @param min a {@link Keys key} at or below every value but NaN, or null if unknown
+ * @param min a {@link BoundValues key} at or below every value but NaN, or null if unknown
  * @param max likewise, at or above them
  */
 public record ValueRange(
@@ -33,7 +33,7 @@ public record ValueRange(
   public static ValueRange constant(DataType type, @Nullable Object value) {
     return type.kind().isNested()
         ? UNKNOWN
-        : exactly(value == null ? null : Keys.ofJava(type, value));
+        : exactly(value == null ? null : BoundValues.ofJava(type, value));
   }
 
   public static ValueRange of(ContentFile<?> file, int fieldId, DataType type) {
@@ -44,8 +44,8 @@ public record ValueRange(
     Long nans = get(file.nanValueCounts(), fieldId);
     return bounded(
         type,
-        Keys.ofBound(type, get(file.lowerBounds(), fieldId)),
-        Keys.ofBound(type, get(file.upperBounds(), fieldId)),
+        BoundValues.ofBound(type, get(file.lowerBounds(), fieldId)),
+        BoundValues.ofBound(type, get(file.upperBounds(), fieldId)),
         nulls == null || nulls != file.recordCount(),
         nulls == null || nulls != 0,
         nans == null || nans != 0);
@@ -72,15 +72,16 @@ public record ValueRange(
   static ValueRange of(PartitionFieldSummary summary, DataType type) {
     return bounded(
         type,
-        Keys.ofBound(type, summary.lowerBound()),
-        Keys.ofBound(type, summary.upperBound()),
+        BoundValues.ofBound(type, summary.lowerBound()),
+        BoundValues.ofBound(type, summary.upperBound()),
         true,
         summary.containsNull(),
         !Boolean.FALSE.equals(summary.containsNaN()));
   }
 
   static ValueRange between(DataType type, @Nullable ByteBuffer lower, @Nullable ByteBuffer upper) {
-    return bounded(type, Keys.ofBound(type, lower), Keys.ofBound(type, upper), true, true, true);
+    return bounded(
+        type, BoundValues.ofBound(type, lower), BoundValues.ofBound(type, upper), true, true, true);
   }
 
   private static ValueRange bounded(
@@ -92,7 +93,9 @@ public record ValueRange(
       boolean mayHaveNaN) {
     // A writer that let NaN into one bound compared carelessly, and may have spoilt the other.
     boolean sound =
-        !isNaN(min) && !isNaN(max) && (min == null || max == null || Keys.compare(min, max) <= 0);
+        !isNaN(min)
+            && !isNaN(max)
+            && (min == null || max == null || BoundValues.compare(min, max) <= 0);
     return new ValueRange(
         sound ? min : null,
         sound ? max : null,
@@ -106,7 +109,7 @@ public record ValueRange(
   }
 
   private static @Nullable Object keyOf(@Nullable Vector bound) {
-    return bound == null ? null : Keys.ofVector(bound);
+    return bound == null ? null : BoundValues.ofVector(bound);
   }
 
   static <T> @Nullable T get(@Nullable Map<Integer, T> byField, int fieldId) {

@@ -47,7 +47,7 @@ class DecodersTest {
   @Test
   @SuppressWarnings("deprecation")
   void oldLevelsArePackedFromTheHighestBit() {
-    Levels levels = new Levels(7);
+    PageLevels levels = new PageLevels(7);
     levels.loadPrefixed(Encoding.BIT_PACKED, bytes(HexFormat.of().parseHex("053977")), 8);
     assertThat(levels.values()).startsWith(0, 1, 2, 3, 4, 5, 6, 7);
   }

@@ -1,0 +1,205 @@
+package dev.anabranch.engine.expression;
+
+import dev.anabranch.engine.function.EvaluationContext;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.Values;
+import dev.anabranch.storage.vector.Vector;
+import dev.anabranch.storage.vector.Vectors;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows that some nodes run on: a whole batch, or the rows of the parent scope that reach one
+ * branch. A branch gathers what it reads from its parent, so that every kernel sees dense rows.
+ */
+final class ActiveRows {
+  private static final Vector[] NO_COLUMNS = {};
+
+  private final @Nullable ActiveRows parent;
+  private final List<Column> input;
+  private final EvaluationContext context;
+  private final Bindings bindings;
+  private final Map<Expr, Node> shared = new HashMap<>();
+  private Vector[] columns = NO_COLUMNS;
+  private int[] parentRows = Vectors.allRows(0);
+  private int size;
+  private long visit;
+
+  ActiveRows(List<Column> input, EvaluationContext context, Bindings bindings) {
+    this(null, input, context, bindings);
+  }
+
+  private ActiveRows(
+      @Nullable ActiveRows parent,
+      List<Column> input,
+      EvaluationContext context,
+      Bindings bindings) {
+    this.parent = parent;
+    this.input = input;
+    this.context = context;
+    this.bindings = bindings;
+  }
+
+  ActiveRows branch() {
+    return new ActiveRows(this, input, context, bindings);
+  }
+
+  EvaluationContext context() {
+    return context;
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** Changes whenever the rows do. */
+  long visit() {
+    return visit;
+  }
+
+  void enter(Batch batch) {
+    columns = batch.columns();
+    size = batch.size();
+    visit++;
+  }
+
+  /** Makes a branch these ascending rows of its parent, which stay as they are while it runs. */
+  void enter(int[] rows, int count) {
+    parentRows = rows;
+    size = count;
+    visit++;
+  }
+
+  Node[] compileAll(List<? extends Expr> expressions) {
+    Node[] nodes = new Node[expressions.size()];
+    for (int i = 0; i < nodes.length; i++) {
+      nodes[i] = compile(expressions.get(i));
+    }
+    return nodes;
+  }
+
+  Node compile(Expr expression) {
+    Cancellation.current().check();
+    if (isConstant(expression)) {
+      return new Constant(constantValue(expression));
+    }
+    Node node = shared.get(expression);
+    if (node == null) {
+      node =
+          parent != null && parent.provides(expression)
+              ? new Gather(parent, parent.compile(expression))
+              : create(expression);
+      if (Functions.isDeterministic(expression)) {
+        shared.put(expression, node);
+      }
+    }
+    return node;
+  }
+
+  /** Whether all these rows have the expression's value anyway, so that asking risks no error. */
+  boolean provides(Expr expression) {
+    return expression instanceof Column
+        || shared.containsKey(expression)
+        || (parent != null && parent.provides(expression));
+  }
+
+  static boolean isConstant(Expr expression) {
+    return expression instanceof Expr.Literal || expression instanceof Expr.Parameter;
+  }
+
+  /** A literal or a parameter, as a vector of one row. */
+  Vector constantValue(Expr constant) {
+    if (constant instanceof Expr.Literal literal) {
+      return Values.single(literal.type(), literal.value());
+    }
+    int index = ((Expr.Parameter) constant).index();
+    if (index >= context.parameters().size()) {
+      throw SqlState.MISSING_PARAMETER.error("Parameter %d has no value. Set it.", index + 1);
+    }
+    return Values.single(constant.type(), context.parameters().get(index));
+  }
+
+  private Node create(Expr expression) {
+    if (expression instanceof Column column) {
+      int position = input.indexOf(column);
+      return position < 0 ? new Bound(column) : new Input(position);
+    } else if (expression instanceof Expr.And || expression instanceof Expr.Or) {
+      return new LogicNode(this, expression.arguments(), expression instanceof Expr.Or);
+    } else if (expression instanceof Expr.Case choice) {
+      return new CaseNode(this, choice);
+    } else if (expression instanceof Expr.Coalesce coalesce) {
+      return new CoalesceNode(this, coalesce);
+    }
+    return KernelNode.of(this, expression);
+  }
+
+  private final class Input extends Node {
+    private final int position;
+
+    Input(int position) {
+      super(ActiveRows.this, input.get(position).type());
+      this.position = position;
+    }
+
+    @Override
+    Vector compute(int size) {
+      return columns[position];
+    }
+  }
+
+  private final class Constant extends Node {
+    private final Vector value;
+
+    Constant(Vector value) {
+      super(ActiveRows.this, value.type());
+      this.value = value;
+    }
+
+    @Override
+    Vector compute(int size) {
+      out.setConstant(value, size);
+      return out;
+    }
+  }
+
+  private final class Bound extends Node {
+    private final Column column;
+
+    Bound(Column column) {
+      super(ActiveRows.this, column.type());
+      this.column = column;
+    }
+
+    @Override
+    Vector compute(int size) {
+      out.setConstant(bindings.get(column), size);
+      return out;
+    }
+  }
+
+  private final class Gather extends Node {
+    private final ActiveRows from;
+    private final Node source;
+
+    Gather(ActiveRows from, Node source) {
+      super(ActiveRows.this, source.out.type());
+      this.from = from;
+      this.source = source;
+    }
+
+    @Override
+    Vector compute(int size) {
+      if (size == from.size) {
+        return source.get();
+      }
+      Vectors.gather(source.get(), parentRows, size, out);
+      return out;
+    }
+  }
+}

@@ -1,0 +1,158 @@
+package dev.anabranch.jdbc.result;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.result.ResultStream;
+import dev.anabranch.jdbc.call.JdbcCalls;
+import dev.anabranch.jdbc.call.SqlErrors;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.Vector;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A position in a stream of batches. Only {@link #abandon} may be called from another thread. */
+public final class RowPosition {
+  private static final Batch EMPTY = new Batch(new Vector[0], 0);
+
+  private final ResultStream rows;
+  private final Cancellation cancellation;
+  private final long maxRows;
+  private Batch batch = EMPTY;
+  private @Nullable Batch ahead;
+  private int row = -1;
+  private long rowNumber;
+  private boolean afterLast;
+  private boolean drained;
+  private boolean abandoned;
+  private @Nullable SQLException failure;
+
+  /** Reads the first batch, so that most errors come from {@code execute}. No rows limit is 0. */
+  public RowPosition(ResultStream rows, Cancellation cancellation, long maxRows)
+      throws SQLException {
+    this.rows = rows;
+    this.cancellation = cancellation;
+    this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
+    ahead = fetch();
+  }
+
+  static SQLException closed() {
+    return SqlErrors.of(SqlState.OBJECT_CLOSED, "The result set is closed.");
+  }
+
+  List<ResultColumn> columns() {
+    return rows.columns();
+  }
+
+  boolean next() throws SQLException {
+    if (rowNumber == maxRows) {
+      close();
+      afterLast = true;
+    } else if (++row >= batch.size()) {
+      row = 0;
+      batch = EMPTY;
+      batch = requireNonNullElse(ahead == null ? fetch() : ahead, EMPTY);
+      ahead = null;
+      afterLast = batch == EMPTY;
+    }
+    rowNumber += afterLast ? 0 : 1;
+    return !afterLast;
+  }
+
+  /**
+   * A stream that has failed keeps failing, so that part of an answer never looks like all of it.
+   */
+  private synchronized @Nullable Batch fetch() throws SQLException {
+    if (failure != null) {
+      throw failure;
+    }
+    if (abandoned) {
+      throw closed();
+    }
+    if (drained) {
+      return null;
+    }
+    Batch next = null;
+    try {
+      next =
+          JdbcCalls.get(cancellation, () -> Optional.ofNullable(rows.batches().next()))
+              .orElse(null);
+      return next;
+    } catch (SQLException e) {
+      failure = e;
+      throw e;
+    } finally {
+      if (next == null) {
+        close();
+      }
+    }
+  }
+
+  /** The next batch whole, cut to the row limit; null at the end. The cursor is on no row. */
+  @Nullable Batch nextBatch() throws SQLException {
+    Batch next = rowNumber == maxRows ? null : ahead == null ? fetch() : ahead;
+    ahead = null;
+    if (next == null) {
+      close();
+      return null;
+    }
+    int size = (int) Math.min(next.size(), maxRows - rowNumber);
+    rowNumber += size;
+    return new Batch(next.columns(), size);
+  }
+
+  Vector column(int index) throws SQLException {
+    if (batch == EMPTY || afterLast) {
+      throw SqlErrors.of(
+          SqlState.INVALID_CURSOR_STATE,
+          "The result set is not on a row. Call next(), and check that it returns true.");
+    }
+    return batch.column(index).flat();
+  }
+
+  /** The place of the current row in its vectors. */
+  int row() {
+    return row;
+  }
+
+  /** From 1; 0 when not on a row. */
+  long rowNumber() {
+    return afterLast ? 0 : rowNumber;
+  }
+
+  boolean isBeforeFirst() {
+    return rowNumber == 0 && ahead != null;
+  }
+
+  boolean isAfterLast() {
+    return afterLast && rowNumber > 0;
+  }
+
+  boolean isLast() throws SQLException {
+    if (rowNumber() == 0 || rowNumber == maxRows) {
+      return rowNumber() != 0;
+    }
+    if (row == batch.size() - 1 && ahead == null) {
+      batch = batch.copy();
+      ahead = fetch();
+    }
+    return row == batch.size() - 1 && ahead == null;
+  }
+
+  /** Ends reading for good. A reader on another thread must not take this for the last row. */
+  synchronized void abandon() throws SQLException {
+    abandoned = true;
+    close();
+  }
+
+  private synchronized void close() throws SQLException {
+    if (!drained) {
+      drained = true;
+      JdbcCalls.run(rows.batches()::close);
+    }
+  }
+}

@@ -1,0 +1,330 @@
+<#-- Where the clauses of a query differ from Calcite's. -->
+
+<#-- AT follows an item in FROM, before its alias. -->
+<@edit from=r"\[\s*LOOKAHEAD\(2\)\s*tableRef = Pivot\(">tableRef = Versioned(tableRef) $0</@edit>
+
+<#-- Constructs that would take an everyday word (value, specific) for their keyword. -->
+<@edit from=r"\|\s*<VALUE>\s*\{\s*s = span\(\);[\s\S]*?\}\s*\}"></@edit>
+<@edit from=r"<SPECIFIC> \{">LOOKAHEAD(2) <SPECIFIC> <SPECIFIC> {</@edit>
+
+<#-- A parenthesis after a name in FROM always starts a function's arguments. -->
+<@edit from=r"LOOKAHEAD\(3\)(\s*tableRef = ImplicitTableFunctionCallArgs)">$1</@edit>
+
+<#-- The arguments of a table function may have names. -->
+<@edit from=r"AddArg0?\(tableFuncArgs, ExprContext.ACCEPT_CURSOR\)">AddTableArgument(tableFuncArgs)</@edit>
+<@edit from=r"call = NamedRoutineCall\(funcType, ExprContext.ACCEPT_CURSOR\)">call = TableRoutineCall()</@edit>
+
+SqlNode TableRoutineCall() : { final SqlIdentifier name; final SqlNode table; }
+{
+    name = CompoundIdentifier() table = ImplicitTableFunctionCallArgs(name)
+    { return ((SqlCall) table).operand(0); }
+}
+
+<#-- An option's name may be a keyword, as ESCAPE is. -->
+void AddTableArgument(List<SqlNode> arguments) : { final SqlIdentifier name; final SqlNode value; }
+{
+    LOOKAHEAD({ getToken(2).kind == NAMED_ARGUMENT_ASSIGNMENT || (getToken(1).kind == ESCAPE && getToken(2).kind == EQ) })
+    ( <ESCAPE> { name = new SqlIdentifier(token.image, getPos()); } | name = SimpleIdentifier() )
+    ( <NAMED_ARGUMENT_ASSIGNMENT> | <EQ> ) value = Expression(ExprContext.ACCEPT_SUB_QUERY)
+    { arguments.add(SqlStdOperatorTable.ARGUMENT_ASSIGNMENT.createCall(getPos(), value, name)); }
+|
+    AddArgument(arguments)
+}
+
+<#-- A join in parentheses may have an alias. -->
+<@edit from=r"checkNotJoin\(tableRef\);"></@edit>
+
+<#-- How often a WITH query is read decides whether it is kept, whatever the hint says. -->
+<@edit from=r"definition = ParenthesizedExpression\(">[ [ <NOT> ] <MATERIALIZED> ] $0</@edit>
+
+SqlSelect SqlSelect() :
+{
+    final Span s;
+    final SqlNodeList keywords = new SqlNodeList(SqlParserPos.ZERO);
+    final List<SqlNode> items = new ArrayList<SqlNode>();
+    SqlNodeList distinctOn = null;
+    SqlNode from = null;
+    SqlNode where = null;
+    SqlNodeList groupBy = null;
+    SqlNode having = null;
+    SqlNodeList windows = null;
+    SqlNode qualify = null;
+}
+{
+    <SELECT> { s = span(); }
+    [
+        <ALL>
+    |   <DISTINCT> { keywords.add(SqlSelectKeyword.DISTINCT.symbol(getPos())); }
+        [ <ON> <LPAREN> distinctOn = ExpressionCommaList(s, ExprContext.ACCEPT_SUB_QUERY) <RPAREN> ]
+    ]
+    AddSelectItem(items) ( <COMMA> AddSelectItem(items) )*
+    [ <FROM> from = FromClause() ]
+    [ where = Where() ]
+    [ groupBy = GroupBy() ]
+    [ having = Having() ]
+    [ windows = Window() ]
+    [ qualify = Qualify() ]
+    {
+        SqlSelect select = new SqlSelect(s.end(this), keywords, new SqlNodeList(items, getPos()), from,
+            where, groupBy, having, windows, qualify, null, null, null, null);
+        return distinctOn == null ? select : new DistinctOnSelect(select, distinctOn);
+    }
+}
+
+void AddSelectItem(List<SqlNode> items) :
+{
+    SqlNode item;
+    SqlIdentifier alias = null;
+}
+{
+    ( <STAR> { item = SqlIdentifier.star(getPos()); } | item = Expression(ExprContext.ACCEPT_SUB_QUERY) )
+    {
+        if (item instanceof SqlIdentifier && ((SqlIdentifier) item).isStar()) {
+            items.add(StarChanges((SqlIdentifier) item));
+            return;
+        }
+    }
+    [ <AS> { alias = labelAfterAs(); } | alias = Label() ]
+    { items.add(alias == null ? item : SqlStdOperatorTable.AS.createCall(getPos(), item, alias)); }
+}
+
+SqlIdentifier Label() : { final SqlIdentifier label; }
+{
+    ( label = SimpleIdentifier() | label = SimpleIdentifierFromStringLiteral() ) { return label; }
+}
+
+<#-- After AS, a reserved word is a name too. -->
+JAVACODE SqlIdentifier labelAfterAs() {
+    Token next = getToken(1);
+    if (next.kind != IDENTIFIER && next.kind != FROM && SqlCalls.isWord(next.image)) {
+        return new SqlIdentifier(getNextToken().image, getPos());
+    }
+    return Label();
+}
+
+SqlNode StarChanges(SqlIdentifier star) :
+{
+    final SqlNodeList changes = new SqlNodeList(SqlParserPos.ZERO);
+    SqlIdentifier name;
+}
+{
+    LOOKAHEAD(3) ( <EXCLUDE> | <EXCEPT> )
+    <LPAREN> name = CompoundIdentifier() { changes.add(name); }
+    ( <COMMA> name = CompoundIdentifier() { changes.add(name); } )* <RPAREN>
+    { return new SqlStarExclude(getPos(), star, changes); }
+|
+    <REPLACE> <LPAREN> AddReplacement(changes) ( <COMMA> AddReplacement(changes) )* <RPAREN>
+    { return new SqlStarReplace(getPos(), star, changes); }
+|
+    { return star; }
+}
+
+void AddReplacement(SqlNodeList changes) : { final SqlNode value; final SqlIdentifier name; }
+{
+    value = Expression(ExprContext.ACCEPT_SUB_QUERY) <AS> name = CompoundIdentifier()
+    { changes.add(SqlStdOperatorTable.AS.createCall(getPos(), value, name)); }
+}
+
+<#-- JOIN binds more tightly than a comma. -->
+SqlNode FromClause() : { SqlNode from; SqlNode next; }
+{
+    from = JoinedTables()
+    (
+        <COMMA> next = JoinedTables()
+        {
+            SqlParserPos pos = getPos();
+            from = new SqlJoin(pos, from, SqlLiteral.createBoolean(false, pos), JoinType.COMMA.symbol(pos),
+                next, JoinConditionType.NONE.symbol(pos), null);
+        }
+    )*
+    { return from; }
+}
+
+SqlNode JoinedTables() : { SqlNode tables; }
+{
+    tables = TableRef1(ExprContext.ACCEPT_QUERY_OR_JOIN) ( tables = JoinTable(tables) )* { return tables; }
+}
+
+<#-- A function in FROM is lateral whether or not it says so. -->
+SqlNode TableRef1(ExprContext context) : { final SqlNode table; }
+{
+    <LBRACE> <OJ> table = JoinedTables() <RBRACE> { return table; }
+|
+    [ LOOKAHEAD(<LATERAL> SimpleIdentifier() <LPAREN>) <LATERAL> ]
+    table = TableRef3(context, false)
+    [
+        LOOKAHEAD(2) <WITH> <ORDINALITY>
+        { throw SqlState.NOT_SUPPORTED.error("WITH ORDINALITY is supported only after UNNEST."); }
+    ]
+    { return table; }
+}
+
+<#-- In "a JOIN b JOIN c ON x ON y", the first join waits for the last condition. -->
+<@edit from=r"joinType = JoinType\(\)\s*e2 = TableRef1\(ExprContext.ACCEPT_QUERY_OR_JOIN\)">
+    $0
+    {
+        while (!natural.booleanValue() && joinType.getValue() != JoinType.CROSS && JOIN_STARTS.contains(getToken(1).kind)) {
+            e2 = JoinTable(e2);
+        }
+    }
+</@edit>
+<@edit from=r"SourceText source;">$0
+    private static final List<Integer> JOIN_STARTS = java.util.Arrays.asList(JOIN, INNER, LEFT, RIGHT, FULL, CROSS, NATURAL);
+</@edit>
+
+SqlLiteral JoinType() : { final SqlLiteral type; }
+{
+    LOOKAHEAD(2) <LEFT>
+    ( <SEMI> { type = JoinType.LEFT_SEMI_JOIN.symbol(getPos()); } | <ANTI> { type = JoinType.LEFT_ANTI_JOIN.symbol(getPos()); } )
+    <JOIN> { return type; }
+|
+    type = StockJoinType() { return type; }
+}
+
+<#-- FOR after a table is a lock or the standard's time travel, and neither exists here. -->
+SqlSnapshot Snapshot(SqlNode table) : {}
+{
+    RefuseFor() { return null; }
+}
+
+void RefuseFor() : {}
+{
+    <FOR>
+    {
+        throw SqlState.NOT_SUPPORTED.error("FOR UPDATE, FOR SHARE and FOR SYSTEM_TIME are not supported."
+            + " A transaction takes no locks, and AT reads an older version.");
+    }
+}
+
+<#-- GROUP BY ALL is the empty list. -->
+SqlNodeList GroupBy() : { final SqlNodeList keys; }
+{
+    LOOKAHEAD(<GROUP> <BY> <ALL> ( <EOF> | <SEMICOLON> | <RPAREN> | <HAVING> | <WINDOW> | <QUALIFY>
+        | <ORDER> | <LIMIT> | <OFFSET> | <FETCH> | <UNION> | <INTERSECT> | <EXCEPT> ))
+    <GROUP> <BY> <ALL> { return new SqlNodeList(getPos()); }
+|
+    keys = StockGroupBy() { return keys; }
+}
+
+SqlWindow WindowSpecification() :
+{
+    SqlIdentifier base = null;
+    SqlNodeList partition = SqlNodeList.EMPTY;
+    SqlNodeList order = SqlNodeList.EMPTY;
+    SqlLiteral unit = SqlLiteral.createBoolean(false, SqlParserPos.ZERO);
+    SqlNode start = null;
+    SqlNode end = null;
+    SqlLiteral exclusion = SqlWindow.createExcludeNoOthers(SqlParserPos.ZERO);
+}
+{
+    <LPAREN>
+    [
+        LOOKAHEAD(SimpleIdentifier(), { getToken(1).kind != PARTITION && getToken(1).kind != ROWS
+            && getToken(1).kind != RANGE && getToken(1).kind != GROUPS })
+        base = SimpleIdentifier()
+    ]
+    [ <PARTITION> <BY> partition = ExpressionCommaList(span(), ExprContext.ACCEPT_SUB_QUERY) ]
+    [ order = OrderBy(true) ]
+    [
+        ( <RANGE> | <ROWS> { unit = SqlLiteral.createBoolean(true, getPos()); } | <GROUPS> { unit = new GroupsUnit(getPos()); } )
+        ( <BETWEEN> start = WindowRange() <AND> end = WindowRange() | start = WindowRange() )
+        exclusion = WindowExclusion()
+    ]
+    <RPAREN>
+    { return new SqlWindow(getPos(), null, base, partition, order, unit, start, end, null, exclusion); }
+}
+
+void AddOrderItem(List<SqlNode> items) : { SqlNode item; }
+{
+    item = Expression(ExprContext.ACCEPT_SUB_QUERY)
+    [ <ASC> | <DESC> { item = SqlStdOperatorTable.DESC.createCall(getPos(), item); } ]
+    [
+        <NULLS>
+        (
+            <FIRST> { item = SqlStdOperatorTable.NULLS_FIRST.createCall(getPos(), item); }
+        |   <LAST> { item = SqlStdOperatorTable.NULLS_LAST.createCall(getPos(), item); }
+        )
+    ]
+    { items.add(item); }
+}
+
+SqlNode OrderByLimitOpt(SqlNode query) :
+{
+    SqlNodeList order = SqlNodeList.EMPTY;
+    SqlNode offset = null;
+    SqlNode count = null;
+    boolean ties = false;
+}
+{
+    [ order = OrderBy(query.isA(SqlKind.QUERY)) ]
+    [ offset = Offset() ]
+    [
+        (
+            <LIMIT> count = RowLimit()
+            { if (offset == null && getToken(1).kind == COMMA) { getNextToken(); offset = count; count = RowLimit(); } }
+        |
+            <FETCH> ( <FIRST> | <NEXT> )
+            (
+                LOOKAHEAD(2) ( <ROW> | <ROWS> ) ( <ONLY> | <WITH> <TIES> { ties = true; } )
+                { count = SqlLiteral.createExactNumeric("1", getPos()); }
+            |
+                count = RowLimit() ( <ROW> | <ROWS> ) ( <ONLY> | <WITH> <TIES> { ties = true; } )
+            )
+        )
+        { if (offset == null && getToken(1).kind == OFFSET) offset = Offset(); }
+    ]
+    [ LOOKAHEAD(<FOR> ( <UPDATE> | <SHARE> )) RefuseFor() ]
+    {
+        if (order.isEmpty() && offset == null && count == null) {
+            return query;
+        }
+        SqlOrderBy ordered = new SqlOrderBy(getPos(), query, order, offset, count);
+        return ties ? new FetchWithTies(ordered) : ordered;
+    }
+}
+
+SqlNode Offset() : { final SqlNode rows; }
+{
+    <OFFSET> rows = Expression(ExprContext.ACCEPT_SUB_QUERY) [ <ROW> | <ROWS> ] { return rows; }
+}
+
+SqlNode RowLimit() : { final SqlNode rows; }
+{
+    <ALL> { return SqlLiteral.createNull(getPos()); }
+|
+    rows = Expression(ExprContext.ACCEPT_SUB_QUERY) { return rows; }
+}
+
+<#-- In VALUES, what is in parentheses is the row, even if it starts with ROW. -->
+SqlNode RowConstructor() : { final SqlNodeList row; final SqlNode value; }
+{
+    [ <ROW> ] row = ParenthesizedQueryOrCommaListWithDefault(ExprContext.ACCEPT_NONCURSOR)
+    { return SqlStdOperatorTable.ROW.createCall(row); }
+|
+    value = Expression(ExprContext.ACCEPT_NONCURSOR) { return SqlStdOperatorTable.ROW.createCall(getPos(), value); }
+}
+
+<#-- Only Calcite's own EXPLAIN and DESCRIBE call this; a row change is never parsed its way. -->
+SqlNode SqlQueryOrDml() : { final SqlNode query; }
+{
+    query = OrderedQueryOrExpr(ExprContext.ACCEPT_QUERY) { return query; }
+}
+
+<#-- What stands in parentheses in FROM: a query, which may itself start with one, or a join. -->
+SqlNode ExprOrJoinOrOrderedQuery(ExprContext context) : { final SqlNode inner; final SqlNode ordered; }
+{
+    inner = StockExprOrJoinOrOrderedQuery(context) ordered = OrderByLimitOpt(inner) { return ordered; }
+}
+
+<#-- A table function's arguments are like any function's. -->
+void AddArg0(List<SqlNode> arguments, ExprContext context) : {}
+{
+    AddArgument(arguments)
+}
+
+void AddArg(List<SqlNode> arguments, ExprContext context) : {}
+{
+    AddArgument(arguments)
+}
+
+<@edit from=r"addWith\(withList, SqlParserUtil\.toTree\(list\)\)">addWith(withList, SqlCalls.setOperations(list))</@edit>

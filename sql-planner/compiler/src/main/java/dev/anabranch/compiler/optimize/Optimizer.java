@@ -1,0 +1,25 @@
+package dev.anabranch.compiler.optimize;
+
+import dev.anabranch.engine.function.EvaluationContext;
+import dev.anabranch.engine.plan.Plan;
+
+/** The passes, in order. Each runs once, so planning always ends. */
+public final class Optimizer {
+  private Optimizer() {}
+
+  /** A plan with the same columns and rows. It stays valid for other parameters and times. */
+  public static Plan optimize(Plan plan, EvaluationContext context) {
+    Simplifier simplifier = new Simplifier(context);
+    FilterPushdown pushdown = new FilterPushdown(simplifier);
+
+    Plan result = Normalizer.normalize(plan, simplifier);
+    result = pushdown.apply(result);
+    if (Plans.contains(result, Plans::isLateral)) {
+      result = pushdown.apply(new Decorrelator(pushdown).apply(result));
+    }
+    if (Plans.contains(result, Plan.Join.class::isInstance)) {
+      result = JoinKeys.extract(new JoinReorderer(context.cancellation()).apply(result));
+    }
+    return ColumnPruner.prune(result, plan.columns());
+  }
+}

@@ -1,0 +1,204 @@
+package dev.anabranch.compiler.optimize;
+
+import dev.anabranch.engine.expression.Functions;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.plan.Plan.Assignment;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.source.BatchSource;
+import dev.anabranch.storage.type.Field;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Walks and rebuilds plans, whatever their operators. */
+public final class Plans {
+  private Plans() {}
+
+  public static Plan mapInputs(Plan plan, UnaryOperator<Plan> rewrite) {
+    Cancellation.current().check();
+    List<Plan> inputs = new ArrayList<>();
+    boolean changed = false;
+    for (Plan input : plan.inputs()) {
+      Plan rewritten = rewrite.apply(input);
+      changed |= rewritten != input;
+      inputs.add(rewritten);
+    }
+    return changed ? withInputs(plan, inputs) : plan;
+  }
+
+  static Plan withInput(Plan.Unary plan, Plan input) {
+    return withInputs(plan, List.of(input));
+  }
+
+  static Plan withInputs(Plan plan, List<Plan> inputs) {
+    Plan first = inputs.get(0);
+    if (plan instanceof Plan.Filter p) {
+      return new Plan.Filter(first, p.condition());
+    } else if (plan instanceof Plan.Project p) {
+      return new Plan.Project(first, p.assignments());
+    } else if (plan instanceof Plan.Join p) {
+      return new Plan.Join(
+          p.kind(), first, inputs.get(1), p.keys(), p.filter(), p.mark(), p.method());
+    } else if (plan instanceof Plan.Aggregate p) {
+      return new Plan.Aggregate(first, p.keys(), p.calls());
+    } else if (plan instanceof Plan.GroupingSets p) {
+      return new Plan.GroupingSets(first, p.keys(), p.sets(), p.setIndex(), p.calls());
+    } else if (plan instanceof Plan.Window p) {
+      return new Plan.Window(first, p.partition(), p.order(), p.calls());
+    } else if (plan instanceof Plan.Sort p) {
+      return new Plan.Sort(first, p.keys());
+    } else if (plan instanceof Plan.Limit p) {
+      return new Plan.Limit(first, p.offset(), p.count());
+    } else if (plan instanceof Plan.UnionAll p) {
+      return new Plan.UnionAll(inputs, p.columns());
+    } else if (plan instanceof Plan.Unnest p) {
+      return new Plan.Unnest(first, p.collections(), p.elements(), p.ordinality());
+    } else if (plan instanceof Plan.Share p) {
+      return new Plan.Share(p.id(), first, inputs.get(1));
+    } else if (plan instanceof Plan.Recursive p) {
+      return new Plan.Recursive(p.id(), first, inputs.get(1), p.distinct(), p.columns());
+    }
+    Plan.Write write = (Plan.Write) plan;
+    return new Plan.Write(first, write.sink(), write.count());
+  }
+
+  /** Rewrites the operator's own expressions: the only places that can read an outer row. */
+  public static Plan mapExpressions(Plan plan, UnaryOperator<Expr> rewrite) {
+    Cancellation.current().check();
+    if (plan instanceof Plan.Filter p) {
+      return new Plan.Filter(p.input(), rewrite.apply(p.condition()));
+    } else if (plan instanceof Plan.Project p) {
+      List<Assignment> assignments = new ArrayList<>(p.assignments().size());
+      p.assignments()
+          .forEach(a -> assignments.add(new Assignment(a.column(), rewrite.apply(a.value()))));
+      return new Plan.Project(p.input(), assignments);
+    } else if (plan instanceof Plan.Join p) {
+      Plan.Mark mark = p.mark();
+      mark = mark == null ? null : new Plan.Mark(mark.column(), rewrite.apply(mark.test()));
+      return new Plan.Join(
+          p.kind(), p.left(), p.right(), p.keys(), rewrite.apply(p.filter()), mark, p.method());
+    } else if (plan instanceof Plan.Limit p) {
+      return new Plan.Limit(p.input(), rewrite.apply(p.offset()), rewrite.apply(p.count()));
+    } else if (plan instanceof Plan.Series p) {
+      return new Plan.Series(
+          rewrite.apply(p.start()), rewrite.apply(p.stop()), rewrite.apply(p.step()), p.column());
+    }
+    return plan;
+  }
+
+  static List<Expr> expressions(Plan plan) {
+    List<Expr> expressions = new ArrayList<>();
+    mapExpressions(
+        plan,
+        expression -> {
+          expressions.add(expression);
+          return expression;
+        });
+    return expressions;
+  }
+
+  public static boolean contains(Plan plan, Predicate<Plan> wanted) {
+    if (wanted.test(plan)) {
+      return true;
+    }
+    for (Plan input : plan.inputs()) {
+      if (contains(input, wanted)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static boolean isLateral(Plan plan) {
+    return plan instanceof Plan.Join join && join.method() == Plan.JoinMethod.LATERAL;
+  }
+
+  /** Those of {@code candidates} that some expression in the tree reads. */
+  public static Set<Column> readAmong(Plan plan, Collection<Column> candidates) {
+    Set<Column> read = new LinkedHashSet<>();
+    addRead(plan, read);
+    read.retainAll(Set.copyOf(candidates));
+    return read;
+  }
+
+  private static void addRead(Plan plan, Set<Column> read) {
+    expressions(plan).forEach(expression -> Exprs.addColumns(expression, read));
+    plan.inputs().forEach(input -> addRead(input, read));
+  }
+
+  /** Replaces columns of an outer row throughout the tree. */
+  static Plan substitute(Plan plan, Map<Column, ? extends Expr> replacements) {
+    return mapExpressions(
+        mapInputs(plan, input -> substitute(input, replacements)),
+        expression -> Exprs.substitute(expression, replacements));
+  }
+
+  /** Whether two evaluations on one row may differ, so that it must not be moved or repeated. */
+  static boolean isVolatile(Expr expression) {
+    return !Functions.isDeterministic(expression);
+  }
+
+  public static boolean hasVolatile(Plan plan) {
+    return expressions(plan).stream().anyMatch(Plans::isVolatile);
+  }
+
+  /** What a projection computes, without the columns that it only passes on. */
+  static Map<Column, Expr> computed(Plan.Project project) {
+    Map<Column, Expr> values = new HashMap<>();
+    for (Assignment assignment : project.assignments()) {
+      if (assignment.value() != assignment.column()) {
+        values.put(assignment.column(), assignment.value());
+      }
+    }
+    return values;
+  }
+
+  /** Exactly {@code columns}: those in {@code values} computed, and the others passed on. */
+  static Plan project(Plan input, List<Column> columns, Map<Column, Expr> values) {
+    return values.isEmpty()
+        ? Plan.Project.keep(input, columns)
+        : new Plan.Project(
+            input,
+            columns.stream().map(c -> new Assignment(c, values.getOrDefault(c, c))).toList());
+  }
+
+  static Plan filter(Plan input, Collection<Expr> conditions) {
+    Expr condition = Exprs.and(conditions);
+    return condition.equals(Exprs.TRUE) ? input : new Plan.Filter(input, condition);
+  }
+
+  static Plan empty(List<Column> columns) {
+    List<Field> fields = columns.stream().map(c -> new Field(c.name(), c.type())).toList();
+    return new Plan.Scan(
+        new BatchSource("no rows", fields, List.of()), positions(columns.size()), columns);
+  }
+
+  static List<Integer> positions(int count) {
+    return IntStream.range(0, count).boxed().toList();
+  }
+
+  static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> second) {
+    List<T> both = new ArrayList<>(first);
+    both.addAll(second);
+    return both;
+  }
+
+  static boolean hasExactlyOneRow(Plan plan) {
+    if (plan instanceof Plan.Project || plan instanceof Plan.Sort) {
+      return hasExactlyOneRow(plan.inputs().get(0));
+    } else if (plan instanceof Plan.Scan scan && scan.source() instanceof BatchSource rows) {
+      return rows.batches().size() == 1 && rows.batches().get(0).size() == 1;
+    }
+    return plan instanceof Plan.Aggregate aggregate && aggregate.keys().isEmpty();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.anabranch.compiler.parse;
+
+import dev.anabranch.storage.config.Options;
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** The statements that bring rows in and take them out. No {@code columns} means all of them. */
+public sealed interface Loading extends Syntax {
+  record CopyFiles(
+      TableName table, List<String> columns, Argument location, Options options, Options format)
+      implements Loading {}
+
+  /** {@code topic} starts with the name of its source. */
+  record CopyTopic(
+      TableName table, List<String> columns, List<String> topic, Options options, Options format)
+      implements Loading {}
+
+  record Export(Argument location, SqlNode query, Options options, Options format)
+      implements Loading {}
+
+  /** How much a {@code SYNC} reads, and what becomes of the rows that it loaded before. */
+  enum Mode {
+    FULL_OVERWRITE,
+    FULL_APPEND,
+    INCREMENTAL_APPEND,
+    INCREMENTAL_DEDUPED;
+
+    public boolean isIncremental() {
+      return this == INCREMENTAL_APPEND || this == INCREMENTAL_DEDUPED;
+    }
+  }
+
+  record Sync(
+      boolean wholeSchema,
+      TableName target,
+      List<String> source,
+      Mode mode,
+      @Nullable String cursor,
+      boolean cdc,
+      boolean reset)
+      implements Loading {}
+
+  record CreatePipe(TableName name, boolean replace, boolean ifNotExists, String sql)
+      implements Loading {}
+
+  record RefreshPipe(TableName name) implements Loading {}
+
+  record DropPipe(TableName name, boolean ifExists) implements Loading {}
+
+  record ShowPipes(@Nullable At at) implements Loading {}
+}

@@ -1,0 +1,159 @@
+package dev.anabranch.compiler.parse;
+
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Names;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.regex.Pattern;
+import org.apache.calcite.avatica.util.Casing;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.util.SqlBasicVisitor;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.jspecify.annotations.Nullable;
+
+/** Parses SQL. Every failure is an error for the user, with its place in the text. */
+public final class Parser {
+  static final int LONGEST_NAME = 255;
+  private static final int LONGEST_TEXT = 64 << 20;
+  private static final long DEEP_STACK_BYTES = 16 << 20;
+
+  private Parser() {}
+
+  /** The statements of a string; none if it holds only comments and semicolons. */
+  public static List<Parsed> script(String sql) {
+    return parse(sql, Grammar::Script);
+  }
+
+  /** The stored text of a view or a check. */
+  public static SqlNode query(String sql) {
+    return parse(sql, Grammar::SqlStmtEof);
+  }
+
+  /** The stored text of a default or a {@code CHECK} constraint. */
+  public static SqlNode expression(String sql) {
+    return parse(sql, Grammar::SqlExpressionEof);
+  }
+
+  /** A table's name in a string, as table functions take it. */
+  public static List<String> path(String text) {
+    return parse(text, Grammar::PathEof);
+  }
+
+  /** Names and types, such as {@code id INT, code VARCHAR}, as the type of a struct. */
+  public static SqlDataTypeSpec columns(String text) {
+    return parse(text, Grammar::ColumnsEof);
+  }
+
+  /** The name as SQL text: in quotes only if it would not parse without. */
+  public static String quoteIfNeeded(String name) {
+    String spelling = Names.quoteIfNeeded(name);
+    try {
+      return path(spelling).equals(List.of(name)) ? spelling : Names.quote(name);
+    } catch (AnabranchException reserved) {
+      return Names.quote(name);
+    }
+  }
+
+  /**
+   * False if the text surely does not use the name, which is far cheaper to tell than binding it. A
+   * quote in a name is doubled in the text, so only what comes before one counts.
+   */
+  public static boolean mayName(String sql, String name) {
+    String start = Pattern.quote(Names.fold(name).split("[\"`']", -1)[0]);
+    return Pattern.compile("(?<![a-z_])" + start + "(?![a-z_])").matcher(Names.fold(sql)).find();
+  }
+
+  /** The text of an expression, with other names for some columns, whose old names are folded. */
+  public static String renameColumns(String sql, Map<String, String> newNames) {
+    TreeMap<Integer, SqlIdentifier> byOffset = new TreeMap<>();
+    SourceText source = new SourceText(sql);
+    expression(sql)
+        .accept(
+            new SqlBasicVisitor<@Nullable Void>() {
+              @Override
+              public @Nullable Void visit(SqlIdentifier name) {
+                byOffset.put(source.startOf(name.getComponentParserPosition(0)), name);
+                return null;
+              }
+            });
+    StringBuilder text = new StringBuilder(sql);
+    byOffset
+        .descendingMap()
+        .forEach(
+            (start, name) -> {
+              String newName = newNames.get(Names.fold(name.names.get(0)));
+              if (newName != null) {
+                text.replace(
+                    start,
+                    source.endOf(name.getComponentParserPosition(0)),
+                    quoteIfNeeded(newName));
+              }
+            });
+    return text.toString();
+  }
+
+  private interface Production<T> {
+    T parse(Grammar grammar) throws ParseException;
+  }
+
+  private static <T> T parse(String sql, Production<T> production) {
+    if (sql.length() > LONGEST_TEXT) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "The SQL text has %,d characters, and the limit is %,d. Split it, or use a batch.",
+          sql.length(), LONGEST_TEXT);
+    }
+    try {
+      return parseHere(sql, production);
+    } catch (StackOverflowError e) {
+      return parseOnDeepStack(sql, production);
+    }
+  }
+
+  /** How deep the caller's stack lets a statement nest depends on the caller and on the JIT. */
+  private static <T> T parseOnDeepStack(String sql, Production<T> production) {
+    Executor ownThread =
+        task -> new Thread(null, task, "anabranch-parser", DEEP_STACK_BYTES).start();
+    Cancellation cancellation = Cancellation.current();
+    try {
+      return CompletableFuture.supplyAsync(
+              () -> cancellation.during(() -> parseHere(sql, production)), ownThread)
+          .join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof StackOverflowError) {
+        throw SqlState.TOO_COMPLEX.error("The statement is nested too deeply to parse.");
+      }
+      throw e.getCause() instanceof AnabranchException known ? known : e;
+    }
+  }
+
+  private static <T> T parseHere(String sql, Production<T> production) {
+    Grammar grammar = new Grammar(new Lexer(sql));
+    grammar.source = new SourceText(sql);
+    grammar.setQuotedCasing(Casing.UNCHANGED);
+    grammar.setUnquotedCasing(Casing.UNCHANGED);
+    grammar.setIdentifierMaxLength(LONGEST_NAME);
+    grammar.setConformance(SqlConformanceEnum.LENIENT);
+    SyntaxErrors errors = new SyntaxErrors(grammar.source);
+    try {
+      return production.parse(grammar);
+    } catch (ParseException e) {
+      throw errors.describe(e);
+    } catch (Lexer.UnreadableText e) {
+      throw errors.describe(e);
+    } catch (CalciteContextException e) {
+      throw errors.describe(e);
+    } catch (CalciteException | NumberFormatException e) {
+      throw errors.unreadable(grammar.token);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.anabranch.compiler.parse;
+
+import dev.anabranch.storage.type.Names;
+import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.sql.SqlBasicTypeNameSpec;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlTypeNameSpec;
+import org.apache.calcite.sql.SqlUserDefinedTypeNameSpec;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** The names that PostgreSQL, Spark and Iceberg have for the standard types. */
+final class TypeAliases {
+  private static final Map<String, SqlTypeName> ALIASES =
+      Map.ofEntries(
+          Map.entry("text", SqlTypeName.VARCHAR),
+          Map.entry("string", SqlTypeName.VARCHAR),
+          Map.entry("clob", SqlTypeName.VARCHAR),
+          Map.entry("bytea", SqlTypeName.VARBINARY),
+          Map.entry("blob", SqlTypeName.VARBINARY),
+          Map.entry("bool", SqlTypeName.BOOLEAN),
+          Map.entry("int2", SqlTypeName.INTEGER),
+          Map.entry("int4", SqlTypeName.INTEGER),
+          Map.entry("int8", SqlTypeName.BIGINT),
+          Map.entry("long", SqlTypeName.BIGINT),
+          Map.entry("numeric", SqlTypeName.DECIMAL),
+          Map.entry("float4", SqlTypeName.REAL),
+          Map.entry("float8", SqlTypeName.DOUBLE),
+          Map.entry("datetime", SqlTypeName.TIMESTAMP),
+          Map.entry("timestamptz", SqlTypeName.TIMESTAMP_TZ));
+
+  private static final Set<String> LITERAL_TYPES =
+      Set.of(
+          "json",
+          "jsonb",
+          "text",
+          "varchar",
+          "boolean",
+          "bool",
+          "smallint",
+          "int",
+          "integer",
+          "bigint",
+          "numeric",
+          "real",
+          "double",
+          "float",
+          "bytea");
+
+  private TypeAliases() {}
+
+  static SqlTypeNameSpec resolve(SqlTypeNameSpec type) {
+    SqlTypeName standard =
+        type instanceof SqlUserDefinedTypeNameSpec
+            ? ALIASES.get(Names.fold(String.join(".", type.getTypeName().names)))
+            : null;
+    return standard == null ? type : new SqlBasicTypeNameSpec(standard, type.getParserPos());
+  }
+
+  /** Whether a string after this name makes a literal, as in {@code JSON '[]'}, and not a label. */
+  static boolean startsLiteral(SqlIdentifier name) {
+    return name.isSimple()
+        && !name.isComponentQuoted(0)
+        && LITERAL_TYPES.contains(Names.fold(name.getSimple()));
+  }
+
+  static SqlDataTypeSpec named(SqlIdentifier name) {
+    SqlParserPos position = name.getParserPosition();
+    return new SqlDataTypeSpec(resolve(new SqlUserDefinedTypeNameSpec(name, position)), position);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.anabranch.compiler.parse;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The statements about refs and history. An absent ref means the connection's. */
+public sealed interface Versioning extends Syntax {
+  record CreateRef(At.Kind kind, boolean ifNotExists, Argument name, At.@Nullable Ref start)
+      implements Versioning {}
+
+  record DropRef(At.Kind kind, boolean ifExists, Argument name, @Nullable Argument expectedHead)
+      implements Versioning {}
+
+  record AssignRef(At.Kind kind, Argument name, At.Ref target) implements Versioning {}
+
+  record Use(At.Ref ref) implements Versioning {}
+
+  record Merge(
+      boolean dryRun,
+      Argument source,
+      @Nullable Argument sourceHead,
+      @Nullable Argument target,
+      @Nullable Argument targetHead,
+      Options options)
+      implements Versioning {}
+
+  /** {@code CHERRY PICK} and {@code REVERT}. */
+  record Replay(boolean revert, At.Ref commit, @Nullable Argument target, Options options)
+      implements Versioning {}
+
+  record RollbackTable(TableName table, At to) implements Versioning {}
+
+  record RunChecks(@Nullable At at) implements Versioning {}
+
+  /** What becomes of an object in conflict. */
+  enum Policy {
+    CANCEL,
+    OVERWRITE,
+    DISCARD,
+    KEEP_SOURCE,
+    KEEP_TARGET
+  }
+
+  /** {@code exceptions} are the policies of single tables, by their names as typed. */
+  record Options(
+      Policy policy,
+      Map<List<String>, Policy> exceptions,
+      boolean skipChecks,
+      @Nullable Argument message) {}
+}

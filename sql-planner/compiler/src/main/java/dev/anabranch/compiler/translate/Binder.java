@@ -1,0 +1,114 @@
+package dev.anabranch.compiler.translate;
+
+import dev.anabranch.compiler.translate.expression.Expressions;
+import dev.anabranch.compiler.translate.scope.Environment;
+import dev.anabranch.compiler.translate.scope.ExpressionScope;
+import dev.anabranch.compiler.translate.scope.TranslatedQuery;
+import dev.anabranch.compiler.translate.scope.Translation;
+import dev.anabranch.compiler.validate.Conversions;
+import dev.anabranch.compiler.validate.FromNames;
+import dev.anabranch.compiler.validate.NamedColumn;
+import dev.anabranch.compiler.validate.Namespace;
+import dev.anabranch.compiler.validate.Relation;
+import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.compiler.validate.Target;
+import dev.anabranch.compiler.validate.TypeNames;
+import dev.anabranch.compiler.validate.query.SqlNodes;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.type.DataType;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
+
+/** Checks and translates the queries and expressions of one statement. It changes no parse tree. */
+public final class Binder {
+  private final Environment environment;
+
+  /**
+   * @param parameters the Java values of the {@code ?}s, which become literals; none if they are
+   *     not known yet, and the plan then asks for values of the {@link #parameterTypes}
+   */
+  public Binder(Namespace namespace, List<? extends @Nullable Object> parameters) {
+    Translation translation = new Translation(new Conversions(parameters), Queries::bind);
+    environment = new Environment(translation, namespace, Map.of(), null);
+  }
+
+  public static DataType bindType(SqlDataTypeSpec type) {
+    return TypeNames.of(type);
+  }
+
+  public BoundQuery bind(SqlNode query) {
+    return bound(environment.translate(query));
+  }
+
+  /** A query whose columns are assigned to {@code targets}, and have exactly their types. */
+  public BoundQuery bind(SqlNode query, List<Target> targets) {
+    TranslatedQuery rows = Queries.bind(query, null, targets, environment);
+    LiteralRows.requireWidth(rows.columns().size(), targets);
+    return bound(
+        rows.map(
+            (position, column) -> environment.conversions().assign(column, targets.get(position))));
+  }
+
+  private static BoundQuery bound(TranslatedQuery query) {
+    return new BoundQuery(
+        query.plan(),
+        query.columns().stream()
+            .map(
+                column ->
+                    new ResultColumn(
+                        column.name(), column.type(), column.nullable(), column.origin()))
+            .toList());
+  }
+
+  /** A condition with no subquery, over columns known by their names: a {@code CHECK}. */
+  public Expr bindCondition(SqlNode condition, List<Column> columns) {
+    FromNames names =
+        FromNames.of(List.of(), columns.stream().map(NamedColumn::of).toList(), List.of());
+    ExpressionScope scope = ExpressionScope.withoutSubqueries(environment, names, "CHECK");
+    return Expressions.condition(scope.validate(condition), scope);
+  }
+
+  /** A value that reads no column and has no subquery: a {@code DEFAULT}. */
+  public Expr bindValue(SqlNode value, Target target) {
+    return Expressions.assign(
+        value, target, ExpressionScope.withoutSubqueries(environment, FromNames.NONE, "DEFAULT"));
+  }
+
+  /** The rows of a {@code FROM} clause. */
+  public PlanBuilder from(SqlNode from) {
+    return new PlanBuilder(FromItems.bind(from, environment, environment), environment);
+  }
+
+  /** A scan of all of a table's fields, in order, hidden ones too. */
+  public PlanBuilder scan(Relation.Table table, @Nullable String alias) {
+    return new PlanBuilder(item(table, alias), environment);
+  }
+
+  /** A select list over a table's rows. */
+  public BoundQuery select(SqlNodeList items, Relation.Table table, @Nullable String alias) {
+    return bound(
+        new Select(SqlNodes.select(items), null, item(table, alias), environment).bind(List.of()));
+  }
+
+  private static FromItem item(Relation.Table table, @Nullable String alias) {
+    FromItem item = FromItems.scan(table);
+    return alias == null ? item : item.aliased(alias, List.of());
+  }
+
+  /** Any plan's rows as a table called {@code alias}, whose columns go by their names. */
+  public PlanBuilder rows(Plan plan, String alias) {
+    return new PlanBuilder(FromItem.of(TranslatedQuery.of(plan), List.of(alias)), environment);
+  }
+
+  /** The type of each {@code ?} in all that was bound; {@code VARCHAR} where nothing says. */
+  public List<DataType> parameterTypes(int count) {
+    return IntStream.range(0, count).mapToObj(environment.conversions()::parameterType).toList();
+  }
+}

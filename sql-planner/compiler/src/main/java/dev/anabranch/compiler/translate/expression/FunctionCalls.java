@@ -1,0 +1,120 @@
+package dev.anabranch.compiler.translate.expression;
+
+import dev.anabranch.compiler.translate.scope.ExpressionScope;
+import dev.anabranch.compiler.validate.Literals;
+import dev.anabranch.compiler.validate.Namespace;
+import dev.anabranch.engine.expression.Functions;
+import dev.anabranch.engine.function.Declaration;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Names;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlLiteralChainOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Calls by name, and the operators and special syntax that stand for one. */
+final class FunctionCalls {
+  private FunctionCalls() {}
+
+  /** The registry's name for a call's operator. */
+  static String name(SqlCall call) {
+    return Names.fold(call.getOperator().getName());
+  }
+
+  static Expr bind(SqlCall call, ExpressionScope scope) {
+    String name = name(call);
+    List<SqlNode> operands = call.getOperandList();
+    Declaration declaration = Functions.find(name).orElse(null);
+    if (declaration != null && declaration.kind() != Declaration.Kind.SCALAR) {
+      return Aggregates.bind(call, scope);
+    } else if (declaration != null && declaration.givesRows()) {
+      return SetFunctions.inSelectList(name, operands, scope);
+    } else if (call.getFunctionQuantifier() != null) {
+      throw Aggregates.notAnAggregate(name);
+    }
+    return switch (name) {
+      case "coalesce", "ifnull", "nvl" -> Conditionals.coalesce(operands, scope);
+      case "nullif" -> Conditionals.nullIf(Expressions.bindAll(operands, scope), scope);
+      case "||" -> NestedValues.concatenate(Expressions.bindAll(operands, scope), scope);
+      case "@>", "<@", "&&" ->
+          NestedValues.compareElements(name, Expressions.bindAll(operands, scope), scope);
+      case "age" ->
+          throw SqlState.NOT_SUPPORTED.error(
+              "'age' is supported only in EXTRACT(YEAR FROM ...) and EXTRACT(MONTH FROM ...). Subtract the times, or use date_diff.");
+      case "if", "iif" -> Conditionals.ifOf(operands, scope);
+      case "grouping", "grouping_id" -> Aggregates.grouping(call, scope);
+      case "array_slice" -> NestedValues.slice(Expressions.bindAll(operands, scope), scope);
+      case "date" -> Casts.toDate(Expressions.bindAll(operands, scope), scope);
+      case "merge_base" -> mergeBase(Expressions.bindAll(operands, scope), scope);
+      case "named_struct" -> NestedValues.namedStruct(Expressions.bindAll(operands, scope), scope);
+      case "unnest", "generate_series" -> SetFunctions.inSelectList(name, operands, scope);
+      case "$literalchain" ->
+          Expressions.bind(SqlLiteralChainOperator.concatenateOperands(call), scope);
+      case "extract" ->
+          extract(call.<SqlLiteral>operand(0).getValueAs(String.class), operands.get(1), scope);
+      case "date_part" ->
+          operands.size() == 2
+                  && operands.get(0) instanceof SqlCharStringLiteral part
+                  && isAge(operands.get(1))
+              ? Exprs.cast(
+                  extract(Names.fold(part.getValueAs(String.class)), operands.get(1), scope),
+                  DataType.DOUBLE)
+              : scalar(name, operands, scope);
+      case "timestampadd", "dateadd" -> scalar("date_add", operands, scope);
+      case "timestampdiff" -> scalar("date_diff", operands, scope);
+      default -> scalar(name, operands, scope);
+    };
+  }
+
+  private static Expr extract(String part, SqlNode from, ExpressionScope scope) {
+    if (!isAge(from) || !part.matches("(year|month)s?")) {
+      return scalar(part.equals("timezone") ? "timezone_second" : part, List.of(from), scope);
+    }
+    List<Expr> times = Expressions.bindAll(((SqlCall) from).getOperandList(), scope);
+    if (times.size() == 1) {
+      times.add(0, Functions.call("current_date"));
+    }
+    times.add(Literals.text("month"));
+    Collections.reverse(times);
+    Expr months = Exprs.cast(scope.conversions().call("date_diff", times), DataType.INT);
+    return Functions.call(
+        part.startsWith("year") ? "/" : "%", months, new Expr.Literal(12, DataType.INT));
+  }
+
+  private static boolean isAge(SqlNode node) {
+    return node instanceof SqlCall call && name(call).equals("age");
+  }
+
+  /** Only the catalog knows the answer, so it is asked once, now. */
+  private static Expr mergeBase(List<Expr> arguments, ExpressionScope scope) {
+    if (arguments.size() != 2) {
+      throw SqlState.UNKNOWN_FUNCTION.error("'merge_base' takes the names of two refs.");
+    }
+    Namespace namespace = scope.environment().namespace();
+    List<@Nullable Object> refs = new ArrayList<>();
+    for (Expr argument : arguments) {
+      if (!Exprs.columns(argument).isEmpty()) {
+        throw SqlState.NOT_SUPPORTED.error(
+            "Columns and subqueries are not supported as arguments of 'merge_base'.");
+      }
+      refs.add(
+          namespace.evaluate(
+              scope.conversions().cast(argument, DataType.VARCHAR, Expr.Cast.Mode.EXPLICIT)));
+    }
+    return refs.get(0) instanceof String left && refs.get(1) instanceof String right
+        ? Literals.text(namespace.mergeBase(left, right))
+        : Exprs.nullOf(DataType.VARCHAR);
+  }
+
+  private static Expr scalar(String name, List<SqlNode> operands, ExpressionScope scope) {
+    return scope.conversions().call(name, Expressions.bindAll(operands, scope));
+  }
+}

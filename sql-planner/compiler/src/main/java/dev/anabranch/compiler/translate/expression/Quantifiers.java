@@ -1,0 +1,140 @@
+package dev.anabranch.compiler.translate.expression;
+
+import dev.anabranch.compiler.translate.scope.ExpressionScope;
+import dev.anabranch.compiler.validate.Conversions;
+import dev.anabranch.compiler.validate.Literals;
+import dev.anabranch.compiler.validate.query.Deferred;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Literal;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.TypeKind;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+
+/** {@code IN}, {@code ANY} and {@code ALL}, over a subquery, a list or an array. */
+final class Quantifiers {
+  private Quantifiers() {}
+
+  /** Each is "some comparison is true", or the negation of that with the opposite comparison. */
+  static Expr bind(SqlCall call, ExpressionScope scope) {
+    boolean negated = call.getKind() == SqlKind.ALL;
+    String operator = "=";
+    if (call.getOperator() instanceof SqlQuantifyOperator quantifier) {
+      operator =
+          (negated ? quantifier.comparisonKind.negateNullSafe() : quantifier.comparisonKind).sql;
+    }
+    Expr some = some(operator, Comparisons.repeatableFields(call.operand(0), scope), call, scope);
+    return negated ? Expressions.not(some) : some;
+  }
+
+  private static Expr some(String operator, List<Expr> left, SqlCall call, ExpressionScope scope) {
+    SqlNode candidates = Deferred.reveal(call.operand(1));
+    if (!(candidates instanceof SqlNodeList list)) {
+      return Subqueries.some(operator, left, candidates, scope);
+    }
+    List<List<Expr>> items = new ArrayList<>(list.size());
+    for (SqlNode item : list) {
+      items.add(Comparisons.fields(item, scope));
+    }
+    if (call.getOperator() instanceof SqlQuantifyOperator && items.size() == 1) {
+      Expr given = items.get(0).get(0);
+      DataType array =
+          DataType.list(
+              left.get(0).type().kind() == TypeKind.VARCHAR
+                  ? DataType.VARCHAR
+                  : left.get(0).type());
+      Expr only =
+          Conversions.isText(given)
+              ? scope.conversions().cast(given, array, Expr.Cast.Mode.EXPLICIT)
+              : scope.conversions().suggest(given, array);
+      if (only.type().kind() == TypeKind.LIST) {
+        return someElement(operator, left, only, scope);
+      } else if (only.type().kind() == TypeKind.VARCHAR) {
+        throw SqlState.TYPE_MISMATCH.error(
+            "ANY and ALL need a subquery or an array, such as ARRAY[1, 2].");
+      }
+    }
+    return someItem(operator, left, items, scope);
+  }
+
+  private static Expr someElement(
+      String operator, List<Expr> left, Expr array, ExpressionScope scope) {
+    List<List<Expr>> items = new ArrayList<>();
+    if (array instanceof Literal literal && literal.value() instanceof List<?> elements) {
+      elements.forEach(element -> items.add(List.of(new Literal(element, array.type().child(0)))));
+    } else if (array instanceof Expr.Call constructor && constructor.function().equals("array")) {
+      constructor.arguments().forEach(element -> items.add(List.of(element)));
+    } else {
+      return Subqueries.someElement(operator, left, array, scope);
+    }
+    return someItem(operator, left, items, scope);
+  }
+
+  private static Expr someItem(
+      String operator, List<Expr> left, List<List<Expr>> items, ExpressionScope scope) {
+    boolean searchable =
+        operator.equals("=")
+            && left.size() == 1
+            && !left.get(0).type().kind().isNested()
+            && !(left.get(0) instanceof Literal);
+    List<Expr> literals = new ArrayList<>();
+    List<Expr> tests = new ArrayList<>();
+    for (List<Expr> item : items) {
+      if (searchable && item.size() == 1 && item.get(0) instanceof Literal) {
+        literals.add(item.get(0));
+      } else {
+        tests.add(Comparisons.compare(operator, left, item, scope));
+      }
+    }
+    if (!literals.isEmpty()) {
+      tests.add(0, search(left.get(0), literals, scope));
+    }
+    return Exprs.or(tests);
+  }
+
+  /** One look-up for any number of literals. */
+  private static Expr search(Expr given, List<Expr> literals, ExpressionScope scope) {
+    Conversions conversions = scope.conversions();
+    if (given.type().kind().isNumeric()) {
+      literals.replaceAll(Literals::asNumber);
+    }
+    DataType type = given.type();
+    boolean exact = type.kind().isNumeric();
+    for (Expr literal : literals) {
+      type = Conversions.common(type, literal.type(), "IN");
+      exact &= !type.kind().isFloatingPoint();
+    }
+    // An exact number is searched in its own type: a literal that does not fit it cannot match.
+    Expr value = exact ? given : conversions.convert(given, type);
+    List<Object> constants = new ArrayList<>(literals.size());
+    boolean hasNull = false;
+    for (Expr literal : literals) {
+      BigDecimal number = exact ? Literals.exactValue(literal) : null;
+      Object constant =
+          number != null
+              ? Literals.fit(number, value.type())
+              : scope
+                  .environment()
+                  .namespace()
+                  .evaluate(conversions.convert(literal, value.type()));
+      hasNull |= constant == null && number == null;
+      if (constant != null) {
+        constants.add(constant);
+      }
+    }
+    if (constants.isEmpty()) {
+      return hasNull
+          ? Exprs.nullOf(DataType.BOOLEAN)
+          : conversions.operator("=", given, literals.get(0));
+    }
+    return new Expr.In(value, constants, hasNull);
+  }
+}

@@ -1,0 +1,190 @@
+package dev.anabranch.compiler.validate;
+
+import dev.anabranch.engine.expression.Functions;
+import dev.anabranch.engine.function.Coercions;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Literal;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.TypeKind;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Converts one statement's values to the types that their places want, its {@code ?}s included. */
+public final class Conversions {
+  private final List<? extends @Nullable Object> parameterValues;
+  private final Map<Integer, DataType> parameterTypes = new HashMap<>();
+
+  public Conversions(List<? extends @Nullable Object> parameterValues) {
+    this.parameterValues = parameterValues;
+  }
+
+  /** A literal if the value is known; otherwise a parameter that waits to be given a type. */
+  public Expr parameter(int index, Namespace namespace) {
+    return index < parameterValues.size()
+        ? Literals.ofValue(parameterValues.get(index), namespace)
+        : new Expr.Parameter(index, DataType.NULL);
+  }
+
+  public DataType parameterType(int index) {
+    return parameterTypes.getOrDefault(index, DataType.VARCHAR);
+  }
+
+  public static boolean isUntypedParameter(Expr value) {
+    return value instanceof Expr.Parameter && value.type().kind() == TypeKind.NULL;
+  }
+
+  /** Gives a {@code ?} that has no type yet this one, and leaves anything else as it is. */
+  public Expr suggest(Expr value, DataType type) {
+    if (!isUntypedParameter(value)) {
+      return value;
+    }
+    int index = ((Expr.Parameter) value).index();
+    boolean text = type.kind() == TypeKind.NULL || type.kind() == TypeKind.VARCHAR;
+    parameterTypes.putIfAbsent(index, text ? DataType.VARCHAR : type);
+    return new Expr.Parameter(index, parameterType(index));
+  }
+
+  /** A value whose place asks for no type. */
+  public Expr settle(Expr value) {
+    return suggest(value, DataType.VARCHAR);
+  }
+
+  /** A conversion that the caller knows to be allowed. */
+  public Expr convert(Expr value, DataType type) {
+    return convert(value, type, Expr.Cast.Mode.EXPLICIT);
+  }
+
+  private Expr convert(Expr given, DataType type, Expr.Cast.Mode mode) {
+    Expr value = suggest(given, type);
+    if (value.type().equals(type)) {
+      return value;
+    }
+    if (value instanceof Literal literal) {
+      BigDecimal number = Literals.exactValue(literal);
+      Object same = number == null ? null : Literals.fit(number, type);
+      if (literal.value() instanceof String text
+          && type.kind() == TypeKind.VARCHAR
+          && !type.isJson()
+          && text.length() <= type.precision()) {
+        same = text;
+      }
+      if (same != null || literal.value() == null) {
+        return new Literal(same, type);
+      }
+    }
+    return new Expr.Cast(value, type, mode);
+  }
+
+  public Expr cast(Expr value, DataType type, Expr.Cast.Mode mode) {
+    if (!Coercions.canCast(value.type(), type)) {
+      throw SqlState.CANNOT_CAST.error("%s cannot be cast to %s.", value.type(), type);
+    }
+    return convert(value, type, mode);
+  }
+
+  public Expr assign(Expr value, Target target) {
+    if (!Coercions.canAssign(value.type(), target.type())) {
+      throw SqlState.TYPE_MISMATCH.error(
+          "The column '%s' is %s, but the value is %s. Use a CAST.",
+          target.name(), target.type(), value.type());
+    }
+    return convert(value, target.type(), Expr.Cast.Mode.ASSIGNMENT);
+  }
+
+  /** The value as a condition of {@code place}. */
+  public Expr condition(Expr value, String place) {
+    TypeKind kind = value.type().kind();
+    boolean textLiteral = kind == TypeKind.VARCHAR && value instanceof Literal;
+    if (kind != TypeKind.BOOLEAN && kind != TypeKind.NULL && !textLiteral) {
+      throw SqlState.TYPE_MISMATCH.error("%s needs a BOOLEAN, not %s.", place, value.type());
+    }
+    return convert(value, DataType.BOOLEAN);
+  }
+
+  /** The values in their common type, as the results of {@code place}. */
+  public List<Expr> unify(List<Expr> given, String place) {
+    List<Expr> values =
+        readLike(readNumbers(given), type -> type.isJson() || type.kind() == TypeKind.LIST);
+    DataType type = DataType.NULL;
+    boolean waiting = false;
+    for (Expr value : values) {
+      type = common(type, value.type(), place);
+      waiting |= isUntypedParameter(value);
+    }
+    DataType common = waiting && type.kind() == TypeKind.NULL ? DataType.VARCHAR : type;
+    return values.stream().map(value -> convert(value, common)).toList();
+  }
+
+  public static DataType common(DataType left, DataType right, String place) {
+    DataType common = Coercions.common(left, right);
+    if (common == null) {
+      throw SqlState.TYPE_MISMATCH.error(
+          "%s cannot mix %s and %s. Cast one of them.", place, left, right);
+    }
+    return common;
+  }
+
+  /** Beside a number, a text literal is the number it spells, and so loses no digit to a cast. */
+  public static List<Expr> readNumbers(List<Expr> values) {
+    boolean number = false;
+    boolean text = false;
+    for (Expr value : values) {
+      number |= value.type().kind().isNumeric();
+      text |= value.type().kind() == TypeKind.VARCHAR;
+    }
+    return number && text ? values.stream().map(Literals::asNumber).toList() : values;
+  }
+
+  /** Beside a value of such a type, a text literal spells another of that type. */
+  public List<Expr> readLike(List<Expr> values, Predicate<DataType> such) {
+    for (Expr model : values) {
+      if (such.test(model.type())) {
+        return values.stream()
+            .map(
+                value -> isText(value) ? cast(value, model.type(), Expr.Cast.Mode.EXPLICIT) : value)
+            .toList();
+      }
+    }
+    return values;
+  }
+
+  public static boolean isText(Expr value) {
+    return value instanceof Literal literal && literal.value() instanceof String;
+  }
+
+  /** A call of a scalar function. */
+  public Expr call(String function, List<Expr> arguments) {
+    for (Expr argument : arguments) {
+      if (isUntypedParameter(argument)) {
+        List<DataType> wanted = Functions.resolve(function, types(arguments)).argumentTypes();
+        return Functions.call(
+            function,
+            IntStream.range(0, wanted.size())
+                .mapToObj(i -> suggest(arguments.get(i), wanted.get(i)))
+                .toList());
+      }
+    }
+    return Functions.call(function, arguments);
+  }
+
+  /** A comparison or arithmetic, where an operand with no type takes after the other. */
+  public Expr operator(String operator, Expr left, Expr right) {
+    boolean comparison = !"+-*/%".contains(operator);
+    Expr first = comparison || right.type().kind().isNumeric() ? suggest(left, right.type()) : left;
+    Expr second =
+        comparison || left.type().kind().isNumeric() ? suggest(right, first.type()) : right;
+    return call(
+        operator,
+        readLike(readNumbers(List.of(first, second)), type -> type.kind() == TypeKind.LIST));
+  }
+
+  public static List<DataType> types(List<? extends Expr> values) {
+    return values.stream().map(Expr::type).toList();
+  }
+}

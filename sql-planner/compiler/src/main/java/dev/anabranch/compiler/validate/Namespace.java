@@ -1,0 +1,31 @@
+package dev.anabranch.compiler.validate;
+
+import dev.anabranch.compiler.parse.At;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Plan;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a statement can name. Each method throws the user's error for a name it does not know. */
+public interface Namespace {
+  /**
+   * A table or view.
+   *
+   * @param name one to three parts, as typed
+   * @param at the {@code AT} clause
+   */
+  Relation relation(List<String> name, @Nullable At at);
+
+  /**
+   * The rows of a table function, whose columns go by their names.
+   *
+   * @param name in lower case
+   */
+  Plan tableFunction(String name, List<@Nullable Object> arguments, @Nullable At at);
+
+  /** The hash of the nearest commit that two refs share. */
+  String mergeBase(String left, String right);
+
+  /** The Java value of an expression that reads no column, in this statement. */
+  @Nullable Object evaluate(Expr constant);
+}

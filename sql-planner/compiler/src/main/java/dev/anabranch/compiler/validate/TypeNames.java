@@ -1,0 +1,165 @@
+package dev.anabranch.compiler.validate;
+
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.error.Suggestions;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.type.TypeKind;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.calcite.sql.SqlBasicTypeNameSpec;
+import org.apache.calcite.sql.SqlCollectionTypeNameSpec;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlMapTypeNameSpec;
+import org.apache.calcite.sql.SqlRowTypeNameSpec;
+import org.apache.calcite.sql.SqlTypeNameSpec;
+
+/** The types that SQL's type names stand for. */
+public final class TypeNames {
+  /** What {@code DECIMAL} means with no precision. */
+  private static final DataType PLAIN_DECIMAL = DataType.decimal(38, 9);
+
+  private TypeNames() {}
+
+  public static DataType of(SqlDataTypeSpec type) {
+    return of(type.getTypeNameSpec());
+  }
+
+  /** Whether it is {@code DECIMAL} or {@code NUMERIC} with no precision. */
+  public static boolean isPlainDecimal(SqlDataTypeSpec type) {
+    return type.getTypeNameSpec() instanceof SqlBasicTypeNameSpec basic
+        && basic.getPrecision() < 0
+        && name(basic).equals("decimal");
+  }
+
+  public static String name(SqlTypeNameSpec type) {
+    return Names.fold(String.join(".", type.getTypeName().names)).replace("pg_catalog.", "");
+  }
+
+  private static DataType of(SqlTypeNameSpec type) {
+    if (type instanceof SqlCollectionTypeNameSpec list) {
+      if (!name(list).equals("array")) {
+        throw SqlState.NOT_SUPPORTED.error("MULTISET is not supported. Use ARRAY.");
+      }
+      return DataType.list(of(list.getElementTypeName()));
+    } else if (type instanceof SqlMapTypeNameSpec map) {
+      return DataType.map(of(map.getKeyType()), of(map.getValType()));
+    } else if (type instanceof SqlRowTypeNameSpec row) {
+      return struct(row);
+    } else if (type instanceof SqlBasicTypeNameSpec basic) {
+      return named(name(basic), basic.getPrecision(), basic.getScale());
+    }
+    return named(name(type), -1, -1);
+  }
+
+  private static DataType struct(SqlRowTypeNameSpec row) {
+    List<Field> fields = new ArrayList<>();
+    Set<String> taken = new HashSet<>();
+    for (int i = 0; i < row.getArity(); i++) {
+      String name = row.getFieldNames().get(i).getSimple();
+      if (!taken.add(Names.fold(name))) {
+        throw SqlState.DUPLICATE_COLUMN.error("The struct has two fields named '%s'.", name);
+      }
+      fields.add(new Field(name, of(row.getFieldTypes().get(i))));
+    }
+    return DataType.struct(fields);
+  }
+
+  /** A type with no parts, by its lower-case name; a precision or scale is negative if absent. */
+  public static DataType named(String name, int precision, int scale) {
+    return switch (name) {
+      case "boolean", "bool" -> DataType.BOOLEAN;
+      case "tinyint", "smallint", "integer", "int", "int2", "int4" -> DataType.INT;
+      case "bigint", "int8", "long" -> DataType.BIGINT;
+      case "real", "float4" -> DataType.REAL;
+      case "double", "float", "float8" -> DataType.DOUBLE;
+      case "decimal" ->
+          precision < 0
+              ? PLAIN_DECIMAL
+              : DataType.decimal(precision, scale == Integer.MIN_VALUE ? 0 : scale);
+      case "char", "varchar", "text", "string", "nvarchar", "clob", "bpchar" ->
+          precision < 0 ? DataType.VARCHAR : DataType.varchar(length(precision));
+      case "binary" -> precision < 0 ? DataType.VARBINARY : DataType.binary(length(precision));
+      case "varbinary", "bytea", "blob" ->
+          precision < 0
+              ? DataType.VARBINARY
+              : new DataType(TypeKind.VARBINARY, length(precision), 0, List.of());
+      case "json", "jsonb" -> DataType.JSON;
+      case "uuid" -> DataType.UUID;
+      case "date" -> DataType.DATE;
+      case "time" -> DataType.TIME;
+      case "timestamp", "datetime", "timestamp_ntz" -> DataType.TIMESTAMP;
+      case "timestamptz", "timestamp_tz", "timestamp_ltz", "timestamp_with_local_time_zone" ->
+          DataType.TIMESTAMPTZ;
+      case "interval" -> DataType.INTERVAL_MICROS;
+      case "timetz", "time_tz", "time_with_local_time_zone" ->
+          throw SqlState.NOT_SUPPORTED.error(
+              "TIME WITH TIME ZONE is not supported. Use TIME or TIMESTAMP WITH TIME ZONE.");
+      case "variant",
+          "geometry",
+          "any",
+          "money",
+          "inet",
+          "cidr",
+          "macaddr",
+          "ipaddress",
+          "xml",
+          "bit",
+          "varbit",
+          "point",
+          "tsvector",
+          "hstore",
+          "citext",
+          "oid",
+          "regclass",
+          "daterange",
+          "tsrange",
+          "tstzrange",
+          "int4range",
+          "int8range",
+          "numrange",
+          "utinyint",
+          "usmallint",
+          "uinteger",
+          "ubigint" ->
+          throw SqlState.NOT_SUPPORTED.error(
+              "The type %s is not supported.", name.toUpperCase(Locale.ROOT));
+      default -> throw unknown(name);
+    };
+  }
+
+  /** Where a struct has the field of that name. */
+  public static int fieldPosition(DataType struct, String name) {
+    if (struct.kind() != TypeKind.STRUCT) {
+      throw SqlState.TYPE_MISMATCH.error(
+          "%s is not a struct, so it has no field '%s'.", struct, name);
+    }
+    List<String> names = struct.fields().stream().map(Field::name).toList();
+    for (int i = 0; i < names.size(); i++) {
+      if (Names.same(names.get(i), name)) {
+        return i;
+      }
+    }
+    throw SqlState.UNKNOWN_COLUMN.error(
+        "%s has no field '%s'.%s", struct, name, Suggestions.didYouMean(name, names));
+  }
+
+  private static int length(int declared) {
+    if (declared == 0) {
+      throw SqlState.INVALID_ARGUMENT.error("A type's length must be at least 1.");
+    }
+    return declared;
+  }
+
+  private static AnabranchException unknown(String name) {
+    String common =
+        "BOOLEAN INT INTEGER BIGINT REAL DOUBLE DECIMAL VARCHAR TEXT DATE TIME TIMESTAMP UUID";
+    return SqlState.UNKNOWN_OBJECT.error(
+        "There is no type '%s'.%s", name, Suggestions.didYouMean(name, List.of(common.split(" "))));
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * What a query's tables, type names and literals stand for, and how values convert. It knows no
+ * session.
+ */
+@NullMarked
+package dev.anabranch.compiler.validate;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,200 @@
+package dev.anabranch.compiler.validate.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.compiler.parse.query.DistinctOnSelect;
+import dev.anabranch.compiler.validate.Nesting;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Names;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.util.Litmus;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one {@code SELECT} through the validator, in a shape where it applies PostgreSQL's rules.
+ */
+final class SelectValidation {
+  private static final int MAX_COLUMNS = 10_000;
+
+  private final Validator validator;
+  private final SqlSelect written;
+  private final NameScope scope;
+  private final Qualifier qualifier;
+  private final List<ValidSelect.Item> items = new ArrayList<>();
+
+  /** The sort keys that are not just items of the select list. */
+  private final SqlNodeList sortValues = new SqlNodeList(SqlParserPos.ZERO);
+
+  SelectValidation(Validator validator, SqlSelect written, NameScope scope, Nesting nesting) {
+    this.validator = validator;
+    this.written = written;
+    this.scope = scope;
+    this.qualifier = new Qualifier(scope, new NamedWindows(written.getWindowList()), nesting);
+  }
+
+  ValidSelect run(List<SqlNode> orderBy) {
+    addItems();
+    SqlSelect copy =
+        SqlNodes.select(
+            SqlNodeList.of(
+                SqlParserPos.ZERO, items.stream().map(SelectValidation::aliased).toList()));
+    copy.setWhere(copy(written.getWhere()));
+    qualifier.allowAliases(
+        items.stream().map(item -> Names.fold(item.label())).collect(Collectors.toSet()));
+    GroupBy groupBy = groupBy();
+    copy.setHaving(copy(written.getHaving()));
+    copy.setQualify(copy(written.getQualify()));
+    List<SqlNode> distinctOn =
+        written instanceof DistinctOnSelect on
+            ? on.keys().stream().map(this::sortValue).toList()
+            : List.of();
+    List<SortItem> order =
+        orderBy.stream().map(SortItem::of).map(item -> item.by(sortValue(item.value()))).toList();
+    copy.setOrderBy(sortValues.isEmpty() ? null : sortValues);
+    if (written.getGroup() != null || qualifier.sawAggregate()) {
+      copy.setGroupBy(
+          SqlNodeList.of(
+              SqlParserPos.ZERO, groupBy.keys().stream().map(this::groupValue).toList()));
+    }
+
+    validator.validate(copy, scope);
+
+    List<SqlNode> keys =
+        groupBy.keys().isEmpty()
+            ? List.of()
+            : requireNonNull(copy.getGroup()).subList(0, groupBy.keys().size());
+    UnaryOperator<SqlNode> expand =
+        value -> sortValues.contains(value) ? validator.expandOrderExpr(copy, value) : value;
+    return new ValidSelect(
+        items,
+        copy.getWhere(),
+        new GroupBy(keys, groupBy.sets(), groupBy.distinct()),
+        copy.getHaving(),
+        copy.getQualify(),
+        distinctOn.stream().map(expand).toList(),
+        order.stream().map(item -> item.by(expand.apply(item.value()))).toList());
+  }
+
+  private @Nullable SqlNode copy(@Nullable SqlNode clause) {
+    return clause == null ? null : qualifier.copy(clause);
+  }
+
+  private void addItems() {
+    for (SqlNode item : written.getSelectList()) {
+      if (Stars.isStar(item)) {
+        items.addAll(new Stars(validator, scope, qualifier).expand(item));
+      } else {
+        SqlNode value = qualifier.copy(SqlUtil.stripAs(item));
+        String label =
+            item instanceof SqlIdentifier && value instanceof ColumnReference column
+                ? column.column().name()
+                : Labels.of(item);
+        items.add(new ValidSelect.Item(label, value));
+      }
+      if (items.size() > MAX_COLUMNS) {
+        throw SqlState.TOO_MANY_COLUMNS.error(
+            "A query may select at most %d columns.", MAX_COLUMNS);
+      }
+    }
+    if (items.isEmpty()) {
+      throw SqlState.SYNTAX_ERROR.error(
+          "* stands for no column here. Add a FROM clause, or name a value.");
+    }
+  }
+
+  private static SqlNode aliased(ValidSelect.Item item) {
+    return SqlValidatorUtil.addAlias(item.value(), item.label());
+  }
+
+  /** An empty clause is {@code GROUP BY ALL}. */
+  private GroupBy groupBy() {
+    SqlNodeList clause = written.getGroup();
+    if (clause == null) {
+      return GroupBy.NONE;
+    } else if (!clause.isEmpty()) {
+      return GroupBy.of(clause);
+    }
+    return GroupBy.of(
+        IntStream.range(0, items.size())
+            .filter(i -> isPerRow(items.get(i).value()))
+            .<SqlNode>mapToObj(
+                i -> SqlLiteral.createExactNumeric(Integer.toString(i + 1), SqlParserPos.ZERO))
+            .toList());
+  }
+
+  private static boolean isPerRow(SqlNode value) {
+    List<SqlNode> parts = SqlNodes.parts(value);
+    return parts.stream().anyMatch(ColumnReference.class::isInstance)
+        && parts.stream()
+            .noneMatch(part -> part instanceof SqlCall call && call.getOperator().isAggregator());
+  }
+
+  /** A column of the input wins over an alias, unless its name is ambiguous. */
+  private SqlNode groupValue(SqlNode key) {
+    if (key instanceof SqlIdentifier name
+        && name.isSimple()
+        && scope.names().columns().stream()
+                .filter(column -> column.isCalled(name.getSimple()))
+                .count()
+            > 1) {
+      return Objects.requireNonNullElseGet(labelled(name.getSimple()), () -> qualifier.copy(key));
+    }
+    return key instanceof SqlNumericLiteral number ? ordinal(number) : qualifier.copy(key);
+  }
+
+  /** A bare name is first looked for in the select list; inside an expression, last. */
+  private SqlNode sortValue(SqlNode key) {
+    SqlNode item =
+        key instanceof SqlIdentifier name && name.isSimple() ? labelled(name.getSimple()) : null;
+    if (item != null) {
+      return item;
+    }
+    SqlNode value = key instanceof SqlNumericLiteral number ? ordinal(number) : qualifier.copy(key);
+    if (!(key instanceof SqlNumericLiteral)) {
+      sortValues.add(value);
+    }
+    return value;
+  }
+
+  private SqlNode ordinal(SqlNumericLiteral number) {
+    BigDecimal position = number.getValueAs(BigDecimal.class);
+    if (!number.isInteger()) {
+      return qualifier.defer(number);
+    } else if (position.signum() <= 0 || position.compareTo(BigDecimal.valueOf(items.size())) > 0) {
+      throw SqlState.INVALID_COLUMN_REFERENCE.error(
+          "%s is not a position in the select list, which runs from 1 to %d.",
+          position, items.size());
+    }
+    return items.get(position.intValue() - 1).value();
+  }
+
+  private @Nullable SqlNode labelled(String label) {
+    SqlNode found = null;
+    for (ValidSelect.Item item : items) {
+      if (item.label().equalsIgnoreCase(label)) {
+        if (found != null && !found.equalsDeep(item.value(), Litmus.IGNORE)) {
+          throw SqlState.AMBIGUOUS_NAME.error(
+              "Several items of the select list are called '%s'. Rename one.", label);
+        }
+        found = found == null ? item.value() : found;
+      }
+    }
+    return found;
+  }
+}

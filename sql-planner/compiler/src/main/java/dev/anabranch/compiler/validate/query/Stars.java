@@ -1,0 +1,122 @@
+package dev.anabranch.compiler.validate.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.compiler.validate.FromNames;
+import dev.anabranch.compiler.validate.NamedColumn;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.TypeKind;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlStarExclude;
+import org.apache.calcite.sql.SqlStarReplace;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/**
+ * Has the validator expand a star of the select list, with its {@code EXCLUDE} or {@code REPLACE}.
+ */
+final class Stars {
+  private final Validator validator;
+  private final NameScope scope;
+  private final Qualifier qualifier;
+
+  Stars(Validator validator, NameScope scope, Qualifier qualifier) {
+    this.validator = validator;
+    this.scope = scope;
+    this.qualifier = qualifier;
+  }
+
+  static boolean isStar(SqlNode item) {
+    return item instanceof SqlStarExclude
+        || item instanceof SqlStarReplace
+        || (item instanceof SqlIdentifier name && name.isStar());
+  }
+
+  List<ValidSelect.Item> expand(SqlNode item) {
+    SqlIdentifier star = item instanceof SqlCall call ? call.operand(0) : (SqlIdentifier) item;
+    List<String> path = star.names.subList(0, star.names.size() - 1);
+    NameScope owner = scope;
+    while (!path.isEmpty() && owner != null && owner.names().table(path) == null) {
+      owner = owner.enclosing();
+    }
+    if (owner == null) {
+      return fields(star.skipLast(1), item);
+    }
+    RowNamespace row =
+        owner.expandable(
+            path.isEmpty()
+                ? owner.names().columns()
+                : requireNonNull(owner.names().table(path)).columns());
+    List<ValidSelect.Item> items = new ArrayList<>();
+    for (SqlNode expanded : validator.expandStar(over(row, item), scope)) {
+      SqlIdentifier name =
+          expanded instanceof SqlCall replaced ? replaced.operand(1) : (SqlIdentifier) expanded;
+      int field =
+          requireNonNull(row.getRowType().getField(Labels.of(name), true, false)).getIndex();
+      SqlNode value =
+          expanded instanceof SqlCall replaced
+              ? replaced.operand(0)
+              : qualifier.columns().reference(row, field);
+      items.add(new ValidSelect.Item(row.columns().get(field).name(), value));
+    }
+    return items;
+  }
+
+  /** The item in terms of the row's own names. */
+  private SqlNode over(RowNamespace row, SqlNode item) {
+    SqlParserPos nowhere = SqlParserPos.ZERO;
+    SqlIdentifier star = new SqlIdentifier(List.of(row.key(), ""), nowhere);
+    SqlNodeList changes = new SqlNodeList(nowhere);
+    if (item instanceof SqlStarExclude exclude) {
+      exclude.getExcludeList().forEach(name -> changes.add(fieldName(row, name)));
+      return new SqlStarExclude(nowhere, star, changes);
+    } else if (item instanceof SqlStarReplace replace) {
+      for (SqlNode node : replace.getReplaceList()) {
+        SqlCall as = (SqlCall) node;
+        changes.add(
+            as.getOperator()
+                .createCall(nowhere, qualifier.copy(as.operand(0)), fieldName(row, as.operand(1))));
+      }
+      return new SqlStarReplace(nowhere, star, changes);
+    }
+    return star;
+  }
+
+  private SqlIdentifier fieldName(RowNamespace row, SqlNode written) {
+    SqlIdentifier name = (SqlIdentifier) written;
+    NamedColumn column =
+        name.isSimple()
+            ? FromNames.find(row.columns(), name.getSimple())
+            : qualifier.copy(name) instanceof ColumnReference reference ? reference.column() : null;
+    int field = row.columns().indexOf(column);
+    if (field < 0) {
+      throw SqlState.UNKNOWN_COLUMN.error(
+          "The * has no column '%s' to leave out or replace.", String.join(".", name.names));
+    }
+    return new SqlIdentifier(row.fieldName(field), SqlParserPos.ZERO);
+  }
+
+  /** {@code struct.*}. */
+  private List<ValidSelect.Item> fields(SqlIdentifier name, SqlNode item) {
+    SqlNode struct =
+        qualifier.columns().isColumn(name.names.get(0)) || !name.isSimple()
+            ? qualifier.columns().resolve(name)
+            : null;
+    DataType type = struct == null ? null : SqlType.unwrap(validator.deriveType(scope, struct));
+    if (struct == null || type == null || type.kind() != TypeKind.STRUCT) {
+      throw SqlState.UNKNOWN_TABLE.error(
+          "There is no table, alias or struct '%s' to take * from.", String.join(".", name.names));
+    } else if (item instanceof SqlCall) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "EXCLUDE and REPLACE are not supported for the fields of a struct.");
+    }
+    return type.fields().stream()
+        .map(field -> new ValidSelect.Item(field.name(), SqlNodes.field(struct, field.name())))
+        .toList();
+  }
+}

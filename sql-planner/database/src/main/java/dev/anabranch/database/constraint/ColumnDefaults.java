@@ -1,0 +1,59 @@
+package dev.anabranch.database.constraint;
+
+import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.compiler.validate.Target;
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.type.Field;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What each column gets when a statement gives it nothing. An identity gets a null here, which
+ * {@link Identities} replaces on its way to the file.
+ */
+public final class ColumnDefaults {
+  private final VersionedTable table;
+  private final StatementContext context;
+  private final List<Field> columns;
+  private final Set<Integer> generated = new HashSet<>();
+
+  public ColumnDefaults(VersionedTable table, StatementContext context) {
+    this.table = table;
+    this.context = context;
+    this.columns = table.columns();
+  }
+
+  public Target target(int position) {
+    Field column = columns.get(position);
+    return new Target(column.name(), column.type(), () -> valueOf(position));
+  }
+
+  public Expr valueOf(int position) {
+    Field column = columns.get(position);
+    Expr nothing = Exprs.nullOf(column.type());
+    if (table.definition().identities().containsKey(fieldId(position))) {
+      generated.add(position);
+      return nothing;
+    }
+    String sql = table.definition().defaults().get(fieldId(position));
+    return sql == null
+        ? nothing
+        : context
+            .newBinder()
+            .bindValue(
+                Parser.expression(sql), new Target(column.name(), column.type(), () -> nothing));
+  }
+
+  /** Generates values for the identities whose default has been asked for so far. */
+  public Identities identities() {
+    return new Identities(table, generated);
+  }
+
+  private int fieldId(int position) {
+    return table.schema().columns().get(position).fieldId();
+  }
+}

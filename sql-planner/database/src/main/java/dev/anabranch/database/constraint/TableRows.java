@@ -1,0 +1,66 @@
+package dev.anabranch.database.constraint;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.engine.function.EvaluationContext;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.vector.ValueText;
+import dev.anabranch.storage.vector.Vector;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.iceberg.types.Types.NestedField;
+
+/** Plans over a table's own columns, and descriptions of their values. */
+public final class TableRows {
+  private static final int LONGEST_SHOWN_VALUE = 100;
+
+  private TableRows() {}
+
+  /** The table in its present state, with this statement's writes. */
+  public static TableSource source(VersionedTable table, StatementContext context) {
+    return new TableSource(
+        table.name(),
+        table,
+        table.currentSnapshot(),
+        table.schema(),
+        table.columns(),
+        context.scanCache());
+  }
+
+  public static Plan.Scan scan(VersionedTable table, StatementContext context) {
+    return scan(table, source(table, context));
+  }
+
+  /** Reads a source whose first fields are the table's columns. */
+  public static Plan.Scan scan(VersionedTable table, RowSource source) {
+    List<Column> columns = newColumns(table);
+    return new Plan.Scan(source, IntStream.range(0, columns.size()).boxed().toList(), columns);
+  }
+
+  public static List<Column> newColumns(VersionedTable table) {
+    return table.columns().stream().map(field -> new Column(field.name(), field.type())).toList();
+  }
+
+  /** Where the columns with these field ids stand. */
+  public static List<Integer> positions(VersionedTable table, List<Integer> fieldIds) {
+    List<Integer> all = table.schema().columns().stream().map(NestedField::fieldId).toList();
+    return fieldIds.stream().map(all::indexOf).toList();
+  }
+
+  /** A row as {@code (a, b)=(1, x)}. */
+  public static String describe(
+      List<Column> columns, Vector[] values, int row, EvaluationContext context) {
+    return columns.stream().map(Column::name).collect(joining(", ", "(", ")="))
+        + IntStream.range(0, columns.size())
+            .mapToObj(
+                i -> values[i].isNull(row) ? "NULL" : ValueText.of(values[i], row, context.zone()))
+            .map(text -> StringUtils.abbreviate(text, LONGEST_SHOWN_VALUE))
+            .collect(joining(", ", "(", ")"));
+  }
+}

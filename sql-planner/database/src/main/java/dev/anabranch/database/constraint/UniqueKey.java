@@ -1,0 +1,29 @@
+package dev.anabranch.database.constraint;
+
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.Constraint;
+import java.util.List;
+
+/**
+ * A primary key or a {@code UNIQUE} constraint. A key with a null in it equals no other.
+ *
+ * @param positions of its columns in the table
+ */
+public record UniqueKey(String name, boolean primary, List<Integer> positions) {
+  public static List<UniqueKey> allOf(VersionedTable table) {
+    return table.definition().constraints().stream()
+        .filter(key -> key instanceof Constraint.PrimaryKey || key instanceof Constraint.Unique)
+        .map(
+            key ->
+                new UniqueKey(
+                    key.name(),
+                    key instanceof Constraint.PrimaryKey,
+                    TableRows.positions(table, key.fieldIds())))
+        .toList();
+  }
+
+  /** The key's part of a list that has an element for each column. */
+  public <T> List<T> of(List<T> row) {
+    return positions.stream().map(row::get).toList();
+  }
+}

@@ -1,0 +1,84 @@
+package dev.anabranch.database.diff;
+
+import dev.anabranch.engine.plan.AggregateCall;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.plan.Plan.Assignment;
+import dev.anabranch.engine.plan.WindowCall;
+import dev.anabranch.engine.rowmerge.Cells;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The rows that only one state has, in that state's columns, on their way into a join. */
+final class DiffSide {
+  private final Map<Integer, Column> byFieldId = new LinkedHashMap<>();
+  private final Column present = new Column("present", DataType.BOOLEAN);
+  private Plan plan;
+
+  DiffSide(VersionedTable table, RowSource rows) {
+    for (int i = 0; i < table.columns().size(); i++) {
+      Column column = new Column(table.columns().get(i).name(), table.columns().get(i).type());
+      byFieldId.put(table.schema().columns().get(i).fieldId(), column);
+    }
+    Plan scan =
+        new Plan.Scan(rows, IntStream.range(0, byFieldId.size()).boxed().toList(), columns());
+    plan = Plan.Project.extend(scan, List.of(new Assignment(present, Exprs.TRUE)));
+  }
+
+  Plan plan() {
+    return plan;
+  }
+
+  List<Column> columns() {
+    return new ArrayList<>(byFieldId.values());
+  }
+
+  Map<Integer, Column> byFieldId() {
+    return byFieldId;
+  }
+
+  /** After an outer join: whether this side has no row. */
+  Expr absent() {
+    return Exprs.test("is null", present);
+  }
+
+  /** Fields in types that both sides share; null where this side lacks one. */
+  List<Expr> values(Map<Integer, DataType> types) {
+    List<Expr> values = new ArrayList<>();
+    types.forEach(
+        (id, type) -> {
+          Column own = byFieldId.get(id);
+          values.add(own == null ? Exprs.nullOf(type) : Exprs.cast(own, type));
+        });
+    return values;
+  }
+
+  /** What tells rows apart, and last a number for each copy, so that one copy cancels only one. */
+  List<Column> numberCopies(List<Expr> values) {
+    List<Column> identity = compute(Cells.identity(values));
+    Column copy = new Column("copy", DataType.BIGINT);
+    WindowCall call =
+        new WindowCall(AggregateCall.of(copy, "row_number"), WindowCall.Frame.DEFAULT, false);
+    plan = new Plan.Window(plan, identity, List.of(), List.of(call));
+    return Stream.concat(identity.stream(), Stream.of(copy)).toList();
+  }
+
+  /** These values as columns. */
+  List<Column> compute(List<Expr> values) {
+    List<Assignment> parts =
+        values.stream()
+            .map(part -> new Assignment(new Column("value", part.type()), part))
+            .toList();
+    plan = Plan.Project.extend(plan, parts);
+    return parts.stream().map(Assignment::column).toList();
+  }
+}

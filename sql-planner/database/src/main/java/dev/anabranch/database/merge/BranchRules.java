@@ -1,0 +1,119 @@
+package dev.anabranch.database.merge;
+
+import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.merge.MergeRules.Resolution;
+import dev.anabranch.database.merge.table.Conflict;
+import dev.anabranch.database.merge.table.Sides;
+import dev.anabranch.database.merge.table.TableMerge;
+import dev.anabranch.database.merge.table.TableVersions;
+import dev.anabranch.database.merge.table.UnverifiedRows;
+import dev.anabranch.storage.iceberg.ScratchTables;
+import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.TableEntry;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules of a merge, a pick and a revert: what counts is the state that each side has reached.
+ */
+final class BranchRules implements MergeRules {
+  private final Function<Sides<CatalogEntry>, Policy> policies;
+  private final SideHistories histories;
+  private final ScratchTables workspace;
+  private final StatementContext context;
+  private final Tables tables;
+
+  BranchRules(
+      Function<Sides<CatalogEntry>, Policy> policies,
+      SideHistories histories,
+      ScratchTables workspace,
+      StatementContext context) {
+    this.policies = policies;
+    this.histories = histories;
+    this.workspace = workspace;
+    this.context = context;
+    this.tables = context.warehouse().tables();
+  }
+
+  @Override
+  public Policy policy(Sides<CatalogEntry> object) {
+    return policies.apply(object);
+  }
+
+  @Override
+  public Resolution resolve(Sides<CatalogEntry> object) {
+    if (!object.present().allMatch(TableEntry.class::isInstance)
+        || (object.ours() == null && object.theirs() == null)) {
+      return Resolution.of(object.merged("it"));
+    }
+    if (object.present().anyMatch(MergeBase::isInDoubt)) {
+      if (alike(object.ours(), object.theirs())) {
+        return Resolution.of(object.ours());
+      }
+      throw new Conflict("earlier merges settled a conflict in it, and the two sides now differ");
+    }
+    if (object.base() == null) {
+      return Resolution.of(
+          alike(object.ours(), object.theirs()) ? object.ours() : object.merged("it"));
+    }
+    if (object.ours() == null || object.theirs() == null) {
+      return whicheverChanged(object).orElseGet(() -> Resolution.of(object.merged("it")));
+    }
+    return mergeTable(object);
+  }
+
+  @Override
+  public void admit(@Nullable CatalogEntry ours, @Nullable CatalogEntry successor) {
+    if (successor instanceof TableEntry table
+        && !table.equals(ours)
+        && !MergeBase.isInDoubt(table)
+        && tables.reconciled(table).definition().unverified()) {
+      UnverifiedRows.checkArrivals(
+          ours instanceof TableEntry known && !MergeBase.isInDoubt(known)
+              ? tables.load(known)
+              : null,
+          tables.load(table),
+          context);
+    }
+  }
+
+  private Resolution mergeTable(Sides<CatalogEntry> object) {
+    TableVersions versions = TableVersions.load(object, tables);
+    TableEntry ours = versions.ours().entry();
+    if (Objects.equals(object.ours(), object.theirs())
+        && (ours.definition().primaryKey().isPresent() || histories.repeats(ours).isEmpty())) {
+      return Resolution.of(object.ours());
+    }
+    TableMerge merge;
+    try {
+      merge = new TableMerge(versions, workspace, context);
+    } catch (Conflict conflict) {
+      return whicheverChanged(object).orElseThrow(() -> conflict);
+    }
+    VersionedTable merged = merge.mergeRows(policy(object), () -> histories.of(ours));
+    return new Resolution(merged.save(), merged.takeChanges());
+  }
+
+  /** Rewriting files is no change, so a side that did nothing else gives way. */
+  private Optional<Resolution> whicheverChanged(Sides<CatalogEntry> object) {
+    if (alike(object.base(), object.theirs())) {
+      return Optional.of(Resolution.of(object.ours()));
+    }
+    return alike(object.base(), object.ours())
+        ? Optional.of(Resolution.of(object.theirs()))
+        : Optional.empty();
+  }
+
+  private boolean alike(@Nullable CatalogEntry left, @Nullable CatalogEntry right) {
+    return left instanceof TableEntry one
+        && right instanceof TableEntry other
+        && !MergeBase.isInDoubt(one)
+        && !MergeBase.isInDoubt(other)
+        && TableVersions.alike(tables.load(one), tables.load(other), context);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.anabranch.database.merge;
+
+import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.merge.table.Conflict;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Trie;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.ViewEntry;
+import dev.anabranch.storage.type.Names;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the views that a merge would break. A view is stored as text, so it is bound to see whether
+ * it works. Only views that arrive, or that mention something whose definition changes, are bound.
+ */
+final class BrokenViews {
+  /** A view that worked on a side, and why it would no longer. */
+  record Broken(ViewEntry view, Conflict conflict) {
+    boolean mayRead(Broken other) {
+      return !view.equals(other.view) && Parser.mayName(view.sql(), other.view.name());
+    }
+  }
+
+  private final String target;
+  private final CatalogState ours;
+  private final CatalogState theirs;
+  private final StatementContext context;
+
+  BrokenViews(String target, CatalogState ours, CatalogState theirs, StatementContext context) {
+    this.target = target;
+    this.ours = ours;
+    this.theirs = theirs;
+    this.context = context;
+  }
+
+  /** Views that read an {@code unsettled} object are left out: its definition is not known yet. */
+  List<Broken> in(CatalogState merged, List<CatalogEntry> unsettled) {
+    Set<ViewEntry> suspects = new LinkedHashSet<>();
+    List<CatalogEntry> redefined = new ArrayList<>();
+    for (Trie.Difference<CatalogEntry> difference : ours.diff(merged)) {
+      if (difference.after() instanceof ViewEntry view) {
+        suspects.add(view);
+      }
+      if (difference.before() instanceof RelationEntry old
+          && !readsAlike(old, difference.after())) {
+        redefined.add(old);
+      }
+    }
+    // Listing the views reads the whole catalog, which a merge of rows alone is spared.
+    if (!redefined.isEmpty() || (!suspects.isEmpty() && !unsettled.isEmpty())) {
+      List<ViewEntry> views = merged.entries(ViewEntry.class);
+      suspects.addAll(over(redefined, views));
+      suspects.removeAll(over(unsettled, views));
+    }
+    return suspects.stream()
+        .filter(view -> !unsettled.contains(view))
+        .flatMap(view -> judge(view, merged).stream())
+        .toList();
+  }
+
+  private boolean readsAlike(RelationEntry before, @Nullable CatalogEntry after) {
+    if (!(before instanceof TableEntry old && after instanceof TableEntry table)) {
+      return false;
+    }
+    Tables tables = context.warehouse().tables();
+    return old.definition().lengths().equals(table.definition().lengths())
+        && tables.load(old).schema().sameSchema(tables.load(table).schema());
+  }
+
+  /** The views that may read one of the objects, directly or through other views. */
+  private static Set<ViewEntry> over(List<CatalogEntry> objects, List<ViewEntry> views) {
+    Set<ViewEntry> found = new LinkedHashSet<>();
+    Deque<CatalogEntry> waiting = new ArrayDeque<>(objects);
+    while (!waiting.isEmpty()) {
+      String name = waiting.remove().name();
+      for (ViewEntry view : views) {
+        if (Parser.mayName(view.sql(), name) && found.add(view)) {
+          waiting.add(view);
+        }
+      }
+    }
+    return found;
+  }
+
+  private Optional<Broken> judge(ViewEntry view, CatalogState merged) {
+    AnabranchException fault = faultOf(view, merged, context.supposing(target, merged));
+    if (fault == null || !(worksIn(ours, view) || worksIn(theirs, view))) {
+      return Optional.empty();
+    }
+    if (!fault.state().code().matches("(42|22|0A).*")) {
+      // A store that does not answer says nothing about the view.
+      throw fault;
+    }
+    Throwable inQuery = Objects.requireNonNullElse(fault.getCause(), fault);
+    String why = String.valueOf(inQuery.getMessage()).replaceFirst("\\.$", "");
+    return Optional.of(
+        new Broken(
+            view,
+            new Conflict("the view would no longer work: " + why, Conflict.Kind.BROKEN_VIEW)));
+  }
+
+  private boolean worksIn(CatalogState side, ViewEntry view) {
+    return side.entry(view.key()).orElse(null) instanceof ViewEntry
+        && faultOf(view, side, context) == null;
+  }
+
+  private @Nullable AnabranchException faultOf(
+      ViewEntry view, CatalogState state, StatementContext run) {
+    try {
+      run.bindStored("SELECT * FROM " + Names.quote(view.name()), view.schema(), target, state);
+      return null;
+    } catch (AnabranchException e) {
+      context.evaluation().cancellation().check();
+      return e;
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.anabranch.database.merge;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.database.merge.CatalogMerge.Unsettled;
+import dev.anabranch.database.merge.table.Conflict.Kind;
+import dev.anabranch.storage.metadata.RelationEntry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The ways out of a merge's conflicts. Those that lose nothing come first; the rest say what. */
+record ConflictAdvice(Proposal proposal, String target, List<Unsettled> conflicts) {
+  private static final int MOST_NAMED = 10;
+
+  String text() {
+    List<String> sentences = new ArrayList<>();
+    first(Kind.KEYED_ROWS)
+        .or(() -> first(Kind.KEYLESS_ROWS))
+        .map(this::showRows)
+        .ifPresent(sentences::add);
+    if (first(Kind.BROKEN_VIEW).isPresent()) {
+      sentences.add("Replace or drop a view that would break, and try again.");
+    }
+    if (first(Kind.KEYED_ROWS).isPresent()) {
+      sentences.add(
+          ("ON CONFLICT KEEP SOURCE or KEEP TARGET settles just those rows: the first discards the"
+                  + " conflicting edits on '%s', and the second those of %s.")
+              .formatted(target, source()));
+    }
+    sentences.add(overwrite() + drops() + ".");
+    sentences.add(discard() + ".");
+    return String.join(" ", sentences);
+  }
+
+  private Optional<Unsettled> first(Kind kind) {
+    return conflicts.stream().filter(one -> one.conflict().kind() == kind).findFirst();
+  }
+
+  private String showRows(Unsettled conflict) {
+    RelationEntry table = (RelationEntry) conflict.object().present().findFirst().orElseThrow();
+    String name =
+        literal(Parser.quoteIfNeeded(table.schema()) + "." + Parser.quoteIfNeeded(table.name()));
+    if (proposal instanceof Proposal.Replay replay) {
+      String hash = replay.commit().hash().abbreviated();
+      return "SELECT * FROM TABLE(table_diff(%s, '%s~1', '%s')) shows what the commit changed, to %s it by hand."
+          .formatted(name, hash, hash, replay.revert() ? "undo" : "repeat");
+    }
+    return "SELECT * FROM TABLE(merge_conflicts(%s, %s, %s)) shows the rows."
+        .formatted(name, literal(((Proposal.Merge) proposal).name()), literal(target));
+  }
+
+  private String source() {
+    if (proposal instanceof Proposal.Replay replay) {
+      return replay.revert() ? "the revert" : "the commit";
+    }
+    return literal(((Proposal.Merge) proposal).name());
+  }
+
+  private String overwrite() {
+    if (!(proposal instanceof Proposal.Replay replay)) {
+      return "ON CONFLICT OVERWRITE takes each object in conflict whole from %s, which discards every change made to it on '%s' alone, in conflict or not"
+          .formatted(source(), target);
+    }
+    return (replay.revert()
+            ? "ON CONFLICT OVERWRITE puts each object in conflict back whole as it was before the commit, which discards every later change to it on '%s', good rows too"
+            : "ON CONFLICT OVERWRITE takes each object in conflict whole as the commit left it, earlier changes included, which discards every change made to it on '%s' alone")
+        .formatted(target);
+  }
+
+  /** Taking the version of a side that lacks the object is a drop. */
+  private String drops() {
+    List<String> names =
+        conflicts.stream()
+            .filter(one -> one.object().ours() != null && one.object().theirs() == null)
+            .map(Unsettled::name)
+            .distinct()
+            .toList();
+    return names.isEmpty()
+        ? ""
+        : names.stream()
+            .limit(MOST_NAMED)
+            .collect(joining(", ", "; it drops ", names.size() > MOST_NAMED ? " and more" : ""));
+  }
+
+  private String discard() {
+    return "ON CONFLICT DISCARD leaves each as it is on '%s', which discards every change to it from %s%s"
+        .formatted(
+            target,
+            source(),
+            proposal instanceof Proposal.Merge ? "; merging again will not bring those back" : "");
+  }
+
+  private static String literal(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+}

@@ -1,0 +1,89 @@
+package dev.anabranch.database.merge;
+
+import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.merge.table.Sides;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.ScratchTables;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.CheckEntry;
+import dev.anabranch.storage.metadata.Loads;
+import dev.anabranch.storage.metadata.PipeEntry;
+import dev.anabranch.storage.metadata.TableDefinition;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.ViewEntry;
+import dev.anabranch.storage.version.History;
+import dev.anabranch.storage.version.VersionStore;
+import java.util.List;
+
+/**
+ * The state that two histories are compared with. After criss-cross merges they have several newest
+ * common ancestors, which are merged into a virtual one in a scratch workspace.
+ */
+final class MergeBase {
+  private MergeBase() {}
+
+  static CatalogState of(List<Commit> bases, ScratchTables scratch, StatementContext context) {
+    VersionStore versions = context.warehouse().versions();
+    bases.forEach(base -> requireRetained(base, versions));
+    CatalogState state = versions.stateOf(bases.get(0));
+    for (int i = 1; i < bases.size(); i++) {
+      History.Divergence divergence =
+          new History(versions).diverge(bases.subList(0, i), List.of(bases.get(i)));
+      MergeRules rules =
+          new BranchRules(
+              object -> Policy.CANCEL,
+              SideHistories.between(divergence, context),
+              scratch,
+              context);
+      CatalogMerge.Outcome outcome =
+          CatalogMerge.merge(
+              of(divergence.bases(), scratch, context),
+              state,
+              versions.stateOf(bases.get(i)),
+              rules);
+      state = outcome.state();
+      for (CatalogMerge.Unsettled conflict : outcome.conflicts()) {
+        state = putInDoubt(conflict.object(), state);
+      }
+    }
+    return state;
+  }
+
+  private static void requireRetained(Commit base, VersionStore versions) {
+    if (!versions.horizon().retains(base)) {
+      throw SqlState.VACUUMED.error(
+          "The changes are counted from commit %s, whose data has been vacuumed. Nothing was"
+              + " changed. Copy the rows that you need with INSERT ... SELECT ... AT.",
+          base.hash().abbreviated());
+    }
+  }
+
+  /**
+   * Where the ancestors conflict, no version is the base. One that equals no real version stands
+   * in, so both sides count as having changed the object, and merge only if they agree.
+   */
+  private static CatalogState putInDoubt(Sides<CatalogEntry> object, CatalogState state) {
+    CatalogEntry known = object.present().findFirst().orElseThrow();
+    if (known instanceof TableEntry table) {
+      boolean placed = state.entry(table.key()).filter(table::equals).isPresent();
+      return (placed ? state.without(table) : state)
+          .with(
+              new TableEntry(
+                  "", table.id(), table.id(), "", TableDefinition.EMPTY, List.of(), Loads.NONE));
+    }
+    if (known instanceof ViewEntry view) {
+      return state.with(new ViewEntry(view.schema(), view.name(), "", "", List.of()));
+    }
+    if (known instanceof PipeEntry) {
+      return state.with(new PipeEntry(known.name(), "", ""));
+    }
+    return known instanceof CheckEntry ? state.with(new CheckEntry(known.name(), "", "")) : state;
+  }
+
+  static boolean isInDoubt(CatalogEntry entry) {
+    return entry instanceof TableEntry table && table.metadata().isEmpty();
+  }
+}

@@ -1,0 +1,72 @@
+package dev.anabranch.database.merge;
+
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.merge.table.Conflict;
+import dev.anabranch.database.merge.table.ConflictRows;
+import dev.anabranch.database.merge.table.Sides;
+import dev.anabranch.database.merge.table.TableVersions;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.ScratchTables;
+import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.version.History;
+import dev.anabranch.storage.version.VersionStore;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The rows of {@code merge_conflicts}: each row in conflict, as the base and both sides have it.
+ */
+public final class MergeConflicts {
+  private MergeConflicts() {}
+
+  public static RowSource of(
+      StatementContext context, String schema, String name, Commit source, Commit target) {
+    VersionStore versions = context.warehouse().versions();
+    Tables tables = context.warehouse().tables();
+    List.of(source, target).forEach(versions.horizon()::requireRetained);
+    CatalogState ours = versions.stateOf(target);
+    CatalogState theirs = versions.stateOf(source);
+    TableEntry table = find(schema, name, ours, theirs);
+    ScratchTables scratch = tables.newScratchWorkspace(context.settings());
+    try {
+      History.Divergence divergence =
+          new History(versions).diverge(List.of(target), List.of(source));
+      CatalogState base = MergeBase.of(divergence.bases(), scratch, context);
+      Sides<CatalogEntry> object = CatalogMerge.changedObjects(base, ours, theirs).get(table.id());
+      if (object == null
+          || object.present().distinct().count() < 3
+          || object.present().anyMatch(MergeBase::isInDoubt)) {
+        return ConflictRows.none(tables.load(table), context);
+      }
+      return ConflictRows.of(
+          TableVersions.load(object, tables),
+          () -> SideHistories.between(divergence, context).of(table),
+          context);
+    } catch (Conflict conflict) {
+      throw SqlState.MERGE_CONFLICT.error(
+          "The rows of %s cannot be compared, because %s. MERGE BRANCH DRY RUN lists all conflicts.",
+          table.displayName(), conflict.reason());
+    } finally {
+      scratch.discard();
+    }
+  }
+
+  private static TableEntry find(
+      String schema, String name, CatalogState ours, CatalogState theirs) {
+    return Stream.of(ours, theirs)
+        .flatMap(state -> state.relation(schema, name).stream())
+        .filter(TableEntry.class::isInstance)
+        .map(TableEntry.class::cast)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                SqlState.UNKNOWN_TABLE.error(
+                    "Neither the source nor the target has a table %s.%s. SHOW TABLES lists them.",
+                    schema, name));
+  }
+}

@@ -1,0 +1,31 @@
+package dev.anabranch.database.merge;
+
+import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.database.merge.table.Sides;
+import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a merge does with an object that both sides changed. */
+interface MergeRules {
+  /**
+   * An object's merged state.
+   *
+   * @param entry null if it is dropped
+   * @param changes what the commit should record of it
+   */
+  record Resolution(@Nullable CatalogEntry entry, List<TableChange> changes) {
+    static Resolution of(@Nullable CatalogEntry entry) {
+      return new Resolution(entry, List.of());
+    }
+  }
+
+  /** Merges the versions, or throws a {@link Conflict}. */
+  Resolution resolve(Sides<CatalogEntry> object);
+
+  /** Throws a {@link Conflict} if what would take the place of ours must not. */
+  default void admit(@Nullable CatalogEntry ours, @Nullable CatalogEntry successor) {}
+
+  Policy policy(Sides<CatalogEntry> object);
+}

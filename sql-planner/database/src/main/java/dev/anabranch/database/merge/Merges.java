@@ -1,0 +1,148 @@
+package dev.anabranch.database.merge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.database.context.Checks;
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.merge.table.Sides;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.CommitDraft;
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.ScratchTables;
+import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.version.VersionStore;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs {@code MERGE BRANCH}, {@code CHERRY PICK} and {@code REVERT}. */
+public final class Merges {
+  /** The columns of a result. */
+  public static final List<Field> FIELDS = MergeReport.COLUMNS;
+
+  private final StatementContext context;
+  private final Proposal proposal;
+  private final MergeOptions options;
+  private final VersionStore versions;
+  private final Tables tables;
+  private @Nullable Attempt last;
+
+  /** One try on one head, and the files that it wrote. */
+  private record Attempt(
+      Commit head, MergeReport report, CommitDraft draft, ScratchTables workspace) {}
+
+  private Merges(StatementContext context, Proposal proposal, MergeOptions options) {
+    this.context = context;
+    this.proposal = proposal;
+    this.options = options;
+    this.versions = context.warehouse().versions();
+    this.tables = context.warehouse().tables();
+  }
+
+  public static Result merge(
+      StatementContext context, String sourceName, Commit source, MergeOptions options) {
+    return new Merges(context, new Proposal.Merge(sourceName, source), options).run();
+  }
+
+  public static Result cherryPick(StatementContext context, Commit commit, MergeOptions options) {
+    return new Merges(context, new Proposal.Replay(commit, false), options).run();
+  }
+
+  public static Result revert(StatementContext context, Commit commit, MergeOptions options) {
+    return new Merges(context, new Proposal.Replay(commit, true), options).run();
+  }
+
+  private Result run() {
+    String action = proposal.action(options.target());
+    if (options.dryRun()) {
+      ScratchTables scratch = tables.newScratchWorkspace(context.settings());
+      try {
+        Commit head = versions.commitOf(versions.ref(options.target()).hash());
+        return attempt(head, scratch).report().toResult("Can " + action + ".", null);
+      } finally {
+        scratch.discard();
+      }
+    }
+    Optional<Commit> landed =
+        versions.commit(options.target(), context.evaluation().cancellation(), this::propose);
+    Attempt attempt = requireNonNull(last);
+    return attempt
+        .report()
+        .toResult(
+            (landed.isPresent() ? "Done: " : "Nothing to do: ") + action + ".",
+            landed.orElse(attempt.head()).hash());
+  }
+
+  private CommitDraft propose(Commit head) {
+    // Being asked again means that the last draft surely lost. Once a draft is out and its fate is
+    // not known, nothing of it is deleted.
+    if (last != null) {
+      last.workspace().discard();
+    }
+    ScratchTables workspace = tables.newWorkspace();
+    try {
+      Attempt attempt = attempt(head, workspace);
+      attempt.report().throwIfRefused();
+      last = attempt;
+      return attempt.draft();
+    } catch (RuntimeException e) {
+      workspace.discard();
+      throw e;
+    }
+  }
+
+  private Attempt attempt(Commit head, ScratchTables workspace) {
+    Hash expected = options.expectedHead();
+    if (expected != null && !expected.equals(head.hash())) {
+      throw SqlState.LOST_RACE.error(
+          "The branch '%s' is at %s, no longer at %s. Look at what changed, and try again.",
+          options.target(), head.hash().abbreviated(), expected.abbreviated());
+    }
+    CatalogState ours = versions.stateOf(head);
+    String message =
+        Objects.requireNonNullElse(options.message(), proposal.usualMessage(options.target()));
+    Optional<Proposal.Inputs> inputs = proposal.against(head, context);
+    if (inputs.isEmpty()) {
+      MergeReport nothing = report(new CatalogMerge.Outcome(ours, List.of(), List.of()), List.of());
+      return new Attempt(head, nothing, CommitDraft.of(ours, message), workspace);
+    }
+    versions.horizon().requireRetained(inputs.get().theirs());
+    CatalogState theirs = versions.stateOf(inputs.get().theirs());
+    CatalogMerge.Outcome outcome = merge(inputs.get(), ours, theirs, workspace);
+    boolean skipChecks = options.options().skipChecks();
+    List<Checks.Outcome> failures =
+        skipChecks || !outcome.conflicts().isEmpty()
+            ? List.of()
+            : Checks.failures(context, ours, outcome.state());
+    CommitDraft draft = proposal.draft(outcome.state().takingFrom(theirs), message, skipChecks);
+    return new Attempt(head, report(outcome, failures), draft, workspace);
+  }
+
+  private CatalogMerge.Outcome merge(
+      Proposal.Inputs inputs, CatalogState ours, CatalogState theirs, ScratchTables workspace) {
+    ScratchTables scratch = tables.newScratchWorkspace(context.settings());
+    try {
+      CatalogState base = MergeBase.of(inputs.bases(), scratch, context);
+      Policies policies =
+          new Policies(
+              options.options(), new Sides<>(base, ours, theirs), context.evaluation().schema());
+      return CatalogMerge.merge(
+          base,
+          ours,
+          theirs,
+          new BranchRules(policies, inputs.histories(), workspace, context),
+          new BrokenViews(options.target(), ours, theirs, context));
+    } finally {
+      scratch.discard();
+    }
+  }
+
+  private MergeReport report(CatalogMerge.Outcome outcome, List<Checks.Outcome> failures) {
+    return new MergeReport(proposal, options.target(), outcome, failures);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.anabranch.database.merge;
+
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.merge.table.Conflict;
+import dev.anabranch.database.merge.table.Writes;
+import dev.anabranch.database.range.RangeQueries;
+import dev.anabranch.database.range.TableRange;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.rowmerge.LocatedRows;
+import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.delta.TableDelta;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.source.RowSource;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.types.Types.NestedField;
+
+/**
+ * The rows that others added to a table with no key while a transaction ran. Had it seen them, an
+ * overwrite of their range would have removed them, and a {@code MERGE INTO} would have matched
+ * them.
+ */
+record MissedRows(VersionedTable base, Writes others, StatementContext context) {
+  /** Throws a {@link Conflict} if any would have mattered to the transaction's changes. */
+  void refuse(List<TableChange> changes, VersionedTable written) {
+    refuseInRanges(changes.stream().filter(TableChange::wasImplied).map(TableRange::of).toList());
+    Map<List<Integer>, List<Writes.Span>> upserts = new LinkedHashMap<>();
+    for (TableChange change : changes) {
+      if (change.matchedOn() != null) {
+        upserts
+            .computeIfAbsent(change.matchedOn(), key -> new ArrayList<>())
+            .add(Writes.Span.of(change, written));
+      }
+    }
+    upserts.forEach((key, spans) -> refuseMatches(key, new Writes(spans)));
+  }
+
+  private void refuseInRanges(List<TableRange> ranges) {
+    List<NestedField> columns = base.schema().columns();
+    List<RowSource> added = ranges.isEmpty() ? List.of() : added(others, columns);
+    if (added.isEmpty()) {
+      return;
+    }
+    LocatedRows rows = LocatedRows.of(added);
+    Map<Integer, Column> values = TableRange.byId(columns, rows.values());
+    int first = 0;
+    try {
+      List<Expr> tests = ranges.stream().map(range -> range.over(values, context)).toList();
+      first = RangeQueries.anyMeets(rows.plan(), tests, context).indexOf(true);
+    } catch (AnabranchException e) {
+      TableRange.requireMisfit(e);
+    }
+    if (first >= 0) {
+      throw new Conflict("it added rows where this one overwrote " + ranges.get(first));
+    }
+  }
+
+  private void refuseMatches(List<Integer> key, Writes mine) {
+    List<NestedField> columns =
+        base.schema().columns().stream().filter(column -> key.contains(column.fieldId())).toList();
+    if (!columns.isEmpty()) {
+      mine.refuseCommonRows(others, List.of(TableDelta::added), columns, context);
+    }
+  }
+
+  private List<RowSource> added(Writes writes, List<NestedField> columns) {
+    return writes.rows(List.of(TableDelta::added), columns, context);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.anabranch.database.merge;
+
+import dev.anabranch.compiler.parse.Versioning;
+import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.database.merge.table.Sides;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.CheckEntry;
+import dev.anabranch.storage.metadata.PipeEntry;
+import dev.anabranch.storage.metadata.RelationEntry;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The policy of each object: that of its {@code EXCEPT} clause, or else the statement's. */
+final class Policies implements Function<Sides<CatalogEntry>, Policy> {
+  private final Policy usual;
+  private final Map<String, Policy> byKey = new HashMap<>();
+
+  /** A name that none of the states has is an error: a slip must not change the policy silently. */
+  Policies(Versioning.Options options, Sides<CatalogState> states, String currentSchema) {
+    this.usual = options.policy();
+    options
+        .exceptions()
+        .forEach(
+            (name, policy) ->
+                byKey.put(
+                    keysOf(name, currentSchema)
+                        .filter(key -> states.present().anyMatch(s -> s.entry(key).isPresent()))
+                        .findFirst()
+                        .orElseThrow(() -> unknown(name)),
+                    policy));
+  }
+
+  private static Stream<String> keysOf(List<String> name, String currentSchema) {
+    String last = name.get(name.size() - 1);
+    return name.size() == 1
+        ? Stream.of(
+            RelationEntry.keyOf(currentSchema, last), CheckEntry.keyOf(last), PipeEntry.keyOf(last))
+        : Stream.of(RelationEntry.keyOf(name.get(name.size() - 2), last));
+  }
+
+  private static AnabranchException unknown(List<String> name) {
+    return SqlState.UNKNOWN_TABLE.error(
+        "EXCEPT names %s, which neither side has. Write it as schema.table.",
+        String.join(".", name));
+  }
+
+  @Override
+  public Policy apply(Sides<CatalogEntry> object) {
+    return object
+        .present()
+        .map(CatalogEntry::key)
+        .filter(byKey::containsKey)
+        .findFirst()
+        .map(byKey::get)
+        .orElse(usual);
+  }
+}

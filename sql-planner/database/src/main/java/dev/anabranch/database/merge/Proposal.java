@@ -1,0 +1,99 @@
+package dev.anabranch.database.merge;
+
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.CommitDraft;
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.version.History;
+import dev.anabranch.storage.version.VersionStore;
+import java.util.List;
+import java.util.Optional;
+
+/** A change that is offered to a branch: how to find its base and its state, and what to record. */
+sealed interface Proposal {
+  /**
+   * What to merge into the head.
+   *
+   * @param bases the commits whose merge is the base
+   */
+  record Inputs(List<Commit> bases, Commit theirs, SideHistories histories) {}
+
+  /** Empty if the head already has it all. */
+  Optional<Inputs> against(Commit head, StatementContext context);
+
+  CommitDraft draft(CatalogState state, String message, boolean checksSkipped);
+
+  /** Such as {@code merge 'dev' into 'main'}. */
+  String action(String target);
+
+  String usualMessage(String target);
+
+  /** All that the source has and the target lacks. */
+  record Merge(String name, Commit source) implements Proposal {
+    @Override
+    public Optional<Inputs> against(Commit head, StatementContext context) {
+      History.Divergence divergence =
+          new History(context.warehouse().versions()).diverge(List.of(head), List.of(source));
+      return divergence.rightOnly().isEmpty()
+          ? Optional.empty()
+          : Optional.of(
+              new Inputs(divergence.bases(), source, SideHistories.between(divergence, context)));
+    }
+
+    @Override
+    public CommitDraft draft(CatalogState state, String message, boolean checksSkipped) {
+      return new CommitDraft(state, message, source, null, null, checksSkipped);
+    }
+
+    @Override
+    public String action(String target) {
+      return "merge '" + name + "' into '" + target + "'";
+    }
+
+    @Override
+    public String usualMessage(String target) {
+      return "Merge " + name + " into " + target;
+    }
+  }
+
+  /** What one commit changed against its first parent, or the reverse. */
+  record Replay(Commit commit, boolean revert) implements Proposal {
+    @Override
+    public Optional<Inputs> against(Commit head, StatementContext context) {
+      if (commit.parents().isEmpty()) {
+        throw SqlState.INVALID_STATEMENT.error(
+            "The commit %s created the warehouse, and can be neither picked nor reverted.",
+            commit.hash().abbreviated());
+      }
+      VersionStore versions = context.warehouse().versions();
+      Commit parent = versions.commitOf(commit.parents().get(0));
+      Commit base = revert ? commit : parent;
+      SideHistories histories =
+          SideHistories.ofReplay(
+              new History(versions).diverge(List.of(head), List.of(base)),
+              Effects.ofReplaying(commit, revert ? -1 : 1, versions),
+              context);
+      return Optional.of(new Inputs(List.of(base), revert ? parent : commit, histories));
+    }
+
+    @Override
+    public CommitDraft draft(CatalogState state, String message, boolean checksSkipped) {
+      Hash origin = commit.hash();
+      return new CommitDraft(
+          state, message, null, revert ? null : origin, revert ? origin : null, checksSkipped);
+    }
+
+    @Override
+    public String action(String target) {
+      return "%s %s on '%s'"
+          .formatted(revert ? "revert" : "pick", commit.hash().abbreviated(), target);
+    }
+
+    @Override
+    public String usualMessage(String target) {
+      return revert ? "Revert \"" + commit.message() + "\"" : commit.message();
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package dev.anabranch.database.merge;
+
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.merge.table.RowHistory;
+import dev.anabranch.database.merge.table.RowHistory.Repeat;
+import dev.anabranch.database.merge.table.TableSnapshot;
+import dev.anabranch.database.merge.table.Writes;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.delta.TableDelta;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.version.History;
+import dev.anabranch.storage.version.VersionStore;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads from two sides' commits what a merge of a table with no key must know beyond its rows. */
+final class SideHistories {
+  private final SideHistory ours;
+  private final SideHistory theirs;
+  private final StatementContext context;
+  private final VersionStore versions;
+
+  private SideHistories(SideHistory ours, SideHistory theirs, StatementContext context) {
+    this.ours = ours;
+    this.theirs = theirs;
+    this.context = context;
+    this.versions = context.warehouse().versions();
+  }
+
+  static SideHistories between(History.Divergence divergence, StatementContext context) {
+    return new SideHistories(
+        SideHistory.since(divergence.bases(), divergence.leftOnly(), context),
+        SideHistory.since(divergence.bases(), divergence.rightOnly(), context),
+        context);
+  }
+
+  /**
+   * Of a pick or a revert. The target is on the left of the divergence, and the base on the right.
+   */
+  static SideHistories ofReplay(
+      History.Divergence divergence, Effects replayed, StatementContext context) {
+    VersionStore versions = context.warehouse().versions();
+    return new SideHistories(
+        SideHistory.beyond(
+            Effects.of(divergence.rightOnly(), versions),
+            Effects.of(divergence.leftOnly(), versions),
+            context),
+        SideHistory.beyond(Effects.of(List.of(), versions), replayed, context),
+        context);
+  }
+
+  RowHistory of(TableEntry table) {
+    return new RowHistory(ours.of(table), theirs.of(table), repeats(table));
+  }
+
+  /** The commits that both sides applied, or both undid, where that adds rows to the table. */
+  List<Repeat> repeats(TableEntry table) {
+    Effects arriving = theirs.effects();
+    return arriving.applied().keySet().stream()
+        .filter(commit -> arriving.timesApplied(commit) * ours.effects().timesApplied(commit) > 0)
+        .flatMap(commit -> repeat(commit, table, arriving.timesApplied(commit) < 0).stream())
+        .toList();
+  }
+
+  private Optional<Repeat> repeat(Commit commit, TableEntry table, boolean undone) {
+    Commit parent = versions.commitOf(commit.parents().get(0));
+    Optional<TableEntry> old = versions.stateOf(parent).sameTable(table);
+    Optional<TableEntry> now = versions.stateOf(commit).sameTable(table);
+    // A table that the commit creates or drops arrives whole, and so cannot arrive twice.
+    if (old.isEmpty() || now.isEmpty() || old.get().metadata().equals(now.get().metadata())) {
+      return Optional.empty();
+    }
+    String name = commit.hash().abbreviated();
+    if (!versions.horizon().retainsWritesOf(commit)) {
+      // Its rows have been vacuumed, so it is taken at its word.
+      List<TableChange> changes = SideHistory.changesTo(table, commit);
+      return changes.isEmpty() || changes.stream().anyMatch(change -> mayAdd(change, undone))
+          ? Optional.of(new Repeat(name, null))
+          : Optional.empty();
+    }
+    VersionedTable before = context.warehouse().tables().load(old.get());
+    VersionedTable after = context.warehouse().tables().load(now.get());
+    Writes writes =
+        Writes.between(TableSnapshot.of(before), TableSnapshot.of(after), commit.changes());
+    return writes
+            .rows(
+                List.of(undone ? TableDelta::removed : TableDelta::added),
+                after.schema().columns(),
+                context)
+            .isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Repeat(name, undone ? null : writes));
+  }
+
+  static boolean mayAdd(TableChange change, boolean undone) {
+    return switch (change.kind()) {
+      case DEFINE, REWRITE, REPLAY -> false;
+      case APPEND -> !undone;
+      case TRUNCATE -> undone;
+      case CHANGE, OVERWRITE -> true;
+    };
+  }
+}

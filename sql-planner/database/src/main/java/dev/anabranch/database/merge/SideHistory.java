@@ -1,0 +1,180 @@
+package dev.anabranch.database.merge;
+
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.merge.table.RowHistory;
+import dev.anabranch.database.merge.table.Writes;
+import dev.anabranch.database.range.TableRange;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.version.VersionStore;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The overwrites and upserts among one side's commits. Undoing one of them is neither. */
+final class SideHistory {
+  private final Effects effects;
+  private final List<Commit> standing;
+  private final @Nullable Commit lastMerge;
+  private final Effects sinceLastMerge;
+  private final StatementContext context;
+  private final VersionStore versions;
+
+  /**
+   * @param standing the original commits that are in force on this side and not in the base
+   * @param lastMerge the commit in which this side merged the base in, if it did
+   */
+  private SideHistory(
+      Effects effects,
+      Stream<Commit> standing,
+      @Nullable Commit lastMerge,
+      Effects sinceLastMerge,
+      StatementContext context) {
+    this.effects = effects;
+    this.standing = standing.sorted(Comparator.comparingLong(Commit::generation)).toList();
+    this.lastMerge = lastMerge;
+    this.sinceLastMerge = sinceLastMerge;
+    this.context = context;
+    this.versions = context.warehouse().versions();
+  }
+
+  /** A side of a merge. {@code commits} are its own, newest first. */
+  static SideHistory since(List<Commit> bases, List<Commit> commits, StatementContext context) {
+    VersionStore versions = context.warehouse().versions();
+    Commit lastMerge = null;
+    Set<Hash> earlier = new HashSet<>();
+    for (Commit commit : commits) {
+      if (lastMerge == null
+          && bases.size() == 1
+          && commit.parents().indexOf(bases.get(0).hash()) == 1
+          && versions.horizon().retains(commit)) {
+        lastMerge = commit;
+        earlier.add(commit.hash());
+      }
+      if (earlier.contains(commit.hash())) {
+        earlier.addAll(commit.parents());
+      }
+    }
+    Effects all = Effects.of(commits, versions);
+    Effects later =
+        lastMerge == null
+            ? all
+            : Effects.of(
+                commits.stream().filter(c -> !earlier.contains(c.hash())).toList(), versions);
+    return new SideHistory(
+        all,
+        all.applied().keySet().stream().filter(c -> all.timesApplied(c) > 0),
+        lastMerge,
+        later,
+        context);
+  }
+
+  /**
+   * A side of a pick or a revert, whose base may hold commits that the side got by earlier picks.
+   */
+  static SideHistory beyond(Effects base, Effects side, StatementContext context) {
+    Stream<Commit> standing =
+        side.applied().keySet().stream()
+            .filter(commit -> side.timesApplied(commit) > Math.max(0, base.timesApplied(commit)));
+    return new SideHistory(side, standing, null, side, context);
+  }
+
+  Effects effects() {
+    return effects;
+  }
+
+  static List<TableChange> changesTo(TableEntry table, Commit commit) {
+    return commit.changes().stream().filter(change -> change.table().equals(table.id())).toList();
+  }
+
+  RowHistory.Side of(TableEntry table) {
+    List<TableRange> earlier =
+        overwritten(table, commit -> sinceLastMerge.timesApplied(commit) <= 0);
+    Optional<TableEntry> merged =
+        lastMerge == null || earlier.isEmpty()
+            ? Optional.empty()
+            : versions.stateOf(lastMerge).sameTable(table);
+    if (merged.isEmpty()) {
+      return new RowHistory.Side(overwritten(table, commit -> true), null, upserts(table));
+    }
+    return new RowHistory.Side(
+        overwritten(table, commit -> sinceLastMerge.timesApplied(commit) > 0),
+        new RowHistory.Earlier(earlier, () -> context.warehouse().tables().load(merged.get())),
+        upserts(table));
+  }
+
+  private List<TableRange> overwritten(TableEntry table, Predicate<Commit> wanted) {
+    return standing.stream()
+        .filter(wanted)
+        .flatMap(commit -> changesTo(table, commit).stream())
+        .filter(
+            change ->
+                change.kind() == TableChange.Kind.OVERWRITE
+                    || change.kind() == TableChange.Kind.TRUNCATE)
+        .map(TableRange::of)
+        .distinct()
+        .toList();
+  }
+
+  /** A run of {@code MERGE INTO} statements, and the commit of its last one. */
+  private record Upsert(TableChange change, Commit commit) {}
+
+  private RowHistory.Upserts upserts(TableEntry table) {
+    Set<List<Integer>> keys = new LinkedHashSet<>();
+    Deque<Upsert> runs = new ArrayDeque<>();
+    boolean retained = true;
+    for (Commit commit : standing) {
+      for (TableChange change : changesTo(table, commit)) {
+        if (change.matchedOn() != null) {
+          keys.add(change.matchedOn());
+          retained &= versions.horizon().retainsWritesOf(commit);
+          Optional<TableChange> both =
+              Optional.ofNullable(runs.peekLast()).flatMap(run -> run.change().followedBy(change));
+          both.ifPresent(joined -> runs.removeLast());
+          runs.add(new Upsert(both.orElse(change), commit));
+        }
+      }
+    }
+    return new RowHistory.Upserts(
+        keys, retained ? () -> writesOf(runs, table) : Optional::empty, onlyUpserted(table));
+  }
+
+  /** Spec ids are a branch's own, so each run is read through the table of its own commit. */
+  private Optional<Writes> writesOf(Collection<Upsert> runs, TableEntry table) {
+    List<Writes.Span> spans = new ArrayList<>();
+    for (Upsert run : runs) {
+      Optional<TableEntry> then = versions.stateOf(run.commit()).sameTable(table);
+      if (then.isEmpty()) {
+        return Optional.empty();
+      }
+      spans.add(Writes.Span.of(run.change(), context.warehouse().tables().load(then.get())));
+    }
+    return Optional.of(new Writes(spans));
+  }
+
+  private boolean onlyUpserted(TableEntry table) {
+    for (Commit commit : effects.applied().keySet()) {
+      int times = effects.timesApplied(commit);
+      for (TableChange change : changesTo(table, commit)) {
+        if (times != 0
+            && SideHistories.mayAdd(change, times < 0)
+            && (times < 0 || change.matchedOn() == null)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+}

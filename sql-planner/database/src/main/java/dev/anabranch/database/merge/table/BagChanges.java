@@ -1,0 +1,102 @@
+package dev.anabranch.database.merge.table;
+
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.rowmerge.Tally;
+import dev.anabranch.engine.rowmerge.Tally.Term;
+import dev.anabranch.storage.source.RowSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** For each distinct row, how many copies each side of a merge gained or lost against the base. */
+record BagChanges(Tally tally) {
+  private static final int OURS = 0;
+  private static final int THEIRS = 1;
+  private static final int SHARED = 2;
+  private static final int OUR_UPSERTS = 3;
+  private static final int THEIR_UPSERTS = 4;
+
+  static BagChanges of(RowDeltas deltas) {
+    return new BagChanges(Tally.of(termsOf(deltas)));
+  }
+
+  /**
+   * Of only the rows that {@code narrow} keeps, and with what {@code MERGE INTO} wrote of those.
+   */
+  static BagChanges of(
+      RowDeltas deltas,
+      List<RowSource> ourUpserts,
+      List<RowSource> theirUpserts,
+      UnaryOperator<Term> narrow) {
+    List<Term> terms = new ArrayList<>(termsOf(deltas));
+    ourUpserts.forEach(rows -> terms.add(Term.of(rows, OUR_UPSERTS, 1)));
+    theirUpserts.forEach(rows -> terms.add(Term.of(rows, THEIR_UPSERTS, 1)));
+    return new BagChanges(Tally.of(terms.stream().map(narrow).toList()));
+  }
+
+  private static List<Term> termsOf(RowDeltas deltas) {
+    return List.of(
+        Term.of(deltas.ours().removed(), OURS, -1),
+        Term.of(deltas.ours().added(), OURS, 1),
+        Term.of(deltas.theirs().removed(), THEIRS, -1),
+        Term.of(deltas.theirs().added(), THEIRS, 1),
+        Term.of(deltas.addedByBoth(), SHARED, 1));
+  }
+
+  Plan plan() {
+    return tally.plan();
+  }
+
+  /** The same counts, over a plan that adds columns to this one's. */
+  BagChanges in(Plan wider) {
+    return new BagChanges(new Tally(wider, tally.identity(), tally.counts()));
+  }
+
+  BagChanges where(Expr condition) {
+    return new BagChanges(tally.where(condition));
+  }
+
+  /** The row's values, in a table of so many columns. */
+  List<Column> values(int width) {
+    return tally.identity().subList(0, width);
+  }
+
+  /** Compares our count with zero. */
+  Expr ours(String operator) {
+    return tally.compare(OURS, operator);
+  }
+
+  Expr theirs(String operator) {
+    return tally.compare(THEIRS, operator);
+  }
+
+  Expr oursToTheirs(String operator) {
+    return Exprs.test(operator, tally.counts().get(OURS), tally.counts().get(THEIRS));
+  }
+
+  Expr removedByBoth() {
+    return Exprs.and(ours("<"), theirs("<"));
+  }
+
+  /** Both gained the very same stored row. */
+  Expr shared() {
+    return Exprs.and(ours(">"), theirs(">"), tally.compare(SHARED, ">"));
+  }
+
+  Expr upsertedByUs() {
+    return tally.compare(OUR_UPSERTS, ">");
+  }
+
+  Expr upsertedByThem() {
+    return tally.compare(THEIR_UPSERTS, ">");
+  }
+
+  /** Their changes alone, as {@link Tally#net} would give them. */
+  Tally theirNet() {
+    return new Tally(
+        tally.where(theirs("<>")).plan(), tally.identity(), List.of(tally.counts().get(THEIRS)));
+  }
+}

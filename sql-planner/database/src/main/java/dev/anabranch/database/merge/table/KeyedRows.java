@@ -1,0 +1,57 @@
+package dev.anabranch.database.merge.table;
+
+import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.engine.rowmerge.KeyedChanges;
+import dev.anabranch.engine.rowmerge.KeyedMerge;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.BatchStream;
+import java.util.Arrays;
+import java.util.List;
+
+/** Merges the rows of a table with a primary key. */
+final class KeyedRows {
+  private static final int BLEND = 4;
+  private static final int CONFLICT = 5;
+
+  private KeyedRows() {}
+
+  static KeyedMerge plan(RowDeltas deltas, List<Integer> keyIds, boolean sourceWins) {
+    List<Integer> key = TableVersions.positions(keyIds, deltas.columns());
+    KeyedChanges changes = KeyedChanges.of(deltas.theirs().removed(), deltas.theirs().added(), key);
+    return new KeyedMerge(changes, deltas.concerned(), key, sourceWins);
+  }
+
+  static void merge(
+      RowDeltas deltas, List<Integer> key, Policy policy, RowEdit edit, StatementContext context) {
+    if (deltas.ours().changes().isEmpty() || deltas.theirs().changes().isEmpty()) {
+      edit.repeatTheirs();
+      return;
+    }
+    KeyedMerge merge = plan(deltas, key, policy == Policy.KEEP_SOURCE);
+    boolean settles = policy == Policy.KEEP_SOURCE || policy == Policy.KEEP_TARGET;
+    long conflicts = 0;
+    long blends = 0;
+    try (BatchStream batches = context.run(merge.edits())) {
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        edit.add(batch);
+        blends += countTrue(batch, BLEND);
+        conflicts += countTrue(batch, CONFLICT);
+      }
+    }
+    if (conflicts > 0 && !settles) {
+      String keys = MergeQueries.sample(merge.conflictingKeys(), context).orElseThrow();
+      throw new Conflict(
+          "both sides changed %d %s: %s"
+              .formatted(conflicts, conflicts == 1 ? "row" : "rows", keys),
+          Conflict.Kind.KEYED_ROWS);
+    }
+    if (blends > 0) {
+      edit.write(merge.blends());
+    }
+  }
+
+  private static long countTrue(Batch batch, int column) {
+    return Arrays.stream(batch.column(column).flat().longs(), 0, batch.size()).sum();
+  }
+}

@@ -1,0 +1,86 @@
+package dev.anabranch.database.merge.table;
+
+import dev.anabranch.database.constraint.ColumnDefaults;
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.rowmerge.Cells;
+import dev.anabranch.engine.rowmerge.LocatedRows;
+import dev.anabranch.engine.rowmerge.Tally;
+import dev.anabranch.storage.delta.TableDelta;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.source.RowSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/**
+ * Gives the rows that one side inserted the defaults of the columns that only the other side has,
+ * as if the insert and the {@code ADD COLUMN} had run on one branch, in either order.
+ */
+final class NewRowDefaults {
+  private final VersionedTable merged;
+  private final RowDeltas deltas;
+  private final RowEdit edit;
+  private final StatementContext context;
+
+  NewRowDefaults(VersionedTable merged, RowDeltas deltas, RowEdit edit, StatementContext context) {
+    this.merged = merged;
+    this.deltas = deltas;
+    this.edit = edit;
+    this.context = context;
+  }
+
+  /** Amends an edit that is otherwise complete. */
+  void fill(TableVersions versions) {
+    List<Integer> oursLacks = lackedBy(versions.ours(), versions.base());
+    if (!oursLacks.isEmpty()) {
+      LocatedRows rows = inserted(deltas.ours(), deltas.theirs(), edit.ourSurvivors());
+      rewrite(rows, oursLacks, edit::remove);
+    }
+    List<Integer> theirsLacks = lackedBy(versions.theirs(), versions.base());
+    if (!theirsLacks.isEmpty()) {
+      LocatedRows rows = inserted(deltas.theirs(), deltas.ours(), List.of(edit.takenRows()));
+      rewrite(rows, theirsLacks, edit::leaveBehind);
+    }
+  }
+
+  /** The positions of the new columns that have a default, and that this side lacks. */
+  private List<Integer> lackedBy(VersionedTable side, VersionedTable base) {
+    return IntStream.range(0, deltas.columns().size())
+        .filter(
+            position -> {
+              int id = deltas.columns().get(position).fieldId();
+              return merged.definition().defaults().containsKey(id)
+                  && side.schema().findField(id) == null
+                  && base.schema().findField(id) == null;
+            })
+        .boxed()
+        .toList();
+  }
+
+  /** Those of a side's merged rows that it inserted, and did not just update or move. */
+  private LocatedRows inserted(TableDelta side, TableDelta other, List<RowSource> candidates) {
+    List<Integer> key = TableVersions.positions(merged.shape().key(), deltas.columns());
+    if (key.isEmpty()) {
+      return Tally.net(side.removed(), side.added()).gained(candidates);
+    }
+    LocatedRows rows = LocatedRows.of(candidates);
+    LocatedRows known = LocatedRows.of(List.of(side.removed(), other.removed(), other.added()));
+    return rows.in(
+        Cells.join(
+            Plan.JoinKind.ANTI, rows.plan(), rows.values(key), known.plan(), known.values(key)));
+  }
+
+  private void rewrite(LocatedRows rows, List<Integer> lacked, Consumer<LocatedRows> discard) {
+    discard.accept(rows);
+    ColumnDefaults defaults = new ColumnDefaults(merged, context);
+    List<Expr> values = new ArrayList<>(rows.values());
+    for (int position : lacked) {
+      values.set(position, Exprs.cast(defaults.valueOf(position), values.get(position).type()));
+    }
+    edit.write(Cells.select(rows.plan(), values));
+  }
+}

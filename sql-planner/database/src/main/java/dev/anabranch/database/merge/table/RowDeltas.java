@@ -1,0 +1,114 @@
+package dev.anabranch.database.merge.table;
+
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.storage.delta.FileChange;
+import dev.anabranch.storage.delta.TableDelta;
+import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.scan.TableSource.FileRows;
+import dev.anabranch.storage.scan.manifest.LiveFile;
+import dev.anabranch.storage.source.RowSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/** The stored rows that each side of a merge lost and gained, from manifests and deletes alone. */
+final class RowDeltas {
+  private final List<NestedField> columns;
+  private final TableSource baseRows;
+  private final TableSource ourRows;
+  private final TableSource theirRows;
+  private final TableDelta ours;
+  private final TableDelta theirs;
+  private final Map<String, FileChange> ourChanges = new HashMap<>();
+
+  /** All rows are read as the merged columns, each in the widest type that a version gives it. */
+  RowDeltas(TableVersions versions, List<NestedField> merged, StatementContext context) {
+    this.columns = versions.widest(merged);
+    this.baseRows = TableSnapshot.of(versions.base()).read(columns, context);
+    this.ourRows = TableSnapshot.of(versions.ours()).read(columns, context);
+    this.theirRows = TableSnapshot.of(versions.theirs()).read(columns, context);
+    this.ours = TableDelta.between(baseRows, ourRows);
+    this.theirs = TableDelta.between(baseRows, theirRows);
+    ours.changes().forEach(change -> ourChanges.put(change.location(), change));
+  }
+
+  List<NestedField> columns() {
+    return columns;
+  }
+
+  TableDelta ours() {
+    return ours;
+  }
+
+  TableDelta theirs() {
+    return theirs;
+  }
+
+  TableSource ourRows() {
+    return ourRows;
+  }
+
+  TableSource theirRows() {
+    return theirRows;
+  }
+
+  /** Whether the target has this file, in whatever state. */
+  boolean oursHas(FileChange theirChange) {
+    FileChange ourChange = ourChanges.get(theirChange.location());
+    return (ourChange == null ? theirChange.from() : ourChange.to()) != null;
+  }
+
+  /**
+   * The only rows of ours that their changes can concern: those that we added, and those that they
+   * removed and we still have.
+   */
+  List<RowSource> concerned() {
+    return concernedBut(Map.of());
+  }
+
+  /** As {@link #concerned}, without these positions of each file. */
+  List<RowSource> concernedBut(Map<String, RoaringBitmap> gone) {
+    List<FileRows> kept = new ArrayList<>();
+    for (FileChange change : theirs.changes()) {
+      RoaringBitmap positions = theirs.removedPositions(change);
+      positions.andNot(gone.getOrDefault(change.location(), new RoaringBitmap()));
+      FileChange ourChange = ourChanges.get(change.location());
+      if (ourChange != null) {
+        positions.andNot(ours.removedPositions(ourChange));
+      }
+      addRows(kept, change.from(), positions);
+    }
+    List<FileRows> added = new ArrayList<>();
+    for (FileChange change : ours.changes()) {
+      RoaringBitmap positions = ours.addedPositions(change);
+      positions.andNot(gone.getOrDefault(change.location(), new RoaringBitmap()));
+      addRows(added, change.to(), positions);
+    }
+    return List.of(baseRows.only(baseRows.name(), kept), ourRows.only(ourRows.name(), added));
+  }
+
+  /** The very same stored rows that both sides gained. */
+  RowSource addedByBoth() {
+    List<FileRows> shared = new ArrayList<>();
+    for (FileChange change : theirs.changes()) {
+      FileChange ourChange = ourChanges.get(change.location());
+      if (ourChange != null) {
+        addRows(
+            shared,
+            change.to(),
+            RoaringBitmap.and(theirs.addedPositions(change), ours.addedPositions(ourChange)));
+      }
+    }
+    return theirRows.only(theirRows.name(), shared);
+  }
+
+  static void addRows(List<FileRows> rows, @Nullable LiveFile file, RoaringBitmap positions) {
+    if (file != null && !positions.isEmpty()) {
+      rows.add(new FileRows(file.file(), positions.getLongCardinality(), () -> positions));
+    }
+  }
+}

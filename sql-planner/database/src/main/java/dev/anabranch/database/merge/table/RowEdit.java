@@ -1,0 +1,234 @@
+package dev.anabranch.database.merge.table;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.modify.WritePlans;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.rowmerge.Cells;
+import dev.anabranch.engine.rowmerge.LocatedRows;
+import dev.anabranch.storage.delta.FileChange;
+import dev.anabranch.storage.delta.TableDelta;
+import dev.anabranch.storage.iceberg.IcebergTypes;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.scan.TableSource.FileRows;
+import dev.anabranch.storage.scan.manifest.LiveFile;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.BatchStream;
+import dev.anabranch.storage.write.PendingDeletes;
+import dev.anabranch.storage.write.TableWrite;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.types.Types.NestedField;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * What a merge does to the target's rows: it removes some, takes some of the source's, and writes
+ * those that neither side has. All of it becomes one snapshot.
+ */
+final class RowEdit implements AutoCloseable {
+  private final RowDeltas deltas;
+  private final StatementContext context;
+  private final MemoryBudget.Reservation removedMemory;
+  private final MemoryBudget.Reservation takenMemory;
+  private final PendingDeletes removed;
+  private final PendingDeletes taken;
+  private final List<Plan> newRows = new ArrayList<>();
+  private final int[] scratch = new int[Batch.MAX_ROWS];
+
+  RowEdit(RowDeltas deltas, StatementContext context) {
+    this.deltas = deltas;
+    this.context = context;
+    this.removedMemory = context.memory().reservation("the rows that a merge removes");
+    this.takenMemory = context.memory().reservation("the rows that a merge takes");
+    this.removed = new PendingDeletes(removedMemory);
+    this.taken = new PendingDeletes(takenMemory);
+  }
+
+  /** Repeats all that the source did to stored rows, and reads none. */
+  void repeatTheirs() {
+    TableDelta theirs = deltas.theirs();
+    for (FileChange change : theirs.changes()) {
+      removed.byFile().put(change.location(), theirs.removedPositions(change));
+      taken.byFile().put(change.location(), theirs.addedPositions(change));
+    }
+    removed.byFile().values().removeIf(RoaringBitmap::isEmpty);
+    taken.byFile().values().removeIf(RoaringBitmap::isEmpty);
+  }
+
+  /** Takes a file and position to remove, then a file and position to take; a null file is none. */
+  void add(Batch edits) {
+    removed.add(edits.column(0), edits.column(1), edits.size(), scratch);
+    taken.add(edits.column(2), edits.column(3), edits.size(), scratch);
+  }
+
+  void write(Plan rows) {
+    newRows.add(rows);
+  }
+
+  /** Those of the target's rows that the merge could concern, and so far keeps. */
+  List<RowSource> ourSurvivors() {
+    return deltas.concernedBut(removed.byFile());
+  }
+
+  /** The source's rows that the merge takes so far. */
+  RowSource takenRows() {
+    List<FileRows> rows = new ArrayList<>();
+    for (FileChange change : deltas.theirs().changes()) {
+      RoaringBitmap positions = taken.byFile().getOrDefault(change.location(), new RoaringBitmap());
+      RowDeltas.addRows(rows, change.to(), positions.clone());
+    }
+    return deltas.theirRows().only(deltas.theirRows().name(), rows);
+  }
+
+  /** Also removes these rows of the target. */
+  void remove(LocatedRows rows) {
+    collect(rows, removed);
+  }
+
+  /** Does not take these rows of the source after all. */
+  void leaveBehind(LocatedRows rows) {
+    try (MemoryBudget.Reservation memory = context.memory().reservation("the rows to rewrite")) {
+      PendingDeletes left = new PendingDeletes(memory);
+      collect(rows, left);
+      left.byFile().forEach((file, gone) -> requireNonNull(taken.byFile().get(file)).andNot(gone));
+    }
+    taken.byFile().values().removeIf(RoaringBitmap::isEmpty);
+  }
+
+  private void collect(LocatedRows rows, PendingDeletes into) {
+    Plan places = Cells.select(rows.plan(), List.of(rows.file(), rows.position()));
+    try (BatchStream batches = context.run(places)) {
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        into.add(batch.column(0), batch.column(1), batch.size(), scratch);
+      }
+    }
+  }
+
+  /** Changes {@code table}, which has the target's rows and the merged shape. */
+  void applyTo(VersionedTable table, VersionedTable theirs) {
+    boolean reusable = canReuseFiles(table, theirs);
+    List<FileRows> copied = new ArrayList<>();
+    Map<DataFile, RoaringBitmap> reused = new LinkedHashMap<>();
+    for (FileChange change : deltas.theirs().changes()) {
+      RoaringBitmap positions = taken.byFile().get(change.location());
+      LiveFile live = change.to();
+      if (positions == null || live == null) {
+        continue;
+      }
+      long rows = live.file().recordCount();
+      Optional<PartitionSpec> spec =
+          reusable && isWorthReusing(live, positions) && !deltas.oursHas(change)
+              ? table.adopt(requireNonNull(theirs.specs().get(live.file().specId())))
+              : Optional.empty();
+      if (spec.isPresent()) {
+        reused.put(describe(live.file(), spec.get()), RoaringBitmap.flip(positions, 0, rows));
+      } else {
+        RowDeltas.addRows(copied, live, positions);
+      }
+    }
+    if (!copied.isEmpty()) {
+      LocatedRows rows = LocatedRows.of(deltas.theirRows().only(theirs.name(), copied));
+      write(Plan.Project.keep(rows.plan(), rows.values()));
+    }
+    try (TableWrite write = WritePlans.open(table, context)) {
+      write.deletedRows().byFile().putAll(removed.byFile());
+      // At its new sequence number a file escapes its old deletes, so it gets fresh ones.
+      reused.forEach(write::add);
+      if (!newRows.isEmpty()) {
+        WritePlans.write(assignedTo(table, Cells.union(newRows)), table, write, context);
+      }
+      write.commit();
+      write.keep();
+    }
+  }
+
+  /**
+   * Their files must hold no value that is too wide here, and no column that this table has never
+   * heard of: it could be given that id later, and would then show the values.
+   */
+  private static boolean canReuseFiles(VersionedTable table, VersionedTable theirs) {
+    Set<Integer> partitionSources =
+        theirs.specs().values().stream()
+            .flatMap(spec -> spec.fields().stream())
+            .map(PartitionField::sourceId)
+            .collect(toSet());
+    for (NestedField field : theirs.schema().columns()) {
+      NestedField here = table.schema().findField(field.fieldId());
+      if (here != null) {
+        DataType from = IcebergTypes.toSql(field, theirs.definition().lengths());
+        DataType to = IcebergTypes.toSql(here, table.definition().lengths());
+        if (!IcebergTypes.holdsAllOf(to, from)
+            || (partitionSources.contains(field.fieldId()) && !here.type().equals(field.type()))) {
+          return false;
+        }
+      }
+    }
+    return Stream.concat(
+            theirs.shape().fieldIds().stream(), theirs.entry().droppedFieldIds().stream())
+        .allMatch(table::hasHad);
+  }
+
+  /** A file that is mostly deleted costs every later scan more than copying its rows costs once. */
+  private static boolean isWorthReusing(LiveFile live, RoaringBitmap positions) {
+    return 2 * positions.getLongCardinality() >= live.file().recordCount()
+        && live.deletes().stream().noneMatch(d -> d.content() == FileContent.EQUALITY_DELETES);
+  }
+
+  /** Spec ids and sort order ids mean other things on another branch. */
+  private static DataFile describe(DataFile file, PartitionSpec spec) {
+    Metrics metrics =
+        new Metrics(
+            file.recordCount(),
+            file.columnSizes(),
+            file.valueCounts(),
+            file.nullValueCounts(),
+            file.nanValueCounts(),
+            file.lowerBounds(),
+            file.upperBounds());
+    return DataFiles.builder(spec)
+        .withPath(file.location())
+        .withFormat(file.format())
+        .withPartition(file.partition())
+        .withFileSizeInBytes(file.fileSizeInBytes())
+        .withMetrics(metrics)
+        .withSplitOffsets(file.splitOffsets())
+        .build();
+  }
+
+  static Plan assignedTo(VersionedTable table, Plan rows) {
+    List<Expr> values = new ArrayList<>();
+    for (Field column : table.columns()) {
+      Column value = rows.columns().get(values.size());
+      values.add(
+          value.type().equals(column.type())
+              ? value
+              : new Expr.Cast(value, column.type(), Expr.Cast.Mode.ASSIGNMENT));
+    }
+    return Cells.select(rows, values);
+  }
+
+  @Override
+  public void close() {
+    removedMemory.close();
+    takenMemory.close();
+  }
+}

@@ -1,0 +1,53 @@
+package dev.anabranch.database.merge.table;
+
+import dev.anabranch.database.range.TableRange;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the two sides' commits say about a table with no key, and its rows do not.
+ *
+ * @param repeats the commits that both sides applied, or both undid, where that adds rows
+ */
+public record RowHistory(Side ours, Side theirs, List<Repeat> repeats) {
+  public static final RowHistory NONE = new RowHistory(Side.NONE, Side.NONE, List.of());
+
+  boolean hasOverwrites() {
+    return !ours.overwritten().isEmpty() || !theirs.overwritten().isEmpty();
+  }
+
+  /** What one side's commits did. */
+  public record Side(List<TableRange> overwritten, @Nullable Earlier earlier, Upserts upserts) {
+    static final Side NONE = new Side(List.of(), null, Upserts.NONE);
+  }
+
+  /**
+   * Overwrites from before the side merged the base in. One is spent if that merge left its range
+   * as the base has it, or else it would conflict with the other side's writes for ever after.
+   *
+   * @param merged the table after that merge
+   */
+  public record Earlier(List<TableRange> overwritten, Supplier<VersionedTable> merged) {}
+
+  /**
+   * What a side's {@code MERGE INTO} statements did.
+   *
+   * @param keys the ids of the columns that each matched on
+   * @param writes empty if they have been vacuumed
+   * @param alone whether nothing else on that side can have added a row
+   */
+  public record Upserts(Set<List<Integer>> keys, Supplier<Optional<Writes>> writes, boolean alone) {
+    static final Upserts NONE = new Upserts(Set.of(), Optional::empty, false);
+  }
+
+  /**
+   * A commit whose rows would arrive twice.
+   *
+   * @param writes null if it was undone, or its rows have been vacuumed
+   */
+  public record Repeat(String commit, @Nullable Writes writes) {}
+}

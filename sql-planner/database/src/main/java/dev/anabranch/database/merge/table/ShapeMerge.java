@@ -1,0 +1,155 @@
+package dev.anabranch.database.merge.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.storage.iceberg.IcebergTypes;
+import dev.anabranch.storage.iceberg.TableShape;
+import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.metadata.TableDefinition;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Names;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.types.Types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Merges a table's columns, constraints, partitioning, order and properties, by their ids. */
+final class ShapeMerge {
+  /** All that is said of one column, which only one side may change. */
+  private record ColumnState(
+      NestedField field,
+      DataType type,
+      @Nullable String defaultSql,
+      TableDefinition.@Nullable Identity identity) {}
+
+  private ShapeMerge() {}
+
+  static TableShape merge(TableShape base, TableShape ours, TableShape theirs) {
+    if (base.equals(theirs) && base.equals(ours)) {
+      return ours;
+    }
+    if (!base.key().equals(ours.key()) || !base.key().equals(theirs.key())) {
+      throw new Conflict("its primary key was changed");
+    }
+    Sides<TableShape> shapes = new Sides<>(base, ours, theirs);
+    List<ColumnState> columns =
+        Sides.mergedByKey(
+            shapes.map(ShapeMerge::columnsOf),
+            column -> column.field().fieldId(),
+            column -> "the column '" + column.field().name() + "'");
+    TableShape merged =
+        new TableShape(
+            inOrder(columns.stream().map(ColumnState::field).toList(), base, ours, theirs),
+            Sides.mergedByKey(
+                shapes.map(TableShape::partitioning),
+                TableShape.Partition::fieldId,
+                field -> "the partition field '" + field.name() + "'"),
+            requireNonNull(shapes.map(TableShape::sortOrder).merged("the sort order")),
+            Sides.mergedByKey(
+                shapes.map(TableShape::properties), (key, value) -> "the property '" + key + "'"),
+            mergeDefinitions(shapes.map(TableShape::definition)));
+    checkReferences(merged);
+    checkNoneNarrows(ours, merged);
+    checkNoPartGoes(ours, merged);
+    checkNoPartGoes(theirs, merged);
+    return merged;
+  }
+
+  private static List<ColumnState> columnsOf(TableShape shape) {
+    TableDefinition definition = shape.definition();
+    return shape.columns().stream()
+        .map(
+            field ->
+                new ColumnState(
+                    field,
+                    IcebergTypes.toSql(field, definition.lengths()),
+                    definition.defaults().get(field.fieldId()),
+                    definition.identities().get(field.fieldId())))
+        .toList();
+  }
+
+  private static TableDefinition mergeDefinitions(Sides<TableDefinition> sides) {
+    return new TableDefinition(
+        Sides.mergedByKey(sides.map(TableDefinition::defaults), (id, sql) -> "a default"),
+        Sides.mergedByKey(sides.map(TableDefinition::lengths), (id, length) -> "a length"),
+        Sides.mergedByKey(sides.map(TableDefinition::identities), (id, rule) -> "an identity"),
+        Sides.mergedByKey(
+            sides.map(definition -> definition.constraints()),
+            constraint -> Names.fold(constraint.name()),
+            constraint -> "the constraint '" + constraint.name() + "'"),
+        sides.present().anyMatch(TableDefinition::unverified));
+  }
+
+  /** Follows the side that moved columns, else ours. The other's new columns keep their place. */
+  private static List<NestedField> inOrder(
+      List<NestedField> columns, TableShape base, TableShape ours, TableShape theirs) {
+    boolean theirsLeads = moved(base, theirs) && !moved(base, ours);
+    List<Integer> order = new ArrayList<>(idsOf(theirsLeads ? theirs : ours));
+    List<Integer> others = idsOf(theirsLeads ? ours : theirs);
+    for (int i = 0; i < others.size(); i++) {
+      if (!order.contains(others.get(i))) {
+        Optional<Integer> next = others.stream().skip(i).filter(order::contains).findFirst();
+        order.add(next.map(order::indexOf).orElse(order.size()), others.get(i));
+      }
+    }
+    return columns.stream().sorted(Comparator.comparing(c -> order.indexOf(c.fieldId()))).toList();
+  }
+
+  private static boolean moved(TableShape base, TableShape side) {
+    List<Integer> before = idsOf(base);
+    List<Integer> after = idsOf(side);
+    return !before.stream()
+        .filter(after::contains)
+        .toList()
+        .equals(after.stream().filter(before::contains).toList());
+  }
+
+  private static List<Integer> idsOf(TableShape shape) {
+    return shape.columns().stream().map(NestedField::fieldId).toList();
+  }
+
+  private static void checkReferences(TableShape merged) {
+    Set<Integer> ids = merged.fieldIds();
+    for (Constraint constraint : merged.definition().constraints()) {
+      if (!ids.containsAll(constraint.fieldIds())) {
+        throw new Conflict("a column of the constraint '" + constraint.name() + "' was dropped");
+      }
+    }
+    if (!merged.sortOrder().stream().allMatch(key -> ids.contains(key.sourceId()))) {
+      throw new Conflict("a column of the sort order was dropped");
+    }
+  }
+
+  /** Undoing a widening would strand the values that the target's files hold. */
+  private static void checkNoneNarrows(TableShape ours, TableShape merged) {
+    Map<Integer, NestedField> after = TypeUtil.indexById(StructType.of(merged.columns()));
+    for (NestedField field : TypeUtil.indexById(StructType.of(ours.columns())).values()) {
+      NestedField kept = after.get(field.fieldId());
+      if (kept != null && field.type().isPrimitiveType()) {
+        DataType old = IcebergTypes.toSql(field, ours.definition().lengths());
+        DataType type = IcebergTypes.toSql(kept, merged.definition().lengths());
+        if (!IcebergTypes.holdsAllOf(type, old)) {
+          throw new Conflict(
+              "the column '%s' would narrow from %s to %s".formatted(kept.name(), old, type));
+        }
+      }
+    }
+  }
+
+  /** Another engine can drop a field inside a column, and nothing looks for edits of that field. */
+  private static void checkNoPartGoes(TableShape side, TableShape merged) {
+    Set<Integer> kept = merged.fieldIds();
+    for (NestedField column : side.columns()) {
+      if (kept.contains(column.fieldId())
+          && !kept.containsAll(TypeUtil.indexById(StructType.of(column)).keySet())) {
+        throw new Conflict("one side dropped a field inside the column '" + column.name() + "'");
+      }
+    }
+  }
+}

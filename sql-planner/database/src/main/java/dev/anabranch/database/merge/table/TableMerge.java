@@ -1,0 +1,139 @@
+package dev.anabranch.database.merge.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.database.constraint.KeyCheck;
+import dev.anabranch.database.constraint.TableConstraints;
+import dev.anabranch.database.constraint.TableRows;
+import dev.anabranch.database.constraint.UniqueKey;
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.storage.delta.TableDelta;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.iceberg.ScratchTables;
+import dev.anabranch.storage.iceberg.TableShape;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.source.RowSource;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.iceberg.types.Types.NestedField;
+
+/**
+ * Merges a table that both sides changed: its name, its shape, its rows, and then its constraints.
+ */
+public final class TableMerge {
+  private final TableVersions versions;
+  private final TableShape shape;
+  private final VersionedTable merged;
+  private final LoadMerge loads;
+  private final RowDeltas deltas;
+  private final StatementContext context;
+
+  /** Merges all but the rows, or throws a {@link Conflict}. Nothing is written yet. */
+  public TableMerge(TableVersions versions, ScratchTables workspace, StatementContext context) {
+    this.versions = versions;
+    this.context = context;
+    if (context.warehouse().versions().idsMayClash()) {
+      IdClashes.check(versions.ours(), versions.theirs());
+    }
+    this.shape = versions.mergedShape();
+    List<String> name =
+        requireNonNull(
+            versions.entries().map(e -> List.of(e.schema(), e.name())).merged("its name"));
+    TableEntry ours = versions.ours().entry();
+    this.loads = LoadMerge.of(versions);
+    this.merged =
+        workspace.load(
+            new TableEntry(
+                name.get(0),
+                name.get(1),
+                ours.id(),
+                ours.metadata(),
+                ours.definition(),
+                DroppedColumns.mergedIds(versions, shape),
+                loads.loads()));
+    conflictOn("42|2B", "the merged definition is not valid", () -> merged.reshape(shape));
+    this.deltas = new RowDeltas(versions, shape.columns(), context);
+    DroppedColumns.checkValues(versions, shape, deltas, context);
+  }
+
+  /** Returns the merged table, unsaved. It asks for the {@code history} only if it must. */
+  public VersionedTable mergeRows(Policy policy, Supplier<RowHistory> history) {
+    try (RowEdit edit = new RowEdit(deltas, context)) {
+      boolean rowsDiffer = true;
+      if (shape.key().isEmpty()) {
+        KeylessRows rows = new KeylessRows(versions, deltas, history.get(), context);
+        loads.requireOnce(rows::reloadedAlike);
+        rowsDiffer = rows.merge(edit);
+      } else {
+        loads.requireOnce(() -> history.get().hasOverwrites() && holdSameRows());
+        if (shape.definition().unverified()) {
+          UnverifiedRows.checkKeysIdentifyRows(versions, deltas, shape.key(), context);
+        }
+        KeyedRows.merge(deltas, shape.key(), policy, edit, context);
+      }
+      if (rowsDiffer) {
+        new NewRowDefaults(merged, deltas, edit, context).fill(versions);
+      }
+      conflictOn("22", "a value does not fit", () -> edit.applyTo(merged, versions.theirs()));
+    }
+    conflictOn("22|23", "the merged rows break a constraint", this::checkConstraints);
+    return merged;
+  }
+
+  private boolean holdSameRows() {
+    BagChanges changes = BagChanges.of(deltas);
+    return !MergeQueries.hasRows(changes.where(changes.oursToTheirs("<>")).plan(), context);
+  }
+
+  /** Each side's rows are known to meet that side's rules, so only the others are checked. */
+  private void checkConstraints() {
+    Set<Object> rules = rulesOf(shape);
+    Set<Object> ours = rulesOf(versions.ours().shape());
+    Set<Object> theirs = rulesOf(versions.theirs().shape());
+    // A merged row's cells each come from a side, so a NOT NULL that both have cannot break.
+    if (rules.stream().anyMatch(rule -> rule instanceof Constraint || !theirs.contains(rule))) {
+      checkRowsNotIn(versions.ours());
+    }
+    if (!ours.containsAll(rules)) {
+      checkRowsNotIn(versions.theirs());
+    }
+  }
+
+  /** The ids of the required columns, and the constraints. A merge by key keeps that key unique. */
+  private static Set<Object> rulesOf(TableShape shape) {
+    Set<Object> rules = new HashSet<>(shape.definition().constraints(Constraint.Check.class));
+    rules.addAll(shape.definition().constraints(Constraint.Unique.class));
+    shape.columns().stream().filter(NestedField::isRequired).forEach(c -> rules.add(c.fieldId()));
+    return rules;
+  }
+
+  private void checkRowsNotIn(VersionedTable side) {
+    RowSource arrived =
+        TableDelta.between(TableRows.source(side, context), TableRows.source(merged, context))
+            .added();
+    if (!MergeQueries.isEmpty(arrived)) {
+      new TableConstraints(merged, context).checkRows(TableRows.scan(merged, arrived));
+      UniqueKey.allOf(merged).stream()
+          .filter(key -> !key.primary())
+          .forEach(
+              key -> new KeyCheck(key, merged, context).verify(TableRows.scan(merged, arrived)));
+    }
+  }
+
+  /** Takes an error of these SQLSTATE classes for a conflict. */
+  static void conflictOn(String classes, String meaning, Runnable step) {
+    try {
+      step.run();
+    } catch (AnabranchException e) {
+      if (!e.state().code().substring(0, 2).matches(classes)) {
+        throw e;
+      }
+      throw new Conflict(meaning + ": " + String.valueOf(e.getMessage()).replaceFirst("\\.$", ""));
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.anabranch.database.merge.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.engine.rowmerge.Tally;
+import dev.anabranch.storage.delta.TableDelta;
+import dev.anabranch.storage.iceberg.TableShape;
+import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.TableEntry;
+import java.util.List;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types.NestedField;
+
+/** The three versions of a table that both sides changed and kept. */
+public record TableVersions(VersionedTable base, VersionedTable ours, VersionedTable theirs) {
+  public static TableVersions load(Sides<CatalogEntry> entries, Tables tables) {
+    Sides<VersionedTable> loaded = entries.map(entry -> tables.load((TableEntry) entry));
+    return new TableVersions(
+        requireNonNull(loaded.base()),
+        requireNonNull(loaded.ours()),
+        requireNonNull(loaded.theirs()));
+  }
+
+  public TableVersions swapped() {
+    return new TableVersions(base, /* ours= */ theirs, /* theirs= */ ours);
+  }
+
+  TableShape mergedShape() {
+    return ShapeMerge.merge(base.shape(), ours.shape(), theirs.shape());
+  }
+
+  Sides<TableEntry> entries() {
+    return new Sides<>(base.entry(), ours.entry(), theirs.entry());
+  }
+
+  /** The columns, each in a type that holds its values in all three versions. */
+  public List<NestedField> widest(List<NestedField> columns) {
+    return columns.stream().map(c -> widen(widen(widen(c, base), ours), theirs)).toList();
+  }
+
+  private static NestedField widen(NestedField column, VersionedTable version) {
+    Type type = version.schema().findType(column.fieldId());
+    return type != null
+            && type.isPrimitiveType()
+            && TypeUtil.isPromotionAllowed(column.type(), type.asPrimitiveType())
+        ? NestedField.from(column).ofType(type).build()
+        : column;
+  }
+
+  /** Where the key's columns stand among these. */
+  static List<Integer> positions(List<Integer> key, List<NestedField> columns) {
+    return key.stream().map(columns.stream().map(NestedField::fieldId).toList()::indexOf).toList();
+  }
+
+  /** Whether two states differ in nothing but the files that hold their rows. */
+  public static boolean alike(VersionedTable left, VersionedTable right, StatementContext context) {
+    if (!sameDefinition(left, right) || !left.entry().loads().equals(right.entry().loads())) {
+      return false;
+    }
+    TableDelta delta =
+        TableSnapshot.of(left).deltaTo(TableSnapshot.of(right), left.schema().columns(), context);
+    double removed = delta.removed().estimatedRows();
+    return removed == delta.added().estimatedRows()
+        && (removed == 0
+            || !MergeQueries.hasRows(Tally.net(delta.removed(), delta.added()).plan(), context));
+  }
+
+  public static boolean sameDefinition(VersionedTable left, VersionedTable right) {
+    return left.name().equals(right.name())
+        && left.entry().droppedFieldIds().equals(right.entry().droppedFieldIds())
+        && declared(left).equals(declared(right));
+  }
+
+  /** That another engine has written rows changes nothing that was declared. */
+  private static TableShape declared(VersionedTable table) {
+    return table.shape().withDefinition(table.definition().unverifiedIfConstrained());
+  }
+}

@@ -1,0 +1,159 @@
+package dev.anabranch.database.modify;
+
+import dev.anabranch.database.constraint.Identities;
+import dev.anabranch.database.constraint.TableConstraints;
+import dev.anabranch.engine.operator.Batches;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.source.RowSink;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.Vector;
+import dev.anabranch.storage.write.TableWrite;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the rows of {@link RowChanges}: deletes the old ones, and checks and writes the new. */
+final class ChangeSink implements RowSink {
+  private final RowChanges changes;
+  private final TargetTable target;
+  private final TableConstraints constraints;
+  private final TableWrite write;
+  private final List<KeptRows> observers;
+  private final @Nullable ObjIntConsumer<Batch> onTouch;
+  private final Identities identities;
+  private final AtomicLong touched = new AtomicLong();
+
+  ChangeSink(
+      RowChanges changes,
+      TargetTable target,
+      TableConstraints constraints,
+      TableWrite write,
+      List<KeptRows> observers,
+      @Nullable ObjIntConsumer<Batch> onTouch) {
+    this.onTouch = onTouch;
+    this.changes = changes;
+    this.target = target;
+    this.constraints = constraints;
+    this.write = write;
+    this.observers = observers;
+    this.identities = target.defaults().identities();
+  }
+
+  @Override
+  public String name() {
+    return target.table().name();
+  }
+
+  /** How many rows were inserted, updated or deleted. */
+  long touched() {
+    return touched.get();
+  }
+
+  @Override
+  public RowSink.Writer newWriter() {
+    return new ChangeWriter();
+  }
+
+  private final class ChangeWriter implements RowSink.Writer {
+    private final int width = changes.writes() ? target.width() : 0;
+    private final List<DataType> types = Batches.types(changes.plan().columns().subList(0, width));
+    private final Vector[] gathered = Batches.newVectors(types);
+    private final Consumer<Batch> check = constraints.newRowCheck();
+    private final RowSink.Writer files = write.rows().newWriter();
+    private final @Nullable SeenKeys seenKeys =
+        changes.repeats() instanceof RowChanges.KeepFirst first
+            ? new SeenKeys(first.keys(), types, target.context().memory())
+            : null;
+    private final @Nullable Consumer<Batch> returned = target.returned();
+    private int[] rows = {};
+
+    @Override
+    public void write(Batch batch) {
+      rows = Batches.room(rows, batch.size());
+      int count = batch.size();
+      if (changes.deletes()) {
+        count = deleteOldRows(batch);
+      } else if (seenKeys != null) {
+        count = keepFirst(batch, seenKeys);
+      }
+      touched.addAndGet(count);
+      for (int i = 0; onTouch != null && i < count; i++) {
+        onTouch.accept(batch, count == batch.size() ? i : rows[i]);
+      }
+      if (changes.deletes()) {
+        if (returned != null && changes.onlyDeletes()) {
+          returned.accept(Batches.gather(batch.columns(), rows, count, gathered));
+        }
+        count = keepWritten(batch.column(width + 2).flat(), count);
+      }
+      if (count == batch.size()) {
+        writeNewRows(new Batch(Arrays.copyOf(batch.columns(), width), count));
+      } else if (count > 0) {
+        writeNewRows(Batches.gather(batch.columns(), rows, count, gathered));
+      }
+    }
+
+    private int deleteOldRows(Batch batch) {
+      int fresh =
+          write.deletedRows().add(batch.column(width), batch.column(width + 1), batch.size(), rows);
+      if (fresh < batch.size() && changes.repeats() instanceof RowChanges.Refuse refuse) {
+        throw SqlState.CARDINALITY_VIOLATION.error(
+            "%s would change a row of %s twice, because two source rows match it. Remove the"
+                + " duplicates from the source.",
+            refuse.statement(), name());
+      }
+      return fresh;
+    }
+
+    private int keepFirst(Batch batch, SeenKeys seen) {
+      seen.enter(batch);
+      int kept = 0;
+      for (int row = 0; row < batch.size(); row++) {
+        rows[kept] = row;
+        kept += seen.take(row) ? 1 : 0;
+      }
+      return kept;
+    }
+
+    private int keepWritten(Vector written, int count) {
+      int kept = 0;
+      for (int i = 0; i < count; i++) {
+        rows[kept] = rows[i];
+        kept += (int) written.longs()[rows[i]];
+      }
+      return kept;
+    }
+
+    private void writeNewRows(Batch given) {
+      Batch complete = identities.fill(given);
+      check.accept(complete);
+      observers.forEach(observer -> observer.add(complete));
+      if (returned != null) {
+        returned.accept(complete);
+      }
+      files.write(complete);
+    }
+
+    @Override
+    public void settle() {
+      files.settle();
+    }
+
+    @Override
+    public void finish() {
+      files.finish();
+    }
+
+    @Override
+    public void close() {
+      files.close();
+      if (seenKeys != null) {
+        seenKeys.close();
+      }
+    }
+  }
+}

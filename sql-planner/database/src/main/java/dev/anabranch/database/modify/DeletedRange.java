@@ -1,0 +1,144 @@
+package dev.anabranch.database.modify;
+
+import dev.anabranch.compiler.optimize.Plans;
+import dev.anabranch.compiler.parse.Dml;
+import dev.anabranch.compiler.translate.PlanBuilder;
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.range.DeletePredicates;
+import dev.anabranch.database.range.RangeQueries;
+import dev.anabranch.database.range.RangeSql;
+import dev.anabranch.database.range.TableRange;
+import dev.anabranch.database.transaction.DeletePredicate;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The range of a {@code DELETE}, as a test of the table's own columns. What it reads from other
+ * tables is asked now and written out, since those may be gone by the time of a merge:
+ *
+ * <pre>
+ * day IN (SELECT day FROM staging)             day IN (DATE '2025-03-01', DATE '2025-03-02')
+ * day >= (SELECT min(day) FROM staging)        day >= DATE '2025-03-01'
+ * USING staging s WHERE t.day = s.day          as the first, and so is such an EXISTS
+ * </pre>
+ */
+public final class DeletedRange {
+  /** The range, and the real predicate if that may be narrower and can be asked again. */
+  public record Found(TableRange range, @Nullable DeletePredicate selection) {}
+
+  private final List<Column> own;
+  private final StatementContext context;
+  private final List<Plan.Join> joins = new ArrayList<>();
+
+  private DeletedRange(List<Column> own, StatementContext context) {
+    this.own = own;
+    this.context = context;
+  }
+
+  /** Call it before the table changes. */
+  public static Found of(Dml.Delete delete, VersionedTable table, StatementContext context) {
+    TargetTable target = TargetTable.of(table, delete.alias(), context);
+    PlanBuilder scan = target.scan();
+    Plan whole = scan.plan();
+    List<Column> own = whole.columns().subList(0, target.width());
+    Plan chosen = UpdatePlanner.choose(scan, delete.using(), delete.where(), target).plan();
+    DeletedRange range = new DeletedRange(own, context);
+    for (Plan step = chosen; step != whole; step = step.inputs().get(0)) {
+      if (step instanceof Plan.Join join) {
+        range.joins.add(join);
+      }
+    }
+    Expr condition = chosen instanceof Plan.Filter filter ? filter.condition() : Exprs.TRUE;
+    RangeSql writer = new RangeSql(table, own, context);
+    TableRange stored = writer.of(range.withoutOtherTables(condition));
+    return new Found(
+        stored,
+        range.joins.isEmpty() && !writer.hasWidened()
+            ? null
+            : DeletePredicates.keep(chosen, whole, table, context));
+  }
+
+  private Expr withoutOtherTables(Expr condition) {
+    Expr known = condition;
+    List<Expr> implied = new ArrayList<>();
+    for (Plan.Join join : joins) {
+      try {
+        Plan.Mark mark = join.mark();
+        if (join.kind() == Plan.JoinKind.SINGLE && join.method() != Plan.JoinMethod.LATERAL) {
+          known = Exprs.substitute(known, valuesOf(join.right()));
+        } else if (join.kind() == Plan.JoinKind.INNER) {
+          implied.addAll(equalities(condition, join.right()));
+        } else if (mark != null && Exprs.conjuncts(condition).contains(mark.column())) {
+          implied.addAll(matches(join, mark));
+        }
+      } catch (AnabranchException e) {
+        // The statement itself may never run a subquery that would fail.
+        TableRange.requireMisfit(e);
+      }
+    }
+    implied.add(0, known);
+    return Exprs.and(implied);
+  }
+
+  private Map<Column, Expr> valuesOf(Plan scalar) {
+    List<List<@Nullable Object>> rows = RangeQueries.first(1, scalar, context);
+    Map<Column, Expr> values = new HashMap<>();
+    for (Column column : scalar.columns()) {
+      Object value = rows.isEmpty() ? null : rows.get(0).get(values.size());
+      values.put(column, new Expr.Literal(value, column.type()));
+    }
+    return values;
+  }
+
+  /** What holds for every row that an {@code IN} or an {@code EXISTS} lets through. */
+  private List<Expr> matches(Plan.Join join, Plan.Mark mark) {
+    if (join.method() != Plan.JoinMethod.LATERAL) {
+      return equalities(mark.test(), join.right());
+    }
+    Plan below = join.right();
+    while (below instanceof Plan.Project select) {
+      below = select.input();
+    }
+    return below instanceof Plan.Filter filter
+            && Plans.readAmong(filter.input(), join.left().columns()).isEmpty()
+        ? equalities(filter.condition(), filter.input())
+        : List.of();
+  }
+
+  /** For each value of ours that the condition equates with one of the rows', those values. */
+  private List<Expr> equalities(Expr condition, Plan others) {
+    List<Expr> parts = Exprs.conjuncts(condition);
+    Plan rows =
+        new Plan.Filter(
+            others, Exprs.and(parts.stream().filter(p -> readsOnly(p, others.columns())).toList()));
+    List<Expr> tests = new ArrayList<>();
+    for (Expr part : parts) {
+      boolean equates = part instanceof Expr.Call call && call.function().equals("=");
+      for (int side = 0; equates && side < 2; side++) {
+        Expr ours = part.arguments().get(side);
+        Expr theirs = part.arguments().get(1 - side);
+        if (readsOnly(ours, own)
+            && readsOnly(theirs, others.columns())
+            && !ours.type().kind().isNested()) {
+          tests.add(RangeQueries.among(ours, rows, theirs, context));
+        }
+      }
+    }
+    return tests;
+  }
+
+  private static boolean readsOnly(Expr value, List<Column> columns) {
+    Set<Column> read = Exprs.columns(value);
+    return !read.isEmpty() && columns.containsAll(read);
+  }
+}

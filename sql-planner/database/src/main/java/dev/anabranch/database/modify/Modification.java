@@ -1,0 +1,93 @@
+package dev.anabranch.database.modify;
+
+import dev.anabranch.compiler.parse.Dml;
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.vector.Batch;
+import java.util.function.Consumer;
+import org.apache.iceberg.Snapshot;
+
+/**
+ * A statement that changes one table's rows, bound and ready to run. After a failure the table
+ * object is of no use, and the files that were written are gone.
+ */
+public sealed interface Modification permits RowModification, Overwrite, DeleteAll {
+  /** The work, for {@code EXPLAIN}. Running it finds the rows, and writes none. */
+  Plan plan();
+
+  /** Changes the table object, once. The caller saves and commits it. */
+  Result run();
+
+  /** Writes nothing. */
+  static Modification bind(Dml statement, VersionedTable table, StatementContext context) {
+    return bind(statement, TargetTable.of(table, statement.alias(), context));
+  }
+
+  /** Running it shows {@code returned} the rows that it writes, or those of a {@code DELETE}. */
+  static Modification bind(
+      Dml statement, VersionedTable table, StatementContext context, Consumer<Batch> returned) {
+    if (statement instanceof Dml.Merge
+        || (statement instanceof Dml.Insert insert && insert.overwrite())) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "RETURNING is supported only after INSERT INTO, UPDATE and DELETE.");
+    }
+    return bind(statement, TargetTable.of(table, statement.alias(), context).returningTo(returned));
+  }
+
+  private static Modification bind(Dml statement, TargetTable target) {
+    if (statement instanceof Dml.Insert insert) {
+      return insert(insert, target);
+    }
+    if (statement instanceof Dml.Update update) {
+      return new RowModification(target, UpdatePlanner.update(update, target), false);
+    }
+    if (statement instanceof Dml.Delete delete) {
+      return DeleteAll.isMeant(delete, target)
+          ? new DeleteAll(target)
+          : new RowModification(
+              target, UpdatePlanner.delete(delete.using(), delete.where(), target), false);
+    }
+    return new RowModification(target, MergePlanner.plan((Dml.Merge) statement, target), false);
+  }
+
+  private static Modification insert(Dml.Insert insert, TargetTable target) {
+    Plan rows = InsertPlanner.rows(insert, target);
+    boolean listed = insert.source() == null || !InsertPlanner.valuesOf(insert.source()).isEmpty();
+    RowChanges changes =
+        insert.onConflict() == null
+            ? RowChanges.inserting(rows, new RowChanges.ChangeOnce())
+            : UpsertPlanner.plan(insert.onConflict(), rows, target);
+    return insert.overwrite()
+        ? new Overwrite(insert, target, changes, listed)
+        : new RowModification(target, changes, listed);
+  }
+
+  /** Inserts rows that have the table's columns and types, as {@code CREATE TABLE AS} does. */
+  static Modification insertRows(Plan rows, VersionedTable table, StatementContext context) {
+    return new RowModification(
+        TargetTable.of(table, null, context),
+        RowChanges.inserting(rows, new RowChanges.ChangeOnce()),
+        false);
+  }
+
+  /** Gives every row the default or a new identity value in a column, which may hold nulls. */
+  static Modification fillColumn(String column, VersionedTable table, StatementContext context) {
+    TargetTable target = TargetTable.of(table, null, context);
+    return new RowModification(target, UpdatePlanner.fill(target.position(column), target), false);
+  }
+
+  /** {@code TRUNCATE}: drops every file, unread. */
+  static void truncate(VersionedTable table, StatementContext context) {
+    Snapshot before = table.currentSnapshot();
+    TargetTable target = TargetTable.of(table, null, context);
+    try (TableEdit edit = new TableEdit(target)) {
+      edit.removeAll();
+      edit.commit();
+    }
+    target.declareOverwrite(TableChange.of(table.entry().id(), TableChange.Kind.TRUNCATE), before);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.anabranch.database.modify;
+
+import dev.anabranch.database.constraint.ConsumingSink;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.engine.plan.Plan;
+
+/**
+ * A statement that is one plan of changes.
+ *
+ * @param inOrder whether rows are written, and get their identities, in the plan's order
+ */
+record RowModification(TargetTable target, RowChanges changes, boolean inOrder)
+    implements Modification {
+  @Override
+  public Plan plan() {
+    return WritePlans.into(
+        changes.inOrderOf(target.table(), isSorted()),
+        new ConsumingSink(target.table().name(), () -> batch -> {}));
+  }
+
+  @Override
+  public Result run() {
+    try (TableEdit edit = new TableEdit(target, isSorted())) {
+      return edit.commit(changes, edit.apply(changes, inOrder));
+    }
+  }
+
+  private boolean isSorted() {
+    return changes.canBeSorted(target.table(), inOrder);
+  }
+}

@@ -1,0 +1,135 @@
+package dev.anabranch.database.modify;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.anabranch.compiler.translate.PlanBuilder;
+import dev.anabranch.database.constraint.ColumnDefaults;
+import dev.anabranch.database.constraint.TableRows;
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.version.Ref;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.iceberg.Snapshot;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The table that a statement changes, under the name that the statement gives it.
+ *
+ * @param returned is shown, from any thread, the rows that are written, or those of a {@code
+ *     DELETE}
+ */
+record TargetTable(
+    VersionedTable table,
+    @Nullable String alias,
+    StatementContext context,
+    ColumnDefaults defaults,
+    @Nullable Consumer<Batch> returned) {
+
+  static TargetTable of(VersionedTable table, @Nullable String alias, StatementContext context) {
+    return new TargetTable(table, alias, context, new ColumnDefaults(table, context), null);
+  }
+
+  TargetTable returningTo(Consumer<Batch> receiver) {
+    return new TargetTable(table, alias, context, defaults, receiver);
+  }
+
+  static Set<Integer> everyColumn(List<?> columns) {
+    return IntStream.range(0, columns.size()).boxed().collect(toSet());
+  }
+
+  /**
+   * Notes a truncation or an overwrite that began at the snapshot {@code before}. One that changed
+   * no row still makes a commit where another branch could fill its range and be merged.
+   */
+  void declareOverwrite(TableChange overwrite, @Nullable Snapshot before) {
+    if (table.currentSnapshot() != before) {
+      table.declare(overwrite);
+    } else if (table.mergesAsBag() && hasSeveralBranches()) {
+      // It removed nothing that a concurrent writer can have seen, so that one may follow it.
+      table.declare(overwrite.asImplied());
+      table.touch();
+    }
+  }
+
+  private boolean hasSeveralBranches() {
+    List<Ref> refs = context.warehouse().versions().refs();
+    return refs.stream().filter(ref -> ref.type() == Ref.Type.BRANCH).count() > 1;
+  }
+
+  int width() {
+    return table.schema().columns().size();
+  }
+
+  /** Its columns, then {@code _file} and {@code _pos}. */
+  PlanBuilder scan() {
+    return context.binder().scan(context.relation(table), alias);
+  }
+
+  int position(String column) {
+    return table.schema().columns().indexOf(table.column(column));
+  }
+
+  /** The positions of a list of columns; an empty list means them all. */
+  List<Integer> positions(List<String> columns) {
+    if (columns.isEmpty()) {
+      return IntStream.range(0, width()).boxed().toList();
+    }
+    List<Integer> positions = new ArrayList<>();
+    for (String column : columns) {
+      int position = position(column);
+      if (positions.contains(position)) {
+        throw SqlState.DUPLICATE_COLUMN.error(
+            "The column '%s' of %s is listed twice.", column, table.name());
+      }
+      positions.add(position);
+    }
+    return positions;
+  }
+
+  /** Binds one row of {@code VALUES} over {@code scope}, and completes it. */
+  List<Expr> bindRow(List<Integer> positions, List<SqlNode> cells, PlanBuilder scope, Expr guard) {
+    if (positions.size() != cells.size()) {
+      throw SqlState.SYNTAX_ERROR.error(
+          "The INSERT into %s has %d values for %d columns.",
+          table.name(), cells.size(), positions.size());
+    }
+    List<Expr> values = new ArrayList<>();
+    for (int position : positions) {
+      SqlNode cell = cells.get(values.size());
+      values.add(scope.assign(cell, defaults.target(position), guard));
+    }
+    return complete(positions, values);
+  }
+
+  /** A whole row from values for some columns, and the defaults of the others. */
+  List<Expr> complete(List<Integer> positions, List<? extends Expr> values) {
+    Expr[] row = new Expr[width()];
+    for (int i = 0; i < positions.size(); i++) {
+      row[positions.get(i)] = values.get(i);
+    }
+    return IntStream.range(0, row.length)
+        .mapToObj(position -> row[position] == null ? defaults.valueOf(position) : row[position])
+        .toList();
+  }
+
+  /** A plan of whole rows, with the table's column names. */
+  Plan project(Plan input, List<Expr> row) {
+    List<Column> columns = TableRows.newColumns(table);
+    return new Plan.Project(
+        input,
+        IntStream.range(0, row.size())
+            .mapToObj(i -> new Plan.Assignment(columns.get(i), row.get(i)))
+            .toList());
+  }
+}

@@ -1,0 +1,66 @@
+package dev.anabranch.database.modify;
+
+import dev.anabranch.compiler.parse.Dml;
+import dev.anabranch.compiler.translate.PlanBuilder;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Plans {@code UPDATE} and {@code DELETE}. A row that joins several others changes once. */
+final class UpdatePlanner {
+  static final SqlNode ALWAYS = SqlLiteral.createBoolean(true, SqlParserPos.ZERO);
+
+  private UpdatePlanner() {}
+
+  static RowChanges update(Dml.Update update, TargetTable target) {
+    PlanBuilder scan = target.scan();
+    List<Column> old = scan.plan().columns();
+    PlanBuilder chosen = choose(scan, update.from(), update.where(), target);
+    SetClause set = SetClause.bind(update.assignments(), target, old, chosen, Exprs.TRUE);
+    return replacing(chosen.plan(), old, set);
+  }
+
+  /** Sets one column of every row to its default. */
+  static RowChanges fill(int position, TargetTable target) {
+    Plan scan = target.scan().plan();
+    List<Expr> row = new ArrayList<>(scan.columns().subList(0, target.width()));
+    row.set(position, target.defaults().valueOf(position));
+    return replacing(scan, scan.columns(), new SetClause(row, Set.of(position)));
+  }
+
+  static RowChanges delete(@Nullable SqlNode using, @Nullable SqlNode where, TargetTable target) {
+    PlanBuilder scan = target.scan();
+    List<Column> old = scan.plan().columns();
+    Plan chosen = choose(scan, using, where, target).plan();
+    // A row that is to be returned stands in the place of a new row, which does not count.
+    List<Column> row = old.subList(0, target.returned() == null ? 0 : target.width());
+    Plan changes = RowChanges.project(chosen, row, old, Exprs.FALSE);
+    return new RowChanges(changes, !row.isEmpty(), true, Set.of(), new RowChanges.ChangeOnce());
+  }
+
+  private static RowChanges replacing(Plan rows, List<Column> old, SetClause set) {
+    Plan changes = RowChanges.project(rows, set.row(), old, Exprs.TRUE);
+    return new RowChanges(changes, true, true, set.assigned(), new RowChanges.ChangeOnce());
+  }
+
+  static PlanBuilder choose(
+      PlanBuilder scan, @Nullable SqlNode others, @Nullable SqlNode where, TargetTable target) {
+    PlanBuilder rows =
+        others == null
+            ? scan
+            : scan.join(Plan.JoinKind.INNER, target.context().binder().from(others), ALWAYS);
+    if (where == null) {
+      return rows;
+    }
+    Expr condition = rows.condition(where, Exprs.TRUE);
+    return rows.over(new Plan.Filter(rows.plan(), condition));
+  }
+}

@@ -1,0 +1,198 @@
+package dev.anabranch.database.modify;
+
+import dev.anabranch.compiler.parse.Dml;
+import dev.anabranch.compiler.translate.PlanBuilder;
+import dev.anabranch.database.constraint.TableRows;
+import dev.anabranch.database.constraint.UniqueKey;
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.engine.plan.AggregateCall;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.plan.WindowCall;
+import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.source.BatchSource;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Names;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+
+/** Plans {@code INSERT ... ON CONFLICT} as a join of the proposed rows with the table. */
+final class UpsertPlanner {
+  /** A generous guess, which leaves room for the query. */
+  private static final int BYTES_PER_SEEN_KEY = 512;
+
+  private UpsertPlanner() {}
+
+  /** Whether {@code SET} may name a column of a key that the clause handles. */
+  static boolean movesKey(Dml.OnConflict clause, TargetTable target) {
+    return arbiters(clause, target).stream()
+        .flatMap(key -> key.of(target.table().columns()).stream())
+        .anyMatch(
+            column ->
+                clause.assignments().stream()
+                    .flatMap(set -> set.column().stream())
+                    .anyMatch(part -> Names.same(part, column.name())));
+  }
+
+  /** Columns of {@code proposed} after the table's are passed on, after those of the changes. */
+  static RowChanges plan(Dml.OnConflict clause, Plan proposed, TargetTable target) {
+    List<UniqueKey> keys = arbiters(clause, target);
+    if (!clause.assignments().isEmpty()) {
+      return doUpdate(clause, keys.get(0), proposed, target);
+    }
+    if (isOneRow(proposed)) {
+      return RowChanges.inserting(
+          unmatched(proposed, keys, target), new RowChanges.KeepFirst(keys));
+    }
+    // A join may reorder its rows, so they are numbered before it and sorted after.
+    Column place = new Column("place", DataType.BIGINT);
+    Plan numbered = new Plan.Window(proposed, List.of(), List.of(), List.of(rowNumber(place)));
+    List<Plan.SortKey> order = List.of(new Plan.SortKey(place, false, false));
+    Plan fresh = unmatched(numbered, keys, target);
+    boolean sorts = keys.size() == 1 && mayExceedMemory(proposed, target.context());
+    if (sorts) {
+      fresh = firstOfEach(fresh, keys.get(0).of(proposed.columns()), order);
+    }
+    return RowChanges.inserting(
+        Plan.Project.keep(new Plan.Sort(fresh, order), proposed.columns()),
+        sorts ? new RowChanges.ChangeOnce() : new RowChanges.KeepFirst(keys));
+  }
+
+  private static WindowCall rowNumber(Column output) {
+    return new WindowCall(AggregateCall.of(output, "row_number"), WindowCall.Frame.DEFAULT, false);
+  }
+
+  /** Slower than {@link SeenKeys}, but it spills. A key with a null in it repeats no other. */
+  private static Plan firstOfEach(Plan rows, List<Column> key, List<Plan.SortKey> order) {
+    Column copy = new Column("copy", DataType.BIGINT);
+    List<Expr> kept = new ArrayList<>();
+    kept.add(Exprs.test("=", copy, new Expr.Literal(1L, DataType.BIGINT)));
+    key.forEach(part -> kept.add(Exprs.test("is null", part)));
+    return new Plan.Filter(
+        new Plan.Window(rows, key, order, List.of(rowNumber(copy))), Exprs.or(kept));
+  }
+
+  private static boolean mayExceedMemory(Plan proposed, StatementContext context) {
+    return context.settings().flag(Property.DEBUG_SPILL)
+        || rowsRead(proposed) * BYTES_PER_SEEN_KEY > context.memory().limit();
+  }
+
+  /** Infinite where rows are generated. */
+  private static double rowsRead(Plan plan) {
+    if (plan instanceof Plan.Scan scan) {
+      return scan.source().estimatedRows();
+    }
+    return plan.inputs().isEmpty() || plan instanceof Plan.Unnest
+        ? Double.POSITIVE_INFINITY
+        : plan.inputs().stream().mapToDouble(UpsertPlanner::rowsRead).sum();
+  }
+
+  private static boolean isOneRow(Plan plan) {
+    return plan instanceof Plan.Project project
+        ? isOneRow(project.input())
+        : plan instanceof Plan.Scan scan
+            && scan.source() instanceof BatchSource rows
+            && rows.estimatedRows() == 1;
+  }
+
+  private static Plan unmatched(Plan proposed, List<UniqueKey> keys, TargetTable target) {
+    Plan fresh = proposed;
+    for (UniqueKey key : keys) {
+      Plan stored = TableRows.scan(target.table(), target.context());
+      fresh =
+          Plan.Join.of(
+              Plan.JoinKind.ANTI,
+              fresh,
+              stored,
+              sameKey(key, proposed.columns(), stored.columns()));
+    }
+    return fresh;
+  }
+
+  private static RowChanges doUpdate(
+      Dml.OnConflict clause, UniqueKey key, Plan proposed, TargetTable target) {
+    PlanBuilder stored = target.scan();
+    List<Column> old = stored.plan().columns();
+    List<Column> offered = proposed.columns().subList(0, target.width());
+    PlanBuilder rows =
+        target
+            .context()
+            .binder()
+            .rows(proposed, "excluded")
+            .join(Plan.JoinKind.LEFT, stored, UpdatePlanner.ALWAYS)
+            .over(
+                Plan.Join.of(
+                    Plan.JoinKind.LEFT, proposed, stored.plan(), sameKey(key, offered, old)));
+    Expr isNew = Exprs.test("is null", old.get(old.size() - 1));
+    Expr exists = Exprs.test("is not null", old.get(old.size() - 1));
+    if (clause.where() != null) {
+      Expr wanted = rows.condition(clause.where(), exists);
+      rows = rows.over(new Plan.Filter(rows.plan(), Exprs.or(List.of(isNew, wanted))));
+    }
+    SetClause set = SetClause.bind(clause.assignments(), target, old, rows, exists);
+    List<Expr> row = new ArrayList<>();
+    for (Column column : offered) {
+      row.add(new Expr.Case(List.of(isNew, column, set.row().get(row.size())), column.type()));
+    }
+    List<Plan.Assignment> output =
+        new ArrayList<>(RowChanges.project(rows.plan(), row, old, Exprs.TRUE).assignments());
+    proposed.columns().stream()
+        .skip(target.width())
+        .map(Plan.Assignment::keep)
+        .forEach(output::add);
+    // Unless SET moves a key, a duplicate of it can only come from two proposed rows.
+    boolean keyStays = Collections.disjoint(set.assigned(), key.positions());
+    return new RowChanges(
+        new Plan.Project(rows.plan(), output),
+        true,
+        true,
+        TargetTable.everyColumn(row),
+        new RowChanges.Refuse("ON CONFLICT DO UPDATE", keyStays ? List.of(key) : List.of()));
+  }
+
+  private static Expr sameKey(UniqueKey key, List<Column> left, List<Column> right) {
+    return Exprs.and(
+        key.positions().stream().map(i -> Exprs.test("=", left.get(i), right.get(i))).toList());
+  }
+
+  /** The keys on which a conflict is handled; on any other it stays an error. */
+  private static List<UniqueKey> arbiters(Dml.OnConflict clause, TargetTable target) {
+    List<UniqueKey> all = UniqueKey.allOf(target.table());
+    String name = target.table().name();
+    String constraint = clause.constraint();
+    if (constraint != null) {
+      return List.of(
+          all.stream()
+              .filter(key -> Names.same(key.name(), constraint))
+              .findAny()
+              .orElseThrow(
+                  () ->
+                      SqlState.UNKNOWN_OBJECT.error(
+                          "%s has no primary key or unique constraint '%s'.", name, constraint)));
+    }
+    if (clause.columns().isEmpty()) {
+      if (!clause.assignments().isEmpty() && all.size() != 1) {
+        throw SqlState.SYNTAX_ERROR.error(
+            "%s has %d keys. Name the columns of one: ON CONFLICT (columns) DO UPDATE.",
+            name, all.size());
+      }
+      return all;
+    }
+    Set<Integer> wanted = Set.copyOf(target.positions(clause.columns()));
+    return List.of(
+        all.stream()
+            .filter(key -> Set.copyOf(key.positions()).equals(wanted))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    SqlState.INVALID_STATEMENT.error(
+                        "%s has no primary key or unique constraint on (%s), which ON CONFLICT"
+                            + " needs. Add one, or use MERGE INTO.",
+                        name, String.join(", ", clause.columns()))));
+  }
+}

@@ -1,0 +1,97 @@
+package dev.anabranch.database.modify;
+
+import dev.anabranch.database.constraint.TableRows;
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.source.RowSink;
+import dev.anabranch.storage.spill.SpillSpace;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.BatchStream;
+import dev.anabranch.storage.write.TableWrite;
+import java.util.List;
+import org.apache.iceberg.NullOrder;
+import org.apache.iceberg.SortDirection;
+import org.apache.iceberg.SortField;
+import org.apache.iceberg.SortOrder;
+
+/** Brings a plan's rows to a table's files, in the table's sort order. */
+public final class WritePlans {
+  private WritePlans() {}
+
+  /** Starts a change to the table as it is now. Its rows must go through {@link #write}. */
+  public static TableWrite open(VersionedTable table, StatementContext context) {
+    return open(table, order(table), context);
+  }
+
+  static TableWrite open(VersionedTable table, SortOrder order, StatementContext context) {
+    return new TableWrite(
+        table,
+        TableRows.source(table, context),
+        order,
+        context.memory(),
+        SpillSpace.of(context.settings()));
+  }
+
+  /** Writes rows with the table's columns, unchecked. Call it once for any one partition. */
+  public static void write(
+      Plan rows, VersionedTable table, TableWrite write, StatementContext context) {
+    run(sorted(rows, table), write.rows(), false, context);
+  }
+
+  /** The table's order, if it is by plain columns: all that {@code SORTED BY} can declare. */
+  static SortOrder order(VersionedTable table) {
+    boolean plain =
+        table.sortOrder().fields().stream()
+            .allMatch(field -> field.transform().isIdentity() && position(table, field) >= 0);
+    return plain ? table.sortOrder() : SortOrder.unsorted();
+  }
+
+  /** Sorts a plan whose first columns are the table's. */
+  static Plan sorted(Plan rows, VersionedTable table) {
+    List<Plan.SortKey> keys =
+        order(table).fields().stream()
+            .map(
+                field ->
+                    new Plan.SortKey(
+                        rows.columns().get(position(table, field)),
+                        field.direction() == SortDirection.DESC,
+                        field.nullOrder() == NullOrder.NULLS_FIRST))
+            .toList();
+    return keys.isEmpty() ? rows : new Plan.Sort(rows, keys);
+  }
+
+  private static int position(VersionedTable table, SortField field) {
+    return TableRows.positions(table, List.of(field.sourceId())).get(0);
+  }
+
+  static Plan into(Plan rows, RowSink sink) {
+    return new Plan.Write(rows, sink, new Column("rows", DataType.BIGINT));
+  }
+
+  /** Feeds the sink from all threads, or from this one where the rows' order matters. */
+  static void run(Plan rows, RowSink sink, boolean inOrder, StatementContext context) {
+    if (!inOrder && !isSorted(rows)) {
+      try (BatchStream count = context.run(into(rows, sink))) {
+        count.next();
+      }
+      return;
+    }
+    try (BatchStream batches = context.run(rows);
+        RowSink.Writer writer = sink.newWriter()) {
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        writer.write(batch);
+      }
+      writer.finish();
+    }
+  }
+
+  private static boolean isSorted(Plan plan) {
+    if (plan instanceof Plan.Project || plan instanceof Plan.Filter || plan instanceof Plan.Limit) {
+      return isSorted(plan.inputs().get(0));
+    }
+    return plan instanceof Plan.Sort;
+  }
+}

@@ -1,0 +1,80 @@
+package dev.anabranch.database.range;
+
+import dev.anabranch.compiler.optimize.Plans;
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.transaction.DeletePredicate;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.source.BatchSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the real predicate of a {@code DELETE} about rows that were written after it. */
+public final class DeletePredicates {
+  private DeletePredicates() {}
+
+  /** Null if the plan could answer differently later, as one that reads a file could. */
+  public static @Nullable DeletePredicate keep(
+      Plan chosen, Plan scan, VersionedTable table, StatementContext context) {
+    Map<Integer, Column> columns = TableRange.byId(table.schema().columns(), scan.columns());
+    if (Plans.contains(chosen, step -> Plans.hasVolatile(step) || readsOutside(step))
+        || !columns.values().containsAll(Plans.readAmong(chosen, scan.columns()))) {
+      return null;
+    }
+    return new DeletePredicate(
+        pinned(chosen, scan, context), scan, columns, RangeSql.zoneOf(context));
+  }
+
+  private static boolean readsOutside(Plan step) {
+    return step instanceof Plan.Scan scan
+        && !(scan.source() instanceof TableSource || scan.source() instanceof BatchSource);
+  }
+
+  /** With the values that the parameters and the current time have now. */
+  private static Plan pinned(Plan plan, Plan scan, StatementContext context) {
+    return plan == scan
+        ? scan
+        : Plans.mapExpressions(
+            Plans.mapInputs(plan, input -> pinned(input, scan, context)),
+            expression -> RangeSql.fold(expression, context));
+  }
+
+  /**
+   * Whether it would have chosen one of the rows, whose values are by field id. True if in doubt.
+   */
+  static boolean mayChoose(
+      DeletePredicate selection, Plan rows, Map<Integer, Column> values, StatementContext context) {
+    List<Plan.Assignment> row = new ArrayList<>();
+    for (Map.Entry<Integer, Column> then : selection.columns().entrySet()) {
+      Column now = values.get(then.getKey());
+      if (now == null || !now.type().equals(then.getValue().type())) {
+        return true;
+      }
+      row.add(new Plan.Assignment(then.getValue(), now));
+    }
+    for (Column hidden : selection.scan().columns()) {
+      if (!selection.columns().containsValue(hidden)) {
+        row.add(new Plan.Assignment(hidden, Exprs.nullOf(hidden.type())));
+      }
+    }
+    Plan chosen = replaced(selection.plan(), selection.scan(), new Plan.Project(rows, row));
+    try {
+      return !selection.zone().equals(RangeSql.zoneOf(context))
+          || RangeQueries.anyMeets(chosen, List.<Expr>of(Exprs.TRUE), context).get(0);
+    } catch (AnabranchException e) {
+      TableRange.requireMisfit(e);
+      return true;
+    }
+  }
+
+  private static Plan replaced(Plan plan, Plan scan, Plan rows) {
+    return plan == scan ? rows : Plans.mapInputs(plan, input -> replaced(input, scan, rows));
+  }
+}

@@ -1,0 +1,141 @@
+package dev.anabranch.database.resolve;
+
+import dev.anabranch.compiler.parse.At;
+import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.compiler.translate.scope.TranslatedQuery;
+import dev.anabranch.database.diff.TableDiff;
+import dev.anabranch.database.merge.MergeConflicts;
+import dev.anabranch.database.system.FileTables;
+import dev.anabranch.database.system.HistoryTables;
+import dev.anabranch.database.system.TableHistory;
+import dev.anabranch.database.system.TableState;
+import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.error.Suggestions;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.source.RowSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that stand for rows in a {@code FROM} clause. */
+final class CatalogFunctions {
+  private static final List<String> NAMES =
+      List.of(
+          "read_parquet",
+          "read_csv",
+          "read_json",
+          "table_diff",
+          "merge_conflicts",
+          "table_history",
+          "table_snapshot",
+          "table_files",
+          "table_partitions",
+          "table_manifests");
+
+  private final Run run;
+  private final NameResolver scope;
+
+  CatalogFunctions(Run run, NameResolver scope) {
+    this.run = run;
+    this.scope = scope;
+  }
+
+  Plan call(String name, List<@Nullable Object> arguments, @Nullable At at) {
+    return name.equals("table_diff")
+        ? tableDiff(texts(name, arguments, "table", "from", "to"), at)
+        : TranslatedQuery.scan(source(name, arguments, at));
+  }
+
+  private RowSource source(String name, List<@Nullable Object> arguments, @Nullable At at) {
+    return switch (name) {
+      case "read_parquet", "read_csv", "read_json" -> readFiles(name, arguments, at);
+      case "merge_conflicts" ->
+          mergeConflicts(texts(name, arguments, "table", "source", "target"), at);
+      case "table_history" -> HistoryTables.history(history(name, arguments, at));
+      case "table_snapshot", "table_snapshots" ->
+          HistoryTables.snapshots(history(name, arguments, at));
+      case "table_files" -> FileTables.files(table(name, arguments, at));
+      case "table_partitions" -> FileTables.partitions(table(name, arguments, at));
+      case "table_manifests" -> FileTables.manifests(table(name, arguments, at));
+      default ->
+          throw SqlState.UNKNOWN_FUNCTION.error(
+              "There is no table function '%s'.%s", name, Suggestions.didYouMean(name, NAMES));
+    };
+  }
+
+  /**
+   * The name may be the table's on either ref, since it may have been renamed, created or dropped.
+   */
+  private Plan tableDiff(List<String> arguments, @Nullable At at) {
+    refuse(at, "table_diff");
+    List<String> path = path(arguments.get(0));
+    Place from = scope.locate(path, At.Ref.named(arguments.get(1)));
+    Place to = scope.locate(path, At.Ref.named(arguments.get(2)));
+    TableEntry before = from.relation().orElse(null) instanceof TableEntry table ? table : null;
+    TableEntry after = to.relation().orElse(null) instanceof TableEntry table ? table : null;
+    if (before == null) {
+      before = from.state().sameTable(to.requireTable()).orElse(null);
+    } else if (after == null) {
+      after = to.state().sameTable(before).orElse(null);
+    }
+    return TableDiff.plan(before, after, run);
+  }
+
+  private RowSource readFiles(String function, List<@Nullable Object> arguments, @Nullable At at) {
+    refuse(at, function);
+    return run.fileFunctions().read(function, arguments, run);
+  }
+
+  private RowSource mergeConflicts(List<String> arguments, @Nullable At at) {
+    refuse(at, "merge_conflicts");
+    Revision source = run.transaction().revision(arguments.get(1));
+    Revision target = run.transaction().revision(arguments.get(2));
+    Place place = scope.at(target).locate(path(arguments.get(0)), null);
+    return MergeConflicts.of(run, place.schema(), place.name(), source.commit(), target.commit());
+  }
+
+  private TableState table(String function, List<@Nullable Object> arguments, @Nullable At at) {
+    return scope.table(place(function, arguments, at), at);
+  }
+
+  private TableHistory history(String function, List<@Nullable Object> arguments, @Nullable At at) {
+    Place place = place(function, arguments, at);
+    TableState table = scope.table(place, at);
+    Revision start =
+        at instanceof At.Snapshot && place.revision().attached() == null
+            ? Revision.of(table.commit(), run.workspace().versions())
+            : place.revision();
+    return new TableHistory(run.workspace(), start, table.table().entry());
+  }
+
+  private Place place(String function, List<@Nullable Object> arguments, @Nullable At at) {
+    return scope.locate(path(texts(function, arguments, "table").get(0)), at);
+  }
+
+  /** A name that is no SQL, such as {@code order}, can only mean itself. */
+  private static List<String> path(String text) {
+    try {
+      return Parser.path(text);
+    } catch (AnabranchException notSql) {
+      return List.of(text.split("\\.", -1));
+    }
+  }
+
+  private static List<String> texts(
+      String function, List<@Nullable Object> arguments, String... names) {
+    if (arguments.size() != names.length
+        || !arguments.stream().allMatch(String.class::isInstance)) {
+      throw SqlState.UNKNOWN_FUNCTION.error(
+          "Call it as %s('%s').", function, String.join("', '", names));
+    }
+    return arguments.stream().map(String::valueOf).toList();
+  }
+
+  private static void refuse(@Nullable At at, String function) {
+    if (at != null) {
+      throw SqlState.SYNTAX_ERROR.error("%s takes no AT clause.", function);
+    }
+  }
+}

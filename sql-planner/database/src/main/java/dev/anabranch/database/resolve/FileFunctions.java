@@ -1,0 +1,12 @@
+package dev.anabranch.database.resolve;
+
+import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.storage.source.RowSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The table functions that read files outside any table. */
+public interface FileFunctions {
+  /** The rows of a call of {@code read_csv}, {@code read_json} or {@code read_parquet}. */
+  RowSource read(String function, List<@Nullable Object> arguments, StatementContext context);
+}

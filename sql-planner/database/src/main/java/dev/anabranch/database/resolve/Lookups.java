@@ -1,0 +1,47 @@
+package dev.anabranch.database.resolve;
+
+import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.database.transaction.Transaction;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/** What binding a statement looked up, which says for how long its plan holds. */
+public final class Lookups {
+  private record Lookup(String ref, String key, Optional<CatalogEntry> found) {}
+
+  private final Set<Lookup> lookups = new LinkedHashSet<>();
+  private boolean reusable = true;
+
+  /** Looks an entry up, and remembers the answer. */
+  Optional<CatalogEntry> find(Revision revision, String key) {
+    Optional<CatalogEntry> found = revision.state().entry(key);
+    lookups.add(new Lookup(revision.name(), key, found));
+    return found;
+  }
+
+  /** The plan rests on something that is not an entry, such as a file or a parameter's value. */
+  void preventReuse() {
+    reusable = false;
+  }
+
+  /** Whether every lookup would give the same again. If so, the transaction has now read them. */
+  public boolean holdIn(Transaction transaction) {
+    if (!reusable) {
+      return false;
+    }
+    for (Lookup lookup : lookups) {
+      Revision revision = transaction.revision(lookup.ref());
+      if (!revision.state().entry(lookup.key()).equals(lookup.found())) {
+        return false;
+      }
+      transaction.noteRead(revision, lookup.key());
+    }
+    return true;
+  }
+
+  public boolean include(Revision revision, CatalogEntry entry) {
+    return lookups.contains(new Lookup(revision.name(), entry.key(), Optional.of(entry)));
+  }
+}

@@ -1,0 +1,272 @@
+package dev.anabranch.database.resolve;
+
+import dev.anabranch.compiler.parse.Argument;
+import dev.anabranch.compiler.parse.At;
+import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.validate.Namespace;
+import dev.anabranch.compiler.validate.Relation;
+import dev.anabranch.database.system.SystemTables;
+import dev.anabranch.database.system.TableHistory;
+import dev.anabranch.database.system.TableState;
+import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.engine.expression.Constants;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.attached.AttachedCatalog;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.ViewEntry;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.type.Names;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gives names their meaning: those of a statement, or those inside a view read at some ref. */
+public final class NameResolver implements Namespace {
+  private static final int DEEPEST_VIEW = 64;
+
+  private final Run run;
+  private final Supplier<Revision> home;
+  private final String schema;
+  private final int viewDepth;
+  private final @Nullable String bareView;
+
+  /** {@code home} is asked for only if needed: a connection can outlive its branch. */
+  NameResolver(Run run, Supplier<Revision> home, String schema) {
+    this(run, home, schema, 0, null);
+  }
+
+  /** {@code bareView} is the statement's view that led here, if no name on the way gave a ref. */
+  private NameResolver(
+      Run run, Supplier<Revision> home, String schema, int viewDepth, @Nullable String bareView) {
+    this.run = run;
+    this.home = home;
+    this.schema = schema;
+    this.viewDepth = viewDepth;
+    this.bareView = bareView;
+  }
+
+  /** This scope as if the connection were at another revision. */
+  public NameResolver at(Revision revision) {
+    return new NameResolver(run, () -> revision, schema, viewDepth, bareView);
+  }
+
+  /** The commit that a ref names. Its keyword must fit what the name is. */
+  public Revision revision(At.Ref ref) {
+    String name = run.arguments().text(ref.name());
+    Revision named = run.revisionNamed(name);
+    boolean differs =
+        named.kind() != ref.kind() && ref.kind() != At.Kind.REF && ref.kind() != At.Kind.COMMIT;
+    if (differs && !name.contains("~")) {
+      throw SqlState.WRONG_OBJECT_TYPE.error(
+          "'%s' is not a %s: it is %s. Write %s or REF before it.",
+          name, Names.fold(ref.kind().name()), named, named.kind());
+    }
+    if (!named.name().equals(name)) {
+      run.lookups().preventReuse();
+    }
+    return ref.asOf() == null ? named : asOf(named, ref.asOf());
+  }
+
+  /** The revision that an {@code AT} clause names, for something other than a table's rows. */
+  public Revision revision(@Nullable At at) {
+    return revision(null, withoutSnapshot(at));
+  }
+
+  public Revision revision(@Nullable String catalog, @Nullable At at) {
+    if (catalog != null) {
+      Optional<AttachedCatalog> attached = run.workspace().attached(catalog);
+      if (attached.isPresent() && (at == null || at instanceof At.Snapshot)) {
+        run.lookups().preventReuse();
+        return run.transaction().revision(attached.get());
+      }
+      run.position().requireCatalog(catalog);
+    }
+    boolean known = at != null && run.arguments().areKnown(at);
+    if (known && at instanceof At.Ref ref) {
+      return revision(ref);
+    }
+    Optional<String> ref = Optional.ofNullable(catalog).flatMap(run.position()::refIn);
+    Revision base = ref.map(name -> revision(At.Ref.named(name))).orElseGet(home);
+    if (catalog != null && base.attached() != null) {
+      base = run.current();
+    }
+    return known && at instanceof At.Timestamp timestamp ? asOf(base, timestamp.time()) : base;
+  }
+
+  private Revision asOf(Revision revision, Argument time) {
+    run.lookups().preventReuse();
+    Commit commit =
+        run.workspace()
+            .history()
+            .asOf(revision.commit(), run.arguments().time(time), revision.name());
+    return Revision.of(commit, run.workspace().versions());
+  }
+
+  static @Nullable At withoutSnapshot(@Nullable At at) {
+    if (at instanceof At.Snapshot) {
+      throw SqlState.WRONG_OBJECT_TYPE.error(
+          "AT SNAPSHOT only reads a table's rows. Here, use AT BRANCH, TAG, COMMIT or TIMESTAMP.");
+    }
+    return at;
+  }
+
+  public Place locate(TableName name) {
+    return locate(name.parts(), withoutSnapshot(name.at()));
+  }
+
+  /** In {@code x.t}, {@code x} is a schema; failing that, a catalog. */
+  Place locate(List<String> name, @Nullable At at) {
+    String last = name.get(name.size() - 1);
+    if (name.size() > 3) {
+      throw SqlState.INVALID_NAME.error(
+          "'%s' has too many parts: a table's name is [catalog.][schema.]table.",
+          String.join(".", name));
+    }
+    if (name.size() == 1) {
+      return new Place(revision(null, at), schema, last);
+    }
+    String first = name.get(0);
+    if (name.size() == 3) {
+      return new Place(revision(first, at), name.get(1), last);
+    }
+    Revision revision = revision(null, at);
+    boolean isCatalog =
+        run.position().isCatalog(first)
+            && run.lookups().find(revision, SchemaEntry.keyOf(first)).isEmpty();
+    return isCatalog
+        ? new Place(revision(first, at), schema, last)
+        : new Place(revision, first, last);
+  }
+
+  @Override
+  public Relation relation(List<String> name, @Nullable At at) {
+    Place place = locate(name, at);
+    String catalog = run.position().catalogOf(place.revision().name());
+    if (SystemTables.isSystemSchema(place.schema())) {
+      withoutSnapshot(at);
+      run.lookups().preventReuse();
+      RowSource rows = run.systemTables(place.revision()).open(place.schema(), place.name());
+      return new Relation.Table(
+          catalog, place.schema(), place.name(), rows, 0, Set.of(), Set.of(), Set.of());
+    }
+    boolean bare = isBare(name, at);
+    if (bare) {
+      refuseNamesake(place);
+    }
+    String key = RelationEntry.keyOf(place.schema(), place.name());
+    boolean versioned = place.revision().attached() == null;
+    CatalogEntry entry =
+        versioned
+            ? run.lookups().find(place.revision(), key).orElseThrow(place::unknown)
+            : place.requireRelation();
+    run.transaction().noteRead(place.revision(), key);
+    if (entry instanceof ViewEntry view) {
+      withoutSnapshot(at);
+      NameResolver inner = inside(view, place.revision(), bare);
+      return new Relation.View(
+          catalog, view.schema(), view.name(), Parser.query(view.sql()), view.columns(), inner);
+    }
+    TableState table = table(place, at);
+    String label =
+        versioned && at instanceof At.Snapshot
+            ? run.position().catalogOf(table.commit().hash().hex())
+            : catalog;
+    return TableRelations.of(
+        label, place.requireTable(), table.table(), table.snapshot(), run.scanCache());
+  }
+
+  /** Whether the name reads the connection's ref only because nothing says which ref is meant. */
+  private boolean isBare(List<String> name, @Nullable At at) {
+    return at == null
+        && (viewDepth == 0 || bareView != null)
+        && (name.size() == 1 || run.position().refIn(name.get(0)).isEmpty());
+  }
+
+  /** Rows of one branch would give way to another's, though the statement names one table. */
+  private void refuseNamesake(Place read) {
+    Place written = run.losingRows();
+    if (written == null
+        || written.revision().attached() != null
+        || read.revision().attached() != null
+        || written.revision().name().equals(read.revision().name())
+        || !Names.same(written.schema(), read.schema())
+        || !Names.same(written.name(), read.name())) {
+      return;
+    }
+    throw SqlState.AMBIGUOUS_NAME.error(
+        "This statement removes rows from %s on %s, but reads %s from %s%s. Say which is meant:"
+            + " write %s or %s after %s where it is read.",
+        written,
+        written.revision(),
+        read,
+        read.revision(),
+        bareView == null ? "" : " through the view " + bareView,
+        atClause(written.revision()),
+        atClause(read.revision()),
+        bareView == null ? read.name() : bareView);
+  }
+
+  private static String atClause(Revision revision) {
+    return "AT " + revision.kind() + " " + Parser.quoteIfNeeded(revision.name());
+  }
+
+  /** The table at a place, or as it was at the snapshot that {@code at} names. */
+  TableState table(Place place, @Nullable At at) {
+    TableEntry entry = place.requireTable();
+    if (at instanceof At.Snapshot snapshot && run.arguments().areKnown(at)) {
+      return new TableHistory(run.workspace(), place.revision(), entry)
+          .find(run.arguments().number(snapshot.id()));
+    }
+    VersionedTable table = run.load(place);
+    return new TableState(place.revision().head(), table, table.currentSnapshot());
+  }
+
+  private NameResolver inside(ViewEntry view, Revision revision, boolean bare) {
+    if (viewDepth == DEEPEST_VIEW) {
+      throw SqlState.INVALID_DEFINITION.error(
+          "The view %s reads itself, or lies under more than %d other views. Replace or drop it.",
+          view.displayName(), DEEPEST_VIEW);
+    }
+    String outermost = bareView == null ? view.name() : bareView;
+    return new NameResolver(
+        run, () -> revision, view.defaultSchema(), viewDepth + 1, bare ? outermost : null);
+  }
+
+  @Override
+  public Plan tableFunction(String name, List<@Nullable Object> arguments, @Nullable At at) {
+    run.lookups().preventReuse();
+    return new CatalogFunctions(run, this).call(name, arguments, at);
+  }
+
+  @Override
+  public String mergeBase(String left, String right) {
+    run.lookups().preventReuse();
+    return run.workspace()
+        .history()
+        .mergeBases(
+            run.transaction().revision(left).commit(), run.transaction().revision(right).commit())
+        .get(0)
+        .hash()
+        .hex();
+  }
+
+  @Override
+  public @Nullable Object evaluate(Expr constant) {
+    if (Exprs.contains(
+        constant, part -> part instanceof Expr.Parameter || part instanceof Expr.Call)) {
+      run.lookups().preventReuse();
+    }
+    return Constants.evaluate(constant, run.evaluation());
+  }
+}

@@ -1,0 +1,52 @@
+package dev.anabranch.database.resolve;
+
+import dev.anabranch.compiler.validate.Relation;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.scan.ScanCache;
+import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.source.RowSource;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** Presents a table to the binder. */
+final class TableRelations {
+  private TableRelations() {}
+
+  /** {@code name} is the table's present entry, which may be newer than {@code table}. */
+  static Relation.Table of(
+      String catalog,
+      TableEntry name,
+      VersionedTable table,
+      @Nullable Snapshot snapshot,
+      ScanCache cache) {
+    Schema schema = table.schema();
+    List<Types.NestedField> columns = schema.columns();
+    RowSource source =
+        new TableSource(name.displayName(), table, snapshot, schema, table.columns(), cache);
+    return new Relation.Table(
+        catalog,
+        name.schema(),
+        name.name(),
+        source,
+        TableSource.HIDDEN_FIELDS.size(),
+        positions(columns, Types.NestedField::isRequired),
+        positions(columns, column -> schema.identifierFieldIds().contains(column.fieldId())),
+        positions(columns, column -> name.definition().identities().containsKey(column.fieldId())));
+  }
+
+  private static Set<Integer> positions(
+      List<Types.NestedField> columns, Predicate<Types.NestedField> wanted) {
+    return IntStream.range(0, columns.size())
+        .filter(i -> wanted.test(columns.get(i)))
+        .boxed()
+        .collect(Collectors.toUnmodifiableSet());
+  }
+}

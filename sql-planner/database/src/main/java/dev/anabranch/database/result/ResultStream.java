@@ -1,0 +1,18 @@
+package dev.anabranch.database.result;
+
+import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.BatchStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rows on their way to the caller, who must close the stream. */
+public record ResultStream(List<ResultColumn> columns, BatchStream batches) {
+  public static ResultStream of(
+      List<Field> fields, List<? extends List<? extends @Nullable Object>> rows) {
+    Batch batch = Batch.of(fields.stream().map(Field::type).toList(), rows);
+    return new ResultStream(
+        fields.stream().map(ResultColumn::of).toList(), BatchStream.of(List.of(batch)));
+  }
+}

@@ -1,0 +1,252 @@
+package dev.anabranch.database.session;
+
+import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.database.merge.Rebase;
+import dev.anabranch.database.range.Reloads;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.BatchResult;
+import dev.anabranch.database.system.SystemTables;
+import dev.anabranch.database.transaction.CommitSteps;
+import dev.anabranch.database.transaction.Position;
+import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.database.transaction.Transaction;
+import dev.anabranch.database.transaction.Transactions;
+import dev.anabranch.database.transaction.Workspace;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Names;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A session whose statements run in this JVM. */
+final class LocalSession implements Session {
+  private final Workspace workspace;
+  private final Transactions transactions;
+  private final Ingest ingest;
+  private final Position position;
+
+  LocalSession(Settings settings, Ingest ingest) {
+    this.ingest = ingest;
+    this.workspace = new Workspace(settings);
+    this.transactions = new Transactions(workspace, new Steps());
+    try {
+      this.position =
+          new Position(
+              settings,
+              transactions.forLooking().revision(settings.text(Property.BRANCH)).name(),
+              workspace.attachedNames());
+    } catch (RuntimeException e) {
+      workspace.close();
+      throw e;
+    }
+  }
+
+  Transactions transactions() {
+    return transactions;
+  }
+
+  Run newRun(
+      Transaction transaction, List<@Nullable Object> parameters, Cancellation cancellation) {
+    return new Run(workspace, ingest, position, transaction, parameters, cancellation);
+  }
+
+  /** Refs belong to the catalog as a whole, so an {@code IN} clause names no ref. */
+  void requirePlainCatalog(String name) {
+    position.requireCatalog(name);
+    if (position.refIn(name).isPresent()) {
+      throw SqlState.INVALID_NAME.error(
+          "IN takes the catalog's own name, '%s', with no ref.", position.catalogName());
+    }
+  }
+
+  private final class Steps implements CommitSteps {
+    @Override
+    public CatalogState noteReloads(
+        Revision written, Transaction transaction, Cancellation cancellation) {
+      try (Run run = newRun(transaction, List.of(), cancellation)) {
+        CatalogState state = written.state();
+        return state.recording(Reloads.in(state, transaction.deletionsOn(written), run));
+      }
+    }
+
+    @Override
+    public CatalogState rebase(
+        Commit head, Revision written, Transaction transaction, Cancellation cancellation) {
+      try (Run run = newRun(transaction, List.of(), cancellation)) {
+        return Rebase.onto(run, written.commit(), written.state(), head);
+      }
+    }
+  }
+
+  @Override
+  public List<Prepared> prepare(String sql) {
+    return Parser.script(sql).stream()
+        .<Prepared>map(
+            parsed ->
+                new PreparedSql(this, parsed, Statements.of(parsed.syntax(), transactions, ingest)))
+        .toList();
+  }
+
+  /** Commands take effect at once, so a batch that holds one runs statement by statement. */
+  @Override
+  public BatchResult executeBatch(List<Prepared> statements, Cancellation cancellation) {
+    List<PreparedSql> batch = statements.stream().map(PreparedSql.class::cast).toList();
+    batch.forEach(PreparedSql::requireNoRows);
+    long commands =
+        batch.stream().filter(statement -> statement.kind() == Prepared.Kind.COMMAND).count();
+    if (commands > 0) {
+      return new BatchResult(
+          batch.stream()
+              .mapToLong(
+                  statement -> PreparedSql.countOf(statement.execute(List.of(), cancellation)))
+              .toArray(),
+          null);
+    }
+    long[] counts =
+        transactions.run(
+            cancellation,
+            transaction -> {
+              transaction.expectSeveralStatements();
+              return batch.stream()
+                  .mapToLong(
+                      statement ->
+                          statement.execute(transaction, List.of(), cancellation).updateCount())
+                  .toArray();
+            });
+    return new BatchResult(counts, null);
+  }
+
+  @Override
+  public boolean autoCommit() {
+    return transactions.autoCommit();
+  }
+
+  @Override
+  public void setAutoCommit(boolean autoCommit) {
+    transactions.setAutoCommit(autoCommit);
+  }
+
+  @Override
+  public void commit() {
+    requireTransaction("commit");
+    transactions.commit(null, new Cancellation());
+  }
+
+  @Override
+  public void rollback() {
+    requireTransaction("roll back");
+    transactions.rollback();
+  }
+
+  private void requireTransaction(String verb) {
+    if (autoCommit()) {
+      throw SqlState.INVALID_TRANSACTION_STATE.error(
+          "There is no transaction to %s: the connection is in auto-commit.", verb);
+    }
+  }
+
+  @Override
+  public int setSavepoint() {
+    return transactions.setSavepoint("");
+  }
+
+  @Override
+  public void rollbackTo(int savepoint) {
+    transactions.rollbackTo(savepoint);
+  }
+
+  @Override
+  public void releaseSavepoint(int savepoint) {
+    transactions.release(savepoint);
+  }
+
+  @Override
+  public boolean serializable() {
+    return transactions.serializable();
+  }
+
+  @Override
+  public void setSerializable(boolean serializable) {
+    transactions.setSerializable(serializable);
+  }
+
+  @Override
+  public boolean readOnly() {
+    return position.readOnly();
+  }
+
+  @Override
+  public void setReadOnly(boolean readOnly) {
+    position.setReadOnly(readOnly);
+  }
+
+  @Override
+  public String catalog() {
+    return position.catalogOf(position.ref());
+  }
+
+  @Override
+  public void setCatalog(String catalog) {
+    position.requireCatalog(catalog);
+    String ref = position.refIn(catalog).orElse(position.home());
+    if (!ref.equals(position.ref())) {
+      Transaction transaction = transactions.forLooking();
+      transaction.leaveSnapshot("setCatalog");
+      position.moveTo(transaction.revision(ref).name());
+    }
+  }
+
+  @Override
+  public List<String> catalogs() {
+    String plain = position.catalogName();
+    return Stream.of(
+            Stream.of(plain),
+            workspace.versions().refs().stream().map(ref -> plain + "@" + ref.name()),
+            workspace.attachedNames().stream())
+        .flatMap(names -> names)
+        .toList();
+  }
+
+  @Override
+  public void inspect(String catalog, Consumer<SystemTables> reader) {
+    String name =
+        workspace.attached(catalog).isPresent()
+            ? Names.fold(catalog)
+            : position.catalogName() + position.refIn(catalog).map(ref -> "@" + ref).orElse("");
+    try (Run run = newRun(transactions.forLooking(), List.of(), new Cancellation())) {
+      Revision revision;
+      try {
+        revision = run.scope().revision(catalog, null);
+      } catch (AnabranchException e) {
+        if (e.state() == SqlState.UNKNOWN_OBJECT) {
+          return;
+        }
+        throw e;
+      }
+      reader.accept(run.systemTables(revision, name));
+    }
+  }
+
+  @Override
+  public String schema() {
+    return position.schema();
+  }
+
+  @Override
+  public void setSchema(String schema) {
+    position.setSchema(schema);
+  }
+
+  @Override
+  public void close() {
+    transactions.rollback();
+    workspace.close();
+  }
+}

@@ -1,0 +1,149 @@
+package dev.anabranch.database.session;
+
+import dev.anabranch.compiler.parse.Control;
+import dev.anabranch.compiler.parse.Ddl;
+import dev.anabranch.compiler.parse.Dml;
+import dev.anabranch.compiler.parse.Parsed;
+import dev.anabranch.compiler.parse.Syntax;
+import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.BatchResult;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.transaction.Transaction;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A statement of one session. */
+final class PreparedSql implements Prepared {
+  private final LocalSession session;
+  private final Parsed parsed;
+  private final Statement statement;
+
+  PreparedSql(LocalSession session, Parsed parsed, Statement statement) {
+    this.session = session;
+    this.parsed = parsed;
+    this.statement = statement;
+  }
+
+  @Override
+  public Kind kind() {
+    Syntax syntax = parsed.syntax();
+    if (syntax instanceof Syntax.Query || syntax instanceof Syntax.Explain) {
+      return Kind.QUERY;
+    }
+    if (syntax instanceof Syntax.Returning) {
+      return Kind.RETURNING;
+    }
+    boolean isCheck =
+        syntax instanceof Ddl.CreateCheck
+            || (syntax instanceof Ddl.Drop drop && drop.kind() == Ddl.Kind.CHECK);
+    return syntax instanceof Dml || (syntax instanceof Ddl && !isCheck)
+        ? Kind.UPDATE
+        : Kind.COMMAND;
+  }
+
+  @Override
+  public int parameterCount() {
+    return parsed.parameterCount();
+  }
+
+  @Override
+  public List<DataType> parameterTypes() {
+    return describe(
+        run -> {
+          statement.describe(run);
+          return run.binder().parameterTypes(parameterCount());
+        });
+  }
+
+  @Override
+  public List<ResultColumn> columns() {
+    return describe(statement::describe);
+  }
+
+  private <T> T describe(Function<Run, T> question) {
+    return within(session.transactions().forLooking(), List.of(), new Cancellation(), question);
+  }
+
+  @Override
+  public Result execute(List<@Nullable Object> parameters, Cancellation cancellation) {
+    if (parsed.syntax() instanceof Control) {
+      return execute(session.transactions().forLooking(), parameters, cancellation);
+    }
+    return session
+        .transactions()
+        .run(cancellation, transaction -> execute(transaction, parameters, cancellation));
+  }
+
+  Result execute(
+      Transaction transaction, List<@Nullable Object> parameters, Cancellation cancellation) {
+    requireValues(parameters);
+    return within(
+        transaction,
+        new ArrayList<>(parameters),
+        cancellation,
+        run -> statement.run(run).withWarnings(run.warnings()));
+  }
+
+  @Override
+  public BatchResult executeBatch(List<List<@Nullable Object>> rows, Cancellation cancellation) {
+    rows.forEach(this::requireValues);
+    requireNoRows();
+    if (rows.isEmpty() || kind() == Kind.COMMAND) {
+      return new BatchResult(
+          rows.stream().mapToLong(row -> countOf(execute(row, cancellation))).toArray(), null);
+    }
+    return session
+        .transactions()
+        .run(
+            cancellation,
+            transaction ->
+                within(
+                    transaction, rows.get(0), cancellation, run -> statement.runBatch(run, rows)));
+  }
+
+  void requireNoRows() {
+    if (kind() == Kind.QUERY) {
+      throw SqlState.UNEXPECTED_ROWS.error(
+          "A batch cannot hold a query. Run it with executeQuery.");
+    }
+  }
+
+  static long countOf(Result result) {
+    if (result.rows() != null) {
+      result.rows().batches().close();
+    }
+    return result.updateCount();
+  }
+
+  private void requireValues(List<@Nullable Object> parameters) {
+    if (parameters.size() != parameterCount()) {
+      throw SqlState.MISSING_PARAMETER.error(
+          "The statement has %d parameters (?), and %d values were given. Use a PreparedStatement, and set each.",
+          parameterCount(), parameters.size());
+    }
+  }
+
+  private <T> T within(
+      Transaction transaction,
+      List<@Nullable Object> parameters,
+      Cancellation cancellation,
+      Function<Run, T> work) {
+    cancellation.check();
+    if (parsed.catalog() != null) {
+      session.requirePlainCatalog(parsed.catalog());
+    }
+    try (Run run = session.newRun(transaction, parameters, cancellation)) {
+      return cancellation.during(() -> work.apply(run));
+    } catch (StackOverflowError e) {
+      throw SqlState.TOO_COMPLEX.error(
+          "The statement is nested too deeply to plan. Split it into simpler ones.");
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.anabranch.database.session;
+
+import dev.anabranch.database.result.BatchResult;
+import dev.anabranch.database.system.SystemTables;
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.Cancellation;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** One connection's state. One thread calls it at a time. */
+public interface Session extends AutoCloseable {
+  static Session open(Settings settings, Ingest ingest) {
+    return new LocalSession(settings, ingest);
+  }
+
+  /** Parses the statements of a string, and looks at no table. */
+  List<Prepared> prepare(String sql);
+
+  /** Runs statements that have no parameters, all or nothing, in one commit. */
+  BatchResult executeBatch(List<Prepared> statements, Cancellation cancellation);
+
+  boolean autoCommit();
+
+  /** Switching it on commits the open transaction. */
+  void setAutoCommit(boolean autoCommit);
+
+  void commit();
+
+  void rollback();
+
+  /** Marks the transaction's present state, and returns the mark's id. */
+  int setSavepoint();
+
+  void rollbackTo(int savepoint);
+
+  void releaseSavepoint(int savepoint);
+
+  /** Whether transactions are serializable; otherwise they are isolated by snapshot. */
+  boolean serializable();
+
+  void setSerializable(boolean serializable);
+
+  boolean readOnly();
+
+  void setReadOnly(boolean readOnly);
+
+  /** {@code lake} on the ref that the connection began on, and {@code lake@ref} elsewhere. */
+  String catalog();
+
+  void setCatalog(String catalog);
+
+  /** {@code lake}, and {@code lake@ref} for each branch and tag. */
+  List<String> catalogs();
+
+  /** Shows the reader what a catalog holds, and does nothing if there is no such catalog. */
+  void inspect(String catalog, Consumer<SystemTables> reader);
+
+  String schema();
+
+  void setSchema(String schema);
+
+  /** Rolls back the open transaction. */
+  @Override
+  void close();
+}

@@ -1,0 +1,29 @@
+package dev.anabranch.database.statement;
+
+import dev.anabranch.compiler.parse.At;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.storage.maintenance.CatalogCheck;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** {@code CHECK CATALOG}: reads every file of one commit, or with no {@code AT} of all retained. */
+public record CheckCatalog(@Nullable At at) implements Command {
+  @Override
+  public Result run(Run run) {
+    CatalogCheck.Outcome outcome =
+        CatalogCheck.run(
+            run.warehouse(),
+            at == null ? null : run.scope().revision(at).commit(),
+            run.settings(),
+            run.memory(),
+            run.evaluation().cancellation());
+    return Command.nothingToDo(
+        String.format(
+            Locale.ROOT,
+            "All is sound. Commits: %d. Data and delete files: %d, of %d bytes",
+            outcome.commits(),
+            outcome.dataFiles(),
+            outcome.bytes()));
+  }
+}

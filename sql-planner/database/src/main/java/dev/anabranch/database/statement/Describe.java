@@ -1,0 +1,59 @@
+package dev.anabranch.database.statement;
+
+import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.system.ColumnFacts;
+import dev.anabranch.database.system.SystemTables;
+import dev.anabranch.storage.metadata.ViewEntry;
+import dev.anabranch.storage.source.BatchSource;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.Names;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code DESCRIBE}: a row for each column of a table or view. */
+public record Describe(TableName name) implements Report {
+  private static final List<Field> FIELDS =
+      Stream.of(
+              "column_name",
+              "data_type",
+              "is_nullable",
+              "column_key",
+              "column_default",
+              "column_comment")
+          .map(column -> new Field(column, DataType.VARCHAR))
+          .toList();
+
+  @Override
+  public RowSource rows(Run run) {
+    return BatchSource.ofRows("columns", FIELDS, columns(run).stream().map(Describe::row).toList());
+  }
+
+  private List<ColumnFacts> columns(Run run) {
+    Place place = run.scope().locate(name);
+    if (!SystemTables.isSystemSchema(place.schema())
+        && !(place.requireRelation() instanceof ViewEntry)) {
+      return ColumnFacts.ofTable(run.load(place));
+    }
+    // Read by its name, so that a view which no longer works is named in the error.
+    String sql = "SELECT * FROM " + Names.quote(place.name());
+    return ColumnFacts.ofView(
+        new ViewEntry(place.schema(), place.name(), sql, place.schema(), List.of()),
+        run.bindStored(sql, place.schema(), place.revision()).columns());
+  }
+
+  private static List<@Nullable String> row(ColumnFacts column) {
+    return Arrays.asList(
+        column.name(),
+        column.type().toString(),
+        column.nullable() ? "YES" : "NO",
+        column.inKey() ? "PRIMARY KEY" : null,
+        column.identity() == null ? column.defaultSql() : column.identitySql(),
+        column.comment());
+  }
+}

@@ -1,0 +1,131 @@
+package dev.anabranch.database.statement;
+
+import dev.anabranch.compiler.translate.Binder;
+import dev.anabranch.compiler.translate.BoundQuery;
+import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.resolve.Lookups;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.result.ResultStream;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.TypeKind;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** A query's optimized plan, and all that it was made for. */
+record KeptPlan(
+    String ref,
+    String schema,
+    Lookups lookups,
+    Plan plan,
+    List<ResultColumn> columns,
+    Parameters parameters) {
+  private static final Map<TypeKind, Class<?>> PLAIN_VALUES =
+      Map.of(
+          TypeKind.BOOLEAN, Boolean.class,
+          TypeKind.INT, Integer.class,
+          TypeKind.BIGINT, Long.class,
+          TypeKind.DOUBLE, Double.class,
+          TypeKind.VARCHAR, String.class,
+          TypeKind.UUID, UUID.class,
+          TypeKind.DATE, LocalDate.class,
+          TypeKind.TIMESTAMP, LocalDateTime.class,
+          TypeKind.TIMESTAMPTZ, Instant.class);
+
+  interface Parameters {
+    /** A run's values as the plan takes them; empty if it cannot. */
+    Optional<List<? extends @Nullable Object>> adapt(List<? extends @Nullable Object> values);
+  }
+
+  /** A plan with this run's values in it. */
+  static KeptPlan forValues(SqlNode query, Run run) {
+    List<? extends @Nullable Object> planned = run.evaluation().parameters();
+    // The caller may refill an array or a collection, which would then still equal itself.
+    boolean fixed =
+        planned.stream()
+            .noneMatch(
+                value ->
+                    value instanceof byte[]
+                        || value instanceof Collection<?>
+                        || value instanceof Map<?, ?>);
+    return of(
+        run.binder().bind(query),
+        run,
+        values -> fixed && values.equals(planned) ? Optional.of(values) : Optional.empty());
+  }
+
+  /** A plan for any values of the types that the query implies, if it gives the same columns. */
+  static @Nullable KeptPlan forTypes(SqlNode query, Run run, List<ResultColumn> columns) {
+    Binder binder = run.newBinder();
+    try {
+      BoundQuery bound = binder.bind(query);
+      List<DataType> types = binder.parameterTypes(run.evaluation().parameters().size());
+      return shapeOf(bound.columns()).equals(shapeOf(columns))
+          ? of(bound, run, values -> asTypes(values, types))
+          : null;
+    } catch (AnabranchException needsItsValues) {
+      run.evaluation().cancellation().check();
+      return null;
+    }
+  }
+
+  private static KeptPlan of(BoundQuery bound, Run run, Parameters parameters) {
+    return new KeptPlan(
+        run.position().ref(),
+        run.position().schema(),
+        run.lookups(),
+        run.optimize(bound.plan()),
+        bound.columns(),
+        parameters);
+  }
+
+  private static List<Field> shapeOf(List<ResultColumn> columns) {
+    return columns.stream().map(column -> new Field(column.label(), column.type())).toList();
+  }
+
+  /** No value is converted in a way that could change an answer, as 1.5 to an INT would. */
+  private static Optional<List<? extends @Nullable Object>> asTypes(
+      List<? extends @Nullable Object> values, List<DataType> types) {
+    List<Object> converted = new ArrayList<>();
+    for (DataType type : types) {
+      Object value = values.get(converted.size());
+      if (value instanceof Integer narrow && type.kind() == TypeKind.BIGINT) {
+        value = narrow.longValue();
+      }
+      if (value == null || value.getClass() != PLAIN_VALUES.get(type.kind())) {
+        return Optional.empty();
+      }
+      converted.add(value);
+    }
+    return Optional.of(converted);
+  }
+
+  /** Whether the query's names still mean what they did. */
+  boolean holdsIn(Run run) {
+    return ref.equals(run.position().ref())
+        && schema.equals(run.position().schema())
+        && lookups.holdIn(run.transaction());
+  }
+
+  boolean serves(Run run) {
+    return parameters.adapt(run.evaluation().parameters()).isPresent() && holdsIn(run);
+  }
+
+  Result run(Run run) {
+    Run converted =
+        parameters.adapt(run.evaluation().parameters()).map(run::withParameters).orElse(run);
+    return Result.query(new ResultStream(columns, converted.start(plan)));
+  }
+}

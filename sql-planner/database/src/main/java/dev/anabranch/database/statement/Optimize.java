@@ -1,0 +1,33 @@
+package dev.anabranch.database.statement;
+
+import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.database.modify.Compactor;
+import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.TableEntry;
+import java.util.Locale;
+
+/** {@code OPTIMIZE TABLE}: the same rows in better files. */
+public record Optimize(TableName name) implements Command {
+  @Override
+  public Result run(Run run) {
+    Place place = run.writable(name);
+    VersionedTable table = run.load(place);
+    TableEntry before = table.entry();
+    Compactor.Outcome outcome = Compactor.optimize(table, run);
+    run.save(place, table, "OPTIMIZE TABLE");
+    if (table.entry().equals(before)) {
+      return Command.nothingToDo("The files of %s are already tidy".formatted(table.name()));
+    }
+    return Command.done(
+        String.format(
+            Locale.ROOT,
+            "Rewrote %d data files of %s as %d, and removed %d delete files",
+            outcome.rewrittenFiles(),
+            table.name(),
+            outcome.newFiles(),
+            outcome.removedDeleteFiles()));
+  }
+}

@@ -1,0 +1,114 @@
+package dev.anabranch.database.statement;
+
+import dev.anabranch.compiler.parse.Syntax;
+import dev.anabranch.compiler.translate.BoundQuery;
+import dev.anabranch.compiler.validate.Relation;
+import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.modify.Modification;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.BatchResult;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.result.ResultStream;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.source.BatchSource;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.BatchStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change of rows with {@code RETURNING}. The answer is worked out whole before the table is
+ * saved, so that an error in it undoes the change.
+ */
+public record ReturnRows(Syntax.Returning syntax) implements Explainable {
+  /** Copies of batches, from any thread. */
+  private static final class Held implements AutoCloseable {
+    final List<Batch> batches = new ArrayList<>();
+    private final MemoryBudget.Reservation memory;
+
+    Held(Run run) {
+      memory = run.memory().reservation("the rows of RETURNING");
+    }
+
+    synchronized void add(Batch batch) {
+      if (batch.size() > 0) {
+        Batch copy = batch.copy();
+        memory.resize(memory.bytes() + copy.retainedBytes());
+        batches.add(copy);
+      }
+    }
+
+    @Override
+    public void close() {
+      memory.close();
+    }
+  }
+
+  private ChangeRows change() {
+    return new ChangeRows(syntax.change());
+  }
+
+  @Override
+  public Result run(Run run) {
+    return change().change(run, List.of(run.evaluation().parameters()), table -> run(run, table));
+  }
+
+  private Result run(Run run, VersionedTable table) {
+    try (Held changed = new Held(run);
+        Held answer = new Held(run)) {
+      Modification modification = Modification.bind(syntax.change(), table, run, changed::add);
+      // A mistake in the list is found before the work.
+      List<ResultColumn> columns = select(run, table, List.of()).columns();
+      Result result = modification.run();
+      try (BatchStream rows = run.run(select(run, table, changed.batches).plan())) {
+        for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+          answer.add(batch);
+        }
+      }
+      return new Result(
+          new ResultStream(columns, BatchStream.of(answer.batches)),
+          result.updateCount(),
+          result.generatedKeys(),
+          result.warnings());
+    }
+  }
+
+  private BoundQuery select(Run run, VersionedTable table, List<Batch> rows) {
+    Relation.Table stored = run.relation(table);
+    Relation.Table changed =
+        new Relation.Table(
+            stored.catalog(),
+            stored.schema(),
+            stored.name(),
+            new BatchSource("changed rows", table.columns(), rows),
+            0,
+            stored.notNull(),
+            Set.of(),
+            stored.identities());
+    return run.binder().select(syntax.items(), changed, syntax.change().alias());
+  }
+
+  /** A batch gives only counts and generated keys. */
+  @Override
+  public BatchResult runBatch(Run run, List<List<@Nullable Object>> rows) {
+    describe(run);
+    return change().runBatch(run, rows);
+  }
+
+  @Override
+  public List<ResultColumn> describe(Run run) {
+    VersionedTable table = run.load(run.scope().locate(syntax.change().table()));
+    Modification.bind(syntax.change(), table, run, unused -> {});
+    return select(run, table, List.of()).columns();
+  }
+
+  @Override
+  public Plan plan(Run run) {
+    describe(run);
+    return change().plan(run);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.anabranch.database.statement.ddl;
+
+import dev.anabranch.compiler.parse.Ddl;
+import dev.anabranch.database.constraint.TableConstraints;
+import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.statement.Statement;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.metadata.TableEntry;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * {@code CREATE INDEX}. A unique one is a {@code UNIQUE} constraint; a plain one is only recorded.
+ */
+public record CreateIndex(Ddl.CreateIndex syntax) implements Statement {
+  @Override
+  public Result run(Run run) {
+    Place place = run.writable(syntax.table());
+    VersionedTable table = run.load(place);
+    String name = Definitions.name(syntax.name(), table, syntax.columns(), "idx");
+    Optional<TableEntry> holder =
+        DropIndex.tableWith(new Place(place.revision(), place.schema(), name));
+    if (holder.isPresent() && syntax.ifNotExists()) {
+      return Result.count(0);
+    }
+    if (holder.isPresent()) {
+      throw SqlState.DUPLICATE_OBJECT.error(
+          "The table %s already has an index named '%s'. Choose another name.",
+          holder.get().displayName(), name);
+    }
+    List<Integer> fieldIds =
+        Definitions.fieldIds(table, syntax.columns().stream().distinct().toList());
+    if (syntax.unique()) {
+      table.alter().addConstraint(new Constraint.Unique(name, fieldIds));
+      new TableConstraints(table, run).checkTable();
+    } else {
+      table.alter().addConstraint(new Constraint.Index(name, fieldIds));
+      run.warn(
+          "The index '%s' is recorded, but does nothing. PARTITION BY and SORTED BY are what let queries skip files."
+              .formatted(name));
+    }
+    run.save(place, table, "CREATE INDEX " + name + " ON");
+    return Result.count(0);
+  }
+}

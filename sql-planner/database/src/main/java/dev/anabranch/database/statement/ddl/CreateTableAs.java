@@ -1,0 +1,114 @@
+package dev.anabranch.database.statement.ddl;
+
+import dev.anabranch.compiler.parse.Ddl;
+import dev.anabranch.compiler.translate.BoundQuery;
+import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.modify.Modification;
+import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.statement.Explainable;
+import dev.anabranch.engine.function.Coercions;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.ColumnSpec;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.TypeKind;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+
+/** {@code CREATE TABLE ... AS query}. */
+public record CreateTableAs(Ddl.CreateTable syntax, SqlNode query) implements Explainable {
+  @Override
+  public Result run(Run run) {
+    CreateTable create = new CreateTable(syntax);
+    Place place = run.writable(syntax.table());
+    if (!create.mayCreate(run, place)) {
+      return Result.count(0);
+    }
+    BoundQuery rows = bind(run);
+    VersionedTable table = create.define(run, place, columnsOf(rows, new Definitions(run)));
+    long count =
+        Modification.insertRows(assigned(rows.plan(), table), table, run).run().updateCount();
+    create.save(run, place, table);
+    return Result.count(count);
+  }
+
+  private BoundQuery bind(Run run) {
+    if (syntax.replace()) {
+      Place place = run.scope().locate(syntax.table());
+      if (place.relation().isPresent()) {
+        run.removesRowsFrom(place);
+      }
+    }
+    return run.binder().bind(query);
+  }
+
+  /** The declared columns name the query's first ones, and may give them other types. */
+  private List<ColumnSpec> columnsOf(BoundQuery rows, Definitions definitions) {
+    if (syntax.columns().size() > rows.columns().size()) {
+      throw SqlState.INVALID_DEFINITION.error(
+          "The table %s lists %d columns, and its query has only %d.",
+          syntax.table(), syntax.columns().size(), rows.columns().size());
+    }
+    List<ColumnSpec> columns = new ArrayList<>();
+    for (ResultColumn found : rows.columns()) {
+      Ddl.Column declared =
+          columns.size() < syntax.columns().size() ? syntax.columns().get(columns.size()) : null;
+      if (declared == null) {
+        columns.add(ColumnSpec.of(Definitions.columnName(found.label()), storable(found.type())));
+      } else {
+        columns.add(
+            declared.type() == null
+                ? definitions.column(declared, storable(found.type()))
+                : definitions.column(declared));
+      }
+    }
+    return columns;
+  }
+
+  /** A bare null is stored as text. */
+  private static DataType storable(DataType type) {
+    if (type.kind() == TypeKind.NULL) {
+      return DataType.VARCHAR;
+    }
+    List<Field> parts =
+        type.fields().stream().map(part -> new Field(part.name(), storable(part.type()))).toList();
+    return new DataType(type.kind(), type.precision(), type.scale(), parts);
+  }
+
+  private static Plan assigned(Plan rows, VersionedTable table) {
+    List<Expr.Column> values = rows.columns();
+    List<Plan.Assignment> assignments = new ArrayList<>();
+    for (Field column : table.columns()) {
+      Expr value = values.get(assignments.size());
+      if (!Coercions.canAssign(value.type(), column.type())) {
+        throw SqlState.TYPE_MISMATCH.error(
+            "The column '%s' is %s, and the query gives %s for it. Add a CAST.",
+            column.name(), column.type(), value.type());
+      }
+      assignments.add(
+          new Plan.Assignment(
+              new Expr.Column(column.name(), column.type()),
+              value.type().equals(column.type())
+                  ? value
+                  : new Expr.Cast(value, column.type(), Expr.Cast.Mode.ASSIGNMENT)));
+    }
+    return new Plan.Project(rows, assignments);
+  }
+
+  @Override
+  public List<ResultColumn> describe(Run run) {
+    bind(run);
+    return List.of();
+  }
+
+  @Override
+  public Plan plan(Run run) {
+    return bind(run).plan();
+  }
+}

@@ -1,0 +1,193 @@
+package dev.anabranch.database.statement.ddl;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.anabranch.compiler.parse.Ddl;
+import dev.anabranch.compiler.parse.Fragment;
+import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.translate.Binder;
+import dev.anabranch.compiler.validate.Target;
+import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.engine.expression.Constants;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.ColumnSpec;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.TableDefinition;
+import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Names;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks the columns, constraints and transforms that DDL declares, and gives them their stored
+ * form.
+ */
+final class Definitions {
+  private static final Set<String> SIZED = Set.of("bucket", "truncate");
+  private static final List<String> TRANSFORMS =
+      List.of("year", "month", "day", "hour", "bucket", "truncate");
+
+  private final Run run;
+
+  Definitions(Run run) {
+    this.run = run;
+  }
+
+  ColumnSpec column(Ddl.Column column) {
+    if (column.type() == null) {
+      throw SqlState.SYNTAX_ERROR.error(
+          "The column '%s' needs a type, such as INT or VARCHAR.", column.name());
+    }
+    return column(column, Binder.bindType(column.type()));
+  }
+
+  ColumnSpec column(Ddl.Column column, DataType type) {
+    String name = columnName(topLevel(column.path()));
+    Ddl.Identity identity = column.identity();
+    if (identity != null && identity.step() == 0) {
+      throw SqlState.INVALID_DEFINITION.error(
+          "The identity column '%s' cannot have an INCREMENT of 0.", name);
+    }
+    if (identity != null && (!type.kind().isInteger() || column.defaultValue() != null)) {
+      throw SqlState.INVALID_DEFINITION.error(
+          "The identity column '%s' must be INT or BIGINT, and have no DEFAULT.", name);
+    }
+    return new ColumnSpec(
+        name,
+        type,
+        column.notNull(),
+        defaultSql(column.defaultValue(), name, type),
+        identity == null ? null : new TableDefinition.Identity(identity.start(), identity.step()),
+        column.comment());
+  }
+
+  static String columnName(String name) {
+    if (TableSource.HIDDEN_FIELDS.stream().anyMatch(hidden -> Names.same(hidden.name(), name))) {
+      throw SqlState.INVALID_NAME.error(
+          "'%s' is a hidden column of every table. Choose another name.", name);
+    }
+    return name;
+  }
+
+  static String topLevel(List<String> path) {
+    if (path.size() > 1) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "'%s' is a field of a struct, which is not supported here. Name a whole column.",
+          String.join(".", path));
+    }
+    return path.get(0);
+  }
+
+  @Nullable String defaultSql(@Nullable Fragment value, String column, DataType type) {
+    if (value == null) {
+      return null;
+    }
+    Expr bound =
+        run.newBinder().bindValue(value.node(), new Target(column, type, () -> Exprs.nullOf(type)));
+    Constants.evaluate(bound, run.evaluation());
+    return value.text();
+  }
+
+  /** As Iceberg spells it: {@code day}, {@code bucket[16]}. */
+  static String transform(Ddl.Transform transform) {
+    String name = Names.fold(transform.function()).replaceFirst("s$", "");
+    if (!name.equals("identity") && !TRANSFORMS.contains(name)) {
+      throw SqlState.UNKNOWN_FUNCTION.error(
+          "There is no transform '%s'. There are: %s.",
+          transform.function(), String.join(", ", TRANSFORMS));
+    }
+    if (SIZED.contains(name) != (transform.width() > 0)) {
+      throw SqlState.INVALID_DEFINITION.error(
+          SIZED.contains(name) ? "Write %s(n, column), with n above 0." : "Write %s(column).",
+          name);
+    }
+    return SIZED.contains(name) ? name + "[" + transform.width() + "]" : name;
+  }
+
+  /** Adds the constraint. The caller checks the rows that the table already has. */
+  void addConstraint(Ddl.Constraint declared, VersionedTable table, Revision revision) {
+    table.alter().addConstraint(constraint(declared, table, revision));
+  }
+
+  private Constraint constraint(Ddl.Constraint declared, VersionedTable table, Revision revision) {
+    if (declared instanceof Ddl.PrimaryKey key) {
+      return new Constraint.PrimaryKey(
+          name(key.name(), table, List.of(), "pkey"), fieldIds(table, key.columns()));
+    } else if (declared instanceof Ddl.Unique key) {
+      return new Constraint.Unique(
+          name(key.name(), table, key.columns(), "key"), fieldIds(table, key.columns()));
+    } else if (declared instanceof Ddl.Check check) {
+      List<Column> columns =
+          table.columns().stream().map(field -> new Column(field.name(), field.type())).toList();
+      Expr condition = run.newBinder().bindCondition(check.condition().node(), columns);
+      List<String> read = Exprs.columns(condition).stream().map(Column::name).toList();
+      return new Constraint.Check(
+          name(check.name(), table, read, "check"),
+          fieldIds(table, read),
+          read,
+          check.condition().text());
+    } else if (declared instanceof Ddl.ForeignKey key) {
+      return foreignKey(key, table, revision);
+    }
+    throw SqlState.unexpected(declared);
+  }
+
+  private Constraint foreignKey(Ddl.ForeignKey key, VersionedTable table, Revision revision) {
+    Place place = run.scope().at(revision).locate(new TableName(key.table(), null));
+    boolean itself = RelationEntry.keyOf(place.schema(), place.name()).equals(table.entry().key());
+    VersionedTable parent = itself ? table : run.load(place);
+    List<Integer> referenced =
+        key.referenced().isEmpty() ? parent.shape().key() : fieldIds(parent, key.referenced());
+    if (referenced.size() != key.columns().size()) {
+      throw SqlState.INVALID_DEFINITION.error(
+          "The foreign key has %d columns, and refers to %d of %s. List as many after its name.",
+          key.columns().size(), referenced.size(), parent.name());
+    }
+    String name = name(key.name(), table, key.columns(), "fkey");
+    run.warn(
+        "The foreign key '%s' is recorded, but does nothing: it is not enforced. CREATE CHECK can guard merges instead."
+            .formatted(name));
+    return new Constraint.ForeignKey(
+        name,
+        fieldIds(table, key.columns()),
+        parent.entry().schema(),
+        parent.entry().name(),
+        referenced.stream().map(parent.schema()::findColumnName).toList());
+  }
+
+  static List<Integer> fieldIds(VersionedTable table, List<String> columns) {
+    List<Integer> ids = columns.stream().map(name -> table.column(name).fieldId()).toList();
+    if (Set.copyOf(ids).size() < ids.size()) {
+      throw SqlState.DUPLICATE_COLUMN.error(
+          "The list (%s) names a column twice.", String.join(", ", columns));
+    }
+    return ids;
+  }
+
+  /** The given name, or one made as PostgreSQL makes them: {@code orders_total_check}. */
+  static String name(
+      @Nullable String given, VersionedTable table, List<String> columns, String suffix) {
+    if (given != null) {
+      return given;
+    }
+    String stem =
+        table.entry().name()
+            + columns.stream().map(column -> "_" + column).collect(joining())
+            + "_"
+            + suffix;
+    String name = stem;
+    for (int number = 1; table.definition().constraint(name).isPresent(); number++) {
+      name = stem + number;
+    }
+    return name;
+  }
+}

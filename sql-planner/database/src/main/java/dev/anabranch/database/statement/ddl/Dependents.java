@@ -1,0 +1,88 @@
+package dev.anabranch.database.statement.ddl;
+
+import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.CheckEntry;
+import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.ViewEntry;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Finds the views and checks that read a table or a view. They are stored as text, so it binds
+ * them.
+ */
+final class Dependents {
+  private Dependents() {}
+
+  /** Those that read it directly or through other views. */
+  static List<CatalogEntry> of(Run run, Revision revision, RelationEntry relation) {
+    if (revision.attached() != null) {
+      return List.of();
+    }
+    List<CatalogEntry> all = revision.state().entries(CatalogEntry.class);
+    List<CatalogEntry> found = new ArrayList<>(List.of(relation));
+    for (int next = 0; next < found.size(); next++) {
+      CatalogEntry read = found.get(next);
+      for (CatalogEntry candidate : all) {
+        if (mentions(candidate, read)
+            && !found.contains(candidate)
+            && reads(run, revision, candidate, read)) {
+          found.add(candidate);
+        }
+      }
+    }
+    return found.subList(1, found.size());
+  }
+
+  /**
+   * Warns of each view or check that worked before a change to {@code relation}, and no longer
+   * does.
+   */
+  static void warnIfBroken(Run run, Revision before, CatalogState after, RelationEntry relation) {
+    for (CatalogEntry dependent : of(run, before, relation)) {
+      if (after.entry(dependent.key()).isPresent()
+          && !binds(run, before.withState(after), dependent)) {
+        run.warn(
+            "The %s %s reads %s, and no longer works. Replace or drop it."
+                .formatted(
+                    dependent instanceof ViewEntry ? "view" : "check",
+                    dependent.displayName(),
+                    relation.displayName()));
+      }
+    }
+  }
+
+  /** Spares binding most of them. */
+  private static boolean mentions(CatalogEntry candidate, CatalogEntry read) {
+    String sql =
+        candidate instanceof ViewEntry view
+            ? view.sql()
+            : candidate instanceof CheckEntry check ? check.sql() : null;
+    return sql != null && Parser.mayName(sql, read.name());
+  }
+
+  private static boolean reads(
+      Run run, Revision revision, CatalogEntry candidate, CatalogEntry read) {
+    Run probe = run.withParameters(List.of());
+    return binds(probe, revision, candidate) && probe.lookups().include(revision, read);
+  }
+
+  private static boolean binds(Run run, Revision revision, CatalogEntry entry) {
+    try {
+      if (entry instanceof ViewEntry view) {
+        run.bindStored(view.sql(), view.defaultSchema(), revision);
+      } else if (entry instanceof CheckEntry check) {
+        run.bindStored(check.sql(), check.defaultSchema(), revision);
+      }
+      return true;
+    } catch (AnabranchException e) {
+      run.evaluation().cancellation().check();
+      return false;
+    }
+  }
+}

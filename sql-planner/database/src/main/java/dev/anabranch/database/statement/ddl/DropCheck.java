@@ -1,0 +1,36 @@
+package dev.anabranch.database.statement.ddl;
+
+import dev.anabranch.compiler.parse.Ddl;
+import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.statement.Command;
+import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.CheckEntry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code DROP CHECK}. */
+public record DropCheck(Ddl.Drop syntax) implements Command {
+  @Override
+  public Result run(Run run) {
+    List<String> dropped = new ArrayList<>();
+    for (TableName name : syntax.names()) {
+      Revision branch = run.writableCatalog(name);
+      Optional<CheckEntry> check = branch.state().check(name.simpleName());
+      if (check.isPresent()) {
+        run.transaction()
+            .write(branch, branch.state().without(check.get()), "DROP CHECK " + check.get().name());
+        dropped.add(check.get().name());
+      } else if (!syntax.ifExists()) {
+        throw SqlState.UNKNOWN_OBJECT.error(
+            "There is no check '%s' on %s. SHOW CHECKS lists them.", name.simpleName(), branch);
+      }
+    }
+    return dropped.isEmpty()
+        ? Command.nothingToDo("There is no such check")
+        : Command.done("Dropped " + String.join(", ", dropped));
+  }
+}

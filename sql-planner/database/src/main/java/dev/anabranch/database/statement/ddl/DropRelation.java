@@ -1,0 +1,71 @@
+package dev.anabranch.database.statement.ddl;
+
+import dev.anabranch.compiler.parse.Ddl;
+import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.ViewEntry;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** {@code DROP TABLE} and {@code DROP VIEW}. Earlier commits keep what was dropped. */
+public record DropRelation(Ddl.Drop syntax) implements Statement {
+  @Override
+  public Result run(Run run) {
+    Map<RelationEntry, Revision> dropped = new LinkedHashMap<>();
+    for (TableName name : syntax.names()) {
+      Place place = run.writable(name);
+      Existing.find(place, syntax.kind(), syntax.ifExists())
+          .ifPresent(entry -> dropped.put(entry, place.revision()));
+    }
+    dropped.forEach(
+        (entry, before) -> {
+          CatalogState present = run.transaction().latest(before).state();
+          CatalogState state =
+              without(
+                  run,
+                  before,
+                  present,
+                  entry,
+                  other -> syntax.cascade() || dropped.containsKey(other));
+          run.transaction()
+              .write(before, state, "DROP " + syntax.kind() + " " + entry.displayName());
+        });
+    return Result.count(0);
+  }
+
+  /**
+   * The state less the entry and the views that read it, each of which must be {@code allowed} to
+   * go.
+   */
+  static CatalogState without(
+      Run run,
+      Revision before,
+      CatalogState state,
+      RelationEntry entry,
+      Predicate<RelationEntry> allowed) {
+    CatalogState rest = state.without(entry);
+    for (CatalogEntry dependent : Dependents.of(run, before, entry)) {
+      if (!(dependent instanceof ViewEntry view)) {
+        run.warn(
+            "The check %s reads %s, and will fail from now on. Replace or drop it."
+                .formatted(dependent.name(), entry.displayName()));
+      } else if (allowed.test(view)) {
+        rest = rest.without(view);
+      } else {
+        throw SqlState.DEPENDENT_OBJECTS.error(
+            "The view %s reads %s on %s. Drop it first, or add CASCADE to drop both.",
+            view.displayName(), entry.displayName(), before);
+      }
+    }
+    return rest;
+  }
+}

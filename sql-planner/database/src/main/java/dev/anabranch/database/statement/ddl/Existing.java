@@ -1,0 +1,48 @@
+package dev.anabranch.database.statement.ddl;
+
+import dev.anabranch.compiler.parse.Ddl;
+import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.type.Names;
+import java.util.Optional;
+
+/** What DDL does about the table or view that a name already stands for, or does not. */
+final class Existing {
+  private Existing() {}
+
+  /** False if {@code IF NOT EXISTS} leaves nothing to do. */
+  static boolean mayCreate(
+      Run run,
+      Place place,
+      Class<? extends RelationEntry> kind,
+      boolean replace,
+      boolean ifNotExists) {
+    RelationEntry existing = place.relation().orElse(null);
+    if (existing != null && ifNotExists) {
+      run.warn("%s already exists, and is left as it is.".formatted(existing.displayName()));
+      return false;
+    }
+    if (existing != null && !(replace && kind.isInstance(existing))) {
+      throw place.taken(existing);
+    }
+    return true;
+  }
+
+  /** The table or view; empty if {@code IF EXISTS} leaves nothing to do. */
+  static Optional<RelationEntry> find(Place place, Ddl.Kind kind, boolean ifExists) {
+    if (ifExists && place.relation().isEmpty()) {
+      return Optional.empty();
+    }
+    RelationEntry entry = place.requireRelation();
+    Ddl.Kind actual = entry instanceof TableEntry ? Ddl.Kind.TABLE : Ddl.Kind.VIEW;
+    if (actual != kind) {
+      throw SqlState.WRONG_OBJECT_TYPE.error(
+          "%s is a %s. Write %s in place of %s.",
+          entry.displayName(), Names.fold(actual.name()), actual, kind);
+    }
+    return Optional.of(entry);
+  }
+}

@@ -1,0 +1,57 @@
+package dev.anabranch.database.statement.ddl;
+
+import dev.anabranch.compiler.parse.Ddl;
+import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.statement.Statement;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.ViewEntry;
+import java.util.List;
+
+/**
+ * {@code ALTER TABLE ... RENAME TO} and {@code ALTER VIEW ... RENAME TO}. A bare name stays in its
+ * schema.
+ */
+public record Rename(Ddl.Rename syntax) implements Statement {
+  @Override
+  public Result run(Run run) {
+    Place from = run.writable(syntax.name());
+    Existing.find(from, syntax.kind(), syntax.ifExists())
+        .ifPresent(entry -> rename(run, from, entry));
+    return Result.count(0);
+  }
+
+  private void rename(Run run, Place from, RelationEntry entry) {
+    List<String> name = syntax.newName();
+    Place to =
+        name.size() == 1
+            ? new Place(from.revision(), from.schema(), name.get(0))
+            : run.scope().at(from.revision()).locate(new TableName(name, null));
+    if (!to.revision().name().equals(from.revision().name())) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "A rename cannot move %s from %s to %s.",
+          entry.displayName(), from.revision(), to.revision());
+    }
+    String schema = to.requireSchema();
+    if (to.relation().filter(other -> !other.equals(entry)).isPresent()) {
+      throw to.taken(to.requireRelation());
+    }
+    RelationEntry renamed =
+        entry instanceof ViewEntry view
+            ? new ViewEntry(schema, to.name(), view.sql(), view.defaultSchema(), view.columns())
+            : ((TableEntry) entry).renamed(schema, to.name());
+    CatalogState state = from.state().without(entry).with(renamed);
+    Dependents.warnIfBroken(run, from.revision(), state, entry);
+    run.transaction()
+        .write(
+            from.revision(),
+            state,
+            "ALTER %s %s RENAME TO %s"
+                .formatted(syntax.kind(), entry.displayName(), renamed.displayName()));
+  }
+}

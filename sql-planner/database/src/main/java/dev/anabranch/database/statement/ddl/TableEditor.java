@@ -1,0 +1,146 @@
+package dev.anabranch.database.statement.ddl;
+
+import dev.anabranch.compiler.parse.Alteration;
+import dev.anabranch.compiler.parse.Ddl;
+import dev.anabranch.compiler.parse.Fragment;
+import dev.anabranch.compiler.translate.Binder;
+import dev.anabranch.database.constraint.TableConstraints;
+import dev.anabranch.database.modify.Modification;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.ColumnSpec;
+import dev.anabranch.storage.iceberg.IcebergTypes;
+import dev.anabranch.storage.iceberg.TableAlteration;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** Applies the changes of one {@code ALTER TABLE} to its table. */
+final class TableEditor {
+  private final Run run;
+  private final VersionedTable table;
+  private final Revision revision;
+  private final Definitions definitions;
+  private final TableAlteration alter;
+  private boolean rowsUnchecked;
+
+  TableEditor(Run run, VersionedTable table, Revision revision) {
+    this.run = run;
+    this.table = table;
+    this.revision = revision;
+    this.definitions = new Definitions(run);
+    this.alter = table.alter();
+  }
+
+  void apply(Alteration change) {
+    if (change instanceof Alteration.AddColumn add) {
+      addColumn(add);
+    } else if (change instanceof Alteration.DropColumn drop) {
+      if (!drop.ifExists() || has(drop.column())) {
+        alter.dropColumn(Definitions.topLevel(drop.column()));
+      }
+    } else if (change instanceof Alteration.RenameColumn rename) {
+      alter.renameColumn(
+          Definitions.topLevel(rename.column()), Definitions.columnName(rename.newName()));
+    } else if (change instanceof Alteration.MoveColumn move) {
+      alter.moveColumn(Definitions.topLevel(move.column()), move.after());
+    } else if (change instanceof Alteration.SetType set) {
+      alter.changeType(Definitions.topLevel(set.column()), Binder.bindType(set.type()));
+    } else if (change instanceof Alteration.SetNotNull set) {
+      alter.setRequired(Definitions.topLevel(set.column()), set.notNull());
+      rowsUnchecked |= set.notNull();
+    } else if (change instanceof Alteration.SetDefault set) {
+      setDefault(table.column(Definitions.topLevel(set.column())), set.value());
+    } else if (change instanceof Alteration.SetComment set) {
+      setComment(table.column(Definitions.topLevel(set.column())), set.comment());
+    } else {
+      applyToTable(change);
+    }
+  }
+
+  private void applyToTable(Alteration change) {
+    if (change instanceof Alteration.AddConstraint add) {
+      addConstraint(add.constraint());
+    } else if (change instanceof Alteration.DropConstraint drop) {
+      if (!drop.ifExists() || table.definition().constraint(drop.name()).isPresent()) {
+        alter.dropConstraint(drop.name());
+      }
+    } else if (change instanceof Alteration.DropPrimaryKey) {
+      alter.dropConstraint(
+          table
+              .definition()
+              .primaryKey()
+              .map(Constraint::name)
+              .orElseThrow(
+                  () ->
+                      SqlState.UNKNOWN_OBJECT.error(
+                          "The table %s has no primary key.", table.name())));
+    } else if (change instanceof Alteration.AddPartitionField add) {
+      alter.addPartitionField(
+          Definitions.transform(add.transform()), Definitions.topLevel(add.transform().column()));
+    } else if (change instanceof Alteration.DropPartitionField drop) {
+      alter.dropPartitionField(
+          Definitions.transform(drop.transform()), Definitions.topLevel(drop.transform().column()));
+    } else if (change instanceof Alteration.SetProperties set) {
+      alter.setProperties(set.properties());
+    } else if (change instanceof Alteration.UnsetProperties unset) {
+      alter.removeProperties(Set.copyOf(unset.keys()));
+    } else {
+      throw SqlState.unexpected(change);
+    }
+  }
+
+  void checkRows() {
+    if (rowsUnchecked) {
+      new TableConstraints(table, run).checkTable();
+    }
+  }
+
+  private void addColumn(Alteration.AddColumn add) {
+    if (add.ifNotExists() && has(add.column().path())) {
+      return;
+    }
+    ColumnSpec column = definitions.column(add.column());
+    rowsUnchecked |= alter.addColumn(column).isRequired();
+    if (column.defaultSql() != null || column.identity() != null) {
+      Modification.fillColumn(column.name(), table, run).run();
+    }
+    add.constraints().forEach(this::addConstraint);
+    if (add.place() != null) {
+      apply(add.place());
+    }
+  }
+
+  private void addConstraint(Ddl.Constraint constraint) {
+    definitions.addConstraint(constraint, table, revision);
+    rowsUnchecked |= !(constraint instanceof Ddl.ForeignKey);
+  }
+
+  private void setDefault(Types.NestedField column, @Nullable Fragment value) {
+    if (table.definition().identities().containsKey(column.fieldId())) {
+      throw SqlState.INVALID_DEFINITION.error(
+          "The column '%s' of %s is an identity, and has no other default.",
+          column.name(), table.name());
+    }
+    DataType type = IcebergTypes.toSql(column, table.definition().lengths());
+    alter.setDefault(column.name(), definitions.defaultSql(value, column.name(), type));
+  }
+
+  private void setComment(Types.NestedField column, String comment) {
+    List<Types.NestedField> columns = new ArrayList<>(table.schema().columns());
+    columns.set(columns.indexOf(column), Types.NestedField.from(column).withDoc(comment).build());
+    table.reshape(table.shape().withColumns(columns));
+  }
+
+  private boolean has(List<String> path) {
+    String name = Definitions.topLevel(path);
+    return table.columns().stream().anyMatch(column -> Names.same(column.name(), name));
+  }
+}

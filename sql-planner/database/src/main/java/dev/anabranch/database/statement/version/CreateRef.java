@@ -1,0 +1,43 @@
+package dev.anabranch.database.statement.version;
+
+import dev.anabranch.compiler.parse.Versioning;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.statement.Command;
+import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.version.Ref;
+import dev.anabranch.storage.version.VersionStore;
+import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
+
+/** {@code CREATE BRANCH} and {@code CREATE TAG}. */
+public record CreateRef(Versioning.CreateRef syntax) implements Command {
+  @Override
+  public Result run(Run run) {
+    run.beginRefCommand("CREATE " + syntax.kind());
+    String name = run.arguments().text(syntax.name());
+    Revision start = run.scope().revision(null, syntax.start());
+    Ref ref = new Ref(name, Heads.typeOf(syntax.kind()), start.commit().hash());
+    VersionStore versions = run.workspace().versions();
+    while (!versions.createRef(ref)) {
+      Optional<Ref> existing = versions.findRef(name);
+      if (existing.isPresent()) {
+        return taken(existing.get(), ref);
+      }
+    }
+    return Command.done(
+        "%s %s has been created at %s"
+            .formatted(StringUtils.capitalize(ref.type().noun()), name, start));
+  }
+
+  private Result taken(Ref existing, Ref wanted) {
+    if (syntax.ifNotExists() && existing.type() == wanted.type()) {
+      return Command.nothingToDo(
+          "The %s %s already exists".formatted(existing.type().noun(), existing.name()));
+    }
+    throw SqlState.DUPLICATE_OBJECT.error(
+        "There is already a %s named '%s'. Choose another name, or move it with ALTER %s ... ASSIGN.",
+        existing.type().noun(), existing.name(), existing.type());
+  }
+}

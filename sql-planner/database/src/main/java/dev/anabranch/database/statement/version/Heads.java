@@ -1,0 +1,44 @@
+package dev.anabranch.database.statement.version;
+
+import dev.anabranch.compiler.parse.Argument;
+import dev.anabranch.compiler.parse.At;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.version.Ref;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the commands that move refs share: finding a ref of the right kind, and checking its head.
+ */
+final class Heads {
+  private Heads() {}
+
+  static Ref.Type typeOf(At.Kind kind) {
+    return kind == At.Kind.TAG ? Ref.Type.TAG : Ref.Type.BRANCH;
+  }
+
+  static Ref require(Ref ref, At.Kind kind) {
+    if (ref.type() != typeOf(kind)) {
+      throw SqlState.WRONG_OBJECT_TYPE.error(
+          "'%s' is a %s, not a %s. Write %s before it.",
+          ref.name(), ref.type().noun(), typeOf(kind).noun(), ref.type());
+    }
+    return ref;
+  }
+
+  /** The commit that an {@code AT COMMIT} clause names, if there is one. */
+  static @Nullable Hash expected(Run run, @Nullable Argument hash) {
+    return hash == null
+        ? null
+        : run.workspace().history().resolve(run.arguments().text(hash)).hash();
+  }
+
+  static void requireUnmoved(String name, Hash head, @Nullable Hash expected) {
+    if (expected != null && !expected.equals(head)) {
+      throw SqlState.LOST_RACE.error(
+          "'%s' is at commit %s, not at %s. SHOW LOG AT REF shows what has happened to it.",
+          name, head.abbreviated(), expected.abbreviated());
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.anabranch.database.statement.version;
+
+import dev.anabranch.compiler.parse.At;
+import dev.anabranch.compiler.parse.Versioning;
+import dev.anabranch.database.constraint.TableConstraints;
+import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.statement.Command;
+import dev.anabranch.database.system.TableHistory;
+import dev.anabranch.database.system.TableState;
+import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.OwnFiles;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.Loads;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.version.VersionStore;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code ROLLBACK TABLE}: a new commit in which one table is as it once was, even if since dropped.
+ */
+public record RollbackTable(Versioning.RollbackTable syntax) implements Command {
+  /** The table as it was, and the state whose files that takes. */
+  private record Past(VersionedTable table, CatalogState source) {}
+
+  @Override
+  public Result run(Run run) {
+    Place place = run.writable(syntax.table());
+    place.revision().requireVersioned();
+    TableEntry present = place.relation().isPresent() ? place.requireTable() : null;
+    Past past =
+        syntax.to() instanceof At.Snapshot snapshot
+            ? atSnapshot(run, place, snapshot)
+            : atRevision(run, place, present);
+    VersionedTable old = past.table();
+    old.save();
+    TableEntry restored = restored(run, old, place, present);
+    if (restored.equals(present)) {
+      return Command.nothingToDo(
+          "The table %s is already in that state".formatted(restored.displayName()));
+    }
+    place
+        .state()
+        .sameTable(restored)
+        .filter(same -> !same.equals(present))
+        .ifPresent(
+            same -> {
+              throw SqlState.DUPLICATE_TABLE.error(
+                  "That table is now named %s on %s. Roll it back under that name.",
+                  same.displayName(), place.revision());
+            });
+    List<TableChange> changes =
+        Stream.of(TableChange.Kind.DEFINE, TableChange.Kind.CHANGE)
+            .map(kind -> TableChange.of(restored.id(), kind))
+            .toList();
+    run.transaction()
+        .write(
+            place.revision(),
+            place.state().takingFrom(past.source()).with(restored).recording(changes),
+            "ROLLBACK TABLE " + restored.displayName());
+    return Command.done(
+        "The table %s has been rolled back on %s"
+            .formatted(restored.displayName(), place.revision()));
+  }
+
+  /** The same table under whatever name it had then; failing that, the one of the same name. */
+  private Past atRevision(Run run, Place place, @Nullable TableEntry present) {
+    Revision then = run.scope().at(place.revision()).revision(syntax.to());
+    TableEntry entry =
+        Optional.ofNullable(present)
+            .flatMap(then.state()::sameTable)
+            .orElseGet(new Place(then, place.schema(), place.name())::requireTable);
+    return new Past(run.warehouse().tables().load(entry), then.state());
+  }
+
+  private static Past atSnapshot(Run run, Place place, At.Snapshot snapshot) {
+    long id = run.arguments().number(snapshot.id());
+    TableState found =
+        new TableHistory(run.workspace(), place.revision(), place.requireTable()).find(id);
+    VersionedTable table = found.table();
+    CatalogState source = run.workspace().versions().stateOf(found.commit());
+    if (table.currentSnapshot().snapshotId() != id) {
+      refuseInsideLoad(run, found, id);
+      // The snapshot is from the middle of a commit, whose constraints may be newer than its rows.
+      TableMetadata base = table.operations().current();
+      table
+          .operations()
+          .commit(
+              base,
+              TableMetadata.buildFrom(base).setBranchSnapshot(id, SnapshotRef.MAIN_BRANCH).build());
+      new TableConstraints(table, run).checkTable();
+      source = source.begunBy(OwnFiles.beganOf(table.currentSnapshot()));
+    }
+    return new Past(table, source);
+  }
+
+  /** What was loaded is known for whole commits only. */
+  private static void refuseInsideLoad(Run run, TableState found, long snapshot) {
+    VersionStore versions = run.warehouse().versions();
+    TableEntry after = found.table().entry();
+    Loads before =
+        versions
+            .stateOf(versions.commitOf(found.commit().parents().get(0)))
+            .sameTable(after)
+            .map(TableEntry::loads)
+            .orElse(Loads.NONE);
+    if (!before.equals(after.loads())) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "The snapshot %d is from the middle of commit %s, which loaded into %s. Roll back to that commit, or to the one before.",
+          snapshot, found.commit().hash().abbreviated(), after.displayName());
+    }
+  }
+
+  /** Columns that were added since count as dropped, so that their ids are never used again. */
+  private static TableEntry restored(
+      Run run, VersionedTable old, Place place, @Nullable TableEntry present) {
+    TableEntry entry = old.entry();
+    Set<Integer> dropped = new HashSet<>(entry.droppedFieldIds());
+    if (present != null && present.id().equals(entry.id())) {
+      dropped.addAll(present.droppedFieldIds());
+      dropped.addAll(run.warehouse().tables().load(present).shape().fieldIds());
+      dropped.removeAll(old.shape().fieldIds());
+    }
+    return new TableEntry(
+        place.requireSchema(),
+        present == null ? place.name() : present.name(),
+        entry.id(),
+        entry.metadata(),
+        entry.definition(),
+        List.copyOf(dropped),
+        entry.loads());
+  }
+}

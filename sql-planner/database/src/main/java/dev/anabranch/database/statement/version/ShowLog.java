@@ -1,0 +1,16 @@
+package dev.anabranch.database.statement.version;
+
+import dev.anabranch.compiler.parse.At;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.statement.Report;
+import dev.anabranch.database.system.RefTables;
+import dev.anabranch.storage.source.RowSource;
+import org.jspecify.annotations.Nullable;
+
+/** {@code SHOW LOG}: the newest commit first. */
+public record ShowLog(@Nullable At at) implements Report {
+  @Override
+  public RowSource rows(Run run) {
+    return RefTables.shortLog(run.workspace().history(), run.scope().revision(at).commit());
+  }
+}

@@ -1,0 +1,126 @@
+package dev.anabranch.database.system;
+
+import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.database.transaction.Workspace;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.ViewEntry;
+import dev.anabranch.storage.type.Names;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+
+/**
+ * What a catalog holds at one revision, for {@code information_schema} and JDBC's metadata alike. A
+ * table's metadata file is read only when its columns or constraints are asked for.
+ */
+public final class CatalogFacts {
+  /** A constraint or an index, with its columns' present names. */
+  public record Rule(TableEntry table, Constraint constraint, List<String> columns) {}
+
+  private final Workspace workspace;
+  private final Revision revision;
+  private final CatalogState state;
+  private final Function<ViewEntry, List<ResultColumn>> viewColumns;
+
+  CatalogFacts(
+      Workspace workspace, Revision revision, Function<ViewEntry, List<ResultColumn>> viewColumns) {
+    this.workspace = workspace;
+    this.revision = revision;
+    this.state = revision.state();
+    this.viewColumns = viewColumns;
+  }
+
+  public List<SchemaEntry> schemas() {
+    return state.entries(SchemaEntry.class);
+  }
+
+  public List<RelationEntry> relations() {
+    return state.entries(RelationEntry.class);
+  }
+
+  public List<RelationEntry> relations(Predicate<String> schemas) {
+    return state.relations(schemas);
+  }
+
+  /** A view that no longer fits its tables has no columns, and must not hide the others'. */
+  public List<ColumnFacts> columnsOf(RelationEntry relation) {
+    if (relation instanceof TableEntry table) {
+      return unlessUnreadable(() -> ColumnFacts.ofTable(workspace.load(revision, table)));
+    }
+    ViewEntry view = (ViewEntry) relation;
+    try {
+      return ColumnFacts.ofView(view, viewColumns.apply(view));
+    } catch (AnabranchException e) {
+      if (e.state() == SqlState.CANCELLED || e.state().code().startsWith("58")) {
+        throw e;
+      }
+      return List.of();
+    }
+  }
+
+  public Stream<Rule> rulesOf(RelationEntry relation, Predicate<Constraint> wanted) {
+    return relation instanceof TableEntry table
+        ? unlessUnreadable(() -> workspace.definition(revision, table).constraints()).stream()
+            .filter(wanted)
+            .map(constraint -> new Rule(table, constraint, columnNames(table, constraint)))
+        : Stream.empty();
+  }
+
+  /**
+   * Another engine's table may have a type that we lack, or be gone or closed to us since the
+   * listing.
+   */
+  private static <T> List<T> unlessUnreadable(Supplier<List<T>> facts) {
+    try {
+      return facts.get();
+    } catch (AnabranchException e) {
+      if (e.state() != SqlState.NOT_SUPPORTED
+          && e.state() != SqlState.UNKNOWN_TABLE
+          && e.state() != SqlState.NOT_PERMITTED) {
+        throw e;
+      }
+      return List.of();
+    }
+  }
+
+  private List<String> columnNames(TableEntry table, Constraint constraint) {
+    return constraint.fieldIds().stream().map(schemaOf(table)::findColumnName).toList();
+  }
+
+  Schema schemaOf(TableEntry table) {
+    return workspace.load(revision, table).schema();
+  }
+
+  /** The key that a foreign key points at. Nothing keeps that key from being dropped or absent. */
+  public Optional<Rule> target(Constraint.ForeignKey key) {
+    List<String> wanted = folded(key.referencedColumns());
+    return state.relation(key.referencedSchema(), key.referencedTable()).stream()
+        .flatMap(parent -> rulesOf(parent, CatalogFacts::isUnique))
+        .filter(rule -> folded(rule.columns()).equals(wanted))
+        .findFirst();
+  }
+
+  private static List<String> folded(List<String> names) {
+    return names.stream().map(Names::fold).sorted().toList();
+  }
+
+  public static boolean isUnique(Constraint constraint) {
+    return constraint instanceof Constraint.PrimaryKey || constraint instanceof Constraint.Unique;
+  }
+
+  /** Whether clients know it as an index. */
+  public static boolean isIndex(Constraint constraint) {
+    return isUnique(constraint) || constraint instanceof Constraint.Index;
+  }
+}

@@ -1,0 +1,143 @@
+package dev.anabranch.database.system;
+
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.metadata.CheckEntry;
+import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.metadata.TableDefinition.Identity;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.ViewEntry;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.TypeKind;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The system tables of schemas, tables, views, columns and checks. */
+final class ObjectTables {
+  private static final int TIME_DIGITS = 6;
+
+  private final CatalogFacts facts;
+  private final CatalogState state;
+  private final String catalog;
+
+  ObjectTables(CatalogFacts facts, CatalogState state, String catalog) {
+    this.facts = facts;
+    this.state = state;
+    this.catalog = catalog;
+  }
+
+  RowSource schemata() {
+    return new Listing<SchemaEntry>("information_schema.schemata")
+        .text("catalog_name", schema -> catalog)
+        .text("schema_name", SchemaEntry::name)
+        .of(facts.schemas());
+  }
+
+  RowSource tables() {
+    return this.<RelationEntry>ofRelations("tables", relation -> relation)
+        .text("table_type", relation -> relation instanceof TableEntry ? "BASE TABLE" : "VIEW")
+        .yesNo("is_insertable_into", TableEntry.class::isInstance)
+        .of(facts.relations());
+  }
+
+  RowSource views() {
+    return this.<ViewEntry>ofRelations("views", view -> view)
+        .text("view_definition", ViewEntry::sql)
+        .text("check_option", view -> "NONE")
+        .yesNo("is_updatable", view -> false)
+        .of(state.entries(ViewEntry.class));
+  }
+
+  RowSource columns() {
+    return ofRelations("columns", ColumnFacts::relation)
+        .text("column_name", ColumnFacts::name)
+        .column("ordinal_position", DataType.INT, ColumnFacts::position)
+        .text("column_default", ColumnFacts::defaultSql)
+        .yesNo("is_nullable", ColumnFacts::nullable)
+        .text("data_type", column -> column.type().toString().replaceFirst("[(<].*", ""))
+        .text("column_type", ColumnFacts::type)
+        .column("character_maximum_length", DataType.INT, column -> length(column.type()))
+        .column("numeric_precision", DataType.INT, column -> precision(column.type()))
+        .column("numeric_precision_radix", DataType.INT, column -> radix(column.type()))
+        .column("numeric_scale", DataType.INT, column -> scale(column.type()))
+        .column("datetime_precision", DataType.INT, column -> fractionDigits(column.type()))
+        .yesNo("is_identity", column -> column.identity() != null)
+        .text("column_comment", ColumnFacts::comment)
+        .text("identity_generation", ofIdentity(identity -> "BY DEFAULT"))
+        .text("identity_start", ofIdentity(Identity::start))
+        .text("identity_increment", ofIdentity(Identity::step))
+        .text("is_generated", column -> "NEVER")
+        .of(
+            facts.relations().stream()
+                .flatMap(relation -> facts.columnsOf(relation).stream())
+                .toList());
+  }
+
+  private static Function<ColumnFacts, @Nullable Object> ofIdentity(
+      Function<Identity, Object> part) {
+    return column -> Optional.ofNullable(column.identity()).map(part).orElse(null);
+  }
+
+  /** Built-in functions are in no schema. */
+  RowSource routines() {
+    return new Listing<FunctionFacts>("information_schema.routines")
+        .text("routine_catalog", function -> catalog)
+        .text("routine_schema", function -> null)
+        .text("routine_name", FunctionFacts::name)
+        .text("specific_name", FunctionFacts::name)
+        .text("routine_type", function -> "FUNCTION")
+        .text("function_kind", FunctionFacts::kind)
+        .text("routine_comment", FunctionFacts::comment)
+        .of(FunctionFacts.all());
+  }
+
+  RowSource checks() {
+    return new Listing<CheckEntry>("sys.checks")
+        .text("name", CheckEntry::name)
+        .text("query", CheckEntry::sql)
+        .of(state.entries(CheckEntry.class));
+  }
+
+  private <T> Listing<T> ofRelations(String table, Function<T, RelationEntry> relation) {
+    return new Listing<T>("information_schema." + table)
+        .text("table_catalog", item -> catalog)
+        .text("table_schema", item -> relation.apply(item).schema())
+        .text("table_name", item -> relation.apply(item).name());
+  }
+
+  private static @Nullable Integer length(DataType type) {
+    return type.layout() == TypeKind.Layout.BYTES && type.precision() > 0 ? type.precision() : null;
+  }
+
+  private static @Nullable Integer precision(DataType type) {
+    return switch (type.kind()) {
+      case INT -> 32;
+      case BIGINT -> 64;
+      case REAL -> 24;
+      case DOUBLE -> 53;
+      case DECIMAL -> type.precision();
+      default -> null;
+    };
+  }
+
+  private static @Nullable Integer radix(DataType type) {
+    if (!type.kind().isNumeric()) {
+      return null;
+    }
+    return type.kind() == TypeKind.DECIMAL ? 10 : 2;
+  }
+
+  private static @Nullable Integer scale(DataType type) {
+    return type.kind().isInteger() || type.kind() == TypeKind.DECIMAL ? type.scale() : null;
+  }
+
+  private static @Nullable Integer fractionDigits(DataType type) {
+    return switch (type.kind()) {
+      case DATE -> 0;
+      case TIME, TIMESTAMP, TIMESTAMPTZ -> TIME_DIGITS;
+      default -> null;
+    };
+  }
+}

@@ -1,0 +1,60 @@
+package dev.anabranch.database.system;
+
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.version.History;
+import dev.anabranch.storage.version.Ref;
+import dev.anabranch.storage.version.RefChange;
+import dev.anabranch.storage.version.VersionStore;
+import java.util.List;
+
+/** The system tables of refs and commits. */
+public final class RefTables {
+  private RefTables() {}
+
+  public static RowSource refs(List<Ref> refs) {
+    return new Listing<Ref>("sys.refs")
+        .text("type", ref -> ref.type() == Ref.Type.BRANCH ? "Branch" : "Tag")
+        .text("refName", Ref::name)
+        .text("commitHash", Ref::hash)
+        .of(refs);
+  }
+
+  /** The columns of {@code SHOW LOG}. */
+  public static RowSource shortLog(History history, Commit head) {
+    return commits().streaming(() -> history.log(head));
+  }
+
+  static RowSource log(History history, Commit head) {
+    return commits()
+        .column(
+            "parents",
+            DataType.list(DataType.VARCHAR),
+            commit -> commit.parents().stream().map(Hash::hex).toList())
+        .column("checksSkipped", DataType.BOOLEAN, Commit::checksSkipped)
+        .streaming(() -> history.log(head));
+  }
+
+  private static Listing<Commit> commits() {
+    return new Listing<Commit>("sys.log")
+        .text("commitHash", Commit::hash)
+        .text("authorName", Commit::author)
+        .column("authorTimeStamp", DataType.TIMESTAMPTZ, Commit::time)
+        .text("message", Commit::message);
+  }
+
+  static RowSource reflog(VersionStore versions) {
+    return new Listing<RefChange>("sys.reflog")
+        .column("number", DataType.BIGINT, RefChange::number)
+        .text("type", change -> change.type() == Ref.Type.BRANCH ? "Branch" : "Tag")
+        .text("refName", RefChange::name)
+        .text("action", RefChange::action)
+        .text("previousHash", RefChange::from)
+        .text("commitHash", RefChange::to)
+        .text("authorName", RefChange::author)
+        .column("authorTimeStamp", DataType.TIMESTAMPTZ, RefChange::time)
+        .streaming(versions::reflog);
+  }
+}

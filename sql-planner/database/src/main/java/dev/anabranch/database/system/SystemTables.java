@@ -1,0 +1,87 @@
+package dev.anabranch.database.system;
+
+import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.database.transaction.Workspace;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.ViewEntry;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.type.Names;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The tables of {@code sys} and {@code information_schema} at one revision. */
+public final class SystemTables {
+  public static final String SYS = "sys";
+  public static final String INFORMATION_SCHEMA = "information_schema";
+
+  private final Map<String, Supplier<RowSource>> tables = new TreeMap<>();
+  private final String catalog;
+  private final CatalogFacts facts;
+
+  /** {@code viewColumns} binds a view's query. */
+  public SystemTables(
+      Workspace workspace,
+      Revision revision,
+      String catalog,
+      Function<ViewEntry, List<ResultColumn>> viewColumns) {
+    this.catalog = catalog;
+    this.facts = new CatalogFacts(workspace, revision, viewColumns);
+    ObjectTables objects = new ObjectTables(facts, revision.state(), catalog);
+    ConstraintTables constraints = new ConstraintTables(facts, catalog);
+    tables.put("sys.refs", () -> RefTables.refs(workspace.versions().refs()));
+    tables.put("sys.log", () -> RefTables.log(workspace.history(), revision.commit()));
+    tables.put("sys.reflog", () -> RefTables.reflog(workspace.versions()));
+    tables.put("sys.checks", objects::checks);
+    tables.put(
+        "sys.loads", () -> LoadTables.loads(workspace.warehouse().tables(), revision.state()));
+    tables.put("sys.pipes", () -> LoadTables.pipes(revision.state()));
+    tables.put("sys.indexes", constraints::indexes);
+    tables.put("information_schema.schemata", objects::schemata);
+    tables.put("information_schema.tables", objects::tables);
+    tables.put("information_schema.views", objects::views);
+    tables.put("information_schema.columns", objects::columns);
+    tables.put("information_schema.table_constraints", constraints::tableConstraints);
+    tables.put("information_schema.key_column_usage", constraints::keyColumnUsage);
+    tables.put("information_schema.check_constraints", constraints::checkConstraints);
+    tables.put("information_schema.referential_constraints", constraints::referentialConstraints);
+    tables.put("information_schema.constraint_column_usage", constraints::constraintColumnUsage);
+    tables.put("information_schema.routines", objects::routines);
+    AbsentTables.forEach(tables::put);
+    if (revision.attached() != null) {
+      tables.keySet().removeIf(name -> name.startsWith(SYS + "."));
+    }
+  }
+
+  /** The name under which the revision is shown, such as {@code lake@dev}. */
+  public String catalog() {
+    return catalog;
+  }
+
+  public CatalogFacts facts() {
+    return facts;
+  }
+
+  /** Each as {@code schema.table}. */
+  public List<String> names() {
+    return List.copyOf(tables.keySet());
+  }
+
+  public static boolean isSystemSchema(String schema) {
+    return Names.same(schema, SYS) || Names.same(schema, INFORMATION_SCHEMA);
+  }
+
+  public RowSource open(String schema, String name) {
+    String key = Names.fold(schema + "." + name);
+    Supplier<RowSource> table = tables.get(key);
+    if (table != null) {
+      return table.get();
+    }
+
+    throw SqlState.UNKNOWN_TABLE.error(
+        "There is no system table %s. There are: %s.", key, String.join(", ", tables.keySet()));
+  }
+}

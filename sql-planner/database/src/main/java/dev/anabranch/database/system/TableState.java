@@ -1,0 +1,28 @@
+package dev.anabranch.database.system;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import java.time.Instant;
+import org.apache.iceberg.Snapshot;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table at one of its snapshots, or before its first.
+ *
+ * @param holder a commit that holds it; none does in an attached catalog
+ */
+public record TableState(
+    @Nullable Commit holder, VersionedTable table, @Nullable Snapshot snapshot) {
+  public Commit commit() {
+    return requireNonNull(holder);
+  }
+
+  /** When the snapshot became visible. */
+  Instant time() {
+    return holder == null
+        ? Instant.ofEpochMilli(requireNonNull(snapshot).timestampMillis())
+        : holder.time();
+  }
+}

@@ -1,0 +1,118 @@
+package dev.anabranch.database.transaction;
+
+import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Names;
+import java.util.List;
+import java.util.Optional;
+
+/** Where a connection stands: what its unqualified names mean, and whether it may write. */
+public final class Position {
+  private final String catalogName;
+  private final String home;
+  private final boolean alwaysReadOnly;
+  private final List<String> attached;
+  private String ref;
+  private String schema;
+  private boolean readOnly;
+
+  /** {@code home} is the ref that the connection begins on. */
+  public Position(Settings settings, String home, List<String> attached) {
+    this.attached = attached;
+    this.catalogName = settings.text(Property.CATALOG);
+    this.home = home;
+    this.alwaysReadOnly = settings.flag(Property.READ_ONLY);
+    this.ref = home;
+    this.schema = settings.text(Property.SCHEMA);
+  }
+
+  /** The catalog's own name, with no ref. */
+  public String catalogName() {
+    return catalogName;
+  }
+
+  public String home() {
+    return home;
+  }
+
+  /** The name of a branch or a tag, or a whole hash. */
+  public String ref() {
+    return ref;
+  }
+
+  public void moveTo(String ref) {
+    this.ref = ref;
+  }
+
+  public String schema() {
+    return schema;
+  }
+
+  public void setSchema(String schema) {
+    this.schema = schema;
+  }
+
+  public boolean readOnly() {
+    return alwaysReadOnly || readOnly;
+  }
+
+  public void setReadOnly(boolean readOnly) {
+    this.readOnly = readOnly;
+  }
+
+  /** The catalog that a ref is reported as. The bare name is kept for where it cannot mislead. */
+  public String catalogOf(String other) {
+    if (other.startsWith(Revision.ATTACHED)) {
+      return other.substring(Revision.ATTACHED.length());
+    }
+    return other.equals(ref) && ref.equals(home) ? catalogName : catalogName + "@" + other;
+  }
+
+  public boolean isCatalog(String name) {
+    return Names.same(name, catalogName)
+        || refIn(name).isPresent()
+        || attached.contains(Names.fold(name));
+  }
+
+  /** The {@code dev} of {@code lake@dev}. */
+  public Optional<String> refIn(String catalog) {
+    String prefix = catalogName + "@";
+    return catalog.regionMatches(true, 0, prefix, 0, prefix.length())
+        ? Optional.of(catalog.substring(prefix.length()))
+        : Optional.empty();
+  }
+
+  /** Fails unless it is the warehouse, at some ref or none. */
+  public void requireCatalog(String name) {
+    String plain = Names.fold(name);
+    if (attached.contains(plain)) {
+      throw unversioned(plain);
+    }
+    if (!isCatalog(name) && (plain.equals("hive") || plain.equals("rest"))) {
+      throw SqlState.UNKNOWN_OBJECT.error(
+          "There is no catalog named '%s'. Connect with %s.uri to attach one.", name, plain);
+    }
+    if (!isCatalog(name)) {
+      throw SqlState.UNKNOWN_OBJECT.error(
+          "There is no catalog named '%s'. This one is '%s', and \"%s@name\" is its state at a ref.",
+          name, catalogName, catalogName);
+    }
+  }
+
+  static AnabranchException unversioned(String catalog) {
+    return SqlState.NOT_SUPPORTED.error(
+        "The catalog '%s' has no branches or commits. Name its tables as %s.schema.table; REGISTER TABLE brings one under version control.",
+        catalog, catalog);
+  }
+
+  public void requireWritable() {
+    if (readOnly()) {
+      throw SqlState.READ_ONLY.error(
+          alwaysReadOnly
+              ? "The connection is read-only. Open one without read_only=true to write."
+              : "The connection is read-only. Call setReadOnly(false) to write.");
+    }
+  }
+}

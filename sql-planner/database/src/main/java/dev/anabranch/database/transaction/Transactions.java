@@ -1,0 +1,224 @@
+package dev.anabranch.database.transaction;
+
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.CommitDraft;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.log.Backoff;
+import dev.anabranch.storage.version.Horizon;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A connection's transactions, one after another: when each begins and ends. */
+public final class Transactions {
+  private static final int TRIES_BESIDE_VACUUMS = 10;
+
+  /** Writers to an attached catalog take no turns, so each may lose many times. */
+  private static final int TRIES_ON_ATTACHED = 50;
+
+  private static final Set<SqlState> SIGNS_OF_VACUUM =
+      Set.of(SqlState.MISSING_FILE, SqlState.LOST_RACE, SqlState.VACUUMED);
+
+  private final Workspace workspace;
+  private final Committer committer;
+  private final Savepoints savepoints = new Savepoints();
+  private boolean autoCommit = true;
+  private boolean serializable;
+  private @Nullable Transaction open;
+
+  public Transactions(Workspace workspace, CommitSteps steps) {
+    this.workspace = workspace;
+    this.committer = new Committer(workspace, steps);
+  }
+
+  /** Runs a statement or a batch, all or nothing. In auto-commit, it may run more than once. */
+  public <T> T run(Cancellation cancellation, Function<Transaction, T> work) {
+    if (autoCommit()) {
+      return runAloneWithRetries(cancellation, work);
+    }
+    Transaction transaction = current();
+    Transaction.Mark before = transaction.mark();
+    try {
+      return explainingVacuum(transaction, () -> work.apply(transaction));
+    } catch (RuntimeException | Error e) {
+      transaction.restore(before);
+      throw e;
+    }
+  }
+
+  private <T> T runAloneWithRetries(Cancellation cancellation, Function<Transaction, T> work) {
+    for (int tries = 1; ; tries++) {
+      Transaction first = fresh();
+      try {
+        return runAlone(first, cancellation, work);
+      } catch (AnabranchException e) {
+        if (e.state() == SqlState.LOST_RACE
+            && first.writesAttached()
+            && tries < TRIES_ON_ATTACHED) {
+          Backoff.pause(tries);
+        } else if (!comesOfVacuum(e, first)) {
+          throw e;
+        } else if (tries >= TRIES_BESIDE_VACUUMS) {
+          throw Horizon.overtaken();
+        }
+      } finally {
+        first.end();
+      }
+    }
+  }
+
+  /** A file that a vacuum took from under a transaction is a lost race, and not damage. */
+  private static <T> T explainingVacuum(Transaction transaction, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (AnabranchException e) {
+      throw e.state() != SqlState.LOST_RACE && comesOfVacuum(e, transaction)
+          ? Horizon.overtaken()
+          : e;
+    }
+  }
+
+  private static boolean comesOfVacuum(AnabranchException failure, Transaction transaction) {
+    return SIGNS_OF_VACUUM.contains(failure.state()) && transaction.isOvertaken();
+  }
+
+  /** The first try keeps no other writer waiting. If it loses, the next holds the branch's turn. */
+  private <T> T runAlone(
+      Transaction first, Cancellation cancellation, Function<Transaction, T> work) {
+    T result = work.apply(first);
+    Revision written = first.written();
+    if (written == null) {
+      return result;
+    }
+    try {
+      committer.commit(first, null, cancellation);
+      return result;
+    } catch (AnabranchException e) {
+      if (e.state() != SqlState.LOST_RACE || first.writesAttached()) {
+        throw e;
+      }
+    }
+    Deque<T> results = new ArrayDeque<>();
+    workspace
+        .versions()
+        .commit(
+            written.name(),
+            cancellation,
+            head -> {
+              Transaction again = fresh();
+              again.see(written.name(), head);
+              results.push(work.apply(again));
+              Revision redone =
+                  committer.complete(again.revision(written.name()), again, cancellation);
+              return CommitDraft.of(redone.state(), again.message());
+            });
+    return results.getFirst();
+  }
+
+  /** The transaction in which to look at things without running anything. */
+  public Transaction forLooking() {
+    return open == null ? fresh() : open;
+  }
+
+  private Transaction current() {
+    if (open == null) {
+      open = fresh();
+      open.expectSeveralStatements();
+    }
+    return open;
+  }
+
+  private Transaction fresh() {
+    return new Transaction(workspace, serializable);
+  }
+
+  /** False between {@code BEGIN} and its end, too. */
+  public boolean autoCommit() {
+    return autoCommit && open == null;
+  }
+
+  public void setAutoCommit(boolean autoCommit) {
+    if (autoCommit) {
+      commit(null, new Cancellation());
+    }
+    this.autoCommit = autoCommit;
+  }
+
+  public boolean serializable() {
+    return serializable;
+  }
+
+  public void setSerializable(boolean serializable) {
+    if (open != null && serializable != this.serializable) {
+      isolate(open, serializable);
+    }
+    this.serializable = serializable;
+  }
+
+  private static void isolate(Transaction transaction, boolean serializable) {
+    if (transaction.hasBegun()) {
+      throw SqlState.TRANSACTION_ACTIVE.error(
+          "The isolation level cannot change inside a transaction. COMMIT or ROLLBACK first.");
+    }
+    transaction.setSerializable(serializable);
+  }
+
+  /** Opens a transaction, or returns false if one is open. */
+  public boolean begin(@Nullable Boolean serializable) {
+    boolean wasOpen = open != null;
+    Transaction transaction = current();
+    if (serializable != null) {
+      isolate(transaction, serializable);
+    }
+    return !wasOpen;
+  }
+
+  /** Ends the transaction even if it fails. There is no commit if nothing was changed. */
+  public Optional<Commit> commit(@Nullable String message, Cancellation cancellation) {
+    Transaction transaction = open;
+    try {
+      return transaction == null
+          ? Optional.empty()
+          : explainingVacuum(
+              transaction, () -> committer.commit(transaction, message, cancellation));
+    } finally {
+      rollback();
+    }
+  }
+
+  public void rollback() {
+    if (open != null) {
+      open.end();
+    }
+    open = null;
+    savepoints.clear();
+  }
+
+  /** Returns the new savepoint's id. */
+  public int setSavepoint(String name) {
+    if (autoCommit()) {
+      throw SqlState.INVALID_TRANSACTION_STATE.error(
+          "A savepoint needs a transaction. Switch auto-commit off, or BEGIN one.");
+    }
+    return savepoints.add(name, current().mark());
+  }
+
+  public int savepointNamed(String name) {
+    return savepoints.named(name);
+  }
+
+  public void rollbackTo(int savepoint) {
+    Transaction.Mark mark = savepoints.backTo(savepoint);
+    current().restore(mark);
+  }
+
+  public void release(int savepoint) {
+    savepoints.release(savepoint);
+  }
+}

@@ -1,0 +1,180 @@
+package dev.anabranch.ingest.database;
+
+import dev.anabranch.storage.config.SourceSettings;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.feed.TopicReader;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+
+/** A connection to a source, in one transaction. Its failures name the source and no secret. */
+public final class SourceConnection implements AutoCloseable {
+  private static final int MILLIS_BETWEEN_LOOKS = 100;
+
+  /** Some calls to the driver. */
+  interface Work<T> {
+    T run(Connection connection) throws SQLException;
+  }
+
+  private final SourceSettings source;
+  private final Dialect dialect;
+  private final Cancellation cancellation;
+  private final Connection connection;
+  private final Thread watcher = new Thread(this::abortOnceCancelled, "anabranch-source");
+
+  public SourceConnection(SourceSettings source, Cancellation cancellation) {
+    this.source = source;
+    this.dialect = Dialect.of(source.url());
+    this.cancellation = cancellation;
+    this.connection = connect(source, dialect);
+    try {
+      dialect.begin(connection);
+    } catch (SQLException e) {
+      abort();
+      throw source.failure(SqlState.SOURCE_FAILED, "beginning a transaction", e);
+    }
+    watcher.setDaemon(true);
+    watcher.start();
+  }
+
+  private static Connection connect(SourceSettings source, Dialect dialect) {
+    if (source.url().startsWith(TopicReader.URL_PREFIX)) {
+      throw SqlState.WRONG_OBJECT_TYPE.error(
+          "The source '%s' is Kafka. Write COPY INTO table FROM %s.topic.", source, source);
+    }
+    Properties properties = new Properties();
+    properties.putAll(source.clientProperties());
+    properties.putAll(dialect.properties());
+    try {
+      for (Driver driver : drivers()) {
+        if (driver.acceptsURL(source.url())) {
+          return driver.connect(source.url(), properties);
+        }
+      }
+    } catch (SQLException e) {
+      boolean refused = String.valueOf(e.getSQLState()).startsWith("28");
+      throw source.failure(
+          refused ? SqlState.BAD_CREDENTIALS : SqlState.SOURCE_FAILED, "connecting", e);
+    }
+    throw SqlState.SOURCE_FAILED.error(
+        "No JDBC driver takes source.%s.url. Check the URL, and put its driver on the class path beside Anabranch.",
+        source);
+  }
+
+  /** In a class loader of its own, no driver has registered itself yet. */
+  private static List<Driver> drivers() {
+    return Stream.concat(
+            DriverManager.drivers(),
+            ServiceLoader.load(Driver.class, SourceConnection.class.getClassLoader()).stream()
+                .map(ServiceLoader.Provider::get))
+        .toList();
+  }
+
+  SourceSettings source() {
+    return source;
+  }
+
+  Dialect dialect() {
+    return dialect;
+  }
+
+  Cancellation cancellation() {
+    return cancellation;
+  }
+
+  /** {@code doing} completes "The source failed while". */
+  <T> T call(String doing, Work<T> work) {
+    try {
+      return work.run(connection);
+    } catch (SQLException e) {
+      throw failure(doing, e);
+    }
+  }
+
+  AnabranchException failure(String doing, SQLException cause) {
+    cancellation.check();
+    return source.failure(SqlState.SOURCE_FAILED, doing, cause);
+  }
+
+  /** Runs a statement, and gives its few rows, if any, as text. */
+  List<List<String>> texts(String doing, String sql) {
+    return call(
+        doing,
+        open -> {
+          List<List<String>> rows = new ArrayList<>();
+          try (Statement statement = open.createStatement()) {
+            ResultSet found = statement.execute(sql) ? statement.getResultSet() : null;
+            while (found != null && found.next()) {
+              List<String> row = new ArrayList<>();
+              for (int i = 1; i <= found.getMetaData().getColumnCount(); i++) {
+                row.add(Objects.requireNonNullElse(found.getString(i), ""));
+              }
+              rows.add(row);
+            }
+          }
+          return rows;
+        });
+  }
+
+  String quote(String name) {
+    String mark = call("describing itself", open -> open.getMetaData().getIdentifierQuoteString());
+    if (mark.isBlank()) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "The driver of the source '%s' cannot quote names.", source);
+    }
+    return mark + name.replace(mark, mark + mark) + mark;
+  }
+
+  String quote(String schema, String table) {
+    return (schema.isEmpty() ? "" : quote(schema) + ".") + quote(table);
+  }
+
+  /** A driver that waits for its server looks at nothing else. */
+  private void abortOnceCancelled() {
+    try {
+      while (true) {
+        Thread.sleep(MILLIS_BETWEEN_LOOKS);
+        cancellation.check();
+      }
+    } catch (AnabranchException cancelled) {
+      abort();
+    } catch (InterruptedException closed) {
+      // The work is done.
+    }
+  }
+
+  /** Unlike closing, it does not first fetch the rest of a result. */
+  void abort() {
+    try {
+      connection.abort(Runnable::run);
+    } catch (SQLException | UnsupportedOperationException e) {
+      // Not every driver can. Closing follows.
+    }
+  }
+
+  @Override
+  public void close() {
+    watcher.interrupt();
+    try (connection) {
+      watcher.join();
+      if (!connection.isClosed() && !connection.getAutoCommit()) {
+        connection.rollback();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (SQLException e) {
+      // It only read, so nothing is lost.
+    }
+  }
+}

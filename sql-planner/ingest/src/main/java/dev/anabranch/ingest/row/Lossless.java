@@ -1,0 +1,106 @@
+package dev.anabranch.ingest.row;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.anabranch.engine.function.Failures;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.TypeKind;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a value in a type that nobody declared, unless that would change it. Inference and the
+ * reading that follows share this one test, so a value past the sample is treated as one within it.
+ */
+public final class Lossless {
+  /** Codes such as 007, +4930123 and 12E3. */
+  private static final Pattern CODE = Pattern.compile("-?0\\d.*|\\+\\d+|-?\\d+[eE]\\d+|.* .*");
+
+  private static final Pattern NOT_FINITE = Pattern.compile("NaN|nan|[-+]?(Infinity|[Ii]nf)");
+  private static final int EXACT_DOUBLE_DIGITS = 15;
+
+  private Lossless() {}
+
+  /** The value, which is null for a blank text. */
+  public static @Nullable Object parse(String text, DataType type, TextValues texts) {
+    Object value = texts.parse(text, type);
+    if (value != null
+        && type.kind() != TypeKind.VARCHAR
+        && !keeps(TextValues.bare(text), value, type, texts)) {
+      throw changed(text, type);
+    }
+    return value;
+  }
+
+  private static boolean keeps(String text, Object value, DataType type, TextValues texts) {
+    if (type.kind().isNumeric()) {
+      return (value instanceof Double real && !Double.isFinite(real))
+          ? NOT_FINITE.matcher(text).matches()
+          : !CODE.matcher(text).matches()
+              && keeps(texts.exact(text, type), value, text.contains("e") || text.contains("E"));
+    }
+    return switch (type.kind()) {
+      case BOOLEAN -> text.equalsIgnoreCase(value.toString());
+      case DATE -> !text.contains(":");
+      case TIMESTAMP -> !texts.hasZone(text) && !TimeText.hasNanoseconds(text);
+      default -> !TimeText.hasNanoseconds(text);
+    };
+  }
+
+  /**
+   * Whether a number of some type is this one. A float is if it prints so, or if it does with as
+   * many digits as a {@code scientific} spelling has.
+   */
+  static boolean keeps(BigDecimal number, Object value, boolean scientific) {
+    if (!(value instanceof Double || value instanceof Float)) {
+      return number.compareTo(new BigDecimal(value.toString())) == 0;
+    }
+    double real = ((Number) value).doubleValue();
+    if (value instanceof Double
+        && number.precision() <= EXACT_DOUBLE_DIGITS
+        && Math.abs(real) >= Double.MIN_NORMAL) {
+      return true;
+    }
+    // Until Java 19, toString gives some numbers a digit more than they need.
+    return number.compareTo(new BigDecimal(shortest((Number) value))) == 0
+        || number.compareTo(new BigDecimal(value.toString())) == 0
+        || (scientific
+            && number.compareTo(new BigDecimal(real).round(new MathContext(number.precision())))
+                == 0);
+  }
+
+  private static String shortest(Number real) {
+    return real instanceof Float single
+        ? NumberOutput.toString(single, true)
+        : NumberOutput.toString(real.doubleValue(), true);
+  }
+
+  /** Whether a declared type has taken digits from a number, which may have been NaN. */
+  static boolean rounds(String number, Object value) {
+    boolean floating = value instanceof Double || value instanceof Float;
+    if (floating
+        && (!Double.isFinite(((Number) value).doubleValue())
+            || number.equals(shortest((Number) value)))) {
+      return false;
+    }
+    return !keeps(new BigDecimal(number.strip()), value, true);
+  }
+
+  public static boolean isDouble(BigDecimal number) {
+    double real = number.doubleValue();
+    return Double.isFinite(real) && keeps(number, real, false);
+  }
+
+  /** Whether it is how a JSON string spells a double that no JSON number can. */
+  public static boolean isNotFinite(String text) {
+    return text.equals("NaN") || text.equals("Infinity") || text.equals("-Infinity");
+  }
+
+  static AnabranchException changed(String text, DataType type) {
+    return SqlState.BAD_VALUE.error(
+        "'%s' would not stay as it is in the type %s.", Failures.shorten(text), type);
+  }
+}

@@ -1,0 +1,173 @@
+package dev.anabranch.ingest.statement;
+
+import com.google.common.base.Suppliers;
+import dev.anabranch.compiler.parse.Loading;
+import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.statement.Statement;
+import dev.anabranch.ingest.file.FileOutcome;
+import dev.anabranch.ingest.file.FilesScan;
+import dev.anabranch.ingest.file.Reading;
+import dev.anabranch.ingest.row.Outcome.Tolerance;
+import dev.anabranch.ingest.row.Rejections;
+import dev.anabranch.storage.config.Options;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.Load;
+import dev.anabranch.storage.text.ExternalFile;
+import dev.anabranch.storage.text.ExternalFiles;
+import dev.anabranch.storage.text.FileFormat;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code COPY INTO} a table from files. Where a bad file must not end the statement, a first pass
+ * finds such files, so that no row of one is ever written.
+ */
+final class CopyFiles implements Statement {
+  private static final List<String> OPTIONS =
+      List.of("FILES", "PATTERN", "ON_ERROR", "FORCE", "VALIDATION_MODE");
+
+  private final Loading.CopyFiles syntax;
+  private final FileFormat format;
+  private final OnError onError;
+  private final boolean force;
+  private final @Nullable Validation validation;
+
+  CopyFiles(Loading.CopyFiles syntax) {
+    Options options = syntax.options().only(OPTIONS, "COPY INTO");
+    this.syntax = syntax;
+    this.format = FileFormat.forReading(syntax.format());
+    this.onError = OnError.of(options);
+    this.force = options.flag("FORCE", false);
+    this.validation = Validation.of(options);
+  }
+
+  @Override
+  public List<ResultColumn> describe(Run run) {
+    return LoadReport.describe(validation);
+  }
+
+  @Override
+  public Result run(Run run) {
+    ExternalFiles.requireAccess(run.settings());
+    Destination destination = new Destination(run, syntax.table(), syntax.columns());
+    String location = run.arguments().text(syntax.location());
+    Reading reading =
+        new Reading(
+            destination.columns(),
+            false,
+            false,
+            syntax.columns().isEmpty() ? Reading.Match.ANY : Reading.Match.ALL,
+            format,
+            run.evaluation(),
+            destination.notes());
+    LoadReport report = new LoadReport(validation, run);
+    LoadedFiles loaded =
+        new LoadedFiles(force ? Map.of() : destination.table().loads(), run.warehouse().location());
+    try (ExternalFiles found = ExternalFiles.find(location, run.settings())) {
+      List<ExternalFile> files = FileChoice.choose(found, location, syntax.options(), run);
+      files = notYetLoaded(files, loaded, destination.table().name(), report, run);
+      if (rehearses()) {
+        files = fitToLoad(files, destination, reading, report);
+      }
+      destination.save(load(files, destination, reading, loaded, report));
+    }
+    return report.result();
+  }
+
+  private boolean rehearses() {
+    return validation != null || onError != OnError.ABORT_STATEMENT;
+  }
+
+  /** An empty file may be about to be written, so it is neither loaded nor recorded. */
+  private List<ExternalFile> notYetLoaded(
+      List<ExternalFile> files, LoadedFiles loaded, String table, LoadReport report, Run run) {
+    List<ExternalFile> fresh = new ArrayList<>();
+    for (ExternalFile file : files) {
+      Supplier<String> checksum =
+          Suppliers.memoize(() -> file.checksum(run.evaluation().cancellation()));
+      List<Load> loads = loaded.of(file, checksum);
+      Optional<Load> same =
+          loads.stream()
+              .filter(load -> file.hasStamp(load.stamp()) || load.mark().equals(checksum.get()))
+              .findFirst();
+      boolean again =
+          validation == Validation.RETURN_ALL_ERRORS && same.isPresent() && same.get().errors() > 0;
+      if (again || (loads.isEmpty() && file.size() > 0)) {
+        fresh.add(file);
+      } else if (loads.isEmpty() || same.isPresent()) {
+        report.skipped(file.location());
+      } else {
+        FileOutcome changed =
+            new FileOutcome(
+                file, rehearses() ? Tolerance.BAD_FILES : Tolerance.NOTHING, report.rejections());
+        changed.fail(
+            SqlState.BAD_VALUE.error(
+                "%s has changed since it was loaded into %s. FORCE = TRUE loads all of it again, beside the rows from before.",
+                file.location(), table));
+        report.failed(file.location(), changed);
+      }
+    }
+    return fresh;
+  }
+
+  private List<ExternalFile> fitToLoad(
+      List<ExternalFile> files, Destination destination, Reading reading, LoadReport report) {
+    List<FileOutcome> outcomes =
+        files.stream()
+            .map(file -> new FileOutcome(file, Tolerance.BAD_FILES, report.rejections()))
+            .toList();
+    destination.rehearse(request -> new FilesScan(outcomes, reading, request, () -> {}), "files");
+    List<ExternalFile> fit = new ArrayList<>();
+    for (FileOutcome outcome : outcomes) {
+      if (outcome.isUnreadable()
+          || (outcome.badRows() > 0 && (onError != OnError.CONTINUE || outcome.goodRows() == 0))) {
+        report.failed(outcome.source(), outcome);
+      } else if (validation != null) {
+        report.loaded(outcome.source(), outcome);
+      } else {
+        fit.add(outcome.file());
+      }
+    }
+    return fit;
+  }
+
+  private Map<String, Load> load(
+      List<ExternalFile> files,
+      Destination destination,
+      Reading reading,
+      LoadedFiles loaded,
+      LoadReport report) {
+    if (files.isEmpty()) {
+      return Map.of();
+    }
+    Tolerance tolerance = onError == OnError.CONTINUE ? Tolerance.BAD_ROWS : Tolerance.NOTHING;
+    Rejections reportedAlready = Rejections.first();
+    List<FileOutcome> outcomes =
+        files.stream().map(file -> new FileOutcome(file, tolerance, reportedAlready)).toList();
+    double bytes = files.stream().mapToDouble(ExternalFile::size).sum();
+    destination.insert(
+        request -> new FilesScan(outcomes, reading, request, () -> {}),
+        "files",
+        FilesScan.estimatedRows(bytes));
+    Map<String, Load> loads = new HashMap<>();
+    for (FileOutcome outcome : outcomes) {
+      report.loaded(outcome.source(), outcome);
+      loads.put(
+          outcome.source(),
+          destination.load(
+              Load.Kind.FILE,
+              outcome.checksum(),
+              outcome.file().stamp(),
+              outcome,
+              loaded.relativePath(outcome.source())));
+    }
+    return loads;
+  }
+}

@@ -1,0 +1,99 @@
+package dev.anabranch.ingest.statement;
+
+import dev.anabranch.compiler.parse.Loading;
+import dev.anabranch.compiler.translate.BoundQuery;
+import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.result.ResultStream;
+import dev.anabranch.database.statement.Statement;
+import dev.anabranch.storage.config.LocalPaths;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.ObjectStores;
+import dev.anabranch.storage.text.ExternalFiles;
+import dev.anabranch.storage.text.FileExport;
+import dev.anabranch.storage.text.FileFormat;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.Names;
+import java.io.File;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** {@code COPY INTO 'location'}: one file, written at once, whatever becomes of the transaction. */
+record CopyToFile(Loading.Export syntax) implements Statement {
+  private static final List<Field> FIELDS =
+      List.of(new Field("file", DataType.VARCHAR), new Field("rows_written", DataType.BIGINT));
+
+  @Override
+  public List<ResultColumn> describe(Run run) {
+    run.binder().bind(syntax.query());
+    return FIELDS.stream().map(ResultColumn::of).toList();
+  }
+
+  @Override
+  public Result run(Run run) {
+    ExternalFiles.requireAccess(run.settings());
+    boolean force = syntax.options().only(List.of("FORCE"), "an export").flag("FORCE", false);
+    FileFormat format = FileFormat.forWriting(syntax.format());
+    String location = run.arguments().text(syntax.location());
+    if (location.endsWith("/") || location.endsWith(File.separator)) {
+      location +=
+          "data."
+              + Names.fold(
+                  Objects.requireNonNullElse(format.type(), FileFormat.Type.PARQUET).name());
+    }
+    location = LocalPaths.resolve(location).replace(File.separatorChar, '/');
+    int slash = location.lastIndexOf('/');
+    String key = location.substring(slash + 1);
+    BoundQuery query = run.binder().bind(syntax.query());
+    FileExport export =
+        new FileExport(format, fieldsOf(query), run.evaluation().zone(), run.memory());
+    try (ObjectStore store =
+        ObjectStores.open(slash < 0 ? "." : location.substring(0, slash + 1), run.settings())) {
+      requireOutside(store, key, run);
+      // Checked again at the end, since a long export may have been cancelled or overtaken.
+      Runnable mayWrite =
+          () -> {
+            run.evaluation().cancellation().check();
+            requireFree(store, key, force);
+          };
+      mayWrite.run();
+      long count = export.write(() -> run.run(query.plan()), store, key, mayWrite);
+      return Result.command(
+          ResultStream.of(FIELDS, List.of(List.of(store.locationOf(key), count))), count);
+    }
+  }
+
+  private static void requireOutside(ObjectStore store, String key, Run run) {
+    try (ObjectStore warehouse = ObjectStores.open(run.settings().location(), run.settings())) {
+      if (store.locationOf(key).startsWith(warehouse.root() + "/")) {
+        throw SqlState.NOT_PERMITTED.error(
+            "%s is inside the warehouse. Export to another place.", store.locationOf(key));
+      }
+    }
+  }
+
+  private static void requireFree(ObjectStore store, String key, boolean force) {
+    if (!force && store.size(key).isPresent()) {
+      throw SqlState.DUPLICATE_OBJECT.error(
+          "%s already exists. FORCE = TRUE replaces it.", store.locationOf(key));
+    }
+  }
+
+  private static List<Field> fieldsOf(BoundQuery query) {
+    Set<String> names = new HashSet<>();
+    for (ResultColumn column : query.columns()) {
+      if (!names.add(Names.fold(column.label()))) {
+        throw SqlState.DUPLICATE_COLUMN.error(
+            "The query has two columns named '%s'. Rename one with AS.", column.label());
+      }
+    }
+    return query.columns().stream()
+        .map(column -> new Field(column.label(), column.type()))
+        .toList();
+  }
+}

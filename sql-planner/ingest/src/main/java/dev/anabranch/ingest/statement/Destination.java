@@ -1,0 +1,125 @@
+package dev.anabranch.ingest.statement;
+
+import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.translate.scope.TranslatedQuery;
+import dev.anabranch.database.modify.ArrivingRows;
+import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.engine.plan.AggregateCall;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.ingest.row.LoadColumn;
+import dev.anabranch.ingest.row.LoadNotes;
+import dev.anabranch.ingest.row.Outcome;
+import dev.anabranch.ingest.row.RowBatch;
+import dev.anabranch.ingest.row.ScannedSource;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.Load;
+import dev.anabranch.storage.source.Scan;
+import dev.anabranch.storage.source.ScanRequest;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.Micros;
+import dev.anabranch.storage.vector.BatchStream;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+
+/** The table of a {@code COPY INTO}, and the columns that it fills. */
+final class Destination {
+  private final Run run;
+  private final Place place;
+  private final VersionedTable table;
+  private final ArrivingRows arriving;
+  private final List<LoadColumn> columns = new ArrayList<>();
+  private final LoadNotes notes;
+
+  Destination(Run run, TableName name, List<String> names) {
+    this.run = run;
+    this.place = run.writable(name);
+    this.table = run.load(place);
+    this.arriving = new ArrivingRows(table, names, run);
+    this.notes =
+        new LoadNotes(
+            table.name(),
+            names.isEmpty() ? LoadNotes.Extra.WARN : LoadNotes.Extra.IGNORE,
+            run::warn);
+    List<Field> fields = table.columns();
+    for (int position : arriving.positions()) {
+      NestedField column = table.schema().columns().get(position);
+      boolean identity = table.definition().identities().containsKey(column.fieldId());
+      columns.add(
+          new LoadColumn(
+              column.name(),
+              fields.get(position).type(),
+              column.isRequired() && !identity,
+              identity || table.definition().defaults().containsKey(column.fieldId())));
+    }
+  }
+
+  VersionedTable table() {
+    return table;
+  }
+
+  List<LoadColumn> columns() {
+    return columns;
+  }
+
+  LoadNotes notes() {
+    return notes;
+  }
+
+  /** Inserts rows that have the fields of a {@link RowBatch}. */
+  void insert(Function<ScanRequest, Scan> scans, String name, double estimatedRows) {
+    Plan rows =
+        TranslatedQuery.scan(
+            new ScannedSource(name, RowBatch.fieldsOf(columns), estimatedRows, scans));
+    Iterator<Expr.Column> flags = rows.columns().listIterator(columns.size());
+    List<Expr> values = new ArrayList<>();
+    for (LoadColumn column : columns) {
+      Expr given = rows.columns().get(values.size());
+      values.add(
+          column.hasDefault()
+              ? new Expr.Case(
+                  List.of(flags.next(), given, arriving.defaultOf(values.size())), column.type())
+              : given);
+    }
+    arriving.insert(rows, values);
+  }
+
+  /** Reads the rows, and keeps none. */
+  void rehearse(Function<ScanRequest, Scan> scans, String name) {
+    Plan rows = TranslatedQuery.scan(new ScannedSource(name, List.of(), 0, scans));
+    Plan count =
+        new Plan.Aggregate(
+            rows,
+            List.of(),
+            List.of(AggregateCall.of(new Expr.Column("rows", DataType.BIGINT), "count")));
+    try (BatchStream counted = run.run(count)) {
+      counted.next();
+    }
+  }
+
+  Load load(
+      Load.Kind kind, String mark, String stamp, Outcome outcome, @Nullable String relativePath) {
+    return new Load(
+        kind,
+        mark,
+        stamp,
+        outcome.goodRows(),
+        outcome.badRows(),
+        Micros.of(run.evaluation().statementTime()),
+        relativePath);
+  }
+
+  /** Puts the rows and the record of them in the transaction, in one step. */
+  void save(Map<String, Load> loads) {
+    table.recordLoads(loads);
+    run.save(place, table, "COPY INTO");
+    notes.finish(columns, true);
+  }
+}

@@ -1,0 +1,90 @@
+package dev.anabranch.ingest.statement;
+
+import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.result.ResultStream;
+import dev.anabranch.ingest.row.Outcome;
+import dev.anabranch.ingest.row.Rejections;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code COPY INTO} answers: a row for each file, or each partition of a topic. */
+final class LoadReport {
+  private static final List<Field> FIELDS =
+      List.of(
+          new Field("file", DataType.VARCHAR),
+          new Field("status", DataType.VARCHAR),
+          new Field("rows_parsed", DataType.BIGINT),
+          new Field("rows_loaded", DataType.BIGINT),
+          new Field("errors_seen", DataType.BIGINT),
+          new Field("first_error", DataType.VARCHAR));
+
+  private final Map<String, List<@Nullable Object>> rows = new TreeMap<>();
+  private final @Nullable Validation validation;
+  private final Rejections rejections;
+  private final Run run;
+  private long rowsLoaded;
+
+  LoadReport(@Nullable Validation validation, Run run) {
+    this.validation = validation;
+    this.run = run;
+    this.rejections =
+        validation == Validation.RETURN_ALL_ERRORS
+            ? Rejections.all(run.memory())
+            : Rejections.first();
+  }
+
+  static List<ResultColumn> describe(@Nullable Validation validation) {
+    return (validation == Validation.RETURN_ALL_ERRORS ? Rejections.FIELDS : FIELDS)
+        .stream().map(ResultColumn::of).toList();
+  }
+
+  Rejections rejections() {
+    return rejections;
+  }
+
+  void skipped(String source) {
+    rows.put(source, Arrays.asList(source, "SKIPPED", 0L, 0L, 0L, null));
+  }
+
+  void loaded(String source, Outcome outcome) {
+    rowsLoaded += outcome.goodRows();
+    add(
+        source,
+        outcome.badRows() == 0 ? "LOADED" : "PARTIALLY_LOADED",
+        outcome,
+        outcome.goodRows());
+  }
+
+  void failed(String source, Outcome outcome) {
+    add(source, "LOAD_FAILED", outcome, 0);
+  }
+
+  private void add(String source, String status, Outcome outcome, long loaded) {
+    long errors = outcome.badRows() + (outcome.isUnreadable() ? 1 : 0);
+    rows.put(
+        source,
+        Arrays.asList(
+            source,
+            status,
+            outcome.goodRows() + outcome.badRows(),
+            loaded,
+            errors,
+            outcome.firstError()));
+  }
+
+  Result result() {
+    if (validation == Validation.RETURN_ALL_ERRORS) {
+      return Result.command(ResultStream.of(Rejections.FIELDS, rejections.rows()), 0);
+    }
+    rejections.warn(run::warn);
+    return Result.command(
+        ResultStream.of(FIELDS, List.copyOf(rows.values())), validation == null ? rowsLoaded : 0);
+  }
+}

@@ -1,0 +1,212 @@
+package dev.anabranch.ingest.sync;
+
+import dev.anabranch.compiler.parse.Loading;
+import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.translate.scope.TranslatedQuery;
+import dev.anabranch.database.modify.ArrivingRows;
+import dev.anabranch.database.modify.Modification;
+import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.engine.plan.AggregateCall;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Exprs;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.plan.WindowCall;
+import dev.anabranch.ingest.database.SourceTable;
+import dev.anabranch.ingest.row.LoadColumn;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.Load;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.Micros;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A table that one {@code SYNC} fills from a source table. Nothing shows until it is saved. */
+final class Mirror {
+  private final Run run;
+  private final TableName name;
+  private final SourceTable source;
+  private final Loading.Sync sync;
+  private final MirrorShape shape;
+  private final VersionedTable table;
+  private final boolean gainedColumns;
+  private final ArrivingRows arriving;
+  private final List<LoadColumn> columns = new ArrayList<>();
+  private @Nullable Load load;
+  private long rowsLoaded;
+
+  Mirror(Run run, TableName name, SourceTable source, Loading.Sync sync) {
+    this.run = run;
+    this.name = name;
+    this.source = source;
+    this.sync = sync;
+    this.shape = new MirrorShape(source, sync);
+    this.table = open(run.writable(name));
+    this.gainedColumns = shape.addNewColumns(table);
+    if (isDeduped() && MirrorShape.keyOf(table).isEmpty()) {
+      throw SqlState.INVALID_DEFINITION.error(
+          "INCREMENTAL DEDUPED needs a primary key, and %s has none. %s",
+          source.key().isEmpty() ? source : this,
+          sync.cdc() ? "Add one, or use INCREMENTAL APPEND." : "Give " + this + " one first.");
+    }
+    this.arriving = new ArrivingRows(table, shape.names(), run);
+    for (int position : arriving.positions()) {
+      Field field = table.columns().get(position);
+      columns.add(
+          new LoadColumn(
+              field.name(), field.type(), table.column(field.name()).isRequired(), false));
+    }
+    this.load = table.loads().get(source.toString());
+  }
+
+  private VersionedTable open(Place place) {
+    if (place.relation().isEmpty()) {
+      return shape.create(run, place);
+    }
+    VersionedTable existing = run.load(place);
+    Optional<String> misfit = shape.misfit(existing);
+    if (misfit.isPresent() && !sync.reset()) {
+      throw SqlState.SOURCE_CHANGED.error(
+          "%s ALTER TABLE to match, or add RESET to make the table afresh.", misfit.get());
+    } else if (misfit.isPresent()) {
+      return shape.create(run, place);
+    } else if (sync.reset() || sync.mode() == Loading.Mode.FULL_OVERWRITE) {
+      existing.forgetLoads();
+    }
+    if (sync.reset()) {
+      Modification.truncate(existing, run);
+    }
+    return existing;
+  }
+
+  SourceTable source() {
+    return source;
+  }
+
+  boolean isDeduped() {
+    return sync.mode() == Loading.Mode.INCREMENTAL_DEDUPED;
+  }
+
+  /** A source may have filled a new column in rows that show no other change. */
+  boolean gainedColumns() {
+    return gainedColumns;
+  }
+
+  /** The load before this one, if any. One of another kind tells nothing of where to go on. */
+  @Nullable Load lastLoad(Load.Kind kind) {
+    if (load != null && load.kind() != kind) {
+      throw SqlState.SOURCE_CHANGED.error(
+          "%s was last loaded from %s in another mode, so it is unknown what is new. Add RESET to load it afresh.",
+          this, source);
+    }
+    return load;
+  }
+
+  /** Makes batches of rows that have the source's values, and then {@code more}. */
+  SourceBatches batches(List<Field> more) {
+    List<LoadColumn> all = new ArrayList<>(columns.subList(0, source.columns().size()));
+    more.forEach(field -> all.add(LoadColumn.plain(field)));
+    return new SourceBatches(source, all, run);
+  }
+
+  /** Rows as they are fetched, with a value for each of the shape's columns. */
+  void add(SourceBatches.Feed rows, boolean replacing) {
+    Plan plan = TranslatedQuery.scan(new SourceBatches(source, columns, run).streaming(rows));
+    rowsLoaded +=
+        replacing
+            ? arriving.overwrite(plan, plan.columns())
+            : arriving.insert(plan, plan.columns());
+  }
+
+  /** Rows of one moment. Of those with one key, the highest {@code cursor} counts. */
+  void upsert(SourceBatches.Feed rows, String cursor) {
+    if (table.currentSnapshot() == null && shape.hasSourceKey(table)) {
+      add(rows, false);
+      return;
+    }
+    try (SourceBatches batches = batches(List.of())) {
+      for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
+        batches.keep(row);
+      }
+      if (batches.keptRows() > 0) {
+        Plan plan = TranslatedQuery.scan(batches.kept());
+        rowsLoaded +=
+            arriving.replaceByKey(latest(plan, positionOf(cursor)), plan.columns(), Exprs.TRUE);
+      }
+    }
+  }
+
+  /** Changes, which end with {@link MirrorShape#CHANGE_FIELDS}. */
+  void apply(SourceBatches changes, String deletion) {
+    Plan plan = TranslatedQuery.scan(changes.kept());
+    int width = source.columns().size();
+    if (isDeduped()) {
+      Expr present =
+          Exprs.test("<>", plan.columns().get(width), new Expr.Literal(deletion, DataType.VARCHAR));
+      arriving.replaceByKey(latest(plan, width + 1), plan.columns().subList(0, width), present);
+    } else {
+      arriving.insert(plan, plan.columns());
+    }
+    rowsLoaded += changes.keptRows();
+  }
+
+  /** For each key, the row with the highest value in a column. */
+  private Plan latest(Plan rows, int order) {
+    List<Expr.Column> key =
+        MirrorShape.keyOf(table).stream()
+            .map(part -> rows.columns().get(positionOf(part)))
+            .toList();
+    Expr.Column rank = new Expr.Column("rank", DataType.BIGINT);
+    Plan ranked =
+        new Plan.Window(
+            rows,
+            key,
+            List.of(new Plan.SortKey(rows.columns().get(order), true, false)),
+            List.of(
+                new WindowCall(
+                    AggregateCall.of(rank, "row_number"), WindowCall.Frame.DEFAULT, false)));
+    return new Plan.Filter(ranked, Exprs.test("=", rank, new Expr.Literal(1L, DataType.BIGINT)));
+  }
+
+  private int positionOf(String column) {
+    return source
+        .columns()
+        .indexOf(
+            source
+                .column(column)
+                .orElseThrow(
+                    () ->
+                        SqlState.UNKNOWN_COLUMN.error(
+                            "The key of %s has the column '%s', which is not in %s.",
+                            this, column, source)));
+  }
+
+  void record(Load.Kind kind, String mark, String stamp) {
+    load =
+        new Load(
+            kind, mark, stamp, rowsLoaded, 0, Micros.of(run.evaluation().statementTime()), null);
+    table.recordLoads(Map.of(source.toString(), load));
+  }
+
+  long rowsLoaded() {
+    return rowsLoaded;
+  }
+
+  @Nullable String mark() {
+    return load == null || load.mark().isEmpty() ? null : load.mark();
+  }
+
+  void save() {
+    run.save(run.writable(name), table, "SYNC");
+  }
+
+  @Override
+  public String toString() {
+    return table.name();
+  }
+}

@@ -1,0 +1,146 @@
+package dev.anabranch.ingest.sync;
+
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.engine.function.Failures;
+import dev.anabranch.engine.function.cast.ValueCast;
+import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.ingest.database.SourceTable;
+import dev.anabranch.ingest.row.BadRow;
+import dev.anabranch.ingest.row.BatchScan;
+import dev.anabranch.ingest.row.LoadColumn;
+import dev.anabranch.ingest.row.RowBatch;
+import dev.anabranch.ingest.row.ScannedSource;
+import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.spill.SpillFile;
+import dev.anabranch.storage.spill.SpillSpace;
+import dev.anabranch.storage.spill.StoredBatch;
+import dev.anabranch.storage.vector.BatchStream;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Makes batches of a source's rows: as a plan asks for them, or ahead of it into a spill file. */
+final class SourceBatches implements AutoCloseable {
+  private static final double UNKNOWN_ROWS = 1_000_000;
+
+  /** Rows of the source's values, and then of any more columns. Null ends them. */
+  interface Feed {
+    @Nullable Object @Nullable [] next();
+  }
+
+  private final SourceTable source;
+  private final List<LoadColumn> columns;
+  private final Run run;
+  private final ValueCast cast;
+  private final RowBatch batch;
+  private final List<StoredBatch> kept = new ArrayList<>();
+  private @Nullable SpillFile file;
+  private long keptRows;
+
+  SourceBatches(SourceTable source, List<LoadColumn> columns, Run run) {
+    this.source = source;
+    this.columns = columns;
+    this.run = run;
+    this.cast = new ValueCast(Expr.Cast.Mode.ASSIGNMENT, ZoneOffset.UTC);
+    this.batch = new RowBatch(columns, run.settings().count(Property.DEBUG_BATCH_ROWS));
+    batch.clear();
+  }
+
+  RowSource streaming(Feed rows) {
+    BatchStream batches =
+        () -> {
+          batch.clear();
+          while (!batch.isFull()) {
+            @Nullable Object[] row = rows.next();
+            if (row == null) {
+              break;
+            }
+            add(row);
+          }
+          return batch.size() == 0 ? null : batch.finish();
+        };
+    return rowSource(UNKNOWN_ROWS, 1, morsel -> batches);
+  }
+
+  void keep(@Nullable Object[] row) {
+    if (batch.isFull()) {
+      if (file == null) {
+        Path folder = Path.of(run.settings().text(Property.TEMP_DIRECTORY));
+        file =
+            new SpillSpace(folder, false).newFile(columns.stream().map(LoadColumn::type).toList());
+      }
+      kept.add(file.write(batch.finish()));
+      batch.clear();
+      run.evaluation().cancellation().check();
+    }
+    add(row);
+    keptRows++;
+  }
+
+  long keptRows() {
+    return keptRows;
+  }
+
+  /** Ends the keeping. */
+  RowSource kept() {
+    kept.add(StoredBatch.inMemory(batch.finish()));
+    return rowSource(
+        (double) keptRows, kept.size(), morsel -> BatchStream.of(List.of(kept.get(morsel).load())));
+  }
+
+  private RowSource rowSource(double rows, int morsels, IntFunction<BatchStream> batches) {
+    return new ScannedSource(
+        source.toString(),
+        RowBatch.fieldsOf(columns),
+        rows,
+        request -> BatchScan.of(request, morsels, batches));
+  }
+
+  private void add(@Nullable Object[] row) {
+    for (int i = 0; i < row.length; i++) {
+      try {
+        batch.set(i, i < source.columns().size() ? convert(row[i], i) : row[i]);
+      } catch (BadRow bad) {
+        throw bad.at(source + describeKey(row));
+      }
+    }
+    batch.endRow();
+  }
+
+  private @Nullable Object convert(@Nullable Object value, int position) {
+    LoadColumn column = columns.get(position);
+    try {
+      return source.columns().get(position).convert(value, column.type(), cast);
+    } catch (AnabranchException e) {
+      throw new BadRow(
+          e.state(),
+          column.name(),
+          e.getMessage() + " To load it, first create the table with VARCHAR for this column.");
+    }
+  }
+
+  private String describeKey(@Nullable Object[] row) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < source.columns().size(); i++) {
+      String name = source.columns().get(i).name();
+      if (source.key().contains(name)) {
+        Object value = row[i] instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : row[i];
+        text.append(", " + name + " = " + Failures.shorten(String.valueOf(value)));
+      }
+    }
+    return text.toString();
+  }
+
+  @Override
+  public void close() {
+    if (file != null) {
+      file.close();
+    }
+  }
+}

@@ -1,0 +1,191 @@
+package dev.anabranch.ingest.sync;
+
+import dev.anabranch.compiler.parse.Ddl;
+import dev.anabranch.compiler.parse.Loading;
+import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.result.Result;
+import dev.anabranch.database.result.ResultStream;
+import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.ddl.CreateSchema;
+import dev.anabranch.ingest.database.Binlog;
+import dev.anabranch.ingest.database.CursorColumn;
+import dev.anabranch.ingest.database.RowFilter;
+import dev.anabranch.ingest.database.SourceConnection;
+import dev.anabranch.ingest.database.SourceRows;
+import dev.anabranch.ingest.database.SourceSchema;
+import dev.anabranch.ingest.database.SourceTable;
+import dev.anabranch.storage.config.SourceSettings;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.Load;
+import dev.anabranch.storage.metadata.Loads;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.text.ExternalFiles;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.Names;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** {@code SYNC TABLE} and {@code SYNC SCHEMA}. All tables are read in one source transaction. */
+public final class Sync implements Statement {
+  private static final List<Field> FIELDS =
+      List.of(
+          new Field("table_name", DataType.VARCHAR),
+          new Field("source", DataType.VARCHAR),
+          new Field("rows_loaded", DataType.BIGINT),
+          new Field("mark", DataType.VARCHAR));
+
+  private final Loading.Sync syntax;
+
+  public Sync(Loading.Sync syntax) {
+    this.syntax = syntax;
+    if (syntax.mode().isIncremental() != (syntax.cursor() != null || syntax.cdc())) {
+      throw SqlState.SYNTAX_ERROR.error(
+          syntax.mode().isIncremental()
+              ? "An INCREMENTAL mode must know what is new. Add CURSOR and a column, or CDC."
+              : "A FULL mode reads every row, so it takes no CURSOR or CDC.");
+    }
+    if (syntax.source().size() > (syntax.wholeSchema() ? 2 : 3)) {
+      throw SqlState.INVALID_NAME.error(
+          "'%s' has too many parts: write source[.schema]%s.",
+          String.join(".", syntax.source()), syntax.wholeSchema() ? "" : "[.table]");
+    }
+  }
+
+  @Override
+  public List<ResultColumn> describe(Run run) {
+    return FIELDS.stream().map(ResultColumn::of).toList();
+  }
+
+  @Override
+  public Result run(Run run) {
+    ExternalFiles.requireAccess(run.settings());
+    if (syntax.wholeSchema()) {
+      new CreateSchema(new Ddl.CreateSchema(syntax.target(), true)).run(run);
+    } else {
+      run.writable(syntax.target()).requireSchema();
+    }
+    SourceSettings source = SourceSettings.named(syntax.source().get(0), run.settings());
+    List<Mirror> mirrors;
+    try (SourceConnection connection =
+        new SourceConnection(source, run.evaluation().cancellation())) {
+      Binlog binlog = syntax.cdc() ? new Binlog(connection) : null;
+      mirrors =
+          syntax.wholeSchema()
+              ? schemaMirrors(connection, run)
+              : List.of(tableMirror(connection, run));
+      if (binlog != null) {
+        new ChangeCapture(connection, binlog).apply(mirrors);
+      } else {
+        mirrors.forEach(mirror -> query(connection, mirror));
+      }
+    }
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (Mirror mirror : mirrors) {
+      mirror.save();
+      rows.add(
+          Arrays.asList(
+              mirror.toString(), mirror.source().toString(), mirror.rowsLoaded(), mirror.mark()));
+    }
+    return Result.command(
+        ResultStream.of(FIELDS, rows), mirrors.stream().mapToLong(Mirror::rowsLoaded).sum());
+  }
+
+  private Mirror tableMirror(SourceConnection connection, Run run) {
+    List<String> path = syntax.source();
+    SourceSchema schema = new SourceSchema(connection, path.size() == 3 ? path.get(1) : null);
+    SourceTable table =
+        schema.table(path.size() == 1 ? syntax.target().simpleName() : path.get(path.size() - 1));
+    if (syntax.cdc() && schema.isView(table)) {
+      throw SqlState.WRONG_OBJECT_TYPE.error("%s is a view, and CDC needs a table.", table);
+    }
+    return new Mirror(run, syntax.target(), table, syntax);
+  }
+
+  private List<Mirror> schemaMirrors(SourceConnection connection, Run run) {
+    List<String> path = syntax.source();
+    SourceSchema schema = new SourceSchema(connection, path.size() == 2 ? path.get(1) : null);
+    List<SourceTable> tables = schema.tables();
+    Map<String, SourceTable> byName = new HashMap<>();
+    for (SourceTable table : tables) {
+      SourceTable twin = byName.put(Names.fold(table.name()), table);
+      if (twin != null) {
+        throw SqlState.DUPLICATE_TABLE.error(
+            "%s and %s differ only in case. Give each a name of its own with SYNC TABLE.",
+            twin, table);
+      }
+    }
+    if (tables.isEmpty()) {
+      run.warn("The source %s has no table that its user may read.".formatted(schema));
+    }
+    for (TableEntry entry :
+        run.writableCatalog(syntax.target()).state().entries(TableEntry.class)) {
+      if (Names.same(entry.schema(), syntax.target().simpleName())
+          && !byName.containsKey(Names.fold(entry.name()))) {
+        refuseIfDropped(entry, schema, run);
+      }
+    }
+    return tables.stream()
+        .map(table -> new Mirror(run, nameOf(table.name()), table, syntax))
+        .toList();
+  }
+
+  private void refuseIfDropped(TableEntry entry, SourceSchema schema, Run run) {
+    String source = schema + "." + entry.name();
+    if (!entry.loads().equals(Loads.NONE)
+        && !schema.has(entry.name())
+        && run.load(run.writable(nameOf(entry.name()))).loads().containsKey(source)) {
+      throw SqlState.SOURCE_CHANGED.error(
+          "%s was dropped or renamed. Drop %s too, or rename it to keep its rows.",
+          source, entry.displayName());
+    }
+  }
+
+  private TableName nameOf(String table) {
+    List<String> parts = new ArrayList<>(syntax.target().parts());
+    parts.add(table);
+    return new TableName(parts, syntax.target().at());
+  }
+
+  /** Loads what a query finds: every row, or those past the cursor. */
+  private void query(SourceConnection connection, Mirror mirror) {
+    String column = syntax.cursor();
+    if (column == null) {
+      try (SourceRows rows = new SourceRows(connection, mirror.source(), RowFilter.ALL)) {
+        mirror.add(rows::next, syntax.mode() == Loading.Mode.FULL_OVERWRITE);
+      }
+      mirror.record(Load.Kind.FULL, "", "");
+      return;
+    }
+    CursorColumn cursor = new CursorColumn(connection, mirror.source(), column);
+    Load before = mirror.lastLoad(Load.Kind.CURSOR);
+    if (before != null && !before.stamp().equals(cursor.name())) {
+      throw SqlState.SOURCE_CHANGED.error(
+          "%s was loaded by the CURSOR '%s'. Name that one, or add RESET to load it afresh.",
+          mirror, before.stamp());
+    }
+    String mark = before == null ? "" : before.mark();
+    String last = cursor.highest(mark);
+    // Rows that replace their old selves can be read again, to catch ties and to fill a new column.
+    RowFilter filter =
+        before == null || (mirror.isDeduped() && mirror.gainedColumns())
+            ? cursor.upTo(last)
+            : cursor.between(mark, mirror.isDeduped(), last);
+    try (SourceRows rows = new SourceRows(connection, mirror.source(), filter)) {
+      if (mirror.isDeduped()) {
+        mirror.upsert(rows::next, cursor.name());
+      } else {
+        mirror.add(rows::next, false);
+      }
+    }
+    if (before == null || mirror.rowsLoaded() > 0 || !last.equals(mark)) {
+      mirror.record(Load.Kind.CURSOR, last, cursor.name());
+    }
+  }
+}

@@ -1,7 +1,0 @@
-/**
- * Enforces what a table declares of its rows, and supplies defaults and identities. Writes no row.
- */
-@NullMarked
-package dev.anabranch.planner.constraint;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-package dev.anabranch.planner.load.database;
-
-import java.util.List;
-
-/** A condition in the source's SQL, with the values of its parameters. */
-public record RowFilter(String sql, List<Object> parameters) {
-  public static final RowFilter ALL = new RowFilter("1 = 1", List.of());
-}

@@ -1,5 +1,0 @@
-/** Files as sources of rows, read by many threads: for COPY INTO, read_csv and read_json. */
-@NullMarked
-package dev.anabranch.planner.load.file;
-
-import org.jspecify.annotations.NullMarked;

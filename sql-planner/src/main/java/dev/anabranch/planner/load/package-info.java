@@ -1,8 +1,0 @@
-/**
- * The statements that load and export files, and pipes. Rows and the record of their loading share
- * a commit.
- */
-@NullMarked
-package dev.anabranch.planner.load;
-
-import org.jspecify.annotations.NullMarked;

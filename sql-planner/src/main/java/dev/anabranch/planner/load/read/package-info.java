@@ -1,7 +1,0 @@
-/**
- * The table functions that read files: their options, and the columns that files are found to have.
- */
-@NullMarked
-package dev.anabranch.planner.load.read;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Turns the texts, JSON and values that arrive from outside into rows of a table's types, and never
- * guesses.
- */
-@NullMarked
-package dev.anabranch.planner.load.row;
-
-import org.jspecify.annotations.NullMarked;

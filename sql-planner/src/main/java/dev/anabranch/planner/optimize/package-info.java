@@ -1,8 +1,0 @@
-/**
- * Rewrites a plan into an equal, faster one. Uses the engine's plans and functions, and nothing of
- * Calcite.
- */
-@NullMarked
-package dev.anabranch.planner.optimize;
-
-import org.jspecify.annotations.NullMarked;

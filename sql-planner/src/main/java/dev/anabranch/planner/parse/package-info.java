@@ -1,5 +1,0 @@
-/** Turns text into statements, with Calcite's parser extended. It looks at no table. */
-@NullMarked
-package dev.anabranch.planner.parse;
-
-import org.jspecify.annotations.NullMarked;

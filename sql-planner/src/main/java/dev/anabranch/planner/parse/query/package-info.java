@@ -1,5 +1,0 @@
-/** Parse tree nodes for the query syntax that Calcite lacks. It touches only Calcite. */
-@NullMarked
-package dev.anabranch.planner.parse.query;
-
-import org.jspecify.annotations.NullMarked;

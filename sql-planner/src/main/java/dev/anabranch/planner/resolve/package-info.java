@@ -1,5 +1,0 @@
-/** One run of a statement: what its names and AT clauses mean, and all that it may use. */
-@NullMarked
-package dev.anabranch.planner.resolve;
-
-import org.jspecify.annotations.NullMarked;

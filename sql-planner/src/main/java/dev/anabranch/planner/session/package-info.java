@@ -1,5 +1,0 @@
-/** A connection's state and its prepared statements: all that the driver calls. */
-@NullMarked
-package dev.anabranch.planner.session;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/**
- * A class for each statement. Those that define objects or move refs have packages of their own.
- */
-@NullMarked
-package dev.anabranch.planner.statement;
-
-import org.jspecify.annotations.NullMarked;

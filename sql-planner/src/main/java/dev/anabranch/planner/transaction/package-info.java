@@ -1,5 +1,0 @@
-/** Snapshots, savepoints and commits of one connection. It runs no statement itself. */
-@NullMarked
-package dev.anabranch.planner.transaction;
-
-import org.jspecify.annotations.NullMarked;

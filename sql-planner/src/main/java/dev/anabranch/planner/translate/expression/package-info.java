@@ -1,8 +1,0 @@
-/**
- * Turns parsed expressions into typed ones, and their subqueries into joins. It touches scope,
- * validate and the function registry.
- */
-@NullMarked
-package dev.anabranch.planner.translate.expression;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * What a query's tables, type names and literals stand for, and how values convert. It knows no
- * session.
- */
-@NullMarked
-package dev.anabranch.planner.validate;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,34 @@
+package dev.anabranch.storage.iceberg;
+
+import java.util.function.Consumer;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.io.LocationProvider;
+
+/**
+ * Names a table's new files. Each name starts with the log number at which its writer began, which
+ * tells an abandoned file from one that is still on its way, with no clock.
+ */
+record FileNamer(String location, long began, Consumer<String> onNamed)
+    implements LocationProvider {
+  String newMetadataLocation(String name) {
+    return newLocation("/metadata/", name);
+  }
+
+  @Override
+  public String newDataLocation(String name) {
+    return newLocation("/data/", name);
+  }
+
+  private String newLocation(String folder, String name) {
+    String named = location + folder + OwnFiles.stamp(began) + name;
+    onNamed.accept(named);
+    return named;
+  }
+
+  /** Partition values are users' text, so they stay out of paths. Manifests hold them. */
+  @Override
+  public String newDataLocation(PartitionSpec spec, StructLike partition, String name) {
+    return newDataLocation(name);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.anabranch.storage.iceberg;
+
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.metadata.TableEntry;
+import java.util.Collection;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** Loads tables, and remembers the files that their edits write, so that all can be taken back. */
+public final class ScratchTables {
+  private final Tables tables;
+  private final String folder;
+  private final WarehouseIo io;
+  private final Consumer<Collection<String>> delete;
+  private final Set<String> written = ConcurrentHashMap.newKeySet();
+
+  ScratchTables(Tables tables, String folder, WarehouseIo io, Consumer<Collection<String>> delete) {
+    this.tables = tables;
+    this.folder = folder;
+    this.io = io;
+    this.delete = delete;
+  }
+
+  public VersionedTable load(TableEntry entry) {
+    return tables.load(entry, folder + entry.id(), io, written::add);
+  }
+
+  /** Deletes what was written. Never call it once a commit may name the files. */
+  public void discard() {
+    try {
+      delete.accept(written);
+    } catch (AnabranchException ignored) {
+      // Files that no commit names are harmless, and the caller has its own outcome to report.
+    }
+  }
+}

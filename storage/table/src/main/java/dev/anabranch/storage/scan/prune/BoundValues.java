@@ -1,0 +1,123 @@
+package dev.anabranch.storage.scan.prune;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Micros;
+import dev.anabranch.storage.type.TypeKind;
+import dev.anabranch.storage.vector.Ordering;
+import dev.anabranch.storage.vector.Values;
+import dev.anabranch.storage.vector.Vector;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.UUID;
+import org.apache.iceberg.util.ByteBuffers;
+import org.apache.iceberg.util.UUIDUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Values in the one form in which literals, Iceberg's bounds and Parquet's compare: a {@code Long},
+ * {@code Double}, {@code BigDecimal} or {@code byte[]}. Widening a type does not change its keys.
+ */
+public final class BoundValues {
+  private BoundValues() {}
+
+  /** In SQL's order. */
+  public static int compare(Object left, Object right) {
+    if (left instanceof Long number) {
+      return number.compareTo((Long) right);
+    } else if (left instanceof Double number) {
+      return Ordering.compare(number, (Double) right);
+    } else if (left instanceof BigDecimal number) {
+      return number.compareTo((BigDecimal) right);
+    }
+    return Arrays.compareUnsigned((byte[]) left, (byte[]) right);
+  }
+
+  static Object ofJava(DataType type, Object value) {
+    return ofVector(Values.single(type, value));
+  }
+
+  /** Of the first row. */
+  static Object ofVector(Vector flat) {
+    return switch (flat.type().layout()) {
+      case LONG ->
+          flat.type().kind() == TypeKind.DECIMAL
+              ? Values.getDecimal(flat, 0)
+              : (Object) flat.longs()[0];
+      case DOUBLE -> flat.doubles()[0];
+      case BYTES -> Values.getBytes(flat, 0);
+      default -> throw SqlState.unexpected(flat.type().layout());
+    };
+  }
+
+  /** Of a partition value or a default, in Iceberg's classes. */
+  public static Object ofIceberg(Object value) {
+    if (value instanceof Integer number) {
+      return number.longValue();
+    } else if (value instanceof Float number) {
+      return number.doubleValue();
+    } else if (value instanceof Boolean flag) {
+      return flag ? 1L : 0L;
+    } else if (value instanceof CharSequence text) {
+      return text.toString().getBytes(UTF_8);
+    } else if (value instanceof ByteBuffer bytes) {
+      return ByteBuffers.toByteArray(bytes);
+    }
+    return value instanceof UUID id ? UUIDUtil.convert(id) : value;
+  }
+
+  /** Of a bound in a manifest, which keeps the width that its column had then. Null if unusable. */
+  static @Nullable Object ofBound(DataType type, @Nullable ByteBuffer bound) {
+    if (bound == null) {
+      return null;
+    }
+    byte[] bytes = ByteBuffers.toByteArray(bound);
+    ByteBuffer number = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    boolean narrow = bytes.length == Integer.BYTES;
+    boolean sized = narrow || bytes.length == Long.BYTES;
+    return switch (type.kind()) {
+      case BOOLEAN -> bytes.length == 1 ? (Object) (bytes[0] == 0 ? 0L : 1L) : null;
+      case INT, BIGINT, DATE, TIME ->
+          sized ? (Object) (narrow ? number.getInt() : number.getLong()) : null;
+      case TIMESTAMP, TIMESTAMPTZ ->
+          sized ? (Object) (narrow ? number.getInt() * Micros.PER_DAY : number.getLong()) : null;
+      case REAL, DOUBLE ->
+          sized ? (Object) (narrow ? number.getFloat() : number.getDouble()) : null;
+      case DECIMAL -> bytes.length > 0 ? new BigDecimal(new BigInteger(bytes), type.scale()) : null;
+      case VARCHAR, VARBINARY, BINARY -> bytes;
+      // Iceberg's Java library has ordered UUIDs as signed numbers, against its specification.
+      default -> null;
+    };
+  }
+
+  static Object toIceberg(DataType type, Object key) {
+    return switch (type.kind()) {
+      case INT, DATE -> (Object) ((Long) key).intValue();
+      case VARCHAR -> new String((byte[]) key, UTF_8);
+      case VARBINARY, BINARY -> ByteBuffer.wrap((byte[]) key);
+      case UUID -> UUIDUtil.convert((byte[]) key);
+      default -> key;
+    };
+  }
+
+  public static @Nullable Object toJava(DataType type, @Nullable Object key) {
+    if (key == null || key instanceof BigDecimal) {
+      return key;
+    }
+    Vector vector = new Vector(type);
+    vector.reset(1);
+    if (key instanceof Long number) {
+      vector.longs()[0] = number;
+    } else if (key instanceof Double number) {
+      vector.doubles()[0] = number;
+    } else {
+      vector.setBytes(0, (byte[]) key, 0, ((byte[]) key).length);
+    }
+    return Values.get(vector, 0);
+  }
+}
