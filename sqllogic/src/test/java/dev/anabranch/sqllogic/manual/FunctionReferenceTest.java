@@ -25,9 +25,18 @@ class FunctionReferenceTest {
       """
       # Functions
 
-      A null argument gives null unless a line says otherwise. In a form, `?` marks an optional argument and `...` one that
-      repeats; `T`, `K` and `V` stand for any one type. `months` is a year-month interval, and `interval` a day-time one.
-      Positions count from 1. Any text may stand for JSON, and patterns have Java's syntax. A function that gives rows may stand in `FROM`, or once in a select list. `CASE`, `COALESCE`, `CAST` and `TRY_CAST` are in [queries.md](queries.md).
+      Look up an operator or a function here. Each example runs after `SELECT`:
+
+      ```sql
+      SELECT upper('ibis'), DATE '2024-01-31' + INTERVAL '1' MONTH;   -- gives: IBIS, 2024-02-29
+      ```
+
+      - A null argument gives null, unless the entry says otherwise.
+      - In a form, `?` marks an optional argument and `...` one that repeats. `T`, `K` and `V` stand for any one type.
+        `months` is a year-month interval, and `interval` a day-time one.
+      - Positions start at 1. JSON arguments may be any text, and regular expressions use Java's syntax.
+      - A set-returning function may appear in `FROM`, or once in a select list.
+      - `CASE`, `COALESCE`, `CAST` and `TRY_CAST` are in [Queries](queries.md#expressions).
 
       Examples with `FROM t` read the rows (x, y) = (1, 3), (2, 5), (2, 4), (7, 12).
 

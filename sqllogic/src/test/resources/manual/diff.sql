@@ -1,4 +1,0 @@
-CREATE TABLE orders (id INT PRIMARY KEY, total DECIMAL(8,2));
-INSERT INTO orders VALUES (1, 10), (2, 20);
-CREATE BRANCH dev;
-UPDATE orders AT BRANCH dev SET total = 25 WHERE id = 2;
