@@ -78,7 +78,7 @@ public final class AttachedCatalog implements AutoCloseable {
   void change(String action, Consumer<CatalogServer> request) {
     send(
         new ServerErrors(attachment, action, true),
-        new Cancellation(),
+        Cancellation.NEVER,
         server -> {
           request.accept(server);
           return true;
