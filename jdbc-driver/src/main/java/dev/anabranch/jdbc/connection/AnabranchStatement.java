@@ -2,6 +2,7 @@ package dev.anabranch.jdbc.connection;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.result.ResultStream;
@@ -104,7 +105,7 @@ public class AnabranchStatement extends StatementOptions {
 
   /** The rows of the last statement. Nothing runs if it has none. */
   final ResultSet query(List<Step> steps) throws SQLException {
-    if (steps.isEmpty() || steps.get(steps.size() - 1).statement().kind() == Prepared.Kind.UPDATE) {
+    if (steps.isEmpty() || steps.get(steps.size() - 1).statement().kind() == StatementKind.UPDATE) {
       throw SqlErrors.of(
           SqlState.NO_ROWS_RETURNED,
           "The statement returns no rows, and was not run. Use executeUpdate or execute.");
@@ -134,7 +135,7 @@ public class AnabranchStatement extends StatementOptions {
   }
 
   static void refuseQueries(List<Prepared> statements) throws SQLException {
-    if (statements.stream().anyMatch(statement -> statement.kind() == Prepared.Kind.QUERY)) {
+    if (statements.stream().anyMatch(statement -> statement.kind() == StatementKind.QUERY)) {
       throw SqlErrors.of(
           SqlState.UNEXPECTED_ROWS,
           "A query gives no update count, so nothing was run. Use executeQuery or execute.");

@@ -5,12 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.jdbc.console.SideBySide.Side;
 import dev.anabranch.jdbc.tool.ResultRows;
 import dev.anabranch.storage.commit.CatalogState;
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.CheckEntry;
 import dev.anabranch.storage.metadata.PipeEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
-import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.version.History;
@@ -48,9 +46,9 @@ final class RefComparisons {
       CatalogEntry entry = removed ? before.get(name) : after.getOrDefault(name, before.get(name));
       if (entry instanceof RelationEntry relation) {
         boolean keyed = entry instanceof TableEntry t && t.definition().primaryKey().isPresent();
-        return new Subject(kindOf(entry), relation.schema(), relation.name(), keyed);
+        return new Subject(entry.noun(), relation.schema(), relation.name(), keyed);
       }
-      return entry == null ? null : new Subject(kindOf(entry), null, name, false);
+      return entry == null ? null : new Subject(entry.noun(), null, name, false);
     }
   }
 
@@ -93,21 +91,6 @@ final class RefComparisons {
         row.value(4),
         sqlOf(differing.before().get(name)),
         sqlOf(differing.after().get(name)));
-  }
-
-  private static String kindOf(CatalogEntry entry) {
-    if (entry instanceof TableEntry) {
-      return "table";
-    } else if (entry instanceof ViewEntry) {
-      return "view";
-    } else if (entry instanceof CheckEntry) {
-      return "check";
-    } else if (entry instanceof PipeEntry) {
-      return "pipe";
-    } else if (entry instanceof SchemaEntry) {
-      return "schema";
-    }
-    throw SqlState.unexpected(entry);
   }
 
   private static @Nullable String sqlOf(@Nullable CatalogEntry entry) {

@@ -2,6 +2,7 @@ package dev.anabranch.jdbc.shell;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.session.Prepared;
 import dev.anabranch.jdbc.call.JdbcCalls;
@@ -41,14 +42,14 @@ record ScriptRunner(
         });
   }
 
-  private void print(Result result, Prepared.Kind kind) {
+  private void print(Result result, StatementKind kind) {
     if (result.rows() == null) {
       long count = result.updateCount();
       report(count == 0 ? "OK" : "OK, " + TerminalText.rows(count));
       return;
     }
     try (ResultRows rows = session.read(result.rows())) {
-      if (kind == Prepared.Kind.COMMAND && TextTable.isAcknowledgement(rows)) {
+      if (kind == StatementKind.COMMAND && TextTable.isAcknowledgement(rows)) {
         while (rows.next()) {
           report(TerminalText.visible(requireNonNullElse(rows.text(1), "OK")));
         }

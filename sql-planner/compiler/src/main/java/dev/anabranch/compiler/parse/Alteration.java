@@ -7,39 +7,164 @@ import org.jspecify.annotations.Nullable;
 
 /** One change of an {@code ALTER TABLE}. A column is a path, which may lead into a struct. */
 public sealed interface Alteration {
+  /** A method for each kind of change. */
+  interface Visitor {
+    void visit(AddColumn change);
+
+    void visit(DropColumn change);
+
+    void visit(RenameColumn change);
+
+    void visit(MoveColumn change);
+
+    void visit(SetType change);
+
+    void visit(SetNotNull change);
+
+    void visit(SetDefault change);
+
+    void visit(SetComment change);
+
+    void visit(AddConstraint change);
+
+    void visit(DropConstraint change);
+
+    void visit(DropPrimaryKey change);
+
+    void visit(AddPartitionField change);
+
+    void visit(DropPartitionField change);
+
+    void visit(SetProperties change);
+
+    void visit(UnsetProperties change);
+  }
+
+  void accept(Visitor visitor);
+
   record AddColumn(
       Ddl.Column column,
       boolean ifNotExists,
       List<Ddl.Constraint> constraints,
       @Nullable MoveColumn place)
-      implements Alteration {}
+      implements Alteration {
 
-  record DropColumn(List<String> column, boolean ifExists) implements Alteration {}
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
-  record RenameColumn(List<String> column, String newName) implements Alteration {}
+  record DropColumn(List<String> column, boolean ifExists) implements Alteration {
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  record RenameColumn(List<String> column, String newName) implements Alteration {
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** After no column means first. */
-  record MoveColumn(List<String> column, @Nullable String after) implements Alteration {}
+  record MoveColumn(List<String> column, @Nullable String after) implements Alteration {
 
-  record SetType(List<String> column, SqlDataTypeSpec type) implements Alteration {}
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
-  record SetNotNull(List<String> column, boolean notNull) implements Alteration {}
+  record SetType(List<String> column, SqlDataTypeSpec type) implements Alteration {
 
-  record SetDefault(List<String> column, @Nullable Fragment value) implements Alteration {}
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
-  record SetComment(List<String> column, String comment) implements Alteration {}
+  record SetNotNull(List<String> column, boolean notNull) implements Alteration {
 
-  record AddConstraint(Ddl.Constraint constraint) implements Alteration {}
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
-  record DropConstraint(String name, boolean ifExists) implements Alteration {}
+  record SetDefault(List<String> column, @Nullable Fragment value) implements Alteration {
 
-  record DropPrimaryKey() implements Alteration {}
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
-  record AddPartitionField(Ddl.Transform transform) implements Alteration {}
+  record SetComment(List<String> column, String comment) implements Alteration {
 
-  record DropPartitionField(Ddl.Transform transform) implements Alteration {}
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
-  record SetProperties(Map<String, String> properties) implements Alteration {}
+  record AddConstraint(Ddl.Constraint constraint) implements Alteration {
 
-  record UnsetProperties(List<String> keys) implements Alteration {}
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  record DropConstraint(String name, boolean ifExists) implements Alteration {
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  record DropPrimaryKey() implements Alteration {
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  record AddPartitionField(Ddl.Transform transform) implements Alteration {
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  record DropPartitionField(Ddl.Transform transform) implements Alteration {
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  record SetProperties(Map<String, String> properties) implements Alteration {
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  record UnsetProperties(List<String> keys) implements Alteration {
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 }

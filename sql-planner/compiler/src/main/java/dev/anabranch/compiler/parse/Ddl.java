@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The statements that define objects. */
 public sealed interface Ddl extends Syntax {
+  @Override
+  default StatementKind statementKind() {
+    return StatementKind.UPDATE;
+  }
+
   /** The word after {@code DROP} or {@code ALTER}. */
   enum Kind {
     TABLE,
@@ -28,21 +33,68 @@ public sealed interface Ddl extends Syntax {
       @Nullable String location,
       Map<String, String> properties,
       @Nullable SqlNode query)
-      implements Ddl {}
+      implements Ddl {
 
-  record AlterTable(TableName table, boolean ifExists, List<Alteration> changes) implements Ddl {}
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-  record Rename(Kind kind, TableName name, boolean ifExists, List<String> newName) implements Ddl {}
+  record AlterTable(TableName table, boolean ifExists, List<Alteration> changes) implements Ddl {
 
-  record Truncate(List<TableName> tables) implements Ddl {}
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-  record CreateSchema(TableName name, boolean ifNotExists) implements Ddl {}
+  record Rename(Kind kind, TableName name, boolean ifExists, List<String> newName) implements Ddl {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  record Truncate(List<TableName> tables) implements Ddl {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  record CreateSchema(TableName name, boolean ifNotExists) implements Ddl {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   record CreateView(
       TableName name, boolean replace, boolean ifNotExists, List<String> columns, Fragment query)
-      implements Ddl {}
+      implements Ddl {
 
-  record CreateCheck(TableName name, boolean replace, Fragment query) implements Ddl {}
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  record CreateCheck(TableName name, boolean replace, Fragment query) implements Ddl {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public StatementKind statementKind() {
+      return StatementKind.COMMAND;
+    }
+  }
 
   record CreateIndex(
       @Nullable String name,
@@ -50,9 +102,26 @@ public sealed interface Ddl extends Syntax {
       boolean unique,
       boolean ifNotExists,
       List<String> columns)
-      implements Ddl {}
+      implements Ddl {
 
-  record Drop(Kind kind, List<TableName> names, boolean ifExists, boolean cascade) implements Ddl {}
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  record Drop(Kind kind, List<TableName> names, boolean ifExists, boolean cascade) implements Ddl {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public StatementKind statementKind() {
+      return kind == Kind.CHECK ? StatementKind.COMMAND : StatementKind.UPDATE;
+    }
+  }
 
   /**
    * A column's definition.
@@ -77,18 +146,55 @@ public sealed interface Ddl extends Syntax {
   /** A constraint of the table or of one column. */
   sealed interface Constraint {
     @Nullable String name();
+
+    <R> R accept(Visitor<R> visitor);
+
+    /** A method for each kind of constraint. */
+    interface Visitor<R> {
+      R visit(PrimaryKey constraint);
+
+      R visit(Unique constraint);
+
+      R visit(Check constraint);
+
+      R visit(ForeignKey constraint);
+    }
   }
 
-  record PrimaryKey(@Nullable String name, List<String> columns) implements Constraint {}
+  record PrimaryKey(@Nullable String name, List<String> columns) implements Constraint {
 
-  record Unique(@Nullable String name, List<String> columns) implements Constraint {}
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-  record Check(@Nullable String name, Fragment condition) implements Constraint {}
+  record Unique(@Nullable String name, List<String> columns) implements Constraint {
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  record Check(@Nullable String name, Fragment condition) implements Constraint {
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** With no {@code referenced} columns, it refers to that table's primary key. */
   record ForeignKey(
       @Nullable String name, List<String> columns, List<String> table, List<String> referenced)
-      implements Constraint {}
+      implements Constraint {
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** A bare column is the function {@code identity}. A {@code width} of 0 means none. */
   record Transform(String function, int width, List<String> column) {}

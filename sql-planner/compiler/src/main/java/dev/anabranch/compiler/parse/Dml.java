@@ -6,21 +6,38 @@ import org.jspecify.annotations.Nullable;
 
 /** The statements that change rows. A {@code DEFAULT} value is a call of that {@code SqlKind}. */
 public sealed interface Dml extends Syntax {
+  /** A method for each of these statements. */
+  interface Visitor<R> {
+    R visit(Insert syntax);
+
+    R visit(Update syntax);
+
+    R visit(Delete syntax);
+
+    R visit(Merge syntax);
+  }
+
+  <R> R accept(Visitor<R> visitor);
+
+  @Override
+  default <R> R accept(SyntaxVisitor<R> visitor) {
+    return visitor.visit(this);
+  }
+
+  @Override
+  default StatementKind statementKind() {
+    return StatementKind.UPDATE;
+  }
+
   TableName table();
 
   @Nullable String alias();
 
   /** Whether it can delete or update a row that is there. */
-  default boolean removesRows() {
-    if (this instanceof Insert insert) {
-      OnConflict upsert = insert.onConflict();
-      return insert.overwrite() || (upsert != null && !upsert.assignments().isEmpty());
-    }
-    return !(this instanceof Merge merge)
-        || merge.clauses().stream()
-            .map(When::action)
-            .anyMatch(action -> action instanceof UpdateRow || action instanceof DeleteRow);
-  }
+  boolean removesRows();
+
+  /** Its first words, for the message of its commit. */
+  String verb();
 
   /**
    * {@code INSERT INTO} and {@code INSERT OVERWRITE}.
@@ -37,7 +54,23 @@ public sealed interface Dml extends Syntax {
       boolean overwrite,
       @Nullable Fragment replaceWhere,
       @Nullable OnConflict onConflict)
-      implements Dml {}
+      implements Dml {
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public boolean removesRows() {
+      return overwrite || (onConflict != null && !onConflict.assignments().isEmpty());
+    }
+
+    @Override
+    public String verb() {
+      return overwrite ? "INSERT OVERWRITE" : "INSERT INTO";
+    }
+  }
 
   /**
    * {@code ON CONFLICT [(columns) | ON CONSTRAINT name] DO NOTHING | DO UPDATE SET ... [WHERE]}.
@@ -60,17 +93,67 @@ public sealed interface Dml extends Syntax {
       List<Assignment> assignments,
       @Nullable SqlNode from,
       @Nullable SqlNode where)
-      implements Dml {}
+      implements Dml {
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public boolean removesRows() {
+      return true;
+    }
+
+    @Override
+    public String verb() {
+      return "UPDATE";
+    }
+  }
 
   /** {@code using} is the {@code FROM} clause of other tables to join with. */
   record Delete(
       TableName table, @Nullable String alias, @Nullable SqlNode using, @Nullable SqlNode where)
-      implements Dml {}
+      implements Dml {
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public boolean removesRows() {
+      return true;
+    }
+
+    @Override
+    public String verb() {
+      return "DELETE FROM";
+    }
+  }
 
   /** {@code source} is a {@code FROM} item with its alias. */
   record Merge(
       TableName table, @Nullable String alias, SqlNode source, SqlNode on, List<When> clauses)
-      implements Dml {}
+      implements Dml {
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public boolean removesRows() {
+      return clauses.stream()
+          .map(When::action)
+          .anyMatch(action -> action instanceof UpdateRow || action instanceof DeleteRow);
+    }
+
+    @Override
+    public String verb() {
+      return "MERGE INTO";
+    }
+  }
 
   /** Which rows a {@code WHEN} clause is about. */
   enum Match {

@@ -5,11 +5,34 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code SHOW} and {@code DESCRIBE} statements. */
 public sealed interface Show extends Syntax {
-  record Refs(At.Kind kind) implements Show {}
+  @Override
+  default StatementKind statementKind() {
+    return StatementKind.COMMAND;
+  }
 
-  record Log(@Nullable At at) implements Show {}
+  record Refs(At.Kind kind) implements Show {
 
-  record Diff(Argument from, Argument to) implements Show {}
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  record Log(@Nullable At at) implements Show {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  record Diff(Argument from, Argument to) implements Show {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** What a list is of. */
   enum Listed {
@@ -20,9 +43,27 @@ public sealed interface Show extends Syntax {
   }
 
   /** {@code parent} is the schema or catalog after {@code IN}, or empty. */
-  record Objects(Listed listed, List<String> parent, @Nullable At at) implements Show {}
+  record Objects(Listed listed, List<String> parent, @Nullable At at) implements Show {
 
-  record Create(TableName table) implements Show {}
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-  record Describe(TableName table) implements Show {}
+  record Create(TableName table) implements Show {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  record Describe(TableName table) implements Show {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 }

@@ -22,23 +22,115 @@ public sealed interface Syntax
         Syntax.Vacuum,
         Syntax.CheckCatalog,
         Syntax.Shutdown {
-  record Query(SqlNode query) implements Syntax {}
+  <R> R accept(SyntaxVisitor<R> visitor);
+
+  StatementKind statementKind();
+
+  record Query(SqlNode query) implements Syntax {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public StatementKind statementKind() {
+      return StatementKind.QUERY;
+    }
+  }
 
   /** A change of rows, and the select list after its {@code RETURNING}. */
-  record Returning(Dml change, SqlNodeList items) implements Syntax {}
+  record Returning(Dml change, SqlNodeList items) implements Syntax {
 
-  record Explain(boolean analyze, Syntax statement) implements Syntax {}
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
 
-  record Optimize(TableName table) implements Syntax {}
+    @Override
+    public StatementKind statementKind() {
+      return StatementKind.RETURNING;
+    }
+  }
+
+  record Explain(boolean analyze, Syntax statement) implements Syntax {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public StatementKind statementKind() {
+      return StatementKind.QUERY;
+    }
+  }
+
+  record Optimize(TableName table) implements Syntax {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public StatementKind statementKind() {
+      return StatementKind.COMMAND;
+    }
+  }
 
   /** The source is a metadata {@code file}, or else the table that {@code source} names. */
   record Register(
       TableName table, boolean ifNotExists, @Nullable Argument file, List<String> source)
-      implements Syntax {}
+      implements Syntax {
 
-  record Vacuum(Duration retain, boolean dryRun) implements Syntax {}
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
 
-  record CheckCatalog(@Nullable At at) implements Syntax {}
+    @Override
+    public StatementKind statementKind() {
+      return StatementKind.COMMAND;
+    }
+  }
 
-  record Shutdown() implements Syntax {}
+  record Vacuum(Duration retain, boolean dryRun) implements Syntax {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public StatementKind statementKind() {
+      return StatementKind.COMMAND;
+    }
+  }
+
+  record CheckCatalog(@Nullable At at) implements Syntax {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public StatementKind statementKind() {
+      return StatementKind.COMMAND;
+    }
+  }
+
+  record Shutdown() implements Syntax {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public StatementKind statementKind() {
+      return StatementKind.COMMAND;
+    }
+  }
 }

@@ -1,20 +1,50 @@
 package dev.anabranch.compiler.parse;
 
+
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The statements about refs and history. An absent ref means the connection's. */
 public sealed interface Versioning extends Syntax {
+  @Override
+  default StatementKind statementKind() {
+    return StatementKind.COMMAND;
+  }
+
   record CreateRef(At.Kind kind, boolean ifNotExists, Argument name, At.@Nullable Ref start)
-      implements Versioning {}
+      implements Versioning {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   record DropRef(At.Kind kind, boolean ifExists, Argument name, @Nullable Argument expectedHead)
-      implements Versioning {}
+      implements Versioning {
 
-  record AssignRef(At.Kind kind, Argument name, At.Ref target) implements Versioning {}
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-  record Use(At.Ref ref) implements Versioning {}
+  record AssignRef(At.Kind kind, Argument name, At.Ref target) implements Versioning {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  record Use(At.Ref ref) implements Versioning {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   record Merge(
       boolean dryRun,
@@ -23,15 +53,39 @@ public sealed interface Versioning extends Syntax {
       @Nullable Argument target,
       @Nullable Argument targetHead,
       Options options)
-      implements Versioning {}
+      implements Versioning {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** {@code CHERRY PICK} and {@code REVERT}. */
   record Replay(boolean revert, At.Ref commit, @Nullable Argument target, Options options)
-      implements Versioning {}
+      implements Versioning {
 
-  record RollbackTable(TableName table, At to) implements Versioning {}
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-  record RunChecks(@Nullable At at) implements Versioning {}
+  record RollbackTable(TableName table, At to) implements Versioning {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  record RunChecks(@Nullable At at) implements Versioning {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** What becomes of an object in conflict. */
   enum Policy {

@@ -39,19 +39,31 @@ public sealed interface Modification permits RowModification, Overwrite, DeleteA
   }
 
   private static Modification bind(Dml statement, TargetTable target) {
-    if (statement instanceof Dml.Insert insert) {
-      return insert(insert, target);
-    }
-    if (statement instanceof Dml.Update update) {
-      return new RowModification(target, UpdatePlanner.update(update, target), false);
-    }
-    if (statement instanceof Dml.Delete delete) {
-      return DeleteAll.isMeant(delete, target)
-          ? new DeleteAll(target)
-          : new RowModification(
-              target, UpdatePlanner.delete(delete.using(), delete.where(), target), false);
-    }
-    return new RowModification(target, MergePlanner.plan((Dml.Merge) statement, target), false);
+    return statement.accept(
+        new Dml.Visitor<Modification>() {
+          @Override
+          public Modification visit(Dml.Insert insert) {
+            return insert(insert, target);
+          }
+
+          @Override
+          public Modification visit(Dml.Update update) {
+            return new RowModification(target, UpdatePlanner.update(update, target), false);
+          }
+
+          @Override
+          public Modification visit(Dml.Delete delete) {
+            return DeleteAll.isMeant(delete, target)
+                ? new DeleteAll(target)
+                : new RowModification(
+                    target, UpdatePlanner.delete(delete.using(), delete.where(), target), false);
+          }
+
+          @Override
+          public Modification visit(Dml.Merge merge) {
+            return new RowModification(target, MergePlanner.plan(merge, target), false);
+          }
+        });
   }
 
   private static Modification insert(Dml.Insert insert, TargetTable target) {

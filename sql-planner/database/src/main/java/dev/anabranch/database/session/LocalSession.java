@@ -1,6 +1,7 @@
 package dev.anabranch.database.session;
 
 import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.database.merge.Rebase;
 import dev.anabranch.database.range.Reloads;
 import dev.anabranch.database.resolve.Run;
@@ -90,7 +91,8 @@ final class LocalSession implements Session {
     return Parser.script(sql).stream()
         .<Prepared>map(
             parsed ->
-                new PreparedSql(this, parsed, Statements.of(parsed.syntax(), transactions, ingest)))
+                new PreparedSql(
+                    this, parsed, parsed.syntax().accept(new Statements(transactions, ingest))))
         .toList();
   }
 
@@ -100,7 +102,7 @@ final class LocalSession implements Session {
     List<PreparedSql> batch = statements.stream().map(PreparedSql.class::cast).toList();
     batch.forEach(PreparedSql::requireNoRows);
     long commands =
-        batch.stream().filter(statement -> statement.kind() == Prepared.Kind.COMMAND).count();
+        batch.stream().filter(statement -> statement.kind() == StatementKind.COMMAND).count();
     if (commands > 0) {
       return new BatchResult(
           batch.stream()

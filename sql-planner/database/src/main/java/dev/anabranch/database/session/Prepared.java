@@ -1,5 +1,6 @@
 package dev.anabranch.database.session;
 
+import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.Result;
@@ -10,19 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One parsed statement. It binds when it is run or described, and again when its tables change. */
 public interface Prepared {
-  /** What running a statement gives, known before it runs. */
-  enum Kind {
-    /** Rows. */
-    QUERY,
-    /** An update count. */
-    UPDATE,
-    /** An update count, and rows about those that it changed. */
-    RETURNING,
-    /** Rows and a count, of anything but a change of rows. */
-    COMMAND
-  }
 
-  Kind kind();
+  StatementKind kind();
 
   /** The number of this statement's own {@code ?}s. */
   int parameterCount();

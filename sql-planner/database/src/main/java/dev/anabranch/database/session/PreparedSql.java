@@ -1,10 +1,8 @@
 package dev.anabranch.database.session;
 
 import dev.anabranch.compiler.parse.Control;
-import dev.anabranch.compiler.parse.Ddl;
-import dev.anabranch.compiler.parse.Dml;
 import dev.anabranch.compiler.parse.Parsed;
-import dev.anabranch.compiler.parse.Syntax;
+import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.BatchResult;
@@ -32,20 +30,8 @@ final class PreparedSql implements Prepared {
   }
 
   @Override
-  public Kind kind() {
-    Syntax syntax = parsed.syntax();
-    if (syntax instanceof Syntax.Query || syntax instanceof Syntax.Explain) {
-      return Kind.QUERY;
-    }
-    if (syntax instanceof Syntax.Returning) {
-      return Kind.RETURNING;
-    }
-    boolean isCheck =
-        syntax instanceof Ddl.CreateCheck
-            || (syntax instanceof Ddl.Drop drop && drop.kind() == Ddl.Kind.CHECK);
-    return syntax instanceof Dml || (syntax instanceof Ddl && !isCheck)
-        ? Kind.UPDATE
-        : Kind.COMMAND;
+  public StatementKind kind() {
+    return parsed.syntax().statementKind();
   }
 
   @Override
@@ -95,7 +81,7 @@ final class PreparedSql implements Prepared {
   public BatchResult executeBatch(List<List<@Nullable Object>> rows, Cancellation cancellation) {
     rows.forEach(this::requireValues);
     requireNoRows();
-    if (rows.isEmpty() || kind() == Kind.COMMAND) {
+    if (rows.isEmpty() || kind() == StatementKind.COMMAND) {
       return new BatchResult(
           rows.stream().mapToLong(row -> countOf(execute(row, cancellation))).toArray(), null);
     }
@@ -109,7 +95,7 @@ final class PreparedSql implements Prepared {
   }
 
   void requireNoRows() {
-    if (kind() == Kind.QUERY) {
+    if (kind() == StatementKind.QUERY) {
       throw SqlState.UNEXPECTED_ROWS.error(
           "A batch cannot hold a query. Run it with executeQuery.");
     }

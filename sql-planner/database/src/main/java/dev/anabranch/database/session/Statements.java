@@ -6,6 +6,7 @@ import dev.anabranch.compiler.parse.Dml;
 import dev.anabranch.compiler.parse.Loading;
 import dev.anabranch.compiler.parse.Show;
 import dev.anabranch.compiler.parse.Syntax;
+import dev.anabranch.compiler.parse.SyntaxVisitor;
 import dev.anabranch.compiler.parse.Versioning;
 import dev.anabranch.database.statement.ChangeRows;
 import dev.anabranch.database.statement.CheckCatalog;
@@ -45,110 +46,183 @@ import dev.anabranch.database.statement.version.ShowLog;
 import dev.anabranch.database.statement.version.ShowRefs;
 import dev.anabranch.database.statement.version.Use;
 import dev.anabranch.database.transaction.Transactions;
-import dev.anabranch.storage.error.SqlState;
 
 /** Picks the class that runs each kind of statement. */
-final class Statements {
-  private Statements() {}
-
-  static Statement of(Syntax syntax, Transactions transactions, Ingest ingest) {
-    if (syntax instanceof Syntax.Query query) {
-      return new QueryStatement(query.query());
-    } else if (syntax instanceof Dml dml) {
-      return new ChangeRows(dml);
-    } else if (syntax instanceof Syntax.Returning returning) {
-      return new ReturnRows(returning);
-    } else if (syntax instanceof Ddl ddl) {
-      return ofDdl(ddl);
-    } else if (syntax instanceof Versioning versioning) {
-      return ofVersioning(versioning);
-    } else if (syntax instanceof Show show) {
-      return ofShow(show);
-    } else if (syntax instanceof Loading loading) {
-      return ingest.statement(loading);
-    } else if (syntax instanceof Control control) {
-      return new TransactionControl(control, transactions);
-    } else if (syntax instanceof Syntax.Explain explain) {
-      return ExplainPlan.of(of(explain.statement(), transactions, ingest), explain.analyze());
-    } else if (syntax instanceof Syntax.Optimize optimize) {
-      return new Optimize(optimize.table());
-    } else if (syntax instanceof Syntax.Register register) {
-      return new RegisterTable(register);
-    } else if (syntax instanceof Syntax.Vacuum vacuum) {
-      return new VacuumCatalog(vacuum);
-    } else if (syntax instanceof Syntax.CheckCatalog check) {
-      return new CheckCatalog(check.at());
-    } else if (syntax instanceof Syntax.Shutdown) {
-      return new Shutdown();
-    }
-    throw SqlState.unexpected(syntax);
+record Statements(Transactions transactions, Ingest ingest) implements SyntaxVisitor<Statement> {
+  @Override
+  public Statement visit(Syntax.Query query) {
+    return new QueryStatement(query.query());
   }
 
-  private static Statement ofDdl(Ddl syntax) {
-    if (syntax instanceof Ddl.CreateTable create) {
-      return create.query() == null
-          ? new CreateTable(create)
-          : new CreateTableAs(create, create.query());
-    } else if (syntax instanceof Ddl.AlterTable alter) {
-      return new AlterTable(alter);
-    } else if (syntax instanceof Ddl.Rename rename) {
-      return new Rename(rename);
-    } else if (syntax instanceof Ddl.Truncate truncate) {
-      return new Truncate(truncate);
-    } else if (syntax instanceof Ddl.CreateSchema create) {
-      return new CreateSchema(create);
-    } else if (syntax instanceof Ddl.CreateView create) {
-      return new CreateView(create);
-    } else if (syntax instanceof Ddl.CreateCheck create) {
-      return new CreateCheck(create);
-    } else if (syntax instanceof Ddl.CreateIndex create) {
-      return new CreateIndex(create);
-    } else if (syntax instanceof Ddl.Drop drop) {
-      return switch (drop.kind()) {
-        case TABLE, VIEW -> new DropRelation(drop);
-        case SCHEMA -> new DropSchema(drop);
-        case INDEX -> new DropIndex(drop);
-        case CHECK -> new DropCheck(drop);
-      };
-    }
-    throw SqlState.unexpected(syntax);
+  @Override
+  public Statement visit(Dml dml) {
+    return new ChangeRows(dml);
   }
 
-  private static Statement ofVersioning(Versioning syntax) {
-    if (syntax instanceof Versioning.CreateRef create) {
-      return new CreateRef(create);
-    } else if (syntax instanceof Versioning.DropRef drop) {
-      return new DropRef(drop);
-    } else if (syntax instanceof Versioning.AssignRef assign) {
-      return new AssignRef(assign);
-    } else if (syntax instanceof Versioning.Use use) {
-      return new Use(use.ref());
-    } else if (syntax instanceof Versioning.RollbackTable rollback) {
-      return new RollbackTable(rollback);
-    } else if (syntax instanceof Versioning.RunChecks checks) {
-      return new RunChecks(checks.at());
-    } else if (syntax instanceof Versioning.Merge merge) {
-      return new MergeBranch(merge);
-    } else if (syntax instanceof Versioning.Replay replay) {
-      return new Replay(replay);
-    }
-    throw SqlState.unexpected(syntax);
+  @Override
+  public Statement visit(Syntax.Returning returning) {
+    return new ReturnRows(returning);
   }
 
-  private static Statement ofShow(Show syntax) {
-    if (syntax instanceof Show.Refs refs) {
-      return new ShowRefs(refs.kind());
-    } else if (syntax instanceof Show.Log log) {
-      return new ShowLog(log.at());
-    } else if (syntax instanceof Show.Objects objects) {
-      return new ShowObjects(objects);
-    } else if (syntax instanceof Show.Create create) {
-      return new ShowCreate(create.table());
-    } else if (syntax instanceof Show.Describe describe) {
-      return new Describe(describe.table());
-    } else if (syntax instanceof Show.Diff diff) {
-      return new ShowDiff(diff.from(), diff.to());
-    }
-    throw SqlState.unexpected(syntax);
+  @Override
+  public Statement visit(Loading loading) {
+    return ingest.statement(loading);
+  }
+
+  @Override
+  public Statement visit(Control control) {
+    return new TransactionControl(control, transactions);
+  }
+
+  @Override
+  public Statement visit(Syntax.Explain explain) {
+    return ExplainPlan.of(explain.statement().accept(this), explain.analyze());
+  }
+
+  @Override
+  public Statement visit(Syntax.Optimize optimize) {
+    return new Optimize(optimize.table());
+  }
+
+  @Override
+  public Statement visit(Syntax.Register register) {
+    return new RegisterTable(register);
+  }
+
+  @Override
+  public Statement visit(Syntax.Vacuum vacuum) {
+    return new VacuumCatalog(vacuum);
+  }
+
+  @Override
+  public Statement visit(Syntax.CheckCatalog check) {
+    return new CheckCatalog(check.at());
+  }
+
+  @Override
+  public Statement visit(Syntax.Shutdown syntax) {
+    return new Shutdown();
+  }
+
+  @Override
+  public Statement visit(Ddl.CreateTable create) {
+    return create.query() == null
+        ? new CreateTable(create)
+        : new CreateTableAs(create, create.query());
+  }
+
+  @Override
+  public Statement visit(Ddl.AlterTable alter) {
+    return new AlterTable(alter);
+  }
+
+  @Override
+  public Statement visit(Ddl.Rename rename) {
+    return new Rename(rename);
+  }
+
+  @Override
+  public Statement visit(Ddl.Truncate truncate) {
+    return new Truncate(truncate);
+  }
+
+  @Override
+  public Statement visit(Ddl.CreateSchema create) {
+    return new CreateSchema(create);
+  }
+
+  @Override
+  public Statement visit(Ddl.CreateView create) {
+    return new CreateView(create);
+  }
+
+  @Override
+  public Statement visit(Ddl.CreateCheck create) {
+    return new CreateCheck(create);
+  }
+
+  @Override
+  public Statement visit(Ddl.CreateIndex create) {
+    return new CreateIndex(create);
+  }
+
+  @Override
+  public Statement visit(Ddl.Drop drop) {
+    return switch (drop.kind()) {
+      case TABLE, VIEW -> new DropRelation(drop);
+      case SCHEMA -> new DropSchema(drop);
+      case INDEX -> new DropIndex(drop);
+      case CHECK -> new DropCheck(drop);
+    };
+  }
+
+  @Override
+  public Statement visit(Versioning.CreateRef create) {
+    return new CreateRef(create);
+  }
+
+  @Override
+  public Statement visit(Versioning.DropRef drop) {
+    return new DropRef(drop);
+  }
+
+  @Override
+  public Statement visit(Versioning.AssignRef assign) {
+    return new AssignRef(assign);
+  }
+
+  @Override
+  public Statement visit(Versioning.Use use) {
+    return new Use(use.ref());
+  }
+
+  @Override
+  public Statement visit(Versioning.RollbackTable rollback) {
+    return new RollbackTable(rollback);
+  }
+
+  @Override
+  public Statement visit(Versioning.RunChecks checks) {
+    return new RunChecks(checks.at());
+  }
+
+  @Override
+  public Statement visit(Versioning.Merge merge) {
+    return new MergeBranch(merge);
+  }
+
+  @Override
+  public Statement visit(Versioning.Replay replay) {
+    return new Replay(replay);
+  }
+
+  @Override
+  public Statement visit(Show.Refs refs) {
+    return new ShowRefs(refs.kind());
+  }
+
+  @Override
+  public Statement visit(Show.Log log) {
+    return new ShowLog(log.at());
+  }
+
+  @Override
+  public Statement visit(Show.Objects objects) {
+    return new ShowObjects(objects);
+  }
+
+  @Override
+  public Statement visit(Show.Create create) {
+    return new ShowCreate(create.table());
+  }
+
+  @Override
+  public Statement visit(Show.Describe describe) {
+    return new Describe(describe.table());
+  }
+
+  @Override
+  public Statement visit(Show.Diff diff) {
+    return new ShowDiff(diff.from(), diff.to());
   }
 }

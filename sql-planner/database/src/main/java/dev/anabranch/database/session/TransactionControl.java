@@ -5,35 +5,53 @@ import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;
 import dev.anabranch.database.transaction.Transactions;
-import dev.anabranch.storage.error.SqlState;
 
 /** {@code BEGIN}, {@code COMMIT}, {@code ROLLBACK} and the savepoint statements. */
 record TransactionControl(Control syntax, Transactions transactions) implements Command {
   @Override
   public Result run(Run run) {
-    if (syntax instanceof Control.Begin begin) {
+    return syntax.accept(new Execution(transactions, run));
+  }
+
+  private record Execution(Transactions transactions, Run run) implements Control.Visitor<Result> {
+    @Override
+    public Result visit(Control.Begin begin) {
       if (!transactions.begin(begin.serializable())) {
         run.warn("A transaction is already open.");
       }
       return Command.nothingToDo("The transaction has begun");
-    } else if (syntax instanceof Control.Commit commit) {
+    }
+
+    @Override
+    public Result visit(Control.Commit commit) {
       return transactions
           .commit(run.arguments().optionalText(commit.message()), run.evaluation().cancellation())
           .map(made -> Command.done("Committed as " + made.hash()))
           .orElseGet(() -> Command.nothingToDo("There was nothing to commit"));
-    } else if (syntax instanceof Control.Savepoint savepoint) {
+    }
+
+    @Override
+    public Result visit(Control.Savepoint savepoint) {
       transactions.setSavepoint(savepoint.name());
       return Command.nothingToDo("The savepoint has been set");
-    } else if (syntax instanceof Control.RollbackTo rollback) {
+    }
+
+    @Override
+    public Result visit(Control.RollbackTo rollback) {
       transactions.rollbackTo(transactions.savepointNamed(rollback.name()));
       return Command.nothingToDo("Rolled back to the savepoint");
-    } else if (syntax instanceof Control.Release release) {
+    }
+
+    @Override
+    public Result visit(Control.Release release) {
       transactions.release(transactions.savepointNamed(release.name()));
       return Command.nothingToDo("The savepoint has been released");
-    } else if (syntax instanceof Control.Rollback) {
+    }
+
+    @Override
+    public Result visit(Control.Rollback rollback) {
       transactions.rollback();
       return Command.nothingToDo("Rolled back");
     }
-    throw SqlState.unexpected(syntax);
   }
 }

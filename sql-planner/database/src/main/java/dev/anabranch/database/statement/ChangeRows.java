@@ -10,7 +10,6 @@ import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.engine.plan.Plan;
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +50,7 @@ public record ChangeRows(Dml syntax) implements Explainable {
           entry -> deleted.add(DeletedRange.of(delete, table, run.withParameters(entry))));
     }
     T result = edit.apply(table);
-    run.save(place, table, verb());
+    run.save(place, table, syntax.verb());
     for (DeletedRange.Found found : deleted) {
       run.transaction()
           .noteDeletion(
@@ -83,18 +82,5 @@ public record ChangeRows(Dml syntax) implements Explainable {
       run.removesRowsFrom(place);
     }
     return run.load(place);
-  }
-
-  private String verb() {
-    if (syntax instanceof Dml.Insert insert) {
-      return insert.overwrite() ? "INSERT OVERWRITE" : "INSERT INTO";
-    } else if (syntax instanceof Dml.Update) {
-      return "UPDATE";
-    } else if (syntax instanceof Dml.Delete) {
-      return "DELETE FROM";
-    } else if (syntax instanceof Dml.Merge) {
-      return "MERGE INTO";
-    }
-    throw SqlState.unexpected(syntax);
   }
 }

@@ -1,7 +1,6 @@
 package dev.anabranch.database.system;
 
 import dev.anabranch.database.system.CatalogFacts.Rule;
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
@@ -46,7 +45,7 @@ final class ConstraintTables {
 
   RowSource tableConstraints() {
     return withTable(named("table_constraints"))
-        .text("constraint_type", item -> keyword(item.constraint()))
+        .text("constraint_type", item -> item.constraint().keyword())
         .yesNo("enforced", item -> item.foreignKey().isEmpty())
         .yesNo("is_deferrable", item -> false)
         .yesNo("initially_deferred", item -> false)
@@ -161,18 +160,5 @@ final class ConstraintTables {
         .map(key -> key.columns().stream().map(Names::fold).toList())
         .map(names -> names.indexOf(Names.fold(item.referencedColumn().orElseThrow())) + 1)
         .orElse(null);
-  }
-
-  static String keyword(Constraint constraint) {
-    if (constraint instanceof Constraint.PrimaryKey) {
-      return "PRIMARY KEY";
-    } else if (constraint instanceof Constraint.ForeignKey) {
-      return "FOREIGN KEY";
-    } else if (constraint instanceof Constraint.Check) {
-      return "CHECK";
-    } else if (constraint instanceof Constraint.Unique) {
-      return "UNIQUE";
-    }
-    throw SqlState.unexpected(constraint);
   }
 }

@@ -106,11 +106,7 @@ public final class TableText {
 
   private static String constraint(Constraint constraint, Schema schema) {
     String start =
-        "CONSTRAINT "
-            + Parser.quoteIfNeeded(constraint.name())
-            + " "
-            + ConstraintTables.keyword(constraint)
-            + " ";
+        "CONSTRAINT " + Parser.quoteIfNeeded(constraint.name()) + " " + constraint.keyword() + " ";
     if (constraint instanceof Constraint.Check check) {
       return start + "(" + condition(check, schema) + ")";
     }

@@ -6,13 +6,12 @@ import dev.anabranch.database.session.Ingest;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.ingest.read.FileFunction;
 import dev.anabranch.ingest.sync.Sync;
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.source.RowSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the class that runs each statement and table function about outside data. */
-public final class IngestSql implements Ingest {
+public final class IngestSql implements Ingest, Loading.Visitor<Statement> {
   @Override
   public RowSource read(
       String function, List<@Nullable Object> arguments, StatementContext context) {
@@ -21,23 +20,46 @@ public final class IngestSql implements Ingest {
 
   @Override
   public Statement statement(Loading syntax) {
-    if (syntax instanceof Loading.CopyFiles copy) {
-      return new CopyFiles(copy);
-    } else if (syntax instanceof Loading.CopyTopic copy) {
-      return new CopyTopic(copy);
-    } else if (syntax instanceof Loading.Sync sync) {
-      return new Sync(sync);
-    } else if (syntax instanceof Loading.Export export) {
-      return new CopyToFile(export);
-    } else if (syntax instanceof Loading.CreatePipe create) {
-      return new Pipes.Create(create);
-    } else if (syntax instanceof Loading.RefreshPipe refresh) {
-      return new Pipes.Refresh(refresh.name());
-    } else if (syntax instanceof Loading.DropPipe drop) {
-      return new Pipes.Drop(drop);
-    } else if (syntax instanceof Loading.ShowPipes show) {
-      return new Pipes.Show(show.at());
-    }
-    throw SqlState.unexpected(syntax);
+    return syntax.accept(this);
+  }
+
+  @Override
+  public Statement visit(Loading.CopyFiles copy) {
+    return new CopyFiles(copy);
+  }
+
+  @Override
+  public Statement visit(Loading.CopyTopic copy) {
+    return new CopyTopic(copy);
+  }
+
+  @Override
+  public Statement visit(Loading.Sync sync) {
+    return new Sync(sync);
+  }
+
+  @Override
+  public Statement visit(Loading.Export export) {
+    return new CopyToFile(export);
+  }
+
+  @Override
+  public Statement visit(Loading.CreatePipe create) {
+    return new Pipes.Create(create);
+  }
+
+  @Override
+  public Statement visit(Loading.RefreshPipe refresh) {
+    return new Pipes.Refresh(refresh.name());
+  }
+
+  @Override
+  public Statement visit(Loading.DropPipe drop) {
+    return new Pipes.Drop(drop);
+  }
+
+  @Override
+  public Statement visit(Loading.ShowPipes show) {
+    return new Pipes.Show(show.at());
   }
 }

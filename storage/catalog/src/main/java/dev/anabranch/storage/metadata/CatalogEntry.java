@@ -19,6 +19,9 @@ public sealed interface CatalogEntry permits SchemaEntry, RelationEntry, CheckEn
   /** Where the catalog's tree keeps it. Two entries with one key cannot both exist. */
   String key();
 
+  /** What results and messages call an entry of this kind, such as "table". */
+  String noun();
+
   /** What it is known by from one state to the next: a table's id, and otherwise its key. */
   default String identity() {
     return this instanceof TableEntry table ? table.id() : key();

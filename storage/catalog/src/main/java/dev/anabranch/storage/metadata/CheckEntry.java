@@ -16,4 +16,9 @@ public record CheckEntry(String name, String sql, String defaultSchema) implemen
   public String key() {
     return keyOf(name);
   }
+
+  @Override
+  public String noun() {
+    return "check";
+  }
 }

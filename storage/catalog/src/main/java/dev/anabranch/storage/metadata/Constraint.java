@@ -18,11 +18,26 @@ public sealed interface Constraint {
 
   List<Integer> fieldIds();
 
+  /** The words that declare it in SQL. */
+  String keyword();
+
   /** Iceberg's identifier fields, in their declared order. */
-  record PrimaryKey(String name, List<Integer> fieldIds) implements Constraint {}
+  record PrimaryKey(String name, List<Integer> fieldIds) implements Constraint {
+
+    @Override
+    public String keyword() {
+      return "PRIMARY KEY";
+    }
+  }
 
   /** A {@code UNIQUE} constraint or a unique index. */
-  record Unique(String name, List<Integer> fieldIds) implements Constraint {}
+  record Unique(String name, List<Integer> fieldIds) implements Constraint {
+
+    @Override
+    public String keyword() {
+      return "UNIQUE";
+    }
+  }
 
   /**
    * A condition that no row may make false.
@@ -31,7 +46,13 @@ public sealed interface Constraint {
    *     now
    */
   record Check(String name, List<Integer> fieldIds, List<String> columnNames, String sql)
-      implements Constraint {}
+      implements Constraint {
+
+    @Override
+    public String keyword() {
+      return "CHECK";
+    }
+  }
 
   /** Recorded and shown, never enforced. */
   record ForeignKey(
@@ -40,8 +61,20 @@ public sealed interface Constraint {
       String referencedSchema,
       String referencedTable,
       List<String> referencedColumns)
-      implements Constraint {}
+      implements Constraint {
+
+    @Override
+    public String keyword() {
+      return "FOREIGN KEY";
+    }
+  }
 
   /** Recorded and shown, never built. */
-  record Index(String name, List<Integer> fieldIds) implements Constraint {}
+  record Index(String name, List<Integer> fieldIds) implements Constraint {
+
+    @Override
+    public String keyword() {
+      return "INDEX";
+    }
+  }
 }

@@ -16,4 +16,9 @@ public record PipeEntry(String name, String sql, String defaultSchema) implement
   public String key() {
     return keyOf(name);
   }
+
+  @Override
+  public String noun() {
+    return "pipe";
+  }
 }

@@ -29,4 +29,9 @@ public record SchemaEntry(
   public String key() {
     return keyOf(name);
   }
+
+  @Override
+  public String noun() {
+    return "schema";
+  }
 }

@@ -33,4 +33,9 @@ public record TableEntry(
   public TableEntry renamed(String schema, String name) {
     return new TableEntry(schema, name, id, metadata, definition, droppedFieldIds, loads);
   }
+
+  @Override
+  public String noun() {
+    return "table";
+  }
 }

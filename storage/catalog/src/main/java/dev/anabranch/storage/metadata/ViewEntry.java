@@ -14,4 +14,9 @@ public record ViewEntry(
   public ViewEntry {
     columns = List.copyOf(columns);
   }
+
+  @Override
+  public String noun() {
+    return "view";
+  }
 }

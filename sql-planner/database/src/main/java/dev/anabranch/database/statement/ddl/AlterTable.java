@@ -18,7 +18,7 @@ public record AlterTable(Ddl.AlterTable syntax) implements Statement {
     if (Existing.find(place, Ddl.Kind.TABLE, syntax.ifExists()).isPresent()) {
       VersionedTable table = run.load(place);
       TableEditor editor = new TableEditor(run, table, place.revision());
-      syntax.changes().forEach(editor::apply);
+      syntax.changes().forEach(change -> change.accept(editor));
       editor.checkRows();
       run.save(place, table, "ALTER TABLE");
       if (syntax.changes().stream()

@@ -119,26 +119,40 @@ final class Definitions {
   }
 
   private Constraint constraint(Ddl.Constraint declared, VersionedTable table, Revision revision) {
-    if (declared instanceof Ddl.PrimaryKey key) {
-      return new Constraint.PrimaryKey(
-          name(key.name(), table, List.of(), "pkey"), fieldIds(table, key.columns()));
-    } else if (declared instanceof Ddl.Unique key) {
-      return new Constraint.Unique(
-          name(key.name(), table, key.columns(), "key"), fieldIds(table, key.columns()));
-    } else if (declared instanceof Ddl.Check check) {
-      List<Column> columns =
-          table.columns().stream().map(field -> new Column(field.name(), field.type())).toList();
-      Expr condition = run.newBinder().bindCondition(check.condition().node(), columns);
-      List<String> read = Exprs.columns(condition).stream().map(Column::name).toList();
-      return new Constraint.Check(
-          name(check.name(), table, read, "check"),
-          fieldIds(table, read),
-          read,
-          check.condition().text());
-    } else if (declared instanceof Ddl.ForeignKey key) {
-      return foreignKey(key, table, revision);
-    }
-    throw SqlState.unexpected(declared);
+    return declared.accept(
+        new Ddl.Constraint.Visitor<Constraint>() {
+          @Override
+          public Constraint visit(Ddl.PrimaryKey key) {
+            return new Constraint.PrimaryKey(
+                name(key.name(), table, List.of(), "pkey"), fieldIds(table, key.columns()));
+          }
+
+          @Override
+          public Constraint visit(Ddl.Unique key) {
+            return new Constraint.Unique(
+                name(key.name(), table, key.columns(), "key"), fieldIds(table, key.columns()));
+          }
+
+          @Override
+          public Constraint visit(Ddl.Check check) {
+            List<Column> columns =
+                table.columns().stream()
+                    .map(field -> new Column(field.name(), field.type()))
+                    .toList();
+            Expr condition = run.newBinder().bindCondition(check.condition().node(), columns);
+            List<String> read = Exprs.columns(condition).stream().map(Column::name).toList();
+            return new Constraint.Check(
+                name(check.name(), table, read, "check"),
+                fieldIds(table, read),
+                read,
+                check.condition().text());
+          }
+
+          @Override
+          public Constraint visit(Ddl.ForeignKey key) {
+            return foreignKey(key, table, revision);
+          }
+        });
   }
 
   private Constraint foreignKey(Ddl.ForeignKey key, VersionedTable table, Revision revision) {

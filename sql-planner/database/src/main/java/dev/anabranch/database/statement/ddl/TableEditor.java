@@ -23,7 +23,7 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the changes of one {@code ALTER TABLE} to its table. */
-final class TableEditor {
+final class TableEditor implements Alteration.Visitor {
   private final Run run;
   private final VersionedTable table;
   private final Revision revision;
@@ -39,71 +39,8 @@ final class TableEditor {
     this.alter = table.alter();
   }
 
-  void apply(Alteration change) {
-    if (change instanceof Alteration.AddColumn add) {
-      addColumn(add);
-    } else if (change instanceof Alteration.DropColumn drop) {
-      if (!drop.ifExists() || has(drop.column())) {
-        alter.dropColumn(Definitions.topLevel(drop.column()));
-      }
-    } else if (change instanceof Alteration.RenameColumn rename) {
-      alter.renameColumn(
-          Definitions.topLevel(rename.column()), Definitions.columnName(rename.newName()));
-    } else if (change instanceof Alteration.MoveColumn move) {
-      alter.moveColumn(Definitions.topLevel(move.column()), move.after());
-    } else if (change instanceof Alteration.SetType set) {
-      alter.changeType(Definitions.topLevel(set.column()), Binder.bindType(set.type()));
-    } else if (change instanceof Alteration.SetNotNull set) {
-      alter.setRequired(Definitions.topLevel(set.column()), set.notNull());
-      rowsUnchecked |= set.notNull();
-    } else if (change instanceof Alteration.SetDefault set) {
-      setDefault(table.column(Definitions.topLevel(set.column())), set.value());
-    } else if (change instanceof Alteration.SetComment set) {
-      setComment(table.column(Definitions.topLevel(set.column())), set.comment());
-    } else {
-      applyToTable(change);
-    }
-  }
-
-  private void applyToTable(Alteration change) {
-    if (change instanceof Alteration.AddConstraint add) {
-      addConstraint(add.constraint());
-    } else if (change instanceof Alteration.DropConstraint drop) {
-      if (!drop.ifExists() || table.definition().constraint(drop.name()).isPresent()) {
-        alter.dropConstraint(drop.name());
-      }
-    } else if (change instanceof Alteration.DropPrimaryKey) {
-      alter.dropConstraint(
-          table
-              .definition()
-              .primaryKey()
-              .map(Constraint::name)
-              .orElseThrow(
-                  () ->
-                      SqlState.UNKNOWN_OBJECT.error(
-                          "The table %s has no primary key.", table.name())));
-    } else if (change instanceof Alteration.AddPartitionField add) {
-      alter.addPartitionField(
-          Definitions.transform(add.transform()), Definitions.topLevel(add.transform().column()));
-    } else if (change instanceof Alteration.DropPartitionField drop) {
-      alter.dropPartitionField(
-          Definitions.transform(drop.transform()), Definitions.topLevel(drop.transform().column()));
-    } else if (change instanceof Alteration.SetProperties set) {
-      alter.setProperties(set.properties());
-    } else if (change instanceof Alteration.UnsetProperties unset) {
-      alter.removeProperties(Set.copyOf(unset.keys()));
-    } else {
-      throw SqlState.unexpected(change);
-    }
-  }
-
-  void checkRows() {
-    if (rowsUnchecked) {
-      new TableConstraints(table, run).checkTable();
-    }
-  }
-
-  private void addColumn(Alteration.AddColumn add) {
+  @Override
+  public void visit(Alteration.AddColumn add) {
     if (add.ifNotExists() && has(add.column().path())) {
       return;
     }
@@ -114,7 +51,99 @@ final class TableEditor {
     }
     add.constraints().forEach(this::addConstraint);
     if (add.place() != null) {
-      apply(add.place());
+      visit(add.place());
+    }
+  }
+
+  @Override
+  public void visit(Alteration.DropColumn drop) {
+    if (!drop.ifExists() || has(drop.column())) {
+      alter.dropColumn(Definitions.topLevel(drop.column()));
+    }
+  }
+
+  @Override
+  public void visit(Alteration.RenameColumn rename) {
+    alter.renameColumn(
+        Definitions.topLevel(rename.column()), Definitions.columnName(rename.newName()));
+  }
+
+  @Override
+  public void visit(Alteration.MoveColumn move) {
+    alter.moveColumn(Definitions.topLevel(move.column()), move.after());
+  }
+
+  @Override
+  public void visit(Alteration.SetType set) {
+    alter.changeType(Definitions.topLevel(set.column()), Binder.bindType(set.type()));
+  }
+
+  @Override
+  public void visit(Alteration.SetNotNull set) {
+    alter.setRequired(Definitions.topLevel(set.column()), set.notNull());
+    rowsUnchecked |= set.notNull();
+  }
+
+  @Override
+  public void visit(Alteration.SetDefault set) {
+    setDefault(table.column(Definitions.topLevel(set.column())), set.value());
+  }
+
+  @Override
+  public void visit(Alteration.SetComment set) {
+    setComment(table.column(Definitions.topLevel(set.column())), set.comment());
+  }
+
+  @Override
+  public void visit(Alteration.AddConstraint add) {
+    addConstraint(add.constraint());
+  }
+
+  @Override
+  public void visit(Alteration.DropConstraint drop) {
+    if (!drop.ifExists() || table.definition().constraint(drop.name()).isPresent()) {
+      alter.dropConstraint(drop.name());
+    }
+  }
+
+  @Override
+  public void visit(Alteration.DropPrimaryKey drop) {
+    alter.dropConstraint(
+        table
+            .definition()
+            .primaryKey()
+            .map(Constraint::name)
+            .orElseThrow(
+                () ->
+                    SqlState.UNKNOWN_OBJECT.error(
+                        "The table %s has no primary key.", table.name())));
+  }
+
+  @Override
+  public void visit(Alteration.AddPartitionField add) {
+    alter.addPartitionField(
+        Definitions.transform(add.transform()), Definitions.topLevel(add.transform().column()));
+  }
+
+  @Override
+  public void visit(Alteration.DropPartitionField drop) {
+    alter.dropPartitionField(
+        Definitions.transform(drop.transform()), Definitions.topLevel(drop.transform().column()));
+  }
+
+  @Override
+  public void visit(Alteration.SetProperties set) {
+    alter.setProperties(set.properties());
+  }
+
+  @Override
+  public void visit(Alteration.UnsetProperties unset) {
+    alter.removeProperties(Set.copyOf(unset.keys()));
+  }
+
+  void checkRows() {
+    if (rowsUnchecked) {
+      new TableConstraints(table, run).checkTable();
     }
   }
 
