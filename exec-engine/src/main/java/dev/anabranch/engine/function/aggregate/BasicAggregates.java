@@ -84,7 +84,7 @@ public final class BasicAggregates {
         .accumulator("months -> months", sum);
     Function<Resolved, Accumulator> average = call -> new ExactSum(call, true);
     family
-        .aggregate("avg,mean", "The mean. That of decimals keeps at least 6 places.")
+        .aggregate("avg,mean", "The mean. For decimals, the scale is at least 6.")
         .shows(over("avg(x)"), "3.0")
         .accumulator("int -> double", average)
         .accumulator("bigint -> double", average)

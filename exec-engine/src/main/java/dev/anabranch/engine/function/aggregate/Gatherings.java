@@ -20,7 +20,7 @@ public final class Gatherings {
   private Gatherings() {}
 
   public static Family family() {
-    Family family = new Family("Aggregates that gather");
+    Family family = new Family("Collecting aggregates");
     family
         .aggregate("array_agg,list", "All values, nulls too, as an array.")
         .shows(BasicAggregates.over("array_join(array_agg(y ORDER BY y DESC), ' ')"), "12 5 4 3")
@@ -35,7 +35,7 @@ public final class Gatherings {
             "any, varchar? -> varchar", call -> new Collected(call, false, null, Gatherings::join))
         .converting(Concatenation::asText);
     family
-        .aggregate("map_agg", "A map of keys and values; of equal keys, the first.")
+        .aggregate("map_agg", "A map of keys and values; for a duplicate key, the first value.")
         .shows(BasicAggregates.over("element_at(map_agg(y, x), 12)"), "7")
         .accumulator(
             "K, V -> map<K,V>",
@@ -65,7 +65,7 @@ public final class Gatherings {
     family
         .aggregate(
             "json_object_agg,jsonb_object_agg",
-            "A JSON object of keys and values; of equal keys, the first.")
+            "A JSON object of keys and values; for a duplicate key, the first value.")
         .shows(BasicAggregates.over("json_object_agg(x, y)"), "{\"1\":3,\"2\":5,\"7\":12}")
         .accumulator(
             "K, V -> json",

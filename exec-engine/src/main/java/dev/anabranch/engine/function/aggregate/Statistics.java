@@ -23,7 +23,7 @@ public final class Statistics {
         .accumulator("boolean -> bigint", call -> new CountIf());
     family
         .aggregate(
-            "approx_distinct,approx_count_distinct", "The number of different values. It is exact.")
+            "approx_distinct,approx_count_distinct", "The number of distinct values. It is exact.")
         .shows(BasicAggregates.over("approx_distinct(x)"), "3")
         .accumulator(
             "T -> bigint",
@@ -199,7 +199,7 @@ public final class Statistics {
             "T, double, boolean? -> T",
             call -> new Collected(call, false, null, group -> atFraction(group, Statistics::pick)));
     family
-        .aggregate("mode", "The commonest value; of equals, the first in order.")
+        .aggregate("mode", "The most frequent value; in a tie, the first in order.")
         .shows(BasicAggregates.over("mode() WITHIN GROUP (ORDER BY x)"), "2")
         .accumulator(
             "T, boolean? -> T",

@@ -19,28 +19,23 @@ public final class WindowFunctions {
         "",
         "-> double",
         "1.0",
-        "The share of rows up to this one and its peers.");
+        "The fraction of rows up to this one, including its peers.");
     declare(
         family,
         "ntile",
         "2",
         "bigint -> bigint",
         "2",
-        "The row's bucket, of so many about equal ones.");
+        "The row's bucket, out of n buckets of about equal size.");
     declare(
-        family,
-        "lag",
-        "x",
-        "T, bigint?, T? -> T",
-        "2",
-        "The value so many rows before, or the default.");
+        family, "lag", "x", "T, bigint?, T? -> T", "2", "The value n rows before, or the default.");
     declare(
         family,
         "lead",
         "x, 1, 0",
         "T, bigint?, T? -> T",
         "0",
-        "The value so many rows after, or the default.");
+        "The value n rows after, or the default.");
     declare(family, "first_value", "x", "T -> T", "1", "The value in the frame's first row.");
     declare(family, "last_value", "x", "T -> T", "7", "The value in the frame's last row.");
     declare(

@@ -34,7 +34,7 @@ public final class ComparisonOperators {
     declare(
         family,
         "<",
-        "Less. Text goes by code point.",
+        "Less than. Text compares by code point.",
         "'Z' < 'a'",
         new Relation(false, false, false));
     declare(family, "<=", "Less or equal.", "1 <= 1", new Relation(false, true, true));

@@ -15,7 +15,7 @@ public final class Concatenation {
     family
         .scalar(
             "||",
-            "Joins text or bytes; beside text, any value becomes text. On arrays it is `array_cat`, `array_append` or `array_prepend`, and on JSON `json_concat`.")
+            "Concatenates text or bytes; if one side is text, the other is cast to text. On arrays it is `array_cat`, `array_append` or `array_prepend`, and on JSON `json_concat`.")
         .shows("'No. ' || 5", "No. 5")
         .batch("varchar, varchar -> varchar", Concatenation::bytes)
         .batch("varbinary, varbinary -> varbinary", Concatenation::bytes)

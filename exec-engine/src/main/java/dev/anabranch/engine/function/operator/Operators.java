@@ -26,7 +26,7 @@ public final class Operators {
     family
         .scalar(
             "like",
-            "`%` matches any text and `_` one character. A backslash, or what `ESCAPE` names, makes the next one plain.")
+            "`%` matches any text and `_` one character. A backslash, or what `ESCAPE` names, escapes the next character.")
         .shows("'50%' LIKE '_0!%' ESCAPE '!'", "true")
         .kernel(
             "varchar, varchar, varchar? -> boolean",
@@ -42,7 +42,7 @@ public final class Operators {
 
   private static void declareLogic(Family family) {
     family
-        .scalar("not", "The opposite; null stays null.")
+        .scalar("not", "Logical negation; null stays null.")
         .shows("NOT FALSE", "true")
         .neverFails()
         .batch("boolean -> boolean", Operators::not);
@@ -76,14 +76,14 @@ public final class Operators {
 
     Declaration minus =
         family
-            .scalar("-", "Subtracts. Two dates differ by a number of days.")
+            .scalar("-", "Subtracts. The difference of two dates is a number of days.")
             .shows("DATE '2024-03-01' - DATE '2024-02-01'", "29");
     declareSum(minus, ExactArithmetic.SUBTRACT, FloatArithmetic.SUBTRACT);
     TimeArithmetic.declareDifferences(minus);
 
     Declaration times =
         family
-            .scalar("*", "Multiplies. The places of decimals add up.")
+            .scalar("*", "Multiplies. The scales of decimals are added.")
             .shows("1.5 * 0.20", "0.300");
     onIntegers(times, ExactArithmetic.MULTIPLY)
         .batch(DECIMALS, ExactArithmetic.MULTIPLY)
@@ -118,7 +118,7 @@ public final class Operators {
     Kernel exact = Kernels.longs(value -> Math.negateExact(value));
     Kernel floating = Kernels.doubles(value -> -value);
     family
-        .scalar("negate", "The prefix `-`.")
+        .scalar("negate", "Unary minus.")
         .shows("-(1 + 1)", "-2")
         .batch("int -> int", exact)
         .batch("bigint -> bigint", exact)

@@ -60,7 +60,7 @@ public final class ArrayFunctions {
                         .mapToObj(i -> new Field("f" + (i + 1), types.get(i)))
                         .toList()));
     family
-        .scalar("sequence", "The integers from one through another, by a step.")
+        .scalar("sequence", "The integers from start to stop inclusive, by a step.")
         .shows("array_join(sequence(1, 7, 3), ' ')", "1 4 7")
         .row("bigint, bigint, bigint? -> array<bigint>", ArrayFunctions::sequence);
   }
@@ -82,7 +82,9 @@ public final class ArrayFunctions {
         .batch("array<T>, bigint -> T", ArrayFunctions::element)
         .batch("map<K,V>, K -> V", ArrayFunctions::element);
     family
-        .scalar("contains,array_contains", "Whether an array has the element, or a text the part.")
+        .scalar(
+            "contains,array_contains",
+            "Whether an array contains the element, or a text the substring.")
         .shows("contains(ARRAY[5, 6], 6)", "true")
         .neverFails()
         .row("varchar, varchar -> boolean", row -> row.string(0).contains(row.string(1)))
@@ -93,7 +95,7 @@ public final class ArrayFunctions {
                     ? Boolean.TRUE
                     : row.list(0).contains(null) ? null : Boolean.FALSE);
     family
-        .scalar("array_position", "Where the element first stands, or null.")
+        .scalar("array_position", "The element's first position, or null.")
         .shows("array_position(ARRAY[5, 6], 6)", "2")
         .seesNulls()
         .neverFails()
@@ -101,7 +103,7 @@ public final class ArrayFunctions {
             "array<T>, T -> int",
             row -> row.isNull(0) || position(row) == 0 ? null : position(row));
     family
-        .scalar("array_positions", "Every place where the element stands.")
+        .scalar("array_positions", "All positions of the element.")
         .shows("array_positions(ARRAY[5, 6, 5], 5)", "[1, 3]")
         .seesNulls()
         .neverFails()
@@ -142,7 +144,7 @@ public final class ArrayFunctions {
         .seesNulls()
         .row("T, array<T> -> array<T>", row -> both(arguments(row, 0, 2), orEmpty(row, 1)));
     family
-        .scalar("array_cat,array_concat", "The arrays end to end; a null one counts as empty.")
+        .scalar("array_cat,array_concat", "Concatenates arrays; a null one counts as empty.")
         .shows("array_cat(ARRAY[1], ARRAY[2])[2]", "2")
         .seesNulls()
         .row("array<T>... -> array<T>", ArrayFunctions::concat);
@@ -155,7 +157,8 @@ public final class ArrayFunctions {
             "array<T>, T -> array<T>",
             row -> row.isNull(0) ? null : select(row, arguments(row, 1, 2), false));
     family
-        .scalar("array_replace", "With the third in place of each element equal to the second.")
+        .scalar(
+            "array_replace", "Replaces each element equal to the second argument with the third.")
         .shows("array_replace(ARRAY[1, 2], 1, 5)", "[5, 2]")
         .seesNulls()
         .neverFails()
@@ -170,7 +173,7 @@ public final class ArrayFunctions {
         .neverFails()
         .row("array<T> -> array<T>", row -> row.list(0).stream().sorted(order(row)).toList());
     family
-        .scalar("slice", "So many elements from a position; a negative one counts from the end.")
+        .scalar("slice", "n elements from a position; a negative position counts from the end.")
         .shows("slice(ARRAY[4, 5, 6], -2, 1)[1]", "5")
         .row("array<T>, bigint, bigint -> array<T>", ArrayFunctions::slice);
     family
@@ -210,7 +213,7 @@ public final class ArrayFunctions {
   private static void declareSets(Family family) {
     String twoArrays = "array<T>, array<T> -> array<T>";
     family
-        .scalar("array_distinct", "Each element once.")
+        .scalar("array_distinct", "Without duplicates.")
         .shows("cardinality(array_distinct(ARRAY[1, 2, 1]))", "2")
         .neverFails()
         .row("array<T> -> array<T>", row -> order(row).distinct(row.list(0)));
@@ -224,7 +227,7 @@ public final class ArrayFunctions {
         .neverFails()
         .row(twoArrays, row -> order(row).distinct(select(row, row.list(1), true)));
     family
-        .scalar("array_except", "The elements of the first alone, once each.")
+        .scalar("array_except", "The distinct elements of the first that are not in the second.")
         .shows("array_except(ARRAY[1, 2], ARRAY[2, 3])[1]", "1")
         .neverFails()
         .row(twoArrays, row -> order(row).distinct(select(row, row.list(1), false)));

@@ -15,7 +15,7 @@ public final class ConditionalFunctions {
   private ConditionalFunctions() {}
 
   public static Family family() {
-    Family family = new Family("Choices and context");
+    Family family = new Family("Conditional and session functions");
     family
         .scalar("nullif", "Null if the two are equal; otherwise the first.")
         .shows("nullif(1, 1)", "NULL")

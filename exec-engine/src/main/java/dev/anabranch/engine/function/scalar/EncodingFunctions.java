@@ -54,7 +54,7 @@ public final class EncodingFunctions {
         .neverFails()
         .row("varchar -> varbinary", row -> row.bytes(0));
     family
-        .scalar("from_utf8", "The text that the bytes spell.")
+        .scalar("from_utf8", "Decodes UTF-8 bytes.")
         .shows("from_utf8(X'C3A9')", "é")
         .row("varbinary -> varchar", EncodingFunctions::text);
     family
@@ -62,7 +62,7 @@ public final class EncodingFunctions {
         .shows("to_hex(convert_to('é', 'UTF8'))", "c3a9")
         .row("varchar, varchar -> varbinary", row -> inUtf8(row).bytes(0));
     family
-        .scalar("convert_from", "The text that the bytes spell in `'UTF8'`.")
+        .scalar("convert_from", "Decodes bytes in `'UTF8'`.")
         .shows("convert_from(X'C3A9', 'UTF8')", "é")
         .row("varbinary, varchar -> varchar", row -> text(inUtf8(row)));
     family
@@ -105,7 +105,7 @@ public final class EncodingFunctions {
             "varchar -> varchar",
             row -> parsed(row.string(0), "URL", text -> URLDecoder.decode(text, UTF_8)));
     family
-        .scalar("uuid,gen_random_uuid", "A random UUID, another each time.")
+        .scalar("uuid,gen_random_uuid", "A random UUID.")
         .shows("uuid() = uuid()", "false")
         .differsEachCall()
         .neverFails()

@@ -126,7 +126,9 @@ public final class JsonFunctions {
                                 .mapToObj(i -> argument(row, i))
                                 .toList())));
     family
-        .scalar("json_build_object,jsonb_build_object", "A JSON object of keys and values in turn.")
+        .scalar(
+            "json_build_object,jsonb_build_object",
+            "A JSON object from alternating keys and values.")
         .shows("json_build_object('a', 1.50)", "{\"a\":1.50}")
         .seesNulls()
         .row("any?... -> json", JsonFunctions::object);
@@ -147,13 +149,13 @@ public final class JsonFunctions {
     family
         .scalar(
             "json_concat,jsonb_concat",
-            "Two objects merged, the second's keys winning; anything else as one array.")
+            "Merges two objects, preferring the second's values; concatenates anything else into an array.")
         .shows("json_concat('[1]', '2')", "[1,2]")
         .row("varchar, varchar -> json", JsonFunctions::concat);
     family
         .scalar(
             "json_set,jsonb_set",
-            "With other JSON under the keys of `'{a,b}'`, the last of which may be new.")
+            "Sets the value at a path such as `'{a,b}'`, whose last key may be new.")
         .shows("json_set(" + SAMPLE + ", '{a}', '2')", "{\"a\":2}")
         .row("varchar, varchar, varchar -> json", JsonFunctions::set)
         .row("varchar, array<varchar>, varchar -> json", JsonFunctions::set);

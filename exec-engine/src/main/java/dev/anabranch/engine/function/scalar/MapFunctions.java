@@ -27,7 +27,7 @@ final class MapFunctions {
     family
         .scalar(
             "map",
-            "A map from an array of keys and one of values, or from keys and values in turn.")
+            "A map from an array of keys and one of values, or from alternating keys and values.")
         .shows("element_at(map(ARRAY['a'], ARRAY[1]), 'a')", "1")
         .seesNulls()
         .row(

@@ -50,7 +50,7 @@ public final class MathFunctions {
         .neverFails()
         .row("double -> boolean", row -> Double.isInfinite(row.real(0)));
     family
-        .scalar("random,rand", "A number from 0 up to 1, another each time.")
+        .scalar("random,rand", "A random number, at least 0 and less than 1.")
         .shows("random() < 1", "true")
         .differsEachCall()
         .neverFails()
@@ -68,7 +68,7 @@ public final class MathFunctions {
     Kernel exact = Kernels.longs(value -> Math.absExact(value));
     Kernel floating = Kernels.doubles(value -> Math.abs(value));
     family
-        .scalar("abs", "Without its sign.")
+        .scalar("abs", "The absolute value.")
         .shows("abs(-1.50)", "1.50")
         .batch("int -> int", exact)
         .batch("bigint -> bigint", exact)
@@ -89,17 +89,17 @@ public final class MathFunctions {
         family
             .scalar(
                 "round",
-                "To the nearest, at so many places; a half goes away from zero, but to the even number for a float with no places given.")
+                "Rounds to n decimal places, half away from zero. A float with no n rounds half to even.")
             .shows("round(2.345, 2)", "2.35"),
         RoundingMode.HALF_UP);
     rounding(
         family
-            .scalar("trunc,truncate", "Toward zero, at so many places.")
+            .scalar("trunc,truncate", "Truncates toward zero, to n decimal places.")
             .shows("trunc(-2.7)", "-2"),
         RoundingMode.DOWN);
-    rounding(family.scalar("floor", "Downward.").shows("floor(-2.1)", "-3"), RoundingMode.FLOOR);
+    rounding(family.scalar("floor", "Rounds down.").shows("floor(-2.1)", "-3"), RoundingMode.FLOOR);
     rounding(
-        family.scalar("ceil,ceiling", "Upward.").shows("ceil(2.1)", "3"), RoundingMode.CEILING);
+        family.scalar("ceil,ceiling", "Rounds up.").shows("ceil(2.1)", "3"), RoundingMode.CEILING);
   }
 
   private static void rounding(Declaration function, RoundingMode mode) {
@@ -219,7 +219,7 @@ public final class MathFunctions {
     unary(family, "degrees", "Radians as degrees.", "degrees(pi())", "180.0", Math::toDegrees);
     unary(family, "radians", "Degrees as radians.", "radians(180) = pi()", "true", Math::toRadians);
     family
-        .scalar("atan2", "The angle of the point (second, first).")
+        .scalar("atan2", "For the arguments y and x, the angle of the point (x, y).")
         .shows("atan2(0, 1)", "0.0")
         .batch("double, double -> double", Kernels.doubles(Math::atan2));
   }
@@ -233,39 +233,21 @@ public final class MathFunctions {
         "lcm(4, 6)",
         "12",
         (a, b) -> a == 0 || b == 0 ? 0 : Math.absExact(Math.multiplyExact(a / gcd(a, b), b)));
-    binary(
-        family,
-        "bitwise_and,&",
-        "The bits set in both.",
-        "bitwise_and(6, 3)",
-        "2",
-        (a, b) -> a & b);
-    binary(
-        family,
-        "bitwise_or,|",
-        "The bits set in either.",
-        "bitwise_or(6, 3)",
-        "7",
-        (a, b) -> a | b);
-    binary(
-        family,
-        "bitwise_xor",
-        "The bits set in just one.",
-        "bitwise_xor(6, 3)",
-        "5",
-        (a, b) -> a ^ b);
+    binary(family, "bitwise_and,&", "Bitwise AND.", "bitwise_and(6, 3)", "2", (a, b) -> a & b);
+    binary(family, "bitwise_or,|", "Bitwise OR.", "bitwise_or(6, 3)", "7", (a, b) -> a | b);
+    binary(family, "bitwise_xor", "Bitwise XOR.", "bitwise_xor(6, 3)", "5", (a, b) -> a ^ b);
     family
-        .scalar("bitwise_not", "Every bit flipped.")
+        .scalar("bitwise_not", "Bitwise NOT.")
         .shows("bitwise_not(0)", "-1")
         .neverFails()
         .batch("int -> int", Kernels.longs(a -> ~a))
         .batch("bigint -> bigint", Kernels.longs(a -> ~a));
     family
-        .scalar("bitwise_left_shift,<<", "64 bits moved left; those that leave are lost.")
+        .scalar("bitwise_left_shift,<<", "A 64-bit left shift; bits that overflow are lost.")
         .shows("bitwise_left_shift(1, 4)", "16")
         .batch("bigint, bigint -> bigint", Kernels.longs((a, n) -> shift(n) > 63 ? 0 : a << n));
     family
-        .scalar("bitwise_right_shift_arithmetic,>>", "64 bits moved right, keeping the sign.")
+        .scalar("bitwise_right_shift_arithmetic,>>", "A 64-bit arithmetic right shift.")
         .shows("bitwise_right_shift_arithmetic(-8, 1)", "-4")
         .batch("bigint, bigint -> bigint", Kernels.longs((a, n) -> a >> Math.min(shift(n), 63)));
     family
@@ -275,7 +257,7 @@ public final class MathFunctions {
         .batch("int -> int", Kernels.longs(a -> Integer.bitCount((int) a)))
         .batch("bigint -> int", Kernels.longs(a -> Long.bitCount(a)));
     family
-        .scalar("div", "The quotient, cut to a whole number.")
+        .scalar("div", "The quotient, truncated to an integer.")
         .shows("div(7.5, 2)", "3")
         .row("decimal, decimal -> decimal", MathFunctions::wholeQuotient)
         .returning(

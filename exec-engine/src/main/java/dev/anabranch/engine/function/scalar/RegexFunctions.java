@@ -32,7 +32,7 @@ public final class RegexFunctions {
     family
         .scalar(
             "regexp_like,~",
-            "Whether the pattern matches somewhere. Flags: `i` ignores case, `n` works by lines.")
+            "Whether the pattern matches somewhere. Flags: `i` ignores case, `n` is multiline mode.")
         .shows("regexp_like('Heron', '^h', 'i')", "true")
         .row(
             "varchar, varchar, varchar? -> boolean",
@@ -42,7 +42,7 @@ public final class RegexFunctions {
         .shows("'Heron' ~* '^h'", "true")
         .row("varchar, varchar -> boolean", guarded(row -> matcher(row, "i").find()));
     family
-        .scalar("similar to", "Whether the whole text matches a pattern of SQL's own kind.")
+        .scalar("similar to", "Whether the whole text matches a SQL regular expression.")
         .shows("'abc' SIMILAR TO '%(b|d)_'", "true")
         .row(
             "varchar, varchar, varchar? -> boolean",

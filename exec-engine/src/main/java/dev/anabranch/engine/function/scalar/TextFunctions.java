@@ -57,12 +57,12 @@ public final class TextFunctions {
         .neverFails()
         .row("varchar, varchar -> int", row -> position(row.string(0), row.string(1)));
     family
-        .scalar("starts_with", "Whether the text starts so.")
+        .scalar("starts_with", "Whether the text starts with the prefix.")
         .shows("starts_with('abc', 'ab')", "true")
         .neverFails()
         .row("varchar, varchar -> boolean", row -> row.string(0).startsWith(row.string(1)));
     family
-        .scalar("ends_with", "Whether the text ends so.")
+        .scalar("ends_with", "Whether the text ends with the suffix.")
         .shows("ends_with('abc', 'ab')", "false")
         .neverFails()
         .row("varchar, varchar -> boolean", row -> row.string(0).endsWith(row.string(1)));
@@ -74,27 +74,28 @@ public final class TextFunctions {
     family
         .scalar(
             "levenshtein,levenshtein_distance",
-            "The fewest edits between two texts of up to 10,000 characters.")
+            "The edit distance between two texts of up to 10,000 characters.")
         .shows("levenshtein('kitten', 'sitting')", "3")
         .row("varchar, varchar -> int", TextFunctions::editDistance);
   }
 
   private static void declareParts(Family family) {
     family
-        .scalar("substring,substr", "The part from a position, of at most a length.")
+        .scalar(
+            "substring,substr", "The substring from a position, with an optional maximum length.")
         .shows("substring('heron', 2, 3)", "ero")
         .batch("varchar, bigint, bigint? -> varchar", TextKernels::substring)
         .batch("varbinary, bigint, bigint? -> varbinary", TextKernels::substring)
         .row("varchar, varchar -> varchar", RegexFunctions::firstGroupOrMatch);
     family
-        .scalar("left", "The first n characters; all but the last -n.")
+        .scalar("left", "The first n characters. A negative n removes that many from the end.")
         .shows("left('heron', -1)", "hero")
         .neverFails()
         .row(
             "varchar, bigint -> varchar",
             row -> row.string(0).substring(0, offset(row.string(0), row.integer(1))));
     family
-        .scalar("right", "The last n characters; all but the first -n.")
+        .scalar("right", "The last n characters. A negative n removes that many from the start.")
         .shows("right('heron', 2)", "on")
         .neverFails()
         .row(
@@ -125,13 +126,13 @@ public final class TextFunctions {
         .shows("split_part('a,b,c', ',', 2)", "b")
         .row("varchar, varchar, bigint -> varchar", DelimitedText::splitPart);
     family
-        .scalar("split,string_split", "The parts between delimiters, or at most so many.")
+        .scalar("split,string_split", "Splits at a delimiter, optionally into at most n parts.")
         .shows("cardinality(split('a,b,', ','))", "3")
         .row("varchar, varchar, int? -> array<varchar>", DelimitedText::limitedSplit);
     family
         .scalar(
             "string_to_array",
-            "The parts between delimiters, or the characters if that is null. Parts equal to the third become null.")
+            "Splits at a delimiter, or into characters if it is null. Parts equal to the third argument become null.")
         .shows("string_to_array('a,-', ',', '-')", "[a, NULL]")
         .seesNulls()
         .row("varchar, varchar, varchar? -> array<varchar>", DelimitedText::toArray);
@@ -159,20 +160,21 @@ public final class TextFunctions {
         .row("varchar, varchar, varchar? -> varchar", TextFunctions::replace);
     family
         .scalar(
-            "translate", "Replaces each character of the second text by its partner in the third.")
+            "translate",
+            "Replaces each character of the second text with the one at the same position in the third.")
         .shows("translate('12345', '143', 'ax')", "a2x5")
         .neverFails()
         .row("varchar, varchar, varchar -> varchar", TextFunctions::translate);
     family
-        .scalar("overlay", "Puts the second text over a part of the first.")
+        .scalar("overlay", "Replaces a substring of the first text with the second.")
         .shows("OVERLAY('abcdef' PLACING 'X' FROM 2 FOR 3)", "aXef")
         .row("varchar, varchar, bigint, bigint? -> varchar", TextFunctions::overlay);
     family
-        .scalar("lpad", "Filled at the start, or cut, to a length.")
+        .scalar("lpad", "Pads on the left, or truncates, to a length.")
         .shows("lpad('7', 3, '0')", "007")
         .row("varchar, bigint, varchar? -> varchar", row -> pad(row, true));
     family
-        .scalar("rpad", "Filled at the end, or cut, to a length.")
+        .scalar("rpad", "Pads on the right, or truncates, to a length.")
         .shows("rpad('a', 4, 'xy')", "axyx")
         .row("varchar, bigint, varchar? -> varchar", row -> pad(row, false));
     family
@@ -188,7 +190,7 @@ public final class TextFunctions {
                             Failures.checkLength((double) row.integer(1) * row.string(0).length())
                                 / row.string(0).length()));
     family
-        .scalar("reverse", "Back to front.")
+        .scalar("reverse", "In reverse order.")
         .shows("reverse('abc')", "cba")
         .neverFails()
         .row("varchar -> varchar", row -> new StringBuilder(row.string(0)).reverse().toString())
@@ -206,7 +208,7 @@ public final class TextFunctions {
 
   private static void declareJoins(Family family) {
     family
-        .scalar("concat", "Joins values as text, leaving out nulls; or joins arrays.")
+        .scalar("concat", "Concatenates values as text, skipping nulls; or concatenates arrays.")
         .shows("concat('a', NULL, 1)", "a1")
         .seesNulls()
         .batch("varchar... -> varchar", Concatenation::bytes)
@@ -214,7 +216,8 @@ public final class TextFunctions {
         .batch("any... -> varchar", Concatenation::bytes)
         .converting(Concatenation::asText);
     family
-        .scalar("concat_ws", "Joins values with the first between them, leaving out nulls.")
+        .scalar(
+            "concat_ws", "Concatenates values, with the first as the separator, skipping nulls.")
         .shows("concat_ws('-', 1, NULL, 2)", "1-2")
         .seesNulls()
         .row(

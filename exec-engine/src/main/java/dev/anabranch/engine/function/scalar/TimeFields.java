@@ -123,7 +123,7 @@ final class TimeFields {
     List<Declaration> parts = List.copyOf(family.declarations());
     Declaration named =
         family
-            .scalar("date_part", "The part that the text names.")
+            .scalar("date_part", "The field that the first argument names, as in `EXTRACT`.")
             .shows("date_part('month', " + SAMPLE + ")", "2.0");
     for (String type : List.of("timestamp", "timestamptz", "time", "interval", "months")) {
       named.kernel(

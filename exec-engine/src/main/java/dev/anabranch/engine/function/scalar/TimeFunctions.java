@@ -97,11 +97,11 @@ public final class TimeFunctions {
         family
             .scalar(
                 "date_trunc",
-                "The start of the unit that it lies in, on the clocks of the connection or of a zone.")
+                "Truncates to a unit, in the connection's time zone or the given one.")
             .shows("date_trunc('month', DATE '2024-02-29')", "2024-02-01");
     Declaration add =
         family
-            .scalar("date_add", "So many units later.")
+            .scalar("date_add", "Adds n units.")
             .shows("date_add('month', 1, DATE '2024-01-31')", "2024-02-29");
     Declaration diff =
         family
@@ -109,7 +109,7 @@ public final class TimeFunctions {
             .shows("date_diff('day', DATE '2024-02-01', DATE '2024-03-01')", "29");
     Declaration bin =
         family
-            .scalar("date_bin", "The start of its interval, counting intervals from an origin.")
+            .scalar("date_bin", "Rounds down to a multiple of an interval, counted from an origin.")
             .shows(
                 "date_bin(INTERVAL '15' MINUTE, TIMESTAMP '2024-01-01 10:20:00', TIMESTAMP '2000-01-01 00:00:00')",
                 "2024-01-01 10:15:00");
@@ -129,7 +129,9 @@ public final class TimeFunctions {
             "timestamp -> date",
             row -> local(row, 0).toLocalDate().with(TemporalAdjusters.lastDayOfMonth()));
     family
-        .scalar("timezone", "`AT TIME ZONE`: an instant on that zone's clocks, or the reverse.")
+        .scalar(
+            "timezone",
+            "`AT TIME ZONE`: converts an instant to local time in that zone, or the reverse.")
         .shows(
             "TIMESTAMP WITH TIME ZONE '2024-01-01 00:00:00+00' AT TIME ZONE 'Asia/Seoul'",
             "2024-01-01 09:00:00")
@@ -155,7 +157,7 @@ public final class TimeFunctions {
         .shows("make_timestamp(2024, 2, 29, 8, 15, 0)", "2024-02-29 08:15:00")
         .row("int, int, int, int, int, double -> timestamp", row -> date(row).atTime(time(row, 3)));
     family
-        .scalar("make_timestamptz", "The same on the clocks of the connection, or of a zone.")
+        .scalar("make_timestamptz", "The same, in the connection's time zone or the given one.")
         .shows("epoch(make_timestamptz(1970, 1, 1, 9, 0, 0, 'Asia/Seoul'))", "0.0")
         .row(
             "int, int, int, int, int, double, varchar? -> timestamptz",
@@ -172,7 +174,7 @@ public final class TimeFunctions {
         .shows("epoch(from_iso8601_timestamp('1970-01-01T00:01:00Z'))", "60.0")
         .batch("timestamptz -> timestamptz", Kernels::copy);
     family
-        .scalar("from_unixtime", "The instant so many seconds after 1970.")
+        .scalar("from_unixtime", "The instant of a Unix time, in seconds.")
         .shows("epoch(from_unixtime(1.5))", "1.5")
         .row("double -> timestamptz", TimeFunctions::fromEpoch);
   }
