@@ -141,5 +141,5 @@ Alteration ColumnChange(List<String> column) :
 Alteration NewType(List<String> column) : { final SqlDataTypeSpec type; }
 {
     <TYPE> type = DataType() [ <USING> { unsupported("ALTER COLUMN ... USING"); } ]
-    { return new Alteration.SetType(column, type); }
+    { return new Alteration.SetType(column, new ParsedType(type)); }
 }

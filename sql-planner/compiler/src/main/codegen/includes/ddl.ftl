@@ -72,7 +72,7 @@ Syntax CreateView(boolean replace) :
     final boolean ifNotExists;
     final TableName name;
     List<String> columns = Collections.emptyList();
-    final Fragment query;
+    final String query;
 }
 {
     <VIEW> ifNotExists = IfNotExists() name = Table() [ columns = ColumnNames() ]
@@ -83,7 +83,7 @@ Syntax CreateView(boolean replace) :
 Syntax CreateCheck(boolean replace) :
 {
     final TableName name;
-    final Fragment query;
+    final String query;
 }
 {
     <CHECK> name = Table() <AS> query = StoredQuery()
@@ -113,32 +113,31 @@ void AddIndexColumn(List<String> columns) : { final String name; }
     [ <ASC> | <DESC> ] [ <NULLS> ( <FIRST> | <LAST> ) ]
 }
 
-Fragment StoredQuery() :
+String StoredQuery() :
 {
     final Token first = getToken(1);
     final int parameters = nDynamicParams;
-    final SqlNode query;
 }
 {
-    query = WholeQuery() { return fragment(query, first, parameters); }
+    WholeQuery() { return storedText(first, parameters); }
 }
 
 Fragment StoredValue() :
 {
     final Token first = getToken(1);
     final int parameters = nDynamicParams;
-    final SqlNode value;
+    final ParsedExpression value;
 }
 {
-    value = Value() { return fragment(value, first, parameters); }
+    value = Value() { return new Fragment(value, storedText(first, parameters)); }
 }
 
-JAVACODE Fragment fragment(SqlNode node, Token first, int parametersBefore) {
+JAVACODE String storedText(Token first, int parametersBefore) {
     if (nDynamicParams != parametersBefore) {
         throw SqlState.INVALID_DEFINITION.error(
             "A view, check or default is stored as text, so it cannot hold a ? parameter.");
     }
-    return new Fragment(node, source.between(first, token));
+    return source.between(first, token);
 }
 
 Syntax CreateTable(boolean replace) :
@@ -153,7 +152,7 @@ Syntax CreateTable(boolean replace) :
     final Map<String, String> properties = new LinkedHashMap<String, String>();
     Ddl.Transform transform;
     String location = null;
-    SqlNode query = null;
+    ParsedQuery query = null;
 }
 {
     <TABLE> ifNotExists = IfNotExists() table = Table()
@@ -233,7 +232,7 @@ Ddl.Column Column(List<Ddl.Constraint> constraints) :
             { constraints.add(constraint); }
         )
     )*
-    { return new Ddl.Column(path, type, notNull, defaultValue, identity, comment); }
+    { return new Ddl.Column(path, type == null ? null : new ParsedType(type), notNull, defaultValue, identity, comment); }
 }
 
 Ddl.Identity Generated() :

@@ -8,7 +8,7 @@ Syntax Insert() :
     String alias = null;
     List<String> columns = Collections.emptyList();
     Fragment replaceWhere = null;
-    SqlNode rows = null;
+    ParsedQuery rows = null;
     Dml.OnConflict onConflict = null;
 }
 {
@@ -25,7 +25,7 @@ Syntax Insert() :
 Fragment OverwrittenRange() :
 {
     final Token first = getToken(1);
-    final SqlNode condition;
+    final ParsedExpression condition;
 }
 {
     condition = Value() { return new Fragment(condition, source.between(first, token)); }
@@ -36,11 +36,11 @@ Dml.OnConflict OnConflict() :
     List<String> columns = Collections.emptyList();
     String constraint = null;
     List<Dml.Assignment> assignments = Collections.emptyList();
-    SqlNode where = null;
+    ParsedExpression where = null;
 }
 {
     <ON> <CONFLICT> [ columns = ColumnNames() | <ON> <CONSTRAINT> constraint = Identifier() ]
-    <DO> ( <NOTHING> | <UPDATE> assignments = Assignments() [ where = Where() ] )
+    <DO> ( <NOTHING> | <UPDATE> assignments = Assignments() [ <WHERE> where = Value() ] )
     { return new Dml.OnConflict(columns, constraint, assignments, where); }
 }
 
@@ -50,12 +50,12 @@ Syntax Update() :
     final TableName table;
     final String alias;
     final List<Dml.Assignment> assignments;
-    SqlNode from = null;
-    SqlNode where = null;
+    ParsedFrom from = null;
+    ParsedExpression where = null;
 }
 {
     <UPDATE> table = Table() alias = TargetAlias() assignments = Assignments()
-    [ <FROM> from = FromClause() ] [ where = Where() ]
+    [ <FROM> from = OtherTables() ] [ <WHERE> where = Value() ]
     syntax = Returning(new Dml.Update(table, alias, assignments, from, where)) { return syntax; }
 }
 
@@ -64,12 +64,12 @@ Syntax Delete() :
     final Syntax syntax;
     final TableName table;
     final String alias;
-    SqlNode using = null;
-    SqlNode where = null;
+    ParsedFrom using = null;
+    ParsedExpression where = null;
 }
 {
     <DELETE> <FROM> table = Table() alias = TargetAlias()
-    [ <USING> using = FromClause() ] [ where = Where() ]
+    [ <USING> using = OtherTables() ] [ <WHERE> where = Value() ]
     syntax = Returning(new Dml.Delete(table, alias, using, where)) { return syntax; }
 }
 
@@ -78,13 +78,13 @@ Syntax MergeInto() :
     final Syntax syntax;
     final TableName table;
     final String alias;
-    final SqlNode rows;
-    final SqlNode on;
+    final ParsedFrom rows;
+    final ParsedExpression on;
     final List<Dml.When> clauses = new ArrayList<Dml.When>();
     Dml.When clause;
 }
 {
-    <INTO> table = Table() alias = TargetAlias() <USING> rows = FromClause() <ON> on = Value()
+    <INTO> table = Table() alias = TargetAlias() <USING> rows = OtherTables() <ON> on = Value()
     ( clause = When() { clauses.add(clause); } )+
     syntax = Returning(new Dml.Merge(table, alias, rows, on, clauses)) { return syntax; }
 }
@@ -92,7 +92,7 @@ Syntax MergeInto() :
 Dml.When When() :
 {
     Dml.Match match = Dml.Match.MATCHED;
-    SqlNode condition = null;
+    ParsedExpression condition = null;
     final Dml.Action action;
     final List<Dml.Assignment> assignments;
 }
@@ -116,7 +116,7 @@ Dml.When When() :
 Dml.Action InsertRow() :
 {
     List<String> columns = Collections.emptyList();
-    List<SqlNode> values = Collections.emptyList();
+    List<ParsedExpression> values = Collections.emptyList();
 }
 {
     <INSERT> [ columns = ColumnNames() ] ( <DEFAULT_> <VALUES> | <VALUES> values = ValueList() )
@@ -135,8 +135,8 @@ List<Dml.Assignment> Assignments() :
 void AddAssignment(List<Dml.Assignment> assignments) :
 {
     final List<String> names;
-    final SqlNode value;
-    final List<SqlNode> values;
+    final ParsedExpression value;
+    final List<ParsedExpression> values;
 }
 {
     names = Path() <EQ> value = ValueOrDefault() { assignments.add(new Dml.Assignment(names, value)); }
@@ -152,10 +152,10 @@ void AddAssignment(List<Dml.Assignment> assignments) :
     }
 }
 
-List<SqlNode> ValueList() :
+List<ParsedExpression> ValueList() :
 {
-    final List<SqlNode> values = new ArrayList<SqlNode>();
-    SqlNode value;
+    final List<ParsedExpression> values = new ArrayList<ParsedExpression>();
+    ParsedExpression value;
 }
 {
     <LPAREN> value = ValueOrDefault() { values.add(value); }
@@ -163,9 +163,15 @@ List<SqlNode> ValueList() :
     { return values; }
 }
 
-SqlNode ValueOrDefault() : { final SqlNode value; }
+ParsedExpression ValueOrDefault() : { final SqlNode word; final ParsedExpression value; }
 {
-    ( value = Default() | value = Value() ) { return value; }
+    word = Default() { return new ParsedExpression(word); }
+|   value = Value() { return value; }
+}
+
+ParsedFrom OtherTables() : { final SqlNode from; }
+{
+    from = FromClause() { return new ParsedFrom(from); }
 }
 
 String TargetAlias() : { String alias = null; }
@@ -176,5 +182,5 @@ String TargetAlias() : { String alias = null; }
 Syntax Returning(Dml change) : { final List<SqlNode> items = new ArrayList<SqlNode>(); }
 {
     [ <RETURNING> AddSelectItem(items) ( <COMMA> AddSelectItem(items) )* ]
-    { return items.isEmpty() ? change : new Syntax.Returning(change, new SqlNodeList(items, getPos())); }
+    { return items.isEmpty() ? change : new Syntax.Returning(change, new ParsedSelectList(new SqlNodeList(items, getPos()))); }
 }

@@ -8,7 +8,7 @@ Syntax Copy() :
     final TableName table;
     final Argument location;
     final List<String> topic;
-    final SqlNode query;
+    final ParsedQuery query;
 }
 {
     <COPY> <INTO>

@@ -18,15 +18,15 @@ List<Parsed> Script() :
 }
 
 <#-- Calcite's own statements are out of reach. -->
-SqlNode SqlStmt() : { final SqlNode query; }
+SqlNode SqlStmt() : { final ParsedQuery query; }
 {
-    query = WholeQuery() { return query; }
+    query = WholeQuery() { return query.node(); }
 }
 
 Syntax Statement() :
 {
     final Syntax syntax;
-    final SqlNode query;
+    final ParsedQuery query;
     final TableName table;
 }
 {
@@ -67,9 +67,9 @@ void QueryStart() : {}
 }
 
 <#-- JavaCC heeds a look-ahead only in a choice, hence the second one, which never matches. -->
-SqlNode WholeQuery() : { final SqlNode query; }
+ParsedQuery WholeQuery() : { final SqlNode query; }
 {
-    LOOKAHEAD(QueryStart()) query = OrderedQueryOrExpr(ExprContext.ACCEPT_QUERY) { return query; }
+    LOOKAHEAD(QueryStart()) query = OrderedQueryOrExpr(ExprContext.ACCEPT_QUERY) { return new ParsedQuery(query); }
 |   LOOKAHEAD(QueryStart(), { false }) <SELECT> { return null; }
 }
 
@@ -244,9 +244,9 @@ boolean IfNotExists() : {}
     LOOKAHEAD(2) <IF> <NOT> <EXISTS> { return true; } | { return false; }
 }
 
-SqlNode Value() : { final SqlNode value; }
+ParsedExpression Value() : { final SqlNode value; }
 {
-    value = Expression(ExprContext.ACCEPT_SUB_QUERY) { return value; }
+    value = Expression(ExprContext.ACCEPT_SUB_QUERY) { return new ParsedExpression(value); }
 }
 
 List<String> PathEof() : { final List<String> path; }

@@ -1,7 +1,9 @@
 package dev.anabranch.sqllogic.architecture;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasReturnType.Predicates.rawReturnType;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -27,6 +29,7 @@ class ArchitectureTest {
   private static final String COMPILER = "dev.anabranch.compiler..";
   private static final String ENGINE = "dev.anabranch.engine..";
   private static final String STORAGE = "dev.anabranch.storage..";
+  private static final String CALCITE = "org.apache.calcite..";
 
   private static JavaClasses product;
 
@@ -75,8 +78,15 @@ class ArchitectureTest {
   }
 
   @Test
-  void calciteStaysInThePlannerAndNeverExecutes() {
-    onlyUses("org.apache.calcite..", COMPILER, DATABASE, INGEST);
+  void calciteStaysInTheCompilerAndNeverExecutes() {
+    onlyUses(CALCITE, COMPILER);
+    // Passing one of its nodes on, unnamed, would not count as a dependency.
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(COMPILER)
+        .should()
+        .callMethodWhere(target(rawReturnType(resideInAnyPackage(CALCITE))))
+        .check(product);
     noClasses()
         .should()
         .dependOnClassesThat(

@@ -2,7 +2,6 @@ package dev.anabranch.compiler.parse;
 
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.jspecify.annotations.Nullable;
 
 /** One change of an {@code ALTER TABLE}. A column is a path, which may lead into a struct. */
@@ -80,7 +79,7 @@ public sealed interface Alteration {
     }
   }
 
-  record SetType(List<String> column, SqlDataTypeSpec type) implements Alteration {
+  record SetType(List<String> column, ParsedType type) implements Alteration {
 
     @Override
     public void accept(Visitor visitor) {

@@ -2,8 +2,6 @@ package dev.anabranch.compiler.parse;
 
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.sql.SqlDataTypeSpec;
-import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that define objects. */
@@ -32,7 +30,7 @@ public sealed interface Ddl extends Syntax {
       List<SortKey> order,
       @Nullable String location,
       Map<String, String> properties,
-      @Nullable SqlNode query)
+      @Nullable ParsedQuery query)
       implements Ddl {
 
     @Override
@@ -74,7 +72,7 @@ public sealed interface Ddl extends Syntax {
   }
 
   record CreateView(
-      TableName name, boolean replace, boolean ifNotExists, List<String> columns, Fragment query)
+      TableName name, boolean replace, boolean ifNotExists, List<String> columns, String query)
       implements Ddl {
 
     @Override
@@ -83,7 +81,7 @@ public sealed interface Ddl extends Syntax {
     }
   }
 
-  record CreateCheck(TableName name, boolean replace, Fragment query) implements Ddl {
+  record CreateCheck(TableName name, boolean replace, String query) implements Ddl {
 
     @Override
     public <R> R accept(SyntaxVisitor<R> visitor) {
@@ -131,7 +129,7 @@ public sealed interface Ddl extends Syntax {
    */
   record Column(
       List<String> path,
-      @Nullable SqlDataTypeSpec type,
+      @Nullable ParsedType type,
       boolean notNull,
       @Nullable Fragment defaultValue,
       @Nullable Identity identity,

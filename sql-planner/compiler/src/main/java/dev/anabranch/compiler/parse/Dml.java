@@ -1,10 +1,9 @@
 package dev.anabranch.compiler.parse;
 
 import java.util.List;
-import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
-/** The statements that change rows. A {@code DEFAULT} value is a call of that {@code SqlKind}. */
+/** The statements that change rows. */
 public sealed interface Dml extends Syntax {
   /** A method for each of these statements. */
   interface Visitor<R> {
@@ -43,14 +42,13 @@ public sealed interface Dml extends Syntax {
    * {@code INSERT INTO} and {@code INSERT OVERWRITE}.
    *
    * @param columns none if not listed
-   * @param source a query, often a {@code VALUES} call of {@code ROW}s; null for {@code DEFAULT
-   *     VALUES}
+   * @param source null for {@code DEFAULT VALUES}
    */
   record Insert(
       TableName table,
       @Nullable String alias,
       List<String> columns,
-      @Nullable SqlNode source,
+      @Nullable ParsedQuery source,
       boolean overwrite,
       @Nullable Fragment replaceWhere,
       @Nullable OnConflict onConflict)
@@ -81,18 +79,18 @@ public sealed interface Dml extends Syntax {
       List<String> columns,
       @Nullable String constraint,
       List<Assignment> assignments,
-      @Nullable SqlNode where) {}
+      @Nullable ParsedExpression where) {}
 
   /** {@code column = value}. The column may be qualified, or be a path into a struct. */
-  record Assignment(List<String> column, SqlNode value) {}
+  record Assignment(List<String> column, ParsedExpression value) {}
 
   /** {@code from} is the {@code FROM} clause of other tables to join with. */
   record Update(
       TableName table,
       @Nullable String alias,
       List<Assignment> assignments,
-      @Nullable SqlNode from,
-      @Nullable SqlNode where)
+      @Nullable ParsedFrom from,
+      @Nullable ParsedExpression where)
       implements Dml {
 
     @Override
@@ -113,7 +111,10 @@ public sealed interface Dml extends Syntax {
 
   /** {@code using} is the {@code FROM} clause of other tables to join with. */
   record Delete(
-      TableName table, @Nullable String alias, @Nullable SqlNode using, @Nullable SqlNode where)
+      TableName table,
+      @Nullable String alias,
+      @Nullable ParsedFrom using,
+      @Nullable ParsedExpression where)
       implements Dml {
 
     @Override
@@ -134,7 +135,11 @@ public sealed interface Dml extends Syntax {
 
   /** {@code source} is a {@code FROM} item with its alias. */
   record Merge(
-      TableName table, @Nullable String alias, SqlNode source, SqlNode on, List<When> clauses)
+      TableName table,
+      @Nullable String alias,
+      ParsedFrom source,
+      ParsedExpression on,
+      List<When> clauses)
       implements Dml {
 
     @Override
@@ -162,7 +167,7 @@ public sealed interface Dml extends Syntax {
     NOT_MATCHED_BY_SOURCE
   }
 
-  record When(Match match, @Nullable SqlNode condition, Action action) {}
+  record When(Match match, @Nullable ParsedExpression condition, Action action) {}
 
   /** What follows {@code THEN}. */
   sealed interface Action {}
@@ -172,7 +177,7 @@ public sealed interface Dml extends Syntax {
   record DeleteRow() implements Action {}
 
   /** No columns means all of them, and no values means {@code DEFAULT VALUES}. */
-  record InsertRow(List<String> columns, List<SqlNode> values) implements Action {}
+  record InsertRow(List<String> columns, List<ParsedExpression> values) implements Action {}
 
   record DoNothing() implements Action {}
 }

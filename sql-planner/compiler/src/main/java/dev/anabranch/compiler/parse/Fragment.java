@@ -1,6 +1,4 @@
 package dev.anabranch.compiler.parse;
 
-import org.apache.calcite.sql.SqlNode;
-
-/** A query or an expression that is stored as it was typed. */
-public record Fragment(SqlNode node, String text) {}
+/** An expression with the text that it was parsed from, which is what gets stored. */
+public record Fragment(ParsedExpression expression, String text) {}

@@ -2,7 +2,6 @@ package dev.anabranch.compiler.parse;
 
 import dev.anabranch.storage.config.Options;
 import java.util.List;
-import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that bring rows in and take them out. No {@code columns} means all of them. */
@@ -59,7 +58,7 @@ public sealed interface Loading extends Syntax {
     }
   }
 
-  record Export(Argument location, SqlNode query, Options options, Options format)
+  record Export(Argument location, ParsedQuery query, Options options, Options format)
       implements Loading {
 
     @Override

@@ -14,9 +14,7 @@ import java.util.regex.Pattern;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
-import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.jspecify.annotations.Nullable;
@@ -35,13 +33,13 @@ public final class Parser {
   }
 
   /** The stored text of a view or a check. */
-  public static SqlNode query(String sql) {
-    return parse(sql, Grammar::SqlStmtEof);
+  public static ParsedQuery query(String sql) {
+    return new ParsedQuery(parse(sql, Grammar::SqlStmtEof));
   }
 
   /** The stored text of a default or a {@code CHECK} constraint. */
-  public static SqlNode expression(String sql) {
-    return parse(sql, Grammar::SqlExpressionEof);
+  public static ParsedExpression expression(String sql) {
+    return new ParsedExpression(parse(sql, Grammar::SqlExpressionEof));
   }
 
   /** A table's name in a string, as table functions take it. */
@@ -50,8 +48,8 @@ public final class Parser {
   }
 
   /** Names and types, such as {@code id INT, code VARCHAR}, as the type of a struct. */
-  public static SqlDataTypeSpec columns(String text) {
-    return parse(text, Grammar::ColumnsEof);
+  public static ParsedType columns(String text) {
+    return new ParsedType(parse(text, Grammar::ColumnsEof));
   }
 
   /** The name as SQL text: in quotes only if it would not parse without. */
@@ -78,6 +76,7 @@ public final class Parser {
     TreeMap<Integer, SqlIdentifier> byOffset = new TreeMap<>();
     SourceText source = new SourceText(sql);
     expression(sql)
+        .node()
         .accept(
             new SqlBasicVisitor<@Nullable Void>() {
               @Override

@@ -2,11 +2,9 @@ package dev.anabranch.compiler.parse;
 
 import java.time.Duration;
 import java.util.List;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
-/** A parsed statement. Queries and expressions inside it are Calcite's nodes. */
+/** A parsed statement. */
 public sealed interface Syntax
     permits Dml,
         Ddl,
@@ -26,7 +24,7 @@ public sealed interface Syntax
 
   StatementKind statementKind();
 
-  record Query(SqlNode query) implements Syntax {
+  record Query(ParsedQuery query) implements Syntax {
 
     @Override
     public <R> R accept(SyntaxVisitor<R> visitor) {
@@ -40,7 +38,7 @@ public sealed interface Syntax
   }
 
   /** A change of rows, and the select list after its {@code RETURNING}. */
-  record Returning(Dml change, SqlNodeList items) implements Syntax {
+  record Returning(Dml change, ParsedSelectList items) implements Syntax {
 
     @Override
     public <R> R accept(SyntaxVisitor<R> visitor) {

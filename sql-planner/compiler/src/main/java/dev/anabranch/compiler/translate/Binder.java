@@ -1,5 +1,10 @@
 package dev.anabranch.compiler.translate;
 
+import dev.anabranch.compiler.parse.ParsedExpression;
+import dev.anabranch.compiler.parse.ParsedFrom;
+import dev.anabranch.compiler.parse.ParsedQuery;
+import dev.anabranch.compiler.parse.ParsedSelectList;
+import dev.anabranch.compiler.parse.ParsedType;
 import dev.anabranch.compiler.translate.expression.Expressions;
 import dev.anabranch.compiler.translate.scope.Environment;
 import dev.anabranch.compiler.translate.scope.ExpressionScope;
@@ -21,9 +26,6 @@ import dev.anabranch.storage.type.DataType;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.calcite.sql.SqlDataTypeSpec;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and translates the queries and expressions of one statement. It changes no parse tree. */
@@ -39,17 +41,17 @@ public final class Binder {
     environment = new Environment(translation, namespace, Map.of(), null);
   }
 
-  public static DataType bindType(SqlDataTypeSpec type) {
-    return TypeNames.of(type);
+  public static DataType bindType(ParsedType type) {
+    return TypeNames.of(type.node());
   }
 
-  public BoundQuery bind(SqlNode query) {
-    return bound(environment.translate(query));
+  public BoundQuery bind(ParsedQuery query) {
+    return bound(environment.translate(query.node()));
   }
 
   /** A query whose columns are assigned to {@code targets}, and have exactly their types. */
-  public BoundQuery bind(SqlNode query, List<Target> targets) {
-    TranslatedQuery rows = Queries.bind(query, null, targets, environment);
+  public BoundQuery bind(ParsedQuery query, List<Target> targets) {
+    TranslatedQuery rows = Queries.bind(query.node(), null, targets, environment);
     LiteralRows.requireWidth(rows.columns().size(), targets);
     return bound(
         rows.map(
@@ -68,22 +70,24 @@ public final class Binder {
   }
 
   /** A condition with no subquery, over columns known by their names: a {@code CHECK}. */
-  public Expr bindCondition(SqlNode condition, List<Column> columns) {
+  public Expr bindCondition(ParsedExpression condition, List<Column> columns) {
     FromNames names =
         FromNames.of(List.of(), columns.stream().map(NamedColumn::of).toList(), List.of());
     ExpressionScope scope = ExpressionScope.withoutSubqueries(environment, names, "CHECK");
-    return Expressions.condition(scope.validate(condition), scope);
+    return Expressions.condition(scope.validate(condition.node()), scope);
   }
 
   /** A value that reads no column and has no subquery: a {@code DEFAULT}. */
-  public Expr bindValue(SqlNode value, Target target) {
+  public Expr bindValue(ParsedExpression value, Target target) {
     return Expressions.assign(
-        value, target, ExpressionScope.withoutSubqueries(environment, FromNames.NONE, "DEFAULT"));
+        value.node(),
+        target,
+        ExpressionScope.withoutSubqueries(environment, FromNames.NONE, "DEFAULT"));
   }
 
   /** The rows of a {@code FROM} clause. */
-  public PlanBuilder from(SqlNode from) {
-    return new PlanBuilder(FromItems.bind(from, environment, environment), environment);
+  public PlanBuilder from(ParsedFrom from) {
+    return new PlanBuilder(FromItems.bind(from.node(), environment, environment), environment);
   }
 
   /** A scan of all of a table's fields, in order, hidden ones too. */
@@ -92,9 +96,10 @@ public final class Binder {
   }
 
   /** A select list over a table's rows. */
-  public BoundQuery select(SqlNodeList items, Relation.Table table, @Nullable String alias) {
+  public BoundQuery select(ParsedSelectList items, Relation.Table table, @Nullable String alias) {
     return bound(
-        new Select(SqlNodes.select(items), null, item(table, alias), environment).bind(List.of()));
+        new Select(SqlNodes.select(items.node()), null, item(table, alias), environment)
+            .bind(List.of()));
   }
 
   private static FromItem item(Relation.Table table, @Nullable String alias) {

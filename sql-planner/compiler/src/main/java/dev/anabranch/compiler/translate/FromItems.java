@@ -79,7 +79,7 @@ final class FromItems {
     try {
       TranslatedQuery query =
           new Environment(environment.translation(), view.namespace(), Map.of(), null)
-              .translate(view.query());
+              .translate(view.query().node());
       return FromItem.of(
           query.renamed(view.columnNames(), view.name()),
           List.of(view.catalog(), view.schema(), view.name()));

@@ -1,5 +1,6 @@
 package dev.anabranch.compiler.translate;
 
+import dev.anabranch.compiler.parse.ParsedExpression;
 import dev.anabranch.compiler.translate.expression.Expressions;
 import dev.anabranch.compiler.translate.scope.Environment;
 import dev.anabranch.compiler.translate.scope.ExpressionScope;
@@ -9,7 +10,6 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.JoinKind;
 import java.util.function.Function;
-import org.apache.calcite.sql.SqlNode;
 
 /**
  * A growing plan and the names of its columns, for statements that compose their own queries. An
@@ -36,20 +36,22 @@ public final class PlanBuilder {
   }
 
   /** Both sides' names, over an inner, left or full join; {@code on} may hold subqueries. */
-  public PlanBuilder join(JoinKind kind, PlanBuilder right, SqlNode on) {
+  public PlanBuilder join(JoinKind kind, PlanBuilder right, ParsedExpression on) {
     FromItem left = new FromItem(plan, names);
     FromItem other = new FromItem(right.plan, right.names);
-    return new PlanBuilder(Joins.on(kind, left, other, on, environment), environment);
+    return new PlanBuilder(Joins.on(kind, left, other, on.node(), environment), environment);
   }
 
   /** A boolean, which will be used only on rows where {@code guard} is true. */
-  public Expr condition(SqlNode condition, Expr guard) {
-    return bind("WHERE", guard, scope -> Expressions.condition(scope.validate(condition), scope));
+  public Expr condition(ParsedExpression condition, Expr guard) {
+    return bind(
+        "WHERE", guard, scope -> Expressions.condition(scope.validate(condition.node()), scope));
   }
 
   /** A value of the target's type, which will be used only on rows where {@code guard} is true. */
-  public Expr assign(SqlNode value, Target target, Expr guard) {
-    return bind("a column's new value", guard, scope -> Expressions.assign(value, target, scope));
+  public Expr assign(ParsedExpression value, Target target, Expr guard) {
+    return bind(
+        "a column's new value", guard, scope -> Expressions.assign(value.node(), target, scope));
   }
 
   private Expr bind(String clause, Expr guard, Function<ExpressionScope, Expr> binding) {

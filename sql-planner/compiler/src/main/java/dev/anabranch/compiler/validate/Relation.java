@@ -1,11 +1,11 @@
 package dev.anabranch.compiler.validate;
 
+import dev.anabranch.compiler.parse.ParsedQuery;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.source.RowSource;
 import java.util.List;
 import java.util.Set;
-import org.apache.calcite.sql.SqlNode;
 
 /** What a name in {@code FROM} stands for. */
 public sealed interface Relation {
@@ -40,7 +40,7 @@ public sealed interface Relation {
       String catalog,
       String schema,
       String name,
-      SqlNode query,
+      ParsedQuery query,
       List<String> columnNames,
       Namespace namespace)
       implements Relation {

@@ -40,7 +40,7 @@ class ParserTest {
         "order"
       })
   void readsABareRefBeforeAnAlias(String name) {
-    SqlSelect select = (SqlSelect) Parser.query("SELECT * FROM s.t AT REF " + name + " x");
+    SqlSelect select = (SqlSelect) Parser.query("SELECT * FROM s.t AT REF " + name + " x").node();
     assertThat(AtOperator.versionOf(((SqlCall) select.getFrom()).operand(0)))
         .isEqualTo(At.Ref.named(name));
   }
@@ -167,7 +167,7 @@ class ParserTest {
   void keepsStoredTextAsTyped() {
     Ddl.CreateView view =
         (Ddl.CreateView) one("CREATE VIEW v AS\r\n\tSELECT '까치', /* why */ 1\r\n FROM t ;");
-    assertThat(view.query().text()).isEqualTo("SELECT '까치', /* why */ 1\r\n FROM t");
+    assertThat(view.query()).isEqualTo("SELECT '까치', /* why */ 1\r\n FROM t");
     Ddl.CreateTable table =
         (Ddl.CreateTable)
             one(

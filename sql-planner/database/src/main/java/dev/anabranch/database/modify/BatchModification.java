@@ -3,6 +3,8 @@ package dev.anabranch.database.modify;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.compiler.parse.Dml;
+import dev.anabranch.compiler.parse.ParsedExpression;
+import dev.anabranch.compiler.parse.ParsedQuery;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.context.StatementContext;
 import dev.anabranch.database.result.BatchResult;
@@ -16,14 +18,8 @@ import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,24 +66,26 @@ public final class BatchModification {
   }
 
   private boolean runsTogether(Dml.Insert insert) {
-    SqlNode source = insert.source();
-    List<List<SqlNode>> rows = source == null ? List.of() : InsertPlanner.valuesOf(source);
+    ParsedQuery source = insert.source();
+    List<List<ParsedExpression>> rows = source == null ? List.of() : source.valueRows();
     Dml.OnConflict upsert = insert.onConflict();
     return !insert.overwrite()
         && !rows.isEmpty()
-        && rows.stream().flatMap(List::stream).noneMatch(cell -> has(cell, SqlKind.QUERY))
+        && rows.stream().flatMap(List::stream).noneMatch(ParsedExpression::hasSubquery)
         && (upsert == null || (rows.size() == 1 && isTheSameForAll(upsert)))
         && entries.stream().allMatch(BatchModification::allScalar);
   }
 
   /** A join loses the order that generated keys need, and a moved key meets later entries. */
   private boolean isTheSameForAll(Dml.OnConflict upsert) {
-    Set<SqlKind> varying = EnumSet.copyOf(SqlKind.QUERY);
-    varying.add(SqlKind.DYNAMIC_PARAM);
     return table.definition().identities().isEmpty()
-        && !has(upsert.where(), varying)
-        && upsert.assignments().stream().noneMatch(set -> has(set.value(), varying))
+        && !varies(upsert.where())
+        && upsert.assignments().stream().noneMatch(set -> varies(set.value()))
         && !UpsertPlanner.movesKey(upsert, TargetTable.of(table, null, context));
+  }
+
+  private static boolean varies(@Nullable ParsedExpression value) {
+    return value != null && (value.hasSubquery() || value.hasParameter());
   }
 
   private static boolean allScalar(List<? extends @Nullable Object> entry) {
@@ -99,20 +97,9 @@ public final class BatchModification {
     return true;
   }
 
-  private static boolean has(@Nullable SqlNode node, Set<SqlKind> kinds) {
-    if (node == null) {
-      return false;
-    }
-    List<? extends @Nullable SqlNode> parts =
-        node instanceof SqlCall call
-            ? call.getOperandList()
-            : node instanceof SqlNodeList list ? list : List.of();
-    return node.isA(kinds) || parts.stream().anyMatch(part -> has(part, kinds));
-  }
-
   private void insert(Dml.Insert insert) {
     TargetTable target = TargetTable.of(table, insert.alias(), context);
-    List<List<SqlNode>> values = InsertPlanner.valuesOf(requireNonNull(insert.source()));
+    List<List<ParsedExpression>> values = requireNonNull(insert.source()).valueRows();
     ParameterRows rows = new ParameterRows(values, target.positions(insert.columns()), target);
     List<Batch> batches = new ArrayList<>();
     int step = Math.max(1, ROWS_AT_ONCE / values.size());

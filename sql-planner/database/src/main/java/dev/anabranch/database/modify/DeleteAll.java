@@ -3,6 +3,7 @@ package dev.anabranch.database.modify;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.compiler.parse.Dml;
+import dev.anabranch.compiler.parse.ParsedExpression;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.context.StatementContext;
 import dev.anabranch.database.range.TableRange;
@@ -19,7 +20,6 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.BatchStream;
 import java.util.List;
-import org.apache.calcite.sql.SqlNode;
 import org.apache.iceberg.Snapshot;
 
 /**
@@ -28,7 +28,7 @@ import org.apache.iceberg.Snapshot;
  */
 record DeleteAll(TargetTable target) implements Modification {
   static boolean isMeant(Dml.Delete delete, TargetTable target) {
-    SqlNode where = delete.where();
+    ParsedExpression where = delete.where();
     return delete.using() == null
         && (where == null || isTrue(target.scan().condition(where, Exprs.TRUE), target.context()));
   }

@@ -1,19 +1,17 @@
 package dev.anabranch.database.modify;
 
 import dev.anabranch.compiler.parse.Dml;
+import dev.anabranch.compiler.parse.ParsedQuery;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.source.BatchSource;
 import java.util.List;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
 
 /** Plans the rows of an {@code INSERT}: whole rows of the table's types, defaults filled in. */
 final class InsertPlanner {
   private InsertPlanner() {}
 
   static Plan rows(Dml.Insert insert, TargetTable target) {
-    SqlNode source = insert.source();
+    ParsedQuery source = insert.source();
     if (source == null) {
       BatchSource oneRow = BatchSource.ofRows("values", List.of(), List.of(List.of()));
       return target.project(
@@ -27,14 +25,5 @@ final class InsertPlanner {
             .bind(source, positions.stream().map(target.defaults()::target).toList())
             .plan();
     return target.project(given, target.complete(positions, given.columns()));
-  }
-
-  /** The cells of a {@code VALUES} list; none for any other query. */
-  static List<List<SqlNode>> valuesOf(SqlNode source) {
-    if (source.getKind() != SqlKind.VALUES) {
-      return List.of();
-    }
-    return ((SqlCall) source)
-        .getOperandList().stream().map(row -> ((SqlCall) row).getOperandList()).toList();
   }
 }

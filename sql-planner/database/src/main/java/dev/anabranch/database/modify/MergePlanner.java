@@ -2,6 +2,7 @@ package dev.anabranch.database.modify;
 
 import dev.anabranch.compiler.optimize.Plans;
 import dev.anabranch.compiler.parse.Dml;
+import dev.anabranch.compiler.parse.ParsedExpression;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -94,7 +95,7 @@ final class MergePlanner {
       return List.of();
     }
     List<Column> own = old.subList(0, target.width());
-    PlanBuilder pairs = targetNames.join(Plan.JoinKind.INNER, sourceNames, UpdatePlanner.ALWAYS);
+    PlanBuilder pairs = targetNames.join(Plan.JoinKind.INNER, sourceNames, ParsedExpression.TRUE);
     Expr on = pairs.condition(merge.on(), Exprs.TRUE);
     Set<Column> matched = new HashSet<>();
     for (Expr part : Exprs.conjuncts(on)) {

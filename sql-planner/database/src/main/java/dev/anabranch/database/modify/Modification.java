@@ -68,7 +68,7 @@ public sealed interface Modification permits RowModification, Overwrite, DeleteA
 
   private static Modification insert(Dml.Insert insert, TargetTable target) {
     Plan rows = InsertPlanner.rows(insert, target);
-    boolean listed = insert.source() == null || !InsertPlanner.valuesOf(insert.source()).isEmpty();
+    boolean listed = insert.source() == null || !insert.source().valueRows().isEmpty();
     RowChanges changes =
         insert.onConflict() == null
             ? RowChanges.inserting(rows, new RowChanges.ChangeOnce())

@@ -46,9 +46,9 @@ final class Overwrite implements Modification {
 
   private static Range bind(Fragment where, TargetTable target) {
     List<Column> input = TableRows.newColumns(target.table());
-    Expr predicate = target.context().binder().bindCondition(where.node(), input);
+    Expr predicate = target.context().binder().bindCondition(where.expression(), input);
     return new Range(
-        where.text(), input, predicate, UpdatePlanner.delete(null, where.node(), target));
+        where.text(), input, predicate, UpdatePlanner.delete(null, where.expression(), target));
   }
 
   @Override

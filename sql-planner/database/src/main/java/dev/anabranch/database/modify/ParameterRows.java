@@ -1,5 +1,6 @@
 package dev.anabranch.database.modify;
 
+import dev.anabranch.compiler.parse.ParsedExpression;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.engine.expression.Bindings;
@@ -25,10 +26,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.calcite.sql.SqlDynamicParam;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * it has when it runs alone, so the {@code VALUES} are compiled once for each mix of types.
  */
 final class ParameterRows {
-  private final List<List<SqlNode>> values;
+  private final List<List<ParsedExpression>> values;
   private final List<Integer> positions;
   private final TargetTable target;
   private final List<DataType> columnTypes;
@@ -44,7 +41,7 @@ final class ParameterRows {
   private List<DataType> lastTypes = List.of();
   private @Nullable Object[] lastValues = {};
 
-  ParameterRows(List<List<SqlNode>> values, List<Integer> positions, TargetTable target) {
+  ParameterRows(List<List<ParsedExpression>> values, List<Integer> positions, TargetTable target) {
     this.values = values;
     this.positions = positions;
     this.target = target;
@@ -132,16 +129,10 @@ final class ParameterRows {
     List<Field> fields = input.stream().map(c -> new Field(c.name(), c.type())).toList();
     Plan parameters = new Plan.Scan(new BatchSource("batch", fields, List.of()), indexes, input);
     PlanBuilder scope = target.context().newBinder().rows(parameters, "?");
-    SqlShuttle parametersToColumns =
-        new SqlShuttle() {
-          @Override
-          public SqlNode visit(SqlDynamicParam parameter) {
-            return new SqlIdentifier("?" + parameter.getIndex(), parameter.getParserPosition());
-          }
-        };
     List<Expr> cells = new ArrayList<>();
-    for (List<SqlNode> row : values) {
-      List<SqlNode> spelled = row.stream().map(cell -> cell.accept(parametersToColumns)).toList();
+    for (List<ParsedExpression> row : values) {
+      List<ParsedExpression> spelled =
+          row.stream().map(cell -> cell.withParametersAsColumns(i -> input.get(i).name())).toList();
       cells.addAll(target.bindRow(positions, spelled, scope, Exprs.TRUE));
     }
     return Evaluator.compile(cells, input, target.context().evaluation(), new Bindings());

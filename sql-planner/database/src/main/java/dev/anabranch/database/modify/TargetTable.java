@@ -2,6 +2,7 @@ package dev.anabranch.database.modify;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.anabranch.compiler.parse.ParsedExpression;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.database.constraint.ColumnDefaults;
 import dev.anabranch.database.constraint.TableRows;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.apache.calcite.sql.SqlNode;
 import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
@@ -98,7 +98,8 @@ record TargetTable(
   }
 
   /** Binds one row of {@code VALUES} over {@code scope}, and completes it. */
-  List<Expr> bindRow(List<Integer> positions, List<SqlNode> cells, PlanBuilder scope, Expr guard) {
+  List<Expr> bindRow(
+      List<Integer> positions, List<ParsedExpression> cells, PlanBuilder scope, Expr guard) {
     if (positions.size() != cells.size()) {
       throw SqlState.SYNTAX_ERROR.error(
           "The INSERT into %s has %d values for %d columns.",
@@ -106,7 +107,7 @@ record TargetTable(
     }
     List<Expr> values = new ArrayList<>();
     for (int position : positions) {
-      SqlNode cell = cells.get(values.size());
+      ParsedExpression cell = cells.get(values.size());
       values.add(scope.assign(cell, defaults.target(position), guard));
     }
     return complete(positions, values);

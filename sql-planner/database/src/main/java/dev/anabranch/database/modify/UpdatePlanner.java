@@ -1,6 +1,8 @@
 package dev.anabranch.database.modify;
 
 import dev.anabranch.compiler.parse.Dml;
+import dev.anabranch.compiler.parse.ParsedExpression;
+import dev.anabranch.compiler.parse.ParsedFrom;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -9,15 +11,10 @@ import dev.anabranch.engine.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.apache.calcite.sql.SqlLiteral;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Plans {@code UPDATE} and {@code DELETE}. A row that joins several others changes once. */
 final class UpdatePlanner {
-  static final SqlNode ALWAYS = SqlLiteral.createBoolean(true, SqlParserPos.ZERO);
-
   private UpdatePlanner() {}
 
   static RowChanges update(Dml.Update update, TargetTable target) {
@@ -36,7 +33,8 @@ final class UpdatePlanner {
     return replacing(scan, scan.columns(), new SetClause(row, Set.of(position)));
   }
 
-  static RowChanges delete(@Nullable SqlNode using, @Nullable SqlNode where, TargetTable target) {
+  static RowChanges delete(
+      @Nullable ParsedFrom using, @Nullable ParsedExpression where, TargetTable target) {
     PlanBuilder scan = target.scan();
     List<Column> old = scan.plan().columns();
     Plan chosen = choose(scan, using, where, target).plan();
@@ -52,11 +50,15 @@ final class UpdatePlanner {
   }
 
   static PlanBuilder choose(
-      PlanBuilder scan, @Nullable SqlNode others, @Nullable SqlNode where, TargetTable target) {
+      PlanBuilder scan,
+      @Nullable ParsedFrom others,
+      @Nullable ParsedExpression where,
+      TargetTable target) {
     PlanBuilder rows =
         others == null
             ? scan
-            : scan.join(Plan.JoinKind.INNER, target.context().binder().from(others), ALWAYS);
+            : scan.join(
+                Plan.JoinKind.INNER, target.context().binder().from(others), ParsedExpression.TRUE);
     if (where == null) {
       return rows;
     }

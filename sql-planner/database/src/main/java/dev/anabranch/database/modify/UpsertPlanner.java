@@ -1,6 +1,7 @@
 package dev.anabranch.database.modify;
 
 import dev.anabranch.compiler.parse.Dml;
+import dev.anabranch.compiler.parse.ParsedExpression;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.constraint.UniqueKey;
@@ -124,7 +125,7 @@ final class UpsertPlanner {
             .context()
             .binder()
             .rows(proposed, "excluded")
-            .join(Plan.JoinKind.LEFT, stored, UpdatePlanner.ALWAYS)
+            .join(Plan.JoinKind.LEFT, stored, ParsedExpression.TRUE)
             .over(
                 Plan.Join.of(
                     Plan.JoinKind.LEFT, proposed, stored.plan(), sameKey(key, offered, old)));

@@ -1,5 +1,6 @@
 package dev.anabranch.database.statement;
 
+import dev.anabranch.compiler.parse.ParsedQuery;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.compiler.validate.ResultColumn;
@@ -21,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** A query's optimized plan, and all that it was made for. */
@@ -50,7 +50,7 @@ record KeptPlan(
   }
 
   /** A plan with this run's values in it. */
-  static KeptPlan forValues(SqlNode query, Run run) {
+  static KeptPlan forValues(ParsedQuery query, Run run) {
     List<? extends @Nullable Object> planned = run.evaluation().parameters();
     // The caller may refill an array or a collection, which would then still equal itself.
     boolean fixed =
@@ -67,7 +67,7 @@ record KeptPlan(
   }
 
   /** A plan for any values of the types that the query implies, if it gives the same columns. */
-  static @Nullable KeptPlan forTypes(SqlNode query, Run run, List<ResultColumn> columns) {
+  static @Nullable KeptPlan forTypes(ParsedQuery query, Run run, List<ResultColumn> columns) {
     Binder binder = run.newBinder();
     try {
       BoundQuery bound = binder.bind(query);

@@ -1,11 +1,11 @@
 package dev.anabranch.database.statement;
 
+import dev.anabranch.compiler.parse.ParsedQuery;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.engine.plan.Plan;
 import java.util.List;
-import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * planned as literals; when others come, it tries for one plan that serves them all.
  */
 public final class QueryStatement implements Explainable {
-  private final SqlNode query;
+  private final ParsedQuery query;
   private @Nullable KeptPlan last;
   private @Nullable KeptPlan general;
   private boolean needsValues;
 
-  public QueryStatement(SqlNode query) {
+  public QueryStatement(ParsedQuery query) {
     this.query = query;
   }
 

@@ -1,7 +1,7 @@
 package dev.anabranch.ingest.read;
 
 import dev.anabranch.compiler.parse.Parser;
-import dev.anabranch.compiler.validate.TypeNames;
+import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.storage.config.Options;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
@@ -69,7 +69,7 @@ record ReadOptions(FileFormat format, List<Field> columns, List<Field> types, bo
       return List.of();
     }
     try {
-      return TypeNames.of(Parser.columns(String.join(", ", options.texts(option)))).fields();
+      return Binder.bindType(Parser.columns(String.join(", ", options.texts(option)))).fields();
     } catch (AnabranchException e) {
       throw e.state()
           .error(

@@ -14,7 +14,7 @@ public record CreateCheck(Ddl.CreateCheck syntax) implements Command {
   public Result run(Run run) {
     Revision branch = run.writableCatalog(syntax.name());
     CheckEntry check =
-        new CheckEntry(syntax.name().simpleName(), syntax.query().text(), run.position().schema());
+        new CheckEntry(syntax.name().simpleName(), syntax.query(), run.position().schema());
     if (!syntax.replace() && branch.state().check(check.name()).isPresent()) {
       throw SqlState.DUPLICATE_OBJECT.error(
           "The check '%s' already exists on %s. CREATE OR REPLACE CHECK changes it.",

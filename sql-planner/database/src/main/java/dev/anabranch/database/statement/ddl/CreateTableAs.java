@@ -1,6 +1,7 @@
 package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.parse.Ddl;
+import dev.anabranch.compiler.parse.ParsedQuery;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.modify.Modification;
@@ -19,10 +20,9 @@ import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.sql.SqlNode;
 
 /** {@code CREATE TABLE ... AS query}. */
-public record CreateTableAs(Ddl.CreateTable syntax, SqlNode query) implements Explainable {
+public record CreateTableAs(Ddl.CreateTable syntax, ParsedQuery query) implements Explainable {
   @Override
   public Result run(Run run) {
     CreateTable create = new CreateTable(syntax);

@@ -25,11 +25,7 @@ public record CreateView(Ddl.CreateView syntax) implements Statement {
     if (Existing.mayCreate(run, place, ViewEntry.class, syntax.replace(), syntax.ifNotExists())) {
       ViewEntry view =
           new ViewEntry(
-              schema,
-              place.name(),
-              syntax.query().text(),
-              run.position().schema(),
-              syntax.columns());
+              schema, place.name(), syntax.query(), run.position().schema(), syntax.columns());
       CatalogState state = place.state().with(view);
       // Bound with the view in place, so that one that reads itself is found out.
       checkColumns(

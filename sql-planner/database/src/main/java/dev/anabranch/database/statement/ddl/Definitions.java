@@ -92,7 +92,8 @@ final class Definitions {
       return null;
     }
     Expr bound =
-        run.newBinder().bindValue(value.node(), new Target(column, type, () -> Exprs.nullOf(type)));
+        run.newBinder()
+            .bindValue(value.expression(), new Target(column, type, () -> Exprs.nullOf(type)));
     Constants.evaluate(bound, run.evaluation());
     return value.text();
   }
@@ -139,7 +140,7 @@ final class Definitions {
                 table.columns().stream()
                     .map(field -> new Column(field.name(), field.type()))
                     .toList();
-            Expr condition = run.newBinder().bindCondition(check.condition().node(), columns);
+            Expr condition = run.newBinder().bindCondition(check.condition().expression(), columns);
             List<String> read = Exprs.columns(condition).stream().map(Column::name).toList();
             return new Constraint.Check(
                 name(check.name(), table, read, "check"),

@@ -1,0 +1,6 @@
+package dev.anabranch.compiler.parse;
+
+import org.apache.calcite.sql.SqlNode;
+
+/** The tables and joins of a {@code FROM} clause. Only the compiler reads its node. */
+public record ParsedFrom(SqlNode node) {}

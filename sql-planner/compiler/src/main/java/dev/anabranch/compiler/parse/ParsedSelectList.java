@@ -1,0 +1,6 @@
+package dev.anabranch.compiler.parse;
+
+import org.apache.calcite.sql.SqlNodeList;
+
+/** The items after {@code RETURNING}. Only the compiler reads its node. */
+public record ParsedSelectList(SqlNodeList node) {}

@@ -1,0 +1,6 @@
+package dev.anabranch.compiler.parse;
+
+import org.apache.calcite.sql.SqlDataTypeSpec;
+
+/** A type as it was written. Only the compiler reads its node. */
+public record ParsedType(SqlDataTypeSpec node) {}
