@@ -1,15 +1,22 @@
 package dev.anabranch.storage.memory;
 
 import dev.anabranch.storage.error.SqlState;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A limit that threads reserve bytes against. Budgets form a tree: the heap, its connections, their
  * statements. A statement takes a {@link #child} of the connection's budget and closes it at its
  * end, which returns whatever a failure left reserved.
+ *
+ * <p>Caches live in what statements leave of the heap's budget. A reservation is granted as if they
+ * were empty, and they are then trimmed, so a cache never makes a statement spill or fail.
  */
 public final class MemoryBudget implements AutoCloseable {
   /** How full a structure may make each budget above it, so that the less needy give way first. */
@@ -31,6 +38,16 @@ public final class MemoryBudget implements AutoCloseable {
     }
   }
 
+  /** The most of the heap's budget that a kind of cache takes, however idle the statements are. */
+  public enum CacheShare {
+    METADATA,
+    COLUMNS;
+
+    public long limit() {
+      return HEAP.limit / 4;
+    }
+  }
+
   /** What the loaded classes' own data takes of the heap. */
   private static final long BASE_HEAP_BYTES = 32 << 20;
 
@@ -41,6 +58,8 @@ public final class MemoryBudget implements AutoCloseable {
   private static final Set<MemoryBudget> CONNECTIONS =
       Collections.newSetFromMap(new WeakHashMap<>());
 
+  private static final Map<CacheShare, CachePool> POOLS = new ConcurrentSkipListMap<>();
+
   private final long limit;
   private final @Nullable MemoryBudget parent;
 
@@ -48,7 +67,7 @@ public final class MemoryBudget implements AutoCloseable {
   private final Object lock;
 
   private long peak;
-  private long used;
+  private volatile long used;
   private boolean closed;
 
   public MemoryBudget(long limit) {
@@ -74,7 +93,51 @@ public final class MemoryBudget implements AutoCloseable {
     return budget;
   }
 
-  /** The rest is for batches on their way, cached metadata, the collector and the application. */
+  /** Makes the pool give way to statements from now on, and returns it. */
+  public static <P extends CachePool> P register(CacheShare share, P pool) {
+    POOLS.put(share, pool);
+    return pool;
+  }
+
+  /** The heap that a kind of cache may hold now. Columns give way to metadata. */
+  public static long roomFor(CacheShare share) {
+    long free = HEAP.limit - HEAP.used;
+    CachePool metadata = POOLS.get(CacheShare.METADATA);
+    if (share != CacheShare.METADATA && metadata != null) {
+      free -= metadata.heapBytes();
+    }
+    return Math.max(0, Math.min(share.limit(), free));
+  }
+
+  /** The caller holds no lock of a budget or a pool. */
+  static void trimCaches() {
+    // The shares add up to half, so nearly every call ends here.
+    if (HEAP.used > HEAP.limit / 2) {
+      POOLS.forEach(
+          (share, pool) -> {
+            if (pool.heapBytes() > roomFor(share)) {
+              pool.trim();
+            }
+          });
+    }
+  }
+
+  /** What the process's statements hold, and then each of its caches. */
+  public static List<MemoryUsage> usage() {
+    List<MemoryUsage> parts = new ArrayList<>();
+    synchronized (HEAP.lock) {
+      recount();
+      parts.add(new MemoryUsage("statements", HEAP.used, HEAP.limit));
+    }
+    POOLS.values().forEach(pool -> parts.addAll(pool.usage()));
+    return parts;
+  }
+
+  private static void recount() {
+    HEAP.used = CONNECTIONS.stream().mapToLong(connection -> connection.used).sum();
+  }
+
+  /** The rest is for batches on their way, the collector and the application. */
   private static long usable(long heap) {
     return Math.max(heap / 8, (heap - BASE_HEAP_BYTES) / 5 * 3);
   }
@@ -106,9 +169,7 @@ public final class MemoryBudget implements AutoCloseable {
   }
 
   public long used() {
-    synchronized (lock) {
-      return used;
-    }
+    return used;
   }
 
   public long peak() {
@@ -134,7 +195,7 @@ public final class MemoryBudget implements AutoCloseable {
 
   private boolean hasRoom(long bytes, Need need) {
     if (this == HEAP && bytes > need.of(limit) - used) {
-      used = CONNECTIONS.stream().mapToLong(connection -> connection.used).sum();
+      recount();
     }
     return bytes <= need.of(limit) - used;
   }
@@ -190,6 +251,9 @@ public final class MemoryBudget implements AutoCloseable {
     private @Nullable MemoryBudget change(long newBytes, Need need) {
       MemoryBudget full = newBytes == bytes ? null : budget.add(newBytes - bytes, need);
       if (full == null) {
+        if (newBytes > bytes) {
+          trimCaches();
+        }
         bytes = newBytes;
       }
       return full;

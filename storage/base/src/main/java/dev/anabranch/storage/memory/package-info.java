@@ -1,4 +1,4 @@
-/** Counts memory against the connection's limit. Uses only errors. */
+/** Counts the memory of statements and caches against one budget. Uses only errors. */
 @NullMarked
 package dev.anabranch.storage.memory;
 

@@ -19,6 +19,8 @@ import java.util.function.Predicate;
  * so a transaction's state, or a savepoint, is just a reference to one.
  */
 public final class CatalogState {
+  private static final long ENTRY_BYTES = 1024;
+
   private final Entries entries;
   private final List<TableChange> changes;
   private final long began;
@@ -137,6 +139,11 @@ public final class CatalogState {
   /** The entries that differ in {@code other}. The cost follows their number. */
   public List<Trie.Difference<CatalogEntry>> diff(CatalogState other) {
     return entries.diff(other.entries);
+  }
+
+  /** About the heap that this state keeps alive, beside the stored nodes of its tree. */
+  public long unsavedBytes() {
+    return entries instanceof TreeEntries tree ? ENTRY_BYTES * tree.trie().unsavedEntries() : 0;
   }
 
   Hash save(WriteGroup group) {

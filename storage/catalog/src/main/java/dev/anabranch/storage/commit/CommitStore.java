@@ -2,8 +2,8 @@ package dev.anabranch.storage.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.anabranch.storage.memory.HeapCache;
+import dev.anabranch.storage.memory.HeapCache.Weighed;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
@@ -20,14 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and writes commits and their trees. Neither is ever changed or deleted. */
 public final class CommitStore {
-  private static final int CACHED_COMMITS = 10_000;
+
   private static final String ALIASES = "aliases/";
 
   private final HashedFolder folder;
   private final IoPool overlap;
   private final TrieStore<CatalogEntry> trees;
-  private final Cache<Hash, Commit> cache =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_COMMITS).build();
+  private final HeapCache<Hash, Commit> cache = new HeapCache<>("commits");
 
   public CommitStore(ObjectStore store, IoPool overlap) {
     this.overlap = overlap;
@@ -38,9 +37,11 @@ public final class CommitStore {
   public Commit read(Hash hash) {
     return cache.get(
         hash,
-        key ->
-            new Commit(
-                key, Json.read(folder.read(key), Commit.Content.class, folder.locationOf(key))));
+        key -> {
+          byte[] json = folder.read(key);
+          Commit.Content content = Json.read(json, Commit.Content.class, folder.locationOf(key));
+          return new Weighed<>(new Commit(key, content), Json.heapBytes(json));
+        });
   }
 
   /** Notes that a stored commit stands for the one that a server knows by this name. */
@@ -97,9 +98,10 @@ public final class CommitStore {
             draft.picked(),
             draft.reverted(),
             draft.checksSkipped());
-    Commit commit = new Commit(folder.in(group).write(Json.write(content)), content);
+    byte[] json = Json.write(content);
+    Commit commit = new Commit(folder.in(group).write(json), content);
     group.await();
-    cache.put(commit.hash(), commit);
+    cache.put(commit.hash(), commit, Json.heapBytes(json));
     return commit;
   }
 }

@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 
 /** The JSON of the warehouse's own files. Equal values give equal bytes, and so equal hashes. */
 public final class Json {
+  private static final long HEAP_BYTES_PER_BYTE = 4;
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
           .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
@@ -26,6 +27,11 @@ public final class Json {
 
   static JavaType typeOf(Class<?> generic, Class<?> argument) {
     return MAPPER.getTypeFactory().constructParametricType(generic, argument);
+  }
+
+  /** About what the parsed value of some JSON takes on the heap. */
+  static long heapBytes(byte[] content) {
+    return HEAP_BYTES_PER_BYTE * content.length;
   }
 
   public static byte[] write(Object value) {

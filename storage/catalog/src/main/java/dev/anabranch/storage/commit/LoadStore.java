@@ -1,7 +1,7 @@
 package dev.anabranch.storage.commit;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.anabranch.storage.memory.HeapCache;
+import dev.anabranch.storage.memory.HeapCache.Weighed;
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.object.ObjectStore;
@@ -16,15 +16,9 @@ import java.util.Map;
  */
 public final class LoadStore {
   private static final int MOST_RECENT = 16;
-  private static final int CACHED_LOADS = 500_000;
 
   private final HashedFolder folder;
-  private final Cache<String, Map<String, Load>> cache =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(CACHED_LOADS)
-          .<String, Map<String, Load>>weigher((hash, loads) -> loads.size())
-          .build();
+  private final HeapCache<String, Map<String, Load>> cache = new HeapCache<>("load records");
 
   record Stored(Map<String, Load> loads) {}
 
@@ -44,7 +38,11 @@ public final class LoadStore {
     Hash hash = new Hash(segment.hash());
     return cache.get(
         segment.hash(),
-        key -> Json.read(folder.read(hash), Stored.class, folder.locationOf(hash)).loads());
+        key -> {
+          byte[] json = folder.read(hash);
+          return new Weighed<>(
+              Json.read(json, Stored.class, folder.locationOf(hash)).loads(), Json.heapBytes(json));
+        });
   }
 
   /** The same record, small enough for a catalog entry. */
@@ -57,8 +55,9 @@ public final class LoadStore {
     while (!segments.isEmpty() && segments.get(segments.size() - 1).size() <= 2L * newest.size()) {
       read(segments.remove(segments.size() - 1)).forEach(newest::putIfAbsent);
     }
-    String hash = folder.write(Json.write(new Stored(newest))).hex();
-    cache.put(hash, newest);
+    byte[] json = Json.write(new Stored(newest));
+    String hash = folder.write(json).hex();
+    cache.put(hash, newest, Json.heapBytes(json));
     segments.add(new Loads.Segment(hash, newest.size()));
     return new Loads(List.copyOf(segments), Map.of());
   }

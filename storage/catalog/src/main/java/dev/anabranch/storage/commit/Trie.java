@@ -161,6 +161,14 @@ public final class Trie<V> {
     added.forEach((key, after) -> differences.add(new Difference<>(key, null, after)));
   }
 
+  /** The entries of the nodes that exist only in memory. */
+  long unsavedEntries() {
+    return built == null
+        ? 0
+        : built.entries().size()
+            + built.children().values().stream().mapToLong(Trie::unsavedEntries).sum();
+  }
+
   /** Writes the nodes that were not read from the store, and returns the root's hash. */
   public Hash save() {
     return save(store.oneAtATime());

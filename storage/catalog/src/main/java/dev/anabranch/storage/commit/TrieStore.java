@@ -1,8 +1,8 @@
 package dev.anabranch.storage.commit;
 
 import com.fasterxml.jackson.databind.JavaType;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.anabranch.storage.memory.HeapCache;
+import dev.anabranch.storage.memory.HeapCache.Weighed;
 import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.WriteGroup;
@@ -11,12 +11,10 @@ import java.util.Map;
 
 /** Reads and writes the nodes of tries whose values have one type. */
 public final class TrieStore<V> {
-  private static final int CACHED_NODES = 4096;
 
   private final HashedFolder folder;
   private final JavaType storedType;
-  private final Cache<Hash, Trie.Node<V>> cache =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_NODES).build();
+  private final HeapCache<Hash, Trie.Node<V>> cache = new HeapCache<>("trie nodes");
 
   record Stored<V>(int size, Map<String, V> entries, Map<Integer, Hash> children) {}
 
@@ -37,7 +35,11 @@ public final class TrieStore<V> {
   Trie.Node<V> read(Hash hash) {
     return cache.get(
         hash,
-        key -> link((Stored<V>) Json.read(folder.read(key), storedType, folder.locationOf(key))));
+        key -> {
+          byte[] json = folder.read(key);
+          Stored<V> stored = (Stored<V>) Json.read(json, storedType, folder.locationOf(key));
+          return new Weighed<>(link(stored), Json.heapBytes(json));
+        });
   }
 
   WriteGroup oneAtATime() {
@@ -45,8 +47,9 @@ public final class TrieStore<V> {
   }
 
   Hash write(Stored<V> stored, WriteGroup group) {
-    Hash hash = folder.in(group).write(Json.write(stored, storedType));
-    cache.put(hash, link(stored));
+    byte[] json = Json.write(stored, storedType);
+    Hash hash = folder.in(group).write(json);
+    cache.put(hash, link(stored), Json.heapBytes(json));
     return hash;
   }
 

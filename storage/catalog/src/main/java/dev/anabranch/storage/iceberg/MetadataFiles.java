@@ -2,8 +2,8 @@ package dev.anabranch.storage.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.anabranch.storage.memory.HeapCache;
+import dev.anabranch.storage.memory.HeapCache.Weighed;
 import dev.anabranch.storage.object.ObjectStore;
 import java.util.Comparator;
 import java.util.List;
@@ -20,7 +20,7 @@ final class MetadataFiles {
   static final String SNAPSHOTS_KEPT = "anabranch.snapshots-kept";
 
   private static final int DEFAULT_SNAPSHOTS_KEPT = 5;
-  private static final int CACHED_FILES = 256;
+
   private static final String EXTENSION = ".metadata.json";
 
   /** Nessie's clients add this as they load a table, and write it back with their next commit. */
@@ -28,8 +28,7 @@ final class MetadataFiles {
 
   private final ObjectStore store;
   private final WarehouseIo reader;
-  private final Cache<String, TableMetadata> cache =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_FILES).build();
+  private final HeapCache<String, TableMetadata> cache = new HeapCache<>("table metadata");
 
   MetadataFiles(ObjectStore store, WarehouseIo reader) {
     this.reader = reader;
@@ -37,7 +36,12 @@ final class MetadataFiles {
   }
 
   TableMetadata read(String key) {
-    return cache.get(key, this::parse);
+    return cache.get(
+        key,
+        absent -> {
+          TableMetadata metadata = parse(key);
+          return new Weighed<>(metadata, MetadataWeight.of(metadata));
+        });
   }
 
   /** Whether another engine wrote the file. */
@@ -73,9 +77,9 @@ final class MetadataFiles {
     String location = files.newMetadataLocation(HashedFile.name(content, EXTENSION));
     String key = io.keyOf(location);
     io.putLast(key, content);
-    cache.put(
-        key,
-        TableMetadata.buildFrom(trimmed).discardChanges().withMetadataLocation(location).build());
+    TableMetadata stored =
+        TableMetadata.buildFrom(trimmed).discardChanges().withMetadataLocation(location).build();
+    cache.put(key, stored, MetadataWeight.of(stored));
     return key;
   }
 

@@ -1,8 +1,8 @@
 package dev.anabranch.storage.sandbox;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.anabranch.storage.log.NumberedLog;
+import dev.anabranch.storage.memory.HeapCache;
+import dev.anabranch.storage.memory.HeapCache.Weighed;
 import dev.anabranch.storage.object.ForwardingStore;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ReadOnlyStore;
@@ -17,20 +17,11 @@ import java.util.stream.Stream;
  */
 final class FrozenStore extends ForwardingStore {
   private static final Pattern LOG_RECORD = Pattern.compile("log/\\d+/(\\d{1,18})");
-  private static final int CACHED_BYTES = 8 << 20;
-  private static final int CACHED_DESCRIPTIONS = 4096;
-  private static final int ENTRY_BYTES = 256;
+  private static final int DESCRIPTION_BYTES = 256;
 
   private final long lastRecord;
-  private final Cache<String, Optional<byte[]>> contents =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(CACHED_BYTES)
-          .<String, Optional<byte[]>>weigher(
-              (key, content) -> ENTRY_BYTES + content.map(bytes -> bytes.length).orElse(0))
-          .build();
-  private final Cache<String, Optional<Listed>> descriptions =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_DESCRIPTIONS).build();
+  private final HeapCache<String, Optional<byte[]>> contents = new HeapCache<>("sandbox files");
+  private final HeapCache<String, Optional<Listed>> descriptions = new HeapCache<>("sandbox files");
 
   FrozenStore(ObjectStore warehouse) {
     super(new ReadOnlyStore(warehouse));
@@ -44,12 +35,19 @@ final class FrozenStore extends ForwardingStore {
 
   @Override
   public Optional<byte[]> find(String key) {
-    return isLater(key) ? Optional.empty() : contents.get(key, super::find).map(byte[]::clone);
+    return isLater(key) ? Optional.empty() : contents.get(key, this::load).map(byte[]::clone);
+  }
+
+  private Weighed<Optional<byte[]>> load(String key) {
+    Optional<byte[]> content = super.find(key);
+    return new Weighed<>(content, content.map(bytes -> bytes.length).orElse(0));
   }
 
   @Override
   public Optional<Listed> describe(String key) {
-    return isLater(key) ? Optional.empty() : descriptions.get(key, super::describe);
+    return isLater(key)
+        ? Optional.empty()
+        : descriptions.get(key, absent -> new Weighed<>(super.describe(key), DESCRIPTION_BYTES));
   }
 
   @Override

@@ -2,13 +2,12 @@ package dev.anabranch.storage.nessie;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitStore;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.memory.HeapCache;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -29,14 +28,14 @@ final class CommitLog {
   private static final String MERGED = "anabranch.merged";
   private static final int FIRST_PAGE = 8;
   private static final int FULL_PAGE = 250;
-  private static final int CACHED_COMMITS = 10_000;
+  private static final int COMMIT_BYTES = 1024;
+  private static final int PROPERTY_BYTES = 256;
 
   private final NessieServer server;
   private final CommitStore commits;
   private final Checkpoints checkpoints;
   private final String property;
-  private final Cache<Hash, CommitMeta> fetched =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_COMMITS).build();
+  private final HeapCache<Hash, CommitMeta> fetched = new HeapCache<>("commits");
 
   /** Never evicted: each took a walk back to a commit whose generation is stored. */
   private final Map<Hash, Foreign> foreign = new ConcurrentHashMap<>();
@@ -177,13 +176,18 @@ final class CommitLog {
 
   /** Most readers want one commit. One that goes on past a page gets full pages. */
   private Optional<CommitMeta> fetch(Hash hash) {
-    CommitMeta known = fetched.getIfPresent(hash);
+    CommitMeta known = fetched.find(hash);
     if (known != null) {
       return Optional.of(known);
     }
     List<CommitMeta> page = server.log(hash, hash.equals(nextPage) ? FULL_PAGE : FIRST_PAGE);
     for (CommitMeta meta : page) {
-      fetched.put(hashOf(meta), meta);
+      fetched.put(
+          hashOf(meta),
+          meta,
+          COMMIT_BYTES
+              + 2L * meta.getMessage().length()
+              + (long) PROPERTY_BYTES * meta.getProperties().size());
       nextPage = parentsOf(meta).get(0);
     }
     return page.stream().findFirst();

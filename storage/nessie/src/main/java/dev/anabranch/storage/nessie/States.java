@@ -1,13 +1,12 @@
 package dev.anabranch.storage.nessie;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.commit.CommitStore;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.memory.HeapCache;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.nessie.CommitLog.Foreign;
 import dev.anabranch.storage.version.History;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * is the nearest known one, plus what Nessie says has changed since.
  */
 final class States {
-  private static final int CACHED_STATES = 256;
+
   private static final int MOST_STEPS_TO_A_CACHED_STATE = 100;
 
   private final NessieServer server;
@@ -34,8 +33,7 @@ final class States {
   private final History history;
   private final @Nullable Checkpoints checkpoints;
   private final Set<Hash> checkpointed = ConcurrentHashMap.newKeySet();
-  private final Cache<Hash, CatalogState> cache =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(CACHED_STATES).build();
+  private final HeapCache<Hash, CatalogState> cache = new HeapCache<>("catalog states");
 
   /**
    * A foreign commit that brings in work of ours: a merge or a transplant from one state to
@@ -90,7 +88,7 @@ final class States {
       state =
           new StateImport(state, tables)
               .merging(stateOf(step.base()), stateOf(step.source()), server.diff(parent, at));
-      cache.put(at, state);
+      cache.put(at, state, state.unsavedBytes());
     }
     return advance(state, at, wanted);
   }
@@ -100,7 +98,7 @@ final class States {
       return state;
     }
     CatalogState later = new StateImport(state, tables).following(server.diff(from, to));
-    cache.put(to, later);
+    cache.put(to, later, later.unsavedBytes());
     return later;
   }
 
@@ -109,7 +107,7 @@ final class States {
     Hash anchor = log.anchorOf(hash);
     Hash at = hash;
     for (int i = 0; i < MOST_STEPS_TO_A_CACHED_STATE && !at.equals(anchor); i++) {
-      if (cache.getIfPresent(at) != null) {
+      if (cache.find(at) != null) {
         return at;
       }
       at = log.read(at).parents().get(0);
@@ -124,7 +122,7 @@ final class States {
     Commit commit = log.read(hash);
     return log.asForeign(commit).isEmpty()
         ? Optional.of(commits.stateOf(commit, 0))
-        : Optional.ofNullable(cache.getIfPresent(hash));
+        : Optional.ofNullable(cache.find(hash));
   }
 
   private Optional<Step> stepOf(Foreign anchor) {

@@ -2,34 +2,46 @@ package dev.anabranch.storage.cache;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.parquet.ColumnReader;
 import dev.anabranch.storage.type.TypeKind.Layout;
 import dev.anabranch.storage.vector.Vector;
-import dev.anabranch.storage.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
-/** A flat column off the heap. A dictionary stays on it, since operators know it by identity. */
+/** A column off the heap. A dictionary stays on it, since operators know it by identity. */
 final class ArrowColumn implements CachedColumn {
   /** Copying the gaps between wanted strings beats a call for each, up to this many bytes a row. */
   private static final int SPAN_BYTES_PER_ROW = 256;
 
+  /** Arrow's objects for one buffer, and ours. */
+  private static final int PART_HEAP_BYTES = 400;
+
+  /** G1 gives an array of half a region or more whole regions to itself. */
+  private static final long REGION_BYTES =
+      Math.min(
+          32 << 20,
+          Math.max(1 << 20, Long.highestOneBit(Runtime.getRuntime().maxMemory() / 1024 - 1)));
+
   private final BufferAllocator allocator;
+  private final List<ArrowColumn> children = new ArrayList<>();
   private final List<OffHeap> parts = new ArrayList<>();
   private final int rows;
 
-  /** The numbers, the ids, or where each row's bytes start (high half) and their length. */
-  private final OffHeap values;
+  /**
+   * The numbers, the ids, or where each row's bytes or elements start (high half) and their count.
+   * A struct has none.
+   */
+  private final @Nullable OffHeap values;
 
   private @Nullable Vector dictionary;
   private @Nullable OffHeap nulls;
   private @Nullable OffHeap highs;
   private @Nullable OffHeap bytes;
 
+  /** The bytes and elements of a flat column's rows lie in order, with no gaps. */
   ArrowColumn(BufferAllocator allocator, Vector column) {
     this.allocator = allocator;
     this.rows = column.size();
@@ -37,7 +49,7 @@ final class ArrowColumn implements CachedColumn {
       this.values =
           column.encoding() == Vector.Encoding.DICTIONARY ? storeIds(column) : storeFlat(column);
     } catch (RuntimeException | OutOfMemoryError e) {
-      parts.forEach(OffHeap::close);
+      close();
       throw e;
     }
   }
@@ -48,7 +60,10 @@ final class ArrowColumn implements CachedColumn {
     return store(row -> ids[row]);
   }
 
-  private OffHeap storeFlat(Vector column) {
+  private @Nullable OffHeap storeFlat(Vector column) {
+    for (int child = 0; child < column.childCount(); child++) {
+      children.add(new ArrowColumn(allocator, column.child(child)));
+    }
     boolean[] flags = column.nulls();
     if (flags != null) {
       nulls = store(row -> flags[row] ? 1 : 0);
@@ -59,16 +74,19 @@ final class ArrowColumn implements CachedColumn {
     return switch (column.type().layout()) {
       case LONG -> keep(OffHeap.ofLongs(allocator, column.longs(), rows));
       case DOUBLE -> store(row -> Double.doubleToRawLongBits(column.doubles()[row]));
-      case BYTES -> storeBytes(Vectors.copyOf(column));
-      default -> throw SqlState.unexpected(column.type().layout());
+      case BYTES -> {
+        int end = rows == 0 ? 0 : column.starts()[rows - 1] + column.lengths()[rows - 1];
+        bytes = keep(OffHeap.ofBytes(allocator, column.bytes(), end));
+        yield storeSlices(column);
+      }
+      case REPEATED -> storeSlices(column);
+      case STRUCT -> null;
     };
   }
 
-  /** A copy has its rows' bytes in order, with no gaps. */
-  private OffHeap storeBytes(Vector copy) {
-    int[] starts = copy.starts();
-    int[] lengths = copy.lengths();
-    bytes = keep(OffHeap.ofBytes(allocator, copy.bytes(), starts[rows - 1] + lengths[rows - 1]));
+  private OffHeap storeSlices(Vector column) {
+    int[] starts = column.starts();
+    int[] lengths = column.lengths();
     return store(row -> (long) starts[row] << Integer.SIZE | lengths[row]);
   }
 
@@ -92,7 +110,7 @@ final class ArrowColumn implements CachedColumn {
         readFlat(base, wanted, count, buffers);
       } else {
         long[] numbers = buffers.longs(count);
-        values.read(base, wanted, count, numbers);
+        requireNonNull(values).read(base, wanted, count, numbers);
         int[] ids = buffers.out().setDictionary(dictionary, count);
         for (int i = 0; i < count; i++) {
           ids[i] = (int) numbers[i];
@@ -105,18 +123,13 @@ final class ArrowColumn implements CachedColumn {
   private void readFlat(int base, int[] wanted, int count, ColumnBuffers buffers) {
     Vector out = buffers.out();
     out.reset(count);
-    Layout layout = out.type().layout();
-    long[] numbers = layout == Layout.LONG ? out.longs() : buffers.longs(count);
-    values.read(base, wanted, count, numbers);
-    if (bytes != null) {
-      readBytes(bytes, numbers, out);
-    } else if (highs != null) {
-      highs.read(base, wanted, count, out.widen());
-    } else if (layout == Layout.DOUBLE) {
-      double[] doubles = out.doubles();
-      for (int i = 0; i < count; i++) {
-        doubles[i] = Double.longBitsToDouble(numbers[i]);
-      }
+    if (count == 0) {
+      return;
+    }
+    if (values == null) {
+      readChildren(base, wanted, count, buffers);
+    } else {
+      readValues(values, base, wanted, count, buffers);
     }
     if (nulls != null) {
       long[] flags = buffers.longs(count);
@@ -125,6 +138,54 @@ final class ArrowColumn implements CachedColumn {
       for (int i = 0; i < count; i++) {
         isNull[i] = flags[i] != 0;
       }
+    }
+  }
+
+  private void readValues(
+      OffHeap stored, int base, int[] wanted, int count, ColumnBuffers buffers) {
+    Vector out = buffers.out();
+    Layout layout = out.type().layout();
+    long[] numbers = layout == Layout.LONG ? out.longs() : buffers.longs(count);
+    stored.read(base, wanted, count, numbers);
+    if (bytes != null) {
+      readBytes(bytes, numbers, out);
+    } else if (highs != null) {
+      highs.read(base, wanted, count, out.widen());
+    } else if (layout == Layout.REPEATED) {
+      readElements(numbers, buffers);
+    } else if (layout == Layout.DOUBLE) {
+      double[] doubles = out.doubles();
+      for (int i = 0; i < count; i++) {
+        doubles[i] = Double.longBitsToDouble(numbers[i]);
+      }
+    }
+  }
+
+  private void readElements(long[] slices, ColumnBuffers buffers) {
+    Vector out = buffers.out();
+    int count = out.size();
+    int[] starts = out.starts();
+    int[] lengths = out.lengths();
+    int total = 0;
+    for (int i = 0; i < count; i++) {
+      starts[i] = total;
+      lengths[i] = (int) slices[i];
+      total += lengths[i];
+    }
+    int first = (int) (slices[0] >>> Integer.SIZE);
+    int[] elements = buffers.ints(total);
+    for (int i = 0; i < count; i++) {
+      int shift = (int) (slices[i] >>> Integer.SIZE) - first - starts[i];
+      for (int element = starts[i]; element < starts[i] + lengths[i]; element++) {
+        elements[element] = element + shift;
+      }
+    }
+    readChildren(first, elements, total, buffers);
+  }
+
+  private void readChildren(int base, int[] wanted, int count, ColumnBuffers buffers) {
+    for (int child = 0; child < children.size(); child++) {
+      children.get(child).readFlat(base, wanted, count, buffers.child(child));
     }
   }
 
@@ -151,13 +212,27 @@ final class ArrowColumn implements CachedColumn {
   }
 
   @Override
-  public long retainedBytes() {
+  public long heapBytes() {
+    return (long) PART_HEAP_BYTES * parts.size()
+        + children.stream().mapToLong(ArrowColumn::heapBytes).sum()
+        + (dictionary == null
+            ? 0
+            : dictionary.retainedBytes() + arrayBytes(dictionary.bytes().length));
+  }
+
+  private static long arrayBytes(long length) {
+    return length < REGION_BYTES / 2 ? length : (length / REGION_BYTES + 1) * REGION_BYTES;
+  }
+
+  @Override
+  public long nativeBytes() {
     return parts.stream().mapToLong(OffHeap::retainedBytes).sum()
-        + (dictionary == null ? 0 : dictionary.retainedBytes() + dictionary.bytes().length);
+        + children.stream().mapToLong(ArrowColumn::nativeBytes).sum();
   }
 
   @Override
   public void close() {
+    children.forEach(ArrowColumn::close);
     parts.forEach(OffHeap::close);
   }
 }

@@ -7,7 +7,11 @@ interface CachedColumn extends AutoCloseable {
   /** For one thread. Its vectors are on the heap, and so outlive the column. */
   ColumnReader reader(ColumnBuffers buffers);
 
-  long retainedBytes();
+  long heapBytes();
+
+  default long nativeBytes() {
+    return 0;
+  }
 
   @Override
   default void close() {}

@@ -6,8 +6,8 @@ import dev.anabranch.storage.parquet.FileBytes;
 import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.parquet.RowGroup;
 import dev.anabranch.storage.parquet.RowGroupReader;
+import dev.anabranch.storage.type.TypeKind.Layout;
 import dev.anabranch.storage.vector.Vector;
-import dev.anabranch.storage.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -15,39 +15,48 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads row groups for one thread: from the cache what it has, and the rest from the file. */
 public final class CachingReader implements AutoCloseable {
-  private static final int MIN_ARROW_ROWS = 4096;
+  private static final ColumnPool POOL = ColumnPool.SHARED;
+
+  /** What most writers let a dictionary grow to, with its slices. */
+  private static final long USUAL_DICTIONARY_BYTES = 2 << 20;
 
   /** Decoding a whole column takes heap for a moment, so larger ones are only streamed. */
   private static final long MAX_COLUMN_BYTES = 32 << 20;
 
   private final ColumnCache cache;
+  private final MemoryBudget budget;
   private final long maxColumnBytes;
   private final RowGroupReader parquet;
-  private final List<ColumnCache.Entry> pinned = new ArrayList<>();
+  private final List<ColumnPool.Entry> pinned = new ArrayList<>();
   private final List<ColumnBuffers> buffers = new ArrayList<>();
-  private int[] allRows = {};
+
+  /** Each reads one column of this row group again, after an attempt to cache it was given up. */
+  private final List<RowGroupReader> retries = new ArrayList<>();
+
+  private long fetchedByRetries;
 
   public CachingReader(ColumnCache cache, MemoryBudget budget) {
     this.cache = cache;
+    this.budget = budget;
     this.maxColumnBytes = Math.min(MAX_COLUMN_BYTES, budget.limit() / 16);
     this.parquet = new RowGroupReader(budget);
   }
 
   /** As {@link RowGroupReader#open}. The columns have the same types at every call. */
   public List<ColumnReader> open(FileBytes file, RowGroup group, List<Projection> columns) {
-    unpinAll();
+    leaveRowGroup();
     if (cache.isOff()) {
       return parquet.open(file, group, columns);
     }
-    List<ColumnCache.Key> keys = new ArrayList<>();
+    List<ColumnPool.Key> keys = new ArrayList<>();
     List<@Nullable ColumnReader> cached = new ArrayList<>();
     List<Projection> missing = new ArrayList<>();
     for (Projection column : columns) {
       if (buffers.size() == keys.size()) {
         buffers.add(new ColumnBuffers(column.type()));
       }
-      ColumnCache.Key key = new ColumnCache.Key(file.identity(), group.firstRow(), column);
-      ColumnCache.Entry entry = cache.find(key);
+      ColumnPool.Key key = cache.keyOf(file.identity(), group, column);
+      ColumnPool.Entry entry = POOL.find(key);
       if (entry == null) {
         missing.add(column);
       }
@@ -59,26 +68,30 @@ public final class CachingReader implements AutoCloseable {
     for (ColumnReader reader : cached) {
       int slot = readers.size();
       readers.add(
-          reader == null ? new FirstUse(keys.get(slot), group, slot, fromFile.next()) : reader);
+          reader == null
+              ? new FirstUse(keys.get(slot), file, group, slot, fromFile.next())
+              : reader);
     }
     return readers;
   }
 
-  private ColumnReader readerOf(ColumnCache.Entry entry, int slot) {
+  private ColumnReader readerOf(ColumnPool.Entry entry, int slot) {
     pinned.add(entry);
     return entry.column.reader(buffers.get(slot));
   }
 
   /** Decides whether to cache a column when its first row is wanted, which may be never. */
   private final class FirstUse implements ColumnReader {
-    private final ColumnCache.Key key;
+    private final ColumnPool.Key key;
+    private final FileBytes file;
     private final RowGroup group;
     private final int slot;
     private ColumnReader reader;
     private boolean decided;
 
-    FirstUse(ColumnCache.Key key, RowGroup group, int slot, ColumnReader fromFile) {
+    FirstUse(ColumnPool.Key key, FileBytes file, RowGroup group, int slot, ColumnReader fromFile) {
       this.key = key;
+      this.file = file;
       this.group = group;
       this.slot = slot;
       this.reader = fromFile;
@@ -89,37 +102,67 @@ public final class CachingReader implements AutoCloseable {
       if (!decided) {
         decided = true;
         long bytes = group.decodedSize(key.column());
-        if (key.column().source() != null && bytes <= maxColumnBytes && cache.wants(key, bytes)) {
-          reader = readerOf(cache.add(key, decodeWhole()), slot);
+        if (key.column().source() != null
+            && bytes <= maxColumnBytes
+            && POOL.wants(key, bytes, heapBytes(bytes))) {
+          reader = cached(bytes);
         }
       }
       return reader.read(base, rows, count);
     }
 
-    private CachedColumn decodeWhole() {
-      if (allRows.length < group.rows()) {
-        allRows = Vectors.allRows(group.rows());
+    /** A guess at what of these bytes would stay on the heap. */
+    private long heapBytes(long bytes) {
+      if (group.rows() < WholeColumn.MIN_ARROW_ROWS) {
+        return Math.min(bytes, WholeColumn.MIN_ARROW_BYTES);
       }
-      Vector whole = reader.read(0, allRows, group.rows());
-      return group.rows() < MIN_ARROW_ROWS || whole.type().kind().isNested()
-          ? new HeapColumn(Vectors.copyOf(whole))
-          : ArrowMemory.store(whole);
+      return key.column().type().layout() == Layout.BYTES
+          ? Math.min(bytes, USUAL_DICTIONARY_BYTES)
+          : 0;
+    }
+
+    private ColumnReader cached(long bytes) {
+      try (MemoryBudget.Reservation decoding = budget.reservation("caching a column")) {
+        if (!decoding.tryResize(bytes, MemoryBudget.Need.OPTIONAL)) {
+          return reader;
+        }
+        WholeColumn whole =
+            new WholeColumn(key.column().type(), group.rows(), maxColumnBytes, decoding);
+        CachedColumn column = whole.decode(reader);
+        if (column != null) {
+          return readerOf(POOL.add(key, column), slot);
+        }
+        if (whole.isTooLarge()) {
+          POOL.noteTooLarge(key);
+        }
+      }
+      // Pages are read only forwards.
+      RowGroupReader retry = new RowGroupReader(budget);
+      retries.add(retry);
+      return retry.open(file, group, List.of(key.column())).get(0);
     }
   }
 
   /** All the bytes that were fetched from files so far. */
   public long fetchedBytes() {
-    return parquet.fetchedBytes();
+    return parquet.fetchedBytes()
+        + fetchedByRetries
+        + retries.stream().mapToLong(RowGroupReader::fetchedBytes).sum();
   }
 
-  private void unpinAll() {
-    pinned.forEach(cache::unpin);
+  private void leaveRowGroup() {
+    pinned.forEach(POOL::unpin);
     pinned.clear();
+    for (RowGroupReader retry : retries) {
+      fetchedByRetries += retry.fetchedBytes();
+      retry.close();
+    }
+    retries.clear();
   }
 
   @Override
   public void close() {
-    unpinAll();
+    leaveRowGroup();
     parquet.close();
   }
 }

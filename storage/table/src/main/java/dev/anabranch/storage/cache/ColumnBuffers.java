@@ -2,15 +2,28 @@ package dev.anabranch.storage.cache;
 
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Vector;
+import java.util.Arrays;
 
 /** What one thread re-uses to read one column from the cache. */
 final class ColumnBuffers {
   private final Vector out;
+  private final ColumnBuffers[] children;
   private long[] longs = {};
   private int[] ints = {};
 
   ColumnBuffers(DataType type) {
-    this.out = new Vector(type);
+    this(new Vector(type));
+  }
+
+  private ColumnBuffers(Vector out) {
+    this.out = out;
+    this.children = new ColumnBuffers[out.childCount()];
+    Arrays.setAll(children, child -> new ColumnBuffers(out.child(child)));
+  }
+
+  /** Those that write to a child of {@link #out}. */
+  ColumnBuffers child(int index) {
+    return children[index];
   }
 
   Vector out() {

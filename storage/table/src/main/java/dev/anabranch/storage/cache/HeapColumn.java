@@ -3,9 +3,12 @@ package dev.anabranch.storage.cache;
 import dev.anabranch.storage.parquet.ColumnReader;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
+import java.util.stream.IntStream;
 
-/** A column that is nested, or too short to be worth loading Arrow for. */
+/** A column that is too small to be worth loading Arrow for. */
 record HeapColumn(Vector values) implements CachedColumn {
+  private static final int VECTOR_BYTES = 160;
+
   @Override
   public ColumnReader reader(ColumnBuffers buffers) {
     return (base, rows, count) -> {
@@ -19,7 +22,14 @@ record HeapColumn(Vector values) implements CachedColumn {
   }
 
   @Override
-  public long retainedBytes() {
-    return values.retainedBytes();
+  public long heapBytes() {
+    return values.retainedBytes() + VECTOR_BYTES * vectors(values);
+  }
+
+  private static long vectors(Vector vector) {
+    return 1
+        + IntStream.range(0, vector.childCount())
+            .mapToLong(child -> vectors(vector.child(child)))
+            .sum();
   }
 }

@@ -14,7 +14,7 @@ final class Reach {
   private final OwnFiles files;
   private final Set<String> keys = ConcurrentHashMap.newKeySet();
   private final Set<String> opened = ConcurrentHashMap.newKeySet();
-  private final MetadataCache cache = new MetadataCache();
+  private final MetadataCache cache = new MetadataCache("manifests");
 
   Reach(OwnFiles files) {
     this.files = files;

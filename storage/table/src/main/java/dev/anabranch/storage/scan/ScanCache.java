@@ -5,6 +5,7 @@ import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -17,7 +18,10 @@ public final class ScanCache implements AutoCloseable {
   private static final Map<Identity, ScanCache> OPEN = new HashMap<>();
 
   private final Identity identity;
-  private final MetadataCache metadata = new MetadataCache();
+  private final MetadataCache manifests = new MetadataCache("manifests");
+  private final MetadataCache footers = new MetadataCache("footers");
+  private final MetadataCache deletes = new MetadataCache("deletes");
+  private final MetadataCache samples = new MetadataCache("samples");
   private final ColumnCache columns;
   private int users;
 
@@ -43,8 +47,20 @@ public final class ScanCache implements AutoCloseable {
     return cache;
   }
 
-  MetadataCache metadata() {
-    return metadata;
+  MetadataCache manifests() {
+    return manifests;
+  }
+
+  MetadataCache footers() {
+    return footers;
+  }
+
+  MetadataCache deletes() {
+    return deletes;
+  }
+
+  MetadataCache samples() {
+    return samples;
   }
 
   String location() {
@@ -61,6 +77,7 @@ public final class ScanCache implements AutoCloseable {
       if (--users == 0) {
         OPEN.remove(identity, this);
         columns.close();
+        List.of(manifests, footers, deletes, samples).forEach(MetadataCache::clear);
       }
     }
   }

@@ -74,15 +74,14 @@ public final class TableSource implements RowSource {
     this.schema = schema;
     this.columns = List.copyOf(columns);
     this.fields = Stream.concat(columns.stream(), HIDDEN_FIELDS.stream()).toList();
-    this.manifests = new Manifests(table, snapshot, cache.metadata());
+    this.manifests = new Manifests(table, snapshot, cache.manifests());
     this.names = new MappedNames(table);
-    this.files = new FileOpener(manifests, names, cache.metadata());
+    this.files = new FileOpener(manifests, names, cache.footers());
     this.cache = cache;
     this.renew = () -> new TableSource(name, table, snapshot, schema, columns, cache);
     this.deletedRows =
-        new DeletedRows(
-            files, new EqualityDeletes(table, files, cache.metadata()), cache.metadata());
-    this.estimates = new TableEstimates(manifests, files, cache.metadata());
+        new DeletedRows(files, new EqualityDeletes(table, files, cache.deletes()), cache.deletes());
+    this.estimates = new TableEstimates(manifests, files, cache.samples());
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanCounters.Unit;
 import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Vectors;
 import dev.anabranch.storage.write.IcebergOracle;
 import dev.anabranch.storage.write.RandomRows;
@@ -33,7 +34,12 @@ class ColumnCacheTest {
           DataType.decimal(38, 2),
           DataType.VARCHAR,
           DataType.UUID,
-          DataType.list(DataType.VARCHAR));
+          DataType.list(DataType.VARCHAR),
+          DataType.list(DataType.list(DataType.decimal(38, 2))),
+          DataType.map(DataType.INT, DataType.VARCHAR),
+          DataType.struct(
+              List.of(
+                  new Field("a", DataType.DOUBLE), new Field("b", DataType.list(DataType.INT)))));
 
   @ParameterizedTest
   @CsvSource({"4200, 9, 0.3", "4200, 1000000, 0.1", "4200, 1000000, 0", "4200, 5, 1", "50, 9, 0.3"})
