@@ -62,6 +62,13 @@
     </dependency>
     <dependency>
       <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-sql-compiler</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-storage-catalog</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>

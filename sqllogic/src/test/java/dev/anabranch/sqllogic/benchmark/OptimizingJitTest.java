@@ -15,7 +15,8 @@ class OptimizingJitTest {
       List.of(
           "-Xmx1g",
           "-XX:TieredStopAtLevel=4",
-          // A hot method waits for its compiled code, so that code runs however busy the machine is.
+          // A hot method waits for its compiled code, so that code runs however busy the machine
+          // is.
           "-Xbatch",
           // A kernel is called once a batch: compile all of it after 20 batches, and not 600.
           "-XX:Tier4MinInvocationThreshold=20");

@@ -2,7 +2,7 @@ package dev.anabranch.sqllogic.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.anabranch.sqllogic.plans.PlanFile;
+import dev.anabranch.compiler.testing.PlanFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

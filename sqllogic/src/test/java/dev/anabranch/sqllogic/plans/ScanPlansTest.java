@@ -1,5 +1,6 @@
 package dev.anabranch.sqllogic.plans;
 
+import dev.anabranch.compiler.testing.PlanFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package dev.anabranch.sqllogic.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.anabranch.compiler.testing.QueryGenerator;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;

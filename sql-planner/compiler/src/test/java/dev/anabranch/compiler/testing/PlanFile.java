@@ -1,4 +1,4 @@
-package dev.anabranch.sqllogic.plans;
+package dev.anabranch.compiler.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.DynamicTest;
-import org.opentest4j.AssertionFailedError;
 
 /**
  * A {@code .plans} file: paragraphs that each hold a name, a query and its expected plan. With
@@ -78,7 +77,7 @@ public final class PlanFile {
     String message =
         "%s has another plan. If that is meant, run with -Dplans=rewrite and read the diff.\nexpected:\n%s\nbut got:\n%s\n"
             .formatted(name, expected, actual);
-    AssertionError failure = new AssertionFailedError(message, expected, actual);
+    AssertionError failure = new AssertionError(message);
     // The place of the fault is in the file, not in this runner.
     failure.setStackTrace(new StackTraceElement[0]);
     throw failure;

@@ -1,4 +1,4 @@
-package dev.anabranch.sqllogic.query;
+package dev.anabranch.compiler.testing;
 
 import static java.util.stream.Collectors.joining;
 
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * Writes random queries that have one right answer and raise no error. Every table and subquery has
  * the same columns: the numbers {@code a} and {@code b}, and the text {@code s}.
  */
-final class QueryGenerator {
+public final class QueryGenerator {
   private static final List<String> TABLES = List.of("t0", "t1", "t2", "t3");
   private static final int[] TABLE_ROWS = {0, 1, 6, 9};
 
@@ -54,21 +54,23 @@ final class QueryGenerator {
   /** A {@code FROM} clause and its own columns. */
   private record From(String sql, Sight own) {}
 
-  QueryGenerator(long seed) {
+  public QueryGenerator(long seed) {
     random = new Random(seed);
   }
 
-  List<String> tables() {
+  /** A {@code CREATE TABLE AS} for each table. */
+  public List<String> tables() {
     List<String> statements = new ArrayList<>();
     for (int i = 0; i < TABLES.size(); i++) {
-      statements.add("CREATE TABLE " + TABLES.get(i) + " (a BIGINT, b BIGINT, s VARCHAR)");
-      if (TABLE_ROWS[i] > 0) {
-        String rows =
-            repeat(
-                TABLE_ROWS[i],
-                () -> "(%s, %s, %s)".formatted(storedNumber(), storedNumber(), storedText()));
-        statements.add("INSERT INTO " + TABLES.get(i) + " VALUES " + rows);
-      }
+      String rows =
+          TABLE_ROWS[i] == 0
+              ? "(0, 0, '')"
+              : repeat(
+                  TABLE_ROWS[i],
+                  () -> "(%s, %s, %s)".formatted(storedNumber(), storedNumber(), storedText()));
+      statements.add(
+          "CREATE TABLE %s AS SELECT %s FROM (VALUES %s) AS v(a, b, s) LIMIT %d"
+              .formatted(TABLES.get(i), items("a", "b", "s"), rows, TABLE_ROWS[i]));
     }
     return statements;
   }
@@ -81,7 +83,7 @@ final class QueryGenerator {
     return pick("NULL", "''", "'a'", "'a'", "'A'", "'ab'", "'é'", "'a text past twelve bytes'");
   }
 
-  String query() {
+  public String query() {
     aliases = 0;
     commonTables.clear();
     Sight top = new Sight(List.of(), List.of(), 1 + random.nextInt(2));
