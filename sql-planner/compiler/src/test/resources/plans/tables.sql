@@ -14,7 +14,8 @@ FROM generate_series(1, 200) AS s(n);
 CREATE TABLE orders AS
 SELECT n AS o_id, n % 200 + 1 AS o_customer, DATE '2024-01-01' + CAST(n % 366 AS INT) AS o_day,
   CAST(n % 500 AS DECIMAL(9, 2)) AS o_total, CASE WHEN n % 2 = 0 THEN 'open' ELSE 'paid' END AS o_status,
-  CASE WHEN n % 50 = 0 THEN 'note ' || n END AS o_note
+  CASE WHEN n % 50 = 0 THEN 'note ' || n END AS o_note,
+  TIMESTAMP '2024-01-01 00:00:00' + n * INTERVAL '1' HOUR AS o_shipped
 FROM generate_series(1, 2000) AS s(n);
 
 CREATE TABLE item AS
