@@ -65,7 +65,10 @@ public final class Workers {
     throw (RuntimeException) failure;
   }
 
-  /** Waits on a held monitor without giving up: running helpers use what the caller will free. */
+  /**
+   * Waits on a held monitor without giving up: running helpers use what the caller will free. An
+   * interrupt is passed on to them, so that they end soon.
+   */
   static void awaitWhile(Object monitor, BooleanSupplier busy) {
     boolean interrupted = false;
     while (busy.getAsBoolean()) {
@@ -73,6 +76,7 @@ public final class Workers {
         monitor.wait();
       } catch (InterruptedException e) {
         interrupted = true;
+        Cancellation.current().interrupt();
       }
     }
     if (interrupted) {

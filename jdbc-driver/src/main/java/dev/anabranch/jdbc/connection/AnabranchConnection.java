@@ -14,6 +14,7 @@ import dev.anabranch.jdbc.result.SqlStruct;
 import dev.anabranch.storage.config.ConnectionUrl;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.CancellableLock;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import java.sql.Array;
@@ -39,21 +40,18 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A session behind JDBC. Threads take turns on it; cancelling and closing do not wait for a turn.
  */
 public final class AnabranchConnection implements Connection, PlainWrapper {
-  private static final int MILLIS_BETWEEN_CHECKS = 50;
-
   private final Session session;
   private final ConnectionUrl url;
-  private final Lock turn = new ReentrantLock();
+  private final CancellableLock turn = new CancellableLock();
+  private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
   private final Set<AnabranchStatement> statements = ConcurrentHashMap.newKeySet();
   private final Properties clientInfo = new Properties();
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -79,30 +77,39 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   /** Runs work that touches the session. */
   <T extends @Nullable Object> T get(JdbcCalls.Body<T> body) throws SQLException {
-    turn.lock();
+    turn.lock(Cancellation.NEVER);
     return inTurn(body);
   }
 
-  /** For a statement's work, which can be stopped while it still waits for its turn. */
+  /** For a statement or a commit, which can be stopped while it still waits for its turn. */
   <T extends @Nullable Object> T get(Cancellation cancellation, JdbcCalls.Body<T> body)
       throws SQLException {
-    return JdbcCalls.get(
-        cancellation,
-        () -> {
-          do {
-            cancellation.check();
-          } while (!tryTurn());
-          return inTurn(body);
-        });
+    // Listed before inTurn checks that the connection is open, and stop() goes the other way round.
+    // So either the work never begins, or stop() finds it.
+    boolean outermost = running.add(cancellation);
+    try {
+      return JdbcCalls.get(
+          cancellation,
+          () -> {
+            turn.lock(cancellation);
+            return inTurn(body);
+          });
+    } finally {
+      if (outermost) {
+        running.remove(cancellation);
+      }
+    }
   }
 
-  private boolean tryTurn() {
-    try {
-      return turn.tryLock() || turn.tryLock(MILLIS_BETWEEN_CHECKS, TimeUnit.MILLISECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw SqlState.CANCELLED.error(e, "The statement's thread was interrupted.");
-    }
+  /** For a call that may commit, which an interrupt, {@link #close} or {@link #abort} stops. */
+  private void committing(Consumer<Cancellation> call) throws SQLException {
+    Cancellation cancellation = new Cancellation();
+    get(
+        cancellation,
+        () -> {
+          call.accept(cancellation);
+          return true;
+        });
   }
 
   /** Ends the turn that the caller has taken. */
@@ -219,7 +226,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   @Override
   public void setAutoCommit(boolean autoCommit) throws SQLException {
-    run(() -> session.setAutoCommit(autoCommit));
+    committing(cancellation -> session.setAutoCommit(autoCommit, cancellation));
   }
 
   @Override
@@ -229,7 +236,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   @Override
   public void commit() throws SQLException {
-    run(session::commit);
+    committing(session::commit);
   }
 
   @Override
@@ -308,38 +315,42 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   @Override
   public void close() throws SQLException {
-    if (stop()) {
+    if (stop(Cancellation::cancel)) {
       release();
     }
   }
 
-  /** Returns at once, even if a statement is stuck in the store. The executor waits for that. */
+  /**
+   * Returns at once, even if a statement is stuck in the store. The executor waits for that. By
+   * then a commit has landed already, or never will, or is to fail with {@code 40003}.
+   */
   @Override
   public void abort(@Nullable Executor executor) throws SQLException {
     if (executor == null) {
       throw SqlErrors.of(SqlState.INVALID_ARGUMENT, "abort needs an executor.");
     }
-    if (stop()) {
+    if (stop(Cancellation::abort)) {
       executor.execute(
           () -> {
             try {
               release();
             } catch (SQLException ignored) {
-              // Nothing was committed, and the caller has gone.
+              // The caller has gone.
             }
           });
     }
   }
 
   /** Marks the connection as closed and cancels what runs. Only the first caller gets true. */
-  private boolean stop() {
+  private boolean stop(Consumer<Cancellation> how) {
     boolean first = !closed.getAndSet(true);
+    running.forEach(how);
     statements.forEach(AnabranchStatement::stop);
     return first;
   }
 
   private void release() throws SQLException {
-    turn.lock();
+    turn.lock(Cancellation.NEVER);
     try {
       try {
         for (AnabranchStatement statement : statements) {

@@ -20,13 +20,23 @@ public final class Mounts implements ObjectStoreProvider {
   }
 
   static Client connect(ObjectStore store, Map<String, String> properties) throws SQLException {
-    String location = "mount:" + UUID.randomUUID();
-    STORES.put(location, store);
+    String location = mount(store);
     try {
       return new Client(location, properties);
     } finally {
-      STORES.remove(location);
+      unmount(location);
     }
+  }
+
+  /** A location at which connections meet as those of one process do. */
+  static String mount(ObjectStore store) {
+    String location = "mount:" + UUID.randomUUID();
+    STORES.put(location, store);
+    return location;
+  }
+
+  static void unmount(String location) {
+    STORES.remove(location);
   }
 
   @Override
@@ -36,7 +46,7 @@ public final class Mounts implements ObjectStoreProvider {
 
   @Override
   public ObjectStore open(String location, Settings settings) {
-    return new ForwardingStore(STORES.get(location)) {
+    return new ForwardingStore(STORES.get(location.replaceFirst("/$", ""))) {
       @Override
       public String root() {
         return location;

@@ -77,6 +77,33 @@ class CancelTest {
     assertCancelled(running);
   }
 
+  @ParameterizedTest(name = "{index}")
+  @MethodSource("endless")
+  void anInterruptStopsARunningStatement(String sql) throws Exception {
+    Future<?> running = startAndAwaitRows(sql, 400_000);
+
+    thread.shutdownNow();
+
+    assertCancelled(running);
+  }
+
+  @Test
+  void anInterruptStopsTheReadingOfRowsAndKeepsItsFlag() throws SQLException {
+    ResultSet rows = statement.executeQuery("SELECT i FROM " + ENDLESS);
+
+    Thread.currentThread().interrupt();
+
+    assertThatThrownBy(
+            () -> {
+              while (rows.next()) {
+                rows.getLong(1);
+              }
+            })
+        .isInstanceOfSatisfying(
+            SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("57014"));
+    assertThat(Thread.interrupted()).isTrue();
+  }
+
   @Test
   void aTimeOutStopsPlanning() throws SQLException {
     // Each view reads the one before it four times. From the top down, none is large when made.

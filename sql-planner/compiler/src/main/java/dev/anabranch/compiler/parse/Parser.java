@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.regex.Pattern;
 import org.apache.calcite.avatica.util.Casing;
@@ -124,14 +123,15 @@ public final class Parser {
         task -> new Thread(null, task, "anabranch-parser", DEEP_STACK_BYTES).start();
     Cancellation cancellation = Cancellation.current();
     try {
-      return CompletableFuture.supplyAsync(
-              () -> cancellation.during(() -> parseHere(sql, production)), ownThread)
-          .join();
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof StackOverflowError) {
-        throw SqlState.TOO_COMPLEX.error("The statement is nested too deeply to parse.");
+      return cancellation.await(
+          CompletableFuture.supplyAsync(
+              () -> cancellation.during(() -> parseHere(sql, production)), ownThread));
+    } catch (StackOverflowError e) {
+      throw SqlState.TOO_COMPLEX.error("The statement is nested too deeply to parse.");
+    } finally {
+      if (Thread.currentThread().isInterrupted()) {
+        cancellation.interrupt();
       }
-      throw e.getCause() instanceof AnabranchException known ? known : e;
     }
   }
 

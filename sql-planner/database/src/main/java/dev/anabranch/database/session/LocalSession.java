@@ -131,14 +131,14 @@ final class LocalSession implements Session {
   }
 
   @Override
-  public void setAutoCommit(boolean autoCommit) {
-    transactions.setAutoCommit(autoCommit);
+  public void setAutoCommit(boolean autoCommit, Cancellation cancellation) {
+    transactions.setAutoCommit(autoCommit, cancellation);
   }
 
   @Override
-  public void commit() {
+  public void commit(Cancellation cancellation) {
     requireTransaction("commit");
-    transactions.commit(null, new Cancellation());
+    transactions.commit(null, cancellation);
   }
 
   @Override

@@ -22,9 +22,9 @@ public interface Session extends AutoCloseable {
   boolean autoCommit();
 
   /** Switching it on commits the open transaction. */
-  void setAutoCommit(boolean autoCommit);
+  void setAutoCommit(boolean autoCommit, Cancellation cancellation);
 
-  void commit();
+  void commit(Cancellation cancellation);
 
   void rollback();
 

@@ -24,6 +24,11 @@ final class Committer {
 
   Optional<Commit> commit(
       Transaction transaction, @Nullable String message, Cancellation cancellation) {
+    return cancellation.during(() -> commitWrites(transaction, message, cancellation));
+  }
+
+  private Optional<Commit> commitWrites(
+      Transaction transaction, @Nullable String message, Cancellation cancellation) {
     Revision written = transaction.written();
     if (written == null) {
       return Optional.empty();

@@ -1,30 +1,17 @@
 package dev.anabranch.database.transaction;
 
 import dev.anabranch.storage.commit.Commit;
-import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.log.Backoff;
 import dev.anabranch.storage.version.Horizon;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's transactions, one after another: when each begins and ends. */
 public final class Transactions {
-  private static final int TRIES_BESIDE_VACUUMS = 10;
-
-  /** Writers to an attached catalog take no turns, so each may lose many times. */
-  private static final int TRIES_ON_ATTACHED = 50;
-
-  private static final Set<SqlState> SIGNS_OF_VACUUM =
-      Set.of(SqlState.MISSING_FILE, SqlState.LOST_RACE, SqlState.VACUUMED);
-
   private final Workspace workspace;
   private final Committer committer;
   private final Savepoints savepoints = new Savepoints();
@@ -40,7 +27,8 @@ public final class Transactions {
   /** Runs a statement or a batch, all or nothing. In auto-commit, it may run more than once. */
   public <T> T run(Cancellation cancellation, Function<Transaction, T> work) {
     if (autoCommit()) {
-      return runAloneWithRetries(cancellation, work);
+      return new AutoCommit<>(workspace.versions(), committer, this::fresh, cancellation, work)
+          .run();
     }
     Transaction transaction = current();
     Transaction.Mark before = transaction.mark();
@@ -52,73 +40,15 @@ public final class Transactions {
     }
   }
 
-  private <T> T runAloneWithRetries(Cancellation cancellation, Function<Transaction, T> work) {
-    for (int tries = 1; ; tries++) {
-      Transaction first = fresh();
-      try {
-        return runAlone(first, cancellation, work);
-      } catch (AnabranchException e) {
-        if (e.state() == SqlState.LOST_RACE
-            && first.writesAttached()
-            && tries < TRIES_ON_ATTACHED) {
-          Backoff.pause(tries);
-        } else if (!comesOfVacuum(e, first)) {
-          throw e;
-        } else if (tries >= TRIES_BESIDE_VACUUMS) {
-          throw Horizon.overtaken();
-        }
-      } finally {
-        first.end();
-      }
-    }
-  }
-
   /** A file that a vacuum took from under a transaction is a lost race, and not damage. */
   private static <T> T explainingVacuum(Transaction transaction, Supplier<T> work) {
     try {
       return work.get();
     } catch (AnabranchException e) {
-      throw e.state() != SqlState.LOST_RACE && comesOfVacuum(e, transaction)
+      throw e.state() != SqlState.LOST_RACE && AutoCommit.comesOfVacuum(e, transaction)
           ? Horizon.overtaken()
           : e;
     }
-  }
-
-  private static boolean comesOfVacuum(AnabranchException failure, Transaction transaction) {
-    return SIGNS_OF_VACUUM.contains(failure.state()) && transaction.isOvertaken();
-  }
-
-  /** The first try keeps no other writer waiting. If it loses, the next holds the branch's turn. */
-  private <T> T runAlone(
-      Transaction first, Cancellation cancellation, Function<Transaction, T> work) {
-    T result = work.apply(first);
-    Revision written = first.written();
-    if (written == null) {
-      return result;
-    }
-    try {
-      committer.commit(first, null, cancellation);
-      return result;
-    } catch (AnabranchException e) {
-      if (e.state() != SqlState.LOST_RACE || first.writesAttached()) {
-        throw e;
-      }
-    }
-    Deque<T> results = new ArrayDeque<>();
-    workspace
-        .versions()
-        .commit(
-            written.name(),
-            cancellation,
-            head -> {
-              Transaction again = fresh();
-              again.see(written.name(), head);
-              results.push(work.apply(again));
-              Revision redone =
-                  committer.complete(again.revision(written.name()), again, cancellation);
-              return CommitDraft.of(redone.state(), again.message());
-            });
-    return results.getFirst();
   }
 
   /** The transaction in which to look at things without running anything. */
@@ -143,9 +73,9 @@ public final class Transactions {
     return autoCommit && open == null;
   }
 
-  public void setAutoCommit(boolean autoCommit) {
+  public void setAutoCommit(boolean autoCommit, Cancellation cancellation) {
     if (autoCommit) {
-      commit(null, new Cancellation());
+      commit(null, cancellation);
     }
     this.autoCommit = autoCommit;
   }

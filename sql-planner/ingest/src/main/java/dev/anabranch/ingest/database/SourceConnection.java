@@ -20,8 +20,6 @@ import java.util.stream.Stream;
 
 /** A connection to a source, in one transaction. Its failures name the source and no secret. */
 public final class SourceConnection implements AutoCloseable {
-  private static final int MILLIS_BETWEEN_LOOKS = 100;
-
   /** Some calls to the driver. */
   interface Work<T> {
     T run(Connection connection) throws SQLException;
@@ -31,7 +29,7 @@ public final class SourceConnection implements AutoCloseable {
   private final Dialect dialect;
   private final Cancellation cancellation;
   private final Connection connection;
-  private final Thread watcher = new Thread(this::abortOnceCancelled, "anabranch-source");
+  private final Cancellation.Registration abortOnCancel;
 
   public SourceConnection(SourceSettings source, Cancellation cancellation) {
     this.source = source;
@@ -44,8 +42,8 @@ public final class SourceConnection implements AutoCloseable {
       abort();
       throw source.failure(SqlState.SOURCE_FAILED, "beginning a transaction", e);
     }
-    watcher.setDaemon(true);
-    watcher.start();
+    // A driver that waits for its server looks at nothing else.
+    this.abortOnCancel = cancellation.onCancel(this::abort);
   }
 
   private static Connection connect(SourceSettings source, Dialect dialect) {
@@ -140,20 +138,6 @@ public final class SourceConnection implements AutoCloseable {
     return (schema.isEmpty() ? "" : quote(schema) + ".") + quote(table);
   }
 
-  /** A driver that waits for its server looks at nothing else. */
-  private void abortOnceCancelled() {
-    try {
-      while (true) {
-        Thread.sleep(MILLIS_BETWEEN_LOOKS);
-        cancellation.check();
-      }
-    } catch (AnabranchException cancelled) {
-      abort();
-    } catch (InterruptedException closed) {
-      // The work is done.
-    }
-  }
-
   /** Unlike closing, it does not first fetch the rest of a result. */
   void abort() {
     try {
@@ -165,14 +149,11 @@ public final class SourceConnection implements AutoCloseable {
 
   @Override
   public void close() {
-    watcher.interrupt();
+    abortOnCancel.close();
     try (connection) {
-      watcher.join();
       if (!connection.isClosed() && !connection.getAutoCommit()) {
         connection.rollback();
       }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
     } catch (SQLException e) {
       // It only read, so nothing is lost.
     }

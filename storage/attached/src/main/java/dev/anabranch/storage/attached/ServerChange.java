@@ -112,7 +112,7 @@ record ServerChange(AttachedTransaction transaction, AttachedCatalog catalog) {
       return catalog
           .ask(
               "load the table " + table.name(),
-              new Cancellation(),
+              Cancellation.NEVER,
               server -> server.load(table.name()).map(TableOperations::current))
           .orElse(null);
     } catch (AnabranchException e) {

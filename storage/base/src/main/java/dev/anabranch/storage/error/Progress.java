@@ -1,11 +1,13 @@
 package dev.anabranch.storage.error;
 
 import java.util.OptionalDouble;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 
 /** How far a statement has got. Its threads report to it, and any thread may ask. */
 public final class Progress {
   private final LongAdder rows = new LongAdder();
+  private final AtomicInteger retries = new AtomicInteger();
   private double expected;
   private double done;
 
@@ -24,6 +26,15 @@ public final class Progress {
 
   public void addRows(int count) {
     rows.add(count);
+  }
+
+  /** How often it has lost a race to commit, and tried again. */
+  public int retries() {
+    return retries.get();
+  }
+
+  public void addRetry() {
+    retries.incrementAndGet();
   }
 
   /** Announces an input of about that many rows. */

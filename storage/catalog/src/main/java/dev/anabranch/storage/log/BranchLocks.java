@@ -2,11 +2,9 @@ package dev.anabranch.storage.log;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.anabranch.storage.error.CancellableLock;
 import dev.anabranch.storage.error.Cancellation;
-import dev.anabranch.storage.error.SqlState;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
 /**
@@ -14,22 +12,14 @@ import java.util.function.Supplier;
  * saves wasted work and starvation. Nothing's correctness rests on it.
  */
 public final class BranchLocks {
-  private static final long CANCELLATION_CHECK_MILLIS = 50;
-  private static final Cache<List<String>, ReentrantLock> LOCKS =
+  private static final Cache<List<String>, CancellableLock> LOCKS =
       Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
 
   private BranchLocks() {}
 
   public static <T> T take(List<String> subject, Cancellation cancellation, Supplier<T> work) {
-    ReentrantLock lock = LOCKS.get(subject, key -> new ReentrantLock(true));
-    try {
-      while (!lock.tryLock(CANCELLATION_CHECK_MILLIS, TimeUnit.MILLISECONDS)) {
-        cancellation.check();
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw SqlState.CANCELLED.error(e, "The thread was interrupted. Nothing was committed.");
-    }
+    CancellableLock lock = LOCKS.get(subject, key -> new CancellableLock());
+    lock.lock(cancellation);
     try {
       return work.get();
     } finally {

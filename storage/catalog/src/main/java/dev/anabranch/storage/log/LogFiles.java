@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
@@ -56,27 +57,29 @@ final class LogFiles {
   }
 
   /**
-   * Tries to take the record's number, and tells whether it did. Only another writer's id at that
-   * number means lost: a refusal may answer our own earlier try, and a failed try may still land.
-   * Finding the record after a failed try is not enough: on a disk, it may not be synced yet.
+   * Tries to take the record's number. Only another writer's id at that number means lost: a
+   * refusal may answer our own earlier try, and a failed try may still land. Finding the record
+   * after a failed try is not enough: on a disk, it may not be synced yet.
    */
-  boolean publish(LogRecord record) {
+  CommitOutcome<LogRecord> publish(LogRecord record) {
     byte[] content = record.encode();
     long start = System.nanoTime();
     AnabranchException doubt = null;
     boolean interrupted = false;
     try {
       for (int send = 0; send < SENDS && (send < 2 || isPatient(start)); send++) {
+        Backoff.pause(send, Cancellation.NEVER);
         // An interrupted thread could ask no server what became of its record.
         interrupted |= Thread.interrupted();
-        Backoff.pause(send);
         boolean taken = false;
         try {
           if (store.createIfAbsent(keyOf(record.number()), content)) {
-            return true;
+            return new CommitOutcome.Done<>(record);
           }
           taken = true;
-          return read(record.number()).writeId().equals(record.writeId());
+          return read(record.number()).writeId().equals(record.writeId())
+              ? new CommitOutcome.Done<>(record)
+              : new CommitOutcome.Retry<>("another writer took log record " + record.number());
         } catch (AnabranchException e) {
           if (doubt == null && !taken && e.state() != SqlState.OUTCOME_UNKNOWN) {
             throw e;
@@ -89,11 +92,12 @@ final class LogFiles {
         Thread.currentThread().interrupt();
       }
     }
-    throw SqlState.OUTCOME_UNKNOWN.error(
-        requireNonNull(doubt),
-        "It is not known whether the change took effect. Look at sys.reflog before running it"
-            + " again. The store said: %s",
-        String.valueOf(doubt.getMessage()));
+    return new CommitOutcome.Unknown<>(
+        SqlState.OUTCOME_UNKNOWN.error(
+            requireNonNull(doubt),
+            "It is not known whether the change took effect. Look at sys.reflog before running it"
+                + " again. The store said: %s",
+            String.valueOf(doubt.getMessage())));
   }
 
   private static boolean isPatient(long startNanos) {

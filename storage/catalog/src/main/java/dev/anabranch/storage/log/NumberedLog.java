@@ -116,20 +116,21 @@ public final class NumberedLog {
     return BranchLocks.take(
         List.of(identity),
         cancellation,
-        () -> {
-          for (int losses = 0; ; losses++) {
-            Backoff.pause(losses - 1);
-            cancellation.check();
-            LogState state = latest();
-            Optional<LogRecord.Update> update = decide.apply(state);
-            if (update.isEmpty() || publish(state, update.get())) {
-              return update;
-            }
-          }
-        });
+        () -> CommitLoop.run(cancellation, number -> attempt(cancellation, decide)));
   }
 
-  private boolean publish(LogState state, LogRecord.Update update) {
+  private CommitOutcome<Optional<LogRecord.Update>> attempt(
+      Cancellation cancellation, Function<LogState, Optional<LogRecord.Update>> decide) {
+    LogState state = latest();
+    Optional<LogRecord.Update> update = decide.apply(state);
+    return update.isEmpty()
+        ? new CommitOutcome.Done<>(update)
+        : publish(state, update.get(), cancellation).map(record -> update);
+  }
+
+  /** The record takes the number after that of the state which it was decided on, or none. */
+  private CommitOutcome<LogRecord> publish(
+      LogState state, LogRecord.Update update, Cancellation cancellation) {
     long number = state.number() + 1;
     Hash checkpoint = number % CHECKPOINT_INTERVAL == 0 ? state.values().save() : null;
     String writeId = UUID.randomUUID().toString();
@@ -138,22 +139,24 @@ public final class NumberedLog {
         new LogRecord(FormatVersion.VERSION, number, writeId, now, author, checkpoint, update);
     // Made first: it may read the store, and nothing may fail once the record has landed.
     LogState next = apply(state, record);
-    if (!files.publish(record)) {
-      return false;
+    CommitOutcome<LogRecord> outcome =
+        CommitLoop.publish(cancellation, () -> files.publish(record));
+    if (outcome instanceof CommitOutcome.Done) {
+      advance(next);
+      if (checkpoint != null && number > 0) {
+        files.writeHint(number);
+      }
     }
-    advance(next);
-    if (checkpoint != null && number > 0) {
-      files.writeHint(number);
-    }
-    return true;
+    return outcome;
   }
 
   /** All records, newest first, each read when it is needed. */
   public Stream<LogRecord> records() {
-    return LongStream.iterate(latest().number(), n -> n >= 0, n -> n - 1).mapToObj(files::read);
+    return LongStream.iterate(latest().number(), n -> n >= 0, n -> n - 1).mapToObj(this::record);
   }
 
   public LogRecord record(long number) {
+    Cancellation.current().check();
     return files.read(number);
   }
 

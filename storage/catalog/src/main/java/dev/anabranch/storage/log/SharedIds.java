@@ -64,7 +64,7 @@ public final class SharedIds {
   public boolean claim(Kind kind, String table, int first, int last) {
     String key = kind.prefix + table;
     return log.append(
-            new Cancellation(),
+            Cancellation.current(),
             state -> {
               Ledger ledger = ledger(state, key);
               String before = state.values().get(key).orElse(null);
@@ -88,7 +88,7 @@ public final class SharedIds {
     String digest = Hash.of(request.getBytes(UTF_8)).hex();
     AtomicInteger first = new AtomicInteger();
     log.append(
-        new Cancellation(),
+        Cancellation.current(),
         state -> {
           String before = state.values().get(key).orElse(null);
           Ledger ledger = ledger(state, key);
@@ -111,7 +111,7 @@ public final class SharedIds {
     String key = "identity/" + table + "/" + fieldId;
     LogRecord.Update update =
         log.append(
-                new Cancellation(),
+                Cancellation.current(),
                 state -> {
                   Optional<String> before = state.values().get(key);
                   long next = Math.addExact(before.map(Long::parseLong).orElse(0L), count);

@@ -3,6 +3,7 @@ package dev.anabranch.storage.object;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -45,7 +46,8 @@ public final class StoreErrors {
     if (cause instanceof NoSuchFileException) {
       return missing(location);
     }
-    if (Thread.currentThread().isInterrupted()) {
+    // An interrupt closes a channel, also for the statement's other threads.
+    if (Thread.currentThread().isInterrupted() || cause instanceof ClosedChannelException) {
       return interrupted(verb, location, cause);
     }
     String reason = reason(cause);

@@ -7,8 +7,7 @@ import dev.anabranch.storage.commit.CommitStore;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.log.Backoff;
-import dev.anabranch.storage.log.BranchLocks;
+import dev.anabranch.storage.log.CommitOutcome;
 import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.NumberedLog;
 import dev.anabranch.storage.metadata.SchemaEntry;
@@ -30,11 +29,13 @@ public final class LogVersionStore implements VersionStore {
   private final NumberedLog log;
   private final CommitStore commits;
   private final String author;
+  private final BranchCommits branches;
 
   public LogVersionStore(NumberedLog log, CommitStore commits, String author) {
     this.log = log;
     this.commits = commits;
     this.author = author;
+    this.branches = new BranchCommits(this, log.identity(), this::attempt);
   }
 
   /** Gives an empty log its first commit and {@code main}. Of racing callers, one does. */
@@ -70,7 +71,7 @@ public final class LogVersionStore implements VersionStore {
   @Override
   public boolean dropRef(Ref expected) {
     expected.requireDroppable();
-    return swap(RefEntries.update("drop", expected, null), horizon -> {}, new Cancellation());
+    return swap(RefEntries.update("drop", expected, null), horizon -> {}, Cancellation.current());
   }
 
   private boolean point(String action, @Nullable Ref before, Ref after) {
@@ -78,7 +79,7 @@ public final class LogVersionStore implements VersionStore {
     return swap(
         RefEntries.update(action, before, after),
         horizon -> horizon.requireRetained(target),
-        new Cancellation());
+        Cancellation.current());
   }
 
   /**
@@ -126,6 +127,7 @@ public final class LogVersionStore implements VersionStore {
 
   @Override
   public Commit commitOf(Hash hash) {
+    Cancellation.current().check();
     return commits.read(hash);
   }
 
@@ -150,25 +152,17 @@ public final class LogVersionStore implements VersionStore {
   @Override
   public Optional<Commit> commit(
       String branch, Cancellation cancellation, Function<Commit, CommitDraft> change) {
-    return BranchLocks.take(
-        List.of(log.identity(), branch),
-        cancellation,
-        () -> {
-          for (int losses = 0; ; losses++) {
-            Backoff.pause(losses);
-            Ref ref = ref(branch).requireBranch();
-            Commit head = commits.read(ref.hash());
-            CommitDraft draft = change.apply(head);
-            if (draft.merged() == null && stateOf(head).diff(draft.state()).isEmpty()) {
-              return Optional.empty();
-            }
-            Commit next = commits.write(head, draft, author);
-            String action = draft.merged() == null ? RefEntries.COMMIT : RefEntries.MERGE;
-            LogRecord.Update update = RefEntries.update(action, ref, ref.at(next.hash()));
-            if (swap(update, horizon -> horizon.requireWhole(draft.state()), cancellation)) {
-              return Optional.of(next);
-            }
-          }
-        });
+    return branches.commit(branch, cancellation, change);
+  }
+
+  private CommitOutcome<Commit> attempt(
+      Ref branch, Commit head, CommitDraft draft, Cancellation cancellation) {
+    // Durable before the record that names it. If the swap fails, no ref ever reaches it.
+    Commit next = commits.write(head, draft, author);
+    String action = draft.merged() == null ? RefEntries.COMMIT : RefEntries.MERGE;
+    LogRecord.Update update = RefEntries.update(action, branch, branch.at(next.hash()));
+    return swap(update, horizon -> horizon.requireWhole(draft.state()), cancellation)
+        ? new CommitOutcome.Done<>(next)
+        : BranchCommits.moved(branch);
   }
 }

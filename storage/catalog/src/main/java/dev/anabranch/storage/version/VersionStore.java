@@ -54,6 +54,7 @@ public interface VersionStore {
   /** Every change of a ref, newest first, each read when it is needed. */
   Stream<RefChange> reflog();
 
+  /** Every walk through history comes by here, so it heeds the current {@link Cancellation}. */
   Commit commitOf(Hash hash);
 
   /** The commit that 8 or more hex digits name; empty for any other text. */
@@ -77,10 +78,10 @@ public interface VersionStore {
   Retention expire(Duration retain, boolean dryRun, Cancellation cancellation);
 
   /**
-   * The one commit loop. It asks {@code change} for the successor of the branch's head, and asks
-   * again if the branch moves before that lands. Other threads of this JVM that commit to the
-   * branch wait meanwhile, so long work belongs before the call. A state that a vacuum has
-   * overtaken is refused: see {@link Horizon#requireWhole}.
+   * Asks {@code change} for the successor of the branch's head, and asks again if the branch moves
+   * before that lands. Other threads of this JVM that commit to the branch wait meanwhile, so long
+   * work belongs before the call. A state that a vacuum has overtaken is refused: see {@link
+   * Horizon#requireWhole}.
    *
    * @return the new commit; empty if the draft merges nothing and leaves the state as it was
    */

@@ -48,13 +48,18 @@ final class Connector implements AutoCloseable {
 
   @Override
   public void close() {
+    // The reader's thread must end also when it is an interrupt that stopped the statement.
+    boolean interrupted = Thread.interrupted();
     try {
       if (task != null) {
         stop(task);
       }
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      interrupted = true;
     } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
       Thread.currentThread().setContextClassLoader(callersLoader);
     }
   }

@@ -9,10 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
@@ -20,13 +16,14 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
 /** Topics of a real cluster. */
 public final class KafkaReader implements TopicReader {
-  private static final int MILLIS_BETWEEN_LOOKS = 100;
+  private static final Duration TIME_TO_CLOSE = Duration.ofMillis(100);
 
   @Override
   public Topic describe(SourceSettings source, String topic, Cancellation cancellation) {
@@ -53,39 +50,28 @@ public final class KafkaReader implements TopicReader {
                           Objects.requireNonNull(starts.get(part)).offset(),
                           Objects.requireNonNull(ends.get(part)).offset()))
               .toList());
-    } catch (ExecutionException | KafkaException e) {
-      Throwable cause =
-          e instanceof ExecutionException ? Objects.requireNonNullElse(e.getCause(), e) : e;
+    } catch (KafkaException cause) {
       throw cause instanceof UnknownTopicOrPartitionException
           ? SqlState.UNKNOWN_OBJECT.error("The source '%s' has no topic '%s'.", source, topic)
           : KafkaSettings.failure(source, "describing " + topic, cause);
     } finally {
       if (admin != null) {
         // With no time at all, it would not wait for its thread to end.
-        admin.close(Duration.ofMillis(MILLIS_BETWEEN_LOOKS));
+        admin.close(TIME_TO_CLOSE);
       }
     }
   }
 
-  private static Future<Map<TopicPartition, ListOffsetsResultInfo>> offsets(
+  private static KafkaFuture<Map<TopicPartition, ListOffsetsResultInfo>> offsets(
       Admin admin, List<TopicPartition> partitions, OffsetSpec which) {
     Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
     partitions.forEach(partition -> wanted.put(partition, which));
     return admin.listOffsets(wanted, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED)).all();
   }
 
-  private static <T> T await(@Nullable Future<T> answer, Cancellation cancellation)
-      throws ExecutionException {
-    while (true) {
-      try {
-        return Objects.requireNonNull(answer).get(MILLIS_BETWEEN_LOOKS, TimeUnit.MILLISECONDS);
-      } catch (TimeoutException notYet) {
-        cancellation.check();
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw SqlState.CANCELLED.error("The statement was interrupted.");
-      }
-    }
+  private static <T> T await(@Nullable KafkaFuture<T> answer, Cancellation cancellation) {
+    return cancellation.await(
+        Objects.requireNonNull(answer).toCompletionStage().toCompletableFuture());
   }
 
   @Override

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A range of one partition, through a consumer of its own. */
 final class PartitionMessages implements TopicReader.Messages {
-  private static final Duration ONE_POLL = Duration.ofMillis(100);
+  private static final Duration TIME_TO_CLOSE = Duration.ofMillis(100);
   private static final Map<String, Object> FIXED =
       Map.of(
           ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false",
@@ -81,15 +81,16 @@ final class PartitionMessages implements TopicReader.Messages {
     while (!fetched.hasNext() && position < end) {
       cancellation.check();
       long before = position;
-      try {
-        fetched = consumer.poll(ONE_POLL).iterator();
+      try (Cancellation.Registration ignored = cancellation.onCancel(consumer::wakeup)) {
+        fetched = consumer.poll(patience).iterator();
         position = consumer.position(partition);
       } catch (KafkaException e) {
+        cancellation.check();
         throw KafkaSettings.failure(source, "reading " + partition, e);
       }
       if (position > before) {
         lastProgress = System.nanoTime();
-      } else if (System.nanoTime() - lastProgress > patience.toNanos()) {
+      } else if (System.nanoTime() - lastProgress >= patience.toNanos()) {
         throw SqlState.SOURCE_FAILED.error(
             "The source '%s' has sent nothing of %s for %d s.",
             source, partition, patience.toSeconds());
@@ -100,6 +101,14 @@ final class PartitionMessages implements TopicReader.Messages {
 
   @Override
   public void close() {
-    consumer.close(CloseOptions.timeout(ONE_POLL));
+    // On an interrupted thread, closing would fail and hide why the statement ended.
+    boolean interrupted = Thread.interrupted();
+    try {
+      consumer.close(CloseOptions.timeout(TIME_TO_CLOSE));
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
   }
 }

@@ -6,8 +6,9 @@ import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.log.Backoff;
-import dev.anabranch.storage.log.BranchLocks;
+import dev.anabranch.storage.log.CommitLoop;
+import dev.anabranch.storage.log.CommitOutcome;
+import dev.anabranch.storage.version.BranchCommits;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.Ref;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.projectnessie.model.Validation;
@@ -40,6 +42,7 @@ final class NessieVersionStore implements VersionStore {
   private final CommitLog log;
   private final States states;
   private final Publisher publisher;
+  private final BranchCommits branches;
 
   NessieVersionStore(
       NessieServer server, VersionServer.Files files, String author, boolean readOnly) {
@@ -54,6 +57,7 @@ final class NessieVersionStore implements VersionStore {
         new States(
             server, log, files.commits(), files.tables(), history, readOnly ? null : checkpoints);
     this.publisher = new Publisher(server, log, history);
+    this.branches = new BranchCommits(this, server.address(), this::attempt);
   }
 
   @Override
@@ -82,21 +86,24 @@ final class NessieVersionStore implements VersionStore {
               + " digits and . / _ -, and avoid HEAD, DETACHED, %s and what could be a hash.",
           ref.name(), Publisher.SCRATCH_PREFIX);
     }
-    requireWritable();
-    return server.create(ref);
+    return changeRef(() -> server.create(ref));
   }
 
   @Override
   public boolean assignRef(Ref expected, Hash target) {
-    requireWritable();
-    return server.assign(expected, target);
+    return changeRef(() -> server.assign(expected, target));
   }
 
   @Override
   public boolean dropRef(Ref expected) {
     expected.requireDroppable();
+    return changeRef(() -> server.drop(expected));
+  }
+
+  /** One attempt is all: the caller decides what to do about a ref that is not as expected. */
+  private boolean changeRef(Supplier<Boolean> swap) {
     requireWritable();
-    return server.drop(expected);
+    return CommitLoop.once(Cancellation.current(), swap);
   }
 
   private void requireWritable() {
@@ -126,6 +133,7 @@ final class NessieVersionStore implements VersionStore {
 
   @Override
   public Commit commitOf(Hash hash) {
+    Cancellation.current().check();
     return log.read(hash);
   }
 
@@ -184,30 +192,16 @@ final class NessieVersionStore implements VersionStore {
   @Override
   public Optional<Commit> commit(
       String branch, Cancellation cancellation, Function<Commit, CommitDraft> change) {
-    return BranchLocks.take(
-        List.of(server.address(), branch),
-        cancellation,
-        () -> {
-          for (int losses = 0; ; losses++) {
-            Backoff.pause(losses);
-            cancellation.check();
-            Ref ref = ref(branch).requireBranch();
-            Commit head = log.read(ref.hash());
-            CommitDraft draft = change.apply(head);
-            if (draft.merged() == null && stateOf(head).diff(draft.state()).isEmpty()) {
-              return Optional.empty();
-            }
-            requireWritable();
-            StateExport.Version origin = originOf(draft).map(this::version).orElse(null);
-            Edits edits =
-                StateExport.edits(server, files.tables(), version(head), origin, draft.state());
-            Commit next = publisher.prepare(files.commits().write(head, draft, author), edits);
-            cancellation.check();
-            if (publisher.land(ref, next)) {
-              return Optional.of(next);
-            }
-          }
-        });
+    return branches.commit(branch, cancellation, change);
+  }
+
+  private CommitOutcome<Commit> attempt(
+      Ref branch, Commit head, CommitDraft draft, Cancellation cancellation) {
+    requireWritable();
+    StateExport.Version origin = originOf(draft).map(this::version).orElse(null);
+    Edits edits = StateExport.edits(server, files.tables(), version(head), origin, draft.state());
+    Commit next = publisher.prepare(files.commits().write(head, draft, author), edits);
+    return CommitLoop.publish(cancellation, () -> publisher.land(branch, next));
   }
 
   private Optional<Commit> originOf(CommitDraft draft) {

@@ -4,6 +4,8 @@ import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.log.CommitOutcome;
+import dev.anabranch.storage.version.BranchCommits;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.Ref;
 import java.util.List;
@@ -79,29 +81,31 @@ final class Publisher {
     }
   }
 
-  /** Returns false only if the commit has not landed, and will not. */
-  boolean land(Ref branch, Commit commit) {
+  /** Moves the branch to the commit, if the branch is still where it was read. */
+  CommitOutcome<Commit> land(Ref branch, Commit commit) {
+    CommitOutcome<Commit> done = new CommitOutcome.Done<>(commit);
     try {
       if (server.assign(branch, commit.hash())) {
-        return true;
+        return done;
       }
     } catch (AnabranchException e) {
-      if (e.state() != SqlState.OUTCOME_UNKNOWN || !landsAfterAll(branch, commit)) {
+      if (e.state() != SqlState.OUTCOME_UNKNOWN) {
         throw e;
       }
-      return true;
+      return landsAfterAll(branch, commit) ? done : new CommitOutcome.Unknown<>(e);
     }
     // Java sends a request again if a kept connection breaks, so we may have lost to ourselves.
     try {
-      return isOn(branch, commit);
+      return isOn(branch, commit) ? done : BranchCommits.moved(branch);
     } catch (AnabranchException e) {
-      throw SqlState.OUTCOME_UNKNOWN.error(
-          e,
-          "The Nessie server at %s stopped answering, and commit %s may be on '%s' or not. Look at"
-              + " SHOW LOG before trying again.",
-          server.address(),
-          commit.hash().abbreviated(),
-          branch.name());
+      return new CommitOutcome.Unknown<>(
+          SqlState.OUTCOME_UNKNOWN.error(
+              e,
+              "The Nessie server at %s stopped answering, and commit %s may be on '%s' or not. Look"
+                  + " at SHOW LOG before trying again.",
+              server.address(),
+              commit.hash().abbreviated(),
+              branch.name()));
     }
   }
 

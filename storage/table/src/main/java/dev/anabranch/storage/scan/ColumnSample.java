@@ -1,6 +1,7 @@
 package dev.anabranch.storage.scan;
 
 import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Vector;
 import java.util.Arrays;
@@ -29,6 +30,10 @@ record ColumnSample(int rows, int values, int distinct, int runs, int singles, i
             return false;
           });
     } catch (AnabranchException unreadable) {
+      if (unreadable.state() == SqlState.CANCELLED) {
+        // The sample is cached, and one that was cut short would mislead later statements.
+        throw unreadable;
+      }
       return NONE;
     }
     return sample[0];

@@ -75,7 +75,7 @@ final class FileScan implements Scan {
             Pruning.KEEP_ALL,
             Batch.MAX_ROWS,
             MemoryBudget.unlimited(),
-            new Cancellation(),
+            Cancellation.current(),
             new ScanCounters());
     List<List<Piece>> whole = List.of(List.of(new Piece(file, 0, 1)));
     ScanJob job = new ScanJob(request, columns.size(), RangeFilter.KEEP_ALL, new ColumnCache(0));

@@ -129,7 +129,7 @@ public final class TableSource implements RowSource {
 
   /** The files that may hold matching rows, oldest first. */
   public List<LiveFile> files(Pruning pruning) {
-    return liveFiles(planner(pruning, new ScanCounters(), new Cancellation()));
+    return liveFiles(planner(pruning, new ScanCounters(), Cancellation.current()));
   }
 
   /** Those of the table's files that are at these locations, oldest first. */

@@ -21,6 +21,7 @@ public final class FileText extends Reader {
   private static final int GZIP_BUFFER_BYTES = 64 << 10;
 
   private final ExternalFile file;
+  private final Cancellation cancellation;
   private final FileContent content;
   private final Charset charset;
   private final Reader decoded;
@@ -34,6 +35,7 @@ public final class FileText extends Reader {
 
   public FileText(ExternalFile file, FileFormat format, Cancellation cancellation) {
     this.file = file;
+    this.cancellation = cancellation;
     this.content = new FileContent(file, cancellation);
     try {
       InputStream plain =
@@ -68,6 +70,8 @@ public final class FileText extends Reader {
 
   @Override
   public int read(char[] target, int offset, int length) throws IOException {
+    // One range of a gzip can unpack to gigabytes, and blanks yield no batch to check at.
+    cancellation.check();
     int count = undecodable ? 0 : decoded.read(target, offset, length);
     for (int i = 0; i < count; i++) {
       if (target[offset + i] == UNDECODABLE

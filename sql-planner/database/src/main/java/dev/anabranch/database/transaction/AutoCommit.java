@@ -1,0 +1,122 @@
+package dev.anabranch.database.transaction;
+
+import dev.anabranch.storage.commit.CommitDraft;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.log.CommitLoop;
+import dev.anabranch.storage.log.CommitOutcome;
+import dev.anabranch.storage.version.Horizon;
+import dev.anabranch.storage.version.VersionStore;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement or batch that is its own transaction. Nobody has seen its results yet, so where an
+ * explicit transaction would fail with {@code 40001}, it runs again.
+ */
+final class AutoCommit<T> {
+  private static final int TRIES_BESIDE_VACUUMS = 10;
+
+  /** Writers to an attached catalog take no lock, so each may lose many times. */
+  private static final int TRIES_ON_ATTACHED = 50;
+
+  private static final Set<SqlState> SIGNS_OF_VACUUM =
+      Set.of(SqlState.MISSING_FILE, SqlState.LOST_RACE, SqlState.VACUUMED);
+
+  private final VersionStore versions;
+  private final Committer committer;
+  private final Supplier<Transaction> transactions;
+  private final Cancellation cancellation;
+  private final Function<Transaction, T> work;
+
+  /** That of the latest run of the work. */
+  private Transaction transaction;
+
+  /** The branch on which a commit has met a conflict, once one has. */
+  private @Nullable String contested;
+
+  AutoCommit(
+      VersionStore versions,
+      Committer committer,
+      Supplier<Transaction> transactions,
+      Cancellation cancellation,
+      Function<Transaction, T> work) {
+    this.versions = versions;
+    this.committer = committer;
+    this.transactions = transactions;
+    this.cancellation = cancellation;
+    this.work = work;
+    this.transaction = transactions.get();
+  }
+
+  T run() {
+    return CommitLoop.run(cancellation, this::attempt);
+  }
+
+  private CommitOutcome<T> attempt(int number) {
+    if (number > 1) {
+      transaction = transactions.get();
+    }
+    try {
+      return contested == null ? optimistically() : underLock(contested);
+    } catch (AnabranchException e) {
+      if (e.state() == SqlState.LOST_RACE
+          && transaction.writesAttached()
+          && number < TRIES_ON_ATTACHED) {
+        return new CommitOutcome.Retry<>("the table has changed in its attached catalog");
+      }
+      if (!comesOfVacuum(e, transaction)) {
+        throw e;
+      }
+      if (number >= TRIES_BESIDE_VACUUMS) {
+        throw Horizon.overtaken();
+      }
+      return new CommitOutcome.Retry<>("a vacuum has overtaken the statement");
+    } finally {
+      transaction.end();
+    }
+  }
+
+  /** The work is done before the branch is locked, and so keeps no other writer waiting. */
+  private CommitOutcome<T> optimistically() {
+    T result = work.apply(transaction);
+    Revision written = transaction.written();
+    try {
+      committer.commit(transaction, null, cancellation);
+      return new CommitOutcome.Done<>(result);
+    } catch (AnabranchException e) {
+      if (e.state() != SqlState.LOST_RACE || written == null || transaction.writesAttached()) {
+        throw e;
+      }
+      contested = written.name();
+      return new CommitOutcome.Retry<>("the statement met a conflict on '" + contested + "'");
+    }
+  }
+
+  /** The work is done on the very head that it commits to, so no thread of this JVM starves it. */
+  private CommitOutcome<T> underLock(String branch) {
+    Deque<T> results = new ArrayDeque<>();
+    versions.commit(
+        branch,
+        cancellation,
+        head -> {
+          transaction.end();
+          transaction = transactions.get();
+          transaction.see(branch, head);
+          results.push(work.apply(transaction));
+          Revision redone =
+              committer.complete(transaction.revision(branch), transaction, cancellation);
+          return CommitDraft.of(redone.state(), transaction.message());
+        });
+    return new CommitOutcome.Done<>(results.getFirst());
+  }
+
+  static boolean comesOfVacuum(AnabranchException failure, Transaction transaction) {
+    return SIGNS_OF_VACUUM.contains(failure.state()) && transaction.isOvertaken();
+  }
+}

@@ -1,0 +1,75 @@
+package dev.anabranch.storage.log;
+
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.monitor.EventLog;
+import java.util.function.Supplier;
+
+/**
+ * The one loop of optimistic concurrency. An attempt reads the latest state, prepares a change of
+ * it, and {@linkplain #publish publishes} that with a compare-and-swap. The loop backs off, heeds
+ * cancellation, and counts and logs the retries.
+ *
+ * <p>Loops nest, so that a lost race repeats only the work that it spoiled: a statement runs again
+ * if its rows conflict, a commit is rebased if its branch has moved, and a log record is renumbered
+ * if another branch's writer took its number.
+ */
+public final class CommitLoop {
+  /** One try, from the latest state. */
+  public interface Attempt<T> {
+    /** The first has the number 1. */
+    CommitOutcome<T> make(int number);
+  }
+
+  private CommitLoop() {}
+
+  /** Makes attempts until one is done. One that wants to give up throws. */
+  public static <T> T run(Cancellation cancellation, Attempt<T> attempt) {
+    for (int number = 1; ; number++) {
+      cancellation.check();
+      CommitOutcome<T> outcome = attempt.make(number);
+      if (outcome instanceof CommitOutcome.Done<T> done) {
+        return done.value();
+      }
+      if (outcome instanceof CommitOutcome.Unknown<T> unknown) {
+        EventLog.COMMITS.log(() -> "The outcome of a commit is unknown (40003)");
+        throw unknown.failure();
+      }
+      noteRetry(cancellation, number, ((CommitOutcome.Retry<T>) outcome).reason());
+      // Most races are lost only once, so the first retry does not wait.
+      Backoff.pause(number - 1, cancellation);
+    }
+  }
+
+  /** {@linkplain #publish Publishes} a change that needs no preparing, and is not repeated. */
+  public static <T> T once(Cancellation cancellation, Supplier<T> change) {
+    return run(
+        cancellation,
+        number -> publish(cancellation, () -> new CommitOutcome.Done<>(change.get())));
+  }
+
+  private static void noteRetry(Cancellation cancellation, int lost, String reason) {
+    cancellation.progress().addRetry();
+    EventLog.RETRIES.log(() -> "Retrying after attempt " + lost + ": " + reason);
+  }
+
+  /**
+   * Runs an attempt's compare-and-swap, the point of no return. A statement that is stopped before
+   * it has changed nothing. From then on neither a cancel, a time-out nor an interrupt is heeded,
+   * since {@code 57014} would tell the caller that nothing has landed.
+   */
+  public static <T> CommitOutcome<T> publish(
+      Cancellation cancellation, Supplier<CommitOutcome<T>> swap) {
+    cancellation.check();
+    CommitOutcome<T> outcome = Cancellation.NEVER.during(swap);
+    // Connection.abort does not wait for the store. If it came before the check above, nothing was
+    // sent; if it comes after this one, the change had landed. In between, it may have returned
+    // first, and its caller must not be told that a commit followed.
+    return outcome instanceof CommitOutcome.Done && cancellation.aborted()
+        ? new CommitOutcome.Unknown<>(
+            SqlState.OUTCOME_UNKNOWN.error(
+                "The connection was aborted while a change was on its way, and the change may have"
+                    + " taken effect. Look at SHOW LOG before running it again."))
+        : outcome;
+  }
+}
