@@ -93,6 +93,32 @@ abstract class AttachedCatalogContract {
   }
 
   @Test
+  void anyNumberAreAttachedUnderNamesOfTheirOwn() throws SQLException {
+    try (Db both =
+        connect(
+            "catalog.Prod.type=" + catalog(),
+            "catalog.prod.uri=" + uri(),
+            "catalog.staging.type=" + catalog(),
+            "catalog.staging.uri=" + uri(),
+            "catalog.staging.timeout=300",
+            "catalog.staging.writable=true")) {
+      both.run(
+          "INSERT INTO staging.%1$s.t SELECT id + 2, name, dt FROM PROD.%1$s.t".formatted(schema));
+      assertThat(both.value("SELECT count(*) FROM prod.%s.t JOIN $.t USING (id)".formatted(schema)))
+          .isEqualTo("4");
+      both.refuses(
+          "DELETE FROM prod.%s.t".formatted(schema), "25006", "catalog.prod.writable=true");
+      both.refuses("SELECT * FROM prod.%s.t AT BRANCH main".formatted(schema), "0A000", "'prod'");
+      both.refuses("ALTER TABLE $.t RENAME TO staging.%s.u".formatted(schema), "0A000");
+      assertThat(Db.lines(both.connection().getMetaData().getCatalogs()))
+          .contains("lake", "prod", "staging", catalog());
+      both.run("BEGIN; DELETE FROM staging.%s.t".formatted(schema));
+      both.refuses("DELETE FROM $.t", "25000", "catalog 'staging'");
+      both.run("ROLLBACK");
+    }
+  }
+
+  @Test
   void tablesAreCreatedRenamedAndDropped() throws Exception {
     db.run(
         """

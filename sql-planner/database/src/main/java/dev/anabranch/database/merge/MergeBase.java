@@ -9,10 +9,9 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.ScratchTables;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.CheckEntry;
-import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.PipeEntry;
-import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.TableHandle;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
@@ -23,6 +22,10 @@ import java.util.List;
  * common ancestors, which are merged into a virtual one in a scratch workspace.
  */
 final class MergeBase {
+  private enum Doubt implements TableHandle {
+    IN_DOUBT
+  }
+
   private MergeBase() {}
 
   static CatalogState of(List<Commit> bases, ScratchTables scratch, StatementContext context) {
@@ -70,9 +73,7 @@ final class MergeBase {
     if (known instanceof TableEntry table) {
       boolean placed = state.entry(table.key()).filter(table::equals).isPresent();
       return (placed ? state.without(table) : state)
-          .with(
-              new TableEntry(
-                  "", table.id(), table.id(), "", TableDefinition.EMPTY, List.of(), Loads.NONE));
+          .with(TableEntry.blank("", table.id(), table.id(), Doubt.IN_DOUBT));
     }
     if (known instanceof ViewEntry view) {
       return state.with(new ViewEntry(view.schema(), view.name(), "", "", List.of()));
@@ -84,6 +85,6 @@ final class MergeBase {
   }
 
   static boolean isInDoubt(CatalogEntry entry) {
-    return entry instanceof TableEntry table && table.metadata().isEmpty();
+    return entry instanceof TableEntry table && table.handle() == Doubt.IN_DOUBT;
   }
 }

@@ -69,7 +69,7 @@ final class SideHistories {
     Optional<TableEntry> old = versions.stateOf(parent).sameTable(table);
     Optional<TableEntry> now = versions.stateOf(commit).sameTable(table);
     // A table that the commit creates or drops arrives whole, and so cannot arrive twice.
-    if (old.isEmpty() || now.isEmpty() || old.get().metadata().equals(now.get().metadata())) {
+    if (old.isEmpty() || now.isEmpty() || old.get().handle().equals(now.get().handle())) {
       return Optional.empty();
     }
     String name = commit.hash().abbreviated();

@@ -7,10 +7,10 @@ import dev.anabranch.database.diff.TableDiff;
 import dev.anabranch.database.merge.MergeConflicts;
 import dev.anabranch.database.system.FileTables;
 import dev.anabranch.database.system.HistoryTables;
-import dev.anabranch.database.system.TableHistory;
-import dev.anabranch.database.system.TableState;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.access.TableHistory;
+import dev.anabranch.storage.access.TableState;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
@@ -104,10 +104,10 @@ final class CatalogFunctions {
     Place place = place(function, arguments, at);
     TableState table = scope.table(place, at);
     Revision start =
-        at instanceof At.Snapshot && place.revision().attached() == null
-            ? Revision.of(table.commit(), run.workspace().versions())
+        at instanceof At.Snapshot && table.holder() != null
+            ? run.transaction().revision(table.commit())
             : place.revision();
-    return new TableHistory(run.workspace(), start, table.table().entry());
+    return start.catalog().history(table.table().entry());
   }
 
   private Place place(String function, List<@Nullable Object> arguments, @Nullable At at) {

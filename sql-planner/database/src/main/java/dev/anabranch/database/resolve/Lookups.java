@@ -17,8 +17,17 @@ public final class Lookups {
   /** Looks an entry up, and remembers the answer. */
   Optional<CatalogEntry> find(Revision revision, String key) {
     Optional<CatalogEntry> found = revision.state().entry(key);
-    lookups.add(new Lookup(revision.name(), key, found));
+    note(revision, key, found);
     return found;
+  }
+
+  /** Only a ref can be looked at again without a request to a server. */
+  void note(Revision revision, String key, Optional<CatalogEntry> found) {
+    if (revision.isVersioned()) {
+      lookups.add(new Lookup(revision.name(), key, found));
+    } else {
+      preventReuse();
+    }
   }
 
   /** The plan rests on something that is not an entry, such as a file or a parameter's value. */

@@ -7,18 +7,16 @@ import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.compiler.validate.Namespace;
 import dev.anabranch.compiler.validate.Relation;
 import dev.anabranch.database.system.SystemTables;
-import dev.anabranch.database.system.TableHistory;
-import dev.anabranch.database.system.TableState;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.engine.expression.Constants;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
-import dev.anabranch.storage.attached.AttachedCatalog;
+import dev.anabranch.storage.access.TableState;
+import dev.anabranch.storage.access.Version;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
-import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
@@ -65,12 +63,15 @@ public final class NameResolver implements Namespace {
   public Revision revision(At.Ref ref) {
     String name = run.arguments().text(ref.name());
     Revision named = run.revisionNamed(name);
+    String kind = named.version().kind().name();
     boolean differs =
-        named.kind() != ref.kind() && ref.kind() != At.Kind.REF && ref.kind() != At.Kind.COMMIT;
+        !kind.equals(ref.kind().name())
+            && ref.kind() != At.Kind.REF
+            && ref.kind() != At.Kind.COMMIT;
     if (differs && !name.contains("~")) {
       throw SqlState.WRONG_OBJECT_TYPE.error(
           "'%s' is not a %s: it is %s. Write %s or REF before it.",
-          name, Names.fold(ref.kind().name()), named, named.kind());
+          name, Names.fold(ref.kind().name()), named, kind);
     }
     if (!named.name().equals(name)) {
       run.lookups().preventReuse();
@@ -85,10 +86,10 @@ public final class NameResolver implements Namespace {
 
   public Revision revision(@Nullable String catalog, @Nullable At at) {
     if (catalog != null) {
-      Optional<AttachedCatalog> attached = run.workspace().attached(catalog);
-      if (attached.isPresent() && (at == null || at instanceof At.Snapshot)) {
+      Optional<Revision> other = run.transaction().otherCatalog(catalog);
+      if (other.isPresent() && (at == null || at instanceof At.Snapshot)) {
         run.lookups().preventReuse();
-        return run.transaction().revision(attached.get());
+        return other.get();
       }
       run.position().requireCatalog(catalog);
     }
@@ -98,7 +99,7 @@ public final class NameResolver implements Namespace {
     }
     Optional<String> ref = Optional.ofNullable(catalog).flatMap(run.position()::refIn);
     Revision base = ref.map(name -> revision(At.Ref.named(name))).orElseGet(home);
-    if (catalog != null && base.attached() != null) {
+    if (catalog != null && !base.isVersioned()) {
       base = run.current();
     }
     return known && at instanceof At.Timestamp timestamp ? asOf(base, timestamp.time()) : base;
@@ -110,7 +111,7 @@ public final class NameResolver implements Namespace {
         run.workspace()
             .history()
             .asOf(revision.commit(), run.arguments().time(time), revision.name());
-    return Revision.of(commit, run.workspace().versions());
+    return run.transaction().revision(commit);
   }
 
   static @Nullable At withoutSnapshot(@Nullable At at) {
@@ -152,7 +153,7 @@ public final class NameResolver implements Namespace {
   @Override
   public Relation relation(List<String> name, @Nullable At at) {
     Place place = locate(name, at);
-    String catalog = run.position().catalogOf(place.revision().name());
+    String catalog = run.position().catalogOf(place.revision());
     if (SystemTables.isSystemSchema(place.schema())) {
       withoutSnapshot(at);
       run.lookups().preventReuse();
@@ -164,13 +165,9 @@ public final class NameResolver implements Namespace {
     if (bare) {
       refuseNamesake(place);
     }
-    String key = RelationEntry.keyOf(place.schema(), place.name());
-    boolean versioned = place.revision().attached() == null;
-    CatalogEntry entry =
-        versioned
-            ? run.lookups().find(place.revision(), key).orElseThrow(place::unknown)
-            : place.requireRelation();
-    run.transaction().noteRead(place.revision(), key);
+    RelationEntry entry = place.requireRelation();
+    run.lookups().note(place.revision(), entry.key(), Optional.of(entry));
+    run.transaction().noteRead(place.revision(), entry.key());
     if (entry instanceof ViewEntry view) {
       withoutSnapshot(at);
       NameResolver inner = inside(view, place.revision(), bare);
@@ -179,7 +176,7 @@ public final class NameResolver implements Namespace {
     }
     TableState table = table(place, at);
     String label =
-        versioned && at instanceof At.Snapshot
+        table.holder() != null && at instanceof At.Snapshot
             ? run.position().catalogOf(table.commit().hash().hex())
             : catalog;
     return TableRelations.of(
@@ -197,8 +194,8 @@ public final class NameResolver implements Namespace {
   private void refuseNamesake(Place read) {
     Place written = run.losingRows();
     if (written == null
-        || written.revision().attached() != null
-        || read.revision().attached() != null
+        || !written.revision().isVersioned()
+        || !read.revision().isVersioned()
         || written.revision().name().equals(read.revision().name())
         || !Names.same(written.schema(), read.schema())
         || !Names.same(written.name(), read.name())) {
@@ -218,18 +215,20 @@ public final class NameResolver implements Namespace {
   }
 
   private static String atClause(Revision revision) {
-    return "AT " + revision.kind() + " " + Parser.quoteIfNeeded(revision.name());
+    return "AT " + revision.version().kind() + " " + Parser.quoteIfNeeded(revision.name());
   }
 
   /** The table at a place, or as it was at the snapshot that {@code at} names. */
   TableState table(Place place, @Nullable At at) {
     TableEntry entry = place.requireTable();
     if (at instanceof At.Snapshot snapshot && run.arguments().areKnown(at)) {
-      return new TableHistory(run.workspace(), place.revision(), entry)
-          .find(run.arguments().number(snapshot.id()));
+      return place.revision().catalog().history(entry).find(run.arguments().number(snapshot.id()));
     }
     VersionedTable table = run.load(place);
-    return new TableState(place.revision().head(), table, table.currentSnapshot());
+    return new TableState(
+        place.revision().catalog().version().map(Version::commit).orElse(null),
+        table,
+        table.currentSnapshot());
   }
 
   private NameResolver inside(ViewEntry view, Revision revision, boolean bare) {

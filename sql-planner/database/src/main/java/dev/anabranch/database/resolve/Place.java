@@ -48,11 +48,7 @@ public record Place(Revision revision, String schema, String name) {
     if (state().schema(schema).isEmpty()) {
       return unknownSchema(revision, schema);
     }
-    // A server may have thousands of schemas, at a request each.
-    List<RelationEntry> all =
-        revision.attached() == null
-            ? state().entries(RelationEntry.class)
-            : state().relationsIn(schema);
+    List<RelationEntry> all = state().relationsNear(schema);
     List<String> neighbours =
         all.stream()
             .filter(other -> Names.same(other.schema(), schema))

@@ -175,7 +175,7 @@ public final class Run implements StatementContext, AutoCloseable {
   }
 
   public VersionedTable load(Place place) {
-    return workspace.load(place.revision(), place.requireTable());
+    return place.revision().catalog().load(place.requireTable());
   }
 
   public void save(Place place, VersionedTable table, String verb) {
@@ -184,7 +184,7 @@ public final class Run implements StatementContext, AutoCloseable {
   }
 
   public SystemTables systemTables(Revision revision) {
-    return systemTables(revision, position.catalogOf(revision.name()));
+    return systemTables(revision, position.catalogOf(revision));
   }
 
   public SystemTables systemTables(Revision revision, String catalog) {

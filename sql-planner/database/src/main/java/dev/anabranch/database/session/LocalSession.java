@@ -42,7 +42,7 @@ final class LocalSession implements Session {
           new Position(
               settings,
               transactions.forLooking().revision(settings.text(Property.BRANCH)).name(),
-              workspace.attachedNames());
+              workspace.attached().names());
     } catch (RuntimeException e) {
       workspace.close();
       throw e;
@@ -211,7 +211,7 @@ final class LocalSession implements Session {
     return Stream.of(
             Stream.of(plain),
             workspace.versions().refs().stream().map(ref -> plain + "@" + ref.name()),
-            workspace.attachedNames().stream())
+            workspace.attached().names().stream())
         .flatMap(names -> names)
         .toList();
   }
@@ -219,7 +219,7 @@ final class LocalSession implements Session {
   @Override
   public void inspect(String catalog, Consumer<SystemTables> reader) {
     String name =
-        workspace.attached(catalog).isPresent()
+        workspace.attached().names().contains(Names.fold(catalog))
             ? Names.fold(catalog)
             : position.catalogName() + position.refIn(catalog).map(ref -> "@" + ref).orElse("");
     try (Run run = newRun(transactions.forLooking(), List.of(), new Cancellation())) {

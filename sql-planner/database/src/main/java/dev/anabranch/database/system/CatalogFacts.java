@@ -2,7 +2,6 @@ package dev.anabranch.database.system;
 
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.transaction.Revision;
-import dev.anabranch.database.transaction.Workspace;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
@@ -28,14 +27,11 @@ public final class CatalogFacts {
   /** A constraint or an index, with its columns' present names. */
   public record Rule(TableEntry table, Constraint constraint, List<String> columns) {}
 
-  private final Workspace workspace;
   private final Revision revision;
   private final CatalogState state;
   private final Function<ViewEntry, List<ResultColumn>> viewColumns;
 
-  CatalogFacts(
-      Workspace workspace, Revision revision, Function<ViewEntry, List<ResultColumn>> viewColumns) {
-    this.workspace = workspace;
+  CatalogFacts(Revision revision, Function<ViewEntry, List<ResultColumn>> viewColumns) {
     this.revision = revision;
     this.state = revision.state();
     this.viewColumns = viewColumns;
@@ -56,7 +52,7 @@ public final class CatalogFacts {
   /** A view that no longer fits its tables has no columns, and must not hide the others'. */
   public List<ColumnFacts> columnsOf(RelationEntry relation) {
     if (relation instanceof TableEntry table) {
-      return unlessUnreadable(() -> ColumnFacts.ofTable(workspace.load(revision, table)));
+      return unlessUnreadable(() -> ColumnFacts.ofTable(revision.catalog().load(table)));
     }
     ViewEntry view = (ViewEntry) relation;
     try {
@@ -71,7 +67,7 @@ public final class CatalogFacts {
 
   public Stream<Rule> rulesOf(RelationEntry relation, Predicate<Constraint> wanted) {
     return relation instanceof TableEntry table
-        ? unlessUnreadable(() -> workspace.definition(revision, table).constraints()).stream()
+        ? unlessUnreadable(() -> revision.catalog().definition(table).constraints()).stream()
             .filter(wanted)
             .map(constraint -> new Rule(table, constraint, columnNames(table, constraint)))
         : Stream.empty();
@@ -99,7 +95,7 @@ public final class CatalogFacts {
   }
 
   Schema schemaOf(TableEntry table) {
-    return workspace.load(revision, table).schema();
+    return revision.catalog().load(table).schema();
   }
 
   /** The key that a foreign key points at. Nothing keeps that key from being dropped or absent. */

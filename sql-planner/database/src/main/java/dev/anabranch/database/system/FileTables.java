@@ -2,6 +2,7 @@ package dev.anabranch.database.system;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.access.TableState;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;

@@ -2,6 +2,8 @@ package dev.anabranch.database.system;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.access.TableHistory;
+import dev.anabranch.storage.access.TableState;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
 import java.util.HashMap;

@@ -29,7 +29,7 @@ public final class SystemTables {
       String catalog,
       Function<ViewEntry, List<ResultColumn>> viewColumns) {
     this.catalog = catalog;
-    this.facts = new CatalogFacts(workspace, revision, viewColumns);
+    this.facts = new CatalogFacts(revision, viewColumns);
     ObjectTables objects = new ObjectTables(facts, revision.state(), catalog);
     ConstraintTables constraints = new ConstraintTables(facts, catalog);
     tables.put("sys.refs", () -> RefTables.refs(workspace.versions().refs()));
@@ -51,7 +51,7 @@ public final class SystemTables {
     tables.put("information_schema.constraint_column_usage", constraints::constraintColumnUsage);
     tables.put("information_schema.routines", objects::routines);
     AbsentTables.forEach(tables::put);
-    if (revision.attached() != null) {
+    if (!revision.isVersioned()) {
       tables.keySet().removeIf(name -> name.startsWith(SYS + "."));
     }
   }

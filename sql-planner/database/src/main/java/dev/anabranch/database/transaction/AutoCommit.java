@@ -23,7 +23,7 @@ final class AutoCommit<T> {
   private static final int TRIES_BESIDE_VACUUMS = 10;
 
   /** Writers to an attached catalog take no lock, so each may lose many times. */
-  private static final int TRIES_ON_ATTACHED = 50;
+  private static final int TRIES_WITHOUT_LOCK = 50;
 
   private static final Set<SqlState> SIGNS_OF_VACUUM =
       Set.of(SqlState.MISSING_FILE, SqlState.LOST_RACE, SqlState.VACUUMED);
@@ -66,8 +66,8 @@ final class AutoCommit<T> {
       return contested == null ? optimistically() : underLock(contested);
     } catch (AnabranchException e) {
       if (e.state() == SqlState.LOST_RACE
-          && transaction.writesAttached()
-          && number < TRIES_ON_ATTACHED) {
+          && transaction.writesUnversioned()
+          && number < TRIES_WITHOUT_LOCK) {
         return new CommitOutcome.Retry<>("the table has changed in its attached catalog");
       }
       if (!comesOfVacuum(e, transaction)) {
@@ -90,7 +90,7 @@ final class AutoCommit<T> {
       committer.commit(transaction, null, cancellation);
       return new CommitOutcome.Done<>(result);
     } catch (AnabranchException e) {
-      if (e.state() != SqlState.LOST_RACE || written == null || transaction.writesAttached()) {
+      if (e.state() != SqlState.LOST_RACE || written == null || transaction.writesUnversioned()) {
         throw e;
       }
       contested = written.name();

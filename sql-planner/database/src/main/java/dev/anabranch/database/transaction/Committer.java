@@ -33,16 +33,11 @@ final class Committer {
     if (written == null) {
       return Optional.empty();
     }
-    if (written.attached() != null) {
-      written.attached().commit(written.state());
-      return Optional.empty();
-    }
     Revision complete = complete(written, transaction, cancellation);
-    return workspace
-        .versions()
+    return written
+        .catalog()
         .commit(
-            written.name(),
-            cancellation,
+            complete.state(),
             head -> {
               workspace.versions().horizon().requireWhole(written.state());
               requireReadsUnchanged(transaction, written.name(), head);
@@ -51,7 +46,8 @@ final class Committer {
                       ? complete.state()
                       : steps.rebase(head, complete, transaction, cancellation);
               return CommitDraft.of(state, message == null ? transaction.message() : message);
-            });
+            },
+            cancellation);
   }
 
   /** The branch with all that its commit must record. */

@@ -1,8 +1,8 @@
 package dev.anabranch.database.transaction;
 
+import dev.anabranch.storage.access.Version;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
-import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.util.List;
@@ -13,14 +13,14 @@ public final class Position {
   private final String catalogName;
   private final String home;
   private final boolean alwaysReadOnly;
-  private final List<String> attached;
+  private final List<String> otherCatalogs;
   private String ref;
   private String schema;
   private boolean readOnly;
 
   /** {@code home} is the ref that the connection begins on. */
-  public Position(Settings settings, String home, List<String> attached) {
-    this.attached = attached;
+  public Position(Settings settings, String home, List<String> otherCatalogs) {
+    this.otherCatalogs = otherCatalogs;
     this.catalogName = settings.text(Property.CATALOG);
     this.home = home;
     this.alwaysReadOnly = settings.flag(Property.READ_ONLY);
@@ -64,16 +64,17 @@ public final class Position {
 
   /** The catalog that a ref is reported as. The bare name is kept for where it cannot mislead. */
   public String catalogOf(String other) {
-    if (other.startsWith(Revision.ATTACHED)) {
-      return other.substring(Revision.ATTACHED.length());
-    }
     return other.equals(ref) && ref.equals(home) ? catalogName : catalogName + "@" + other;
+  }
+
+  public String catalogOf(Revision revision) {
+    return revision.isVersioned() ? catalogOf(revision.name()) : revision.catalog().name();
   }
 
   public boolean isCatalog(String name) {
     return Names.same(name, catalogName)
         || refIn(name).isPresent()
-        || attached.contains(Names.fold(name));
+        || otherCatalogs.contains(Names.fold(name));
   }
 
   /** The {@code dev} of {@code lake@dev}. */
@@ -87,8 +88,8 @@ public final class Position {
   /** Fails unless it is the warehouse, at some ref or none. */
   public void requireCatalog(String name) {
     String plain = Names.fold(name);
-    if (attached.contains(plain)) {
-      throw unversioned(plain);
+    if (otherCatalogs.contains(plain)) {
+      throw Version.absentFrom(plain);
     }
     if (!isCatalog(name) && (plain.equals("hive") || plain.equals("rest"))) {
       throw SqlState.UNKNOWN_OBJECT.error(
@@ -99,12 +100,6 @@ public final class Position {
           "There is no catalog named '%s'. This one is '%s', and \"%s@name\" is its state at a ref.",
           name, catalogName, catalogName);
     }
-  }
-
-  static AnabranchException unversioned(String catalog) {
-    return SqlState.NOT_SUPPORTED.error(
-        "The catalog '%s' has no branches or commits. Name its tables as %s.schema.table; REGISTER TABLE brings one under version control.",
-        catalog, catalog);
   }
 
   public void requireWritable() {

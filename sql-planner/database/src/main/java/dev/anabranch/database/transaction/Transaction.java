@@ -1,16 +1,16 @@
 package dev.anabranch.database.transaction;
 
-import dev.anabranch.compiler.parse.At;
-import dev.anabranch.storage.attached.AttachedCatalog;
-import dev.anabranch.storage.attached.AttachedTransaction;
+import dev.anabranch.storage.access.CatalogView;
+import dev.anabranch.storage.access.Version;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.Ref;
-import dev.anabranch.storage.version.VersionStore;
+import dev.anabranch.storage.warehouse.WarehouseView;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,8 +27,8 @@ public final class Transaction {
   private static final int LONGEST_MESSAGE = 500;
 
   private final Workspace workspace;
-  private final Map<String, Revision> seen = new HashMap<>();
-  private final Map<String, AttachedTransaction> attached = new HashMap<>();
+  private final Map<String, WarehouseView> refs = new HashMap<>();
+  private final Map<String, CatalogView> otherCatalogs = new HashMap<>();
   private final Set<Read> reads = new HashSet<>();
   private final List<Deletion> deletions = new ArrayList<>();
   private boolean serializable;
@@ -63,59 +63,71 @@ public final class Transaction {
 
   /** What a branch's name, a tag's name or a hash means here. It may end in {@code ~n}. */
   public Revision revision(String name) {
-    Revision written = writes.branch();
-    if (written != null && written.name().equals(name)) {
-      return written;
-    }
-    Revision known = seen.get(name);
+    WarehouseView known = refs.get(name);
     if (known == null) {
-      known = resolve(name);
-      seen.put(name, known);
+      known = view(resolve(name));
+      refs.put(name, known);
     }
-    return known;
+    return withWrites(known);
   }
 
-  /** An attached catalog, in which each table stays as first seen. */
-  public Revision revision(AttachedCatalog catalog) {
-    AttachedTransaction view = attached.computeIfAbsent(catalog.name(), name -> catalog.begin());
-
-    return latest(Revision.of(view));
+  public Revision revision(Commit commit) {
+    return Revision.of(view(Version.of(commit)));
   }
 
-  /** The branch or attached catalog with all that has been written to it so far. */
+  /** The catalog of this name beside the warehouse, if there is one. */
+  public Optional<Revision> otherCatalog(String name) {
+    return Optional.ofNullable(otherCatalogs.get(Names.fold(name)))
+        .or(() -> workspace.attached().begin(name))
+        .map(
+            catalog -> {
+              otherCatalogs.put(catalog.name(), catalog);
+              return withWrites(catalog);
+            });
+  }
+
+  /** The same place, with all that has been written to it so far. */
   public Revision latest(Revision revision) {
-    AttachedTransaction view = revision.attached();
-    if (view == null) {
-      return revision(revision.name());
-    }
-    Revision written = writes.branch();
-    return written != null && written.attached() == view ? written : Revision.of(view);
+    return withWrites(revision.catalog());
   }
 
-  private Revision resolve(String name) {
-    VersionStore versions = workspace.versions();
+  private Revision withWrites(CatalogView catalog) {
+    Revision written = writes.branch();
+    return written != null && written.catalog() == catalog ? written : Revision.of(catalog);
+  }
+
+  private WarehouseView view(Version version) {
+    return new WarehouseView(workspace.versions(), workspace.warehouse().tables(), version);
+  }
+
+  private Version resolve(String name) {
     Optional<Commit> ancestor =
         workspace.history().asAncestor(name, start -> revision(start).commit());
     if (ancestor.isPresent()) {
-      return Revision.of(ancestor.get(), versions);
+      return Version.of(ancestor.get());
     }
-    Optional<Ref> ref = versions.findRef(name);
+    Optional<Ref> ref = workspace.versions().findRef(name);
     if (ref.isEmpty()) {
-      return Revision.of(workspace.history().asHash(name), versions);
+      return Version.of(workspace.history().asHash(name));
     }
-    Commit head = versions.commitOf(ref.get().hash());
-    At.Kind kind = ref.get().type() == Ref.Type.BRANCH ? At.Kind.BRANCH : At.Kind.TAG;
-    return Revision.ofRef(name, kind, head, versions);
+    Version.Kind kind =
+        ref.get().type() == Ref.Type.BRANCH ? Version.Kind.BRANCH : Version.Kind.TAG;
+    return new Version(name, kind, workspace.versions().commitOf(ref.get().hash()));
   }
 
   /** Starts from a head that the caller has just read. */
   void see(String branch, Commit head) {
-    seen.put(branch, Revision.ofRef(branch, At.Kind.BRANCH, head, workspace.versions()));
+    refs.put(branch, view(new Version(branch, Version.Kind.BRANCH, head)));
   }
 
+  /** Only a branch can be asked at commit whether it has changed. */
   public void noteRead(Revision revision, String key) {
-    if (serializable && revision.kind() == At.Kind.BRANCH) {
-      reads.add(new Read(revision.name(), key));
+    if (serializable) {
+      revision
+          .catalog()
+          .version()
+          .filter(version -> version.kind() == Version.Kind.BRANCH)
+          .ifPresent(branch -> reads.add(new Read(branch.name(), key)));
     }
   }
 
@@ -134,18 +146,16 @@ public final class Transaction {
   }
 
   public List<Deletion> deletionsOn(Revision branch) {
-    return deletions.stream().filter(one -> one.branch().equals(branch.name())).toList();
+    return deletions.stream()
+        .filter(one -> branch.isVersioned() && one.branch().equals(branch.name()))
+        .toList();
   }
 
   /** Fails unless this transaction may write there. */
   public void requireWritable(Revision revision) {
-    if (revision.attached() == null) {
-      revision.requireBranch();
-    } else {
-      revision.attached().requireWritable();
-    }
+    revision.catalog().requireWritable();
     Revision written = writes.branch();
-    if (written != null && !written.name().equals(revision.name())) {
+    if (written != null && !written.isOn(revision)) {
       throw SqlState.INVALID_TRANSACTION_STATE.error(
           "A transaction or batch writes to one branch or attached catalog, and this one has written to %s. Commit it before writing to %s.",
           written, revision);
@@ -158,9 +168,7 @@ public final class Transaction {
     if (latest(branch).state().diff(state).isEmpty()) {
       return;
     }
-    if (branch.attached() != null) {
-      branch.attached().requireOneChange(state);
-    }
+    branch.catalog().stage(state);
     List<String> summaries = writes.summaries();
     if (!summaries.contains(summary) && summaries.size() < LONGEST_MESSAGE) {
       summaries = Stream.concat(summaries.stream(), Stream.of(summary)).toList();
@@ -176,35 +184,30 @@ public final class Transaction {
           "%s takes effect at once, and the transaction has uncommitted writes on %s. COMMIT or ROLLBACK first.",
           command, written);
     }
-    seen.clear();
+    refs.clear();
     reads.clear();
     end();
   }
 
-  /** Lets go of the attached catalogs, and of the files written for them in vain. */
   void end() {
-    attached.values().forEach(AttachedTransaction::end);
-    attached.clear();
+    otherCatalogs.values().forEach(CatalogView::release);
+    otherCatalogs.clear();
   }
 
-  boolean writesAttached() {
+  /** Whether it wrote to a catalog that has no branches, and so no lock to queue writers on. */
+  boolean writesUnversioned() {
     Revision written = writes.branch();
-    return written != null && written.attached() != null;
+    return written != null && !written.isVersioned();
   }
 
   /** Whether a vacuum has moved its horizon past the start of this transaction. */
   boolean isOvertaken() {
     Horizon horizon = workspace.versions().latestHorizon();
-    return seen.values().stream()
-        .anyMatch(
-            revision ->
-                !revision.vacuumed()
-                    && !(horizon.covers(revision.state().began())
-                        && horizon.retains(revision.commit())));
+    return refs.values().stream().anyMatch(view -> view.isOvertakenBy(horizon));
   }
 
   boolean hasBegun() {
-    return !seen.isEmpty();
+    return !refs.isEmpty();
   }
 
   void setSerializable(boolean serializable) {

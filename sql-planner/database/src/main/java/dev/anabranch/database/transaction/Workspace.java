@@ -1,26 +1,20 @@
 package dev.anabranch.database.transaction;
 
 import dev.anabranch.engine.pipeline.Engine;
-import dev.anabranch.storage.attached.AttachedCatalog;
+import dev.anabranch.storage.attached.AttachedCatalogs;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
-import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.memory.MemoryBudget;
-import dev.anabranch.storage.metadata.TableDefinition;
-import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.scan.ScanCache;
-import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
 import dev.anabranch.storage.warehouse.Warehouse;
-import java.util.List;
-import java.util.Optional;
 
 /** What a connection holds for as long as it is open. */
 public final class Workspace implements AutoCloseable {
   private final Settings settings;
   private final Warehouse warehouse;
-  private final List<AttachedCatalog> attached;
+  private final AttachedCatalogs attached;
   private final History history;
   private final Engine engine;
   private final ScanCache scanCache;
@@ -30,7 +24,7 @@ public final class Workspace implements AutoCloseable {
     this.settings = settings;
     this.warehouse = Warehouse.open(settings);
     try {
-      this.attached = AttachedCatalog.in(settings, warehouse.outside());
+      this.attached = new AttachedCatalogs(settings, warehouse.outside());
     } catch (RuntimeException e) {
       warehouse.close();
       throw e;
@@ -53,27 +47,8 @@ public final class Workspace implements AutoCloseable {
     return warehouse.versions();
   }
 
-  public List<String> attachedNames() {
-    return attached.stream().map(AttachedCatalog::name).toList();
-  }
-
-  public Optional<AttachedCatalog> attached(String name) {
-    return attached.stream().filter(catalog -> Names.same(catalog.name(), name)).findAny();
-  }
-
-  /** A private, editable view of one of the revision's tables. */
-  public VersionedTable load(Revision revision, TableEntry entry) {
-    return revision.attached() == null
-        ? warehouse.tables().load(entry)
-        : revision.attached().load(entry);
-  }
-
-  /** The definition of one of its tables, with the key that another engine may have given it. */
-  public TableDefinition definition(Revision revision, TableEntry entry) {
-    return (revision.attached() == null
-            ? warehouse.tables().reconciled(entry)
-            : revision.attached().reconciled(entry))
-        .definition();
+  public AttachedCatalogs attached() {
+    return attached;
   }
 
   public History history() {
@@ -97,7 +72,7 @@ public final class Workspace implements AutoCloseable {
     try (warehouse;
         scanCache;
         memory) {
-      attached.forEach(AttachedCatalog::close);
+      attached.close();
       engine.close();
     }
   }

@@ -55,7 +55,7 @@ final class CopyFiles implements Statement {
 
   @Override
   public Result run(Run run) {
-    ExternalFiles.requireAccess(run.settings());
+    run.settings().requireExternalAccess();
     Destination destination = new Destination(run, syntax.table(), syntax.columns());
     String location = run.arguments().text(syntax.location());
     Reading reading =

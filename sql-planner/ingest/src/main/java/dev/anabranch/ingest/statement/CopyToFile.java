@@ -11,7 +11,6 @@ import dev.anabranch.storage.config.LocalPaths;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
-import dev.anabranch.storage.text.ExternalFiles;
 import dev.anabranch.storage.text.FileExport;
 import dev.anabranch.storage.text.FileFormat;
 import dev.anabranch.storage.type.DataType;
@@ -36,7 +35,7 @@ record CopyToFile(Loading.Export syntax) implements Statement {
 
   @Override
   public Result run(Run run) {
-    ExternalFiles.requireAccess(run.settings());
+    run.settings().requireExternalAccess();
     boolean force = syntax.options().only(List.of("FORCE"), "an export").flag("FORCE", false);
     FileFormat format = FileFormat.forWriting(syntax.format());
     String location = run.arguments().text(syntax.location());

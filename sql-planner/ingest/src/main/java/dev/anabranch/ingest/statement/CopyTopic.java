@@ -20,7 +20,6 @@ import dev.anabranch.storage.feed.TopicReader;
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanRequest;
-import dev.anabranch.storage.text.ExternalFiles;
 import dev.anabranch.storage.text.FileFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -73,7 +72,7 @@ final class CopyTopic implements Statement {
 
   @Override
   public Result run(Run run) {
-    ExternalFiles.requireAccess(run.settings());
+    run.settings().requireExternalAccess();
     Destination destination = new Destination(run, syntax.table(), syntax.columns());
     SourceSettings source = SourceSettings.named(syntax.topic().get(0), run.settings());
     if (!source.url().startsWith(TopicReader.URL_PREFIX)) {

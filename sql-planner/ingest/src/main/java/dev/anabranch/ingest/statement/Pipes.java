@@ -17,7 +17,6 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.PipeEntry;
 import dev.anabranch.storage.source.RowSource;
-import dev.anabranch.storage.text.ExternalFiles;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +28,7 @@ final class Pipes {
   record Create(Loading.CreatePipe syntax) implements Command {
     @Override
     public Result run(Run run) {
-      ExternalFiles.requireAccess(run.settings());
+      run.settings().requireExternalAccess();
       Revision branch = run.writableCatalog(syntax.name());
       PipeEntry pipe =
           new PipeEntry(syntax.name().simpleName(), syntax.sql(), run.position().schema());
@@ -85,7 +84,7 @@ final class Pipes {
               .revision(
                   parts.size() > 1 ? String.join(".", parts.subList(0, parts.size() - 1)) : null,
                   name.at());
-      home.requireBranch();
+      home.version().requireBranch();
       PipeEntry pipe = home.state().pipe(name.simpleName()).orElseThrow(() -> unknown(name, home));
       return new IngestSql().statement(loadOf(pipe, home));
     }

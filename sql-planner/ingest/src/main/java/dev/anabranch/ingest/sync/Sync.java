@@ -21,7 +21,6 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableEntry;
-import dev.anabranch.storage.text.ExternalFiles;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;
@@ -65,7 +64,7 @@ public final class Sync implements Statement {
 
   @Override
   public Result run(Run run) {
-    ExternalFiles.requireAccess(run.settings());
+    run.settings().requireExternalAccess();
     if (syntax.wholeSchema()) {
       new CreateSchema(new Ddl.CreateSchema(syntax.target(), true)).run(run);
     } else {

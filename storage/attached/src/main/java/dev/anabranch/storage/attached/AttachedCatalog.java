@@ -1,13 +1,11 @@
 package dev.anabranch.storage.attached;
 
-import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.OutsideStores;
-import java.util.List;
 import java.util.ServiceLoader;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -18,8 +16,7 @@ import org.jspecify.annotations.Nullable;
  * request runs on a thread of its own: the clients retry, obey {@code Retry-After} and wait for
  * locks, and only leaving them behind bounds all of that.
  */
-public final class AttachedCatalog implements AutoCloseable {
-  private static final long CANCEL_CHECK_MILLIS = 50;
+final class AttachedCatalog implements AutoCloseable {
 
   private final Attachment attachment;
   private final CatalogServer.Provider provider;
@@ -27,38 +24,30 @@ public final class AttachedCatalog implements AutoCloseable {
   private final AtomicReference<@Nullable CatalogServer> connected = new AtomicReference<>();
   private volatile boolean closed;
 
-  private AttachedCatalog(Attachment attachment, OutsideStores stores) {
+  AttachedCatalog(Attachment attachment, OutsideStores stores) {
     this.attachment = attachment;
-    this.provider = provider(attachment.name());
+    this.provider = provider(attachment);
     this.stores = stores;
   }
 
-  /** Those that the settings ask for. */
-  public static List<AttachedCatalog> in(Settings settings, OutsideStores stores) {
-    return Attachment.in(settings).stream().map(one -> new AttachedCatalog(one, stores)).toList();
-  }
-
-  private static CatalogServer.Provider provider(String name) {
-    if (name.equals("rest")) {
+  private static CatalogServer.Provider provider(Attachment attachment) {
+    String type = attachment.type();
+    if (type.equals("rest")) {
       return new RestCatalogClient.Connector();
     }
     for (CatalogServer.Provider provider :
         ServiceLoader.load(CatalogServer.Provider.class, AttachedCatalog.class.getClassLoader())) {
-      if (provider.name().equals(name)) {
+      if (provider.type().equals(type)) {
         return provider;
       }
     }
     throw SqlState.CANNOT_CONNECT.error(
-        "%s.uri needs anabranch-all.jar, or anabranch-storage-%s on the class path.", name, name);
+        "%s needs anabranch-all.jar, or anabranch-storage-%s on the class path.",
+        attachment.property("uri"), type);
   }
 
-  public String name() {
+  String name() {
     return attachment.name();
-  }
-
-  /** A view of it for one transaction. */
-  public AttachedTransaction begin() {
-    return new AttachedTransaction(this);
   }
 
   Attachment attachment() {
@@ -87,28 +76,31 @@ public final class AttachedCatalog implements AutoCloseable {
 
   private <T> T send(
       ServerErrors errors, Cancellation cancellation, Function<CatalogServer, T> request) {
-    FutureTask<T> task = new FutureTask<>(() -> request.apply(server()));
-    Thread thread = new Thread(task, "anabranch-" + name());
+    cancellation.check();
+    CompletableFuture<T> answer = new CompletableFuture<>();
+    Thread thread = new Thread(() -> complete(answer, request), "anabranch-" + name());
     thread.setDaemon(true);
     thread.setContextClassLoader(AttachedCatalog.class.getClassLoader());
-    long start = System.nanoTime();
     thread.start();
     try {
-      while (thread.isAlive()) {
-        cancellation.check();
-        if (System.nanoTime() - start > attachment.timeout().toNanos()) {
-          throw errors.timedOut();
-        }
-        thread.join(CANCEL_CHECK_MILLIS);
+      if (!cancellation.awaitDone(answer, attachment.timeout())) {
+        throw errors.timedOut();
       }
-      return task.get();
-    } catch (ExecutionException e) {
+      return answer.join();
+    } catch (CompletionException e) {
       throw errors.of(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw errors.interrupted();
     } finally {
-      task.cancel(true);
+      if (!answer.isDone()) {
+        thread.interrupt();
+      }
+    }
+  }
+
+  private <T> void complete(CompletableFuture<T> answer, Function<CatalogServer, T> request) {
+    try {
+      answer.complete(request.apply(server()));
+    } catch (RuntimeException | Error e) {
+      answer.completeExceptionally(new CompletionException(e));
     }
   }
 

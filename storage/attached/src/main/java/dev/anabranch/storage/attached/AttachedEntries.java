@@ -24,7 +24,7 @@ import org.apache.iceberg.catalog.Namespace;
  *
  * @param edits by key; empty for what was dropped
  */
-record AttachedEntries(AttachedTransaction source, Map<String, Optional<CatalogEntry>> edits)
+record AttachedEntries(AttachedView source, Map<String, Optional<CatalogEntry>> edits)
     implements Entries {
   /** A key has lost the case of its name, so only what was looked up by name is found. */
   @Override
@@ -70,11 +70,17 @@ record AttachedEntries(AttachedTransaction source, Map<String, Optional<CatalogE
     return tables(source.objects().namespace(schema).stream(), other -> Names.same(other, schema));
   }
 
+  /** A server may have thousands of schemas, at a request each. */
+  @Override
+  public List<RelationEntry> relationsNear(String schema) {
+    return relationsIn(schema);
+  }
+
   private List<RelationEntry> tables(Stream<Namespace> namespaces, Predicate<String> schemas) {
     Stream<CatalogEntry> listed =
         namespaces
             .flatMap(namespace -> source.objects().tablesIn(namespace).stream())
-            .map(table -> AttachedTransaction.entry(table, ""));
+            .map(table -> AttachedView.entry(table, ServerHandle.Listed.NOT_LOADED));
     return edited(listed, RelationEntry.class)
         .filter(entry -> schemas.test(entry.schema()))
         .toList();

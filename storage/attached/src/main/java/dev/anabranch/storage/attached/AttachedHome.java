@@ -20,11 +20,11 @@ import org.apache.iceberg.io.LocationProvider;
 
 /** A table of an attached catalog. It has one line of history, so its ids simply count up. */
 final class AttachedHome implements TableHome {
-  private final AttachedTransaction transaction;
+  private final AttachedView transaction;
   private final ServerTable table;
   private final TableOperations layout;
 
-  AttachedHome(AttachedTransaction transaction, ServerTable table, TableMetadata metadata) {
+  AttachedHome(AttachedView transaction, ServerTable table, TableMetadata metadata) {
     this.transaction = transaction;
     this.table = table;
     this.layout = table.operations().temp(metadata);
@@ -92,7 +92,7 @@ final class AttachedHome implements TableHome {
 
   @Override
   public TableMetadata metadataOf(TableEntry entry) {
-    return transaction.state(entry).metadata();
+    return transaction.handleOf(entry).metadata();
   }
 
   @Override
@@ -103,7 +103,7 @@ final class AttachedHome implements TableHome {
     }
     TableMetadata before = metadataOf(entry);
     if (metadata == before) {
-      return transaction.entryOf(entry.metadata());
+      return AttachedView.entryOf(table, before);
     }
     requireWritableFormat(metadata);
     // The warehouse would rename the partition field, and no catalog has a request for that.
@@ -119,7 +119,7 @@ final class AttachedHome implements TableHome {
           "The table %s has an identifier field inside a struct, which altering it here would lose.",
           table.name());
     }
-    return transaction.stage(table, metadata);
+    return AttachedView.entryOf(table, metadata);
   }
 
   private void requireWritableFormat(TableMetadata metadata) {

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 public interface CatalogServer extends AutoCloseable {
   /** A kind of server that lives in its own module and is found by {@link ServiceLoader}. */
   interface Provider {
-    /** The catalog's name in SQL, which is also the prefix of its properties. */
-    String name();
+    /** The value of {@code catalog.<name>.type} that chooses it. */
+    String type();
 
     CatalogServer connect(Attachment attachment, OutsideStores stores);
   }

@@ -29,11 +29,11 @@ import org.jspecify.annotations.Nullable;
 record RestCatalogClient(RESTSessionCatalog client, SessionContext session)
     implements CatalogServer {
   /** Iceberg's own names for these start with {@code rest.} too. */
-  private static final Pattern KEEPS_PREFIX = Pattern.compile("rest\\.(client|auth)\\..*");
+  private static final Pattern KEEPS_PREFIX = Pattern.compile("(client|auth)\\..*");
 
   static final class Connector implements Provider {
     @Override
-    public String name() {
+    public String type() {
       return "rest";
     }
 
@@ -49,7 +49,7 @@ record RestCatalogClient(RESTSessionCatalog client, SessionContext session)
               (session, properties) -> new GrantedIo(stores, properties));
       RestCatalogClient server = new RestCatalogClient(client, SessionContext.createEmpty());
       try {
-        client.initialize(name(), propertiesOf(attachment));
+        client.initialize(attachment.name(), propertiesOf(attachment));
         return server;
       } catch (RuntimeException e) {
         server.close();
@@ -68,9 +68,7 @@ record RestCatalogClient(RESTSessionCatalog client, SessionContext session)
         .clientProperties()
         .forEach(
             (key, value) ->
-                properties.put(
-                    KEEPS_PREFIX.matcher(key).matches() ? key : key.substring("rest.".length()),
-                    value));
+                properties.put(KEEPS_PREFIX.matcher(key).matches() ? "rest." + key : key, value));
     properties.put(CatalogProperties.URI, attachment.uri());
     // Iceberg's scans never run here, so there is nothing to report.
     properties.put(RESTCatalogProperties.METRICS_REPORTING_ENABLED, "false");

@@ -18,7 +18,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a transaction did to an attached catalog into the one request that does it. */
-record ServerChange(AttachedTransaction transaction, AttachedCatalog catalog) {
+record ServerChange(AttachedView transaction, AttachedCatalog catalog) {
   /** Nothing is sent before the result is run. */
   Runnable of(List<Trie.Difference<CatalogEntry>> differences) {
     CatalogEntry before = only(differences.stream().map(Trie.Difference::before));
@@ -30,7 +30,7 @@ record ServerChange(AttachedTransaction transaction, AttachedCatalog catalog) {
     } else if (after instanceof TableEntry created) {
       return commitOf(created);
     } else if (before instanceof TableEntry dropped) {
-      TableIdentifier name = transaction.state(dropped).table().name();
+      TableIdentifier name = transaction.handleOf(dropped).table().name();
       return () -> catalog.change("drop the table " + name, server -> server.drop(name));
     } else if (after instanceof SchemaEntry) {
       Namespace name = transaction.objects().namespaceNamed(after.name());
@@ -58,11 +58,11 @@ record ServerChange(AttachedTransaction transaction, AttachedCatalog catalog) {
   }
 
   private Runnable ofTable(TableEntry old, TableEntry now) {
-    ServerTable table = transaction.state(old).table();
-    if (transaction.state(now).table() != table) {
+    ServerTable table = transaction.handleOf(old).table();
+    if (transaction.handleOf(now).table() != table) {
       throw transaction.tooManyChanges();
     }
-    if (!old.metadata().equals(now.metadata())) {
+    if (!old.handle().equals(now.handle())) {
       return commitOf(now);
     }
     TableIdentifier to =
@@ -75,7 +75,7 @@ record ServerChange(AttachedTransaction transaction, AttachedCatalog catalog) {
   }
 
   private Runnable commitOf(TableEntry entry) {
-    AttachedTransaction.State state = transaction.state(entry);
+    ServerHandle.Loaded state = transaction.handleOf(entry);
     if (!entry.displayName().equals(state.table().name().toString())) {
       throw transaction.tooManyChanges();
     }

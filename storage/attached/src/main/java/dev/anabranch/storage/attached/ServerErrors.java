@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CompletionException;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.CommitFailedException;
@@ -45,7 +45,7 @@ record ServerErrors(Attachment server, String action, boolean changes) {
           entry(ValidationException.class, SqlState.INVALID_STATEMENT),
           entry(UnsupportedOperationException.class, SqlState.NOT_SUPPORTED));
 
-  AnabranchException of(ExecutionException failed) {
+  AnabranchException of(CompletionException failed) {
     List<Throwable> chain = new ArrayList<>();
     for (Throwable cause = failed.getCause();
         cause != null && !chain.contains(cause);
@@ -77,13 +77,9 @@ record ServerErrors(Attachment server, String action, boolean changes) {
   AnabranchException timedOut() {
     return unanswered(
         SqlState.IO_ERROR,
-        "it gave no answer within %s s, the limit that %s.timeout sets"
-            .formatted(server.timeout().toSeconds(), server.name()),
+        "it gave no answer within %s s, the limit that %s sets"
+            .formatted(server.timeout().toSeconds(), server.property("timeout")),
         null);
-  }
-
-  AnabranchException interrupted() {
-    return unanswered(SqlState.CANCELLED, "the thread was interrupted", null);
   }
 
   private AnabranchException unanswered(SqlState state, String reason, @Nullable Throwable cause) {

@@ -66,19 +66,22 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
             pairs.indexOf(pair) + 1);
       }
       String name = nameAndValue[0];
-      values.put(name, decode(name, nameAndValue[1]));
-      if ((OWN.contains(name) && !name.endsWith(".uri"))
-          || (S3_OPTIONS.contains(name) && !hasUserInfo(values.get(name)))
-          || (KNOWN.contains(name)
-              && name.endsWith(".uri")
-              && !hasUserInfo(values.get(name))
-              && !values.get(name).contains("?"))) {
+      String value = decode(name, nameAndValue[1]);
+      values.put(name, value);
+      if (isHarmless(name, value)) {
         harmless.add(pair);
       }
     }
     List<String> warnings = values.keySet().stream().flatMap(ConnectionUrl::checkName).toList();
     String query = harmless.isEmpty() ? "" : harmless.stream().collect(joining("&", "?", ""));
     return new ConnectionUrl(new Settings(location, values), PREFIX + location + query, warnings);
+  }
+
+  private static boolean isHarmless(String name, String value) {
+    if (OWN.contains(name) || CatalogSettings.isOwnProperty(name)) {
+      return !name.endsWith(".uri") || !(hasUserInfo(value) || value.contains("?"));
+    }
+    return S3_OPTIONS.contains(name) && !hasUserInfo(value);
   }
 
   private static String checkLocation(String location) {
@@ -94,7 +97,9 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
     if (STRAY_PROPERTY
         .matcher(location)
         .results()
-        .anyMatch(match -> KNOWN.contains(match.group(1)))) {
+        .anyMatch(
+            match ->
+                KNOWN.contains(match.group(1)) || CatalogSettings.isOwnProperty(match.group(1)))) {
       throw SqlState.CANNOT_CONNECT.error(
           "The URL's properties must follow a '?', as in %s./lake?branch=dev&read_only=true.",
           PREFIX);
@@ -121,6 +126,7 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
   private static Stream<String> checkName(String name) {
     if (KNOWN.contains(name)
         || SourceSettings.isProperty(name)
+        || CatalogSettings.isProperty(name)
         || FAMILIES.stream().anyMatch(family -> name.startsWith(family + "."))) {
       return Stream.of();
     }

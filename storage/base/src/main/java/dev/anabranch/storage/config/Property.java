@@ -112,12 +112,17 @@ public enum Property {
 
   /** Checks a value as a user wrote it, and returns its plain form: a size becomes bytes. */
   String normalize(String value) {
+    return normalize(key, value);
+  }
+
+  /** The same, for a property of another name that has this one's syntax. */
+  String normalize(String name, String value) {
     return syntax
         .normalize(value)
         .orElseThrow(
             () ->
                 SqlState.CANNOT_CONNECT.error(
-                    "The property %s cannot be '%s'. Give %s.", key, value, syntax.expectation()));
+                    "The property %s cannot be '%s'. Give %s.", name, value, syntax.expectation()));
   }
 
   public String defaultValue() {

@@ -2,6 +2,7 @@ package dev.anabranch.storage.config;
 
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
+import dev.anabranch.storage.error.SqlState;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
@@ -41,6 +42,13 @@ public final class Settings {
 
   public long bytes(Property property) {
     return Long.parseLong(text(property));
+  }
+
+  public void requireExternalAccess() {
+    if (!flag(Property.EXTERNAL_ACCESS)) {
+      throw SqlState.NOT_PERMITTED.error(
+          "A connection with external_access=false cannot name a file, a location or a source.");
+    }
   }
 
   public ZoneId timeZone() {

@@ -73,6 +73,11 @@ public final class CatalogState {
     return entries.relationsIn(schema);
   }
 
+  /** Those worth comparing with a misspelt name of this schema. */
+  public List<RelationEntry> relationsNear(String schema) {
+    return entries.relationsNear(schema);
+  }
+
   /** The table with the same id, under whatever name it has here. */
   public Optional<TableEntry> sameTable(TableEntry table) {
     if (entry(table.key()).orElse(null) instanceof TableEntry found

@@ -33,6 +33,11 @@ public interface Entries {
     return relations(other -> Names.same(other, schema));
   }
 
+  /** Those worth comparing with a misspelt name of this schema. */
+  default List<RelationEntry> relationsNear(String schema) {
+    return list(RelationEntry.class);
+  }
+
   Entries with(CatalogEntry entry);
 
   Entries without(CatalogEntry entry);

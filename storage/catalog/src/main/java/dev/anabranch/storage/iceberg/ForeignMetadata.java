@@ -58,7 +58,7 @@ public final class ForeignMetadata {
         entry.schema(),
         entry.name(),
         entry.id(),
-        entry.metadata(),
+        entry.handle(),
         withKeyOf(metadata.schema(), entry.definition().retaining(present), entry.name())
             .unverifiedIfConstrained(),
         List.copyOf(dropped),

@@ -6,8 +6,10 @@ import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.log.SharedIds;
 import dev.anabranch.storage.metadata.Loads;
+import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.TableHandle;
 import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
@@ -64,23 +66,28 @@ public final class Tables {
 
   VersionedTable load(
       TableEntry entry, String folder, WarehouseIo writer, Consumer<String> onNewFile) {
-    return open(reconciled(entry), metadataFiles.read(entry.metadata()), folder, writer, onNewFile);
+    return open(
+        reconciled(entry),
+        metadataFiles.read(MetadataPointer.pathOf(entry)),
+        folder,
+        writer,
+        onNewFile);
   }
 
   /** The entry, with the key and dropped columns of its metadata if another engine wrote that. */
   public TableEntry reconciled(TableEntry entry) {
-    return metadataFiles.isForeign(entry.metadata())
-        ? ForeignMetadata.reconcile(entry, metadataFiles.read(entry.metadata()))
+    return metadataFiles.isForeign(MetadataPointer.pathOf(entry))
+        ? ForeignMetadata.reconcile(entry, metadataFiles.read(MetadataPointer.pathOf(entry)))
         : entry;
   }
 
-  /** What an entry holds for the metadata file at this location. */
-  public String metadataKey(String location) {
-    return files.keyOf(location).orElse(location);
+  /** The handle for the metadata file at this location. */
+  public MetadataPointer pointerTo(String location) {
+    return new MetadataPointer(files.keyOf(location).orElse(location));
   }
 
   public String metadataLocation(TableEntry entry) {
-    return io.locationOf(entry.metadata());
+    return io.locationOf(MetadataPointer.pathOf(entry));
   }
 
   /** Reads a metadata file that a user names, past the cache: its name may have been used again. */
@@ -109,8 +116,7 @@ public final class Tables {
     requireOutside(foreign.location());
     String id = UUID.randomUUID().toString();
     TableMetadata metadata = ForeignMetadata.adopt(foreign, id);
-    TableEntry blank =
-        new TableEntry(schema, name, id, "", TableDefinition.EMPTY, List.of(), Loads.NONE);
+    TableEntry blank = TableEntry.blank(schema, name, id, TableHandle.Draft.UNSAVED);
     VersionedTable table =
         open(
             ForeignMetadata.reconcile(blank, metadata),
@@ -133,14 +139,7 @@ public final class Tables {
             .setProperties(TableSettings.enforcedOn(metadata.properties()))
             .build();
     FileNamer names = new FileNamer(io.locationOfTable(entry.id()), ids.position(), location -> {});
-    return new TableEntry(
-        entry.schema(),
-        entry.name(),
-        entry.id(),
-        metadataFiles.write(kept, names, io),
-        entry.definition(),
-        entry.droppedFieldIds(),
-        entry.loads());
+    return entry.stored(new MetadataPointer(metadataFiles.write(kept, names, io)), entry.loads());
   }
 
   /** For changes that may be committed. */
@@ -175,7 +174,8 @@ public final class Tables {
         new TableShape(declared, List.of(), List.of(), TableSettings.DEFAULTS, definition);
     TableMetadata metadata = shape.toNewMetadata(id, io.locationOfTable(id), name);
     return open(
-        new TableEntry(schema, name, id, "", definition, List.of(), Loads.NONE),
+        new TableEntry(
+            schema, name, id, TableHandle.Draft.UNSAVED, definition, List.of(), Loads.NONE),
         metadata,
         id,
         io.overlapping(overlap),

@@ -13,6 +13,7 @@ import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.TableHandle;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;
 import java.util.HashSet;
@@ -72,7 +73,7 @@ public final class VersionedTable extends BaseTable {
     return entry;
   }
 
-  /** False for a table of an attached catalog. */
+  /** Whether branches may share its files. */
   public boolean isVersioned() {
     return home.isVersioned();
   }
@@ -244,7 +245,7 @@ public final class VersionedTable extends BaseTable {
 
   /** Whether no catalog state holds it yet, so that no other branch can have it. */
   boolean isNew() {
-    return entry.metadata().isEmpty();
+    return entry.handle() == TableHandle.Draft.UNSAVED;
   }
 
   /** Whether the table has, or has dropped, a field with this id. */
@@ -276,12 +277,12 @@ public final class VersionedTable extends BaseTable {
             entry.schema(),
             entry.name(),
             entry.id(),
-            entry.metadata(),
+            entry.handle(),
             definition,
             List.copyOf(droppedFieldIds),
             loads);
     entry = home.save(edited, operations.current());
-    if (!entry.metadata().equals(edited.metadata())) {
+    if (!entry.handle().equals(edited.handle())) {
       operations.replace(home.metadataOf(entry));
     }
     loads = entry.loads();

@@ -4,6 +4,7 @@ import dev.anabranch.storage.commit.LoadStore;
 import dev.anabranch.storage.log.SharedIds;
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.metadata.Loads;
+import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.Map;
 import java.util.function.IntPredicate;
@@ -67,15 +68,15 @@ record WarehouseHome(
 
   @Override
   public TableMetadata metadataOf(TableEntry entry) {
-    return metadataFiles.read(entry.metadata());
+    return metadataFiles.read(MetadataPointer.pathOf(entry));
   }
 
   @Override
   public TableEntry save(TableEntry entry, TableMetadata metadata) {
     return entry.stored(
         metadata.metadataFileLocation() == null
-            ? metadataFiles.write(metadata, files, io)
-            : entry.metadata(),
+            ? new MetadataPointer(metadataFiles.write(metadata, files, io))
+            : entry.handle(),
         scratch ? entry.loads() : loadStore.save(entry.loads()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.metadata;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import java.util.Objects;
 
@@ -7,8 +8,6 @@ import java.util.Objects;
  * One state of a table.
  *
  * @param id what the table is known by on every branch, whatever it is renamed to
- * @param metadata the key of its Iceberg metadata file below the warehouse's root, or the location
- *     of one elsewhere
  * @param droppedFieldIds the ids of the columns that it once had, in ascending order
  * @param loads what was loaded into it
  */
@@ -16,7 +15,7 @@ public record TableEntry(
     String schema,
     String name,
     String id,
-    String metadata,
+    @JsonProperty("metadata") TableHandle handle,
     TableDefinition definition,
     List<Integer> droppedFieldIds,
     Loads loads)
@@ -26,12 +25,17 @@ public record TableEntry(
     loads = Objects.requireNonNullElse(loads, Loads.NONE);
   }
 
-  public TableEntry stored(String metadata, Loads loads) {
-    return new TableEntry(schema, name, id, metadata, definition, droppedFieldIds, loads);
+  /** A table with no definition and no past. */
+  public static TableEntry blank(String schema, String name, String id, TableHandle handle) {
+    return new TableEntry(schema, name, id, handle, TableDefinition.EMPTY, List.of(), Loads.NONE);
+  }
+
+  public TableEntry stored(TableHandle handle, Loads loads) {
+    return new TableEntry(schema, name, id, handle, definition, droppedFieldIds, loads);
   }
 
   public TableEntry renamed(String schema, String name) {
-    return new TableEntry(schema, name, id, metadata, definition, droppedFieldIds, loads);
+    return new TableEntry(schema, name, id, handle, definition, droppedFieldIds, loads);
   }
 
   @Override

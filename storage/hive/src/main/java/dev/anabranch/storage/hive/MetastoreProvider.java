@@ -8,14 +8,13 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf.ConfVars;
 
-/**
- * Connects on Hive's own settings files, and the {@code hive.*} and {@code hadoop.*} properties.
- */
+/** Connects on Hive's own settings files, the catalog's properties and {@code hadoop.*}. */
 public final class MetastoreProvider implements CatalogServer.Provider {
+  private static final String HIVE = "hive.";
   private static final String HADOOP = "hadoop.";
 
   @Override
-  public String name() {
+  public String type() {
     return "hive";
   }
 
@@ -34,7 +33,9 @@ public final class MetastoreProvider implements CatalogServer.Provider {
         .settings()
         .withPrefix(HADOOP)
         .forEach((key, value) -> configuration.set(key.substring(HADOOP.length()), value));
-    attachment.clientProperties().forEach(configuration::set);
+    attachment
+        .clientProperties()
+        .forEach((key, value) -> configuration.set(key.startsWith(HIVE) ? key : HIVE + key, value));
     MetastoreConf.setVar(configuration, ConfVars.THRIFT_URIS, attachment.uri());
     return new Metastore(configuration, new OutsideIo(stores));
   }

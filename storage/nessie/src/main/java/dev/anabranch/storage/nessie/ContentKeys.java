@@ -3,6 +3,7 @@ package dev.anabranch.storage.nessie;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,19 +80,19 @@ final class ContentKeys {
 
   /** The entry that stands for the table under this key, if it has this metadata file. */
   static Optional<TableEntry> entryFor(
-      CatalogState state, ContentKey key, String contentId, String metadata) {
+      CatalogState state, ContentKey key, String contentId, MetadataPointer metadata) {
     String schema = schemaOfTable(key);
     return state
         .relation(schema, marked(key.getName(), contentId))
         .or(() -> state.relation(schema, key.getName()))
         .filter(TableEntry.class::isInstance)
         .map(TableEntry.class::cast)
-        .filter(table -> table.metadata().equals(metadata))
+        .filter(table -> table.handle().equals(metadata))
         // A marked table that we took to another branch has another content id there.
         .or(
             () ->
                 state.entries(TableEntry.class).stream()
-                    .filter(table -> table.metadata().equals(metadata))
+                    .filter(table -> table.handle().equals(metadata))
                     .filter(table -> MARK.matcher(table.name()).find())
                     .filter(table -> possibleFor(table).contains(key))
                     .findFirst());

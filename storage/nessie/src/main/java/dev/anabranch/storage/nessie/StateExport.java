@@ -128,7 +128,7 @@ final class StateExport {
     IcebergTable old = oldKey == null ? null : (IcebergTable) existing.get(oldKey);
     if (old != null && key.equals(oldKey)) {
       deletes.remove(key);
-      if (!tables.metadataKey(old.getMetadataLocation()).equals(table.metadata())) {
+      if (!tables.pointerTo(old.getMetadataLocation()).equals(table.handle())) {
         puts.put(key, contentOf(table).withId(old.getId()));
       }
     } else if (old != null && !existing.containsKey(key) && !allPlaced.contains(oldKey)) {
@@ -168,7 +168,7 @@ final class StateExport {
                             version.state(),
                             key,
                             content.getId(),
-                            tables.metadataKey(content.getMetadataLocation()))
+                            tables.pointerTo(content.getMetadataLocation()))
                         .filter(found -> found.id().equals(table.id()))
                         .isPresent())
         .findFirst();

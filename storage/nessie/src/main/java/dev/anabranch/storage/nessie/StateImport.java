@@ -9,10 +9,9 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Trie.Difference;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.metadata.CatalogEntry;
-import dev.anabranch.storage.metadata.Loads;
+import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
-import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -62,7 +61,7 @@ final class StateImport {
     for (Difference<CatalogEntry> one : unopposed) {
       if (one.before() instanceof TableEntry old
           && one.after() instanceof TableEntry table
-          && old.metadata().equals(table.metadata())
+          && old.handle().equals(table.handle())
           && old.displayName().equals(table.displayName())) {
         state = state.with(table);
       } else if (one.before() != null && isOnlyOurs(one.before())) {
@@ -150,16 +149,16 @@ final class StateImport {
     return ContentKeys.entryFor(where, key, content.getId(), metadataOf(content));
   }
 
-  private String metadataOf(IcebergTable content) {
-    return tables.metadataKey(content.getMetadataLocation());
+  private MetadataPointer metadataOf(IcebergTable content) {
+    return tables.pointerTo(content.getMetadataLocation());
   }
 
   /** Loading the table squares the model's rules with the new metadata. */
   private TableEntry like(
       @Nullable TableEntry model, String schema, String name, String id, IcebergTable content) {
-    String metadata = metadataOf(content);
+    MetadataPointer metadata = metadataOf(content);
     return model == null
-        ? new TableEntry(schema, name, id, metadata, TableDefinition.EMPTY, List.of(), Loads.NONE)
+        ? TableEntry.blank(schema, name, id, metadata)
         : new TableEntry(
             schema, name, id, metadata, model.definition(), model.droppedFieldIds(), model.loads());
   }

@@ -13,9 +13,9 @@ import dev.anabranch.storage.iceberg.ForeignMetadata;
 import dev.anabranch.storage.iceberg.OwnFiles;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.log.SharedIds;
-import dev.anabranch.storage.metadata.Loads;
-import dev.anabranch.storage.metadata.TableDefinition;
+import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.TableHandle;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -132,7 +132,8 @@ final class RefOperations implements TableOperations {
     new EngineCommit(null, metadata, tables).check();
     TableEntry entry = tables.saveForeign(blank(schema, name.name()), metadata);
     // A table that is registered again holds the files of the commit that wrote its metadata.
-    String origin = Objects.requireNonNullElse(metadata.metadataFileLocation(), entry.metadata());
+    String origin =
+        Objects.requireNonNullElse(metadata.metadataFileLocation(), MetadataPointer.pathOf(entry));
     ref.commit(
         "CREATE TABLE " + entry.displayName(),
         state -> {
@@ -144,7 +145,7 @@ final class RefOperations implements TableOperations {
 
   private static TableEntry blank(String schema, String name) {
     String id = UUID.randomUUID().toString();
-    return new TableEntry(schema, name, id, "", TableDefinition.EMPTY, List.of(), Loads.NONE);
+    return TableEntry.blank(schema, name, id, TableHandle.Draft.UNSAVED);
   }
 
   private TableEntry update(TableMetadata base, TableMetadata next) {
@@ -170,7 +171,7 @@ final class RefOperations implements TableOperations {
           return state
               .with(after)
               .recording(changes)
-              .begunBy(OwnFiles.beganOf(after.metadata()).orElse(0));
+              .begunBy(OwnFiles.beganOf(MetadataPointer.pathOf(after)).orElse(0));
         });
     return after;
   }

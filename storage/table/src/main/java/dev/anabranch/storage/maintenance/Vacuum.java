@@ -11,6 +11,7 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.OwnFiles;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.object.ObjectStore.Listed;
 import dev.anabranch.storage.version.Retention;
 import dev.anabranch.storage.version.VersionStore;
@@ -101,7 +102,7 @@ public final class Vacuum {
         TableStates.in(retention.commits(), versions, cancellation),
         entry -> {
           VersionedTable table = tables.load(entry);
-          reach.keys().add(entry.metadata());
+          reach.keys().add(MetadataPointer.pathOf(entry));
           table.statisticsFiles().forEach(file -> reach.add(file.path()));
           table.partitionStatisticsFiles().forEach(file -> reach.add(file.path()));
           for (Snapshot snapshot : table.snapshots()) {
@@ -134,7 +135,7 @@ public final class Vacuum {
     Reach reach = new Reach(tables.files());
     workers.forEach(
         TableStates.in(commits, versions, cancellation).stream()
-            .filter(entry -> metadata.contains(entry.metadata()))
+            .filter(entry -> metadata.contains(MetadataPointer.pathOf(entry)))
             .toList(),
         entry ->
             unlessSwept(

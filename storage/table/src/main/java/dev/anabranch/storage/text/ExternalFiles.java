@@ -1,9 +1,7 @@
 package dev.anabranch.storage.text;
 
 import dev.anabranch.storage.config.LocalPaths;
-import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.FileGlob;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
@@ -14,7 +12,7 @@ public record ExternalFiles(FileGlob glob, ObjectStore store, List<ExternalFile>
     implements AutoCloseable {
   /** Lists them, and reads none. */
   public static ExternalFiles find(String pattern, Settings settings) {
-    requireAccess(settings);
+    settings.requireExternalAccess();
     FileGlob glob = FileGlob.parse(LocalPaths.resolve(pattern));
     ObjectStore store = ObjectStores.open(glob.folder(), settings);
     try {
@@ -32,13 +30,6 @@ public record ExternalFiles(FileGlob glob, ObjectStore store, List<ExternalFile>
   public String nameOf(ExternalFile file) {
     String key = file.listed().key();
     return key.startsWith(glob.rest() + "/") ? key.substring(glob.rest().length() + 1) : key;
-  }
-
-  public static void requireAccess(Settings settings) {
-    if (!settings.flag(Property.EXTERNAL_ACCESS)) {
-      throw SqlState.NOT_PERMITTED.error(
-          "A connection with external_access=false cannot name a file, a location or a source.");
-    }
   }
 
   @Override

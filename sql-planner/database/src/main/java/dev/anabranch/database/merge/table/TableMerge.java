@@ -52,7 +52,7 @@ public final class TableMerge {
                 name.get(0),
                 name.get(1),
                 ours.id(),
-                ours.metadata(),
+                ours.handle(),
                 ours.definition(),
                 DroppedColumns.mergedIds(versions, shape),
                 loads.loads()));

@@ -5,13 +5,10 @@ import dev.anabranch.database.resolve.Place;
 import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
-import dev.anabranch.storage.attached.AttachedTransaction;
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.ColumnSpec;
 import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableEntry;
-import dev.anabranch.storage.text.ExternalFiles;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -32,9 +29,8 @@ public record CreateTable(Ddl.CreateTable syntax) implements Statement {
   }
 
   boolean mayCreate(Run run, Place place) {
-    if (syntax.location() != null && place.revision().attached() == null) {
-      throw SqlState.NOT_SUPPORTED.error(
-          "LOCATION is not supported: a versioned table lives inside its warehouse. Leave it out.");
+    if (syntax.location() != null) {
+      place.revision().catalog().requireLocations();
     }
     return Existing.mayCreate(run, place, TableEntry.class, syntax.replace(), syntax.ifNotExists());
   }
@@ -61,20 +57,9 @@ public record CreateTable(Ddl.CreateTable syntax) implements Statement {
               column, Definitions.transform(key.transform()), key.descending(), key.nullsFirst()));
     }
     table.alter().setSortOrder(order);
-    VersionedTable created = inItsCatalog(run, place, table);
+    VersionedTable created = place.revision().catalog().create(table, syntax.location());
     created.alter().setProperties(syntax.properties());
     return created;
-  }
-
-  private VersionedTable inItsCatalog(Run run, Place place, VersionedTable draft) {
-    AttachedTransaction attached = place.revision().attached();
-    if (attached == null) {
-      return draft;
-    }
-    if (syntax.location() != null) {
-      ExternalFiles.requireAccess(run.settings());
-    }
-    return attached.create(draft, syntax.location());
   }
 
   void save(Run run, Place place, VersionedTable table) {

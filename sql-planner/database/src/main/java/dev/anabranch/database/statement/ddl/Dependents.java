@@ -10,6 +10,7 @@ import dev.anabranch.storage.metadata.CheckEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -21,10 +22,9 @@ final class Dependents {
 
   /** Those that read it directly or through other views. */
   static List<CatalogEntry> of(Run run, Revision revision, RelationEntry relation) {
-    if (revision.attached() != null) {
-      return List.of();
-    }
-    List<CatalogEntry> all = revision.state().entries(CatalogEntry.class);
+    List<CatalogEntry> all = new ArrayList<>(revision.state().entries(ViewEntry.class));
+    all.addAll(revision.state().entries(CheckEntry.class));
+    all.sort(Comparator.comparing(CatalogEntry::key));
     List<CatalogEntry> found = new ArrayList<>(List.of(relation));
     for (int next = 0; next < found.size(); next++) {
       CatalogEntry read = found.get(next);

@@ -21,7 +21,7 @@ public record DropIndex(Ddl.Drop syntax) implements Statement {
       Place index = run.writable(name);
       Optional<TableEntry> holder = tableWith(index);
       if (holder.isPresent()) {
-        VersionedTable table = run.warehouse().tables().load(holder.get());
+        VersionedTable table = index.revision().catalog().load(holder.get());
         table.alter().dropConstraint(index.name());
         run.save(index, table, "DROP INDEX " + index.name() + " ON");
       } else if (!syntax.ifExists()) {

@@ -13,7 +13,6 @@ import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.source.Pruning;
-import dev.anabranch.storage.text.ExternalFiles;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
@@ -53,7 +52,7 @@ public record RegisterTable(Syntax.Register syntax) implements Command {
           .operations()
           .current();
     }
-    ExternalFiles.requireAccess(run.settings());
+    run.settings().requireExternalAccess();
     return run.warehouse().tables().readOutside(run.arguments().text(file));
   }
 

@@ -32,7 +32,7 @@ public record Rename(Ddl.Rename syntax) implements Statement {
         name.size() == 1
             ? new Place(from.revision(), from.schema(), name.get(0))
             : run.scope().at(from.revision()).locate(new TableName(name, null));
-    if (!to.revision().name().equals(from.revision().name())) {
+    if (!to.revision().isOn(from.revision())) {
       throw SqlState.NOT_SUPPORTED.error(
           "A rename cannot move %s from %s to %s.",
           entry.displayName(), from.revision(), to.revision());

@@ -27,7 +27,7 @@ interface Landing extends Statement {
       boolean dryRun) {
     Revision branch =
         target == null ? run.current() : run.transaction().revision(run.arguments().text(target));
-    branch.requireBranch();
+    branch.version().requireBranch();
     return new MergeOptions(
         branch.name(),
         Heads.expected(run, targetHead),

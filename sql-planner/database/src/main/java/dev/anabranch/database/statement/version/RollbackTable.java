@@ -7,9 +7,8 @@ import dev.anabranch.database.resolve.Place;
 import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;
-import dev.anabranch.database.system.TableHistory;
-import dev.anabranch.database.system.TableState;
 import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.storage.access.TableState;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
@@ -45,7 +44,7 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command 
             : atRevision(run, place, present);
     VersionedTable old = past.table();
     old.save();
-    TableEntry restored = restored(run, old, place, present);
+    TableEntry restored = restored(old, place, present);
     if (restored.equals(present)) {
       return Command.nothingToDo(
           "The table %s is already in that state".formatted(restored.displayName()));
@@ -81,13 +80,12 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command 
         Optional.ofNullable(present)
             .flatMap(then.state()::sameTable)
             .orElseGet(new Place(then, place.schema(), place.name())::requireTable);
-    return new Past(run.warehouse().tables().load(entry), then.state());
+    return new Past(then.catalog().load(entry), then.state());
   }
 
   private static Past atSnapshot(Run run, Place place, At.Snapshot snapshot) {
     long id = run.arguments().number(snapshot.id());
-    TableState found =
-        new TableHistory(run.workspace(), place.revision(), place.requireTable()).find(id);
+    TableState found = place.revision().catalog().history(place.requireTable()).find(id);
     VersionedTable table = found.table();
     CatalogState source = run.workspace().versions().stateOf(found.commit());
     if (table.currentSnapshot().snapshotId() != id) {
@@ -124,19 +122,19 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command 
 
   /** Columns that were added since count as dropped, so that their ids are never used again. */
   private static TableEntry restored(
-      Run run, VersionedTable old, Place place, @Nullable TableEntry present) {
+      VersionedTable old, Place place, @Nullable TableEntry present) {
     TableEntry entry = old.entry();
     Set<Integer> dropped = new HashSet<>(entry.droppedFieldIds());
     if (present != null && present.id().equals(entry.id())) {
       dropped.addAll(present.droppedFieldIds());
-      dropped.addAll(run.warehouse().tables().load(present).shape().fieldIds());
+      dropped.addAll(place.revision().catalog().load(present).shape().fieldIds());
       dropped.removeAll(old.shape().fieldIds());
     }
     return new TableEntry(
         place.requireSchema(),
         present == null ? place.name() : present.name(),
         entry.id(),
-        entry.metadata(),
+        entry.handle(),
         entry.definition(),
         List.copyOf(dropped),
         entry.loads());

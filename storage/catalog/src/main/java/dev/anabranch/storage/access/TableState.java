@@ -1,4 +1,4 @@
-package dev.anabranch.database.system;
+package dev.anabranch.storage.access;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table at one of its snapshots, or before its first.
  *
- * @param holder a commit that holds it; none does in an attached catalog
+ * @param holder a commit that holds it; none does in a catalog without versions
  */
 public record TableState(
     @Nullable Commit holder, VersionedTable table, @Nullable Snapshot snapshot) {
@@ -20,7 +20,7 @@ public record TableState(
   }
 
   /** When the snapshot became visible. */
-  Instant time() {
+  public Instant time() {
     return holder == null
         ? Instant.ofEpochMilli(requireNonNull(snapshot).timestampMillis())
         : holder.time();

@@ -2,22 +2,26 @@ package dev.anabranch.storage.attached;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.access.CatalogView;
+import dev.anabranch.storage.access.TableHistory;
+import dev.anabranch.storage.access.Version;
 import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.ForeignMetadata;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.CatalogEntry;
-import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
@@ -27,34 +31,41 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One transaction's view of an attached catalog, and the states that it has given its tables. Such
- * a table's entry names one of those states, and means nothing outside the transaction.
- */
-public final class AttachedTransaction {
-  record State(ServerTable table, TableMetadata metadata) {}
-
+/** One transaction's view of an attached catalog, in which each table stays as first seen. */
+final class AttachedView implements CatalogView {
   private final AttachedCatalog catalog;
   private final ServerObjects objects;
-  private final List<State> states = new ArrayList<>();
   private final Map<String, CatalogEntry> seen = new HashMap<>();
   private final Map<String, FileIO> newFiles = new ConcurrentHashMap<>();
 
-  AttachedTransaction(AttachedCatalog catalog) {
+  AttachedView(AttachedCatalog catalog) {
     this.catalog = catalog;
     this.objects = new ServerObjects(catalog);
   }
 
+  @Override
   public String name() {
     return catalog.name();
   }
 
+  @Override
+  public Optional<Version> version() {
+    return Optional.empty();
+  }
+
+  @Override
+  public void requireLocations() {
+    catalog.attachment().settings().requireExternalAccess();
+  }
+
+  @Override
   public void requireWritable() {
     catalog.attachment().requireWritable();
   }
 
   /** The catalog with no edits. It asks the server only for what is looked up in it. */
-  public CatalogState start() {
+  @Override
+  public CatalogState state() {
     return CatalogState.of(new AttachedEntries(this, Map.of()));
   }
 
@@ -75,13 +86,14 @@ public final class AttachedTransaction {
   }
 
   private CatalogEntry see(ServerTable table) {
-    if (seen.get(entry(table.name(), "").key()) instanceof TableEntry known
-        && state(known).table() == table) {
+    if (seen.get(entry(table.name(), ServerHandle.Listed.NOT_LOADED).key())
+            instanceof TableEntry known
+        && handleOf(known).table() == table) {
       return known;
     }
     TableMetadata metadata = requireNonNull(table.base());
     ForeignMetadata.requireUnencrypted(metadata);
-    return see(stage(table, metadata));
+    return see(entryOf(table, metadata));
   }
 
   private CatalogEntry see(CatalogEntry entry) {
@@ -94,34 +106,22 @@ public final class AttachedTransaction {
     return entry;
   }
 
-  static TableEntry entry(TableIdentifier name, String state) {
-    return new TableEntry(
-        name.namespace().toString(),
-        name.name(),
-        name.toString(),
-        state,
-        TableDefinition.EMPTY,
-        List.of(),
-        Loads.NONE);
+  static TableEntry entry(TableIdentifier name, ServerHandle handle) {
+    return TableEntry.blank(name.namespace().toString(), name.name(), name.toString(), handle);
   }
 
-  TableEntry stage(ServerTable table, TableMetadata metadata) {
-    states.add(new State(table, metadata));
-    return entryOf(Integer.toString(states.size() - 1));
+  static TableEntry entryOf(ServerTable table, TableMetadata metadata) {
+    return ForeignMetadata.reconcile(
+        entry(table.name(), new ServerHandle.Loaded(table, metadata)), metadata);
   }
 
-  TableEntry entryOf(String number) {
-    State state = states.get(Integer.parseInt(number));
-    return ForeignMetadata.reconcile(entry(state.table().name(), number), state.metadata());
-  }
-
-  State state(TableEntry entry) {
-    return states.get(Integer.parseInt(reconciled(entry).metadata()));
+  ServerHandle.Loaded handleOf(TableEntry entry) {
+    return (ServerHandle.Loaded) loaded(entry).handle();
   }
 
   /** A listed table is loaded only now. */
-  public TableEntry reconciled(TableEntry entry) {
-    if (!entry.metadata().isEmpty()) {
+  private TableEntry loaded(TableEntry entry) {
+    if (entry.handle() instanceof ServerHandle.Loaded) {
       return entry;
     }
     ServerTable table =
@@ -132,13 +132,26 @@ public final class AttachedTransaction {
                     SqlState.UNKNOWN_TABLE.error(
                         "The table %s has been dropped from %s.",
                         entry.displayName(), catalog.attachment()));
-    return stage(table, requireNonNull(table.base()));
+    return entryOf(table, requireNonNull(table.base()));
   }
 
+  @Override
+  public TableDefinition definition(TableEntry entry) {
+    return loaded(entry).definition();
+  }
+
+  @Override
+  public TableHistory history(TableEntry entry) {
+    return new ServerHistory(this, entry);
+  }
+
+  @Override
   public VersionedTable load(TableEntry entry) {
-    TableEntry loaded = reconciled(entry);
-    State state = state(loaded);
-    if (!loaded.displayName().equals(entry(state.table().name(), "").displayName())) {
+    TableEntry loaded = loaded(entry);
+    ServerHandle.Loaded state = handleOf(loaded);
+    if (!loaded
+        .displayName()
+        .equals(entry(state.table().name(), ServerHandle.Listed.NOT_LOADED).displayName())) {
       throw SqlState.INVALID_TRANSACTION_STATE.error(
           "The table %s has that name only after COMMIT.", loaded.displayName());
     }
@@ -147,8 +160,8 @@ public final class AttachedTransaction {
   }
 
   /** The table with the columns that it had at one of its snapshots, for reading. */
-  public VersionedTable loadAsOf(TableEntry entry, Snapshot snapshot) {
-    State now = state(entry);
+  VersionedTable loadAsOf(TableEntry entry, Snapshot snapshot) {
+    ServerHandle.Loaded now = handleOf(entry);
     Integer schemaId = snapshot.schemaId();
     if (schemaId == null || !now.metadata().schemasById().containsKey(schemaId)) {
       return load(entry);
@@ -158,10 +171,11 @@ public final class AttachedTransaction {
     // Today's partitioning may use a column that came later. No file is described under this spec.
     then.upgradeFormatVersion(Math.max(2, now.metadata().formatVersion()))
         .setDefaultPartitionSpec(PartitionSpec.unpartitioned());
-    return load(stage(now.table(), then.setCurrentSchema(schemaId).build()));
+    return load(entryOf(now.table(), then.setCurrentSchema(schemaId).build()));
   }
 
   /** A table like the draft, which the server has accepted and will create on commit. */
+  @Override
   public VersionedTable create(VersionedTable draft, @Nullable String location) {
     String schema = draft.entry().schema();
     TableIdentifier name =
@@ -187,7 +201,7 @@ public final class AttachedTransaction {
                     Map.of(TableProperties.FORMAT_VERSION, "2")));
     ServerTable table = new ServerTable(name, staged.operations(), null);
     new AttachedHome(this, table, staged.metadata()).requireKeepable(draft.definition());
-    return load(stage(table, staged.metadata()));
+    return load(entryOf(table, staged.metadata()));
   }
 
   String noteNewFile(FileIO io, String location) {
@@ -195,9 +209,10 @@ public final class AttachedTransaction {
     return location;
   }
 
-  /** Fails unless one request can make the server's catalog into this state. */
-  public void requireOneChange(CatalogState state) {
-    Runnable unused = new ServerChange(this, catalog).of(start().diff(state));
+  /** One request must be able to make the change. */
+  @Override
+  public void stage(CatalogState state) {
+    Runnable unused = new ServerChange(this, catalog).of(state().diff(state));
   }
 
   AnabranchException tooManyChanges() {
@@ -206,14 +221,17 @@ public final class AttachedTransaction {
         name());
   }
 
-  public void commit(CatalogState state) {
-    Runnable change = new ServerChange(this, catalog).of(start().diff(state));
+  @Override
+  public Optional<Commit> commit(
+      CatalogState state, Function<Commit, CommitDraft> ontoHead, Cancellation cancellation) {
+    Runnable change = new ServerChange(this, catalog).of(state().diff(state));
     Map<String, FileIO> sent = Map.copyOf(newFiles);
     // From here on the server may name them, whatever it answers, unless another writer is seen to
     // win.
     newFiles.clear();
     try {
       change.run();
+      return Optional.empty();
     } catch (AnabranchException e) {
       if (e.state() == SqlState.LOST_RACE) {
         newFiles.putAll(sent);
@@ -223,12 +241,18 @@ public final class AttachedTransaction {
   }
 
   /** Deletes the files that were written and not committed. No vacuum of ours would find them. */
-  public void end() {
+  @Override
+  public void release() {
     try {
       newFiles.forEach((location, io) -> io.deleteFile(location));
     } catch (AnabranchException ignored) {
       // Files that no commit names are harmless, and the caller has its own outcome to report.
     }
     newFiles.clear();
+  }
+
+  @Override
+  public String toString() {
+    return "catalog '" + name() + "'";
   }
 }

@@ -1,17 +1,18 @@
-package dev.anabranch.database.system;
+package dev.anabranch.storage.warehouse;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.database.transaction.Revision;
-import dev.anabranch.database.transaction.Workspace;
-import dev.anabranch.storage.attached.AttachedTransaction;
+import dev.anabranch.storage.access.CatalogView;
+import dev.anabranch.storage.access.TableHistory;
+import dev.anabranch.storage.access.TableState;
 import dev.anabranch.storage.commit.Commit;
-import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.OwnFiles;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.Horizon;
+import dev.anabranch.storage.version.VersionStore;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -25,29 +26,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table's snapshots. Its metadata keeps only the last few, so the rest are found through commits.
  */
-public final class TableHistory {
-  private final Workspace workspace;
-  private final Revision revision;
+final class VersionedHistory implements TableHistory {
+  private final VersionStore versions;
+  private final CatalogView catalog;
+  private final Commit head;
   private final TableEntry entry;
   private final Horizon horizon;
 
-  public TableHistory(Workspace workspace, Revision revision, TableEntry entry) {
-    this.workspace = workspace;
-    this.revision = revision;
+  VersionedHistory(VersionStore versions, CatalogView catalog, Commit head, TableEntry entry) {
+    this.versions = versions;
+    this.catalog = catalog;
+    this.head = head;
     this.entry = entry;
-    this.horizon = workspace.versions().horizon();
+    this.horizon = versions.horizon();
   }
 
-  /** The table as it was when the snapshot was made. */
+  @Override
   public TableState find(long snapshotId) {
-    AttachedTransaction attached = revision.attached();
-    if (attached != null) {
-      Snapshot snapshot = attached.load(entry).snapshot(snapshotId);
-      if (snapshot == null) {
-        throw unknown(snapshotId);
-      }
-      return new TableState(null, attached.loadAsOf(entry, snapshot), snapshot);
-    }
     TableState found = null;
     boolean listed = false;
     for (Iterator<TableState> states = states().iterator(); states.hasNext(); ) {
@@ -67,28 +62,17 @@ public final class TableHistory {
       throw SqlState.VACUUMED.error(
           "The table %s has no snapshot %d left on %s, whose older data has been vacuumed."
               + " table_history('%s') lists those that remain.",
-          entry.displayName(), snapshotId, revision, entry.displayName());
+          entry.displayName(), snapshotId, catalog, entry.displayName());
     }
     if (found == null) {
-      throw unknown(snapshotId);
+      throw TableHistory.unknownSnapshot(entry, snapshotId, catalog);
     }
     return found;
   }
 
-  private AnabranchException unknown(long snapshotId) {
-    return SqlState.UNKNOWN_OBJECT.error(
-        "The table %s has no snapshot %d on %s. table_history('%s') lists them.",
-        entry.displayName(), snapshotId, revision, entry.displayName());
-  }
-
-  /** Each snapshot with the commit that brought it, oldest first. */
-  List<TableState> snapshots() {
-    if (revision.attached() != null) {
-      VersionedTable table = workspace.load(revision, entry);
-      return table.operations().current().snapshots().stream()
-          .map(snapshot -> new TableState(null, table, snapshot))
-          .toList();
-    }
+  /** Each snapshot with the commit that brought it. */
+  @Override
+  public List<TableState> snapshots() {
     Map<Long, TableState> byId = new HashMap<>();
     states()
         .forEach(
@@ -109,8 +93,9 @@ public final class TableHistory {
         .toList();
   }
 
-  @Nullable Snapshot current() {
-    return workspace.load(revision, entry).currentSnapshot();
+  @Override
+  public @Nullable Snapshot current() {
+    return catalog.load(entry).currentSnapshot();
   }
 
   /** A metadata file goes on listing older snapshots after a vacuum has taken their files. */
@@ -121,25 +106,24 @@ public final class TableHistory {
   /** The table in the transaction, and then at each retained commit back to its creation. */
   private Stream<TableState> states() {
     return Stream.concat(
-        Stream.of(stateAt(revision.commit(), entry)),
+        Stream.of(stateAt(head, entry)),
         commits()
             .filter(horizon::retains)
             .map(commit -> stateAt(commit, entryAt(commit).orElseThrow())));
   }
 
   private Stream<Commit> commits() {
-    return workspace
-        .history()
-        .firstParents(revision.commit())
+    return new History(versions)
+        .firstParents(head)
         .takeWhile(commit -> entryAt(commit).isPresent());
   }
 
   private Optional<TableEntry> entryAt(Commit commit) {
-    return workspace.versions().stateOf(commit).sameTable(entry);
+    return versions.stateOf(commit).sameTable(entry);
   }
 
   private TableState stateAt(Commit commit, TableEntry old) {
-    VersionedTable table = workspace.warehouse().tables().load(old);
+    VersionedTable table = catalog.load(old);
     return new TableState(commit, table, table.currentSnapshot());
   }
 }

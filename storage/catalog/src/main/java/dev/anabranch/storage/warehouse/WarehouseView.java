@@ -1,0 +1,112 @@
+package dev.anabranch.storage.warehouse;
+
+import dev.anabranch.storage.access.CatalogView;
+import dev.anabranch.storage.access.TableHistory;
+import dev.anabranch.storage.access.Version;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.CommitDraft;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.TableDefinition;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.version.Horizon;
+import dev.anabranch.storage.version.VersionStore;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The warehouse at one ref or commit. */
+public final class WarehouseView implements CatalogView {
+  private final VersionStore versions;
+  private final Tables tables;
+  private final Version version;
+  private final CatalogState state;
+
+  /** Whether only its place in the history is left. No vacuum takes the head of a ref. */
+  private final boolean vacuumed;
+
+  public WarehouseView(VersionStore versions, Tables tables, Version version) {
+    this.versions = versions;
+    this.tables = tables;
+    this.version = version;
+    this.state = versions.stateOf(version.commit());
+    this.vacuumed =
+        version.kind() == Version.Kind.COMMIT && !versions.horizon().retains(version.commit());
+  }
+
+  @Override
+  public CatalogState state() {
+    if (vacuumed) {
+      throw Horizon.vacuumed(version.commit());
+    }
+    return state;
+  }
+
+  @Override
+  public Optional<Version> version() {
+    return Optional.of(version);
+  }
+
+  @Override
+  public String name() {
+    return version.name();
+  }
+
+  /** Whether a vacuum has moved its horizon past this view since it was taken. */
+  public boolean isOvertakenBy(Horizon horizon) {
+    return !vacuumed && !(horizon.covers(state.began()) && horizon.retains(version.commit()));
+  }
+
+  @Override
+  public VersionedTable load(TableEntry entry) {
+    return tables.load(entry);
+  }
+
+  @Override
+  public TableDefinition definition(TableEntry entry) {
+    return tables.reconciled(entry).definition();
+  }
+
+  @Override
+  public TableHistory history(TableEntry entry) {
+    return new VersionedHistory(versions, this, version.commit(), entry);
+  }
+
+  @Override
+  public void requireWritable() {
+    version.requireBranch();
+  }
+
+  @Override
+  public void requireLocations() {
+    throw SqlState.NOT_SUPPORTED.error(
+        "LOCATION is not supported: a versioned table lives inside its warehouse. Leave it out.");
+  }
+
+  @Override
+  public VersionedTable create(VersionedTable draft, @Nullable String location) {
+    return draft;
+  }
+
+  /** One commit can hold any change. */
+  @Override
+  public void stage(CatalogState edited) {}
+
+  @Override
+  public Optional<Commit> commit(
+      CatalogState edited, Function<Commit, CommitDraft> ontoHead, Cancellation cancellation) {
+    return versions.commit(version.name(), cancellation, ontoHead);
+  }
+
+  /** Files that no commit names are a vacuum's to delete. */
+  @Override
+  public void release() {}
+
+  @Override
+  public String toString() {
+    return version.toString();
+  }
+}
