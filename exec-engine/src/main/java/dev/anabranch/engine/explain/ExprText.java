@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.ValueText;
@@ -17,40 +16,87 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Expressions much as SQL spells them, for people to read. */
-record ExprText(ZoneId zone) {
+record ExprText(ZoneId zone) implements Expr.Visitor<String> {
   private static final int MAX_LISTED_VALUES = 10;
   private static final Set<String> INFIX_WORDS =
       Set.of("like", "ilike", "similar to", "is distinct from", "is not distinct from");
 
   String of(Expr expression) {
-    List<Expr> arguments = expression.arguments();
-    if (expression instanceof Column column) {
-      return column.name();
-    } else if (expression instanceof Expr.Literal literal) {
-      return value(literal.value(), literal.type());
-    } else if (expression instanceof Expr.Parameter parameter) {
-      return "?" + (parameter.index() + 1);
-    } else if (expression instanceof Expr.Call call) {
-      return call(call.function(), arguments);
-    } else if (expression instanceof Expr.Cast cast) {
-      String name = cast.mode() == Expr.Cast.Mode.TRY ? "TRY_CAST(" : "CAST(";
-      return name + of(cast.value()) + " AS " + cast.type() + ")";
-    } else if (expression instanceof Expr.And) {
-      return arguments.stream()
-          .map(part -> part instanceof Expr.Or ? operand(part) : of(part))
-          .collect(joining(" AND "));
-    } else if (expression instanceof Expr.Or) {
-      return arguments.stream().map(this::of).collect(joining(" OR "));
-    } else if (expression instanceof Expr.Case) {
-      return cases(arguments);
-    } else if (expression instanceof Expr.In in) {
-      return in(in);
-    } else if (expression instanceof Expr.GetField get) {
-      return operand(get.struct()) + "." + get.struct().type().fields().get(get.field()).name();
-    } else if (expression instanceof Expr.Coalesce) {
-      return "coalesce(" + list(arguments) + ")";
+    return expression.accept(this);
+  }
+
+  @Override
+  public String visit(Column column) {
+    return column.name();
+  }
+
+  @Override
+  public String visit(Expr.Literal literal) {
+    return value(literal.value(), literal.type());
+  }
+
+  @Override
+  public String visit(Expr.Parameter parameter) {
+    return "?" + (parameter.index() + 1);
+  }
+
+  @Override
+  public String visit(Expr.Call call) {
+    return call(call.function(), call.arguments());
+  }
+
+  @Override
+  public String visit(Expr.Cast cast) {
+    String name = cast.mode() == Expr.Cast.Mode.TRY ? "TRY_CAST(" : "CAST(";
+    return name + of(cast.value()) + " AS " + cast.type() + ")";
+  }
+
+  @Override
+  public String visit(Expr.And and) {
+    return and.arguments().stream()
+        .map(part -> part instanceof Expr.Or ? operand(part) : of(part))
+        .collect(joining(" AND "));
+  }
+
+  @Override
+  public String visit(Expr.Or or) {
+    return or.arguments().stream().map(this::of).collect(joining(" OR "));
+  }
+
+  @Override
+  public String visit(Expr.Case choice) {
+    List<Expr> arguments = choice.arguments();
+    StringBuilder text = new StringBuilder("CASE");
+    for (int i = 0; i + 1 < arguments.size(); i += 2) {
+      text.append(" WHEN ").append(of(arguments.get(i)));
+      text.append(" THEN ").append(of(arguments.get(i + 1)));
     }
-    throw SqlState.unexpected(expression);
+    return text + " ELSE " + of(arguments.get(arguments.size() - 1)) + " END";
+  }
+
+  @Override
+  public String visit(Expr.Coalesce coalesce) {
+    return "coalesce(" + list(coalesce.arguments()) + ")";
+  }
+
+  @Override
+  public String visit(Expr.In in) {
+    List<String> values = new ArrayList<>();
+    in.constants().stream()
+        .limit(MAX_LISTED_VALUES)
+        .forEach(constant -> values.add(value(constant, in.value().type())));
+    if (in.constants().size() > MAX_LISTED_VALUES) {
+      values.add("and " + (in.constants().size() - MAX_LISTED_VALUES) + " more");
+    }
+    if (in.listHasNull()) {
+      values.add("NULL");
+    }
+    return operand(in.value()) + " IN (" + String.join(", ", values) + ")";
+  }
+
+  @Override
+  public String visit(Expr.GetField get) {
+    return operand(get.struct()) + "." + get.struct().type().fields().get(get.field()).name();
   }
 
   String list(List<? extends Expr> expressions) {
@@ -84,29 +130,6 @@ record ExprText(ZoneId zone) {
                     || call.function().startsWith("is ")
                     || call.function().equals("not")));
     return compound ? "(" + of(expression) + ")" : of(expression);
-  }
-
-  private String cases(List<Expr> arguments) {
-    StringBuilder text = new StringBuilder("CASE");
-    for (int i = 0; i + 1 < arguments.size(); i += 2) {
-      text.append(" WHEN ").append(of(arguments.get(i)));
-      text.append(" THEN ").append(of(arguments.get(i + 1)));
-    }
-    return text + " ELSE " + of(arguments.get(arguments.size() - 1)) + " END";
-  }
-
-  private String in(Expr.In in) {
-    List<String> values = new ArrayList<>();
-    in.constants().stream()
-        .limit(MAX_LISTED_VALUES)
-        .forEach(constant -> values.add(value(constant, in.value().type())));
-    if (in.constants().size() > MAX_LISTED_VALUES) {
-      values.add("and " + (in.constants().size() - MAX_LISTED_VALUES) + " more");
-    }
-    if (in.listHasNull()) {
-      values.add("NULL");
-    }
-    return operand(in.value()) + " IN (" + String.join(", ", values) + ")";
   }
 
   private String value(@Nullable Object value, DataType type) {

@@ -9,7 +9,6 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.Assignment;
 import dev.anabranch.engine.plan.Plan.JoinKey;
 import dev.anabranch.engine.plan.Plan.SortKey;
-import dev.anabranch.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -17,63 +16,30 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** One operator as one line. */
-record PlanText(ExprText text) {
+record PlanText(ExprText text) implements Plan.Visitor<String> {
 
   String of(Plan plan) {
-    if (plan instanceof Plan.Scan scan) {
-      return "Scan " + scan.source().name() + " [" + text.list(scan.columns()) + "]";
-    } else if (plan instanceof Plan.Filter filter) {
-      String lead = filter.input() instanceof Plan.Scan scan ? of(scan) + " where " : "Filter ";
-      return lead + text.of(filter.condition());
-    } else if (plan instanceof Plan.Project project) {
-      return "Project " + list(project.assignments(), this::assignment);
-    } else if (plan instanceof Plan.Join join) {
-      return join(join);
-    } else if (plan instanceof Plan.Aggregate aggregate) {
-      return "Aggregate"
-          + clause(" ", list(aggregate.calls(), this::call))
-          + clause(" by ", text.list(aggregate.keys()));
-    } else if (plan instanceof Plan.GroupingSets sets) {
-      return "Aggregate"
-          + clause(" ", list(sets.calls(), this::call))
-          + " by sets "
-          + list(sets.sets(), set -> groupingSet(sets, set));
-    } else if (plan instanceof Plan.Window window) {
-      return "Window "
-          + list(window.calls(), call -> call(call.call()))
-          + clause(" partition by ", text.list(window.partition()))
-          + clause(" order by ", list(window.order(), PlanText::sortKey));
-    } else if (plan instanceof Plan.Sort sort) {
-      return "Sort " + list(sort.keys(), PlanText::sortKey);
-    } else if (plan instanceof Plan.Limit limit) {
-      String offset = text.of(limit.offset());
-      return "Limit "
-          + text.of(limit.count()).replace("NULL", "all")
-          + (offset.equals("0") || offset.equals("NULL") ? "" : " offset " + offset);
-    }
-    return other(plan);
+    return plan.accept(this);
   }
 
-  private String other(Plan plan) {
-    if (plan instanceof Plan.Series series) {
-      return "Series " + text.list(List.of(series.start(), series.stop(), series.step()));
-    } else if (plan instanceof Plan.Unnest unnest) {
-      return "Unnest " + text.list(unnest.collections());
-    } else if (plan instanceof Plan.Share share) {
-      return "Share #" + share.id();
-    } else if (plan instanceof Plan.Recursive recursive) {
-      return "Recursive #" + recursive.id() + (recursive.distinct() ? " distinct" : "");
-    } else if (plan instanceof Plan.Reread reread) {
-      return "Reread #" + reread.id() + " [" + text.list(reread.columns()) + "]";
-    } else if (plan instanceof Plan.Write write) {
-      return "Write " + write.sink().name();
-    } else if (plan instanceof Plan.UnionAll) {
-      return "Union all";
-    }
-    throw SqlState.unexpected(plan);
+  @Override
+  public String visit(Plan.Scan scan) {
+    return "Scan " + scan.source().name() + " [" + text.list(scan.columns()) + "]";
   }
 
-  private String join(Plan.Join join) {
+  @Override
+  public String visit(Plan.Filter filter) {
+    String lead = filter.input() instanceof Plan.Scan scan ? of(scan) + " where " : "Filter ";
+    return lead + text.of(filter.condition());
+  }
+
+  @Override
+  public String visit(Plan.Project project) {
+    return "Project " + list(project.assignments(), this::assignment);
+  }
+
+  @Override
+  public String visit(Plan.Join join) {
     List<Expr> conditions = new ArrayList<>();
     for (JoinKey key : join.keys()) {
       conditions.add(
@@ -94,6 +60,77 @@ record PlanText(ExprText text) {
         + (mark != null && tests ? " testing " + text.of(mark.test()) : "")
         + (join.keys().isEmpty() && !tests ? ", no keys, " : ", ")
         + method;
+  }
+
+  @Override
+  public String visit(Plan.Aggregate aggregate) {
+    return "Aggregate"
+        + clause(" ", list(aggregate.calls(), this::call))
+        + clause(" by ", text.list(aggregate.keys()));
+  }
+
+  @Override
+  public String visit(Plan.GroupingSets sets) {
+    return "Aggregate"
+        + clause(" ", list(sets.calls(), this::call))
+        + " by sets "
+        + list(sets.sets(), set -> groupingSet(sets, set));
+  }
+
+  @Override
+  public String visit(Plan.Window window) {
+    return "Window "
+        + list(window.calls(), call -> call(call.call()))
+        + clause(" partition by ", text.list(window.partition()))
+        + clause(" order by ", list(window.order(), PlanText::sortKey));
+  }
+
+  @Override
+  public String visit(Plan.Sort sort) {
+    return "Sort " + list(sort.keys(), PlanText::sortKey);
+  }
+
+  @Override
+  public String visit(Plan.Limit limit) {
+    String offset = text.of(limit.offset());
+    return "Limit "
+        + text.of(limit.count()).replace("NULL", "all")
+        + (offset.equals("0") || offset.equals("NULL") ? "" : " offset " + offset);
+  }
+
+  @Override
+  public String visit(Plan.Series series) {
+    return "Series " + text.list(List.of(series.start(), series.stop(), series.step()));
+  }
+
+  @Override
+  public String visit(Plan.Unnest unnest) {
+    return "Unnest " + text.list(unnest.collections());
+  }
+
+  @Override
+  public String visit(Plan.Share share) {
+    return "Share #" + share.id();
+  }
+
+  @Override
+  public String visit(Plan.Recursive recursive) {
+    return "Recursive #" + recursive.id() + (recursive.distinct() ? " distinct" : "");
+  }
+
+  @Override
+  public String visit(Plan.Reread reread) {
+    return "Reread #" + reread.id() + " [" + text.list(reread.columns()) + "]";
+  }
+
+  @Override
+  public String visit(Plan.Write write) {
+    return "Write " + write.sink().name();
+  }
+
+  @Override
+  public String visit(Plan.UnionAll union) {
+    return "Union all";
   }
 
   private String groupingSet(Plan.GroupingSets sets, Set<Integer> set) {

@@ -1,6 +1,8 @@
 package dev.anabranch.engine.expression;
 
 import dev.anabranch.engine.function.EvaluationContext;
+import dev.anabranch.engine.function.cast.CastKernels;
+import dev.anabranch.engine.function.operator.InList;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.storage.error.Cancellation;
@@ -26,6 +28,7 @@ final class ActiveRows {
   private final EvaluationContext context;
   private final Bindings bindings;
   private final Map<Expr, Node> shared = new HashMap<>();
+  private final NodeFactory factory = new NodeFactory();
   private Vector[] columns = NO_COLUMNS;
   private int[] parentRows = Vectors.allRows(0);
   private int size;
@@ -87,14 +90,14 @@ final class ActiveRows {
   Node compile(Expr expression) {
     Cancellation.current().check();
     if (isConstant(expression)) {
-      return new Constant(constantValue(expression));
+      return expression.accept(factory);
     }
     Node node = shared.get(expression);
     if (node == null) {
       node =
           parent != null && parent.provides(expression)
               ? new Gather(parent, parent.compile(expression))
-              : create(expression);
+              : expression.accept(factory);
       if (Functions.isDeterministic(expression)) {
         shared.put(expression, node);
       }
@@ -125,18 +128,70 @@ final class ActiveRows {
     return Values.single(constant.type(), context.parameters().get(index));
   }
 
-  private Node create(Expr expression) {
-    if (expression instanceof Column column) {
+  /** Makes the node for the top of an expression. */
+  private final class NodeFactory implements Expr.Visitor<Node> {
+    @Override
+    public Node visit(Column column) {
       int position = input.indexOf(column);
       return position < 0 ? new Bound(column) : new Input(position);
-    } else if (expression instanceof Expr.And || expression instanceof Expr.Or) {
-      return new LogicNode(this, expression.arguments(), expression instanceof Expr.Or);
-    } else if (expression instanceof Expr.Case choice) {
-      return new CaseNode(this, choice);
-    } else if (expression instanceof Expr.Coalesce coalesce) {
-      return new CoalesceNode(this, coalesce);
     }
-    return KernelNode.of(this, expression);
+
+    @Override
+    public Node visit(Expr.Literal literal) {
+      return new Constant(constantValue(literal));
+    }
+
+    @Override
+    public Node visit(Expr.Parameter parameter) {
+      return new Constant(constantValue(parameter));
+    }
+
+    @Override
+    public Node visit(Expr.Call call) {
+      return KernelNode.call(ActiveRows.this, call);
+    }
+
+    @Override
+    public Node visit(Expr.Cast cast) {
+      return KernelNode.strict(ActiveRows.this, cast, CastKernels.kernel(cast, context));
+    }
+
+    @Override
+    public Node visit(Expr.And and) {
+      return new LogicNode(ActiveRows.this, and.arguments(), false);
+    }
+
+    @Override
+    public Node visit(Expr.Or or) {
+      return new LogicNode(ActiveRows.this, or.arguments(), true);
+    }
+
+    @Override
+    public Node visit(Expr.Case choice) {
+      return new CaseNode(ActiveRows.this, choice);
+    }
+
+    @Override
+    public Node visit(Expr.Coalesce coalesce) {
+      return new CoalesceNode(ActiveRows.this, coalesce);
+    }
+
+    @Override
+    public Node visit(Expr.In in) {
+      return KernelNode.strict(
+          ActiveRows.this, in, new InList(in.value().type(), in.constants(), in.listHasNull()));
+    }
+
+    @Override
+    public Node visit(Expr.GetField get) {
+      int field = get.field();
+      return KernelNode.strict(
+          ActiveRows.this,
+          get,
+          (structs, out) ->
+              Vectors.gather(
+                  structs[0].flat().child(field), Vectors.allRows(out.size()), out.size(), out));
+    }
   }
 
   private final class Input extends Node {

@@ -4,7 +4,6 @@ import dev.anabranch.engine.function.Accumulator;
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Resolved;
-import dev.anabranch.engine.function.cast.CastKernels;
 import dev.anabranch.engine.function.operator.ComparisonOperators;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
@@ -82,22 +81,17 @@ public final class Functions {
   }
 
   public static boolean isDeterministic(Expr expression) {
-    return !Exprs.contains(
-        expression, part -> part instanceof Expr.Call call && !isDeterministic(call.function()));
+    return !Exprs.contains(expression, part -> !Traits.of(part).deterministic());
   }
 
-  /** Whether a null argument always makes the result null. */
-  public static boolean isStrict(String name) {
-    return declaration(name).isStrict();
+  /** Whether a null argument of its top operation always makes the result null. */
+  public static boolean isStrict(Expr expression) {
+    return Traits.of(expression).strict();
   }
 
   /** Whether some row could make the expression raise an error. */
   public static boolean canFail(Expr expression) {
-    return Exprs.contains(
-        expression,
-        part ->
-            (part instanceof Expr.Call call && declaration(call.function()).canFail())
-                || (part instanceof Expr.Cast cast && CastKernels.canFail(cast)));
+    return Exprs.contains(expression, part -> Traits.of(part).canFail());
   }
 
   static Declaration declaration(String name) {

@@ -5,14 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.Kernel;
 import dev.anabranch.engine.function.Resolved;
-import dev.anabranch.engine.function.cast.CastKernels;
-import dev.anabranch.engine.function.operator.InList;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Vector;
-import dev.anabranch.storage.vector.Vectors;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -51,25 +48,12 @@ final class KernelNode extends Node {
     this.lastValues = new Vector[inputs.length];
   }
 
-  static Node of(ActiveRows scope, Expr expression) {
-    Kernel kernel;
-    if (expression instanceof Expr.Call call) {
-      return call(scope, call);
-    } else if (expression instanceof Expr.Cast cast) {
-      kernel = CastKernels.kernel(cast, scope.context());
-    } else if (expression instanceof Expr.In in) {
-      kernel = new InList(in.value().type(), in.constants(), in.listHasNull());
-    } else {
-      int field = ((Expr.GetField) expression).field();
-      kernel =
-          (structs, out) ->
-              Vectors.gather(
-                  structs[0].flat().child(field), Vectors.allRows(out.size()), out.size(), out);
-    }
+  /** For an operation that is no function of the registry, and is null where its argument is. */
+  static Node strict(ActiveRows scope, Expr expression, Kernel kernel) {
     return new KernelNode(scope, expression.type(), expression.arguments(), kernel, null);
   }
 
-  private static Node call(ActiveRows scope, Expr.Call call) {
+  static Node call(ActiveRows scope, Expr.Call call) {
     Declaration declaration = Functions.declaration(call.function());
     List<Expr> arguments = Functions.convertArguments(declaration, call.arguments());
     List<DataType> types = Functions.types(arguments);

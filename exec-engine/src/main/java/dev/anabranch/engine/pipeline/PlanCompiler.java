@@ -78,154 +78,186 @@ final class PlanCompiler {
    * An operator with exactly the demanded columns, which may repeat or be bound by an outer row.
    */
   Operator compile(Plan plan, Demand demand) {
-    shared.check();
-    OperatorStats stats = profile == null ? null : profile.of(plan);
-    OperatorContext context = stats == null ? shared : shared.countedIn(stats);
-    List<Column> needed = Demand.within(demand.columns(), plan);
-    Compiled compiled =
-        node(plan, new Demand(needed, demand.filtersOn(needed), demand.limit()), context);
-    Operator operator =
-        RowTransforms.project(compiled.operator(), compiled.columns(), demand.columns(), context);
-    return stats == null ? operator : Profile.measure(operator, stats);
-  }
-
-  private Compiled node(Plan plan, Demand demand, OperatorContext context) {
-    List<Column> needed = demand.columns();
-    if (plan instanceof Plan.Scan scan) {
-      return scan(scan, Exprs.TRUE, demand, context);
-    } else if (plan instanceof Plan.Filter filter) {
-      return filter(filter, demand, context);
-    } else if (plan instanceof Plan.Project project) {
-      return project(project, demand, context);
-    } else if (plan instanceof Plan.Join join) {
-      return new JoinCompiler(this, join, demand, context).compile();
-    } else if (plan instanceof Plan.Aggregate aggregate) {
-      return new GroupingCompiler(this, demand, context).aggregate(aggregate);
-    } else if (plan instanceof Plan.GroupingSets sets) {
-      return new GroupingCompiler(this, demand, context).groupingSets(sets);
-    } else if (plan instanceof Plan.Window window) {
-      return new GroupingCompiler(this, demand, context).window(window);
-    } else if (plan instanceof Plan.Sort sort) {
-      return sort(sort, demand, context);
-    } else if (plan instanceof Plan.Limit limit) {
-      Operator input = compile(limit.input(), new Demand(needed, List.of(), limit));
-      return new Compiled(new LimitOperator(input, limit, Batches.types(needed), context), needed);
-    } else if (plan instanceof Plan.UnionAll union) {
-      return union(union, demand);
-    } else if (plan instanceof Plan.Unnest unnest) {
-      return unnest(unnest, demand, context);
-    } else if (plan instanceof Plan.Series series) {
-      return series(series, context);
-    } else if (plan instanceof Plan.Write write) {
-      return new Compiled(
-          new WriteOperator(compile(write.input()), write.sink(), context), write.columns());
-    }
-    return sharing(plan, demand, context);
-  }
-
-  private Compiled scan(Plan.Scan scan, Expr condition, Demand demand, OperatorContext context) {
-    Operator operator =
-        new ScanOperator(scan, condition, demand.filters(), demand.columns(), pruning, context);
-    return new Compiled(
-        new TrackedInput(operator, progress.expect(scan.source().estimatedRows())),
-        demand.columns());
-  }
-
-  private Compiled series(Plan.Series series, OperatorContext context) {
-    SeriesOperator operator = new SeriesOperator(series, context);
-    return new Compiled(
-        new TrackedInput(operator, progress.expect(operator.estimatedRows())), series.columns());
-  }
-
-  private Compiled filter(Plan.Filter filter, Demand demand, OperatorContext context) {
-    if (filter.input() instanceof Plan.Scan scan) {
-      return scan(scan, filter.condition(), demand, context);
-    }
-    List<Column> read = Demand.within(Exprs.columns(filter.condition()), filter.input());
-    List<Column> input = Demand.union(demand.columns(), read);
-    Transform transform =
-        RowTransforms.filter(filter.condition(), input, demand.columns().size(), context);
-    return new Compiled(
-        compile(filter.input(), Demand.of(input, demand.filters())).through(transform),
-        demand.columns());
-  }
-
-  private Compiled project(Plan.Project project, Demand demand, OperatorContext context) {
-    Map<Column, Expr> assigned = new HashMap<>();
-    project.assignments().forEach(each -> assigned.put(each.column(), each.value()));
-    List<Expr> values =
-        demand.columns().stream().map(c -> requireNonNull(assigned.get(c))).toList();
-    Set<Column> read = new LinkedHashSet<>();
-    values.forEach(value -> Exprs.addColumns(value, read));
-    List<Column> input = Demand.within(read, project.input());
-    Demand below = new Demand(input, demand.renamedFilters(assigned::get), demand.limit());
-    return new Compiled(
-        RowTransforms.project(compile(project.input(), below), input, values, context),
-        demand.columns());
-  }
-
-  private Compiled sort(Plan.Sort sort, Demand demand, OperatorContext context) {
-    List<Column> columns =
-        Demand.union(demand.columns(), sort.keys().stream().map(SortKey::column).toList());
-    Operator input = compile(sort.input(), Demand.of(columns, demand.filters()));
-    List<DataType> types = Batches.types(columns);
-    List<SortField> fields = SortField.of(sort.keys(), columns);
-    Plan.Limit limit = demand.limit();
-    Operator sorted =
-        () -> {
-          long count = limit == null ? Long.MAX_VALUE : RowRange.of(limit, context).end();
-          return count > TopRows.MAX_COUNT || fields.isEmpty()
-              ? new SortOperator(input, types, fields, -1, context).open()
-              : new TopRows(input, types, fields, (int) count, context).open();
-        };
-    return new Compiled(sorted, columns);
-  }
-
-  private Compiled union(Plan.UnionAll union, Demand demand) {
-    List<Operator> arms = new ArrayList<>();
-    for (Plan arm : union.inputs()) {
-      List<Column> own = arm.columns();
-      UnaryOperator<Column> rename = column -> own.get(union.columns().indexOf(column));
-      List<Column> columns = demand.columns().stream().map(rename).toList();
-      arms.add(compile(arm, Demand.of(columns, demand.renamedFilters(rename::apply))));
-    }
-    return new Compiled(() -> Flow.concat(arms), demand.columns());
-  }
-
-  private Compiled unnest(Plan.Unnest unnest, Demand demand, OperatorContext context) {
-    List<Column> repeated = Demand.within(demand.columns(), unnest.input());
-    Demand below =
-        Demand.of(Demand.concat(repeated, unnest.collections()), demand.filtersOn(repeated));
-    Transform transform =
-        new UnnestTransform(
-            Batches.types(repeated), Batches.types(unnest.collections()), context.batchRows());
-    List<Column> columns = Demand.concat(repeated, unnest.elements());
-    columns.add(
-        Objects.requireNonNullElse(unnest.ordinality(), new Column("ordinality", DataType.BIGINT)));
-    return new Compiled(compile(unnest.input(), below).through(transform), columns);
-  }
-
-  private Compiled sharing(Plan plan, Demand demand, OperatorContext context) {
-    if (plan instanceof Plan.Share share) {
-      SharedRows rows = new SharedRows(Batches.types(share.definition().columns()));
-      Operator body = seeing(share.id(), rows).compile(share.body(), demand);
-      return new Compiled(rows.share(compile(share.definition()), body, context), demand.columns());
-    } else if (plan instanceof Plan.Recursive recursive) {
-      SharedRows rows = new SharedRows(Batches.types(recursive.columns()));
-      Operator step = seeing(recursive.id(), rows).compile(recursive.step());
-      return new Compiled(
-          rows.recursion(compile(recursive.seed()), step, recursive.distinct(), context),
-          recursive.columns());
-    }
-    Plan.Reread reread = (Plan.Reread) plan;
-    int[] fields = reread.fields().stream().mapToInt(Integer::intValue).toArray();
-    return new Compiled(
-        requireNonNull(rereadable.get(reread.id())).reader(fields), reread.columns());
+    // One of these frames is on the stack for each level of the plan, so the work is done outside
+    // it.
+    Step step = new Step(plan, demand);
+    return step.finish(plan.accept(step), demand.columns());
   }
 
   private PlanCompiler seeing(int id, SharedRows rows) {
     Map<Integer, SharedRows> visible = new HashMap<>(rereadable);
     visible.put(id, rows);
     return new PlanCompiler(shared, pruning, profile, visible, progress);
+  }
+
+  /** Compiles one operator for what those above it demand. */
+  private final class Step implements Plan.Visitor<Compiled> {
+    private final Demand demand;
+    private final @Nullable OperatorStats stats;
+    private final OperatorContext context;
+
+    Step(Plan plan, Demand asked) {
+      shared.check();
+      List<Column> needed = Demand.within(asked.columns(), plan);
+      this.demand = new Demand(needed, asked.filtersOn(needed), asked.limit());
+      this.stats = profile == null ? null : profile.of(plan);
+      this.context = stats == null ? shared : shared.countedIn(stats);
+    }
+
+    Operator finish(Compiled compiled, List<Column> columns) {
+      Operator operator =
+          RowTransforms.project(compiled.operator(), compiled.columns(), columns, context);
+      return stats == null ? operator : Profile.measure(operator, stats);
+    }
+
+    @Override
+    public Compiled visit(Plan.Scan scan) {
+      return scan(scan, Exprs.TRUE);
+    }
+
+    @Override
+    public Compiled visit(Plan.Series series) {
+      SeriesOperator operator = new SeriesOperator(series, context);
+      return new Compiled(
+          new TrackedInput(operator, progress.expect(operator.estimatedRows())), series.columns());
+    }
+
+    @Override
+    public Compiled visit(Plan.Filter filter) {
+      if (filter.input() instanceof Plan.Scan scan) {
+        return scan(scan, filter.condition());
+      }
+      List<Column> read = Demand.within(Exprs.columns(filter.condition()), filter.input());
+      List<Column> input = Demand.union(demand.columns(), read);
+      Transform transform =
+          RowTransforms.filter(filter.condition(), input, demand.columns().size(), context);
+      return new Compiled(
+          compile(filter.input(), Demand.of(input, demand.filters())).through(transform),
+          demand.columns());
+    }
+
+    @Override
+    public Compiled visit(Plan.Project project) {
+      Map<Column, Expr> assigned = new HashMap<>();
+      project.assignments().forEach(each -> assigned.put(each.column(), each.value()));
+      List<Expr> values =
+          demand.columns().stream().map(c -> requireNonNull(assigned.get(c))).toList();
+      Set<Column> read = new LinkedHashSet<>();
+      values.forEach(value -> Exprs.addColumns(value, read));
+      List<Column> input = Demand.within(read, project.input());
+      Demand below = new Demand(input, demand.renamedFilters(assigned::get), demand.limit());
+      return new Compiled(
+          RowTransforms.project(compile(project.input(), below), input, values, context),
+          demand.columns());
+    }
+
+    @Override
+    public Compiled visit(Plan.Join join) {
+      return new JoinCompiler(PlanCompiler.this, join, demand, context).compile();
+    }
+
+    @Override
+    public Compiled visit(Plan.Aggregate aggregate) {
+      return new GroupingCompiler(PlanCompiler.this, demand, context).aggregate(aggregate);
+    }
+
+    @Override
+    public Compiled visit(Plan.GroupingSets sets) {
+      return new GroupingCompiler(PlanCompiler.this, demand, context).groupingSets(sets);
+    }
+
+    @Override
+    public Compiled visit(Plan.Window window) {
+      return new GroupingCompiler(PlanCompiler.this, demand, context).window(window);
+    }
+
+    @Override
+    public Compiled visit(Plan.Sort sort) {
+      List<Column> columns =
+          Demand.union(demand.columns(), sort.keys().stream().map(SortKey::column).toList());
+      Operator input = compile(sort.input(), Demand.of(columns, demand.filters()));
+      List<DataType> types = Batches.types(columns);
+      List<SortField> fields = SortField.of(sort.keys(), columns);
+      Plan.Limit limit = demand.limit();
+      Operator sorted =
+          () -> {
+            long count = limit == null ? Long.MAX_VALUE : RowRange.of(limit, context).end();
+            return count > TopRows.MAX_COUNT || fields.isEmpty()
+                ? new SortOperator(input, types, fields, -1, context).open()
+                : new TopRows(input, types, fields, (int) count, context).open();
+          };
+      return new Compiled(sorted, columns);
+    }
+
+    @Override
+    public Compiled visit(Plan.Limit limit) {
+      List<Column> needed = demand.columns();
+      Operator input = compile(limit.input(), new Demand(needed, List.of(), limit));
+      return new Compiled(new LimitOperator(input, limit, Batches.types(needed), context), needed);
+    }
+
+    @Override
+    public Compiled visit(Plan.UnionAll union) {
+      List<Operator> arms = new ArrayList<>();
+      for (Plan arm : union.inputs()) {
+        List<Column> own = arm.columns();
+        UnaryOperator<Column> rename = column -> own.get(union.columns().indexOf(column));
+        List<Column> columns = demand.columns().stream().map(rename).toList();
+        arms.add(compile(arm, Demand.of(columns, demand.renamedFilters(rename::apply))));
+      }
+      return new Compiled(() -> Flow.concat(arms), demand.columns());
+    }
+
+    @Override
+    public Compiled visit(Plan.Unnest unnest) {
+      List<Column> repeated = Demand.within(demand.columns(), unnest.input());
+      Demand below =
+          Demand.of(Demand.concat(repeated, unnest.collections()), demand.filtersOn(repeated));
+      Transform transform =
+          new UnnestTransform(
+              Batches.types(repeated), Batches.types(unnest.collections()), context.batchRows());
+      List<Column> columns = Demand.concat(repeated, unnest.elements());
+      columns.add(
+          Objects.requireNonNullElse(
+              unnest.ordinality(), new Column("ordinality", DataType.BIGINT)));
+      return new Compiled(compile(unnest.input(), below).through(transform), columns);
+    }
+
+    @Override
+    public Compiled visit(Plan.Share share) {
+      SharedRows rows = new SharedRows(Batches.types(share.definition().columns()));
+      Operator body = seeing(share.id(), rows).compile(share.body(), demand);
+      return new Compiled(rows.share(compile(share.definition()), body, context), demand.columns());
+    }
+
+    @Override
+    public Compiled visit(Plan.Recursive recursive) {
+      SharedRows rows = new SharedRows(Batches.types(recursive.columns()));
+      Operator step = seeing(recursive.id(), rows).compile(recursive.step());
+      return new Compiled(
+          rows.recursion(compile(recursive.seed()), step, recursive.distinct(), context),
+          recursive.columns());
+    }
+
+    @Override
+    public Compiled visit(Plan.Reread reread) {
+      int[] fields = reread.fields().stream().mapToInt(Integer::intValue).toArray();
+      return new Compiled(
+          requireNonNull(rereadable.get(reread.id())).reader(fields), reread.columns());
+    }
+
+    @Override
+    public Compiled visit(Plan.Write write) {
+      return new Compiled(
+          new WriteOperator(compile(write.input()), write.sink(), context), write.columns());
+    }
+
+    private Compiled scan(Plan.Scan scan, Expr condition) {
+      Operator operator =
+          new ScanOperator(scan, condition, demand.filters(), demand.columns(), pruning, context);
+      return new Compiled(
+          new TrackedInput(operator, progress.expect(scan.source().estimatedRows())),
+          demand.columns());
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.anabranch.engine.plan;
 
 import dev.anabranch.engine.plan.Expr.Column;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,5 +21,13 @@ public record AggregateCall(
     List<Plan.SortKey> order) {
   public static AggregateCall of(Column output, String function, Column... arguments) {
     return new AggregateCall(output, function, List.of(arguments), false, null, List.of());
+  }
+
+  void addColumnsRead(Set<Column> read) {
+    read.addAll(arguments);
+    order.forEach(key -> read.add(key.column()));
+    if (filter != null) {
+      read.add(filter);
+    }
   }
 }

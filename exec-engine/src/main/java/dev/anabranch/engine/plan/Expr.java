@@ -15,14 +15,12 @@ public sealed interface Expr {
 
   DataType type();
 
-  default List<Expr> arguments() {
-    return List.of();
-  }
+  List<Expr> arguments();
 
   /** This expression over other arguments of the same types. */
-  default Expr withArguments(List<Expr> arguments) {
-    return this;
-  }
+  Expr withArguments(List<Expr> arguments);
+
+  <R> R accept(Visitor<R> visitor);
 
   default Expr mapArguments(UnaryOperator<Expr> rewrite) {
     List<Expr> before = arguments();
@@ -40,11 +38,49 @@ public sealed interface Expr {
     return changed ? withArguments(after) : this;
   }
 
+  /** A method for each kind of expression and no default, so that none can be missed. */
+  interface Visitor<R> {
+    R visit(Column column);
+
+    R visit(Literal literal);
+
+    R visit(Parameter parameter);
+
+    R visit(Call call);
+
+    R visit(Cast cast);
+
+    R visit(And and);
+
+    R visit(Or or);
+
+    R visit(Case choice);
+
+    R visit(Coalesce coalesce);
+
+    R visit(In in);
+
+    R visit(GetField get);
+  }
+
+  /** An expression with no arguments. */
+  sealed interface Leaf extends Expr {
+    @Override
+    default List<Expr> arguments() {
+      return List.of();
+    }
+
+    @Override
+    default Expr withArguments(List<Expr> arguments) {
+      return this;
+    }
+  }
+
   /**
    * A column of a plan, known by identity, so that rewrites never renumber anything. One that the
    * operator's input lacks comes from the left side of an enclosing lateral join.
    */
-  final class Column implements Expr {
+  final class Column implements Leaf {
     private final String name;
     private final DataType type;
 
@@ -72,13 +108,30 @@ public sealed interface Expr {
     public String toString() {
       return name;
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** A Java value of exactly this type. */
-  record Literal(@Nullable Object value, DataType type) implements Expr {}
+  record Literal(@Nullable Object value, DataType type) implements Leaf {
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** A {@code ?}, counted from 0. Its value has this type by the time the plan runs. */
-  record Parameter(int index, DataType type) implements Expr {}
+  record Parameter(int index, DataType type) implements Leaf {
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /**
    * A function or operator of the registry, by its lower-case name. Comparisons are {@code =},
@@ -89,6 +142,11 @@ public sealed interface Expr {
     @Override
     public Expr withArguments(List<Expr> arguments) {
       return new Call(function, arguments, type);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 
@@ -112,6 +170,11 @@ public sealed interface Expr {
     public Expr withArguments(List<Expr> arguments) {
       return new Cast(arguments.get(0), type, mode);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** An argument runs only on rows that the earlier ones have not settled. */
@@ -124,6 +187,11 @@ public sealed interface Expr {
     @Override
     public Expr withArguments(List<Expr> arguments) {
       return new And(arguments);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 
@@ -138,6 +206,11 @@ public sealed interface Expr {
     public Expr withArguments(List<Expr> arguments) {
       return new Or(arguments);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** Pairs of condition and result, then the else result. Each runs only on rows that reach it. */
@@ -146,6 +219,11 @@ public sealed interface Expr {
     public Expr withArguments(List<Expr> arguments) {
       return new Case(arguments, type);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** The first argument that is not null. Each runs only on rows that reach it. */
@@ -153,6 +231,11 @@ public sealed interface Expr {
     @Override
     public Expr withArguments(List<Expr> arguments) {
       return new Coalesce(arguments, type);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 
@@ -172,6 +255,11 @@ public sealed interface Expr {
     public Expr withArguments(List<Expr> arguments) {
       return new In(arguments.get(0), constants, listHasNull);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** One field of a struct. */
@@ -189,6 +277,11 @@ public sealed interface Expr {
     @Override
     public Expr withArguments(List<Expr> arguments) {
       return new GetField(arguments.get(0), field);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 }

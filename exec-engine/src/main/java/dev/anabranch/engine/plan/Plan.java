@@ -5,8 +5,10 @@ import dev.anabranch.storage.source.RowSink;
 import dev.anabranch.storage.source.RowSource;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,13 +22,72 @@ public sealed interface Plan {
   /** The columns of each output row, each once. */
   List<Column> columns();
 
-  default List<Plan> inputs() {
-    return List.of();
+  List<Plan> inputs();
+
+  /** This operator over other inputs, as many as it has. */
+  Plan withInputs(List<Plan> inputs);
+
+  /** Rewrites the operator's own expressions: the only places that can read an outer row. */
+  Plan mapExpressions(UnaryOperator<Expr> rewrite);
+
+  <R> R accept(Visitor<R> visitor);
+
+  /**
+   * A method for each operator and no default, so that the compiler names each pass that a new
+   * operator must be added to.
+   */
+  interface Visitor<R> {
+    R visit(Scan scan);
+
+    R visit(Series series);
+
+    R visit(Filter filter);
+
+    R visit(Project project);
+
+    R visit(Join join);
+
+    R visit(Aggregate aggregate);
+
+    R visit(GroupingSets sets);
+
+    R visit(Window window);
+
+    R visit(Sort sort);
+
+    R visit(Limit limit);
+
+    R visit(UnionAll union);
+
+    R visit(Unnest unnest);
+
+    R visit(Share share);
+
+    R visit(Recursive recursive);
+
+    R visit(Reread reread);
+
+    R visit(Write write);
+  }
+
+  /** An operator with no input. */
+  sealed interface Leaf extends Plan {
+    @Override
+    default List<Plan> inputs() {
+      return List.of();
+    }
+
+    @Override
+    default Plan withInputs(List<Plan> inputs) {
+      return this;
+    }
   }
 
   /** An operator with one input, whose columns it passes on unless it says otherwise. */
   sealed interface Unary extends Plan {
     Plan input();
+
+    Unary withInput(Plan input);
 
     @Override
     default List<Column> columns() {
@@ -36,6 +97,11 @@ public sealed interface Plan {
     @Override
     default List<Plan> inputs() {
       return List.of(input());
+    }
+
+    @Override
+    default Plan withInputs(List<Plan> inputs) {
+      return withInput(inputs.get(0));
     }
   }
 
@@ -49,18 +115,55 @@ public sealed interface Plan {
   record SortKey(Column column, boolean descending, boolean nullsFirst) {}
 
   /** Reads the source's {@code fields} as {@code columns}. Literal rows are a source too. */
-  record Scan(RowSource source, List<Integer> fields, List<Column> columns) implements Plan {}
+  record Scan(RowSource source, List<Integer> fields, List<Column> columns) implements Leaf {
+
+    @Override
+    public Scan mapExpressions(UnaryOperator<Expr> rewrite) {
+      return this;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** The values from {@code start} through {@code stop}: numbers, or times by an interval. */
-  record Series(Expr start, Expr stop, Expr step, Column column) implements Plan {
+  record Series(Expr start, Expr stop, Expr step, Column column) implements Leaf {
     @Override
     public List<Column> columns() {
       return List.of(column);
     }
+
+    @Override
+    public Series mapExpressions(UnaryOperator<Expr> rewrite) {
+      return new Series(rewrite.apply(start), rewrite.apply(stop), rewrite.apply(step), column);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** Directly above a {@link Scan}, it prunes files and runs before other columns are decoded. */
-  record Filter(Plan input, Expr condition) implements Unary {}
+  record Filter(Plan input, Expr condition) implements Unary {
+
+    @Override
+    public Filter withInput(Plan input) {
+      return new Filter(input, condition);
+    }
+
+    @Override
+    public Filter mapExpressions(UnaryOperator<Expr> rewrite) {
+      return new Filter(input, rewrite.apply(condition));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   record Project(Plan input, List<Assignment> assignments) implements Unary {
     /** Just these columns of the input, in this order. */
@@ -79,6 +182,25 @@ public sealed interface Plan {
     @Override
     public List<Column> columns() {
       return assignments.stream().map(Assignment::column).toList();
+    }
+
+    @Override
+    public Project withInput(Plan input) {
+      return new Project(input, assignments);
+    }
+
+    @Override
+    public Project mapExpressions(UnaryOperator<Expr> rewrite) {
+      List<Assignment> rewritten = new ArrayList<>(assignments.size());
+      for (Assignment each : assignments) {
+        rewritten.add(new Assignment(each.column(), rewrite.apply(each.value())));
+      }
+      return new Project(input, rewritten);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 
@@ -112,6 +234,22 @@ public sealed interface Plan {
     @Override
     public List<Plan> inputs() {
       return List.of(left, right);
+    }
+
+    @Override
+    public Join withInputs(List<Plan> inputs) {
+      return new Join(kind, inputs.get(0), inputs.get(1), keys, filter, mark, method);
+    }
+
+    @Override
+    public Join mapExpressions(UnaryOperator<Expr> rewrite) {
+      Mark rewritten = mark == null ? null : new Mark(mark.column(), rewrite.apply(mark.test()));
+      return new Join(kind, left, right, keys, rewrite.apply(filter), rewritten, method);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 
@@ -157,6 +295,27 @@ public sealed interface Plan {
     public List<Column> columns() {
       return concat(keys, calls.stream().map(AggregateCall::output).toList());
     }
+
+    public Set<Column> columnsRead() {
+      Set<Column> read = new LinkedHashSet<>(keys);
+      calls.forEach(call -> call.addColumnsRead(read));
+      return read;
+    }
+
+    @Override
+    public Aggregate withInput(Plan input) {
+      return new Aggregate(input, keys, calls);
+    }
+
+    @Override
+    public Aggregate mapExpressions(UnaryOperator<Expr> rewrite) {
+      return this;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /**
@@ -179,6 +338,28 @@ public sealed interface Plan {
           concat(keys.stream().map(Assignment::column).toList(), List.of(setIndex));
       return concat(grouped, calls.stream().map(AggregateCall::output).toList());
     }
+
+    public Set<Column> columnsRead() {
+      Set<Column> read = new LinkedHashSet<>();
+      keys.forEach(key -> Exprs.addColumns(key.value(), read));
+      calls.forEach(call -> call.addColumnsRead(read));
+      return read;
+    }
+
+    @Override
+    public GroupingSets withInput(Plan input) {
+      return new GroupingSets(input, keys, sets, setIndex, calls);
+    }
+
+    @Override
+    public GroupingSets mapExpressions(UnaryOperator<Expr> rewrite) {
+      return this;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** The input's columns, then one for each call. */
@@ -188,15 +369,85 @@ public sealed interface Plan {
     public List<Column> columns() {
       return concat(input.columns(), calls.stream().map(call -> call.call().output()).toList());
     }
+
+    public Set<Column> columnsRead() {
+      Set<Column> read = new LinkedHashSet<>(partition);
+      order.forEach(key -> read.add(key.column()));
+      calls.forEach(call -> call.addColumnsRead(read));
+      return read;
+    }
+
+    @Override
+    public Window withInput(Plan input) {
+      return new Window(input, partition, order, calls);
+    }
+
+    @Override
+    public Window mapExpressions(UnaryOperator<Expr> rewrite) {
+      return this;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
-  record Sort(Plan input, List<SortKey> keys) implements Unary {}
+  record Sort(Plan input, List<SortKey> keys) implements Unary {
+
+    @Override
+    public Sort withInput(Plan input) {
+      return new Sort(input, keys);
+    }
+
+    @Override
+    public Sort mapExpressions(UnaryOperator<Expr> rewrite) {
+      return this;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** Both are {@code BIGINT} and read no input column; a null count means all rows. */
-  record Limit(Plan input, Expr offset, Expr count) implements Unary {}
+  record Limit(Plan input, Expr offset, Expr count) implements Unary {
+
+    @Override
+    public Limit withInput(Plan input) {
+      return new Limit(input, offset, count);
+    }
+
+    @Override
+    public Limit mapExpressions(UnaryOperator<Expr> rewrite) {
+      return new Limit(input, rewrite.apply(offset), rewrite.apply(count));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** Each input's columns line up with these, by position and type. */
-  record UnionAll(List<Plan> inputs, List<Column> columns) implements Plan {}
+  record UnionAll(List<Plan> inputs, List<Column> columns) implements Plan {
+
+    @Override
+    public UnionAll withInputs(List<Plan> inputs) {
+      return new UnionAll(inputs, columns);
+    }
+
+    @Override
+    public UnionAll mapExpressions(UnaryOperator<Expr> rewrite) {
+      return this;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /**
    * Repeats each input row for the elements of its lists and maps, shorter ones padded with nulls.
@@ -212,6 +463,21 @@ public sealed interface Plan {
       return concat(
           concat(input.columns(), elements), ordinality == null ? List.of() : List.of(ordinality));
     }
+
+    @Override
+    public Unnest withInput(Plan input) {
+      return new Unnest(input, collections, elements, ordinality);
+    }
+
+    @Override
+    public Unnest mapExpressions(UnaryOperator<Expr> rewrite) {
+      return this;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** Runs {@code definition} once, and then {@code body}, which may {@link Reread} it. */
@@ -225,6 +491,21 @@ public sealed interface Plan {
     public List<Plan> inputs() {
       return List.of(definition, body);
     }
+
+    @Override
+    public Share withInputs(List<Plan> inputs) {
+      return new Share(id, inputs.get(0), inputs.get(1));
+    }
+
+    @Override
+    public Share mapExpressions(UnaryOperator<Expr> rewrite) {
+      return this;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /**
@@ -237,16 +518,57 @@ public sealed interface Plan {
     public List<Plan> inputs() {
       return List.of(seed, step);
     }
+
+    @Override
+    public Recursive withInputs(List<Plan> inputs) {
+      return new Recursive(id, inputs.get(0), inputs.get(1), distinct, columns);
+    }
+
+    @Override
+    public Recursive mapExpressions(UnaryOperator<Expr> rewrite) {
+      return this;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** The columns at positions {@code fields} of the nearest enclosing operator with this id. */
-  record Reread(int id, List<Integer> fields, List<Column> columns) implements Plan {}
+  record Reread(int id, List<Integer> fields, List<Column> columns) implements Leaf {
+
+    @Override
+    public Reread mapExpressions(UnaryOperator<Expr> rewrite) {
+      return this;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** Hands every input row to the sink, then returns one row: their number, a {@code BIGINT}. */
   record Write(Plan input, RowSink sink, Column count) implements Unary {
     @Override
     public List<Column> columns() {
       return List.of(count);
+    }
+
+    @Override
+    public Write withInput(Plan input) {
+      return new Write(input, sink, count);
+    }
+
+    @Override
+    public Write mapExpressions(UnaryOperator<Expr> rewrite) {
+      return this;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 

@@ -1,10 +1,21 @@
 package dev.anabranch.engine.plan;
 
 import dev.anabranch.engine.plan.Expr.Column;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A function over a frame of each row's partition. */
 public record WindowCall(AggregateCall call, Frame frame, boolean ignoreNulls) {
+  void addColumnsRead(Set<Column> read) {
+    call.addColumnsRead(read);
+    for (Bound bound : List.of(frame.start(), frame.end())) {
+      if (bound.value() != null) {
+        read.add(bound.value());
+      }
+    }
+  }
+
   public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
     /** What a window without a frame clause means. */
     public static final Frame DEFAULT =

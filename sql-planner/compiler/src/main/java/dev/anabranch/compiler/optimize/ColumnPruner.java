@@ -11,13 +11,22 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Drops each column right after its last use, and never reads or computes one that has none. */
+/**
+ * Column pruning: drops each column right after its last use, and never reads or computes one that
+ * has none.
+ *
+ * <pre>
+ * SELECT a FROM (SELECT a, b * 2 AS d, c FROM t) WHERE c &gt; 0
+ *
+ * Project(a, Project(a, d = b * 2, c, Filter(c &gt; 0, Scan t [a, b, c])))
+ *   =&gt;  Project(a, Filter(c &gt; 0, Scan t [a, c]))
+ * </pre>
+ */
 final class ColumnPruner {
   private final Map<Integer, Set<Integer>> rereadFields = new HashMap<>();
 
@@ -39,127 +48,158 @@ final class ColumnPruner {
   }
 
   private Plan atLeast(Plan plan, Set<Column> needed) {
-    if (plan instanceof Plan.Scan scan) {
+    return plan.accept(new Step(needed));
+  }
+
+  /** Prunes one operator. The result has the needed columns, and perhaps others. */
+  private final class Step implements Plan.Visitor<Plan> {
+    private final Set<Column> needed;
+
+    Step(Set<Column> needed) {
+      this.needed = needed;
+    }
+
+    @Override
+    public Plan visit(Plan.Scan scan) {
       List<Integer> used = used(scan.columns(), needed);
       return new Plan.Scan(scan.source(), pick(scan.fields(), used), pick(scan.columns(), used));
-    } else if (plan instanceof Plan.Reread reread) {
-      List<Integer> used = used(reread.columns(), needed);
-      rereadFields
-          .computeIfAbsent(reread.id(), id -> new TreeSet<>())
-          .addAll(pick(reread.fields(), used));
-      return new Plan.Reread(
-          reread.id(), pick(reread.fields(), used), pick(reread.columns(), used));
-    } else if (plan instanceof Plan.Project project) {
-      return project(project, needed);
-    } else if (plan instanceof Plan.Join join) {
-      return join(join, needed);
-    } else if (plan instanceof Plan.UnionAll union) {
+    }
+
+    @Override
+    public Plan visit(Plan.Series series) {
+      return series;
+    }
+
+    @Override
+    public Plan visit(Plan.Filter filter) {
+      return reading(filter, readByExpressions(filter));
+    }
+
+    @Override
+    public Plan visit(Plan.Project project) {
+      List<Assignment> kept =
+          project.assignments().stream().filter(a -> needed.contains(a.column())).toList();
+      Set<Column> read = new HashSet<>();
+      kept.forEach(assignment -> Exprs.addColumns(assignment.value(), read));
+      return merged(atLeast(project.input(), read), kept);
+    }
+
+    @Override
+    public Plan visit(Plan.Join join) {
+      if (join.mark() != null && !needed.contains(join.mark().column())) {
+        return atLeast(join.left(), needed);
+      }
+      Set<Column> read = with(needed, readByExpressions(join));
+      join.keys().forEach(key -> read.addAll(List.of(key.left(), key.right())));
+      Plan right = only(join.right(), read);
+      if (Plans.isLateral(join)) {
+        read.addAll(Plans.readAmong(right, join.left().columns()));
+      }
+      return join.withInputs(List.of(only(join.left(), read), right));
+    }
+
+    @Override
+    public Plan visit(Plan.Aggregate aggregate) {
+      Plan.Aggregate trimmed =
+          new Plan.Aggregate(aggregate.input(), aggregate.keys(), usedCalls(aggregate.calls()));
+      return reading(trimmed, trimmed.columnsRead());
+    }
+
+    @Override
+    public Plan visit(Plan.GroupingSets sets) {
+      Plan.GroupingSets trimmed =
+          new Plan.GroupingSets(
+              sets.input(), sets.keys(), sets.sets(), sets.setIndex(), usedCalls(sets.calls()));
+      return reading(trimmed, trimmed.columnsRead());
+    }
+
+    @Override
+    public Plan visit(Plan.Window window) {
+      List<WindowCall> calls =
+          window.calls().stream().filter(call -> needed.contains(call.call().output())).toList();
+      Plan.Window trimmed =
+          new Plan.Window(window.input(), window.partition(), window.order(), calls);
+      return calls.isEmpty()
+          ? atLeast(window.input(), needed)
+          : reading(trimmed, trimmed.columnsRead());
+    }
+
+    @Override
+    public Plan visit(Plan.Sort sort) {
+      return reading(sort, sort.keys().stream().map(Plan.SortKey::column).toList());
+    }
+
+    @Override
+    public Plan visit(Plan.Limit limit) {
+      return reading(limit, readByExpressions(limit));
+    }
+
+    @Override
+    public Plan visit(Plan.UnionAll union) {
       List<Integer> used = used(union.columns(), needed);
       List<Plan> inputs =
           union.inputs().stream()
               .map(input -> exactly(input, pick(input.columns(), used)))
               .toList();
       return new Plan.UnionAll(inputs, pick(union.columns(), used));
-    } else if (plan instanceof Plan.Share share) {
-      return share(share, needed);
-    } else if (plan instanceof Plan.Recursive || plan instanceof Plan.Write) {
+    }
+
+    @Override
+    public Plan visit(Plan.Unnest unnest) {
+      return reading(unnest, unnest.collections());
+    }
+
+    @Override
+    public Plan visit(Plan.Share share) {
+      Plan body = atLeast(share.body(), needed);
+      Set<Integer> fields = rereadFields.remove(share.id());
+      if (fields == null) {
+        return body;
+      }
+      List<Integer> used = List.copyOf(fields);
+      Plan definition = exactly(share.definition(), pick(share.definition().columns(), used));
+      return new Plan.Share(share.id(), definition, renumber(body, share.id(), used));
+    }
+
+    @Override
+    public Plan visit(Plan.Recursive recursive) {
+      return whole(recursive);
+    }
+
+    @Override
+    public Plan visit(Plan.Reread reread) {
+      List<Integer> used = used(reread.columns(), needed);
+      rereadFields
+          .computeIfAbsent(reread.id(), id -> new TreeSet<>())
+          .addAll(pick(reread.fields(), used));
+      return new Plan.Reread(
+          reread.id(), pick(reread.fields(), used), pick(reread.columns(), used));
+    }
+
+    @Override
+    public Plan visit(Plan.Write write) {
+      return whole(write);
+    }
+
+    /** The operator over just what is needed above it, and what it reads itself. */
+    private Plan reading(Plan.Unary plan, Collection<Column> read) {
+      return plan.withInput(only(plan.input(), with(needed, read)));
+    }
+
+    /** For an operator that takes its inputs' columns by position. */
+    private Plan whole(Plan plan) {
       return Plans.mapInputs(plan, input -> exactly(input, input.columns()));
-    } else if (plan instanceof Plan.Unary unary) {
-      Plan.Unary trimmed = withoutUnusedCalls(unary, needed);
-      if (trimmed instanceof Plan.Window window && window.calls().isEmpty()) {
-        return atLeast(window.input(), needed);
-      }
-      return Plans.withInput(trimmed, only(trimmed.input(), with(needed, inputColumnsOf(trimmed))));
     }
-    return plan;
-  }
 
-  private static Plan.Unary withoutUnusedCalls(Plan.Unary plan, Set<Column> needed) {
-    if (plan instanceof Plan.Aggregate p) {
-      return new Plan.Aggregate(p.input(), p.keys(), usedCalls(p.calls(), needed));
-    } else if (plan instanceof Plan.GroupingSets p) {
-      return new Plan.GroupingSets(
-          p.input(), p.keys(), p.sets(), p.setIndex(), usedCalls(p.calls(), needed));
-    } else if (plan instanceof Plan.Window p) {
-      List<WindowCall> calls =
-          p.calls().stream().filter(c -> needed.contains(c.call().output())).toList();
-      return new Plan.Window(p.input(), p.partition(), p.order(), calls);
-    }
-    return plan;
-  }
-
-  private static List<AggregateCall> usedCalls(List<AggregateCall> calls, Set<Column> needed) {
-    return calls.stream().filter(call -> needed.contains(call.output())).toList();
-  }
-
-  /** The columns that an operator itself reads. */
-  static Set<Column> inputColumnsOf(Plan plan) {
-    Set<Column> read = new LinkedHashSet<>();
-    Plans.expressions(plan).forEach(expression -> Exprs.addColumns(expression, read));
-    if (plan instanceof Plan.Aggregate aggregate) {
-      read.addAll(aggregate.keys());
-      aggregate.calls().forEach(call -> addColumns(call, read));
-    } else if (plan instanceof Plan.GroupingSets sets) {
-      sets.keys().forEach(key -> Exprs.addColumns(key.value(), read));
-      sets.calls().forEach(call -> addColumns(call, read));
-    } else if (plan instanceof Plan.Window window) {
-      read.addAll(window.partition());
-      window.order().forEach(key -> read.add(key.column()));
-      for (WindowCall call : window.calls()) {
-        addColumns(call.call(), read);
-        for (WindowCall.Bound bound : List.of(call.frame().start(), call.frame().end())) {
-          if (bound.value() != null) {
-            read.add(bound.value());
-          }
-        }
-      }
-    } else if (plan instanceof Plan.Sort sort) {
-      sort.keys().forEach(key -> read.add(key.column()));
-    } else if (plan instanceof Plan.Unnest unnest) {
-      read.addAll(unnest.collections());
-    } else if (plan instanceof Plan.Join join) {
-      join.keys().forEach(key -> read.addAll(List.of(key.left(), key.right())));
-    }
-    return read;
-  }
-
-  private static void addColumns(AggregateCall call, Set<Column> read) {
-    read.addAll(call.arguments());
-    call.order().forEach(key -> read.add(key.column()));
-    if (call.filter() != null) {
-      read.add(call.filter());
+    private List<AggregateCall> usedCalls(List<AggregateCall> calls) {
+      return calls.stream().filter(call -> needed.contains(call.output())).toList();
     }
   }
 
-  private Plan project(Plan.Project project, Set<Column> needed) {
-    List<Assignment> kept =
-        project.assignments().stream().filter(a -> needed.contains(a.column())).toList();
+  private static Set<Column> readByExpressions(Plan plan) {
     Set<Column> read = new HashSet<>();
-    kept.forEach(assignment -> Exprs.addColumns(assignment.value(), read));
-    return merged(atLeast(project.input(), read), kept);
-  }
-
-  private Plan join(Plan.Join join, Set<Column> needed) {
-    if (join.mark() != null && !needed.contains(join.mark().column())) {
-      return atLeast(join.left(), needed);
-    }
-    Set<Column> read = with(needed, inputColumnsOf(join));
-    Plan right = only(join.right(), read);
-    if (Plans.isLateral(join)) {
-      read.addAll(Plans.readAmong(right, join.left().columns()));
-    }
-    return Plans.withInputs(join, List.of(only(join.left(), read), right));
-  }
-
-  private Plan share(Plan.Share share, Set<Column> needed) {
-    Plan body = atLeast(share.body(), needed);
-    Set<Integer> fields = rereadFields.remove(share.id());
-    if (fields == null) {
-      return body;
-    }
-    List<Integer> used = List.copyOf(fields);
-    Plan definition = exactly(share.definition(), pick(share.definition().columns(), used));
-    return new Plan.Share(share.id(), definition, renumber(body, share.id(), used));
+    Plans.expressions(plan).forEach(expression -> Exprs.addColumns(expression, read));
+    return read;
   }
 
   private static Plan renumber(Plan plan, int id, List<Integer> used) {

@@ -11,7 +11,14 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Brings comparisons with constants into the shape that statistics can use: column, then value. */
+/**
+ * Makes comparisons with constants sargable, so that statistics can use them: column, then value.
+ *
+ * <pre>
+ * 5 &lt; CAST(n AS BIGINT)  =&gt;  n &gt; 5
+ * n = 1 OR n = 2         =&gt;  n IN (1, 2)
+ * </pre>
+ */
 final class ComparisonNormalizer {
   private static final Map<String, String> MIRRORED =
       Map.of("=", "=", "<>", "<>", "<", ">", ">", "<", "<=", ">=", ">=", "<=");

@@ -21,40 +21,44 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
- * Lifts a subquery's reads of the outer row to its top, operator by operator.
+ * Pulls a subquery's correlated predicates up to its top, operator by operator, where they become
+ * the condition of a plain join.
  *
- * <p>An equality passes a grouping by adding its inner side to the keys. Anything else is first
- * turned into equalities, by joining the subquery with the distinct outer values.
+ * <p>An equality passes a grouping by adding its inner side to the keys. With {@code o} as the
+ * outer row:
+ *
+ * <pre>
+ * Aggregate(max(price) by author, Filter(shelf = o.id, book))
+ *   =&gt;  Aggregate(max(price) by author, shelf, book)  where shelf = o.id
+ * </pre>
+ *
+ * <p>Any other predicate is first turned into equalities, by a join with the distinct outer values
+ * (the "domain" or "magic set"):
+ *
+ * <pre>
+ * Aggregate(max(price) by author, Filter(year &lt; o.built, book))
+ *   =&gt;  Aggregate(max(price) by author, d.built,
+ *         Join(book, d = Distinct(built of the outer rows), year &lt; d.built))
+ *       where d.built IS NOT DISTINCT FROM o.built
+ * </pre>
  */
 final class CorrelationLifter {
   private final OuterValues outer;
+  private final Rules rules = new Rules();
 
   CorrelationLifter(OuterValues outer) {
     this.outer = outer;
   }
 
-  /** Whether {@link #lift} knows every operator that lies above a read of the outer row. */
+  /** Whether every operator that lies above a read of the outer row has a rule. */
   boolean canLift(Plan plan) {
-    if (!outer.isReadBy(plan)) {
-      return true;
-    }
-    boolean known =
-        plan instanceof Plan.Filter
-            || plan instanceof Plan.Project
-            || plan instanceof Plan.Sort
-            || plan instanceof Plan.Aggregate
-            || plan instanceof Plan.Window
-            || plan instanceof Plan.UnionAll
-            || plan instanceof Plan.Unnest
-            || (plan instanceof Plan.Join join && join.kind() != JoinKind.FULL)
-            || (plan instanceof Plan.Share share && !outer.isReadBy(share.definition()))
-            || (plan instanceof Plan.Limit limit
-                && isCount(limit.offset())
-                && isCount(limit.count()));
-    return known && plan.inputs().stream().allMatch(this::canLift);
+    return !outer.isReadBy(plan)
+        || (plan.accept(rules).isPresent() && plan.inputs().stream().allMatch(this::canLift));
   }
 
   private static boolean isCount(Expr value) {
@@ -63,38 +67,120 @@ final class CorrelationLifter {
   }
 
   Lifted lift(Plan plan) {
-    if (!outer.isReadBy(plan)) {
-      return Lifted.of(plan, List.of());
-    } else if (plan instanceof Plan.Filter filter) {
-      return filter(lift(filter.input()), filter.condition());
-    } else if (plan instanceof Plan.Project project) {
-      Lifted input = lift(project.input());
-      Map<Column, Expr> computed = new HashMap<>(input.computed());
-      Plans.computed(project)
-          .forEach((column, value) -> computed.put(column, input.resolve(value)));
-      return new Lifted(input.plan(), input.conditions(), computed, input.order());
-    } else if (plan instanceof Plan.Sort sort) {
-      Lifted input = lift(sort.input());
-      return new Lifted(input.plan(), input.conditions(), input.computed(), sort.keys());
-    } else if (plan instanceof Plan.Aggregate aggregate) {
-      return aggregate.keys().isEmpty() ? totalForEachValue(aggregate) : grouped(aggregate);
-    } else if (plan instanceof Plan.Window window) {
-      Lifted input = partitioned(lift(window.input()), ColumnPruner.inputColumnsOf(window));
-      List<Column> partition = union(window.partition(), partitionOf(input));
-      return input.withPlan(
-          new Plan.Window(input.plan(), partition, window.order(), window.calls()));
-    } else if (plan instanceof Plan.Limit limit) {
-      return limit(limit);
-    } else if (plan instanceof Plan.UnionAll union) {
-      return unionAll(union);
-    } else if (plan instanceof Plan.Unnest unnest) {
-      Lifted input = materialized(lift(unnest.input()), unnest.collections());
-      return input.withPlan(Plans.withInput(unnest, input.plan()));
-    } else if (plan instanceof Plan.Share share) {
-      outer.share(share.id(), share.definition());
-      return lift(share.body());
+    return outer.isReadBy(plan)
+        ? plan.accept(rules).orElseThrow().get()
+        : Lifted.of(plan, List.of());
+  }
+
+  /** How to lift through each operator. Where there is no way, the join stays lateral. */
+  private final class Rules implements Plan.Visitor<Optional<Supplier<Lifted>>> {
+    @Override
+    public Optional<Supplier<Lifted>> visit(Plan.Scan scan) {
+      return Optional.empty();
     }
-    return join((Plan.Join) plan);
+
+    @Override
+    public Optional<Supplier<Lifted>> visit(Plan.Series series) {
+      return Optional.empty();
+    }
+
+    @Override
+    public Optional<Supplier<Lifted>> visit(Plan.Filter filter) {
+      return Optional.of(() -> filter(lift(filter.input()), filter.condition()));
+    }
+
+    @Override
+    public Optional<Supplier<Lifted>> visit(Plan.Project project) {
+      return Optional.of(() -> project(project));
+    }
+
+    @Override
+    public Optional<Supplier<Lifted>> visit(Plan.Join join) {
+      return join.kind() == JoinKind.FULL ? Optional.empty() : Optional.of(() -> join(join));
+    }
+
+    @Override
+    public Optional<Supplier<Lifted>> visit(Plan.Aggregate aggregate) {
+      return Optional.of(
+          () -> aggregate.keys().isEmpty() ? totalForEachValue(aggregate) : grouped(aggregate));
+    }
+
+    @Override
+    public Optional<Supplier<Lifted>> visit(Plan.GroupingSets sets) {
+      return Optional.empty();
+    }
+
+    @Override
+    public Optional<Supplier<Lifted>> visit(Plan.Window window) {
+      return Optional.of(() -> window(window));
+    }
+
+    @Override
+    public Optional<Supplier<Lifted>> visit(Plan.Sort sort) {
+      return Optional.of(() -> lift(sort.input()).withOrder(sort.keys()));
+    }
+
+    @Override
+    public Optional<Supplier<Lifted>> visit(Plan.Limit limit) {
+      return isCount(limit.offset()) && isCount(limit.count())
+          ? Optional.of(() -> limit(limit))
+          : Optional.empty();
+    }
+
+    @Override
+    public Optional<Supplier<Lifted>> visit(Plan.UnionAll union) {
+      return Optional.of(() -> unionAll(union));
+    }
+
+    @Override
+    public Optional<Supplier<Lifted>> visit(Plan.Unnest unnest) {
+      return Optional.of(() -> unnest(unnest));
+    }
+
+    @Override
+    public Optional<Supplier<Lifted>> visit(Plan.Share share) {
+      return outer.isReadBy(share.definition())
+          ? Optional.empty()
+          : Optional.of(() -> share(share));
+    }
+
+    @Override
+    public Optional<Supplier<Lifted>> visit(Plan.Recursive recursive) {
+      return Optional.empty();
+    }
+
+    @Override
+    public Optional<Supplier<Lifted>> visit(Plan.Reread reread) {
+      return Optional.empty();
+    }
+
+    @Override
+    public Optional<Supplier<Lifted>> visit(Plan.Write write) {
+      return Optional.empty();
+    }
+  }
+
+  private Lifted project(Plan.Project project) {
+    Lifted input = lift(project.input());
+    Map<Column, Expr> computed = new HashMap<>(input.computed());
+    Plans.computed(project).forEach((column, value) -> computed.put(column, input.resolve(value)));
+    return new Lifted(input.plan(), input.conditions(), computed, input.order());
+  }
+
+  private Lifted window(Plan.Window window) {
+    Lifted input = partitioned(lift(window.input()), window.columnsRead());
+    List<Column> partition = union(window.partition(), partitionOf(input));
+    return input.withPlan(new Plan.Window(input.plan(), partition, window.order(), window.calls()));
+  }
+
+  private Lifted unnest(Plan.Unnest unnest) {
+    Lifted input = materialized(lift(unnest.input()), unnest.collections());
+    return input.withPlan(unnest.withInput(input.plan()));
+  }
+
+  private Lifted share(Plan.Share share) {
+    outer.share(share.id(), share.definition());
+    return lift(share.body());
   }
 
   private Lifted filter(Lifted input, Expr condition) {
@@ -126,7 +212,7 @@ final class CorrelationLifter {
         && Plans.expressions(join).stream().noneMatch(outer::isReadBy)
         && !nestsSubquery) {
       Lifted ready = materialized(left, join.left().columns());
-      return ready.withPlan(Plans.withInputs(join, List.of(ready.plan(), join.right())));
+      return ready.withPlan(join.withInputs(List.of(ready.plan(), join.right())));
     }
     // The left side now carries the outer values, so the right side is correlated with it alone.
     Map<Column, Column> copies = outer.freshCopies();
@@ -141,12 +227,12 @@ final class CorrelationLifter {
             join.mark(),
             rightReadsOuter ? JoinMethod.LATERAL : join.method());
     return local.withPlan(
-        Plans.mapExpressions(rebuilt, expression -> Exprs.substitute(expression, copies)));
+        rebuilt.mapExpressions(expression -> Exprs.substitute(expression, copies)));
   }
 
   /** The aggregate for each set of inner values that the conditions select; none for no rows. */
   private Lifted grouped(Plan.Aggregate aggregate) {
-    Lifted input = partitioned(lift(aggregate.input()), ColumnPruner.inputColumnsOf(aggregate));
+    Lifted input = partitioned(lift(aggregate.input()), aggregate.columnsRead());
     Plan rows = input.order().isEmpty() ? input.plan() : new Plan.Sort(input.plan(), input.order());
     List<Column> keys = union(aggregate.keys(), partitionOf(input));
     return Lifted.of(new Plan.Aggregate(rows, keys, aggregate.calls()), input.conditions());

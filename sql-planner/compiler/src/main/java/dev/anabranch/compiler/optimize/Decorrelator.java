@@ -18,13 +18,29 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Turns lateral joins into plain ones, outermost first. What it cannot turn runs row by row.
+ * Subquery decorrelation: turns lateral joins into plain ones, outermost first. What it cannot turn
+ * runs row by row.
  *
  * <pre>
  * SELECT (SELECT count(*) FROM book WHERE book.shelf = shelf.id) FROM shelf
  *
  * Lateral(shelf, Aggregate(count, Filter(book.shelf = shelf.id, book)))
- *   =&gt;  Project(coalesce(count, 0), LeftJoin(shelf, Aggregate(book.shelf, count, book)))
+ * </pre>
+ *
+ * <ol>
+ *   <li>{@link CorrelationLifter} takes the correlated predicate out of the filter, which leaves
+ *       all of {@code book}.
+ *   <li>The predicate passes the aggregate by making {@code book.shelf} a key: now there is a count
+ *       for each shelf that has a book.
+ *   <li>Nothing below reads {@code shelf} any more, so the predicate becomes a join's condition. It
+ *       is a left join, as an empty shelf has no group.
+ *   <li>That shelf's count would be null, and must be 0 (the "count bug"). So each aggregate falls
+ *       back on its result for no rows.
+ * </ol>
+ *
+ * <pre>
+ * Project(coalesce(count, 0),
+ *   LeftJoin(shelf, Aggregate(count by book.shelf, book), book.shelf = shelf.id))
  * </pre>
  */
 final class Decorrelator {
@@ -100,9 +116,7 @@ final class Decorrelator {
             .forEach((column, value) -> computed.put(column, Exprs.substitute(value, before)));
       } else {
         List<Column> columns = Plans.concat(join.left().columns(), step.input().columns());
-        result =
-            Plans.withInput(
-                step, Plans.project(Plans.filter(result, conditions), columns, computed));
+        result = step.withInput(Plans.project(Plans.filter(result, conditions), columns, computed));
         computed.clear();
         conditions.clear();
       }

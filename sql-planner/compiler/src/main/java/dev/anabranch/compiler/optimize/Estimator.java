@@ -13,8 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Guesses each operator's output from the statistics of the sources below it. */
-final class Estimator {
+/**
+ * Cardinality estimation: guesses each operator's output from the statistics of the sources below
+ * it.
+ */
+final class Estimator implements Plan.Visitor<Estimate> {
   private static final double UNKNOWN_ROWS = 1000;
   private static final double ELEMENTS_PER_LIST = 5;
   private static final double LEAST_LEFT_BY_ANTI_JOIN = 0.2;
@@ -34,61 +37,14 @@ final class Estimator {
   Estimate of(Plan plan) {
     Estimate estimate = estimates.get(plan);
     if (estimate == null) {
-      estimate = compute(plan);
+      estimate = plan.accept(this);
       estimates.put(plan, estimate);
     }
     return estimate;
   }
 
-  private Estimate compute(Plan plan) {
-    if (plan instanceof Plan.Scan scan) {
-      return scan(scan);
-    } else if (plan instanceof Plan.Filter filter) {
-      return Selectivity.filter(of(filter.input()), filter.condition());
-    } else if (plan instanceof Plan.Project project) {
-      Estimate input = of(project.input());
-      Map<Column, Expr> values = Plans.computed(project);
-      return new Estimate(
-          input.rows(), input.unfilteredRows(), c -> input.spread(values.getOrDefault(c, c)));
-    } else if (plan instanceof Plan.Join join) {
-      Estimate left = of(join.left());
-      Matches matches =
-          matchesPerLeftRow(left, of(join.right()), join.right().columns(), join.filter());
-      double padded = join.kind() == JoinKind.FULL ? of(join.right()).rows() : 0;
-      return sideBySide(join, left.rows() * rowsPerLeftRow(join.kind(), matches) + padded);
-    } else if (plan instanceof Plan.Aggregate aggregate) {
-      return groups(of(aggregate.input()), aggregate.keys());
-    } else if (plan instanceof Plan.GroupingSets sets) {
-      return opaque(
-          groups(of(sets.input()), sets.keys().stream().map(Plan.Assignment::value).toList())
-              .rows());
-    } else if (plan instanceof Plan.Limit limit
-        && limit.count() instanceof Expr.Literal literal
-        && literal.value() instanceof Long count) {
-      return of(limit.input()).withRows(Math.min(count.doubleValue(), of(limit.input()).rows()));
-    } else if (plan instanceof Plan.Unnest unnest) {
-      return of(unnest.input()).withRows(of(unnest.input()).rows() * ELEMENTS_PER_LIST);
-    } else if (plan instanceof Plan.UnionAll union) {
-      return union(union);
-    } else if (plan instanceof Plan.Share share) {
-      share(share.id(), share.definition());
-      return of(share.body());
-    } else if (plan instanceof Plan.Reread reread && shared.containsKey(reread.id())) {
-      return reread(reread, shared.get(reread.id()));
-    } else if (plan instanceof Plan.Series series) {
-      double rows =
-          (Selectivity.number(series.stop()) - Selectivity.number(series.start()))
-              / Selectivity.number(series.step());
-      return opaque(Double.isFinite(rows) ? rows + 1 : UNKNOWN_ROWS);
-    }
-    return plan instanceof Plan.Unary unary ? of(unary.input()) : opaque(UNKNOWN_ROWS);
-  }
-
-  private static Estimate opaque(double rows) {
-    return new Estimate(rows, rows, column -> Spread.of(rows));
-  }
-
-  private static Estimate scan(Plan.Scan scan) {
+  @Override
+  public Estimate visit(Plan.Scan scan) {
     double rows = scan.source().estimatedRows();
     return new Estimate(
         rows,
@@ -109,20 +65,67 @@ final class Estimator {
         });
   }
 
-  private Estimate reread(Plan.Reread reread, Plan definition) {
-    Estimate source = of(definition);
-    return new Estimate(
-        source.rows(),
-        source.unfilteredRows(),
-        column -> {
-          int position = reread.columns().indexOf(column);
-          return position < 0
-              ? Spread.of(source.rows())
-              : source.spread(definition.columns().get(reread.fields().get(position)));
-        });
+  @Override
+  public Estimate visit(Plan.Series series) {
+    double rows =
+        (Selectivity.number(series.stop()) - Selectivity.number(series.start()))
+            / Selectivity.number(series.step());
+    return opaque(Double.isFinite(rows) ? rows + 1 : UNKNOWN_ROWS);
   }
 
-  private Estimate union(Plan.UnionAll union) {
+  @Override
+  public Estimate visit(Plan.Filter filter) {
+    return Selectivity.filter(of(filter.input()), filter.condition());
+  }
+
+  @Override
+  public Estimate visit(Plan.Project project) {
+    Estimate input = of(project.input());
+    Map<Column, Expr> values = Plans.computed(project);
+    return new Estimate(
+        input.rows(), input.unfilteredRows(), c -> input.spread(values.getOrDefault(c, c)));
+  }
+
+  @Override
+  public Estimate visit(Plan.Join join) {
+    Estimate left = of(join.left());
+    Matches matches =
+        matchesPerLeftRow(left, of(join.right()), join.right().columns(), join.filter());
+    double padded = join.kind() == JoinKind.FULL ? of(join.right()).rows() : 0;
+    return sideBySide(join, left.rows() * rowsPerLeftRow(join.kind(), matches) + padded);
+  }
+
+  @Override
+  public Estimate visit(Plan.Aggregate aggregate) {
+    return groups(of(aggregate.input()), aggregate.keys());
+  }
+
+  @Override
+  public Estimate visit(Plan.GroupingSets sets) {
+    return opaque(
+        groups(of(sets.input()), sets.keys().stream().map(Plan.Assignment::value).toList()).rows());
+  }
+
+  @Override
+  public Estimate visit(Plan.Window window) {
+    return of(window.input());
+  }
+
+  @Override
+  public Estimate visit(Plan.Sort sort) {
+    return of(sort.input());
+  }
+
+  @Override
+  public Estimate visit(Plan.Limit limit) {
+    Estimate input = of(limit.input());
+    return limit.count() instanceof Expr.Literal literal && literal.value() instanceof Long count
+        ? input.withRows(Math.min(count.doubleValue(), input.rows()))
+        : input;
+  }
+
+  @Override
+  public Estimate visit(Plan.UnionAll union) {
     double rows = union.inputs().stream().mapToDouble(input -> of(input).rows()).sum();
     return new Estimate(
         rows,
@@ -137,6 +140,49 @@ final class Estimator {
           return widest.withDomain(
               Math.max(widest.domain(), Math.min(rows, union.inputs().size())));
         });
+  }
+
+  @Override
+  public Estimate visit(Plan.Unnest unnest) {
+    return of(unnest.input()).withRows(of(unnest.input()).rows() * ELEMENTS_PER_LIST);
+  }
+
+  @Override
+  public Estimate visit(Plan.Share share) {
+    share(share.id(), share.definition());
+    return of(share.body());
+  }
+
+  @Override
+  public Estimate visit(Plan.Recursive recursive) {
+    return opaque(UNKNOWN_ROWS);
+  }
+
+  @Override
+  public Estimate visit(Plan.Reread reread) {
+    Plan definition = shared.get(reread.id());
+    if (definition == null) {
+      return opaque(UNKNOWN_ROWS);
+    }
+    Estimate source = of(definition);
+    return new Estimate(
+        source.rows(),
+        source.unfilteredRows(),
+        column -> {
+          int position = reread.columns().indexOf(column);
+          return position < 0
+              ? Spread.of(source.rows())
+              : source.spread(definition.columns().get(reread.fields().get(position)));
+        });
+  }
+
+  @Override
+  public Estimate visit(Plan.Write write) {
+    return of(write.input());
+  }
+
+  private static Estimate opaque(double rows) {
+    return new Estimate(rows, rows, column -> Spread.of(rows));
   }
 
   private static Estimate groups(Estimate input, List<? extends Expr> keys) {

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Moves each condition as close to its scan as it can go.
+ * Predicate pushdown: moves each condition as close to its scan as it can go.
  *
  * <pre>
  * Filter(a.x = b.x AND a.x &lt; 9, Join(a, b))  =&gt;  Join(Filter(x &lt; 9, a), Filter(x &lt; 9, b), a.x = b.x)
@@ -36,7 +36,33 @@ final class FilterPushdown {
 
   /** The plan with {@code conditions} applied, and with the same columns in the same order. */
   Plan push(Plan plan, List<Expr> conditions) {
-    if (plan instanceof Plan.Filter filter) {
+    boolean givesNoRows =
+        !(plan instanceof Plan.Filter)
+            && conditions.contains(Exprs.FALSE)
+            && !Plans.contains(plan, Plan.Write.class::isInstance);
+    return givesNoRows ? Plans.empty(plan.columns()) : plan.accept(new Step(conditions));
+  }
+
+  /** Takes the conditions from above one operator through it, as far as they can go. */
+  private final class Step implements Plan.Visitor<Plan> {
+    private final List<Expr> conditions;
+
+    Step(List<Expr> conditions) {
+      this.conditions = conditions;
+    }
+
+    @Override
+    public Plan visit(Plan.Scan scan) {
+      return stopAbove(scan);
+    }
+
+    @Override
+    public Plan visit(Plan.Series series) {
+      return stopAbove(series);
+    }
+
+    @Override
+    public Plan visit(Plan.Filter filter) {
       List<Expr> own = Exprs.conjuncts(Logic.nullAsFalse(filter.condition()));
       if (own.stream().anyMatch(Plans::isVolatile)) {
         List<Expr> steady = own.stream().filter(Logic::isSafe).toList();
@@ -44,72 +70,118 @@ final class FilterPushdown {
         return stop(push(filter.input(), steady), Plans.concat(rest, conditions));
       }
       return push(filter.input(), Plans.concat(own, conditions));
-    } else if (conditions.contains(Exprs.FALSE)
-        && !Plans.contains(plan, Plan.Write.class::isInstance)) {
-      return Plans.empty(plan.columns());
-    } else if (plan instanceof Plan.Join join) {
-      return new JoinPushdown(this, join, conditions).result();
-    } else if (plan instanceof Plan.Project project) {
-      return pushThrough(project, conditions);
-    } else if (plan instanceof Plan.UnionAll union) {
-      return pushInto(union, conditions);
-    } else if (plan instanceof Plan.Share share) {
+    }
+
+    @Override
+    public Plan visit(Plan.Project project) {
+      Map<Column, Expr> values = conditions.isEmpty() ? Map.of() : Plans.computed(project);
+      List<Expr> below = new ArrayList<>();
+      List<Expr> above = new ArrayList<>();
+      for (Expr condition : conditions) {
+        Expr rewritten = Exprs.substitute(condition, values);
+        if (Plans.isVolatile(rewritten)
+            || size(rewritten) > size(condition) + LARGEST_SUBSTITUTED
+            || !(above.isEmpty() || Logic.isSafe(rewritten))) {
+          above.add(condition);
+        } else {
+          below.addAll(rewritten == condition ? List.of(condition) : conjuncts(rewritten));
+        }
+      }
+      return stop(project.withInput(push(project.input(), below)), above);
+    }
+
+    @Override
+    public Plan visit(Plan.Join join) {
+      return new JoinPushdown(FilterPushdown.this, join, conditions).result();
+    }
+
+    @Override
+    public Plan visit(Plan.Aggregate aggregate) {
+      // With no keys it has a row even if no row passes.
+      return aggregate.keys().isEmpty()
+          ? stopAbove(aggregate)
+          : pushThrough(aggregate, aggregate.keys());
+    }
+
+    @Override
+    public Plan visit(Plan.GroupingSets sets) {
+      return stopAbove(sets);
+    }
+
+    @Override
+    public Plan visit(Plan.Window window) {
+      return pushThrough(window, window.partition());
+    }
+
+    @Override
+    public Plan visit(Plan.Sort sort) {
+      return pushThrough(sort, sort.columns());
+    }
+
+    @Override
+    public Plan visit(Plan.Limit limit) {
+      return stopAbove(limit);
+    }
+
+    @Override
+    public Plan visit(Plan.UnionAll union) {
+      List<Plan> inputs = new ArrayList<>();
+      for (Plan input : union.inputs()) {
+        Map<Column, Expr> renamed = new HashMap<>();
+        List<Column> columns = input.columns();
+        for (int i = 0; i < columns.size(); i++) {
+          renamed.put(union.columns().get(i), columns.get(i));
+        }
+        inputs.add(
+            push(input, conditions.stream().map(c -> Exprs.substitute(c, renamed)).toList()));
+      }
+      return new Plan.UnionAll(inputs, union.columns());
+    }
+
+    @Override
+    public Plan visit(Plan.Unnest unnest) {
+      return pushThrough(unnest, unnest.input().columns());
+    }
+
+    @Override
+    public Plan visit(Plan.Share share) {
       Plan body = push(share.body(), conditions);
       return new Plan.Share(
           share.id(), push(share.definition(), SharedFilters.wantedBy(body, share)), body);
-    } else if (plan instanceof Plan.Aggregate aggregate && !aggregate.keys().isEmpty()) {
-      return pushThrough(aggregate, aggregate.keys(), conditions);
-    } else if (plan instanceof Plan.Window window) {
-      return pushThrough(window, window.partition(), conditions);
-    } else if (plan instanceof Plan.Sort sort) {
-      return pushThrough(sort, sort.columns(), conditions);
-    } else if (plan instanceof Plan.Unnest unnest) {
-      return pushThrough(unnest, unnest.input().columns(), conditions);
     }
-    return stop(Plans.mapInputs(plan, this::apply), conditions);
-  }
 
-  private Plan pushThrough(Plan.Unary plan, List<Column> passed, List<Expr> conditions) {
-    Set<Column> available = Set.copyOf(passed);
-    List<Expr> below = new ArrayList<>();
-    List<Expr> above = new ArrayList<>();
-    for (Expr condition : conditions) {
-      boolean moves =
-          available.containsAll(Exprs.columns(condition))
-              && (above.isEmpty() || Logic.isSafe(condition));
-      (moves ? below : above).add(condition);
+    @Override
+    public Plan visit(Plan.Recursive recursive) {
+      return stopAbove(recursive);
     }
-    return stop(Plans.withInput(plan, push(plan.input(), below)), above);
-  }
 
-  private Plan pushThrough(Plan.Project project, List<Expr> conditions) {
-    Map<Column, Expr> values = conditions.isEmpty() ? Map.of() : Plans.computed(project);
-    List<Expr> below = new ArrayList<>();
-    List<Expr> above = new ArrayList<>();
-    for (Expr condition : conditions) {
-      Expr rewritten = Exprs.substitute(condition, values);
-      if (Plans.isVolatile(rewritten)
-          || size(rewritten) > size(condition) + LARGEST_SUBSTITUTED
-          || !(above.isEmpty() || Logic.isSafe(rewritten))) {
-        above.add(condition);
-      } else {
-        below.addAll(rewritten == condition ? List.of(condition) : conjuncts(rewritten));
+    @Override
+    public Plan visit(Plan.Reread reread) {
+      return stopAbove(reread);
+    }
+
+    @Override
+    public Plan visit(Plan.Write write) {
+      return stopAbove(write);
+    }
+
+    private Plan stopAbove(Plan plan) {
+      return stop(Plans.mapInputs(plan, FilterPushdown.this::apply), conditions);
+    }
+
+    /** Lets through the conditions that read only {@code passed}. */
+    private Plan pushThrough(Plan.Unary plan, List<Column> passed) {
+      Set<Column> available = Set.copyOf(passed);
+      List<Expr> below = new ArrayList<>();
+      List<Expr> above = new ArrayList<>();
+      for (Expr condition : conditions) {
+        boolean moves =
+            available.containsAll(Exprs.columns(condition))
+                && (above.isEmpty() || Logic.isSafe(condition));
+        (moves ? below : above).add(condition);
       }
+      return stop(plan.withInput(push(plan.input(), below)), above);
     }
-    return stop(Plans.withInput(project, push(project.input(), below)), above);
-  }
-
-  private Plan pushInto(Plan.UnionAll union, List<Expr> conditions) {
-    List<Plan> inputs = new ArrayList<>();
-    for (Plan input : union.inputs()) {
-      Map<Column, Expr> renamed = new HashMap<>();
-      List<Column> columns = input.columns();
-      for (int i = 0; i < columns.size(); i++) {
-        renamed.put(union.columns().get(i), columns.get(i));
-      }
-      inputs.add(push(input, conditions.stream().map(c -> Exprs.substitute(c, renamed)).toList()));
-    }
-    return new Plan.UnionAll(inputs, union.columns());
   }
 
   List<Expr> conjuncts(Expr condition) {

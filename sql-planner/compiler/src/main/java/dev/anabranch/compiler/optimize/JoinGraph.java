@@ -89,7 +89,7 @@ final class JoinGraph {
       addConditions(join.filter(), both);
       return both;
     }
-    Plan.Join resolved = (Plan.Join) Plans.mapExpressions(join, this::resolve);
+    Plan.Join resolved = join.mapExpressions(this::resolve);
     long required = 0;
     for (Expr expression : Plans.expressions(resolved)) {
       required |= relationsOf(expression);

@@ -14,9 +14,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares the conditions above a join and in it among its two sides. On the way, an outer join whose
- * padded rows are filtered out becomes inner, and a mark join that is filtered on becomes a semi or
- * anti join.
+ * Predicate pushdown through a join: shares the conditions above it and in it among its two sides.
+ * On the way, an outer join under a null-rejecting condition becomes inner, and a mark join that is
+ * filtered on becomes a semi or anti join.
+ *
+ * <pre>
+ * Filter(b.y &gt; 0, LeftJoin(a, b))  =&gt;  Join(a, Filter(y &gt; 0, b))
+ * Filter(mark, MarkJoin(a, b))     =&gt;  SemiJoin(a, b)
+ * </pre>
  */
 final class JoinPushdown {
   private final FilterPushdown pushdown;
@@ -149,7 +154,9 @@ final class JoinPushdown {
       return as(JoinKind.LEFT, join.filter());
     } else if (join.kind() == JoinKind.FULL && rejectsNulls(rightColumns)) {
       return Plan.Project.keep(
-          Plan.Join.of(JoinKind.LEFT, join.right(), join.left(), join.filter()), join.columns());
+          Plan.Join.of(
+              JoinKind.LEFT, /* left= */ join.right(), /* right= */ join.left(), join.filter()),
+          join.columns());
     }
     return null;
   }

@@ -12,7 +12,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Rebuilds each tree of joins in its cheapest order, hashing the smaller side of each join. */
+/**
+ * Join ordering: rebuilds each tree of joins in the order that {@link JoinSearch} finds cheapest,
+ * with the smaller input of each join as its build side.
+ *
+ * <pre>
+ * Join(Join(item, order), Filter(city = 'Oslo', customer))
+ *   =&gt;  Join(item, Join(order, Filter(city = 'Oslo', customer)))
+ * </pre>
+ */
 final class JoinReorderer {
   private final Estimator estimator = new Estimator();
   private final Cancellation cancellation;
@@ -66,8 +74,7 @@ final class JoinReorderer {
             : null;
     if (attached != null) {
       return Plans.filter(
-          buildingSmallerSide((Plan.Join) Plans.withInputs(attached, List.of(left, right))),
-          conditions);
+          buildingSmallerSide(attached.withInputs(List.of(left, right))), conditions);
     }
     // An inner join is symmetric, so the smaller side simply goes right.
     boolean swap = leftTree.rows() < rightTree.rows();

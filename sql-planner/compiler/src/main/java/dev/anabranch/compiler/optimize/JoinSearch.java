@@ -8,7 +8,25 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the cheapest join order: exactly for few relations, greedily for more. */
+/**
+ * Join enumeration: finds the cheapest order, by dynamic programming for few relations and greedily
+ * for more. Trees may be bushy.
+ *
+ * <p>Take 1,000,000 items of 100,000 orders, and a filter that keeps 100 of their 10,000 customers.
+ * By {@link JoinCosts}, a join costs 3 for each row hashed, 1 for each row probed and 1 for each
+ * match. Each set of relations keeps its cheapest tree, built from those of its subsets:
+ *
+ * <pre>
+ * set                         tree                              rows       cost
+ * {order, customer}           order, customer                  1,000    101,300
+ * {item, order}               item, order                  1,000,000  2,300,000
+ * {item, customer}            none: it is a cross product
+ * {item, order, customer}     (item, order), customer         10,000  3,310,300
+ *                             item, (order, customer)         10,000  1,114,300  kept
+ * </pre>
+ *
+ * <p>The greedy search ends at the same tree: it starts with the pair that gives the fewest rows.
+ */
 final class JoinSearch {
   private static final int MOST_SEARCHED_EXACTLY = 11;
 

@@ -24,6 +24,10 @@ record Lifted(Plan plan, List<Expr> conditions, Map<Column, Expr> computed, List
     return new Lifted(other, conditions, computed, order);
   }
 
+  Lifted withOrder(List<SortKey> keys) {
+    return new Lifted(plan, conditions, computed, keys);
+  }
+
   /** An expression over the subquery's columns, as one over the plan's and the outer row's. */
   Expr resolve(Expr expression) {
     return Exprs.substitute(expression, computed);

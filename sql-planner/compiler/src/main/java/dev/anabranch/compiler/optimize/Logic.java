@@ -148,11 +148,7 @@ final class Logic {
     if (value instanceof Column column) {
       return columns.contains(column);
     }
-    boolean strict =
-        value instanceof Expr.Cast
-            || value instanceof Expr.GetField
-            || (value instanceof Expr.In in && !in.constants().isEmpty())
-            || (value instanceof Expr.Call call && Functions.isStrict(call.function()));
-    return strict && value.arguments().stream().anyMatch(argument -> isNullWith(argument, columns));
+    return Functions.isStrict(value)
+        && value.arguments().stream().anyMatch(argument -> isNullWith(argument, columns));
   }
 }

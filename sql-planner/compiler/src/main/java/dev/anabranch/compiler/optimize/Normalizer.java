@@ -11,6 +11,13 @@ import java.util.List;
 /**
  * Brings a plan into the one form that the other passes expect: expressions simplified, a join's
  * whole condition in its filter, and a join lateral only if its right side reads its left.
+ *
+ * <pre>
+ * SELECT * FROM t WHERE x &gt; 1 + 1 + (SELECT max(y) FROM u)
+ *
+ * Filter(x &gt; 1 + 1 + max, Lateral single(t, Aggregate(max, u)))
+ *   =&gt;  Filter(x &gt; 2 + max, Join inner(t, Aggregate(max, u)))
+ * </pre>
  */
 final class Normalizer {
   private Normalizer() {}
@@ -20,7 +27,7 @@ final class Normalizer {
     if (result instanceof Plan.Join join) {
       result = normalize(join);
     }
-    return Plans.mapExpressions(result, simplifier::simplify);
+    return result.mapExpressions(simplifier::simplify);
   }
 
   private static Plan normalize(Plan.Join join) {

@@ -33,73 +33,13 @@ public final class Plans {
       changed |= rewritten != input;
       inputs.add(rewritten);
     }
-    return changed ? withInputs(plan, inputs) : plan;
-  }
-
-  static Plan withInput(Plan.Unary plan, Plan input) {
-    return withInputs(plan, List.of(input));
-  }
-
-  static Plan withInputs(Plan plan, List<Plan> inputs) {
-    Plan first = inputs.get(0);
-    if (plan instanceof Plan.Filter p) {
-      return new Plan.Filter(first, p.condition());
-    } else if (plan instanceof Plan.Project p) {
-      return new Plan.Project(first, p.assignments());
-    } else if (plan instanceof Plan.Join p) {
-      return new Plan.Join(
-          p.kind(), first, inputs.get(1), p.keys(), p.filter(), p.mark(), p.method());
-    } else if (plan instanceof Plan.Aggregate p) {
-      return new Plan.Aggregate(first, p.keys(), p.calls());
-    } else if (plan instanceof Plan.GroupingSets p) {
-      return new Plan.GroupingSets(first, p.keys(), p.sets(), p.setIndex(), p.calls());
-    } else if (plan instanceof Plan.Window p) {
-      return new Plan.Window(first, p.partition(), p.order(), p.calls());
-    } else if (plan instanceof Plan.Sort p) {
-      return new Plan.Sort(first, p.keys());
-    } else if (plan instanceof Plan.Limit p) {
-      return new Plan.Limit(first, p.offset(), p.count());
-    } else if (plan instanceof Plan.UnionAll p) {
-      return new Plan.UnionAll(inputs, p.columns());
-    } else if (plan instanceof Plan.Unnest p) {
-      return new Plan.Unnest(first, p.collections(), p.elements(), p.ordinality());
-    } else if (plan instanceof Plan.Share p) {
-      return new Plan.Share(p.id(), first, inputs.get(1));
-    } else if (plan instanceof Plan.Recursive p) {
-      return new Plan.Recursive(p.id(), first, inputs.get(1), p.distinct(), p.columns());
-    }
-    Plan.Write write = (Plan.Write) plan;
-    return new Plan.Write(first, write.sink(), write.count());
-  }
-
-  /** Rewrites the operator's own expressions: the only places that can read an outer row. */
-  public static Plan mapExpressions(Plan plan, UnaryOperator<Expr> rewrite) {
-    Cancellation.current().check();
-    if (plan instanceof Plan.Filter p) {
-      return new Plan.Filter(p.input(), rewrite.apply(p.condition()));
-    } else if (plan instanceof Plan.Project p) {
-      List<Assignment> assignments = new ArrayList<>(p.assignments().size());
-      p.assignments()
-          .forEach(a -> assignments.add(new Assignment(a.column(), rewrite.apply(a.value()))));
-      return new Plan.Project(p.input(), assignments);
-    } else if (plan instanceof Plan.Join p) {
-      Plan.Mark mark = p.mark();
-      mark = mark == null ? null : new Plan.Mark(mark.column(), rewrite.apply(mark.test()));
-      return new Plan.Join(
-          p.kind(), p.left(), p.right(), p.keys(), rewrite.apply(p.filter()), mark, p.method());
-    } else if (plan instanceof Plan.Limit p) {
-      return new Plan.Limit(p.input(), rewrite.apply(p.offset()), rewrite.apply(p.count()));
-    } else if (plan instanceof Plan.Series p) {
-      return new Plan.Series(
-          rewrite.apply(p.start()), rewrite.apply(p.stop()), rewrite.apply(p.step()), p.column());
-    }
-    return plan;
+    return changed ? plan.withInputs(inputs) : plan;
   }
 
   static List<Expr> expressions(Plan plan) {
     List<Expr> expressions = new ArrayList<>();
-    mapExpressions(
-        plan,
+    Cancellation.current().check();
+    plan.mapExpressions(
         expression -> {
           expressions.add(expression);
           return expression;
@@ -138,9 +78,8 @@ public final class Plans {
 
   /** Replaces columns of an outer row throughout the tree. */
   static Plan substitute(Plan plan, Map<Column, ? extends Expr> replacements) {
-    return mapExpressions(
-        mapInputs(plan, input -> substitute(input, replacements)),
-        expression -> Exprs.substitute(expression, replacements));
+    return mapInputs(plan, input -> substitute(input, replacements))
+        .mapExpressions(expression -> Exprs.substitute(expression, replacements));
   }
 
   /** Whether two evaluations on one row may differ, so that it must not be moved or repeated. */

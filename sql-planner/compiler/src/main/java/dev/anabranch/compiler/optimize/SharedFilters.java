@@ -11,9 +11,12 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Finds the rows of a shared plan that none of its readers wants. If one keeps {@code year = 2001}
- * and the other {@code year = 2002}, the plan itself can be filtered on {@code year IN (2001,
- * 2002)}.
+ * Predicate pushdown into a common table expression: finds the rows that none of its readers wants.
+ *
+ * <pre>
+ * Share(sales, Join(Filter(year = 2001, Reread), Filter(year = 2002, Reread)))
+ *   =&gt;  Share(Filter(year IN (2001, 2002), sales), the same join)
+ * </pre>
  */
 final class SharedFilters {
   private SharedFilters() {}

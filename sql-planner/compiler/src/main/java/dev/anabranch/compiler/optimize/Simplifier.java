@@ -11,51 +11,119 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rewrites an expression into one with the same value on every row, null included. Constants fold
- * with the engine's own evaluator, so a literal and a column give the same answer.
+ * Constant folding and boolean simplification: rewrites an expression into one with the same value
+ * on every row, null included. Constants fold with the engine's own evaluator, so a literal and a
+ * column give the same answer.
+ *
+ * <pre>
+ * NOT (x &gt;= 2 + 3) AND TRUE  =&gt;  x &lt; 5
+ * </pre>
  */
-final class Simplifier {
+final class Simplifier implements Expr.Visitor<Expr> {
   private final EvaluationContext context;
 
   Simplifier(EvaluationContext context) {
     this.context = context;
   }
 
+  /** Bottom up: each visit is given an expression whose arguments are already simple. */
   Expr simplify(Expr expression) {
-    if (expression instanceof Expr.Column || expression instanceof Literal) {
-      return expression;
-    }
-    return simplifyTop(expression.mapArguments(this::simplify));
+    return expression.mapArguments(this::simplify).accept(this);
   }
 
-  private Expr simplifyTop(Expr expression) {
-    if (expression instanceof Expr.And || expression instanceof Expr.Or) {
-      return Logic.simplify(expression);
-    } else if (expression instanceof Expr.Case choice) {
-      return simplifyCase(choice);
-    } else if (expression instanceof Expr.Coalesce coalesce) {
-      return simplifyCoalesce(coalesce);
-    } else if (expression instanceof Expr.Cast cast && cast.value().type().equals(cast.type())) {
-      return cast.value();
-    }
-    Literal folded = fold(expression);
+  @Override
+  public Expr visit(Expr.Column column) {
+    return column;
+  }
+
+  @Override
+  public Expr visit(Literal literal) {
+    return literal;
+  }
+
+  @Override
+  public Expr visit(Expr.Parameter parameter) {
+    return parameter;
+  }
+
+  @Override
+  public Expr visit(Expr.Call call) {
+    Literal folded = fold(call);
     if (folded != null) {
       return folded;
-    } else if (expression instanceof Expr.In in) {
-      return ComparisonNormalizer.simplify(in, this);
-    } else if (expression instanceof Expr.Call call) {
-      if (Functions.isStrict(call.function())
-          && call.arguments().stream().anyMatch(Simplifier::isNull)) {
-        return Exprs.nullOf(call.type());
-      }
-      return call.function().equals("not")
-          ? Logic.not(call.arguments().get(0))
-          : ComparisonNormalizer.simplify(call, this);
+    } else if (Functions.isStrict(call) && call.arguments().stream().anyMatch(Simplifier::isNull)) {
+      return Exprs.nullOf(call.type());
     }
-    return expression;
+    return call.function().equals("not")
+        ? Logic.not(call.arguments().get(0))
+        : ComparisonNormalizer.simplify(call, this);
+  }
+
+  @Override
+  public Expr visit(Expr.Cast cast) {
+    return cast.value().type().equals(cast.type())
+        ? cast.value()
+        : Objects.requireNonNullElse(fold(cast), cast);
+  }
+
+  @Override
+  public Expr visit(Expr.And and) {
+    return Logic.simplify(and);
+  }
+
+  @Override
+  public Expr visit(Expr.Or or) {
+    return Logic.simplify(or);
+  }
+
+  @Override
+  public Expr visit(Expr.Case choice) {
+    List<Expr> arguments = choice.arguments();
+    List<Expr> kept = new ArrayList<>();
+    Expr otherwise = arguments.get(arguments.size() - 1);
+    for (int i = 0; i + 1 < arguments.size(); i += 2) {
+      if (arguments.get(i).equals(Exprs.TRUE)) {
+        otherwise = arguments.get(i + 1);
+        break;
+      } else if (!(arguments.get(i) instanceof Literal)) {
+        kept.addAll(arguments.subList(i, i + 2));
+      }
+    }
+    kept.add(otherwise);
+    return kept.size() == 1 ? as(otherwise, choice.type()) : choice.withArguments(kept);
+  }
+
+  @Override
+  public Expr visit(Expr.Coalesce coalesce) {
+    List<Expr> kept = new ArrayList<>();
+    for (Expr argument : coalesce.arguments()) {
+      if (!isNull(argument)) {
+        kept.add(argument);
+        if (argument instanceof Literal) {
+          break;
+        }
+      }
+    }
+    return switch (kept.size()) {
+      case 0 -> Exprs.nullOf(coalesce.type());
+      case 1 -> as(kept.get(0), coalesce.type());
+      default -> coalesce.withArguments(kept);
+    };
+  }
+
+  @Override
+  public Expr visit(Expr.In in) {
+    Literal folded = fold(in);
+    return folded != null ? folded : ComparisonNormalizer.simplify(in, this);
+  }
+
+  @Override
+  public Expr visit(Expr.GetField get) {
+    return Objects.requireNonNullElse(fold(get), get);
   }
 
   /**
@@ -81,39 +149,6 @@ final class Simplifier {
   /** Only calls without arguments, such as {@code now()}, read the statement's context. */
   private static boolean variesByExecution(Expr.Call call) {
     return call.arguments().isEmpty() || !Functions.isDeterministic(call.function());
-  }
-
-  private static Expr simplifyCase(Expr.Case choice) {
-    List<Expr> arguments = choice.arguments();
-    List<Expr> kept = new ArrayList<>();
-    Expr otherwise = arguments.get(arguments.size() - 1);
-    for (int i = 0; i + 1 < arguments.size(); i += 2) {
-      if (arguments.get(i).equals(Exprs.TRUE)) {
-        otherwise = arguments.get(i + 1);
-        break;
-      } else if (!(arguments.get(i) instanceof Literal)) {
-        kept.addAll(arguments.subList(i, i + 2));
-      }
-    }
-    kept.add(otherwise);
-    return kept.size() == 1 ? as(otherwise, choice.type()) : choice.withArguments(kept);
-  }
-
-  private static Expr simplifyCoalesce(Expr.Coalesce coalesce) {
-    List<Expr> kept = new ArrayList<>();
-    for (Expr argument : coalesce.arguments()) {
-      if (!isNull(argument)) {
-        kept.add(argument);
-        if (argument instanceof Literal) {
-          break;
-        }
-      }
-    }
-    return switch (kept.size()) {
-      case 0 -> Exprs.nullOf(coalesce.type());
-      case 1 -> as(kept.get(0), coalesce.type());
-      default -> coalesce.withArguments(kept);
-    };
   }
 
   private static Expr as(Expr value, DataType type) {

@@ -41,9 +41,8 @@ public final class DeletePredicates {
   private static Plan pinned(Plan plan, Plan scan, StatementContext context) {
     return plan == scan
         ? scan
-        : Plans.mapExpressions(
-            Plans.mapInputs(plan, input -> pinned(input, scan, context)),
-            expression -> RangeSql.fold(expression, context));
+        : Plans.mapInputs(plan, input -> pinned(input, scan, context))
+            .mapExpressions(expression -> RangeSql.fold(expression, context));
   }
 
   /**

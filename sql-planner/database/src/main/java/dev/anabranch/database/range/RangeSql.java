@@ -168,36 +168,74 @@ public final class RangeSql {
   }
 
   private String sql(Expr expression) {
-    List<Expr> arguments = expression.arguments();
-    if (expression instanceof Column column) {
+    return expression.accept(new Unparser());
+  }
+
+  private final class Unparser implements Expr.Visitor<String> {
+    @Override
+    public String visit(Column column) {
       return Parser.quoteIfNeeded(fieldOf(column).name());
-    } else if (expression instanceof Expr.Literal literal) {
+    }
+
+    @Override
+    public String visit(Expr.Literal literal) {
       return literal(literal.value(), literal.type());
-    } else if (expression instanceof Expr.Cast cast) {
+    }
+
+    @Override
+    public String visit(Expr.Parameter parameter) {
+      throw cannotWrite();
+    }
+
+    @Override
+    public String visit(Expr.Call call) {
+      return call(call.function(), call.arguments());
+    }
+
+    @Override
+    public String visit(Expr.Cast cast) {
       String verb = cast.mode() == Expr.Cast.Mode.TRY ? "TRY_CAST" : "CAST";
       return "%s(%s AS %s)".formatted(verb, sql(cast.value()), cast.type());
-    } else if (expression instanceof Expr.In in) {
-      Stream<String> items = in.constants().stream().map(one -> literal(one, in.value().type()));
-      return Stream.concat(items, Stream.of("NULL").limit(in.listHasNull() ? 1 : 0))
-          .collect(joining(", ", operand(in.value()) + " IN (", ")"));
-    } else if (expression instanceof Expr.GetField field) {
-      String name = field.struct().type().fields().get(field.field()).name();
-      return operand(field.struct()) + "." + Parser.quoteIfNeeded(name);
-    } else if (expression instanceof Expr.And || expression instanceof Expr.Or) {
-      return operands(arguments, expression instanceof Expr.And ? " AND " : " OR ");
-    } else if (expression instanceof Expr.Coalesce) {
-      return "coalesce(" + operands(arguments, ", ") + ")";
-    } else if (expression instanceof Expr.Case) {
+    }
+
+    @Override
+    public String visit(Expr.And and) {
+      return operands(and.arguments(), " AND ");
+    }
+
+    @Override
+    public String visit(Expr.Or or) {
+      return operands(or.arguments(), " OR ");
+    }
+
+    @Override
+    public String visit(Expr.Case choice) {
+      List<Expr> arguments = choice.arguments();
       StringBuilder text = new StringBuilder("CASE");
       int last = arguments.size() - 1;
       for (int i = 0; i < last; i += 2) {
         text.append(" WHEN ").append(operands(arguments.subList(i, i + 2), " THEN "));
       }
       return text + " ELSE " + operand(arguments.get(last)) + " END";
-    } else if (expression instanceof Expr.Call call) {
-      return call(call.function(), arguments);
     }
-    throw cannotWrite();
+
+    @Override
+    public String visit(Expr.Coalesce coalesce) {
+      return "coalesce(" + operands(coalesce.arguments(), ", ") + ")";
+    }
+
+    @Override
+    public String visit(Expr.In in) {
+      Stream<String> items = in.constants().stream().map(one -> literal(one, in.value().type()));
+      return Stream.concat(items, Stream.of("NULL").limit(in.listHasNull() ? 1 : 0))
+          .collect(joining(", ", operand(in.value()) + " IN (", ")"));
+    }
+
+    @Override
+    public String visit(Expr.GetField get) {
+      String name = get.struct().type().fields().get(get.field()).name();
+      return operand(get.struct()) + "." + Parser.quoteIfNeeded(name);
+    }
   }
 
   private String call(String function, List<Expr> arguments) {
