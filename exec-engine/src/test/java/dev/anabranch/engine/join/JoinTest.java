@@ -10,6 +10,7 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.resource.ThreadPool;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import java.nio.file.Path;
@@ -27,7 +28,8 @@ import org.junit.jupiter.api.io.TempDir;
 class JoinTest {
   private static final int TREES = Integer.getInteger("trees", 250);
 
-  @AutoClose private final Engine engine = new Engine(4);
+  @AutoClose private final ThreadPool pool = new ThreadPool("worker", 3);
+  private final Engine engine = new Engine(pool);
   @TempDir private Path temp;
 
   @Test

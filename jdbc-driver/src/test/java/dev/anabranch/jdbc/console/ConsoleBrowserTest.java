@@ -118,9 +118,9 @@ class ConsoleBrowserTest {
   void readsAndDrawsOnlyWhatIsInSightOfALongHistory() throws IOException {
     Settings settings = new Settings("mem:long-history", Map.of());
     ObjectStore store = ObjectStores.open(settings.location(), settings);
-    try (Warehouse warehouse = new Warehouse(store, settings);
+    try (Warehouse warehouse = Warehouse.open(store, settings);
         Console other = new Console(settings, 0)) {
-      grow(warehouse, new CommitStore(store, warehouse.overlap()), 100_000);
+      grow(warehouse, new CommitStore(store, warehouse.ioPool()), 100_000);
       browser.open(other.url());
       browser.screenshot("long-history");
       String countPages =

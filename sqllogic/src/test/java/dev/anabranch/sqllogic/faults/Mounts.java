@@ -48,6 +48,11 @@ public final class Mounts implements ObjectStoreProvider {
   public ObjectStore open(String location, Settings settings) {
     return new ForwardingStore(STORES.get(location.replaceFirst("/$", ""))) {
       @Override
+      public boolean isInMemory() {
+        return false;
+      }
+
+      @Override
       public String root() {
         return location;
       }

@@ -60,6 +60,16 @@ public final class WatchedStore extends ForwardingStore {
   }
 
   @Override
+  public boolean isRemote() {
+    return true;
+  }
+
+  @Override
+  public boolean isInMemory() {
+    return false;
+  }
+
+  @Override
   public String root() {
     return root;
   }

@@ -14,6 +14,7 @@ import dev.anabranch.engine.pipeline.ExecutionContext;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.resource.ThreadPool;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Batch;
@@ -34,7 +35,7 @@ public final class CompilerFixture implements AutoCloseable {
   private final Map<String, MemoryTable> tables = new TreeMap<>();
   private final EvaluationContext evaluation = EvaluationContext.standalone();
   private final Namespace namespace = new MemoryNamespace(tables, evaluation);
-  private final Engine engine = new Engine(1);
+  private final Engine engine = new Engine(new ThreadPool("worker", 1));
   private final ExecutionContext execution =
       ExecutionContext.of(
           evaluation, MemoryBudget.unlimited(), new Settings("mem:", Map.of("threads", "1")));

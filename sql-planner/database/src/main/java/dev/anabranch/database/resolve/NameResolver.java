@@ -108,7 +108,7 @@ public final class NameResolver implements Namespace {
   private Revision asOf(Revision revision, Argument time) {
     run.lookups().preventReuse();
     Commit commit =
-        run.workspace()
+        run.resources()
             .history()
             .asOf(revision.commit(), run.arguments().time(time), revision.name());
     return run.transaction().revision(commit);
@@ -251,7 +251,7 @@ public final class NameResolver implements Namespace {
   @Override
   public String mergeBase(String left, String right) {
     run.lookups().preventReuse();
-    return run.workspace()
+    return run.resources()
         .history()
         .mergeBases(
             run.transaction().revision(left).commit(), run.transaction().revision(right).commit())

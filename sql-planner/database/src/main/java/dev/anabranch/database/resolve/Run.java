@@ -10,8 +10,8 @@ import dev.anabranch.database.context.StatementContext;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.database.transaction.Position;
 import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.database.transaction.SessionResources;
 import dev.anabranch.database.transaction.Transaction;
-import dev.anabranch.database.transaction.Workspace;
 import dev.anabranch.engine.explain.Explain;
 import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.engine.pipeline.ExecutionContext;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of one statement, in its transaction and with its parameters. */
 public final class Run implements StatementContext, AutoCloseable {
-  private final Workspace workspace;
+  private final SessionResources resources;
   private final FileFunctions fileFunctions;
   private final Position position;
   private final Transaction transaction;
@@ -52,39 +52,39 @@ public final class Run implements StatementContext, AutoCloseable {
 
   /** With no {@code parameters} for its {@code ?}s, a statement can be described but not run. */
   public Run(
-      Workspace workspace,
+      SessionResources resources,
       FileFunctions fileFunctions,
       Position position,
       Transaction transaction,
       List<? extends @Nullable Object> parameters,
       Cancellation cancellation) {
     this(
-        workspace,
+        resources,
         fileFunctions,
         position,
         transaction,
         new EvaluationContext(
-            workspace.settings().timeZone(),
+            resources.settings().timeZone(),
             Instant.now().truncatedTo(ChronoUnit.MICROS),
-            workspace.settings().text(Property.USER),
+            resources.settings().text(Property.USER),
             position.catalogOf(position.ref()),
             position.schema(),
             position.ref(),
             parameters,
             cancellation),
-        workspace.memory().child(),
+        resources.memory().child(),
         new CopyOnWriteArrayList<>());
   }
 
   private Run(
-      Workspace workspace,
+      SessionResources resources,
       FileFunctions fileFunctions,
       Position position,
       Transaction transaction,
       EvaluationContext evaluation,
       MemoryBudget memory,
       CopyOnWriteArrayList<String> warnings) {
-    this.workspace = workspace;
+    this.resources = resources;
     this.fileFunctions = fileFunctions;
     this.position = position;
     this.transaction = transaction;
@@ -94,8 +94,8 @@ public final class Run implements StatementContext, AutoCloseable {
     this.scope = new NameResolver(this, this::current, position.schema());
   }
 
-  public Workspace workspace() {
-    return workspace;
+  public SessionResources resources() {
+    return resources;
   }
 
   FileFunctions fileFunctions() {
@@ -189,7 +189,7 @@ public final class Run implements StatementContext, AutoCloseable {
 
   public SystemTables systemTables(Revision revision, String catalog) {
     return new SystemTables(
-        workspace,
+        resources,
         revision,
         catalog,
         view -> bindStored(view.sql(), view.defaultSchema(), revision).columns());
@@ -228,7 +228,7 @@ public final class Run implements StatementContext, AutoCloseable {
   public Run withParameters(List<? extends @Nullable Object> parameters) {
     Run other =
         new Run(
-            workspace,
+            resources,
             fileFunctions,
             position,
             transaction,
@@ -265,17 +265,17 @@ public final class Run implements StatementContext, AutoCloseable {
 
   @Override
   public Settings settings() {
-    return workspace.settings();
+    return resources.settings();
   }
 
   @Override
   public Warehouse warehouse() {
-    return workspace.warehouse();
+    return resources.warehouse();
   }
 
   @Override
   public ScanCache scanCache() {
-    return workspace.scanCache();
+    return resources.scanCache();
   }
 
   public Plan optimize(Plan plan) {
@@ -284,7 +284,7 @@ public final class Run implements StatementContext, AutoCloseable {
 
   /** It draws on the connection's memory, since a query's rows outlast its run. */
   public ExecutionContext execution() {
-    return ExecutionContext.of(evaluation, workspace.memory(), settings());
+    return ExecutionContext.of(evaluation, resources.memory(), settings());
   }
 
   @Override
@@ -294,8 +294,8 @@ public final class Run implements StatementContext, AutoCloseable {
 
   public BatchStream start(Plan optimized) {
     return analysis == null
-        ? workspace.engine().run(optimized, execution())
-        : Explain.traced(workspace.engine(), optimized, execution(), analysis);
+        ? resources.engine().run(optimized, execution())
+        : Explain.traced(resources.engine(), optimized, execution(), analysis);
   }
 
   /** From now on, each plan that has run is described to {@code analysis}. */

@@ -10,9 +10,9 @@ import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.database.transaction.CommitSteps;
 import dev.anabranch.database.transaction.Position;
 import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.database.transaction.SessionResources;
 import dev.anabranch.database.transaction.Transaction;
 import dev.anabranch.database.transaction.Transactions;
-import dev.anabranch.database.transaction.Workspace;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.config.Property;
@@ -28,23 +28,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A session whose statements run in this JVM. */
 final class LocalSession implements Session {
-  private final Workspace workspace;
+  private final SessionResources resources;
   private final Transactions transactions;
   private final Ingest ingest;
   private final Position position;
 
   LocalSession(Settings settings, Ingest ingest) {
     this.ingest = ingest;
-    this.workspace = new Workspace(settings);
-    this.transactions = new Transactions(workspace, new Steps());
+    this.resources = new SessionResources(settings);
+    this.transactions = new Transactions(resources, new Steps());
     try {
-      this.position =
-          new Position(
-              settings,
-              transactions.forLooking().revision(settings.text(Property.BRANCH)).name(),
-              workspace.attached().names());
+      String branch = settings.text(Property.BRANCH);
+      // Every statement looks its ref up, so connecting need not ask the store about a known one.
+      String ref =
+          resources.versions().hasSeenRef(branch)
+              ? branch
+              : transactions.forLooking().revision(branch).name();
+      this.position = new Position(settings, ref, resources.attached().names());
     } catch (RuntimeException e) {
-      workspace.close();
+      resources.close();
       throw e;
     }
   }
@@ -55,7 +57,7 @@ final class LocalSession implements Session {
 
   Run newRun(
       Transaction transaction, List<@Nullable Object> parameters, Cancellation cancellation) {
-    return new Run(workspace, ingest, position, transaction, parameters, cancellation);
+    return new Run(resources, ingest, position, transaction, parameters, cancellation);
   }
 
   /** Refs belong to the catalog as a whole, so an {@code IN} clause names no ref. */
@@ -210,8 +212,8 @@ final class LocalSession implements Session {
     String plain = position.catalogName();
     return Stream.of(
             Stream.of(plain),
-            workspace.versions().refs().stream().map(ref -> plain + "@" + ref.name()),
-            workspace.attached().names().stream())
+            resources.versions().refs().stream().map(ref -> plain + "@" + ref.name()),
+            resources.attached().names().stream())
         .flatMap(names -> names)
         .toList();
   }
@@ -219,7 +221,7 @@ final class LocalSession implements Session {
   @Override
   public void inspect(String catalog, Consumer<SystemTables> reader) {
     String name =
-        workspace.attached().names().contains(Names.fold(catalog))
+        resources.attached().names().contains(Names.fold(catalog))
             ? Names.fold(catalog)
             : position.catalogName() + position.refIn(catalog).map(ref -> "@" + ref).orElse("");
     try (Run run = newRun(transactions.forLooking(), List.of(), new Cancellation())) {
@@ -248,7 +250,8 @@ final class LocalSession implements Session {
 
   @Override
   public void close() {
-    transactions.rollback();
-    workspace.close();
+    try (resources) {
+      transactions.rollback();
+    }
   }
 }

@@ -15,7 +15,6 @@ public record CheckCatalog(@Nullable At at) implements Command {
         CatalogCheck.run(
             run.warehouse(),
             at == null ? null : run.scope().revision(at).commit(),
-            run.settings(),
             run.memory(),
             run.evaluation().cancellation());
     return Command.nothingToDo(

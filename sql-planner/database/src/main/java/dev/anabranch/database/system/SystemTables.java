@@ -2,7 +2,7 @@ package dev.anabranch.database.system;
 
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.transaction.Revision;
-import dev.anabranch.database.transaction.Workspace;
+import dev.anabranch.database.transaction.SessionResources;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.source.RowSource;
@@ -24,7 +24,7 @@ public final class SystemTables {
 
   /** {@code viewColumns} binds a view's query. */
   public SystemTables(
-      Workspace workspace,
+      SessionResources resources,
       Revision revision,
       String catalog,
       Function<ViewEntry, List<ResultColumn>> viewColumns) {
@@ -32,12 +32,12 @@ public final class SystemTables {
     this.facts = new CatalogFacts(revision, viewColumns);
     ObjectTables objects = new ObjectTables(facts, revision.state(), catalog);
     ConstraintTables constraints = new ConstraintTables(facts, catalog);
-    tables.put("sys.refs", () -> RefTables.refs(workspace.versions().refs()));
-    tables.put("sys.log", () -> RefTables.log(workspace.history(), revision.commit()));
-    tables.put("sys.reflog", () -> RefTables.reflog(workspace.versions()));
+    tables.put("sys.refs", () -> RefTables.refs(resources.versions().refs()));
+    tables.put("sys.log", () -> RefTables.log(resources.history(), revision.commit()));
+    tables.put("sys.reflog", () -> RefTables.reflog(resources.versions()));
     tables.put("sys.checks", objects::checks);
     tables.put(
-        "sys.loads", () -> LoadTables.loads(workspace.warehouse().tables(), revision.state()));
+        "sys.loads", () -> LoadTables.loads(resources.warehouse().tables(), revision.state()));
     tables.put("sys.pipes", () -> LoadTables.pipes(revision.state()));
     tables.put("sys.indexes", constraints::indexes);
     tables.put("information_schema.schemata", objects::schemata);

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a transaction into one commit, or fails with {@code 40001} and changes nothing. */
 final class Committer {
-  private final Workspace workspace;
+  private final SessionResources resources;
   private final CommitSteps steps;
 
-  Committer(Workspace workspace, CommitSteps steps) {
-    this.workspace = workspace;
+  Committer(SessionResources resources, CommitSteps steps) {
+    this.resources = resources;
     this.steps = steps;
   }
 
@@ -39,7 +39,7 @@ final class Committer {
         .commit(
             complete.state(),
             head -> {
-              workspace.versions().horizon().requireWhole(written.state());
+              resources.versions().horizon().requireWhole(written.state());
               requireReadsUnchanged(transaction, written.name(), head);
               CatalogState state =
                   head.hash().equals(written.commit().hash())
@@ -64,7 +64,7 @@ final class Committer {
       Commit now =
           read.branch().equals(writtenBranch)
               ? writtenHead
-              : workspace.history().resolve(read.branch());
+              : resources.history().resolve(read.branch());
       Optional<CatalogEntry> before = entry(then, read.key());
       Optional<CatalogEntry> after = entry(now, read.key());
       if (!before.equals(after) && !onlyCompacted(read.key(), then, now)) {
@@ -79,7 +79,7 @@ final class Committer {
   private boolean onlyCompacted(String key, Commit then, Commit now) {
     Commit commit = now;
     while (commit.generation() > then.generation()) {
-      Commit parent = workspace.versions().commitOf(commit.parents().get(0));
+      Commit parent = resources.versions().commitOf(commit.parents().get(0));
       Optional<CatalogEntry> entry = entry(commit, key);
       if (!entry.equals(entry(parent, key))
           && !(entry.orElse(null) instanceof TableEntry table && isRewrite(commit, table))) {
@@ -100,6 +100,6 @@ final class Committer {
   }
 
   private Optional<CatalogEntry> entry(Commit commit, String key) {
-    return workspace.versions().stateOf(commit).entry(key);
+    return resources.versions().stateOf(commit).entry(key);
   }
 }

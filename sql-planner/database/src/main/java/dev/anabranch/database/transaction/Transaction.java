@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Transaction {
   private static final int LONGEST_MESSAGE = 500;
 
-  private final Workspace workspace;
+  private final SessionResources resources;
   private final Map<String, WarehouseView> refs = new HashMap<>();
   private final Map<String, CatalogView> otherCatalogs = new HashMap<>();
   private final Set<Read> reads = new HashSet<>();
@@ -56,8 +56,8 @@ public final class Transaction {
   public record Deletion(
       String branch, TableEntry table, TableChange range, @Nullable DeletePredicate selection) {}
 
-  Transaction(Workspace workspace, boolean serializable) {
-    this.workspace = workspace;
+  Transaction(SessionResources resources, boolean serializable) {
+    this.resources = resources;
     this.serializable = serializable;
   }
 
@@ -78,7 +78,7 @@ public final class Transaction {
   /** The catalog of this name beside the warehouse, if there is one. */
   public Optional<Revision> otherCatalog(String name) {
     return Optional.ofNullable(otherCatalogs.get(Names.fold(name)))
-        .or(() -> workspace.attached().begin(name))
+        .or(() -> resources.attached().begin(name))
         .map(
             catalog -> {
               otherCatalogs.put(catalog.name(), catalog);
@@ -97,22 +97,22 @@ public final class Transaction {
   }
 
   private WarehouseView view(Version version) {
-    return new WarehouseView(workspace.versions(), workspace.warehouse().tables(), version);
+    return new WarehouseView(resources.versions(), resources.warehouse().tables(), version);
   }
 
   private Version resolve(String name) {
     Optional<Commit> ancestor =
-        workspace.history().asAncestor(name, start -> revision(start).commit());
+        resources.history().asAncestor(name, start -> revision(start).commit());
     if (ancestor.isPresent()) {
       return Version.of(ancestor.get());
     }
-    Optional<Ref> ref = workspace.versions().findRef(name);
+    Optional<Ref> ref = resources.versions().findRef(name);
     if (ref.isEmpty()) {
-      return Version.of(workspace.history().asHash(name));
+      return Version.of(resources.history().asHash(name));
     }
     Version.Kind kind =
         ref.get().type() == Ref.Type.BRANCH ? Version.Kind.BRANCH : Version.Kind.TAG;
-    return new Version(name, kind, workspace.versions().commitOf(ref.get().hash()));
+    return new Version(name, kind, resources.versions().commitOf(ref.get().hash()));
   }
 
   /** Starts from a head that the caller has just read. */
@@ -202,7 +202,7 @@ public final class Transaction {
 
   /** Whether a vacuum has moved its horizon past the start of this transaction. */
   boolean isOvertaken() {
-    Horizon horizon = workspace.versions().latestHorizon();
+    Horizon horizon = resources.versions().latestHorizon();
     return refs.values().stream().anyMatch(view -> view.isOvertakenBy(horizon));
   }
 

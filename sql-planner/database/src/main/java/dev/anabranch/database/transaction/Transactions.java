@@ -12,22 +12,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection's transactions, one after another: when each begins and ends. */
 public final class Transactions {
-  private final Workspace workspace;
+  private final SessionResources resources;
   private final Committer committer;
   private final Savepoints savepoints = new Savepoints();
   private boolean autoCommit = true;
   private boolean serializable;
   private @Nullable Transaction open;
 
-  public Transactions(Workspace workspace, CommitSteps steps) {
-    this.workspace = workspace;
-    this.committer = new Committer(workspace, steps);
+  public Transactions(SessionResources resources, CommitSteps steps) {
+    this.resources = resources;
+    this.committer = new Committer(resources, steps);
   }
 
   /** Runs a statement or a batch, all or nothing. In auto-commit, it may run more than once. */
   public <T> T run(Cancellation cancellation, Function<Transaction, T> work) {
     if (autoCommit()) {
-      return new AutoCommit<>(workspace.versions(), committer, this::fresh, cancellation, work)
+      return new AutoCommit<>(resources.versions(), committer, this::fresh, cancellation, work)
           .run();
     }
     Transaction transaction = current();
@@ -65,7 +65,7 @@ public final class Transactions {
   }
 
   private Transaction fresh() {
-    return new Transaction(workspace, serializable);
+    return new Transaction(resources, serializable);
   }
 
   /** False between {@code BEGIN} and its end, too. */

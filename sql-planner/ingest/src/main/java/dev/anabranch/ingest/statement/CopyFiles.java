@@ -69,7 +69,10 @@ final class CopyFiles implements Statement {
             destination.notes());
     LoadReport report = new LoadReport(validation, run);
     LoadedFiles loaded =
-        new LoadedFiles(force ? Map.of() : destination.table().loads(), run.warehouse().location());
+        new LoadedFiles(
+            force ? Map.of() : destination.table().loads(),
+            run.warehouse().location(),
+            run.warehouse().isInMemory());
     try (ExternalFiles found = ExternalFiles.find(location, run.settings())) {
       List<ExternalFile> files = FileChoice.choose(found, location, syntax.options(), run);
       files = notYetLoaded(files, loaded, destination.table().name(), report, run);

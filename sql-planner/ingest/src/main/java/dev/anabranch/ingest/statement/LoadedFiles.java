@@ -26,13 +26,15 @@ final class LoadedFiles {
   private static final Pattern UP = Pattern.compile("^(\\.\\./)*");
 
   private final String warehouse;
+  private final boolean inMemory;
   private final Map<String, Load> byLocation;
   private final Map<String, Load> byRelativePath = new HashMap<>();
   private final Map<String, List<String>> byEnding = new HashMap<>();
   private final Map<String, List<String>> byStamp = new HashMap<>();
 
-  LoadedFiles(Map<String, Load> loads, String warehouse) {
+  LoadedFiles(Map<String, Load> loads, String warehouse, boolean inMemory) {
     this.warehouse = warehouse;
+    this.inMemory = inMemory;
     this.byLocation = loads;
     loads.forEach(
         (location, load) -> {
@@ -78,9 +80,7 @@ final class LoadedFiles {
     int mismatch = Arrays.mismatch(root.toCharArray(), location.toCharArray());
     int shared = root.lastIndexOf('/', (mismatch < 0 ? root.length() : mismatch) - 1) + 1;
     Matcher origin = ORIGIN.matcher(root);
-    return root.startsWith("mem:") || shared <= (origin.lookingAt() ? origin.end() : 0)
-        ? -1
-        : shared;
+    return inMemory || shared <= (origin.lookingAt() ? origin.end() : 0) ? -1 : shared;
   }
 
   /** The loads that are of this file, whether or not it has changed since. */

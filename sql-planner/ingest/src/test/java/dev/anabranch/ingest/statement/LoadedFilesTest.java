@@ -30,7 +30,7 @@ class LoadedFilesTest {
     try (ObjectStore store = ObjectStores.open("/p", new Settings("mem:", Map.of()))) {
       ObjectStore.Listed listed =
           new ObjectStore.Listed(location.substring("/p/".length()), 1, Instant.EPOCH, "");
-      LoadedFiles loaded = new LoadedFiles(Map.of(former, load), "/p/lake");
+      LoadedFiles loaded = new LoadedFiles(Map.of(former, load), "/p/lake", false);
       assertThat(loaded.of(new ExternalFile(store, listed), () -> checksum)).hasSize(known ? 1 : 0);
     }
   }

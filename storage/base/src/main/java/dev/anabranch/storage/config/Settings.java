@@ -55,6 +55,21 @@ public final class Settings {
     return ZoneId.of(text(Property.TIME_ZONE));
   }
 
+  /**
+   * All that a client of a store or of a catalog may read, and so all that may hold its
+   * credentials. A property that the driver does not know counts too.
+   */
+  public Map<String, String> clientProperties() {
+    Map<String, String> properties = new HashMap<>(values);
+    for (Property own : Property.values()) {
+      if (!own.key().contains(".") || own.key().startsWith("debug.")) {
+        properties.remove(own.key());
+      }
+    }
+    properties.keySet().removeIf(SourceSettings::isProperty);
+    return Map.copyOf(properties);
+  }
+
   /** The properties of one family, such as {@code s3.}, under their whole names. */
   public Map<String, String> withPrefix(String prefix) {
     return values.entrySet().stream()

@@ -24,12 +24,12 @@ public final class CommitStore {
   private static final String ALIASES = "aliases/";
 
   private final HashedFolder folder;
-  private final IoPool overlap;
+  private final IoPool ioPool;
   private final TrieStore<CatalogEntry> trees;
   private final HeapCache<Hash, Commit> cache = new HeapCache<>("commits");
 
-  public CommitStore(ObjectStore store, IoPool overlap) {
-    this.overlap = overlap;
+  public CommitStore(ObjectStore store, IoPool ioPool) {
+    this.ioPool = ioPool;
     this.folder = new HashedFolder(store, "commits");
     this.trees = new TrieStore<>(store, CatalogEntry.class);
   }
@@ -84,7 +84,7 @@ public final class CommitStore {
       // Hosts' clocks differ, and AS OF needs times that rise along a history.
       time = Math.max(time, parent.content().time() + 1);
     }
-    WriteGroup group = new WriteGroup(folder.store(), overlap);
+    WriteGroup group = new WriteGroup(folder.store(), ioPool);
     Commit.Content content =
         new Commit.Content(
             List.copyOf(parents),

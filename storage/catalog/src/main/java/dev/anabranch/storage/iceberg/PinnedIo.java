@@ -27,6 +27,13 @@ public final class PinnedIo implements FileIO {
     return !(io instanceof WarehouseIo warehouse && warehouse.owns(location));
   }
 
+  /** Whether the store that holds the file now is remote, whatever its location says. */
+  public boolean isRemote(String location) {
+    return (io instanceof WarehouseIo warehouse && warehouse.owns(location))
+        ? warehouse.isRemote()
+        : io.newInputFile(location) instanceof StoreInputFile file && file.isRemote();
+  }
+
   /** Names the file's content, for caches. The first call for an outside file asks its store. */
   public String identityOf(String location) {
     return versionOf(location).map(listed -> location + "#" + listed.version()).orElse(location);
@@ -42,7 +49,7 @@ public final class PinnedIo implements FileIO {
     List<String> unknown =
         locations.stream().filter(one -> isOutside(one) && !versions.containsKey(one)).toList();
     if (!unknown.isEmpty()) {
-      IoPool.readAll(unknown.get(0), unknown, this::versionOf);
+      IoPool.readAll(isRemote(unknown.get(0)), unknown, this::versionOf);
     }
   }
 

@@ -34,7 +34,7 @@ final class ScratchRouter extends ForwardingStore {
     Path directory = Path.of(settings.text(Property.TEMP_DIRECTORY), name).toAbsolutePath();
     mounts.put(
         name,
-        root().startsWith("mem:")
+        isInMemory()
             ? new Mount(new MemoryStore(), null)
             : new Mount(ObjectStores.open(directory.toString(), settings), directory));
     return name;

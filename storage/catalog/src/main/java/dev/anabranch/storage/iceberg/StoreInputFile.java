@@ -32,6 +32,10 @@ public final class StoreInputFile implements InputFile {
     this.length = length;
   }
 
+  boolean isRemote() {
+    return store.isRemote();
+  }
+
   /** The object as it is now. */
   Listed describe() {
     return store.describe(key).orElseThrow(() -> StoreErrors.missing(store.locationOf(key)));

@@ -32,19 +32,34 @@ public final class Tables {
   private final WarehouseIo io;
   private final MetadataFiles metadataFiles;
   private final SharedIds ids;
-  private final IoPool overlap;
+  private final IoPool ioPool;
   private final OwnFiles files;
   private final LoadStore loadStore;
 
   public Tables(
-      ObjectStore store, OutsideStores outside, String warehouseId, SharedIds ids, IoPool overlap) {
+      ObjectStore store, OutsideStores outside, String warehouseId, SharedIds ids, IoPool ioPool) {
     this.router = new ScratchRouter(store);
     this.io = new WarehouseIo(router, new OutsideIo(outside), warehouseId);
     this.metadataFiles = new MetadataFiles(router, io);
-    this.overlap = overlap;
+    this.ioPool = ioPool;
     this.ids = ids;
     this.loadStore = new LoadStore(store);
     this.files = new OwnFiles(store, io);
+  }
+
+  private Tables(Tables shared, SharedIds ids) {
+    this.router = shared.router;
+    this.io = shared.io;
+    this.metadataFiles = shared.metadataFiles;
+    this.ioPool = shared.ioPool;
+    this.ids = ids;
+    this.loadStore = shared.loadStore;
+    this.files = shared.files;
+  }
+
+  /** The same tables and caches, for a writer that takes its ids in its own name. */
+  public Tables with(SharedIds ids) {
+    return new Tables(this, ids);
   }
 
   public OwnFiles files() {
@@ -61,7 +76,7 @@ public final class Tables {
 
   /** A private, editable view of the table in this state. Its metadata is cached. */
   public VersionedTable load(TableEntry entry) {
-    return load(entry, entry.id(), io.overlapping(overlap), location -> {});
+    return load(entry, entry.id(), io.overlapping(ioPool), location -> {});
   }
 
   VersionedTable load(
@@ -122,7 +137,7 @@ public final class Tables {
             ForeignMetadata.reconcile(blank, metadata),
             metadata,
             id,
-            io.overlapping(overlap),
+            io.overlapping(ioPool),
             location -> {});
     table.shape().checkColumns(table.name());
     return table;
@@ -144,7 +159,7 @@ public final class Tables {
 
   /** For changes that may be committed. */
   public ScratchTables newWorkspace() {
-    WarehouseIo writer = io.overlapping(overlap);
+    WarehouseIo writer = io.overlapping(ioPool);
     return new ScratchTables(this, "", writer, locations -> locations.forEach(writer::deleteFile));
   }
 
@@ -178,7 +193,7 @@ public final class Tables {
             schema, name, id, TableHandle.Draft.UNSAVED, definition, List.of(), Loads.NONE),
         metadata,
         id,
-        io.overlapping(overlap),
+        io.overlapping(ioPool),
         location -> {});
   }
 

@@ -27,18 +27,17 @@ public final class WarehouseIo implements FileIO {
     this(warehouse, outside, warehouseId, IoPool.NONE);
   }
 
-  private WarehouseIo(
-      ObjectStore warehouse, OutsideIo outside, String warehouseId, IoPool overlap) {
+  private WarehouseIo(ObjectStore warehouse, OutsideIo outside, String warehouseId, IoPool ioPool) {
     this.outside = outside;
     this.warehouse = warehouse;
-    this.store = new WriteGroup(warehouse, overlap);
+    this.store = new WriteGroup(warehouse, ioPool);
     this.warehouseId = warehouseId;
     this.tableFolders = "tables/" + warehouseId + "-";
   }
 
   /** For one writer, whose small files are durable only after {@link #putLast}. */
-  WarehouseIo overlapping(IoPool overlap) {
-    return new WarehouseIo(warehouse, outside, warehouseId, overlap);
+  WarehouseIo overlapping(IoPool ioPool) {
+    return new WarehouseIo(warehouse, outside, warehouseId, ioPool);
   }
 
   /** Returns once this file is durable, and all that were written before it. */
@@ -53,6 +52,10 @@ public final class WarehouseIo implements FileIO {
 
   public String root() {
     return warehouse.root();
+  }
+
+  boolean isRemote() {
+    return warehouse.isRemote();
   }
 
   /** Where the table's new files go. */

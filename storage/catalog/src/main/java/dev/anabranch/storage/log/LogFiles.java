@@ -42,12 +42,24 @@ final class LogFiles {
     return store.find(key).map(bytes -> LogRecord.decode(bytes, number, store.locationOf(key)));
   }
 
+  /** Whether the record with this number is there, whole, and the one that had this id. */
+  boolean holds(long number, String writeId) {
+    try {
+      return find(number).filter(record -> record.writeId().equals(writeId)).isPresent();
+    } catch (AnabranchException e) {
+      if (e.state() == SqlState.DAMAGED_FILE) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
   /** Up to {@code count} records from {@code first} on, as far as they follow without a gap. */
   List<LogRecord> findRun(long first, int count) {
     Stream<Long> numbers = LongStream.range(first, first + count).boxed();
     Stream<Optional<LogRecord>> found =
-        IoPool.isRemote(store.root())
-            ? IoPool.readAll(store.root(), numbers.toList(), this::find).stream()
+        store.isRemote()
+            ? IoPool.readAll(true, numbers.toList(), this::find).stream()
             : numbers.map(this::find);
     return found.takeWhile(Optional::isPresent).map(Optional::orElseThrow).toList();
   }

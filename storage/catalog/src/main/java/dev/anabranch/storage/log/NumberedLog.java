@@ -9,10 +9,13 @@ import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.type.Micros;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -28,7 +31,14 @@ public final class NumberedLog {
   private final String author;
   private final LogFiles files;
   private final TrieStore<String> checkpoints;
+
+  /** The newest state that any author has seen. */
   private final AtomicReference<LogState> known;
+
+  /** The newest that this one has: what a piece of work began from must not move under it. */
+  private final AtomicReference<LogState> seen;
+
+  private final AtomicBoolean replaced;
 
   /** Opens the log, at number -1 if it has no record yet. */
   public NumberedLog(ObjectStore store, String warehouseId, String author) {
@@ -36,13 +46,46 @@ public final class NumberedLog {
     this.author = author;
     this.files = new LogFiles(store);
     this.checkpoints = new TrieStore<>(store, String.class);
-    this.known = new AtomicReference<>(new LogState(-1, checkpoints.empty()));
+    this.known = new AtomicReference<>(beforeFirst());
+    this.seen = new AtomicReference<>(known.get());
+    this.replaced = new AtomicBoolean();
     long hint = files.readHint();
     boolean usable = hint % CHECKPOINT_INTERVAL == 0 && files.exists(hint);
     if (usable || files.exists(0)) {
       advance(apply(lastKnown(), files.read(lastCheckpointFrom(usable ? hint : 0))));
     }
     refuseGap(latest().number());
+  }
+
+  private NumberedLog(NumberedLog shared, String author) {
+    this.identity = shared.identity;
+    this.author = author;
+    this.files = shared.files;
+    this.checkpoints = shared.checkpoints;
+    this.known = shared.known;
+    this.seen = new AtomicReference<>(known.get());
+    this.replaced = shared.replaced;
+  }
+
+  /** The same log, for another writer. It asks the store nothing. */
+  public NumberedLog forAuthor(String author) {
+    return new NumberedLog(this, author);
+  }
+
+  private LogState beforeFirst() {
+    return new LogState(-1, "", checkpoints.empty());
+  }
+
+  /**
+   * Whether the store still holds the history that is known here, and not another warehouse or an
+   * older copy. This is one request.
+   */
+  public boolean isCurrent() {
+    return !replaced.get() && holds(requireNonNull(known.get()));
+  }
+
+  private boolean holds(LogState state) {
+    return state.number() < 0 || files.holds(state.number(), state.writeId());
   }
 
   /** A lost record would look like the end of the log, and a writer would take its number again. */
@@ -59,12 +102,13 @@ public final class NumberedLog {
 
   /** The newest state seen so far, without asking the store. */
   public LogState lastKnown() {
-    return requireNonNull(known.get());
+    return requireNonNull(seen.get());
   }
 
   /** The state now. When nothing has happened, this is one request. */
   public LogState latest() {
-    LogState state = lastKnown();
+    LogState start = requireNonNull(known.get());
+    LogState state = start;
     for (int replayed = 0; ; ) {
       // The further behind a reader proves to be, the more it asks for at once.
       int toCheckpoint = CHECKPOINT_INTERVAL - Math.floorMod(state.number(), CHECKPOINT_INTERVAL);
@@ -74,6 +118,10 @@ public final class NumberedLog {
         state = apply(state, record);
       }
       if (run.size() < wanted) {
+        // Records of another history would hide from isCurrent that the warehouse was replaced.
+        if (state.number() > start.number() && !holds(start)) {
+          replaced.set(true);
+        }
         return advance(state);
       }
       replayed += wanted;
@@ -100,11 +148,16 @@ public final class NumberedLog {
   private LogState apply(LogState before, LogRecord record) {
     Hash checkpoint = record.checkpoint();
     Trie<String> values = checkpoint == null ? before.values() : checkpoints.at(checkpoint);
-    return new LogState(record.number(), values.with(record.update().key(), record.update().to()));
+    return new LogState(
+        record.number(),
+        record.writeId(),
+        values.with(record.update().key(), record.update().to()));
   }
 
-  private LogState advance(LogState seen) {
-    return known.accumulateAndGet(seen, (a, b) -> a.number() >= b.number() ? a : b);
+  private LogState advance(LogState state) {
+    BinaryOperator<LogState> newer =
+        BinaryOperator.maxBy(Comparator.comparingLong(LogState::number));
+    return seen.accumulateAndGet(known.accumulateAndGet(state, newer), newer);
   }
 
   /**
@@ -162,7 +215,7 @@ public final class NumberedLog {
 
   /** The state after a record that exists. */
   public LogState at(long number) {
-    LogState state = new LogState(-1, checkpoints.empty());
+    LogState state = beforeFirst();
     for (long next = number - number % CHECKPOINT_INTERVAL; next <= number; next++) {
       state = apply(state, files.read(next));
     }

@@ -21,7 +21,8 @@ final class DurableFolders {
 
   void makeParent(Path file) throws IOException {
     Path folder = file.getParent();
-    if (folder == null || durable.contains(folder)) {
+    // The warehouse may have been replaced by a copy that lacks its empty folders.
+    if (folder == null || (durable.contains(folder) && Files.isDirectory(folder))) {
       return;
     }
     // A folder below the root may exist and yet not be durable: another writer just made it.

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.object;
 
+import dev.anabranch.storage.object.ObjectStore.Listed;
 import java.io.OutputStream;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -76,6 +77,31 @@ public abstract class ForwardingStore implements ObjectStore {
   @Override
   public boolean hasFolders() {
     return target.hasFolders();
+  }
+
+  @Override
+  public boolean isRemote() {
+    return target.isRemote();
+  }
+
+  @Override
+  public boolean isInMemory() {
+    return target.isInMemory();
+  }
+
+  @Override
+  public boolean hasContentVersions() {
+    return target.hasContentVersions();
+  }
+
+  @Override
+  public void unshare() {
+    target.unshare();
+  }
+
+  @Override
+  public boolean isUnshared() {
+    return target.isUnshared();
   }
 
   @Override

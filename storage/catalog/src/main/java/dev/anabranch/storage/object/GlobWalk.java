@@ -42,7 +42,7 @@ final class GlobWalk {
     List<Visit> level = List.of(new Visit(pattern.firstFolder(), List.of(), 0));
     while (!level.isEmpty()) {
       List<FolderListing> listings =
-          IoPool.readAll(store.root(), level, visit -> list(visit.folder()));
+          IoPool.readAll(store.isRemote(), level, visit -> list(visit.folder()));
       List<Visit> next = new ArrayList<>();
       for (int i = 0; i < level.size(); i++) {
         take(level.get(i), listings.get(i), next);

@@ -1,63 +1,55 @@
 package dev.anabranch.storage.object;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.storage.resource.DaemonThreads;
+import dev.anabranch.storage.resource.Lease;
+import dev.anabranch.storage.resource.RefCounted;
+import dev.anabranch.storage.resource.ThreadPool;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets requests wait for a store at the same time. Nothing queues: when all threads are busy, the
- * caller makes the request itself, which also bounds the memory that requests hold.
+ * A hold on the threads on which requests wait for stores side by side. A class loader has one set
+ * of them, which ends when its last holder closes.
  */
 public final class IoPool implements AutoCloseable {
   /** Makes every request at once, on the caller's thread. */
   public static final IoPool NONE = new IoPool(null);
 
-  private static final Pattern REMOTE = Pattern.compile("(?i)(?!file:|mem:)[a-z][a-z0-9+.-]+://");
-  private static final int THREADS = 16;
-  private static final int IDLE_SECONDS = 10;
+  public static final int THREADS = 32;
 
-  private final @Nullable ExecutorService threads;
+  private static final RefCounted<Class<?>, ThreadPool> SHARED =
+      new RefCounted<>(ThreadPool::close);
 
-  private IoPool(@Nullable ExecutorService threads) {
+  private final @Nullable Lease<ThreadPool> threads;
+  private final Set<CompletableFuture<Void>> writes =
+      Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+
+  private IoPool(@Nullable Lease<ThreadPool> threads) {
     this.threads = threads;
   }
 
-  /** Whether each read there waits for a network. */
-  public static boolean isRemote(String location) {
-    return REMOTE.matcher(location).lookingAt();
+  /** Starts no thread until there is a request for it. */
+  public static IoPool open() {
+    return new IoPool(SHARED.acquire(IoPool.class, () -> new ThreadPool("anabranch-io", THREADS)));
   }
 
-  /** Reads each item from a location, side by side where that pays. */
-  public static <T, R> List<R> readAll(String location, List<T> items, Function<T, R> read) {
-    try (IoPool overlap = items.size() > 1 && isRemote(location) ? onThreads() : NONE) {
-      return overlap.map(items, read);
+  /** Reads each item, side by side if their store is remote. */
+  public static <T, R> List<R> readAll(boolean remote, List<T> items, Function<T, R> read) {
+    try (IoPool pool = remote && items.size() > 1 ? open() : NONE) {
+      return pool.map(items, read);
     }
-  }
-
-  /** Threads start when they are needed, and end when idle or closed. */
-  public static IoPool onThreads() {
-    return new IoPool(
-        new ThreadPoolExecutor(
-            0,
-            THREADS,
-            IDLE_SECONDS,
-            TimeUnit.SECONDS,
-            new SynchronousQueue<>(),
-            IoPool::newThread,
-            (request, busyOrClosed) -> request.run()));
-  }
-
-  private static Thread newThread(Runnable work) {
-    Thread thread = new Thread(work, "anabranch-io");
-    thread.setDaemon(true);
-    return thread;
   }
 
   /** Whether requests can be on their way while the caller goes on. */
@@ -65,44 +57,84 @@ public final class IoPool implements AutoCloseable {
     return threads != null;
   }
 
-  CompletableFuture<Void> start(Runnable request) {
-    return CompletableFuture.runAsync(request, threads == null ? Runnable::run : threads);
+  public IoQueue newQueue() {
+    return new IoQueue(requireNonNull(threads).get());
   }
 
-  /** The answers, in the order of the items, or the first item's failure. */
+  /** With no thread free, the caller makes the request. That bounds the memory that writes hold. */
+  CompletableFuture<Void> start(Runnable request) {
+    CompletableFuture<Void> write =
+        CompletableFuture.runAsync(
+            request,
+            task -> {
+              if (threads == null || !threads.get().tryExecute(task)) {
+                task.run();
+              }
+            });
+    writes.add(write);
+    CompletableFuture<Void> unused = write.whenComplete((done, failure) -> writes.remove(write));
+    return write;
+  }
+
+  /** The answers, in the order of the items, or the failure of one of them. */
   public <T, R> List<R> map(List<T> items, Function<T, R> request) {
     if (threads == null || items.size() < 2) {
       return items.stream().map(request).toList();
     }
-    List<CompletableFuture<R>> answers =
-        items.stream()
-            .map(item -> CompletableFuture.supplyAsync(() -> request.apply(item), threads))
-            .toList();
-    return answers.stream().map(IoPool::await).toList();
-  }
-
-  /** Fails as the request itself did. */
-  static <R> R await(CompletableFuture<R> answer) {
+    IoQueue queue = newQueue();
+    List<RunnableFuture<R>> answers =
+        items.stream().map(item -> queue.submit(() -> request.apply(item))).toList();
     try {
-      return answer.join();
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
+      for (RunnableFuture<R> answer : answers) {
+        answer.run();
+        if (answer.isDone()) {
+          // A store that is down fails the call once, and not once for each item.
+          await(answer);
+        }
       }
-      throw e.getCause() instanceof RuntimeException failure ? failure : e;
+      return answers.stream().map(IoPool::await).toList();
+    } finally {
+      answers.forEach(answer -> answer.cancel(false));
     }
   }
 
-  @Override
-  public void close() {
-    if (threads != null) {
-      threads.shutdown();
-      try {
-        // A request that hangs must not hold up the caller; its thread ends when it does.
-        threads.awaitTermination(500, TimeUnit.MILLISECONDS);
-      } catch (InterruptedException e) {
+  /** Waits for a request that has begun, through interrupts, and fails as it did. */
+  static <R> R await(Future<R> answer) {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          return answer.get();
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException failure
+          ? failure
+          : new IllegalStateException(e);
+    } finally {
+      if (interrupted) {
         Thread.currentThread().interrupt();
       }
+    }
+  }
+
+  /** Waits briefly for this holder's writes, so that none lands after its store has closed. */
+  @Override
+  public void close() {
+    try (threads) {
+      if (!writes.isEmpty()) {
+        CompletableFuture.allOf(writes.toArray(new CompletableFuture<?>[0]))
+            .get(DaemonThreads.PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+      }
+    } catch (ExecutionException | TimeoutException ignored) {
+      // A write that mattered was awaited by its writer.
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 }

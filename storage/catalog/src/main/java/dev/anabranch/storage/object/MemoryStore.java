@@ -1,5 +1,6 @@
 package dev.anabranch.storage.object;
 
+import dev.anabranch.storage.object.ObjectStore.Listed;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.time.Instant;
@@ -42,9 +43,19 @@ public final class MemoryStore implements ObjectStore {
     return SHARED.computeIfAbsent(name, MemoryStore::new);
   }
 
-  /** Frees the name. The objects last as long as someone still holds this store. */
+  @Override
   public void unshare() {
     SHARED.remove(name, this);
+  }
+
+  @Override
+  public boolean isUnshared() {
+    return !name.isEmpty() && !equals(SHARED.get(name));
+  }
+
+  @Override
+  public boolean isInMemory() {
+    return true;
   }
 
   @Override

@@ -98,6 +98,34 @@ public interface ObjectStore extends AutoCloseable {
     return false;
   }
 
+  /** Whether each request waits for a network, so that it pays to make several at once. */
+  default boolean isRemote() {
+    return false;
+  }
+
+  /** Whether the objects are on this JVM's heap, where no other process reaches them. */
+  default boolean isInMemory() {
+    return false;
+  }
+
+  /**
+   * Whether {@link Listed#version} follows from the content, as an ETag does, and so survives a
+   * copy.
+   */
+  default boolean hasContentVersions() {
+    return false;
+  }
+
+  /**
+   * Frees the name under which the JVM keeps this store, if it does. Its holders go on using it.
+   */
+  default void unshare() {}
+
+  /** Whether its name was freed, so that its location no longer leads to it. */
+  default boolean isUnshared() {
+    return false;
+  }
+
   /** Does nothing if there is no such object. */
   void delete(String key);
 

@@ -10,4 +10,9 @@ public interface ObjectStoreProvider {
 
   /** Opens the store whose root is {@code location}, and writes nothing. */
   ObjectStore open(String location, Settings settings);
+
+  /** What {@link #open} would reach, and as whom. It makes no request. */
+  default StoreIdentity identify(String location, Settings settings) {
+    return new StoreIdentity(location.replaceFirst("/+$", ""), settings.clientProperties());
+  }
 }

@@ -8,7 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,24 +19,55 @@ import java.util.regex.Pattern;
  * and a pool would take that for a broken connection.
  */
 public final class ObjectStores {
+  private static final String MEMORY = "mem";
+
   /** One letter before a colon is a Windows drive. */
   private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):");
+
+  /** A search of the class path would take longer than the rest of a second connection. */
+  private static final Map<String, ObjectStoreProvider> PROVIDERS = new ConcurrentHashMap<>();
 
   private ObjectStores() {}
 
   /** The store rooted at a folder, which need not exist. Opening writes nothing. */
   public static ObjectStore open(String location, Settings settings) {
-    Matcher matcher = SCHEME.matcher(location);
-    if (!matcher.lookingAt()) {
-      return disk(location);
-    }
-    String scheme = matcher.group(1).toLowerCase(Locale.ROOT);
-    String rest = location.substring(matcher.end());
+    String scheme = schemeOf(location);
     return switch (scheme) {
-      case "mem" -> rest.isEmpty() ? new MemoryStore() : MemoryStore.shared(rest);
+      case "" -> disk(location);
       case "file" -> disk(pathOfFileLocation(location));
+      case MEMORY ->
+          isPrivate(location) ? new MemoryStore() : MemoryStore.shared(memoryName(location));
       default -> provider(scheme).open(location, settings);
     };
+  }
+
+  /** What {@link #open} would reach, and as whom. It sets up no client, and makes no request. */
+  public static StoreIdentity identify(String location, Settings settings) {
+    String scheme = schemeOf(location);
+    return switch (scheme) {
+      case "", "file" -> new StoreIdentity(open(location, settings).root(), Map.of());
+      case MEMORY -> new StoreIdentity(MEMORY + ":" + memoryName(location), Map.of());
+      default -> provider(scheme).identify(location, settings);
+    };
+  }
+
+  /** {@link ObjectStore#isInMemory}, for a store that is not to be opened if it is. */
+  public static boolean isInMemory(String location) {
+    return schemeOf(location).equals(MEMORY);
+  }
+
+  /** Whether each {@link #open} gives a new, empty store. */
+  public static boolean isPrivate(String location) {
+    return isInMemory(location) && memoryName(location).isEmpty();
+  }
+
+  private static String memoryName(String location) {
+    return location.substring(MEMORY.length() + 1);
+  }
+
+  private static String schemeOf(String location) {
+    Matcher matcher = SCHEME.matcher(location);
+    return matcher.lookingAt() ? matcher.group(1).toLowerCase(Locale.ROOT) : "";
   }
 
   /** The location, with a relative path taken from the working directory. */
@@ -74,6 +107,10 @@ public final class ObjectStores {
   }
 
   private static ObjectStoreProvider provider(String scheme) {
+    return PROVIDERS.computeIfAbsent(scheme, ObjectStores::findProvider);
+  }
+
+  private static ObjectStoreProvider findProvider(String scheme) {
     for (ObjectStoreProvider provider :
         ServiceLoader.load(ObjectStoreProvider.class, ObjectStores.class.getClassLoader())) {
       if (provider.schemes().contains(scheme)) {

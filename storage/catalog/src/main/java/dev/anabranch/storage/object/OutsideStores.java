@@ -44,7 +44,7 @@ public final class OutsideStores implements AutoCloseable {
     }
     Matcher parts = REMOTE.matcher(location);
     String scheme = parts.matches() ? parts.group(1).toLowerCase(Locale.ROOT) : "";
-    if (scheme.isEmpty() || scheme.equals("mem")) {
+    if (scheme.isEmpty() || ObjectStores.isInMemory(location)) {
       throw SqlState.INVALID_ARGUMENT.error(
           "Cannot reach '%s': it is not an absolute path on a disk, S3 or HDFS.", location);
     }

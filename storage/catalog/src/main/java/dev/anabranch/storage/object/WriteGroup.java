@@ -18,15 +18,15 @@ public final class WriteGroup extends ForwardingStore {
   private static final int SMALL_BYTES = 256 << 10;
 
   private final ObjectStore target;
-  private final IoPool overlap;
+  private final IoPool ioPool;
 
   /** A write that failed stays here, so that nothing can be built on it. */
   private final Map<String, CompletableFuture<Void>> unsettled = new ConcurrentHashMap<>();
 
-  public WriteGroup(ObjectStore target, IoPool overlap) {
+  public WriteGroup(ObjectStore target, IoPool ioPool) {
     super(target);
     this.target = target;
-    this.overlap = overlap;
+    this.ioPool = ioPool;
   }
 
   /** Returns when all that was written is durable. If not, it fails once no write is running. */
@@ -47,7 +47,7 @@ public final class WriteGroup extends ForwardingStore {
   @Override
   public void put(String key, byte[] content) {
     ObjectStore store = storeOf(key);
-    if (overlap.isConcurrent()) {
+    if (ioPool.isConcurrent()) {
       start(key, () -> store.put(key, content));
     } else {
       store.put(key, content);
@@ -56,7 +56,7 @@ public final class WriteGroup extends ForwardingStore {
 
   @Override
   public OutputStream create(String key) {
-    return overlap.isConcurrent() ? new HeldWhileSmall(key) : target.create(key);
+    return ioPool.isConcurrent() ? new HeldWhileSmall(key) : target.create(key);
   }
 
   @Override
@@ -69,7 +69,7 @@ public final class WriteGroup extends ForwardingStore {
   }
 
   private void start(String key, Runnable request) {
-    CompletableFuture<Void> write = overlap.start(request);
+    CompletableFuture<Void> write = ioPool.start(request);
     unsettled.put(key, write);
     CompletableFuture<Void> unused = write.thenRun(() -> unsettled.remove(key, write));
   }

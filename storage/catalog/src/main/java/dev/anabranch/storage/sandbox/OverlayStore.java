@@ -1,6 +1,7 @@
 package dev.anabranch.storage.sandbox;
 
 import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.ObjectStore.Listed;
 import dev.anabranch.storage.object.StoreErrors;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
@@ -30,6 +31,16 @@ final class OverlayStore implements ObjectStore {
     this.chunks = chunks;
     // What the JVM shares by location, such as turns at the log, must not cross over.
     this.root = base.locationOf(".sandbox-" + UUID.randomUUID());
+  }
+
+  @Override
+  public boolean isRemote() {
+    return base.isRemote();
+  }
+
+  @Override
+  public boolean isInMemory() {
+    return base.isInMemory();
   }
 
   @Override

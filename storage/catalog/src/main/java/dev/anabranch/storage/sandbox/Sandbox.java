@@ -5,6 +5,7 @@ import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.object.ForwardingStore;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
+import dev.anabranch.storage.object.StoreIdentity;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,11 +22,10 @@ public final class Sandbox extends ForwardingStore {
   /** Also the lock of each overlay's count of holders. */
   private static final Map<Name, Shared> NAMED = new HashMap<>();
 
-  /** Buckets of one name on two servers are two places. */
-  private record Name(String location, String endpoint, String sandbox) {
+  /** An overlay reads through its first holder's client, so other credentials get another. */
+  private record Name(StoreIdentity store, String sandbox) {
     static Name of(String location, Settings settings) {
-      String endpoint = settings.withPrefix("s3.").getOrDefault("s3.endpoint", "");
-      return new Name(location, endpoint, settings.text(Property.SANDBOX));
+      return new Name(ObjectStores.identify(location, settings), settings.text(Property.SANDBOX));
     }
   }
 
@@ -98,7 +98,14 @@ public final class Sandbox extends ForwardingStore {
     return joined;
   }
 
-  /** Frees the name: the next connection that gives it begins afresh. */
+  @Override
+  public boolean isUnshared() {
+    synchronized (NAMED) {
+      return !shared.equals(NAMED.get(shared.name));
+    }
+  }
+
+  @Override
   public void unshare() {
     boolean named;
     synchronized (NAMED) {

@@ -58,6 +58,11 @@ public final class LogVersionStore implements VersionStore {
   }
 
   @Override
+  public boolean hasSeenRef(String name) {
+    return RefEntries.find(log.lastKnown(), name).isPresent();
+  }
+
+  @Override
   public boolean createRef(Ref ref) {
     Ref.checkName(ref.name());
     return point("create", null, ref);

@@ -21,6 +21,11 @@ public interface VersionStore {
 
   Optional<Ref> findRef(String name);
 
+  /** Whether there was such a ref at the last look. This asks the store nothing new. */
+  default boolean hasSeenRef(String name) {
+    return false;
+  }
+
   /** The branch or tag, or an error that suggests a near name. */
   default Ref ref(String name) {
     return findRef(name).orElseThrow(() -> unknownRef(name));

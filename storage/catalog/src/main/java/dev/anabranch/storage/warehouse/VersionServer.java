@@ -5,10 +5,12 @@ import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.object.ObjectStores;
 import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.Function;
 
 /** A connection to a server that keeps the refs in place of the warehouse's log: Nessie. */
 public interface VersionServer extends AutoCloseable {
@@ -25,8 +27,11 @@ public interface VersionServer extends AutoCloseable {
    */
   record Files(String warehouseId, CommitStore commits, Tables tables, Horizon horizon) {}
 
-  /** The server's refs and commits, with nothing cached. */
-  VersionStore versions(Files files);
+  /**
+   * The server's refs and commits for each author, over caches that they share and that start
+   * empty.
+   */
+  Function<String, VersionStore> versions(Files files);
 
   @Override
   void close();
@@ -40,7 +45,7 @@ public interface VersionServer extends AutoCloseable {
       throw SqlState.NOT_SUPPORTED.error(
           "A sandbox cannot keep writes from a Nessie server. Leave out sandbox, and use a branch.");
     }
-    if (settings.location().regionMatches(true, 0, "mem:", 0, 4)) {
+    if (ObjectStores.isInMemory(settings.location())) {
       throw SqlState.NOT_SUPPORTED.error(
           "Nessie would outlive files in mem:. With nessie.uri, name a folder, s3:// or hdfs://.");
     }

@@ -11,7 +11,6 @@ import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.NumberedLog;
 import dev.anabranch.storage.log.SharedIds;
 import dev.anabranch.storage.object.IoPool;
-import dev.anabranch.storage.object.MemoryStore;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
 import dev.anabranch.storage.object.OutsideStores;
@@ -21,66 +20,76 @@ import dev.anabranch.storage.sandbox.Sandbox;
 import dev.anabranch.storage.version.LogVersionStore;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An open warehouse: its versions and its tables. Any number of threads may use it. */
 public final class Warehouse implements AutoCloseable {
-  private final ObjectStore store;
-  private final Settings settings;
-  private final VersionStore versions;
-  private final Tables tables;
-  private final IoPool overlap;
-  private final OutsideStores outside;
-  private final @Nullable VersionServer server;
-
-  /** Opens the warehouse in a store, which it then owns, and creates it if the store is empty. */
-  public Warehouse(ObjectStore store, Settings settings) {
-    this(store, settings, null);
-  }
-
-  private Warehouse(ObjectStore store, Settings settings, @Nullable VersionServer server) {
-    this(
-        store,
-        settings,
-        server,
-        connecting(
-            () ->
-                Marker.open(
-                    guard(store, settings), settings.flag(Property.READ_ONLY), server != null)),
-        store.root().startsWith("mem:") ? IoPool.NONE : IoPool.onThreads(),
-        new OutsideStores(settings));
-  }
-
-  private Warehouse(
-      ObjectStore store,
-      Settings settings,
-      @Nullable VersionServer server,
-      Marker marker,
-      IoPool overlap,
-      OutsideStores outside) {
-    String author = settings.text(Property.USER);
-    ObjectStore guarded = guard(store, settings);
-    NumberedLog log = new NumberedLog(guarded, marker.id(), author);
-    if (settings.flag(Property.READ_ONLY) && log.lastKnown().number() < 0) {
-      throw Marker.absent(store);
+  /** What must be closed. Every view of the warehouse has the same. */
+  private record Clients(
+      ObjectStore store, @Nullable VersionServer server, OutsideStores outside, IoPool ioPool) {
+    Clients(ObjectStore store, @Nullable VersionServer server, Settings settings) {
+      this(
+          store,
+          server,
+          new OutsideStores(settings),
+          store.isInMemory() ? IoPool.NONE : IoPool.open());
     }
-    this.overlap = overlap;
-    this.outside = outside;
-    this.server = server;
-    this.store = store;
+
+    void close() {
+      try (store;
+          outside;
+          server) {
+        ioPool.close();
+      }
+    }
+  }
+
+  private final Clients clients;
+  private final Settings settings;
+  private final NumberedLog log;
+  private final CommitStore commits;
+  private final Tables tables;
+  private final @Nullable Function<String, VersionStore> serverVersions;
+  private final VersionStore versions;
+
+  private Warehouse(Clients clients, Settings settings, Marker marker) {
+    String author = settings.text(Property.USER);
+    ObjectStore guarded = guard(clients.store(), settings);
+    this.clients = clients;
     this.settings = settings;
-    this.tables = new Tables(guarded, outside, marker.id(), new SharedIds(log), overlap);
-    CommitStore commits = new CommitStore(guarded, overlap);
+    this.log = new NumberedLog(guarded, marker.id(), author);
+    if (settings.flag(Property.READ_ONLY) && log.lastKnown().number() < 0) {
+      throw Marker.absent(clients.store());
+    }
+    this.tables = new Tables(guarded, outside(), marker.id(), new SharedIds(log), ioPool());
+    this.commits = new CommitStore(guarded, ioPool());
     LogVersionStore refs = new LogVersionStore(log, commits, author);
+    VersionServer server = clients.server();
     if (server == null) {
       refs.initialize();
+      this.serverVersions = null;
       this.versions = refs;
     } else {
       startWithoutRefs(log);
-      this.versions =
+      this.serverVersions =
           server.versions(new VersionServer.Files(marker.id(), commits, tables, refs.horizon()));
+      this.versions = serverVersions.apply(author);
     }
+  }
+
+  private Warehouse(Warehouse shared, String author) {
+    this.clients = shared.clients;
+    this.settings = shared.settings;
+    this.log = shared.log.forAuthor(author);
+    this.commits = shared.commits;
+    this.tables = shared.tables.with(new SharedIds(log));
+    this.serverVersions = shared.serverVersions;
+    this.versions =
+        serverVersions == null
+            ? new LogVersionStore(log, commits, author)
+            : serverVersions.apply(author);
   }
 
   private static ObjectStore guard(ObjectStore store, Settings settings) {
@@ -114,59 +123,93 @@ public final class Warehouse implements AutoCloseable {
     }
   }
 
+  /**
+   * Settings with equal keys may share one open warehouse, for as long as it {@link #isCurrent}.
+   */
+  public static WarehouseKey keyOf(Settings settings) {
+    return connecting(() -> WarehouseKey.of(settings));
+  }
+
   /** Opens the warehouse at the settings' location, and creates it on first use. */
   public static Warehouse open(Settings settings) {
     VersionServer server = VersionServer.connect(settings).orElse(null);
+    ObjectStore store;
     try {
-      return open(settings, server);
+      store =
+          connecting(
+              () ->
+                  settings.text(Property.SANDBOX).isEmpty()
+                      ? ObjectStores.open(settings.location(), settings)
+                      : Sandbox.open(settings));
     } catch (RuntimeException e) {
       if (server != null) {
         server.close();
       }
       throw e;
     }
+    return open(new Clients(store, server, settings), settings);
   }
 
-  private static Warehouse open(Settings settings, @Nullable VersionServer server) {
-    ObjectStore store =
-        connecting(
-            () ->
-                settings.text(Property.SANDBOX).isEmpty()
-                    ? ObjectStores.open(settings.location(), settings)
-                    : Sandbox.open(settings));
+  /** Opens the warehouse in a store, which it then owns, and creates it if the store is empty. */
+  public static Warehouse open(ObjectStore store, Settings settings) {
+    return open(new Clients(store, null, settings), settings);
+  }
+
+  private static Warehouse open(Clients clients, Settings settings) {
+    ObjectStore guarded = guard(clients.store(), settings);
+    boolean readOnly = settings.flag(Property.READ_ONLY);
     try {
-      return new Warehouse(store, settings, server);
-    } catch (RuntimeException e) {
-      store.close();
+      Marker marker = connecting(() -> Marker.open(guarded, readOnly, clients.server() != null));
+      return new Warehouse(clients, settings, marker);
+    } catch (RuntimeException | Error e) {
+      clients.close();
       throw e;
     }
   }
 
+  /** This warehouse, with another author for what is written. The view is not to be closed. */
+  public Warehouse forUser(String author) {
+    return new Warehouse(this, author);
+  }
+
+  /**
+   * Whether its location still leads to it. It may have been shut down, deleted, or replaced by
+   * another or by an older copy. This is at most one request.
+   */
+  public boolean isCurrent() {
+    return !clients.store().isUnshared() && connecting(log::isCurrent);
+  }
+
   public String location() {
-    return store.root();
+    return clients.store().root();
+  }
+
+  public boolean isInMemory() {
+    return clients.store().isInMemory();
   }
 
   public VersionStore versions() {
     return versions;
   }
 
-  public IoPool overlap() {
-    return overlap;
+  public IoPool ioPool() {
+    return clients.ioPool();
   }
 
   /** The stores of files that are not the warehouse's. */
   public OutsideStores outside() {
-    return outside;
+    return clients.outside();
   }
 
   public Tables tables() {
     return tables;
   }
 
-  /** This warehouse with nothing cached. It shares the store, so it is not to be closed. */
+  /** This warehouse with nothing cached. The view is not to be closed. */
   public Warehouse uncached() {
+    ObjectStore store = clients.store();
     try {
-      return new Warehouse(store, settings, server, Marker.read(store), overlap, outside);
+      return new Warehouse(clients, settings, Marker.read(store));
     } catch (AnabranchException e) {
       // The connection found a log, so one that is not there now was lost.
       throw e.state() == SqlState.CANNOT_CONNECT ? StoreErrors.missing(store.locationOf("log")) : e;
@@ -175,20 +218,11 @@ public final class Warehouse implements AutoCloseable {
 
   /** Frees a sandbox or a shared in-memory warehouse: the next connection begins afresh. */
   public void shutdown() {
-    if (store instanceof MemoryStore memory) {
-      memory.unshare();
-    } else if (store instanceof Sandbox sandbox) {
-      sandbox.unshare();
-    }
+    clients.store().unshare();
   }
 
   @Override
   public void close() {
-    if (server != null) {
-      server.close();
-    }
-    overlap.close();
-    outside.close();
-    store.close();
+    clients.close();
   }
 }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class WriteGroupTest {
-  private final IoPool overlap = IoPool.onThreads();
+  private final IoPool ioPool = IoPool.open();
   private final MemoryStore objects = new MemoryStore();
   private final CompletableFuture<Void> gate =
       new CompletableFuture<Void>().orTimeout(1, TimeUnit.MINUTES);
@@ -34,11 +34,11 @@ class WriteGroupTest {
               objects.delete(key);
             }
           },
-          overlap);
+          ioPool);
 
   @AfterEach
   void close() {
-    overlap.close();
+    ioPool.close();
   }
 
   private void create(String key, byte[] content) throws IOException {
@@ -86,7 +86,7 @@ class WriteGroupTest {
     create("a", new byte[1]);
     gate.completeOnTimeout(null, 20, TimeUnit.MILLISECONDS);
     group.delete("a");
-    overlap.close();
+    ioPool.close();
     assertThat(objects.list("")).isEmpty();
   }
 }

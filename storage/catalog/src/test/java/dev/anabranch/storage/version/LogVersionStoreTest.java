@@ -10,6 +10,6 @@ class LogVersionStoreTest extends VersionStoreContract {
 
   @Override
   protected Warehouse connect(Map<String, String> properties) {
-    return new Warehouse(store, new Settings(store.root(), properties));
+    return Warehouse.open(store, new Settings(store.root(), properties));
   }
 }

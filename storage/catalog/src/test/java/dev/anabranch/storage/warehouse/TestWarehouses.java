@@ -40,7 +40,7 @@ public final class TestWarehouses {
   }
 
   public static Warehouse in(ObjectStore store) {
-    return new Warehouse(store, settings(store.root()));
+    return Warehouse.open(store, settings(store.root()));
   }
 
   public static Commit head(Warehouse warehouse, String ref) {

@@ -89,11 +89,11 @@ class WarehouseTest {
   @Test
   void readOnlyConnectionWritesNothing() {
     Settings readOnly = new Settings("", Map.of("read_only", "true"));
-    assertFails(SqlState.CANNOT_CONNECT, "no warehouse", () -> new Warehouse(store, readOnly));
+    assertFails(SqlState.CANNOT_CONNECT, "no warehouse", () -> Warehouse.open(store, readOnly));
     assertThat(keys("")).isEmpty();
     TestWarehouses.createTable(TestWarehouses.in(store));
     List<String> before = keys("");
-    Warehouse warehouse = new Warehouse(store, readOnly);
+    Warehouse warehouse = Warehouse.open(store, readOnly);
     assertFails(SqlState.READ_ONLY, "read_only", () -> branch(warehouse, "b", "main"));
     assertFails(
         SqlState.READ_ONLY, "read_only", () -> edit(warehouse, "main", TestWarehouses::append));

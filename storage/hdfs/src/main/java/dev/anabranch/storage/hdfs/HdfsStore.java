@@ -4,6 +4,7 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.FolderListing;
 import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.ObjectStore.Listed;
 import dev.anabranch.storage.object.StagedObject;
 import dev.anabranch.storage.object.StoreErrors;
 import java.io.EOFException;
@@ -86,6 +87,11 @@ final class HdfsStore implements ObjectStore {
       throw SqlState.IO_ERROR.error(
           e, "Cannot open %s (%s). Check the name node's host and port.", location, e);
     }
+  }
+
+  @Override
+  public boolean isRemote() {
+    return true;
   }
 
   @Override

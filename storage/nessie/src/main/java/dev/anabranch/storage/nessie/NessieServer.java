@@ -9,11 +9,13 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.version.VersionStore;
 import dev.anabranch.storage.warehouse.VersionServer;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.projectnessie.client.api.MergeReferenceBuilder;
 import org.projectnessie.client.api.NessieApiV2;
 import org.projectnessie.error.NessieBadRequestException;
@@ -65,9 +67,10 @@ final class NessieServer implements VersionServer {
   }
 
   @Override
-  public VersionStore versions(Files files) {
+  public Function<String, VersionStore> versions(Files files) {
     return new NessieVersionStore(
-        this, files, settings.text(Property.USER), settings.flag(Property.READ_ONLY));
+            this, files, settings.text(Property.USER), settings.flag(Property.READ_ONLY))
+        ::forAuthor;
   }
 
   String address() {

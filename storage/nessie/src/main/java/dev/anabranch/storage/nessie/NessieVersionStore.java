@@ -60,6 +60,21 @@ final class NessieVersionStore implements VersionStore {
     this.branches = new BranchCommits(this, server.address(), this::attempt);
   }
 
+  private NessieVersionStore(NessieVersionStore shared, String author) {
+    this.server = shared.server;
+    this.files = shared.files;
+    this.author = author;
+    this.readOnly = shared.readOnly;
+    this.log = shared.log;
+    this.states = shared.states;
+    this.publisher = shared.publisher;
+    this.branches = new BranchCommits(this, server.address(), this::attempt);
+  }
+
+  VersionStore forAuthor(String author) {
+    return new NessieVersionStore(this, author);
+  }
+
   @Override
   public List<Ref> refs() {
     return server.refs().stream()

@@ -2,6 +2,7 @@ package dev.anabranch.storage.s3;
 
 import dev.anabranch.storage.object.FolderListing;
 import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.ObjectStore.Listed;
 import dev.anabranch.storage.object.StagedObject;
 import dev.anabranch.storage.object.StoreErrors;
 import java.io.OutputStream;
@@ -30,6 +31,16 @@ final class S3Store implements ObjectStore {
     this.client = client;
     this.bucket = bucket;
     this.folder = folder;
+  }
+
+  @Override
+  public boolean isRemote() {
+    return true;
+  }
+
+  @Override
+  public boolean hasContentVersions() {
+    return true;
   }
 
   @Override

@@ -4,8 +4,10 @@ import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStoreProvider;
+import dev.anabranch.storage.object.StoreIdentity;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -44,6 +46,19 @@ public final class S3StoreProvider implements ObjectStoreProvider {
 
   @Override
   public ObjectStore open(String location, Settings settings) {
+    Matcher parts = parse(location);
+    return new S3Store(client(settings), parts.group(1), folder(parts));
+  }
+
+  @Override
+  public StoreIdentity identify(String location, Settings settings) {
+    Matcher parts = parse(location);
+    return new StoreIdentity(
+        "s3://" + parts.group(1) + "/" + folder(parts),
+        List.of(settings.withPrefix("s3."), settings.withPrefix("client.")));
+  }
+
+  private static Matcher parse(String location) {
     Matcher parts = LOCATION.matcher(location);
     if (!parts.matches()) {
       // Not repeated here: a malformed location often has keys in it.
@@ -51,8 +66,12 @@ public final class S3StoreProvider implements ObjectStoreProvider {
           "An S3 location is s3://bucket/prefix. Keys go in s3.access-key-id and"
               + " s3.secret-access-key.");
     }
-    String folder = Objects.requireNonNullElse(parts.group(2), "");
-    return new S3Store(client(settings), parts.group(1), folder.isEmpty() ? "" : folder + "/");
+    return parts;
+  }
+
+  private static String folder(Matcher location) {
+    String folder = Objects.requireNonNullElse(location.group(2), "");
+    return folder.isEmpty() ? "" : folder + "/";
   }
 
   static S3Client client(Settings settings) {

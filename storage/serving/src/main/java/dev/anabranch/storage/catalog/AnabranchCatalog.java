@@ -11,6 +11,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.object.ObjectStores;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.warehouse.Warehouse;
@@ -90,7 +91,7 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
   }
 
   static void requireShared(Settings settings) {
-    if (settings.location().regionMatches(true, 0, "mem:", 0, 4)
+    if (ObjectStores.isInMemory(settings.location())
         || !settings.text(Property.SANDBOX).isEmpty()) {
       throw SqlState.NOT_SUPPORTED.error(
           "Other engines open the files themselves, and cannot reach those of mem: or a sandbox.");

@@ -52,7 +52,7 @@ class DoubtfulCommitTest {
       };
 
   private static AnabranchCatalog catalogOn(ObjectStore store) {
-    return new AnabranchCatalog(new Warehouse(store, new Settings("mem:", Map.of())), "main");
+    return new AnabranchCatalog(Warehouse.open(store, new Settings("mem:", Map.of())), "main");
   }
 
   @Test

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
-import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
@@ -69,15 +68,11 @@ public final class CatalogCheck {
    * @param only the one commit to check; null for the log and all retained commits
    */
   public static Outcome run(
-      Warehouse warehouse,
-      @Nullable Commit only,
-      Settings settings,
-      MemoryBudget memory,
-      Cancellation cancellation) {
+      Warehouse warehouse, @Nullable Commit only, MemoryBudget memory, Cancellation cancellation) {
     while (true) {
       Warehouse uncached = warehouse.uncached();
       long horizon = uncached.versions().horizon().number();
-      try (ScanCache cache = ScanCache.unshared(settings)) {
+      try (ScanCache cache = ScanCache.withoutColumns()) {
         return new CatalogCheck(uncached, cache, memory, cancellation).check(only);
       } catch (AnabranchException e) {
         // What a vacuum took meanwhile is not missing.
@@ -100,7 +95,7 @@ public final class CatalogCheck {
       versions.horizon().requireRetained(only);
       commits = List.of(versions.commitOf(only.hash()));
     }
-    new ParallelSteps(warehouse.overlap(), cancellation)
+    new ParallelSteps(warehouse.ioPool(), cancellation)
         .forEach(
             TableStates.in(commits, versions, cancellation),
             entry -> noting(() -> checkTable(warehouse.tables().load(entry))));

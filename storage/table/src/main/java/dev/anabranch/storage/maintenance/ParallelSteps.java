@@ -7,14 +7,14 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Does a step for each of very many items, overlapping their waits for the store. */
-record ParallelSteps(IoPool overlap, Cancellation cancellation) {
+record ParallelSteps(IoPool ioPool, Cancellation cancellation) {
   /** A failure stops the work at the end of a round. */
   private static final int ROUND = 256;
 
   <T> void forEach(Collection<T> items, Consumer<T> step) {
     List<T> all = List.copyOf(items);
     for (int start = 0; start < all.size(); start += ROUND) {
-      overlap.map(
+      ioPool.map(
           all.subList(start, Math.min(all.size(), start + ROUND)),
           item -> {
             cancellation.check();

@@ -43,7 +43,7 @@ public final class Vacuum {
     this.versions = warehouse.versions();
     this.tables = warehouse.tables();
     this.cancellation = cancellation;
-    this.workers = new ParallelSteps(warehouse.overlap(), cancellation);
+    this.workers = new ParallelSteps(warehouse.ioPool(), cancellation);
   }
 
   public static Outcome run(

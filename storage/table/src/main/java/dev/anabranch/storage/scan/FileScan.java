@@ -3,7 +3,6 @@ package dev.anabranch.storage.scan;
 import dev.anabranch.storage.cache.ColumnCache;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.memory.MemoryBudget;
-import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.scan.prune.RangeFilter;
 import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.Scan;
@@ -40,12 +39,12 @@ final class FileScan implements Scan {
   private final @Nullable ReadAhead readAhead;
   private final Runnable onClose;
 
-  /** {@code root} is the location of the store that holds the files. */
-  FileScan(List<ScanFile> files, ScanJob job, String root, Runnable onClose) {
+  /** {@code remote} tells whether any of the files is in a remote store. */
+  FileScan(List<ScanFile> files, ScanJob job, boolean remote, Runnable onClose) {
     this.job = job;
     this.onClose = onClose;
     cut(files);
-    boolean ahead = IoPool.isRemote(root) && !job.storedFields().isEmpty();
+    boolean ahead = remote && !job.storedFields().isEmpty();
     this.readAhead = ahead ? new ReadAhead(morsels, job) : null;
   }
 

@@ -37,7 +37,7 @@ public final class LoadedParquetFile {
     return new FileScan(
         List.of(file.scanFile(store, columns, (location, column) -> null)),
         new ScanJob(request, columns.size(), RangeFilter.KEEP_ALL, new ColumnCache(0)),
-        store.root(),
+        store.isRemote(),
         () -> {});
   }
 }

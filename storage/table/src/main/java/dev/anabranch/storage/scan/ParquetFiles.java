@@ -28,7 +28,7 @@ public final class ParquetFiles {
   public static ParquetFiles read(ExternalFiles found) {
     return new ParquetFiles(
         IoPool.readAll(
-            found.store().root(),
+            found.store().isRemote(),
             found.files(),
             file -> LooseFile.read(file.store(), file.listed())));
   }

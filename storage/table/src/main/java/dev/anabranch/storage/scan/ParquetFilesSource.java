@@ -110,7 +110,7 @@ public final class ParquetFilesSource implements RowSource {
     return new FileScan(
         files.stream().map(file -> file.scanFile(store, columns, absent)).toList(),
         new ScanJob(request, columns.size(), filter, new ColumnCache(0)),
-        store.root(),
+        store.isRemote(),
         store::close);
   }
 }

@@ -2,6 +2,8 @@ package dev.anabranch.storage.scan;
 
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.object.IoPool;
+import dev.anabranch.storage.object.IoQueue;
 import dev.anabranch.storage.parquet.ByteRange;
 import dev.anabranch.storage.parquet.FileBytes;
 import dev.anabranch.storage.parquet.Projection;
@@ -12,9 +14,9 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -24,12 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Hides a remote store's latency: fetches the footers, deletes and chunks of the next morsels, all
- * at once, on threads that end with the scan. It only ever saves time. What it has no memory for,
- * or fails to fetch, a reader fetches itself, and that is where errors surface.
+ * at once, on the I/O pool. It only ever saves time. What it has no memory for, or fails to fetch,
+ * a reader fetches itself, and that is where errors surface.
  */
 final class ReadAhead implements AutoCloseable {
   private static final int MORSELS_AHEAD = 8;
-  private static final int THREADS = 16;
+
   private static final long MAX_BYTES = 128 << 20;
 
   /** About what could be transferred in the time that another request takes to start. */
@@ -75,8 +77,9 @@ final class ReadAhead implements AutoCloseable {
   private final ScanJob job;
   private final MemoryBudget.Reservation reservation;
   private final Map<Piece, Work> started = new HashMap<>();
-  private final ExecutorService threads =
-      Executors.newFixedThreadPool(THREADS, ReadAhead::newThread);
+  private final IoPool pool = IoPool.open();
+  private final IoQueue requests = pool.newQueue();
+  private volatile boolean closed;
   private int nextMorsel;
 
   ReadAhead(List<List<Piece>> morsels, ScanJob job) {
@@ -85,20 +88,14 @@ final class ReadAhead implements AutoCloseable {
     this.reservation = job.request().memory().reservation("reading ahead");
   }
 
-  private static Thread newThread(Runnable work) {
-    Thread thread = new Thread(work, "anabranch-read-ahead");
-    thread.setDaemon(true);
-    return thread;
-  }
-
   /** A reader has come to this morsel. */
   synchronized void reach(int morsel) {
     int end = Math.min(morsels.size(), morsel + 1 + MORSELS_AHEAD);
-    for (; nextMorsel < end && !threads.isShutdown(); nextMorsel++) {
+    for (; nextMorsel < end && !closed; nextMorsel++) {
       for (Piece piece : morsels.get(nextMorsel)) {
         Work work = new Work();
         started.put(piece, work);
-        work.planned = threads.submit(() -> plan(piece));
+        work.planned = requests.submit(Executors.callable(() -> plan(piece)));
       }
     }
   }
@@ -115,7 +112,7 @@ final class ReadAhead implements AutoCloseable {
               .ranges(uncached, MAX_GAP)
               .forEach(
                   range ->
-                      start(piece, range, () -> threads.submit(() -> fetch(piece.file(), range))));
+                      start(piece, range, () -> requests.submit(() -> fetch(piece.file(), range))));
         }
       }
     }
@@ -195,12 +192,15 @@ final class ReadAhead implements AutoCloseable {
 
   /** Null if the work failed or was dropped. */
   private <T> @Nullable T await(Future<T> future) {
-    while (!threads.isShutdown()) {
+    while (!closed) {
       try {
         return future.get(50, TimeUnit.MILLISECONDS);
       } catch (TimeoutException e) {
         job.request().cancellation().check();
-      } catch (ExecutionException e) {
+        if (future instanceof Runnable request && requests.isStarved()) {
+          request.run();
+        }
+      } catch (ExecutionException | CancellationException e) {
         break;
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
@@ -222,15 +222,11 @@ final class ReadAhead implements AutoCloseable {
   @Override
   public void close() {
     synchronized (this) {
-      threads.shutdownNow();
+      closed = true;
+      requests.close();
       started.clear();
       reservation.close();
     }
-    try {
-      // A request that hangs must not hold up a cancel; its thread ends when the request does.
-      threads.awaitTermination(500, TimeUnit.MILLISECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    pool.close();
   }
 }

@@ -1,7 +1,6 @@
 package dev.anabranch.storage.scan;
 
 import dev.anabranch.storage.error.Cancellation;
-import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.scan.manifest.DeleteIndex;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.scan.manifest.Manifests;
@@ -206,12 +205,7 @@ public final class TableSource implements RowSource {
             .toList();
     RangeFilter filter = RangeFilter.of(request.pruning(), fields);
     ScanJob job = new ScanJob(request, columns.size(), filter, cache.columns());
-    String store =
-        scanned.stream()
-            .map(ScanFile::location)
-            .filter(location -> manifests.io().isOutside(location) && IoPool.isRemote(location))
-            .findAny()
-            .orElse(cache.location());
-    return new FileScan(scanned, job, store, () -> {});
+    boolean remote = scanned.stream().map(ScanFile::location).anyMatch(manifests.io()::isRemote);
+    return new FileScan(scanned, job, remote, () -> {});
   }
 }

@@ -15,7 +15,7 @@ public record ExternalFile(ObjectStore store, ObjectStore.Listed listed) {
 
   /** What a load records, to know the file again unread. S3's times are too coarse for that. */
   public String stamp() {
-    return location().startsWith("s3:") && !listed.version().isEmpty()
+    return store.hasContentVersions() && !listed.version().isEmpty()
         ? size() + " " + listed.version()
         : timeStamp();
   }

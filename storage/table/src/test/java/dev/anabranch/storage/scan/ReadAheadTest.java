@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Timeout;
 class ReadAheadTest {
   private static final long SPAN = 1L << 56;
 
-  private final TestTable test = new TestTable(List.of(DataType.BIGINT), 1 << 20, "remote://");
+  private final TestTable test = new TestTable(List.of(DataType.BIGINT), 1 << 20, true);
   private final AtomicInteger reads = new AtomicInteger();
 
   /** Row groups that hardly compress, so that the request for the footer does not bring them. */

@@ -42,17 +42,19 @@ public final class TestTable implements AutoCloseable {
   volatile Runnable beforeRead = () -> {};
 
   private final ScanCache cache;
+  private final boolean remote;
 
   public TestTable(List<DataType> types) {
     this(types, 0);
   }
 
   public TestTable(List<DataType> types, long cacheSize) {
-    this(types, cacheSize, "mem:");
+    this(types, cacheSize, false);
   }
 
-  /** Scans take the warehouse to be at a location that starts with {@code scheme}. */
-  TestTable(List<DataType> types, long cacheSize, String scheme) {
+  /** Scans take the store for a {@code remote} one if it says so. */
+  TestTable(List<DataType> types, long cacheSize, boolean remote) {
+    this.remote = remote;
     this.table =
         TestWarehouses.in(new NotingStore())
             .tables()
@@ -63,8 +65,7 @@ public final class TestTable implements AutoCloseable {
                     .mapToObj(i -> ColumnSpec.of("c" + i, types.get(i)))
                     .toList());
     this.cache =
-        ScanCache.open(
-            new Settings(scheme + table.location(), Map.of("cache_size", "" + cacheSize)));
+        ScanCache.open(new Settings(table.location(), Map.of("cache_size", "" + cacheSize)));
   }
 
   public long cachedBytes() {
@@ -154,6 +155,11 @@ public final class TestTable implements AutoCloseable {
   private final class NotingStore extends ForwardingStore {
     NotingStore() {
       super(new MemoryStore());
+    }
+
+    @Override
+    public boolean isRemote() {
+      return remote;
     }
 
     @Override

@@ -15,8 +15,8 @@ class ExternalFileTest {
   private final ObjectStore store =
       new ForwardingStore(new MemoryStore()) {
         @Override
-        public String root() {
-          return "s3://bucket";
+        public boolean hasContentVersions() {
+          return true;
         }
       };
 

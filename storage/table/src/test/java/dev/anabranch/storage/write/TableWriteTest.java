@@ -158,7 +158,7 @@ class TableWriteTest {
           .containsEntry("added-delete-files", "1");
     }
     // Small files are written on other threads. One that came late would show now.
-    warehouse.overlap().close();
+    warehouse.ioPool().close();
     assertThat(keys()).isEqualTo(before);
   }
 

@@ -13,7 +13,7 @@ public record AssignRef(Versioning.AssignRef syntax) implements Command {
   @Override
   public Result run(Run run) {
     String name = run.arguments().text(syntax.name());
-    VersionStore versions = run.workspace().versions();
+    VersionStore versions = run.resources().versions();
     while (true) {
       run.beginRefCommand("ALTER " + syntax.kind());
       Ref ref = Heads.require(versions.ref(name), syntax.kind());

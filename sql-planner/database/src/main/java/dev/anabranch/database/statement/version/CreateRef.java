@@ -19,7 +19,7 @@ public record CreateRef(Versioning.CreateRef syntax) implements Command {
     String name = run.arguments().text(syntax.name());
     Revision start = run.scope().revision(null, syntax.start());
     Ref ref = new Ref(name, Heads.typeOf(syntax.kind()), start.commit().hash());
-    VersionStore versions = run.workspace().versions();
+    VersionStore versions = run.resources().versions();
     while (!versions.createRef(ref)) {
       Optional<Ref> existing = versions.findRef(name);
       if (existing.isPresent()) {

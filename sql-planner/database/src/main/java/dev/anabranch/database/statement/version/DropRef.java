@@ -14,7 +14,7 @@ public record DropRef(Versioning.DropRef syntax) implements Command {
   public Result run(Run run) {
     run.beginRefCommand("DROP " + syntax.kind());
     String name = run.arguments().text(syntax.name());
-    VersionStore versions = run.workspace().versions();
+    VersionStore versions = run.resources().versions();
     while (true) {
       Optional<Ref> found = versions.findRef(name);
       if (found.isEmpty() && syntax.ifExists()) {

@@ -31,7 +31,7 @@ final class Heads {
   static @Nullable Hash expected(Run run, @Nullable Argument hash) {
     return hash == null
         ? null
-        : run.workspace().history().resolve(run.arguments().text(hash)).hash();
+        : run.resources().history().resolve(run.arguments().text(hash)).hash();
   }
 
   static void requireUnmoved(String name, Hash head, @Nullable Hash expected) {

@@ -87,7 +87,7 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command 
     long id = run.arguments().number(snapshot.id());
     TableState found = place.revision().catalog().history(place.requireTable()).find(id);
     VersionedTable table = found.table();
-    CatalogState source = run.workspace().versions().stateOf(found.commit());
+    CatalogState source = run.resources().versions().stateOf(found.commit());
     if (table.currentSnapshot().snapshotId() != id) {
       refuseInsideLoad(run, found, id);
       // The snapshot is from the middle of a commit, whose constraints may be newer than its rows.

@@ -11,6 +11,6 @@ import org.jspecify.annotations.Nullable;
 public record ShowLog(@Nullable At at) implements Report {
   @Override
   public RowSource rows(Run run) {
-    return RefTables.shortLog(run.workspace().history(), run.scope().revision(at).commit());
+    return RefTables.shortLog(run.resources().history(), run.scope().revision(at).commit());
   }
 }

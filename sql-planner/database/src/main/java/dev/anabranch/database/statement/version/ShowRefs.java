@@ -11,7 +11,7 @@ public record ShowRefs(At.Kind kind) implements Report {
   @Override
   public RowSource rows(Run run) {
     return RefTables.refs(
-        run.workspace().versions().refs().stream()
+        run.resources().versions().refs().stream()
             .filter(ref -> ref.type() == Heads.typeOf(kind))
             .toList());
   }

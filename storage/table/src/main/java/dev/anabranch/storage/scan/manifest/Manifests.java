@@ -146,9 +146,9 @@ public final class Manifests {
     for (int start = 0; start < some.size(); start += FETCHED_AT_ONCE) {
       List<ManifestFile> next = some.subList(start, Math.min(some.size(), start + FETCHED_AT_ONCE));
       pin(next);
-      if (IoPool.isRemote(table.location())) {
+      if (next.stream().map(ManifestFile::path).anyMatch(io::isRemote)) {
         IoPool.readAll(
-            table.location(),
+            true,
             next.stream().filter(manifest -> !cache.contains(keyOf(manifest))).toList(),
             files);
       }

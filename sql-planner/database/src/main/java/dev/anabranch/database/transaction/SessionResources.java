@@ -1,38 +1,46 @@
 package dev.anabranch.database.transaction;
 
+import dev.anabranch.database.runtime.Database;
 import dev.anabranch.engine.pipeline.Engine;
 import dev.anabranch.storage.attached.AttachedCatalogs;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.resource.Lease;
 import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
 import dev.anabranch.storage.warehouse.Warehouse;
 
-/** What a connection holds for as long as it is open. */
-public final class Workspace implements AutoCloseable {
+/** What one connection holds for as long as it is open: its share of a {@link Database}. */
+public final class SessionResources implements AutoCloseable {
   private final Settings settings;
+  private final Lease<Database> database;
   private final Warehouse warehouse;
   private final AttachedCatalogs attached;
   private final History history;
   private final Engine engine;
-  private final ScanCache scanCache;
+  private final Lease<ScanCache> scanCache;
   private final MemoryBudget memory;
 
-  public Workspace(Settings settings) {
+  public SessionResources(Settings settings) {
     this.settings = settings;
-    this.warehouse = Warehouse.open(settings);
+    this.database = Database.acquire(settings);
+    this.warehouse = database().warehouseFor(settings);
     try {
       this.attached = new AttachedCatalogs(settings, warehouse.outside());
     } catch (RuntimeException e) {
-      warehouse.close();
+      database.close();
       throw e;
     }
     this.history = new History(warehouse.versions());
-    this.engine = new Engine(settings.count(Property.THREADS));
-    this.scanCache = ScanCache.open(settings);
-    this.memory = MemoryBudget.ofHeap(settings.bytes(Property.MEMORY_LIMIT));
+    this.engine = database().runtime().newEngine();
+    this.scanCache = database().acquireScanCache(settings);
+    this.memory = database().runtime().newBudget(settings.bytes(Property.MEMORY_LIMIT));
+  }
+
+  public Database database() {
+    return database.get();
   }
 
   public Settings settings() {
@@ -60,7 +68,7 @@ public final class Workspace implements AutoCloseable {
   }
 
   public ScanCache scanCache() {
-    return scanCache;
+    return scanCache.get();
   }
 
   public MemoryBudget memory() {
@@ -69,7 +77,7 @@ public final class Workspace implements AutoCloseable {
 
   @Override
   public void close() {
-    try (warehouse;
+    try (database;
         scanCache;
         memory) {
       attached.close();

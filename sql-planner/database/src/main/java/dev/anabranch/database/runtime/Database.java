@@ -1,0 +1,65 @@
+package dev.anabranch.database.runtime;
+
+import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.resource.Lease;
+import dev.anabranch.storage.resource.RefCounted;
+import dev.anabranch.storage.scan.ScanCache;
+import dev.anabranch.storage.warehouse.Warehouse;
+import dev.anabranch.storage.warehouse.WarehouseKey;
+
+/**
+ * An open warehouse, with all that its connections share: the store's client, the log's state and
+ * the caches. There is one for each {@link WarehouseKey}, from its first connection to its last.
+ *
+ * <p>Two databases on one location, such as a read-only one beside a writable one, are to each
+ * other as two processes are. So nothing that is kept here may be needed for correctness.
+ */
+public final class Database {
+  private static final RefCounted<WarehouseKey, Database> OPEN = new RefCounted<>(Database::close);
+
+  private final Lease<DriverRuntime> runtime;
+  private final Warehouse warehouse;
+
+  /** By {@code cache_size}, which each connection chooses. */
+  private final RefCounted<Long, ScanCache> scanCaches = new RefCounted<>(ScanCache::close);
+
+  private Database(Settings settings) {
+    this.runtime = DriverRuntime.acquire();
+    try {
+      this.warehouse = Warehouse.open(settings);
+    } catch (RuntimeException | Error e) {
+      runtime.close();
+      throw e;
+    }
+  }
+
+  /** Opens the database, or joins it with one request: is its warehouse still the one there? */
+  public static Lease<Database> acquire(Settings settings) {
+    return OPEN.acquire(
+        Warehouse.keyOf(settings),
+        () -> new Database(settings),
+        open -> open.warehouse.isCurrent());
+  }
+
+  public DriverRuntime runtime() {
+    return runtime.get();
+  }
+
+  /** The warehouse as one connection uses it: its commits carry this user's name. */
+  public Warehouse warehouseFor(Settings connection) {
+    return warehouse.forUser(connection.text(Property.USER));
+  }
+
+  public Lease<ScanCache> acquireScanCache(Settings connection) {
+    return scanCaches.acquire(
+        connection.bytes(Property.CACHE_SIZE), () -> ScanCache.open(connection));
+  }
+
+  /** The last connection has gone. The store and the runtime's threads can still be used here. */
+  private void close() {
+    try (runtime) {
+      warehouse.close();
+    }
+  }
+}

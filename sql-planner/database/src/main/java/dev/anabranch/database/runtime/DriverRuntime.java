@@ -1,0 +1,45 @@
+package dev.anabranch.database.runtime;
+
+import dev.anabranch.engine.pipeline.Engine;
+import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.object.IoPool;
+import dev.anabranch.storage.resource.Lease;
+import dev.anabranch.storage.resource.RefCounted;
+import dev.anabranch.storage.resource.ThreadPool;
+
+/**
+ * The threads and the memory that all databases of a class loader share. It exists while any of
+ * them is open, and leaves no thread behind.
+ */
+public final class DriverRuntime {
+  private static final RefCounted<Class<?>, DriverRuntime> INSTANCE =
+      new RefCounted<>(DriverRuntime::close);
+
+  private final ThreadPool workers = new ThreadPool("anabranch-worker", 1);
+  private final IoPool io = IoPool.open();
+
+  private DriverRuntime() {}
+
+  static Lease<DriverRuntime> acquire() {
+    return INSTANCE.acquire(DriverRuntime.class, DriverRuntime::new);
+  }
+
+  /** For one connection's queries. They run on the shared workers. */
+  public Engine newEngine() {
+    return new Engine(workers);
+  }
+
+  /** One connection's share of the memory. */
+  public MemoryBudget newBudget(long limit) {
+    return MemoryBudget.ofHeap(limit);
+  }
+
+  public IoPool io() {
+    return io;
+  }
+
+  private void close() {
+    workers.close();
+    io.close();
+  }
+}
