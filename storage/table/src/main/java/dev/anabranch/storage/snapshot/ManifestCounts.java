@@ -7,9 +7,13 @@ import java.util.stream.Stream;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
 
 /** How many files and rows a manifest adds, keeps and deletes. */
 final class ManifestCounts {
+  /** In the order of a manifest list's fields. */
+  private static final List<Status> LISTED = List.of(Status.ADDED, Status.EXISTING, Status.DELETED);
+
   private final int[] files = new int[Status.values().length];
   private final long[] rows = new long[files.length];
 
@@ -20,12 +24,14 @@ final class ManifestCounts {
     }
   }
 
-  int files(Status status) {
-    return files[status.ordinal()];
-  }
-
-  long rows(Status status) {
-    return rows[status.ordinal()];
+  /** The manifest with these counts in place of its own. */
+  ManifestFile applyTo(ManifestFile manifest) {
+    @Nullable Object[] fields = ManifestList.fieldsOf(manifest);
+    for (int i = 0; i < LISTED.size(); i++) {
+      fields[ManifestList.FIRST_COUNT + i] = files[LISTED.get(i).ordinal()];
+      fields[ManifestList.FIRST_COUNT + LISTED.size() + i] = rows[LISTED.get(i).ordinal()];
+    }
+    return ManifestList.manifestOf(fields);
   }
 
   /** A list of format 1 may leave out the counts, which one of format 2 must have. */
@@ -40,22 +46,7 @@ final class ManifestCounts {
         .allMatch(Objects::nonNull)) {
       return manifest;
     }
-    ManifestCounts counts =
-        new ManifestCounts(ManifestEntry.read(manifest, spec.partitionType(), io));
-    return ManifestWriter.manifestFile(
-        manifest.path(),
-        manifest.length(),
-        manifest.partitionSpecId(),
-        manifest.content().id(),
-        manifest.sequenceNumber(),
-        manifest.minSequenceNumber(),
-        manifest.snapshotId(),
-        counts.files(Status.ADDED),
-        counts.files(Status.EXISTING),
-        counts.files(Status.DELETED),
-        counts.rows(Status.ADDED),
-        counts.rows(Status.EXISTING),
-        counts.rows(Status.DELETED),
-        manifest.partitions());
+    return new ManifestCounts(ManifestEntry.read(manifest, spec.partitionType(), io))
+        .applyTo(manifest);
   }
 }

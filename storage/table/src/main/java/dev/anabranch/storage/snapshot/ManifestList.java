@@ -3,6 +3,7 @@ package dev.anabranch.storage.snapshot;
 import dev.anabranch.storage.scan.prune.ManifestBounds;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.GenericManifestFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.types.Types;
@@ -38,6 +39,11 @@ final class ManifestList {
                               .toArray(Types.NestedField[]::new)))),
               ManifestFile.KEY_METADATA));
 
+  /** Where the three counts of files start, which those of rows follow. */
+  static final int FIRST_COUNT = 7;
+
+  static final int PARTITIONS = 13;
+
   private ManifestList() {}
 
   /** Returns the file's location. */
@@ -61,23 +67,40 @@ final class ManifestList {
   }
 
   private static StructLike toRow(ManifestFile manifest) {
-    List<ManifestFile.PartitionFieldSummary> partitions = manifest.partitions();
-    return new Tuple(
-        manifest.path(),
-        manifest.length(),
-        manifest.partitionSpecId(),
-        manifest.content().id(),
-        manifest.sequenceNumber(),
-        manifest.minSequenceNumber(),
-        manifest.snapshotId(),
-        manifest.addedFilesCount(),
-        manifest.existingFilesCount(),
-        manifest.deletedFilesCount(),
-        manifest.addedRowsCount(),
-        manifest.existingRowsCount(),
-        manifest.deletedRowsCount(),
-        partitions == null ? null : partitions.stream().map(ManifestList::toRow).toList(),
-        manifest.keyMetadata());
+    Tuple row = new Tuple(fieldsOf(manifest));
+    if (manifest.partitions() != null) {
+      row.set(PARTITIONS, manifest.partitions().stream().map(ManifestList::toRow).toList());
+    }
+    return row;
+  }
+
+  /** Iceberg's own class, so that it equals the same manifest read from a list. */
+  static GenericManifestFile manifestOf(@Nullable Object... fields) {
+    GenericManifestFile manifest = new GenericManifestFile(FORMAT.schema());
+    for (int position = 0; position < fields.length; position++) {
+      manifest.set(position, fields[position]);
+    }
+    return manifest;
+  }
+
+  static @Nullable Object[] fieldsOf(ManifestFile manifest) {
+    return new @Nullable Object[] {
+      manifest.path(),
+      manifest.length(),
+      manifest.partitionSpecId(),
+      manifest.content().id(),
+      manifest.sequenceNumber(),
+      manifest.minSequenceNumber(),
+      manifest.snapshotId(),
+      manifest.addedFilesCount(),
+      manifest.existingFilesCount(),
+      manifest.deletedFilesCount(),
+      manifest.addedRowsCount(),
+      manifest.existingRowsCount(),
+      manifest.deletedRowsCount(),
+      manifest.partitions(),
+      manifest.keyMetadata()
+    };
   }
 
   private static StructLike toRow(ManifestFile.PartitionFieldSummary field) {

@@ -27,7 +27,6 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.StructType;
 import org.apache.iceberg.util.JsonUtil;
 import org.apache.iceberg.util.NaNUtil;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the manifests of one new snapshot.
@@ -108,7 +107,7 @@ record ManifestWriter(
                 metadata,
                 Map.of(),
                 entries.stream().map(ManifestEntry::toRow).toList());
-    ManifestCounts counts = new ManifestCounts(entries);
+
     long minSequence = sequenceNumber;
     for (ManifestEntry entry : entries) {
       if (entry.status() != Status.DELETED) {
@@ -119,30 +118,17 @@ record ManifestWriter(
     spec.partitionType()
         .fields()
         .forEach(field -> partitions.add(summarize(entries, partitions.size(), field.type())));
-    return manifestFile(
-        file.location(),
-        file.length(),
-        spec.specId(),
-        content.id(),
-        sequenceNumber,
-        minSequence,
-        snapshotId,
-        counts.files(Status.ADDED),
-        counts.files(Status.EXISTING),
-        counts.files(Status.DELETED),
-        counts.rows(Status.ADDED),
-        counts.rows(Status.EXISTING),
-        counts.rows(Status.DELETED),
-        partitions);
-  }
-
-  /** Iceberg's own class, so that it equals the same manifest read from a list. */
-  static ManifestFile manifestFile(@Nullable Object... fields) {
-    GenericManifestFile manifest = new GenericManifestFile(ManifestList.FORMAT.schema());
-    for (int position = 0; position < fields.length; position++) {
-      manifest.set(position, fields[position]);
-    }
-    return manifest;
+    GenericManifestFile uncounted =
+        ManifestList.manifestOf(
+            file.location(),
+            file.length(),
+            spec.specId(),
+            content.id(),
+            sequenceNumber,
+            minSequence,
+            snapshotId);
+    uncounted.set(ManifestList.PARTITIONS, partitions);
+    return new ManifestCounts(entries).applyTo(uncounted);
   }
 
   private static String fieldsAsJson(PartitionSpec spec) {

@@ -14,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
@@ -25,8 +24,6 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.catalog.Namespace;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
@@ -34,7 +31,6 @@ import org.apache.iceberg.deletes.BaseDVFileWriter;
 import org.apache.iceberg.deletes.EqualityDeleteWriter;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.Literal;
-import org.apache.iceberg.inmemory.InMemoryCatalog;
 import org.apache.iceberg.inmemory.InMemoryFileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
@@ -71,7 +67,7 @@ class OthersTablesTest {
 
   @Test
   void equalityDeletesReachOnlyOlderRowsAndOutliveTheirColumn() throws IOException {
-    Table table = create(PAIR, PartitionSpec.unpartitioned(), 2);
+    Table table = TestTable.ofIceberg(PAIR, PartitionSpec.unpartitioned(), 2);
     append(table, List.of(List.of(1, "a"), List.of(2, "b"), Arrays.asList(3, null)));
     Schema names = PAIR.select("name");
     EqualityDeleteWriter<Record> deletes =
@@ -94,7 +90,7 @@ class OthersTablesTest {
 
   @Test
   void deletionVectorsAndInitialDefaults() throws IOException {
-    Table table = create(PAIR, PartitionSpec.unpartitioned(), 3);
+    Table table = TestTable.ofIceberg(PAIR, PartitionSpec.unpartitioned(), 3);
     DataFile file =
         append(table, IntStream.range(0, 4).mapToObj(i -> List.<Object>of(i, "n")).toList());
     BaseDVFileWriter vectors = new BaseDVFileWriter(() -> newFile(table), path -> null);
@@ -111,7 +107,7 @@ class OthersTablesTest {
   void nestedFieldsEvolveById() {
     Types.StructType point = Types.StructType.of(optional(3, "x", Types.IntegerType.get()));
     Table table =
-        create(
+        TestTable.ofIceberg(
             new Schema(optional(1, "points", Types.ListType.ofOptional(2, point))),
             PartitionSpec.unpartitioned(),
             2);
@@ -135,7 +131,8 @@ class OthersTablesTest {
   @Test
   void importedFilesNeedANameMappingAndTakeTheirPartitionValues(@TempDir Path folder)
       throws IOException {
-    Table table = create(PAIR, PartitionSpec.builderFor(PAIR).identity("name").build(), 1);
+    Table table =
+        TestTable.ofIceberg(PAIR, PartitionSpec.builderFor(PAIR).identity("name").build(), 1);
     MessageType schema = MessageTypeParser.parseMessageType("message m { required int32 id; }");
     Path local = folder.resolve("hive.parquet");
     try (var writer =
@@ -184,7 +181,8 @@ class OthersTablesTest {
     Schema schema =
         new Schema(
             optional(1, "a", Types.IntegerType.get()), optional(2, "b", Types.IntegerType.get()));
-    Table table = create(schema, PartitionSpec.builderFor(schema).truncate("b", 1).build(), 2);
+    Table table =
+        TestTable.ofIceberg(schema, PartitionSpec.builderFor(schema).truncate("b", 1).build(), 2);
     importFile(table, folder, "b_trunc=2");
     setMapping(
         table,
@@ -210,7 +208,7 @@ class OthersTablesTest {
   @Test
   void aBadNameMappingCostsOnlyTheFilesThatNeedIt(@TempDir Path folder) throws IOException {
     Schema schema = new Schema(required(1, "a", Types.IntegerType.get()));
-    Table table = create(schema, PartitionSpec.unpartitioned(), 2);
+    Table table = TestTable.ofIceberg(schema, PartitionSpec.unpartitioned(), 2);
     append(table, List.of(List.of(7)));
     setMapping(table, "{}");
     assertThat(rows(table)).containsExactly("[7]");
@@ -256,7 +254,7 @@ class OthersTablesTest {
 
   @Test
   void aTruncatedValueThatWrappedAroundIsNotPruned() {
-    Table table = create(PAIR, PartitionSpec.unpartitioned(), 2);
+    Table table = TestTable.ofIceberg(PAIR, PartitionSpec.unpartitioned(), 2);
     DataFile file =
         TestTable.write(table, List.of(List.of(List.of(Integer.MIN_VALUE, "a")))).get(0);
     table.updateSpec().addField(Expressions.truncate("id", 10)).commit();
@@ -288,16 +286,5 @@ class OthersTablesTest {
 
   private static OutputFile newFile(Table table) {
     return table.io().newOutputFile(table.location() + "/" + UUID.randomUUID());
-  }
-
-  private static Table create(Schema schema, PartitionSpec spec, int version) {
-    InMemoryCatalog catalog = new InMemoryCatalog();
-    catalog.initialize("test", Map.of());
-    catalog.createNamespace(Namespace.of("s"));
-    return catalog.createTable(
-        TableIdentifier.of("s", "t"),
-        schema,
-        spec,
-        Map.of(TableProperties.FORMAT_VERSION, "" + version));
   }
 }

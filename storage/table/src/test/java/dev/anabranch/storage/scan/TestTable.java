@@ -27,10 +27,16 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.deletes.PositionDelete;
 import org.apache.iceberg.deletes.PositionDeleteWriter;
+import org.apache.iceberg.inmemory.InMemoryCatalog;
 import org.apache.iceberg.parquet.Parquet;
 
 /** A table in memory with the columns c0, c1 and so on, whose store notes what is asked of it. */
@@ -91,7 +97,19 @@ public final class TestTable implements AutoCloseable {
     return files;
   }
 
-  static List<DataFile> write(Table table, List<List<List<Object>>> groups) {
+  /** An empty table in a catalog of Iceberg's own. */
+  public static Table ofIceberg(Schema schema, PartitionSpec spec, int version) {
+    InMemoryCatalog catalog = new InMemoryCatalog();
+    catalog.initialize("test", Map.of());
+    catalog.createNamespace(Namespace.of("s"));
+    return catalog.createTable(
+        TableIdentifier.of("s", "t"),
+        schema,
+        spec,
+        Map.of(TableProperties.FORMAT_VERSION, "" + version));
+  }
+
+  public static List<DataFile> write(Table table, List<List<List<Object>>> groups) {
     List<DataType> types =
         table.schema().columns().stream().map(field -> IcebergTypes.toSql(field.type())).toList();
     DataFileSink sink =
