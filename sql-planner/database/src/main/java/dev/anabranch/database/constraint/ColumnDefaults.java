@@ -2,7 +2,7 @@ package dev.anabranch.database.constraint;
 
 import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.validate.Target;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -17,11 +17,11 @@ import java.util.Set;
  */
 public final class ColumnDefaults {
   private final VersionedTable table;
-  private final StatementContext context;
+  private final QueryContext context;
   private final List<Field> columns;
   private final Set<Integer> generated = new HashSet<>();
 
-  public ColumnDefaults(VersionedTable table, StatementContext context) {
+  public ColumnDefaults(VersionedTable table, QueryContext context) {
     this.table = table;
     this.context = context;
     this.columns = table.columns();

@@ -1,6 +1,6 @@
 package dev.anabranch.database.constraint;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -31,12 +31,12 @@ public final class KeyCheck {
 
   private final UniqueKey key;
   private final VersionedTable table;
-  private final StatementContext context;
+  private final QueryContext context;
   private final TableSource source;
   private final Plan.Scan stored;
   private final List<Column> storedKey;
 
-  public KeyCheck(UniqueKey key, VersionedTable table, StatementContext context) {
+  public KeyCheck(UniqueKey key, VersionedTable table, QueryContext context) {
     this.key = key;
     this.table = table;
     this.context = context;

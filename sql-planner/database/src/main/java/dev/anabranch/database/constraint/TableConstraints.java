@@ -1,7 +1,7 @@
 package dev.anabranch.database.constraint;
 
 import dev.anabranch.compiler.parse.Parser;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
@@ -23,11 +23,11 @@ import java.util.function.Consumer;
  */
 public final class TableConstraints {
   private final VersionedTable table;
-  private final StatementContext context;
+  private final QueryContext context;
   private final List<Column> columns;
   private final List<RowCheck.Rule> rules = new ArrayList<>();
 
-  public TableConstraints(VersionedTable table, StatementContext context) {
+  public TableConstraints(VersionedTable table, QueryContext context) {
     this.table = table;
     this.context = context;
     this.columns = TableRows.newColumns(table);

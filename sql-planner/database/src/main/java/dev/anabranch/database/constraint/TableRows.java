@@ -2,7 +2,7 @@ package dev.anabranch.database.constraint;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
@@ -23,7 +23,7 @@ public final class TableRows {
   private TableRows() {}
 
   /** The table in its present state, with this statement's writes. */
-  public static TableSource source(VersionedTable table, StatementContext context) {
+  public static TableSource source(VersionedTable table, QueryContext context) {
     return new TableSource(
         table.name(),
         table,
@@ -33,7 +33,7 @@ public final class TableRows {
         context.scanCache());
   }
 
-  public static Plan.Scan scan(VersionedTable table, StatementContext context) {
+  public static Plan.Scan scan(VersionedTable table, QueryContext context) {
     return scan(table, source(table, context));
   }
 

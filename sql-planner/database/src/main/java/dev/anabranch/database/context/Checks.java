@@ -41,7 +41,7 @@ public final class Checks {
    * weaken its own guard.
    */
   public static List<Outcome> failures(
-      StatementContext context, CatalogState target, CatalogState merged) {
+      MergeContext context, CatalogState target, CatalogState merged) {
     return Stream.concat(
             target.entries(CheckEntry.class).stream(), merged.entries(CheckEntry.class).stream())
         .distinct()
@@ -51,7 +51,7 @@ public final class Checks {
   }
 
   /** A check that no longer fits the tables, or trips over a value, has not passed. */
-  public static Outcome run(StatementContext context, CheckEntry check, CatalogState state) {
+  public static Outcome run(MergeContext context, CheckEntry check, CatalogState state) {
     try {
       return count(
           context, check.name(), context.bindStored(check.sql(), check.defaultSchema(), state));
@@ -63,7 +63,7 @@ public final class Checks {
     }
   }
 
-  private static Outcome count(StatementContext context, String name, BoundQuery query) {
+  private static Outcome count(QueryContext context, String name, BoundQuery query) {
     long count = 0;
     List<String> sample = new ArrayList<>();
     try (BatchStream rows = context.run(query.plan())) {

@@ -1,6 +1,6 @@
 /**
- * What a running statement offers to the code that changes and merges rows. It knows no
- * transaction.
+ * What a running statement offers to the code that changes and merges rows. Neither interface
+ * reaches a transaction.
  */
 @NullMarked
 package dev.anabranch.database.context;

@@ -2,7 +2,7 @@ package dev.anabranch.database.diff;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
@@ -54,7 +54,7 @@ public final class CatalogDiff {
 
   private CatalogDiff() {}
 
-  public static RowSource between(CatalogState from, CatalogState to, StatementContext context) {
+  public static RowSource between(CatalogState from, CatalogState to, MergeContext context) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Pair pair : pairs(from, to)) {
       List<@Nullable Object> row = new ArrayList<>(List.of(pair.name(), pair.change()));
@@ -96,13 +96,13 @@ public final class CatalogDiff {
     return pairs;
   }
 
-  private static boolean alike(TableEntry before, TableEntry after, StatementContext context) {
-    VersionedTable old = context.warehouse().tables().load(before);
-    VersionedTable now = context.warehouse().tables().load(after);
+  private static boolean alike(TableEntry before, TableEntry after, MergeContext context) {
+    VersionedTable old = context.tables().load(before);
+    VersionedTable now = context.tables().load(after);
     return before.displayName().equals(after.displayName()) && old.shape().equals(now.shape());
   }
 
-  private static List<@Nullable Object> countRows(Plan diff, StatementContext context) {
+  private static List<@Nullable Object> countRows(Plan diff, MergeContext context) {
     List<Plan.Assignment> flags = new ArrayList<>();
     List<AggregateCall> counts = new ArrayList<>();
     for (String kind : List.of(TableDiff.ADDED, TableDiff.REMOVED, TableDiff.MODIFIED)) {

@@ -3,7 +3,7 @@ package dev.anabranch.database.diff;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -42,10 +42,9 @@ public final class TableDiff {
   private final DiffSide added;
   private final boolean mayPair;
 
-  private TableDiff(
-      @Nullable TableEntry before, @Nullable TableEntry after, StatementContext context) {
-    this.from = context.warehouse().tables().load(requireNonNullElse(before, after));
-    this.to = context.warehouse().tables().load(requireNonNullElse(after, before));
+  private TableDiff(@Nullable TableEntry before, @Nullable TableEntry after, MergeContext context) {
+    this.from = context.tables().load(requireNonNullElse(before, after));
+    this.to = context.tables().load(requireNonNullElse(after, before));
     TableDelta delta =
         TableDelta.between(
             source(from, before != null, context), source(to, after != null, context));
@@ -61,13 +60,12 @@ public final class TableDiff {
 
   /** One state may lack the table. A table that was replaced has only removed and added rows. */
   public static Plan plan(
-      @Nullable TableEntry before, @Nullable TableEntry after, StatementContext context) {
+      @Nullable TableEntry before, @Nullable TableEntry after, MergeContext context) {
     TableDiff diff = new TableDiff(before, after, context);
     return diff.mayPair ? diff.paired() : diff.unpaired();
   }
 
-  private static TableSource source(
-      VersionedTable table, boolean exists, StatementContext context) {
+  private static TableSource source(VersionedTable table, boolean exists, MergeContext context) {
     return new TableSource(
         table.entry().displayName(),
         table,

@@ -1,7 +1,7 @@
 package dev.anabranch.database.merge;
 
 import dev.anabranch.compiler.parse.Versioning.Policy;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.MergeRules.Resolution;
 import dev.anabranch.database.merge.table.Conflict;
 import dev.anabranch.database.merge.table.Sides;
@@ -25,19 +25,19 @@ final class BranchRules implements MergeRules {
   private final Function<Sides<CatalogEntry>, Policy> policies;
   private final SideHistories histories;
   private final ScratchTables workspace;
-  private final StatementContext context;
+  private final MergeContext context;
   private final Tables tables;
 
   BranchRules(
       Function<Sides<CatalogEntry>, Policy> policies,
       SideHistories histories,
       ScratchTables workspace,
-      StatementContext context) {
+      MergeContext context) {
     this.policies = policies;
     this.histories = histories;
     this.workspace = workspace;
     this.context = context;
-    this.tables = context.warehouse().tables();
+    this.tables = context.tables();
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.anabranch.database.merge;
 
 import dev.anabranch.compiler.parse.Parser;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.table.Conflict;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Trie;
@@ -37,9 +37,9 @@ final class BrokenViews {
   private final String target;
   private final CatalogState ours;
   private final CatalogState theirs;
-  private final StatementContext context;
+  private final MergeContext context;
 
-  BrokenViews(String target, CatalogState ours, CatalogState theirs, StatementContext context) {
+  BrokenViews(String target, CatalogState ours, CatalogState theirs, MergeContext context) {
     this.target = target;
     this.ours = ours;
     this.theirs = theirs;
@@ -75,7 +75,7 @@ final class BrokenViews {
     if (!(before instanceof TableEntry old && after instanceof TableEntry table)) {
       return false;
     }
-    Tables tables = context.warehouse().tables();
+    Tables tables = context.tables();
     return old.definition().lengths().equals(table.definition().lengths())
         && tables.load(old).schema().sameSchema(tables.load(table).schema());
   }
@@ -118,7 +118,7 @@ final class BrokenViews {
   }
 
   private @Nullable AnabranchException faultOf(
-      ViewEntry view, CatalogState state, StatementContext run) {
+      ViewEntry view, CatalogState state, MergeContext run) {
     try {
       run.bindStored("SELECT * FROM " + Names.quote(view.name()), view.schema(), target, state);
       return null;

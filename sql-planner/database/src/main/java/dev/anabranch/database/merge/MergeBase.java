@@ -1,7 +1,7 @@
 package dev.anabranch.database.merge;
 
 import dev.anabranch.compiler.parse.Versioning.Policy;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.table.Sides;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
@@ -28,8 +28,8 @@ final class MergeBase {
 
   private MergeBase() {}
 
-  static CatalogState of(List<Commit> bases, ScratchTables scratch, StatementContext context) {
-    VersionStore versions = context.warehouse().versions();
+  static CatalogState of(List<Commit> bases, ScratchTables scratch, MergeContext context) {
+    VersionStore versions = context.versions();
     bases.forEach(base -> requireRetained(base, versions));
     CatalogState state = versions.stateOf(bases.get(0));
     for (int i = 1; i < bases.size(); i++) {

@@ -1,6 +1,6 @@
 package dev.anabranch.database.merge;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.table.Conflict;
 import dev.anabranch.database.merge.table.ConflictRows;
 import dev.anabranch.database.merge.table.Sides;
@@ -25,9 +25,9 @@ public final class MergeConflicts {
   private MergeConflicts() {}
 
   public static RowSource of(
-      StatementContext context, String schema, String name, Commit source, Commit target) {
-    VersionStore versions = context.warehouse().versions();
-    Tables tables = context.warehouse().tables();
+      MergeContext context, String schema, String name, Commit source, Commit target) {
+    VersionStore versions = context.versions();
+    Tables tables = context.tables();
     List.of(source, target).forEach(versions.horizon()::requireRetained);
     CatalogState ours = versions.stateOf(target);
     CatalogState theirs = versions.stateOf(source);

@@ -3,7 +3,7 @@ package dev.anabranch.database.merge;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.database.context.Checks;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.table.Sides;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.storage.commit.CatalogState;
@@ -25,7 +25,7 @@ public final class Merges {
   /** The columns of a result. */
   public static final List<Field> FIELDS = MergeReport.COLUMNS;
 
-  private final StatementContext context;
+  private final MergeContext context;
   private final Proposal proposal;
   private final MergeOptions options;
   private final VersionStore versions;
@@ -36,24 +36,24 @@ public final class Merges {
   private record Attempt(
       Commit head, MergeReport report, CommitDraft draft, ScratchTables workspace) {}
 
-  private Merges(StatementContext context, Proposal proposal, MergeOptions options) {
+  private Merges(MergeContext context, Proposal proposal, MergeOptions options) {
     this.context = context;
     this.proposal = proposal;
     this.options = options;
-    this.versions = context.warehouse().versions();
-    this.tables = context.warehouse().tables();
+    this.versions = context.versions();
+    this.tables = context.tables();
   }
 
   public static Result merge(
-      StatementContext context, String sourceName, Commit source, MergeOptions options) {
+      MergeContext context, String sourceName, Commit source, MergeOptions options) {
     return new Merges(context, new Proposal.Merge(sourceName, source), options).run();
   }
 
-  public static Result cherryPick(StatementContext context, Commit commit, MergeOptions options) {
+  public static Result cherryPick(MergeContext context, Commit commit, MergeOptions options) {
     return new Merges(context, new Proposal.Replay(commit, false), options).run();
   }
 
-  public static Result revert(StatementContext context, Commit commit, MergeOptions options) {
+  public static Result revert(MergeContext context, Commit commit, MergeOptions options) {
     return new Merges(context, new Proposal.Replay(commit, true), options).run();
   }
 

@@ -1,6 +1,6 @@
 package dev.anabranch.database.merge;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.table.Conflict;
 import dev.anabranch.database.merge.table.Writes;
 import dev.anabranch.database.range.RangeQueries;
@@ -24,7 +24,7 @@ import org.apache.iceberg.types.Types.NestedField;
  * overwrite of their range would have removed them, and a {@code MERGE INTO} would have matched
  * them.
  */
-record MissedRows(VersionedTable base, Writes others, StatementContext context) {
+record MissedRows(VersionedTable base, Writes others, MergeContext context) {
   /** Throws a {@link Conflict} if any would have mattered to the transaction's changes. */
   void refuse(List<TableChange> changes, VersionedTable written) {
     refuseInRanges(changes.stream().filter(TableChange::wasImplied).map(TableRange::of).toList());

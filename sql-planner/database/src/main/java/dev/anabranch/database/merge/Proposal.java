@@ -1,6 +1,6 @@
 package dev.anabranch.database.merge;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitDraft;
@@ -21,7 +21,7 @@ sealed interface Proposal {
   record Inputs(List<Commit> bases, Commit theirs, SideHistories histories) {}
 
   /** Empty if the head already has it all. */
-  Optional<Inputs> against(Commit head, StatementContext context);
+  Optional<Inputs> against(Commit head, MergeContext context);
 
   CommitDraft draft(CatalogState state, String message, boolean checksSkipped);
 
@@ -33,9 +33,9 @@ sealed interface Proposal {
   /** All that the source has and the target lacks. */
   record Merge(String name, Commit source) implements Proposal {
     @Override
-    public Optional<Inputs> against(Commit head, StatementContext context) {
+    public Optional<Inputs> against(Commit head, MergeContext context) {
       History.Divergence divergence =
-          new History(context.warehouse().versions()).diverge(List.of(head), List.of(source));
+          new History(context.versions()).diverge(List.of(head), List.of(source));
       return divergence.rightOnly().isEmpty()
           ? Optional.empty()
           : Optional.of(
@@ -61,13 +61,13 @@ sealed interface Proposal {
   /** What one commit changed against its first parent, or the reverse. */
   record Replay(Commit commit, boolean revert) implements Proposal {
     @Override
-    public Optional<Inputs> against(Commit head, StatementContext context) {
+    public Optional<Inputs> against(Commit head, MergeContext context) {
       if (commit.parents().isEmpty()) {
         throw SqlState.INVALID_STATEMENT.error(
             "The commit %s created the warehouse, and can be neither picked nor reverted.",
             commit.hash().abbreviated());
       }
-      VersionStore versions = context.warehouse().versions();
+      VersionStore versions = context.versions();
       Commit parent = versions.commitOf(commit.parents().get(0));
       Commit base = revert ? commit : parent;
       SideHistories histories =

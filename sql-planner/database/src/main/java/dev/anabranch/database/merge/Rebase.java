@@ -3,7 +3,7 @@ package dev.anabranch.database.merge;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.compiler.parse.Versioning.Policy;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.MergeRules.Resolution;
 import dev.anabranch.database.merge.table.Conflict;
 import dev.anabranch.database.merge.table.RowHistory;
@@ -49,9 +49,9 @@ public final class Rebase {
    * The head's state with the changes from {@code base} to {@code ours} in it, or {@code 40001}.
    */
   public static CatalogState onto(
-      StatementContext context, Commit base, CatalogState ours, Commit head) {
-    VersionStore versions = context.warehouse().versions();
-    ScratchTables workspace = context.warehouse().tables().newWorkspace();
+      MergeContext context, Commit base, CatalogState ours, Commit head) {
+    VersionStore versions = context.versions();
+    ScratchTables workspace = context.tables().newWorkspace();
     Rules rules = new Rules(base, ours.changes(), head, workspace, context);
     try {
       CatalogMerge.Outcome outcome =
@@ -85,7 +85,7 @@ public final class Rebase {
     private final List<TableChange> recorded;
     private final Commit head;
     private final ScratchTables workspace;
-    private final StatementContext context;
+    private final MergeContext context;
     private final Tables tables;
     private final Set<String> seen = new HashSet<>();
 
@@ -94,13 +94,13 @@ public final class Rebase {
         List<TableChange> recorded,
         Commit head,
         ScratchTables workspace,
-        StatementContext context) {
+        MergeContext context) {
       this.base = base;
       this.recorded = recorded;
       this.head = head;
       this.workspace = workspace;
       this.context = context;
-      this.tables = context.warehouse().tables();
+      this.tables = context.tables();
     }
 
     @Override
@@ -182,7 +182,7 @@ public final class Rebase {
     }
 
     private Activity concurrentActivity(TableEntry table) {
-      VersionStore versions = context.warehouse().versions();
+      VersionStore versions = context.versions();
       List<Commit> commits =
           new History(versions)
               .firstParents(head)

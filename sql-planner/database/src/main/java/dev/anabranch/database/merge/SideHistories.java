@@ -1,6 +1,6 @@
 package dev.anabranch.database.merge;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.table.RowHistory;
 import dev.anabranch.database.merge.table.RowHistory.Repeat;
 import dev.anabranch.database.merge.table.TableSnapshot;
@@ -19,17 +19,17 @@ import java.util.Optional;
 final class SideHistories {
   private final SideHistory ours;
   private final SideHistory theirs;
-  private final StatementContext context;
+  private final MergeContext context;
   private final VersionStore versions;
 
-  private SideHistories(SideHistory ours, SideHistory theirs, StatementContext context) {
+  private SideHistories(SideHistory ours, SideHistory theirs, MergeContext context) {
     this.ours = ours;
     this.theirs = theirs;
     this.context = context;
-    this.versions = context.warehouse().versions();
+    this.versions = context.versions();
   }
 
-  static SideHistories between(History.Divergence divergence, StatementContext context) {
+  static SideHistories between(History.Divergence divergence, MergeContext context) {
     return new SideHistories(
         SideHistory.since(divergence.bases(), divergence.leftOnly(), context),
         SideHistory.since(divergence.bases(), divergence.rightOnly(), context),
@@ -40,8 +40,8 @@ final class SideHistories {
    * Of a pick or a revert. The target is on the left of the divergence, and the base on the right.
    */
   static SideHistories ofReplay(
-      History.Divergence divergence, Effects replayed, StatementContext context) {
-    VersionStore versions = context.warehouse().versions();
+      History.Divergence divergence, Effects replayed, MergeContext context) {
+    VersionStore versions = context.versions();
     return new SideHistories(
         SideHistory.beyond(
             Effects.of(divergence.rightOnly(), versions),
@@ -80,8 +80,8 @@ final class SideHistories {
           ? Optional.of(new Repeat(name, null))
           : Optional.empty();
     }
-    VersionedTable before = context.warehouse().tables().load(old.get());
-    VersionedTable after = context.warehouse().tables().load(now.get());
+    VersionedTable before = context.tables().load(old.get());
+    VersionedTable after = context.tables().load(now.get());
     Writes writes =
         Writes.between(TableSnapshot.of(before), TableSnapshot.of(after), commit.changes());
     return writes

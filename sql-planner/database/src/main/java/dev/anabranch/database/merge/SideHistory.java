@@ -1,6 +1,6 @@
 package dev.anabranch.database.merge;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.table.RowHistory;
 import dev.anabranch.database.merge.table.Writes;
 import dev.anabranch.database.range.TableRange;
@@ -29,7 +29,7 @@ final class SideHistory {
   private final List<Commit> standing;
   private final @Nullable Commit lastMerge;
   private final Effects sinceLastMerge;
-  private final StatementContext context;
+  private final MergeContext context;
   private final VersionStore versions;
 
   /**
@@ -41,18 +41,18 @@ final class SideHistory {
       Stream<Commit> standing,
       @Nullable Commit lastMerge,
       Effects sinceLastMerge,
-      StatementContext context) {
+      MergeContext context) {
     this.effects = effects;
     this.standing = standing.sorted(Comparator.comparingLong(Commit::generation)).toList();
     this.lastMerge = lastMerge;
     this.sinceLastMerge = sinceLastMerge;
     this.context = context;
-    this.versions = context.warehouse().versions();
+    this.versions = context.versions();
   }
 
   /** A side of a merge. {@code commits} are its own, newest first. */
-  static SideHistory since(List<Commit> bases, List<Commit> commits, StatementContext context) {
-    VersionStore versions = context.warehouse().versions();
+  static SideHistory since(List<Commit> bases, List<Commit> commits, MergeContext context) {
+    VersionStore versions = context.versions();
     Commit lastMerge = null;
     Set<Hash> earlier = new HashSet<>();
     for (Commit commit : commits) {
@@ -84,7 +84,7 @@ final class SideHistory {
   /**
    * A side of a pick or a revert, whose base may hold commits that the side got by earlier picks.
    */
-  static SideHistory beyond(Effects base, Effects side, StatementContext context) {
+  static SideHistory beyond(Effects base, Effects side, MergeContext context) {
     Stream<Commit> standing =
         side.applied().keySet().stream()
             .filter(commit -> side.timesApplied(commit) > Math.max(0, base.timesApplied(commit)));
@@ -111,7 +111,7 @@ final class SideHistory {
     }
     return new RowHistory.Side(
         overwritten(table, commit -> sinceLastMerge.timesApplied(commit) > 0),
-        new RowHistory.Earlier(earlier, () -> context.warehouse().tables().load(merged.get())),
+        new RowHistory.Earlier(earlier, () -> context.tables().load(merged.get())),
         upserts(table));
   }
 
@@ -159,7 +159,7 @@ final class SideHistory {
       if (then.isEmpty()) {
         return Optional.empty();
       }
-      spans.add(Writes.Span.of(run.change(), context.warehouse().tables().load(then.get())));
+      spans.add(Writes.Span.of(run.change(), context.tables().load(then.get())));
     }
     return Optional.of(new Writes(spans));
   }

@@ -1,7 +1,7 @@
 package dev.anabranch.database.modify;
 
 import dev.anabranch.database.constraint.UniqueKey;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.range.TableRange;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.engine.plan.Expr;
@@ -19,7 +19,7 @@ public final class ArrivingRows {
   private final List<Integer> positions;
 
   /** No {@code columns} means all of them. */
-  public ArrivingRows(VersionedTable table, List<String> columns, StatementContext context) {
+  public ArrivingRows(VersionedTable table, List<String> columns, QueryContext context) {
     this.target = TargetTable.of(table, null, context);
     this.positions = target.positions(columns);
   }

@@ -6,7 +6,7 @@ import dev.anabranch.compiler.parse.Dml;
 import dev.anabranch.compiler.parse.ParsedExpression;
 import dev.anabranch.compiler.parse.ParsedQuery;
 import dev.anabranch.database.constraint.TableRows;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.result.ResultStream;
@@ -31,14 +31,14 @@ public final class BatchModification {
 
   private final List<? extends List<? extends @Nullable Object>> entries;
   private final VersionedTable table;
-  private final StatementContext context;
+  private final QueryContext context;
   private final long[] counts;
   private final List<ResultStream> generatedKeys = new ArrayList<>();
 
   private BatchModification(
       List<? extends List<? extends @Nullable Object>> entries,
       VersionedTable table,
-      StatementContext context) {
+      QueryContext context) {
     this.entries = entries;
     this.table = table;
     this.context = context;
@@ -49,7 +49,7 @@ public final class BatchModification {
       Dml statement,
       List<? extends List<? extends @Nullable Object>> entries,
       VersionedTable table,
-      StatementContext context) {
+      QueryContext context) {
     BatchModification batch = new BatchModification(entries, table, context);
     if (statement instanceof Dml.Insert insert && batch.runsTogether(insert)) {
       batch.insert(insert);

@@ -1,7 +1,7 @@
 package dev.anabranch.database.modify;
 
 import dev.anabranch.database.constraint.TableRows;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.scan.manifest.LiveFile;
@@ -22,7 +22,7 @@ public final class Compactor {
   public record Outcome(int rewrittenFiles, int removedDeleteFiles, int newFiles) {}
 
   /** {@code OPTIMIZE TABLE}. It leaves a tidy table untouched. */
-  public static Outcome optimize(VersionedTable table, StatementContext context) {
+  public static Outcome optimize(VersionedTable table, QueryContext context) {
     TableSource source = TableRows.source(table, context);
     List<List<LiveFile>> groups = Compaction.untidyFiles(table, source, WritePlans.order(table));
     List<DeleteFile> deletes = source.manifests().deleteFiles();
@@ -39,7 +39,7 @@ public final class Compactor {
     }
   }
 
-  static void foldIfDue(VersionedTable table, StatementContext context) {
+  static void foldIfDue(VersionedTable table, QueryContext context) {
     // The files of another catalog's table are its owner's to tidy.
     if (!table.isVersioned() || !Compaction.isFoldDue(table)) {
       return;

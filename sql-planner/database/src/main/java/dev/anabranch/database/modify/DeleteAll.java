@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.compiler.parse.Dml;
 import dev.anabranch.compiler.parse.ParsedExpression;
 import dev.anabranch.database.constraint.TableRows;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.range.TableRange;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.engine.expression.Constants;
@@ -33,7 +33,7 @@ record DeleteAll(TargetTable target) implements Modification {
         && (where == null || isTrue(target.scan().condition(where, Exprs.TRUE), target.context()));
   }
 
-  private static boolean isTrue(Expr condition, StatementContext context) {
+  private static boolean isTrue(Expr condition, QueryContext context) {
     // A statement that is only being described has no values for its parameters.
     int known = context.evaluation().parameters().size();
     if (!Exprs.columns(condition).isEmpty()

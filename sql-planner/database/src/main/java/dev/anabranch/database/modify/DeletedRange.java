@@ -3,7 +3,7 @@ package dev.anabranch.database.modify;
 import dev.anabranch.compiler.optimize.Plans;
 import dev.anabranch.compiler.parse.Dml;
 import dev.anabranch.compiler.translate.PlanBuilder;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.range.DeletePredicates;
 import dev.anabranch.database.range.RangeQueries;
 import dev.anabranch.database.range.RangeSql;
@@ -37,16 +37,16 @@ public final class DeletedRange {
   public record Found(TableRange range, @Nullable DeletePredicate selection) {}
 
   private final List<Column> own;
-  private final StatementContext context;
+  private final QueryContext context;
   private final List<Plan.Join> joins = new ArrayList<>();
 
-  private DeletedRange(List<Column> own, StatementContext context) {
+  private DeletedRange(List<Column> own, QueryContext context) {
     this.own = own;
     this.context = context;
   }
 
   /** Call it before the table changes. */
-  public static Found of(Dml.Delete delete, VersionedTable table, StatementContext context) {
+  public static Found of(Dml.Delete delete, VersionedTable table, QueryContext context) {
     TargetTable target = TargetTable.of(table, delete.alias(), context);
     PlanBuilder scan = target.scan();
     Plan whole = scan.plan();

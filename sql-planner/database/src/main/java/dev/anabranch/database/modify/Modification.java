@@ -1,7 +1,7 @@
 package dev.anabranch.database.modify;
 
 import dev.anabranch.compiler.parse.Dml;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.commit.TableChange;
@@ -23,13 +23,13 @@ public sealed interface Modification permits RowModification, Overwrite, DeleteA
   Result run();
 
   /** Writes nothing. */
-  static Modification bind(Dml statement, VersionedTable table, StatementContext context) {
+  static Modification bind(Dml statement, VersionedTable table, QueryContext context) {
     return bind(statement, TargetTable.of(table, statement.alias(), context));
   }
 
   /** Running it shows {@code returned} the rows that it writes, or those of a {@code DELETE}. */
   static Modification bind(
-      Dml statement, VersionedTable table, StatementContext context, Consumer<Batch> returned) {
+      Dml statement, VersionedTable table, QueryContext context, Consumer<Batch> returned) {
     if (statement instanceof Dml.Merge
         || (statement instanceof Dml.Insert insert && insert.overwrite())) {
       throw SqlState.NOT_SUPPORTED.error(
@@ -79,7 +79,7 @@ public sealed interface Modification permits RowModification, Overwrite, DeleteA
   }
 
   /** Inserts rows that have the table's columns and types, as {@code CREATE TABLE AS} does. */
-  static Modification insertRows(Plan rows, VersionedTable table, StatementContext context) {
+  static Modification insertRows(Plan rows, VersionedTable table, QueryContext context) {
     return new RowModification(
         TargetTable.of(table, null, context),
         RowChanges.inserting(rows, new RowChanges.ChangeOnce()),
@@ -87,13 +87,13 @@ public sealed interface Modification permits RowModification, Overwrite, DeleteA
   }
 
   /** Gives every row the default or a new identity value in a column, which may hold nulls. */
-  static Modification fillColumn(String column, VersionedTable table, StatementContext context) {
+  static Modification fillColumn(String column, VersionedTable table, QueryContext context) {
     TargetTable target = TargetTable.of(table, null, context);
     return new RowModification(target, UpdatePlanner.fill(target.position(column), target), false);
   }
 
   /** {@code TRUNCATE}: drops every file, unread. */
-  static void truncate(VersionedTable table, StatementContext context) {
+  static void truncate(VersionedTable table, QueryContext context) {
     Snapshot before = table.currentSnapshot();
     TargetTable target = TargetTable.of(table, null, context);
     try (TableEdit edit = new TableEdit(target)) {

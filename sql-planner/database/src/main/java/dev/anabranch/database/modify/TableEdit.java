@@ -5,7 +5,7 @@ import dev.anabranch.database.constraint.KeyCheck;
 import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.constraint.UniqueKey;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.engine.plan.Plan;
@@ -35,7 +35,7 @@ final class TableEdit implements AutoCloseable {
 
   private final TargetTable target;
   private final VersionedTable table;
-  private final StatementContext context;
+  private final QueryContext context;
   private final TableConstraints constraints;
   private final boolean sorted;
   private final TableWrite write;

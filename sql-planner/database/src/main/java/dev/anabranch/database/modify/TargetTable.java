@@ -6,7 +6,7 @@ import dev.anabranch.compiler.parse.ParsedExpression;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.database.constraint.ColumnDefaults;
 import dev.anabranch.database.constraint.TableRows;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
@@ -14,7 +14,6 @@ import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.vector.Batch;
-import dev.anabranch.storage.version.Ref;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -32,11 +31,11 @@ import org.jspecify.annotations.Nullable;
 record TargetTable(
     VersionedTable table,
     @Nullable String alias,
-    StatementContext context,
+    QueryContext context,
     ColumnDefaults defaults,
     @Nullable Consumer<Batch> returned) {
 
-  static TargetTable of(VersionedTable table, @Nullable String alias, StatementContext context) {
+  static TargetTable of(VersionedTable table, @Nullable String alias, QueryContext context) {
     return new TargetTable(table, alias, context, new ColumnDefaults(table, context), null);
   }
 
@@ -55,16 +54,11 @@ record TargetTable(
   void declareOverwrite(TableChange overwrite, @Nullable Snapshot before) {
     if (table.currentSnapshot() != before) {
       table.declare(overwrite);
-    } else if (table.mergesAsBag() && hasSeveralBranches()) {
+    } else if (table.mergesAsBag() && context.hasSeveralBranches()) {
       // It removed nothing that a concurrent writer can have seen, so that one may follow it.
       table.declare(overwrite.asImplied());
       table.touch();
     }
-  }
-
-  private boolean hasSeveralBranches() {
-    List<Ref> refs = context.warehouse().versions().refs();
-    return refs.stream().filter(ref -> ref.type() == Ref.Type.BRANCH).count() > 1;
   }
 
   int width() {

@@ -5,7 +5,7 @@ import dev.anabranch.compiler.parse.ParsedExpression;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.constraint.UniqueKey;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -78,7 +78,7 @@ final class UpsertPlanner {
         new Plan.Window(rows, key, order, List.of(rowNumber(copy))), Exprs.or(kept));
   }
 
-  private static boolean mayExceedMemory(Plan proposed, StatementContext context) {
+  private static boolean mayExceedMemory(Plan proposed, QueryContext context) {
     return context.settings().flag(Property.DEBUG_SPILL)
         || rowsRead(proposed) * BYTES_PER_SEEN_KEY > context.memory().limit();
   }

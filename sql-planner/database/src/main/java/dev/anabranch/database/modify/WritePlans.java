@@ -1,7 +1,7 @@
 package dev.anabranch.database.modify;
 
 import dev.anabranch.database.constraint.TableRows;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -22,11 +22,11 @@ public final class WritePlans {
   private WritePlans() {}
 
   /** Starts a change to the table as it is now. Its rows must go through {@link #write}. */
-  public static TableWrite open(VersionedTable table, StatementContext context) {
+  public static TableWrite open(VersionedTable table, QueryContext context) {
     return open(table, order(table), context);
   }
 
-  static TableWrite open(VersionedTable table, SortOrder order, StatementContext context) {
+  static TableWrite open(VersionedTable table, SortOrder order, QueryContext context) {
     return new TableWrite(
         table,
         TableRows.source(table, context),
@@ -37,7 +37,7 @@ public final class WritePlans {
 
   /** Writes rows with the table's columns, unchecked. Call it once for any one partition. */
   public static void write(
-      Plan rows, VersionedTable table, TableWrite write, StatementContext context) {
+      Plan rows, VersionedTable table, TableWrite write, QueryContext context) {
     run(sorted(rows, table), write.rows(), false, context);
   }
 
@@ -72,7 +72,7 @@ public final class WritePlans {
   }
 
   /** Feeds the sink from all threads, or from this one where the rows' order matters. */
-  static void run(Plan rows, RowSink sink, boolean inOrder, StatementContext context) {
+  static void run(Plan rows, RowSink sink, boolean inOrder, QueryContext context) {
     if (!inOrder && !isSorted(rows)) {
       try (BatchStream count = context.run(into(rows, sink))) {
         count.next();

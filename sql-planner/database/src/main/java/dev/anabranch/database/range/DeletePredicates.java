@@ -1,7 +1,7 @@
 package dev.anabranch.database.range;
 
 import dev.anabranch.compiler.optimize.Plans;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.transaction.DeletePredicate;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -22,7 +22,7 @@ public final class DeletePredicates {
 
   /** Null if the plan could answer differently later, as one that reads a file could. */
   public static @Nullable DeletePredicate keep(
-      Plan chosen, Plan scan, VersionedTable table, StatementContext context) {
+      Plan chosen, Plan scan, VersionedTable table, QueryContext context) {
     Map<Integer, Column> columns = TableRange.byId(table.schema().columns(), scan.columns());
     if (Plans.contains(chosen, step -> Plans.hasVolatile(step) || readsOutside(step))
         || !columns.values().containsAll(Plans.readAmong(chosen, scan.columns()))) {
@@ -38,7 +38,7 @@ public final class DeletePredicates {
   }
 
   /** With the values that the parameters and the current time have now. */
-  private static Plan pinned(Plan plan, Plan scan, StatementContext context) {
+  private static Plan pinned(Plan plan, Plan scan, QueryContext context) {
     return plan == scan
         ? scan
         : Plans.mapInputs(plan, input -> pinned(input, scan, context))
@@ -49,7 +49,7 @@ public final class DeletePredicates {
    * Whether it would have chosen one of the rows, whose values are by field id. True if in doubt.
    */
   static boolean mayChoose(
-      DeletePredicate selection, Plan rows, Map<Integer, Column> values, StatementContext context) {
+      DeletePredicate selection, Plan rows, Map<Integer, Column> values, QueryContext context) {
     List<Plan.Assignment> row = new ArrayList<>();
     for (Map.Entry<Integer, Column> then : selection.columns().entrySet()) {
       Column now = values.get(then.getKey());

@@ -3,7 +3,7 @@ package dev.anabranch.database.range;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.compiler.validate.Literals;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -28,7 +28,7 @@ public final class RangeQueries {
   /**
    * Holds if {@code value} equals {@code candidate} in some row, and perhaps if it lies between.
    */
-  public static Expr among(Expr value, Plan rows, Expr candidate, StatementContext context) {
+  public static Expr among(Expr value, Plan rows, Expr candidate, QueryContext context) {
     Plan all = Cells.select(rows, List.of(candidate));
     Column column = all.columns().get(0);
     Plan known = new Plan.Filter(all, Exprs.test("is not null", column));
@@ -49,8 +49,7 @@ public final class RangeQueries {
         Exprs.test("<=", value, new Expr.Literal(bounds.get(1), value.type())));
   }
 
-  public static List<List<@Nullable Object>> first(
-      long count, Plan plan, StatementContext context) {
+  public static List<List<@Nullable Object>> first(long count, Plan plan, QueryContext context) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     try (BatchStream batches =
         context.run(new Plan.Limit(plan, Literals.bigint(0), Literals.bigint(count)))) {
@@ -64,7 +63,7 @@ public final class RangeQueries {
   }
 
   /** For each condition, whether some row meets it. */
-  public static List<Boolean> anyMeets(Plan rows, List<Expr> conditions, StatementContext context) {
+  public static List<Boolean> anyMeets(Plan rows, List<Expr> conditions, QueryContext context) {
     List<Boolean> met = new ArrayList<>();
     // Each condition is a column, and a batch of very many would outgrow a small memory limit.
     for (int start = 0; start < conditions.size(); start += CONDITIONS_AT_ONCE) {

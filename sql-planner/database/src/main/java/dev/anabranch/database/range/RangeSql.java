@@ -3,7 +3,7 @@ package dev.anabranch.database.range;
 import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.compiler.parse.Parser;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.expression.Constants;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.Expr;
@@ -37,11 +37,11 @@ public final class RangeSql {
 
   private final VersionedTable table;
   private final List<Column> columns;
-  private final StatementContext context;
+  private final QueryContext context;
   private boolean leftOut;
 
   /** {@code columns} stand for the table's, in order. */
-  public RangeSql(VersionedTable table, List<Column> columns, StatementContext context) {
+  public RangeSql(VersionedTable table, List<Column> columns, QueryContext context) {
     this.table = table;
     this.columns = columns;
     this.context = context;
@@ -68,7 +68,7 @@ public final class RangeSql {
     return leftOut;
   }
 
-  static String zoneOf(StatementContext context) {
+  static String zoneOf(QueryContext context) {
     return context.evaluation().zone().normalized().getId();
   }
 
@@ -100,7 +100,7 @@ public final class RangeSql {
     return COMPARISONS.contains(call.function()) || call.function().matches("is (not )?null");
   }
 
-  static Expr fold(Expr expression, StatementContext context) {
+  static Expr fold(Expr expression, QueryContext context) {
     if (!Exprs.columns(expression).isEmpty() || !Functions.isDeterministic(expression)) {
       return expression.mapArguments(argument -> fold(argument, context));
     }

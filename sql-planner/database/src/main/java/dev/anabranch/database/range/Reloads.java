@@ -2,7 +2,7 @@ package dev.anabranch.database.range;
 
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.database.constraint.TableRows;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.transaction.DeletePredicate;
 import dev.anabranch.database.transaction.Transaction.Deletion;
 import dev.anabranch.engine.expression.Constants;
@@ -38,9 +38,9 @@ public final class Reloads {
   private final VersionedTable table;
   private final Plan written;
   private final Map<Integer, Column> values;
-  private final StatementContext context;
+  private final MergeContext context;
 
-  private Reloads(VersionedTable table, RowSource written, StatementContext context) {
+  private Reloads(VersionedTable table, RowSource written, MergeContext context) {
     this.table = table;
     this.written = TableRows.scan(table, written);
     this.values = TableRange.byId(table.schema().columns(), this.written.columns());
@@ -49,7 +49,7 @@ public final class Reloads {
 
   /** The overwrites to record with {@code state}, which the transaction is about to commit. */
   public static List<TableChange> in(
-      CatalogState state, List<Deletion> deletions, StatementContext context) {
+      CatalogState state, List<Deletion> deletions, MergeContext context) {
     Map<String, List<Deletion>> byTable = new LinkedHashMap<>();
     deletions.forEach(
         one -> byTable.computeIfAbsent(one.table().id(), id -> new ArrayList<>()).add(one));
@@ -66,8 +66,8 @@ public final class Reloads {
 
   /** A row that is in a deleted range at the end was written after that range's deletion. */
   private static List<TableChange> between(
-      TableEntry start, TableEntry end, List<Deletion> deletions, StatementContext context) {
-    Tables tables = context.warehouse().tables();
+      TableEntry start, TableEntry end, List<Deletion> deletions, MergeContext context) {
+    Tables tables = context.tables();
     VersionedTable table = tables.load(end);
     RowSource written =
         TableDelta.between(

@@ -1,7 +1,7 @@
 package dev.anabranch.database.range;
 
 import dev.anabranch.compiler.parse.Parser;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -46,7 +46,7 @@ public record TableRange(
    * The test of rows that have these values, by field id. A range that no longer makes sense for
    * them, or may have meant something else then, could hold any of them.
    */
-  public Expr over(Map<Integer, Column> values, StatementContext context) {
+  public Expr over(Map<Integer, Column> values, QueryContext context) {
     if (predicate == null || (zone != null && !zone.equals(RangeSql.zoneOf(context)))) {
       return Exprs.TRUE;
     }

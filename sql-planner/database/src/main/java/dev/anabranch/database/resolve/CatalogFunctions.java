@@ -34,11 +34,11 @@ final class CatalogFunctions {
           "table_partitions",
           "table_manifests");
 
-  private final Run run;
+  private final NameContext context;
   private final NameResolver scope;
 
-  CatalogFunctions(Run run, NameResolver scope) {
-    this.run = run;
+  CatalogFunctions(NameContext context, NameResolver scope) {
+    this.context = context;
     this.scope = scope;
   }
 
@@ -80,20 +80,21 @@ final class CatalogFunctions {
     } else if (after == null) {
       after = to.state().sameTable(before).orElse(null);
     }
-    return TableDiff.plan(before, after, run);
+    return TableDiff.plan(before, after, context.queries());
   }
 
   private RowSource readFiles(String function, List<@Nullable Object> arguments, @Nullable At at) {
     refuse(at, function);
-    return run.fileFunctions().read(function, arguments, run);
+    return context.fileFunctions().read(function, arguments, context.queries());
   }
 
   private RowSource mergeConflicts(List<String> arguments, @Nullable At at) {
     refuse(at, "merge_conflicts");
-    Revision source = run.transaction().revision(arguments.get(1));
-    Revision target = run.transaction().revision(arguments.get(2));
+    Revision source = context.transaction().revision(arguments.get(1));
+    Revision target = context.transaction().revision(arguments.get(2));
     Place place = scope.at(target).locate(path(arguments.get(0)), null);
-    return MergeConflicts.of(run, place.schema(), place.name(), source.commit(), target.commit());
+    return MergeConflicts.of(
+        context.queries(), place.schema(), place.name(), source.commit(), target.commit());
   }
 
   private TableState table(String function, List<@Nullable Object> arguments, @Nullable At at) {
@@ -105,7 +106,7 @@ final class CatalogFunctions {
     TableState table = scope.table(place, at);
     Revision start =
         at instanceof At.Snapshot && table.holder() != null
-            ? run.transaction().revision(table.commit())
+            ? context.transaction().revision(table.commit())
             : place.revision();
     return start.catalog().history(table.table().entry());
   }

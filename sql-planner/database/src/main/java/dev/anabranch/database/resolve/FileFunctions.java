@@ -1,6 +1,6 @@
 package dev.anabranch.database.resolve;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.storage.source.RowSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,5 +8,5 @@ import org.jspecify.annotations.Nullable;
 /** The table functions that read files outside any table. */
 public interface FileFunctions {
   /** The rows of a call of {@code read_csv}, {@code read_json} or {@code read_parquet}. */
-  RowSource read(String function, List<@Nullable Object> arguments, StatementContext context);
+  RowSource read(String function, List<@Nullable Object> arguments, QueryContext context);
 }

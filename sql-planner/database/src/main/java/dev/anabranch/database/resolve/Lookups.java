@@ -1,5 +1,6 @@
 package dev.anabranch.database.resolve;
 
+import dev.anabranch.database.transaction.Position;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.database.transaction.Transaction;
 import dev.anabranch.storage.metadata.CatalogEntry;
@@ -12,7 +13,15 @@ public final class Lookups {
   private record Lookup(String ref, String key, Optional<CatalogEntry> found) {}
 
   private final Set<Lookup> lookups = new LinkedHashSet<>();
+  private final String ref;
+  private final String schema;
   private boolean reusable = true;
+
+  /** The ref and the schema are those that bare names were looked up in. */
+  Lookups(String ref, String schema) {
+    this.ref = ref;
+    this.schema = schema;
+  }
 
   /** Looks an entry up, and remembers the answer. */
   Optional<CatalogEntry> find(Revision revision, String key) {
@@ -36,8 +45,8 @@ public final class Lookups {
   }
 
   /** Whether every lookup would give the same again. If so, the transaction has now read them. */
-  public boolean holdIn(Transaction transaction) {
-    if (!reusable) {
+  public boolean holdIn(Position position, Transaction transaction) {
+    if (!reusable || !ref.equals(position.ref()) || !schema.equals(position.schema())) {
       return false;
     }
     for (Lookup lookup : lookups) {

@@ -33,21 +33,25 @@ import org.jspecify.annotations.Nullable;
 public final class NameResolver implements Namespace {
   private static final int DEEPEST_VIEW = 64;
 
-  private final Run run;
+  private final NameContext context;
   private final Supplier<Revision> home;
   private final String schema;
   private final int viewDepth;
   private final @Nullable String bareView;
 
   /** {@code home} is asked for only if needed: a connection can outlive its branch. */
-  NameResolver(Run run, Supplier<Revision> home, String schema) {
-    this(run, home, schema, 0, null);
+  NameResolver(NameContext context, Supplier<Revision> home, String schema) {
+    this(context, home, schema, 0, null);
   }
 
   /** {@code bareView} is the statement's view that led here, if no name on the way gave a ref. */
   private NameResolver(
-      Run run, Supplier<Revision> home, String schema, int viewDepth, @Nullable String bareView) {
-    this.run = run;
+      NameContext context,
+      Supplier<Revision> home,
+      String schema,
+      int viewDepth,
+      @Nullable String bareView) {
+    this.context = context;
     this.home = home;
     this.schema = schema;
     this.viewDepth = viewDepth;
@@ -56,13 +60,13 @@ public final class NameResolver implements Namespace {
 
   /** This scope as if the connection were at another revision. */
   public NameResolver at(Revision revision) {
-    return new NameResolver(run, () -> revision, schema, viewDepth, bareView);
+    return new NameResolver(context, () -> revision, schema, viewDepth, bareView);
   }
 
   /** The commit that a ref names. Its keyword must fit what the name is. */
   public Revision revision(At.Ref ref) {
-    String name = run.arguments().text(ref.name());
-    Revision named = run.revisionNamed(name);
+    String name = context.arguments().text(ref.name());
+    Revision named = context.revisionNamed(name);
     String kind = named.version().kind().name();
     boolean differs =
         !kind.equals(ref.kind().name())
@@ -74,7 +78,7 @@ public final class NameResolver implements Namespace {
           name, Names.fold(ref.kind().name()), named, kind);
     }
     if (!named.name().equals(name)) {
-      run.lookups().preventReuse();
+      context.lookups().preventReuse();
     }
     return ref.asOf() == null ? named : asOf(named, ref.asOf());
   }
@@ -86,32 +90,30 @@ public final class NameResolver implements Namespace {
 
   public Revision revision(@Nullable String catalog, @Nullable At at) {
     if (catalog != null) {
-      Optional<Revision> other = run.transaction().otherCatalog(catalog);
+      Optional<Revision> other = context.transaction().otherCatalog(catalog);
       if (other.isPresent() && (at == null || at instanceof At.Snapshot)) {
-        run.lookups().preventReuse();
+        context.lookups().preventReuse();
         return other.get();
       }
-      run.position().requireCatalog(catalog);
+      context.position().requireCatalog(catalog);
     }
-    boolean known = at != null && run.arguments().areKnown(at);
+    boolean known = at != null && context.arguments().areKnown(at);
     if (known && at instanceof At.Ref ref) {
       return revision(ref);
     }
-    Optional<String> ref = Optional.ofNullable(catalog).flatMap(run.position()::refIn);
+    Optional<String> ref = Optional.ofNullable(catalog).flatMap(context.position()::refIn);
     Revision base = ref.map(name -> revision(At.Ref.named(name))).orElseGet(home);
     if (catalog != null && !base.isVersioned()) {
-      base = run.current();
+      base = context.current();
     }
     return known && at instanceof At.Timestamp timestamp ? asOf(base, timestamp.time()) : base;
   }
 
   private Revision asOf(Revision revision, Argument time) {
-    run.lookups().preventReuse();
+    context.lookups().preventReuse();
     Commit commit =
-        run.resources()
-            .history()
-            .asOf(revision.commit(), run.arguments().time(time), revision.name());
-    return run.transaction().revision(commit);
+        context.history().asOf(revision.commit(), context.arguments().time(time), revision.name());
+    return context.transaction().revision(commit);
   }
 
   static @Nullable At withoutSnapshot(@Nullable At at) {
@@ -120,6 +122,10 @@ public final class NameResolver implements Namespace {
           "AT SNAPSHOT only reads a table's rows. Here, use AT BRANCH, TAG, COMMIT or TIMESTAMP.");
     }
     return at;
+  }
+
+  public boolean isCatalog(String name) {
+    return context.position().isCatalog(name);
   }
 
   public Place locate(TableName name) {
@@ -143,8 +149,8 @@ public final class NameResolver implements Namespace {
     }
     Revision revision = revision(null, at);
     boolean isCatalog =
-        run.position().isCatalog(first)
-            && run.lookups().find(revision, SchemaEntry.keyOf(first)).isEmpty();
+        context.position().isCatalog(first)
+            && context.lookups().find(revision, SchemaEntry.keyOf(first)).isEmpty();
     return isCatalog
         ? new Place(revision(first, at), schema, last)
         : new Place(revision, first, last);
@@ -153,11 +159,11 @@ public final class NameResolver implements Namespace {
   @Override
   public Relation relation(List<String> name, @Nullable At at) {
     Place place = locate(name, at);
-    String catalog = run.position().catalogOf(place.revision());
+    String catalog = context.position().catalogOf(place.revision());
     if (SystemTables.isSystemSchema(place.schema())) {
       withoutSnapshot(at);
-      run.lookups().preventReuse();
-      RowSource rows = run.systemTables(place.revision()).open(place.schema(), place.name());
+      context.lookups().preventReuse();
+      RowSource rows = context.systemTables(place.revision()).open(place.schema(), place.name());
       return new Relation.Table(
           catalog, place.schema(), place.name(), rows, 0, Set.of(), Set.of(), Set.of());
     }
@@ -166,8 +172,8 @@ public final class NameResolver implements Namespace {
       refuseNamesake(place);
     }
     RelationEntry entry = place.requireRelation();
-    run.lookups().note(place.revision(), entry.key(), Optional.of(entry));
-    run.transaction().noteRead(place.revision(), entry.key());
+    context.lookups().note(place.revision(), entry.key(), Optional.of(entry));
+    context.transaction().noteRead(place.revision(), entry.key());
     if (entry instanceof ViewEntry view) {
       withoutSnapshot(at);
       NameResolver inner = inside(view, place.revision(), bare);
@@ -177,22 +183,26 @@ public final class NameResolver implements Namespace {
     TableState table = table(place, at);
     String label =
         table.holder() != null && at instanceof At.Snapshot
-            ? run.position().catalogOf(table.commit().hash().hex())
+            ? context.position().catalogOf(table.commit().hash().hex())
             : catalog;
     return TableRelations.of(
-        label, place.requireTable(), table.table(), table.snapshot(), run.scanCache());
+        label,
+        place.requireTable(),
+        table.table(),
+        table.snapshot(),
+        context.queries().scanCache());
   }
 
   /** Whether the name reads the connection's ref only because nothing says which ref is meant. */
   private boolean isBare(List<String> name, @Nullable At at) {
     return at == null
         && (viewDepth == 0 || bareView != null)
-        && (name.size() == 1 || run.position().refIn(name.get(0)).isEmpty());
+        && (name.size() == 1 || context.position().refIn(name.get(0)).isEmpty());
   }
 
   /** Rows of one branch would give way to another's, though the statement names one table. */
   private void refuseNamesake(Place read) {
-    Place written = run.losingRows();
+    Place written = context.losingRows();
     if (written == null
         || !written.revision().isVersioned()
         || !read.revision().isVersioned()
@@ -221,10 +231,14 @@ public final class NameResolver implements Namespace {
   /** The table at a place, or as it was at the snapshot that {@code at} names. */
   TableState table(Place place, @Nullable At at) {
     TableEntry entry = place.requireTable();
-    if (at instanceof At.Snapshot snapshot && run.arguments().areKnown(at)) {
-      return place.revision().catalog().history(entry).find(run.arguments().number(snapshot.id()));
+    if (at instanceof At.Snapshot snapshot && context.arguments().areKnown(at)) {
+      return place
+          .revision()
+          .catalog()
+          .history(entry)
+          .find(context.arguments().number(snapshot.id()));
     }
-    VersionedTable table = run.load(place);
+    VersionedTable table = place.loadTable();
     return new TableState(
         place.revision().catalog().version().map(Version::commit).orElse(null),
         table,
@@ -239,22 +253,23 @@ public final class NameResolver implements Namespace {
     }
     String outermost = bareView == null ? view.name() : bareView;
     return new NameResolver(
-        run, () -> revision, view.defaultSchema(), viewDepth + 1, bare ? outermost : null);
+        context, () -> revision, view.defaultSchema(), viewDepth + 1, bare ? outermost : null);
   }
 
   @Override
   public Plan tableFunction(String name, List<@Nullable Object> arguments, @Nullable At at) {
-    run.lookups().preventReuse();
-    return new CatalogFunctions(run, this).call(name, arguments, at);
+    context.lookups().preventReuse();
+    return new CatalogFunctions(context, this).call(name, arguments, at);
   }
 
   @Override
   public String mergeBase(String left, String right) {
-    run.lookups().preventReuse();
-    return run.resources()
+    context.lookups().preventReuse();
+    return context
         .history()
         .mergeBases(
-            run.transaction().revision(left).commit(), run.transaction().revision(right).commit())
+            context.transaction().revision(left).commit(),
+            context.transaction().revision(right).commit())
         .get(0)
         .hash()
         .hex();
@@ -264,8 +279,8 @@ public final class NameResolver implements Namespace {
   public @Nullable Object evaluate(Expr constant) {
     if (Exprs.contains(
         constant, part -> part instanceof Expr.Parameter || part instanceof Expr.Call)) {
-      run.lookups().preventReuse();
+      context.lookups().preventReuse();
     }
-    return Constants.evaluate(constant, run.evaluation());
+    return Constants.evaluate(constant, context.queries().evaluation());
   }
 }

@@ -5,6 +5,7 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
+import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
@@ -31,6 +32,11 @@ public record Place(Revision revision, String schema, String name) {
       return table;
     }
     throw SqlState.WRONG_OBJECT_TYPE.error("%s is a view, and this statement needs a table.", this);
+  }
+
+  /** A private, editable copy of the table here. */
+  public VersionedTable loadTable() {
+    return revision.catalog().load(requireTable());
   }
 
   /** Fails unless an object may be created here, and returns the schema as it is spelt. */

@@ -17,11 +17,11 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Presents a table to the binder. */
-final class TableRelations {
+public final class TableRelations {
   private TableRelations() {}
 
   /** {@code name} is the table's present entry, which may be newer than {@code table}. */
-  static Relation.Table of(
+  public static Relation.Table of(
       String catalog,
       TableEntry name,
       VersionedTable table,

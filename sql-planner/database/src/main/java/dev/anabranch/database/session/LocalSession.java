@@ -4,7 +4,6 @@ import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.database.merge.Rebase;
 import dev.anabranch.database.range.Reloads;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.database.transaction.CommitSteps;
@@ -55,9 +54,9 @@ final class LocalSession implements Session {
     return transactions;
   }
 
-  Run newRun(
+  StatementRun newRun(
       Transaction transaction, List<@Nullable Object> parameters, Cancellation cancellation) {
-    return new Run(resources, ingest, position, transaction, parameters, cancellation);
+    return new StatementRun(resources, ingest, position, transaction, parameters, cancellation);
   }
 
   /** Refs belong to the catalog as a whole, so an {@code IN} clause names no ref. */
@@ -73,7 +72,7 @@ final class LocalSession implements Session {
     @Override
     public CatalogState noteReloads(
         Revision written, Transaction transaction, Cancellation cancellation) {
-      try (Run run = newRun(transaction, List.of(), cancellation)) {
+      try (StatementRun run = newRun(transaction, List.of(), cancellation)) {
         CatalogState state = written.state();
         return state.recording(Reloads.in(state, transaction.deletionsOn(written), run));
       }
@@ -82,7 +81,7 @@ final class LocalSession implements Session {
     @Override
     public CatalogState rebase(
         Commit head, Revision written, Transaction transaction, Cancellation cancellation) {
-      try (Run run = newRun(transaction, List.of(), cancellation)) {
+      try (StatementRun run = newRun(transaction, List.of(), cancellation)) {
         return Rebase.onto(run, written.commit(), written.state(), head);
       }
     }
@@ -224,17 +223,17 @@ final class LocalSession implements Session {
         resources.attached().names().contains(Names.fold(catalog))
             ? Names.fold(catalog)
             : position.catalogName() + position.refIn(catalog).map(ref -> "@" + ref).orElse("");
-    try (Run run = newRun(transactions.forLooking(), List.of(), new Cancellation())) {
+    try (StatementRun run = newRun(transactions.forLooking(), List.of(), new Cancellation())) {
       Revision revision;
       try {
-        revision = run.scope().revision(catalog, null);
+        revision = run.names().revision(catalog, null);
       } catch (AnabranchException e) {
         if (e.state() == SqlState.UNKNOWN_OBJECT) {
           return;
         }
         throw e;
       }
-      reader.accept(run.systemTables(revision, name));
+      reader.accept(run.naming().systemTables(revision, name));
     }
   }
 

@@ -4,9 +4,9 @@ import dev.anabranch.compiler.parse.Control;
 import dev.anabranch.compiler.parse.Parsed;
 import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.compiler.validate.ResultColumn;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.Result;
+import dev.anabranch.database.statement.Batchable;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.transaction.Transaction;
 import dev.anabranch.storage.error.Cancellation;
@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class PreparedSql implements Prepared {
   private final LocalSession session;
   private final Parsed parsed;
-  private final Statement statement;
+  private final Statement<? super StatementRun> statement;
 
-  PreparedSql(LocalSession session, Parsed parsed, Statement statement) {
+  PreparedSql(LocalSession session, Parsed parsed, Statement<? super StatementRun> statement) {
     this.session = session;
     this.parsed = parsed;
     this.statement = statement;
@@ -53,7 +53,7 @@ final class PreparedSql implements Prepared {
     return describe(statement::describe);
   }
 
-  private <T> T describe(Function<Run, T> question) {
+  private <T> T describe(Function<StatementRun, T> question) {
     return within(session.transactions().forLooking(), List.of(), new Cancellation(), question);
   }
 
@@ -90,8 +90,19 @@ final class PreparedSql implements Prepared {
         .run(
             cancellation,
             transaction ->
-                within(
-                    transaction, rows.get(0), cancellation, run -> statement.runBatch(run, rows)));
+                within(transaction, rows.get(0), cancellation, run -> runBatch(run, rows)));
+  }
+
+  private BatchResult runBatch(StatementRun run, List<List<@Nullable Object>> rows) {
+    if (statement instanceof Batchable batchable) {
+      return batchable.runBatch(run, rows);
+    }
+    long[] counts = new long[rows.size()];
+    for (int i = 0; i < counts.length; i++) {
+      run.evaluation().cancellation().check();
+      counts[i] = statement.run(run.withParameters(rows.get(i))).updateCount();
+    }
+    return new BatchResult(counts, null);
   }
 
   void requireNoRows() {
@@ -120,12 +131,12 @@ final class PreparedSql implements Prepared {
       Transaction transaction,
       List<@Nullable Object> parameters,
       Cancellation cancellation,
-      Function<Run, T> work) {
+      Function<StatementRun, T> work) {
     cancellation.check();
     if (parsed.catalog() != null) {
       session.requirePlainCatalog(parsed.catalog());
     }
-    try (Run run = session.newRun(transaction, parameters, cancellation)) {
+    try (StatementRun run = session.newRun(transaction, parameters, cancellation)) {
       return cancellation.during(() -> work.apply(run));
     } catch (StackOverflowError e) {
       throw SqlState.TOO_COMPLEX.error(

@@ -48,106 +48,107 @@ import dev.anabranch.database.statement.version.Use;
 import dev.anabranch.database.transaction.Transactions;
 
 /** Picks the class that runs each kind of statement. */
-record Statements(Transactions transactions, Ingest ingest) implements SyntaxVisitor<Statement> {
+record Statements(Transactions transactions, Ingest ingest)
+    implements SyntaxVisitor<Statement<? super StatementRun>> {
   @Override
-  public Statement visit(Syntax.Query query) {
+  public Statement<? super StatementRun> visit(Syntax.Query query) {
     return new QueryStatement(query.query());
   }
 
   @Override
-  public Statement visit(Dml dml) {
+  public Statement<? super StatementRun> visit(Dml dml) {
     return new ChangeRows(dml);
   }
 
   @Override
-  public Statement visit(Syntax.Returning returning) {
+  public Statement<? super StatementRun> visit(Syntax.Returning returning) {
     return new ReturnRows(returning);
   }
 
   @Override
-  public Statement visit(Loading loading) {
+  public Statement<? super StatementRun> visit(Loading loading) {
     return ingest.statement(loading);
   }
 
   @Override
-  public Statement visit(Control control) {
+  public Statement<? super StatementRun> visit(Control control) {
     return new TransactionControl(control, transactions);
   }
 
   @Override
-  public Statement visit(Syntax.Explain explain) {
-    return ExplainPlan.of(explain.statement().accept(this), explain.analyze());
+  public Statement<? super StatementRun> visit(Syntax.Explain explain) {
+    return ExplainPlan.<StatementRun>of(explain.statement().accept(this), explain.analyze());
   }
 
   @Override
-  public Statement visit(Syntax.Optimize optimize) {
+  public Statement<? super StatementRun> visit(Syntax.Optimize optimize) {
     return new Optimize(optimize.table());
   }
 
   @Override
-  public Statement visit(Syntax.Register register) {
+  public Statement<? super StatementRun> visit(Syntax.Register register) {
     return new RegisterTable(register);
   }
 
   @Override
-  public Statement visit(Syntax.Vacuum vacuum) {
+  public Statement<? super StatementRun> visit(Syntax.Vacuum vacuum) {
     return new VacuumCatalog(vacuum);
   }
 
   @Override
-  public Statement visit(Syntax.CheckCatalog check) {
+  public Statement<? super StatementRun> visit(Syntax.CheckCatalog check) {
     return new CheckCatalog(check.at());
   }
 
   @Override
-  public Statement visit(Syntax.Shutdown syntax) {
+  public Statement<? super StatementRun> visit(Syntax.Shutdown syntax) {
     return new Shutdown();
   }
 
   @Override
-  public Statement visit(Ddl.CreateTable create) {
+  public Statement<? super StatementRun> visit(Ddl.CreateTable create) {
     return create.query() == null
         ? new CreateTable(create)
         : new CreateTableAs(create, create.query());
   }
 
   @Override
-  public Statement visit(Ddl.AlterTable alter) {
+  public Statement<? super StatementRun> visit(Ddl.AlterTable alter) {
     return new AlterTable(alter);
   }
 
   @Override
-  public Statement visit(Ddl.Rename rename) {
+  public Statement<? super StatementRun> visit(Ddl.Rename rename) {
     return new Rename(rename);
   }
 
   @Override
-  public Statement visit(Ddl.Truncate truncate) {
+  public Statement<? super StatementRun> visit(Ddl.Truncate truncate) {
     return new Truncate(truncate);
   }
 
   @Override
-  public Statement visit(Ddl.CreateSchema create) {
+  public Statement<? super StatementRun> visit(Ddl.CreateSchema create) {
     return new CreateSchema(create);
   }
 
   @Override
-  public Statement visit(Ddl.CreateView create) {
+  public Statement<? super StatementRun> visit(Ddl.CreateView create) {
     return new CreateView(create);
   }
 
   @Override
-  public Statement visit(Ddl.CreateCheck create) {
+  public Statement<? super StatementRun> visit(Ddl.CreateCheck create) {
     return new CreateCheck(create);
   }
 
   @Override
-  public Statement visit(Ddl.CreateIndex create) {
+  public Statement<? super StatementRun> visit(Ddl.CreateIndex create) {
     return new CreateIndex(create);
   }
 
   @Override
-  public Statement visit(Ddl.Drop drop) {
+  public Statement<? super StatementRun> visit(Ddl.Drop drop) {
     return switch (drop.kind()) {
       case TABLE, VIEW -> new DropRelation(drop);
       case SCHEMA -> new DropSchema(drop);
@@ -157,72 +158,72 @@ record Statements(Transactions transactions, Ingest ingest) implements SyntaxVis
   }
 
   @Override
-  public Statement visit(Versioning.CreateRef create) {
+  public Statement<? super StatementRun> visit(Versioning.CreateRef create) {
     return new CreateRef(create);
   }
 
   @Override
-  public Statement visit(Versioning.DropRef drop) {
+  public Statement<? super StatementRun> visit(Versioning.DropRef drop) {
     return new DropRef(drop);
   }
 
   @Override
-  public Statement visit(Versioning.AssignRef assign) {
+  public Statement<? super StatementRun> visit(Versioning.AssignRef assign) {
     return new AssignRef(assign);
   }
 
   @Override
-  public Statement visit(Versioning.Use use) {
+  public Statement<? super StatementRun> visit(Versioning.Use use) {
     return new Use(use.ref());
   }
 
   @Override
-  public Statement visit(Versioning.RollbackTable rollback) {
+  public Statement<? super StatementRun> visit(Versioning.RollbackTable rollback) {
     return new RollbackTable(rollback);
   }
 
   @Override
-  public Statement visit(Versioning.RunChecks checks) {
+  public Statement<? super StatementRun> visit(Versioning.RunChecks checks) {
     return new RunChecks(checks.at());
   }
 
   @Override
-  public Statement visit(Versioning.Merge merge) {
+  public Statement<? super StatementRun> visit(Versioning.Merge merge) {
     return new MergeBranch(merge);
   }
 
   @Override
-  public Statement visit(Versioning.Replay replay) {
+  public Statement<? super StatementRun> visit(Versioning.Replay replay) {
     return new Replay(replay);
   }
 
   @Override
-  public Statement visit(Show.Refs refs) {
+  public Statement<? super StatementRun> visit(Show.Refs refs) {
     return new ShowRefs(refs.kind());
   }
 
   @Override
-  public Statement visit(Show.Log log) {
+  public Statement<? super StatementRun> visit(Show.Log log) {
     return new ShowLog(log.at());
   }
 
   @Override
-  public Statement visit(Show.Objects objects) {
+  public Statement<? super StatementRun> visit(Show.Objects objects) {
     return new ShowObjects(objects);
   }
 
   @Override
-  public Statement visit(Show.Create create) {
+  public Statement<? super StatementRun> visit(Show.Create create) {
     return new ShowCreate(create.table());
   }
 
   @Override
-  public Statement visit(Show.Describe describe) {
+  public Statement<? super StatementRun> visit(Show.Describe describe) {
     return new Describe(describe.table());
   }
 
   @Override
-  public Statement visit(Show.Diff diff) {
+  public Statement<? super StatementRun> visit(Show.Diff diff) {
     return new ShowDiff(diff.from(), diff.to());
   }
 }

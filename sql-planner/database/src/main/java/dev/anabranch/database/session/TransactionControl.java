@@ -1,23 +1,25 @@
 package dev.anabranch.database.session;
 
 import dev.anabranch.compiler.parse.Control;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.transaction.Transactions;
 
 /** {@code BEGIN}, {@code COMMIT}, {@code ROLLBACK} and the savepoint statements. */
-record TransactionControl(Control syntax, Transactions transactions) implements Command {
+record TransactionControl(Control syntax, Transactions transactions)
+    implements Command<StatementContext> {
   @Override
-  public Result run(Run run) {
-    return syntax.accept(new Execution(transactions, run));
+  public Result run(StatementContext context) {
+    return syntax.accept(new Execution(transactions, context));
   }
 
-  private record Execution(Transactions transactions, Run run) implements Control.Visitor<Result> {
+  private record Execution(Transactions transactions, StatementContext context)
+      implements Control.Visitor<Result> {
     @Override
     public Result visit(Control.Begin begin) {
       if (!transactions.begin(begin.serializable())) {
-        run.warn("A transaction is already open.");
+        context.warn("A transaction is already open.");
       }
       return Command.nothingToDo("The transaction has begun");
     }
@@ -25,7 +27,9 @@ record TransactionControl(Control syntax, Transactions transactions) implements 
     @Override
     public Result visit(Control.Commit commit) {
       return transactions
-          .commit(run.arguments().optionalText(commit.message()), run.evaluation().cancellation())
+          .commit(
+              context.arguments().optionalText(commit.message()),
+              context.evaluation().cancellation())
           .map(made -> Command.done("Committed as " + made.hash()))
           .orElseGet(() -> Command.nothingToDo("There was nothing to commit"));
     }

@@ -6,7 +6,6 @@ import dev.anabranch.database.modify.BatchModification;
 import dev.anabranch.database.modify.DeletedRange;
 import dev.anabranch.database.modify.Modification;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.engine.plan.Plan;
@@ -17,42 +16,43 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** {@code INSERT}, {@code UPDATE}, {@code DELETE} and {@code MERGE INTO}. */
-public record ChangeRows(Dml syntax) implements Explainable {
+public record ChangeRows(Dml syntax) implements Explainable<StatementContext>, Batchable {
   @Override
-  public Result run(Run run) {
+  public Result run(StatementContext context) {
     return change(
-        run,
-        List.of(run.evaluation().parameters()),
-        table -> Modification.bind(syntax, table, run).run());
+        context,
+        List.of(context.evaluation().parameters()),
+        table -> Modification.bind(syntax, table, context).run());
   }
 
   @Override
-  public BatchResult runBatch(Run run, List<List<@Nullable Object>> rows) {
-    return change(run, rows, table -> BatchModification.run(syntax, rows, table, run));
+  public BatchResult runBatch(StatementContext context, List<List<@Nullable Object>> rows) {
+    return change(context, rows, table -> BatchModification.run(syntax, rows, table, context));
   }
 
   /** {@code entries} are the parameters of each time that {@code edit} runs the statement. */
   <T> T change(
-      Run run,
+      StatementContext context,
       List<? extends List<? extends @Nullable Object>> entries,
       Function<VersionedTable, T> edit) {
-    Place place = run.writable(syntax.table());
-    VersionedTable table = load(run, place);
+    Place place = context.writable(syntax.table());
+    VersionedTable table = load(context, place);
     if (!(syntax instanceof Dml.Insert insert) || insert.onConflict() != null) {
-      run.transaction().noteRead(place.revision(), table.entry().key());
+      context.transaction().noteRead(place.revision(), table.entry().key());
     }
     List<DeletedRange.Found> deleted = new ArrayList<>();
     if (syntax instanceof Dml.Delete delete
         && table.mergesAsBag()
-        && run.transaction().hasSeveralStatements()) {
+        && context.transaction().hasSeveralStatements()) {
       // A later statement may fill the range again, which would make the two an overwrite.
       entries.forEach(
-          entry -> deleted.add(DeletedRange.of(delete, table, run.withParameters(entry))));
+          entry -> deleted.add(DeletedRange.of(delete, table, context.withParameters(entry))));
     }
     T result = edit.apply(table);
-    run.save(place, table, syntax.verb());
+    context.save(place, table, syntax.verb());
     for (DeletedRange.Found found : deleted) {
-      run.transaction()
+      context
+          .transaction()
           .noteDeletion(
               place.revision(),
               table.entry(),
@@ -63,24 +63,25 @@ public record ChangeRows(Dml syntax) implements Explainable {
   }
 
   @Override
-  public List<ResultColumn> describe(Run run) {
-    bind(run);
+  public List<ResultColumn> describe(StatementContext context) {
+    bind(context);
     return List.of();
   }
 
   @Override
-  public Plan plan(Run run) {
-    return bind(run).plan();
+  public Plan plan(StatementContext context) {
+    return bind(context).plan();
   }
 
-  private Modification bind(Run run) {
-    return Modification.bind(syntax, load(run, run.scope().locate(syntax.table())), run);
+  private Modification bind(StatementContext context) {
+    return Modification.bind(
+        syntax, load(context, context.names().locate(syntax.table())), context);
   }
 
-  private VersionedTable load(Run run, Place place) {
+  private VersionedTable load(StatementContext context, Place place) {
     if (syntax.removesRows()) {
-      run.removesRowsFrom(place);
+      context.removesRowsFrom(place);
     }
-    return run.load(place);
+    return place.loadTable();
   }
 }

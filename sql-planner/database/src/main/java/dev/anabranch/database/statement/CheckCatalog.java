@@ -1,22 +1,21 @@
 package dev.anabranch.database.statement;
 
 import dev.anabranch.compiler.parse.At;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.storage.maintenance.CatalogCheck;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** {@code CHECK CATALOG}: reads every file of one commit, or with no {@code AT} of all retained. */
-public record CheckCatalog(@Nullable At at) implements Command {
+public record CheckCatalog(@Nullable At at) implements Command<MaintenanceContext> {
   @Override
-  public Result run(Run run) {
+  public Result run(MaintenanceContext context) {
     CatalogCheck.Outcome outcome =
         CatalogCheck.run(
-            run.warehouse(),
-            at == null ? null : run.scope().revision(at).commit(),
-            run.memory(),
-            run.evaluation().cancellation());
+            context.warehouse(),
+            at == null ? null : context.names().revision(at).commit(),
+            context.memory(),
+            context.evaluation().cancellation());
     return Command.nothingToDo(
         String.format(
             Locale.ROOT,

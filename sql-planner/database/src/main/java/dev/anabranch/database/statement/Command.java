@@ -1,7 +1,6 @@
 package dev.anabranch.database.statement;
 
 import dev.anabranch.compiler.validate.ResultColumn;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.storage.type.DataType;
@@ -9,12 +8,12 @@ import dev.anabranch.storage.type.Field;
 import java.util.List;
 
 /** A statement that answers with one row, {@code ok} and {@code summary}. */
-public interface Command extends Statement {
+public interface Command<C extends StatementContext> extends Statement<C> {
   List<Field> FIELDS =
       List.of(new Field("ok", DataType.BOOLEAN), new Field("summary", DataType.VARCHAR));
 
   @Override
-  default List<ResultColumn> describe(Run run) {
+  default List<ResultColumn> describe(C context) {
     return FIELDS.stream().map(ResultColumn::of).toList();
   }
 

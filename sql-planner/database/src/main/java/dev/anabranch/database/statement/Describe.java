@@ -2,7 +2,6 @@ package dev.anabranch.database.statement;
 
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.system.ColumnFacts;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.storage.metadata.ViewEntry;
@@ -17,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code DESCRIBE}: a row for each column of a table or view. */
-public record Describe(TableName name) implements Report {
+public record Describe(TableName name) implements Report<StatementContext> {
   private static final List<Field> FIELDS =
       Stream.of(
               "column_name",
@@ -30,21 +29,22 @@ public record Describe(TableName name) implements Report {
           .toList();
 
   @Override
-  public RowSource rows(Run run) {
-    return BatchSource.ofRows("columns", FIELDS, columns(run).stream().map(Describe::row).toList());
+  public RowSource rows(StatementContext context) {
+    return BatchSource.ofRows(
+        "columns", FIELDS, columns(context).stream().map(Describe::row).toList());
   }
 
-  private List<ColumnFacts> columns(Run run) {
-    Place place = run.scope().locate(name);
+  private List<ColumnFacts> columns(StatementContext context) {
+    Place place = context.names().locate(name);
     if (!SystemTables.isSystemSchema(place.schema())
         && !(place.requireRelation() instanceof ViewEntry)) {
-      return ColumnFacts.ofTable(run.load(place));
+      return ColumnFacts.ofTable(place.loadTable());
     }
     // Read by its name, so that a view which no longer works is named in the error.
     String sql = "SELECT * FROM " + Names.quote(place.name());
     return ColumnFacts.ofView(
         new ViewEntry(place.schema(), place.name(), sql, place.schema(), List.of()),
-        run.bindStored(sql, place.schema(), place.revision()).columns());
+        context.bindStored(sql, place.schema(), place.revision()).columns());
   }
 
   private static List<@Nullable String> row(ColumnFacts column) {

@@ -5,7 +5,6 @@ import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.resolve.Lookups;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.engine.plan.Plan;
@@ -25,13 +24,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A query's optimized plan, and all that it was made for. */
-record KeptPlan(
-    String ref,
-    String schema,
-    Lookups lookups,
-    Plan plan,
-    List<ResultColumn> columns,
-    Parameters parameters) {
+record KeptPlan(Lookups lookups, Plan plan, List<ResultColumn> columns, Parameters parameters) {
   private static final Map<TypeKind, Class<?>> PLAIN_VALUES =
       Map.of(
           TypeKind.BOOLEAN, Boolean.class,
@@ -50,8 +43,8 @@ record KeptPlan(
   }
 
   /** A plan with this run's values in it. */
-  static KeptPlan forValues(ParsedQuery query, Run run) {
-    List<? extends @Nullable Object> planned = run.evaluation().parameters();
+  static KeptPlan forValues(ParsedQuery query, PlanContext context) {
+    List<? extends @Nullable Object> planned = context.evaluation().parameters();
     // The caller may refill an array or a collection, which would then still equal itself.
     boolean fixed =
         planned.stream()
@@ -61,34 +54,30 @@ record KeptPlan(
                         || value instanceof Collection<?>
                         || value instanceof Map<?, ?>);
     return of(
-        run.binder().bind(query),
-        run,
+        context.binder().bind(query),
+        context,
         values -> fixed && values.equals(planned) ? Optional.of(values) : Optional.empty());
   }
 
   /** A plan for any values of the types that the query implies, if it gives the same columns. */
-  static @Nullable KeptPlan forTypes(ParsedQuery query, Run run, List<ResultColumn> columns) {
-    Binder binder = run.newBinder();
+  static @Nullable KeptPlan forTypes(
+      ParsedQuery query, PlanContext context, List<ResultColumn> columns) {
+    Binder binder = context.newBinder();
     try {
       BoundQuery bound = binder.bind(query);
-      List<DataType> types = binder.parameterTypes(run.evaluation().parameters().size());
+      List<DataType> types = binder.parameterTypes(context.evaluation().parameters().size());
       return shapeOf(bound.columns()).equals(shapeOf(columns))
-          ? of(bound, run, values -> asTypes(values, types))
+          ? of(bound, context, values -> asTypes(values, types))
           : null;
     } catch (AnabranchException needsItsValues) {
-      run.evaluation().cancellation().check();
+      context.evaluation().cancellation().check();
       return null;
     }
   }
 
-  private static KeptPlan of(BoundQuery bound, Run run, Parameters parameters) {
+  private static KeptPlan of(BoundQuery bound, PlanContext context, Parameters parameters) {
     return new KeptPlan(
-        run.position().ref(),
-        run.position().schema(),
-        run.lookups(),
-        run.optimize(bound.plan()),
-        bound.columns(),
-        parameters);
+        context.lookups(), context.optimize(bound.plan()), bound.columns(), parameters);
   }
 
   private static List<Field> shapeOf(List<ResultColumn> columns) {
@@ -113,19 +102,20 @@ record KeptPlan(
   }
 
   /** Whether the query's names still mean what they did. */
-  boolean holdsIn(Run run) {
-    return ref.equals(run.position().ref())
-        && schema.equals(run.position().schema())
-        && lookups.holdIn(run.transaction());
+  boolean holdsIn(PlanContext context) {
+    return context.confirms(lookups);
   }
 
-  boolean serves(Run run) {
-    return parameters.adapt(run.evaluation().parameters()).isPresent() && holdsIn(run);
+  boolean serves(PlanContext context) {
+    return parameters.adapt(context.evaluation().parameters()).isPresent() && holdsIn(context);
   }
 
-  Result run(Run run) {
-    Run converted =
-        parameters.adapt(run.evaluation().parameters()).map(run::withParameters).orElse(run);
+  Result run(PlanContext context) {
+    PlanContext converted =
+        parameters
+            .adapt(context.evaluation().parameters())
+            .map(context::withParameters)
+            .orElse(context);
     return Result.query(new ResultStream(columns, converted.start(plan)));
   }
 }

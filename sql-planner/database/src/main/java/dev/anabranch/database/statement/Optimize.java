@@ -3,21 +3,20 @@ package dev.anabranch.database.statement;
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.database.modify.Compactor;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.Locale;
 
 /** {@code OPTIMIZE TABLE}: the same rows in better files. */
-public record Optimize(TableName name) implements Command {
+public record Optimize(TableName name) implements Command<StatementContext> {
   @Override
-  public Result run(Run run) {
-    Place place = run.writable(name);
-    VersionedTable table = run.load(place);
+  public Result run(StatementContext context) {
+    Place place = context.writable(name);
+    VersionedTable table = place.loadTable();
     TableEntry before = table.entry();
-    Compactor.Outcome outcome = Compactor.optimize(table, run);
-    run.save(place, table, "OPTIMIZE TABLE");
+    Compactor.Outcome outcome = Compactor.optimize(table, context);
+    context.save(place, table, "OPTIMIZE TABLE");
     if (table.entry().equals(before)) {
       return Command.nothingToDo("The files of %s are already tidy".formatted(table.name()));
     }

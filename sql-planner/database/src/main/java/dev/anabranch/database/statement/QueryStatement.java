@@ -2,7 +2,6 @@ package dev.anabranch.database.statement;
 
 import dev.anabranch.compiler.parse.ParsedQuery;
 import dev.anabranch.compiler.validate.ResultColumn;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.engine.plan.Plan;
 import java.util.List;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A query. It keeps its plan while its tables stay the same. The first values of its parameters are
  * planned as literals; when others come, it tries for one plan that serves them all.
  */
-public final class QueryStatement implements Explainable {
+public final class QueryStatement implements Explainable<PlanContext> {
   private final ParsedQuery query;
   private @Nullable KeptPlan last;
   private @Nullable KeptPlan general;
@@ -23,28 +22,28 @@ public final class QueryStatement implements Explainable {
   }
 
   @Override
-  public Result run(Run run) {
-    if (general != null && general.serves(run)) {
-      return general.run(run);
+  public Result run(PlanContext context) {
+    if (general != null && general.serves(context)) {
+      return general.run(context);
     }
-    if (last == null || !last.serves(run)) {
-      boolean onlyValuesDiffer = last != null && last.holdsIn(run);
-      last = KeptPlan.forValues(query, run);
-      if (onlyValuesDiffer && !needsValues && (general == null || !general.holdsIn(run))) {
-        general = KeptPlan.forTypes(query, run, last.columns());
+    if (last == null || !last.serves(context)) {
+      boolean onlyValuesDiffer = last != null && last.holdsIn(context);
+      last = KeptPlan.forValues(query, context);
+      if (onlyValuesDiffer && !needsValues && (general == null || !general.holdsIn(context))) {
+        general = KeptPlan.forTypes(query, context, last.columns());
         needsValues = general == null;
       }
     }
-    return last.run(run);
+    return last.run(context);
   }
 
   @Override
-  public List<ResultColumn> describe(Run run) {
-    return run.binder().bind(query).columns();
+  public List<ResultColumn> describe(PlanContext context) {
+    return context.binder().bind(query).columns();
   }
 
   @Override
-  public Plan plan(Run run) {
-    return run.binder().bind(query).plan();
+  public Plan plan(PlanContext context) {
+    return context.binder().bind(query).plan();
   }
 }

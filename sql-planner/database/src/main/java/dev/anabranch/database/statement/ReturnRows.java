@@ -5,7 +5,6 @@ import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.compiler.validate.Relation;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.modify.Modification;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.result.ResultStream;
@@ -24,14 +23,15 @@ import org.jspecify.annotations.Nullable;
  * A change of rows with {@code RETURNING}. The answer is worked out whole before the table is
  * saved, so that an error in it undoes the change.
  */
-public record ReturnRows(Syntax.Returning syntax) implements Explainable {
+public record ReturnRows(Syntax.Returning syntax)
+    implements Explainable<StatementContext>, Batchable {
   /** Copies of batches, from any thread. */
   private static final class Held implements AutoCloseable {
     final List<Batch> batches = new ArrayList<>();
     private final MemoryBudget.Reservation memory;
 
-    Held(Run run) {
-      memory = run.memory().reservation("the rows of RETURNING");
+    Held(StatementContext context) {
+      memory = context.memory().reservation("the rows of RETURNING");
     }
 
     synchronized void add(Batch batch) {
@@ -53,18 +53,19 @@ public record ReturnRows(Syntax.Returning syntax) implements Explainable {
   }
 
   @Override
-  public Result run(Run run) {
-    return change().change(run, List.of(run.evaluation().parameters()), table -> run(run, table));
+  public Result run(StatementContext context) {
+    return change()
+        .change(context, List.of(context.evaluation().parameters()), table -> run(context, table));
   }
 
-  private Result run(Run run, VersionedTable table) {
-    try (Held changed = new Held(run);
-        Held answer = new Held(run)) {
-      Modification modification = Modification.bind(syntax.change(), table, run, changed::add);
+  private Result run(StatementContext context, VersionedTable table) {
+    try (Held changed = new Held(context);
+        Held answer = new Held(context)) {
+      Modification modification = Modification.bind(syntax.change(), table, context, changed::add);
       // A mistake in the list is found before the work.
-      List<ResultColumn> columns = select(run, table, List.of()).columns();
+      List<ResultColumn> columns = select(context, table, List.of()).columns();
       Result result = modification.run();
-      try (BatchStream rows = run.run(select(run, table, changed.batches).plan())) {
+      try (BatchStream rows = context.run(select(context, table, changed.batches).plan())) {
         for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
           answer.add(batch);
         }
@@ -77,8 +78,8 @@ public record ReturnRows(Syntax.Returning syntax) implements Explainable {
     }
   }
 
-  private BoundQuery select(Run run, VersionedTable table, List<Batch> rows) {
-    Relation.Table stored = run.relation(table);
+  private BoundQuery select(StatementContext context, VersionedTable table, List<Batch> rows) {
+    Relation.Table stored = context.relation(table);
     Relation.Table changed =
         new Relation.Table(
             stored.catalog(),
@@ -89,26 +90,26 @@ public record ReturnRows(Syntax.Returning syntax) implements Explainable {
             stored.notNull(),
             Set.of(),
             stored.identities());
-    return run.binder().select(syntax.items(), changed, syntax.change().alias());
+    return context.binder().select(syntax.items(), changed, syntax.change().alias());
   }
 
   /** A batch gives only counts and generated keys. */
   @Override
-  public BatchResult runBatch(Run run, List<List<@Nullable Object>> rows) {
-    describe(run);
-    return change().runBatch(run, rows);
+  public BatchResult runBatch(StatementContext context, List<List<@Nullable Object>> rows) {
+    describe(context);
+    return change().runBatch(context, rows);
   }
 
   @Override
-  public List<ResultColumn> describe(Run run) {
-    VersionedTable table = run.load(run.scope().locate(syntax.change().table()));
-    Modification.bind(syntax.change(), table, run, unused -> {});
-    return select(run, table, List.of()).columns();
+  public List<ResultColumn> describe(StatementContext context) {
+    VersionedTable table = context.names().locate(syntax.change().table()).loadTable();
+    Modification.bind(syntax.change(), table, context, unused -> {});
+    return select(context, table, List.of()).columns();
   }
 
   @Override
-  public Plan plan(Run run) {
-    describe(run);
-    return change().plan(run);
+  public Plan plan(StatementContext context) {
+    describe(context);
+    return change().plan(context);
   }
 }

@@ -2,7 +2,6 @@ package dev.anabranch.database.statement;
 
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.system.TableText;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.source.BatchSource;
@@ -12,14 +11,14 @@ import dev.anabranch.storage.type.Field;
 import java.util.List;
 
 /** {@code SHOW CREATE TABLE} and {@code SHOW CREATE VIEW}. */
-public record ShowCreate(TableName name) implements Report {
+public record ShowCreate(TableName name) implements Report<StatementContext> {
   @Override
-  public RowSource rows(Run run) {
-    Place place = run.scope().locate(name);
+  public RowSource rows(StatementContext context) {
+    Place place = context.names().locate(name);
     String sql =
         place.requireRelation() instanceof ViewEntry view
             ? TableText.of(view)
-            : TableText.of(run.load(place));
+            : TableText.of(place.loadTable());
     return BatchSource.ofRows(
         "definition",
         List.of(new Field("sql_definition", DataType.VARCHAR)),

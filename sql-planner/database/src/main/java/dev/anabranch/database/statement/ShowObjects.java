@@ -2,7 +2,6 @@ package dev.anabranch.database.statement;
 
 import dev.anabranch.compiler.parse.Show;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.commit.CatalogState;
@@ -17,13 +16,14 @@ import dev.anabranch.storage.type.Field;
 import java.util.List;
 
 /** {@code SHOW TABLES}, {@code VIEWS}, {@code SCHEMAS} and {@code CHECKS}. */
-public record ShowObjects(Show.Objects syntax) implements Report {
+public record ShowObjects(Show.Objects syntax) implements Report<StatementContext> {
   @Override
-  public RowSource rows(Run run) {
+  public RowSource rows(StatementContext context) {
     List<String> parent = syntax.parent();
     boolean startsWithCatalog =
-        parent.size() > 1 || (parent.size() == 1 && run.position().isCatalog(parent.get(0)));
-    Revision revision = run.scope().revision(startsWithCatalog ? parent.get(0) : null, syntax.at());
+        parent.size() > 1 || (parent.size() == 1 && context.names().isCatalog(parent.get(0)));
+    Revision revision =
+        context.names().revision(startsWithCatalog ? parent.get(0) : null, syntax.at());
     String schema = String.join(".", parent.subList(startsWithCatalog ? 1 : 0, parent.size()));
     CatalogState state = revision.state();
     if (!schema.isEmpty() && state.schema(schema).isEmpty()) {
@@ -39,7 +39,7 @@ public record ShowObjects(Show.Objects syntax) implements Report {
               state.entries(SchemaEntry.class).stream()
                   .map(entry -> List.of(entry.name()))
                   .toList());
-      case CHECKS -> run.systemTables(revision).open(SystemTables.SYS, "checks");
+      case CHECKS -> context.systemTables(revision).open(SystemTables.SYS, "checks");
     };
   }
 

@@ -1,21 +1,23 @@
 package dev.anabranch.database.statement;
 
 import dev.anabranch.compiler.parse.Syntax;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.storage.maintenance.Vacuum;
 import java.util.Locale;
 
 /** {@code VACUUM CATALOG}: frees the space of what has not been on any ref for a while. */
-public record VacuumCatalog(Syntax.Vacuum syntax) implements Command {
+public record VacuumCatalog(Syntax.Vacuum syntax) implements Command<MaintenanceContext> {
   @Override
-  public Result run(Run run) {
+  public Result run(MaintenanceContext context) {
     if (!syntax.dryRun()) {
-      run.beginRefCommand("VACUUM CATALOG");
+      context.beginRefCommand("VACUUM CATALOG");
     }
     Vacuum.Outcome outcome =
         Vacuum.run(
-            run.warehouse(), syntax.retain(), syntax.dryRun(), run.evaluation().cancellation());
+            context.warehouse(),
+            syntax.retain(),
+            syntax.dryRun(),
+            context.evaluation().cancellation());
     String summary =
         String.format(
             Locale.ROOT,

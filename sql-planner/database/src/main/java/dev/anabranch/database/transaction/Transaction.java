@@ -23,7 +23,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One view of the warehouse, in which each ref stays as first seen, and the writes made in it. */
-public final class Transaction {
+public final class Transaction implements TransactionWrites {
   private static final int LONGEST_MESSAGE = 500;
 
   private final SessionResources resources;
@@ -86,7 +86,7 @@ public final class Transaction {
             });
   }
 
-  /** The same place, with all that has been written to it so far. */
+  @Override
   public Revision latest(Revision revision) {
     return withWrites(revision.catalog());
   }
@@ -121,6 +121,7 @@ public final class Transaction {
   }
 
   /** Only a branch can be asked at commit whether it has changed. */
+  @Override
   public void noteRead(Revision revision, String key) {
     if (serializable) {
       revision
@@ -131,7 +132,7 @@ public final class Transaction {
     }
   }
 
-  /** False for the transaction of one auto-commit statement. */
+  @Override
   public boolean hasSeveralStatements() {
     return severalStatements;
   }
@@ -140,6 +141,7 @@ public final class Transaction {
     severalStatements = true;
   }
 
+  @Override
   public void noteDeletion(
       Revision branch, TableEntry table, TableChange range, @Nullable DeletePredicate selection) {
     deletions.add(new Deletion(branch.name(), table, range, selection));
@@ -162,7 +164,7 @@ public final class Transaction {
     }
   }
 
-  /** Makes {@code state} the branch's, unless it differs in nothing. */
+  @Override
   public void write(Revision branch, CatalogState state, String summary) {
     requireWritable(branch);
     if (latest(branch).state().diff(state).isEmpty()) {

@@ -1,6 +1,6 @@
 package dev.anabranch.ingest.read;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.ingest.file.FolderColumns;
 import dev.anabranch.ingest.file.Reading;
 import dev.anabranch.ingest.row.ColumnMatcher;
@@ -42,10 +42,10 @@ public final class FileFunction {
   private final String pattern;
   private final ReadOptions options;
   private final FileFormat format;
-  private final StatementContext context;
+  private final QueryContext context;
   private final LoadNotes notes;
 
-  private FileFunction(String pattern, ReadOptions options, StatementContext context) {
+  private FileFunction(String pattern, ReadOptions options, QueryContext context) {
     this.pattern = pattern;
     this.options = options;
     this.format = options.format();
@@ -59,7 +59,7 @@ public final class FileFunction {
 
   /** The arguments are a path, and then the name and the value of each option. */
   public static RowSource open(
-      String name, List<@Nullable Object> arguments, StatementContext context) {
+      String name, List<@Nullable Object> arguments, QueryContext context) {
     if (arguments.size() % 2 == 0 || !(arguments.get(0) instanceof String pattern)) {
       throw SqlState.UNKNOWN_FUNCTION.error("Call it as %s('path' [, option => value]...).", name);
     }

@@ -3,9 +3,9 @@ package dev.anabranch.ingest.statement;
 import com.google.common.base.Suppliers;
 import dev.anabranch.compiler.parse.Loading;
 import dev.anabranch.compiler.validate.ResultColumn;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.ingest.file.FileOutcome;
 import dev.anabranch.ingest.file.FilesScan;
 import dev.anabranch.ingest.file.Reading;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * {@code COPY INTO} a table from files. Where a bad file must not end the statement, a first pass
  * finds such files, so that no row of one is ever written.
  */
-final class CopyFiles implements Statement {
+final class CopyFiles implements Statement<StatementContext> {
   private static final List<String> OPTIONS =
       List.of("FILES", "PATTERN", "ON_ERROR", "FORCE", "VALIDATION_MODE");
 
@@ -49,15 +49,15 @@ final class CopyFiles implements Statement {
   }
 
   @Override
-  public List<ResultColumn> describe(Run run) {
+  public List<ResultColumn> describe(StatementContext context) {
     return LoadReport.describe(validation);
   }
 
   @Override
-  public Result run(Run run) {
-    run.settings().requireExternalAccess();
-    Destination destination = new Destination(run, syntax.table(), syntax.columns());
-    String location = run.arguments().text(syntax.location());
+  public Result run(StatementContext context) {
+    context.settings().requireExternalAccess();
+    Destination destination = new Destination(context, syntax.table(), syntax.columns());
+    String location = context.arguments().text(syntax.location());
     Reading reading =
         new Reading(
             destination.columns(),
@@ -65,17 +65,17 @@ final class CopyFiles implements Statement {
             false,
             syntax.columns().isEmpty() ? Reading.Match.ANY : Reading.Match.ALL,
             format,
-            run.evaluation(),
+            context.evaluation(),
             destination.notes());
-    LoadReport report = new LoadReport(validation, run);
+    LoadReport report = new LoadReport(validation, context);
     LoadedFiles loaded =
         new LoadedFiles(
             force ? Map.of() : destination.table().loads(),
-            run.warehouse().location(),
-            run.warehouse().isInMemory());
-    try (ExternalFiles found = ExternalFiles.find(location, run.settings())) {
-      List<ExternalFile> files = FileChoice.choose(found, location, syntax.options(), run);
-      files = notYetLoaded(files, loaded, destination.table().name(), report, run);
+            context.warehouseLocation(),
+            context.isWarehouseInMemory());
+    try (ExternalFiles found = ExternalFiles.find(location, context.settings())) {
+      List<ExternalFile> files = FileChoice.choose(found, location, syntax.options(), context);
+      files = notYetLoaded(files, loaded, destination.table().name(), report, context);
       if (rehearses()) {
         files = fitToLoad(files, destination, reading, report);
       }
@@ -90,11 +90,15 @@ final class CopyFiles implements Statement {
 
   /** An empty file may be about to be written, so it is neither loaded nor recorded. */
   private List<ExternalFile> notYetLoaded(
-      List<ExternalFile> files, LoadedFiles loaded, String table, LoadReport report, Run run) {
+      List<ExternalFile> files,
+      LoadedFiles loaded,
+      String table,
+      LoadReport report,
+      StatementContext context) {
     List<ExternalFile> fresh = new ArrayList<>();
     for (ExternalFile file : files) {
       Supplier<String> checksum =
-          Suppliers.memoize(() -> file.checksum(run.evaluation().cancellation()));
+          Suppliers.memoize(() -> file.checksum(context.evaluation().cancellation()));
       List<Load> loads = loaded.of(file, checksum);
       Optional<Load> same =
           loads.stream()

@@ -3,10 +3,10 @@ package dev.anabranch.ingest.statement;
 import dev.anabranch.compiler.parse.Loading;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.compiler.validate.ResultColumn;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.storage.config.LocalPaths;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ObjectStore;
@@ -23,22 +23,22 @@ import java.util.Objects;
 import java.util.Set;
 
 /** {@code COPY INTO 'location'}: one file, written at once, whatever becomes of the transaction. */
-record CopyToFile(Loading.Export syntax) implements Statement {
+record CopyToFile(Loading.Export syntax) implements Statement<StatementContext> {
   private static final List<Field> FIELDS =
       List.of(new Field("file", DataType.VARCHAR), new Field("rows_written", DataType.BIGINT));
 
   @Override
-  public List<ResultColumn> describe(Run run) {
-    run.binder().bind(syntax.query());
+  public List<ResultColumn> describe(StatementContext context) {
+    context.binder().bind(syntax.query());
     return FIELDS.stream().map(ResultColumn::of).toList();
   }
 
   @Override
-  public Result run(Run run) {
-    run.settings().requireExternalAccess();
+  public Result run(StatementContext context) {
+    context.settings().requireExternalAccess();
     boolean force = syntax.options().only(List.of("FORCE"), "an export").flag("FORCE", false);
     FileFormat format = FileFormat.forWriting(syntax.format());
-    String location = run.arguments().text(syntax.location());
+    String location = context.arguments().text(syntax.location());
     if (location.endsWith("/") || location.endsWith(File.separator)) {
       location +=
           "data."
@@ -48,27 +48,28 @@ record CopyToFile(Loading.Export syntax) implements Statement {
     location = LocalPaths.resolve(location).replace(File.separatorChar, '/');
     int slash = location.lastIndexOf('/');
     String key = location.substring(slash + 1);
-    BoundQuery query = run.binder().bind(syntax.query());
+    BoundQuery query = context.binder().bind(syntax.query());
     FileExport export =
-        new FileExport(format, fieldsOf(query), run.evaluation().zone(), run.memory());
+        new FileExport(format, fieldsOf(query), context.evaluation().zone(), context.memory());
     try (ObjectStore store =
-        ObjectStores.open(slash < 0 ? "." : location.substring(0, slash + 1), run.settings())) {
-      requireOutside(store, key, run);
+        ObjectStores.open(slash < 0 ? "." : location.substring(0, slash + 1), context.settings())) {
+      requireOutside(store, key, context);
       // Checked again at the end, since a long export may have been cancelled or overtaken.
       Runnable mayWrite =
           () -> {
-            run.evaluation().cancellation().check();
+            context.evaluation().cancellation().check();
             requireFree(store, key, force);
           };
       mayWrite.run();
-      long count = export.write(() -> run.run(query.plan()), store, key, mayWrite);
+      long count = export.write(() -> context.run(query.plan()), store, key, mayWrite);
       return Result.command(
           ResultStream.of(FIELDS, List.of(List.of(store.locationOf(key), count))), count);
     }
   }
 
-  private static void requireOutside(ObjectStore store, String key, Run run) {
-    try (ObjectStore warehouse = ObjectStores.open(run.settings().location(), run.settings())) {
+  private static void requireOutside(ObjectStore store, String key, StatementContext context) {
+    try (ObjectStore warehouse =
+        ObjectStores.open(context.settings().location(), context.settings())) {
       if (store.locationOf(key).startsWith(warehouse.root() + "/")) {
         throw SqlState.NOT_PERMITTED.error(
             "%s is inside the warehouse. Export to another place.", store.locationOf(key));

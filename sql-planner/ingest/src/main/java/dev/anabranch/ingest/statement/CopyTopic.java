@@ -2,9 +2,9 @@ package dev.anabranch.ingest.statement;
 
 import dev.anabranch.compiler.parse.Loading;
 import dev.anabranch.compiler.validate.ResultColumn;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.ingest.row.BatchScan;
 import dev.anabranch.ingest.row.JsonRows;
 import dev.anabranch.ingest.row.Outcome;
@@ -29,7 +29,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** {@code COPY INTO} a table from a Kafka topic, up to its end at the statement's start. */
-final class CopyTopic implements Statement {
+final class CopyTopic implements Statement<StatementContext> {
   private static final List<String> OPTIONS = List.of("ON_ERROR", "FORCE", "VALIDATION_MODE");
 
   private final Loading.CopyTopic syntax;
@@ -66,26 +66,26 @@ final class CopyTopic implements Statement {
   private record Part(TopicReader.Partition range, Outcome outcome) {}
 
   @Override
-  public List<ResultColumn> describe(Run run) {
+  public List<ResultColumn> describe(StatementContext context) {
     return LoadReport.describe(validation);
   }
 
   @Override
-  public Result run(Run run) {
-    run.settings().requireExternalAccess();
-    Destination destination = new Destination(run, syntax.table(), syntax.columns());
-    SourceSettings source = SourceSettings.named(syntax.topic().get(0), run.settings());
+  public Result run(StatementContext context) {
+    context.settings().requireExternalAccess();
+    Destination destination = new Destination(context, syntax.table(), syntax.columns());
+    SourceSettings source = SourceSettings.named(syntax.topic().get(0), context.settings());
     if (!source.url().startsWith(TopicReader.URL_PREFIX)) {
       throw SqlState.WRONG_OBJECT_TYPE.error(
           "source.%s.url does not start with %s. SYNC TABLE loads from a database.",
           source, TopicReader.URL_PREFIX);
     }
     TopicReader reader = TopicReader.find();
-    Cancellation cancellation = run.evaluation().cancellation();
+    Cancellation cancellation = context.evaluation().cancellation();
     TopicReader.Topic found = reader.describe(source, topic, cancellation);
     Map<String, Load> before =
         validation == Validation.RETURN_ALL_ERRORS ? Map.of() : destination.table().loads();
-    LoadReport report = new LoadReport(validation, run);
+    LoadReport report = new LoadReport(validation, context);
     List<Part> parts = new ArrayList<>();
     for (TopicReader.Partition partition : found.partitions()) {
       String name = source + "." + topic + "/" + partition.number();
@@ -101,7 +101,7 @@ final class CopyTopic implements Statement {
     }
     SourceColumns columns =
         SourceColumns.ofStream(
-            destination.columns(), format, run.evaluation().zone(), destination.notes());
+            destination.columns(), format, context.evaluation().zone(), destination.notes());
     Function<ScanRequest, Scan> scans =
         request ->
             BatchScan.of(

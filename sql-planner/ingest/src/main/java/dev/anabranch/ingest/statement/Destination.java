@@ -4,7 +4,7 @@ import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.database.modify.ArrivingRows;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Plan;
@@ -31,23 +31,23 @@ import org.jspecify.annotations.Nullable;
 
 /** The table of a {@code COPY INTO}, and the columns that it fills. */
 final class Destination {
-  private final Run run;
+  private final StatementContext context;
   private final Place place;
   private final VersionedTable table;
   private final ArrivingRows arriving;
   private final List<LoadColumn> columns = new ArrayList<>();
   private final LoadNotes notes;
 
-  Destination(Run run, TableName name, List<String> names) {
-    this.run = run;
-    this.place = run.writable(name);
-    this.table = run.load(place);
-    this.arriving = new ArrivingRows(table, names, run);
+  Destination(StatementContext context, TableName name, List<String> names) {
+    this.context = context;
+    this.place = context.writable(name);
+    this.table = place.loadTable();
+    this.arriving = new ArrivingRows(table, names, context);
     this.notes =
         new LoadNotes(
             table.name(),
             names.isEmpty() ? LoadNotes.Extra.WARN : LoadNotes.Extra.IGNORE,
-            run::warn);
+            context::warn);
     List<Field> fields = table.columns();
     for (int position : arriving.positions()) {
       NestedField column = table.schema().columns().get(position);
@@ -99,7 +99,7 @@ final class Destination {
             rows,
             List.of(),
             List.of(AggregateCall.of(new Expr.Column("rows", DataType.BIGINT), "count")));
-    try (BatchStream counted = run.run(count)) {
+    try (BatchStream counted = context.run(count)) {
       counted.next();
     }
   }
@@ -112,14 +112,14 @@ final class Destination {
         stamp,
         outcome.goodRows(),
         outcome.badRows(),
-        Micros.of(run.evaluation().statementTime()),
+        Micros.of(context.evaluation().statementTime()),
         relativePath);
   }
 
   /** Puts the rows and the record of them in the transaction, in one step. */
   void save(Map<String, Load> loads) {
     table.recordLoads(loads);
-    run.save(place, table, "COPY INTO");
+    context.save(place, table, "COPY INTO");
     notes.finish(columns, true);
   }
 }

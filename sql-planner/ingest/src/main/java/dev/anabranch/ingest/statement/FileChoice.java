@@ -1,6 +1,6 @@
 package dev.anabranch.ingest.statement;
 
-import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.storage.config.Options;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.text.ExternalFile;
@@ -17,7 +17,8 @@ final class FileChoice {
   private FileChoice() {}
 
   /** A folder or a glob may have nothing in it yet. Any other name is likelier a slip. */
-  static List<ExternalFile> choose(ExternalFiles found, String location, Options options, Run run) {
+  static List<ExternalFile> choose(
+      ExternalFiles found, String location, Options options, StatementContext context) {
     if (found.files().isEmpty() && !location.matches("(?s).*[*?].*|.*[/\\\\]")) {
       throw SqlState.MISSING_FILE.error(
           "There is no file at '%s'. End it with / if it is a folder that may be empty.", location);
@@ -45,7 +46,7 @@ final class FileChoice {
                             !pattern.matcher(file.getKey()).matches()
                                 && !pattern.matcher(file.getValue().location()).matches()));
     if (byName.isEmpty()) {
-      run.warn("No file matches '%s'.".formatted(location));
+      context.warn("No file matches '%s'.".formatted(location));
     }
     return List.copyOf(byName.values());
   }

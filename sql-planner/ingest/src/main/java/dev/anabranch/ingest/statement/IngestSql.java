@@ -1,9 +1,10 @@
 package dev.anabranch.ingest.statement;
 
 import dev.anabranch.compiler.parse.Loading;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.session.Ingest;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.ingest.read.FileFunction;
 import dev.anabranch.ingest.sync.Sync;
 import dev.anabranch.storage.source.RowSource;
@@ -11,55 +12,54 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the class that runs each statement and table function about outside data. */
-public final class IngestSql implements Ingest, Loading.Visitor<Statement> {
+public final class IngestSql implements Ingest, Loading.Visitor<Statement<StatementContext>> {
   @Override
-  public RowSource read(
-      String function, List<@Nullable Object> arguments, StatementContext context) {
+  public RowSource read(String function, List<@Nullable Object> arguments, QueryContext context) {
     return FileFunction.open(function, arguments, context);
   }
 
   @Override
-  public Statement statement(Loading syntax) {
+  public Statement<StatementContext> statement(Loading syntax) {
     return syntax.accept(this);
   }
 
   @Override
-  public Statement visit(Loading.CopyFiles copy) {
+  public Statement<StatementContext> visit(Loading.CopyFiles copy) {
     return new CopyFiles(copy);
   }
 
   @Override
-  public Statement visit(Loading.CopyTopic copy) {
+  public Statement<StatementContext> visit(Loading.CopyTopic copy) {
     return new CopyTopic(copy);
   }
 
   @Override
-  public Statement visit(Loading.Sync sync) {
+  public Statement<StatementContext> visit(Loading.Sync sync) {
     return new Sync(sync);
   }
 
   @Override
-  public Statement visit(Loading.Export export) {
+  public Statement<StatementContext> visit(Loading.Export export) {
     return new CopyToFile(export);
   }
 
   @Override
-  public Statement visit(Loading.CreatePipe create) {
+  public Statement<StatementContext> visit(Loading.CreatePipe create) {
     return new Pipes.Create(create);
   }
 
   @Override
-  public Statement visit(Loading.RefreshPipe refresh) {
+  public Statement<StatementContext> visit(Loading.RefreshPipe refresh) {
     return new Pipes.Refresh(refresh.name());
   }
 
   @Override
-  public Statement visit(Loading.DropPipe drop) {
+  public Statement<StatementContext> visit(Loading.DropPipe drop) {
     return new Pipes.Drop(drop);
   }
 
   @Override
-  public Statement visit(Loading.ShowPipes show) {
+  public Statement<StatementContext> visit(Loading.ShowPipes show) {
     return new Pipes.Show(show.at());
   }
 }

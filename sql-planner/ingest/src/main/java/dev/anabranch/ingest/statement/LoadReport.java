@@ -1,9 +1,9 @@
 package dev.anabranch.ingest.statement;
 
 import dev.anabranch.compiler.validate.ResultColumn;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.result.ResultStream;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.ingest.row.Outcome;
 import dev.anabranch.ingest.row.Rejections;
 import dev.anabranch.storage.type.DataType;
@@ -28,15 +28,15 @@ final class LoadReport {
   private final Map<String, List<@Nullable Object>> rows = new TreeMap<>();
   private final @Nullable Validation validation;
   private final Rejections rejections;
-  private final Run run;
+  private final StatementContext context;
   private long rowsLoaded;
 
-  LoadReport(@Nullable Validation validation, Run run) {
+  LoadReport(@Nullable Validation validation, StatementContext context) {
     this.validation = validation;
-    this.run = run;
+    this.context = context;
     this.rejections =
         validation == Validation.RETURN_ALL_ERRORS
-            ? Rejections.all(run.memory())
+            ? Rejections.all(context.memory())
             : Rejections.first();
   }
 
@@ -83,7 +83,7 @@ final class LoadReport {
     if (validation == Validation.RETURN_ALL_ERRORS) {
       return Result.command(ResultStream.of(Rejections.FIELDS, rejections.rows()), 0);
     }
-    rejections.warn(run::warn);
+    rejections.warn(context::warn);
     return Result.command(
         ResultStream.of(FIELDS, List.copyOf(rows.values())), validation == null ? rowsLoaded : 0);
   }

@@ -6,11 +6,11 @@ import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.parse.Syntax;
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.compiler.validate.ResultColumn;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;
 import dev.anabranch.database.statement.Report;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.error.AnabranchException;
@@ -25,13 +25,12 @@ import org.jspecify.annotations.Nullable;
 final class Pipes {
   private Pipes() {}
 
-  record Create(Loading.CreatePipe syntax) implements Command {
+  record Create(Loading.CreatePipe syntax) implements Command<StatementContext> {
     @Override
-    public Result run(Run run) {
-      run.settings().requireExternalAccess();
-      Revision branch = run.writableCatalog(syntax.name());
-      PipeEntry pipe =
-          new PipeEntry(syntax.name().simpleName(), syntax.sql(), run.position().schema());
+    public Result run(StatementContext context) {
+      context.settings().requireExternalAccess();
+      Revision branch = context.writableCatalog(syntax.name());
+      PipeEntry pipe = new PipeEntry(syntax.name().simpleName(), syntax.sql(), context.schema());
       if (!syntax.replace() && branch.state().pipe(pipe.name()).isPresent()) {
         if (syntax.ifNotExists()) {
           return Command.nothingToDo("The pipe %s already exists".formatted(pipe.name()));
@@ -41,19 +40,19 @@ final class Pipes {
             pipe.name(), branch);
       }
       Loading load = loadOf(pipe, branch);
-      new IngestSql().statement(load).describe(run);
+      new IngestSql().statement(load).describe(context);
       if (load instanceof Loading.CopyFiles copy) {
         refuse(copy.options().flag("FORCE", false), "FORCE");
         refuse(Validation.of(copy.options()) != null, "VALIDATION_MODE");
-        run.scope().locate(copy.table()).requireTable();
+        context.names().locate(copy.table()).requireTable();
       } else if (load instanceof Loading.CopyTopic copy) {
         refuse(copy.options().flag("FORCE", false), "FORCE");
         refuse(Validation.of(copy.options()) != null, "VALIDATION_MODE");
-        run.scope().locate(copy.table()).requireTable();
+        context.names().locate(copy.table()).requireTable();
       } else if (load instanceof Loading.Sync sync) {
         refuse(sync.reset(), "RESET");
       }
-      run.transaction().write(branch, branch.state().with(pipe), "CREATE PIPE " + pipe.name());
+      context.transaction().write(branch, branch.state().with(pipe), "CREATE PIPE " + pipe.name());
       return Command.done("The pipe %s has been created on %s".formatted(pipe.name(), branch));
     }
 
@@ -66,21 +65,22 @@ final class Pipes {
     }
   }
 
-  record Refresh(TableName name) implements Statement {
+  record Refresh(TableName name) implements Statement<StatementContext> {
     @Override
-    public List<ResultColumn> describe(Run run) {
-      return statement(run).describe(run);
+    public List<ResultColumn> describe(StatementContext context) {
+      return statement(context).describe(context);
     }
 
     @Override
-    public Result run(Run run) {
-      return statement(run).run(run);
+    public Result run(StatementContext context) {
+      return statement(context).run(context);
     }
 
-    private Statement statement(Run run) {
+    private Statement<StatementContext> statement(StatementContext context) {
       List<String> parts = name.parts();
       Revision home =
-          run.scope()
+          context
+              .names()
               .revision(
                   parts.size() > 1 ? String.join(".", parts.subList(0, parts.size() - 1)) : null,
                   name.at());
@@ -90,24 +90,26 @@ final class Pipes {
     }
   }
 
-  record Drop(Loading.DropPipe syntax) implements Command {
+  record Drop(Loading.DropPipe syntax) implements Command<StatementContext> {
     @Override
-    public Result run(Run run) {
-      Revision branch = run.writableCatalog(syntax.name());
+    public Result run(StatementContext context) {
+      Revision branch = context.writableCatalog(syntax.name());
       Optional<PipeEntry> found = branch.state().pipe(syntax.name().simpleName());
       if (found.isEmpty() && syntax.ifExists()) {
         return Command.nothingToDo("There is no such pipe");
       }
       PipeEntry pipe = found.orElseThrow(() -> unknown(syntax.name(), branch));
-      run.transaction().write(branch, branch.state().without(pipe), "DROP PIPE " + pipe.name());
+      context.transaction().write(branch, branch.state().without(pipe), "DROP PIPE " + pipe.name());
       return Command.done("Dropped " + pipe.name());
     }
   }
 
-  record Show(@Nullable At at) implements Report {
+  record Show(@Nullable At at) implements Report<StatementContext> {
     @Override
-    public RowSource rows(Run run) {
-      return run.systemTables(run.scope().revision(null, at)).open(SystemTables.SYS, "pipes");
+    public RowSource rows(StatementContext context) {
+      return context
+          .systemTables(context.names().revision(null, at))
+          .open(SystemTables.SYS, "pipes");
     }
   }
 

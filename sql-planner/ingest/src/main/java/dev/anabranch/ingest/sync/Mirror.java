@@ -6,7 +6,7 @@ import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.database.modify.ArrivingRows;
 import dev.anabranch.database.modify.Modification;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A table that one {@code SYNC} fills from a source table. Nothing shows until it is saved. */
 final class Mirror {
-  private final Run run;
+  private final StatementContext context;
   private final TableName name;
   private final SourceTable source;
   private final Loading.Sync sync;
@@ -40,13 +40,13 @@ final class Mirror {
   private @Nullable Load load;
   private long rowsLoaded;
 
-  Mirror(Run run, TableName name, SourceTable source, Loading.Sync sync) {
-    this.run = run;
+  Mirror(StatementContext context, TableName name, SourceTable source, Loading.Sync sync) {
+    this.context = context;
     this.name = name;
     this.source = source;
     this.sync = sync;
     this.shape = new MirrorShape(source, sync);
-    this.table = open(run.writable(name));
+    this.table = open(context.writable(name));
     this.gainedColumns = shape.addNewColumns(table);
     if (isDeduped() && MirrorShape.keyOf(table).isEmpty()) {
       throw SqlState.INVALID_DEFINITION.error(
@@ -54,7 +54,7 @@ final class Mirror {
           source.key().isEmpty() ? source : this,
           sync.cdc() ? "Add one, or use INCREMENTAL APPEND." : "Give " + this + " one first.");
     }
-    this.arriving = new ArrivingRows(table, shape.names(), run);
+    this.arriving = new ArrivingRows(table, shape.names(), context);
     for (int position : arriving.positions()) {
       Field field = table.columns().get(position);
       columns.add(
@@ -66,20 +66,20 @@ final class Mirror {
 
   private VersionedTable open(Place place) {
     if (place.relation().isEmpty()) {
-      return shape.create(run, place);
+      return shape.create(context, place);
     }
-    VersionedTable existing = run.load(place);
+    VersionedTable existing = place.loadTable();
     Optional<String> misfit = shape.misfit(existing);
     if (misfit.isPresent() && !sync.reset()) {
       throw SqlState.SOURCE_CHANGED.error(
           "%s ALTER TABLE to match, or add RESET to make the table afresh.", misfit.get());
     } else if (misfit.isPresent()) {
-      return shape.create(run, place);
+      return shape.create(context, place);
     } else if (sync.reset() || sync.mode() == Loading.Mode.FULL_OVERWRITE) {
       existing.forgetLoads();
     }
     if (sync.reset()) {
-      Modification.truncate(existing, run);
+      Modification.truncate(existing, context);
     }
     return existing;
   }
@@ -111,12 +111,12 @@ final class Mirror {
   SourceBatches batches(List<Field> more) {
     List<LoadColumn> all = new ArrayList<>(columns.subList(0, source.columns().size()));
     more.forEach(field -> all.add(LoadColumn.plain(field)));
-    return new SourceBatches(source, all, run);
+    return new SourceBatches(source, all, context);
   }
 
   /** Rows as they are fetched, with a value for each of the shape's columns. */
   void add(SourceBatches.Feed rows, boolean replacing) {
-    Plan plan = TranslatedQuery.scan(new SourceBatches(source, columns, run).streaming(rows));
+    Plan plan = TranslatedQuery.scan(new SourceBatches(source, columns, context).streaming(rows));
     rowsLoaded +=
         replacing
             ? arriving.overwrite(plan, plan.columns())
@@ -189,7 +189,13 @@ final class Mirror {
   void record(Load.Kind kind, String mark, String stamp) {
     load =
         new Load(
-            kind, mark, stamp, rowsLoaded, 0, Micros.of(run.evaluation().statementTime()), null);
+            kind,
+            mark,
+            stamp,
+            rowsLoaded,
+            0,
+            Micros.of(context.evaluation().statementTime()),
+            null);
     table.recordLoads(Map.of(source.toString(), load));
   }
 
@@ -202,7 +208,7 @@ final class Mirror {
   }
 
   void save() {
-    run.save(run.writable(name), table, "SYNC");
+    context.save(context.writable(name), table, "SYNC");
   }
 
   @Override

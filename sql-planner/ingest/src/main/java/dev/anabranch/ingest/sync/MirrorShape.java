@@ -2,7 +2,7 @@ package dev.anabranch.ingest.sync;
 
 import dev.anabranch.compiler.parse.Loading;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.ingest.database.SourceColumn;
 import dev.anabranch.ingest.database.SourceTable;
 import dev.anabranch.storage.error.SqlState;
@@ -53,11 +53,10 @@ final class MirrorShape {
     return fields.stream().map(Field::name).toList();
   }
 
-  VersionedTable create(Run run, Place place) {
+  VersionedTable create(StatementContext context, Place place) {
     List<ColumnSpec> columns =
         fields.stream().map(field -> ColumnSpec.of(field.name(), field.type())).toList();
-    VersionedTable table =
-        run.warehouse().tables().create(place.requireSchema(), place.name(), columns);
+    VersionedTable table = context.draftTable(place, columns);
     boolean keyed =
         sync.mode() == Loading.Mode.INCREMENTAL_DEDUPED
             || (sync.mode() == Loading.Mode.FULL_OVERWRITE

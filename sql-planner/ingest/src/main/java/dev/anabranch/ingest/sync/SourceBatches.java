@@ -1,6 +1,6 @@
 package dev.anabranch.ingest.sync;
 
-import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.cast.ValueCast;
 import dev.anabranch.engine.plan.Expr;
@@ -36,19 +36,19 @@ final class SourceBatches implements AutoCloseable {
 
   private final SourceTable source;
   private final List<LoadColumn> columns;
-  private final Run run;
+  private final StatementContext context;
   private final ValueCast cast;
   private final RowBatch batch;
   private final List<StoredBatch> kept = new ArrayList<>();
   private @Nullable SpillFile file;
   private long keptRows;
 
-  SourceBatches(SourceTable source, List<LoadColumn> columns, Run run) {
+  SourceBatches(SourceTable source, List<LoadColumn> columns, StatementContext context) {
     this.source = source;
     this.columns = columns;
-    this.run = run;
+    this.context = context;
     this.cast = new ValueCast(Expr.Cast.Mode.ASSIGNMENT, ZoneOffset.UTC);
-    this.batch = new RowBatch(columns, run.settings().count(Property.DEBUG_BATCH_ROWS));
+    this.batch = new RowBatch(columns, context.settings().count(Property.DEBUG_BATCH_ROWS));
     batch.clear();
   }
 
@@ -71,13 +71,13 @@ final class SourceBatches implements AutoCloseable {
   void keep(@Nullable Object[] row) {
     if (batch.isFull()) {
       if (file == null) {
-        Path folder = Path.of(run.settings().text(Property.TEMP_DIRECTORY));
+        Path folder = Path.of(context.settings().text(Property.TEMP_DIRECTORY));
         file =
             new SpillSpace(folder, false).newFile(columns.stream().map(LoadColumn::type).toList());
       }
       kept.add(file.write(batch.finish()));
       batch.clear();
-      run.evaluation().cancellation().check();
+      context.evaluation().cancellation().check();
     }
     add(row);
     keptRows++;

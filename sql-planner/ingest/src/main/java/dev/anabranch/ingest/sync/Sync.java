@@ -4,10 +4,10 @@ import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.compiler.parse.Loading;
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.compiler.validate.ResultColumn;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.statement.ddl.CreateSchema;
 import dev.anabranch.ingest.database.Binlog;
 import dev.anabranch.ingest.database.CursorColumn;
@@ -32,7 +32,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** {@code SYNC TABLE} and {@code SYNC SCHEMA}. All tables are read in one source transaction. */
-public final class Sync implements Statement {
+public final class Sync implements Statement<StatementContext> {
   private static final List<Field> FIELDS =
       List.of(
           new Field("table_name", DataType.VARCHAR),
@@ -58,27 +58,27 @@ public final class Sync implements Statement {
   }
 
   @Override
-  public List<ResultColumn> describe(Run run) {
+  public List<ResultColumn> describe(StatementContext context) {
     return FIELDS.stream().map(ResultColumn::of).toList();
   }
 
   @Override
-  public Result run(Run run) {
-    run.settings().requireExternalAccess();
+  public Result run(StatementContext context) {
+    context.settings().requireExternalAccess();
     if (syntax.wholeSchema()) {
-      new CreateSchema(new Ddl.CreateSchema(syntax.target(), true)).run(run);
+      new CreateSchema(new Ddl.CreateSchema(syntax.target(), true)).run(context);
     } else {
-      run.writable(syntax.target()).requireSchema();
+      context.writable(syntax.target()).requireSchema();
     }
-    SourceSettings source = SourceSettings.named(syntax.source().get(0), run.settings());
+    SourceSettings source = SourceSettings.named(syntax.source().get(0), context.settings());
     List<Mirror> mirrors;
     try (SourceConnection connection =
-        new SourceConnection(source, run.evaluation().cancellation())) {
+        new SourceConnection(source, context.evaluation().cancellation())) {
       Binlog binlog = syntax.cdc() ? new Binlog(connection) : null;
       mirrors =
           syntax.wholeSchema()
-              ? schemaMirrors(connection, run)
-              : List.of(tableMirror(connection, run));
+              ? schemaMirrors(connection, context)
+              : List.of(tableMirror(connection, context));
       if (binlog != null) {
         new ChangeCapture(connection, binlog).apply(mirrors);
       } else {
@@ -96,7 +96,7 @@ public final class Sync implements Statement {
         ResultStream.of(FIELDS, rows), mirrors.stream().mapToLong(Mirror::rowsLoaded).sum());
   }
 
-  private Mirror tableMirror(SourceConnection connection, Run run) {
+  private Mirror tableMirror(SourceConnection connection, StatementContext context) {
     List<String> path = syntax.source();
     SourceSchema schema = new SourceSchema(connection, path.size() == 3 ? path.get(1) : null);
     SourceTable table =
@@ -104,10 +104,10 @@ public final class Sync implements Statement {
     if (syntax.cdc() && schema.isView(table)) {
       throw SqlState.WRONG_OBJECT_TYPE.error("%s is a view, and CDC needs a table.", table);
     }
-    return new Mirror(run, syntax.target(), table, syntax);
+    return new Mirror(context, syntax.target(), table, syntax);
   }
 
-  private List<Mirror> schemaMirrors(SourceConnection connection, Run run) {
+  private List<Mirror> schemaMirrors(SourceConnection connection, StatementContext context) {
     List<String> path = syntax.source();
     SourceSchema schema = new SourceSchema(connection, path.size() == 2 ? path.get(1) : null);
     List<SourceTable> tables = schema.tables();
@@ -121,25 +121,25 @@ public final class Sync implements Statement {
       }
     }
     if (tables.isEmpty()) {
-      run.warn("The source %s has no table that its user may read.".formatted(schema));
+      context.warn("The source %s has no table that its user may read.".formatted(schema));
     }
     for (TableEntry entry :
-        run.writableCatalog(syntax.target()).state().entries(TableEntry.class)) {
+        context.writableCatalog(syntax.target()).state().entries(TableEntry.class)) {
       if (Names.same(entry.schema(), syntax.target().simpleName())
           && !byName.containsKey(Names.fold(entry.name()))) {
-        refuseIfDropped(entry, schema, run);
+        refuseIfDropped(entry, schema, context);
       }
     }
     return tables.stream()
-        .map(table -> new Mirror(run, nameOf(table.name()), table, syntax))
+        .map(table -> new Mirror(context, nameOf(table.name()), table, syntax))
         .toList();
   }
 
-  private void refuseIfDropped(TableEntry entry, SourceSchema schema, Run run) {
+  private void refuseIfDropped(TableEntry entry, SourceSchema schema, StatementContext context) {
     String source = schema + "." + entry.name();
     if (!entry.loads().equals(Loads.NONE)
         && !schema.has(entry.name())
-        && run.load(run.writable(nameOf(entry.name()))).loads().containsKey(source)) {
+        && context.writable(nameOf(entry.name())).loadTable().loads().containsKey(source)) {
       throw SqlState.SOURCE_CHANGED.error(
           "%s was dropped or renamed. Drop %s too, or rename it to keep its rows.",
           source, entry.displayName());

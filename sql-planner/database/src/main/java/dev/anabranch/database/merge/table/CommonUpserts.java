@@ -1,7 +1,7 @@
 package dev.anabranch.database.merge.table;
 
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.merge.table.RowHistory.Upserts;
 import dev.anabranch.database.range.RangeQueries;
 import dev.anabranch.engine.plan.AggregateCall;
@@ -39,12 +39,12 @@ final class CommonUpserts {
 
   private final RowDeltas deltas;
   private final RowHistory history;
-  private final StatementContext context;
+  private final QueryContext context;
   private final List<RowSource> ours;
   private final List<RowSource> theirs;
   private final Map<List<Integer>, List<List<@Nullable Object>>> firstFound = new HashMap<>();
 
-  CommonUpserts(RowDeltas deltas, RowHistory history, StatementContext context) {
+  CommonUpserts(RowDeltas deltas, RowHistory history, QueryContext context) {
     this.deltas = deltas;
     this.history = history;
     this.context = context;

@@ -1,7 +1,7 @@
 package dev.anabranch.database.merge.table;
 
 import dev.anabranch.compiler.validate.Literals;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
@@ -28,12 +28,12 @@ import org.apache.iceberg.types.Types.NestedField;
 public final class ConflictRows {
   private ConflictRows() {}
 
-  public static RowSource none(VersionedTable table, StatementContext context) {
+  public static RowSource none(VersionedTable table, QueryContext context) {
     return collect(table.schema().columns(), BatchStream.of(List.of()), context);
   }
 
   public static RowSource of(
-      TableVersions versions, Supplier<RowHistory> history, StatementContext context) {
+      TableVersions versions, Supplier<RowHistory> history, QueryContext context) {
     TableShape shape = versions.mergedShape();
     RowDeltas deltas = new RowDeltas(versions, shape.columns(), context);
     Optional<Plan> plan =
@@ -102,7 +102,7 @@ public final class ConflictRows {
 
   /** The rows are held in memory, because a virtual base's files do not outlast this call. */
   private static RowSource collect(
-      List<NestedField> columns, BatchStream rows, StatementContext context) {
+      List<NestedField> columns, BatchStream rows, QueryContext context) {
     List<Field> fields = new ArrayList<>(List.of(new Field("kind", DataType.VARCHAR)));
     for (String side : List.of("base_", "source_", "target_")) {
       columns.forEach(c -> fields.add(new Field(side + c.name(), IcebergTypes.toSql(c.type()))));

@@ -2,7 +2,7 @@ package dev.anabranch.database.merge.table;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.range.RangeQueries;
 import dev.anabranch.engine.rowmerge.KeyedChanges;
 import dev.anabranch.engine.rowmerge.Tally;
@@ -42,7 +42,7 @@ final class DroppedColumns {
   }
 
   static void checkValues(
-      TableVersions versions, TableShape merged, RowDeltas deltas, StatementContext context) {
+      TableVersions versions, TableShape merged, RowDeltas deltas, QueryContext context) {
     checkSide(versions, versions.ours(), deltas.ours(), deltas.theirs(), merged, context);
     checkSide(versions, versions.theirs(), deltas.theirs(), deltas.ours(), merged, context);
   }
@@ -53,7 +53,7 @@ final class DroppedColumns {
       TableDelta delta,
       TableDelta otherDelta,
       TableShape merged,
-      StatementContext context) {
+      QueryContext context) {
     Set<Integer> kept = merged.fieldIds();
     List<NestedField> gone = new ArrayList<>();
     for (NestedField column : side.schema().columns()) {
@@ -82,7 +82,7 @@ final class DroppedColumns {
       VersionedTable side,
       List<NestedField> gone,
       TableShape merged,
-      StatementContext context) {
+      QueryContext context) {
     Function<List<NestedField>, TableDelta> deltaOf =
         columns ->
             TableSnapshot.of(versions.base())
@@ -106,12 +106,12 @@ final class DroppedColumns {
             && gained(deltaOf.apply(all), context) > gained(deltaOf.apply(rest), context));
   }
 
-  private static long gained(TableDelta delta, StatementContext context) {
+  private static long gained(TableDelta delta, QueryContext context) {
     Tally net = Tally.net(delta.removed(), delta.added());
     return MergeQueries.sum(net.where(net.compare(0, ">")).plan(), net.counts().get(0), context);
   }
 
-  private static boolean losesAndGains(TableDelta delta, StatementContext context) {
+  private static boolean losesAndGains(TableDelta delta, QueryContext context) {
     Tally net = Tally.net(delta.removed(), delta.added());
     return !RangeQueries.anyMeets(
             net.plan(), List.of(net.compare(0, "<"), net.compare(0, ">")), context)

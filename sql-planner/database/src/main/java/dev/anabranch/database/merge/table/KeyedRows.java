@@ -1,7 +1,7 @@
 package dev.anabranch.database.merge.table;
 
 import dev.anabranch.compiler.parse.Versioning.Policy;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.rowmerge.KeyedChanges;
 import dev.anabranch.engine.rowmerge.KeyedMerge;
 import dev.anabranch.storage.vector.Batch;
@@ -23,7 +23,7 @@ final class KeyedRows {
   }
 
   static void merge(
-      RowDeltas deltas, List<Integer> key, Policy policy, RowEdit edit, StatementContext context) {
+      RowDeltas deltas, List<Integer> key, Policy policy, RowEdit edit, QueryContext context) {
     if (deltas.ours().changes().isEmpty() || deltas.theirs().changes().isEmpty()) {
       edit.repeatTheirs();
       return;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.merge.table;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.merge.table.Overlaps.Ruling;
 import dev.anabranch.database.range.RangeQueries;
 import dev.anabranch.engine.plan.Expr;
@@ -24,7 +24,7 @@ final class KeylessRows {
   private final RowDeltas deltas;
   private final RowHistory history;
   private final Overlaps overlaps;
-  private final StatementContext context;
+  private final QueryContext context;
 
   /**
    * What the two sides' changes have to do with each other, once moved rows have cancelled out.
@@ -48,8 +48,7 @@ final class KeylessRows {
    */
   record Comparison(Ruling ruling, Findings found) {}
 
-  KeylessRows(
-      TableVersions versions, RowDeltas deltas, RowHistory history, StatementContext context) {
+  KeylessRows(TableVersions versions, RowDeltas deltas, RowHistory history, QueryContext context) {
     this.deltas = deltas;
     this.history = history;
     this.overlaps = new Overlaps(versions, deltas, history, context);

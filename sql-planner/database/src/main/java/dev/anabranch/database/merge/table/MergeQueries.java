@@ -3,7 +3,7 @@ package dev.anabranch.database.merge.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.database.constraint.TableRows;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
@@ -28,14 +28,14 @@ public final class MergeQueries {
     return changedRows.estimatedRows() == 0;
   }
 
-  public static boolean hasRows(Plan plan, StatementContext context) {
+  public static boolean hasRows(Plan plan, QueryContext context) {
     try (BatchStream batches = context.run(limit(plan, 1))) {
       return batches.next() != null;
     }
   }
 
   /** The total of a column of whole numbers; 0 if there is no row. */
-  static long sum(Plan plan, Column column, StatementContext context) {
+  static long sum(Plan plan, Column column, QueryContext context) {
     Column total =
         new Column("total", Functions.resolve("sum", List.of(column.type())).returnType());
     Plan summed =
@@ -48,7 +48,7 @@ public final class MergeQueries {
   }
 
   /** The first few rows in words, if there are any. */
-  public static Optional<String> sample(Plan plan, StatementContext context) {
+  public static Optional<String> sample(Plan plan, QueryContext context) {
     List<String> rows = new ArrayList<>();
     List<Plan.SortKey> order =
         plan.columns().stream().map(column -> new Plan.SortKey(column, false, false)).toList();

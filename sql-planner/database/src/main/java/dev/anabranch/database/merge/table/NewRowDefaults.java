@@ -1,7 +1,7 @@
 package dev.anabranch.database.merge.table;
 
 import dev.anabranch.database.constraint.ColumnDefaults;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
@@ -24,9 +24,9 @@ final class NewRowDefaults {
   private final VersionedTable merged;
   private final RowDeltas deltas;
   private final RowEdit edit;
-  private final StatementContext context;
+  private final QueryContext context;
 
-  NewRowDefaults(VersionedTable merged, RowDeltas deltas, RowEdit edit, StatementContext context) {
+  NewRowDefaults(VersionedTable merged, RowDeltas deltas, RowEdit edit, QueryContext context) {
     this.merged = merged;
     this.deltas = deltas;
     this.edit = edit;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.merge.table;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.merge.table.RowHistory.Side;
 import dev.anabranch.database.range.RangeQueries;
 import dev.anabranch.database.range.TableRange;
@@ -51,12 +51,12 @@ final class Overlaps {
   private final TableVersions versions;
   private final RowDeltas deltas;
   private final RowHistory history;
-  private final StatementContext context;
+  private final QueryContext context;
   private final List<Contested> ranges = new ArrayList<>();
   private final Map<List<Integer>, CommonUpserts> keys = new LinkedHashMap<>();
 
   /** Reads a side's changed rows only if the other overwrote something. */
-  Overlaps(TableVersions versions, RowDeltas deltas, RowHistory history, StatementContext context) {
+  Overlaps(TableVersions versions, RowDeltas deltas, RowHistory history, QueryContext context) {
     this.versions = versions;
     this.deltas = deltas;
     this.history = history;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.merge.table;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.storage.delta.FileChange;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.scan.TableSource;
@@ -26,7 +26,7 @@ final class RowDeltas {
   private final Map<String, FileChange> ourChanges = new HashMap<>();
 
   /** All rows are read as the merged columns, each in the widest type that a version gives it. */
-  RowDeltas(TableVersions versions, List<NestedField> merged, StatementContext context) {
+  RowDeltas(TableVersions versions, List<NestedField> merged, QueryContext context) {
     this.columns = versions.widest(merged);
     this.baseRows = TableSnapshot.of(versions.base()).read(columns, context);
     this.ourRows = TableSnapshot.of(versions.ours()).read(columns, context);

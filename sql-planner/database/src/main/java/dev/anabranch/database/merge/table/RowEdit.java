@@ -3,7 +3,7 @@ package dev.anabranch.database.merge.table;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -46,7 +46,7 @@ import org.roaringbitmap.RoaringBitmap;
  */
 final class RowEdit implements AutoCloseable {
   private final RowDeltas deltas;
-  private final StatementContext context;
+  private final QueryContext context;
   private final MemoryBudget.Reservation removedMemory;
   private final MemoryBudget.Reservation takenMemory;
   private final PendingDeletes removed;
@@ -54,7 +54,7 @@ final class RowEdit implements AutoCloseable {
   private final List<Plan> newRows = new ArrayList<>();
   private final int[] scratch = new int[Batch.MAX_ROWS];
 
-  RowEdit(RowDeltas deltas, StatementContext context) {
+  RowEdit(RowDeltas deltas, QueryContext context) {
     this.deltas = deltas;
     this.context = context;
     this.removedMemory = context.memory().reservation("the rows that a merge removes");

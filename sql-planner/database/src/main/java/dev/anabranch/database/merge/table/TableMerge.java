@@ -7,7 +7,7 @@ import dev.anabranch.database.constraint.KeyCheck;
 import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.constraint.UniqueKey;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.iceberg.ScratchTables;
@@ -31,13 +31,13 @@ public final class TableMerge {
   private final VersionedTable merged;
   private final LoadMerge loads;
   private final RowDeltas deltas;
-  private final StatementContext context;
+  private final MergeContext context;
 
   /** Merges all but the rows, or throws a {@link Conflict}. Nothing is written yet. */
-  public TableMerge(TableVersions versions, ScratchTables workspace, StatementContext context) {
+  public TableMerge(TableVersions versions, ScratchTables workspace, MergeContext context) {
     this.versions = versions;
     this.context = context;
-    if (context.warehouse().versions().idsMayClash()) {
+    if (context.versions().idsMayClash()) {
       IdClashes.check(versions.ours(), versions.theirs());
     }
     this.shape = versions.mergedShape();

@@ -1,6 +1,6 @@
 package dev.anabranch.database.merge.table;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -28,15 +28,14 @@ public record TableSnapshot(VersionedTable table, @Nullable Snapshot snapshot) {
   }
 
   /** The rows as these columns, matched by id. A column that a file lacks is null. */
-  TableSource read(List<NestedField> columns, StatementContext context) {
+  TableSource read(List<NestedField> columns, QueryContext context) {
     Schema schema = new Schema(columns.stream().map(NestedField::asOptional).toList());
     List<Field> fields = IcebergTypes.toSql(columns, Map.of());
     return new TableSource(table.name(), table, snapshot, schema, fields, context.scanCache());
   }
 
   /** The stored rows that {@code later} lost and gained, as these columns. */
-  public TableDelta deltaTo(
-      TableSnapshot later, List<NestedField> columns, StatementContext context) {
+  public TableDelta deltaTo(TableSnapshot later, List<NestedField> columns, QueryContext context) {
     return TableDelta.between(read(columns, context), later.read(columns, context));
   }
 }

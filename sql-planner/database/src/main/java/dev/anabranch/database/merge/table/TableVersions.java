@@ -2,7 +2,7 @@ package dev.anabranch.database.merge.table;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.rowmerge.Tally;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.iceberg.TableShape;
@@ -57,7 +57,7 @@ public record TableVersions(VersionedTable base, VersionedTable ours, VersionedT
   }
 
   /** Whether two states differ in nothing but the files that hold their rows. */
-  public static boolean alike(VersionedTable left, VersionedTable right, StatementContext context) {
+  public static boolean alike(VersionedTable left, VersionedTable right, QueryContext context) {
     if (!sameDefinition(left, right) || !left.entry().loads().equals(right.entry().loads())) {
       return false;
     }

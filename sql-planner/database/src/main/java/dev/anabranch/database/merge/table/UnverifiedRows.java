@@ -4,7 +4,7 @@ import dev.anabranch.database.constraint.ConsumingSink;
 import dev.anabranch.database.constraint.KeyCheck;
 import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.constraint.UniqueKey;
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -30,7 +30,7 @@ public final class UnverifiedRows {
 
   /** Checks the rows that the target gains, or all if the constraints are new to it. */
   public static void checkArrivals(
-      @Nullable VersionedTable ours, VersionedTable successor, StatementContext context) {
+      @Nullable VersionedTable ours, VersionedTable successor, QueryContext context) {
     List<Constraint> constraints = successor.definition().constraints();
     TableSnapshot known =
         ours != null && ours.definition().constraints().containsAll(constraints)
@@ -47,7 +47,7 @@ public final class UnverifiedRows {
   }
 
   /** The rows are read with no declared lengths, so that assigning them checks those. */
-  private static void check(RowSource rows, VersionedTable table, StatementContext context) {
+  private static void check(RowSource rows, VersionedTable table, QueryContext context) {
     Supplier<Plan> assigned = () -> RowEdit.assignedTo(table, LocatedRows.of(rows).plan());
     TableConstraints constraints = new TableConstraints(table, context);
     RowSink sink = new ConsumingSink("constraints of " + table.name(), constraints::newRowCheck);
@@ -60,7 +60,7 @@ public final class UnverifiedRows {
 
   /** A merge by key pairs rows up, which it cannot do for a key that some version holds twice. */
   static void checkKeysIdentifyRows(
-      TableVersions versions, RowDeltas deltas, List<Integer> key, StatementContext context) {
+      TableVersions versions, RowDeltas deltas, List<Integer> key, QueryContext context) {
     if (deltas.ours().changes().isEmpty() || deltas.theirs().changes().isEmpty()) {
       return;
     }

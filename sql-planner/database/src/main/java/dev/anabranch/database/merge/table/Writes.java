@@ -1,6 +1,6 @@
 package dev.anabranch.database.merge.table;
 
-import dev.anabranch.database.context.StatementContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.engine.rowmerge.LocatedRows;
@@ -75,7 +75,7 @@ public record Writes(List<Span> spans) {
   public List<RowSource> rows(
       List<Function<TableDelta, RowSource>> parts,
       List<NestedField> columns,
-      StatementContext context) {
+      QueryContext context) {
     return spans.stream()
         .map(span -> span.before().deltaTo(span.after(), columns, context))
         .flatMap(delta -> parts.stream().map(part -> part.apply(delta)))
@@ -88,7 +88,7 @@ public record Writes(List<Span> spans) {
       Writes others,
       List<Function<TableDelta, RowSource>> parts,
       List<NestedField> columns,
-      StatementContext context) {
+      QueryContext context) {
     List<RowSource> myRows = rows(parts, columns, context);
     List<RowSource> otherRows = myRows.isEmpty() ? myRows : others.rows(parts, columns, context);
     if (otherRows.isEmpty()) {

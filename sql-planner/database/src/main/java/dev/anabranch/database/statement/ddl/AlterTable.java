@@ -3,31 +3,31 @@ package dev.anabranch.database.statement.ddl;
 import dev.anabranch.compiler.parse.Alteration;
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.storage.iceberg.VersionedTable;
 
 /**
  * {@code ALTER TABLE}. Where a change makes a promise about rows, they are checked once at the end.
  */
-public record AlterTable(Ddl.AlterTable syntax) implements Statement {
+public record AlterTable(Ddl.AlterTable syntax) implements Statement<StatementContext> {
   @Override
-  public Result run(Run run) {
-    Place place = run.writable(syntax.table());
+  public Result run(StatementContext context) {
+    Place place = context.writable(syntax.table());
     if (Existing.find(place, Ddl.Kind.TABLE, syntax.ifExists()).isPresent()) {
-      VersionedTable table = run.load(place);
-      TableEditor editor = new TableEditor(run, table, place.revision());
+      VersionedTable table = place.loadTable();
+      TableEditor editor = new TableEditor(context, table, place.revision());
       syntax.changes().forEach(change -> change.accept(editor));
       editor.checkRows();
-      run.save(place, table, "ALTER TABLE");
+      context.save(place, table, "ALTER TABLE");
       if (syntax.changes().stream()
           .anyMatch(
               change ->
                   change instanceof Alteration.DropColumn
                       || change instanceof Alteration.RenameColumn)) {
         Dependents.warnIfBroken(
-            run, place.revision(), place.state().with(table.entry()), place.requireTable());
+            context, place.revision(), place.state().with(table.entry()), place.requireTable());
       }
     }
     return Result.count(0);

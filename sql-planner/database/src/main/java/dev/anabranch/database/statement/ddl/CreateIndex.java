@@ -3,9 +3,9 @@ package dev.anabranch.database.statement.ddl;
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Constraint;
@@ -16,11 +16,11 @@ import java.util.Optional;
 /**
  * {@code CREATE INDEX}. A unique one is a {@code UNIQUE} constraint; a plain one is only recorded.
  */
-public record CreateIndex(Ddl.CreateIndex syntax) implements Statement {
+public record CreateIndex(Ddl.CreateIndex syntax) implements Statement<StatementContext> {
   @Override
-  public Result run(Run run) {
-    Place place = run.writable(syntax.table());
-    VersionedTable table = run.load(place);
+  public Result run(StatementContext context) {
+    Place place = context.writable(syntax.table());
+    VersionedTable table = place.loadTable();
     String name = Definitions.name(syntax.name(), table, syntax.columns(), "idx");
     Optional<TableEntry> holder =
         DropIndex.tableWith(new Place(place.revision(), place.schema(), name));
@@ -36,14 +36,14 @@ public record CreateIndex(Ddl.CreateIndex syntax) implements Statement {
         Definitions.fieldIds(table, syntax.columns().stream().distinct().toList());
     if (syntax.unique()) {
       table.alter().addConstraint(new Constraint.Unique(name, fieldIds));
-      new TableConstraints(table, run).checkTable();
+      new TableConstraints(table, context).checkTable();
     } else {
       table.alter().addConstraint(new Constraint.Index(name, fieldIds));
-      run.warn(
+      context.warn(
           "The index '%s' is recorded, but does nothing. PARTITION BY and SORTED BY are what let queries skip files."
               .formatted(name));
     }
-    run.save(place, table, "CREATE INDEX " + name + " ON");
+    context.save(place, table, "CREATE INDEX " + name + " ON");
     return Result.count(0);
   }
 }

@@ -1,26 +1,27 @@
 package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.parse.Ddl;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.SchemaEntry;
 
 /** {@code CREATE SCHEMA}. */
-public record CreateSchema(Ddl.CreateSchema syntax) implements Statement {
+public record CreateSchema(Ddl.CreateSchema syntax) implements Statement<StatementContext> {
   @Override
-  public Result run(Run run) {
-    Revision branch = run.writableCatalog(syntax.name());
+  public Result run(StatementContext context) {
+    Revision branch = context.writableCatalog(syntax.name());
     String name = syntax.name().simpleName();
     if (SystemTables.isSystemSchema(name)) {
       throw SqlState.INVALID_NAME.error(
           "The schema '%s' is the system's. Choose another name.", name);
     }
     if (branch.state().schema(name).isEmpty()) {
-      run.transaction()
+      context
+          .transaction()
           .write(branch, branch.state().with(new SchemaEntry(name)), "CREATE SCHEMA " + name);
     } else if (!syntax.ifNotExists()) {
       throw SqlState.DUPLICATE_OBJECT.error(

@@ -2,9 +2,9 @@ package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.storage.iceberg.ColumnSpec;
 import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -14,32 +14,32 @@ import java.util.Comparator;
 import java.util.List;
 
 /** {@code CREATE TABLE} from a list of columns. */
-public record CreateTable(Ddl.CreateTable syntax) implements Statement {
+public record CreateTable(Ddl.CreateTable syntax) implements Statement<StatementContext> {
   @Override
-  public Result run(Run run) {
-    Definitions definitions = new Definitions(run);
-    Place place = run.writable(syntax.table());
-    if (mayCreate(run, place)) {
+  public Result run(StatementContext context) {
+    Definitions definitions = new Definitions(context);
+    Place place = context.writable(syntax.table());
+    if (mayCreate(context, place)) {
       save(
-          run,
+          context,
           place,
-          define(run, place, syntax.columns().stream().map(definitions::column).toList()));
+          define(context, place, syntax.columns().stream().map(definitions::column).toList()));
     }
     return Result.count(0);
   }
 
-  boolean mayCreate(Run run, Place place) {
+  boolean mayCreate(StatementContext context, Place place) {
     if (syntax.location() != null) {
       place.revision().catalog().requireLocations();
     }
-    return Existing.mayCreate(run, place, TableEntry.class, syntax.replace(), syntax.ifNotExists());
+    return Existing.mayCreate(
+        context, place, TableEntry.class, syntax.replace(), syntax.ifNotExists());
   }
 
   /** An empty table, of which nothing is stored yet. */
-  VersionedTable define(Run run, Place place, List<ColumnSpec> columns) {
-    VersionedTable table =
-        run.warehouse().tables().create(place.requireSchema(), place.name(), columns);
-    Definitions definitions = new Definitions(run);
+  VersionedTable define(StatementContext context, Place place, List<ColumnSpec> columns) {
+    VersionedTable table = context.draftTable(place, columns);
+    Definitions definitions = new Definitions(context);
     // A foreign key may refer to a key of its own table that is declared after it.
     syntax.constraints().stream()
         .sorted(Comparator.comparing(Ddl.ForeignKey.class::isInstance))
@@ -62,7 +62,7 @@ public record CreateTable(Ddl.CreateTable syntax) implements Statement {
     return created;
   }
 
-  void save(Run run, Place place, VersionedTable table) {
-    run.save(place, table, syntax.replace() ? "CREATE OR REPLACE TABLE" : "CREATE TABLE");
+  void save(StatementContext context, Place place, VersionedTable table) {
+    context.save(place, table, syntax.replace() ? "CREATE OR REPLACE TABLE" : "CREATE TABLE");
   }
 }

@@ -6,9 +6,9 @@ import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.modify.Modification;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Explainable;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Plan;
@@ -22,30 +22,31 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** {@code CREATE TABLE ... AS query}. */
-public record CreateTableAs(Ddl.CreateTable syntax, ParsedQuery query) implements Explainable {
+public record CreateTableAs(Ddl.CreateTable syntax, ParsedQuery query)
+    implements Explainable<StatementContext> {
   @Override
-  public Result run(Run run) {
+  public Result run(StatementContext context) {
     CreateTable create = new CreateTable(syntax);
-    Place place = run.writable(syntax.table());
-    if (!create.mayCreate(run, place)) {
+    Place place = context.writable(syntax.table());
+    if (!create.mayCreate(context, place)) {
       return Result.count(0);
     }
-    BoundQuery rows = bind(run);
-    VersionedTable table = create.define(run, place, columnsOf(rows, new Definitions(run)));
+    BoundQuery rows = bind(context);
+    VersionedTable table = create.define(context, place, columnsOf(rows, new Definitions(context)));
     long count =
-        Modification.insertRows(assigned(rows.plan(), table), table, run).run().updateCount();
-    create.save(run, place, table);
+        Modification.insertRows(assigned(rows.plan(), table), table, context).run().updateCount();
+    create.save(context, place, table);
     return Result.count(count);
   }
 
-  private BoundQuery bind(Run run) {
+  private BoundQuery bind(StatementContext context) {
     if (syntax.replace()) {
-      Place place = run.scope().locate(syntax.table());
+      Place place = context.names().locate(syntax.table());
       if (place.relation().isPresent()) {
-        run.removesRowsFrom(place);
+        context.removesRowsFrom(place);
       }
     }
-    return run.binder().bind(query);
+    return context.binder().bind(query);
   }
 
   /** The declared columns name the query's first ones, and may give them other types. */
@@ -102,13 +103,13 @@ public record CreateTableAs(Ddl.CreateTable syntax, ParsedQuery query) implement
   }
 
   @Override
-  public List<ResultColumn> describe(Run run) {
-    bind(run);
+  public List<ResultColumn> describe(StatementContext context) {
+    bind(context);
     return List.of();
   }
 
   @Override
-  public Plan plan(Run run) {
-    return bind(run).plan();
+  public Plan plan(StatementContext context) {
+    return bind(context).plan();
   }
 }

@@ -3,9 +3,9 @@ package dev.anabranch.database.statement.ddl;
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.system.ColumnFacts;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.SqlState;
@@ -17,22 +17,23 @@ import java.util.List;
 import java.util.Set;
 
 /** {@code CREATE VIEW}. The query is stored as typed, and must bind on the view's branch. */
-public record CreateView(Ddl.CreateView syntax) implements Statement {
+public record CreateView(Ddl.CreateView syntax) implements Statement<StatementContext> {
   @Override
-  public Result run(Run run) {
-    Place place = run.writable(syntax.name());
+  public Result run(StatementContext context) {
+    Place place = context.writable(syntax.name());
     String schema = place.requireSchema();
-    if (Existing.mayCreate(run, place, ViewEntry.class, syntax.replace(), syntax.ifNotExists())) {
+    if (Existing.mayCreate(
+        context, place, ViewEntry.class, syntax.replace(), syntax.ifNotExists())) {
       ViewEntry view =
-          new ViewEntry(
-              schema, place.name(), syntax.query(), run.position().schema(), syntax.columns());
+          new ViewEntry(schema, place.name(), syntax.query(), context.schema(), syntax.columns());
       CatalogState state = place.state().with(view);
       // Bound with the view in place, so that one that reads itself is found out.
       checkColumns(
           view,
-          run.bindStored(view.sql(), view.defaultSchema(), place.revision().withState(state))
+          context
+              .bindStored(view.sql(), view.defaultSchema(), place.revision().withState(state))
               .columns());
-      run.transaction().write(place.revision(), state, "CREATE VIEW " + view.displayName());
+      context.transaction().write(place.revision(), state, "CREATE VIEW " + view.displayName());
     }
     return Result.count(0);
   }

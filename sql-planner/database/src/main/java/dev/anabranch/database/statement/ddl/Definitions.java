@@ -8,7 +8,7 @@ import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.validate.Target;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.engine.expression.Constants;
 import dev.anabranch.engine.plan.Expr;
@@ -36,10 +36,10 @@ final class Definitions {
   private static final List<String> TRANSFORMS =
       List.of("year", "month", "day", "hour", "bucket", "truncate");
 
-  private final Run run;
+  private final StatementContext context;
 
-  Definitions(Run run) {
-    this.run = run;
+  Definitions(StatementContext context) {
+    this.context = context;
   }
 
   ColumnSpec column(Ddl.Column column) {
@@ -92,9 +92,10 @@ final class Definitions {
       return null;
     }
     Expr bound =
-        run.newBinder()
+        context
+            .newBinder()
             .bindValue(value.expression(), new Target(column, type, () -> Exprs.nullOf(type)));
-    Constants.evaluate(bound, run.evaluation());
+    Constants.evaluate(bound, context.evaluation());
     return value.text();
   }
 
@@ -140,7 +141,8 @@ final class Definitions {
                 table.columns().stream()
                     .map(field -> new Column(field.name(), field.type()))
                     .toList();
-            Expr condition = run.newBinder().bindCondition(check.condition().expression(), columns);
+            Expr condition =
+                context.newBinder().bindCondition(check.condition().expression(), columns);
             List<String> read = Exprs.columns(condition).stream().map(Column::name).toList();
             return new Constraint.Check(
                 name(check.name(), table, read, "check"),
@@ -157,9 +159,9 @@ final class Definitions {
   }
 
   private Constraint foreignKey(Ddl.ForeignKey key, VersionedTable table, Revision revision) {
-    Place place = run.scope().at(revision).locate(new TableName(key.table(), null));
+    Place place = context.names().at(revision).locate(new TableName(key.table(), null));
     boolean itself = RelationEntry.keyOf(place.schema(), place.name()).equals(table.entry().key());
-    VersionedTable parent = itself ? table : run.load(place);
+    VersionedTable parent = itself ? table : place.loadTable();
     List<Integer> referenced =
         key.referenced().isEmpty() ? parent.shape().key() : fieldIds(parent, key.referenced());
     if (referenced.size() != key.columns().size()) {
@@ -168,7 +170,7 @@ final class Definitions {
           key.columns().size(), referenced.size(), parent.name());
     }
     String name = name(key.name(), table, key.columns(), "fkey");
-    run.warn(
+    context.warn(
         "The foreign key '%s' is recorded, but does nothing: it is not enforced. CREATE CHECK can guard merges instead."
             .formatted(name));
     return new Constraint.ForeignKey(

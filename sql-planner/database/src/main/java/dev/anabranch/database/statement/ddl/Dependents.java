@@ -1,7 +1,8 @@
 package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.parse.Parser;
-import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.resolve.Lookups;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.AnabranchException;
@@ -12,6 +13,7 @@ import dev.anabranch.storage.metadata.ViewEntry;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Finds the views and checks that read a table or a view. They are stored as text, so it binds
@@ -21,7 +23,8 @@ final class Dependents {
   private Dependents() {}
 
   /** Those that read it directly or through other views. */
-  static List<CatalogEntry> of(Run run, Revision revision, RelationEntry relation) {
+  static List<CatalogEntry> of(
+      StatementContext context, Revision revision, RelationEntry relation) {
     List<CatalogEntry> all = new ArrayList<>(revision.state().entries(ViewEntry.class));
     all.addAll(revision.state().entries(CheckEntry.class));
     all.sort(Comparator.comparing(CatalogEntry::key));
@@ -31,7 +34,7 @@ final class Dependents {
       for (CatalogEntry candidate : all) {
         if (mentions(candidate, read)
             && !found.contains(candidate)
-            && reads(run, revision, candidate, read)) {
+            && reads(context, revision, candidate, read)) {
           found.add(candidate);
         }
       }
@@ -43,11 +46,12 @@ final class Dependents {
    * Warns of each view or check that worked before a change to {@code relation}, and no longer
    * does.
    */
-  static void warnIfBroken(Run run, Revision before, CatalogState after, RelationEntry relation) {
-    for (CatalogEntry dependent : of(run, before, relation)) {
+  static void warnIfBroken(
+      StatementContext context, Revision before, CatalogState after, RelationEntry relation) {
+    for (CatalogEntry dependent : of(context, before, relation)) {
       if (after.entry(dependent.key()).isPresent()
-          && !binds(run, before.withState(after), dependent)) {
-        run.warn(
+          && lookupsOf(context, before.withState(after), dependent).isEmpty()) {
+        context.warn(
             "The %s %s reads %s, and no longer works. Replace or drop it."
                 .formatted(
                     dependent instanceof ViewEntry ? "view" : "check",
@@ -67,22 +71,24 @@ final class Dependents {
   }
 
   private static boolean reads(
-      Run run, Revision revision, CatalogEntry candidate, CatalogEntry read) {
-    Run probe = run.withParameters(List.of());
-    return binds(probe, revision, candidate) && probe.lookups().include(revision, read);
+      StatementContext context, Revision revision, CatalogEntry candidate, CatalogEntry read) {
+    return lookupsOf(context, revision, candidate)
+        .filter(found -> found.include(revision, read))
+        .isPresent();
   }
 
-  private static boolean binds(Run run, Revision revision, CatalogEntry entry) {
+  /** Empty if the view or check does not bind. */
+  private static Optional<Lookups> lookupsOf(
+      StatementContext context, Revision revision, CatalogEntry entry) {
     try {
       if (entry instanceof ViewEntry view) {
-        run.bindStored(view.sql(), view.defaultSchema(), revision);
-      } else if (entry instanceof CheckEntry check) {
-        run.bindStored(check.sql(), check.defaultSchema(), revision);
+        return Optional.of(context.lookupsOf(view.sql(), view.defaultSchema(), revision));
       }
-      return true;
+      CheckEntry check = (CheckEntry) entry;
+      return Optional.of(context.lookupsOf(check.sql(), check.defaultSchema(), revision));
     } catch (AnabranchException e) {
-      run.evaluation().cancellation().check();
-      return false;
+      context.evaluation().cancellation().check();
+      return Optional.empty();
     }
   }
 }

@@ -2,9 +2,9 @@ package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.compiler.parse.TableName;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.CheckEntry;
@@ -13,15 +13,16 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@code DROP CHECK}. */
-public record DropCheck(Ddl.Drop syntax) implements Command {
+public record DropCheck(Ddl.Drop syntax) implements Command<StatementContext> {
   @Override
-  public Result run(Run run) {
+  public Result run(StatementContext context) {
     List<String> dropped = new ArrayList<>();
     for (TableName name : syntax.names()) {
-      Revision branch = run.writableCatalog(name);
+      Revision branch = context.writableCatalog(name);
       Optional<CheckEntry> check = branch.state().check(name.simpleName());
       if (check.isPresent()) {
-        run.transaction()
+        context
+            .transaction()
             .write(branch, branch.state().without(check.get()), "DROP CHECK " + check.get().name());
         dropped.add(check.get().name());
       } else if (!syntax.ifExists()) {

@@ -3,9 +3,9 @@ package dev.anabranch.database.statement.ddl;
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Constraint;
@@ -14,16 +14,16 @@ import dev.anabranch.storage.type.Names;
 import java.util.Optional;
 
 /** {@code DROP INDEX}. An index is known by its name within its table's schema. */
-public record DropIndex(Ddl.Drop syntax) implements Statement {
+public record DropIndex(Ddl.Drop syntax) implements Statement<StatementContext> {
   @Override
-  public Result run(Run run) {
+  public Result run(StatementContext context) {
     for (TableName name : syntax.names()) {
-      Place index = run.writable(name);
+      Place index = context.writable(name);
       Optional<TableEntry> holder = tableWith(index);
       if (holder.isPresent()) {
         VersionedTable table = index.revision().catalog().load(holder.get());
         table.alter().dropConstraint(index.name());
-        run.save(index, table, "DROP INDEX " + index.name() + " ON");
+        context.save(index, table, "DROP INDEX " + index.name() + " ON");
       } else if (!syntax.ifExists()) {
         throw SqlState.UNKNOWN_OBJECT.error(
             "There is no index %s on %s. sys.indexes lists them.", index, index.revision());

@@ -3,9 +3,9 @@ package dev.anabranch.database.statement.ddl;
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.SqlState;
@@ -17,26 +17,27 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /** {@code DROP TABLE} and {@code DROP VIEW}. Earlier commits keep what was dropped. */
-public record DropRelation(Ddl.Drop syntax) implements Statement {
+public record DropRelation(Ddl.Drop syntax) implements Statement<StatementContext> {
   @Override
-  public Result run(Run run) {
+  public Result run(StatementContext context) {
     Map<RelationEntry, Revision> dropped = new LinkedHashMap<>();
     for (TableName name : syntax.names()) {
-      Place place = run.writable(name);
+      Place place = context.writable(name);
       Existing.find(place, syntax.kind(), syntax.ifExists())
           .ifPresent(entry -> dropped.put(entry, place.revision()));
     }
     dropped.forEach(
         (entry, before) -> {
-          CatalogState present = run.transaction().latest(before).state();
+          CatalogState present = context.transaction().latest(before).state();
           CatalogState state =
               without(
-                  run,
+                  context,
                   before,
                   present,
                   entry,
                   other -> syntax.cascade() || dropped.containsKey(other));
-          run.transaction()
+          context
+              .transaction()
               .write(before, state, "DROP " + syntax.kind() + " " + entry.displayName());
         });
     return Result.count(0);
@@ -47,15 +48,15 @@ public record DropRelation(Ddl.Drop syntax) implements Statement {
    * go.
    */
   static CatalogState without(
-      Run run,
+      StatementContext context,
       Revision before,
       CatalogState state,
       RelationEntry entry,
       Predicate<RelationEntry> allowed) {
     CatalogState rest = state.without(entry);
-    for (CatalogEntry dependent : Dependents.of(run, before, entry)) {
+    for (CatalogEntry dependent : Dependents.of(context, before, entry)) {
       if (!(dependent instanceof ViewEntry view)) {
-        run.warn(
+        context.warn(
             "The check %s reads %s, and will fail from now on. Replace or drop it."
                 .formatted(dependent.name(), entry.displayName()));
       } else if (allowed.test(view)) {

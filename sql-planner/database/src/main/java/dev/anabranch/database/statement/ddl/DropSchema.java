@@ -3,9 +3,9 @@ package dev.anabranch.database.statement.ddl;
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.SqlState;
@@ -14,14 +14,14 @@ import dev.anabranch.storage.metadata.SchemaEntry;
 import java.util.Optional;
 
 /** {@code DROP SCHEMA}. */
-public record DropSchema(Ddl.Drop syntax) implements Statement {
+public record DropSchema(Ddl.Drop syntax) implements Statement<StatementContext> {
   @Override
-  public Result run(Run run) {
+  public Result run(StatementContext context) {
     for (TableName name : syntax.names()) {
-      Revision branch = run.writableCatalog(name);
+      Revision branch = context.writableCatalog(name);
       Optional<SchemaEntry> schema = branch.state().schema(name.simpleName());
       if (schema.isPresent()) {
-        drop(run, branch, schema.get());
+        drop(context, branch, schema.get());
       } else if (!syntax.ifExists()) {
         throw Place.unknownSchema(branch, name.simpleName());
       }
@@ -29,7 +29,7 @@ public record DropSchema(Ddl.Drop syntax) implements Statement {
     return Result.count(0);
   }
 
-  private void drop(Run run, Revision branch, SchemaEntry schema) {
+  private void drop(StatementContext context, Revision branch, SchemaEntry schema) {
     CatalogState state = branch.state();
     for (RelationEntry relation : branch.state().relationsIn(schema.name())) {
       if (!syntax.cascade()) {
@@ -37,8 +37,8 @@ public record DropSchema(Ddl.Drop syntax) implements Statement {
             "The schema '%s' on %s still holds %s. Add CASCADE to drop all that it holds.",
             schema.name(), branch, relation.name());
       }
-      state = DropRelation.without(run, branch, state, relation, view -> true);
+      state = DropRelation.without(context, branch, state, relation, view -> true);
     }
-    run.transaction().write(branch, state.without(schema), "DROP SCHEMA " + schema.name());
+    context.transaction().write(branch, state.without(schema), "DROP SCHEMA " + schema.name());
   }
 }

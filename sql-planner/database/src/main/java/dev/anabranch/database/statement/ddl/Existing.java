@@ -2,7 +2,7 @@ package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.TableEntry;
@@ -15,14 +15,14 @@ final class Existing {
 
   /** False if {@code IF NOT EXISTS} leaves nothing to do. */
   static boolean mayCreate(
-      Run run,
+      StatementContext context,
       Place place,
       Class<? extends RelationEntry> kind,
       boolean replace,
       boolean ifNotExists) {
     RelationEntry existing = place.relation().orElse(null);
     if (existing != null && ifNotExists) {
-      run.warn("%s already exists, and is left as it is.".formatted(existing.displayName()));
+      context.warn("%s already exists, and is left as it is.".formatted(existing.displayName()));
       return false;
     }
     if (existing != null && !(replace && kind.isInstance(existing))) {

@@ -4,9 +4,9 @@ import dev.anabranch.compiler.parse.Argument;
 import dev.anabranch.compiler.parse.Syntax;
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;
+import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableEntry;
@@ -20,45 +20,47 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.TableMetadata;
 
 /** {@code REGISTER TABLE}: a new table that starts out on another table's files. */
-public record RegisterTable(Syntax.Register syntax) implements Command {
+public record RegisterTable(Syntax.Register syntax) implements Command<VersionContext> {
   @Override
-  public Result run(Run run) {
-    Place place = run.writable(syntax.table());
+  public Result run(VersionContext context) {
+    Place place = context.writable(syntax.table());
     place.revision().requireVersioned();
-    if (!Existing.mayCreate(run, place, TableEntry.class, false, syntax.ifNotExists())) {
+    if (!Existing.mayCreate(context, place, TableEntry.class, false, syntax.ifNotExists())) {
       return Command.nothingToDo("The table " + place + " already exists");
     }
-    TableMetadata source = source(run);
-    VersionedTable table =
-        run.warehouse().tables().register(place.requireSchema(), place.name(), source);
+    TableMetadata source = source(context);
+    VersionedTable table = context.tables().register(place.requireSchema(), place.name(), source);
     table.columns().forEach(column -> Definitions.columnName(column.name()));
-    List<LiveFile> files = ((TableSource) run.relation(table).source()).files(Pruning.KEEP_ALL);
+    List<LiveFile> files = ((TableSource) context.relation(table).source()).files(Pruning.KEEP_ALL);
     files.stream()
         .flatMap(
             live -> Stream.<ContentFile<?>>concat(Stream.of(live.file()), live.deletes().stream()))
-        .forEach(file -> requireUsable(file, run));
-    run.save(place, table, "REGISTER TABLE");
-    run.warn(
+        .forEach(file -> requireUsable(file, context));
+    context.save(place, table, "REGISTER TABLE");
+    context.warn(
         "%s reads files that belong to the table at %s. If its owner expires snapshots or drops it, they may be deleted."
             .formatted(table.name(), source.location()));
     return Command.done(
         "Registered %s, with %s data files left in place".formatted(table.name(), files.size()));
   }
 
-  private TableMetadata source(Run run) {
+  private TableMetadata source(VersionContext context) {
     Argument file = syntax.file();
     if (file == null) {
-      return run.load(run.scope().locate(new TableName(syntax.source(), null)))
+      return context
+          .names()
+          .locate(new TableName(syntax.source(), null))
+          .loadTable()
           .operations()
           .current();
     }
-    run.settings().requireExternalAccess();
-    return run.warehouse().tables().readOutside(run.arguments().text(file));
+    context.settings().requireExternalAccess();
+    return context.tables().readOutside(context.arguments().text(file));
   }
 
   /** A vacuum follows only the warehouse's own manifests, so it would miss such a file. */
-  private static void requireUsable(ContentFile<?> file, Run run) {
-    run.warehouse().tables().requireOutside(file.location());
+  private static void requireUsable(ContentFile<?> file, VersionContext context) {
+    context.tables().requireOutside(file.location());
     if (file.format() != FileFormat.PARQUET && file.format() != FileFormat.PUFFIN) {
       throw SqlState.NOT_SUPPORTED.error(
           "The file %s is in the format %s, which is not supported. Rewrite it as Parquet.",

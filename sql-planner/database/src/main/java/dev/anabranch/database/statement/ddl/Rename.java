@@ -3,9 +3,9 @@ package dev.anabranch.database.statement.ddl;
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.RelationEntry;
@@ -17,21 +17,21 @@ import java.util.List;
  * {@code ALTER TABLE ... RENAME TO} and {@code ALTER VIEW ... RENAME TO}. A bare name stays in its
  * schema.
  */
-public record Rename(Ddl.Rename syntax) implements Statement {
+public record Rename(Ddl.Rename syntax) implements Statement<StatementContext> {
   @Override
-  public Result run(Run run) {
-    Place from = run.writable(syntax.name());
+  public Result run(StatementContext context) {
+    Place from = context.writable(syntax.name());
     Existing.find(from, syntax.kind(), syntax.ifExists())
-        .ifPresent(entry -> rename(run, from, entry));
+        .ifPresent(entry -> rename(context, from, entry));
     return Result.count(0);
   }
 
-  private void rename(Run run, Place from, RelationEntry entry) {
+  private void rename(StatementContext context, Place from, RelationEntry entry) {
     List<String> name = syntax.newName();
     Place to =
         name.size() == 1
             ? new Place(from.revision(), from.schema(), name.get(0))
-            : run.scope().at(from.revision()).locate(new TableName(name, null));
+            : context.names().at(from.revision()).locate(new TableName(name, null));
     if (!to.revision().isOn(from.revision())) {
       throw SqlState.NOT_SUPPORTED.error(
           "A rename cannot move %s from %s to %s.",
@@ -46,8 +46,9 @@ public record Rename(Ddl.Rename syntax) implements Statement {
             ? new ViewEntry(schema, to.name(), view.sql(), view.defaultSchema(), view.columns())
             : ((TableEntry) entry).renamed(schema, to.name());
     CatalogState state = from.state().without(entry).with(renamed);
-    Dependents.warnIfBroken(run, from.revision(), state, entry);
-    run.transaction()
+    Dependents.warnIfBroken(context, from.revision(), state, entry);
+    context
+        .transaction()
         .write(
             from.revision(),
             state,

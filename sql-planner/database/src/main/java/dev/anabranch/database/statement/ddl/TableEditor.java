@@ -6,7 +6,7 @@ import dev.anabranch.compiler.parse.Fragment;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.modify.Modification;
-import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.ColumnSpec;
@@ -24,18 +24,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies the changes of one {@code ALTER TABLE} to its table. */
 final class TableEditor implements Alteration.Visitor {
-  private final Run run;
+  private final StatementContext context;
   private final VersionedTable table;
   private final Revision revision;
   private final Definitions definitions;
   private final TableAlteration alter;
   private boolean rowsUnchecked;
 
-  TableEditor(Run run, VersionedTable table, Revision revision) {
-    this.run = run;
+  TableEditor(StatementContext context, VersionedTable table, Revision revision) {
+    this.context = context;
     this.table = table;
     this.revision = revision;
-    this.definitions = new Definitions(run);
+    this.definitions = new Definitions(context);
     this.alter = table.alter();
   }
 
@@ -47,7 +47,7 @@ final class TableEditor implements Alteration.Visitor {
     ColumnSpec column = definitions.column(add.column());
     rowsUnchecked |= alter.addColumn(column).isRequired();
     if (column.defaultSql() != null || column.identity() != null) {
-      Modification.fillColumn(column.name(), table, run).run();
+      Modification.fillColumn(column.name(), table, context).run();
     }
     add.constraints().forEach(this::addConstraint);
     if (add.place() != null) {
@@ -143,7 +143,7 @@ final class TableEditor implements Alteration.Visitor {
 
   void checkRows() {
     if (rowsUnchecked) {
-      new TableConstraints(table, run).checkTable();
+      new TableConstraints(table, context).checkTable();
     }
   }
 

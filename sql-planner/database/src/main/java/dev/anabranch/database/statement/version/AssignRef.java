@@ -1,23 +1,23 @@
 package dev.anabranch.database.statement.version;
 
 import dev.anabranch.compiler.parse.Versioning;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;
+import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.version.VersionStore;
 
 /** {@code ALTER BRANCH ... ASSIGN} and {@code ALTER TAG ... ASSIGN}. */
-public record AssignRef(Versioning.AssignRef syntax) implements Command {
+public record AssignRef(Versioning.AssignRef syntax) implements Command<VersionContext> {
   @Override
-  public Result run(Run run) {
-    String name = run.arguments().text(syntax.name());
-    VersionStore versions = run.resources().versions();
+  public Result run(VersionContext context) {
+    String name = context.arguments().text(syntax.name());
+    VersionStore versions = context.versions();
     while (true) {
-      run.beginRefCommand("ALTER " + syntax.kind());
+      context.beginRefCommand("ALTER " + syntax.kind());
       Ref ref = Heads.require(versions.ref(name), syntax.kind());
-      Revision target = run.scope().revision(syntax.target());
+      Revision target = context.names().revision(syntax.target());
       if (ref.hash().equals(target.commit().hash())) {
         return Command.nothingToDo(
             "The %s %s is already at %s".formatted(ref.type().noun(), name, target));

@@ -1,9 +1,9 @@
 package dev.anabranch.database.statement.version;
 
 import dev.anabranch.compiler.parse.Versioning;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;
+import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.version.Ref;
@@ -12,14 +12,14 @@ import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 
 /** {@code CREATE BRANCH} and {@code CREATE TAG}. */
-public record CreateRef(Versioning.CreateRef syntax) implements Command {
+public record CreateRef(Versioning.CreateRef syntax) implements Command<VersionContext> {
   @Override
-  public Result run(Run run) {
-    run.beginRefCommand("CREATE " + syntax.kind());
-    String name = run.arguments().text(syntax.name());
-    Revision start = run.scope().revision(null, syntax.start());
+  public Result run(VersionContext context) {
+    context.beginRefCommand("CREATE " + syntax.kind());
+    String name = context.arguments().text(syntax.name());
+    Revision start = context.names().revision(null, syntax.start());
     Ref ref = new Ref(name, Heads.typeOf(syntax.kind()), start.commit().hash());
-    VersionStore versions = run.resources().versions();
+    VersionStore versions = context.versions();
     while (!versions.createRef(ref)) {
       Optional<Ref> existing = versions.findRef(name);
       if (existing.isPresent()) {

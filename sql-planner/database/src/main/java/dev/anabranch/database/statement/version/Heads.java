@@ -2,7 +2,7 @@ package dev.anabranch.database.statement.version;
 
 import dev.anabranch.compiler.parse.Argument;
 import dev.anabranch.compiler.parse.At;
-import dev.anabranch.database.resolve.Run;
+import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.version.Ref;
@@ -28,10 +28,8 @@ final class Heads {
   }
 
   /** The commit that an {@code AT COMMIT} clause names, if there is one. */
-  static @Nullable Hash expected(Run run, @Nullable Argument hash) {
-    return hash == null
-        ? null
-        : run.resources().history().resolve(run.arguments().text(hash)).hash();
+  static @Nullable Hash expected(VersionContext context, @Nullable Argument hash) {
+    return hash == null ? null : context.history().resolve(context.arguments().text(hash)).hash();
   }
 
   static void requireUnmoved(String name, Hash head, @Nullable Hash expected) {

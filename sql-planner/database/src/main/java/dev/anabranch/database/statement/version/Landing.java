@@ -5,34 +5,36 @@ import dev.anabranch.compiler.parse.Versioning;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.merge.MergeOptions;
 import dev.anabranch.database.merge.Merges;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.database.transaction.Revision;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that lands other commits' changes on a branch, and reports object by object. */
-interface Landing extends Statement {
+interface Landing extends Statement<VersionContext> {
   @Override
-  default List<ResultColumn> describe(Run run) {
+  default List<ResultColumn> describe(VersionContext context) {
     return Merges.FIELDS.stream().map(ResultColumn::of).toList();
   }
 
   /** With no {@code target}, the connection's branch is meant. */
   static MergeOptions options(
-      Run run,
+      VersionContext context,
       @Nullable Argument target,
       @Nullable Argument targetHead,
       Versioning.Options options,
       boolean dryRun) {
     Revision branch =
-        target == null ? run.current() : run.transaction().revision(run.arguments().text(target));
+        target == null
+            ? context.revision(context.ref())
+            : context.revision(context.arguments().text(target));
     branch.version().requireBranch();
     return new MergeOptions(
         branch.name(),
-        Heads.expected(run, targetHead),
+        Heads.expected(context, targetHead),
         options,
-        run.arguments().optionalText(options.message()),
+        context.arguments().optionalText(options.message()),
         dryRun);
   }
 }

@@ -3,24 +3,25 @@ package dev.anabranch.database.statement.version;
 import dev.anabranch.compiler.parse.Versioning;
 import dev.anabranch.database.merge.MergeOptions;
 import dev.anabranch.database.merge.Merges;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
+import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.storage.commit.Commit;
 
 /** {@code MERGE BRANCH}. The source may be a tag or a commit too. */
 public record MergeBranch(Versioning.Merge syntax) implements Landing {
   @Override
-  public Result run(Run run) {
-    if (!syntax.dryRun()) {
-      run.position().requireWritable();
+  public Result run(VersionContext context) {
+    if (syntax.dryRun()) {
+      context.leaveSnapshot("MERGE BRANCH");
+    } else {
+      context.beginRefCommand("MERGE BRANCH");
     }
-    run.transaction().leaveSnapshot("MERGE BRANCH");
-    String name = run.arguments().text(syntax.source());
-    Commit source = run.transaction().revision(name).commit();
-    Heads.requireUnmoved(name, source.hash(), Heads.expected(run, syntax.sourceHead()));
+    String name = context.arguments().text(syntax.source());
+    Commit source = context.revision(name).commit();
+    Heads.requireUnmoved(name, source.hash(), Heads.expected(context, syntax.sourceHead()));
     MergeOptions options =
         Landing.options(
-            run, syntax.target(), syntax.targetHead(), syntax.options(), syntax.dryRun());
-    return Merges.merge(run, name, source, options);
+            context, syntax.target(), syntax.targetHead(), syntax.options(), syntax.dryRun());
+    return Merges.merge(context, name, source, options);
   }
 }

@@ -3,19 +3,19 @@ package dev.anabranch.database.statement.version;
 import dev.anabranch.compiler.parse.Versioning;
 import dev.anabranch.database.merge.MergeOptions;
 import dev.anabranch.database.merge.Merges;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
+import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.storage.commit.Commit;
 
 /** {@code CHERRY PICK} and {@code REVERT}. */
 public record Replay(Versioning.Replay syntax) implements Landing {
   @Override
-  public Result run(Run run) {
-    run.beginRefCommand(syntax.revert() ? "REVERT" : "CHERRY PICK");
-    Commit commit = run.scope().revision(syntax.commit()).commit();
-    MergeOptions options = Landing.options(run, syntax.target(), null, syntax.options(), false);
+  public Result run(VersionContext context) {
+    context.beginRefCommand(syntax.revert() ? "REVERT" : "CHERRY PICK");
+    Commit commit = context.names().revision(syntax.commit()).commit();
+    MergeOptions options = Landing.options(context, syntax.target(), null, syntax.options(), false);
     return syntax.revert()
-        ? Merges.revert(run, commit, options)
-        : Merges.cherryPick(run, commit, options);
+        ? Merges.revert(context, commit, options)
+        : Merges.cherryPick(context, commit, options);
   }
 }

@@ -4,9 +4,9 @@ import dev.anabranch.compiler.parse.At;
 import dev.anabranch.compiler.parse.Versioning;
 import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;
+import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.access.TableState;
 import dev.anabranch.storage.commit.CatalogState;
@@ -29,19 +29,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * {@code ROLLBACK TABLE}: a new commit in which one table is as it once was, even if since dropped.
  */
-public record RollbackTable(Versioning.RollbackTable syntax) implements Command {
+public record RollbackTable(Versioning.RollbackTable syntax) implements Command<VersionContext> {
   /** The table as it was, and the state whose files that takes. */
   private record Past(VersionedTable table, CatalogState source) {}
 
   @Override
-  public Result run(Run run) {
-    Place place = run.writable(syntax.table());
+  public Result run(VersionContext context) {
+    Place place = context.writable(syntax.table());
     place.revision().requireVersioned();
     TableEntry present = place.relation().isPresent() ? place.requireTable() : null;
     Past past =
         syntax.to() instanceof At.Snapshot snapshot
-            ? atSnapshot(run, place, snapshot)
-            : atRevision(run, place, present);
+            ? atSnapshot(context, place, snapshot)
+            : atRevision(context, place, present);
     VersionedTable old = past.table();
     old.save();
     TableEntry restored = restored(old, place, present);
@@ -63,7 +63,8 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command 
         Stream.of(TableChange.Kind.DEFINE, TableChange.Kind.CHANGE)
             .map(kind -> TableChange.of(restored.id(), kind))
             .toList();
-    run.transaction()
+    context
+        .transaction()
         .write(
             place.revision(),
             place.state().takingFrom(past.source()).with(restored).recording(changes),
@@ -74,8 +75,8 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command 
   }
 
   /** The same table under whatever name it had then; failing that, the one of the same name. */
-  private Past atRevision(Run run, Place place, @Nullable TableEntry present) {
-    Revision then = run.scope().at(place.revision()).revision(syntax.to());
+  private Past atRevision(VersionContext context, Place place, @Nullable TableEntry present) {
+    Revision then = context.names().at(place.revision()).revision(syntax.to());
     TableEntry entry =
         Optional.ofNullable(present)
             .flatMap(then.state()::sameTable)
@@ -83,13 +84,13 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command 
     return new Past(then.catalog().load(entry), then.state());
   }
 
-  private static Past atSnapshot(Run run, Place place, At.Snapshot snapshot) {
-    long id = run.arguments().number(snapshot.id());
+  private static Past atSnapshot(VersionContext context, Place place, At.Snapshot snapshot) {
+    long id = context.arguments().number(snapshot.id());
     TableState found = place.revision().catalog().history(place.requireTable()).find(id);
     VersionedTable table = found.table();
-    CatalogState source = run.resources().versions().stateOf(found.commit());
+    CatalogState source = context.versions().stateOf(found.commit());
     if (table.currentSnapshot().snapshotId() != id) {
-      refuseInsideLoad(run, found, id);
+      refuseInsideLoad(context, found, id);
       // The snapshot is from the middle of a commit, whose constraints may be newer than its rows.
       TableMetadata base = table.operations().current();
       table
@@ -97,15 +98,15 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command 
           .commit(
               base,
               TableMetadata.buildFrom(base).setBranchSnapshot(id, SnapshotRef.MAIN_BRANCH).build());
-      new TableConstraints(table, run).checkTable();
+      new TableConstraints(table, context).checkTable();
       source = source.begunBy(OwnFiles.beganOf(table.currentSnapshot()));
     }
     return new Past(table, source);
   }
 
   /** What was loaded is known for whole commits only. */
-  private static void refuseInsideLoad(Run run, TableState found, long snapshot) {
-    VersionStore versions = run.warehouse().versions();
+  private static void refuseInsideLoad(VersionContext context, TableState found, long snapshot) {
+    VersionStore versions = context.versions();
     TableEntry after = found.table().entry();
     Loads before =
         versions

@@ -3,8 +3,8 @@ package dev.anabranch.database.statement.version;
 import dev.anabranch.compiler.parse.At;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.context.Checks;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.statement.Report;
+import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.metadata.CheckEntry;
 import dev.anabranch.storage.source.BatchSource;
@@ -17,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code RUN CHECKS}: a row for each check, passed or not. */
-public record RunChecks(@Nullable At at) implements Report {
+public record RunChecks(@Nullable At at) implements Report<VersionContext> {
   private static final List<Field> FIELDS =
       List.of(
           new Field("name", DataType.VARCHAR),
@@ -26,11 +26,11 @@ public record RunChecks(@Nullable At at) implements Report {
           new Field("sample", DataType.VARCHAR));
 
   @Override
-  public RowSource rows(Run run) {
-    CatalogState state = run.scope().revision(at).state();
+  public RowSource rows(VersionContext context) {
+    CatalogState state = context.names().revision(at).state();
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (CheckEntry check : state.entries(CheckEntry.class)) {
-      Checks.Outcome outcome = Checks.run(run, check, state);
+      Checks.Outcome outcome = Checks.run(context, check, state);
       rows.add(
           Arrays.asList(outcome.name(), outcome.ok(), outcome.offendingRows(), outcome.sample()));
     }
@@ -38,7 +38,7 @@ public record RunChecks(@Nullable At at) implements Report {
   }
 
   @Override
-  public List<ResultColumn> describe(Run run) {
+  public List<ResultColumn> describe(VersionContext context) {
     return FIELDS.stream().map(ResultColumn::of).toList();
   }
 }

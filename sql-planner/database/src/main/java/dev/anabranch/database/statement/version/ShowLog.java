@@ -1,16 +1,16 @@
 package dev.anabranch.database.statement.version;
 
 import dev.anabranch.compiler.parse.At;
-import dev.anabranch.database.resolve.Run;
 import dev.anabranch.database.statement.Report;
+import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.database.system.RefTables;
 import dev.anabranch.storage.source.RowSource;
 import org.jspecify.annotations.Nullable;
 
 /** {@code SHOW LOG}: the newest commit first. */
-public record ShowLog(@Nullable At at) implements Report {
+public record ShowLog(@Nullable At at) implements Report<VersionContext> {
   @Override
-  public RowSource rows(Run run) {
-    return RefTables.shortLog(run.resources().history(), run.scope().revision(at).commit());
+  public RowSource rows(VersionContext context) {
+    return RefTables.shortLog(context.history(), context.names().revision(at).commit());
   }
 }

@@ -1,0 +1,153 @@
+package dev.anabranch.database.resolve;
+
+import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.translate.Binder;
+import dev.anabranch.compiler.translate.BoundQuery;
+import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.system.SystemTables;
+import dev.anabranch.database.transaction.Position;
+import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.database.transaction.SessionResources;
+import dev.anabranch.database.transaction.Transaction;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.version.History;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the names of one statement are resolved against, and what resolving them has noted. */
+public final class NameContext {
+  private final SessionResources resources;
+  private final FileFunctions fileFunctions;
+  private final Position position;
+  private final Transaction transaction;
+  private final MergeContext queries;
+  private final Lookups lookups;
+  private @Nullable Place losingRows;
+  private @Nullable Revision supposed;
+
+  /** Table functions and constant arguments are evaluated in {@code queries}. */
+  public NameContext(
+      SessionResources resources,
+      FileFunctions fileFunctions,
+      Position position,
+      Transaction transaction,
+      MergeContext queries) {
+    this.resources = resources;
+    this.fileFunctions = fileFunctions;
+    this.position = position;
+    this.transaction = transaction;
+    this.queries = queries;
+    this.lookups = new Lookups(position.ref(), position.schema());
+  }
+
+  /** The same for other parameters, with nothing looked up yet. */
+  public NameContext copyFor(MergeContext other) {
+    NameContext copy = new NameContext(resources, fileFunctions, position, transaction, other);
+    copy.losingRows = losingRows;
+    copy.supposed = supposed;
+    return copy;
+  }
+
+  /** The resolver of the statement's own text. */
+  public NameResolver resolver() {
+    return new NameResolver(this, this::current, position.schema());
+  }
+
+  /** The connection's ref. */
+  public Revision current() {
+    return transaction.revision(position.ref());
+  }
+
+  public Lookups lookups() {
+    return lookups;
+  }
+
+  public Arguments arguments() {
+    return new Arguments(queries.evaluation(), lookups::preventReuse);
+  }
+
+  public Place writable(TableName name) {
+    Place place = resolver().locate(name);
+    requireWritable(place.revision());
+    if (SystemTables.isSystemSchema(place.schema())) {
+      throw SqlState.NOT_PERMITTED.error(
+          "The schema '%s' is the system's, and can only be read.", place.schema());
+    }
+    return place;
+  }
+
+  public Revision writableCatalog(TableName name) {
+    List<String> parts = name.parts();
+    if (parts.size() > 2) {
+      throw SqlState.INVALID_NAME.error("'%s' has too many parts: write [catalog.]name.", name);
+    }
+    Revision revision =
+        resolver()
+            .revision(
+                parts.size() == 2 ? parts.get(0) : null, NameResolver.withoutSnapshot(name.at()));
+    requireWritable(revision);
+    return revision;
+  }
+
+  private void requireWritable(Revision revision) {
+    position.requireWritable();
+    transaction.requireWritable(revision);
+  }
+
+  public void removesRowsFrom(Place place) {
+    losingRows = place;
+  }
+
+  @Nullable Place losingRows() {
+    return losingRows;
+  }
+
+  /** From now on, a query that names this revision's branch reads it in this state. */
+  public void suppose(Revision revision) {
+    supposed = revision;
+  }
+
+  /** What a ref's name means where a query gives it. */
+  Revision revisionNamed(String name) {
+    return supposed != null && supposed.name().equals(name) ? supposed : transaction.revision(name);
+  }
+
+  public SystemTables systemTables(Revision revision) {
+    return systemTables(revision, position.catalogOf(revision));
+  }
+
+  /** {@code catalog} is the name to show the revision under. */
+  public SystemTables systemTables(Revision revision, String catalog) {
+    return new SystemTables(
+        resources,
+        revision,
+        catalog,
+        view -> bindStored(view.sql(), view.defaultSchema(), revision).columns());
+  }
+
+  public BoundQuery bindStored(String sql, String defaultSchema, Revision revision) {
+    return new Binder(new NameResolver(this, () -> revision, defaultSchema), List.of())
+        .bind(Parser.query(sql));
+  }
+
+  Position position() {
+    return position;
+  }
+
+  Transaction transaction() {
+    return transaction;
+  }
+
+  History history() {
+    return resources.history();
+  }
+
+  MergeContext queries() {
+    return queries;
+  }
+
+  FileFunctions fileFunctions() {
+    return fileFunctions;
+  }
+}

@@ -1,0 +1,352 @@
+package dev.anabranch.database.session;
+
+import dev.anabranch.compiler.optimize.Optimizer;
+import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.translate.Binder;
+import dev.anabranch.compiler.translate.BoundQuery;
+import dev.anabranch.compiler.validate.Relation;
+import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.resolve.Arguments;
+import dev.anabranch.database.resolve.FileFunctions;
+import dev.anabranch.database.resolve.Lookups;
+import dev.anabranch.database.resolve.NameContext;
+import dev.anabranch.database.resolve.NameResolver;
+import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.TableRelations;
+import dev.anabranch.database.statement.MaintenanceContext;
+import dev.anabranch.database.statement.PlanContext;
+import dev.anabranch.database.system.SystemTables;
+import dev.anabranch.database.transaction.Position;
+import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.database.transaction.SessionResources;
+import dev.anabranch.database.transaction.Transaction;
+import dev.anabranch.database.transaction.TransactionWrites;
+import dev.anabranch.engine.explain.Explain;
+import dev.anabranch.engine.function.EvaluationContext;
+import dev.anabranch.engine.pipeline.ExecutionContext;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.iceberg.ColumnSpec;
+import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.scan.ScanCache;
+import dev.anabranch.storage.vector.BatchStream;
+import dev.anabranch.storage.version.History;
+import dev.anabranch.storage.version.Ref;
+import dev.anabranch.storage.version.VersionStore;
+import dev.anabranch.storage.warehouse.Warehouse;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of one statement, in its transaction and with its parameters. Each statement sees only
+ * the one of these interfaces that it asks for.
+ */
+final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseable {
+  private final SessionResources resources;
+  private final Position position;
+  private final Transaction transaction;
+  private final EvaluationContext evaluation;
+  private final MemoryBudget memory;
+  private final CopyOnWriteArrayList<String> warnings;
+  private final NameContext naming;
+  private @Nullable Binder binder;
+  private @Nullable Consumer<List<String>> analysis;
+
+  /** With no {@code parameters} for its {@code ?}s, a statement can be described but not run. */
+  StatementRun(
+      SessionResources resources,
+      FileFunctions fileFunctions,
+      Position position,
+      Transaction transaction,
+      List<? extends @Nullable Object> parameters,
+      Cancellation cancellation) {
+    this.resources = resources;
+    this.position = position;
+    this.transaction = transaction;
+    this.evaluation =
+        new EvaluationContext(
+            resources.settings().timeZone(),
+            Instant.now().truncatedTo(ChronoUnit.MICROS),
+            resources.settings().text(Property.USER),
+            position.catalogOf(position.ref()),
+            position.schema(),
+            position.ref(),
+            parameters,
+            cancellation);
+    this.memory = resources.memory().child();
+    this.warnings = new CopyOnWriteArrayList<>();
+    this.naming = new NameContext(resources, fileFunctions, position, transaction, this);
+  }
+
+  private StatementRun(StatementRun outer, List<? extends @Nullable Object> parameters) {
+    this.resources = outer.resources;
+    this.position = outer.position;
+    this.transaction = outer.transaction;
+    this.evaluation = outer.evaluation.withParameters(parameters);
+    this.memory = outer.memory;
+    this.warnings = outer.warnings;
+    this.analysis = outer.analysis;
+    this.naming = outer.naming.copyFor(this);
+  }
+
+  NameContext naming() {
+    return naming;
+  }
+
+  /** A view, since a query may warn while its rows are read. */
+  List<String> warnings() {
+    return Collections.unmodifiableList(warnings);
+  }
+
+  // QueryContext
+
+  @Override
+  public Binder binder() {
+    if (binder == null) {
+      binder = new Binder(names(), evaluation.parameters());
+    }
+    return binder;
+  }
+
+  @Override
+  public Binder newBinder() {
+    return new Binder(names(), List.of());
+  }
+
+  @Override
+  public StatementRun withParameters(List<? extends @Nullable Object> parameters) {
+    return new StatementRun(this, parameters);
+  }
+
+  @Override
+  public EvaluationContext evaluation() {
+    return evaluation;
+  }
+
+  @Override
+  public MemoryBudget memory() {
+    return memory;
+  }
+
+  @Override
+  public Settings settings() {
+    return resources.settings();
+  }
+
+  @Override
+  public ScanCache scanCache() {
+    return resources.scanCache();
+  }
+
+  @Override
+  public BatchStream run(Plan plan) {
+    return start(optimize(plan));
+  }
+
+  @Override
+  public Relation.Table relation(VersionedTable table) {
+    return TableRelations.of(
+        evaluation.catalog(), table.entry(), table, table.currentSnapshot(), scanCache());
+  }
+
+  @Override
+  public boolean hasSeveralBranches() {
+    return versions().refs().stream().filter(ref -> ref.type() == Ref.Type.BRANCH).count() > 1;
+  }
+
+  @Override
+  public void warn(String warning) {
+    warnings.addIfAbsent(warning);
+  }
+
+  // MergeContext
+
+  @Override
+  public VersionStore versions() {
+    return resources.versions();
+  }
+
+  @Override
+  public Tables tables() {
+    return resources.warehouse().tables();
+  }
+
+  @Override
+  public BoundQuery bindStored(String sql, String defaultSchema, CatalogState state) {
+    return bindStored(sql, defaultSchema, ref(), state);
+  }
+
+  @Override
+  public BoundQuery bindStored(
+      String sql, String defaultSchema, String branch, CatalogState state) {
+    return bindStored(sql, defaultSchema, revision(branch).withState(state));
+  }
+
+  @Override
+  public MergeContext supposing(String branch, CatalogState state) {
+    StatementRun other = withParameters(evaluation.parameters());
+    other.naming.suppose(revision(branch).withState(state));
+    return other;
+  }
+
+  // StatementContext
+
+  @Override
+  public NameResolver names() {
+    return naming.resolver();
+  }
+
+  @Override
+  public Arguments arguments() {
+    return naming.arguments();
+  }
+
+  @Override
+  public String schema() {
+    return position.schema();
+  }
+
+  @Override
+  public TransactionWrites transaction() {
+    return transaction;
+  }
+
+  @Override
+  public Place writable(TableName name) {
+    return naming.writable(name);
+  }
+
+  @Override
+  public Revision writableCatalog(TableName name) {
+    return naming.writableCatalog(name);
+  }
+
+  @Override
+  public void removesRowsFrom(Place place) {
+    naming.removesRowsFrom(place);
+  }
+
+  @Override
+  public VersionedTable draftTable(Place place, List<ColumnSpec> columns) {
+    return tables().create(place.requireSchema(), place.name(), columns);
+  }
+
+  @Override
+  public SystemTables systemTables(Revision revision) {
+    return naming.systemTables(revision);
+  }
+
+  @Override
+  public BoundQuery bindStored(String sql, String defaultSchema, Revision revision) {
+    return naming.bindStored(sql, defaultSchema, revision);
+  }
+
+  @Override
+  public Lookups lookupsOf(String sql, String defaultSchema, Revision revision) {
+    StatementRun probe = withParameters(List.of());
+    probe.bindStored(sql, defaultSchema, revision);
+    return probe.lookups();
+  }
+
+  @Override
+  public String warehouseLocation() {
+    return warehouse().location();
+  }
+
+  @Override
+  public boolean isWarehouseInMemory() {
+    return warehouse().isInMemory();
+  }
+
+  // PlanContext
+
+  @Override
+  public Plan optimize(Plan plan) {
+    return settings().flag(Property.DEBUG_OPTIMIZER) ? Optimizer.optimize(plan, evaluation) : plan;
+  }
+
+  @Override
+  public BatchStream start(Plan optimized) {
+    return analysis == null
+        ? resources.engine().run(optimized, execution())
+        : Explain.traced(resources.engine(), optimized, execution(), analysis);
+  }
+
+  @Override
+  public List<String> explain(Plan optimized) {
+    return Explain.text(optimized, execution());
+  }
+
+  /** It draws on the connection's memory, since a query's rows outlast its run. */
+  private ExecutionContext execution() {
+    return ExecutionContext.of(evaluation, resources.memory(), settings());
+  }
+
+  @Override
+  public void analyzeTo(Consumer<List<String>> analysis) {
+    this.analysis = analysis;
+  }
+
+  @Override
+  public Lookups lookups() {
+    return naming.lookups();
+  }
+
+  @Override
+  public boolean confirms(Lookups earlier) {
+    return earlier.holdIn(position, transaction);
+  }
+
+  // VersionContext and MaintenanceContext
+
+  @Override
+  public History history() {
+    return resources.history();
+  }
+
+  @Override
+  public String ref() {
+    return position.ref();
+  }
+
+  @Override
+  public Revision revision(String name) {
+    return transaction.revision(name);
+  }
+
+  @Override
+  public void moveTo(Revision revision) {
+    position.moveTo(revision.name());
+  }
+
+  @Override
+  public void leaveSnapshot(String command) {
+    transaction.leaveSnapshot(command);
+  }
+
+  @Override
+  public void beginRefCommand(String command) {
+    position.requireWritable();
+    leaveSnapshot(command);
+  }
+
+  @Override
+  public Warehouse warehouse() {
+    return resources.warehouse();
+  }
+
+  @Override
+  public void close() {
+    memory.close();
+  }
+}

@@ -1,0 +1,11 @@
+package dev.anabranch.database.statement;
+
+import dev.anabranch.database.result.BatchResult;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that does a batch's work at once, and not entry by entry. */
+public interface Batchable extends Statement<StatementContext> {
+  /** Each row has the parameters of one entry. */
+  BatchResult runBatch(StatementContext context, List<List<@Nullable Object>> rows);
+}

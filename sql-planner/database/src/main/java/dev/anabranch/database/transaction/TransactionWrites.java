@@ -1,0 +1,25 @@
+package dev.anabranch.database.transaction;
+
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.metadata.TableEntry;
+import org.jspecify.annotations.Nullable;
+
+/** The part of a transaction that a statement's changes go to. */
+public interface TransactionWrites {
+  /** Makes {@code state} the branch's, unless it differs in nothing. */
+  void write(Revision branch, CatalogState state, String summary);
+
+  /** The same place, with all that has been written to it so far. */
+  Revision latest(Revision revision);
+
+  /** A serializable transaction fails at commit if what it read has changed. */
+  void noteRead(Revision revision, String key);
+
+  /** See {@link Transaction.Deletion}. */
+  void noteDeletion(
+      Revision branch, TableEntry table, TableChange range, @Nullable DeletePredicate predicate);
+
+  /** False for the transaction of one auto-commit statement. */
+  boolean hasSeveralStatements();
+}
