@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.anabranch.sqllogic.faults.Jvm;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Users run under the optimizing compiler, C2, which the other tests switch off to end sooner. */
+@Tag("servers")
 class OptimizingJitTest {
   private static final List<String> OPTIONS =
       List.of(
