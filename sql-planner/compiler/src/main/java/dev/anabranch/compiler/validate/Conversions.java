@@ -102,7 +102,8 @@ public final class Conversions {
     TypeKind kind = value.type().kind();
     boolean textLiteral = kind == TypeKind.VARCHAR && value instanceof Literal;
     if (kind != TypeKind.BOOLEAN && kind != TypeKind.NULL && !textLiteral) {
-      throw SqlState.TYPE_MISMATCH.error("%s needs a BOOLEAN, not %s.", place, value.type());
+      throw SqlState.TYPE_MISMATCH.error(
+          "%s needs a BOOLEAN, not %s. Compare the value with something.", place, value.type());
     }
     return convert(value, DataType.BOOLEAN);
   }

@@ -5,7 +5,11 @@ import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.sql.validate.SqlMoniker;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlNameMatchers;
@@ -13,8 +17,24 @@ import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorTable;
 import org.jspecify.annotations.Nullable;
 
-/** Tables reach the validator through its scopes, so all it asks a catalog is how names match. */
-final class NoCatalog implements SqlValidatorCatalogReader {
+/**
+ * Tables reach the validator through its scopes, and operators in the calls that it is given, so it
+ * needs a catalog only to learn that names ignore case.
+ */
+final class NoCatalog implements SqlValidatorCatalogReader, SqlOperatorTable {
+  @Override
+  public void lookupOperatorOverloads(
+      SqlIdentifier name,
+      @Nullable SqlFunctionCategory category,
+      SqlSyntax syntax,
+      List<SqlOperator> found,
+      SqlNameMatcher matcher) {}
+
+  @Override
+  public List<SqlOperator> getOperatorList() {
+    return List.of();
+  }
+
   @Override
   public SqlNameMatcher nameMatcher() {
     return SqlNameMatchers.withCaseSensitive(false);

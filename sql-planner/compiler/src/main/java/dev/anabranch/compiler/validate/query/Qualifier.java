@@ -129,7 +129,7 @@ final class Qualifier {
       return operator.createCall(SqlParserPos.ZERO, copies);
     }
     if (operator instanceof SqlUnresolvedFunction) {
-      operator = RegistryOperators.resolve(operator);
+      operator = RegistryOperators.of(operator);
     }
     boolean countsRows =
         operator.getName().equals("count")

@@ -43,15 +43,7 @@ final class Refusal extends CalciteContextException {
               SqlState.WINDOWING_ERROR,
               " Use QUALIFY or a subquery."),
           new Kind(RESOURCE.windowInHavingNotAllowed(), SqlState.WINDOWING_ERROR, ""),
-          new Kind(RESOURCE.absentOverClause(), SqlState.WINDOWING_ERROR, ""),
-          new Kind(
-              RESOURCE.condMustBeBoolean(""),
-              SqlState.TYPE_MISMATCH,
-              " Compare the value with something."),
-          new Kind(
-              RESOURCE.havingMustBeBoolean(),
-              SqlState.TYPE_MISMATCH,
-              " Compare the value with something."));
+          new Kind(RESOURCE.absentOverClause(), SqlState.WINDOWING_ERROR, ""));
 
   private final transient Resources.Inst complaint;
 

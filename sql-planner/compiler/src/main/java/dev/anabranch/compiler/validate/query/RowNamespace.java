@@ -9,7 +9,7 @@ import org.apache.calcite.sql.validate.SelectNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.jspecify.annotations.Nullable;
 
-/** Columns whose types are known already, under a key that no other namespace in sight has. */
+/** The names of some translated columns, under a key that is unique among the enclosing scopes. */
 final class RowNamespace extends SelectNamespace {
   private static final SqlSelect NO_QUERY = SqlNodes.select(SqlNodeList.EMPTY);
 
@@ -27,9 +27,7 @@ final class RowNamespace extends SelectNamespace {
     this.key = key;
     this.columns = columns;
     this.level = level;
-    setType(
-        SqlType.row(
-            fieldNames, columns.stream().map(column -> SqlType.of(column.type())).toList()));
+    setType(SqlType.row(fieldNames));
   }
 
   String key() {

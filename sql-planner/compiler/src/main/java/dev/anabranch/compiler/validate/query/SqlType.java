@@ -1,7 +1,5 @@
 package dev.anabranch.compiler.validate.query;
 
-import dev.anabranch.storage.type.DataType;
-import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -17,33 +15,23 @@ import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** One of our types, or a row of them, as Calcite's validator holds it. */
+/**
+ * The only types that Calcite's validator sees: a row of named fields, to look names up in, and
+ * {@link #ANY} for every value.
+ */
 final class SqlType extends RelDataTypeImpl {
-  /** For what takes its type from its place: text, nulls, parameters and subqueries. */
-  static final SqlType OPEN = new SqlType(null, null);
+  static final SqlType ANY = new SqlType(null);
 
-  private final @Nullable DataType type;
-
-  private SqlType(@Nullable DataType type, @Nullable List<RelDataTypeField> fields) {
+  private SqlType(@Nullable List<RelDataTypeField> fields) {
     super(fields);
-    this.type = type;
   }
 
-  static SqlType of(@Nullable DataType type) {
-    return type == null || type.kind() == TypeKind.NULL ? OPEN : new SqlType(type, null);
-  }
-
-  static SqlType row(List<String> names, List<? extends RelDataType> types) {
+  static SqlType row(List<String> names) {
     List<RelDataTypeField> fields = new ArrayList<>(names.size());
-    for (int i = 0; i < names.size(); i++) {
-      fields.add(new RelDataTypeFieldImpl(names.get(i), i, types.get(i)));
+    for (String name : names) {
+      fields.add(new RelDataTypeFieldImpl(name, fields.size(), ANY));
     }
-    return new SqlType(null, fields);
-  }
-
-  /** Null if the type is open. */
-  static @Nullable DataType unwrap(RelDataType type) {
-    return type instanceof SqlType ours ? ours.type : null;
+    return new SqlType(fields);
   }
 
   @Override
@@ -51,10 +39,10 @@ final class SqlType extends RelDataTypeImpl {
     return isStruct() ? SqlTypeName.ROW : SqlTypeName.ANY;
   }
 
-  /** Calcite asks only whether a condition is boolean, as an open type may turn out to be. */
+  /** Lets any condition pass Calcite's test for a boolean. Translation makes the real one. */
   @Override
   public RelDataTypeFamily getFamily() {
-    return type == null || type.kind() == TypeKind.BOOLEAN ? SqlTypeFamily.BOOLEAN : this;
+    return SqlTypeFamily.BOOLEAN;
   }
 
   @Override
@@ -64,22 +52,20 @@ final class SqlType extends RelDataTypeImpl {
 
   @Override
   protected void generateTypeString(StringBuilder text, boolean withDetail) {
-    text.append(type == null ? "UNKNOWN" : type);
+    text.append(getSqlTypeName());
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof SqlType that
-        && Objects.equals(type, that.type)
-        && Objects.equals(fieldList, that.fieldList);
+    return other instanceof SqlType that && Objects.equals(fieldList, that.fieldList);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(type, fieldList);
+    return Objects.hashCode(fieldList);
   }
 
-  /** Makes rows of our types, and keeps them out of Calcite's JVM-wide caches. */
+  /** Makes only these types, and keeps them out of Calcite's JVM-wide caches. */
   static final class Factory extends SqlTypeFactoryImpl {
     Factory() {
       super(RelDataTypeSystem.DEFAULT);
@@ -88,17 +74,17 @@ final class SqlType extends RelDataTypeImpl {
     @Override
     protected RelDataType canonize(
         StructKind kind, List<String> names, List<RelDataType> types, boolean nullable) {
-      return row(names, types);
+      return row(names);
     }
 
     @Override
     public RelDataType createUnknownType() {
-      return OPEN;
+      return ANY;
     }
 
     @Override
     public RelDataType createSqlType(SqlTypeName name) {
-      return name == SqlTypeName.BOOLEAN ? of(DataType.BOOLEAN) : OPEN;
+      return ANY;
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.compiler.validate.FromNames;
 import dev.anabranch.compiler.validate.NamedColumn;
+import dev.anabranch.compiler.validate.TypeNames;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
@@ -11,11 +12,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlStarExclude;
 import org.apache.calcite.sql.SqlStarReplace;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Has the validator expand a star of the select list, with its {@code EXCLUDE} or {@code REPLACE}.
@@ -107,7 +110,7 @@ final class Stars {
         qualifier.columns().isColumn(name.names.get(0)) || !name.isSimple()
             ? qualifier.columns().resolve(name)
             : null;
-    DataType type = struct == null ? null : SqlType.unwrap(validator.deriveType(scope, struct));
+    DataType type = struct == null ? null : typeOfPath(struct);
     if (struct == null || type == null || type.kind() != TypeKind.STRUCT) {
       throw SqlState.UNKNOWN_TABLE.error(
           "There is no table, alias or struct '%s' to take * from.", String.join(".", name.names));
@@ -118,5 +121,18 @@ final class Stars {
     return type.fields().stream()
         .map(field -> new ValidSelect.Item(field.name(), SqlNodes.field(struct, field.name())))
         .toList();
+  }
+
+  /** The type that translation gave a column, or that of a field inside it. Null if it has none. */
+  private static @Nullable DataType typeOfPath(SqlNode path) {
+    if (Deferred.reveal(path) instanceof ColumnReference reference) {
+      return reference.column().type();
+    } else if (path instanceof SqlCall dot && dot.getKind() == SqlKind.DOT) {
+      DataType struct = typeOfPath(dot.operand(0));
+      return struct == null || struct.kind() == TypeKind.NULL
+          ? null
+          : struct.child(TypeNames.fieldPosition(struct, SqlNodes.fieldName(dot)));
+    }
+    return null;
   }
 }

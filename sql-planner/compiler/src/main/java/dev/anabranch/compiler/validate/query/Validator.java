@@ -3,15 +3,10 @@ package dev.anabranch.compiler.validate.query;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.compiler.validate.FromNames;
-import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.compiler.validate.Nesting;
-import dev.anabranch.compiler.validate.TypeNames;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.storage.error.Cancellation;
-import dev.anabranch.storage.type.DataType;
-import java.math.BigDecimal;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,8 +19,6 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlNumericLiteral;
-import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.validate.SelectScope;
@@ -37,8 +30,9 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calcite's validator for one statement. It takes one {@code SELECT} or expression at a time, over
- * a {@code FROM} clause whose columns are typed already, and changes nothing that it is given.
+ * Calcite's validator for one statement. It checks the names, scopes and grouping of one {@code
+ * SELECT} or expression at a time, over a {@code FROM} clause that is translated already. It
+ * derives no types, and modifies no parse tree.
  */
 public final class Validator extends SqlValidatorImpl {
   private static final SqlValidator.Config CONFIG =
@@ -65,10 +59,9 @@ public final class Validator extends SqlValidatorImpl {
               });
 
   private final Nesting nesting;
-  private final IdentityHashMap<SqlNode, RelDataType> types = new IdentityHashMap<>();
 
   public Validator(Nesting nesting) {
-    super(new RegistryOperators(), new NoCatalog(), new SqlType.Factory(), CONFIG);
+    super(new NoCatalog(), new NoCatalog(), new SqlType.Factory(), CONFIG);
     this.nesting = nesting;
   }
 
@@ -115,7 +108,7 @@ public final class Validator extends SqlValidatorImpl {
       SelectScope scope,
       boolean system) {
     items.add(item);
-    fields.add(Map.entry(Labels.of(item), SqlType.OPEN));
+    fields.add(Map.entry(Labels.of(item), SqlType.ANY));
   }
 
   /** Grouping by a table's primary key settles its other columns. */
@@ -137,7 +130,7 @@ public final class Validator extends SqlValidatorImpl {
     }
   }
 
-  /** Checks where aggregates stand. What operands may be is for the registry alone to say. */
+  /** Checks where aggregates appear. Operand types are checked in translation. */
   @Override
   public void validateCall(SqlCall call, SqlValidatorScope scope) {
     if (call.getOperator().isAggregator()) {
@@ -160,55 +153,11 @@ public final class Validator extends SqlValidatorImpl {
     }
   }
 
+  /** Translation derives every type. Calcite's checks of names and grouping need none. */
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
     Cancellation.current().check();
-    if (node instanceof ColumnReference reference) {
-      return SqlType.of(reference.column().type());
-    } else if (node instanceof Deferred deferred
-        && deferred.node() instanceof ColumnReference reference) {
-      return deriveType(scope, reference);
-    } else if (node instanceof SqlNumericLiteral number && number.isInteger()) {
-      return SqlType.of(Literals.exact(number.getValueAs(BigDecimal.class)).type());
-    } else if (node instanceof SqlCall call) {
-      RelDataType type = types.get(call);
-      if (type == null) {
-        type = typeOfCall(call, scope);
-        types.put(call, type);
-      }
-      return type;
-    }
-    return SqlType.OPEN;
-  }
-
-  private RelDataType typeOfCall(SqlCall call, SqlValidatorScope scope) {
-    SqlOperator operator = call.getOperator();
-    return switch (call.getKind()) {
-      case AS, OVER, FILTER -> deriveType(scope, call.operand(0));
-      case DOT -> {
-        DataType struct = SqlType.unwrap(deriveType(scope, call.operand(0)));
-        String name = SqlNodes.fieldName(call);
-        yield struct == null
-            ? SqlType.OPEN
-            : SqlType.of(struct.child(TypeNames.fieldPosition(struct, name)));
-      }
-      case PLUS, MINUS, TIMES, DIVIDE ->
-          RegistryOperators.resultType(operator.getName(), operandTypes(call, scope));
-      case OTHER_FUNCTION ->
-          RegistryOperators.owns(operator) && hasPlainArguments(call)
-              ? operator.inferReturnType(typeFactory, operandTypes(call, scope))
-              : SqlType.OPEN;
-      default -> SqlType.OPEN;
-    };
-  }
-
-  /** {@code WITHIN GROUP} may supply the first argument of an aggregate. */
-  private static boolean hasPlainArguments(SqlCall call) {
-    return !SqlNodes.ORDERED_SET_FUNCTIONS.contains(call.getOperator().getName());
-  }
-
-  private List<RelDataType> operandTypes(SqlCall call, SqlValidatorScope scope) {
-    return call.getOperandList().stream().map(operand -> deriveType(scope, operand)).toList();
+    return SqlType.ANY;
   }
 
   @Override
@@ -244,7 +193,7 @@ public final class Validator extends SqlValidatorImpl {
     }
   }
 
-  /** Literals, parameters and nulls get their types in translation, by our rules and limits. */
+  /** Literals, parameters and nulls are typed and range-checked in translation. */
   @Override
   protected void inferUnknownTypes(RelDataType wanted, SqlValidatorScope scope, SqlNode node) {}
 
