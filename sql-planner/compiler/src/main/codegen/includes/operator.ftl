@@ -20,6 +20,7 @@ SqlNode ${name}(ExprContext context) :
 }
 </#macro>
 
+<@override "Expression"/>
 <@chain "Expression" "Conjunction"><OR> { operator = SqlStdOperatorTable.OR; }</@chain>
 
 <@chain "Conjunction" "Negation"><AND> { operator = SqlStdOperatorTable.AND; }</@chain>

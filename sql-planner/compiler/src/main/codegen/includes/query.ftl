@@ -1,18 +1,18 @@
 <#-- Where the clauses of a query differ from Calcite's. -->
 
 <#-- AT follows an item in FROM, before its alias. -->
-<@edit from=r"\[\s*LOOKAHEAD\(2\)\s*tableRef = Pivot\(">tableRef = Versioned(tableRef) $0</@edit>
+<@edit name="AT after a table" from=r"\[\s*LOOKAHEAD\(2\)\s*tableRef = Pivot\(">tableRef = Versioned(tableRef) $0</@edit>
 
 <#-- Constructs that would take an everyday word (value, specific) for their keyword. -->
-<@edit from=r"\|\s*<VALUE>\s*\{\s*s = span\(\);[\s\S]*?\}\s*\}"></@edit>
-<@edit from=r"<SPECIFIC> \{">LOOKAHEAD(2) <SPECIFIC> <SPECIFIC> {</@edit>
+<@edit name="no VALUE constructor" from=r"\|\s*<VALUE>\s*\{\s*s = span\(\);\s*if [^{}]*\{[^{}]*\}\s*\}"></@edit>
+<@edit name="no SPECIFIC routines" from=r"<SPECIFIC> \{">LOOKAHEAD(2) <SPECIFIC> <SPECIFIC> {</@edit>
 
 <#-- A parenthesis after a name in FROM always starts a function's arguments. -->
-<@edit from=r"LOOKAHEAD\(3\)(\s*tableRef = ImplicitTableFunctionCallArgs)">$1</@edit>
+<@edit name="table function without look-ahead" from=r"LOOKAHEAD\(3\)(\s*tableRef = ImplicitTableFunctionCallArgs)">$1</@edit>
 
 <#-- The arguments of a table function may have names. -->
-<@edit from=r"AddArg0?\(tableFuncArgs, ExprContext.ACCEPT_CURSOR\)">AddTableArgument(tableFuncArgs)</@edit>
-<@edit from=r"call = NamedRoutineCall\(funcType, ExprContext.ACCEPT_CURSOR\)">call = TableRoutineCall()</@edit>
+<@edit name="named arguments of table functions" times=2 from=r"AddArg0?\(tableFuncArgs, ExprContext.ACCEPT_CURSOR\)">AddTableArgument(tableFuncArgs)</@edit>
+<@edit name="arguments inside TABLE()" from=r"call = NamedRoutineCall\(funcType, ExprContext.ACCEPT_CURSOR\)">call = TableRoutineCall()</@edit>
 
 SqlNode TableRoutineCall() : { final SqlIdentifier name; final SqlNode table; }
 {
@@ -32,11 +32,12 @@ void AddTableArgument(List<SqlNode> arguments) : { final SqlIdentifier name; fin
 }
 
 <#-- A join in parentheses may have an alias. -->
-<@edit from=r"checkNotJoin\(tableRef\);"></@edit>
+<@edit name="alias of a join" times=5 from=r"checkNotJoin\(tableRef\);"></@edit>
 
 <#-- How often a WITH query is read decides whether it is kept, whatever the hint says. -->
-<@edit from=r"definition = ParenthesizedExpression\(">[ [ <NOT> ] <MATERIALIZED> ] $0</@edit>
+<@edit name="MATERIALIZED" from=r"definition = ParenthesizedExpression\(">[ [ <NOT> ] <MATERIALIZED> ] $0</@edit>
 
+<@override "SqlSelect"/>
 SqlSelect SqlSelect() :
 {
     final Span s;
@@ -71,6 +72,7 @@ SqlSelect SqlSelect() :
     }
 }
 
+<@override "AddSelectItem"/>
 void AddSelectItem(List<SqlNode> items) :
 {
     SqlNode item;
@@ -126,6 +128,7 @@ void AddReplacement(SqlNodeList changes) : { final SqlNode value; final SqlIdent
 }
 
 <#-- JOIN binds more tightly than a comma. -->
+<@override "FromClause"/>
 SqlNode FromClause() : { SqlNode from; SqlNode next; }
 {
     from = JoinedTables()
@@ -146,6 +149,7 @@ SqlNode JoinedTables() : { SqlNode tables; }
 }
 
 <#-- A function in FROM is lateral whether or not it says so. -->
+<@override "TableRef1"/>
 SqlNode TableRef1(ExprContext context) : { final SqlNode table; }
 {
     <LBRACE> <OJ> table = JoinedTables() <RBRACE> { return table; }
@@ -160,7 +164,7 @@ SqlNode TableRef1(ExprContext context) : { final SqlNode table; }
 }
 
 <#-- In "a JOIN b JOIN c ON x ON y", the first join waits for the last condition. -->
-<@edit from=r"joinType = JoinType\(\)\s*e2 = TableRef1\(ExprContext.ACCEPT_QUERY_OR_JOIN\)">
+<@edit name="nested joins" from=r"joinType = JoinType\(\)\s*e2 = TableRef1\(ExprContext.ACCEPT_QUERY_OR_JOIN\)">
     $0
     {
         while (!natural.booleanValue() && joinType.getValue() != JoinType.CROSS && JOIN_STARTS.contains(getToken(1).kind)) {
@@ -168,10 +172,11 @@ SqlNode TableRef1(ExprContext context) : { final SqlNode table; }
         }
     }
 </@edit>
-<@edit from=r"SourceText source;">$0
+<@edit name="tokens that start a join" from=r"SourceText source;">$0
     private static final List<Integer> JOIN_STARTS = java.util.Arrays.asList(JOIN, INNER, LEFT, RIGHT, FULL, CROSS, NATURAL);
 </@edit>
 
+<@override "JoinType"/>
 SqlLiteral JoinType() : { final SqlLiteral type; }
 {
     LOOKAHEAD(2) <LEFT>
@@ -182,6 +187,7 @@ SqlLiteral JoinType() : { final SqlLiteral type; }
 }
 
 <#-- FOR after a table is a lock or the standard's time travel, and neither exists here. -->
+<@override "Snapshot"/>
 SqlSnapshot Snapshot(SqlNode table) : {}
 {
     RefuseFor() { return null; }
@@ -197,6 +203,7 @@ void RefuseFor() : {}
 }
 
 <#-- GROUP BY ALL is the empty list. -->
+<@override "GroupBy"/>
 SqlNodeList GroupBy() : { final SqlNodeList keys; }
 {
     LOOKAHEAD(<GROUP> <BY> <ALL> ( <EOF> | <SEMICOLON> | <RPAREN> | <HAVING> | <WINDOW> | <QUALIFY>
@@ -206,6 +213,7 @@ SqlNodeList GroupBy() : { final SqlNodeList keys; }
     keys = StockGroupBy() { return keys; }
 }
 
+<@override "WindowSpecification"/>
 SqlWindow WindowSpecification() :
 {
     SqlIdentifier base = null;
@@ -234,6 +242,7 @@ SqlWindow WindowSpecification() :
     { return new SqlWindow(getPos(), null, base, partition, order, unit, start, end, null, exclusion); }
 }
 
+<@override "AddOrderItem"/>
 void AddOrderItem(List<SqlNode> items) : { SqlNode item; }
 {
     item = Expression(ExprContext.ACCEPT_SUB_QUERY)
@@ -248,6 +257,7 @@ void AddOrderItem(List<SqlNode> items) : { SqlNode item; }
     { items.add(item); }
 }
 
+<@override "OrderByLimitOpt"/>
 SqlNode OrderByLimitOpt(SqlNode query) :
 {
     SqlNodeList order = SqlNodeList.EMPTY;
@@ -296,6 +306,7 @@ SqlNode RowLimit() : { final SqlNode rows; }
 }
 
 <#-- In VALUES, what is in parentheses is the row, even if it starts with ROW. -->
+<@override "RowConstructor"/>
 SqlNode RowConstructor() : { final SqlNodeList row; final SqlNode value; }
 {
     [ <ROW> ] row = ParenthesizedQueryOrCommaListWithDefault(ExprContext.ACCEPT_NONCURSOR)
@@ -305,26 +316,30 @@ SqlNode RowConstructor() : { final SqlNodeList row; final SqlNode value; }
 }
 
 <#-- Only Calcite's own EXPLAIN and DESCRIBE call this; a row change is never parsed its way. -->
+<@override "SqlQueryOrDml"/>
 SqlNode SqlQueryOrDml() : { final SqlNode query; }
 {
     query = OrderedQueryOrExpr(ExprContext.ACCEPT_QUERY) { return query; }
 }
 
 <#-- What stands in parentheses in FROM: a query, which may itself start with one, or a join. -->
+<@override "ExprOrJoinOrOrderedQuery"/>
 SqlNode ExprOrJoinOrOrderedQuery(ExprContext context) : { final SqlNode inner; final SqlNode ordered; }
 {
     inner = StockExprOrJoinOrOrderedQuery(context) ordered = OrderByLimitOpt(inner) { return ordered; }
 }
 
 <#-- A table function's arguments are like any function's. -->
+<@override "AddArg0"/>
 void AddArg0(List<SqlNode> arguments, ExprContext context) : {}
 {
     AddArgument(arguments)
 }
 
+<@override "AddArg"/>
 void AddArg(List<SqlNode> arguments, ExprContext context) : {}
 {
     AddArgument(arguments)
 }
 
-<@edit from=r"addWith\(withList, SqlParserUtil\.toTree\(list\)\)">addWith(withList, SqlCalls.setOperations(list))</@edit>
+<@edit name="chains of set operations" times=2 from=r"addWith\(withList, SqlParserUtil\.toTree\(list\)\)">addWith(withList, SqlCalls.setOperations(list))</@edit>

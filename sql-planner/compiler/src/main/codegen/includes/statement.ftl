@@ -18,6 +18,7 @@ List<Parsed> Script() :
 }
 
 <#-- Calcite's own statements are out of reach. -->
+<@override "SqlStmt"/>
 SqlNode SqlStmt() : { final ParsedQuery query; }
 {
     query = WholeQuery() { return query.node(); }
@@ -73,7 +74,7 @@ ParsedQuery WholeQuery() : { final SqlNode query; }
 |   LOOKAHEAD(QueryStart(), { false }) <SELECT> { return null; }
 }
 
-<@edit from=r"withList = WithList\(\)">$0 { refuseWriteAfterWith(); }</@edit>
+<@edit name="no DML after WITH" times=2 from=r"withList = WithList\(\)">$0 { refuseWriteAfterWith(); }</@edit>
 
 JAVACODE void refuseWriteAfterWith() {
     final int next = getToken(1).kind;

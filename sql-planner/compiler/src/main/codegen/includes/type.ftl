@@ -1,5 +1,6 @@
 <#-- Types. Other systems' spellings become the standard ones here. -->
 
+<@override "DataType"/>
 SqlDataTypeSpec DataType() :
 {
     SqlTypeNameSpec type;

@@ -1,5 +1,6 @@
 <#-- The operands of operators: literals, names, calls and what stands in parentheses. -->
 
+<@override "Expression3"/>
 SqlNode Expression3(ExprContext context) :
 {
     final SqlNode value;
@@ -15,6 +16,7 @@ SqlNode Expression3(ExprContext context) :
 }
 
 <#-- The commonest operands come first, and need no look at the keywords. -->
+<@override "AtomicRowExpression"/>
 SqlNode AtomicRowExpression() : { final SqlNode value; }
 {
     (
@@ -38,8 +40,9 @@ SqlNode AtomicRowExpression() : { final SqlNode value; }
     { return value; }
 }
 
-<@edit from=r"SqlLiteral.createNegative\(num, s.end\(this\)\)">((NumberLiteral) num).negate()</@edit>
+<@edit name="negative numbers" from=r"SqlLiteral.createNegative\(num, s.end\(this\)\)">((NumberLiteral) num).negate()</@edit>
 
+<@override "UnsignedNumericLiteral"/>
 SqlNumericLiteral UnsignedNumericLiteral() : { final SqlNumericLiteral number; }
 {
     number = StockUnsignedNumericLiteral() { return new NumberLiteral(number, token.kind == UNSIGNED_INTEGER_LITERAL); }
@@ -64,6 +67,7 @@ SqlNode NameOrCall() : { final SqlIdentifier name; final SqlNode call; }
 }
 
 <#-- A function whose name is a reserved word. -->
+<@override "NamedFunctionCall"/>
 SqlNode NamedFunctionCall() : { final SqlIdentifier name; final SqlNode call; }
 {
     (
@@ -73,6 +77,7 @@ SqlNode NamedFunctionCall() : { final SqlIdentifier name; final SqlNode call; }
     call = CallOf(name) { return call; }
 }
 
+<@override "DateTimeLiteral"/>
 SqlLiteral DateTimeLiteral() :
 {
     final SqlLiteral literal;
@@ -93,6 +98,7 @@ SqlLiteral DateTimeLiteral() :
     literal = StockDateTimeLiteral() { return literal; }
 }
 
+<@override "IntervalLiteralOrExpression"/>
 SqlNode IntervalLiteralOrExpression() :
 {
     boolean negative = false;
@@ -138,6 +144,7 @@ SqlNodeList BracketedValues() : { SqlNodeList list = SqlNodeList.EMPTY; }
 }
 
 <#-- The subject stays whole, so that it is computed once. -->
+<@override "CaseExpression"/>
 SqlNode CaseExpression() :
 {
     SqlNode subject = null;
@@ -163,6 +170,7 @@ SqlNode CastTarget() : { final SqlNode type; }
 }
 
 <#-- Functions with words among their arguments become plain calls. -->
+<@override "BuiltinFunctionCall"/>
 SqlNode BuiltinFunctionCall() :
 {
     final List<SqlNode> arguments = new ArrayList<SqlNode>();
@@ -260,6 +268,7 @@ void AddArgument(List<SqlNode> arguments) : {}
 }
 
 <#-- JDBC's escape for functions. -->
+<@override "JdbcFunctionCall"/>
 SqlNode JdbcFunctionCall() :
 {
     final SqlNode value;
