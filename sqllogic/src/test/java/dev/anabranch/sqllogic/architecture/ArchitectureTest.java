@@ -1,8 +1,11 @@
 package dev.anabranch.sqllogic.architecture;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.core.domain.properties.HasReturnType.Predicates.rawReturnType;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
@@ -92,6 +95,22 @@ class ArchitectureTest {
         .dependOnClassesThat(
             resideInAnyPackage(
                 "org.apache.calcite.adapter.enumerable..", "org.apache.calcite.interpreter.."))
+        .check(product);
+  }
+
+  /** The validator may ask whether a name is an aggregate, but not which overload a call means. */
+  @Test
+  void onlyTranslationDerivesTypes() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.anabranch.compiler.validate.query..")
+        .should()
+        .callMethodWhere(
+            target(owner(resideInAnyPackage(ENGINE)))
+                .and(not(target(nameMatching("find|all|kind|names")))))
+        .orShould()
+        .dependOnClassesThat()
+        .haveNameMatching(".*\\.(Coercions|Conversions|Literals)")
         .check(product);
   }
 
