@@ -89,6 +89,7 @@ class SecretsTest {
             List.of(
                 "CHECK CATALOG",
                 "SELECT * FROM sys.reflog",
+                "SELECT * FROM sys.settings",
                 "SELECT * FROM TABLE(table_files('accounts'))",
                 "EXPLAIN ANALYZE SELECT * FROM accounts",
                 "CREATE PIPE p AS SYNC TABLE t FROM shop.t MODE FULL OVERWRITE",

@@ -285,6 +285,24 @@ class StoppingTest {
   }
 
   @Test
+  void aWaitingCommitAndALostRaceShowInSysStatements() throws SQLException {
+    String listed = "SELECT state, retries FROM sys.statements WHERE sql_text = 'COMMIT'";
+    Connection writer = withUncommittedRow();
+    WatchedCalls.Held held = store.hold("write commits/");
+    Running commit = Running.start(writer::commit);
+    held.reached().join();
+    assertThat(client.run(listed)).containsExactly("RUNNING|0");
+
+    try (Client rival = Mounts.connect(store)) {
+      rival.run("INSERT INTO t VALUES (1)");
+    }
+    held.release();
+
+    assertThat(commit.outcome().join()).isEqualTo("done");
+    assertThat(client.run(listed)).containsExactly("FINISHED|1");
+  }
+
+  @Test
   void anInterruptedThreadCanStillRollBackAndClose() throws SQLException {
     Connection writer = withUncommittedRow();
 

@@ -12,6 +12,7 @@ final class Lexer extends GrammarTokenManager {
   private static final int TOKENS_BETWEEN_CHECKS = 256;
 
   private final SimpleCharStream characters;
+  final RedactedTexts texts = new RedactedTexts();
   private int previousKind = EOF;
   private int tokens;
 
@@ -47,6 +48,7 @@ final class Lexer extends GrammarTokenManager {
       token.kind = IDENTIFIER;
     }
     previousKind = token.kind;
+    texts.add(token);
     return token;
   }
 
@@ -74,7 +76,7 @@ final class Lexer extends GrammarTokenManager {
     return token.kind == IDENTIFIER || isNumber(token) || isKeyword(token.kind);
   }
 
-  private static boolean isNumber(Token token) {
+  static boolean isNumber(Token token) {
     return token.kind == UNSIGNED_INTEGER_LITERAL
         || token.kind == DECIMAL_NUMERIC_LITERAL
         || token.kind == APPROX_NUMERIC_LITERAL;

@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
@@ -28,7 +29,15 @@ public final class Parser {
 
   /** The statements of a string; none if it holds only comments and semicolons. */
   public static List<Parsed> script(String sql) {
-    return parse(sql, Grammar::Script);
+    return parse(
+        sql,
+        grammar -> {
+          List<Parsed> statements = grammar.Script();
+          RedactedTexts texts = ((Lexer) grammar.token_source).texts;
+          return IntStream.range(0, statements.size())
+              .mapToObj(i -> statements.get(i).withText(texts.of(i)))
+              .toList();
+        });
   }
 
   /** The stored text of a view or a check. */

@@ -127,7 +127,22 @@ class ParserTest {
             new Parsed(
                 new Versioning.DropRef(At.Kind.TAG, false, new Argument.Parameter(0), null),
                 1,
-                "lake"));
+                "lake",
+                "DROP TAG ? IN lake"));
+  }
+
+  @Test
+  void keepsEachStatementsTextWithoutItsLiteralsAndComments() {
+    List<Parsed> script =
+        Parser.script(
+            """
+            SELECT 'a;b', E'c', N'd', U&'e', X'0f', -1, 2.5, 3e1 /* secret */
+              FROM "it's".t;; -- secret
+            VALUES (0)"""
+                + ", (0)".repeat(1000));
+    assertThat(script.get(0).redactedText())
+        .isEqualTo("SELECT ?, ?, ?, ?, ?, -?, ?, ? FROM \"it's\".t");
+    assertThat(script.get(1).redactedText()).startsWith("VALUES (?), (?)").hasSize(1000);
   }
 
   @Test

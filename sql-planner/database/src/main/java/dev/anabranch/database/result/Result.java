@@ -29,6 +29,10 @@ public record Result(
     return new Result(rows, updateCount, null, List.of());
   }
 
+  public Result withRows(ResultStream rows) {
+    return new Result(rows, updateCount, generatedKeys, warnings);
+  }
+
   public Result withWarnings(List<String> warnings) {
     return new Result(rows, updateCount, generatedKeys, warnings);
   }

@@ -1,5 +1,6 @@
 package dev.anabranch.database.runtime;
 
+import dev.anabranch.database.monitor.StatementLog;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.resource.Lease;
@@ -20,6 +21,7 @@ public final class Database {
 
   private final Lease<DriverRuntime> runtime;
   private final Warehouse warehouse;
+  private final StatementLog statements = new StatementLog();
 
   /** By {@code cache_size}, which each connection chooses. */
   private final RefCounted<Long, ScanCache> scanCaches = new RefCounted<>(ScanCache::close);
@@ -44,6 +46,10 @@ public final class Database {
 
   public DriverRuntime runtime() {
     return runtime.get();
+  }
+
+  public StatementLog statements() {
+    return statements;
   }
 
   /** The warehouse as one connection uses it: its commits carry this user's name. */

@@ -1,8 +1,12 @@
 package dev.anabranch.database.session;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.anabranch.compiler.parse.Parsed;
 import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.database.merge.Rebase;
+import dev.anabranch.database.monitor.TrackedStatement;
 import dev.anabranch.database.range.Reloads;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.system.SystemTables;
@@ -20,13 +24,18 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A session whose statements run in this JVM. */
 final class LocalSession implements Session {
+  /** More than enough to fill the text that {@code sys.statements} keeps. */
+  private static final int TEXTS_OF_BATCH = 100;
+
   private final SessionResources resources;
   private final Transactions transactions;
   private final Ingest ingest;
@@ -112,18 +121,41 @@ final class LocalSession implements Session {
               .toArray(),
           null);
     }
-    long[] counts =
-        transactions.run(
-            cancellation,
-            transaction -> {
-              transaction.expectSeveralStatements();
-              return batch.stream()
+    return runBatch(
+        Parsed.abbreviate(
+            batch.stream().limit(TEXTS_OF_BATCH).map(PreparedSql::text).collect(joining("; "))),
+        cancellation,
+        transaction -> {
+          transaction.expectSeveralStatements();
+          return new BatchResult(
+              batch.stream()
                   .mapToLong(
                       statement ->
                           statement.execute(transaction, List.of(), cancellation).updateCount())
-                  .toArray();
-            });
-    return new BatchResult(counts, null);
+                  .toArray(),
+              null);
+        });
+  }
+
+  BatchResult runBatch(
+      String text, Cancellation cancellation, Function<Transaction, BatchResult> batch) {
+    TrackedStatement tracked = track(text, cancellation);
+    BatchResult result = tracked.run(() -> transactions.run(cancellation, batch));
+    tracked.finish(Arrays.stream(result.updateCounts()).sum());
+    return result;
+  }
+
+  /** Lists a statement in {@code sys.statements}. */
+  TrackedStatement track(String text, Cancellation cancellation) {
+    return resources
+        .database()
+        .statements()
+        .begin(
+            resources.connectionId(),
+            resources.settings().text(Property.USER),
+            position.ref(),
+            text,
+            cancellation.progress());
   }
 
   @Override
@@ -133,13 +165,18 @@ final class LocalSession implements Session {
 
   @Override
   public void setAutoCommit(boolean autoCommit, Cancellation cancellation) {
-    transactions.setAutoCommit(autoCommit, cancellation);
+    if (autoCommit && transactions.isOpen()) {
+      commit(cancellation);
+    }
+    transactions.setAutoCommit(autoCommit);
   }
 
   @Override
   public void commit(Cancellation cancellation) {
     requireTransaction("commit");
-    transactions.commit(null, cancellation);
+    TrackedStatement tracked = track("COMMIT", cancellation);
+    tracked.run(() -> transactions.commit(null, cancellation));
+    tracked.finish(0);
   }
 
   @Override

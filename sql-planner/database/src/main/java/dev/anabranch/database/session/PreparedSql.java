@@ -4,9 +4,12 @@ import dev.anabranch.compiler.parse.Control;
 import dev.anabranch.compiler.parse.Parsed;
 import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.monitor.TrackedStatement;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.Result;
+import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.database.statement.Batchable;
+import dev.anabranch.database.statement.Report;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.transaction.Transaction;
 import dev.anabranch.storage.error.Cancellation;
@@ -59,6 +62,22 @@ final class PreparedSql implements Prepared {
 
   @Override
   public Result execute(List<@Nullable Object> parameters, Cancellation cancellation) {
+    TrackedStatement tracked = session.track(text(), cancellation);
+    Result result = tracked.run(() -> executeUntracked(parameters, cancellation));
+    ResultStream rows = result.rows();
+    // Any other statement has done all its work, whether or not its rows are read.
+    if (rows != null && (kind() == StatementKind.QUERY || statement instanceof Report)) {
+      return result.withRows(new ResultStream(rows.columns(), tracked.finishWith(rows.batches())));
+    }
+    tracked.finish(result.updateCount());
+    return result;
+  }
+
+  String text() {
+    return parsed.redactedText();
+  }
+
+  private Result executeUntracked(List<@Nullable Object> parameters, Cancellation cancellation) {
     if (parsed.syntax() instanceof Control) {
       return execute(session.transactions().forLooking(), parameters, cancellation);
     }
@@ -85,12 +104,10 @@ final class PreparedSql implements Prepared {
       return new BatchResult(
           rows.stream().mapToLong(row -> countOf(execute(row, cancellation))).toArray(), null);
     }
-    return session
-        .transactions()
-        .run(
-            cancellation,
-            transaction ->
-                within(transaction, rows.get(0), cancellation, run -> runBatch(run, rows)));
+    return session.runBatch(
+        text(),
+        cancellation,
+        transaction -> within(transaction, rows.get(0), cancellation, run -> runBatch(run, rows)));
   }
 
   private BatchResult runBatch(StatementRun run, List<List<@Nullable Object>> rows) {

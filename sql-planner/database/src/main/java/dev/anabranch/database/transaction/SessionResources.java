@@ -22,6 +22,7 @@ public final class SessionResources implements AutoCloseable {
   private final Engine engine;
   private final Lease<ScanCache> scanCache;
   private final MemoryBudget memory;
+  private final long connectionId;
 
   public SessionResources(Settings settings) {
     this.settings = settings;
@@ -37,10 +38,15 @@ public final class SessionResources implements AutoCloseable {
     this.engine = database().runtime().newEngine();
     this.scanCache = database().acquireScanCache(settings);
     this.memory = database().runtime().newBudget(settings.bytes(Property.MEMORY_LIMIT));
+    this.connectionId = database().statements().newConnectionId();
   }
 
   public Database database() {
     return database.get();
+  }
+
+  public long connectionId() {
+    return connectionId;
   }
 
   public Settings settings() {
@@ -80,6 +86,7 @@ public final class SessionResources implements AutoCloseable {
     try (database;
         scanCache;
         memory) {
+      database().statements().disconnect(connectionId);
       attached.close();
       engine.close();
     }

@@ -73,10 +73,12 @@ public final class Transactions {
     return autoCommit && open == null;
   }
 
-  public void setAutoCommit(boolean autoCommit, Cancellation cancellation) {
-    if (autoCommit) {
-      commit(null, cancellation);
-    }
+  public boolean isOpen() {
+    return open != null;
+  }
+
+  /** An open transaction stays open. */
+  public void setAutoCommit(boolean autoCommit) {
     this.autoCommit = autoCommit;
   }
 

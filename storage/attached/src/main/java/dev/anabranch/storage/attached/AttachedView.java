@@ -13,6 +13,7 @@ import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.ForeignMetadata;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.log.CommitLoop;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableDefinition;
@@ -225,6 +226,10 @@ final class AttachedView implements CatalogView {
   public Optional<Commit> commit(
       CatalogState state, Function<Commit, CommitDraft> ontoHead, Cancellation cancellation) {
     Runnable change = new ServerChange(this, catalog).of(state().diff(state));
+    return CommitLoop.once(cancellation, () -> send(change));
+  }
+
+  private Optional<Commit> send(Runnable change) {
     Map<String, FileIO> sent = Map.copyOf(newFiles);
     // From here on the server may name them, whatever it answers, unless another writer is seen to
     // win.

@@ -77,7 +77,7 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
     return new ConnectionUrl(new Settings(location, values), PREFIX + location + query, warnings);
   }
 
-  private static boolean isHarmless(String name, String value) {
+  static boolean isHarmless(String name, String value) {
     if (OWN.contains(name) || CatalogSettings.isOwnProperty(name)) {
       return !name.endsWith(".uri") || !(hasUserInfo(value) || value.contains("?"));
     }
@@ -122,12 +122,16 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
     }
   }
 
-  /** The warnings about a name. */
-  private static Stream<String> checkName(String name) {
-    if (KNOWN.contains(name)
+  static boolean isProperty(String name) {
+    return KNOWN.contains(name)
         || SourceSettings.isProperty(name)
         || CatalogSettings.isProperty(name)
-        || FAMILIES.stream().anyMatch(family -> name.startsWith(family + "."))) {
+        || FAMILIES.stream().anyMatch(family -> name.startsWith(family + "."));
+  }
+
+  /** The warnings about a name. */
+  private static Stream<String> checkName(String name) {
+    if (isProperty(name)) {
       return Stream.of();
     }
     return Stream.of(

@@ -1,6 +1,7 @@
 package dev.anabranch.storage.spill;
 
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.monitor.EventLog;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import java.io.EOFException;
@@ -78,6 +79,7 @@ public final class SpillFile implements AutoCloseable {
     if (channel != null && openFiles.remove(this)) {
       try {
         channel.close();
+        EventLog.SPILLS.log(() -> "Spilled " + size.get() + " bytes to a file in " + directory);
       } catch (IOException e) {
         throw SqlState.IO_ERROR.error(e, "Cannot remove a spill file in '%s'.", directory);
       }
