@@ -3,6 +3,8 @@ package dev.anabranch.sqllogic.architecture;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
@@ -17,8 +19,18 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.resolve.NameContext;
+import dev.anabranch.database.statement.VersionContext;
+import dev.anabranch.database.transaction.Position;
+import dev.anabranch.database.transaction.SessionResources;
+import dev.anabranch.database.transaction.Transaction;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.version.VersionStore;
+import dev.anabranch.storage.warehouse.Warehouse;
 import java.util.Locale;
 import java.util.TimeZone;
+import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -73,6 +85,106 @@ class ArchitectureTest {
     onlyUses(DATABASE, DRIVER, INGEST, DATABASE);
     onlyUses(COMPILER, DRIVER, INGEST, DATABASE, COMPILER);
     onlyUses(ENGINE, DRIVER, INGEST, DATABASE, COMPILER, ENGINE);
+  }
+
+  private static void neverUses(String user, String... forbidden) {
+    noClasses()
+        .that()
+        .resideInAPackage(user)
+        .should()
+        .dependOnClassesThat(resideInAnyPackage(forbidden))
+        .check(product);
+  }
+
+  /** Each name is that of a package of ours, and stands for those below it too. */
+  private static String[] ours(String... packages) {
+    return Stream.of(packages).map(name -> "dev.anabranch." + name + "..").toArray(String[]::new);
+  }
+
+  @Test
+  void theCompilerAndTheEngineKnowNoStore() {
+    String[] base =
+        ours(
+            "storage.config",
+            "storage.error",
+            "storage.memory",
+            "storage.resource",
+            "storage.source",
+            "storage.spill",
+            "storage.type",
+            "storage.vector");
+    noClasses()
+        .that()
+        .resideInAnyPackage(COMPILER, ENGINE)
+        .should()
+        .dependOnClassesThat(resideInAnyPackage(STORAGE).and(not(resideInAnyPackage(base))))
+        .check(product);
+  }
+
+  @Test
+  void theDatabaseKnowsNoFileFormat() {
+    neverUses(DATABASE, "org.apache.parquet..");
+    neverUses(DATABASE, ours("storage.parquet", "storage.text", "storage.feed"));
+  }
+
+  @Test
+  void theDriverKnowsNoPlan() {
+    noClasses()
+        .that()
+        .resideInAPackage(DRIVER)
+        .should()
+        .dependOnClassesThat(belongToAnyOf(Plan.class))
+        .check(product);
+    neverUses(
+        DRIVER,
+        ours("engine.pipeline", "engine.operator", "compiler.translate", "compiler.optimize"));
+  }
+
+  /** Everything else sees an attached catalog through the interface that the warehouse has too. */
+  @Test
+  void onlyATransactionKnowsOfAttachedCatalogs() {
+    onlyUses(
+        "dev.anabranch.storage.attached..",
+        ours("storage.attached", "storage.hive", "database.transaction", "database.session"));
+    onlyUses("dev.anabranch.storage.catalog..", ours("storage.catalog", "jdbc.rest"));
+  }
+
+  @Test
+  void eachLayerHasOnlyItsOwnContext() {
+    String[] rows = ours("database.constraint", "database.modify", "database.merge.table");
+    String[] merges = ours("database.merge", "database.diff", "database.range");
+    String[] statements = ours("database.statement", "ingest");
+    noClasses()
+        .that(
+            resideInAnyPackage(rows)
+                .or(resideInAnyPackage(merges))
+                .or(resideInAnyPackage(statements)))
+        .should()
+        .dependOnClassesThat(
+            belongToAnyOf(SessionResources.class, Position.class, NameContext.class)
+                .or(equivalentTo(Transaction.class))
+                .or(resideInAnyPackage(ours("database.runtime"))))
+        .check(product);
+    noClasses()
+        .that(resideInAnyPackage(rows).or(resideInAnyPackage(merges)))
+        .should()
+        .dependOnClassesThat(resideInAnyPackage(ours("database.statement", "storage.warehouse")))
+        .check(product);
+    noClasses()
+        .that()
+        .resideInAnyPackage(ours("database.constraint", "database.modify", "ingest"))
+        .should()
+        .dependOnClassesThat(
+            belongToAnyOf(
+                MergeContext.class, VersionContext.class, VersionStore.class, Warehouse.class))
+        .check(product);
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(product.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+        .filteredOn(name -> !name.equals("package-info"))
+        .doesNotHaveDuplicates();
   }
 
   @Test
