@@ -4,7 +4,6 @@ import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +27,9 @@ public final class Coercions {
       return commonNested(left, right);
     } else if (a.isNumeric() && b.isNumeric()) {
       return commonNumber(left, right);
-    } else if (isBinary(a) && isBinary(b)) {
+    } else if (a.isBinary() && b.isBinary()) {
       return DataType.VARBINARY;
-    } else if (a == b) {
+    } else if (a == TypeKind.VARCHAR && b == TypeKind.VARCHAR) {
       return DataType.VARCHAR;
     }
     int toRight = cost(left, b);
@@ -42,10 +41,10 @@ public final class Coercions {
     if (left.kind().isFloatingPoint() || right.kind().isFloatingPoint()) {
       return DataType.DOUBLE;
     } else if (left.kind().isInteger() && right.kind().isInteger()) {
-      return DataType.BIGINT;
+      return left.kind().bits() > right.kind().bits() ? left : right;
     }
     int scale = Math.max(left.scale(), right.scale());
-    return decimal(Math.max(wholeDigits(left), wholeDigits(right)), scale);
+    return decimal(Math.max(left.wholeDigits(), right.wholeDigits()), scale);
   }
 
   private static @Nullable DataType commonNested(DataType left, DataType right) {
@@ -75,8 +74,8 @@ public final class Coercions {
         || b == TypeKind.VARCHAR
         || (a == TypeKind.BOOLEAN && b.isNumeric())
         || (a.isNumeric() && b == TypeKind.BOOLEAN)
-        || (a == TypeKind.UUID && isBinary(b))
-        || (isBinary(a) && b == TypeKind.UUID);
+        || (a == TypeKind.UUID && b.isBinary())
+        || (a.isBinary() && b == TypeKind.UUID);
   }
 
   /** Whether a value may go into a column of another type without a written cast. */
@@ -94,45 +93,38 @@ public final class Coercions {
     }
     return a == b
         || (a == TypeKind.VARCHAR && b != TypeKind.NULL)
-        || (b == TypeKind.VARCHAR && !isBinary(a))
+        || (b == TypeKind.VARCHAR && !a.isBinary())
         || (a.isNumeric() && b.isNumeric())
-        || (isBinary(a) && isBinary(b))
-        || (hasDate(a) && hasDate(b))
-        || (hasDate(a) && a != TypeKind.DATE && b == TypeKind.TIME);
+        || (a.isBinary() && b.isBinary())
+        || (a.hasDate() && b.hasDate())
+        || (a.hasDate() && a != TypeKind.DATE && b == TypeKind.TIME);
+  }
+
+  /** Whether a cast of a number or a date keeps every value, and with them their order. */
+  public static boolean isWidening(DataType from, DataType to) {
+    TypeKind a = from.kind();
+    TypeKind b = to.kind();
+    if (a.isExact() && b == TypeKind.DECIMAL) {
+      return to.scale() >= from.scale() && to.wholeDigits() >= from.wholeDigits();
+    }
+    boolean widerNumber =
+        (a.isInteger() && b.isNumeric()) || (a.isFloatingPoint() && b.isFloatingPoint());
+    return widerNumber ? b.bits() > a.bits() : a == TypeKind.DATE && b == TypeKind.TIMESTAMP;
   }
 
   /** How unwelcome an unwritten conversion is, for choosing among overloads. */
   static int cost(DataType from, TypeKind to) {
     if (from.kind() == to) {
       return 0;
+    } else if (from.kind() == TypeKind.NULL) {
+      return 1;
+    } else if (from.kind() == TypeKind.VARCHAR) {
+      return to.isNested() ? IMPOSSIBLE : FROM_TEXT;
+    } else if (from.kind() == TypeKind.DECIMAL && from.scale() == 0 && to == TypeKind.BIGINT) {
+      return FROM_TEXT;
     }
-    return switch (from.kind()) {
-      case NULL -> 1;
-      case INT -> rank(to, TypeKind.BIGINT, TypeKind.DECIMAL, TypeKind.DOUBLE);
-      case BIGINT -> rank(to, TypeKind.DECIMAL, TypeKind.DOUBLE);
-      case DECIMAL ->
-          to == TypeKind.BIGINT && from.scale() == 0 ? FROM_TEXT : rank(to, TypeKind.DOUBLE);
-      case REAL -> rank(to, TypeKind.DOUBLE);
-      case DATE -> rank(to, TypeKind.TIMESTAMP, TypeKind.TIMESTAMPTZ);
-      case TIMESTAMP -> rank(to, TypeKind.TIMESTAMPTZ);
-      case BINARY -> rank(to, TypeKind.VARBINARY);
-      case VARCHAR -> to.isNested() ? IMPOSSIBLE : FROM_TEXT;
-      default -> IMPOSSIBLE;
-    };
-  }
-
-  private static int rank(TypeKind wanted, TypeKind... preferred) {
-    int index = Arrays.asList(preferred).indexOf(wanted);
-    return index < 0 ? IMPOSSIBLE : 2 + index;
-  }
-
-  /** The digits before the point that an integer or decimal type can hold. */
-  public static int wholeDigits(DataType type) {
-    return switch (type.kind()) {
-      case INT -> 10;
-      case BIGINT -> 19;
-      default -> type.precision() - type.scale();
-    };
+    int rank = from.kind().promotions().indexOf(to);
+    return rank < 0 ? IMPOSSIBLE : 2 + rank;
   }
 
   /** A decimal with this scale, and as many of the digits before the point as fit. */
@@ -145,13 +137,5 @@ public final class Coercions {
     return left.kind().isNested()
         && left.kind() == right.kind()
         && left.fields().size() == right.fields().size();
-  }
-
-  private static boolean isBinary(TypeKind kind) {
-    return kind == TypeKind.BINARY || kind == TypeKind.VARBINARY;
-  }
-
-  private static boolean hasDate(TypeKind kind) {
-    return kind == TypeKind.DATE || kind == TypeKind.TIMESTAMP || kind == TypeKind.TIMESTAMPTZ;
   }
 }

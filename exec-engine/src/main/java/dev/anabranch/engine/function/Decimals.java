@@ -29,16 +29,12 @@ public final class Decimals {
     return POWERS[exponent];
   }
 
-  public static boolean isExact(DataType type) {
-    return type.kind().isInteger() || type.kind() == TypeKind.DECIMAL;
-  }
-
   /** The largest unscaled value that fits both the type and a long. */
   public static long largest(DataType type) {
     if (type.kind() == TypeKind.DECIMAL && type.precision() <= LONG_DIGITS) {
       return POWERS[type.precision()] - 1;
     }
-    return type.kind() == TypeKind.INT ? Integer.MAX_VALUE : Long.MAX_VALUE;
+    return type.kind().maxLong();
   }
 
   /** A number of bits such that every value is within {@code -2^bits .. 2^bits - 1}. */
@@ -70,8 +66,8 @@ public final class Decimals {
 
   /** At least 6 places, and up to 12 where the divisor calls for them and there is room. */
   public static DataType quotientType(DataType dividend, DataType divisor) {
-    int whole = Coercions.wholeDigits(dividend) + divisor.scale();
-    int useful = dividend.scale() + Coercions.wholeDigits(divisor) + divisor.scale() + 1;
+    int whole = dividend.wholeDigits() + divisor.scale();
+    int useful = dividend.scale() + divisor.wholeDigits() + divisor.scale() + 1;
     int places =
         Math.min(Math.min(useful, MOST_QUOTIENT_PLACES), DataType.MAX_DECIMAL_DIGITS - whole);
     return Coercions.decimal(
@@ -85,11 +81,7 @@ public final class Decimals {
       return BigDecimal.valueOf(0, type.scale());
     } else if (wholeDigits <= DataType.MAX_DECIMAL_DIGITS) {
       BigDecimal rounded = value.setScale(type.scale(), RoundingMode.HALF_UP);
-      boolean fits =
-          type.kind() == TypeKind.DECIMAL
-              ? rounded.precision() <= type.precision()
-              : rounded.unscaledValue().bitLength() < (type.kind() == TypeKind.INT ? 32 : 64);
-      if (fits) {
+      if (type.exactValue(rounded) != null) {
         return rounded;
       }
     }

@@ -25,12 +25,15 @@ public final class Kernels {
       long[] right = arguments[arguments.length - 1].flat().longs();
       long[] results = out.longs();
       boolean[] nulls = out.nulls();
-      boolean isInt = out.type().kind() == TypeKind.INT;
+      int spareBits = out.type().kind().isInteger() ? Long.SIZE - out.type().kind().bits() : 0;
       try {
         for (int row = 0; row < out.size(); row++) {
           if (nulls == null || !nulls[row]) {
             long result = function.applyAsLong(left[row], right[row]);
-            results[row] = isInt ? Math.toIntExact(result) : result;
+            if (spareBits > 0 && (result << spareBits) >> spareBits != result) {
+              throw Failures.overflow("the result", out.type());
+            }
+            results[row] = result;
           }
         }
       } catch (ArithmeticException | DateTimeException e) {

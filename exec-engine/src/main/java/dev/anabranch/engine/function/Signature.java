@@ -114,7 +114,7 @@ final class Signature {
     if (pattern.equals("any")) {
       return given;
     } else if (pattern.equals("decimal")) {
-      return Coercions.decimal(Coercions.wholeDigits(given), given.scale());
+      return Coercions.decimal(given.wholeDigits(), given.scale());
     } else if (pattern.length() == 1) {
       DataType bound = variables.getOrDefault(pattern, DataType.NULL);
       return given.kind() == TypeKind.VARCHAR && bound.kind() == TypeKind.VARCHAR ? given : bound;

@@ -71,8 +71,10 @@ public record SeriesOperator(Plan.Series series, OperatorContext context) implem
   }
 
   private static boolean isFixedStep(DataType type, DataType step) {
+    if (type.kind().isInteger()) {
+      return step.kind().isInteger();
+    }
     return switch (type.kind()) {
-      case INT, BIGINT -> step.kind().isInteger();
       case DECIMAL -> step.kind() == TypeKind.DECIMAL && step.scale() == type.scale();
       case TIMESTAMP -> step.kind() == TypeKind.INTERVAL_MICROS;
       default -> false;

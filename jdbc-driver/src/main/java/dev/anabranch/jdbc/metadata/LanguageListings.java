@@ -2,11 +2,10 @@ package dev.anabranch.jdbc.metadata;
 
 import dev.anabranch.database.system.FunctionFacts;
 import dev.anabranch.jdbc.value.JdbcType;
+import dev.anabranch.storage.type.TypeFamily;
 import dev.anabranch.storage.type.TypeKind;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The types and functions of the dialect. */
@@ -20,47 +19,25 @@ abstract class LanguageListings extends AbsentListings {
         CASE_SENSITIVE:boolean SEARCHABLE:int UNSIGNED_ATTRIBUTE:boolean FIXED_PREC_SCALE:boolean
         AUTO_INCREMENT:boolean LOCAL_TYPE_NAME MINIMUM_SCALE:int MAXIMUM_SCALE:int SQL_DATA_TYPE:int
         SQL_DATETIME_SUB:int NUM_PREC_RADIX:int""");
-    for (String name :
-        List.of(
-            "BOOLEAN",
-            "INTEGER",
-            "BIGINT",
-            "REAL",
-            "DOUBLE",
-            "DECIMAL",
-            "VARCHAR",
-            "VARBINARY",
-            "BINARY",
-            "UUID",
-            "DATE",
-            "TIME",
-            "TIMESTAMP",
-            "TIMESTAMP WITH TIME ZONE",
-            "ARRAY",
-            "STRUCT",
-            "MAP")) {
-      describeType(sheet.add(), name);
+    for (TypeKind kind : TypeKind.values()) {
+      // No column can have these.
+      if (kind != TypeKind.NULL && kind.family() != TypeFamily.INTERVAL) {
+        describeType(sheet.add(), kind);
+      }
     }
     return sheet.result("DATA_TYPE");
   }
 
-  private static void describeType(Sheet.Row out, String name) {
-    TypeKind kind = JdbcType.named(name).kind();
-    JdbcType type = JdbcType.of(JdbcType.named(name));
-    String prefix =
-        switch (kind) {
-          case VARCHAR, UUID, TIMESTAMPTZ -> "'";
-          case VARBINARY, BINARY -> "X'";
-          case DATE, TIME, TIMESTAMP -> name + " '";
-          default -> null;
-        };
+  private static void describeType(Sheet.Row out, TypeKind kind) {
+    JdbcType type = JdbcType.of(JdbcType.widest(kind));
+    String prefix = kind.jdbc().literalPrefix();
     String parameters =
-        switch (kind) {
-          case DECIMAL -> "precision,scale";
-          case VARCHAR, VARBINARY, BINARY -> "length";
-          default -> null;
+        switch (kind.modifiers()) {
+          case NONE -> null;
+          case LENGTH -> "length";
+          case PRECISION_AND_SCALE -> "precision,scale";
         };
-    out.set("TYPE_NAME", name)
+    out.set("TYPE_NAME", JdbcType.nameOf(kind))
         .set("DATA_TYPE", type.code())
         .set("PRECISION", type.precision() == 0 ? null : type.precision())
         .set("LITERAL_PREFIX", prefix)

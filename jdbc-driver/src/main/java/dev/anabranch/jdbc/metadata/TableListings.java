@@ -8,6 +8,7 @@ import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.TypeFamily;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -176,9 +177,6 @@ abstract class TableListings extends LanguageListings {
   }
 
   private static boolean hasScale(DataType type) {
-    return switch (type.kind()) {
-      case INT, BIGINT, DECIMAL, DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> true;
-      default -> false;
-    };
+    return type.kind().isExact() || type.kind().family() == TypeFamily.DATETIME;
   }
 }

@@ -35,15 +35,14 @@ abstract class Accessor {
   }
 
   static Accessor of(DataType type, ZoneId zone) {
-    return switch (type.kind()) {
-      case BOOLEAN, INT, BIGINT -> new NumberAccessor.Whole(type, zone);
-      case REAL, DOUBLE -> new NumberAccessor.Floating(type, zone);
+    return switch (type.kind().family()) {
+      case BOOLEAN, INTEGER -> new NumberAccessor.Whole(type, zone);
+      case FLOATING_POINT -> new NumberAccessor.Floating(type, zone);
       case DECIMAL -> new NumberAccessor.Decimal(type, zone);
-      case VARCHAR -> new TextAccessor(type, zone);
-      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> new TimeAccessor(type, zone);
-      case STRUCT, LIST, MAP -> new NestedAccessor(type, zone);
-      case NULL, VARBINARY, BINARY, UUID, INTERVAL_MONTHS, INTERVAL_MICROS ->
-          new Accessor(type, zone) {};
+      case TEXT -> new TextAccessor(type, zone);
+      case DATETIME -> new TimeAccessor(type, zone);
+      case NESTED -> new NestedAccessor(type, zone);
+      case NULL, BINARY, UUID, INTERVAL -> new Accessor(type, zone) {};
     };
   }
 

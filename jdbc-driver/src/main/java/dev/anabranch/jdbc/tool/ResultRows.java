@@ -37,10 +37,7 @@ public final class ResultRows implements AutoCloseable {
   }
 
   public boolean isNumber(int column) {
-    return switch (type(column).kind()) {
-      case INT, BIGINT, REAL, DOUBLE, DECIMAL -> true;
-      default -> false;
-    };
+    return type(column).kind().isNumeric();
   }
 
   public ZoneId zone() {

@@ -123,7 +123,7 @@ public final class TypedParameters {
     }
     // As a literal, a number of more than 38 digits would first become a double.
     Expr.Literal literal =
-        value instanceof BigDecimal number && Decimals.isExact(to)
+        value instanceof BigDecimal number && to.kind().isExact()
             ? new Expr.Literal(
                 Decimals.fit(number, to), to.kind() == TypeKind.DECIMAL ? to : WHOLE_NUMBER)
             : Literals.ofScalar(value);

@@ -77,8 +77,7 @@ public final class BasicAggregates {
         .accumulator("decimal -> decimal", sum)
         .returning(
             types ->
-                Coercions.decimal(
-                    Coercions.wholeDigits(types.get(0)) + SUM_DIGITS, types.get(0).scale()))
+                Coercions.decimal(types.get(0).wholeDigits() + SUM_DIGITS, types.get(0).scale()))
         .accumulator("double -> double", call -> new FloatSum(false))
         .accumulator("interval -> interval", sum)
         .accumulator("months -> months", sum);

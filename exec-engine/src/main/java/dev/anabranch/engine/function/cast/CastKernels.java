@@ -12,6 +12,7 @@ import dev.anabranch.storage.type.Micros;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Kernels for {@code CAST}: loops for the common pairs, and {@link ValueCast} for all the rest. */
@@ -47,26 +48,25 @@ public final class CastKernels {
     DataType to = cast.type();
     if (cast.mode() == Expr.Cast.Mode.TRY || from.kind() == TypeKind.NULL || from.equals(to)) {
       return false;
-    } else if (Decimals.isExact(from) && Decimals.isExact(to)) {
+    } else if (from.kind().isExact() && to.kind().isExact()) {
       return to.kind() == TypeKind.DECIMAL
-          ? to.scale() < from.scale() || Coercions.wholeDigits(to) < Coercions.wholeDigits(from)
-          : from.kind() != TypeKind.INT;
+          ? to.scale() < from.scale() || to.wholeDigits() < from.wholeDigits()
+          : from.kind().bits() > to.kind().bits();
     }
-    return switch (to.kind()) {
-      case DOUBLE -> !from.kind().isNumeric();
-      case VARCHAR ->
-          to.isJson() || (to.precision() > 0 && cast.mode() == Expr.Cast.Mode.ASSIGNMENT);
-      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> from.kind() == TypeKind.VARCHAR;
-      default -> true;
+    return switch (to.kind().family()) {
+      case FLOATING_POINT -> to.kind() != TypeKind.DOUBLE || !from.kind().isNumeric();
+      case TEXT -> to.isJson() || (to.precision() > 0 && cast.mode() == Expr.Cast.Mode.ASSIGNMENT);
+      case DATETIME -> from.kind() == TypeKind.VARCHAR;
+      case NULL, BOOLEAN, INTEGER, DECIMAL, BINARY, UUID, INTERVAL, NESTED -> true;
     };
   }
 
   private static @Nullable Shortcut shortcut(DataType from, DataType to) {
-    if (Decimals.isExact(from) && Decimals.isExact(to)) {
+    if (from.kind().isExact() && to.kind().isExact()) {
       int shift = to.scale() - from.scale();
       return (values, out) ->
           shift >= 0 ? scaleUp(values, shift, out) : scaleDown(values, -shift, out);
-    } else if (Decimals.isExact(from) && to.kind() == TypeKind.DOUBLE) {
+    } else if (from.kind().isExact() && to.kind() == TypeKind.DOUBLE) {
       return CastKernels::toDoubles;
     } else if (from.kind() == TypeKind.DATE && to.kind() == TypeKind.TIMESTAMP) {
       return (values, out) -> multiply(values, Micros.PER_DAY, Long.MAX_VALUE, out);

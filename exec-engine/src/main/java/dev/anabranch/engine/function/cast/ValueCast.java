@@ -1,5 +1,7 @@
 package dev.anabranch.engine.function.cast;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.anabranch.engine.function.Decimals;
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.JsonText;
@@ -32,7 +34,7 @@ public record ValueCast(Expr.Cast.Mode mode, ZoneId zone) {
       return value;
     }
     try {
-      return from.kind() == TypeKind.VARCHAR && to.kind() != TypeKind.VARCHAR
+      return from.kind() == TypeKind.VARCHAR
           ? fromText((String) value, to)
           : convertPresent(value, from, to);
     } catch (AnabranchException e) {
@@ -44,16 +46,21 @@ public record ValueCast(Expr.Cast.Mode mode, ZoneId zone) {
   }
 
   private Object fromText(String text, DataType to) {
-    return switch (to.kind()) {
+    return switch (to.kind().family()) {
       case BOOLEAN -> ScalarParser.parseBoolean(text);
-      case INT, BIGINT, DECIMAL -> exact(ScalarParser.parseExact(text, to), to);
-      case REAL, DOUBLE -> ScalarParser.parseFloating(text, to);
-      case VARBINARY, BINARY -> sized(ScalarParser.parseBytes(text), to);
+      case INTEGER, DECIMAL -> exact(ScalarParser.parseExact(text, to), to);
+      case FLOATING_POINT -> ScalarParser.parseFloating(text, to);
+      case TEXT -> to.isJson() ? toJson(text, DataType.VARCHAR) : sized(text, to);
+      case BINARY -> sized(ScalarParser.parseBytes(text), to);
       case UUID -> ScalarParser.parseUuid(text);
-      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> TimeParser.parse(text, to, zone);
-      case INTERVAL_MONTHS, INTERVAL_MICROS -> IntervalParser.parse(text, to);
-      case LIST -> convertParts(ArrayParser.elements(text), DataType.list(DataType.VARCHAR), to);
-      default -> throw SqlState.CANNOT_CAST.error("There is no cast from VARCHAR to %s.", to);
+      case DATETIME -> TimeParser.parse(text, to, zone);
+      case INTERVAL -> IntervalParser.parse(text, to);
+      case NULL, NESTED -> {
+        if (to.kind() != TypeKind.LIST) {
+          throw SqlState.CANNOT_CAST.error("There is no cast from VARCHAR to %s.", to);
+        }
+        yield convertParts(ArrayParser.elements(text), DataType.list(DataType.VARCHAR), to);
+      }
     };
   }
 
@@ -115,13 +122,7 @@ public record ValueCast(Expr.Cast.Mode mode, ZoneId zone) {
   }
 
   private static Object exact(BigDecimal value, DataType to) {
-    BigDecimal fitted = Decimals.fit(value, to);
-    return switch (to.kind()) {
-      case INT -> fitted.intValue();
-      case BIGINT -> fitted.longValue();
-      case DECIMAL -> fitted;
-      default -> throw SqlState.unexpected(to.kind());
-    };
+    return requireNonNull(to.exactValue(Decimals.fit(value, to)));
   }
 
   private static float toReal(Number value) {

@@ -77,7 +77,7 @@ public final class ComparisonOperators {
     DataType common = requireNonNull(Coercions.common(given.get(0), given.get(1)));
     boolean hasText =
         given.get(0).kind() == TypeKind.VARCHAR || given.get(1).kind() == TypeKind.VARCHAR;
-    if (hasText && Decimals.isExact(common) && !common.kind().isInteger()) {
+    if (hasText && common.kind().isExact() && !common.kind().isInteger()) {
       // Rounding the text to the other side's scale would make unequal numbers equal.
       common =
           DataType.decimal(
@@ -94,8 +94,8 @@ public final class ComparisonOperators {
   /** Whether a plain cast of this argument could overflow, though the comparison has an answer. */
   public static boolean needsClamping(String function, DataType from, DataType to) {
     return to.kind() == TypeKind.DECIMAL
-        && Decimals.isExact(from)
-        && Coercions.wholeDigits(from) > Coercions.wholeDigits(to)
+        && from.kind().isExact()
+        && from.wholeDigits() > to.wholeDigits()
         && NAMES.contains(function);
   }
 
@@ -105,7 +105,7 @@ public final class ComparisonOperators {
     if (CastKernels.scaleUp(values, shift, out)) {
       return;
     }
-    BigDecimal beyond = BigDecimal.TEN.pow(Coercions.wholeDigits(out.type()));
+    BigDecimal beyond = BigDecimal.TEN.pow(out.type().wholeDigits());
     for (int row = 0; row < out.size(); row++) {
       Values.set(out, row, Values.getDecimal(values, row).min(beyond).max(beyond.negate()));
     }

@@ -73,17 +73,17 @@ enum ExactArithmetic implements Kernel {
   static List<DataType> sameScale(List<DataType> given) {
     int scale = Math.max(given.get(0).scale(), given.get(1).scale());
     return List.of(
-        Coercions.decimal(Coercions.wholeDigits(given.get(0)), scale),
-        Coercions.decimal(Coercions.wholeDigits(given.get(1)), scale));
+        Coercions.decimal(given.get(0).wholeDigits(), scale),
+        Coercions.decimal(given.get(1).wholeDigits(), scale));
   }
 
   static DataType sumType(List<DataType> types) {
-    int whole = Math.max(Coercions.wholeDigits(types.get(0)), Coercions.wholeDigits(types.get(1)));
+    int whole = Math.max(types.get(0).wholeDigits(), types.get(1).wholeDigits());
     return Coercions.decimal(whole + 1, types.get(0).scale());
   }
 
   static DataType productType(List<DataType> types) {
-    int whole = Coercions.wholeDigits(types.get(0)) + Coercions.wholeDigits(types.get(1));
+    int whole = types.get(0).wholeDigits() + types.get(1).wholeDigits();
     int exact = types.get(0).scale() + types.get(1).scale();
     int kept = Math.max(KEPT_PLACES, Math.max(types.get(0).scale(), types.get(1).scale()));
     return Coercions.decimal(
@@ -100,7 +100,7 @@ enum ExactArithmetic implements Kernel {
       return;
     }
     int bits = unchecked(left.longs(), right.longs(), out.longs(), out.size());
-    if (bits > (out.type().kind() == TypeKind.INT ? 31 : 63)) {
+    if (bits >= Math.min(Long.SIZE, out.type().kind().bits())) {
       applyIn128Bits(left, right, out);
     }
   }
@@ -109,6 +109,8 @@ enum ExactArithmetic implements Kernel {
   private void applyIn128Bits(Vector left, Vector right, Vector out) {
     long[] lows = out.longs();
     TypeKind kind = out.type().kind();
+    long min = kind.minLong();
+    long max = kind.maxLong();
     for (int row = 0; row < out.size(); row++) {
       long a = left.longs()[row];
       long b = right.longs()[row];
@@ -119,7 +121,7 @@ enum ExactArithmetic implements Kernel {
             case SUBTRACT -> ((a ^ b) & (a ^ low)) < 0 ? a >> 63 : low >> 63;
             case MULTIPLY -> Math.multiplyHigh(a, b);
           };
-      if ((high == low >> 63 && (kind != TypeKind.INT || low == (int) low)) || out.isNull(row)) {
+      if ((high == low >> 63 && low >= min && low <= max) || out.isNull(row)) {
         continue;
       } else if (kind != TypeKind.DECIMAL) {
         throw Failures.overflow(a + " " + symbol + " " + b, out.type());

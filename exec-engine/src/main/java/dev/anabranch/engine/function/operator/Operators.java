@@ -110,8 +110,7 @@ public final class Operators {
         .returning(
             types ->
                 Coercions.decimal(
-                    Math.min(
-                        Coercions.wholeDigits(types.get(0)), Coercions.wholeDigits(types.get(1))),
+                    Math.min(types.get(0).wholeDigits(), types.get(1).wholeDigits()),
                     Math.max(types.get(0).scale(), types.get(1).scale())));
     onFloats(modulo, Kernels.doubles(Division::floatRemainder));
 

@@ -117,8 +117,7 @@ public final class MathFunctions {
         .returning(
             types ->
                 Coercions.decimal(
-                    Coercions.wholeDigits(types.get(0)) + 1,
-                    types.size() == 1 ? 0 : types.get(0).scale()))
+                    types.get(0).wholeDigits() + 1, types.size() == 1 ? 0 : types.get(0).scale()))
         .row("double, int? -> double", floating)
         .refining(MathFunctions::withLiteralPlaces);
   }
@@ -129,8 +128,7 @@ public final class MathFunctions {
             && arguments.get(1) instanceof Expr.Literal literal
             && literal.value() instanceof Integer places
         ? Coercions.decimal(
-            Coercions.wholeDigits(arguments.get(0).type()) + 1,
-            Math.max(0, Math.min(places, type.scale())))
+            arguments.get(0).type().wholeDigits() + 1, Math.max(0, Math.min(places, type.scale())))
         : type;
   }
 
@@ -261,8 +259,7 @@ public final class MathFunctions {
         .shows("div(7.5, 2)", "3")
         .row("decimal, decimal -> decimal", MathFunctions::wholeQuotient)
         .returning(
-            types ->
-                Coercions.decimal(Coercions.wholeDigits(types.get(0)) + types.get(1).scale(), 0));
+            types -> Coercions.decimal(types.get(0).wholeDigits() + types.get(1).scale(), 0));
     family
         .scalar("factorial", "1 × 2 × ... × n, up to 33.")
         .shows("factorial(5)", "120")

@@ -1,5 +1,6 @@
 package dev.anabranch.compiler.optimize;
 
+import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Literal;
 import dev.anabranch.storage.type.DataType;
@@ -121,16 +122,6 @@ final class ComparisonNormalizer {
 
   /** Whether a cast keeps every value, and with them their order. */
   static boolean isWidening(Expr.Cast cast) {
-    DataType from = cast.value().type();
-    DataType to = cast.type();
-    int wholeDigits = to.kind() == TypeKind.DECIMAL ? to.precision() - to.scale() : -1;
-    return switch (from.kind()) {
-      case INT -> to.kind() == TypeKind.BIGINT || to.kind() == TypeKind.DOUBLE || wholeDigits >= 10;
-      case BIGINT -> wholeDigits >= 19;
-      case DECIMAL -> wholeDigits >= from.precision() - from.scale() && to.scale() >= from.scale();
-      case REAL -> to.kind() == TypeKind.DOUBLE;
-      case DATE -> to.kind() == TypeKind.TIMESTAMP;
-      default -> false;
-    };
+    return Coercions.isWidening(cast.value().type(), cast.type());
   }
 }

@@ -127,15 +127,7 @@ public final class Literals {
     if (value.scale() > type.scale() && value.stripTrailingZeros().scale() > type.scale()) {
       return null;
     }
-    BigDecimal scaled = value.setScale(type.scale());
-    return switch (type.kind()) {
-      case INT ->
-          scaled.unscaledValue().bitLength() < Integer.SIZE ? (Object) scaled.intValue() : null;
-      case BIGINT ->
-          scaled.unscaledValue().bitLength() < Long.SIZE ? (Object) scaled.longValue() : null;
-      case DECIMAL -> scaled.precision() <= type.precision() ? scaled : null;
-      default -> null;
-    };
+    return type.kind().isExact() ? type.exactValue(value.setScale(type.scale())) : null;
   }
 
   /** A parameter's value, in one of the classes that {@code TypeKind} lists. */

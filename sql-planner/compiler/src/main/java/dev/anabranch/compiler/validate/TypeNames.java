@@ -8,9 +8,11 @@ import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlCollectionTypeNameSpec;
@@ -23,6 +25,8 @@ import org.apache.calcite.sql.SqlTypeNameSpec;
 public final class TypeNames {
   /** What {@code DECIMAL} means with no precision. */
   private static final DataType PLAIN_DECIMAL = DataType.decimal(38, 9);
+
+  private static final Map<String, TypeKind> KINDS = kindsByName();
 
   private TypeNames() {}
 
@@ -72,31 +76,38 @@ public final class TypeNames {
 
   /** A type with no parts, by its lower-case name; a precision or scale is negative if absent. */
   public static DataType named(String name, int precision, int scale) {
-    return switch (name) {
-      case "boolean", "bool" -> DataType.BOOLEAN;
-      case "tinyint", "smallint", "integer", "int", "int2", "int4" -> DataType.INT;
-      case "bigint", "int8", "long" -> DataType.BIGINT;
-      case "real", "float4" -> DataType.REAL;
-      case "double", "float", "float8" -> DataType.DOUBLE;
-      case "decimal" ->
+    TypeKind kind = KINDS.get(name);
+    if (kind == null) {
+      return other(name);
+    }
+    return switch (kind.modifiers()) {
+      case NONE -> DataType.of(kind);
+      case LENGTH ->
+          precision < 0
+              ? DataType.of(kind == TypeKind.BINARY ? TypeKind.VARBINARY : kind)
+              : new DataType(kind, length(precision), 0, List.of());
+      case PRECISION_AND_SCALE ->
           precision < 0
               ? PLAIN_DECIMAL
               : DataType.decimal(precision, scale == Integer.MIN_VALUE ? 0 : scale);
-      case "char", "varchar", "text", "string", "nvarchar", "clob", "bpchar" ->
-          precision < 0 ? DataType.VARCHAR : DataType.varchar(length(precision));
-      case "binary" -> precision < 0 ? DataType.VARBINARY : DataType.binary(length(precision));
-      case "varbinary", "bytea", "blob" ->
-          precision < 0
-              ? DataType.VARBINARY
-              : new DataType(TypeKind.VARBINARY, length(precision), 0, List.of());
+    };
+  }
+
+  private static Map<String, TypeKind> kindsByName() {
+    Map<String, TypeKind> kinds = new HashMap<>();
+    for (TypeKind kind : TypeKind.values()) {
+      if (kind != TypeKind.NULL && !kind.isNested()) {
+        kinds.put(Names.fold(kind.sqlName()), kind);
+        kind.aliases().forEach(alias -> kinds.put(alias, kind));
+      }
+    }
+    return Map.copyOf(kinds);
+  }
+
+  /** A name that no kind has. */
+  private static DataType other(String name) {
+    return switch (name) {
       case "json", "jsonb" -> DataType.JSON;
-      case "uuid" -> DataType.UUID;
-      case "date" -> DataType.DATE;
-      case "time" -> DataType.TIME;
-      case "timestamp", "datetime", "timestamp_ntz" -> DataType.TIMESTAMP;
-      case "timestamptz", "timestamp_tz", "timestamp_ltz", "timestamp_with_local_time_zone" ->
-          DataType.TIMESTAMPTZ;
-      case "interval" -> DataType.INTERVAL_MICROS;
       case "timetz", "time_tz", "time_with_local_time_zone" ->
           throw SqlState.NOT_SUPPORTED.error(
               "TIME WITH TIME ZONE is not supported. Use TIME or TIMESTAMP WITH TIME ZONE.");

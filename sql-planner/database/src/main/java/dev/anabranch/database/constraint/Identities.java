@@ -73,7 +73,7 @@ public final class Identities {
         next = table.reserveIdentity(field.fieldId(), reserved);
       }
       long value = next;
-      if (kind == TypeKind.INT && value != (int) value) {
+      if (kind.isInteger() && (value < kind.minLong() || value > kind.maxLong())) {
         throw SqlState.OVERFLOW.error(
             "The identity '%s' of %s has run out. Widen the column to BIGINT.",
             field.name(), table.name());

@@ -9,14 +9,15 @@ import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.TypeFamily;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The system tables of schemas, tables, views, columns and checks. */
 final class ObjectTables {
-  private static final int TIME_DIGITS = 6;
 
   private final CatalogFacts facts;
   private final CatalogState state;
@@ -112,13 +113,11 @@ final class ObjectTables {
   }
 
   private static @Nullable Integer precision(DataType type) {
-    return switch (type.kind()) {
-      case INT -> 32;
-      case BIGINT -> 64;
-      case REAL -> 24;
-      case DOUBLE -> 53;
+    return switch (type.kind().family()) {
+      case INTEGER -> type.kind().bits();
+      case FLOATING_POINT -> type.kind().bits() == Float.SIZE ? 24 : 53;
       case DECIMAL -> type.precision();
-      default -> null;
+      case NULL, BOOLEAN, TEXT, BINARY, UUID, DATETIME, INTERVAL, NESTED -> null;
     };
   }
 
@@ -130,14 +129,10 @@ final class ObjectTables {
   }
 
   private static @Nullable Integer scale(DataType type) {
-    return type.kind().isInteger() || type.kind() == TypeKind.DECIMAL ? type.scale() : null;
+    return type.kind().isExact() ? type.scale() : null;
   }
 
   private static @Nullable Integer fractionDigits(DataType type) {
-    return switch (type.kind()) {
-      case DATE -> 0;
-      case TIME, TIMESTAMP, TIMESTAMPTZ -> TIME_DIGITS;
-      default -> null;
-    };
+    return type.kind().family() == TypeFamily.DATETIME ? type.kind().jdbc().scale() : null;
   }
 }

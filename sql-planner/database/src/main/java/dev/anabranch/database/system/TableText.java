@@ -93,15 +93,7 @@ public final class TableText {
 
   /** Unlike a type's own text, this quotes a struct's field that is named by a reserved word. */
   private static String type(DataType type) {
-    return switch (type.kind()) {
-      case LIST -> "ARRAY<" + type(type.child(0)) + ">";
-      case MAP -> "MAP<" + type(type.child(0)) + ", " + type(type.child(1)) + ">";
-      case STRUCT ->
-          type.fields().stream()
-              .map(field -> Parser.quoteIfNeeded(field.name()) + " " + type(field.type()))
-              .collect(joining(", ", "STRUCT<", ">"));
-      default -> type.toString();
-    };
+    return type.toSql(Parser::quoteIfNeeded);
   }
 
   private static String constraint(Constraint constraint, Schema schema) {

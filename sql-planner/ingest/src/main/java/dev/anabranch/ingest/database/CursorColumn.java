@@ -35,18 +35,19 @@ public final class CursorColumn {
                             name, table.columns().stream().map(SourceColumn::name).toList())));
     this.quoted = connection.quote(column.name());
     this.parser =
-        switch (column.type().kind()) {
-          case INT, BIGINT -> Long::valueOf;
-          case DECIMAL -> BigDecimal::new;
-          case DATE -> LocalDate::parse;
-          case TIMESTAMP -> LocalDateTime::parse;
-          case TIMESTAMPTZ -> Instant::parse;
-          case VARCHAR -> text -> text;
-          default ->
-              throw SqlState.TYPE_MISMATCH.error(
-                  "The CURSOR '%s' of %s is %s. Name an integer, a decimal, a date, a timestamp or text.",
-                  column.name(), table, column.type());
-        };
+        column.type().kind().isInteger()
+            ? Long::valueOf
+            : switch (column.type().kind()) {
+              case DECIMAL -> BigDecimal::new;
+              case DATE -> LocalDate::parse;
+              case TIMESTAMP -> LocalDateTime::parse;
+              case TIMESTAMPTZ -> Instant::parse;
+              case VARCHAR -> text -> text;
+              default ->
+                  throw SqlState.TYPE_MISMATCH.error(
+                      "The CURSOR '%s' of %s is %s. Name an integer, a decimal, a date, a timestamp or text.",
+                      column.name(), table, column.type());
+            };
   }
 
   public String name() {

@@ -1,5 +1,7 @@
 package dev.anabranch.ingest.file;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
 import dev.anabranch.ingest.row.DateOrder;
 import dev.anabranch.ingest.row.LoadColumn;
 import dev.anabranch.ingest.row.LoadNotes;
@@ -21,6 +23,7 @@ import dev.anabranch.storage.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Learns whether a file's dates put the day or the month first. The one date that shows it may be
@@ -28,7 +31,7 @@ import java.util.Set;
  */
 public final class DateOrders {
   public static final Set<TypeKind> DATED =
-      Set.of(TypeKind.DATE, TypeKind.TIMESTAMP, TypeKind.TIMESTAMPTZ);
+      Stream.of(TypeKind.values()).filter(TypeKind::hasDate).collect(toUnmodifiableSet());
 
   private DateOrders() {}
 

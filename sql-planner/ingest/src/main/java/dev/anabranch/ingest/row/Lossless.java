@@ -8,6 +8,7 @@ import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -36,17 +37,20 @@ public final class Lossless {
   }
 
   private static boolean keeps(String text, Object value, DataType type, TextValues texts) {
-    if (type.kind().isNumeric()) {
-      return (value instanceof Double real && !Double.isFinite(real))
-          ? NOT_FINITE.matcher(text).matches()
-          : !CODE.matcher(text).matches()
-              && keeps(texts.exact(text, type), value, text.contains("e") || text.contains("E"));
-    }
-    return switch (type.kind()) {
+    return switch (type.kind().family()) {
+      case INTEGER, DECIMAL, FLOATING_POINT ->
+          (value instanceof Double real && !Double.isFinite(real))
+              ? NOT_FINITE.matcher(text).matches()
+              : !CODE.matcher(text).matches()
+                  && keeps(
+                      texts.exact(text, type), value, text.contains("e") || text.contains("E"));
       case BOOLEAN -> text.equalsIgnoreCase(value.toString());
-      case DATE -> !text.contains(":");
-      case TIMESTAMP -> !texts.hasZone(text) && !TimeText.hasNanoseconds(text);
-      default -> !TimeText.hasNanoseconds(text);
+      case DATETIME ->
+          type.kind() == TypeKind.DATE
+              ? !text.contains(":")
+              : !TimeText.hasNanoseconds(text)
+                  && !(type.kind() == TypeKind.TIMESTAMP && texts.hasZone(text));
+      case NULL, TEXT, BINARY, UUID, INTERVAL, NESTED -> !TimeText.hasNanoseconds(text);
     };
   }
 

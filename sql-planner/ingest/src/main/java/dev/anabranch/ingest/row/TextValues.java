@@ -8,9 +8,11 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.text.FileFormat;
 import dev.anabranch.storage.text.JsonRecords;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.TypeFamily;
 import dev.anabranch.storage.type.TypeKind;
 import java.math.BigDecimal;
 import java.time.ZoneId;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -102,10 +104,10 @@ public final class TextValues {
     } else if (type.kind().isNested()) {
       return new JsonValues(this, false).convert(JsonRecords.parse(bare), type);
     }
-    return switch (bare.length() > LONGEST_SCALAR ? TypeKind.NULL : type.kind()) {
-      case INT, BIGINT, DECIMAL, REAL, DOUBLE -> number(numbers.respell(bare, type), type);
-      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> time(bare, type);
-      default -> plain(bare, type);
+    return switch (bare.length() > LONGEST_SCALAR ? TypeFamily.NULL : type.kind().family()) {
+      case INTEGER, DECIMAL, FLOATING_POINT -> number(numbers.respell(bare, type), type);
+      case DATETIME -> time(bare, type);
+      case NULL, BOOLEAN, TEXT, BINARY, UUID, INTERVAL, NESTED -> plain(bare, type);
     };
   }
 

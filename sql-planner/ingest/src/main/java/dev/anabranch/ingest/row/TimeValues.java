@@ -133,7 +133,8 @@ final class TimeValues {
       case DATE -> time.toLocalDate();
       case TIMESTAMP ->
           (template.zoned() ? time.withZoneSameInstant(cast.zone()) : time).toLocalDateTime();
-      default -> time.toInstant();
+      case TIMESTAMPTZ -> time.toInstant();
+      default -> throw SqlState.unexpected(type);
     };
   }
 }

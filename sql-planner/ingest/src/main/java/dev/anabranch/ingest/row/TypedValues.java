@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,12 +99,15 @@ public record TypedValues(TextValues texts, boolean inferred) {
   }
 
   private static boolean mayCut(DataType from, DataType to) {
-    return switch (to.kind()) {
-      case INT, BIGINT, DECIMAL -> from.kind().isFloatingPoint() || from.scale() > to.scale();
-      case REAL -> from.kind() != to.kind();
-      case DOUBLE -> from.kind() == TypeKind.BIGINT || from.kind() == TypeKind.DECIMAL;
-      case DATE, TIME -> from.kind() != to.kind();
-      default -> false;
+    return switch (to.kind().family()) {
+      case INTEGER, DECIMAL -> from.kind().isFloatingPoint() || from.scale() > to.scale();
+      case FLOATING_POINT ->
+          to.kind() == TypeKind.DOUBLE
+              ? from.kind().isExact() && from.kind().bits() >= Double.SIZE
+              : from.kind() != to.kind();
+      case DATETIME ->
+          (to.kind() == TypeKind.DATE || to.kind() == TypeKind.TIME) && from.kind() != to.kind();
+      case NULL, BOOLEAN, TEXT, BINARY, UUID, INTERVAL, NESTED -> false;
     };
   }
 

@@ -1,9 +1,12 @@
 package dev.anabranch.storage.type;
 
-import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.storage.error.SqlState;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A SQL type. Any value may be null: {@code NOT NULL} belongs to a table's column.
@@ -42,7 +45,8 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
     fields = List.copyOf(fields);
   }
 
-  private static DataType of(TypeKind kind) {
+  /** The type with no length, precision or parts. */
+  public static DataType of(TypeKind kind) {
     return new DataType(kind, 0, 0, List.of());
   }
 
@@ -88,6 +92,26 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
     return fields.get(index).type();
   }
 
+  /** The digits before the point that an integer or decimal type can hold. */
+  public int wholeDigits() {
+    return kind.isInteger() ? kind.jdbc().precision() : precision - scale;
+  }
+
+  /**
+   * A number of this scale as a value of this integer or decimal type, or as an interval's count;
+   * null if it is too large.
+   */
+  public @Nullable Number exactValue(BigDecimal scaled) {
+    if (kind == TypeKind.DECIMAL) {
+      return scaled.precision() <= precision ? scaled : null;
+    } else if (scaled.unscaledValue().bitLength() >= kind.bits()) {
+      return null;
+    } else if (kind.bits() > Integer.SIZE) {
+      return scaled.longValue();
+    }
+    return scaled.intValue();
+  }
+
   /** How many arrays, maps and structs lie within one another here. */
   public int nesting() {
     return fields.stream().mapToInt(field -> field.type().nesting() + 1).max().orElse(0);
@@ -105,20 +129,27 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
   /** The type as SQL spells it. */
   @Override
   public String toString() {
-    return switch (kind) {
-      case DECIMAL -> "DECIMAL(" + precision + "," + scale + ")";
-      case VARCHAR, VARBINARY, BINARY ->
-          isJson() ? "JSON" : precision == 0 ? kind.name() : kind + "(" + precision + ")";
-      case TIMESTAMPTZ -> "TIMESTAMP WITH TIME ZONE";
-      case INTERVAL_MONTHS -> "INTERVAL YEAR TO MONTH";
-      case INTERVAL_MICROS -> "INTERVAL DAY TO SECOND";
-      case LIST -> "ARRAY<" + child(0) + ">";
-      case MAP -> "MAP<" + child(0) + ", " + child(1) + ">";
-      case STRUCT ->
-          fields.stream()
-              .map(field -> Names.quoteIfNeeded(field.name()) + " " + field.type())
-              .collect(joining(", ", "STRUCT<", ">"));
-      default -> kind.name();
-    };
+    return toSql(Names::quoteIfNeeded);
+  }
+
+  /** The type as SQL spells it, with the names of structs' fields as {@code quote} writes them. */
+  public String toSql(UnaryOperator<String> quote) {
+    if (kind.isNested()) {
+      StringJoiner parts = new StringJoiner(", ", kind.sqlName() + "<", ">");
+      for (Field field : fields) {
+        parts.add(
+            (kind == TypeKind.STRUCT ? quote.apply(field.name()) + " " : "")
+                + field.type().toSql(quote));
+      }
+      return parts.toString();
+    } else if (isJson()) {
+      return "JSON";
+    }
+    return kind.sqlName()
+        + switch (kind.modifiers()) {
+          case NONE -> "";
+          case LENGTH -> precision == 0 ? "" : "(" + precision + ")";
+          case PRECISION_AND_SCALE -> "(" + precision + "," + scale + ")";
+        };
   }
 }

@@ -1,47 +1,202 @@
 package dev.anabranch.storage.type;
 
-/** The families of SQL types, each with its layout in a vector and its Java class as a value. */
+import java.math.BigDecimal;
+import java.sql.Types;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Period;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * The descriptor of each SQL type, apart from the parameters that {@link DataType} adds.
+ *
+ * <p>Kernels go by {@link #layout} and {@link #bits}. Other code that must treat every type
+ * switches on the kind or on its {@link #family} with no {@code default}, so that the compiler
+ * names it when one is added. A {@code default} is only for raising an error or declining a
+ * shortcut.
+ */
 public enum TypeKind {
   /** The type of a bare {@code NULL}. */
-  NULL(Layout.LONG),
-  /** 0 or 1; {@code Boolean}. */
-  BOOLEAN(Layout.LONG),
-  /** 32 bits; {@code Integer}. {@code SMALLINT} and {@code TINYINT} mean this too. */
-  INT(Layout.LONG),
-  /** {@code Long}. */
-  BIGINT(Layout.LONG),
-  /** Held as the double of the same value; {@code Float}. */
-  REAL(Layout.DOUBLE),
-  /** {@code Double}. */
-  DOUBLE(Layout.DOUBLE),
-  /** The unscaled value, with a second word only where it needs one; {@code BigDecimal}. */
-  DECIMAL(Layout.LONG),
-  /** UTF-8; {@code String}. */
-  VARCHAR(Layout.BYTES),
-  /** {@code byte[]}. */
-  VARBINARY(Layout.BYTES),
-  /** Iceberg's {@code fixed}: exactly {@code precision} bytes; {@code byte[]}. */
-  BINARY(Layout.BYTES),
-  /** 16 bytes, big-endian; {@code UUID}. */
-  UUID(Layout.BYTES),
-  /** Days since 1970; {@code LocalDate}. */
-  DATE(Layout.LONG),
-  /** Microseconds since midnight; {@code LocalTime}. */
-  TIME(Layout.LONG),
-  /** Microseconds since 1970 on a wall clock; {@code LocalDateTime}. */
-  TIMESTAMP(Layout.LONG),
-  /** Microseconds since 1970 in UTC; {@code Instant}. */
-  TIMESTAMPTZ(Layout.LONG),
-  /** Months; {@code Period}. No table stores one. */
-  INTERVAL_MONTHS(Layout.LONG),
-  /** Microseconds; {@code Duration}. No table stores one. */
-  INTERVAL_MICROS(Layout.LONG),
-  /** One child per field; a {@code List} of the fields' values. */
-  STRUCT(Layout.STRUCT),
-  /** One child, the elements; {@code List}. */
-  LIST(Layout.REPEATED),
-  /** Two children, keys and values; a {@code Map} in stored order. */
-  MAP(Layout.REPEATED);
+  NULL(
+      "NULL",
+      TypeFamily.NULL,
+      Layout.LONG,
+      0,
+      Object.class,
+      new JdbcFacts(Types.NULL, 0, 0, 4, null),
+      ""),
+  /** 0 or 1. */
+  BOOLEAN(
+      "BOOLEAN",
+      TypeFamily.BOOLEAN,
+      Layout.LONG,
+      1,
+      Boolean.class,
+      new JdbcFacts(Types.BOOLEAN, 1, 0, 5, null),
+      "bool"),
+  INT(
+      "INT",
+      TypeFamily.INTEGER,
+      Layout.LONG,
+      32,
+      Integer.class,
+      new JdbcFacts(Types.INTEGER, 10, 0, 11, null),
+      "integer int4 smallint int2 tinyint"),
+  BIGINT(
+      "BIGINT",
+      TypeFamily.INTEGER,
+      Layout.LONG,
+      64,
+      Long.class,
+      new JdbcFacts(Types.BIGINT, 19, 0, 20, null),
+      "int8 long"),
+  /** Held as the double of the same value. */
+  REAL(
+      "REAL",
+      TypeFamily.FLOATING_POINT,
+      Layout.DOUBLE,
+      32,
+      Float.class,
+      new JdbcFacts(Types.REAL, 9, 0, 15, null),
+      "float4"),
+  DOUBLE(
+      "DOUBLE",
+      TypeFamily.FLOATING_POINT,
+      Layout.DOUBLE,
+      64,
+      Double.class,
+      new JdbcFacts(Types.DOUBLE, 17, 0, 24, null),
+      "float float8"),
+  /** The unscaled value, with a second word only where it needs one. */
+  DECIMAL(
+      "DECIMAL",
+      TypeFamily.DECIMAL,
+      Layout.LONG,
+      128,
+      BigDecimal.class,
+      new JdbcFacts(Types.DECIMAL, 0, 0, 3, null),
+      ""),
+  /** UTF-8. */
+  VARCHAR(
+      "VARCHAR",
+      TypeFamily.TEXT,
+      Layout.BYTES,
+      0,
+      String.class,
+      new JdbcFacts(Types.VARCHAR, 0, 0, 0, "'"),
+      "char text string nvarchar clob bpchar"),
+  VARBINARY(
+      "VARBINARY",
+      TypeFamily.BINARY,
+      Layout.BYTES,
+      0,
+      byte[].class,
+      new JdbcFacts(Types.VARBINARY, 0, 0, 0, "X'"),
+      "bytea blob"),
+  /** Iceberg's {@code fixed}: exactly {@code precision} bytes. */
+  BINARY(
+      "BINARY",
+      TypeFamily.BINARY,
+      Layout.BYTES,
+      0,
+      byte[].class,
+      new JdbcFacts(Types.BINARY, 0, 0, 0, "X'"),
+      ""),
+  /** Big-endian. */
+  UUID(
+      "UUID",
+      TypeFamily.UUID,
+      Layout.BYTES,
+      128,
+      java.util.UUID.class,
+      new JdbcFacts(Types.OTHER, 36, 0, 36, "'"),
+      ""),
+  /** Days since 1970. */
+  DATE(
+      "DATE",
+      TypeFamily.DATETIME,
+      Layout.LONG,
+      32,
+      LocalDate.class,
+      new JdbcFacts(Types.DATE, 10, 0, 10, "DATE '"),
+      ""),
+  /** Microseconds since midnight. */
+  TIME(
+      "TIME",
+      TypeFamily.DATETIME,
+      Layout.LONG,
+      64,
+      LocalTime.class,
+      new JdbcFacts(Types.TIME, 15, 6, 15, "TIME '"),
+      ""),
+  /** Microseconds since 1970 on a wall clock. */
+  TIMESTAMP(
+      "TIMESTAMP",
+      TypeFamily.DATETIME,
+      Layout.LONG,
+      64,
+      LocalDateTime.class,
+      new JdbcFacts(Types.TIMESTAMP, 26, 6, 26, "TIMESTAMP '"),
+      "datetime timestamp_ntz"),
+  /** Microseconds since 1970 in UTC. */
+  TIMESTAMPTZ(
+      "TIMESTAMP WITH TIME ZONE",
+      TypeFamily.DATETIME,
+      Layout.LONG,
+      64,
+      Instant.class,
+      new JdbcFacts(Types.TIMESTAMP_WITH_TIMEZONE, 32, 6, 32, "'"),
+      "timestamptz timestamp_tz timestamp_ltz timestamp_with_local_time_zone"),
+  /** Months. No table stores one. */
+  INTERVAL_MONTHS(
+      "INTERVAL YEAR TO MONTH",
+      TypeFamily.INTERVAL,
+      Layout.LONG,
+      32,
+      Period.class,
+      new JdbcFacts(Types.OTHER, 32, 0, 32, null),
+      ""),
+  /** Microseconds. No table stores one. */
+  INTERVAL_MICROS(
+      "INTERVAL DAY TO SECOND",
+      TypeFamily.INTERVAL,
+      Layout.LONG,
+      64,
+      Duration.class,
+      new JdbcFacts(Types.OTHER, 40, 6, 40, null),
+      "interval"),
+  /** One child for each field. A value lists the fields' values. */
+  STRUCT(
+      "STRUCT",
+      TypeFamily.NESTED,
+      Layout.STRUCT,
+      0,
+      List.class,
+      new JdbcFacts(Types.STRUCT, 0, 0, JdbcFacts.UNLIMITED, null),
+      ""),
+  /** One child, the elements. */
+  LIST(
+      "ARRAY",
+      TypeFamily.NESTED,
+      Layout.REPEATED,
+      0,
+      List.class,
+      new JdbcFacts(Types.ARRAY, 0, 0, JdbcFacts.UNLIMITED, null),
+      ""),
+  /** Two children, keys and values. A value keeps their stored order. */
+  MAP(
+      "MAP",
+      TypeFamily.NESTED,
+      Layout.REPEATED,
+      0,
+      Map.class,
+      new JdbcFacts(Types.OTHER, 0, 0, JdbcFacts.UNLIMITED, null),
+      "");
 
   /** Which arrays of a vector hold the values. Few layouts mean few kernels to write and warm. */
   public enum Layout {
@@ -55,29 +210,143 @@ public enum TypeKind {
     STRUCT
   }
 
-  private final Layout layout;
+  /** What may follow a type's name in parentheses. */
+  public enum Modifiers {
+    NONE,
+    LENGTH,
+    PRECISION_AND_SCALE
+  }
 
-  TypeKind(Layout layout) {
+  private final String sqlName;
+  private final TypeFamily family;
+  private final Layout layout;
+  private final int bits;
+  private final Class<?> valueClass;
+
+  @SuppressWarnings("ImmutableEnumChecker") // A record of numbers and a string.
+  private final JdbcFacts jdbc;
+
+  private final String aliases;
+
+  TypeKind(
+      String sqlName,
+      TypeFamily family,
+      Layout layout,
+      int bits,
+      Class<?> valueClass,
+      JdbcFacts jdbc,
+      String aliases) {
+    this.sqlName = sqlName;
+    this.family = family;
     this.layout = layout;
+    this.bits = bits;
+    this.valueClass = valueClass;
+    this.jdbc = jdbc;
+    this.aliases = aliases;
+  }
+
+  public String sqlName() {
+    return sqlName;
+  }
+
+  /** Its other names in SQL, in lower case. */
+  public List<String> aliases() {
+    return aliases.isEmpty() ? List.of() : List.of(aliases.split(" "));
+  }
+
+  public TypeFamily family() {
+    return family;
   }
 
   public Layout layout() {
     return layout;
   }
 
+  /** The width that holds every value, though a vector may use more; 0 if it varies. */
+  public int bits() {
+    return bits;
+  }
+
+  /** The class of a single value: a literal, a parameter or a cell. */
+  public Class<?> valueClass() {
+    return valueClass;
+  }
+
+  public JdbcFacts jdbc() {
+    return jdbc;
+  }
+
+  public Modifiers modifiers() {
+    return switch (family) {
+      case TEXT, BINARY -> Modifiers.LENGTH;
+      case DECIMAL -> Modifiers.PRECISION_AND_SCALE;
+      case NULL, BOOLEAN, INTEGER, FLOATING_POINT, UUID, DATETIME, INTERVAL, NESTED ->
+          Modifiers.NONE;
+    };
+  }
+
+  /** The kinds that a value becomes with no cast written, the best first. */
+  public List<TypeKind> promotions() {
+    return switch (this) {
+      case INT -> List.of(BIGINT, DECIMAL, DOUBLE);
+      case BIGINT -> List.of(DECIMAL, DOUBLE);
+      case DECIMAL, REAL -> List.of(DOUBLE);
+      case DATE -> List.of(TIMESTAMP, TIMESTAMPTZ);
+      case TIMESTAMP -> List.of(TIMESTAMPTZ);
+      case BINARY -> List.of(VARBINARY);
+      case NULL,
+          BOOLEAN,
+          DOUBLE,
+          VARCHAR,
+          VARBINARY,
+          UUID,
+          TIME,
+          TIMESTAMPTZ,
+          INTERVAL_MONTHS,
+          INTERVAL_MICROS,
+          STRUCT,
+          LIST,
+          MAP ->
+          List.of();
+    };
+  }
+
+  /** The highest number that fits both {@link #bits} and a long. */
+  public long maxLong() {
+    return bits >= Long.SIZE ? Long.MAX_VALUE : (1L << (bits - 1)) - 1;
+  }
+
+  public long minLong() {
+    return -maxLong() - 1;
+  }
+
   public boolean isInteger() {
-    return this == INT || this == BIGINT;
+    return family == TypeFamily.INTEGER;
   }
 
   public boolean isFloatingPoint() {
-    return layout == Layout.DOUBLE;
+    return family == TypeFamily.FLOATING_POINT;
+  }
+
+  /** An integer or a decimal. */
+  public boolean isExact() {
+    return isInteger() || family == TypeFamily.DECIMAL;
   }
 
   public boolean isNumeric() {
-    return isInteger() || isFloatingPoint() || this == DECIMAL;
+    return isExact() || isFloatingPoint();
+  }
+
+  public boolean isBinary() {
+    return family == TypeFamily.BINARY;
+  }
+
+  /** A date or a timestamp. */
+  public boolean hasDate() {
+    return family == TypeFamily.DATETIME && valueClass != LocalTime.class;
   }
 
   public boolean isNested() {
-    return layout == Layout.REPEATED || layout == Layout.STRUCT;
+    return family == TypeFamily.NESTED;
   }
 }

@@ -135,18 +135,21 @@ public final class IcebergTypes {
 
   /** Whether a column can change from {@code narrow} to {@code wide} with no file rewritten. */
   public static boolean holdsAllOf(DataType wide, DataType narrow) {
-    if (wide.kind() != narrow.kind()) {
-      return (narrow.kind() == TypeKind.INT && wide.kind() == TypeKind.BIGINT)
-          || (narrow.kind() == TypeKind.REAL && wide.kind() == TypeKind.DOUBLE);
+    TypeKind kind = wide.kind();
+    if (kind != narrow.kind()) {
+      return (kind.isInteger() || kind.isFloatingPoint())
+          && kind.family() == narrow.kind().family()
+          && kind.bits() > narrow.kind().bits();
+    } else if (wide.isJson() || kind == TypeKind.BINARY) {
+      return wide.equals(narrow);
     }
-    return switch (wide.kind()) {
-      case DECIMAL -> wide.scale() == narrow.scale() && wide.precision() >= narrow.precision();
-      case VARCHAR, VARBINARY ->
-          wide.isJson()
-              ? narrow.isJson()
-              : wide.precision() == 0
-                  || (narrow.precision() != 0 && wide.precision() >= narrow.precision());
-      default -> wide.equals(narrow);
+    return switch (kind.modifiers()) {
+      case NONE -> wide.equals(narrow);
+      case LENGTH ->
+          wide.precision() == 0
+              || (narrow.precision() != 0 && wide.precision() >= narrow.precision());
+      case PRECISION_AND_SCALE ->
+          wide.scale() == narrow.scale() && wide.precision() >= narrow.precision();
     };
   }
 

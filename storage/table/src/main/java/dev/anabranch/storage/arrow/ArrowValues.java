@@ -1,6 +1,7 @@
 package dev.anabranch.storage.arrow;
 
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.TypeKind.Layout;
 import dev.anabranch.storage.vector.Vector;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.ArrowBuf;
@@ -49,6 +50,8 @@ final class ArrowValues {
     ArrowBuf data = target.getDataBuffer();
     ArrowBuf validity = target.getValidityBuffer();
     int width = target.getTypeWidth();
+    Layout layout = source.type().layout();
+    int bits = source.type().kind().bits();
     for (int i = 0; i < count; i++) {
       int row = rows[i];
       if (source.isNull(row)) {
@@ -56,20 +59,25 @@ final class ArrowValues {
       }
       BitVectorHelper.setBit(validity, i);
       long at = (long) i * width;
-      switch (source.type().kind()) {
-        case BOOLEAN -> BitVectorHelper.setValidityBit(data, i, (int) source.longs()[row]);
-        case INT, DATE, INTERVAL_MONTHS -> data.setInt(at, (int) source.longs()[row]);
-        case REAL -> data.setFloat(at, (float) source.doubles()[row]);
-        case DOUBLE -> data.setDouble(at, source.doubles()[row]);
-        case BINARY, UUID -> data.setBytes(at, source.bytes(), source.starts()[row], width);
-        case DECIMAL -> {
-          long[] highs = source.highs();
-          data.setLong(at, source.longs()[row]);
-          data.setLong(at + Long.BYTES, highs == null ? source.longs()[row] >> 63 : highs[row]);
+      if (layout == Layout.BYTES) {
+        data.setBytes(at, source.bytes(), source.starts()[row], width);
+      } else if (layout == Layout.DOUBLE && bits == Float.SIZE) {
+        data.setFloat(at, (float) source.doubles()[row]);
+      } else if (layout == Layout.DOUBLE) {
+        data.setDouble(at, source.doubles()[row]);
+      } else {
+        long value = source.longs()[row];
+        switch (bits) {
+          case 1 -> BitVectorHelper.setValidityBit(data, i, (int) value);
+          case Integer.SIZE -> data.setInt(at, (int) value);
+          case Long.SIZE -> data.setLong(at, value);
+          case 2 * Long.SIZE -> {
+            long[] highs = source.highs();
+            data.setLong(at, value);
+            data.setLong(at + Long.BYTES, highs == null ? value >> 63 : highs[row]);
+          }
+          default -> throw SqlState.unexpected(source.type());
         }
-        case BIGINT, TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL_MICROS ->
-            data.setLong(at, source.longs()[row]);
-        default -> throw SqlState.unexpected(source.type().kind());
       }
     }
   }

@@ -62,7 +62,7 @@ public record Projection(
   public static boolean promotes(DataType from, DataType to) {
     TypeKind kind = from.kind();
     return switch (to.kind()) {
-      case BIGINT -> kind.isInteger();
+      case INT, BIGINT -> kind.isInteger() && kind.bits() <= to.kind().bits();
       case DOUBLE -> kind.isFloatingPoint();
       case DECIMAL ->
           kind == TypeKind.DECIMAL
@@ -75,7 +75,8 @@ public record Projection(
       case TIMESTAMP ->
           kind == TypeKind.TIMESTAMP || kind == TypeKind.TIMESTAMPTZ || kind == TypeKind.DATE;
       case TIMESTAMPTZ -> kind == TypeKind.TIMESTAMP || kind == TypeKind.TIMESTAMPTZ;
-      default -> kind == to.kind();
+      case NULL, BOOLEAN, REAL, DATE, TIME, INTERVAL_MONTHS, INTERVAL_MICROS, STRUCT, LIST, MAP ->
+          kind == to.kind();
     };
   }
 

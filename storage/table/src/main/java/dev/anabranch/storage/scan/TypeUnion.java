@@ -14,8 +14,6 @@ import java.util.Set;
 
 /** The type of a column whose files disagree. It has every field that any of them has. */
 final class TypeUnion {
-  private static final int INT_DIGITS = 10;
-  private static final int BIGINT_DIGITS = 19;
 
   private TypeUnion() {}
 
@@ -32,35 +30,23 @@ final class TypeUnion {
       return ofNumbers(one, other);
     } else if (a == TypeKind.VARCHAR && b == TypeKind.VARCHAR) {
       return Optional.of(DataType.VARCHAR);
-    } else if (isBytes(a) && isBytes(b)) {
+    } else if ((a.isBinary() || a == TypeKind.VARCHAR) && (b.isBinary() || b == TypeKind.VARCHAR)) {
       return Optional.of(DataType.VARBINARY);
     }
     boolean dayAndTime = EnumSet.of(a, b).equals(EnumSet.of(TypeKind.DATE, TypeKind.TIMESTAMP));
     return dayAndTime ? Optional.of(DataType.TIMESTAMP) : Optional.empty();
   }
 
-  private static boolean isBytes(TypeKind kind) {
-    return kind.layout() == TypeKind.Layout.BYTES && kind != TypeKind.UUID;
-  }
-
   private static Optional<DataType> ofNumbers(DataType one, DataType other) {
     if (one.kind().isFloatingPoint() || other.kind().isFloatingPoint()) {
       return Optional.of(DataType.DOUBLE);
     } else if (one.kind().isInteger() && other.kind().isInteger()) {
-      return Optional.of(DataType.BIGINT);
+      return Optional.of(one.kind().bits() > other.kind().bits() ? one : other);
     }
     int scale = Math.max(one.scale(), other.scale());
-    int digits = Math.max(wholeDigits(one), wholeDigits(other)) + scale;
+    int digits = Math.max(one.wholeDigits(), other.wholeDigits()) + scale;
     // A value that needs more than all the digits fails when it is read.
     return Optional.of(DataType.decimal(Math.min(digits, DataType.MAX_DECIMAL_DIGITS), scale));
-  }
-
-  private static int wholeDigits(DataType type) {
-    return switch (type.kind()) {
-      case INT -> INT_DIGITS;
-      case BIGINT -> BIGINT_DIGITS;
-      default -> type.precision() - type.scale();
-    };
   }
 
   private static Optional<DataType> ofParts(DataType one, DataType other) {

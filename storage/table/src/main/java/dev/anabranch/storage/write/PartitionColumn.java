@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Function;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Schema;
@@ -155,11 +156,14 @@ final class PartitionColumn {
       return null;
     }
     Object input =
-        switch (source.type().kind()) {
-          case DATE -> (Object) (int) source.longs()[row];
-          case TIME, TIMESTAMP, TIMESTAMPTZ -> source.longs()[row];
-          case VARBINARY, BINARY -> ByteBuffer.wrap(Values.getBytes(source, row));
-          default -> Values.get(source, row);
+        switch (source.type().kind().family()) {
+          case DATETIME ->
+              source.type().kind().bits() <= Integer.SIZE
+                  ? (Object) (int) source.longs()[row]
+                  : (Object) source.longs()[row];
+          case BINARY -> ByteBuffer.wrap(Values.getBytes(source, row));
+          case NULL, BOOLEAN, INTEGER, FLOATING_POINT, DECIMAL, TEXT, UUID, INTERVAL, NESTED ->
+              Values.get(source, row);
         };
     Object value = transform.apply(input);
     if (wrapsAround(source, row, value)) {

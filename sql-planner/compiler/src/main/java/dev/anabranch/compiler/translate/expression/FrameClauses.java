@@ -18,10 +18,12 @@ import dev.anabranch.engine.plan.WindowCall.Side;
 import dev.anabranch.engine.plan.WindowCall.Unit;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.TypeKind;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.time.Period;
 import java.util.List;
+import java.util.UUID;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
@@ -140,14 +142,19 @@ final class FrameClauses {
 
   /** A key with the same order that neither overflows nor wraps at midnight when it is moved. */
   private static Expr roomy(Column key) {
-    return switch (key.type().kind()) {
-      case INT -> Exprs.cast(key, DataType.BIGINT);
-      case BIGINT -> Exprs.cast(key, DataType.decimal(19, 0));
-      case TIME -> Functions.call("-", key, new Literal(LocalTime.MIDNIGHT, DataType.TIME));
-      case VARCHAR ->
+    return switch (key.type().kind().family()) {
+      case INTEGER ->
+          Exprs.cast(
+              key,
+              key.type().kind() == TypeKind.BIGINT ? DataType.decimal(19, 0) : DataType.BIGINT);
+      case DATETIME ->
+          key.type().kind().hasDate()
+              ? key
+              : Functions.call("-", key, new Literal(LocalTime.MIDNIGHT, DataType.TIME));
+      case TEXT ->
           throw SqlState.NOT_SUPPORTED.error(
               "A RANGE frame with an offset is not supported over text.");
-      default -> key;
+      case NULL, BOOLEAN, FLOATING_POINT, DECIMAL, BINARY, UUID, INTERVAL, NESTED -> key;
     };
   }
 

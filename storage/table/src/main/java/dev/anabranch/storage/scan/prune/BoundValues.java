@@ -80,28 +80,31 @@ public final class BoundValues {
     ByteBuffer number = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     boolean narrow = bytes.length == Integer.BYTES;
     boolean sized = narrow || bytes.length == Long.BYTES;
-    return switch (type.kind()) {
+    return switch (type.kind().family()) {
       case BOOLEAN -> bytes.length == 1 ? (Object) (bytes[0] == 0 ? 0L : 1L) : null;
-      case INT, BIGINT, DATE, TIME ->
-          sized ? (Object) (narrow ? number.getInt() : number.getLong()) : null;
-      case TIMESTAMP, TIMESTAMPTZ ->
-          sized ? (Object) (narrow ? number.getInt() * Micros.PER_DAY : number.getLong()) : null;
-      case REAL, DOUBLE ->
+      case INTEGER, DATETIME -> {
+        // A timestamp's narrow bound is from when the column was a date.
+        long unit = type.kind().hasDate() && type.kind() != TypeKind.DATE ? Micros.PER_DAY : 1;
+        yield sized ? (Object) (narrow ? number.getInt() * unit : number.getLong()) : null;
+      }
+      case FLOATING_POINT ->
           sized ? (Object) (narrow ? number.getFloat() : number.getDouble()) : null;
       case DECIMAL -> bytes.length > 0 ? new BigDecimal(new BigInteger(bytes), type.scale()) : null;
-      case VARCHAR, VARBINARY, BINARY -> bytes;
+      case TEXT, BINARY -> bytes;
       // Iceberg's Java library has ordered UUIDs as signed numbers, against its specification.
-      default -> null;
+      case UUID -> null;
+      case NULL, INTERVAL, NESTED -> null;
     };
   }
 
   static Object toIceberg(DataType type, Object key) {
-    return switch (type.kind()) {
-      case INT, DATE -> (Object) ((Long) key).intValue();
-      case VARCHAR -> new String((byte[]) key, UTF_8);
-      case VARBINARY, BINARY -> ByteBuffer.wrap((byte[]) key);
+    return switch (type.kind().family()) {
+      case INTEGER, DATETIME ->
+          type.kind().bits() <= Integer.SIZE ? (Object) ((Long) key).intValue() : key;
+      case TEXT -> new String((byte[]) key, UTF_8);
+      case BINARY -> ByteBuffer.wrap((byte[]) key);
       case UUID -> UUIDUtil.convert((byte[]) key);
-      default -> key;
+      case NULL, BOOLEAN, FLOATING_POINT, DECIMAL, INTERVAL, NESTED -> key;
     };
   }
 

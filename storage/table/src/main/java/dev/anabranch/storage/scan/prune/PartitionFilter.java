@@ -7,7 +7,6 @@ import dev.anabranch.storage.source.Pruning.Compare;
 import dev.anabranch.storage.source.Pruning.In;
 import dev.anabranch.storage.source.Pruning.Operator;
 import dev.anabranch.storage.type.DataType;
-import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -87,10 +86,7 @@ public final class PartitionFilter {
       this.transform = transform;
       this.type = IcebergTypes.toSql(source);
       this.function = ((Transform<Object, ?>) transform).bind(source);
-      this.temporal =
-          transform.preservesOrder()
-              && List.of(TypeKind.DATE, TypeKind.TIMESTAMP, TypeKind.TIMESTAMPTZ)
-                  .contains(type.kind());
+      this.temporal = transform.preservesOrder() && type.kind().hasDate();
     }
 
     Pruning project(Pruning leaf) {
@@ -144,13 +140,12 @@ public final class PartitionFilter {
 
     /** So that "before February" leaves February out. */
     private Object inclusive(Operator operator, Object key) {
-      boolean narrow = type.kind() == TypeKind.INT || type.kind() == TypeKind.DATE;
+
       if (key instanceof Long number) {
-        if (operator == Operator.LESS && number > (narrow ? Integer.MIN_VALUE : Long.MIN_VALUE)) {
+        if (operator == Operator.LESS && number > type.kind().minLong()) {
           return number - 1;
         }
-        if (operator == Operator.GREATER
-            && number < (narrow ? Integer.MAX_VALUE : Long.MAX_VALUE)) {
+        if (operator == Operator.GREATER && number < type.kind().maxLong()) {
           return number + 1;
         }
       }
@@ -167,7 +162,7 @@ public final class PartitionFilter {
       if (!type.kind().isInteger()) {
         return below;
       }
-      long lowest = type.kind() == TypeKind.INT ? Integer.MIN_VALUE : Long.MIN_VALUE;
+      long lowest = type.kind().minLong();
       return new Pruning.Or(List.of(below, new Compare(position, Operator.EQUAL, apply(lowest))));
     }
 
