@@ -1,6 +1,7 @@
 package dev.anabranch.jdbc.shell;
 
 import dev.anabranch.jdbc.tool.ResultRows;
+import dev.anabranch.storage.vector.BatchStream;
 import java.io.PrintWriter;
 
 /**
@@ -25,6 +26,11 @@ final class Page {
     }
     count++;
     return true;
+  }
+
+  /** The rows in batches, in place of {@link #next}. */
+  BatchStream batches() {
+    return () -> out.checkError() ? null : rows.batches().next();
   }
 
   /** How many rows have been read. */

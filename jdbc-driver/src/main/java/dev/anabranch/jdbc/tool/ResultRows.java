@@ -3,7 +3,9 @@ package dev.anabranch.jdbc.tool;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.BatchStream;
 import dev.anabranch.storage.vector.ValueText;
 import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
@@ -26,6 +28,16 @@ public final class ResultRows implements AutoCloseable {
 
   public List<String> labels() {
     return rows.columns().stream().map(ResultColumn::label).toList();
+  }
+
+  /** The labels with their types. */
+  public List<Field> fields() {
+    return rows.columns().stream().map(column -> new Field(column.label(), column.type())).toList();
+  }
+
+  /** The rows in batches, for a reader that does not call {@link #next}. */
+  public BatchStream batches() {
+    return rows.batches();
   }
 
   public int width() {

@@ -11,6 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MainTest {
   private static final String MEMORY = "jdbc:anabranch:mem:";
@@ -105,11 +108,45 @@ class MainTest {
             """);
   }
 
-  @Test
-  void stopsWhenNobodyReadsTheOutput() {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"=1", "+1", "-1", "@a", " =1", "\ta", "\ra", "\na", "＝1", " ＋1", "－1", "＠a"})
+  void csvGuardsAFormulaAsAnExportDoes(String formula, @TempDir Path folder) throws IOException {
+    // The comma makes both put the text in quotes.
+    String query = "SELECT '%s,' AS \"=a,\"".formatted(formula);
+    Path file = folder.resolve("out.csv");
+    String export = "COPY INTO '%s' FROM (%s) FILE_FORMAT = (SPREADSHEET_SAFE = TRUE)";
+    assertThat(run(export.formatted(file, query), MEMORY)).isZero();
+    out.getBuffer().setLength(0);
+    run(query, MEMORY, "--format", "csv");
+    assertThat(out.toString()).isEqualToNormalizingNewlines("\"'=a,\"\n\"'" + formula + ",\"\n");
+    assertThat("\ufeff" + out).isEqualToNormalizingNewlines(Files.readString(file));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"raw-csv, out.csv", "json, out.json"})
+  void printsWhatAnExportWrites(String format, String name, @TempDir Path folder)
+      throws IOException {
+    String query =
+        """
+        SELECT n, -n / 7.0 AS d, CAST(n AS DOUBLE) / 3 AS f, n % 2 = 0 AS b, DATE '2024-01-02' AS "day",
+          '' AS e, NULLIF(n, 2) AS z, 'a,"' || n AS q
+        FROM generate_series(1, 5000) AS t(n) ORDER BY n""";
+    Path file = folder.resolve(name);
+    assertThat(run("COPY INTO '" + file + "' FROM (" + query + ")", MEMORY)).isZero();
+    out.getBuffer().setLength(0);
+    run(query, MEMORY, "--format", format);
+    assertThat(out.toString()).isEqualToNormalizingNewlines(Files.readString(file));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"table", "csv", "json"})
+  void stopsWhenNobodyReadsTheOutput(String format) {
     PrintWriter closed = new PrintWriter(out);
     closed.close();
-    String[] arguments = {MEMORY, "-c", "SELECT * FROM generate_series(1, 1000000000000)"};
+    String[] arguments = {
+      MEMORY, "--format", format, "-c", "SELECT * FROM generate_series(1, 1000000000000)"
+    };
     assertThat(Main.run(arguments, System.in, closed, new PrintWriter(err))).isEqualTo(1);
     assertThat(err.toString()).contains("output was closed");
   }

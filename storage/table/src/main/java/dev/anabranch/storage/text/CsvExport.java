@@ -9,26 +9,21 @@ import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import dev.anabranch.storage.vector.ValueText;
-import dev.anabranch.storage.vector.Values;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes CSV in which a null is an empty field, an empty text is quoted, and nested values are
- * JSON. A last row that is empty gets no line end, which tells it from a spreadsheet's padding.
+ * Writes a CSV file that loads back equal. Nested values are JSON. A last row that is empty gets no
+ * line end, which tells it from a spreadsheet's padding.
  */
 record CsvExport(FileFormat format, List<Field> fields, ZoneId zone) {
-  private static final Pattern FORMULA =
-      Pattern.compile("[\t\r\n]|\\s*[-=+@\uff1d\uff0b\uff0d\uff20]");
-
   /** Text that a reader with no types would take for a number, a time or a truth value. */
   private static final Pattern TYPED =
       Pattern.compile(
@@ -55,42 +50,40 @@ record CsvExport(FileFormat format, List<Field> fields, ZoneId zone) {
             .lineDelimiter(LineDelimiter.LF)
             .quoteStrategy(new Quoting());
     CsvWriter csv = dialect.build(out);
+    CsvRowWriter writer = rowWriter(csv);
     if (format.header()) {
-      csv.writeRecord(fields.stream().map(field -> guarded(field.name())).toList());
+      writer.writeHeader();
     }
-    @Nullable String[] last = null;
+    List<@Nullable Object> last = null;
     for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
       for (int row = 0; row < batch.size(); row++) {
         if (last != null) {
-          csv.writeRecord(last);
+          writer.writeRow(last);
         }
-        last = cells(batch, row);
+        last = batch.row(row);
       }
     }
     if (last != null && isEmpty(last)) {
       csv.flush();
       StringWriter line = new StringWriter();
-      dialect.build(line).writeRecord(last.length == 1 ? new String[] {""} : last).flush();
+      try (CsvWriter lastCsv = dialect.build(line)) {
+        rowWriter(lastCsv).writeRow(last.size() == 1 ? List.of("") : last);
+      }
       out.write(line.toString(), 0, line.getBuffer().length() - 1);
     } else if (last != null) {
-      csv.writeRecord(last);
+      writer.writeRow(last);
     }
     csv.close();
   }
 
-  private @Nullable String[] cells(Batch batch, int row) throws IOException {
-    @Nullable String[] cells = new String[fields.size()];
-    for (int column = 0; column < cells.length; column++) {
-      Object value = Values.get(batch.column(column), row);
-      cells[column] = value == null ? null : text(value, fields.get(column).type());
-    }
-    return cells;
+  private CsvRowWriter rowWriter(CsvWriter csv) {
+    return new CsvRowWriter(csv, fields, format.spreadsheetSafe(), this::text);
   }
 
   /** A lone empty text is in quotes, and so is no padding. */
-  private static boolean isEmpty(@Nullable String[] cells) {
-    return Arrays.stream(cells)
-        .allMatch(cell -> cell == null || (cells.length > 1 && cell.isEmpty()));
+  private static boolean isEmpty(List<@Nullable Object> values) {
+    return values.stream()
+        .allMatch(value -> value == null || (values.size() > 1 && value.equals("")));
   }
 
   /** Quotes whatever a reader could take for something else. */
@@ -121,20 +114,13 @@ record CsvExport(FileFormat format, List<Field> fields, ZoneId zone) {
     }
   }
 
-  private String text(Object value, DataType type) throws IOException {
+  private String text(Object value, DataType type) {
     if (type.kind().isNested()) {
-      return new JsonExport(zone).text(value, type);
-    }
-    if (value instanceof String text) {
-      return guarded(text);
+      return new JsonRowWriter(zone).text(value, type);
     }
     String text = ValueText.of(value, type, zone);
     return Objects.equals(format.delimiter(), ';') && THOUSANDS.matcher(text).matches()
         ? text + "0"
         : text;
-  }
-
-  private String guarded(String text) {
-    return format.spreadsheetSafe() && FORMULA.matcher(text).lookingAt() ? "'" + text : text;
   }
 }

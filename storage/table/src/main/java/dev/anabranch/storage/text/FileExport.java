@@ -91,7 +91,7 @@ public record FileExport(FileFormat format, List<Field> fields, ZoneId zone, Mem
       if (type == FileFormat.Type.CSV) {
         new CsvExport(format, fields, zone).write(rows, text, location);
       } else {
-        new JsonExport(zone)
+        new JsonRowWriter(zone)
             .write(rows, fields, text, FileFormat.extension(location).equals("json"));
       }
     }

@@ -1,7 +1,9 @@
 package dev.anabranch.storage.text;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.TypeKind;
@@ -10,36 +12,44 @@ import dev.anabranch.storage.vector.BatchStream;
 import dev.anabranch.storage.vector.ValueText;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes each row as an object on its own line. */
-record JsonExport(ZoneId zone) {
-  private static final JsonFactory FACTORY = new JsonFactory().setRootValueSeparator(null);
+/** Writes rows as JSON, each as an object on its own line. */
+public record JsonRowWriter(ZoneId zone) {
+  private static final JsonFactory FACTORY =
+      new JsonFactoryBuilder()
+          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+          .rootValueSeparator((String) null)
+          .build();
 
-  void write(BatchStream rows, List<Field> fields, Writer out, boolean asArray) throws IOException {
+  /** Writes one array, or else JSON Lines, and leaves {@code out} open. */
+  public void write(BatchStream rows, List<Field> fields, Writer out, boolean asArray)
+      throws IOException {
     DataType rowType = DataType.struct(fields);
     try (JsonGenerator json = FACTORY.createGenerator(out)) {
       boolean first = true;
-      json.writeRaw(asArray ? "[" : "");
       for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
         for (int row = 0; row < batch.size(); row++, first = false) {
-          json.writeRaw(!asArray ? "" : first ? "\n" : ",\n");
+          json.writeRaw(!asArray ? "" : first ? "[\n" : ",\n");
           write(batch.row(row), rowType, json);
           json.writeRaw(asArray ? "" : "\n");
         }
       }
-      json.writeRaw(asArray ? "\n]\n" : "");
+      json.writeRaw(!asArray ? "" : first ? "[]\n" : "\n]\n");
     }
   }
 
-  String text(Object value, DataType type) throws IOException {
+  String text(Object value, DataType type) {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = FACTORY.createGenerator(text)) {
       write(value, type, json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
     return text.toString();
   }
