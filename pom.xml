@@ -1,13 +1,17 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0"
     xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+    child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.anabranch</groupId>
   <artifactId>anabranch-parent</artifactId>
   <version>0.1.0</version>
   <packaging>pom</packaging>
+  <name>Anabranch</name>
   <description>A JDBC driver that gives Iceberg tables Git-like branches, with no server.</description>
+  <!-- Whoever publishes gives repository.url, the Git repository's address. See the profile "release". -->
+  <url>${repository.url}</url>
 
   <licenses>
     <license>
@@ -15,6 +19,17 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0</url>
     </license>
   </licenses>
+
+  <developers>
+    <developer>
+      <name>The Anabranch authors</name>
+    </developer>
+  </developers>
+
+  <scm child.scm.url.inherit.append.path="false" child.scm.connection.inherit.append.path="false">
+    <url>${repository.url}</url>
+    <connection>scm:git:${repository.url}</connection>
+  </scm>
 
   <modules>
     <module>storage/base</module>
@@ -29,10 +44,9 @@
     <module>storage/cdc</module>
     <module>storage/kafka</module>
     <module>exec-engine</module>
-    <module>sql-planner/compiler</module>
-    <module>sql-planner/database</module>
-    <module>sql-planner/ingest</module>
+    <module>sql-planner</module>
     <module>jdbc-driver</module>
+    <module>jdbc-driver/bundles</module>
     <module>sqllogic</module>
     <module>sqllogic/clients</module>
     <module>examples</module>
@@ -48,6 +62,10 @@
     <jline.version>3.30.6</jline.version>
     <kafka.version>4.4.0</kafka.version>
     <parquet.version>1.18.2</parquet.version>
+    <!-- True keeps the jars of an earlier build. -->
+    <shade.skip>false</shade.skip>
+    <!-- Lets -Dtest name the tests of one module while -am builds those below it. -->
+    <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
     <!-- Tests with this tag are slow or need an outside program; the profile "servers" runs them. -->
     <excludedGroups>servers</excludedGroups>
     <!-- Most tests end before the optimizing compiler pays off. A packaged jar in its own process keeps it. -->
@@ -61,7 +79,7 @@
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.22.2</version>
+        <version>2.22.4</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -202,7 +220,7 @@
       <dependency>
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
-        <version>33.4.8-jre</version>
+        <version>33.7.1-jre</version>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>
@@ -218,6 +236,26 @@
         <groupId>commons-io</groupId>
         <artifactId>commons-io</artifactId>
         <version>2.20.0</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-codec</groupId>
+        <artifactId>commons-codec</artifactId>
+        <version>1.21.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial.snappy</groupId>
+        <artifactId>snappy-java</artifactId>
+        <version>1.1.10.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.avro</groupId>
+        <artifactId>avro</artifactId>
+        <version>1.12.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.locationtech.jts</groupId>
+        <artifactId>jts-core</artifactId>
+        <version>1.20.0</version>
       </dependency>
       <dependency>
         <groupId>com.github.ben-manes.caffeine</groupId>
@@ -315,6 +353,45 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+          <!-- A module that bundles libraries gives these a phase. -->
+          <executions>
+            <execution>
+              <id>collect-licences</id>
+              <phase>none</phase>
+              <goals>
+                <goal>unpack-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <excludeGroupIds>dev.anabranch</excludeGroupIds>
+                <includes>LICENSE*,NOTICE*,META-INF/*LICENSE*,META-INF/NOTICE*,META-INF/licenses*/**</includes>
+                <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                <outputDirectory>${project.build.outputDirectory}/META-INF/third-party</outputDirectory>
+              </configuration>
+            </execution>
+            <execution>
+              <id>list-libraries</id>
+              <phase>none</phase>
+              <goals>
+                <goal>list</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <excludeGroupIds>dev.anabranch,com.google.code.findbugs,com.google.errorprone,com.google.j2objc,javax.annotation,org.apiguardian,org.checkerframework,org.jspecify</excludeGroupIds>
+                <outputScope>false</outputScope>
+                <sort>true</sort>
+                <outputFile>${project.build.outputDirectory}/META-INF/third-party/libraries.txt</outputFile>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-enforcer-plugin</artifactId>
+          <version>3.7.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
@@ -340,6 +417,247 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+          <!-- For jdbc-driver and jdbc-driver/bundles. -->
+          <configuration>
+            <skip>${shade.skip}</skip>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+            <artifactSet>
+              <!-- Annotations that nothing reads at run time. -->
+              <excludes>
+                <exclude>com.google.code.findbugs:*</exclude>
+                <exclude>com.google.errorprone:*</exclude>
+                <exclude>com.google.j2objc:*</exclude>
+                <exclude>javax.annotation:*</exclude>
+                <exclude>org.apiguardian:*</exclude>
+                <exclude>org.checkerframework:*</exclude>
+                <exclude>org.eclipse.microprofile.openapi:*</exclude>
+                <exclude>org.jspecify:*</exclude>
+              </excludes>
+            </artifactSet>
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <exclude>module-info.class</exclude>
+                  <exclude>META-INF/versions/**</exclude>
+                  <exclude>META-INF/maven/**</exclude>
+                  <exclude>META-INF/native-image/**</exclude>
+                  <exclude>META-INF/proguard/**</exclude>
+                  <exclude>META-INF/software.amazon.awssdk/**</exclude>
+                  <exclude>META-INF/services/org/jline/**</exclude>
+                  <exclude>META-INF/README.txt</exclude>
+                  <exclude>META-INF/jandex.idx</exclude>
+                  <exclude>META-INF/openapi*/**</exclude>
+                  <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>META-INF/DEPENDENCIES</exclude>
+                  <exclude>META-INF/*.SF</exclude>
+                  <exclude>META-INF/*.DSA</exclude>
+                  <exclude>META-INF/*.RSA</exclude>
+                  <exclude>**/*.proto</exclude>
+                  <exclude>*.av*</exclude>
+                  <exclude>*.java</exclude>
+                  <exclude>*.thrift</exclude>
+                  <exclude>webapps/**</exclude>
+                  <exclude>META-INF/jpms.args</exclude>
+                  <!-- These would take the place of the application's XML parser, name service and messages. -->
+                  <exclude>META-INF/services/javax.xml.*</exclude>
+                  <exclude>META-INF/services/sun.*</exclude>
+                  <exclude>messages.properties</exclude>
+                  <!-- These would overwrite each other; META-INF/third-party has them all. -->
+                  <exclude>LICENSE*</exclude>
+                  <exclude>NOTICE*</exclude>
+                  <exclude>META-INF/*LICENSE*</exclude>
+                  <exclude>META-INF/NOTICE*</exclude>
+                  <exclude>META-INF/licenses*/**</exclude>
+                </excludes>
+              </filter>
+              <filter>
+                <artifact>org.apache.hive:*</artifact>
+                <excludes>
+                  <exclude>*.properties</exclude>
+                  <exclude>package.jdo</exclude>
+                  <exclude>org/apache/hadoop/hive/serde2/lazy/LazySimpleSerDe*</exclude>
+                  <exclude>org/apache/hadoop/security/**</exclude>
+                </excludes>
+              </filter>
+              <filter>
+                <artifact>org.apache.calcite*:*</artifact>
+                <excludes>
+                  <exclude>META-INF/services/java.sql.Driver</exclude>
+                  <exclude>codegen/**</exclude>
+                </excludes>
+              </filter>
+            </filters>
+            <!-- JNI binds by class name, and Hadoop's settings name its classes, so zstd, Snappy, JLine's native part and Hadoop stay put. -->
+            <relocations>
+              <!-- The first match wins. These three stand for <excludes>, which double the time of shading. -->
+              <relocation>
+                <pattern>org.jline.nativ</pattern>
+                <shadedPattern>org.jline.nativ</shadedPattern>
+              </relocation>
+              <!-- The names of Hive's and Iceberg's SerDe classes are written into the metastore, for Hive to load. -->
+              <relocation>
+                <pattern>org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe</pattern>
+                <shadedPattern>org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.iceberg.mr.</pattern>
+                <shadedPattern>org.apache.iceberg.mr.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>com.datadoghq</pattern>
+                <shadedPattern>dev.anabranch.shaded.com.datadoghq</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>com.fasterxml</pattern>
+                <shadedPattern>dev.anabranch.shaded.com.fasterxml</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>com.github.benmanes</pattern>
+                <shadedPattern>dev.anabranch.shaded.com.github.benmanes</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>com.github.shyiko</pattern>
+                <shadedPattern>dev.anabranch.shaded.com.github.shyiko</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>com.google</pattern>
+                <shadedPattern>dev.anabranch.shaded.com.google</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>de.siegmar</pattern>
+                <shadedPattern>dev.anabranch.shaded.de.siegmar</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>io.airlift</pattern>
+                <shadedPattern>dev.anabranch.shaded.io.airlift</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>io.debezium</pattern>
+                <shadedPattern>dev.anabranch.shaded.io.debezium</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>net.jpountz</pattern>
+                <shadedPattern>dev.anabranch.shaded.net.jpountz</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.antlr</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.antlr</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.arrow</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.apache.arrow</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.avro</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.apache.avro</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.calcite</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.apache.calcite</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.commons</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.apache.commons</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.hadoop.hive</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.apache.hadoop.hive</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.hive</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.apache.hive</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.thrift</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.apache.thrift</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>com.facebook</pattern>
+                <shadedPattern>dev.anabranch.shaded.com.facebook</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.hc</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.apache.hc</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.iceberg</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.apache.iceberg</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.kafka</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.apache.kafka</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.parquet</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.apache.parquet</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.brotli</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.brotli</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.jline</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.jline</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.joou</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.joou</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.locationtech</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.locationtech</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.projectnessie</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.projectnessie</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.reactivestreams</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.reactivestreams</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.roaringbitmap</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.roaringbitmap</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.slf4j</pattern>
+                <shadedPattern>dev.anabranch.shaded.org.slf4j</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>picocli.</pattern>
+                <shadedPattern>dev.anabranch.shaded.picocli.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>shaded.parquet</pattern>
+                <shadedPattern>dev.anabranch.shaded.shaded.parquet</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>software.amazon</pattern>
+                <shadedPattern>dev.anabranch.shaded.software.amazon</shadedPattern>
+              </relocation>
+            </relocations>
+            <transformers>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                <mainClass>dev.anabranch.jdbc.shell.Main</mainClass>
+                <manifestEntries>
+                  <Automatic-Module-Name>dev.anabranch.jdbc</Automatic-Module-Name>
+                  <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                  <Implementation-Title>Anabranch</Implementation-Title>
+                  <Implementation-Version>${project.version}</Implementation-Version>
+                </manifestEntries>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                <resource>META-INF/LICENSE</resource>
+                <file>${maven.multiModuleProjectDirectory}/LICENSE</file>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                <resource>META-INF/NOTICE</resource>
+                <file>${maven.multiModuleProjectDirectory}/NOTICE</file>
+              </transformer>
+            </transformers>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -368,6 +686,42 @@
 
   <profiles>
     <profile>
+      <!-- Unlike -DskipTests, this neither compiles the tests nor downloads their libraries. -->
+      <id>no-tests</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <!-- The test-jar, where a module has one. -->
+                <id>default</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>servers</id>
       <properties>
         <groups>servers</groups>
@@ -378,6 +732,46 @@
       <id>release</id>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <executions>
+              <execution>
+                <!-- After packaging, so that only installing and deploying need the address. -->
+                <id>require-repository</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireProperty>
+                      <property>repository.url</property>
+                      <message>A published POM names the project's Git repository. Give -Drepository.url=https://...</message>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <!-- Maven would publish each POM as it is written, with the property in place of the address. -->
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.7.3</version>
+            <configuration>
+              <flattenMode>ossrh</flattenMode>
+              <updatePomFile>true</updatePomFile>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
             <version>3.4.0</version>
@@ -412,6 +806,61 @@
       <id>lint</id>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>check-poms</id>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireJavaVersion>
+                      <version>17</version>
+                    </requireJavaVersion>
+                    <requireMavenVersion>
+                      <version>3.8.7</version>
+                    </requireMavenVersion>
+                    <requireNoRepositories/>
+                    <banDuplicatePomDependencyVersions/>
+                    <banDynamicVersions/>
+                    <requireUpperBoundDeps>
+                      <!-- Annotations that nothing reads at run time. -->
+                      <excludes>
+                        <exclude>com.google.errorprone:error_prone_annotations</exclude>
+                        <exclude>org.checkerframework:checker-qual</exclude>
+                      </excludes>
+                    </requireUpperBoundDeps>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>check-dependencies</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>analyze-only</goal>
+                </goals>
+                <configuration>
+                  <failOnWarning>true</failOnWarning>
+                  <ignoreNonCompile>true</ignoreNonCompile>
+                  <!-- A library that only tests name may be one that the modules below need at run time. -->
+                  <ignoreAllNonTestScoped>true</ignoreAllNonTestScoped>
+                  <!-- Every module inherits these. -->
+                  <ignoredDependencies>
+                    <dependency>org.jspecify</dependency>
+                    <dependency>org.junit.jupiter</dependency>
+                    <dependency>org.assertj</dependency>
+                  </ignoredDependencies>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>

@@ -10,13 +10,19 @@
     <relativePath>../pom.xml</relativePath>
   </parent>
   <artifactId>anabranch-examples</artifactId>
+  <name>Anabranch examples</name>
   <description>Programs to copy.</description>
+
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-jdbc-driver</artifactId>
       <version>${project.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

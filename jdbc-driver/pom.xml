@@ -10,22 +10,48 @@
     <relativePath>../pom.xml</relativePath>
   </parent>
   <artifactId>anabranch-jdbc-driver</artifactId>
-  <description>The JDBC driver, its command line and the packaged jars.</description>
-
-  <properties>
-    <!-- True keeps the jars of an earlier build. -->
-    <shade.skip>false</shade.skip>
-  </properties>
+  <name>Anabranch JDBC driver</name>
+  <description>The JDBC driver, its command line and anabranch.jar.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.anabranch</groupId>
-      <artifactId>anabranch-sql-ingest</artifactId>
+      <artifactId>anabranch-storage-base</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-storage-catalog</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-storage-table</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-storage-serving</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-exec-engine</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-sql-compiler</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-sql-database</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-sql-ingest</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -41,34 +67,6 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>dev.anabranch</groupId>
-      <artifactId>anabranch-storage-hdfs</artifactId>
-      <version>${project.version}</version>
-      <scope>runtime</scope>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>dev.anabranch</groupId>
-      <artifactId>anabranch-storage-hive</artifactId>
-      <version>${project.version}</version>
-      <scope>runtime</scope>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>dev.anabranch</groupId>
-      <artifactId>anabranch-storage-cdc</artifactId>
-      <version>${project.version}</version>
-      <scope>runtime</scope>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>dev.anabranch</groupId>
-      <artifactId>anabranch-storage-kafka</artifactId>
-      <version>${project.version}</version>
-      <scope>runtime</scope>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -81,6 +79,28 @@
       <groupId>org.jline</groupId>
       <artifactId>jline-terminal-jni</artifactId>
       <version>${jline.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal</artifactId>
+      <version>${jline.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-vector</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
+    <!-- Only tests name Iceberg, but in the test scope it would be left out of the jar. -->
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
     </dependency>
     <!-- Our version pins do not reach an application's build. Named here, these win there over the
          older ones that Calcite and Arrow ask for. -->
@@ -99,14 +119,17 @@
     <dependency>
       <groupId>com.fasterxml.jackson.datatype</groupId>
       <artifactId>jackson-datatype-jsr310</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-lang3</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <!-- Keeps the packaged jars silent. An application that uses this artifact brings its own. -->
     <dependency>
@@ -127,391 +150,30 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <!-- javac warns when it cannot see the annotations on the classes that this module uses. -->
+          <ignoredUnusedDeclaredDependencies>com.fasterxml.jackson.core:jackson-annotations</ignoredUnusedDeclaredDependencies>
+        </configuration>
         <executions>
           <execution>
             <id>collect-licences</id>
             <phase>prepare-package</phase>
-            <goals>
-              <goal>unpack-dependencies</goal>
-            </goals>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <excludeGroupIds>dev.anabranch</excludeGroupIds>
-              <includes>LICENSE*,NOTICE*,META-INF/*LICENSE*,META-INF/NOTICE*,META-INF/licenses*/**</includes>
-              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
-              <outputDirectory>${project.build.outputDirectory}/META-INF/third-party</outputDirectory>
-              <silent>true</silent>
-            </configuration>
           </execution>
           <execution>
             <id>list-libraries</id>
             <phase>prepare-package</phase>
-            <goals>
-              <goal>list</goal>
-            </goals>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <excludeGroupIds>dev.anabranch,com.google.code.findbugs,com.google.errorprone,com.google.j2objc,javax.annotation,org.apiguardian,org.checkerframework,org.jspecify</excludeGroupIds>
-              <outputScope>false</outputScope>
-              <sort>true</sort>
-              <outputFile>${project.build.outputDirectory}/META-INF/third-party/libraries.txt</outputFile>
-            </configuration>
           </execution>
         </executions>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <configuration>
-          <skip>${shade.skip}</skip>
-          <createDependencyReducedPom>false</createDependencyReducedPom>
-          <artifactSet>
-            <!-- Annotations that nothing reads at run time. -->
-            <excludes>
-              <exclude>com.google.code.findbugs:*</exclude>
-              <exclude>com.google.errorprone:*</exclude>
-              <exclude>com.google.j2objc:*</exclude>
-              <exclude>javax.annotation:*</exclude>
-              <exclude>org.apiguardian:*</exclude>
-              <exclude>org.checkerframework:*</exclude>
-              <exclude>org.eclipse.microprofile.openapi:*</exclude>
-              <exclude>org.jspecify:*</exclude>
-            </excludes>
-          </artifactSet>
-          <filters>
-            <filter>
-              <artifact>*:*</artifact>
-              <excludes>
-                <exclude>module-info.class</exclude>
-                <exclude>META-INF/versions/**</exclude>
-                <exclude>META-INF/maven/**</exclude>
-                <exclude>META-INF/native-image/**</exclude>
-                <exclude>META-INF/proguard/**</exclude>
-                <exclude>META-INF/software.amazon.awssdk/**</exclude>
-                <exclude>META-INF/services/org/jline/**</exclude>
-                <exclude>META-INF/README.txt</exclude>
-                <exclude>META-INF/jandex.idx</exclude>
-                <exclude>META-INF/openapi*/**</exclude>
-                <exclude>META-INF/MANIFEST.MF</exclude>
-                <exclude>META-INF/DEPENDENCIES</exclude>
-                <exclude>META-INF/*.SF</exclude>
-                <exclude>META-INF/*.DSA</exclude>
-                <exclude>META-INF/*.RSA</exclude>
-                <exclude>**/*.proto</exclude>
-                <exclude>*.av*</exclude>
-                <exclude>*.java</exclude>
-                <exclude>*.thrift</exclude>
-                <exclude>webapps/**</exclude>
-                <exclude>META-INF/jpms.args</exclude>
-                <!-- These would take the place of the application's XML parser, name service and messages. -->
-                <exclude>META-INF/services/javax.xml.*</exclude>
-                <exclude>META-INF/services/sun.*</exclude>
-                <exclude>messages.properties</exclude>
-                <!-- These would overwrite each other; META-INF/third-party has them all. -->
-                <exclude>LICENSE*</exclude>
-                <exclude>NOTICE*</exclude>
-                <exclude>META-INF/*LICENSE*</exclude>
-                <exclude>META-INF/NOTICE*</exclude>
-                <exclude>META-INF/licenses*/**</exclude>
-              </excludes>
-            </filter>
-            <filter>
-              <artifact>org.apache.hive:*</artifact>
-              <excludes>
-                <exclude>*.properties</exclude>
-                <exclude>package.jdo</exclude>
-                <exclude>org/apache/hadoop/hive/serde2/lazy/LazySimpleSerDe*</exclude>
-                <exclude>org/apache/hadoop/security/**</exclude>
-              </excludes>
-            </filter>
-            <filter>
-              <artifact>org.apache.calcite*:*</artifact>
-              <excludes>
-                <exclude>META-INF/services/java.sql.Driver</exclude>
-                <exclude>codegen/**</exclude>
-              </excludes>
-            </filter>
-          </filters>
-          <!-- JNI binds by class name, and Hadoop's settings name its classes, so zstd, Snappy, JLine's native part and Hadoop stay put. -->
-          <relocations>
-            <!-- The first match wins. These three stand for <excludes>, which double the time of shading. -->
-            <relocation>
-              <pattern>org.jline.nativ</pattern>
-              <shadedPattern>org.jline.nativ</shadedPattern>
-            </relocation>
-            <!-- The names of Hive's and Iceberg's SerDe classes are written into the metastore, for Hive to load. -->
-            <relocation>
-              <pattern>org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe</pattern>
-              <shadedPattern>org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.apache.iceberg.mr.</pattern>
-              <shadedPattern>org.apache.iceberg.mr.</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>com.datadoghq</pattern>
-              <shadedPattern>dev.anabranch.shaded.com.datadoghq</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>com.fasterxml</pattern>
-              <shadedPattern>dev.anabranch.shaded.com.fasterxml</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>com.github.benmanes</pattern>
-              <shadedPattern>dev.anabranch.shaded.com.github.benmanes</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>com.github.shyiko</pattern>
-              <shadedPattern>dev.anabranch.shaded.com.github.shyiko</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>com.google</pattern>
-              <shadedPattern>dev.anabranch.shaded.com.google</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>de.siegmar</pattern>
-              <shadedPattern>dev.anabranch.shaded.de.siegmar</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>io.airlift</pattern>
-              <shadedPattern>dev.anabranch.shaded.io.airlift</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>io.debezium</pattern>
-              <shadedPattern>dev.anabranch.shaded.io.debezium</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>net.jpountz</pattern>
-              <shadedPattern>dev.anabranch.shaded.net.jpountz</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.antlr</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.antlr</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.apache.arrow</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.apache.arrow</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.apache.avro</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.apache.avro</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.apache.calcite</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.apache.calcite</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.apache.commons</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.apache.commons</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.apache.hadoop.hive</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.apache.hadoop.hive</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.apache.hive</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.apache.hive</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.apache.thrift</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.apache.thrift</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>com.facebook</pattern>
-              <shadedPattern>dev.anabranch.shaded.com.facebook</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.apache.hc</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.apache.hc</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.apache.iceberg</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.apache.iceberg</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.apache.kafka</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.apache.kafka</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.apache.parquet</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.apache.parquet</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.brotli</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.brotli</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.jline</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.jline</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.joou</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.joou</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.locationtech</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.locationtech</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.projectnessie</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.projectnessie</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.reactivestreams</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.reactivestreams</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.roaringbitmap</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.roaringbitmap</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>org.slf4j</pattern>
-              <shadedPattern>dev.anabranch.shaded.org.slf4j</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>picocli.</pattern>
-              <shadedPattern>dev.anabranch.shaded.picocli.</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>shaded.parquet</pattern>
-              <shadedPattern>dev.anabranch.shaded.shaded.parquet</shadedPattern>
-            </relocation>
-            <relocation>
-              <pattern>software.amazon</pattern>
-              <shadedPattern>dev.anabranch.shaded.software.amazon</shadedPattern>
-            </relocation>
-          </relocations>
-          <transformers>
-            <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-            <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-              <mainClass>dev.anabranch.jdbc.shell.Main</mainClass>
-              <manifestEntries>
-                <Automatic-Module-Name>dev.anabranch.jdbc</Automatic-Module-Name>
-                <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-                <Implementation-Title>Anabranch</Implementation-Title>
-                <Implementation-Version>${project.version}</Implementation-Version>
-              </manifestEntries>
-            </transformer>
-            <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
-              <resource>META-INF/LICENSE</resource>
-              <file>${project.basedir}/../LICENSE</file>
-            </transformer>
-            <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
-              <resource>META-INF/NOTICE</resource>
-              <file>${project.basedir}/../NOTICE</file>
-            </transformer>
-          </transformers>
-        </configuration>
         <executions>
           <execution>
-            <id>without-hadoop</id>
             <goals>
               <goal>shade</goal>
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/anabranch.jar</outputFile>
-              <artifactSet>
-                <excludes combine.children="append">
-                  <exclude>dev.anabranch:anabranch-storage-hdfs</exclude>
-                  <exclude>dev.anabranch:anabranch-storage-hive</exclude>
-                  <exclude>dev.anabranch:anabranch-storage-cdc</exclude>
-                  <exclude>dev.anabranch:anabranch-storage-kafka</exclude>
-                  <exclude>at.yawk.lz4:*</exclude>
-                  <exclude>com.datadoghq:*</exclude>
-                  <exclude>io.debezium:*</exclude>
-                  <exclude>org.antlr:*</exclude>
-                  <exclude>org.apache.kafka:*</exclude>
-                  <exclude>org.apache.hadoop:*</exclude>
-                  <exclude>org.apache.hive:*</exclude>
-                  <exclude>org.apache.iceberg:iceberg-hive-metastore</exclude>
-                  <exclude>org.apache.thrift:*</exclude>
-                  <exclude>commons-lang:*</exclude>
-                  <exclude>commons-logging:*</exclude>
-                  <exclude>org.xerial.snappy:*</exclude>
-                </excludes>
-              </artifactSet>
-            </configuration>
-          </execution>
-          <execution>
-            <id>with-hadoop</id>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <outputFile>${project.build.directory}/anabranch-all.jar</outputFile>
-            </configuration>
-          </execution>
-          <execution>
-            <!-- The Iceberg catalog alone. Spark brings Iceberg, Hadoop and SLF4J. -->
-            <id>for-spark</id>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <outputFile>${project.build.directory}/anabranch-spark.jar</outputFile>
-              <artifactSet>
-                <includes>
-                  <include>dev.anabranch:anabranch-jdbc-driver</include>
-                  <include>dev.anabranch:anabranch-storage-base</include>
-                  <include>dev.anabranch:anabranch-storage-catalog</include>
-                  <include>dev.anabranch:anabranch-storage-hdfs</include>
-                  <include>dev.anabranch:anabranch-storage-s3</include>
-                  <include>dev.anabranch:anabranch-storage-serving</include>
-                  <include>com.fasterxml.jackson.core:*</include>
-                  <include>com.github.ben-manes.caffeine:*</include>
-                  <include>org.apache.commons:commons-lang3</include>
-                  <include>org.apache.commons:commons-text</include>
-                  <include>org.reactivestreams:*</include>
-                  <include>software.amazon.*:*</include>
-                </includes>
-              </artifactSet>
-              <filters combine.children="append">
-                <filter>
-                  <artifact>dev.anabranch:anabranch-jdbc-driver</artifact>
-                  <includes>
-                    <include>META-INF/third-party/caffeine-*/**</include>
-                    <include>META-INF/third-party/commons-lang3-*/**</include>
-                    <include>META-INF/third-party/commons-text-*/**</include>
-                    <include>META-INF/third-party/eventstream-*/**</include>
-                    <include>META-INF/third-party/jackson-*/**</include>
-                    <include>META-INF/third-party/reactive-streams-*/**</include>
-                    <include>META-INF/third-party/sdk-core-*/**</include>
-                    <include>META-INF/third-party/third-party-jackson-*/**</include>
-                  </includes>
-                </filter>
-              </filters>
-              <relocations combine.self="override">
-                <relocation>
-                  <pattern>com.fasterxml</pattern>
-                  <shadedPattern>dev.anabranch.shaded.com.fasterxml</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.github.benmanes</pattern>
-                  <shadedPattern>dev.anabranch.shaded.com.github.benmanes</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.apache.commons</pattern>
-                  <shadedPattern>dev.anabranch.shaded.org.apache.commons</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.reactivestreams</pattern>
-                  <shadedPattern>dev.anabranch.shaded.org.reactivestreams</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>software.amazon</pattern>
-                  <shadedPattern>dev.anabranch.shaded.software.amazon</shadedPattern>
-                </relocation>
-              </relocations>
-              <transformers combine.self="override">
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
-                  <resource>META-INF/LICENSE</resource>
-                  <file>${project.basedir}/../LICENSE</file>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
-                  <resource>META-INF/NOTICE</resource>
-                  <file>${project.basedir}/../NOTICE</file>
-                </transformer>
-              </transformers>
             </configuration>
           </execution>
         </executions>

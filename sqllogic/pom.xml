@@ -10,11 +10,15 @@
     <relativePath>../pom.xml</relativePath>
   </parent>
   <artifactId>anabranch-sqllogic</artifactId>
+  <name>Anabranch SQL logic tests</name>
   <description>Proof from outside, through JDBC: cases, corpus and benchmarks.</description>
 
   <properties>
     <!-- Test classes run two at a time, so no two may share a file or a port. -->
     <forkCount>2</forkCount>
+    <!-- Never published, so its tests may use whatever the product and the servers bring. -->
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <mdep.analyze.skip>true</mdep.analyze.skip>
   </properties>
 
   <dependencies>
@@ -22,6 +26,19 @@
       <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-jdbc-driver</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <!-- Only puts this module after the jars in the build. -->
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-bundles</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>

@@ -5,14 +5,19 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>dev.anabranch</groupId>
-    <artifactId>anabranch-parent</artifactId>
+    <artifactId>anabranch-sql-planner</artifactId>
     <version>0.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>anabranch-sql-compiler</artifactId>
+  <name>Anabranch SQL compiler</name>
   <description>Turns SQL text into optimized plans.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-storage-base</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-exec-engine</artifactId>
@@ -23,15 +28,43 @@
       <artifactId>calcite-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.calcite.avatica</groupId>
+      <artifactId>avatica-core</artifactId>
+      <version>1.28.0</version>
+      <!-- What only its own server and client use. -->
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.protobuf</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.httpcomponents.client5</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.httpcomponents.core5</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
       <groupId>net.sourceforge.fmpp</groupId>
       <artifactId>fmpp</artifactId>
-      <version>0.9.16</version>
+      <version>${fmpp.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.freemarker</groupId>
       <artifactId>freemarker</artifactId>
-      <version>2.3.35</version>
+      <version>${freemarker.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -39,73 +72,36 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
+        <artifactId>maven-resources-plugin</artifactId>
         <executions>
           <execution>
-            <id>unpack-calcite-grammar</id>
-            <phase>initialize</phase>
-            <goals>
-              <goal>unpack</goal>
-            </goals>
-            <configuration>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>org.apache.calcite</groupId>
-                  <artifactId>calcite-core</artifactId>
-                  <includes>codegen/**</includes>
-                  <outputDirectory>${project.build.directory}/calcite</outputDirectory>
-                </artifactItem>
-              </artifactItems>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <groupId>com.googlecode.fmpp-maven-plugin</groupId>
-        <artifactId>fmpp-maven-plugin</artifactId>
-        <version>1.0</version>
-        <dependencies>
-          <dependency>
-            <groupId>net.sourceforge.fmpp</groupId>
-            <artifactId>fmpp</artifactId>
-            <version>0.9.16</version>
-          </dependency>
-          <dependency>
-            <groupId>org.freemarker</groupId>
-            <artifactId>freemarker</artifactId>
-            <version>2.3.35</version>
-          </dependency>
-        </dependencies>
-        <executions>
-          <execution>
-            <id>assemble-grammar</id>
+            <id>copy-parser</id>
             <phase>generate-sources</phase>
             <goals>
-              <goal>generate</goal>
+              <goal>copy-resources</goal>
             </goals>
             <configuration>
-              <cfgFile>${project.basedir}/src/main/codegen/config.fmpp</cfgFile>
-              <templateDirectory>${project.basedir}/src/main/codegen/templates</templateDirectory>
-              <outputDirectory>${project.build.directory}/grammar</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>../target/parser</directory>
+                </resource>
+              </resources>
+              <outputDirectory>${project.build.directory}/generated-sources/javacc</outputDirectory>
             </configuration>
           </execution>
         </executions>
       </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
-        <artifactId>javacc-maven-plugin</artifactId>
-        <version>2.6</version>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.1</version>
         <executions>
           <execution>
-            <id>generate-parser</id>
-            <phase>generate-sources</phase>
             <goals>
-              <goal>javacc</goal>
+              <goal>add-source</goal>
             </goals>
             <configuration>
-              <sourceDirectory>${project.build.directory}/grammar</sourceDirectory>
-              <!-- Calcite's grammar settles its choice conflicts by order, and would print a warning for each. -->
-              <sanityCheck>false</sanityCheck>
+              <sources>${project.build.directory}/generated-sources/javacc</sources>
             </configuration>
           </execution>
         </executions>

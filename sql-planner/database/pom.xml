@@ -5,17 +5,22 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>dev.anabranch</groupId>
-    <artifactId>anabranch-parent</artifactId>
+    <artifactId>anabranch-sql-planner</artifactId>
     <version>0.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>anabranch-sql-database</artifactId>
+  <name>Anabranch database</name>
   <description>The open database: transactions, statements, constraints, merges and system tables.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.anabranch</groupId>
-      <artifactId>anabranch-sql-compiler</artifactId>
+      <artifactId>anabranch-storage-base</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-storage-catalog</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -27,6 +32,32 @@
       <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-storage-attached</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-exec-engine</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-sql-compiler</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.roaringbitmap</groupId>
+      <artifactId>RoaringBitmap</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-api</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -10,7 +10,14 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>anabranch-sqllogic-clients</artifactId>
+  <name>Anabranch client tests</name>
   <description>Pools, frameworks and SQL tools, on one class path with anabranch.jar.</description>
+
+  <properties>
+    <!-- Never published, so its tests may use whatever the product and the servers bring. -->
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <mdep.analyze.skip>true</mdep.analyze.skip>
+  </properties>
 
   <dependencies>
     <!-- Only puts this module after the jar in the build. -->

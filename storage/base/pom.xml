@@ -10,6 +10,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>anabranch-storage-base</artifactId>
+  <name>Anabranch base types</name>
   <description>Errors, settings, types, counted memory and vectors.</description>
 
   <dependencies>

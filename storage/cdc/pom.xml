@@ -10,7 +10,12 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>anabranch-storage-cdc</artifactId>
+  <name>Anabranch change capture</name>
   <description>Change capture from MySQL's binary log.</description>
+
+  <properties>
+    <debezium.version>3.7.1.Final</debezium.version>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -21,7 +26,7 @@
     <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>debezium-connector-mysql</artifactId>
-      <version>3.7.1.Final</version>
+      <version>${debezium.version}</version>
       <!-- MySQL's driver is under the GPL, so the user brings it. Our commits hold the offsets. -->
       <exclusions>
         <exclusion>
@@ -39,6 +44,31 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-connector-common</artifactId>
+      <version>${debezium.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-util</artifactId>
+      <version>${debezium.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-api</artifactId>
+      <version>${debezium.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-config</artifactId>
+      <version>${debezium.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>mysql-binlog-connector-java</artifactId>
+      <version>0.41.5</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-api</artifactId>
       <version>${kafka.version}</version>
@@ -48,6 +78,11 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
     </dependency>
   </dependencies>
 </project>

@@ -10,9 +10,15 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>anabranch-storage-hdfs</artifactId>
+  <name>Anabranch HDFS store</name>
   <description>Warehouses on HDFS.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-storage-base</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-storage-catalog</artifactId>
@@ -25,6 +31,7 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-runtime</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.anabranch</groupId>

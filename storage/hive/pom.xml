@@ -10,14 +10,26 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>anabranch-storage-hive</artifactId>
+  <name>Anabranch Hive Metastore client</name>
   <description>Attaches a Hive Metastore.</description>
 
   <properties>
-    <!-- The client of Hive 4 fails under this Iceberg; this one speaks to servers of 3 and 4. -->
+    <!-- The only client that speaks to servers of both Hive 3 and Hive 4. That of 2.3.10 calls get_table,
+         which Hive 4.0.1 lacks, and those of 4.0.1 and 4.1 call get_database_req, which Hive 3 lacks. -->
     <hive.version>3.1.3</hive.version>
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-storage-base</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-storage-catalog</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-storage-attached</artifactId>
@@ -27,6 +39,7 @@
       <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-storage-hdfs</artifactId>
       <version>${project.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <!-- Hive's jars would bring its server and a second Hadoop. The client needs only these. -->
     <dependency>
@@ -39,6 +52,14 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-api</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.hive</groupId>
@@ -55,6 +76,7 @@
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-serde</artifactId>
       <version>${hive.version}</version>
+      <scope>runtime</scope>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -66,6 +88,7 @@
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-common</artifactId>
       <version>${hive.version}</version>
+      <scope>runtime</scope>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -77,6 +100,7 @@
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-storage-api</artifactId>
       <version>2.8.1</version>
+      <scope>runtime</scope>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -84,6 +108,7 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The client does not load under a later Thrift, where TFramedTransport is in another package. -->
     <dependency>
       <groupId>org.apache.thrift</groupId>
       <artifactId>libthrift</artifactId>
@@ -96,9 +121,14 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.thrift</groupId>
       <artifactId>libfb303</artifactId>
       <version>0.9.3</version>
+      <scope>runtime</scope>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -106,10 +136,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- HiveConf and the client call its StringUtils, which commons-lang3 has in another package. -->
     <dependency>
       <groupId>commons-lang</groupId>
       <artifactId>commons-lang</artifactId>
       <version>2.6</version>
+      <scope>runtime</scope>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -120,6 +152,7 @@
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

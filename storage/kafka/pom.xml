@@ -10,6 +10,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>anabranch-storage-kafka</artifactId>
+  <name>Anabranch Kafka source</name>
   <description>Loading from Kafka topics.</description>
 
   <dependencies>

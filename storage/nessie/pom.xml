@@ -10,9 +10,19 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>anabranch-storage-nessie</artifactId>
+  <name>Anabranch Nessie version store</name>
   <description>Branches and tags in a Nessie server.</description>
 
+  <properties>
+    <nessie.version>0.110.0</nessie.version>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-storage-base</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-storage-catalog</artifactId>
@@ -21,7 +31,12 @@
     <dependency>
       <groupId>org.projectnessie.nessie</groupId>
       <artifactId>nessie-client</artifactId>
-      <version>0.110.0</version>
+      <version>${nessie.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.projectnessie.nessie</groupId>
+      <artifactId>nessie-model</artifactId>
+      <version>${nessie.version}</version>
     </dependency>
     <dependency>
       <!-- The client wants it only at run time, but javac warns when it cannot see its annotations. -->
@@ -36,6 +51,14 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-storage-catalog</artifactId>
       <version>${project.version}</version>
@@ -46,6 +69,13 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <!-- Only javac reads it. -->
+          <ignoredUnusedDeclaredDependencies>org.eclipse.microprofile.openapi</ignoredUnusedDeclaredDependencies>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

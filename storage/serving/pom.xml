@@ -10,13 +10,35 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>anabranch-storage-serving</artifactId>
+  <name>Anabranch catalog serving</name>
   <description>Serves a warehouse to other engines, as an Iceberg Catalog and over REST.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-storage-base</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-storage-catalog</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-api</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.anabranch</groupId>
