@@ -47,7 +47,9 @@ public final class TableDiff {
     this.to = context.tables().load(requireNonNullElse(after, before));
     TableDelta delta =
         TableDelta.between(
-            source(from, before != null, context), source(to, after != null, context));
+            source(from, before != null, context),
+            source(to, after != null, context),
+            context.memory());
     RowSource removedRows = delta.removed();
     RowSource addedRows = delta.added();
     this.removed = new DiffSide(from, removedRows);

@@ -71,7 +71,9 @@ public final class Reloads {
     VersionedTable table = tables.load(end);
     RowSource written =
         TableDelta.between(
-                TableRows.source(tables.load(start), context), TableRows.source(table, context))
+                TableRows.source(tables.load(start), context),
+                TableRows.source(table, context),
+                context.memory())
             .added();
     if (written.estimatedRows() == 0) {
       return List.of();

@@ -12,7 +12,7 @@ import dev.anabranch.ingest.row.SourceColumns;
 import dev.anabranch.ingest.row.TextValues;
 import dev.anabranch.ingest.row.TypedValues;
 import dev.anabranch.storage.error.AnabranchException;
-import dev.anabranch.storage.scan.LoadedParquetFile;
+import dev.anabranch.storage.scan.loose.LoadedParquetFile;
 import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanCounters;

@@ -3,6 +3,7 @@ package dev.anabranch.storage.cache;
 import dev.anabranch.storage.memory.HeapCache;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** What was read from files, of several classes, within the memory budget. */
 public final class MetadataCache {
@@ -31,6 +32,15 @@ public final class MetadataCache {
               V value = load.get();
               return new HeapCache.Weighed<>(value, bytes.applyAsLong(value));
             });
+  }
+
+  @SuppressWarnings("unchecked")
+  public <V> @Nullable V find(Key<V> key) {
+    return (V) entries.find(key);
+  }
+
+  public <V> void put(Key<V> key, V value, long bytes) {
+    entries.put(key, value, bytes);
   }
 
   public void clear() {

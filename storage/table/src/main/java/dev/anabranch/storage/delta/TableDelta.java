@@ -1,7 +1,9 @@
 package dev.anabranch.storage.delta;
 
+import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.scan.TableSource.FileRows;
+import dev.anabranch.storage.scan.delete.DeletedRows;
 import dev.anabranch.storage.scan.manifest.DeleteIndex;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.scan.manifest.Manifests;
@@ -12,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -41,8 +44,17 @@ public final class TableDelta {
   private final TableSource from;
   private final TableSource to;
   private final List<FileChange> changes;
+  private final DeletedRows deletedBefore;
+  private final DeletedRows deletedAfter;
 
-  private TableDelta(TableSource from, TableSource to, List<FileChange> changes) {
+  private TableDelta(
+      TableSource from, TableSource to, List<FileChange> changes, MemoryBudget memory) {
+    this.deletedBefore =
+        from.deletedRows(
+            changes.stream().map(FileChange::from).filter(Objects::nonNull).toList(), memory);
+    this.deletedAfter =
+        to.deletedRows(
+            changes.stream().map(FileChange::to).filter(Objects::nonNull).toList(), memory);
     this.from = from;
     this.to = to;
     this.changes = changes;
@@ -51,8 +63,10 @@ public final class TableDelta {
   /**
    * Reads manifests only, and the shared ones only if the deletes differ. The states may be of
    * different branches; each side's rows come under the schema that its source was given.
+   *
+   * @param memory a statement's, which holds the deletes that are read until it is closed
    */
-  public static TableDelta between(TableSource from, TableSource to) {
+  public static TableDelta between(TableSource from, TableSource to, MemoryBudget memory) {
     Manifests before = from.manifests();
     Manifests after = to.manifests();
     Set<ManifestId> shared = idsOf(before.ofData());
@@ -75,7 +89,7 @@ public final class TableDelta {
         }
       }
     }
-    return new TableDelta(from, to, List.copyOf(changes));
+    return new TableDelta(from, to, List.copyOf(changes), memory);
   }
 
   private static Set<ManifestId> idsOf(List<ManifestFile> manifests) {
@@ -112,18 +126,18 @@ public final class TableDelta {
 
   /** The positions that are live only in the first state. */
   public RoaringBitmap removedPositions(FileChange change) {
-    return RoaringBitmap.andNot(live(from, change.from()), live(to, change.to()));
+    return RoaringBitmap.andNot(
+        live(deletedBefore, change.from()), live(deletedAfter, change.to()));
   }
 
   /** The positions that are live only in the second state. */
   public RoaringBitmap addedPositions(FileChange change) {
-    return RoaringBitmap.andNot(live(to, change.to()), live(from, change.from()));
+    return RoaringBitmap.andNot(
+        live(deletedAfter, change.to()), live(deletedBefore, change.from()));
   }
 
-  private static RoaringBitmap live(TableSource state, @Nullable LiveFile file) {
-    return file == null
-        ? new RoaringBitmap()
-        : RoaringBitmap.flip(state.deletedPositions(file), 0, file.file().recordCount());
+  private static RoaringBitmap live(DeletedRows deleted, @Nullable LiveFile file) {
+    return file == null ? new RoaringBitmap() : deleted.kept(file);
   }
 
   /** The rows that only the first state has, with its fields. Their estimated count is exact. */
@@ -147,7 +161,7 @@ public final class TableDelta {
       if (file != null) {
         RoaringBitmap positions = positionsOf.apply(change);
         if (!positions.isEmpty()) {
-          parts.add(new FileRows(file.file(), positions.getLongCardinality(), () -> positions));
+          parts.add(new FileRows(file.file(), positions));
         }
       }
     }

@@ -12,6 +12,7 @@ import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.object.StoreErrors;
 import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.scan.delete.DeletedRows;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.scan.manifest.Manifests;
 import dev.anabranch.storage.source.Pruning;
@@ -138,10 +139,14 @@ public final class CatalogCheck {
                   .forEach(file -> deletes.add(file.location())));
     }
     if (!deletes.isEmpty()) {
-      for (LiveFile live : source.files(Pruning.KEEP_ALL)) {
-        if (live.deletes().stream().map(DeleteFile::location).anyMatch(deletes::contains)) {
-          noting(() -> source.deletedPositions(live));
-        }
+      List<LiveFile> affected =
+          source.files(Pruning.KEEP_ALL).stream()
+              .filter(
+                  live ->
+                      live.deletes().stream().map(DeleteFile::location).anyMatch(deletes::contains))
+              .toList();
+      try (DeletedRows deleted = source.deletedRows(affected, memory)) {
+        affected.forEach(live -> noting(() -> deleted.of(live)));
       }
     }
   }

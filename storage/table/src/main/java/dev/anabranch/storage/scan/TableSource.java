@@ -1,9 +1,17 @@
 package dev.anabranch.storage.scan;
 
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.scan.datafile.FileOpener;
+import dev.anabranch.storage.scan.datafile.MappedNames;
+import dev.anabranch.storage.scan.delete.DeletedRows;
+import dev.anabranch.storage.scan.estimate.TableEstimates;
 import dev.anabranch.storage.scan.manifest.DeleteIndex;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.scan.manifest.Manifests;
+import dev.anabranch.storage.scan.morsel.FileScan;
+import dev.anabranch.storage.scan.morsel.ScanFile;
+import dev.anabranch.storage.scan.morsel.ScanJob;
 import dev.anabranch.storage.scan.prune.RangeFilter;
 import dev.anabranch.storage.source.FieldEstimate;
 import dev.anabranch.storage.source.Pruning;
@@ -19,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
@@ -34,13 +43,8 @@ public final class TableSource implements RowSource {
   public static final List<Field> HIDDEN_FIELDS =
       List.of(new Field("_file", DataType.VARCHAR), new Field("_pos", DataType.BIGINT));
 
-  /**
-   * Some rows of a data file.
-   *
-   * @param positions gives null for all of them
-   */
-  public record FileRows(
-      DataFile file, long estimatedRows, Supplier<@Nullable RoaringBitmap> positions) {}
+  /** Some rows of a data file. */
+  public record FileRows(DataFile file, RoaringBitmap positions) {}
 
   private final String name;
   private final Schema schema;
@@ -50,7 +54,7 @@ public final class TableSource implements RowSource {
   private final MappedNames names;
   private final FileOpener files;
   private final ScanCache cache;
-  private final DeletedRows deletedRows;
+  private final Table table;
   private final TableEstimates estimates;
   private final Supplier<TableSource> renew;
   private final Map<Integer, FieldEstimate> fieldEstimates = new ConcurrentHashMap<>();
@@ -78,8 +82,7 @@ public final class TableSource implements RowSource {
     this.files = new FileOpener(manifests, names, cache.footers());
     this.cache = cache;
     this.renew = () -> new TableSource(name, table, snapshot, schema, columns, cache);
-    this.deletedRows =
-        new DeletedRows(files, new EqualityDeletes(table, files, cache.deletes()), cache.deletes());
+    this.table = table;
     this.estimates = new TableEstimates(manifests, files, cache.samples());
   }
 
@@ -119,7 +122,7 @@ public final class TableSource implements RowSource {
 
   private Scan scanLiveFiles(ScanRequest request) {
     FilePlanner planner = planner(request.pruning(), request.counters(), request.cancellation());
-    return scanOf(liveFiles(planner).stream().map(this::rowsOf), request);
+    return scanLive(liveFiles(planner), request);
   }
 
   public Manifests manifests() {
@@ -139,27 +142,43 @@ public final class TableSource implements RowSource {
             .toList());
   }
 
-  /** A new bitmap. Only deletes by equality make it read the data file. */
-  public RoaringBitmap deletedPositions(LiveFile file) {
-    return deletedRows.of(file);
+  /** Reads nothing yet. Closing it, or {@code memory}, returns what it has reserved. */
+  public DeletedRows deletedRows(Collection<LiveFile> some, MemoryBudget memory) {
+    return deletedRows(some, memory, Cancellation.current());
   }
 
-  /** The rows of a file that are not deleted. */
-  public FileRows rowsOf(LiveFile live) {
-    long rows = live.file().recordCount();
-    return new FileRows(
-        live.file(),
-        rows,
-        () -> live.deletes().isEmpty() ? null : RoaringBitmap.flip(deletedRows.of(live), 0, rows));
+  private DeletedRows deletedRows(
+      Collection<LiveFile> some, MemoryBudget memory, Cancellation cancellation) {
+    return new DeletedRows(table, some, files, cache.deletes(), memory, cancellation);
   }
 
   /** The live rows of just these files, with the same fields. */
   public RowSource only(Collection<LiveFile> some) {
-    return only(name, some.stream().map(this::rowsOf).toList());
+    List<LiveFile> chosen = List.copyOf(some);
+    return part(
+        name,
+        chosen.stream().mapToDouble(live -> live.file().recordCount()).sum(),
+        (planner, request) ->
+            scanLive(chosen.stream().filter(live -> planner.keeps(live.file())).toList(), request));
   }
 
   /** Just these rows, deleted or not, with the same fields. */
   public RowSource only(String label, List<FileRows> some) {
+    return part(
+        label,
+        some.stream().mapToDouble(rows -> rows.positions().getLongCardinality()).sum(),
+        (planner, request) ->
+            scanOf(
+                some.stream()
+                    .filter(rows -> planner.keeps(rows.file()))
+                    .map(rows -> scanFile(rows.file(), rows::positions))
+                    .toList(),
+                request,
+                () -> {}));
+  }
+
+  private RowSource part(
+      String label, double rows, BiFunction<FilePlanner, ScanRequest, Scan> scan) {
     return new RowSource() {
       @Override
       public String name() {
@@ -173,14 +192,14 @@ public final class TableSource implements RowSource {
 
       @Override
       public double estimatedRows() {
-        return some.stream().mapToDouble(FileRows::estimatedRows).sum();
+        return rows;
       }
 
       @Override
       public Scan scan(ScanRequest request) {
         FilePlanner planner =
             planner(request.pruning(), request.counters(), request.cancellation());
-        return scanOf(some.stream().filter(rows -> planner.keeps(rows.file())), request);
+        return scan.apply(planner, request);
       }
     };
   }
@@ -198,14 +217,27 @@ public final class TableSource implements RowSource {
     return some.stream().map(manifests.deletesFor(some)::resolve).toList();
   }
 
-  private Scan scanOf(Stream<FileRows> parts, ScanRequest request) {
-    List<ScanFile> scanned =
-        parts
-            .map(rows -> files.scanFile(rows.file(), schema.columns(), columns, rows.positions()))
-            .toList();
+  private Scan scanLive(List<LiveFile> some, ScanRequest request) {
+    DeletedRows deleted = deletedRows(some, request.memory(), request.cancellation());
+    return scanOf(
+        some.stream()
+            .map(
+                live ->
+                    scanFile(
+                        live.file(), () -> live.deletes().isEmpty() ? null : deleted.kept(live)))
+            .toList(),
+        request,
+        deleted::close);
+  }
+
+  private ScanFile scanFile(DataFile file, Supplier<@Nullable RoaringBitmap> wantedRows) {
+    return files.scanFile(file, schema.columns(), columns, wantedRows);
+  }
+
+  private Scan scanOf(List<ScanFile> scanned, ScanRequest request, Runnable onClose) {
     RangeFilter filter = RangeFilter.of(request.pruning(), fields);
     ScanJob job = new ScanJob(request, columns.size(), filter, cache.columns());
     boolean remote = scanned.stream().map(ScanFile::location).anyMatch(manifests.io()::isRemote);
-    return new FileScan(scanned, job, remote, () -> {});
+    return new FileScan(scanned, job, remote, onClose);
   }
 }

@@ -1,4 +1,4 @@
-/** Plans and runs scans of Iceberg tables and of loose Parquet files. It only reads. */
+/** Plans scans of Iceberg tables, and puts the packages below together. It only reads. */
 @NullMarked
 package dev.anabranch.storage.scan;
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.scan.delete.DeletedRows;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.snapshot.FileChanges;
 import dev.anabranch.storage.source.RowSink;
@@ -30,6 +31,7 @@ import org.roaringbitmap.RoaringBitmap;
 public final class TableWrite implements AutoCloseable {
   private final Table table;
   private final TableSource before;
+  private final MemoryBudget memory;
   private final NewFiles newFiles;
   private final DataFileSink rows;
   private final MemoryBudget.Reservation deletedRowsMemory;
@@ -49,6 +51,7 @@ public final class TableWrite implements AutoCloseable {
       Table table, TableSource before, SortOrder order, MemoryBudget memory, SpillSpace spill) {
     this.table = table;
     this.before = before;
+    this.memory = memory;
     this.newFiles = new NewFiles(table);
     this.rows = new DataFileSink(table.name(), table, order, memory, spill);
     this.deletedRowsMemory = memory.reservation("the rows deleted from " + table.name());
@@ -112,10 +115,14 @@ public final class TableWrite implements AutoCloseable {
     written.forEach(changes::add);
     Map<String, RoaringBitmap> pending = new HashMap<>(deletedRows.byFile());
     if (!pending.isEmpty()) {
-      for (LiveFile file : before.filesAt(pending.keySet())) {
-        RoaringBitmap positions = pending.remove(file.file().location());
-        if (positions != null) {
-          delete(file, positions);
+      List<LiveFile> files = before.filesAt(pending.keySet());
+      try (DeletedRows earlier = before.deletedRows(files, memory)) {
+        for (LiveFile file : files) {
+          RoaringBitmap positions = pending.remove(file.file().location());
+          if (positions != null) {
+            positions.or(earlier.of(file));
+            delete(file, positions);
+          }
         }
       }
     }
@@ -126,7 +133,7 @@ public final class TableWrite implements AutoCloseable {
   }
 
   private void delete(LiveFile file, RoaringBitmap positions) {
-    positions.or(before.deletedPositions(file));
+
     if (positions.getLongCardinality() == file.file().recordCount()) {
       remove(file);
     } else {

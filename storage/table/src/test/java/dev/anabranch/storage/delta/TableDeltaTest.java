@@ -3,6 +3,7 @@ package dev.anabranch.storage.delta;
 import static dev.anabranch.storage.scan.TestTable.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.scan.Scans;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.scan.TestTable;
@@ -41,7 +42,7 @@ class TableDeltaTest {
       }
       for (TableSource from : states) {
         for (TableSource to : states) {
-          TableDelta delta = TableDelta.between(from, to);
+          TableDelta delta = TableDelta.between(from, to, MemoryBudget.unlimited());
           assertThat(Scans.rows(delta.removed()))
               .containsExactlyInAnyOrderElementsOf(onlyIn(from, to));
           assertThat(Scans.rows(delta.added()))
@@ -67,7 +68,7 @@ class TableDeltaTest {
       DataFile added = test.append(numbers(5, 7)).get(0);
       test.touched.clear();
 
-      TableDelta delta = TableDelta.between(before, test.source());
+      TableDelta delta = TableDelta.between(before, test.source(), MemoryBudget.unlimited());
       assertThat(delta.changes()).map(FileChange::location).containsExactly(added.location());
       assertThat(delta.added().estimatedRows()).isEqualTo(2);
       assertThat(test.touched).noneMatch(key -> key.endsWith(".parquet"));

@@ -4,6 +4,8 @@ import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.object.ObjectStores;
+import dev.anabranch.storage.scan.loose.ParquetFiles;
+import dev.anabranch.storage.scan.loose.ParquetFilesSource;
 import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.source.Scan;

@@ -31,8 +31,8 @@ final class RowDeltas {
     this.baseRows = TableSnapshot.of(versions.base()).read(columns, context);
     this.ourRows = TableSnapshot.of(versions.ours()).read(columns, context);
     this.theirRows = TableSnapshot.of(versions.theirs()).read(columns, context);
-    this.ours = TableDelta.between(baseRows, ourRows);
-    this.theirs = TableDelta.between(baseRows, theirRows);
+    this.ours = TableDelta.between(baseRows, ourRows, context.memory());
+    this.theirs = TableDelta.between(baseRows, theirRows, context.memory());
     ours.changes().forEach(change -> ourChanges.put(change.location(), change));
   }
 
@@ -108,7 +108,7 @@ final class RowDeltas {
 
   static void addRows(List<FileRows> rows, @Nullable LiveFile file, RoaringBitmap positions) {
     if (file != null && !positions.isEmpty()) {
-      rows.add(new FileRows(file.file(), positions.getLongCardinality(), () -> positions));
+      rows.add(new FileRows(file.file(), positions));
     }
   }
 }

@@ -114,7 +114,10 @@ public final class TableMerge {
 
   private void checkRowsNotIn(VersionedTable side) {
     RowSource arrived =
-        TableDelta.between(TableRows.source(side, context), TableRows.source(merged, context))
+        TableDelta.between(
+                TableRows.source(side, context),
+                TableRows.source(merged, context),
+                context.memory())
             .added();
     if (!MergeQueries.isEmpty(arrived)) {
       new TableConstraints(merged, context).checkRows(TableRows.scan(merged, arrived));

@@ -36,6 +36,7 @@ public record TableSnapshot(VersionedTable table, @Nullable Snapshot snapshot) {
 
   /** The stored rows that {@code later} lost and gained, as these columns. */
   public TableDelta deltaTo(TableSnapshot later, List<NestedField> columns, QueryContext context) {
-    return TableDelta.between(read(columns, context), later.read(columns, context));
+    return TableDelta.between(
+        read(columns, context), later.read(columns, context), context.memory());
   }
 }

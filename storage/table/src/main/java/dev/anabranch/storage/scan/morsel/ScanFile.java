@@ -1,4 +1,4 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.morsel;
 
 import dev.anabranch.storage.parquet.FileBytes;
 import dev.anabranch.storage.parquet.ParquetFooter;
@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** A file that a scan reads. Threads share it. */
-interface ScanFile {
+public interface ScanFile {
   String location();
 
   long rows();

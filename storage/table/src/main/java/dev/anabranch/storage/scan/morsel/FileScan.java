@@ -1,4 +1,4 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.morsel;
 
 import dev.anabranch.storage.cache.ColumnCache;
 import dev.anabranch.storage.error.Cancellation;
@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts files into morsels of about a row group. Small files that follow each other share one. */
-final class FileScan implements Scan {
+public final class FileScan implements Scan {
   private static final long SMALL_MORSEL_ROWS = 1 << 16;
   private static final int MAX_MORSEL_FILES = 16;
 
@@ -40,7 +40,7 @@ final class FileScan implements Scan {
   private final Runnable onClose;
 
   /** {@code remote} tells whether any of the files is in a remote store. */
-  FileScan(List<ScanFile> files, ScanJob job, boolean remote, Runnable onClose) {
+  public FileScan(List<ScanFile> files, ScanJob job, boolean remote, Runnable onClose) {
     this.job = job;
     this.onClose = onClose;
     cut(files);
@@ -67,20 +67,26 @@ final class FileScan implements Scan {
   }
 
   /** Hands all columns of one file to {@code more}, on this thread, until it answers false. */
-  static void readAll(ScanFile file, List<Field> columns, Predicate<Batch> more) {
+  public static void readAll(
+      ScanFile file,
+      List<Field> columns,
+      MemoryBudget memory,
+      Cancellation cancellation,
+      Predicate<Batch> more) {
     ScanRequest request =
         new ScanRequest(
             IntStream.range(0, columns.size()).boxed().toList(),
             Pruning.KEEP_ALL,
             Batch.MAX_ROWS,
-            MemoryBudget.unlimited(),
-            Cancellation.current(),
+            memory,
+            cancellation,
             new ScanCounters());
     List<List<Piece>> whole = List.of(List.of(new Piece(file, 0, 1)));
     ScanJob job = new ScanJob(request, columns.size(), RangeFilter.KEEP_ALL, new ColumnCache(0));
     try (Scan.Reader reader = new FileScanReader(whole, job, null)) {
       reader.open(0);
       for (int rows = reader.advance(); rows > 0; rows = reader.advance()) {
+        cancellation.check();
         Vector[] vectors = new Vector[columns.size()];
         for (int column = 0; column < vectors.length; column++) {
           vectors[column] = reader.read(column, Vectors.allRows(rows), rows);

@@ -1,7 +1,9 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.loose;
 
 import dev.anabranch.storage.cache.ColumnCache;
 import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.scan.morsel.FileScan;
+import dev.anabranch.storage.scan.morsel.ScanJob;
 import dev.anabranch.storage.scan.prune.RangeFilter;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanRequest;

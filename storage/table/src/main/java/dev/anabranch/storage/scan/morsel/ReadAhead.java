@@ -1,4 +1,4 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.morsel;
 
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.memory.MemoryBudget;
@@ -8,7 +8,7 @@ import dev.anabranch.storage.parquet.ByteRange;
 import dev.anabranch.storage.parquet.FileBytes;
 import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.parquet.RowGroup;
-import dev.anabranch.storage.scan.FileScan.Piece;
+import dev.anabranch.storage.scan.morsel.FileScan.Piece;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,7 +1,11 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.estimate;
 
 import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.scan.morsel.FileScan;
+import dev.anabranch.storage.scan.morsel.ScanFile;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Vector;
 import java.util.Arrays;
@@ -15,21 +19,25 @@ import java.util.List;
  * @param singles values that came once
  * @param pairs values that came twice
  */
-record ColumnSample(int rows, int values, int distinct, int runs, int singles, int pairs) {
-  static final ColumnSample NONE = new ColumnSample(0, 0, 0, 0, 0, 0);
+public record ColumnSample(int rows, int values, int distinct, int runs, int singles, int pairs) {
+  public static final ColumnSample NONE = new ColumnSample(0, 0, 0, 0, 0, 0);
 
   /** Of the only column of {@code file}. A fault is left to the scan, which may prune the file. */
-  static ColumnSample of(ScanFile file, Field column) {
+  public static ColumnSample of(ScanFile file, Field column) {
     ColumnSample[] sample = {NONE};
     try {
       FileScan.readAll(
           file,
           List.of(column),
+          MemoryBudget.unlimited(),
+          Cancellation.current(),
           batch -> {
             sample[0] = of(batch.column(0).flat());
             return false;
           });
     } catch (AnabranchException unreadable) {
+      // A sample is cached, and a cancelled statement must not leave an empty one.
+      Cancellation.current().check();
       if (unreadable.state() == SqlState.CANCELLED) {
         // The sample is cached, and one that was cut short would mislead later statements.
         throw unreadable;

@@ -1,4 +1,4 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.loose;
 
 import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.type.DataType;

@@ -1,6 +1,7 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.estimate;
 
 import dev.anabranch.storage.cache.MetadataCache;
+import dev.anabranch.storage.scan.datafile.FileOpener;
 import dev.anabranch.storage.scan.manifest.Manifests;
 import dev.anabranch.storage.scan.prune.ValueRange;
 import dev.anabranch.storage.source.FieldEstimate;
@@ -17,7 +18,7 @@ import org.apache.iceberg.types.Types.NestedField;
 /**
  * Estimates from a few of a table's manifests, and from a sample of its largest file among them.
  */
-record TableEstimates(Manifests manifests, FileOpener files, MetadataCache cache) {
+public record TableEstimates(Manifests manifests, FileOpener files, MetadataCache cache) {
   private static final int MAX_FILES = 384;
   private static final int MAX_MANIFESTS = 16;
 
@@ -27,7 +28,7 @@ record TableEstimates(Manifests manifests, FileOpener files, MetadataCache cache
   private record SampleKey(String location, int fieldId)
       implements MetadataCache.Key<ColumnSample> {}
 
-  double rows() {
+  public double rows() {
     double rows = 0;
     for (ManifestFile manifest : manifests.ofData()) {
       rows +=
@@ -47,7 +48,7 @@ record TableEstimates(Manifests manifests, FileOpener files, MetadataCache cache
     return count == null ? 0 : count.doubleValue();
   }
 
-  FieldEstimate of(NestedField field, Field column, double rows) {
+  public FieldEstimate of(NestedField field, Field column, double rows) {
     ColumnEstimator estimator = new ColumnEstimator(column.type());
     List<DataFile> some = someFiles();
     for (DataFile file : some) {

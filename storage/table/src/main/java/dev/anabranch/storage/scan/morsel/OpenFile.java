@@ -1,10 +1,10 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.morsel;
 
 import dev.anabranch.storage.parquet.FileBytes;
 import dev.anabranch.storage.parquet.ParquetFooter;
 import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.parquet.RowGroup;
-import dev.anabranch.storage.scan.FileScan.Piece;
+import dev.anabranch.storage.scan.morsel.FileScan.Piece;
 import dev.anabranch.storage.scan.prune.ValueRange;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.estimate;
 
 import dev.anabranch.storage.scan.prune.BoundValues;
 import dev.anabranch.storage.scan.prune.ValueRange;
@@ -8,7 +8,7 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up what the bounds of files or row groups, and a sample, say of one column. */
-final class ColumnEstimator {
+public final class ColumnEstimator {
   private final DataType type;
   private @Nullable Object min;
   private @Nullable Object max;
@@ -16,12 +16,12 @@ final class ColumnEstimator {
   private double nulls;
   private int parts;
 
-  ColumnEstimator(DataType type) {
+  public ColumnEstimator(DataType type) {
     this.type = type;
   }
 
   /** A negative count of nulls is unknown. */
-  void add(ValueRange range, long rows, long nullCount) {
+  public void add(ValueRange range, long rows, long nullCount) {
     if (range.min() != null && (min == null || BoundValues.compare(range.min(), min) < 0)) {
       min = range.min();
     }
@@ -35,7 +35,7 @@ final class ColumnEstimator {
     parts++;
   }
 
-  FieldEstimate finish(double rows, ColumnSample sample) {
+  public FieldEstimate finish(double rows, ColumnSample sample) {
     double nullFraction =
         rowsCounted > 0
             ? nulls / rowsCounted

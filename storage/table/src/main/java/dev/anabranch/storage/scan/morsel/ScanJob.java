@@ -1,4 +1,4 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.morsel;
 
 import dev.anabranch.storage.cache.ColumnCache;
 import dev.anabranch.storage.scan.prune.RangeFilter;
@@ -10,7 +10,7 @@ import java.util.List;
  *
  * @param columnCount the two fields after this many are a row's file and position
  */
-record ScanJob(ScanRequest request, int columnCount, RangeFilter filter, ColumnCache cache) {
+public record ScanJob(ScanRequest request, int columnCount, RangeFilter filter, ColumnCache cache) {
   /** The wanted fields that come from files. */
   List<Integer> storedFields() {
     return request.fields().stream().filter(field -> field < columnCount).toList();

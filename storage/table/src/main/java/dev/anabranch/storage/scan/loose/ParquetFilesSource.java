@@ -1,10 +1,14 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.loose;
 
 import dev.anabranch.storage.cache.ColumnCache;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.parquet.RowGroup;
+import dev.anabranch.storage.scan.estimate.ColumnEstimator;
+import dev.anabranch.storage.scan.estimate.ColumnSample;
+import dev.anabranch.storage.scan.morsel.FileScan;
+import dev.anabranch.storage.scan.morsel.ScanJob;
 import dev.anabranch.storage.scan.prune.RangeFilter;
 import dev.anabranch.storage.scan.prune.ValueRange;
 import dev.anabranch.storage.source.FieldEstimate;

@@ -1,11 +1,12 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.loose;
 
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.parquet.FileBytes;
 import dev.anabranch.storage.parquet.ParquetField;
 import dev.anabranch.storage.parquet.ParquetFooter;
 import dev.anabranch.storage.parquet.Projection;
-import dev.anabranch.storage.scan.ParquetFilesSource.Constants;
+import dev.anabranch.storage.scan.loose.ParquetFilesSource.Constants;
+import dev.anabranch.storage.scan.morsel.ScanFile;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;

@@ -1,4 +1,4 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.morsel;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,7 +6,7 @@ import dev.anabranch.storage.cache.CachingReader;
 import dev.anabranch.storage.parquet.ColumnReader;
 import dev.anabranch.storage.parquet.FileBytes;
 import dev.anabranch.storage.parquet.RowGroup;
-import dev.anabranch.storage.scan.FileScan.Piece;
+import dev.anabranch.storage.scan.morsel.FileScan.Piece;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanCounters;
 import dev.anabranch.storage.source.ScanCounters.Unit;

@@ -1,4 +1,4 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.datafile;
 
 import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.error.SqlState;
@@ -6,6 +6,7 @@ import dev.anabranch.storage.parquet.FileBytes;
 import dev.anabranch.storage.parquet.ParquetFooter;
 import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.scan.manifest.Manifests;
+import dev.anabranch.storage.scan.morsel.ScanFile;
 import dev.anabranch.storage.type.Field;
 import java.util.List;
 import java.util.function.Supplier;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Opens the data and delete files of one table. */
-final class FileOpener {
+public final class FileOpener {
   private static final long USUAL_ROW_GROUP = 1 << 17;
 
   /** A decoded footer takes about this many times its size in the file. */
@@ -26,28 +27,28 @@ final class FileOpener {
       implements MetadataCache.Key<ParquetFooter> {}
 
   /** What decides the rows that a file gives. */
-  record Identity(String content, @Nullable String nameMapping) {}
+  public record Identity(String content, @Nullable String nameMapping) {}
 
   private final Manifests manifests;
   private final MappedNames names;
   private final MetadataCache cache;
 
-  FileOpener(Manifests manifests, MappedNames names, MetadataCache cache) {
+  public FileOpener(Manifests manifests, MappedNames names, MetadataCache cache) {
     this.manifests = manifests;
     this.names = names;
     this.cache = cache;
   }
 
-  Identity identityOf(ContentFile<?> file) {
+  public Identity identityOf(ContentFile<?> file) {
     return new Identity(manifests.io().identityOf(file.location()), names.json());
   }
 
-  FileBytes open(ContentFile<?> file) {
+  public FileBytes open(ContentFile<?> file) {
     return new IcebergFileBytes(manifests.io(), file.location(), file.fileSizeInBytes());
   }
 
   /** {@code columns} lines up with {@code fields}. */
-  ScanFile scanFile(
+  public ScanFile scanFile(
       ContentFile<?> file,
       List<NestedField> fields,
       List<Field> columns,
@@ -57,7 +58,7 @@ final class FileOpener {
           "The file %s is in the format %s, which is not supported. Rewrite it as Parquet.",
           file.location(), file.format());
     }
-    // Threads that come to one file at once wait for the first to fetch its footer and deletes.
+    // Threads that come to one file at once wait for the first to fetch its footer.
     return new ScanFile() {
       @Override
       public String location() {
@@ -95,7 +96,7 @@ final class FileOpener {
       }
 
       @Override
-      public synchronized @Nullable RoaringBitmap wantedRows() {
+      public @Nullable RoaringBitmap wantedRows() {
         return wantedRows.get();
       }
     };

@@ -1,4 +1,4 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.datafile;
 
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.PinnedIo;

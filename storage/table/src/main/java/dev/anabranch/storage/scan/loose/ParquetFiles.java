@@ -1,4 +1,4 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.loose;
 
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;

@@ -1,4 +1,4 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.datafile;
 
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.NameMappings;
@@ -15,14 +15,14 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /** A table's name mapping: the names that its fields have in files with no field ids. */
-final class MappedNames {
+public final class MappedNames {
   private final Table table;
   private final @Nullable String json;
 
   /** Absent also if it is malformed, which then costs only the files that need it. */
   private final @Nullable NameMapping mapping;
 
-  MappedNames(Table table) {
+  public MappedNames(Table table) {
     this.table = table;
     this.json = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
     this.mapping = json == null ? null : NameMappings.parse(json).orElse(null);
@@ -52,7 +52,7 @@ final class MappedNames {
    * read it. Under this one a column may be missing, and so null or its default, or be another
    * column.
    */
-  RangeFilter forManifests(RangeFilter filter, Schema schema) {
+  public RangeFilter forManifests(RangeFilter filter, Schema schema) {
     if (mapping == null) {
       return filter;
     }

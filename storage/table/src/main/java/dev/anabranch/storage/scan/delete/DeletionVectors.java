@@ -1,6 +1,7 @@
-package dev.anabranch.storage.scan;
+package dev.anabranch.storage.scan.delete;
 
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.parquet.FileBytes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,11 +21,13 @@ final class DeletionVectors {
   private DeletionVectors() {}
 
   /** The positions below 2^32. */
-  static RoaringBitmap read(FileBytes file, DeleteFile delete) {
+  static RoaringBitmap read(FileBytes file, DeleteFile delete, MemoryBudget.Reservation reserved) {
     long size = delete.contentSizeInBytes();
     if (size < FRAME || size > Math.min(file.length(), Integer.MAX_VALUE - FRAME)) {
       throw damaged(file, null);
     }
+    // The blob, and then its bitmap.
+    reserved.resize(2 * size);
     byte[] blob = new byte[(int) size];
     file.read(delete.contentOffset(), blob, 0, blob.length);
     ByteBuffer buffer = ByteBuffer.wrap(blob);

@@ -1,0 +1,5 @@
+/** Scans Parquet files that belong to no table. */
+@NullMarked
+package dev.anabranch.storage.scan.loose;
+
+import org.jspecify.annotations.NullMarked;
