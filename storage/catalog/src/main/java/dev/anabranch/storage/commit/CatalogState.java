@@ -15,8 +15,11 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * One immutable state of the whole catalog. Editing gives a new state cheaply and writes nothing,
- * so a transaction's state, or a savepoint, is just a reference to one.
+ * An immutable state of the whole catalog. An edit returns a new state that shares most of this one
+ * and writes nothing, so a transaction or a savepoint only has to keep a reference.
+ *
+ * <p>A state also tracks where its files came from ({@link #began}, {@link #sources}), so that its
+ * commit can be refused if a vacuum may have deleted them.
  */
 public final class CatalogState {
   private static final long ENTRY_BYTES = 1024;
@@ -33,7 +36,9 @@ public final class CatalogState {
     this.changes = changes;
   }
 
-  /** A state that no commit holds. */
+  /**
+   * A state that is not read from a commit, such as an attached catalog's.
+   */
   public static CatalogState of(Entries entries) {
     return new CatalogState(entries, List.of(), Long.MAX_VALUE, Set.of());
   }
@@ -64,7 +69,9 @@ public final class CatalogState {
     return entries.list(kind);
   }
 
-  /** The tables and views of the wanted schemas. An attached catalog is asked for no others. */
+  /**
+   * The tables and views of the matching schemas. An attached catalog lists only those.
+   */
   public List<RelationEntry> relations(Predicate<String> schemas) {
     return entries.relations(schemas);
   }
@@ -73,7 +80,9 @@ public final class CatalogState {
     return entries.relationsIn(schema);
   }
 
-  /** Those worth comparing with a misspelt name of this schema. */
+  /**
+   * The candidates for a "did you mean" suggestion, for an unknown name in this schema.
+   */
   public List<RelationEntry> relationsNear(String schema) {
     return entries.relationsNear(schema);
   }
@@ -119,14 +128,19 @@ public final class CatalogState {
     return changes;
   }
 
-  /** Notes that this state holds files of another, so that it lands only while those are there. */
+  /**
+   * Records that this state uses files of {@code other}, as after a merge. It can then be committed
+   * only while a vacuum has not deleted those.
+   */
   public CatalogState takingFrom(CatalogState other) {
     Set<Commit> both = new HashSet<>(sources);
     both.addAll(other.sources);
     return new CatalogState(entries, changes, Math.min(began, other.began), Set.copyOf(both));
   }
 
-  /** Notes that this state holds uncommitted files whose writer began at this log number. */
+  /**
+   * Records that this state uses uncommitted files whose writer began at this log number.
+   */
   public CatalogState begunBy(long number) {
     return number < began ? new CatalogState(entries, changes, number, sources) : this;
   }
@@ -136,17 +150,23 @@ public final class CatalogState {
     return began;
   }
 
-  /** The commits whose files it may hold. */
+  /**
+   * The commits whose files this state may use. All must still be retained when it commits.
+   */
   public Set<Commit> sources() {
     return sources;
   }
 
-  /** The entries that differ in {@code other}. The cost follows their number. */
+  /**
+   * The entries that differ in {@code other}, in time proportional to their number.
+   */
   public List<Trie.Difference<CatalogEntry>> diff(CatalogState other) {
     return entries.diff(other.entries);
   }
 
-  /** About the heap that this state keeps alive, beside the stored nodes of its tree. */
+  /**
+   * An estimate of the heap taken by the trie nodes that exist only in this state.
+   */
   public long unsavedBytes() {
     return entries instanceof TreeEntries tree ? ENTRY_BYTES * tree.trie().unsavedEntries() : 0;
   }

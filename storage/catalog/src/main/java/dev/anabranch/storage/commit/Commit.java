@@ -6,12 +6,14 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A state of the catalog, and how it came about. */
+/**
+ * An immutable version of the whole catalog, with its parents, author and message.
+ */
 public record Commit(Hash hash, Content content) {
   /**
-   * What is stored and hashed.
+   * The JSON of a commit file, whose hash names the commit.
    *
-   * @param generation one more than the highest of the parents'
+   * @param generation one more than the highest generation among the parents
    * @param began the log number at which its writer began
    * @param time microseconds since 1970, later than every parent's
    */
@@ -28,7 +30,10 @@ public record Commit(Hash hash, Content content) {
       @Nullable Hash reverted,
       boolean checksSkipped) {}
 
-  /** A commit that another program made in a server, whose version store works out its state. */
+  /**
+   * A commit that another program made in Nessie. It has no stored tree: the version store derives
+   * its state.
+   */
   public static Commit foreign(
       Hash hash, List<Commit> parents, String author, Instant time, String message) {
     return new Commit(
@@ -47,7 +52,9 @@ public record Commit(Hash hash, Content content) {
             false));
   }
 
-  /** This commit under the name and the time that a server gave it. */
+  /**
+   * This commit with the hash and the time that Nessie assigned to it.
+   */
   public Commit publishedAs(Hash name, Instant time) {
     return new Commit(
         name,
@@ -70,12 +77,16 @@ public record Commit(Hash hash, Content content) {
     return content.parents();
   }
 
-  /** A number above every ancestor's. */
+  /**
+   * The generation number, as in Git's commit graph: greater than that of every ancestor.
+   */
   public long generation() {
     return content.generation();
   }
 
-  /** The newest log number that its writer had seen when it began. */
+  /**
+   * The newest log number that its writer had seen when it began. Vacuums go by it.
+   */
   public long began() {
     return content.began();
   }
@@ -92,7 +103,9 @@ public record Commit(Hash hash, Content content) {
     return content.message();
   }
 
-  /** What it did to tables, against its first parent. */
+  /**
+   * What it did to tables, compared with its first parent.
+   */
   public List<TableChange> changes() {
     return content.changes();
   }

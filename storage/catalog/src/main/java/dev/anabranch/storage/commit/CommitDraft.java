@@ -3,9 +3,11 @@ package dev.anabranch.storage.commit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a branch's next commit is to hold.
+ * The content of a commit that is not written yet.
  *
- * @param merged its second parent
+ * @param merged the second parent, for a merge
+ * @param picked the commit that is cherry-picked
+ * @param reverted the commit that is reverted
  */
 public record CommitDraft(
     CatalogState state,

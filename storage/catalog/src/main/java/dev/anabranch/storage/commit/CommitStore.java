@@ -44,7 +44,9 @@ public final class CommitStore {
         });
   }
 
-  /** Notes that a stored commit stands for the one that a server knows by this name. */
+  /**
+   * Records that {@code stored} holds the state of the Nessie commit {@code name}.
+   */
   public void alias(Hash name, Commit stored) {
     folder.store().put(ALIASES + name, stored.hash().hex().getBytes(UTF_8));
   }

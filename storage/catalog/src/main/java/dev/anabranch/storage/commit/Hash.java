@@ -40,7 +40,9 @@ public record Hash(@JsonValue String hex) {
     }
   }
 
-  /** The form for messages. */
+  /**
+   * The short form that messages show.
+   */
   public String abbreviated() {
     return hex.substring(0, SHORT_DIGITS);
   }

@@ -6,16 +6,21 @@ import dev.anabranch.storage.object.WriteGroup;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A folder of immutable objects, each named by the hash of its content. */
+/**
+ * A content-addressed folder: each object is immutable and named by its hash.
+ */
 record HashedFolder(ObjectStore store, String name) {
-  /** The same folder, for writes that are durable when their group is. */
+  /**
+   * The same folder, with writes that are durable only once the group has been awaited.
+   */
   HashedFolder in(WriteGroup group) {
     return new HashedFolder(group, name);
   }
 
   Hash write(byte[] content) {
     Hash hash = Hash.of(content);
-    // Replacing equal bytes is harmless, and makes sure that they are durable.
+    // The object may exist already. Writing the same bytes again is harmless, and ensures that they
+    // are durable even if their first writer crashed.
     store.put(keyOf(hash.hex()), content);
     return hash;
   }

@@ -29,7 +29,9 @@ public final class Json {
     return MAPPER.getTypeFactory().constructParametricType(generic, argument);
   }
 
-  /** About what the parsed value of some JSON takes on the heap. */
+  /**
+   * An estimate of the heap that this JSON takes once parsed.
+   */
   static long heapBytes(byte[] content) {
     return HEAP_BYTES_PER_BYTE * content.length;
   }

@@ -11,11 +11,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Reads and writes tables' records of loads. Each segment is more than twice as large as the next,
- * so a record of n loads is at most log n files, and a load is rewritten about log n times.
+ * Reads and writes a table's load history, which is kept in segments as in an LSM tree. Each
+ * segment is more than twice as large as the next, so n loads take at most log n files, and each
+ * load is rewritten about log n times.
  */
 public final class LoadStore {
-  private static final int MOST_RECENT = 16;
+  private static final int MAX_RECENT = 16;
 
   private final HashedFolder folder;
   private final HeapCache<String, Map<String, Load>> cache = new HeapCache<>("load records");
@@ -45,9 +46,11 @@ public final class LoadStore {
         });
   }
 
-  /** The same record, small enough for a catalog entry. */
+  /**
+   * Flushes the recent loads to a segment, if they are too many to keep in a catalog entry.
+   */
   public Loads save(Loads loads) {
-    if (loads.recent().size() <= MOST_RECENT) {
+    if (loads.recent().size() <= MAX_RECENT) {
       return loads;
     }
     List<Loads.Segment> segments = new ArrayList<>(loads.segments());

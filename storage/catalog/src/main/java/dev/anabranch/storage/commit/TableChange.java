@@ -7,19 +7,20 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thing that a commit did to a table. A table whose entry differs from the first parent's, with
- * nothing recorded, counts as {@link Kind#CHANGE}.
+ * One thing that a commit did to a table. Merges need this because the rows alone do not show the
+ * intent. If a table's entry differs from the first parent's and nothing is recorded, that counts
+ * as {@link Kind#CHANGE}.
  *
  * @param table the table's id
  * @param predicate for an overwrite, the SQL of its range; null means the whole table
- * @param columns the ids that the names in the predicate meant then
- * @param zone the time zone in which the predicate was meant, if that matters
- * @param implied true for an overwrite that a {@code DELETE} began. It stands in the way of another
- *     writer only within its range.
- * @param matchedOn for what a {@code MERGE INTO} wrote, the ids of the columns that it matched on
+ * @param columns the field id of each column name in the predicate, at the time of the write
+ * @param zone the time zone in which the predicate was evaluated, if that matters
+ * @param implied true for an overwrite that was inferred from a {@code DELETE}. It conflicts with a
+ * concurrent writer only within its range.
+ * @param matchedOn for a {@code MERGE INTO}, the field ids of the columns that it matched on
  * @param before for a rewrite, a replay or a {@code MERGE INTO}, the manifest list that it started
- *     from, if any
- * @param after for those, the manifest list that it made
+ * from, if any
+ * @param after for those, the manifest list that it produced
  */
 public record TableChange(
     String table,
@@ -40,9 +41,14 @@ public record TableChange(
     CHANGE,
     TRUNCATE,
     OVERWRITE,
-    /** The same rows moved to other files. */
+    /**
+     * The same rows moved to other files, as in a compaction.
+     */
     REWRITE,
-    /** Rows were written on an older head and then carried over. These are all that it wrote. */
+    /**
+     * A transaction was rebased onto a newer head. The rows that it wrote are exactly the
+     * difference between {@code before} and {@code after}.
+     */
     REPLAY
   }
 
@@ -66,7 +72,9 @@ public record TableChange(
     return new TableChange(table, kind, null, null, null, null, null, before, after);
   }
 
-  /** This overwrite, as begun by a {@code DELETE}. */
+  /**
+   * This overwrite, marked as inferred from a {@code DELETE}.
+   */
   public TableChange asImplied() {
     return new TableChange(table, kind, predicate, columns, zone, true, null, null, null);
   }
@@ -80,7 +88,9 @@ public record TableChange(
     return new TableChange(table, kind, null, null, null, null, List.copyOf(key), from, to);
   }
 
-  /** Both as one, if this is a {@code MERGE INTO} that the next one carries on from. */
+  /**
+   * Combines this change and the next, if they are consecutive {@code MERGE INTO}s on one key.
+   */
   public Optional<TableChange> followedBy(TableChange next) {
     if (matchedOn == null
         || !matchedOn.equals(next.matchedOn)

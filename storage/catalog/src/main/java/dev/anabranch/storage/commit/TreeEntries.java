@@ -16,9 +16,9 @@ record TreeEntries(Trie<CatalogEntry> trie) implements Entries {
 
   @Override
   public <T extends CatalogEntry> List<T> list(Class<T> kind) {
-    boolean apart =
+    boolean separate =
         kind == SchemaEntry.class || kind == CheckEntry.class || kind == PipeEntry.class;
-    return (apart ? trie.keptApart() : trie.toMap())
+    return (separate ? trie.separateEntries() : trie.toMap())
         .values().stream().filter(kind::isInstance).map(kind::cast).toList();
   }
 

@@ -16,13 +16,27 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable map as a Merkle trie over the hashes of its keys. A change copies one path, and a
- * comparison skips what two tries share. The shape follows from the keys alone, so equal maps have
- * equal hashes.
+ * A persistent map, stored as a Merkle hash trie. At depth d, byte d of a key's SHA-256 picks one
+ * of 32 slots, and a subtree of at most 32 entries is a single leaf. The shape depends only on the
+ * keys, so equal maps have equal root hashes.
+ *
+ * <p>An update copies the path to one leaf and shares the rest. Here a key in leaf B changes:
+ *
+ * <pre>
+ *      root      root'
+ *     /    \    /    \
+ *    B      A, C      B'
+ * </pre>
+ *
+ * <p>Saving writes only root' and B'. A diff of the two roots skips A and C, whose hashes are
+ * equal, so it costs as much as the change and not as the map.
  */
 public final class Trie<V> {
-  /** Keys that start with this share one slot of the root, so they can be listed by themselves. */
-  private static final String APART = "#";
+  /**
+   * Keys with this prefix share an extra slot of the root. Schemas, checks and pipes use it, so
+   * that they can be listed without reading every table's entry.
+   */
+  private static final String SEPARATE_PREFIX = "#";
 
   private static final int LEAF_ENTRIES = 32;
   private static final int SLOTS = 32;
@@ -31,7 +45,9 @@ public final class Trie<V> {
   private final @Nullable Node<V> built;
   private final @Nullable Hash hash;
 
-  /** A leaf has entries alone, and any other node children alone. */
+  /**
+   * A leaf has only entries, and an inner node only children. {@code size} counts all keys below.
+   */
   record Node<V>(int size, Map<String, V> entries, Map<Integer, Trie<V>> children) {
     boolean isLeaf() {
       return children.isEmpty();
@@ -104,7 +120,7 @@ public final class Trie<V> {
   }
 
   private static int slot(String key, int depth) {
-    return depth == 0 && key.startsWith(APART)
+    return depth == 0 && key.startsWith(SEPARATE_PREFIX)
         ? SLOTS
         : Hash.sha256(key.getBytes(UTF_8))[depth] & (SLOTS - 1);
   }
@@ -116,10 +132,10 @@ public final class Trie<V> {
     return all;
   }
 
-  /** The entries whose keys start with {@link #APART}, in order of key. */
-  SortedMap<String, V> keptApart() {
+  /** The entries whose keys start with {@link #SEPARATE_PREFIX}, in order of key. */
+  SortedMap<String, V> separateEntries() {
     SortedMap<String, V> found = (node().isLeaf() ? this : child(node(), SLOTS)).toMap();
-    found.keySet().removeIf(key -> !key.startsWith(APART));
+    found.keySet().removeIf(key -> !key.startsWith(SEPARATE_PREFIX));
     return found;
   }
 
@@ -161,7 +177,9 @@ public final class Trie<V> {
     added.forEach((key, after) -> differences.add(new Difference<>(key, null, after)));
   }
 
-  /** The entries of the nodes that exist only in memory. */
+  /**
+   * How many entries are in nodes that exist only in memory.
+   */
   long unsavedEntries() {
     return built == null
         ? 0
@@ -174,7 +192,9 @@ public final class Trie<V> {
     return save(store.oneAtATime());
   }
 
-  /** The trie keeps no note of it, since the group may yet fail. */
+  /**
+   * The hash is not remembered in this object, because the group's writes may still fail.
+   */
   Hash save(WriteGroup group) {
     if (hash != null) {
       return hash;

@@ -1,5 +1,6 @@
 /**
- * Immutable commits and catalog trees, named by the hash of their content. Knows nothing of refs.
+ * Immutable, content-addressed objects: commits, catalog tries and load histories. Uses the object
+ * store and the entries of {@code metadata}, and knows nothing of refs or of Iceberg.
  */
 @NullMarked
 package dev.anabranch.storage.commit;

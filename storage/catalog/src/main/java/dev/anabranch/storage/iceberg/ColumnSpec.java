@@ -19,7 +19,9 @@ public record ColumnSpec(
     TableDefinition.@Nullable Identity identity,
     @Nullable String comment) {
 
-  /** A column that may be null, and nothing more. */
+  /**
+   * A nullable column with no default, identity or comment.
+   */
   public static ColumnSpec of(String name, DataType type) {
     return new ColumnSpec(name, type, false, null, null, null);
   }

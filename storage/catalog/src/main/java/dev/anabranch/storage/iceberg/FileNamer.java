@@ -6,8 +6,8 @@ import org.apache.iceberg.StructLike;
 import org.apache.iceberg.io.LocationProvider;
 
 /**
- * Names a table's new files. Each name starts with the log number at which its writer began, which
- * tells an abandoned file from one that is still on its way, with no clock.
+ * Names a table's new files. Each name starts with the log number at which its writer began, so a
+ * vacuum can tell an abandoned file from one that may yet be committed, without trusting clocks.
  */
 record FileNamer(String location, long began, Consumer<String> onNamed)
     implements LocationProvider {

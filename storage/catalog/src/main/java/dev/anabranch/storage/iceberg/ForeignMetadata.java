@@ -20,7 +20,9 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
 
-/** Makes sense of table metadata that another engine wrote. */
+/**
+ * Reads table metadata that another engine wrote, and adapts it to the warehouse's rules.
+ */
 public final class ForeignMetadata {
   private ForeignMetadata() {}
 
@@ -46,8 +48,8 @@ public final class ForeignMetadata {
   }
 
   /**
-   * The entry, brought in line with metadata whose writer knew nothing of it: the identifier fields
-   * are its primary key, and the columns that are gone count as dropped.
+   * Updates the entry to match metadata that another engine wrote: the identifier fields become its
+   * primary key, and the columns that are gone are recorded as dropped.
    */
   public static TableEntry reconcile(TableEntry entry, TableMetadata metadata) {
     Set<Integer> present = fieldIds(metadata.schema());
@@ -106,7 +108,9 @@ public final class ForeignMetadata {
     return builder;
   }
 
-  /** The table's present state alone, as the metadata of a new table of the warehouse. */
+  /**
+   * The metadata for registering the table: its current snapshot alone, under a new id.
+   */
   static TableMetadata adopt(TableMetadata foreign, String id) {
     requireUnencrypted(foreign);
     Snapshot current = foreign.currentSnapshot();

@@ -118,7 +118,9 @@ public final class IcebergTypes {
     return converted;
   }
 
-  /** As {@link DataType#checkNesting}, also for a column with parts that SQL has no type for. */
+  /**
+   * As {@link DataType#checkNesting}, but works on nested types that SQL cannot represent too.
+   */
   public static void checkNesting(NestedField column) {
     DataType.checkNesting(column.name(), nesting(column.type()));
   }

@@ -19,7 +19,7 @@ final class MetadataWeight {
   private static final long LOG_ENTRY_BYTES = 250;
   private static final long MANIFEST_BYTES = 500;
 
-  // A table has about this many small manifests at most, and then one for each so many files.
+  // A table has at most about this many small manifests. The others are counted by files.
   private static final long SMALL_MANIFESTS = 48;
   private static final long FILES_PER_MANIFEST = 128;
 
@@ -55,7 +55,9 @@ final class MetadataWeight {
         : properties.values().stream().mapToLong(value -> PROPERTY_BYTES + value.length()).sum();
   }
 
-  /** A snapshot keeps its list of manifests once it has read it. */
+  /**
+   * Estimates the number of manifests, whose list a snapshot caches once it has read it.
+   */
   private static long manifests(@Nullable Snapshot snapshot) {
     if (snapshot == null || snapshot.summary() == null) {
       return 0;

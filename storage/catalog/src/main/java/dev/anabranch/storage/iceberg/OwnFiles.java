@@ -10,7 +10,9 @@ import org.apache.iceberg.Snapshot;
 
 /** The files in the warehouse's own table folders, by their keys below its root. */
 public final class OwnFiles {
-  /** No other engine starts a name so: theirs start with digits, a UUID or a word. */
+  /**
+   * The prefix of our file names. Other engines' names start with digits, a UUID or a word.
+   */
   private static final Pattern STAMP = Pattern.compile("w([0-9]{1,18})-.*");
 
   private final ObjectStore store;
@@ -31,18 +33,24 @@ public final class OwnFiles {
     return stamp.matches() ? OptionalLong.of(Long.parseLong(stamp.group(1))) : OptionalLong.empty();
   }
 
-  /** The log number at which the snapshot's writer began, or else one below every horizon. */
+  /**
+   * The log number at which the snapshot's writer began; 0 for another engine's snapshot.
+   */
   public static long beganOf(Snapshot snapshot) {
     String list = snapshot.manifestListLocation();
     return list == null ? 0 : beganOf(list).orElse(0);
   }
 
-  /** Empty for a file that lies elsewhere. */
+  /**
+   * The file's key below the root; empty if the file is outside the warehouse.
+   */
   public Optional<String> keyOf(String location) {
     return io.owns(location) ? Optional.of(io.keyOf(location)) : Optional.empty();
   }
 
-  /** Close the stream. */
+  /**
+   * Lists all table files. The caller closes the stream.
+   */
   public Stream<ObjectStore.Listed> list() {
     return store.list(io.keyPrefix());
   }

@@ -14,8 +14,9 @@ import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
- * Iceberg refuses a column that has the name of a partition field, even of a former one. Both are
- * matched by id, so the partition field gives way and takes its id as a suffix.
+ * Renames partition fields whose names clash with a column. Iceberg refuses a column named like a
+ * partition field, even a dropped one. Partition fields are matched by id, so it is safe to append
+ * that id to the name.
  */
 final class PartitionNames {
   private PartitionNames() {}
@@ -34,7 +35,9 @@ final class PartitionNames {
         && !(column.fieldId() == field.sourceId() && field.transform().equals("identity"));
   }
 
-  /** The metadata with all its specs clear of the schema. Only its JSON lets a spec be edited. */
+  /**
+   * Renames the clashing fields in all specs. Iceberg's API cannot, so this edits the JSON.
+   */
   static TableMetadata clearOf(Schema schema, TableMetadata metadata) {
     Map<Integer, String> renamed = new HashMap<>();
     for (PartitionSpec spec : metadata.specs()) {

@@ -11,8 +11,9 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 
 /**
- * One scan's way to read a table's files. The warehouse's own never change. An outside file may be
- * written again under its name, so it is held to the version that it has when first asked for.
+ * A {@link FileIO} that gives one scan a consistent view of a table's files. The warehouse's own
+ * files are immutable. An outside file may be overwritten, so it is pinned to the version (ETag or
+ * modification time) that it has on first use.
  */
 @SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
 public final class PinnedIo implements FileIO {
@@ -34,7 +35,9 @@ public final class PinnedIo implements FileIO {
         : io.newInputFile(location) instanceof StoreInputFile file && file.isRemote();
   }
 
-  /** Names the file's content, for caches. The first call for an outside file asks its store. */
+  /**
+   * A cache key for the file's content. The first call for an outside file makes a request.
+   */
   public String identityOf(String location) {
     return versionOf(location).map(listed -> location + "#" + listed.version()).orElse(location);
   }
@@ -44,7 +47,9 @@ public final class PinnedIo implements FileIO {
     return !versions.isEmpty();
   }
 
-  /** Asks for the versions of many files side by side. */
+  /**
+   * Pins many files with parallel requests.
+   */
   public void pin(List<String> locations) {
     List<String> unknown =
         locations.stream().filter(one -> isOutside(one) && !versions.containsKey(one)).toList();
@@ -54,7 +59,7 @@ public final class PinnedIo implements FileIO {
   }
 
   /**
-   * No lock is held during the request. Of two threads that make it, the first to return counts.
+   * No lock is held during the request. If two threads race, the first answer is kept.
    */
   private Optional<Listed> versionOf(String location) {
     if (!isOutside(location)) {

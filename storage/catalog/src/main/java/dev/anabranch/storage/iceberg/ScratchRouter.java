@@ -17,18 +17,24 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Shows temporary folders as part of a warehouse, so that their tables read like any other. */
+/**
+ * Mounts temporary folders into a warehouse's keys, so that their tables read like any other.
+ */
 final class ScratchRouter extends ForwardingStore {
   private final Map<String, Mount> mounts = new ConcurrentHashMap<>();
 
-  /** The directory is absent for a warehouse in memory, whose scratch files are there too. */
+  /**
+   * {@code directory} is null for a warehouse in memory, whose scratch files are in memory too.
+   */
   private record Mount(ObjectStore store, @Nullable Path directory) {}
 
   ScratchRouter(ObjectStore warehouse) {
     super(warehouse);
   }
 
-  /** Returns a name. Keys that contain it go to a folder that is made when it is first written. */
+  /**
+   * Returns a new mount's name. Keys that contain it go to a folder created on first write.
+   */
   String mount(Settings settings) {
     String name = "anabranch-scratch-" + UUID.randomUUID();
     Path directory = Path.of(settings.text(Property.TEMP_DIRECTORY), name).toAbsolutePath();

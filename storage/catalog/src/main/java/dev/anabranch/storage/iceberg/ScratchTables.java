@@ -7,7 +7,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** Loads tables, and remembers the files that their edits write, so that all can be taken back. */
+/**
+ * Loads tables for editing, and tracks the files written so that a rollback can delete them.
+ */
 public final class ScratchTables {
   private final Tables tables;
   private final String folder;

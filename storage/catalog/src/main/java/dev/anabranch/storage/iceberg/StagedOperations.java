@@ -12,7 +12,10 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 import org.jspecify.annotations.Nullable;
 
-/** Takes Iceberg's commits in memory, and notes what each did. Only a catalog commit shows them. */
+/**
+ * {@link TableOperations} that apply Iceberg's commits in memory only, and record what each did.
+ * Nobody else sees them until the table is saved in a commit of the catalog.
+ */
 final class StagedOperations implements TableOperations {
   private final TableHome home;
   private final String tableId;
@@ -29,7 +32,9 @@ final class StagedOperations implements TableOperations {
     changes.add(change);
   }
 
-  /** Says more about the commit that was just taken. */
+  /**
+   * Amends the record of the latest Iceberg commit.
+   */
   void amendLast(UnaryOperator<TableChange> amendment) {
     changes.add(amendment.apply(changes.remove(changes.size() - 1)));
   }

@@ -41,7 +41,9 @@ public final class StoreInputFile implements InputFile {
     return store.describe(key).orElseThrow(() -> StoreErrors.missing(store.locationOf(key)));
   }
 
-  /** This file, for as long as it has that version. */
+  /**
+   * This file pinned to a version: reads fail if it has been overwritten since.
+   */
   StoreInputFile at(Listed version) {
     return new StoreInputFile(store, key, location, version.size(), version);
   }

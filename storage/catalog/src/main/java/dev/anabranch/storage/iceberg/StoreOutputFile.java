@@ -26,7 +26,9 @@ record StoreOutputFile(ObjectStore store, String key, @Override String location)
     return new StoreInputFile(store, key, location, -1);
   }
 
-  /** Its failures are unchecked, so that they pass through Iceberg and Parquet with their state. */
+  /**
+   * Throws unchecked errors, so that their SQLSTATE survives Iceberg's and Parquet's handlers.
+   */
   private static final class CountingStream extends PositionOutputStream {
     private final OutputStream out;
     private final String location;

@@ -9,7 +9,10 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 
-/** Keeps one table's files and states, and hands out its ids: the warehouse, or another catalog. */
+/**
+ * What a table needs from the catalog that holds it, the warehouse or an attached one: file
+ * locations, id allocation and metadata storage.
+ */
 public interface TableHome {
   /** Whether other branches may share the table's files. */
   boolean isVersioned();

@@ -9,7 +9,9 @@ import java.util.regex.Pattern;
 import org.apache.iceberg.TableProperties;
 import org.jspecify.annotations.Nullable;
 
-/** The Iceberg properties that every table starts with, and those that may not change. */
+/**
+ * Default values and validation for Iceberg's table properties.
+ */
 final class TableSettings {
   static final Map<String, String> DEFAULTS =
       Map.of(
@@ -26,7 +28,9 @@ final class TableSettings {
           TableProperties.DELETE_DEFAULT_FILE_FORMAT, "parquet",
           TableProperties.FORMAT_VERSION, "2");
 
-  /** What a table that no branch shares may set all the same. */
+  /**
+   * Fixed for versioned tables, but free for those of attached catalogs.
+   */
   private static final Set<String> CLEAN_UP =
       Set.of(TableProperties.GC_ENABLED, TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED);
 
@@ -48,7 +52,9 @@ final class TableSettings {
 
   private TableSettings() {}
 
-  /** The properties with {@code changes} set, less those that Iceberg keeps elsewhere. */
+  /**
+   * Validates and applies {@code changes}. The format version is not stored as a property.
+   */
   static Map<String, String> with(Map<String, String> properties, Map<String, String> changes) {
     changes.forEach(TableSettings::check);
     Map<String, String> changed = new HashMap<>(properties);
@@ -83,27 +89,29 @@ final class TableSettings {
     return enforced;
   }
 
-  /** Another engine's properties, less those that a versioned table could not be given. */
+  /**
+   * The properties for a registered table: another engine's, without those that are refused.
+   */
   static Map<String, String> adopting(Map<String, String> foreign) {
-    // To drop this one would change what its files read as.
+    // A bad name mapping is an error. Dropping it would change how the files' columns are read.
     String mapping = foreign.get(TableProperties.DEFAULT_NAME_MAPPING);
     if (mapping != null) {
       check(TableProperties.DEFAULT_NAME_MAPPING, mapping);
     }
     Map<String, String> kept = new HashMap<>(foreign);
-    kept.entrySet().removeIf(property -> objection(property.getKey(), property.getValue()) != null);
+    kept.entrySet().removeIf(property -> violation(property.getKey(), property.getValue()) != null);
     kept.putAll(DEFAULTS);
     return kept;
   }
 
   private static void check(String key, String value) {
-    AnabranchException objection = objection(key, value);
-    if (objection != null) {
-      throw objection;
+    AnabranchException violation = violation(key, value);
+    if (violation != null) {
+      throw violation;
     }
   }
 
-  private static @Nullable AnabranchException objection(String key, String value) {
+  private static @Nullable AnabranchException violation(String key, String value) {
     String fixed = FIXED.get(key);
     if (fixed != null && !fixed.equalsIgnoreCase(value)) {
       return SqlState.NOT_SUPPORTED.error(

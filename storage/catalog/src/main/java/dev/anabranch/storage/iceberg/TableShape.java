@@ -29,7 +29,9 @@ import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 
-/** All that a table is apart from its name and rows, as a plain value that can be compared. */
+/**
+ * A table's structure, without its name and rows, as a value that can be compared and merged.
+ */
 public record TableShape(
     List<NestedField> columns,
     List<Partition> partitioning,
@@ -65,7 +67,9 @@ public record TableShape(
         definition);
   }
 
-  /** The spec without its id, which means nothing on another branch. */
+  /**
+   * The spec's fields without the spec id, which is local to a branch.
+   */
   public static List<Partition> partitioningOf(PartitionSpec spec) {
     return spec.fields().stream()
         .map(f -> new Partition(f.fieldId(), f.sourceId(), f.transform().toString(), f.name()))
@@ -164,7 +168,9 @@ public record TableShape(
     }
   }
 
-  /** Only through JSON does Iceberg take partition field ids from outside. */
+  /**
+   * Builds the spec through JSON, Iceberg's only public way to choose partition field ids.
+   */
   static PartitionSpec specOf(List<Partition> fields, Schema schema) {
     List<Partition> named = fields.stream().map(f -> PartitionNames.clearOf(schema, f)).toList();
     return PartitionSpecParser.fromJson(

@@ -42,8 +42,8 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One state of a table, as an Iceberg table that its holder may edit. Iceberg's commits change this
- * object alone, and {@link #saveTo} puts the outcome in a catalog state. One thread edits it.
+ * One version of a table, as an editable Iceberg table. Iceberg's commits change only this object,
+ * and {@link #saveTo} puts the result in a catalog state. Only one thread may edit it.
  */
 @SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
 public final class VersionedTable extends BaseTable {
@@ -104,7 +104,9 @@ public final class VersionedTable extends BaseTable {
                     name(), name, Suggestions.didYouMean(name, names)));
   }
 
-  /** The latest load from each source, in a map that is the caller's own. */
+  /**
+   * The latest load from each source, in a new map that the caller may change.
+   */
   public Map<String, Load> loads() {
     return home.read(loads);
   }
@@ -138,7 +140,10 @@ public final class VersionedTable extends BaseTable {
     }
   }
 
-  /** Whether merges take its rows for a bag, and so need to know what each write meant. */
+  /**
+   * Whether merges treat its rows as a multiset, for lack of a primary key. They then need to know
+   * what each write meant: see {@link #declare} and {@link #declareUpsert}.
+   */
   public boolean mergesAsBag() {
     return isVersioned() && definition.primaryKey().isEmpty();
   }
@@ -161,7 +166,9 @@ public final class VersionedTable extends BaseTable {
     operations.note(TableChange.of(entry.id(), TableChange.Kind.TRUNCATE));
   }
 
-  /** Gives the table another shape. Its ids must come from this table, on any branch. */
+  /**
+   * Changes the table's structure. The field ids must be this table's, from any branch.
+   */
   public void reshape(TableShape shape) {
     TableShape before = shape();
     if (shape.equals(before)) {
@@ -206,8 +213,8 @@ public final class VersionedTable extends BaseTable {
   }
 
   /**
-   * This table's spec with the fields of another branch's, added if need be. There is none if a
-   * field's column is gone here, or its name is taken.
+   * Finds or adds the partition spec that matches one from another branch. Empty if a field's
+   * source column was dropped here, or its name is taken.
    */
   public Optional<PartitionSpec> adopt(PartitionSpec foreign) {
     // In a table that began in format 1, a dropped field keeps its id and becomes void.
@@ -236,7 +243,9 @@ public final class VersionedTable extends BaseTable {
     return known.get();
   }
 
-  /** Stands in for a snapshot that the metadata may no longer keep, enough to read its files. */
+  /**
+   * A stub snapshot over a manifest list, to read a version that the metadata no longer lists.
+   */
   public Snapshot snapshotOf(String manifestList) {
     Map<String, Object> snapshot =
         Map.of("snapshot-id", 0, "timestamp-ms", 0, "manifest-list", manifestList);
@@ -329,7 +338,10 @@ public final class VersionedTable extends BaseTable {
     return fromHead(super.newRowDelta(), RowDelta::validateFromSnapshot);
   }
 
-  /** Iceberg would look for conflicts back to the first snapshot, which is no longer kept. */
+  /**
+   * Validates from the current snapshot. By default Iceberg checks for conflicts back to the first
+   * snapshot, which the metadata no longer keeps.
+   */
   private <T extends SnapshotUpdate<T>> T fromHead(T update, BiFunction<T, Long, T> validateFrom) {
     Snapshot head = currentSnapshot();
     return onThisThread(head == null ? update : validateFrom.apply(update, head.snapshotId()));

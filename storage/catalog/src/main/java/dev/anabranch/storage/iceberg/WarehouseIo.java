@@ -10,10 +10,10 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 
 /**
- * Iceberg's way to the warehouse's files. Its metadata holds absolute paths, from wherever the
- * warehouse was when they were written. The warehouse's id in a path shows where that root ended,
- * so a moved or copied warehouse reads its own files and never the original's. Files elsewhere can
- * be read through it, and never written or deleted.
+ * The {@link FileIO} of a warehouse. Iceberg's metadata holds absolute paths, which go stale when
+ * the warehouse is moved or copied. So the part from {@code tables/<warehouse id>-} on is resolved
+ * against the current root, and a copy never reads the original's files. Files outside the
+ * warehouse can be read, but never written or deleted.
  */
 @SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
 public final class WarehouseIo implements FileIO {
@@ -35,12 +35,16 @@ public final class WarehouseIo implements FileIO {
     this.tableFolders = "tables/" + warehouseId + "-";
   }
 
-  /** For one writer, whose small files are durable only after {@link #putLast}. */
+  /**
+   * A copy for one writer, which uploads small files in the background until {@link #putLast}.
+   */
   WarehouseIo overlapping(IoPool ioPool) {
     return new WarehouseIo(warehouse, outside, warehouseId, ioPool);
   }
 
-  /** Returns once this file is durable, and all that were written before it. */
+  /**
+   * Writes the file, and waits until it and all earlier writes are durable.
+   */
   void putLast(String key, byte[] content) {
     store.put(key, content);
     store.await();

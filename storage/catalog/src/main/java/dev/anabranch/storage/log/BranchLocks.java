@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Lets the threads of one JVM take turns at something that they would otherwise race for. This
- * saves wasted work and starvation. Nothing's correctness rests on it.
+ * Locks that queue this JVM's writers to one branch or one log. They only prevent wasted retries
+ * and starvation: correctness rests on the compare-and-swap, as it must between processes.
  */
 public final class BranchLocks {
   private static final Cache<List<String>, CancellableLock> LOCKS =

@@ -6,24 +6,28 @@ import dev.anabranch.storage.monitor.EventLog;
 import java.util.function.Supplier;
 
 /**
- * The one loop of optimistic concurrency. An attempt reads the latest state, prepares a change of
- * it, and {@linkplain #publish publishes} that with a compare-and-swap. The loop backs off, heeds
- * cancellation, and counts and logs the retries.
+ * The retry loop of optimistic concurrency, which all commits use. An attempt reads the latest
+ * state, prepares a change to it, and {@linkplain #publish publishes} that with a compare-and-swap.
+ * The loop backs off, checks for cancellation, and counts and logs the retries.
  *
- * <p>Loops nest, so that a lost race repeats only the work that it spoiled: a statement runs again
- * if its rows conflict, a commit is rebased if its branch has moved, and a log record is renumbered
- * if another branch's writer took its number.
+ * <p>Loops nest, so that a lost race repeats only the work that it invalidated: a statement runs
+ * again if its rows conflict, a commit is rebased if its branch has moved, and a log record is
+ * renumbered if another branch's writer took its number.
  */
 public final class CommitLoop {
   /** One try, from the latest state. */
   public interface Attempt<T> {
-    /** The first has the number 1. */
+    /**
+     * Attempts are numbered from 1.
+     */
     CommitOutcome<T> make(int number);
   }
 
   private CommitLoop() {}
 
-  /** Makes attempts until one is done. One that wants to give up throws. */
+  /**
+   * Makes attempts until one is done. To give up, an attempt throws.
+   */
   public static <T> T run(Cancellation cancellation, Attempt<T> attempt) {
     for (int number = 1; ; number++) {
       cancellation.check();
@@ -54,17 +58,17 @@ public final class CommitLoop {
   }
 
   /**
-   * Runs an attempt's compare-and-swap, the point of no return. A statement that is stopped before
-   * it has changed nothing. From then on neither a cancel, a time-out nor an interrupt is heeded,
-   * since {@code 57014} would tell the caller that nothing has landed.
+   * Runs an attempt's compare-and-swap, the point of no return. A statement that is cancelled
+   * before this point has changed nothing. After it, cancels, time-outs and interrupts are ignored,
+   * since {@code 57014} would wrongly tell the caller that nothing was committed.
    */
   public static <T> CommitOutcome<T> publish(
       Cancellation cancellation, Supplier<CommitOutcome<T>> swap) {
     cancellation.check();
     CommitOutcome<T> outcome = Cancellation.NEVER.during(swap);
-    // Connection.abort does not wait for the store. If it came before the check above, nothing was
-    // sent; if it comes after this one, the change had landed. In between, it may have returned
-    // first, and its caller must not be told that a commit followed.
+    // Connection.abort does not wait for the store. An abort before the check above sent nothing,
+    // and one after this check follows the commit. One in between may have returned before the
+    // commit landed, so the outcome is reported as unknown and not as a success.
     return outcome instanceof CommitOutcome.Done && cancellation.aborted()
         ? new CommitOutcome.Unknown<>(
             SqlState.OUTCOME_UNKNOWN.error(

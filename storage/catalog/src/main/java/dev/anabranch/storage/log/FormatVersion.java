@@ -12,7 +12,9 @@ public final class FormatVersion {
 
   private FormatVersion() {}
 
-  /** Parses a file that carries a version. That is checked first: the rest may have changed. */
+  /**
+   * Parses a file, checking its format version first: a newer format may not parse at all.
+   */
   public static <T> T read(byte[] content, Class<T> type, String location) {
     int version = Json.read(content, Versioned.class, location).format();
     if (version > VERSION) {

@@ -42,7 +42,9 @@ final class LogFiles {
     return store.find(key).map(bytes -> LogRecord.decode(bytes, number, store.locationOf(key)));
   }
 
-  /** Whether the record with this number is there, whole, and the one that had this id. */
+  /**
+   * Whether the record with this number exists, is undamaged and has this write id.
+   */
   boolean holds(long number, String writeId) {
     try {
       return find(number).filter(record -> record.writeId().equals(writeId)).isPresent();
@@ -69,9 +71,11 @@ final class LogFiles {
   }
 
   /**
-   * Tries to take the record's number. Only another writer's id at that number means lost: a
-   * refusal may answer our own earlier try, and a failed try may still land. Finding the record
-   * after a failed try is not enough: on a disk, it may not be synced yet.
+   * Creates the record if its number is free, and resends it while the outcome is in doubt.
+   *
+   * <p>The race is lost only if another writer's id is at that number: "already exists" may be the
+   * answer to our own earlier send. After a failed send the record is sent again, and not just
+   * looked for, because that send may still land, or be visible on a disk but not yet synced.
    */
   CommitOutcome<LogRecord> publish(LogRecord record) {
     byte[] content = record.encode();
@@ -81,7 +85,7 @@ final class LogFiles {
     try {
       for (int send = 0; send < SENDS && (send < 2 || isPatient(start)); send++) {
         Backoff.pause(send, Cancellation.NEVER);
-        // An interrupted thread could ask no server what became of its record.
+        // Clear the interrupt for now: it would fail the requests that settle the outcome.
         interrupted |= Thread.interrupted();
         boolean taken = false;
         try {
@@ -117,7 +121,7 @@ final class LogFiles {
   }
 
   /**
-   * The number of some record that exists, or 0. A hint that is missing or unreadable is no hint.
+   * The number of a recent checkpoint, or 0 if the hint is missing or unreadable.
    */
   long readHint() {
     try {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One atomic change to the log's map of keys to values.
  *
- * @param writeId random, so that a writer knows its own record after a doubtful write
+ * @param writeId random, so that a writer can recognize its own record after a time-out
  * @param time microseconds since 1970
  * @param checkpoint in every sixteenth record, the trie of the whole map before this change
  */

@@ -32,10 +32,15 @@ public final class NumberedLog {
   private final LogFiles files;
   private final TrieStore<String> checkpoints;
 
-  /** The newest state that any author has seen. */
+  /**
+   * The newest state that any connection has read. All views of this log share it.
+   */
   private final AtomicReference<LogState> known;
 
-  /** The newest that this one has: what a piece of work began from must not move under it. */
+  /**
+   * The newest state that this view has read. It is separate from {@code known}, so that another
+   * connection's reads cannot advance the log number at which this one's work began.
+   */
   private final AtomicReference<LogState> seen;
 
   private final AtomicBoolean replaced;
@@ -67,7 +72,9 @@ public final class NumberedLog {
     this.replaced = shared.replaced;
   }
 
-  /** The same log, for another writer. It asks the store nothing. */
+  /**
+   * A view of the same log for another writer. This makes no request.
+   */
   public NumberedLog forAuthor(String author) {
     return new NumberedLog(this, author);
   }
@@ -77,8 +84,8 @@ public final class NumberedLog {
   }
 
   /**
-   * Whether the store still holds the history that is known here, and not another warehouse or an
-   * older copy. This is one request.
+   * Whether the store still holds the history read so far, and has not been replaced by another
+   * warehouse or restored from a backup. This is one request.
    */
   public boolean isCurrent() {
     return !replaced.get() && holds(requireNonNull(known.get()));
@@ -88,14 +95,19 @@ public final class NumberedLog {
     return state.number() < 0 || files.holds(state.number(), state.writeId());
   }
 
-  /** A lost record would look like the end of the log, and a writer would take its number again. */
+  /**
+   * Fails if the record after {@code last} is missing but the next one exists. The gap would look
+   * like the end of the log, and a writer would reuse its number.
+   */
   private void refuseGap(long last) {
     if (files.exists(last + 2)) {
       files.read(last + 1);
     }
   }
 
-  /** What tells this log from all others in the JVM, copies included. */
+  /**
+   * Names this log uniquely in the JVM. A copy of the warehouse has another identity.
+   */
   public String identity() {
     return identity;
   }
@@ -110,7 +122,7 @@ public final class NumberedLog {
     LogState start = requireNonNull(known.get());
     LogState state = start;
     for (int replayed = 0; ; ) {
-      // The further behind a reader proves to be, the more it asks for at once.
+      // Fetch more records at once, the further behind we turn out to be.
       int toCheckpoint = CHECKPOINT_INTERVAL - Math.floorMod(state.number(), CHECKPOINT_INTERVAL);
       int wanted = Math.min(toCheckpoint, replayed < 2 ? 1 : 2 * replayed);
       List<LogRecord> run = files.findRun(state.number() + 1, wanted);
@@ -118,7 +130,8 @@ public final class NumberedLog {
         state = apply(state, record);
       }
       if (run.size() < wanted) {
-        // Records of another history would hide from isCurrent that the warehouse was replaced.
+        // If the warehouse was replaced, the new records belong to another history, and isCurrent
+        // would find the last of them in place. So check the old state now.
         if (state.number() > start.number() && !holds(start)) {
           replaced.set(true);
         }
@@ -132,7 +145,9 @@ public final class NumberedLog {
     }
   }
 
-  /** Gallops ahead and then halves the distance, which is sound because numbers have no gaps. */
+  /**
+   * Exponential and then binary search, which is sound because record numbers have no gaps.
+   */
   private long lastCheckpointFrom(long checkpoint) {
     long found = checkpoint;
     long stride = CHECKPOINT_INTERVAL;
@@ -181,7 +196,9 @@ public final class NumberedLog {
         : publish(state, update.get(), cancellation).map(record -> update);
   }
 
-  /** The record takes the number after that of the state which it was decided on, or none. */
+  /**
+   * Publishes the update as the record directly after {@code state}, or not at all.
+   */
   private CommitOutcome<LogRecord> publish(
       LogState state, LogRecord.Update update, Cancellation cancellation) {
     long number = state.number() + 1;

@@ -12,7 +12,10 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
 
-/** Hands out, through the log, the numbers that must mean one thing on every branch of a table. */
+/**
+ * Allocates, through the log, the ids that must be unique across all branches of a table: field
+ * ids, partition field ids and identity values.
+ */
 public final class SharedIds {
   private final NumberedLog log;
 
@@ -41,16 +44,20 @@ public final class SharedIds {
   }
 
   /**
-   * The first of {@code count} consecutive field ids for a new column. An equal request gets equal
-   * ids, so that a column added on two branches is one column, unless the asker has had them.
+   * Allocates {@code count} consecutive field ids for a new column, and returns the first. An equal
+   * request gets the same ids, so that a column added on two branches merges as one.
    *
+   * @param request the column's name and type
    * @param lowest the lowest id that the table's creation left free
+   * @param had whether the table has or once had an id, which is then not reused
    */
   public int fieldIds(String table, String request, int count, int lowest, IntPredicate had) {
     return grant(Kind.FIELD.prefix + table, request, count, lowest, had);
   }
 
-  /** The one id of a transform of a column. */
+  /**
+   * The partition field id for this transform of this column, the same on every branch.
+   */
   public int partitionFieldId(String table, int sourceId, String transform, int lowest) {
     return grant(Kind.PARTITION_FIELD.prefix + table, transform + sourceId, 1, lowest, id -> false);
   }
@@ -60,7 +67,9 @@ public final class SharedIds {
     return ledger(log.latest(), kind.prefix + table).next() - 1;
   }
 
-  /** Takes ids that another engine has chosen, unless a branch may have one of them already. */
+  /**
+   * Reserves ids that another engine chose. Returns false if one may be allocated already.
+   */
   public boolean claim(Kind kind, String table, int first, int last) {
     String key = kind.prefix + table;
     return log.append(

@@ -6,11 +6,11 @@ import org.jspecify.annotations.Nullable;
  * How far one file, table or topic was loaded into a table.
  *
  * @param mark a file's checksum, or the cursor, position or offset that was reached
- * @param stamp what tells, without reading the source, that the mark still applies to it
+ * @param stamp identifies the source that the mark applies to, such as a file's size and ETag
  * @param rows the rows of the latest load
- * @param errors the rows that the latest load passed over
+ * @param errors the bad rows that the latest load skipped
  * @param time when that was, in microseconds since 1970
- * @param relativePath the way from the warehouse to a file, if one store held both
+ * @param relativePath a file's path relative to the warehouse, if both are in one store
  */
 public record Load(
     Kind kind,
@@ -23,7 +23,9 @@ public record Load(
   /** What the mark is. */
   public enum Kind {
     FILE,
-    /** A whole table, which needs none. */
+    /**
+     * A whole table was copied, so there is no mark.
+     */
     FULL,
     CURSOR,
     POSITION,

@@ -5,11 +5,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A table's record of what was loaded into it, by source. Of two loads of a source, the later one
- * counts.
+ * A table's load history, by source. A later load of a source overrides an earlier one.
  *
- * @param segments stored parts of the record, oldest first
- * @param recent what no segment holds yet
+ * @param segments the parts that are stored in files, oldest first
+ * @param recent the loads that are in no segment yet
  */
 public record Loads(List<Segment> segments, Map<String, Load> recent) {
   public static final Loads NONE = new Loads(List.of(), Map.of());

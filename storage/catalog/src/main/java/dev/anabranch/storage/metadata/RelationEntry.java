@@ -2,7 +2,9 @@ package dev.anabranch.storage.metadata;
 
 import dev.anabranch.storage.type.Names;
 
-/** A table or a view. The two share a schema's names. */
+/**
+ * A table or a view. A table and a view in one schema cannot have the same name.
+ */
 public sealed interface RelationEntry extends CatalogEntry permits TableEntry, ViewEntry {
   String schema();
 

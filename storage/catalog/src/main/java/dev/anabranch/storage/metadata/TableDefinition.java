@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What SQL says of a table and Iceberg has no place for. Columns are named by field id, so a rename
- * changes nothing here.
+ * The parts of a table's SQL definition that Iceberg's metadata cannot hold. Columns are referred
+ * to by field id, so a rename changes nothing here.
  *
  * @param defaults the SQL text of each column's {@code DEFAULT}
  * @param lengths declared lengths of {@code VARCHAR} and {@code VARBINARY} fields, nested ones too
@@ -87,7 +87,9 @@ public record TableDefinition(
     return new TableDefinition(defaults, lengths, identities, kept, unverified);
   }
 
-  /** As it stands once another engine has written to the table. */
+  /**
+   * The definition after a write by another engine, which may have broken its constraints.
+   */
   public TableDefinition unverifiedIfConstrained() {
     return new TableDefinition(
         defaults,
@@ -97,7 +99,9 @@ public record TableDefinition(
         unverified || !constraints.isEmpty() || !lengths.isEmpty());
   }
 
-  /** Forgets all that speaks of other fields than these, as dropping a column does. */
+  /**
+   * Drops every default, length, identity and constraint that refers to a field not listed.
+   */
   public TableDefinition retaining(Set<Integer> fieldIds) {
     return new TableDefinition(
         retaining(defaults, fieldIds),

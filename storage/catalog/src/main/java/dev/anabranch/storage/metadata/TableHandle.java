@@ -3,8 +3,8 @@ package dev.anabranch.storage.metadata;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 
 /**
- * Stands for one state of a table's Iceberg metadata. Only the catalog that made a handle looks
- * inside it; to everyone else, equal handles are the same state.
+ * An opaque reference to one version of a table's Iceberg metadata. Only the catalog that made a
+ * handle looks inside it; for everyone else, equal handles mean the same version.
  */
 @JsonDeserialize(as = MetadataPointer.class)
 public interface TableHandle {

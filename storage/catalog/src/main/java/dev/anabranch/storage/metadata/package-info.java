@@ -1,4 +1,7 @@
-/** What a catalog holds: schemas, tables, views and checks, as plain values. Touches no store. */
+/**
+ * What a catalog holds, as plain values: schemas, tables, views, checks and pipes. Their JSON is
+ * part of the warehouse format. Touches no store.
+ */
 @NullMarked
 package dev.anabranch.storage.metadata;
 

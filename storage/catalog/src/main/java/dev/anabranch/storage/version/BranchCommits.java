@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** A commit to a branch, as far as it is the same on every back end. */
+/**
+ * The steps of committing to a branch that the warehouse's log and Nessie have in common.
+ */
 public final class BranchCommits {
   /** The part that a back end supplies. */
   public interface Backend {
@@ -28,7 +30,9 @@ public final class BranchCommits {
   private final String identity;
   private final Backend backend;
 
-  /** {@code identity} tells this set of refs from all others in the JVM. */
+  /**
+   * {@code identity} names this set of refs uniquely in the JVM, as the key of its locks.
+   */
   public BranchCommits(VersionStore versions, String identity, Backend backend) {
     this.versions = versions;
     this.identity = identity;
@@ -69,7 +73,9 @@ public final class BranchCommits {
     return backend.attempt(ref, head, draft, cancellation).map(Optional::of);
   }
 
-  /** The outcome of a compare-and-swap that found the branch elsewhere. */
+  /**
+   * The outcome of a compare-and-swap that failed because the branch had moved.
+   */
   public static <T> CommitOutcome<T> moved(Ref branch) {
     return new CommitOutcome.Retry<>("the branch '" + branch.name() + "' has moved");
   }

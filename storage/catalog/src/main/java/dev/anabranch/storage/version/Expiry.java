@@ -18,7 +18,23 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Works out which commits a vacuum retains, and raises the log's horizon to say so. */
+/**
+ * Works out which commits a vacuum retains, and publishes the new {@link Horizon} in the log.
+ *
+ * <p>It replays the reflog from the horizon on. Every commit that was a ref's head in that period
+ * is retained, and so are the merge bases of those heads, which a later merge must read.
+ *
+ * <pre>
+ *             horizon
+ *                :
+ *  A---B---C---D-:-E   main
+ *       \        :
+ *        F---G   :     dev
+ * </pre>
+ *
+ * <p>D and G were heads at the horizon, E came after it, and B is the merge base of the two
+ * branches. A, C and F expire: they stay in the history, but their files may be deleted.
+ */
 final class Expiry {
   private static final String KEY = "horizon";
 
@@ -26,10 +42,15 @@ final class Expiry {
   private final CommitStore commits;
   private final Cancellation cancellation;
 
-  /** Every commit that a ref has been at, from the first record read to the last. */
+  /**
+   * Every commit that was a ref's head in the part of the log read so far.
+   */
   private final Set<Commit> heads = new HashSet<>();
 
-  /** The latest of each line of heads. A dropped ref can be brought back, so its line stays. */
+  /**
+   * The newest head of each ref. When a ref is dropped or reassigned, its head moves to {@code
+   * formerTips}: it can be restored and merged, so its merge bases are still needed.
+   */
   private final Map<String, Commit> liveTips = new HashMap<>();
 
   private final Set<Commit> formerTips = new HashSet<>();
@@ -54,7 +75,9 @@ final class Expiry {
         .orElseGet(() -> new Horizon(0, log.tries().empty()));
   }
 
-  /** What the horizon retains as it is. */
+  /**
+   * What the current horizon retains, without moving it.
+   */
   static Retention current(NumberedLog log, CommitStore commits, Cancellation cancellation) {
     LogState state = log.latest();
     return new Expiry(log, commits, horizonOf(state, log).number(), cancellation).under(state);
@@ -67,14 +90,15 @@ final class Expiry {
       boolean dryRun,
       Cancellation cancellation) {
     LogState start = log.latest();
-    // With nothing to retain, all that has begun so far is too old, even if the log has not moved.
+    // A retention of zero expires all work begun so far, including work begun at the latest record,
+    // so the horizon goes one past it.
     long number =
         retain.isZero() ? start.number() + 1 : log.lastNumberAt(Instant.now().minus(retain));
     if (number <= horizonOf(start, log).number()) {
       return current(log, commits, cancellation);
     }
     Expiry expiry = new Expiry(log, commits, Math.min(number, start.number()), cancellation);
-    // Most of the work is done here, where it keeps no writer waiting.
+    // Walk the history before taking the log's lock, so that writers wait only for the catch-up.
     Set<Commit> retained = expiry.toRetain(start);
     if (dryRun) {
       return Retention.of(number, retained);
@@ -83,7 +107,10 @@ final class Expiry {
     return expiry.under(log.lastKnown());
   }
 
-  /** The horizon is no lower than the first record read, though it may be another vacuum's. */
+  /**
+   * What the horizon in {@code state} retains. A concurrent vacuum may have set it, but it is never
+   * below the first record read, so {@code heads} covers it.
+   */
   private Retention under(LogState state) {
     readOn(state);
     Horizon horizon = horizonOf(state, log);
@@ -93,7 +120,10 @@ final class Expiry {
     return Retention.of(horizon.number(), retained);
   }
 
-  /** The record is made from the one just before it, so no commit can slip in between. */
+  /**
+   * The update that raises the horizon. It is computed from the state that it directly follows in
+   * the log, so it cannot miss a concurrent commit.
+   */
   private Optional<LogRecord.Update> raise(LogState state, long number) {
     Horizon before = horizonOf(state, log);
     if (before.number() >= number) {
@@ -123,7 +153,7 @@ final class Expiry {
     }
     Set<Commit> retained = new HashSet<>(heads);
     retained.addAll(bases);
-    // What an earlier vacuum has given up cannot be brought back.
+    // A commit that an earlier vacuum expired stays expired: its files may be gone.
     Horizon horizon = horizonOf(state, log);
     retained.removeIf(commit -> !horizon.retains(commit));
     return retained;
@@ -146,7 +176,8 @@ final class Expiry {
     if (head != null) {
       List<Commit> origins =
           continues ? head.parents().stream().map(commits::read).toList() : List.of(head);
-      // Only a line that sets out from an older commit can meet the others at a new place.
+      // A commit on top of known heads adds no merge base outside them. One that starts from an
+      // older commit may, so the bases are then recomputed.
       bases = heads.containsAll(origins) ? bases : null;
       heads.add(head);
       liveTips.put(change.name(), head);

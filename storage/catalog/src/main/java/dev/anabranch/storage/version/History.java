@@ -34,8 +34,8 @@ public final class History {
   /**
    * How two histories differ.
    *
-   * @param bases the common ancestors that no other common ancestor descends from, newest first
-   * @param leftOnly the commits that only the left reaches, newest first
+   * @param bases the merge bases (lowest common ancestors), newest first
+   * @param leftOnly the commits that are reachable only from the left side, newest first
    */
   public record Divergence(List<Commit> bases, List<Commit> leftOnly, List<Commit> rightOnly) {}
 
@@ -50,7 +50,9 @@ public final class History {
         .orElseGet(() -> asHash(name));
   }
 
-  /** If the name ends in {@code ~n}, that ancestor of what {@code resolver} makes of the rest. */
+  /**
+   * For a name such as {@code main~2}, resolves the first part and goes back that many commits.
+   */
   public Optional<Commit> asAncestor(String name, Function<String, Commit> resolver) {
     Matcher parts = ANCESTOR.matcher(name);
     if (!parts.matches()) {
@@ -60,7 +62,9 @@ public final class History {
     return Optional.of(ancestor(resolver.apply(parts.group(1)), steps, name));
   }
 
-  /** The commit that a name stands for, once no ref has turned out to have it. */
+  /**
+   * Resolves a name as a hash. Call it once the name is known not to be a ref.
+   */
   public Commit asHash(String name) {
     return versions.findCommit(name).orElseThrow(() -> unknown(name));
   }
@@ -73,7 +77,9 @@ public final class History {
         : versions.unknownRef(name);
   }
 
-  /** The commit so many first parents back. Errors call it {@code name}. */
+  /**
+   * The commit {@code steps} first parents back. {@code name} is for the error message.
+   */
   private Commit ancestor(Commit head, int steps, String name) {
     return firstParents(head)
         .skip(steps)
@@ -122,7 +128,21 @@ public final class History {
     return diverge(List.of(left), List.of(right)).bases();
   }
 
-  /** Paints each side's ancestors, highest generation first, until all that is left is common. */
+  /**
+   * Finds the merge bases, and the commits that only one side has, by painting ancestors as {@code
+   * git merge-base} does.
+   *
+   * <pre>
+   *  A---B---C---D   left
+   *       \
+   *        E---F     right
+   * </pre>
+   *
+   * <p>Commits are visited by descending generation, so children come before parents, and each
+   * passes its paint to its parents. D and C get LEFT, F and E get RIGHT, and B is the first to get
+   * both: a merge base. Its ancestors are also painted BELOW_BASE, which rules A out. The walk
+   * stops when only such commits remain. After a criss-cross merge there are several bases.
+   */
   public Divergence diverge(List<Commit> left, List<Commit> right) {
     TreeMap<Commit, Integer> frontier = new TreeMap<>(BY_GENERATION);
     left.forEach(commit -> frontier.merge(commit, LEFT, (a, b) -> a | b));

@@ -7,18 +7,24 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 
 /**
- * What vacuums have left whole. It only ever shrinks, but for the commits that land later.
+ * The boundary between the commits whose files vacuums have kept and those that have expired. It
+ * only moves forward, so an expired commit never becomes readable again.
  *
- * @param number a log number. Whatever a writer made that began at or after it is retained.
- * @param kept the hashes of the retained commits whose writers began before it
+ * @param number a log number. All work that began at or after it is retained.
+ * @param kept the hashes of the older commits that are retained too: heads and merge bases
  */
 public record Horizon(long number, Trie<String> kept) {
-  /** Whether all files of the commit's tables are there. */
+  /**
+   * Whether the commit's tables can still be read in full.
+   */
   public boolean retains(Commit commit) {
     return covers(commit.began()) || kept.get(commit.hash().hex()).isPresent();
   }
 
-  /** Whether the rows that the commit wrote can still be read, and not only those that it left. */
+  /**
+   * Whether what the commit changed can still be read. That takes the snapshots that it went
+   * through, and of an older retained commit only the final state is kept.
+   */
   public boolean retainsWritesOf(Commit commit) {
     return covers(commit.began());
   }
@@ -41,7 +47,9 @@ public record Horizon(long number, Trie<String> kept) {
         commit.hash().abbreviated(), commit.time());
   }
 
-  /** Fails if a file that the state names may have been swept, or may be about to be. */
+  /**
+   * Fails if a vacuum may have deleted a file that the state uses, or may be about to.
+   */
   public void requireWhole(CatalogState state) {
     if (!covers(state.began())) {
       throw overtaken();

@@ -38,7 +38,9 @@ public final class LogVersionStore implements VersionStore {
     this.branches = new BranchCommits(this, log.identity(), this::attempt);
   }
 
-  /** Gives an empty log its first commit and {@code main}. Of racing callers, one does. */
+  /**
+   * Gives an empty log its first commit and {@code main}. If callers race, exactly one does.
+   */
   public void initialize() {
     if (log.lastKnown().number() < 0) {
       CatalogState state = commits.emptyState().with(new SchemaEntry("public"));
@@ -88,8 +90,9 @@ public final class LogVersionStore implements VersionStore {
   }
 
   /**
-   * Losing a number to another ref's writer repeats only this step, and not the caller's work. The
-   * guard sees the horizon of the very state that the record follows, so no vacuum comes between.
+   * Compare-and-swap of one ref. If a writer of another ref takes the log number, only this step is
+   * retried, not the caller's work. The guard checks the horizon of the state that the new record
+   * directly follows, so no vacuum can come between the check and the swap.
    */
   private boolean swap(
       LogRecord.Update update, Consumer<Horizon> guard, Cancellation cancellation) {

@@ -10,9 +10,28 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** Finds the merge bases of every pair among many commits in one walk, and those of the bases. */
+/**
+ * Finds the merge bases (lowest common ancestors) of every pair among many commits, in one walk. It
+ * also finds the bases of those bases, which a criss-cross merge needs.
+ *
+ * <pre>
+ *  A---B---C---X     tips: X, Y, Z
+ *       \   \
+ *        Z   Y
+ * </pre>
+ *
+ * <p>Each tip gets a bit, and bits flow from children to parents, by descending generation. C
+ * collects {X, Y}, more than either child has alone, so two histories first meet there: it is a
+ * base, and gets a bit of its own. B collects {X, Y, C} and {Z}, so it is a base too. A has only
+ * what its one child has, so it is not.
+ */
 final class MergeBases {
-  /** Which of the tips and bases so far reach a commit, and the most that reach any one child. */
+  /**
+   * What a commit has collected from its children.
+   *
+   * @param from a bit for each tip or base that descends from it
+   * @param mostOfOneChild the largest number of those bits that any single child passed on
+   */
   private record Reach(BitSet from, int mostOfOneChild) {
     Reach and(Reach other) {
       BitSet both = (BitSet) from.clone();
@@ -23,7 +42,9 @@ final class MergeBases {
 
   private MergeBases() {}
 
-  /** A commit is a base if two reach it that reach no child of it together. Tips are included. */
+  /**
+   * The tips and all their merge bases.
+   */
   static Set<Commit> among(
       Set<Commit> tips, Function<Hash, Commit> commits, Cancellation cancellation) {
     TreeMap<Commit, Reach> frontier = new TreeMap<>(History.BY_GENERATION);
@@ -39,7 +60,7 @@ final class MergeBases {
         found.add(next.getKey());
       }
       if (frontier.isEmpty()) {
-        // All lines have met, so everything older is reached by all of them alike.
+        // All histories have joined in this commit, so no older one can be a base.
         break;
       }
       Reach passed = new Reach(from, from.cardinality());

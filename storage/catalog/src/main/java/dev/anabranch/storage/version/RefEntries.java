@@ -9,7 +9,9 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How refs are spelt as keys and values of the log. */
+/**
+ * Encodes refs as keys and values of the log, and decodes them.
+ */
 final class RefEntries {
   static final String COMMIT = "commit";
   static final String MERGE = "merge";

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What a vacuum must leave whole. A commit that lands after this was worked out holds only files of
- * these commits, and files whose writers began at or after the horizon.
+ * The commits whose files a vacuum must keep. It stays valid under concurrent writers: a later
+ * commit can use only files of these commits, and files begun at or after the horizon.
  *
  * @param horizon a log number; 0 if nothing has expired
  * @param commits the retained ones, parents before children

@@ -21,7 +21,9 @@ public interface VersionStore {
 
   Optional<Ref> findRef(String name);
 
-  /** Whether there was such a ref at the last look. This asks the store nothing new. */
+  /**
+   * Whether the ref existed when refs were last read. This makes no request.
+   */
   default boolean hasSeenRef(String name) {
     return false;
   }
@@ -46,7 +48,10 @@ public interface VersionStore {
   /** Drops the ref, or returns false if it is no longer as expected. */
   boolean dropRef(Ref expected);
 
-  /** Whether other engines commit past the log, and so may give one field id to two columns. */
+  /**
+   * Whether other engines commit without going through our log, as on Nessie, so that one field id
+   * may mean different columns on two branches.
+   */
   default boolean idsMayClash() {
     return false;
   }
@@ -59,16 +64,23 @@ public interface VersionStore {
   /** Every change of a ref, newest first, each read when it is needed. */
   Stream<RefChange> reflog();
 
-  /** Every walk through history comes by here, so it heeds the current {@link Cancellation}. */
+  /**
+   * Reads a commit. Every history walk calls this, so it checks for {@link Cancellation}.
+   */
   Commit commitOf(Hash hash);
 
   /** The commit that 8 or more hex digits name; empty for any other text. */
   Optional<Commit> findCommit(String hashPrefix);
 
-  /** What is made from it counts as begun now. An expired commit has a state too, but no rows. */
+  /**
+   * The commit's catalog, for work that begins now. An expired commit still has its catalog, though
+   * its rows cannot be read.
+   */
   CatalogState stateOf(Commit commit);
 
-  /** The horizon as of the last look at a ref. This asks the store nothing new. */
+  /**
+   * The horizon as of the last time that refs were read. This makes no request.
+   */
   Horizon horizon();
 
   Horizon latestHorizon();
@@ -77,15 +89,16 @@ public interface VersionStore {
   Retention retention(Cancellation cancellation);
 
   /**
-   * Gives up the commits that no ref has been at for so long, unless a merge may need them. Once
-   * this returns, files that the result does not reach may be deleted; after a dry run, none.
+   * Expires the commits that have not been a ref's head within {@code retain}, except merge bases.
+   * Once this returns, files unreachable from the result may be deleted. A dry run computes the
+   * same result but expires nothing, so nothing may be deleted after it.
    */
   Retention expire(Duration retain, boolean dryRun, Cancellation cancellation);
 
   /**
-   * Asks {@code change} for the successor of the branch's head, and asks again if the branch moves
-   * before that lands. Other threads of this JVM that commit to the branch wait meanwhile, so long
-   * work belongs before the call. A state that a vacuum has overtaken is refused: see {@link
+   * Commits the draft that {@code change} makes from the branch's head, and calls it again if the
+   * branch moves first. Other threads of this JVM that commit to the branch wait meanwhile, so do
+   * long work before the call. A state whose files a vacuum may have deleted is refused: see {@link
    * Horizon#requireWhole}.
    *
    * @return the new commit; empty if the draft merges nothing and leaves the state as it was

@@ -1,4 +1,7 @@
-/** Refs, the commit loop and walks through history. Knows nothing of Iceberg. */
+/**
+ * Branches and tags: committing to them, resolving names, merge bases, and which commits a vacuum
+ * retains. Built on {@code log} and {@code commit}, and knows nothing of Iceberg.
+ */
 @NullMarked
 package dev.anabranch.storage.version;
 

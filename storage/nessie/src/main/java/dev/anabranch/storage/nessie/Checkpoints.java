@@ -11,9 +11,9 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Stores the states of a few of other programs' commits, so that a new connection need not go back
- * to the driver's last one. Their hashes choose them, so a reader knows where to look. Any may be
- * missing.
+ * Stores the catalog state at a sample of other programs' commits, so that a new connection need
+ * not replay history from the driver's last commit. The sample is chosen by hash, so a reader knows
+ * which commits to look up. A checkpoint is only a cache, and may be missing.
  */
 final class Checkpoints {
   private static final int ONE_COMMIT_IN = 64;
@@ -26,14 +26,16 @@ final class Checkpoints {
     this.commits = commits;
   }
 
-  static boolean isOne(Hash commit, List<Hash> parents) {
-    int lot = Integer.parseInt(commit.hex().substring(0, 2), 16);
-    return lot % (parents.size() > 1 ? ONE_MERGE_IN : ONE_COMMIT_IN) == 0;
+  static boolean isDue(Hash commit, List<Hash> parents) {
+    int hashByte = Integer.parseInt(commit.hex().substring(0, 2), 16);
+    return hashByte % (parents.size() > 1 ? ONE_MERGE_IN : ONE_COMMIT_IN) == 0;
   }
 
-  /** The answer for a commit never changes while the connection lasts. */
+  /**
+   * A miss is cached too, so that a commit never turns from foreign to stored under a reader.
+   */
   Optional<Commit> find(Hash commit, List<Hash> parents) {
-    if (!isOne(commit, parents)) {
+    if (!isDue(commit, parents)) {
       return Optional.empty();
     }
     return looked.computeIfAbsent(
@@ -45,7 +47,7 @@ final class Checkpoints {
     try {
       commits.alias(commit.hash(), commits.write(firstParent, draft, commit.author()));
     } catch (AnabranchException ignored) {
-      // One who may not write still reads the right state, only later.
+      // Without write access the state is still derived correctly, only more slowly.
     }
   }
 }

@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.ImmutableCommitMeta;
 
-/** Reads Nessie's commits as the driver's, whoever made them. */
+/**
+ * Reads Nessie's commits as {@link Commit}s. A commit is <i>stored</i> if the warehouse has a
+ * commit file for it, as for all that the driver makes, and <i>foreign</i> otherwise.
+ */
 final class CommitLog {
   private static final String MERGED = "anabranch.merged";
   private static final int FIRST_PAGE = 8;
@@ -37,18 +40,22 @@ final class CommitLog {
   private final String property;
   private final HeapCache<Hash, CommitMeta> fetched = new HeapCache<>("commits");
 
-  /** Never evicted: each took a walk back to a commit whose generation is stored. */
+  /**
+   * Never evicted: computing a foreign commit's generation takes a walk back to a stored one.
+   */
   private final Map<Hash, Foreign> foreign = new ConcurrentHashMap<>();
 
   private volatile @Nullable Hash nextPage;
 
   /**
-   * A commit with no state in the warehouse.
+   * A commit with no commit file in the warehouse.
    *
-   * @param copyOf for a transplant of one of our commits, the name of that one's stored content
-   * @param anchor the nearest commit by first parents, or this one, that may hold more of ours than
-   *     its first parent: a stored one, a transplant, a merge, or else the beginning
-   * @param checkpoint the nearest commit by first parents, or this one, whose state is to be stored
+   * @param copyOf if it is a transplant (Nessie's cherry-pick) of a commit of the driver, the hash
+   * of the original's commit file
+   * @param anchor the nearest first-parent ancestor, or this commit, that may change what only the
+   * driver stores: a stored commit, a transplant or merge of one, or the start of history. From the
+   * anchor on, Nessie's diff alone gives the state.
+   * @param checkpoint the nearest first-parent ancestor, or this commit, that is due a checkpoint
    */
   record Foreign(Commit commit, @Nullable Hash copyOf, Hash anchor, @Nullable Hash checkpoint) {}
 
@@ -63,7 +70,9 @@ final class CommitLog {
     foreign.put(beginning, new Foreign(first, null, beginning, null));
   }
 
-  /** What Nessie is to say of a commit whose content is stored. It sets both times itself. */
+  /**
+   * The metadata of the Nessie commit for a commit file. Nessie sets both times itself.
+   */
   CommitMeta describe(Commit stored) {
     ImmutableCommitMeta.Builder meta =
         CommitMeta.builder()
@@ -88,7 +97,7 @@ final class CommitLog {
 
   /** Empty if the commit's state is in the warehouse. */
   Optional<Foreign> asForeign(Commit commit) {
-    // Another connection may have read it, or stored its state since.
+    // Read it again: the caller's copy may be from another connection, or predate a checkpoint.
     return Optional.ofNullable(foreign.get(read(commit.hash()).hash()));
   }
 
@@ -99,7 +108,8 @@ final class CommitLog {
   private Optional<Commit> stored(CommitMeta meta) {
     Hash hash = hashOf(meta);
     List<Hash> parents = parentsOf(meta);
-    // A transplant copies the property and the author's time, but not the time of the commit.
+    // A transplant copies our property, but is another commit. It keeps the author time and gets a
+    // new commit time, which gives it away.
     return contentOf(meta)
         .filter(content -> Objects.equals(meta.getAuthorTime(), meta.getCommitTime()))
         .map(commits::read)
@@ -108,7 +118,9 @@ final class CommitLog {
         .map(commit -> commit.publishedAs(hash, timeOf(meta)));
   }
 
-  /** Oldest first, since a commit's generation follows from its parents'. */
+  /**
+   * Reads a foreign commit and its unread ancestors, parents first, to number their generations.
+   */
   private Commit walkFrom(CommitMeta start) {
     Deque<CommitMeta> waiting = new ArrayDeque<>(List.of(start));
     Commit last = null;
@@ -145,14 +157,16 @@ final class CommitLog {
                 .map(this::anchorOf)
                 .anyMatch(other -> !other.equals(inherited) && !other.equals(server.beginning()));
     Hash checkpoint =
-        Checkpoints.isOne(hash, hashes)
+        Checkpoints.isDue(hash, hashes)
             ? hash
             : asForeign(parents.get(0)).map(Foreign::checkpoint).orElse(null);
     foreign.put(hash, new Foreign(commit, copyOf, bringsOurs ? hash : inherited, checkpoint));
     return commit;
   }
 
-  /** Nessie resolves no short hash, so this reads all that the heads reach. */
+  /**
+   * Nessie cannot resolve an abbreviated hash, so this searches all commits that the heads reach.
+   */
   List<Hash> startingWith(String digits, Collection<Hash> heads) {
     Set<Hash> seen = new HashSet<>(List.of(server.beginning()));
     Deque<Hash> waiting = new ArrayDeque<>(heads);
@@ -174,7 +188,9 @@ final class CommitLog {
     return seen.stream().filter(hash -> hash.hex().startsWith(digits)).toList();
   }
 
-  /** Most readers want one commit. One that goes on past a page gets full pages. */
+  /**
+   * Fetches a small page, as most callers want one commit, and large ones once a walk goes on.
+   */
   private Optional<CommitMeta> fetch(Hash hash) {
     CommitMeta known = fetched.find(hash);
     if (known != null) {

@@ -11,7 +11,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.projectnessie.model.ContentKey;
 
-/** How Nessie's keys and the names of SQL stand for each other. */
+/**
+ * Maps between Nessie's content keys and SQL's schema and table names.
+ */
 final class ContentKeys {
   static final String ROOT_SCHEMA = "public";
 
@@ -29,7 +31,10 @@ final class ContentKeys {
     return table.getElementCount() == 1 ? ROOT_SCHEMA : schemaOf(table.getParent());
   }
 
-  /** For a table whose key means the same in SQL as another's, as {@code T} and {@code t} do. */
+  /**
+   * Adds a suffix that tells apart tables whose keys are one name in SQL, like {@code T} and {@code
+   * t}.
+   */
   static String marked(String name, String contentId) {
     return name + "~" + contentId.substring(0, MARK_LENGTH);
   }
@@ -41,19 +46,21 @@ final class ContentKeys {
         return key;
       }
     } catch (IllegalArgumentException | IllegalStateException e) {
-      throw unfit(schema);
+      throw invalidName(schema);
     }
-    throw unfit(schema);
+    throw invalidName(schema);
   }
 
-  /** Where a new table goes. Trino and Dremio's users look for it in a namespace. */
+  /**
+   * The key for a new table: always in a namespace, where users of Trino and Dremio expect it.
+   */
   static ContentKey ofTable(String schema, String name) {
     List<String> elements = new ArrayList<>(ofSchema(schema).getElements());
     elements.add(name);
     try {
       return ContentKey.of(elements);
     } catch (IllegalArgumentException | IllegalStateException e) {
-      throw unfit(schema + "." + name);
+      throw invalidName(schema + "." + name);
     }
   }
 
@@ -88,7 +95,7 @@ final class ContentKeys {
         .filter(TableEntry.class::isInstance)
         .map(TableEntry.class::cast)
         .filter(table -> table.handle().equals(metadata))
-        // A marked table that we took to another branch has another content id there.
+        // A suffixed table that the driver merged from another branch has a new content id here.
         .or(
             () ->
                 state.entries(TableEntry.class).stream()
@@ -98,7 +105,7 @@ final class ContentKeys {
                     .findFirst());
   }
 
-  private static AnabranchException unfit(String name) {
+  private static AnabranchException invalidName(String name) {
     return SqlState.INVALID_NAME.error(
         "Nessie cannot keep the name '%s'. With its schema, a name has at most 500 characters and no"
             + " control character, and a dot in a schema's name stands between two namespaces.",

@@ -16,10 +16,10 @@ import org.projectnessie.model.MergeKeyBehavior;
 import org.projectnessie.model.Operation;
 
 /**
- * What one commit changes in Nessie. A key that is deleted and put gets a new content id.
+ * The changes of one Nessie commit. A key that is both deleted and put gets a new content id.
  *
- * @param target what the keys hold at the head
- * @param source what they hold in the commit that is merged
+ * @param target the keys' contents at the branch's head
+ * @param source their contents in the commit that is merged
  */
 record Edits(
     Map<ContentKey, Content> puts,
@@ -38,7 +38,8 @@ record Edits(
   }
 
   /**
-   * How Nessie's merge, the only maker of two parents, can come to the same; empty if it cannot.
+   * Per-key instructions that make Nessie's merge produce these edits; empty if none can. Only a
+   * merge gives a Nessie commit two parents.
    */
   Optional<List<MergeKeyBehavior>> asMerge() {
     List<MergeKeyBehavior> keys = new ArrayList<>();

@@ -77,7 +77,9 @@ final class NessieServer implements VersionServer {
     return address;
   }
 
-  /** Where a branch with no commits stands. */
+  /**
+   * Nessie's "no ancestor" hash: the head of a branch with no commits.
+   */
   Hash beginning() {
     return new Hash(configuration.getNoAncestorHash());
   }
@@ -107,7 +109,9 @@ final class NessieServer implements VersionServer {
     return requests.changingRef("create " + describe(ref), () -> tryToCreate(ref));
   }
 
-  /** The name is random, so if it is taken, a repeat of this very request took it. */
+  /**
+   * The name is random, so "already exists" can only answer a resend of this request.
+   */
   void createScratch(Ref ref) {
     requests.harmless("create the scratch branch for a commit", () -> tryToCreate(ref));
   }
@@ -213,7 +217,9 @@ final class NessieServer implements VersionServer {
             .anyMatch(conflict -> conflict.conflictType() == ConflictType.NAMESPACE_NOT_EMPTY);
   }
 
-  /** Makes a two-parent commit that touches only these keys, unless Nessie will not. */
+  /**
+   * Makes a two-parent commit that changes only these keys. Empty if Nessie refuses.
+   */
   Optional<Hash> merge(Ref scratch, Hash source, CommitMeta meta, List<MergeKeyBehavior> keys) {
     return requests.harmless(
         "merge",

@@ -45,7 +45,7 @@ final class NessieSettings {
     checkAddress(address());
     for (String name : List.of(CONNECT_TIMEOUT, READ_TIMEOUT)) {
       values.putIfAbsent(name, name.equals(READ_TIMEOUT) ? "15000" : "5000");
-      // To the client, 0 means for ever.
+      // Refuse 0, which the client takes as no time-out.
       if (!values.getOrDefault(name, "").matches("[1-9][0-9]{0,8}")) {
         throw SqlState.CANNOT_CONNECT.error("Give %s in milliseconds, from 1 up.", name);
       }
@@ -66,7 +66,9 @@ final class NessieSettings {
     }
   }
 
-  /** Ignoring a name, as that of a ref, could send writes where the user did not mean. */
+  /**
+   * Refuses unknown properties. Ignoring {@code nessie.ref} would send writes to the wrong branch.
+   */
   private static void checkName(String name) {
     if (name.startsWith("nessie.ref")) {
       throw SqlState.CANNOT_CONNECT.error("In place of %s, give the property branch.", name);
@@ -92,18 +94,24 @@ final class NessieSettings {
     }
   }
 
-  /** Holds no secret. */
+  /**
+   * Safe to print: an address with credentials is refused.
+   */
   String address() {
     return values.getOrDefault(ADDRESS, "");
   }
 
-  /** Who may be at fault when a request fails. */
+  /**
+   * Names the servers that a failed request may have gone to, for its error message.
+   */
   String parties() {
     boolean oauth2 = "OAUTH2".equalsIgnoreCase(values.get(TYPE));
     return "the Nessie server at " + address() + (oauth2 ? ", or its OAuth2 server," : "");
   }
 
-  /** Java's newer HTTP client would leave a thread behind. */
+  /**
+   * Uses {@code URLConnection}, because Java's newer HTTP client leaves a thread behind.
+   */
   NessieApiV2 newClient() {
     Duration limit = Duration.ofMillis(Long.parseLong(values.getOrDefault(READ_TIMEOUT, "")));
     return new NessieHttpClientBuilderImpl()

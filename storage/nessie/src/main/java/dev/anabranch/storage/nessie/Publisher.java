@@ -15,9 +15,20 @@ import java.util.function.Function;
 import org.projectnessie.model.CommitMeta;
 
 /**
- * Puts a commit on a branch. Nessie's own commit would land on any head where the same keys are
- * unchanged, which our checks never saw. So the commit is made on a scratch branch, and the real
- * one is moved to it by {@code assign}, Nessie's one compare-and-swap.
+ * Publishes a commit to a Nessie branch, only if the branch has not moved.
+ *
+ * <p>Nessie's own commit is no compare-and-swap: it lands on any head where the commit's keys are
+ * unchanged, and so could produce a state that no constraint or check has validated. Only {@code
+ * assign} compares the whole head. So, for a commit C on a head H:
+ *
+ * <pre>
+ *  1. create a scratch branch at H    main: H   scratch: H
+ *  2. commit to it                    main: H   scratch: C
+ *  3. drop it; C stays readable       main: H
+ *  4. assign main from H to C         main: C, or a conflict if main has left H
+ * </pre>
+ *
+ * <p>{@link #prepare} does steps 1 to 3, which no reader of main sees, and {@link #land} step 4.
  */
 final class Publisher {
   static final String SCRATCH_PREFIX = "anabranch-scratch/";
@@ -32,7 +43,9 @@ final class Publisher {
     this.history = history;
   }
 
-  /** Makes Nessie's commit for content that is stored in the warehouse. No ref is left at it. */
+  /**
+   * Creates the Nessie commit for a commit file. No ref points to it yet.
+   */
   Commit prepare(Commit stored, Edits edits) {
     Hash head = stored.parents().get(0);
     CommitMeta meta = log.describe(stored);
@@ -52,7 +65,10 @@ final class Publisher {
     return commit;
   }
 
-  /** Where this fails, only the stored content knows the second parent. */
+  /**
+   * Tries to make a two-parent Nessie commit. If that fails, the caller makes a plain one, and only
+   * the commit file records the second parent.
+   */
   private Optional<Hash> asMerge(Commit stored, CommitMeta meta, Edits edits) {
     List<Hash> parents = stored.parents();
     if (parents.size() < 2) {
@@ -92,11 +108,12 @@ final class Publisher {
       if (e.state() != SqlState.OUTCOME_UNKNOWN) {
         throw e;
       }
-      return landsAfterAll(branch, commit) ? done : new CommitOutcome.Unknown<>(e);
+      return retryAssign(branch, commit) ? done : new CommitOutcome.Unknown<>(e);
     }
-    // Java sends a request again if a kept connection breaks, so we may have lost to ourselves.
+    // URLConnection resends a request when a keep-alive connection breaks, so the conflict may have
+    // been with our own first send.
     try {
-      return isOn(branch, commit) ? done : BranchCommits.moved(branch);
+      return branchContains(branch, commit) ? done : BranchCommits.moved(branch);
     } catch (AnabranchException e) {
       return new CommitOutcome.Unknown<>(
           SqlState.OUTCOME_UNKNOWN.error(
@@ -110,18 +127,18 @@ final class Publisher {
   }
 
   /**
-   * Sending the same swap again cannot apply it twice. If the branch has gone elsewhere, the commit
-   * may have been there in between, so that stays in doubt.
+   * Settles an {@code assign} that got no answer by repeating it, which cannot apply it twice.
+   * False means still unknown: the commit may have landed before the branch was reassigned.
    */
-  private boolean landsAfterAll(Ref branch, Commit commit) {
+  private boolean retryAssign(Ref branch, Commit commit) {
     try {
-      return server.assign(branch, commit.hash()) || isOn(branch, commit);
+      return server.assign(branch, commit.hash()) || branchContains(branch, commit);
     } catch (AnabranchException e) {
       return false;
     }
   }
 
-  private boolean isOn(Ref branch, Commit commit) {
+  private boolean branchContains(Ref branch, Commit commit) {
     return server.findRef(branch.name()).stream()
         .flatMap(now -> history.firstParents(log.read(now.hash())))
         .takeWhile(one -> one.generation() >= commit.generation())

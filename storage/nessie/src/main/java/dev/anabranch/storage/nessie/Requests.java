@@ -28,9 +28,9 @@ final class Requests {
   private final NessieSettings settings;
 
   /**
-   * What went wrong.
+   * A failed request.
    *
-   * @param status that of HTTP; 0 if no usable answer came
+   * @param status the HTTP status; 0 if no usable answer came
    */
   private record Failure(int status, String text) {
     boolean isRefusal() {
@@ -60,7 +60,9 @@ final class Requests {
         call);
   }
 
-  /** For a call that changes nothing that anyone else reads. */
+  /**
+   * For a call that moves no real ref, so that its failure leaves nothing in doubt.
+   */
   <T> T harmless(String action, Callable<T> call) {
     return run(action, SqlState.IO_ERROR, SqlState.IO_ERROR, "Nothing was changed.", call);
   }
@@ -76,7 +78,7 @@ final class Requests {
 
   private <T> T run(
       String action, SqlState refused, SqlState unanswered, String advice, Callable<T> call) {
-    // The client finds its parts through the thread's loader, which may not see the driver.
+    // The client loads its services through the context class loader, which may not see the driver.
     Thread thread = Thread.currentThread();
     ClassLoader callers = thread.getContextClassLoader();
     thread.setContextClassLoader(Requests.class.getClassLoader());

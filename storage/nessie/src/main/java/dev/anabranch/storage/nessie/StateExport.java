@@ -27,7 +27,9 @@ import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.IcebergTable;
 import org.projectnessie.model.Namespace;
 
-/** Works out what must change in Nessie for it to hold a state's tables and schemas. */
+/**
+ * Translates a change of the catalog state into puts and deletes of Nessie's keys.
+ */
 final class StateExport {
   private static final long NO_SNAPSHOT = -1;
 
@@ -47,9 +49,10 @@ final class StateExport {
   record Version(Hash commit, CatalogState state) {}
 
   /**
-   * From the head to a state.
+   * The edits that take Nessie from {@code head} to the state {@code to}.
    *
-   * @param origin what is merged, picked or brought back; its tables keep the keys they have there
+   * @param origin the commit that is merged, cherry-picked or restored by a revert, if any. Its
+   * tables keep the keys that they have there.
    */
   static Edits edits(
       NessieServer server, Tables tables, Version head, @Nullable Version origin, CatalogState to) {
@@ -122,7 +125,10 @@ final class StateExport {
     return new Edits(puts, deletes, existing, atOrigin);
   }
 
-  /** Nessie follows a table by its content id, which a rename keeps only between two clean keys. */
+  /**
+   * Nessie tracks a table by its content id. A rename can keep that id only if the new key was free
+   * and the old key is not reused in the same commit.
+   */
   private void put(
       ContentKey key, TableEntry table, @Nullable ContentKey oldKey, Set<ContentKey> allPlaced) {
     IcebergTable old = oldKey == null ? null : (IcebergTable) existing.get(oldKey);

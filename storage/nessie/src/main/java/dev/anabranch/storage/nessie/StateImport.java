@@ -28,14 +28,18 @@ import org.projectnessie.model.DiffResponse.DiffEntry;
 import org.projectnessie.model.IcebergTable;
 import org.projectnessie.model.Namespace;
 
-/** Brings what other programs changed in Nessie into a state. It reads no table's files. */
+/**
+ * Applies Nessie's diff of other programs' commits to a catalog state. Reads no table's files.
+ */
 final class StateImport {
   private final CatalogState before;
   private final Tables tables;
   private CatalogState state;
   private @Nullable CatalogState source;
 
-  /** A table that is new under its key. */
+  /**
+   * A table that was created under this key, or renamed to it.
+   */
   private record Arrival(ContentKey key, IcebergTable content) {
     String relation() {
       return RelationEntry.keyOf(ContentKeys.schemaOfTable(key), key.getName());
@@ -49,8 +53,8 @@ final class StateImport {
   }
 
   /**
-   * For Nessie's own merges and transplants. What it cannot see, such as views and constraints,
-   * comes along from the source, unless the target has changed it too.
+   * Applies a merge or transplant that Nessie made. What Nessie does not store, such as views and
+   * constraints, is taken from the source, unless the target has changed it too.
    */
   CatalogState merging(CatalogState base, CatalogState source, List<DiffEntry> changes) {
     this.source = source;
@@ -64,20 +68,20 @@ final class StateImport {
           && old.handle().equals(table.handle())
           && old.displayName().equals(table.displayName())) {
         state = state.with(table);
-      } else if (one.before() != null && isOnlyOurs(one.before())) {
+      } else if (one.before() != null && isUnknownToNessie(one.before())) {
         state = state.without(one.before());
       }
     }
     following(changes);
     for (Difference<CatalogEntry> one : unopposed) {
-      if (one.after() != null && isOnlyOurs(one.after()) && state.entry(one.key()).isEmpty()) {
+      if (one.after() != null && isUnknownToNessie(one.after()) && state.entry(one.key()).isEmpty()) {
         add(one.after());
       }
     }
     return state;
   }
 
-  private static boolean isOnlyOurs(CatalogEntry entry) {
+  private static boolean isUnknownToNessie(CatalogEntry entry) {
     return !(entry instanceof TableEntry || entry instanceof SchemaEntry);
   }
 
@@ -99,7 +103,7 @@ final class StateImport {
           TableEntry same = old;
           TableEntry model =
               inSource(change.getKey(), to).filter(one -> one.id().equals(same.id())).orElse(old);
-          add(like(model, old.schema(), old.name(), old.id(), to));
+          add(entryLike(model, old.schema(), old.name(), old.id(), to));
         } else {
           arrivals.add(new Arrival(change.getKey(), to));
         }
@@ -117,7 +121,8 @@ final class StateImport {
   }
 
   /**
-   * Where names clash, none that is new gets the plain one, so a name never changes its meaning.
+   * Names the new tables. If names clash in SQL, every newcomer gets a suffix, so that an existing
+   * name never comes to mean another table.
    */
   private void place(List<Arrival> arrivals, Map<String, TableEntry> leftByContentId) {
     Map<String, Long> claims = arrivals.stream().collect(groupingBy(Arrival::relation, counting()));
@@ -137,7 +142,7 @@ final class StateImport {
           claims.getOrDefault(arrival.relation(), 0L) > 1
               || state.entry(arrival.relation()).isPresent();
       String name = clashes ? ContentKeys.marked(key.getName(), content.getId()) : key.getName();
-      add(like(model, ContentKeys.schemaOfTable(key), name, id, content));
+      add(entryLike(model, ContentKeys.schemaOfTable(key), name, id, content));
     }
   }
 
@@ -153,8 +158,10 @@ final class StateImport {
     return tables.pointerTo(content.getMetadataLocation());
   }
 
-  /** Loading the table squares the model's rules with the new metadata. */
-  private TableEntry like(
+  /**
+   * An entry with the definition of {@code model}, which loading reconciles with the metadata.
+   */
+  private TableEntry entryLike(
       @Nullable TableEntry model, String schema, String name, String id, IcebergTable content) {
     MetadataPointer metadata = metadataOf(content);
     return model == null
@@ -177,7 +184,7 @@ final class StateImport {
   }
 
   /**
-   * A schema outlives its namespace while it holds our views, and {@code public} is the root too.
+   * Keeps a schema that still holds views, and {@code public}, which also stands for the root.
    */
   private void dropSchema(String name) {
     String key = SchemaEntry.keyOf(name);

@@ -19,12 +19,21 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The catalog at each commit. That of the driver's own commit is stored. That of another program's
- * is the nearest known one, plus what Nessie says has changed since.
+ * Finds the catalog state at any Nessie commit. The driver's own commits have theirs stored. For
+ * another program's commit, Nessie's diff is applied to the nearest known state.
+ *
+ * <pre>
+ *  S---f1---f2---M---f3     S, T: the driver's commits
+ *   \           /           f1, f2, f3: Spark's commits
+ *    T----------            M: a merge made by Nessie
+ * </pre>
+ *
+ * <p>The state at f2 is that of S plus one diff, from S to f2. M is a {@link Step}: beside its
+ * diff, it takes the views and constraints that T changed, which Nessie knows nothing of.
  */
 final class States {
 
-  private static final int MOST_STEPS_TO_A_CACHED_STATE = 100;
+  private static final int MAX_STEPS_TO_CACHED_STATE = 100;
 
   private final NessieServer server;
   private final CommitLog log;
@@ -36,12 +45,13 @@ final class States {
   private final HeapCache<Hash, CatalogState> cache = new HeapCache<>("catalog states");
 
   /**
-   * A foreign commit that brings in work of ours: a merge or a transplant from one state to
-   * another.
+   * A foreign merge or transplant that brings in the driver's changes from base to source.
    */
   private record Step(Commit commit, Commit base, Commit source) {}
 
-  /** With no checkpoints, it writes nothing. */
+  /**
+   * {@code checkpoints} is null on a read-only connection, which writes none.
+   */
   States(
       NessieServer server,
       CommitLog log,
@@ -102,11 +112,13 @@ final class States {
     return later;
   }
 
-  /** A branch that others keep writing to is then read at the cost of their last changes. */
+  /**
+   * Starting from a recent cached state keeps the diff small on a branch that others write to.
+   */
   private Hash nearestCachedOrAnchor(Hash hash) {
     Hash anchor = log.anchorOf(hash);
     Hash at = hash;
-    for (int i = 0; i < MOST_STEPS_TO_A_CACHED_STATE && !at.equals(anchor); i++) {
+    for (int i = 0; i < MAX_STEPS_TO_CACHED_STATE && !at.equals(anchor); i++) {
       if (cache.find(at) != null) {
         return at;
       }
@@ -140,7 +152,9 @@ final class States {
         .map(original -> new Step(commit, log.read(original.parents().get(0)), original));
   }
 
-  /** The original of a transplant is known only by the name of its stored content. */
+  /**
+   * A transplant's original has the hash of its commit file, which is shorter than Nessie's.
+   */
   private CatalogState stateOf(Commit commit) {
     return Hash.isWhole(commit.hash().hex()) ? commits.stateOf(commit, 0) : derive(commit.hash());
   }

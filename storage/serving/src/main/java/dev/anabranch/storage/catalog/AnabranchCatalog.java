@@ -68,7 +68,7 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
           "The catalog %s needs the property 'warehouse': a folder, s3://bucket/prefix or hdfs://host/path.",
           name);
     }
-    // Left unheeded, this would send a branch's writes to main.
+    // Ignoring this property would send a branch's writes to main.
     if (properties.containsKey(Property.BRANCH.key())) {
       throw SqlState.CANNOT_CONNECT.error(
           "The catalog %s takes its branch from the property 'ref'.", name);
@@ -124,7 +124,9 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
     return new RefOperations(ref(), table, requireNonNull(io));
   }
 
-  /** Asked as a creation starts, so that a bad name is refused before any row is written. */
+  /**
+   * Iceberg calls this as a creation starts, so a taken name fails before any row is written.
+   */
   @Override
   protected String defaultWarehouseLocation(TableIdentifier table) {
     RefView.requireFree(ref().state(), table);

@@ -16,8 +16,7 @@ import org.apache.iceberg.io.OutputFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The warehouse's files, in a form that an engine can send to its workers. Each opens its own
- * store.
+ * A serializable {@link FileIO} that an engine can send to its workers. Each opens its own store.
  */
 final class CatalogIo implements FileIO {
   private static final long serialVersionUID = 1;

@@ -27,8 +27,7 @@ import org.apache.iceberg.types.TypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Another engine's step from one metadata of a table to the next: is it allowed, and what did it
- * do?
+ * Validates another engine's change of a table's metadata, and describes it for the commit.
  */
 final class EngineCommit {
   private final @Nullable TableMetadata base;
@@ -70,7 +69,8 @@ final class EngineCommit {
   }
 
   /**
-   * A vacuum keeps each commit's current snapshot, and reads only the warehouse's own manifest
+   * Refuses what the warehouse could not keep safe. A vacuum keeps only each commit's current
+   * snapshot, so no table refs or staged snapshots, and follows only the warehouse's manifest
    * lists.
    */
   void check() {
@@ -123,7 +123,9 @@ final class EngineCommit {
     return change instanceof MetadataUpdate.AddSnapshot add && !added.contains(add.snapshot());
   }
 
-  /** An id must mean one field on all branches, so the ids that the engine chose go to the log. */
+  /**
+   * Reserves the field ids that the engine chose, so that no other branch allocates them.
+   */
   void claimIds(String table) {
     claim(
         SharedIds.Kind.FIELD,
@@ -153,7 +155,9 @@ final class EngineCommit {
     }
   }
 
-  /** What merges and the driver's open transactions need to know. */
+  /**
+   * What the commit did to the table, which merges and concurrent transactions go by.
+   */
   List<TableChange> changes(TableEntry entry) {
     List<TableChange> changes = new ArrayList<>();
     if (redefines()) {

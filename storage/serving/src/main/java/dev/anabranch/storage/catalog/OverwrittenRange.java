@@ -28,13 +28,14 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The range of another engine's {@code INSERT OVERWRITE}, as SQL. Without it, two branches that
- * both loaded one new day would merge into that day twice. A snapshot does not keep the filter, so
- * the partitions that it wrote stand in; what SQL cannot say of them is left out, which only widens
- * the range.
+ * Infers the range of another engine's {@code INSERT OVERWRITE}, as SQL. Without it, if two
+ * branches each loaded the same new day, their merge would hold that day twice.
+ *
+ * <p>A snapshot does not record the overwrite's filter, so the partitions that it wrote are used
+ * instead. A partition field that SQL cannot express is left out, which only widens the range.
  */
 final class OverwrittenRange {
-  private static final int MOST_PARTITIONS = 200;
+  private static final int MAX_PARTITIONS = 200;
   private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
   private static final Map<String, ChronoUnit> UNITS =
       Map.of(
@@ -49,7 +50,9 @@ final class OverwrittenRange {
 
   private OverwrittenRange() {}
 
-  /** An update is an "overwrite" to Iceberg too, but it removes a file or adds deletes. */
+  /**
+   * Iceberg also labels an UPDATE "overwrite", but that removes a file or adds delete files.
+   */
   static boolean isOverwrite(Snapshot snapshot) {
     Map<String, String> summary = snapshot.summary();
     return DataOperations.OVERWRITE.equals(snapshot.operation())
@@ -80,7 +83,7 @@ final class OverwrittenRange {
         }
       }
       partitions.add(String.join(" AND ", conditions));
-      if (conditions.isEmpty() || partitions.size() > MOST_PARTITIONS) {
+      if (conditions.isEmpty() || partitions.size() > MAX_PARTITIONS) {
         return TableChange.overwriteOfAll(table.entry().id());
       }
     }

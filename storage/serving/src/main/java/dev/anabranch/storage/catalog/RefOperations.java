@@ -73,7 +73,7 @@ final class RefOperations implements TableOperations {
         loaded == null || Objects.equals(loaded.metadata().uuid(), metadata.uuid()),
         "The name %s now belongs to another table. Load it again.",
         name);
-    loaded = new Loaded(entry, shown(entry, metadata, lastColumn, lastPartition));
+    loaded = new Loaded(entry, forEngine(entry, metadata, lastColumn, lastPartition));
     return loaded.metadata();
   }
 
@@ -90,11 +90,11 @@ final class RefOperations implements TableOperations {
   }
 
   /**
-   * An engine numbers new fields after the metadata's last ones, so those are made the last of any
-   * branch. It writes below the location, so that is made the present one, should the warehouse
-   * have moved. Only its JSON lets metadata be edited so.
+   * The metadata as the engine should see it. The engine numbers new fields after the last ids, so
+   * those are raised to the highest of any branch. It writes below the location, so that is updated
+   * in case the warehouse has moved. Iceberg's API cannot edit these, hence the JSON.
    */
-  private TableMetadata shown(
+  private TableMetadata forEngine(
       TableEntry entry, TableMetadata metadata, int lastColumn, int lastPartition) {
     String folder = tables.io().locationOfTable(entry.id());
     if (lastColumn <= metadata.lastColumnId()
@@ -207,7 +207,9 @@ final class RefOperations implements TableOperations {
     return new Uncommitted(uncommitted, io);
   }
 
-  /** Places the files of a transaction, whose table may not exist yet. */
+  /**
+   * Supplies file locations to an Iceberg transaction, whose table may not exist yet.
+   */
   private record Uncommitted(@Override TableMetadata current, @Override FileIO io)
       implements TableOperations {
     @Override

@@ -37,7 +37,9 @@ record RefView(Warehouse warehouse, String ref) {
     }
   }
 
-  /** Returns whether {@code change} changed anything. It may be asked more than once. */
+  /**
+   * Returns whether {@code change} changed anything. It is called again if the branch moves.
+   */
   boolean commit(String message, UnaryOperator<CatalogState> change) {
     requireBranch();
     VersionStore versions = warehouse.versions();
@@ -49,8 +51,8 @@ record RefView(Warehouse warehouse, String ref) {
               head -> CommitDraft.of(change.apply(versions.stateOf(head)), message))
           .isPresent();
     } catch (AnabranchException e) {
-      // Told that a commit has failed, an engine deletes its files, so any doubt must reach it as
-      // one.
+      // An engine deletes its files when a commit fails, so an unknown outcome must be reported as
+      // unknown.
       throw switch (e.state()) {
         case OUTCOME_UNKNOWN -> new CommitStateUnknownException(e);
         case LOST_RACE -> new CommitFailedException(e, "%s", e.getMessage());

@@ -29,8 +29,9 @@ import org.apache.iceberg.rest.responses.ConfigResponse;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Iceberg's REST protocol over a warehouse, apart from HTTP and authentication. A client's {@code
- * warehouse} setting names the ref, which comes back to it as the prefix of its paths.
+ * Iceberg's REST catalog protocol over a warehouse, without the HTTP server and authentication. A
+ * client's {@code warehouse} setting names the ref, which the config response returns to it as the
+ * prefix for its paths.
  */
 public final class RestApi implements AutoCloseable {
   /** A status and its JSON, which may be empty. */
@@ -126,7 +127,9 @@ public final class RestApi implements AutoCloseable {
         : CatalogHandlers.createTable(call.catalog, call.namespace(), request);
   }
 
-  /** The path is as it was sent, and the query's values are decoded. */
+  /**
+   * Handles one request. The path is still URL-encoded, and the query's values are decoded.
+   */
   public Answer answer(String method, String rawPath, Map<String, String> query, byte[] body) {
     try {
       if (method.equals("GET") && rawPath.equals("/v1/config")) {

@@ -15,8 +15,8 @@ import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.rest.responses.ErrorResponse;
 
 /**
- * Gives a failure its status. After a 4xx a client deletes the files of its commit, so whatever is
- * not known to be a refusal is a 500, which means that the outcome is unknown.
+ * Maps failures to HTTP statuses. After a 4xx a client deletes the files of its commit, so only a
+ * definite refusal gets one. Anything else is a 500, which means that the outcome is unknown.
  */
 final class RestErrors {
   private static final Map<Class<?>, Integer> STATUSES =

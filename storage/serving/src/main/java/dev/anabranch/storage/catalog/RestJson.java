@@ -12,7 +12,10 @@ import org.apache.iceberg.rest.RESTRequest;
 import org.apache.iceberg.rest.RESTResponse;
 import org.apache.iceberg.rest.RESTSerializers;
 
-/** The JSON of the REST protocol's messages. Spark never loads this class, and could not. */
+/**
+ * The JSON of the REST protocol. Only the server loads this class: Spark's Iceberg has a shaded
+ * Jackson, which it would not link against.
+ */
 final class RestJson {
   private static final ObjectMapper MAPPER =
       new ObjectMapper()

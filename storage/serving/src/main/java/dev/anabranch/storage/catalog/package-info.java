@@ -1,6 +1,8 @@
 /**
- * A ref of a warehouse as an Iceberg {@code Catalog}, for other engines. It also runs against the
- * Iceberg that Spark brings, so it calls no Iceberg method with a Jackson, Avro or Parquet type.
+ * Serves a warehouse to other engines: a ref as an Iceberg {@code Catalog}, and the REST catalog
+ * API over it. Uses the warehouse's refs and table metadata, and reads no rows. The catalog also
+ * runs against Spark's shaded Iceberg, so it calls no Iceberg method whose signature has a Jackson,
+ * Avro or Parquet type.
  */
 @NullMarked
 package dev.anabranch.storage.catalog;

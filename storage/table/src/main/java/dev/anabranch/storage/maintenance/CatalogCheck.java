@@ -37,21 +37,26 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.ManifestFile;
 import org.jspecify.annotations.Nullable;
 
-/** Reads every file that some commits need, past all caches, and collects what is wrong. */
+/**
+ * {@code CHECK CATALOG}: reads every file of some commits, bypassing caches, and reports faults.
+ */
 public final class CatalogCheck {
-  private static final int MOST_NAMED = 10;
+  private static final int MAX_REPORTED = 10;
 
   /** What was read and found sound. */
   public record Outcome(long commits, long dataFiles, long bytes) {}
 
-  /** A file as some columns read it: a branch that dropped a column does not vouch for that one. */
-  private record Reading(String location, Set<Integer> fieldIds) {}
+  /**
+   * A file and the columns that were read of it. A check on a branch that dropped a column says
+   * nothing of that column, so the file is read again for a branch that has it.
+   */
+  private record CheckedFile(String location, Set<Integer> fieldIds) {}
 
   private final Warehouse warehouse;
   private final ScanCache cache;
   private final MemoryBudget memory;
   private final Cancellation cancellation;
-  private final Set<Reading> done = ConcurrentHashMap.newKeySet();
+  private final Set<CheckedFile> done = ConcurrentHashMap.newKeySet();
   private final Map<String, Long> sizes = new ConcurrentHashMap<>();
   private final Map<String, AnabranchException> faults = new ConcurrentSkipListMap<>();
 
@@ -76,7 +81,7 @@ public final class CatalogCheck {
       try (ScanCache cache = ScanCache.withoutColumns()) {
         return new CatalogCheck(uncached, cache, memory, cancellation).check(only);
       } catch (AnabranchException e) {
-        // What a vacuum took meanwhile is not missing.
+        // If a vacuum ran meanwhile, it may have deleted the missing file rightly: start again.
         if (!isFault(e) || uncached.versions().latestHorizon().number() == horizon) {
           throw e;
         }
@@ -89,7 +94,7 @@ public final class CatalogCheck {
     List<Commit> commits;
     if (only == null) {
       if (versions.keepsReflog()) {
-        noting(() -> versions.reflog().forEach(this::checkRecord));
+        collectFaults(() -> versions.reflog().forEach(this::checkRecord));
       }
       commits = versions.retention(cancellation).commits();
     } else {
@@ -99,7 +104,7 @@ public final class CatalogCheck {
     new ParallelSteps(warehouse.ioPool(), cancellation)
         .forEach(
             TableStates.in(commits, versions, cancellation),
-            entry -> noting(() -> checkTable(warehouse.tables().load(entry))));
+            entry -> collectFaults(() -> checkTable(warehouse.tables().load(entry))));
     throwFaults();
     return new Outcome(
         commits.size(), sizes.size(), sizes.values().stream().mapToLong(Long::longValue).sum());
@@ -109,33 +114,33 @@ public final class CatalogCheck {
     cancellation.check();
     Hash commit = change.to();
     if (commit != null) {
-      noting(() -> warehouse.versions().commitOf(commit));
+      collectFaults(() -> warehouse.versions().commitOf(commit));
     }
   }
 
   private void checkTable(VersionedTable table) {
-    noting(table::loads);
+    collectFaults(table::loads);
     TableSource source =
         new TableSource(
             table.name(), table, table.currentSnapshot(), table.schema(), table.columns(), cache);
     Manifests manifests = source.manifests();
     Set<Integer> ids = table.shape().fieldIds();
     for (ManifestFile manifest : manifests.ofData()) {
-      if (done.add(new Reading(manifest.path(), ids))) {
-        noting(
+      if (done.add(new CheckedFile(manifest.path(), ids))) {
+        collectFaults(
             () ->
                 manifests.dataFiles(manifest).stream()
-                    .filter(file -> done.add(new Reading(file.location(), ids)))
-                    .forEach(file -> noting(() -> checkData(table, source, file))));
+                    .filter(file -> done.add(new CheckedFile(file.location(), ids)))
+                    .forEach(file -> collectFaults(() -> checkData(table, source, file))));
       }
     }
     Set<String> deletes = new HashSet<>();
     for (ManifestFile manifest : manifests.ofDeletes()) {
-      noting(
+      collectFaults(
           () ->
               manifests.deleteFiles(manifest).stream()
-                  .filter(file -> done.add(new Reading(file.location(), Set.of())))
-                  .filter(file -> noting(() -> checkSize(table, file)))
+                  .filter(file -> done.add(new CheckedFile(file.location(), Set.of())))
+                  .filter(file -> collectFaults(() -> checkSize(table, file)))
                   .forEach(file -> deletes.add(file.location())));
     }
     if (!deletes.isEmpty()) {
@@ -146,7 +151,7 @@ public final class CatalogCheck {
                       live.deletes().stream().map(DeleteFile::location).anyMatch(deletes::contains))
               .toList();
       try (DeletedRows deleted = source.deletedRows(affected, memory)) {
-        affected.forEach(live -> noting(() -> deleted.of(live)));
+        affected.forEach(live -> collectFaults(() -> deleted.of(live)));
       }
     }
   }
@@ -184,8 +189,10 @@ public final class CatalogCheck {
     }
   }
 
-  /** Notes a bad file and goes on. Returns whether the step found none. */
-  private boolean noting(Runnable step) {
+  /**
+   * Runs the step, and records a missing or damaged file instead of failing. True if none was.
+   */
+  private boolean collectFaults(Runnable step) {
     try {
       step.run();
       return true;
@@ -214,7 +221,7 @@ public final class CatalogCheck {
             "CHECK CATALOG found %d %s. %s%s",
             faults.size(),
             faults.size() == 1 ? "fault" : "faults",
-            faults.keySet().stream().limit(MOST_NAMED).collect(joining(" ")),
-            faults.size() > MOST_NAMED ? " There are more." : "");
+            faults.keySet().stream().limit(MAX_REPORTED).collect(joining(" ")),
+            faults.size() > MAX_REPORTED ? " There are more." : "");
   }
 }

@@ -6,9 +6,13 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Does a step for each of very many items, overlapping their waits for the store. */
+/**
+ * Runs a step for each of many items on the I/O pool, so that their requests overlap.
+ */
 record ParallelSteps(IoPool ioPool, Cancellation cancellation) {
-  /** A failure stops the work at the end of a round. */
+  /**
+   * Items are submitted this many at a time, so that a failure stops the work early.
+   */
   private static final int ROUND = 256;
 
   <T> void forEach(Collection<T> items, Consumer<T> step) {

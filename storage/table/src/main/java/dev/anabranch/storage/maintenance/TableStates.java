@@ -16,11 +16,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** Lists the states of tables that some commits hold. */
+/**
+ * Lists the distinct table versions in some commits.
+ */
 final class TableStates {
   private TableStates() {}
 
-  /** Each once. If parents come before children, only what a commit changed is read of it. */
+  /**
+   * Diffs each commit against one already seen, which is cheapest if parents come first.
+   */
   static Collection<TableEntry> in(
       List<Commit> commits, VersionStore versions, Cancellation cancellation) {
     Set<TableEntry> tables = new LinkedHashSet<>();

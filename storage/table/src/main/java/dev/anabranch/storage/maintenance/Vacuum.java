@@ -27,8 +27,18 @@ import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 
 /**
- * Deletes the table files that no retained commit reaches. The horizon is published first, and from
- * then on the log refuses whatever could name such a file. So the sweep needs no lock.
+ * Deletes the table files that no retained commit uses: a mark-and-sweep that takes no lock.
+ *
+ * <p>The new horizon is published first. From then on the log refuses a commit whose work began
+ * before the horizon, or that takes files from an expired commit. A file's name starts with the log
+ * number at which its writer began, so with the horizon at 100:
+ *
+ * <pre>
+ *  w40-a.parquet    in a retained commit     kept
+ *  w41-b.parquet    only in expired commits  deleted
+ *  w90-c.parquet    in an open transaction   deleted, and that transaction cannot commit
+ *  w120-d.parquet   in an open transaction   kept, since it may still commit
+ * </pre>
  */
 public final class Vacuum {
   /** What was deleted, or would be. */
@@ -57,7 +67,10 @@ public final class Vacuum {
     return new Outcome(garbage.size(), garbage.stream().mapToLong(Listed::size).sum());
   }
 
-  /** A retained file that cannot be read may name others, so then nothing counts as garbage. */
+  /**
+   * Fails if a retained file cannot be read, since the files that it lists would look like garbage.
+   * If a concurrent vacuum deleted it, starts again from that vacuum's horizon.
+   */
   private List<Listed> findGarbage(Retention first) {
     for (Retention retention = first; ; retention = versions.retention(cancellation)) {
       try {
@@ -88,34 +101,39 @@ public final class Vacuum {
           });
     }
     if (!foreign.isEmpty()) {
-      // Nothing says when another engine began a file, so it may still be on its way to a commit.
+      // Another engine's file has no log number in its name, so it could belong to a write in
+      // progress. It is deleted only if an expired commit used it.
       Set<String> expired = reachedByExpired(retention.horizon(), garbage);
       foreign.stream().filter(file -> expired.contains(file.key())).forEach(garbage::add);
     }
     return garbage;
   }
 
-  /** Of the older snapshots that a metadata file lists, only those since the horizon are kept. */
+  /**
+   * Marks each retained table's current snapshot, and its older ones begun since the horizon.
+   */
   private Set<String> mark(Retention retention) {
-    Reach reach = new Reach(tables.files());
+    ReachableFiles reachable = new ReachableFiles(tables.files());
     workers.forEach(
         TableStates.in(retention.commits(), versions, cancellation),
         entry -> {
           VersionedTable table = tables.load(entry);
-          reach.keys().add(MetadataPointer.pathOf(entry));
-          table.statisticsFiles().forEach(file -> reach.add(file.path()));
-          table.partitionStatisticsFiles().forEach(file -> reach.add(file.path()));
+          reachable.keys().add(MetadataPointer.pathOf(entry));
+          table.statisticsFiles().forEach(file -> reachable.add(file.path()));
+          table.partitionStatisticsFiles().forEach(file -> reachable.add(file.path()));
           for (Snapshot snapshot : table.snapshots()) {
             if (snapshot.equals(table.currentSnapshot())
                 || OwnFiles.beganOf(snapshot) >= retention.horizon()) {
-              reach.add(table, snapshot);
+              reachable.add(table, snapshot);
             }
           }
         });
-    return reach.keys();
+    return reachable.keys();
   }
 
-  /** What the commits reach whose metadata files are about to go, as far as it is still there. */
+  /**
+   * The files reachable from the metadata files in {@code garbage}, as far as they still exist.
+   */
   private Set<String> reachedByExpired(long horizon, List<Listed> garbage) {
     Set<String> metadata =
         garbage.stream().map(Listed::key).filter(Vacuum::isMetadata).collect(toSet());
@@ -132,21 +150,21 @@ public final class Vacuum {
             .map(versions::commitOf)
             .sorted(Comparator.comparingLong(Commit::generation))
             .toList();
-    Reach reach = new Reach(tables.files());
+    ReachableFiles reachable = new ReachableFiles(tables.files());
     workers.forEach(
         TableStates.in(commits, versions, cancellation).stream()
             .filter(entry -> metadata.contains(MetadataPointer.pathOf(entry)))
             .toList(),
         entry ->
-            unlessSwept(
+            ignoringMissingFiles(
                 () -> {
                   VersionedTable table = tables.load(entry);
-                  table.snapshots().forEach(old -> unlessSwept(() -> reach.add(table, old)));
+                  table.snapshots().forEach(old -> ignoringMissingFiles(() -> reachable.add(table, old)));
                 }));
-    return reach.keys();
+    return reachable.keys();
   }
 
-  private static void unlessSwept(Runnable read) {
+  private static void ignoringMissingFiles(Runnable read) {
     try {
       read.run();
     } catch (AnabranchException e) {
@@ -156,16 +174,19 @@ public final class Vacuum {
     }
   }
 
-  /** Files go before those that name them, so a vacuum that is cut short loses track of none. */
+  /**
+   * Deletes data files, then manifests, manifest lists and metadata files. In that order, the next
+   * vacuum can still find whatever an interrupted one left.
+   */
   private void delete(List<Listed> garbage) {
     garbage.stream()
         .map(Listed::key)
-        .collect(groupingBy(Vacuum::levelOf, TreeMap::new, toList()))
+        .collect(groupingBy(Vacuum::deletionOrder, TreeMap::new, toList()))
         .values()
         .forEach(level -> workers.forEach(level, tables.files()::delete));
   }
 
-  private static int levelOf(String key) {
+  private static int deletionOrder(String key) {
     if (key.endsWith(".avro")) {
       return key.contains("snap-") ? 2 : 1;
     }

@@ -9,14 +9,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 
-/** The warehouse's own files that some snapshots lead to. Any number of threads may add to it. */
-final class Reach {
+/**
+ * The mark set of a vacuum: the warehouse's own files that are reachable from the snapshots added
+ * so far. Thread-safe.
+ */
+final class ReachableFiles {
   private final OwnFiles files;
   private final Set<String> keys = ConcurrentHashMap.newKeySet();
   private final Set<String> opened = ConcurrentHashMap.newKeySet();
   private final MetadataCache cache = new MetadataCache("manifests");
 
-  Reach(OwnFiles files) {
+  ReachableFiles(OwnFiles files) {
     this.files = files;
   }
 
@@ -26,17 +29,17 @@ final class Reach {
 
   void add(VersionedTable table, Snapshot snapshot) {
     String list = snapshot.manifestListLocation();
-    if (list != null && !open(list)) {
+    if (list != null && !markUnread(list)) {
       return;
     }
     Manifests manifests = new Manifests(table, snapshot, cache);
     for (ManifestFile manifest : manifests.ofData()) {
-      if (open(manifest.path())) {
+      if (markUnread(manifest.path())) {
         manifests.dataFiles(manifest).forEach(file -> add(file.location()));
       }
     }
     for (ManifestFile manifest : manifests.ofDeletes()) {
-      if (open(manifest.path())) {
+      if (markUnread(manifest.path())) {
         manifests.deleteFiles(manifest).forEach(file -> add(file.location()));
       }
     }
@@ -48,8 +51,10 @@ final class Reach {
     files.keyOf(location).ifPresent(keys::add);
   }
 
-  /** Whether the file is one of ours that is yet to be read. */
-  private boolean open(String location) {
+  /**
+   * Marks the file, and returns whether it is the warehouse's own and has not been read yet.
+   */
+  private boolean markUnread(String location) {
     add(location);
     return files.keyOf(location).filter(opened::add).isPresent();
   }
