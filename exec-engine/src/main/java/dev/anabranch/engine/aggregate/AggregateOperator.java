@@ -18,9 +18,22 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Each thread groups its own rows. Their groups are then split by hash, and each partition is
- * merged and returned by one thread. A thread that runs out of memory keeps the groups it has and
- * writes its further rows to disk, split by the same hash.
+ * Parallel hash aggregation in two phases. Each thread first aggregates its own rows into its own
+ * hash table. The groups are then partitioned by hash, and one thread merges and returns each
+ * partition, so no table is shared and no lock is needed.
+ *
+ * <p>A thread that runs out of memory keeps the groups that it has, and spills its remaining input
+ * rows, partitioned by the same hash. For {@code count(*)}, if a and c hash to partition 0:
+ *
+ * <pre>
+ *                partition 0       partition 1
+ *  thread 1      a=2  c=1          b=4
+ *  thread 2      a=1               d=1
+ *  spilled       rows a, c, c      row b
+ *  result        a=4  c=3          b=5  d=1
+ * </pre>
+ *
+ * <p>{@link GroupMerge} does the second phase, and splits a partition that still does not fit.
  */
 public record AggregateOperator(Operator input, AggregationSpec grouping, OperatorContext context)
     implements Operator {
@@ -32,8 +45,8 @@ public record AggregateOperator(Operator input, AggregationSpec grouping, Operat
     Partitions overflow =
         new Partitions(context, Batches.types(grouping.input()), grouping.keyCount(), 0);
     OperatorContext reading = grouping.ordered() ? context.serial(context.bindings()) : context;
-    List<Lane> lanes = Drain.into(input.open(), reading, () -> new Lane(overflow));
-    List<Groups> parts = new ArrayList<>(lanes.stream().map(lane -> lane.groups).toList());
+    List<LocalAggregation> locals = Drain.into(input.open(), reading, () -> new LocalAggregation(overflow));
+    List<Groups> parts = new ArrayList<>(locals.stream().map(local -> local.groups).toList());
     if (parts.isEmpty()) {
       parts.add(new Groups(grouping, context));
     }
@@ -42,7 +55,7 @@ public record AggregateOperator(Operator input, AggregationSpec grouping, Operat
     }
     parts.forEach(Groups::reserve);
     overflow.finish();
-    boolean spilled = lanes.stream().anyMatch(lane -> lane.disk != null);
+    boolean spilled = locals.stream().anyMatch(local -> local.disk != null);
     return Flow.of(merge(parts, spilled ? overflow : null))
         .onClose(
             () -> {
@@ -76,12 +89,12 @@ public record AggregateOperator(Operator input, AggregationSpec grouping, Operat
                 0));
   }
 
-  private final class Lane implements Sink {
+  private final class LocalAggregation implements Sink {
     final Groups groups = new Groups(grouping, context);
     private final Partitions overflow;
     @Nullable Sink disk;
 
-    Lane(Partitions overflow) {
+    LocalAggregation(Partitions overflow) {
       this.overflow = overflow;
     }
 

@@ -16,7 +16,9 @@ import java.util.List;
  */
 public record AggregationSpec(
     List<Column> input, int keyCount, List<AggregateCall> calls, Batch seeds, boolean ordered) {
-  /** With one group, only the rows that DISTINCT and ORDER BY keep have a place on disk. */
+  /**
+   * Without keys there is nothing to partition, so only DISTINCT and ORDER BY calls can spill.
+   */
   boolean canSpill() {
     return keyCount > 0 || calls.stream().anyMatch(CallState::defers);
   }

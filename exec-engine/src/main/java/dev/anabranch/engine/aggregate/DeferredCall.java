@@ -25,9 +25,13 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A call with DISTINCT or ORDER BY. It keeps its rows, and accumulates them only at the end. */
+/**
+ * A call with DISTINCT or ORDER BY. It buffers its rows, and accumulates them only at the end.
+ */
 final class DeferredCall implements CallState {
-  /** More groups than this are better split by their keys. */
+  /**
+   * With more groups than this, partitioning by key frees memory better than an external sort.
+   */
   private static final int MAX_GROUPS_TO_SPILL = 1024;
 
   private final AggregateCall call;
@@ -45,7 +49,9 @@ final class DeferredCall implements CallState {
   private final Vector groupColumn = new Vector(DataType.INT);
   private int[] scratch = {};
 
-  /** Each group's rows as a list; an entry is a row plus one, or 0. */
+  /**
+   * A linked list of rows for each group. An entry is a row number plus one, and 0 ends it.
+   */
   private int[] first = {};
 
   private int[] last = {};
@@ -94,7 +100,9 @@ final class DeferredCall implements CallState {
     keep(groups, rows, count);
   }
 
-  /** Takes rows in the kept columns, and fills in the first of them. */
+  /**
+   * Buffers {@code rows}, after setting their column 0 to the group numbers.
+   */
   private void keep(int @Nullable [] groups, Vector[] rows, int count) {
     groupColumn.reset(count);
     for (int row = 0; row < count; row++) {
@@ -196,7 +204,10 @@ final class DeferredCall implements CallState {
     return Batches.slices(kept, order, 0, order.length, context.batchRows());
   }
 
-  /** A row may have been spilled more than once, so DISTINCT sorts by all columns. */
+  /**
+   * Duplicates are removed only within one spill, so DISTINCT sorts by all columns to find the
+   * rest.
+   */
   private BatchStream sortOnDisk() {
     spill();
     List<SortField> fields = new ArrayList<>(SortField.of(call.order(), columns));

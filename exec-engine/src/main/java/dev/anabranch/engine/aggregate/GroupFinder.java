@@ -9,8 +9,8 @@ import java.util.IdentityHashMap;
 import java.util.List;
 
 /**
- * Finds each row's group, asking the hash table as seldom as it can: keys of a small domain are
- * looked up once, and so is a run of equal keys.
+ * Finds each row's group with as few hash lookups as it can. Keys from a small domain go through a
+ * directly indexed array ({@link KeyCodes}), and a run of equal keys is looked up once.
  */
 final class GroupFinder {
   private static final int MIN_ROWS_FOR_SHORTCUTS = 16;
@@ -19,18 +19,21 @@ final class GroupFinder {
   private final GroupTable table;
   private final KeyCodes coder;
 
-  /** Grouping sets take turns, each with its own constant last key and other keys null. */
+  /**
+   * Batches of different grouping sets alternate, and would keep invalidating a single coder. So
+   * each set, known by its constant last key, has its own.
+   */
   private final IdentityHashMap<Vector, KeyCodes> codersByConstant = new IdentityHashMap<>();
 
-  private final Vector[] askedKeys;
+  private final Vector[] lookupKeys;
   private int[] codes = {};
-  private int[] asked = {};
-  private int[] answers = {};
+  private int[] lookupRows = {};
+  private int[] lookupGroups = {};
 
   GroupFinder(GroupTable table, List<DataType> types) {
     this.table = table;
     this.coder = new KeyCodes(types.size());
-    this.askedKeys = Batches.newVectors(types);
+    this.lookupKeys = Batches.newVectors(types);
   }
 
   void find(Vector[] keys, int count, int[] groups) {
@@ -39,8 +42,8 @@ final class GroupFinder {
       return;
     }
     codes = Batches.room(codes, count);
-    asked = Batches.room(asked, count);
-    answers = Batches.room(answers, count);
+    lookupRows = Batches.room(lookupRows, count);
+    lookupGroups = Batches.room(lookupGroups, count);
     KeyCodes chosen = coderFor(keys);
     if (chosen.encode(keys, count, codes)) {
       findByCode(keys, count, chosen.groups(), groups);
@@ -72,12 +75,12 @@ final class GroupFinder {
     for (int row = 0; row < count; row++) {
       if (groups[row] < 0 && known[codes[row]] == 0) {
         known[codes[row]] = -1;
-        asked[missing++] = row;
+        lookupRows[missing++] = row;
       }
     }
-    ask(keys, missing);
+    lookUp(keys, missing);
     for (int i = 0; i < missing; i++) {
-      known[codes[asked[i]]] = answers[i] + 1;
+      known[codes[lookupRows[i]]] = lookupGroups[i] + 1;
     }
     for (int row = 0; row < count; row++) {
       groups[row] = known[codes[row]] - 1;
@@ -90,26 +93,26 @@ final class GroupFinder {
     }
     long[] values = keys[0].flat().longs();
     int run = 0;
-    asked[0] = 0;
+    lookupRows[0] = 0;
     groups[0] = 0;
     for (int row = 1; row < count; row++) {
       long difference = values[row] ^ values[row - 1];
       run += (int) ((difference | -difference) >>> 63);
-      asked[run] = row;
+      lookupRows[run] = row;
       groups[row] = run;
     }
     if (run > count * 3 / 4) {
       return false;
     }
-    ask(keys, run + 1);
+    lookUp(keys, run + 1);
     for (int row = 0; row < count; row++) {
-      groups[row] = answers[groups[row]];
+      groups[row] = lookupGroups[groups[row]];
     }
     return true;
   }
 
-  private void ask(Vector[] keys, int count) {
-    table.assign(Batches.gather(keys, asked, count, askedKeys).columns(), count, answers);
+  private void lookUp(Vector[] keys, int count) {
+    table.assign(Batches.gather(keys, lookupRows, count, lookupKeys).columns(), count, lookupGroups);
   }
 
   long retainedBytes() {

@@ -12,18 +12,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finishes the groups of one partition from what each thread kept of them and from their rows on
- * disk. If they do not fit in memory, it starts over and splits the partition further.
+ * The second phase of an aggregation: merges each thread's groups of one partition, and adds its
+ * spilled rows. If they do not fit in memory, it repartitions them with another hash, recursively.
  */
 record GroupMerge(List<Groups> parts, AggregationSpec grouping, OperatorContext context) {
-  /** {@code selected} has, for each of the parts, its groups that are in this partition. */
+  /**
+   * {@code selected} lists, for each thread's table, the groups that are in this partition.
+   */
   BatchStream results(List<int[]> selected, StoredRows rows, int level) {
     Groups merged = merge(selected, rows, level + 1 < Partitions.MAX_LEVELS);
     return merged == null ? split(selected, rows, level + 1) : merged.results();
   }
 
   private @Nullable Groups merge(List<int[]> selected, StoredRows rows, boolean canSplit) {
-    Groups merged = Groups.last(grouping, context);
+    Groups merged = Groups.forFinalPhase(grouping, context);
     merged.expect(selected.stream().mapToInt(groups -> groups.length).sum());
     for (int part = 0; part < parts.size(); part++) {
       merged.merge(parts.get(part), selected.get(part));

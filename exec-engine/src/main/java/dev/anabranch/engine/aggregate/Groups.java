@@ -12,7 +12,10 @@ import dev.anabranch.storage.vector.Vector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Some groups with the state of every call, for one thread. With no keys there is one group. */
+/**
+ * One thread's aggregation hash table: its groups, and every call's state for each. An aggregation
+ * without keys has one group.
+ */
 final class Groups implements AutoCloseable {
   static final String PURPOSE = "the groups of an aggregation";
 
@@ -37,13 +40,15 @@ final class Groups implements AutoCloseable {
     ensureGroups();
   }
 
-  /** Groups that are merged into no others, so that their calls can keep rows on disk. */
-  static Groups last(AggregationSpec grouping, OperatorContext context) {
+  /**
+   * A table for the final phase. It is never merged into another, so its calls may spill.
+   */
+  static Groups forFinalPhase(AggregationSpec grouping, OperatorContext context) {
     Groups groups = new Groups(grouping, context);
     long bytes = context.spill().forced() ? 0 : context.workingBytes() / 4;
     long deferring = grouping.calls().stream().filter(CallState::defers).count();
     for (int call = 0; call < groups.calls.length && deferring > 0; call++) {
-      // On disk, DISTINCT would lose the order in which values first came.
+      // An external sort would lose the input order, which a DISTINCT call must keep here.
       if (!grouping.ordered() || !grouping.calls().get(call).order().isEmpty()) {
         groups.calls[call].spillBeyond(bytes / deferring);
       }
@@ -85,7 +90,9 @@ final class Groups implements AutoCloseable {
     table.reserve(groups);
   }
 
-  /** Adds some of another's groups, which it only reads. */
+  /**
+   * Merges some groups of {@code source} into this table, leaving the source unchanged.
+   */
   void merge(Groups source, int[] sourceGroups) {
     Vector[] keys = Batches.newVectors(grouping.keyTypes());
     int[] targets = new int[Math.min(sourceGroups.length, context.batchRows())];
@@ -130,7 +137,9 @@ final class Groups implements AutoCloseable {
     return reservation;
   }
 
-  /** Enough for the arrays to double. */
+  /**
+   * The memory to reserve so that the arrays can double.
+   */
   long bytesToGrow() {
     return 2 * retainedBytes();
   }

@@ -7,19 +7,23 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers the key combinations of a small domain without hashing: a dictionary's id or an integer's
- * distance from a base is one digit of the code. Codes stay valid until a dictionary changes or an
- * integer falls outside its range.
+ * A perfect hash for keys from a small domain. Each key is one digit of a mixed-radix number: its
+ * dictionary id, or an integer's distance from a base. With a dictionary of 3 strings and the years
+ * 2020 to 2023 (5 values with null), the keys (id 2, 2021) have the code 2 * 5 + 1. Codes stay
+ * valid until a dictionary changes or an integer falls outside its range.
  */
 final class KeyCodes {
   private static final int MAX_DOMAIN = 1 << 20;
 
-  /** A larger dictionary of integers changes before its codes have paid off. */
+  /**
+   * Integers with a larger dictionary are coded by value, since it changes too soon to pay off.
+   */
   private static final int MAX_INTEGER_DICTIONARY = 1024;
 
   /**
-   * A digit: the ids of {@code dictionary}, or else {@code size - 1} integers and then null. A key
-   * that only repeats the ids of an earlier one has the size 1, and that key's number as its base.
+   * One key's digit: the ids of {@code dictionary}, or else {@code size - 1} integers and null. A
+   * key with the same ids as an earlier key adds nothing: its size is 1, and its base names that
+   * key.
    */
   private record Digit(@Nullable Vector dictionary, long base, long size) {}
 
@@ -60,7 +64,7 @@ final class KeyCodes {
       fitted[key] = digit;
     }
     if (changed) {
-      // Starting over costs as much as the domain is large, so enough rows must have gone by.
+      // Resetting the array takes time proportional to the domain, so amortize it over rows.
       if (product > 4 * rowsSinceChange) {
         return false;
       }

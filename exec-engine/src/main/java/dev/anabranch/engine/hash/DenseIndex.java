@@ -5,7 +5,10 @@ import dev.anabranch.storage.vector.Vector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The index of one integer key from a modest range: it neither hashes nor compares. */
+/**
+ * A join index for one integer key in a small range, with no hashing or key comparison: a key's
+ * rank in a {@link DenseSet} is a perfect hash.
+ */
 final class DenseIndex implements KeyIndex {
   private static final int ROWS_BETWEEN_CHECKS = 1 << 20;
 
@@ -27,7 +30,9 @@ final class DenseIndex implements KeyIndex {
     this.next = links;
   }
 
-  /** Puts the rows at the heads of their chains. The links are made when a key first repeats. */
+  /**
+   * Prepends the rows to their chains. The links are allocated only once a key repeats.
+   */
   private int @Nullable [] link(
       long[] keys,
       int from,

@@ -5,8 +5,8 @@ import dev.anabranch.storage.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A set of integers from a modest range, as one bit for each. It is exact and far smaller than a
- * hash table, and the number of members below a value is a perfect hash of it.
+ * A bitmap of integers from a small range. It is exact and far smaller than a hash table, and a
+ * member's rank, the number of members below it, is a perfect hash.
  */
 public final class DenseSet {
   private static final long ALWAYS_DENSE_RANGE = 1 << 16;
@@ -16,7 +16,9 @@ public final class DenseSet {
   private final long min;
   private final long range;
 
-  /** One more bit than the range, always clear, where values outside it are sent. */
+  /**
+   * Has one extra bit, always clear, which values outside the range test to avoid a branch.
+   */
   private final long[] bits;
 
   private DenseSet(long min, long range) {
@@ -25,7 +27,10 @@ public final class DenseSet {
     this.bits = new long[(int) (range >>> 6) + 1];
   }
 
-  /** The first {@code count} rows of a flat vector less those left out; null if it does not pay. */
+  /**
+   * The set of a flat vector's first {@code count} rows, except those left out. Null unless they
+   * are integers in a range small enough for a bitmap.
+   */
   public static @Nullable DenseSet of(Vector flat, int count, boolean @Nullable [] leftOut) {
     if (flat.type().layout() != Layout.LONG || flat.highs() != null) {
       return null;

@@ -7,8 +7,9 @@ import dev.anabranch.storage.vector.Vectors;
 import java.util.List;
 
 /**
- * Numbers distinct keys from 0 as they first appear, and keeps them. For one thread. For as long as
- * a single integer key only rises, as ids and times often do, nothing is hashed.
+ * A hash table that gives each distinct key a group number, from 0 in order of appearance. Not
+ * thread-safe. While a single integer key arrives sorted, as ids and times often do, it only
+ * compares neighbours and hashes nothing.
  */
 public final class GroupTable {
   private static final int SLOTS_BETWEEN_CHECKS = 1 << 20;
@@ -16,14 +17,14 @@ public final class GroupTable {
   private final Vector[] keys;
   private long[] slots = Slots.forRows(0);
   private int size;
-  private boolean rising;
+  private boolean sorted;
   private int expected;
   private int[] hashes = {};
   private int[] newRows = {};
 
   public GroupTable(List<DataType> types) {
     keys = types.stream().map(Vector::new).toArray(Vector[]::new);
-    rising = keys.length == 1;
+    sorted = keys.length == 1;
   }
 
   public int size() {
@@ -41,9 +42,9 @@ public final class GroupTable {
       hashes = new int[count];
       newRows = new int[count];
     }
-    if (rising && count > 0) {
-      if (keepsRising(input[0].flat(), count)) {
-        assignRising(input, count, ids);
+    if (sorted && count > 0) {
+      if (staysSorted(input[0].flat(), count)) {
+        assignSorted(input, count, ids);
         return;
       }
       startHashing(size + count);
@@ -57,7 +58,7 @@ public final class GroupTable {
     }
   }
 
-  private boolean keepsRising(Vector key, int count) {
+  private boolean staysSorted(Vector key, int count) {
     if (!Hashing.isPlainLong(key)) {
       return false;
     }
@@ -72,7 +73,7 @@ public final class GroupTable {
     return true;
   }
 
-  private void assignRising(Vector[] input, int count, int[] ids) {
+  private void assignSorted(Vector[] input, int count, int[] ids) {
     long[] values = input[0].flat().longs();
     long previous = size == 0 ? ~values[0] : keys[0].longs()[size - 1];
     int last = size - 1;
@@ -88,7 +89,7 @@ public final class GroupTable {
   }
 
   private void startHashing(int groups) {
-    rising = false;
+    sorted = false;
     slots = Slots.forRows(Math.max(groups, expected));
     for (int from = 0; from < size; from += hashes.length) {
       Cancellation.current().check();
@@ -139,7 +140,7 @@ public final class GroupTable {
   /** Makes room for that many groups in all. */
   public void reserve(int groups) {
     expected = groups;
-    if (rising || groups <= slots.length / 2) {
+    if (sorted || groups <= slots.length / 2) {
       return;
     }
     long[] grown = Slots.forRows(groups);
@@ -156,8 +157,8 @@ public final class GroupTable {
   }
 
   public long retainedBytes() {
-    // Any batch may end the rise, and the slots must fit then.
-    long bytes = 8L * (rising ? Slots.countFor(size) : slots.length);
+    // Count the slots even while the input is sorted: the next batch may need them.
+    long bytes = 8L * (sorted ? Slots.countFor(size) : slots.length);
     for (Vector key : keys) {
       bytes += key.retainedBytes();
     }

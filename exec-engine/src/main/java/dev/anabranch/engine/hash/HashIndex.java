@@ -6,7 +6,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
-/** The index of any keys: a slot for each distinct key, which threads claim by compare-and-set. */
+/**
+ * A join index for any keys: open addressing with a slot for each distinct key, and a chain of rows
+ * behind it. Threads build it together, claiming slots by compare-and-set.
+ */
 final class HashIndex implements KeyIndex {
   private static final VarHandle SLOTS = MethodHandles.arrayElementVarHandle(long[].class);
   private static final int ROWS_PER_TASK = 32_768;
@@ -21,7 +24,7 @@ final class HashIndex implements KeyIndex {
     this.slots = Slots.forRows(count);
     this.next = new int[count];
     int tasks = (count + ROWS_PER_TASK - 1) / ROWS_PER_TASK;
-    // Going backwards leaves each key's rows in their order.
+    // Rows are prepended to their chains, so inserting backwards leaves them in order.
     parallel.run(
         tasks,
         task -> {

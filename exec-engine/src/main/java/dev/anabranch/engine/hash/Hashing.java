@@ -52,12 +52,17 @@ public final class Hashing {
     }
   }
 
-  /** Whether a flat vector is wholly described by its longs. */
+  /**
+   * Whether a flat vector holds only 64-bit integers, with no nulls and no high words.
+   */
   public static boolean isPlainLong(Vector flat) {
     return flat.type().layout() == Layout.LONG && flat.nulls() == null && flat.highs() == null;
   }
 
-  /** One of a power of two of partitions, chosen apart from hash tables' slots and other levels. */
+  /**
+   * Picks one of {@code count} partitions, a power of two. The hash is remixed with the level, so
+   * the choice is independent of hash table slots and of earlier levels of partitioning.
+   */
   static int partition(int hash, int count, int level) {
     return combine(level + 1, hash) & (count - 1);
   }
@@ -82,7 +87,7 @@ public final class Hashing {
         long[] highs = flat.highs();
         yield highs == null ? low : low + mix(highs[row] - (low >> 63));
       }
-      // Adding zero turns -0.0 into 0.0, and doubleToLongBits knows one NaN.
+      // Adding zero turns -0.0 into 0.0, and doubleToLongBits gives all NaNs the same bits.
       case DOUBLE -> mix(Long.reverseBytes(Double.doubleToLongBits(flat.doubles()[row] + 0.0)));
       case BYTES -> word(flat.bytes(), flat.starts()[row], flat.lengths()[row]);
       case STRUCT -> childrenWord(flat, row, 0);

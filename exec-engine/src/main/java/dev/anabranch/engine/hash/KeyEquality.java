@@ -55,7 +55,9 @@ public final class KeyEquality {
     return !differ;
   }
 
-  /** Passes over the key's nulls. */
+  /**
+   * Skips the rows where the key is null.
+   */
   private static boolean sameLongs(Vector key, int[] rows, Vector stored, int[] ids, int count) {
     long[] left = key.longs();
     long[] right = stored.longs();
@@ -67,7 +69,9 @@ public final class KeyEquality {
     return difference == 0;
   }
 
-  /** Passes over the key's nulls. */
+  /**
+   * Skips the rows where the key is null.
+   */
   private static boolean sameBytes(Vector key, int[] rows, Vector stored, int[] ids, int count) {
     boolean[] nulls = key.nulls();
     byte[] left = key.bytes();

@@ -4,8 +4,9 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.vector.Vector;
 
 /**
- * The layout of an open-addressed table: each slot is a 32-bit hash above a row number plus one, or
- * 0. The hash's top bits choose the slot, so growing needs no key and writes almost in order.
+ * The layout of a hash table with linear probing. A slot is a long with the 32-bit hash in its high
+ * half and the row number plus one in its low half, or 0 if empty. The hash's top bits choose the
+ * slot, so a resize reads no key and writes almost sequentially.
  */
 final class Slots {
   private static final int MAX_ROWS = 1 << 29;

@@ -1,4 +1,7 @@
-/** Hash functions and the tables that joins and groupings build. Uses only vectors. */
+/**
+ * Hash functions, Bloom filters and the hash tables of joins and aggregations. Works on vectors,
+ * and knows nothing of plans or operators.
+ */
 @NullMarked
 package dev.anabranch.engine.hash;
 

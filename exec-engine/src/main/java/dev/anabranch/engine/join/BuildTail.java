@@ -7,7 +7,10 @@ import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
-/** The build rows that a join returns once every probe is done, beside nulls for the probe side. */
+/**
+ * The last phase of a join that preserves its build side: once all probing is done, it returns the
+ * build rows that qualify, such as an outer join's unmatched ones, with nulls for the probe side.
+ */
 record BuildTail(JoinTable table, int batchRows) implements Source {
   private static final int MORSEL_ROWS = 32_768;
 

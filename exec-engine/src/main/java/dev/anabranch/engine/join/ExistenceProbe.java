@@ -16,8 +16,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Probes for semi, anti and mark joins, which judge each left row by its matches. Left rows that
- * probe are returned a batch at a time; those that were built wait for the {@link BuildTail}.
+ * The probe phase of semi, anti and mark joins, which only ask whether a left row has a match. If
+ * the left side probes, its rows are returned batch by batch. If it is the build side, they are
+ * flagged here and returned by {@link BuildTail}.
  */
 final class ExistenceProbe implements Transform.State {
   private final JoinTable table;
@@ -91,7 +92,7 @@ final class ExistenceProbe implements Transform.State {
     if (finished) {
       return null;
     } else if (matches.hasMore()) {
-      judge(matches.advance());
+      updateVerdicts(matches.advance());
       matches.skipWhile(row -> verdicts[row] >= lookup.verdict());
     } else if (!lookups.isEmpty()) {
       start(lookups.remove());
@@ -100,7 +101,7 @@ final class ExistenceProbe implements Transform.State {
     return finished && !spec.buildsLeft() ? results() : Batches.EMPTY;
   }
 
-  private void judge(int count) {
+  private void updateVerdicts(int count) {
     int[] probeRows = matches.probeRows;
     int[] buildRows = matches.buildRows;
     if (spec.buildsLeft() && keysDecide()) {

@@ -10,10 +10,10 @@ import dev.anabranch.storage.vector.Batch;
 import java.util.Map;
 
 /**
- * Reads the build side into a table and streams the probe side past it; with no keys, that is a
- * nested loop. A build side too large for memory goes to a {@link SpilledJoin}.
+ * A hash join: reads the build side into a table and streams the probe side past it. With no keys
+ * it is a nested-loop join. A build side too large for memory goes to a {@link SpilledJoin}.
  *
- * @param filters by the position of their key
+ * @param filters the runtime filters to publish to the probe side's scans, by key position
  */
 public record HashJoin(
     JoinSpec spec,

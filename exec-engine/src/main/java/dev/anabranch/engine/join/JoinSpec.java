@@ -8,10 +8,10 @@ import java.util.List;
 
 /**
  * A join in terms of its build and probe sides. Each side's columns start with the keys, then the
- * compared columns.
+ * compared columns: the x and y of a mark join for {@code x IN (SELECT y ...)}.
  *
- * @param nullsMatch for each key
- * @param comparedCount how many pairs of columns a mark's test holds equal, if that is all it does
+ * @param nullsMatch for each key, whether null equals null
+ * @param comparedCount if the mark's test is only equalities, how many; otherwise 0
  * @param test {@code TRUE} unless the join has a mark
  * @param outputs columns of either side, and last the mark if there is one
  */
@@ -34,12 +34,16 @@ public record JoinSpec(
     return kind != JoinKind.INNER && kind != JoinKind.SEMI;
   }
 
-  /** Whether a probe row with no match still has a part in the result. */
+  /**
+   * Whether a probe row with no match can appear in the result.
+   */
   public boolean keepsUnmatchedProbe() {
     return buildsLeft ? kind == JoinKind.FULL : keepsUnmatchedLeft();
   }
 
-  /** Whether some build rows are returned after the last probe, going by whether they matched. */
+  /**
+   * Whether the join needs a {@link BuildTail}.
+   */
   boolean hasBuildTail() {
     return buildsLeft ? kind != JoinKind.INNER : kind == JoinKind.FULL;
   }

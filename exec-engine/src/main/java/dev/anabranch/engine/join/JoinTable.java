@@ -21,17 +21,19 @@ import org.jspecify.annotations.Nullable;
  * failing that, a row whose y is null makes it unknown, and so does any row if x is null.
  */
 final class JoinTable {
-  /** What a table and its filters take beyond the rows themselves, at most. */
+  /**
+   * An upper bound on the memory of the index and the runtime filters, for each build row.
+   */
   static final int BYTES_PER_ROW = 44;
 
   private static final VarHandle FLAGS = MethodHandles.arrayElementVarHandle(boolean[].class);
 
   /**
-   * One way to find matches.
+   * One index to probe.
    *
-   * @param verdict what a match says, at best
-   * @param tests whether the mark's test must run on each pair to tell
-   * @param visited when the build side is judged, the first rows of chains that are done
+   * @param verdict the highest verdict that a match in it can give
+   * @param tests whether the mark's test must still be evaluated on each matching pair
+   * @param visited if verdicts go to build rows, the heads of the chains that are already flagged
    */
   record Lookup(KeyIndex index, int keyCount, byte verdict, boolean tests, boolean[] visited) {}
 
@@ -40,7 +42,9 @@ final class JoinTable {
   final Lookup main;
   final @Nullable Lookup nullRows;
 
-  /** Verdicts on build rows, as two flags that only ever rise, so threads need no lock. */
+  /**
+   * Each build row's verdict, as two flags. They only go from false to true, so need no lock.
+   */
   private final boolean[] matched;
 
   private final boolean[] unknown;
@@ -88,7 +92,9 @@ final class JoinTable {
     return unknownLookup(leftOut);
   }
 
-  /** The lookup for probe rows that compare a null, which most joins never need. */
+  /**
+   * The lookup for probe rows whose compared value is null. Built lazily: most joins have none.
+   */
   synchronized Lookup allRows() {
     if (allRows == null) {
       allRows = unknownLookup(withNull(0, spec.keyCount()));
@@ -113,7 +119,9 @@ final class JoinTable {
         KeyIndex.of(keys, rows.size(), leftOut, parallel), keyCount, verdict, tests, visited);
   }
 
-  /** The rows with a null that matches nothing in columns {@code from..to}; absent if none. */
+  /**
+   * Flags the rows that cannot match due to a null in columns {@code from..to}; null if none.
+   */
   private boolean @Nullable [] withNull(int from, int to) {
     boolean[] found = null;
     for (int column = from; column < to; column++) {
@@ -137,7 +145,9 @@ final class JoinTable {
     }
   }
 
-  /** Notes a row's one allowed match. */
+  /**
+   * Flags the row as matched, and fails if it already was: a scalar subquery has one row at most.
+   */
   void matchOnce(int row) {
     if ((boolean) FLAGS.getAndSet(matched, row, true)) {
       throw JoinSpec.secondMatch();

@@ -33,10 +33,10 @@ public final class LateralJoin implements Transform {
   private final Queue<Loop> idle = new ConcurrentLinkedQueue<>();
 
   /**
-   * A join with no condition of its own.
+   * The join's condition, if any, is a filter inside the right side.
    *
    * @param added the types of the right side's columns; under a mark, its one column is the test
-   * @param right makes one thread's right side, which has the join's condition in it
+   * @param right makes one thread's copy of the right side
    */
   public LateralJoin(
       JoinKind kind,
@@ -95,7 +95,7 @@ public final class LateralJoin implements Transform {
         if (kind.returnsRight()) {
           takePairs(matches);
         } else {
-          judge(matches);
+          testExistence(matches);
         }
       }
       Batches.gather(input.columns(), leftRows, count, leftOutputs);
@@ -140,7 +140,7 @@ public final class LateralJoin implements Transform {
       count += taken;
     }
 
-    private void judge(BatchStream stream) {
+    private void testExistence(BatchStream stream) {
       byte verdict = Verdict.FALSE;
       while (verdict != Verdict.TRUE) {
         Batch next = stream.next();

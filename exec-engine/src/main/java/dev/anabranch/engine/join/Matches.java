@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** The pairs that one probe batch makes with the build side, a batch of them at a time. */
+/**
+ * Iterates over the matching pairs of one probe batch and the build side, a batch at a time.
+ */
 final class Matches {
   /** The current pairs, in the order of their probe rows. */
   int[] probeRows = {};
@@ -26,7 +28,9 @@ final class Matches {
   private Batch probe = Batches.EMPTY;
   private int @Nullable [] next;
 
-  /** The probe rows whose key was found, and for each the build row it has got to. */
+  /**
+   * The probe rows whose key was found, and each one's position in its chain of build rows.
+   */
   private int[] found = {};
 
   private int[] cursors = {};
@@ -87,7 +91,9 @@ final class Matches {
     return hasMore() ? found[position] : probe.size();
   }
 
-  /** Gives up the rest of the current probe row's pairs, and of those after it, while settled. */
+  /**
+   * Skips probe rows, and their remaining pairs, for as long as their verdict is already settled.
+   */
   void skipWhile(IntPredicate settled) {
     while (hasMore() && settled.test(found[position])) {
       position++;

@@ -19,8 +19,8 @@ final class PairColumns {
   private final Vector[] buffers;
 
   /**
-   * Whether build columns leave as row numbers into the build side. With text among them, that
-   * copies less, and a grouping or a filter can work once for each build row.
+   * Whether build columns are returned as dictionary vectors over the build side. That avoids
+   * copying text, and lets a later grouping or filter work once for each build row.
    */
   private final boolean asDictionaries;
 

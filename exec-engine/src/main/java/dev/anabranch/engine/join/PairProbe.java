@@ -7,7 +7,10 @@ import dev.anabranch.engine.plan.Plan.JoinKind;
 import dev.anabranch.storage.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
-/** Probes for the joins that return both sides. Rows keep the probe side's order, padded or not. */
+/**
+ * The probe phase of inner and outer joins. The output keeps the probe side's order, including the
+ * unmatched rows that are padded with nulls.
+ */
 final class PairProbe implements Transform.State {
   private final JoinTable table;
   private final JoinSpec spec;
@@ -74,7 +77,9 @@ final class PairProbe implements Transform.State {
     return count;
   }
 
-  /** The next of the current pairs, with the probe rows between them that have none. */
+  /**
+   * The next output batch: pairs, interleaved with the unmatched probe rows padded with nulls.
+   */
   private Batch pad() {
     int capacity = Math.min(batchRows, pairCount + input.size());
     probeRows = Batches.room(probeRows, capacity);

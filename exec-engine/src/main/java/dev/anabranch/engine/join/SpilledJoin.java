@@ -15,9 +15,20 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A join whose build side is on disk. Both sides are split by hash, and the partitions are joined
- * one by one. Rows that no hash parts, as with no key or one very common key, are built a block at
- * a time, and the whole other side is read for each block.
+ * A Grace hash join, for a build side that does not fit in memory. Both sides are partitioned on
+ * disk by the hash of their keys, so matching rows land in the same partition, and the partitions
+ * are joined one at a time.
+ *
+ * <pre>
+ *  partition   build   probe
+ *      0       small   any     in-memory hash join
+ *      1       large   any     partition both again, with another hash
+ *      2       large   any     mostly one key: block nested-loop join
+ * </pre>
+ *
+ * <p>A partition counts as skewed like the last if it kept over 3/4 of the build rows. It is then
+ * built one block at a time, and the whole other side is read for each block. So is a join with no
+ * keys.
  */
 record SpilledJoin(JoinSpec spec, OperatorContext context) {
   Flow open(StoredRows build, Operator probe) {
@@ -27,7 +38,7 @@ record SpilledJoin(JoinSpec spec, OperatorContext context) {
     Spool probed =
         new Spool(context, Batches.types(spec.probe()), "the larger side of a join", 0)
             .fill(probe.open());
-    return inBlocks(build, probed.rows()).onClose(probed::close);
+    return blockNestedLoop(build, probed.rows()).onClose(probed::close);
   }
 
   private Flow partitioned(StoredRows build, Operator probe, int level) {
@@ -41,25 +52,29 @@ record SpilledJoin(JoinSpec spec, OperatorContext context) {
     for (int i = 0; i < builds.count(); i++) {
       StoredRows built = builds.get(i);
       StoredRows probed = probes.get(i);
-      boolean spreads = level + 1 < Partitions.MAX_LEVELS && built.rows() <= total * 3 / 4;
+      boolean canRepartition = level + 1 < Partitions.MAX_LEVELS && built.rows() <= total * 3 / 4;
       if (probed.rows() > 0 || spec.hasBuildTail()) {
-        parts.add(() -> partition(built, probed, level, spreads));
+        parts.add(() -> partition(built, probed, level, canRepartition));
       }
     }
     return Flow.concat(parts).onClose(builds::close).onClose(probes::close);
   }
 
-  private Flow partition(StoredRows build, StoredRows probe, int level, boolean spreads) {
+  private Flow partition(StoredRows build, StoredRows probe, int level, boolean canRepartition) {
     Reservation reservation = context.memory().reservation(HashJoin.PURPOSE);
     if (build.tryReserve(reservation, JoinTable.BYTES_PER_ROW, context.serial())) {
       return JoinTable.join(spec, build.concat(context), reader(probe), context)
           .onClose(reservation::close);
     }
-    return spreads ? partitioned(build, reader(probe), level + 1) : inBlocks(build, probe);
+    return canRepartition ? partitioned(build, reader(probe), level + 1) : blockNestedLoop(build, probe);
   }
 
-  /** Only a built row meets all its matches in one pass, so rows that are judged must be built. */
-  private Flow inBlocks(StoredRows build, StoredRows probe) {
+  /**
+   * Block nested-loop join. A build row sees all its matches in one pass, but a probe row sees only
+   * one block's. So the side whose unmatched rows matter is made the build side, and a full join
+   * runs as a left join followed by an anti join with the sides swapped.
+   */
+  private Flow blockNestedLoop(StoredRows build, StoredRows probe) {
     if (spec.kind() == JoinKind.FULL) {
       return Flow.concat(
           List.of(

@@ -27,7 +27,9 @@ public final class Cells {
             .toList());
   }
 
-  /** The values, and then whatever else tells rows apart that SQL takes for equal. */
+  /**
+   * The values, plus expressions that tell apart what SQL's equality does not: -0.0 and 0.0.
+   */
   public static List<Expr> identity(List<? extends Expr> values) {
     List<Expr> parts = new ArrayList<>(values);
     for (Expr value : values) {
@@ -63,7 +65,9 @@ public final class Cells {
     return new Expr.Literal(value, DataType.BIGINT);
   }
 
-  /** A new column for each expression. */
+  /**
+   * Projects each expression to a new column.
+   */
   public static Plan select(Plan input, List<? extends Expr> values) {
     List<Plan.Assignment> assignments = new ArrayList<>();
     for (Expr value : values) {

@@ -16,7 +16,18 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The three-way merge, cell by cell, of each row whose key the source changed. */
+/**
+ * Plans the three-way merge, cell by cell, of each row whose key the source changed. A cell takes
+ * the value of the side that changed it. If both changed it to different values, the row conflicts.
+ *
+ * <pre>
+ *           id  name  qty
+ *  base      1  pen     5
+ *  source    1  pen     7
+ *  target    1  ink     5
+ *  merged    1  ink     7    a "blend": neither side has this row, so it must be written
+ * </pre>
+ */
 public final class KeyedMerge {
   private final LocatedRows base;
   private final LocatedRows source;
@@ -27,10 +38,10 @@ public final class KeyedMerge {
   private final Plan rows;
 
   /**
-   * Lines the rows up.
+   * Joins the source's changes with the target's rows by key.
    *
    * @param targetRows at least the target's rows that have one of the changed keys
-   * @param sourceWins who gets the cells and rows that are in conflict
+   * @param sourceWins whether conflicts are resolved for the source, or else for the target
    */
   public KeyedMerge(
       KeyedChanges changes, List<RowSource> targetRows, List<Integer> key, boolean sourceWins) {
@@ -80,8 +91,9 @@ public final class KeyedMerge {
   }
 
   /**
-   * What to do to the target: the file and position of a row to remove, those of a source's row to
-   * take, whether a {@linkplain #blends blend} replaces the row, and whether it is in conflict.
+   * The changes to the target. The columns are the file and position of a target row to delete,
+   * those of a source row to add, whether a {@linkplain #blends blend} replaces the row, and
+   * whether it is in conflict.
    */
   public Plan edits() {
     Expr settled =
@@ -123,7 +135,9 @@ public final class KeyedMerge {
     return prevails(target, source, !sourceWins, cell);
   }
 
-  /** Whether the merged cell is this side's value, and not the other's too. */
+  /**
+   * Whether the merged cell takes this side's value, and that differs from the other side's.
+   */
   private Expr prevails(LocatedRows side, LocatedRows other, boolean wins, int cell) {
     return Exprs.and(changed(side, cell), wins ? sidesDiffer(cell) : not(changed(other, cell)));
   }

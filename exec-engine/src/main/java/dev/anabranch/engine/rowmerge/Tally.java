@@ -13,12 +13,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Rows as a bag: one row for each distinct value, with counts of how often it came and went.
+ * Rows as a multiset, for tables with no key: one row for each distinct value, with signed counts
+ * of its copies. Removing {a, a, b} and adding {a, c} nets a: -1, b: -1, c: +1.
  *
- * @param identity the values, and then what else tells rows apart
+ * @param identity the grouping columns: see {@link Cells#identity}
  */
 public record Tally(Plan plan, List<Column> identity, List<Column> counts) {
-  /** Each of these rows adds {@code weight} to one of the counts. */
+  /**
+   * Each of these rows adds {@code weight} to the counter with the index {@code count}.
+   */
   public record Term(Plan rows, List<Column> values, int count, int weight) {
     public static Term of(RowSource source, int count, int weight) {
       LocatedRows rows = LocatedRows.of(source);
@@ -65,7 +68,9 @@ public record Tally(Plan plan, List<Column> identity, List<Column> counts) {
     return new Tally(new Plan.Filter(plan, condition), identity, counts);
   }
 
-  /** The values of those of {@code rows} that this tally has. */
+  /**
+   * The values of the {@code rows} that occur in this tally.
+   */
   public Plan matching(LocatedRows rows) {
     Plan stored = Cells.select(rows.plan(), Cells.identity(rows.values()));
     Plan matched = Cells.join(Plan.JoinKind.SEMI, stored, stored.columns(), plan, identity);
@@ -73,8 +78,8 @@ public record Tally(Plan plan, List<Column> identity, List<Column> counts) {
   }
 
   /**
-   * Which stored rows carry out a {@link #net} change: the file and position of one of {@code
-   * removable} to remove, or those of one of {@code added} to take.
+   * Picks the stored rows that apply a {@link #net} change. The columns are the file and position
+   * of a row of {@code removable} to delete, and those of a row of {@code added} to add.
    */
   public Plan edits(List<RowSource> removable, RowSource added) {
     LocatedRows chosen =
@@ -90,7 +95,9 @@ public record Tally(Plan plan, List<Column> identity, List<Column> counts) {
             chosen.position()));
   }
 
-  /** As many copies of each row as a {@link #net} change gained, from among these. */
+  /**
+   * Picks from the candidates as many copies of each row as a {@link #net} change added.
+   */
   public LocatedRows gained(List<RowSource> candidates) {
     LocatedRows rows = LocatedRows.of(candidates);
     LocatedRows chosen = choose(signed(rows, 1));
@@ -101,7 +108,9 @@ public record Tally(Plan plan, List<Column> identity, List<Column> counts) {
         chosen.position());
   }
 
-  /** Of the signed copies of each row, as many as its count, if that has their sign. */
+  /**
+   * Keeps as many copies of each row as its count says, of those whose sign matches the count.
+   */
   private LocatedRows choose(Plan copies) {
     List<Column> key = copies.columns().subList(0, identity.size());
     Column sign = copies.columns().get(key.size() + 2);

@@ -1,4 +1,7 @@
-/** Plans that compare and merge the rows of a table's states. Builds plans, and runs none. */
+/**
+ * Builds the plans that diff and merge a table's rows, by primary key or as multisets. Uses only
+ * {@code plan} and {@code expression}, and runs nothing.
+ */
 @NullMarked
 package dev.anabranch.engine.rowmerge;
 

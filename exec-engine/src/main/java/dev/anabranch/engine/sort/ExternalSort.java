@@ -16,15 +16,17 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stable sort of rows that are on disk. Runs that fit in memory are sorted and written, then
- * merged, in several passes if they are many.
+ * A stable external merge sort. Runs that fit in memory are sorted and written, then merged, in
+ * several passes if there are many.
  */
 public final class ExternalSort implements BatchStream {
   private static final long MAX_RUN_BYTES = 256 << 20;
   private static final long RUN_BYTES_WHEN_FORCED = 16 << 10;
   private static final int MAX_MERGED_RUNS = 64;
 
-  /** A merge holds a block of each run and a copy of it: together about half a run's memory. */
+  /**
+   * A merge holds a block of each run and a copy of it. This keeps them within one run's memory.
+   */
   private static final int BLOCKS_PER_RUN = 8 * MAX_MERGED_RUNS;
 
   private static final int MIN_BLOCK_BYTES = 2 << 10;
@@ -51,7 +53,9 @@ public final class ExternalSort implements BatchStream {
     this.file = context.spill().newFile(types);
   }
 
-  /** It has read all of {@code rows} by the time that it returns. */
+  /**
+   * Reads all of {@code rows} before it returns, so the caller may then free them.
+   */
   public static BatchStream sort(StoredRows rows, List<SortField> fields, OperatorContext context) {
     ExternalSort sort = new ExternalSort(rows, fields, context);
     List<StoredRows> runs = sort.sortRuns(rows);

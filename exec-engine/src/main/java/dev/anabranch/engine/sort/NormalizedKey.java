@@ -10,22 +10,27 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * One sort key as a series of longs that compare as the key does. A part is only computed for rows
- * that tie on all parts before it, so a long string costs no more than it takes to tell it apart.
+ * Encodes one sort key as a sequence of longs, its <i>parts</i>, that compare as the key does: a
+ * null flag if needed, then the value, or 7 bytes at a time of a string. A part is computed only
+ * for rows that tie on all earlier parts, so a long string is read only until it differs.
  */
 record NormalizedKey(Vector column, SortField field, OperatorContext context) {
   static final int END = Integer.MAX_VALUE;
   private static final int NULL_FLAG = -1;
   private static final int RANKED_ROWS_PER_CHECK = 256;
 
-  /** A part of a string holds this many bytes, then how many were left, up to one more. */
+  /**
+   * A string's part is this many bytes, then the remaining length, capped at one more than this.
+   */
   private static final int BYTES_PER_PART = 7;
 
   int firstPart() {
     return column.nulls() == null ? 0 : NULL_FLAG;
   }
 
-  /** The part that rows which tie with this one go on to, or {@link #END}. */
+  /**
+   * The next part to compare for the rows that tie with this one, or {@link #END}.
+   */
   int partAfter(int part, int row) {
     if (part == NULL_FLAG) {
       return column.isNull(row) ? END : 0;

@@ -9,7 +9,10 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
-/** A stable sort of row numbers by normalized keys, most significant digit first. */
+/**
+ * A stable MSD radix sort of row numbers by {@link NormalizedKey}s. Small ranges use insertion
+ * sort.
+ */
 public final class RadixSorter {
   private static final int BYTES_PER_ROW = 24;
   private static final int BYTES_PER_RANKED_ROW = 56;
@@ -18,7 +21,9 @@ public final class RadixSorter {
   private static final int MAX_DIGIT_BITS = 11;
   private static final int MIN_PARALLEL_ROWS = 16_384;
 
-  /** Rows that tie before a part of a key. Once {@code loaded}, their words hold that part. */
+  /**
+   * Rows that are equal up to this part of this key. If {@code loaded}, {@code words} holds it.
+   */
   private record Range(int from, int to, int key, int part, boolean loaded) {
     int size() {
       return to - from;
@@ -77,7 +82,9 @@ public final class RadixSorter {
         });
   }
 
-  /** Sorts the ranges, except for parts of at most {@code leaveRows}, which it returns. */
+  /**
+   * Sorts the ranges, but returns unsorted the subranges of at most {@code leaveRows} rows.
+   */
   private List<Range> sort(List<Range> ranges, int leaveRows) {
     List<Range> left = new ArrayList<>();
     Deque<Range> pending = new ArrayDeque<>(ranges);

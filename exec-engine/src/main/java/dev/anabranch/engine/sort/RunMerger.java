@@ -14,8 +14,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Merges sorted runs a block at a time. No unread row comes before the earliest of the loaded
- * blocks' last rows, so the loaded rows up to that one can be sorted and returned.
+ * A k-way merge of sorted runs that works on blocks, with no heap of rows. The smallest of the
+ * loaded blocks' last rows is a bound that no unread row precedes, so all loaded rows up to it can
+ * be sorted and returned. With the blocks [1 4 7] and [2 5 9], that is 1 2 4 5 7, and 9 waits.
  */
 final class RunMerger implements BatchStream {
   private static final class Run {
@@ -90,7 +91,7 @@ final class RunMerger implements BatchStream {
     int count = 0;
     for (int i = 0; i < runs.size(); i++) {
       Run run = runs.get(i);
-      // Later runs hold their ties back, since the bounding run may have more that go first.
+      // For stability, later runs keep rows equal to the bound: its run may have more of them.
       int stopAt = i <= earliest ? 1 : 0;
       int end =
           SortField.firstWhere(

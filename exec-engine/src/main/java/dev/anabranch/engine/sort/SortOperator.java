@@ -16,7 +16,8 @@ import java.util.List;
 /**
  * A stable sort: rows that tie keep the order of the input.
  *
- * @param together rows that tie on this many fields stay in one morsel; -1 for no such rule
+ * @param together rows that are equal in this many leading fields stay in one morsel, as a window's
+ * partitions must; -1 to cut anywhere
  */
 public record SortOperator(
     Operator input,

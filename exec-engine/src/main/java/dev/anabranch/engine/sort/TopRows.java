@@ -22,8 +22,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Sorts only the rows that could be among the first {@code count} of a sort. Each thread keeps its
- * best, and drops at one comparison a row that comes after all of them.
+ * Top-N, for {@code ORDER BY ... LIMIT}. Each thread keeps its best {@code count} rows so far, and
+ * drops with one comparison any row that sorts after the last of them, the cutoff.
  */
 public record TopRows(
     Operator input,
@@ -42,7 +42,7 @@ public record TopRows(
   @Override
   public Flow open() {
     try (Spool candidates = new Spool(context, withMorsel(), PURPOSE, 0)) {
-      Drain.into(input.open(), context, () -> new Best(candidates.newSink())).forEach(Best::handOn);
+      Drain.into(input.open(), context, () -> new Best(candidates.newSink())).forEach(Best::flush);
       List<SortField> untied = new ArrayList<>(fields);
       untied.add(new SortField(types.size(), false, false));
       Operator rows = () -> Flow.of(Source.of(1, morsel -> candidates.rows().stream()));
@@ -67,8 +67,10 @@ public record TopRows(
     private Vector[] spare = Batches.newVectors(withMorsel());
     private int[] rows = {};
 
-    /** Whether the first {@code count} kept rows are sorted, the last of them being the bar. */
-    private boolean hasBar;
+    /**
+     * Whether the first {@code count} kept rows are sorted, so that the last is the cutoff.
+     */
+    private boolean hasCutoff;
 
     Best(Sink candidates) {
       this.candidates = candidates;
@@ -80,13 +82,13 @@ public record TopRows(
 
     @Override
     public void accept(Batch batch, long morsel) {
-      int found = hasBar ? beatBar(batch) : batch.size();
+      int found = hasCutoff ? selectBeforeCutoff(batch) : batch.size();
       if (found == 0) {
         return;
       }
       for (int column = 0; column < types.size(); column++) {
         Vectors.append(
-            batch.column(column), hasBar ? rows : Vectors.allRows(found), found, kept[column]);
+            batch.column(column), hasCutoff ? rows : Vectors.allRows(found), found, kept[column]);
       }
       Vector morsels = kept[types.size()];
       morsels.resize(morsels.size() + found);
@@ -97,12 +99,14 @@ public record TopRows(
       // The next batch may double the kept rows' arrays.
       if (!context.tryWork(
           reservation, 2 * Batches.retainedBytes(kept) + Batches.retainedBytes(spare))) {
-        handOn();
+        flush();
       }
     }
 
-    /** Passes its rows on and starts over: at the end, or when they are too wide to keep. */
-    void handOn() {
+    /**
+     * Emits its rows as candidates and starts again: at the end, or when memory runs short.
+     */
+    void flush() {
       if (size() > count) {
         cut();
       }
@@ -113,13 +117,13 @@ public record TopRows(
       }
       kept = Batches.newVectors(withMorsel());
       spare = Batches.newVectors(withMorsel());
-      hasBar = false;
+      hasCutoff = false;
       reservation.close();
     }
 
-    private int beatBar(Batch batch) {
+    private int selectBeforeCutoff(Batch batch) {
       rows = Batches.room(rows, batch.size());
-      int candidates = notAfterBar(batch.column(fields.get(0).position()).flat(), batch.size());
+      int candidates = selectByLeadingKey(batch.column(fields.get(0).position()).flat(), batch.size());
       int found = 0;
       for (int i = 0; i < candidates; i++) {
         rows[found] = rows[i];
@@ -129,14 +133,14 @@ public record TopRows(
     }
 
     /** A quick first pass, for a leading key of plain longs. */
-    private int notAfterBar(Vector leading, int size) {
-      Vector bar = kept[fields.get(0).position()];
-      if (!Hashing.isPlainLong(leading) || !Hashing.isPlainLong(bar)) {
+    private int selectByLeadingKey(Vector leading, int size) {
+      Vector cutoff = kept[fields.get(0).position()];
+      if (!Hashing.isPlainLong(leading) || !Hashing.isPlainLong(cutoff)) {
         System.arraycopy(Vectors.allRows(size), 0, rows, 0, size);
         return size;
       }
       long flip = fields.get(0).descending() ? -1 : 0;
-      long limit = bar.longs()[count - 1] ^ flip;
+      long limit = cutoff.longs()[count - 1] ^ flip;
       long[] values = leading.longs();
       int found = 0;
       for (int row = 0; row < size; row++) {
@@ -154,7 +158,7 @@ public record TopRows(
       Batches.append(kept, order, count, best);
       spare = kept;
       kept = best;
-      hasBar = true;
+      hasCutoff = true;
     }
   }
 }

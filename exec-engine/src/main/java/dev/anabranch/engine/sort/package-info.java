@@ -1,4 +1,6 @@
-/** Sorting in memory, by runs on disk, and for the first rows only. */
+/**
+ * Sorting: radix sort in memory, external merge sort, and top-N. Built on {@code operator}.
+ */
 @NullMarked
 package dev.anabranch.engine.sort;
 

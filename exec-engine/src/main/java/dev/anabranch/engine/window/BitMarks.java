@@ -4,14 +4,18 @@ import dev.anabranch.engine.sort.SortField;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/** Marks in a bit and a half a row, for one thread. */
+/**
+ * {@link Marks} as a bitmap with rank and select, at 1.5 bits a row. Not thread-safe.
+ */
 final class BitMarks implements Marks {
   private final long[] words;
 
   /** The marks before each word, and then all of them. */
   private final int[] counts;
 
-  /** Marks are asked for almost in order. */
+  /**
+   * Where the last search ended, since lookups come almost in order.
+   */
   private int lastWord;
 
   BitMarks(BitSet marked, int rows) {
@@ -23,7 +27,9 @@ final class BitMarks implements Marks {
     }
   }
 
-  /** With the copies that it takes to make them. */
+  /**
+   * Includes the temporary copies made while building.
+   */
   static long bytesFor(int rows) {
     return rows / 2;
   }

@@ -14,7 +14,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * Makes states of one aggregate call, and adds a chunk's rows to their groups a batch at a time.
+ * Creates states of one aggregate call, and feeds them a chunk's rows in batches.
  */
 final class Feeder {
   private final AggregateCall call;
@@ -48,7 +48,10 @@ final class Feeder {
     return state;
   }
 
-  /** One group that is cheap to finish again and again; the caller leaves out {@link #repeats}. */
+  /**
+   * A one-group state for a running aggregate. It ignores DISTINCT, so that it is cheap to finish
+   * at every row: the caller skips the {@link #repeats} instead.
+   */
   CallState newRunningState() {
     AggregateCall plain =
         new AggregateCall(
@@ -58,7 +61,9 @@ final class Feeder {
     return state;
   }
 
-  /** The rows for which the call reads what it read at an earlier row of their partition. */
+  /**
+   * Flags the rows whose arguments already occurred in their partition.
+   */
   boolean[] repeats() {
     Vector partition = new Vector(DataType.INT);
     Vector[] keys = Arrays.copyOf(batch, batch.length + 1);

@@ -10,9 +10,9 @@ import java.util.Arrays;
 import java.util.IntSummaryStatistics;
 
 /**
- * An aggregate over each row's frame. Neighbours with one frame share its result. Frames that are
- * narrow or few add their rows one by one, frames that only grow add just their new rows, and the
- * rest are put together from a {@link SegmentTree}.
+ * Computes an aggregate over each row's frame. Adjacent rows with the same frame share one result.
+ * Narrow or few frames are aggregated directly, frames that only grow use a running aggregate, and
+ * the rest use a {@link SegmentTree}.
  */
 final class FrameAggregation {
   private static final int MAX_ADDS_PER_ROW = 12;
@@ -25,7 +25,9 @@ final class FrameAggregation {
   private final Frames frames;
   private final Feeder feeder;
 
-  /** Each row's frame among the distinct ones, and a row that has each of those. */
+  /**
+   * For each row, the number of its distinct frame; and for each such frame, its first row.
+   */
   private final int[] frameOf;
 
   private final int[] owners;
@@ -72,7 +74,7 @@ final class FrameAggregation {
     }
     Vector spread = new Vector(results.type());
     if (results.type().kind().isNested()) {
-      // A copy for each row could take the square of the partition's size.
+      // Share nested results through a dictionary: a copy for each row could take quadratic space.
       System.arraycopy(frameOf, 0, spread.setDictionary(results, chunk.size()), 0, chunk.size());
     } else {
       Vectors.gather(results, frameOf, chunk.size(), spread);

@@ -13,8 +13,9 @@ import dev.anabranch.storage.vector.Vector;
 import java.util.List;
 
 /**
- * The frame at each index of a chunk, as pieces in row order: one, or up to three around what it
- * excludes.
+ * The frame of each row of a chunk, as ranges of rows called <i>pieces</i>. A frame is one piece,
+ * or two around the rows that {@code EXCLUDE} removes. {@code EXCLUDE TIES} keeps the current row
+ * as a third piece between them.
  */
 final class Frames {
   private final WindowChunk chunk;
@@ -84,7 +85,9 @@ final class Frames {
     return true;
   }
 
-  /** With {@code past} 0, the first row of what a bound names; with 1, the row after it. */
+  /**
+   * Each row's position for a bound: inclusive if {@code past} is 0, exclusive if it is 1.
+   */
   private int[] edges(Bound bound, int past) {
     Vector value = bound.value() == null ? null : chunk.column(bound.value());
     List<SortField> order = chunk.window().orderFields();

@@ -3,8 +3,8 @@ package dev.anabranch.engine.window;
 import java.util.function.IntPredicate;
 
 /**
- * Some of the sorted rows, numbered in order: those that start a partition, that start a group of
- * peers, or that are not null.
+ * A subset of the sorted rows, with rank ({@link #before}) and select ({@link #at}). The marked
+ * rows are those that start a partition, that start a peer group, or that are not null.
  */
 interface Marks {
   Marks ALL =
@@ -20,13 +20,19 @@ interface Marks {
         }
       };
 
-  /** How many marks come before a row, which may be the one after the last. */
+  /**
+   * How many marked rows precede {@code row}, which may be one past the last row.
+   */
   int before(int row);
 
-  /** The row with that mark; after the last mark, the number of rows. */
+  /**
+   * The row of the mark with this number, from 0; past the last mark, the number of rows.
+   */
   int at(int mark);
 
-  /** Where marks start runs of rows: the number of a row's run. */
+  /**
+   * If marks start runs of rows, such as partitions: the number of the run that holds the row.
+   */
   default int run(int row) {
     return before(row + 1) - 1;
   }
@@ -39,7 +45,9 @@ interface Marks {
     return at(before(row + 1));
   }
 
-  /** Marks that answer at once, for eight bytes a row. */
+  /**
+   * Marks with constant-time lookups, at eight bytes a row.
+   */
   static Marks of(int rows, IntPredicate isMarked) {
     int[] before = new int[rows + 1];
     int[] marked = new int[rows + 1];

@@ -6,8 +6,8 @@ import dev.anabranch.storage.memory.MemoryBudget.Reservation;
 import java.util.Arrays;
 
 /**
- * Aggregates ranges of rows that are on disk. A range is the end of a page, some whole pages whose
- * states are in memory, and the start of a page, so it reads two pages however long it is.
+ * Aggregates ranges of spilled rows. A range is the end of one page, some whole pages whose
+ * aggregates are in memory, and the start of another, so it reads two pages however long it is.
  */
 final class PagedRanges implements AutoCloseable {
   private final AggregateCall call;
@@ -34,7 +34,9 @@ final class PagedRanges implements AutoCloseable {
     this.wholePages = new SegmentTree(first, pages, rows.pageCount(), rows.pageCount());
   }
 
-  /** Adds rows {@code starts[i]..ends[i]} to group i. It uses up {@code starts}. */
+  /**
+   * Adds rows {@code starts[i]..ends[i]} to group i. It overwrites {@code starts}.
+   */
   void add(CallState state, int[] starts, int[] ends, int count) {
     int[] headEnds = new int[count];
     int[] firstPages = new int[count];

@@ -6,7 +6,9 @@ import dev.anabranch.storage.vector.Vector;
 import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
 
-/** The functions that go by a row's place in its partition, whatever the frame. */
+/**
+ * The ranking functions, which depend on a row's position in its partition and ignore the frame.
+ */
 final class Rankings {
   private Rankings() {}
 

@@ -9,8 +9,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An aggregate's states for aligned blocks of 4, 16, 64... rows. Any range is a few blocks of each
- * size, which are added from left to right, so it takes logarithmic time and needs no inverse.
+ * A segment tree of an aggregate's states, for aligned blocks of 4, 16, 64... rows. Any range is a
+ * few blocks of each size, so it takes logarithmic time. The blocks are added from left to right,
+ * so the aggregate need be neither commutative nor invertible. Rows 2 to 37 are:
+ *
+ * <pre>
+ *  2  3  [4-7]  [8-11]  [12-15]  [16-31]  [32-35]  36  37
+ * </pre>
  */
 final class SegmentTree implements AutoCloseable {
   private static final int FANOUT_BITS = 2;
@@ -47,7 +52,9 @@ final class SegmentTree implements AutoCloseable {
     }
   }
 
-  /** Adds rows {@code starts[i]..ends[i]} to group i. It uses up {@code starts}. */
+  /**
+   * Adds rows {@code starts[i]..ends[i]} to group i. It overwrites {@code starts}.
+   */
   void add(CallState state, int[] starts, int[] ends, int count) {
     for (int level = 0; level < levels.size(); level++) {
       addLevel(state, level, true, starts, ends, count);
@@ -57,7 +64,9 @@ final class SegmentTree implements AutoCloseable {
     }
   }
 
-  /** Adds the blocks of a level that fit; on the way up, only until a larger block starts. */
+  /**
+   * Adds this level's blocks that fit in each range. If rising, stops where a larger one starts.
+   */
   private void addLevel(
       CallState state, int level, boolean rising, int[] starts, int[] ends, int count) {
     int shift = FANOUT_BITS * level;

@@ -5,7 +5,7 @@ import dev.anabranch.engine.sort.SortField;
 import dev.anabranch.storage.vector.Vector;
 
 /** Whole partitions in the window's order, in memory or on disk. */
-sealed interface SortedRows permits HeldRows, PagedRows {
+sealed interface SortedRows permits InMemoryRows, PagedRows {
   int size();
 
   Marks partitions();

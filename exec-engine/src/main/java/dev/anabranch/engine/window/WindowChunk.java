@@ -4,8 +4,9 @@ import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.storage.vector.Vector;
 
 /**
- * The rows whose results are computed at once: all of some rows in memory, or a page of those on
- * disk. An index counts within the chunk, and a row within {@code all}.
+ * The rows whose results are computed together: whole partitions in memory, or one page of spilled
+ * rows. In this package an <i>index</i> counts from the chunk's start, and a <i>row</i> from the
+ * start of {@code all}.
  *
  * @param first the row at index 0
  */

@@ -17,9 +17,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Sorts by partition and order, then computes the calls over chunks of whole partitions. Partitions
- * too large for memory are read a page at a time, unless a call keeps rows. The output is the
- * input, then the results.
+ * Sorts by partition and order, then computes the window calls over chunks of whole partitions. A
+ * partition too large for memory is spilled and read a page at a time, unless a call's state grows
+ * with its rows. The output is the input's columns, then the results.
  */
 public record WindowOperator(
     Operator input,

@@ -36,9 +36,7 @@ public final class CatalogState {
     this.changes = changes;
   }
 
-  /**
-   * A state that is not read from a commit, such as an attached catalog's.
-   */
+  /** A state that is not read from a commit, such as an attached catalog's. */
   public static CatalogState of(Entries entries) {
     return new CatalogState(entries, List.of(), Long.MAX_VALUE, Set.of());
   }
@@ -69,9 +67,7 @@ public final class CatalogState {
     return entries.list(kind);
   }
 
-  /**
-   * The tables and views of the matching schemas. An attached catalog lists only those.
-   */
+  /** The tables and views of the matching schemas. An attached catalog lists only those. */
   public List<RelationEntry> relations(Predicate<String> schemas) {
     return entries.relations(schemas);
   }
@@ -80,9 +76,7 @@ public final class CatalogState {
     return entries.relationsIn(schema);
   }
 
-  /**
-   * The candidates for a "did you mean" suggestion, for an unknown name in this schema.
-   */
+  /** The candidates for a "did you mean" suggestion, for an unknown name in this schema. */
   public List<RelationEntry> relationsNear(String schema) {
     return entries.relationsNear(schema);
   }
@@ -138,9 +132,7 @@ public final class CatalogState {
     return new CatalogState(entries, changes, Math.min(began, other.began), Set.copyOf(both));
   }
 
-  /**
-   * Records that this state uses uncommitted files whose writer began at this log number.
-   */
+  /** Records that this state uses uncommitted files whose writer began at this log number. */
   public CatalogState begunBy(long number) {
     return number < began ? new CatalogState(entries, changes, number, sources) : this;
   }
@@ -150,23 +142,17 @@ public final class CatalogState {
     return began;
   }
 
-  /**
-   * The commits whose files this state may use. All must still be retained when it commits.
-   */
+  /** The commits whose files this state may use. All must still be retained when it commits. */
   public Set<Commit> sources() {
     return sources;
   }
 
-  /**
-   * The entries that differ in {@code other}, in time proportional to their number.
-   */
+  /** The entries that differ in {@code other}, in time proportional to their number. */
   public List<Trie.Difference<CatalogEntry>> diff(CatalogState other) {
     return entries.diff(other.entries);
   }
 
-  /**
-   * An estimate of the heap taken by the trie nodes that exist only in this state.
-   */
+  /** An estimate of the heap taken by the trie nodes that exist only in this state. */
   public long unsavedBytes() {
     return entries instanceof TreeEntries tree ? ENTRY_BYTES * tree.trie().unsavedEntries() : 0;
   }

@@ -6,9 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An immutable version of the whole catalog, with its parents, author and message.
- */
+/** An immutable version of the whole catalog, with its parents, author and message. */
 public record Commit(Hash hash, Content content) {
   /**
    * The JSON of a commit file, whose hash names the commit.
@@ -52,9 +50,7 @@ public record Commit(Hash hash, Content content) {
             false));
   }
 
-  /**
-   * This commit with the hash and the time that Nessie assigned to it.
-   */
+  /** This commit with the hash and the time that Nessie assigned to it. */
   public Commit publishedAs(Hash name, Instant time) {
     return new Commit(
         name,
@@ -77,16 +73,12 @@ public record Commit(Hash hash, Content content) {
     return content.parents();
   }
 
-  /**
-   * The generation number, as in Git's commit graph: greater than that of every ancestor.
-   */
+  /** The generation number, as in Git's commit graph: greater than that of every ancestor. */
   public long generation() {
     return content.generation();
   }
 
-  /**
-   * The newest log number that its writer had seen when it began. Vacuums go by it.
-   */
+  /** The newest log number that its writer had seen when it began. Vacuums go by it. */
   public long began() {
     return content.began();
   }
@@ -103,9 +95,7 @@ public record Commit(Hash hash, Content content) {
     return content.message();
   }
 
-  /**
-   * What it did to tables, compared with its first parent.
-   */
+  /** What it did to tables, compared with its first parent. */
   public List<TableChange> changes() {
     return content.changes();
   }

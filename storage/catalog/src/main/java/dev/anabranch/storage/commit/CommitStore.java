@@ -44,9 +44,7 @@ public final class CommitStore {
         });
   }
 
-  /**
-   * Records that {@code stored} holds the state of the Nessie commit {@code name}.
-   */
+  /** Records that {@code stored} holds the state of the Nessie commit {@code name}. */
   public void alias(Hash name, Commit stored) {
     folder.store().put(ALIASES + name, stored.hash().hex().getBytes(UTF_8));
   }

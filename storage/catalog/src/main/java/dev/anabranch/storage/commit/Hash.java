@@ -40,9 +40,7 @@ public record Hash(@JsonValue String hex) {
     }
   }
 
-  /**
-   * The short form that messages show.
-   */
+  /** The short form that messages show. */
   public String abbreviated() {
     return hex.substring(0, SHORT_DIGITS);
   }

@@ -6,13 +6,9 @@ import dev.anabranch.storage.object.WriteGroup;
 import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * A content-addressed folder: each object is immutable and named by its hash.
- */
+/** A content-addressed folder: each object is immutable and named by its hash. */
 record HashedFolder(ObjectStore store, String name) {
-  /**
-   * The same folder, with writes that are durable only once the group has been awaited.
-   */
+  /** The same folder, with writes that are durable only once the group has been awaited. */
   HashedFolder in(WriteGroup group) {
     return new HashedFolder(group, name);
   }

@@ -29,9 +29,7 @@ public final class Json {
     return MAPPER.getTypeFactory().constructParametricType(generic, argument);
   }
 
-  /**
-   * An estimate of the heap that this JSON takes once parsed.
-   */
+  /** An estimate of the heap that this JSON takes once parsed. */
   static long heapBytes(byte[] content) {
     return HEAP_BYTES_PER_BYTE * content.length;
   }

@@ -46,9 +46,7 @@ public final class LoadStore {
         });
   }
 
-  /**
-   * Flushes the recent loads to a segment, if they are too many to keep in a catalog entry.
-   */
+  /** Flushes the recent loads to a segment, if they are too many to keep in a catalog entry. */
   public Loads save(Loads loads) {
     if (loads.recent().size() <= MAX_RECENT) {
       return loads;

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  * @param columns the field id of each column name in the predicate, at the time of the write
  * @param zone the time zone in which the predicate was evaluated, if that matters
  * @param implied true for an overwrite that was inferred from a {@code DELETE}. It conflicts with a
- * concurrent writer only within its range.
+ *     concurrent writer only within its range.
  * @param matchedOn for a {@code MERGE INTO}, the field ids of the columns that it matched on
  * @param before for a rewrite, a replay or a {@code MERGE INTO}, the manifest list that it started
- * from, if any
+ *     from, if any
  * @param after for those, the manifest list that it produced
  */
 public record TableChange(
@@ -41,9 +41,7 @@ public record TableChange(
     CHANGE,
     TRUNCATE,
     OVERWRITE,
-    /**
-     * The same rows moved to other files, as in a compaction.
-     */
+    /** The same rows moved to other files, as in a compaction. */
     REWRITE,
     /**
      * A transaction was rebased onto a newer head. The rows that it wrote are exactly the
@@ -72,9 +70,7 @@ public record TableChange(
     return new TableChange(table, kind, null, null, null, null, null, before, after);
   }
 
-  /**
-   * This overwrite, marked as inferred from a {@code DELETE}.
-   */
+  /** This overwrite, marked as inferred from a {@code DELETE}. */
   public TableChange asImplied() {
     return new TableChange(table, kind, predicate, columns, zone, true, null, null, null);
   }
@@ -88,9 +84,7 @@ public record TableChange(
     return new TableChange(table, kind, null, null, null, null, List.copyOf(key), from, to);
   }
 
-  /**
-   * Combines this change and the next, if they are consecutive {@code MERGE INTO}s on one key.
-   */
+  /** Combines this change and the next, if they are consecutive {@code MERGE INTO}s on one key. */
   public Optional<TableChange> followedBy(TableChange next) {
     if (matchedOn == null
         || !matchedOn.equals(next.matchedOn)

@@ -177,9 +177,7 @@ public final class Trie<V> {
     added.forEach((key, after) -> differences.add(new Difference<>(key, null, after)));
   }
 
-  /**
-   * How many entries are in nodes that exist only in memory.
-   */
+  /** How many entries are in nodes that exist only in memory. */
   long unsavedEntries() {
     return built == null
         ? 0
@@ -192,9 +190,7 @@ public final class Trie<V> {
     return save(store.oneAtATime());
   }
 
-  /**
-   * The hash is not remembered in this object, because the group's writes may still fail.
-   */
+  /** The hash is not remembered in this object, because the group's writes may still fail. */
   Hash save(WriteGroup group) {
     if (hash != null) {
       return hash;

@@ -19,9 +19,7 @@ public record ColumnSpec(
     TableDefinition.@Nullable Identity identity,
     @Nullable String comment) {
 
-  /**
-   * A nullable column with no default, identity or comment.
-   */
+  /** A nullable column with no default, identity or comment. */
   public static ColumnSpec of(String name, DataType type) {
     return new ColumnSpec(name, type, false, null, null, null);
   }

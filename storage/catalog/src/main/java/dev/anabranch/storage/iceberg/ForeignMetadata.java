@@ -20,9 +20,7 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
 
-/**
- * Reads table metadata that another engine wrote, and adapts it to the warehouse's rules.
- */
+/** Reads table metadata that another engine wrote, and adapts it to the warehouse's rules. */
 public final class ForeignMetadata {
   private ForeignMetadata() {}
 
@@ -108,9 +106,7 @@ public final class ForeignMetadata {
     return builder;
   }
 
-  /**
-   * The metadata for registering the table: its current snapshot alone, under a new id.
-   */
+  /** The metadata for registering the table: its current snapshot alone, under a new id. */
   static TableMetadata adopt(TableMetadata foreign, String id) {
     requireUnencrypted(foreign);
     Snapshot current = foreign.currentSnapshot();

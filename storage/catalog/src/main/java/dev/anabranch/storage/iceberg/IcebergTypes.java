@@ -118,9 +118,7 @@ public final class IcebergTypes {
     return converted;
   }
 
-  /**
-   * As {@link DataType#checkNesting}, but works on nested types that SQL cannot represent too.
-   */
+  /** As {@link DataType#checkNesting}, but works on nested types that SQL cannot represent too. */
   public static void checkNesting(NestedField column) {
     DataType.checkNesting(column.name(), nesting(column.type()));
   }

@@ -66,9 +66,7 @@ final class MetadataFiles {
     return TableMetadataParser.fromJson(store.locationOf(key), new String(content, UTF_8));
   }
 
-  /**
-   * Writes the metadata without its older snapshots, and returns the file's key.
-   */
+  /** Writes the metadata without its older snapshots, and returns the file's key. */
   String write(TableMetadata metadata, FileNamer files, WarehouseIo io) {
     TableMetadata trimmed =
         ForeignMetadata.withSnapshotLog(metadata)

@@ -55,9 +55,7 @@ final class MetadataWeight {
         : properties.values().stream().mapToLong(value -> PROPERTY_BYTES + value.length()).sum();
   }
 
-  /**
-   * Estimates the number of manifests, whose list a snapshot caches once it has read it.
-   */
+  /** Estimates the number of manifests, whose list a snapshot caches once it has read it. */
   private static long manifests(@Nullable Snapshot snapshot) {
     if (snapshot == null || snapshot.summary() == null) {
       return 0;

@@ -6,9 +6,7 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 
-/**
- * A {@link FileIO} for files outside the warehouse, by their absolute locations.
- */
+/** A {@link FileIO} for files outside the warehouse, by their absolute locations. */
 @SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
 public class OutsideIo implements FileIO {
   private final OutsideStores stores;
@@ -17,9 +15,7 @@ public class OutsideIo implements FileIO {
     this.stores = stores;
   }
 
-  /**
-   * The S3 settings, such as vended credentials, that a catalog supplied for this file.
-   */
+  /** The S3 settings, such as vended credentials, that a catalog supplied for this file. */
   protected Map<String, String> grantedFor(String location) {
     return Map.of();
   }

@@ -10,9 +10,7 @@ import org.apache.iceberg.Snapshot;
 
 /** The files in the warehouse's own table folders, by their keys below its root. */
 public final class OwnFiles {
-  /**
-   * The prefix of our file names. Other engines' names start with digits, a UUID or a word.
-   */
+  /** The prefix of our file names. Other engines' names start with digits, a UUID or a word. */
   private static final Pattern STAMP = Pattern.compile("w([0-9]{1,18})-.*");
 
   private final ObjectStore store;
@@ -33,24 +31,18 @@ public final class OwnFiles {
     return stamp.matches() ? OptionalLong.of(Long.parseLong(stamp.group(1))) : OptionalLong.empty();
   }
 
-  /**
-   * The log number at which the snapshot's writer began; 0 for another engine's snapshot.
-   */
+  /** The log number at which the snapshot's writer began; 0 for another engine's snapshot. */
   public static long beganOf(Snapshot snapshot) {
     String list = snapshot.manifestListLocation();
     return list == null ? 0 : beganOf(list).orElse(0);
   }
 
-  /**
-   * The file's key below the root; empty if the file is outside the warehouse.
-   */
+  /** The file's key below the root; empty if the file is outside the warehouse. */
   public Optional<String> keyOf(String location) {
     return io.owns(location) ? Optional.of(io.keyOf(location)) : Optional.empty();
   }
 
-  /**
-   * Lists all table files. The caller closes the stream.
-   */
+  /** Lists all table files. The caller closes the stream. */
   public Stream<ObjectStore.Listed> list() {
     return store.list(io.keyPrefix());
   }

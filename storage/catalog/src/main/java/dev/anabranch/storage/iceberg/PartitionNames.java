@@ -35,9 +35,7 @@ final class PartitionNames {
         && !(column.fieldId() == field.sourceId() && field.transform().equals("identity"));
   }
 
-  /**
-   * Renames the clashing fields in all specs. Iceberg's API cannot, so this edits the JSON.
-   */
+  /** Renames the clashing fields in all specs. Iceberg's API cannot, so this edits the JSON. */
   static TableMetadata clearOf(Schema schema, TableMetadata metadata) {
     Map<Integer, String> renamed = new HashMap<>();
     for (PartitionSpec spec : metadata.specs()) {

@@ -35,9 +35,7 @@ public final class PinnedIo implements FileIO {
         : io.newInputFile(location) instanceof StoreInputFile file && file.isRemote();
   }
 
-  /**
-   * A cache key for the file's content. The first call for an outside file makes a request.
-   */
+  /** A cache key for the file's content. The first call for an outside file makes a request. */
   public String identityOf(String location) {
     return versionOf(location).map(listed -> location + "#" + listed.version()).orElse(location);
   }
@@ -47,9 +45,7 @@ public final class PinnedIo implements FileIO {
     return !versions.isEmpty();
   }
 
-  /**
-   * Pins many files with parallel requests.
-   */
+  /** Pins many files with parallel requests. */
   public void pin(List<String> locations) {
     List<String> unknown =
         locations.stream().filter(one -> isOutside(one) && !versions.containsKey(one)).toList();
@@ -58,9 +54,7 @@ public final class PinnedIo implements FileIO {
     }
   }
 
-  /**
-   * No lock is held during the request. If two threads race, the first answer is kept.
-   */
+  /** No lock is held during the request. If two threads race, the first answer is kept. */
   private Optional<Listed> versionOf(String location) {
     if (!isOutside(location)) {
       return Optional.empty();

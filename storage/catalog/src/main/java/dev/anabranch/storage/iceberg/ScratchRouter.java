@@ -17,24 +17,18 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Mounts temporary folders into a warehouse's keys, so that their tables read like any other.
- */
+/** Mounts temporary folders into a warehouse's keys, so that their tables read like any other. */
 final class ScratchRouter extends ForwardingStore {
   private final Map<String, Mount> mounts = new ConcurrentHashMap<>();
 
-  /**
-   * {@code directory} is null for a warehouse in memory, whose scratch files are in memory too.
-   */
+  /** {@code directory} is null for a warehouse in memory, whose scratch files are in memory too. */
   private record Mount(ObjectStore store, @Nullable Path directory) {}
 
   ScratchRouter(ObjectStore warehouse) {
     super(warehouse);
   }
 
-  /**
-   * Returns a new mount's name. Keys that contain it go to a folder created on first write.
-   */
+  /** Returns a new mount's name. Keys that contain it go to a folder created on first write. */
   String mount(Settings settings) {
     String name = "anabranch-scratch-" + UUID.randomUUID();
     Path directory = Path.of(settings.text(Property.TEMP_DIRECTORY), name).toAbsolutePath();

@@ -7,9 +7,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/**
- * Loads tables for editing, and tracks the files written so that a rollback can delete them.
- */
+/** Loads tables for editing, and tracks the files written so that a rollback can delete them. */
 public final class ScratchTables {
   private final Tables tables;
   private final String folder;

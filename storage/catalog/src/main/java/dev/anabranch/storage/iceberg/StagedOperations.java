@@ -32,9 +32,7 @@ final class StagedOperations implements TableOperations {
     changes.add(change);
   }
 
-  /**
-   * Amends the record of the latest Iceberg commit.
-   */
+  /** Amends the record of the latest Iceberg commit. */
   void amendLast(UnaryOperator<TableChange> amendment) {
     changes.add(amendment.apply(changes.remove(changes.size() - 1)));
   }

@@ -41,9 +41,7 @@ public final class StoreInputFile implements InputFile {
     return store.describe(key).orElseThrow(() -> StoreErrors.missing(store.locationOf(key)));
   }
 
-  /**
-   * This file pinned to a version: reads fail if it has been overwritten since.
-   */
+  /** This file pinned to a version: reads fail if it has been overwritten since. */
   StoreInputFile at(Listed version) {
     return new StoreInputFile(store, key, location, version.size(), version);
   }

@@ -26,9 +26,7 @@ record StoreOutputFile(ObjectStore store, String key, @Override String location)
     return new StoreInputFile(store, key, location, -1);
   }
 
-  /**
-   * Throws unchecked errors, so that their SQLSTATE survives Iceberg's and Parquet's handlers.
-   */
+  /** Throws unchecked errors, so that their SQLSTATE survives Iceberg's and Parquet's handlers. */
   private static final class CountingStream extends PositionOutputStream {
     private final OutputStream out;
     private final String location;

@@ -9,9 +9,7 @@ import java.util.regex.Pattern;
 import org.apache.iceberg.TableProperties;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Default values and validation for Iceberg's table properties.
- */
+/** Default values and validation for Iceberg's table properties. */
 final class TableSettings {
   static final Map<String, String> DEFAULTS =
       Map.of(
@@ -28,9 +26,7 @@ final class TableSettings {
           TableProperties.DELETE_DEFAULT_FILE_FORMAT, "parquet",
           TableProperties.FORMAT_VERSION, "2");
 
-  /**
-   * Fixed for versioned tables, but free for those of attached catalogs.
-   */
+  /** Fixed for versioned tables, but free for those of attached catalogs. */
   private static final Set<String> CLEAN_UP =
       Set.of(TableProperties.GC_ENABLED, TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED);
 
@@ -52,9 +48,7 @@ final class TableSettings {
 
   private TableSettings() {}
 
-  /**
-   * Validates and applies {@code changes}. The format version is not stored as a property.
-   */
+  /** Validates and applies {@code changes}. The format version is not stored as a property. */
   static Map<String, String> with(Map<String, String> properties, Map<String, String> changes) {
     changes.forEach(TableSettings::check);
     Map<String, String> changed = new HashMap<>(properties);
@@ -89,9 +83,7 @@ final class TableSettings {
     return enforced;
   }
 
-  /**
-   * The properties for a registered table: another engine's, without those that are refused.
-   */
+  /** The properties for a registered table: another engine's, without those that are refused. */
   static Map<String, String> adopting(Map<String, String> foreign) {
     // A bad name mapping is an error. Dropping it would change how the files' columns are read.
     String mapping = foreign.get(TableProperties.DEFAULT_NAME_MAPPING);

@@ -29,9 +29,7 @@ import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 
-/**
- * A table's structure, without its name and rows, as a value that can be compared and merged.
- */
+/** A table's structure, without its name and rows, as a value that can be compared and merged. */
 public record TableShape(
     List<NestedField> columns,
     List<Partition> partitioning,
@@ -67,9 +65,7 @@ public record TableShape(
         definition);
   }
 
-  /**
-   * The spec's fields without the spec id, which is local to a branch.
-   */
+  /** The spec's fields without the spec id, which is local to a branch. */
   public static List<Partition> partitioningOf(PartitionSpec spec) {
     return spec.fields().stream()
         .map(f -> new Partition(f.fieldId(), f.sourceId(), f.transform().toString(), f.name()))
@@ -168,9 +164,7 @@ public record TableShape(
     }
   }
 
-  /**
-   * Builds the spec through JSON, Iceberg's only public way to choose partition field ids.
-   */
+  /** Builds the spec through JSON, Iceberg's only public way to choose partition field ids. */
   static PartitionSpec specOf(List<Partition> fields, Schema schema) {
     List<Partition> named = fields.stream().map(f -> PartitionNames.clearOf(schema, f)).toList();
     return PartitionSpecParser.fromJson(

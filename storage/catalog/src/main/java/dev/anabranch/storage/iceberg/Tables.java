@@ -57,9 +57,7 @@ public final class Tables {
     this.files = shared.files;
   }
 
-  /**
-   * The same tables and caches, for another connection's view of the log.
-   */
+  /** The same tables and caches, for another connection's view of the log. */
   public Tables with(SharedIds ids) {
     return new Tables(this, ids);
   }
@@ -107,9 +105,7 @@ public final class Tables {
     return io.locationOf(MetadataPointer.pathOf(entry));
   }
 
-  /**
-   * Reads a metadata file that a user names. It is not cached, since it may be overwritten.
-   */
+  /** Reads a metadata file that a user names. It is not cached, since it may be overwritten. */
   public TableMetadata readOutside(String path) {
     if (!path.matches("(?s).*\\.metadata\\.json(\\.gz)?")) {
       throw SqlState.INVALID_ARGUMENT.error(
@@ -121,9 +117,7 @@ public final class Tables {
     return ForeignMetadata.read(io.newInputFile(location));
   }
 
-  /**
-   * Refuses the warehouse's own files: vacuums and merges assume that each has one table.
-   */
+  /** Refuses the warehouse's own files: vacuums and merges assume that each has one table. */
   public void requireOutside(String location) {
     if (io.owns(location)) {
       throw SqlState.NOT_SUPPORTED.error(
@@ -132,9 +126,7 @@ public final class Tables {
     }
   }
 
-  /**
-   * A new table over a foreign table's schema and files. Nothing is written until it is saved.
-   */
+  /** A new table over a foreign table's schema and files. Nothing is written until it is saved. */
   public VersionedTable register(String schema, String name, TableMetadata foreign) {
     requireOutside(foreign.location());
     String id = UUID.randomUUID().toString();

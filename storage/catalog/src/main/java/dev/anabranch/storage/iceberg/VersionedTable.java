@@ -104,9 +104,7 @@ public final class VersionedTable extends BaseTable {
                     name(), name, Suggestions.didYouMean(name, names)));
   }
 
-  /**
-   * The latest load from each source, in a new map that the caller may change.
-   */
+  /** The latest load from each source, in a new map that the caller may change. */
   public Map<String, Load> loads() {
     return home.read(loads);
   }
@@ -166,9 +164,7 @@ public final class VersionedTable extends BaseTable {
     operations.note(TableChange.of(entry.id(), TableChange.Kind.TRUNCATE));
   }
 
-  /**
-   * Changes the table's structure. The field ids must be this table's, from any branch.
-   */
+  /** Changes the table's structure. The field ids must be this table's, from any branch. */
   public void reshape(TableShape shape) {
     TableShape before = shape();
     if (shape.equals(before)) {
@@ -243,9 +239,7 @@ public final class VersionedTable extends BaseTable {
     return known.get();
   }
 
-  /**
-   * A stub snapshot over a manifest list, to read a version that the metadata no longer lists.
-   */
+  /** A stub snapshot over a manifest list, to read a version that the metadata no longer lists. */
   public Snapshot snapshotOf(String manifestList) {
     Map<String, Object> snapshot =
         Map.of("snapshot-id", 0, "timestamp-ms", 0, "manifest-list", manifestList);

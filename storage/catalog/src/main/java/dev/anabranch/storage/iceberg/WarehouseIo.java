@@ -35,16 +35,12 @@ public final class WarehouseIo implements FileIO {
     this.tableFolders = "tables/" + warehouseId + "-";
   }
 
-  /**
-   * A copy for one writer, which uploads small files in the background until {@link #putLast}.
-   */
+  /** A copy for one writer, which uploads small files in the background until {@link #putLast}. */
   WarehouseIo overlapping(IoPool ioPool) {
     return new WarehouseIo(warehouse, outside, warehouseId, ioPool);
   }
 
-  /**
-   * Writes the file, and waits until it and all earlier writes are durable.
-   */
+  /** Writes the file, and waits until it and all earlier writes are durable. */
   void putLast(String key, byte[] content) {
     store.put(key, content);
     store.await();

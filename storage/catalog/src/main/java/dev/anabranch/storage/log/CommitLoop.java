@@ -17,17 +17,13 @@ import java.util.function.Supplier;
 public final class CommitLoop {
   /** One try, from the latest state. */
   public interface Attempt<T> {
-    /**
-     * Attempts are numbered from 1.
-     */
+    /** Attempts are numbered from 1. */
     CommitOutcome<T> make(int number);
   }
 
   private CommitLoop() {}
 
-  /**
-   * Makes attempts until one is done. To give up, an attempt throws.
-   */
+  /** Makes attempts until one is done. To give up, an attempt throws. */
   public static <T> T run(Cancellation cancellation, Attempt<T> attempt) {
     for (int number = 1; ; number++) {
       cancellation.check();

@@ -12,9 +12,7 @@ public final class FormatVersion {
 
   private FormatVersion() {}
 
-  /**
-   * Parses a file, checking its format version first: a newer format may not parse at all.
-   */
+  /** Parses a file, checking its format version first: a newer format may not parse at all. */
   public static <T> T read(byte[] content, Class<T> type, String location) {
     int version = Json.read(content, Versioned.class, location).format();
     if (version > VERSION) {

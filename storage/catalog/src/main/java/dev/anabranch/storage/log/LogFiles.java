@@ -42,9 +42,7 @@ final class LogFiles {
     return store.find(key).map(bytes -> LogRecord.decode(bytes, number, store.locationOf(key)));
   }
 
-  /**
-   * Whether the record with this number exists, is undamaged and has this write id.
-   */
+  /** Whether the record with this number exists, is undamaged and has this write id. */
   boolean holds(long number, String writeId) {
     try {
       return find(number).filter(record -> record.writeId().equals(writeId)).isPresent();
@@ -120,9 +118,7 @@ final class LogFiles {
     return System.nanoTime() - startNanos < PATIENCE.toNanos();
   }
 
-  /**
-   * The number of a recent checkpoint, or 0 if the hint is missing or unreadable.
-   */
+  /** The number of a recent checkpoint, or 0 if the hint is missing or unreadable. */
   long readHint() {
     try {
       String text = new String(store.read(HINT), UTF_8);

@@ -32,9 +32,7 @@ public final class NumberedLog {
   private final LogFiles files;
   private final TrieStore<String> checkpoints;
 
-  /**
-   * The newest state that any connection has read. All views of this log share it.
-   */
+  /** The newest state that any connection has read. All views of this log share it. */
   private final AtomicReference<LogState> known;
 
   /**
@@ -72,9 +70,7 @@ public final class NumberedLog {
     this.replaced = shared.replaced;
   }
 
-  /**
-   * A view of the same log for another writer. This makes no request.
-   */
+  /** A view of the same log for another writer. This makes no request. */
   public NumberedLog forAuthor(String author) {
     return new NumberedLog(this, author);
   }
@@ -105,9 +101,7 @@ public final class NumberedLog {
     }
   }
 
-  /**
-   * Names this log uniquely in the JVM. A copy of the warehouse has another identity.
-   */
+  /** Names this log uniquely in the JVM. A copy of the warehouse has another identity. */
   public String identity() {
     return identity;
   }
@@ -145,9 +139,7 @@ public final class NumberedLog {
     }
   }
 
-  /**
-   * Exponential and then binary search, which is sound because record numbers have no gaps.
-   */
+  /** Exponential and then binary search, which is sound because record numbers have no gaps. */
   private long lastCheckpointFrom(long checkpoint) {
     long found = checkpoint;
     long stride = CHECKPOINT_INTERVAL;
@@ -196,9 +188,7 @@ public final class NumberedLog {
         : publish(state, update.get(), cancellation).map(record -> update);
   }
 
-  /**
-   * Publishes the update as the record directly after {@code state}, or not at all.
-   */
+  /** Publishes the update as the record directly after {@code state}, or not at all. */
   private CommitOutcome<LogRecord> publish(
       LogState state, LogRecord.Update update, Cancellation cancellation) {
     long number = state.number() + 1;

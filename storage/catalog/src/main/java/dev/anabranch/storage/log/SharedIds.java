@@ -55,9 +55,7 @@ public final class SharedIds {
     return grant(Kind.FIELD.prefix + table, request, count, lowest, had);
   }
 
-  /**
-   * The partition field id for this transform of this column, the same on every branch.
-   */
+  /** The partition field id for this transform of this column, the same on every branch. */
   public int partitionFieldId(String table, int sourceId, String transform, int lowest) {
     return grant(Kind.PARTITION_FIELD.prefix + table, transform + sourceId, 1, lowest, id -> false);
   }
@@ -67,9 +65,7 @@ public final class SharedIds {
     return ledger(log.latest(), kind.prefix + table).next() - 1;
   }
 
-  /**
-   * Reserves ids that another engine chose. Returns false if one may be allocated already.
-   */
+  /** Reserves ids that another engine chose. Returns false if one may be allocated already. */
   public boolean claim(Kind kind, String table, int first, int last) {
     String key = kind.prefix + table;
     return log.append(

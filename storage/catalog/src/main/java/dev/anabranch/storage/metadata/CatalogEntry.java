@@ -13,9 +13,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
   @JsonSubTypes.Type(value = PipeEntry.class, name = "pipe")
 })
 public sealed interface CatalogEntry permits SchemaEntry, RelationEntry, CheckEntry, PipeEntry {
-  /**
-   * The name in its original case.
-   */
+  /** The name in its original case. */
   String name();
 
   /** Where the catalog's tree keeps it. Two entries with one key cannot both exist. */
@@ -24,9 +22,7 @@ public sealed interface CatalogEntry permits SchemaEntry, RelationEntry, CheckEn
   /** What results and messages call an entry of this kind, such as "table". */
   String noun();
 
-  /**
-   * What identifies it across commits: a table's id, which survives renames, or else its key.
-   */
+  /** What identifies it across commits: a table's id, which survives renames, or else its key. */
   default String identity() {
     return this instanceof TableEntry table ? table.id() : key();
   }

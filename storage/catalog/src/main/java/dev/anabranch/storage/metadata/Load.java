@@ -23,9 +23,7 @@ public record Load(
   /** What the mark is. */
   public enum Kind {
     FILE,
-    /**
-     * A whole table was copied, so there is no mark.
-     */
+    /** A whole table was copied, so there is no mark. */
     FULL,
     CURSOR,
     POSITION,

@@ -2,9 +2,7 @@ package dev.anabranch.storage.metadata;
 
 import dev.anabranch.storage.type.Names;
 
-/**
- * A table or a view. A table and a view in one schema cannot have the same name.
- */
+/** A table or a view. A table and a view in one schema cannot have the same name. */
 public sealed interface RelationEntry extends CatalogEntry permits TableEntry, ViewEntry {
   String schema();
 

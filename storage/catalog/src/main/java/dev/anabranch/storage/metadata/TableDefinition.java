@@ -87,9 +87,7 @@ public record TableDefinition(
     return new TableDefinition(defaults, lengths, identities, kept, unverified);
   }
 
-  /**
-   * The definition after a write by another engine, which may have broken its constraints.
-   */
+  /** The definition after a write by another engine, which may have broken its constraints. */
   public TableDefinition unverifiedIfConstrained() {
     return new TableDefinition(
         defaults,
@@ -99,9 +97,7 @@ public record TableDefinition(
         unverified || !constraints.isEmpty() || !lengths.isEmpty());
   }
 
-  /**
-   * Drops every default, length, identity and constraint that refers to a field not listed.
-   */
+  /** Drops every default, length, identity and constraint that refers to a field not listed. */
   public TableDefinition retaining(Set<Integer> fieldIds) {
     return new TableDefinition(
         retaining(defaults, fieldIds),

@@ -25,9 +25,7 @@ public record TableEntry(
     loads = Objects.requireNonNullElse(loads, Loads.NONE);
   }
 
-  /**
-   * A table with no constraints, defaults, dropped columns or loads.
-   */
+  /** A table with no constraints, defaults, dropped columns or loads. */
   public static TableEntry blank(String schema, String name, String id, TableHandle handle) {
     return new TableEntry(schema, name, id, handle, TableDefinition.EMPTY, List.of(), Loads.NONE);
   }

@@ -12,9 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/**
- * The steps of committing to a branch that the warehouse's log and Nessie have in common.
- */
+/** The steps of committing to a branch that the warehouse's log and Nessie have in common. */
 public final class BranchCommits {
   /** The part that a back end supplies. */
   public interface Backend {
@@ -30,9 +28,7 @@ public final class BranchCommits {
   private final String identity;
   private final Backend backend;
 
-  /**
-   * {@code identity} names this set of refs uniquely in the JVM, as the key of its locks.
-   */
+  /** {@code identity} names this set of refs uniquely in the JVM, as the key of its locks. */
   public BranchCommits(VersionStore versions, String identity, Backend backend) {
     this.versions = versions;
     this.identity = identity;
@@ -73,9 +69,7 @@ public final class BranchCommits {
     return backend.attempt(ref, head, draft, cancellation).map(Optional::of);
   }
 
-  /**
-   * The outcome of a compare-and-swap that failed because the branch had moved.
-   */
+  /** The outcome of a compare-and-swap that failed because the branch had moved. */
   public static <T> CommitOutcome<T> moved(Ref branch) {
     return new CommitOutcome.Retry<>("the branch '" + branch.name() + "' has moved");
   }

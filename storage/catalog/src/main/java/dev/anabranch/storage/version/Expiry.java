@@ -42,9 +42,7 @@ final class Expiry {
   private final CommitStore commits;
   private final Cancellation cancellation;
 
-  /**
-   * Every commit that was a ref's head in the part of the log read so far.
-   */
+  /** Every commit that was a ref's head in the part of the log read so far. */
   private final Set<Commit> heads = new HashSet<>();
 
   /**
@@ -75,9 +73,7 @@ final class Expiry {
         .orElseGet(() -> new Horizon(0, log.tries().empty()));
   }
 
-  /**
-   * What the current horizon retains, without moving it.
-   */
+  /** What the current horizon retains, without moving it. */
   static Retention current(NumberedLog log, CommitStore commits, Cancellation cancellation) {
     LogState state = log.latest();
     return new Expiry(log, commits, horizonOf(state, log).number(), cancellation).under(state);

@@ -50,9 +50,7 @@ public final class History {
         .orElseGet(() -> asHash(name));
   }
 
-  /**
-   * For a name such as {@code main~2}, resolves the first part and goes back that many commits.
-   */
+  /** For a name such as {@code main~2}, resolves the first part and goes back that many commits. */
   public Optional<Commit> asAncestor(String name, Function<String, Commit> resolver) {
     Matcher parts = ANCESTOR.matcher(name);
     if (!parts.matches()) {
@@ -62,9 +60,7 @@ public final class History {
     return Optional.of(ancestor(resolver.apply(parts.group(1)), steps, name));
   }
 
-  /**
-   * Resolves a name as a hash. Call it once the name is known not to be a ref.
-   */
+  /** Resolves a name as a hash. Call it once the name is known not to be a ref. */
   public Commit asHash(String name) {
     return versions.findCommit(name).orElseThrow(() -> unknown(name));
   }
@@ -77,9 +73,7 @@ public final class History {
         : versions.unknownRef(name);
   }
 
-  /**
-   * The commit {@code steps} first parents back. {@code name} is for the error message.
-   */
+  /** The commit {@code steps} first parents back. {@code name} is for the error message. */
   private Commit ancestor(Commit head, int steps, String name) {
     return firstParents(head)
         .skip(steps)

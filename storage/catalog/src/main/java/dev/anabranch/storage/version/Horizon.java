@@ -14,9 +14,7 @@ import dev.anabranch.storage.error.SqlState;
  * @param kept the hashes of the older commits that are retained too: heads and merge bases
  */
 public record Horizon(long number, Trie<String> kept) {
-  /**
-   * Whether the commit's tables can still be read in full.
-   */
+  /** Whether the commit's tables can still be read in full. */
   public boolean retains(Commit commit) {
     return covers(commit.began()) || kept.get(commit.hash().hex()).isPresent();
   }
@@ -47,9 +45,7 @@ public record Horizon(long number, Trie<String> kept) {
         commit.hash().abbreviated(), commit.time());
   }
 
-  /**
-   * Fails if a vacuum may have deleted a file that the state uses, or may be about to.
-   */
+  /** Fails if a vacuum may have deleted a file that the state uses, or may be about to. */
   public void requireWhole(CatalogState state) {
     if (!covers(state.began())) {
       throw overtaken();

@@ -38,9 +38,7 @@ public final class LogVersionStore implements VersionStore {
     this.branches = new BranchCommits(this, log.identity(), this::attempt);
   }
 
-  /**
-   * Gives an empty log its first commit and {@code main}. If callers race, exactly one does.
-   */
+  /** Gives an empty log its first commit and {@code main}. If callers race, exactly one does. */
   public void initialize() {
     if (log.lastKnown().number() < 0) {
       CatalogState state = commits.emptyState().with(new SchemaEntry("public"));

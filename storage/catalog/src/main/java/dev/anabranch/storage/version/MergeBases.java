@@ -42,9 +42,7 @@ final class MergeBases {
 
   private MergeBases() {}
 
-  /**
-   * The tips and all their merge bases.
-   */
+  /** The tips and all their merge bases. */
   static Set<Commit> among(
       Set<Commit> tips, Function<Hash, Commit> commits, Cancellation cancellation) {
     TreeMap<Commit, Reach> frontier = new TreeMap<>(History.BY_GENERATION);

@@ -9,9 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Encodes refs as keys and values of the log, and decodes them.
- */
+/** Encodes refs as keys and values of the log, and decodes them. */
 final class RefEntries {
   static final String COMMIT = "commit";
   static final String MERGE = "merge";

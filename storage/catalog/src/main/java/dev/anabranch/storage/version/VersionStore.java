@@ -21,9 +21,7 @@ public interface VersionStore {
 
   Optional<Ref> findRef(String name);
 
-  /**
-   * Whether the ref existed when refs were last read. This makes no request.
-   */
+  /** Whether the ref existed when refs were last read. This makes no request. */
   default boolean hasSeenRef(String name) {
     return false;
   }
@@ -64,9 +62,7 @@ public interface VersionStore {
   /** Every change of a ref, newest first, each read when it is needed. */
   Stream<RefChange> reflog();
 
-  /**
-   * Reads a commit. Every history walk calls this, so it checks for {@link Cancellation}.
-   */
+  /** Reads a commit. Every history walk calls this, so it checks for {@link Cancellation}. */
   Commit commitOf(Hash hash);
 
   /** The commit that 8 or more hex digits name; empty for any other text. */
@@ -78,9 +74,7 @@ public interface VersionStore {
    */
   CatalogState stateOf(Commit commit);
 
-  /**
-   * The horizon as of the last time that refs were read. This makes no request.
-   */
+  /** The horizon as of the last time that refs were read. This makes no request. */
   Horizon horizon();
 
   Horizon latestHorizon();

@@ -31,9 +31,7 @@ final class Checkpoints {
     return hashByte % (parents.size() > 1 ? ONE_MERGE_IN : ONE_COMMIT_IN) == 0;
   }
 
-  /**
-   * A miss is cached too, so that a commit never turns from foreign to stored under a reader.
-   */
+  /** A miss is cached too, so that a commit never turns from foreign to stored under a reader. */
   Optional<Commit> find(Hash commit, List<Hash> parents) {
     if (!isDue(commit, parents)) {
       return Optional.empty();

@@ -40,9 +40,7 @@ final class CommitLog {
   private final String property;
   private final HeapCache<Hash, CommitMeta> fetched = new HeapCache<>("commits");
 
-  /**
-   * Never evicted: computing a foreign commit's generation takes a walk back to a stored one.
-   */
+  /** Never evicted: computing a foreign commit's generation takes a walk back to a stored one. */
   private final Map<Hash, Foreign> foreign = new ConcurrentHashMap<>();
 
   private volatile @Nullable Hash nextPage;
@@ -51,10 +49,10 @@ final class CommitLog {
    * A commit with no commit file in the warehouse.
    *
    * @param copyOf if it is a transplant (Nessie's cherry-pick) of a commit of the driver, the hash
-   * of the original's commit file
+   *     of the original's commit file
    * @param anchor the nearest first-parent ancestor, or this commit, that may change what only the
-   * driver stores: a stored commit, a transplant or merge of one, or the start of history. From the
-   * anchor on, Nessie's diff alone gives the state.
+   *     driver stores: a stored commit, a transplant or merge of one, or the start of history. From
+   *     the anchor on, Nessie's diff alone gives the state.
    * @param checkpoint the nearest first-parent ancestor, or this commit, that is due a checkpoint
    */
   record Foreign(Commit commit, @Nullable Hash copyOf, Hash anchor, @Nullable Hash checkpoint) {}
@@ -70,9 +68,7 @@ final class CommitLog {
     foreign.put(beginning, new Foreign(first, null, beginning, null));
   }
 
-  /**
-   * The metadata of the Nessie commit for a commit file. Nessie sets both times itself.
-   */
+  /** The metadata of the Nessie commit for a commit file. Nessie sets both times itself. */
   CommitMeta describe(Commit stored) {
     ImmutableCommitMeta.Builder meta =
         CommitMeta.builder()
@@ -188,9 +184,7 @@ final class CommitLog {
     return seen.stream().filter(hash -> hash.hex().startsWith(digits)).toList();
   }
 
-  /**
-   * Fetches a small page, as most callers want one commit, and large ones once a walk goes on.
-   */
+  /** Fetches a small page, as most callers want one commit, and large ones once a walk goes on. */
   private Optional<CommitMeta> fetch(Hash hash) {
     CommitMeta known = fetched.find(hash);
     if (known != null) {

@@ -11,9 +11,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.projectnessie.model.ContentKey;
 
-/**
- * Maps between Nessie's content keys and SQL's schema and table names.
- */
+/** Maps between Nessie's content keys and SQL's schema and table names. */
 final class ContentKeys {
   static final String ROOT_SCHEMA = "public";
 
@@ -51,9 +49,7 @@ final class ContentKeys {
     throw invalidName(schema);
   }
 
-  /**
-   * The key for a new table: always in a namespace, where users of Trino and Dremio expect it.
-   */
+  /** The key for a new table: always in a namespace, where users of Trino and Dremio expect it. */
   static ContentKey ofTable(String schema, String name) {
     List<String> elements = new ArrayList<>(ofSchema(schema).getElements());
     elements.add(name);

@@ -77,9 +77,7 @@ final class NessieServer implements VersionServer {
     return address;
   }
 
-  /**
-   * Nessie's "no ancestor" hash: the head of a branch with no commits.
-   */
+  /** Nessie's "no ancestor" hash: the head of a branch with no commits. */
   Hash beginning() {
     return new Hash(configuration.getNoAncestorHash());
   }
@@ -109,9 +107,7 @@ final class NessieServer implements VersionServer {
     return requests.changingRef("create " + describe(ref), () -> tryToCreate(ref));
   }
 
-  /**
-   * The name is random, so "already exists" can only answer a resend of this request.
-   */
+  /** The name is random, so "already exists" can only answer a resend of this request. */
   void createScratch(Ref ref) {
     requests.harmless("create the scratch branch for a commit", () -> tryToCreate(ref));
   }
@@ -217,9 +213,7 @@ final class NessieServer implements VersionServer {
             .anyMatch(conflict -> conflict.conflictType() == ConflictType.NAMESPACE_NOT_EMPTY);
   }
 
-  /**
-   * Makes a two-parent commit that changes only these keys. Empty if Nessie refuses.
-   */
+  /** Makes a two-parent commit that changes only these keys. Empty if Nessie refuses. */
   Optional<Hash> merge(Ref scratch, Hash source, CommitMeta meta, List<MergeKeyBehavior> keys) {
     return requests.harmless(
         "merge",

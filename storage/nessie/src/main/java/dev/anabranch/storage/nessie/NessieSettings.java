@@ -94,24 +94,18 @@ final class NessieSettings {
     }
   }
 
-  /**
-   * Safe to print: an address with credentials is refused.
-   */
+  /** Safe to print: an address with credentials is refused. */
   String address() {
     return values.getOrDefault(ADDRESS, "");
   }
 
-  /**
-   * Names the servers that a failed request may have gone to, for its error message.
-   */
+  /** Names the servers that a failed request may have gone to, for its error message. */
   String parties() {
     boolean oauth2 = "OAUTH2".equalsIgnoreCase(values.get(TYPE));
     return "the Nessie server at " + address() + (oauth2 ? ", or its OAuth2 server," : "");
   }
 
-  /**
-   * Uses {@code URLConnection}, because Java's newer HTTP client leaves a thread behind.
-   */
+  /** Uses {@code URLConnection}, because Java's newer HTTP client leaves a thread behind. */
   NessieApiV2 newClient() {
     Duration limit = Duration.ofMillis(Long.parseLong(values.getOrDefault(READ_TIMEOUT, "")));
     return new NessieHttpClientBuilderImpl()

@@ -32,9 +32,7 @@ final class NessieVersionStore implements VersionStore {
   private static final int HASH_DIGITS = 64;
   private static final Pattern HASH_PREFIX = Pattern.compile("[0-9a-fA-F]{8,64}");
 
-  /**
-   * Nessie's rule for ref names. Its own pattern recurses for each character.
-   */
+  /** Nessie's rule for ref names. Its own pattern recurses for each character. */
   private static final Pattern REF_NAME = Pattern.compile("(?!.*\\.\\.)[A-Za-z][\\w./-]*(?<![./])");
 
   private final NessieServer server;
@@ -117,9 +115,7 @@ final class NessieVersionStore implements VersionStore {
     return changeRef(() -> server.drop(expected));
   }
 
-  /**
-   * Never retries: the caller decides what to do if the ref is not as expected.
-   */
+  /** Never retries: the caller decides what to do if the ref is not as expected. */
   private boolean changeRef(Supplier<Boolean> swap) {
     requireWritable();
     return CommitLoop.once(Cancellation.current(), swap);

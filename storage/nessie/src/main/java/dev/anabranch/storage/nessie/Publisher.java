@@ -43,9 +43,7 @@ final class Publisher {
     this.history = history;
   }
 
-  /**
-   * Creates the Nessie commit for a commit file. No ref points to it yet.
-   */
+  /** Creates the Nessie commit for a commit file. No ref points to it yet. */
   Commit prepare(Commit stored, Edits edits) {
     Hash head = stored.parents().get(0);
     CommitMeta meta = log.describe(stored);

@@ -27,9 +27,7 @@ import org.projectnessie.model.ContentKey;
 import org.projectnessie.model.IcebergTable;
 import org.projectnessie.model.Namespace;
 
-/**
- * Translates a change of the catalog state into puts and deletes of Nessie's keys.
- */
+/** Translates a change of the catalog state into puts and deletes of Nessie's keys. */
 final class StateExport {
   private static final long NO_SNAPSHOT = -1;
 
@@ -52,7 +50,7 @@ final class StateExport {
    * The edits that take Nessie from {@code head} to the state {@code to}.
    *
    * @param origin the commit that is merged, cherry-picked or restored by a revert, if any. Its
-   * tables keep the keys that they have there.
+   *     tables keep the keys that they have there.
    */
   static Edits edits(
       NessieServer server, Tables tables, Version head, @Nullable Version origin, CatalogState to) {

@@ -28,18 +28,14 @@ import org.projectnessie.model.DiffResponse.DiffEntry;
 import org.projectnessie.model.IcebergTable;
 import org.projectnessie.model.Namespace;
 
-/**
- * Applies Nessie's diff of other programs' commits to a catalog state. Reads no table's files.
- */
+/** Applies Nessie's diff of other programs' commits to a catalog state. Reads no table's files. */
 final class StateImport {
   private final CatalogState before;
   private final Tables tables;
   private CatalogState state;
   private @Nullable CatalogState source;
 
-  /**
-   * A table that was created under this key, or renamed to it.
-   */
+  /** A table that was created under this key, or renamed to it. */
   private record Arrival(ContentKey key, IcebergTable content) {
     String relation() {
       return RelationEntry.keyOf(ContentKeys.schemaOfTable(key), key.getName());
@@ -74,7 +70,9 @@ final class StateImport {
     }
     following(changes);
     for (Difference<CatalogEntry> one : unopposed) {
-      if (one.after() != null && isUnknownToNessie(one.after()) && state.entry(one.key()).isEmpty()) {
+      if (one.after() != null
+          && isUnknownToNessie(one.after())
+          && state.entry(one.key()).isEmpty()) {
         add(one.after());
       }
     }
@@ -158,9 +156,7 @@ final class StateImport {
     return tables.pointerTo(content.getMetadataLocation());
   }
 
-  /**
-   * An entry with the definition of {@code model}, which loading reconciles with the metadata.
-   */
+  /** An entry with the definition of {@code model}, which loading reconciles with the metadata. */
   private TableEntry entryLike(
       @Nullable TableEntry model, String schema, String name, String id, IcebergTable content) {
     MetadataPointer metadata = metadataOf(content);
@@ -183,9 +179,7 @@ final class StateImport {
     }
   }
 
-  /**
-   * Keeps a schema that still holds views, and {@code public}, which also stands for the root.
-   */
+  /** Keeps a schema that still holds views, and {@code public}, which also stands for the root. */
   private void dropSchema(String name) {
     String key = SchemaEntry.keyOf(name);
     if (!name.equals(ContentKeys.ROOT_SCHEMA)

@@ -44,14 +44,10 @@ final class States {
   private final Set<Hash> checkpointed = ConcurrentHashMap.newKeySet();
   private final HeapCache<Hash, CatalogState> cache = new HeapCache<>("catalog states");
 
-  /**
-   * A foreign merge or transplant that brings in the driver's changes from base to source.
-   */
+  /** A foreign merge or transplant that brings in the driver's changes from base to source. */
   private record Step(Commit commit, Commit base, Commit source) {}
 
-  /**
-   * {@code checkpoints} is null on a read-only connection, which writes none.
-   */
+  /** {@code checkpoints} is null on a read-only connection, which writes none. */
   States(
       NessieServer server,
       CommitLog log,
@@ -112,9 +108,7 @@ final class States {
     return later;
   }
 
-  /**
-   * Starting from a recent cached state keeps the diff small on a branch that others write to.
-   */
+  /** Starting from a recent cached state keeps the diff small on a branch that others write to. */
   private Hash nearestCachedOrAnchor(Hash hash) {
     Hash anchor = log.anchorOf(hash);
     Hash at = hash;
@@ -152,9 +146,7 @@ final class States {
         .map(original -> new Step(commit, log.read(original.parents().get(0)), original));
   }
 
-  /**
-   * A transplant's original has the hash of its commit file, which is shorter than Nessie's.
-   */
+  /** A transplant's original has the hash of its commit file, which is shorter than Nessie's. */
   private CatalogState stateOf(Commit commit) {
     return Hash.isWhole(commit.hash().hex()) ? commits.stateOf(commit, 0) : derive(commit.hash());
   }

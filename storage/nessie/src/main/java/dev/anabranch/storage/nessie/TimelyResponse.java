@@ -11,9 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.projectnessie.client.http.ResponseContext;
 import org.projectnessie.client.http.Status;
 
-/**
- * Limits the time to read a whole response body. The socket's time-out restarts with each byte.
- */
+/** Limits the time to read a whole response body. The socket's time-out restarts with each byte. */
 record TimelyResponse(ResponseContext response, Duration limit) implements ResponseContext {
   @Override
   public @Nullable InputStream getInputStream() throws IOException {

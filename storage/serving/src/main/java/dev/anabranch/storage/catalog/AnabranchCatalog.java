@@ -124,9 +124,7 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
     return new RefOperations(ref(), table, requireNonNull(io));
   }
 
-  /**
-   * Iceberg calls this as a creation starts, so a taken name fails before any row is written.
-   */
+  /** Iceberg calls this as a creation starts, so a taken name fails before any row is written. */
   @Override
   protected String defaultWarehouseLocation(TableIdentifier table) {
     RefView.requireFree(ref().state(), table);

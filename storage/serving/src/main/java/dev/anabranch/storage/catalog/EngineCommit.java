@@ -26,9 +26,7 @@ import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.TypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Validates another engine's change of a table's metadata, and describes it for the commit.
- */
+/** Validates another engine's change of a table's metadata, and describes it for the commit. */
 final class EngineCommit {
   private final @Nullable TableMetadata base;
   private final TableMetadata next;
@@ -123,9 +121,7 @@ final class EngineCommit {
     return change instanceof MetadataUpdate.AddSnapshot add && !added.contains(add.snapshot());
   }
 
-  /**
-   * Reserves the field ids that the engine chose, so that no other branch allocates them.
-   */
+  /** Reserves the field ids that the engine chose, so that no other branch allocates them. */
   void claimIds(String table) {
     claim(
         SharedIds.Kind.FIELD,
@@ -155,9 +151,7 @@ final class EngineCommit {
     }
   }
 
-  /**
-   * What the commit did to the table, which merges and concurrent transactions go by.
-   */
+  /** What the commit did to the table, which merges and concurrent transactions go by. */
   List<TableChange> changes(TableEntry entry) {
     List<TableChange> changes = new ArrayList<>();
     if (redefines()) {

@@ -50,9 +50,7 @@ final class OverwrittenRange {
 
   private OverwrittenRange() {}
 
-  /**
-   * Iceberg also labels an UPDATE "overwrite", but that removes a file or adds delete files.
-   */
+  /** Iceberg also labels an UPDATE "overwrite", but that removes a file or adds delete files. */
   static boolean isOverwrite(Snapshot snapshot) {
     Map<String, String> summary = snapshot.summary();
     return DataOperations.OVERWRITE.equals(snapshot.operation())

@@ -207,9 +207,7 @@ final class RefOperations implements TableOperations {
     return new Uncommitted(uncommitted, io);
   }
 
-  /**
-   * Supplies file locations to an Iceberg transaction, whose table may not exist yet.
-   */
+  /** Supplies file locations to an Iceberg transaction, whose table may not exist yet. */
   private record Uncommitted(@Override TableMetadata current, @Override FileIO io)
       implements TableOperations {
     @Override

@@ -37,9 +37,7 @@ record RefView(Warehouse warehouse, String ref) {
     }
   }
 
-  /**
-   * Returns whether {@code change} changed anything. It is called again if the branch moves.
-   */
+  /** Returns whether {@code change} changed anything. It is called again if the branch moves. */
   boolean commit(String message, UnaryOperator<CatalogState> change) {
     requireBranch();
     VersionStore versions = warehouse.versions();

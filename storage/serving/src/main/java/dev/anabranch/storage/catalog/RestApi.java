@@ -127,9 +127,7 @@ public final class RestApi implements AutoCloseable {
         : CatalogHandlers.createTable(call.catalog, call.namespace(), request);
   }
 
-  /**
-   * Handles one request. The path is still URL-encoded, and the query's values are decoded.
-   */
+  /** Handles one request. The path is still URL-encoded, and the query's values are decoded. */
   public Answer answer(String method, String rawPath, Map<String, String> query, byte[] body) {
     try {
       if (method.equals("GET") && rawPath.equals("/v1/config")) {

@@ -189,9 +189,7 @@ public final class CatalogCheck {
     }
   }
 
-  /**
-   * Runs the step, and records a missing or damaged file instead of failing. True if none was.
-   */
+  /** Runs the step, and records a missing or damaged file instead of failing. True if none was. */
   private boolean collectFaults(Runnable step) {
     try {
       step.run();

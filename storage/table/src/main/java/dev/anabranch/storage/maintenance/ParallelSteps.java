@@ -6,13 +6,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 
-/**
- * Runs a step for each of many items on the I/O pool, so that their requests overlap.
- */
+/** Runs a step for each of many items on the I/O pool, so that their requests overlap. */
 record ParallelSteps(IoPool ioPool, Cancellation cancellation) {
-  /**
-   * Items are submitted this many at a time, so that a failure stops the work early.
-   */
+  /** Items are submitted this many at a time, so that a failure stops the work early. */
   private static final int ROUND = 256;
 
   <T> void forEach(Collection<T> items, Consumer<T> step) {

@@ -51,9 +51,7 @@ final class ReachableFiles {
     files.keyOf(location).ifPresent(keys::add);
   }
 
-  /**
-   * Marks the file, and returns whether it is the warehouse's own and has not been read yet.
-   */
+  /** Marks the file, and returns whether it is the warehouse's own and has not been read yet. */
   private boolean markUnread(String location) {
     add(location);
     return files.keyOf(location).filter(opened::add).isPresent();

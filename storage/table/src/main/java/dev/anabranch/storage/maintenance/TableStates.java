@@ -16,15 +16,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/**
- * Lists the distinct table versions in some commits.
- */
+/** Lists the distinct table versions in some commits. */
 final class TableStates {
   private TableStates() {}
 
-  /**
-   * Diffs each commit against one already seen, which is cheapest if parents come first.
-   */
+  /** Diffs each commit against one already seen, which is cheapest if parents come first. */
   static Collection<TableEntry> in(
       List<Commit> commits, VersionStore versions, Cancellation cancellation) {
     Set<TableEntry> tables = new LinkedHashSet<>();

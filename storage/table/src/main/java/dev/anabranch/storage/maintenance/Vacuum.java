@@ -109,9 +109,7 @@ public final class Vacuum {
     return garbage;
   }
 
-  /**
-   * Marks each retained table's current snapshot, and its older ones begun since the horizon.
-   */
+  /** Marks each retained table's current snapshot, and its older ones begun since the horizon. */
   private Set<String> mark(Retention retention) {
     ReachableFiles reachable = new ReachableFiles(tables.files());
     workers.forEach(
@@ -131,9 +129,7 @@ public final class Vacuum {
     return reachable.keys();
   }
 
-  /**
-   * The files reachable from the metadata files in {@code garbage}, as far as they still exist.
-   */
+  /** The files reachable from the metadata files in {@code garbage}, as far as they still exist. */
   private Set<String> reachedByExpired(long horizon, List<Listed> garbage) {
     Set<String> metadata =
         garbage.stream().map(Listed::key).filter(Vacuum::isMetadata).collect(toSet());
@@ -159,7 +155,9 @@ public final class Vacuum {
             ignoringMissingFiles(
                 () -> {
                   VersionedTable table = tables.load(entry);
-                  table.snapshots().forEach(old -> ignoringMissingFiles(() -> reachable.add(table, old)));
+                  table
+                      .snapshots()
+                      .forEach(old -> ignoringMissingFiles(() -> reachable.add(table, old)));
                 }));
     return reachable.keys();
   }

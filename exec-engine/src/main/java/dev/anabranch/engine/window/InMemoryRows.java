@@ -8,14 +8,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Sorted rows in memory. */
-final class HeldRows implements SortedRows {
+final class InMemoryRows implements SortedRows {
   private final WindowOperator window;
   private final Vector[] vectors;
   private final int size;
   private final Marks partitions;
   private @Nullable Marks peers;
 
-  HeldRows(WindowOperator window, Vector[] vectors, int size) {
+  InMemoryRows(WindowOperator window, Vector[] vectors, int size) {
     this.window = window;
     this.vectors = vectors;
     this.size = size;
