@@ -45,7 +45,8 @@ public record AggregateOperator(Operator input, AggregationSpec grouping, Operat
     Partitions overflow =
         new Partitions(context, Batches.types(grouping.input()), grouping.keyCount(), 0);
     OperatorContext reading = grouping.ordered() ? context.serial(context.bindings()) : context;
-    List<LocalAggregation> locals = Drain.into(input.open(), reading, () -> new LocalAggregation(overflow));
+    List<LocalAggregation> locals =
+        Drain.into(input.open(), reading, () -> new LocalAggregation(overflow));
     List<Groups> parts = new ArrayList<>(locals.stream().map(local -> local.groups).toList());
     if (parts.isEmpty()) {
       parts.add(new Groups(grouping, context));

@@ -44,9 +44,7 @@ public interface CallState {
 
   void ensureGroups(int count);
 
-  /**
-   * Adds each row to its group, or every row to group 0 if {@code groups} is null.
-   */
+  /** Adds each row to its group, or every row to group 0 if {@code groups} is null. */
   void add(int @Nullable [] groups, Vector[] input, int count);
 
   /** As {@code Accumulator.merge}, from a state of the same call. */
@@ -57,9 +55,7 @@ public interface CallState {
   /** The memory that it holds, and what {@link #finish} will need besides. */
   long retainedBytes();
 
-  /**
-   * Lets it spill its buffered rows above that size. It must then not be the source of a merge.
-   */
+  /** Lets it spill its buffered rows above that size. It must then not be the source of a merge. */
   default void spillBeyond(long bytes) {}
 
   /** Removes what it has on disk. */

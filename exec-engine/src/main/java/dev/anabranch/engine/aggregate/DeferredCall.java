@@ -25,13 +25,9 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A call with DISTINCT or ORDER BY. It buffers its rows, and accumulates them only at the end.
- */
+/** A call with DISTINCT or ORDER BY. It buffers its rows, and accumulates them only at the end. */
 final class DeferredCall implements CallState {
-  /**
-   * With more groups than this, partitioning by key frees memory better than an external sort.
-   */
+  /** With more groups than this, partitioning by key frees memory better than an external sort. */
   private static final int MAX_GROUPS_TO_SPILL = 1024;
 
   private final AggregateCall call;
@@ -49,9 +45,7 @@ final class DeferredCall implements CallState {
   private final Vector groupColumn = new Vector(DataType.INT);
   private int[] scratch = {};
 
-  /**
-   * A linked list of rows for each group. An entry is a row number plus one, and 0 ends it.
-   */
+  /** A linked list of rows for each group. An entry is a row number plus one, and 0 ends it. */
   private int[] first = {};
 
   private int[] last = {};
@@ -100,9 +94,7 @@ final class DeferredCall implements CallState {
     keep(groups, rows, count);
   }
 
-  /**
-   * Buffers {@code rows}, after setting their column 0 to the group numbers.
-   */
+  /** Buffers {@code rows}, after setting their column 0 to the group numbers. */
   private void keep(int @Nullable [] groups, Vector[] rows, int count) {
     groupColumn.reset(count);
     for (int row = 0; row < count; row++) {

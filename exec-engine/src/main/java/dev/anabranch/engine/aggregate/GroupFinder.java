@@ -112,7 +112,8 @@ final class GroupFinder {
   }
 
   private void lookUp(Vector[] keys, int count) {
-    table.assign(Batches.gather(keys, lookupRows, count, lookupKeys).columns(), count, lookupGroups);
+    table.assign(
+        Batches.gather(keys, lookupRows, count, lookupKeys).columns(), count, lookupGroups);
   }
 
   long retainedBytes() {

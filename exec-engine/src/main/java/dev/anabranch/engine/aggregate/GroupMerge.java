@@ -16,9 +16,7 @@ import org.jspecify.annotations.Nullable;
  * spilled rows. If they do not fit in memory, it repartitions them with another hash, recursively.
  */
 record GroupMerge(List<Groups> parts, AggregationSpec grouping, OperatorContext context) {
-  /**
-   * {@code selected} lists, for each thread's table, the groups that are in this partition.
-   */
+  /** {@code selected} lists, for each thread's table, the groups that are in this partition. */
   BatchStream results(List<int[]> selected, StoredRows rows, int level) {
     Groups merged = merge(selected, rows, level + 1 < Partitions.MAX_LEVELS);
     return merged == null ? split(selected, rows, level + 1) : merged.results();

@@ -40,9 +40,7 @@ final class Groups implements AutoCloseable {
     ensureGroups();
   }
 
-  /**
-   * A table for the final phase. It is never merged into another, so its calls may spill.
-   */
+  /** A table for the final phase. It is never merged into another, so its calls may spill. */
   static Groups forFinalPhase(AggregationSpec grouping, OperatorContext context) {
     Groups groups = new Groups(grouping, context);
     long bytes = context.spill().forced() ? 0 : context.workingBytes() / 4;
@@ -90,9 +88,7 @@ final class Groups implements AutoCloseable {
     table.reserve(groups);
   }
 
-  /**
-   * Merges some groups of {@code source} into this table, leaving the source unchanged.
-   */
+  /** Merges some groups of {@code source} into this table, leaving the source unchanged. */
   void merge(Groups source, int[] sourceGroups) {
     Vector[] keys = Batches.newVectors(grouping.keyTypes());
     int[] targets = new int[Math.min(sourceGroups.length, context.batchRows())];
@@ -137,9 +133,7 @@ final class Groups implements AutoCloseable {
     return reservation;
   }
 
-  /**
-   * The memory to reserve so that the arrays can double.
-   */
+  /** The memory to reserve so that the arrays can double. */
   long bytesToGrow() {
     return 2 * retainedBytes();
   }

@@ -15,9 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class KeyCodes {
   private static final int MAX_DOMAIN = 1 << 20;
 
-  /**
-   * Integers with a larger dictionary are coded by value, since it changes too soon to pay off.
-   */
+  /** Integers with a larger dictionary are coded by value, since it changes too soon to pay off. */
   private static final int MAX_INTEGER_DICTIONARY = 1024;
 
   /**

@@ -2,9 +2,7 @@ package dev.anabranch.engine.hash;
 
 import java.util.Arrays;
 
-/**
- * Row numbers grouped into buckets by a counting sort, ascending within each bucket.
- */
+/** Row numbers grouped into buckets by a counting sort, ascending within each bucket. */
 public final class Buckets {
   private final int[][] rows;
 
@@ -22,9 +20,7 @@ public final class Buckets {
     }
   }
 
-  /**
-   * Partitions rows by hash. It overwrites each hash with the row's partition.
-   */
+  /** Partitions rows by hash. It overwrites each hash with the row's partition. */
   public static Buckets ofHashes(int[] hashes, int count, int partitions, int level) {
     for (int row = 0; row < count; row++) {
       hashes[row] = Hashing.partition(hashes[row], partitions, level);

@@ -30,9 +30,7 @@ final class DenseIndex implements KeyIndex {
     this.next = links;
   }
 
-  /**
-   * Prepends the rows to their chains. The links are allocated only once a key repeats.
-   */
+  /** Prepends the rows to their chains. The links are allocated only once a key repeats. */
   private int @Nullable [] link(
       long[] keys,
       int from,

@@ -16,9 +16,7 @@ public final class DenseSet {
   private final long min;
   private final long range;
 
-  /**
-   * Has one extra bit, always clear, which values outside the range test to avoid a branch.
-   */
+  /** Has one extra bit, always clear, which values outside the range test to avoid a branch. */
   private final long[] bits;
 
   private DenseSet(long min, long range) {

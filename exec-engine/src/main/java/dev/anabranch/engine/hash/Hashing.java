@@ -52,9 +52,7 @@ public final class Hashing {
     }
   }
 
-  /**
-   * Whether a flat vector holds only 64-bit integers, with no nulls and no high words.
-   */
+  /** Whether a flat vector holds only 64-bit integers, with no nulls and no high words. */
   public static boolean isPlainLong(Vector flat) {
     return flat.type().layout() == Layout.LONG && flat.nulls() == null && flat.highs() == null;
   }

@@ -55,9 +55,7 @@ public final class KeyEquality {
     return !differ;
   }
 
-  /**
-   * Skips the rows where the key is null.
-   */
+  /** Skips the rows where the key is null. */
   private static boolean sameLongs(Vector key, int[] rows, Vector stored, int[] ids, int count) {
     long[] left = key.longs();
     long[] right = stored.longs();
@@ -69,9 +67,7 @@ public final class KeyEquality {
     return difference == 0;
   }
 
-  /**
-   * Skips the rows where the key is null.
-   */
+  /** Skips the rows where the key is null. */
   private static boolean sameBytes(Vector key, int[] rows, Vector stored, int[] ids, int count) {
     boolean[] nulls = key.nulls();
     byte[] left = key.bytes();

@@ -34,16 +34,12 @@ public record JoinSpec(
     return kind != JoinKind.INNER && kind != JoinKind.SEMI;
   }
 
-  /**
-   * Whether a probe row with no match can appear in the result.
-   */
+  /** Whether a probe row with no match can appear in the result. */
   public boolean keepsUnmatchedProbe() {
     return buildsLeft ? kind == JoinKind.FULL : keepsUnmatchedLeft();
   }
 
-  /**
-   * Whether the join needs a {@link BuildTail}.
-   */
+  /** Whether the join needs a {@link BuildTail}. */
   boolean hasBuildTail() {
     return buildsLeft ? kind != JoinKind.INNER : kind == JoinKind.FULL;
   }

@@ -21,9 +21,7 @@ import org.jspecify.annotations.Nullable;
  * failing that, a row whose y is null makes it unknown, and so does any row if x is null.
  */
 final class JoinTable {
-  /**
-   * An upper bound on the memory of the index and the runtime filters, for each build row.
-   */
+  /** An upper bound on the memory of the index and the runtime filters, for each build row. */
   static final int BYTES_PER_ROW = 44;
 
   private static final VarHandle FLAGS = MethodHandles.arrayElementVarHandle(boolean[].class);
@@ -42,9 +40,7 @@ final class JoinTable {
   final Lookup main;
   final @Nullable Lookup nullRows;
 
-  /**
-   * Each build row's verdict, as two flags. They only go from false to true, so need no lock.
-   */
+  /** Each build row's verdict, as two flags. They only go from false to true, so need no lock. */
   private final boolean[] matched;
 
   private final boolean[] unknown;
@@ -92,9 +88,7 @@ final class JoinTable {
     return unknownLookup(leftOut);
   }
 
-  /**
-   * The lookup for probe rows whose compared value is null. Built lazily: most joins have none.
-   */
+  /** The lookup for probe rows whose compared value is null. Built lazily: most joins have none. */
   synchronized Lookup allRows() {
     if (allRows == null) {
       allRows = unknownLookup(withNull(0, spec.keyCount()));
@@ -119,9 +113,7 @@ final class JoinTable {
         KeyIndex.of(keys, rows.size(), leftOut, parallel), keyCount, verdict, tests, visited);
   }
 
-  /**
-   * Flags the rows that cannot match due to a null in columns {@code from..to}; null if none.
-   */
+  /** Flags the rows that cannot match due to a null in columns {@code from..to}; null if none. */
   private boolean @Nullable [] withNull(int from, int to) {
     boolean[] found = null;
     for (int column = from; column < to; column++) {

@@ -13,9 +13,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Iterates over the matching pairs of one probe batch and the build side, a batch at a time.
- */
+/** Iterates over the matching pairs of one probe batch and the build side, a batch at a time. */
 final class Matches {
   /** The current pairs, in the order of their probe rows. */
   int[] probeRows = {};
@@ -28,9 +26,7 @@ final class Matches {
   private Batch probe = Batches.EMPTY;
   private int @Nullable [] next;
 
-  /**
-   * The probe rows whose key was found, and each one's position in its chain of build rows.
-   */
+  /** The probe rows whose key was found, and each one's position in its chain of build rows. */
   private int[] found = {};
 
   private int[] cursors = {};

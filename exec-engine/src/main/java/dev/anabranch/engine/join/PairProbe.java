@@ -77,9 +77,7 @@ final class PairProbe implements Transform.State {
     return count;
   }
 
-  /**
-   * The next output batch: pairs, interleaved with the unmatched probe rows padded with nulls.
-   */
+  /** The next output batch: pairs, interleaved with the unmatched probe rows padded with nulls. */
   private Batch pad() {
     int capacity = Math.min(batchRows, pairCount + input.size());
     probeRows = Batches.room(probeRows, capacity);

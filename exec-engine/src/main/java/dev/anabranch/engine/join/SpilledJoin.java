@@ -66,7 +66,9 @@ record SpilledJoin(JoinSpec spec, OperatorContext context) {
       return JoinTable.join(spec, build.concat(context), reader(probe), context)
           .onClose(reservation::close);
     }
-    return canRepartition ? partitioned(build, reader(probe), level + 1) : blockNestedLoop(build, probe);
+    return canRepartition
+        ? partitioned(build, reader(probe), level + 1)
+        : blockNestedLoop(build, probe);
   }
 
   /**

@@ -3,9 +3,7 @@ package dev.anabranch.engine.join;
 import dev.anabranch.engine.plan.Plan.JoinKind;
 import dev.anabranch.storage.vector.Vector;
 
-/**
- * Whether a left row has a match, in three-valued logic. A later match can only raise it.
- */
+/** Whether a left row has a match, in three-valued logic. A later match can only raise it. */
 final class Verdict {
   static final byte FALSE = 0;
   static final byte UNKNOWN = 1;
@@ -17,9 +15,7 @@ final class Verdict {
     return flatBooleans.isNull(row) ? UNKNOWN : flatBooleans.longs()[row] != 0 ? TRUE : FALSE;
   }
 
-  /**
-   * Whether a left row is returned on its own, and not in a pair, given its final verdict.
-   */
+  /** Whether a left row is returned on its own, and not in a pair, given its final verdict. */
   static boolean returnsRow(JoinKind kind, byte verdict) {
     return kind == JoinKind.MARK || (kind == JoinKind.SEMI) == (verdict == TRUE);
   }

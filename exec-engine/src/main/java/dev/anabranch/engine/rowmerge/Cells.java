@@ -27,9 +27,7 @@ public final class Cells {
             .toList());
   }
 
-  /**
-   * The values, plus expressions that tell apart what SQL's equality does not: -0.0 and 0.0.
-   */
+  /** The values, plus expressions that tell apart what SQL's equality does not: -0.0 and 0.0. */
   public static List<Expr> identity(List<? extends Expr> values) {
     List<Expr> parts = new ArrayList<>(values);
     for (Expr value : values) {
@@ -65,9 +63,7 @@ public final class Cells {
     return new Expr.Literal(value, DataType.BIGINT);
   }
 
-  /**
-   * Projects each expression to a new column.
-   */
+  /** Projects each expression to a new column. */
   public static Plan select(Plan input, List<? extends Expr> values) {
     List<Plan.Assignment> assignments = new ArrayList<>();
     for (Expr value : values) {

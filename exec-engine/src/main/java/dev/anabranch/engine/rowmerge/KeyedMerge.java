@@ -135,9 +135,7 @@ public final class KeyedMerge {
     return prevails(target, source, !sourceWins, cell);
   }
 
-  /**
-   * Whether the merged cell takes this side's value, and that differs from the other side's.
-   */
+  /** Whether the merged cell takes this side's value, and that differs from the other side's. */
   private Expr prevails(LocatedRows side, LocatedRows other, boolean wins, int cell) {
     return Exprs.and(changed(side, cell), wins ? sidesDiffer(cell) : not(changed(other, cell)));
   }

@@ -30,9 +30,7 @@ public record LocatedRows(Plan plan, List<Column> values, Column file, Column po
     return new Plan.Scan(source, IntStream.range(0, columns.size()).boxed().toList(), columns);
   }
 
-  /**
-   * The same columns over another plan that outputs them, such as a filter of this one.
-   */
+  /** The same columns over another plan that outputs them, such as a filter of this one. */
   public LocatedRows in(Plan narrower) {
     return new LocatedRows(narrower, values, file, position);
   }

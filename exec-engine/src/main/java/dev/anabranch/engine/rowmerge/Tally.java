@@ -19,9 +19,7 @@ import java.util.List;
  * @param identity the grouping columns: see {@link Cells#identity}
  */
 public record Tally(Plan plan, List<Column> identity, List<Column> counts) {
-  /**
-   * Each of these rows adds {@code weight} to the counter with the index {@code count}.
-   */
+  /** Each of these rows adds {@code weight} to the counter with the index {@code count}. */
   public record Term(Plan rows, List<Column> values, int count, int weight) {
     public static Term of(RowSource source, int count, int weight) {
       LocatedRows rows = LocatedRows.of(source);
@@ -68,9 +66,7 @@ public record Tally(Plan plan, List<Column> identity, List<Column> counts) {
     return new Tally(new Plan.Filter(plan, condition), identity, counts);
   }
 
-  /**
-   * The values of the {@code rows} that occur in this tally.
-   */
+  /** The values of the {@code rows} that occur in this tally. */
   public Plan matching(LocatedRows rows) {
     Plan stored = Cells.select(rows.plan(), Cells.identity(rows.values()));
     Plan matched = Cells.join(Plan.JoinKind.SEMI, stored, stored.columns(), plan, identity);
@@ -95,9 +91,7 @@ public record Tally(Plan plan, List<Column> identity, List<Column> counts) {
             chosen.position()));
   }
 
-  /**
-   * Picks from the candidates as many copies of each row as a {@link #net} change added.
-   */
+  /** Picks from the candidates as many copies of each row as a {@link #net} change added. */
   public LocatedRows gained(List<RowSource> candidates) {
     LocatedRows rows = LocatedRows.of(candidates);
     LocatedRows chosen = choose(signed(rows, 1));
@@ -108,9 +102,7 @@ public record Tally(Plan plan, List<Column> identity, List<Column> counts) {
         chosen.position());
   }
 
-  /**
-   * Keeps as many copies of each row as its count says, of those whose sign matches the count.
-   */
+  /** Keeps as many copies of each row as its count says, of those whose sign matches the count. */
   private LocatedRows choose(Plan copies) {
     List<Column> key = copies.columns().subList(0, identity.size());
     Column sign = copies.columns().get(key.size() + 2);

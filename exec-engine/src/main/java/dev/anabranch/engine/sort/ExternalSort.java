@@ -53,9 +53,7 @@ public final class ExternalSort implements BatchStream {
     this.file = context.spill().newFile(types);
   }
 
-  /**
-   * Reads all of {@code rows} before it returns, so the caller may then free them.
-   */
+  /** Reads all of {@code rows} before it returns, so the caller may then free them. */
   public static BatchStream sort(StoredRows rows, List<SortField> fields, OperatorContext context) {
     ExternalSort sort = new ExternalSort(rows, fields, context);
     List<StoredRows> runs = sort.sortRuns(rows);

@@ -28,9 +28,7 @@ record NormalizedKey(Vector column, SortField field, OperatorContext context) {
     return column.nulls() == null ? 0 : NULL_FLAG;
   }
 
-  /**
-   * The next part to compare for the rows that tie with this one, or {@link #END}.
-   */
+  /** The next part to compare for the rows that tie with this one, or {@link #END}. */
   int partAfter(int part, int row) {
     if (part == NULL_FLAG) {
       return column.isNull(row) ? END : 0;

@@ -21,9 +21,7 @@ public final class RadixSorter {
   private static final int MAX_DIGIT_BITS = 11;
   private static final int MIN_PARALLEL_ROWS = 16_384;
 
-  /**
-   * Rows that are equal up to this part of this key. If {@code loaded}, {@code words} holds it.
-   */
+  /** Rows that are equal up to this part of this key. If {@code loaded}, {@code words} holds it. */
   private record Range(int from, int to, int key, int part, boolean loaded) {
     int size() {
       return to - from;
@@ -82,9 +80,7 @@ public final class RadixSorter {
         });
   }
 
-  /**
-   * Sorts the ranges, but returns unsorted the subranges of at most {@code leaveRows} rows.
-   */
+  /** Sorts the ranges, but returns unsorted the subranges of at most {@code leaveRows} rows. */
   private List<Range> sort(List<Range> ranges, int leaveRows) {
     List<Range> left = new ArrayList<>();
     Deque<Range> pending = new ArrayDeque<>(ranges);

@@ -39,9 +39,7 @@ public record SortField(int position, boolean descending, boolean nullsFirst) {
     return descending ? -order : order;
   }
 
-  /**
-   * Binary search for the first index in {@code from..to} that passes; {@code to} if none does.
-   */
+  /** Binary search for the first index in {@code from..to} that passes; {@code to} if none does. */
   public static int firstWhere(int from, int to, IntPredicate test) {
     int low = from;
     int high = to;
@@ -56,9 +54,7 @@ public record SortField(int position, boolean descending, boolean nullsFirst) {
     return low;
   }
 
-  /**
-   * As {@link #firstWhere}, by exponential search outwards from a guess.
-   */
+  /** As {@link #firstWhere}, by exponential search outwards from a guess. */
   public static int firstNear(int guess, int from, int to, IntPredicate test) {
     int low = Math.max(from, Math.min(to, guess));
     int high = low;

@@ -17,7 +17,7 @@ import java.util.List;
  * A stable sort: rows that tie keep the order of the input.
  *
  * @param together rows that are equal in this many leading fields stay in one morsel, as a window's
- * partitions must; -1 to cut anywhere
+ *     partitions must; -1 to cut anywhere
  */
 public record SortOperator(
     Operator input,

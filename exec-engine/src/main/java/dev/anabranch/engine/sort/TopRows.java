@@ -67,9 +67,7 @@ public record TopRows(
     private Vector[] spare = Batches.newVectors(withMorsel());
     private int[] rows = {};
 
-    /**
-     * Whether the first {@code count} kept rows are sorted, so that the last is the cutoff.
-     */
+    /** Whether the first {@code count} kept rows are sorted, so that the last is the cutoff. */
     private boolean hasCutoff;
 
     Best(Sink candidates) {
@@ -103,9 +101,7 @@ public record TopRows(
       }
     }
 
-    /**
-     * Emits its rows as candidates and starts again: at the end, or when memory runs short.
-     */
+    /** Emits its rows as candidates and starts again: at the end, or when memory runs short. */
     void flush() {
       if (size() > count) {
         cut();
@@ -123,7 +119,8 @@ public record TopRows(
 
     private int selectBeforeCutoff(Batch batch) {
       rows = Batches.room(rows, batch.size());
-      int candidates = selectByLeadingKey(batch.column(fields.get(0).position()).flat(), batch.size());
+      int candidates =
+          selectByLeadingKey(batch.column(fields.get(0).position()).flat(), batch.size());
       int found = 0;
       for (int i = 0; i < candidates; i++) {
         rows[found] = rows[i];

@@ -1,6 +1,4 @@
-/**
- * Sorting: radix sort in memory, external merge sort, and top-N. Built on {@code operator}.
- */
+/** Sorting: radix sort in memory, external merge sort, and top-N. Built on {@code operator}. */
 @NullMarked
 package dev.anabranch.engine.sort;
 

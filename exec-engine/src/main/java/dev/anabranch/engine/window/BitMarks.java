@@ -4,18 +4,14 @@ import dev.anabranch.engine.sort.SortField;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/**
- * {@link Marks} as a bitmap with rank and select, at 1.5 bits a row. Not thread-safe.
- */
+/** {@link Marks} as a bitmap with rank and select, at 1.5 bits a row. Not thread-safe. */
 final class BitMarks implements Marks {
   private final long[] words;
 
   /** The marks before each word, and then all of them. */
   private final int[] counts;
 
-  /**
-   * Where the last search ended, since lookups come almost in order.
-   */
+  /** Where the last search ended, since lookups come almost in order. */
   private int lastWord;
 
   BitMarks(BitSet marked, int rows) {
@@ -27,9 +23,7 @@ final class BitMarks implements Marks {
     }
   }
 
-  /**
-   * Includes the temporary copies made while building.
-   */
+  /** Includes the temporary copies made while building. */
   static long bytesFor(int rows) {
     return rows / 2;
   }

@@ -13,9 +13,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
-/**
- * Creates states of one aggregate call, and feeds them a chunk's rows in batches.
- */
+/** Creates states of one aggregate call, and feeds them a chunk's rows in batches. */
 final class Feeder {
   private final AggregateCall call;
   private final WindowChunk chunk;
@@ -61,9 +59,7 @@ final class Feeder {
     return state;
   }
 
-  /**
-   * Flags the rows whose arguments already occurred in their partition.
-   */
+  /** Flags the rows whose arguments already occurred in their partition. */
   boolean[] repeats() {
     Vector partition = new Vector(DataType.INT);
     Vector[] keys = Arrays.copyOf(batch, batch.length + 1);

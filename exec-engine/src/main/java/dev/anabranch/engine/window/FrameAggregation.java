@@ -25,9 +25,7 @@ final class FrameAggregation {
   private final Frames frames;
   private final Feeder feeder;
 
-  /**
-   * For each row, the number of its distinct frame; and for each such frame, its first row.
-   */
+  /** For each row, the number of its distinct frame; and for each such frame, its first row. */
   private final int[] frameOf;
 
   private final int[] owners;

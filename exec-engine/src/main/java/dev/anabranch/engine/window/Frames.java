@@ -85,9 +85,7 @@ final class Frames {
     return true;
   }
 
-  /**
-   * Each row's position for a bound: inclusive if {@code past} is 0, exclusive if it is 1.
-   */
+  /** Each row's position for a bound: inclusive if {@code past} is 0, exclusive if it is 1. */
   private int[] edges(Bound bound, int past) {
     Vector value = bound.value() == null ? null : chunk.column(bound.value());
     List<SortField> order = chunk.window().orderFields();

@@ -20,19 +20,13 @@ interface Marks {
         }
       };
 
-  /**
-   * How many marked rows precede {@code row}, which may be one past the last row.
-   */
+  /** How many marked rows precede {@code row}, which may be one past the last row. */
   int before(int row);
 
-  /**
-   * The row of the mark with this number, from 0; past the last mark, the number of rows.
-   */
+  /** The row of the mark with this number, from 0; past the last mark, the number of rows. */
   int at(int mark);
 
-  /**
-   * If marks start runs of rows, such as partitions: the number of the run that holds the row.
-   */
+  /** If marks start runs of rows, such as partitions: the number of the run that holds the row. */
   default int run(int row) {
     return before(row + 1) - 1;
   }
@@ -45,9 +39,7 @@ interface Marks {
     return at(before(row + 1));
   }
 
-  /**
-   * Marks with constant-time lookups, at eight bytes a row.
-   */
+  /** Marks with constant-time lookups, at eight bytes a row. */
   static Marks of(int rows, IntPredicate isMarked) {
     int[] before = new int[rows + 1];
     int[] marked = new int[rows + 1];

@@ -34,9 +34,7 @@ final class PagedRanges implements AutoCloseable {
     this.wholePages = new SegmentTree(first, pages, rows.pageCount(), rows.pageCount());
   }
 
-  /**
-   * Adds rows {@code starts[i]..ends[i]} to group i. It overwrites {@code starts}.
-   */
+  /** Adds rows {@code starts[i]..ends[i]} to group i. It overwrites {@code starts}. */
   void add(CallState state, int[] starts, int[] ends, int count) {
     int[] headEnds = new int[count];
     int[] firstPages = new int[count];

@@ -23,9 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class PagedRows implements SortedRows, AutoCloseable {
   private static final int MAX_ROWS = 2_000_000_000;
 
-  /**
-   * The current page, and two for each end of its rows' frames.
-   */
+  /** The current page, and two for each end of its rows' frames. */
   private static final int CACHED_PAGES = 5;
 
   private final WindowOperator window;

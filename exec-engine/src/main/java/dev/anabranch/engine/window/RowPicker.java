@@ -8,18 +8,14 @@ import dev.anabranch.storage.vector.Vectors;
 import java.util.Arrays;
 import java.util.List;
 
-/**
- * The value functions, such as {@code lag}, which return their argument at another row.
- */
+/** The value functions, such as {@code lag}, which return their argument at another row. */
 final class RowPicker {
   private final WindowCall call;
   private final WindowChunk chunk;
   private final List<Column> arguments;
   private final Marks partitions;
 
-  /**
-   * The rows that offsets count: all of them, or under IGNORE NULLS those that are not null.
-   */
+  /** The rows that offsets count: all of them, or under IGNORE NULLS those that are not null. */
   private final Marks counted;
 
   RowPicker(WindowCall call, WindowChunk chunk) {

@@ -52,9 +52,7 @@ final class SegmentTree implements AutoCloseable {
     }
   }
 
-  /**
-   * Adds rows {@code starts[i]..ends[i]} to group i. It overwrites {@code starts}.
-   */
+  /** Adds rows {@code starts[i]..ends[i]} to group i. It overwrites {@code starts}. */
   void add(CallState state, int[] starts, int[] ends, int count) {
     for (int level = 0; level < levels.size(); level++) {
       addLevel(state, level, true, starts, ends, count);

@@ -37,9 +37,7 @@ final class WindowReader implements Source.Reader {
   private final Vector[] lastRow;
   private BatchStream ready = () -> null;
 
-  /**
-   * The rows collected so far, or, once they spill to {@link #pages}, those not yet written.
-   */
+  /** The rows collected so far, or, once they spill to {@link #pages}, those not yet written. */
   private Vector[] rows;
 
   private int size;
@@ -81,7 +79,8 @@ final class WindowReader implements Source.Reader {
         writePages(pages.sink());
         ready = byPage(new PagedRows(window, pages.spool().rows()));
       } else if (size > 0) {
-        ready = results(new WindowChunk(window, rows, 0, size, new InMemoryRows(window, rows, size)));
+        ready =
+            results(new WindowChunk(window, rows, 0, size, new InMemoryRows(window, rows, size)));
       }
       result = ready.next();
     }

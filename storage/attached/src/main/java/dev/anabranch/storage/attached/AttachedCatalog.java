@@ -12,9 +12,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection's link to one server, which it first contacts when a statement names it. Each
- * request runs on a thread of its own: the clients retry, obey {@code Retry-After} and wait for
- * locks, and only leaving them behind bounds all of that.
+ * A connection's link to one catalog server, opened when a statement first names it. Each request
+ * runs on its own thread, because the clients retry, obey {@code Retry-After} and wait for locks:
+ * abandoning the thread is the only way to enforce a time-out on all of that.
  */
 final class AttachedCatalog implements AutoCloseable {
 
@@ -104,7 +104,7 @@ final class AttachedCatalog implements AutoCloseable {
     }
   }
 
-  /** A request that was given up on may still be connecting, so no lock is held meanwhile. */
+  /** Holds no lock while connecting, since an abandoned request could hold it indefinitely. */
   private CatalogServer server() {
     CatalogServer known = connected.get();
     if (known != null) {

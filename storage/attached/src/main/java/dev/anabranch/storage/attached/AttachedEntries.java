@@ -20,13 +20,16 @@ import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 
 /**
- * What the server holds, under a transaction's edits. A listed table's entry has only its name.
+ * The server's schemas and tables, overlaid with a transaction's edits. A table that was only
+ * listed has just its name.
  *
  * @param edits by key; empty for what was dropped
  */
 record AttachedEntries(AttachedView source, Map<String, Optional<CatalogEntry>> edits)
     implements Entries {
-  /** A key has lost the case of its name, so only what was looked up by name is found. */
+  /**
+   * Finds only what was already looked up by name: a key is in lower case, and a server may not be.
+   */
   @Override
   public Optional<CatalogEntry> get(String key) {
     return edits.getOrDefault(key, source.seen(key));
@@ -70,7 +73,7 @@ record AttachedEntries(AttachedView source, Map<String, Optional<CatalogEntry>> 
     return tables(source.objects().namespace(schema).stream(), other -> Names.same(other, schema));
   }
 
-  /** A server may have thousands of schemas, at a request each. */
+  /** Only this schema's: a server may have thousands of schemas, each a request to list. */
   @Override
   public List<RelationEntry> relationsNear(String schema) {
     return relationsIn(schema);
@@ -106,7 +109,7 @@ record AttachedEntries(AttachedView source, Map<String, Optional<CatalogEntry>> 
   }
 
   private Entries edit(CatalogEntry entry, Optional<CatalogEntry> outcome) {
-    // The lookup lets a diff see what the edit replaces.
+    // Look the name up first, so that a diff knows what the edit replaces.
     if (entry instanceof TableEntry table) {
       source.table(table.schema(), table.name());
     } else if (entry instanceof SchemaEntry) {

@@ -18,7 +18,7 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 
-/** A table of an attached catalog. It has one line of history, so its ids simply count up. */
+/** The home of an attached catalog's table. It has no branches, so its ids simply count up. */
 final class AttachedHome implements TableHome {
   private final AttachedView transaction;
   private final ServerTable table;
@@ -106,7 +106,8 @@ final class AttachedHome implements TableHome {
       return AttachedView.entryOf(table, before);
     }
     requireWritableFormat(metadata);
-    // The warehouse would rename the partition field, and no catalog has a request for that.
+    // A column now clashes with a partition field's name. The warehouse renames the field, but no
+    // catalog has a request for that.
     if (before.specs().stream()
         .anyMatch(spec -> !spec.fields().equals(metadata.spec(spec.specId()).fields()))) {
       throw SqlState.DUPLICATE_COLUMN.error(
@@ -130,7 +131,7 @@ final class AttachedHome implements TableHome {
     }
   }
 
-  /** A declared length is let go, as in Spark: such a column is plain text to every reader. */
+  /** Refuses what Iceberg cannot store. A declared length is silently dropped, as in Spark. */
   void requireKeepable(TableDefinition definition) {
     if (!definition.identities().isEmpty()) {
       throw cannotKeep("an identity column");

@@ -32,7 +32,9 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
-/** One transaction's view of an attached catalog, in which each table stays as first seen. */
+/**
+ * One transaction's view of an attached catalog. Each table stays as first read (repeatable read).
+ */
 final class AttachedView implements CatalogView {
   private final AttachedCatalog catalog;
   private final ServerObjects objects;
@@ -120,7 +122,7 @@ final class AttachedView implements CatalogView {
     return (ServerHandle.Loaded) loaded(entry).handle();
   }
 
-  /** A listed table is loaded only now. */
+  /** Loads the table's metadata, if the entry came from a listing. */
   private TableEntry loaded(TableEntry entry) {
     if (entry.handle() instanceof ServerHandle.Loaded) {
       return entry;
@@ -169,13 +171,13 @@ final class AttachedView implements CatalogView {
     }
     TableMetadata.Builder then =
         TableMetadata.buildFrom(now.metadata()).setDefaultSortOrder(SortOrder.unsorted());
-    // Today's partitioning may use a column that came later. No file is described under this spec.
+    // The current spec may use a column that was added later. Reading does not need it.
     then.upgradeFormatVersion(Math.max(2, now.metadata().formatVersion()))
         .setDefaultPartitionSpec(PartitionSpec.unpartitioned());
     return load(entryOf(now.table(), then.setCurrentSchema(schemaId).build()));
   }
 
-  /** A table like the draft, which the server has accepted and will create on commit. */
+  /** Stages the creation of a table like the draft. The server creates it on commit. */
   @Override
   public VersionedTable create(VersionedTable draft, @Nullable String location) {
     String schema = draft.entry().schema();
@@ -210,7 +212,7 @@ final class AttachedView implements CatalogView {
     return location;
   }
 
-  /** One request must be able to make the change. */
+  /** Sends nothing, but fails early if the change would take more than one request. */
   @Override
   public void stage(CatalogState state) {
     Runnable unused = new ServerChange(this, catalog).of(state().diff(state));
@@ -231,8 +233,8 @@ final class AttachedView implements CatalogView {
 
   private Optional<Commit> send(Runnable change) {
     Map<String, FileIO> sent = Map.copyOf(newFiles);
-    // From here on the server may name them, whatever it answers, unless another writer is seen to
-    // win.
+    // Once sent, the files must not be deleted: the commit may have landed whatever the answer.
+    // Only a lost race proves that it did not.
     newFiles.clear();
     try {
       change.run();

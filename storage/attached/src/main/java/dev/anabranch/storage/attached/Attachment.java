@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** What a connection's properties allow for one attached catalog. It shows no secret. */
+/** The validated properties of one attached catalog. Its messages show no secret. */
 public final class Attachment {
   private static final Pattern HTTP = Pattern.compile("(?i)https?://[^/@?#\\s]+(/[^?#\\s]*)?");
   private static final Pattern THRIFT =
@@ -33,7 +33,7 @@ public final class Attachment {
     }
   }
 
-  /** The value is not repeated: a malformed one often has a password in it. */
+  /** The error does not quote the value: a malformed URI often has a password in it. */
   private void checkUri(Pattern form, String expectation) {
     if (!form.matcher(uri()).matches()) {
       throw SqlState.CANNOT_CONNECT.error("%s takes %s.", property("uri"), expectation);
@@ -82,7 +82,7 @@ public final class Attachment {
     }
   }
 
-  /** The text less the secrets that a server or its client may have echoed. */
+  /** Masks the secrets that a server or its client may have echoed in the text. */
   String hideSecrets(String text) {
     String hidden = text;
     for (Map.Entry<String, String> property : clientProperties().entrySet()) {

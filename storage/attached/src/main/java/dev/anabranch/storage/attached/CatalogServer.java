@@ -23,7 +23,7 @@ public interface CatalogServer extends AutoCloseable {
     CatalogServer connect(Attachment attachment, OutsideStores stores);
   }
 
-  /** A table that comes to exist when its metadata is committed over a null base. */
+  /** A staged creation: the table exists once its metadata is committed with a null base. */
   record Staged(TableOperations operations, TableMetadata metadata) {}
 
   /** Whether it keeps all names in lower case. */

@@ -10,7 +10,7 @@ import java.util.Set;
 import org.apache.iceberg.io.StorageCredential;
 import org.apache.iceberg.io.SupportsStorageCredentials;
 
-/** Reaches one table's files with the S3 settings and keys that its REST catalog gave. */
+/** A table's {@code FileIO}, with the S3 settings and credentials that its REST catalog vended. */
 @SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
 final class GrantedIo extends OutsideIo implements SupportsStorageCredentials {
   private static final Set<String> UNDERSTOOD =

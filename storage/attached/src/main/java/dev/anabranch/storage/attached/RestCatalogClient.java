@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** An Iceberg REST catalog, through Iceberg's own client. */
 record RestCatalogClient(RESTSessionCatalog client, SessionContext session)
     implements CatalogServer {
-  /** Iceberg's own names for these start with {@code rest.} too. */
+  /** These properties keep the prefix {@code rest.}, which is part of Iceberg's names for them. */
   private static final Pattern KEEPS_PREFIX = Pattern.compile("(client|auth)\\..*");
 
   static final class Connector implements Provider {
@@ -95,7 +95,9 @@ record RestCatalogClient(RESTSessionCatalog client, SessionContext session)
     return client.listTables(session, namespace);
   }
 
-  /** The client would answer {@code "db.t".files} with a metadata table, which is not one. */
+  /**
+   * Ignores metadata tables, which Iceberg's client returns for a name like {@code "db.t".files}.
+   */
   @Override
   public Optional<TableOperations> load(TableIdentifier table) {
     try {

@@ -82,7 +82,10 @@ record ServerChange(AttachedView transaction, AttachedCatalog catalog) {
     return () -> commit(state.table(), state.metadata());
   }
 
-  /** A client or a proxy may have sent the request twice, so even a conflict is checked. */
+  /**
+   * After a conflict or a time-out, checks whether the commit landed: a client or a proxy may have
+   * sent it twice, and the conflict may be with the first copy.
+   */
   private void commit(ServerTable table, TableMetadata next) {
     TableMetadata base = table.base();
     try {
@@ -100,7 +103,7 @@ record ServerChange(AttachedView transaction, AttachedCatalog catalog) {
           now != null
               && base != null
               && Objects.equals(now.metadataFileLocation(), base.metadataFileLocation());
-      // With no winner it was no race, but a lock or a refusal that another try would meet again.
+      // If nobody else committed, the cause was a lock or a refusal, and a retry would not help.
       throw e.state() == SqlState.LOST_RACE && unchanged
           ? SqlState.IO_ERROR.error("%s", String.valueOf(e.getMessage()))
           : e;

@@ -23,9 +23,9 @@ import org.apache.iceberg.exceptions.ValidationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The failures of one request, each with the server's address.
+ * Turns the failures of one request into errors that name the server.
  *
- * @param changes whether a request that got no clear answer may have taken effect
+ * @param changes whether the request is a change, whose outcome is unknown without a clear answer
  */
 record ServerErrors(Attachment server, String action, boolean changes) {
   private static final int LONGEST_REASON = 400;
@@ -98,7 +98,7 @@ record ServerErrors(Attachment server, String action, boolean changes) {
         : state.error(cause, format, action, server, reason);
   }
 
-  /** Hive puts a stack trace on the further lines. */
+  /** The message's first line only: Hive appends a stack trace. */
   private String reason(Throwable failure) {
     String text =
         Objects.requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());

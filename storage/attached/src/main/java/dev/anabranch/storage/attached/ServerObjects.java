@@ -14,8 +14,8 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A server's schemas and tables, each as one transaction first saw it. A name matches as it is
- * spelt, and failing that in any case. A nested namespace is the schema {@code "a.b"}.
+ * Looks up a server's schemas and tables, and caches them for one transaction. An exact match of a
+ * name wins over one in another case. A nested namespace is the schema {@code "a.b"}.
  */
 final class ServerObjects {
   private final AttachedCatalog catalog;

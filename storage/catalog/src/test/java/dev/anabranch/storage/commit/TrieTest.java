@@ -31,7 +31,7 @@ class TrieTest {
       }
       trie = new TrieStore<>(objects, String.class).at(trie.save());
       assertThat(trie.toMap()).isEqualTo(model);
-      assertThat(trie.keptApart().keySet())
+      assertThat(trie.separateEntries().keySet())
           .containsExactlyElementsOf(
               model.keySet().stream().filter(k -> k.startsWith("#")).toList());
       assertThat(trie.save()).isEqualTo(build(model).save());

@@ -21,8 +21,8 @@ import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a column of the log the value that a query gives. Left alone, Debezium would turn a zero
- * date into 1970, and take bits and shapes apart.
+ * Converts the binary log's values to those that a JDBC query returns. By default Debezium would
+ * turn a zero date into 1970, and decode BIT and geometry values its own way.
  */
 public final class BinlogValues implements CustomConverter<SchemaBuilder, RelationalColumn> {
   private static final int ZERO_YEAR_IN_LOG = 1900;

@@ -48,7 +48,7 @@ final class Connector implements AutoCloseable {
 
   @Override
   public void close() {
-    // The reader's thread must end also when it is an interrupt that stopped the statement.
+    // Clear the interrupt for now, so that we still wait for the reader's thread to end.
     boolean interrupted = Thread.interrupted();
     try {
       if (task != null) {
@@ -64,9 +64,7 @@ final class Connector implements AutoCloseable {
     }
   }
 
-  /**
-   * The log's reader cannot end while it waits for room in the queue, so this keeps emptying it.
-   */
+  /** Drains the queue while stopping, since the binlog reader cannot end while blocked on it. */
   private void stop(MySqlConnectorTask running) throws InterruptedException {
     Thread stopper = new Thread(running::stop, "anabranch-binlog-stop");
     stopper.setUncaughtExceptionHandler((thread, failure) -> {});
@@ -76,7 +74,7 @@ final class Connector implements AutoCloseable {
         running.doPoll();
       }
     } catch (RuntimeException e) {
-      // The reader has failed past the range, and so has ended.
+      // The reader failed beyond the range that we wanted, and so has already ended.
     }
     stopper.join();
   }

@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What Debezium is told, for one range of one source's log. */
+/** Debezium's configuration for reading one range of a source's binary log. */
 final class ConnectorSettings {
   private static final Pattern URL =
       Pattern.compile(
@@ -76,7 +76,7 @@ final class ConnectorSettings {
     settings.putAll(GivenDefinitions.settingsFor(range));
     settings.put("database.hostname", url.group("host"));
     settings.put("database.port", Objects.requireNonNullElse(url.group("port"), "3306"));
-    // Readers that shared an id would cut each other off.
+    // MySQL disconnects a replica when another connects with the same server id.
     long id = ThreadLocalRandom.current().nextLong(1L << 30, 1L << 31);
     settings.put("database.server.id", Long.toString(id));
     settings.put("topic.prefix", "anabranch" + id);
@@ -100,7 +100,7 @@ final class ConnectorSettings {
       }
     }
     properties.putAll(source.clientProperties());
-    // The driver's older way to say it, which the log's client would not heed.
+    // Translate the JDBC driver's legacy TLS properties, which the binlog client ignores.
     if (Boolean.parseBoolean(properties.get("verifyServerCertificate"))) {
       properties.putIfAbsent("sslMode", "VERIFY_CA");
     } else if (Boolean.parseBoolean(properties.get("requireSSL"))) {
@@ -109,7 +109,7 @@ final class ConnectorSettings {
     return properties;
   }
 
-  /** A regular expression for just this name, with no comma that could end it. */
+  /** A regular expression for exactly this name, fully escaped: a comma would split the list. */
   private static String literal(String name) {
     return String.join("", name.chars().mapToObj(c -> "\\u%04x".formatted(c)).toList());
   }

@@ -20,16 +20,18 @@ import java.util.logging.Logger;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 
-/** Turns Debezium's records into changes, until one shows that the range has been passed. */
+/** Turns Debezium's records into changes, until it reads past the end of the range. */
 public final class DebeziumReader implements BinlogReader {
   private static final int CANNOT_READ_LOG_THERE = 1236;
 
-  /** Only these words tell Debezium's failure on a row of another width than its table. */
+  /** Debezium's error for a row with the wrong number of columns is known only by this text. */
   private static final String OTHER_WIDTH = "internal schema size";
 
   private static final Duration LONGEST_SILENCE = Duration.ofMinutes(2);
 
-  /** Held, or its level would be forgotten. Left alone, it prints every connection. */
+  /**
+   * Silenced, as it logs every connection. Loggers are weakly held, so this keeps the level set.
+   */
   private static final Logger CLIENT_LOG = Logger.getLogger(BinaryLogClient.class.getPackageName());
 
   @Override
@@ -85,7 +87,7 @@ public final class DebeziumReader implements BinlogReader {
       SourceRecord record, Range range, SchemaChanges schemaChanges, Consumer<Change> changes) {
     Struct value = (Struct) record.value();
     if (value.schema().field("source") == null) {
-      // A heartbeat, whose offset is where the next transaction starts, or the one under way.
+      // A heartbeat. Its offset is the start of the current or the next transaction.
       Map<String, ?> offset = record.sourceOffset();
       Number next = (Number) Objects.requireNonNull(offset.get("pos"));
       return new BinlogPosition(String.valueOf(offset.get("file")), next.longValue())

@@ -9,7 +9,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Debezium's history of schemas, which here is only the tables as of the starting position. */
+/**
+ * A schema history for Debezium that stores nothing: just the tables' DDL at the start position.
+ */
 public final class GivenDefinitions extends AbstractSchemaHistory {
   private static final String DATABASE = CONFIGURATION_FIELD_PREFIX_STRING + "given.database";
   private static final String TABLE = CONFIGURATION_FIELD_PREFIX_STRING + "given.table.";
@@ -31,7 +33,7 @@ public final class GivenDefinitions extends AbstractSchemaHistory {
 
   @Override
   protected void storeRecord(HistoryRecord record) {
-    // The next read is given the definitions of its own time.
+    // Nothing to store: each read is given the definitions as of its own start.
   }
 
   @Override

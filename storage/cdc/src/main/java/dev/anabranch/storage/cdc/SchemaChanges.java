@@ -33,7 +33,8 @@ record SchemaChanges(SourceSettings source, BinlogReader.Range range) {
     boolean dropsAll = inDatabase && DROPS_DATABASE.matcher(words).matches();
     boolean moves = MOVES_TABLES.matcher(words).matches();
     boolean rewrites = !words.matches("(?is)\\s*CREATE\\b.*") && REWRITES.matcher(words).find();
-    // A table that moves to another database is reported under that one.
+    // Whether the table may be named without its database. A table that is renamed into another
+    // database is reported under that one.
     boolean mayBeBare = inDatabase || (moves && ddl.contains("."));
     for (String table : range.definitions().keySet()) {
       String name =
@@ -56,7 +57,7 @@ record SchemaChanges(SourceSettings source, BinlogReader.Range range) {
         .formatted(Pattern.quote(name.replace("`", "``")), Pattern.quote(name));
   }
 
-  /** A name before a dot is a database's. */
+  /** A match that is followed by a dot is a database's name, not the table's. */
   private static boolean finds(String name, String ddl) {
     return Pattern.compile(name + "(?!\\.)").matcher(ddl).find();
   }

@@ -42,8 +42,9 @@ final class HdfsStore implements ObjectStore {
           "ipc.client.connect.max.retries", "3",
           "ipc.client.connect.max.retries.on.timeouts", "1",
           "ipc.client.rpc-timeout.ms", "60000",
-          // A small file is often closed before the name node hears of its block, and would then
-          // wait 400 ms. The delay doubles, so these tries last longer in all than Hadoop's five.
+          // A small file is often closed before the name node hears of its block, and the client
+          // then waits 400 ms. Start with a shorter delay. It doubles, so in total these tries
+          // still last longer than Hadoop's default five.
           "dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "10",
           "dfs.client.block.write.locateFollowingBlock.retries", "11");
 
@@ -55,7 +56,9 @@ final class HdfsStore implements ObjectStore {
     this.root = root;
   }
 
-  /** The file system is this store's own, so closing it disturbs none that the host has cached. */
+  /**
+   * Opens a private {@code FileSystem}, so closing it cannot break the application's cached one.
+   */
   static HdfsStore open(String location, Map<String, String> properties) {
     Configuration configuration = new HdfsConfiguration();
     configuration.setClassLoader(HdfsStore.class.getClassLoader());
@@ -112,7 +115,7 @@ final class HdfsStore implements ObjectStore {
     if (cause instanceof FileNotFoundException) {
       return StoreErrors.missing(location);
     }
-    // Some of Hadoop's waits clear the thread's flag, and throw this very class.
+    // Some of Hadoop's waits clear the interrupt flag and throw exactly this class. Restore it.
     if (cause.getClass() == InterruptedIOException.class) {
       Thread.currentThread().interrupt();
     }
@@ -245,7 +248,7 @@ final class HdfsStore implements ObjectStore {
     }
   }
 
-  /** A file that is written anew gets a new id. One that grows or is cut keeps its own. */
+  /** The version includes the file id, which changes on overwrite but not on append or truncate. */
   private static Listed listed(String key, FileStatus status) {
     long id = status instanceof HdfsFileStatus own ? own.getFileId() : 0;
     return new Listed(

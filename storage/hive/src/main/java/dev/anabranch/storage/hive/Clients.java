@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * its first user's settings, and leaves a thread behind.
  */
 final class Clients implements ClientPool<IMetaStoreClient, TException>, AutoCloseable {
-  /** An older socket may have been cut meanwhile, and no request is ever sent twice. */
+  /** An older idle socket is replaced: it may have been closed, and requests are never retried. */
   private static final Duration LONGEST_IDLE = Duration.ofSeconds(5);
 
   private record Idle(IMetaStoreClient client, long since) {}

@@ -170,7 +170,7 @@ final class Metastore implements CatalogServer {
                 /* ignoreUnknownTab= */ true));
   }
 
-  /** The whole table is sent again, and so must keep a commit from coming in between. */
+  /** A rename rewrites the whole table object, so it must exclude concurrent commits. */
   @Override
   public void rename(TableIdentifier from, TableIdentifier to) {
     send(
@@ -208,7 +208,7 @@ final class Metastore implements CatalogServer {
   }
 
   /**
-   * Whether the table's writers take turns by a lock, or else state what they expect to replace.
+   * Whether the table's writers use Hive locks, rather than a compare-and-set on its parameters.
    */
   private boolean locks(Table table) {
     return PropertyUtil.propertyAsBoolean(

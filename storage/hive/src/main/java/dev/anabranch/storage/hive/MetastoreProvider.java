@@ -25,7 +25,7 @@ public final class MetastoreProvider implements CatalogServer.Provider {
     configuration.set(ConfVars.CLIENT_SOCKET_TIMEOUT.getHiveName(), millis + "ms");
     configuration.set(ConfVars.THRIFT_CONNECTION_RETRIES.getHiveName(), "1");
     configuration.set(ConfVars.CLIENT_CONNECT_RETRY_DELAY.getHiveName(), "0s");
-    // Giving up on a lock before the request's time is over makes it a clear failure.
+    // A lock must time out before the request does, so that the failure is definite, not unknown.
     configuration.setLong("iceberg.hive.lock-timeout-ms", millis / 2);
     configuration.setLong("iceberg.hive.lock-creation-timeout-ms", millis / 2);
     configuration.setLong("iceberg.hive.lock-check-max-wait-ms", Math.max(millis / 10, 100));

@@ -56,7 +56,7 @@ public final class KafkaReader implements TopicReader {
           : KafkaSettings.failure(source, "describing " + topic, cause);
     } finally {
       if (admin != null) {
-        // With no time at all, it would not wait for its thread to end.
+        // With a zero time-out, it would not wait for its thread to end.
         admin.close(TIME_TO_CLOSE);
       }
     }

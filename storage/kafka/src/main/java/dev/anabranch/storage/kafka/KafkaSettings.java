@@ -16,7 +16,7 @@ import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.apache.kafka.common.security.scram.ScramLoginModule;
 
-/** What Kafka's clients are told about a source. */
+/** The configuration of Kafka's clients for one source. */
 final class KafkaSettings {
   private static final String USUAL_PATIENCE_MILLIS = "30000";
 

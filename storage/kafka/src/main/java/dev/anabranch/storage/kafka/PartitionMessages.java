@@ -73,9 +73,7 @@ final class PartitionMessages implements TopicReader.Messages {
     return null;
   }
 
-  /**
-   * Offsets have gaps, where records were compacted or rolled back, so only the position ends it.
-   */
+  /** Only the position tells the end: compaction and aborted transactions leave gaps in offsets. */
   private boolean fetch() {
     long lastProgress = System.nanoTime();
     while (!fetched.hasNext() && position < end) {

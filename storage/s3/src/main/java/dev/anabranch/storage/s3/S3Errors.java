@@ -44,7 +44,7 @@ final class S3Errors {
     return code(failure).equals("NoSuchKey");
   }
 
-  /** Whether a write surely had no effect: its only try was turned away. */
+  /** Whether a write certainly had no effect: it was sent once, and refused. */
   static boolean wasRefused(SdkException failure) {
     int status = status(failure);
     return status / 100 == 4

@@ -36,7 +36,7 @@ public final class S3StoreProvider implements ObjectStoreProvider {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
   private static final Duration SILENCE_TIMEOUT = Duration.ofSeconds(15);
 
-  /** The JDK keeps five idle connections, and learns only by using one that it has been closed. */
+  /** The JDK pools five idle connections and finds each stale only by using it, hence one more. */
   private static final int ATTEMPTS = 6;
 
   @Override
@@ -61,7 +61,7 @@ public final class S3StoreProvider implements ObjectStoreProvider {
   private static Matcher parse(String location) {
     Matcher parts = LOCATION.matcher(location);
     if (!parts.matches()) {
-      // Not repeated here: a malformed location often has keys in it.
+      // The error does not quote the location: a malformed one often has keys in it.
       throw SqlState.INVALID_ARGUMENT.error(
           "An S3 location is s3://bucket/prefix. Keys go in s3.access-key-id and"
               + " s3.secret-access-key.");
@@ -105,7 +105,7 @@ public final class S3StoreProvider implements ObjectStoreProvider {
     }
   }
 
-  /** The SDK's full chain would ask EC2, and then fail, for a region that such servers ignore. */
+  /** For a custom endpoint, which ignores the region. The SDK's chain would ask EC2 and fail. */
   private static Region regionOfOwnServer() {
     return new AwsRegionProviderChain(
             new SystemSettingsRegionProvider(),

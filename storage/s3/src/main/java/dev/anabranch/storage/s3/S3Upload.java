@@ -72,7 +72,7 @@ final class S3Upload extends OutputStream {
     ended = true;
   }
 
-  /** Does nothing once it has ended. Parts that are never completed are billed, and not listed. */
+  /** Aborts an unfinished multipart upload, whose parts would be billed without being listed. */
   void abort() {
     boolean sentParts = !ended && uploadId != null;
     ended = true;

@@ -1,4 +1,4 @@
-/** The object store for S3 and its look-alikes. The only package that touches the AWS SDK. */
+/** The object store for S3 and compatible servers. The only package that touches the AWS SDK. */
 @NullMarked
 package dev.anabranch.storage.s3;
 

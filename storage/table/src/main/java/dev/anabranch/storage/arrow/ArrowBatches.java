@@ -59,7 +59,7 @@ public final class ArrowBatches extends ArrowReader {
     }
   }
 
-  /** Nothing is deserialized. */
+  /** Always 0: nothing is deserialized. */
   @Override
   public long bytesRead() {
     return 0;

@@ -4,9 +4,9 @@ import dev.anabranch.storage.scan.manifest.LiveFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A data file that only one of two states has, or that has other delete files in each.
+ * A data file that only one of two table versions has, or whose delete files differ between them.
  *
- * @param from the file as the first state describes it, if it has it
+ * @param from the file in the first version; null if it is not there
  * @param to the same for the second
  */
 public record FileChange(String location, @Nullable LiveFile from, @Nullable LiveFile to) {}

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * The (data file, position) pairs that are live in only one of two states of a table. Nothing is
- * cancelled: a row that was rewritten is both removed and added.
+ * The physical diff of two versions of a table: the (data file, position) pairs that are live in
+ * only one. Values are not compared, so a row that moved to another file is both removed and added.
  */
 public final class TableDelta {
   private record ManifestId(String location, long sequenceNumber) {
@@ -96,7 +96,7 @@ public final class TableDelta {
     return manifests.stream().map(ManifestId::new).collect(Collectors.toCollection(HashSet::new));
   }
 
-  /** The data manifests of {@code side} that a delete file which the other lacks may apply to. */
+  /** The data manifests of {@code side} that may be affected by delete files that only it has. */
   private static List<ManifestFile> nearOwnDeletes(Manifests side, Manifests other) {
     Set<ManifestId> others = idsOf(other.ofDeletes());
     List<ManifestFile> own =

@@ -1,6 +1,6 @@
 /**
- * The difference between two states of a table, as positions in data files. It reads only what
- * differs.
+ * The difference between two versions of a table, as positions in data files. Reads, through {@code
+ * scan}, only the manifests and deletes that differ. It has nothing to do with Delta Lake.
  */
 @NullMarked
 package dev.anabranch.storage.delta;

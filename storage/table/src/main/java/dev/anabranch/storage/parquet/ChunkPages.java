@@ -48,9 +48,9 @@ final class ChunkPages {
   }
 
   @Nullable Page next() {
-    // Checksums leave headers out. Adding up all counts first catches a wrong one before it shifts
-    // any row, and costs no further read when the chunk is in memory anyway. Our own pages are few
-    // enough to pay a read for each.
+    // Page checksums do not cover headers, so a damaged count could shift rows unnoticed. Find all
+    // pages first, to check their counts against the footer. That is free if the chunk is in
+    // memory, and cheap for our own files, which have few pages.
     while (entriesLeft > 0 && (found.isEmpty() || window.isSmall() || sealed)) {
       findPage();
     }
@@ -82,7 +82,7 @@ final class ChunkPages {
     entriesLeft -= entries;
   }
 
-  /** With the counts, this covers all that a header says and no checksum protects. */
+  /** Checks the header's other fields against the footer, since no checksum protects them. */
   private boolean fitsFooter(PageHeader header) {
     DataPageHeader data = header.getData_page_header();
     return header.isSetCrc()
@@ -116,7 +116,7 @@ final class ChunkPages {
     }
   }
 
-  /** The page as it is stored, once its checksum holds. */
+  /** The page's stored bytes, after verifying its checksum. */
   Bytes body(Page page) {
     Bytes body = window.get(page.position(), page.header().getCompressed_page_size());
     if (page.header().isSetCrc()) {

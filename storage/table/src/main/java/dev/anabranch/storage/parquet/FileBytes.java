@@ -4,7 +4,7 @@ package dev.anabranch.storage.parquet;
 public interface FileBytes extends AutoCloseable {
   String name();
 
-  /** Differs from that of any other content that was ever under its name. Caches go by it. */
+  /** A cache key for the content: it changes if the file is overwritten. */
   default String identity() {
     return name();
   }

@@ -33,7 +33,7 @@ final class FileWindow {
     this.fetched = 0;
   }
 
-  /** Takes in a later chunk, if that is near and leaves the range small. */
+  /** Grows the range to cover a later chunk, if the gap is small and the range stays small. */
   boolean extend(long chunkStart, long chunkEnd, int maxGap) {
     if (chunkStart - rangeEnd > maxGap || Math.max(rangeEnd, chunkEnd) - rangeStart > small) {
       return false;
@@ -50,7 +50,7 @@ final class FileWindow {
     return fetched;
   }
 
-  /** The bytes last until the next call, or as long as the range if that is small. */
+  /** The bytes are valid until the next call or, if the range is small, as long as the range is. */
   Bytes get(long position, int size) {
     return get(position, size, small);
   }

@@ -11,8 +11,8 @@ import dev.anabranch.storage.vector.Vectors;
 import java.util.Arrays;
 
 /**
- * Reads a column that is not nested. Bytes stay ids for as long as the pages use the dictionary,
- * and are borrowed from the page when one page has all the rows.
+ * Reads a column that is not nested. Strings stay dictionary-encoded for as long as the pages are,
+ * and point into the page without a copy when one page has all the rows.
  */
 final class FlatColumnReader implements ColumnReader {
   private final PageCursor page;

@@ -8,8 +8,9 @@ import java.util.Arrays;
 import java.util.zip.CRC32;
 
 /**
- * Parquet has no checksum for the footer, where one wrong bit can hide a column or prune rows. Ours
- * lies just before the footer, in bytes that nothing points to, so other readers never see it.
+ * A checksum of the footer, which Parquet lacks, though one wrong bit there can hide a column or
+ * prune rows. It is stored just before the footer, where nothing points, so other readers ignore
+ * it.
  */
 public final class FooterSeal {
   private static final byte[] MARK = "ANABSEAL".getBytes(US_ASCII);

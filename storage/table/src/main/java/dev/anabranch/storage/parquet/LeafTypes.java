@@ -12,7 +12,7 @@ import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a leaf its SQL type. An annotation that is unknown or misplaced leaves the bare type. */
+/** Maps a Parquet leaf to its SQL type. An unknown or misplaced annotation is ignored. */
 final class LeafTypes {
   private static final int UNSIGNED_64_DIGITS = 20;
 

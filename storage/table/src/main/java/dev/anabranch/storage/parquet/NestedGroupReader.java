@@ -12,7 +12,11 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a struct, list or map together from its children and the levels of one leaf below it. */
+/**
+ * Dremel record assembly: rebuilds a struct, list or map from its children's values, and from the
+ * repetition and definition levels of one leaf below it. See {@code FieldLevels} in {@code
+ * parquet.write} for an example.
+ */
 final class NestedGroupReader implements NestedReader {
   private final Projection projection;
   private final Depth depth;

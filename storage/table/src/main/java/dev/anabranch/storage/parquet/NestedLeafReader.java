@@ -36,7 +36,7 @@ final class NestedLeafReader implements NestedReader {
     boolean complete = false;
     while (!complete) {
       if (depth.repetition() == 0) {
-        // Entries are rows here, so pages can be passed unread.
+        // Without repetition, each entry is a row, so whole pages can be skipped unread.
         if (row == last) {
           break;
         }
@@ -53,7 +53,7 @@ final class NestedLeafReader implements NestedReader {
     return new Entries(repetitions, definitions, collected);
   }
 
-  /** True if it came to a row after the last wanted one. */
+  /** Returns true once it has passed the last wanted row. */
   private boolean collectFromPage(int base, int[] rows, int last, Vector out) {
     int[] pageRepetitions = page.repetitions();
     int[] pageDefinitions = page.definitions();

@@ -63,7 +63,7 @@ final class PageCursor {
     values.startChunk();
   }
 
-  /** Moves on to the page that holds an entry, past the ones before. False if there is none. */
+  /** Advances to the page that holds the entry, skipping earlier ones. False if there is none. */
   boolean seek(long entry) {
     while (entry >= firstEntry + entries) {
       Page page = requireNonNull(pages).next();
@@ -159,8 +159,8 @@ final class PageCursor {
   }
 
   /**
-   * Where the page {@link #hasNulls}: each entry's index among the values. A null takes that of a
-   * neighbour, so values go straight to their rows and need no spreading out afterwards.
+   * If the page {@link #hasNulls}: each entry's index among the non-null values. A null gets a
+   * neighbour's index, so values can be gathered straight into their rows in one pass.
    */
   int[] valueIndexes() {
     return valueIndexes;

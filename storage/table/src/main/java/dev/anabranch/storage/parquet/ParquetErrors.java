@@ -4,7 +4,7 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.parquet.decode.MalformedException;
 
-/** Puts the file's name to whatever went wrong in decoding it. */
+/** Turns a decoding failure into an error that names the file. */
 final class ParquetErrors {
   private ParquetErrors() {}
 

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column of a file, or a part of one, with the groups that only spell a list or map left out.
+ * A column of a file, or a nested part of one, without the wrapper groups of lists and maps.
  *
  * @param id the field id, or {@link #NO_ID}
  * @param children as in {@code type}, but a map may lack its value
@@ -22,9 +22,9 @@ public record ParquetField(
   public static final int NO_ID = -1;
 
   /**
-   * How an entry's levels bear on a field.
+   * The thresholds that interpret an entry's Dremel levels for this field.
    *
-   * @param repetition an entry with a higher repetition level goes on with the same value
+   * @param repetition an entry with a higher repetition level continues the same value
    * @param exists the definition level from which there is a value, null or not
    * @param defined the definition level from which the value is not null
    */
@@ -38,7 +38,7 @@ public record ParquetField(
    * Where and how values are stored.
    *
    * @param chunk its position among the chunks of a row group
-   * @param refusal what keeps us from reading it, if anything
+   * @param refusal why it cannot be read; null if it can
    */
   public record Leaf(int chunk, StoredType stored, @Nullable String refusal) {}
 }

@@ -13,7 +13,7 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Util;
 
 /**
- * What a file says of itself. It never changes, so threads share it.
+ * A file's parsed footer. It is immutable, so threads share it.
  *
  * @param size the bytes that it takes in the file
  */

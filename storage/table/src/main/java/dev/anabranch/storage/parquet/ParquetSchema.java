@@ -88,7 +88,7 @@ final class ParquetSchema {
     return new Depth(repeated.repetition() + 1, repeated.defined() + 1, repeated.defined() + 1);
   }
 
-  /** One occurrence of a node, whose own repetition {@code depth} already counts. */
+  /** One value of a node. {@code depth} already includes the node's own repetition. */
   private ParquetField value(Node node, Depth depth) {
     String name = node.element().getName();
     if (node.children().isEmpty()) {

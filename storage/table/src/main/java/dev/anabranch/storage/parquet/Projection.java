@@ -80,7 +80,7 @@ public record Projection(
     };
   }
 
-  /** Of a leaf that the file has. */
+  /** The stored type. The source must be a leaf that the file has. */
   StoredType stored() {
     ParquetField field = requireNonNull(source);
     StoredType stored = requireNonNull(field.leaf()).stored();

@@ -73,7 +73,7 @@ public final class RowGroup {
     return chunks.stream().mapToLong(ColumnMetaData::getTotal_compressed_size).sum();
   }
 
-  /** Whether we wrote the file, so that the footer is known to be true. */
+  /** Whether the footer has a valid {@link FooterSeal}, and so is known to be undamaged. */
   boolean isSealed() {
     return sealed;
   }
@@ -129,7 +129,7 @@ public final class RowGroup {
     return 8 * chunk.getNum_values() + chunk.getTotal_uncompressed_size();
   }
 
-  /** Knows nothing of a nested column, or of one that the file lacks. */
+  /** The column's statistics; unknown for a nested column or one that the file lacks. */
   public Summary summary(Projection column) {
     ParquetField source = column.source();
     ParquetField.Leaf leaf = source == null ? null : source.leaf();

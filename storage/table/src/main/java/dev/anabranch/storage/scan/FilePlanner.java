@@ -22,7 +22,7 @@ import org.apache.iceberg.Schema;
 
 /** Prunes one scan's manifests, and then their files, by their partitions and bounds. */
 final class FilePlanner {
-  /** Reading their bounds costs a request, too. */
+  /** With fewer manifests, reading their bounds would cost as many requests as it saves. */
   private static final int FEWEST_TO_PRUNE_BY_BOUNDS = 3;
 
   private final Manifests manifests;

@@ -116,7 +116,7 @@ public final class TableSource implements RowSource {
 
   @Override
   public Scan scan(ScanRequest request) {
-    // A prepared statement scans again later, and must then see outside files as they are by then.
+    // Use a fresh source, so that a re-executed statement does not read stale outside files.
     return (manifests.io().hasPinned() ? renew.get() : this).scanLiveFiles(request);
   }
 

@@ -21,7 +21,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
 import org.apache.iceberg.util.UUIDUtil;
 
-/** One kind of Avro file. Converting its schema costs more than writing a small file: keep it. */
+/** Writes one kind of Avro file. Reuse it: converting the schema costs more than a small file. */
 final class AvroFormat {
   private static final int MIN_COMPRESSED_ROWS = 32;
   private static final int BYTES_PER_ROW = 512;
@@ -47,7 +47,7 @@ final class AvroFormat {
 
   record Written(String location, long length) {}
 
-  /** The file's random block marker makes its name a new one, whatever its rows. */
+  /** The name ends with the content's hash. Avro's random sync marker makes it unique. */
   Written write(
       TableOperations table,
       String prefix,
@@ -75,7 +75,7 @@ final class AvroFormat {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(2 * SMALL_BLOCK_BYTES);
     byte[] blockMarker = UUIDUtil.convert(UUID.randomUUID());
     try (DataFileWriter<StructLike> writer = new DataFileWriter<>(InternalWriter.create(schema))) {
-      // One block, in a buffer no larger than it needs.
+      // Sized so that all rows fit one block, without allocating Avro's default buffer.
       writer.setSyncInterval(SMALL_BLOCK_BYTES + Math.min(rows.size(), 100_000) * BYTES_PER_ROW);
       // The header must name even the null codec: PyIceberg takes its absence for gzip.
       writer.setCodec(

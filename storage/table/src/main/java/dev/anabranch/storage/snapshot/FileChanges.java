@@ -27,10 +27,10 @@ import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Data and delete files that enter and leave a table in one snapshot.
+ * The data and delete files that one snapshot adds to a table and removes from it.
  *
- * <p>Nothing here validates against other writers or retries: a table's state belongs to one
- * statement, and races are settled on its branch.
+ * <p>Nothing here validates against other writers or retries: the table object is private to one
+ * statement, and conflicts are detected when the branch is committed to.
  */
 public final class FileChanges {
   private static final int FORMAT_VERSION = 2;
@@ -51,7 +51,7 @@ public final class FileChanges {
     added.add(file);
   }
 
-  /** Takes a file as it was read from the table's current manifests. */
+  /** The file must have been read from the table's current manifests. */
   public void remove(ContentFile<?> file) {
     removed.put(file.location(), file);
   }
@@ -80,7 +80,9 @@ public final class FileChanges {
     return Optional.of(commit(table, operation));
   }
 
-  /** Commits other files for the same rows, and merges small manifests, unless neither is due. */
+  /**
+   * Commits a change of files that keeps the rows, and merges small manifests, if either is needed.
+   */
   public Optional<Snapshot> commitRewrite(Table table) {
     List<ManifestFile> manifests = manifestsOf(table);
     if (!isEmpty()

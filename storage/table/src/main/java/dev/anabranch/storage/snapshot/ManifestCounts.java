@@ -24,7 +24,7 @@ final class ManifestCounts {
     }
   }
 
-  /** The manifest with these counts in place of its own. */
+  /** A copy of the manifest with these counts. */
   ManifestFile applyTo(ManifestFile manifest) {
     @Nullable Object[] fields = ManifestList.fieldsOf(manifest);
     for (int i = 0; i < LISTED.size(); i++) {
@@ -34,7 +34,7 @@ final class ManifestCounts {
     return ManifestList.manifestOf(fields);
   }
 
-  /** A list of format 1 may leave out the counts, which one of format 2 must have. */
+  /** Fills in missing counts, which are optional in format 1 and required in format 2. */
   static ManifestFile complete(ManifestFile manifest, PartitionSpec spec, FileIO io) {
     if (Stream.of(
             manifest.addedFilesCount(),

@@ -101,7 +101,10 @@ record ManifestEntry(
         file instanceof DeleteFile deletes ? deletes.referencedDataFile() : null);
   }
 
-  /** A file may have been described before its partition's source column was widened or dropped. */
+  /**
+   * Converts partition values to the current types: a source column may have been widened or
+   * dropped.
+   */
   private static StructLike promoted(StructLike partition, StructType type) {
     Tuple values = new Tuple(new Object[type.fields().size()]);
     for (int position = 0; position < values.size(); position++) {
@@ -118,7 +121,7 @@ record ManifestEntry(
     return values;
   }
 
-  /** A manifest's live files, as a later snapshot carries them on. */
+  /** A manifest's live files, as {@code EXISTING} entries for a later snapshot. */
   static List<ManifestEntry> readLive(ManifestFile manifest, StructType partitionType, FileIO io) {
     return read(manifest, partitionType, io).stream()
         .filter(entry -> entry.status() != Status.DELETED)

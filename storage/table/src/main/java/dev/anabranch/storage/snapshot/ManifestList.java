@@ -39,7 +39,7 @@ final class ManifestList {
                               .toArray(Types.NestedField[]::new)))),
               ManifestFile.KEY_METADATA));
 
-  /** Where the three counts of files start, which those of rows follow. */
+  /** The position of the three file counts. The three row counts follow them. */
   static final int FIRST_COUNT = 7;
 
   static final int PARTITIONS = 13;

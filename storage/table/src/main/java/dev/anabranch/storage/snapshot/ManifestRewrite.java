@@ -27,8 +27,8 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.StructType;
 
 /**
- * Works out a snapshot's manifests from its parent's. Manifests that lose a file, and small ones
- * once they pile up, are written again together with the new files; the rest are shared unread.
+ * Derives a snapshot's manifests from its parent's. Manifests that lose a file, and small ones once
+ * there are many, are rewritten together with the new files. The rest are reused unread.
  */
 final class ManifestRewrite {
   private static final int MAX_SMALL_MANIFESTS = 24;
@@ -66,9 +66,7 @@ final class ManifestRewrite {
     return countSmall(manifests).values().stream().anyMatch(count -> count > 1);
   }
 
-  /**
-   * Whether a value of the first partition field lies inside one manifest's range and another's.
-   */
+  /** Whether the ranges of the first partition field overlap between any two data manifests. */
   static boolean overlap(List<ManifestFile> manifests, PartitionSpec spec) {
     if (spec.isUnpartitioned()) {
       return false;
@@ -132,7 +130,7 @@ final class ManifestRewrite {
     return List.copyOf(after);
   }
 
-  /** Queues the files that stay, and returns how many do not. */
+  /** Queues the manifest's remaining files for rewriting, and returns how many it loses. */
   private int carryOver(ManifestFile manifest) {
     Kind kind = Kind.of(manifest);
     List<ManifestEntry> entries =

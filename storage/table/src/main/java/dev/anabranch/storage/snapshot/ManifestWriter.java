@@ -31,7 +31,7 @@ import org.apache.iceberg.util.NaNUtil;
 /**
  * Writes the manifests of one new snapshot.
  *
- * @param bounds gathers those of the manifests that it writes
+ * @param bounds receives the column bounds of the manifests that it writes
  */
 record ManifestWriter(
     TableOperations operations, long snapshotId, long sequenceNumber, List<ManifestBounds> bounds) {
@@ -44,9 +44,7 @@ record ManifestWriter(
           .executor(Runnable::run)
           .build(partition -> new AvroFormat("manifest_entry", ManifestEntry.type(partition)));
 
-  /**
-   * Among many entries, those of deleted files stay apart, so that the next snapshot drops them.
-   */
+  /** With many entries, the deleted ones get their own manifests, which the next snapshot drops. */
   List<ManifestFile> write(
       ManifestContent content, PartitionSpec spec, List<ManifestEntry> entries) {
     return entries.stream()

@@ -3,7 +3,7 @@ package dev.anabranch.storage.snapshot;
 import org.apache.iceberg.StructLike;
 import org.jspecify.annotations.Nullable;
 
-/** Values in the order of a struct's fields, in the classes that Iceberg uses inside. */
+/** A struct's values by position, in Iceberg's internal representation. */
 final class Tuple implements StructLike {
   private final @Nullable Object[] values;
 

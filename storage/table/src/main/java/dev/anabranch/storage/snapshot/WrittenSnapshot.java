@@ -12,7 +12,7 @@ import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
-/** A snapshot that still knows its manifests, so that the next statement reads no list. */
+/** A snapshot that keeps its manifests in memory, so the next statement reads no manifest list. */
 record WrittenSnapshot(
     long sequenceNumber,
     long snapshotId,

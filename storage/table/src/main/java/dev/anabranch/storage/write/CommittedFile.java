@@ -9,7 +9,7 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.StructLike;
 
-/** A new data file as a reader of the manifest that added it would find it. */
+/** A new data file with the fields that it would inherit if read back from its manifest. */
 record CommittedFile(DataFile file, ManifestFile manifest, Long pos) implements DataFile {
   @Override
   public String manifestLocation() {

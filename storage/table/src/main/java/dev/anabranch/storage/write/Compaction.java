@@ -18,7 +18,10 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.StructLikeMap;
 
-/** Chooses the files that are worth writing again, in groups that each become one run of files. */
+/**
+ * Chooses the files to compact, in groups that are each rewritten together. <i>Folding</i> is the
+ * automatic compaction of tiny files after a write, and the rest serves {@code OPTIMIZE TABLE}.
+ */
 public final class Compaction {
   /** The table property that turns the folding of tiny files off. */
   private static final String FOLD_ENABLED = "anabranch.fold-tiny-files";
@@ -32,7 +35,7 @@ public final class Compaction {
 
   private Compaction() {}
 
-  /** Looking only now and then keeps the cost of a write from growing with the table. */
+  /** Only every sixteenth snapshot looks for tiny files, which keeps the average write cheap. */
   public static boolean isFoldDue(Table table) {
     Snapshot snapshot = table.currentSnapshot();
     return snapshot != null
@@ -41,8 +44,8 @@ public final class Compaction {
   }
 
   /**
-   * The tiny files that have piled up. A file joins only files that together are of its own size,
-   * so each row is folded a logarithmic number of times.
+   * The groups of tiny files to fold, size-tiered as in an LSM tree. A file joins a group only if
+   * it has at most twice the group's rows, so each row is rewritten a logarithmic number of times.
    */
   public static List<List<LiveFile>> tinyFiles(Table table, TableSource source) {
     List<LiveFile> tiny =
@@ -85,7 +88,9 @@ public final class Compaction {
     return files.stream().map(manifests.deletesFor(files)::resolve).toList();
   }
 
-  /** Files with deletes, an older spec or another order, and each partition's small files. */
+  /**
+   * The files with deletes, an old spec or another sort order, and each partition's small files.
+   */
   public static List<List<LiveFile>> untidyFiles(Table table, TableSource source, SortOrder order) {
     List<LiveFile> all = source.files(Pruning.KEEP_ALL);
     long smallBytes = PartitionFiles.targetBytes(table) / 4 * 3;

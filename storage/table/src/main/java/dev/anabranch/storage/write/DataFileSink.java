@@ -27,9 +27,10 @@ import org.apache.iceberg.Table;
 /**
  * Writes rows of a table's current schema as data files under its current partition spec.
  *
- * <p>Each thread gathers a row group for every partition it meets. When memory runs short, the
- * fullest ones go to a spill file, and at the end each partition is written in one go. So any
- * number of partitions fits any limit, without many small files.
+ * <p>Each thread buffers a row group for every partition that it meets. When memory runs short, the
+ * fullest buffers are evicted: large ones become row groups, and small ones are spilled, to be
+ * written with the rest of their partition at the end. So any number of partitions fits any memory
+ * limit, without producing many small files.
  */
 public final class DataFileSink implements RowSink {
   /** Bounds a row group of wide rows. */
@@ -41,12 +42,13 @@ public final class DataFileSink implements RowSink {
   private final WriteSchema schema;
   private final NewFiles newFiles;
   private final PartitionFiles files;
-  private final ParkedRows parked;
-  private final boolean alwaysParks;
+  private final SpilledPartitions spilled;
+  private final boolean alwaysSpills;
   private final AtomicInteger activeWriters = new AtomicInteger();
 
   /**
-   * @param order what the files will claim; any order needs its rows sorted, through one writer
+   * @param order the sort order recorded for the files. If it is sorted, the rows must arrive in
+   *     that order, through one writer.
    */
   public DataFileSink(
       String name, Table table, SortOrder order, MemoryBudget memory, SpillSpace spill) {
@@ -58,8 +60,8 @@ public final class DataFileSink implements RowSink {
     this.files = new PartitionFiles(table, newFiles, schema, order, memory);
     List<DataType> types =
         table.schema().columns().stream().map(column -> IcebergTypes.toSql(column.type())).toList();
-    this.parked = new ParkedRows(spill.newFile(types), memory);
-    this.alwaysParks = spill.forced() && table.spec().isPartitioned();
+    this.spilled = new SpilledPartitions(spill.newFile(types), memory);
+    this.alwaysSpills = spill.forced() && table.spec().isPartitioned();
   }
 
   @Override
@@ -74,13 +76,13 @@ public final class DataFileSink implements RowSink {
 
   /** Ends the files, once every writer has finished. */
   public List<DataFile> finish() {
-    parked.close();
+    spilled.close();
     return files.finish();
   }
 
   /** Deletes all that was written. Never call it once a commit may name the files. */
   public void discard() {
-    try (parked) {
+    try (spilled) {
       files.release();
       newFiles.discard();
     }
@@ -104,14 +106,14 @@ public final class DataFileSink implements RowSink {
         return;
       }
       partitioner.split(batch, (partition, rows, count) -> add(partition, batch, rows, count));
-      if (alwaysParks) {
-        parkAll();
+      if (alwaysSpills) {
+        spillAll();
       }
       while (!buffers.isEmpty() && !fits()) {
         evictFullestHalf();
-        if (!parked.indexFits()) {
-          parkAll();
-          writeParked();
+        if (!spilled.indexFits()) {
+          spillAll();
+          writeSpilled();
         }
       }
     }
@@ -141,7 +143,7 @@ public final class DataFileSink implements RowSink {
       long held = bufferedBytes;
       for (int i = 0; bufferedBytes > held / 2; i++) {
         RowBuffer buffer = fullestFirst.get(i).getValue();
-        // Parking gains nothing for a row group that is about as large as memory lets one be.
+        // Spilling gains nothing for a buffer that is about as large as memory allows.
         boolean small =
             buffer.size() < RowGroupEncoder.ROWS / 2 && buffer.retainedBytes() < held / 4;
         evict(fullestFirst.get(i).getKey(), small);
@@ -149,30 +151,34 @@ public final class DataFileSink implements RowSink {
       largestBuffer = buffers.values().stream().mapToLong(RowBuffer::retainedBytes).max().orElse(0);
     }
 
-    private void evict(Partition partition, boolean parks) {
+    private void evict(Partition partition, boolean spills) {
       RowBuffer buffer = requireNonNull(buffers.remove(partition));
-      flush(partition, buffer, parks);
+      flush(partition, buffer, spills);
       bufferedBytes -= buffer.retainedBytes();
     }
 
-    /** No rows overtake parked ones, since the file may claim an order. */
-    private void flush(Partition partition, RowBuffer buffer, boolean parks) {
+    /** Once a partition has spilled, its later rows spill too, to keep them in sort order. */
+    private void flush(Partition partition, RowBuffer buffer, boolean spills) {
       Cancellation.current().check();
-      if (parks || parked.has(partition)) {
-        buffer.forEachSlice(rows -> parked.add(partition, rows));
+      if (spills || spilled.has(partition)) {
+        buffer.forEachSlice(rows -> spilled.add(partition, rows));
       } else {
         files.append(partition, encoder.encode(buffer.rows()));
       }
       buffer.clear();
     }
 
-    private void parkAll() {
+    private void spillAll() {
       List.copyOf(buffers.keySet()).forEach(partition -> evict(partition, true));
     }
 
-    /** The buffers must be empty. Each partition then has them all to itself. */
-    private void writeParked() {
-      for (ParkedRows.Blocks blocks = parked.take(); blocks != null; blocks = parked.take()) {
+    /**
+     * Writes the spilled partitions one at a time. Call it with all buffers empty, to free memory.
+     */
+    private void writeSpilled() {
+      for (SpilledPartitions.Blocks blocks = spilled.take();
+          blocks != null;
+          blocks = spilled.take()) {
         RowBuffer buffer = null;
         for (StoredBatch block : blocks.batches()) {
           Cancellation.current().check();
@@ -201,8 +207,8 @@ public final class DataFileSink implements RowSink {
 
     @Override
     public void settle() {
-      if (!parked.isEmpty()) {
-        parkAll();
+      if (!spilled.isEmpty()) {
+        spillAll();
       }
     }
 
@@ -210,7 +216,7 @@ public final class DataFileSink implements RowSink {
     public void finish() {
       settle();
       List.copyOf(buffers.keySet()).forEach(partition -> evict(partition, false));
-      writeParked();
+      writeSpilled();
     }
 
     @Override

@@ -12,7 +12,7 @@ import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** A Parquet file on its way into a table's storage. It is created with its first row group. */
+/** A Parquet file being written for a table. It is created when its first row group arrives. */
 final class NewFile {
   private final FileIO io;
   private final String location;

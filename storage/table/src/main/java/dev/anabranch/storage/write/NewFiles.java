@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.UUID;
 import org.apache.iceberg.Table;
 
-/** The files that one write has started, so that a failure can take them all back. */
+/** Tracks the files that one write has started, so that a failure can delete them all. */
 final class NewFiles {
   private final Table table;
   private final List<NewFile> files = new ArrayList<>();

@@ -23,8 +23,8 @@ import org.apache.iceberg.util.BucketUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One field of a partition spec. Kernels here only find rows that must share a partition value; the
- * value itself always comes from Iceberg's transform.
+ * One field of a partition spec. The vectorized code here only groups rows that are sure to share a
+ * partition value. The value itself comes from Iceberg's transform, once for each group.
  */
 final class PartitionColumn {
   private static final long MICROS_PER_HOUR = 3600 * Micros.PER_SECOND;
@@ -64,7 +64,7 @@ final class PartitionColumn {
     return path;
   }
 
-  /** A code for each row. Rows that are not null and have one code have one partition value. */
+  /** A code for each row, such that non-null rows with equal codes have equal partition values. */
   long[] codes(Vector source, int count, DistinctValues distinct) {
     if (codes.length < count) {
       codes = new long[count];
@@ -150,7 +150,7 @@ final class PartitionColumn {
     return vector;
   }
 
-  /** A row's partition value, in the classes that Iceberg uses inside. */
+  /** A row's partition value, in Iceberg's internal representation. */
   @Nullable Object value(Vector source, int row) {
     if (source.isNull(row)) {
       return null;

@@ -103,7 +103,7 @@ final class PartitionFiles {
     }
   }
 
-  /** Ends the file of a partition that will get no more rows, which frees its place. */
+  /** Closes the file of a partition that will get no more rows, so that another can be opened. */
   synchronized void complete(Partition partition) {
     if (waiting.containsKey(partition)) {
       writeWaiting(partition);

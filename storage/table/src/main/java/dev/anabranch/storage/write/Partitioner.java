@@ -54,7 +54,7 @@ final class Partitioner {
     }
   }
 
-  /** Hands over each partition's rows in one call. */
+  /** Calls the receiver once for each partition in the batch. */
   void split(Batch batch, Receiver receiver) {
     int count = batch.size();
     if (columns.isEmpty() || count == 1) {
@@ -89,7 +89,7 @@ final class Partitioner {
     }
   }
 
-  /** Numbers the rows by the codes of all fields, and returns how many numbers there are. */
+  /** Groups the rows by the codes of all partition fields, and returns the number of groups. */
   private int group(Batch batch) {
     int count = batch.size();
     long[] combined = new long[count];

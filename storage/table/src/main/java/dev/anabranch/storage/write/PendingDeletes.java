@@ -25,9 +25,10 @@ public final class PendingDeletes {
   }
 
   /**
-   * Deletes the rows that a scan's {@code _file} and {@code _pos} name; a null names none.
+   * Deletes the rows that a scan's {@code _file} and {@code _pos} name. A null file is skipped.
    *
-   * @param rowsOut receives the input rows, but for those that name a row deleted before
+   * @param rowsOut receives the indexes of the input rows, except those whose row was already
+   *     deleted
    * @return how many {@code rowsOut} received
    */
   public synchronized int add(Vector file, Vector position, int count, int[] rowsOut) {
@@ -82,7 +83,7 @@ public final class PendingDeletes {
     }
   }
 
-  /** The positions themselves, which the caller may change while no one adds rows. */
+  /** The live map, not a copy. The caller may change it while no thread adds rows. */
   public synchronized Map<String, RoaringBitmap> byFile() {
     return positionsByFile;
   }

@@ -45,7 +45,8 @@ public final class TableWrite implements AutoCloseable {
    * Writes nothing yet.
    *
    * @param before the table's current rows
-   * @param order what the new files will claim; any order needs its rows sorted, through one writer
+   * @param order the sort order recorded for the new files. If it is sorted, the rows must arrive
+   *     in that order, through one writer.
    */
   public TableWrite(
       Table table, TableSource before, SortOrder order, MemoryBudget memory, SpillSpace spill) {
@@ -67,7 +68,7 @@ public final class TableWrite implements AutoCloseable {
     return deletedRows;
   }
 
-  /** Drops a file of the table, and the delete files that concern it alone. */
+  /** Removes a data file, and the delete files that apply only to it. */
   public void remove(LiveFile file) {
     changes.remove(file.file());
     removeOwnDeletes(file);
@@ -77,7 +78,9 @@ public final class TableWrite implements AutoCloseable {
     changes.remove(file);
   }
 
-  /** Adopts another state's file, described under this table's spec ids, less the given rows. */
+  /**
+   * Adds a file of another version of the table, with deletes. Its spec id must be this table's.
+   */
   public void add(DataFile file, RoaringBitmap deleted) {
     if (deleted.getLongCardinality() < file.recordCount()) {
       adopts = true;
@@ -105,7 +108,7 @@ public final class TableWrite implements AutoCloseable {
     return written;
   }
 
-  /** Hands the files over to the table: from now on a commit may name them. */
+  /** Stops {@link #close} from deleting the files, since a commit may now refer to them. */
   public void keep() {
     kept = true;
   }

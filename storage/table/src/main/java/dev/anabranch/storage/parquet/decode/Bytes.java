@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
 
 /** A cursor over part of an array. The array goes on for {@link #SLACK} bytes after that part. */
 public final class Bytes {
-  /** Lets a decoder load a whole word at any position. */
+  /** Padding, so that a decoder can load eight bytes at any position without a bounds test. */
   public static final int SLACK = 16;
 
   private static final VarHandle INTS =

@@ -64,7 +64,9 @@ public final class Decompressor implements AutoCloseable {
     }
   }
 
-  /** Under this name Hadoop wrote blocks with two lengths in front, and Arrow one bare block. */
+  /**
+   * The deprecated LZ4 codec: Hadoop wrote blocks with two lengths in front, and Arrow a raw block.
+   */
   private static int oldLz4(Bytes input, byte[] out, int size) {
     Lz4Decompressor lz4 = new Lz4Decompressor();
     if (!hasHadoopFrames(input, size)) {

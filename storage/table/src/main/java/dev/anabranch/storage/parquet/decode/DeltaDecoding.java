@@ -4,7 +4,7 @@ import static dev.anabranch.storage.parquet.decode.MalformedException.check;
 
 import dev.anabranch.storage.vector.Vector;
 
-/** The three delta encodings. Each fills all rows of a vector from a whole page. */
+/** Parquet's three {@code DELTA_*} encodings. Each decodes a whole page into a vector. */
 final class DeltaDecoding {
   private static final int MAX_BLOCK_VALUES = 1 << 24;
 
@@ -50,7 +50,7 @@ final class DeltaDecoding {
     }
   }
 
-  /** Lengths, and then all the bytes, which {@code out} borrows. */
+  /** {@code DELTA_LENGTH_BYTE_ARRAY}: all lengths, then all bytes, which {@code out} borrows. */
   static void lengthsAndBytes(Bytes input, Vector out) {
     long[] sizes = new long[out.size()];
     integers(input, sizes, sizes.length);
@@ -63,7 +63,9 @@ final class DeltaDecoding {
     }
   }
 
-  /** How much each value shares with the one before, and then the rest of each. */
+  /**
+   * {@code DELTA_BYTE_ARRAY}: each value's prefix shared with the one before, then the suffixes.
+   */
   static void prefixesAndSuffixes(Bytes input, Vector out) {
     long[] prefixes = new long[out.size()];
     long[] suffixes = new long[out.size()];

@@ -4,7 +4,7 @@ import static dev.anabranch.storage.parquet.decode.MalformedException.check;
 
 import java.util.Arrays;
 
-/** Reads runs of repeated and of bit-packed numbers, by index and only forwards. */
+/** Decodes Parquet's RLE/bit-packing hybrid encoding, by index and only forwards. */
 public final class HybridDecoder {
   private final Bytes input;
   private final int width;

@@ -5,7 +5,7 @@ import static dev.anabranch.storage.parquet.decode.MalformedException.check;
 import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
 
-/** One page's definition or repetition levels. */
+/** One page's Dremel definition or repetition levels. */
 public final class PageLevels {
   private final int max;
   private final int width;

@@ -27,7 +27,7 @@ public final class PageValues {
   private Vector dictionary;
   private boolean hasDictionary;
 
-  /** A dictionary of longs, of exactly its size, so that the bounds check is the check of an id. */
+  /** A dictionary of longs with no spare room, so that Java's bounds check validates each id. */
   private long @Nullable [] numbers;
 
   private @Nullable Vector dictionaryWithNull;
@@ -53,7 +53,8 @@ public final class PageValues {
     check(!hasDictionary, "a column chunk has two dictionaries");
     check(count >= 0 && count <= 8L * input.remaining(), "a dictionary miscounts its values");
     if (type.layout() == Layout.BYTES) {
-      // Operators know these dictionaries by identity and may keep them, so none is re-used.
+      // Copy the bytes: operators cache dictionaries by identity, so their buffers cannot be
+      // reused.
       int length = input.remaining();
       byte[] own =
           Arrays.copyOfRange(
@@ -170,7 +171,7 @@ public final class PageValues {
     }
   }
 
-  /** Whether it has gaps, but so few that it pays to unpack them too. */
+  /** Whether the selection has gaps, but few enough that unpacking its whole span is faster. */
   private static boolean isScattered(Selection selection) {
     return !selection.isRange() && selection.span() / DENSE_SPAN <= selection.count();
   }

@@ -114,7 +114,9 @@ final class PlainDecoding {
     }
   }
 
-  /** Turns streams of all first bytes, all second bytes and so on back into plain values. */
+  /**
+   * Converts {@code BYTE_STREAM_SPLIT} data, all first bytes and then all second ones, to plain.
+   */
   static Bytes joinByteStreams(Bytes input, int width, int count) {
     MalformedException.check(
         input.remaining() == (long) width * count, "byte streams miscount their values");

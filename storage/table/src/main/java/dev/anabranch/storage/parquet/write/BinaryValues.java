@@ -139,7 +139,8 @@ record BinaryValues(LeafColumn column, byte[] bytes, int[] starts, int[] lengths
       String upper = UnicodeUtil.truncateStringMax(new String(max, UTF_8), BOUND_LENGTH);
       byte[] low = lower.getBytes(UTF_8);
       byte[] high = upper == null ? max : upper.getBytes(UTF_8);
-      // Text from another writer's file may not be UTF-8, and then changes on its way through here.
+      // Another writer's text may be invalid UTF-8, which truncation alters. Then keep the whole
+      // bound.
       return new ValueSummary.Bounds(
           Arrays.compareUnsigned(low, min) <= 0 ? low : min,
           Arrays.compareUnsigned(high, max) >= 0 ? high : max,

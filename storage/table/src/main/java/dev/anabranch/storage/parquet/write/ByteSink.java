@@ -18,7 +18,7 @@ final class ByteSink extends OutputStream {
   private byte[] bytes = new byte[256];
   private int size;
 
-  /** Adds {@code length} unset bytes and returns where they start. Fetch the array afterwards. */
+  /** Appends {@code length} unset bytes and returns their offset. It may replace the array. */
   int extend(long length) {
     int start = size;
     long needed = start + length;

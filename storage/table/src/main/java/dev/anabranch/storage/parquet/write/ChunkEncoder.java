@@ -16,7 +16,7 @@ import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a whole column chunk into pages. Seeing it all, it picks one encoding for every page. */
+/** Turns a whole column chunk into pages. It sees all values first, and picks one encoding. */
 final class ChunkEncoder implements AutoCloseable {
   private static final int PAGE_ENTRIES = 16_384;
   private static final int PAGE_BYTES = 1 << 20;

@@ -15,7 +15,7 @@ sealed interface ColumnValues permits NumberValues, BinaryValues {
 
   ColumnValues pick(int[] rows, int count);
 
-  /** Numbers the values, as {@link DistinctValues} does. */
+  /** Assigns dictionary ids to the values: see {@link DistinctValues}. */
   int number(DistinctValues distinct, int limit);
 
   long plainBytes();

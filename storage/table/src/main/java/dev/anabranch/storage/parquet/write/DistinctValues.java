@@ -2,7 +2,9 @@ package dev.anabranch.storage.parquet.write;
 
 import java.util.Arrays;
 
-/** Numbers the different values of an array in order of first use, over re-used tables. */
+/**
+ * Assigns dictionary ids to an array's distinct values, in order of first use. Reuses its tables.
+ */
 public final class DistinctValues {
   /** The answer when there are more different values than the caller's limit. */
   public static final int TOO_MANY = -1;

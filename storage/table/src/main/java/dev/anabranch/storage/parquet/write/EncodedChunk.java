@@ -58,7 +58,7 @@ record EncodedChunk(
     if (column.isFloatingPoint()) {
       statistics.setNan_count(summary.nans());
     }
-    // NaN sorts above every number, so bounds that leave it out would mislead.
+    // NaN sorts above every number, so a chunk with one gets no bounds: they would exclude it.
     if (summary.bounds() != null && summary.nans() == 0) {
       ValueSummary.Bounds bounds = summary.bounds().coveringZeros(column);
       statistics

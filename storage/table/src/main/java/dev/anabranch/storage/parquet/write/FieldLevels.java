@@ -7,7 +7,16 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The repetition and definition levels of a field, worked out one nesting step at a time.
+ * Dremel record shredding: a field's repetition and definition levels, computed one nesting step at
+ * a time. The repetition level says in which list an entry continues, or 0 for a new row. The
+ * definition level says how many optional or repeated steps of its path are present. For a nullable
+ * list of nullable integers:
+ *
+ * <pre>
+ *  row          [1, null]    []    null    [2]
+ *  repetition    0  1        0     0        0
+ *  definition    3  2        1     0        3
+ * </pre>
  *
  * @param depth the definition level of an entry that has a value at this field
  * @param definitions absent while every entry is at {@code depth}
@@ -27,7 +36,7 @@ record FieldLevels(
     return new FieldLevels(count, 0, 0, null, null, null, count);
   }
 
-  /** Steps into a field, leaving its nulls behind. */
+  /** Descends into a field. Entries that are null here keep their definition level from now on. */
   FieldLevels enter(NestedField field, Vector vector) {
     boolean[] nulls = vector.nulls();
     int inner = depth + (field.isOptional() ? 1 : 0);

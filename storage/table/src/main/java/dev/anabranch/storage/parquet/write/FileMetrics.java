@@ -9,7 +9,7 @@ import java.util.Map;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.types.Type.TypeID;
 
-/** Sums a file's column chunks up as Iceberg's metrics. */
+/** Aggregates a file's column chunk statistics into Iceberg's metrics. */
 final class FileMetrics {
   private FileMetrics() {}
 

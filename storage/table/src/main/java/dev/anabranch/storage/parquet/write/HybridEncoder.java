@@ -1,6 +1,6 @@
 package dev.anabranch.storage.parquet.write;
 
-/** Parquet's mix of run-length and bit-packed runs, for levels and dictionary ids. */
+/** Encodes Parquet's RLE/bit-packing hybrid, for levels and dictionary ids. */
 final class HybridEncoder {
   /** Shorter repeats stay packed: readers are faster on a few long runs than on many short ones. */
   private static final int SHORTEST_REPEAT = 32;

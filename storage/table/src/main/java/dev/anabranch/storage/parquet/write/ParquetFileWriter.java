@@ -22,7 +22,7 @@ import org.apache.parquet.format.Util;
 public final class ParquetFileWriter {
   private static final byte[] MAGIC = "PAR1".getBytes(US_ASCII);
 
-  /** Other readers ignore the statistics of strings unless this has the usual form. */
+  /** Other readers ignore string statistics unless they can parse this as a version. */
   private static final String CREATED_BY = "anabranch version 1.0.0 (build format-1)";
 
   private final WriteSchema schema;
@@ -88,7 +88,7 @@ public final class ParquetFileWriter {
     return groups.stream().map(RowGroup::getFile_offset).toList();
   }
 
-  /** A file whose chunks have one page each needs none. */
+  /** Skipped if every chunk has only one page, since the footer then says the same. */
   private void writePageIndexes(ByteSink tail) throws IOException {
     if (chunks.stream().flatMap(List::stream).allMatch(chunk -> chunk.pages().size() == 1)) {
       return;

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a page, chunk or file holds in one column.
+ * The statistics of one column in a page, chunk or file.
  *
  * @param entries values, nulls included
  * @param bounds of the values that are neither null nor NaN; absent if there are none
@@ -18,7 +18,7 @@ record ValueSummary(long entries, long nulls, long nans, @Nullable Bounds bounds
    * @param exact false if a long value was cut
    */
   record Bounds(byte[] lower, byte[] upper, boolean exact) {
-    /** Parquet wants a zero at either end to cover both zeros. */
+    /** Parquet requires a lower bound of zero to be -0.0, and an upper one +0.0. */
     Bounds coveringZeros(LeafColumn column) {
       if (!column.isFloatingPoint()) {
         return this;

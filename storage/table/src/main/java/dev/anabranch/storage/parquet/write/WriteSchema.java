@@ -32,7 +32,7 @@ public final class WriteSchema {
 
   public WriteSchema(Schema schema) {
     columns = schema.columns();
-    // An export, or a table that another engine made on a server, has had no such check.
+    // Check here too: the schemas of exports and of attached tables have not been checked yet.
     columns.forEach(IcebergTypes::checkNesting);
     elements.add(new SchemaElement("table").setNum_children(columns.size()));
     columns.forEach(column -> add(column, List.of(), 0, 0));

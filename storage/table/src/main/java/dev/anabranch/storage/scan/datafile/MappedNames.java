@@ -19,7 +19,7 @@ public final class MappedNames {
   private final Table table;
   private final @Nullable String json;
 
-  /** Absent also if it is malformed, which then costs only the files that need it. */
+  /** Also null if the mapping is malformed, which is an error only for files that need it. */
   private final @Nullable NameMapping mapping;
 
   public MappedNames(Table table) {
@@ -48,9 +48,9 @@ public final class MappedNames {
   }
 
   /**
-   * The part of a filter that manifests can answer. They describe a file as some earlier mapping
-   * read it. Under this one a column may be missing, and so null or its default, or be another
-   * column.
+   * The part of a filter that can be tested on manifests. Their statistics were computed under some
+   * earlier name mapping. Under the current one a column may be missing from the file, and so read
+   * as null or its default, or may map to another column.
    */
   public RangeFilter forManifests(RangeFilter filter, Schema schema) {
     if (mapping == null) {

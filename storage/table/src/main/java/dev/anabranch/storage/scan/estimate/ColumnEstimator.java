@@ -43,7 +43,7 @@ public final class ColumnEstimator {
     double values = rows * (1 - nullFraction);
     double distinct = sample.distinctAmong(values);
     if (distinct == 1 && min != null && max != null && BoundValues.compare(min, max) != 0) {
-      // Constant where we looked, but not everywhere: the files are divided by this column.
+      // Constant in the sample but not overall, so the files are probably partitioned by it.
       distinct = Math.max(2, parts);
     }
     double possible = possibleValues();

@@ -39,7 +39,7 @@ public record ColumnSample(int rows, int values, int distinct, int runs, int sin
       // A sample is cached, and a cancelled statement must not leave an empty one.
       Cancellation.current().check();
       if (unreadable.state() == SqlState.CANCELLED) {
-        // The sample is cached, and one that was cut short would mislead later statements.
+        // Do not return an incomplete sample, which would be cached and mislead later statements.
         throw unreadable;
       }
       return NONE;
@@ -87,13 +87,13 @@ public record ColumnSample(int rows, int values, int distinct, int runs, int sin
     };
   }
 
-  /** The different values among {@code total} like these; NaN if the sample is empty. */
+  /** Estimates the distinct values among {@code total} rows; NaN if the sample is empty. */
   double distinctAmong(double total) {
     if (values == 0) {
       return Double.NaN;
     }
     if (runs == distinct && distinct > 1) {
-      // No value came back after another: the column is unique or clustered, and goes on like this.
+      // Equal values are all adjacent: the column is unique or clustered, so extrapolate linearly.
       return distinct * Math.max(1, total / values);
     }
     // Chao's estimate of the values not seen, scaled down when little of the table was left out.

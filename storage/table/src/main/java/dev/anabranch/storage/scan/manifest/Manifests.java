@@ -44,7 +44,7 @@ public final class Manifests {
 
   private record ListKey(String identity) implements MetadataCache.Key<List<ManifestFile>> {}
 
-  /** Entries inherit their sequence numbers, and their partition values widen with a column. */
+  /** A manifest's entries also depend on its sequence number and on the current partition types. */
   private record EntriesKey<F>(String identity, long sequenceNumber, StructType partitionType)
       implements MetadataCache.Key<List<F>> {}
 
@@ -67,7 +67,7 @@ public final class Manifests {
     this.cache = cache;
   }
 
-  /** The way to the files that these manifests name. */
+  /** The {@code FileIO} for the files that these manifests name. */
   public PinnedIo io() {
     return io;
   }
@@ -98,7 +98,7 @@ public final class Manifests {
   }
 
   private List<ManifestFile> readList(Snapshot state, String location) throws IOException {
-    // A snapshot keeps the list that it first read, which may since have been written again.
+    // A snapshot caches its list, but an outside file may have been overwritten: use a copy.
     Snapshot fresh =
         state.manifestListLocation() != null && io.isOutside(location)
             ? SnapshotParser.fromJson(SnapshotParser.toJson(state))
@@ -107,7 +107,7 @@ public final class Manifests {
         fresh.allManifests(io).stream()
             .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
             .toList();
-    // Avro has no end mark, so a list that lost its last blocks still reads.
+    // Avro has no end marker, so a truncated list still parses.
     String total = state.summary() == null ? null : state.summary().get("total-data-files");
     if (manifests.isEmpty() && total != null && !total.equals("0")) {
       throw new IOException(location + " names no manifest");
@@ -136,7 +136,9 @@ public final class Manifests {
             bounds -> bounds.header().size() * BYTES_PER_ENTRY);
   }
 
-  /** Hands over each manifest's files, in order. Remote manifests are fetched side by side. */
+  /**
+   * Passes each manifest's files to the action, in order. Remote manifests are fetched in parallel.
+   */
   public void forEachDataFiles(List<ManifestFile> some, Consumer<List<DataFile>> action) {
     forEach(some, this::dataFiles, action);
   }
@@ -160,9 +162,7 @@ public final class Manifests {
     return entries(manifest, () -> ManifestFiles.read(manifest, io, specs));
   }
 
-  /**
-   * Takes a manifest's live files from its writer, so that the next statement need not parse it.
-   */
+  /** Caches a manifest's files as it is written, so that the next statement need not read it. */
   public void remember(ManifestFile manifest, List<DataFile> files) {
     entries(manifest, () -> CloseableIterable.withNoopClose(files));
   }
@@ -183,7 +183,7 @@ public final class Manifests {
     return files;
   }
 
-  /** An index that can resolve these data files, and perhaps no others. */
+  /** An index of the deletes for these data files. It may lack those of other files. */
   public DeleteIndex deletesFor(Collection<DataFile> files) {
     List<ManifestFile> near = near(files, ofDeletes());
     if (near.isEmpty()) {

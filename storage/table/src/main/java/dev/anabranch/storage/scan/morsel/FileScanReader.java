@@ -18,7 +18,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's way through morsels, their files, their row groups and their batches. */
+/** One thread's reader, which steps through morsels, files, row groups and batches. */
 final class FileScanReader implements Scan.Reader {
   private final List<List<Piece>> morsels;
   private final ScanJob job;
@@ -94,7 +94,7 @@ final class FileScanReader implements Scan.Reader {
     if (readsFiles) {
       groups = current.rowGroups(next).iterator();
     } else {
-      // Counts and positions follow from the manifest, so the file stays shut.
+      // No stored column is wanted, and the manifest has the row count, so the file is not opened.
       long rows = next.file().rows();
       cursor.open(next.start(rows), next.end(rows) - next.start(rows), current.wantedRows());
     }

@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
-/** A file that one thread is in, and what the scan wants of it. */
+/** The file that one thread is reading, with the columns and rows that the scan wants of it. */
 final class OpenFile implements AutoCloseable {
   private final ScanFile file;
   private final ScanJob job;

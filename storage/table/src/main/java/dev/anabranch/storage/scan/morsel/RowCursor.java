@@ -69,7 +69,7 @@ final class RowCursor {
     return base;
   }
 
-  /** From rows of the batch to rows of the file, which has the unwanted ones too. */
+  /** Maps rows of the batch to offsets in the file, where deleted rows lie between them. */
   int[] offsetsOf(int[] rows, int count) {
     if (!gaps) {
       return rows;

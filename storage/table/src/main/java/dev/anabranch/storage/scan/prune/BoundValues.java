@@ -20,8 +20,9 @@ import org.apache.iceberg.util.UUIDUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Values in the one form in which literals, Iceberg's bounds and Parquet's compare: a {@code Long},
- * {@code Double}, {@code BigDecimal} or {@code byte[]}. Widening a type does not change its keys.
+ * Converts literals, Iceberg's bounds and Parquet's statistics to <i>keys</i> that can be compared:
+ * a {@code Long}, {@code Double}, {@code BigDecimal} or {@code byte[]}. Widening a type does not
+ * change its keys.
  */
 public final class BoundValues {
   private BoundValues() {}
@@ -42,7 +43,7 @@ public final class BoundValues {
     return ofVector(Values.single(type, value));
   }
 
-  /** Of the first row. */
+  /** The key of the vector's first row. */
   static Object ofVector(Vector flat) {
     return switch (flat.type().layout()) {
       case LONG ->
@@ -55,7 +56,7 @@ public final class BoundValues {
     };
   }
 
-  /** Of a partition value or a default, in Iceberg's classes. */
+  /** The key of a partition value or a default, given in Iceberg's classes. */
   public static Object ofIceberg(Object value) {
     if (value instanceof Integer number) {
       return number.longValue();
@@ -71,7 +72,9 @@ public final class BoundValues {
     return value instanceof UUID id ? UUIDUtil.convert(id) : value;
   }
 
-  /** Of a bound in a manifest, which keeps the width that its column had then. Null if unusable. */
+  /**
+   * The key of a manifest's bound, which may predate a widening of its column. Null if unusable.
+   */
   static @Nullable Object ofBound(DataType type, @Nullable ByteBuffer bound) {
     if (bound == null) {
       return null;

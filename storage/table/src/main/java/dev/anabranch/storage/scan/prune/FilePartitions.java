@@ -15,12 +15,12 @@ import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
- * The partitions of some files. A delete file applies only within its own partition, unless its
- * spec has no fields, so these tell which manifests of the other kind can have to do with the
- * files.
+ * Finds the manifests whose partitions overlap those of some files. A delete file applies only
+ * within its partition, unless it is unpartitioned, so this narrows the delete manifests to read
+ * for some data files, and the reverse.
  */
 public final class FilePartitions {
-  /** Those whose bounds all writers order alike. */
+  /** The types whose bounds all writers order alike. */
   private static final Set<TypeID> PLAIN_TYPES =
       Set.of(TypeID.INTEGER, TypeID.LONG, TypeID.DATE, TypeID.STRING);
 

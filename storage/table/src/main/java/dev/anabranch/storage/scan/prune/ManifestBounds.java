@@ -17,11 +17,11 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
- * The bounds of columns over all the files of a manifest. Iceberg's manifest list sums up only
- * partitions, so a look-up by a rising key would read every manifest. These go in the list's Avro
- * header, which other engines ignore; a list that they write has none, and nothing is pruned.
+ * Column bounds over all the files of each manifest. Iceberg's manifest list summarizes only
+ * partitions, so a lookup by an increasing key would read every manifest. The bounds are stored in
+ * the list's Avro header, which other engines ignore. Their lists have none, and prune nothing.
  *
- * @param header for each manifest, some runs of a field id and two bounds after their lengths
+ * @param header for each manifest, a sequence of a field id and two length-prefixed bounds
  */
 public record ManifestBounds(Map<String, byte[]> header) {
   public static final ManifestBounds NONE = new ManifestBounds(Map.of());
@@ -54,7 +54,7 @@ public record ManifestBounds(Map<String, byte[]> header) {
     return new ManifestBounds(header);
   }
 
-  /** By its name alone, which stays when the warehouse moves. */
+  /** Uses only the file's name, which does not change when the warehouse moves. */
   private static String keyOf(ManifestFile manifest) {
     return PREFIX + manifest.path().substring(manifest.path().lastIndexOf('/') + 1);
   }

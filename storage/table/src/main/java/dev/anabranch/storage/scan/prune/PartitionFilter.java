@@ -21,7 +21,10 @@ import org.apache.iceberg.transforms.UnknownTransform;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 
-/** A condition on columns, turned into one that every matching row's partition values meet. */
+/**
+ * Iceberg's inclusive projection: turns a filter on columns into one on partition values, which
+ * every matching row's partition passes.
+ */
 public final class PartitionFilter {
   /** Beyond this, a timestamp's hour overflows the 32 bits of a partition value. */
   private static final long MAX_MICROS = 7_000_000_000_000_000_000L;
@@ -138,7 +141,9 @@ public final class PartitionFilter {
       };
     }
 
-    /** So that "before February" leaves February out. */
+    /**
+     * Turns a strict comparison into an inclusive one, so that "before February" prunes February.
+     */
     private Object inclusive(Operator operator, Object key) {
 
       if (key instanceof Long number) {

@@ -28,7 +28,7 @@ public record RangeFilter(Pruning condition) {
     return new RangeFilter(mapLeaves(pruning, leaf -> withKeys(leaf, fields)));
   }
 
-  /** A weaker filter, in which each condition on a field that is turned down always holds. */
+  /** A weaker filter, in which each condition that {@code wanted} rejects is replaced by true. */
   public RangeFilter keeping(BiPredicate<Integer, Pruning> wanted) {
     return new RangeFilter(
         mapLeaves(condition, leaf -> wanted.test(fieldOf(leaf), leaf) ? leaf : Pruning.KEEP_ALL));

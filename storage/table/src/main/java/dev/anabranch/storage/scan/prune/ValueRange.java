@@ -91,7 +91,7 @@ public record ValueRange(
       boolean mayHaveValue,
       boolean mayHaveNull,
       boolean mayHaveNaN) {
-    // A writer that let NaN into one bound compared carelessly, and may have spoilt the other.
+    // A NaN in one bound shows that the writer mishandled NaN, so neither bound is trusted.
     boolean sound =
         !isNaN(min)
             && !isNaN(max)

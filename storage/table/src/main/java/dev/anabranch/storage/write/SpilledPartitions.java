@@ -13,14 +13,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows on disk that were too few for a row group when memory ran short. They wait there for the
- * rest of their partition. Safe for many threads.
+ * Rows that were spilled because memory ran short before they filled a row group. They wait on disk
+ * for the rest of their partition. Thread-safe.
  */
-final class ParkedRows implements AutoCloseable {
+final class SpilledPartitions implements AutoCloseable {
   private static final int BYTES_PER_BLOCK = 64;
   private static final int BYTES_PER_PARTITION = 256;
 
-  /** One partition's rows, in the order in which they were parked. */
+  /** One partition's rows, in the order in which they were spilled. */
   record Blocks(Partition partition, List<StoredBatch> batches) {}
 
   private final SpillFile file;
@@ -29,7 +29,7 @@ final class ParkedRows implements AutoCloseable {
   private final Map<Partition, Blocks> byPartition = new LinkedHashMap<>();
   private long indexBytes;
 
-  ParkedRows(SpillFile file, MemoryBudget memory) {
+  SpilledPartitions(SpillFile file, MemoryBudget memory) {
     this.file = file;
     this.reservation = memory.reservation("rows on their way to disk");
     this.maxIndexBytes = memory.limit() / 8;
@@ -54,7 +54,7 @@ final class ParkedRows implements AutoCloseable {
     return byPartition.isEmpty();
   }
 
-  /** Whether there is memory to know where all the blocks are. If not, they must be taken. */
+  /** Whether the index of blocks still fits in memory. If not, the caller must drain them. */
   synchronized boolean indexFits() {
     return indexBytes <= maxIndexBytes
         && reservation.tryResize(indexBytes, MemoryBudget.Need.ESSENTIAL);
