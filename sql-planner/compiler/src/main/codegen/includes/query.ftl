@@ -34,7 +34,7 @@ void AddTableArgument(List<SqlNode> arguments) : { final SqlIdentifier name; fin
 <#-- A join in parentheses may have an alias. -->
 <@edit name="alias of a join" times=5 from=r"checkNotJoin\(tableRef\);"></@edit>
 
-<#-- How often a WITH query is read decides whether it is kept, whatever the hint says. -->
+<#-- MATERIALIZED is accepted and ignored: a WITH query is materialized if it is read more than once. -->
 <@edit name="MATERIALIZED" from=r"definition = ParenthesizedExpression\(">[ [ <NOT> ] <MATERIALIZED> ] $0</@edit>
 
 <@override "SqlSelect"/>
@@ -315,7 +315,7 @@ SqlNode RowConstructor() : { final SqlNodeList row; final SqlNode value; }
     value = Expression(ExprContext.ACCEPT_NONCURSOR) { return SqlStdOperatorTable.ROW.createCall(getPos(), value); }
 }
 
-<#-- Only Calcite's own EXPLAIN and DESCRIBE call this; a row change is never parsed its way. -->
+<#-- Only Calcite's own EXPLAIN and DESCRIBE call this; DML never goes through it. -->
 <@override "SqlQueryOrDml"/>
 SqlNode SqlQueryOrDml() : { final SqlNode query; }
 {

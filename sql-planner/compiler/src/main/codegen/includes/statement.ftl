@@ -17,7 +17,7 @@ List<Parsed> Script() :
     { return statements; }
 }
 
-<#-- Calcite's own statements are out of reach. -->
+<#-- Only queries use Calcite's productions. Its other statements are unreachable. -->
 <@override "SqlStmt"/>
 SqlNode SqlStmt() : { final ParsedQuery query; }
 {
@@ -154,7 +154,7 @@ String SavepointName() : { final String name; }
     [ LOOKAHEAD(<SAVEPOINT> Identifier()) <SAVEPOINT> ] name = Identifier() { return name; }
 }
 
-<#-- Whether it is serializable: the weaker levels all mean isolation by snapshot. -->
+<#-- Whether it is serializable: the weaker levels all mean snapshot isolation. -->
 Boolean IsolationLevel() : {}
 {
     <ISOLATION> <LEVEL>

@@ -6,7 +6,7 @@ import java.io.StringReader;
 
 /** The generated tokenizer, with the rules that depend on a token's neighbour. */
 final class Lexer extends GrammarTokenManager {
-  /** Converting a number takes time by the square of its length, and cannot be cancelled. */
+  /** Converting a number takes time quadratic in its length, and cannot be cancelled. */
   private static final int LONGEST_NUMBER = 2000;
 
   private static final int TOKENS_BETWEEN_CHECKS = 256;

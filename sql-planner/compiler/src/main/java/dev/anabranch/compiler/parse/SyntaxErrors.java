@@ -10,12 +10,14 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.calcite.runtime.CalciteContextException;
 
-/** Says where a statement stopped making sense, and what was probably meant. */
+/** Words a syntax error: where parsing failed, and what was probably meant. */
 final class SyntaxErrors implements GrammarConstants {
   private static final int MOST_LISTED = 8;
   private static final int LONGEST_SHOWN = 40;
 
-  /** A slip in one of these passes for an alias, so the parser only fails at the next word. */
+  /**
+   * A misspelling of one of these parses as an alias, so the parser only fails at the next word.
+   */
   private static final List<String> CLAUSE_WORDS =
       List.of(
           "FROM",

@@ -52,7 +52,7 @@ public final class Binder {
   /** A query whose columns are assigned to {@code targets}, and have exactly their types. */
   public BoundQuery bind(ParsedQuery query, List<Target> targets) {
     TranslatedQuery rows = Queries.bind(query.node(), null, targets, environment);
-    LiteralRows.requireWidth(rows.columns().size(), targets);
+    ValuesClause.requireWidth(rows.columns().size(), targets);
     return bound(
         rows.map(
             (position, column) -> environment.conversions().assign(column, targets.get(position))));
@@ -107,12 +107,14 @@ public final class Binder {
     return alias == null ? item : item.aliased(alias, List.of());
   }
 
-  /** Any plan's rows as a table called {@code alias}, whose columns go by their names. */
+  /** Any plan's rows as a table called {@code alias}, whose columns keep their names. */
   public PlanBuilder rows(Plan plan, String alias) {
     return new PlanBuilder(FromItem.of(TranslatedQuery.of(plan), List.of(alias)), environment);
   }
 
-  /** The type of each {@code ?} in all that was bound; {@code VARCHAR} where nothing says. */
+  /**
+   * The type of each {@code ?} in all that was bound; {@code VARCHAR} where none can be inferred.
+   */
   public List<DataType> parameterTypes(int count) {
     return IntStream.range(0, count).mapToObj(environment.conversions()::parameterType).toList();
   }

@@ -86,7 +86,7 @@ final class CommonTables {
         columns.stream().map(Column::fresh).toList());
   }
 
-  /** One item of {@code WITH}, which hands out its rows for each use. */
+  /** One common table expression, which supplies a plan for each reference to it. */
   private static final class CommonTable implements Supplier<TranslatedQuery> {
     private final SqlWithItem item;
     private final Environment environment;
@@ -98,21 +98,21 @@ final class CommonTables {
     CommonTable(SqlWithItem item, Environment environment, boolean repeated) {
       this.item = item;
       this.environment = environment;
-      int before = crossings();
+      int before = referenceCount();
       definition = environment.translation().nesting().measure(this::translate);
-      // One that reads an enclosing row is repeated instead, so that it can be decorrelated.
-      shared = repeated && crossings() == before;
+      // A correlated one is inlined instead, so that it can be decorrelated.
+      shared = repeated && referenceCount() == before;
       id = environment.translation().nextSharedId();
     }
 
-    private int crossings() {
-      return environment.outer() == null ? 0 : environment.outer().crossings();
+    private int referenceCount() {
+      return environment.outer() == null ? 0 : environment.outer().referenceCount();
     }
 
     private TranslatedQuery translate() {
       String name = item.name.getSimple();
       return item.recursive.booleanValue() && mentions(item.query).containsKey(Names.fold(name))
-          ? Recursion.bind(item, environment)
+          ? RecursiveCte.bind(item, environment)
           : environment.translate(item.query).renamed(SqlNodes.names(item.columnList), name);
     }
 

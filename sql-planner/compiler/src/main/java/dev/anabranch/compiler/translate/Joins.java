@@ -48,7 +48,7 @@ final class Joins {
     if (kind == JoinKind.INNER && !byName && TableFunctions.isUnnest(join.getRight())) {
       FromItem elements = TableFunctions.unnest(join.getRight(), left.plan(), leftScope);
       FromNames names = left.names().and(elements.names());
-      Filter on = Filter.on(join.getCondition(), names, environment);
+      FilterClause on = FilterClause.on(join.getCondition(), names, environment);
       return new FromItem(on.applyTo(elements.plan()), names);
     }
     Correlation correlation = new Correlation(leftScope);
@@ -70,7 +70,7 @@ final class Joins {
     UsingColumns shared = byName ? new UsingColumns(join, leftNames, rightNames) : null;
     Plan joined =
         shared == null
-            ? sides.on(Filter.on(join.getCondition(), names, environment))
+            ? sides.on(FilterClause.on(join.getCondition(), names, environment))
             : sides.on(shared.condition());
     if (!kind.returnsRight()) {
       return new FromItem(joined, leftNames);
@@ -82,7 +82,7 @@ final class Joins {
       JoinKind kind, FromItem left, FromItem right, SqlNode condition, Environment environment) {
     FromNames names = left.names().and(right.names());
     Sides sides = new Sides(kind, left.plan(), right.plan(), JoinMethod.BUILD_RIGHT);
-    return new FromItem(sides.on(Filter.on(condition, names, environment)), names);
+    return new FromItem(sides.on(FilterClause.on(condition, names, environment)), names);
   }
 
   private record Sides(JoinKind kind, Plan left, Plan right, JoinMethod method) {
@@ -91,16 +91,16 @@ final class Joins {
     }
 
     /**
-     * Only an inner join can filter afterwards. In others, each subquery joins the side that it
-     * reads.
+     * An inner join applies conditions with subqueries as a filter above it. In an outer join, each
+     * subquery is joined to the input that it reads.
      */
-    Plan on(Filter filter) {
+    Plan on(FilterClause filter) {
       if (kind == JoinKind.INNER) {
         return filter.applyDependentsTo(on(filter.plain()));
       }
       Sides sides = this;
       List<Expr> conditions = new ArrayList<>(List.of(filter.plain()));
-      for (Filter.Dependent dependent : filter.dependents()) {
+      for (FilterClause.Dependent dependent : filter.dependents()) {
         for (Steps.Step step : dependent.steps()) {
           sides = sides.with(step);
         }

@@ -12,8 +12,8 @@ import dev.anabranch.engine.plan.Plan.JoinKind;
 import java.util.function.Function;
 
 /**
- * A growing plan and the names of its columns, for statements that compose their own queries. An
- * expression with a subquery adds a join, so ask for the {@link #plan} after binding.
+ * A plan under construction and the names of its columns, for statements that compose their own
+ * queries. An expression with a subquery adds a join, so ask for the {@link #plan} after binding.
  */
 public final class PlanBuilder {
   private final FromNames names;

@@ -41,7 +41,7 @@ final class Queries {
       return bind(ordered.query, ordered, targets, environment);
     }
     return switch (query.getKind()) {
-      case VALUES -> LiteralRows.bind((SqlCall) query, targets, environment);
+      case VALUES -> ValuesClause.bind((SqlCall) query, targets, environment);
       case UNION, INTERSECT, EXCEPT -> SetOperations.bind((SqlCall) query, environment);
       case EXPLICIT_TABLE ->
           selectAll(

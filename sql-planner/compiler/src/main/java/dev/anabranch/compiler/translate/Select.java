@@ -1,14 +1,14 @@
 package dev.anabranch.compiler.translate;
 
 import dev.anabranch.compiler.translate.expression.Expressions;
-import dev.anabranch.compiler.translate.expression.SetFunctions;
+import dev.anabranch.compiler.translate.expression.SetReturningFunctions;
 import dev.anabranch.compiler.translate.scope.Environment;
 import dev.anabranch.compiler.translate.scope.ExpressionScope;
 import dev.anabranch.compiler.translate.scope.Grouping;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.compiler.translate.scope.Windows;
 import dev.anabranch.compiler.validate.Target;
-import dev.anabranch.compiler.validate.query.ValidSelect;
+import dev.anabranch.compiler.validate.query.ValidatedSelect;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** One {@code SELECT}: filter, group, filter groups, compute windows, filter again, then output. */
 final class Select {
   private final SqlSelect written;
-  private final ValidSelect select;
+  private final ValidatedSelect select;
   private final @Nullable SqlOrderBy tail;
   private final FromItem from;
   private final Environment environment;
@@ -42,28 +42,29 @@ final class Select {
 
   /** The items' values go into {@code targets}, if there are any. */
   TranslatedQuery bind(List<Target> targets) {
-    Plan rows = Filter.bind(select.where(), scope("WHERE")).applyTo(from.plan());
+    Plan rows = FilterClause.bind(select.where(), scope("WHERE")).applyTo(from.plan());
     Grouping grouping = new Grouping(scope("an aggregate's arguments"));
     Map<Integer, Column> groupedItems = bindKeys(grouping);
     Windows windows = new Windows(scope("a window").with(grouping, null));
 
     // Any later clause may add aggregates and windows, so all are bound before any is built.
-    ExpressionScope result = scope(SetFunctions.SELECT_LIST).with(grouping, windows);
-    Output output = new Output(select, written.isDistinct(), tail, result);
+    ExpressionScope result = scope(SetReturningFunctions.SELECT_LIST).with(grouping, windows);
+    SelectOutput output = new SelectOutput(select, written.isDistinct(), tail, result);
     for (int i = 0; i < select.items().size(); i++) {
-      ValidSelect.Item item = select.items().get(i);
+      ValidatedSelect.Item item = select.items().get(i);
       Expr value =
           groupedItems.containsKey(i)
               ? groupedItems.get(i)
               : Expressions.bind(item.value(), result);
       if (i < targets.size()) {
-        value = environment.conversions().suggest(value, targets.get(i).type());
+        value = environment.conversions().inferParameter(value, targets.get(i).type());
       }
       output.add(item, result.finish(value));
     }
     output.bindOrder();
-    Filter having = Filter.bind(select.having(), scope("HAVING").with(grouping, null));
-    Filter qualify = Filter.bind(select.qualify(), scope("QUALIFY").with(grouping, windows));
+    FilterClause having = FilterClause.bind(select.having(), scope("HAVING").with(grouping, null));
+    FilterClause qualify =
+        FilterClause.bind(select.qualify(), scope("QUALIFY").with(grouping, windows));
 
     return output.applyTo(qualify.applyTo(windows.applyTo(having.applyTo(grouping.applyTo(rows)))));
   }

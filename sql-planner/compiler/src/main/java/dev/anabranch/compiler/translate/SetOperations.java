@@ -21,7 +21,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSetOperator;
 
-/** {@code UNION}, {@code INTERSECT} and {@code EXCEPT}, for all of which nulls are equal. */
+/** {@code UNION}, {@code INTERSECT} and {@code EXCEPT}, which all treat nulls as equal. */
 final class SetOperations {
   private SetOperations() {}
 
@@ -102,7 +102,7 @@ final class SetOperations {
   }
 
   private static Plan numbered(Plan rows) {
-    return Output.ranked(
+    return SelectOutput.ranked(
         rows, new Column("row_number", DataType.BIGINT), rows.columns(), List.of());
   }
 }

@@ -2,13 +2,13 @@ package dev.anabranch.compiler.translate;
 
 import dev.anabranch.compiler.parse.AtOperator;
 import dev.anabranch.compiler.translate.expression.Expressions;
-import dev.anabranch.compiler.translate.expression.SetFunctions;
+import dev.anabranch.compiler.translate.expression.SetReturningFunctions;
 import dev.anabranch.compiler.translate.scope.Environment;
 import dev.anabranch.compiler.translate.scope.ExpressionScope;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.compiler.validate.FromNames;
 import dev.anabranch.compiler.validate.NamedColumn;
-import dev.anabranch.compiler.validate.query.Labels;
+import dev.anabranch.compiler.validate.query.ColumnLabels;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.plan.Expr;
@@ -64,11 +64,11 @@ final class TableFunctions {
     String name = Names.fold(call.getOperator().getName());
     List<Expr> arguments = Expressions.bindParsed(operands(call, name), scope);
     if (name.equals("generate_series")) {
-      Plan.Series series = SetFunctions.series(arguments, scope);
+      Plan.Series series = SetReturningFunctions.series(arguments, scope);
       Plan plan =
           scope.requireSteps().isEmpty()
               ? series
-              : SetFunctions.eachRow(scope.prepare(TranslatedQuery.oneRow()), series);
+              : SetReturningFunctions.lateralJoin(scope.prepare(TranslatedQuery.oneRow()), series);
       return named(item, name, plan, List.of(series.column()));
     }
     Declaration function = Functions.find(name).orElse(null);
@@ -128,7 +128,7 @@ final class TableFunctions {
 
   private static FromItem elementsOf(
       SqlNode item, String function, Column array, ExpressionScope scope) {
-    Column element = SetFunctions.elements(array).get(0);
+    Column element = SetReturningFunctions.elements(array).get(0);
     Plan plan =
         new Plan.Unnest(
             scope.prepare(TranslatedQuery.oneRow()), List.of(array), List.of(element), null);
@@ -144,10 +144,10 @@ final class TableFunctions {
         fields.stream().map(Assignment::column).toList());
   }
 
-  /** Whatever the column is called, the function's alias means it too. */
+  /** The function's alias also names its only column. */
   private static FromItem oneColumn(
       SqlNode item, String function, Plan plan, Column column, String label) {
-    String alias = item.getKind() == SqlKind.AS ? Labels.of(item) : function;
+    String alias = item.getKind() == SqlKind.AS ? ColumnLabels.of(item) : function;
     List<NamedColumn> columns =
         List.of(
             NamedColumn.of(column).renamed(label.equals(function) ? alias : label),
@@ -173,7 +173,9 @@ final class TableFunctions {
     List<Column> collections =
         Expressions.bindParsed(call.getOperandList(), scope).stream().map(scope::column).toList();
     List<Column> elements =
-        collections.stream().flatMap(each -> SetFunctions.elements(each).stream()).toList();
+        collections.stream()
+            .flatMap(each -> SetReturningFunctions.elements(each).stream())
+            .toList();
     Column ordinality =
         ((SqlUnnestOperator) call.getOperator()).withOrdinality
             ? new Column("ordinality", DataType.BIGINT)
@@ -201,7 +203,7 @@ final class TableFunctions {
     return named(item, "unnest", Plan.Project.extend(plan, fields), shown);
   }
 
-  /** A function's one column goes by the function's name, and so by its alias. */
+  /** A function's only column is named after the function, or after its alias. */
   private static FromItem named(SqlNode item, String function, Plan plan, List<Column> columns) {
     List<NamedColumn> named = new ArrayList<>(columns.stream().map(NamedColumn::of).toList());
     if (item.getKind() != SqlKind.AS) {
@@ -210,7 +212,7 @@ final class TableFunctions {
     SqlCall as = (SqlCall) item;
     if (named.get(0).isCalled(function)
         && named.stream().filter(column -> column.isCalled(function)).count() == 1) {
-      named.set(0, named.get(0).renamed(Labels.of(as)));
+      named.set(0, named.get(0).renamed(ColumnLabels.of(as)));
     }
     return FromItems.aliased(new FromItem(plan, FromNames.of(List.of(), named, List.of())), as);
   }

@@ -62,7 +62,10 @@ final class UsingColumns {
             .toList());
   }
 
-  /** Each pair becomes one column, and these come first. A table's name still finds its own. */
+  /**
+   * Each pair becomes one column, and these come first. A qualified name still refers to that
+   * table's own column.
+   */
   FromItem merge(Plan joined, FromNames names) {
     List<NamedColumn> merged = new ArrayList<>();
     List<NamedColumn> others = new ArrayList<>(names.columns());

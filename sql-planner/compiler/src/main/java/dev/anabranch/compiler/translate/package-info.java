@@ -1,5 +1,6 @@
 /**
- * Turns a parsed query into a plan. It touches validate, the function registry and the plan tree.
+ * Turns a parsed query into a typed plan. It uses validate, the function registry and the plan
+ * tree.
  */
 @NullMarked
 package dev.anabranch.compiler.translate;

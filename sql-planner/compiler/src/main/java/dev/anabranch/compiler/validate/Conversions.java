@@ -15,7 +15,9 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Converts one statement's values to the types that their places want, its {@code ?}s included. */
+/**
+ * Converts one statement's values to the types that their contexts need, its {@code ?}s included.
+ */
 public final class Conversions {
   private final List<? extends @Nullable Object> parameterValues;
   private final Map<Integer, DataType> parameterTypes = new HashMap<>();
@@ -24,7 +26,7 @@ public final class Conversions {
     this.parameterValues = parameterValues;
   }
 
-  /** A literal if the value is known; otherwise a parameter that waits to be given a type. */
+  /** A literal if the value is known; otherwise a parameter whose type is still to be inferred. */
   public Expr parameter(int index, Namespace namespace) {
     return index < parameterValues.size()
         ? Literals.ofValue(parameterValues.get(index), namespace)
@@ -39,8 +41,8 @@ public final class Conversions {
     return value instanceof Expr.Parameter && value.type().kind() == TypeKind.NULL;
   }
 
-  /** Gives a {@code ?} that has no type yet this one, and leaves anything else as it is. */
-  public Expr suggest(Expr value, DataType type) {
+  /** Gives this type to an untyped {@code ?}, and returns anything else unchanged. */
+  public Expr inferParameter(Expr value, DataType type) {
     if (!isUntypedParameter(value)) {
       return value;
     }
@@ -50,9 +52,9 @@ public final class Conversions {
     return new Expr.Parameter(index, parameterType(index));
   }
 
-  /** A value whose place asks for no type. */
-  public Expr settle(Expr value) {
-    return suggest(value, DataType.VARCHAR);
+  /** Makes an untyped {@code ?} a {@code VARCHAR}, where the context implies no type. */
+  public Expr withDefaultType(Expr value) {
+    return inferParameter(value, DataType.VARCHAR);
   }
 
   /** A conversion that the caller knows to be allowed. */
@@ -61,7 +63,7 @@ public final class Conversions {
   }
 
   private Expr convert(Expr given, DataType type, Expr.Cast.Mode mode) {
-    Expr value = suggest(given, type);
+    Expr value = inferParameter(given, type);
     if (value.type().equals(type)) {
       return value;
     }
@@ -111,7 +113,8 @@ public final class Conversions {
   /** The values in their common type, as the results of {@code place}. */
   public List<Expr> unify(List<Expr> given, String place) {
     List<Expr> values =
-        readLike(readNumbers(given), type -> type.isJson() || type.kind() == TypeKind.LIST);
+        coerceTextToMatch(
+            coerceTextToNumber(given), type -> type.isJson() || type.kind() == TypeKind.LIST);
     DataType type = DataType.NULL;
     boolean waiting = false;
     for (Expr value : values) {
@@ -131,8 +134,10 @@ public final class Conversions {
     return common;
   }
 
-  /** Beside a number, a text literal is the number it spells, and so loses no digit to a cast. */
-  public static List<Expr> readNumbers(List<Expr> values) {
+  /**
+   * If one value is a number, parses text literals as numbers, so that no cast drops their digits.
+   */
+  public static List<Expr> coerceTextToNumber(List<Expr> values) {
     boolean number = false;
     boolean text = false;
     for (Expr value : values) {
@@ -142,8 +147,8 @@ public final class Conversions {
     return number && text ? values.stream().map(Literals::asNumber).toList() : values;
   }
 
-  /** Beside a value of such a type, a text literal spells another of that type. */
-  public List<Expr> readLike(List<Expr> values, Predicate<DataType> such) {
+  /** If one value has such a type, casts the text literals to that type. */
+  public List<Expr> coerceTextToMatch(List<Expr> values, Predicate<DataType> such) {
     for (Expr model : values) {
       if (such.test(model.type())) {
         return values.stream()
@@ -167,22 +172,24 @@ public final class Conversions {
         return Functions.call(
             function,
             IntStream.range(0, wanted.size())
-                .mapToObj(i -> suggest(arguments.get(i), wanted.get(i)))
+                .mapToObj(i -> inferParameter(arguments.get(i), wanted.get(i)))
                 .toList());
       }
     }
     return Functions.call(function, arguments);
   }
 
-  /** A comparison or arithmetic, where an operand with no type takes after the other. */
+  /** A comparison or arithmetic, where an untyped operand takes the type of the other. */
   public Expr operator(String operator, Expr left, Expr right) {
     boolean comparison = !"+-*/%".contains(operator);
-    Expr first = comparison || right.type().kind().isNumeric() ? suggest(left, right.type()) : left;
+    Expr first =
+        comparison || right.type().kind().isNumeric() ? inferParameter(left, right.type()) : left;
     Expr second =
-        comparison || left.type().kind().isNumeric() ? suggest(right, first.type()) : right;
+        comparison || left.type().kind().isNumeric() ? inferParameter(right, first.type()) : right;
     return call(
         operator,
-        readLike(readNumbers(List.of(first, second)), type -> type.kind() == TypeKind.LIST));
+        coerceTextToMatch(
+            coerceTextToNumber(List.of(first, second)), type -> type.kind() == TypeKind.LIST));
   }
 
   public static List<DataType> types(List<? extends Expr> values) {

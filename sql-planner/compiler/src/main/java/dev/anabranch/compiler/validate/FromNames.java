@@ -120,8 +120,11 @@ public record FromNames(List<NamedColumn> columns, List<Table> tables) {
     return found.isEmpty() ? null : found.get(0);
   }
 
-  /** The columns of the tables whose whole primary key is among these. */
-  public List<NamedColumn> settledBy(Set<? extends Expr> keys) {
+  /**
+   * The columns that are functionally dependent on these: those of each table whose whole primary
+   * key is among them.
+   */
+  public List<NamedColumn> determinedBy(Set<? extends Expr> keys) {
     return tables.stream()
         .filter(table -> !table.primaryKey().isEmpty() && keys.containsAll(table.primaryKey()))
         .flatMap(table -> table.columns().stream())

@@ -74,8 +74,8 @@ public final class Intervals {
             : qualifier.getStartUnit().name());
   }
 
-  /** The interval as one value, which cannot hold both months and less. */
-  public static Literal asOne(Parts parts) {
+  /** The interval as one value, which fails if it mixes months with days or time. */
+  public static Literal asSingleValue(Parts parts) {
     if (parts.months() == null) {
       return new Literal(parts.daysAndTime(), DataType.INTERVAL_MICROS);
     } else if (parts.days() != null || parts.time() != null) {

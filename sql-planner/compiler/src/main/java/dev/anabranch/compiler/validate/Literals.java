@@ -21,7 +21,7 @@ import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.util.BitString;
 import org.jspecify.annotations.Nullable;
 
-/** Gives types to the values that a statement spells out or is handed. */
+/** Gives types to a statement's literals and parameter values. */
 public final class Literals {
   private static final int LONGEST_NUMBER = 2000;
   private static final Pattern NUMBER =
@@ -54,7 +54,7 @@ public final class Literals {
       }
       return new Literal(bytes.getValueAs(byte[].class), DataType.VARBINARY);
     } else if (Intervals.isLiteral(literal)) {
-      return Intervals.asOne(Intervals.of(literal));
+      return Intervals.asSingleValue(Intervals.of(literal));
     } else if (literal instanceof SqlUnknownLiteral tagged) {
       return parse(tagged.getValue(), typeOfTag(tagged.tag), namespace);
     }
@@ -101,7 +101,7 @@ public final class Literals {
     return new Literal(value.doubleValue(), DataType.DOUBLE);
   }
 
-  /** A text literal as the number that it spells; any other expression as it is. */
+  /** A text literal parsed as a number; any other expression unchanged. */
   public static Expr asNumber(Expr value) {
     if (value instanceof Literal literal
         && literal.value() instanceof String text

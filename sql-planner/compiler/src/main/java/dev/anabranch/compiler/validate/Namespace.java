@@ -17,7 +17,7 @@ public interface Namespace {
   Relation relation(List<String> name, @Nullable At at);
 
   /**
-   * The rows of a table function, whose columns go by their names.
+   * The rows of a table function, whose columns keep their names.
    *
    * @param name in lower case
    */

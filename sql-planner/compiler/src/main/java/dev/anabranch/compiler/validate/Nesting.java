@@ -4,7 +4,7 @@ import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import java.util.function.Supplier;
 
-/** How deep a statement's tree is at the place being read. */
+/** Tracks how deeply a statement nests, and enforces the limit. */
 public final class Nesting {
   /** The levels that a subquery or view counts for. */
   public static final int QUERY = 4;

@@ -15,7 +15,8 @@ public sealed interface Relation {
    * @param catalog what result columns report, such as {@code lake@dev}
    * @param hiddenColumns how many of the source's last fields stay out of {@code *}
    * @param notNull positions of the fields that hold no null
-   * @param primaryKey positions of the key's fields; grouping by them settles the other columns
+   * @param primaryKey positions of the key's fields; the other columns are functionally dependent
+   *     on them
    * @param identities positions of the fields whose values the table generates
    */
   record Table(
@@ -45,7 +46,7 @@ public sealed interface Relation {
       Namespace namespace)
       implements Relation {
 
-    /** A fault in the stored query, as the user who only named the view should read it. */
+    /** An error in the stored query, reworded to name the view. */
     public AnabranchException blamedFor(AnabranchException fault) {
       // A view that reads itself says so once, and not at every level.
       boolean inQuery =

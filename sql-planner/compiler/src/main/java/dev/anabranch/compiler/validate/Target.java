@@ -5,7 +5,7 @@ import dev.anabranch.storage.type.DataType;
 import java.util.function.Supplier;
 
 /**
- * A table's column that a value is on its way into.
+ * A table's column that a value is assigned to.
  *
  * @param defaultValue what the word {@code DEFAULT} means there; it reads no column
  */

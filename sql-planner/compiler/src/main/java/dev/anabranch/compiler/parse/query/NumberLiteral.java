@@ -8,8 +8,8 @@ import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A number whose type follows its spelling. Calcite goes by the value alone: it takes {@code 7.}
- * for an integer, and {@code x / 2e0} for the same expression as {@code x / 2}.
+ * A number whose type depends on how it is written. Calcite goes by the value alone: it takes
+ * {@code 7.} for an integer, and {@code x / 2e0} for the same expression as {@code x / 2}.
  */
 public final class NumberLiteral extends SqlNumericLiteral {
   private final boolean integer;

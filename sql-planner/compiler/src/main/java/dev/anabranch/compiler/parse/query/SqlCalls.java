@@ -65,8 +65,8 @@ public final class SqlCalls {
   }
 
   /**
-   * The tree of queries that alternate with set operators. Calcite would take time by the square of
-   * their number, so it is handed one operator at a time.
+   * The tree of queries that alternate with set operators. Calcite would take quadratic time, so it
+   * is handed one operator at a time.
    */
   public static SqlNode setOperations(List<Object> chain) {
     List<@Nullable Object> loose = new ArrayList<>();

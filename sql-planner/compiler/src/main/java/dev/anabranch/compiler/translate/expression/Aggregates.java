@@ -14,7 +14,7 @@ final class Aggregates {
   private Aggregates() {}
 
   static Expr bind(SqlCall call, ExpressionScope scope) {
-    Invocation invocation = Invocation.of(call);
+    AggregateInvocation invocation = AggregateInvocation.of(call);
     String name = invocation.name();
     Declaration.Kind kind = Functions.find(name).map(Declaration::kind).orElse(null);
     if (kind == Declaration.Kind.SCALAR) {
@@ -28,7 +28,7 @@ final class Aggregates {
 
   static Expr grouping(SqlCall call, ExpressionScope scope) {
     Grouping grouping = groupsFor("grouping", scope);
-    return grouping.absentKeys(Expressions.bindAll(call.getOperandList(), grouping.input()));
+    return grouping.groupingMask(Expressions.bindAll(call.getOperandList(), grouping.input()));
   }
 
   static AnabranchException notAnAggregate(String name) {

@@ -23,11 +23,11 @@ final class Arithmetic {
     String operator = call.getKind() == SqlKind.MOD ? "%" : call.getOperator().getName();
     SqlNode left = call.operand(0);
     SqlNode right = call.operand(1);
-    if ("+-".contains(operator) && Span.isWritten(right)) {
-      return Span.isWritten(left)
-          ? Span.bind(call, scope).asOne()
+    if ("+-".contains(operator) && IntervalExpression.isIntervalSyntax(right)) {
+      return IntervalExpression.isIntervalSyntax(left)
+          ? IntervalExpression.bind(call, scope).asSingleValue()
           : moved(left, operator, right, scope);
-    } else if (operator.equals("+") && Span.isWritten(left)) {
+    } else if (operator.equals("+") && IntervalExpression.isIntervalSyntax(left)) {
       return moved(right, operator, left, scope);
     }
     return apply(operator, Expressions.bind(left, scope), Expressions.bind(right, scope), scope);
@@ -35,7 +35,7 @@ final class Arithmetic {
 
   private static Expr moved(SqlNode point, String operator, SqlNode span, ExpressionScope scope) {
     Expr from = Expressions.bind(point, scope);
-    return Span.bind(span, scope).move(from, operator, scope);
+    return IntervalExpression.bind(span, scope).move(from, operator, scope);
   }
 
   static Expr apply(String operator, Expr left, Expr right, ExpressionScope scope) {
@@ -44,12 +44,14 @@ final class Arithmetic {
         .conversions()
         .operator(
             operator,
-            moves ? movable(left, right, scope) : left,
-            moves ? movable(right, left, scope) : right);
+            moves ? promoteForInterval(left, right, scope) : left,
+            moves ? promoteForInterval(right, left, scope) : right);
   }
 
-  /** A date stays a date when it moves by whole days; otherwise it needs a time of day. */
-  private static Expr movable(Expr value, Expr by, ExpressionScope scope) {
+  /**
+   * A date plus whole days stays a date. With any other day-time interval it becomes a timestamp.
+   */
+  private static Expr promoteForInterval(Expr value, Expr by, ExpressionScope scope) {
     TypeKind kind = value.type().kind();
     boolean untyped = kind == TypeKind.VARCHAR || Conversions.isUntypedParameter(value);
     boolean partOfDay =

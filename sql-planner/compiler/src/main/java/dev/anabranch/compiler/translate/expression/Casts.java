@@ -35,7 +35,7 @@ final class Casts {
     Expr.Cast.Mode mode =
         call.getKind() == SqlKind.CAST ? Expr.Cast.Mode.EXPLICIT : Expr.Cast.Mode.TRY;
     if (isToInterval(call)) {
-      return toInterval(value, call.operand(1), mode, scope).asOne();
+      return toInterval(value, call.operand(1), mode, scope).asSingleValue();
     }
     SqlDataTypeSpec written = call.operand(1);
     DataType type = TypeNames.of(written);
@@ -54,7 +54,8 @@ final class Casts {
         || TypeNames.name(type.getTypeNameSpec()).equals("interval");
   }
 
-  static Span toInterval(Expr value, SqlNode target, Expr.Cast.Mode mode, ExpressionScope scope) {
+  static IntervalExpression toInterval(
+      Expr value, SqlNode target, Expr.Cast.Mode mode, ExpressionScope scope) {
     String text =
         mode == Expr.Cast.Mode.EXPLICIT
                 && value instanceof Literal literal
@@ -62,17 +63,18 @@ final class Casts {
             ? given
             : null;
     if (target instanceof SqlIntervalQualifier qualifier) {
-      Span unit = Span.one(qualifier);
+      IntervalExpression unit = IntervalExpression.one(qualifier);
       if (value.type().kind().isNumeric()) {
         return unit.scaled("*", value, scope);
       }
       return text != null && text.chars().noneMatch(Character::isLetter)
-          ? Span.of(Intervals.parse(text, qualifier, false))
-          : Span.of(scope.conversions().cast(value, unit.asOne().type(), mode));
+          ? IntervalExpression.of(Intervals.parse(text, qualifier, false))
+          : IntervalExpression.of(
+              scope.conversions().cast(value, unit.asSingleValue().type(), mode));
     }
     return text != null
-        ? Span.of(IntervalParser.parts(text))
-        : Span.of(
+        ? IntervalExpression.of(IntervalParser.parts(text))
+        : IntervalExpression.of(
             Arithmetic.isInterval(value.type())
                 ? value
                 : scope.conversions().cast(value, DataType.INTERVAL_MICROS, mode));

@@ -34,7 +34,7 @@ final class Comparisons {
     if (node.getKind() == SqlKind.ROW) {
       return Expressions.bindAll(((SqlCall) node).getOperandList(), scope);
     }
-    SqlNode revealed = Deferred.reveal(node);
+    SqlNode revealed = Deferred.unwrap(node);
     return revealed.isA(SqlKind.QUERY)
         ? Subqueries.row(revealed, scope)
         : List.of(Expressions.bind(node, scope));
@@ -47,7 +47,8 @@ final class Comparisons {
 
   static Expr compare(String operator, List<Expr> left, List<Expr> right, ExpressionScope scope) {
     if (left.size() != right.size()) {
-      return compare(operator, spread(left, right.size()), spread(right, left.size()), scope);
+      return compare(
+          operator, expandToRow(left, right.size()), expandToRow(right, left.size()), scope);
     }
     Conversions conversions = scope.conversions();
     int last = left.size() - 1;
@@ -70,8 +71,8 @@ final class Comparisons {
     return result;
   }
 
-  /** A lone struct or null as the fields of a row as wide as the other side. */
-  private static List<Expr> spread(List<Expr> fields, int otherWidth) {
+  /** Expands a struct or a null into as many fields as the other side has. */
+  private static List<Expr> expandToRow(List<Expr> fields, int otherWidth) {
     Expr first = fields.get(0);
     if (fields.size() > 1 && otherWidth == 1) {
       return fields;
@@ -93,7 +94,7 @@ final class Comparisons {
     String test = call.getKind() == SqlKind.IS_NULL ? "is null" : "is not null";
     return Exprs.and(
         fields(call.operand(0), scope).stream()
-            .map(field -> Exprs.test(test, scope.conversions().settle(field)))
+            .map(field -> Exprs.test(test, scope.conversions().withDefaultType(field)))
             .toList());
   }
 

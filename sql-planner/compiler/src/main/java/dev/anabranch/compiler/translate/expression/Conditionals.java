@@ -12,7 +12,9 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
 
-/** {@code CASE} and its shorthands, whose arms run only on the rows that reach them. */
+/**
+ * {@code CASE} and its shorthands, whose branches are evaluated only for the rows that take them.
+ */
 final class Conditionals {
   private Conditionals() {}
 
@@ -83,7 +85,7 @@ final class Conditionals {
   static Expr nullIf(List<Expr> arguments, ExpressionScope scope) {
     DataType type = arguments.isEmpty() ? DataType.NULL : arguments.get(0).type();
     if (arguments.size() != 2 || !type.kind().isNumeric() || type.equals(arguments.get(1).type())) {
-      return scope.conversions().call("nullif", Conversions.readNumbers(arguments));
+      return scope.conversions().call("nullif", Conversions.coerceTextToNumber(arguments));
     }
     Expr value = scope.repeatable(arguments.get(0));
     return new Expr.Case(

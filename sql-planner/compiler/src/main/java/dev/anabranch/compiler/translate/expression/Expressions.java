@@ -32,7 +32,7 @@ public final class Expressions {
     } else if (node instanceof Deferred deferred) {
       Correlation outer = environment.outer();
       return outer != null && deferred.level() < environment.level()
-          ? outer.carry(bind(deferred, outer.outside()))
+          ? outer.outerReference(bind(deferred, outer.outside()))
           : bind(deferred.node(), scope);
     } else if (node instanceof SqlLiteral literal) {
       return Literals.of(literal, environment.namespace());
@@ -65,7 +65,7 @@ public final class Expressions {
     return scope.finish(scope.conversions().condition(bind(node, scope), scope.clause()));
   }
 
-  /** A parsed value on its way into a table's column, where it may be the word {@code DEFAULT}. */
+  /** A parsed value that is assigned to a table's column. It may be the word {@code DEFAULT}. */
   public static Expr assign(SqlNode node, Target target, ExpressionScope scope) {
     Expr value =
         node.getKind() == SqlKind.DEFAULT
@@ -97,12 +97,12 @@ public final class Expressions {
           Comparisons.bind(call, scope);
       case BETWEEN -> Comparisons.between(call, scope);
       case OVERLAPS -> Comparisons.overlaps(call, scope);
-      case IN, SOME, ALL -> Quantifiers.bind(call, scope);
-      case EXISTS -> Subqueries.exists(Deferred.reveal(call.operand(0)), scope);
-      case ARRAY_QUERY_CONSTRUCTOR -> Subqueries.array(Deferred.reveal(call.operand(0)), scope);
+      case IN, SOME, ALL -> QuantifiedComparisons.bind(call, scope);
+      case EXISTS -> Subqueries.exists(Deferred.unwrap(call.operand(0)), scope);
+      case ARRAY_QUERY_CONSTRUCTOR -> Subqueries.array(Deferred.unwrap(call.operand(0)), scope);
       case PLUS, MINUS, TIMES, DIVIDE, MOD -> Arithmetic.binary(call, scope);
       case PLUS_PREFIX, MINUS_PREFIX -> Arithmetic.signed(call, scope);
-      case INTERVAL -> Span.bind(call, scope).asOne();
+      case INTERVAL -> IntervalExpression.bind(call, scope).asSingleValue();
       case CASE -> Conditionals.caseOf((SqlCase) call, scope);
       case CAST, SAFE_CAST -> Casts.bind(call, scope);
       case ROW -> NestedValues.row(call, scope);

@@ -38,7 +38,7 @@ final class FrameClauses {
   /** A frame and its window's order, whose key a {@code RANGE} with offsets may have widened. */
   record Framed(Frame frame, List<SortKey> order) {}
 
-  private record End(Side side, @Nullable Expr offset, @Nullable Span span) {
+  private record End(Side side, @Nullable Expr offset, @Nullable IntervalExpression span) {
     End(Side side) {
       this(side, null, null);
     }
@@ -77,11 +77,15 @@ final class FrameClauses {
       return new End(Side.UNBOUNDED_FOLLOWING);
     }
     SqlNode written = ((SqlCall) bound).operand(0);
-    Span span = Span.isWritten(written) ? Span.bind(written, scope) : null;
-    Expr offset = span != null ? span.asOne() : Literals.asNumber(Expressions.bind(written, scope));
+    IntervalExpression span =
+        IntervalExpression.isIntervalSyntax(written)
+            ? IntervalExpression.bind(written, scope)
+            : null;
+    Expr offset =
+        span != null ? span.asSingleValue() : Literals.asNumber(Expressions.bind(written, scope));
     if (offset instanceof Literal literal && literal.value() instanceof String text) {
-      span = Span.of(IntervalParser.parts(text));
-      offset = span.asOne();
+      span = IntervalExpression.of(IntervalParser.parts(text));
+      offset = span.asSingleValue();
     }
     if (!Exprs.contains(offset, part -> part instanceof Column || part instanceof Expr.Parameter)
         && !isSize(scope.environment().namespace().evaluate(offset))) {
@@ -128,7 +132,7 @@ final class FrameClauses {
           "A RANGE frame with an offset needs exactly one ORDER BY key.");
     }
     SortKey sort = order.get(0);
-    Expr key = roomy(sort.column());
+    Expr key = widened(sort.column());
     Expr from = moved(key, start, sort.descending(), scope);
     Expr to = moved(key, end, sort.descending(), scope);
     List<Expr> values = scope.conversions().unify(List.of(key, from, to), "RANGE");
@@ -141,7 +145,7 @@ final class FrameClauses {
   }
 
   /** A key with the same order that neither overflows nor wraps at midnight when it is moved. */
-  private static Expr roomy(Column key) {
+  private static Expr widened(Column key) {
     return switch (key.type().kind().family()) {
       case INTEGER ->
           Exprs.cast(

@@ -36,7 +36,7 @@ final class FunctionCalls {
     if (declaration != null && declaration.kind() != Declaration.Kind.SCALAR) {
       return Aggregates.bind(call, scope);
     } else if (declaration != null && declaration.givesRows()) {
-      return SetFunctions.inSelectList(name, operands, scope);
+      return SetReturningFunctions.inSelectList(name, operands, scope);
     } else if (call.getFunctionQuantifier() != null) {
       throw Aggregates.notAnAggregate(name);
     }
@@ -55,7 +55,7 @@ final class FunctionCalls {
       case "date" -> Casts.toDate(Expressions.bindAll(operands, scope), scope);
       case "merge_base" -> mergeBase(Expressions.bindAll(operands, scope), scope);
       case "named_struct" -> NestedValues.namedStruct(Expressions.bindAll(operands, scope), scope);
-      case "unnest", "generate_series" -> SetFunctions.inSelectList(name, operands, scope);
+      case "unnest", "generate_series" -> SetReturningFunctions.inSelectList(name, operands, scope);
       case "$literalchain" ->
           Expressions.bind(SqlLiteralChainOperator.concatenateOperands(call), scope);
       case "extract" ->

@@ -26,7 +26,7 @@ final class NestedValues {
 
   static Expr row(SqlCall call, ExpressionScope scope) {
     List<Expr> values = Expressions.bindAll(call.getOperandList(), scope);
-    values.replaceAll(scope.conversions()::settle);
+    values.replaceAll(scope.conversions()::withDefaultType);
     return struct(IntStream.rangeClosed(1, values.size()).mapToObj(i -> "f" + i).toList(), values);
   }
 
@@ -37,7 +37,7 @@ final class NestedValues {
     for (int i = 0; i + 1 < arguments.size(); i += 2) {
       if (arguments.get(i) instanceof Literal literal && literal.value() instanceof String name) {
         names.add(name);
-        values.add(scope.conversions().settle(arguments.get(i + 1)));
+        values.add(scope.conversions().withDefaultType(arguments.get(i + 1)));
       }
     }
     if (names.isEmpty()
@@ -62,7 +62,7 @@ final class NestedValues {
       throw SqlState.UNKNOWN_FUNCTION.error("'array_slice' takes an array and two positions.");
     }
     Conversions conversions = scope.conversions();
-    Expr first = atLeast(1, conversions.suggest(arguments.get(1), DataType.BIGINT), scope);
+    Expr first = atLeast(1, conversions.inferParameter(arguments.get(1), DataType.BIGINT), scope);
     Expr length =
         conversions.operator(
             "-", arguments.get(2), conversions.operator("-", first, Literals.bigint(1)));
@@ -109,10 +109,10 @@ final class NestedValues {
       throw SqlState.UNKNOWN_FUNCTION.error("|| takes two values.");
     }
     List<Expr> values =
-        given.stream().anyMatch(NestedValues::spellsNested)
+        given.stream().anyMatch(NestedValues::looksLikeArrayOrJson)
             ? scope
                 .conversions()
-                .readLike(given, type -> type.isJson() || type.kind() == TypeKind.LIST)
+                .coerceTextToMatch(given, type -> type.isJson() || type.kind() == TypeKind.LIST)
             : given;
     int left = depth(values.get(0).type());
     int right = depth(values.get(1).type());
@@ -128,7 +128,7 @@ final class NestedValues {
     return scope.conversions().call(function, values);
   }
 
-  private static boolean spellsNested(Expr value) {
+  private static boolean looksLikeArrayOrJson(Expr value) {
     return value instanceof Literal literal
         && literal.value() instanceof String text
         && text.matches("(?s)\\s*[\\[{].*[]}]\\s*");
@@ -138,10 +138,14 @@ final class NestedValues {
     return type.kind() == TypeKind.LIST ? 1 + depth(type.child(0)) : 0;
   }
 
-  /** {@code @>}, {@code <@} and {@code &&}, beside which text spells an array. */
+  /**
+   * {@code @>}, {@code <@} and {@code &&}, which read a text literal beside an array as an array.
+   */
   static Expr compareElements(String operator, List<Expr> given, ExpressionScope scope) {
     return scope
         .conversions()
-        .call(operator, scope.conversions().readLike(given, type -> type.kind() == TypeKind.LIST));
+        .call(
+            operator,
+            scope.conversions().coerceTextToMatch(given, type -> type.kind() == TypeKind.LIST));
   }
 }

@@ -63,7 +63,7 @@ final class Subqueries {
     List<Expr> values = List.copyOf(rows.columns());
     if (rows instanceof Plan.Project select
         && select.assignments().stream().anyMatch(each -> Functions.canFail(each.value()))) {
-      // The select list moves into the arm, where only the rows that reach it compute it.
+      // The select list moves into the CASE branch, so only rows that take the branch compute it.
       Column found = new Column("found", DataType.BOOLEAN);
       right = Plan.Project.extend(select.input(), List.of(new Assignment(found, Exprs.TRUE)));
       values = select.assignments().stream().map(each -> Guard.only(found, each.value())).toList();
@@ -102,7 +102,8 @@ final class Subqueries {
     Column element = new Column("element", array.type().child(0));
     Plan row =
         new Plan.Project(
-            TranslatedQuery.oneRow(), List.of(new Assignment(copy, correlation.carry(held))));
+            TranslatedQuery.oneRow(),
+            List.of(new Assignment(copy, correlation.outerReference(held))));
     Plan elements =
         Plan.Project.keep(
             new Plan.Unnest(row, List.of(copy), List.of(element), null), List.of(element));

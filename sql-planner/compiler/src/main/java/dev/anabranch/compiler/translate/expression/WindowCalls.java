@@ -22,7 +22,7 @@ final class WindowCalls {
   private WindowCalls() {}
 
   static Expr bind(SqlCall over, ExpressionScope scope) {
-    Invocation invocation = Invocation.of(over.operand(0));
+    AggregateInvocation invocation = AggregateInvocation.of(over.operand(0));
     String name = invocation.name();
     Windows windows = scope.windows();
     if (windows == null) {

@@ -1,6 +1,6 @@
 /**
- * Turns parsed expressions into typed ones, and their subqueries into joins. It touches scope,
- * validate and the function registry.
+ * Derives the type of each expression, chooses overloads and casts, and turns subqueries into
+ * joins. It uses scope, validate and the function registry.
  */
 @NullMarked
 package dev.anabranch.compiler.translate.expression;

@@ -9,11 +9,13 @@ import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The boundary around a subquery or lateral item, which notes the columns read across it. */
+/**
+ * Links a subquery or lateral item to its outer query, and records the outer columns that it reads.
+ */
 public final class Correlation {
   private final ExpressionScope outside;
   private final Set<Column> columns = new HashSet<>();
-  private int crossings;
+  private int referenceCount;
   private @Nullable NameScope names;
 
   public Correlation(ExpressionScope outside) {
@@ -31,33 +33,33 @@ public final class Correlation {
     return names;
   }
 
-  /** What the query within the boundary sees. */
+  /** The environment of the inner query. */
   public Environment inside() {
     return outside.environment().inside(this);
   }
 
   /**
-   * An outside value as the inside reads it. It is null on rows that never reach the subquery, so
-   * that such a row cannot make it fail.
+   * An outer value for the inner query to read. It is null on rows that never reach the subquery,
+   * so that such a row cannot make it fail.
    */
-  public Expr carry(Expr value) {
+  public Expr outerReference(Expr value) {
     Expr guard = outside.guard().condition();
-    Expr carried =
+    Expr reference =
         guard.equals(Exprs.TRUE) ? outside.finish(value) : outside.column(Guard.only(guard, value));
-    Exprs.addColumns(carried, columns);
-    crossings++;
-    return carried;
+    Exprs.addColumns(reference, columns);
+    referenceCount++;
+    return reference;
   }
 
   public Set<Column> columns() {
     return columns;
   }
 
-  public int crossings() {
-    return crossings;
+  public int referenceCount() {
+    return referenceCount;
   }
 
-  /** How to join the inside to the outside's rows. */
+  /** How to join the inner query to the outer rows: laterally if it is correlated with them. */
   public JoinMethod method() {
     boolean readsRow = !columns.stream().allMatch(outside.environment()::isOuter);
     return readsRow ? JoinMethod.LATERAL : JoinMethod.BUILD_RIGHT;

@@ -14,10 +14,10 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a query sees from outside itself.
+ * The names that a query inherits: the catalog's, {@code WITH} queries and outer columns.
  *
  * @param commonTables the {@code WITH} queries by folded name, each translated at every use
- * @param outer the way to the enclosing query's columns, if this query may read them
+ * @param outer the link to the enclosing query's columns, if this query may be correlated
  */
 public record Environment(
     Translation translation,
@@ -42,7 +42,7 @@ public record Environment(
     return validator().scope(names, outer == null ? null : outer.names());
   }
 
-  /** How many queries enclose this one and lend it their columns. */
+  /** The nesting level: how many enclosing queries' columns are in scope. */
   public int level() {
     return outer == null ? 0 : outer.outside().environment().level() + 1;
   }

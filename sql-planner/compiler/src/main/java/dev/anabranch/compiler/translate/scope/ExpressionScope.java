@@ -12,10 +12,10 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The place of an expression in its query.
+ * The context in which an expression is translated.
  *
- * @param clause what messages call the place
- * @param steps where subqueries go; null where there may be none
+ * @param clause the clause's name in error messages
+ * @param steps collects the joins for subqueries; null where subqueries are not allowed
  * @param grouping present where aggregates may be called
  * @param windows present where window functions may be called
  */
@@ -28,10 +28,10 @@ public record ExpressionScope(
     @Nullable Windows windows,
     Guard guard) {
 
-  /** Repeats within repeats would otherwise double an expression at every level. */
+  /** Nested {@code BETWEEN}s and their like would otherwise double an expression at every level. */
   private static final int LARGEST_REPEATED = 50_000;
 
-  /** A place that sees single rows, with steps of its own. */
+  /** A scope before any grouping, with its own steps. */
   public static ExpressionScope of(Environment environment, FromNames names, String clause) {
     return new ExpressionScope(
         environment, names, clause, new Steps(environment), null, null, Guard.NONE);
@@ -50,7 +50,9 @@ public record ExpressionScope(
     return new ExpressionScope(environment, names, clause, steps, groups, windowCalls, guard);
   }
 
-  /** This place on the rows where a test such as {@code is true} holds for the value. */
+  /**
+   * This scope, restricted to the rows where a test such as {@code is true} holds for the value.
+   */
   public ExpressionScope where(String test, Expr value) {
     return new ExpressionScope(
         environment, names, clause, steps, grouping, windows, guard.and(test, value));
@@ -74,10 +76,13 @@ public record ExpressionScope(
     return steps;
   }
 
-  /** A whole expression as it reads the rows here, which after grouping hold keys, not columns. */
+  /**
+   * Completes an expression: types a bare {@code ?} and, after grouping, refers to the grouping
+   * keys.
+   */
   public Expr finish(Expr value) {
-    Expr typed = conversions().settle(value);
-    return grouping == null ? typed : grouping.overGroups(typed);
+    Expr typed = conversions().withDefaultType(value);
+    return grouping == null ? typed : grouping.replaceKeys(typed);
   }
 
   public Column column(Expr value) {
@@ -103,7 +108,7 @@ public record ExpressionScope(
     return left;
   }
 
-  /** The input with what this place's expressions need. */
+  /** The input, with the projections and joins that this scope's expressions need. */
   public Plan prepare(Plan input) {
     return steps == null ? input : steps.applyTo(input);
   }

@@ -49,7 +49,10 @@ public final class Grouping {
     return position;
   }
 
-  /** Ends the keys. A query that never calls this is grouped only if it has an aggregate. */
+  /**
+   * Sets the grouping sets, after the last key is added. A query that never calls this is grouped
+   * only if it has an aggregate.
+   */
   public void groupBy(List<Set<Integer>> keySets) {
     sets = keySets;
     if (sets.size() > 1) {
@@ -83,7 +86,7 @@ public final class Grouping {
   /**
    * {@code grouping(arguments)}: a bit for each, the last one lowest, set if a row's set lacks it.
    */
-  public Expr absentKeys(List<Expr> arguments) {
+  public Expr groupingMask(List<Expr> arguments) {
     if (arguments.isEmpty()
         || arguments.size() >= Integer.SIZE
         || !keyPositions.keySet().containsAll(arguments)) {
@@ -105,7 +108,7 @@ public final class Grouping {
   }
 
   /** Replaces the largest parts of an expression that are keys by the keys' columns. */
-  Expr overGroups(Expr expression) {
+  Expr replaceKeys(Expr expression) {
     if (expression instanceof Literal || (sets.isEmpty() && ungrouped != null)) {
       return expression;
     }
@@ -115,17 +118,17 @@ public final class Grouping {
     }
     if (expression instanceof Column column) {
       NamedColumn named = input.names().describe(column);
-      if (named != null && isSettledByKeys(column)) {
+      if (named != null && isDeterminedByKeys(column)) {
         return key(addKey(column));
       }
       ungrouped = ungrouped == null ? named : ungrouped;
     }
-    return expression.mapArguments(this::overGroups);
+    return expression.mapArguments(this::replaceKeys);
   }
 
-  private boolean isSettledByKeys(Column column) {
+  private boolean isDeterminedByKeys(Column column) {
     return sets.size() == 1
-        && FromNames.describe(input.names().settledBy(keyPositions.keySet()), column) != null;
+        && FromNames.describe(input.names().determinedBy(keyPositions.keySet()), column) != null;
   }
 
   public Plan applyTo(Plan rows) {

@@ -9,18 +9,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that reach an arm of {@code CASE} or {@code COALESCE}. A subquery there becomes a join
- * that sees every row, and must not fail for the others.
+ * The condition under which a branch of {@code CASE} or {@code COALESCE} is evaluated. A subquery
+ * there becomes a join over all rows, and must not fail on those that skip the branch.
  */
 public record Guard(@Nullable Guard enclosing, String test, Expr value) {
   public static final Guard NONE = new Guard(null, "is true", Exprs.TRUE);
 
-  /** Those of these rows for which a test such as {@code is true} holds for the value. */
+  /** Adds the condition that a test such as {@code is true} holds for the value. */
   public Guard and(String nextTest, Expr nextValue) {
     return new Guard(this, nextTest, nextValue);
   }
 
-  /** True or false for each row; just {@code TRUE} if asking twice could give two answers. */
+  /**
+   * The condition, which is never null. It is just {@code TRUE} if any part is not deterministic.
+   */
   public Expr condition() {
     List<Expr> tests = new ArrayList<>();
     for (Guard guard = this; guard != null; guard = guard.enclosing) {

@@ -16,10 +16,10 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
- * The operators that must run before a clause's expressions can: projections, subqueries' joins.
+ * The operators that a clause's expressions need below them: projections, and joins for subqueries.
  */
 public final class Steps {
-  /** An operator that adds columns to whatever plan has those that it {@code reads}. */
+  /** An operator that adds columns to a plan, which must have the columns in {@code reads}. */
   public record Step(Set<Column> reads, UnaryOperator<Plan> operator) {}
 
   private final Environment environment;
@@ -73,8 +73,8 @@ public final class Steps {
     steps.add(new Step(reads, input -> Plan.Project.extend(input, assignments)));
   }
 
-  /** Asks to add a step that multiplies the rows; only the first to ask may. */
-  public boolean claimExpansion() {
+  /** True for the first set-returning call only, since a clause may have just one. */
+  public boolean claimSetReturningCall() {
     boolean first = !expanded;
     expanded = true;
     return first;
@@ -84,7 +84,7 @@ public final class Steps {
     return steps.isEmpty() && pending.isEmpty();
   }
 
-  /** Hands over the steps so far, in order, and starts afresh. */
+  /** Removes and returns the steps so far, in order. */
   public List<Step> take() {
     flush();
     List<Step> taken = List.copyOf(steps);

@@ -32,7 +32,7 @@ public record TranslatedQuery(Plan plan, List<NamedColumn> columns) {
     return new Plan.Scan(source, IntStream.range(0, columns.size()).boxed().toList(), columns);
   }
 
-  /** A plan whose columns go by their own names. */
+  /** A plan whose columns keep their own names. */
   public static TranslatedQuery of(Plan plan) {
     return new TranslatedQuery(plan, plan.columns().stream().map(NamedColumn::of).toList());
   }
@@ -54,7 +54,7 @@ public record TranslatedQuery(Plan plan, List<NamedColumn> columns) {
     return new TranslatedQuery(plan, FromNames.renamed(columns, names, owner));
   }
 
-  /** Computes each column anew from its position and its present self. */
+  /** Projects each column through a function of its position and its value. */
   public TranslatedQuery map(BiFunction<Integer, Column, Expr> change) {
     List<Assignment> assignments = new ArrayList<>();
     boolean changed = false;

@@ -8,7 +8,7 @@ import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A part of an expression that is a constant to its query's validation: a subquery, validated when
+ * A part of an expression that the validator must treat as a constant: a subquery, validated when
  * it is translated; a column or aggregate of an enclosing query; a list of literals.
  */
 public final class Deferred extends SqlLiteral {
@@ -31,7 +31,7 @@ public final class Deferred extends SqlLiteral {
   }
 
   /** What a deferred node holds; any other node as it is. */
-  public static SqlNode reveal(SqlNode node) {
+  public static SqlNode unwrap(SqlNode node) {
     return node instanceof Deferred deferred ? deferred.node : node;
   }
 

@@ -12,10 +12,10 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 
 /**
- * A {@code GROUP BY} clause, multiplied out.
+ * A {@code GROUP BY} clause, expanded into grouping sets.
  *
  * @param sets positions in {@code keys}; none if the query has no such clause
- * @param distinct whether a set counts once however often it comes up
+ * @param distinct whether duplicate sets are removed
  */
 public record GroupBy(List<SqlNode> keys, List<Set<Integer>> sets, boolean distinct) {
   static final GroupBy NONE = new GroupBy(List.of(), List.of(), false);

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The names of a {@code FROM} clause as a scope of Calcite's. Its one child is the joined row, in
- * which {@code USING} has merged columns already; a table's name finds that table's own.
+ * which {@code USING} has merged columns already. A qualified name resolves to its table's own
+ * column.
  */
 public final class NameScope extends ListScope {
   private final FromNames names;
@@ -48,11 +49,11 @@ public final class NameScope extends ListScope {
   }
 
   /** Whether this clause itself has a column of that name. */
-  boolean offers(String column) {
+  boolean hasColumn(String column) {
     return row.field(column) != null;
   }
 
-  /** Columns to find by name. A hidden one yields to a visible one. */
+  /** Columns to find by name. A visible one shadows a hidden one. */
   private RowNamespace searchable(List<NamedColumn> all) {
     List<NamedColumn> visible = FromNames.visible(all);
     List<NamedColumn> columns = new ArrayList<>(visible);

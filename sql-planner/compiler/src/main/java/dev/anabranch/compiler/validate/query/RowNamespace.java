@@ -27,7 +27,7 @@ final class RowNamespace extends SelectNamespace {
     this.key = key;
     this.columns = columns;
     this.level = level;
-    setType(SqlType.row(fieldNames));
+    setType(PlaceholderType.row(fieldNames));
   }
 
   String key() {

@@ -35,8 +35,8 @@ final class SelectValidation {
   private final Validator validator;
   private final SqlSelect written;
   private final NameScope scope;
-  private final Qualifier qualifier;
-  private final List<ValidSelect.Item> items = new ArrayList<>();
+  private final ExpressionResolver resolver;
+  private final List<ValidatedSelect.Item> items = new ArrayList<>();
 
   /** The sort keys that are not just items of the select list. */
   private final SqlNodeList sortValues = new SqlNodeList(SqlParserPos.ZERO);
@@ -45,17 +45,18 @@ final class SelectValidation {
     this.validator = validator;
     this.written = written;
     this.scope = scope;
-    this.qualifier = new Qualifier(scope, new NamedWindows(written.getWindowList()), nesting);
+    this.resolver =
+        new ExpressionResolver(scope, new NamedWindows(written.getWindowList()), nesting);
   }
 
-  ValidSelect run(List<SqlNode> orderBy) {
+  ValidatedSelect run(List<SqlNode> orderBy) {
     addItems();
     SqlSelect copy =
         SqlNodes.select(
             SqlNodeList.of(
                 SqlParserPos.ZERO, items.stream().map(SelectValidation::aliased).toList()));
     copy.setWhere(copy(written.getWhere()));
-    qualifier.allowAliases(
+    resolver.allowAliases(
         items.stream().map(item -> Names.fold(item.label())).collect(Collectors.toSet()));
     GroupBy groupBy = groupBy();
     copy.setHaving(copy(written.getHaving()));
@@ -67,7 +68,7 @@ final class SelectValidation {
     List<SortItem> order =
         orderBy.stream().map(SortItem::of).map(item -> item.by(sortValue(item.value()))).toList();
     copy.setOrderBy(sortValues.isEmpty() ? null : sortValues);
-    if (written.getGroup() != null || qualifier.sawAggregate()) {
+    if (written.getGroup() != null || resolver.sawAggregate()) {
       copy.setGroupBy(
           SqlNodeList.of(
               SqlParserPos.ZERO, groupBy.keys().stream().map(this::groupValue).toList()));
@@ -81,7 +82,7 @@ final class SelectValidation {
             : requireNonNull(copy.getGroup()).subList(0, groupBy.keys().size());
     UnaryOperator<SqlNode> expand =
         value -> sortValues.contains(value) ? validator.expandOrderExpr(copy, value) : value;
-    return new ValidSelect(
+    return new ValidatedSelect(
         items,
         copy.getWhere(),
         new GroupBy(keys, groupBy.sets(), groupBy.distinct()),
@@ -92,20 +93,20 @@ final class SelectValidation {
   }
 
   private @Nullable SqlNode copy(@Nullable SqlNode clause) {
-    return clause == null ? null : qualifier.copy(clause);
+    return clause == null ? null : resolver.copy(clause);
   }
 
   private void addItems() {
     for (SqlNode item : written.getSelectList()) {
-      if (Stars.isStar(item)) {
-        items.addAll(new Stars(validator, scope, qualifier).expand(item));
+      if (StarExpander.isStar(item)) {
+        items.addAll(new StarExpander(validator, scope, resolver).expand(item));
       } else {
-        SqlNode value = qualifier.copy(SqlUtil.stripAs(item));
+        SqlNode value = resolver.copy(SqlUtil.stripAs(item));
         String label =
             item instanceof SqlIdentifier && value instanceof ColumnReference column
                 ? column.column().name()
-                : Labels.of(item);
-        items.add(new ValidSelect.Item(label, value));
+                : ColumnLabels.of(item);
+        items.add(new ValidatedSelect.Item(label, value));
       }
       if (items.size() > MAX_COLUMNS) {
         throw SqlState.TOO_MANY_COLUMNS.error(
@@ -118,7 +119,7 @@ final class SelectValidation {
     }
   }
 
-  private static SqlNode aliased(ValidSelect.Item item) {
+  private static SqlNode aliased(ValidatedSelect.Item item) {
     return SqlValidatorUtil.addAlias(item.value(), item.label());
   }
 
@@ -153,19 +154,22 @@ final class SelectValidation {
                 .filter(column -> column.isCalled(name.getSimple()))
                 .count()
             > 1) {
-      return Objects.requireNonNullElseGet(labelled(name.getSimple()), () -> qualifier.copy(key));
+      return Objects.requireNonNullElseGet(
+          itemLabelled(name.getSimple()), () -> resolver.copy(key));
     }
-    return key instanceof SqlNumericLiteral number ? ordinal(number) : qualifier.copy(key);
+    return key instanceof SqlNumericLiteral number ? ordinal(number) : resolver.copy(key);
   }
 
   /** A bare name is first looked for in the select list; inside an expression, last. */
   private SqlNode sortValue(SqlNode key) {
     SqlNode item =
-        key instanceof SqlIdentifier name && name.isSimple() ? labelled(name.getSimple()) : null;
+        key instanceof SqlIdentifier name && name.isSimple()
+            ? itemLabelled(name.getSimple())
+            : null;
     if (item != null) {
       return item;
     }
-    SqlNode value = key instanceof SqlNumericLiteral number ? ordinal(number) : qualifier.copy(key);
+    SqlNode value = key instanceof SqlNumericLiteral number ? ordinal(number) : resolver.copy(key);
     if (!(key instanceof SqlNumericLiteral)) {
       sortValues.add(value);
     }
@@ -175,7 +179,7 @@ final class SelectValidation {
   private SqlNode ordinal(SqlNumericLiteral number) {
     BigDecimal position = number.getValueAs(BigDecimal.class);
     if (!number.isInteger()) {
-      return qualifier.defer(number);
+      return resolver.defer(number);
     } else if (position.signum() <= 0 || position.compareTo(BigDecimal.valueOf(items.size())) > 0) {
       throw SqlState.INVALID_COLUMN_REFERENCE.error(
           "%s is not a position in the select list, which runs from 1 to %d.",
@@ -184,9 +188,9 @@ final class SelectValidation {
     return items.get(position.intValue() - 1).value();
   }
 
-  private @Nullable SqlNode labelled(String label) {
+  private @Nullable SqlNode itemLabelled(String label) {
     SqlNode found = null;
-    for (ValidSelect.Item item : items) {
+    for (ValidatedSelect.Item item : items) {
       if (item.label().equalsIgnoreCase(label)) {
         if (found != null && !found.equalsDeep(item.value(), Litmus.IGNORE)) {
           throw SqlState.AMBIGUOUS_NAME.error(

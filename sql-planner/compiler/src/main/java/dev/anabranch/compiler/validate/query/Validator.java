@@ -61,7 +61,7 @@ public final class Validator extends SqlValidatorImpl {
   private final Nesting nesting;
 
   public Validator(Nesting nesting) {
-    super(new NoCatalog(), new NoCatalog(), new SqlType.Factory(), CONFIG);
+    super(new EmptyCatalog(), new EmptyCatalog(), new PlaceholderType.Factory(), CONFIG);
     this.nesting = nesting;
   }
 
@@ -69,21 +69,21 @@ public final class Validator extends SqlValidatorImpl {
     return new NameScope(this, names, enclosing);
   }
 
-  public ValidSelect select(SqlSelect select, List<SqlNode> orderBy, NameScope scope) {
+  public ValidatedSelect select(SqlSelect select, List<SqlNode> orderBy, NameScope scope) {
     try {
       return new SelectValidation(this, select, scope, nesting).run(orderBy);
-    } catch (Refusal refusal) {
-      throw refusal.forUser();
+    } catch (ValidationException invalid) {
+      throw invalid.toUserError();
     }
   }
 
   /** An expression outside any select list, with its names resolved. */
   public SqlNode value(SqlNode value, NameScope scope) {
-    SqlNode copy = new Qualifier(scope, NamedWindows.NONE, nesting).copy(value);
+    SqlNode copy = new ExpressionResolver(scope, NamedWindows.NONE, nesting).copy(value);
     try {
       copy.validateExpr(this, scope);
-    } catch (Refusal refusal) {
-      throw refusal.forUser();
+    } catch (ValidationException invalid) {
+      throw invalid.toUserError();
     }
     return copy;
   }
@@ -108,10 +108,12 @@ public final class Validator extends SqlValidatorImpl {
       SelectScope scope,
       boolean system) {
     items.add(item);
-    fields.add(Map.entry(Labels.of(item), SqlType.ANY));
+    fields.add(Map.entry(ColumnLabels.of(item), PlaceholderType.ANY));
   }
 
-  /** Grouping by a table's primary key settles its other columns. */
+  /**
+   * A table's columns are functionally dependent on its primary key, so grouping by it adds them.
+   */
   @Override
   protected void validateGroupClause(SqlSelect select) {
     super.validateGroupClause(select);
@@ -124,9 +126,9 @@ public final class Validator extends SqlValidatorImpl {
         .filter(ColumnReference.class::isInstance)
         .forEach(key -> grouped.add(((ColumnReference) key).column().column()));
     NameScope scope = (NameScope) requireNonNull(getRawSelectScope(select)).getParent();
-    RowNamespace settled = scope.expandable(scope.names().settledBy(grouped));
-    for (int i = 0; i < settled.columns().size(); i++) {
-      keys.add(new ColumnReference(settled, i));
+    RowNamespace determined = scope.expandable(scope.names().determinedBy(grouped));
+    for (int i = 0; i < determined.columns().size(); i++) {
+      keys.add(new ColumnReference(determined, i));
     }
   }
 
@@ -157,13 +159,13 @@ public final class Validator extends SqlValidatorImpl {
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
     Cancellation.current().check();
-    return SqlType.ANY;
+    return PlaceholderType.ANY;
   }
 
   @Override
   public CalciteContextException newValidationError(
-      SqlNode node, Resources.ExInst<SqlValidatorException> complaint) {
-    return new Refusal(complaint);
+      SqlNode node, Resources.ExInst<SqlValidatorException> error) {
+    return new ValidationException(error);
   }
 
   /** Calcite asks this for each item, and goes through all items to answer. */

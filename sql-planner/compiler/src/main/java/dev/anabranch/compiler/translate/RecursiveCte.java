@@ -18,21 +18,21 @@ import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 
-/** An item of {@code WITH RECURSIVE} that reads itself: {@code seed UNION [ALL] step}. */
-final class Recursion {
+/** A recursive common table expression: {@code seed UNION [ALL] step}. */
+final class RecursiveCte {
   /** A type may widen once for each kind on the way from NULL to DOUBLE. */
   private static final int MAX_WIDENINGS = 4;
 
   private final SqlWithItem item;
   private final String name;
 
-  private Recursion(SqlWithItem item) {
+  private RecursiveCte(SqlWithItem item) {
     this.item = item;
     this.name = item.name.getSimple();
   }
 
   static TranslatedQuery bind(SqlWithItem item, Environment environment) {
-    return new Recursion(item).bind(item.query, environment);
+    return new RecursiveCte(item).bind(item.query, environment);
   }
 
   private TranslatedQuery bind(SqlNode query, Environment environment) {
@@ -63,7 +63,7 @@ final class Recursion {
               .translate(union.operand(1));
       List<DataType> wider =
           SetOperations.commonTypes(List.of(seed.convertedTo(types), step), "UNION").stream()
-              .map(Recursion::roomy)
+              .map(RecursiveCte::widened)
               .toList();
       if (wider.equals(types) || attempt == MAX_WIDENINGS) {
         boolean distinct = !SetOperations.keepsDuplicates(union);
@@ -79,8 +79,10 @@ final class Recursion {
     }
   }
 
-  /** Arithmetic adds digits to a decimal in each round, so it starts with all of them. */
-  private static DataType roomy(DataType type) {
+  /**
+   * Arithmetic adds digits to a decimal in each iteration, so it starts at the maximum precision.
+   */
+  private static DataType widened(DataType type) {
     return type.kind() == TypeKind.DECIMAL
         ? DataType.decimal(DataType.MAX_DECIMAL_DIGITS, type.scale())
         : type;

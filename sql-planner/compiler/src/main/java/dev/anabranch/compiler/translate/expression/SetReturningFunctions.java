@@ -21,11 +21,11 @@ import java.util.Set;
 import org.apache.calcite.sql.SqlNode;
 
 /** {@code unnest}, {@code generate_series} and the other functions that turn one row into many. */
-public final class SetFunctions {
-  /** What messages call the one clause where they may be called like any function. */
+public final class SetReturningFunctions {
+  /** The name, in messages, of the one clause where they may be called like scalar functions. */
   public static final String SELECT_LIST = "the select list";
 
-  private SetFunctions() {}
+  private SetReturningFunctions() {}
 
   /** A series whose bounds may read the columns of enclosing queries. */
   public static Plan.Series series(List<Expr> arguments, ExpressionScope scope) {
@@ -37,7 +37,7 @@ public final class SetFunctions {
     Expr step =
         arguments.size() == 3 ? Literals.asNumber(arguments.get(2)) : new Literal(1, DataType.INT);
     if (step instanceof Literal literal && literal.value() instanceof String text) {
-      step = Intervals.asOne(IntervalParser.parts(text));
+      step = Intervals.asSingleValue(IntervalParser.parts(text));
     }
     List<Expr> values;
     if (Arithmetic.isInterval(step.type())) {
@@ -72,7 +72,7 @@ public final class SetFunctions {
   static Expr inSelectList(String name, List<SqlNode> operands, ExpressionScope scope) {
     if (!scope.clause().equals(SELECT_LIST)
         || scope.guard() != Guard.NONE
-        || !scope.requireSteps().claimExpansion()) {
+        || !scope.requireSteps().claimSetReturningCall()) {
       throw SqlState.NOT_SUPPORTED.error(
           "'%s' is supported in FROM, and once in a select list outside CASE and aggregates.",
           name);
@@ -82,7 +82,7 @@ public final class SetFunctions {
       arguments.replaceAll(
           value -> Conversions.isUntypedParameter(value) ? value : scope.finish(value));
       Plan.Series series = series(arguments, scope);
-      scope.requireSteps().add(Set.of(), rows -> eachRow(rows, series));
+      scope.requireSteps().add(Set.of(), rows -> lateralJoin(rows, series));
       return series.column();
     }
     if (!name.equals("unnest")) {
@@ -98,8 +98,8 @@ public final class SetFunctions {
     return element.get(0);
   }
 
-  /** Each row with each value of a series that may read it. */
-  public static Plan eachRow(Plan rows, Plan.Series series) {
+  /** Joins each row to a series, whose bounds may read that row. */
+  public static Plan lateralJoin(Plan rows, Plan.Series series) {
     return new Plan.Join(
         JoinKind.INNER, rows, series, List.of(), Exprs.TRUE, null, JoinMethod.LATERAL);
   }

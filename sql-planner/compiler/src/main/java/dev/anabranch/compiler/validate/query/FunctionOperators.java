@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Tells Calcite whether a function's name is that of a scalar, an aggregate or a window function,
  * which is all that its checks of grouping need. Translation chooses the overload.
  */
-final class RegistryOperators {
+final class FunctionOperators {
   /** What is written as a call, but has a translation of its own. */
   private static final Set<String> SPECIAL_FORMS =
       Set.of(
@@ -44,7 +44,7 @@ final class RegistryOperators {
 
   private static final Set<String> GROUPING = Set.of("grouping", "grouping_id");
 
-  private RegistryOperators() {}
+  private FunctionOperators() {}
 
   /** The operator for a name that the parser left unresolved. */
   static SqlOperator of(SqlOperator written) {

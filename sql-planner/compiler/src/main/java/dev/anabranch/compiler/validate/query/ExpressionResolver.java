@@ -18,25 +18,26 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies a query's expressions for the validator, which changes what it reads. In the copy, names
- * are resolved, functions are the registry's, and what is not this query's is {@link Deferred}.
+ * Copies a query's expressions for Calcite's validator, which modifies its input. In the copy, the
+ * names of columns and functions are resolved, and subqueries and outer references are {@link
+ * Deferred}.
  */
-final class Qualifier {
+final class ExpressionResolver {
   private final NameScope scope;
-  private final ColumnNames columns;
+  private final ColumnResolver columns;
   private final NamedWindows windows;
   private final Nesting nesting;
   private Set<String> aliases = Set.of();
   private boolean aggregates;
 
-  Qualifier(NameScope scope, NamedWindows windows, Nesting nesting) {
+  ExpressionResolver(NameScope scope, NamedWindows windows, Nesting nesting) {
     this.scope = scope;
-    this.columns = new ColumnNames(scope);
+    this.columns = new ColumnResolver(scope);
     this.windows = windows;
     this.nesting = nesting;
   }
 
-  ColumnNames columns() {
+  ColumnResolver columns() {
     return columns;
   }
 
@@ -55,7 +56,7 @@ final class Qualifier {
       boolean alias =
           name.isSimple()
               && aliases.contains(Names.fold(name.getSimple()))
-              && !scope.offers(name.getSimple());
+              && !scope.hasColumn(name.getSimple());
       return alias ? name.clone(SqlParserPos.ZERO) : columns.resolve(name);
     } else if (node instanceof SqlNodeList list) {
       return new SqlNodeList(list.stream().map(this::copy).toList(), SqlParserPos.ZERO);
@@ -80,7 +81,7 @@ final class Qualifier {
       case AND, OR -> balanced(operator, SqlNodes.flatten(call, call.getKind()));
       case IN ->
           operator.createCall(SqlParserPos.ZERO, copy(call.operand(0)), copyItems(call.operand(1)));
-      case DOT -> SqlNodes.field(copy(call.operand(0)), Labels.of(call));
+      case DOT -> SqlNodes.field(copy(call.operand(0)), ColumnLabels.of(call));
       case OVER ->
           operator.createCall(
               SqlParserPos.ZERO,
@@ -93,7 +94,7 @@ final class Qualifier {
           throw SqlState.NOT_SUPPORTED.error(
               "A window function WITHIN GROUP is not supported. Use OVER.");
         }
-        yield SqlNodes.function(copy).getOperator().isAggregator() ? placeAggregate(copy) : copy;
+        yield SqlNodes.function(copy).getOperator().isAggregator() ? assignToQuery(copy) : copy;
       }
     };
   }
@@ -129,7 +130,7 @@ final class Qualifier {
       return operator.createCall(SqlParserPos.ZERO, copies);
     }
     if (operator instanceof SqlUnresolvedFunction) {
-      operator = RegistryOperators.of(operator);
+      operator = FunctionOperators.of(operator);
     }
     boolean countsRows =
         operator.getName().equals("count")
@@ -149,7 +150,7 @@ final class Qualifier {
   }
 
   /** An aggregate belongs to the innermost query whose columns it reads. */
-  private SqlNode placeAggregate(SqlCall call) {
+  private SqlNode assignToQuery(SqlCall call) {
     int level = -1;
     for (SqlNode part : scope.level() == 0 ? List.<SqlNode>of() : SqlNodes.parts(call)) {
       if (part instanceof ColumnReference) {

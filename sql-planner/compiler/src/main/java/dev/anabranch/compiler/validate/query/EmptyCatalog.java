@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Tables reach the validator through its scopes, and operators in the calls that it is given, so it
  * needs a catalog only to learn that names ignore case.
  */
-final class NoCatalog implements SqlValidatorCatalogReader, SqlOperatorTable {
+final class EmptyCatalog implements SqlValidatorCatalogReader, SqlOperatorTable {
   @Override
   public void lookupOperatorOverloads(
       SqlIdentifier name,

@@ -16,19 +16,19 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A clause's condition. Its plain conjuncts run first, so they shield and shrink the work of those
- * with subqueries.
+ * A clause's condition. Conjuncts without subqueries run first, so the subqueries see fewer rows
+ * and cannot fail on rows that are filtered out.
  *
  * @param plain what needs only the input's columns
  */
-record Filter(Expr plain, List<Dependent> dependents) {
+record FilterClause(Expr plain, List<Dependent> dependents) {
   /** A conjunct and the steps that bring in its subqueries. */
   record Dependent(List<Steps.Step> steps, Expr condition) {}
 
-  private static final Filter NONE = new Filter(Exprs.TRUE, List.of());
+  private static final FilterClause NONE = new FilterClause(Exprs.TRUE, List.of());
 
   /** The condition of a join, as it was parsed. */
-  static Filter on(@Nullable SqlNode condition, FromNames names, Environment environment) {
+  static FilterClause on(@Nullable SqlNode condition, FromNames names, Environment environment) {
     if (condition == null) {
       return NONE;
     }
@@ -36,7 +36,7 @@ record Filter(Expr plain, List<Dependent> dependents) {
     return bind(scope.validate(condition), scope);
   }
 
-  static Filter bind(@Nullable SqlNode condition, ExpressionScope scope) {
+  static FilterClause bind(@Nullable SqlNode condition, ExpressionScope scope) {
     if (condition == null) {
       return NONE;
     }
@@ -51,7 +51,7 @@ record Filter(Expr plain, List<Dependent> dependents) {
         dependents.add(new Dependent(steps, test));
       }
     }
-    return new Filter(Exprs.and(plain), dependents);
+    return new FilterClause(Exprs.and(plain), dependents);
   }
 
   Plan applyTo(Plan input) {

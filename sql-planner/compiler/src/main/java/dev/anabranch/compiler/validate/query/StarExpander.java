@@ -23,15 +23,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Has the validator expand a star of the select list, with its {@code EXCLUDE} or {@code REPLACE}.
  */
-final class Stars {
+final class StarExpander {
   private final Validator validator;
   private final NameScope scope;
-  private final Qualifier qualifier;
+  private final ExpressionResolver resolver;
 
-  Stars(Validator validator, NameScope scope, Qualifier qualifier) {
+  StarExpander(Validator validator, NameScope scope, ExpressionResolver resolver) {
     this.validator = validator;
     this.scope = scope;
-    this.qualifier = qualifier;
+    this.resolver = resolver;
   }
 
   static boolean isStar(SqlNode item) {
@@ -40,7 +40,7 @@ final class Stars {
         || (item instanceof SqlIdentifier name && name.isStar());
   }
 
-  List<ValidSelect.Item> expand(SqlNode item) {
+  List<ValidatedSelect.Item> expand(SqlNode item) {
     SqlIdentifier star = item instanceof SqlCall call ? call.operand(0) : (SqlIdentifier) item;
     List<String> path = star.names.subList(0, star.names.size() - 1);
     NameScope owner = scope;
@@ -55,17 +55,17 @@ final class Stars {
             path.isEmpty()
                 ? owner.names().columns()
                 : requireNonNull(owner.names().table(path)).columns());
-    List<ValidSelect.Item> items = new ArrayList<>();
+    List<ValidatedSelect.Item> items = new ArrayList<>();
     for (SqlNode expanded : validator.expandStar(over(row, item), scope)) {
       SqlIdentifier name =
           expanded instanceof SqlCall replaced ? replaced.operand(1) : (SqlIdentifier) expanded;
       int field =
-          requireNonNull(row.getRowType().getField(Labels.of(name), true, false)).getIndex();
+          requireNonNull(row.getRowType().getField(ColumnLabels.of(name), true, false)).getIndex();
       SqlNode value =
           expanded instanceof SqlCall replaced
               ? replaced.operand(0)
-              : qualifier.columns().reference(row, field);
-      items.add(new ValidSelect.Item(row.columns().get(field).name(), value));
+              : resolver.columns().reference(row, field);
+      items.add(new ValidatedSelect.Item(row.columns().get(field).name(), value));
     }
     return items;
   }
@@ -83,7 +83,7 @@ final class Stars {
         SqlCall as = (SqlCall) node;
         changes.add(
             as.getOperator()
-                .createCall(nowhere, qualifier.copy(as.operand(0)), fieldName(row, as.operand(1))));
+                .createCall(nowhere, resolver.copy(as.operand(0)), fieldName(row, as.operand(1))));
       }
       return new SqlStarReplace(nowhere, star, changes);
     }
@@ -95,7 +95,7 @@ final class Stars {
     NamedColumn column =
         name.isSimple()
             ? FromNames.find(row.columns(), name.getSimple())
-            : qualifier.copy(name) instanceof ColumnReference reference ? reference.column() : null;
+            : resolver.copy(name) instanceof ColumnReference reference ? reference.column() : null;
     int field = row.columns().indexOf(column);
     if (field < 0) {
       throw SqlState.UNKNOWN_COLUMN.error(
@@ -105,10 +105,10 @@ final class Stars {
   }
 
   /** {@code struct.*}. */
-  private List<ValidSelect.Item> fields(SqlIdentifier name, SqlNode item) {
+  private List<ValidatedSelect.Item> fields(SqlIdentifier name, SqlNode item) {
     SqlNode struct =
-        qualifier.columns().isColumn(name.names.get(0)) || !name.isSimple()
-            ? qualifier.columns().resolve(name)
+        resolver.columns().isColumn(name.names.get(0)) || !name.isSimple()
+            ? resolver.columns().resolve(name)
             : null;
     DataType type = struct == null ? null : typeOfPath(struct);
     if (struct == null || type == null || type.kind() != TypeKind.STRUCT) {
@@ -119,13 +119,13 @@ final class Stars {
           "EXCLUDE and REPLACE are not supported for the fields of a struct.");
     }
     return type.fields().stream()
-        .map(field -> new ValidSelect.Item(field.name(), SqlNodes.field(struct, field.name())))
+        .map(field -> new ValidatedSelect.Item(field.name(), SqlNodes.field(struct, field.name())))
         .toList();
   }
 
   /** The type that translation gave a column, or that of a field inside it. Null if it has none. */
   private static @Nullable DataType typeOfPath(SqlNode path) {
-    if (Deferred.reveal(path) instanceof ColumnReference reference) {
+    if (Deferred.unwrap(path) instanceof ColumnReference reference) {
       return reference.column().type();
     } else if (path instanceof SqlCall dot && dot.getKind() == SqlKind.DOT) {
       DataType struct = typeOfPath(dot.operand(0));

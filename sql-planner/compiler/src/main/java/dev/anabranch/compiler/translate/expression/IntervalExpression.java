@@ -24,15 +24,15 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An interval as it is written, in the three parts that PostgreSQL keeps apart. No value holds all
- * three, so they move a time one after another.
+ * An interval expression, split as in PostgreSQL into months, days and time. None of our types
+ * holds all three, so they are added to a timestamp one after another.
  *
- * @param days a day-time interval whose whole days move the calendar
- * @param time a day-time interval that elapses exactly, however long it is
+ * @param days a day-time interval whose whole days are calendar days
+ * @param time a day-time interval of exact elapsed time, even beyond 24 hours
  */
-record Span(@Nullable Expr months, @Nullable Expr days, @Nullable Expr time) {
-  static Span of(IntervalParser.Parts parts) {
-    return new Span(
+record IntervalExpression(@Nullable Expr months, @Nullable Expr days, @Nullable Expr time) {
+  static IntervalExpression of(IntervalParser.Parts parts) {
+    return new IntervalExpression(
         literal(parts.months(), DataType.INTERVAL_MONTHS),
         literal(parts.days(), DataType.INTERVAL_MICROS),
         literal(parts.time(), DataType.INTERVAL_MICROS));
@@ -42,33 +42,33 @@ record Span(@Nullable Expr months, @Nullable Expr days, @Nullable Expr time) {
     return value == null ? null : new Literal(value, type);
   }
 
-  static Span of(Expr interval) {
+  static IntervalExpression of(Expr interval) {
     return interval.type().kind() == TypeKind.INTERVAL_MONTHS
-        ? new Span(interval, null, null)
-        : new Span(null, interval, null);
+        ? new IntervalExpression(interval, null, null)
+        : new IntervalExpression(null, interval, null);
   }
 
-  static Span one(SqlIntervalQualifier unit) {
+  static IntervalExpression one(SqlIntervalQualifier unit) {
     return of(IntervalParser.parts("1 " + Intervals.unit(unit)));
   }
 
   /** Whether the syntax alone says that this is an interval. */
-  static boolean isWritten(SqlNode node) {
+  static boolean isIntervalSyntax(SqlNode node) {
     if (!(node instanceof SqlCall call)) {
       return Intervals.isLiteral(node);
     }
     return switch (call.getKind()) {
       case INTERVAL -> true;
       case CAST -> Casts.isToInterval(call);
-      case MINUS_PREFIX, DIVIDE -> isWritten(call.operand(0));
-      case TIMES -> isWritten(call.operand(1)) || isWritten(call.operand(0));
-      case PLUS, MINUS -> isWritten(call.operand(1)) && isWritten(call.operand(0));
+      case MINUS_PREFIX, DIVIDE -> isIntervalSyntax(call.operand(0));
+      case TIMES -> isIntervalSyntax(call.operand(1)) || isIntervalSyntax(call.operand(0));
+      case PLUS, MINUS -> isIntervalSyntax(call.operand(1)) && isIntervalSyntax(call.operand(0));
       default -> false;
     };
   }
 
-  /** For a node that {@link #isWritten}. */
-  static Span bind(SqlNode node, ExpressionScope scope) {
+  /** For a node that {@link #isIntervalSyntax}. */
+  static IntervalExpression bind(SqlNode node, ExpressionScope scope) {
     if (!(node instanceof SqlCall call)) {
       return of(Intervals.of((SqlLiteral) node));
     }
@@ -79,14 +79,17 @@ record Span(@Nullable Expr months, @Nullable Expr days, @Nullable Expr time) {
           one(call.operand(1))
               .scaled(
                   "*",
-                  scope.conversions().suggest(Expressions.bind(first, scope), DataType.BIGINT),
+                  scope
+                      .conversions()
+                      .inferParameter(Expressions.bind(first, scope), DataType.BIGINT),
                   scope);
       case CAST -> cast(Expressions.bind(first, scope), call.operand(1), scope);
-      case MINUS_PREFIX -> bind(first, scope).map(Span::negate);
+      case MINUS_PREFIX -> bind(first, scope).map(IntervalExpression::negate);
       case PLUS -> bind(first, scope).plus(bind(call.operand(1), scope));
-      case MINUS -> bind(first, scope).plus(bind(call.operand(1), scope).map(Span::negate));
+      case MINUS ->
+          bind(first, scope).plus(bind(call.operand(1), scope).map(IntervalExpression::negate));
       case TIMES, DIVIDE ->
-          call.getKind() == SqlKind.DIVIDE || isWritten(first)
+          call.getKind() == SqlKind.DIVIDE || isIntervalSyntax(first)
               ? bind(first, scope).scaled(operator, Expressions.bind(call.operand(1), scope), scope)
               : bind(call.operand(1), scope)
                   .scaled(operator, Expressions.bind(first, scope), scope);
@@ -95,34 +98,36 @@ record Span(@Nullable Expr months, @Nullable Expr days, @Nullable Expr time) {
   }
 
   /** Computed text, as in {@code (n || ' months')::interval}, may turn out to have any part. */
-  private static Span cast(Expr value, SqlNode target, ExpressionScope scope) {
+  private static IntervalExpression cast(Expr value, SqlNode target, ExpressionScope scope) {
     if (value.type().kind() != TypeKind.VARCHAR
         || value instanceof Literal
         || target instanceof SqlIntervalQualifier) {
       return Casts.toInterval(value, target, Expr.Cast.Mode.EXPLICIT, scope);
     }
     Expr text = scope.repeatable(value);
-    return new Span(
+    return new IntervalExpression(
         Functions.call(IntervalFunctions.MONTHS_IN, text),
         Functions.call(IntervalFunctions.DAYS_IN, text),
         Functions.call(IntervalFunctions.TIME_IN, text));
   }
 
-  Span scaled(String operator, Expr by, ExpressionScope scope) {
+  IntervalExpression scaled(String operator, Expr by, ExpressionScope scope) {
     Expr factor =
-        scope.repeatable(scope.conversions().suggest(Literals.asNumber(by), DataType.DOUBLE));
+        scope.repeatable(
+            scope.conversions().inferParameter(Literals.asNumber(by), DataType.DOUBLE));
     return map(part -> Functions.call(operator, part, factor));
   }
 
-  private Span map(UnaryOperator<Expr> change) {
-    return new Span(
+  private IntervalExpression map(UnaryOperator<Expr> change) {
+    return new IntervalExpression(
         months == null ? null : change.apply(months),
         days == null ? null : change.apply(days),
         time == null ? null : change.apply(time));
   }
 
-  private Span plus(Span other) {
-    return new Span(sum(months, other.months), sum(days, other.days), sum(time, other.time));
+  private IntervalExpression plus(IntervalExpression other) {
+    return new IntervalExpression(
+        sum(months, other.months), sum(days, other.days), sum(time, other.time));
   }
 
   private static @Nullable Expr sum(@Nullable Expr left, @Nullable Expr right) {
@@ -133,8 +138,8 @@ record Span(@Nullable Expr months, @Nullable Expr days, @Nullable Expr time) {
     return Functions.call("negate", part);
   }
 
-  /** The interval as one value, which cannot hold both months and less. */
-  Expr asOne() {
+  /** The interval as one value, which fails if it mixes months with days or time. */
+  Expr asSingleValue() {
     Expr less = sum(days, time);
     if (months != null && less != null) {
       throw Intervals.mixed();

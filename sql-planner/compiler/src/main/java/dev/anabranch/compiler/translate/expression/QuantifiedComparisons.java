@@ -20,8 +20,8 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 
 /** {@code IN}, {@code ANY} and {@code ALL}, over a subquery, a list or an array. */
-final class Quantifiers {
-  private Quantifiers() {}
+final class QuantifiedComparisons {
+  private QuantifiedComparisons() {}
 
   /** Each is "some comparison is true", or the negation of that with the opposite comparison. */
   static Expr bind(SqlCall call, ExpressionScope scope) {
@@ -36,7 +36,7 @@ final class Quantifiers {
   }
 
   private static Expr some(String operator, List<Expr> left, SqlCall call, ExpressionScope scope) {
-    SqlNode candidates = Deferred.reveal(call.operand(1));
+    SqlNode candidates = Deferred.unwrap(call.operand(1));
     if (!(candidates instanceof SqlNodeList list)) {
       return Subqueries.some(operator, left, candidates, scope);
     }
@@ -54,7 +54,7 @@ final class Quantifiers {
       Expr only =
           Conversions.isText(given)
               ? scope.conversions().cast(given, array, Expr.Cast.Mode.EXPLICIT)
-              : scope.conversions().suggest(given, array);
+              : scope.conversions().inferParameter(given, array);
       if (only.type().kind() == TypeKind.LIST) {
         return someElement(operator, left, only, scope);
       } else if (only.type().kind() == TypeKind.VARCHAR) {

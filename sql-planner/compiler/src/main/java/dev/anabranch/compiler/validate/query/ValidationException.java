@@ -9,10 +9,10 @@ import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.Resources;
 
 /**
- * A complaint of the validator, on its way to become the user's error. Calcite catches some by
- * their text, to try an alias after a column.
+ * An error that Calcite's validator raises. Calcite catches some by their text, to try an alias
+ * where no column matched, so they become the user's error only outside it.
  */
-final class Refusal extends CalciteContextException {
+final class ValidationException extends CalciteContextException {
   private static final long serialVersionUID = 1;
 
   private record Kind(Resources.Inst sample, SqlState state, String advice) {}
@@ -45,23 +45,23 @@ final class Refusal extends CalciteContextException {
           new Kind(RESOURCE.windowInHavingNotAllowed(), SqlState.WINDOWING_ERROR, ""),
           new Kind(RESOURCE.absentOverClause(), SqlState.WINDOWING_ERROR, ""));
 
-  private final transient Resources.Inst complaint;
+  private final transient Resources.Inst error;
 
-  Refusal(Resources.Inst complaint) {
-    super(complaint.str(), new IllegalArgumentException(complaint.str()));
-    this.complaint = complaint;
+  ValidationException(Resources.Inst error) {
+    super(error.str(), new IllegalArgumentException(error.str()));
+    this.error = error;
   }
 
-  /** The complaint with its SQLSTATE and a way out. */
-  AnabranchException forUser() {
-    if (RESOURCE.qualifyExpressionMustContainWindowFunction("").raw().equals(complaint.raw())) {
+  /** The error with its SQLSTATE and advice. */
+  AnabranchException toUserError() {
+    if (RESOURCE.qualifyExpressionMustContainWindowFunction("").raw().equals(error.raw())) {
       // Calcite's sentence would quote the rewritten condition.
       return SqlState.WINDOWING_ERROR.error(
           "QUALIFY needs a window function. Use WHERE or HAVING.");
     }
-    String sentence = complaint.str().endsWith(".") ? complaint.str() : complaint.str() + ".";
+    String sentence = error.str().endsWith(".") ? error.str() : error.str() + ".";
     for (Kind kind : KINDS) {
-      if (kind.sample().raw().equals(complaint.raw())) {
+      if (kind.sample().raw().equals(error.raw())) {
         return kind.state().error("%s%s", sentence, kind.advice());
       }
     }

@@ -8,10 +8,10 @@ import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.compiler.validate.FromNames;
 import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.compiler.validate.NamedColumn;
+import dev.anabranch.compiler.validate.query.ColumnLabels;
 import dev.anabranch.compiler.validate.query.ColumnReference;
-import dev.anabranch.compiler.validate.query.Labels;
 import dev.anabranch.compiler.validate.query.SortItem;
-import dev.anabranch.compiler.validate.query.ValidSelect;
+import dev.anabranch.compiler.validate.query.ValidatedSelect;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.plan.AggregateCall;
@@ -34,8 +34,8 @@ import org.apache.calcite.sql.SqlOrderBy;
 import org.jspecify.annotations.Nullable;
 
 /** The end of a {@code SELECT}: its values, then {@code DISTINCT}, order and limit. */
-final class Output {
-  private final ValidSelect select;
+final class SelectOutput {
+  private final ValidatedSelect select;
   private final boolean distinct;
   private final @Nullable SqlOrderBy tail;
   private final ExpressionScope scope;
@@ -48,14 +48,15 @@ final class Output {
   private final List<SortKey> order = new ArrayList<>();
   private final List<Column> distinctOn = new ArrayList<>();
 
-  Output(ValidSelect select, boolean distinct, @Nullable SqlOrderBy tail, ExpressionScope scope) {
+  SelectOutput(
+      ValidatedSelect select, boolean distinct, @Nullable SqlOrderBy tail, ExpressionScope scope) {
     this.select = select;
     this.distinct = distinct;
     this.tail = tail;
     this.scope = scope;
   }
 
-  void add(ValidSelect.Item item, Expr value) {
+  void add(ValidatedSelect.Item item, Expr value) {
     NamedColumn source =
         item.value() instanceof ColumnReference reference && reference.column().column() == value
             ? reference.column()
@@ -110,7 +111,7 @@ final class Output {
       throw SqlState.INVALID_COLUMN_REFERENCE.error(
           "With SELECT DISTINCT, ORDER BY can use only what is selected.");
     }
-    Column column = new Column(Labels.of(node), value.type());
+    Column column = new Column(ColumnLabels.of(node), value.type());
     values.add(new Assignment(column, value));
     return column;
   }

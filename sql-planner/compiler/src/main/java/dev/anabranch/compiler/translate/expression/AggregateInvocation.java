@@ -24,11 +24,12 @@ import org.apache.calcite.sql.SqlSelectKeyword;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call of an aggregate or window function, with the clauses that wrap it taken off.
+ * A call of an aggregate or window function, with its {@code FILTER}, ordering and null treatment
+ * taken apart.
  *
  * @param order from {@code ORDER BY} among the arguments, or from {@code WITHIN GROUP}
  */
-record Invocation(
+record AggregateInvocation(
     String name,
     List<SqlNode> arguments,
     boolean distinct,
@@ -37,7 +38,7 @@ record Invocation(
     boolean withinGroup,
     boolean ignoreNulls) {
 
-  static Invocation of(SqlCall wrapped) {
+  static AggregateInvocation of(SqlCall wrapped) {
     SqlCall call = wrapped;
     SqlNode filter = null;
     List<SqlNode> order = List.of();
@@ -66,7 +67,8 @@ record Invocation(
     }
     SqlLiteral quantifier = call.getFunctionQuantifier();
     boolean distinct = quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
-    return new Invocation(name, arguments, distinct, filter, order, withinGroup, ignoreNulls);
+    return new AggregateInvocation(
+        name, arguments, distinct, filter, order, withinGroup, ignoreNulls);
   }
 
   /** The call over columns of {@code input}, which that scope will compute. */

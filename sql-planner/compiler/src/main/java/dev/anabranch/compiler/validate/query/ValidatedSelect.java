@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * The expressions of a {@code SELECT}, with every name resolved and every star and alias expanded.
  * A key that named or numbered an item of the select list is that item's very node.
  */
-public record ValidSelect(
+public record ValidatedSelect(
     List<Item> items,
     @Nullable SqlNode where,
     GroupBy groupBy,

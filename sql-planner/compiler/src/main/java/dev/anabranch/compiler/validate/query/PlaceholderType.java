@@ -19,19 +19,19 @@ import org.jspecify.annotations.Nullable;
  * The only types that Calcite's validator sees: a row of named fields, to look names up in, and
  * {@link #ANY} for every value.
  */
-final class SqlType extends RelDataTypeImpl {
-  static final SqlType ANY = new SqlType(null);
+final class PlaceholderType extends RelDataTypeImpl {
+  static final PlaceholderType ANY = new PlaceholderType(null);
 
-  private SqlType(@Nullable List<RelDataTypeField> fields) {
+  private PlaceholderType(@Nullable List<RelDataTypeField> fields) {
     super(fields);
   }
 
-  static SqlType row(List<String> names) {
+  static PlaceholderType row(List<String> names) {
     List<RelDataTypeField> fields = new ArrayList<>(names.size());
     for (String name : names) {
       fields.add(new RelDataTypeFieldImpl(name, fields.size(), ANY));
     }
-    return new SqlType(fields);
+    return new PlaceholderType(fields);
   }
 
   @Override
@@ -57,7 +57,7 @@ final class SqlType extends RelDataTypeImpl {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof SqlType that && Objects.equals(fieldList, that.fieldList);
+    return other instanceof PlaceholderType that && Objects.equals(fieldList, that.fieldList);
   }
 
   @Override

@@ -13,10 +13,10 @@ import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.SqlWith;
 
 /** The labels of select list items, as PostgreSQL chooses them. */
-public final class Labels {
+public final class ColumnLabels {
   private static final String NONE = "?column?";
 
-  private Labels() {}
+  private ColumnLabels() {}
 
   public static String of(SqlNode node) {
     if (node instanceof SqlIdentifier name) {

@@ -27,7 +27,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** {@code VALUES}. Rows of constants become batches at once, with no operator for each. */
-final class LiteralRows {
+final class ValuesClause {
   private final Environment environment;
   private final List<Field> fields = new ArrayList<>();
   private final List<Plan> parts = new ArrayList<>();
@@ -36,7 +36,7 @@ final class LiteralRows {
   /** A row's values, and the steps that their subqueries need. */
   private record Row(List<Expr> values, List<Steps.Step> steps) {}
 
-  private LiteralRows(Environment environment) {
+  private ValuesClause(Environment environment) {
     this.environment = environment;
   }
 
@@ -53,7 +53,7 @@ final class LiteralRows {
       }
       rows.add(new Row(cells(cells, targets, scope), scope.requireSteps().take()));
     }
-    LiteralRows result = new LiteralRows(environment);
+    ValuesClause result = new ValuesClause(environment);
     for (int column = 0; column < width; column++) {
       if (targets.isEmpty()) {
         result.unify(rows, column);
@@ -100,7 +100,7 @@ final class LiteralRows {
 
   private void add(Row row) {
     Cancellation.current().check();
-    if (row.values().stream().allMatch(LiteralRows::isConstant)) {
+    if (row.values().stream().allMatch(ValuesClause::isConstant)) {
       List<@Nullable Object> constants = new ArrayList<>(fields.size());
       row.values().forEach(value -> constants.add(environment.namespace().evaluate(value)));
       constantRows.add(constants);

@@ -20,7 +20,7 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the names in expressions through a scope, and suggests others for those it lacks. */
-final class ColumnNames {
+final class ColumnResolver {
   private static final int LONGEST_TABLE_PATH = 3;
   private static final Set<String> CONTEXT_VARIABLES =
       Set.of(
@@ -37,7 +37,7 @@ final class ColumnNames {
 
   private final NameScope scope;
 
-  ColumnNames(NameScope scope) {
+  ColumnResolver(NameScope scope) {
     this.scope = scope;
   }
 
@@ -80,7 +80,7 @@ final class ColumnNames {
 
   boolean isColumn(String name) {
     for (NameScope each = scope; each != null; each = each.enclosing()) {
-      if (each.offers(name)) {
+      if (each.hasColumn(name)) {
         return true;
       }
     }
@@ -97,8 +97,8 @@ final class ColumnNames {
     SqlQualified qualified;
     try {
       qualified = scope.fullyQualify(name);
-    } catch (Refusal refusal) {
-      AnabranchException e = refusal.forUser();
+    } catch (ValidationException invalid) {
+      AnabranchException e = invalid.toUserError();
       throw e.state() == SqlState.UNKNOWN_COLUMN
           ? e.state().error("%s%s", String.valueOf(e.getMessage()), advice(name))
           : e;
