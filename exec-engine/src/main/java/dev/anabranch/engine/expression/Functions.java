@@ -45,15 +45,20 @@ public final class Functions {
   /** A call of a scalar function, with the casts that its arguments need. */
   public static Expr call(String name, List<Expr> arguments) {
     Declaration declaration = declaration(name);
-    DataType type = declaration.resolve(types(arguments)).returnType();
+    Resolved resolved = declaration.resolve(types(arguments));
     return new Expr.Call(
         declaration.name(),
-        convertArguments(declaration, arguments),
-        declaration.refine(type, arguments));
+        convertArguments(declaration, arguments, resolved.argumentTypes()),
+        declaration.refine(resolved.returnType(), arguments));
   }
 
   static List<Expr> convertArguments(Declaration declaration, List<Expr> arguments) {
-    List<DataType> wanted = declaration.resolve(types(arguments)).argumentTypes();
+    return convertArguments(
+        declaration, arguments, declaration.resolve(types(arguments)).argumentTypes());
+  }
+
+  private static List<Expr> convertArguments(
+      Declaration declaration, List<Expr> arguments, List<DataType> wanted) {
     List<Expr> converted = new ArrayList<>(arguments.size());
     for (int i = 0; i < arguments.size(); i++) {
       Expr argument = arguments.get(i);
