@@ -89,7 +89,7 @@ public final class Explain {
 
   private static String work(Plan plan, OperatorStats stats) {
     long spilled = stats.spilledBytes().sum();
-    // A limit does nothing but wait for its input, whose time is shown there.
+    // A limit only waits for its input, so it shows no time of its own.
     return "  ("
         + rows(stats.rows().sum())
         + (plan instanceof Plan.Limit ? "" : ", " + time(stats.nanos().sum()))

@@ -1,4 +1,7 @@
-/** Plans as text, with what a run of them did. Uses the engine from outside. */
+/**
+ * {@code EXPLAIN}: plans as text, with the rows and times of a run. It runs plans through {@code
+ * pipeline}, and no other package of the engine uses it.
+ */
 @NullMarked
 package dev.anabranch.engine.explain;
 

@@ -17,8 +17,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that some nodes run on: a whole batch, or the rows of the parent scope that reach one
- * branch. A branch gathers what it reads from its parent, so that every kernel sees dense rows.
+ * The <i>scope</i> of some nodes: the rows that they run on. That is a whole batch, or the rows of
+ * the parent scope that reach one branch of a {@code CASE}, {@code AND} or the like. A branch
+ * gathers its inputs from its parent, so kernels see dense rows and need no selection vector.
  */
 final class ActiveRows {
   private static final Vector[] NO_COLUMNS = {};
@@ -61,7 +62,7 @@ final class ActiveRows {
     return size;
   }
 
-  /** Changes whenever the rows do. */
+  /** A counter that changes whenever the rows do, which invalidates the nodes' cached values. */
   long visit() {
     return visit;
   }
@@ -72,7 +73,9 @@ final class ActiveRows {
     visit++;
   }
 
-  /** Makes a branch these ascending rows of its parent, which stay as they are while it runs. */
+  /**
+   * Sets a branch's rows, ascending, among its parent's. The array must not change while it runs.
+   */
   void enter(int[] rows, int count) {
     parentRows = rows;
     size = count;
@@ -105,7 +108,9 @@ final class ActiveRows {
     return node;
   }
 
-  /** Whether all these rows have the expression's value anyway, so that asking risks no error. */
+  /**
+   * Whether the expression is already computed for all these rows, so using it adds no new error.
+   */
   boolean provides(Expr expression) {
     return expression instanceof Column
         || shared.containsKey(expression)

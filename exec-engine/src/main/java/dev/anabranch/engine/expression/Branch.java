@@ -12,7 +12,7 @@ final class Branch {
   private final @Nullable ActiveRows narrowed;
   private final Node node;
 
-  /** If every row is sure to come, it shares its subexpressions with {@code scope}. */
+  /** If {@code getsAllRows}, it is compiled in {@code scope} and shares its subexpressions. */
   Branch(ActiveRows scope, Expr expression, DataType type, boolean getsAllRows) {
     narrowed = getsAllRows ? null : scope.branch();
     node = (narrowed == null ? scope : narrowed).compile(Exprs.cast(expression, type));
@@ -26,7 +26,7 @@ final class Branch {
     return node.get();
   }
 
-  /** Branches that each run on rows that the ones before them left open. */
+  /** A short-circuit chain: each branch runs on the rows that the earlier ones left undecided. */
   static Branch[] chain(ActiveRows scope, List<Expr> expressions, DataType type) {
     Branch[] branches = new Branch[expressions.size()];
     for (int i = 0; i < branches.length; i++) {

@@ -4,7 +4,7 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.storage.vector.Vector;
 import java.util.List;
 
-/** {@code CASE}: each condition takes its rows from those that are still open. */
+/** {@code CASE}: each condition runs only on the rows that no earlier one matched. */
 final class CaseNode extends Node {
   private final Condition[] conditions;
   private final Branch[] results;

@@ -2,6 +2,6 @@ package dev.anabranch.engine.expression;
 
 /** Narrows a selection of rows to those where a boolean expression is true. */
 interface Condition {
-  /** Tests at least one row, given in ascending order. The two arrays may be one. */
+  /** Tests the rows, ascending and at least one. {@code rowsOut} may be the same array. */
   int select(int[] rows, int count, int[] rowsOut);
 }

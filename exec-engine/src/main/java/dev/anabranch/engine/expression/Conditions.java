@@ -12,7 +12,7 @@ import java.util.List;
 final class Conditions {
   private Conditions() {}
 
-  /** If it is sure to get all rows, it shares its subexpressions with {@code scope}. */
+  /** If {@code getsAllRows}, it is compiled in {@code scope} and shares its subexpressions. */
   static Condition compile(Expr condition, ActiveRows scope, boolean getsAllRows) {
     if (condition instanceof Expr.And) {
       return allOf(Exprs.conjuncts(condition), scope, getsAllRows);

@@ -19,7 +19,9 @@ import java.util.Optional;
 public final class Functions {
   private Functions() {}
 
-  /** The function of that name or alias, in any case. This loads no more than it must. */
+  /**
+   * The function of that name or alias, in any case. Families are loaded only until it is found.
+   */
   public static Optional<Declaration> find(String name) {
     return Optional.ofNullable(Registry.find(Names.fold(name)));
   }

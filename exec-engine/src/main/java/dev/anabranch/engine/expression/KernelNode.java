@@ -26,7 +26,7 @@ final class KernelNode extends Node {
   private final boolean deterministic;
   private final Vector[] arguments;
 
-  /** The constants and the dictionary that the next three fields are about. */
+  /** The constants and the dictionary for which the next three fields are cached. */
   private final @Nullable Vector[] lastValues;
 
   private @Nullable Vector results;
@@ -92,7 +92,9 @@ final class KernelNode extends Node {
     return out;
   }
 
-  /** A dictionary is computed whole only once as many rows have come by as it has entries. */
+  /**
+   * Evaluates on the dictionary's entries, but only after seeing as many rows as it has entries.
+   */
   private boolean applyByDictionary(Vector encoded) {
     if (encoded.encoding() != Vector.Encoding.DICTIONARY) {
       return false;
@@ -104,7 +106,7 @@ final class KernelNode extends Node {
       try {
         results = applyToValues(entries);
       } catch (AnabranchException e) {
-        // No row need use that entry. If one does, it raises the error again.
+        // The failing entry may be unused. Go row by row, which fails only if a row uses it.
         someEntryFails = true;
       }
     }
@@ -126,7 +128,7 @@ final class KernelNode extends Node {
     }
   }
 
-  /** The results go in a new vector, because readers take it never to change. */
+  /** The results go in a new vector, because readers assume that a dictionary never changes. */
   private Vector applyToValues(int count) {
     Vector[] values = new Vector[arguments.length];
     for (int i = 0; i < values.length; i++) {

@@ -18,7 +18,7 @@ final class Patchwork {
     positions = RowNumbers.reserve(positions, size);
   }
 
-  /** Gives {@code rows[i]} value i, in place of any it had. */
+  /** Sets row {@code rows[i]} to value i, replacing any earlier value. */
   void put(Vector values, int[] rows, int count) {
     int first = pieces.size();
     boolean constant = values.encoding() == Vector.Encoding.CONSTANT;

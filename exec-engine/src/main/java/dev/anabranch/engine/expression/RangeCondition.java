@@ -9,8 +9,8 @@ import dev.anabranch.storage.vector.Vectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds on an integer, decimal or time, tested where the values lie and with no branch. Two bounds
- * on one value cost as much as one.
+ * A branch-free range test on an integer, decimal or time, which gathers nothing. A lower and an
+ * upper bound on one value cost a single comparison.
  */
 final class RangeCondition implements Condition {
   private final Node operand;
@@ -71,7 +71,7 @@ final class RangeCondition implements Condition {
     }
   }
 
-  /** Takes on the bounds of {@code other}, if it is a range on the same value. */
+  /** Intersects this range with {@code other}, if that is a range on the same value. */
   boolean absorb(Condition other) {
     if (!(other instanceof RangeCondition range) || range.operand != operand) {
       return false;

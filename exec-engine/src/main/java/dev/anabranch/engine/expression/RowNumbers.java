@@ -2,7 +2,7 @@ package dev.anabranch.engine.expression;
 
 import dev.anabranch.storage.vector.Vectors;
 
-/** Ascending lists of row numbers. */
+/** Selection vectors: ascending lists of row numbers. */
 final class RowNumbers {
   static final int[] NONE = {};
 
@@ -20,13 +20,15 @@ final class RowNumbers {
     return rows;
   }
 
-  /** Writes the rows that are not among {@code taken}, which they include. It may be in place. */
+  /**
+   * Set difference of {@code rows} and its subset {@code taken}. The output may be {@code rows}.
+   */
   static int subtract(int[] rows, int count, int[] taken, int takenCount, int[] rowsOut) {
     if (takenCount == 0) {
       System.arraycopy(rows, 0, rowsOut, 0, count);
       return count;
     }
-    // Marks let each step start before the one ahead of it has ended, which a merge would not.
+    // Flags let the CPU overlap iterations, where each step of a merge would wait for the last.
     int first = rows[0];
     byte[] marks = new byte[rows[count - 1] - first + 1];
     for (int i = 0; i < takenCount; i++) {

@@ -1,4 +1,7 @@
-/** Types expressions against the function registry, and evaluates them over batches. */
+/**
+ * Types expressions against the function registry, and evaluates them a batch at a time. Uses
+ * {@code plan} and the {@code function} packages, and knows no operator.
+ */
 @NullMarked
 package dev.anabranch.engine.expression;
 

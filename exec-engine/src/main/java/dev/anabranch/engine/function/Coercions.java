@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Which types convert to which: by themselves, on the way into a column, or when asked to. */
+/** Which types convert to which: implicitly, on assignment to a column, or by {@code CAST}. */
 public final class Coercions {
   static final int IMPOSSIBLE = 1 << 20;
   private static final int FROM_TEXT = 20;
@@ -112,7 +112,7 @@ public final class Coercions {
     return widerNumber ? b.bits() > a.bits() : a == TypeKind.DATE && b == TypeKind.TIMESTAMP;
   }
 
-  /** How unwelcome an unwritten conversion is, for choosing among overloads. */
+  /** The cost of an implicit conversion, for overload resolution. */
   static int cost(DataType from, TypeKind to) {
     if (from.kind() == to) {
       return 0;

@@ -46,7 +46,7 @@ public final class Decimals {
     return bitsOf(changes);
   }
 
-  /** Where neighbouring bits differ. OR-ed over many values, it bounds them all at once. */
+  /** Sets a bit where adjacent bits differ. OR-ed over many values, it bounds their magnitudes. */
   public static long signChanges(long value) {
     return value ^ (value << 1);
   }

@@ -15,8 +15,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A function of the registry, with all its forms and its entry in the reference. Unless it says
- * otherwise, a scalar function is deterministic, strict and able to fail.
+ * A function of the registry, with its overloads ("forms") and its entry in the reference. Unless
+ * it says otherwise, a scalar function is deterministic, strict (null in, null out) and can fail.
  */
 public final class Declaration {
   /** Where a function may be called. An aggregate is also a window function. */
@@ -83,7 +83,7 @@ public final class Declaration {
     return strict && kind == Kind.SCALAR;
   }
 
-  /** Whether each element of the array that it computes is a row of the query. */
+  /** Whether it is set-returning: each element of the array that it computes becomes a row. */
   public boolean givesRows() {
     return rows;
   }
@@ -92,7 +92,7 @@ public final class Declaration {
     return fallible;
   }
 
-  /** The form that needs the mildest conversions; of equals, the first declared. */
+  /** The overload with the cheapest conversions; on a tie, the first declared. */
   public Overload choose(List<DataType> arguments) {
     Overload best = null;
     int lowest = Integer.MAX_VALUE;
@@ -184,13 +184,13 @@ public final class Declaration {
     return this;
   }
 
-  /** The last form's arguments are cast to what this makes of their given types. */
+  /** Sets the rule that computes the last overload's argument types from those given. */
   public Declaration converting(UnaryOperator<List<DataType>> rule) {
     overloads.get(overloads.size() - 1).setArgumentRule(rule);
     return this;
   }
 
-  /** The last form's result type follows from its argument types. */
+  /** Sets the rule that computes the last overload's result type from its argument types. */
   public Declaration returning(Function<List<DataType>, DataType> rule) {
     overloads.get(overloads.size() - 1).setReturnRule(rule);
     return this;

@@ -21,7 +21,7 @@ public final class Family {
     return Collections.unmodifiableList(declarations);
   }
 
-  /** Declares a function under {@code names}: its own and its aliases, parted by commas. */
+  /** Declares a function. {@code names} is its name and its aliases, separated by commas. */
   public Declaration scalar(String names, String doc) {
     return declare(names, Declaration.Kind.SCALAR, doc);
   }

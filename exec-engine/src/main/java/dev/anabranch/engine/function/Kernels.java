@@ -82,7 +82,7 @@ public final class Kernels {
     }
   }
 
-  /** Gives the first argument's values, whose layout and scale the result has too. */
+  /** Copies the first argument, for a result with the same layout and scale. */
   public static void copy(Vector[] arguments, Vector out) {
     int size = out.size();
     Vectors.gather(arguments[0].flat(), Vectors.allRows(size), size, out);

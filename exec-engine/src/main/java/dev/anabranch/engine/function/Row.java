@@ -30,7 +30,7 @@ public final class Row {
     this.context = context;
   }
 
-  /** A kernel that stores what {@code body} makes of each row that is not null already. */
+  /** A kernel that calls {@code body} for each row whose result is not already null. */
   public Kernel kernel(Function<Row, @Nullable Object> body) {
     return (vectors, out) -> {
       arguments = vectors;
@@ -130,7 +130,7 @@ public final class Row {
     return new LinkedHashMap<>((Map<?, ?>) value(index, Map.class));
   }
 
-  /** What {@code compiler} makes of a pattern or format, kept while rows repeat the same text. */
+  /** Compiles a pattern or format, and caches it while consecutive rows have the same text. */
   public <T> T prepared(String text, Class<T> javaClass, Function<String, T> compiler) {
     if (!text.equals(preparedText)) {
       prepared = compiler.apply(text);

@@ -42,7 +42,8 @@ public final class Utf8 {
   }
 
   /**
-   * The first place of {@code part}, or -1. It tries eight places at once, by first and last byte.
+   * The first offset of {@code part}, or -1. SWAR: tests its first and last byte at eight offsets
+   * at once.
    */
   public static int indexOf(byte[] bytes, int from, int end, byte[] part) {
     int reach = part.length - 1;

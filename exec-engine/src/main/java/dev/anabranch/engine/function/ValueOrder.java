@@ -34,7 +34,7 @@ public final class ValueOrder implements Comparator<@Nullable Object> {
     return Ordering.compare(pair, 0, pair, 1);
   }
 
-  /** Each value once, where it first stands. */
+  /** The distinct values, in order of first occurrence. */
   public List<@Nullable Object> distinct(Collection<?> values) {
     Set<@Nullable Object> seen = new TreeSet<>(this);
     List<@Nullable Object> result = new ArrayList<>(values);

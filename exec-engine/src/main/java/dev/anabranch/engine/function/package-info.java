@@ -1,6 +1,6 @@
 /**
- * What functions are made of: declarations, typing rules, kernels and accumulators. Uses only
- * storage.
+ * What functions are made of: declarations, typing rules, kernels and accumulators. Uses types,
+ * vectors and the expressions of {@code plan}. The functions themselves are in its subpackages.
  */
 @NullMarked
 package dev.anabranch.engine.function;

@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Small steps on batches that many operators take. */
+/** Helpers on batches that many operators use. */
 public final class Batches {
   /** No rows; it stands for a batch of any columns. */
   public static final Batch EMPTY = new Batch(new Vector[0], 0);
@@ -52,7 +52,9 @@ public final class Batches {
     return picked;
   }
 
-  /** Some rows of the first {@code targets.length} columns, which last as long as those do. */
+  /**
+   * Gathers rows of the first {@code targets.length} columns. The result may share their memory.
+   */
   public static Batch gather(Vector[] columns, int[] rows, int count, Vector[] targets) {
     for (int i = 0; i < targets.length; i++) {
       Vectors.gather(columns[i], rows, count, targets[i]);

@@ -10,13 +10,13 @@ import java.util.function.Supplier;
 public final class Drain {
   private Drain() {}
 
-  /** Threads take morsels as they get free. Returns the sinks, of which there may be none. */
+  /** Idle threads take the next morsel. Returns the sinks, of which there may be none. */
   public static <S extends Sink> List<S> into(
       Flow flow, OperatorContext context, Supplier<S> newSink) {
     return run(flow, context, newSink, false);
   }
 
-  /** Each sink takes one stretch of each pipeline, the first sink made taking the first. */
+  /** Gives each sink a contiguous range of each pipeline's morsels, in the order of the sinks. */
   public static <S extends Sink> List<S> inStretches(
       Flow flow, OperatorContext context, Supplier<S> newSink) {
     return run(flow, context, newSink, true);

@@ -78,7 +78,7 @@ public interface Flow extends AutoCloseable {
 
       @Override
       public void close() {
-        // Threads that read ahead for the inner flow use what is released until it is closed.
+        // Close the inner flow first: its read-ahead threads still use what is released.
         try {
           inner.close();
         } finally {

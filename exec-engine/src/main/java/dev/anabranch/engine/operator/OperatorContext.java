@@ -67,15 +67,18 @@ public record OperatorContext(
     workers.check();
   }
 
-  /** Grows a structure that could spill instead, or answers false. A small one may always try. */
+  /**
+   * Reserves memory for state that could spill instead; false means spill. A small amount is
+   * requested as essential, since spilling it would gain nothing.
+   */
   public boolean tryHold(Reservation reservation, long bytes) {
     return !spill.forced()
         && reservation.tryResize(bytes, isSmall(bytes) ? Need.ESSENTIAL : Need.OPTIONAL);
   }
 
   /**
-   * Grows what one thread needs to write or read back spilled rows, or answers false. Up to {@link
-   * #workingBytes}, it draws on memory that held structures leave free.
+   * Reserves a thread's working memory for writing or reading spilled rows, or returns false. Up to
+   * {@link #workingBytes}, it may use headroom that {@link #tryHold} cannot.
    */
   public boolean tryWork(Reservation reservation, long bytes) {
     Need need = bytes <= workingBytes() ? Need.WORKING : Need.OPTIONAL;

@@ -13,15 +13,15 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** Rows on disk, split by the hash of their first columns so that each part fits in memory. */
+/** Hash partitioning on disk, by the first columns, so that each partition fits in memory. */
 public final class Partitions implements AutoCloseable {
-  /** Rows that stay together through this many splits share a key, and no split parts them. */
+  /** The deepest repartitioning. Rows still together by then almost surely have one key. */
   public static final int MAX_LEVELS = 5;
 
   private static final int MIN_COUNT = 4;
   private static final int MAX_COUNT = 64;
 
-  /** With little memory, fewer partitions keep what is written at once this large. */
+  /** With little memory, use fewer partitions, so that each write is at least this large. */
   private static final int MIN_BLOCK_BYTES = 16 << 10;
 
   private final OperatorContext context;
@@ -32,7 +32,7 @@ public final class Partitions implements AutoCloseable {
   private final SpillFile file;
   private final Queue<Writer> writers = new ConcurrentLinkedQueue<>();
 
-  /** Rows that shared a partition at one {@code level} spread out at the next. */
+  /** Each {@code level} hashes differently, so repartitioning spreads one partition's rows. */
   public Partitions(OperatorContext context, List<DataType> types, int keyCount, int level) {
     this.context = context;
     this.types = types;

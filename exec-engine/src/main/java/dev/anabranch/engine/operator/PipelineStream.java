@@ -11,9 +11,9 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pipeline's rows in morsel order. The reader drives the first morsel itself when no one else
- * does, and gets those batches without a copy. Helpers run ahead into a bounded buffer; when it is
- * full they leave their morsels half done and return to the pool, so a slow reader holds no thread.
+ * One pipeline's rows in morsel order. The reader's thread drives the first morsel itself if no
+ * worker does, and gets those batches without a copy. Workers run ahead into a bounded buffer. When
+ * it is full they pause their morsels and return to the pool, so a slow reader holds no thread.
  */
 final class PipelineStream implements BatchStream {
   private static final long BUFFER_BYTES_PER_THREAD = 4 << 20;
@@ -207,7 +207,7 @@ final class PipelineStream implements BatchStream {
     return null;
   }
 
-  /** A failure waits its turn, so that a LIMIT does not fail on rows that were only read ahead. */
+  /** A failure is reported in morsel order, so a LIMIT does not fail on rows only read ahead. */
   private synchronized void finish(Morsel morsel, @Nullable Throwable failure) {
     morsel.done = true;
     morsel.busy = false;

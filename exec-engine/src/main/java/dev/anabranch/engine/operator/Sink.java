@@ -7,7 +7,7 @@ public interface Sink {
   /**
    * Takes a batch with at least one row, valid only during the call.
    *
-   * @param morsel rises with the rows' order in the flow; a morsel goes to one sink whole
+   * @param morsel increases with the rows' order in the flow. One sink gets all of a morsel.
    */
   void accept(Batch batch, long morsel);
 }

@@ -5,7 +5,10 @@ import dev.anabranch.storage.vector.BatchStream;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The start of a pipeline: numbered morsels, which threads read independently. */
+/**
+ * The start of a pipeline: numbered morsels (small ranges of rows), which threads read
+ * independently.
+ */
 public interface Source {
   int morselCount();
 

@@ -62,8 +62,8 @@ public final class Spool implements AutoCloseable {
   }
 
   /**
-   * Trades the batches for one long one, whose memory stays reserved until this is closed. If there
-   * is no room for that, it answers null, and all {@link #rows} are on disk.
+   * Replaces the batches by one long one, whose memory stays reserved until this is closed. Returns
+   * null if that does not fit, and all {@link #rows} are then on disk.
    */
   public @Nullable Batch concat() {
     StoredRows all = rows();
@@ -77,7 +77,7 @@ public final class Spool implements AutoCloseable {
     return whole;
   }
 
-  /** The operators that made the rows have since freed their own memory. */
+  /** Spilled rows may fit now, since the operators that produced them have freed their memory. */
   private boolean canLoad(StoredRows all) {
     return !context.spill().forced()
         && all.tryReserve(concatenated, extraBytesPerRow, context.serial());

@@ -64,7 +64,7 @@ public record StoredRows(List<DataType> types, List<StoredBatch> batches) {
     return () -> remaining.hasNext() ? remaining.next().load() : null;
   }
 
-  /** The most memory that it takes to {@link #concat} the rows and then build over them. */
+  /** The peak memory to {@link #concat} the rows, plus the caller's extra for each row. */
   public long bytesToLoad(int extraBytesPerRow) {
     return bytesToLoad(bytes(), rows(), extraBytesPerRow);
   }

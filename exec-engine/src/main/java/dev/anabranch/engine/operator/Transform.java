@@ -25,9 +25,9 @@ public interface Transform {
   }
 
   /**
-   * A transform with one output for each input. Its functions are used again by later runs, so that
-   * lateral joins and recursion compile their expressions once. They are held weakly, since their
-   * last batch may point into a hash table that is no longer counted.
+   * A transform with one output for each input. Its functions are pooled for later runs, so that
+   * lateral joins and recursion compile their expressions once. The pool holds them weakly, since
+   * their last batch may keep alive a hash table that the budget no longer counts.
    */
   static Transform mapping(Supplier<UnaryOperator<Batch>> functions) {
     Queue<WeakReference<UnaryOperator<Batch>>> idle = new ConcurrentLinkedQueue<>();

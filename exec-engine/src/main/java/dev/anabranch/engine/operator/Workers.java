@@ -8,8 +8,8 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One query's use of the pool. The asking thread always works too and waits only for helpers that
- * have started, so a busy pool slows a query down but never blocks it.
+ * One query's use of the thread pool. The calling thread works too, and waits only for workers that
+ * have started, so a busy pool slows a query down but never deadlocks it.
  */
 public final class Workers {
   private final Executor pool;
@@ -66,8 +66,8 @@ public final class Workers {
   }
 
   /**
-   * Waits on a held monitor without giving up: running helpers use what the caller will free. An
-   * interrupt is passed on to them, so that they end soon.
+   * Waits uninterruptibly on a monitor that the caller holds, because running workers still use
+   * what the caller is about to free. An interrupt is passed on to them, so that they end soon.
    */
   static void awaitWhile(Object monitor, BooleanSupplier busy) {
     boolean interrupted = false;

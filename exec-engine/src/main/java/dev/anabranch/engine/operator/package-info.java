@@ -1,6 +1,7 @@
 /**
- * What operators are made of (sources, transforms, sinks) and the threads that drive them. Knows no
- * single operator.
+ * Morsel-driven, push-based execution: sources, transforms and sinks, the threads that drive them,
+ * and the spooling and partitioning of rows. Uses expressions and hashing, and knows no particular
+ * operator.
  */
 @NullMarked
 package dev.anabranch.engine.operator;

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** An operator, and the columns of its batches. */
 record Compiled(Operator operator, List<Column> columns) {
-  /** Drops the rows that the filters rule out, where some of them went further down. */
+  /** Applies runtime filters again, above an operator that they were pushed through. */
   Compiled guardedBy(List<JoinFilter.On> filters) {
     Operator guarded = operator;
     for (JoinFilter.On on : filters) {

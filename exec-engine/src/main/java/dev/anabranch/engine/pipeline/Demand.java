@@ -14,9 +14,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an operator is asked for by those above it.
+ * What the operators above need from this one: projection, filter and limit pushdown.
  *
- * @param filters rows that fail these may be left out
+ * @param filters runtime filters of joins. Rows that fail them may be left out.
  * @param limit only the rows up to its end will be read
  */
 record Demand(List<Column> columns, List<JoinFilter.On> filters, Plan.@Nullable Limit limit) {
@@ -33,7 +33,7 @@ record Demand(List<Column> columns, List<JoinFilter.On> filters, Plan.@Nullable 
     return filters.stream().filter(on -> some.contains(on.column())).toList();
   }
 
-  /** The filters under other names for their columns; null drops one. */
+  /** The filters with their columns renamed. One that maps to no plain column is dropped. */
   List<JoinFilter.On> renamedFilters(Function<Column, @Nullable Expr> rename) {
     List<JoinFilter.On> renamed = new ArrayList<>();
     for (JoinFilter.On on : filters) {

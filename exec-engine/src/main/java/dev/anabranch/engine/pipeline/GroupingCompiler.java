@@ -17,7 +17,7 @@ import dev.anabranch.engine.window.WindowOperator;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Lays out the columns of the operators that take rows in groups, leaving out unused calls. */
+/** Compiles aggregations and windows, leaving out the calls whose results nobody reads. */
 record GroupingCompiler(PlanCompiler compiler, Demand demand, OperatorContext context) {
 
   Compiled aggregate(Plan.Aggregate aggregate) {
@@ -26,7 +26,7 @@ record GroupingCompiler(PlanCompiler compiler, Demand demand, OperatorContext co
     boolean ordered = !calls.isEmpty() && isSorted(aggregate.input());
     Plan source = aggregate.input();
     if (!ordered && areDistinctAlike(calls)) {
-      // Dropping duplicates in a grouping of its own runs in parallel and can spill.
+      // Remove duplicates in an aggregation of their own, which runs in parallel and can spill.
       source = new Plan.Aggregate(source, Demand.union(keys, calls.get(0).arguments()), List.of());
       calls = calls.stream().map(GroupingCompiler::withoutDistinct).toList();
     }
@@ -95,7 +95,9 @@ record GroupingCompiler(PlanCompiler compiler, Demand demand, OperatorContext co
         .toList();
   }
 
-  /** {@code approx_distinct} is exact, and as a function of its own would hold every row. */
+  /**
+   * Our {@code approx_distinct} is exact, so it runs as {@code count(DISTINCT)}, which can spill.
+   */
   private static AggregateCall spillable(AggregateCall call) {
     return call.function().equals("approx_distinct")
         ? new AggregateCall(
@@ -127,7 +129,7 @@ record GroupingCompiler(PlanCompiler compiler, Demand demand, OperatorContext co
         call.output(), call.function(), call.arguments(), false, null, List.of());
   }
 
-  /** People sort a subquery to give {@code array_agg} and its like their order. */
+  /** Users sort a subquery to order the input of {@code array_agg} and similar, so that is kept. */
   private static boolean isSorted(Plan plan) {
     return plan instanceof Plan.Sort
         || ((plan instanceof Plan.Project || plan instanceof Plan.Filter)

@@ -22,7 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Lays out one join's columns, and sends filters on keys to its sides. */
+/** Compiles one join: lays out each side's columns, and pushes runtime filters down to them. */
 final class JoinCompiler {
   private final PlanCompiler compiler;
   private final Plan.Join join;
@@ -112,8 +112,9 @@ final class JoinCompiler {
   }
 
   /**
-   * Hands the filters from above to the sides, and across the keys to the other side. Returns those
-   * that can make a left row lose its matches and still be returned.
+   * Pushes the runtime filters from above down to the sides, and through equal keys to the other
+   * side. Returns those that must be applied again above the join: they remove right rows, so a
+   * left row that fails them could otherwise come out wrongly as unmatched.
    */
   private List<JoinFilter.On> passFilters(Side left, Side right) {
     List<JoinFilter.On> crossed = new ArrayList<>();
@@ -140,7 +141,10 @@ final class JoinCompiler {
     return crossed;
   }
 
-  /** If the mark's test only holds the sides equal, makes columns of what it compares. */
+  /**
+   * If the mark's test is only equalities between the sides, adds their operands as columns to hash
+   * on. Returns how many pairs that makes.
+   */
   private int hashTest(Side left, Side right) {
     List<List<Expr>> pairs = new ArrayList<>();
     for (Expr conjunct : Exprs.conjuncts(test)) {

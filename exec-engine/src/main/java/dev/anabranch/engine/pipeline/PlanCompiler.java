@@ -78,8 +78,7 @@ final class PlanCompiler {
    * An operator with exactly the demanded columns, which may repeat or be bound by an outer row.
    */
   Operator compile(Plan plan, Demand demand) {
-    // One of these frames is on the stack for each level of the plan, so the work is done outside
-    // it.
+    // This method recurses once for each level of the plan, so keep its stack frame small.
     Step step = new Step(plan, demand);
     return step.finish(plan.accept(step), demand.columns());
   }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Profile {
   private final IdentityHashMap<Plan, OperatorStats> stats = new IdentityHashMap<>();
 
-  /** Only what each scan's own filter prunes, which takes no run. */
+  /** A profile with only each scan's static pruning, for {@code EXPLAIN} without a run. */
   public static Profile ofPruning(Plan plan, ExecutionContext settings) {
     Profile profile = new Profile();
     OperatorContext context =

@@ -1,4 +1,7 @@
-/** The way in: turns a plan into operators and streams its rows. May use every operator. */
+/**
+ * The engine's entry point: compiles a plan into operators and streams its rows. May use every
+ * operator.
+ */
 @NullMarked
 package dev.anabranch.engine.pipeline;
 

@@ -1,4 +1,7 @@
-/** Immutable descriptions of queries: what the planner builds and rewrites, and the engine runs. */
+/**
+ * Immutable descriptions of queries: what the planner builds and rewrites, and the engine runs.
+ * Uses only types, errors and the interfaces of {@code source}.
+ */
 @NullMarked
 package dev.anabranch.engine.plan;
 

@@ -30,7 +30,9 @@ import org.jspecify.annotations.Nullable;
  * memory; afterwards they are a list, and each round is joined with all of it.
  */
 final class SeenRows implements AutoCloseable {
-  /** A round costs a pass over the list, so even forced spilling keeps a few rows in the table. */
+  /**
+   * Each round on disk rereads all rows, so even forced spilling keeps the first few in the table.
+   */
   private static final int TABLE_ROWS_WHEN_FORCED = 8;
 
   private final List<DataType> types;

@@ -86,7 +86,7 @@ public record SeriesOperator(Plan.Series series, OperatorContext context) implem
         step > 0
             ? Long.divideUnsigned(stop - start, step)
             : Long.divideUnsigned(start - stop, -step);
-    // No one reads to the end of a series too long to count.
+    // Cap the count: nobody could read to the end of a longer series.
     long count = steps < 0 || steps >= Long.MAX_VALUE / 2 ? Long.MAX_VALUE / 2 : steps + 1;
     long morselRows = Math.max(MORSEL_ROWS, count / MAX_MORSELS);
     return Source.of(

@@ -1,4 +1,7 @@
-/** The operators that need no table of rows: filter, project, limit, union and their like. */
+/**
+ * The remaining operators: filter, project, limit, series, unnest, write, shared subqueries and
+ * recursion. Built on {@code operator}; a recursive {@code UNION} also uses joins and aggregation.
+ */
 @NullMarked
 package dev.anabranch.engine.relational;
 

@@ -3,11 +3,11 @@ package dev.anabranch.engine.scan;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Orders a scan's filters by what they have dropped so far, and at what cost. */
+/** Adaptive filter ordering: sorts a scan's filters by their observed selectivity and cost. */
 final class FilterOrder {
   private FilterOrder() {}
 
-  /** The best first. One that can fail stays behind all that were written before it: its guards. */
+  /** The best first. One that can fail stays after all written before it, which may guard it. */
   static List<ScanFilter> of(List<ScanFilter> asWritten) {
     List<ScanFilter> left = new ArrayList<>(asWritten);
     List<ScanFilter> ordered = new ArrayList<>();

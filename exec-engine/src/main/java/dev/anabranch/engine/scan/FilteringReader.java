@@ -11,7 +11,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Applies filters one by one, and decodes each column only for the rows left when it is needed. */
+/**
+ * Late materialization: applies filters one by one, and decodes each column only when it is needed,
+ * for the rows still left.
+ */
 final class FilteringReader implements Source.Reader {
   private static final int MAX_BATCHES_PER_ORDER = 32;
   private static final int MAX_REORDERED_FILTERS = 64;

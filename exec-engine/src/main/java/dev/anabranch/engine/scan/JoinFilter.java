@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries one key of a join's build side to the scans of its probe side, which open later and can
- * then drop rows that the join would drop.
+ * A runtime filter (sideways information passing). It carries the values of one key of a join's
+ * build side to the scans of its probe side, which open later and drop rows that cannot match.
  */
 public final class JoinFilter {
   /** A filter, and the column that it applies to at some place below the join. */
@@ -37,8 +37,8 @@ public final class JoinFilter {
   }
 
   /**
-   * Drops the rows that the filter rules out. A grouping above a filtered scan needs this: a group
-   * that lost some of its rows must not reach an expression, which might fail on it.
+   * Applies the filter as a transform. An aggregation above a filtered scan needs this: a group
+   * that lost only some of its rows has a wrong result, on which a later expression might fail.
    */
   public Transform guard(int position, List<DataType> types) {
     return Transform.mapping(

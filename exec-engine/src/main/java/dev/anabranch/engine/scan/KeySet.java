@@ -17,8 +17,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of one key of a join's build side, perhaps with a few more. Whatever its pruning rules
- * out, its row test rules out too, so the rows of a value are all kept or can all be dropped.
+ * A superset of the values of one key of a join's build side. Its row test rejects at least what
+ * its pruning does, so applying it again removes any value whose rows were partly pruned.
  */
 final class KeySet {
   private static final int MAX_LISTED = 64;

@@ -10,7 +10,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a constant back through a widening cast, to the type of the column that was cast. */
+/** Unwraps a cast in a comparison: converts the constant back to the column's narrower type. */
 final class Narrowing {
 
   /** The highest value of a type that is not above some constant, and whether it equals it. */

@@ -51,7 +51,7 @@ abstract sealed class ScanFilter {
     return (readCost + testCost) * (seen + 2) / (dropped + 1);
   }
 
-  /** Lets newer rows count for more. */
+  /** Halves the counts, so that recent rows weigh more. */
   final void age() {
     seen /= 2;
     dropped /= 2;
@@ -90,7 +90,7 @@ abstract sealed class ScanFilter {
     }
   }
 
-  /** A join's keys. While it drops few rows, it is only tried now and then. */
+  /** A join's runtime filter. While it drops few rows, it runs only on occasional batches. */
   static final class Keys extends ScanFilter {
     private static final int MAX_REST_BATCHES = 32;
     private static final int MIN_SAMPLE_ROWS = 32;

@@ -126,7 +126,7 @@ public final class ScanOperator implements Operator {
         () -> idleFilters.add(conjuncts));
   }
 
-  /** Joins neighbours that read the same columns, so that both ends of a range take one pass. */
+  /** Groups adjacent conjuncts on the same columns, so that both ends of a range take one pass. */
   private static List<Expr> groupedByColumns(List<Expr> conjuncts) {
     List<Expr> groups = new ArrayList<>();
     for (int from = 0, to = 0; from < conjuncts.size(); from = to) {

@@ -1,4 +1,7 @@
-/** Reads sources with filters fused in, and tells them what they may skip. */
+/**
+ * Scans with their filters and joins' runtime filters fused in, and the pruning conditions derived
+ * from those. Sees tables only through the interfaces of {@code source}.
+ */
 @NullMarked
 package dev.anabranch.engine.scan;
 

@@ -9,8 +9,8 @@ import dev.anabranch.storage.vector.Vectors;
 import java.util.Arrays;
 
 /**
- * Keeps one row of each group, of any types: the one whose last argument is best, and the first of
- * equals. The result is that row's first argument.
+ * Arg-min and arg-max for any types: keeps each group's row with the best last argument, or the
+ * first such on a tie. The result is that row's first argument.
  */
 final class BestRow implements Accumulator {
   private static final int TOLERATED_GARBAGE = 1024;

@@ -16,7 +16,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps every row, chained by group, for a function that needs to see them all at once. */
+/** Buffers every row, chained by group, for holistic aggregates such as the median. */
 final class Collected implements Accumulator {
   /** One group's rows, in the order in which they came; never none. */
   record Group(Vector[] arguments, int[] rows) {
@@ -37,7 +37,7 @@ final class Collected implements Accumulator {
       return argument < arguments.length ? Values.get(arguments[argument], rows[0]) : null;
     }
 
-    /** The rows in the order of their first argument, ties keeping theirs. */
+    /** The rows, stably sorted by their first argument. */
     Group sorted(boolean descending) {
       Comparator<Integer> order =
           new Comparator<>() {
@@ -70,7 +70,7 @@ final class Collected implements Accumulator {
     }
   }
 
-  /** A group is finished as Java values. */
+  /** Finishing a group boxes its rows as Java values. */
   private static final int FINISHING_BYTES_PER_ROW = 40;
 
   private static final int STEPS_BETWEEN_CHECKS = 1 << 16;
@@ -80,7 +80,7 @@ final class Collected implements Accumulator {
   private final @Nullable Object ofNoRows;
   private final Function<Group, @Nullable Object> result;
 
-  /** For each group its last row, and for each row the one before it, plus one so that 0 ends. */
+  /** A backward linked list for each group. An entry is a row number plus one, and 0 ends it. */
   private int[] last = {};
 
   private int[] previous = {};

@@ -67,7 +67,9 @@ final class ExactSum implements Accumulator {
     return results;
   }
 
-  /** Returns the row that would wrap its sum around, so that the loop itself calls nothing. */
+  /**
+   * Stops at the first row that would overflow and returns it, which keeps calls out of the loop.
+   */
   private static int addUntilWrap(
       long[] sums, int[] groupIds, long[] numbers, int from, int count) {
     for (int row = from; row < count; row++) {

@@ -5,7 +5,10 @@ import dev.anabranch.engine.function.Failures;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Vector;
 
-/** Sums and averages doubles. Only a result can overflow: a partial sum that would is set aside. */
+/**
+ * Sums and averages doubles. A partial sum that would overflow is moved to a scaled carry, so only
+ * a final result can overflow.
+ */
 final class FloatSum implements Accumulator {
   private static final double CARRY_UNIT = 0x1p64;
 
@@ -13,7 +16,7 @@ final class FloatSum implements Accumulator {
   private final Count counts = new Count();
   private double[] sums = {};
 
-  /** What was set aside, in {@link #CARRY_UNIT}s. It is empty until needed, and may end early. */
+  /** Each group's carry, in {@link #CARRY_UNIT}s. Grown on demand, so it may lack later groups. */
   private double[] carries = {};
 
   FloatSum(boolean averages) {

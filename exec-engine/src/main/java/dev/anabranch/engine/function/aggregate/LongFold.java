@@ -80,7 +80,7 @@ final class LongFold implements Accumulator {
     counts.addToGroup(group, arguments, count);
   }
 
-  /** The values as longs in the same order, with nulls as the value that changes nothing. */
+  /** The values as order-preserving longs, with nulls replaced by the operation's identity. */
   private long[] longsOf(Vector values, int count) {
     boolean floating = values.type().kind().isFloatingPoint();
     if (!floating && values.nulls() == null) {

@@ -7,8 +7,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Each group's count, means and sums of products of deviations, over the rows where no argument is
- * null. Updating deviations, not sums of squares, keeps a small variance among large values.
+ * Each group's count, means and co-moments, over the rows where no argument is null. It uses
+ * Welford's online algorithm, since plain sums of squares would lose a small variance among large
+ * values to cancellation.
  */
 final class Moments implements Accumulator {
   private static final int WIDTH = 6;
@@ -16,7 +17,7 @@ final class Moments implements Accumulator {
   private final Function<MomentSummary, @Nullable Object> result;
   private double[] state = {};
 
-  /** Each group's two exponents. It is empty until a value needs scaling, and may end early. */
+  /** Each group's two scaling exponents. Grown on demand, so it may lack later groups. */
   private int[] exponents = {};
 
   /** The arguments are y and x, or x alone. */

@@ -21,7 +21,7 @@ public final class CastKernels {
 
   private CastKernels() {}
 
-  /** Converts a whole batch, or answers false and leaves it to the slow way. */
+  /** A fast path: converts a whole batch, or returns false to fall back to {@link ValueCast}. */
   private interface Shortcut {
     boolean convert(Vector values, Vector out);
   }
@@ -124,7 +124,7 @@ public final class CastKernels {
     return true;
   }
 
-  /** A quotient of two exact doubles is rounded once, and so is the nearest double. */
+  /** Dividing two exactly representable doubles rounds once, so gives the nearest double. */
   private static boolean toDoubles(Vector values, Vector out) {
     int scale = values.type().scale();
     if (values.highs() != null

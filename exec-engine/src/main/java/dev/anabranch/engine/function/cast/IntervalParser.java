@@ -67,7 +67,7 @@ public final class IntervalParser {
   }
 
   private Parts parts() {
-    // The whole must fit too.
+    // Check that days and time together fit too.
     duration(plus(micros, requireNonNullElse(days, BigDecimal.ZERO), Micros.PER_DAY));
     return new Parts(
         months == null ? null : Period.ofMonths(months.intValueExact()).normalized(),

@@ -1,4 +1,4 @@
-/** Conversions between types, and the parsing of values from text. */
+/** Conversions between types, and the parsing of values from text. Built on {@code function}. */
 @NullMarked
 package dev.anabranch.engine.function.cast;
 

@@ -19,7 +19,10 @@ import java.util.Set;
 
 /** The comparison operators, all made of two tests: less and equal. */
 public final class ComparisonOperators {
-  /** Rescales a decimal for a comparison: what does not fit becomes larger than all that does. */
+  /**
+   * Rescales a decimal for a comparison, saturating: a value that overflows compares beyond all
+   * others.
+   */
   public static final String CLAMP = "comparable decimal";
 
   private static final String SIGNATURE = "T, T -> boolean";
@@ -148,7 +151,7 @@ public final class ComparisonOperators {
     }
   }
 
-  /** A long in SQL's order of doubles. Adding zero turns -0.0 into 0.0. */
+  /** Maps a double to a long with the same SQL order. Adding zero turns -0.0 into 0.0. */
   static long sortable(double value) {
     long bits = Double.doubleToLongBits(value + 0.0);
     return bits ^ (bits >> 63 >>> 1);

@@ -12,8 +12,8 @@ import java.math.BigDecimal;
 import java.util.List;
 
 /**
- * Arithmetic on integers and decimals. A first loop ignores overflow and nulls but bounds its
- * inputs; only a batch whose bounds leave doubt is done again, row by row.
+ * Arithmetic on integers and decimals. A vectorizable first loop ignores overflow and nulls, but
+ * tracks the inputs' magnitudes. Only a batch that might have overflowed is redone with checks.
  */
 enum ExactArithmetic implements Kernel {
   ADD("+") {
@@ -58,7 +58,7 @@ enum ExactArithmetic implements Kernel {
     }
   };
 
-  /** A product too long for 38 digits gives up places, but keeps this many. */
+  /** A product that needs over 38 digits loses decimal places, but keeps at least this many. */
   private static final int KEPT_PLACES = 18;
 
   private final String symbol;

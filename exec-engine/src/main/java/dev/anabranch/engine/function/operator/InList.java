@@ -21,7 +21,7 @@ public final class InList implements Kernel {
 
   public InList(DataType type, List<Object> values, boolean listHasNull) {
     this.listHasNull = listHasNull;
-    // Sparse while that is cheap, so that most misses end at a free slot.
+    // Keep the table sparse, so that most misses end at their first slot.
     int bits = Math.max(8, 34 - Integer.numberOfLeadingZeros(values.size()));
     shift = 64 - bits;
     slots = new int[1 << bits];

@@ -61,7 +61,7 @@ final class Like implements Kernel {
     return compiled;
   }
 
-  /** Character by character, so that {@code _} still counts the same. */
+  /** Folds case one character at a time, so that the length, which {@code _} counts, stays. */
   private String fold(String text) {
     if (!ignoresCase) {
       return text;

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** A compiled {@code LIKE} pattern, which matches UTF-8 as it lies and never backtracks. */
+/** A compiled {@code LIKE} pattern, which matches UTF-8 without decoding and never backtracks. */
 final class LikePattern {
   /** Stands for {@code _}: no UTF-8 has this byte. */
   private static final byte ANY = (byte) 0xFF;

@@ -22,7 +22,7 @@ import java.util.List;
 
 /** Sums and differences of dates, times and intervals. */
 public final class TimeArithmetic {
-  /** Dates stay where a timestamp can follow: about 292,000 years from 1970. */
+  /** Dates are limited to the range of a timestamp: about 292,000 years from 1970. */
   private static final long FURTHEST_DAY = Long.MAX_VALUE / Micros.PER_DAY - 1;
 
   /** Moves an instant by an exact time, where {@code +} would move it by days on the calendar. */

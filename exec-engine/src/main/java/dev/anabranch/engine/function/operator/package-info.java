@@ -1,4 +1,7 @@
-/** Operators: comparisons, arithmetic, LIKE and IN. These are the hot loops. */
+/**
+ * SQL's operators: comparisons, arithmetic, LIKE and IN. These are the hot loops. Built on {@code
+ * function} and {@code function.cast}.
+ */
 @NullMarked
 package dev.anabranch.engine.function.operator;
 

@@ -10,7 +10,7 @@ import dev.anabranch.storage.vector.Vectors;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Functions that choose among their arguments, or tell of the statement. */
+/** Functions that choose among their arguments, and those that describe the session. */
 public final class ConditionalFunctions {
   private ConditionalFunctions() {}
 
@@ -83,7 +83,7 @@ public final class ConditionalFunctions {
         .row("-> varchar", row -> value.apply(row.context()));
   }
 
-  /** The standard's own are keywords, and take no parentheses. */
+  /** Those that standard SQL defines are keywords, and take no parentheses. */
   private static String example(String names) {
     String name = names.split(",", -1)[0];
     return name + (name.matches(".*(user|catalog|schema)") ? "" : "()") + " IS NULL";

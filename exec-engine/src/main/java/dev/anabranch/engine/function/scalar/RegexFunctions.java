@@ -181,7 +181,8 @@ public final class RegexFunctions {
   }
 
   /**
-   * PostgreSQL's word edges, its {@code \w} of any script, and a {@code $} that a line end fails.
+   * Rewrites a pattern to PostgreSQL's meaning of word boundaries, {@code \w} (any script) and
+   * {@code $} (which does not match before a final line end).
    */
   private static String withAnchors(String regex, boolean byLines) {
     StringBuilder result = new StringBuilder();
@@ -268,7 +269,7 @@ public final class RegexFunctions {
                     .toList());
   }
 
-  /** An empty match parts nothing at either end, or right after another match. */
+  /** An empty match does not split at either end of the text, or right after another match. */
   private static List<String> split(Row row) {
     String text = row.string(0);
     List<String> parts = new ArrayList<>();
@@ -310,7 +311,7 @@ public final class RegexFunctions {
     return result.append(text, copied, text.length()).toString();
   }
 
-  /** The first argument, as text that lets a match which backtracks for ever be cancelled. */
+  /** Text that checks for cancellation as it is read, to stop catastrophic backtracking. */
   private static final class Watched implements CharSequence {
     private final String text;
     private final Cancellation cancellation;

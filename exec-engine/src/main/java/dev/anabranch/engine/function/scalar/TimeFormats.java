@@ -103,7 +103,7 @@ public final class TimeFormats {
 
   private static final WeekFields ISO_WEEKS = WeekFields.of(NAMES);
 
-  /** PostgreSQL's other codes, which must not pass for text, or for a shorter code and text. */
+  /** PostgreSQL's codes that we lack. They are refused, not read as text or as a shorter code. */
   private static final Pattern UNKNOWN_CODE =
       Pattern.compile(
           "(?i)Y(?!Y)|J|CC|RM|FF\\d|BC|AD|B\\.C\\.|A\\.D\\.|[AP]\\.M\\.|I(?!YYY|W|D(?!DD))|TZH(?!:TZM)|TZM|TM(?=MON|DAY|DY)|FX");

@@ -25,7 +25,7 @@ import java.time.temporal.TemporalAdjusters;
 import java.util.List;
 import java.util.function.Function;
 
-/** Functions on dates and times. An instant is read on the clocks of the connection's zone. */
+/** Functions on dates and times. An instant is interpreted in the connection's time zone. */
 public final class TimeFunctions {
   private static final List<String> POINTS = List.of("timestamp", "timestamptz", "date");
   private static final long FIRST_MONDAY = 4 * Micros.PER_DAY;
@@ -217,7 +217,7 @@ public final class TimeFunctions {
     return row.prepared(row.string(0), CalendarUnit.class, CalendarUnit::of);
   }
 
-  /** A date, timestamp or instant as the clocks show it. */
+  /** A date, timestamp or instant as a local date and time. */
   static LocalDateTime local(Row row, int index) {
     return Micros.toDateTime(localMicros(row, index));
   }
@@ -261,7 +261,7 @@ public final class TimeFunctions {
           : result(row, Micros.toDateTime(micros - excess), zone);
     }
     LocalDate first = Micros.toDateTime(micros).toLocalDate().withDayOfMonth(1);
-    // Centuries and millennia start in a year 1.
+    // Centuries and millennia start in years that end in 1, such as 2001.
     long months =
         first.getLong(ChronoField.PROLEPTIC_MONTH)
             - (unit.months() > CalendarUnit.DECADE.months() ? 12 : 0);

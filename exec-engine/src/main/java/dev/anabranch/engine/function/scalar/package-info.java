@@ -1,4 +1,7 @@
-/** Declares the scalar functions, a class for each section of the reference. */
+/**
+ * The scalar functions, with a class for each section of the reference. Built on {@code function}
+ * and its casts and operators.
+ */
 @NullMarked
 package dev.anabranch.engine.function.scalar;
 

@@ -46,7 +46,7 @@ record RestCatalogClient(RESTSessionCatalog client, SessionContext session)
                       .uri(properties.get(CatalogProperties.URI))
                       .withHeaders(RESTUtil.configHeaders(properties))
                       .build(),
-              (session, properties) -> new GrantedIo(stores, properties));
+              (session, properties) -> new VendedCredentialsIo(stores, properties));
       RestCatalogClient server = new RestCatalogClient(client, SessionContext.createEmpty());
       try {
         client.initialize(attachment.name(), propertiesOf(attachment));

@@ -53,11 +53,11 @@ record ServerErrors(Attachment server, String action, boolean changes) {
       chain.add(cause);
     }
     Throwable failure = chain.get(0);
-    boolean harmless =
+    boolean hasNoSecret =
         chain.stream()
             .map(Throwable::toString)
             .allMatch(text -> server.hideSecrets(text).equals(text));
-    Throwable shown = harmless ? failure : null;
+    Throwable shown = hasNoSecret ? failure : null;
     for (Map.Entry<Class<?>, SqlState> refusal : REFUSALS) {
       if (refusal.getKey().isInstance(failure)) {
         return error(refusal.getValue(), reason(failure), shown);

@@ -39,7 +39,9 @@ public final class CatalogSettings {
     normalize("timeout", Property.REST_TIMEOUT);
   }
 
-  /** Every catalog's own properties have the syntax and the defaults of {@code rest}'s. */
+  /**
+   * Validates an option of any catalog by the syntax and default of the {@code rest.*} property.
+   */
   private void normalize(String option, Property like) {
     values.put(
         option, like.normalize(property(option), values.getOrDefault(option, like.defaultValue())));

@@ -111,7 +111,9 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
     return USER_INFO.matcher(location).find();
   }
 
-  /** A plus sign stays one: offsets and secret keys have them. */
+  /**
+   * Keeps a plus sign, which form decoding would make a space: offsets and secret keys have them.
+   */
   private static String decode(String name, String value) {
     try {
       return URLDecoder.decode(value.replace("+", "%2B"), UTF_8);

@@ -42,8 +42,9 @@ public final class LocalPaths {
   }
 
   /**
-   * Both characters are legal in a name, so what exists under the literal one wins. For a new name
-   * or a glob, the nearest folder that exists decides, and the literal one only if it is alone.
+   * Chooses between a path as written and as expanded, since {@code ~} and {@code %} are legal in
+   * names. The literal path wins if it exists. For a new file or a glob the nearest existing folder
+   * decides, and the literal path wins only if the expanded one's folder does not exist.
    */
   static String choose(String literal, String meant) {
     if (literal.equals(meant) || new File(literal).exists()) {

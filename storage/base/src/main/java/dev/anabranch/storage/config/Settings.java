@@ -56,8 +56,8 @@ public final class Settings {
   }
 
   /**
-   * All that a client of a store or of a catalog may read, and so all that may hold its
-   * credentials. A property that the driver does not know counts too.
+   * The properties that a store's or a catalog's client may read, and so all that may hold its
+   * credentials. Unknown properties are included.
    */
   public Map<String, String> clientProperties() {
     Map<String, String> properties = new HashMap<>(values);

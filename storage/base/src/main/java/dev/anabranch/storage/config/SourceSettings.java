@@ -37,7 +37,7 @@ public final class SourceSettings {
     return PROPERTY.matcher(property).matches();
   }
 
-  /** The properties of the source that a mistaken one names. */
+  /** The valid properties of the source that a misspelt property names, for a suggestion. */
   public static List<String> propertiesLike(String property) {
     String prefix = "source." + property.split("\\.", 3)[1] + ".";
     return List.of(prefix + "url", prefix + "user", prefix + "password");
@@ -86,7 +86,9 @@ public final class SourceSettings {
     return properties;
   }
 
-  /** An error that quotes the client's, with no secret in it and so with no cause. */
+  /**
+   * An error that quotes the client's, with secrets masked. It has no cause, which could leak one.
+   */
   public AnabranchException failure(SqlState state, String doing, Throwable cause) {
     Throwable root = cause;
     while (root.getCause() != null && root.getCause().getMessage() != null) {
@@ -104,7 +106,7 @@ public final class SourceSettings {
         "The source '%s' failed while %s: %s", name, doing, reason.replaceAll("\\s+", " "));
   }
 
-  /** The longest first, as one may hold another. */
+  /** The secrets to mask, longest first, since one may contain another. */
   private List<String> secrets() {
     Stream<String> inUrl =
         SECRET_IN_URL.matcher(url()).results().map(m -> m.group(m.group(1) == null ? 2 : 1));

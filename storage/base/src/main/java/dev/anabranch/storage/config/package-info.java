@@ -1,4 +1,4 @@
-/** The URL and its properties. Uses only errors. */
+/** The JDBC URL, connection properties and statement options. Uses only errors and types. */
 @NullMarked
 package dev.anabranch.storage.config;
 

@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Rings at time-outs. All alarms share one thread, which lives only while one is set. */
+/** Schedules time-outs. All share one thread, which lives only while one is pending. */
 final class Alarms {
   private static @Nullable ScheduledThreadPoolExecutor timer;
   private static int set;

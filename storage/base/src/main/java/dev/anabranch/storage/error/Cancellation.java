@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * {@link #await} or {@link #sleep}, or has {@link #onCancel} wake it. Nothing polls.
  */
 public final class Cancellation {
-  /** For work that must run to its end. It heeds neither {@link #cancel} nor an interrupt. */
+  /** For work that must run to its end. It ignores both {@link #cancel} and interrupts. */
   public static final Cancellation NEVER = new Cancellation();
 
   private static final ThreadLocal<@Nullable Cancellation> CURRENT = new ThreadLocal<>();
@@ -85,12 +85,12 @@ public final class Cancellation {
     stop(Cause.INTERRUPT);
   }
 
-  /** Cancels for a caller who goes on as if nothing more could land. See {@link #aborted}. */
+  /** Cancels for {@code Connection.abort}, which returns without waiting. See {@link #aborted}. */
   public void abort() {
     stop(Cause.ABORT);
   }
 
-  /** If so, a commit that was already on its way is reported as in doubt, and never as done. */
+  /** After an abort, a commit that was in flight is reported as unknown, never as done. */
   public boolean aborted() {
     return cause == Cause.ABORT;
   }

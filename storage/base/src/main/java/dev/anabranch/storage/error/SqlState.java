@@ -104,8 +104,8 @@ public enum SqlState {
   }
 
   /**
-   * For the end of a choice among cases, so that a new case is never taken for the last one. Any
-   * other value than a constant or a name is told by its class, as it may hold a user's secret.
+   * The error for a case that no branch handles, so that a new case is never mistaken for the last
+   * one. A value other than a constant or a name is shown only by its class, as it may be secret.
    */
   public static AnabranchException unexpected(Object value) {
     return INTERNAL.error(

@@ -27,7 +27,7 @@ public final class Suggestions {
     return nearest(typed, candidates).map(name -> " Did you mean '" + name + "'?").orElse("");
   }
 
-  /** Any one letter is a single edit from any other, which makes it no likelier. */
+  /** A one-letter name gets no suggestion, since every other letter is one edit away. */
   private static int allowedEdits(String typed) {
     return typed.length() < 2 ? 0 : Math.max(1, typed.length() / 3);
   }

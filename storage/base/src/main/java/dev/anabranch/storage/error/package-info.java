@@ -1,4 +1,7 @@
-/** The one exception and its SQLSTATEs. Depends on nothing. */
+/**
+ * The one exception with its SQLSTATEs, and a statement's cancellation and progress. Uses no other
+ * package of ours.
+ */
 @NullMarked
 package dev.anabranch.storage.error;
 

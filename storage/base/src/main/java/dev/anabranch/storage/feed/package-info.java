@@ -1,4 +1,7 @@
-/** The databases and brokers that rows are loaded from, and what plug-ins read of them. */
+/**
+ * The interfaces of the plug-ins that read MySQL's binary log and Kafka topics. Uses only settings
+ * and errors.
+ */
 @NullMarked
 package dev.anabranch.storage.feed;
 

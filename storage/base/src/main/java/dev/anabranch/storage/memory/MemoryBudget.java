@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
  * were empty, and they are then trimmed, so a cache never makes a statement spill or fail.
  */
 public final class MemoryBudget implements AutoCloseable {
-  /** How full a structure may make each budget above it, so that the less needy give way first. */
+  /**
+   * The priority of a reservation. A lower one may fill less of each budget, and so spills first.
+   */
   public enum Need {
     /** State that could be on disk instead. */
     OPTIONAL(2),
@@ -137,7 +139,9 @@ public final class MemoryBudget implements AutoCloseable {
     HEAP.used = CONNECTIONS.stream().mapToLong(connection -> connection.used).sum();
   }
 
-  /** The rest is for batches on their way, the collector and the application. */
+  /**
+   * The part of the heap to budget. The rest is for batches in flight, the GC and the application.
+   */
   private static long usable(long heap) {
     return Math.max(heap / 8, (heap - BASE_HEAP_BYTES) / 5 * 3);
   }
@@ -147,7 +151,7 @@ public final class MemoryBudget implements AutoCloseable {
    * {@code wanted} if the heap can bear it, and never less than {@code needed}.
    */
   public static int arrayLength(long needed, int wanted) {
-    // A growing array is there twice, and two threads may grow one at the same moment.
+    // A growing array exists twice while it is copied, and two threads may grow one at once.
     long most = HEAP.limit / 4;
     if (needed > most) {
       throw HEAP.exhausted("the values of one column");

@@ -1,4 +1,4 @@
-/** The log that operators can switch on. It touches nothing else. */
+/** Logs commits, retries and spills for those who run the driver. Uses no other package of ours. */
 @NullMarked
 package dev.anabranch.storage.monitor;
 

@@ -11,9 +11,7 @@ public final class DaemonThreads {
 
   private DaemonThreads() {}
 
-  /**
-   * It will serve other callers too, so it takes neither thread-locals nor a loader from this one.
-   */
+  /** A pooled thread serves other callers too, so it inherits no thread-locals or class loader. */
   public static Thread create(String name, Runnable work) {
     Thread thread = new Thread(null, work, name, 0, false);
     thread.setDaemon(true);

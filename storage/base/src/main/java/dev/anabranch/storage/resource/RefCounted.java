@@ -41,7 +41,10 @@ public final class RefCounted<K, V> {
     return acquire(key, open, resource -> true);
   }
 
-  /** One that is not {@code reusable} is replaced, and lasts only for those who hold it already. */
+  /**
+   * Shares the key's resource, or opens one. One that is not {@code reusable} is replaced, and
+   * stays open only for its existing holders.
+   */
   public Lease<V> acquire(K key, Supplier<V> open, Predicate<V> reusable) {
     while (true) {
       Entry known = retain(key);

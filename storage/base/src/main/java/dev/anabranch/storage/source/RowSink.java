@@ -2,7 +2,7 @@ package dev.anabranch.storage.source;
 
 import dev.anabranch.storage.vector.Batch;
 
-/** Takes a plan's rows from many threads at once. Its maker collects the outcome or aborts it. */
+/** Takes a plan's rows from many threads at once. Whoever created it then finishes or aborts it. */
 public interface RowSink {
   /** What {@code EXPLAIN} calls it. */
   String name();
@@ -16,8 +16,9 @@ public interface RowSink {
     void write(Batch batch);
 
     /**
-     * Lets a writer hand over what it holds, so that all can share the work of finishing. Where
-     * there are several, each is told after the last batch of all, and before any finishes.
+     * Lets a writer hand over its buffered rows, so that all writers can share the work of
+     * finishing. With several writers, it is called on each after all input, and before any
+     * finishes.
      */
     default void settle() {}
 

@@ -15,7 +15,7 @@ public interface RowSource {
     return 0;
   }
 
-  /** Estimates for the optimizer, cheap to ask for again. No answer may depend on them. */
+  /** An estimate for the optimizer, cheap to ask for again. No query's result may depend on it. */
   default double estimatedRows() {
     return 1000;
   }

@@ -1,4 +1,4 @@
-/** Temporary files of batches. Uses only vectors and settings. */
+/** Temporary files of batches. Uses vectors, settings and the event log, and no object store. */
 @NullMarked
 package dev.anabranch.storage.spill;
 

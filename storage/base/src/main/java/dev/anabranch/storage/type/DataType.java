@@ -1,6 +1,5 @@
 package dev.anabranch.storage.type;
 
-
 import dev.anabranch.storage.error.SqlState;
 import java.math.BigDecimal;
 import java.util.List;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record DataType(TypeKind kind, int precision, int scale, List<Field> fields) {
   public static final int MAX_DECIMAL_DIGITS = 38;
 
-  /** An array or a map is two levels of a Parquet schema, of which our reader takes 256. */
+  /** Each array or map takes two levels of a Parquet schema, and our reader accepts 256. */
   public static final int MAX_NESTING = 100;
 
   public static final DataType NULL = of(TypeKind.NULL);
@@ -29,7 +28,9 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
   public static final DataType DOUBLE = of(TypeKind.DOUBLE);
   public static final DataType VARCHAR = of(TypeKind.VARCHAR);
 
-  /** Text that is known to be JSON, so that other JSON holds it as it is, and not as a string. */
+  /**
+   * Text that is known to be JSON, so that it nests in other JSON as a value and not as a string.
+   */
   public static final DataType JSON = new DataType(TypeKind.VARCHAR, 0, 1, List.of());
 
   public static final DataType VARBINARY = of(TypeKind.VARBINARY);

@@ -3,7 +3,7 @@ package dev.anabranch.storage.type;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Names keep their case and match without it. */
+/** SQL names are case-preserving and case-insensitive. */
 public final class Names {
   private static final Pattern BARE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
@@ -22,7 +22,7 @@ public final class Names {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 
-  /** Quotes by spelling alone: it knows no keywords. */
+  /** Quotes a name that has special characters. It does not check for keywords. */
   public static String quoteIfNeeded(String name) {
     return BARE.matcher(name).matches() ? name : quote(name);
   }

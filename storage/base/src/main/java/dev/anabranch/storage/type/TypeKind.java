@@ -285,7 +285,7 @@ public enum TypeKind {
     };
   }
 
-  /** The kinds that a value becomes with no cast written, the best first. */
+  /** The kinds that a value converts to implicitly, the best first. */
   public List<TypeKind> promotions() {
     return switch (this) {
       case INT -> List.of(BIGINT, DECIMAL, DOUBLE);

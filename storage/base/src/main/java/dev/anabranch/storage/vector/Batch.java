@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Some rows, a vector for each column. Like its vectors, it lasts until its maker's next batch. */
+/** Some rows, a vector for each column. It is valid until its producer makes the next batch. */
 public record Batch(Vector[] columns, int size) {
   /** No batch that passes between operators is longer; the usual length is a setting. */
   public static final int MAX_ROWS = 8192;

@@ -47,15 +47,14 @@ public interface CatalogView {
   void stage(CatalogState state);
 
   /**
-   * Publishes an edited state atomically, or fails with {@code 40001} if a rival's change is in the
-   * way.
+   * Publishes an edited state atomically, or fails with {@code 40001} on a write conflict.
    *
-   * @param ontoHead carries the edits over to the newest commit, in a catalog that has commits
+   * @param ontoHead rebases the edits onto the newest commit, in a catalog that has commits
    * @return the commit, if the catalog made one
    */
   Optional<Commit> commit(
       CatalogState state, Function<Commit, CommitDraft> ontoHead, Cancellation cancellation);
 
-  /** Ends the transaction's use, and deletes what only it could clean up. */
+  /** Ends the transaction's use of it, and deletes uncommitted files that no vacuum would find. */
   void release();
 }

@@ -133,7 +133,7 @@ final class DiskStore implements ObjectStore {
       created = false;
     }
     try {
-      // Also when taken: the file may be ours, from a try that failed at this very step.
+      // Sync even if the name was taken: the file may be ours, from a try whose sync failed.
       folders.syncParent(file);
     } catch (IOException e) {
       throw StoreErrors.inDoubt(locationOf(key), e);

@@ -30,7 +30,7 @@ record DiskTree(Path root) {
         .flatMap(this::walk);
   }
 
-  /** Unlike {@link Files#walk}, this bears files that vanish under it, as staged ones do. */
+  /** Unlike {@link Files#walk}, tolerates files that vanish meanwhile, as temporary ones do. */
   private Stream<Listed> walk(Path path) {
     return Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)
         ? children(path).stream().flatMap(this::walk)
@@ -49,7 +49,7 @@ record DiskTree(Path root) {
       }
       boolean link = Files.isSymbolicLink(child);
       if (link && Files.notExists(child)) {
-        // It may stand for a disk that is not mounted, whose files must not go unnoticed.
+        // A dangling link may be an unmounted disk, whose files must not be silently skipped.
         throw SqlState.MISSING_FILE.error("The link %s leads to nothing.", child);
       }
       if (!Files.isDirectory(child)) {
@@ -88,7 +88,7 @@ record DiskTree(Path root) {
         return Optional.empty();
       }
       Instant modified = attributes.lastModifiedTime().toInstant();
-      // A writer can put the time of modification back, as cp -p does, but not that of the change.
+      // Use ctime too: a writer can restore mtime, as cp -p does, but not ctime.
       Object changed =
           HAS_CHANGE_TIMES ? Files.getAttribute(file, "unix:ctime") : attributes.creationTime();
       String version =

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Makes folders, and the names in them, outlast a loss of power. */
+/** Creates folders and syncs their entries, so that they survive a power failure. */
 final class DurableFolders {
   private final Path root;
   private final Syncer syncer;

@@ -53,8 +53,8 @@ public record FileGlob(String folder, String rest) {
     try {
       named = store.describe(rest);
     } catch (AnabranchException e) {
-      // S3 refuses to describe "in" to one who may read only "in/*". It also gives no reason for a
-      // refusal here, as it does for a listing.
+      // S3 refuses a HEAD of "in" to a user who may read only "in/*", so try it as a folder. A
+      // listing also gives a reason if it is refused, which a HEAD does not.
       List<Listed> below = e.state() == SqlState.BAD_CREDENTIALS ? findUnnamed(store) : List.of();
       if (below.isEmpty()) {
         throw e;

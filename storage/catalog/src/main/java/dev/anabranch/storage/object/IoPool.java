@@ -20,11 +20,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A hold on the threads on which requests wait for stores side by side. A class loader has one set
- * of them, which ends when its last holder closes.
+ * A reference to the shared pool of threads that make requests to stores in parallel. A class
+ * loader has one pool, which ends when its last holder closes.
  */
 public final class IoPool implements AutoCloseable {
-  /** Makes every request at once, on the caller's thread. */
+  /** Runs every request directly, on the caller's thread. */
   public static final IoPool NONE = new IoPool(null);
 
   public static final int THREADS = 32;
@@ -45,7 +45,7 @@ public final class IoPool implements AutoCloseable {
     return new IoPool(SHARED.acquire(IoPool.class, () -> new ThreadPool("anabranch-io", THREADS)));
   }
 
-  /** Reads each item, side by side if their store is remote. */
+  /** Reads each item, in parallel if their store is remote. */
   public static <T, R> List<R> readAll(boolean remote, List<T> items, Function<T, R> read) {
     try (IoPool pool = remote && items.size() > 1 ? open() : NONE) {
       return pool.map(items, read);

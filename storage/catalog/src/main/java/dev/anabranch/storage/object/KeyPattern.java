@@ -38,7 +38,7 @@ final class KeyPattern {
 
   /** Whether some key in or below the folder could match. */
   boolean canMatchIn(String folder) {
-    // A match that failed only for want of more text has hit the end.
+    // hitEnd means that the match failed only for lack of input, so a longer key could match.
     Matcher matcher = regex.matcher(folder);
     return matcher.matches() || matcher.hitEnd();
   }

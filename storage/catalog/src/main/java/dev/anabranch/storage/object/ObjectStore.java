@@ -81,11 +81,11 @@ public interface ObjectStore extends AutoCloseable {
   Stream<Listed> list(String prefix);
 
   /**
-   * One level of a folder, with no look into the folders below it.
+   * Lists one level of a folder, without descending.
    *
    * @param prefix the folder's key with its slash, and then what each name must start with
-   * @param wanted is given the key of each entry, without a final slash. An entry that it turns
-   *     down is not examined, and so cannot fail the listing
+   * @param wanted is given the key of each entry, without a final slash. An entry that it rejects
+   *     is not examined, and so cannot fail the listing.
    */
   default FolderListing listFolder(String prefix, Predicate<String> wanted) {
     try (Stream<Listed> below = list(prefix)) {

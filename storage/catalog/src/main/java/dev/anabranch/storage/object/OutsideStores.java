@@ -27,7 +27,9 @@ public final class OutsideStores implements AutoCloseable {
   private final Settings settings;
   private final Map<String, ObjectStore> stores = new ConcurrentHashMap<>();
 
-  /** A catalog may grant new keys with every answer. An S3 client that is let go holds nothing. */
+  /**
+   * A bounded cache, since a catalog may vend new keys each time. An evicted client needs no close.
+   */
   private final Cache<Root, ObjectStore> grantedStores =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(KEPT_GRANTS).build();
 

@@ -32,7 +32,7 @@ final class StagedFile implements StagedObject {
   }
 
   /**
-   * As if it wrote in place, it goes through a link, and heeds and keeps the file's permissions.
+   * Behaves like a write in place: it follows a symbolic link, and respects and keeps permissions.
    */
   static StagedFile beside(Path path, Syncer syncer) throws IOException {
     if (!Files.exists(path)) {

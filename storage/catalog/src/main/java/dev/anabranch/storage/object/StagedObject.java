@@ -4,11 +4,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.UUID;
 
-/**
- * An object that is being written out of sight. Its key holds what it held until it is published.
- */
+/** An object that is written invisibly. Its key keeps the old content until it is published. */
 public interface StagedObject extends AutoCloseable {
-  /** For a file that stands in for it. No glob finds such a name, if a killed process leaves it. */
+  /** A name for the temporary file. It is hidden, so no glob finds one left by a killed process. */
   static String hiddenName() {
     return ".anabranch-" + UUID.randomUUID() + ".tmp";
   }

@@ -11,7 +11,10 @@ import java.util.regex.Pattern;
 
 /** The failures that all stores share, in the same words. */
 public final class StoreErrors {
-  /** Java has no exception for it. These are the words of Linux, macOS, Windows and HDFS. */
+  /**
+   * Java has no exception for a full disk. These are the messages of Linux, macOS, Windows and
+   * HDFS.
+   */
   private static final Pattern FULL =
       Pattern.compile("(?i)no space left|not enough space|quota .*exceeded");
 

@@ -7,8 +7,8 @@ import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Path;
 
 /**
- * The two calls that make anything on a disk outlast a loss of power. Every sync goes through here,
- * so that a test can tell what would be left at each moment.
+ * The two kinds of fsync. Every sync goes through here, so that a test can tell what a power
+ * failure would leave at each moment.
  */
 class Syncer {
   /** Windows cannot open a folder to sync it; NTFS journals names by itself. */

@@ -10,9 +10,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One writer's view of a store, in which small objects are written side by side: a statement then
- * waits for one round of syncs or requests, and not for one a file. Unlike any other store's, its
- * objects are durable only once {@link #await} returns. Reading one through it waits for that one.
+ * One writer's view of a store, in which small objects are written in parallel, so a statement
+ * waits for one round of syncs or requests and not one for each file. Unlike in other stores, an
+ * object is durable only once {@link #await} returns. Reading an object waits for its own write.
  */
 public final class WriteGroup extends ForwardingStore {
   private static final int SMALL_BYTES = 256 << 10;
@@ -29,7 +29,7 @@ public final class WriteGroup extends ForwardingStore {
     this.ioPool = ioPool;
   }
 
-  /** Returns when all that was written is durable. If not, it fails once no write is running. */
+  /** Waits until all writes are durable. If one failed, throws after the others have ended. */
   public void await() {
     List<CompletableFuture<Void>> writes = List.copyOf(unsettled.values());
     IoPool.await(CompletableFuture.allOf(writes.toArray(CompletableFuture<?>[]::new)));

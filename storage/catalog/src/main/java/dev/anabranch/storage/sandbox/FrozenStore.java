@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A warehouse as it is now, for good. All that it holds is reached from the log and is written
- * once, so hiding the log's later records is enough, and any answer may be remembered.
+ * A point-in-time view of a warehouse. All files are immutable and reached from the log, so it is
+ * enough to hide the log's later records, and every answer can be cached.
  */
 final class FrozenStore extends ForwardingStore {
   private static final Pattern LOG_RECORD = Pattern.compile("log/\\d+/(\\d{1,18})");

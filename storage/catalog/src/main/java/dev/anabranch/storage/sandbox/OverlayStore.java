@@ -14,7 +14,9 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Reads through to a store, and keeps every write and every deletion to itself. */
+/**
+ * A copy-on-write overlay: reads through to a store, and keeps all writes and deletions to itself.
+ */
 final class OverlayStore implements ObjectStore {
   private static final int CHUNK_BYTES = 256 * 1024;
 
@@ -29,7 +31,7 @@ final class OverlayStore implements ObjectStore {
   OverlayStore(ObjectStore base, Chunks chunks) {
     this.base = base;
     this.chunks = chunks;
-    // What the JVM shares by location, such as turns at the log, must not cross over.
+    // A root of its own, so that what the JVM shares by location, such as locks, stays separate.
     this.root = base.locationOf(".sandbox-" + UUID.randomUUID());
   }
 

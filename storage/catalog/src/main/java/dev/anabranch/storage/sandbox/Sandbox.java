@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * One holder's way into a named overlay. The overlay lasts until its name is freed and all its
+ * One holder's handle on a named overlay. The overlay lasts until its name is freed and all its
  * holders have closed.
  */
 public final class Sandbox extends ForwardingStore {
@@ -33,7 +33,7 @@ public final class Sandbox extends ForwardingStore {
     final Name name;
     final OverlayStore overlay;
 
-    /** The name counts as one. */
+    /** The name's registration counts as one holder. */
     int holders = 1;
 
     Shared(Name name, OverlayStore overlay) {

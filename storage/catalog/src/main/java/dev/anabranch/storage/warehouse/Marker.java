@@ -36,7 +36,9 @@ record Marker(int format, String id, @Nullable String refs) {
     return parse(store, store.read(KEY));
   }
 
-  /** With the wrong refs, a warehouse would look empty, and writes would go where none looks. */
+  /**
+   * Refuses a mismatch in where refs are kept: the warehouse would look empty, and writes be lost.
+   */
   private Marker requireRefs(ObjectStore store, boolean onNessie) {
     if (onNessie != NESSIE.equals(refs)) {
       throw SqlState.CANNOT_CONNECT.error(
@@ -56,7 +58,7 @@ record Marker(int format, String id, @Nullable String refs) {
           onNessie
               ? Optional.of(FIRST_RECORD).filter(key -> store.size(key).isPresent())
               : findStranger(store);
-      // What the listing found may be the work of someone who has just created the warehouse.
+      // Look for the marker again: the files found may be those of a concurrent creator.
       if (store.size(KEY).isEmpty()) {
         create(store, readOnly, onNessie, stranger);
       }
@@ -108,7 +110,9 @@ record Marker(int format, String id, @Nullable String refs) {
         store.root());
   }
 
-  /** Some S3 look-alikes accept the condition and ignore it. Two commits could then both win. */
+  /**
+   * Some S3-compatible servers accept If-None-Match and ignore it. Two commits could then both win.
+   */
   private static void requireConditionalWrites(ObjectStore store) {
     String scratch = SCRATCH_KEYS + UUID.randomUUID();
     store.createIfAbsent(scratch, new byte[] {1});

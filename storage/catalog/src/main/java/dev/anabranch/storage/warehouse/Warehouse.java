@@ -96,7 +96,9 @@ public final class Warehouse implements AutoCloseable {
     return settings.flag(Property.READ_ONLY) ? new ReadOnlyStore(store) : store;
   }
 
-  /** Only here is a location that is bad, or out of reach, a fault of the connection. */
+  /**
+   * Reports a bad or unreachable location as a connection error, which is right only at connect.
+   */
   private static <T> T connecting(Supplier<T> step) {
     try {
       return step.get();

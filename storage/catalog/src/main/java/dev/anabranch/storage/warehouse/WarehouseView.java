@@ -25,7 +25,7 @@ public final class WarehouseView implements CatalogView {
   private final Version version;
   private final CatalogState state;
 
-  /** Whether only its place in the history is left. No vacuum takes the head of a ref. */
+  /** Whether the commit has expired, so that its rows cannot be read. A ref's head never does. */
   private final boolean vacuumed;
 
   public WarehouseView(VersionStore versions, Tables tables, Version version) {

@@ -1,4 +1,7 @@
-/** Opens or creates a warehouse, and ties its store, versions and tables together. */
+/**
+ * Opens or creates a warehouse, and ties its store, log, versions and tables together behind the
+ * interface of {@code access}. The top of this module: it may use all its other packages.
+ */
 @NullMarked
 package dev.anabranch.storage.warehouse;
 

@@ -1,4 +1,4 @@
-/** The object store for HDFS. The only package that touches Hadoop. */
+/** The object store for HDFS, a plug-in. Only this package and {@code hive} touch Hadoop. */
 @NullMarked
 package dev.anabranch.storage.hdfs;
 

@@ -1,4 +1,7 @@
-/** Attaches a Hive Metastore. No other package touches Hive's client. */
+/**
+ * Attaches a Hive Metastore, as a plug-in of {@code attached}. No other package touches Hive's
+ * client.
+ */
 @NullMarked
 package dev.anabranch.storage.hive;
 

@@ -1,4 +1,4 @@
-/** Reads Kafka topics, through Kafka's own clients. */
+/** The plug-in of {@code feed} that reads Kafka topics, through Kafka's own clients. */
 @NullMarked
 package dev.anabranch.storage.kafka;
 

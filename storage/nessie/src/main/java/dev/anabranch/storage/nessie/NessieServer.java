@@ -87,12 +87,12 @@ final class NessieServer implements VersionServer {
   }
 
   List<Ref> refs() {
-    return requests.harmless(
+    return requests.withoutRefChange(
         "list the refs", () -> api.getAllReferences().stream().map(NessieServer::toRef).toList());
   }
 
   Optional<Ref> findRef(String name) {
-    return requests.harmless(
+    return requests.withoutRefChange(
         "look up '" + name + "'",
         () -> {
           try {
@@ -109,7 +109,7 @@ final class NessieServer implements VersionServer {
 
   /** The name is random, so "already exists" can only answer a resend of this request. */
   void createScratch(Ref ref) {
-    requests.harmless("create the scratch branch for a commit", () -> tryToCreate(ref));
+    requests.withoutRefChange("create the scratch branch for a commit", () -> tryToCreate(ref));
   }
 
   private boolean tryToCreate(Ref ref) throws Exception {
@@ -149,7 +149,7 @@ final class NessieServer implements VersionServer {
 
   /** A commit and its first parents, newest first; none if there is no such commit. */
   List<CommitMeta> log(Hash newest, int most) {
-    return requests.harmless(
+    return requests.withoutRefChange(
         "read commit " + newest.abbreviated(),
         () -> {
           try {
@@ -169,7 +169,7 @@ final class NessieServer implements VersionServer {
   }
 
   List<DiffEntry> diff(Hash from, Hash to) {
-    return requests.harmless(
+    return requests.withoutRefChange(
         "read what changed up to commit " + to.abbreviated(),
         () -> api.getDiff().fromRef(at(from)).toRef(at(to)).stream().toList());
   }
@@ -178,13 +178,13 @@ final class NessieServer implements VersionServer {
   Map<ContentKey, Content> contents(Hash commit, Collection<ContentKey> keys) {
     return keys.isEmpty()
         ? Map.of()
-        : requests.harmless(
+        : requests.withoutRefChange(
             "read the tables of commit " + commit.abbreviated(),
             () -> api.getContent().reference(at(commit)).keys(List.copyOf(keys)).get());
   }
 
   Hash commit(Ref scratch, CommitMeta meta, List<Operation> operations) {
-    return requests.harmless(
+    return requests.withoutRefChange(
         "commit",
         () -> {
           try {
@@ -215,7 +215,7 @@ final class NessieServer implements VersionServer {
 
   /** Makes a two-parent commit that changes only these keys. Empty if Nessie refuses. */
   Optional<Hash> merge(Ref scratch, Hash source, CommitMeta meta, List<MergeKeyBehavior> keys) {
-    return requests.harmless(
+    return requests.withoutRefChange(
         "merge",
         () -> {
           MergeReferenceBuilder merge =

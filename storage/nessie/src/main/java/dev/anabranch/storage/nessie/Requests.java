@@ -61,7 +61,7 @@ final class Requests {
   }
 
   /** For a call that moves no real ref, so that its failure leaves nothing in doubt. */
-  <T> T harmless(String action, Callable<T> call) {
+  <T> T withoutRefChange(String action, Callable<T> call) {
     return run(action, SqlState.IO_ERROR, SqlState.IO_ERROR, "Nothing was changed.", call);
   }
 

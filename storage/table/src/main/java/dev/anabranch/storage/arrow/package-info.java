@@ -1,4 +1,7 @@
-/** Hands results to applications as Arrow vectors. Nothing loads it until one asks. */
+/**
+ * Hands results to applications as Arrow vectors. Uses only vectors and types, and is not loaded
+ * until an application asks for Arrow.
+ */
 @NullMarked
 package dev.anabranch.storage.arrow;
 

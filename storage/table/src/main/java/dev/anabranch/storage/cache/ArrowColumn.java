@@ -11,7 +11,9 @@ import java.util.function.IntToLongFunction;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
-/** A column off the heap. A dictionary stays on it, since operators know it by identity. */
+/**
+ * A column in off-heap memory. Its dictionary stays on the heap: operators cache it by identity.
+ */
 final class ArrowColumn implements CachedColumn {
   /** Copying the gaps between wanted strings beats a call for each, up to this many bytes a row. */
   private static final int SPAN_BYTES_PER_ROW = 256;
@@ -19,7 +21,7 @@ final class ArrowColumn implements CachedColumn {
   /** Arrow's objects for one buffer, and ours. */
   private static final int PART_HEAP_BYTES = 400;
 
-  /** G1 gives an array of half a region or more whole regions to itself. */
+  /** G1 rounds a humongous array, of half a region or more, up to whole regions. */
   private static final long REGION_BYTES =
       Math.min(
           32 << 20,

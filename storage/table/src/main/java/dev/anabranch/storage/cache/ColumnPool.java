@@ -32,7 +32,7 @@ final class ColumnPool implements CachePool {
   private static final int MAX_REMEMBERED_MISSES = 1 << 14;
   private static final int ENTRY_BYTES = 512;
 
-  /** In place of a miss's time: the column proved too large to decode whole. */
+  /** Stored instead of a miss's time, for a column that proved too large to decode whole. */
   private static final long TOO_LARGE = -1;
 
   record Key(ColumnCache owner, String file, long firstRow, Projection column) {}
@@ -72,7 +72,7 @@ final class ColumnPool implements CachePool {
   private final Map<ColumnCache, Account> accounts = new HashMap<>();
   private final Map<Key, Entry> coldestFirst = new LinkedHashMap<>(16, 0.75f, true);
 
-  /** By the keys' hashes, which keep nothing alive. A collision only misjudges one column. */
+  /** Keyed by hash, so that it keeps no key alive. A collision only misjudges one admission. */
   private final Map<Integer, Long> lastMisses = new LinkedHashMap<>();
 
   private long capacity;

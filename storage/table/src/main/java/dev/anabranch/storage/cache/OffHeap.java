@@ -8,8 +8,8 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.util.MemoryUtil;
 
 /**
- * Numbers of 1, 2, 4 or 8 bytes in an Arrow buffer, as distances from a base. This is the only
- * class that touches raw memory, and each of its methods checks bounds before it does.
+ * Numbers of 1, 2, 4 or 8 bytes in an Arrow buffer, as offsets from a base (frame of reference).
+ * This is the only class that touches raw memory, and each method checks bounds first.
  */
 final class OffHeap implements AutoCloseable {
   private final ArrowBuf buffer;

@@ -12,8 +12,8 @@ import dev.anabranch.storage.vector.Vectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes all rows of a row group's column for the cache. It goes a batch at a time, since a footer
- * does not tell how large a dictionary's values are once they are spelled out.
+ * Decodes all rows of a row group's column for the cache. It goes a batch at a time, since the
+ * footer does not tell how large dictionary-encoded values are once expanded.
  */
 final class WholeColumn {
   /** Below both of these, a column is not worth loading Arrow for. */
@@ -27,7 +27,7 @@ final class WholeColumn {
   private final Vector flat;
   private long needed;
 
-  // While every batch comes as ids, they are kept so, and flat is empty.
+  // Used while every batch is dictionary-encoded. {@code flat} is empty until one is not.
   private @Nullable Vector dictionary;
   private int[] ids = {};
 

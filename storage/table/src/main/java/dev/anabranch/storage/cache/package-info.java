@@ -1,6 +1,6 @@
 /**
- * Keeps what was read from files, which never change: metadata on the heap, decoded columns in
- * Arrow memory.
+ * Caches what was read from immutable files: metadata on the heap, and decoded columns in Arrow
+ * memory. Uses {@code parquet} and the memory budget, and knows nothing of tables.
  */
 @NullMarked
 package dev.anabranch.storage.cache;

@@ -1,4 +1,7 @@
-/** Plans scans of Iceberg tables, and puts the packages below together. It only reads. */
+/**
+ * Plans scans of Iceberg tables: prunes their files, and combines the subpackages that read them,
+ * apply deletes and estimate. It only reads.
+ */
 @NullMarked
 package dev.anabranch.storage.scan;
 

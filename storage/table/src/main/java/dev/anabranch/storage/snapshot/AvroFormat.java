@@ -75,7 +75,7 @@ final class AvroFormat {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(2 * SMALL_BLOCK_BYTES);
     byte[] blockMarker = UUIDUtil.convert(UUID.randomUUID());
     try (DataFileWriter<StructLike> writer = new DataFileWriter<>(InternalWriter.create(schema))) {
-      // Sized so that all rows fit one block, without allocating Avro's default buffer.
+      // Sized so that all rows fit one block, in a buffer no larger than needed.
       writer.setSyncInterval(SMALL_BLOCK_BYTES + Math.min(rows.size(), 100_000) * BYTES_PER_ROW);
       // The header must name even the null codec: PyIceberg takes its absence for gzip.
       writer.setCodec(

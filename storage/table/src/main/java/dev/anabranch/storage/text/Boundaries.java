@@ -29,7 +29,10 @@ interface Boundaries {
     }
   }
 
-  /** A late cut of a text that starts with a record. With {@code ended}, nothing follows it. */
+  /**
+   * Finds a record boundary near the end of a text that starts with a record. {@code ended} means
+   * that no more text follows.
+   */
   Cut cut(char[] chars, int length, boolean ended);
 
   /** A carriage return at the very end may yet be followed by its line feed. */

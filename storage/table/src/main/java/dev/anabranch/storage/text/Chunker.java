@@ -43,8 +43,9 @@ public final class Chunker {
   }
 
   /**
-   * Reads past empty rows to learn whether they end the file. A spreadsheet can write a million,
-   * but all alike, so their chunks share one array. So many that differ are no padding.
+   * Reads past empty rows to learn whether they are padding at the end of the file. A spreadsheet
+   * can write a million, but all alike, so their chunks share one array. A long run of empty rows
+   * that differ is not treated as padding.
    */
   private void readAhead() {
     for (long held = 0; held < LONGEST_RECORD; ) {

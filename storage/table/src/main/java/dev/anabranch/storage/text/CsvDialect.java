@@ -6,7 +6,7 @@ package dev.anabranch.storage.text;
  * @param spaced whether a space follows each delimiter, and is then no data
  */
 public record CsvDialect(char delimiter, char quote, char escape, boolean spaced) {
-  /** A quote or an escape that the file does not have: no text starts with a low surrogate. */
+  /** Stands for no quote or no escape. It is a lone low surrogate, which valid text never has. */
   static final char NONE = '\udc00';
 
   /** The delimiter of a file whose header shows none: ASCII's unit separator, rare in text. */

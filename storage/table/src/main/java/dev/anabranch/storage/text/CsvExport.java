@@ -31,7 +31,9 @@ record CsvExport(FileFormat format, List<Field> fields, ZoneId zone) {
 
   private static final Pattern WORD = Pattern.compile("\\p{L}[\\p{L}\\d_ ]*+(?<! )");
 
-  /** Between semicolons, a reader cannot tell this from a thousand and something. */
+  /**
+   * With a semicolon delimiter, a reader could take the point in 1.234 for a thousands separator.
+   */
   private static final Pattern THOUSANDS = Pattern.compile("-?[1-9]\\d{0,2}\\.\\d{3}");
 
   /** Whether it is of the texts that an export never quotes. */

@@ -47,7 +47,7 @@ public record CsvLayout(
     return "column" + (field + 1);
   }
 
-  /** Whether the field has quotes that nothing but being text can explain. */
+  /** Whether the field is quoted without need, which marks it as text and not as a number. */
   public boolean marksText(CsvRecords record, int field) {
     return !quotesFreely
         && record.isQuoted(field)

@@ -13,7 +13,10 @@ public record ExternalFile(ObjectStore store, ObjectStore.Listed listed) {
     return listed.size();
   }
 
-  /** What a load records, to know the file again unread. S3's times are too coarse for that. */
+  /**
+   * A fingerprint by which a later load recognizes the file without reading it. On S3 it uses the
+   * ETag, since the modification time is too coarse.
+   */
   public String stamp() {
     return store.hasContentVersions() && !listed.version().isEmpty()
         ? size() + " " + listed.version()

@@ -55,7 +55,7 @@ final class FileContent extends InputStream {
     return count;
   }
 
-  /** By this a gzip stream knows that another member follows. */
+  /** GZIPInputStream asks this to learn whether another gzip member follows. */
   @Override
   public int available() {
     return (int) Math.min(Integer.MAX_VALUE, range.remaining() + file.size() - fetched);

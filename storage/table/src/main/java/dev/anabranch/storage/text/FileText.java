@@ -15,7 +15,9 @@ import org.apache.commons.io.input.BOMInputStream;
 
 /** A file's characters: unpacked, and decoded as its byte order mark or {@code ENCODING} says. */
 public final class FileText extends Reader {
-  /** Alone, it stands for bytes that are not text, so that all before them can still be read. */
+  /**
+   * A lone surrogate that marks undecodable bytes, so that the text before them can still be read.
+   */
   private static final char UNDECODABLE = '\udfff';
 
   private static final int GZIP_BUFFER_BYTES = 64 << 10;
@@ -70,7 +72,7 @@ public final class FileText extends Reader {
 
   @Override
   public int read(char[] target, int offset, int length) throws IOException {
-    // One range of a gzip can unpack to gigabytes, and blanks yield no batch to check at.
+    // Check here: a gzip can expand to gigabytes of blanks, which produce no batch to check at.
     cancellation.check();
     int count = undecodable ? 0 : decoded.read(target, offset, length);
     for (int i = 0; i < count; i++) {

@@ -14,8 +14,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a CSV file's header, and in it the delimiter. The header is the first line, unless a later
- * one names the expected columns or an empty row sets a title apart. In doubt it refuses.
+ * Sniffs a CSV file's header and delimiter. The header is the first line, unless a later one names
+ * the expected columns or an empty row separates a title from it. If in doubt, it fails.
  */
 final class HeaderSearch {
   private static final int MOST_TITLE_LINES = 20;
@@ -95,7 +95,8 @@ final class HeaderSearch {
   }
 
   /**
-   * Elsewhere, {@code SKIP_HEADER = 1} passes over the header itself. No row may take its place.
+   * Whether the last line that {@code SKIP_HEADER} skips is the header itself, as it is in other
+   * databases. It is then kept, so that no data row is taken for the header. Fails if unsure.
    */
   private boolean skipsTheHeader(String text) {
     CsvSample skipped = samples(text).stream().findFirst().orElse(null);
@@ -122,7 +123,10 @@ final class HeaderSearch {
     return false;
   }
 
-  /** A title has few cells. One that is only the first is a title even above numbers. */
+  /**
+   * Whether the line could be a header and not a title. A title has few cells, and a line with only
+   * its first cell filled is a title even above a row of numbers.
+   */
   private static boolean mayHead(Row line, Row next) {
     boolean titled = line.filled() == 1 && !line.cells().get(0).isEmpty() && next.filled() > 1;
     return (next.hasNumber() && !line.hasNumber() && !titled)
@@ -163,7 +167,10 @@ final class HeaderSearch {
                 new CsvLayout(dialect, cells, chunker.line(), cells.size(), false, false, null));
   }
 
-  /** A line as full as the header is no title: it would be a row that is lost. */
+  /**
+   * How many title lines precede the line that names the most expected columns. A line with as many
+   * cells as the header never counts as a title, since it could be a data row.
+   */
   private int titleByNames(String text, Expected columns) {
     int best = 0;
     long mostNames = 0;
@@ -189,7 +196,7 @@ final class HeaderSearch {
     return best;
   }
 
-  /** With no names to go by, a title is lines of one cell, ending in a comment or an empty row. */
+  /** How many title lines there are: lines of one cell, ending in a comment or an empty row. */
   private int titleByLayout(String text) {
     List<CsvSample> samples = samples(text);
     if (format.skippedLines() != null || samples.isEmpty()) {
@@ -215,7 +222,9 @@ final class HeaderSearch {
     return 0;
   }
 
-  /** Only the first column often has no name: it holds the names of the rows. */
+  /**
+   * Whether the lower row fills more cells. An unnamed first column, of row labels, is allowed for.
+   */
   private static boolean namesMoreThan(Row lower, Row upper) {
     boolean rowNames = upper.cells().get(0).isEmpty() && !lower.cells().get(0).isEmpty();
     return lower.filled() > upper.filled() + (rowNames ? 1 : 0)
@@ -262,7 +271,9 @@ final class HeaderSearch {
         .toList();
   }
 
-  /** Names that were expected count most, then whole quotes, parting the line, and even rows. */
+  /**
+   * Scores a dialect: expected names count most, then balanced quotes, then a split into even rows.
+   */
   private long likelihood(CsvSample sample) {
     long expectation =
         expected == null

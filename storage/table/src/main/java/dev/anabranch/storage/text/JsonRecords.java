@@ -94,7 +94,7 @@ public abstract class JsonRecords {
     return objects;
   }
 
-  /** Values in any layout. One that is not JSON costs no other. */
+  /** A sequence of values in any layout. After a malformed one, reading resumes at the next. */
   public static JsonRecords of(Chunk chunk) {
     return new Sequence(chunk);
   }

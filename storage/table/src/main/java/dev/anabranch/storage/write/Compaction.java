@@ -27,8 +27,8 @@ public final class Compaction {
   private static final String FOLD_ENABLED = "anabranch.fold-tiny-files";
 
   private static final int SNAPSHOTS_BETWEEN_FOLDS = 16;
-  private static final int FILES_LOOKED_AT = 2048;
-  private static final int FEWEST_FOLDED_FILES = 6;
+  private static final int MAX_SCANNED_FILES = 2048;
+  private static final int MIN_FOLDED_FILES = 6;
   private static final long TINY_FILE_BYTES = 256 << 10;
   private static final long MAX_FOLDED_BYTES = 4 << 20;
   private static final long ROWS_ALWAYS_FOLDED = 512;
@@ -69,7 +69,7 @@ public final class Compaction {
         rows += file.file().recordCount();
         bytes += bytes(file);
       }
-      if (group.size() >= FEWEST_FOLDED_FILES) {
+      if (group.size() >= MIN_FOLDED_FILES) {
         group.sort(Comparator.comparingLong(file -> file.file().dataSequenceNumber()));
         groups.add(group);
         budget -= bytes;
@@ -82,7 +82,7 @@ public final class Compaction {
     List<ManifestFile> newestFirst = new ArrayList<>(manifests.ofData());
     newestFirst.sort(Comparator.comparingLong(ManifestFile::sequenceNumber).reversed());
     List<DataFile> files = new ArrayList<>();
-    for (int i = 0; i < newestFirst.size() && files.size() < FILES_LOOKED_AT; i++) {
+    for (int i = 0; i < newestFirst.size() && files.size() < MAX_SCANNED_FILES; i++) {
       files.addAll(manifests.dataFiles(newestFirst.get(i)));
     }
     return files.stream().map(manifests.deletesFor(files)::resolve).toList();

@@ -26,7 +26,7 @@ public final class FileOpener {
   private record FooterKey(String identity, long length)
       implements MetadataCache.Key<ParquetFooter> {}
 
-  /** What decides the rows that a file gives. */
+  /** A cache key for a file's rows, which depend on its content and on the name mapping. */
   public record Identity(String content, @Nullable String nameMapping) {}
 
   private final Manifests manifests;

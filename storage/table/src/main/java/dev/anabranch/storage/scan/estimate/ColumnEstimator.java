@@ -7,7 +7,7 @@ import dev.anabranch.storage.type.DataType;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up what the bounds of files or row groups, and a sample, say of one column. */
+/** Estimates one column's range, nulls and distinct values from statistics and a sample. */
 public final class ColumnEstimator {
   private final DataType type;
   private @Nullable Object min;

@@ -22,7 +22,7 @@ import java.util.List;
 public record ColumnSample(int rows, int values, int distinct, int runs, int singles, int pairs) {
   public static final ColumnSample NONE = new ColumnSample(0, 0, 0, 0, 0, 0);
 
-  /** Of the only column of {@code file}. A fault is left to the scan, which may prune the file. */
+  /** Samples the only column of {@code file}. A bad file is ignored here: the scan may prune it. */
   public static ColumnSample of(ScanFile file, Field column) {
     ColumnSample[] sample = {NONE};
     try {

@@ -1,4 +1,7 @@
-/** Estimates rows and distinct values for the optimizer, from bounds and small samples. */
+/**
+ * Estimates rows and distinct values for the optimizer, from manifests' bounds and from small
+ * samples read through {@code scan.morsel}.
+ */
 @NullMarked
 package dev.anabranch.storage.scan.estimate;
 

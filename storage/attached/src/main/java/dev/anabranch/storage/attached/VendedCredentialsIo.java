@@ -12,8 +12,8 @@ import org.apache.iceberg.io.SupportsStorageCredentials;
 
 /** A table's {@code FileIO}, with the S3 settings and credentials that its REST catalog vended. */
 @SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
-final class GrantedIo extends OutsideIo implements SupportsStorageCredentials {
-  private static final Set<String> UNDERSTOOD =
+final class VendedCredentialsIo extends OutsideIo implements SupportsStorageCredentials {
+  private static final Set<String> SUPPORTED_KEYS =
       Set.of(
           "s3.endpoint",
           "s3.path-style-access",
@@ -25,7 +25,7 @@ final class GrantedIo extends OutsideIo implements SupportsStorageCredentials {
   private final Map<String, String> configuration;
   private volatile List<StorageCredential> credentials = List.of();
 
-  GrantedIo(OutsideStores stores, Map<String, String> configuration) {
+  VendedCredentialsIo(OutsideStores stores, Map<String, String> configuration) {
     super(stores);
     this.configuration = configuration;
   }
@@ -37,7 +37,7 @@ final class GrantedIo extends OutsideIo implements SupportsStorageCredentials {
         .filter(credential -> location.startsWith(credential.prefix()))
         .max(Comparator.comparingInt(credential -> credential.prefix().length()))
         .ifPresent(credential -> granted.putAll(credential.config()));
-    granted.keySet().retainAll(UNDERSTOOD);
+    granted.keySet().retainAll(SUPPORTED_KEYS);
     return granted;
   }
 
