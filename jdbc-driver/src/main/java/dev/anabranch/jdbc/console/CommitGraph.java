@@ -15,7 +15,10 @@ import java.util.TreeSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Hands out history, newest first, in pages that cost the same however long it is. */
+/**
+ * Pages through the commit graph, newest first. A page's cost does not depend on the length of the
+ * history.
+ */
 final class CommitGraph {
   static final int PAGE = 200;
   private static final int REMEMBERED_PAGES = 1000;
@@ -32,33 +35,39 @@ final class CommitGraph {
       String message,
       boolean checksSkipped) {}
 
-  /** {@code next} asks for the page after this one. */
+  /** {@code next} is the token for the following page, or null at the end. */
   record Page(List<CommitView> commits, @Nullable String next) {}
 
-  private final Lake lake;
+  private final WarehouseReader reader;
 
-  /** The commits at which each unfinished walk goes on. There may be too many for a URL. */
+  /**
+   * By page token, the commits at which a walk resumes. They stay on the server, since there may be
+   * too many for a URL.
+   */
   private final Cache<String, List<Commit>> frontiers =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(REMEMBERED_PAGES).build();
 
-  CommitGraph(Lake lake) {
-    this.lake = lake;
+  CommitGraph(WarehouseReader reader) {
+    this.reader = reader;
   }
 
   Overview overview() {
     return new Overview(
-        lake.settings.location(),
-        lake.settings.text(Property.BRANCH),
-        lake.versions.refs().stream()
+        reader.settings.location(),
+        reader.settings.text(Property.BRANCH),
+        reader.versions.refs().stream()
             .map(ref -> new RefView(ref.name(), ref.type().noun(), ref.hash().hex()))
             .toList());
   }
 
   CommitView commit(String ref) {
-    return view(lake.history.resolve(ref));
+    return view(reader.history.resolve(ref));
   }
 
-  /** The ancestors of one ref, or of all. A commit is later than its parents, so it comes first. */
+  /**
+   * A page of the ancestors of one ref, or of all refs. A commit's time is after its parents', so
+   * ordering by time lists children first.
+   */
   Page page(Optional<String> ref, Optional<String> after) {
     TreeSet<Commit> frontier =
         new TreeSet<>(Comparator.comparing(Commit::time).thenComparing(c -> c.hash().hex()));
@@ -67,7 +76,7 @@ final class CommitGraph {
     while (commits.size() < PAGE && !frontier.isEmpty()) {
       Commit commit = frontier.pollLast();
       commits.add(view(commit));
-      commit.parents().forEach(parent -> frontier.add(lake.versions.commitOf(parent)));
+      commit.parents().forEach(parent -> frontier.add(reader.versions.commitOf(parent)));
     }
     if (frontier.isEmpty()) {
       return new Page(commits, null);
@@ -79,8 +88,8 @@ final class CommitGraph {
 
   private List<Commit> heads(Optional<String> ref) {
     return ref.isPresent()
-        ? List.of(lake.history.resolve(ref.get()))
-        : lake.versions.refs().stream().map(Ref::hash).map(lake.versions::commitOf).toList();
+        ? List.of(reader.history.resolve(ref.get()))
+        : reader.versions.refs().stream().map(Ref::hash).map(reader.versions::commitOf).toList();
   }
 
   private List<Commit> resume(String token) {

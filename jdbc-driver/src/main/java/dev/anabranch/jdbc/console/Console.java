@@ -18,7 +18,9 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Serves the page and its questions, on loopback alone. */
+/**
+ * The web console's HTTP server: its static files and its JSON routes. It listens only on loopback.
+ */
 public final class Console implements AutoCloseable {
   private static final Pattern ASSET = Pattern.compile("/([a-z]+\\.(html|css|js|svg))");
   private static final Map<String, String> CONTENT_TYPES =
@@ -31,7 +33,7 @@ public final class Console implements AutoCloseable {
       "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
           + " require-trusted-types-for 'script'";
 
-  private final Lake lake;
+  private final WarehouseReader reader;
   private final CommitGraph graph;
   private final Contents contents;
   private final RefComparisons comparisons;
@@ -39,16 +41,16 @@ public final class Console implements AutoCloseable {
 
   /** Port 0 takes any free one. The settings should be read-only. */
   public Console(Settings settings, int port) throws IOException {
-    lake = new Lake(settings);
-    graph = new CommitGraph(lake);
-    contents = new Contents(lake);
-    comparisons = new RefComparisons(lake);
+    reader = new WarehouseReader(settings);
+    graph = new CommitGraph(reader);
+    contents = new Contents(reader);
+    comparisons = new RefComparisons(reader);
     try {
       service =
           new HttpService(
               new InetSocketAddress(InetAddress.getLoopbackAddress(), port), this::reply);
     } catch (IOException e) {
-      lake.close();
+      reader.close();
       throw e;
     }
   }
@@ -75,25 +77,27 @@ public final class Console implements AutoCloseable {
     }
     try {
       return json(
-          200, JdbcCalls.get(() -> answer(path, new Question(HttpService.parametersOf(request)))));
+          200,
+          JdbcCalls.get(
+              () -> answer(path, new RequestParameters(HttpService.parametersOf(request)))));
     } catch (SQLException e) {
       boolean ours = SqlState.INTERNAL.code().equals(e.getSQLState());
       return json(ours ? 500 : 400, Map.of("error", "" + e.getMessage()));
     }
   }
 
-  private Object answer(String path, Question asked) {
+  private Object answer(String path, RequestParameters request) {
     return switch (path) {
       case "/api/refs" -> graph.overview();
-      case "/api/log" -> graph.page(asked.optional("ref"), asked.optional("after"));
-      case "/api/commit" -> graph.commit(asked.text("ref"));
-      case "/api/tables" -> contents.relations(asked.text("ref"));
-      case "/api/rows" -> contents.rows(asked);
-      case "/api/diff" -> comparisons.objects(asked.text("from"), asked.text("to"));
-      case "/api/changes" -> comparisons.changedRows(asked);
-      case "/api/distance" -> comparisons.distance(asked.text("from"), asked.text("to"));
-      case "/api/merge" -> comparisons.merge(asked.text("from"), asked.text("to"));
-      case "/api/conflicts" -> comparisons.conflictingRows(asked);
+      case "/api/log" -> graph.page(request.optional("ref"), request.optional("after"));
+      case "/api/commit" -> graph.commit(request.text("ref"));
+      case "/api/tables" -> contents.relations(request.text("ref"));
+      case "/api/rows" -> contents.rows(request);
+      case "/api/diff" -> comparisons.objects(request.text("from"), request.text("to"));
+      case "/api/changes" -> comparisons.changedRows(request);
+      case "/api/distance" -> comparisons.distance(request.text("from"), request.text("to"));
+      case "/api/merge" -> comparisons.merge(request.text("from"), request.text("to"));
+      case "/api/conflicts" -> comparisons.conflictingRows(request);
       default -> throw SqlState.UNKNOWN_OBJECT.error("There is no route %s.", path);
     };
   }
@@ -119,6 +123,6 @@ public final class Console implements AutoCloseable {
   @Override
   public void close() {
     service.close();
-    lake.close();
+    reader.close();
   }
 }

@@ -14,17 +14,20 @@ final class Contents {
   /** Only a view has SQL. */
   record Relation(String schema, String name, @Nullable String sql) {}
 
-  /** A view is not counted, as that would run all of it. */
+  /**
+   * The first rows, and the total count. That is null for a view with more rows, since counting
+   * would run its whole query.
+   */
   record Sample(Grid grid, @Nullable String count) {}
 
-  private final Lake lake;
+  private final WarehouseReader reader;
 
-  Contents(Lake lake) {
-    this.lake = lake;
+  Contents(WarehouseReader reader) {
+    this.reader = reader;
   }
 
   List<Relation> relations(String ref) {
-    return lake.stateAt(ref).entries(RelationEntry.class).stream()
+    return reader.stateAt(ref).entries(RelationEntry.class).stream()
         .map(
             entry ->
                 new Relation(
@@ -32,20 +35,23 @@ final class Contents {
         .toList();
   }
 
-  /** The first rows; by the column numbered {@code sort}, descending if that is negative. */
-  Sample rows(Question asked) {
-    String hash = lake.hashOf(asked.text("ref"));
+  /**
+   * The first rows, ordered by the column whose number is {@code sort}; descending if that is
+   * negative.
+   */
+  Sample rows(RequestParameters request) {
+    String hash = reader.hashOf(request.text("ref"));
     RelationEntry entry =
-        lake.stateAt(hash).relation(asked.text("schema"), asked.text("name")).orElse(null);
+        reader.stateAt(hash).relation(request.text("schema"), request.text("name")).orElse(null);
     TableEntry table = entry instanceof TableEntry found ? found : null;
-    TableColumns known = TableColumns.of(lake, table);
-    String from = " FROM " + asked.relation() + " AT COMMIT ?";
-    int sort = asked.number("sort", 0);
+    TableColumns known = TableColumns.of(reader, table);
+    String from = " FROM " + request.relation() + " AT COMMIT ?";
+    int sort = request.number("sort", 0);
     String order = sort == 0 ? "" : " ORDER BY " + Math.abs(sort) + (sort < 0 ? " DESC" : "");
     Grid grid =
-        lake.query(
-            rows -> grid(rows, known, asked.limit()),
-            "SELECT *" + from + order + " LIMIT " + (asked.limit() + 1),
+        reader.query(
+            rows -> grid(rows, known, request.limit()),
+            "SELECT *" + from + order + " LIMIT " + (request.limit() + 1),
             hash);
     if (!grid.more()) {
       return new Sample(grid, "" + grid.rows().size());
@@ -54,7 +60,7 @@ final class Contents {
         grid,
         table == null
             ? null
-            : lake.query(
+            : reader.query(
                 rows -> rows.next() ? "" + rows.text(0) : "", "SELECT count(*)" + from, hash));
   }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param more whether there are rows beyond these
  */
 record Grid(List<Column> columns, List<Row> rows, boolean more) {
-  private static final int LONGEST_CELL = 1000;
+  private static final int MAX_CELL_LENGTH = 1000;
 
   /** The note says how the column itself changed. */
   record Column(String name, String type, boolean number, boolean key, @Nullable String note) {}
@@ -42,8 +42,8 @@ record Grid(List<Column> columns, List<Row> rows, boolean more) {
   }
 
   private static @Nullable String shortened(@Nullable String text) {
-    return text == null || text.codePointCount(0, text.length()) <= LONGEST_CELL
+    return text == null || text.codePointCount(0, text.length()) <= MAX_CELL_LENGTH
         ? text
-        : text.substring(0, text.offsetByCodePoints(0, LONGEST_CELL)) + "…";
+        : text.substring(0, text.offsetByCodePoints(0, MAX_CELL_LENGTH)) + "…";
   }
 }

@@ -19,14 +19,15 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What differs between two refs, and what stands in the way of merging the second into the first.
- */
+/** Compares two refs: their diff, how far they have diverged, and what would block a merge. */
 final class RefComparisons {
-  /** Only a table or a view has a schema. */
+  /** The object that a change or a conflict is about. Only a table or a view has a schema. */
   record Subject(String kind, @Nullable String schema, String name, boolean keyed) {}
 
-  /** The counts are a table's, and the SQL a view's, a check's or a pipe's. */
+  /**
+   * One changed object. The row counts are set for a table, and the SQL for a view, a check or a
+   * pipe.
+   */
   record Change(
       Subject subject,
       String change,
@@ -40,7 +41,7 @@ final class RefComparisons {
 
   record Obstacle(String status, String message, @Nullable Subject subject) {}
 
-  /** The objects that differ, by the names that results give them. */
+  /** The two versions of each object that differs, by display name. */
   private record Differing(Map<String, CatalogEntry> before, Map<String, CatalogEntry> after) {
     @Nullable Subject subject(String name, boolean removed) {
       CatalogEntry entry = removed ? before.get(name) : after.getOrDefault(name, before.get(name));
@@ -52,18 +53,18 @@ final class RefComparisons {
     }
   }
 
-  private final Lake lake;
+  private final WarehouseReader reader;
 
-  RefComparisons(Lake lake) {
-    this.lake = lake;
+  RefComparisons(WarehouseReader reader) {
+    this.reader = reader;
   }
 
   Distance distance(String from, String to) {
-    String left = lake.hashOf(from);
-    String right = lake.hashOf(to);
+    String left = reader.hashOf(from);
+    String right = reader.hashOf(to);
     History.Divergence apart =
-        lake.history.diverge(
-            List.of(lake.history.resolve(left)), List.of(lake.history.resolve(right)));
+        reader.history.diverge(
+            List.of(reader.history.resolve(left)), List.of(reader.history.resolve(right)));
     return new Distance(
         left,
         right,
@@ -73,10 +74,10 @@ final class RefComparisons {
   }
 
   List<Change> objects(String from, String to) {
-    String left = lake.hashOf(from);
-    String right = lake.hashOf(to);
+    String left = reader.hashOf(from);
+    String right = reader.hashOf(to);
     Differing differing = differing(left, right);
-    return lake.query(
+    return reader.query(
         rows -> all(rows, row -> change(row, differing)), "SHOW DIFF ? TO ?", left, right);
   }
 
@@ -104,7 +105,7 @@ final class RefComparisons {
 
   private Differing differing(String from, String to) {
     Differing found = new Differing(new HashMap<>(), new HashMap<>());
-    for (var difference : lake.stateAt(from).diff(lake.stateAt(to))) {
+    for (var difference : reader.stateAt(from).diff(reader.stateAt(to))) {
       if (difference.before() != null) {
         found.before().put(difference.before().displayName(), difference.before());
       }
@@ -119,7 +120,7 @@ final class RefComparisons {
   List<Obstacle> merge(String target, String source) {
     Differing differing = differing(source, target);
     List<Obstacle> report =
-        lake.query(
+        reader.query(
             rows ->
                 all(
                     rows,
@@ -134,65 +135,66 @@ final class RefComparisons {
     return report.stream().skip(1).filter(line -> !line.status().equals("SUCCESS")).toList();
   }
 
-  Grid changedRows(Question asked) {
-    String from = lake.hashOf(asked.text("from"));
-    String to = lake.hashOf(asked.text("to"));
-    TableEntry before = named(lake.stateAt(from), asked);
-    TableEntry after = named(lake.stateAt(to), asked);
+  Grid changedRows(RequestParameters request) {
+    String from = reader.hashOf(request.text("from"));
+    String to = reader.hashOf(request.text("to"));
+    TableEntry before = named(reader.stateAt(from), request);
+    TableEntry after = named(reader.stateAt(to), request);
     if (before == null && after != null) {
-      before = lake.stateAt(from).sameTable(after).orElse(null);
+      before = reader.stateAt(from).sameTable(after).orElse(null);
     }
     // Field ids mean something only within one table. Otherwise, columns line up by name.
     boolean oneTable = before != null && after != null && before.id().equals(after.id());
-    TableColumns columns = TableColumns.of(lake, after == null ? before : after);
+    TableColumns columns = TableColumns.of(reader, after == null ? before : after);
     List<Side> sides =
         List.of(
-            new Side("from", oneTable ? TableColumns.of(lake, before) : columns),
+            new Side("from", oneTable ? TableColumns.of(reader, before) : columns),
             new Side("to", columns));
-    return lake.query(
+    return reader.query(
         rows ->
             new SideBySide(rows, sides)
                 .grid(
-                    asked.limit(), kind -> List.of(!kind.equals("added"), !kind.equals("removed"))),
-        "SELECT * FROM table_diff(?, ?, ?) LIMIT " + (asked.limit() + 1),
-        asked.relation(),
+                    request.limit(),
+                    kind -> List.of(!kind.equals("added"), !kind.equals("removed"))),
+        "SELECT * FROM table_diff(?, ?, ?) LIMIT " + (request.limit() + 1),
+        request.relation(),
         from,
         to);
   }
 
-  Grid conflictingRows(Question asked) {
-    String target = lake.hashOf(asked.text("from"));
-    String source = lake.hashOf(asked.text("to"));
+  Grid conflictingRows(RequestParameters request) {
+    String target = reader.hashOf(request.text("from"));
+    String source = reader.hashOf(request.text("to"));
     // The function gives all three sides the merged table's columns.
-    TableColumns columns = TableColumns.of(lake, named(lake.stateAt(target), asked));
+    TableColumns columns = TableColumns.of(reader, named(reader.stateAt(target), request));
     List<Side> sides =
         List.of(
             new Side("base", columns), new Side("source", columns), new Side("target", columns));
-    return lake.query(
+    return reader.query(
         rows ->
             new SideBySide(rows, sides)
                 .grid(
-                    asked.limit(),
+                    request.limit(),
                     kind ->
                         List.of(
                             !kind.startsWith("insert"),
                             !kind.startsWith("delete"),
                             !kind.endsWith("delete"))),
-        "SELECT * FROM merge_conflicts(?, ?, ?) LIMIT " + (asked.limit() + 1),
-        asked.relation(),
+        "SELECT * FROM merge_conflicts(?, ?, ?) LIMIT " + (request.limit() + 1),
+        request.relation(),
         source,
         target);
   }
 
-  private static @Nullable TableEntry named(CatalogState state, Question asked) {
-    RelationEntry found = state.relation(asked.text("schema"), asked.text("name")).orElse(null);
+  private static @Nullable TableEntry named(CatalogState state, RequestParameters request) {
+    RelationEntry found = state.relation(request.text("schema"), request.text("name")).orElse(null);
     return found instanceof TableEntry table ? table : null;
   }
 
-  private static <T> List<T> all(ResultRows rows, Function<ResultRows, T> reader) {
+  private static <T> List<T> all(ResultRows rows, Function<ResultRows, T> mapper) {
     List<T> read = new ArrayList<>();
     while (rows.next()) {
-      read.add(reader.apply(rows));
+      read.add(mapper.apply(rows));
     }
     return read;
   }

@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Folds the rows of {@code table_diff} or {@code merge_conflicts}, which have a kind and then each
- * side's columns under its prefix, into versions that line up under one header.
+ * Turns the rows of {@code table_diff} or {@code merge_conflicts} into a grid. Such a row has a
+ * kind and then each side's prefixed columns; the grid stacks the sides under one header.
  */
 final class SideBySide {
   private static final int ABSENT = -1;
@@ -25,7 +25,7 @@ final class SideBySide {
   private final List<Side> sides;
   private final List<String> labels;
 
-  /** For each column of the grid, its place in the result on each side. */
+  /** For each column of the grid, its index in the result for each side. */
   private final List<int[]> places;
 
   SideBySide(ResultRows rows, List<Side> sides) {
@@ -83,7 +83,10 @@ final class SideBySide {
     return Grid.column(rows, place[last], name, sides.get(last).columns().isKey(name), note);
   }
 
-  /** Cells are marked against the first side, or, for a row that it lacks, against each other. */
+  /**
+   * A version of the row for each side. A cell is marked if it differs from the first side that has
+   * the row. That side is itself compared with the last, unless it is a merge's base.
+   */
   private List<Grid.Version> versions(List<Boolean> present) {
     List<Integer> having = IntStream.range(0, sides.size()).filter(present::get).boxed().toList();
     List<Grid.Version> versions = new ArrayList<>();

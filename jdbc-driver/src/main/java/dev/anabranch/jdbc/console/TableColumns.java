@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The field ids of one version of a table, by which a column is known under any name. */
+/** The field ids of one version of a table, which identify its columns across renames. */
 record TableColumns(Map<String, Integer> ids, List<Integer> key) {
-  static TableColumns of(Lake lake, @Nullable TableEntry table) {
+  static TableColumns of(WarehouseReader reader, @Nullable TableEntry table) {
     if (table == null) {
       return new TableColumns(Map.of(), List.of());
     }
-    TableShape shape = lake.warehouse.tables().load(table).shape();
+    TableShape shape = reader.warehouse.tables().load(table).shape();
     return new TableColumns(shape.columnIds(), shape.key());
   }
 

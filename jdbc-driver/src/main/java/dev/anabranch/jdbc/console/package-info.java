@@ -1,6 +1,6 @@
 /**
- * The read-only web page on a warehouse, and the JSON that it asks for. Those routes are private to
- * the page.
+ * The read-only web console: one page, and the JSON routes that only it uses. It reads history from
+ * the warehouse directly and rows through SQL, and writes nothing.
  */
 @NullMarked
 package dev.anabranch.jdbc.console;

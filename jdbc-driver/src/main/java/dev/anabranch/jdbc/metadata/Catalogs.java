@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The connection's view of the catalogs that metadata calls name. */
+/** The catalogs that metadata calls can ask about, as the connection sees them. */
 public interface Catalogs {
   List<String> names() throws SQLException;
 
   /**
-   * Shows the reader one state of a catalog, or of the connection's own if the name is null. If
-   * there is no such catalog it does nothing, as JDBC answers that with no rows.
+   * Passes the reader one consistent state of a catalog; a null name means the connection's. For an
+   * unknown catalog it does nothing, since JDBC expects an empty result.
    */
   void inspect(@Nullable String catalog, Consumer<SystemTables> reader) throws SQLException;
 }

@@ -44,19 +44,20 @@ abstract class KeyListings extends TableListings {
   @Override
   public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String name)
       throws SQLException {
-    Sheet sheet = new Sheet("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:int PK_NAME");
+    MetadataRows listing =
+        new MetadataRows("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:int PK_NAME");
     forEachColumn(
         catalog,
         TableFilter.exactly(schema, name),
         Constraint.PrimaryKey.class::isInstance,
         (found, key, column) ->
-            sheet
+            listing
                 .add()
                 .table("TABLE", QualifiedTable.of(found, key.table()))
                 .set("COLUMN_NAME", key.columns().get(column))
                 .set("KEY_SEQ", column + 1)
                 .set("PK_NAME", key.constraint().name()));
-    return sheet.result("TABLE_SCHEM", "TABLE_NAME", "COLUMN_NAME");
+    return listing.result("TABLE_SCHEM", "TABLE_NAME", "COLUMN_NAME");
   }
 
   /** The primary key. */
@@ -64,7 +65,7 @@ abstract class KeyListings extends TableListings {
   public ResultSet getBestRowIdentifier(
       @Nullable String catalog, @Nullable String schema, String name, int scope, boolean nullable)
       throws SQLException {
-    Sheet sheet = rowIdentifiers();
+    MetadataRows listing = rowIdentifiers();
     forEachColumn(
         catalog,
         TableFilter.exactly(schema, name),
@@ -72,13 +73,13 @@ abstract class KeyListings extends TableListings {
         (found, key, column) -> {
           for (ColumnFacts facts : found.facts().columnsOf(key.table())) {
             if (facts.name().equals(key.columns().get(column))) {
-              describe(sheet.add(), new Field(facts.name(), facts.type()))
+              describe(listing.add(), new Field(facts.name(), facts.type()))
                   .set("SCOPE", bestRowSession)
                   .set("PSEUDO_COLUMN", bestRowNotPseudo);
             }
           }
         });
-    return sheet.result();
+    return listing.result();
   }
 
   @Override
@@ -89,8 +90,8 @@ abstract class KeyListings extends TableListings {
       boolean unique,
       boolean approximate)
       throws SQLException {
-    Sheet sheet =
-        new Sheet(
+    MetadataRows listing =
+        new MetadataRows(
             """
         TABLE_CAT TABLE_SCHEM TABLE_NAME NON_UNIQUE:boolean INDEX_QUALIFIER INDEX_NAME TYPE:int
         ORDINAL_POSITION:int COLUMN_NAME ASC_OR_DESC CARDINALITY:long PAGES:long FILTER_CONDITION""");
@@ -99,7 +100,7 @@ abstract class KeyListings extends TableListings {
         TableFilter.exactly(schema, name),
         unique ? CatalogFacts::isUnique : CatalogFacts::isIndex,
         (found, index, column) ->
-            sheet
+            listing
                 .add()
                 .table("TABLE", QualifiedTable.of(found, index.table()))
                 .set("NON_UNIQUE", !CatalogFacts.isUnique(index.constraint()))
@@ -107,7 +108,7 @@ abstract class KeyListings extends TableListings {
                 .set("TYPE", (int) tableIndexOther)
                 .set("ORDINAL_POSITION", column + 1)
                 .set("COLUMN_NAME", index.columns().get(column)));
-    return sheet.result(
+    return listing.result(
         "TABLE_SCHEM", "TABLE_NAME", "NON_UNIQUE", "INDEX_NAME", "ORDINAL_POSITION");
   }
 
@@ -136,9 +137,9 @@ abstract class KeyListings extends TableListings {
     List<String> names = new ArrayList<>();
     catalogs().inspect(parentCatalog, found -> names.add(found.catalog()));
     catalogs().inspect(foreignCatalog, found -> names.add(found.catalog()));
-    // No key points from one ref to another.
+    // A foreign key never crosses catalogs or refs.
     if (names.size() < 2 || !names.get(0).equals(names.get(1))) {
-      return foreignKeySheet().result();
+      return foreignKeyListing().result();
     }
     return foreignKeys(
             foreignCatalog,
@@ -147,16 +148,16 @@ abstract class KeyListings extends TableListings {
         .result("FKTABLE_SCHEM", "FKTABLE_NAME", "KEY_SEQ");
   }
 
-  private static Sheet foreignKeySheet() {
-    return new Sheet(
+  private static MetadataRows foreignKeyListing() {
+    return new MetadataRows(
         """
         PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME
         FKCOLUMN_NAME KEY_SEQ:int UPDATE_RULE:int DELETE_RULE:int FK_NAME PK_NAME DEFERRABILITY:int""");
   }
 
-  private Sheet foreignKeys(@Nullable String catalog, TableFilter parents, TableFilter children)
-      throws SQLException {
-    Sheet sheet = foreignKeySheet();
+  private MetadataRows foreignKeys(
+      @Nullable String catalog, TableFilter parents, TableFilter children) throws SQLException {
+    MetadataRows listing = foreignKeyListing();
     forEachColumn(
         catalog,
         children,
@@ -165,7 +166,7 @@ abstract class KeyListings extends TableListings {
                 && parents.holds(key.referencedSchema(), key.referencedTable()),
         (found, rule, column) -> {
           Constraint.ForeignKey key = (Constraint.ForeignKey) rule.constraint();
-          sheet
+          listing
               .add()
               .table(
                   "PKTABLE",
@@ -183,6 +184,6 @@ abstract class KeyListings extends TableListings {
                   found.facts().target(key).map(target -> target.constraint().name()).orElse(null))
               .set("DEFERRABILITY", importedKeyNotDeferrable);
         });
-    return sheet;
+    return listing;
   }
 }

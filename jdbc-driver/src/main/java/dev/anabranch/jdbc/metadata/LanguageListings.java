@@ -9,11 +9,11 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** The types and functions of the dialect. */
-abstract class LanguageListings extends AbsentListings {
+abstract class LanguageListings extends EmptyListings {
   @Override
   public ResultSet getTypeInfo() throws SQLException {
-    Sheet sheet =
-        new Sheet(
+    MetadataRows listing =
+        new MetadataRows(
             """
         TYPE_NAME DATA_TYPE:int PRECISION:int LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS NULLABLE:int
         CASE_SENSITIVE:boolean SEARCHABLE:int UNSIGNED_ATTRIBUTE:boolean FIXED_PREC_SCALE:boolean
@@ -22,13 +22,13 @@ abstract class LanguageListings extends AbsentListings {
     for (TypeKind kind : TypeKind.values()) {
       // No column can have these.
       if (kind != TypeKind.NULL && kind.family() != TypeFamily.INTERVAL) {
-        describeType(sheet.add(), kind);
+        describeType(listing.add(), kind);
       }
     }
-    return sheet.result("DATA_TYPE");
+    return listing.result("DATA_TYPE");
   }
 
-  private static void describeType(Sheet.Row out, TypeKind kind) {
+  private static void describeType(MetadataRows.Row out, TypeKind kind) {
     JdbcType type = JdbcType.of(JdbcType.widest(kind));
     String prefix = kind.jdbc().literalPrefix();
     String parameters =
@@ -59,13 +59,13 @@ abstract class LanguageListings extends AbsentListings {
   public ResultSet getFunctions(
       @Nullable String catalog, @Nullable String schema, @Nullable String pattern)
       throws SQLException {
-    Sheet sheet =
-        new Sheet(
+    MetadataRows listing =
+        new MetadataRows(
             "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:int SPECIFIC_NAME");
     NameFilter wanted = NameFilter.like(pattern);
     for (FunctionFacts function : FunctionFacts.all()) {
       if (wanted.matches(function.name())) {
-        sheet
+        listing
             .add()
             .set("FUNCTION_NAME", function.name())
             .set("REMARKS", function.comment())
@@ -73,6 +73,6 @@ abstract class LanguageListings extends AbsentListings {
             .set("SPECIFIC_NAME", function.name());
       }
     }
-    return sheet.result();
+    return listing.result();
   }
 }

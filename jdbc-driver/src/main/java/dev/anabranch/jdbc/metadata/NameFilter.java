@@ -6,7 +6,10 @@ import dev.anabranch.storage.type.Names;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Which names a metadata call asks for. Null asks for all, and case does not matter. */
+/**
+ * The name or {@code LIKE} pattern of a metadata call. It ignores case, and null matches
+ * everything.
+ */
 record NameFilter(Pattern pattern) {
   private static final Pattern LIKE_PARTS = Pattern.compile("%+|\\\\?.", Pattern.DOTALL);
 

@@ -7,7 +7,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.RowIdLifetime;
 
-/** Names, versions, spellings and limits. */
+/** The product's names, versions, SQL syntax and limits. */
 abstract class ProductFacts implements DatabaseMetaData {
   private static final int NO_LIMIT = 0;
 

@@ -27,8 +27,8 @@ record TableFilter(NameFilter schema, NameFilter table) {
   }
 
   /**
-   * The system's tables have everyday names, such as {@code log}. So that they are never taken for
-   * a user's, they count only if {@code asked} for, or if the selection leaves users' schemas out.
+   * System tables have everyday names, such as {@code log}, that tools could mistake for a user's.
+   * So they are listed only if {@code asked} for, or if the schema filter excludes {@code public}.
    */
   Stream<QualifiedTable> systemTables(SystemTables catalog, boolean asked) {
     if (!asked && schema.matches("public")) {

@@ -26,9 +26,9 @@ abstract class TableListings extends LanguageListings {
 
   @Override
   public ResultSet getCatalogs() throws SQLException {
-    Sheet sheet = new Sheet("TABLE_CAT");
-    catalogs().names().forEach(name -> sheet.add().set("TABLE_CAT", name));
-    return sheet.result("TABLE_CAT");
+    MetadataRows listing = new MetadataRows("TABLE_CAT");
+    catalogs().names().forEach(name -> listing.add().set("TABLE_CAT", name));
+    return listing.result("TABLE_CAT");
   }
 
   @Override
@@ -39,7 +39,7 @@ abstract class TableListings extends LanguageListings {
   @Override
   public ResultSet getSchemas(@Nullable String catalog, @Nullable String pattern)
       throws SQLException {
-    Sheet sheet = new Sheet("TABLE_SCHEM TABLE_CATALOG");
+    MetadataRows listing = new MetadataRows("TABLE_SCHEM TABLE_CATALOG");
     catalogs()
         .inspect(
             catalog,
@@ -50,18 +50,18 @@ abstract class TableListings extends LanguageListings {
                     .filter(NameFilter.like(pattern)::matches)
                     .forEach(
                         name ->
-                            sheet
+                            listing
                                 .add()
                                 .set("TABLE_SCHEM", name)
                                 .set("TABLE_CATALOG", found.catalog())));
-    return sheet.result("TABLE_SCHEM");
+    return listing.result("TABLE_SCHEM");
   }
 
   @Override
   public ResultSet getTableTypes() throws SQLException {
-    Sheet sheet = new Sheet("TABLE_TYPE");
-    List.of(SYSTEM_TABLE, "TABLE", "VIEW").forEach(type -> sheet.add().set("TABLE_TYPE", type));
-    return sheet.result();
+    MetadataRows listing = new MetadataRows("TABLE_TYPE");
+    List.of(SYSTEM_TABLE, "TABLE", "VIEW").forEach(type -> listing.add().set("TABLE_TYPE", type));
+    return listing.result();
   }
 
   @Override
@@ -71,8 +71,8 @@ abstract class TableListings extends LanguageListings {
       @Nullable String name,
       String @Nullable [] types)
       throws SQLException {
-    Sheet sheet =
-        new Sheet(
+    MetadataRows listing =
+        new MetadataRows(
             """
         TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
         SELF_REFERENCING_COL_NAME REF_GENERATION""");
@@ -86,7 +86,7 @@ abstract class TableListings extends LanguageListings {
               for (RelationEntry relation : selection.relations(found).toList()) {
                 String type = relation instanceof TableEntry ? "TABLE" : "VIEW";
                 if (wanted.test(type)) {
-                  sheet
+                  listing
                       .add()
                       .table("TABLE", QualifiedTable.of(found, relation))
                       .set("TABLE_TYPE", type);
@@ -96,9 +96,9 @@ abstract class TableListings extends LanguageListings {
                   .systemTables(found, types != null)
                   .filter(table -> wanted.test(SYSTEM_TABLE))
                   .forEach(
-                      table -> sheet.add().table("TABLE", table).set("TABLE_TYPE", SYSTEM_TABLE));
+                      table -> listing.add().table("TABLE", table).set("TABLE_TYPE", SYSTEM_TABLE));
             });
-    return sheet.result("TABLE_TYPE", "TABLE_SCHEM", "TABLE_NAME");
+    return listing.result("TABLE_TYPE", "TABLE_SCHEM", "TABLE_NAME");
   }
 
   @Override
@@ -108,8 +108,8 @@ abstract class TableListings extends LanguageListings {
       @Nullable String name,
       @Nullable String column)
       throws SQLException {
-    Sheet sheet =
-        new Sheet(
+    MetadataRows listing =
+        new MetadataRows(
             """
         TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME DATA_TYPE:int TYPE_NAME COLUMN_SIZE:int
         BUFFER_LENGTH:int DECIMAL_DIGITS:int NUM_PREC_RADIX:int NULLABLE:int REMARKS COLUMN_DEF
@@ -127,31 +127,32 @@ abstract class TableListings extends LanguageListings {
                   .flatMap(relation -> found.facts().columnsOf(relation).stream())
                   .filter(facts -> wanted.matches(facts.name()))
                   .forEach(
-                      facts -> addColumn(sheet, QualifiedTable.of(found, facts.relation()), facts));
+                      facts ->
+                          addColumn(listing, QualifiedTable.of(found, facts.relation()), facts));
               for (QualifiedTable table : selection.systemTables(found, false).toList()) {
                 List<Field> fields = found.open(table.schema(), table.name()).fields();
                 for (int i = 0; i < fields.size(); i++) {
                   if (wanted.matches(fields.get(i).name())) {
-                    addColumn(sheet, table, i + 1, fields.get(i), true);
+                    addColumn(listing, table, i + 1, fields.get(i), true);
                   }
                 }
               }
             });
-    return sheet.result("TABLE_SCHEM", "TABLE_NAME", "ORDINAL_POSITION");
+    return listing.result("TABLE_SCHEM", "TABLE_NAME", "ORDINAL_POSITION");
   }
 
-  private static void addColumn(Sheet sheet, QualifiedTable table, ColumnFacts column) {
+  private static void addColumn(MetadataRows listing, QualifiedTable table, ColumnFacts column) {
     Field field = new Field(column.name(), column.type());
-    addColumn(sheet, table, column.position(), field, column.nullable())
+    addColumn(listing, table, column.position(), field, column.nullable())
         .set("REMARKS", column.comment())
         .set("COLUMN_DEF", column.defaultSql())
         .set("IS_AUTOINCREMENT", column.identity() == null ? "NO" : "YES");
   }
 
-  private static Sheet.Row addColumn(
-      Sheet sheet, QualifiedTable table, int position, Field field, boolean nullable) {
+  private static MetadataRows.Row addColumn(
+      MetadataRows listing, QualifiedTable table, int position, Field field, boolean nullable) {
     JdbcType type = JdbcType.of(field.type());
-    return describe(sheet.add(), field)
+    return describe(listing.add(), field)
         .table("TABLE", table)
         .set("NUM_PREC_RADIX", type.isSigned() ? 10 : null)
         .set("NULLABLE", nullable ? columnNullable : columnNoNulls)
@@ -167,7 +168,7 @@ abstract class TableListings extends LanguageListings {
   }
 
   /** Sets the column's name and the facts of its type. */
-  static Sheet.Row describe(Sheet.Row row, Field column) {
+  static MetadataRows.Row describe(MetadataRows.Row row, Field column) {
     JdbcType type = JdbcType.of(column.type());
     return row.set("COLUMN_NAME", column.name())
         .set("DATA_TYPE", type.code())

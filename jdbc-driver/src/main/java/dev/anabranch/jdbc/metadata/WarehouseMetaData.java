@@ -7,9 +7,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 
 /**
- * Describes one connection's warehouse. Each superclass answers one kind of question. They are
- * classes and not interfaces because sqlline and its kin look for the methods by reflection, and
- * see no default method.
+ * The {@code DatabaseMetaData} of one connection. Each superclass implements one group of methods.
+ * They are classes, not interfaces, because tools such as sqlline find the methods by reflection
+ * and miss default methods.
  */
 public final class WarehouseMetaData extends KeyListings implements PlainWrapper {
   private final Connection connection;

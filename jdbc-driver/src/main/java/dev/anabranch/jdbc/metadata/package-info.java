@@ -1,4 +1,7 @@
-/** DatabaseMetaData. It reads the system tables through SQL, and the registry of functions. */
+/**
+ * {@code DatabaseMetaData}. It reads the same catalog facts as the system tables do, through the
+ * connection's session, and runs no query.
+ */
 @NullMarked
 package dev.anabranch.jdbc.metadata;
 

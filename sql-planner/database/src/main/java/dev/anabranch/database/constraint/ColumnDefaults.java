@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What each column gets when a statement gives it nothing. An identity gets a null here, which
- * {@link Identities} replaces on its way to the file.
+ * The value of each column that a statement leaves out. An identity column gets a null here, which
+ * {@link Identities} replaces just before the row is written.
  */
 public final class ColumnDefaults {
   private final VersionedTable table;
@@ -48,7 +48,7 @@ public final class ColumnDefaults {
                 Parser.expression(sql), new Target(column.name(), column.type(), () -> nothing));
   }
 
-  /** Generates values for the identities whose default has been asked for so far. */
+  /** A generator for the identity columns whose default has been requested so far. */
   public Identities identities() {
     return new Identities(table, generated);
   }

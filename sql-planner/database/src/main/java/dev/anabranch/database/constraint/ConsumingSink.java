@@ -5,7 +5,7 @@ import dev.anabranch.storage.vector.Batch;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Shows each batch to a consumer of its thread, and keeps nothing. */
+/** A sink that passes each batch to a per-thread consumer, and stores nothing. */
 public record ConsumingSink(String name, Supplier<Consumer<Batch>> consumers) implements RowSink {
   @Override
   public RowSink.Writer newWriter() {

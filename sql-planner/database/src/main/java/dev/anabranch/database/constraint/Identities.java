@@ -12,9 +12,12 @@ import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.types.Types.NestedField;
 
-/** Gives identity values to one statement's rows. Safe for many threads. */
+/** Generates identity values for one statement's rows. Thread-safe. */
 public final class Identities {
-  /** Each reservation is a log record, so a load past this size reserves ahead, leaving a gap. */
+  /**
+   * Each reservation costs a log record. So after this many values a statement reserves more than
+   * it needs, which may leave a gap.
+   */
   private static final long EXACTLY_RESERVED = 1 << 16;
 
   private final VersionedTable table;

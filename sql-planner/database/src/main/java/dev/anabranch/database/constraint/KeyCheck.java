@@ -22,11 +22,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks for a key that a table holds twice. It runs after the write, so keys may trade places
- * within a statement, and it reads only the files that could hold one of the new keys.
+ * Checks a unique key for duplicates. It runs after the write, so one statement may swap two rows'
+ * keys. It reads only the files that could hold one of the new keys.
  */
 public final class KeyCheck {
-  /** Up to this many keys prune files one by one; more do so by a join's bounds. */
+  /**
+   * Up to this many new keys prune files as an {@code IN} list. More are checked by a semi-join.
+   */
   public static final int MAX_LISTED_KEYS = 2048;
 
   private final UniqueKey key;
@@ -45,7 +47,7 @@ public final class KeyCheck {
     this.stored = new Plan.Scan(source, key.positions(), storedKey);
   }
 
-  /** Checks the keys of some rows that the table holds. */
+  /** Fails if a key of these rows, which are already written, is in the table twice. */
   public void verify(Plan arrived) {
     findDuplicate(arrived).ifPresent(this::fail);
   }
@@ -93,7 +95,7 @@ public final class KeyCheck {
         : duplicateIn(new Plan.Filter(stored, Exprs.and(conditions)));
   }
 
-  /** All of the keys, or else more than can be listed. */
+  /** The rows' keys, stopping at one more than {@link #MAX_LISTED_KEYS}. */
   private List<List<@Nullable Object>> firstKeys(Plan arrived) {
     List<Column> wanted = key.of(arrived.columns());
     List<List<@Nullable Object>> keys = new ArrayList<>();

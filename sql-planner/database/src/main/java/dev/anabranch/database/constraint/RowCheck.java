@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.types.Types.NestedField;
 
-/** The constraints that each row meets by itself. For one thread. */
+/** Checks the single-row constraints, {@code NOT NULL} and {@code CHECK}. Not thread-safe. */
 final class RowCheck implements Consumer<Batch> {
   /**
    * @param broken true for a row that breaks the rule; it reads {@code input}

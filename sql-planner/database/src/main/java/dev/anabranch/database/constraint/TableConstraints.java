@@ -53,7 +53,10 @@ public final class TableConstraints {
                     table.name(), row, check.name(), check.sql())));
   }
 
-  /** Also refuses rows for which {@code predicate}, over {@code input}, is not true. */
+  /**
+   * Adds the rule of {@code REPLACE WHERE}: {@code predicate}, which reads {@code input}, must be
+   * true for every new row.
+   */
   public void requireRange(Expr predicate, List<Column> input, String text) {
     List<Column> used = List.copyOf(Exprs.columns(predicate));
     rules.add(

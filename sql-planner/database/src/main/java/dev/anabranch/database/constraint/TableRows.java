@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.iceberg.types.Types.NestedField;
 
-/** Plans over a table's own columns, and descriptions of their values. */
+/** Helpers that scan a table's columns, and describe its rows in error messages. */
 public final class TableRows {
   private static final int LONGEST_SHOWN_VALUE = 100;
 
@@ -47,7 +47,7 @@ public final class TableRows {
     return table.columns().stream().map(field -> new Column(field.name(), field.type())).toList();
   }
 
-  /** Where the columns with these field ids stand. */
+  /** The position of the column with each field id. */
   public static List<Integer> positions(VersionedTable table, List<Integer> fieldIds) {
     List<Integer> all = table.schema().columns().stream().map(NestedField::fieldId).toList();
     return fieldIds.stream().map(all::indexOf).toList();

@@ -5,9 +5,9 @@ import dev.anabranch.storage.metadata.Constraint;
 import java.util.List;
 
 /**
- * A primary key or a {@code UNIQUE} constraint. A key with a null in it equals no other.
+ * A primary key or a {@code UNIQUE} constraint. Keys that contain a null are all distinct.
  *
- * @param positions of its columns in the table
+ * @param positions the positions of its columns in the table
  */
 public record UniqueKey(String name, boolean primary, List<Integer> positions) {
   public static List<UniqueKey> allOf(VersionedTable table) {
@@ -22,7 +22,7 @@ public record UniqueKey(String name, boolean primary, List<Integer> positions) {
         .toList();
   }
 
-  /** The key's part of a list that has an element for each column. */
+  /** Picks the key's elements from a list that has one for each column of the table. */
   public <T> List<T> of(List<T> row) {
     return positions.stream().map(row::get).toList();
   }

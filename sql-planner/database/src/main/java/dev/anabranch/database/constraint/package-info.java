@@ -1,5 +1,6 @@
 /**
- * Enforces what a table declares of its rows, and supplies defaults and identities. Writes no row.
+ * Checks rows against a table's constraints, and supplies defaults and identity values. It reads
+ * the table and reserves identity values, but writes no row.
  */
 @NullMarked
 package dev.anabranch.database.constraint;

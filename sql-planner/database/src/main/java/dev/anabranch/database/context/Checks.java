@@ -37,8 +37,8 @@ public final class Checks {
   private Checks() {}
 
   /**
-   * The checks that {@code merged} fails. The target's run too, so that a branch cannot drop or
-   * weaken its own guard.
+   * The checks that {@code merged} fails. The target's checks run too, so that a branch cannot get
+   * past one by dropping or weakening it.
    */
   public static List<Outcome> failures(
       MergeContext context, CatalogState target, CatalogState merged) {
@@ -50,7 +50,7 @@ public final class Checks {
         .toList();
   }
 
-  /** A check that no longer fits the tables, or trips over a value, has not passed. */
+  /** A check that no longer binds, or that hits a data error, counts as failed. */
   public static Outcome run(MergeContext context, CheckEntry check, CatalogState state) {
     try {
       return count(

@@ -14,9 +14,9 @@ public interface MergeContext extends QueryContext {
   /** Binds a stored query, reading the tables that it names in {@code state}. */
   BoundQuery bindStored(String sql, String defaultSchema, CatalogState state);
 
-  /** The same, in a state that {@code branch} is about to have. */
+  /** The same, where {@code state} is the state that a merge would give {@code branch}. */
   BoundQuery bindStored(String sql, String defaultSchema, String branch, CatalogState state);
 
-  /** This context, but a name that says {@code AT BRANCH branch} finds it in {@code state}. */
+  /** A context in which {@code AT BRANCH branch} reads {@code state}, as it would after a merge. */
   MergeContext supposing(String branch, CatalogState state);
 }

@@ -23,9 +23,7 @@ public interface QueryContext {
   /** A binder for stored text, such as a default or a {@code CHECK}. */
   Binder newBinder();
 
-  /**
-   * This context with other values for its parameters, and a binder of its own: a batch's entry.
-   */
+  /** A context for one entry of a batch: other parameter values, and its own binder. */
   QueryContext withParameters(List<? extends @Nullable Object> parameters);
 
   EvaluationContext evaluation();
@@ -43,9 +41,12 @@ public interface QueryContext {
   /** The rows that the table holds right now, with the hidden columns that locate them. */
   Relation.Table relation(VersionedTable table);
 
-  /** If not, no merge can come to ask what a write meant. */
+  /**
+   * Whether the warehouse has more than one branch. If not, an overwrite that changes no row need
+   * not be recorded for merges.
+   */
   boolean hasSeveralBranches();
 
-  /** For any thread, until the last row has been read. */
+  /** Adds a warning to the result. Any thread may call it, until the last row has been read. */
   void warn(String warning);
 }

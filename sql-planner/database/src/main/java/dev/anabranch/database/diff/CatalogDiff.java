@@ -25,9 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * {@code SHOW DIFF}: a row for each object that differs. Rewriting a table's files is no change.
- */
+/** {@code SHOW DIFF}: a row for each object that differs. Compaction alone is no difference. */
 public final class CatalogDiff {
   public static final List<Field> FIELDS =
       List.of(
@@ -77,7 +75,10 @@ public final class CatalogDiff {
     return BatchSource.ofRows("diff", FIELDS, rows);
   }
 
-  /** A table pairs with itself under any name, and never with another object that took its name. */
+  /**
+   * Pairs each object's two versions. Tables pair by id, so a renamed table is one pair, and a
+   * replaced one is a removal and an addition.
+   */
   private static List<Pair> pairs(CatalogState from, CatalogState to) {
     Map<String, CatalogEntry> before = new HashMap<>();
     List<CatalogEntry> after = new ArrayList<>();

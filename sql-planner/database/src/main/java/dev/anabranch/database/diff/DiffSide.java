@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The rows that only one state has, in that state's columns, on their way into a join. */
+/** One input of a diff's join: the stored rows that only one state has, in that state's columns. */
 final class DiffSide {
   private final Map<Integer, Column> byFieldId = new LinkedHashMap<>();
   private final Column present = new Column("present", DataType.BOOLEAN);
@@ -51,7 +51,10 @@ final class DiffSide {
     return Exprs.test("is null", present);
   }
 
-  /** Fields in types that both sides share; null where this side lacks one. */
+  /**
+   * The given fields, cast to the types in which the sides are compared; null for a field that this
+   * side lacks.
+   */
   List<Expr> values(Map<Integer, DataType> types) {
     List<Expr> values = new ArrayList<>();
     types.forEach(
@@ -62,7 +65,10 @@ final class DiffSide {
     return values;
   }
 
-  /** What tells rows apart, and last a number for each copy, so that one copy cancels only one. */
+  /**
+   * The join key for a bag difference: the row's values, then a number for each duplicate, so that
+   * one copy cancels only one.
+   */
   List<Column> numberCopies(List<Expr> values) {
     List<Column> identity = compute(Cells.identity(values));
     Column copy = new Column("copy", DataType.BIGINT);
@@ -72,7 +78,7 @@ final class DiffSide {
     return Stream.concat(identity.stream(), Stream.of(copy)).toList();
   }
 
-  /** These values as columns. */
+  /** Adds these values to the plan as columns. */
   List<Column> compute(List<Expr> values) {
     List<Assignment> parts =
         values.stream()

@@ -1,6 +1,6 @@
 /**
- * Plans what differs between two states: the rows of one table, and the objects of a catalog. It
- * only reads.
+ * Computes the difference between two states: the rows of one table, or the objects of a catalog.
+ * It only reads.
  */
 @NullMarked
 package dev.anabranch.database.diff;

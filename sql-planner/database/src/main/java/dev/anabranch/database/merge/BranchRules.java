@@ -18,9 +18,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The rules of a merge, a pick and a revert: what counts is the state that each side has reached.
- */
+/** (Oslo, 30) (Oslo, 31) (Busan, 30) (Busan, 31), written as a new row */
 final class BranchRules implements MergeRules {
   private final Function<Sides<CatalogEntry>, Policy> policies;
   private final SideHistories histories;
@@ -51,7 +49,7 @@ final class BranchRules implements MergeRules {
         || (object.ours() == null && object.theirs() == null)) {
       return Resolution.of(object.merged("it"));
     }
-    if (object.present().anyMatch(MergeBase::isInDoubt)) {
+    if (object.present().anyMatch(MergeBase::isPlaceholder)) {
       if (alike(object.ours(), object.theirs())) {
         return Resolution.of(object.ours());
       }
@@ -68,13 +66,13 @@ final class BranchRules implements MergeRules {
   }
 
   @Override
-  public void admit(@Nullable CatalogEntry ours, @Nullable CatalogEntry successor) {
+  public void checkReplacement(@Nullable CatalogEntry ours, @Nullable CatalogEntry successor) {
     if (successor instanceof TableEntry table
         && !table.equals(ours)
-        && !MergeBase.isInDoubt(table)
+        && !MergeBase.isPlaceholder(table)
         && tables.reconciled(table).definition().unverified()) {
       UnverifiedRows.checkArrivals(
-          ours instanceof TableEntry known && !MergeBase.isInDoubt(known)
+          ours instanceof TableEntry known && !MergeBase.isPlaceholder(known)
               ? tables.load(known)
               : null,
           tables.load(table),
@@ -99,7 +97,7 @@ final class BranchRules implements MergeRules {
     return new Resolution(merged.save(), merged.takeChanges());
   }
 
-  /** Rewriting files is no change, so a side that did nothing else gives way. */
+  /** (Lima, 40) (Lima, 40) (Lima, 41) (Lima, 41), their stored row */
   private Optional<Resolution> whicheverChanged(Sides<CatalogEntry> object) {
     if (alike(object.base(), object.theirs())) {
       return Optional.of(Resolution.of(object.ours()));
@@ -112,8 +110,8 @@ final class BranchRules implements MergeRules {
   private boolean alike(@Nullable CatalogEntry left, @Nullable CatalogEntry right) {
     return left instanceof TableEntry one
         && right instanceof TableEntry other
-        && !MergeBase.isInDoubt(one)
-        && !MergeBase.isInDoubt(other)
+        && !MergeBase.isPlaceholder(one)
+        && !MergeBase.isPlaceholder(other)
         && TableVersions.alike(tables.load(one), tables.load(other), context);
   }
 }

@@ -22,12 +22,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds the views that a merge would break. A view is stored as text, so it is bound to see whether
- * it works. Only views that arrive, or that mention something whose definition changes, are bound.
- */
+/** (Pune, 50) (Pune, 50) deleted deleted */
 final class BrokenViews {
-  /** A view that worked on a side, and why it would no longer. */
+  /** (Kyiv, 60) (Kyiv, 61) (Kyiv, 62) conflict: one cell, two values */
   record Broken(ViewEntry view, Conflict conflict) {
     boolean mayRead(Broken other) {
       return !view.equals(other.view) && Parser.mayName(view.sql(), other.view.name());
@@ -46,8 +43,14 @@ final class BrokenViews {
     this.context = context;
   }
 
-  /** Views that read an {@code unsettled} object are left out: its definition is not known yet. */
-  List<Broken> in(CatalogState merged, List<CatalogEntry> unsettled) {
+  /**
+   * (Graz, 70) deleted (Graz, 71) conflict: a delete against an update </pre>
+   *
+   * <p>{@link KeyedMerge} plans the comparison, for only the keys that their side changed. This
+   * class runs it, and collects the result in a {@link RowEdit}. Row 1 is a <i>blend</i>: it is in
+   * no file of either side, so a second query computes it.
+   */
+  List<Broken> in(CatalogState merged, List<CatalogEntry> unresolved) {
     Set<ViewEntry> suspects = new LinkedHashSet<>();
     List<CatalogEntry> redefined = new ArrayList<>();
     for (Trie.Difference<CatalogEntry> difference : ours.diff(merged)) {
@@ -59,15 +62,15 @@ final class BrokenViews {
         redefined.add(old);
       }
     }
-    // Listing the views reads the whole catalog, which a merge of rows alone is spared.
-    if (!redefined.isEmpty() || (!suspects.isEmpty() && !unsettled.isEmpty())) {
+    // Listing the views reads the whole catalog, so a merge that changes only rows skips it.
+    if (!redefined.isEmpty() || (!suspects.isEmpty() && !unresolved.isEmpty())) {
       List<ViewEntry> views = merged.entries(ViewEntry.class);
-      suspects.addAll(over(redefined, views));
-      suspects.removeAll(over(unsettled, views));
+      suspects.addAll(dependentsOf(redefined, views));
+      suspects.removeAll(dependentsOf(unresolved, views));
     }
     return suspects.stream()
-        .filter(view -> !unsettled.contains(view))
-        .flatMap(view -> judge(view, merged).stream())
+        .filter(view -> !unresolved.contains(view))
+        .flatMap(view -> checkView(view, merged).stream())
         .toList();
   }
 
@@ -81,7 +84,7 @@ final class BrokenViews {
   }
 
   /** The views that may read one of the objects, directly or through other views. */
-  private static Set<ViewEntry> over(List<CatalogEntry> objects, List<ViewEntry> views) {
+  private static Set<ViewEntry> dependentsOf(List<CatalogEntry> objects, List<ViewEntry> views) {
     Set<ViewEntry> found = new LinkedHashSet<>();
     Deque<CatalogEntry> waiting = new ArrayDeque<>(objects);
     while (!waiting.isEmpty()) {
@@ -95,16 +98,16 @@ final class BrokenViews {
     return found;
   }
 
-  private Optional<Broken> judge(ViewEntry view, CatalogState merged) {
-    AnabranchException fault = faultOf(view, merged, context.supposing(target, merged));
-    if (fault == null || !(worksIn(ours, view) || worksIn(theirs, view))) {
+  private Optional<Broken> checkView(ViewEntry view, CatalogState merged) {
+    AnabranchException error = bindingError(view, merged, context.supposing(target, merged));
+    if (error == null || !(worksIn(ours, view) || worksIn(theirs, view))) {
       return Optional.empty();
     }
-    if (!fault.state().code().matches("(42|22|0A).*")) {
-      // A store that does not answer says nothing about the view.
-      throw fault;
+    if (!error.state().code().matches("(42|22|0A).*")) {
+      // Not an error in the view's SQL. An I/O failure, say, must not be reported as a conflict.
+      throw error;
     }
-    Throwable inQuery = Objects.requireNonNullElse(fault.getCause(), fault);
+    Throwable inQuery = Objects.requireNonNullElse(error.getCause(), error);
     String why = String.valueOf(inQuery.getMessage()).replaceFirst("\\.$", "");
     return Optional.of(
         new Broken(
@@ -114,10 +117,10 @@ final class BrokenViews {
 
   private boolean worksIn(CatalogState side, ViewEntry view) {
     return side.entry(view.key()).orElse(null) instanceof ViewEntry
-        && faultOf(view, side, context) == null;
+        && bindingError(view, side, context) == null;
   }
 
-  private @Nullable AnabranchException faultOf(
+  private @Nullable AnabranchException bindingError(
       ViewEntry view, CatalogState state, MergeContext run) {
     try {
       run.bindStored("SELECT * FROM " + Names.quote(view.name()), view.schema(), target, state);

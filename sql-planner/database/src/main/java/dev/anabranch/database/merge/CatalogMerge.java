@@ -25,36 +25,38 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one merge behind branch merges, picks, reverts and transactions. It looks only at the objects
- * that differ from the base. A table is known by its id, and anything else by its name.
+ * The three-way merge of catalog states, shared by branch merges, cherry-picks, reverts and
+ * rebases. It visits only the objects that differ from the base, and passes those that both sides
+ * changed to the {@link MergeRules}. Tables are matched by id, so renames are followed; other
+ * objects are matched by name.
  */
 final class CatalogMerge {
-  /** An object in conflict that no policy settled. */
-  record Unsettled(Sides<CatalogEntry> object, Conflict conflict) {
+  /** An object whose conflict no {@code ON CONFLICT} policy resolved. */
+  record Unresolved(Sides<CatalogEntry> object, Conflict conflict) {
     String name() {
       return nameOf(object);
     }
   }
 
   /**
-   * What came of a merge.
+   * The result of a merge.
    *
-   * @param state sound only if there are no conflicts
-   * @param changed the names of the objects in which it differs from ours
+   * @param state valid only if there are no conflicts
+   * @param changed the names of the objects in which {@code state} differs from ours
    */
-  record Outcome(CatalogState state, List<String> changed, List<Unsettled> conflicts) {}
+  record Outcome(CatalogState state, List<String> changed, List<Unresolved> conflicts) {}
 
   private final MergeRules rules;
   private final Map<String, Sides<CatalogEntry>> objects = new LinkedHashMap<>();
   private final Map<String, Resolution> resolved = new LinkedHashMap<>();
-  private final Map<String, Unsettled> conflicts = new LinkedHashMap<>();
-  private final Set<String> overruled = new HashSet<>();
+  private final Map<String, Unresolved> conflicts = new LinkedHashMap<>();
+  private final Set<String> chosenByPolicy = new HashSet<>();
 
   private CatalogMerge(MergeRules rules) {
     this.rules = rules;
   }
 
-  /** Whatever becomes of views that read what it changes, as when statements run one by one. */
+  /** Merges without checking that views still work, just as DDL may leave a view broken. */
   static Outcome merge(
       CatalogState base, CatalogState ours, CatalogState theirs, MergeRules rules) {
     return merge(base, ours, theirs, rules, null);
@@ -69,10 +71,10 @@ final class CatalogMerge {
     CatalogMerge merge = new CatalogMerge(rules);
     merge.objects.putAll(changedObjects(base, ours, theirs));
     merge.objects.forEach(merge::resolve);
-    while (merge.settleTakenName()
-        || merge.settleDroppedSchema()
-        || (views != null && merge.settleBrokenViews(views, ours))) {
-      // Settling one object can put it back under a name that another has taken, or break a view.
+    while (merge.resolveNameClash()
+        || merge.resolveDroppedSchema()
+        || (views != null && merge.resolveBrokenViews(views, ours))) {
+      // Repeat until stable: a policy's choice can cause a new name clash, or break a view.
     }
     return merge.applyTo(ours);
   }
@@ -126,32 +128,38 @@ final class CatalogMerge {
             Objects.equals(object.base(), object.ours())
                 ? Resolution.of(object.theirs())
                 : rules.resolve(object);
-        rules.admit(object.ours(), resolution.entry());
+        rules.checkReplacement(object.ours(), resolution.entry());
         resolved.put(id, resolution);
       } catch (Conflict conflict) {
-        overrule(id, rules.policy(object), conflict);
+        applyPolicy(id, rules.policy(object), conflict);
       }
     }
   }
 
-  /** Gives an object one side's whole version, if the policy says so and has not said otherwise. */
-  private void overrule(String id, Policy policy, Conflict conflict) {
+  /**
+   * Resolves a conflict by taking one side's whole object, if the policy is {@code OVERWRITE} or
+   * {@code DISCARD}. Otherwise, or if a policy has already chosen for this object, records the
+   * conflict.
+   */
+  private void applyPolicy(String id, Policy policy, Conflict conflict) {
     Sides<CatalogEntry> object = object(id);
-    if (canOverrule(id, policy)) {
-      overruled.add(id);
+    if (canApplyPolicy(id, policy)) {
+      chosenByPolicy.add(id);
       resolved.put(id, Resolution.of(policy == Policy.OVERWRITE ? object.theirs() : object.ours()));
     } else {
       resolved.remove(id);
-      conflicts.put(id, new Unsettled(object, conflict));
+      conflicts.put(id, new Unresolved(object, conflict));
     }
   }
 
-  private boolean canOverrule(String id, Policy policy) {
-    return (policy == Policy.OVERWRITE || policy == Policy.DISCARD) && !overruled.contains(id);
+  private boolean canApplyPolicy(String id, Policy policy) {
+    return (policy == Policy.OVERWRITE || policy == Policy.DISCARD) && !chosenByPolicy.contains(id);
   }
 
-  /** Of two objects under one name, one has it from ours and the other from theirs. */
-  private boolean settleTakenName() {
+  /**
+   * Handles one name that the two sides gave to different objects. Returns false if there is none.
+   */
+  private boolean resolveNameClash() {
     Map<String, String> holders = new HashMap<>();
     for (Map.Entry<String, CatalogEntry> placed : entries().entrySet()) {
       String key = placed.getValue().key();
@@ -164,10 +172,10 @@ final class CatalogMerge {
         Policy policy = rules.policy(object(theirs));
         Conflict conflict = new Conflict("both sides gave its name to different objects");
         if (policy != Policy.DISCARD) {
-          overrule(ours, policy, conflict);
+          applyPolicy(ours, policy, conflict);
         }
         if (policy != Policy.OVERWRITE) {
-          overrule(theirs, policy, conflict);
+          applyPolicy(theirs, policy, conflict);
         }
         return true;
       }
@@ -175,7 +183,7 @@ final class CatalogMerge {
     return false;
   }
 
-  private boolean settleDroppedSchema() {
+  private boolean resolveDroppedSchema() {
     for (Map.Entry<String, CatalogEntry> placed : entries().entrySet()) {
       if (placed.getValue() instanceof RelationEntry relation) {
         String schemaId = SchemaEntry.keyOf(relation.schema());
@@ -187,7 +195,7 @@ final class CatalogMerge {
               policy == Policy.OVERWRITE
                   ? versions.theirs() != null
                   : policy == Policy.DISCARD && versions.ours() != null;
-          overrule(
+          applyPolicy(
               winnerHasIt ? schemaId : placed.getKey(),
               policy,
               new Conflict("the other side dropped the schema " + relation.schema()));
@@ -198,21 +206,24 @@ final class CatalogMerge {
     return false;
   }
 
-  /** Settling a view may mend those that read it, so policies work from the innermost outwards. */
-  private boolean settleBrokenViews(BrokenViews views, CatalogState ours) {
-    List<CatalogEntry> unsettled =
+  /**
+   * Handles the views that the merge breaks, and returns false if there is none. Fixing a view may
+   * fix the views that read it, so policies are applied to the innermost ones first.
+   */
+  private boolean resolveBrokenViews(BrokenViews views, CatalogState ours) {
+    List<CatalogEntry> unresolved =
         conflicts.values().stream().flatMap(conflict -> conflict.object().present()).toList();
-    List<Broken> broken = views.in(applyTo(ours).state(), unsettled);
+    List<Broken> broken = views.in(applyTo(ours).state(), unresolved);
     for (Broken one : broken) {
       objects.putIfAbsent(one.view().identity(), new Sides<>(one.view(), one.view(), one.view()));
     }
     List<Broken> innermost =
         broken.stream()
-            .filter(one -> canOverrule(one.view().identity(), policyOf(one)))
+            .filter(one -> canApplyPolicy(one.view().identity(), policyOf(one)))
             .filter(one -> broken.stream().noneMatch(one::mayRead))
             .toList();
     for (Broken one : innermost.isEmpty() ? broken : innermost) {
-      overrule(one.view().identity(), policyOf(one), one.conflict());
+      applyPolicy(one.view().identity(), policyOf(one), one.conflict());
     }
     return !broken.isEmpty();
   }
@@ -239,7 +250,7 @@ final class CatalogMerge {
         .entrySet()
         .removeIf(e -> Objects.equals(e.getValue().entry(), object(e.getKey()).ours()));
     CatalogState state = ours;
-    // All leave before any arrives, so that two tables can trade names.
+    // Remove all old entries before adding any new one, so that two tables can swap names.
     for (String id : changed.keySet()) {
       CatalogEntry old = object(id).ours();
       state = old == null ? state : state.without(old);

@@ -3,16 +3,19 @@ package dev.anabranch.database.merge;
 import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.compiler.parse.Parser;
-import dev.anabranch.database.merge.CatalogMerge.Unsettled;
+import dev.anabranch.database.merge.CatalogMerge.Unresolved;
 import dev.anabranch.database.merge.table.Conflict.Kind;
 import dev.anabranch.storage.metadata.RelationEntry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The ways out of a merge's conflicts. Those that lose nothing come first; the rest say what. */
-record ConflictAdvice(Proposal proposal, String target, List<Unsettled> conflicts) {
-  private static final int MOST_NAMED = 10;
+/**
+ * The part of a conflict's error message that says how to resolve it. Remedies that lose no data
+ * come first, and each of the others says what it discards.
+ */
+record ConflictAdvice(Proposal proposal, String target, List<Unresolved> conflicts) {
+  private static final int MAX_NAMED = 10;
 
   String text() {
     List<String> sentences = new ArrayList<>();
@@ -34,11 +37,11 @@ record ConflictAdvice(Proposal proposal, String target, List<Unsettled> conflict
     return String.join(" ", sentences);
   }
 
-  private Optional<Unsettled> first(Kind kind) {
+  private Optional<Unresolved> first(Kind kind) {
     return conflicts.stream().filter(one -> one.conflict().kind() == kind).findFirst();
   }
 
-  private String showRows(Unsettled conflict) {
+  private String showRows(Unresolved conflict) {
     RelationEntry table = (RelationEntry) conflict.object().present().findFirst().orElseThrow();
     String name =
         literal(Parser.quoteIfNeeded(table.schema()) + "." + Parser.quoteIfNeeded(table.name()));
@@ -69,19 +72,19 @@ record ConflictAdvice(Proposal proposal, String target, List<Unsettled> conflict
         .formatted(target);
   }
 
-  /** Taking the version of a side that lacks the object is a drop. */
+  /** Names the objects that {@code OVERWRITE} would drop, because the source lacks them. */
   private String drops() {
     List<String> names =
         conflicts.stream()
             .filter(one -> one.object().ours() != null && one.object().theirs() == null)
-            .map(Unsettled::name)
+            .map(Unresolved::name)
             .distinct()
             .toList();
     return names.isEmpty()
         ? ""
         : names.stream()
-            .limit(MOST_NAMED)
-            .collect(joining(", ", "; it drops ", names.size() > MOST_NAMED ? " and more" : ""));
+            .limit(MAX_NAMED)
+            .collect(joining(", ", "; it drops ", names.size() > MAX_NAMED ? " and more" : ""));
   }
 
   private String discard() {

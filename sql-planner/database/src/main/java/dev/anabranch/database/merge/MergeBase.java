@@ -18,12 +18,27 @@ import dev.anabranch.storage.version.VersionStore;
 import java.util.List;
 
 /**
- * The state that two histories are compared with. After criss-cross merges they have several newest
- * common ancestors, which are merged into a virtual one in a scratch workspace.
+ * Computes the base state of a three-way merge. Usually that is the state of the one lowest common
+ * ancestor. After criss-cross merges there are several, and they are first merged into a virtual
+ * base, as in Git's recursive strategy.
+ *
+ * <pre>
+ * A---B---M1---D    target       A  (Oslo, 30)
+ *  \   \ /                       B  sets the city to Busan
+ *   \   X                        C  sets the age to 31
+ *    \ / \                       D  sets the city back to Oslo
+ *     C---M2        source
+ * </pre>
+ *
+ * <p>B and C are both lowest common ancestors of D and M2. With C alone as the base, D would look
+ * unchanged and M2's Busan would win, which loses D's edit. So B and C are merged, over their own
+ * base A, into (Busan, 31). Against that only the target changed, and the result is (Oslo, 31).
+ *
+ * <p>The virtual base is never committed: its files live in a scratch workspace.
  */
 final class MergeBase {
-  private enum Doubt implements TableHandle {
-    IN_DOUBT
+  private enum Placeholder implements TableHandle {
+    CONFLICTING_BASES
   }
 
   private MergeBase() {}
@@ -48,8 +63,8 @@ final class MergeBase {
               versions.stateOf(bases.get(i)),
               rules);
       state = outcome.state();
-      for (CatalogMerge.Unsettled conflict : outcome.conflicts()) {
-        state = putInDoubt(conflict.object(), state);
+      for (CatalogMerge.Unresolved conflict : outcome.conflicts()) {
+        state = withPlaceholder(conflict.object(), state);
       }
     }
     return state;
@@ -65,15 +80,16 @@ final class MergeBase {
   }
 
   /**
-   * Where the ancestors conflict, no version is the base. One that equals no real version stands
-   * in, so both sides count as having changed the object, and merge only if they agree.
+   * Where the merge bases conflict, the object has no true base version. This puts in a placeholder
+   * that equals no real version, so both sides count as having changed the object, and merge only
+   * if they agree.
    */
-  private static CatalogState putInDoubt(Sides<CatalogEntry> object, CatalogState state) {
+  private static CatalogState withPlaceholder(Sides<CatalogEntry> object, CatalogState state) {
     CatalogEntry known = object.present().findFirst().orElseThrow();
     if (known instanceof TableEntry table) {
       boolean placed = state.entry(table.key()).filter(table::equals).isPresent();
       return (placed ? state.without(table) : state)
-          .with(TableEntry.blank("", table.id(), table.id(), Doubt.IN_DOUBT));
+          .with(TableEntry.blank("", table.id(), table.id(), Placeholder.CONFLICTING_BASES));
     }
     if (known instanceof ViewEntry view) {
       return state.with(new ViewEntry(view.schema(), view.name(), "", "", List.of()));
@@ -84,7 +100,7 @@ final class MergeBase {
     return known instanceof CheckEntry ? state.with(new CheckEntry(known.name(), "", "")) : state;
   }
 
-  static boolean isInDoubt(CatalogEntry entry) {
-    return entry instanceof TableEntry table && table.handle() == Doubt.IN_DOUBT;
+  static boolean isPlaceholder(CatalogEntry entry) {
+    return entry instanceof TableEntry table && table.handle() == Placeholder.CONFLICTING_BASES;
   }
 }

@@ -40,7 +40,7 @@ public final class MergeConflicts {
       Sides<CatalogEntry> object = CatalogMerge.changedObjects(base, ours, theirs).get(table.id());
       if (object == null
           || object.present().distinct().count() < 3
-          || object.present().anyMatch(MergeBase::isInDoubt)) {
+          || object.present().anyMatch(MergeBase::isPlaceholder)) {
         return ConflictRows.none(tables.load(table), context);
       }
       return ConflictRows.of(

@@ -5,11 +5,11 @@ import dev.anabranch.storage.commit.Hash;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a merge, a pick or a revert is to land.
+ * The options of a merge, a cherry-pick or a revert.
  *
- * @param target the branch that takes it
- * @param expectedHead it lands only while the target's head is this
- * @param message null for the usual one
+ * @param target the branch that receives the commit
+ * @param expectedHead if not null, the statement fails unless this is the target's head
+ * @param message the commit message, or null for the default
  */
 public record MergeOptions(
     String target,

@@ -15,13 +15,13 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a merge came to, as rows or as an error. */
+/** The outcome of a merge, rendered as result rows or as an error. */
 record MergeReport(
     Proposal proposal,
     String target,
     CatalogMerge.Outcome outcome,
     List<Checks.Outcome> failedChecks) {
-  private static final int MOST_NAMED = 10;
+  private static final int MAX_NAMED = 10;
   static final List<Field> COLUMNS =
       Stream.of("message", "contentName", "status", "commitHash")
           .map(name -> new Field(name, DataType.VARCHAR))
@@ -48,15 +48,15 @@ record MergeReport(
 
   private String listConflicts() {
     List<String> all = outcome.conflicts().stream().map(MergeReport::describe).distinct().toList();
-    return all.stream().limit(MOST_NAMED).collect(joining(" "))
-        + (all.size() > MOST_NAMED ? " There are " + (all.size() - MOST_NAMED) + " more." : "");
+    return all.stream().limit(MAX_NAMED).collect(joining(" "))
+        + (all.size() > MAX_NAMED ? " There are " + (all.size() - MAX_NAMED) + " more." : "");
   }
 
   private String action() {
     return proposal.action(target);
   }
 
-  private static String describe(CatalogMerge.Unsettled conflict) {
+  private static String describe(CatalogMerge.Unresolved conflict) {
     return conflict.name() + " is in conflict: " + conflict.conflict().reason() + ".";
   }
 
@@ -71,7 +71,7 @@ record MergeReport(
                 check.sample());
   }
 
-  /** The head is the target's afterwards; a dry run has none. */
+  /** {@code head} is the target's head after the merge, or null for a dry run. */
   Result toResult(String summary, @Nullable Hash head) {
     String hash = head == null ? null : head.hex();
     List<List<@Nullable Object>> rows = new ArrayList<>();

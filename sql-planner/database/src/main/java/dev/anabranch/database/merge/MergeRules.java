@@ -12,8 +12,8 @@ interface MergeRules {
   /**
    * An object's merged state.
    *
-   * @param entry null if it is dropped
-   * @param changes what the commit should record of it
+   * @param entry null if the object is dropped
+   * @param changes what the merge commit must record about the table
    */
   record Resolution(@Nullable CatalogEntry entry, List<TableChange> changes) {
     static Resolution of(@Nullable CatalogEntry entry) {
@@ -24,8 +24,11 @@ interface MergeRules {
   /** Merges the versions, or throws a {@link Conflict}. */
   Resolution resolve(Sides<CatalogEntry> object);
 
-  /** Throws a {@link Conflict} if what would take the place of ours must not. */
-  default void admit(@Nullable CatalogEntry ours, @Nullable CatalogEntry successor) {}
+  /**
+   * Throws a {@link Conflict} if {@code successor} may not replace our version. It is also called
+   * for an object that only their side changed.
+   */
+  default void checkReplacement(@Nullable CatalogEntry ours, @Nullable CatalogEntry successor) {}
 
   Policy policy(Sides<CatalogEntry> object);
 }

@@ -32,7 +32,7 @@ public final class Merges {
   private final Tables tables;
   private @Nullable Attempt last;
 
-  /** One try on one head, and the files that it wrote. */
+  /** One attempt to merge into one head. Its workspace holds the files that it wrote. */
   private record Attempt(
       Commit head, MergeReport report, CommitDraft draft, ScratchTables workspace) {}
 
@@ -68,19 +68,19 @@ public final class Merges {
         scratch.discard();
       }
     }
-    Optional<Commit> landed =
+    Optional<Commit> committed =
         versions.commit(options.target(), context.evaluation().cancellation(), this::propose);
     Attempt attempt = requireNonNull(last);
     return attempt
         .report()
         .toResult(
-            (landed.isPresent() ? "Done: " : "Nothing to do: ") + action + ".",
-            landed.orElse(attempt.head()).hash());
+            (committed.isPresent() ? "Done: " : "Nothing to do: ") + action + ".",
+            committed.orElse(attempt.head()).hash());
   }
 
   private CommitDraft propose(Commit head) {
-    // Being asked again means that the last draft surely lost. Once a draft is out and its fate is
-    // not known, nothing of it is deleted.
+    // The commit loop calls again only when the last draft has certainly lost the race, so its
+    // files can go. If a commit's outcome is unknown there is no further call, and they stay.
     if (last != null) {
       last.workspace().discard();
     }
@@ -105,7 +105,7 @@ public final class Merges {
     }
     CatalogState ours = versions.stateOf(head);
     String message =
-        Objects.requireNonNullElse(options.message(), proposal.usualMessage(options.target()));
+        Objects.requireNonNullElse(options.message(), proposal.defaultMessage(options.target()));
     Optional<Proposal.Inputs> inputs = proposal.against(head, context);
     if (inputs.isEmpty()) {
       MergeReport nothing = report(new CatalogMerge.Outcome(ours, List.of(), List.of()), List.of());

@@ -16,14 +16,20 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The policy of each object: that of its {@code EXCEPT} clause, or else the statement's. */
+/**
+ * Gives each object its {@code ON CONFLICT} policy: that of the {@code EXCEPT} clause that names
+ * it, or else the statement's.
+ */
 final class Policies implements Function<Sides<CatalogEntry>, Policy> {
-  private final Policy usual;
+  private final Policy defaultPolicy;
   private final Map<String, Policy> byKey = new HashMap<>();
 
-  /** A name that none of the states has is an error: a slip must not change the policy silently. */
+  /**
+   * Fails if {@code EXCEPT} names an object that exists in no state, since a typo would otherwise
+   * silently apply the wrong policy.
+   */
   Policies(Versioning.Options options, Sides<CatalogState> states, String currentSchema) {
-    this.usual = options.policy();
+    this.defaultPolicy = options.policy();
     options
         .exceptions()
         .forEach(
@@ -58,6 +64,6 @@ final class Policies implements Function<Sides<CatalogEntry>, Policy> {
         .filter(byKey::containsKey)
         .findFirst()
         .map(byKey::get)
-        .orElse(usual);
+        .orElse(defaultPolicy);
   }
 }

@@ -11,16 +11,19 @@ import dev.anabranch.storage.version.VersionStore;
 import java.util.List;
 import java.util.Optional;
 
-/** A change that is offered to a branch: how to find its base and its state, and what to record. */
+/**
+ * A merge, a cherry-pick or a revert. They differ only in which commits are the base and "theirs",
+ * and in what the new commit records.
+ */
 sealed interface Proposal {
   /**
-   * What to merge into the head.
+   * The inputs of the three-way merge, apart from the target's head.
    *
-   * @param bases the commits whose merge is the base
+   * @param bases the merge bases; several are merged into a virtual one
    */
   record Inputs(List<Commit> bases, Commit theirs, SideHistories histories) {}
 
-  /** Empty if the head already has it all. */
+  /** The inputs for merging into {@code head}; empty if it already contains the source. */
   Optional<Inputs> against(Commit head, MergeContext context);
 
   CommitDraft draft(CatalogState state, String message, boolean checksSkipped);
@@ -28,9 +31,9 @@ sealed interface Proposal {
   /** Such as {@code merge 'dev' into 'main'}. */
   String action(String target);
 
-  String usualMessage(String target);
+  String defaultMessage(String target);
 
-  /** All that the source has and the target lacks. */
+  /** A branch merge: every commit that the source has and the target lacks. */
   record Merge(String name, Commit source) implements Proposal {
     @Override
     public Optional<Inputs> against(Commit head, MergeContext context) {
@@ -53,12 +56,15 @@ sealed interface Proposal {
     }
 
     @Override
-    public String usualMessage(String target) {
+    public String defaultMessage(String target) {
       return "Merge " + name + " into " + target;
     }
   }
 
-  /** What one commit changed against its first parent, or the reverse. */
+  /**
+   * A cherry-pick, which applies a commit's difference from its first parent, or a revert, which
+   * applies the reverse.
+   */
   record Replay(Commit commit, boolean revert) implements Proposal {
     @Override
     public Optional<Inputs> against(Commit head, MergeContext context) {
@@ -73,7 +79,7 @@ sealed interface Proposal {
       SideHistories histories =
           SideHistories.ofReplay(
               new History(versions).diverge(List.of(head), List.of(base)),
-              Effects.ofReplaying(commit, revert ? -1 : 1, versions),
+              NetCommits.ofReplaying(commit, revert ? -1 : 1, versions),
               context);
       return Optional.of(new Inputs(List.of(base), revert ? parent : commit, histories));
     }
@@ -92,7 +98,7 @@ sealed interface Proposal {
     }
 
     @Override
-    public String usualMessage(String target) {
+    public String defaultMessage(String target) {
       return revert ? "Revert \"" + commit.message() + "\"" : commit.message();
     }
   }

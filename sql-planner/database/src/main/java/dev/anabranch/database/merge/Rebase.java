@@ -35,9 +35,21 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries a transaction over to a branch that moved under it. Comparing states would hide writes:
- * two {@code n = n + 1} look like one. So it conflicts on the rows that were written, commit by
- * commit, and merges only once no row was written twice.
+ * Reapplies a transaction's writes to a branch whose head moved while it ran. This is the
+ * first-committer-wins check of snapshot isolation, followed by an ordinary three-way merge.
+ *
+ * <p>Suppose that a table (id, n) holds (1, 10) and (2, 20), and the transaction adds 1 to n in row
+ * 1:
+ *
+ * <pre>
+ * concurrent commit    head               result
+ * adds 1 in row 2      (1, 10), (2, 21)   (1, 11), (2, 21)
+ * adds 1 in row 1      (1, 11), (2, 20)   error 40001
+ * </pre>
+ *
+ * <p>In the second case both sides hold (1, 11). A branch merge would accept that as the same
+ * change, and lose an increment. So a rebase first intersects the transaction's write set with that
+ * of each commit since its snapshot, and merges only if no row is in both.
  */
 public final class Rebase {
   private static final Set<TableChange.Kind> EXCLUSIVE =
@@ -46,7 +58,8 @@ public final class Rebase {
   private Rebase() {}
 
   /**
-   * The head's state with the changes from {@code base} to {@code ours} in it, or {@code 40001}.
+   * Applies the changes from {@code base} to {@code ours} to the head's state. A write conflict is
+   * error {@code 40001}.
    */
   public static CatalogState onto(
       MergeContext context, Commit base, CatalogState ours, Commit head) {
@@ -57,7 +70,7 @@ public final class Rebase {
       CatalogMerge.Outcome outcome =
           CatalogMerge.merge(versions.stateOf(base), versions.stateOf(head), ours, rules);
       if (!outcome.conflicts().isEmpty()) {
-        CatalogMerge.Unsettled first = outcome.conflicts().get(0);
+        CatalogMerge.Unresolved first = outcome.conflicts().get(0);
         throw SqlState.LOST_RACE.error(
             "Another transaction changed %s first: %s. Nothing was committed. Run it again.",
             first.name(), first.conflict().reason());
@@ -65,16 +78,25 @@ public final class Rebase {
       return outcome
           .state()
           .takingFrom(ours)
-          .recording(ours.changes().stream().filter(c -> !rules.seen.contains(c.table())).toList());
+          .recording(
+              ours.changes().stream()
+                  .filter(c -> !rules.mergedTables.contains(c.table()))
+                  .toList());
     } catch (RuntimeException e) {
       workspace.discard();
       throw e;
     }
   }
 
-  /** What some commits, or the transaction, did to one table. */
+  /**
+   * What the transaction, or the concurrent commits, did to one table.
+   *
+   * @param exclusive the table was dropped, altered, truncated or explicitly overwritten, which
+   *     conflicts with any other write
+   * @param loaded its record of loaded sources changed
+   */
   private record Activity(boolean exclusive, boolean loaded, Writes writes) {
-    boolean onlyRewrote() {
+    boolean onlyCompacted() {
       return !exclusive && !loaded && writes.spans().isEmpty();
     }
   }
@@ -87,7 +109,7 @@ public final class Rebase {
     private final ScratchTables workspace;
     private final MergeContext context;
     private final Tables tables;
-    private final Set<String> seen = new HashSet<>();
+    private final Set<String> mergedTables = new HashSet<>();
 
     Rules(
         Commit base,
@@ -113,17 +135,17 @@ public final class Rebase {
       if (!(object.base() instanceof TableEntry table)) {
         throw new Conflict("both defined it");
       }
-      seen.add(table.id());
+      mergedTables.add(table.id());
       Activity mine = activity(table, object.theirs(), recorded);
       Activity others = concurrentActivity(table);
-      List<TableChange> meant =
+      List<TableChange> tableChanges =
           recorded.stream().filter(c -> c.table().equals(table.id())).toList();
-      if (mine.onlyRewrote() && meant.stream().noneMatch(TableChange::wasImplied)) {
-        return others.exclusive() || others.onlyRewrote()
+      if (mine.onlyCompacted() && tableChanges.stream().noneMatch(TableChange::wasImplied)) {
+        return others.exclusive() || others.onlyCompacted()
             ? Resolution.of(object.ours())
-            : keepRewrite(TableVersions.load(object, tables));
+            : keepCompaction(TableVersions.load(object, tables));
       }
-      if (others.onlyRewrote() && mine.exclusive()) {
+      if (others.onlyCompacted() && mine.exclusive()) {
         return new Resolution(object.theirs(), replayed(table, mine));
       }
       if (mine.exclusive() || others.exclusive()) {
@@ -131,20 +153,25 @@ public final class Rebase {
       }
       TableVersions versions = TableVersions.load(object, tables);
       refuseCommonRows(versions.base().shape(), mine.writes(), others.writes());
-      new MissedRows(versions.base(), others.writes(), context).refuse(meant, versions.theirs());
+      new PhantomCheck(versions.base(), others.writes(), context)
+          .refuse(tableChanges, versions.theirs());
       return new Resolution(merge(versions), replayed(table, mine));
     }
 
     private TableEntry merge(TableVersions versions) {
       TableMerge merge = new TableMerge(versions, workspace, context);
       VersionedTable merged = merge.mergeRows(Policy.CANCEL, () -> RowHistory.NONE);
-      // Updates to the same values merge to nothing, and later writers must still meet them.
+      // An update to the same values merges to no change. The table must still count as changed, so
+      // that transactions which are running now conflict with that update.
       merged.touch();
       return merged.save();
     }
 
-    /** Applies the others' writes to the compacted table, so that the compaction is not lost. */
-    private Resolution keepRewrite(TableVersions versions) {
+    /**
+     * For a transaction that only compacted: applies the concurrent writes to the compacted table,
+     * so that the compaction is not lost.
+     */
+    private Resolution keepCompaction(TableVersions versions) {
       TableEntry merged = merge(versions.swapped());
       String before = TableSnapshot.of(versions.ours()).manifestList();
       String after = TableSnapshot.of(tables.load(merged)).manifestList();
@@ -153,7 +180,10 @@ public final class Rebase {
           List.of(TableChange.between(merged.id(), TableChange.Kind.REWRITE, before, after)));
     }
 
-    /** The merged files no longer show what was written, so the commit says it outright. */
+    /**
+     * The changes to record in the rebased commit. Its files no longer show which rows the
+     * transaction wrote, so {@code REPLAY} entries name its original snapshots for later rebases.
+     */
     private List<TableChange> replayed(TableEntry table, Activity mine) {
       List<TableChange> changes = new ArrayList<>(recorded);
       changes.removeIf(c -> !c.table().equals(table.id()) || c.kind() == TableChange.Kind.REWRITE);
@@ -190,7 +220,8 @@ public final class Rebase {
               .toList();
       if (commits.isEmpty()
           || !commits.get(commits.size() - 1).parents().get(0).equals(base.hash())) {
-        // The branch was assigned, so no commits lead here: the whole difference counts as written.
+        // The head does not descend from the base by first parents, as after an assignment of the
+        // branch. So the whole difference between the two counts as written.
         return activity(table, versions.stateOf(head).entry(table.key()).orElse(null), List.of());
       }
       List<Writes.Span> spans = new ArrayList<>();
@@ -212,7 +243,10 @@ public final class Rebase {
       return new Activity(false, !before.loads().equals(table.loads()), new Writes(spans));
     }
 
-    /** With a key, both wrote one key. With none, both removed one row. */
+    /**
+     * Throws a {@link Conflict} if both wrote the same key or, in a table with no key, both removed
+     * an equal row.
+     */
     private void refuseCommonRows(TableShape shape, Writes mine, Writes others) {
       boolean keyed = !shape.key().isEmpty();
       List<NestedField> columns =

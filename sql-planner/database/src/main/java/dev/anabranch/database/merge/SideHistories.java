@@ -15,7 +15,10 @@ import dev.anabranch.storage.version.VersionStore;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads from two sides' commits what a merge of a table with no key must know beyond its rows. */
+/**
+ * Builds a table's {@link RowHistory} from the commits of both sides. A table with no key needs it,
+ * because its rows alone cannot tell new data from a second load of the same data.
+ */
 final class SideHistories {
   private final SideHistory ours;
   private final SideHistory theirs;
@@ -37,17 +40,18 @@ final class SideHistories {
   }
 
   /**
-   * Of a pick or a revert. The target is on the left of the divergence, and the base on the right.
+   * For a cherry-pick or a revert. The target is on the left of the divergence, and the base on the
+   * right.
    */
   static SideHistories ofReplay(
-      History.Divergence divergence, Effects replayed, MergeContext context) {
+      History.Divergence divergence, NetCommits replayed, MergeContext context) {
     VersionStore versions = context.versions();
     return new SideHistories(
         SideHistory.beyond(
-            Effects.of(divergence.rightOnly(), versions),
-            Effects.of(divergence.leftOnly(), versions),
+            NetCommits.of(divergence.rightOnly(), versions),
+            NetCommits.of(divergence.leftOnly(), versions),
             context),
-        SideHistory.beyond(Effects.of(List.of(), versions), replayed, context),
+        SideHistory.beyond(NetCommits.of(List.of(), versions), replayed, context),
         context);
   }
 
@@ -55,9 +59,12 @@ final class SideHistories {
     return new RowHistory(ours.of(table), theirs.of(table), repeats(table));
   }
 
-  /** The commits that both sides applied, or both undid, where that adds rows to the table. */
+  /**
+   * The commits whose rows would arrive twice: both sides applied them, or both undid them, and
+   * doing so adds rows to the table.
+   */
   List<Repeat> repeats(TableEntry table) {
-    Effects arriving = theirs.effects();
+    NetCommits arriving = theirs.effects();
     return arriving.applied().keySet().stream()
         .filter(commit -> arriving.timesApplied(commit) * ours.effects().timesApplied(commit) > 0)
         .flatMap(commit -> repeat(commit, table, arriving.timesApplied(commit) < 0).stream())
@@ -68,13 +75,13 @@ final class SideHistories {
     Commit parent = versions.commitOf(commit.parents().get(0));
     Optional<TableEntry> old = versions.stateOf(parent).sameTable(table);
     Optional<TableEntry> now = versions.stateOf(commit).sameTable(table);
-    // A table that the commit creates or drops arrives whole, and so cannot arrive twice.
+    // A table that the commit creates or drops is merged as a whole, so no row is duplicated.
     if (old.isEmpty() || now.isEmpty() || old.get().handle().equals(now.get().handle())) {
       return Optional.empty();
     }
     String name = commit.hash().abbreviated();
     if (!versions.horizon().retainsWritesOf(commit)) {
-      // Its rows have been vacuumed, so it is taken at its word.
+      // Its files have been vacuumed, so go by the kinds of change that the commit recorded.
       List<TableChange> changes = SideHistory.changesTo(table, commit);
       return changes.isEmpty() || changes.stream().anyMatch(change -> mayAdd(change, undone))
           ? Optional.of(new Repeat(name, null))

@@ -23,34 +23,41 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The overwrites and upserts among one side's commits. Undoing one of them is neither. */
+/**
+ * The overwrites and upserts in one side's commits since the base. One that was reverted does not
+ * count, and neither does its revert.
+ */
 final class SideHistory {
-  private final Effects effects;
-  private final List<Commit> standing;
+  private final NetCommits effects;
+  private final List<Commit> inEffect;
   private final @Nullable Commit lastMerge;
-  private final Effects sinceLastMerge;
+  private final NetCommits sinceLastMerge;
   private final MergeContext context;
   private final VersionStore versions;
 
   /**
-   * @param standing the original commits that are in force on this side and not in the base
+   * Takes the side's commits, already reduced to their net effect.
+   *
+   * @param inEffect the original commits that are applied on this side and not in the base
    * @param lastMerge the commit in which this side merged the base in, if it did
    */
   private SideHistory(
-      Effects effects,
-      Stream<Commit> standing,
+      NetCommits effects,
+      Stream<Commit> inEffect,
       @Nullable Commit lastMerge,
-      Effects sinceLastMerge,
+      NetCommits sinceLastMerge,
       MergeContext context) {
     this.effects = effects;
-    this.standing = standing.sorted(Comparator.comparingLong(Commit::generation)).toList();
+    this.inEffect = inEffect.sorted(Comparator.comparingLong(Commit::generation)).toList();
     this.lastMerge = lastMerge;
     this.sinceLastMerge = sinceLastMerge;
     this.context = context;
     this.versions = context.versions();
   }
 
-  /** A side of a merge. {@code commits} are its own, newest first. */
+  /**
+   * One side of a branch merge. {@code commits} are those that only this side has, newest first.
+   */
   static SideHistory since(List<Commit> bases, List<Commit> commits, MergeContext context) {
     VersionStore versions = context.versions();
     Commit lastMerge = null;
@@ -67,11 +74,11 @@ final class SideHistory {
         earlier.addAll(commit.parents());
       }
     }
-    Effects all = Effects.of(commits, versions);
-    Effects later =
+    NetCommits all = NetCommits.of(commits, versions);
+    NetCommits later =
         lastMerge == null
             ? all
-            : Effects.of(
+            : NetCommits.of(
                 commits.stream().filter(c -> !earlier.contains(c.hash())).toList(), versions);
     return new SideHistory(
         all,
@@ -82,16 +89,17 @@ final class SideHistory {
   }
 
   /**
-   * A side of a pick or a revert, whose base may hold commits that the side got by earlier picks.
+   * One side of a cherry-pick or a revert. Commits that the base also has are left out: the side
+   * may have got them by earlier cherry-picks.
    */
-  static SideHistory beyond(Effects base, Effects side, MergeContext context) {
-    Stream<Commit> standing =
+  static SideHistory beyond(NetCommits base, NetCommits side, MergeContext context) {
+    Stream<Commit> inEffect =
         side.applied().keySet().stream()
             .filter(commit -> side.timesApplied(commit) > Math.max(0, base.timesApplied(commit)));
-    return new SideHistory(side, standing, null, side, context);
+    return new SideHistory(side, inEffect, null, side, context);
   }
 
-  Effects effects() {
+  NetCommits effects() {
     return effects;
   }
 
@@ -116,7 +124,7 @@ final class SideHistory {
   }
 
   private List<TableRange> overwritten(TableEntry table, Predicate<Commit> wanted) {
-    return standing.stream()
+    return inEffect.stream()
         .filter(wanted)
         .flatMap(commit -> changesTo(table, commit).stream())
         .filter(
@@ -128,14 +136,16 @@ final class SideHistory {
         .toList();
   }
 
-  /** A run of {@code MERGE INTO} statements, and the commit of its last one. */
+  /**
+   * Consecutive {@code MERGE INTO} statements combined into one change, and the commit of the last.
+   */
   private record Upsert(TableChange change, Commit commit) {}
 
   private RowHistory.Upserts upserts(TableEntry table) {
     Set<List<Integer>> keys = new LinkedHashSet<>();
     Deque<Upsert> runs = new ArrayDeque<>();
     boolean retained = true;
-    for (Commit commit : standing) {
+    for (Commit commit : inEffect) {
       for (TableChange change : changesTo(table, commit)) {
         if (change.matchedOn() != null) {
           keys.add(change.matchedOn());
@@ -151,7 +161,10 @@ final class SideHistory {
         keys, retained ? () -> writesOf(runs, table) : Optional::empty, onlyUpserted(table));
   }
 
-  /** Spec ids are a branch's own, so each run is read through the table of its own commit. */
+  /**
+   * Partition spec ids differ between branches, so each run is read through the table as of its own
+   * commit.
+   */
   private Optional<Writes> writesOf(Collection<Upsert> runs, TableEntry table) {
     List<Writes.Span> spans = new ArrayList<>();
     for (Upsert run : runs) {

@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.Snapshot;
 
-/** Writes rows that come from outside, and have only some of a table's columns. */
+/** Writes the rows of a load, which may supply only some of the table's columns. */
 public final class ArrivingRows {
   private final TargetTable target;
   private final List<Integer> positions;
@@ -24,12 +24,12 @@ public final class ArrivingRows {
     this.positions = target.positions(columns);
   }
 
-  /** Where the columns are in the table. */
+  /** The table position of each supplied column. */
   public List<Integer> positions() {
     return positions;
   }
 
-  /** What the table gives the column of this index if a row leaves it out. */
+  /** The default of the supplied column at this index. */
   public Expr defaultOf(int index) {
     return target.defaults().valueOf(positions.get(index));
   }
@@ -40,7 +40,7 @@ public final class ArrivingRows {
     return run(RowChanges.inserting(whole, new RowChanges.ChangeOnce()));
   }
 
-  /** As {@link #insert}, in the place of all rows. */
+  /** As {@link #insert}, but the new rows replace all existing rows. */
   public long overwrite(Plan rows, List<? extends Expr> values) {
     Plan whole = target.project(rows, target.complete(positions, values));
     RowChanges changes = RowChanges.inserting(whole, new RowChanges.ChangeOnce());
@@ -56,9 +56,9 @@ public final class ArrivingRows {
   }
 
   /**
-   * Puts each row in the place of the one with its primary key, or only removes that one where it
-   * is not {@code present}. No key may come twice. Columns that do not arrive keep their values.
-   * Returns how many rows it changed: one that is the same as before is not written.
+   * Upserts each row by its primary key or, where {@code present} is false, deletes the row with
+   * that key. No key may occur twice. Columns that are not supplied keep their values. Returns the
+   * number of rows changed; a row that equals the stored one is not written.
    */
   public long replaceByKey(Plan rows, List<? extends Expr> values, Expr present) {
     Plan stored = target.scan().plan();

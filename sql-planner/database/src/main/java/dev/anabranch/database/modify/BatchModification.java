@@ -23,11 +23,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a JDBC batch as if entry by entry. Where no entry can see those before it, which is usual
- * for {@code INSERT ... VALUES} and upserts, they are one write and nothing is planned for each.
+ * Runs a JDBC batch with the same result as running its entries one by one. If no entry can depend
+ * on an earlier one, as is usual for {@code INSERT ... VALUES} and upserts, the batch is planned
+ * and written as a whole.
  */
 public final class BatchModification {
-  private static final int ROWS_AT_ONCE = 2048;
+  private static final int ROWS_PER_BATCH = 2048;
 
   private final List<? extends List<? extends @Nullable Object>> entries;
   private final VersionedTable table;
@@ -72,16 +73,20 @@ public final class BatchModification {
     return !insert.overwrite()
         && !rows.isEmpty()
         && rows.stream().flatMap(List::stream).noneMatch(ParsedExpression::hasSubquery)
-        && (upsert == null || (rows.size() == 1 && isTheSameForAll(upsert)))
+        && (upsert == null || (rows.size() == 1 && canSharePlan(upsert)))
         && entries.stream().allMatch(BatchModification::allScalar);
   }
 
-  /** A join loses the order that generated keys need, and a moved key meets later entries. */
-  private boolean isTheSameForAll(Dml.OnConflict upsert) {
+  /**
+   * Whether one plan can serve all entries of an upsert. It cannot with identities, since its join
+   * loses the order of generated keys, nor if {@code SET} changes a key that a later entry could
+   * match.
+   */
+  private boolean canSharePlan(Dml.OnConflict upsert) {
     return table.definition().identities().isEmpty()
         && !varies(upsert.where())
         && upsert.assignments().stream().noneMatch(set -> varies(set.value()))
-        && !UpsertPlanner.movesKey(upsert, TargetTable.of(table, null, context));
+        && !UpsertPlanner.assignsKey(upsert, TargetTable.of(table, null, context));
   }
 
   private static boolean varies(@Nullable ParsedExpression value) {
@@ -102,7 +107,7 @@ public final class BatchModification {
     List<List<ParsedExpression>> values = requireNonNull(insert.source()).valueRows();
     ParameterRows rows = new ParameterRows(values, target.positions(insert.columns()), target);
     List<Batch> batches = new ArrayList<>();
-    int step = Math.max(1, ROWS_AT_ONCE / values.size());
+    int step = Math.max(1, ROWS_PER_BATCH / values.size());
     for (int start = 0; start < entries.size(); start += step) {
       context.evaluation().cancellation().check();
       batches.add(rows.of(entries.subList(start, Math.min(entries.size(), start + step))));

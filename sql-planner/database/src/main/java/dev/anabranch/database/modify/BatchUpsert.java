@@ -16,7 +16,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A batch of one-row upserts, as one statement for each run of entries in which no key repeats. */
+/**
+ * Runs a batch of one-row upserts. One statement cannot upsert a key twice, so the batch is cut
+ * into runs in which no key repeats, and each run is one statement.
+ */
 final class BatchUpsert {
   private final Dml.OnConflict clause;
   private final TargetTable target;
@@ -26,7 +29,7 @@ final class BatchUpsert {
   private final List<Batch> run = new ArrayList<>();
   private int nextEntry;
 
-  /** Sets the count of each entry that inserts or updates a row. */
+  /** Running it sets {@code counts[i]} to 1 for each entry that inserts or updates a row. */
   BatchUpsert(Dml.OnConflict clause, TargetTable target, long[] counts) {
     this.clause = clause;
     this.target = target;
@@ -41,11 +44,11 @@ final class BatchUpsert {
         seen.enter(batch);
         int start = 0;
         for (int row = 0; row < batch.size(); row++) {
-          if (!seen.take(row)) {
+          if (!seen.claim(row)) {
             extendRun(batch, start, row);
             finishRun();
             seen.releaseAll();
-            seen.take(row);
+            seen.claim(row);
             start = row;
           }
         }
@@ -55,7 +58,7 @@ final class BatchUpsert {
     finishRun();
   }
 
-  /** Adds some rows, each followed by the number of its entry. */
+  /** Appends rows to the current run, with an extra column for each row's entry number. */
   private void extendRun(Batch batch, int from, int to) {
     int count = to - from;
     Vector[] rows = Batches.newVectors(types);

@@ -22,7 +22,7 @@ final class ChangeSink implements RowSink {
   private final TargetTable target;
   private final TableConstraints constraints;
   private final TableWrite write;
-  private final List<KeptRows> observers;
+  private final List<CapturedRows> observers;
   private final @Nullable ObjIntConsumer<Batch> onTouch;
   private final Identities identities;
   private final AtomicLong touched = new AtomicLong();
@@ -32,7 +32,7 @@ final class ChangeSink implements RowSink {
       TargetTable target,
       TableConstraints constraints,
       TableWrite write,
-      List<KeptRows> observers,
+      List<CapturedRows> observers,
       @Nullable ObjIntConsumer<Batch> onTouch) {
     this.onTouch = onTouch;
     this.changes = changes;
@@ -65,7 +65,7 @@ final class ChangeSink implements RowSink {
     private final Consumer<Batch> check = constraints.newRowCheck();
     private final RowSink.Writer files = write.rows().newWriter();
     private final @Nullable SeenKeys seenKeys =
-        changes.repeats() instanceof RowChanges.KeepFirst first
+        changes.onRepeat() instanceof RowChanges.KeepFirst first
             ? new SeenKeys(first.keys(), types, target.context().memory())
             : null;
     private final @Nullable Consumer<Batch> returned = target.returned();
@@ -100,7 +100,7 @@ final class ChangeSink implements RowSink {
     private int deleteOldRows(Batch batch) {
       int fresh =
           write.deletedRows().add(batch.column(width), batch.column(width + 1), batch.size(), rows);
-      if (fresh < batch.size() && changes.repeats() instanceof RowChanges.Refuse refuse) {
+      if (fresh < batch.size() && changes.onRepeat() instanceof RowChanges.Refuse refuse) {
         throw SqlState.CARDINALITY_VIOLATION.error(
             "%s would change a row of %s twice, because two source rows match it. Remove the"
                 + " duplicates from the source.",
@@ -114,7 +114,7 @@ final class ChangeSink implements RowSink {
       int kept = 0;
       for (int row = 0; row < batch.size(); row++) {
         rows[kept] = row;
-        kept += seen.take(row) ? 1 : 0;
+        kept += seen.claim(row) ? 1 : 0;
       }
       return kept;
     }

@@ -10,7 +10,10 @@ import dev.anabranch.storage.write.TableWrite;
 import java.util.List;
 import org.apache.iceberg.DeleteFile;
 
-/** Moves a table's rows into better files, in a snapshot of its own that changes no row. */
+/**
+ * Compaction: rewrites a table's rows into larger files, in a separate snapshot that changes no
+ * row.
+ */
 public final class Compactor {
   private Compactor() {}
 
@@ -21,7 +24,7 @@ public final class Compactor {
    */
   public record Outcome(int rewrittenFiles, int removedDeleteFiles, int newFiles) {}
 
-  /** {@code OPTIMIZE TABLE}. It leaves a tidy table untouched. */
+  /** {@code OPTIMIZE TABLE}. It does nothing if no file needs rewriting. */
   public static Outcome optimize(VersionedTable table, QueryContext context) {
     TableSource source = TableRows.source(table, context);
     List<List<LiveFile>> groups = Compaction.untidyFiles(table, source, WritePlans.order(table));
@@ -39,8 +42,8 @@ public final class Compactor {
     }
   }
 
-  static void foldIfDue(VersionedTable table, QueryContext context) {
-    // The files of another catalog's table are its owner's to tidy.
+  static void compactIfDue(VersionedTable table, QueryContext context) {
+    // Tables of attached catalogs are never compacted automatically: that is up to their owner.
     if (!table.isVersioned() || !Compaction.isFoldDue(table)) {
       return;
     }

@@ -27,7 +27,7 @@ import org.apache.iceberg.Snapshot;
  * files whole.
  */
 record DeleteAll(TargetTable target) implements Modification {
-  static boolean isMeant(Dml.Delete delete, TargetTable target) {
+  static boolean appliesTo(Dml.Delete delete, TargetTable target) {
     ParsedExpression where = delete.where();
     return delete.using() == null
         && (where == null || isTrue(target.scan().condition(where, Exprs.TRUE), target.context()));
@@ -44,7 +44,7 @@ record DeleteAll(TargetTable target) implements Modification {
     try {
       return Boolean.TRUE.equals(Constants.evaluate(condition, context.evaluation()));
     } catch (AnabranchException e) {
-      // It is an error only if there is a row to test.
+      // The ordinary DELETE will raise it, but only if the table has a row to test.
       TableRange.requireMisfit(e);
       return false;
     }
@@ -66,7 +66,7 @@ record DeleteAll(TargetTable target) implements Modification {
     VersionedTable table = target.table();
     Snapshot before = table.currentSnapshot();
     Result result = target.returned() == null ? dropFiles() : rowByRow().run();
-    // With a key, this is a write of each row like any other DELETE.
+    // Only a table with no key records an overwrite. With a key, this is an ordinary DELETE.
     if (table.mergesAsBag()) {
       target.declareOverwrite(TableRange.WHOLE_TABLE.toOverwriteOf(table).asImplied(), before);
     }

@@ -23,17 +23,23 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The range of a {@code DELETE}, as a test of the table's own columns. What it reads from other
- * tables is asked now and written out, since those may be gone by the time of a merge:
+ * Computes the range of a {@code DELETE}, as a predicate on the table's own columns. Subqueries are
+ * evaluated now and replaced by their values, since the tables that they read may be gone by the
+ * time of a merge:
  *
  * <pre>
- * day IN (SELECT day FROM staging)             day IN (DATE '2025-03-01', DATE '2025-03-02')
- * day >= (SELECT min(day) FROM staging)        day >= DATE '2025-03-01'
- * USING staging s WHERE t.day = s.day          as the first, and so is such an EXISTS
+ * WHERE clause                           stored range
+ * day IN (SELECT day FROM staging)       day IN (DATE '2025-03-01', DATE '2025-03-02')
+ * day >= (SELECT min(day) FROM staging)  day >= DATE '2025-03-01'
  * </pre>
+ *
+ * <p>An equality in {@code USING} or in a correlated {@code EXISTS} is treated like the {@code IN}.
  */
 public final class DeletedRange {
-  /** The range, and the real predicate if that may be narrower and can be asked again. */
+  /**
+   * The range, with the exact predicate if the range may be wider and the predicate can be
+   * evaluated again.
+   */
   public record Found(TableRange range, @Nullable DeletePredicate selection) {}
 
   private final List<Column> own;
@@ -82,7 +88,7 @@ public final class DeletedRange {
           implied.addAll(matches(join, mark));
         }
       } catch (AnabranchException e) {
-        // The statement itself may never run a subquery that would fail.
+        // Leave this part out of the range. The DELETE itself may never run the failing subquery.
         TableRange.requireMisfit(e);
       }
     }
@@ -100,7 +106,7 @@ public final class DeletedRange {
     return values;
   }
 
-  /** What holds for every row that an {@code IN} or an {@code EXISTS} lets through. */
+  /** Conditions on the table's columns that an {@code IN} or {@code EXISTS} subquery implies. */
   private List<Expr> matches(Plan.Join join, Plan.Mark mark) {
     if (join.method() != Plan.JoinMethod.LATERAL) {
       return equalities(mark.test(), join.right());
@@ -115,7 +121,10 @@ public final class DeletedRange {
         : List.of();
   }
 
-  /** For each value of ours that the condition equates with one of the rows', those values. */
+  /**
+   * For each equality between an expression of the table and one of {@code others}, a test that the
+   * former is among the latter's values.
+   */
   private List<Expr> equalities(Expr condition, Plan others) {
     List<Expr> parts = Exprs.conjuncts(condition);
     Plan rows =

@@ -18,7 +18,8 @@ import org.apache.iceberg.types.Types.NestedField;
 
 /**
  * Plans {@code MERGE INTO} as one join of source and target. Each joined row gets the number of the
- * first clause that takes it, and each new value is a {@code CASE} on that number.
+ * first {@code WHEN} clause that applies to it, and each new value is a {@code CASE} on that
+ * number.
  */
 final class MergePlanner {
   private final Dml.Merge merge;
@@ -86,8 +87,9 @@ final class MergePlanner {
   }
 
   /**
-   * The target's columns by which {@code ON} tells whether a row is there already. One that it only
-   * filters by, as in {@code t.day > ?}, counts only if there is no other.
+   * The field ids of the {@code ON} columns, which act as a key when branches of a table with no
+   * key are merged. A column that {@code ON} only filters by, as in {@code t.day > ?}, counts only
+   * if there is no other.
    */
   private List<Integer> matchedOn() {
     if (!target.table().mergesAsBag()
@@ -157,7 +159,10 @@ final class MergePlanner {
     };
   }
 
-  /** A clause sees only the sides that its rows have. */
+  /**
+   * The names in a clause's scope: {@code NOT MATCHED} sees only the source, and {@code NOT MATCHED
+   * BY SOURCE} only the target.
+   */
   private PlanBuilder visibleTo(Dml.When clause) {
     PlanBuilder names =
         switch (clause.match()) {

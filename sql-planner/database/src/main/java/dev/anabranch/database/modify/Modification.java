@@ -12,22 +12,28 @@ import java.util.function.Consumer;
 import org.apache.iceberg.Snapshot;
 
 /**
- * A statement that changes one table's rows, bound and ready to run. After a failure the table
- * object is of no use, and the files that were written are gone.
+ * A statement that changes one table's rows, bound and ready to run. If it fails, its files are
+ * deleted and the table object must be discarded.
  */
 public sealed interface Modification permits RowModification, Overwrite, DeleteAll {
-  /** The work, for {@code EXPLAIN}. Running it finds the rows, and writes none. */
+  /** The plan for {@code EXPLAIN}. Running it finds the rows, but writes nothing. */
   Plan plan();
 
-  /** Changes the table object, once. The caller saves and commits it. */
+  /**
+   * Applies the change to the table object. Call it once; the caller then saves and commits the
+   * table.
+   */
   Result run();
 
-  /** Writes nothing. */
+  /** Binds the statement, and writes nothing yet. */
   static Modification bind(Dml statement, VersionedTable table, QueryContext context) {
     return bind(statement, TargetTable.of(table, statement.alias(), context));
   }
 
-  /** Running it shows {@code returned} the rows that it writes, or those of a {@code DELETE}. */
+  /**
+   * For {@code RETURNING}: running it passes {@code returned} the rows that it writes, or those
+   * that a {@code DELETE} removes.
+   */
   static Modification bind(
       Dml statement, VersionedTable table, QueryContext context, Consumer<Batch> returned) {
     if (statement instanceof Dml.Merge
@@ -53,7 +59,7 @@ public sealed interface Modification permits RowModification, Overwrite, DeleteA
 
           @Override
           public Modification visit(Dml.Delete delete) {
-            return DeleteAll.isMeant(delete, target)
+            return DeleteAll.appliesTo(delete, target)
                 ? new DeleteAll(target)
                 : new RowModification(
                     target, UpdatePlanner.delete(delete.using(), delete.where(), target), false);
@@ -92,7 +98,7 @@ public sealed interface Modification permits RowModification, Overwrite, DeleteA
     return new RowModification(target, UpdatePlanner.fill(target.position(column), target), false);
   }
 
-  /** {@code TRUNCATE}: drops every file, unread. */
+  /** {@code TRUNCATE}: drops every file without reading it. */
   static void truncate(VersionedTable table, QueryContext context) {
     Snapshot before = table.currentSnapshot();
     TargetTable target = TargetTable.of(table, null, context);

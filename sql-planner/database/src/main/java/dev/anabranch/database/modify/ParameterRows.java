@@ -29,8 +29,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a batch's entries into a table's rows, a column at a time. Each value keeps the type that
- * it has when it runs alone, so the {@code VALUES} are compiled once for each mix of types.
+ * Turns the parameters of a JDBC batch into table rows, a column at a time. Each value must keep
+ * the type that it would have if its entry ran alone, so the {@code VALUES} are compiled once for
+ * each combination of parameter types.
  */
 final class ParameterRows {
   private final List<List<ParsedExpression>> values;
@@ -80,7 +81,10 @@ final class ParameterRows {
     return new Batch(ordered, order.length);
   }
 
-  /** Updates {@link #lastTypes}. A null takes the type of the value before it. */
+  /**
+   * Updates {@link #lastTypes} for this entry, and returns whether they changed. A null keeps the
+   * previous entry's type.
+   */
   private boolean typesChange(List<? extends @Nullable Object> entry) {
     List<DataType> before = lastTypes;
     if (lastValues.length != entry.size()) {

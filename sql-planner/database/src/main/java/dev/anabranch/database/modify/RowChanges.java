@@ -12,42 +12,48 @@ import java.util.Set;
 /**
  * What a statement does to a table, as a plan with a row for each row that it touches.
  *
- * @param plan has the new row's columns if it {@code writes}. If it {@code deletes}, they are
- *     followed by the old row's file and position, null if there is none, and by whether the new
- *     row counts. Any later columns are not looked at.
- * @param assigned the columns that may get values that they did not have
- * @param matchedOn the ids of the columns that stand in for a key that the table lacks, if any
+ * @param plan starts with the new row's columns, if it {@code writes}. If it {@code deletes}, next
+ *     come the old row's file and position (null if there is no old row), and a flag that says
+ *     whether to write the new row. Further columns are ignored.
+ * @param assigned the positions of the columns whose values may change
+ * @param matchedOn the field ids of a {@code MERGE INTO}'s {@code ON} columns, if the table has no
+ *     key
  */
 record RowChanges(
     Plan plan,
     boolean writes,
     boolean deletes,
     Set<Integer> assigned,
-    Repeats repeats,
+    OnRepeat onRepeat,
     List<Integer> matchedOn) {
-  RowChanges(Plan plan, boolean writes, boolean deletes, Set<Integer> assigned, Repeats repeats) {
-    this(plan, writes, deletes, assigned, repeats, List.of());
+  RowChanges(Plan plan, boolean writes, boolean deletes, Set<Integer> assigned, OnRepeat onRepeat) {
+    this(plan, writes, deletes, assigned, onRepeat, List.of());
   }
 
-  /** What it means when a statement reaches one row or key twice. */
-  sealed interface Repeats {}
+  /** What to do when a statement reaches the same row or key twice. */
+  sealed interface OnRepeat {}
 
-  /** An old row changes once; a new key is an ordinary duplicate. */
-  record ChangeOnce() implements Repeats {}
+  /** A stored row is changed only once. A repeated new key is an ordinary duplicate-key error. */
+  record ChangeOnce() implements OnRepeat {}
 
-  /** An old row is a cardinality error. So is a new key among {@code arbiters}. */
-  record Refuse(String statement, List<UniqueKey> arbiters) implements Repeats {}
+  /**
+   * Reaching a stored row twice is a cardinality error, and so is repeating a new key of {@code
+   * arbiters}.
+   */
+  record Refuse(String statement, List<UniqueKey> arbiters) implements OnRepeat {}
 
   /** A new row is left out if an earlier one had one of these keys. */
-  record KeepFirst(List<UniqueKey> keys) implements Repeats {}
+  record KeepFirst(List<UniqueKey> keys) implements OnRepeat {}
 
   boolean onlyDeletes() {
     return assigned.isEmpty();
   }
 
-  /** False where sorting would change which row is first. */
+  /**
+   * False if the first of several rows with a key wins, since sorting would change which is first.
+   */
   boolean canBeSorted() {
-    return !(repeats instanceof KeepFirst);
+    return !(onRepeat instanceof KeepFirst);
   }
 
   /** Also false where the caller will match generated keys to its rows by their order. */
@@ -59,11 +65,14 @@ record RowChanges(
     return writes && sorted ? WritePlans.sorted(plan, table) : plan;
   }
 
-  static RowChanges inserting(Plan rows, Repeats repeats) {
-    return new RowChanges(rows, true, false, TargetTable.everyColumn(rows.columns()), repeats);
+  static RowChanges inserting(Plan rows, OnRepeat onRepeat) {
+    return new RowChanges(rows, true, false, TargetTable.everyColumn(rows.columns()), onRepeat);
   }
 
-  /** The plan of a change that deletes; {@code old} is a scan's columns, the hidden ones last. */
+  /**
+   * Builds the {@code plan} of a change that deletes. {@code old} is a table scan's columns, ending
+   * in the file and position; {@code counts} is true where the new row is to be written.
+   */
   static Plan.Project project(
       Plan input, List<? extends Expr> newRow, List<Column> old, Expr counts) {
     List<Expr> values = new ArrayList<>(newRow);

@@ -5,9 +5,9 @@ import dev.anabranch.database.result.Result;
 import dev.anabranch.engine.plan.Plan;
 
 /**
- * A statement that is one plan of changes.
+ * A statement that runs as a single {@link RowChanges} plan.
  *
- * @param inOrder whether rows are written, and get their identities, in the plan's order
+ * @param inOrder whether rows are written, and get their identity values, in the plan's order
  */
 record RowModification(TargetTable target, RowChanges changes, boolean inOrder)
     implements Modification {

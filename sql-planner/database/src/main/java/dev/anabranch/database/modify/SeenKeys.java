@@ -12,8 +12,8 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * The keys that earlier rows have taken. A row takes all of its keys or none, so the rows must come
- * in order, on one thread.
+ * The unique keys that a statement's earlier rows have claimed, for {@code ON CONFLICT}. A row
+ * claims all of its keys or none, so rows must come in order, on one thread.
  */
 final class SeenKeys implements AutoCloseable {
   private final List<Key> keys;
@@ -27,27 +27,27 @@ final class SeenKeys implements AutoCloseable {
   /** Moves to the next batch. */
   void enter(Batch batch) {
     keys.forEach(key -> key.number(batch));
-    // The next batch may double the arrays.
+    // Reserve twice the size, since the next batch may double the hash tables.
     reservation.resize(2 * keys.stream().mapToLong(key -> key.values.retainedBytes()).sum());
   }
 
-  /** Answers false, and takes nothing, if one of the row's keys is taken. */
-  boolean take(int row) {
+  /** Claims the row's keys. Returns false, and claims none, if one is already claimed. */
+  boolean claim(int row) {
     for (Key key : keys) {
-      if (key.ids[row] >= 0 && key.taken.get(key.ids[row])) {
+      if (key.ids[row] >= 0 && key.claimed.get(key.ids[row])) {
         return false;
       }
     }
     for (Key key : keys) {
       if (key.ids[row] >= 0) {
-        key.taken.set(key.ids[row]);
+        key.claimed.set(key.ids[row]);
       }
     }
     return true;
   }
 
   void releaseAll() {
-    keys.forEach(key -> key.taken.clear());
+    keys.forEach(key -> key.claimed.clear());
   }
 
   @Override
@@ -58,7 +58,7 @@ final class SeenKeys implements AutoCloseable {
   private static final class Key {
     final UniqueKey key;
     final GroupTable values;
-    final BitSet taken = new BitSet();
+    final BitSet claimed = new BitSet();
 
     /** For each row of the batch the number of its key, or -1 if a part of it is null. */
     int[] ids = {};

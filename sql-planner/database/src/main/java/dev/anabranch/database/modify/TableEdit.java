@@ -29,7 +29,10 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
 import org.jspecify.annotations.Nullable;
 
-/** One statement's change to one table: its plans, its snapshot, and then the check of its keys. */
+/**
+ * One statement's change to one table: runs its plans, adds a snapshot, and then checks the unique
+ * keys.
+ */
 final class TableEdit implements AutoCloseable {
   private static final int MAX_GENERATED_KEYS = 2_000_000;
 
@@ -40,14 +43,14 @@ final class TableEdit implements AutoCloseable {
   private final boolean sorted;
   private final TableWrite write;
   private final List<UniqueKey> keys;
-  private final KeptRows newRows;
-  private final KeptRows generatedKeys;
+  private final CapturedRows newRows;
+  private final CapturedRows generatedKeys;
 
   TableEdit(TargetTable target) {
     this(target, true);
   }
 
-  /** Files claim the table's order only if they are {@code sorted}. */
+  /** The new files are marked with the table's sort order only if {@code sorted}. */
   TableEdit(TargetTable target, boolean sorted) {
     this.target = target;
     this.sorted = sorted;
@@ -58,12 +61,12 @@ final class TableEdit implements AutoCloseable {
         WritePlans.open(table, sorted ? WritePlans.order(table) : SortOrder.unsorted(), context);
     this.keys = UniqueKey.allOf(table);
     this.newRows =
-        new KeptRows(
+        new CapturedRows(
             IntStream.range(0, keys.isEmpty() ? 0 : target.width()).boxed().toList(),
             KeyCheck.MAX_LISTED_KEYS);
     List<Integer> identities = List.copyOf(table.definition().identities().keySet());
     this.generatedKeys =
-        new KeptRows(
+        new CapturedRows(
             TableRows.positions(table, identities).stream().sorted().toList(), MAX_GENERATED_KEYS);
   }
 
@@ -76,7 +79,7 @@ final class TableEdit implements AutoCloseable {
     return apply(changes, inOrder, null);
   }
 
-  /** Also shows {@code onTouch} each row of the plan that touches one, from any thread. */
+  /** Also calls {@code onTouch}, from any thread, with each row of the plan that changes a row. */
   long apply(RowChanges changes, boolean inOrder, @Nullable ObjIntConsumer<Batch> onTouch) {
     ChangeSink sink =
         new ChangeSink(
@@ -85,7 +88,7 @@ final class TableEdit implements AutoCloseable {
     return sink.touched();
   }
 
-  /** Drops every file, unread. */
+  /** Drops every file without reading it. */
   void removeAll() {
     TableSource source = TableRows.source(table, context);
     source.files(Pruning.KEEP_ALL).forEach(write::remove);
@@ -107,19 +110,19 @@ final class TableEdit implements AutoCloseable {
     }
     for (UniqueKey key : keys) {
       if (!written.isEmpty() && !Collections.disjoint(key.positions(), changes.assigned())) {
-        verify(key, changes.repeats(), TableRows.scan(table, arrived(written)));
+        verify(key, changes.onRepeat(), TableRows.scan(table, arrived(written)));
       }
     }
     if (count > 0) {
-      Compactor.foldIfDue(table, context);
+      Compactor.compactIfDue(table, context);
     }
     write.keep();
     return new Result(null, count, generatedKeys(), List.of());
   }
 
-  private void verify(UniqueKey key, RowChanges.Repeats repeats, Plan arrived) {
+  private void verify(UniqueKey key, RowChanges.OnRepeat onRepeat, Plan arrived) {
     KeyCheck check = new KeyCheck(key, table, context);
-    if (!(repeats instanceof RowChanges.Refuse refuse && refuse.arbiters().contains(key))) {
+    if (!(onRepeat instanceof RowChanges.Refuse refuse && refuse.arbiters().contains(key))) {
       check.verify(arrived);
       return;
     }

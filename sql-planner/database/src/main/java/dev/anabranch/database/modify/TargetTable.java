@@ -48,14 +48,15 @@ record TargetTable(
   }
 
   /**
-   * Notes a truncation or an overwrite that began at the snapshot {@code before}. One that changed
-   * no row still makes a commit where another branch could fill its range and be merged.
+   * Records a truncation or an overwrite that began at the snapshot {@code before}. In a table with
+   * no key, even one that changed no row makes a commit if there are other branches: they could
+   * write to its range and then be merged.
    */
   void declareOverwrite(TableChange overwrite, @Nullable Snapshot before) {
     if (table.currentSnapshot() != before) {
       table.declare(overwrite);
     } else if (table.mergesAsBag() && context.hasSeveralBranches()) {
-      // It removed nothing that a concurrent writer can have seen, so that one may follow it.
+      // It removed no row, so record it as implied, which lets concurrent writers commit after it.
       table.declare(overwrite.asImplied());
       table.touch();
     }

@@ -38,7 +38,8 @@ final class UpdatePlanner {
     PlanBuilder scan = target.scan();
     List<Column> old = scan.plan().columns();
     Plan chosen = choose(scan, using, where, target).plan();
-    // A row that is to be returned stands in the place of a new row, which does not count.
+    // For RETURNING, the deleted row travels in the new row's columns, flagged as not to be
+    // written.
     List<Column> row = old.subList(0, target.returned() == null ? 0 : target.width());
     Plan changes = RowChanges.project(chosen, row, old, Exprs.FALSE);
     return new RowChanges(changes, !row.isEmpty(), true, Set.of(), new RowChanges.ChangeOnce());

@@ -24,13 +24,13 @@ import java.util.Set;
 
 /** Plans {@code INSERT ... ON CONFLICT} as a join of the proposed rows with the table. */
 final class UpsertPlanner {
-  /** A generous guess, which leaves room for the query. */
+  /** A deliberate overestimate, which leaves memory for the rest of the query. */
   private static final int BYTES_PER_SEEN_KEY = 512;
 
   private UpsertPlanner() {}
 
-  /** Whether {@code SET} may name a column of a key that the clause handles. */
-  static boolean movesKey(Dml.OnConflict clause, TargetTable target) {
+  /** Whether {@code SET} may assign a column of one of the clause's conflict keys. */
+  static boolean assignsKey(Dml.OnConflict clause, TargetTable target) {
     return arbiters(clause, target).stream()
         .flatMap(key -> key.of(target.table().columns()).stream())
         .anyMatch(
@@ -40,7 +40,10 @@ final class UpsertPlanner {
                     .anyMatch(part -> Names.same(part, column.name())));
   }
 
-  /** Columns of {@code proposed} after the table's are passed on, after those of the changes. */
+  /**
+   * Any columns of {@code proposed} beyond the table's are passed through, at the end of the
+   * resulting plan.
+   */
   static RowChanges plan(Dml.OnConflict clause, Plan proposed, TargetTable target) {
     List<UniqueKey> keys = arbiters(clause, target);
     if (!clause.assignments().isEmpty()) {
@@ -68,7 +71,10 @@ final class UpsertPlanner {
     return new WindowCall(AggregateCall.of(output, "row_number"), WindowCall.Frame.DEFAULT, false);
   }
 
-  /** Slower than {@link SeenKeys}, but it spills. A key with a null in it repeats no other. */
+  /**
+   * Keeps the first row of each key. Slower than {@link SeenKeys}, but it can spill. Keys that
+   * contain a null are all distinct.
+   */
   private static Plan firstOfEach(Plan rows, List<Column> key, List<Plan.SortKey> order) {
     Column copy = new Column("copy", DataType.BIGINT);
     List<Expr> kept = new ArrayList<>();
@@ -83,7 +89,7 @@ final class UpsertPlanner {
         || rowsRead(proposed) * BYTES_PER_SEEN_KEY > context.memory().limit();
   }
 
-  /** Infinite where rows are generated. */
+  /** An estimate of the rows that the plan scans; infinite if it generates rows. */
   private static double rowsRead(Plan plan) {
     if (plan instanceof Plan.Scan scan) {
       return scan.source().estimatedRows();
@@ -146,7 +152,7 @@ final class UpsertPlanner {
         .skip(target.width())
         .map(Plan.Assignment::keep)
         .forEach(output::add);
-    // Unless SET moves a key, a duplicate of it can only come from two proposed rows.
+    // Unless SET changes the key, a duplicate can only come from two proposed rows.
     boolean keyStays = Collections.disjoint(set.assigned(), key.positions());
     return new RowChanges(
         new Plan.Project(rows.plan(), output),
@@ -161,7 +167,10 @@ final class UpsertPlanner {
         key.positions().stream().map(i -> Exprs.test("=", left.get(i), right.get(i))).toList());
   }
 
-  /** The keys on which a conflict is handled; on any other it stays an error. */
+  /**
+   * The keys whose conflicts the clause handles: its arbiters, in PostgreSQL's term. A duplicate of
+   * any other key is still an error.
+   */
   private static List<UniqueKey> arbiters(Dml.OnConflict clause, TargetTable target) {
     List<UniqueKey> all = UniqueKey.allOf(target.table());
     String name = target.table().name();

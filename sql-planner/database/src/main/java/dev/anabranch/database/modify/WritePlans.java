@@ -17,7 +17,7 @@ import org.apache.iceberg.SortDirection;
 import org.apache.iceberg.SortField;
 import org.apache.iceberg.SortOrder;
 
-/** Brings a plan's rows to a table's files, in the table's sort order. */
+/** Writes a plan's rows to a table's files, in the table's sort order. */
 public final class WritePlans {
   private WritePlans() {}
 
@@ -35,13 +35,19 @@ public final class WritePlans {
         SpillSpace.of(context.settings()));
   }
 
-  /** Writes rows with the table's columns, unchecked. Call it once for any one partition. */
+  /**
+   * Writes rows that have the table's columns, without checking constraints. All rows of one
+   * partition must come in one call.
+   */
   public static void write(
       Plan rows, VersionedTable table, TableWrite write, QueryContext context) {
     run(sorted(rows, table), write.rows(), false, context);
   }
 
-  /** The table's order, if it is by plain columns: all that {@code SORTED BY} can declare. */
+  /**
+   * The table's sort order if it uses only plain columns, as {@code SORTED BY} does; otherwise
+   * unsorted.
+   */
   static SortOrder order(VersionedTable table) {
     boolean plain =
         table.sortOrder().fields().stream()

@@ -1,6 +1,7 @@
 /**
- * Runs the statements that change a table's rows, and compaction, as plans. Edits the table it is
- * given, and moves no ref.
+ * Runs {@code INSERT}, {@code UPDATE}, {@code DELETE}, {@code MERGE INTO} and compaction, as plans.
+ * It writes files and edits the table object that it is given. It commits nothing, and moves no
+ * ref.
  */
 @NullMarked
 package dev.anabranch.database.modify;

@@ -16,11 +16,17 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the real predicate of a {@code DELETE} about rows that were written after it. */
+/**
+ * Keeps the exact predicate of a {@code DELETE}, and later tests it on rows that the transaction
+ * wrote afterwards. The range stored for the {@code DELETE} may be too wide to decide that.
+ */
 public final class DeletePredicates {
   private DeletePredicates() {}
 
-  /** Null if the plan could answer differently later, as one that reads a file could. */
+  /**
+   * Captures the predicate. Null if it could give another answer later, as when it is volatile or
+   * reads an external file.
+   */
   public static @Nullable DeletePredicate keep(
       Plan chosen, Plan scan, VersionedTable table, QueryContext context) {
     Map<Integer, Column> columns = TableRange.byId(table.schema().columns(), scan.columns());
@@ -37,7 +43,7 @@ public final class DeletePredicates {
         && !(scan.source() instanceof TableSource || scan.source() instanceof BatchSource);
   }
 
-  /** With the values that the parameters and the current time have now. */
+  /** Folds constants, so that parameters and the current time keep their present values. */
   private static Plan pinned(Plan plan, Plan scan, QueryContext context) {
     return plan == scan
         ? scan
@@ -46,9 +52,10 @@ public final class DeletePredicates {
   }
 
   /**
-   * Whether it would have chosen one of the rows, whose values are by field id. True if in doubt.
+   * Whether the {@code DELETE} would have removed one of the rows; true if that cannot be told.
+   * {@code values} has the rows' columns by field id.
    */
-  static boolean mayChoose(
+  static boolean mayMatch(
       DeletePredicate selection, Plan rows, Map<Integer, Column> values, QueryContext context) {
     List<Plan.Assignment> row = new ArrayList<>();
     for (Map.Entry<Integer, Column> then : selection.columns().entrySet()) {

@@ -18,26 +18,27 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The small queries that ranges are made from, and judged by. */
+/** The small queries that build ranges and test rows against them. */
 public final class RangeQueries {
-  private static final int MOST_LISTED = 1000;
-  private static final int CONDITIONS_AT_ONCE = 256;
+  private static final int MAX_LISTED_VALUES = 1000;
+  private static final int CONDITIONS_PER_QUERY = 256;
 
   private RangeQueries() {}
 
   /**
-   * Holds if {@code value} equals {@code candidate} in some row, and perhaps if it lies between.
+   * A condition that {@code value} is among the values of {@code candidate} in {@code rows}. It is
+   * an {@code IN} list or, if there are too many, a wider test against their minimum and maximum.
    */
   public static Expr among(Expr value, Plan rows, Expr candidate, QueryContext context) {
     Plan all = Cells.select(rows, List.of(candidate));
     Column column = all.columns().get(0);
     Plan known = new Plan.Filter(all, Exprs.test("is not null", column));
     List<Object> values =
-        first(MOST_LISTED + 1, new Plan.Aggregate(known, List.of(column), List.of()), context)
+        first(MAX_LISTED_VALUES + 1, new Plan.Aggregate(known, List.of(column), List.of()), context)
             .stream()
             .map(row -> requireNonNull(row.get(0)))
             .toList();
-    if (values.size() <= MOST_LISTED) {
+    if (values.size() <= MAX_LISTED_VALUES) {
       return values.isEmpty() ? Exprs.FALSE : new Expr.In(value, values, false);
     }
     List<AggregateCall> ends =
@@ -66,8 +67,8 @@ public final class RangeQueries {
   public static List<Boolean> anyMeets(Plan rows, List<Expr> conditions, QueryContext context) {
     List<Boolean> met = new ArrayList<>();
     // Each condition is a column, and a batch of very many would outgrow a small memory limit.
-    for (int start = 0; start < conditions.size(); start += CONDITIONS_AT_ONCE) {
-      int end = Math.min(conditions.size(), start + CONDITIONS_AT_ONCE);
+    for (int start = 0; start < conditions.size(); start += CONDITIONS_PER_QUERY) {
+      int end = Math.min(conditions.size(), start + CONDITIONS_PER_QUERY);
       Plan flags = Cells.select(rows, conditions.subList(start, end));
       List<AggregateCall> counts = new ArrayList<>();
       for (Column flag : flags.columns()) {

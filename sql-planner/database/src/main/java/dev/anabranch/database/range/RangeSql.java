@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * time become literals, and a part that cannot be written is left out, which widens the range.
  */
 public final class RangeSql {
-  private static final int LONGEST = 64 << 10;
+  private static final int MAX_SQL_LENGTH = 64 << 10;
   private static final Set<String> COMPARISONS =
       Set.of("=", "<>", "<", "<=", ">", ">=", "is distinct from", "is not distinct from");
   private static final Set<String> INFIX = Set.of("+", "-", "*", "/", "%", "||", "like", "ilike");
@@ -47,7 +47,10 @@ public final class RangeSql {
     this.context = context;
   }
 
-  /** As {@link #of(Expr)}, but keeps the user's own words where those will go on meaning it. */
+  /**
+   * As {@link #of(Expr)}, but keeps the text as typed if its meaning depends on no parameter, clock
+   * or time zone.
+   */
   public TableRange of(Expr condition, String typed) {
     return !typed.contains("?") && TableRange.isFixed(condition) && !dependsOnZone(condition)
         ? new TableRange(typed, idsIn(condition), null)
@@ -57,13 +60,16 @@ public final class RangeSql {
   public TableRange of(Expr condition) {
     Expr folded = fold(condition, context);
     String sql = widened(folded);
-    leftOut |= sql != null && sql.length() > LONGEST;
-    return sql == null || sql.length() > LONGEST || folded.equals(Exprs.TRUE)
+    leftOut |= sql != null && sql.length() > MAX_SQL_LENGTH;
+    return sql == null || sql.length() > MAX_SQL_LENGTH || folded.equals(Exprs.TRUE)
         ? TableRange.WHOLE_TABLE
         : new TableRange(sql, idsIn(folded), dependsOnZone(folded) ? zoneOf(context) : null);
   }
 
-  /** Whether a range that it has written may hold more rows than its condition. */
+  /**
+   * Whether part of a condition was left out, so that a returned range may be wider than its
+   * condition.
+   */
   public boolean hasWidened() {
     return leftOut;
   }
@@ -86,7 +92,10 @@ public final class RangeSql {
     return table.schema().columns().get(columns.indexOf(column));
   }
 
-  /** Instants compare alike in every zone, but are converted and taken apart in one. */
+  /**
+   * Comparing {@code TIMESTAMPTZ} values needs no time zone, but casts and other functions of them
+   * may.
+   */
   private static boolean dependsOnZone(Expr condition) {
     return Exprs.contains(
         condition,
@@ -113,7 +122,10 @@ public final class RangeSql {
     }
   }
 
-  /** Null stands for any row. */
+  /**
+   * The condition's SQL, less the parts that cannot be written. Null means that it matches every
+   * row.
+   */
   private @Nullable String widened(Expr condition) {
     if (!(condition instanceof Expr.And || condition instanceof Expr.Or)) {
       String sql = exact(condition);
@@ -133,7 +145,10 @@ public final class RangeSql {
     return parts.isEmpty() ? null : String.join(all ? " AND " : " OR ", parts);
   }
 
-  /** A function need not be called in SQL as it is in a plan, so its text is read back to see. */
+  /**
+   * The condition's SQL, or null if it cannot be written exactly. A function's name in a plan may
+   * not be valid SQL, so the text is parsed again and compared.
+   */
   private @Nullable String exact(Expr condition) {
     if (!columns.containsAll(Exprs.columns(condition)) || !TableRange.isFixed(condition)) {
       return null;

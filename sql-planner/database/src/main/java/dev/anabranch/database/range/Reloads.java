@@ -29,11 +29,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Finds the ranges that a transaction deleted and then filled again, which are overwrites. The
- * predicate of any other {@code DELETE} is not stored: it may hold the very values that it removed.
+ * Finds a transaction's implied overwrites: ranges that it deleted and then wrote rows into. The
+ * predicate of any other {@code DELETE} is not stored in the commit, since it may contain the very
+ * values that were to be erased.
  */
 public final class Reloads {
-  private static final int MOST_RANGES = 100;
+  private static final int MAX_RANGES = 100;
 
   private final VersionedTable table;
   private final Plan written;
@@ -64,7 +65,10 @@ public final class Reloads {
     return overwrites;
   }
 
-  /** A row that is in a deleted range at the end was written after that range's deletion. */
+  /**
+   * The implied overwrites of one table. An added row that is in a deleted range at commit time
+   * must have been written after the {@code DELETE}.
+   */
   private static List<TableChange> between(
       TableEntry start, TableEntry end, List<Deletion> deletions, MergeContext context) {
     Tables tables = context.tables();
@@ -90,34 +94,37 @@ public final class Reloads {
     List<TableRange> ranges = List.copyOf(byRange.keySet());
     List<List<Deletion>> deletions = List.copyOf(byRange.values());
     List<Expr> tests = ranges.stream().map(range -> range.over(values, context)).toList();
-    if (ranges.size() <= MOST_RANGES) {
+    if (ranges.size() <= MAX_RANGES) {
       return filledAmong(tests, deletions).mapToObj(ranges::get).toList();
     }
-    Expr hull = hullOf(tests);
-    if (!meets(List.of(hull)).get(0)) {
+    Expr covering = coveringRange(tests);
+    if (!meets(List.of(covering)).get(0)) {
       return List.of();
     }
-    for (int start = 0; start < tests.size(); start += MOST_RANGES) {
-      int end = Math.min(tests.size(), start + MOST_RANGES);
+    for (int start = 0; start < tests.size(); start += MAX_RANGES) {
+      int end = Math.min(tests.size(), start + MAX_RANGES);
       if (filledAmong(tests.subList(start, end), deletions.subList(start, end))
           .findAny()
           .isPresent()) {
-        return List.of(new RangeSql(table, written.columns(), context).of(hull));
+        return List.of(new RangeSql(table, written.columns(), context).of(covering));
       }
     }
     return List.of();
   }
 
-  /** A stored range may be wider than its predicate, which therefore has the last word. */
+  /**
+   * The indexes of the ranges that hold a written row. A stored range may be wider than its {@code
+   * DELETE}, so the exact predicate must match too.
+   */
   private IntStream filledAmong(List<Expr> tests, List<List<Deletion>> deletions) {
     List<Boolean> met = meets(tests);
     return IntStream.range(0, tests.size())
-        .filter(i -> met.get(i) && deletions.get(i).stream().anyMatch(this::mayChooseWritten));
+        .filter(i -> met.get(i) && deletions.get(i).stream().anyMatch(this::mayMatchWritten));
   }
 
-  private boolean mayChooseWritten(Deletion deletion) {
+  private boolean mayMatchWritten(Deletion deletion) {
     DeletePredicate selection = deletion.selection();
-    return selection == null || DeletePredicates.mayChoose(selection, written, values, context);
+    return selection == null || DeletePredicates.mayMatch(selection, written, values, context);
   }
 
   private List<Boolean> meets(List<Expr> tests) {
@@ -129,8 +136,11 @@ public final class Reloads {
     }
   }
 
-  /** One range that holds them all: the values of each column that every one of them pins down. */
-  private Expr hullOf(List<Expr> tests) {
+  /**
+   * One range that covers all of these. It restricts each column that every test restricts with
+   * {@code =} or {@code IN}.
+   */
+  private Expr coveringRange(List<Expr> tests) {
     List<Expr> bounds = new ArrayList<>();
     for (Column column : written.columns()) {
       List<List<Object>> pinned = tests.stream().map(test -> valuesOf(column, test)).toList();
@@ -147,7 +157,10 @@ public final class Reloads {
     return Exprs.and(bounds);
   }
 
-  /** The only values that the test lets the column have; none if it does not say. */
+  /**
+   * The values to which the test restricts the column with {@code =} or {@code IN}; empty if it
+   * does not.
+   */
   private List<Object> valuesOf(Column column, Expr test) {
     for (Expr part : Exprs.conjuncts(test)) {
       if (part instanceof Expr.In in && in.value() == column) {

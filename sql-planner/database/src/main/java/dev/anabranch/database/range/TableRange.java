@@ -18,11 +18,11 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that a truncation or an overwrite replaced.
+ * The rows that a truncation or an overwrite replaced, as a stored SQL predicate.
  *
  * @param predicate null for the whole table
- * @param columns the ids that its names meant then
- * @param zone the time zone that it was meant in, if that matters
+ * @param columns the field id of each name in the predicate, so that renames are followed
+ * @param zone the time zone in which it was written; null if it does not depend on one
  */
 public record TableRange(
     @Nullable String predicate, Map<String, Integer> columns, @Nullable String zone) {
@@ -43,8 +43,8 @@ public record TableRange(
   }
 
   /**
-   * The test of rows that have these values, by field id. A range that no longer makes sense for
-   * them, or may have meant something else then, could hold any of them.
+   * Binds the predicate to these columns, given by field id. The result is {@code TRUE}, the widest
+   * range, if it no longer binds or was written in another time zone.
    */
   public Expr over(Map<Integer, Column> values, QueryContext context) {
     if (predicate == null || (zone != null && !zone.equals(RangeSql.zoneOf(context)))) {
@@ -70,27 +70,33 @@ public record TableRange(
     }
   }
 
-  /** Each of the values under the id of the field at its position. */
+  /** Maps each field's id to the column at the same position. */
   public static Map<Integer, Column> byId(List<NestedField> fields, List<Column> values) {
     Map<Integer, Column> byId = new HashMap<>();
     fields.forEach(field -> byId.put(field.fieldId(), values.get(byId.size())));
     return byId;
   }
 
-  /** A call with no arguments, such as {@code current_date}, means something else each time. */
+  /**
+   * Whether the test gives the same answer at any time. A call with no arguments, such as {@code
+   * current_date}, is assumed not to.
+   */
   static boolean isFixed(Expr test) {
     return Functions.isDeterministic(test)
         && !Exprs.contains(test, part -> part instanceof Expr.Call && part.arguments().isEmpty());
   }
 
-  /** Throws the error again, unless it comes of an expression that does not fit its rows. */
+  /**
+   * Rethrows the error unless it only means that an expression cannot be bound or evaluated for
+   * these rows. Cancellation and I/O errors must not be swallowed.
+   */
   public static void requireMisfit(AnabranchException e) {
     if (!e.state().code().matches("(42|2[12]|0A|54).*")) {
       throw e;
     }
   }
 
-  /** How messages speak of it. */
+  /** The range as error messages show it. */
   @Override
   public String toString() {
     return predicate == null ? "the table" : StringUtils.abbreviate(predicate, 200);

@@ -1,6 +1,7 @@
 /**
- * The ranges of rows that overwrites replace: how a commit stores one, and which rows it holds
- * later. A range that cannot be told exactly is made wider, never narrower.
+ * The ranges of rows that overwrites replace: how a commit stores one as SQL, and how rows are
+ * later tested against it. A range that cannot be stored exactly is widened, never narrowed. It
+ * runs queries, and writes nothing.
  */
 @NullMarked
 package dev.anabranch.database.range;

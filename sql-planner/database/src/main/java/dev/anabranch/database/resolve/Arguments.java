@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the names, times and messages of a statement, whether written out or given for a {@code ?}.
+ * Evaluates the ref names, times and messages in a statement, each of which is a literal or a
+ * {@code ?}.
  */
 public final class Arguments {
   private final EvaluationContext evaluation;

@@ -19,7 +19,7 @@ import dev.anabranch.storage.source.RowSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The functions that stand for rows in a {@code FROM} clause. */
+/** The table functions, such as {@code table_diff} and {@code read_csv}. */
 final class CatalogFunctions {
   private static final List<String> NAMES =
       List.of(
@@ -66,7 +66,8 @@ final class CatalogFunctions {
   }
 
   /**
-   * The name may be the table's on either ref, since it may have been renamed, created or dropped.
+   * The table may have the given name on only one of the refs, if it was renamed, created or
+   * dropped.
    */
   private Plan tableDiff(List<String> arguments, @Nullable At at) {
     refuse(at, "table_diff");
@@ -115,7 +116,10 @@ final class CatalogFunctions {
     return scope.locate(path(texts(function, arguments, "table").get(0)), at);
   }
 
-  /** A name that is no SQL, such as {@code order}, can only mean itself. */
+  /**
+   * Splits a table's name into its parts. Text that does not parse, such as the keyword {@code
+   * order}, is split at its dots.
+   */
   private static List<String> path(String text) {
     try {
       return Parser.path(text);

@@ -8,7 +8,10 @@ import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
 
-/** What binding a statement looked up, which says for how long its plan holds. */
+/**
+ * The catalog entries that binding a statement looked up. Its plan can be reused while they are
+ * unchanged.
+ */
 public final class Lookups {
   private record Lookup(String ref, String key, Optional<CatalogEntry> found) {}
 
@@ -30,7 +33,10 @@ public final class Lookups {
     return found;
   }
 
-  /** Only a ref can be looked at again without a request to a server. */
+  /**
+   * Records a lookup. One in an attached catalog prevents reuse, since checking it again would cost
+   * a request to its server.
+   */
   void note(Revision revision, String key, Optional<CatalogEntry> found) {
     if (revision.isVersioned()) {
       lookups.add(new Lookup(revision.name(), key, found));
@@ -39,12 +45,18 @@ public final class Lookups {
     }
   }
 
-  /** The plan rests on something that is not an entry, such as a file or a parameter's value. */
+  /**
+   * Call it when the plan depends on something other than catalog entries, such as a file or a
+   * parameter's value.
+   */
   void preventReuse() {
     reusable = false;
   }
 
-  /** Whether every lookup would give the same again. If so, the transaction has now read them. */
+  /**
+   * Whether every lookup gives the same result now. Those that it repeats count as reads of the
+   * transaction.
+   */
   public boolean holdIn(Position position, Transaction transaction) {
     if (!reusable || !ref.equals(position.ref()) || !schema.equals(position.schema())) {
       return false;

@@ -15,7 +15,10 @@ import dev.anabranch.storage.version.History;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the names of one statement are resolved against, and what resolving them has noted. */
+/**
+ * The state shared by one statement's name resolvers: what names resolve against, and the lookups
+ * made so far.
+ */
 public final class NameContext {
   private final SessionResources resources;
   private final FileFunctions fileFunctions;
@@ -41,7 +44,7 @@ public final class NameContext {
     this.lookups = new Lookups(position.ref(), position.schema());
   }
 
-  /** The same for other parameters, with nothing looked up yet. */
+  /** A copy for other parameter values, with no lookups recorded. */
   public NameContext copyFor(MergeContext other) {
     NameContext copy = new NameContext(resources, fileFunctions, position, transaction, other);
     copy.losingRows = losingRows;
@@ -54,7 +57,7 @@ public final class NameContext {
     return new NameResolver(this, this::current, position.schema());
   }
 
-  /** The connection's ref. */
+  /** The revision of the connection's ref in this transaction. */
   public Revision current() {
     return transaction.revision(position.ref());
   }
@@ -103,12 +106,15 @@ public final class NameContext {
     return losingRows;
   }
 
-  /** From now on, a query that names this revision's branch reads it in this state. */
+  /**
+   * From now on, a query that names this revision's branch reads this revision's state. A merge
+   * tests views this way before it commits.
+   */
   public void suppose(Revision revision) {
     supposed = revision;
   }
 
-  /** What a ref's name means where a query gives it. */
+  /** Resolves a ref that a query names, taking {@link #suppose} into account. */
   Revision revisionNamed(String name) {
     return supposed != null && supposed.name().equals(name) ? supposed : transaction.revision(name);
   }

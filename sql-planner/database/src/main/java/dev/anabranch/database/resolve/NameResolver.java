@@ -29,7 +29,10 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Gives names their meaning: those of a statement, or those inside a view read at some ref. */
+/**
+ * Resolves table names and {@code AT} clauses, either in a statement or inside a view that it
+ * reads.
+ */
 public final class NameResolver implements Namespace {
   private static final int DEEPEST_VIEW = 64;
 
@@ -39,12 +42,17 @@ public final class NameResolver implements Namespace {
   private final int viewDepth;
   private final @Nullable String bareView;
 
-  /** {@code home} is asked for only if needed: a connection can outlive its branch. */
+  /**
+   * {@code home} is the revision for names that give no ref. It is lazy, since the connection's
+   * branch may have been dropped.
+   */
   NameResolver(NameContext context, Supplier<Revision> home, String schema) {
     this(context, home, schema, 0, null);
   }
 
-  /** {@code bareView} is the statement's view that led here, if no name on the way gave a ref. */
+  /**
+   * {@code bareView} is the outermost view being expanded, if no name on the way here gave a ref.
+   */
   private NameResolver(
       NameContext context,
       Supplier<Revision> home,
@@ -58,12 +66,15 @@ public final class NameResolver implements Namespace {
     this.bareView = bareView;
   }
 
-  /** This scope as if the connection were at another revision. */
+  /** A resolver that acts as if the connection were at another revision. */
   public NameResolver at(Revision revision) {
     return new NameResolver(context, () -> revision, schema, viewDepth, bareView);
   }
 
-  /** The commit that a ref names. Its keyword must fit what the name is. */
+  /**
+   * The revision that a ref names. Fails if the keyword is wrong, as in {@code AT TAG} with a
+   * branch.
+   */
   public Revision revision(At.Ref ref) {
     String name = context.arguments().text(ref.name());
     Revision named = context.revisionNamed(name);
@@ -193,14 +204,20 @@ public final class NameResolver implements Namespace {
         context.queries().scanCache());
   }
 
-  /** Whether the name reads the connection's ref only because nothing says which ref is meant. */
+  /**
+   * Whether the name falls back on the connection's ref, because neither it nor an enclosing view
+   * gives one.
+   */
   private boolean isBare(List<String> name, @Nullable At at) {
     return at == null
         && (viewDepth == 0 || bareView != null)
         && (name.size() == 1 || context.position().refIn(name.get(0)).isEmpty());
   }
 
-  /** Rows of one branch would give way to another's, though the statement names one table. */
+  /**
+   * Refuses a statement that removes rows from a table on one ref, and reads that table by a bare
+   * name from another. It would replace one branch's rows with another's, probably by mistake.
+   */
   private void refuseNamesake(Place read) {
     Place written = context.losingRows();
     if (written == null

@@ -13,7 +13,7 @@ import dev.anabranch.storage.type.Names;
 import java.util.List;
 import java.util.Optional;
 
-/** Where a name points: a schema at a revision. The object may not exist. */
+/** A resolved name: a revision, a schema and a name within it. The object need not exist. */
 public record Place(Revision revision, String schema, String name) {
   public CatalogState state() {
     return revision.state();

@@ -2,5 +2,5 @@ package dev.anabranch.database.result;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a batch gave: an update count for each of its entries, and the keys that they made. */
+/** The result of a batch: an update count for each entry, and the generated keys. */
 public record BatchResult(long[] updateCounts, @Nullable ResultStream generatedKeys) {}

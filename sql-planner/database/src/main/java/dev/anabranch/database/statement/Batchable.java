@@ -4,7 +4,7 @@ import dev.anabranch.database.result.BatchResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A statement that does a batch's work at once, and not entry by entry. */
+/** A statement that can run a whole JDBC batch at once. */
 public interface Batchable extends Statement<StatementContext> {
   /** Each row has the parameters of one entry. */
   BatchResult runBatch(StatementContext context, List<List<@Nullable Object>> rows);

@@ -30,7 +30,10 @@ public record ChangeRows(Dml syntax) implements Explainable<StatementContext>, B
     return change(context, rows, table -> BatchModification.run(syntax, rows, table, context));
   }
 
-  /** {@code entries} are the parameters of each time that {@code edit} runs the statement. */
+  /**
+   * Loads the table, applies {@code edit}, and saves it in the transaction. {@code entries} has the
+   * parameters of each execution that {@code edit} performs.
+   */
   <T> T change(
       StatementContext context,
       List<? extends List<? extends @Nullable Object>> entries,

@@ -6,7 +6,10 @@ import dev.anabranch.storage.maintenance.CatalogCheck;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** {@code CHECK CATALOG}: reads every file of one commit, or with no {@code AT} of all retained. */
+/**
+ * {@code CHECK CATALOG}: verifies every file of one commit or, with no {@code AT}, of all retained
+ * commits.
+ */
 public record CheckCatalog(@Nullable At at) implements Command<MaintenanceContext> {
   @Override
   public Result run(MaintenanceContext context) {

@@ -40,7 +40,7 @@ public record Describe(TableName name) implements Report<StatementContext> {
         && !(place.requireRelation() instanceof ViewEntry)) {
       return ColumnFacts.ofTable(place.loadTable());
     }
-    // Read by its name, so that a view which no longer works is named in the error.
+    // Bind a query on the view, not the view's own text, so that an error names the view.
     String sql = "SELECT * FROM " + Names.quote(place.name());
     return ColumnFacts.ofView(
         new ViewEntry(place.schema(), place.name(), sql, place.schema(), List.of()),

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A query's optimized plan, and all that it was made for. */
+/** A query's cached, optimized plan, with the lookups and the parameters for which it is valid. */
 record KeptPlan(Lookups lookups, Plan plan, List<ResultColumn> columns, Parameters parameters) {
   private static final Map<TypeKind, Class<?>> PLAIN_VALUES =
       Map.of(
@@ -38,14 +38,18 @@ record KeptPlan(Lookups lookups, Plan plan, List<ResultColumn> columns, Paramete
           TypeKind.TIMESTAMPTZ, Instant.class);
 
   interface Parameters {
-    /** A run's values as the plan takes them; empty if it cannot. */
+    /**
+     * Converts an execution's values to the types that the plan expects; empty if the plan cannot
+     * serve them.
+     */
     Optional<List<? extends @Nullable Object>> adapt(List<? extends @Nullable Object> values);
   }
 
-  /** A plan with this run's values in it. */
+  /** A custom plan: the current parameter values are built in as literals. */
   static KeptPlan forValues(ParsedQuery query, PlanContext context) {
     List<? extends @Nullable Object> planned = context.evaluation().parameters();
-    // The caller may refill an array or a collection, which would then still equal itself.
+    // Never reuse a plan for a mutable value: the caller may change it, and it would still equal
+    // itself.
     boolean fixed =
         planned.stream()
             .noneMatch(
@@ -59,7 +63,10 @@ record KeptPlan(Lookups lookups, Plan plan, List<ResultColumn> columns, Paramete
         values -> fixed && values.equals(planned) ? Optional.of(values) : Optional.empty());
   }
 
-  /** A plan for any values of the types that the query implies, if it gives the same columns. */
+  /**
+   * A generic plan, for any values of the parameters' inferred types. Null if the query cannot be
+   * planned without its values, or would then have other columns.
+   */
   static @Nullable KeptPlan forTypes(
       ParsedQuery query, PlanContext context, List<ResultColumn> columns) {
     Binder binder = context.newBinder();
@@ -84,7 +91,10 @@ record KeptPlan(Lookups lookups, Plan plan, List<ResultColumn> columns, Paramete
     return columns.stream().map(column -> new Field(column.label(), column.type())).toList();
   }
 
-  /** No value is converted in a way that could change an answer, as 1.5 to an INT would. */
+  /**
+   * Accepts only values of exactly the planned type, or an INT for a BIGINT. Other conversions,
+   * such as 1.5 to an INT, could change the answer.
+   */
   private static Optional<List<? extends @Nullable Object>> asTypes(
       List<? extends @Nullable Object> values, List<DataType> types) {
     List<Object> converted = new ArrayList<>();
@@ -101,7 +111,7 @@ record KeptPlan(Lookups lookups, Plan plan, List<ResultColumn> columns, Paramete
     return Optional.of(converted);
   }
 
-  /** Whether the query's names still mean what they did. */
+  /** Whether every name in the query still resolves to the same version of the same object. */
   boolean holdsIn(PlanContext context) {
     return context.confirms(lookups);
   }

@@ -8,7 +8,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.Locale;
 
-/** {@code OPTIMIZE TABLE}: the same rows in better files. */
+/** {@code OPTIMIZE TABLE}: compacts a table's files. */
 public record Optimize(TableName name) implements Command<StatementContext> {
   @Override
   public Result run(StatementContext context) {

@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Adds the steps between binding and rows, for statements that keep or explain a plan. */
+/**
+ * Adds optimizing and starting a plan as separate steps, for statements that cache or explain
+ * plans.
+ */
 public interface PlanContext extends StatementContext {
   @Override
   PlanContext withParameters(List<? extends @Nullable Object> parameters);
@@ -19,12 +22,18 @@ public interface PlanContext extends StatementContext {
 
   List<String> explain(Plan optimized);
 
-  /** From now on, each plan that has run is described to {@code analysis}. */
+  /**
+   * From now on, passes {@code analysis} the {@code EXPLAIN ANALYZE} lines of each plan that
+   * finishes.
+   */
   void analyzeTo(Consumer<List<String>> analysis);
 
   /** What this statement's binding has looked up so far. */
   Lookups lookups();
 
-  /** Whether an earlier run's lookups give the same here. If so, they now count as read. */
+  /**
+   * Whether an earlier execution's lookups give the same results now. If so, they count as read by
+   * this statement.
+   */
   boolean confirms(Lookups earlier);
 }

@@ -8,8 +8,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query. It keeps its plan while its tables stay the same. The first values of its parameters are
- * planned as literals; when others come, it tries for one plan that serves them all.
+ * A query, with its plan cache. A plan is reused while the query's tables are unchanged. The first
+ * execution gets a custom plan, with its parameters as literals. When other values arrive, it tries
+ * to build one generic plan for all values.
  */
 public final class QueryStatement implements Explainable<PlanContext> {
   private final ParsedQuery query;

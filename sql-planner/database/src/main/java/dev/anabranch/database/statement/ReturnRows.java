@@ -20,12 +20,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A change of rows with {@code RETURNING}. The answer is worked out whole before the table is
- * saved, so that an error in it undoes the change.
+ * {@code INSERT}, {@code UPDATE} or {@code DELETE} with {@code RETURNING}. The result is computed
+ * in full before the table is saved, so that an error in it undoes the change.
  */
 public record ReturnRows(Syntax.Returning syntax)
     implements Explainable<StatementContext>, Batchable {
-  /** Copies of batches, from any thread. */
+  /** Buffers copies of batches, within the memory budget. Thread-safe. */
   private static final class Held implements AutoCloseable {
     final List<Batch> batches = new ArrayList<>();
     private final MemoryBudget.Reservation memory;
@@ -62,7 +62,7 @@ public record ReturnRows(Syntax.Returning syntax)
     try (Held changed = new Held(context);
         Held answer = new Held(context)) {
       Modification modification = Modification.bind(syntax.change(), table, context, changed::add);
-      // A mistake in the list is found before the work.
+      // Bind the RETURNING list first, so that a mistake in it fails before any row is written.
       List<ResultColumn> columns = select(context, table, List.of()).columns();
       Result result = modification.run();
       try (BatchStream rows = context.run(select(context, table, changed.batches).plan())) {

@@ -7,12 +7,15 @@ import java.util.List;
 /**
  * A parsed statement that can run. It may be run many times, by one thread at a time.
  *
- * @param <C> all that it may use
+ * @param <C> the context that it needs, which limits what it can reach
  */
 public interface Statement<C extends StatementContext> {
   Result run(C context);
 
-  /** Binds what it holds, so that its parameters get types, and gives the columns of its rows. */
+  /**
+   * Binds the statement without running it, which infers its parameters' types, and returns its
+   * result columns.
+   */
   default List<ResultColumn> describe(C context) {
     return List.of();
   }

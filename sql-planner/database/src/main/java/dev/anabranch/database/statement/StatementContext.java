@@ -28,22 +28,22 @@ public interface StatementContext extends QueryContext {
 
   TransactionWrites transaction();
 
-  /** Where a name points, which must be somewhere that this statement may write. */
+  /** Resolves a table's name, and fails unless this statement may write there. */
   Place writable(TableName name);
 
   /** The branch for a schema or a check, whose name is {@code [catalog.]name}. */
   Revision writableCatalog(TableName name);
 
   /**
-   * Before binding a statement that can remove rows from this table. A bare name may then not read
-   * the table of that name on another ref.
+   * Call it before binding a statement that can remove rows from this table. It makes it an error
+   * for an unqualified name to read the same table on another ref.
    */
   void removesRowsFrom(Place place);
 
   /** An empty table, of which nothing is stored yet. */
   VersionedTable draftTable(Place place, List<ColumnSpec> columns);
 
-  /** Puts the table as it is now in the transaction. */
+  /** Stages the table's current state in the transaction. */
   default void save(Place place, VersionedTable table, String verb) {
     transaction()
         .write(
@@ -60,7 +60,7 @@ public interface StatementContext extends QueryContext {
   /** What binding a stored query looks up. */
   Lookups lookupsOf(String sql, String defaultSchema, Revision revision);
 
-  /** Loads record their files' paths from here, so that a project can be moved. */
+  /** Loads record file paths relative to this location, so that a project can be moved. */
   String warehouseLocation();
 
   boolean isWarehouseInMemory();

@@ -5,7 +5,7 @@ import dev.anabranch.database.result.Result;
 import dev.anabranch.storage.maintenance.Vacuum;
 import java.util.Locale;
 
-/** {@code VACUUM CATALOG}: frees the space of what has not been on any ref for a while. */
+/** {@code VACUUM CATALOG}: deletes the files that no retained commit uses. */
 public record VacuumCatalog(Syntax.Vacuum syntax) implements Command<MaintenanceContext> {
   @Override
   public Result run(MaintenanceContext context) {

@@ -16,9 +16,12 @@ public interface VersionContext extends StatementContext, MergeContext {
 
   void moveTo(Revision revision);
 
-  /** Before a command that takes effect at once. From then on, refs are looked up afresh. */
+  /**
+   * Call it before a command that takes effect at once, outside any transaction. Refs are then read
+   * afresh, not from the snapshot.
+   */
   void leaveSnapshot(String command);
 
-  /** The same, before one that changes refs. */
+  /** As {@link #leaveSnapshot}, for a command that changes refs. */
   void beginRefCommand(String command);
 }

@@ -1,5 +1,7 @@
 /**
- * A class for each statement. Those that define objects or move refs have packages of their own.
+ * A class for each statement, and the context interfaces that limit what each kind can reach. DDL
+ * and version control have subpackages. Statements stage their changes in the transaction, and the
+ * session commits them.
  */
 @NullMarked
 package dev.anabranch.database.statement;

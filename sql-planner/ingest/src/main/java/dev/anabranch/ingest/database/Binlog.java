@@ -15,8 +15,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * What SQL tells of a MySQL server's binary log. The connection's transaction has read each table,
- * so no DDL changes one until it ends.
+ * Inspects a MySQL server's binary log through SQL: its settings, its positions, and a snapshot
+ * that matches one. The connection's transaction has read each table, so its metadata locks keep
+ * DDL out until it ends.
  */
 public final class Binlog {
   static final Pattern CASCADE =
@@ -57,7 +58,10 @@ public final class Binlog {
     refuseSilentReplica();
   }
 
-  /** Filters on what a replica applies do no harm: its tables leave out what its log does. */
+  /**
+   * Refuses a replica that does not log what it applies. Replication filters are harmless: what
+   * they skip is missing from the tables and the log alike.
+   */
   private void refuseSilentReplica() {
     String word = variables.containsKey("log_replica_updates") ? "replica" : "slave";
     String variable = "log_" + word + "_updates";
@@ -70,7 +74,8 @@ public final class Binlog {
   }
 
   /**
-   * Refuses tables whose changes the log would not show, or that no snapshot can line up with it.
+   * Refuses tables whose changes the log would miss, or that are not InnoDB and so have no
+   * consistent snapshot.
    */
   public void requireLogged(List<SourceTable> tables) {
     List<String> status = status();
@@ -110,7 +115,7 @@ public final class Binlog {
     return new CommittedChanges(connection, range, logsCascades());
   }
 
-  /** Positions mean nothing on another server. */
+  /** The server's UUID. A position is valid only on the server that gave it. */
   public String serverId() {
     return variables.getOrDefault("server_uuid", "");
   }
@@ -136,15 +141,16 @@ public final class Binlog {
   }
 
   /**
-   * Makes the connection see the tables exactly as of the position that it returns. Writers wait
-   * for that moment: a transaction is in the log before a snapshot can see it.
+   * Starts a consistent snapshot, and returns the log position that matches it exactly. A second
+   * connection blocks writers meanwhile, because a transaction reaches the log before it becomes
+   * visible to snapshots.
    */
   public BinlogPosition beginSnapshot(List<SourceTable> tables) {
     String doing = "holding writers for the start of a snapshot, which needs RELOAD or LOCK TABLES";
     try (SourceConnection holder =
         new SourceConnection(connection.source(), connection.cancellation())) {
       holder.texts(doing, SHORT_WAITS);
-      if (!holder.call(doing, Binlog::holdAll)) {
+      if (!holder.call(doing, Binlog::lockGlobally)) {
         holder.texts(doing, lockingOf(tables));
       }
       connection.texts(doing, SHORT_WAITS);
@@ -157,9 +163,10 @@ public final class Binlog {
   }
 
   /**
-   * Where the user may, this is the better way: table locks can deadlock with other transactions.
+   * Takes the global read lock; false if the user lacks the privilege. It is preferred to table
+   * locks, which can deadlock with other transactions.
    */
-  private static boolean holdAll(Connection holder) throws SQLException {
+  private static boolean lockGlobally(Connection holder) throws SQLException {
     try (Statement statement = holder.createStatement()) {
       statement.execute("FLUSH TABLES WITH READ LOCK");
       return true;
@@ -176,7 +183,7 @@ public final class Binlog {
         + String.join(", ", tables.stream().map(table -> nameOf(table) + " READ").toList());
   }
 
-  /** Ends the transaction, for which the source's DDL would wait. */
+  /** Ends the transaction, so that it no longer blocks DDL on the source. */
   public void release() {
     connection.texts(DOING, "ROLLBACK");
   }
@@ -197,7 +204,10 @@ public final class Binlog {
             .anyMatch(line -> line.startsWith("  CONSTRAINT ") && CASCADE.matcher(line).find());
   }
 
-  /** Where InnoDB itself carries out a foreign key's actions, the log does not show them. */
+  /**
+   * Whether the log shows the rows that a cascading foreign key changes. It does not when InnoDB
+   * itself performs the cascade.
+   */
   private boolean logsCascades() {
     return "OFF".equals(variables.get("innodb_native_foreign_keys"));
   }

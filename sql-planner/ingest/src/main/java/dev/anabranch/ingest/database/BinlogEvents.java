@@ -11,12 +11,20 @@ import java.util.function.Predicate;
 final class BinlogEvents {
   private static final String DOING = "listing its binary log";
 
-  /** Without a limit of its own, the session's {@code sql_select_limit} would end the list. */
+  /**
+   * The explicit limit overrides the session's {@code sql_select_limit}, which would cut the list
+   * short.
+   */
   private static final String LIST = "SHOW BINLOG EVENTS IN ? FROM ? LIMIT " + Long.MAX_VALUE;
 
-  /** An event in a compressed transaction has no position of its own, but one of the whole's. */
+  /**
+   * One event. Inside a compressed transaction, its positions are those of the whole transaction.
+   */
   record Event(BinlogPosition start, BinlogPosition end, String type, String info) {
-    /** Each transaction, and each DDL statement, has one first, even with GTIDs turned off. */
+    /**
+     * Every transaction and every DDL statement starts with a GTID event, even with GTIDs turned
+     * off.
+     */
     boolean beginsTransaction() {
       return type.startsWith("Gtid") || type.equals("Anonymous_Gtid");
     }
@@ -35,9 +43,13 @@ final class BinlogEvents {
         .toList();
   }
 
-  /** Shows the rest of one file until the visitor answers false. */
+  /**
+   * Visits the events from this position to the end of its file, or until the visitor returns
+   * false.
+   */
   void visit(BinlogPosition from, Predicate<Event> visitor) {
-    // A result that is left early can only be dropped with its connection.
+    // Use a separate connection: the only way to abandon a streaming result is to abort its
+    // connection.
     try (SourceConnection own =
         new SourceConnection(connection.source(), connection.cancellation())) {
       own.call(

@@ -8,8 +8,8 @@ import dev.anabranch.storage.type.Names;
 import java.util.List;
 
 /**
- * A server's {@code --binlog-do-db} and {@code --binlog-ignore-db}, each as the server shows it:
- * the names with commas between them.
+ * A server's {@code --binlog-do-db} and {@code --binlog-ignore-db} options, each as the
+ * comma-separated list that the server reports.
  */
 record BinlogFilter(SourceConnection connection, String logged, String ignored, boolean foldsCase) {
   /** Refuses a database whose rows the log leaves out. */
@@ -21,7 +21,8 @@ record BinlogFilter(SourceConnection connection, String logged, String ignored, 
     } else if (!lists(logged, database)) {
       throw refusal("--binlog-do-db=" + logged, database);
     } else if (logged.length() > database.length() && !wasLoggedSinceStart(database)) {
-      // The server shows two options, and one that names a database called "a,b", alike.
+      // The server reports "a,b" both for two options and for one option that names a database
+      // called "a,b". Only a logged row proves that this database is included.
       throw SqlState.NOT_SUPPORTED.error(
           "The source '%s' shows --binlog-do-db=%s, and has logged no row of '%s' since it started. If that is one option, it names"
               + " a single database: give one for each, and add RESET. If not, run this again after a write to '%s'.",
@@ -43,7 +44,11 @@ record BinlogFilter(SourceConnection connection, String logged, String ignored, 
     return foldsCase ? Names.fold(text).contains(Names.fold(part)) : text.contains(part);
   }
 
-  /** Only a file that ends by naming the next was written under the options of that next one. */
+  /**
+   * Whether the log has a row of this database since the server last started. It searches
+   * backwards, and stops at a file that does not end in a rotation: the server restarted there,
+   * perhaps with other options.
+   */
   private boolean wasLoggedSinceStart(String database) {
     BinlogEvents events = new BinlogEvents(connection);
     List<BinlogPosition> files = events.files();

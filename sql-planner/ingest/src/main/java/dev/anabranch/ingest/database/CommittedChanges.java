@@ -22,16 +22,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * The changes that were committed within a range of the binary log.
  *
- * <p>Debezium gives rows as it meets them, and passes over all else: XA's verdicts, writes that
- * were logged as statements, partial JSON. So the range's events are listed first. An XA
- * transaction's rows are logged when it is prepared, and count where it commits:
+ * <p>Debezium reports rows in log order, and ignores XA commits and rollbacks, writes that were
+ * logged as statements, and partial JSON updates. So this class first lists the range's events
+ * itself, and fails on those that cannot be followed. An XA transaction's rows are logged when it
+ * is prepared, but take effect where it commits:
  *
  * <pre>
- *   prepare A  | prepare B   commit A   prepare C   rollback B |  commit C
- *            from                                              to
+ * prepare A | prepare B   commit A   prepare C   rollback B | commit C
+ *         from                                             to
  * </pre>
  *
- * <p>This range gives A's rows, which it goes back for, and not B's or C's. The next one gives C's.
+ * <p>This range yields A's rows, which are read from before its start, and neither B's nor C's. The
+ * next range yields C's.
  */
 public final class CommittedChanges {
   private final SourceConnection connection;
@@ -40,16 +42,19 @@ public final class CommittedChanges {
   private final Range range;
   private final Followed followed;
 
-  /** By xid, the transactions that still wait for their verdict. */
-  private final Map<String, LoggedTransaction> waiting = new HashMap<>();
+  /** By xid, the XA transactions that are prepared, and not yet committed or rolled back. */
+  private final Map<String, LoggedTransaction> undecided = new HashMap<>();
 
-  /** By xid, where the transactions commit that were prepared before the range. */
+  /** By xid, the commit position of each XA transaction that was prepared before the range. */
   private final Map<String, BinlogPosition> lateCommits = new HashMap<>();
 
-  /** By its start, each prepared transaction with rows for us. */
+  /** By start position, each prepared transaction that changes a followed table. */
   private final NavigableMap<BinlogPosition, Prepared> prepared = new TreeMap<>();
 
-  /** Debezium never reports a position past a logged rollback, until something commits. */
+  /**
+   * The end of the last transaction that is not a rollback. Reading stops there, since Debezium
+   * reports no position past a trailing rollback.
+   */
   private BinlogPosition lastEnd;
 
   private record Prepared(BinlogPosition end, @Nullable BinlogPosition commit) {}
@@ -64,10 +69,11 @@ public final class CommittedChanges {
   }
 
   /**
-   * Hands over each change, with the position at which it counts.
+   * Passes each change to {@code changes}, with the position at which it takes effect.
    *
-   * @param hint what the read of the range before this one returned. It only saves time.
-   * @return the start of the oldest XA transaction in the range that has no verdict yet
+   * @param hint what this method returned for the previous range, if anything. It only shortens the
+   *     search for prepared transactions.
+   * @return the start of the range's oldest XA transaction that is still undecided
    */
   public Optional<BinlogPosition> read(
       BinlogReader reader, @Nullable BinlogPosition hint, Consumer<Change> changes) {
@@ -77,7 +83,8 @@ public final class CommittedChanges {
       refuseObstacle(early);
       BinlogPosition commit = lateCommits.get(early.xid());
       if (commit != null && !early.changed().isEmpty()) {
-        // While it was prepared, it kept DDL away from these tables, but not from the others.
+        // The prepared transaction's locks kept DDL off the tables that it changed, so only their
+        // definitions are known to be valid at that earlier position.
         Map<String, String> definitions = new HashMap<>(range.definitions());
         definitions.keySet().retainAll(early.changed());
         reader.read(
@@ -94,7 +101,7 @@ public final class CommittedChanges {
           connection.cancellation(),
           change -> pass(change, changes));
     }
-    return waiting.values().stream().map(LoggedTransaction::start).min(Comparator.naturalOrder());
+    return undecided.values().stream().map(LoggedTransaction::start).min(Comparator.naturalOrder());
   }
 
   private void pass(Change change, Consumer<Change> changes) {
@@ -114,12 +121,12 @@ public final class CommittedChanges {
     switch (transaction.ending()) {
       case COMMIT, ROLLBACK -> {}
       case XA_PREPARE -> {
-        waiting.put(transaction.xid(), transaction);
+        undecided.put(transaction.xid(), transaction);
         place(transaction, null);
       }
-      case XA_ROLLBACK -> waiting.remove(transaction.xid());
+      case XA_ROLLBACK -> undecided.remove(transaction.xid());
       case XA_COMMIT -> {
-        LoggedTransaction rows = waiting.remove(transaction.xid());
+        LoggedTransaction rows = undecided.remove(transaction.xid());
         if (rows == null) {
           lateCommits.put(transaction.xid(), transaction.start());
         } else {
@@ -144,7 +151,7 @@ public final class CommittedChanges {
     }
   }
 
-  /** Looks back from the range, a file at a time, for the rows of each late commit. */
+  /** Searches backwards from the range, a file at a time, for the prepare of each late commit. */
   private List<LoggedTransaction> preparedEarlier(
       List<BinlogPosition> files, @Nullable BinlogPosition hint) {
     List<BinlogPosition> starts = new ArrayList<>(files);
@@ -153,7 +160,7 @@ public final class CommittedChanges {
     }
     starts.removeIf(start -> !start.isBefore(range.from()));
     starts.sort(Comparator.reverseOrder());
-    // An xid may be used again, so only the last word on it counts.
+    // An xid can be reused, so only its latest transaction counts.
     Map<String, LoggedTransaction> last = new HashMap<>();
     BinlogPosition searched = range.from();
     for (int i = 0; i < starts.size() && last.size() < lateCommits.size(); i++) {

@@ -11,7 +11,11 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A column whose values rise as rows arrive. The source compares them, by its own collation. */
+/**
+ * The cursor of an incremental sync: a column whose values increase with each write. The source
+ * database compares them, in its own collation. A {@code mark} is the highest value loaded so far,
+ * as text.
+ */
 public final class CursorColumn {
   private final SourceConnection connection;
   private final SourceTable table;
@@ -54,7 +58,10 @@ public final class CursorColumn {
     return column.name();
   }
 
-  /** The highest value above {@code mark}, or else {@code mark}. An empty one is below all. */
+  /**
+   * The highest value above {@code mark}, or {@code mark} if there is none. An empty mark is below
+   * every value.
+   */
   public String highest(String mark) {
     SourceColumn max =
         new SourceColumn(name(), column.type(), "MAX(" + quoted + ")", column.getter(), false);
@@ -76,14 +83,17 @@ public final class CursorColumn {
     return value == null ? mark : value.toString();
   }
 
-  /** For a first load, which also takes the rows that have no value. */
+  /** The rows up to {@code last}, and those whose cursor is null: the filter of a first load. */
   public RowFilter upTo(String last) {
     return last.isEmpty()
         ? new RowFilter(quoted + " IS NULL", List.of())
         : new RowFilter(quoted + " IS NULL OR " + quoted + " <= ?", List.of(parser.apply(last)));
   }
 
-  /** The rows after {@code mark}, or from it on, through {@code last}. */
+  /**
+   * The rows after {@code mark} (or from it, if {@code withMark}), up to and including {@code
+   * last}.
+   */
   public RowFilter between(String mark, boolean withMark, String last) {
     if (last.isEmpty()) {
       return new RowFilter("1 = 0", List.of());

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** How to read a database, by JDBC's own rules. A subclass knows where one departs from them. */
+/** How to read a source database through standard JDBC. Subclasses handle one database's quirks. */
 class Dialect {
   private static final int FETCHED_ROWS = 4096;
   private static final int UNBOUNDED_SCALE = 18;
@@ -44,12 +44,15 @@ class Dialect {
     return url.startsWith("jdbc:mysql:") ? new MysqlDialect() : new Dialect();
   }
 
-  /** What the driver must be told. */
+  /** Connection properties that override the user's. */
   Map<String, String> properties() {
     return Map.of();
   }
 
-  /** Readies a new connection, so that all its queries see one state where the database can. */
+  /**
+   * Sets up a new connection so that all its queries read one snapshot, if the database supports
+   * that.
+   */
   void begin(Connection connection) throws SQLException {
     if (connection.getMetaData().supportsTransactions()) {
       connection.setAutoCommit(false);
@@ -61,12 +64,12 @@ class Dialect {
     statement.setFetchSize(FETCHED_ROWS);
   }
 
-  /** The tables of a schema whose rows are also those of another. */
+  /** The tables of a schema that are partitions of another table, and so would be loaded twice. */
   Set<String> partitions(Connection connection, String schema) throws SQLException {
     return Set.of();
   }
 
-  /** A cursor's value as the driver takes it. */
+  /** Converts a cursor value to a class that the driver accepts as a parameter. */
   Object parameter(Object value) {
     return value instanceof Instant instant ? instant.atOffset(ZoneOffset.UTC) : value;
   }

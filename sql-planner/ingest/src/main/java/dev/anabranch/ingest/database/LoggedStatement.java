@@ -39,9 +39,9 @@ record LoggedStatement(String database, String sql) {
   }
 
   /**
-   * A write to any table of a database may reach the others by a trigger or a view, so only one
-   * that stays out of it is let through. Checksum tools and hosted servers log such writes all the
-   * time.
+   * Whether the statement may write to this database. Triggers and views can carry a write to any
+   * of its tables, so only a statement that stays out of the database is safe. Those must be let
+   * through, since checksum tools and hosted servers log them constantly.
    */
   boolean mayWriteIn(String followed) {
     Matcher target = ONE_TARGET.matcher(sql);

@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one transaction of the binary log means for some tables. It is given its events in order.
+ * Summarizes one transaction of the binary log, from its events in order: which followed tables it
+ * changes, how it ends, and whether CDC can follow it.
  */
 final class LoggedTransaction {
   private static final Pattern TABLE_MAP = Pattern.compile("(?s)table_id: (\\d+) \\((.*?)(\\))?");
@@ -21,7 +22,8 @@ final class LoggedTransaction {
   private static final Pattern ALTERED = Pattern.compile("(?is)ALTER\\s+TABLE\\s+(.*?)\\bADD\\b");
 
   /**
-   * How it ends. The verdict on a prepared XA transaction is logged as a transaction of its own.
+   * How it ends. The commit or rollback of a prepared XA transaction is logged as a separate
+   * transaction.
    */
   enum Ending {
     COMMIT,
@@ -69,7 +71,10 @@ final class LoggedTransaction {
     end = event.end();
   }
 
-  /** The server cuts a long name short, and may fold its case, so this errs towards a match. */
+  /**
+   * Records which followed tables a table id may mean. The server truncates long names and may fold
+   * their case, so a doubtful name counts as a match.
+   */
   private void map(String info) {
     Matcher map = TABLE_MAP.matcher(info);
     if (map.matches()) {
@@ -122,7 +127,10 @@ final class LoggedTransaction {
         .noneMatch(statement::startsWith);
   }
 
-  /** Such a key may have come and gone between two loads. The reader judges all other DDL. */
+  /**
+   * Flags DDL that adds a cascading foreign key, which may be dropped again before the next sync
+   * sees it. The log reader checks all other DDL.
+   */
   private void definition(LoggedStatement statement) {
     Matcher altered = ALTERED.matcher(statement.sql());
     if (!followed.logsCascades()
@@ -163,7 +171,7 @@ final class LoggedTransaction {
     return changed;
   }
 
-  /** What the log holds in place of its changes, if they cannot be followed. */
+  /** Why CDC cannot follow this transaction, as a phrase for the error message; null if it can. */
   @Nullable String obstacle() {
     return obstacle;
   }

@@ -12,7 +12,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** PostgreSQL. A value that our type lacks, such as {@code infinity}, arrives as its text. */
+/** PostgreSQL. A value that our types cannot hold, such as {@code infinity}, is read as text. */
 final class PostgresDialect extends Dialect {
   private static final Map<String, DataType> ELEMENTS =
       Map.ofEntries(

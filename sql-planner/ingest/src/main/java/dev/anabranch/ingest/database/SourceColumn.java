@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column of a source table.
  *
- * @param type what a new table gives it
- * @param expression what a query selects for it, with its name quoted
- * @param unbounded whether it is a number that may have more digits than its {@code type}
+ * @param type the column's type in a table that {@code SYNC} creates
+ * @param expression the SQL that selects it from the source
+ * @param unbounded whether it is a number that may have more digits than {@code type}
  */
 public record SourceColumn(
     String name, DataType type, String expression, Getter getter, boolean unbounded) {
-  /** Gives a value in the class of the type, or as text that a cast to the type judges. */
+  /** Reads a value in the Java class of the column's type, or as text to be cast to it. */
   interface Getter {
     @Nullable Object get(ResultSet row, int column) throws SQLException;
   }

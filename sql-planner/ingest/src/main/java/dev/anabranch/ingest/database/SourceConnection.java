@@ -18,7 +18,10 @@ import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
 
-/** A connection to a source, in one transaction. Its failures name the source and no secret. */
+/**
+ * A JDBC connection to a source, in one transaction. Its errors name the source, and never show a
+ * secret.
+ */
 public final class SourceConnection implements AutoCloseable {
   /** Some calls to the driver. */
   interface Work<T> {
@@ -42,7 +45,7 @@ public final class SourceConnection implements AutoCloseable {
       abort();
       throw source.failure(SqlState.SOURCE_FAILED, "beginning a transaction", e);
     }
-    // A driver that waits for its server looks at nothing else.
+    // A driver that is blocked on its server cannot see a cancellation, so abort its connection.
     this.abortOnCancel = cancellation.onCancel(this::abort);
   }
 
@@ -70,7 +73,10 @@ public final class SourceConnection implements AutoCloseable {
         source);
   }
 
-  /** In a class loader of its own, no driver has registered itself yet. */
+  /**
+   * Also asks {@link ServiceLoader}: drivers in an isolated class loader have not registered with
+   * {@link DriverManager} yet.
+   */
   private static List<Driver> drivers() {
     return Stream.concat(
             DriverManager.drivers(),
@@ -138,7 +144,7 @@ public final class SourceConnection implements AutoCloseable {
     return (schema.isEmpty() ? "" : quote(schema) + ".") + quote(table);
   }
 
-  /** Unlike closing, it does not first fetch the rest of a result. */
+  /** Drops the connection. Unlike closing, this does not first drain an open result. */
   void abort() {
     try {
       connection.abort(Runnable::run);
@@ -155,7 +161,7 @@ public final class SourceConnection implements AutoCloseable {
         connection.rollback();
       }
     } catch (SQLException e) {
-      // It only read, so nothing is lost.
+      // The transaction only read, so a failed rollback loses nothing.
     }
   }
 }

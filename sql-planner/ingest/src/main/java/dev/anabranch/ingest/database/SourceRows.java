@@ -74,7 +74,7 @@ public final class SourceRows implements AutoCloseable {
     try {
       statement.close();
     } catch (SQLException e) {
-      // It goes with its connection.
+      // Closing the connection releases the statement anyway.
     }
   }
 }

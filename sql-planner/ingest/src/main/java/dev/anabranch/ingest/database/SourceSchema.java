@@ -17,7 +17,10 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The tables of one schema of a source. A database with only catalogs has them as schemas. */
+/**
+ * The tables of one schema of a source. In a database that has catalogs but no schemas, such as
+ * MySQL, a catalog counts as a schema.
+ */
 public final class SourceSchema {
   private static final String DOING = "listing its tables";
   private static final Pattern PLAIN_TABLE = Pattern.compile("(BASE |PARTITIONED )?TABLE");
@@ -28,13 +31,15 @@ public final class SourceSchema {
   private final String name;
   private final Map<String, String> types = new TreeMap<>();
 
-  /** With no name, it is the connection's own. */
+  /** A null {@code wanted} means the source connection's current schema. */
   public SourceSchema(SourceConnection connection, @Nullable String wanted) {
     this.connection = connection;
     this.inCatalogs =
         connection.call(DOING, open -> !open.getMetaData().supportsSchemasInDataManipulation());
     this.name =
-        wanted == null ? usual() : pick(wanted, schemas(), "schema", connection.source().name());
+        wanted == null
+            ? currentSchema()
+            : pick(wanted, schemas(), "schema", connection.source().name());
     connection.call(
         DOING,
         open -> {
@@ -56,7 +61,7 @@ public final class SourceSchema {
     return !inCatalogs ? open.getCatalog() : name.isEmpty() ? null : name;
   }
 
-  private String usual() {
+  private String currentSchema() {
     String own = connection.call(DOING, open -> inCatalogs ? open.getCatalog() : open.getSchema());
     if ((own == null || own.isEmpty()) && !schemas().isEmpty()) {
       throw SqlState.UNKNOWN_OBJECT.error(
@@ -81,7 +86,7 @@ public final class SourceSchema {
         });
   }
 
-  /** The name as it is spelt, or else the only one that differs just in case. */
+  /** The exact name if it exists, or else the only name that differs from it just in case. */
   private static String pick(String wanted, List<String> known, String kind, String owner) {
     List<String> alike =
         known.stream().filter(other -> Names.same(other, wanted)).distinct().toList();
@@ -129,7 +134,7 @@ public final class SourceSchema {
             }
           }
           List<SourceColumn> columns = columns(open, "*", table);
-          // MySQL generates keys that a star does not show.
+          // MySQL can generate an invisible primary key, which SELECT * leaves out.
           for (String part : key.values()) {
             if (columns.stream().noneMatch(column -> column.name().equals(part))) {
               columns.addAll(columns(open, connection.quote(part), table));

@@ -1,4 +1,7 @@
-/** Reads other databases through JDBC: their names, types, rows and log positions. */
+/**
+ * Reads source databases through JDBC: their tables, types and rows, and MySQL's binary log. It
+ * never writes to a source, and knows nothing of the warehouse's tables or transactions.
+ */
 @NullMarked
 package dev.anabranch.ingest.database;
 

@@ -9,16 +9,16 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Which field of a CSV file fills which column.
+ * Maps the fields of a CSV file to the target's columns.
  *
- * @param fields the field of each column, or {@link ColumnMatcher#NONE}
- * @param named how many fields have a name, or a column
- * @param width how many there may be, if the others are empty
+ * @param fields for each column the index of its field, or {@link ColumnMatcher#NONE}
+ * @param named the number of fields that a record must have
+ * @param width the most fields that it may have, if the extra ones are empty
  */
 record CsvColumns(
     String location, CsvLayout layout, SourceColumns source, int[] fields, int named, int width) {
 
-  /** Reads the file's header. A file with no row has none. */
+  /** Detects the file's layout and reads its header. Empty if the file has no record. */
   static Optional<CsvColumns> find(
       Chunker chunker, Reading reading, SourceColumns source, String location) {
     CsvLayout.Expected expected =
@@ -50,7 +50,10 @@ record CsvColumns(
     return new CsvColumns(location, layout, source, fields, names.size(), layout.width());
   }
 
-  /** A file that is too narrow for all the columns leaves out those that its folders give. */
+  /**
+   * Maps fields by position. If the file has too few for all columns, those that its folder names
+   * supply are skipped.
+   */
   private static CsvColumns inOrder(
       CsvLayout layout, Reading reading, SourceColumns source, String location) {
     int all = reading.names().size();

@@ -17,7 +17,7 @@ import dev.anabranch.storage.text.CsvRecords;
 import java.util.Arrays;
 import java.util.List;
 
-/** Makes rows of the CSV records of one chunk. */
+/** Converts the CSV records of one chunk to rows. */
 final class CsvRows implements TextInput.Records {
   private final CsvRecords records;
   private final CsvColumns file;
@@ -25,7 +25,7 @@ final class CsvRows implements TextInput.Records {
   private final EmptyRows emptyRows;
   private final List<TextValues> texts;
   private final LoadColumn[] columns;
-  private final PlainText shortcut;
+  private final PlainText fastPath;
   private final char[][] nullTexts;
   private boolean beforeHeader;
 
@@ -37,7 +37,7 @@ final class CsvRows implements TextInput.Records {
     this.columns = source.columns().toArray(LoadColumn[]::new);
     this.emptyRows = new EmptyRows(file, chunk.padding());
     this.texts = source.texts(layout.dialect().delimiter() == ';');
-    this.shortcut = texts.get(0).shortcut();
+    this.fastPath = texts.get(0).shortcut();
     this.nullTexts =
         source.format().nullTexts().stream().map(String::toCharArray).toArray(char[][]::new);
     this.beforeHeader = source.format().header() && chunk.firstLine() == layout.firstLine();
@@ -88,7 +88,7 @@ final class CsvRows implements TextInput.Records {
         batch.set(position, null);
       } else if (start == end
           || (column.inferred() && mayBeCode(column, field))
-          || !shortcut.set(batch.vector(position), batch.size(), records.chars(), start, end)) {
+          || !fastPath.set(batch.vector(position), batch.size(), records.chars(), start, end)) {
         parse(field, position, batch);
       }
     }

@@ -26,8 +26,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Learns whether a file's dates put the day or the month first. The one date that shows it may be
- * anywhere, and so may one that contradicts it, so this is a pass over the whole file.
+ * Finds whether a file's dates put the day or the month first. It reads the whole file, since the
+ * one date that decides it, or that contradicts the others, may be anywhere.
  */
 public final class DateOrders {
   public static final Set<TypeKind> DATED =
@@ -35,7 +35,9 @@ public final class DateOrders {
 
   private DateOrders() {}
 
-  /** The order of each column. Dates within nested values are not compared, and stay in doubt. */
+  /**
+   * The date order of each column. Dates inside nested values are not examined, and stay ambiguous.
+   */
   public static List<DateOrder> of(ExternalFile file, Reading reading) {
     List<LoadColumn> columns = new ArrayList<>();
     List<Integer> dated = new ArrayList<>();

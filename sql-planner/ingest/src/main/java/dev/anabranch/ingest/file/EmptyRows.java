@@ -8,8 +8,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which of a chunk's empty records are rows of nulls, as a database writes them, and which
- * are a spreadsheet's padding. Since either can be meant, it says what it decided.
+ * Decides whether an empty CSV record is a row of nulls, as a database exports it, or a
+ * spreadsheet's padding. Unless {@code SKIP_EMPTY_ROWS} is given this is a guess, so it warns of
+ * its choice.
  */
 final class EmptyRows {
   private final CsvColumns file;
@@ -18,7 +19,7 @@ final class EmptyRows {
   private final Set<Boolean> warned = new HashSet<>();
   private boolean afterBlankLine;
 
-  /** With {@code padding}, no value follows in the file. */
+  /** {@code padding} is true if only empty records remain in the file. */
   EmptyRows(CsvColumns file, boolean padding) {
     this.file = file;
     this.padding = padding;

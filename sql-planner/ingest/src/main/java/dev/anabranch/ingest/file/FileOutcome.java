@@ -7,7 +7,7 @@ import dev.anabranch.storage.text.ExternalFile;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The outcome of a pass over a file, with the checksum of the very bytes that it read. */
+/** The outcome of one pass over a file, with the checksum of the bytes that the pass read. */
 public final class FileOutcome extends Outcome {
   private final ExternalFile file;
   private volatile @Nullable String checksum;

@@ -17,9 +17,12 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** One pass over files. A file is open from its first part's start to its last part's end. */
+/**
+ * A parallel scan of files, with a morsel for each part. A file is opened when its first part
+ * starts, and closed when its last part ends.
+ */
 public final class FilesScan implements Scan {
-  private static final int USUAL_ROW_BYTES = 100;
+  private static final int TYPICAL_ROW_BYTES = 100;
 
   private final Reading reading;
   private final ScanRequest request;
@@ -43,7 +46,7 @@ public final class FilesScan implements Scan {
   }
 
   public static double estimatedRows(double bytes) {
-    return 1 + bytes / USUAL_ROW_BYTES;
+    return 1 + bytes / TYPICAL_ROW_BYTES;
   }
 
   @Override

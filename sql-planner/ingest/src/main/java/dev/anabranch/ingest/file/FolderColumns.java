@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that the folders above a file give by their names, as in {@code day=2025-03-01}. */
+/** Hive-style partition columns, which come from folder names such as {@code day=2025-03-01}. */
 public record FolderColumns(String location, FileFormat format, Map<String, Folder> byFoldedKey) {
   private static final Pattern FOLDER = Pattern.compile("(?<=/)([^/=]+)=([^/]*)(?=/)");
   private static final Pattern ESCAPES = Pattern.compile("(%\\p{XDigit}{2})+");
@@ -35,7 +35,10 @@ public record FolderColumns(String location, FileFormat format, Map<String, Fold
     return new FolderColumns(location, format, folders);
   }
 
-  /** Hive leaves a plus sign as it is, and so may a hand that leaves a bare percent sign. */
+  /**
+   * Decodes only valid percent escapes. Hive does not encode a space as a plus sign, and a
+   * hand-made name may contain a bare percent sign.
+   */
   private static String decoded(String name) {
     return ESCAPES
         .matcher(name)
@@ -50,7 +53,10 @@ public record FolderColumns(String location, FileFormat format, Map<String, Fold
     return byFoldedKey.values().stream().map(Folder::key).toList();
   }
 
-  /** The key's text, unless it stands for null. As text, {@code NULL} is a word like any other. */
+  /**
+   * The key's value, or null if it is missing or stands for null. In a text column, {@code NULL} is
+   * an ordinary word.
+   */
   public @Nullable String text(String key, boolean asText) {
     Folder folder = byFoldedKey.get(Names.fold(key));
     String text = folder == null ? "" : folder.value();

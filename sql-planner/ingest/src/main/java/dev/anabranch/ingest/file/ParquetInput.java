@@ -34,7 +34,10 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A Parquet file. Its parts share out the row groups, and the first also takes the checksum. */
+/**
+ * A Parquet file. Its row groups are divided among the parts, and the first part also computes the
+ * checksum.
+ */
 final class ParquetInput implements FileInput {
   private static final long PART_BYTES = 8 << 20;
 
@@ -219,7 +222,10 @@ final class ParquetInput implements FileInput {
     }
   }
 
-  /** The batch's fields as SQL computes them, if that is how {@link TypedValues} would. */
+  /**
+   * Vectorized casts from the file's fields to the batch's. Null if a column needs the row-by-row
+   * conversion of {@link TypedValues}.
+   */
   private @Nullable Evaluator compileCasts(List<TypedValues> values) {
     List<Expr.Column> input = types.stream().map(type -> new Expr.Column("", type)).toList();
     List<Expr> fields = new ArrayList<>();

@@ -21,10 +21,10 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * What files are read for, and how.
+ * The specification of one read of files: the columns to produce, and the files' format.
  *
  * @param isQuery whether a table function reads them, so that no load is recorded
- * @param withFileName whether the last column is {@code _file}, which no file's column can fill
+ * @param withFileName whether the last column is {@code _file}, which holds the file's location
  */
 public record Reading(
     List<LoadColumn> columns,
@@ -36,7 +36,7 @@ public record Reading(
     LoadNotes notes) {
   /** Which of the columns a file with a header must have. */
   public enum Match {
-    /** Even none: other files gave the columns. */
+    /** None is required, as when the columns were collected from several files. */
     NONE,
     ANY,
     ALL
@@ -50,7 +50,7 @@ public record Reading(
         .toList();
   }
 
-  /** A query for other columns of the same names. */
+  /** A query's reading of the same columns, with other types. */
   public Reading with(List<LoadColumn> retyped, LoadNotes otherNotes) {
     return new Reading(retyped, true, withFileName, match, format, evaluation, otherNotes);
   }
@@ -89,7 +89,7 @@ public record Reading(
         column -> orders.get().get(column));
   }
 
-  /** For each column, where it is among a file's names, or {@link ColumnMatcher#NONE}. */
+  /** For each column, the index of its name in {@code inFile}, or {@link ColumnMatcher#NONE}. */
   int[] locate(List<String> inFile, SourceColumns source, String location, String advice) {
     int[] sources = new int[columns.size()];
     Arrays.fill(sources, ColumnMatcher.NONE);

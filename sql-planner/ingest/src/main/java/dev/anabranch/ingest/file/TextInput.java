@@ -19,11 +19,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A CSV or JSON file. It is fetched and cut in order, by whichever thread needs the next chunk, and
- * parsed by all. Part n is chunk n, and the last part is all that remains.
+ * A CSV or JSON file. It is read and split into chunks sequentially, by whichever thread needs the
+ * next one, and the chunks are parsed in parallel. Part n is chunk n. The number of parts is an
+ * estimate, so the last part takes all remaining chunks.
  */
 final class TextInput implements FileInput {
-  private static final int USUAL_GZIP_RATIO = 6;
+  private static final int TYPICAL_GZIP_RATIO = 6;
 
   /** A cursor over records. */
   interface Records {
@@ -33,7 +34,7 @@ final class TextInput implements FileInput {
 
     String text();
 
-    /** Sets each column of the batch's present row, or throws a {@link BadRow}. */
+    /** Sets each column of the batch's current row, or throws a {@link BadRow}. */
     void fill(RowBatch batch);
   }
 
@@ -71,7 +72,7 @@ final class TextInput implements FileInput {
   }
 
   static int parts(ExternalFile file) {
-    long chars = file.size() * (FileFormat.isCompressed(file.location()) ? USUAL_GZIP_RATIO : 1);
+    long chars = file.size() * (FileFormat.isCompressed(file.location()) ? TYPICAL_GZIP_RATIO : 1);
     return Math.toIntExact(1 + (chars + chars / 16) / Chunker.CHUNK_CHARS);
   }
 
@@ -156,7 +157,7 @@ final class TextInput implements FileInput {
     return text.checksum();
   }
 
-  /** Answers whether records may remain. */
+  /** Fills the batch, and returns whether more records may remain. */
   private boolean fill(Records records, RowBatch batch) {
     while (!batch.isFull()) {
       if (!records.next()) {

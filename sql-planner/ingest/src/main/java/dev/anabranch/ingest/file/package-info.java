@@ -1,4 +1,7 @@
-/** Files as sources of rows, read by many threads: for COPY INTO, read_csv and read_json. */
+/**
+ * Scans external CSV, JSON and Parquet files in parallel, for {@code COPY INTO} and the {@code
+ * read_*} functions. It produces batches, and touches no table or transaction.
+ */
 @NullMarked
 package dev.anabranch.ingest.file;
 

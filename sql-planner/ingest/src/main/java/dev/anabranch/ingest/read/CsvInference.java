@@ -28,18 +28,18 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Finds the columns of CSV files. */
+/** Infers the names and types of CSV files' columns from a sample. */
 final class CsvInference implements Inference {
   private final FileFormat format;
   private final EvaluationContext evaluation;
   private final LoadNotes notes;
 
-  /** The types whose order of day and month no option gives. */
+  /** The date and timestamp types for which the user gave no format. */
   private final Set<TypeKind> untemplated = new HashSet<>(DateOrders.DATED);
 
   private final Map<String, Column> columns = new LinkedHashMap<>();
 
-  private record Column(String name, ScalarGuess guess) {}
+  private record Column(String name, ScalarTypeInference guess) {}
 
   CsvInference(FileFormat format, EvaluationContext evaluation, LoadNotes notes) {
     this.format = format;
@@ -62,20 +62,20 @@ final class CsvInference implements Inference {
         format.header()
             ? layout.columnNames()
             : IntStream.range(0, layout.width()).mapToObj(CsvLayout::positionName).toList();
-    List<ScalarGuess> guesses =
+    List<ScalarTypeInference> guesses =
         names.stream()
             .map(
                 name ->
                     columns
                         .computeIfAbsent(
-                            Names.fold(name), key -> new Column(name, new ScalarGuess()))
+                            Names.fold(name), key -> new Column(name, new ScalarTypeInference()))
                         .guess())
             .toList();
     DateOrder[] orders = new DateOrder[names.size()];
     Arrays.fill(orders, DateOrder.ANY);
     boolean whole = sampleRows(chunker, layout, guesses, orders, records, file.location());
     if (!whole && Arrays.asList(orders).contains(DateOrder.AMBIGUOUS)) {
-      settle(orders, names, file);
+      resolveDateOrders(orders, names, file);
     }
     for (int field = 0; field < orders.length; field++) {
       guesses.get(field).endFile();
@@ -85,17 +85,18 @@ final class CsvInference implements Inference {
     }
   }
 
-  /** Answers whether it met the file's end. */
+  /** Samples up to {@code limit} records, and returns whether it reached the end of the file. */
   private boolean sampleRows(
       Chunker chunker,
       CsvLayout layout,
-      List<ScalarGuess> guesses,
+      List<ScalarTypeInference> guesses,
       DateOrder[] orders,
       int limit,
       String location) {
     TextValues shared =
         new TextValues(format, evaluation.zone(), layout.dialect().delimiter() == ';');
-    // Each date is read in whichever order it can be; whether they agree is asked at the end.
+    // Parse each date in whichever order fits it. Whether a column's dates agree is checked
+    // afterwards.
     List<TextValues> texts =
         IntStream.range(0, orders.length)
             .mapToObj(
@@ -127,8 +128,11 @@ final class CsvInference implements Inference {
     return true;
   }
 
-  /** Rows sorted by date may stay ambiguous for longer than the sample lasts. */
-  private void settle(DateOrder[] orders, List<String> names, ExternalFile file) {
+  /**
+   * Scans the whole file for the columns whose date order the sample left ambiguous, as it does
+   * when rows are sorted by date.
+   */
+  private void resolveDateOrders(DateOrder[] orders, List<String> names, ExternalFile file) {
     List<LoadColumn> dated = new ArrayList<>();
     for (int field = 0; field < orders.length; field++) {
       boolean open =

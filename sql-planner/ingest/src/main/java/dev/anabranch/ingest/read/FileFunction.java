@@ -145,20 +145,24 @@ public final class FileFunction {
     return fields;
   }
 
-  /** Every file's folders count, since their names cost nothing to read. */
+  /**
+   * Infers the partition columns from the folders of all files, not of a sample, since that costs
+   * no read.
+   */
   private List<Field> folderColumns(List<ExternalFile> files, List<Field> inFiles) {
     ColumnMatcher taken = new ColumnMatcher(inFiles.stream().map(Field::name).toList());
     TextValues texts =
         new TextValues(format.withoutTemplates(), context.evaluation().zone(), false);
     Map<String, String> names = new LinkedHashMap<>();
-    Map<String, ScalarGuess> guesses = new HashMap<>();
+    Map<String, ScalarTypeInference> guesses = new HashMap<>();
     Set<List<String>> seen = new HashSet<>();
     for (ExternalFile file : files) {
       FolderColumns folders = FolderColumns.of(file.location(), format);
       for (String key : folders.keys()) {
         if (taken.find(key) == ColumnMatcher.NONE) {
           String name = names.computeIfAbsent(Names.fold(key), folded -> key);
-          ScalarGuess guess = guesses.computeIfAbsent(name, absent -> new ScalarGuess());
+          ScalarTypeInference guess =
+              guesses.computeIfAbsent(name, absent -> new ScalarTypeInference());
           String text = folders.text(key, false);
           if (text != null && seen.add(List.of(name, text))) {
             guess.add(text, texts);
@@ -171,7 +175,10 @@ public final class FileFunction {
         .toList();
   }
 
-  /** The folders {@code 1.1} and {@code 1.10} are two. */
+  /**
+   * Fractional numbers stay text, or the folders {@code 1.1} and {@code 1.10} would get the same
+   * value.
+   */
   private static DataType ofFolder(DataType found) {
     return found.kind().isNumeric() && !found.kind().isInteger() ? DataType.VARCHAR : found;
   }

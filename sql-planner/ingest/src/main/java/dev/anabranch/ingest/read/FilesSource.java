@@ -22,9 +22,9 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * Files whose values are converted as they are read, as a load does.
+ * The files of a table function, whose values are converted as in a load.
  *
- * @param folderOnly the columns that nothing but folders give, by which files can be left unread
+ * @param folderOnly the columns that come only from folder names; filters on them prune files
  */
 record FilesSource(
     String name,

@@ -7,7 +7,10 @@ import dev.anabranch.storage.text.FileText;
 import dev.anabranch.storage.type.Field;
 import java.util.List;
 
-/** Finds text files' columns, each with a type that changes none of the values sampled. */
+/**
+ * Infers the columns of text files from a sample. Each gets a type that holds every sampled value
+ * unchanged.
+ */
 interface Inference {
   int SAMPLED_FILES = 10;
   int SAMPLED_RECORDS = 20_000;

@@ -21,9 +21,9 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the columns of JSON files. Values that share no type are kept as their JSON text. */
+/** Infers the columns of JSON files. Values with no common type are kept as JSON text. */
 final class JsonInference implements Inference {
-  /** A column needs a name, and this one matches an empty key. */
+  /** The column name for an empty JSON key, which it matches loosely. */
   private static final String NAMELESS = "_";
 
   private final FileFormat format;
@@ -67,13 +67,13 @@ final class JsonInference implements Inference {
     return root.fields.values().stream().map(Shape::asField).toList();
   }
 
-  /** All that was seen at one place in the records. */
+  /** The kinds of value seen at one path in the records. */
   private final class Shape {
-    private static final int DEEPEST = 20;
+    private static final int MAX_DEPTH = 20;
 
     private final String name;
     private final Map<String, Shape> fields = new LinkedHashMap<>();
-    private final ScalarGuess scalars = new ScalarGuess();
+    private final ScalarTypeInference scalars = new ScalarTypeInference();
     private @Nullable Shape element;
     private boolean objects;
     private boolean notFinite;
@@ -100,7 +100,7 @@ final class JsonInference implements Inference {
         scalars.add(node.isBoolean() ? TypeKind.BOOLEAN : TypeKind.DOUBLE);
       } else if (node.isNumber()) {
         scalars.add(node.decimalValue(), node.isIntegralNumber());
-      } else if (depth == DEEPEST) {
+      } else if (depth == MAX_DEPTH) {
         text = true;
       } else if (node.isArray()) {
         Shape elements = element == null ? new Shape("") : element;
@@ -111,7 +111,8 @@ final class JsonInference implements Inference {
         Set<String> keys = new HashSet<>();
         for (Map.Entry<String, JsonNode> entry : node.properties()) {
           field(entry.getKey()).add(entry.getValue(), depth + 1);
-          // No struct has such fields: these are the keys of a map.
+          // An empty key, or two that differ only in case, cannot be struct fields. Keep the object
+          // as text.
           text |= entry.getKey().isEmpty() || !keys.add(Names.fold(entry.getKey()));
         }
         text |= fields.size() > Tables.MAX_COLUMNS;

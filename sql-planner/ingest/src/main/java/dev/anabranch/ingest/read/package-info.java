@@ -1,5 +1,6 @@
 /**
- * The table functions that read files: their options, and the columns that files are found to have.
+ * The table functions {@code read_csv}, {@code read_json} and {@code read_parquet}: their options
+ * and their schema inference. They read external files, and no table.
  */
 @NullMarked
 package dev.anabranch.ingest.read;

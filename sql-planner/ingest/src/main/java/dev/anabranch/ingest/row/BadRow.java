@@ -4,7 +4,7 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import org.jspecify.annotations.Nullable;
 
-/** Ends the reading of one row. Whoever catches it knows where the row is. */
+/** Thrown to reject one row. The code that catches it adds the row's location. */
 public final class BadRow extends RuntimeException {
   private static final long serialVersionUID = 1;
 

@@ -1,16 +1,21 @@
 package dev.anabranch.ingest.row;
 
-/** What the reading of one value asks of its column, and tells it. */
+/**
+ * Gives a value's parser what it needs to know about the column, and receives its reports of lost
+ * data.
+ */
 public interface ColumnContext {
-  /** Of a column that nobody watches, and whose other dates are not known. */
+  /** Ignores all reports, and treats the date order as ambiguous. */
   ColumnContext NONE = date -> DateOrder.AMBIGUOUS;
 
-  /** Asked about a date that does not start with its year. */
+  /**
+   * The column's order of day and month. Called only for a date that does not start with its year.
+   */
   DateOrder dateOrder(String date);
 
-  /** The column has no place for a field. Its path looks like {@code .a.b}. */
+  /** Reports a nested field that the column's type lacks. Its path looks like {@code .a.b}. */
   default void extraField(String path) {}
 
-  /** The column's type keeps only part of a value. */
+  /** Reports a value that was rounded to fit the column's type. */
   default void rounded(Object value) {}
 }

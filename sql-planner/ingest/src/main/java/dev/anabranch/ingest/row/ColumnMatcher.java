@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Finds columns by name: without case, and failing that with spaces and hyphens as underscores. */
+/**
+ * Finds a column by name, ignoring case. Failing that, it treats spaces, hyphens and underscores as
+ * equal.
+ */
 public final class ColumnMatcher {
   public static final int NONE = -1;
   private static final Pattern GAPS = Pattern.compile("[\\s\\h_-]+");

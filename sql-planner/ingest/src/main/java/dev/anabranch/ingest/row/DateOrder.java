@@ -4,7 +4,10 @@ import java.time.YearMonth;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What dates such as {@code 14/03/2025} show of the order of day and month. */
+/**
+ * Whether dates such as {@code 14/03/2025} put the day or the month first, as far as their values
+ * show.
+ */
 public enum DateOrder {
   /** No date depends on the order. */
   ANY,
@@ -13,7 +16,7 @@ public enum DateOrder {
   MONTH_FIRST,
   MIXED;
 
-  /** With two digits, the year could be the first number too. */
+  /** Requires a four-digit year: with two digits, the first number could be the year too. */
   static final Pattern YEAR_LAST =
       Pattern.compile("\\s*(\\d\\d?)([-/.]) ?(\\d\\d?)\\2 ?(\\d{4})(?!\\d)(?:\\.(?!\\d)|,)?");
 
@@ -36,7 +39,7 @@ public enum DateOrder {
     return month >= 1 && month <= 12 && YearMonth.of(year, month).isValidDay(day);
   }
 
-  /** What two parts of one column show together. */
+  /** Combines the evidence from two parts of one column. */
   public DateOrder and(DateOrder other) {
     boolean opposed = this != other && isSettled() && other.isSettled();
     return opposed ? MIXED : compareTo(other) >= 0 ? this : other;

@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Makes rows of JSON objects, whose keys name columns. One thread uses it. */
+/** Converts JSON objects to rows, matching keys to columns. Not thread-safe. */
 public final class JsonRows {
-  private static final int MOST_KEYS_KEPT = 10_000;
+  private static final int MAX_CACHED_KEYS = 10_000;
 
   private final SourceColumns source;
   private final List<LoadColumn> columns;
@@ -30,7 +30,7 @@ public final class JsonRows {
     }
   }
 
-  /** Sets each column of the batch's present row, or throws a {@link BadRow}. */
+  /** Sets each column of the batch's current row, or throws a {@link BadRow}. */
   public void fill(Supplier<JsonNode> parsed, RowBatch batch) {
     JsonNode record;
     try {
@@ -75,7 +75,7 @@ public final class JsonRows {
     } else {
       source.notes().filled(columns.get(position));
     }
-    if (positions.size() < MOST_KEYS_KEPT) {
+    if (positions.size() < MAX_CACHED_KEYS) {
       positions.put(key, position);
     }
     return position;

@@ -16,12 +16,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a JSON value a column's type. A text column takes any value, as its JSON.
+ * Converts a JSON value to a column's type. A text column accepts any value, as its JSON text.
  *
- * @param inferred whether the type is a guess, so that a value must be of it already
+ * @param inferred whether the type was inferred, in which case no value is coerced to it
  */
 record JsonValues(TextValues texts, boolean inferred) {
-  private static final int MOST_PLAIN_PLACES = 100;
+  private static final int MAX_PLAIN_SCALE = 100;
 
   @Nullable Object convert(JsonNode node, DataType type) {
     return convert(node, type, "");
@@ -56,17 +56,19 @@ record JsonValues(TextValues texts, boolean inferred) {
     } else if (node.isObject() && type.kind() == TypeKind.STRUCT) {
       return fields(node, type, path);
     }
-    throw misfit(node, type);
+    throw mismatch(node, type);
   }
 
   private static String textOf(JsonNode node) {
-    if (node.isBigDecimal() && Math.abs((long) node.decimalValue().scale()) <= MOST_PLAIN_PLACES) {
+    if (node.isBigDecimal() && Math.abs((long) node.decimalValue().scale()) <= MAX_PLAIN_SCALE) {
       return node.decimalValue().toPlainString();
     }
     return encodable(node.isTextual() ? node.textValue() : node.toString());
   }
 
-  /** JSON can spell half a surrogate pair, which UTF-8 would turn into a question mark. */
+  /**
+   * Refuses an unpaired surrogate, which JSON can escape but UTF-8 would turn into a question mark.
+   */
   private static String encodable(String text) {
     for (int at = 0; at < text.length(); at++) {
       if (Character.isSurrogate(text.charAt(at))
@@ -96,7 +98,7 @@ record JsonValues(TextValues texts, boolean inferred) {
     for (Map.Entry<String, JsonNode> entry : node.properties()) {
       Object key = texts.parse(encodable(entry.getKey()), type.child(0));
       if (key == null || entries.containsKey(key)) {
-        throw misfit(node, type);
+        throw mismatch(node, type);
       }
       entries.put(key, convert(entry.getValue(), type.child(1), path));
     }
@@ -119,7 +121,7 @@ record JsonValues(TextValues texts, boolean inferred) {
       } else if (field == fields.length) {
         texts.column().extraField(path + "." + entry.getKey());
       } else if (given.get(field)) {
-        throw misfit(node, type);
+        throw mismatch(node, type);
       } else {
         given.set(field);
         DataType part = type.child(field);
@@ -131,12 +133,12 @@ record JsonValues(TextValues texts, boolean inferred) {
       }
     }
     if (given.isEmpty() && !node.isEmpty()) {
-      throw misfit(node, type);
+      throw mismatch(node, type);
     }
     return Arrays.asList(fields);
   }
 
-  private static AnabranchException misfit(JsonNode node, DataType type) {
+  private static AnabranchException mismatch(JsonNode node, DataType type) {
     return SqlState.INVALID_CAST.error(
         "'%s' is not a valid %s.", Failures.shorten(node.toString()), type);
   }

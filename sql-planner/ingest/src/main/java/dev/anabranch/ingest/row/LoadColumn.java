@@ -9,9 +9,9 @@ import dev.anabranch.storage.type.TypeKind;
 /**
  * A column that a load fills.
  *
- * @param required whether a null in it makes a row bad
- * @param hasDefault whether it matters that a row does not mention it
- * @param inferred whether its type is a guess of ours, to which no value may be changed
+ * @param required whether a null in it rejects the row
+ * @param hasDefault whether a row that omits it gets a default or an identity value
+ * @param inferred whether its type was inferred, so that a lossy conversion is an error
  */
 public record LoadColumn(
     String name, DataType type, boolean required, boolean hasDefault, boolean inferred) {
@@ -27,7 +27,7 @@ public record LoadColumn(
     return new LoadColumn(field.name(), field.type(), false, false, true);
   }
 
-  /** The column, known by its name, for a pass that wants none of its values. */
+  /** This column with its values skipped. It keeps its name, so that headers still match. */
   public LoadColumn unread() {
     return new LoadColumn(name, DataType.NULL, false, false, inferred);
   }
@@ -40,7 +40,7 @@ public record LoadColumn(
     return new Field(name, type);
   }
 
-  /** The error about a value for this column. */
+  /** Turns a conversion error into this column's {@link BadRow}. */
   public BadRow refuse(AnabranchException why) {
     return new BadRow(
         why.state(),

@@ -12,14 +12,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Consumer;
 
-/** Tells the user what of a source did not reach the result. Any thread may use it. */
+/**
+ * Collects a load's warnings, such as those about source columns that were left out and target
+ * columns that nothing filled. Thread-safe.
+ */
 public final class LoadNotes {
-  private static final int MOST_NAMED = 20;
+  private static final int MAX_NAMED = 20;
 
   /** What becomes of a source's column that the target lacks. */
   public enum Extra {
     WARN,
-    /** The user has listed the columns to fill, and needs no word about the others. */
+    /** The user listed the columns to fill, so the others need no warning. */
     IGNORE,
     REFUSE
   }
@@ -37,7 +40,7 @@ public final class LoadNotes {
     this.warnings = warnings;
   }
 
-  /** For a pass whose rows nobody sees. */
+  /** For a preliminary pass, whose warnings would be repeated or irrelevant. */
   public static LoadNotes silent() {
     return new LoadNotes("", Extra.IGNORE, warning -> {});
   }
@@ -54,7 +57,7 @@ public final class LoadNotes {
 
   /** A field within a struct, by its path. */
   public void extraField(String path) {
-    if (!leftOut.contains(path) && leftOut.size() <= MOST_NAMED) {
+    if (!leftOut.contains(path) && leftOut.size() <= MAX_NAMED) {
       leftOut.add(path);
     }
   }
@@ -64,17 +67,20 @@ public final class LoadNotes {
   }
 
   /**
-   * Warns once for each source, and of only so many sources for each topic, such as "files have a
-   * title".
+   * Warns once for each topic and source. Past a limit of sources, one last warning says "More" and
+   * the {@code topic}, such as "files may have a title".
    */
   public synchronized void warn(String topic, String source, String warning) {
     Set<String> sources = sourcesByTopic.computeIfAbsent(topic, none -> new HashSet<>());
-    if (sources.size() <= MOST_NAMED && sources.add(source)) {
-      warnings.accept(sources.size() <= MOST_NAMED ? warning : "More %s.".formatted(topic));
+    if (sources.size() <= MAX_NAMED && sources.add(source)) {
+      warnings.accept(sources.size() <= MAX_NAMED ? warning : "More %s.".formatted(topic));
     }
   }
 
-  /** After the last row. With {@code whole}, all the sources were read. */
+  /**
+   * Issues the warnings about columns, after the last row. {@code whole} says that every source was
+   * read to its end.
+   */
   public void finish(List<LoadColumn> columns, boolean whole) {
     if (!leftOut.isEmpty()) {
       warnings.accept(
@@ -94,7 +100,7 @@ public final class LoadNotes {
   }
 
   private static String list(Collection<String> names) {
-    return String.join(", ", names.stream().limit(MOST_NAMED).toList())
-        + (names.size() > MOST_NAMED ? " and more" : "");
+    return String.join(", ", names.stream().limit(MAX_NAMED).toList())
+        + (names.size() > MAX_NAMED ? " and more" : "");
   }
 }

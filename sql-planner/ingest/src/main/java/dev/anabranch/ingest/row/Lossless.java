@@ -13,11 +13,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a value in a type that nobody declared, unless that would change it. Inference and the
- * reading that follows share this one test, so a value past the sample is treated as one within it.
+ * Parses text as an inferred type, and fails if that would change the value. Inference and the
+ * later read share this test, so values outside the sample are treated like those inside it.
  */
 public final class Lossless {
-  /** Codes such as 007, +4930123 and 12E3. */
+  /** Text that parses as a number but is probably an identifier, such as 007, +4930123 and 12E3. */
   private static final Pattern CODE = Pattern.compile("-?0\\d.*|\\+\\d+|-?\\d+[eE]\\d+|.* .*");
 
   private static final Pattern NOT_FINITE = Pattern.compile("NaN|nan|[-+]?(Infinity|[Ii]nf)");
@@ -55,8 +55,8 @@ public final class Lossless {
   }
 
   /**
-   * Whether a number of some type is this one. A float is if it prints so, or if it does with as
-   * many digits as a {@code scientific} spelling has.
+   * Whether {@code value} represents {@code number} exactly. A floating-point value does if it
+   * prints as that number or, for {@code scientific} notation, rounds to it.
    */
   static boolean keeps(BigDecimal number, Object value, boolean scientific) {
     if (!(value instanceof Double || value instanceof Float)) {
@@ -82,7 +82,10 @@ public final class Lossless {
         : NumberOutput.toString(real.doubleValue(), true);
   }
 
-  /** Whether a declared type has taken digits from a number, which may have been NaN. */
+  /**
+   * Whether converting the text {@code number} to {@code value} lost digits. NaN and the infinities
+   * lose none.
+   */
   static boolean rounds(String number, Object value) {
     boolean floating = value instanceof Double || value instanceof Float;
     if (floating
@@ -98,7 +101,7 @@ public final class Lossless {
     return Double.isFinite(real) && keeps(number, real, false);
   }
 
-  /** Whether it is how a JSON string spells a double that no JSON number can. */
+  /** Whether the text is NaN or an infinity, which JSON can only write as a string. */
   public static boolean isNotFinite(String text) {
     return text.equals("NaN") || text.equals("Infinity") || text.equals("-Infinity");
   }

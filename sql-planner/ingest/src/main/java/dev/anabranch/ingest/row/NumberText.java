@@ -8,10 +8,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Respells a number with a point and no groups of digits.
+ * Normalizes a number's text to a decimal point and no digit grouping: {@code 1.234,5} becomes
+ * {@code 1234.5}.
  *
- * @param separator the decimal separator, if it was given
- * @param commasLikely whether semicolons part the fields, as where the comma is the decimal sign
+ * @param separator the {@code DECIMAL_SEPARATOR}, if one was given
+ * @param commasLikely whether the file's delimiter is a semicolon, which suggests decimal commas
  */
 record NumberText(@Nullable Character separator, boolean commasLikely) {
   private static final Pattern GAP = Pattern.compile("[\\h'\u2019]");
@@ -25,15 +26,18 @@ record NumberText(@Nullable Character separator, boolean commasLikely) {
             .formatted(groups.formatted(group), groups.formatted(GAP.pattern()), point));
   }
 
-  boolean isSurelyThePoint(char c, int digitsAfter) {
+  boolean isDecimalSeparator(char c, int digitsAfter) {
     if (separator != null) {
       return c == separator;
     }
     return commasLikely ? (c == '.' || c == ',') && digitsAfter != 3 : c == '.';
   }
 
-  /** Whatever is no number in either spelling is left as it is, for the cast to judge. */
-  String respell(String text, DataType type) {
+  /**
+   * Text that is a number in neither notation is returned unchanged, for the cast to accept or
+   * reject.
+   */
+  String normalize(String text, DataType type) {
     String number = text.replace('\u2212', '-');
     String bare = GAP.matcher(number).replaceAll("");
     String ifPoint = WITH_POINT.matcher(number).matches() ? bare.replace(",", "") : null;
@@ -53,7 +57,8 @@ record NumberText(@Nullable Character separator, boolean commasLikely) {
     }
     if (ifPoint == null) {
       if (!commasLikely) {
-        // Otherwise a 1.234 in the same file would pass for a fraction.
+        // Accepting it would be unsafe: 1.234 in the same file would be read as a fraction, not as
+        // 1234.
         throw SqlState.INVALID_CAST.error(
             "'%s' is not written with a decimal point. Give DECIMAL_SEPARATOR = ','.",
             Failures.shorten(text));

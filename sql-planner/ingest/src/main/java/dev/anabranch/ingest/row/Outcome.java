@@ -4,9 +4,12 @@ import dev.anabranch.storage.error.AnabranchException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What one pass over a file or a partition has met. Any thread may add to it. */
+/**
+ * The counts of good and bad rows, and the first error, of one pass over a file or a Kafka
+ * partition. Thread-safe.
+ */
 public class Outcome {
-  /** What a pass goes on after. */
+  /** The errors that a pass survives. */
   public enum Tolerance {
     NOTHING,
     BAD_ROWS,
@@ -50,7 +53,10 @@ public class Outcome {
     badRows++;
   }
 
-  /** Gives the source up, if the fault is its own and the pass may go on without it. */
+  /**
+   * Marks the source as unreadable, if the error is about its content or existence and bad files
+   * are tolerated. Otherwise rethrows the error.
+   */
   public synchronized void fail(AnabranchException error) {
     boolean ownFault = error.state().code().matches("22.*|0A000|54000|58001|58P01");
     if (tolerance != Tolerance.BAD_FILES || !ownFault) {

@@ -11,8 +11,8 @@ import java.time.Month;
 import java.time.Year;
 
 /**
- * Reads the plainest spelling of the commonest types from characters straight into a vector. It
- * answers false for anything else, which {@link TextValues} then reads or refuses.
+ * The fast path of text parsing: reads the plain forms of the common types from characters straight
+ * into a vector. It returns false for anything else, which {@link TextValues} then handles.
  */
 public final class PlainText {
   private static final int LONG_DIGITS = 18;
@@ -31,7 +31,7 @@ public final class PlainText {
     this.isoTimestamps = format.timestampFormat() == null;
   }
 
-  /** Whether a number starts with a zero that it does not need, as a code may. */
+  /** Whether a number has a redundant leading zero, as an identifier such as 007 does. */
   public static boolean hasLeadingZero(char[] chars, int start, int end) {
     int first = chars[start] == '-' ? start + 1 : start;
     return first + 1 < end && chars[first] == '0' && Character.isDigit(chars[first + 1]);
@@ -84,7 +84,7 @@ public final class PlainText {
       if (c >= '0' && c <= '9') {
         unscaled = 10 * unscaled + (c - '0');
         digits++;
-      } else if (point < 0 && numbers.isSurelyThePoint(c, end - at - 1)) {
+      } else if (point < 0 && numbers.isDecimalSeparator(c, end - at - 1)) {
         point = digits;
       } else {
         return false;
@@ -96,7 +96,7 @@ public final class PlainText {
       if (digits == 0 || digits > EXACT_DOUBLE_DIGITS) {
         return false;
       }
-      // A quotient of two exact doubles is rounded once, and so is the nearest double.
+      // Both operands are exact doubles, so the division rounds once and gives the nearest double.
       double value = unscaled / (double) Decimals.powerOfTen(scale);
       vector.doubles()[row] = negative ? -value : value;
       return true;
@@ -145,7 +145,7 @@ public final class PlainText {
         : INVALID;
   }
 
-  /** Negative unless all are digits. */
+  /** Parses a fixed number of digits; -1 if one is not a digit. */
   private static int number(char[] chars, int start, int digits) {
     int value = 0;
     for (int at = start; at < start + digits; at++) {

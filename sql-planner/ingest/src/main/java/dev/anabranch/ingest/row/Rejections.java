@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The rows that a load refuses, in the order of their sources. Any thread may add one. */
+/** The rows that a load rejects, sorted by source and position. Thread-safe. */
 public final class Rejections {
   public static final List<Field> FIELDS =
       List.of(
@@ -26,16 +26,16 @@ public final class Rejections {
           new Field("error", DataType.VARCHAR),
           new Field("rejected_record", DataType.VARCHAR));
 
-  /** The position of a fault that ends the reading of its source. */
+  /** The position given to an error that makes the whole source unreadable. */
   static final long WHOLE_SOURCE = Long.MAX_VALUE;
 
-  private static final int MOST_WARNINGS = 100;
+  private static final int MAX_WARNINGS = 100;
   private static final int OVERHEAD_BYTES = 300;
 
-  /** Several JSON records may share a line, and so the order of arrival counts last. */
+  /** The sort key. Arrival order breaks ties, since several JSON records may share a line. */
   private record Place(String source, long position, long arrival) {}
 
-  /** The text is absent for a fault of the whole source, or of a Parquet row. */
+  /** {@code text} is null for an error about the whole source, and for a Parquet row. */
   record Rejection(@Nullable String column, SqlState state, String error, @Nullable String text) {}
 
   private static final Comparator<Place> ORDER =
@@ -52,7 +52,7 @@ public final class Rejections {
     this.reserved = reserved;
   }
 
-  /** Keeps as many as make warnings. */
+  /** Keeps only the first rejections: as many as are reported as warnings. */
   public static Rejections first() {
     return new Rejections(null);
   }
@@ -68,9 +68,9 @@ public final class Rejections {
       bytes += OVERHEAD_BYTES + 2L * (rejection.error() + rejection.text()).length();
       reserved.resize(bytes);
       kept.put(place, rejection);
-    } else if (kept.size() < MOST_WARNINGS || ORDER.compare(place, kept.lastKey()) < 0) {
+    } else if (kept.size() < MAX_WARNINGS || ORDER.compare(place, kept.lastKey()) < 0) {
       kept.put(place, described.get());
-      if (kept.size() > MOST_WARNINGS) {
+      if (kept.size() > MAX_WARNINGS) {
         kept.pollLastEntry();
       }
     }

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowBatch {
   private static final int NO_FLAG = -1;
-  private static final int ROWS_BETWEEN_WEIGHINGS = 16;
-  private static final long MOST_BYTES = 8 << 20;
+  private static final int ROWS_PER_SIZE_CHECK = 16;
+  private static final long MAX_BYTES = 8 << 20;
 
   private final List<LoadColumn> columns;
   private final Vector[] vectors;
@@ -59,17 +59,17 @@ public final class RowBatch {
     bytesWhenCleared = retainedBytes();
   }
 
-  /** The rows that are whole, and so the number of the row that is being filled. */
+  /** The number of complete rows, which is also the index of the current row. */
   public int size() {
     return size;
   }
 
-  /** Whether it has all its rows, or as many bytes as a batch should. */
+  /** Whether it has reached its limit of rows or of bytes. */
   public boolean isFull() {
     return size == capacity
-        || (size % ROWS_BETWEEN_WEIGHINGS == 0
+        || (size % ROWS_PER_SIZE_CHECK == 0
             && size > 0
-            && retainedBytes() > Math.max(MOST_BYTES, bytesWhenCleared));
+            && retainedBytes() > Math.max(MAX_BYTES, bytesWhenCleared));
   }
 
   private long retainedBytes() {
@@ -103,7 +103,7 @@ public final class RowBatch {
     size++;
   }
 
-  /** Takes back what was set of the present row. */
+  /** Discards the values set in the current row. */
   public void dropRow() {
     for (int i = 0; i < vectors.length; i++) {
       vectors[i].resize(size);
@@ -114,7 +114,7 @@ public final class RowBatch {
     }
   }
 
-  /** Cuts the vectors to the rows that are whole. */
+  /** Trims the vectors to the complete rows, and returns them as a batch. */
   public Batch finish() {
     for (Vector vector : vectors) {
       vector.resize(size);

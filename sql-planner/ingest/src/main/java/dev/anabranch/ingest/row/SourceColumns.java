@@ -11,11 +11,11 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * How one file or topic fills the columns. Threads share it.
+ * How one file or topic fills the target's columns. Threads share it.
  *
  * @param matcher finds a column by a name in the source
- * @param constants for a column, what gives its value in a record that does not mention it
- * @param dateOrders for a column, what all of its dates in this source show
+ * @param constants by column, the value for records that omit it, such as a folder's value
+ * @param dateOrders by column, the order of day and month in this source
  */
 public record SourceColumns(
     List<LoadColumn> columns,
@@ -26,7 +26,7 @@ public record SourceColumns(
     Map<Integer, Supplier<Optional<Object>>> constants,
     IntFunction<DateOrder> dateOrders) {
 
-  /** For a source that has no constants, and no end up to which its dates could be compared. */
+  /** For a topic. It has no constants, and no end up to which its date order could be inferred. */
   public static SourceColumns ofStream(
       List<LoadColumn> columns, FileFormat format, ZoneId zone, LoadNotes notes) {
     ColumnMatcher matcher = new ColumnMatcher(columns.stream().map(LoadColumn::name).toList());
@@ -34,7 +34,7 @@ public record SourceColumns(
         columns, matcher, format, zone, notes, Map.of(), column -> DateOrder.AMBIGUOUS);
   }
 
-  /** A reader of texts for each column, for one thread. */
+  /** A parser for each column, for use by one thread. */
   public List<TextValues> texts(boolean commasLikely) {
     TextValues shared = new TextValues(format, zone, commasLikely);
     return IntStream.range(0, columns.size())

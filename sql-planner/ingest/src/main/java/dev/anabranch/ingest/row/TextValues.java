@@ -17,11 +17,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a value of a column's type from text, as people write it. One thread uses it. */
+/** Parses text as a column's type, accepting common human formats. Not thread-safe. */
 public final class TextValues {
   private static final Pattern MARGINS = Pattern.compile("^[\\s\\h]+|(?<![\\s\\h])[\\s\\h]+$");
   private static final Pattern WHOLE = Pattern.compile("([-+]?\\d+)\\.0*");
-  private static final int LONGEST_SCALAR = 2000;
+  private static final int MAX_SCALAR_LENGTH = 2000;
 
   private final FileFormat format;
   private final ZoneId zone;
@@ -30,7 +30,7 @@ public final class TextValues {
   private final TimeValues times;
   private final ColumnContext column;
 
-  /** Where semicolons part the fields, {@code commasLikely} says so. */
+  /** {@code commasLikely} is true for a semicolon-delimited file, which suggests decimal commas. */
   public TextValues(FileFormat format, ZoneId zone, boolean commasLikely) {
     this.format = format;
     this.zone = zone;
@@ -91,7 +91,10 @@ public final class TextValues {
     return times.hasZone(text, column::dateOrder);
   }
 
-  /** Text stays as it is. For any other type, space is ignored and an empty text is null. */
+  /**
+   * Text columns keep their value as it is. For other types, surrounding space is ignored and empty
+   * text is null.
+   */
   public @Nullable Object parse(String text, DataType type) {
     if (isNullText(text)) {
       return null;
@@ -104,19 +107,21 @@ public final class TextValues {
     } else if (type.kind().isNested()) {
       return new JsonValues(this, false).convert(JsonRecords.parse(bare), type);
     }
-    return switch (bare.length() > LONGEST_SCALAR ? TypeFamily.NULL : type.kind().family()) {
-      case INTEGER, DECIMAL, FLOATING_POINT -> number(numbers.respell(bare, type), type);
+    return switch (bare.length() > MAX_SCALAR_LENGTH ? TypeFamily.NULL : type.kind().family()) {
+      case INTEGER, DECIMAL, FLOATING_POINT -> number(numbers.normalize(bare, type), type);
       case DATETIME -> time(bare, type);
       case NULL, BOOLEAN, TEXT, BINARY, UUID, INTERVAL, NESTED -> plain(bare, type);
     };
   }
 
-  /** All the digits of a finite number that {@link #parse} takes. */
+  /** The exact value of a finite number that {@link #parse} accepts. */
   public BigDecimal exact(String text, DataType type) {
-    return new BigDecimal(numbers.respell(bare(text), type));
+    return new BigDecimal(numbers.normalize(bare(text), type));
   }
 
-  /** A number with a decimal point. An integer may have one, but no fraction. */
+  /**
+   * Parses a normalized number. An integer may end in {@code .0}, but may have no other fraction.
+   */
   @Nullable Object number(String text, DataType type) {
     Matcher whole = WHOLE.matcher(text);
     Object value = plain(type.kind().isInteger() && whole.matches() ? whole.group(1) : text, type);

@@ -13,7 +13,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Respells dates and times in ISO order, where they can mean only one thing. */
+/** Normalizes dates and times to ISO order, where they are unambiguous. */
 final class TimeText {
   private static final Pattern DAY_FIRST =
       Pattern.compile(
@@ -35,7 +35,7 @@ final class TimeText {
   private TimeText() {}
 
   /** {@code orders} is asked only about a date that starts with its day or its month. */
-  static String respell(String text, Function<String, DateOrder> orders) {
+  static String normalize(String text, Function<String, DateOrder> orders) {
     String iso =
         HALF_DAY
             .matcher(yearFirst(text, orders))
@@ -73,12 +73,12 @@ final class TimeText {
     return text.indexOf('.') >= 0 && NANOSECONDS.matcher(text).find();
   }
 
-  /** Whether a respelt time goes on with an offset or the name of a zone. */
+  /** Whether a normalized time ends in an offset or a zone's name. */
   static boolean hasZone(String iso) {
     return !LOCAL.matcher(iso).matches();
   }
 
-  /** What to tell the user about a text that is no ISO date or time. */
+  /** The error, with advice, for text that is not a valid date or time. */
   static AnabranchException refuse(String text, DataType type, Function<String, DateOrder> orders) {
     String shown = Failures.shorten(text);
     if (type.kind() == TypeKind.TIME) {

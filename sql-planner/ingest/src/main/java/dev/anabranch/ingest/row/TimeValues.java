@@ -19,7 +19,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads dates and times from text, and drops no part of one. One thread uses it. */
+/** Parses dates and times, and fails where the column's type would drop a part. Not thread-safe. */
 final class TimeValues {
   private static final int FIRST_FULL_YEAR = 100;
   private static final Pattern PART = Pattern.compile("\\d+|\\p{L}+");
@@ -29,7 +29,7 @@ final class TimeValues {
   /**
    * A {@code DATE_FORMAT} or a {@code TIMESTAMP_FORMAT}.
    *
-   * @param dateParts how many numbers and words a text has at least: it may end before its time
+   * @param dateParts the fewest numbers and words that a value may have, since its time is optional
    */
   private record Template(
       String spelling, Function<String, ZonedDateTime> reader, long dateParts, boolean zoned) {}
@@ -41,18 +41,21 @@ final class TimeValues {
   TimeValues(FileFormat format, ValueCast cast) {
     this.format = format;
     this.cast = cast;
-    // A bad template is the statement's fault, and not that of some row.
+    // Compile the formats now, so that a bad one fails the statement instead of rejecting rows.
     templateOf(TypeKind.DATE);
     templateOf(TypeKind.TIMESTAMP);
   }
 
-  /** A time with an offset that goes into a {@code TIMESTAMP} becomes the connection's time. */
+  /**
+   * A value with an offset is converted to the connection's zone if the column is a {@code
+   * TIMESTAMP}.
+   */
   @Nullable Object parse(String text, DataType type, Function<String, DateOrder> orders) {
     Template template = templateOf(type.kind());
     if (template != null) {
       return byTemplate(text, template, type);
     }
-    String iso = TimeText.respell(text, orders);
+    String iso = TimeText.normalize(text, orders);
     boolean zoned = TimeText.hasZone(iso);
     DataType read =
         switch (type.kind()) {
@@ -91,7 +94,7 @@ final class TimeValues {
   /** Whether a timestamp names its zone. */
   boolean hasZone(String text, Function<String, DateOrder> orders) {
     Template template = templateOf(TypeKind.TIMESTAMP);
-    return template != null ? template.zoned() : TimeText.hasZone(TimeText.respell(text, orders));
+    return template != null ? template.zoned() : TimeText.hasZone(TimeText.normalize(text, orders));
   }
 
   private @Nullable Template templateOf(TypeKind kind) {
@@ -105,7 +108,7 @@ final class TimeValues {
   private Template compile(String spelling, TypeKind kind) {
     String codes = spelling.replaceAll("\"[^\"]*\"", " ");
     boolean zoned = ZONE_CODE.matcher(codes).find();
-    // In UTC no wall clock's time is skipped.
+    // Parse a local time in UTC, which has no daylight-saving gaps that would shift it.
     ZoneId zone = zoned || kind == TypeKind.TIMESTAMPTZ ? cast.zone() : ZoneOffset.UTC;
     long dateParts =
         PART.matcher(codes)

@@ -18,9 +18,10 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a value that has a type a column's type, as an insert would, but structs match by name.
+ * Converts a typed value, as from Parquet, to a column's type. It casts as {@code INSERT} does,
+ * except that struct fields match by name.
  *
- * @param inferred whether the type is a guess, so that no number may be rounded to it
+ * @param inferred whether the column's type was inferred, so that rounding is an error
  */
 public record TypedValues(TextValues texts, boolean inferred) {
   /** Reports the fields of {@code from}, at any depth, for which {@code to} has no place. */
@@ -86,7 +87,7 @@ public record TypedValues(TextValues texts, boolean inferred) {
     return converted;
   }
 
-  /** Reports the first value of a vector that its cast has kept only part of. */
+  /** Reports the first value that the cast rounded, and returns whether there was one. */
   public boolean noteRounding(Vector stored, Vector cast) {
     for (int row = 0; mayCut(stored.type(), cast.type()) && row < stored.size(); row++) {
       Object value = Values.get(stored, row);

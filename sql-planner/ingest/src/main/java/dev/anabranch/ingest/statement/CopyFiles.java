@@ -26,8 +26,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code COPY INTO} a table from files. Where a bad file must not end the statement, a first pass
- * finds such files, so that no row of one is ever written.
+ * {@code COPY INTO} a table from files. If {@code ON_ERROR} tolerates errors, a validation pass
+ * first finds the files to skip, so that none of their rows is written.
  */
 final class CopyFiles implements Statement<StatementContext> {
   private static final List<String> OPTIONS =
@@ -37,7 +37,7 @@ final class CopyFiles implements Statement<StatementContext> {
   private final FileFormat format;
   private final OnError onError;
   private final boolean force;
-  private final @Nullable Validation validation;
+  private final @Nullable ValidationMode validation;
 
   CopyFiles(Loading.CopyFiles syntax) {
     Options options = syntax.options().only(OPTIONS, "COPY INTO");
@@ -45,7 +45,7 @@ final class CopyFiles implements Statement<StatementContext> {
     this.format = FileFormat.forReading(syntax.format());
     this.onError = OnError.of(options);
     this.force = options.flag("FORCE", false);
-    this.validation = Validation.of(options);
+    this.validation = ValidationMode.of(options);
   }
 
   @Override
@@ -74,21 +74,24 @@ final class CopyFiles implements Statement<StatementContext> {
             context.warehouseLocation(),
             context.isWarehouseInMemory());
     try (ExternalFiles found = ExternalFiles.find(location, context.settings())) {
-      List<ExternalFile> files = FileChoice.choose(found, location, syntax.options(), context);
+      List<ExternalFile> files = FileSelection.choose(found, location, syntax.options(), context);
       files = notYetLoaded(files, loaded, destination.table().name(), report, context);
-      if (rehearses()) {
-        files = fitToLoad(files, destination, reading, report);
+      if (needsValidationPass()) {
+        files = validFiles(files, destination, reading, report);
       }
       destination.save(load(files, destination, reading, loaded, report));
     }
     return report.result();
   }
 
-  private boolean rehearses() {
+  private boolean needsValidationPass() {
     return validation != null || onError != OnError.ABORT_STATEMENT;
   }
 
-  /** An empty file may be about to be written, so it is neither loaded nor recorded. */
+  /**
+   * The files still to load. An empty file is neither loaded nor recorded, since it may be about to
+   * be written.
+   */
   private List<ExternalFile> notYetLoaded(
       List<ExternalFile> files,
       LoadedFiles loaded,
@@ -105,7 +108,9 @@ final class CopyFiles implements Statement<StatementContext> {
               .filter(load -> file.hasStamp(load.stamp()) || load.mark().equals(checksum.get()))
               .findFirst();
       boolean again =
-          validation == Validation.RETURN_ALL_ERRORS && same.isPresent() && same.get().errors() > 0;
+          validation == ValidationMode.RETURN_ALL_ERRORS
+              && same.isPresent()
+              && same.get().errors() > 0;
       if (again || (loads.isEmpty() && file.size() > 0)) {
         fresh.add(file);
       } else if (loads.isEmpty() || same.isPresent()) {
@@ -113,7 +118,9 @@ final class CopyFiles implements Statement<StatementContext> {
       } else {
         FileOutcome changed =
             new FileOutcome(
-                file, rehearses() ? Tolerance.BAD_FILES : Tolerance.NOTHING, report.rejections());
+                file,
+                needsValidationPass() ? Tolerance.BAD_FILES : Tolerance.NOTHING,
+                report.rejections());
         changed.fail(
             SqlState.BAD_VALUE.error(
                 "%s has changed since it was loaded into %s. FORCE = TRUE loads all of it again, beside the rows from before.",
@@ -124,13 +131,13 @@ final class CopyFiles implements Statement<StatementContext> {
     return fresh;
   }
 
-  private List<ExternalFile> fitToLoad(
+  private List<ExternalFile> validFiles(
       List<ExternalFile> files, Destination destination, Reading reading, LoadReport report) {
     List<FileOutcome> outcomes =
         files.stream()
             .map(file -> new FileOutcome(file, Tolerance.BAD_FILES, report.rejections()))
             .toList();
-    destination.rehearse(request -> new FilesScan(outcomes, reading, request, () -> {}), "files");
+    destination.validate(request -> new FilesScan(outcomes, reading, request, () -> {}), "files");
     List<ExternalFile> fit = new ArrayList<>();
     for (FileOutcome outcome : outcomes) {
       if (outcome.isUnreadable()

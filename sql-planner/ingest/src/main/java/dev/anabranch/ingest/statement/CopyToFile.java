@@ -22,7 +22,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
-/** {@code COPY INTO 'location'}: one file, written at once, whatever becomes of the transaction. */
+/**
+ * {@code COPY INTO 'location'}: exports a query to one file. The file is written at once, and stays
+ * even if the transaction rolls back.
+ */
 record CopyToFile(Loading.Export syntax) implements Statement<StatementContext> {
   private static final List<Field> FIELDS =
       List.of(new Field("file", DataType.VARCHAR), new Field("rows_written", DataType.BIGINT));
@@ -54,7 +57,8 @@ record CopyToFile(Loading.Export syntax) implements Statement<StatementContext> 
     try (ObjectStore store =
         ObjectStores.open(slash < 0 ? "." : location.substring(0, slash + 1), context.settings())) {
       requireOutside(store, key, context);
-      // Checked again at the end, since a long export may have been cancelled or overtaken.
+      // Checked again at the end: during a long export, the statement may be cancelled or the file
+      // created.
       Runnable mayWrite =
           () -> {
             context.evaluation().cancellation().check();

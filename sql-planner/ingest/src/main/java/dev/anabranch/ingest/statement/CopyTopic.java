@@ -36,7 +36,7 @@ final class CopyTopic implements Statement<StatementContext> {
   private final FileFormat format;
   private final Tolerance tolerance;
   private final boolean force;
-  private final @Nullable Validation validation;
+  private final @Nullable ValidationMode validation;
   private final String topic;
 
   CopyTopic(Loading.CopyTopic syntax) {
@@ -44,7 +44,7 @@ final class CopyTopic implements Statement<StatementContext> {
     this.syntax = syntax;
     this.format = FileFormat.forReading(syntax.format());
     this.force = options.flag("FORCE", false);
-    this.validation = Validation.of(options);
+    this.validation = ValidationMode.of(options);
     this.topic = String.join(".", syntax.topic().subList(1, syntax.topic().size()));
     if (topic.isEmpty()) {
       throw SqlState.SYNTAX_ERROR.error(
@@ -62,7 +62,7 @@ final class CopyTopic implements Statement<StatementContext> {
         };
   }
 
-  /** The new offsets of a partition, and what came of them. */
+  /** A partition's unloaded offsets, and the outcome of reading them. */
   private record Part(TopicReader.Partition range, Outcome outcome) {}
 
   @Override
@@ -84,7 +84,7 @@ final class CopyTopic implements Statement<StatementContext> {
     Cancellation cancellation = context.evaluation().cancellation();
     TopicReader.Topic found = reader.describe(source, topic, cancellation);
     Map<String, Load> before =
-        validation == Validation.RETURN_ALL_ERRORS ? Map.of() : destination.table().loads();
+        validation == ValidationMode.RETURN_ALL_ERRORS ? Map.of() : destination.table().loads();
     LoadReport report = new LoadReport(validation, context);
     List<Part> parts = new ArrayList<>();
     for (TopicReader.Partition partition : found.partitions()) {
@@ -114,7 +114,7 @@ final class CopyTopic implements Statement<StatementContext> {
                         new RowBatch(destination.columns(), request.batchRows()),
                         parts.get(morsel).outcome()));
     if (validation != null) {
-      destination.rehearse(scans, topic);
+      destination.validate(scans, topic);
     } else if (!parts.isEmpty()) {
       destination.insert(
           scans,

@@ -91,8 +91,8 @@ final class Destination {
     arriving.insert(rows, values);
   }
 
-  /** Reads the rows, and keeps none. */
-  void rehearse(Function<ScanRequest, Scan> scans, String name) {
+  /** Reads and converts the rows, but writes none: the validation pass. */
+  void validate(Function<ScanRequest, Scan> scans, String name) {
     Plan rows = TranslatedQuery.scan(new ScannedSource(name, List.of(), 0, scans));
     Plan count =
         new Plan.Aggregate(
@@ -116,7 +116,10 @@ final class Destination {
         relativePath);
   }
 
-  /** Puts the rows and the record of them in the transaction, in one step. */
+  /**
+   * Stages the rows and their load records in the transaction together, so that a load happens
+   * exactly once.
+   */
   void save(Map<String, Load> loads) {
     table.recordLoads(loads);
     context.save(place, table, "COPY INTO");

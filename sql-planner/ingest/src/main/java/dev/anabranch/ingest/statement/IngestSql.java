@@ -11,7 +11,10 @@ import dev.anabranch.storage.source.RowSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Picks the class that runs each statement and table function about outside data. */
+/**
+ * The entry point of this module: maps each load or export statement, and each file function, to
+ * the class that runs it.
+ */
 public final class IngestSql implements Ingest, Loading.Visitor<Statement<StatementContext>> {
   @Override
   public RowSource read(String function, List<@Nullable Object> arguments, QueryContext context) {

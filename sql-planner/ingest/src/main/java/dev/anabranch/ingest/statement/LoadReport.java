@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code COPY INTO} answers: a row for each file, or each partition of a topic. */
+/** The result of {@code COPY INTO}: a row for each file, or each partition of a topic. */
 final class LoadReport {
   private static final List<Field> FIELDS =
       List.of(
@@ -26,22 +26,22 @@ final class LoadReport {
           new Field("first_error", DataType.VARCHAR));
 
   private final Map<String, List<@Nullable Object>> rows = new TreeMap<>();
-  private final @Nullable Validation validation;
+  private final @Nullable ValidationMode validation;
   private final Rejections rejections;
   private final StatementContext context;
   private long rowsLoaded;
 
-  LoadReport(@Nullable Validation validation, StatementContext context) {
+  LoadReport(@Nullable ValidationMode validation, StatementContext context) {
     this.validation = validation;
     this.context = context;
     this.rejections =
-        validation == Validation.RETURN_ALL_ERRORS
+        validation == ValidationMode.RETURN_ALL_ERRORS
             ? Rejections.all(context.memory())
             : Rejections.first();
   }
 
-  static List<ResultColumn> describe(@Nullable Validation validation) {
-    return (validation == Validation.RETURN_ALL_ERRORS ? Rejections.FIELDS : FIELDS)
+  static List<ResultColumn> describe(@Nullable ValidationMode validation) {
+    return (validation == ValidationMode.RETURN_ALL_ERRORS ? Rejections.FIELDS : FIELDS)
         .stream().map(ResultColumn::of).toList();
   }
 
@@ -80,7 +80,7 @@ final class LoadReport {
   }
 
   Result result() {
-    if (validation == Validation.RETURN_ALL_ERRORS) {
+    if (validation == ValidationMode.RETURN_ALL_ERRORS) {
       return Result.command(ResultStream.of(Rejections.FIELDS, rejections.rows()), 0);
     }
     rejections.warn(context::warn);

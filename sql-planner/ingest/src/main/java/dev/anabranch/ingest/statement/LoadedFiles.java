@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a table's record of a file: at the file's location, or at its place beside the warehouse,
- * which stays the same when both are moved.
+ * Looks a file up in a table's load history. It matches by location, or by the path relative to the
+ * warehouse, which survives moving both together.
  */
 final class LoadedFiles {
   private static final Pattern ORIGIN = Pattern.compile("[^/]*://[^/]*");
@@ -55,7 +55,7 @@ final class LoadedFiles {
     byEnding.computeIfAbsent(ending, none -> new ArrayList<>()).add(location);
   }
 
-  /** The last names of a path, from a slash on. */
+  /** The last {@code names} segments of a path, with the slash before them. */
   private static String ending(String path, int names) {
     int start = path.length();
     for (int name = 0; name < names && start > 0; name++) {
@@ -74,7 +74,10 @@ final class LoadedFiles {
     return "../".repeat((int) up) + location.substring(shared);
   }
 
-  /** The length of the folder that holds both, with its last slash; negative if none does. */
+  /**
+   * The length of the common folder of the warehouse and this location, with its last slash;
+   * negative if they share none.
+   */
   private int sharedLength(String location) {
     String root = warehouse + "/";
     int mismatch = Arrays.mismatch(root.toCharArray(), location.toCharArray());
@@ -95,7 +98,7 @@ final class LoadedFiles {
     }
     Stream<String> linked =
         byStamp.getOrDefault(file.stamp(), List.of()).stream()
-            .filter(former -> leadToOneFile(former, location));
+            .filter(former -> isSameFile(former, location));
     Stream<String> moved =
         Stream.of(ending(location, 1), ending(location, 2))
             .flatMap(ending -> byEnding.getOrDefault(ending, List.of()).stream())
@@ -107,7 +110,7 @@ final class LoadedFiles {
   }
 
   /** Symbolic links give a file on a disk several locations. */
-  private static boolean leadToOneFile(String one, String other) {
+  private static boolean isSameFile(String one, String other) {
     try {
       return !ORIGIN.matcher(one).lookingAt()
           && !ORIGIN.matcher(other).lookingAt()
@@ -118,8 +121,9 @@ final class LoadedFiles {
   }
 
   /**
-   * Whether a record at another location is this file's: below two folders for the project, their
-   * paths are the same. Where that could be chance, the file must be untouched as well.
+   * Whether the load recorded at {@code former} is of this file, before the project was moved or
+   * copied: both have the same path below their project's folder. Where that could be a
+   * coincidence, the content must be unchanged too.
    */
   private boolean wasAt(String former, ExternalFile file, Supplier<String> checksum) {
     Load load = Objects.requireNonNull(byLocation.get(former));

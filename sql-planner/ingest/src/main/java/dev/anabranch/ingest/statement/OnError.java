@@ -2,7 +2,7 @@ package dev.anabranch.ingest.statement;
 
 import dev.anabranch.storage.config.Options;
 
-/** What a bad row costs: the statement, the row alone, or its file. */
+/** What a bad row discards: the whole statement, only that row, or its file. */
 enum OnError {
   ABORT_STATEMENT,
   CONTINUE,

@@ -43,11 +43,11 @@ final class Pipes {
       new IngestSql().statement(load).describe(context);
       if (load instanceof Loading.CopyFiles copy) {
         refuse(copy.options().flag("FORCE", false), "FORCE");
-        refuse(Validation.of(copy.options()) != null, "VALIDATION_MODE");
+        refuse(ValidationMode.of(copy.options()) != null, "VALIDATION_MODE");
         context.names().locate(copy.table()).requireTable();
       } else if (load instanceof Loading.CopyTopic copy) {
         refuse(copy.options().flag("FORCE", false), "FORCE");
-        refuse(Validation.of(copy.options()) != null, "VALIDATION_MODE");
+        refuse(ValidationMode.of(copy.options()) != null, "VALIDATION_MODE");
         context.names().locate(copy.table()).requireTable();
       } else if (load instanceof Loading.Sync sync) {
         refuse(sync.reset(), "RESET");
@@ -118,7 +118,7 @@ final class Pipes {
         "There is no pipe '%s' on %s. SHOW PIPES lists them.", name.simpleName(), revision);
   }
 
-  /** The pipe's statement, which writes where the pipe is unless it names a branch. */
+  /** The pipe's statement. It writes to the pipe's own branch, unless it names another. */
   private static Loading loadOf(PipeEntry pipe, Revision home) {
     Syntax load = Parser.script(pipe.sql()).get(0).syntax();
     if (load instanceof Loading.CopyFiles copy) {

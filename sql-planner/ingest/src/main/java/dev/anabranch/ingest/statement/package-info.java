@@ -1,6 +1,6 @@
 /**
- * The statements that load and export files, and pipes. Rows and the record of their loading share
- * a commit.
+ * The statements that load files and Kafka topics, export files, and manage pipes. A load stages
+ * its rows and its load record in one transaction, so they commit together.
  */
 @NullMarked
 package dev.anabranch.ingest.statement;

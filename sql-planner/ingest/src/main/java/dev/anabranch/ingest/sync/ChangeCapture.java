@@ -26,9 +26,35 @@ import java.util.TreeSet;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Brings tables to one position of the binary log: each by its changes, or by a snapshot. */
+/**
+ * Change data capture: brings a set of tables to one position of MySQL's binary log. A table with a
+ * checkpoint replays the log from there, and any other is copied from a snapshot.
+ *
+ * <p>Suppose that {@code orders} was synced up to position 400, and {@code items} is new:
+ *
+ * <pre>
+ * log     ...---400-------------900----------&gt;
+ * orders         |--- replay ---|
+ * items                      snapshot
+ * </pre>
+ *
+ * <ol>
+ *   <li>Writers are blocked briefly, while a snapshot starts and the log's end, 900, is read. So
+ *       the snapshot has every transaction before 900, and none after it.
+ *   <li>{@code items} is copied from the snapshot, while writers go on.
+ *   <li>The source's transaction ends, and the changes to {@code orders} from 400 to 900 are
+ *       applied.
+ *   <li>Both tables record 900, in the same commit as their rows.
+ * </ol>
+ *
+ * <p>The next sync replays both from 900, so no change is lost or applied twice. If this one fails,
+ * nothing is committed, and the next starts again from 400.
+ */
 final class ChangeCapture {
-  /** A log that has grown by less, with nothing for us, is cheaper to read again than to record. */
+  /**
+   * If no followed table changed, the checkpoint advances only after this much log: rereading less
+   * is cheaper than a commit.
+   */
   private static final long UNRECORDED_BYTES = 16 << 20;
 
   private final SourceConnection connection;
@@ -36,9 +62,10 @@ final class ChangeCapture {
   private final BinlogReader reader = BinlogReader.find();
 
   /**
-   * What the record of a load holds. The log's rows have no names: the definition gives them.
+   * Where a table's next sync resumes, as stored in its load record.
    *
    * @param prepared where to look first for XA transactions that commit after the position
+   * @param definition the source table's DDL, since rows in the log carry no column names
    */
   private record Checkpoint(
       BinlogPosition position,
@@ -55,9 +82,9 @@ final class ChangeCapture {
           stamp[1]);
     }
 
-    void recordIn(Mirror mirror) {
+    void recordIn(SyncTarget target) {
       String head = prepared == null ? server : server + " " + prepared;
-      mirror.record(Load.Kind.POSITION, position.toString(), head + "\n" + definition);
+      target.record(Load.Kind.POSITION, position.toString(), head + "\n" + definition);
     }
   }
 
@@ -66,70 +93,74 @@ final class ChangeCapture {
     this.binlog = binlog;
   }
 
-  void apply(List<Mirror> mirrors) {
-    List<SourceTable> sources = mirrors.stream().map(Mirror::source).toList();
+  void apply(List<SyncTarget> targets) {
+    List<SourceTable> sources = targets.stream().map(SyncTarget::source).toList();
     binlog.requireLogged(sources);
-    Map<Mirror, Checkpoint> followed = resumable(mirrors);
-    List<Mirror> fresh = mirrors.stream().filter(mirror -> !followed.containsKey(mirror)).toList();
+    Map<SyncTarget, Checkpoint> followed = resumable(targets);
+    List<SyncTarget> fresh =
+        targets.stream().filter(target -> !followed.containsKey(target)).toList();
     BinlogPosition end = fresh.isEmpty() ? binlog.end() : binlog.beginSnapshot(sources);
-    Map<Mirror, String> definitions = new HashMap<>();
-    mirrors.forEach(mirror -> definitions.put(mirror, binlog.definitionOf(mirror.source())));
-    fresh.forEach(mirror -> snapshot(mirror, end));
+    Map<SyncTarget, String> definitions = new HashMap<>();
+    targets.forEach(target -> definitions.put(target, binlog.definitionOf(target.source())));
+    fresh.forEach(target -> snapshot(target, end));
     binlog.release();
 
-    Map<BinlogPosition, Map<Mirror, Checkpoint>> byStart = new TreeMap<>();
+    Map<BinlogPosition, Map<SyncTarget, Checkpoint>> byStart = new TreeMap<>();
     followed.forEach(
-        (mirror, from) ->
-            byStart.computeIfAbsent(from.position(), start -> new HashMap<>()).put(mirror, from));
+        (target, from) ->
+            byStart.computeIfAbsent(from.position(), start -> new HashMap<>()).put(target, from));
     NavigableSet<BinlogPosition> prepared = new TreeSet<>();
     byStart.forEach((start, tables) -> follow(tables, start, end).ifPresent(prepared::add));
     if (!fresh.isEmpty()
-        || mirrors.stream().anyMatch(mirror -> mirror.rowsLoaded() > 0)
+        || targets.stream().anyMatch(target -> target.rowsLoaded() > 0)
         || byStart.keySet().stream().anyMatch(start -> isFarBehind(start, end))) {
       BinlogPosition oldest = prepared.pollFirst();
       definitions.forEach(
-          (mirror, definition) ->
-              new Checkpoint(end, binlog.serverId(), oldest, definition).recordIn(mirror));
+          (target, definition) ->
+              new Checkpoint(end, binlog.serverId(), oldest, definition).recordIn(target));
     }
   }
 
-  /** A new column's default reaches old rows with nothing in the log, so that takes a snapshot. */
-  private Map<Mirror, Checkpoint> resumable(List<Mirror> mirrors) {
-    Map<Mirror, Checkpoint> checkpoints = new HashMap<>();
+  /**
+   * The tables that can resume from a checkpoint. A deduplicated table whose source gained a column
+   * cannot: the new default reaches old rows without any row event, so it needs a snapshot.
+   */
+  private Map<SyncTarget, Checkpoint> resumable(List<SyncTarget> targets) {
+    Map<SyncTarget, Checkpoint> checkpoints = new HashMap<>();
     Set<BinlogPosition> held = new HashSet<>();
-    for (Mirror mirror : mirrors) {
-      Load load = mirror.lastLoad(Load.Kind.POSITION);
+    for (SyncTarget target : targets) {
+      Load load = target.lastLoad(Load.Kind.POSITION);
       if (load == null) {
         continue;
       }
       Checkpoint from = Checkpoint.of(load);
       if (!from.server().equals(binlog.serverId())
           || (held.add(from.position()) && !binlog.holds(from.position()))) {
-        throw from.position().isGoneFrom(mirror.source().source());
+        throw from.position().isGoneFrom(target.source().source());
       } else if (binlog.hidesCascades(from.definition())) {
         throw SqlState.SOURCE_CHANGED.error(
             "%s had a cascading foreign key, whose changes the binary log does not show. Add RESET to load a fresh snapshot.",
-            mirror.source());
-      } else if (!mirror.isDeduped() || binlog.definesAll(from.definition(), mirror.source())) {
-        checkpoints.put(mirror, from);
+            target.source());
+      } else if (!target.isDeduped() || binlog.definesAll(from.definition(), target.source())) {
+        checkpoints.put(target, from);
       }
     }
     return checkpoints;
   }
 
-  /** The source deletes old files of its log, so even a quiet table must move on from them. */
+  /** The source purges old log files, so even an idle table's checkpoint must move on from them. */
   private static boolean isFarBehind(BinlogPosition start, BinlogPosition end) {
     return !start.file().equals(end.file()) || end.offset() - start.offset() > UNRECORDED_BYTES;
   }
 
-  private void snapshot(Mirror mirror, BinlogPosition position) {
-    try (SourceRows rows = new SourceRows(connection, mirror.source(), RowFilter.ALL)) {
-      if (mirror.isDeduped()) {
-        mirror.add(rows::next, true);
+  private void snapshot(SyncTarget target, BinlogPosition position) {
+    try (SourceRows rows = new SourceRows(connection, target.source(), RowFilter.ALL)) {
+      if (target.isDeduped()) {
+        target.add(rows::next, true);
         return;
       }
       String place = prefixOf(position) + digits(0);
-      mirror.add(
+      target.add(
           () -> {
             @Nullable Object[] row = rows.next();
             return row == null ? null : asChange(row, "snapshot", place);
@@ -138,60 +169,64 @@ final class ChangeCapture {
     }
   }
 
-  /** Returns where the oldest XA transaction starts that is still undecided. */
+  /**
+   * Applies the log's changes from {@code start} to {@code end}. Returns the start of the oldest XA
+   * transaction that is still undecided.
+   */
   private Optional<BinlogPosition> follow(
-      Map<Mirror, Checkpoint> tables, BinlogPosition start, BinlogPosition end) {
+      Map<SyncTarget, Checkpoint> tables, BinlogPosition start, BinlogPosition end) {
     if (!start.isBefore(end)) {
       return Optional.empty();
     }
-    Map<String, Mirror> byName = new HashMap<>();
+    Map<String, SyncTarget> byName = new HashMap<>();
     Map<String, String> definitions = new HashMap<>();
     tables.forEach(
-        (mirror, from) -> {
-          byName.put(mirror.source().name(), mirror);
-          definitions.put(mirror.source().name(), from.definition());
+        (target, from) -> {
+          byName.put(target.source().name(), target);
+          definitions.put(target.source().name(), from.definition());
         });
     SourceTable any = tables.keySet().iterator().next().source();
     try (Changes changes = new Changes(byName)) {
       Optional<BinlogPosition> undecided =
           binlog
               .changesIn(new BinlogReader.Range(any.schema(), definitions, start, end))
-              .read(reader, tables.values().iterator().next().prepared(), changes::keep);
-      changes.kept.forEach(
-          (mirror, rows) -> mirror.apply(rows, nameOf(BinlogReader.Operation.DELETE)));
+              .read(reader, tables.values().iterator().next().prepared(), changes::buffer);
+      changes.buffered.forEach(
+          (target, rows) -> target.apply(rows, nameOf(BinlogReader.Operation.DELETE)));
       return undecided;
     }
   }
 
   /** The changes of one stretch of the log, by table. */
   private static final class Changes implements AutoCloseable {
-    private final Map<String, Mirror> mirrors;
-    private final Map<Mirror, SourceBatches> kept = new LinkedHashMap<>();
+    private final Map<String, SyncTarget> targets;
+    private final Map<SyncTarget, SourceBatches> buffered = new LinkedHashMap<>();
     private @Nullable BinlogPosition event;
     private String prefix = "";
     private long rowInEvent;
 
-    Changes(Map<String, Mirror> mirrors) {
-      this.mirrors = mirrors;
+    Changes(Map<String, SyncTarget> targets) {
+      this.targets = targets;
     }
 
-    void keep(BinlogReader.Change change) {
+    void buffer(BinlogReader.Change change) {
       if (!change.position().equals(event)) {
         event = change.position();
         prefix = prefixOf(event);
         rowInEvent = 0;
       }
-      Mirror mirror = Objects.requireNonNull(mirrors.get(change.table()));
-      List<SourceColumn> columns = mirror.source().columns();
+      SyncTarget target = Objects.requireNonNull(targets.get(change.table()));
+      List<SourceColumn> columns = target.source().columns();
       @Nullable Object[] row = new Object[columns.size()];
       Arrays.setAll(row, i -> change.row().apply(columns.get(i).name()));
-      kept.computeIfAbsent(mirror, key -> key.batches(MirrorShape.CHANGE_FIELDS))
-          .keep(asChange(row, nameOf(change.operation()), prefix + digits(++rowInEvent)));
+      buffered
+          .computeIfAbsent(target, key -> key.batches(SyncTargetShape.CHANGE_FIELDS))
+          .buffer(asChange(row, nameOf(change.operation()), prefix + digits(++rowInEvent)));
     }
 
     @Override
     public void close() {
-      kept.values().forEach(SourceBatches::close);
+      buffered.values().forEach(SourceBatches::close);
     }
   }
 
@@ -207,7 +242,10 @@ final class ChangeCapture {
     return Names.fold(operation.name());
   }
 
-  /** With the row's number in its event, it sorts as text in the order of the log. */
+  /**
+   * The start of a {@code _position} value; the row's number in its event follows. Zero padding
+   * makes text order equal log order.
+   */
   private static String prefixOf(BinlogPosition position) {
     return digits(position.fileNumber()) + ":" + digits(position.offset()) + ":";
   }

@@ -25,11 +25,14 @@ import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Makes batches of a source's rows: as a plan asks for them, or ahead of it into a spill file. */
+/**
+ * Converts a source's rows to batches: either streamed as a plan reads them, or buffered in a spill
+ * file first.
+ */
 final class SourceBatches implements AutoCloseable {
   private static final double UNKNOWN_ROWS = 1_000_000;
 
-  /** Rows of the source's values, and then of any more columns. Null ends them. */
+  /** Supplies rows: the source's values, then any extra columns. Returns null at the end. */
   interface Feed {
     @Nullable Object @Nullable [] next();
   }
@@ -39,9 +42,9 @@ final class SourceBatches implements AutoCloseable {
   private final StatementContext context;
   private final ValueCast cast;
   private final RowBatch batch;
-  private final List<StoredBatch> kept = new ArrayList<>();
+  private final List<StoredBatch> buffered = new ArrayList<>();
   private @Nullable SpillFile file;
-  private long keptRows;
+  private long bufferedRows;
 
   SourceBatches(SourceTable source, List<LoadColumn> columns, StatementContext context) {
     this.source = source;
@@ -68,30 +71,32 @@ final class SourceBatches implements AutoCloseable {
     return rowSource(UNKNOWN_ROWS, 1, morsel -> batches);
   }
 
-  void keep(@Nullable Object[] row) {
+  void buffer(@Nullable Object[] row) {
     if (batch.isFull()) {
       if (file == null) {
         Path folder = Path.of(context.settings().text(Property.TEMP_DIRECTORY));
         file =
             new SpillSpace(folder, false).newFile(columns.stream().map(LoadColumn::type).toList());
       }
-      kept.add(file.write(batch.finish()));
+      buffered.add(file.write(batch.finish()));
       batch.clear();
       context.evaluation().cancellation().check();
     }
     add(row);
-    keptRows++;
+    bufferedRows++;
   }
 
-  long keptRows() {
-    return keptRows;
+  long bufferedRows() {
+    return bufferedRows;
   }
 
-  /** Ends the keeping. */
-  RowSource kept() {
-    kept.add(StoredBatch.inMemory(batch.finish()));
+  /** The buffered rows. No more may be added after this call. */
+  RowSource buffered() {
+    buffered.add(StoredBatch.inMemory(batch.finish()));
     return rowSource(
-        (double) keptRows, kept.size(), morsel -> BatchStream.of(List.of(kept.get(morsel).load())));
+        (double) bufferedRows,
+        buffered.size(),
+        morsel -> BatchStream.of(List.of(buffered.get(morsel).load())));
   }
 
   private RowSource rowSource(double rows, int morsels, IntFunction<BatchStream> batches) {

@@ -71,32 +71,32 @@ public final class Sync implements Statement<StatementContext> {
       context.writable(syntax.target()).requireSchema();
     }
     SourceSettings source = SourceSettings.named(syntax.source().get(0), context.settings());
-    List<Mirror> mirrors;
+    List<SyncTarget> targets;
     try (SourceConnection connection =
         new SourceConnection(source, context.evaluation().cancellation())) {
       Binlog binlog = syntax.cdc() ? new Binlog(connection) : null;
-      mirrors =
+      targets =
           syntax.wholeSchema()
-              ? schemaMirrors(connection, context)
-              : List.of(tableMirror(connection, context));
+              ? schemaTargets(connection, context)
+              : List.of(tableTarget(connection, context));
       if (binlog != null) {
-        new ChangeCapture(connection, binlog).apply(mirrors);
+        new ChangeCapture(connection, binlog).apply(targets);
       } else {
-        mirrors.forEach(mirror -> query(connection, mirror));
+        targets.forEach(target -> query(connection, target));
       }
     }
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    for (Mirror mirror : mirrors) {
-      mirror.save();
+    for (SyncTarget target : targets) {
+      target.save();
       rows.add(
           Arrays.asList(
-              mirror.toString(), mirror.source().toString(), mirror.rowsLoaded(), mirror.mark()));
+              target.toString(), target.source().toString(), target.rowsLoaded(), target.mark()));
     }
     return Result.command(
-        ResultStream.of(FIELDS, rows), mirrors.stream().mapToLong(Mirror::rowsLoaded).sum());
+        ResultStream.of(FIELDS, rows), targets.stream().mapToLong(SyncTarget::rowsLoaded).sum());
   }
 
-  private Mirror tableMirror(SourceConnection connection, StatementContext context) {
+  private SyncTarget tableTarget(SourceConnection connection, StatementContext context) {
     List<String> path = syntax.source();
     SourceSchema schema = new SourceSchema(connection, path.size() == 3 ? path.get(1) : null);
     SourceTable table =
@@ -104,10 +104,10 @@ public final class Sync implements Statement<StatementContext> {
     if (syntax.cdc() && schema.isView(table)) {
       throw SqlState.WRONG_OBJECT_TYPE.error("%s is a view, and CDC needs a table.", table);
     }
-    return new Mirror(context, syntax.target(), table, syntax);
+    return new SyncTarget(context, syntax.target(), table, syntax);
   }
 
-  private List<Mirror> schemaMirrors(SourceConnection connection, StatementContext context) {
+  private List<SyncTarget> schemaTargets(SourceConnection connection, StatementContext context) {
     List<String> path = syntax.source();
     SourceSchema schema = new SourceSchema(connection, path.size() == 2 ? path.get(1) : null);
     List<SourceTable> tables = schema.tables();
@@ -131,7 +131,7 @@ public final class Sync implements Statement<StatementContext> {
       }
     }
     return tables.stream()
-        .map(table -> new Mirror(context, nameOf(table.name()), table, syntax))
+        .map(table -> new SyncTarget(context, nameOf(table.name()), table, syntax))
         .toList();
   }
 
@@ -153,38 +153,39 @@ public final class Sync implements Statement<StatementContext> {
   }
 
   /** Loads what a query finds: every row, or those past the cursor. */
-  private void query(SourceConnection connection, Mirror mirror) {
+  private void query(SourceConnection connection, SyncTarget target) {
     String column = syntax.cursor();
     if (column == null) {
-      try (SourceRows rows = new SourceRows(connection, mirror.source(), RowFilter.ALL)) {
-        mirror.add(rows::next, syntax.mode() == Loading.Mode.FULL_OVERWRITE);
+      try (SourceRows rows = new SourceRows(connection, target.source(), RowFilter.ALL)) {
+        target.add(rows::next, syntax.mode() == Loading.Mode.FULL_OVERWRITE);
       }
-      mirror.record(Load.Kind.FULL, "", "");
+      target.record(Load.Kind.FULL, "", "");
       return;
     }
-    CursorColumn cursor = new CursorColumn(connection, mirror.source(), column);
-    Load before = mirror.lastLoad(Load.Kind.CURSOR);
+    CursorColumn cursor = new CursorColumn(connection, target.source(), column);
+    Load before = target.lastLoad(Load.Kind.CURSOR);
     if (before != null && !before.stamp().equals(cursor.name())) {
       throw SqlState.SOURCE_CHANGED.error(
           "%s was loaded by the CURSOR '%s'. Name that one, or add RESET to load it afresh.",
-          mirror, before.stamp());
+          target, before.stamp());
     }
     String mark = before == null ? "" : before.mark();
     String last = cursor.highest(mark);
-    // Rows that replace their old selves can be read again, to catch ties and to fill a new column.
+    // An upsert makes rereading harmless. So a deduplicated table rereads the rows at the mark, to
+    // catch ties, and all rows if it has a new column to fill.
     RowFilter filter =
-        before == null || (mirror.isDeduped() && mirror.gainedColumns())
+        before == null || (target.isDeduped() && target.gainedColumns())
             ? cursor.upTo(last)
-            : cursor.between(mark, mirror.isDeduped(), last);
-    try (SourceRows rows = new SourceRows(connection, mirror.source(), filter)) {
-      if (mirror.isDeduped()) {
-        mirror.upsert(rows::next, cursor.name());
+            : cursor.between(mark, target.isDeduped(), last);
+    try (SourceRows rows = new SourceRows(connection, target.source(), filter)) {
+      if (target.isDeduped()) {
+        target.upsert(rows::next, cursor.name());
       } else {
-        mirror.add(rows::next, false);
+        target.add(rows::next, false);
       }
     }
-    if (before == null || mirror.rowsLoaded() > 0 || !last.equals(mark)) {
-      mirror.record(Load.Kind.CURSOR, last, cursor.name());
+    if (before == null || target.rowsLoaded() > 0 || !last.equals(mark)) {
+      target.record(Load.Kind.CURSOR, last, cursor.name());
     }
   }
 }

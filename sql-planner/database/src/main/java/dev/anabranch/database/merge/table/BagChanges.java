@@ -24,7 +24,8 @@ record BagChanges(Tally tally) {
   }
 
   /**
-   * Of only the rows that {@code narrow} keeps, and with what {@code MERGE INTO} wrote of those.
+   * Counts only the rows that {@code narrow} keeps, and also counts the copies that each side's
+   * {@code MERGE INTO} wrote.
    */
   static BagChanges of(
       RowDeltas deltas,
@@ -59,7 +60,7 @@ record BagChanges(Tally tally) {
     return new BagChanges(tally.where(condition));
   }
 
-  /** The row's values, in a table of so many columns. */
+  /** The columns that hold the row's values; {@code width} is the table's number of columns. */
   List<Column> values(int width) {
     return tally.identity().subList(0, width);
   }
@@ -81,7 +82,10 @@ record BagChanges(Tally tally) {
     return Exprs.and(ours("<"), theirs("<"));
   }
 
-  /** Both gained the very same stored row. */
+  /**
+   * True for a row that both sides gained from the same position of the same file, as after a
+   * cherry-pick.
+   */
   Expr shared() {
     return Exprs.and(ours(">"), theirs(">"), tally.compare(SHARED, ">"));
   }

@@ -24,18 +24,19 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of some {@code ON} columns that {@code MERGE INTO} wrote on both sides. A key is given
- * as positions among the columns.
+ * Finds the {@code ON} values for which {@code MERGE INTO} wrote rows on both sides of a merge. In
+ * a table with no primary key, the {@code ON} columns act as one. Here a {@code key} is a list of
+ * their positions in the table.
  */
 final class CommonUpserts {
   /**
-   * A row for each such value whose rows both sides changed.
+   * A plan with a row for each key value that both sides upserted, and whose rows both changed.
    *
-   * @param differ whether the sides now hold different rows with it
+   * @param differ true if the sides now hold different rows for that value
    */
   record Contested(Plan plan, List<Column> key, Column differ) {}
 
-  private static final int MOST_HELD = 10_000;
+  private static final int MAX_HELD_KEYS = 10_000;
 
   private final RowDeltas deltas;
   private final RowHistory history;
@@ -52,7 +53,10 @@ final class CommonUpserts {
     this.theirs = written(history.theirs().upserts());
   }
 
-  /** None if they can no longer be read. Any row that the side added may then be one. */
+  /**
+   * The rows that a side's upserts wrote. Empty if they can no longer be read, in which case any
+   * row that the side added is taken for an upsert.
+   */
   private List<RowSource> written(Upserts upserts) {
     return upserts
         .writes()
@@ -62,20 +66,23 @@ final class CommonUpserts {
         .orElse(List.of());
   }
 
-  /** False if rows that were added in other ways may be taken for upserts. */
+  /**
+   * False if plain inserts may be mistaken for upserts, because the upserts' own rows can no longer
+   * be read.
+   */
   boolean areCertain() {
     return (!ours.isEmpty() || history.ours().upserts().alone())
         && (!theirs.isEmpty() || history.theirs().upserts().alone());
   }
 
-  /** Reads the key's columns alone. */
+  /** Whether both sides upserted some value of this key. Reads only the key's columns. */
   boolean exist(List<Integer> key) {
     return key.isEmpty() ? MergeQueries.hasRows(search(key), context) : !found(key).isEmpty();
   }
 
   private List<List<@Nullable Object>> found(List<Integer> key) {
     return firstFound.computeIfAbsent(
-        key, k -> RangeQueries.first(MOST_HELD + 1, search(k), context));
+        key, k -> RangeQueries.first(MAX_HELD_KEYS + 1, search(k), context));
   }
 
   private Plan search(List<Integer> key) {
@@ -112,8 +119,9 @@ final class CommonUpserts {
   }
 
   private Term narrowed(Term all, List<Integer> key) {
-    if (key.isEmpty() || found(key).size() > MOST_HELD) {
-      // With so much in common, searching again for each term costs more than it spares.
+    if (key.isEmpty() || found(key).size() > MAX_HELD_KEYS) {
+      // No key to filter by, or too many common values to hold: filtering would cost more than it
+      // saves.
       return all;
     }
     List<Field> fields =

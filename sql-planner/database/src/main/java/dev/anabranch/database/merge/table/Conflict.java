@@ -1,16 +1,19 @@
 package dev.anabranch.database.merge.table;
 
-/** Ends the merge of one object. Its message says why, as a clause with no full stop. */
+/**
+ * Thrown to abandon the merge of one object. Its reason is a clause with no full stop, to be put in
+ * a longer message.
+ */
 public final class Conflict extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  /** What settles it, besides taking one side's whole object. */
+  /** Selects the remedy that the error message suggests, besides taking one side's whole object. */
   public enum Kind {
-    /** {@code KEEP SOURCE} or {@code KEEP TARGET}. */
+    /** Resolved by {@code KEEP SOURCE} or {@code KEEP TARGET}. */
     KEYED_ROWS,
-    /** Editing a side's rows. */
+    /** Resolved by editing one side's rows. */
     KEYLESS_ROWS,
-    /** Replacing or dropping the view. */
+    /** Resolved by replacing or dropping the view. */
     BROKEN_VIEW,
     OTHER
   }

@@ -24,7 +24,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.iceberg.types.Types.NestedField;
 
-/** The kind of each conflict in a table's rows, and the row as the base and both sides have it. */
+/**
+ * Computes the rows of {@code merge_conflicts} for one table: each conflict's kind, then the row in
+ * the base, the source and the target.
+ */
 public final class ConflictRows {
   private ConflictRows() {}
 
@@ -39,30 +42,33 @@ public final class ConflictRows {
     Optional<Plan> plan =
         shape.key().isEmpty()
             ? keyless(
-                new KeylessRows(versions, deltas, history.get(), context), deltas.columns().size())
-            : Optional.of(KeyedRows.plan(deltas, shape.key(), false).conflicts());
+                new BagMerge(versions, deltas, history.get(), context), deltas.columns().size())
+            : Optional.of(KeyedTableMerge.plan(deltas, shape.key(), false).conflicts());
     return collect(
         deltas.columns(),
         plan.map(context::run).orElseGet(() -> BatchStream.of(List.of())),
         context);
   }
 
-  private static Optional<Plan> keyless(KeylessRows rows, int width) {
-    KeylessRows.Comparison comparison = rows.compare().orElse(null);
+  private static Optional<Plan> keyless(BagMerge rows, int width) {
+    BagMerge.Comparison comparison = rows.compare().orElse(null);
     if (comparison == null) {
       return Optional.empty();
     }
-    Overlaps.Ruling ruling = comparison.ruling();
-    if (ruling.reason() != null) {
-      return Optional.of(differing(ruling.changes().where(ruling.disputed()), width));
+    Overlaps.Classification classification = comparison.classification();
+    if (classification.reason() != null) {
+      return Optional.of(
+          differing(classification.changes().where(classification.disputed()), width));
     }
-    return rows.merges(ruling.rest(), comparison.found())
+    return rows.merges(classification.rest(), comparison.found())
         ? Optional.empty()
-        : Optional.of(removedByBoth(rows.rowsRemovedByBoth(ruling.rest()), comparison.found()));
+        : Optional.of(
+            removedByBoth(rows.rowsRemovedByBoth(classification.rest()), comparison.found()));
   }
 
   /**
-   * Each row stands under the side that gained copies of it, and under the base if one lost any.
+   * Shows a row's values in the columns of each side that gained copies of it, and in the base's
+   * columns if a side lost any.
    */
   private static Plan differing(BagChanges changes, int width) {
     Expr kind =
@@ -88,8 +94,11 @@ public final class ConflictRows {
         DataType.VARCHAR);
   }
 
-  /** With no key, nothing says what a row became: only whether its side added any rows. */
-  private static Plan removedByBoth(Plan removed, KeylessRows.Findings found) {
+  /**
+   * With no key, an update cannot be told from a delete. A side that added any row is reported as
+   * updating.
+   */
+  private static Plan removedByBoth(Plan removed, BagMerge.Findings found) {
     String kind =
         (found.theirsAdded() ? "update/" : "delete/") + (found.oursAdded() ? "update" : "delete");
     List<Expr> values = new ArrayList<>(List.of(Literals.text(kind)));

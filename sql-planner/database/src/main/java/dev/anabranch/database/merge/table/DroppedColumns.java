@@ -17,12 +17,16 @@ import java.util.function.Function;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
- * Keeps a merge from losing an edit of a dropped column, and from reviving a dropped one's values.
+ * The merge's checks on dropped columns. It is a conflict if one side updated a column that the
+ * other dropped, or if the merge would bring back a dropped column with stale values.
  */
 final class DroppedColumns {
   private DroppedColumns() {}
 
-  /** The merged table's dropped ids. An id that either side dropped since the base stays dead. */
+  /**
+   * The merged table's dropped field ids. A column that either side dropped since the base stays
+   * dropped.
+   */
   static List<Integer> mergedIds(TableVersions versions, TableShape merged) {
     Set<Integer> before = Set.copyOf(versions.base().entry().droppedFieldIds());
     Set<Integer> dropped = new HashSet<>(versions.ours().entry().droppedFieldIds());
@@ -96,8 +100,8 @@ final class DroppedColumns {
       return MergeQueries.hasRows(
           KeyedChanges.of(delta.removed(), delta.added(), positions).updates(), context);
     }
-    // With no key, an update shows as values that went while others came. Where those hide among
-    // other changes, a row that was gained is no longer new without the column.
+    // With no key, an update shows as the dropped columns both losing and gaining values. Other
+    // changes can mask that, so also look for added rows that are new only in those columns.
     List<NestedField> all = side.schema().columns();
     List<NestedField> rest = new ArrayList<>(all);
     rest.removeAll(gone);

@@ -13,8 +13,8 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.TypeUtil;
 
 /**
- * Finds an id that means two things on the two sides, as it can where other engines number their
- * own fields. Against the base, such a pair can look like a rename.
+ * Detects a field id that the two sides gave to different columns or partition fields. That can
+ * happen when other engines choose their own ids, and would otherwise be merged as a rename.
  */
 final class IdClashes {
   private IdClashes() {}
@@ -55,7 +55,10 @@ final class IdClashes {
     return names;
   }
 
-  /** Former specs count too, since files keep theirs. Format 1 made a dropped field void. */
+  /**
+   * Each partition field's transform and source column, by id. Old specs count too, since their
+   * files remain. Void transforms are skipped: Iceberg's format 1 uses them for dropped fields.
+   */
   private static Map<Integer, String> transforms(VersionedTable table) {
     Map<Integer, String> transforms = new HashMap<>();
     for (PartitionSpec spec : table.specs().values()) {

@@ -14,10 +14,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Merges the records of what was loaded.
+ * The merge of a table's load history: the files and sources that it has loaded.
  *
- * @param loadedByBoth a source that both sides loaded up to the same mark. Its rows would arrive
- *     twice, unless an overwrite makes them count once.
+ * @param loadedByBoth a source that both sides loaded up to the same point, if any. Its rows would
+ *     be duplicated, unless an overwrite makes them count once.
  */
 record LoadMerge(Loads loads, @Nullable String loadedByBoth) {
   static LoadMerge of(TableVersions versions) {
@@ -54,14 +54,17 @@ record LoadMerge(Loads loads, @Nullable String loadedByBoth) {
     return new LoadMerge(Loads.NONE.with(ours).with(arriving), common);
   }
 
-  /** Throws a {@link Conflict} if both loaded a source, and its rows do not count once. */
+  /** Throws a {@link Conflict} if both sides loaded a source, unless {@code rowsCountOnce}. */
   void requireOnce(BooleanSupplier rowsCountOnce) {
     if (loadedByBoth != null && !rowsCountOnce.getAsBoolean()) {
       throw bothLoaded(loadedByBoth);
     }
   }
 
-  /** One file has two locations if the project was moved between the two loads. */
+  /**
+   * The first source that both sides loaded since the base, or null. Files are also matched by
+   * relative path, since the project may have moved between the two loads.
+   */
   private static @Nullable String firstInCommon(
       Map<String, Load> arriving, Map<String, Load> base, Map<String, Load> ours) {
     Map<String, Load> bySource = new HashMap<>(ours);

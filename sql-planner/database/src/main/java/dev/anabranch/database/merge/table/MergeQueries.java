@@ -17,13 +17,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Runs the small queries that a merge decides by. */
+/** Runs the small queries on which a merge bases its decisions. */
 public final class MergeQueries {
   private static final int SAMPLE_ROWS = 3;
 
   private MergeQueries() {}
 
-  /** For a delta's rows, whose count is exact. */
+  /**
+   * Only for the rows of a {@link dev.anabranch.storage.delta.TableDelta}, whose estimate is exact.
+   */
   public static boolean isEmpty(RowSource changedRows) {
     return changedRows.estimatedRows() == 0;
   }
@@ -47,7 +49,7 @@ public final class MergeQueries {
     }
   }
 
-  /** The first few rows in words, if there are any. */
+  /** The first few rows as text for an error message; empty if there is no row. */
   public static Optional<String> sample(Plan plan, QueryContext context) {
     List<String> rows = new ArrayList<>();
     List<Plan.SortKey> order =

@@ -33,7 +33,7 @@ final class NewRowDefaults {
     this.context = context;
   }
 
-  /** Amends an edit that is otherwise complete. */
+  /** Call it last: it rewrites rows that the edit has already chosen to keep or take. */
   void fill(TableVersions versions) {
     List<Integer> oursLacks = lackedBy(versions.ours(), versions.base());
     if (!oursLacks.isEmpty()) {
@@ -43,7 +43,7 @@ final class NewRowDefaults {
     List<Integer> theirsLacks = lackedBy(versions.theirs(), versions.base());
     if (!theirsLacks.isEmpty()) {
       LocatedRows rows = inserted(deltas.theirs(), deltas.ours(), List.of(edit.takenRows()));
-      rewrite(rows, theirsLacks, edit::leaveBehind);
+      rewrite(rows, theirsLacks, edit::exclude);
     }
   }
 
@@ -61,7 +61,9 @@ final class NewRowDefaults {
         .toList();
   }
 
-  /** Those of a side's merged rows that it inserted, and did not just update or move. */
+  /**
+   * Of the {@code candidates}, the rows that this side inserted, as opposed to updated or moved.
+   */
   private LocatedRows inserted(TableDelta side, TableDelta other, List<RowSource> candidates) {
     List<Integer> key = TableVersions.positions(merged.shape().key(), deltas.columns());
     if (key.isEmpty()) {

@@ -25,19 +25,26 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parts of a table with no key in which both sides' additions cannot simply add up: a range
- * that one side overwrote and the other wrote to, and the rows with a key that {@code MERGE INTO}
- * wrote on both. The sides must hold the same rows in each part, and those then count once.
+ * The parts of a table with no key in which adding up both sides' inserts would duplicate data.
+ * There are two kinds:
+ *
+ * <ul>
+ *   <li>a range that one side overwrote and the other wrote to;
+ *   <li>the rows with an {@code ON} value that {@code MERGE INTO} wrote on both sides.
+ * </ul>
+ *
+ * <p>The sides must hold the same rows in each overlap, and those rows then count once. {@link
+ * BagMerge} has an example.
  */
 final class Overlaps {
   /**
-   * The changes, told apart.
+   * The changed rows, classified by overlap.
    *
-   * @param agreed holds for rows in a part that both sides left the same
-   * @param disputed holds for rows that differ in another part
-   * @param reason why there is a conflict, if there is one
+   * @param agreed true for a row in an overlap where both sides hold the same rows
+   * @param disputed true for a row that puts its overlap in conflict
+   * @param reason describes the first conflict; null if there is none
    */
-  record Ruling(BagChanges changes, Expr agreed, Expr disputed, @Nullable String reason) {
+  record Classification(BagChanges changes, Expr agreed, Expr disputed, @Nullable String reason) {
     BagChanges rest() {
       return agreed.equals(Exprs.FALSE)
           ? changes
@@ -55,7 +62,10 @@ final class Overlaps {
   private final List<Contested> ranges = new ArrayList<>();
   private final Map<List<Integer>, CommonUpserts> keys = new LinkedHashMap<>();
 
-  /** Reads a side's changed rows only if the other overwrote something. */
+  /**
+   * Finds the overlaps. For ranges, it reads a side's changed rows only if the other side overwrote
+   * something.
+   */
   Overlaps(TableVersions versions, RowDeltas deltas, RowHistory history, QueryContext context) {
     this.versions = versions;
     this.deltas = deltas;
@@ -76,7 +86,8 @@ final class Overlaps {
         .map(ids -> ids.stream().filter(this::isComparable).toList())
         .map(ids -> TableVersions.positions(ids, deltas.columns()))
         .distinct()
-        // A repeated commit may prove harmless only by a full comparison.
+        // With a commit on both sides, keep every key: only a full comparison can show that its
+        // rows count once.
         .filter(key -> !history.repeats().isEmpty() || upserts.exist(key))
         .forEach(key -> keys.put(key, upserts));
   }
@@ -106,7 +117,10 @@ final class Overlaps {
     return live;
   }
 
-  /** Those of the ranges in which the delta does more than move rows. */
+  /**
+   * The candidate ranges in which the delta has a net change. Rows that only moved to another file
+   * do not count.
+   */
   private List<TableRange> changedIn(List<TableRange> candidates, TableDelta delta) {
     if (candidates.isEmpty() || delta.changes().isEmpty()) {
       return List.of();
@@ -119,11 +133,12 @@ final class Overlaps {
       // Filtered before the tally, so that files outside all the ranges are not read.
       Expr inAny = Exprs.or(tests);
       Tally inside =
-          Tally.of(terms.stream().map(all -> where(all, over(all.values(), inAny, row))).toList());
+          Tally.of(
+              terms.stream().map(all -> where(all, rebind(all.values(), inAny, row))).toList());
       List<Boolean> met =
           RangeQueries.anyMeets(
               inside.where(inside.compare(0, "<>")).plan(),
-              tests.stream().map(test -> over(inside.identity(), test, row)).toList(),
+              tests.stream().map(test -> rebind(inside.identity(), test, row)).toList(),
               context);
       return IntStream.range(0, met.size()).filter(met::get).mapToObj(candidates::get).toList();
     } catch (AnabranchException e) {
@@ -137,8 +152,8 @@ final class Overlaps {
     return new Term(new Plan.Filter(all.rows(), test), all.values(), all.count(), all.weight());
   }
 
-  /** The test of {@code row}, as one of these values. */
-  private static Expr over(List<Column> values, Expr test, List<Column> row) {
+  /** Rewrites {@code test}, which reads the columns {@code row}, to read {@code values} instead. */
+  private static Expr rebind(List<Column> values, Expr test, List<Column> row) {
     Map<Column, Column> renamed = new HashMap<>();
     row.forEach(column -> renamed.put(column, values.get(renamed.size())));
     return Exprs.substitute(test, renamed);
@@ -150,7 +165,10 @@ final class Overlaps {
         && deltas.columns().stream().anyMatch(column -> column.fieldId() == id);
   }
 
-  /** A side's rows say nothing of a column that it lacks. */
+  /**
+   * The values by field id, for only the columns that both sides have. A range over any other
+   * column cannot be evaluated.
+   */
   private Map<Integer, Column> comparable(List<Column> values) {
     Map<Integer, Column> byId = TableRange.byId(deltas.columns(), values);
     byId.keySet().retainAll(versions.ours().shape().fieldIds());
@@ -158,18 +176,18 @@ final class Overlaps {
     return byId;
   }
 
-  Ruling rule() {
+  Classification classify() {
     try {
-      return new Judge().ruleOn(ranges);
+      return new Classifier().classify(ranges);
     } catch (AnabranchException e) {
       TableRange.requireMisfit(e);
-      return new Judge()
-          .ruleOn(
+      return new Classifier()
+          .classify(
               ranges.stream().map(r -> new Contested(TableRange.WHOLE_TABLE, r.ours())).toList());
     }
   }
 
-  private final class Judge {
+  private final class Classifier {
     private final List<Expr> agreed = new ArrayList<>();
     private final List<Expr> disputed = new ArrayList<>();
     private final List<String> reasons = new ArrayList<>();
@@ -177,18 +195,19 @@ final class Overlaps {
     private final Expr differ = changes.oursToTheirs("<>");
     private final Map<Integer, Column> values = comparable(changes.values(deltas.columns().size()));
 
-    Ruling ruleOn(List<Contested> contested) {
-      judgeRanges(contested);
-      keys.forEach(this::judgeKey);
-      return new Ruling(
+    Classification classify(List<Contested> contested) {
+      classifyRanges(contested);
+      keys.forEach(this::classifyKey);
+      return new Classification(
           changes, Exprs.or(agreed), Exprs.or(disputed), reasons.isEmpty() ? null : reasons.get(0));
     }
 
-    private void judgeRanges(List<Contested> contested) {
+    private void classifyRanges(List<Contested> contested) {
       List<Expr> tests = contested.stream().map(one -> one.range().over(values, context)).toList();
       List<Expr> questions = new ArrayList<>();
       for (int i = 0; i < tests.size(); i++) {
-        // Removals that the overwrite made too are left to the rules of bags.
+        // If the other side only deleted rows that the overwrite deleted too, the range is neither
+        // agreed nor disputed, and the ordinary bag rules apply.
         Expr otherRemovedMore = changes.oursToTheirs(contested.get(i).ours() ? ">" : "<");
         Expr clash = Exprs.or(List.of(changes.ours(">"), changes.theirs(">"), otherRemovedMore));
         questions.add(Exprs.and(tests.get(i), differ));
@@ -207,14 +226,14 @@ final class Overlaps {
       }
     }
 
-    private void judgeKey(List<Integer> key, CommonUpserts upserts) {
+    private void classifyKey(List<Integer> key, CommonUpserts upserts) {
       List<Column> row = changes.values(deltas.columns().size());
       List<Column> columns = key.stream().map(row::get).toList();
       CommonUpserts.Contested common = upserts.contested(key);
       changes =
           changes.in(
               Cells.join(Plan.JoinKind.LEFT, changes.plan(), columns, common.plan(), common.key()));
-      // After the join, it is null in the rows of any other key.
+      // The left join leaves this null in rows whose key is not contested.
       Column keyDiffers = common.differ();
       agreed.add(Exprs.test("not", keyDiffers));
       boolean certain = upserts.areCertain();

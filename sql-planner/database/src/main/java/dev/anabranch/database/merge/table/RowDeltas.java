@@ -15,7 +15,10 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
-/** The stored rows that each side of a merge lost and gained, from manifests and deletes alone. */
+/**
+ * The stored rows that each side of a merge removed and added since the base. They are found from
+ * manifests and delete files, without reading any row.
+ */
 final class RowDeltas {
   private final List<NestedField> columns;
   private final TableSource baseRows;
@@ -56,22 +59,22 @@ final class RowDeltas {
     return theirRows;
   }
 
-  /** Whether the target has this file, in whatever state. */
+  /** Whether our snapshot has this data file, whatever rows are deleted from it. */
   boolean oursHas(FileChange theirChange) {
     FileChange ourChange = ourChanges.get(theirChange.location());
     return (ourChange == null ? theirChange.from() : ourChange.to()) != null;
   }
 
   /**
-   * The only rows of ours that their changes can concern: those that we added, and those that they
+   * The only rows of ours that their changes can affect: those that we added, and those that they
    * removed and we still have.
    */
-  List<RowSource> concerned() {
-    return concernedBut(Map.of());
+  List<RowSource> affected() {
+    return affectedExcept(Map.of());
   }
 
-  /** As {@link #concerned}, without these positions of each file. */
-  List<RowSource> concernedBut(Map<String, RoaringBitmap> gone) {
+  /** As {@link #affected}, less the {@code gone} positions of each file. */
+  List<RowSource> affectedExcept(Map<String, RoaringBitmap> gone) {
     List<FileRows> kept = new ArrayList<>();
     for (FileChange change : theirs.changes()) {
       RoaringBitmap positions = theirs.removedPositions(change);
@@ -91,7 +94,7 @@ final class RowDeltas {
     return List.of(baseRows.only(baseRows.name(), kept), ourRows.only(ourRows.name(), added));
   }
 
-  /** The very same stored rows that both sides gained. */
+  /** The rows that both sides gained from the same position of the same file. */
   RowSource addedByBoth() {
     List<FileRows> shared = new ArrayList<>();
     for (FileChange change : theirs.changes()) {

@@ -41,8 +41,8 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * What a merge does to the target's rows: it removes some, takes some of the source's, and writes
- * those that neither side has. All of it becomes one snapshot.
+ * Collects what a merge does to the target's rows, and applies it as one snapshot. It can remove a
+ * target's row, take a source's stored row, and write a new row that neither side has.
  */
 final class RowEdit implements AutoCloseable {
   private final RowDeltas deltas;
@@ -63,8 +63,8 @@ final class RowEdit implements AutoCloseable {
     this.taken = new PendingDeletes(takenMemory);
   }
 
-  /** Repeats all that the source did to stored rows, and reads none. */
-  void repeatTheirs() {
+  /** Applies all of the source's deletes and inserts by file position, without reading a row. */
+  void applyTheirs() {
     TableDelta theirs = deltas.theirs();
     for (FileChange change : theirs.changes()) {
       removed.byFile().put(change.location(), theirs.removedPositions(change));
@@ -74,7 +74,10 @@ final class RowEdit implements AutoCloseable {
     taken.byFile().values().removeIf(RoaringBitmap::isEmpty);
   }
 
-  /** Takes a file and position to remove, then a file and position to take; a null file is none. */
+  /**
+   * Each row of {@code edits} has the file and position of a target's row to remove, then those of
+   * a source's row to take. Either file may be null, for none.
+   */
   void add(Batch edits) {
     removed.add(edits.column(0), edits.column(1), edits.size(), scratch);
     taken.add(edits.column(2), edits.column(3), edits.size(), scratch);
@@ -84,9 +87,12 @@ final class RowEdit implements AutoCloseable {
     newRows.add(rows);
   }
 
-  /** Those of the target's rows that the merge could concern, and so far keeps. */
+  /**
+   * The target's {@linkplain RowDeltas#affected affected} rows that this edit has not removed so
+   * far.
+   */
   List<RowSource> ourSurvivors() {
-    return deltas.concernedBut(removed.byFile());
+    return deltas.affectedExcept(removed.byFile());
   }
 
   /** The source's rows that the merge takes so far. */
@@ -105,7 +111,7 @@ final class RowEdit implements AutoCloseable {
   }
 
   /** Does not take these rows of the source after all. */
-  void leaveBehind(LocatedRows rows) {
+  void exclude(LocatedRows rows) {
     try (MemoryBudget.Reservation memory = context.memory().reservation("the rows to rewrite")) {
       PendingDeletes left = new PendingDeletes(memory);
       collect(rows, left);
@@ -151,7 +157,8 @@ final class RowEdit implements AutoCloseable {
     }
     try (TableWrite write = WritePlans.open(table, context)) {
       write.deletedRows().byFile().putAll(removed.byFile());
-      // At its new sequence number a file escapes its old deletes, so it gets fresh ones.
+      // A reused file gets a new sequence number, so its old delete files no longer apply. The rows
+      // that are not taken get new position deletes.
       reused.forEach(write::add);
       if (!newRows.isEmpty()) {
         WritePlans.write(assignedTo(table, Cells.union(newRows)), table, write, context);
@@ -162,8 +169,9 @@ final class RowEdit implements AutoCloseable {
   }
 
   /**
-   * Their files must hold no value that is too wide here, and no column that this table has never
-   * heard of: it could be given that id later, and would then show the values.
+   * Whether the source's data files can join the table as they are. They must hold no value too
+   * wide for the merged type, and no field id that the table has never had: a later column could
+   * get that id, and would show the old values.
    */
   private static boolean canReuseFiles(VersionedTable table, VersionedTable theirs) {
     Set<Integer> partitionSources =
@@ -193,7 +201,10 @@ final class RowEdit implements AutoCloseable {
         && live.deletes().stream().noneMatch(d -> d.content() == FileContent.EQUALITY_DELETES);
   }
 
-  /** Spec ids and sort order ids mean other things on another branch. */
+  /**
+   * The file's entry for the target's manifest. It gets the target's spec id and no sort order id,
+   * since both ids differ between branches.
+   */
   private static DataFile describe(DataFile file, PartitionSpec spec) {
     Metrics metrics =
         new Metrics(

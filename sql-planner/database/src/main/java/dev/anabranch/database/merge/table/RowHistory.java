@@ -9,7 +9,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the two sides' commits say about a table with no key, and its rows do not.
+ * What the merge of a table with no key needs from the two sides' commits, because the rows alone
+ * do not show it.
  *
  * @param repeats the commits that both sides applied, or both undid, where that adds rows
  */
@@ -26,8 +27,9 @@ public record RowHistory(Side ours, Side theirs, List<Repeat> repeats) {
   }
 
   /**
-   * Overwrites from before the side merged the base in. One is spent if that merge left its range
-   * as the base has it, or else it would conflict with the other side's writes for ever after.
+   * The overwrites that a side made before it merged the base in. Such a range is ignored if that
+   * merge left it as the base has it. Otherwise it would conflict with every later write to it on
+   * the other side.
    *
    * @param merged the table after that merge
    */

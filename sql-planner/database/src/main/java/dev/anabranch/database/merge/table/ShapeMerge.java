@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Merges a table's columns, constraints, partitioning, order and properties, by their ids. */
 final class ShapeMerge {
-  /** All that is said of one column, which only one side may change. */
+  /**
+   * A column's whole definition. It merges as a unit, so different changes on the two sides
+   * conflict.
+   */
   private record ColumnState(
       NestedField field,
       DataType type,
@@ -55,9 +58,9 @@ final class ShapeMerge {
                 shapes.map(TableShape::properties), (key, value) -> "the property '" + key + "'"),
             mergeDefinitions(shapes.map(TableShape::definition)));
     checkReferences(merged);
-    checkNoneNarrows(ours, merged);
-    checkNoPartGoes(ours, merged);
-    checkNoPartGoes(theirs, merged);
+    checkNoColumnNarrows(ours, merged);
+    checkNoNestedFieldDropped(ours, merged);
+    checkNoNestedFieldDropped(theirs, merged);
     return merged;
   }
 
@@ -86,7 +89,10 @@ final class ShapeMerge {
         sides.present().anyMatch(TableDefinition::unverified));
   }
 
-  /** Follows the side that moved columns, else ours. The other's new columns keep their place. */
+  /**
+   * The merged column order: that of the side that reordered columns, or else ours. A column that
+   * only the other side has goes before the column that follows it there.
+   */
   private static List<NestedField> inOrder(
       List<NestedField> columns, TableShape base, TableShape ours, TableShape theirs) {
     boolean theirsLeads = moved(base, theirs) && !moved(base, ours);
@@ -126,8 +132,11 @@ final class ShapeMerge {
     }
   }
 
-  /** Undoing a widening would strand the values that the target's files hold. */
-  private static void checkNoneNarrows(TableShape ours, TableShape merged) {
+  /**
+   * A merge may not narrow a column, as reverting a widening would: the target's files may hold
+   * values that no longer fit.
+   */
+  private static void checkNoColumnNarrows(TableShape ours, TableShape merged) {
     Map<Integer, NestedField> after = TypeUtil.indexById(StructType.of(merged.columns()));
     for (NestedField field : TypeUtil.indexById(StructType.of(ours.columns())).values()) {
       NestedField kept = after.get(field.fieldId());
@@ -142,8 +151,11 @@ final class ShapeMerge {
     }
   }
 
-  /** Another engine can drop a field inside a column, and nothing looks for edits of that field. */
-  private static void checkNoPartGoes(TableShape side, TableShape merged) {
+  /**
+   * Refuses a merge that drops a field inside a struct, which only other engines can do. {@link
+   * DroppedColumns} would not notice updates to that field.
+   */
+  private static void checkNoNestedFieldDropped(TableShape side, TableShape merged) {
     Set<Integer> kept = merged.fieldIds();
     for (NestedField column : side.columns()) {
       if (kept.contains(column.fieldId())

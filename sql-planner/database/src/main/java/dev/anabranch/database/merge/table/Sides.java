@@ -9,7 +9,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Three versions of one thing. Ours is the target's, theirs the source's; null means absent. */
+/**
+ * The three versions of something in a three-way merge. Ours is the target's and theirs the
+ * source's; null means absent.
+ */
 public record Sides<T>(@Nullable T base, @Nullable T ours, @Nullable T theirs) {
   public <R> Sides<R> map(Function<T, R> part) {
     return new Sides<>(
@@ -37,7 +40,10 @@ public record Sides<T>(@Nullable T base, @Nullable T ours, @Nullable T theirs) {
             : what + (base == null ? " was created on both sides" : " was changed in two ways"));
   }
 
-  /** Merges maps key by key, ours first. {@code what} names a key's versions for a conflict. */
+  /**
+   * Merges maps key by key, with our keys first. {@code what} names an entry in a conflict's
+   * message.
+   */
   static <K, V> Map<K, V> mergedByKey(Sides<Map<K, V>> maps, BiFunction<K, V, String> what) {
     Map<K, V> merged = new LinkedHashMap<>();
     for (K key : maps.present().flatMap(map -> map.keySet().stream()).distinct().toList()) {

@@ -23,7 +23,8 @@ import java.util.function.Supplier;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
- * Merges a table that both sides changed: its name, its shape, its rows, and then its constraints.
+ * Merges a table that both sides changed: its name, its definition and its rows. Then checks the
+ * merged rows against the merged constraints.
  */
 public final class TableMerge {
   private final TableVersions versions;
@@ -33,7 +34,7 @@ public final class TableMerge {
   private final RowDeltas deltas;
   private final MergeContext context;
 
-  /** Merges all but the rows, or throws a {@link Conflict}. Nothing is written yet. */
+  /** Merges everything but the rows, or throws a {@link Conflict}. Nothing is written yet. */
   public TableMerge(TableVersions versions, ScratchTables workspace, MergeContext context) {
     this.versions = versions;
     this.context = context;
@@ -61,12 +62,12 @@ public final class TableMerge {
     DroppedColumns.checkValues(versions, shape, deltas, context);
   }
 
-  /** Returns the merged table, unsaved. It asks for the {@code history} only if it must. */
+  /** Returns the merged table, unsaved. {@code history} is costly, and is called only if needed. */
   public VersionedTable mergeRows(Policy policy, Supplier<RowHistory> history) {
     try (RowEdit edit = new RowEdit(deltas, context)) {
       boolean rowsDiffer = true;
       if (shape.key().isEmpty()) {
-        KeylessRows rows = new KeylessRows(versions, deltas, history.get(), context);
+        BagMerge rows = new BagMerge(versions, deltas, history.get(), context);
         loads.requireOnce(rows::reloadedAlike);
         rowsDiffer = rows.merge(edit);
       } else {
@@ -74,7 +75,7 @@ public final class TableMerge {
         if (shape.definition().unverified()) {
           UnverifiedRows.checkKeysIdentifyRows(versions, deltas, shape.key(), context);
         }
-        KeyedRows.merge(deltas, shape.key(), policy, edit, context);
+        KeyedTableMerge.merge(deltas, shape.key(), policy, edit, context);
       }
       if (rowsDiffer) {
         new NewRowDefaults(merged, deltas, edit, context).fill(versions);
@@ -90,7 +91,10 @@ public final class TableMerge {
     return !MergeQueries.hasRows(changes.where(changes.oursToTheirs("<>")).plan(), context);
   }
 
-  /** Each side's rows are known to meet that side's rules, so only the others are checked. */
+  /**
+   * Each side's rows already satisfy that side's constraints, so only rows that are new to a side
+   * are checked.
+   */
   private void checkConstraints() {
     Set<Object> rules = rulesOf(shape);
     Set<Object> ours = rulesOf(versions.ours().shape());
@@ -104,7 +108,10 @@ public final class TableMerge {
     }
   }
 
-  /** The ids of the required columns, and the constraints. A merge by key keeps that key unique. */
+  /**
+   * The rules that a merge can break: {@code CHECK}, {@code UNIQUE}, and {@code NOT NULL} as the
+   * column's id. Merging by the primary key keeps that key unique.
+   */
   private static Set<Object> rulesOf(TableShape shape) {
     Set<Object> rules = new HashSet<>(shape.definition().constraints(Constraint.Check.class));
     rules.addAll(shape.definition().constraints(Constraint.Unique.class));
@@ -128,7 +135,10 @@ public final class TableMerge {
     }
   }
 
-  /** Takes an error of these SQLSTATE classes for a conflict. */
+  /**
+   * Runs the step, and turns an error into a {@link Conflict} if its SQLSTATE class matches the
+   * pattern {@code classes}.
+   */
   static void conflictOn(String classes, String meaning, Runnable step) {
     try {
       step.run();

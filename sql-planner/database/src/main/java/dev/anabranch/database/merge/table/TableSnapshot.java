@@ -13,7 +13,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
-/** A table's rows at one snapshot, which its metadata need not keep any more. */
+/** A table's rows at one snapshot, which need not be listed in the table's metadata any more. */
 public record TableSnapshot(VersionedTable table, @Nullable Snapshot snapshot) {
   public static TableSnapshot of(VersionedTable table) {
     return new TableSnapshot(table, table.currentSnapshot());

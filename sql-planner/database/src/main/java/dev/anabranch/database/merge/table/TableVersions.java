@@ -51,7 +51,7 @@ public record TableVersions(VersionedTable base, VersionedTable ours, VersionedT
         : column;
   }
 
-  /** Where the key's columns stand among these. */
+  /** The position in {@code columns} of each field id of the key. */
   static List<Integer> positions(List<Integer> key, List<NestedField> columns) {
     return key.stream().map(columns.stream().map(NestedField::fieldId).toList()::indexOf).toList();
   }
@@ -75,7 +75,7 @@ public record TableVersions(VersionedTable base, VersionedTable ours, VersionedT
         && declared(left).equals(declared(right));
   }
 
-  /** That another engine has written rows changes nothing that was declared. */
+  /** The table's definition, ignoring whether another engine has written unverified rows. */
   private static TableShape declared(VersionedTable table) {
     return table.shape().withDefinition(table.definition().unverifiedIfConstrained());
   }

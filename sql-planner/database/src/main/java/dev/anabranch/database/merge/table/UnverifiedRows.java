@@ -24,11 +24,14 @@ import java.util.stream.IntStream;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
-/** Other engines enforce no constraint, so a merge trusts none in a table that they wrote to. */
+/**
+ * Checks constraints in a table that another engine wrote to. Other engines enforce none, so a
+ * merge cannot assume that they hold.
+ */
 public final class UnverifiedRows {
   private UnverifiedRows() {}
 
-  /** Checks the rows that the target gains, or all if the constraints are new to it. */
+  /** Checks the rows that the target gains, or all rows if it gains a constraint. */
   public static void checkArrivals(
       @Nullable VersionedTable ours, VersionedTable successor, QueryContext context) {
     List<Constraint> constraints = successor.definition().constraints();
@@ -46,7 +49,9 @@ public final class UnverifiedRows {
     }
   }
 
-  /** The rows are read with no declared lengths, so that assigning them checks those. */
+  /**
+   * The rows are read without length limits, so the assignment cast also checks {@code VARCHAR(n)}.
+   */
   private static void check(RowSource rows, VersionedTable table, QueryContext context) {
     Supplier<Plan> assigned = () -> RowEdit.assignedTo(table, LocatedRows.of(rows).plan());
     TableConstraints constraints = new TableConstraints(table, context);
@@ -58,7 +63,10 @@ public final class UnverifiedRows {
     }
   }
 
-  /** A merge by key pairs rows up, which it cannot do for a key that some version holds twice. */
+  /**
+   * Throws a {@link Conflict} if a key that their side changed is duplicated in any of the three
+   * versions, since rows are matched by key.
+   */
   static void checkKeysIdentifyRows(
       TableVersions versions, RowDeltas deltas, List<Integer> key, QueryContext context) {
     if (deltas.ours().changes().isEmpty() || deltas.theirs().changes().isEmpty()) {
@@ -76,13 +84,13 @@ public final class UnverifiedRows {
               .map(f -> new Column(f.name(), f.type()))
               .toList();
       Plan stored = new Plan.Scan(source, IntStream.range(0, key.size()).boxed().toList(), columns);
-      Plan concerned =
+      Plan affected =
           Cells.join(
               Plan.JoinKind.SEMI, stored, columns, touched.plan(), touched.values(positions));
       Column count = new Column("count", DataType.BIGINT);
       Plan repeated =
           new Plan.Filter(
-              new Plan.Aggregate(concerned, columns, List.of(AggregateCall.of(count, "count"))),
+              new Plan.Aggregate(affected, columns, List.of(AggregateCall.of(count, "count"))),
               Exprs.test(">", count, new Expr.Literal(1L, DataType.BIGINT)));
       Optional<String> keys = MergeQueries.sample(Plan.Project.keep(repeated, columns), context);
       if (keys.isPresent()) {

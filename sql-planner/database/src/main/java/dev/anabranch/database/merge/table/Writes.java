@@ -18,20 +18,24 @@ import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
- * The stored rows that one commit or transaction wrote in a table. Nothing cancels out, so an
- * update to the same value is a write. Rewrites of files are left out.
+ * A write set: the stored rows that commits or a transaction removed from and added to one table.
+ * Unlike in a diff nothing cancels out, so an update to the same value is a write. Compaction is
+ * not.
  */
 public record Writes(List<Span> spans) {
-  /** Two states between which rows were written, and none merely moved. */
+  /** Two snapshots with only writes between them, and no compaction. */
   public record Span(TableSnapshot before, TableSnapshot after) {
-    /** Between the manifest lists that a change of this table names. */
+    /** The span between the two manifest lists that the change recorded. */
     public static Span of(TableChange change, VersionedTable table) {
       return new Span(
           TableSnapshot.at(table, change.before()), TableSnapshot.at(table, change.after()));
     }
   }
 
-  /** Between two states of a table, given what the commit recorded. */
+  /**
+   * The writes between two snapshots. If the commit was rebased, its {@code REPLAY} changes name
+   * them. Otherwise they are the whole difference, less each {@code REWRITE}.
+   */
   public static Writes between(
       TableSnapshot before, TableSnapshot after, List<TableChange> recorded) {
     VersionedTable table = after.table();
@@ -58,7 +62,9 @@ public record Writes(List<Span> spans) {
         .toList();
   }
 
-  /** False if they were written with a column wider than it is here. */
+  /**
+   * Whether the rows can be read as these columns: false if one was wider when they were written.
+   */
   boolean fit(List<NestedField> columns) {
     return spans.stream()
         .allMatch(span -> columns.stream().allMatch(column -> fits(span.after().table(), column)));
@@ -71,7 +77,9 @@ public record Writes(List<Span> spans) {
         || TypeUtil.isPromotionAllowed(written, column.type().asPrimitiveType());
   }
 
-  /** The rows that went, or came, or both, as these columns. No source is empty. */
+  /**
+   * The removed rows, the added rows or both, as {@code parts} selects. Empty sources are left out.
+   */
   public List<RowSource> rows(
       List<Function<TableDelta, RowSource>> parts,
       List<NestedField> columns,

@@ -9,13 +9,14 @@ import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.storage.iceberg.VersionedTable;
 
 /**
- * {@code ALTER TABLE}. Where a change makes a promise about rows, they are checked once at the end.
+ * {@code ALTER TABLE}. If its changes add constraints, the existing rows are checked once, at the
+ * end.
  */
 public record AlterTable(Ddl.AlterTable syntax) implements Statement<StatementContext> {
   @Override
   public Result run(StatementContext context) {
     Place place = context.writable(syntax.table());
-    if (Existing.find(place, Ddl.Kind.TABLE, syntax.ifExists()).isPresent()) {
+    if (ExistenceChecks.find(place, Ddl.Kind.TABLE, syntax.ifExists()).isPresent()) {
       VersionedTable table = place.loadTable();
       TableEditor editor = new TableEditor(context, table, place.revision());
       syntax.changes().forEach(change -> change.accept(editor));

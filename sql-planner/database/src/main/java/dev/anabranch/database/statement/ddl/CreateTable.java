@@ -32,7 +32,7 @@ public record CreateTable(Ddl.CreateTable syntax) implements Statement<Statement
     if (syntax.location() != null) {
       place.revision().catalog().requireLocations();
     }
-    return Existing.mayCreate(
+    return ExistenceChecks.mayCreate(
         context, place, TableEntry.class, syntax.replace(), syntax.ifNotExists());
   }
 

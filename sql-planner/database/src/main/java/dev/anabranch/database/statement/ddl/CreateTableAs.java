@@ -72,7 +72,7 @@ public record CreateTableAs(Ddl.CreateTable syntax, ParsedQuery query)
     return columns;
   }
 
-  /** A bare null is stored as text. */
+  /** Replaces the type of an untyped {@code NULL}, at any depth, with {@code VARCHAR}. */
   private static DataType storable(DataType type) {
     if (type.kind() == TypeKind.NULL) {
       return DataType.VARCHAR;

@@ -22,12 +22,12 @@ public record CreateView(Ddl.CreateView syntax) implements Statement<StatementCo
   public Result run(StatementContext context) {
     Place place = context.writable(syntax.name());
     String schema = place.requireSchema();
-    if (Existing.mayCreate(
+    if (ExistenceChecks.mayCreate(
         context, place, ViewEntry.class, syntax.replace(), syntax.ifNotExists())) {
       ViewEntry view =
           new ViewEntry(schema, place.name(), syntax.query(), context.schema(), syntax.columns());
       CatalogState state = place.state().with(view);
-      // Bound with the view in place, so that one that reads itself is found out.
+      // Bind with the view already in the catalog, to detect a view that reads itself.
       checkColumns(
           view,
           context

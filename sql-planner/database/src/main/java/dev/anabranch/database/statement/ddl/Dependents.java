@@ -61,7 +61,7 @@ final class Dependents {
     }
   }
 
-  /** Spares binding most of them. */
+  /** A cheap test on the SQL text, which avoids binding most candidates. */
   private static boolean mentions(CatalogEntry candidate, CatalogEntry read) {
     String sql =
         candidate instanceof ViewEntry view

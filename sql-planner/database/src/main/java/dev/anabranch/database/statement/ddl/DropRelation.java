@@ -23,7 +23,7 @@ public record DropRelation(Ddl.Drop syntax) implements Statement<StatementContex
     Map<RelationEntry, Revision> dropped = new LinkedHashMap<>();
     for (TableName name : syntax.names()) {
       Place place = context.writable(name);
-      Existing.find(place, syntax.kind(), syntax.ifExists())
+      ExistenceChecks.find(place, syntax.kind(), syntax.ifExists())
           .ifPresent(entry -> dropped.put(entry, place.revision()));
     }
     dropped.forEach(
@@ -44,8 +44,8 @@ public record DropRelation(Ddl.Drop syntax) implements Statement<StatementContex
   }
 
   /**
-   * The state less the entry and the views that read it, each of which must be {@code allowed} to
-   * go.
+   * Removes the entry, and the views that read it, from {@code state}. Fails if one of those views
+   * is not {@code allowed} to be dropped.
    */
   static CatalogState without(
       StatementContext context,

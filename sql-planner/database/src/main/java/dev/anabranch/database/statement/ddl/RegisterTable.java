@@ -19,13 +19,16 @@ import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.TableMetadata;
 
-/** {@code REGISTER TABLE}: a new table that starts out on another table's files. */
+/**
+ * {@code REGISTER TABLE}: creates a table that starts from another Iceberg table's files, without
+ * copying them.
+ */
 public record RegisterTable(Syntax.Register syntax) implements Command<VersionContext> {
   @Override
   public Result run(VersionContext context) {
     Place place = context.writable(syntax.table());
     place.revision().requireVersioned();
-    if (!Existing.mayCreate(context, place, TableEntry.class, false, syntax.ifNotExists())) {
+    if (!ExistenceChecks.mayCreate(context, place, TableEntry.class, false, syntax.ifNotExists())) {
       return Command.nothingToDo("The table " + place + " already exists");
     }
     TableMetadata source = source(context);
@@ -58,7 +61,10 @@ public record RegisterTable(Syntax.Register syntax) implements Command<VersionCo
     return context.tables().readOutside(context.arguments().text(file));
   }
 
-  /** A vacuum follows only the warehouse's own manifests, so it would miss such a file. */
+  /**
+   * Refuses a file that we cannot read, or that is inside the warehouse, where a vacuum would not
+   * see that this table uses it.
+   */
   private static void requireUsable(ContentFile<?> file, VersionContext context) {
     context.tables().requireOutside(file.location());
     if (file.format() != FileFormat.PARQUET && file.format() != FileFormat.PUFFIN) {

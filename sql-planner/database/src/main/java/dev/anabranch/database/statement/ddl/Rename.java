@@ -21,7 +21,7 @@ public record Rename(Ddl.Rename syntax) implements Statement<StatementContext> {
   @Override
   public Result run(StatementContext context) {
     Place from = context.writable(syntax.name());
-    Existing.find(from, syntax.kind(), syntax.ifExists())
+    ExistenceChecks.find(from, syntax.kind(), syntax.ifExists())
         .ifPresent(entry -> rename(context, from, entry));
     return Result.count(0);
   }

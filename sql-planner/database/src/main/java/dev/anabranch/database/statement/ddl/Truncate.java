@@ -25,8 +25,8 @@ public record Truncate(Ddl.Truncate syntax) implements Statement<StatementContex
       }
       context.save(place, table, "TRUNCATE TABLE");
       if (table.mergesAsBag()) {
-        // If it was empty and nothing was saved, it is the rows to come that make this an
-        // overwrite.
+        // Truncating an empty table may have recorded nothing. It still becomes an overwrite if the
+        // transaction then writes rows.
         context
             .transaction()
             .noteDeletion(

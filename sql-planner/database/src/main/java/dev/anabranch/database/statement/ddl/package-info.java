@@ -1,4 +1,7 @@
-/** The statements that create, alter and drop objects, within a transaction. */
+/**
+ * The DDL statements, which create, alter and drop tables, views, schemas, indexes and checks. They
+ * stage their changes in the transaction, and move no ref.
+ */
 @NullMarked
 package dev.anabranch.database.statement.ddl;
 

@@ -16,7 +16,7 @@ public record AssignRef(Versioning.AssignRef syntax) implements Command<VersionC
     VersionStore versions = context.versions();
     while (true) {
       context.beginRefCommand("ALTER " + syntax.kind());
-      Ref ref = Heads.require(versions.ref(name), syntax.kind());
+      Ref ref = RefChecks.require(versions.ref(name), syntax.kind());
       Revision target = context.names().revision(syntax.target());
       if (ref.hash().equals(target.commit().hash())) {
         return Command.nothingToDo(

@@ -18,7 +18,7 @@ public record CreateRef(Versioning.CreateRef syntax) implements Command<VersionC
     context.beginRefCommand("CREATE " + syntax.kind());
     String name = context.arguments().text(syntax.name());
     Revision start = context.names().revision(null, syntax.start());
-    Ref ref = new Ref(name, Heads.typeOf(syntax.kind()), start.commit().hash());
+    Ref ref = new Ref(name, RefChecks.typeOf(syntax.kind()), start.commit().hash());
     VersionStore versions = context.versions();
     while (!versions.createRef(ref)) {
       Optional<Ref> existing = versions.findRef(name);

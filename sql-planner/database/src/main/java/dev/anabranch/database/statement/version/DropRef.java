@@ -19,10 +19,12 @@ public record DropRef(Versioning.DropRef syntax) implements Command<VersionConte
       Optional<Ref> found = versions.findRef(name);
       if (found.isEmpty() && syntax.ifExists()) {
         return Command.nothingToDo(
-            "There is no %s %s".formatted(Heads.typeOf(syntax.kind()).noun(), name));
+            "There is no %s %s".formatted(RefChecks.typeOf(syntax.kind()).noun(), name));
       }
-      Ref ref = Heads.require(found.orElseThrow(() -> versions.unknownRef(name)), syntax.kind());
-      Heads.requireUnmoved(name, ref.hash(), Heads.expected(context, syntax.expectedHead()));
+      Ref ref =
+          RefChecks.require(found.orElseThrow(() -> versions.unknownRef(name)), syntax.kind());
+      RefChecks.requireUnmoved(
+          name, ref.hash(), RefChecks.expected(context, syntax.expectedHead()));
       if (versions.dropRef(ref)) {
         if (name.equals(context.ref())) {
           context.warn(

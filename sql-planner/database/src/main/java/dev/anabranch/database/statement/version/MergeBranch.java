@@ -8,7 +8,7 @@ import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.storage.commit.Commit;
 
 /** {@code MERGE BRANCH}. The source may be a tag or a commit too. */
-public record MergeBranch(Versioning.Merge syntax) implements Landing {
+public record MergeBranch(Versioning.Merge syntax) implements MergeStatement {
   @Override
   public Result run(VersionContext context) {
     if (syntax.dryRun()) {
@@ -18,9 +18,9 @@ public record MergeBranch(Versioning.Merge syntax) implements Landing {
     }
     String name = context.arguments().text(syntax.source());
     Commit source = context.revision(name).commit();
-    Heads.requireUnmoved(name, source.hash(), Heads.expected(context, syntax.sourceHead()));
+    RefChecks.requireUnmoved(name, source.hash(), RefChecks.expected(context, syntax.sourceHead()));
     MergeOptions options =
-        Landing.options(
+        MergeStatement.options(
             context, syntax.target(), syntax.targetHead(), syntax.options(), syntax.dryRun());
     return Merges.merge(context, name, source, options);
   }

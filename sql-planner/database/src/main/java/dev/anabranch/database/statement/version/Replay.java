@@ -8,12 +8,13 @@ import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.storage.commit.Commit;
 
 /** {@code CHERRY PICK} and {@code REVERT}. */
-public record Replay(Versioning.Replay syntax) implements Landing {
+public record Replay(Versioning.Replay syntax) implements MergeStatement {
   @Override
   public Result run(VersionContext context) {
     context.beginRefCommand(syntax.revert() ? "REVERT" : "CHERRY PICK");
     Commit commit = context.names().revision(syntax.commit()).commit();
-    MergeOptions options = Landing.options(context, syntax.target(), null, syntax.options(), false);
+    MergeOptions options =
+        MergeStatement.options(context, syntax.target(), null, syntax.options(), false);
     return syntax.revert()
         ? Merges.revert(context, commit, options)
         : Merges.cherryPick(context, commit, options);

@@ -27,10 +27,11 @@ import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code ROLLBACK TABLE}: a new commit in which one table is as it once was, even if since dropped.
+ * {@code ROLLBACK TABLE}: restores one table to an earlier state, as a new commit. It also restores
+ * a dropped table.
  */
 public record RollbackTable(Versioning.RollbackTable syntax) implements Command<VersionContext> {
-  /** The table as it was, and the state whose files that takes. */
+  /** The table as it was, and the catalog state that its files come from. */
   private record Past(VersionedTable table, CatalogState source) {}
 
   @Override
@@ -74,7 +75,9 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command<
             .formatted(restored.displayName(), place.revision()));
   }
 
-  /** The same table under whatever name it had then; failing that, the one of the same name. */
+  /**
+   * Finds the table at the earlier revision by its id, which follows renames, or else by its name.
+   */
   private Past atRevision(VersionContext context, Place place, @Nullable TableEntry present) {
     Revision then = context.names().at(place.revision()).revision(syntax.to());
     TableEntry entry =
@@ -104,7 +107,10 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command<
     return new Past(table, source);
   }
 
-  /** What was loaded is known for whole commits only. */
+  /**
+   * Loads are recorded per commit, so a snapshot in the middle of a loading commit has no accurate
+   * load history.
+   */
   private static void refuseInsideLoad(VersionContext context, TableState found, long snapshot) {
     VersionStore versions = context.versions();
     TableEntry after = found.table().entry();
@@ -121,7 +127,10 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command<
     }
   }
 
-  /** Columns that were added since count as dropped, so that their ids are never used again. */
+  /**
+   * The entry to restore. Columns that were added since are marked as dropped, so that their ids
+   * are never reused.
+   */
   private static TableEntry restored(
       VersionedTable old, Place place, @Nullable TableEntry present) {
     TableEntry entry = old.entry();

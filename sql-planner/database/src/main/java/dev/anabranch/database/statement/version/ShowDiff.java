@@ -10,7 +10,7 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.source.RowSource;
 import java.util.List;
 
-/** {@code SHOW DIFF}: what would turn one ref into the other. */
+/** {@code SHOW DIFF}: the objects that differ between two refs. */
 public record ShowDiff(Argument from, Argument to) implements Report<VersionContext> {
   @Override
   public List<ResultColumn> describe(VersionContext context) {

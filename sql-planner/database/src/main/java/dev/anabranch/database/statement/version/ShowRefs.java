@@ -12,7 +12,7 @@ public record ShowRefs(At.Kind kind) implements Report<VersionContext> {
   public RowSource rows(VersionContext context) {
     return RefTables.refs(
         context.versions().refs().stream()
-            .filter(ref -> ref.type() == Heads.typeOf(kind))
+            .filter(ref -> ref.type() == RefChecks.typeOf(kind))
             .toList());
   }
 }

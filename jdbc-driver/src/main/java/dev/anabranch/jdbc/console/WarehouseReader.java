@@ -14,10 +14,13 @@ import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Function;
 
-/** The warehouse on show: its history directly, and its rows through SQL. Threads may share it. */
-final class Lake implements AutoCloseable {
-  /** The server cannot tell that a reader has left, so this ends what nobody waits for. */
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+/**
+ * The console's access to the warehouse: history is read directly, and rows through a pool of SQL
+ * sessions. Thread-safe.
+ */
+final class WarehouseReader implements AutoCloseable {
+  /** The server cannot tell when a browser has gone, so a time-out ends abandoned queries. */
+  private static final Duration QUERY_TIMEOUT = Duration.ofMinutes(2);
 
   final Settings settings;
   final Warehouse warehouse;
@@ -25,7 +28,7 @@ final class Lake implements AutoCloseable {
   final History history;
   private final Deque<ToolSession> idle = new ConcurrentLinkedDeque<>();
 
-  Lake(Settings settings) {
+  WarehouseReader(Settings settings) {
     this.settings = settings;
     idle.push(ToolSession.open(settings));
     this.warehouse = Warehouse.open(settings);
@@ -42,11 +45,11 @@ final class Lake implements AutoCloseable {
     return commit.hash().hex();
   }
 
-  <T> T query(Function<ResultRows, T> reader, String sql, Object... parameters) {
+  <T> T query(Function<ResultRows, T> mapper, String sql, Object... parameters) {
     ToolSession free = idle.poll();
     ToolSession session = free == null ? ToolSession.open(settings) : free;
-    try (ResultRows rows = session.query(sql, new Cancellation(PATIENCE), parameters)) {
-      return reader.apply(rows);
+    try (ResultRows rows = session.query(sql, new Cancellation(QUERY_TIMEOUT), parameters)) {
+      return mapper.apply(rows);
     } finally {
       idle.push(session);
     }

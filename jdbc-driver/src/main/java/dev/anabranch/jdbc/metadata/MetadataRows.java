@@ -17,18 +17,18 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a metadata result, under the columns that JDBC prescribes for it. */
-final class Sheet {
+/** Builds the result set of a metadata call, with the columns that JDBC prescribes. */
+final class MetadataRows {
   private final List<Field> columns;
   private final Map<String, Integer> positions = new HashMap<>();
   private final List<List<@Nullable Object>> rows = new ArrayList<>();
 
   /**
-   * Names apart by spaces. One that is not text ends in {@code :int}, {@code :long} or {@code
-   * :boolean}.
+   * {@code header} lists the column names, separated by spaces. A column is text unless its name
+   * ends in {@code :int}, {@code :long} or {@code :boolean}.
    */
-  Sheet(String header) {
-    columns = Arrays.stream(header.strip().split("\\s+")).map(Sheet::column).toList();
+  MetadataRows(String header) {
+    columns = Arrays.stream(header.strip().split("\\s+")).map(MetadataRows::column).toList();
     columns.forEach(column -> positions.put(column.name(), positions.size()));
   }
 
@@ -68,7 +68,7 @@ final class Sheet {
 
   /** The rows, ordered by the given columns. */
   ResultSet result(String... order) throws SQLException {
-    // The sort is stable, so the first column is sorted last.
+    // Stable sorts from the last key to the first give the order of all the keys.
     for (int i = order.length - 1; i >= 0; i--) {
       int index = indexOf(order[i]);
       rows.sort((left, right) -> compare(left.get(index), right.get(index)));

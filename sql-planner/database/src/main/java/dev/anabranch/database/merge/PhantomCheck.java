@@ -20,12 +20,15 @@ import java.util.Map;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
- * The rows that others added to a table with no key while a transaction ran. Had it seen them, an
- * overwrite of their range would have removed them, and a {@code MERGE INTO} would have matched
- * them.
+ * Detects phantoms in a table with no key: rows that concurrent commits added, and that the
+ * transaction would have acted on had it seen them. An overwrite of their range would have removed
+ * them, and a {@code MERGE INTO} would have matched them.
  */
-record MissedRows(VersionedTable base, Writes others, MergeContext context) {
-  /** Throws a {@link Conflict} if any would have mattered to the transaction's changes. */
+record PhantomCheck(VersionedTable base, Writes others, MergeContext context) {
+  /**
+   * Throws a {@link Conflict} if a concurrent row falls in an overwritten range, or matches an
+   * upserted row.
+   */
   void refuse(List<TableChange> changes, VersionedTable written) {
     refuseInRanges(changes.stream().filter(TableChange::wasImplied).map(TableRange::of).toList());
     Map<List<Integer>, List<Writes.Span>> upserts = new LinkedHashMap<>();

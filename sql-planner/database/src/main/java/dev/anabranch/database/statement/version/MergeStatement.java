@@ -11,14 +11,17 @@ import dev.anabranch.database.transaction.Revision;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A statement that lands other commits' changes on a branch, and reports object by object. */
-interface Landing extends Statement<VersionContext> {
+/**
+ * {@code MERGE BRANCH}, {@code CHERRY PICK} or {@code REVERT}, which share their options and their
+ * result columns.
+ */
+interface MergeStatement extends Statement<VersionContext> {
   @Override
   default List<ResultColumn> describe(VersionContext context) {
     return Merges.FIELDS.stream().map(ResultColumn::of).toList();
   }
 
-  /** With no {@code target}, the connection's branch is meant. */
+  /** A null {@code target} means the connection's branch. */
   static MergeOptions options(
       VersionContext context,
       @Nullable Argument target,
@@ -32,7 +35,7 @@ interface Landing extends Statement<VersionContext> {
     branch.version().requireBranch();
     return new MergeOptions(
         branch.name(),
-        Heads.expected(context, targetHead),
+        RefChecks.expected(context, targetHead),
         options,
         context.arguments().optionalText(options.message()),
         dryRun);

@@ -13,10 +13,13 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /** Narrows the files at a location by {@code FILES} and {@code PATTERN}. */
-final class FileChoice {
-  private FileChoice() {}
+final class FileSelection {
+  private FileSelection() {}
 
-  /** A folder or a glob may have nothing in it yet. Any other name is likelier a slip. */
+  /**
+   * No match is only a warning for a folder or a glob, which may be empty for now. For a plain name
+   * it is an error, since that is probably a typo.
+   */
   static List<ExternalFile> choose(
       ExternalFiles found, String location, Options options, StatementContext context) {
     if (found.files().isEmpty() && !location.matches("(?s).*[*?].*|.*[/\\\\]")) {
@@ -36,7 +39,7 @@ final class FileChoice {
     }
     options
         .text("PATTERN")
-        .map(FileChoice::compile)
+        .map(FileSelection::compile)
         .ifPresent(
             pattern ->
                 byName

@@ -9,9 +9,9 @@ import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.type.Names;
 import java.util.Optional;
 
-/** What DDL does about the table or view that a name already stands for, or does not. */
-final class Existing {
-  private Existing() {}
+/** The existence checks of DDL: {@code IF EXISTS}, {@code IF NOT EXISTS} and {@code OR REPLACE}. */
+final class ExistenceChecks {
+  private ExistenceChecks() {}
 
   /** False if {@code IF NOT EXISTS} leaves nothing to do. */
   static boolean mayCreate(

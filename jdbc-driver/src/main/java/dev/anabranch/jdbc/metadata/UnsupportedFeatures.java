@@ -1,7 +1,7 @@
 package dev.anabranch.jdbc.metadata;
 
-/** The questions whose answer is no. */
-abstract class AbsentFeatures extends PresentFeatures {
+/** The {@code DatabaseMetaData} capabilities that are false. */
+abstract class UnsupportedFeatures extends SupportedFeatures {
   @Override
   public boolean nullsAreSortedLow() {
     return false;

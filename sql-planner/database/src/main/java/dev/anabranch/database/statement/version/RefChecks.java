@@ -9,10 +9,11 @@ import dev.anabranch.storage.version.Ref;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the commands that move refs share: finding a ref of the right kind, and checking its head.
+ * Checks that the ref commands share: that a ref is of the stated kind, and that its head is the
+ * expected one.
  */
-final class Heads {
-  private Heads() {}
+final class RefChecks {
+  private RefChecks() {}
 
   static Ref.Type typeOf(At.Kind kind) {
     return kind == At.Kind.TAG ? Ref.Type.TAG : Ref.Type.BRANCH;

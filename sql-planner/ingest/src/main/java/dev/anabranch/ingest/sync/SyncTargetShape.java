@@ -21,8 +21,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The columns and the key that a table needs, to take a source table's rows in some mode. */
-final class MirrorShape {
+/**
+ * The columns and the primary key that a target table needs for a given source table and sync mode.
+ */
+final class SyncTargetShape {
   static final List<Field> CHANGE_FIELDS =
       List.of(new Field("_op", DataType.VARCHAR), new Field("_position", DataType.VARCHAR));
 
@@ -30,7 +32,7 @@ final class MirrorShape {
   private final Loading.Sync sync;
   private final List<Field> fields = new ArrayList<>();
 
-  MirrorShape(SourceTable source, Loading.Sync sync) {
+  SyncTargetShape(SourceTable source, Loading.Sync sync) {
     this.source = source;
     this.sync = sync;
     source.columns().forEach(column -> fields.add(new Field(column.name(), column.type())));
@@ -73,8 +75,11 @@ final class MirrorShape {
     return !kind.isFloatingPoint() && !kind.isNested();
   }
 
-  /** Why the table cannot follow the source, if it cannot. A column with a default is its own. */
-  Optional<String> misfit(VersionedTable table) {
+  /**
+   * Why the table no longer matches its source, if it does not. A column that the source lacks is
+   * allowed if it has a default or is an identity.
+   */
+  Optional<String> mismatch(VersionedTable table) {
     for (Field field : table.columns()) {
       int id = table.column(field.name()).fieldId();
       Optional<SourceColumn> column = source.column(field.name());
@@ -98,7 +103,7 @@ final class MirrorShape {
     return Optional.empty();
   }
 
-  /** Returns whether there were any. */
+  /** Adds the columns that the table lacks, and returns whether there were any. */
   boolean addNewColumns(VersionedTable table) {
     List<String> present = table.columns().stream().map(field -> Names.fold(field.name())).toList();
     List<Field> added =

@@ -8,27 +8,31 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The original commits that some commits amount to. A pick stands for its origin, a revert for its
- * origin undone, and the two cancel out.
+ * The net effect of some commits, as a count for each original commit. A cherry-pick counts as +1
+ * of the commit that it copied, and a revert as -1 of the commit that it undid, so a commit and its
+ * revert cancel out.
  */
-final class Effects {
+final class NetCommits {
   private final VersionStore versions;
   private final Map<Commit, Integer> applied = new LinkedHashMap<>();
 
-  private Effects(VersionStore versions) {
+  private NetCommits(VersionStore versions) {
     this.versions = versions;
   }
 
-  /** Of a part of history that holds whatever its merges brought in. */
-  static Effects of(List<Commit> commits, VersionStore versions) {
-    Effects effects = new Effects(versions);
+  /**
+   * The net effect of a stretch of history. Merge commits count for nothing, so {@code commits}
+   * must include the commits that they brought in.
+   */
+  static NetCommits of(List<Commit> commits, VersionStore versions) {
+    NetCommits effects = new NetCommits(versions);
     commits.forEach(commit -> effects.add(commit, 1));
     return effects;
   }
 
-  /** Of picking (1) or reverting (-1) a commit. */
-  static Effects ofReplaying(Commit commit, int sign, VersionStore versions) {
-    Effects effects = new Effects(versions);
+  /** The net effect of cherry-picking ({@code sign} 1) or reverting (-1) one commit. */
+  static NetCommits ofReplaying(Commit commit, int sign, VersionStore versions) {
+    NetCommits effects = new NetCommits(versions);
     effects.addReplayed(commit, sign);
     return effects;
   }
@@ -56,7 +60,7 @@ final class Effects {
         .forEach(brought -> add(brought, sign));
   }
 
-  /** Each commit, and how often it was applied: less than zero if it was undone. */
+  /** How many times each original commit was applied; negative if it was undone. */
   Map<Commit, Integer> applied() {
     return applied;
   }

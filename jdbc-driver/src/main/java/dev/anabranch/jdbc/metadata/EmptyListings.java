@@ -3,17 +3,20 @@ package dev.anabranch.jdbc.metadata;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 
-/** Things that the product does not have: no rows, under the standard columns. */
-abstract class AbsentListings extends AbsentFeatures {
-  static Sheet rowIdentifiers() {
-    return new Sheet(
+/**
+ * The listings of things that the product does not have. Each returns the standard columns and no
+ * rows.
+ */
+abstract class EmptyListings extends UnsupportedFeatures {
+  static MetadataRows rowIdentifiers() {
+    return new MetadataRows(
         """
         SCOPE:int COLUMN_NAME DATA_TYPE:int TYPE_NAME COLUMN_SIZE:int BUFFER_LENGTH:int
         DECIMAL_DIGITS:int PSEUDO_COLUMN:int""");
   }
 
   private static ResultSet none(String header) throws SQLException {
-    return new Sheet(header).result();
+    return new MetadataRows(header).result();
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.anabranch.database.merge.table;
 
 import dev.anabranch.database.context.QueryContext;
-import dev.anabranch.database.merge.table.Overlaps.Ruling;
+import dev.anabranch.database.merge.table.Overlaps.Classification;
 import dev.anabranch.database.range.RangeQueries;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
@@ -19,19 +19,38 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Merges the rows of a table with no key, as a bag. */
-final class KeylessRows {
+/**
+ * The three-way merge of a table with no key, as a bag (multiset) of rows. For each distinct row it
+ * counts the copies that each side gained or lost, and applies their counts to our rows. Inside an
+ * {@linkplain Overlaps overlap}, such as an overwritten range, the sides must agree instead.
+ *
+ * <p>Suppose that both sides overwrote {@code day = 1}, and theirs also inserted day 3:
+ *
+ * <pre>
+ * (day, total)  base  ours  theirs  merged
+ * (1, 70)       1     -1    -1      0       in the range, and the sides agree
+ * (1, 75)       0     +1    +1      1       likewise, so it counts once
+ * (2, 50)       1      0     0      1
+ * (3, 20)       0      0    +1      1       outside the range: the counts add up
+ * </pre>
+ *
+ * <p>Had theirs written (1, 80), the range would be in conflict. Outside an overlap, a row that
+ * both sides removed is a conflict too, since either removal may be half of an update. The
+ * exception is when neither side added a row, and no copy of that row remains.
+ */
+final class BagMerge {
   private final RowDeltas deltas;
   private final RowHistory history;
   private final Overlaps overlaps;
   private final QueryContext context;
 
   /**
-   * What the two sides' changes have to do with each other, once moved rows have cancelled out.
+   * How the two sides' net changes relate. Rows that only moved to another file are ignored.
    *
-   * @param sameRows both now hold the same rows
-   * @param onlyRemovals neither added a row, and of a row that both removed, as many copies went
-   * @param sharedRows both gained the very same stored row
+   * @param sameRows both sides now hold the same rows
+   * @param onlyRemovals neither side added a row, and where both removed a row they removed the
+   *     same number of copies
+   * @param sharedRows both sides gained the same position of the same file
    */
   record Findings(
       boolean removedByBoth,
@@ -42,40 +61,43 @@ final class KeylessRows {
       boolean theirsAdded) {}
 
   /**
-   * How the sides compare.
+   * The result of comparing the sides.
    *
-   * @param found of the rows outside the overlaps that the sides agree in
+   * @param found covers only the rows outside the overlaps in which the sides agree
    */
-  record Comparison(Ruling ruling, Findings found) {}
+  record Comparison(Classification classification, Findings found) {}
 
-  KeylessRows(TableVersions versions, RowDeltas deltas, RowHistory history, QueryContext context) {
+  BagMerge(TableVersions versions, RowDeltas deltas, RowHistory history, QueryContext context) {
     this.deltas = deltas;
     this.history = history;
     this.overlaps = new Overlaps(versions, deltas, history, context);
     this.context = context;
   }
 
-  /** Returns false if both sides hold the same rows already. */
+  /**
+   * Adds their changes to {@code edit}. Returns false, and adds nothing, if both sides replaced the
+   * same rows and now agree.
+   */
   boolean merge(RowEdit edit) {
     boolean bothRemovedRows =
         !MergeQueries.isEmpty(deltas.ours().removed())
             && !MergeQueries.isEmpty(deltas.theirs().removed());
     if (!bothRemovedRows && MergeQueries.isEmpty(deltas.addedByBoth()) && overlaps.isEmpty()) {
       refuseRepeats(repeat -> false);
-      edit.repeatTheirs();
+      edit.applyTheirs();
       return true;
     }
     Comparison comparison = compare().orElse(null);
     if (comparison == null) {
       return false;
     }
-    refuseConflicts(comparison.ruling(), comparison.found());
+    refuseConflicts(comparison.classification(), comparison.found());
     RowSource added = deltas.theirs().added();
     Tally theirs =
         overlaps.isEmpty()
             ? Tally.net(deltas.theirs().removed(), added)
-            : comparison.ruling().rest().theirNet();
-    try (BatchStream batches = context.run(theirs.edits(deltas.concerned(), added))) {
+            : comparison.classification().rest().theirNet();
+    try (BatchStream batches = context.run(theirs.edits(deltas.affected(), added))) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         edit.add(batch);
       }
@@ -83,22 +105,29 @@ final class KeylessRows {
     return true;
   }
 
-  /** Empty if both sides replaced the same rows, and now hold the same. */
+  /**
+   * Empty if there is nothing to merge: both sides replaced the same rows, and now hold equal bags.
+   */
   Optional<Comparison> compare() {
     Findings all = examine(BagChanges.of(deltas));
     if (all.sameRows() && (all.removedByBoth() || overlaps.hasRanges())) {
       return Optional.empty();
     }
-    Ruling ruling = overlaps.rule();
-    return Optional.of(new Comparison(ruling, overlaps.isEmpty() ? all : examine(ruling.rest())));
+    Classification classification = overlaps.classify();
+    return Optional.of(
+        new Comparison(classification, overlaps.isEmpty() ? all : examine(classification.rest())));
   }
 
-  /** Whether overwrites see to it that the rows of a load on both sides count once. */
+  /**
+   * For a source that both sides loaded: whether overwrites ensure that its rows are not
+   * duplicated.
+   */
   boolean reloadedAlike() {
     if (!history.hasOverwrites()) {
       return false;
     }
-    // Nothing says which rows a load wrote, so any that both sides add could be those.
+    // A load does not record which rows it wrote. If both sides added rows outside the overlaps,
+    // those could be the load's.
     return compare()
         .map(Comparison::found)
         .map(
@@ -108,20 +137,22 @@ final class KeylessRows {
         .orElse(true);
   }
 
-  private void refuseConflicts(Ruling ruling, Findings found) {
-    if (ruling.reason() != null) {
+  private void refuseConflicts(Classification classification, Findings found) {
+    if (classification.reason() != null) {
       throw new Conflict(
-          "it has no primary key, and " + ruling.reason(), Conflict.Kind.KEYLESS_ROWS);
+          "it has no primary key, and " + classification.reason(), Conflict.Kind.KEYLESS_ROWS);
     }
-    if (!merges(ruling.rest(), found)) {
+    if (!merges(classification.rest(), found)) {
       throw new Conflict(
           "it has no primary key, and both sides changed or removed "
-              + MergeQueries.sample(rowsRemovedByBoth(ruling.rest()), context).orElseThrow(),
+              + MergeQueries.sample(rowsRemovedByBoth(classification.rest()), context)
+                  .orElseThrow(),
           Conflict.Kind.KEYLESS_ROWS);
     }
     if (!found.removedByBoth()) {
       refuseRepeats(
-          repeat -> !overlaps.isEmpty() && (!found.theirsAdded() || countsOnce(repeat, ruling)));
+          repeat ->
+              !overlaps.isEmpty() && (!found.theirsAdded() || countsOnce(repeat, classification)));
       if (found.sharedRows()) {
         throw new Conflict("it has no primary key, and the same rows would arrive twice");
       }
@@ -138,8 +169,11 @@ final class KeylessRows {
     }
   }
 
-  /** Whether each row that the commit added is still on both sides, in an overlap. */
-  private boolean countsOnce(RowHistory.Repeat repeat, Ruling ruling) {
+  /**
+   * Whether a commit that both sides applied is harmless: each row that it added is still on both
+   * sides, inside an overlap, and so counts once.
+   */
+  private boolean countsOnce(RowHistory.Repeat repeat, Classification classification) {
     Writes writes = repeat.writes();
     if (writes == null || !writes.fit(deltas.columns())) {
       return false;
@@ -153,7 +187,10 @@ final class KeylessRows {
     Tally net = Tally.of(terms);
     Plan added = net.where(net.compare(0, ">")).plan();
     Tally once =
-        ruling.changes().where(Exprs.and(ruling.agreed(), ruling.changes().ours(">"))).tally();
+        classification
+            .changes()
+            .where(Exprs.and(classification.agreed(), classification.changes().ours(">")))
+            .tally();
     return !MergeQueries.hasRows(
         Cells.join(Plan.JoinKind.ANTI, added, net.identity(), once.plan(), once.identity()),
         context);
@@ -178,7 +215,7 @@ final class KeylessRows {
     return new Findings(any.get(0), !any.get(1), !any.get(2), any.get(3), any.get(4), any.get(5));
   }
 
-  /** False if the rows that both sides removed stand in the way. */
+  /** False if the rows that both sides removed are a conflict. */
   boolean merges(BagChanges changes, Findings found) {
     return !found.removedByBoth()
         || (found.onlyRemovals()

@@ -9,23 +9,28 @@ import dev.anabranch.storage.vector.BatchStream;
 import java.util.Arrays;
 import java.util.List;
 
-/** Merges the rows of a table with a primary key. */
-final class KeyedRows {
+/**
+ * The three-way merge of a table with a primary key. Rows are matched by key, and each cell takes the value of the side that changed it:
+ *
+ * <pre>
+ * id  base        ours        theirs       merged
+ */
+final class KeyedTableMerge {
   private static final int BLEND = 4;
   private static final int CONFLICT = 5;
 
-  private KeyedRows() {}
+  private KeyedTableMerge() {}
 
   static KeyedMerge plan(RowDeltas deltas, List<Integer> keyIds, boolean sourceWins) {
     List<Integer> key = TableVersions.positions(keyIds, deltas.columns());
     KeyedChanges changes = KeyedChanges.of(deltas.theirs().removed(), deltas.theirs().added(), key);
-    return new KeyedMerge(changes, deltas.concerned(), key, sourceWins);
+    return new KeyedMerge(changes, deltas.affected(), key, sourceWins);
   }
 
   static void merge(
       RowDeltas deltas, List<Integer> key, Policy policy, RowEdit edit, QueryContext context) {
     if (deltas.ours().changes().isEmpty() || deltas.theirs().changes().isEmpty()) {
-      edit.repeatTheirs();
+      edit.applyTheirs();
       return;
     }
     KeyedMerge merge = plan(deltas, key, policy == Policy.KEEP_SOURCE);

@@ -26,13 +26,16 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A table that one {@code SYNC} fills from a source table. Nothing shows until it is saved. */
-final class Mirror {
+/**
+ * The target table of one {@code SYNC}, paired with its source table. Its changes reach the
+ * transaction only when it is saved.
+ */
+final class SyncTarget {
   private final StatementContext context;
   private final TableName name;
   private final SourceTable source;
   private final Loading.Sync sync;
-  private final MirrorShape shape;
+  private final SyncTargetShape shape;
   private final VersionedTable table;
   private final boolean gainedColumns;
   private final ArrivingRows arriving;
@@ -40,15 +43,15 @@ final class Mirror {
   private @Nullable Load load;
   private long rowsLoaded;
 
-  Mirror(StatementContext context, TableName name, SourceTable source, Loading.Sync sync) {
+  SyncTarget(StatementContext context, TableName name, SourceTable source, Loading.Sync sync) {
     this.context = context;
     this.name = name;
     this.source = source;
     this.sync = sync;
-    this.shape = new MirrorShape(source, sync);
+    this.shape = new SyncTargetShape(source, sync);
     this.table = open(context.writable(name));
     this.gainedColumns = shape.addNewColumns(table);
-    if (isDeduped() && MirrorShape.keyOf(table).isEmpty()) {
+    if (isDeduped() && SyncTargetShape.keyOf(table).isEmpty()) {
       throw SqlState.INVALID_DEFINITION.error(
           "INCREMENTAL DEDUPED needs a primary key, and %s has none. %s",
           source.key().isEmpty() ? source : this,
@@ -69,11 +72,11 @@ final class Mirror {
       return shape.create(context, place);
     }
     VersionedTable existing = place.loadTable();
-    Optional<String> misfit = shape.misfit(existing);
-    if (misfit.isPresent() && !sync.reset()) {
+    Optional<String> mismatch = shape.mismatch(existing);
+    if (mismatch.isPresent() && !sync.reset()) {
       throw SqlState.SOURCE_CHANGED.error(
-          "%s ALTER TABLE to match, or add RESET to make the table afresh.", misfit.get());
-    } else if (misfit.isPresent()) {
+          "%s ALTER TABLE to match, or add RESET to make the table afresh.", mismatch.get());
+    } else if (mismatch.isPresent()) {
       return shape.create(context, place);
     } else if (sync.reset() || sync.mode() == Loading.Mode.FULL_OVERWRITE) {
       existing.forgetLoads();
@@ -92,12 +95,18 @@ final class Mirror {
     return sync.mode() == Loading.Mode.INCREMENTAL_DEDUPED;
   }
 
-  /** A source may have filled a new column in rows that show no other change. */
+  /**
+   * Whether this sync added columns. Old rows may have values in them, although their cursor has
+   * not moved.
+   */
   boolean gainedColumns() {
     return gainedColumns;
   }
 
-  /** The load before this one, if any. One of another kind tells nothing of where to go on. */
+  /**
+   * The previous load, if any. Fails if it was of another kind, since its mark then cannot say
+   * where to resume.
+   */
   @Nullable Load lastLoad(Load.Kind kind) {
     if (load != null && load.kind() != kind) {
       throw SqlState.SOURCE_CHANGED.error(
@@ -114,7 +123,10 @@ final class Mirror {
     return new SourceBatches(source, all, context);
   }
 
-  /** Rows as they are fetched, with a value for each of the shape's columns. */
+  /**
+   * Streams rows into the table, appending them or {@code replacing} all rows. Each has a value for
+   * every column of the shape.
+   */
   void add(SourceBatches.Feed rows, boolean replacing) {
     Plan plan = TranslatedQuery.scan(new SourceBatches(source, columns, context).streaming(rows));
     rowsLoaded +=
@@ -123,7 +135,10 @@ final class Mirror {
             : arriving.insert(plan, plan.columns());
   }
 
-  /** Rows of one moment. Of those with one key, the highest {@code cursor} counts. */
+  /**
+   * Upserts rows by primary key. Of several with the same key, the one with the highest {@code
+   * cursor} wins.
+   */
   void upsert(SourceBatches.Feed rows, String cursor) {
     if (table.currentSnapshot() == null && shape.hasSourceKey(table)) {
       add(rows, false);
@@ -131,19 +146,22 @@ final class Mirror {
     }
     try (SourceBatches batches = batches(List.of())) {
       for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
-        batches.keep(row);
+        batches.buffer(row);
       }
-      if (batches.keptRows() > 0) {
-        Plan plan = TranslatedQuery.scan(batches.kept());
+      if (batches.bufferedRows() > 0) {
+        Plan plan = TranslatedQuery.scan(batches.buffered());
         rowsLoaded +=
             arriving.replaceByKey(latest(plan, positionOf(cursor)), plan.columns(), Exprs.TRUE);
       }
     }
   }
 
-  /** Changes, which end with {@link MirrorShape#CHANGE_FIELDS}. */
+  /**
+   * Applies CDC rows, which end with {@link SyncTargetShape#CHANGE_FIELDS}. {@code deletion} is the
+   * {@code _op} of a delete.
+   */
   void apply(SourceBatches changes, String deletion) {
-    Plan plan = TranslatedQuery.scan(changes.kept());
+    Plan plan = TranslatedQuery.scan(changes.buffered());
     int width = source.columns().size();
     if (isDeduped()) {
       Expr present =
@@ -152,13 +170,13 @@ final class Mirror {
     } else {
       arriving.insert(plan, plan.columns());
     }
-    rowsLoaded += changes.keptRows();
+    rowsLoaded += changes.bufferedRows();
   }
 
   /** For each key, the row with the highest value in a column. */
   private Plan latest(Plan rows, int order) {
     List<Expr.Column> key =
-        MirrorShape.keyOf(table).stream()
+        SyncTargetShape.keyOf(table).stream()
             .map(part -> rows.columns().get(positionOf(part)))
             .toList();
     Expr.Column rank = new Expr.Column("rank", DataType.BIGINT);

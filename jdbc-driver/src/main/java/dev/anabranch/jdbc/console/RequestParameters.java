@@ -6,9 +6,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The parameters of a request. */
-record Question(Map<String, String> parameters) {
-  private static final int USUAL_ROWS = 50;
-  private static final int MOST_ROWS = 2000;
+record RequestParameters(Map<String, String> parameters) {
+  private static final int DEFAULT_ROWS = 50;
+  private static final int MAX_ROWS = 2000;
 
   Optional<String> optional(String name) {
     return Optional.ofNullable(parameters.get(name)).filter(value -> !value.isEmpty());
@@ -19,8 +19,8 @@ record Question(Map<String, String> parameters) {
         .orElseThrow(() -> SqlState.INVALID_ARGUMENT.error("The request has no '%s'.", name));
   }
 
-  int number(String name, int usual) {
-    String text = optional(name).orElse("" + usual);
+  int number(String name, int defaultValue) {
+    String text = optional(name).orElse("" + defaultValue);
     if (!text.matches("-?[0-9]{1,9}")) {
       throw SqlState.INVALID_ARGUMENT.error("The request's '%s' is not a number.", name);
     }
@@ -29,7 +29,7 @@ record Question(Map<String, String> parameters) {
 
   /** How many rows to show. */
   int limit() {
-    return Math.max(0, Math.min(MOST_ROWS, number("limit", USUAL_ROWS)));
+    return Math.max(0, Math.min(MAX_ROWS, number("limit", DEFAULT_ROWS)));
   }
 
   /** The table or view, as SQL names it. */

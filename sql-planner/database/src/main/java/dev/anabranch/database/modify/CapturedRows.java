@@ -7,14 +7,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Copies of some columns of the rows written, while those are few. Safe for many threads. */
-final class KeptRows {
+/**
+ * Copies some columns of the rows that a statement writes, and gives up beyond a limit.
+ * Thread-safe.
+ */
+final class CapturedRows {
   private final List<Integer> positions;
   private final long limit;
   private final List<Batch> batches = new ArrayList<>();
   private long rows;
 
-  KeptRows(List<Integer> positions, long limit) {
+  CapturedRows(List<Integer> positions, long limit) {
     this.positions = positions;
     this.limit = limit;
   }

@@ -1,7 +1,7 @@
 package dev.anabranch.jdbc.metadata;
 
-/** The questions whose answer is yes. */
-abstract class PresentFeatures extends ProductFacts {
+/** The {@code DatabaseMetaData} capabilities that are true. */
+abstract class SupportedFeatures extends ProductFacts {
   @Override
   public boolean allProceduresAreCallable() {
     return true;

@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The first type that holds every value of a column so far, each unchanged. */
-final class ScalarGuess {
+/** Infers a column's type: the first candidate that holds every value so far unchanged. */
+final class ScalarTypeInference {
   private static final List<TypeKind> CANDIDATES =
       List.of(
           TypeKind.BOOLEAN,
@@ -27,7 +27,7 @@ final class ScalarGuess {
           TypeKind.TIMESTAMPTZ,
           TypeKind.TIME);
   private static final Pattern INTEGER = Pattern.compile("[-+\\u2212]?[\\d\\h'\\u2019]+");
-  private static final int MOST_TRIED = 512;
+  private static final int MAX_TRIED = 512;
   private static final int DIGITS = DataType.MAX_DECIMAL_DIGITS;
 
   private final List<TypeKind> possible = new ArrayList<>(CANDIDATES);
@@ -48,20 +48,25 @@ final class ScalarGuess {
     }
   }
 
-  /** A CSV field. A column is text if quotes say so of some value, and none is without them. */
+  /**
+   * Adds a CSV field. The column is text if all its values are quoted, and the file's quoting marks
+   * one as text.
+   */
   void add(CsvRecords record, int field, CsvLayout layout, TextValues texts) {
     String text = record.text(field);
     if (!possible.isEmpty() && tried.add(text)) {
       add(text, texts);
     }
-    if (tried.size() > MOST_TRIED) {
+    if (tried.size() > MAX_TRIED) {
       tried.clear();
     }
     bareValues |= !record.isQuoted(field);
     markedAsText |= layout.marksText(record, field);
   }
 
-  /** A file's dates must be seen in that file, whatever others had. */
+  /**
+   * Forgets the values already tried, since each file's date order is found from its own values.
+   */
   void endFile() {
     tried.clear();
   }
@@ -117,7 +122,10 @@ final class ScalarGuess {
     return values;
   }
 
-  /** Whole numbers too long for a {@code BIGINT} are codes, and so is what nothing else holds. */
+  /**
+   * The inferred type, or {@code VARCHAR} if none fits. Integers too long for a {@code BIGINT} are
+   * taken for identifiers, and stay text.
+   */
   DataType type() {
     return possible.stream()
         .filter(kind -> values && (bareValues || !markedAsText))
