@@ -4,6 +4,7 @@ import dev.anabranch.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Runs a flow to its end, into a sink for each thread, and closes it. */
@@ -35,42 +36,50 @@ public final class Drain {
         }
         Pass pass = new Pass(pipeline, context, firstMorsel);
         AtomicInteger shared = new AtomicInteger();
+        List<Lane> ways = new ArrayList<>();
+        for (int lane = 0; lane < lanes; lane++) {
+          int start = (int) ((long) morsels * lane / lanes);
+          int end = (int) (morsels * (lane + 1L) / lanes);
+          ways.add(
+              stretches
+                  ? new Lane(new AtomicInteger(start), end, sinks.get(lane))
+                  : new Lane(shared, morsels, sinks.get(lane)));
+        }
         context
             .workers()
-            .run(
-                lanes,
-                lanes,
-                lane -> {
-                  if (stretches) {
-                    AtomicInteger own = new AtomicInteger((int) ((long) morsels * lane / lanes));
-                    pass.run(own, (int) (morsels * (lane + 1L) / lanes), sinks.get(lane));
-                  } else {
-                    pass.run(shared, morsels, sinks.get(lane));
-                  }
-                });
+            .runPausable(
+                lanes, lanes, (lane, sliceIsOver) -> pass.run(ways.get(lane), sliceIsOver));
         firstMorsel += morsels;
       }
     }
     return sinks;
   }
 
+  /** A sink, and the morsels that it may take. */
+  private record Lane(AtomicInteger next, int end, Sink sink) {}
+
   private record Pass(Pipeline pipeline, OperatorContext context, long firstMorsel) {
-    void run(AtomicInteger next, int end, Sink sink) {
-      int morsel = next.getAndIncrement();
-      if (morsel >= end) {
-        return;
+    /** Returns false if it has paused between two morsels. */
+    boolean run(Lane lane, BooleanSupplier sliceIsOver) {
+      int morsel = lane.next().getAndIncrement();
+      if (morsel >= lane.end()) {
+        return true;
       }
       try (Driver driver = new Driver(pipeline, context)) {
-        for (; morsel < end; morsel = next.getAndIncrement()) {
+        for (; morsel < lane.end(); morsel = lane.next().getAndIncrement()) {
           driver.open(morsel);
           for (Batch batch = driver.step(); batch != null; batch = driver.step()) {
             if (batch.size() > 0) {
               long start = context.startClock();
-              sink.accept(batch, firstMorsel + morsel);
+              lane.sink().accept(batch, firstMorsel + morsel);
               context.stopClock(start);
             }
           }
+          if (sliceIsOver.getAsBoolean()) {
+            return false;
+          }
         }
+        return true;
       }
     }
   }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Queue;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,7 +119,8 @@ final class PipelineStream implements BatchStream {
   }
 
   private void help() {
-    while (true) {
+    BooleanSupplier sliceIsOver = context.workers().startSlice();
+    while (!sliceIsOver.getAsBoolean()) {
       Morsel morsel;
       synchronized (this) {
         morsel = claim();
@@ -129,6 +131,7 @@ final class PipelineStream implements BatchStream {
       }
       buffer(morsel, false);
     }
+    context.workers().submit(this::help);
   }
 
   /** Takes the earliest morsel that nobody drives, unless the buffer is full. */

@@ -2,21 +2,33 @@ package dev.anabranch.engine.operator;
 
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
-import java.util.concurrent.Executor;
+import dev.anabranch.storage.resource.ThreadPool;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One query's use of the thread pool. The calling thread works too, and waits only for workers that
- * have started, so a busy pool slows a query down but never deadlocks it.
+ * have started, so a busy pool slows a query down but never deadlocks it. While other queries wait
+ * for the pool, a worker goes to the end of its queue after a time slice.
  */
 public final class Workers {
-  private final Executor pool;
+  private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+  /** A task that one thread can leave and another go on with. */
+  interface Pausable {
+    /** Returns false if it has paused, which it may do wherever {@code sliceIsOver} says so. */
+    boolean run(int index, BooleanSupplier sliceIsOver);
+  }
+
+  private final ThreadPool pool;
   private final Cancellation cancellation;
   private volatile boolean stopped;
 
-  public Workers(Executor pool, Cancellation cancellation) {
+  public Workers(ThreadPool pool, Cancellation cancellation) {
     this.pool = pool;
     this.cancellation = cancellation;
   }
@@ -42,20 +54,37 @@ public final class Workers {
                 }));
   }
 
+  /** Begins a helper's time slice. */
+  BooleanSupplier startSlice() {
+    long start = System.nanoTime();
+    return () -> pool.hasBacklog() && System.nanoTime() - start > SLICE_NANOS;
+  }
+
   /** Runs the tasks on up to {@code threads} threads. The first failure stops the whole query. */
   void run(int tasks, int threads, IntConsumer task) {
+    runPausable(
+        tasks,
+        threads,
+        (index, sliceIsOver) -> {
+          task.accept(index);
+          return true;
+        });
+  }
+
+  void runPausable(int tasks, int threads, Pausable task) {
     if (tasks <= 1 || threads <= 1) {
       for (int i = 0; i < tasks; i++) {
-        task.accept(i);
+        task.run(i, () -> false);
       }
       return;
     }
     Job job = new Job(tasks, task);
     for (int helper = 1; helper < Math.min(tasks, threads); helper++) {
-      submit(job);
+      submit(job::help);
     }
-    job.run();
-    job.await();
+    do {
+      job.work(() -> false);
+    } while (!job.await());
   }
 
   static RuntimeException rethrow(Throwable failure) {
@@ -84,52 +113,74 @@ public final class Workers {
     }
   }
 
-  private final class Job implements Runnable {
+  private final class Job {
     private final int tasks;
-    private final IntConsumer task;
+    private final Pausable task;
+    private final Queue<Integer> paused = new ArrayDeque<>();
     private int next;
     private int running;
     private @Nullable Throwable failure;
 
-    Job(int tasks, IntConsumer task) {
+    Job(int tasks, Pausable task) {
       this.tasks = tasks;
       this.task = task;
     }
 
-    @Override
-    public void run() {
+    void help() {
+      if (!work(startSlice())) {
+        submit(this::help);
+      }
+    }
+
+    /** Returns false if the slice ended before the tasks did. */
+    boolean work(BooleanSupplier sliceIsOver) {
       for (int index = claim(); index >= 0; index = claim()) {
+        boolean done = true;
+        Throwable error = null;
         try {
-          task.accept(index);
-          finish(null);
+          done = task.run(index, sliceIsOver);
         } catch (RuntimeException | Error e) {
-          finish(e);
+          error = e;
+        }
+        leave(index, done, error);
+        if (!done || sliceIsOver.getAsBoolean()) {
+          return false;
         }
       }
+      return true;
     }
 
     private synchronized int claim() {
-      if (next == tasks || failure != null) {
+      if (!hasUnclaimed()) {
         return -1;
       }
       running++;
-      return next++;
+      return paused.isEmpty() ? next++ : paused.remove();
     }
 
-    private synchronized void finish(@Nullable Throwable error) {
+    private boolean hasUnclaimed() {
+      return failure == null && (next < tasks || !paused.isEmpty());
+    }
+
+    private synchronized void leave(int index, boolean done, @Nullable Throwable error) {
+      running--;
+      notifyAll();
       if (error != null && failure == null) {
         failure = error;
         stop();
       }
-      running--;
-      notifyAll();
+      if (!done) {
+        paused.add(index);
+      }
     }
 
-    synchronized void await() {
-      awaitWhile(this, () -> running > 0);
+    /** Returns false when a helper has paused a task, which the caller is to go on with. */
+    synchronized boolean await() {
+      awaitWhile(this, () -> running > 0 && !hasUnclaimed());
       if (failure != null) {
         throw rethrow(failure);
       }
+      return !hasUnclaimed();
     }
   }
 }

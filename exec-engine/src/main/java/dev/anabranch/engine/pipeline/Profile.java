@@ -11,6 +11,7 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.scan.ScanOperator;
+import dev.anabranch.storage.resource.ThreadPool;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import java.util.IdentityHashMap;
@@ -26,7 +27,7 @@ public final class Profile {
   public static Profile ofPruning(Plan plan, ExecutionContext settings) {
     Profile profile = new Profile();
     OperatorContext context =
-        settings.start(new Workers(Runnable::run, settings.evaluation().cancellation()));
+        settings.start(new Workers(ThreadPool.NONE, settings.evaluation().cancellation()));
     try {
       profile.prune(plan, settings.pruning(), context);
     } finally {

@@ -17,6 +17,8 @@ import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.CancellableLock;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.resource.LeakCleaner.Cleanable;
+import java.lang.ref.Reference;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.CallableStatement;
@@ -33,11 +35,13 @@ import java.sql.SQLXML;
 import java.sql.Savepoint;
 import java.sql.Statement;
 import java.sql.Struct;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -52,7 +56,12 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   private final ConnectionUrl url;
   private final CancellableLock turn = new CancellableLock();
   private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
-  private final Set<AnabranchStatement> statements = ConcurrentHashMap.newKeySet();
+  private final Cleanable closeSession;
+
+  /** Those with work or rows in flight. Held weakly, since applications forget to close them. */
+  private final Set<AnabranchStatement> statements =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
   private final Properties clientInfo = new Properties();
   private final AtomicBoolean closed = new AtomicBoolean();
   private @Nullable SQLWarning warnings;
@@ -60,6 +69,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   private AnabranchConnection(ConnectionUrl url) {
     this.url = url;
     this.session = Session.open(url.settings(), new IngestSql());
+    this.closeSession = session.cleaner().register(this, session::close);
     this.warnings = SqlErrors.warn(null, url.warnings());
   }
 
@@ -119,6 +129,8 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
       return JdbcCalls.get(body);
     } finally {
       turn.unlock();
+      // The session must not be cleaned up during what may be the last call.
+      Reference.reachabilityFence(this);
     }
   }
 
@@ -136,15 +148,16 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
     }
   }
 
-  /**
-   * Only statements with work or rows in flight are tracked, so a forgotten one is not kept alive.
-   */
   void track(AnabranchStatement statement) {
     statements.add(statement);
   }
 
   void forget(AnabranchStatement statement) {
     statements.remove(statement);
+  }
+
+  private List<AnabranchStatement> tracked() {
+    return List.copyOf(statements);
   }
 
   @Override
@@ -345,7 +358,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   private boolean stop(Consumer<Cancellation> how) {
     boolean first = !closed.getAndSet(true);
     running.forEach(how);
-    statements.forEach(AnabranchStatement::stop);
+    tracked().forEach(AnabranchStatement::stop);
     return first;
   }
 
@@ -353,11 +366,11 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
     turn.lock(Cancellation.NEVER);
     try {
       try {
-        for (AnabranchStatement statement : statements) {
+        for (AnabranchStatement statement : tracked()) {
           statement.close();
         }
       } finally {
-        JdbcCalls.run(session::close);
+        JdbcCalls.run(closeSession::clean);
       }
     } finally {
       turn.unlock();

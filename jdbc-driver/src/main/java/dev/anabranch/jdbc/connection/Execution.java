@@ -61,9 +61,17 @@ final class Execution {
     Step step = waiting.remove();
     Result result =
         connection.get(
-            cancellation, () -> step.statement().execute(step.parameters(), cancellation));
+            cancellation, () -> watched(step.statement().execute(step.parameters(), cancellation)));
     observer.accept(result);
     return result;
+  }
+
+  private Result watched(Result result) {
+    ResultStream rows = result.rows();
+    return rows == null
+        ? result
+        : result.withRows(
+            new ResultStream(rows.columns(), new WatchedRows(rows.batches(), connection)));
   }
 
   private Result held(Result result) {

@@ -1,11 +1,13 @@
 package dev.anabranch.jdbc.console;
 
+import dev.anabranch.database.runtime.Database;
 import dev.anabranch.jdbc.tool.ResultRows;
 import dev.anabranch.jdbc.tool.ToolSession;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.resource.Lease;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
 import dev.anabranch.storage.warehouse.Warehouse;
@@ -26,12 +28,14 @@ final class WarehouseReader implements AutoCloseable {
   final Warehouse warehouse;
   final VersionStore versions;
   final History history;
+  private final Lease<Database> database;
   private final Deque<ToolSession> idle = new ConcurrentLinkedDeque<>();
 
   WarehouseReader(Settings settings) {
     this.settings = settings;
     idle.push(ToolSession.open(settings));
-    this.warehouse = Warehouse.open(settings);
+    this.database = Database.acquire(settings);
+    this.warehouse = database.get().warehouseFor(settings);
     this.versions = warehouse.versions();
     this.history = new History(versions);
   }
@@ -58,6 +62,6 @@ final class WarehouseReader implements AutoCloseable {
   @Override
   public void close() {
     idle.forEach(ToolSession::close);
-    warehouse.close();
+    database.close();
   }
 }

@@ -64,10 +64,13 @@ record Arena(Path folder, boolean alone) {
   }
 
   Connection duckdb() throws SQLException {
+    return duckdb("jdbc:duckdb:" + folder.resolve("d" + UUID.randomUUID() + ".duckdb"));
+  }
+
+  static Connection duckdb(String url) throws SQLException {
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
-    return DriverManager.getConnection(
-        "jdbc:duckdb:" + folder.resolve("d" + UUID.randomUUID() + ".duckdb"), settings);
+    return DriverManager.getConnection(url, settings);
   }
 
   /** Prints the first run's times, and the median time and mean CPU time after the warm-up. */

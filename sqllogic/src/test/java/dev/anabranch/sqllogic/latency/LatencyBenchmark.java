@@ -21,6 +21,7 @@ import picocli.CommandLine.Parameters;
 public final class LatencyBenchmark implements Callable<Integer> {
   enum Part {
     START,
+    CONNECT,
     COMMIT,
     SMALL,
     BATCH,
@@ -74,6 +75,7 @@ public final class LatencyBenchmark implements Callable<Integer> {
   private void run(Part part, Arena arena) throws Exception {
     switch (part) {
       case START -> FirstRow.race(arena, jar, runs);
+      case CONNECT -> SmallWork.connections(arena);
       case COMMIT -> SmallWork.commits(arena);
       case SMALL -> SmallWork.queries(arena);
       case BATCH -> BulkWork.batch(arena, runs);

@@ -1,6 +1,7 @@
 package dev.anabranch.sqllogic.latency;
 
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -15,7 +16,29 @@ final class SmallWork {
   private static final int INSERTS = 1100;
   private static final int QUERIES = 3000;
 
+  private static final int CONNECTIONS = 1000;
+
   private SmallWork() {}
+
+  /** A further connection to a database that is open, as a pool makes them. */
+  static void connections(Arena arena) throws Exception {
+    try (Connection ours = arena.anabranch();
+        Connection theirs = arena.duckdb()) {
+      String ourUrl = ours.getMetaData().getURL();
+      String theirUrl = theirs.getMetaData().getURL();
+      arena.race(
+          "A second connection, opened and closed",
+          CONNECTIONS,
+          CONNECTIONS,
+          (round, watch) -> openAndClose(DriverManager.getConnection(ourUrl)),
+          (round, watch) -> openAndClose(Arena.duckdb(theirUrl)));
+    }
+  }
+
+  private static boolean openAndClose(Connection connection) throws SQLException {
+    connection.close();
+    return connection.isClosed();
+  }
 
   private static int insert(Connection connection, int id) throws SQLException {
     try (Statement statement = connection.createStatement()) {

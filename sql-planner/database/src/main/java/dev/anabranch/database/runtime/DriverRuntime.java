@@ -3,6 +3,7 @@ package dev.anabranch.database.runtime;
 import dev.anabranch.engine.pipeline.Engine;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.object.IoPool;
+import dev.anabranch.storage.resource.LeakCleaner;
 import dev.anabranch.storage.resource.Lease;
 import dev.anabranch.storage.resource.RefCounted;
 import dev.anabranch.storage.resource.ThreadPool;
@@ -17,6 +18,8 @@ public final class DriverRuntime {
 
   private final ThreadPool workers = new ThreadPool("anabranch-worker", 1);
   private final IoPool io = IoPool.open();
+
+  private final LeakCleaner cleaner = new LeakCleaner();
 
   private DriverRuntime() {}
 
@@ -38,7 +41,12 @@ public final class DriverRuntime {
     return io;
   }
 
+  public LeakCleaner cleaner() {
+    return cleaner;
+  }
+
   private void close() {
+    cleaner.close();
     workers.close();
     io.close();
   }

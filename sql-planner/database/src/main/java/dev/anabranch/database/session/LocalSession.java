@@ -23,6 +23,7 @@ import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.resource.LeakCleaner;
 import dev.anabranch.storage.type.Names;
 import java.util.Arrays;
 import java.util.List;
@@ -282,6 +283,11 @@ final class LocalSession implements Session {
   @Override
   public void setSchema(String schema) {
     position.setSchema(schema);
+  }
+
+  @Override
+  public LeakCleaner cleaner() {
+    return resources.database().runtime().cleaner();
   }
 
   @Override

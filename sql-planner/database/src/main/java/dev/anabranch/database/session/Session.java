@@ -4,6 +4,7 @@ import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.resource.LeakCleaner;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -58,6 +59,9 @@ public interface Session extends AutoCloseable {
   String schema();
 
   void setSchema(String schema);
+
+  /** Closes what the application drops unclosed, for as long as this session is open. */
+  LeakCleaner cleaner();
 
   /** Rolls back the open transaction. */
   @Override

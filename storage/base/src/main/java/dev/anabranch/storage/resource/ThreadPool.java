@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * down, but cannot deadlock them.
  */
 public final class ThreadPool implements Executor, AutoCloseable {
+  /** Has no threads, for work that never asks for any. */
+  public static final ThreadPool NONE = new ThreadPool("none", 0);
+
   private static final Duration KEEP_ALIVE = Duration.ofSeconds(10);
 
   private final String name;
@@ -52,7 +55,7 @@ public final class ThreadPool implements Executor, AutoCloseable {
     if (busy + queue.size() >= live && live < limit) {
       startThread();
     }
-    queue.add(task);
+    queue.add(Caller.current().owning(task));
     noteBacklog();
     notify();
   }

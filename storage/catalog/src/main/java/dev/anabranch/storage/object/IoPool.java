@@ -6,14 +6,12 @@ import dev.anabranch.storage.resource.DaemonThreads;
 import dev.anabranch.storage.resource.Lease;
 import dev.anabranch.storage.resource.RefCounted;
 import dev.anabranch.storage.resource.ThreadPool;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
@@ -33,8 +31,7 @@ public final class IoPool implements AutoCloseable {
       new RefCounted<>(ThreadPool::close);
 
   private final @Nullable Lease<ThreadPool> threads;
-  private final Set<CompletableFuture<Void>> writes =
-      Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+  private final Queue<CompletableFuture<Void>> writes = new ConcurrentLinkedQueue<>();
 
   private IoPool(@Nullable Lease<ThreadPool> threads) {
     this.threads = threads;
@@ -72,7 +69,8 @@ public final class IoPool implements AutoCloseable {
               }
             });
     writes.add(write);
-    CompletableFuture<Void> unused = write.whenComplete((done, failure) -> writes.remove(write));
+    CompletableFuture<Void> unused =
+        write.whenComplete((done, failure) -> writes.removeIf(Future::isDone));
     return write;
   }
 
@@ -82,10 +80,10 @@ public final class IoPool implements AutoCloseable {
       return items.stream().map(request).toList();
     }
     IoQueue queue = newQueue();
-    List<RunnableFuture<R>> answers =
+    List<IoRequest<R>> answers =
         items.stream().map(item -> queue.submit(() -> request.apply(item))).toList();
     try {
-      for (RunnableFuture<R> answer : answers) {
+      for (IoRequest<R> answer : answers) {
         answer.run();
         if (answer.isDone()) {
           // A store that is down fails the call once, and not once for each item.

@@ -1,14 +1,16 @@
 package dev.anabranch.storage.object;
 
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.resource.ThreadPool;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.RunnableFuture;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
 
 /**
  * The requests of one scan, listing or vacuum on the {@link IoPool}. After each request its thread
@@ -17,9 +19,12 @@ import org.jspecify.annotations.Nullable;
 public final class IoQueue implements AutoCloseable {
   private static final int AT_ONCE = 16;
 
+  /** How long a request waits for a full pool before the thread that needs it makes it. */
+  private static final Duration PATIENCE = Duration.ofMillis(20);
+
   private final ThreadPool threads;
-  private final Queue<RunnableFuture<?>> waiting = new ArrayDeque<>();
-  private final Set<RunnableFuture<?>> running = new HashSet<>();
+  private final Queue<IoRequest<?>> waiting = new ArrayDeque<>();
+  private final Set<IoRequest<?>> running = new HashSet<>();
   private int turns;
   private boolean closed;
 
@@ -27,12 +32,8 @@ public final class IoQueue implements AutoCloseable {
     this.threads = threads;
   }
 
-  /**
-   * A full pool may never come to the request, so whoever waits for it must be ready to {@code run}
-   * it. That does nothing if another thread has begun it.
-   */
-  public synchronized <T extends @Nullable Object> RunnableFuture<T> submit(Callable<T> request) {
-    FutureTask<T> task = new FutureTask<>(request);
+  public synchronized <T> IoRequest<T> submit(Callable<T> request) {
+    IoRequest<T> task = new IoRequest<>(request);
     if (closed) {
       task.cancel(false);
     } else {
@@ -50,7 +51,7 @@ public final class IoQueue implements AutoCloseable {
   }
 
   private void takeTurn() {
-    RunnableFuture<?> task;
+    IoRequest<?> task;
     synchronized (this) {
       task = waiting.poll();
       if (task == null) {
@@ -67,8 +68,23 @@ public final class IoQueue implements AutoCloseable {
     }
   }
 
-  /** Whether requests are waiting because the pool has no thread for them. */
-  public synchronized boolean isStarved() {
+  /** The answer; empty if the request failed or was dropped. Only the wait is cancelled. */
+  public <T> Optional<T> await(IoRequest<T> request, Cancellation cancellation) {
+    while (!cancellation.awaitDone(request.ended(), PATIENCE)) {
+      if (isStarved()) {
+        request.run();
+      }
+    }
+    try {
+      return Optional.of(request.get());
+    } catch (ExecutionException | CancellationException e) {
+      return Optional.empty();
+    } catch (InterruptedException e) {
+      throw new IllegalStateException("A request that has ended is not waited for", e);
+    }
+  }
+
+  private synchronized boolean isStarved() {
     return turns > running.size() && threads.hasBacklog();
   }
 

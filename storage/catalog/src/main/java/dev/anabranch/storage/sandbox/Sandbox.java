@@ -36,6 +36,8 @@ public final class Sandbox extends ForwardingStore {
     /** The name's registration counts as one holder. */
     int holders = 1;
 
+    boolean joined;
+
     Shared(Name name, OverlayStore overlay) {
       this.name = name;
       this.overlay = overlay;
@@ -43,12 +45,15 @@ public final class Sandbox extends ForwardingStore {
   }
 
   private final Shared shared;
+  private final boolean began;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private Sandbox(Shared shared) {
     super(shared.overlay);
     this.shared = shared;
     synchronized (NAMED) {
+      this.began = !shared.joined;
+      shared.joined = true;
       shared.holders++;
     }
   }
@@ -96,6 +101,15 @@ public final class Sandbox extends ForwardingStore {
       fresh.overlay.close();
     }
     return joined;
+  }
+
+  /** After a failed open: frees the name, if this holder began the sandbox and none has joined. */
+  public void abandon() {
+    synchronized (NAMED) {
+      if (began && shared.holders == 2 && NAMED.remove(shared.name, shared)) {
+        shared.holders--;
+      }
+    }
   }
 
   @Override

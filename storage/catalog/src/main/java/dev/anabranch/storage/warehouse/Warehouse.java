@@ -164,6 +164,9 @@ public final class Warehouse implements AutoCloseable {
       Marker marker = connecting(() -> Marker.open(guarded, readOnly, clients.server() != null));
       return new Warehouse(clients, settings, marker);
     } catch (RuntimeException | Error e) {
+      if (clients.store() instanceof Sandbox sandbox) {
+        sandbox.abandon();
+      }
       clients.close();
       throw e;
     }

@@ -4,6 +4,7 @@ import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.object.ObjectStores;
 import dev.anabranch.storage.object.StoreIdentity;
+import dev.anabranch.storage.resource.Caller;
 import java.util.Map;
 
 /**
@@ -13,6 +14,7 @@ import java.util.Map;
 public record WarehouseKey(
     StoreIdentity store,
     Map<String, String> clientProperties,
+    Caller caller,
     String sandbox,
     boolean readOnly,
     boolean externalAccess) {
@@ -23,6 +25,7 @@ public record WarehouseKey(
             ? new StoreIdentity(settings.location(), new Object())
             : ObjectStores.identify(settings.location(), settings),
         settings.clientProperties(),
+        Caller.current(),
         sandbox,
         settings.flag(Property.READ_ONLY),
         settings.flag(Property.EXTERNAL_ACCESS));

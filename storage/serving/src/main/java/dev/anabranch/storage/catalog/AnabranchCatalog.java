@@ -11,7 +11,6 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
-import dev.anabranch.storage.object.ObjectStores;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.warehouse.Warehouse;
@@ -49,7 +48,7 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
   private Map<String, String> properties = Map.of();
   private @Nullable RefView ref;
   private @Nullable FileIO io;
-  private boolean ownsWarehouse;
+  private @Nullable ServedWarehouse served;
 
   /** For Iceberg, which then calls {@link #initialize}. */
   public AnabranchCatalog() {}
@@ -73,29 +72,24 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
       throw SqlState.CANNOT_CONNECT.error(
           "The catalog %s takes its branch from the property 'ref'.", name);
     }
-    Settings settings = new Settings(location, properties);
-    requireShared(settings);
-    Warehouse warehouse = Warehouse.open(settings);
+    Map<String, String> ofAnyRef = new HashMap<>(properties);
+    ofAnyRef.remove(REF);
+    ofAnyRef.remove(CatalogProperties.WAREHOUSE_LOCATION);
+    Settings settings = new Settings(location, ofAnyRef);
+    ServedWarehouse opened = new ServedWarehouse(settings);
+    Warehouse warehouse = opened.warehouse();
     RefView view = new RefView(warehouse, properties.getOrDefault(REF, Ref.MAIN));
     try {
       view.state();
     } catch (RuntimeException e) {
-      warehouse.close();
+      opened.close();
       throw e;
     }
     this.name = name;
     this.properties = Map.copyOf(properties);
     this.ref = view;
     this.io = new CatalogIo(warehouse.tables().io(), settings);
-    this.ownsWarehouse = true;
-  }
-
-  static void requireShared(Settings settings) {
-    if (ObjectStores.isInMemory(settings.location())
-        || !settings.text(Property.SANDBOX).isEmpty()) {
-      throw SqlState.NOT_SUPPORTED.error(
-          "Other engines open the files themselves, and cannot reach those of mem: or a sandbox.");
-    }
+    this.served = opened;
   }
 
   private RefView ref() {
@@ -285,9 +279,9 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
 
   @Override
   public void close() throws IOException {
-    if (ownsWarehouse && ref != null && io != null) {
+    if (served != null && io != null) {
       io.close();
-      ref.warehouse().close();
+      served.close();
     }
     super.close();
   }

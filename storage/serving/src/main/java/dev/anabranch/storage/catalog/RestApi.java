@@ -64,6 +64,7 @@ public final class RestApi implements AutoCloseable {
 
   private static final String NAMESPACE_SEPARATOR = "%1F";
 
+  private final ServedWarehouse served;
   private final Warehouse warehouse;
   private final String defaultRef;
   private final boolean writable;
@@ -71,8 +72,8 @@ public final class RestApi implements AutoCloseable {
 
   /** It takes commits unless the settings are read-only. */
   public RestApi(Settings settings) {
-    AnabranchCatalog.requireShared(settings);
-    this.warehouse = Warehouse.open(settings);
+    this.served = new ServedWarehouse(settings);
+    this.warehouse = served.warehouse();
     this.defaultRef = settings.text(Property.BRANCH);
     this.writable = !settings.flag(Property.READ_ONLY);
     routes.put(
@@ -192,6 +193,6 @@ public final class RestApi implements AutoCloseable {
 
   @Override
   public void close() {
-    warehouse.close();
+    served.close();
   }
 }

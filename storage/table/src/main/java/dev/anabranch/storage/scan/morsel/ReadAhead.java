@@ -1,9 +1,9 @@
 package dev.anabranch.storage.scan.morsel;
 
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.IoQueue;
+import dev.anabranch.storage.object.IoRequest;
 import dev.anabranch.storage.parquet.ByteRange;
 import dev.anabranch.storage.parquet.FileBytes;
 import dev.anabranch.storage.parquet.Projection;
@@ -14,13 +14,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,12 +31,12 @@ final class ReadAhead implements AutoCloseable {
   /** About what could be transferred in the time that another request takes to start. */
   private static final int MAX_GAP = 512 << 10;
 
-  private record Fetch(ByteRange range, Future<byte[]> bytes) {}
+  private record Fetch(ByteRange range, IoRequest<byte[]> bytes) {}
 
   /** Guarded by the read-ahead. */
   private static final class Work {
     final List<Fetch> fetches = new ArrayList<>();
-    @Nullable Future<?> planned;
+    @Nullable IoRequest<Piece> planned;
   }
 
   private abstract static class Forwarding implements FileBytes {
@@ -79,7 +73,7 @@ final class ReadAhead implements AutoCloseable {
   private final Map<Piece, Work> started = new HashMap<>();
   private final IoPool pool = IoPool.open();
   private final IoQueue requests = pool.newQueue();
-  private volatile boolean closed;
+  private boolean closed;
   private int nextMorsel;
 
   ReadAhead(List<List<Piece>> morsels, ScanJob job) {
@@ -95,7 +89,7 @@ final class ReadAhead implements AutoCloseable {
       for (Piece piece : morsels.get(nextMorsel)) {
         Work work = new Work();
         started.put(piece, work);
-        work.planned = requests.submit(Executors.callable(() -> plan(piece)));
+        work.planned = requests.submit(Executors.callable(() -> plan(piece), piece));
       }
     }
   }
@@ -127,13 +121,13 @@ final class ReadAhead implements AutoCloseable {
         file.read(position, buffer, offset, length);
         if (length == file.length()) {
           byte[] whole = Arrays.copyOfRange(buffer, offset, offset + length);
-          start(piece, new ByteRange(0, length), () -> CompletableFuture.completedFuture(whole));
+          start(piece, new ByteRange(0, length), () -> IoRequest.answered(whole));
         }
       }
     };
   }
 
-  private synchronized void start(Piece piece, ByteRange range, Supplier<Future<byte[]>> bytes) {
+  private synchronized void start(Piece piece, ByteRange range, Supplier<IoRequest<byte[]>> bytes) {
     Work work = started.get(piece);
     long total = reservation.bytes() + range.length();
     if (work != null
@@ -154,7 +148,7 @@ final class ReadAhead implements AutoCloseable {
 
   /** Returns once the piece's footer and deletes are cached, and its chunks are on their way. */
   void awaitPlan(Piece piece) {
-    Future<?> planned;
+    IoRequest<Piece> planned;
     synchronized (this) {
       Work work = started.get(piece);
       planned = work == null ? null : work.planned;
@@ -191,23 +185,8 @@ final class ReadAhead implements AutoCloseable {
   }
 
   /** Null if the work failed or was dropped. */
-  private <T> @Nullable T await(Future<T> future) {
-    while (!closed) {
-      try {
-        return future.get(50, TimeUnit.MILLISECONDS);
-      } catch (TimeoutException e) {
-        job.request().cancellation().check();
-        if (future instanceof Runnable request && requests.isStarved()) {
-          request.run();
-        }
-      } catch (ExecutionException | CancellationException e) {
-        break;
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw SqlState.CANCELLED.error(e, "The statement's thread was interrupted.");
-      }
-    }
-    return null;
+  private <T> @Nullable T await(IoRequest<T> request) {
+    return requests.await(request, job.request().cancellation()).orElse(null);
   }
 
   /** The reader is done with the piece. */
