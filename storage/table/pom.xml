@@ -114,10 +114,6 @@
       <artifactId>avro</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.github.ben-manes.caffeine</groupId>
-      <artifactId>caffeine</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.anabranch</groupId>
       <artifactId>anabranch-storage-catalog</artifactId>
       <version>${project.version}</version>

@@ -1,5 +1,6 @@
 package dev.anabranch.sqllogic.memory;
 
+import dev.anabranch.storage.memory.MemoryBudget;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.List;
  * that are costly to cache. It prints what each step came to. The argument is a folder for them.
  */
 public final class FullCaches {
-  private static final int WAREHOUSES = 6;
+  static final int WAREHOUSES = 5;
 
   private FullCaches() {}
 
@@ -45,6 +46,9 @@ public final class FullCaches {
     for (Database database : open) {
       database.close();
     }
+    MemoryBudget.usage().stream()
+        .filter(part -> part.name().startsWith("columns"))
+        .forEach(part -> System.out.println(part.name() + ": " + part.used()));
   }
 
   private static void print(String step, Database database, String sql) throws SQLException {

@@ -2,8 +2,8 @@ package dev.anabranch.storage.snapshot;
 
 import static java.util.stream.Collectors.partitioningBy;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.anabranch.storage.memory.HeapCache;
+import dev.anabranch.storage.memory.HeapCache.Weighed;
 import dev.anabranch.storage.scan.prune.ManifestBounds;
 import dev.anabranch.storage.snapshot.ManifestEntry.Status;
 import java.util.ArrayList;
@@ -38,11 +38,8 @@ record ManifestWriter(
   /** Few enough that a manifest is cheap to rewrite, and that most can be pruned. */
   static final int MAX_ENTRIES = 256;
 
-  private static final LoadingCache<StructType, AvroFormat> FORMATS =
-      Caffeine.newBuilder()
-          .maximumSize(256)
-          .executor(Runnable::run)
-          .build(partition -> new AvroFormat("manifest_entry", ManifestEntry.type(partition)));
+  private static final long FORMAT_BYTES = 32 << 10;
+  private static final HeapCache<StructType, AvroFormat> FORMATS = new HeapCache<>("manifests");
 
   /** With many entries, the deleted ones get their own manifests, which the next snapshot drops. */
   List<ManifestFile> write(
@@ -98,7 +95,12 @@ record ManifestWriter(
             "partition-spec-id", String.valueOf(spec.specId()));
     AvroFormat.Written file =
         FORMATS
-            .get(spec.partitionType())
+            .get(
+                spec.partitionType(),
+                partition ->
+                    new Weighed<>(
+                        new AvroFormat("manifest_entry", ManifestEntry.type(partition)),
+                        FORMAT_BYTES))
             .write(
                 operations,
                 "m-",

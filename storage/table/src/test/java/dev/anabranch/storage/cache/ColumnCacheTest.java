@@ -3,12 +3,15 @@ package dev.anabranch.storage.cache;
 import static dev.anabranch.storage.scan.TestTable.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.scan.Scans;
 import dev.anabranch.storage.scan.TestTable;
 import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.Pruning.Compare;
 import dev.anabranch.storage.source.Pruning.Operator;
 import dev.anabranch.storage.source.Scan;
+import dev.anabranch.storage.source.ScanCounters;
 import dev.anabranch.storage.source.ScanCounters.Unit;
 import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.type.DataType;
@@ -16,11 +19,23 @@ import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Vectors;
 import dev.anabranch.storage.write.IcebergOracle;
 import dev.anabranch.storage.write.RandomRows;
+import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ColumnCacheTest {
   private static final List<DataType> NUMBER = List.of(DataType.BIGINT);
@@ -100,6 +115,78 @@ class ColumnCacheTest {
       test.close();
       assertThat(test.cachedBytes()).isZero();
       assertThat(reader.read(0, Vectors.allRows(100), reader.advance()).longs()[99]).isEqualTo(199);
+    }
+  }
+
+  @Test
+  void dictionariesAreWeighedAndGiveWayToAStatement() {
+    try (TestTable words = new TestTable(List.of(DataType.VARCHAR), 64 << 20);
+        MemoryBudget connection = MemoryBudget.ofHeap(Long.MAX_VALUE)) {
+      words.append(
+          IntStream.range(0, 20_000)
+              .mapToObj(i -> List.<Object>of("x".repeat(200) + i % 2000))
+              .toList());
+      bytesRead(words, Pruning.KEEP_ALL);
+      assertThat(words.cachedBytes()).isGreaterThan(400_000);
+      connection
+          .reservation("a sort")
+          .resize(connection.limit() - MemoryBudget.usage().get(0).used());
+      assertThat(words.cachedBytes()).isZero();
+    }
+  }
+
+  @Test
+  void aColumnThatIsSmallOnlyOnDiskIsStreamed() {
+    List<List<Object>> rows =
+        IntStream.range(0, 10_000)
+            .mapToObj(i -> List.<Object>of(List.of("x".repeat(500) + i % 2), (long) i))
+            .toList();
+    try (TestTable test =
+        new TestTable(List.of(DataType.list(DataType.VARCHAR), DataType.BIGINT), 64 << 20)) {
+      test.append(rows);
+      MemoryBudget memory = new MemoryBudget(16 << 20);
+      for (int scan = 0; scan < 2; scan++) {
+        ScanRequest request =
+            new ScanRequest(
+                List.of(0, 1),
+                Pruning.KEEP_ALL,
+                1000,
+                memory,
+                new Cancellation(),
+                new ScanCounters());
+        assertThat(Scans.rows(test.source(), request)).isEqualTo(rows);
+      }
+      assertThat(test.cachedBytes()).isBetween(1L, 100_000L);
+      assertThat(memory.used()).isZero();
+    }
+  }
+
+  /** Other writers give up on a dictionary in the middle of a chunk. */
+  @ParameterizedTest
+  @ValueSource(ints = {3000, 9000})
+  void aColumnMayStartWithADictionaryAndEndWithout(int repeating) throws IOException {
+    Schema schema = new Schema(Types.NestedField.optional(1, "s", Types.StringType.get()));
+    Table table = TestTable.ofIceberg(schema, PartitionSpec.unpartitioned(), 2);
+    DataWriter<Record> writer =
+        Parquet.writeData(table.io().newOutputFile("mixed-" + repeating + ".parquet"))
+            .forTable(table)
+            .set(TableProperties.PARQUET_DICT_SIZE_BYTES, "1000")
+            .set(TableProperties.PARQUET_PAGE_ROW_LIMIT, "700")
+            .createWriterFunc(GenericParquetWriter::create)
+            .build();
+    try (writer) {
+      for (int i = 0; i < 9000; i++) {
+        Record row = GenericRecord.create(schema);
+        row.set(0, i > 2500 && i < 2600 ? null : "value " + (i < repeating ? i % 5 : i));
+        writer.write(row);
+      }
+    }
+    table.newAppend().appendFile(writer.toDataFile()).commit();
+    try (TestTable test = new TestTable(NUMBER, 64 << 20)) {
+      assertThat(Scans.rows(test.source(table), Scans.request(List.of(0), Pruning.KEEP_ALL, 1000)))
+          .map(IcebergOracle::text)
+          .isEqualTo(IcebergOracle.rows(table));
+      assertThat(test.cachedBytes()).isPositive();
     }
   }
 

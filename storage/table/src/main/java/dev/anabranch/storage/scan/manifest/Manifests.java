@@ -38,8 +38,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The manifests of one snapshot. Each is read once, and then cached. */
 public final class Manifests {
-  private static final long BYTES_PER_ENTRY = 600;
-  private static final long BYTES_PER_COLUMN = 400;
+  private static final long BYTES_PER_ENTRY = 1000;
+  private static final long BYTES_PER_COLUMN = 450;
   private static final int FETCHED_AT_ONCE = 32;
 
   private record ListKey(String identity) implements MetadataCache.Key<List<ManifestFile>> {}
