@@ -64,7 +64,7 @@ public final class AnabranchDriver implements Driver {
     return info;
   }
 
-  /** Callers also put numbers and booleans in, which {@code getProperty} would not see. */
+  /** Also reads values that are not strings, such as numbers, which {@code getProperty} ignores. */
   private static Map<String, String> asMap(@Nullable Properties properties) {
     Map<String, String> values = new HashMap<>();
     if (properties != null) {

@@ -1,4 +1,7 @@
-/** The public API: a Driver and a DataSource. Every other package is internal and may change. */
+/**
+ * The public API: a Driver and a DataSource. The {@code junit} and {@code progress} packages are
+ * public too; all others are internal and may change.
+ */
 @NullMarked
 package dev.anabranch.jdbc;
 

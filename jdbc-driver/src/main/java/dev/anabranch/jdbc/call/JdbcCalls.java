@@ -6,7 +6,10 @@ import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the product's code for a JDBC caller: nothing but a SQLException comes out. */
+/**
+ * The boundary between a JDBC call and the engine: it sets the context class loader, and turns
+ * every failure into a {@code SQLException}.
+ */
 public final class JdbcCalls {
   /** Work that gives a value. */
   public interface Body<T extends @Nullable Object> {
@@ -31,7 +34,8 @@ public final class JdbcCalls {
   public static <T extends @Nullable Object> T get(Body<T> body) throws SQLException {
     Thread thread = Thread.currentThread();
     ClassLoader callers = thread.getContextClassLoader();
-    // Libraries look for their plug-ins here, and a SQL client's own loader does not see ours.
+    // Libraries load their plug-ins from the context class loader, and a SQL client's cannot see
+    // ours.
     thread.setContextClassLoader(JdbcCalls.class.getClassLoader());
     try {
       return body.get();
@@ -42,7 +46,10 @@ public final class JdbcCalls {
     }
   }
 
-  /** As {@link #get(Body)}, and tells a time-out from a cancellation. */
+  /**
+   * As {@link #get(Body)}, but throws {@link SQLTimeoutException} if the cancellation was a
+   * time-out.
+   */
   public static <T extends @Nullable Object> T get(Cancellation cancellation, Body<T> body)
       throws SQLException {
     try {

@@ -1,6 +1,6 @@
 package dev.anabranch.jdbc.call;
 
-/** The product's name and version. A test holds the version to the one in the pom. */
+/** The product's name and version. A test checks that the version matches the POM's. */
 public final class Product {
   public static final String NAME = "Anabranch";
   public static final int MAJOR = 0;

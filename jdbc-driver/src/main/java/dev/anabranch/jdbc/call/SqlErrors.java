@@ -63,7 +63,10 @@ public final class SqlErrors {
     return head;
   }
 
-  /** Libraries wrap what they catch, so the first cause that we understand decides. */
+  /**
+   * Libraries wrap exceptions, so this searches the chain of causes for the first one that it
+   * recognizes.
+   */
   static SQLException translate(Throwable failure) {
     Throwable cause = failure;
     for (int depth = 0; cause != null && depth < DEEPEST_CAUSE; depth++, cause = cause.getCause()) {
@@ -104,7 +107,7 @@ public final class SqlErrors {
       case "23" -> new SQLIntegrityConstraintViolationException(message, code, cause);
       case "28" -> new SQLInvalidAuthorizationSpecException(message, code, cause);
       case "42" -> new SQLSyntaxErrorException(message, code, cause);
-      // Whether these pass by themselves is not known.
+      // These may or may not be transient, so use neither subclass.
       case "53", "57", "58", "XX" -> new SQLException(message, code, cause);
       default -> new SQLNonTransientException(message, code, cause);
     };

@@ -1,4 +1,7 @@
-/** The boundary of a JDBC call: its class loader and its SQLExceptions. Uses only errors. */
+/**
+ * The boundary of a JDBC call: its class loader and its SQLExceptions. Of the other modules it uses
+ * only storage's errors.
+ */
 @NullMarked
 package dev.anabranch.jdbc.call;
 

@@ -49,7 +49,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session behind JDBC. Threads take turns on it; cancelling and closing do not wait for a turn.
+ * The JDBC connection over a {@link Session}. A lock serializes its calls; cancelling does not wait
+ * for that lock.
  */
 public final class AnabranchConnection implements Connection, PlainWrapper {
   private final Session session;
@@ -91,11 +92,11 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
     return inTurn(body);
   }
 
-  /** For a statement or a commit, which can be stopped while it still waits for its turn. */
+  /** For a statement or a commit, which can be cancelled even while it waits for the lock. */
   <T extends @Nullable Object> T get(Cancellation cancellation, JdbcCalls.Body<T> body)
       throws SQLException {
-    // Listed before inTurn checks that the connection is open, and stop() goes the other way round.
-    // So either the work never begins, or stop() finds it.
+    // This registers before inTurn checks for a closed connection, and stop() marks it closed
+    // before it reads the set. So either the work never begins, or stop() finds it.
     boolean outermost = running.add(cancellation);
     try {
       return JdbcCalls.get(
@@ -122,7 +123,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
         });
   }
 
-  /** Ends the turn that the caller has taken. */
+  /** Runs the body, and releases the lock that the caller took. */
   private <T extends @Nullable Object> T inTurn(JdbcCalls.Body<T> body) throws SQLException {
     try {
       checkOpen();
@@ -218,7 +219,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
     return get(cancellation, () -> cancellation.during(() -> session.prepare(sql)));
   }
 
-  /** JDBC asks for a warning, not an error, where a kind of result set is missing. */
+  /** JDBC requires a warning, not an error, when a requested kind of result set is downgraded. */
   private void downgrade(int type, int concurrency) {
     if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
       warnings = SqlErrors.warn(warnings, List.of("Result sets are forward-only and read-only."));

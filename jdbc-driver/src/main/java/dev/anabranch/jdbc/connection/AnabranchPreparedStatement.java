@@ -20,7 +20,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Statements that are parsed once. Their parameters are numbered through the whole string. */
+/**
+ * A prepared statement. Its SQL may hold several statements, with parameters numbered across all of
+ * them.
+ */
 public final class AnabranchPreparedStatement extends AnabranchStatement
     implements ParameterSetters {
   private static final Object UNSET = new Object();

@@ -50,7 +50,7 @@ public class AnabranchStatement extends StatementOptions {
     return keyColumns == null ? List.of() : List.of(keyColumns);
   }
 
-  /** To ignore the indexes would hand back another column than the one that was asked for. */
+  /** Refuses column indexes. Ignoring them would return other columns than those requested. */
   static String[] byName(int @Nullable [] keyColumns) throws SQLException {
     if (keyColumns != null && keyColumns.length > 0) {
       throw SqlErrors.unsupported("Choosing generated keys by number, and not by name,");
@@ -103,7 +103,10 @@ public class AnabranchStatement extends StatementOptions {
     return getMoreResults();
   }
 
-  /** The rows of the last statement. Nothing runs if it has none. */
+  /**
+   * Runs the statements, and returns the last one's rows. If that one returns no rows, nothing
+   * runs.
+   */
   final ResultSet query(List<Step> steps) throws SQLException {
     if (steps.isEmpty() || steps.get(steps.size() - 1).statement().kind() == StatementKind.UPDATE) {
       throw SqlErrors.of(
@@ -206,7 +209,8 @@ public class AnabranchStatement extends StatementOptions {
   }
 
   private void resultClosed() throws SQLException {
-    // The statement clears the field before it closes a result itself.
+    // The field is null if the statement closed the result itself, which must not trigger
+    // closeOnCompletion.
     if (resultSet != null && !isClosed() && isCloseOnCompletion()) {
       close();
     }
@@ -280,7 +284,7 @@ public class AnabranchStatement extends StatementOptions {
         });
   }
 
-  /** An entry of several statements counts as their sum. */
+  /** The count of an entry with several statements is the sum of theirs. */
   private BatchResult runTogether(List<List<Step>> entries, Cancellation stopper)
       throws SQLException {
     List<Prepared> statements =
@@ -296,7 +300,7 @@ public class AnabranchStatement extends StatementOptions {
     return new BatchResult(counts, result.generatedKeys());
   }
 
-  /** The work of a batch, done in the connection's turn. */
+  /** The work of a batch, which runs under the connection's lock. */
   interface BatchBody {
     BatchResult run(Cancellation cancellation) throws SQLException;
   }

@@ -18,7 +18,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The statements of one string on their way: those still to run, and results not yet handed out.
+ * One execution of a SQL string: its statements that have yet to run, and the results not yet
+ * returned.
  */
 final class Execution {
   /** A statement with its parameters. */
@@ -43,7 +44,8 @@ final class Execution {
   }
 
   /**
-   * Runs them all, as the caller may never ask for more results. Only the last one's rows stream.
+   * Runs every statement, since the caller may never ask for more results. The last one's rows
+   * stream, and the others' are buffered.
    */
   void runAll() throws SQLException {
     while (!waiting.isEmpty()) {

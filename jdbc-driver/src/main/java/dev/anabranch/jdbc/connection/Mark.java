@@ -7,7 +7,7 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import org.jspecify.annotations.Nullable;
 
-/** A savepoint, which has either a name or an id to show. */
+/** A JDBC savepoint. It exposes either its name or its id, never both. */
 record Mark(Connection owner, int id, @Nullable String name) implements Savepoint {
   static int idIn(Connection connection, Savepoint savepoint) throws SQLException {
     if (savepoint instanceof Mark mark && mark.owner == connection) {

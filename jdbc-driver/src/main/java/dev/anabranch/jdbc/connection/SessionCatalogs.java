@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Answers metadata calls from the session, in the connection's turn. */
+/** Answers metadata calls from the session, under the connection's lock. */
 record SessionCatalogs(AnabranchConnection connection) implements Catalogs {
   @Override
   public List<String> names() throws SQLException {

@@ -8,7 +8,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
 
-/** A statement's settings, and the methods that only narrow or forward to others. */
+/** A statement's settings, and the overloads that only delegate to other methods. */
 abstract class StatementOptions implements Statement, PlainWrapper {
   private long maxRows;
   private int timeoutSeconds;

@@ -1,4 +1,7 @@
-/** Connections and statements over the planner's session. */
+/**
+ * JDBC connections and statements. They reach the database through its {@code Session}, and never
+ * touch a plan or a table.
+ */
 @NullMarked
 package dev.anabranch.jdbc.connection;
 

@@ -48,7 +48,10 @@ public final class AnabranchExtension implements ParameterResolver {
     return of("jdbc:anabranch:mem:");
   }
 
-  /** A fixture that starts as the warehouse at this URL is when the first test needs it. */
+  /**
+   * A fixture that starts as a copy of the warehouse at this URL, taken when the first test needs
+   * it.
+   */
   public static AnabranchExtension of(String url) {
     return new AnabranchExtension(url, List.of());
   }
@@ -119,7 +122,7 @@ public final class AnabranchExtension implements ParameterResolver {
       for (SetUp step : steps) {
         try (Connection connection = fixture.dataSource().getConnection()) {
           step.run(connection);
-          // A step that left its transaction open would lose its work without a word.
+          // Commit, or a step that left its transaction open would silently lose its work.
           if (!connection.isClosed()) {
             connection.setAutoCommit(true);
           }

@@ -12,7 +12,7 @@ import java.security.MessageDigest;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The REST catalog on a port. */
+/** The HTTP server of the Iceberg REST catalog. */
 public final class RestServer implements AutoCloseable {
   private static final int LARGEST_BODY = 16 << 20;
   private static final String BEARER = "Bearer ";

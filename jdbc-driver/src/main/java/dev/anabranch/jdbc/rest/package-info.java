@@ -1,5 +1,6 @@
 /**
- * Serves a warehouse as an Iceberg REST catalog: HTTP and who may ask. The protocol is storage's.
+ * Serves a warehouse as an Iceberg REST catalog. It handles HTTP and authentication; the protocol
+ * itself is in the storage modules.
  */
 @NullMarked
 package dev.anabranch.jdbc.rest;

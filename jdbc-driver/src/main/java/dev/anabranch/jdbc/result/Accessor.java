@@ -22,8 +22,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the values of one SQL type from a flat vector. The row is never null. A subclass overrides
- * the conversions that its type has; the rest are refused.
+ * Reads the values of one SQL type from a flat vector. Callers handle nulls first. A subclass
+ * overrides the conversions that its type supports; the rest are refused.
  */
 abstract class Accessor {
   final DataType type;

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A position in a stream of batches. Only {@link #abandon} may be called from another thread. */
+/** A cursor over a stream of batches. Only {@link #abandon} may be called from another thread. */
 public final class RowPosition {
   private static final Batch EMPTY = new Batch(new Vector[0], 0);
 
@@ -31,7 +31,10 @@ public final class RowPosition {
   private boolean abandoned;
   private @Nullable SQLException failure;
 
-  /** Reads the first batch, so that most errors come from {@code execute}. No rows limit is 0. */
+  /**
+   * Reads the first batch, so that most errors are thrown by {@code execute}. A {@code maxRows} of
+   * 0 means no limit.
+   */
   public RowPosition(ResultStream rows, Cancellation cancellation, long maxRows)
       throws SQLException {
     this.rows = rows;
@@ -64,7 +67,7 @@ public final class RowPosition {
   }
 
   /**
-   * A stream that has failed keeps failing, so that part of an answer never looks like all of it.
+   * Once the stream has failed, every call fails, so that a partial result never looks complete.
    */
   private synchronized @Nullable Batch fetch() throws SQLException {
     if (failure != null) {
@@ -92,7 +95,9 @@ public final class RowPosition {
     }
   }
 
-  /** The next batch whole, cut to the row limit; null at the end. The cursor is on no row. */
+  /**
+   * The next whole batch, cut to the row limit; null at the end. It leaves the cursor on no row.
+   */
   @Nullable Batch nextBatch() throws SQLException {
     Batch next = rowNumber == maxRows ? null : ahead == null ? fetch() : ahead;
     ahead = null;
@@ -143,7 +148,9 @@ public final class RowPosition {
     return row == batch.size() - 1 && ahead == null;
   }
 
-  /** Ends reading for good. A reader on another thread must not take this for the last row. */
+  /**
+   * Closes the stream. A reader on another thread then gets an error, and not a false end of rows.
+   */
   synchronized void abandon() throws SQLException {
     abandoned = true;
     close();

@@ -109,7 +109,7 @@ public final class StreamingResultSet
     return closed;
   }
 
-  /** The column's vector, or null if its value in this row is. */
+  /** The column's vector, or null if the current row's value is SQL NULL. */
   private @Nullable Vector present(int column) throws SQLException {
     SqlErrors.checkIndex(column, accessors.length, "column");
     Vector vector = open().column(column - 1);

@@ -1,4 +1,4 @@
-/** Result sets over streams of batches. Uses the planner's results, never its session. */
+/** Result sets over streams of batches. It uses the database's results, and never its session. */
 @NullMarked
 package dev.anabranch.jdbc.result;
 

@@ -62,7 +62,9 @@ final class Completions {
     return start;
   }
 
-  /** All that could stand at the cursor. The caller keeps what fits the letters typed so far. */
+  /**
+   * The completion candidates at the cursor. The caller filters them by the letters typed so far.
+   */
   List<String> at(String line, int cursor) {
     int start = wordStart(line, cursor);
     String before = line.substring(0, start);

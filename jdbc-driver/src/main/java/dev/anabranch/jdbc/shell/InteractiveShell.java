@@ -108,7 +108,9 @@ final class InteractiveShell {
     }
   }
 
-  /** Statements hold data, so only their author may read them. */
+  /**
+   * Creates the history file readable by its owner only, since statements may contain private data.
+   */
   private InteractiveShell keepPrivate(Path history) {
     try {
       if (Files.notExists(history)

@@ -141,7 +141,7 @@ public final class Main implements Callable<Integer> {
 
   /** Asks JLine last, so that scripts never load it. */
   @SuppressWarnings(
-      "SystemConsoleNull") // JLine then answers for the versions that always have one.
+      "SystemConsoleNull") // From Java 22 to 24 there is always a console, so JLine decides.
   private boolean isInteractive() {
     return source.sql == null
         && source.file == null

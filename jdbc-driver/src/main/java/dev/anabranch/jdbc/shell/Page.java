@@ -5,7 +5,7 @@ import dev.anabranch.storage.vector.BatchStream;
 import java.io.PrintWriter;
 
 /**
- * Rows on their way to an output. Reading stops once nobody takes them, as after {@code | head}.
+ * A result that is being printed. Reading stops once the output is closed, as after {@code | head}.
  */
 final class Page {
   private static final int ROWS_BETWEEN_CHECKS = 4096;

@@ -129,7 +129,7 @@ final class PipesCommand implements Callable<Integer> {
     return succeeded;
   }
 
-  /** Answers whether it passed nothing over. */
+  /** Returns false if the refresh rejected any row or file. */
   private boolean refresh(Connection connection, String pipe) throws SQLException {
     long start = System.nanoTime();
     try (Statement statement = connection.createStatement()) {

@@ -10,7 +10,7 @@ import java.sql.SQLWarning;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Prints errors and warnings. They quote stored text, which must not steer the terminal. */
+/** Prints errors and warnings. They may quote stored text, so control characters are escaped. */
 final class Problems {
   private Problems() {}
 

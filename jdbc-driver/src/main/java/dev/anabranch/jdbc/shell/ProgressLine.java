@@ -10,7 +10,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
-/** The screen while statements run: a bar shows whenever nothing has been printed for a while. */
+/**
+ * Wraps the screen while statements run, and draws a progress bar whenever nothing has been printed
+ * for a while.
+ */
 final class ProgressLine extends FilterWriter {
   private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(700);
   private static final long REDRAW_MILLIS = 100;

@@ -59,7 +59,9 @@ record ScriptRunner(
     }
   }
 
-  /** CSV and JSON are for programs, so nothing but rows goes with them. */
+  /**
+   * With CSV or JSON, status lines go to standard error, so that standard output stays parseable.
+   */
   private void report(String outcome) {
     PrintWriter target = format == OutputFormat.TABLE ? out : err;
     target.println(outcome);

@@ -5,7 +5,10 @@ import java.util.regex.Pattern;
 
 /** Tells whether typed SQL is finished, without parsing it. */
 final class StatementText {
-  /** A comment, a quoted text or name, or any other character; then one of those left open. */
+  /**
+   * Matches a comment, a quoted string or name, an unclosed opening of one of those, or any other
+   * character.
+   */
   private static final Pattern TOKEN =
       Pattern.compile(
           "(?<comment>--[^\\n]*+|/\\*.*?\\*/)"

@@ -8,7 +8,8 @@ final class TerminalText {
   private TerminalText() {}
 
   /**
-   * Stored text must not steer the terminal, so control characters but line feeds are spelt out.
+   * Escapes control characters other than line feeds, so that stored text cannot send commands to
+   * the terminal.
    */
   static String visible(String text) {
     StringBuilder shown = new StringBuilder(text.length());

@@ -91,7 +91,7 @@ final class TextTable {
     }
   }
 
-  /** A line for each column, as a table that wraps cannot be read. */
+  /** Prints one row with a line for each column, for tables too wide for the screen. */
   private void printRecord(String[] cells) {
     int labelWidth = Arrays.stream(header).mapToInt(TerminalText::width).max().orElse(0);
     out.println("-- row " + ++records + " --");

@@ -1,11 +1,9 @@
 package dev.anabranch.jdbc.shell;
 
 import dev.anabranch.jdbc.call.JdbcCalls;
-import dev.anabranch.jdbc.connection.AnabranchConnection;
 import dev.anabranch.storage.config.ConnectionUrl;
 import dev.anabranch.storage.config.Settings;
 import java.io.PrintWriter;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
 import picocli.CommandLine.Parameters;
@@ -18,22 +16,15 @@ final class WarehouseUrl {
   @Parameters(index = "0", paramLabel = "URL", description = DESCRIPTION)
   String text = "";
 
-  /** Parses a URL, and prints what is odd about it. */
+  /** Parses a URL, and prints its warnings. */
   static Settings settingsOf(String url, PrintWriter err) throws SQLException {
     ConnectionUrl parsed = JdbcCalls.get(() -> ConnectionUrl.parse(url, Map.of()));
     Problems.warn(parsed.warnings(), err);
     return parsed.settings();
   }
 
-  /** Of two properties of one name, the last wins. */
+  /** Appends {@code read_only=true}, which overrides any earlier value in the URL. */
   Settings readOnlySettings(PrintWriter err) throws SQLException {
     return settingsOf(text + (text.contains("?") ? "&" : "?") + "read_only=true", err);
-  }
-
-  /** Connects, and prints what is odd about the URL. */
-  Connection connect(PrintWriter err) throws SQLException {
-    Connection connection = AnabranchConnection.open(text, Map.of());
-    Problems.print(connection.getWarnings(), err);
-    return connection;
   }
 }

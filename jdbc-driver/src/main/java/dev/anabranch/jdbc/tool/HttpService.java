@@ -53,7 +53,8 @@ public final class HttpService implements AutoCloseable {
       exchange.getResponseHeaders().set("Content-Type", reply.contentType());
       exchange.getResponseHeaders().set("X-Content-Type-Options", "nosniff");
       exchange.getResponseHeaders().set("Cache-Control", "no-store");
-      // On a kept connection, this server's two writes of a reply meet a delayed acknowledgement.
+      // On a keep-alive connection, this server's separate writes of headers and body stall on
+      // TCP's delayed acknowledgement.
       exchange.getResponseHeaders().set("Connection", "close");
       boolean empty = reply.body().length == 0 || exchange.getRequestMethod().equals("HEAD");
       exchange.sendResponseHeaders(reply.status(), empty ? -1 : reply.body().length);
@@ -63,7 +64,10 @@ public final class HttpService implements AutoCloseable {
     }
   }
 
-  /** A web site can point its own name at 127.0.0.1, but its requests still carry that name. */
+  /**
+   * Guards against DNS rebinding: a site can point its name at 127.0.0.1, but the Host header still
+   * carries that name.
+   */
   public static boolean isAddressedToLoopback(HttpExchange request) {
     String host = request.getRequestHeaders().getFirst("Host");
     return host != null && LOOPBACK_HOST.matcher(host).matches();

@@ -12,8 +12,8 @@ import java.util.GregorianCalendar;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts wall-clock times to and from {@code java.sql}'s classes. It goes field by field, as
- * those count days by the Julian calendar before 1582. With no calendar, the JVM's zone applies.
+ * Converts local dates and times to and from {@code java.sql}'s classes. It copies field by field,
+ * because those use the Julian calendar before 1582. A null calendar means the JVM's zone.
  */
 public final class LegacyTimes {
   private static final int NANOS_PER_MILLI = 1_000_000;

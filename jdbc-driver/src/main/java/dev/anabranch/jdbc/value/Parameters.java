@@ -36,11 +36,14 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what a caller passes into the Java values of SQL types. The session casts them further. */
+/**
+ * Converts a caller's parameter values to the Java classes of SQL types. The session then casts
+ * them to the types that the statement needs.
+ */
 public final class Parameters {
   /**
-   * A {@code Timestamp}, or a nested value that holds one. It is both an instant and a wall clock,
-   * and the type of its parameter decides which counts.
+   * A {@code Timestamp}, or a nested value that holds one. It can mean an instant or a local time,
+   * so its value is chosen once the parameter's type is known.
    */
   public record Moment(Function<DataType, Object> choice) {
     public Object as(DataType type) {
@@ -50,7 +53,7 @@ public final class Parameters {
 
   private Parameters() {}
 
-  /** A value that the caller's later changes cannot reach, or a {@link Moment}. */
+  /** A defensive copy of the value in its SQL type's class, or a {@link Moment}. */
   public static @Nullable Object of(@Nullable Object value, @Nullable Calendar zone)
       throws SQLException {
     if (value == null
@@ -143,7 +146,10 @@ public final class Parameters {
         : whole.apply(parts);
   }
 
-  /** A type's fields repeat: one for a list's elements, and two for a map's keys and values. */
+  /**
+   * Resolves each {@link Moment} by its part's type. The type's fields are cycled: a list has one,
+   * and a map alternates two.
+   */
   private static List<@Nullable Object> decide(List<@Nullable Object> parts, DataType type) {
     List<@Nullable Object> decided = new ArrayList<>(parts);
     int fields = type.fields().size();

@@ -150,7 +150,10 @@ public final class TypedParameters {
     return cast(value, WHOLE_NUMBER);
   }
 
-  /** Callers name {@code TIMESTAMP} for both kinds, and a wall clock would lose an instant. */
+  /**
+   * Callers pass {@code Types.TIMESTAMP} for instants too, so both readings are kept until the
+   * parameter's type is known.
+   */
   private Object timestamp(Object value) {
     if (value instanceof LocalTime time) {
       return time.atDate(LocalDate.EPOCH);
@@ -161,7 +164,8 @@ public final class TypedParameters {
   }
 
   /**
-   * JDBC's type says nothing of the parts, so the statement casts them, and reads an array's text.
+   * {@code ARRAY} and {@code STRUCT} give no element types, so the value is left for the statement
+   * to cast.
    */
   private static Object nested(Object value, JDBCType type) {
     Object shape = value instanceof Moment moment ? moment.as(DataType.NULL) : value;

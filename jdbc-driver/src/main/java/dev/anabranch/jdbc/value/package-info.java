@@ -1,4 +1,7 @@
-/** Types and values as JDBC names and holds them. Uses storage's types and the call boundary. */
+/**
+ * Maps SQL types to JDBC's, and converts parameter values. It uses the engine's casts, and never a
+ * session.
+ */
 @NullMarked
 package dev.anabranch.jdbc.value;
 

@@ -5,7 +5,10 @@ import dev.anabranch.database.resolve.FileFunctions;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
 
-/** The SQL that moves rows in from outside, and out again. The module above this one has it. */
+/**
+ * The load and export statements, and the file functions. The ingest module implements this, since
+ * it depends on this module.
+ */
 public interface Ingest extends FileFunctions {
   Statement<StatementContext> statement(Loading syntax);
 }

@@ -48,7 +48,8 @@ final class LocalSession implements Session {
     this.transactions = new Transactions(resources, new Steps());
     try {
       String branch = settings.text(Property.BRANCH);
-      // Every statement looks its ref up, so connecting need not ask the store about a known one.
+      // Each statement resolves the ref again, so connecting can skip the request for a ref that is
+      // already known.
       String ref =
           resources.versions().hasSeenRef(branch)
               ? branch
@@ -69,7 +70,10 @@ final class LocalSession implements Session {
     return new StatementRun(resources, ingest, position, transaction, parameters, cancellation);
   }
 
-  /** Refs belong to the catalog as a whole, so an {@code IN} clause names no ref. */
+  /**
+   * The {@code IN} clause of a ref command names the catalog that holds all refs, so {@code
+   * lake@ref} is an error there.
+   */
   void requirePlainCatalog(String name) {
     position.requireCatalog(name);
     if (position.refIn(name).isPresent()) {
@@ -107,7 +111,10 @@ final class LocalSession implements Session {
         .toList();
   }
 
-  /** Commands take effect at once, so a batch that holds one runs statement by statement. */
+  /**
+   * Commands take effect at once, so a batch that contains one is not atomic: it runs statement by
+   * statement.
+   */
   @Override
   public BatchResult executeBatch(List<Prepared> statements, Cancellation cancellation) {
     List<PreparedSql> batch = statements.stream().map(PreparedSql.class::cast).toList();

@@ -8,13 +8,13 @@ import dev.anabranch.storage.resource.LeakCleaner;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** One connection's state. One thread calls it at a time. */
+/** One connection's state. Not thread-safe: calls must not overlap. */
 public interface Session extends AutoCloseable {
   static Session open(Settings settings, Ingest ingest) {
     return new LocalSession(settings, ingest);
   }
 
-  /** Parses the statements of a string, and looks at no table. */
+  /** Parses the statements of a string, without reading the catalog. */
   List<Prepared> prepare(String sql);
 
   /** Runs statements that have no parameters, all or nothing, in one commit. */
@@ -36,7 +36,7 @@ public interface Session extends AutoCloseable {
 
   void releaseSavepoint(int savepoint);
 
-  /** Whether transactions are serializable; otherwise they are isolated by snapshot. */
+  /** Whether transactions are serializable; otherwise they have snapshot isolation. */
   boolean serializable();
 
   void setSerializable(boolean serializable);
@@ -53,7 +53,7 @@ public interface Session extends AutoCloseable {
   /** {@code lake}, and {@code lake@ref} for each branch and tag. */
   List<String> catalogs();
 
-  /** Shows the reader what a catalog holds, and does nothing if there is no such catalog. */
+  /** Passes the reader a catalog's system tables. Does nothing if there is no such catalog. */
   void inspect(String catalog, Consumer<SystemTables> reader);
 
   String schema();

@@ -48,8 +48,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of one statement, in its transaction and with its parameters. Each statement sees only
- * the one of these interfaces that it asks for.
+ * One execution of one statement, with its transaction and its parameters. It implements every
+ * context interface, and each statement sees only the one that it declares.
  */
 final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseable {
   private final SessionResources resources;
@@ -103,7 +103,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
     return naming;
   }
 
-  /** A view, since a query may warn while its rows are read. */
+  /** A live view, since a query may add warnings while its rows are read. */
   List<String> warnings() {
     return Collections.unmodifiableList(warnings);
   }
@@ -287,7 +287,10 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
     return Explain.text(optimized, execution());
   }
 
-  /** It draws on the connection's memory, since a query's rows outlast its run. */
+  /**
+   * Uses the connection's memory budget, not the statement's, since a query's rows are read after
+   * this run has closed.
+   */
   private ExecutionContext execution() {
     return ExecutionContext.of(evaluation, resources.memory(), settings());
   }

@@ -1,4 +1,7 @@
-/** A connection's state and its prepared statements: all that the driver calls. */
+/**
+ * The driver's entry point: a connection's state and its prepared statements. It wires the other
+ * packages together, and knows nothing of JDBC.
+ */
 @NullMarked
 package dev.anabranch.database.session;
 

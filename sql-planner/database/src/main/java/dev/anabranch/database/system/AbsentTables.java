@@ -11,11 +11,14 @@ import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** The standard's views of what the product lacks. Frameworks query them, and must find no rows. */
+/**
+ * Empty {@code information_schema} views for features that the product lacks. Frameworks query
+ * them, and expect no error.
+ */
 final class AbsentTables {
   private static final String PRIVILEGE = "privilege_type is_grantable";
 
-  /** A {@code #} marks a number. */
+  /** Each view's columns. A trailing {@code #} marks an integer; the others are text. */
   private static final Map<String, String> COLUMNS =
       Map.of(
           "sequences",

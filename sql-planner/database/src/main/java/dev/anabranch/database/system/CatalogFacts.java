@@ -49,7 +49,10 @@ public final class CatalogFacts {
     return state.relations(schemas);
   }
 
-  /** A view that no longer fits its tables has no columns, and must not hide the others'. */
+  /**
+   * A view that no longer binds is listed with no columns, so that it does not fail the whole
+   * listing.
+   */
   public List<ColumnFacts> columnsOf(RelationEntry relation) {
     if (relation instanceof TableEntry table) {
       return unlessUnreadable(() -> ColumnFacts.ofTable(revision.catalog().load(table)));
@@ -74,8 +77,8 @@ public final class CatalogFacts {
   }
 
   /**
-   * Another engine's table may have a type that we lack, or be gone or closed to us since the
-   * listing.
+   * A table of an attached catalog may have an unsupported type, or may have been dropped or become
+   * forbidden since it was listed.
    */
   private static <T> List<T> unlessUnreadable(Supplier<List<T>> facts) {
     try {
@@ -98,7 +101,10 @@ public final class CatalogFacts {
     return revision.catalog().load(table).schema();
   }
 
-  /** The key that a foreign key points at. Nothing keeps that key from being dropped or absent. */
+  /**
+   * The unique key that a foreign key references. It may not exist, since foreign keys are not
+   * enforced.
+   */
   public Optional<Rule> target(Constraint.ForeignKey key) {
     List<String> wanted = folded(key.referencedColumns());
     return state.relation(key.referencedSchema(), key.referencedTable()).stream()
@@ -115,7 +121,7 @@ public final class CatalogFacts {
     return constraint instanceof Constraint.PrimaryKey || constraint instanceof Constraint.Unique;
   }
 
-  /** Whether clients know it as an index. */
+  /** Whether JDBC clients expect it to be listed as an index. */
   public static boolean isIndex(Constraint constraint) {
     return isUnique(constraint) || constraint instanceof Constraint.Index;
   }

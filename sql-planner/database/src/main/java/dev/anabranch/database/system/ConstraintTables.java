@@ -82,7 +82,7 @@ final class ConstraintTables {
         .of(constraints(Constraint.ForeignKey.class::isInstance));
   }
 
-  /** A foreign key uses the columns that it points at. */
+  /** For a foreign key, this lists the referenced columns. */
   RowSource constraintColumnUsage() {
     return named("constraint_column_usage")
         .text("table_catalog", item -> catalog)

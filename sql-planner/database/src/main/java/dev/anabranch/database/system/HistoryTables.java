@@ -47,7 +47,10 @@ public final class HistoryTables {
         .of(history.snapshots());
   }
 
-  /** The time is the commit's, so that {@code AT TIMESTAMP} of it finds the snapshot. */
+  /**
+   * Shows the commit's time, not the snapshot's, so that {@code AT TIMESTAMP} with it finds the
+   * snapshot.
+   */
   private static Listing<TableState> ids(String name, String timeColumn) {
     return new Listing<TableState>(name)
         .column(timeColumn, DataType.TIMESTAMPTZ, TableState::time)

@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 record StreamSource(
     String name, List<Field> fields, Supplier<Iterator<List<@Nullable Object>>> rows)
     implements RowSource {
-  /** Each row may cost a read, so a query with a limit should not get far ahead. */
+  /**
+   * Batches are small, since each row may cost a read and a {@code LIMIT} should stop them early.
+   */
   private static final int BATCH_ROWS = 64;
 
   @Override

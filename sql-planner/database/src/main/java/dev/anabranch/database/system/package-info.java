@@ -1,4 +1,7 @@
-/** The catalog, its history and its files as rows. It only reads. */
+/**
+ * The system tables: the catalog, its history, its files and the driver's own activity, as rows. It
+ * only reads.
+ */
 @NullMarked
 package dev.anabranch.database.system;
 

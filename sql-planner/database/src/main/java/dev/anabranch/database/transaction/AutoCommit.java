@@ -16,13 +16,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A statement or batch that is its own transaction. Nobody has seen its results yet, so where an
- * explicit transaction would fail with {@code 40001}, it runs again.
+ * Runs a statement or a batch as its own transaction. The caller has seen none of its results, so
+ * where an explicit transaction would fail with {@code 40001}, it is simply retried.
  */
 final class AutoCommit<T> {
   private static final int TRIES_BESIDE_VACUUMS = 10;
 
-  /** Writers to an attached catalog take no lock, so each may lose many times. */
+  /** Attached catalogs have no lock to queue on, so a writer may lose many races in a row. */
   private static final int TRIES_WITHOUT_LOCK = 50;
 
   private static final Set<SqlState> SIGNS_OF_VACUUM =
@@ -34,10 +34,10 @@ final class AutoCommit<T> {
   private final Cancellation cancellation;
   private final Function<Transaction, T> work;
 
-  /** That of the latest run of the work. */
+  /** The transaction of the current attempt. */
   private Transaction transaction;
 
-  /** The branch on which a commit has met a conflict, once one has. */
+  /** The branch on which an attempt met a write conflict. Later attempts lock it first. */
   private @Nullable String contested;
 
   AutoCommit(
@@ -82,7 +82,10 @@ final class AutoCommit<T> {
     }
   }
 
-  /** The work is done before the branch is locked, and so keeps no other writer waiting. */
+  /**
+   * The first attempt does its work before it locks the branch, so that other writers need not
+   * wait.
+   */
   private CommitOutcome<T> optimistically() {
     T result = work.apply(transaction);
     Revision written = transaction.written();
@@ -98,7 +101,10 @@ final class AutoCommit<T> {
     }
   }
 
-  /** The work is done on the very head that it commits to, so no thread of this JVM starves it. */
+  /**
+   * A retry does its work while it holds the branch's lock, so that no other thread of this JVM can
+   * starve it.
+   */
   private CommitOutcome<T> underLock(String branch) {
     Deque<T> results = new ArrayDeque<>();
     versions.commit(

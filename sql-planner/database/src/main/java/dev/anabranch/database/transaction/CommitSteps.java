@@ -4,12 +4,17 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.Cancellation;
 
-/** The steps of a commit that read rows, and so are left to the layers that can run a query. */
+/**
+ * The steps of a commit that must run queries. The session implements them, since this package runs
+ * none.
+ */
 public interface CommitSteps {
-  /** The written state, with the ranges that were deleted and filled again noted as overwrites. */
+  /**
+   * The written state, with each range that was deleted and then refilled recorded as an overwrite.
+   */
   CatalogState noteReloads(Revision written, Transaction transaction, Cancellation cancellation);
 
-  /** The state of a head that the branch has moved to, plus the writes; or error {@code 40001}. */
+  /** Reapplies the writes to the branch's new head. A write conflict is error {@code 40001}. */
   CatalogState rebase(
       Commit head, Revision written, Transaction transaction, Cancellation cancellation);
 }

@@ -50,7 +50,7 @@ final class Committer {
             cancellation);
   }
 
-  /** The branch with all that its commit must record. */
+  /** The written revision, with its implied overwrites recorded. */
   Revision complete(Revision written, Transaction transaction, Cancellation cancellation) {
     return transaction.deletionsOn(written).isEmpty()
         ? written
@@ -75,7 +75,10 @@ final class Committer {
     }
   }
 
-  /** Whether each step from {@code then} to {@code now} at most moved the rows to other files. */
+  /**
+   * Whether every commit from {@code then} to {@code now} left the object alone, or only compacted
+   * it.
+   */
   private boolean onlyCompacted(String key, Commit then, Commit now) {
     Commit commit = now;
     while (commit.generation() > then.generation()) {

@@ -5,10 +5,11 @@ import dev.anabranch.engine.plan.Plan;
 import java.util.Map;
 
 /**
- * How a {@code DELETE} chose its rows. Its subqueries go on reading their tables as they were then.
+ * The exact predicate of a {@code DELETE}, as a plan. Its subqueries keep reading their tables as
+ * the {@code DELETE} saw them.
  *
- * @param scan the part of the plan that gave it the table's rows
- * @param columns the scan's, by field id
- * @param zone the time zone that it ran in
+ * @param scan the plan's scan of the target table, to be replaced by the rows to test
+ * @param columns the scan's columns, by field id
+ * @param zone the time zone in which it ran
  */
 public record DeletePredicate(Plan plan, Plan scan, Map<Integer, Column> columns, String zone) {}

@@ -8,7 +8,10 @@ import dev.anabranch.storage.type.Names;
 import java.util.List;
 import java.util.Optional;
 
-/** Where a connection stands: what its unqualified names mean, and whether it may write. */
+/**
+ * A connection's current ref and schema, which unqualified names resolve against, and whether it is
+ * read-only.
+ */
 public final class Position {
   private final String catalogName;
   private final String home;
@@ -37,7 +40,7 @@ public final class Position {
     return home;
   }
 
-  /** The name of a branch or a tag, or a whole hash. */
+  /** The current ref: a branch's or a tag's name, or a full commit hash. */
   public String ref() {
     return ref;
   }
@@ -62,7 +65,10 @@ public final class Position {
     this.readOnly = readOnly;
   }
 
-  /** The catalog that a ref is reported as. The bare name is kept for where it cannot mislead. */
+  /**
+   * The catalog name under which a ref is reported: {@code lake@ref}, or plain {@code lake} if it
+   * is both the current and the initial ref.
+   */
   public String catalogOf(String other) {
     return other.equals(ref) && ref.equals(home) ? catalogName : catalogName + "@" + other;
   }
@@ -85,7 +91,7 @@ public final class Position {
         : Optional.empty();
   }
 
-  /** Fails unless it is the warehouse, at some ref or none. */
+  /** Fails unless the name is the warehouse's catalog, with or without {@code @ref}. */
   public void requireCatalog(String name) {
     String plain = Names.fold(name);
     if (otherCatalogs.contains(plain)) {

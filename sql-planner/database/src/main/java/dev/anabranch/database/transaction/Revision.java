@@ -7,8 +7,8 @@ import dev.anabranch.storage.commit.Commit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A catalog as a transaction sees it, with the transaction's own edits. A transaction has one view
- * of each ref and of each other catalog.
+ * A catalog as a transaction sees it, including the transaction's own uncommitted edits. A
+ * transaction has one view of each ref, and of each attached catalog.
  */
 public record Revision(CatalogView catalog, @Nullable CatalogState edited) {
   static Revision of(CatalogView catalog) {

@@ -5,7 +5,7 @@ import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The marks in one transaction, oldest first. SQL knows them by name, and JDBC by id. */
+/** The savepoints of one transaction, oldest first. SQL finds them by name, and JDBC by id. */
 final class Savepoints {
   private record Savepoint(int id, String name, Transaction.Mark mark) {}
 

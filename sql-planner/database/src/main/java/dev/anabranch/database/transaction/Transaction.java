@@ -22,7 +22,10 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** One view of the warehouse, in which each ref stays as first seen, and the writes made in it. */
+/**
+ * A snapshot of the warehouse, and the uncommitted writes made on it. Each ref is pinned to the
+ * commit that it had when the transaction first read it.
+ */
 public final class Transaction implements TransactionWrites {
   private static final int LONGEST_MESSAGE = 500;
 
@@ -35,23 +38,24 @@ public final class Transaction implements TransactionWrites {
   private boolean severalStatements;
   private Written writes = Written.NONE;
 
-  /** An entry of the catalog whose rows or text were read on a branch. */
+  /** An element of the read set: a catalog entry that was read on a branch. */
   record Read(String branch, String key) {}
 
-  /** All that was written up to some moment, and what each kind of statement was. */
+  /** The writes so far, and a summary of each distinct statement for the commit message. */
   record Written(@Nullable Revision branch, List<String> summaries) {
     static final Written NONE = new Written(null, List.of());
   }
 
-  /** A moment to go back to. */
+  /** The state that a savepoint, or a failed statement, rolls back to. */
   record Mark(Written writes, int deletions) {}
 
   /**
-   * A {@code DELETE} from a table with no key, whether or not it found a row.
+   * A {@code DELETE} from a table with no key, even one that removed no row. It becomes an
+   * overwrite if the transaction later writes to its range.
    *
-   * @param table as the statement left it
-   * @param range the overwrite that it becomes if its range is filled again
-   * @param selection tells which rows fill it, where the range may hold more than the predicate did
+   * @param table the table after the statement
+   * @param range the overwrite to record in that case
+   * @param selection the exact predicate, if the range may be wider than it
    */
   public record Deletion(
       String branch, TableEntry table, TableChange range, @Nullable DeletePredicate selection) {}
@@ -61,7 +65,10 @@ public final class Transaction implements TransactionWrites {
     this.serializable = serializable;
   }
 
-  /** What a branch's name, a tag's name or a hash means here. It may end in {@code ~n}. */
+  /**
+   * Resolves a branch, a tag or a hash, optionally followed by {@code ~n}, in this transaction's
+   * snapshot.
+   */
   public Revision revision(String name) {
     WarehouseView known = refs.get(name);
     if (known == null) {
@@ -75,7 +82,7 @@ public final class Transaction implements TransactionWrites {
     return Revision.of(view(Version.of(commit)));
   }
 
-  /** The catalog of this name beside the warehouse, if there is one. */
+  /** The attached catalog of this name, if there is one. */
   public Optional<Revision> otherCatalog(String name) {
     return Optional.ofNullable(otherCatalogs.get(Names.fold(name)))
         .or(() -> resources.attached().begin(name))
@@ -115,12 +122,12 @@ public final class Transaction implements TransactionWrites {
     return new Version(name, kind, resources.versions().commitOf(ref.get().hash()));
   }
 
-  /** Starts from a head that the caller has just read. */
+  /** Pins the branch to a head that the caller has just read. */
   void see(String branch, Commit head) {
     refs.put(branch, view(new Version(branch, Version.Kind.BRANCH, head)));
   }
 
-  /** Only a branch can be asked at commit whether it has changed. */
+  /** Only reads of branches are recorded, since only they are validated at commit. */
   @Override
   public void noteRead(Revision revision, String key) {
     if (serializable) {
@@ -178,7 +185,10 @@ public final class Transaction implements TransactionWrites {
     writes = new Written(branch.withState(state), summaries);
   }
 
-  /** Before a command that takes effect at once. From then on, refs are looked up afresh. */
+  /**
+   * Drops the snapshot before a command that takes effect at once, so that refs are read afresh.
+   * Fails if there are uncommitted writes.
+   */
   public void leaveSnapshot(String command) {
     Revision written = writes.branch();
     if (written != null) {

@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of a transaction that a statement's changes go to. */
 public interface TransactionWrites {
-  /** Makes {@code state} the branch's, unless it differs in nothing. */
+  /** Stages {@code state} as the branch's new state. Does nothing if it is unchanged. */
   void write(Revision branch, CatalogState state, String summary);
 
-  /** The same place, with all that has been written to it so far. */
+  /** The same branch or catalog, with all of the transaction's writes so far. */
   Revision latest(Revision revision);
 
   /** A serializable transaction fails at commit if what it read has changed. */

@@ -10,7 +10,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A connection's transactions, one after another: when each begins and ends. */
+/** Begins, commits and rolls back one connection's transactions. */
 public final class Transactions {
   private final SessionResources resources;
   private final Committer committer;
@@ -40,7 +40,7 @@ public final class Transactions {
     }
   }
 
-  /** A file that a vacuum took from under a transaction is a lost race, and not damage. */
+  /** Reports a file that a concurrent vacuum deleted as {@code 40001}, and not as corruption. */
   private static <T> T explainingVacuum(Transaction transaction, Supplier<T> work) {
     try {
       return work.get();
@@ -51,7 +51,7 @@ public final class Transactions {
     }
   }
 
-  /** The transaction in which to look at things without running anything. */
+  /** The open transaction, or else a temporary one, for reads that must not begin a transaction. */
   public Transaction forLooking() {
     return open == null ? fresh() : open;
   }
@@ -68,7 +68,7 @@ public final class Transactions {
     return new Transaction(resources, serializable);
   }
 
-  /** False between {@code BEGIN} and its end, too. */
+  /** Also false inside an explicit {@code BEGIN}. */
   public boolean autoCommit() {
     return autoCommit && open == null;
   }
@@ -111,7 +111,7 @@ public final class Transactions {
     return !wasOpen;
   }
 
-  /** Ends the transaction even if it fails. There is no commit if nothing was changed. */
+  /** Commits, and ends the transaction even if that fails. Empty if there was nothing to commit. */
   public Optional<Commit> commit(@Nullable String message, Cancellation cancellation) {
     Transaction transaction = open;
     try {

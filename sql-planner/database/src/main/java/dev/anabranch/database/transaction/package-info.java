@@ -1,4 +1,7 @@
-/** Snapshots, savepoints and commits of one connection. It runs no statement itself. */
+/**
+ * One connection's transactions: snapshots, read sets, savepoints, commits and retries. It runs no
+ * statement or query itself, and leaves such steps to {@code CommitSteps}.
+ */
 @NullMarked
 package dev.anabranch.database.transaction;
 
