@@ -173,6 +173,10 @@ class StoppingTest {
   @Test
   void aChangeWhoseRecordIsWrittenIsReportedAsDone() throws SQLException {
     client.runAll(List.of("CREATE BRANCH dev", "INSERT INTO t AT BRANCH dev VALUES (0)"));
+    // There, even a read after the commit would heed the cancel.
+    store.seemRemote();
+    client = Mounts.connect(store);
+    clients.add(client);
     for (String sql :
         List.of(
             "INSERT INTO t VALUES (1)",
@@ -180,6 +184,9 @@ class StoppingTest {
             "BEGIN; INSERT INTO t VALUES (3); COMMIT",
             "MERGE BRANCH dev",
             "OPTIMIZE TABLE t",
+            "CREATE TABLE copied AS TABLE t",
+            "UPDATE copied SET n = 0",
+            "ROLLBACK TABLE copied TO COMMIT 'main~1'",
             "INSERT INTO t VALUES (4)",
             "REVERT COMMIT 'main'",
             "CREATE TAG v1",
@@ -225,6 +232,42 @@ class StoppingTest {
         assertThat(reads).as(sql).hasValue(3);
         assertThat(cold.run("SHOW LOG")).hasSize(COMMITS + 2);
       }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          read log/          | cancel    | 57014
+          read log/          | interrupt | 57014, interrupted
+          read .*metadata.json | cancel  | 57014
+          read .*avro        | interrupt | 57014, interrupted
+          read .*parquet     | cancel    | 57014
+          read .*parquet     | interrupt | 57014, interrupted
+          read .*parquet     | time-out  | timed out
+          """)
+  void aReadThatARemoteStoreNeverAnswersIsLeftBehind(String call, String stop, String expected)
+      throws SQLException {
+    client.runAll(List.of("INSERT INTO t VALUES (1)", "INSERT INTO t VALUES (2)"));
+    store.seemRemote();
+    try (Client cold = Mounts.connect(store);
+        Statement statement = cold.connection().createStatement()) {
+      statement.setQueryTimeout(stop.equals("time-out") ? 1 : 0);
+      WatchedCalls.Held held = store.hold(call);
+      Running query = Running.start(() -> drain(statement, "TABLE t"));
+      CompletableFuture.anyOf(held.reached(), query.outcome()).join();
+
+      switch (stop) {
+        case "cancel" -> statement.cancel();
+        case "interrupt" -> query.thread().interrupt();
+        default -> {}
+      }
+
+      assertThat(query.outcome().join()).isEqualTo(expected);
+      held.release();
+      assertThat(cold.run("TABLE t")).containsExactlyInAnyOrder("1", "2");
     }
   }
 

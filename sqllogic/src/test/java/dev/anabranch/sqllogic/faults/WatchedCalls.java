@@ -17,21 +17,32 @@ final class WatchedCalls extends ForwardingStore {
   }
 
   private volatile Consumer<String> watcher = call -> {};
+  private volatile boolean remote;
 
   WatchedCalls() {
     super(new MemoryStore());
+  }
+
+  /** For connections that are opened from now on. */
+  void seemRemote() {
+    remote = true;
+  }
+
+  @Override
+  public boolean isRemote() {
+    return remote;
   }
 
   void watch(Consumer<String> watcher) {
     this.watcher = watcher;
   }
 
-  /** Runs {@code action} in the first call that starts with these words. */
+  /** Runs {@code action} in the first call that starts with this pattern. */
   void once(String call, Runnable action) {
     AtomicBoolean done = new AtomicBoolean();
     watch(
         made -> {
-          if (made.startsWith(call) && !done.getAndSet(true)) {
+          if (made.matches(call + ".*") && !done.getAndSet(true)) {
             action.run();
           }
         });

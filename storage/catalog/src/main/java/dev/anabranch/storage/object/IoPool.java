@@ -2,6 +2,7 @@ package dev.anabranch.storage.object;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.resource.DaemonThreads;
 import dev.anabranch.storage.resource.Lease;
 import dev.anabranch.storage.resource.RefCounted;
@@ -15,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +51,28 @@ public final class IoPool implements AutoCloseable {
     }
   }
 
+  /**
+   * Makes a remote request that changes nothing. A thread that reads from a socket cannot be woken,
+   * so one of the pool's makes it, and is left behind if the current statement is stopped.
+   */
+  public static <T> T cancellably(Supplier<T> read) {
+    Cancellation cancellation = Cancellation.current();
+    if (cancellation == Cancellation.NEVER) {
+      return read.get();
+    }
+    cancellation.check();
+    IoRequest<T> request = new IoRequest<>(read::get);
+    try (IoPool pool = open()) {
+      pool.execute(request);
+      try {
+        return request.await(cancellation);
+      } finally {
+        // The interrupt keeps the store's client from trying again.
+        request.cancel(true);
+      }
+    }
+  }
+
   /** Whether requests can be on their way while the caller goes on. */
   boolean isConcurrent() {
     return threads != null;
@@ -60,18 +84,18 @@ public final class IoPool implements AutoCloseable {
 
   /** With no thread free, the caller makes the request. That bounds the memory that writes hold. */
   CompletableFuture<Void> start(Runnable request) {
-    CompletableFuture<Void> write =
-        CompletableFuture.runAsync(
-            request,
-            task -> {
-              if (threads == null || !threads.get().tryExecute(task)) {
-                task.run();
-              }
-            });
+    CompletableFuture<Void> write = CompletableFuture.runAsync(request, this::execute);
     writes.add(write);
     CompletableFuture<Void> unused =
         write.whenComplete((done, failure) -> writes.removeIf(Future::isDone));
     return write;
+  }
+
+  /** Never queues: with no thread free, the caller makes the request. */
+  private void execute(Runnable request) {
+    if (threads == null || !threads.get().tryExecute(request)) {
+      request.run();
+    }
   }
 
   /** The answers, in the order of the items, or the failure of one of them. */
@@ -90,7 +114,7 @@ public final class IoPool implements AutoCloseable {
           await(answer);
         }
       }
-      return answers.stream().map(IoPool::await).toList();
+      return answers.stream().map(answer -> answer.await(Cancellation.current())).toList();
     } finally {
       answers.forEach(answer -> answer.cancel(false));
     }

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.object;
 
+import dev.anabranch.storage.error.Cancellation;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
@@ -25,6 +26,12 @@ public final class IoRequest<T> extends FutureTask<T> {
   /** Completes when the request has an answer, has failed or was dropped. */
   CompletableFuture<Boolean> ended() {
     return ended;
+  }
+
+  /** Its answer or its own failure, unless the statement is stopped first. */
+  T await(Cancellation cancellation) {
+    cancellation.await(ended);
+    return IoPool.await(this);
   }
 
   @Override

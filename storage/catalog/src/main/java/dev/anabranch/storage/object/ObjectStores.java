@@ -37,7 +37,10 @@ public final class ObjectStores {
       case "file" -> disk(pathOfFileLocation(location));
       case MEMORY ->
           isPrivate(location) ? new MemoryStore() : MemoryStore.shared(memoryName(location));
-      default -> provider(scheme).open(location, settings);
+      default -> {
+        ObjectStore store = provider(scheme).open(location, settings);
+        yield store.isRemote() ? new CancellableReads(store) : store;
+      }
     };
   }
 

@@ -87,12 +87,12 @@ final class NessieServer implements VersionServer {
   }
 
   List<Ref> refs() {
-    return requests.withoutRefChange(
+    return requests.reading(
         "list the refs", () -> api.getAllReferences().stream().map(NessieServer::toRef).toList());
   }
 
   Optional<Ref> findRef(String name) {
-    return requests.withoutRefChange(
+    return requests.reading(
         "look up '" + name + "'",
         () -> {
           try {
@@ -149,7 +149,7 @@ final class NessieServer implements VersionServer {
 
   /** A commit and its first parents, newest first; none if there is no such commit. */
   List<CommitMeta> log(Hash newest, int most) {
-    return requests.withoutRefChange(
+    return requests.reading(
         "read commit " + newest.abbreviated(),
         () -> {
           try {
@@ -169,7 +169,7 @@ final class NessieServer implements VersionServer {
   }
 
   List<DiffEntry> diff(Hash from, Hash to) {
-    return requests.withoutRefChange(
+    return requests.reading(
         "read what changed up to commit " + to.abbreviated(),
         () -> api.getDiff().fromRef(at(from)).toRef(at(to)).stream().toList());
   }
@@ -178,7 +178,7 @@ final class NessieServer implements VersionServer {
   Map<ContentKey, Content> contents(Hash commit, Collection<ContentKey> keys) {
     return keys.isEmpty()
         ? Map.of()
-        : requests.withoutRefChange(
+        : requests.reading(
             "read the tables of commit " + commit.abbreviated(),
             () -> api.getContent().reference(at(commit)).keys(List.copyOf(keys)).get());
   }

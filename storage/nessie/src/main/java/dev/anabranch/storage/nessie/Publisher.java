@@ -3,6 +3,7 @@ package dev.anabranch.storage.nessie;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.log.CommitOutcome;
 import dev.anabranch.storage.version.BranchCommits;
@@ -88,7 +89,9 @@ final class Publisher {
       return made;
     } finally {
       try {
-        made.map(scratch::at).or(() -> server.findRef(scratch.name())).ifPresent(server::drop);
+        made.map(scratch::at)
+            .or(() -> Cancellation.NEVER.during(() -> server.findRef(scratch.name())))
+            .ifPresent(server::drop);
       } catch (AnabranchException ignored) {
         // A scratch branch that is left over harms nothing, and the caller has its own outcome.
       }

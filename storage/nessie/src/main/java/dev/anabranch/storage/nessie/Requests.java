@@ -2,6 +2,7 @@ package dev.anabranch.storage.nessie;
 
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.object.IoPool;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.util.List;
@@ -58,6 +59,11 @@ final class Requests {
         SqlState.CANNOT_CONNECT,
         "Check nessie.uri, which ends in /api/v2, and that the server is running.",
         call);
+  }
+
+  /** For a call that changes nothing at all, so that a stopped statement need not wait for it. */
+  <T> T reading(String action, Callable<T> call) {
+    return IoPool.cancellably(() -> withoutRefChange(action, call));
   }
 
   /** For a call that moves no real ref, so that its failure leaves nothing in doubt. */
