@@ -137,7 +137,7 @@ final class TimeValues {
       case TIMESTAMP ->
           (template.zoned() ? time.withZoneSameInstant(cast.zone()) : time).toLocalDateTime();
       case TIMESTAMPTZ -> time.toInstant();
-      default -> throw SqlState.unexpected(type);
+      default -> throw SqlState.unexpected(type.kind());
     };
   }
 }

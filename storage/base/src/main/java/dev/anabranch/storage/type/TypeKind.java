@@ -17,9 +17,10 @@ import java.util.UUID;
  *
  * <p>Kernels go by {@link #layout} and {@link #bits}. Other code that must treat every type
  * switches on the kind or on its {@link #family} with no {@code default}, so that the compiler
- * names it when one is added. A {@code default} is only for raising an error or declining a
- * shortcut.
+ * names it when one is added. A {@code default} may only raise an error, decline a shortcut, or do
+ * what is right for any type.
  */
+@SuppressWarnings("ImmutableEnumChecker") // It cannot tell that the list and the record are.
 public enum TypeKind {
   /** The type of a bare {@code NULL}. */
   NULL(
@@ -28,8 +29,7 @@ public enum TypeKind {
       Layout.LONG,
       0,
       Object.class,
-      new JdbcFacts(Types.NULL, 0, 0, 4, null),
-      ""),
+      new JdbcFacts(Types.NULL, 0, 0, 4, null)),
   /** 0 or 1. */
   BOOLEAN(
       "BOOLEAN",
@@ -46,7 +46,11 @@ public enum TypeKind {
       32,
       Integer.class,
       new JdbcFacts(Types.INTEGER, 10, 0, 11, null),
-      "integer int4 smallint int2 tinyint"),
+      "integer",
+      "int4",
+      "smallint",
+      "int2",
+      "tinyint"),
   BIGINT(
       "BIGINT",
       TypeFamily.INTEGER,
@@ -54,7 +58,8 @@ public enum TypeKind {
       64,
       Long.class,
       new JdbcFacts(Types.BIGINT, 19, 0, 20, null),
-      "int8 long"),
+      "int8",
+      "long"),
   /** Held as the double of the same value. */
   REAL(
       "REAL",
@@ -71,7 +76,8 @@ public enum TypeKind {
       64,
       Double.class,
       new JdbcFacts(Types.DOUBLE, 17, 0, 24, null),
-      "float float8"),
+      "float",
+      "float8"),
   /** The unscaled value, with a second word only where it needs one. */
   DECIMAL(
       "DECIMAL",
@@ -79,8 +85,7 @@ public enum TypeKind {
       Layout.LONG,
       128,
       BigDecimal.class,
-      new JdbcFacts(Types.DECIMAL, 0, 0, 3, null),
-      ""),
+      new JdbcFacts(Types.DECIMAL, 0, 0, 3, null)),
   /** UTF-8. */
   VARCHAR(
       "VARCHAR",
@@ -89,7 +94,12 @@ public enum TypeKind {
       0,
       String.class,
       new JdbcFacts(Types.VARCHAR, 0, 0, 0, "'"),
-      "char text string nvarchar clob bpchar"),
+      "char",
+      "text",
+      "string",
+      "nvarchar",
+      "clob",
+      "bpchar"),
   VARBINARY(
       "VARBINARY",
       TypeFamily.BINARY,
@@ -97,7 +107,8 @@ public enum TypeKind {
       0,
       byte[].class,
       new JdbcFacts(Types.VARBINARY, 0, 0, 0, "X'"),
-      "bytea blob"),
+      "bytea",
+      "blob"),
   /** Iceberg's {@code fixed}: exactly {@code precision} bytes. */
   BINARY(
       "BINARY",
@@ -105,8 +116,7 @@ public enum TypeKind {
       Layout.BYTES,
       0,
       byte[].class,
-      new JdbcFacts(Types.BINARY, 0, 0, 0, "X'"),
-      ""),
+      new JdbcFacts(Types.BINARY, 0, 0, 0, "X'")),
   /** Big-endian. */
   UUID(
       "UUID",
@@ -114,8 +124,7 @@ public enum TypeKind {
       Layout.BYTES,
       128,
       java.util.UUID.class,
-      new JdbcFacts(Types.OTHER, 36, 0, 36, "'"),
-      ""),
+      new JdbcFacts(Types.OTHER, 36, 0, 36, "'")),
   /** Days since 1970. */
   DATE(
       "DATE",
@@ -123,8 +132,7 @@ public enum TypeKind {
       Layout.LONG,
       32,
       LocalDate.class,
-      new JdbcFacts(Types.DATE, 10, 0, 10, "DATE '"),
-      ""),
+      new JdbcFacts(Types.DATE, 10, 0, 10, "DATE '")),
   /** Microseconds since midnight. */
   TIME(
       "TIME",
@@ -132,8 +140,7 @@ public enum TypeKind {
       Layout.LONG,
       64,
       LocalTime.class,
-      new JdbcFacts(Types.TIME, 15, 6, 15, "TIME '"),
-      ""),
+      new JdbcFacts(Types.TIME, 15, 6, 15, "TIME '")),
   /** Microseconds since 1970 on a wall clock. */
   TIMESTAMP(
       "TIMESTAMP",
@@ -142,7 +149,8 @@ public enum TypeKind {
       64,
       LocalDateTime.class,
       new JdbcFacts(Types.TIMESTAMP, 26, 6, 26, "TIMESTAMP '"),
-      "datetime timestamp_ntz"),
+      "datetime",
+      "timestamp_ntz"),
   /** Microseconds since 1970 in UTC. */
   TIMESTAMPTZ(
       "TIMESTAMP WITH TIME ZONE",
@@ -151,7 +159,10 @@ public enum TypeKind {
       64,
       Instant.class,
       new JdbcFacts(Types.TIMESTAMP_WITH_TIMEZONE, 32, 6, 32, "'"),
-      "timestamptz timestamp_tz timestamp_ltz timestamp_with_local_time_zone"),
+      "timestamptz",
+      "timestamp_tz",
+      "timestamp_ltz",
+      "timestamp_with_local_time_zone"),
   /** Months. No table stores one. */
   INTERVAL_MONTHS(
       "INTERVAL YEAR TO MONTH",
@@ -159,8 +170,7 @@ public enum TypeKind {
       Layout.LONG,
       32,
       Period.class,
-      new JdbcFacts(Types.OTHER, 32, 0, 32, null),
-      ""),
+      new JdbcFacts(Types.OTHER, 32, 0, 32, null)),
   /** Microseconds. No table stores one. */
   INTERVAL_MICROS(
       "INTERVAL DAY TO SECOND",
@@ -177,8 +187,7 @@ public enum TypeKind {
       Layout.STRUCT,
       0,
       List.class,
-      new JdbcFacts(Types.STRUCT, 0, 0, JdbcFacts.UNLIMITED, null),
-      ""),
+      new JdbcFacts(Types.STRUCT, 0, 0, JdbcFacts.UNLIMITED, null)),
   /** One child, the elements. */
   LIST(
       "ARRAY",
@@ -186,8 +195,7 @@ public enum TypeKind {
       Layout.REPEATED,
       0,
       List.class,
-      new JdbcFacts(Types.ARRAY, 0, 0, JdbcFacts.UNLIMITED, null),
-      ""),
+      new JdbcFacts(Types.ARRAY, 0, 0, JdbcFacts.UNLIMITED, null)),
   /** Two children, keys and values. A value keeps their stored order. */
   MAP(
       "MAP",
@@ -195,8 +203,7 @@ public enum TypeKind {
       Layout.REPEATED,
       0,
       Map.class,
-      new JdbcFacts(Types.OTHER, 0, 0, JdbcFacts.UNLIMITED, null),
-      "");
+      new JdbcFacts(Types.OTHER, 0, 0, JdbcFacts.UNLIMITED, null));
 
   /** Which arrays of a vector hold the values. Few layouts mean few kernels to write and warm. */
   public enum Layout {
@@ -222,11 +229,8 @@ public enum TypeKind {
   private final Layout layout;
   private final int bits;
   private final Class<?> valueClass;
-
-  @SuppressWarnings("ImmutableEnumChecker") // A record of numbers and a string.
   private final JdbcFacts jdbc;
-
-  private final String aliases;
+  private final List<String> aliases;
 
   TypeKind(
       String sqlName,
@@ -235,14 +239,14 @@ public enum TypeKind {
       int bits,
       Class<?> valueClass,
       JdbcFacts jdbc,
-      String aliases) {
+      String... aliases) {
     this.sqlName = sqlName;
     this.family = family;
     this.layout = layout;
     this.bits = bits;
     this.valueClass = valueClass;
     this.jdbc = jdbc;
-    this.aliases = aliases;
+    this.aliases = List.of(aliases);
   }
 
   public String sqlName() {
@@ -251,7 +255,7 @@ public enum TypeKind {
 
   /** Its other names in SQL, in lower case. */
   public List<String> aliases() {
-    return aliases.isEmpty() ? List.of() : List.of(aliases.split(" "));
+    return aliases;
   }
 
   public TypeFamily family() {

@@ -76,7 +76,7 @@ final class ArrowValues {
             data.setLong(at, value);
             data.setLong(at + Long.BYTES, highs == null ? value >> 63 : highs[row]);
           }
-          default -> throw SqlState.unexpected(source.type());
+          default -> throw SqlState.unexpected(source.type().kind());
         }
       }
     }
