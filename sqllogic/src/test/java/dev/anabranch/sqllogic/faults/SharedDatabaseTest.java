@@ -4,6 +4,7 @@ import static dev.anabranch.sqllogic.faults.Client.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.anabranch.database.runtime.Database;
+import dev.anabranch.storage.catalog.AnabranchCatalog;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.resource.Lease;
 import dev.anabranch.storage.warehouse.Warehouse;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.security.PrivilegedExceptionAction;
 import java.sql.SQLException;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -163,6 +165,22 @@ class SharedDatabaseTest {
         Client other = Subject.doAs(new Subject(), connect)) {
       assertThat(vault.openClients).hasValue(2);
     }
+  }
+
+  @Test
+  void catalogsForOtherEnginesShareAClientToo() throws IOException {
+    Map<String, String> properties =
+        new HashMap<>(Map.of("warehouse", vault.root, Vault.KEY, Vault.FULL_ACCESS));
+    try (AnabranchCatalog first = new AnabranchCatalog();
+        AnabranchCatalog second = new AnabranchCatalog()) {
+      first.initialize("first", properties);
+      properties.put("ref", "main");
+      second.initialize("second", properties);
+      assertThat(vault.openClients).hasValue(1);
+      first.close();
+      assertThat(second.listNamespaces()).hasSize(1);
+    }
+    assertThat(vault.openClients).hasValue(0);
   }
 
   @Test

@@ -42,16 +42,15 @@ final class LogFiles {
     return store.find(key).map(bytes -> LogRecord.decode(bytes, number, store.locationOf(key)));
   }
 
-  /** Whether the record with this number exists, is undamaged and has this write id. */
+  /**
+   * Whether the record with this number is the one that had this id. An id is unique, so nothing is
+   * parsed.
+   */
   boolean holds(long number, String writeId) {
-    try {
-      return find(number).filter(record -> record.writeId().equals(writeId)).isPresent();
-    } catch (AnabranchException e) {
-      if (e.state() == SqlState.DAMAGED_FILE) {
-        return false;
-      }
-      throw e;
-    }
+    return store
+        .find(keyOf(number))
+        .filter(bytes -> new String(bytes, UTF_8).contains(writeId))
+        .isPresent();
   }
 
   /** Up to {@code count} records from {@code first} on, as far as they follow without a gap. */

@@ -119,6 +119,17 @@ public abstract class VersionStoreContract {
   }
 
   @Test
+  void usersOfOneOpenWarehouseCommitInTheirOwnNames() {
+    Warehouse ann = warehouse.forUser("ann");
+    TestWarehouses.addSchema(ann, "main", "a");
+    TestWarehouses.addSchema(warehouse, "main", "b");
+    Warehouse other = reopened();
+    assertThat(head(other, "main~1").author()).isEqualTo("ann");
+    assertThat(head(other, "main").author()).isEqualTo("tester");
+    assertThat(head(ann, "main")).isEqualTo(head(other, "main"));
+  }
+
+  @Test
   void anotherConnectionReadsAllThatACommitHolds() {
     createTable(warehouse);
     Commit appended = edit(warehouse, "main", TestWarehouses::append);
