@@ -62,9 +62,20 @@ class JarContentsIT {
     assertThat(foreignPackages(jar)).isEmpty();
     assertThat(entries(jar))
         .contains("dev/anabranch/storage/catalog/AnabranchCatalog.class", "META-INF/NOTICE")
-        .noneMatch(
-            name ->
-                name.matches("dev/anabranch/(jdbc|planner|engine|shaded/org/apache/iceberg)/.*"));
+        .noneMatch(name -> name.startsWith("dev/anabranch/shaded/org/apache/iceberg/"))
+        .filteredOn(name -> name.endsWith(".class"))
+        .allMatch(name -> name.matches("dev/anabranch/(storage|shaded)/.*"));
+  }
+
+  @Test
+  void eachJarListsItsOwnLibraries() throws IOException {
+    String[] large = {
+      "org.apache.hadoop:", "org.apache.hive:", "org.apache.kafka:", "io.debezium:"
+    };
+    assertThat(text(ALL_JAR, THIRD_PARTY + "libraries.txt")).contains(large);
+    assertThat(text(JAR, THIRD_PARTY + "libraries.txt"))
+        .contains("org.apache.calcite:")
+        .doesNotContain(large);
   }
 
   /** A service of the JDK's would change how the whole application parses XML or finds files. */
