@@ -108,7 +108,7 @@ public record AggregateOperator(Operator input, AggregationSpec grouping, Operat
       groups.add(batch);
       if (!grouping.canSpill()) {
         groups.reserve();
-      } else if (!context.tryHold(groups.reservation(), groups.bytesToGrow())) {
+      } else if (!context.tryReserveSpillable(groups.reservation(), groups.bytesToGrow())) {
         groups.reserve();
         disk = overflow.newSink();
       }

@@ -32,7 +32,7 @@ record GroupMerge(List<Groups> parts, AggregationSpec grouping, OperatorContext 
     for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
       context.check();
       merged.add(batch);
-      if (!context.tryWork(merged.reservation(), merged.bytesToGrow())) {
+      if (!context.tryReserveWorking(merged.reservation(), merged.bytesToGrow())) {
         if (canSplit && merged.size() > 1) {
           merged.close();
           return null;

@@ -8,7 +8,7 @@ import java.util.List;
 final class CaseNode extends Node {
   private final Condition[] conditions;
   private final Branch[] results;
-  private final Patchwork patchwork;
+  private final BranchResults patchwork;
   private int[] open = RowNumbers.NONE;
   private int[] taken = RowNumbers.NONE;
 
@@ -24,7 +24,7 @@ final class CaseNode extends Node {
       Expr result = parts.get(Math.min(2 * i + 1, parts.size() - 1));
       results[i] = new Branch(scope, result, choice.type(), false);
     }
-    patchwork = new Patchwork(choice.type());
+    patchwork = new BranchResults(choice.type());
   }
 
   @Override

@@ -6,13 +6,13 @@ import dev.anabranch.storage.vector.Vector;
 /** {@code COALESCE}: each argument runs on the rows that are still null. */
 final class CoalesceNode extends Node {
   private final Branch[] arguments;
-  private final Patchwork patchwork;
+  private final BranchResults patchwork;
   private int[] open = RowNumbers.NONE;
 
   CoalesceNode(ActiveRows scope, Expr.Coalesce coalesce) {
     super(scope, coalesce.type());
     arguments = Branch.chain(scope, coalesce.arguments(), coalesce.type());
-    patchwork = new Patchwork(coalesce.type());
+    patchwork = new BranchResults(coalesce.type());
   }
 
   @Override

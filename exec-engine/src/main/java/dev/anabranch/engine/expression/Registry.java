@@ -3,7 +3,7 @@ package dev.anabranch.engine.expression;
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.aggregate.BasicAggregates;
-import dev.anabranch.engine.function.aggregate.Gatherings;
+import dev.anabranch.engine.function.aggregate.CollectingAggregates;
 import dev.anabranch.engine.function.aggregate.Statistics;
 import dev.anabranch.engine.function.aggregate.WindowFunctions;
 import dev.anabranch.engine.function.operator.Operators;
@@ -71,7 +71,7 @@ final class Registry {
       case 5 -> ConditionalFunctions.family();
       case 6 -> WindowFunctions.family();
       case 7 -> Statistics.family();
-      case 8 -> Gatherings.family();
+      case 8 -> CollectingAggregates.family();
       case 9 -> ArrayFunctions.family();
       case 10 -> RegexFunctions.family();
       case 11 -> EncodingFunctions.family();

@@ -84,7 +84,7 @@ public final class Declaration {
   }
 
   /** Whether it is set-returning: each element of the array that it computes becomes a row. */
-  public boolean givesRows() {
+  public boolean isSetReturning() {
     return rows;
   }
 

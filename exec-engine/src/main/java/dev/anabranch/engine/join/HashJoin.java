@@ -5,7 +5,7 @@ import dev.anabranch.engine.operator.Flow;
 import dev.anabranch.engine.operator.Operator;
 import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.operator.Spool;
-import dev.anabranch.engine.scan.JoinFilter;
+import dev.anabranch.engine.scan.RuntimeFilter;
 import dev.anabranch.storage.vector.Batch;
 import java.util.Map;
 
@@ -19,7 +19,7 @@ public record HashJoin(
     JoinSpec spec,
     Operator build,
     Operator probe,
-    Map<Integer, JoinFilter> filters,
+    Map<Integer, RuntimeFilter> filters,
     OperatorContext context)
     implements Operator {
   static final String PURPOSE = "the smaller side of a join";
@@ -38,7 +38,7 @@ public record HashJoin(
     return JoinTable.join(spec, rows, probe, context)
         .onClose(
             () -> {
-              filters.values().forEach(JoinFilter::clear);
+              filters.values().forEach(RuntimeFilter::clear);
               spool.close();
             });
   }

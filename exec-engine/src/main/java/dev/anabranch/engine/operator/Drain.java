@@ -18,7 +18,7 @@ public final class Drain {
   }
 
   /** Gives each sink a contiguous range of each pipeline's morsels, in the order of the sinks. */
-  public static <S extends Sink> List<S> inStretches(
+  public static <S extends Sink> List<S> inRanges(
       Flow flow, OperatorContext context, Supplier<S> newSink) {
     return run(flow, context, newSink, true);
   }

@@ -71,16 +71,16 @@ public record OperatorContext(
    * Reserves memory for state that could spill instead; false means spill. A small amount is
    * requested as essential, since spilling it would gain nothing.
    */
-  public boolean tryHold(Reservation reservation, long bytes) {
+  public boolean tryReserveSpillable(Reservation reservation, long bytes) {
     return !spill.forced()
         && reservation.tryResize(bytes, isSmall(bytes) ? Need.ESSENTIAL : Need.OPTIONAL);
   }
 
   /**
    * Reserves a thread's working memory for writing or reading spilled rows, or returns false. Up to
-   * {@link #workingBytes}, it may use headroom that {@link #tryHold} cannot.
+   * {@link #workingBytes}, it may use headroom that {@link #tryReserveSpillable} cannot.
    */
-  public boolean tryWork(Reservation reservation, long bytes) {
+  public boolean tryReserveWorking(Reservation reservation, long bytes) {
     Need need = bytes <= workingBytes() ? Need.WORKING : Need.OPTIONAL;
     return reservation.tryResize(bytes, isSmall(bytes) ? Need.ESSENTIAL : need);
   }

@@ -109,7 +109,7 @@ public final class Partitions implements AutoCloseable {
         stagedRows[partition] += rows.length;
         bytes += Batches.retainedBytes(staged.get(partition));
       }
-      if (!context.tryWork(reservation, bytes)) {
+      if (!context.tryReserveWorking(reservation, bytes)) {
         flushAll();
       }
     }

@@ -90,7 +90,8 @@ public final class Spool implements AutoCloseable {
             || IntStream.range(0, types.size())
                 .allMatch(column -> StoredRows.fitsArrays(bytes(all, column), rows));
     long more = all.bytesToLoad(extraBytesPerRow) - all.bytes() - rows * extraBytesPerRow;
-    return fitsArrays && (concatenated.tryResize(more) || context.tryWork(concatenated, more));
+    return fitsArrays
+        && (concatenated.tryResize(more) || context.tryReserveWorking(concatenated, more));
   }
 
   private static long bytes(StoredRows all, int column) {
@@ -119,7 +120,7 @@ public final class Spool implements AutoCloseable {
             copy.bytes()
                 + (long) extraBytesPerRow * batch.size()
                 + (types.size() + 1L) * BYTES_PER_COLUMN_OF_BATCH;
-        if (context.tryHold(reservation, reservation.bytes() + bytes)) {
+        if (context.tryReserveSpillable(reservation, reservation.bytes() + bytes)) {
           entries.add(new Entry(morsel, copy));
           return;
         }

@@ -77,7 +77,7 @@ public record StoredRows(List<DataType> types, List<StoredBatch> batches) {
   public boolean tryReserve(
       Reservation reservation, int extraBytesPerRow, OperatorContext context) {
     return fitsArrays(bytes(), rows())
-        && context.tryWork(reservation, bytesToLoad(extraBytesPerRow));
+        && context.tryReserveWorking(reservation, bytesToLoad(extraBytesPerRow));
   }
 
   static boolean fitsArrays(long bytes, long rows) {
@@ -99,7 +99,7 @@ public record StoredRows(List<DataType> types, List<StoredBatch> batches) {
       bytes += batches.get(end).bytes();
       rows += batches.get(end).rows();
       if (!fitsArrays(bytes, rows)
-          || !context.tryWork(reservation, bytesToLoad(bytes, rows, extraBytesPerRow))) {
+          || !context.tryReserveWorking(reservation, bytesToLoad(bytes, rows, extraBytesPerRow))) {
         break;
       }
     }

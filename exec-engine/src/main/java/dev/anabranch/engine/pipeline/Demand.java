@@ -3,7 +3,7 @@ package dev.anabranch.engine.pipeline;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
-import dev.anabranch.engine.scan.JoinFilter;
+import dev.anabranch.engine.scan.RuntimeFilter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -19,26 +19,26 @@ import org.jspecify.annotations.Nullable;
  * @param filters runtime filters of joins. Rows that fail them may be left out.
  * @param limit only the rows up to its end will be read
  */
-record Demand(List<Column> columns, List<JoinFilter.On> filters, Plan.@Nullable Limit limit) {
+record Demand(List<Column> columns, List<RuntimeFilter.On> filters, Plan.@Nullable Limit limit) {
   static Demand of(List<Column> columns) {
     return new Demand(columns, List.of(), null);
   }
 
-  static Demand of(List<Column> columns, List<JoinFilter.On> filters) {
+  static Demand of(List<Column> columns, List<RuntimeFilter.On> filters) {
     return new Demand(columns, filters, null);
   }
 
   /** The filters on some columns. */
-  List<JoinFilter.On> filtersOn(Collection<Column> some) {
+  List<RuntimeFilter.On> filtersOn(Collection<Column> some) {
     return filters.stream().filter(on -> some.contains(on.column())).toList();
   }
 
   /** The filters with their columns renamed. One that maps to no plain column is dropped. */
-  List<JoinFilter.On> renamedFilters(Function<Column, @Nullable Expr> rename) {
-    List<JoinFilter.On> renamed = new ArrayList<>();
-    for (JoinFilter.On on : filters) {
+  List<RuntimeFilter.On> renamedFilters(Function<Column, @Nullable Expr> rename) {
+    List<RuntimeFilter.On> renamed = new ArrayList<>();
+    for (RuntimeFilter.On on : filters) {
       if (rename.apply(on.column()) instanceof Column column) {
-        renamed.add(new JoinFilter.On(column, on.filter()));
+        renamed.add(new RuntimeFilter.On(column, on.filter()));
       }
     }
     return renamed;

@@ -12,7 +12,7 @@ import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.Assignment;
 import dev.anabranch.engine.plan.WindowCall;
-import dev.anabranch.engine.scan.JoinFilter;
+import dev.anabranch.engine.scan.RuntimeFilter;
 import dev.anabranch.engine.window.WindowOperator;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +31,7 @@ record GroupingCompiler(PlanCompiler compiler, Demand demand, OperatorContext co
       calls = calls.stream().map(GroupingCompiler::withoutDistinct).toList();
     }
     List<Column> input = Demand.union(keys, read(calls));
-    List<JoinFilter.On> filters = demand.filtersOn(keys);
+    List<RuntimeFilter.On> filters = demand.filtersOn(keys);
     Operator operator =
         new AggregateOperator(
             compiler.compile(source, Demand.of(input, filters)),
@@ -75,7 +75,7 @@ record GroupingCompiler(PlanCompiler compiler, Demand demand, OperatorContext co
     window.order().forEach(key -> read.add(key.column()));
     calls.forEach(call -> read.addAll(WindowOperator.columns(call)));
     List<Column> input = Demand.union(passed, read);
-    List<JoinFilter.On> filters = demand.filtersOn(window.partition());
+    List<RuntimeFilter.On> filters = demand.filtersOn(window.partition());
     Operator operator =
         new WindowOperator(
             compiler.compile(window.input(), Demand.of(input, filters)),

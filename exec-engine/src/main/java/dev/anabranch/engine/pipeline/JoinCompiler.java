@@ -16,7 +16,7 @@ import dev.anabranch.engine.plan.Plan.Assignment;
 import dev.anabranch.engine.plan.Plan.JoinKey;
 import dev.anabranch.engine.plan.Plan.JoinKind;
 import dev.anabranch.engine.plan.Plan.JoinMethod;
-import dev.anabranch.engine.scan.JoinFilter;
+import dev.anabranch.engine.scan.RuntimeFilter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -98,13 +98,13 @@ final class JoinCompiler {
             join.filter(),
             test,
             outputs);
-    List<JoinFilter.On> crossed = passFilters(left, right);
-    Map<Integer, JoinFilter> own = new HashMap<>();
+    List<RuntimeFilter.On> crossed = passFilters(left, right);
+    Map<Integer, RuntimeFilter> own = new HashMap<>();
     for (int key = 0; key < join.keys().size(); key++) {
       if (compiler.prunes() && !spec.keepsUnmatchedProbe() && !join.keys().get(key).nullsMatch()) {
-        JoinFilter filter = new JoinFilter();
+        RuntimeFilter filter = new RuntimeFilter();
         own.put(key, filter);
-        probe.filters.add(new JoinFilter.On(probe.leading.get(key), filter));
+        probe.filters.add(new RuntimeFilter.On(probe.leading.get(key), filter));
       }
     }
     Operator operator = new HashJoin(spec, build.compile(), probe.compile(), own, context);
@@ -116,8 +116,8 @@ final class JoinCompiler {
    * side. Returns those that must be applied again above the join: they remove right rows, so a
    * left row that fails them could otherwise come out wrongly as unmatched.
    */
-  private List<JoinFilter.On> passFilters(Side left, Side right) {
-    List<JoinFilter.On> crossed = new ArrayList<>();
+  private List<RuntimeFilter.On> passFilters(Side left, Side right) {
+    List<RuntimeFilter.On> crossed = new ArrayList<>();
     if (join.kind() == JoinKind.FULL) {
       return crossed;
     }
@@ -126,15 +126,15 @@ final class JoinCompiler {
       right.filters.addAll(demand.filters());
     }
     for (JoinKey key : join.keys()) {
-      for (JoinFilter.On on : demand.filtersOn(List.of(key.left()))) {
-        right.filters.add(new JoinFilter.On(key.right(), on.filter()));
+      for (RuntimeFilter.On on : demand.filtersOn(List.of(key.left()))) {
+        right.filters.add(new RuntimeFilter.On(key.right(), on.filter()));
         if (join.kind() != JoinKind.INNER && join.kind() != JoinKind.SEMI) {
           crossed.add(on);
         }
       }
       if (join.kind() == JoinKind.INNER) {
-        for (JoinFilter.On on : demand.filtersOn(List.of(key.right()))) {
-          left.filters.add(new JoinFilter.On(key.left(), on.filter()));
+        for (RuntimeFilter.On on : demand.filtersOn(List.of(key.right()))) {
+          left.filters.add(new RuntimeFilter.On(key.left(), on.filter()));
         }
       }
     }
@@ -172,7 +172,7 @@ final class JoinCompiler {
 
   private final class Side {
     final List<Column> leading = new ArrayList<>();
-    final List<JoinFilter.On> filters = new ArrayList<>();
+    final List<RuntimeFilter.On> filters = new ArrayList<>();
     private Plan plan;
 
     Side(Plan plan) {

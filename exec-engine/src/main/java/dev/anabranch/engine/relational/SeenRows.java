@@ -85,7 +85,7 @@ final class SeenRows implements AutoCloseable {
     int before = table.size();
     table.assign(batch.columns(), batch.size(), new int[batch.size()]);
     boolean exempt = context.spill().forced() && table.size() <= TABLE_ROWS_WHEN_FORCED;
-    if (!exempt && !context.tryHold(reservation, 2 * table.retainedBytes())) {
+    if (!exempt && !context.tryReserveSpillable(reservation, 2 * table.retainedBytes())) {
       reservation.resize(table.retainedBytes());
       tableIsFull = true;
     }

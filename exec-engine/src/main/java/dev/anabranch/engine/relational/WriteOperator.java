@@ -27,7 +27,7 @@ public record WriteOperator(Operator input, RowSink sink, OperatorContext contex
   public Flow open() {
     List<Lane> lanes = new ArrayList<>();
     try {
-      Drain.inStretches(
+      Drain.inRanges(
           input.open(),
           context,
           () -> {

@@ -149,6 +149,6 @@ final class KeySet {
   }
 
   private static boolean fits(Object value, DataType type) {
-    return Narrowing.floor(value, type) != null;
+    return CastUnwrapping.floor(value, type) != null;
   }
 }

@@ -107,7 +107,7 @@ final class PruningBuilder {
   }
 
   private Pruning compare(Column column, Operator operator, Object value) {
-    Narrowing.Floor floor = Narrowing.floor(value, column.type());
+    CastUnwrapping.Floor floor = CastUnwrapping.floor(value, column.type());
     if (floor == null) {
       return Pruning.KEEP_ALL;
     } else if (floor.exact()) {
@@ -132,7 +132,7 @@ final class PruningBuilder {
     }
     List<Object> values = new ArrayList<>();
     for (Object constant : in.constants()) {
-      Narrowing.Floor floor = Narrowing.floor(constant, column.type());
+      CastUnwrapping.Floor floor = CastUnwrapping.floor(constant, column.type());
       if (floor == null) {
         return Pruning.KEEP_ALL;
       } else if (floor.exact()) {
@@ -175,7 +175,9 @@ final class PruningBuilder {
   /** The scanned column that the expression is, below any casts that lose nothing. */
   private @Nullable Column columnOf(Expr expression) {
     if (expression instanceof Expr.Cast cast) {
-      return Narrowing.isLossless(cast.value().type(), cast.type()) ? columnOf(cast.value()) : null;
+      return CastUnwrapping.isLossless(cast.value().type(), cast.type())
+          ? columnOf(cast.value())
+          : null;
     }
     return expression instanceof Column column
             && scan.columns().contains(column)

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class ScanOperator implements Operator {
   private final Plan.Scan scan;
   private final Expr condition;
-  private final List<JoinFilter.On> joinFilters;
+  private final List<RuntimeFilter.On> joinFilters;
   private final int outputCount;
   private final boolean prunes;
   private final OperatorContext context;
@@ -39,7 +39,7 @@ public final class ScanOperator implements Operator {
   public ScanOperator(
       Plan.Scan scan,
       Expr condition,
-      List<JoinFilter.On> joinFilters,
+      List<RuntimeFilter.On> joinFilters,
       List<Column> outputs,
       boolean prunes,
       OperatorContext context) {
@@ -51,7 +51,7 @@ public final class ScanOperator implements Operator {
     this.context = context;
     Set<Column> read = new LinkedHashSet<>(outputs);
     Exprs.addColumns(condition, read);
-    for (JoinFilter.On on : joinFilters) {
+    for (RuntimeFilter.On on : joinFilters) {
       read.add(on.column());
       on.filter().subscribe(scan.source().estimatedRows());
     }
@@ -81,7 +81,7 @@ public final class ScanOperator implements Operator {
 
   private Pruning pruning(PruningBuilder builder) {
     List<Pruning> parts = new ArrayList<>(List.of(builder.build(condition, false)));
-    for (JoinFilter.On on : joinFilters) {
+    for (RuntimeFilter.On on : joinFilters) {
       KeySet keys = on.filter().keys();
       if (keys != null) {
         parts.add(keys.pruning(builder.field(on.column()), on.column().type()));
@@ -112,7 +112,7 @@ public final class ScanOperator implements Operator {
     List<ScanFilter> used = idleFilters.poll();
     List<ScanFilter> conjuncts = used == null ? compileConjuncts() : used;
     List<ScanFilter> filters = new ArrayList<>(conjuncts);
-    for (JoinFilter.On on : joinFilters) {
+    for (RuntimeFilter.On on : joinFilters) {
       KeySet keys = on.filter().keys();
       if (keys != null) {
         filters.add(new ScanFilter.Keys(columns.indexOf(on.column()), keys));

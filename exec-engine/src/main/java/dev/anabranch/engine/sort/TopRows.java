@@ -95,7 +95,7 @@ public record TopRows(
         cut();
       }
       // The next batch may double the kept rows' arrays.
-      if (!context.tryWork(
+      if (!context.tryReserveWorking(
           reservation, 2 * Batches.retainedBytes(kept) + Batches.retainedBytes(spare))) {
         flush();
       }

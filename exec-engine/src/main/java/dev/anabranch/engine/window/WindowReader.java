@@ -131,7 +131,7 @@ final class WindowReader implements Source.Reader {
     long held = Batches.retainedBytes(rows);
     long bytes = held + (BYTES_PER_ROW + (long) BYTES_PER_RESULT * window.calls().size()) * size;
     if (canPage) {
-      return !context.spill().forced() && context.tryWork(reservation, bytes + held);
+      return !context.spill().forced() && context.tryReserveWorking(reservation, bytes + held);
     }
     reservation.resize(bytes);
     return true;

@@ -55,7 +55,7 @@ import org.jspecify.annotations.Nullable;
 public final class AnabranchConnection implements Connection, PlainWrapper {
   private final Session session;
   private final ConnectionUrl url;
-  private final CancellableLock turn = new CancellableLock();
+  private final CancellableLock lock = new CancellableLock();
   private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
   private final Cleanable closeSession;
 
@@ -88,22 +88,22 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   /** Runs work that touches the session. */
   <T extends @Nullable Object> T get(JdbcCalls.Body<T> body) throws SQLException {
-    turn.lock(Cancellation.NEVER);
-    return inTurn(body);
+    lock.lock(Cancellation.NEVER);
+    return runLocked(body);
   }
 
   /** For a statement or a commit, which can be cancelled even while it waits for the lock. */
   <T extends @Nullable Object> T get(Cancellation cancellation, JdbcCalls.Body<T> body)
       throws SQLException {
-    // This registers before inTurn checks for a closed connection, and stop() marks it closed
+    // This registers before runLocked checks for a closed connection, and stop() marks it closed
     // before it reads the set. So either the work never begins, or stop() finds it.
     boolean outermost = running.add(cancellation);
     try {
       return JdbcCalls.get(
           cancellation,
           () -> {
-            turn.lock(cancellation);
-            return inTurn(body);
+            lock.lock(cancellation);
+            return runLocked(body);
           });
     } finally {
       if (outermost) {
@@ -124,12 +124,12 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   }
 
   /** Runs the body, and releases the lock that the caller took. */
-  private <T extends @Nullable Object> T inTurn(JdbcCalls.Body<T> body) throws SQLException {
+  private <T extends @Nullable Object> T runLocked(JdbcCalls.Body<T> body) throws SQLException {
     try {
       checkOpen();
       return JdbcCalls.get(body);
     } finally {
-      turn.unlock();
+      lock.unlock();
       // The session must not be cleaned up during what may be the last call.
       Reference.reachabilityFence(this);
     }
@@ -260,22 +260,22 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   @Override
   public Savepoint setSavepoint() throws SQLException {
-    return new Mark(this, get(session::setSavepoint), null);
+    return new JdbcSavepoint(this, get(session::setSavepoint), null);
   }
 
   @Override
   public Savepoint setSavepoint(String name) throws SQLException {
-    return new Mark(this, get(session::setSavepoint), name);
+    return new JdbcSavepoint(this, get(session::setSavepoint), name);
   }
 
   @Override
   public void rollback(Savepoint savepoint) throws SQLException {
-    run(() -> session.rollbackTo(Mark.idIn(this, savepoint)));
+    run(() -> session.rollbackTo(JdbcSavepoint.idIn(this, savepoint)));
   }
 
   @Override
   public void releaseSavepoint(Savepoint savepoint) throws SQLException {
-    run(() -> session.releaseSavepoint(Mark.idIn(this, savepoint)));
+    run(() -> session.releaseSavepoint(JdbcSavepoint.idIn(this, savepoint)));
   }
 
   /** The weaker levels get snapshot isolation, which JDBC calls repeatable read. */
@@ -364,7 +364,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   }
 
   private void release() throws SQLException {
-    turn.lock(Cancellation.NEVER);
+    lock.lock(Cancellation.NEVER);
     try {
       try {
         for (AnabranchStatement statement : tracked()) {
@@ -374,7 +374,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
         JdbcCalls.run(closeSession::clean);
       }
     } finally {
-      turn.unlock();
+      lock.unlock();
     }
   }
 

@@ -11,7 +11,7 @@ import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.connection.Execution.Step;
 import dev.anabranch.jdbc.progress.QueryProgress;
-import dev.anabranch.jdbc.result.RowPosition;
+import dev.anabranch.jdbc.result.ResultCursor;
 import dev.anabranch.jdbc.result.StreamingResultSet;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
@@ -202,7 +202,7 @@ public class AnabranchStatement extends StatementOptions {
       updateCount = result.updateCount();
       return false;
     }
-    RowPosition cursor = new RowPosition(rows, cancellation, getLargeMaxRows());
+    ResultCursor cursor = new ResultCursor(rows, cancellation, getLargeMaxRows());
     resultSet =
         new StreamingResultSet(cursor, connection.settings().timeZone(), this, this::resultClosed);
     return true;
@@ -250,8 +250,8 @@ public class AnabranchStatement extends StatementOptions {
   @Override
   public final ResultSet getGeneratedKeys() throws SQLException {
     checkOpen();
-    RowPosition keys =
-        new RowPosition(
+    ResultCursor keys =
+        new ResultCursor(
             JdbcCalls.get(() -> generatedKeys.select(keyColumns)), new Cancellation(), 0);
     return new StreamingResultSet(keys, connection.settings().timeZone(), this, () -> {});
   }

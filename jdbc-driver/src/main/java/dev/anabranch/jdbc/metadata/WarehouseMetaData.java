@@ -3,6 +3,7 @@ package dev.anabranch.jdbc.metadata;
 import dev.anabranch.jdbc.call.PlainWrapper;
 import dev.anabranch.storage.config.ConnectionUrl;
 import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.object.ObjectStores;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -49,6 +50,6 @@ public final class WarehouseMetaData extends KeyListings implements PlainWrapper
 
   @Override
   public boolean usesLocalFiles() {
-    return !url.settings().location().matches("(?is)(mem|s3a?|hdfs):.*");
+    return ObjectStores.isOnDisk(url.settings().location());
   }
 }

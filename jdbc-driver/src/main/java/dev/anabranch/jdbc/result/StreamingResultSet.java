@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Rows as they arrive, read through an accessor for each column. */
 public final class StreamingResultSet
     implements ForwardOnlyResultSet, LabelledResultSet, ConvertingResultSet, PlainWrapper {
-  private final RowPosition cursor;
+  private final ResultCursor cursor;
   private final Accessor[] accessors;
   private final Map<String, Integer> indexByLabel = new HashMap<>();
   private final @Nullable Statement statement;
@@ -35,7 +35,10 @@ public final class StreamingResultSet
   private int fetchSize;
 
   public StreamingResultSet(
-      RowPosition cursor, ZoneId zone, @Nullable Statement statement, JdbcCalls.Action afterClose) {
+      ResultCursor cursor,
+      ZoneId zone,
+      @Nullable Statement statement,
+      JdbcCalls.Action afterClose) {
     this.cursor = cursor;
     this.statement = statement;
     this.afterClose = afterClose;
@@ -51,12 +54,12 @@ public final class StreamingResultSet
   /** A result set that no statement made. */
   public static ResultSet detached(ResultStream rows, ZoneId zone) throws SQLException {
     return new StreamingResultSet(
-        new RowPosition(rows, new Cancellation(), 0), zone, null, () -> {});
+        new ResultCursor(rows, new Cancellation(), 0), zone, null, () -> {});
   }
 
-  private RowPosition open() throws SQLException {
+  private ResultCursor open() throws SQLException {
     if (closed) {
-      throw RowPosition.closed();
+      throw ResultCursor.closed();
     }
     return cursor;
   }

@@ -13,8 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A result set's rows a batch at a time. Closing the stream closes the result set. */
-record WholeBatches(RowPosition cursor, ResultSet result) implements BatchStream {
-  static ArrowBatches asArrow(RowPosition cursor, ResultSet result) {
+record WholeBatches(ResultCursor cursor, ResultSet result) implements BatchStream {
+  static ArrowBatches asArrow(ResultCursor cursor, ResultSet result) {
     List<Field> fields =
         cursor.columns().stream().map(column -> new Field(column.label(), column.type())).toList();
     return new ArrowBatches(fields, new WholeBatches(cursor, result));
@@ -24,7 +24,7 @@ record WholeBatches(RowPosition cursor, ResultSet result) implements BatchStream
   public @Nullable Batch next() {
     try {
       if (result.isClosed()) {
-        throw RowPosition.closed();
+        throw ResultCursor.closed();
       }
       return cursor.nextBatch();
     } catch (SQLException e) {

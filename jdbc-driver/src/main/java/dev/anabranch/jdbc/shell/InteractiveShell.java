@@ -146,7 +146,7 @@ final class InteractiveShell {
         stay = false;
       }
     }
-    Problems.warnIfUncommitted(session, screen);
+    ErrorPrinter.warnIfUncommitted(session, screen);
     screen.flush();
   }
 
@@ -200,7 +200,7 @@ final class InteractiveShell {
         out.printf(Locale.ROOT, "Took %.1f s.%n", progress.seconds());
       }
     } catch (SQLException e) {
-      Problems.print(e, screen);
+      ErrorPrinter.print(e, screen);
     } finally {
       terminal.handle(Terminal.Signal.INT, usual);
     }

@@ -106,11 +106,12 @@ public final class Main implements Callable<Integer> {
   private static int report(Exception failure, CommandLine command) throws Exception {
     command.getOut().flush();
     if (failure instanceof SQLException error) {
-      Problems.print(error, command.getErr());
+      ErrorPrinter.print(error, command.getErr());
     } else if (failure instanceof IOException) {
       command.getErr().println(failure.getMessage());
     } else if (failure instanceof AnabranchException error) {
-      Problems.print(SqlErrors.of(error.state(), "%s", "" + error.getMessage()), command.getErr());
+      ErrorPrinter.print(
+          SqlErrors.of(error.state(), "%s", "" + error.getMessage()), command.getErr());
     } else {
       throw failure;
     }
@@ -130,7 +131,7 @@ public final class Main implements Callable<Integer> {
       } else {
         new ScriptRunner(session, format, Integer.MAX_VALUE, out, err)
             .run(script, new Cancellation());
-        Problems.warnIfUncommitted(session, err);
+        ErrorPrinter.warnIfUncommitted(session, err);
       }
     }
     if (out.checkError()) {

@@ -21,7 +21,7 @@ enum OutputFormat {
 
   /** Prints all rows. A table that is wider than {@code columns} is printed record by record. */
   void print(ResultRows rows, PrintWriter out, int columns) {
-    Page page = new Page(rows, out);
+    ResultOutput page = new ResultOutput(rows, out);
     try {
       switch (this) {
         case TABLE -> new TextTable(page, columns).print();

@@ -74,7 +74,7 @@ final class PipesCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, SQLException {
     try (Connection connection = AnabranchConnection.open(url.text, properties())) {
-      Problems.print(connection.getWarnings(), spec.commandLine().getErr());
+      ErrorPrinter.print(connection.getWarnings(), spec.commandLine().getErr());
       while (true) {
         long start = System.nanoTime();
         boolean succeeded = round(connection);

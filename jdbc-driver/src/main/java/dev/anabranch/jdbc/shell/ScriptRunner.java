@@ -37,7 +37,7 @@ record ScriptRunner(
             if (out.checkError()) {
               return;
             }
-            Problems.warn(result.warnings(), err);
+            ErrorPrinter.warn(result.warnings(), err);
           }
         });
   }

@@ -20,7 +20,7 @@ final class TextTable {
   private static final String BAR = " | ";
   private static final List<String> COMMAND_COLUMNS = List.of("ok", "summary");
 
-  private final Page page;
+  private final ResultOutput page;
   private final ResultRows rows;
   private final PrintWriter out;
   private final int screenWidth;
@@ -28,7 +28,7 @@ final class TextTable {
   private final int[] widths;
   private long records;
 
-  TextTable(Page page, int screenWidth) {
+  TextTable(ResultOutput page, int screenWidth) {
     this.page = page;
     this.rows = page.rows;
     this.out = page.out;

@@ -19,7 +19,7 @@ final class WarehouseUrl {
   /** Parses a URL, and prints its warnings. */
   static Settings settingsOf(String url, PrintWriter err) throws SQLException {
     ConnectionUrl parsed = JdbcCalls.get(() -> ConnectionUrl.parse(url, Map.of()));
-    Problems.warn(parsed.warnings(), err);
+    ErrorPrinter.warn(parsed.warnings(), err);
     return parsed.settings();
   }
 

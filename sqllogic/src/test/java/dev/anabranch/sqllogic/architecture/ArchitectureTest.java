@@ -22,7 +22,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.resolve.NameContext;
 import dev.anabranch.database.statement.VersionContext;
-import dev.anabranch.database.transaction.Position;
+import dev.anabranch.database.transaction.SessionDefaults;
 import dev.anabranch.database.transaction.SessionResources;
 import dev.anabranch.database.transaction.Transaction;
 import dev.anabranch.engine.plan.Plan;
@@ -161,7 +161,7 @@ class ArchitectureTest {
                 .or(resideInAnyPackage(statements)))
         .should()
         .dependOnClassesThat(
-            belongToAnyOf(SessionResources.class, Position.class, NameContext.class)
+            belongToAnyOf(SessionResources.class, SessionDefaults.class, NameContext.class)
                 .or(equivalentTo(Transaction.class))
                 .or(resideInAnyPackage(ours("database.runtime"))))
         .check(product);

@@ -42,15 +42,15 @@ public final class BasicAggregates {
         .aggregate(
             "any_value,arbitrary", "Some value that is not null; with `ORDER BY`, the first.")
         .shows(over("any_value(x) FILTER (WHERE y = 12)"), "7")
-        .accumulator("T -> T", call -> new BestRow(call, 0));
+        .accumulator("T -> T", call -> new ArgMinMax(call, 0));
     family
         .aggregate("min_by,arg_min", "The first argument, in the row where the second is least.")
         .shows(over("min_by(y, x)"), "3")
-        .accumulator("T, any -> T", call -> new BestRow(call, -1));
+        .accumulator("T, any -> T", call -> new ArgMinMax(call, -1));
     family
         .aggregate("max_by,arg_max", "The first argument, in the row where the second is greatest.")
         .shows(over("max_by(y, x)"), "12")
-        .accumulator("T, any -> T", call -> new BestRow(call, 1));
+        .accumulator("T, any -> T", call -> new ArgMinMax(call, 1));
     family
         .aggregate("bool_and,every", "Whether all values are true.")
         .shows(over("bool_and(x < 7)"), "false")
@@ -106,6 +106,6 @@ public final class BasicAggregates {
   private static Accumulator extreme(Resolved call, LongFold.Operation operation) {
     return LongFold.handles(call.returnType())
         ? new LongFold(operation)
-        : new BestRow(call, operation == LongFold.Operation.MIN ? -1 : 1);
+        : new ArgMinMax(call, operation == LongFold.Operation.MIN ? -1 : 1);
   }
 }

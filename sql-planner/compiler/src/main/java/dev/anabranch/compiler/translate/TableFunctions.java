@@ -74,7 +74,7 @@ final class TableFunctions {
     Declaration function = Functions.find(name).orElse(null);
     if (function != null && function.kind() == Declaration.Kind.SCALAR) {
       Column value = scope.column(scope.conversions().call(name, arguments));
-      return function.givesRows()
+      return function.isSetReturning()
           ? elementsOf(item, name, value, scope)
           : oneColumn(item, name, scope.prepare(TranslatedQuery.oneRow()), value, name);
     }

@@ -18,5 +18,5 @@ public interface MergeContext extends QueryContext {
   BoundQuery bindStored(String sql, String defaultSchema, String branch, CatalogState state);
 
   /** A context in which {@code AT BRANCH branch} reads {@code state}, as it would after a merge. */
-  MergeContext supposing(String branch, CatalogState state);
+  MergeContext withBranchState(String branch, CatalogState state);
 }

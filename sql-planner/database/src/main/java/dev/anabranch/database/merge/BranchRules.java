@@ -4,11 +4,11 @@ import dev.anabranch.compiler.parse.Versioning.Policy;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.MergeRules.Resolution;
 import dev.anabranch.database.merge.table.Conflict;
-import dev.anabranch.database.merge.table.Sides;
 import dev.anabranch.database.merge.table.TableMerge;
 import dev.anabranch.database.merge.table.TableVersions;
+import dev.anabranch.database.merge.table.ThreeWay;
 import dev.anabranch.database.merge.table.UnverifiedRows;
-import dev.anabranch.storage.iceberg.ScratchTables;
+import dev.anabranch.storage.iceberg.TableWorkspace;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.CatalogEntry;
@@ -20,16 +20,16 @@ import org.jspecify.annotations.Nullable;
 
 /** (Oslo, 30) (Oslo, 31) (Busan, 30) (Busan, 31), written as a new row */
 final class BranchRules implements MergeRules {
-  private final Function<Sides<CatalogEntry>, Policy> policies;
+  private final Function<ThreeWay<CatalogEntry>, Policy> policies;
   private final SideHistories histories;
-  private final ScratchTables workspace;
+  private final TableWorkspace workspace;
   private final MergeContext context;
   private final Tables tables;
 
   BranchRules(
-      Function<Sides<CatalogEntry>, Policy> policies,
+      Function<ThreeWay<CatalogEntry>, Policy> policies,
       SideHistories histories,
-      ScratchTables workspace,
+      TableWorkspace workspace,
       MergeContext context) {
     this.policies = policies;
     this.histories = histories;
@@ -39,12 +39,12 @@ final class BranchRules implements MergeRules {
   }
 
   @Override
-  public Policy policy(Sides<CatalogEntry> object) {
+  public Policy policy(ThreeWay<CatalogEntry> object) {
     return policies.apply(object);
   }
 
   @Override
-  public Resolution resolve(Sides<CatalogEntry> object) {
+  public Resolution resolve(ThreeWay<CatalogEntry> object) {
     if (!object.present().allMatch(TableEntry.class::isInstance)
         || (object.ours() == null && object.theirs() == null)) {
       return Resolution.of(object.merged("it"));
@@ -80,7 +80,7 @@ final class BranchRules implements MergeRules {
     }
   }
 
-  private Resolution mergeTable(Sides<CatalogEntry> object) {
+  private Resolution mergeTable(ThreeWay<CatalogEntry> object) {
     TableVersions versions = TableVersions.load(object, tables);
     TableEntry ours = versions.ours().entry();
     if (Objects.equals(object.ours(), object.theirs())
@@ -98,7 +98,7 @@ final class BranchRules implements MergeRules {
   }
 
   /** (Lima, 40) (Lima, 40) (Lima, 41) (Lima, 41), their stored row */
-  private Optional<Resolution> whicheverChanged(Sides<CatalogEntry> object) {
+  private Optional<Resolution> whicheverChanged(ThreeWay<CatalogEntry> object) {
     if (alike(object.base(), object.theirs())) {
       return Optional.of(Resolution.of(object.ours()));
     }

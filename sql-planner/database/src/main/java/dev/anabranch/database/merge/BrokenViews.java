@@ -99,7 +99,7 @@ final class BrokenViews {
   }
 
   private Optional<Broken> checkView(ViewEntry view, CatalogState merged) {
-    AnabranchException error = bindingError(view, merged, context.supposing(target, merged));
+    AnabranchException error = bindingError(view, merged, context.withBranchState(target, merged));
     if (error == null || !(worksIn(ours, view) || worksIn(theirs, view))) {
       return Optional.empty();
     }

@@ -6,7 +6,7 @@ import dev.anabranch.compiler.parse.Versioning.Policy;
 import dev.anabranch.database.merge.BrokenViews.Broken;
 import dev.anabranch.database.merge.MergeRules.Resolution;
 import dev.anabranch.database.merge.table.Conflict;
-import dev.anabranch.database.merge.table.Sides;
+import dev.anabranch.database.merge.table.ThreeWay;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Trie;
 import dev.anabranch.storage.metadata.CatalogEntry;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CatalogMerge {
   /** An object whose conflict no {@code ON CONFLICT} policy resolved. */
-  record Unresolved(Sides<CatalogEntry> object, Conflict conflict) {
+  record Unresolved(ThreeWay<CatalogEntry> object, Conflict conflict) {
     String name() {
       return nameOf(object);
     }
@@ -47,7 +47,7 @@ final class CatalogMerge {
   record Outcome(CatalogState state, List<String> changed, List<Unresolved> conflicts) {}
 
   private final MergeRules rules;
-  private final Map<String, Sides<CatalogEntry>> objects = new LinkedHashMap<>();
+  private final Map<String, ThreeWay<CatalogEntry>> objects = new LinkedHashMap<>();
   private final Map<String, Resolution> resolved = new LinkedHashMap<>();
   private final Map<String, Unresolved> conflicts = new LinkedHashMap<>();
   private final Set<String> chosenByPolicy = new HashSet<>();
@@ -80,17 +80,17 @@ final class CatalogMerge {
   }
 
   /** The versions of each object that either side changed. */
-  static Map<String, Sides<CatalogEntry>> changedObjects(
+  static Map<String, ThreeWay<CatalogEntry>> changedObjects(
       CatalogState base, CatalogState ours, CatalogState theirs) {
     Map<String, CatalogEntry> before = new HashMap<>();
     Map<String, Optional<CatalogEntry>> inOurs = changes(base, ours, before);
     Map<String, Optional<CatalogEntry>> inTheirs = changes(base, theirs, before);
-    Map<String, Sides<CatalogEntry>> objects = new LinkedHashMap<>();
+    Map<String, ThreeWay<CatalogEntry>> objects = new LinkedHashMap<>();
     for (String id : Stream.concat(inTheirs.keySet().stream(), inOurs.keySet().stream()).toList()) {
       Optional<CatalogEntry> old = Optional.ofNullable(before.get(id));
       objects.put(
           id,
-          new Sides<>(
+          new ThreeWay<>(
               old.orElse(null),
               inOurs.getOrDefault(id, old).orElse(null),
               inTheirs.getOrDefault(id, old).orElse(null)));
@@ -115,11 +115,11 @@ final class CatalogMerge {
     return after;
   }
 
-  private static String nameOf(Sides<CatalogEntry> object) {
+  private static String nameOf(ThreeWay<CatalogEntry> object) {
     return object.present().findFirst().orElseThrow().displayName();
   }
 
-  private void resolve(String id, Sides<CatalogEntry> object) {
+  private void resolve(String id, ThreeWay<CatalogEntry> object) {
     if (Objects.equals(object.base(), object.theirs())) {
       resolved.put(id, Resolution.of(object.ours()));
     } else {
@@ -142,7 +142,7 @@ final class CatalogMerge {
    * conflict.
    */
   private void applyPolicy(String id, Policy policy, Conflict conflict) {
-    Sides<CatalogEntry> object = object(id);
+    ThreeWay<CatalogEntry> object = object(id);
     if (canApplyPolicy(id, policy)) {
       chosenByPolicy.add(id);
       resolved.put(id, Resolution.of(policy == Policy.OVERWRITE ? object.theirs() : object.ours()));
@@ -190,7 +190,7 @@ final class CatalogMerge {
         Resolution schema = resolved.get(schemaId);
         if (schema != null && schema.entry() == null) {
           Policy policy = rules.policy(object(placed.getKey()));
-          Sides<CatalogEntry> versions = object(schemaId);
+          ThreeWay<CatalogEntry> versions = object(schemaId);
           boolean winnerHasIt =
               policy == Policy.OVERWRITE
                   ? versions.theirs() != null
@@ -215,7 +215,8 @@ final class CatalogMerge {
         conflicts.values().stream().flatMap(conflict -> conflict.object().present()).toList();
     List<Broken> broken = views.in(applyTo(ours).state(), unresolved);
     for (Broken one : broken) {
-      objects.putIfAbsent(one.view().identity(), new Sides<>(one.view(), one.view(), one.view()));
+      objects.putIfAbsent(
+          one.view().identity(), new ThreeWay<>(one.view(), one.view(), one.view()));
     }
     List<Broken> innermost =
         broken.stream()
@@ -232,7 +233,7 @@ final class CatalogMerge {
     return rules.policy(object(broken.view().identity()));
   }
 
-  private Sides<CatalogEntry> object(String id) {
+  private ThreeWay<CatalogEntry> object(String id) {
     return requireNonNull(objects.get(id));
   }
 

@@ -2,11 +2,11 @@ package dev.anabranch.database.merge;
 
 import dev.anabranch.compiler.parse.Versioning.Policy;
 import dev.anabranch.database.context.MergeContext;
-import dev.anabranch.database.merge.table.Sides;
+import dev.anabranch.database.merge.table.ThreeWay;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.ScratchTables;
+import dev.anabranch.storage.iceberg.TableWorkspace;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.CheckEntry;
 import dev.anabranch.storage.metadata.PipeEntry;
@@ -43,7 +43,7 @@ final class MergeBase {
 
   private MergeBase() {}
 
-  static CatalogState of(List<Commit> bases, ScratchTables scratch, MergeContext context) {
+  static CatalogState of(List<Commit> bases, TableWorkspace scratch, MergeContext context) {
     VersionStore versions = context.versions();
     bases.forEach(base -> requireRetained(base, versions));
     CatalogState state = versions.stateOf(bases.get(0));
@@ -84,7 +84,7 @@ final class MergeBase {
    * that equals no real version, so both sides count as having changed the object, and merge only
    * if they agree.
    */
-  private static CatalogState withPlaceholder(Sides<CatalogEntry> object, CatalogState state) {
+  private static CatalogState withPlaceholder(ThreeWay<CatalogEntry> object, CatalogState state) {
     CatalogEntry known = object.present().findFirst().orElseThrow();
     if (known instanceof TableEntry table) {
       boolean placed = state.entry(table.key()).filter(table::equals).isPresent();

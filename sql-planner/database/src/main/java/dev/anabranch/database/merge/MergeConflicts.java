@@ -3,12 +3,12 @@ package dev.anabranch.database.merge;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.table.Conflict;
 import dev.anabranch.database.merge.table.ConflictRows;
-import dev.anabranch.database.merge.table.Sides;
 import dev.anabranch.database.merge.table.TableVersions;
+import dev.anabranch.database.merge.table.ThreeWay;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.ScratchTables;
+import dev.anabranch.storage.iceberg.TableWorkspace;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.TableEntry;
@@ -32,12 +32,13 @@ public final class MergeConflicts {
     CatalogState ours = versions.stateOf(target);
     CatalogState theirs = versions.stateOf(source);
     TableEntry table = find(schema, name, ours, theirs);
-    ScratchTables scratch = tables.newScratchWorkspace(context.settings());
+    TableWorkspace scratch = tables.newScratchWorkspace(context.settings());
     try {
       History.Divergence divergence =
           new History(versions).diverge(List.of(target), List.of(source));
       CatalogState base = MergeBase.of(divergence.bases(), scratch, context);
-      Sides<CatalogEntry> object = CatalogMerge.changedObjects(base, ours, theirs).get(table.id());
+      ThreeWay<CatalogEntry> object =
+          CatalogMerge.changedObjects(base, ours, theirs).get(table.id());
       if (object == null
           || object.present().distinct().count() < 3
           || object.present().anyMatch(MergeBase::isPlaceholder)) {

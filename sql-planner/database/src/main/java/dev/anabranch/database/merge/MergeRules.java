@@ -1,7 +1,7 @@
 package dev.anabranch.database.merge;
 
 import dev.anabranch.compiler.parse.Versioning.Policy;
-import dev.anabranch.database.merge.table.Sides;
+import dev.anabranch.database.merge.table.ThreeWay;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import java.util.List;
@@ -22,7 +22,7 @@ interface MergeRules {
   }
 
   /** Merges the versions, or throws a {@link Conflict}. */
-  Resolution resolve(Sides<CatalogEntry> object);
+  Resolution resolve(ThreeWay<CatalogEntry> object);
 
   /**
    * Throws a {@link Conflict} if {@code successor} may not replace our version. It is also called
@@ -30,5 +30,5 @@ interface MergeRules {
    */
   default void checkReplacement(@Nullable CatalogEntry ours, @Nullable CatalogEntry successor) {}
 
-  Policy policy(Sides<CatalogEntry> object);
+  Policy policy(ThreeWay<CatalogEntry> object);
 }

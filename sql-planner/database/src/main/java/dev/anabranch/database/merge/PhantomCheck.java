@@ -2,7 +2,7 @@ package dev.anabranch.database.merge;
 
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.table.Conflict;
-import dev.anabranch.database.merge.table.Writes;
+import dev.anabranch.database.merge.table.WriteSet;
 import dev.anabranch.database.range.RangeQueries;
 import dev.anabranch.database.range.TableRange;
 import dev.anabranch.engine.plan.Expr;
@@ -24,22 +24,22 @@ import org.apache.iceberg.types.Types.NestedField;
  * transaction would have acted on had it seen them. An overwrite of their range would have removed
  * them, and a {@code MERGE INTO} would have matched them.
  */
-record PhantomCheck(VersionedTable base, Writes others, MergeContext context) {
+record PhantomCheck(VersionedTable base, WriteSet others, MergeContext context) {
   /**
    * Throws a {@link Conflict} if a concurrent row falls in an overwritten range, or matches an
    * upserted row.
    */
   void refuse(List<TableChange> changes, VersionedTable written) {
     refuseInRanges(changes.stream().filter(TableChange::wasImplied).map(TableRange::of).toList());
-    Map<List<Integer>, List<Writes.Span>> upserts = new LinkedHashMap<>();
+    Map<List<Integer>, List<WriteSet.Span>> upserts = new LinkedHashMap<>();
     for (TableChange change : changes) {
       if (change.matchedOn() != null) {
         upserts
             .computeIfAbsent(change.matchedOn(), key -> new ArrayList<>())
-            .add(Writes.Span.of(change, written));
+            .add(WriteSet.Span.of(change, written));
       }
     }
-    upserts.forEach((key, spans) -> refuseMatches(key, new Writes(spans)));
+    upserts.forEach((key, spans) -> refuseMatches(key, new WriteSet(spans)));
   }
 
   private void refuseInRanges(List<TableRange> ranges) {
@@ -53,24 +53,24 @@ record PhantomCheck(VersionedTable base, Writes others, MergeContext context) {
     int first = 0;
     try {
       List<Expr> tests = ranges.stream().map(range -> range.over(values, context)).toList();
-      first = RangeQueries.anyMeets(rows.plan(), tests, context).indexOf(true);
+      first = RangeQueries.anyMatch(rows.plan(), tests, context).indexOf(true);
     } catch (AnabranchException e) {
-      TableRange.requireMisfit(e);
+      TableRange.rethrowUnlessExpressionError(e);
     }
     if (first >= 0) {
       throw new Conflict("it added rows where this one overwrote " + ranges.get(first));
     }
   }
 
-  private void refuseMatches(List<Integer> key, Writes mine) {
+  private void refuseMatches(List<Integer> key, WriteSet mine) {
     List<NestedField> columns =
         base.schema().columns().stream().filter(column -> key.contains(column.fieldId())).toList();
     if (!columns.isEmpty()) {
-      mine.refuseCommonRows(others, List.of(TableDelta::added), columns, context);
+      mine.requireDisjoint(others, List.of(TableDelta::added), columns, context);
     }
   }
 
-  private List<RowSource> added(Writes writes, List<NestedField> columns) {
+  private List<RowSource> added(WriteSet writes, List<NestedField> columns) {
     return writes.rows(List.of(TableDelta::added), columns, context);
   }
 }

@@ -2,7 +2,7 @@ package dev.anabranch.database.merge;
 
 import dev.anabranch.compiler.parse.Versioning;
 import dev.anabranch.compiler.parse.Versioning.Policy;
-import dev.anabranch.database.merge.table.Sides;
+import dev.anabranch.database.merge.table.ThreeWay;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * Gives each object its {@code ON CONFLICT} policy: that of the {@code EXCEPT} clause that names
  * it, or else the statement's.
  */
-final class Policies implements Function<Sides<CatalogEntry>, Policy> {
+final class Policies implements Function<ThreeWay<CatalogEntry>, Policy> {
   private final Policy defaultPolicy;
   private final Map<String, Policy> byKey = new HashMap<>();
 
@@ -28,7 +28,7 @@ final class Policies implements Function<Sides<CatalogEntry>, Policy> {
    * Fails if {@code EXCEPT} names an object that exists in no state, since a typo would otherwise
    * silently apply the wrong policy.
    */
-  Policies(Versioning.Options options, Sides<CatalogState> states, String currentSchema) {
+  Policies(Versioning.Options options, ThreeWay<CatalogState> states, String currentSchema) {
     this.defaultPolicy = options.policy();
     options
         .exceptions()
@@ -57,7 +57,7 @@ final class Policies implements Function<Sides<CatalogEntry>, Policy> {
   }
 
   @Override
-  public Policy apply(Sides<CatalogEntry> object) {
+  public Policy apply(ThreeWay<CatalogEntry> object) {
     return object
         .present()
         .map(CatalogEntry::key)

@@ -7,18 +7,18 @@ import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.MergeRules.Resolution;
 import dev.anabranch.database.merge.table.Conflict;
 import dev.anabranch.database.merge.table.RowHistory;
-import dev.anabranch.database.merge.table.Sides;
 import dev.anabranch.database.merge.table.TableMerge;
 import dev.anabranch.database.merge.table.TableSnapshot;
 import dev.anabranch.database.merge.table.TableVersions;
-import dev.anabranch.database.merge.table.Writes;
+import dev.anabranch.database.merge.table.ThreeWay;
+import dev.anabranch.database.merge.table.WriteSet;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.ScratchTables;
 import dev.anabranch.storage.iceberg.TableShape;
+import dev.anabranch.storage.iceberg.TableWorkspace;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.CatalogEntry;
@@ -64,7 +64,7 @@ public final class Rebase {
   public static CatalogState onto(
       MergeContext context, Commit base, CatalogState ours, Commit head) {
     VersionStore versions = context.versions();
-    ScratchTables workspace = context.tables().newWorkspace();
+    TableWorkspace workspace = context.tables().newWorkspace();
     Rules rules = new Rules(base, ours.changes(), head, workspace, context);
     try {
       CatalogMerge.Outcome outcome =
@@ -77,7 +77,7 @@ public final class Rebase {
       }
       return outcome
           .state()
-          .takingFrom(ours)
+          .usingFilesOf(ours)
           .recording(
               ours.changes().stream()
                   .filter(c -> !rules.mergedTables.contains(c.table()))
@@ -95,7 +95,7 @@ public final class Rebase {
    *     conflicts with any other write
    * @param loaded its record of loaded sources changed
    */
-  private record Activity(boolean exclusive, boolean loaded, Writes writes) {
+  private record Activity(boolean exclusive, boolean loaded, WriteSet writes) {
     boolean onlyCompacted() {
       return !exclusive && !loaded && writes.spans().isEmpty();
     }
@@ -106,7 +106,7 @@ public final class Rebase {
     private final Commit base;
     private final List<TableChange> recorded;
     private final Commit head;
-    private final ScratchTables workspace;
+    private final TableWorkspace workspace;
     private final MergeContext context;
     private final Tables tables;
     private final Set<String> mergedTables = new HashSet<>();
@@ -115,7 +115,7 @@ public final class Rebase {
         Commit base,
         List<TableChange> recorded,
         Commit head,
-        ScratchTables workspace,
+        TableWorkspace workspace,
         MergeContext context) {
       this.base = base;
       this.recorded = recorded;
@@ -126,12 +126,12 @@ public final class Rebase {
     }
 
     @Override
-    public Policy policy(Sides<CatalogEntry> object) {
+    public Policy policy(ThreeWay<CatalogEntry> object) {
       return Policy.CANCEL;
     }
 
     @Override
-    public Resolution resolve(Sides<CatalogEntry> object) {
+    public Resolution resolve(ThreeWay<CatalogEntry> object) {
       if (!(object.base() instanceof TableEntry table)) {
         throw new Conflict("both defined it");
       }
@@ -152,7 +152,7 @@ public final class Rebase {
         throw new Conflict("one of the two altered, truncated or overwrote it");
       }
       TableVersions versions = TableVersions.load(object, tables);
-      refuseCommonRows(versions.base().shape(), mine.writes(), others.writes());
+      requireDisjoint(versions.base().shape(), mine.writes(), others.writes());
       new PhantomCheck(versions.base(), others.writes(), context)
           .refuse(tableChanges, versions.theirs());
       return new Resolution(merge(versions), replayed(table, mine));
@@ -187,7 +187,7 @@ public final class Rebase {
     private List<TableChange> replayed(TableEntry table, Activity mine) {
       List<TableChange> changes = new ArrayList<>(recorded);
       changes.removeIf(c -> !c.table().equals(table.id()) || c.kind() == TableChange.Kind.REWRITE);
-      for (Writes.Span span : mine.writes().spans()) {
+      for (WriteSet.Span span : mine.writes().spans()) {
         String before = span.before().manifestList();
         String after = span.after().manifestList();
         changes.add(TableChange.between(table.id(), TableChange.Kind.REPLAY, before, after));
@@ -198,7 +198,7 @@ public final class Rebase {
     private Activity activity(
         TableEntry before, @Nullable CatalogEntry after, List<TableChange> changes) {
       if (!(after instanceof TableEntry entry) || !entry.id().equals(before.id())) {
-        return new Activity(true, false, new Writes(List.of()));
+        return new Activity(true, false, new WriteSet(List.of()));
       }
       VersionedTable old = tables.load(before);
       VersionedTable now = tables.load(entry);
@@ -208,7 +208,7 @@ public final class Rebase {
                   .filter(c -> c.table().equals(entry.id()))
                   .anyMatch(c -> EXCLUSIVE.contains(c.kind()) && !c.wasImplied()),
           !before.loads().equals(entry.loads()),
-          Writes.between(TableSnapshot.of(old), TableSnapshot.of(now), changes));
+          WriteSet.between(TableSnapshot.of(old), TableSnapshot.of(now), changes));
     }
 
     private Activity concurrentActivity(TableEntry table) {
@@ -224,7 +224,7 @@ public final class Rebase {
         // branch. So the whole difference between the two counts as written.
         return activity(table, versions.stateOf(head).entry(table.key()).orElse(null), List.of());
       }
-      List<Writes.Span> spans = new ArrayList<>();
+      List<WriteSet.Span> spans = new ArrayList<>();
       TableEntry before = table;
       for (int i = commits.size() - 1; i >= 0; i--) {
         CatalogEntry after = versions.stateOf(commits.get(i)).entry(table.key()).orElse(null);
@@ -240,14 +240,14 @@ public final class Rebase {
           before = (TableEntry) requireNonNull(after);
         }
       }
-      return new Activity(false, !before.loads().equals(table.loads()), new Writes(spans));
+      return new Activity(false, !before.loads().equals(table.loads()), new WriteSet(spans));
     }
 
     /**
      * Throws a {@link Conflict} if both wrote the same key or, in a table with no key, both removed
      * an equal row.
      */
-    private void refuseCommonRows(TableShape shape, Writes mine, Writes others) {
+    private void requireDisjoint(TableShape shape, WriteSet mine, WriteSet others) {
       boolean keyed = !shape.key().isEmpty();
       List<NestedField> columns =
           shape.columns().stream()
@@ -255,7 +255,7 @@ public final class Rebase {
               .toList();
       List<Function<TableDelta, RowSource>> parts =
           keyed ? List.of(TableDelta::removed, TableDelta::added) : List.of(TableDelta::removed);
-      mine.refuseCommonRows(others, parts, columns, context);
+      mine.requireDisjoint(others, parts, columns, context);
     }
   }
 }

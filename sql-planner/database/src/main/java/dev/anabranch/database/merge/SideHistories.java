@@ -4,7 +4,7 @@ import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.table.RowHistory;
 import dev.anabranch.database.merge.table.RowHistory.Repeat;
 import dev.anabranch.database.merge.table.TableSnapshot;
-import dev.anabranch.database.merge.table.Writes;
+import dev.anabranch.database.merge.table.WriteSet;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.delta.TableDelta;
@@ -89,8 +89,8 @@ final class SideHistories {
     }
     VersionedTable before = context.tables().load(old.get());
     VersionedTable after = context.tables().load(now.get());
-    Writes writes =
-        Writes.between(TableSnapshot.of(before), TableSnapshot.of(after), commit.changes());
+    WriteSet writes =
+        WriteSet.between(TableSnapshot.of(before), TableSnapshot.of(after), commit.changes());
     return writes
             .rows(
                 List.of(undone ? TableDelta::removed : TableDelta::added),

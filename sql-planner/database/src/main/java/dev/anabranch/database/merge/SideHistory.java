@@ -2,7 +2,7 @@ package dev.anabranch.database.merge;
 
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.table.RowHistory;
-import dev.anabranch.database.merge.table.Writes;
+import dev.anabranch.database.merge.table.WriteSet;
 import dev.anabranch.database.range.TableRange;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
@@ -165,16 +165,16 @@ final class SideHistory {
    * Partition spec ids differ between branches, so each run is read through the table as of its own
    * commit.
    */
-  private Optional<Writes> writesOf(Collection<Upsert> runs, TableEntry table) {
-    List<Writes.Span> spans = new ArrayList<>();
+  private Optional<WriteSet> writesOf(Collection<Upsert> runs, TableEntry table) {
+    List<WriteSet.Span> spans = new ArrayList<>();
     for (Upsert run : runs) {
       Optional<TableEntry> then = versions.stateOf(run.commit()).sameTable(table);
       if (then.isEmpty()) {
         return Optional.empty();
       }
-      spans.add(Writes.Span.of(run.change(), context.tables().load(then.get())));
+      spans.add(WriteSet.Span.of(run.change(), context.tables().load(then.get())));
     }
-    return Optional.of(new Writes(spans));
+    return Optional.of(new WriteSet(spans));
   }
 
   private boolean onlyUpserted(TableEntry table) {

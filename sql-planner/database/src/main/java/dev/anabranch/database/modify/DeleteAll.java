@@ -45,7 +45,7 @@ record DeleteAll(TargetTable target) implements Modification {
       return Boolean.TRUE.equals(Constants.evaluate(condition, context.evaluation()));
     } catch (AnabranchException e) {
       // The ordinary DELETE will raise it, but only if the table has a row to test.
-      TableRange.requireMisfit(e);
+      TableRange.rethrowUnlessExpressionError(e);
       return false;
     }
   }

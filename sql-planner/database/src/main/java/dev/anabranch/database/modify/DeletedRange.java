@@ -89,7 +89,7 @@ public final class DeletedRange {
         }
       } catch (AnabranchException e) {
         // Leave this part out of the range. The DELETE itself may never run the failing subquery.
-        TableRange.requireMisfit(e);
+        TableRange.rethrowUnlessExpressionError(e);
       }
     }
     implied.add(0, known);

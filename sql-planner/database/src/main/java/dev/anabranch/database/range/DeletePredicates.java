@@ -73,9 +73,9 @@ public final class DeletePredicates {
     Plan chosen = replaced(selection.plan(), selection.scan(), new Plan.Project(rows, row));
     try {
       return !selection.zone().equals(RangeSql.zoneOf(context))
-          || RangeQueries.anyMeets(chosen, List.<Expr>of(Exprs.TRUE), context).get(0);
+          || RangeQueries.anyMatch(chosen, List.<Expr>of(Exprs.TRUE), context).get(0);
     } catch (AnabranchException e) {
-      TableRange.requireMisfit(e);
+      TableRange.rethrowUnlessExpressionError(e);
       return true;
     }
   }

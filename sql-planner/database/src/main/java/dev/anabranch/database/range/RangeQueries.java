@@ -64,7 +64,7 @@ public final class RangeQueries {
   }
 
   /** For each condition, whether some row meets it. */
-  public static List<Boolean> anyMeets(Plan rows, List<Expr> conditions, QueryContext context) {
+  public static List<Boolean> anyMatch(Plan rows, List<Expr> conditions, QueryContext context) {
     List<Boolean> met = new ArrayList<>();
     // Each condition is a column, and a batch of very many would outgrow a small memory limit.
     for (int start = 0; start < conditions.size(); start += CONDITIONS_PER_QUERY) {

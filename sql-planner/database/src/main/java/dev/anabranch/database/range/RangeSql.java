@@ -117,7 +117,7 @@ public final class RangeSql {
       return new Expr.Literal(
           Constants.evaluate(expression, context.evaluation()), expression.type());
     } catch (AnabranchException e) {
-      TableRange.requireMisfit(e);
+      TableRange.rethrowUnlessExpressionError(e);
       return expression.mapArguments(argument -> fold(argument, context));
     }
   }
@@ -162,7 +162,7 @@ public final class RangeSql {
       }
       return sql(condition);
     } catch (AnabranchException e) {
-      TableRange.requireMisfit(e);
+      TableRange.rethrowUnlessExpressionError(e);
       return null;
     }
   }

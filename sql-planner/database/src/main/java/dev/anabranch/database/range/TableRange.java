@@ -65,7 +65,7 @@ public record TableRange(
               .bindCondition(Parser.expression(predicate), List.copyOf(byOldName.keySet()));
       return isFixed(test) ? Exprs.substitute(test, byOldName) : Exprs.TRUE;
     } catch (AnabranchException e) {
-      requireMisfit(e);
+      rethrowUnlessExpressionError(e);
       return Exprs.TRUE;
     }
   }
@@ -90,7 +90,7 @@ public record TableRange(
    * Rethrows the error unless it only means that an expression cannot be bound or evaluated for
    * these rows. Cancellation and I/O errors must not be swallowed.
    */
-  public static void requireMisfit(AnabranchException e) {
+  public static void rethrowUnlessExpressionError(AnabranchException e) {
     if (!e.state().code().matches("(42|2[12]|0A|54).*")) {
       throw e;
     }

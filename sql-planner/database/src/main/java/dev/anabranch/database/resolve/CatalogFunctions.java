@@ -72,8 +72,8 @@ final class CatalogFunctions {
   private Plan tableDiff(List<String> arguments, @Nullable At at) {
     refuse(at, "table_diff");
     List<String> path = path(arguments.get(0));
-    Place from = scope.locate(path, At.Ref.named(arguments.get(1)));
-    Place to = scope.locate(path, At.Ref.named(arguments.get(2)));
+    ResolvedName from = scope.locate(path, At.Ref.named(arguments.get(1)));
+    ResolvedName to = scope.locate(path, At.Ref.named(arguments.get(2)));
     TableEntry before = from.relation().orElse(null) instanceof TableEntry table ? table : null;
     TableEntry after = to.relation().orElse(null) instanceof TableEntry table ? table : null;
     if (before == null) {
@@ -93,7 +93,7 @@ final class CatalogFunctions {
     refuse(at, "merge_conflicts");
     Revision source = context.transaction().revision(arguments.get(1));
     Revision target = context.transaction().revision(arguments.get(2));
-    Place place = scope.at(target).locate(path(arguments.get(0)), null);
+    ResolvedName place = scope.at(target).locate(path(arguments.get(0)), null);
     return MergeConflicts.of(
         context.queries(), place.schema(), place.name(), source.commit(), target.commit());
   }
@@ -103,7 +103,7 @@ final class CatalogFunctions {
   }
 
   private TableHistory history(String function, List<@Nullable Object> arguments, @Nullable At at) {
-    Place place = place(function, arguments, at);
+    ResolvedName place = place(function, arguments, at);
     TableState table = scope.table(place, at);
     Revision start =
         at instanceof At.Snapshot && table.holder() != null
@@ -112,7 +112,7 @@ final class CatalogFunctions {
     return start.catalog().history(table.table().entry());
   }
 
-  private Place place(String function, List<@Nullable Object> arguments, @Nullable At at) {
+  private ResolvedName place(String function, List<@Nullable Object> arguments, @Nullable At at) {
     return scope.locate(path(texts(function, arguments, "table").get(0)), at);
   }
 

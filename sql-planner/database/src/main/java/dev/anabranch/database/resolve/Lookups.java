@@ -1,7 +1,7 @@
 package dev.anabranch.database.resolve;
 
-import dev.anabranch.database.transaction.Position;
 import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.database.transaction.SessionDefaults;
 import dev.anabranch.database.transaction.Transaction;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import java.util.LinkedHashSet;
@@ -57,8 +57,8 @@ public final class Lookups {
    * Whether every lookup gives the same result now. Those that it repeats count as reads of the
    * transaction.
    */
-  public boolean holdIn(Position position, Transaction transaction) {
-    if (!reusable || !ref.equals(position.ref()) || !schema.equals(position.schema())) {
+  public boolean areValidIn(SessionDefaults defaults, Transaction transaction) {
+    if (!reusable || !ref.equals(defaults.ref()) || !schema.equals(defaults.schema())) {
       return false;
     }
     for (Lookup lookup : lookups) {
@@ -66,7 +66,7 @@ public final class Lookups {
       if (!revision.state().entry(lookup.key()).equals(lookup.found())) {
         return false;
       }
-      transaction.noteRead(revision, lookup.key());
+      transaction.recordRead(revision, lookup.key());
     }
     return true;
   }

@@ -6,8 +6,8 @@ import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.system.SystemTables;
-import dev.anabranch.database.transaction.Position;
 import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.database.transaction.SessionDefaults;
 import dev.anabranch.database.transaction.SessionResources;
 import dev.anabranch.database.transaction.Transaction;
 import dev.anabranch.storage.error.SqlState;
@@ -22,44 +22,44 @@ import org.jspecify.annotations.Nullable;
 public final class NameContext {
   private final SessionResources resources;
   private final FileFunctions fileFunctions;
-  private final Position position;
+  private final SessionDefaults defaults;
   private final Transaction transaction;
   private final MergeContext queries;
   private final Lookups lookups;
-  private @Nullable Place losingRows;
-  private @Nullable Revision supposed;
+  private @Nullable ResolvedName losingRows;
+  private @Nullable Revision overridden;
 
   /** Table functions and constant arguments are evaluated in {@code queries}. */
   public NameContext(
       SessionResources resources,
       FileFunctions fileFunctions,
-      Position position,
+      SessionDefaults defaults,
       Transaction transaction,
       MergeContext queries) {
     this.resources = resources;
     this.fileFunctions = fileFunctions;
-    this.position = position;
+    this.defaults = defaults;
     this.transaction = transaction;
     this.queries = queries;
-    this.lookups = new Lookups(position.ref(), position.schema());
+    this.lookups = new Lookups(defaults.ref(), defaults.schema());
   }
 
   /** A copy for other parameter values, with no lookups recorded. */
   public NameContext copyFor(MergeContext other) {
-    NameContext copy = new NameContext(resources, fileFunctions, position, transaction, other);
+    NameContext copy = new NameContext(resources, fileFunctions, defaults, transaction, other);
     copy.losingRows = losingRows;
-    copy.supposed = supposed;
+    copy.overridden = overridden;
     return copy;
   }
 
   /** The resolver of the statement's own text. */
   public NameResolver resolver() {
-    return new NameResolver(this, this::current, position.schema());
+    return new NameResolver(this, this::current, defaults.schema());
   }
 
   /** The revision of the connection's ref in this transaction. */
   public Revision current() {
-    return transaction.revision(position.ref());
+    return transaction.revision(defaults.ref());
   }
 
   public Lookups lookups() {
@@ -70,8 +70,8 @@ public final class NameContext {
     return new Arguments(queries.evaluation(), lookups::preventReuse);
   }
 
-  public Place writable(TableName name) {
-    Place place = resolver().locate(name);
+  public ResolvedName writable(TableName name) {
+    ResolvedName place = resolver().locate(name);
     requireWritable(place.revision());
     if (SystemTables.isSystemSchema(place.schema())) {
       throw SqlState.NOT_PERMITTED.error(
@@ -94,15 +94,15 @@ public final class NameContext {
   }
 
   private void requireWritable(Revision revision) {
-    position.requireWritable();
+    defaults.requireWritable();
     transaction.requireWritable(revision);
   }
 
-  public void removesRowsFrom(Place place) {
+  public void removesRowsFrom(ResolvedName place) {
     losingRows = place;
   }
 
-  @Nullable Place losingRows() {
+  @Nullable ResolvedName losingRows() {
     return losingRows;
   }
 
@@ -110,17 +110,19 @@ public final class NameContext {
    * From now on, a query that names this revision's branch reads this revision's state. A merge
    * tests views this way before it commits.
    */
-  public void suppose(Revision revision) {
-    supposed = revision;
+  public void overrideBranch(Revision revision) {
+    overridden = revision;
   }
 
-  /** Resolves a ref that a query names, taking {@link #suppose} into account. */
+  /** Resolves a ref that a query names, taking {@link #overrideBranch} into account. */
   Revision revisionNamed(String name) {
-    return supposed != null && supposed.name().equals(name) ? supposed : transaction.revision(name);
+    return overridden != null && overridden.name().equals(name)
+        ? overridden
+        : transaction.revision(name);
   }
 
   public SystemTables systemTables(Revision revision) {
-    return systemTables(revision, position.catalogOf(revision));
+    return systemTables(revision, defaults.catalogOf(revision));
   }
 
   /** {@code catalog} is the name to show the revision under. */
@@ -137,8 +139,8 @@ public final class NameContext {
         .bind(Parser.query(sql));
   }
 
-  Position position() {
-    return position;
+  SessionDefaults defaults() {
+    return defaults;
   }
 
   Transaction transaction() {

@@ -106,13 +106,13 @@ public final class NameResolver implements Namespace {
         context.lookups().preventReuse();
         return other.get();
       }
-      context.position().requireCatalog(catalog);
+      context.defaults().requireCatalog(catalog);
     }
     boolean known = at != null && context.arguments().areKnown(at);
     if (known && at instanceof At.Ref ref) {
       return revision(ref);
     }
-    Optional<String> ref = Optional.ofNullable(catalog).flatMap(context.position()::refIn);
+    Optional<String> ref = Optional.ofNullable(catalog).flatMap(context.defaults()::refIn);
     Revision base = ref.map(name -> revision(At.Ref.named(name))).orElseGet(home);
     if (catalog != null && !base.isVersioned()) {
       base = context.current();
@@ -136,15 +136,15 @@ public final class NameResolver implements Namespace {
   }
 
   public boolean isCatalog(String name) {
-    return context.position().isCatalog(name);
+    return context.defaults().isCatalog(name);
   }
 
-  public Place locate(TableName name) {
+  public ResolvedName locate(TableName name) {
     return locate(name.parts(), withoutSnapshot(name.at()));
   }
 
   /** In {@code x.t}, {@code x} is a schema; failing that, a catalog. */
-  Place locate(List<String> name, @Nullable At at) {
+  ResolvedName locate(List<String> name, @Nullable At at) {
     String last = name.get(name.size() - 1);
     if (name.size() > 3) {
       throw SqlState.INVALID_NAME.error(
@@ -152,25 +152,25 @@ public final class NameResolver implements Namespace {
           String.join(".", name));
     }
     if (name.size() == 1) {
-      return new Place(revision(null, at), schema, last);
+      return new ResolvedName(revision(null, at), schema, last);
     }
     String first = name.get(0);
     if (name.size() == 3) {
-      return new Place(revision(first, at), name.get(1), last);
+      return new ResolvedName(revision(first, at), name.get(1), last);
     }
     Revision revision = revision(null, at);
     boolean isCatalog =
-        context.position().isCatalog(first)
+        context.defaults().isCatalog(first)
             && context.lookups().find(revision, SchemaEntry.keyOf(first)).isEmpty();
     return isCatalog
-        ? new Place(revision(first, at), schema, last)
-        : new Place(revision, first, last);
+        ? new ResolvedName(revision(first, at), schema, last)
+        : new ResolvedName(revision, first, last);
   }
 
   @Override
   public Relation relation(List<String> name, @Nullable At at) {
-    Place place = locate(name, at);
-    String catalog = context.position().catalogOf(place.revision());
+    ResolvedName place = locate(name, at);
+    String catalog = context.defaults().catalogOf(place.revision());
     if (SystemTables.isSystemSchema(place.schema())) {
       withoutSnapshot(at);
       context.lookups().preventReuse();
@@ -184,7 +184,7 @@ public final class NameResolver implements Namespace {
     }
     RelationEntry entry = place.requireRelation();
     context.lookups().note(place.revision(), entry.key(), Optional.of(entry));
-    context.transaction().noteRead(place.revision(), entry.key());
+    context.transaction().recordRead(place.revision(), entry.key());
     if (entry instanceof ViewEntry view) {
       withoutSnapshot(at);
       NameResolver inner = inside(view, place.revision(), bare);
@@ -194,7 +194,7 @@ public final class NameResolver implements Namespace {
     TableState table = table(place, at);
     String label =
         table.holder() != null && at instanceof At.Snapshot
-            ? context.position().catalogOf(table.commit().hash().hex())
+            ? context.defaults().catalogOf(table.commit().hash().hex())
             : catalog;
     return TableRelations.of(
         label,
@@ -211,15 +211,15 @@ public final class NameResolver implements Namespace {
   private boolean isBare(List<String> name, @Nullable At at) {
     return at == null
         && (viewDepth == 0 || bareView != null)
-        && (name.size() == 1 || context.position().refIn(name.get(0)).isEmpty());
+        && (name.size() == 1 || context.defaults().refIn(name.get(0)).isEmpty());
   }
 
   /**
    * Refuses a statement that removes rows from a table on one ref, and reads that table by a bare
    * name from another. It would replace one branch's rows with another's, probably by mistake.
    */
-  private void refuseNamesake(Place read) {
-    Place written = context.losingRows();
+  private void refuseNamesake(ResolvedName read) {
+    ResolvedName written = context.losingRows();
     if (written == null
         || !written.revision().isVersioned()
         || !read.revision().isVersioned()
@@ -246,7 +246,7 @@ public final class NameResolver implements Namespace {
   }
 
   /** The table at a place, or as it was at the snapshot that {@code at} names. */
-  TableState table(Place place, @Nullable At at) {
+  TableState table(ResolvedName place, @Nullable At at) {
     TableEntry entry = place.requireTable();
     if (at instanceof At.Snapshot snapshot && context.arguments().areKnown(at)) {
       return place

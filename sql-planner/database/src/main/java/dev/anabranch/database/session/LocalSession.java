@@ -7,12 +7,12 @@ import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.database.merge.Rebase;
 import dev.anabranch.database.monitor.TrackedStatement;
-import dev.anabranch.database.range.Reloads;
+import dev.anabranch.database.range.ImpliedOverwrites;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.database.transaction.CommitSteps;
-import dev.anabranch.database.transaction.Position;
 import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.database.transaction.SessionDefaults;
 import dev.anabranch.database.transaction.SessionResources;
 import dev.anabranch.database.transaction.Transaction;
 import dev.anabranch.database.transaction.Transactions;
@@ -40,7 +40,7 @@ final class LocalSession implements Session {
   private final SessionResources resources;
   private final Transactions transactions;
   private final Ingest ingest;
-  private final Position position;
+  private final SessionDefaults defaults;
 
   LocalSession(Settings settings, Ingest ingest) {
     this.ingest = ingest;
@@ -53,8 +53,8 @@ final class LocalSession implements Session {
       String ref =
           resources.versions().hasSeenRef(branch)
               ? branch
-              : transactions.forLooking().revision(branch).name();
-      this.position = new Position(settings, ref, resources.attached().names());
+              : transactions.currentOrTemporary().revision(branch).name();
+      this.defaults = new SessionDefaults(settings, ref, resources.attached().names());
     } catch (RuntimeException e) {
       resources.close();
       throw e;
@@ -67,7 +67,7 @@ final class LocalSession implements Session {
 
   StatementRun newRun(
       Transaction transaction, List<@Nullable Object> parameters, Cancellation cancellation) {
-    return new StatementRun(resources, ingest, position, transaction, parameters, cancellation);
+    return new StatementRun(resources, ingest, defaults, transaction, parameters, cancellation);
   }
 
   /**
@@ -75,20 +75,20 @@ final class LocalSession implements Session {
    * lake@ref} is an error there.
    */
   void requirePlainCatalog(String name) {
-    position.requireCatalog(name);
-    if (position.refIn(name).isPresent()) {
+    defaults.requireCatalog(name);
+    if (defaults.refIn(name).isPresent()) {
       throw SqlState.INVALID_NAME.error(
-          "IN takes the catalog's own name, '%s', with no ref.", position.catalogName());
+          "IN takes the catalog's own name, '%s', with no ref.", defaults.catalogName());
     }
   }
 
   private final class Steps implements CommitSteps {
     @Override
-    public CatalogState noteReloads(
+    public CatalogState recordImpliedOverwrites(
         Revision written, Transaction transaction, Cancellation cancellation) {
       try (StatementRun run = newRun(transaction, List.of(), cancellation)) {
         CatalogState state = written.state();
-        return state.recording(Reloads.in(state, transaction.deletionsOn(written), run));
+        return state.recording(ImpliedOverwrites.in(state, transaction.deletionsOn(written), run));
       }
     }
 
@@ -161,7 +161,7 @@ final class LocalSession implements Session {
         .begin(
             resources.connectionId(),
             resources.settings().text(Property.USER),
-            position.ref(),
+            defaults.ref(),
             text,
             cancellation.progress());
   }
@@ -227,33 +227,33 @@ final class LocalSession implements Session {
 
   @Override
   public boolean readOnly() {
-    return position.readOnly();
+    return defaults.readOnly();
   }
 
   @Override
   public void setReadOnly(boolean readOnly) {
-    position.setReadOnly(readOnly);
+    defaults.setReadOnly(readOnly);
   }
 
   @Override
   public String catalog() {
-    return position.catalogOf(position.ref());
+    return defaults.catalogOf(defaults.ref());
   }
 
   @Override
   public void setCatalog(String catalog) {
-    position.requireCatalog(catalog);
-    String ref = position.refIn(catalog).orElse(position.home());
-    if (!ref.equals(position.ref())) {
-      Transaction transaction = transactions.forLooking();
+    defaults.requireCatalog(catalog);
+    String ref = defaults.refIn(catalog).orElse(defaults.home());
+    if (!ref.equals(defaults.ref())) {
+      Transaction transaction = transactions.currentOrTemporary();
       transaction.leaveSnapshot("setCatalog");
-      position.moveTo(transaction.revision(ref).name());
+      defaults.moveTo(transaction.revision(ref).name());
     }
   }
 
   @Override
   public List<String> catalogs() {
-    String plain = position.catalogName();
+    String plain = defaults.catalogName();
     return Stream.of(
             Stream.of(plain),
             resources.versions().refs().stream().map(ref -> plain + "@" + ref.name()),
@@ -267,8 +267,9 @@ final class LocalSession implements Session {
     String name =
         resources.attached().names().contains(Names.fold(catalog))
             ? Names.fold(catalog)
-            : position.catalogName() + position.refIn(catalog).map(ref -> "@" + ref).orElse("");
-    try (StatementRun run = newRun(transactions.forLooking(), List.of(), new Cancellation())) {
+            : defaults.catalogName() + defaults.refIn(catalog).map(ref -> "@" + ref).orElse("");
+    try (StatementRun run =
+        newRun(transactions.currentOrTemporary(), List.of(), new Cancellation())) {
       Revision revision;
       try {
         revision = run.names().revision(catalog, null);
@@ -284,12 +285,12 @@ final class LocalSession implements Session {
 
   @Override
   public String schema() {
-    return position.schema();
+    return defaults.schema();
   }
 
   @Override
   public void setSchema(String schema) {
-    position.setSchema(schema);
+    defaults.setSchema(schema);
   }
 
   @Override

@@ -57,7 +57,8 @@ final class PreparedSql implements Prepared {
   }
 
   private <T> T describe(Function<StatementRun, T> question) {
-    return within(session.transactions().forLooking(), List.of(), new Cancellation(), question);
+    return within(
+        session.transactions().currentOrTemporary(), List.of(), new Cancellation(), question);
   }
 
   @Override
@@ -79,7 +80,7 @@ final class PreparedSql implements Prepared {
 
   private Result executeUntracked(List<@Nullable Object> parameters, Cancellation cancellation) {
     if (parsed.syntax() instanceof Control) {
-      return execute(session.transactions().forLooking(), parameters, cancellation);
+      return execute(session.transactions().currentOrTemporary(), parameters, cancellation);
     }
     return session
         .transactions()

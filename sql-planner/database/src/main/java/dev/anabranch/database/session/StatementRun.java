@@ -11,13 +11,13 @@ import dev.anabranch.database.resolve.FileFunctions;
 import dev.anabranch.database.resolve.Lookups;
 import dev.anabranch.database.resolve.NameContext;
 import dev.anabranch.database.resolve.NameResolver;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.resolve.TableRelations;
 import dev.anabranch.database.statement.MaintenanceContext;
 import dev.anabranch.database.statement.PlanContext;
 import dev.anabranch.database.system.SystemTables;
-import dev.anabranch.database.transaction.Position;
 import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.database.transaction.SessionDefaults;
 import dev.anabranch.database.transaction.SessionResources;
 import dev.anabranch.database.transaction.Transaction;
 import dev.anabranch.database.transaction.TransactionWrites;
@@ -53,7 +53,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseable {
   private final SessionResources resources;
-  private final Position position;
+  private final SessionDefaults defaults;
   private final Transaction transaction;
   private final EvaluationContext evaluation;
   private final MemoryBudget memory;
@@ -66,31 +66,31 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   StatementRun(
       SessionResources resources,
       FileFunctions fileFunctions,
-      Position position,
+      SessionDefaults defaults,
       Transaction transaction,
       List<? extends @Nullable Object> parameters,
       Cancellation cancellation) {
     this.resources = resources;
-    this.position = position;
+    this.defaults = defaults;
     this.transaction = transaction;
     this.evaluation =
         new EvaluationContext(
             resources.settings().timeZone(),
             Instant.now().truncatedTo(ChronoUnit.MICROS),
             resources.settings().text(Property.USER),
-            position.catalogOf(position.ref()),
-            position.schema(),
-            position.ref(),
+            defaults.catalogOf(defaults.ref()),
+            defaults.schema(),
+            defaults.ref(),
             parameters,
             cancellation);
     this.memory = resources.memory().child();
     this.warnings = new CopyOnWriteArrayList<>();
-    this.naming = new NameContext(resources, fileFunctions, position, transaction, this);
+    this.naming = new NameContext(resources, fileFunctions, defaults, transaction, this);
   }
 
   private StatementRun(StatementRun outer, List<? extends @Nullable Object> parameters) {
     this.resources = outer.resources;
-    this.position = outer.position;
+    this.defaults = outer.defaults;
     this.transaction = outer.transaction;
     this.evaluation = outer.evaluation.withParameters(parameters);
     this.memory = outer.memory;
@@ -193,9 +193,9 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   }
 
   @Override
-  public MergeContext supposing(String branch, CatalogState state) {
+  public MergeContext withBranchState(String branch, CatalogState state) {
     StatementRun other = withParameters(evaluation.parameters());
-    other.naming.suppose(revision(branch).withState(state));
+    other.naming.overrideBranch(revision(branch).withState(state));
     return other;
   }
 
@@ -213,7 +213,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
 
   @Override
   public String schema() {
-    return position.schema();
+    return defaults.schema();
   }
 
   @Override
@@ -222,7 +222,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   }
 
   @Override
-  public Place writable(TableName name) {
+  public ResolvedName writable(TableName name) {
     return naming.writable(name);
   }
 
@@ -232,12 +232,12 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   }
 
   @Override
-  public void removesRowsFrom(Place place) {
+  public void removesRowsFrom(ResolvedName place) {
     naming.removesRowsFrom(place);
   }
 
   @Override
-  public VersionedTable draftTable(Place place, List<ColumnSpec> columns) {
+  public VersionedTable draftTable(ResolvedName place, List<ColumnSpec> columns) {
     return tables().create(place.requireSchema(), place.name(), columns);
   }
 
@@ -306,8 +306,8 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   }
 
   @Override
-  public boolean confirms(Lookups earlier) {
-    return earlier.holdIn(position, transaction);
+  public boolean revalidate(Lookups earlier) {
+    return earlier.areValidIn(defaults, transaction);
   }
 
   // VersionContext and MaintenanceContext
@@ -319,7 +319,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
 
   @Override
   public String ref() {
-    return position.ref();
+    return defaults.ref();
   }
 
   @Override
@@ -329,7 +329,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
 
   @Override
   public void moveTo(Revision revision) {
-    position.moveTo(revision.name());
+    defaults.moveTo(revision.name());
   }
 
   @Override
@@ -339,7 +339,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
 
   @Override
   public void beginRefCommand(String command) {
-    position.requireWritable();
+    defaults.requireWritable();
     leaveSnapshot(command);
   }
 

@@ -5,7 +5,7 @@ import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.modify.BatchModification;
 import dev.anabranch.database.modify.DeletedRange;
 import dev.anabranch.database.modify.Modification;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.engine.plan.Plan;
@@ -38,10 +38,10 @@ public record ChangeRows(Dml syntax) implements Explainable<StatementContext>, B
       StatementContext context,
       List<? extends List<? extends @Nullable Object>> entries,
       Function<VersionedTable, T> edit) {
-    Place place = context.writable(syntax.table());
+    ResolvedName place = context.writable(syntax.table());
     VersionedTable table = load(context, place);
     if (!(syntax instanceof Dml.Insert insert) || insert.onConflict() != null) {
-      context.transaction().noteRead(place.revision(), table.entry().key());
+      context.transaction().recordRead(place.revision(), table.entry().key());
     }
     List<DeletedRange.Found> deleted = new ArrayList<>();
     if (syntax instanceof Dml.Delete delete
@@ -56,7 +56,7 @@ public record ChangeRows(Dml syntax) implements Explainable<StatementContext>, B
     for (DeletedRange.Found found : deleted) {
       context
           .transaction()
-          .noteDeletion(
+          .recordDeletion(
               place.revision(),
               table.entry(),
               found.range().toOverwriteOf(table),
@@ -81,7 +81,7 @@ public record ChangeRows(Dml syntax) implements Explainable<StatementContext>, B
         syntax, load(context, context.names().locate(syntax.table())), context);
   }
 
-  private VersionedTable load(StatementContext context, Place place) {
+  private VersionedTable load(StatementContext context, ResolvedName place) {
     if (syntax.removesRows()) {
       context.removesRowsFrom(place);
     }

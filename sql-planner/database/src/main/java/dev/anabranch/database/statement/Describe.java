@@ -1,7 +1,7 @@
 package dev.anabranch.database.statement;
 
 import dev.anabranch.compiler.parse.TableName;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.system.ColumnFacts;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.storage.metadata.ViewEntry;
@@ -35,7 +35,7 @@ public record Describe(TableName name) implements Report<StatementContext> {
   }
 
   private List<ColumnFacts> columns(StatementContext context) {
-    Place place = context.names().locate(name);
+    ResolvedName place = context.names().locate(name);
     if (!SystemTables.isSystemSchema(place.schema())
         && !(place.requireRelation() instanceof ViewEntry)) {
       return ColumnFacts.ofTable(place.loadTable());

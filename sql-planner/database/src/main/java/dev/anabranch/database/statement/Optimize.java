@@ -2,7 +2,7 @@ package dev.anabranch.database.statement;
 
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.database.modify.Compactor;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableEntry;
@@ -12,7 +12,7 @@ import java.util.Locale;
 public record Optimize(TableName name) implements Command<StatementContext> {
   @Override
   public Result run(StatementContext context) {
-    Place place = context.writable(name);
+    ResolvedName place = context.writable(name);
     VersionedTable table = place.loadTable();
     TableEntry before = table.entry();
     Compactor.Outcome outcome = Compactor.optimize(table, context);

@@ -35,5 +35,5 @@ public interface PlanContext extends StatementContext {
    * Whether an earlier execution's lookups give the same results now. If so, they count as read by
    * this statement.
    */
-  boolean confirms(Lookups earlier);
+  boolean revalidate(Lookups earlier);
 }

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class QueryStatement implements Explainable<PlanContext> {
   private final ParsedQuery query;
-  private @Nullable KeptPlan last;
-  private @Nullable KeptPlan general;
+  private @Nullable CachedPlan last;
+  private @Nullable CachedPlan general;
   private boolean needsValues;
 
   public QueryStatement(ParsedQuery query) {
@@ -29,9 +29,9 @@ public final class QueryStatement implements Explainable<PlanContext> {
     }
     if (last == null || !last.serves(context)) {
       boolean onlyValuesDiffer = last != null && last.holdsIn(context);
-      last = KeptPlan.forValues(query, context);
+      last = CachedPlan.forValues(query, context);
       if (onlyValuesDiffer && !needsValues && (general == null || !general.holdsIn(context))) {
-        general = KeptPlan.forTypes(query, context, last.columns());
+        general = CachedPlan.forTypes(query, context, last.columns());
         needsValues = general == null;
       }
     }

@@ -1,8 +1,8 @@
 package dev.anabranch.database.statement;
 
 import dev.anabranch.compiler.parse.TableName;
-import dev.anabranch.database.resolve.Place;
-import dev.anabranch.database.system.TableText;
+import dev.anabranch.database.resolve.ResolvedName;
+import dev.anabranch.database.system.DdlWriter;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.source.BatchSource;
 import dev.anabranch.storage.source.RowSource;
@@ -14,11 +14,11 @@ import java.util.List;
 public record ShowCreate(TableName name) implements Report<StatementContext> {
   @Override
   public RowSource rows(StatementContext context) {
-    Place place = context.names().locate(name);
+    ResolvedName place = context.names().locate(name);
     String sql =
         place.requireRelation() instanceof ViewEntry view
-            ? TableText.of(view)
-            : TableText.of(place.loadTable());
+            ? DdlWriter.of(view)
+            : DdlWriter.of(place.loadTable());
     return BatchSource.ofRows(
         "definition",
         List.of(new Field("sql_definition", DataType.VARCHAR)),

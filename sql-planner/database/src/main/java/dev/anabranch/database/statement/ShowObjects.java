@@ -1,7 +1,7 @@
 package dev.anabranch.database.statement;
 
 import dev.anabranch.compiler.parse.Show;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.commit.CatalogState;
@@ -27,7 +27,7 @@ public record ShowObjects(Show.Objects syntax) implements Report<StatementContex
     String schema = String.join(".", parent.subList(startsWithCatalog ? 1 : 0, parent.size()));
     CatalogState state = revision.state();
     if (!schema.isEmpty() && state.schema(schema).isEmpty()) {
-      throw Place.unknownSchema(revision, schema);
+      throw ResolvedName.unknownSchema(revision, schema);
     }
     return switch (syntax.listed()) {
       case TABLES -> relations(state, schema, TableEntry.class);

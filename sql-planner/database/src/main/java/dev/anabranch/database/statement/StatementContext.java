@@ -6,7 +6,7 @@ import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.resolve.Arguments;
 import dev.anabranch.database.resolve.Lookups;
 import dev.anabranch.database.resolve.NameResolver;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.database.transaction.TransactionWrites;
@@ -29,7 +29,7 @@ public interface StatementContext extends QueryContext {
   TransactionWrites transaction();
 
   /** Resolves a table's name, and fails unless this statement may write there. */
-  Place writable(TableName name);
+  ResolvedName writable(TableName name);
 
   /** The branch for a schema or a check, whose name is {@code [catalog.]name}. */
   Revision writableCatalog(TableName name);
@@ -38,13 +38,13 @@ public interface StatementContext extends QueryContext {
    * Call it before binding a statement that can remove rows from this table. It makes it an error
    * for an unqualified name to read the same table on another ref.
    */
-  void removesRowsFrom(Place place);
+  void removesRowsFrom(ResolvedName place);
 
   /** An empty table, of which nothing is stored yet. */
-  VersionedTable draftTable(Place place, List<ColumnSpec> columns);
+  VersionedTable draftTable(ResolvedName place, List<ColumnSpec> columns);
 
   /** Stages the table's current state in the transaction. */
-  default void save(Place place, VersionedTable table, String verb) {
+  default void save(ResolvedName place, VersionedTable table, String verb) {
     transaction()
         .write(
             place.revision(),

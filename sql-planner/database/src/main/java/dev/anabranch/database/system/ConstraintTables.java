@@ -57,7 +57,7 @@ final class ConstraintTables {
         .text(
             "check_clause",
             item ->
-                TableText.condition(
+                DdlWriter.condition(
                     (Constraint.Check) item.constraint(), facts.schemaOf(item.rule().table())))
         .of(constraints(Constraint.Check.class::isInstance));
   }

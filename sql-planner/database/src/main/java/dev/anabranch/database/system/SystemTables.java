@@ -54,7 +54,7 @@ public final class SystemTables {
     tables.put("information_schema.referential_constraints", constraints::referentialConstraints);
     tables.put("information_schema.constraint_column_usage", constraints::constraintColumnUsage);
     tables.put("information_schema.routines", objects::routines);
-    AbsentTables.forEach(tables::put);
+    EmptySystemTables.forEach(tables::put);
     if (!revision.isVersioned()) {
       tables.keySet().removeIf(name -> name.startsWith(SYS + "."));
     }

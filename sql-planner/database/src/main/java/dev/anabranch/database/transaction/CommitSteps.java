@@ -12,7 +12,8 @@ public interface CommitSteps {
   /**
    * The written state, with each range that was deleted and then refilled recorded as an overwrite.
    */
-  CatalogState noteReloads(Revision written, Transaction transaction, Cancellation cancellation);
+  CatalogState recordImpliedOverwrites(
+      Revision written, Transaction transaction, Cancellation cancellation);
 
   /** Reapplies the writes to the branch's new head. A write conflict is error {@code 40001}. */
   CatalogState rebase(

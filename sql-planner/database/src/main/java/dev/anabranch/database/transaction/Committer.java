@@ -39,7 +39,7 @@ final class Committer {
         .commit(
             complete.state(),
             head -> {
-              resources.versions().horizon().requireWhole(written.state());
+              resources.versions().horizon().requireFilesRetained(written.state());
               requireReadsUnchanged(transaction, written.name(), head);
               CatalogState state =
                   head.hash().equals(written.commit().hash())
@@ -54,7 +54,7 @@ final class Committer {
   Revision complete(Revision written, Transaction transaction, Cancellation cancellation) {
     return transaction.deletionsOn(written).isEmpty()
         ? written
-        : written.withState(steps.noteReloads(written, transaction, cancellation));
+        : written.withState(steps.recordImpliedOverwrites(written, transaction, cancellation));
   }
 
   private void requireReadsUnchanged(

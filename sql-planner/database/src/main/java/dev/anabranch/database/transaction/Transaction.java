@@ -129,7 +129,7 @@ public final class Transaction implements TransactionWrites {
 
   /** Only reads of branches are recorded, since only they are validated at commit. */
   @Override
-  public void noteRead(Revision revision, String key) {
+  public void recordRead(Revision revision, String key) {
     if (serializable) {
       revision
           .catalog()
@@ -149,7 +149,7 @@ public final class Transaction implements TransactionWrites {
   }
 
   @Override
-  public void noteDeletion(
+  public void recordDeletion(
       Revision branch, TableEntry table, TableChange range, @Nullable DeletePredicate selection) {
     deletions.add(new Deletion(branch.name(), table, range, selection));
   }

@@ -14,10 +14,10 @@ public interface TransactionWrites {
   Revision latest(Revision revision);
 
   /** A serializable transaction fails at commit if what it read has changed. */
-  void noteRead(Revision revision, String key);
+  void recordRead(Revision revision, String key);
 
   /** See {@link Transaction.Deletion}. */
-  void noteDeletion(
+  void recordDeletion(
       Revision branch, TableEntry table, TableChange range, @Nullable DeletePredicate predicate);
 
   /** False for the transaction of one auto-commit statement. */

@@ -52,7 +52,7 @@ public final class Transactions {
   }
 
   /** The open transaction, or else a temporary one, for reads that must not begin a transaction. */
-  public Transaction forLooking() {
+  public Transaction currentOrTemporary() {
     return open == null ? fresh() : open;
   }
 

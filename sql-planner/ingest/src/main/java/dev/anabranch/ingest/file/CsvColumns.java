@@ -20,7 +20,7 @@ record CsvColumns(
 
   /** Detects the file's layout and reads its header. Empty if the file has no record. */
   static Optional<CsvColumns> find(
-      Chunker chunker, Reading reading, SourceColumns source, String location) {
+      Chunker chunker, ReadSpec reading, SourceColumns source, String location) {
     CsvLayout.Expected expected =
         new CsvLayout.Expected(
             name -> source.matcher().find(name) != ColumnMatcher.NONE,
@@ -36,7 +36,7 @@ record CsvColumns(
   }
 
   private static CsvColumns byName(
-      CsvLayout layout, Reading reading, SourceColumns source, String location) {
+      CsvLayout layout, ReadSpec reading, SourceColumns source, String location) {
     List<String> names = layout.columnNames();
     int[] fields =
         reading.locate(
@@ -55,7 +55,7 @@ record CsvColumns(
    * supply are skipped.
    */
   private static CsvColumns inOrder(
-      CsvLayout layout, Reading reading, SourceColumns source, String location) {
+      CsvLayout layout, ReadSpec reading, SourceColumns source, String location) {
     int all = reading.names().size();
     int others = source.columns().size() - source.constants().size();
     boolean endsWithDelimiter =

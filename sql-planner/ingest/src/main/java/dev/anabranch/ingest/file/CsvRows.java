@@ -3,9 +3,9 @@ package dev.anabranch.ingest.file;
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.ingest.row.BadRow;
 import dev.anabranch.ingest.row.ColumnMatcher;
+import dev.anabranch.ingest.row.FastTextParser;
 import dev.anabranch.ingest.row.LoadColumn;
 import dev.anabranch.ingest.row.Lossless;
-import dev.anabranch.ingest.row.PlainText;
 import dev.anabranch.ingest.row.RowBatch;
 import dev.anabranch.ingest.row.SourceColumns;
 import dev.anabranch.ingest.row.TextValues;
@@ -25,7 +25,7 @@ final class CsvRows implements TextInput.Records {
   private final EmptyRows emptyRows;
   private final List<TextValues> texts;
   private final LoadColumn[] columns;
-  private final PlainText fastPath;
+  private final FastTextParser fastPath;
   private final char[][] nullTexts;
   private boolean beforeHeader;
 
@@ -96,7 +96,7 @@ final class CsvRows implements TextInput.Records {
 
   private boolean mayBeCode(LoadColumn column, int field) {
     return column.type().kind().isNumeric()
-        && PlainText.hasLeadingZero(records.chars(), records.start(field), records.end(field));
+        && FastTextParser.hasLeadingZero(records.chars(), records.start(field), records.end(field));
   }
 
   private boolean isNullText(int start, int end) {

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.anabranch.ingest.row.DateOrder;
 import dev.anabranch.ingest.row.LoadColumn;
-import dev.anabranch.ingest.row.LoadNotes;
-import dev.anabranch.ingest.row.Outcome.Tolerance;
+import dev.anabranch.ingest.row.LoadOutcome.Tolerance;
+import dev.anabranch.ingest.row.LoadWarnings;
 import dev.anabranch.ingest.row.Rejections;
 import dev.anabranch.ingest.row.TextValues;
 import dev.anabranch.storage.memory.MemoryBudget;
@@ -38,7 +38,7 @@ public final class DateOrders {
   /**
    * The date order of each column. Dates inside nested values are not examined, and stay ambiguous.
    */
-  public static List<DateOrder> of(ExternalFile file, Reading reading) {
+  public static List<DateOrder> of(ExternalFile file, ReadSpec reading) {
     List<LoadColumn> columns = new ArrayList<>();
     List<Integer> dated = new ArrayList<>();
     List<DateOrder> orders = new ArrayList<>();
@@ -64,7 +64,7 @@ public final class DateOrders {
     FileOutcome outcome = new FileOutcome(file, Tolerance.BAD_ROWS, Rejections.first());
     try (Scan scan =
             new FilesScan(
-                List.of(outcome), reading.with(columns, LoadNotes.silent()), request, () -> {});
+                List.of(outcome), reading.with(columns, LoadWarnings.silent()), request, () -> {});
         Scan.Reader reader = scan.newReader()) {
       for (int morsel = 0; morsel < scan.morselCount(); morsel++) {
         reader.open(morsel);

@@ -1,14 +1,14 @@
 package dev.anabranch.ingest.file;
 
-import dev.anabranch.ingest.row.Outcome;
-import dev.anabranch.ingest.row.Outcome.Tolerance;
+import dev.anabranch.ingest.row.LoadOutcome;
+import dev.anabranch.ingest.row.LoadOutcome.Tolerance;
 import dev.anabranch.ingest.row.Rejections;
 import dev.anabranch.storage.text.ExternalFile;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The outcome of one pass over a file, with the checksum of the bytes that the pass read. */
-public final class FileOutcome extends Outcome {
+public final class FileOutcome extends LoadOutcome {
   private final ExternalFile file;
   private volatile @Nullable String checksum;
 

@@ -24,14 +24,14 @@ import org.jspecify.annotations.Nullable;
 public final class FilesScan implements Scan {
   private static final int TYPICAL_ROW_BYTES = 100;
 
-  private final Reading reading;
+  private final ReadSpec reading;
   private final ScanRequest request;
   private final Runnable onClose;
   private final NavigableMap<Integer, SharedFile> byFirstMorsel = new TreeMap<>();
   private final int morselCount;
 
   public FilesScan(
-      List<FileOutcome> files, Reading reading, ScanRequest request, Runnable onClose) {
+      List<FileOutcome> files, ReadSpec reading, ScanRequest request, Runnable onClose) {
     this.reading = reading;
     this.request = request;
     this.onClose = onClose;

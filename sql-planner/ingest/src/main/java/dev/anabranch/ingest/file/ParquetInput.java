@@ -42,7 +42,7 @@ final class ParquetInput implements FileInput {
   private static final long PART_BYTES = 8 << 20;
 
   private final FileOutcome outcome;
-  private final Reading reading;
+  private final ReadSpec reading;
   private final SourceColumns columns;
   private final List<DataType> types = new ArrayList<>();
 
@@ -52,7 +52,7 @@ final class ParquetInput implements FileInput {
   private final List<Long> firstRows;
   private final Scan scan;
 
-  ParquetInput(FileOutcome outcome, Reading reading, ScanRequest request) {
+  ParquetInput(FileOutcome outcome, ReadSpec reading, ScanRequest request) {
     this.outcome = outcome;
     this.reading = reading;
     ExternalFile file = outcome.file();

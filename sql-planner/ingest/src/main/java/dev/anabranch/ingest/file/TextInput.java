@@ -48,7 +48,7 @@ final class TextInput implements FileInput {
   private @Nullable RuntimeException failure;
   private int chunksCut;
 
-  TextInput(FileOutcome outcome, Reading reading) {
+  TextInput(FileOutcome outcome, ReadSpec reading) {
     ExternalFile file = outcome.file();
     this.outcome = outcome;
     this.parts = parts(file);

@@ -2,10 +2,10 @@ package dev.anabranch.ingest.read;
 
 import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.ingest.file.DateOrders;
-import dev.anabranch.ingest.file.Reading;
+import dev.anabranch.ingest.file.ReadSpec;
 import dev.anabranch.ingest.row.DateOrder;
 import dev.anabranch.ingest.row.LoadColumn;
-import dev.anabranch.ingest.row.LoadNotes;
+import dev.anabranch.ingest.row.LoadWarnings;
 import dev.anabranch.ingest.row.TextValues;
 import dev.anabranch.storage.text.Chunk;
 import dev.anabranch.storage.text.Chunker;
@@ -32,7 +32,7 @@ import java.util.stream.IntStream;
 final class CsvInference implements Inference {
   private final FileFormat format;
   private final EvaluationContext evaluation;
-  private final LoadNotes notes;
+  private final LoadWarnings notes;
 
   /** The date and timestamp types for which the user gave no format. */
   private final Set<TypeKind> untemplated = new HashSet<>(DateOrders.DATED);
@@ -41,7 +41,7 @@ final class CsvInference implements Inference {
 
   private record Column(String name, ScalarTypeInference guess) {}
 
-  CsvInference(FileFormat format, EvaluationContext evaluation, LoadNotes notes) {
+  CsvInference(FileFormat format, EvaluationContext evaluation, LoadWarnings notes) {
     this.format = format;
     this.evaluation = evaluation;
     this.notes = notes;
@@ -147,8 +147,14 @@ final class CsvInference implements Inference {
       List<DateOrder> found =
           DateOrders.of(
               file,
-              new Reading(
-                  dated, true, false, Reading.Match.ANY, format, evaluation, LoadNotes.silent()));
+              new ReadSpec(
+                  dated,
+                  true,
+                  false,
+                  ReadSpec.Match.ANY,
+                  format,
+                  evaluation,
+                  LoadWarnings.silent()));
       Arrays.setAll(orders, field -> dated.get(field).isRead() ? found.get(field) : orders[field]);
     }
   }

@@ -2,10 +2,10 @@ package dev.anabranch.ingest.read;
 
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.ingest.file.FolderColumns;
-import dev.anabranch.ingest.file.Reading;
+import dev.anabranch.ingest.file.ReadSpec;
 import dev.anabranch.ingest.row.ColumnMatcher;
 import dev.anabranch.ingest.row.LoadColumn;
-import dev.anabranch.ingest.row.LoadNotes;
+import dev.anabranch.ingest.row.LoadWarnings;
 import dev.anabranch.ingest.row.TextValues;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
@@ -43,7 +43,7 @@ public final class FileFunction {
   private final ReadOptions options;
   private final FileFormat format;
   private final QueryContext context;
-  private final LoadNotes notes;
+  private final LoadWarnings notes;
 
   private FileFunction(String pattern, ReadOptions options, QueryContext context) {
     this.pattern = pattern;
@@ -51,9 +51,9 @@ public final class FileFunction {
     this.format = options.format();
     this.context = context;
     this.notes =
-        new LoadNotes(
+        new LoadWarnings(
             "'" + pattern + "'",
-            options.columns().isEmpty() ? LoadNotes.Extra.REFUSE : LoadNotes.Extra.IGNORE,
+            options.columns().isEmpty() ? LoadWarnings.Extra.REFUSE : LoadWarnings.Extra.IGNORE,
             context::warn);
   }
 
@@ -107,12 +107,12 @@ public final class FileFunction {
           (location, column) ->
               withFileName && column.equals(FILE_NAME) ? location : folderValue(location, column));
     }
-    Reading reading =
-        new Reading(
+    ReadSpec reading =
+        new ReadSpec(
             List.copyOf(columns),
             true,
             withFileName,
-            parquet == null ? Reading.Match.ANY : Reading.Match.NONE,
+            parquet == null ? ReadSpec.Match.ANY : ReadSpec.Match.NONE,
             format,
             context.evaluation(),
             notes);

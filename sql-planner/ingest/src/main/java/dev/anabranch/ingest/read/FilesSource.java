@@ -3,9 +3,9 @@ package dev.anabranch.ingest.read;
 import dev.anabranch.ingest.file.FileOutcome;
 import dev.anabranch.ingest.file.FilesScan;
 import dev.anabranch.ingest.file.FolderColumns;
-import dev.anabranch.ingest.file.Reading;
+import dev.anabranch.ingest.file.ReadSpec;
 import dev.anabranch.ingest.row.LoadColumn;
-import dev.anabranch.ingest.row.Outcome;
+import dev.anabranch.ingest.row.LoadOutcome;
 import dev.anabranch.ingest.row.Rejections;
 import dev.anabranch.ingest.row.RowBatch;
 import dev.anabranch.storage.object.ObjectStore;
@@ -28,7 +28,7 @@ import java.util.function.Supplier;
  */
 record FilesSource(
     String name,
-    Reading reading,
+    ReadSpec reading,
     Set<String> folderOnly,
     Supplier<ObjectStore> stores,
     List<ObjectStore.Listed> files)
@@ -61,7 +61,7 @@ record FilesSource(
           files.stream()
               .map(listed -> new ExternalFile(store, listed))
               .filter(file -> filter.mayMatch(field -> rangeOf(field, file.location())))
-              .map(file -> new FileOutcome(file, Outcome.Tolerance.NOTHING, Rejections.first()))
+              .map(file -> new FileOutcome(file, LoadOutcome.Tolerance.NOTHING, Rejections.first()))
               .toList();
       return new FilesScan(
           wanted,

@@ -22,13 +22,13 @@ public record SourceColumns(
     ColumnMatcher matcher,
     FileFormat format,
     ZoneId zone,
-    LoadNotes notes,
+    LoadWarnings notes,
     Map<Integer, Supplier<Optional<Object>>> constants,
     IntFunction<DateOrder> dateOrders) {
 
   /** For a topic. It has no constants, and no end up to which its date order could be inferred. */
   public static SourceColumns ofStream(
-      List<LoadColumn> columns, FileFormat format, ZoneId zone, LoadNotes notes) {
+      List<LoadColumn> columns, FileFormat format, ZoneId zone, LoadWarnings notes) {
     ColumnMatcher matcher = new ColumnMatcher(columns.stream().map(LoadColumn::name).toList());
     return new SourceColumns(
         columns, matcher, format, zone, notes, Map.of(), column -> DateOrder.AMBIGUOUS);

@@ -53,8 +53,8 @@ public final class TextValues {
     return new TextValues(this, context);
   }
 
-  public PlainText shortcut() {
-    return new PlainText(numbers, format);
+  public FastTextParser shortcut() {
+    return new FastTextParser(numbers, format);
   }
 
   ValueCast cast() {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes batches of a partition's JSON records. */
 public record TopicRows(
-    TopicReader.Messages messages, JsonRows rows, RowBatch batch, Outcome outcome)
+    TopicReader.Messages messages, JsonRows rows, RowBatch batch, LoadOutcome outcome)
     implements BatchStream {
   @Override
   public @Nullable Batch next() {

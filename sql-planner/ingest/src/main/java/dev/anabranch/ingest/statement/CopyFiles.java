@@ -8,8 +8,8 @@ import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.ingest.file.FileOutcome;
 import dev.anabranch.ingest.file.FilesScan;
-import dev.anabranch.ingest.file.Reading;
-import dev.anabranch.ingest.row.Outcome.Tolerance;
+import dev.anabranch.ingest.file.ReadSpec;
+import dev.anabranch.ingest.row.LoadOutcome.Tolerance;
 import dev.anabranch.ingest.row.Rejections;
 import dev.anabranch.storage.config.Options;
 import dev.anabranch.storage.error.SqlState;
@@ -58,12 +58,12 @@ final class CopyFiles implements Statement<StatementContext> {
     context.settings().requireExternalAccess();
     Destination destination = new Destination(context, syntax.table(), syntax.columns());
     String location = context.arguments().text(syntax.location());
-    Reading reading =
-        new Reading(
+    ReadSpec reading =
+        new ReadSpec(
             destination.columns(),
             false,
             false,
-            syntax.columns().isEmpty() ? Reading.Match.ANY : Reading.Match.ALL,
+            syntax.columns().isEmpty() ? ReadSpec.Match.ANY : ReadSpec.Match.ALL,
             format,
             context.evaluation(),
             destination.notes());
@@ -132,7 +132,7 @@ final class CopyFiles implements Statement<StatementContext> {
   }
 
   private List<ExternalFile> validFiles(
-      List<ExternalFile> files, Destination destination, Reading reading, LoadReport report) {
+      List<ExternalFile> files, Destination destination, ReadSpec reading, LoadReport report) {
     List<FileOutcome> outcomes =
         files.stream()
             .map(file -> new FileOutcome(file, Tolerance.BAD_FILES, report.rejections()))
@@ -155,7 +155,7 @@ final class CopyFiles implements Statement<StatementContext> {
   private Map<String, Load> load(
       List<ExternalFile> files,
       Destination destination,
-      Reading reading,
+      ReadSpec reading,
       LoadedFiles loaded,
       LoadReport report) {
     if (files.isEmpty()) {

@@ -7,8 +7,8 @@ import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.ingest.row.BatchScan;
 import dev.anabranch.ingest.row.JsonRows;
-import dev.anabranch.ingest.row.Outcome;
-import dev.anabranch.ingest.row.Outcome.Tolerance;
+import dev.anabranch.ingest.row.LoadOutcome;
+import dev.anabranch.ingest.row.LoadOutcome.Tolerance;
 import dev.anabranch.ingest.row.RowBatch;
 import dev.anabranch.ingest.row.SourceColumns;
 import dev.anabranch.ingest.row.TopicRows;
@@ -63,7 +63,7 @@ final class CopyTopic implements Statement<StatementContext> {
   }
 
   /** A partition's unloaded offsets, and the outcome of reading them. */
-  private record Part(TopicReader.Partition range, Outcome outcome) {}
+  private record Part(TopicReader.Partition range, LoadOutcome outcome) {}
 
   @Override
   public List<ResultColumn> describe(StatementContext context) {
@@ -94,7 +94,7 @@ final class CopyTopic implements Statement<StatementContext> {
         parts.add(
             new Part(
                 new TopicReader.Partition(partition.number(), start, partition.end()),
-                new Outcome(name, tolerance, report.rejections())));
+                new LoadOutcome(name, tolerance, report.rejections())));
       } else {
         report.skipped(name);
       }
@@ -123,7 +123,7 @@ final class CopyTopic implements Statement<StatementContext> {
     }
     Map<String, Load> loads = new HashMap<>();
     for (Part part : parts) {
-      Outcome outcome = part.outcome();
+      LoadOutcome outcome = part.outcome();
       report.loaded(outcome.source(), outcome);
       loads.put(
           outcome.source(),

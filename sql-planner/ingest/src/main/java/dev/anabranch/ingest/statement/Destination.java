@@ -2,15 +2,15 @@ package dev.anabranch.ingest.statement;
 
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
-import dev.anabranch.database.modify.ArrivingRows;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.modify.LoadWriter;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.ingest.row.LoadColumn;
-import dev.anabranch.ingest.row.LoadNotes;
-import dev.anabranch.ingest.row.Outcome;
+import dev.anabranch.ingest.row.LoadOutcome;
+import dev.anabranch.ingest.row.LoadWarnings;
 import dev.anabranch.ingest.row.RowBatch;
 import dev.anabranch.ingest.row.ScannedSource;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -32,21 +32,21 @@ import org.jspecify.annotations.Nullable;
 /** The table of a {@code COPY INTO}, and the columns that it fills. */
 final class Destination {
   private final StatementContext context;
-  private final Place place;
+  private final ResolvedName place;
   private final VersionedTable table;
-  private final ArrivingRows arriving;
+  private final LoadWriter arriving;
   private final List<LoadColumn> columns = new ArrayList<>();
-  private final LoadNotes notes;
+  private final LoadWarnings notes;
 
   Destination(StatementContext context, TableName name, List<String> names) {
     this.context = context;
     this.place = context.writable(name);
     this.table = place.loadTable();
-    this.arriving = new ArrivingRows(table, names, context);
+    this.arriving = new LoadWriter(table, names, context);
     this.notes =
-        new LoadNotes(
+        new LoadWarnings(
             table.name(),
-            names.isEmpty() ? LoadNotes.Extra.WARN : LoadNotes.Extra.IGNORE,
+            names.isEmpty() ? LoadWarnings.Extra.WARN : LoadWarnings.Extra.IGNORE,
             context::warn);
     List<Field> fields = table.columns();
     for (int position : arriving.positions()) {
@@ -69,7 +69,7 @@ final class Destination {
     return columns;
   }
 
-  LoadNotes notes() {
+  LoadWarnings notes() {
     return notes;
   }
 
@@ -105,7 +105,11 @@ final class Destination {
   }
 
   Load load(
-      Load.Kind kind, String mark, String stamp, Outcome outcome, @Nullable String relativePath) {
+      Load.Kind kind,
+      String mark,
+      String stamp,
+      LoadOutcome outcome,
+      @Nullable String relativePath) {
     return new Load(
         kind,
         mark,

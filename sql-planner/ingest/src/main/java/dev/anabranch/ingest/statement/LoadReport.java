@@ -4,7 +4,7 @@ import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.database.statement.StatementContext;
-import dev.anabranch.ingest.row.Outcome;
+import dev.anabranch.ingest.row.LoadOutcome;
 import dev.anabranch.ingest.row.Rejections;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
@@ -53,7 +53,7 @@ final class LoadReport {
     rows.put(source, Arrays.asList(source, "SKIPPED", 0L, 0L, 0L, null));
   }
 
-  void loaded(String source, Outcome outcome) {
+  void loaded(String source, LoadOutcome outcome) {
     rowsLoaded += outcome.goodRows();
     add(
         source,
@@ -62,11 +62,11 @@ final class LoadReport {
         outcome.goodRows());
   }
 
-  void failed(String source, Outcome outcome) {
+  void failed(String source, LoadOutcome outcome) {
     add(source, "LOAD_FAILED", outcome, 0);
   }
 
-  private void add(String source, String status, Outcome outcome, long loaded) {
+  private void add(String source, String status, LoadOutcome outcome, long loaded) {
     long errors = outcome.badRows() + (outcome.isUnreadable() ? 1 : 0);
     rows.put(
         source,

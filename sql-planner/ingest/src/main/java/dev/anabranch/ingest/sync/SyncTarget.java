@@ -3,9 +3,9 @@ package dev.anabranch.ingest.sync;
 import dev.anabranch.compiler.parse.Loading;
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
-import dev.anabranch.database.modify.ArrivingRows;
+import dev.anabranch.database.modify.LoadWriter;
 import dev.anabranch.database.modify.Modification;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
@@ -38,7 +38,7 @@ final class SyncTarget {
   private final SyncTargetShape shape;
   private final VersionedTable table;
   private final boolean gainedColumns;
-  private final ArrivingRows arriving;
+  private final LoadWriter arriving;
   private final List<LoadColumn> columns = new ArrayList<>();
   private @Nullable Load load;
   private long rowsLoaded;
@@ -57,7 +57,7 @@ final class SyncTarget {
           source.key().isEmpty() ? source : this,
           sync.cdc() ? "Add one, or use INCREMENTAL APPEND." : "Give " + this + " one first.");
     }
-    this.arriving = new ArrivingRows(table, shape.names(), context);
+    this.arriving = new LoadWriter(table, shape.names(), context);
     for (int position : arriving.positions()) {
       Field field = table.columns().get(position);
       columns.add(
@@ -67,7 +67,7 @@ final class SyncTarget {
     this.load = table.loads().get(source.toString());
   }
 
-  private VersionedTable open(Place place) {
+  private VersionedTable open(ResolvedName place) {
     if (place.relation().isEmpty()) {
       return shape.create(context, place);
     }

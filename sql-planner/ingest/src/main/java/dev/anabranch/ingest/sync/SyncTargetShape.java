@@ -1,7 +1,7 @@
 package dev.anabranch.ingest.sync;
 
 import dev.anabranch.compiler.parse.Loading;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.ingest.database.SourceColumn;
 import dev.anabranch.ingest.database.SourceTable;
@@ -55,7 +55,7 @@ final class SyncTargetShape {
     return fields.stream().map(Field::name).toList();
   }
 
-  VersionedTable create(StatementContext context, Place place) {
+  VersionedTable create(StatementContext context, ResolvedName place) {
     List<ColumnSpec> columns =
         fields.stream().map(field -> ColumnSpec.of(field.name(), field.type())).toList();
     VersionedTable table = context.draftTable(place, columns);

@@ -3,6 +3,7 @@ package dev.anabranch.storage.attached;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.OutsideStores;
+import dev.anabranch.storage.resource.DaemonThreads;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -78,9 +79,7 @@ final class AttachedCatalog implements AutoCloseable {
       ServerErrors errors, Cancellation cancellation, Function<CatalogServer, T> request) {
     cancellation.check();
     CompletableFuture<T> answer = new CompletableFuture<>();
-    Thread thread = new Thread(() -> complete(answer, request), "anabranch-" + name());
-    thread.setDaemon(true);
-    thread.setContextClassLoader(AttachedCatalog.class.getClassLoader());
+    Thread thread = DaemonThreads.create("anabranch-" + name(), () -> complete(answer, request));
     thread.start();
     try {
       if (!cancellation.awaitDone(answer, attachment.timeout())) {

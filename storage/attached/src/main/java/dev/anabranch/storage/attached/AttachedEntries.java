@@ -75,7 +75,7 @@ record AttachedEntries(AttachedView source, Map<String, Optional<CatalogEntry>> 
 
   /** Only this schema's: a server may have thousands of schemas, each a request to list. */
   @Override
-  public List<RelationEntry> relationsNear(String schema) {
+  public List<RelationEntry> suggestionCandidates(String schema) {
     return relationsIn(schema);
   }
 

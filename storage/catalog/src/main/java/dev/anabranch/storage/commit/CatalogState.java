@@ -77,8 +77,8 @@ public final class CatalogState {
   }
 
   /** The candidates for a "did you mean" suggestion, for an unknown name in this schema. */
-  public List<RelationEntry> relationsNear(String schema) {
-    return entries.relationsNear(schema);
+  public List<RelationEntry> suggestionCandidates(String schema) {
+    return entries.suggestionCandidates(schema);
   }
 
   /** The table with the same id, under whatever name it has here. */
@@ -126,7 +126,7 @@ public final class CatalogState {
    * Records that this state uses files of {@code other}, as after a merge. It can then be committed
    * only while a vacuum has not deleted those.
    */
-  public CatalogState takingFrom(CatalogState other) {
+  public CatalogState usingFilesOf(CatalogState other) {
     Set<Commit> both = new HashSet<>(sources);
     both.addAll(other.sources);
     return new CatalogState(entries, changes, Math.min(began, other.began), Set.copyOf(both));

@@ -54,7 +54,7 @@ public final class CommitStore {
         .store()
         .find(ALIASES + name)
         .map(content -> new String(content, UTF_8))
-        .filter(Hash::isWhole)
+        .filter(Hash::isFullHash)
         .map(hex -> read(new Hash(hex)));
   }
 

@@ -34,7 +34,7 @@ public interface Entries {
   }
 
   /** Those worth comparing with a misspelt name of this schema. */
-  default List<RelationEntry> relationsNear(String schema) {
+  default List<RelationEntry> suggestionCandidates(String schema) {
     return list(RelationEntry.class);
   }
 

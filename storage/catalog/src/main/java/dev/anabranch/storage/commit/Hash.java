@@ -19,12 +19,12 @@ public record Hash(@JsonValue String hex) {
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public Hash {
-    if (!isWhole(hex) && !OF_NESSIE.matcher(hex).matches()) {
+    if (!isFullHash(hex) && !OF_NESSIE.matcher(hex).matches()) {
       throw new IllegalArgumentException("Not a hash: " + hex);
     }
   }
 
-  public static boolean isWhole(String hex) {
+  public static boolean isFullHash(String hex) {
     return WHOLE.matcher(hex).matches();
   }
 

@@ -35,13 +35,13 @@ record HashedFolder(ObjectStore store, String name) {
 
   /** The hashes that start with these lower-case hex digits. */
   List<Hash> startingWith(String digits) {
-    if (Hash.isWhole(digits)) {
+    if (Hash.isFullHash(digits)) {
       return store.size(keyOf(digits)).isPresent() ? List.of(new Hash(digits)) : List.of();
     }
     try (Stream<ObjectStore.Listed> found = store.list(keyOf(digits))) {
       return found
           .map(listed -> listed.key().substring(name.length()).replace("/", ""))
-          .filter(Hash::isWhole)
+          .filter(Hash::isFullHash)
           .map(Hash::new)
           .toList();
     }

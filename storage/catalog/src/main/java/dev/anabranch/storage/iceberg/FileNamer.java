@@ -21,7 +21,7 @@ record FileNamer(String location, long began, Consumer<String> onNamed)
   }
 
   private String newLocation(String folder, String name) {
-    String named = location + folder + OwnFiles.stamp(began) + name;
+    String named = location + folder + WarehouseFiles.stamp(began) + name;
     onNamed.accept(named);
     return named;
   }

@@ -43,7 +43,10 @@ public final class TableAlteration {
     Type pattern = IcebergTypes.toIceberg(column.type(), count::getAndIncrement);
     int lowest = table.operations().current().lastColumnId() + 1;
     String request = Names.quote(Names.fold(column.name())) + pattern;
-    int id = table.isNew() ? lowest : home.fieldIds(request, count.get(), lowest, table::hasHad);
+    int id =
+        table.isNew()
+            ? lowest
+            : home.fieldIds(request, count.get(), lowest, table::hasOrDroppedField);
     Type type = IcebergTypes.toIceberg(column.type(), new AtomicInteger(id)::incrementAndGet);
     NestedField field = column.toField(id, type);
     TableShape shape = table.shape();

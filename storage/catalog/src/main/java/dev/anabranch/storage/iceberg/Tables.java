@@ -4,7 +4,7 @@ import dev.anabranch.storage.commit.LoadStore;
 import dev.anabranch.storage.config.LocalPaths;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.log.SharedIds;
+import dev.anabranch.storage.log.IdAllocator;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableDefinition;
@@ -31,23 +31,27 @@ public final class Tables {
   private final ScratchRouter router;
   private final WarehouseIo io;
   private final MetadataFiles metadataFiles;
-  private final SharedIds ids;
+  private final IdAllocator ids;
   private final IoPool ioPool;
-  private final OwnFiles files;
+  private final WarehouseFiles files;
   private final LoadStore loadStore;
 
   public Tables(
-      ObjectStore store, OutsideStores outside, String warehouseId, SharedIds ids, IoPool ioPool) {
+      ObjectStore store,
+      OutsideStores outside,
+      String warehouseId,
+      IdAllocator ids,
+      IoPool ioPool) {
     this.router = new ScratchRouter(store);
     this.io = new WarehouseIo(router, new OutsideIo(outside), warehouseId);
     this.metadataFiles = new MetadataFiles(router, io);
     this.ioPool = ioPool;
     this.ids = ids;
     this.loadStore = new LoadStore(store);
-    this.files = new OwnFiles(store, io);
+    this.files = new WarehouseFiles(store, io);
   }
 
-  private Tables(Tables shared, SharedIds ids) {
+  private Tables(Tables shared, IdAllocator ids) {
     this.router = shared.router;
     this.io = shared.io;
     this.metadataFiles = shared.metadataFiles;
@@ -58,11 +62,11 @@ public final class Tables {
   }
 
   /** The same tables and caches, for another connection's view of the log. */
-  public Tables with(SharedIds ids) {
+  public Tables with(IdAllocator ids) {
     return new Tables(this, ids);
   }
 
-  public OwnFiles files() {
+  public WarehouseFiles files() {
     return files;
   }
 
@@ -70,7 +74,7 @@ public final class Tables {
     return io;
   }
 
-  public SharedIds ids() {
+  public IdAllocator ids() {
     return ids;
   }
 
@@ -158,15 +162,15 @@ public final class Tables {
   }
 
   /** For changes that may be committed. */
-  public ScratchTables newWorkspace() {
+  public TableWorkspace newWorkspace() {
     WarehouseIo writer = io.overlapping(ioPool);
-    return new ScratchTables(this, "", writer, locations -> locations.forEach(writer::deleteFile));
+    return new TableWorkspace(this, "", writer, locations -> locations.forEach(writer::deleteFile));
   }
 
   /** For changes that are never committed: their files stay out of the warehouse. */
-  public ScratchTables newScratchWorkspace(Settings settings) {
+  public TableWorkspace newScratchWorkspace(Settings settings) {
     String folder = router.mount(settings);
-    return new ScratchTables(this, folder + "/", io, locations -> router.unmount(folder));
+    return new TableWorkspace(this, folder + "/", io, locations -> router.unmount(folder));
   }
 
   /**

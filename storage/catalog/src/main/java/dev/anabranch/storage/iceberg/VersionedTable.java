@@ -252,7 +252,7 @@ public final class VersionedTable extends BaseTable {
   }
 
   /** Whether the table has, or has dropped, a field with this id. */
-  public boolean hasHad(int fieldId) {
+  public boolean hasOrDroppedField(int fieldId) {
     return droppedFieldIds.contains(fieldId) || schema().findField(fieldId) != null;
   }
 

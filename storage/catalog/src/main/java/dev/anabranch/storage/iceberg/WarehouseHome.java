@@ -1,7 +1,7 @@
 package dev.anabranch.storage.iceberg;
 
 import dev.anabranch.storage.commit.LoadStore;
-import dev.anabranch.storage.log.SharedIds;
+import dev.anabranch.storage.log.IdAllocator;
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.MetadataPointer;
@@ -21,7 +21,7 @@ record WarehouseHome(
     @Override WarehouseIo io,
     FileNamer files,
     MetadataFiles metadataFiles,
-    SharedIds ids,
+    IdAllocator ids,
     LoadStore loadStore,
     boolean scratch)
     implements TableHome {

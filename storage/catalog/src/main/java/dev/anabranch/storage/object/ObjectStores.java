@@ -59,6 +59,11 @@ public final class ObjectStores {
     return schemeOf(location).equals(MEMORY);
   }
 
+  public static boolean isOnDisk(String location) {
+    String scheme = schemeOf(location);
+    return scheme.isEmpty() || scheme.equals("file");
+  }
+
   /** Whether each {@link #open} gives a new, empty store. */
   public static boolean isPrivate(String location) {
     return isInMemory(location) && memoryName(location).isEmpty();

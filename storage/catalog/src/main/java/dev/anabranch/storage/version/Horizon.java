@@ -46,7 +46,7 @@ public record Horizon(long number, Trie<String> kept) {
   }
 
   /** Fails if a vacuum may have deleted a file that the state uses, or may be about to. */
-  public void requireWhole(CatalogState state) {
+  public void requireFilesRetained(CatalogState state) {
     if (!covers(state.began())) {
       throw overtaken();
     }

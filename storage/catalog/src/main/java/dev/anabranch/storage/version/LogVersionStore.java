@@ -100,7 +100,7 @@ public final class LogVersionStore implements VersionStore {
               if (!Objects.equals(state.values().get(update.key()).orElse(null), update.from())) {
                 return Optional.empty();
               }
-              guard.accept(Expiry.horizonOf(state, log));
+              guard.accept(RetentionPlanner.horizonOf(state, log));
               return Optional.of(update);
             })
         .isPresent();
@@ -113,22 +113,22 @@ public final class LogVersionStore implements VersionStore {
 
   @Override
   public Horizon horizon() {
-    return Expiry.horizonOf(log.lastKnown(), log);
+    return RetentionPlanner.horizonOf(log.lastKnown(), log);
   }
 
   @Override
   public Horizon latestHorizon() {
-    return Expiry.horizonOf(log.latest(), log);
+    return RetentionPlanner.horizonOf(log.latest(), log);
   }
 
   @Override
   public Retention retention(Cancellation cancellation) {
-    return Expiry.current(log, commits, cancellation);
+    return RetentionPlanner.current(log, commits, cancellation);
   }
 
   @Override
   public Retention expire(Duration retain, boolean dryRun, Cancellation cancellation) {
-    return Expiry.advance(log, commits, retain, dryRun, cancellation);
+    return RetentionPlanner.advance(log, commits, retain, dryRun, cancellation);
   }
 
   @Override
@@ -167,7 +167,7 @@ public final class LogVersionStore implements VersionStore {
     Commit next = commits.write(head, draft, author);
     String action = draft.merged() == null ? RefEntries.COMMIT : RefEntries.MERGE;
     LogRecord.Update update = RefEntries.update(action, branch, branch.at(next.hash()));
-    return swap(update, horizon -> horizon.requireWhole(draft.state()), cancellation)
+    return swap(update, horizon -> horizon.requireFilesRetained(draft.state()), cancellation)
         ? new CommitOutcome.Done<>(next)
         : BranchCommits.moved(branch);
   }

@@ -93,7 +93,7 @@ public interface VersionStore {
    * Commits the draft that {@code change} makes from the branch's head, and calls it again if the
    * branch moves first. Other threads of this JVM that commit to the branch wait meanwhile, so do
    * long work before the call. A state whose files a vacuum may have deleted is refused: see {@link
-   * Horizon#requireWhole}.
+   * Horizon#requireFilesRetained}.
    *
    * @return the new commit; empty if the draft merges nothing and leaves the state as it was
    */

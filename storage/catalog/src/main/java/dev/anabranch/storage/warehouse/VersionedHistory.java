@@ -7,8 +7,8 @@ import dev.anabranch.storage.access.TableHistory;
 import dev.anabranch.storage.access.TableState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.OwnFiles;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.WarehouseFiles;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.Horizon;
@@ -100,7 +100,7 @@ final class VersionedHistory implements TableHistory {
 
   /** A metadata file goes on listing older snapshots after a vacuum has taken their files. */
   private boolean isWhole(TableState state, Snapshot snapshot) {
-    return snapshot.equals(state.snapshot()) || horizon.covers(OwnFiles.beganOf(snapshot));
+    return snapshot.equals(state.snapshot()) || horizon.covers(WarehouseFiles.beganOf(snapshot));
   }
 
   /** The table in the transaction, and then at each retained commit back to its creation. */

@@ -7,9 +7,9 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.log.IdAllocator;
 import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.NumberedLog;
-import dev.anabranch.storage.log.SharedIds;
 import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
@@ -63,7 +63,7 @@ public final class Warehouse implements AutoCloseable {
     if (settings.flag(Property.READ_ONLY) && log.lastKnown().number() < 0) {
       throw Marker.absent(clients.store());
     }
-    this.tables = new Tables(guarded, outside(), marker.id(), new SharedIds(log), ioPool());
+    this.tables = new Tables(guarded, outside(), marker.id(), new IdAllocator(log), ioPool());
     this.commits = new CommitStore(guarded, ioPool());
     LogVersionStore refs = new LogVersionStore(log, commits, author);
     VersionServer server = clients.server();
@@ -84,7 +84,7 @@ public final class Warehouse implements AutoCloseable {
     this.settings = shared.settings;
     this.log = shared.log.forAuthor(author);
     this.commits = shared.commits;
-    this.tables = shared.tables.with(new SharedIds(log));
+    this.tables = shared.tables.with(new IdAllocator(log));
     this.serverVersions = shared.serverVersions;
     this.versions =
         serverVersions == null

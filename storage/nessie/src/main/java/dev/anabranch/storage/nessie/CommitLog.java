@@ -205,7 +205,7 @@ final class CommitLog {
 
   private Optional<Hash> contentOf(CommitMeta meta) {
     return Optional.ofNullable(meta.getProperties().get(property))
-        .filter(Hash::isWhole)
+        .filter(Hash::isFullHash)
         .map(Hash::new);
   }
 

@@ -148,6 +148,8 @@ final class States {
 
   /** A transplant's original has the hash of its commit file, which is shorter than Nessie's. */
   private CatalogState stateOf(Commit commit) {
-    return Hash.isWhole(commit.hash().hex()) ? commits.stateOf(commit, 0) : derive(commit.hash());
+    return Hash.isFullHash(commit.hash().hex())
+        ? commits.stateOf(commit, 0)
+        : derive(commit.hash());
   }
 }

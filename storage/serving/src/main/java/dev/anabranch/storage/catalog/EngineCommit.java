@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.iceberg.ForeignMetadata;
 import dev.anabranch.storage.iceberg.Tables;
-import dev.anabranch.storage.log.SharedIds;
+import dev.anabranch.storage.log.IdAllocator;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.ArrayList;
 import java.util.List;
@@ -124,14 +124,14 @@ final class EngineCommit {
   /** Reserves the field ids that the engine chose, so that no other branch allocates them. */
   void claimIds(String table) {
     claim(
-        SharedIds.Kind.FIELD,
+        IdAllocator.Kind.FIELD,
         table,
         metadata ->
             metadata.schemas().stream()
                 .flatMap(schema -> TypeUtil.indexById(schema.asStruct()).keySet().stream())
                 .collect(toSet()));
     claim(
-        SharedIds.Kind.PARTITION_FIELD,
+        IdAllocator.Kind.PARTITION_FIELD,
         table,
         metadata ->
             metadata.specs().stream()
@@ -141,7 +141,7 @@ final class EngineCommit {
   }
 
   private void claim(
-      SharedIds.Kind kind, String table, Function<TableMetadata, Set<Integer>> idsOf) {
+      IdAllocator.Kind kind, String table, Function<TableMetadata, Set<Integer>> idsOf) {
     TreeSet<Integer> ids = new TreeSet<>(idsOf.apply(next));
     ids.removeAll(base == null ? Set.of() : idsOf.apply(base));
     if (!ids.isEmpty() && !tables.ids().claim(kind, table, ids.first(), ids.last())) {

@@ -10,9 +10,9 @@ import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.ForeignMetadata;
-import dev.anabranch.storage.iceberg.OwnFiles;
 import dev.anabranch.storage.iceberg.Tables;
-import dev.anabranch.storage.log.SharedIds;
+import dev.anabranch.storage.iceberg.WarehouseFiles;
+import dev.anabranch.storage.log.IdAllocator;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.TableHandle;
@@ -65,8 +65,8 @@ final class RefOperations implements TableOperations {
       }
       return null;
     }
-    int lastColumn = tables.ids().highest(SharedIds.Kind.FIELD, entry.id());
-    int lastPartition = tables.ids().highest(SharedIds.Kind.PARTITION_FIELD, entry.id());
+    int lastColumn = tables.ids().highest(IdAllocator.Kind.FIELD, entry.id());
+    int lastPartition = tables.ids().highest(IdAllocator.Kind.PARTITION_FIELD, entry.id());
     boolean same = loaded != null && loaded.entry().equals(entry);
     TableMetadata metadata = same ? requireNonNull(loaded).metadata() : read(entry);
     ValidationException.check(
@@ -138,7 +138,7 @@ final class RefOperations implements TableOperations {
         "CREATE TABLE " + entry.displayName(),
         state -> {
           RefView.requireFree(state, name);
-          return state.with(entry).begunBy(OwnFiles.beganOf(origin).orElse(0));
+          return state.with(entry).begunBy(WarehouseFiles.beganOf(origin).orElse(0));
         });
     return entry;
   }
@@ -171,7 +171,7 @@ final class RefOperations implements TableOperations {
           return state
               .with(after)
               .recording(changes)
-              .begunBy(OwnFiles.beganOf(MetadataPointer.pathOf(after)).orElse(0));
+              .begunBy(WarehouseFiles.beganOf(MetadataPointer.pathOf(after)).orElse(0));
         });
     return after;
   }

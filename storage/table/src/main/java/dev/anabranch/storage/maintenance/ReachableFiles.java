@@ -1,8 +1,8 @@
 package dev.anabranch.storage.maintenance;
 
 import dev.anabranch.storage.cache.MetadataCache;
-import dev.anabranch.storage.iceberg.OwnFiles;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.WarehouseFiles;
 import dev.anabranch.storage.scan.manifest.Manifests;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,12 +14,12 @@ import org.apache.iceberg.Snapshot;
  * so far. Thread-safe.
  */
 final class ReachableFiles {
-  private final OwnFiles files;
+  private final WarehouseFiles files;
   private final Set<String> keys = ConcurrentHashMap.newKeySet();
   private final Set<String> opened = ConcurrentHashMap.newKeySet();
   private final MetadataCache cache = new MetadataCache("manifests");
 
-  ReachableFiles(OwnFiles files) {
+  ReachableFiles(WarehouseFiles files) {
     this.files = files;
   }
 

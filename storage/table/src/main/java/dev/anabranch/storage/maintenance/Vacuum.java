@@ -8,9 +8,9 @@ import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.OwnFiles;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.WarehouseFiles;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.object.ObjectStore.Listed;
 import dev.anabranch.storage.version.Retention;
@@ -94,7 +94,7 @@ public final class Vacuum {
       all.forEach(
           file -> {
             cancellation.check();
-            OptionalLong began = OwnFiles.beganOf(file.key());
+            OptionalLong began = WarehouseFiles.beganOf(file.key());
             if (!retained.contains(file.key()) && began.orElse(0) < retention.horizon()) {
               (began.isPresent() ? garbage : foreign).add(file);
             }
@@ -121,7 +121,7 @@ public final class Vacuum {
           table.partitionStatisticsFiles().forEach(file -> reachable.add(file.path()));
           for (Snapshot snapshot : table.snapshots()) {
             if (snapshot.equals(table.currentSnapshot())
-                || OwnFiles.beganOf(snapshot) >= retention.horizon()) {
+                || WarehouseFiles.beganOf(snapshot) >= retention.horizon()) {
               reachable.add(table, snapshot);
             }
           }
@@ -135,7 +135,7 @@ public final class Vacuum {
         garbage.stream().map(Listed::key).filter(Vacuum::isMetadata).collect(toSet());
     long oldest =
         metadata.stream()
-            .flatMapToLong(key -> OwnFiles.beganOf(key).stream())
+            .flatMapToLong(key -> WarehouseFiles.beganOf(key).stream())
             .min()
             .orElse(horizon);
     List<Commit> commits =

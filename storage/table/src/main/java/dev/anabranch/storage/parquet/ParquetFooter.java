@@ -50,12 +50,12 @@ public record ParquetFooter(
       throw SqlState.LIMIT_EXCEEDED.error(
           "The footer of the Parquet file %s is over the limit of 256 MB.", file.name());
     }
-    int needed = (int) Math.min(file.length(), FooterSeal.SIZE + size + TRAILER);
+    int needed = (int) Math.min(file.length(), FooterChecksum.SIZE + size + TRAILER);
     if (needed > tail.length) {
       tail = tail(file, needed);
     }
     int start = tail.length - TRAILER - size;
-    boolean sealed = FooterSeal.verify(tail, start, size);
+    boolean sealed = FooterChecksum.verify(tail, start, size);
     FileMetaData metadata =
         Util.readFileMetaData(new ByteArrayInputStream(tail, start, size), size);
     if (metadata.isSetEncryption_algorithm()) {

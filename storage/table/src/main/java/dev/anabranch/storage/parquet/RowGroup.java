@@ -73,7 +73,7 @@ public final class RowGroup {
     return chunks.stream().mapToLong(ColumnMetaData::getTotal_compressed_size).sum();
   }
 
-  /** Whether the footer has a valid {@link FooterSeal}, and so is known to be undamaged. */
+  /** Whether the footer has a valid {@link FooterChecksum}, and so is known to be undamaged. */
   boolean isSealed() {
     return sealed;
   }

@@ -35,7 +35,7 @@ final class FunctionCalls {
     Declaration declaration = Functions.find(name).orElse(null);
     if (declaration != null && declaration.kind() != Declaration.Kind.SCALAR) {
       return Aggregates.bind(call, scope);
-    } else if (declaration != null && declaration.givesRows()) {
+    } else if (declaration != null && declaration.isSetReturning()) {
       return SetReturningFunctions.inSelectList(name, operands, scope);
     } else if (call.getFunctionQuantifier() != null) {
       throw Aggregates.notAnAggregate(name);

@@ -4,15 +4,15 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
-import dev.anabranch.engine.rowmerge.Tally;
-import dev.anabranch.engine.rowmerge.Tally.Term;
+import dev.anabranch.engine.rowmerge.RowMultiset;
+import dev.anabranch.engine.rowmerge.RowMultiset.Term;
 import dev.anabranch.storage.source.RowSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** For each distinct row, how many copies each side of a merge gained or lost against the base. */
-record BagChanges(Tally tally) {
+record BagChanges(RowMultiset tally) {
   private static final int OURS = 0;
   private static final int THEIRS = 1;
   private static final int SHARED = 2;
@@ -20,7 +20,7 @@ record BagChanges(Tally tally) {
   private static final int THEIR_UPSERTS = 4;
 
   static BagChanges of(RowDeltas deltas) {
-    return new BagChanges(Tally.of(termsOf(deltas)));
+    return new BagChanges(RowMultiset.of(termsOf(deltas)));
   }
 
   /**
@@ -35,7 +35,7 @@ record BagChanges(Tally tally) {
     List<Term> terms = new ArrayList<>(termsOf(deltas));
     ourUpserts.forEach(rows -> terms.add(Term.of(rows, OUR_UPSERTS, 1)));
     theirUpserts.forEach(rows -> terms.add(Term.of(rows, THEIR_UPSERTS, 1)));
-    return new BagChanges(Tally.of(terms.stream().map(narrow).toList()));
+    return new BagChanges(RowMultiset.of(terms.stream().map(narrow).toList()));
   }
 
   private static List<Term> termsOf(RowDeltas deltas) {
@@ -53,7 +53,7 @@ record BagChanges(Tally tally) {
 
   /** The same counts, over a plan that adds columns to this one's. */
   BagChanges in(Plan wider) {
-    return new BagChanges(new Tally(wider, tally.identity(), tally.counts()));
+    return new BagChanges(new RowMultiset(wider, tally.identity(), tally.counts()));
   }
 
   BagChanges where(Expr condition) {
@@ -98,9 +98,9 @@ record BagChanges(Tally tally) {
     return tally.compare(THEIR_UPSERTS, ">");
   }
 
-  /** Their changes alone, as {@link Tally#net} would give them. */
-  Tally theirNet() {
-    return new Tally(
+  /** Their changes alone, as {@link RowMultiset#net} would give them. */
+  RowMultiset theirNet() {
+    return new RowMultiset(
         tally.where(theirs("<>")).plan(), tally.identity(), List.of(tally.counts().get(THEIRS)));
   }
 }

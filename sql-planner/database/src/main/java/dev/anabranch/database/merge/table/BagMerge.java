@@ -8,8 +8,8 @@ import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.engine.rowmerge.LocatedRows;
-import dev.anabranch.engine.rowmerge.Tally;
-import dev.anabranch.engine.rowmerge.Tally.Term;
+import dev.anabranch.engine.rowmerge.RowMultiset;
+import dev.anabranch.engine.rowmerge.RowMultiset.Term;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.vector.Batch;
@@ -93,9 +93,9 @@ final class BagMerge {
     }
     refuseConflicts(comparison.classification(), comparison.found());
     RowSource added = deltas.theirs().added();
-    Tally theirs =
+    RowMultiset theirs =
         overlaps.isEmpty()
-            ? Tally.net(deltas.theirs().removed(), added)
+            ? RowMultiset.net(deltas.theirs().removed(), added)
             : comparison.classification().rest().theirNet();
     try (BatchStream batches = context.run(theirs.edits(deltas.affected(), added))) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
@@ -174,19 +174,19 @@ final class BagMerge {
    * sides, inside an overlap, and so counts once.
    */
   private boolean countsOnce(RowHistory.Repeat repeat, Classification classification) {
-    Writes writes = repeat.writes();
+    WriteSet writes = repeat.writes();
     if (writes == null || !writes.fit(deltas.columns())) {
       return false;
     }
     List<Term> terms = new ArrayList<>();
-    for (Writes.Span span : writes.spans()) {
+    for (WriteSet.Span span : writes.spans()) {
       TableDelta delta = span.before().deltaTo(span.after(), deltas.columns(), context);
       terms.add(Term.of(delta.removed(), 0, -1));
       terms.add(Term.of(delta.added(), 0, 1));
     }
-    Tally net = Tally.of(terms);
+    RowMultiset net = RowMultiset.of(terms);
     Plan added = net.where(net.compare(0, ">")).plan();
-    Tally once =
+    RowMultiset once =
         classification
             .changes()
             .where(Exprs.and(classification.agreed(), classification.changes().ours(">")))
@@ -201,7 +201,7 @@ final class BagMerge {
     Expr oursAdded = changes.ours(">");
     Expr theirsAdded = changes.theirs(">");
     List<Boolean> any =
-        RangeQueries.anyMeets(
+        RangeQueries.anyMatch(
             changes.plan(),
             List.of(
                 changes.removedByBoth(),

@@ -11,7 +11,7 @@ import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.engine.rowmerge.LocatedRows;
-import dev.anabranch.engine.rowmerge.Tally.Term;
+import dev.anabranch.engine.rowmerge.RowMultiset.Term;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.source.BatchSource;
 import dev.anabranch.storage.source.RowSource;

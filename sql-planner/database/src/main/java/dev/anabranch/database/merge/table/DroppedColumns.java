@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.range.RangeQueries;
 import dev.anabranch.engine.rowmerge.KeyedChanges;
-import dev.anabranch.engine.rowmerge.Tally;
+import dev.anabranch.engine.rowmerge.RowMultiset;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -111,13 +111,13 @@ final class DroppedColumns {
   }
 
   private static long gained(TableDelta delta, QueryContext context) {
-    Tally net = Tally.net(delta.removed(), delta.added());
+    RowMultiset net = RowMultiset.net(delta.removed(), delta.added());
     return MergeQueries.sum(net.where(net.compare(0, ">")).plan(), net.counts().get(0), context);
   }
 
   private static boolean losesAndGains(TableDelta delta, QueryContext context) {
-    Tally net = Tally.net(delta.removed(), delta.added());
-    return !RangeQueries.anyMeets(
+    RowMultiset net = RowMultiset.net(delta.removed(), delta.added());
+    return !RangeQueries.anyMatch(
             net.plan(), List.of(net.compare(0, "<"), net.compare(0, ">")), context)
         .contains(false);
   }

@@ -7,7 +7,7 @@ import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.engine.rowmerge.LocatedRows;
-import dev.anabranch.engine.rowmerge.Tally;
+import dev.anabranch.engine.rowmerge.RowMultiset;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.source.RowSource;
@@ -67,7 +67,7 @@ final class NewRowDefaults {
   private LocatedRows inserted(TableDelta side, TableDelta other, List<RowSource> candidates) {
     List<Integer> key = TableVersions.positions(merged.shape().key(), deltas.columns());
     if (key.isEmpty()) {
-      return Tally.net(side.removed(), side.added()).gained(candidates);
+      return RowMultiset.net(side.removed(), side.added()).gained(candidates);
     }
     LocatedRows rows = LocatedRows.of(candidates);
     LocatedRows known = LocatedRows.of(List.of(side.removed(), other.removed(), other.added()));

@@ -9,8 +9,8 @@ import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.Cells;
-import dev.anabranch.engine.rowmerge.Tally;
-import dev.anabranch.engine.rowmerge.Tally.Term;
+import dev.anabranch.engine.rowmerge.RowMultiset;
+import dev.anabranch.engine.rowmerge.RowMultiset.Term;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -132,18 +132,18 @@ final class Overlaps {
       List<Expr> tests = candidates.stream().map(r -> r.over(values, context)).toList();
       // Filtered before the tally, so that files outside all the ranges are not read.
       Expr inAny = Exprs.or(tests);
-      Tally inside =
-          Tally.of(
+      RowMultiset inside =
+          RowMultiset.of(
               terms.stream().map(all -> where(all, rebind(all.values(), inAny, row))).toList());
       List<Boolean> met =
-          RangeQueries.anyMeets(
+          RangeQueries.anyMatch(
               inside.where(inside.compare(0, "<>")).plan(),
               tests.stream().map(test -> rebind(inside.identity(), test, row)).toList(),
               context);
       return IntStream.range(0, met.size()).filter(met::get).mapToObj(candidates::get).toList();
     } catch (AnabranchException e) {
-      TableRange.requireMisfit(e);
-      Plan net = Tally.net(delta.removed(), delta.added()).plan();
+      TableRange.rethrowUnlessExpressionError(e);
+      Plan net = RowMultiset.net(delta.removed(), delta.added()).plan();
       return MergeQueries.hasRows(net, context) ? List.of(TableRange.WHOLE_TABLE) : List.of();
     }
   }
@@ -180,7 +180,7 @@ final class Overlaps {
     try {
       return new Classifier().classify(ranges);
     } catch (AnabranchException e) {
-      TableRange.requireMisfit(e);
+      TableRange.rethrowUnlessExpressionError(e);
       return new Classifier()
           .classify(
               ranges.stream().map(r -> new Contested(TableRange.WHOLE_TABLE, r.ours())).toList());
@@ -213,7 +213,7 @@ final class Overlaps {
         questions.add(Exprs.and(tests.get(i), differ));
         questions.add(Exprs.and(tests.get(i), clash));
       }
-      List<Boolean> any = RangeQueries.anyMeets(changes.plan(), questions, context);
+      List<Boolean> any = RangeQueries.anyMatch(changes.plan(), questions, context);
       for (int i = 0; i < tests.size(); i++) {
         if (!any.get(2 * i)) {
           agreed.add(tests.get(i));

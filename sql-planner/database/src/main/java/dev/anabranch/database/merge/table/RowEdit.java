@@ -192,7 +192,7 @@ final class RowEdit implements AutoCloseable {
     }
     return Stream.concat(
             theirs.shape().fieldIds().stream(), theirs.entry().droppedFieldIds().stream())
-        .allMatch(table::hasHad);
+        .allMatch(table::hasOrDroppedField);
   }
 
   /** A file that is mostly deleted costs every later scan more than copying its rows costs once. */

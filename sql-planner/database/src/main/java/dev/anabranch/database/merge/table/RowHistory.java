@@ -42,7 +42,8 @@ public record RowHistory(Side ours, Side theirs, List<Repeat> repeats) {
    * @param writes empty if they have been vacuumed
    * @param alone whether nothing else on that side can have added a row
    */
-  public record Upserts(Set<List<Integer>> keys, Supplier<Optional<Writes>> writes, boolean alone) {
+  public record Upserts(
+      Set<List<Integer>> keys, Supplier<Optional<WriteSet>> writes, boolean alone) {
     static final Upserts NONE = new Upserts(Set.of(), Optional::empty, false);
   }
 
@@ -51,5 +52,5 @@ public record RowHistory(Side ours, Side theirs, List<Repeat> repeats) {
    *
    * @param writes null if it was undone, or its rows have been vacuumed
    */
-  public record Repeat(String commit, @Nullable Writes writes) {}
+  public record Repeat(String commit, @Nullable WriteSet writes) {}
 }

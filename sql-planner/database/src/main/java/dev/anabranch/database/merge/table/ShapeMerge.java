@@ -1,5 +1,6 @@
 package dev.anabranch.database.merge.table;
 
+
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.iceberg.IcebergTypes;
@@ -40,21 +41,21 @@ final class ShapeMerge {
     if (!base.key().equals(ours.key()) || !base.key().equals(theirs.key())) {
       throw new Conflict("its primary key was changed");
     }
-    Sides<TableShape> shapes = new Sides<>(base, ours, theirs);
+    ThreeWay<TableShape> shapes = new ThreeWay<>(base, ours, theirs);
     List<ColumnState> columns =
-        Sides.mergedByKey(
+        ThreeWay.mergedByKey(
             shapes.map(ShapeMerge::columnsOf),
             column -> column.field().fieldId(),
             column -> "the column '" + column.field().name() + "'");
     TableShape merged =
         new TableShape(
             inOrder(columns.stream().map(ColumnState::field).toList(), base, ours, theirs),
-            Sides.mergedByKey(
+            ThreeWay.mergedByKey(
                 shapes.map(TableShape::partitioning),
                 TableShape.Partition::fieldId,
                 field -> "the partition field '" + field.name() + "'"),
             requireNonNull(shapes.map(TableShape::sortOrder).merged("the sort order")),
-            Sides.mergedByKey(
+            ThreeWay.mergedByKey(
                 shapes.map(TableShape::properties), (key, value) -> "the property '" + key + "'"),
             mergeDefinitions(shapes.map(TableShape::definition)));
     checkReferences(merged);
@@ -77,12 +78,12 @@ final class ShapeMerge {
         .toList();
   }
 
-  private static TableDefinition mergeDefinitions(Sides<TableDefinition> sides) {
+  private static TableDefinition mergeDefinitions(ThreeWay<TableDefinition> sides) {
     return new TableDefinition(
-        Sides.mergedByKey(sides.map(TableDefinition::defaults), (id, sql) -> "a default"),
-        Sides.mergedByKey(sides.map(TableDefinition::lengths), (id, length) -> "a length"),
-        Sides.mergedByKey(sides.map(TableDefinition::identities), (id, rule) -> "an identity"),
-        Sides.mergedByKey(
+        ThreeWay.mergedByKey(sides.map(TableDefinition::defaults), (id, sql) -> "a default"),
+        ThreeWay.mergedByKey(sides.map(TableDefinition::lengths), (id, length) -> "a length"),
+        ThreeWay.mergedByKey(sides.map(TableDefinition::identities), (id, rule) -> "an identity"),
+        ThreeWay.mergedByKey(
             sides.map(definition -> definition.constraints()),
             constraint -> Names.fold(constraint.name()),
             constraint -> "the constraint '" + constraint.name() + "'"),

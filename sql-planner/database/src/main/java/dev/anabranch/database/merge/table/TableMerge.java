@@ -10,8 +10,8 @@ import dev.anabranch.database.constraint.UniqueKey;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.error.AnabranchException;
-import dev.anabranch.storage.iceberg.ScratchTables;
 import dev.anabranch.storage.iceberg.TableShape;
+import dev.anabranch.storage.iceberg.TableWorkspace;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.TableEntry;
@@ -35,7 +35,7 @@ public final class TableMerge {
   private final MergeContext context;
 
   /** Merges everything but the rows, or throws a {@link Conflict}. Nothing is written yet. */
-  public TableMerge(TableVersions versions, ScratchTables workspace, MergeContext context) {
+  public TableMerge(TableVersions versions, TableWorkspace workspace, MergeContext context) {
     this.versions = versions;
     this.context = context;
     if (context.versions().idsMayClash()) {

@@ -3,7 +3,7 @@ package dev.anabranch.database.merge.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.database.context.QueryContext;
-import dev.anabranch.engine.rowmerge.Tally;
+import dev.anabranch.engine.rowmerge.RowMultiset;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.iceberg.Tables;
@@ -17,8 +17,8 @@ import org.apache.iceberg.types.Types.NestedField;
 
 /** The three versions of a table that both sides changed and kept. */
 public record TableVersions(VersionedTable base, VersionedTable ours, VersionedTable theirs) {
-  public static TableVersions load(Sides<CatalogEntry> entries, Tables tables) {
-    Sides<VersionedTable> loaded = entries.map(entry -> tables.load((TableEntry) entry));
+  public static TableVersions load(ThreeWay<CatalogEntry> entries, Tables tables) {
+    ThreeWay<VersionedTable> loaded = entries.map(entry -> tables.load((TableEntry) entry));
     return new TableVersions(
         requireNonNull(loaded.base()),
         requireNonNull(loaded.ours()),
@@ -33,8 +33,8 @@ public record TableVersions(VersionedTable base, VersionedTable ours, VersionedT
     return ShapeMerge.merge(base.shape(), ours.shape(), theirs.shape());
   }
 
-  Sides<TableEntry> entries() {
-    return new Sides<>(base.entry(), ours.entry(), theirs.entry());
+  ThreeWay<TableEntry> entries() {
+    return new ThreeWay<>(base.entry(), ours.entry(), theirs.entry());
   }
 
   /** The columns, each in a type that holds its values in all three versions. */
@@ -66,7 +66,8 @@ public record TableVersions(VersionedTable base, VersionedTable ours, VersionedT
     double removed = delta.removed().estimatedRows();
     return removed == delta.added().estimatedRows()
         && (removed == 0
-            || !MergeQueries.hasRows(Tally.net(delta.removed(), delta.added()).plan(), context));
+            || !MergeQueries.hasRows(
+                RowMultiset.net(delta.removed(), delta.added()).plan(), context));
   }
 
   public static boolean sameDefinition(VersionedTable left, VersionedTable right) {

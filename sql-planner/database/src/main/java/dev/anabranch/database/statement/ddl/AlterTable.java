@@ -2,7 +2,7 @@ package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.parse.Alteration;
 import dev.anabranch.compiler.parse.Ddl;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
@@ -15,7 +15,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 public record AlterTable(Ddl.AlterTable syntax) implements Statement<StatementContext> {
   @Override
   public Result run(StatementContext context) {
-    Place place = context.writable(syntax.table());
+    ResolvedName place = context.writable(syntax.table());
     if (ExistenceChecks.find(place, Ddl.Kind.TABLE, syntax.ifExists()).isPresent()) {
       VersionedTable table = place.loadTable();
       TableEditor editor = new TableEditor(context, table, place.revision());

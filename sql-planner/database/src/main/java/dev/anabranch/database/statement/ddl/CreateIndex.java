@@ -2,7 +2,7 @@ package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.database.constraint.TableConstraints;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
@@ -19,11 +19,11 @@ import java.util.Optional;
 public record CreateIndex(Ddl.CreateIndex syntax) implements Statement<StatementContext> {
   @Override
   public Result run(StatementContext context) {
-    Place place = context.writable(syntax.table());
+    ResolvedName place = context.writable(syntax.table());
     VersionedTable table = place.loadTable();
     String name = Definitions.name(syntax.name(), table, syntax.columns(), "idx");
     Optional<TableEntry> holder =
-        DropIndex.tableWith(new Place(place.revision(), place.schema(), name));
+        DropIndex.tableWith(new ResolvedName(place.revision(), place.schema(), name));
     if (holder.isPresent() && syntax.ifNotExists()) {
       return Result.count(0);
     }

@@ -1,7 +1,7 @@
 package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.parse.Ddl;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
@@ -18,7 +18,7 @@ public record CreateTable(Ddl.CreateTable syntax) implements Statement<Statement
   @Override
   public Result run(StatementContext context) {
     Definitions definitions = new Definitions(context);
-    Place place = context.writable(syntax.table());
+    ResolvedName place = context.writable(syntax.table());
     if (mayCreate(context, place)) {
       save(
           context,
@@ -28,7 +28,7 @@ public record CreateTable(Ddl.CreateTable syntax) implements Statement<Statement
     return Result.count(0);
   }
 
-  boolean mayCreate(StatementContext context, Place place) {
+  boolean mayCreate(StatementContext context, ResolvedName place) {
     if (syntax.location() != null) {
       place.revision().catalog().requireLocations();
     }
@@ -37,7 +37,7 @@ public record CreateTable(Ddl.CreateTable syntax) implements Statement<Statement
   }
 
   /** An empty table, of which nothing is stored yet. */
-  VersionedTable define(StatementContext context, Place place, List<ColumnSpec> columns) {
+  VersionedTable define(StatementContext context, ResolvedName place, List<ColumnSpec> columns) {
     VersionedTable table = context.draftTable(place, columns);
     Definitions definitions = new Definitions(context);
     // A foreign key may refer to a key of its own table that is declared after it.
@@ -62,7 +62,7 @@ public record CreateTable(Ddl.CreateTable syntax) implements Statement<Statement
     return created;
   }
 
-  void save(StatementContext context, Place place, VersionedTable table) {
+  void save(StatementContext context, ResolvedName place, VersionedTable table) {
     context.save(place, table, syntax.replace() ? "CREATE OR REPLACE TABLE" : "CREATE TABLE");
   }
 }

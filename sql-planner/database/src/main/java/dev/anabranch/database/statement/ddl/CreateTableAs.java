@@ -5,7 +5,7 @@ import dev.anabranch.compiler.parse.ParsedQuery;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.modify.Modification;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Explainable;
 import dev.anabranch.database.statement.StatementContext;
@@ -27,7 +27,7 @@ public record CreateTableAs(Ddl.CreateTable syntax, ParsedQuery query)
   @Override
   public Result run(StatementContext context) {
     CreateTable create = new CreateTable(syntax);
-    Place place = context.writable(syntax.table());
+    ResolvedName place = context.writable(syntax.table());
     if (!create.mayCreate(context, place)) {
       return Result.count(0);
     }
@@ -41,7 +41,7 @@ public record CreateTableAs(Ddl.CreateTable syntax, ParsedQuery query)
 
   private BoundQuery bind(StatementContext context) {
     if (syntax.replace()) {
-      Place place = context.names().locate(syntax.table());
+      ResolvedName place = context.names().locate(syntax.table());
       if (place.relation().isPresent()) {
         context.removesRowsFrom(place);
       }

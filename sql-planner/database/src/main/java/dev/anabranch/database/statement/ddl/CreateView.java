@@ -2,7 +2,7 @@ package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.compiler.validate.ResultColumn;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
@@ -20,7 +20,7 @@ import java.util.Set;
 public record CreateView(Ddl.CreateView syntax) implements Statement<StatementContext> {
   @Override
   public Result run(StatementContext context) {
-    Place place = context.writable(syntax.name());
+    ResolvedName place = context.writable(syntax.name());
     String schema = place.requireSchema();
     if (ExistenceChecks.mayCreate(
         context, place, ViewEntry.class, syntax.replace(), syntax.ifNotExists())) {

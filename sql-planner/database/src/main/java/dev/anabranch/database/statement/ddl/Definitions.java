@@ -7,7 +7,7 @@ import dev.anabranch.compiler.parse.Fragment;
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.validate.Target;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.engine.expression.Constants;
@@ -159,7 +159,7 @@ final class Definitions {
   }
 
   private Constraint foreignKey(Ddl.ForeignKey key, VersionedTable table, Revision revision) {
-    Place place = context.names().at(revision).locate(new TableName(key.table(), null));
+    ResolvedName place = context.names().at(revision).locate(new TableName(key.table(), null));
     boolean itself = RelationEntry.keyOf(place.schema(), place.name()).equals(table.entry().key());
     VersionedTable parent = itself ? table : place.loadTable();
     List<Integer> referenced =

@@ -2,7 +2,7 @@ package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.compiler.parse.TableName;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
@@ -18,7 +18,7 @@ public record DropIndex(Ddl.Drop syntax) implements Statement<StatementContext> 
   @Override
   public Result run(StatementContext context) {
     for (TableName name : syntax.names()) {
-      Place index = context.writable(name);
+      ResolvedName index = context.writable(name);
       Optional<TableEntry> holder = tableWith(index);
       if (holder.isPresent()) {
         VersionedTable table = index.revision().catalog().load(holder.get());
@@ -32,7 +32,7 @@ public record DropIndex(Ddl.Drop syntax) implements Statement<StatementContext> 
     return Result.count(0);
   }
 
-  static Optional<TableEntry> tableWith(Place index) {
+  static Optional<TableEntry> tableWith(ResolvedName index) {
     return index.state().entries(TableEntry.class).stream()
         .filter(table -> Names.same(table.schema(), index.schema()))
         .filter(

@@ -2,7 +2,7 @@ package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.compiler.parse.TableName;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
@@ -22,7 +22,7 @@ public record DropRelation(Ddl.Drop syntax) implements Statement<StatementContex
   public Result run(StatementContext context) {
     Map<RelationEntry, Revision> dropped = new LinkedHashMap<>();
     for (TableName name : syntax.names()) {
-      Place place = context.writable(name);
+      ResolvedName place = context.writable(name);
       ExistenceChecks.find(place, syntax.kind(), syntax.ifExists())
           .ifPresent(entry -> dropped.put(entry, place.revision()));
     }

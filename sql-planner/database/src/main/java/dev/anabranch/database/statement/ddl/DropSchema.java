@@ -2,7 +2,7 @@ package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.compiler.parse.TableName;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
@@ -23,7 +23,7 @@ public record DropSchema(Ddl.Drop syntax) implements Statement<StatementContext>
       if (schema.isPresent()) {
         drop(context, branch, schema.get());
       } else if (!syntax.ifExists()) {
-        throw Place.unknownSchema(branch, name.simpleName());
+        throw ResolvedName.unknownSchema(branch, name.simpleName());
       }
     }
     return Result.count(0);

@@ -1,7 +1,7 @@
 package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.parse.Ddl;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.RelationEntry;
@@ -16,7 +16,7 @@ final class ExistenceChecks {
   /** False if {@code IF NOT EXISTS} leaves nothing to do. */
   static boolean mayCreate(
       StatementContext context,
-      Place place,
+      ResolvedName place,
       Class<? extends RelationEntry> kind,
       boolean replace,
       boolean ifNotExists) {
@@ -32,7 +32,7 @@ final class ExistenceChecks {
   }
 
   /** The table or view; empty if {@code IF EXISTS} leaves nothing to do. */
-  static Optional<RelationEntry> find(Place place, Ddl.Kind kind, boolean ifExists) {
+  static Optional<RelationEntry> find(ResolvedName place, Ddl.Kind kind, boolean ifExists) {
     if (ifExists && place.relation().isEmpty()) {
       return Optional.empty();
     }

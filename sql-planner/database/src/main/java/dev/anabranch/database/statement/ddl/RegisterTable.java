@@ -3,7 +3,7 @@ package dev.anabranch.database.statement.ddl;
 import dev.anabranch.compiler.parse.Argument;
 import dev.anabranch.compiler.parse.Syntax;
 import dev.anabranch.compiler.parse.TableName;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;
 import dev.anabranch.database.statement.VersionContext;
@@ -26,7 +26,7 @@ import org.apache.iceberg.TableMetadata;
 public record RegisterTable(Syntax.Register syntax) implements Command<VersionContext> {
   @Override
   public Result run(VersionContext context) {
-    Place place = context.writable(syntax.table());
+    ResolvedName place = context.writable(syntax.table());
     place.revision().requireVersioned();
     if (!ExistenceChecks.mayCreate(context, place, TableEntry.class, false, syntax.ifNotExists())) {
       return Command.nothingToDo("The table " + place + " already exists");

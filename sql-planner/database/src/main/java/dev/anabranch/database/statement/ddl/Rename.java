@@ -2,7 +2,7 @@ package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.compiler.parse.TableName;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
@@ -20,17 +20,17 @@ import java.util.List;
 public record Rename(Ddl.Rename syntax) implements Statement<StatementContext> {
   @Override
   public Result run(StatementContext context) {
-    Place from = context.writable(syntax.name());
+    ResolvedName from = context.writable(syntax.name());
     ExistenceChecks.find(from, syntax.kind(), syntax.ifExists())
         .ifPresent(entry -> rename(context, from, entry));
     return Result.count(0);
   }
 
-  private void rename(StatementContext context, Place from, RelationEntry entry) {
+  private void rename(StatementContext context, ResolvedName from, RelationEntry entry) {
     List<String> name = syntax.newName();
-    Place to =
+    ResolvedName to =
         name.size() == 1
-            ? new Place(from.revision(), from.schema(), name.get(0))
+            ? new ResolvedName(from.revision(), from.schema(), name.get(0))
             : context.names().at(from.revision()).locate(new TableName(name, null));
     if (!to.revision().isOn(from.revision())) {
       throw SqlState.NOT_SUPPORTED.error(

@@ -4,7 +4,7 @@ import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.database.modify.Modification;
 import dev.anabranch.database.range.TableRange;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
@@ -16,7 +16,7 @@ public record Truncate(Ddl.Truncate syntax) implements Statement<StatementContex
   @Override
   public Result run(StatementContext context) {
     for (TableName name : syntax.tables()) {
-      Place place = context.writable(name);
+      ResolvedName place = context.writable(name);
       VersionedTable table = place.loadTable();
       Modification.truncate(table, context);
       if (!table.entry().loads().equals(Loads.NONE)) {
@@ -29,7 +29,7 @@ public record Truncate(Ddl.Truncate syntax) implements Statement<StatementContex
         // transaction then writes rows.
         context
             .transaction()
-            .noteDeletion(
+            .recordDeletion(
                 place.revision(), table.entry(), TableRange.WHOLE_TABLE.toOverwriteOf(table), null);
       }
     }

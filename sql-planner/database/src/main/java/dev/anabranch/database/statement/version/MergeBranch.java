@@ -2,7 +2,7 @@ package dev.anabranch.database.statement.version;
 
 import dev.anabranch.compiler.parse.Versioning;
 import dev.anabranch.database.merge.MergeOptions;
-import dev.anabranch.database.merge.Merges;
+import dev.anabranch.database.merge.MergeRunner;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.storage.commit.Commit;
@@ -22,6 +22,6 @@ public record MergeBranch(Versioning.Merge syntax) implements MergeStatement {
     MergeOptions options =
         MergeStatement.options(
             context, syntax.target(), syntax.targetHead(), syntax.options(), syntax.dryRun());
-    return Merges.merge(context, name, source, options);
+    return MergeRunner.merge(context, name, source, options);
   }
 }

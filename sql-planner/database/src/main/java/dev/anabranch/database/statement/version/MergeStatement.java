@@ -4,7 +4,7 @@ import dev.anabranch.compiler.parse.Argument;
 import dev.anabranch.compiler.parse.Versioning;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.merge.MergeOptions;
-import dev.anabranch.database.merge.Merges;
+import dev.anabranch.database.merge.MergeRunner;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.database.transaction.Revision;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 interface MergeStatement extends Statement<VersionContext> {
   @Override
   default List<ResultColumn> describe(VersionContext context) {
-    return Merges.FIELDS.stream().map(ResultColumn::of).toList();
+    return MergeRunner.FIELDS.stream().map(ResultColumn::of).toList();
   }
 
   /** A null {@code target} means the connection's branch. */

@@ -2,7 +2,7 @@ package dev.anabranch.database.statement.version;
 
 import dev.anabranch.compiler.parse.Versioning;
 import dev.anabranch.database.merge.MergeOptions;
-import dev.anabranch.database.merge.Merges;
+import dev.anabranch.database.merge.MergeRunner;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.storage.commit.Commit;
@@ -16,7 +16,7 @@ public record Replay(Versioning.Replay syntax) implements MergeStatement {
     MergeOptions options =
         MergeStatement.options(context, syntax.target(), null, syntax.options(), false);
     return syntax.revert()
-        ? Merges.revert(context, commit, options)
-        : Merges.cherryPick(context, commit, options);
+        ? MergeRunner.revert(context, commit, options)
+        : MergeRunner.cherryPick(context, commit, options);
   }
 }

@@ -3,7 +3,7 @@ package dev.anabranch.database.statement.version;
 import dev.anabranch.compiler.parse.At;
 import dev.anabranch.compiler.parse.Versioning;
 import dev.anabranch.database.constraint.TableConstraints;
-import dev.anabranch.database.resolve.Place;
+import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;
 import dev.anabranch.database.statement.VersionContext;
@@ -12,8 +12,8 @@ import dev.anabranch.storage.access.TableState;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.OwnFiles;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.WarehouseFiles;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.VersionStore;
@@ -36,7 +36,7 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command<
 
   @Override
   public Result run(VersionContext context) {
-    Place place = context.writable(syntax.table());
+    ResolvedName place = context.writable(syntax.table());
     place.revision().requireVersioned();
     TableEntry present = place.relation().isPresent() ? place.requireTable() : null;
     Past past =
@@ -68,7 +68,7 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command<
         .transaction()
         .write(
             place.revision(),
-            place.state().takingFrom(past.source()).with(restored).recording(changes),
+            place.state().usingFilesOf(past.source()).with(restored).recording(changes),
             "ROLLBACK TABLE " + restored.displayName());
     return Command.done(
         "The table %s has been rolled back on %s"
@@ -78,16 +78,17 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command<
   /**
    * Finds the table at the earlier revision by its id, which follows renames, or else by its name.
    */
-  private Past atRevision(VersionContext context, Place place, @Nullable TableEntry present) {
+  private Past atRevision(
+      VersionContext context, ResolvedName place, @Nullable TableEntry present) {
     Revision then = context.names().at(place.revision()).revision(syntax.to());
     TableEntry entry =
         Optional.ofNullable(present)
             .flatMap(then.state()::sameTable)
-            .orElseGet(new Place(then, place.schema(), place.name())::requireTable);
+            .orElseGet(new ResolvedName(then, place.schema(), place.name())::requireTable);
     return new Past(then.catalog().load(entry), then.state());
   }
 
-  private static Past atSnapshot(VersionContext context, Place place, At.Snapshot snapshot) {
+  private static Past atSnapshot(VersionContext context, ResolvedName place, At.Snapshot snapshot) {
     long id = context.arguments().number(snapshot.id());
     TableState found = place.revision().catalog().history(place.requireTable()).find(id);
     VersionedTable table = found.table();
@@ -102,7 +103,7 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command<
               base,
               TableMetadata.buildFrom(base).setBranchSnapshot(id, SnapshotRef.MAIN_BRANCH).build());
       new TableConstraints(table, context).checkTable();
-      source = source.begunBy(OwnFiles.beganOf(table.currentSnapshot()));
+      source = source.begunBy(WarehouseFiles.beganOf(table.currentSnapshot()));
     }
     return new Past(table, source);
   }
@@ -132,7 +133,7 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command<
    * are never reused.
    */
   private static TableEntry restored(
-      VersionedTable old, Place place, @Nullable TableEntry present) {
+      VersionedTable old, ResolvedName place, @Nullable TableEntry present) {
     TableEntry entry = old.entry();
     Set<Integer> dropped = new HashSet<>(entry.droppedFieldIds());
     if (present != null && present.id().equals(entry.id())) {

@@ -2,7 +2,7 @@ package dev.anabranch.storage.parquet.write;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.anabranch.storage.parquet.FooterSeal;
+import dev.anabranch.storage.parquet.FooterChecksum;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -65,11 +65,11 @@ public final class ParquetFileWriter {
             .setColumn_orders(
                 Collections.nCopies(
                     schema.leaves().size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
-    tail.extend(FooterSeal.SIZE);
+    tail.extend(FooterChecksum.SIZE);
     int footerStart = tail.size();
     Util.writeFileMetaData(footer, tail);
     int footerEnd = tail.extend(Integer.BYTES);
-    FooterSeal.write(tail.array(), footerStart, footerEnd - footerStart);
+    FooterChecksum.write(tail.array(), footerStart, footerEnd - footerStart);
     ByteSink.INTS.set(tail.array(), footerEnd, footerEnd - footerStart);
     tail.write(MAGIC);
     write(tail.array(), tail.size());

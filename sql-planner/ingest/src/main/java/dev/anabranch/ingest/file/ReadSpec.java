@@ -6,7 +6,7 @@ import dev.anabranch.engine.function.Failures;
 import dev.anabranch.ingest.row.ColumnMatcher;
 import dev.anabranch.ingest.row.DateOrder;
 import dev.anabranch.ingest.row.LoadColumn;
-import dev.anabranch.ingest.row.LoadNotes;
+import dev.anabranch.ingest.row.LoadWarnings;
 import dev.anabranch.ingest.row.SourceColumns;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.text.ExternalFile;
@@ -26,14 +26,14 @@ import java.util.stream.IntStream;
  * @param isQuery whether a table function reads them, so that no load is recorded
  * @param withFileName whether the last column is {@code _file}, which holds the file's location
  */
-public record Reading(
+public record ReadSpec(
     List<LoadColumn> columns,
     boolean isQuery,
     boolean withFileName,
     Match match,
     FileFormat format,
     EvaluationContext evaluation,
-    LoadNotes notes) {
+    LoadWarnings notes) {
   /** Which of the columns a file with a header must have. */
   public enum Match {
     /** None is required, as when the columns were collected from several files. */
@@ -51,8 +51,8 @@ public record Reading(
   }
 
   /** A query's reading of the same columns, with other types. */
-  public Reading with(List<LoadColumn> retyped, LoadNotes otherNotes) {
-    return new Reading(retyped, true, withFileName, match, format, evaluation, otherNotes);
+  public ReadSpec with(List<LoadColumn> retyped, LoadWarnings otherNotes) {
+    return new ReadSpec(retyped, true, withFileName, match, format, evaluation, otherNotes);
   }
 
   SourceColumns of(ExternalFile file) {

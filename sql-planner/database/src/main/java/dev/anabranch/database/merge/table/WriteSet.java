@@ -22,7 +22,7 @@ import org.apache.iceberg.types.Types.NestedField;
  * Unlike in a diff nothing cancels out, so an update to the same value is a write. Compaction is
  * not.
  */
-public record Writes(List<Span> spans) {
+public record WriteSet(List<Span> spans) {
   /** Two snapshots with only writes between them, and no compaction. */
   public record Span(TableSnapshot before, TableSnapshot after) {
     /** The span between the two manifest lists that the change recorded. */
@@ -36,7 +36,7 @@ public record Writes(List<Span> spans) {
    * The writes between two snapshots. If the commit was rebased, its {@code REPLAY} changes name
    * them. Otherwise they are the whole difference, less each {@code REWRITE}.
    */
-  public static Writes between(
+  public static WriteSet between(
       TableSnapshot before, TableSnapshot after, List<TableChange> recorded) {
     VersionedTable table = after.table();
     List<Span> spans = new ArrayList<>();
@@ -52,7 +52,7 @@ public record Writes(List<Span> spans) {
       spans.add(new Span(start, after));
     }
     spans.removeIf(s -> Objects.equals(s.before().manifestList(), s.after().manifestList()));
-    return new Writes(spans);
+    return new WriteSet(spans);
   }
 
   private static List<TableChange> only(
@@ -92,8 +92,8 @@ public record Writes(List<Span> spans) {
   }
 
   /** Throws a {@link Conflict} if both wrote a row with the same values in these columns. */
-  public void refuseCommonRows(
-      Writes others,
+  public void requireDisjoint(
+      WriteSet others,
       List<Function<TableDelta, RowSource>> parts,
       List<NestedField> columns,
       QueryContext context) {

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A resolved name: a revision, a schema and a name within it. The object need not exist. */
-public record Place(Revision revision, String schema, String name) {
+public record ResolvedName(Revision revision, String schema, String name) {
   public CatalogState state() {
     return revision.state();
   }
@@ -54,7 +54,7 @@ public record Place(Revision revision, String schema, String name) {
     if (state().schema(schema).isEmpty()) {
       return unknownSchema(revision, schema);
     }
-    List<RelationEntry> all = state().relationsNear(schema);
+    List<RelationEntry> all = state().suggestionCandidates(schema);
     List<String> neighbours =
         all.stream()
             .filter(other -> Names.same(other.schema(), schema))

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * <p>D and G were heads at the horizon, E came after it, and B is the merge base of the two
  * branches. A, C and F expire: they stay in the history, but their files may be deleted.
  */
-final class Expiry {
+final class RetentionPlanner {
   private static final String KEY = "horizon";
 
   private final NumberedLog log;
@@ -55,7 +55,8 @@ final class Expiry {
   private @Nullable Set<Commit> bases;
   private long readUpTo;
 
-  private Expiry(NumberedLog log, CommitStore commits, long from, Cancellation cancellation) {
+  private RetentionPlanner(
+      NumberedLog log, CommitStore commits, long from, Cancellation cancellation) {
     this.log = log;
     this.commits = commits;
     this.cancellation = cancellation;
@@ -76,7 +77,8 @@ final class Expiry {
   /** What the current horizon retains, without moving it. */
   static Retention current(NumberedLog log, CommitStore commits, Cancellation cancellation) {
     LogState state = log.latest();
-    return new Expiry(log, commits, horizonOf(state, log).number(), cancellation).under(state);
+    return new RetentionPlanner(log, commits, horizonOf(state, log).number(), cancellation)
+        .under(state);
   }
 
   static Retention advance(
@@ -93,7 +95,8 @@ final class Expiry {
     if (number <= horizonOf(start, log).number()) {
       return current(log, commits, cancellation);
     }
-    Expiry expiry = new Expiry(log, commits, Math.min(number, start.number()), cancellation);
+    RetentionPlanner expiry =
+        new RetentionPlanner(log, commits, Math.min(number, start.number()), cancellation);
     // Walk the history before taking the log's lock, so that writers wait only for the catch-up.
     Set<Commit> retained = expiry.toRetain(start);
     if (dryRun) {

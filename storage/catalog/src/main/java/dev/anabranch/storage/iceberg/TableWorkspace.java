@@ -8,14 +8,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** Loads tables for editing, and tracks the files written so that a rollback can delete them. */
-public final class ScratchTables {
+public final class TableWorkspace {
   private final Tables tables;
   private final String folder;
   private final WarehouseIo io;
   private final Consumer<Collection<String>> delete;
   private final Set<String> written = ConcurrentHashMap.newKeySet();
 
-  ScratchTables(Tables tables, String folder, WarehouseIo io, Consumer<Collection<String>> delete) {
+  TableWorkspace(
+      Tables tables, String folder, WarehouseIo io, Consumer<Collection<String>> delete) {
     this.tables = tables;
     this.folder = folder;
     this.io = io;

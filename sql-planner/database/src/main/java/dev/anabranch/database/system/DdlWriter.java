@@ -18,10 +18,10 @@ import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 
 /** Writes the SQL that would create a table or a view again. */
-public final class TableText {
+public final class DdlWriter {
   private static final Pattern SIZED_TRANSFORM = Pattern.compile("(\\w+)\\[(\\d+)]");
 
-  private TableText() {}
+  private DdlWriter() {}
 
   public static String of(ViewEntry view) {
     String columns = view.columns().isEmpty() ? "" : " " + names(view.columns().stream());
@@ -39,7 +39,7 @@ public final class TableText {
             .map(constraint -> constraint(constraint, schema));
     StringBuilder sql = new StringBuilder("CREATE TABLE ").append(name);
     sql.append(
-        Stream.concat(ColumnFacts.ofTable(table).stream().map(TableText::column), constraints)
+        Stream.concat(ColumnFacts.ofTable(table).stream().map(DdlWriter::column), constraints)
             .collect(joining(",\n  ", " (\n  ", "\n)")));
     clause(
         sql,

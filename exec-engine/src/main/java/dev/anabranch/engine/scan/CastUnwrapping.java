@@ -11,12 +11,12 @@ import java.time.LocalTime;
 import org.jspecify.annotations.Nullable;
 
 /** Unwraps a cast in a comparison: converts the constant back to the column's narrower type. */
-final class Narrowing {
+final class CastUnwrapping {
 
   /** The highest value of a type that is not above some constant, and whether it equals it. */
   record Floor(Object value, boolean exact) {}
 
-  private Narrowing() {}
+  private CastUnwrapping() {}
 
   /** Whether the cast keeps every value, and so their order. */
   static boolean isLossless(DataType from, DataType to) {

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * The three versions of something in a three-way merge. Ours is the target's and theirs the
  * source's; null means absent.
  */
-public record Sides<T>(@Nullable T base, @Nullable T ours, @Nullable T theirs) {
-  public <R> Sides<R> map(Function<T, R> part) {
-    return new Sides<>(
+public record ThreeWay<T>(@Nullable T base, @Nullable T ours, @Nullable T theirs) {
+  public <R> ThreeWay<R> map(Function<T, R> part) {
+    return new ThreeWay<>(
         base == null ? null : part.apply(base),
         ours == null ? null : part.apply(ours),
         theirs == null ? null : part.apply(theirs));
@@ -44,11 +44,11 @@ public record Sides<T>(@Nullable T base, @Nullable T ours, @Nullable T theirs) {
    * Merges maps key by key, with our keys first. {@code what} names an entry in a conflict's
    * message.
    */
-  static <K, V> Map<K, V> mergedByKey(Sides<Map<K, V>> maps, BiFunction<K, V, String> what) {
+  static <K, V> Map<K, V> mergedByKey(ThreeWay<Map<K, V>> maps, BiFunction<K, V, String> what) {
     Map<K, V> merged = new LinkedHashMap<>();
     for (K key : maps.present().flatMap(map -> map.keySet().stream()).distinct().toList()) {
-      Sides<V> values =
-          new Sides<>(get(maps.base, key), get(maps.ours, key), get(maps.theirs, key));
+      ThreeWay<V> values =
+          new ThreeWay<>(get(maps.base, key), get(maps.ours, key), get(maps.theirs, key));
       V value = values.merged(what.apply(key, values.present().findFirst().orElseThrow()));
       if (value != null) {
         merged.put(key, value);
@@ -59,8 +59,8 @@ public record Sides<T>(@Nullable T base, @Nullable T ours, @Nullable T theirs) {
 
   /** Merges lists whose elements are known by a key. */
   static <K, V> List<V> mergedByKey(
-      Sides<List<V>> lists, Function<V, K> key, Function<V, String> what) {
-    Sides<Map<K, V>> maps =
+      ThreeWay<List<V>> lists, Function<V, K> key, Function<V, String> what) {
+    ThreeWay<Map<K, V>> maps =
         lists.map(
             list -> {
               Map<K, V> byKey = new LinkedHashMap<>();

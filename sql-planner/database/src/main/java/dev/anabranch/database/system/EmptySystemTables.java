@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * Empty {@code information_schema} views for features that the product lacks. Frameworks query
  * them, and expect no error.
  */
-final class AbsentTables {
+final class EmptySystemTables {
   private static final String PRIVILEGE = "privilege_type is_grantable";
 
   /** Each view's columns. A trailing {@code #} marks an integer; the others are text. */
@@ -40,7 +40,7 @@ final class AbsentTables {
           "column_privileges",
           "grantor grantee table_catalog table_schema table_name column_name " + PRIVILEGE);
 
-  private AbsentTables() {}
+  private EmptySystemTables() {}
 
   /** Gives each table's name, as {@code schema.table}, and its rows. */
   static void forEach(BiConsumer<String, Supplier<RowSource>> receiver) {

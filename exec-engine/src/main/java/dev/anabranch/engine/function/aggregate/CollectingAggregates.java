@@ -16,8 +16,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Declares the aggregates that gather a group's values into one. */
-public final class Gatherings {
-  private Gatherings() {}
+public final class CollectingAggregates {
+  private CollectingAggregates() {}
 
   public static Family family() {
     Family family = new Family("Collecting aggregates");
@@ -32,7 +32,8 @@ public final class Gatherings {
             "The values as text, with a separator or a comma between them.")
         .shows(BasicAggregates.over("string_agg(y, '+' ORDER BY y)"), "3+4+5+12")
         .accumulator(
-            "any, varchar? -> varchar", call -> new Collected(call, false, null, Gatherings::join))
+            "any, varchar? -> varchar",
+            call -> new Collected(call, false, null, CollectingAggregates::join))
         .converting(Concatenation::asText);
     family
         .aggregate("map_agg", "A map of keys and values; for a duplicate key, the first value.")

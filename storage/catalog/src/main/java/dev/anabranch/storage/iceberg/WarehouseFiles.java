@@ -9,14 +9,14 @@ import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 
 /** The files in the warehouse's own table folders, by their keys below its root. */
-public final class OwnFiles {
+public final class WarehouseFiles {
   /** The prefix of our file names. Other engines' names start with digits, a UUID or a word. */
   private static final Pattern STAMP = Pattern.compile("w([0-9]{1,18})-.*");
 
   private final ObjectStore store;
   private final WarehouseIo io;
 
-  OwnFiles(ObjectStore store, WarehouseIo io) {
+  WarehouseFiles(ObjectStore store, WarehouseIo io) {
     this.store = store;
     this.io = io;
   }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * The counts of good and bad rows, and the first error, of one pass over a file or a Kafka
  * partition. Thread-safe.
  */
-public class Outcome {
+public class LoadOutcome {
   /** The errors that a pass survives. */
   public enum Tolerance {
     NOTHING,
@@ -25,7 +25,7 @@ public class Outcome {
   private @Nullable String firstError;
   private boolean unreadable;
 
-  public Outcome(String source, Tolerance tolerance, Rejections rejections) {
+  public LoadOutcome(String source, Tolerance tolerance, Rejections rejections) {
     this.rejections = rejections;
     this.source = source;
     this.tolerance = tolerance;

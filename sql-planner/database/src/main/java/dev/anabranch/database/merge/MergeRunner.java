@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.database.context.Checks;
 import dev.anabranch.database.context.MergeContext;
-import dev.anabranch.database.merge.table.Sides;
+import dev.anabranch.database.merge.table.ThreeWay;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.ScratchTables;
+import dev.anabranch.storage.iceberg.TableWorkspace;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.version.VersionStore;
@@ -21,7 +21,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs {@code MERGE BRANCH}, {@code CHERRY PICK} and {@code REVERT}. */
-public final class Merges {
+public final class MergeRunner {
   /** The columns of a result. */
   public static final List<Field> FIELDS = MergeReport.COLUMNS;
 
@@ -34,9 +34,9 @@ public final class Merges {
 
   /** One attempt to merge into one head. Its workspace holds the files that it wrote. */
   private record Attempt(
-      Commit head, MergeReport report, CommitDraft draft, ScratchTables workspace) {}
+      Commit head, MergeReport report, CommitDraft draft, TableWorkspace workspace) {}
 
-  private Merges(MergeContext context, Proposal proposal, MergeOptions options) {
+  private MergeRunner(MergeContext context, Proposal proposal, MergeOptions options) {
     this.context = context;
     this.proposal = proposal;
     this.options = options;
@@ -46,21 +46,21 @@ public final class Merges {
 
   public static Result merge(
       MergeContext context, String sourceName, Commit source, MergeOptions options) {
-    return new Merges(context, new Proposal.Merge(sourceName, source), options).run();
+    return new MergeRunner(context, new Proposal.Merge(sourceName, source), options).run();
   }
 
   public static Result cherryPick(MergeContext context, Commit commit, MergeOptions options) {
-    return new Merges(context, new Proposal.Replay(commit, false), options).run();
+    return new MergeRunner(context, new Proposal.Replay(commit, false), options).run();
   }
 
   public static Result revert(MergeContext context, Commit commit, MergeOptions options) {
-    return new Merges(context, new Proposal.Replay(commit, true), options).run();
+    return new MergeRunner(context, new Proposal.Replay(commit, true), options).run();
   }
 
   private Result run() {
     String action = proposal.action(options.target());
     if (options.dryRun()) {
-      ScratchTables scratch = tables.newScratchWorkspace(context.settings());
+      TableWorkspace scratch = tables.newScratchWorkspace(context.settings());
       try {
         Commit head = versions.commitOf(versions.ref(options.target()).hash());
         return attempt(head, scratch).report().toResult("Can " + action + ".", null);
@@ -84,7 +84,7 @@ public final class Merges {
     if (last != null) {
       last.workspace().discard();
     }
-    ScratchTables workspace = tables.newWorkspace();
+    TableWorkspace workspace = tables.newWorkspace();
     try {
       Attempt attempt = attempt(head, workspace);
       attempt.report().throwIfRefused();
@@ -96,7 +96,7 @@ public final class Merges {
     }
   }
 
-  private Attempt attempt(Commit head, ScratchTables workspace) {
+  private Attempt attempt(Commit head, TableWorkspace workspace) {
     Hash expected = options.expectedHead();
     if (expected != null && !expected.equals(head.hash())) {
       throw SqlState.LOST_RACE.error(
@@ -119,18 +119,18 @@ public final class Merges {
         skipChecks || !outcome.conflicts().isEmpty()
             ? List.of()
             : Checks.failures(context, ours, outcome.state());
-    CommitDraft draft = proposal.draft(outcome.state().takingFrom(theirs), message, skipChecks);
+    CommitDraft draft = proposal.draft(outcome.state().usingFilesOf(theirs), message, skipChecks);
     return new Attempt(head, report(outcome, failures), draft, workspace);
   }
 
   private CatalogMerge.Outcome merge(
-      Proposal.Inputs inputs, CatalogState ours, CatalogState theirs, ScratchTables workspace) {
-    ScratchTables scratch = tables.newScratchWorkspace(context.settings());
+      Proposal.Inputs inputs, CatalogState ours, CatalogState theirs, TableWorkspace workspace) {
+    TableWorkspace scratch = tables.newScratchWorkspace(context.settings());
     try {
       CatalogState base = MergeBase.of(inputs.bases(), scratch, context);
       Policies policies =
           new Policies(
-              options.options(), new Sides<>(base, ours, theirs), context.evaluation().schema());
+              options.options(), new ThreeWay<>(base, ours, theirs), context.evaluation().schema());
       return CatalogMerge.merge(
           base,
           ours,

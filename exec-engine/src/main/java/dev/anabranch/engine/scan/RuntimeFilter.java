@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  * A runtime filter (sideways information passing). It carries the values of one key of a join's
  * build side to the scans of its probe side, which open later and drop rows that cannot match.
  */
-public final class JoinFilter {
+public final class RuntimeFilter {
   /** A filter, and the column that it applies to at some place below the join. */
-  public record On(Column column, JoinFilter filter) {}
+  public record On(Column column, RuntimeFilter filter) {}
 
   private double largestScanRows;
   private @Nullable KeySet keys;

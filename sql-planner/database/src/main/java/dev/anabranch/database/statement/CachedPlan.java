@@ -24,7 +24,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A query's cached, optimized plan, with the lookups and the parameters for which it is valid. */
-record KeptPlan(Lookups lookups, Plan plan, List<ResultColumn> columns, Parameters parameters) {
+record CachedPlan(Lookups lookups, Plan plan, List<ResultColumn> columns, Parameters parameters) {
   private static final Map<TypeKind, Class<?>> PLAIN_VALUES =
       Map.of(
           TypeKind.BOOLEAN, Boolean.class,
@@ -46,7 +46,7 @@ record KeptPlan(Lookups lookups, Plan plan, List<ResultColumn> columns, Paramete
   }
 
   /** A custom plan: the current parameter values are built in as literals. */
-  static KeptPlan forValues(ParsedQuery query, PlanContext context) {
+  static CachedPlan forValues(ParsedQuery query, PlanContext context) {
     List<? extends @Nullable Object> planned = context.evaluation().parameters();
     // Never reuse a plan for a mutable value: the caller may change it, and it would still equal
     // itself.
@@ -67,7 +67,7 @@ record KeptPlan(Lookups lookups, Plan plan, List<ResultColumn> columns, Paramete
    * A generic plan, for any values of the parameters' inferred types. Null if the query cannot be
    * planned without its values, or would then have other columns.
    */
-  static @Nullable KeptPlan forTypes(
+  static @Nullable CachedPlan forTypes(
       ParsedQuery query, PlanContext context, List<ResultColumn> columns) {
     Binder binder = context.newBinder();
     try {
@@ -82,8 +82,8 @@ record KeptPlan(Lookups lookups, Plan plan, List<ResultColumn> columns, Paramete
     }
   }
 
-  private static KeptPlan of(BoundQuery bound, PlanContext context, Parameters parameters) {
-    return new KeptPlan(
+  private static CachedPlan of(BoundQuery bound, PlanContext context, Parameters parameters) {
+    return new CachedPlan(
         context.lookups(), context.optimize(bound.plan()), bound.columns(), parameters);
   }
 
@@ -113,7 +113,7 @@ record KeptPlan(Lookups lookups, Plan plan, List<ResultColumn> columns, Paramete
 
   /** Whether every name in the query still resolves to the same version of the same object. */
   boolean holdsIn(PlanContext context) {
-    return context.confirms(lookups);
+    return context.revalidate(lookups);
   }
 
   boolean serves(PlanContext context) {

@@ -5,11 +5,11 @@ import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
 
 /** Puts together one vector from the values that several branches give for their own rows. */
-final class Patchwork {
+final class BranchResults {
   private final Vector pieces;
   private int[] positions = RowNumbers.NONE;
 
-  Patchwork(DataType type) {
+  BranchResults(DataType type) {
     pieces = new Vector(type);
   }
 

@@ -12,7 +12,7 @@ import java.util.Optional;
  * A connection's current ref and schema, which unqualified names resolve against, and whether it is
  * read-only.
  */
-public final class Position {
+public final class SessionDefaults {
   private final String catalogName;
   private final String home;
   private final boolean alwaysReadOnly;
@@ -22,7 +22,7 @@ public final class Position {
   private boolean readOnly;
 
   /** {@code home} is the ref that the connection begins on. */
-  public Position(Settings settings, String home, List<String> otherCatalogs) {
+  public SessionDefaults(Settings settings, String home, List<String> otherCatalogs) {
     this.otherCatalogs = otherCatalogs;
     this.catalogName = settings.text(Property.CATALOG);
     this.home = home;

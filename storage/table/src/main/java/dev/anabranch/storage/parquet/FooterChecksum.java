@@ -12,11 +12,11 @@ import java.util.zip.CRC32;
  * prune rows. It is stored just before the footer, where nothing points, so other readers ignore
  * it.
  */
-public final class FooterSeal {
+public final class FooterChecksum {
   private static final byte[] MARK = "ANABSEAL".getBytes(US_ASCII);
   public static final int SIZE = MARK.length + Integer.BYTES;
 
-  private FooterSeal() {}
+  private FooterChecksum() {}
 
   /** Fills the {@link #SIZE} bytes before {@code footerStart}. */
   public static void write(byte[] bytes, int footerStart, int footerSize) {

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
  * Collects a load's warnings, such as those about source columns that were left out and target
  * columns that nothing filled. Thread-safe.
  */
-public final class LoadNotes {
+public final class LoadWarnings {
   private static final int MAX_NAMED = 20;
 
   /** What becomes of a source's column that the target lacks. */
@@ -34,15 +34,15 @@ public final class LoadNotes {
   private final Set<String> filled = ConcurrentHashMap.newKeySet();
   private final Map<String, Set<String>> sourcesByTopic = new HashMap<>();
 
-  public LoadNotes(String target, Extra extra, Consumer<String> warnings) {
+  public LoadWarnings(String target, Extra extra, Consumer<String> warnings) {
     this.target = target;
     this.extra = extra;
     this.warnings = warnings;
   }
 
   /** For a preliminary pass, whose warnings would be repeated or irrelevant. */
-  public static LoadNotes silent() {
-    return new LoadNotes("", Extra.IGNORE, warning -> {});
+  public static LoadWarnings silent() {
+    return new LoadWarnings("", Extra.IGNORE, warning -> {});
   }
 
   public void extraColumn(String name) {

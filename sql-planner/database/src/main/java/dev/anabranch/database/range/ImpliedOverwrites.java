@@ -33,7 +33,7 @@ import java.util.stream.Stream;
  * predicate of any other {@code DELETE} is not stored in the commit, since it may contain the very
  * values that were to be erased.
  */
-public final class Reloads {
+public final class ImpliedOverwrites {
   private static final int MAX_RANGES = 100;
 
   private final VersionedTable table;
@@ -41,7 +41,7 @@ public final class Reloads {
   private final Map<Integer, Column> values;
   private final MergeContext context;
 
-  private Reloads(VersionedTable table, RowSource written, MergeContext context) {
+  private ImpliedOverwrites(VersionedTable table, RowSource written, MergeContext context) {
     this.table = table;
     this.written = TableRows.scan(table, written);
     this.values = TableRange.byId(table.schema().columns(), this.written.columns());
@@ -86,7 +86,7 @@ public final class Reloads {
     deletions.forEach(
         one ->
             byRange.computeIfAbsent(TableRange.of(one.range()), r -> new ArrayList<>()).add(one));
-    return new Reloads(table, written, context)
+    return new ImpliedOverwrites(table, written, context)
         .refilled(byRange).stream().map(range -> range.toOverwriteOf(table).asImplied()).toList();
   }
 
@@ -129,9 +129,9 @@ public final class Reloads {
 
   private List<Boolean> meets(List<Expr> tests) {
     try {
-      return RangeQueries.anyMeets(written, tests, context);
+      return RangeQueries.anyMatch(written, tests, context);
     } catch (AnabranchException e) {
-      TableRange.requireMisfit(e);
+      TableRange.rethrowUnlessExpressionError(e);
       return Collections.nCopies(tests.size(), true);
     }
   }

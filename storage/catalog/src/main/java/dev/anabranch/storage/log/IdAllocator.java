@@ -16,7 +16,7 @@ import java.util.function.IntPredicate;
  * Allocates, through the log, the ids that must be unique across all branches of a table: field
  * ids, partition field ids and identity values.
  */
-public final class SharedIds {
+public final class IdAllocator {
   private final NumberedLog log;
 
   /** A table's ids of one kind: the next free one, and the last that each request was given. */
@@ -34,7 +34,7 @@ public final class SharedIds {
     }
   }
 
-  public SharedIds(NumberedLog log) {
+  public IdAllocator(NumberedLog log) {
     this.log = log;
   }
 

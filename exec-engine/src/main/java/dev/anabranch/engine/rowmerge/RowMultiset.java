@@ -18,7 +18,7 @@ import java.util.List;
  *
  * @param identity the grouping columns: see {@link Cells#identity}
  */
-public record Tally(Plan plan, List<Column> identity, List<Column> counts) {
+public record RowMultiset(Plan plan, List<Column> identity, List<Column> counts) {
   /** Each of these rows adds {@code weight} to the counter with the index {@code count}. */
   public record Term(Plan rows, List<Column> values, int count, int weight) {
     public static Term of(RowSource source, int count, int weight) {
@@ -27,7 +27,7 @@ public record Tally(Plan plan, List<Column> identity, List<Column> counts) {
     }
   }
 
-  public static Tally of(List<Term> terms) {
+  public static RowMultiset of(List<Term> terms) {
     int counters = terms.stream().mapToInt(Term::count).max().orElseThrow() + 1;
     List<Plan> weighted = new ArrayList<>();
     for (Term term : terms) {
@@ -45,15 +45,15 @@ public record Tally(Plan plan, List<Column> identity, List<Column> counts) {
             .map(weight -> AggregateCall.of(new Column("count", DataType.BIGINT), "sum", weight))
             .toList();
     List<Column> identity = all.columns().subList(0, width);
-    return new Tally(
+    return new RowMultiset(
         new Plan.Aggregate(all, identity, sums),
         identity,
         sums.stream().map(AggregateCall::output).toList());
   }
 
   /** The rows whose number changed, and by how much. Rows that only moved cancel out. */
-  public static Tally net(RowSource removed, RowSource added) {
-    Tally all = of(List.of(Term.of(removed, 0, -1), Term.of(added, 0, 1)));
+  public static RowMultiset net(RowSource removed, RowSource added) {
+    RowMultiset all = of(List.of(Term.of(removed, 0, -1), Term.of(added, 0, 1)));
     return all.where(all.compare(0, "<>"));
   }
 
@@ -62,8 +62,8 @@ public record Tally(Plan plan, List<Column> identity, List<Column> counts) {
     return Exprs.test(operator, counts.get(count), Cells.bigint(0));
   }
 
-  public Tally where(Expr condition) {
-    return new Tally(new Plan.Filter(plan, condition), identity, counts);
+  public RowMultiset where(Expr condition) {
+    return new RowMultiset(new Plan.Filter(plan, condition), identity, counts);
   }
 
   /** The values of the {@code rows} that occur in this tally. */

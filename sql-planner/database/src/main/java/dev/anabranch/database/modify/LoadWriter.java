@@ -14,12 +14,12 @@ import java.util.List;
 import org.apache.iceberg.Snapshot;
 
 /** Writes the rows of a load, which may supply only some of the table's columns. */
-public final class ArrivingRows {
+public final class LoadWriter {
   private final TargetTable target;
   private final List<Integer> positions;
 
   /** No {@code columns} means all of them. */
-  public ArrivingRows(VersionedTable table, List<String> columns, QueryContext context) {
+  public LoadWriter(VersionedTable table, List<String> columns, QueryContext context) {
     this.target = TargetTable.of(table, null, context);
     this.positions = target.positions(columns);
   }

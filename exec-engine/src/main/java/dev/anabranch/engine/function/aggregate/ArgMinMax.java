@@ -12,7 +12,7 @@ import java.util.Arrays;
  * Arg-min and arg-max for any types: keeps each group's row with the best last argument, or the
  * first such on a tie. The result is that row's first argument.
  */
-final class BestRow implements Accumulator {
+final class ArgMinMax implements Accumulator {
   private static final int TOLERATED_GARBAGE = 1024;
 
   /** Above zero prefers the greatest, below zero the least, and zero the first. */
@@ -26,7 +26,7 @@ final class BestRow implements Accumulator {
 
   private int groups;
 
-  BestRow(Resolved call, int preference) {
+  ArgMinMax(Resolved call, int preference) {
     this.preference = preference;
     kept =
         call.argumentTypes().stream().map(type -> Values.single(type, null)).toArray(Vector[]::new);
@@ -47,7 +47,7 @@ final class BestRow implements Accumulator {
 
   @Override
   public void merge(Accumulator source, int[] sourceGroups, int[] targetGroups, int count) {
-    BestRow other = (BestRow) source;
+    ArgMinMax other = (ArgMinMax) source;
     for (int i = 0; i < count; i++) {
       offer(targetGroups[i], other.kept, other.positions[sourceGroups[i]]);
     }

@@ -8,9 +8,9 @@ import java.sql.Savepoint;
 import org.jspecify.annotations.Nullable;
 
 /** A JDBC savepoint. It exposes either its name or its id, never both. */
-record Mark(Connection owner, int id, @Nullable String name) implements Savepoint {
+record JdbcSavepoint(Connection owner, int id, @Nullable String name) implements Savepoint {
   static int idIn(Connection connection, Savepoint savepoint) throws SQLException {
-    if (savepoint instanceof Mark mark && mark.owner == connection) {
+    if (savepoint instanceof JdbcSavepoint mark && mark.owner == connection) {
       return mark.id;
     }
     throw SqlErrors.of(SqlState.INVALID_SAVEPOINT, "The savepoint was not set on this connection.");

@@ -16,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over a stream of batches. Only {@link #abandon} may be called from another thread. */
-public final class RowPosition {
+public final class ResultCursor {
   private static final Batch EMPTY = new Batch(new Vector[0], 0);
 
   private final ResultStream rows;
@@ -35,7 +35,7 @@ public final class RowPosition {
    * Reads the first batch, so that most errors are thrown by {@code execute}. A {@code maxRows} of
    * 0 means no limit.
    */
-  public RowPosition(ResultStream rows, Cancellation cancellation, long maxRows)
+  public ResultCursor(ResultStream rows, Cancellation cancellation, long maxRows)
       throws SQLException {
     this.rows = rows;
     this.cancellation = cancellation;

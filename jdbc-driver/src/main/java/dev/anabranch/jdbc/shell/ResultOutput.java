@@ -7,14 +7,14 @@ import java.io.PrintWriter;
 /**
  * A result that is being printed. Reading stops once the output is closed, as after {@code | head}.
  */
-final class Page {
+final class ResultOutput {
   private static final int ROWS_BETWEEN_CHECKS = 4096;
 
   final ResultRows rows;
   final PrintWriter out;
   private long count;
 
-  Page(ResultRows rows, PrintWriter out) {
+  ResultOutput(ResultRows rows, PrintWriter out) {
     this.rows = rows;
     this.out = out;
   }

@@ -14,7 +14,7 @@ import java.time.Year;
  * The fast path of text parsing: reads the plain forms of the common types from characters straight
  * into a vector. It returns false for anything else, which {@link TextValues} then handles.
  */
-public final class PlainText {
+public final class FastTextParser {
   private static final int LONG_DIGITS = 18;
   private static final int EXACT_DOUBLE_DIGITS = 15;
   private static final int DATE_LENGTH = 10;
@@ -25,7 +25,7 @@ public final class PlainText {
   private final boolean isoDates;
   private final boolean isoTimestamps;
 
-  PlainText(NumberText numbers, FileFormat format) {
+  FastTextParser(NumberText numbers, FileFormat format) {
     this.numbers = numbers;
     this.isoDates = format.dateFormat() == null;
     this.isoTimestamps = format.timestampFormat() == null;

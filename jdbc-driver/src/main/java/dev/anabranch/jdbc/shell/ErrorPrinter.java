@@ -11,8 +11,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Prints errors and warnings. They may quote stored text, so control characters are escaped. */
-final class Problems {
-  private Problems() {}
+final class ErrorPrinter {
+  private ErrorPrinter() {}
 
   static void print(SQLException error, PrintWriter err) {
     err.println(
