@@ -1,6 +1,5 @@
 package dev.anabranch.compiler.parse;
 
-
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package dev.anabranch.storage.type;
 
-
 /**
  * Kinds that most code treats alike. Code that switches on the family, and reads the rest from
  * {@link TypeKind}, needs no edit for a new member.

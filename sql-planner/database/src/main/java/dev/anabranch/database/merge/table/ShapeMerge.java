@@ -1,6 +1,5 @@
 package dev.anabranch.database.merge.table;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.iceberg.IcebergTypes;
