@@ -33,6 +33,8 @@ public class AnabranchStatement extends StatementOptions {
   private final List<String> batch = new ArrayList<>();
   private volatile Cancellation cancellation = new Cancellation();
   private volatile boolean closed;
+  private final Object closeLock = new Object();
+  private boolean executing;
   private @Nullable Execution execution;
   private volatile @Nullable ResultSet resultSet;
   private long updateCount = Result.NO_COUNT;
@@ -99,8 +101,35 @@ public class AnabranchStatement extends StatementOptions {
   }
 
   final boolean run(List<Step> steps, List<String> keyColumns) throws SQLException {
-    start(steps, keyColumns).runAll();
-    return getMoreResults();
+    return executing(
+        () -> {
+          start(steps, keyColumns).runAll();
+          return nextResult();
+        });
+  }
+
+  /**
+   * A close from another thread cancels the body, and leaves the clean-up to it. So the call
+   * reports what its statements did: one that has committed must not seem to fail, and one that
+   * never ran must not seem to succeed.
+   */
+  private <T> T executing(JdbcCalls.Body<T> body) throws SQLException {
+    synchronized (closeLock) {
+      checkOpen();
+      executing = true;
+    }
+    try {
+      return body.get();
+    } finally {
+      boolean closedMeanwhile;
+      synchronized (closeLock) {
+        executing = false;
+        closedMeanwhile = closed;
+      }
+      if (closedMeanwhile) {
+        release();
+      }
+    }
   }
 
   /**
@@ -113,17 +142,23 @@ public class AnabranchStatement extends StatementOptions {
           SqlState.NO_ROWS_RETURNED,
           "The statement returns no rows, and was not run. Use executeUpdate or execute.");
     }
-    run(steps, List.of());
-    for (int skipped = 1; skipped < steps.size(); skipped++) {
-      getMoreResults();
-    }
-    return requireNonNull(resultSet);
+    return executing(
+        () -> {
+          start(steps, List.of()).runAll();
+          for (int shown = 0; shown < steps.size(); shown++) {
+            nextResult();
+          }
+          return requireNonNull(resultSet);
+        });
   }
 
   /** The sum of the statements' counts. Nothing runs if one is a query. */
   final long update(List<Step> steps, List<String> keyColumns) throws SQLException {
     refuseQueries(steps.stream().map(Step::statement).toList());
-    Execution running = start(steps, keyColumns);
+    return executing(() -> sumOfCounts(start(steps, keyColumns)));
+  }
+
+  private long sumOfCounts(Execution running) throws SQLException {
     long total = 0;
     try {
       for (Result result = running.next(); result != null; result = running.next()) {
@@ -191,6 +226,10 @@ public class AnabranchStatement extends StatementOptions {
     if (current != CLOSE_CURRENT_RESULT && current != CLOSE_ALL_RESULTS) {
       throw SqlErrors.of(SqlState.INVALID_ARGUMENT, "%d is no constant of Statement.", current);
     }
+    return nextResult();
+  }
+
+  private boolean nextResult() throws SQLException {
     closeResult();
     Result result = execution == null ? null : execution.next();
     if (result == null) {
@@ -202,7 +241,7 @@ public class AnabranchStatement extends StatementOptions {
       updateCount = result.updateCount();
       return false;
     }
-    ResultCursor cursor = new ResultCursor(rows, cancellation, getLargeMaxRows());
+    ResultCursor cursor = new ResultCursor(rows, cancellation, maxRows());
     resultSet =
         new StreamingResultSet(cursor, connection.settings().timeZone(), this, this::resultClosed);
     return true;
@@ -362,9 +401,15 @@ public class AnabranchStatement extends StatementOptions {
 
   @Override
   public final void close() throws SQLException {
-    closed = true;
+    boolean idle;
+    synchronized (closeLock) {
+      closed = true;
+      idle = !executing;
+    }
     stop();
-    release();
+    if (idle) {
+      release();
+    }
   }
 
   @Override

@@ -31,6 +31,10 @@ abstract class StatementOptions implements Statement, PlainWrapper {
     return maxRows;
   }
 
+  final long maxRows() {
+    return maxRows;
+  }
+
   @Override
   public void setMaxRows(int rows) throws SQLException {
     setLargeMaxRows(rows);

@@ -206,6 +206,42 @@ class StoppingTest {
     assertThat(client.run("TABLE t")).containsExactlyInAnyOrder("0", "1", "2", "3");
   }
 
+  /** The close comes while the first INSERT is being published, and stops only what follows it. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          statement  | execute | INSERT INTO t VALUES (1)                           | done
+          connection | execute | INSERT INTO t VALUES (1)                           | done
+          statement  | query   | INSERT INTO t VALUES (1) RETURNING n               | done
+          connection | query   | INSERT INTO t VALUES (1) RETURNING n               | done
+          statement  | update  | INSERT INTO t VALUES (1); INSERT INTO t VALUES (2) | 57014
+          """)
+  void aCloseFromAnotherThreadHidesNoOutcome(
+      String closed, String call, String sql, String expected) throws SQLException {
+    Connection writer = connect().connection();
+    Statement statement = writer.createStatement();
+    WatchedCalls.Held held = store.hold("publish log/");
+    Running insert =
+        Running.start(
+            switch (call) {
+              case "execute" -> () -> statement.execute(sql);
+              case "query" -> () -> assertThat(statement.executeQuery(sql)).isNotNull();
+              default -> () -> statement.executeUpdate(sql);
+            });
+    held.reached().join();
+
+    Running close =
+        Running.start(closed.equals("statement") ? statement::close : writer::close)
+            .untilItWaitsForALock();
+    held.release();
+
+    assertThat(insert.outcome().join()).isEqualTo(expected);
+    assertThat(close.outcome().join()).isEqualTo("done");
+    assertThat(client.run("TABLE t")).containsExactly("1");
+  }
+
   @Test
   void aWalkThroughHistoryStopsAtItsNextCommit() throws SQLException {
     client.runAll(List.of("CREATE BRANCH dev", "INSERT INTO t AT BRANCH dev VALUES (0)"));
