@@ -252,6 +252,27 @@ class SharedDatabaseTest {
     }
   }
 
+  /** Its record would follow a gap, and make the old history look current to later connections. */
+  @Test
+  void aConnectionFromBeforeARestoreCannotCommit() throws IOException, SQLException {
+    Path lake = folder.resolve("lake");
+    try (Client old = connect(lake)) {
+      old.run(FILL);
+      Path backup = Folders.copy(lake, folder.resolve("backup"));
+      old.run("CREATE TAG v1; CREATE TAG v2");
+      Files.move(lake, folder.resolve("bin"));
+      Files.move(backup, lake);
+      old.assertFails("CREATE TABLE u (x INT)", "58030", "replaced", "new connection");
+      try (Client fresh = connect(lake)) {
+        fresh.run("INSERT INTO t VALUES (3)");
+      }
+      old.close();
+      try (Client later = connect(lake)) {
+        assertThat(later.run(SUM)).containsExactly("14");
+      }
+    }
+  }
+
   @Test
   void anotherProcessesCommitsAndBranchesAreSeen() throws SQLException {
     try (Client pooled = warm();

@@ -33,6 +33,17 @@ final class LogFiles {
     return String.format(Locale.ROOT, "log/%d/%012d", number / RECORDS_PER_FOLDER, number);
   }
 
+  boolean isRemote() {
+    return store.isRemote();
+  }
+
+  AnabranchException replaced() {
+    return SqlState.IO_ERROR.error(
+        "The warehouse at %s has been deleted or replaced since this connection was opened."
+            + " Nothing was committed. Open a new connection.",
+        store.root());
+  }
+
   boolean exists(long number) {
     return store.size(keyOf(number)).isPresent();
   }

@@ -84,7 +84,21 @@ public final class NumberedLog {
    * warehouse or restored from a backup. This is one request.
    */
   public boolean isCurrent() {
-    return !replaced.get() && holds(requireNonNull(known.get()));
+    if (!replaced.get() && !holds(requireNonNull(known.get()))) {
+      replaced.set(true);
+    }
+    return !replaced.get();
+  }
+
+  /**
+   * Refuses to extend a history that the store no longer holds. The record would follow a gap, and
+   * {@link #isCurrent} would find it in place. A remote store is not asked, since that would add a
+   * round trip to every commit.
+   */
+  private void requireCurrent(LogState state) {
+    if (replaced.get() || (!files.isRemote() && !holds(state))) {
+      throw files.replaced();
+    }
   }
 
   private boolean holds(LogState state) {
@@ -191,6 +205,7 @@ public final class NumberedLog {
   /** Publishes the update as the record directly after {@code state}, or not at all. */
   private CommitOutcome<LogRecord> publish(
       LogState state, LogRecord.Update update, Cancellation cancellation) {
+    requireCurrent(state);
     long number = state.number() + 1;
     Hash checkpoint = number % CHECKPOINT_INTERVAL == 0 ? state.values().save() : null;
     String writeId = UUID.randomUUID().toString();
