@@ -123,6 +123,15 @@ class MonitoringTest extends Database {
   }
 
   @Test
+  void anEndpointWithAQueryIsHidden() throws SQLException {
+    try (Connection other =
+        DriverManager.getConnection(url + "&s3.endpoint=http://127.0.0.1:1/?key=hush")) {
+      assertThat(rows(other, "SELECT name, setting FROM sys.settings")).contains("s3.endpoint|***");
+      assertThat(other.getMetaData().getURL()).doesNotContain("hush");
+    }
+  }
+
+  @Test
   void memoryShowsWhatAnOpenQueryHolds() throws SQLException {
     String used = "SELECT used_bytes FROM sys.memory WHERE name = 'this connection'";
     try (ResultSet sorted = row("SELECT i FROM generate_series(1, 100000) g(i) ORDER BY -i")) {

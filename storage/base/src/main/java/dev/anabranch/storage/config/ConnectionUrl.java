@@ -79,9 +79,13 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
 
   static boolean isHarmless(String name, String value) {
     if (OWN.contains(name) || CatalogSettings.isOwnProperty(name)) {
-      return !name.endsWith(".uri") || !(hasUserInfo(value) || value.contains("?"));
+      return !name.endsWith(".uri") || !mayHoldCredentials(value);
     }
-    return S3_OPTIONS.contains(name) && !hasUserInfo(value);
+    return S3_OPTIONS.contains(name) && !mayHoldCredentials(value);
+  }
+
+  private static boolean mayHoldCredentials(String uri) {
+    return hasUserInfo(uri) || uri.contains("?");
   }
 
   private static String checkLocation(String location) {
