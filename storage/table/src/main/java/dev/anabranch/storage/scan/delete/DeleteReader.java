@@ -18,7 +18,10 @@ import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Reads a table's files for their deletes, within one statement's memory and time. */
+/**
+ * Reads delete files, and the data files that they are matched against, under one statement's
+ * memory budget and cancellation.
+ */
 final class DeleteReader implements AutoCloseable {
   private static final long BITMAP_BYTES = 128;
   private static final long CONTAINER_BYTES = 48;
@@ -70,7 +73,10 @@ final class DeleteReader implements AutoCloseable {
         });
   }
 
-  /** The holder of the lock works for the same statement, and so stops when that is cancelled. */
+  /**
+   * Runs {@code work} under the lock. The wait needs no cancellation check: the lock's holder
+   * belongs to the same statement, and stops when that is cancelled.
+   */
   static <T> T locked(Lock lock, Supplier<T> work) {
     try {
       if (!lock.tryLock()) {

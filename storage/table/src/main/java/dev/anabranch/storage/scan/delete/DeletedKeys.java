@@ -8,9 +8,9 @@ import java.util.List;
 import org.roaringbitmap.RoaringBitmapWriter;
 
 /**
- * A hash set of {@link EncodedKeys}, with open addressing. Keys lie in pages in the order of their
- * arrival, so a key's address tells whether it was there by a certain time. Threads may share it
- * once nothing more is added.
+ * An open-addressing hash set of {@link EncodedKeys}. Keys are appended to pages, so addresses grow
+ * in insertion order, and a lookup can ignore the keys added after a given {@link #end}. Threads
+ * may share it once nothing more is added.
  */
 final class DeletedKeys implements AutoCloseable {
   private static final int PAGE_BITS = 16;
@@ -25,14 +25,16 @@ final class DeletedKeys implements AutoCloseable {
   private final long essentialBytes;
   private final Cancellation cancellation;
 
-  /** Each key follows its length, which is never 0. A key longer than a page has its own. */
+  /**
+   * Each key is stored after its length, which is never 0. A key longer than a page gets its own.
+   */
   private final List<byte[]> pages = new ArrayList<>();
 
   private long pageBytes;
   private int usedOfPage;
   private int size;
 
-  /** 0 for a free slot, or else some bits of the hash, which spare most comparisons. */
+  /** 0 for a free slot, or else some bits of the hash, which avoid most key comparisons. */
   private byte[] tags = new byte[1];
 
   private int[] addresses = new int[1];
@@ -47,7 +49,7 @@ final class DeletedKeys implements AutoCloseable {
     return reservation.bytes();
   }
 
-  /** Above the address of each key so far, and not above that of any later one. */
+  /** An address that separates the keys added so far, which are below it, from all later ones. */
   int end() {
     return pages.isEmpty()
         ? 0
@@ -55,8 +57,8 @@ final class DeletedKeys implements AutoCloseable {
   }
 
   /**
-   * Adds the keys from row {@code from} on for as long as there is memory, and returns the first
-   * row left out. An empty set takes a key or fails with {@code 53200}.
+   * Adds the keys from row {@code from} on until memory runs out, and returns the first row that
+   * was not added. An empty set adds at least one key, or fails with {@code 53200}.
    */
   int add(EncodedKeys keys, int from) {
     for (int row = from; row < keys.size(); row++) {
@@ -77,7 +79,9 @@ final class DeletedKeys implements AutoCloseable {
     return keys.size();
   }
 
-  /** Notes {@code first + row} for each row whose key is here, at an address below {@code end}. */
+  /**
+   * Adds {@code first + row} to {@code matches} for each row whose key is stored below {@code end}.
+   */
   void match(EncodedKeys keys, int end, int first, RoaringBitmapWriter<?> matches) {
     for (int row = 0; row < keys.size(); row++) {
       int slot = slotOf(keys, row);
@@ -151,7 +155,7 @@ final class DeletedKeys implements AutoCloseable {
 
   private boolean reserve(long forPages, int slots) {
     long total = forPages + (long) SLOT_BYTES * slots;
-    // Below some size, passes would be too many to be worth waiting for.
+    // A set below this size would need too many passes, so failing is better.
     if (size == 0 || total <= essentialBytes) {
       reservation.resize(total);
       return true;
@@ -159,7 +163,7 @@ final class DeletedKeys implements AutoCloseable {
     return reservation.tryResize(total);
   }
 
-  /** Fills a larger table from the pages, so the old one need not be kept meanwhile. */
+  /** Rehashes from the pages, so that the old table can be freed before the new one is filled. */
   private boolean grow() {
     int slots = Math.max(16, 2 * tags.length);
     if (slots > MAX_SLOTS || !reserve(pageBytes, slots)) {

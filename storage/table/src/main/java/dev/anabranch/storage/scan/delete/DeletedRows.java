@@ -29,8 +29,8 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Turns delete files of every kind into the positions that they delete from some data files. It
- * reads nothing until asked, and threads may share it.
+ * Computes the deleted row positions of a set of data files, from position deletes, deletion
+ * vectors and equality deletes. It reads lazily, and is thread-safe.
  */
 public final class DeletedRows implements AutoCloseable {
   private static final Comparator<DeleteFile> NEWEST_FIRST =
@@ -38,10 +38,13 @@ public final class DeletedRows implements AutoCloseable {
           .reversed()
           .thenComparing(DeleteFile::location);
 
-  /** Threads that come to one data file at once wait for the first to read its deletes. */
+  /** The lock makes threads that need the same data file wait while the first reads its deletes. */
   private record FileState(Lock lock, List<Supplier<RoaringBitmap>> equalityMatches) {}
 
-  /** Deletes of one spec that apply to one data file are of one partition, or are global. */
+  /**
+   * Groups the equality deletes of one data file. Those of one partition spec are either all of the
+   * file's partition or all global.
+   */
   private record Scope(int specId, Set<Integer> fieldIds) {
     Scope(DeleteFile delete) {
       this(delete.specId(), Set.copyOf(delete.equalityFieldIds()));
@@ -64,7 +67,7 @@ public final class DeletedRows implements AutoCloseable {
     this.reader = new DeleteReader(files, cache, memory, cancellation);
     this.byPosition = new PositionDeletes(reader);
     Map<String, EqualityDeletes> byNewest = new HashMap<>();
-    // The oldest data file has the most deletes, and those of the others are the first of them.
+    // Oldest data file first: a newer file's deletes, newest first, are a prefix of an older one's.
     dataFiles.stream()
         .filter(live -> !live.deletes().isEmpty())
         .sorted(Comparator.comparingLong(live -> DeleteIndex.sequenceNumber(live.file())))
@@ -98,7 +101,10 @@ public final class DeletedRows implements AutoCloseable {
     return matches;
   }
 
-  /** A column that was dropped since still decides, so older schemas count too. */
+  /**
+   * The columns that a delete compares. Older schemas are searched too, since one may have been
+   * dropped.
+   */
   private List<NestedField> fieldsOf(DeleteFile delete) {
     Set<Integer> ids = Set.copyOf(delete.equalityFieldIds());
     Schema schema =
@@ -119,7 +125,10 @@ public final class DeletedRows implements AutoCloseable {
     return compared.columns();
   }
 
-  /** A new bitmap, for one of its data files. Only deletes by equality make it read that file. */
+  /**
+   * The deleted positions of one of its data files, in a new bitmap. The data file itself is read
+   * only for equality deletes.
+   */
   public RoaringBitmap of(LiveFile live) {
     long rows = live.file().recordCount();
     if (rows > Integer.MAX_VALUE) {
@@ -146,7 +155,7 @@ public final class DeletedRows implements AutoCloseable {
         });
   }
 
-  /** The positions that {@link #of} leaves. */
+  /** The positions that are not deleted. */
   public RoaringBitmap kept(LiveFile live) {
     RoaringBitmap positions = of(live);
     positions.flip(0, live.file().recordCount());

@@ -9,8 +9,8 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * The rows of one batch as short byte strings, which are equal when Iceberg takes the rows for
- * equal: null equals null, NaN equals NaN, and -0.0 is not 0.0. For one thread.
+ * Encodes each row of a batch as a byte string. Two strings are equal exactly when Iceberg treats
+ * the rows as equal: null equals null, NaN equals NaN, and -0.0 differs from 0.0. Not thread-safe.
  */
 final class EncodedKeys {
   private static final VarHandle LONGS =
@@ -113,7 +113,7 @@ final class EncodedKeys {
     }
   }
 
-  /** The array has a word to spare after {@code to}. */
+  /** Reads whole words, so the array must have 8 spare bytes after {@code to}. */
   static long hash(byte[] key, int from, int to) {
     long hash = (long) to - from;
     for (int at = from; at < to; at += Long.BYTES) {

@@ -23,19 +23,21 @@ import org.roaringbitmap.RoaringBitmap;
 import org.roaringbitmap.RoaringBitmapWriter;
 
 /**
- * Equality deletes that compare the same fields, and the data files that they apply to.
+ * Matches data files against equality delete files that compare the same columns.
  *
- * <p>A delete applies to the data files older than itself. So with the delete files newest first,
- * each data file is subject to the first so many, and one set of keys serves them all:
+ * <p>A delete applies to the data files with a lower sequence number. So with the delete files
+ * sorted newest first, those of each data file are a prefix of the list, and one hash set of keys
+ * serves all data files. With sequence numbers:
  *
  * <pre>
  * deletes   d9  d7  d4     loaded in this order, each key once
- * file 8    --             matches the keys that were there after d9
+ * file 8    --             matches only the keys loaded from d9
  * file 2    ----------     matches all of them
  * </pre>
  *
- * <p>If the set is small enough to keep, each data file is matched by the thread that comes to it.
- * Otherwise the first thread matches all of them, in a pass for each part of the keys that fits.
+ * <p>If the set is small enough to keep, each data file is matched by the thread that scans it.
+ * Otherwise the first thread works like a block nested-loop join: it loads as many keys as fit,
+ * matches every data file against them, and repeats.
  */
 final class EqualityDeletes {
   /** A data file, and how many of the delete files apply to it. */
@@ -53,7 +55,7 @@ final class EqualityDeletes {
   private record MatchesKey(FileOpener.Identity dataFile, Hash deleteFiles)
       implements MetadataCache.Key<RoaringBitmap> {}
 
-  /** {@code ends[n]} is the end of the keys of the first n delete files. */
+  /** {@code ends[n]} is the set's {@link DeletedKeys#end} after the first n delete files. */
   private record Loaded(DeletedKeys keys, int[] ends) {}
 
   private final DeleteReader reader;
@@ -64,7 +66,7 @@ final class EqualityDeletes {
   private final Lock lock = new ReentrantLock();
   private final MemoryBudget.Reservation matchesMemory;
 
-  /** Element n stands for the identities of the first n + 1 delete files. */
+  /** Element n is a hash of the identities of the first n + 1 delete files, for cache keys. */
   private final List<Hash> digests = new ArrayList<>();
 
   private @Nullable Loaded shared;
@@ -79,8 +81,9 @@ final class EqualityDeletes {
   }
 
   /**
-   * Takes on a data file, before any is matched, if its deletes are the first of these. The answer
-   * gives its deleted positions, which nobody may change.
+   * Registers a data file, or returns null if its deletes are not a prefix of these. All files must
+   * be registered before any is matched. The supplier gives the file's deleted positions, which
+   * must not be modified.
    */
   @Nullable Supplier<RoaringBitmap> offer(DataFile file, List<DeleteFile> deletes) {
     for (int i = 0; i < deletes.size(); i++) {
@@ -108,7 +111,7 @@ final class EqualityDeletes {
         });
   }
 
-  /** Null if the target has its matches by now. */
+  /** The keys to match against, or null if the target's matches are already known. */
   private @Nullable Loaded keysFor(Target target) {
     if (!isKnown(target) && shared == null) {
       load();

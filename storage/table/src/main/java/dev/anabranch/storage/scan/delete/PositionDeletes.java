@@ -33,7 +33,9 @@ record PositionDeletes(DeleteReader reader) {
   private record VectorKey(FileOpener.Identity file, long offset)
       implements MetadataCache.Key<RoaringBitmap> {}
 
-  /** What {@code delete} removes from {@code file}, which nobody may change. */
+  /**
+   * The positions that {@code delete} removes from {@code file}. The bitmap must not be modified.
+   */
   RoaringBitmap of(DeleteFile delete, DataFile file) {
     FileOpener.Identity identity = reader.files().identityOf(delete);
     if (ContentFileUtil.isDV(delete)) {
