@@ -6,9 +6,9 @@ home="$ANABRANCH_TOOLS/hive"
 plugin=org.apache.maven.plugins:maven-dependency-plugin:3.11.0
 if ! cmp --silent "$list" "$home/pom.xml"; then
   rm -rf "$home"
-  ./mvnw --batch-mode --quiet --file "$list" -DoutputDirectory="$home/jars" "$plugin:copy-dependencies"
+  mvn --batch-mode --quiet --file "$list" -DoutputDirectory="$home/jars" "$plugin:copy-dependencies"
   # Only the distribution has the schema, whose lock tables the server cannot make by itself.
-  ./mvnw --batch-mode --quiet --file "$list" -DoutputDirectory="$home" "$plugin:copy" \
+  mvn --batch-mode --quiet --file "$list" -DoutputDirectory="$home" "$plugin:copy" \
     -Dartifact=org.apache.hive:hive-standalone-metastore-server:4.0.1:tar.gz:bin
   cd "$home"
   tar --extract --to-stdout --wildcards --file ./*.tar.gz '*/hive-schema-4.0.0.derby.sql' >schema.sql

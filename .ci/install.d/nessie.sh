@@ -5,7 +5,7 @@ list="$(dirname "$0")/nessie.xml"
 home="$ANABRANCH_TOOLS/nessie"
 if ! cmp --silent "$list" "$home/pom.xml"; then
   rm -rf "$home"
-  ./mvnw --batch-mode --quiet --file "$list" -DoutputDirectory="$home/jars" \
+  mvn --batch-mode --quiet --file "$list" -DoutputDirectory="$home/jars" \
     org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies
   cp "$list" "$home/pom.xml"
 fi

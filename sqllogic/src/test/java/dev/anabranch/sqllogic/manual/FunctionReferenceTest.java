@@ -40,7 +40,7 @@ class FunctionReferenceTest {
 
       Examples with `FROM t` read the rows (x, y) = (1, 3), (2, 5), (2, 4), (7, 12).
 
-      <!-- Generated from the registry: ./mvnw test -pl sqllogic -am -Dtest=FunctionReferenceTest -Drewrite -->
+      <!-- Generated from the registry: mvn test -pl sqllogic -am -Dtest=FunctionReferenceTest -Drewrite -->
       """;
 
   @Test
