@@ -126,18 +126,26 @@ public final class TableDelta {
 
   /** The positions that are live only in the first state. */
   public RoaringBitmap removedPositions(FileChange change) {
-    return RoaringBitmap.andNot(
-        live(deletedBefore, change.from()), live(deletedAfter, change.to()));
+    return liveOnlyIn(deletedBefore, change.from(), deletedAfter, change.to());
   }
 
   /** The positions that are live only in the second state. */
   public RoaringBitmap addedPositions(FileChange change) {
-    return RoaringBitmap.andNot(
-        live(deletedAfter, change.to()), live(deletedBefore, change.from()));
+    return liveOnlyIn(deletedAfter, change.to(), deletedBefore, change.from());
   }
 
-  private static RoaringBitmap live(DeletedRows deleted, @Nullable LiveFile file) {
-    return file == null ? new RoaringBitmap() : deleted.kept(file);
+  /** Where both states have the file, its deletes alone give the answer, however large it is. */
+  private static RoaringBitmap liveOnlyIn(
+      DeletedRows deleted,
+      @Nullable LiveFile file,
+      DeletedRows otherDeleted,
+      @Nullable LiveFile other) {
+    if (file == null) {
+      return new RoaringBitmap();
+    }
+    return other == null
+        ? deleted.kept(file)
+        : RoaringBitmap.andNot(otherDeleted.of(other), deleted.of(file));
   }
 
   /** The rows that only the first state has, with its fields. Their estimated count is exact. */

@@ -157,9 +157,7 @@ public final class DeletedRows implements AutoCloseable {
 
   /** The positions that are not deleted. */
   public RoaringBitmap kept(LiveFile live) {
-    RoaringBitmap positions = of(live);
-    positions.flip(0, live.file().recordCount());
-    return positions;
+    return RoaringBitmap.flip(of(live), 0, live.file().recordCount());
   }
 
   @Override
