@@ -2,6 +2,7 @@ package dev.anabranch.storage.version;
 
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitDraft;
+import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.log.BranchLocks;
 import dev.anabranch.storage.log.CommitLoop;
@@ -9,8 +10,11 @@ import dev.anabranch.storage.log.CommitOutcome;
 import dev.anabranch.storage.monitor.EventLog;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The steps of committing to a branch that the warehouse's log and Nessie have in common. */
 public final class BranchCommits {
@@ -21,7 +25,11 @@ public final class BranchCommits {
      * still as it was read. That move goes through {@link CommitLoop#publish}.
      */
     CommitOutcome<Commit> attempt(
-        Ref branch, Commit head, CommitDraft draft, Cancellation cancellation);
+        Ref branch,
+        Commit head,
+        CommitDraft draft,
+        Map<String, Hash> readRefs,
+        Cancellation cancellation);
   }
 
   private final VersionStore versions;
@@ -36,14 +44,10 @@ public final class BranchCommits {
   }
 
   /** See {@link VersionStore#commit}. */
-  public Optional<Commit> commit(
-      String branch, Cancellation cancellation, Function<Commit, CommitDraft> change) {
+  public Optional<Commit> commit(String branch, Cancellation cancellation, BranchUpdate update) {
     long start = System.nanoTime();
     Optional<Commit> landed =
-        BranchLocks.take(
-            List.of(identity, branch),
-            cancellation,
-            () -> CommitLoop.run(cancellation, number -> attempt(branch, cancellation, change)));
+        CommitLoop.run(cancellation, new Attempts(branch, cancellation, update));
     landed.ifPresent(
         commit ->
             EventLog.COMMITS.log(
@@ -56,17 +60,84 @@ public final class BranchCommits {
     return landed;
   }
 
-  private CommitOutcome<Optional<Commit>> attempt(
-      String branch, Cancellation cancellation, Function<Commit, CommitDraft> change) {
-    Ref ref = versions.ref(branch).requireBranch();
-    Commit head = versions.commitOf(ref.hash());
-    // Another process may move the branch at any time from here on. The draft then fails the back
-    // end's compare-and-swap, so nothing lands on a head that `change` has not validated.
-    CommitDraft draft = change.apply(head);
-    if (draft.merged() == null && versions.stateOf(head).diff(draft.state()).isEmpty()) {
-      return new CommitOutcome.Done<>(Optional.empty());
+  /** The attempts of one commit. Only the last step of each holds the branch's lock. */
+  private final class Attempts implements CommitLoop.Attempt<Optional<Commit>> {
+    private static final int UNLOCKED_PREPARES = 2;
+
+    private final String branch;
+    private final Cancellation cancellation;
+    private final BranchUpdate update;
+
+    private record Prepared(Hash head, CommitDraft draft) {}
+
+    Attempts(String branch, Cancellation cancellation, BranchUpdate update) {
+      this.branch = branch;
+      this.cancellation = cancellation;
+      this.update = update;
     }
-    return backend.attempt(ref, head, draft, cancellation).map(Optional::of);
+
+    @Override
+    public CommitOutcome<Optional<Commit>> make(int number) {
+      if (number == 1) {
+        CommitOutcome<Optional<Commit>> carried = locked(() -> land(null));
+        if (!(carried instanceof CommitOutcome.Retry)) {
+          return carried;
+        }
+      }
+      if (number > UNLOCKED_PREPARES) {
+        return locked(() -> land(prepare()));
+      }
+      Prepared prepared = prepare();
+      return locked(() -> land(prepared));
+    }
+
+    private <T> T locked(Supplier<T> work) {
+      return BranchLocks.take(List.of(identity, branch), cancellation, work);
+    }
+
+    private Prepared prepare() {
+      Hash head = versions.ref(branch).requireBranch().hash();
+      return new Prepared(head, update.prepare(versions.commitOf(head)));
+    }
+
+    private CommitOutcome<Optional<Commit>> land(@Nullable Prepared prepared) {
+      Ref ref = versions.ref(branch).requireBranch();
+      Commit head = versions.commitOf(ref.hash());
+      // Another process may move the branch at any time from here on. The draft then fails the back
+      // end's compare-and-swap, so nothing lands on a head that the update has not validated.
+      CommitDraft draft =
+          prepared != null && prepared.head().equals(ref.hash())
+              ? prepared.draft()
+              : carryOver(update, head, versions.horizon());
+      if (draft == null) {
+        return moved(ref);
+      }
+      if (draft.merged() == null && versions.stateOf(head).diff(draft.state()).isEmpty()) {
+        return unmoved(update.readRefs(), versions::findRef)
+            ? new CommitOutcome.Done<>(Optional.empty())
+            : moved(ref);
+      }
+      return backend.attempt(ref, head, draft, update.readRefs(), cancellation).map(Optional::of);
+    }
+  }
+
+  /** Null if the update must be prepared, which also reports whatever went wrong here. */
+  static @Nullable CommitDraft carryOver(BranchUpdate update, Commit head, Horizon horizon) {
+    try {
+      return update.carryOver(head, horizon).orElse(null);
+    } catch (RuntimeException e) {
+      return null;
+    }
+  }
+
+  /** Whether each of {@link BranchUpdate#readRefs} still has its hash. */
+  public static boolean unmoved(Map<String, Hash> read, Function<String, Optional<Ref>> refs) {
+    for (Map.Entry<String, Hash> ref : read.entrySet()) {
+      if (refs.apply(ref.getKey()).filter(now -> now.hash().equals(ref.getValue())).isEmpty()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** The outcome of a compare-and-swap that failed because the branch had moved. */

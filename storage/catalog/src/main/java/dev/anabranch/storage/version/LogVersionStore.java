@@ -14,10 +14,10 @@ import dev.anabranch.storage.metadata.SchemaEntry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -76,13 +76,15 @@ public final class LogVersionStore implements VersionStore {
   @Override
   public boolean dropRef(Ref expected) {
     expected.requireDroppable();
-    return swap(RefEntries.update("drop", expected, null), horizon -> {}, Cancellation.current());
+    return swap(
+        RefEntries.update("drop", expected, null), Map.of(), horizon -> {}, Cancellation.current());
   }
 
   private boolean point(String action, @Nullable Ref before, Ref after) {
     Commit target = commits.read(after.hash());
     return swap(
         RefEntries.update(action, before, after),
+        Map.of(),
         horizon -> horizon.requireRetained(target),
         Cancellation.current());
   }
@@ -93,11 +95,15 @@ public final class LogVersionStore implements VersionStore {
    * directly follows, so no vacuum can come between the check and the swap.
    */
   private boolean swap(
-      LogRecord.Update update, Consumer<Horizon> guard, Cancellation cancellation) {
+      LogRecord.Update update,
+      Map<String, Hash> readRefs,
+      Consumer<Horizon> guard,
+      Cancellation cancellation) {
     return log.append(
             cancellation,
             state -> {
-              if (!Objects.equals(state.values().get(update.key()).orElse(null), update.from())) {
+              if (!Objects.equals(state.values().get(update.key()).orElse(null), update.from())
+                  || !BranchCommits.unmoved(readRefs, name -> RefEntries.find(state, name))) {
                 return Optional.empty();
               }
               guard.accept(RetentionPlanner.horizonOf(state, log));
@@ -156,18 +162,22 @@ public final class LogVersionStore implements VersionStore {
   }
 
   @Override
-  public Optional<Commit> commit(
-      String branch, Cancellation cancellation, Function<Commit, CommitDraft> change) {
-    return branches.commit(branch, cancellation, change);
+  public Optional<Commit> commit(String branch, Cancellation cancellation, BranchUpdate update) {
+    return branches.commit(branch, cancellation, update);
   }
 
   private CommitOutcome<Commit> attempt(
-      Ref branch, Commit head, CommitDraft draft, Cancellation cancellation) {
+      Ref branch,
+      Commit head,
+      CommitDraft draft,
+      Map<String, Hash> readRefs,
+      Cancellation cancellation) {
     // Durable before the record that names it. If the swap fails, no ref ever reaches it.
     Commit next = commits.write(head, draft, author);
     String action = draft.merged() == null ? RefEntries.COMMIT : RefEntries.MERGE;
     LogRecord.Update update = RefEntries.update(action, branch, branch.at(next.hash()));
-    return swap(update, horizon -> horizon.requireFilesRetained(draft.state()), cancellation)
+    return swap(
+            update, readRefs, horizon -> horizon.requireFilesRetained(draft.state()), cancellation)
         ? new CommitOutcome.Done<>(next)
         : BranchCommits.moved(branch);
   }

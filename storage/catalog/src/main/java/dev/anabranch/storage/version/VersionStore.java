@@ -2,7 +2,6 @@ package dev.anabranch.storage.version;
 
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
-import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
@@ -11,7 +10,6 @@ import dev.anabranch.storage.error.Suggestions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A warehouse's refs and commits. Every call sees the latest state, and each change is atomic. */
@@ -90,13 +88,12 @@ public interface VersionStore {
   Retention expire(Duration retain, boolean dryRun, Cancellation cancellation);
 
   /**
-   * Commits the draft that {@code change} makes from the branch's head, and calls it again if the
-   * branch moves first. Other threads of this JVM that commit to the branch wait meanwhile, so do
-   * long work before the call. A state whose files a vacuum may have deleted is refused: see {@link
-   * Horizon#requireFilesRetained}.
+   * Commits the draft that {@code update} makes from the branch's head, and asks again if the
+   * branch moves first. Once its {@code prepare} has lost a few races in a row, the branch's other
+   * writers are held back while it runs. A state whose files a vacuum may have deleted is refused:
+   * see {@link Horizon#requireFilesRetained}.
    *
    * @return the new commit; empty if the draft merges nothing and leaves the state as it was
    */
-  Optional<Commit> commit(
-      String branch, Cancellation cancellation, Function<Commit, CommitDraft> change);
+  Optional<Commit> commit(String branch, Cancellation cancellation, BranchUpdate update);
 }

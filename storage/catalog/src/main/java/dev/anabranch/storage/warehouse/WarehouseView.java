@@ -98,7 +98,7 @@ public final class WarehouseView implements CatalogView {
   @Override
   public Optional<Commit> commit(
       CatalogState edited, Function<Commit, CommitDraft> ontoHead, Cancellation cancellation) {
-    return versions.commit(version.name(), cancellation, ontoHead);
+    return versions.commit(version.name(), cancellation, ontoHead::apply);
   }
 
   /** Files that no commit names are a vacuum's to delete. */

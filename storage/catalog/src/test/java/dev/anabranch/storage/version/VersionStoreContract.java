@@ -67,7 +67,7 @@ public abstract class VersionStoreContract {
   }
 
   private Optional<Commit> commitToMain(Function<Commit, CommitDraft> change) {
-    return versions.commit("main", new Cancellation(), change);
+    return versions.commit("main", new Cancellation(), change::apply);
   }
 
   private CommitDraft adding(Commit head, String schema) {

@@ -9,6 +9,7 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.log.CommitLoop;
 import dev.anabranch.storage.log.CommitOutcome;
 import dev.anabranch.storage.version.BranchCommits;
+import dev.anabranch.storage.version.BranchUpdate;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.Ref;
@@ -20,8 +21,8 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -205,17 +206,24 @@ final class NessieVersionStore implements VersionStore {
   }
 
   @Override
-  public Optional<Commit> commit(
-      String branch, Cancellation cancellation, Function<Commit, CommitDraft> change) {
-    return branches.commit(branch, cancellation, change);
+  public Optional<Commit> commit(String branch, Cancellation cancellation, BranchUpdate update) {
+    return branches.commit(branch, cancellation, update);
   }
 
   private CommitOutcome<Commit> attempt(
-      Ref branch, Commit head, CommitDraft draft, Cancellation cancellation) {
+      Ref branch,
+      Commit head,
+      CommitDraft draft,
+      Map<String, Hash> readRefs,
+      Cancellation cancellation) {
     requireWritable();
     StateExport.Version origin = originOf(draft).map(this::version).orElse(null);
     Edits edits = StateExport.edits(server, files.tables(), version(head), origin, draft.state());
     Commit next = publisher.prepare(files.commits().write(head, draft, author), edits);
+    // Nessie compares one ref at a time, so the others are checked as late as can be.
+    if (!BranchCommits.unmoved(readRefs, this::findRef)) {
+      return BranchCommits.moved(branch);
+    }
     return CommitLoop.publish(cancellation, () -> publisher.land(branch, next));
   }
 
