@@ -123,8 +123,8 @@ public final class VersionedTable extends BaseTable {
   }
 
   /**
-   * Reserves {@code count} values of an identity column for all branches, at the price of one log
-   * record, and returns the first. The others follow it by the identity's step.
+   * Reserves {@code count} values of an identity column for all branches, and returns the first.
+   * The others follow it by the identity's step.
    */
   public long reserveIdentity(int fieldId, long count) {
     TableDefinition.Identity identity = requireNonNull(definition.identities().get(fieldId));

@@ -1,7 +1,6 @@
 package dev.anabranch.storage.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.commit.Json;
@@ -18,6 +17,7 @@ import java.util.function.IntPredicate;
  */
 public final class IdAllocator {
   private final NumberedLog log;
+  private final IdentityBlocks identities;
 
   /** A table's ids of one kind: the next free one, and the last that each request was given. */
   record Ledger(int next, Map<String, Integer> granted) {}
@@ -34,8 +34,9 @@ public final class IdAllocator {
     }
   }
 
-  public IdAllocator(NumberedLog log) {
+  public IdAllocator(NumberedLog log, IdentityBlocks identities) {
     this.log = log;
+    this.identities = identities;
   }
 
   /** The newest log number seen so far. New files carry it in their names. */
@@ -113,17 +114,6 @@ public final class IdAllocator {
 
   /** The first of {@code count} consecutive ordinals, counted from 0, for an identity column. */
   public long identityOrdinals(String table, int fieldId, long count) {
-    String key = "identity/" + table + "/" + fieldId;
-    LogRecord.Update update =
-        log.append(
-                Cancellation.current(),
-                state -> {
-                  Optional<String> before = state.values().get(key);
-                  long next = Math.addExact(before.map(Long::parseLong).orElse(0L), count);
-                  return Optional.of(
-                      new LogRecord.Update("reserve", key, before.orElse(null), "" + next));
-                })
-            .orElseThrow();
-    return Long.parseLong(requireNonNull(update.to())) - count;
+    return identities.take(log, "identity/" + table + "/" + fieldId, count);
   }
 }

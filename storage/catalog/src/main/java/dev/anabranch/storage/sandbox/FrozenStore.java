@@ -28,6 +28,10 @@ final class FrozenStore extends ForwardingStore {
     this.lastRecord = new NumberedLog(new ReadOnlyStore(warehouse), "", "").lastKnown().number();
   }
 
+  long lastRecord() {
+    return lastRecord;
+  }
+
   private boolean isLater(String key) {
     Matcher record = LOG_RECORD.matcher(key);
     return record.matches() && Long.parseLong(record.group(1)) > lastRecord;

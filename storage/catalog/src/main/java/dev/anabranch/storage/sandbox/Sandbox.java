@@ -2,6 +2,7 @@ package dev.anabranch.storage.sandbox;
 
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.log.IdentityBlocks;
 import dev.anabranch.storage.object.ForwardingStore;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
@@ -32,15 +33,17 @@ public final class Sandbox extends ForwardingStore {
   private static final class Shared {
     final Name name;
     final OverlayStore overlay;
+    final IdentityBlocks identities;
 
     /** The name's registration counts as one holder. */
     int holders = 1;
 
     boolean joined;
 
-    Shared(Name name, OverlayStore overlay) {
+    Shared(Name name, OverlayStore overlay, IdentityBlocks identities) {
       this.name = name;
       this.overlay = overlay;
+      this.identities = identities;
     }
   }
 
@@ -84,15 +87,20 @@ public final class Sandbox extends ForwardingStore {
 
   /** Owns the base, which it reads outside the lock: one slow store must not hold up others. */
   private static Sandbox begin(Name name, ObjectStore base, Settings settings) {
-    FrozenStore frozen;
+    Shared fresh;
     try {
-      frozen = new FrozenStore(base);
+      FrozenStore frozen = new FrozenStore(base);
+      Chunks chunks = new Chunks(Path.of(settings.text(Property.TEMP_DIRECTORY)), HEAP_BYTES);
+      OverlayStore overlay = new OverlayStore(frozen, chunks);
+      fresh =
+          new Shared(
+              name,
+              overlay,
+              IdentityBlocks.forCopy(overlay.root(), base.root(), frozen.lastRecord()));
     } catch (RuntimeException e) {
       base.close();
       throw e;
     }
-    Chunks chunks = new Chunks(Path.of(settings.text(Property.TEMP_DIRECTORY)), HEAP_BYTES);
-    Shared fresh = new Shared(name, new OverlayStore(frozen, chunks));
     Sandbox joined;
     synchronized (NAMED) {
       joined = new Sandbox(NAMED.computeIfAbsent(name, free -> fresh));
@@ -101,6 +109,11 @@ public final class Sandbox extends ForwardingStore {
       fresh.overlay.close();
     }
     return joined;
+  }
+
+  /** Identity values go on from where the original had got to, for all of its holders. */
+  public IdentityBlocks identities() {
+    return shared.identities;
   }
 
   /** After a failed open: frees the name, if this holder began the sandbox and none has joined. */

@@ -8,6 +8,7 @@ import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.log.IdAllocator;
+import dev.anabranch.storage.log.IdentityBlocks;
 import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.NumberedLog;
 import dev.anabranch.storage.object.IoPool;
@@ -49,6 +50,7 @@ public final class Warehouse implements AutoCloseable {
   private final Clients clients;
   private final Settings settings;
   private final NumberedLog log;
+  private final IdentityBlocks identities;
   private final CommitStore commits;
   private final Tables tables;
   private final @Nullable Function<String, VersionStore> serverVersions;
@@ -63,7 +65,12 @@ public final class Warehouse implements AutoCloseable {
     if (settings.flag(Property.READ_ONLY) && log.lastKnown().number() < 0) {
       throw Marker.absent(clients.store());
     }
-    this.tables = new Tables(guarded, outside(), marker.id(), new IdAllocator(log), ioPool());
+    this.identities =
+        clients.store() instanceof Sandbox sandbox
+            ? sandbox.identities()
+            : IdentityBlocks.open(guarded.root(), log::isCurrent);
+    this.tables =
+        new Tables(guarded, outside(), marker.id(), new IdAllocator(log, identities), ioPool());
     this.commits = new CommitStore(guarded, ioPool());
     LogVersionStore refs = new LogVersionStore(log, commits, author);
     VersionServer server = clients.server();
@@ -83,8 +90,9 @@ public final class Warehouse implements AutoCloseable {
     this.clients = shared.clients;
     this.settings = shared.settings;
     this.log = shared.log.forAuthor(author);
+    this.identities = shared.identities;
     this.commits = shared.commits;
-    this.tables = shared.tables.with(new IdAllocator(log));
+    this.tables = shared.tables.with(new IdAllocator(log, identities));
     this.serverVersions = shared.serverVersions;
     this.versions =
         serverVersions == null
@@ -228,6 +236,13 @@ public final class Warehouse implements AutoCloseable {
 
   @Override
   public void close() {
-    clients.close();
+    try {
+      // A sandbox keeps its blocks for as long as it lives.
+      if (!(clients.store() instanceof Sandbox)) {
+        identities.release(log);
+      }
+    } finally {
+      clients.close();
+    }
   }
 }
