@@ -6,7 +6,6 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
 
@@ -35,7 +34,6 @@ final class DistantS3 {
       properties.putAll(server.properties());
       try (Connection near = DriverManager.getConnection(url, properties)) {
         Sql.run(near, "CREATE TABLE lineitem AS SELECT * FROM " + source);
-        Sql.run(near, "CREATE TABLE notes (id INT)");
         Sql.cells(near, Q6.formatted("lineitem"));
       }
       properties.setProperty("s3.endpoint", relay.start());
@@ -53,17 +51,6 @@ final class DistantS3 {
           }
         }
       }
-      commit(DriverManager.getConnection(url, properties), relay.traffic);
-    }
-  }
-
-  private static void commit(Connection far, Traffic traffic) throws SQLException {
-    try (far) {
-      Sql.run(far, "INSERT INTO notes VALUES (1)");
-      traffic.take();
-      Arena.Stopwatch watch = new Arena.Stopwatch();
-      Sql.run(far, "INSERT INTO notes VALUES (2)");
-      print("a one-row commit", watch, traffic);
     }
   }
 

@@ -14,15 +14,14 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /**
- * Times all but the TPC queries, in turns with DuckDB, and fails on a wrong answer. It is among the
- * tests because it needs their S3 server.
+ * Times starting, loading and fetching, in turns with DuckDB, and fails on a wrong answer. It is
+ * among the tests because it needs their S3 server.
  */
 @Command(name = "latency", mixinStandardHelpOptions = true, showDefaultValues = true)
 public final class LatencyBenchmark implements Callable<Integer> {
   enum Part {
     START,
     CONNECT,
-    COMMIT,
     SMALL,
     BATCH,
     FETCH,
@@ -76,7 +75,6 @@ public final class LatencyBenchmark implements Callable<Integer> {
     switch (part) {
       case START -> FirstRow.race(arena, jar, runs);
       case CONNECT -> SmallWork.connections(arena);
-      case COMMIT -> SmallWork.commits(arena);
       case SMALL -> SmallWork.queries(arena);
       case BATCH -> BulkWork.batch(arena, runs);
       case FETCH -> BulkWork.fetch(arena, runs);

@@ -11,14 +11,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Passes connections on to an HTTP server on loopback, and each request through a traffic. */
-final class SlowRelay implements AutoCloseable {
+public final class SlowRelay implements AutoCloseable {
   /** A client awaits each answer, so a request's first line comes at the start of a read. */
   private static final Pattern REQUEST =
       Pattern.compile("(GET|HEAD|PUT|POST|DELETE) (/\\S*) HTTP/1\\.1\r\n");
 
   private static final int LONGEST_FIRST_LINE = 2048;
 
-  final Traffic traffic = new Traffic();
+  public final Traffic traffic = new Traffic();
   private final ServerSocket listener;
   private final int serverPort;
 
@@ -26,13 +26,13 @@ final class SlowRelay implements AutoCloseable {
     void run() throws IOException;
   }
 
-  SlowRelay(int serverPort) throws IOException {
+  public SlowRelay(int serverPort) throws IOException {
     this.listener = new ServerSocket(0, 128, InetAddress.getLoopbackAddress());
     this.serverPort = serverPort;
   }
 
   /** Returns the endpoint for clients. */
-  String start() {
+  public String start() {
     inBackground(this::accept);
     return "http://127.0.0.1:" + listener.getLocalPort();
   }

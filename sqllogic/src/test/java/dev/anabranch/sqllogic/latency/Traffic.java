@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /** The requests that a store has had. */
-final class Traffic {
+public final class Traffic {
   /**
    * A request.
    *
@@ -14,7 +14,7 @@ final class Traffic {
    *     share a round, and the rounds are what a caller waits for
    * @param inFlight the requests on their way as it began, itself included
    */
-  record Request(String verb, String key, int round, int inFlight) {}
+  public record Request(String verb, String key, int round, int inFlight) {}
 
   private final List<Request> requests = new ArrayList<>();
   private int endedRound;
@@ -43,7 +43,7 @@ final class Traffic {
   }
 
   /** The requests since the last call. */
-  synchronized List<Request> take() {
+  public synchronized List<Request> take() {
     List<Request> taken = List.copyOf(requests);
     requests.clear();
     endedRound = 0;
