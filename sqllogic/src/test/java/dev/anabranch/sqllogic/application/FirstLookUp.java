@@ -45,7 +45,7 @@ final class FirstLookUp {
     int rows = Integer.parseInt(arguments[3]);
     System.out.println(lookUp(engine, arguments[1], keys, rows / 3));
     double before = bytesRead();
-    System.out.println(lookUp(engine, arguments[1], keys, rows / 3 * 2));
+    System.out.println(lookUp(engine, arguments[1], keys, rows / 3 * 2L));
     System.out.println((bytesRead() - before) / 1024);
   }
 
