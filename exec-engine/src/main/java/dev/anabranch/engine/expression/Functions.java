@@ -91,6 +91,13 @@ public final class Functions {
     return !Exprs.contains(expression, part -> !Traits.of(part).deterministic());
   }
 
+  /** Whether its top operation may give another value when the statement runs again. */
+  public static boolean variesByExecution(Expr expression) {
+    return expression instanceof Expr.Parameter
+        || (expression instanceof Expr.Call call
+            && (declaration(call.function()).isContextual() || !isDeterministic(call.function())));
+  }
+
   /** Whether a null argument of its top operation always makes the result null. */
   public static boolean isStrict(Expr expression) {
     return Traits.of(expression).strict();

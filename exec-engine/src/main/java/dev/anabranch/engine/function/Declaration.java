@@ -36,6 +36,7 @@ public final class Declaration {
   private boolean strict = true;
   private boolean fallible = true;
   private boolean rows;
+  private boolean contextual;
   private @Nullable BiFunction<DataType, List<Expr>, DataType> refinement;
 
   Declaration(List<String> names, Kind kind, String doc) {
@@ -77,6 +78,11 @@ public final class Declaration {
 
   public boolean isDeterministic() {
     return deterministic;
+  }
+
+  /** Whether it reads the statement's time, or the connection's state. */
+  public boolean isContextual() {
+    return contextual;
   }
 
   public boolean isStrict() {
@@ -126,6 +132,10 @@ public final class Declaration {
     return refinement == null ? resolved : refinement.apply(resolved, arguments);
   }
 
+  public boolean isRefined() {
+    return refinement != null;
+  }
+
   public Declaration refining(BiFunction<DataType, List<Expr>, DataType> rule) {
     refinement = rule;
     return this;
@@ -150,6 +160,11 @@ public final class Declaration {
 
   public Declaration neverFails() {
     fallible = false;
+    return this;
+  }
+
+  public Declaration differsEachStatement() {
+    contextual = true;
     return this;
   }
 

@@ -7,9 +7,12 @@ import dev.anabranch.engine.expression.Selector;
 import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.plan.SourceSlot;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.memory.MemoryBudget.Need;
 import dev.anabranch.storage.memory.MemoryBudget.Reservation;
+import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.spill.SpillFile;
 import dev.anabranch.storage.spill.SpillSpace;
 import dev.anabranch.storage.spill.StoredBatch;
@@ -25,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record OperatorContext(
     EvaluationContext evaluation,
+    List<RowSource> sources,
     Bindings bindings,
     MemoryBudget memory,
     SpillSpace spill,
@@ -35,17 +39,22 @@ public record OperatorContext(
 
   public OperatorContext countedIn(OperatorStats counters) {
     return new OperatorContext(
-        evaluation, bindings, memory, spill, workers, threads, batchRows, counters);
+        evaluation, sources, bindings, memory, spill, workers, threads, batchRows, counters);
   }
 
   /** For work that stays on the calling thread and sees these bindings. */
   public OperatorContext serial(Bindings visible) {
-    return new OperatorContext(evaluation, visible, memory, spill, workers, 1, batchRows, stats);
+    return new OperatorContext(
+        evaluation, sources, visible, memory, spill, workers, 1, batchRows, stats);
   }
 
   /** For work that stays on the calling thread. */
   public OperatorContext serial() {
     return serial(bindings);
+  }
+
+  public RowSource source(Plan.Scan scan) {
+    return scan.source() instanceof SourceSlot slot ? slot.in(sources) : scan.source();
   }
 
   public Evaluator evaluator(List<? extends Expr> expressions, List<Column> input) {

@@ -7,19 +7,23 @@ import dev.anabranch.engine.operator.Workers;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.spill.SpillSpace;
 import dev.anabranch.storage.vector.Batch;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * How one plan is to run.
  *
+ * @param sources the rows of each {@code SourceSlot}
  * @param memory the run takes a child of it, and returns every byte at its end
  * @param pruning false makes scans read everything
  * @param forceSpill true makes whatever can spill do so
  */
 public record ExecutionContext(
     EvaluationContext evaluation,
+    List<RowSource> sources,
     MemoryBudget memory,
     int threads,
     int batchRows,
@@ -33,9 +37,13 @@ public record ExecutionContext(
   }
 
   public static ExecutionContext of(
-      EvaluationContext evaluation, MemoryBudget memory, Settings settings) {
+      EvaluationContext evaluation,
+      List<RowSource> sources,
+      MemoryBudget memory,
+      Settings settings) {
     return new ExecutionContext(
         evaluation,
+        sources,
         memory,
         settings.count(Property.THREADS),
         settings.count(Property.DEBUG_BATCH_ROWS),
@@ -48,6 +56,14 @@ public record ExecutionContext(
   OperatorContext start(Workers workers) {
     SpillSpace spill = new SpillSpace(tempDirectory, forceSpill);
     return new OperatorContext(
-        evaluation, new Bindings(), memory.child(), spill, workers, threads, batchRows, null);
+        evaluation,
+        sources,
+        new Bindings(),
+        memory.child(),
+        spill,
+        workers,
+        threads,
+        batchRows,
+        null);
   }
 }

@@ -255,7 +255,7 @@ final class PlanCompiler {
       Operator operator =
           new ScanOperator(scan, condition, demand.filters(), demand.columns(), pruning, context);
       return new Compiled(
-          new TrackedInput(operator, progress.expect(scan.source().estimatedRows())),
+          new TrackedInput(operator, progress.expect(context.source(scan).estimatedRows())),
           demand.columns());
     }
   }

@@ -53,7 +53,7 @@ public final class ScanOperator implements Operator {
     Exprs.addColumns(condition, read);
     for (RuntimeFilter.On on : joinFilters) {
       read.add(on.column());
-      on.filter().subscribe(scan.source().estimatedRows());
+      on.filter().subscribe(context.source(scan).estimatedRows());
     }
     this.columns = read.stream().filter(scan.columns()::contains).toList();
   }
@@ -68,7 +68,8 @@ public final class ScanOperator implements Operator {
   public Scan start() {
     PruningBuilder builder = new PruningBuilder(scan, context);
     OperatorStats stats = context.stats();
-    return scan.source()
+    return context
+        .source(scan)
         .scan(
             new ScanRequest(
                 columns.stream().map(builder::field).toList(),

@@ -80,6 +80,7 @@ public final class ConditionalFunctions {
         .scalar(names, doc)
         .shows(example(names), "false")
         .neverFails()
+        .differsEachStatement()
         .row("-> varchar", row -> value.apply(row.context()));
   }
 

@@ -76,6 +76,7 @@ public final class TimeFunctions {
         .scalar(names, doc)
         .shows(names.split(",", -1)[0] + " IS NULL", "false")
         .neverFails()
+        .differsEachStatement()
         .row(
             "-> " + type,
             row -> value.apply(row.context().statementTime().atZone(row.context().zone())))

@@ -25,6 +25,12 @@ final class Estimator implements Plan.Visitor<Estimate> {
   private final IdentityHashMap<Plan, Estimate> estimates = new IdentityHashMap<>();
   private final Map<Integer, Plan> shared = new HashMap<>();
 
+  private final Simplifier simplifier;
+
+  Estimator(Simplifier simplifier) {
+    this.simplifier = simplifier;
+  }
+
   void share(int id, Plan definition) {
     shared.put(id, definition);
   }
@@ -75,7 +81,7 @@ final class Estimator implements Plan.Visitor<Estimate> {
 
   @Override
   public Estimate visit(Plan.Filter filter) {
-    return Selectivity.filter(of(filter.input()), filter.condition());
+    return Selectivity.filter(of(filter.input()), simplifier.peek(filter.condition()));
   }
 
   @Override
@@ -119,7 +125,8 @@ final class Estimator implements Plan.Visitor<Estimate> {
   @Override
   public Estimate visit(Plan.Limit limit) {
     Estimate input = of(limit.input());
-    return limit.count() instanceof Expr.Literal literal && literal.value() instanceof Long count
+    return simplifier.peek(limit.count()) instanceof Expr.Literal literal
+            && literal.value() instanceof Long count
         ? input.withRows(Math.min(count.doubleValue(), input.rows()))
         : input;
   }

@@ -22,10 +22,11 @@ import java.util.Set;
  * </pre>
  */
 final class JoinReorderer {
-  private final Estimator estimator = new Estimator();
+  private final Estimator estimator;
   private final Cancellation cancellation;
 
-  JoinReorderer(Cancellation cancellation) {
+  JoinReorderer(Simplifier simplifier, Cancellation cancellation) {
+    this.estimator = new Estimator(simplifier);
     this.cancellation = cancellation;
   }
 

@@ -18,7 +18,8 @@ public final class Optimizer {
       result = pushdown.apply(new Decorrelator(pushdown).apply(result));
     }
     if (Plans.contains(result, Plan.Join.class::isInstance)) {
-      result = JoinKeys.extract(new JoinReorderer(context.cancellation()).apply(result));
+      result =
+          JoinKeys.extract(new JoinReorderer(simplifier, context.cancellation()).apply(result));
     }
     return ColumnPruner.prune(result, plan.columns());
   }

@@ -1,5 +1,6 @@
 package dev.anabranch.compiler.optimize;
 
+import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.engine.expression.Constants;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.function.EvaluationContext;
@@ -33,6 +34,22 @@ final class Simplifier implements Expr.Visitor<Expr> {
   /** Bottom up: each visit is given an expression whose arguments are already simple. */
   Expr simplify(Expr expression) {
     return expression.mapArguments(this::simplify).accept(this);
+  }
+
+  /** The expression with the present values of its parameters. It is only for estimates. */
+  Expr peek(Expr expression) {
+    Expr known = withValues(expression);
+    return known == expression ? expression : simplify(known);
+  }
+
+  private Expr withValues(Expr expression) {
+    if (expression instanceof Expr.Parameter parameter
+        && parameter.index() < context.parameters().size()) {
+      Object value = context.parameters().get(parameter.index());
+      return as(
+          value == null ? Exprs.nullOf(DataType.NULL) : Literals.ofScalar(value), parameter.type());
+    }
+    return expression.mapArguments(this::withValues);
   }
 
   @Override
@@ -130,9 +147,8 @@ final class Simplifier implements Expr.Visitor<Expr> {
    * The value of an operation on literals; null if it is none, or fails and so must fail per row.
    */
   @Nullable Literal fold(Expr expression) {
-    if (expression instanceof Expr.Parameter
-        || !expression.arguments().stream().allMatch(Literal.class::isInstance)
-        || (expression instanceof Expr.Call call && variesByExecution(call))
+    if (!expression.arguments().stream().allMatch(Literal.class::isInstance)
+        || Functions.variesByExecution(expression)
         || expression.type().kind().isNested()) {
       return null;
     }
@@ -144,11 +160,6 @@ final class Simplifier implements Expr.Visitor<Expr> {
       }
       return null;
     }
-  }
-
-  /** Only calls without arguments, such as {@code now()}, read the statement's context. */
-  private static boolean variesByExecution(Expr.Call call) {
-    return call.arguments().isEmpty() || !Functions.isDeterministic(call.function());
   }
 
   private static Expr as(Expr value, DataType type) {

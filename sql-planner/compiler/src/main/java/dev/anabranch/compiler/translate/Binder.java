@@ -14,6 +14,7 @@ import dev.anabranch.compiler.validate.Conversions;
 import dev.anabranch.compiler.validate.FromNames;
 import dev.anabranch.compiler.validate.NamedColumn;
 import dev.anabranch.compiler.validate.Namespace;
+import dev.anabranch.compiler.validate.ParameterSignature;
 import dev.anabranch.compiler.validate.Relation;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.compiler.validate.Target;
@@ -37,7 +38,17 @@ public final class Binder {
    *     not known yet, and the plan then asks for values of the {@link #parameterTypes}
    */
   public Binder(Namespace namespace, List<? extends @Nullable Object> parameters) {
-    Translation translation = new Translation(new Conversions(parameters), Queries::bind);
+    this(namespace, parameters, null);
+  }
+
+  /** With a {@code signature}, its plans are generic, for all values that this comes to accept. */
+  public Binder(
+      Namespace namespace,
+      List<? extends @Nullable Object> parameters,
+      @Nullable ParameterSignature signature) {
+    Translation translation =
+        new Translation(
+            new Conversions(parameters, parameters.isEmpty() ? null : signature), Queries::bind);
     environment = new Environment(translation, namespace, Map.of(), null);
   }
 

@@ -71,6 +71,10 @@ final class Select {
 
   /** Returns the keys that are items of the select list, by the items' positions. */
   private Map<Integer, Column> bindKeys(Grouping grouping) {
+    if (select.groupBy().sets().size() > 1) {
+      // Whether an item is a key, and so null in some sets, may depend on two values being equal.
+      environment.conversions().inlineAll();
+    }
     ExpressionScope scope = grouping.input().in("GROUP BY");
     Map<Integer, Integer> keysOfItems = new HashMap<>();
     List<Integer> keys = new ArrayList<>();

@@ -66,7 +66,9 @@ final class SelectOutput {
       selected.add(
           new NamedColumn(item.label(), column, source.nullable(), source.origin(), false));
     } else {
-      boolean nullable = !(value instanceof Literal literal && literal.value() != null);
+      boolean nullable =
+          !(value instanceof Literal literal && literal.value() != null)
+              && !scope.conversions().isGeneric(value);
       selected.add(
           new NamedColumn(
               item.label(), new Column(item.label(), value.type()), nullable, null, false));

@@ -28,7 +28,10 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code VALUES}. Rows of constants become batches at once, with no operator for each. */
 final class ValuesClause {
+  private static final int MOST_COMPUTED_ROWS = 100;
+
   private final Environment environment;
+  private final boolean isLong;
   private final List<Field> fields = new ArrayList<>();
   private final List<Plan> parts = new ArrayList<>();
   private final List<List<@Nullable Object>> constantRows = new ArrayList<>();
@@ -36,12 +39,17 @@ final class ValuesClause {
   /** A row's values, and the steps that their subqueries need. */
   private record Row(List<Expr> values, List<Steps.Step> steps) {}
 
-  private ValuesClause(Environment environment) {
+  private ValuesClause(Environment environment, boolean isLong) {
+    this.isLong = isLong;
     this.environment = environment;
   }
 
   static TranslatedQuery bind(SqlCall values, List<Target> targets, Environment environment) {
     ExpressionScope scope = ExpressionScope.of(environment, FromNames.NONE, "VALUES");
+    boolean isLong = values.operandCount() > MOST_COMPUTED_ROWS;
+    if (isLong) {
+      environment.conversions().inlineAll();
+    }
     int width = values.<SqlCall>operand(0).operandCount();
     List<Row> rows = new ArrayList<>(values.operandCount());
     for (SqlNode node : values.getOperandList()) {
@@ -53,7 +61,7 @@ final class ValuesClause {
       }
       rows.add(new Row(cells(cells, targets, scope), scope.requireSteps().take()));
     }
-    ValuesClause result = new ValuesClause(environment);
+    ValuesClause result = new ValuesClause(environment, isLong);
     for (int column = 0; column < width; column++) {
       if (targets.isEmpty()) {
         result.unify(rows, column);
@@ -100,7 +108,7 @@ final class ValuesClause {
 
   private void add(Row row) {
     Cancellation.current().check();
-    if (row.values().stream().allMatch(ValuesClause::isConstant)) {
+    if (row.values().stream().allMatch(this::isConstant)) {
       List<@Nullable Object> constants = new ArrayList<>(fields.size());
       row.values().forEach(value -> constants.add(environment.namespace().evaluate(value)));
       constantRows.add(constants);
@@ -115,11 +123,17 @@ final class ValuesClause {
     parts.add(new Plan.Project(Steps.apply(row.steps(), TranslatedQuery.oneRow()), assignments));
   }
 
-  private static boolean isConstant(Expr value) {
+  /** A long list is worth evaluating {@code now()} here, though its plan then cannot be kept. */
+  private boolean isConstant(Expr value) {
     return value instanceof Literal
         || (Functions.isDeterministic(value)
             && !Exprs.contains(
-                value, part -> part instanceof Column || part instanceof Expr.Parameter));
+                value,
+                part ->
+                    part instanceof Column
+                        || (isLong
+                            ? part instanceof Expr.Parameter
+                            : Functions.variesByExecution(part))));
   }
 
   private void flush() {

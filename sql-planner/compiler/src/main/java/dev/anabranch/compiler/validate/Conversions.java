@@ -1,7 +1,10 @@
 package dev.anabranch.compiler.validate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.function.Coercions;
+import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Literal;
 import dev.anabranch.storage.error.SqlState;
@@ -22,15 +25,82 @@ public final class Conversions {
   private final List<? extends @Nullable Object> parameterValues;
   private final Map<Integer, DataType> parameterTypes = new HashMap<>();
 
-  public Conversions(List<? extends @Nullable Object> parameterValues) {
+  private final @Nullable ParameterSignature signature;
+  private boolean inlinesAll;
+
+  /**
+   * With a {@code signature}, a known value stays a parameter wherever binding needs only its type.
+   */
+  public Conversions(
+      List<? extends @Nullable Object> parameterValues, @Nullable ParameterSignature signature) {
     this.parameterValues = parameterValues;
+    this.signature = signature;
   }
 
-  /** A literal if the value is known; otherwise a parameter whose type is still to be inferred. */
+  /** A literal or a typed parameter if the value is known; otherwise an untyped parameter. */
   public Expr parameter(int index, Namespace namespace) {
-    return index < parameterValues.size()
-        ? Literals.ofValue(parameterValues.get(index), namespace)
-        : new Expr.Parameter(index, DataType.NULL);
+    return parameter(index, false, namespace);
+  }
+
+  /** A {@code ?} that is a whole operand of a comparison. */
+  public Expr comparedParameter(int index, Namespace namespace) {
+    return parameter(index, true, namespace);
+  }
+
+  private Expr parameter(int index, boolean compared, Namespace namespace) {
+    if (index >= parameterValues.size()) {
+      return new Expr.Parameter(index, DataType.NULL);
+    }
+    Object value = parameterValues.get(index);
+    if (signature != null) {
+      Expr typed = inlinesAll ? null : signature.typed(index, value, compared);
+      if (typed != null) {
+        return typed;
+      }
+      signature.inline(index, value);
+    }
+    return Literals.ofValue(value, namespace);
+  }
+
+  /** A {@code ?} that is the whole value of a column. */
+  public Expr assignedParameter(int index, Target target, Namespace namespace) {
+    Expr fitting =
+        signature == null || inlinesAll
+            ? null
+            : signature.assigned(index, parameterValues.get(index), target.type());
+    return fitting != null ? fitting : assign(parameter(index, namespace), target);
+  }
+
+  /** Whether it is a {@code ?} whose value is known, and was left out to keep the plan generic. */
+  public boolean isGeneric(Expr value) {
+    return signature != null && value instanceof Expr.Parameter;
+  }
+
+  /**
+   * A generic parameter as a literal, and anything else unchanged. All code that treats a literal
+   * by its value must ask through this, which ties the plan to that value.
+   */
+  public Expr inline(Expr value) {
+    if (signature == null || !(value instanceof Expr.Parameter parameter)) {
+      return value;
+    }
+    Object given = requireNonNull(parameterValues.get(parameter.index()));
+    signature.inline(parameter.index(), given);
+    return Literals.ofScalar(given);
+  }
+
+  public Expr inlineText(Expr value) {
+    return value.type().kind() == TypeKind.VARCHAR ? inline(value) : value;
+  }
+
+  /** Every {@code ?} from here on becomes a literal. */
+  public void inlineAll() {
+    inlinesAll = true;
+  }
+
+  /** Constant text parsed as a number; any other expression unchanged. */
+  public Expr asNumber(Expr value) {
+    return Literals.asNumber(inlineText(value));
   }
 
   public DataType parameterType(int index) {
@@ -102,7 +172,8 @@ public final class Conversions {
   /** The value as a condition of {@code place}. */
   public Expr condition(Expr value, String place) {
     TypeKind kind = value.type().kind();
-    boolean textLiteral = kind == TypeKind.VARCHAR && value instanceof Literal;
+    boolean textLiteral =
+        kind == TypeKind.VARCHAR && (value instanceof Literal || isGeneric(value));
     if (kind != TypeKind.BOOLEAN && kind != TypeKind.NULL && !textLiteral) {
       throw SqlState.TYPE_MISMATCH.error(
           "%s needs a BOOLEAN, not %s. Compare the value with something.", place, value.type());
@@ -137,14 +208,14 @@ public final class Conversions {
   /**
    * If one value is a number, parses text literals as numbers, so that no cast drops their digits.
    */
-  public static List<Expr> coerceTextToNumber(List<Expr> values) {
+  public List<Expr> coerceTextToNumber(List<Expr> values) {
     boolean number = false;
     boolean text = false;
     for (Expr value : values) {
       number |= value.type().kind().isNumeric();
       text |= value.type().kind() == TypeKind.VARCHAR;
     }
-    return number && text ? values.stream().map(Literals::asNumber).toList() : values;
+    return number && text ? values.stream().map(this::asNumber).toList() : values;
   }
 
   /** If one value has such a type, casts the text literals to that type. */
@@ -160,8 +231,10 @@ public final class Conversions {
     return values;
   }
 
-  public static boolean isText(Expr value) {
-    return value instanceof Literal literal && literal.value() instanceof String;
+  /** Whether it is text that was written as a literal or given for a {@code ?}. */
+  public boolean isText(Expr value) {
+    return (value instanceof Literal literal && literal.value() instanceof String)
+        || (isGeneric(value) && value.type().kind() == TypeKind.VARCHAR);
   }
 
   /** A call of a scalar function. */
@@ -176,7 +249,16 @@ public final class Conversions {
                 .toList());
       }
     }
-    return Functions.call(function, arguments);
+    boolean typedByValue =
+        signature != null && Functions.find(function).filter(Declaration::isRefined).isPresent();
+    return Functions.call(function, typedByValue ? inlineOptions(arguments) : arguments);
+  }
+
+  /** The places of {@code round(x, ?)} decide its type. */
+  private List<Expr> inlineOptions(List<Expr> arguments) {
+    return IntStream.range(0, arguments.size())
+        .mapToObj(i -> i == 0 ? arguments.get(i) : inline(arguments.get(i)))
+        .toList();
   }
 
   /** A comparison or arithmetic, where an untyped operand takes the type of the other. */

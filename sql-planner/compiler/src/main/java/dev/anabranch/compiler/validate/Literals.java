@@ -102,7 +102,7 @@ public final class Literals {
   }
 
   /** A text literal parsed as a number; any other expression unchanged. */
-  public static Expr asNumber(Expr value) {
+  static Expr asNumber(Expr value) {
     if (value instanceof Literal literal
         && literal.value() instanceof String text
         && text.length() <= LONGEST_NUMBER

@@ -28,7 +28,12 @@ public sealed interface Relation {
       Set<Integer> notNull,
       Set<Integer> primaryKey,
       Set<Integer> identities)
-      implements Relation {}
+      implements Relation {
+    /** The same table, with other rows of the same fields. */
+    public Table withSource(RowSource rows) {
+      return new Table(catalog, schema, name, rows, hiddenColumns, notNull, primaryKey, identities);
+    }
+  }
 
   /**
    * A stored query.

@@ -10,6 +10,18 @@ public record ResultColumn(String label, DataType type, boolean nullable, @Nulla
   public record Origin(
       String catalog, String schema, String table, String column, boolean identity) {}
 
+  /** The same column, read in another catalog or at another ref. */
+  public ResultColumn inCatalog(String catalog) {
+    return origin == null
+        ? this
+        : new ResultColumn(
+            label,
+            type,
+            nullable,
+            new Origin(
+                catalog, origin.schema(), origin.table(), origin.column(), origin.identity()));
+  }
+
   public static ResultColumn of(Field field) {
     return new ResultColumn(field.name(), field.type(), true, null);
   }

@@ -38,7 +38,10 @@ public final class CompilerFixture implements AutoCloseable {
   private final Engine engine = new Engine(new ThreadPool("worker", 1));
   private final ExecutionContext execution =
       ExecutionContext.of(
-          evaluation, MemoryBudget.unlimited(), new Settings("mem:", Map.of("threads", "1")));
+          evaluation,
+          List.of(),
+          MemoryBudget.unlimited(),
+          new Settings("mem:", Map.of("threads", "1")));
 
   /** Takes statements of the form {@code CREATE TABLE name AS query}, with semicolons between. */
   public CompilerFixture(String script) {

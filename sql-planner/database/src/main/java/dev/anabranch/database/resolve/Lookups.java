@@ -1,29 +1,60 @@
 package dev.anabranch.database.resolve;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.database.transaction.SessionDefaults;
 import dev.anabranch.database.transaction.Transaction;
+import dev.anabranch.engine.plan.SourceSlot;
+import dev.anabranch.storage.access.Version;
+import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.CatalogEntry;
-import java.util.LinkedHashSet;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.scan.ScanCache;
+import dev.anabranch.storage.source.RowSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The catalog entries that binding a statement looked up. Its plan can be reused while they are
- * unchanged.
+ * What binding a statement looked up in the catalog. Its plan can be reused wherever the same names
+ * have the same definitions, whatever rows the tables hold.
  */
 public final class Lookups {
-  private record Lookup(String ref, String key, Optional<CatalogEntry> found) {}
+  /** A view or a schema, or the lack of one. */
+  private record Entry(@Nullable String ref, String key, Optional<CatalogEntry> found) {}
 
-  private final Set<Lookup> lookups = new LinkedHashSet<>();
+  private record Read(String ref, String key) {}
+
   private final String ref;
   private final String schema;
+  private final String catalog;
+  private final Set<Read> reads = new HashSet<>();
+  private final List<Entry> entries = new ArrayList<>();
+  private final List<TableSlot> tables = new ArrayList<>();
+  private final List<TableSlot> targets = new ArrayList<>();
+  private final Map<String, Version.Kind> namedRefs = new HashMap<>();
+  private boolean keepsPlan;
   private boolean reusable = true;
+  private boolean tiedToRef;
 
-  /** The ref and the schema are those that bare names were looked up in. */
-  Lookups(String ref, String schema) {
-    this.ref = ref;
-    this.schema = schema;
+  /** Bare names are looked up at the ref and in the schema of {@code defaults}. */
+  Lookups(SessionDefaults defaults) {
+    this.ref = defaults.ref();
+    this.schema = defaults.schema();
+    this.catalog = defaults.catalog();
+  }
+
+  /** From now on, tables are presented as slots, which later runs can fill with other rows. */
+  public void keepPlan() {
+    keepsPlan = true;
   }
 
   /** Looks an entry up, and remembers the answer. */
@@ -33,45 +64,125 @@ public final class Lookups {
     return found;
   }
 
-  /**
-   * Records a lookup. One in an attached catalog prevents reuse, since checking it again would cost
-   * a request to its server.
-   */
   void note(Revision revision, String key, Optional<CatalogEntry> found) {
-    if (revision.isVersioned()) {
-      lookups.add(new Lookup(revision.name(), key, found));
-    } else {
-      preventReuse();
+    if (isCheckable(revision) && reads.add(new Read(revision.name(), key))) {
+      entries.add(new Entry(nameOf(revision), key, found));
     }
   }
 
+  /** Notes that the statement reads a table, and returns what its plan is to scan. */
+  RowSource note(Revision revision, TableEntry entry, VersionedTable table, RowSource rows) {
+    if (!isCheckable(revision)) {
+      return rows;
+    }
+    reads.add(new Read(revision.name(), entry.key()));
+    return keepsPlan ? add(tables, nameOf(revision), entry, table, rows) : rows;
+  }
+
+  /** As {@link #note}, for the table that the statement changes. Each run is handed that one. */
+  public RowSource noteTarget(VersionedTable table, RowSource rows) {
+    return keepsPlan ? add(targets, null, table.entry(), table, rows) : rows;
+  }
+
+  private RowSource add(
+      List<TableSlot> slots,
+      @Nullable String at,
+      TableEntry entry,
+      VersionedTable table,
+      RowSource rows) {
+    SourceSlot slot = new SourceSlot(tables.size() + targets.size(), rows);
+    slots.add(new TableSlot(at, entry, table, slot));
+    return slot;
+  }
+
+  /** Null for the connection's own ref, so that the plan follows it to other refs. */
+  private @Nullable String nameOf(Revision revision) {
+    return revision.name().equals(ref) ? null : revision.name();
+  }
+
+  /** Checking a lookup in an attached catalog again would cost a request to its server. */
+  private boolean isCheckable(Revision revision) {
+    reusable &= revision.isVersioned();
+    return revision.isVersioned();
+  }
+
   /**
-   * Call it when the plan depends on something other than catalog entries, such as a file or a
-   * parameter's value.
+   * Call it when the plan depends on something other than definitions, such as a file, a table's
+   * rows or the time.
    */
-  void preventReuse() {
+  public void preventReuse() {
     reusable = false;
   }
 
+  /** Call it when the statement would bind otherwise if the connection were on another ref. */
+  void tieToRef() {
+    tiedToRef = true;
+  }
+
+  /** Notes a ref that the statement names, which must stay a branch, or a tag. */
+  void noteRef(Revision named) {
+    namedRefs.put(named.name(), named.version().kind());
+    tieToRef();
+  }
+
+  public boolean isReusable() {
+    return reusable;
+  }
+
   /**
-   * Whether every lookup gives the same result now. Those that it repeats count as reads of the
-   * transaction.
+   * Ends the planning, and returns the rows that the slots had. Any thread may then call {@link
+   * #bind}.
    */
-  public boolean areValidIn(SessionDefaults defaults, Transaction transaction) {
-    if (!reusable || !ref.equals(defaults.ref()) || !schema.equals(defaults.schema())) {
-      return false;
+  public List<RowSource> release() {
+    RowSource[] sources = new RowSource[tables.size() + targets.size()];
+    Stream.concat(tables.stream(), targets.stream())
+        .map(TableSlot::slot)
+        .forEach(slot -> sources[slot.index()] = slot.release());
+    return Arrays.asList(sources);
+  }
+
+  /**
+   * The present rows of each slot; null if a definition has changed, or a table's size has changed
+   * so much that another plan may be better. The lookups count as reads of the transaction.
+   */
+  public @Nullable List<RowSource> bind(
+      SessionDefaults defaults,
+      Transaction transaction,
+      @Nullable VersionedTable target,
+      ScanCache cache) {
+    if (!schema.equals(defaults.schema())
+        || (tiedToRef && !(ref.equals(defaults.ref()) && catalog.equals(defaults.catalog())))) {
+      return null;
     }
-    for (Lookup lookup : lookups) {
-      Revision revision = transaction.revision(lookup.ref());
-      if (!revision.state().entry(lookup.key()).equals(lookup.found())) {
-        return false;
+    if (tiedToRef) {
+      for (Map.Entry<String, Version.Kind> named : namedRefs.entrySet()) {
+        if (transaction.revision(named.getKey()).version().kind() != named.getValue()) {
+          return null;
+        }
       }
-      transaction.recordRead(revision, lookup.key());
     }
-    return true;
+    for (Entry entry : entries) {
+      Revision revision = transaction.revision(entry.ref() == null ? defaults.ref() : entry.ref());
+      if (!revision.state().entry(entry.key()).equals(entry.found())) {
+        return null;
+      }
+      transaction.recordRead(revision, entry.key());
+    }
+    RowSource[] sources = new RowSource[tables.size() + targets.size()];
+    for (TableSlot table : tables) {
+      if (!table.fill(sources, table.rowsIn(defaults, transaction, cache))) {
+        return null;
+      }
+    }
+    for (TableSlot table : targets) {
+      if (!table.fill(sources, table.rowsOf(requireNonNull(target), cache))) {
+        return null;
+      }
+    }
+    return Arrays.asList(sources);
   }
 
   public boolean include(Revision revision, CatalogEntry entry) {
-    return lookups.contains(new Lookup(revision.name(), entry.key(), Optional.of(entry)));
+    return reads.contains(new Read(revision.name(), entry.key()));
   }
 }

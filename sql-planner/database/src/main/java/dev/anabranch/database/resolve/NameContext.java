@@ -41,7 +41,7 @@ public final class NameContext {
     this.defaults = defaults;
     this.transaction = transaction;
     this.queries = queries;
-    this.lookups = new Lookups(defaults.ref(), defaults.schema());
+    this.lookups = new Lookups(defaults);
   }
 
   /** A copy for other parameter values, with no lookups recorded. */

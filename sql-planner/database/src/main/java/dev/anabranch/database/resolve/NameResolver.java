@@ -9,6 +9,7 @@ import dev.anabranch.compiler.validate.Relation;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.engine.expression.Constants;
+import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
@@ -88,7 +89,9 @@ public final class NameResolver implements Namespace {
           "'%s' is not a %s: it is %s. Write %s or REF before it.",
           name, Names.fold(ref.kind().name()), named, kind);
     }
-    if (!named.name().equals(name)) {
+    if (named.name().equals(name)) {
+      context.lookups().noteRef(named);
+    } else {
       context.lookups().preventReuse();
     }
     return ref.asOf() == null ? named : asOf(named, ref.asOf());
@@ -183,10 +186,11 @@ public final class NameResolver implements Namespace {
       refuseNamesake(place);
     }
     RelationEntry entry = place.requireRelation();
-    context.lookups().note(place.revision(), entry.key(), Optional.of(entry));
+
     context.transaction().recordRead(place.revision(), entry.key());
     if (entry instanceof ViewEntry view) {
       withoutSnapshot(at);
+      context.lookups().note(place.revision(), entry.key(), Optional.of(entry));
       NameResolver inner = inside(view, place.revision(), bare);
       return new Relation.View(
           catalog, view.schema(), view.name(), Parser.query(view.sql()), view.columns(), inner);
@@ -196,12 +200,15 @@ public final class NameResolver implements Namespace {
         table.holder() != null && at instanceof At.Snapshot
             ? context.defaults().catalogOf(table.commit().hash().hex())
             : catalog;
-    return TableRelations.of(
-        label,
-        place.requireTable(),
-        table.table(),
-        table.snapshot(),
-        context.queries().scanCache());
+    if (at instanceof At.Snapshot) {
+      context.lookups().preventReuse();
+    }
+    TableEntry stored = place.requireTable();
+    Relation.Table relation =
+        TableRelations.of(
+            label, stored, table.table(), table.snapshot(), context.queries().scanCache());
+    return relation.withSource(
+        context.lookups().note(place.revision(), stored, table.table(), relation.source()));
   }
 
   /**
@@ -223,9 +230,12 @@ public final class NameResolver implements Namespace {
     if (written == null
         || !written.revision().isVersioned()
         || !read.revision().isVersioned()
-        || written.revision().name().equals(read.revision().name())
         || !Names.same(written.schema(), read.schema())
         || !Names.same(written.name(), read.name())) {
+      return;
+    }
+    context.lookups().tieToRef();
+    if (written.revision().name().equals(read.revision().name())) {
       return;
     }
     throw SqlState.AMBIGUOUS_NAME.error(
@@ -294,8 +304,7 @@ public final class NameResolver implements Namespace {
 
   @Override
   public @Nullable Object evaluate(Expr constant) {
-    if (Exprs.contains(
-        constant, part -> part instanceof Expr.Parameter || part instanceof Expr.Call)) {
+    if (Exprs.contains(constant, Functions::variesByExecution)) {
       context.lookups().preventReuse();
     }
     return Constants.evaluate(constant, context.queries().evaluation());

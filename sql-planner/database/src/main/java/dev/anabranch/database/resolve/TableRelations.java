@@ -6,6 +6,7 @@ import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.type.Field;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -40,6 +41,11 @@ public final class TableRelations {
         positions(columns, Types.NestedField::isRequired),
         positions(columns, column -> schema.identifierFieldIds().contains(column.fieldId())),
         positions(columns, column -> name.definition().identities().containsKey(column.fieldId())));
+  }
+
+  /** The present rows of a table whose columns are known. */
+  static RowSource rowsOf(String name, VersionedTable table, List<Field> columns, ScanCache cache) {
+    return new TableSource(name, table, table.currentSnapshot(), table.schema(), columns, cache);
   }
 
   private static Set<Integer> positions(

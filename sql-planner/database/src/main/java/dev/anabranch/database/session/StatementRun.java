@@ -4,6 +4,7 @@ import dev.anabranch.compiler.optimize.Optimizer;
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.translate.BoundQuery;
+import dev.anabranch.compiler.validate.ParameterSignature;
 import dev.anabranch.compiler.validate.Relation;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.resolve.Arguments;
@@ -34,6 +35,7 @@ import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.scan.ScanCache;
+import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.vector.BatchStream;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.Ref;
@@ -59,6 +61,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   private final MemoryBudget memory;
   private final CopyOnWriteArrayList<String> warnings;
   private final NameContext naming;
+  private List<RowSource> sources = List.of();
   private @Nullable Binder binder;
   private @Nullable Consumer<List<String>> analysis;
 
@@ -96,6 +99,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
     this.memory = outer.memory;
     this.warnings = outer.warnings;
     this.analysis = outer.analysis;
+    this.sources = outer.sources;
     this.naming = outer.naming.copyFor(this);
   }
 
@@ -155,8 +159,10 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
 
   @Override
   public Relation.Table relation(VersionedTable table) {
-    return TableRelations.of(
-        evaluation.catalog(), table.entry(), table, table.currentSnapshot(), scanCache());
+    Relation.Table relation =
+        TableRelations.of(
+            evaluation.catalog(), table.entry(), table, table.currentSnapshot(), scanCache());
+    return relation.withSource(lookups().noteTarget(table, relation.source()));
   }
 
   @Override
@@ -292,7 +298,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
    * this run has closed.
    */
   private ExecutionContext execution() {
-    return ExecutionContext.of(evaluation, resources.memory(), settings());
+    return ExecutionContext.of(evaluation, sources, resources.memory(), settings());
   }
 
   @Override
@@ -306,8 +312,28 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   }
 
   @Override
-  public boolean revalidate(Lookups earlier) {
-    return earlier.areValidIn(defaults, transaction);
+  public PlanContext planning(ParameterSignature signature) {
+    StatementRun run = withParameters(evaluation.parameters());
+    run.lookups().keepPlan();
+    run.binder = new Binder(run.names(), evaluation.parameters(), signature);
+    return run;
+  }
+
+  @Override
+  public PlanContext withSources(
+      List<RowSource> rows, List<? extends @Nullable Object> parameters) {
+    StatementRun run = withParameters(parameters);
+    run.sources = rows;
+    return run;
+  }
+
+  @Override
+  public @Nullable PlanContext rebind(
+      Lookups earlier,
+      @Nullable VersionedTable target,
+      List<? extends @Nullable Object> parameters) {
+    List<RowSource> rows = earlier.bind(defaults, transaction, target, scanCache());
+    return rows == null ? null : withSources(rows, parameters);
   }
 
   // VersionContext and MaintenanceContext

@@ -1,7 +1,10 @@
 package dev.anabranch.database.statement;
 
+import dev.anabranch.compiler.validate.ParameterSignature;
 import dev.anabranch.database.resolve.Lookups;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.vector.BatchStream;
 import java.util.List;
 import java.util.function.Consumer;
@@ -31,9 +34,15 @@ public interface PlanContext extends StatementContext {
   /** What this statement's binding has looked up so far. */
   Lookups lookups();
 
-  /**
-   * Whether an earlier execution's lookups give the same results now. If so, they count as read by
-   * this statement.
-   */
-  boolean revalidate(Lookups earlier);
+  /** A context whose binder makes generic plans over slots, for a {@link PlanCache}. */
+  PlanContext planning(ParameterSignature signature);
+
+  /** A context for running a plan over slots. */
+  PlanContext withSources(List<RowSource> sources, List<? extends @Nullable Object> parameters);
+
+  /** {@link #withSources} for the present rows of an earlier plan's tables; null if it is stale. */
+  @Nullable PlanContext rebind(
+      Lookups earlier,
+      @Nullable VersionedTable target,
+      List<? extends @Nullable Object> parameters);
 }

@@ -1,22 +1,26 @@
 package dev.anabranch.database.statement;
 
 import dev.anabranch.compiler.parse.ParsedQuery;
+import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.result.Result;
+import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.engine.plan.Plan;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/**
- * A query, with its plan cache. A plan is reused while the query's tables are unchanged. The first
- * execution gets a custom plan, with its parameters as literals. When other values arrive, it tries
- * to build one generic plan for all values.
- */
+/** A query, with its plans. */
 public final class QueryStatement implements Explainable<PlanContext> {
   private final ParsedQuery query;
-  private @Nullable CachedPlan last;
-  private @Nullable CachedPlan general;
-  private boolean needsValues;
+  private final PlanCache<Planned> plans = new PlanCache<>();
+
+  /** {@code catalog} is what the columns call the connection's ref. */
+  private record Planned(Plan plan, List<ResultColumn> columns, String catalog) {
+    List<ResultColumn> columnsIn(String current) {
+      return catalog.equals(current)
+          ? columns
+          : columns.stream().map(column -> column.inCatalog(current)).toList();
+    }
+  }
 
   public QueryStatement(ParsedQuery query) {
     this.query = query;
@@ -24,18 +28,17 @@ public final class QueryStatement implements Explainable<PlanContext> {
 
   @Override
   public Result run(PlanContext context) {
-    if (general != null && general.serves(context)) {
-      return general.run(context);
-    }
-    if (last == null || !last.serves(context)) {
-      boolean onlyValuesDiffer = last != null && last.holdsIn(context);
-      last = CachedPlan.forValues(query, context);
-      if (onlyValuesDiffer && !needsValues && (general == null || !general.holdsIn(context))) {
-        general = CachedPlan.forTypes(query, context, last.columns());
-        needsValues = general == null;
-      }
-    }
-    return last.run(context);
+    PlanCache.Bound<Planned> bound = plans.get(context, null, this::optimized);
+    return Result.query(
+        new ResultStream(
+            bound.plan().columnsIn(context.evaluation().catalog()),
+            bound.context().start(bound.plan().plan())));
+  }
+
+  private Planned optimized(PlanContext context) {
+    BoundQuery bound = context.binder().bind(query);
+    return new Planned(
+        context.optimize(bound.plan()), bound.columns(), context.evaluation().catalog());
   }
 
   @Override

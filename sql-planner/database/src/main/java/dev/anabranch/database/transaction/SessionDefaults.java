@@ -73,6 +73,11 @@ public final class SessionDefaults {
     return other.equals(ref) && ref.equals(home) ? catalogName : catalogName + "@" + other;
   }
 
+  /** The name under which the current ref is reported. */
+  public String catalog() {
+    return catalogOf(ref);
+  }
+
   public String catalogOf(Revision revision) {
     return revision.isVersioned() ? catalogOf(revision.name()) : revision.catalog().name();
   }

@@ -2,7 +2,6 @@ package dev.anabranch.compiler.translate.expression;
 
 import dev.anabranch.compiler.translate.scope.ExpressionScope;
 import dev.anabranch.compiler.validate.Conversions;
-import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Literal;
 import dev.anabranch.storage.type.DataType;
@@ -77,7 +76,7 @@ final class Arithmetic {
   }
 
   static Expr signed(SqlCall call, ExpressionScope scope) {
-    Expr operand = Literals.asNumber(Expressions.bind(call.operand(0), scope));
+    Expr operand = scope.conversions().asNumber(Expressions.bind(call.operand(0), scope));
     return call.getKind() == SqlKind.MINUS_PREFIX
         ? scope.conversions().call("negate", List.of(operand))
         : operand;

@@ -2,7 +2,6 @@ package dev.anabranch.compiler.translate.expression;
 
 import dev.anabranch.compiler.translate.scope.ExpressionScope;
 import dev.anabranch.compiler.validate.Intervals;
-import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.compiler.validate.TypeNames;
 import dev.anabranch.engine.function.cast.IntervalParser;
 import dev.anabranch.engine.plan.Expr;
@@ -40,7 +39,7 @@ final class Casts {
     SqlDataTypeSpec written = call.operand(1);
     DataType type = TypeNames.of(written);
     if (TypeNames.isPlainDecimal(written)) {
-      value = Literals.asNumber(value);
+      value = scope.conversions().asNumber(value);
       DataType own = value.type();
       if (own.kind().isInteger() || own.kind() == TypeKind.DECIMAL) {
         type = DataType.decimal(DataType.MAX_DECIMAL_DIGITS, own.scale());
@@ -55,7 +54,8 @@ final class Casts {
   }
 
   static IntervalExpression toInterval(
-      Expr value, SqlNode target, Expr.Cast.Mode mode, ExpressionScope scope) {
+      Expr operand, SqlNode target, Expr.Cast.Mode mode, ExpressionScope scope) {
+    Expr value = scope.conversions().inlineText(operand);
     String text =
         mode == Expr.Cast.Mode.EXPLICIT
                 && value instanceof Literal literal

@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
@@ -33,6 +34,12 @@ final class Comparisons {
   static List<Expr> fields(SqlNode node, ExpressionScope scope) {
     if (node.getKind() == SqlKind.ROW) {
       return Expressions.bindAll(((SqlCall) node).getOperandList(), scope);
+    }
+    if (node instanceof SqlDynamicParam parameter) {
+      return List.of(
+          scope
+              .conversions()
+              .comparedParameter(parameter.getIndex(), scope.environment().namespace()));
     }
     SqlNode revealed = Deferred.unwrap(node);
     return revealed.isA(SqlKind.QUERY)

@@ -85,7 +85,7 @@ final class Conditionals {
   static Expr nullIf(List<Expr> arguments, ExpressionScope scope) {
     DataType type = arguments.isEmpty() ? DataType.NULL : arguments.get(0).type();
     if (arguments.size() != 2 || !type.kind().isNumeric() || type.equals(arguments.get(1).type())) {
-      return scope.conversions().call("nullif", Conversions.coerceTextToNumber(arguments));
+      return scope.conversions().call("nullif", scope.conversions().coerceTextToNumber(arguments));
     }
     Expr value = scope.repeatable(arguments.get(0));
     return new Expr.Case(

@@ -67,6 +67,11 @@ public final class Expressions {
 
   /** A parsed value that is assigned to a table's column. It may be the word {@code DEFAULT}. */
   public static Expr assign(SqlNode node, Target target, ExpressionScope scope) {
+    if (node instanceof SqlDynamicParam parameter) {
+      return scope
+          .conversions()
+          .assignedParameter(parameter.getIndex(), target, scope.environment().namespace());
+    }
     Expr value =
         node.getKind() == SqlKind.DEFAULT
             ? target.defaultValue().get()

@@ -3,7 +3,6 @@ package dev.anabranch.compiler.translate.expression;
 import dev.anabranch.compiler.parse.query.GroupsUnit;
 import dev.anabranch.compiler.translate.scope.ExpressionScope;
 import dev.anabranch.compiler.validate.Conversions;
-import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.function.cast.IntervalParser;
 import dev.anabranch.engine.plan.Expr;
@@ -76,17 +75,21 @@ final class FrameClauses {
     } else if (SqlWindow.isUnboundedFollowing(bound)) {
       return new End(Side.UNBOUNDED_FOLLOWING);
     }
+
     SqlNode written = ((SqlCall) bound).operand(0);
     IntervalExpression span =
         IntervalExpression.isIntervalSyntax(written)
             ? IntervalExpression.bind(written, scope)
             : null;
     Expr offset =
-        span != null ? span.asSingleValue() : Literals.asNumber(Expressions.bind(written, scope));
+        span != null
+            ? span.asSingleValue()
+            : scope.conversions().asNumber(Expressions.bind(written, scope));
     if (offset instanceof Literal literal && literal.value() instanceof String text) {
       span = IntervalExpression.of(IntervalParser.parts(text));
       offset = span.asSingleValue();
     }
+    offset = inlined(offset, scope);
     if (!Exprs.contains(offset, part -> part instanceof Column || part instanceof Expr.Parameter)
         && !isSize(scope.environment().namespace().evaluate(offset))) {
       throw SqlState.INVALID_FRAME_OFFSET.error(
@@ -95,6 +98,10 @@ final class FrameClauses {
     }
     return new End(
         bound.getKind() == SqlKind.PRECEDING ? Side.PRECEDING : Side.FOLLOWING, offset, span);
+  }
+
+  private static Expr inlined(Expr value, ExpressionScope scope) {
+    return scope.conversions().inline(value).mapArguments(part -> inlined(part, scope));
   }
 
   private static boolean isSize(@Nullable Object offset) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.compiler.translate.scope.ExpressionScope;
 import dev.anabranch.compiler.validate.Intervals;
-import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.function.cast.IntervalParser;
 import dev.anabranch.engine.function.operator.TimeArithmetic;
@@ -101,6 +100,7 @@ record IntervalExpression(@Nullable Expr months, @Nullable Expr days, @Nullable 
   private static IntervalExpression cast(Expr value, SqlNode target, ExpressionScope scope) {
     if (value.type().kind() != TypeKind.VARCHAR
         || value instanceof Literal
+        || scope.conversions().isGeneric(value)
         || target instanceof SqlIntervalQualifier) {
       return Casts.toInterval(value, target, Expr.Cast.Mode.EXPLICIT, scope);
     }
@@ -114,7 +114,7 @@ record IntervalExpression(@Nullable Expr months, @Nullable Expr days, @Nullable 
   IntervalExpression scaled(String operator, Expr by, ExpressionScope scope) {
     Expr factor =
         scope.repeatable(
-            scope.conversions().inferParameter(Literals.asNumber(by), DataType.DOUBLE));
+            scope.conversions().inferParameter(scope.conversions().asNumber(by), DataType.DOUBLE));
     return map(part -> Functions.call(operator, part, factor));
   }
 

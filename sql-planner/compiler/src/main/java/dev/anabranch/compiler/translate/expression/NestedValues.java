@@ -17,6 +17,7 @@ import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 
@@ -35,7 +36,8 @@ final class NestedValues {
     List<String> names = new ArrayList<>();
     List<Expr> values = new ArrayList<>();
     for (int i = 0; i + 1 < arguments.size(); i += 2) {
-      if (arguments.get(i) instanceof Literal literal && literal.value() instanceof String name) {
+      if (scope.conversions().inline(arguments.get(i)) instanceof Literal literal
+          && literal.value() instanceof String name) {
         names.add(name);
         values.add(scope.conversions().withDefaultType(arguments.get(i + 1)));
       }
@@ -89,7 +91,7 @@ final class NestedValues {
     Expr container = Expressions.bind(call.operand(0), scope);
     Expr key = Expressions.bind(call.operand(1), scope);
     if (container.type().kind() == TypeKind.STRUCT
-        && key instanceof Literal literal
+        && scope.conversions().inline(key) instanceof Literal literal
         && literal.value() instanceof String name) {
       return field(container, name);
     }
@@ -108,11 +110,13 @@ final class NestedValues {
     if (given.size() != 2) {
       throw SqlState.UNKNOWN_FUNCTION.error("|| takes two values.");
     }
+    Predicate<DataType> nested = type -> type.isJson() || type.kind() == TypeKind.LIST;
     List<Expr> values =
-        given.stream().anyMatch(NestedValues::looksLikeArrayOrJson)
-            ? scope
-                .conversions()
-                .coerceTextToMatch(given, type -> type.isJson() || type.kind() == TypeKind.LIST)
+        given.stream().map(Expr::type).anyMatch(nested)
+                && given.stream()
+                    .map(scope.conversions()::inlineText)
+                    .anyMatch(NestedValues::looksLikeArrayOrJson)
+            ? scope.conversions().coerceTextToMatch(given, nested)
             : given;
     int left = depth(values.get(0).type());
     int right = depth(values.get(1).type());

@@ -21,6 +21,8 @@ import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 
 /** {@code IN}, {@code ANY} and {@code ALL}, over a subquery, a list or an array. */
 final class QuantifiedComparisons {
+  private static final int MOST_COMPARED_PARAMETERS = 32;
+
   private QuantifiedComparisons() {}
 
   /** Each is "some comparison is true", or the negation of that with the opposite comparison. */
@@ -52,7 +54,7 @@ final class QuantifiedComparisons {
                   ? DataType.VARCHAR
                   : left.get(0).type());
       Expr only =
-          Conversions.isText(given)
+          scope.conversions().isText(given)
               ? scope.conversions().cast(given, array, Expr.Cast.Mode.EXPLICIT)
               : scope.conversions().inferParameter(given, array);
       if (only.type().kind() == TypeKind.LIST) {
@@ -79,7 +81,16 @@ final class QuantifiedComparisons {
   }
 
   private static Expr someItem(
-      String operator, List<Expr> left, List<List<Expr>> items, ExpressionScope scope) {
+      String operator, List<Expr> given, List<List<Expr>> candidates, ExpressionScope scope) {
+    Conversions conversions = scope.conversions();
+    boolean inlines = given.size() == 1 && !staysGeneric(given.get(0), candidates);
+    List<Expr> left = inlines ? List.of(conversions.inline(given.get(0))) : given;
+    List<List<Expr>> items =
+        inlines
+            ? candidates.stream()
+                .map(item -> item.stream().map(conversions::inline).toList())
+                .toList()
+            : candidates;
     boolean searchable =
         operator.equals("=")
             && left.size() == 1
@@ -100,11 +111,28 @@ final class QuantifiedComparisons {
     return Exprs.or(tests);
   }
 
+  /**
+   * Whether comparing each {@code ?} by itself is as good as a search: the list is short, and its
+   * values would not change by being converted to their common type.
+   */
+  private static boolean staysGeneric(Expr value, List<List<Expr>> items) {
+    List<TypeKind> kinds =
+        items.stream()
+            .flatMap(List::stream)
+            .map(item -> item.type().kind())
+            .filter(kind -> kind != TypeKind.NULL)
+            .distinct()
+            .toList();
+    return items.size() <= MOST_COMPARED_PARAMETERS
+        && !(value instanceof Expr.Parameter)
+        && (kinds.size() <= 1 || kinds.stream().allMatch(TypeKind::isExact));
+  }
+
   /** One look-up for any number of literals. */
   private static Expr search(Expr given, List<Expr> literals, ExpressionScope scope) {
     Conversions conversions = scope.conversions();
     if (given.type().kind().isNumeric()) {
-      literals.replaceAll(Literals::asNumber);
+      literals.replaceAll(scope.conversions()::asNumber);
     }
     DataType type = given.type();
     boolean exact = type.kind().isNumeric();

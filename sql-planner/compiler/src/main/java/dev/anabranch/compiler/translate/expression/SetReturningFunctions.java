@@ -4,7 +4,6 @@ import dev.anabranch.compiler.translate.scope.ExpressionScope;
 import dev.anabranch.compiler.translate.scope.Guard;
 import dev.anabranch.compiler.validate.Conversions;
 import dev.anabranch.compiler.validate.Intervals;
-import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.engine.function.cast.IntervalParser;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -35,7 +34,9 @@ public final class SetReturningFunctions {
     }
     Conversions conversions = scope.conversions();
     Expr step =
-        arguments.size() == 3 ? Literals.asNumber(arguments.get(2)) : new Literal(1, DataType.INT);
+        arguments.size() == 3
+            ? scope.conversions().asNumber(arguments.get(2))
+            : new Literal(1, DataType.INT);
     if (step instanceof Literal literal && literal.value() instanceof String text) {
       step = Intervals.asSingleValue(IntervalParser.parts(text));
     }
