@@ -62,9 +62,8 @@ public final class Rebase {
    * error {@code 40001}.
    */
   public static CatalogState onto(
-      MergeContext context, Commit base, CatalogState ours, Commit head) {
+      MergeContext context, Commit base, CatalogState ours, Commit head, TableWorkspace workspace) {
     VersionStore versions = context.versions();
-    TableWorkspace workspace = context.tables().newWorkspace();
     Rules rules = new Rules(base, ours.changes(), head, workspace, context);
     try {
       CatalogMerge.Outcome outcome =

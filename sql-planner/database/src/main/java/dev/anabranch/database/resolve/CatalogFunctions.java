@@ -7,6 +7,7 @@ import dev.anabranch.database.diff.TableDiff;
 import dev.anabranch.database.merge.MergeConflicts;
 import dev.anabranch.database.system.FileTables;
 import dev.anabranch.database.system.HistoryTables;
+import dev.anabranch.database.transaction.ReadScope;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.access.TableHistory;
@@ -77,11 +78,18 @@ final class CatalogFunctions {
     TableEntry before = from.relation().orElse(null) instanceof TableEntry table ? table : null;
     TableEntry after = to.relation().orElse(null) instanceof TableEntry table ? table : null;
     if (before == null) {
-      before = from.state().sameTable(to.requireTable()).orElse(null);
+      before = sameTable(from, to.requireTable());
     } else if (after == null) {
-      after = to.state().sameTable(before).orElse(null);
+      after = sameTable(to, before);
     }
+    context.transaction().recordRead(from.revision(), before == null ? from.key() : before.key());
+    context.transaction().recordRead(to.revision(), after == null ? to.key() : after.key());
     return TableDiff.plan(before, after, context.queries());
+  }
+
+  private @Nullable TableEntry sameTable(ResolvedName place, TableEntry table) {
+    context.transaction().recordListing(place.revision());
+    return place.state().sameTable(table).orElse(null);
   }
 
   private RowSource readFiles(String function, List<@Nullable Object> arguments, @Nullable At at) {
@@ -95,7 +103,11 @@ final class CatalogFunctions {
     Revision target = context.transaction().revision(arguments.get(2));
     ResolvedName place = scope.at(target).locate(path(arguments.get(0)), null);
     return MergeConflicts.of(
-        context.queries(), place.schema(), place.name(), source.commit(), target.commit());
+        context.queries(),
+        place.schema(),
+        place.name(),
+        context.transaction().headOf(source),
+        context.transaction().headOf(target));
   }
 
   private TableState table(String function, List<@Nullable Object> arguments, @Nullable At at) {
@@ -113,7 +125,9 @@ final class CatalogFunctions {
   }
 
   private ResolvedName place(String function, List<@Nullable Object> arguments, @Nullable At at) {
-    return scope.locate(path(texts(function, arguments, "table").get(0)), at);
+    ResolvedName place = scope.locate(path(texts(function, arguments, "table").get(0)), at);
+    context.transaction().recordRead(place.revision(), ReadScope.FILES, place.key());
+    return place;
   }
 
   /**

@@ -10,6 +10,7 @@ import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.database.transaction.SessionDefaults;
 import dev.anabranch.database.transaction.SessionResources;
 import dev.anabranch.database.transaction.Transaction;
+import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.version.History;
 import java.util.List;
@@ -90,6 +91,7 @@ public final class NameContext {
             .revision(
                 parts.size() == 2 ? parts.get(0) : null, NameResolver.withoutSnapshot(name.at()));
     requireWritable(revision);
+    transaction.recordListing(revision);
     return revision;
   }
 
@@ -121,12 +123,18 @@ public final class NameContext {
         : transaction.revision(name);
   }
 
+  /** The commit that a ref names, for a query about its history. */
+  Commit headOf(String ref) {
+    return transaction.headOf(transaction.revision(ref));
+  }
+
   public SystemTables systemTables(Revision revision) {
     return systemTables(revision, defaults.catalogOf(revision));
   }
 
   /** {@code catalog} is the name to show the revision under. */
   public SystemTables systemTables(Revision revision, String catalog) {
+    transaction.recordListing(revision);
     return new SystemTables(
         resources,
         revision,

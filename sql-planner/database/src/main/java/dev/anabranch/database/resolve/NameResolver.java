@@ -7,6 +7,7 @@ import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.compiler.validate.Namespace;
 import dev.anabranch.compiler.validate.Relation;
 import dev.anabranch.database.system.SystemTables;
+import dev.anabranch.database.transaction.ReadScope;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.engine.expression.Constants;
 import dev.anabranch.engine.expression.Functions;
@@ -24,6 +25,7 @@ import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.Names;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -125,8 +127,11 @@ public final class NameResolver implements Namespace {
 
   private Revision asOf(Revision revision, Argument time) {
     context.lookups().preventReuse();
-    Commit commit =
-        context.history().asOf(revision.commit(), context.arguments().time(time), revision.name());
+    Instant when = context.arguments().time(time);
+    // New commits are too late for a time that has passed.
+    Commit head =
+        when.isBefore(Instant.now()) ? revision.commit() : context.transaction().headOf(revision);
+    Commit commit = context.history().asOf(head, when, revision.name());
     return context.transaction().revision(commit);
   }
 
@@ -146,8 +151,15 @@ public final class NameResolver implements Namespace {
     return locate(name.parts(), withoutSnapshot(name.at()));
   }
 
-  /** In {@code x.t}, {@code x} is a schema; failing that, a catalog. */
+  /** Counts as a read of whether the name is taken, and by what. */
   ResolvedName locate(List<String> name, @Nullable At at) {
+    ResolvedName place = placeOf(name, at);
+    context.transaction().recordRead(place.revision(), ReadScope.DEFINITION, place.key());
+    return place;
+  }
+
+  /** In {@code x.t}, {@code x} is a schema; failing that, a catalog. */
+  private ResolvedName placeOf(List<String> name, @Nullable At at) {
     String last = name.get(name.size() - 1);
     if (name.size() > 3) {
       throw SqlState.INVALID_NAME.error(
@@ -177,6 +189,7 @@ public final class NameResolver implements Namespace {
     if (SystemTables.isSystemSchema(place.schema())) {
       withoutSnapshot(at);
       context.lookups().preventReuse();
+      recordReadOfSystemTable(place);
       RowSource rows = context.systemTables(place.revision()).open(place.schema(), place.name());
       return new Relation.Table(
           catalog, place.schema(), place.name(), rows, 0, Set.of(), Set.of(), Set.of());
@@ -209,6 +222,16 @@ public final class NameResolver implements Namespace {
             label, stored, table.table(), table.snapshot(), context.queries().scanCache());
     return relation.withSource(
         context.lookups().note(place.revision(), stored, table.table(), relation.source()));
+  }
+
+  /** Those that show more than the objects and their definitions. */
+  private void recordReadOfSystemTable(ResolvedName place) {
+    switch (Names.fold(place.toString())) {
+      case "sys.refs", "sys.reflog" -> context.transaction().recordReadOfRefs();
+      case "sys.log", "sys.loads" ->
+          context.transaction().recordRead(place.revision(), ReadScope.HEAD, "");
+      default -> {}
+    }
   }
 
   /**
@@ -294,9 +317,7 @@ public final class NameResolver implements Namespace {
     context.lookups().preventReuse();
     return context
         .history()
-        .mergeBases(
-            context.transaction().revision(left).commit(),
-            context.transaction().revision(right).commit())
+        .mergeBases(context.headOf(left), context.headOf(right))
         .get(0)
         .hash()
         .hex();

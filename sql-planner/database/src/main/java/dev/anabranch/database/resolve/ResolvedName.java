@@ -19,6 +19,11 @@ public record ResolvedName(Revision revision, String schema, String name) {
     return revision.state();
   }
 
+  /** The key of the table or view that has this name, or would have. */
+  public String key() {
+    return RelationEntry.keyOf(schema, name);
+  }
+
   public Optional<RelationEntry> relation() {
     return state().relation(schema, name);
   }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.anabranch.compiler.parse.Parsed;
 import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.parse.StatementKind;
+import dev.anabranch.database.merge.CarryOver;
 import dev.anabranch.database.merge.Rebase;
 import dev.anabranch.database.monitor.TrackedStatement;
 import dev.anabranch.database.range.ImpliedOverwrites;
@@ -25,8 +26,11 @@ import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.resource.LeakCleaner;
 import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.version.Horizon;
+import dev.anabranch.storage.version.VersionStore;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -93,10 +97,21 @@ final class LocalSession implements Session {
     }
 
     @Override
+    public Optional<CatalogState> carryOver(
+        Commit base, CatalogState edited, Commit head, Horizon horizon) {
+      VersionStore versions = resources.versions();
+      return CarryOver.onto(versions.stateOf(base), edited, versions.stateOf(head));
+    }
+
+    @Override
     public CatalogState rebase(
-        Commit head, Revision written, Transaction transaction, Cancellation cancellation) {
+        Commit base,
+        CatalogState edited,
+        Commit head,
+        Transaction transaction,
+        Cancellation cancellation) {
       try (StatementRun run = newRun(transaction, List.of(), cancellation)) {
-        return Rebase.onto(run, written.commit(), written.state(), head);
+        return Rebase.onto(run, base, edited, head, transaction.tables().newWorkspace());
       }
     }
   }

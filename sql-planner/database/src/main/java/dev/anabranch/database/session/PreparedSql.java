@@ -94,7 +94,16 @@ final class PreparedSql implements Prepared {
         transaction,
         new ArrayList<>(parameters),
         cancellation,
-        run -> statement.run(run).withWarnings(run.warnings()));
+        run -> keepingFiles(statement.run(run).withWarnings(run.warnings()), transaction));
+  }
+
+  /** A result set may outlive a rollback, and still read what the transaction wrote. */
+  private static Result keepingFiles(Result result, Transaction transaction) {
+    ResultStream rows = result.rows();
+    return rows == null || !transaction.hasSeveralStatements()
+        ? result
+        : result.withRows(
+            new ResultStream(rows.columns(), transaction.files().keptFor(rows.batches())));
   }
 
   @Override

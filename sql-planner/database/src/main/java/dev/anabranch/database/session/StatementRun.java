@@ -244,7 +244,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
 
   @Override
   public VersionedTable draftTable(ResolvedName place, List<ColumnSpec> columns) {
-    return tables().create(place.requireSchema(), place.name(), columns);
+    return transaction.tables().create(place.requireSchema(), place.name(), columns);
   }
 
   @Override

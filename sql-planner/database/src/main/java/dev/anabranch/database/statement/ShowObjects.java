@@ -25,6 +25,7 @@ public record ShowObjects(Show.Objects syntax) implements Report<StatementContex
     Revision revision =
         context.names().revision(startsWithCatalog ? parent.get(0) : null, syntax.at());
     String schema = String.join(".", parent.subList(startsWithCatalog ? 1 : 0, parent.size()));
+    context.transaction().recordListing(revision);
     CatalogState state = revision.state();
     if (!schema.isEmpty() && state.schema(schema).isEmpty()) {
       throw ResolvedName.unknownSchema(revision, schema);

@@ -1,15 +1,21 @@
 package dev.anabranch.database.transaction;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitDraft;
+import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.log.CommitLoop;
 import dev.anabranch.storage.log.CommitOutcome;
+import dev.anabranch.storage.monitor.EventLog;
+import dev.anabranch.storage.version.BranchUpdate;
 import dev.anabranch.storage.version.Horizon;
-import dev.anabranch.storage.version.VersionStore;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -22,13 +28,18 @@ import org.jspecify.annotations.Nullable;
 final class AutoCommit<T> {
   private static final int TRIES_BESIDE_VACUUMS = 10;
 
-  /** Attached catalogs have no lock to queue on, so a writer may lose many races in a row. */
+  /**
+   * Nobody can be held back in an attached catalog, or on a branch that is only read, so a writer
+   * may lose many races in a row there.
+   */
   private static final int TRIES_WITHOUT_LOCK = 50;
+
+  /** A statement that took less is run again and not rebased, which would take as long. */
+  private static final long QUICK_NANOS = Duration.ofMillis(2).toNanos();
 
   private static final Set<SqlState> SIGNS_OF_VACUUM =
       Set.of(SqlState.MISSING_FILE, SqlState.LOST_RACE, SqlState.VACUUMED);
 
-  private final VersionStore versions;
   private final Committer committer;
   private final Supplier<Transaction> transactions;
   private final Cancellation cancellation;
@@ -37,16 +48,11 @@ final class AutoCommit<T> {
   /** The transaction of the current attempt. */
   private Transaction transaction;
 
-  /** The branch on which an attempt met a write conflict. Later attempts lock it first. */
-  private @Nullable String contested;
-
   AutoCommit(
-      VersionStore versions,
       Committer committer,
       Supplier<Transaction> transactions,
       Cancellation cancellation,
       Function<Transaction, T> work) {
-    this.versions = versions;
     this.committer = committer;
     this.transactions = transactions;
     this.cancellation = cancellation;
@@ -63,7 +69,7 @@ final class AutoCommit<T> {
       transaction = transactions.get();
     }
     try {
-      return contested == null ? optimistically() : underLock(contested);
+      return new CommitOutcome.Done<>(runAndCommit());
     } catch (AnabranchException e) {
       if (e.state() == SqlState.LOST_RACE
           && transaction.writesUnversioned()
@@ -82,44 +88,86 @@ final class AutoCommit<T> {
     }
   }
 
-  /**
-   * The first attempt does its work before it locks the branch, so that other writers need not
-   * wait.
-   */
-  private CommitOutcome<T> optimistically() {
-    T result = work.apply(transaction);
-    Revision written = transaction.written();
+  private T runAndCommit() {
+    Reruns reruns = new Reruns();
     try {
-      committer.commit(transaction, null, cancellation);
-      return new CommitOutcome.Done<>(result);
+      committer.commit(transaction, null, cancellation, reruns::startingWith);
     } catch (AnabranchException e) {
-      if (e.state() != SqlState.LOST_RACE || written == null || transaction.writesUnversioned()) {
-        throw e;
+      if (Committer.isRefusal(e)) {
+        transaction.files().withdraw();
       }
-      contested = written.name();
-      return new CommitOutcome.Retry<>("the statement met a conflict on '" + contested + "'");
+      throw e;
     }
+    return reruns.result;
   }
 
   /**
-   * A retry does its work while it holds the branch's lock, so that no other thread of this JVM can
-   * starve it.
+   * Runs the statement, and again from the new head whenever its writes conflict. A rerun holds up
+   * nobody, and is then carried over or rebased like the first. Only if it keeps losing does the
+   * version store hold the branch's other writers back for it.
    */
-  private CommitOutcome<T> underLock(String branch) {
-    Deque<T> results = new ArrayDeque<>();
-    versions.commit(
-        branch,
-        cancellation,
-        head -> {
-          transaction.end();
-          transaction = transactions.get();
-          transaction.see(branch, head);
-          results.push(work.apply(transaction));
-          Revision redone =
-              committer.complete(transaction.revision(branch), transaction, cancellation);
-          return CommitDraft.of(redone.state(), transaction.message());
-        });
-    return new CommitOutcome.Done<>(results.getFirst());
+  private final class Reruns implements BranchUpdate {
+    private T result;
+    private boolean quick;
+    private Committer.@Nullable Update update;
+
+    Reruns() {
+      this.result = timedWork();
+    }
+
+    private T timedWork() {
+      long start = System.nanoTime();
+      T value = work.apply(transaction);
+      quick = System.nanoTime() - start < QUICK_NANOS;
+      return value;
+    }
+
+    BranchUpdate startingWith(Committer.Update first) {
+      update = first;
+      return this;
+    }
+
+    @Override
+    public CommitDraft prepare(Commit head) {
+      for (int reruns = 0; ; reruns++) {
+        Committer.Update last = requireNonNull(update);
+        try {
+          Optional<CommitDraft> draft =
+              quick ? last.prepareWithoutRebase(head) : Optional.of(last.prepare(head));
+          if (draft.isPresent()) {
+            return draft.get();
+          }
+        } catch (AnabranchException e) {
+          if (e.state() != SqlState.LOST_RACE
+              || reruns == TRIES_WITHOUT_LOCK
+              || transaction.isOvertaken()) {
+            throw e;
+          }
+        }
+        rerun(last.branch(), head);
+      }
+    }
+
+    private void rerun(String branch, Commit head) {
+      cancellation.progress().addRetry();
+      EventLog.RETRIES.log(() -> "Retrying: the statement met a conflict on '" + branch + "'");
+      transaction.files().withdraw();
+      transaction.end();
+      transaction = transactions.get();
+      transaction.see(branch, head);
+      result = timedWork();
+      update = committer.update(transaction, transaction.revision(branch), null, cancellation);
+    }
+
+    @Override
+    public Optional<CommitDraft> carryOver(Commit head, Horizon horizon) {
+      return requireNonNull(update).carryOver(head, horizon);
+    }
+
+    @Override
+    public Map<String, Hash> readRefs() {
+      return requireNonNull(update).readRefs();
+    }
   }
 
   static boolean comesOfVacuum(AnabranchException failure, Transaction transaction) {

@@ -3,106 +3,166 @@ package dev.anabranch.database.transaction;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitDraft;
-import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.metadata.CatalogEntry;
-import dev.anabranch.storage.metadata.TableEntry;
-import java.util.List;
+import dev.anabranch.storage.version.BranchUpdate;
+import dev.anabranch.storage.version.Horizon;
+import dev.anabranch.storage.version.VersionStore;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a transaction into one commit, or fails with {@code 40001} and changes nothing. */
 final class Committer {
-  private final SessionResources resources;
+  /** The failures that prove that nothing was published. Any other may hide a commit. */
+  private static final Set<SqlState> REFUSALS =
+      Set.of(
+          SqlState.LOST_RACE,
+          SqlState.VACUUMED,
+          SqlState.CANCELLED,
+          SqlState.UNKNOWN_OBJECT,
+          SqlState.READ_ONLY,
+          SqlState.NOT_SUPPORTED,
+          SqlState.DISK_FULL);
+
+  private final VersionStore versions;
   private final CommitSteps steps;
 
   Committer(SessionResources resources, CommitSteps steps) {
-    this.resources = resources;
+    this.versions = resources.versions();
     this.steps = steps;
   }
 
   Optional<Commit> commit(
       Transaction transaction, @Nullable String message, Cancellation cancellation) {
-    return cancellation.during(() -> commitWrites(transaction, message, cancellation));
+    return commit(transaction, message, cancellation, update -> update);
   }
 
-  private Optional<Commit> commitWrites(
-      Transaction transaction, @Nullable String message, Cancellation cancellation) {
+  /** {@code retrying} may wrap the update in one that gets over its conflicts. */
+  Optional<Commit> commit(
+      Transaction transaction,
+      @Nullable String message,
+      Cancellation cancellation,
+      Function<Update, BranchUpdate> retrying) {
     Revision written = transaction.written();
     if (written == null) {
       return Optional.empty();
     }
-    Revision complete = complete(written, transaction, cancellation);
-    return written
-        .catalog()
-        .commit(
-            complete.state(),
-            head -> {
-              resources.versions().horizon().requireFilesRetained(written.state());
-              requireReadsUnchanged(transaction, written.name(), head);
-              CatalogState state =
-                  head.hash().equals(written.commit().hash())
-                      ? complete.state()
-                      : steps.rebase(head, complete, transaction, cancellation);
-              return CommitDraft.of(state, message == null ? transaction.message() : message);
-            },
-            cancellation);
-  }
-
-  /** The written revision, with its implied overwrites recorded. */
-  Revision complete(Revision written, Transaction transaction, Cancellation cancellation) {
-    return transaction.deletionsOn(written).isEmpty()
-        ? written
-        : written.withState(steps.recordImpliedOverwrites(written, transaction, cancellation));
-  }
-
-  private void requireReadsUnchanged(
-      Transaction transaction, String writtenBranch, Commit writtenHead) {
-    for (Transaction.Read read : transaction.reads()) {
-      Commit then = transaction.revision(read.branch()).commit();
-      Commit now =
-          read.branch().equals(writtenBranch)
-              ? writtenHead
-              : resources.history().resolve(read.branch());
-      Optional<CatalogEntry> before = entry(then, read.key());
-      Optional<CatalogEntry> after = entry(now, read.key());
-      if (!before.equals(after) && !onlyCompacted(read.key(), then, now)) {
-        throw SqlState.LOST_RACE.error(
-            "This serializable transaction read %s on branch '%s', which has changed since. Run it again.",
-            before.or(() -> after).orElseThrow().displayName(), read.branch());
+    try {
+      return cancellation.during(
+          () -> {
+            BranchUpdate update =
+                written.isVersioned()
+                    ? retrying.apply(update(transaction, written, message, cancellation))
+                    : head -> CommitDraft.of(written.state(), transaction.message());
+            return written.catalog().commit(written.state(), update, cancellation);
+          });
+    } catch (AnabranchException e) {
+      if (isRefusal(e)) {
+        transaction.files().withdraw();
       }
+      throw e;
     }
+  }
+
+  static boolean isRefusal(AnabranchException failure) {
+    return REFUSALS.contains(failure.state());
+  }
+
+  /** From here on the transaction's files stay, unless they are withdrawn. */
+  Update update(
+      Transaction transaction,
+      Revision written,
+      @Nullable String message,
+      Cancellation cancellation) {
+    CatalogState complete =
+        transaction.deletionsOn(written).isEmpty()
+            ? written.state()
+            : steps.recordImpliedOverwrites(written, transaction, cancellation);
+    transaction.files().offer();
+    return new Update(
+        transaction,
+        written.withState(complete),
+        message == null ? transaction.message() : message,
+        cancellation);
   }
 
   /**
-   * Whether every commit from {@code then} to {@code now} left the object alone, or only compacted
-   * it.
+   * A transaction's writes on their way to the branch. Each rebase starts from the result of the
+   * last, so it has to look only at the commits since.
    */
-  private boolean onlyCompacted(String key, Commit then, Commit now) {
-    Commit commit = now;
-    while (commit.generation() > then.generation()) {
-      Commit parent = resources.versions().commitOf(commit.parents().get(0));
-      Optional<CatalogEntry> entry = entry(commit, key);
-      if (!entry.equals(entry(parent, key))
-          && !(entry.orElse(null) instanceof TableEntry table && isRewrite(commit, table))) {
-        return false;
-      }
-      commit = parent;
+  final class Update implements BranchUpdate {
+    private final Transaction transaction;
+    private final String branch;
+    private final String message;
+    private final Cancellation cancellation;
+
+    /** A commit that has landed, and that commit's state with the writes applied. */
+    private Commit base;
+
+    private CatalogState edited;
+
+    private Update(
+        Transaction transaction, Revision written, String message, Cancellation cancellation) {
+      this.transaction = transaction;
+      this.branch = written.name();
+      this.message = message;
+      this.cancellation = cancellation;
+      this.base = written.commit();
+      this.edited = written.state();
     }
-    return commit.hash().equals(then.hash());
-  }
 
-  private static boolean isRewrite(Commit commit, TableEntry table) {
-    return commit.changes().stream()
-        .filter(change -> change.table().equals(table.id()))
-        .map(TableChange::kind)
-        .distinct()
-        .toList()
-        .equals(List.of(TableChange.Kind.REWRITE));
-  }
+    String branch() {
+      return branch;
+    }
 
-  private Optional<CatalogEntry> entry(Commit commit, String key) {
-    return resources.versions().stateOf(commit).entry(key);
+    @Override
+    public CommitDraft prepare(Commit head) {
+      try {
+        return prepareWithoutRebase(head)
+            .orElseGet(
+                () -> moveTo(head, steps.rebase(base, edited, head, transaction, cancellation)));
+      } catch (RuntimeException e) {
+        // The version store asks for a draft only when no earlier one can land.
+        transaction.files().withdraw();
+        throw e;
+      }
+    }
+
+    /** Empty if the writes have to be merged with those of the commits since. */
+    Optional<CommitDraft> prepareWithoutRebase(Commit head) {
+      Horizon horizon = versions.horizon();
+      horizon.requireFilesRetained(edited);
+      transaction.reads().validate(branch, head);
+      return carried(head, horizon).map(state -> moveTo(head, state));
+    }
+
+    private CommitDraft moveTo(Commit head, CatalogState state) {
+      base = head;
+      edited = state;
+      return CommitDraft.of(state, message);
+    }
+
+    /** Remembers nothing, since this head may never land. */
+    @Override
+    public Optional<CommitDraft> carryOver(Commit head, Horizon horizon) {
+      horizon.requireFilesRetained(edited);
+      return transaction.reads().holdAt(branch, head)
+          ? carried(head, horizon).map(state -> CommitDraft.of(state, message))
+          : Optional.empty();
+    }
+
+    private Optional<CatalogState> carried(Commit head, Horizon horizon) {
+      return head.equals(base) ? Optional.of(edited) : steps.carryOver(base, edited, head, horizon);
+    }
+
+    @Override
+    public Map<String, Hash> readRefs() {
+      return transaction.reads().headsBeside(branch);
+    }
   }
 }

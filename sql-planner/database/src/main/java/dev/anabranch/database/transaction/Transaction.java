@@ -6,6 +6,8 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.iceberg.UncommittedFiles;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.version.Horizon;
@@ -13,11 +15,9 @@ import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.warehouse.WarehouseView;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -32,14 +32,13 @@ public final class Transaction implements TransactionWrites {
   private final SessionResources resources;
   private final Map<String, WarehouseView> refs = new HashMap<>();
   private final Map<String, CatalogView> otherCatalogs = new HashMap<>();
-  private final Set<Read> reads = new HashSet<>();
+  private final ReadSet reads;
+  private final UncommittedFiles files = new UncommittedFiles();
+  private final Tables tables;
   private final List<Deletion> deletions = new ArrayList<>();
   private boolean serializable;
   private boolean severalStatements;
   private Written writes = Written.NONE;
-
-  /** An element of the read set: a catalog entry that was read on a branch. */
-  record Read(String branch, String key) {}
 
   /** The writes so far, and a summary of each distinct statement for the commit message. */
   record Written(@Nullable Revision branch, List<String> summaries) {
@@ -47,7 +46,7 @@ public final class Transaction implements TransactionWrites {
   }
 
   /** The state that a savepoint, or a failed statement, rolls back to. */
-  record Mark(Written writes, int deletions) {}
+  record Mark(Written writes, int deletions, int files) {}
 
   /**
    * A {@code DELETE} from a table with no key, even one that removed no row. It becomes an
@@ -62,6 +61,8 @@ public final class Transaction implements TransactionWrites {
 
   Transaction(SessionResources resources, boolean serializable) {
     this.resources = resources;
+    this.tables = resources.warehouse().tables().notingIn(files);
+    this.reads = new ReadSet(resources.versions(), tables);
     this.serializable = serializable;
   }
 
@@ -104,12 +105,12 @@ public final class Transaction implements TransactionWrites {
   }
 
   private WarehouseView view(Version version) {
-    return new WarehouseView(resources.versions(), resources.warehouse().tables(), version);
+    return new WarehouseView(resources.versions(), tables, version);
   }
 
   private Version resolve(String name) {
     Optional<Commit> ancestor =
-        resources.history().asAncestor(name, start -> revision(start).commit());
+        resources.history().asAncestor(name, start -> headOf(revision(start)));
     if (ancestor.isPresent()) {
       return Version.of(ancestor.get());
     }
@@ -129,13 +130,20 @@ public final class Transaction implements TransactionWrites {
 
   /** Only reads of branches are recorded, since only they are validated at commit. */
   @Override
-  public void recordRead(Revision revision, String key) {
+  public void recordRead(Revision revision, ReadScope scope, String key) {
     if (serializable) {
       revision
           .catalog()
           .version()
           .filter(version -> version.kind() == Version.Kind.BRANCH)
-          .ifPresent(branch -> reads.add(new Read(branch.name(), key)));
+          .ifPresent(branch -> reads.add(branch, scope, key));
+    }
+  }
+
+  @Override
+  public void recordReadOfRefs() {
+    if (serializable) {
+      reads.addRefs(resources.versions().refs());
     }
   }
 
@@ -198,10 +206,16 @@ public final class Transaction implements TransactionWrites {
     }
     refs.clear();
     reads.clear();
-    end();
+    releaseOtherCatalogs();
   }
 
+  /** Deletes the files that no commit may name. */
   void end() {
+    files.discard();
+    releaseOtherCatalogs();
+  }
+
+  private void releaseOtherCatalogs() {
     otherCatalogs.values().forEach(CatalogView::release);
     otherCatalogs.clear();
   }
@@ -235,16 +249,27 @@ public final class Transaction implements TransactionWrites {
     return StringUtils.abbreviate(String.join("; ", writes.summaries()), LONGEST_MESSAGE);
   }
 
-  Set<Read> reads() {
+  ReadSet reads() {
     return reads;
   }
 
+  public UncommittedFiles files() {
+    return files;
+  }
+
+  @Override
+  public Tables tables() {
+    return tables;
+  }
+
   Mark mark() {
-    return new Mark(writes, deletions.size());
+    return new Mark(writes, deletions.size(), files.count());
   }
 
   void restore(Mark mark) {
     writes = mark.writes();
     deletions.subList(mark.deletions(), deletions.size()).clear();
+    files.discardFrom(mark.files());
+    reads.widenToRows();
   }
 }

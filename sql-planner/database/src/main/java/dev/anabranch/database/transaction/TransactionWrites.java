@@ -1,7 +1,9 @@
 package dev.anabranch.database.transaction;
 
 import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.metadata.TableEntry;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +15,29 @@ public interface TransactionWrites {
   /** The same branch or catalog, with all of the transaction's writes so far. */
   Revision latest(Revision revision);
 
+  /** The warehouse's tables. A rollback deletes the files that are written through these. */
+  Tables tables();
+
   /** A serializable transaction fails at commit if what it read has changed. */
-  void recordRead(Revision revision, String key);
+  void recordRead(Revision revision, ReadScope scope, String key);
+
+  default void recordRead(Revision revision, String key) {
+    recordRead(revision, ReadScope.ROWS, key);
+  }
+
+  /** Records a read of which objects there are, and of their definitions. */
+  default void recordListing(Revision revision) {
+    recordRead(revision, ReadScope.CATALOG, "");
+  }
+
+  /** The revision's commit, for a caller that any new commit there would give another answer. */
+  default Commit headOf(Revision revision) {
+    recordRead(revision, ReadScope.HEAD, "");
+    return revision.commit();
+  }
+
+  /** Call it just before listing the refs. */
+  void recordReadOfRefs();
 
   /** See {@link Transaction.Deletion}. */
   void recordDeletion(

@@ -27,8 +27,7 @@ public final class Transactions {
   /** Runs a statement or a batch, all or nothing. In auto-commit, it may run more than once. */
   public <T> T run(Cancellation cancellation, Function<Transaction, T> work) {
     if (autoCommit()) {
-      return new AutoCommit<>(resources.versions(), committer, this::fresh, cancellation, work)
-          .run();
+      return new AutoCommit<>(committer, this::fresh, cancellation, work).run();
     }
     Transaction transaction = current();
     Transaction.Mark before = transaction.mark();

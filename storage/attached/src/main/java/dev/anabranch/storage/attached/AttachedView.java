@@ -7,7 +7,6 @@ import dev.anabranch.storage.access.TableHistory;
 import dev.anabranch.storage.access.Version;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
-import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
@@ -18,11 +17,11 @@ import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.version.BranchUpdate;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
@@ -226,7 +225,7 @@ final class AttachedView implements CatalogView {
 
   @Override
   public Optional<Commit> commit(
-      CatalogState state, Function<Commit, CommitDraft> ontoHead, Cancellation cancellation) {
+      CatalogState state, BranchUpdate ontoHead, Cancellation cancellation) {
     Runnable change = new ServerChange(this, catalog).of(state().diff(state));
     return CommitLoop.once(cancellation, () -> send(change));
   }

@@ -2,13 +2,12 @@ package dev.anabranch.storage.access;
 
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
-import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.version.BranchUpdate;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,8 +51,7 @@ public interface CatalogView {
    * @param ontoHead rebases the edits onto the newest commit, in a catalog that has commits
    * @return the commit, if the catalog made one
    */
-  Optional<Commit> commit(
-      CatalogState state, Function<Commit, CommitDraft> ontoHead, Cancellation cancellation);
+  Optional<Commit> commit(CatalogState state, BranchUpdate ontoHead, Cancellation cancellation);
 
   /** Ends the transaction's use of it, and deletes uncommitted files that no vacuum would find. */
   void release();

@@ -6,8 +6,10 @@ import dev.anabranch.storage.memory.HeapCache;
 import dev.anabranch.storage.memory.HeapCache.Weighed;
 import dev.anabranch.storage.object.ObjectStore;
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -74,7 +76,9 @@ final class MetadataFiles {
             .removeSnapshots(olderSnapshots(metadata))
             .build();
     byte[] content = TableMetadataParser.toJson(trimmed).getBytes(UTF_8);
-    String location = files.newMetadataLocation(HashedFile.name(content, EXTENSION));
+    // Two writers can make the same bytes, and the one that rolls back deletes its file.
+    String writer = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    String location = files.newMetadataLocation(writer + "-" + HashedFile.name(content, EXTENSION));
     String key = io.keyOf(location);
     io.putLast(key, content);
     TableMetadata stored =

@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
 
 /** Opens and creates a warehouse's tables. */
 public final class Tables {
@@ -35,6 +36,7 @@ public final class Tables {
   private final IoPool ioPool;
   private final WarehouseFiles files;
   private final LoadStore loadStore;
+  private final @Nullable UncommittedFiles uncommitted;
 
   public Tables(
       ObjectStore store,
@@ -49,9 +51,11 @@ public final class Tables {
     this.ids = ids;
     this.loadStore = new LoadStore(store);
     this.files = new WarehouseFiles(store, io);
+    this.uncommitted = null;
   }
 
-  private Tables(Tables shared, IdAllocator ids) {
+  private Tables(Tables shared, IdAllocator ids, @Nullable UncommittedFiles uncommitted) {
+    this.uncommitted = uncommitted;
     this.router = shared.router;
     this.io = shared.io;
     this.metadataFiles = shared.metadataFiles;
@@ -63,7 +67,12 @@ public final class Tables {
 
   /** The same tables and caches, for another connection's view of the log. */
   public Tables with(IdAllocator ids) {
-    return new Tables(this, ids);
+    return new Tables(this, ids, null);
+  }
+
+  /** The same tables and caches, for a transaction: each file that they write is noted. */
+  public Tables notingIn(UncommittedFiles uncommitted) {
+    return new Tables(this, ids, uncommitted);
   }
 
   public WarehouseFiles files() {
@@ -207,9 +216,13 @@ public final class Tables {
       String folder,
       WarehouseIo writer,
       Consumer<String> onNewFile) {
-    FileNamer names = new FileNamer(io.locationOfTable(folder), ids.position(), onNewFile);
-
     boolean scratch = !folder.equals(entry.id());
+    UncommittedFiles noted = scratch ? null : uncommitted;
+    FileNamer names =
+        new FileNamer(
+            io.locationOfTable(folder),
+            ids.position(),
+            noted == null ? onNewFile : onNewFile.andThen(file -> noted.add(writer, file)));
     return new VersionedTable(
         entry,
         metadata,

@@ -67,6 +67,7 @@ public final class BranchCommits {
     private final String branch;
     private final Cancellation cancellation;
     private final BranchUpdate update;
+    private boolean sent;
 
     private record Prepared(Hash head, CommitDraft draft) {}
 
@@ -80,7 +81,7 @@ public final class BranchCommits {
     public CommitOutcome<Optional<Commit>> make(int number) {
       if (number == 1) {
         CommitOutcome<Optional<Commit>> carried = locked(() -> land(null));
-        if (!(carried instanceof CommitOutcome.Retry)) {
+        if (sent || !(carried instanceof CommitOutcome.Retry)) {
           return carried;
         }
       }
@@ -117,6 +118,7 @@ public final class BranchCommits {
             ? new CommitOutcome.Done<>(Optional.empty())
             : moved(ref);
       }
+      sent = true;
       return backend.attempt(ref, head, draft, update.readRefs(), cancellation).map(Optional::of);
     }
   }

@@ -5,17 +5,16 @@ import dev.anabranch.storage.access.TableHistory;
 import dev.anabranch.storage.access.Version;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
-import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.version.BranchUpdate;
 import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The warehouse at one ref or commit. */
@@ -97,11 +96,11 @@ public final class WarehouseView implements CatalogView {
 
   @Override
   public Optional<Commit> commit(
-      CatalogState edited, Function<Commit, CommitDraft> ontoHead, Cancellation cancellation) {
-    return versions.commit(version.name(), cancellation, ontoHead::apply);
+      CatalogState edited, BranchUpdate ontoHead, Cancellation cancellation) {
+    return versions.commit(version.name(), cancellation, ontoHead);
   }
 
-  /** Files that no commit names are a vacuum's to delete. */
+  /** The transaction deletes its own files: see {@link Tables#notingIn}. */
   @Override
   public void release() {}
 

@@ -18,6 +18,7 @@ import dev.anabranch.storage.version.Retention;
 import dev.anabranch.storage.version.VersionStore;
 import dev.anabranch.storage.warehouse.VersionServer;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -217,13 +218,16 @@ final class NessieVersionStore implements VersionStore {
       Map<String, Hash> readRefs,
       Cancellation cancellation) {
     requireWritable();
+    if (!readRefs.isEmpty()) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "Nessie cannot make a commit to '%s' depend on another branch, so a serializable"
+              + " transaction that writes cannot also read '%s'. Nothing was committed. Read a tag"
+              + " or a commit there, or use snapshot isolation.",
+          branch.name(), Collections.min(readRefs.keySet()));
+    }
     StateExport.Version origin = originOf(draft).map(this::version).orElse(null);
     Edits edits = StateExport.edits(server, files.tables(), version(head), origin, draft.state());
     Commit next = publisher.prepare(files.commits().write(head, draft, author), edits);
-    // Nessie compares one ref at a time, so the others are checked as late as can be.
-    if (!BranchCommits.unmoved(readRefs, this::findRef)) {
-      return BranchCommits.moved(branch);
-    }
     return CommitLoop.publish(cancellation, () -> publisher.land(branch, next));
   }
 

@@ -32,7 +32,8 @@ public record RegisterTable(Syntax.Register syntax) implements Command<VersionCo
       return Command.nothingToDo("The table " + place + " already exists");
     }
     TableMetadata source = source(context);
-    VersionedTable table = context.tables().register(place.requireSchema(), place.name(), source);
+    VersionedTable table =
+        context.transaction().tables().register(place.requireSchema(), place.name(), source);
     table.columns().forEach(column -> Definitions.columnName(column.name()));
     List<LiveFile> files = ((TableSource) context.relation(table).source()).files(Pruning.KEEP_ALL);
     files.stream()

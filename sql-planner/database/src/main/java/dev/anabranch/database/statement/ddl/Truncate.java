@@ -18,6 +18,7 @@ public record Truncate(Ddl.Truncate syntax) implements Statement<StatementContex
     for (TableName name : syntax.tables()) {
       ResolvedName place = context.writable(name);
       VersionedTable table = place.loadTable();
+      context.transaction().recordRead(place.revision(), place.key());
       Modification.truncate(table, context);
       if (!table.entry().loads().equals(Loads.NONE)) {
         table.forgetLoads();

@@ -5,6 +5,8 @@ import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.context.Checks;
 import dev.anabranch.database.statement.Report;
 import dev.anabranch.database.statement.VersionContext;
+import dev.anabranch.database.transaction.ReadScope;
+import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.metadata.CheckEntry;
 import dev.anabranch.storage.source.BatchSource;
@@ -27,7 +29,9 @@ public record RunChecks(@Nullable At at) implements Report<VersionContext> {
 
   @Override
   public RowSource rows(VersionContext context) {
-    CatalogState state = context.names().revision(at).state();
+    Revision revision = context.names().revision(at);
+    context.transaction().recordRead(revision, ReadScope.HEAD, "");
+    CatalogState state = revision.state();
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (CheckEntry check : state.entries(CheckEntry.class)) {
       Checks.Outcome outcome = Checks.run(context, check, state);

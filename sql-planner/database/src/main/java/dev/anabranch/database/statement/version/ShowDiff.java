@@ -6,6 +6,8 @@ import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.diff.CatalogDiff;
 import dev.anabranch.database.statement.Report;
 import dev.anabranch.database.statement.VersionContext;
+import dev.anabranch.database.transaction.ReadScope;
+import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.source.RowSource;
 import java.util.List;
@@ -23,6 +25,8 @@ public record ShowDiff(Argument from, Argument to) implements Report<VersionCont
   }
 
   private static CatalogState state(VersionContext context, Argument ref) {
-    return context.names().revision(At.Ref.named(context.arguments().text(ref))).state();
+    Revision revision = context.names().revision(At.Ref.named(context.arguments().text(ref)));
+    context.transaction().recordRead(revision, ReadScope.HEAD, "");
+    return revision.state();
   }
 }

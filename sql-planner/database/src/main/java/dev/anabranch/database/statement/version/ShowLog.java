@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record ShowLog(@Nullable At at) implements Report<VersionContext> {
   @Override
   public RowSource rows(VersionContext context) {
-    return RefTables.shortLog(context.history(), context.names().revision(at).commit());
+    return RefTables.shortLog(
+        context.history(), context.transaction().headOf(context.names().revision(at)));
   }
 }

@@ -10,6 +10,7 @@ import dev.anabranch.storage.source.RowSource;
 public record ShowRefs(At.Kind kind) implements Report<VersionContext> {
   @Override
   public RowSource rows(VersionContext context) {
+    context.transaction().recordReadOfRefs();
     return RefTables.refs(
         context.versions().refs().stream()
             .filter(ref -> ref.type() == RefChecks.typeOf(kind))

@@ -1,0 +1,72 @@
+package dev.anabranch.database.merge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.database.merge.MergeRules.Resolution;
+import dev.anabranch.database.merge.table.Conflict;
+import dev.anabranch.database.merge.table.ThreeWay;
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Trie;
+import dev.anabranch.storage.metadata.CatalogEntry;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Moves edits from one state to a later one, where that takes only an edit of the catalog's tree:
+ * the two changed different objects, and no name or schema comes between them. It reads no rows, so
+ * it is quick enough for the commit queue.
+ */
+public final class CarryOver {
+  private static final MergeRules REFUSE =
+      new MergeRules() {
+        @Override
+        public Resolution resolve(ThreeWay<CatalogEntry> object) {
+          throw new Conflict("both changed it");
+        }
+
+        @Override
+        public Policy policy(ThreeWay<CatalogEntry> object) {
+          return Policy.CANCEL;
+        }
+      };
+
+  private CarryOver() {}
+
+  /** The head with the edits from {@code base} to {@code edited}; empty if that takes a merge. */
+  public static Optional<CatalogState> onto(
+      CatalogState base, CatalogState edited, CatalogState head) {
+    List<Trie.Difference<CatalogEntry>> edits = base.diff(edited);
+    Optional<CatalogState> moved =
+        edits.stream().allMatch(CarryOver::isInPlace)
+            ? replace(edits, head)
+            : merge(base, edited, head);
+    return moved.map(state -> state.usingFilesOf(edited).recording(edited.changes()));
+  }
+
+  /** An object that keeps its name can neither clash with another nor lose its schema. */
+  private static boolean isInPlace(Trie.Difference<CatalogEntry> edit) {
+    CatalogEntry before = edit.before();
+    CatalogEntry after = edit.after();
+    return before != null && after != null && before.identity().equals(after.identity());
+  }
+
+  private static Optional<CatalogState> replace(
+      List<Trie.Difference<CatalogEntry>> edits, CatalogState head) {
+    CatalogState state = head;
+    for (Trie.Difference<CatalogEntry> edit : edits) {
+      if (!Objects.equals(head.entry(edit.key()).orElse(null), edit.before())) {
+        return Optional.empty();
+      }
+      state = state.with(requireNonNull(edit.after()));
+    }
+    return Optional.of(state);
+  }
+
+  private static Optional<CatalogState> merge(
+      CatalogState base, CatalogState edited, CatalogState head) {
+    CatalogMerge.Outcome outcome = CatalogMerge.merge(base, head, edited, REFUSE);
+    return outcome.conflicts().isEmpty() ? Optional.of(outcome.state()) : Optional.empty();
+  }
+}
