@@ -2,13 +2,9 @@ package dev.anabranch.sqllogic.faults;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.storage.error.AnabranchException;
-import dev.anabranch.storage.object.ForwardingStore;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StoreErrors;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -17,14 +13,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Lets one chosen call of a store go wrong. */
-final class FaultyStore extends ForwardingStore {
-  private enum Kind {
-    READ,
-    WRITE,
-    PUBLISH,
-    DELETE
-  }
-
+final class FaultyStore extends InterceptedStore {
   private record Plan(Fault fault, int call, Thread statement) {}
 
   private final AtomicInteger calls = new AtomicInteger();
@@ -50,7 +39,8 @@ final class FaultyStore extends ForwardingStore {
     return Optional.ofNullable(hit);
   }
 
-  private <T> T call(Kind kind, String key, Supplier<T> effect) {
+  @Override
+  protected <T> T call(Kind kind, String key, Supplier<T> effect) {
     Plan current = plan;
     int past = current == null ? -1 : calls.getAndIncrement() - current.call();
     if (past < 0) {
@@ -87,91 +77,5 @@ final class FaultyStore extends ForwardingStore {
       default -> {}
     }
     throw failure(kind, key);
-  }
-
-  private void run(Kind kind, String key, Runnable effect) {
-    call(
-        kind,
-        key,
-        () -> {
-          effect.run();
-          return true;
-        });
-  }
-
-  private AnabranchException failure(Kind kind, String key) {
-    IOException cause = new IOException("timed out");
-    return kind == Kind.PUBLISH
-        ? StoreErrors.inDoubt(locationOf(key), cause)
-        : StoreErrors.of("reach", locationOf(key), cause);
-  }
-
-  @Override
-  public Optional<byte[]> find(String key) {
-    return call(Kind.READ, key, () -> super.find(key));
-  }
-
-  @Override
-  public Optional<Listed> describe(String key) {
-    return call(Kind.READ, key, () -> super.describe(key));
-  }
-
-  @Override
-  public Reader open(String key) {
-    Reader reader = super.open(key);
-    return new Reader() {
-      @Override
-      public void readFully(long position, byte[] target, int offset, int length) {
-        run(Kind.READ, key, () -> reader.readFully(position, target, offset, length));
-      }
-
-      @Override
-      public void close() {
-        reader.close();
-      }
-    };
-  }
-
-  @Override
-  public OutputStream create(String key) {
-    return new ByteArrayOutputStream() {
-      private boolean closed;
-
-      @Override
-      public void close() {
-        if (!closed) {
-          closed = true;
-          run(Kind.WRITE, key, () -> stream(key, toByteArray()));
-        }
-      }
-    };
-  }
-
-  private void stream(String key, byte[] content) {
-    try (OutputStream out = super.create(key)) {
-      out.write(content);
-    } catch (IOException e) {
-      throw StoreErrors.of("write", locationOf(key), e);
-    }
-  }
-
-  @Override
-  public void put(String key, byte[] content) {
-    run(Kind.WRITE, key, () -> super.put(key, content));
-  }
-
-  @Override
-  public boolean createIfAbsent(String key, byte[] content) {
-    return call(Kind.PUBLISH, key, () -> super.createIfAbsent(key, content));
-  }
-
-  @Override
-  public Stream<Listed> list(String prefix) {
-    return call(Kind.READ, prefix, () -> super.list(prefix));
-  }
-
-  @Override
-  public void delete(String key) {
-    run(Kind.DELETE, key, () -> super.delete(key));
   }
 }

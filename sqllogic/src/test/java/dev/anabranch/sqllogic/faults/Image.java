@@ -9,10 +9,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Every file of a store at one moment. */
-record Image(Map<String, byte[]> files) {
+public record Image(Map<String, byte[]> files) {
   private static final String HINT = "log/hint";
 
-  static Image of(ObjectStore store) {
+  public static Image of(ObjectStore store) {
     Map<String, byte[]> files = new TreeMap<>();
     keys(store).forEach(key -> files.put(key, store.read(key)));
     return new Image(files);
@@ -24,7 +24,7 @@ record Image(Map<String, byte[]> files) {
     }
   }
 
-  MemoryStore inMemory() {
+  public MemoryStore inMemory() {
     MemoryStore store = new MemoryStore();
     files.forEach(store::put);
     return store;

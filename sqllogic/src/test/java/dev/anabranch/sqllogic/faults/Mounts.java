@@ -29,13 +29,13 @@ public final class Mounts implements ObjectStoreProvider {
   }
 
   /** A location at which connections meet as those of one process do. */
-  static String mount(ObjectStore store) {
+  public static String mount(ObjectStore store) {
     String location = "mount:" + UUID.randomUUID();
     STORES.put(location, store);
     return location;
   }
 
-  static void unmount(String location) {
+  public static void unmount(String location) {
     STORES.remove(location);
   }
 
