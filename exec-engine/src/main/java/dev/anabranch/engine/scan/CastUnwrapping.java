@@ -1,6 +1,7 @@
 package dev.anabranch.engine.scan;
 
 import dev.anabranch.engine.function.Coercions;
+import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Ordering;
@@ -11,15 +12,22 @@ import java.time.LocalTime;
 import org.jspecify.annotations.Nullable;
 
 /** Unwraps a cast in a comparison: converts the constant back to the column's narrower type. */
-final class CastUnwrapping {
+public final class CastUnwrapping {
 
   /** The highest value of a type that is not above some constant, and whether it equals it. */
-  record Floor(Object value, boolean exact) {}
+  public record Floor(Object value, boolean exact) {}
 
   private CastUnwrapping() {}
 
+  /** The expression below any casts that lose nothing. */
+  public static Expr withoutLosslessCasts(Expr expression) {
+    return expression instanceof Expr.Cast cast && isLossless(cast.value().type(), cast.type())
+        ? withoutLosslessCasts(cast.value())
+        : expression;
+  }
+
   /** Whether the cast keeps every value, and so their order. */
-  static boolean isLossless(DataType from, DataType to) {
+  private static boolean isLossless(DataType from, DataType to) {
     return Coercions.isWidening(from, to)
         || (from.kind() == TypeKind.VARCHAR
             && to.kind() == TypeKind.VARCHAR
@@ -27,7 +35,7 @@ final class CastUnwrapping {
   }
 
   /** Null if the constant is outside the type's range. */
-  static @Nullable Floor floor(Object constant, DataType type) {
+  public static @Nullable Floor floor(Object constant, DataType type) {
     if (type.kind().isExact()) {
       return floorOfNumber((Number) constant, type);
     } else if (type.kind() == TypeKind.REAL) {

@@ -174,12 +174,7 @@ final class PruningBuilder {
 
   /** The scanned column that the expression is, below any casts that lose nothing. */
   private @Nullable Column columnOf(Expr expression) {
-    if (expression instanceof Expr.Cast cast) {
-      return CastUnwrapping.isLossless(cast.value().type(), cast.type())
-          ? columnOf(cast.value())
-          : null;
-    }
-    return expression instanceof Column column
+    return CastUnwrapping.withoutLosslessCasts(expression) instanceof Column column
             && scan.columns().contains(column)
             && !column.type().kind().isNested()
         ? column

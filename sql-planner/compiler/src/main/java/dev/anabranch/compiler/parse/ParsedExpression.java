@@ -1,20 +1,16 @@
 package dev.anabranch.compiler.parse;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.EnumSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.IntFunction;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,17 +29,11 @@ public record ParsedExpression(SqlNode node) {
     return contains(node, EnumSet.of(SqlKind.DYNAMIC_PARAM));
   }
 
-  /** A copy in which each {@code ?} is a reference to the column named for its index. */
-  public ParsedExpression withParametersAsColumns(IntFunction<String> columnName) {
-    SqlShuttle replace =
-        new SqlShuttle() {
-          @Override
-          public SqlNode visit(SqlDynamicParam parameter) {
-            return new SqlIdentifier(
-                columnName.apply(parameter.getIndex()), parameter.getParserPosition());
-          }
-        };
-    return new ParsedExpression(requireNonNull(node.accept(replace)));
+  /** Its index, if it is a lone {@code ?}. */
+  public OptionalInt asParameter() {
+    return node instanceof SqlDynamicParam parameter
+        ? OptionalInt.of(parameter.getIndex())
+        : OptionalInt.empty();
   }
 
   private static boolean contains(@Nullable SqlNode node, Set<SqlKind> kinds) {

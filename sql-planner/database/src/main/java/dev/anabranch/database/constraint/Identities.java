@@ -13,28 +13,22 @@ import org.apache.iceberg.types.Types.NestedField;
 
 /** Generates the values of a table's identity columns. Thread-safe. */
 public final class Identities {
-  private final VersionedTable table;
-  private final int[] positions;
+  private Identities() {}
 
-  Identities(VersionedTable table, Set<Integer> positions) {
-    this.table = table;
-    this.positions = positions.stream().mapToInt(position -> position).toArray();
-  }
-
-  /** The batch with a new value for each null in a generated column. */
-  public Batch fill(Batch batch) {
-    if (positions.length == 0) {
+  /** The batch with a new value for each null in the columns at these positions. */
+  public static Batch fill(Batch batch, Set<Integer> positions, VersionedTable table) {
+    if (positions.isEmpty()) {
       return batch;
     }
     Vector[] columns = batch.columns().clone();
     for (int position : positions) {
-      columns[position] =
-          fill(table.schema().columns().get(position), columns[position], batch.size());
+      NestedField field = table.schema().columns().get(position);
+      columns[position] = fill(columns[position], batch.size(), field, table);
     }
     return new Batch(columns, batch.size());
   }
 
-  private Vector fill(NestedField field, Vector given, int count) {
+  private static Vector fill(Vector given, int count, NestedField field, VersionedTable table) {
     Vector filled = Vectors.copyOf(given);
     boolean[] missing = filled.writableNulls();
     int wanted = 0;

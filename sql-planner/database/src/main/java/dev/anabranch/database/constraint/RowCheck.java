@@ -1,51 +1,29 @@
 package dev.anabranch.database.constraint;
 
-import dev.anabranch.engine.expression.Bindings;
-import dev.anabranch.engine.expression.Selector;
 import dev.anabranch.engine.function.EvaluationContext;
-import dev.anabranch.engine.operator.Batches;
-import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.apache.iceberg.types.Types.NestedField;
 
-/** Checks the single-row constraints, {@code NOT NULL} and {@code CHECK}. Not thread-safe. */
-final class RowCheck implements Consumer<Batch> {
+/** Checks the single-row constraints, {@code NOT NULL} and {@code CHECK}. Thread-safe. */
+record RowCheck(VersionedTable table, List<Rule> rules, EvaluationContext context)
+    implements Consumer<Batch> {
   /**
-   * @param broken true for a row that breaks the rule; it reads {@code input}
-   * @param sources the table's column behind each of {@code input}
-   * @param error takes a description of the row
+   * @param broken true for a row that breaks the rule
+   * @param read the positions of the table's columns that are its input
+   * @param error takes the table's name and a description of the row
    */
   record Rule(
-      Expr broken,
-      List<Column> input,
-      List<Column> sources,
-      Function<String, RuntimeException> error) {}
-
-  private final VersionedTable table;
-  private final List<Column> columns;
-  private final List<Rule> rules;
-  private final List<Selector> selectors;
-  private final EvaluationContext context;
-  private int[] broken = {};
-
-  RowCheck(
-      VersionedTable table, List<Column> columns, List<Rule> rules, EvaluationContext context) {
-    this.table = table;
-    this.columns = columns;
-    this.rules = rules;
-    this.context = context;
-    this.selectors =
-        rules.stream()
-            .map(rule -> Selector.compile(rule.broken(), rule.input(), context, new Bindings()))
-            .toList();
-  }
+      SharedEvaluator broken,
+      List<Integer> read,
+      BiFunction<String, String, RuntimeException> error) {}
 
   @Override
   public void accept(Batch batch) {
@@ -57,12 +35,23 @@ final class RowCheck implements Consumer<Batch> {
             fields.get(column).name(), table.name());
       }
     }
-    broken = Batches.room(broken, batch.size());
-    for (int i = 0; i < rules.size(); i++) {
-      Rule rule = rules.get(i);
-      Vector[] read = Batches.pick(batch.columns(), Batches.positions(rule.sources(), columns));
-      if (selectors.get(i).select(new Batch(read, batch.size()), broken) > 0) {
-        throw rule.error().apply(TableRows.describe(rule.sources(), read, broken[0], context));
+    for (Rule rule : rules) {
+      check(rule, batch);
+    }
+  }
+
+  private void check(Rule rule, Batch batch) {
+    Vector[] read = new Vector[rule.read().size()];
+    for (int i = 0; i < read.length; i++) {
+      read[i] = batch.column(rule.read().get(i));
+    }
+    Vector broken = new Vector(DataType.BOOLEAN);
+    rule.broken().appendTo(broken, new Batch(read, batch.size()), context);
+    long[] flags = broken.longs();
+    for (int row = 0; row < batch.size(); row++) {
+      if (flags[row] != 0 && !broken.isNull(row)) {
+        List<Column> columns = rule.read().stream().map(TableRows.newColumns(table)::get).toList();
+        throw rule.error().apply(table.name(), TableRows.describe(columns, read, row, context));
       }
     }
   }

@@ -35,6 +35,11 @@ public interface QueryContext {
 
   ScanCache scanCache();
 
+  Plan optimize(Plan plan);
+
+  /** The caller closes the stream. */
+  BatchStream start(Plan optimized);
+
   /** Optimizes a plan and starts it. The caller closes the stream. */
   BatchStream run(Plan plan);
 

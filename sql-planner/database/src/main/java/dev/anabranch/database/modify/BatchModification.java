@@ -2,141 +2,157 @@ package dev.anabranch.database.modify;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.compiler.parse.Dml;
-import dev.anabranch.compiler.parse.ParsedExpression;
-import dev.anabranch.compiler.parse.ParsedQuery;
-import dev.anabranch.database.constraint.TableRows;
+import dev.anabranch.database.constraint.TableRules;
 import dev.anabranch.database.context.QueryContext;
+import dev.anabranch.database.range.TableRange;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.Result;
-import dev.anabranch.database.result.ResultStream;
-import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.function.EvaluationContext;
+import dev.anabranch.engine.operator.Batches;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.iceberg.VersionedTable;
-import dev.anabranch.storage.source.BatchSource;
-import dev.anabranch.storage.type.StructValue;
 import dev.anabranch.storage.vector.Batch;
-import dev.anabranch.storage.vector.BatchStream;
+import dev.anabranch.storage.vector.Vector;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a JDBC batch with the same result as running its entries one by one. If no entry can depend
- * on an earlier one, as is usual for {@code INSERT ... VALUES} and upserts, the batch is planned
- * and written as a whole.
+ * Runs a JDBC batch with the same result as running its entries one by one. Consecutive entries
+ * that have a {@link DirectPlan} become one edit of the table. A lone statement is a batch of one.
  */
 public final class BatchModification {
   private static final int ROWS_PER_BATCH = 2048;
+  private static final int MOST_ENTRIES_PER_EDIT = 1 << 17;
+
+  /** The statement's plans, for the table as it is at each call. */
+  public interface Plans {
+    /** Null if the statement has no direct plan for these parameters. */
+    DirectPlan.@Nullable Entry direct(List<? extends @Nullable Object> parameters);
+
+    /** Runs the statement's full plan. */
+    Result run(List<? extends @Nullable Object> parameters);
+  }
 
   private final List<? extends List<? extends @Nullable Object>> entries;
-  private final VersionedTable table;
-  private final QueryContext context;
-  private final long[] counts;
-  private final List<ResultStream> generatedKeys = new ArrayList<>();
+  private final Plans plans;
+  private final TargetTable target;
+  private final EvaluationContext context;
+  private final BatchOutcome outcome;
 
   private BatchModification(
-      List<? extends List<? extends @Nullable Object>> entries,
-      VersionedTable table,
-      QueryContext context) {
+      List<? extends List<? extends @Nullable Object>> entries, Plans plans, TargetTable target) {
     this.entries = entries;
-    this.table = table;
-    this.context = context;
-    this.counts = new long[entries.size()];
+    this.plans = plans;
+    this.target = target;
+    this.context = target.context().evaluation();
+    this.outcome = new BatchOutcome(entries.size());
   }
 
+  /** {@code returned} is as in {@link Modification#bind}. */
   public static BatchResult run(
-      Dml statement,
       List<? extends List<? extends @Nullable Object>> entries,
+      Plans plans,
       VersionedTable table,
-      QueryContext context) {
-    BatchModification batch = new BatchModification(entries, table, context);
-    if (statement instanceof Dml.Insert insert && batch.runsTogether(insert)) {
-      batch.insert(insert);
-    } else {
-      for (int entry = 0; entry < entries.size(); entry++) {
-        context.evaluation().cancellation().check();
-        Result result =
-            Modification.bind(statement, table, context.withParameters(entries.get(entry))).run();
-        batch.counts[entry] = result.updateCount();
-        batch.keepKeys(result);
+      QueryContext context,
+      @Nullable Consumer<Batch> returned) {
+    return new BatchModification(entries, plans, TargetTable.of(table, null, context, returned))
+        .run();
+  }
+
+  private BatchResult run() {
+    int reach = MOST_ENTRIES_PER_EDIT;
+    while (outcome.done() < entries.size()) {
+      int start = outcome.done();
+      DirectPlan.Entry first = direct(start);
+      if (first != null && first.plan() instanceof KeyedChange change) {
+        changeByKey(change, first, Math.min(entries.size(), start + reach));
+        // Rows that are read for entries which then wait for the next edit are read in vain.
+        int done = outcome.done() - start;
+        boolean triesFewer = done == 0 && reach > 1 && entries.size() - start > 1;
+        reach =
+            triesFewer
+                ? Math.max(1, Math.min(reach, entries.size() - start) / 4)
+                : Math.min(MOST_ENTRIES_PER_EDIT, Math.max(1, 2 * done));
+        if (triesFewer) {
+          continue;
+        }
+      } else if (first != null) {
+        insert(first);
+      }
+      if (outcome.done() == start) {
+        Result result = plans.run(entries.get(start));
+        outcome.add(result.updateCount());
+        outcome.addKeys(result);
       }
     }
-    return new BatchResult(batch.counts, batch.allKeys());
+    return outcome.result();
   }
 
-  private boolean runsTogether(Dml.Insert insert) {
-    ParsedQuery source = insert.source();
-    List<List<ParsedExpression>> rows = source == null ? List.of() : source.valueRows();
-    Dml.OnConflict upsert = insert.onConflict();
-    return !insert.overwrite()
-        && !rows.isEmpty()
-        && rows.stream().flatMap(List::stream).noneMatch(ParsedExpression::hasSubquery)
-        && (upsert == null || (rows.size() == 1 && canSharePlan(upsert)))
-        && entries.stream().allMatch(BatchModification::allScalar);
+  private DirectPlan.@Nullable Entry direct(int entry) {
+    context.cancellation().check();
+    return plans.direct(entries.get(entry));
   }
 
-  /**
-   * Whether one plan can serve all entries of an upsert. It cannot with identities, since its join
-   * loses the order of generated keys, nor if {@code SET} changes a key that a later entry could
-   * match.
-   */
-  private boolean canSharePlan(Dml.OnConflict upsert) {
-    return table.definition().identities().isEmpty()
-        && !varies(upsert.where())
-        && upsert.assignments().stream().noneMatch(set -> varies(set.value()))
-        && !UpsertPlanner.assignsKey(upsert, TargetTable.of(table, null, context));
-  }
-
-  private static boolean varies(@Nullable ParsedExpression value) {
-    return value != null && (value.hasSubquery() || value.hasParameter());
-  }
-
-  private static boolean allScalar(List<? extends @Nullable Object> entry) {
-    for (Object value : entry) {
-      if (value instanceof List || value instanceof Map || value instanceof StructValue) {
-        return false;
+  private void changeByKey(KeyedChange change, DirectPlan.Entry first, int end) {
+    try (KeyedEdit edit = new KeyedEdit(change, target)) {
+      int next = outcome.done();
+      DirectPlan.Entry entry = first;
+      while (entry != null && edit.add(entry)) {
+        entry = ++next < end ? direct(next) : null;
       }
+      edit.run(outcome);
     }
-    return true;
   }
 
-  private void insert(Dml.Insert insert) {
-    TargetTable target = TargetTable.of(table, insert.alias(), context);
-    List<List<ParsedExpression>> values = requireNonNull(insert.source()).valueRows();
-    ParameterRows rows = new ParameterRows(values, target.positions(insert.columns()), target);
+  /** Inserts the rows of all entries up to the first that has no direct plan. */
+  private void insert(DirectPlan.Entry first) {
+    int listed = ((ValuesInsert) first.plan()).rows().size();
     List<Batch> batches = new ArrayList<>();
-    int step = Math.max(1, ROWS_PER_BATCH / values.size());
-    for (int start = 0; start < entries.size(); start += step) {
-      context.evaluation().cancellation().check();
-      batches.add(rows.of(entries.subList(start, Math.min(entries.size(), start + step))));
-    }
-    if (insert.onConflict() != null) {
-      new BatchUpsert(insert.onConflict(), target, counts).run(batches);
-      return;
-    }
-    Plan plan = TableRows.scan(table, new BatchSource("batch", table.columns(), batches));
-    RowChanges changes = RowChanges.inserting(plan, new RowChanges.ChangeOnce());
-    keepKeys(new RowModification(target, changes, true).run());
-    Arrays.fill(counts, values.size());
-  }
-
-  private void keepKeys(Result result) {
-    if (result.generatedKeys() != null) {
-      generatedKeys.add(result.generatedKeys());
-    }
-  }
-
-  private @Nullable ResultStream allKeys() {
-    List<Batch> batches = new ArrayList<>();
-    for (ResultStream keys : generatedKeys) {
-      for (Batch batch = keys.batches().next(); batch != null; batch = keys.batches().next()) {
-        batches.add(batch);
+    List<List<? extends @Nullable Object>> alike = new ArrayList<>();
+    Vector[] columns = Batches.newVectors(target.rules().types());
+    int next = outcome.done();
+    for (DirectPlan.Entry entry = first; entry != null; ) {
+      ValuesInsert plan = (ValuesInsert) entry.plan();
+      alike.add(entry.parameters());
+      entry = ++next < entries.size() ? direct(next) : null;
+      boolean ends = entry == null || columns[0].size() + alike.size() * listed >= ROWS_PER_BATCH;
+      if (ends || requireNonNull(entry).plan() != plan) {
+        try {
+          plan.appendTo(columns, new RowExpression.Input(alike, context));
+        } catch (AnabranchException e) {
+          TableRange.rethrowUnlessExpressionError(e);
+          if (entries.size() > 1) {
+            throw e;
+          }
+          // Of several wrong values, the full plan knows which to report.
+          return;
+        }
+        alike.clear();
+      }
+      if (ends) {
+        batches.add(new Batch(columns, columns[0].size()));
+        columns = entry == null ? columns : Batches.newVectors(target.rules().types());
       }
     }
-    return generatedKeys.isEmpty()
-        ? null
-        : new ResultStream(generatedKeys.get(0).columns(), BatchStream.of(batches));
+    write(batches, first.plan().generated(), next - outcome.done(), listed);
+  }
+
+  private void write(List<Batch> batches, Set<Integer> generated, int executions, int listed) {
+    TableRules rules = target.rules();
+    try (TableEdit edit = new TableEdit(target, rules.identities().isEmpty())) {
+      for (int i = 0; i < batches.size(); i++) {
+        context.cancellation().check();
+        batches.set(i, edit.admit(batches.get(i), generated));
+      }
+      edit.write(batches);
+      outcome.addKeys(
+          edit.commit(rules.keys(), new RowChanges.ChangeOnce(), (long) executions * listed));
+    }
+    for (int i = 0; i < executions; i++) {
+      outcome.add(listed);
+    }
   }
 }

@@ -1,46 +1,32 @@
 package dev.anabranch.database.modify;
 
-import dev.anabranch.database.constraint.Identities;
-import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.source.RowSink;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
-import dev.anabranch.storage.write.TableWrite;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the rows of {@link RowChanges}: deletes the old ones, and checks and writes the new. */
 final class ChangeSink implements RowSink {
   private final RowChanges changes;
+  private final Set<Integer> generated;
+  private final TableEdit edit;
   private final TargetTable target;
-  private final TableConstraints constraints;
-  private final TableWrite write;
-  private final List<CapturedRows> observers;
-  private final @Nullable ObjIntConsumer<Batch> onTouch;
-  private final Identities identities;
   private final AtomicLong touched = new AtomicLong();
 
-  ChangeSink(
-      RowChanges changes,
-      TargetTable target,
-      TableConstraints constraints,
-      TableWrite write,
-      List<CapturedRows> observers,
-      @Nullable ObjIntConsumer<Batch> onTouch) {
-    this.onTouch = onTouch;
+  /** {@code generated} is as in {@link TableEdit#admit}. */
+  ChangeSink(RowChanges changes, Set<Integer> generated, TableEdit edit) {
     this.changes = changes;
-    this.target = target;
-    this.constraints = constraints;
-    this.write = write;
-    this.observers = observers;
-    this.identities = target.defaults().identities();
+    this.generated = generated;
+    this.edit = edit;
+    this.target = edit.target();
   }
 
   @Override
@@ -62,8 +48,7 @@ final class ChangeSink implements RowSink {
     private final int width = changes.writes() ? target.width() : 0;
     private final List<DataType> types = Batches.types(changes.plan().columns().subList(0, width));
     private final Vector[] gathered = Batches.newVectors(types);
-    private final Consumer<Batch> check = constraints.newRowCheck();
-    private final RowSink.Writer files = write.rows().newWriter();
+    private final RowSink.Writer files = edit.rows().newWriter();
     private final @Nullable SeenKeys seenKeys =
         changes.onRepeat() instanceof RowChanges.KeepFirst first
             ? new SeenKeys(first.keys(), types, target.context().memory())
@@ -81,9 +66,6 @@ final class ChangeSink implements RowSink {
         count = keepFirst(batch, seenKeys);
       }
       touched.addAndGet(count);
-      for (int i = 0; onTouch != null && i < count; i++) {
-        onTouch.accept(batch, count == batch.size() ? i : rows[i]);
-      }
       if (changes.deletes()) {
         if (returned != null && changes.onlyDeletes()) {
           returned.accept(Batches.gather(batch.columns(), rows, count, gathered));
@@ -99,7 +81,7 @@ final class ChangeSink implements RowSink {
 
     private int deleteOldRows(Batch batch) {
       int fresh =
-          write.deletedRows().add(batch.column(width), batch.column(width + 1), batch.size(), rows);
+          edit.deletedRows().add(batch.column(width), batch.column(width + 1), batch.size(), rows);
       if (fresh < batch.size() && changes.onRepeat() instanceof RowChanges.Refuse refuse) {
         throw SqlState.CARDINALITY_VIOLATION.error(
             "%s would change a row of %s twice, because two source rows match it. Remove the"
@@ -129,12 +111,8 @@ final class ChangeSink implements RowSink {
     }
 
     private void writeNewRows(Batch given) {
-      Batch complete = identities.fill(given);
-      check.accept(complete);
-      observers.forEach(observer -> observer.add(complete));
-      if (returned != null) {
-        returned.accept(complete);
-      }
+      Batch complete = edit.admit(given, generated);
+      edit.noteWritten(complete);
       files.write(complete);
     }
 

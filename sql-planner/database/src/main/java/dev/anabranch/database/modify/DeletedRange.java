@@ -74,6 +74,19 @@ public final class DeletedRange {
             : DeletePredicates.keep(chosen, whole, table, context));
   }
 
+  /** As {@link #of}, with no binding. Null if the range would be wider than the condition. */
+  public static @Nullable Found of(
+      DirectPlan.Entry entry, VersionedTable table, QueryContext context) {
+    if (!(entry.plan() instanceof KeyedChange change
+        && change.action() instanceof KeyedChange.Delete delete)) {
+      return null;
+    }
+    RangeSql writer =
+        new RangeSql(table, delete.columns(), context.withParameters(entry.parameters()));
+    TableRange range = writer.of(delete.condition());
+    return writer.hasWidened() ? null : new Found(range, null);
+  }
+
   private Expr withoutOtherTables(Expr condition) {
     Expr known = condition;
     List<Expr> implied = new ArrayList<>();

@@ -10,12 +10,16 @@ import java.util.List;
 final class InsertPlanner {
   private InsertPlanner() {}
 
+  /** A row with no columns. */
+  static Plan oneRow() {
+    BatchSource row = BatchSource.ofRows("values", List.of(), List.of(List.of()));
+    return new Plan.Scan(row, List.of(), List.of());
+  }
+
   static Plan rows(Dml.Insert insert, TargetTable target) {
     ParsedQuery source = insert.source();
     if (source == null) {
-      BatchSource oneRow = BatchSource.ofRows("values", List.of(), List.of(List.of()));
-      return target.project(
-          new Plan.Scan(oneRow, List.of(), List.of()), target.complete(List.of(), List.of()));
+      return target.project(oneRow(), target.complete(List.of(), List.of()));
     }
     List<Integer> positions = target.positions(insert.columns());
     Plan given =

@@ -3,13 +3,16 @@ package dev.anabranch.database.modify;
 import dev.anabranch.compiler.parse.Dml;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.result.Result;
+import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.vector.Batch;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.iceberg.Snapshot;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A statement that changes one table's rows, bound and ready to run. If it fails, its files are
@@ -35,13 +38,42 @@ public sealed interface Modification permits RowModification, Overwrite, DeleteA
    * that a {@code DELETE} removes.
    */
   static Modification bind(
-      Dml statement, VersionedTable table, QueryContext context, Consumer<Batch> returned) {
-    if (statement instanceof Dml.Merge
-        || (statement instanceof Dml.Insert insert && insert.overwrite())) {
+      Dml statement,
+      VersionedTable table,
+      QueryContext context,
+      @Nullable Consumer<Batch> returned) {
+    if (returned != null
+        && (statement instanceof Dml.Merge
+            || (statement instanceof Dml.Insert insert && insert.overwrite()))) {
       throw SqlState.NOT_SUPPORTED.error(
           "RETURNING is supported only after INSERT INTO, UPDATE and DELETE.");
     }
-    return bind(statement, TargetTable.of(table, statement.alias(), context).returningTo(returned));
+    return bind(statement, TargetTable.of(table, statement.alias(), context, returned));
+  }
+
+  /**
+   * Binds and optimizes the statement for any number of runs. Empty if each run must {@link #bind}
+   * it, because its plan goes by the run's values or its memory.
+   */
+  static Optional<PlannedChange> plan(
+      Dml statement,
+      VersionedTable table,
+      QueryContext context,
+      @Nullable Consumer<Batch> returned) {
+    if (statement instanceof Dml.Delete delete) {
+      TargetTable target = TargetTable.of(table, delete.alias(), context, returned);
+      RowChanges changes = UpdatePlanner.delete(delete.using(), delete.where(), target);
+      // A condition that reads no column may turn out to make it a DeleteAll.
+      return changes.plan().inputs().get(0) instanceof Plan.Filter where
+              && !Exprs.columns(where.condition()).isEmpty()
+          ? Optional.of(new RowModification(target, changes, false).optimized())
+          : Optional.empty();
+    }
+    if (statement instanceof Dml.Insert insert
+        && (insert.overwrite() || UpsertPlanner.goesByMemory(insert))) {
+      return Optional.empty();
+    }
+    return Optional.of(((RowModification) bind(statement, table, context, returned)).optimized());
   }
 
   private static Modification bind(Dml statement, TargetTable target) {

@@ -14,7 +14,7 @@ import java.util.Set;
  *
  * @param plan starts with the new row's columns, if it {@code writes}. If it {@code deletes}, next
  *     come the old row's file and position (null if there is no old row), and a flag that says
- *     whether to write the new row. Further columns are ignored.
+ *     whether to write the new row.
  * @param assigned the positions of the columns whose values may change
  * @param matchedOn the field ids of a {@code MERGE INTO}'s {@code ON} columns, if the table has no
  *     key
@@ -44,6 +44,10 @@ record RowChanges(
 
   /** A new row is left out if an earlier one had one of these keys. */
   record KeepFirst(List<UniqueKey> keys) implements OnRepeat {}
+
+  RowChanges withPlan(Plan other) {
+    return new RowChanges(other, writes, deletes, assigned, onRepeat, matchedOn);
+  }
 
   boolean onlyDeletes() {
     return assigned.isEmpty();

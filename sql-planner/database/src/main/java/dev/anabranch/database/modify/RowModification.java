@@ -20,9 +20,11 @@ record RowModification(TargetTable target, RowChanges changes, boolean inOrder)
 
   @Override
   public Result run() {
-    try (TableEdit edit = new TableEdit(target, isSorted())) {
-      return edit.commit(changes, edit.apply(changes, inOrder));
-    }
+    return optimized().run(target.table(), target.context(), target.returned());
+  }
+
+  PlannedChange optimized() {
+    return new PlannedChange(changes, inOrder, isSorted(), target);
   }
 
   private boolean isSorted() {

@@ -3,6 +3,7 @@ package dev.anabranch.database.modify;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.anabranch.compiler.parse.Dml;
+import dev.anabranch.compiler.parse.ParsedExpression;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.compiler.validate.Target;
 import dev.anabranch.engine.plan.Expr;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
@@ -33,6 +35,15 @@ record SetClause(List<Expr> row, Set<Integer> assigned) {
       List<Column> old,
       PlanBuilder rows,
       Expr guard) {
+    return bind(assignments, target, old, (value, part) -> rows.assign(value, part, guard));
+  }
+
+  /** Binds each value with {@code assign}. */
+  static SetClause bind(
+      List<Dml.Assignment> assignments,
+      TargetTable target,
+      List<Column> old,
+      BiFunction<ParsedExpression, Target, Expr> assign) {
     List<Expr> row = new ArrayList<>(old.subList(0, target.width()));
     Set<Integer> assigned = new HashSet<>();
     List<String> seen = new ArrayList<>();
@@ -47,7 +58,7 @@ record SetClause(List<Expr> row, Set<Integer> assigned) {
               row.get(position),
               target.defaults().target(position),
               path.subList(1, path.size()),
-              part -> rows.assign(assignment.value(), part, guard)));
+              part -> assign.apply(assignment.value(), part)));
     }
     return new SetClause(row, assigned);
   }

@@ -1,6 +1,7 @@
 package dev.anabranch.database.modify;
 
 import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.constraint.Identities;
 import dev.anabranch.database.constraint.KeyCheck;
 import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.constraint.TableRows;
@@ -14,16 +15,18 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.source.BatchSource;
 import dev.anabranch.storage.source.Pruning;
+import dev.anabranch.storage.source.RowSink;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
+import dev.anabranch.storage.write.PendingDeletes;
 import dev.anabranch.storage.write.TableWrite;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.function.ObjIntConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
@@ -42,9 +45,12 @@ final class TableEdit implements AutoCloseable {
   private final TableConstraints constraints;
   private final boolean sorted;
   private final TableWrite write;
-  private final List<UniqueKey> keys;
+  private final Consumer<Batch> check;
   private final CapturedRows newRows;
   private final CapturedRows generatedKeys;
+
+  /** All the new rows, if they were given at once. */
+  private @Nullable BatchSource held;
 
   TableEdit(TargetTable target) {
     this(target, true);
@@ -56,18 +62,28 @@ final class TableEdit implements AutoCloseable {
     this.sorted = sorted;
     this.table = target.table();
     this.context = target.context();
-    this.constraints = new TableConstraints(table, context);
+    this.constraints = new TableConstraints(table, target.rules(), context);
+    this.check = constraints.rowCheck();
     this.write =
         WritePlans.open(table, sorted ? WritePlans.order(table) : SortOrder.unsorted(), context);
-    this.keys = UniqueKey.allOf(table);
     this.newRows =
         new CapturedRows(
-            IntStream.range(0, keys.isEmpty() ? 0 : target.width()).boxed().toList(),
+            target.rules().keys().isEmpty() ? List.of() : target.rules().positions(),
             KeyCheck.MAX_LISTED_KEYS);
-    List<Integer> identities = List.copyOf(table.definition().identities().keySet());
-    this.generatedKeys =
-        new CapturedRows(
-            TableRows.positions(table, identities).stream().sorted().toList(), MAX_GENERATED_KEYS);
+    this.generatedKeys = new CapturedRows(target.rules().identities(), MAX_GENERATED_KEYS);
+  }
+
+  TargetTable target() {
+    return target;
+  }
+
+  /** Takes rows that it has {@linkplain #admit admitted} and {@linkplain #noteWritten noted}. */
+  RowSink rows() {
+    return write.rows();
+  }
+
+  PendingDeletes deletedRows() {
+    return write.deletedRows();
   }
 
   TableConstraints constraints() {
@@ -76,16 +92,44 @@ final class TableEdit implements AutoCloseable {
 
   /** Returns how many rows it touched. */
   long apply(RowChanges changes, boolean inOrder) {
-    return apply(changes, inOrder, null);
+    return new PlannedChange(changes, inOrder, sorted, target).applyTo(this);
   }
 
-  /** Also calls {@code onTouch}, from any thread, with each row of the plan that changes a row. */
-  long apply(RowChanges changes, boolean inOrder, @Nullable ObjIntConsumer<Batch> onTouch) {
-    ChangeSink sink =
-        new ChangeSink(
-            changes, target, constraints, write, List.of(newRows, generatedKeys), onTouch);
-    WritePlans.run(changes.inOrderOf(table, sorted), sink, inOrder || !sorted, context);
-    return sink.touched();
+  /**
+   * Completes and checks new rows, on any thread, and shows them to those who asked.
+   *
+   * @param generated the positions of the identity columns in which a null stands for a new value
+   */
+  Batch admit(Batch rows, Set<Integer> generated) {
+    Batch complete = Identities.fill(rows, generated, table);
+    check.accept(complete);
+    generatedKeys.add(complete);
+    target.returnRows(complete);
+    return complete;
+  }
+
+  /** Remembers rows for the check of their keys. */
+  void noteWritten(Batch rows) {
+    newRows.add(rows);
+  }
+
+  /** Writes flat rows that it has admitted, which must not change afterwards. */
+  void write(List<Batch> batches) {
+    if (batches.isEmpty()) {
+      return;
+    }
+    held = new BatchSource("new rows", target.rules().columns(), batches);
+    if (sorted && table.sortOrder().isSorted() && held.estimatedRows() > 1) {
+      WritePlans.run(WritePlans.sorted(TableRows.scan(table, held), table), rows(), true, context);
+      return;
+    }
+    try (RowSink.Writer writer = rows().newWriter()) {
+      for (Batch batch : batches) {
+        context.evaluation().cancellation().check();
+        writer.write(batch);
+      }
+      writer.finish();
+    }
   }
 
   /** Drops every file without reading it. */
@@ -103,14 +147,26 @@ final class TableEdit implements AutoCloseable {
 
   /** Ends a change that applied {@code changes} to {@code count} rows. */
   Result commit(RowChanges changes, long count) {
+    List<UniqueKey> assigned = new ArrayList<>(target.rules().keys());
+    assigned.removeIf(key -> Collections.disjoint(key.positions(), changes.assigned()));
+    return commit(assigned, changes.onRepeat(), changes.matchedOn(), count);
+  }
+
+  /** Ends a change to {@code count} rows, which may have made duplicates of these keys only. */
+  Result commit(List<UniqueKey> keys, RowChanges.OnRepeat onRepeat, long count) {
+    return commit(keys, onRepeat, List.of(), count);
+  }
+
+  private Result commit(
+      List<UniqueKey> keys, RowChanges.OnRepeat onRepeat, List<Integer> matchedOn, long count) {
     Snapshot before = table.currentSnapshot();
     List<DataFile> written = write.commit();
-    if (!written.isEmpty() && !changes.matchedOn().isEmpty()) {
-      table.declareUpsert(changes.matchedOn(), before);
+    if (!written.isEmpty() && !matchedOn.isEmpty()) {
+      table.declareUpsert(matchedOn, before);
     }
     for (UniqueKey key : keys) {
-      if (!written.isEmpty() && !Collections.disjoint(key.positions(), changes.assigned())) {
-        verify(key, changes.onRepeat(), TableRows.scan(table, arrived(written)));
+      if (!written.isEmpty()) {
+        verify(key, onRepeat, TableRows.scan(table, arrived(written)));
       }
     }
     if (count > 0) {
@@ -137,6 +193,9 @@ final class TableEdit implements AutoCloseable {
   }
 
   private RowSource arrived(List<DataFile> written) {
+    if (held != null) {
+      return held;
+    }
     return newRows
         .batches()
         .<RowSource>map(batches -> new BatchSource("new rows", table.columns(), batches))
@@ -156,7 +215,7 @@ final class TableEdit implements AutoCloseable {
             batches ->
                 new ResultStream(
                     generatedKeys.positions().stream()
-                        .map(table.columns()::get)
+                        .map(target.rules().columns()::get)
                         .map(ResultColumn::of)
                         .toList(),
                     BatchStream.of(batches)))

@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.anabranch.compiler.parse.ParsedExpression;
 import dev.anabranch.compiler.translate.PlanBuilder;
+import dev.anabranch.compiler.validate.Target;
 import dev.anabranch.database.constraint.ColumnDefaults;
 import dev.anabranch.database.constraint.TableRows;
+import dev.anabranch.database.constraint.TableRules;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -17,6 +19,7 @@ import dev.anabranch.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Snapshot;
@@ -32,15 +35,28 @@ record TargetTable(
     VersionedTable table,
     @Nullable String alias,
     QueryContext context,
+    TableRules rules,
     ColumnDefaults defaults,
     @Nullable Consumer<Batch> returned) {
 
   static TargetTable of(VersionedTable table, @Nullable String alias, QueryContext context) {
-    return new TargetTable(table, alias, context, new ColumnDefaults(table, context), null);
+    return of(table, alias, context, null);
   }
 
-  TargetTable returningTo(Consumer<Batch> receiver) {
-    return new TargetTable(table, alias, context, defaults, receiver);
+  static TargetTable of(
+      VersionedTable table,
+      @Nullable String alias,
+      QueryContext context,
+      @Nullable Consumer<Batch> returned) {
+    TableRules rules = TableRules.of(table, context);
+    return new TargetTable(
+        table, alias, context, rules, new ColumnDefaults(rules, context), returned);
+  }
+
+  void returnRows(Batch rows) {
+    if (returned != null) {
+      returned.accept(rows);
+    }
   }
 
   static Set<Integer> everyColumn(List<?> columns) {
@@ -78,7 +94,7 @@ record TargetTable(
   /** The positions of a list of columns; an empty list means them all. */
   List<Integer> positions(List<String> columns) {
     if (columns.isEmpty()) {
-      return IntStream.range(0, width()).boxed().toList();
+      return rules.positions();
     }
     List<Integer> positions = new ArrayList<>();
     for (String column : columns) {
@@ -92,9 +108,11 @@ record TargetTable(
     return positions;
   }
 
-  /** Binds one row of {@code VALUES} over {@code scope}, and completes it. */
+  /** Binds each value of a row of {@code VALUES} with {@code assign}, and completes the row. */
   List<Expr> bindRow(
-      List<Integer> positions, List<ParsedExpression> cells, PlanBuilder scope, Expr guard) {
+      List<Integer> positions,
+      List<ParsedExpression> cells,
+      BiFunction<ParsedExpression, Target, Expr> assign) {
     if (positions.size() != cells.size()) {
       throw SqlState.SYNTAX_ERROR.error(
           "The INSERT into %s has %d values for %d columns.",
@@ -103,7 +121,7 @@ record TargetTable(
     List<Expr> values = new ArrayList<>();
     for (int position : positions) {
       ParsedExpression cell = cells.get(values.size());
-      values.add(scope.assign(cell, defaults.target(position), guard));
+      values.add(assign.apply(cell, defaults.target(position)));
     }
     return complete(positions, values);
   }

@@ -29,21 +29,14 @@ final class UpsertPlanner {
 
   private UpsertPlanner() {}
 
-  /** Whether {@code SET} may assign a column of one of the clause's conflict keys. */
-  static boolean assignsKey(Dml.OnConflict clause, TargetTable target) {
-    return arbiters(clause, target).stream()
-        .flatMap(key -> key.of(target.table().columns()).stream())
-        .anyMatch(
-            column ->
-                clause.assignments().stream()
-                    .flatMap(set -> set.column().stream())
-                    .anyMatch(part -> Names.same(part, column.name())));
+  /** Whether its plan may depend on the connection's memory limit. */
+  static boolean goesByMemory(Dml.Insert insert) {
+    return insert.onConflict() != null
+        && insert.onConflict().assignments().isEmpty()
+        && insert.source() != null
+        && insert.source().valueRows().size() != 1;
   }
 
-  /**
-   * Any columns of {@code proposed} beyond the table's are passed through, at the end of the
-   * resulting plan.
-   */
   static RowChanges plan(Dml.OnConflict clause, Plan proposed, TargetTable target) {
     List<UniqueKey> keys = arbiters(clause, target);
     if (!clause.assignments().isEmpty()) {
@@ -110,7 +103,8 @@ final class UpsertPlanner {
   private static Plan unmatched(Plan proposed, List<UniqueKey> keys, TargetTable target) {
     Plan fresh = proposed;
     for (UniqueKey key : keys) {
-      Plan stored = TableRows.scan(target.table(), target.context());
+      Plan stored =
+          TableRows.scan(target.table(), target.context().relation(target.table()).source());
       fresh =
           Plan.Join.of(
               Plan.JoinKind.ANTI,
@@ -125,7 +119,7 @@ final class UpsertPlanner {
       Dml.OnConflict clause, UniqueKey key, Plan proposed, TargetTable target) {
     PlanBuilder stored = target.scan();
     List<Column> old = stored.plan().columns();
-    List<Column> offered = proposed.columns().subList(0, target.width());
+    List<Column> offered = proposed.columns();
     PlanBuilder rows =
         target
             .context()
@@ -146,20 +140,18 @@ final class UpsertPlanner {
     for (Column column : offered) {
       row.add(new Expr.Case(List.of(isNew, column, set.row().get(row.size())), column.type()));
     }
-    List<Plan.Assignment> output =
-        new ArrayList<>(RowChanges.project(rows.plan(), row, old, Exprs.TRUE).assignments());
-    proposed.columns().stream()
-        .skip(target.width())
-        .map(Plan.Assignment::keep)
-        .forEach(output::add);
-    // Unless SET changes the key, a duplicate can only come from two proposed rows.
-    boolean keyStays = Collections.disjoint(set.assigned(), key.positions());
     return new RowChanges(
-        new Plan.Project(rows.plan(), output),
+        RowChanges.project(rows.plan(), row, old, Exprs.TRUE),
         true,
         true,
         TargetTable.everyColumn(row),
-        new RowChanges.Refuse("ON CONFLICT DO UPDATE", keyStays ? List.of(key) : List.of()));
+        onRepeat(key, set.assigned()));
+  }
+
+  /** Unless {@code SET} changes the key, a duplicate can only come from two proposed rows. */
+  static RowChanges.OnRepeat onRepeat(UniqueKey key, Set<Integer> assigned) {
+    boolean keyStays = Collections.disjoint(assigned, key.positions());
+    return new RowChanges.Refuse("ON CONFLICT DO UPDATE", keyStays ? List.of(key) : List.of());
   }
 
   private static Expr sameKey(UniqueKey key, List<Column> left, List<Column> right) {
@@ -171,8 +163,8 @@ final class UpsertPlanner {
    * The keys whose conflicts the clause handles: its arbiters, in PostgreSQL's term. A duplicate of
    * any other key is still an error.
    */
-  private static List<UniqueKey> arbiters(Dml.OnConflict clause, TargetTable target) {
-    List<UniqueKey> all = UniqueKey.allOf(target.table());
+  static List<UniqueKey> arbiters(Dml.OnConflict clause, TargetTable target) {
+    List<UniqueKey> all = target.rules().keys();
     String name = target.table().name();
     String constraint = clause.constraint();
     if (constraint != null) {

@@ -79,13 +79,18 @@ public final class WritePlans {
 
   /** Feeds the sink from all threads, or from this one where the rows' order matters. */
   static void run(Plan rows, RowSink sink, boolean inOrder, QueryContext context) {
-    if (!inOrder && !isSorted(rows)) {
-      try (BatchStream count = context.run(into(rows, sink))) {
+    start(context.optimize(rows), sink, inOrder || isSorted(rows), context);
+  }
+
+  /** As {@link #run}, for a plan that is optimized. */
+  static void start(Plan rows, RowSink sink, boolean inOrder, QueryContext context) {
+    if (!inOrder) {
+      try (BatchStream count = context.start(into(rows, sink))) {
         count.next();
       }
       return;
     }
-    try (BatchStream batches = context.run(rows);
+    try (BatchStream batches = context.start(rows);
         RowSink.Writer writer = sink.newWriter()) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         writer.write(batch);
@@ -94,7 +99,7 @@ public final class WritePlans {
     }
   }
 
-  private static boolean isSorted(Plan plan) {
+  static boolean isSorted(Plan plan) {
     if (plan instanceof Plan.Project || plan instanceof Plan.Filter || plan instanceof Plan.Limit) {
       return isSorted(plan.inputs().get(0));
     }

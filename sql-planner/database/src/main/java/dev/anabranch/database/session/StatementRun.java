@@ -307,6 +307,11 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   }
 
   @Override
+  public boolean isAnalyzed() {
+    return analysis != null;
+  }
+
+  @Override
   public Lookups lookups() {
     return naming.lookups();
   }

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that can run a whole JDBC batch at once. */
-public interface Batchable extends Statement<StatementContext> {
+public interface Batchable extends Statement<PlanContext> {
   /** Each row has the parameters of one entry. */
-  BatchResult runBatch(StatementContext context, List<List<@Nullable Object>> rows);
+  BatchResult runBatch(PlanContext context, List<List<@Nullable Object>> rows);
 }

@@ -4,54 +4,140 @@ import dev.anabranch.compiler.parse.Dml;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.modify.BatchModification;
 import dev.anabranch.database.modify.DeletedRange;
+import dev.anabranch.database.modify.DirectPlan;
+import dev.anabranch.database.modify.DirectPlanner;
 import dev.anabranch.database.modify.Modification;
+import dev.anabranch.database.modify.PlannedChange;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** {@code INSERT}, {@code UPDATE}, {@code DELETE} and {@code MERGE INTO}. */
-public record ChangeRows(Dml syntax) implements Explainable<StatementContext>, Batchable {
-  @Override
-  public Result run(StatementContext context) {
-    return change(
-        context,
-        List.of(context.evaluation().parameters()),
-        table -> Modification.bind(syntax, table, context).run());
+/**
+ * {@code INSERT}, {@code UPDATE}, {@code DELETE} and {@code MERGE INTO}, with the plans that it
+ * keeps. Any thread may run it.
+ */
+public final class ChangeRows implements Explainable<PlanContext>, Batchable {
+  private final Dml syntax;
+  private final boolean mayBeDirect;
+  private final PlanCache<Optional<DirectPlan>> directPlans = new PlanCache<>();
+  private final PlanCache<Optional<PlannedChange>> fullPlans = new PlanCache<>();
+
+  public ChangeRows(Dml syntax) {
+    this.syntax = syntax;
+    this.mayBeDirect = DirectPlanner.mayApplyTo(syntax);
+  }
+
+  /** One run of the statement or of a batch, on a table that it is editing. */
+  final class Run implements BatchModification.Plans {
+    final VersionedTable table;
+    private final PlanContext context;
+    private final @Nullable Consumer<Batch> returned;
+    private final boolean direct;
+    private PlanCache.@Nullable Bound<Optional<DirectPlan>> last;
+
+    private Run(VersionedTable table, PlanContext context, @Nullable Consumer<Batch> returned) {
+      this.table = table;
+      this.context = context;
+      this.returned = returned;
+      this.direct =
+          mayBeDirect && !context.isAnalyzed() && context.settings().flag(Property.DEBUG_OPTIMIZER);
+    }
+
+    BatchResult all(List<? extends List<? extends @Nullable Object>> entries) {
+      return BatchModification.run(entries, this, table, context, returned);
+    }
+
+    Result once() {
+      BatchResult result = all(List.of(context.evaluation().parameters()));
+      return new Result(null, result.updateCounts()[0], result.generatedKeys(), List.of());
+    }
+
+    @Override
+    public DirectPlan.@Nullable Entry direct(List<? extends @Nullable Object> parameters) {
+      if (!direct) {
+        return null;
+      }
+      PlanCache.Bound<Optional<DirectPlan>> bound = last;
+      List<? extends @Nullable Object> values =
+          bound == null ? null : bound.signature().adapt(parameters);
+      if (bound == null || values == null) {
+        bound =
+            directPlans.get(
+                with(parameters), table, planning -> DirectPlanner.plan(syntax, table, planning));
+        values = bound.context().evaluation().parameters();
+        last = bound;
+      }
+      return bound.plan().isEmpty() ? null : new DirectPlan.Entry(bound.plan().get(), values);
+    }
+
+    @Override
+    public Result run(List<? extends @Nullable Object> parameters) {
+      PlanContext entry = with(parameters);
+      PlanCache.Bound<Optional<PlannedChange>> bound =
+          fullPlans.get(
+              entry, table, planning -> Modification.plan(syntax, table, planning, returned));
+      return bound.plan().isPresent()
+          ? bound.plan().get().run(table, bound.context(), returned)
+          : Modification.bind(syntax, table, context.withParameters(parameters), returned).run();
+    }
+
+    private PlanContext with(List<? extends @Nullable Object> parameters) {
+      return parameters == context.evaluation().parameters()
+          ? context
+          : context.withParameters(parameters);
+    }
+
+    private DeletedRange.Found rangeOf(Dml.Delete delete, List<? extends @Nullable Object> entry) {
+      DirectPlan.Entry planned = direct(entry);
+      DeletedRange.Found known = planned == null ? null : DeletedRange.of(planned, table, context);
+      return known != null ? known : DeletedRange.of(delete, table, context.withParameters(entry));
+    }
   }
 
   @Override
-  public BatchResult runBatch(StatementContext context, List<List<@Nullable Object>> rows) {
-    return change(context, rows, table -> BatchModification.run(syntax, rows, table, context));
+  public Result run(PlanContext context) {
+    return change(context, List.of(context.evaluation().parameters()), null, Run::once);
+  }
+
+  @Override
+  public BatchResult runBatch(PlanContext context, List<List<@Nullable Object>> rows) {
+    return change(context, rows, null, run -> run.all(rows));
   }
 
   /**
    * Loads the table, applies {@code edit}, and saves it in the transaction. {@code entries} has the
-   * parameters of each execution that {@code edit} performs.
+   * parameters of each execution that {@code edit} performs. {@code returned} is as in {@link
+   * Modification#bind}, and must be null in all calls or in none.
    */
   <T> T change(
-      StatementContext context,
+      PlanContext context,
       List<? extends List<? extends @Nullable Object>> entries,
-      Function<VersionedTable, T> edit) {
+      @Nullable Consumer<Batch> returned,
+      Function<Run, T> edit) {
     ResolvedName place = context.writable(syntax.table());
     VersionedTable table = load(context, place);
     if (!(syntax instanceof Dml.Insert insert) || insert.onConflict() != null) {
       context.transaction().recordRead(place.revision(), table.entry().key());
     }
+    Run run = new Run(table, context, returned);
     List<DeletedRange.Found> deleted = new ArrayList<>();
     if (syntax instanceof Dml.Delete delete
         && table.mergesAsBag()
         && context.transaction().hasSeveralStatements()) {
       // A later statement may fill the range again, which would make the two an overwrite.
-      entries.forEach(
-          entry -> deleted.add(DeletedRange.of(delete, table, context.withParameters(entry))));
+      entries.forEach(entry -> deleted.add(run.rangeOf(delete, entry)));
     }
-    T result = edit.apply(table);
+    T result = edit.apply(run);
     context.save(place, table, syntax.verb());
     for (DeletedRange.Found found : deleted) {
       context
@@ -66,22 +152,22 @@ public record ChangeRows(Dml syntax) implements Explainable<StatementContext>, B
   }
 
   @Override
-  public List<ResultColumn> describe(StatementContext context) {
+  public List<ResultColumn> describe(PlanContext context) {
     bind(context);
     return List.of();
   }
 
   @Override
-  public Plan plan(StatementContext context) {
+  public Plan plan(PlanContext context) {
     return bind(context).plan();
   }
 
-  private Modification bind(StatementContext context) {
+  private Modification bind(PlanContext context) {
     return Modification.bind(
         syntax, load(context, context.names().locate(syntax.table())), context);
   }
 
-  private VersionedTable load(StatementContext context, ResolvedName place) {
+  private VersionedTable load(PlanContext context, ResolvedName place) {
     if (syntax.removesRows()) {
       context.removesRowsFrom(place);
     }

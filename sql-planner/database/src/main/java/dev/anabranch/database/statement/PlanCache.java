@@ -26,8 +26,10 @@ public final class PlanCache<P> {
   /** Plans differ in their parameters' types and nulls, and in the branches that they suit. */
   private static final int MOST_PLANS = 16;
 
-  /** A plan, and the context to start it in, which has its rows and its parameters. */
-  public record Bound<P>(P plan, PlanContext context) {}
+  /**
+   * A plan, the context to start it in, which has its rows and its parameters, and what it serves.
+   */
+  public record Bound<P>(P plan, PlanContext context, ParameterSignature signature) {}
 
   private record Kept<P>(
       P plan, Lookups lookups, ParameterSignature signature, @Nullable PlannedTable target) {}
@@ -50,7 +52,7 @@ public final class PlanCache<P> {
           && (kept.target() == null || kept.target().describes(requireNonNull(target)))) {
         PlanContext bound = context.rebind(kept.lookups(), target, values);
         if (bound != null) {
-          return new Bound<>(kept.plan(), bound);
+          return new Bound<>(kept.plan(), bound, kept.signature());
         }
       }
     }
@@ -81,7 +83,7 @@ public final class PlanCache<P> {
         && (target == null || target.isVersioned())) {
       keep(new Kept<>(plan, lookups, signature, target == null ? null : PlannedTable.of(target)));
     }
-    return new Bound<>(plan, bound);
+    return new Bound<>(plan, bound, signature);
   }
 
   /**

@@ -5,23 +5,14 @@ import dev.anabranch.database.resolve.Lookups;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.source.RowSource;
-import dev.anabranch.storage.vector.BatchStream;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Adds optimizing and starting a plan as separate steps, for statements that cache or explain
- * plans.
- */
+/** Adds what statements need that keep or explain plans. */
 public interface PlanContext extends StatementContext {
   @Override
   PlanContext withParameters(List<? extends @Nullable Object> parameters);
-
-  Plan optimize(Plan plan);
-
-  /** The caller closes the stream. */
-  BatchStream start(Plan optimized);
 
   List<String> explain(Plan optimized);
 
@@ -30,6 +21,8 @@ public interface PlanContext extends StatementContext {
    * finishes.
    */
   void analyzeTo(Consumer<List<String>> analysis);
+
+  boolean isAnalyzed();
 
   /** What this statement's binding has looked up so far. */
   Lookups lookups();

@@ -1,6 +1,7 @@
 package dev.anabranch.database.merge.table;
 
 import dev.anabranch.database.constraint.ColumnDefaults;
+import dev.anabranch.database.constraint.TableRules;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
@@ -78,7 +79,7 @@ final class NewRowDefaults {
 
   private void rewrite(LocatedRows rows, List<Integer> lacked, Consumer<LocatedRows> discard) {
     discard.accept(rows);
-    ColumnDefaults defaults = new ColumnDefaults(merged, context);
+    ColumnDefaults defaults = new ColumnDefaults(TableRules.of(merged, context), context);
     List<Expr> values = new ArrayList<>(rows.values());
     for (int position : lacked) {
       values.set(position, Exprs.cast(defaults.valueOf(position), values.get(position).type()));

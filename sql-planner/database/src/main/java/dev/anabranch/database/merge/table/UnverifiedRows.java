@@ -55,7 +55,7 @@ public final class UnverifiedRows {
   private static void check(RowSource rows, VersionedTable table, QueryContext context) {
     Supplier<Plan> assigned = () -> RowEdit.assignedTo(table, LocatedRows.of(rows).plan());
     TableConstraints constraints = new TableConstraints(table, context);
-    RowSink sink = new ConsumingSink("constraints of " + table.name(), constraints::newRowCheck);
+    RowSink sink = new ConsumingSink("constraints of " + table.name(), constraints::rowCheck);
     MergeQueries.hasRows(
         new Plan.Write(assigned.get(), sink, new Column("rows", DataType.BIGINT)), context);
     for (UniqueKey key : UniqueKey.allOf(table)) {
