@@ -52,6 +52,7 @@ Syntax Statement() :
     |   syntax = Register()
     |   syntax = Vacuum()
     |   syntax = CheckCatalog()
+    |   syntax = FlushCatalog()
     |   <SHUTDOWN> { syntax = new Syntax.Shutdown(); }
     |   syntax = Copy()
     |   syntax = Sync()

@@ -257,6 +257,11 @@ Syntax Vacuum() :
     { return new Syntax.Vacuum(retain, dryRun); }
 }
 
+Syntax FlushCatalog() : { At at = null; }
+{
+    <FLUSH> <CATALOG> [ at = At() ] InCatalog() { return new Syntax.FlushCatalog(at); }
+}
+
 Syntax CheckCatalog() : { At at = null; }
 {
     <CHECK> <CATALOG> [ at = At() ] InCatalog() { return new Syntax.CheckCatalog(at); }

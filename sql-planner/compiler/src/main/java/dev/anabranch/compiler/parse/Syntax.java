@@ -19,6 +19,7 @@ public sealed interface Syntax
         Syntax.Register,
         Syntax.Vacuum,
         Syntax.CheckCatalog,
+        Syntax.FlushCatalog,
         Syntax.Shutdown {
   <R> R accept(SyntaxVisitor<R> visitor);
 
@@ -107,6 +108,19 @@ public sealed interface Syntax
   }
 
   record CheckCatalog(@Nullable At at) implements Syntax {
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public StatementKind statementKind() {
+      return StatementKind.COMMAND;
+    }
+  }
+
+  record FlushCatalog(@Nullable At at) implements Syntax {
 
     @Override
     public <R> R accept(SyntaxVisitor<R> visitor) {

@@ -25,6 +25,8 @@ public interface SyntaxVisitor<R> {
 
   R visit(Syntax.CheckCatalog syntax);
 
+  R visit(Syntax.FlushCatalog syntax);
+
   R visit(Syntax.Shutdown syntax);
 
   R visit(Ddl.CreateTable syntax);

@@ -90,7 +90,7 @@ public final class KeyCheck {
         source.files(new Pruning.And(prunings)).stream()
             .mapToLong(file -> file.file().recordCount())
             .sum();
-    return candidates < 2
+    return candidates + source.tail().size().added() < 2
         ? Optional.empty()
         : duplicateIn(new Plan.Filter(stored, Exprs.and(conditions)));
   }

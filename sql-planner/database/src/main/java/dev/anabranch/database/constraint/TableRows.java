@@ -27,7 +27,7 @@ public final class TableRows {
     return new TableSource(
         table.name(),
         table,
-        table.currentSnapshot(),
+        table.contents(),
         table.schema(),
         table.columns(),
         context.scanCache());

@@ -2,6 +2,7 @@ package dev.anabranch.database.context;
 
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.flush.Flusher;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.version.VersionStore;
 
@@ -10,6 +11,8 @@ public interface MergeContext extends QueryContext {
   VersionStore versions();
 
   Tables tables();
+
+  Flusher flusher();
 
   /** Binds a stored query, reading the tables that it names in {@code state}. */
   BoundQuery bindStored(String sql, String defaultSchema, CatalogState state);

@@ -12,6 +12,7 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.Assignment;
 import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.storage.delta.TableDelta;
+import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.scan.TableSource;
@@ -71,7 +72,7 @@ public final class TableDiff {
     return new TableSource(
         table.entry().displayName(),
         table,
-        exists ? table.currentSnapshot() : null,
+        exists ? table.contents() : TableContents.EMPTY,
         table.schema(),
         table.columns(),
         context.scanCache());

@@ -1,22 +1,22 @@
 package dev.anabranch.database.merge;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.anabranch.compiler.parse.Versioning.Policy;
 import dev.anabranch.database.merge.MergeRules.Resolution;
 import dev.anabranch.database.merge.table.Conflict;
 import dev.anabranch.database.merge.table.ThreeWay;
 import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.commit.Trie;
 import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.TableEntry;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
 /**
  * Moves edits from one state to a later one, where that takes only an edit of the catalog's tree:
- * the two changed different objects, and no name or schema comes between them. It reads no rows, so
- * it is quick enough for the commit queue.
+ * the two changed different objects, and no name or schema comes between them, or they made small
+ * writes to different rows. It runs no query, so it is quick enough for the commit queue.
  */
 public final class CarryOver {
   private static final MergeRules REFUSE =
@@ -36,11 +36,11 @@ public final class CarryOver {
 
   /** The head with the edits from {@code base} to {@code edited}; empty if that takes a merge. */
   public static Optional<CatalogState> onto(
-      CatalogState base, CatalogState edited, CatalogState head) {
+      CatalogState base, CatalogState edited, CatalogState head, TailRebase tails) {
     List<Trie.Difference<CatalogEntry>> edits = base.diff(edited);
     Optional<CatalogState> moved =
         edits.stream().allMatch(CarryOver::isInPlace)
-            ? replace(edits, head)
+            ? replace(edits, edited.changes(), head, tails)
             : merge(base, edited, head);
     return moved.map(state -> state.usingFilesOf(edited).recording(edited.changes()));
   }
@@ -53,13 +53,23 @@ public final class CarryOver {
   }
 
   private static Optional<CatalogState> replace(
-      List<Trie.Difference<CatalogEntry>> edits, CatalogState head) {
+      List<Trie.Difference<CatalogEntry>> edits,
+      List<TableChange> changes,
+      CatalogState head,
+      TailRebase tails) {
     CatalogState state = head;
     for (Trie.Difference<CatalogEntry> edit : edits) {
+      CatalogEntry entry = edit.after();
       if (!Objects.equals(head.entry(edit.key()).orElse(null), edit.before())) {
+        entry =
+            edit.before() instanceof TableEntry was && entry instanceof TableEntry ours
+                ? tails.of(was, ours, changes).table()
+                : null;
+      }
+      if (entry == null) {
         return Optional.empty();
       }
-      state = state.with(requireNonNull(edit.after()));
+      state = state.with(entry);
     }
     return Optional.of(state);
   }

@@ -3,15 +3,20 @@ package dev.anabranch.database.merge;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.MergeRules.Resolution;
 import dev.anabranch.database.merge.table.Conflict;
+import dev.anabranch.database.merge.table.MergeQueries;
 import dev.anabranch.database.merge.table.RowHistory;
 import dev.anabranch.database.merge.table.TableMerge;
-import dev.anabranch.database.merge.table.TableSnapshot;
 import dev.anabranch.database.merge.table.TableVersions;
 import dev.anabranch.database.merge.table.ThreeWay;
 import dev.anabranch.database.merge.table.WriteSet;
+import dev.anabranch.database.modify.WritePlans;
+import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.rowmerge.LocatedRows;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
@@ -22,6 +27,7 @@ import dev.anabranch.storage.iceberg.TableWorkspace;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.ContentsPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.version.History;
@@ -108,6 +114,7 @@ public final class Rebase {
     private final TableWorkspace workspace;
     private final MergeContext context;
     private final Tables tables;
+    private final TailRebase tails;
     private final Set<String> mergedTables = new HashSet<>();
 
     Rules(
@@ -122,6 +129,8 @@ public final class Rebase {
       this.workspace = workspace;
       this.context = context;
       this.tables = context.tables();
+      this.tails =
+          new TailRebase(context.versions(), tables, WritePlans.resources(context), base, head);
     }
 
     @Override
@@ -133,6 +142,14 @@ public final class Rebase {
     public Resolution resolve(ThreeWay<CatalogEntry> object) {
       if (!(object.base() instanceof TableEntry table)) {
         throw new Conflict("both defined it");
+      }
+      if (object.theirs() instanceof TableEntry written) {
+        TailRebase.Outcome quick = tails.of(table, written, recorded);
+        if (quick.table() != null) {
+          return Resolution.of(quick.table());
+        } else if (quick.contested() != null) {
+          throw new Conflict("both wrote " + describe(quick.contested().get(), tables.load(table)));
+        }
       }
       mergedTables.add(table.id());
       Activity mine = activity(table, object.theirs(), recorded);
@@ -157,12 +174,22 @@ public final class Rebase {
       return new Resolution(merge(versions), replayed(table, mine));
     }
 
+    /** Names rows by their primary key, or by all their values if there is none. */
+    private String describe(RowSource rows, VersionedTable table) {
+      LocatedRows located = LocatedRows.of(rows);
+      List<Integer> key = TableRows.positions(table, table.shape().key());
+      List<Column> shown = key.isEmpty() ? located.values() : located.values(key);
+      return MergeQueries.sample(Plan.Project.keep(located.plan(), shown), context).orElseThrow();
+    }
+
     private TableEntry merge(TableVersions versions) {
       TableMerge merge = new TableMerge(versions, workspace, context);
       VersionedTable merged = merge.mergeRows(Policy.CANCEL, () -> RowHistory.NONE);
       // An update to the same values merges to no change. The table must still count as changed, so
       // that transactions which are running now conflict with that update.
-      merged.touch();
+      if (merged.pointer().equals(versions.ours().pointer())) {
+        merged.touch();
+      }
       return merged.save();
     }
 
@@ -172,8 +199,8 @@ public final class Rebase {
      */
     private Resolution keepCompaction(TableVersions versions) {
       TableEntry merged = merge(versions.swapped());
-      String before = TableSnapshot.of(versions.ours()).manifestList();
-      String after = TableSnapshot.of(tables.load(merged)).manifestList();
+      ContentsPointer before = versions.ours().pointer();
+      ContentsPointer after = tables.load(merged).pointer();
       return new Resolution(
           merged,
           List.of(TableChange.between(merged.id(), TableChange.Kind.REWRITE, before, after)));
@@ -187,8 +214,8 @@ public final class Rebase {
       List<TableChange> changes = new ArrayList<>(recorded);
       changes.removeIf(c -> !c.table().equals(table.id()) || c.kind() == TableChange.Kind.REWRITE);
       for (WriteSet.Span span : mine.writes().spans()) {
-        String before = span.before().manifestList();
-        String after = span.after().manifestList();
+        ContentsPointer before = span.before().pointer();
+        ContentsPointer after = span.after().pointer();
         changes.add(TableChange.between(table.id(), TableChange.Kind.REPLAY, before, after));
       }
       return changes;
@@ -207,7 +234,7 @@ public final class Rebase {
                   .filter(c -> c.table().equals(entry.id()))
                   .anyMatch(c -> EXCLUSIVE.contains(c.kind()) && !c.wasImplied()),
           !before.loads().equals(entry.loads()),
-          WriteSet.between(TableSnapshot.of(old), TableSnapshot.of(now), changes));
+          WriteSet.between(old, now, changes, context.versions().horizon()));
     }
 
     private Activity concurrentActivity(TableEntry table) {

@@ -3,7 +3,6 @@ package dev.anabranch.database.merge;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.table.RowHistory;
 import dev.anabranch.database.merge.table.RowHistory.Repeat;
-import dev.anabranch.database.merge.table.TableSnapshot;
 import dev.anabranch.database.merge.table.WriteSet;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
@@ -89,8 +88,7 @@ final class SideHistories {
     }
     VersionedTable before = context.tables().load(old.get());
     VersionedTable after = context.tables().load(now.get());
-    WriteSet writes =
-        WriteSet.between(TableSnapshot.of(before), TableSnapshot.of(after), commit.changes());
+    WriteSet writes = WriteSet.between(before, after, commit.changes(), versions.horizon());
     return writes
             .rows(
                 List.of(undone ? TableDelta::removed : TableDelta::added),

@@ -6,7 +6,8 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.write.Compaction;
-import dev.anabranch.storage.write.TableWrite;
+import dev.anabranch.storage.write.FileWrite;
+import dev.anabranch.storage.write.Rewrites;
 import java.util.List;
 import org.apache.iceberg.DeleteFile;
 
@@ -26,12 +27,14 @@ public final class Compactor {
 
   /** {@code OPTIMIZE TABLE}. It does nothing if no file needs rewriting. */
   public static Outcome optimize(VersionedTable table, QueryContext context) {
+    Rewrites.settle(table, WritePlans.resources(context));
     TableSource source = TableRows.source(table, context);
-    List<List<LiveFile>> groups = Compaction.untidyFiles(table, source, WritePlans.order(table));
+    List<List<LiveFile>> groups = Compaction.untidyFiles(table, source, Rewrites.orderOf(table));
     List<DeleteFile> deletes = source.manifests().deleteFiles();
-    try (TableWrite write = WritePlans.open(table, context)) {
+    try (FileWrite write =
+        new FileWrite(table, Rewrites.orderOf(table), WritePlans.resources(context))) {
       for (List<LiveFile> group : groups) {
-        WritePlans.write(TableRows.scan(table, source.only(group)), table, write, context);
+        WritePlans.write(TableRows.scan(table, source.only(group)), table, write.rows(), context);
         group.forEach(write::remove);
       }
       deletes.forEach(write::remove);
@@ -39,29 +42,6 @@ public final class Compactor {
       int newFiles = write.commitRewrite().size();
       write.keep();
       return new Outcome(groups.stream().mapToInt(List::size).sum(), deletes.size(), newFiles);
-    }
-  }
-
-  static void compactIfDue(VersionedTable table, QueryContext context) {
-    // Tables of attached catalogs are never compacted automatically: that is up to their owner.
-    if (!table.isVersioned() || !Compaction.isFoldDue(table)) {
-      return;
-    }
-    TableSource source = TableRows.source(table, context);
-    List<List<LiveFile>> groups = Compaction.tinyFiles(table, source);
-    if (groups.isEmpty()) {
-      return;
-    }
-    List<LiveFile> files = groups.stream().flatMap(List::stream).toList();
-    try (TableWrite write = WritePlans.open(table, context)) {
-      WritePlans.run(
-          WritePlans.sorted(TableRows.scan(table, source.only(files)), table),
-          write.rows(),
-          true,
-          context);
-      files.forEach(write::remove);
-      write.commitRewrite();
-      write.keep();
     }
   }
 }

@@ -16,11 +16,11 @@ import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.BatchStream;
 import java.util.List;
-import org.apache.iceberg.Snapshot;
 
 /**
  * A {@code DELETE} with no condition, or one that is simply true. It counts the rows, and drops the
@@ -64,7 +64,7 @@ record DeleteAll(TargetTable target) implements Modification {
   @Override
   public Result run() {
     VersionedTable table = target.table();
-    Snapshot before = table.currentSnapshot();
+    TableContents before = table.contents();
     Result result = target.returned() == null ? dropFiles() : rowByRow().run();
     // Only a table with no key records an overwrite. With a key, this is an ordinary DELETE.
     if (table.mergesAsBag()) {

@@ -7,11 +7,11 @@ import dev.anabranch.database.result.Result;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.iceberg.Snapshot;
 
 /** Writes the rows of a load, which may supply only some of the table's columns. */
 public final class LoadWriter {
@@ -44,11 +44,11 @@ public final class LoadWriter {
   public long overwrite(Plan rows, List<? extends Expr> values) {
     Plan whole = target.project(rows, target.complete(positions, values));
     RowChanges changes = RowChanges.inserting(whole, new RowChanges.ChangeOnce());
-    Snapshot before = target.table().currentSnapshot();
+    TableContents before = target.table().contents();
     try (TableEdit edit = new TableEdit(target)) {
       edit.removeAll();
       long count = countOf(edit.commit(changes, edit.apply(changes, false)));
-      if (target.table().currentSnapshot() != before) {
+      if (!target.table().contents().isSameAs(before)) {
         target.table().declare(TableRange.WHOLE_TABLE.toOverwriteOf(target.table()));
       }
       return count;

@@ -7,11 +7,11 @@ import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.vector.Batch;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,7 +132,7 @@ public sealed interface Modification permits RowModification, Overwrite, DeleteA
 
   /** {@code TRUNCATE}: drops every file without reading it. */
   static void truncate(VersionedTable table, QueryContext context) {
-    Snapshot before = table.currentSnapshot();
+    TableContents before = table.contents();
     TargetTable target = TargetTable.of(table, null, context);
     try (TableEdit edit = new TableEdit(target)) {
       edit.removeAll();

@@ -10,9 +10,9 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import java.util.List;
-import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +59,7 @@ final class Overwrite implements Modification {
   @Override
   public Result run() {
     VersionedTable table = target.table();
-    Snapshot before = table.currentSnapshot();
+    TableContents before = table.contents();
     try (TableEdit edit = new TableEdit(target, insertion.canBeSorted(target.table(), inOrder))) {
       if (range == null) {
         edit.removeAll();

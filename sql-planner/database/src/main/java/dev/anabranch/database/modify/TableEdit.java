@@ -13,13 +13,15 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.scan.TableSource.FileRows;
+import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.source.BatchSource;
-import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.RowSink;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import dev.anabranch.storage.write.PendingDeletes;
+import dev.anabranch.storage.write.Rewrites;
 import dev.anabranch.storage.write.TableWrite;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,6 +33,7 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
  * One statement's change to one table: runs its plans, adds a snapshot, and then checks the unique
@@ -65,7 +68,7 @@ final class TableEdit implements AutoCloseable {
     this.constraints = new TableConstraints(table, target.rules(), context);
     this.check = constraints.rowCheck();
     this.write =
-        WritePlans.open(table, sorted ? WritePlans.order(table) : SortOrder.unsorted(), context);
+        WritePlans.open(table, sorted ? Rewrites.orderOf(table) : SortOrder.unsorted(), context);
     this.newRows =
         new CapturedRows(
             target.rules().keys().isEmpty() ? List.of() : target.rules().positions(),
@@ -134,9 +137,7 @@ final class TableEdit implements AutoCloseable {
 
   /** Drops every file without reading it. */
   void removeAll() {
-    TableSource source = TableRows.source(table, context);
-    source.files(Pruning.KEEP_ALL).forEach(write::remove);
-    source.manifests().deleteFiles().forEach(write::remove);
+    write.removeAll();
   }
 
   /** Ends a change that wrote no row. */
@@ -162,7 +163,7 @@ final class TableEdit implements AutoCloseable {
     Snapshot before = table.currentSnapshot();
     List<DataFile> written = write.commit();
     if (!written.isEmpty() && !matchedOn.isEmpty()) {
-      table.declareUpsert(matchedOn, before);
+      table.declareUpsert(matchedOn);
     }
     for (UniqueKey key : keys) {
       if (!written.isEmpty()) {
@@ -170,7 +171,7 @@ final class TableEdit implements AutoCloseable {
       }
     }
     if (count > 0) {
-      Compactor.compactIfDue(table, context);
+      Rewrites.foldIfDue(table, before, WritePlans.resources(context));
     }
     write.keep();
     return new Result(null, count, generatedKeys(), List.of());
@@ -205,7 +206,12 @@ final class TableEdit implements AutoCloseable {
 
   private RowSource filesAt(Set<String> locations) {
     TableSource all = TableRows.source(table, context);
-    return all.only(all.filesAt(locations));
+    return all.only(
+        table.name(),
+        all.filesAt(locations).stream()
+            .map(LiveFile::file)
+            .map(file -> new FileRows(file, RoaringBitmap.bitmapOfRange(0, file.recordCount())))
+            .toList());
   }
 
   private @Nullable ResultStream generatedKeys() {

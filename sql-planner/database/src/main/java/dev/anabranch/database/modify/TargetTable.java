@@ -14,6 +14,7 @@ import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.vector.Batch;
 import java.util.ArrayList;
@@ -22,7 +23,6 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,12 +64,12 @@ record TargetTable(
   }
 
   /**
-   * Records a truncation or an overwrite that began at the snapshot {@code before}. In a table with
-   * no key, even one that changed no row makes a commit if there are other branches: they could
-   * write to its range and then be merged.
+   * Records a truncation or an overwrite that began at {@code before}. In a table with no key, even
+   * one that changed no row makes a commit if there are other branches: they could write to its
+   * range and then be merged.
    */
-  void declareOverwrite(TableChange overwrite, @Nullable Snapshot before) {
-    if (table.currentSnapshot() != before) {
+  void declareOverwrite(TableChange overwrite, TableContents before) {
+    if (!table.contents().isSameAs(before)) {
       table.declare(overwrite);
     } else if (table.mergesAsBag() && context.hasSeveralBranches()) {
       // It removed no row, so record it as implied, which lets concurrent writers commit after it.

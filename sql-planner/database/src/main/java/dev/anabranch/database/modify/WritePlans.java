@@ -6,11 +6,12 @@ import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.source.RowSink;
-import dev.anabranch.storage.spill.SpillSpace;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
+import dev.anabranch.storage.write.Rewrites;
 import dev.anabranch.storage.write.TableWrite;
+import dev.anabranch.storage.write.WriteResources;
 import java.util.List;
 import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.SortDirection;
@@ -23,42 +24,29 @@ public final class WritePlans {
 
   /** Starts a change to the table as it is now. Its rows must go through {@link #write}. */
   public static TableWrite open(VersionedTable table, QueryContext context) {
-    return open(table, order(table), context);
+    return open(table, Rewrites.orderOf(table), context);
   }
 
   static TableWrite open(VersionedTable table, SortOrder order, QueryContext context) {
-    return new TableWrite(
-        table,
-        TableRows.source(table, context),
-        order,
-        context.memory(),
-        SpillSpace.of(context.settings()));
+    return new TableWrite(table, order, resources(context));
+  }
+
+  public static WriteResources resources(QueryContext context) {
+    return new WriteResources(context.scanCache(), context.memory(), context.settings());
   }
 
   /**
    * Writes rows that have the table's columns, without checking constraints. All rows of one
    * partition must come in one call.
    */
-  public static void write(
-      Plan rows, VersionedTable table, TableWrite write, QueryContext context) {
-    run(sorted(rows, table), write.rows(), false, context);
-  }
-
-  /**
-   * The table's sort order if it uses only plain columns, as {@code SORTED BY} does; otherwise
-   * unsorted.
-   */
-  static SortOrder order(VersionedTable table) {
-    boolean plain =
-        table.sortOrder().fields().stream()
-            .allMatch(field -> field.transform().isIdentity() && position(table, field) >= 0);
-    return plain ? table.sortOrder() : SortOrder.unsorted();
+  public static void write(Plan rows, VersionedTable table, RowSink sink, QueryContext context) {
+    run(sorted(rows, table), sink, false, context);
   }
 
   /** Sorts a plan whose first columns are the table's. */
   static Plan sorted(Plan rows, VersionedTable table) {
     List<Plan.SortKey> keys =
-        order(table).fields().stream()
+        Rewrites.orderOf(table).fields().stream()
             .map(
                 field ->
                     new Plan.SortKey(

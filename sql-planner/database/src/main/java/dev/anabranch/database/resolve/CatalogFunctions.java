@@ -111,7 +111,13 @@ final class CatalogFunctions {
   }
 
   private TableState table(String function, List<@Nullable Object> arguments, @Nullable At at) {
-    return scope.table(place(function, arguments, at), at);
+    ResolvedName place = place(function, arguments, at);
+    TableState state = scope.table(place, at);
+    if (state.contents().tail().isEmpty() || !state.contents().tail().isSaved()) {
+      return state;
+    }
+    context.flush(state.commit(), state.table().entry());
+    return scope.table(place, at);
   }
 
   private TableHistory history(String function, List<@Nullable Object> arguments, @Nullable At at) {

@@ -12,6 +12,8 @@ import dev.anabranch.database.transaction.SessionResources;
 import dev.anabranch.database.transaction.Transaction;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.flush.TailFlush;
+import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.History;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -153,6 +155,10 @@ public final class NameContext {
 
   Transaction transaction() {
     return transaction;
+  }
+
+  void flush(Commit commit, TableEntry table) {
+    new TailFlush(resources.warehouse(), resources.forWrites()).flush(commit, table);
   }
 
   History history() {

@@ -219,7 +219,7 @@ public final class NameResolver implements Namespace {
     TableEntry stored = place.requireTable();
     Relation.Table relation =
         TableRelations.of(
-            label, stored, table.table(), table.snapshot(), context.queries().scanCache());
+            label, stored, table.table(), table.contents(), context.queries().scanCache());
     return relation.withSource(
         context.lookups().note(place.revision(), stored, table.table(), relation.source()));
   }
@@ -292,7 +292,7 @@ public final class NameResolver implements Namespace {
     return new TableState(
         place.revision().catalog().version().map(Version::commit).orElse(null),
         table,
-        table.currentSnapshot());
+        table.contents());
   }
 
   private NameResolver inside(ViewEntry view, Revision revision, boolean bare) {

@@ -1,6 +1,7 @@
 package dev.anabranch.database.resolve;
 
 import dev.anabranch.compiler.validate.Relation;
+import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.scan.ScanCache;
@@ -13,9 +14,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.types.Types;
-import org.jspecify.annotations.Nullable;
 
 /** Presents a table to the binder. */
 public final class TableRelations {
@@ -26,12 +25,12 @@ public final class TableRelations {
       String catalog,
       TableEntry name,
       VersionedTable table,
-      @Nullable Snapshot snapshot,
+      TableContents contents,
       ScanCache cache) {
     Schema schema = table.schema();
     List<Types.NestedField> columns = schema.columns();
     RowSource source =
-        new TableSource(name.displayName(), table, snapshot, schema, table.columns(), cache);
+        new TableSource(name.displayName(), table, contents, schema, table.columns(), cache);
     return new Relation.Table(
         catalog,
         name.schema(),
@@ -45,7 +44,7 @@ public final class TableRelations {
 
   /** The present rows of a table whose columns are known. */
   static RowSource rowsOf(String name, VersionedTable table, List<Field> columns, ScanCache cache) {
-    return new TableSource(name, table, table.currentSnapshot(), table.schema(), columns, cache);
+    return new TableSource(name, table, table.contents(), table.schema(), columns, cache);
   }
 
   private static Set<Integer> positions(

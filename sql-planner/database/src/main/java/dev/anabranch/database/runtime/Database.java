@@ -3,6 +3,7 @@ package dev.anabranch.database.runtime;
 import dev.anabranch.database.monitor.StatementLog;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.flush.Flusher;
 import dev.anabranch.storage.resource.Lease;
 import dev.anabranch.storage.resource.RefCounted;
 import dev.anabranch.storage.scan.ScanCache;
@@ -21,6 +22,7 @@ public final class Database {
 
   private final Lease<DriverRuntime> runtime;
   private final Warehouse warehouse;
+  private final Flusher flusher;
   private final StatementLog statements = new StatementLog();
 
   /** By {@code cache_size}, which each connection chooses. */
@@ -34,6 +36,7 @@ public final class Database {
       runtime.close();
       throw e;
     }
+    this.flusher = new Flusher(warehouse, settings);
   }
 
   /** Opens the database, or joins it with one request: is its warehouse still the one there? */
@@ -46,6 +49,10 @@ public final class Database {
 
   public DriverRuntime runtime() {
     return runtime.get();
+  }
+
+  public Flusher flusher() {
+    return flusher;
   }
 
   public StatementLog statements() {
@@ -64,8 +71,9 @@ public final class Database {
 
   /** The last connection has gone. The store and the runtime's threads can still be used here. */
   private void close() {
-    try (runtime) {
-      warehouse.close();
+    try (runtime;
+        warehouse) {
+      flusher.close();
     }
   }
 }

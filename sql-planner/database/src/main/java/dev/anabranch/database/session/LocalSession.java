@@ -7,6 +7,7 @@ import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.database.merge.CarryOver;
 import dev.anabranch.database.merge.Rebase;
+import dev.anabranch.database.merge.TailRebase;
 import dev.anabranch.database.monitor.TrackedStatement;
 import dev.anabranch.database.range.ImpliedOverwrites;
 import dev.anabranch.database.result.BatchResult;
@@ -100,7 +101,12 @@ final class LocalSession implements Session {
     public Optional<CatalogState> carryOver(
         Commit base, CatalogState edited, Commit head, Horizon horizon) {
       VersionStore versions = resources.versions();
-      return CarryOver.onto(versions.stateOf(base), edited, versions.stateOf(head));
+      return CarryOver.onto(
+          versions.stateOf(base),
+          edited,
+          versions.stateOf(head),
+          new TailRebase(
+              versions, resources.warehouse().tables(), resources.forWrites(), base, head));
     }
 
     @Override

@@ -30,6 +30,7 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.flush.Flusher;
 import dev.anabranch.storage.iceberg.ColumnSpec;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -63,6 +64,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   private final NameContext naming;
   private List<RowSource> sources = List.of();
   private @Nullable Binder binder;
+  private boolean movesRefs;
   private @Nullable Consumer<List<String>> analysis;
 
   /** With no {@code parameters} for its {@code ?}s, a statement can be described but not run. */
@@ -161,7 +163,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   public Relation.Table relation(VersionedTable table) {
     Relation.Table relation =
         TableRelations.of(
-            evaluation.catalog(), table.entry(), table, table.currentSnapshot(), scanCache());
+            evaluation.catalog(), table.entry(), table, table.contents(), scanCache());
     return relation.withSource(lookups().noteTarget(table, relation.source()));
   }
 
@@ -180,6 +182,11 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   @Override
   public VersionStore versions() {
     return resources.versions();
+  }
+
+  @Override
+  public Flusher flusher() {
+    return resources.database().flusher();
   }
 
   @Override
@@ -372,6 +379,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   public void beginRefCommand(String command) {
     defaults.requireWritable();
     leaveSnapshot(command);
+    movesRefs = true;
   }
 
   @Override
@@ -382,5 +390,8 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   @Override
   public void close() {
     memory.close();
+    if (movesRefs) {
+      flusher().refChanged();
+    }
   }
 }

@@ -12,6 +12,7 @@ import dev.anabranch.database.statement.ChangeRows;
 import dev.anabranch.database.statement.CheckCatalog;
 import dev.anabranch.database.statement.Describe;
 import dev.anabranch.database.statement.ExplainPlan;
+import dev.anabranch.database.statement.FlushCatalog;
 import dev.anabranch.database.statement.Optimize;
 import dev.anabranch.database.statement.QueryStatement;
 import dev.anabranch.database.statement.ReturnRows;
@@ -98,6 +99,11 @@ record Statements(Transactions transactions, Ingest ingest)
   @Override
   public Statement<? super StatementRun> visit(Syntax.CheckCatalog check) {
     return new CheckCatalog(check.at());
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(Syntax.FlushCatalog flush) {
+    return new FlushCatalog(flush.at());
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.flush.Flusher;
 import dev.anabranch.storage.version.BranchUpdate;
 import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.VersionStore;
@@ -31,10 +32,14 @@ final class Committer {
 
   private final VersionStore versions;
   private final CommitSteps steps;
+  private final SessionResources resources;
+  private final Flusher flusher;
 
   Committer(SessionResources resources, CommitSteps steps) {
     this.versions = resources.versions();
     this.steps = steps;
+    this.resources = resources;
+    this.flusher = resources.database().flusher();
   }
 
   Optional<Commit> commit(
@@ -52,21 +57,25 @@ final class Committer {
     if (written == null) {
       return Optional.empty();
     }
+    Optional<Commit> landed;
     try {
-      return cancellation.during(
-          () -> {
-            BranchUpdate update =
-                written.isVersioned()
-                    ? retrying.apply(update(transaction, written, message, cancellation))
-                    : head -> CommitDraft.of(written.state(), transaction.message());
-            return written.catalog().commit(written.state(), update, cancellation);
-          });
+      landed =
+          cancellation.during(
+              () -> {
+                BranchUpdate update =
+                    written.isVersioned()
+                        ? retrying.apply(update(transaction, written, message, cancellation))
+                        : head -> CommitDraft.of(written.state(), transaction.message());
+                return written.catalog().commit(written.state(), update, cancellation);
+              });
     } catch (AnabranchException e) {
       if (isRefusal(e)) {
         transaction.files().withdraw();
       }
       throw e;
     }
+    landed.ifPresent(commit -> flusher.committed(written.name(), commit));
+    return landed;
   }
 
   static boolean isRefusal(AnabranchException failure) {
@@ -144,7 +153,18 @@ final class Committer {
     private CommitDraft moveTo(Commit head, CatalogState state) {
       base = head;
       edited = state;
-      return CommitDraft.of(state, message);
+      return draft(head, state, versions.horizon());
+    }
+
+    private CommitDraft draft(Commit head, CatalogState state, Horizon horizon) {
+      return CommitDraft.of(
+          flusher.shorten(
+              versions.stateOf(head),
+              state,
+              resources.warehouse().tables(),
+              horizon,
+              resources.forWrites()),
+          message);
     }
 
     /** Remembers nothing, since this head may never land. */
@@ -152,7 +172,7 @@ final class Committer {
     public Optional<CommitDraft> carryOver(Commit head, Horizon horizon) {
       horizon.requireFilesRetained(edited);
       return transaction.reads().holdAt(branch, head)
-          ? carried(head, horizon).map(state -> CommitDraft.of(state, message))
+          ? carried(head, horizon).map(state -> draft(head, state, horizon))
           : Optional.empty();
     }
 

@@ -11,6 +11,7 @@ import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
 import dev.anabranch.storage.warehouse.Warehouse;
+import dev.anabranch.storage.write.WriteResources;
 
 /** What one connection holds for as long as it is open: its share of a {@link Database}. */
 public final class SessionResources implements AutoCloseable {
@@ -75,6 +76,11 @@ public final class SessionResources implements AutoCloseable {
 
   public ScanCache scanCache() {
     return scanCache.get();
+  }
+
+  /** For work on tables that belongs to no statement, such as a commit's. */
+  public WriteResources forWrites() {
+    return new WriteResources(scanCache(), memory, settings);
   }
 
   public MemoryBudget memory() {

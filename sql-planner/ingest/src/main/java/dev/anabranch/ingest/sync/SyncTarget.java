@@ -50,7 +50,7 @@ final class SyncTarget {
     this.sync = sync;
     this.shape = new SyncTargetShape(source, sync);
     this.table = open(context.writable(name));
-    this.gainedColumns = shape.addNewColumns(table);
+    this.gainedColumns = shape.addNewColumns(table, context);
     if (isDeduped() && SyncTargetShape.keyOf(table).isEmpty()) {
       throw SqlState.INVALID_DEFINITION.error(
           "INCREMENTAL DEDUPED needs a primary key, and %s has none. %s",
@@ -140,7 +140,7 @@ final class SyncTarget {
    * cursor} wins.
    */
   void upsert(SourceBatches.Feed rows, String cursor) {
-    if (table.currentSnapshot() == null && shape.hasSourceKey(table)) {
+    if (table.contents().wasNeverWritten() && shape.hasSourceKey(table)) {
       add(rows, false);
       return;
     }

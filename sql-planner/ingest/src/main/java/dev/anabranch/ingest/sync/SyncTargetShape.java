@@ -1,6 +1,7 @@
 package dev.anabranch.ingest.sync;
 
 import dev.anabranch.compiler.parse.Loading;
+import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.ingest.database.SourceColumn;
@@ -14,6 +15,7 @@ import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.type.TypeKind;
+import dev.anabranch.storage.write.Rewrites;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -104,10 +106,13 @@ final class SyncTargetShape {
   }
 
   /** Adds the columns that the table lacks, and returns whether there were any. */
-  boolean addNewColumns(VersionedTable table) {
+  boolean addNewColumns(VersionedTable table, StatementContext context) {
     List<String> present = table.columns().stream().map(field -> Names.fold(field.name())).toList();
     List<Field> added =
         fields.stream().filter(field -> !present.contains(Names.fold(field.name()))).toList();
+    if (!added.isEmpty()) {
+      Rewrites.settle(table, WritePlans.resources(context));
+    }
     added.forEach(field -> table.alter().addColumn(ColumnSpec.of(field.name(), field.type())));
     return !added.isEmpty();
   }

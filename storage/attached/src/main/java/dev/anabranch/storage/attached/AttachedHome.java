@@ -3,11 +3,13 @@ package dev.anabranch.storage.attached;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.TableHome;
+import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.tail.TailStore;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
@@ -20,6 +22,13 @@ import org.apache.iceberg.io.LocationProvider;
 
 /** The home of an attached catalog's table. It has no branches, so its ids simply count up. */
 final class AttachedHome implements TableHome {
+  /** Only for tails that end within their statement, so it never reads one. */
+  private static final TailStore TAILS =
+      Tables.newTailStore(
+          hash -> {
+            throw SqlState.INTERNAL.error("An attached catalog has no tail %s.", hash);
+          });
+
   private final AttachedView transaction;
   private final ServerTable table;
   private final TableOperations layout;
@@ -33,6 +42,16 @@ final class AttachedHome implements TableHome {
   @Override
   public boolean isVersioned() {
     return false;
+  }
+
+  @Override
+  public boolean keepsTails() {
+    return false;
+  }
+
+  @Override
+  public TailStore tails() {
+    return TAILS;
   }
 
   @Override

@@ -88,7 +88,12 @@ public enum Property {
       "debug.batch_rows",
       ValueSyntax.BATCH_ROWS,
       () -> "2048",
-      "For tests: the most rows in a batch");
+      "For tests: the most rows in a batch"),
+  DEBUG_TAIL_COMMITS(
+      "debug.tail_commits",
+      ValueSyntax.BATCH_ROWS,
+      () -> "1024",
+      "For tests: how many small commits of a table wait in the log before a flush");
 
   private final String key;
   private final ValueSyntax syntax;

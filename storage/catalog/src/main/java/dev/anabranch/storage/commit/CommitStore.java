@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.anabranch.storage.memory.HeapCache;
 import dev.anabranch.storage.memory.HeapCache.Weighed;
 import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.TailPointer;
 import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.WriteGroup;
@@ -24,6 +25,7 @@ public final class CommitStore {
   private static final String ALIASES = "aliases/";
 
   private final HashedFolder folder;
+  private final HashedFolder tailFolder;
   private final IoPool ioPool;
   private final TrieStore<CatalogEntry> trees;
   private final HeapCache<Hash, Commit> cache = new HeapCache<>("commits");
@@ -31,6 +33,7 @@ public final class CommitStore {
   public CommitStore(ObjectStore store, IoPool ioPool) {
     this.ioPool = ioPool;
     this.folder = new HashedFolder(store, "commits");
+    this.tailFolder = new HashedFolder(store, "tails");
     this.trees = new TrieStore<>(store, CatalogEntry.class);
   }
 
@@ -42,6 +45,11 @@ public final class CommitStore {
           Commit.Content content = Json.read(json, Commit.Content.class, folder.locationOf(key));
           return new Weighed<>(new Commit(key, content), Json.heapBytes(json));
         });
+  }
+
+  /** A node of a tail, checked against its hash. */
+  public byte[] readTail(Hash hash) {
+    return tailFolder.read(hash);
   }
 
   /** Records that {@code stored} holds the state of the Nessie commit {@code name}. */
@@ -100,7 +108,15 @@ public final class CommitStore {
             draft.checksSkipped());
     byte[] json = Json.write(content);
     Commit commit = new Commit(folder.in(group).write(json), content);
+    List<TailPointer.Unsaved> tails =
+        head == null
+            ? List.of()
+            : draft.state().unsavedTails(stateOf(head, 0)).stream()
+                .flatMap(pointer -> Stream.ofNullable(pointer.unsaved()))
+                .toList();
+    tails.forEach(node -> tailFolder.in(group).write(node.content()));
     group.await();
+    tails.forEach(TailPointer.Unsaved::landed);
     cache.put(commit.hash(), commit, Json.heapBytes(json));
     return commit;
   }

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.commit;
 
+import dev.anabranch.storage.metadata.ContentsPointer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param implied true for an overwrite that was inferred from a {@code DELETE}. It conflicts with a
  *     concurrent writer only within its range.
  * @param matchedOn for a {@code MERGE INTO}, the field ids of the columns that it matched on
- * @param before for a rewrite, a replay or a {@code MERGE INTO}, the manifest list that it started
- *     from, if any
- * @param after for those, the manifest list that it produced
+ * @param before for a rewrite, a replay or a {@code MERGE INTO}, the contents that it started from,
+ *     if any
+ * @param after for those, the contents that it produced
  */
 public record TableChange(
     String table,
@@ -30,8 +31,13 @@ public record TableChange(
     @Nullable String zone,
     @Nullable Boolean implied,
     @Nullable List<Integer> matchedOn,
-    @Nullable String before,
-    @Nullable String after) {
+    @Nullable ContentsPointer before,
+    @Nullable ContentsPointer after) {
+  public TableChange {
+    before = ContentsPointer.EMPTY.equals(before) ? null : before;
+    after = ContentsPointer.EMPTY.equals(after) ? null : after;
+  }
+
   /** What was done. */
   public enum Kind {
     /** The schema, partitioning, constraints or properties changed. */
@@ -51,7 +57,7 @@ public record TableChange(
   }
 
   public static TableChange of(String table, Kind kind) {
-    return between(table, kind, null, null);
+    return between(table, kind, ContentsPointer.EMPTY, ContentsPointer.EMPTY);
   }
 
   public static TableChange overwriteOfAll(String table) {
@@ -66,8 +72,16 @@ public record TableChange(
 
   /** A rewrite or a replay. */
   public static TableChange between(
-      String table, Kind kind, @Nullable String before, @Nullable String after) {
+      String table, Kind kind, ContentsPointer before, ContentsPointer after) {
     return new TableChange(table, kind, null, null, null, null, null, before, after);
+  }
+
+  public ContentsPointer start() {
+    return before == null ? ContentsPointer.EMPTY : before;
+  }
+
+  public ContentsPointer end() {
+    return after == null ? ContentsPointer.EMPTY : after;
   }
 
   /** This overwrite, marked as inferred from a {@code DELETE}. */
@@ -79,8 +93,8 @@ public record TableChange(
     return Boolean.TRUE.equals(implied);
   }
 
-  /** This write, as made by a {@code MERGE INTO} between two manifest lists. */
-  public TableChange asUpsert(List<Integer> key, @Nullable String from, @Nullable String to) {
+  /** This write, as made by a {@code MERGE INTO} between two states. */
+  public TableChange asUpsert(List<Integer> key, ContentsPointer from, ContentsPointer to) {
     return new TableChange(table, kind, null, null, null, null, List.copyOf(key), from, to);
   }
 
@@ -92,6 +106,7 @@ public record TableChange(
         || !Objects.equals(after, next.before)) {
       return Optional.empty();
     }
-    return Optional.of((kind == Kind.CHANGE ? this : next).asUpsert(matchedOn, before, next.after));
+    return Optional.of(
+        (kind == Kind.CHANGE ? this : next).asUpsert(matchedOn, start(), next.end()));
   }
 }

@@ -3,7 +3,6 @@ package dev.anabranch.storage.iceberg;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StoreErrors;
-import java.util.regex.Pattern;
 import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.SeekableInputStream;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * JSON nor Avro has a checksum of its own, and one wrong bit in them can lose rows.
  */
 public final class HashedFile implements InputFile {
-  private static final Pattern KEY = Pattern.compile(".*/metadata/.*-[0-9a-f]{40}\\.[a-z.]+");
+  private static final int HASH_DIGITS = 40;
 
   private final ObjectStore store;
   private final String key;
@@ -32,8 +31,24 @@ public final class HashedFile implements InputFile {
     return Hash.of(content) + extension;
   }
 
+  /** Every statement asks this, so it is no regular expression. */
   static boolean isHashed(String key) {
-    return KEY.matcher(key).matches();
+    int start = key.lastIndexOf('-') + 1;
+    int end = start + HASH_DIGITS;
+    if (start == 0 || end >= key.length() - 1 || key.charAt(end) != '.') {
+      return false;
+    }
+    for (int at = start; at < key.length(); at++) {
+      char c = key.charAt(at);
+      boolean fits =
+          at < end
+              ? (c >= '0' && c <= '9') || (c >= 'a' && c <= 'f')
+              : c == '.' || (c >= 'a' && c <= 'z');
+      if (!fits) {
+        return false;
+      }
+    }
+    return key.lastIndexOf("/metadata/", start) >= 0;
   }
 
   static byte[] read(ObjectStore store, String key) {

@@ -1,6 +1,10 @@
 package dev.anabranch.storage.iceberg;
 
 import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.ContentsPointer;
+import dev.anabranch.storage.metadata.TailPointer;
+import dev.anabranch.storage.tail.Tail;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -21,8 +25,15 @@ final class StagedOperations implements TableOperations {
   private final String tableId;
   private final List<TableChange> changes = new ArrayList<>();
   private volatile TableMetadata current;
+  private @Nullable TailPointer tailPointer;
+  private @Nullable Tail tail;
+  private ContentsPointer lastStart = ContentsPointer.EMPTY;
+  private long nextSnapshotId;
 
-  StagedOperations(TableHome home, String tableId, TableMetadata current) {
+  StagedOperations(
+      TableHome home, String tableId, TableMetadata current, @Nullable TailPointer tail) {
+    this.tailPointer = tail;
+    this.tail = tail == null ? Tail.NONE : null;
     this.home = home;
     this.tableId = tableId;
     this.current = current;
@@ -32,9 +43,14 @@ final class StagedOperations implements TableOperations {
     changes.add(change);
   }
 
-  /** Amends the record of the latest Iceberg commit. */
+  /** Amends the record of the latest change of rows. */
   void amendLast(UnaryOperator<TableChange> amendment) {
     changes.add(amendment.apply(changes.remove(changes.size() - 1)));
+  }
+
+  /** Whether a change that is not taken yet names one of the states in between. */
+  boolean namesStates() {
+    return changes.stream().anyMatch(change -> change.matchedOn() != null);
   }
 
   /** What was done since the last call. */
@@ -58,12 +74,86 @@ final class StagedOperations implements TableOperations {
     return current;
   }
 
+  /** The contents before the latest change of rows. */
+  ContentsPointer lastStart() {
+    return lastStart;
+  }
+
+  /** Reads the tail if it has not been read yet. */
+  Tail tail() {
+    if (tail == null) {
+      tail = home.tails().read(tailPointer);
+    }
+    return tail;
+  }
+
+  @Nullable TailPointer tailPointer() {
+    return tailPointer;
+  }
+
+  void setTail(Tail next) {
+    tail = next;
+    tailPointer = next.pointer();
+  }
+
+  ContentsPointer pointer() {
+    return tailPointer == null
+        ? pointerTo(current.currentSnapshot())
+        : ContentsPointer.of(tailPointer);
+  }
+
+  private static ContentsPointer pointerTo(@Nullable Snapshot snapshot) {
+    return TableContents.of(snapshot).pointer();
+  }
+
+  /** Changes the rows by giving the table another tail. */
+  void commit(Tail next, TableChange.Kind kind) {
+    lastStart = pointer();
+    setTail(next);
+    note(TableChange.of(tableId, kind));
+  }
+
+  /** See {@link VersionedTable#moveTail}. */
+  void moveTail(Runnable commitFiles) {
+    ContentsPointer before = pointer();
+    TableMetadata base = current;
+    int recorded = changes.size();
+    nextSnapshotId = tail().segment().snapshotId();
+    setTail(Tail.NONE);
+    commitFiles.run();
+    nextSnapshotId = 0;
+    if (current == base) {
+      touch();
+    }
+    changes.subList(recorded, changes.size()).clear();
+    // Where no tail is ever stored, its writes simply belong to the snapshot.
+    if (home.keepsTails()) {
+      note(TableChange.between(tableId, TableChange.Kind.REWRITE, before, pointer()));
+    }
+  }
+
+  /** Makes the metadata count as changed. */
+  void touch() {
+    current = TableMetadata.buildFrom(current).setProperties(current.properties()).build();
+  }
+
+  @Override
+  public long newSnapshotId() {
+    return nextSnapshotId == 0 || current.snapshot(nextSnapshotId) != null
+        ? TableOperations.super.newSnapshotId()
+        : nextSnapshotId;
+  }
+
   @Override
   public void commit(TableMetadata base, TableMetadata next) {
     if (base != current) {
       throw new org.apache.iceberg.exceptions.CommitFailedException("The table has changed");
     }
     if (next.currentSnapshot() != base.currentSnapshot()) {
+      if (tailPointer != null) {
+        throw SqlState.INTERNAL.error("A snapshot cannot be changed beneath a tail.");
+      }
+      lastStart = pointer();
       note(describe(base.currentSnapshot(), next.currentSnapshot()));
     }
     current = next;
@@ -73,10 +163,7 @@ final class StagedOperations implements TableOperations {
     String operation = after == null ? DataOperations.DELETE : after.operation();
     if (before != null && after != null && DataOperations.REPLACE.equals(operation)) {
       return TableChange.between(
-          tableId,
-          TableChange.Kind.REWRITE,
-          before.manifestListLocation(),
-          after.manifestListLocation());
+          tableId, TableChange.Kind.REWRITE, pointerTo(before), pointerTo(after));
     }
     boolean append = DataOperations.APPEND.equals(operation);
     return TableChange.of(tableId, append ? TableChange.Kind.APPEND : TableChange.Kind.CHANGE);

@@ -3,6 +3,7 @@ package dev.anabranch.storage.iceberg;
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.tail.TailStore;
 import java.util.Map;
 import java.util.function.IntPredicate;
 import org.apache.iceberg.TableMetadata;
@@ -16,6 +17,11 @@ import org.apache.iceberg.io.LocationProvider;
 public interface TableHome {
   /** Whether other branches may share the table's files. */
   boolean isVersioned();
+
+  /** Whether a saved table may have a tail. If not, other engines read its files past us. */
+  boolean keepsTails();
+
+  TailStore tails();
 
   FileIO io();
 

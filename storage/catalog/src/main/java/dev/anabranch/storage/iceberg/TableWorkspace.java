@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Loads tables for editing, and tracks the files written so that a rollback can delete them. */
 public final class TableWorkspace {
@@ -24,7 +25,12 @@ public final class TableWorkspace {
   }
 
   public VersionedTable load(TableEntry entry) {
-    return tables.load(entry, folder + entry.id(), io, written::add);
+    return load(entry, tables.flushOf(entry));
+  }
+
+  /** See {@link Tables#load(TableEntry, Flush)}. */
+  public VersionedTable load(TableEntry entry, @Nullable Flush flush) {
+    return tables.load(entry, flush, folder + entry.id(), io, written::add);
   }
 
   /** Deletes what was written. Never call it once a commit may name the files. */

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.iceberg;
 
+import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.commit.LoadStore;
 import dev.anabranch.storage.config.LocalPaths;
 import dev.anabranch.storage.config.Settings;
@@ -10,16 +11,19 @@ import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.TableHandle;
+import dev.anabranch.storage.metadata.TailPointer;
 import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
 import dev.anabranch.storage.object.OutsideStores;
+import dev.anabranch.storage.tail.TailStore;
 import dev.anabranch.storage.type.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
@@ -37,13 +41,19 @@ public final class Tables {
   private final WarehouseFiles files;
   private final LoadStore loadStore;
   private final @Nullable UncommittedFiles uncommitted;
+  private final TailStore tails;
+  private final boolean keepsTails;
 
   public Tables(
       ObjectStore store,
       OutsideStores outside,
       String warehouseId,
       IdAllocator ids,
-      IoPool ioPool) {
+      IoPool ioPool,
+      TailStore tails,
+      boolean keepsTails) {
+    this.tails = tails;
+    this.keepsTails = keepsTails;
     this.router = new ScratchRouter(store);
     this.io = new WarehouseIo(router, new OutsideIo(outside), warehouseId);
     this.metadataFiles = new MetadataFiles(router, io);
@@ -63,6 +73,24 @@ public final class Tables {
     this.ids = ids;
     this.loadStore = shared.loadStore;
     this.files = shared.files;
+    this.tails = shared.tails;
+    this.keepsTails = shared.keepsTails;
+  }
+
+  public static TailStore newTailStore(Function<Hash, byte[]> objects) {
+    return new TailStore(
+        objects,
+        schema ->
+            schema.columns().stream().map(column -> IcebergTypes.toSql(column.type())).toList());
+  }
+
+  /** If not, as on Nessie, each statement writes Iceberg's files. */
+  public boolean keepsTails() {
+    return keepsTails;
+  }
+
+  public TailStore tails() {
+    return tails;
   }
 
   /** The same tables and caches, for another connection's view of the log. */
@@ -87,19 +115,40 @@ public final class Tables {
     return ids;
   }
 
-  /** A private, editable view of the table in this state. Its metadata is cached. */
+  /**
+   * A private, editable view of the table in this state. Its metadata is cached. A flush may come
+   * at any time, so two views of one entry have the same rows, but not always in the same places.
+   */
   public VersionedTable load(TableEntry entry) {
-    return load(entry, entry.id(), io.overlapping(ioPool), location -> {});
+    return load(entry, flushOf(entry));
+  }
+
+  /** The same, from the files of this flush, or else as the entry was written. */
+  public VersionedTable load(TableEntry entry, @Nullable Flush flush) {
+    return load(entry, flush, entry.id(), io.overlapping(ioPool), location -> {});
   }
 
   VersionedTable load(
-      TableEntry entry, String folder, WarehouseIo writer, Consumer<String> onNewFile) {
-    return open(
+      TableEntry entry,
+      @Nullable Flush flush,
+      String folder,
+      WarehouseIo writer,
+      Consumer<String> onNewFile) {
+    return new VersionedTable(
         reconciled(entry),
-        metadataFiles.read(MetadataPointer.pathOf(entry)),
-        folder,
-        writer,
-        onNewFile);
+        flush,
+        metadataFiles.read(flush == null ? MetadataPointer.pathOf(entry) : flush.path()),
+        homeOf(entry, folder, writer, onNewFile));
+  }
+
+  /**
+   * The flush of this state, as far as the log has been read. This makes no request for records.
+   */
+  public @Nullable Flush flushOf(TableEntry entry) {
+    TailPointer tail = MetadataPointer.tailOf(entry);
+    return tail == null || tail.unsaved() != null
+        ? null
+        : Flush.find(ids.logState(), (MetadataPointer) entry.handle()).orElse(null);
   }
 
   /** The entry, with the key and dropped columns of its metadata if another engine wrote that. */
@@ -114,8 +163,13 @@ public final class Tables {
     return new MetadataPointer(files.keyOf(location).orElse(location));
   }
 
+  /** Where other engines find the table. It has no tail, or has been flushed. */
   public String metadataLocation(TableEntry entry) {
-    return io.locationOf(MetadataPointer.pathOf(entry));
+    Flush flush = flushOf(entry);
+    if (flush == null && MetadataPointer.tailOf(entry) != null) {
+      throw SqlState.INTERNAL.error("%s has rows that are in no file.", entry.displayName());
+    }
+    return io.locationOf(flush == null ? MetadataPointer.pathOf(entry) : flush.path());
   }
 
   /** Reads a metadata file that a user names. It is not cached, since it may be overwritten. */
@@ -216,6 +270,11 @@ public final class Tables {
       String folder,
       WarehouseIo writer,
       Consumer<String> onNewFile) {
+    return new VersionedTable(entry, metadata, homeOf(entry, folder, writer, onNewFile));
+  }
+
+  private WarehouseHome homeOf(
+      TableEntry entry, String folder, WarehouseIo writer, Consumer<String> onNewFile) {
     boolean scratch = !folder.equals(entry.id());
     UncommittedFiles noted = scratch ? null : uncommitted;
     FileNamer names =
@@ -223,9 +282,7 @@ public final class Tables {
             io.locationOfTable(folder),
             ids.position(),
             noted == null ? onNewFile : onNewFile.andThen(file -> noted.add(writer, file)));
-    return new VersionedTable(
-        entry,
-        metadata,
-        new WarehouseHome(entry.id(), writer, names, metadataFiles, ids, loadStore, scratch));
+    return new WarehouseHome(
+        entry.id(), writer, names, metadataFiles, ids, loadStore, tails, keepsTails, scratch);
   }
 }

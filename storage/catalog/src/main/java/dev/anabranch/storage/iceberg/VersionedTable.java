@@ -9,11 +9,17 @@ import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
+import dev.anabranch.storage.metadata.ContentsPointer;
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.metadata.Loads;
+import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.TableHandle;
+import dev.anabranch.storage.metadata.TailPointer;
+import dev.anabranch.storage.tail.Segment;
+import dev.anabranch.storage.tail.Tail;
+import dev.anabranch.storage.tail.TailBase;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;
 import java.util.HashSet;
@@ -33,6 +39,7 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.RewriteManifests;
 import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.SnapshotUpdate;
@@ -47,6 +54,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
 public final class VersionedTable extends BaseTable {
+  private static final int WRITTEN_FORMAT = 2;
+
   private final StagedOperations operations;
   private final TableHome home;
   private Loads loads;
@@ -54,11 +63,31 @@ public final class VersionedTable extends BaseTable {
   private TableDefinition definition;
   private final Set<Integer> droppedFieldIds;
 
+  /** What the entry's handle stands for: that handle itself, or the files of its flush. */
+  private TableHandle storedHandle;
+
+  private @Nullable Flush flush;
+  private boolean buffersRows;
+  private @Nullable Columns columns;
+
+  private record Columns(Schema schema, TableDefinition definition, List<Field> fields) {}
+
   public VersionedTable(TableEntry entry, TableMetadata metadata, TableHome home) {
-    this(entry, new StagedOperations(home, entry.id(), metadata), home);
+    this(entry, null, metadata, home);
   }
 
-  private VersionedTable(TableEntry entry, StagedOperations operations, TableHome home) {
+  /** {@code metadata} is that of the flush, if there is one. */
+  VersionedTable(TableEntry entry, @Nullable Flush flush, TableMetadata metadata, TableHome home) {
+    this(
+        entry,
+        flush,
+        new StagedOperations(
+            home, entry.id(), metadata, flush == null ? MetadataPointer.tailOf(entry) : null),
+        home);
+  }
+
+  private VersionedTable(
+      TableEntry entry, @Nullable Flush flush, StagedOperations operations, TableHome home) {
     super(operations, entry.displayName(), report -> {});
     this.operations = operations;
     this.home = home;
@@ -66,6 +95,9 @@ public final class VersionedTable extends BaseTable {
     this.entry = entry;
     this.definition = entry.definition();
     this.droppedFieldIds = new HashSet<>(entry.droppedFieldIds());
+    this.flush = flush;
+    this.storedHandle = flush == null ? entry.handle() : new MetadataPointer(flush.path());
+    this.buffersRows = home.keepsTails();
   }
 
   /** The entry that it was loaded from, or last saved as. */
@@ -88,7 +120,125 @@ public final class VersionedTable extends BaseTable {
 
   /** The columns in SQL's types, with their declared lengths. */
   public List<Field> columns() {
-    return IcebergTypes.toSql(schema().columns(), definition.lengths());
+    Columns known = columns;
+    if (known == null || known.schema() != schema() || known.definition() != definition) {
+      known =
+          new Columns(
+              schema(), definition, IcebergTypes.toSql(schema().columns(), definition.lengths()));
+      columns = known;
+    }
+    return known.fields();
+  }
+
+  /** The flush whose files it was loaded from, in place of its entry's own and their tail. */
+  public @Nullable Flush flush() {
+    return flush;
+  }
+
+  /** Its rows now. Use this and not {@link #currentSnapshot}, which lacks the tail. */
+  public TableContents contents() {
+    return new TableContents(currentSnapshot(), tail());
+  }
+
+  /** Names {@link #contents}, without reading a tail. */
+  public ContentsPointer pointer() {
+    return operations.pointer();
+  }
+
+  /** Its rows in another state, which its metadata need not list any more. */
+  public TableContents contentsAt(ContentsPointer wanted) {
+    if (wanted.equals(pointer())) {
+      return contents();
+    }
+    Tail tail = home.tails().read(wanted.tail());
+    String list = tail.isEmpty() ? wanted.manifestList() : tail.base().manifestList();
+    Snapshot current = currentSnapshot();
+    return new TableContents(
+        list == null
+            ? null
+            : current != null && list.equals(current.manifestListLocation())
+                ? current
+                : snapshotOf(list),
+        tail);
+  }
+
+  public Tail tail() {
+    return operations.tail();
+  }
+
+  /** Whether a small change may become a segment of its tail. */
+  public boolean buffersRows() {
+    Snapshot snapshot = currentSnapshot();
+    return buffersRows
+        && operations.current().formatVersion() == WRITTEN_FORMAT
+        && (snapshot == null || snapshot.manifestListLocation() != null);
+  }
+
+  /** Whether it can be saved with a tail. */
+  public boolean keepsTail() {
+    return home.keepsTails();
+  }
+
+  /**
+   * Buffers small changes in any catalog. Unless it {@link #keepsTail}, move that before saving.
+   */
+  public void bufferRows() {
+    buffersRows = true;
+  }
+
+  /** From now on every change goes to files. Its tail has been moved there. */
+  public void stopBuffering() {
+    buffersRows = false;
+  }
+
+  /**
+   * Whether it can take this shape and keep its tail. A tail is flushed as it would have been when
+   * it was written, so that the time of a flush changes nothing.
+   */
+  public boolean tailAllows(TableShape shape) {
+    TableShape present = shape();
+    return operations.tailPointer() == null
+        || (present.columns().equals(shape.columns())
+            && present.partitioning().equals(shape.partitioning())
+            && present.sortOrder().equals(shape.sortOrder()));
+  }
+
+  /** What the rows of its next segment must be like. */
+  public TailBase tailBase() {
+    return tail().isEmpty()
+        ? home.tails().newBase(pointer().manifestList(), schema())
+        : tail().base();
+  }
+
+  /** Changes its rows in memory. */
+  public void append(Segment segment) {
+    operations.commit(
+        home.tails().append(tail(), tailBase(), segment),
+        segment.removed().isEmpty() ? TableChange.Kind.APPEND : TableChange.Kind.CHANGE);
+  }
+
+  /** Makes one segment of those that were appended since its tail was {@code start}. */
+  public void squashTail(Tail start) {
+    Tail tail = tail();
+    // A tail that has moved to files since then began anew.
+    Tail kept = tail.commonPrefix(start);
+    if (tail.size().segments() - kept.size().segments() > 1 && !operations.namesStates()) {
+      operations.setTail(home.tails().append(kept, tail.base(), tail.squashedAfter(kept)));
+    }
+  }
+
+  /** Undoes the tail's changes, as part of removing all rows. */
+  public void dropTail() {
+    operations.commit(Tail.NONE, TableChange.Kind.CHANGE);
+  }
+
+  /**
+   * Moves the tail to files, which changes no row.
+   *
+   * @param commitFiles runs when the tail is gone, and commits a snapshot with the same effect
+   */
+  public void moveTail(Runnable commitFiles) {
+    operations.moveTail(commitFiles);
   }
 
   /** The top-level column of this name, in any case, or an error that suggests a near one. */
@@ -146,18 +296,14 @@ public final class VersionedTable extends BaseTable {
     return isVersioned() && definition.primaryKey().isEmpty();
   }
 
-  /** Notes a truncation or an overwrite. */
-  public void declare(TableChange overwrite) {
-    operations.note(overwrite);
+  /** Notes what its rows alone do not show, such as a truncation or an overwrite. */
+  public void declare(TableChange change) {
+    operations.note(change);
   }
 
-  /**
-   * Notes that a {@code MERGE INTO} on these columns just made the snapshot after {@code before}.
-   */
-  public void declareUpsert(List<Integer> matchedOn, @Nullable Snapshot before) {
-    String from = before == null ? null : before.manifestListLocation();
-    String to = currentSnapshot().manifestListLocation();
-    operations.amendLast(write -> write.asUpsert(matchedOn, from, to));
+  /** Notes that a {@code MERGE INTO} on these columns made the latest change of rows. */
+  public void declareUpsert(List<Integer> matchedOn) {
+    operations.amendLast(write -> write.asUpsert(matchedOn, operations.lastStart(), pointer()));
   }
 
   public void declareTruncate() {
@@ -169,6 +315,9 @@ public final class VersionedTable extends BaseTable {
     TableShape before = shape();
     if (shape.equals(before)) {
       return;
+    }
+    if (!tailAllows(shape)) {
+      throw SqlState.INTERNAL.error("The tail of %s must be moved to files first.", name());
     }
     Set<Integer> kept = shape.fieldIds();
     before.columns().stream()
@@ -240,7 +389,7 @@ public final class VersionedTable extends BaseTable {
   }
 
   /** A stub snapshot over a manifest list, to read a version that the metadata no longer lists. */
-  public Snapshot snapshotOf(String manifestList) {
+  private static Snapshot snapshotOf(String manifestList) {
     Map<String, Object> snapshot =
         Map.of("snapshot-id", 0, "timestamp-ms", 0, "manifest-list", manifestList);
     return SnapshotParser.fromJson(new String(Json.write(snapshot), UTF_8));
@@ -263,9 +412,12 @@ public final class VersionedTable extends BaseTable {
 
   /** Makes the next {@link #save} give a new entry, even if nothing else has changed. */
   public void touch() {
-    TableMetadata current = operations.current();
-    operations.replace(
-        TableMetadata.buildFrom(current).setProperties(current.properties()).build());
+    if (keepsTail() && buffersRows()) {
+      TailBase base = tailBase();
+      operations.setTail(home.tails().append(tail(), base, Tail.emptySegment(base)));
+    } else {
+      operations.touch();
+    }
   }
 
   /** What was done to the table since the last call. */
@@ -275,19 +427,36 @@ public final class VersionedTable extends BaseTable {
 
   /** The entry for the table as it is now. Writes a metadata file, if anything changed. */
   public TableEntry save() {
-    TableEntry edited =
-        new TableEntry(
-            entry.schema(),
-            entry.name(),
-            entry.id(),
-            entry.handle(),
-            definition,
-            List.copyOf(droppedFieldIds),
-            loads);
-    entry = home.save(edited, operations.current());
-    if (!entry.handle().equals(edited.handle())) {
-      operations.replace(home.metadataOf(entry));
+    TailPointer tail = operations.tailPointer();
+    if (tail != null && !home.keepsTails()) {
+      throw SqlState.INTERNAL.error("%s cannot be saved with a tail.", name());
     }
+    TableEntry saved =
+        home.save(
+            new TableEntry(
+                entry.schema(),
+                entry.name(),
+                entry.id(),
+                storedHandle,
+                definition,
+                List.copyOf(droppedFieldIds),
+                loads),
+            operations.current());
+    if (!saved.handle().equals(storedHandle)) {
+      operations.replace(home.metadataOf(saved));
+    }
+    TableHandle handle =
+        saved.handle() instanceof MetadataPointer pointer
+            ? new MetadataPointer(pointer.path(), tail)
+            : saved.handle();
+    if (handle.equals(storedHandle)) {
+      // A flush is no change, so an entry goes on naming the state as it was written.
+      handle = entry.handle();
+    } else {
+      storedHandle = handle;
+      flush = null;
+    }
+    entry = saved.stored(handle, saved.loads());
     loads = entry.loads();
     return entry;
   }

@@ -6,6 +6,7 @@ import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.tail.TailStore;
 import java.util.Map;
 import java.util.function.IntPredicate;
 import org.apache.iceberg.TableMetadata;
@@ -23,6 +24,8 @@ record WarehouseHome(
     MetadataFiles metadataFiles,
     IdAllocator ids,
     LoadStore loadStore,
+    @Override TailStore tails,
+    @Override boolean keepsTails,
     boolean scratch)
     implements TableHome {
 

@@ -39,6 +39,11 @@ public final class IdAllocator {
     this.identities = identities;
   }
 
+  /** The log as far as it has been read. */
+  public LogState logState() {
+    return log.lastKnown();
+  }
+
   /** The newest log number seen so far. New files carry it in their names. */
   public long position() {
     return log.lastKnown().number();

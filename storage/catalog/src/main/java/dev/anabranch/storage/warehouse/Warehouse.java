@@ -18,6 +18,7 @@ import dev.anabranch.storage.object.OutsideStores;
 import dev.anabranch.storage.object.ReadOnlyStore;
 import dev.anabranch.storage.object.StoreErrors;
 import dev.anabranch.storage.sandbox.Sandbox;
+import dev.anabranch.storage.version.FlushLog;
 import dev.anabranch.storage.version.LogVersionStore;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.Optional;
@@ -69,9 +70,16 @@ public final class Warehouse implements AutoCloseable {
         clients.store() instanceof Sandbox sandbox
             ? sandbox.identities()
             : IdentityBlocks.open(guarded.root(), log::isCurrent);
-    this.tables =
-        new Tables(guarded, outside(), marker.id(), new IdAllocator(log, identities), ioPool());
     this.commits = new CommitStore(guarded, ioPool());
+    this.tables =
+        new Tables(
+            guarded,
+            outside(),
+            marker.id(),
+            new IdAllocator(log, identities),
+            ioPool(),
+            Tables.newTailStore(commits::readTail),
+            clients.server() == null);
     LogVersionStore refs = new LogVersionStore(log, commits, author);
     VersionServer server = clients.server();
     if (server == null) {
@@ -199,6 +207,14 @@ public final class Warehouse implements AutoCloseable {
 
   public boolean isInMemory() {
     return clients.store().isInMemory();
+  }
+
+  public boolean isRemote() {
+    return clients.store().isRemote();
+  }
+
+  public FlushLog flushLog() {
+    return new FlushLog(log);
   }
 
   public VersionStore versions() {

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.iceberg.ForeignMetadata;
+import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.log.IdAllocator;
+import dev.anabranch.storage.metadata.ContentsPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.ArrayList;
 import java.util.List;
@@ -160,10 +162,10 @@ final class EngineCommit {
     boolean onlyRewrote =
         added.stream().allMatch(s -> DataOperations.REPLACE.equals(s.operation()));
     if (before != null && !added.isEmpty() && onlyRewrote) {
-      String after = next.currentSnapshot().manifestListLocation();
+      ContentsPointer after = TableContents.of(next.currentSnapshot()).pointer();
       changes.add(
           TableChange.between(
-              entry.id(), TableChange.Kind.REWRITE, before.manifestListLocation(), after));
+              entry.id(), TableChange.Kind.REWRITE, TableContents.of(before).pointer(), after));
       return changes;
     }
     for (Snapshot snapshot : added) {

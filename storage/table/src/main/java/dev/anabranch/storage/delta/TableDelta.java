@@ -8,6 +8,8 @@ import dev.anabranch.storage.scan.manifest.DeleteIndex;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.scan.manifest.Manifests;
 import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.tail.Segment;
+import dev.anabranch.storage.tail.Tail;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -77,19 +79,56 @@ public final class TableDelta {
     Map<String, DataFile> newFiles = filesOutside(shared, after);
     Set<String> locations = new LinkedHashSet<>(oldFiles.keySet());
     locations.addAll(newFiles.keySet());
-    List<FileChange> changes = new ArrayList<>();
+    Map<String, FileChange> changes = new LinkedHashMap<>();
     if (!locations.isEmpty()) {
       DeleteIndex oldDeletes = before.deletesFor(oldFiles.values());
       DeleteIndex newDeletes = after.deletesFor(newFiles.values());
       for (String location : locations) {
-        LiveFile old = resolve(oldFiles.get(location), oldDeletes);
-        LiveFile now = resolve(newFiles.get(location), newDeletes);
-        if (old == null || now == null || !deletesOf(old).equals(deletesOf(now))) {
-          changes.add(new FileChange(location, old, now));
+        LiveFile old = resolve(oldFiles.get(location), oldDeletes, from);
+        LiveFile now = resolve(newFiles.get(location), newDeletes, to);
+        addIfChanged(location, old, now, changes);
+      }
+    }
+    addChangesOfTails(from, to, locations, changes);
+    return new TableDelta(from, to, List.copyOf(changes.values()), memory);
+  }
+
+  /** Compares the segments that only one tail has, and whatever they remove rows from. */
+  private static void addChangesOfTails(
+      TableSource from, TableSource to, Set<String> compared, Map<String, FileChange> changes) {
+    Tail common = from.tail().commonPrefix(to.tail());
+    Set<String> touched = new LinkedHashSet<>();
+    for (TableSource side : List.of(from, to)) {
+      for (Segment segment : side.tail().segmentsAfter(common)) {
+        touched.addAll(segment.removed().keySet());
+        if (segment.rows().size() > 0) {
+          touched.add(segment.location());
         }
       }
     }
-    return new TableDelta(from, to, List.copyOf(changes), memory);
+    touched.removeAll(compared);
+    if (touched.isEmpty()) {
+      return;
+    }
+    Map<String, LiveFile> before = new LinkedHashMap<>();
+    from.filesAt(touched).forEach(live -> before.put(live.file().location(), live));
+    for (LiveFile now : to.filesAt(touched)) {
+      addIfChanged(now.file().location(), before.remove(now.file().location()), now, changes);
+    }
+    before.forEach((location, old) -> addIfChanged(location, old, null, changes));
+  }
+
+  private static void addIfChanged(
+      String location,
+      @Nullable LiveFile old,
+      @Nullable LiveFile now,
+      Map<String, FileChange> changes) {
+    if (old == null
+        || now == null
+        || !old.removed().equals(now.removed())
+        || !deletesOf(old).equals(deletesOf(now))) {
+      changes.put(location, new FileChange(location, old, now));
+    }
   }
 
   private static Set<ManifestId> idsOf(List<ManifestFile> manifests) {
@@ -112,8 +151,9 @@ public final class TableDelta {
     return files;
   }
 
-  private static @Nullable LiveFile resolve(@Nullable DataFile file, DeleteIndex deletes) {
-    return file == null ? null : deletes.resolve(file);
+  private static @Nullable LiveFile resolve(
+      @Nullable DataFile file, DeleteIndex deletes, TableSource source) {
+    return file == null ? null : source.withRemoved(deletes.resolve(file));
   }
 
   private static Set<DeleteId> deletesOf(LiveFile file) {

@@ -122,7 +122,7 @@ public final class CatalogCheck {
     collectFaults(table::loads);
     TableSource source =
         new TableSource(
-            table.name(), table, table.currentSnapshot(), table.schema(), table.columns(), cache);
+            table.name(), table, table.contents(), table.schema(), table.columns(), cache);
     Manifests manifests = source.manifests();
     Set<Integer> ids = table.shape().fieldIds();
     for (ManifestFile manifest : manifests.ofData()) {

@@ -1,6 +1,7 @@
 package dev.anabranch.storage.scan;
 
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.scan.datafile.FileOpener;
 import dev.anabranch.storage.scan.datafile.MappedNames;
@@ -13,16 +14,26 @@ import dev.anabranch.storage.scan.morsel.FileScan;
 import dev.anabranch.storage.scan.morsel.ScanFile;
 import dev.anabranch.storage.scan.morsel.ScanJob;
 import dev.anabranch.storage.scan.prune.RangeFilter;
+import dev.anabranch.storage.scan.tail.SegmentFile;
+import dev.anabranch.storage.scan.tail.TailColumns;
+import dev.anabranch.storage.scan.tail.TailScan;
+import dev.anabranch.storage.scan.tail.TailSelection;
 import dev.anabranch.storage.source.FieldEstimate;
 import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanCounters;
 import dev.anabranch.storage.source.ScanRequest;
+import dev.anabranch.storage.tail.Segment;
+import dev.anabranch.storage.tail.Tail;
+import dev.anabranch.storage.tail.TailRun;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,12 +43,14 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
-/** The rows of one state of an Iceberg table: its columns, and then {@link #HIDDEN_FIELDS}. */
+/**
+ * The rows of one state of a table, those of its snapshot and of its tail as one: its columns, and
+ * then {@link #HIDDEN_FIELDS}.
+ */
 public final class TableSource implements RowSource {
   /** Where a row is: its data file as the manifest spells it, and its position in that file. */
   public static final List<Field> HIDDEN_FIELDS =
@@ -51,6 +64,7 @@ public final class TableSource implements RowSource {
   private final List<Field> columns;
   private final List<Field> fields;
   private final Manifests manifests;
+  private final Tail tail;
   private final MappedNames names;
   private final FileOpener files;
   private final ScanCache cache;
@@ -63,13 +77,12 @@ public final class TableSource implements RowSource {
   /**
    * Reads nothing yet.
    *
-   * @param snapshot null for a table that was never written
    * @param columns the columns of {@code schema}, with their declared lengths
    */
   public TableSource(
       String name,
       Table table,
-      @Nullable Snapshot snapshot,
+      TableContents contents,
       Schema schema,
       List<Field> columns,
       ScanCache cache) {
@@ -77,11 +90,12 @@ public final class TableSource implements RowSource {
     this.schema = schema;
     this.columns = List.copyOf(columns);
     this.fields = Stream.concat(columns.stream(), HIDDEN_FIELDS.stream()).toList();
-    this.manifests = new Manifests(table, snapshot, cache.manifests());
+    this.manifests = new Manifests(table, contents.snapshot(), cache.manifests());
+    this.tail = contents.tail();
     this.names = new MappedNames(table);
     this.files = new FileOpener(manifests, names, cache.footers());
     this.cache = cache;
-    this.renew = () -> new TableSource(name, table, snapshot, schema, columns, cache);
+    this.renew = () -> new TableSource(name, table, contents, schema, columns, cache);
     this.table = table;
     this.estimates = new TableEstimates(manifests, files, cache.samples());
   }
@@ -99,7 +113,8 @@ public final class TableSource implements RowSource {
   @Override
   public double estimatedRows() {
     if (estimatedRows < 0) {
-      estimatedRows = estimates.rows();
+      double added = estimates.rows() + (double) tail.size().added();
+      estimatedRows = Math.max(Math.min(1, added), added - (double) tail.size().removed());
     }
     return estimatedRows;
   }
@@ -117,7 +132,31 @@ public final class TableSource implements RowSource {
   @Override
   public Scan scan(ScanRequest request) {
     // Use a fresh source, so that a re-executed statement does not read stale outside files.
-    return (manifests.io().hasPinned() ? renew.get() : this).scanLiveFiles(request);
+    Scan ofFiles = (manifests.io().hasPinned() ? renew.get() : this).scanLiveFiles(request);
+    return tail.isEmpty() ? ofFiles : withTail(ofFiles, liveInTail(request.pruning()), request);
+  }
+
+  private List<TailSelection> liveInTail(Pruning pruning) {
+    return TailSelection.live(tail, new TailColumns(tail.base(), schema, columns), pruning);
+  }
+
+  private Scan withTail(Scan ofFiles, List<TailSelection> rows, ScanRequest request) {
+    return rows.isEmpty()
+        ? ofFiles
+        : new TailScan(ofFiles, rows, new TailColumns(tail.base(), schema, columns), request);
+  }
+
+  public Tail tail() {
+    return tail;
+  }
+
+  /** Just the live rows that its tail adds, with the same fields. It has a tail. */
+  public RowSource tailRows() {
+    return part(
+        name,
+        (double) tail.size().added(),
+        (planner, request) ->
+            withTail(scanOf(List.of(), request, () -> {}), liveInTail(request.pruning()), request));
   }
 
   private Scan scanLiveFiles(ScanRequest request) {
@@ -129,17 +168,40 @@ public final class TableSource implements RowSource {
     return manifests;
   }
 
-  /** The files that may hold matching rows, oldest first. */
+  /** The data files that may hold matching rows, oldest first. The tail has more rows. */
   public List<LiveFile> files(Pruning pruning) {
     return liveFiles(planner(pruning, new ScanCounters(), Cancellation.current()));
   }
 
-  /** Those of the table's files that are at these locations, oldest first. */
+  /** Those of the table's data files and segments that are at these locations, oldest first. */
   public List<LiveFile> filesAt(Set<String> locations) {
-    return withDeletes(
-        manifests.dataFilesAt(locations).stream()
-            .sorted(Comparator.comparingLong(DeleteIndex::sequenceNumber))
-            .toList());
+    Set<String> stored = new HashSet<>(locations);
+    stored.removeIf(Segment::isSegment);
+    List<LiveFile> found = new ArrayList<>();
+    int segments = locations.size() - stored.size();
+    for (Tail node = tail; !node.isEmpty() && found.size() < segments; node = node.previous()) {
+      if (locations.contains(node.segment().location())) {
+        found.add(new LiveFile(new SegmentFile(node.segment()), List.of()));
+      }
+    }
+    Collections.reverse(found);
+    Map<String, RoaringBitmap> removed =
+        found.isEmpty() ? Map.of() : tail.removedFromSegments(locations);
+    found.replaceAll(
+        live ->
+            new LiveFile(
+                live.file(),
+                List.of(),
+                removed.getOrDefault(live.file().location(), live.removed())));
+    if (!stored.isEmpty()) {
+      found.addAll(
+          0,
+          withDeletes(
+              manifests.dataFilesAt(stored).stream()
+                  .sorted(Comparator.comparingLong(DeleteIndex::sequenceNumber))
+                  .toList()));
+    }
+    return found;
   }
 
   /** Reads nothing yet. Closing it, or {@code memory}, returns what it has reserved. */
@@ -152,7 +214,7 @@ public final class TableSource implements RowSource {
     return new DeletedRows(table, some, files, cache.deletes(), memory, cancellation);
   }
 
-  /** The live rows of just these files, with the same fields. */
+  /** The live rows of just these data files, with the same fields. */
   public RowSource only(Collection<LiveFile> some) {
     List<LiveFile> chosen = List.copyOf(some);
     return part(
@@ -167,14 +229,27 @@ public final class TableSource implements RowSource {
     return part(
         label,
         some.stream().mapToDouble(rows -> rows.positions().getLongCardinality()).sum(),
-        (planner, request) ->
-            scanOf(
-                some.stream()
-                    .filter(rows -> planner.keeps(rows.file()))
-                    .map(rows -> scanFile(rows.file(), rows::positions))
-                    .toList(),
-                request,
-                () -> {}));
+        (planner, request) -> {
+          List<ScanFile> stored = new ArrayList<>();
+          List<Segment> segments = new ArrayList<>();
+          List<RoaringBitmap> positions = new ArrayList<>();
+          for (FileRows rows : some) {
+            if (rows.file() instanceof SegmentFile file) {
+              segments.add(file.segment());
+              positions.add(rows.positions());
+            } else if (planner.keeps(rows.file())) {
+              stored.add(scanFile(rows.file(), rows::positions));
+            }
+          }
+          return withTail(
+              scanOf(stored, request, () -> {}),
+              segments.isEmpty()
+                  ? List.of()
+                  : List.of(
+                      TailSelection.allOf(
+                          TailRun.gather(tail.base().types(), segments, positions))),
+              request);
+        });
   }
 
   private RowSource part(
@@ -214,17 +289,21 @@ public final class TableSource implements RowSource {
   }
 
   private List<LiveFile> withDeletes(List<DataFile> some) {
-    return some.stream().map(manifests.deletesFor(some)::resolve).toList();
+    return some.stream().map(manifests.deletesFor(some)::resolve).map(this::withRemoved).toList();
+  }
+
+  /** The file, less the rows that the tail removes. */
+  public LiveFile withRemoved(LiveFile live) {
+    return tail.size().removed() == 0
+        ? live
+        : new LiveFile(live.file(), live.deletes(), tail.removedFrom(live.file().location()));
   }
 
   private Scan scanLive(List<LiveFile> some, ScanRequest request) {
     DeletedRows deleted = deletedRows(some, request.memory(), request.cancellation());
     return scanOf(
         some.stream()
-            .map(
-                live ->
-                    scanFile(
-                        live.file(), () -> live.deletes().isEmpty() ? null : deleted.kept(live)))
+            .map(live -> scanFile(live.file(), () -> live.isWhole() ? null : deleted.kept(live)))
             .toList(),
         request,
         deleted::close);

@@ -17,6 +17,7 @@ import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.StructLikeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses the files to compact, in groups that are each rewritten together. <i>Folding</i> is the
@@ -36,10 +37,11 @@ public final class Compaction {
   private Compaction() {}
 
   /** Only every sixteenth snapshot looks for tiny files, which keeps the average write cheap. */
-  public static boolean isFoldDue(Table table) {
+  static boolean isFoldDue(Table table, @Nullable Snapshot before) {
     Snapshot snapshot = table.currentSnapshot();
     return snapshot != null
-        && snapshot.sequenceNumber() % SNAPSHOTS_BETWEEN_FOLDS == 0
+        && snapshot.sequenceNumber() / SNAPSHOTS_BETWEEN_FOLDS
+            > (before == null ? 0 : before.sequenceNumber()) / SNAPSHOTS_BETWEEN_FOLDS
         && PropertyUtil.propertyAsBoolean(table.properties(), FOLD_ENABLED, true);
   }
 
@@ -47,7 +49,7 @@ public final class Compaction {
    * The groups of tiny files to fold, size-tiered as in an LSM tree. A file joins a group only if
    * it has at most twice the group's rows, so each row is rewritten a logarithmic number of times.
    */
-  public static List<List<LiveFile>> tinyFiles(Table table, TableSource source) {
+  static List<List<LiveFile>> tinyFiles(Table table, TableSource source) {
     List<LiveFile> tiny =
         newestFiles(source.manifests()).stream()
             .filter(file -> hasCurrentSpec(table, file) && bytes(file) < TINY_FILE_BYTES)

@@ -1,195 +1,161 @@
 package dev.anabranch.storage.write;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.delta.Relocation;
+import dev.anabranch.storage.iceberg.TableContents;
+import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.scan.TableSource;
-import dev.anabranch.storage.scan.delete.DeletedRows;
 import dev.anabranch.storage.scan.manifest.LiveFile;
-import dev.anabranch.storage.snapshot.FileChanges;
+import dev.anabranch.storage.scan.tail.SegmentFile;
+import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.RowSink;
-import dev.anabranch.storage.spill.SpillSpace;
+import dev.anabranch.storage.tail.Segment;
+import dev.anabranch.storage.vector.Batch;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.ManifestContent;
-import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.util.ContentFileUtil;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * One change to a table's rows, from the first file to the snapshot. Closing it deletes all that it
- * wrote, unless it was {@linkplain #keep kept}.
+ * One change to a table's rows. A small one becomes a segment of the table's tail, and touches no
+ * store. Any other becomes a snapshot, after the tail has been moved to files.
+ *
+ * <p>Closing it deletes all that it wrote, unless it was {@linkplain #keep kept}.
  */
 public final class TableWrite implements AutoCloseable {
-  private final Table table;
-  private final TableSource before;
-  private final MemoryBudget memory;
-  private final NewFiles newFiles;
-  private final DataFileSink rows;
+  private static final int MAX_BUFFERED_REMOVALS = 1 << 14;
+
+  /** The most heap that a transaction's own part of a tail may take. */
+  private static final long MAX_UNSAVED_BYTES = 32 << 20;
+
+  private final VersionedTable table;
+  private final SortOrder order;
+  private final WriteResources resources;
   private final MemoryBudget.Reservation deletedRowsMemory;
   private final PendingDeletes deletedRows;
-  private final FileChanges changes = new FileChanges();
-  private final List<String> metadataFiles = new ArrayList<>();
-  private boolean adopts;
-  private boolean kept;
+  private final List<FileWrite> tailMoves = new ArrayList<>(0);
+  private final @Nullable BufferedRows buffer;
+  private @Nullable FileWrite files;
 
   /**
    * Writes nothing yet.
    *
-   * @param before the table's current rows
-   * @param order the sort order recorded for the new files. If it is sorted, the rows must arrive
-   *     in that order, through one writer.
+   * @param order the sort order recorded for new files. If it is sorted, the rows must arrive in
+   *     that order, through one writer.
    */
-  public TableWrite(
-      Table table, TableSource before, SortOrder order, MemoryBudget memory, SpillSpace spill) {
+  public TableWrite(VersionedTable table, SortOrder order, WriteResources resources) {
     this.table = table;
-    this.before = before;
-    this.memory = memory;
-    this.newFiles = new NewFiles(table);
-    this.rows = new DataFileSink(table.name(), table, order, memory, spill);
-    this.deletedRowsMemory = memory.reservation("the rows deleted from " + table.name());
+    this.order = order;
+    this.resources = resources;
+    this.deletedRowsMemory = resources.memory().reservation("the rows that a statement deletes");
     this.deletedRows = new PendingDeletes(deletedRowsMemory);
+    this.buffer =
+        table.buffersRows()
+            ? new BufferedRows(table.name(), table.tailBase(), () -> files().rows())
+            : null;
+  }
+
+  private synchronized FileWrite files() {
+    if (files == null) {
+      files = new FileWrite(table, order, resources);
+    }
+    return files;
   }
 
   /** Takes new rows, in the table's current schema. */
   public RowSink rows() {
-    return rows;
+    return buffer == null ? files().rows() : buffer;
   }
 
   public PendingDeletes deletedRows() {
     return deletedRows;
   }
 
-  /** Removes a data file, and the delete files that apply only to it. */
-  public void remove(LiveFile file) {
-    changes.remove(file.file());
-    removeOwnDeletes(file);
-  }
-
-  public void remove(DeleteFile file) {
-    changes.remove(file);
+  /** Removes all rows, without reading any. */
+  public void removeAll() {
+    boolean hadTail = !table.tail().isEmpty();
+    if (hadTail) {
+      table.dropTail();
+    }
+    TableSource source = resources.read(table);
+    for (LiveFile file : source.files(Pruning.KEEP_ALL)) {
+      files().remove(file);
+    }
+    source.manifests().deleteFiles().forEach(file -> files().remove(file));
+    if (hadTail && files == null) {
+      // Else the table would equal its state before the tail, and seem unchanged since then.
+      table.touch();
+    }
   }
 
   /**
    * Adds a file of another version of the table, with deletes. Its spec id must be this table's.
    */
   public void add(DataFile file, RoaringBitmap deleted) {
-    if (deleted.getLongCardinality() < file.recordCount()) {
-      adopts = true;
-      changes.add(file);
-      addDeletes(file, deleted);
-    }
+    files().add(file, deleted);
   }
 
-  /** Makes the change one snapshot of the table, and returns the data files that it wrote. */
+  /** Applies the change to the table, and returns the data files or the segment that it wrote. */
   public List<DataFile> commit() {
-    List<DataFile> written = finishFiles();
-    changes.commit(table).ifPresent(snapshot -> noteCommit(snapshot, written));
-    return written;
+    Map<String, RoaringBitmap> removed = deletedRows.byFile();
+    if (buffer != null && files == null && isSmall(removed)) {
+      return commitSegment(buffer.rows(), removed);
+    }
+    if (buffer != null) {
+      buffer.drain();
+    }
+    return files().commit(table.tail().isEmpty() ? removed : moveTail(removed));
   }
 
-  /** Also sorts the table's files into manifests by partition, if they are not yet. */
-  public void regroupManifests() {
-    changes.regroupManifests();
+  private static boolean isSmall(Map<String, RoaringBitmap> removed) {
+    long count = 0;
+    for (RoaringBitmap positions : removed.values()) {
+      count += positions.getLongCardinality();
+    }
+    return count <= MAX_BUFFERED_REMOVALS;
   }
 
-  /** As {@link #commit}, for a change that leaves the table's rows as they were. */
-  public List<DataFile> commitRewrite() {
-    List<DataFile> written = finishFiles();
-    changes.commitRewrite(table).ifPresent(snapshot -> noteCommit(snapshot, written));
-    return written;
+  private List<DataFile> commitSegment(Batch rows, Map<String, RoaringBitmap> removed) {
+    if (rows.size() == 0 && removed.isEmpty()) {
+      return List.of();
+    }
+    if (table.spec().isPartitioned()) {
+      // A value that has no partition must fail its own statement, and not a later flush.
+      new Partitioner(table.schema(), table.spec()).split(rows, (partition, some, count) -> {});
+    }
+    boolean fits =
+        table.tail().unsavedBytes() < Math.min(MAX_UNSAVED_BYTES, resources.memory().limit() / 16);
+    Segment segment = Segment.create(rows, Map.copyOf(fits ? removed : moveTail(removed)));
+    table.append(segment);
+    return rows.size() == 0 ? List.of() : List.of(new SegmentFile(segment));
+  }
+
+  /** Returns where the rows to remove are afterwards. */
+  private Map<String, RoaringBitmap> moveTail(Map<String, RoaringBitmap> removed) {
+    TableContents before = table.contents();
+    tailMoves.add(Rewrites.moveTail(table, resources));
+    return new Relocation(resources.read(table, before), resources.read(table), resources.memory())
+        .apply(List.of(removed))
+        .get(0);
   }
 
   /** Stops {@link #close} from deleting the files, since a commit may now refer to them. */
   public void keep() {
-    kept = true;
-  }
-
-  private List<DataFile> finishFiles() {
-    List<DataFile> written = rows.finish();
-    written.forEach(changes::add);
-    Map<String, RoaringBitmap> pending = new HashMap<>(deletedRows.byFile());
-    if (!pending.isEmpty()) {
-      List<LiveFile> files = before.filesAt(pending.keySet());
-      try (DeletedRows earlier = before.deletedRows(files, memory)) {
-        for (LiveFile file : files) {
-          RoaringBitmap positions = pending.remove(file.file().location());
-          if (positions != null) {
-            positions.or(earlier.of(file));
-            delete(file, positions);
-          }
-        }
-      }
+    tailMoves.forEach(FileWrite::keep);
+    if (files != null) {
+      files.keep();
     }
-    if (!pending.isEmpty()) {
-      throw SqlState.INTERNAL.error("%s has no files %s.", table.name(), pending.keySet());
-    }
-    return written;
-  }
-
-  private void delete(LiveFile file, RoaringBitmap positions) {
-
-    if (positions.getLongCardinality() == file.file().recordCount()) {
-      remove(file);
-    } else {
-      removeOwnDeletes(file);
-      addDeletes(file.file(), positions);
-    }
-  }
-
-  private void addDeletes(DataFile file, RoaringBitmap positions) {
-    if (!positions.isEmpty()) {
-      changes.add(
-          PositionDeleteWriter.write(
-              newFiles,
-              file,
-              requireNonNull(table.specs().get(file.specId())),
-              positions.getIntIterator()));
-    }
-  }
-
-  private void removeOwnDeletes(LiveFile file) {
-    file.deletes().stream().filter(ContentFileUtil::isFileScoped).forEach(changes::remove);
-  }
-
-  private void noteCommit(Snapshot snapshot, List<DataFile> written) {
-    metadataFiles.add(snapshot.manifestListLocation());
-    for (ManifestFile manifest : snapshot.allManifests(table.io())) {
-      if (manifest.snapshotId() == snapshot.snapshotId()) {
-        metadataFiles.add(manifest.path());
-        if (holdsOnly(manifest, written)) {
-          List<DataFile> files = new ArrayList<>();
-          written.forEach(
-              file -> files.add(new CommittedFile(file, manifest, (long) files.size())));
-          before.manifests().remember(manifest, files);
-        }
-      }
-    }
-  }
-
-  private boolean holdsOnly(ManifestFile manifest, List<DataFile> written) {
-    return !adopts
-        && manifest.content() == ManifestContent.DATA
-        && manifest.partitionSpecId() == table.spec().specId()
-        && !manifest.hasExistingFiles()
-        && manifest.addedFilesCount() == written.size();
   }
 
   @Override
   public void close() {
     deletedRowsMemory.close();
-    if (!kept) {
-      rows.discard();
-      newFiles.discard();
-      metadataFiles.forEach(location -> NewFile.delete(table.io(), location));
+    tailMoves.forEach(FileWrite::close);
+    if (files != null) {
+      files.close();
     }
   }
 }

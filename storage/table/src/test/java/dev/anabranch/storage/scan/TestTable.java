@@ -3,10 +3,12 @@ package dev.anabranch.storage.scan;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.iceberg.ColumnSpec;
 import dev.anabranch.storage.iceberg.IcebergTypes;
+import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.object.ForwardingStore;
 import dev.anabranch.storage.object.MemoryStore;
+import dev.anabranch.storage.object.ObjectStore.Listed;
 import dev.anabranch.storage.snapshot.FileChanges;
 import dev.anabranch.storage.source.RowSink;
 import dev.anabranch.storage.spill.SpillSpace;
@@ -84,7 +86,8 @@ public final class TestTable implements AutoCloseable {
 
   public TableSource source(Table any) {
     List<Field> columns = IcebergTypes.toSql(any.schema().columns(), Map.of());
-    return new TableSource("t", any, any.currentSnapshot(), any.schema(), columns, cache);
+    return new TableSource(
+        "t", any, TableContents.of(any.currentSnapshot()), any.schema(), columns, cache);
   }
 
   /** One commit. Each list of rows makes a row group in the file of each of its partitions. */

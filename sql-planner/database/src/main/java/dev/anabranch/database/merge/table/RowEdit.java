@@ -17,6 +17,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.scan.TableSource.FileRows;
 import dev.anabranch.storage.scan.manifest.LiveFile;
+import dev.anabranch.storage.scan.tail.SegmentFile;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
@@ -161,7 +162,7 @@ final class RowEdit implements AutoCloseable {
       // that are not taken get new position deletes.
       reused.forEach(write::add);
       if (!newRows.isEmpty()) {
-        WritePlans.write(assignedTo(table, Cells.union(newRows)), table, write, context);
+        WritePlans.write(assignedTo(table, Cells.union(newRows)), table, write.rows(), context);
       }
       write.commit();
       write.keep();
@@ -197,7 +198,8 @@ final class RowEdit implements AutoCloseable {
 
   /** A file that is mostly deleted costs every later scan more than copying its rows costs once. */
   private static boolean isWorthReusing(LiveFile live, RoaringBitmap positions) {
-    return 2 * positions.getLongCardinality() >= live.file().recordCount()
+    return !(live.file() instanceof SegmentFile)
+        && 2 * positions.getLongCardinality() >= live.file().recordCount()
         && live.deletes().stream().noneMatch(d -> d.content() == FileContent.EQUALITY_DELETES);
   }
 

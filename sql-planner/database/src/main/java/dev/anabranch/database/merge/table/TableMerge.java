@@ -8,6 +8,7 @@ import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.constraint.UniqueKey;
 import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.iceberg.TableShape;
@@ -16,6 +17,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.write.Rewrites;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -34,14 +36,14 @@ public final class TableMerge {
   private final RowDeltas deltas;
   private final MergeContext context;
 
-  /** Merges everything but the rows, or throws a {@link Conflict}. Nothing is written yet. */
-  public TableMerge(TableVersions versions, TableWorkspace workspace, MergeContext context) {
-    this.versions = versions;
+  /** Merges everything but the rows, or throws a {@link Conflict}. */
+  public TableMerge(TableVersions given, TableWorkspace workspace, MergeContext context) {
     this.context = context;
     if (context.versions().idsMayClash()) {
-      IdClashes.check(versions.ours(), versions.theirs());
+      IdClashes.check(given.ours(), given.theirs());
     }
-    this.shape = versions.mergedShape();
+    this.shape = given.mergedShape();
+    this.versions = given.ours().tailAllows(shape) ? given : settled(given, workspace, context);
     List<String> name =
         requireNonNull(
             versions.entries().map(e -> List.of(e.schema(), e.name())).merged("its name"));
@@ -56,10 +58,21 @@ public final class TableMerge {
                 ours.handle(),
                 ours.definition(),
                 DroppedColumns.mergedIds(versions, shape),
-                loads.loads()));
+                loads.loads()),
+            // The edit names rows by their places in that very form of our table.
+            versions.ours().flush());
+    versions.ours().takeChanges().forEach(merged::declare);
     conflictOn("42|2B", "the merged definition is not valid", () -> merged.reshape(shape));
     this.deltas = new RowDeltas(versions, shape.columns(), context);
     DroppedColumns.checkValues(versions, shape, deltas, context);
+  }
+
+  private static TableVersions settled(
+      TableVersions given, TableWorkspace workspace, MergeContext context) {
+    VersionedTable ours = workspace.load(given.ours().entry(), given.ours().flush());
+    Rewrites.settle(ours, WritePlans.resources(context));
+    ours.save();
+    return new TableVersions(given.base(), ours, given.theirs());
   }
 
   /** Returns the merged table, unsaved. {@code history} is costly, and is called only if needed. */
@@ -80,7 +93,7 @@ public final class TableMerge {
       if (rowsDiffer) {
         new NewRowDefaults(merged, deltas, edit, context).fill(versions);
       }
-      conflictOn("22", "a value does not fit", () -> edit.applyTo(merged, versions.theirs()));
+      conflictOn("22|23", "a value does not fit", () -> edit.applyTo(merged, versions.theirs()));
     }
     conflictOn("22|23", "the merged rows break a constraint", this::checkConstraints);
     return merged;

@@ -2,36 +2,56 @@ package dev.anabranch.database.merge.table;
 
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.storage.delta.TableDelta;
+import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.IcebergTypes;
+import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.ContentsPointer;
+import dev.anabranch.storage.metadata.MetadataPointer;
+import dev.anabranch.storage.metadata.TailPointer;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.version.Horizon;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.types.Types.NestedField;
-import org.jspecify.annotations.Nullable;
 
-/** A table's rows at one snapshot, which need not be listed in the table's metadata any more. */
-public record TableSnapshot(VersionedTable table, @Nullable Snapshot snapshot) {
+/** A table's rows in one state, which need not be listed in the table's metadata any more. */
+public record TableSnapshot(VersionedTable table, ContentsPointer pointer) {
   public static TableSnapshot of(VersionedTable table) {
-    return new TableSnapshot(table, table.currentSnapshot());
+    return new TableSnapshot(table, table.pointer());
   }
 
-  public static TableSnapshot at(VersionedTable table, @Nullable String manifestList) {
-    return new TableSnapshot(table, manifestList == null ? null : table.snapshotOf(manifestList));
+  /** The table as its commit left it, before any flush, unless a vacuum may have freed that. */
+  public static TableSnapshot asWritten(VersionedTable table, Horizon horizon) {
+    Flush flush = table.flush();
+    TailPointer tail = MetadataPointer.tailOf(table.entry());
+    return flush != null && tail != null && horizon.covers(flush.number())
+        ? new TableSnapshot(table, ContentsPointer.of(tail))
+        : of(table);
   }
 
-  public @Nullable String manifestList() {
-    return snapshot == null ? null : snapshot.manifestListLocation();
+  /**
+   * The table in the form from which a writer went on to {@code later}. It started from the files
+   * of a flush if it knew of one, and otherwise extended the tail.
+   */
+  public static TableSnapshot leadingTo(TableSnapshot later, VersionedTable table) {
+    TailPointer tail = MetadataPointer.tailOf(table.entry());
+    return table.flush() != null && tail != null && later.contents().tail().prefix(tail) != null
+        ? new TableSnapshot(table, ContentsPointer.of(tail))
+        : of(table);
+  }
+
+  public TableContents contents() {
+    return table.contentsAt(pointer);
   }
 
   /** The rows as these columns, matched by id. A column that a file lacks is null. */
-  TableSource read(List<NestedField> columns, QueryContext context) {
+  public TableSource read(List<NestedField> columns, QueryContext context) {
     Schema schema = new Schema(columns.stream().map(NestedField::asOptional).toList());
     List<Field> fields = IcebergTypes.toSql(columns, Map.of());
-    return new TableSource(table.name(), table, snapshot, schema, fields, context.scanCache());
+    return new TableSource(table.name(), table, contents(), schema, fields, context.scanCache());
   }
 
   /** The stored rows that {@code later} lost and gained, as these columns. */

@@ -8,14 +8,15 @@ import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.version.Horizon;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A write set: the stored rows that commits or a transaction removed from and added to one table.
@@ -25,34 +26,46 @@ import org.apache.iceberg.types.Types.NestedField;
 public record WriteSet(List<Span> spans) {
   /** Two snapshots with only writes between them, and no compaction. */
   public record Span(TableSnapshot before, TableSnapshot after) {
-    /** The span between the two manifest lists that the change recorded. */
+    /** The span between the two states that the change recorded. */
     public static Span of(TableChange change, VersionedTable table) {
       return new Span(
-          TableSnapshot.at(table, change.before()), TableSnapshot.at(table, change.after()));
+          new TableSnapshot(table, change.start()), new TableSnapshot(table, change.end()));
     }
   }
 
   /**
-   * The writes between two snapshots. If the commit was rebased, its {@code REPLAY} changes name
-   * them. Otherwise they are the whole difference, less each {@code REWRITE}.
+   * The writes between two versions of a table. If the commit was rebased, its {@code REPLAY}
+   * changes name them. Otherwise they are the whole difference, less each {@code REWRITE}.
    */
   public static WriteSet between(
-      TableSnapshot before, TableSnapshot after, List<TableChange> recorded) {
-    VersionedTable table = after.table();
+      VersionedTable before, VersionedTable after, List<TableChange> recorded, Horizon horizon) {
+    List<TableChange> replays = only(TableChange.Kind.REPLAY, after, recorded);
+    return replays.isEmpty()
+        ? stored(before, after, recorded, horizon)
+        : of(replays.stream().map(replay -> Span.of(replay, after)).toList());
+  }
+
+  /** As {@link #between}, but the writes as the commit stored them, also if it was rebased. */
+  public static WriteSet stored(
+      VersionedTable before, VersionedTable after, List<TableChange> recorded, Horizon horizon) {
     List<Span> spans = new ArrayList<>();
-    for (TableChange replay : only(TableChange.Kind.REPLAY, table, recorded)) {
-      spans.add(Span.of(replay, table));
+    TableSnapshot start = null;
+    for (TableChange change : only(TableChange.Kind.REWRITE, after, recorded)) {
+      Span rewrite = Span.of(change, after);
+      spans.add(span(start, rewrite.before(), before));
+      start = rewrite.after();
     }
-    if (spans.isEmpty()) {
-      TableSnapshot start = before;
-      for (TableChange rewrite : only(TableChange.Kind.REWRITE, table, recorded)) {
-        spans.add(new Span(start, TableSnapshot.at(table, rewrite.before())));
-        start = TableSnapshot.at(table, rewrite.after());
-      }
-      spans.add(new Span(start, after));
-    }
-    spans.removeIf(s -> Objects.equals(s.before().manifestList(), s.after().manifestList()));
-    return new WriteSet(spans);
+    spans.add(span(start, TableSnapshot.asWritten(after, horizon), before));
+    return of(spans);
+  }
+
+  private static Span span(@Nullable TableSnapshot start, TableSnapshot end, VersionedTable first) {
+    return new Span(start == null ? TableSnapshot.leadingTo(end, first) : start, end);
+  }
+
+  private static WriteSet of(List<Span> spans) {
+    return new WriteSet(
+        spans.stream().filter(s -> !s.before().pointer().equals(s.after().pointer())).toList());
   }
 
   private static List<TableChange> only(

@@ -6,6 +6,7 @@ import dev.anabranch.compiler.parse.Fragment;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.modify.Modification;
+import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.error.SqlState;
@@ -16,6 +17,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.write.Rewrites;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -37,6 +39,8 @@ final class TableEditor implements Alteration.Visitor {
     this.revision = revision;
     this.definitions = new Definitions(context);
     this.alter = table.alter();
+    Rewrites.settle(table, WritePlans.resources(context));
+    table.stopBuffering();
   }
 
   @Override

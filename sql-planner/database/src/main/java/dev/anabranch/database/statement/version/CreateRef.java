@@ -26,6 +26,9 @@ public record CreateRef(Versioning.CreateRef syntax) implements Command<VersionC
         return taken(existing.get(), ref);
       }
     }
+    if (ref.type() == Ref.Type.TAG) {
+      context.flusher().flushIfRead(start.commit());
+    }
     return Command.done(
         "%s %s has been created at %s"
             .formatted(StringUtils.capitalize(ref.type().noun()), name, start));

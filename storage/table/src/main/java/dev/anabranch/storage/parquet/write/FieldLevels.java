@@ -58,7 +58,7 @@ record FieldLevels(
       newDefinitions[entry] = definition;
     }
     if (kept < values && field.isRequired()) {
-      throw SqlState.NULL_VIOLATION.error("'%s' cannot be null.", field.name());
+      throw SqlState.NULL_VIOLATION.error("'%s' cannot be null: it is NOT NULL.", field.name());
     }
     return new FieldLevels(entries, inner, nesting, newDefinitions, repetitions, newRows, kept);
   }

@@ -137,13 +137,13 @@ public final class DeletedRows implements AutoCloseable {
           live.file().location());
     }
     if (live.deletes().isEmpty()) {
-      return new RoaringBitmap();
+      return live.removed().clone();
     }
     FileState state = requireNonNull(states.get(live.file().location()));
     return DeleteReader.locked(
         state.lock(),
         () -> {
-          RoaringBitmap deleted = new RoaringBitmap();
+          RoaringBitmap deleted = live.removed().clone();
           for (DeleteFile delete : live.deletes()) {
             if (!DeleteIndex.isEquality(delete)) {
               deleted.or(byPosition.of(delete, live.file()));

@@ -12,12 +12,12 @@ import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.RowSink;
-import dev.anabranch.storage.spill.SpillSpace;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.warehouse.TestWarehouses;
 import dev.anabranch.storage.warehouse.Warehouse;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -35,9 +35,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Snapshots, manifests and deletes, read back from the disk by Iceberg's own library. */
-class TableWriteTest {
+class FileWriteTest {
   private static final List<DataType> TYPES = List.of(DataType.INT, DataType.INT);
 
   @TempDir Path folder;
@@ -61,6 +62,8 @@ class TableWriteTest {
     TestWarehouses.commit(warehouse, "main", table::saveTo);
   }
 
+  private final Map<String, RoaringBitmap> deleted = new HashMap<>();
+
   @AfterEach
   void close() {
     cache.close();
@@ -78,18 +81,18 @@ class TableWriteTest {
           warehouse,
           "main",
           table -> {
-            try (TableWrite write = open(table)) {
+            try (FileWrite write = open(table)) {
               List<LiveFile> files = source(table).files(Pruning.KEEP_ALL);
               for (int i = 0; deletes && i < 4; i++) {
                 DataFile file = files.get(random.nextInt(8)).file();
                 long position = random.nextLong(file.recordCount());
-                delete(write, file, position);
+                delete(file, position);
                 model.remove(firstId(file) + (int) position);
               }
               List<List<Object>> rows = rows(first, 1 + random.nextInt(5), random.nextInt(3));
               rows.forEach(row -> model.put((Integer) row.get(0), row));
               insert(write, rows);
-              write.commit();
+              write.commit(deleted);
               write.keep();
             }
           });
@@ -126,10 +129,10 @@ class TableWriteTest {
   @Test
   void manyFilesGoIntoManifestsByPartition() {
     VersionedTable table = TestWarehouses.table(warehouse, "main");
-    try (TableWrite write = open(table)) {
+    try (FileWrite write = open(table)) {
       insert(
           write, IntStream.range(0, 260).mapToObj(i -> List.<Object>of(i, i * 7 % 260)).toList());
-      write.commit();
+      write.commit(deleted);
       assertThat(table.currentSnapshot().dataManifests(table.io()))
           .map(manifest -> manifest.partitions().get(0).lowerBound())
           .map(bound -> Conversions.<Integer>fromByteBuffer(Types.IntegerType.get(), bound))
@@ -142,17 +145,17 @@ class TableWriteTest {
   void aWriteThatIsNotKeptLeavesNothing() {
     VersionedTable table = TestWarehouses.table(warehouse, "main");
     DataFile file;
-    try (TableWrite write = open(table)) {
+    try (FileWrite write = open(table)) {
       insert(write, rows(0, 3, 0));
-      file = write.commit().get(0);
+      file = write.commit(deleted).get(0);
       write.keep();
     }
     TestWarehouses.commit(warehouse, "main", table::saveTo);
     List<String> before = keys();
-    try (TableWrite write = open(table)) {
+    try (FileWrite write = open(table)) {
       insert(write, rows(10, 3, 1));
-      delete(write, file, 1);
-      write.commit();
+      delete(file, 1);
+      write.commit(deleted);
       assertThat(table.currentSnapshot().summary())
           .containsEntry("added-data-files", "1")
           .containsEntry("added-delete-files", "1");
@@ -162,18 +165,17 @@ class TableWriteTest {
     assertThat(keys()).isEqualTo(before);
   }
 
-  private TableWrite open(VersionedTable table) {
-    return new TableWrite(
+  private FileWrite open(VersionedTable table) {
+    deleted.clear();
+    return new FileWrite(
         table,
-        source(table),
         SortOrder.unsorted(),
-        MemoryBudget.unlimited(),
-        new SpillSpace(Path.of(System.getProperty("java.io.tmpdir")), false));
+        new WriteResources(
+            cache, MemoryBudget.unlimited(), TestWarehouses.settings(folder.toString())));
   }
 
   private TableSource source(VersionedTable table) {
-    return new TableSource(
-        "t", table, table.currentSnapshot(), table.schema(), table.columns(), cache);
+    return new TableSource("t", table, table.contents(), table.schema(), table.columns(), cache);
   }
 
   private static List<List<Object>> rows(int firstId, int count, int part) {
@@ -184,19 +186,15 @@ class TableWriteTest {
     return Conversions.fromByteBuffer(Types.IntegerType.get(), file.lowerBounds().get(1));
   }
 
-  private static void insert(TableWrite write, List<List<Object>> rows) {
+  private static void insert(FileWrite write, List<List<Object>> rows) {
     try (RowSink.Writer writer = write.rows().newWriter()) {
       writer.write(Batch.of(TYPES, rows));
       writer.finish();
     }
   }
 
-  private static void delete(TableWrite write, DataFile file, long position) {
-    Batch row =
-        Batch.of(
-            List.of(DataType.VARCHAR, DataType.BIGINT),
-            List.of(List.of(file.location(), position)));
-    write.deletedRows().add(row.column(0), row.column(1), 1, new int[1]);
+  private void delete(DataFile file, long position) {
+    deleted.computeIfAbsent(file.location(), key -> new RoaringBitmap()).add((int) position);
   }
 
   private List<String> keys() {

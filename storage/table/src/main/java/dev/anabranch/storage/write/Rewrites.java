@@ -1,0 +1,164 @@
+package dev.anabranch.storage.write;
+
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.monitor.EventLog;
+import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.scan.manifest.LiveFile;
+import dev.anabranch.storage.source.RowSink;
+import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.source.RowSources;
+import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.Ordering;
+import dev.anabranch.storage.vector.Vector;
+import dev.anabranch.storage.vector.Vectors;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.iceberg.NullOrder;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SortDirection;
+import org.apache.iceberg.SortField;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.Table;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * The automatic rewrites, which change no row: a tail into files, and tiny files into larger ones.
+ * Both are small, so they run on one thread and need no query engine.
+ */
+public final class Rewrites {
+  /** A file that is tiny on disk may still hold values of many megabytes. */
+  private static final int BATCH_ROWS = 256;
+
+  private Rewrites() {}
+
+  /** The table's sort order if it uses only plain columns, as {@code SORTED BY} does; else none. */
+  public static SortOrder orderOf(Table table) {
+    for (SortField field : table.sortOrder().fields()) {
+      if (!field.transform().isIdentity() || positionOf(field, table) < 0) {
+        return SortOrder.unsorted();
+      }
+    }
+    return table.sortOrder();
+  }
+
+  private static int positionOf(SortField field, Table table) {
+    return table.schema().columns().indexOf(table.schema().findField(field.sourceId()));
+  }
+
+  /** Moves the table's tail to files, if it has one. */
+  public static void settle(VersionedTable table, WriteResources resources) {
+    if (!table.tail().isEmpty()) {
+      try (FileWrite write = moveTail(table, resources)) {
+        write.keep();
+      }
+    }
+  }
+
+  /** The caller keeps or closes the files. */
+  static FileWrite moveTail(VersionedTable table, WriteResources resources) {
+    FileWrite write = new FileWrite(table, orderOf(table), resources);
+    try {
+      copy(resources.read(table).tailRows(), table, write.rows(), resources.memory());
+      Map<String, RoaringBitmap> removed = table.tail().removedFromFiles();
+      table.moveTail(() -> write.commit(removed));
+      return write;
+    } catch (RuntimeException | Error e) {
+      write.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Folds tiny files, if that has become due since the snapshot {@code before}. It only saves later
+   * work, so if it fails the table stays as it is.
+   */
+  public static void foldIfDue(
+      VersionedTable table, @Nullable Snapshot before, WriteResources resources) {
+    // Tables of attached catalogs are never compacted automatically: that is up to their owner.
+    if (!table.isVersioned() || !Compaction.isFoldDue(table, before) || !table.tail().isEmpty()) {
+      return;
+    }
+    try (MemoryBudget memory = resources.memory().child()) {
+      fold(table, new WriteResources(resources.cache(), memory, resources.settings()));
+    } catch (AnabranchException e) {
+      Cancellation.current().check();
+      EventLog.COMMITS.log(() -> "Tiny files were left as they are, after " + e.state().code());
+    }
+  }
+
+  private static void fold(VersionedTable table, WriteResources resources) {
+    TableSource source = resources.read(table);
+    List<LiveFile> files =
+        Compaction.tinyFiles(table, source).stream().flatMap(List::stream).toList();
+    if (!files.isEmpty()) {
+      try (FileWrite write = new FileWrite(table, orderOf(table), resources)) {
+        copy(source.only(files), table, write.rows(), resources.memory());
+        files.forEach(write::remove);
+        write.commitRewrite();
+        write.keep();
+      }
+    }
+  }
+
+  private static void copy(RowSource rows, Table table, RowSink sink, MemoryBudget memory) {
+    int width = table.schema().columns().size();
+    try (RowSink.Writer writer = sink.newWriter();
+        MemoryBudget.Reservation held = memory.reservation("sorting " + table.name())) {
+      if (orderOf(table).isUnsorted()) {
+        RowSources.forEachBatch(rows, width, BATCH_ROWS, memory, writer::write);
+      } else {
+        Vector[] all = newVectors(rows, width);
+        RowSources.forEachBatch(
+            rows,
+            width,
+            BATCH_ROWS,
+            memory,
+            batch -> {
+              IntStream.range(0, width).forEach(i -> Vectors.append(batch.column(i), all[i]));
+              held.resize(new Batch(all, 0).retainedBytes());
+            });
+        writeSorted(all, table, newVectors(rows, width), writer);
+      }
+      writer.finish();
+    }
+  }
+
+  private static Vector[] newVectors(RowSource rows, int width) {
+    return rows.fields().stream()
+        .limit(width)
+        .map(f -> new Vector(f.type()))
+        .toArray(Vector[]::new);
+  }
+
+  private static void writeSorted(
+      Vector[] all, Table table, Vector[] scratch, RowSink.Writer writer) {
+    Comparator<Integer> order = (left, right) -> 0;
+    for (SortField field : table.sortOrder().fields()) {
+      Vector key = all[positionOf(field, table)];
+      int sign = field.direction() == SortDirection.DESC ? -1 : 1;
+      int nullSign = field.nullOrder() == NullOrder.NULLS_FIRST ? -1 : 1;
+      order =
+          order.thenComparing(
+              (left, right) ->
+                  (key.isNull(left) || key.isNull(right) ? nullSign : sign)
+                      * Ordering.compare(key, left, key, right));
+    }
+    List<Integer> sorted = IntStream.range(0, all[0].size()).boxed().sorted(order).toList();
+    for (int start = 0; start < sorted.size(); start += BATCH_ROWS) {
+      int[] rows =
+          sorted.subList(start, Math.min(sorted.size(), start + BATCH_ROWS)).stream()
+              .mapToInt(Integer::intValue)
+              .toArray();
+      for (int column = 0; column < all.length; column++) {
+        Vectors.gather(all[column], rows, rows.length, scratch[column]);
+      }
+      writer.write(new Batch(scratch, rows.length));
+    }
+  }
+}
