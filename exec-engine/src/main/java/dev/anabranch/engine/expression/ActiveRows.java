@@ -6,7 +6,6 @@ import dev.anabranch.engine.function.operator.InList;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.storage.error.Cancellation;
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
@@ -55,7 +54,7 @@ final class ActiveRows {
   }
 
   EvaluationContext context() {
-    return context;
+    return bindings.runOr(context);
   }
 
   int size() {
@@ -117,20 +116,8 @@ final class ActiveRows {
         || (parent != null && parent.provides(expression));
   }
 
-  static boolean isConstant(Expr expression) {
+  private static boolean isConstant(Expr expression) {
     return expression instanceof Expr.Literal || expression instanceof Expr.Parameter;
-  }
-
-  /** A literal or a parameter, as a vector of one row. */
-  Vector constantValue(Expr constant) {
-    if (constant instanceof Expr.Literal literal) {
-      return Values.single(literal.type(), literal.value());
-    }
-    int index = ((Expr.Parameter) constant).index();
-    if (index >= context.parameters().size()) {
-      throw SqlState.MISSING_PARAMETER.error("Parameter %d has no value. Set it.", index + 1);
-    }
-    return Values.single(constant.type(), context.parameters().get(index));
   }
 
   /** Makes the node for the top of an expression. */
@@ -143,17 +130,19 @@ final class ActiveRows {
 
     @Override
     public Node visit(Expr.Literal literal) {
-      return new Constant(constantValue(literal));
+      return new Constant(Values.single(literal.type(), literal.value()));
     }
 
     @Override
     public Node visit(Expr.Parameter parameter) {
-      return new Constant(constantValue(parameter));
+      return new Argument(parameter);
     }
 
     @Override
     public Node visit(Expr.Call call) {
-      return KernelNode.call(ActiveRows.this, call);
+      return Functions.declaration(call.function()).isContextual()
+          ? new Contextual(call)
+          : KernelNode.call(ActiveRows.this, call);
     }
 
     @Override
@@ -225,6 +214,53 @@ final class ActiveRows {
     Vector compute(int size) {
       out.setConstant(value, size);
       return out;
+    }
+  }
+
+  /** A parameter. Its vector is new in each run, which tells kernels to forget their results. */
+  private final class Argument extends Node {
+    private final int index;
+    private @Nullable EvaluationContext run;
+    private Vector value = out;
+
+    Argument(Expr.Parameter parameter) {
+      super(ActiveRows.this, parameter.type());
+      this.index = parameter.index();
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    Vector compute(int size) {
+      EvaluationContext present = context();
+      if (run != present) {
+        value = Values.single(out.type(), present.parameter(index));
+        run = present;
+      }
+      out.setConstant(value, size);
+      return out;
+    }
+  }
+
+  /** A call such as {@code now()}, whose kernel serves one run. */
+  private final class Contextual extends Node {
+    private final Expr.Call call;
+    private EvaluationContext run = context();
+    private Node kernel;
+
+    Contextual(Expr.Call call) {
+      super(ActiveRows.this, call.type());
+      this.call = call;
+      this.kernel = KernelNode.call(ActiveRows.this, call);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    Vector compute(int size) {
+      if (run != context()) {
+        run = context();
+        kernel = KernelNode.call(ActiveRows.this, call);
+      }
+      return kernel.get();
     }
   }
 

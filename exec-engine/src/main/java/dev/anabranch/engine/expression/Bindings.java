@@ -1,5 +1,6 @@
 package dev.anabranch.engine.expression;
 
+import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.vector.Vector;
@@ -8,10 +9,15 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Values for the columns that an operator's input lacks: the outer row of a lateral join. */
+/**
+ * What compiled expressions read besides their input: the outer row of a lateral join, and the
+ * parameters of the present run.
+ */
 public final class Bindings {
   private final @Nullable Bindings outer;
   private final Map<Column, Vector> values = new HashMap<>();
+
+  private @Nullable EvaluationContext run;
 
   public Bindings() {
     this(null);
@@ -20,6 +26,16 @@ public final class Bindings {
   /** Bindings that also see those of an enclosing join. */
   public Bindings(@Nullable Bindings outer) {
     this.outer = outer;
+  }
+
+  /** Makes the expressions that were compiled for an earlier run serve this one. */
+  public void setRun(EvaluationContext next) {
+    run = next;
+  }
+
+  /** The context of the present run, or else that which the expressions were compiled with. */
+  EvaluationContext runOr(EvaluationContext compiled) {
+    return outer != null ? outer.runOr(compiled) : run != null ? run : compiled;
   }
 
   /** Binds a copy of one row of {@code source}. */

@@ -6,6 +6,7 @@ import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates expressions that read no column, with the same kernels that columns go through. */
@@ -21,10 +22,16 @@ public final class Constants {
   /** For an expression that reads only bound columns. */
   public static @Nullable Object evaluate(
       Expr expression, EvaluationContext context, Bindings bindings) {
+    return compile(expression, context, bindings).get();
+  }
+
+  /** Gives the value under the bindings of the moment, to one thread at a time. */
+  public static Supplier<@Nullable Object> compile(
+      Expr expression, EvaluationContext context, Bindings bindings) {
     if (expression instanceof Expr.Literal literal) {
-      return literal.value();
+      return literal::value;
     }
     Evaluator evaluator = Evaluator.compile(List.of(expression), List.of(), context, bindings);
-    return Values.get(evaluator.evaluate(ONE_ROW)[0], 0);
+    return () -> Values.get(evaluator.evaluate(ONE_ROW)[0], 0);
   }
 }

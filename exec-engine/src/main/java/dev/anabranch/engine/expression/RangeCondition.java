@@ -2,10 +2,14 @@ package dev.anabranch.engine.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.engine.function.Decimals;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,14 +17,19 @@ import org.jspecify.annotations.Nullable;
  * upper bound on one value cost a single comparison.
  */
 final class RangeCondition implements Condition {
-  private final Node operand;
-  private long lowest = Long.MIN_VALUE;
-  private long highest = Long.MAX_VALUE;
-  private boolean openBelow = true;
-  private boolean openAbove = true;
+  /** {@code direction} is 1 for a lower bound, -1 for an upper one, and 0 for both. */
+  private record Bound(Node value, int direction, boolean inclusive) {}
 
-  private RangeCondition(Node operand) {
+  private final Node operand;
+  private final List<Bound> bounds = new ArrayList<>();
+  private long lowest;
+  private long highest;
+  private boolean openBelow;
+  private boolean openAbove;
+
+  private RangeCondition(Node operand, Bound bound) {
     this.operand = operand;
+    bounds.add(bound);
   }
 
   /** The condition as a range, if it compares a value that {@code scope} has with a constant. */
@@ -37,38 +46,33 @@ final class RangeCondition implements Condition {
     if (direction == 0 && !call.function().equals("=")) {
       return null;
     }
-    boolean flipped = ActiveRows.isConstant(call.arguments().get(0));
+    boolean flipped = isBound(call.arguments().get(0));
     Expr value = call.arguments().get(flipped ? 1 : 0);
     Expr constant = call.arguments().get(flipped ? 0 : 1);
-    if (!ActiveRows.isConstant(constant)
+    if (!isBound(constant)
         || value.type().layout() != TypeKind.Layout.LONG
         || value.type().kind() != constant.type().kind()
         || value.type().scale() != constant.type().scale()
         || !(getsAllRows || scope.provides(value))) {
       return null;
     }
-    Vector bound = scope.constantValue(constant);
-    long number = bound.longs()[0];
-    if (bound.isNull(0)
-        || bound.highs() != null
-        || number == Long.MIN_VALUE
-        || number == Long.MAX_VALUE) {
-      return null;
-    }
-    RangeCondition range = new RangeCondition(scope.compile(value));
-    range.limit(flipped ? -direction : direction, number, call.function().endsWith("="));
-    return range;
+    return new RangeCondition(
+        scope.compile(value),
+        new Bound(
+            scope.compile(constant),
+            flipped ? -direction : direction,
+            call.function().endsWith("=")));
   }
 
-  private void limit(int direction, long bound, boolean inclusive) {
-    if (direction >= 0) {
-      lowest = inclusive ? bound : bound + 1;
-      openBelow = false;
+  /** Whether it is one value for the whole run, which cannot fail, and a decimal's fits a long. */
+  private static boolean isBound(Expr constant) {
+    if (constant instanceof Expr.Literal literal) {
+      return !(literal.value() instanceof BigDecimal number)
+          || number.setScale(literal.type().scale()).precision() <= Decimals.LONG_DIGITS;
     }
-    if (direction <= 0) {
-      highest = inclusive ? bound : bound - 1;
-      openAbove = false;
-    }
+    Expr source =
+        constant instanceof Expr.Cast cast && !Functions.canFail(cast) ? cast.value() : constant;
+    return source instanceof Expr.Parameter && constant.type().precision() <= Decimals.LONG_DIGITS;
   }
 
   /** Intersects this range with {@code other}, if that is a range on the same value. */
@@ -76,17 +80,39 @@ final class RangeCondition implements Condition {
     if (!(other instanceof RangeCondition range) || range.operand != operand) {
       return false;
     }
-    lowest = Math.max(lowest, range.lowest);
-    highest = Math.min(highest, range.highest);
-    openBelow &= range.openBelow;
-    openAbove &= range.openAbove;
+    bounds.addAll(range.bounds);
     return true;
+  }
+
+  /** Reads the bounds, which may be parameters. Returns false if no value is within them. */
+  private boolean resolve() {
+    lowest = Long.MIN_VALUE;
+    highest = Long.MAX_VALUE;
+    openBelow = true;
+    openAbove = true;
+    for (Bound bound : bounds) {
+      Vector value = bound.value().get().values();
+      long number = value.longs()[0];
+      long last = bound.direction() > 0 ? Long.MAX_VALUE : Long.MIN_VALUE;
+      if (value.isNull(0) || (!bound.inclusive() && number == last)) {
+        return false;
+      }
+      if (bound.direction() >= 0) {
+        lowest = Math.max(lowest, bound.inclusive() ? number : number + 1);
+        openBelow = false;
+      }
+      if (bound.direction() <= 0) {
+        highest = Math.min(highest, bound.inclusive() ? number : number - 1);
+        openAbove = false;
+      }
+    }
+    return lowest <= highest;
   }
 
   @Override
   public int select(int[] rows, int count, int[] rowsOut) {
     Vector vector = operand.get();
-    if (lowest > highest) {
+    if (!resolve()) {
       return 0;
     }
     boolean dictionary = vector.encoding() == Vector.Encoding.DICTIONARY;

@@ -1,6 +1,7 @@
 package dev.anabranch.engine.function;
 
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -26,6 +27,13 @@ public record EvaluationContext(
   public static EvaluationContext standalone() {
     return new EvaluationContext(
         ZoneOffset.UTC, Instant.now(), "", "", "", "", List.of(), new Cancellation());
+  }
+
+  public @Nullable Object parameter(int index) {
+    if (index >= parameters.size()) {
+      throw SqlState.MISSING_PARAMETER.error("Parameter %d has no value. Set it.", index + 1);
+    }
+    return parameters.get(index);
   }
 
   public EvaluationContext withParameters(List<? extends @Nullable Object> values) {

@@ -2,6 +2,7 @@ package dev.anabranch.engine.function;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.ValueText;
@@ -36,7 +37,7 @@ public final class Row {
       arguments = vectors;
       for (row = 0; row < out.size(); row++) {
         if (row % 64 == 63) {
-          context.cancellation().check();
+          Cancellation.current().check();
         }
         if (!out.isNull(row)) {
           store(body, out);

@@ -20,8 +20,26 @@ public interface Flow extends AutoCloseable {
   default void close() {}
 
   static Flow of(Source source) {
-    Iterator<Pipeline> one = List.of(new Pipeline(source, List.of())).iterator();
-    return () -> one.hasNext() ? one.next() : null;
+    return of(source, () -> {});
+  }
+
+  /** Closing the flow runs {@code release}. */
+  static Flow of(Source source, Runnable release) {
+    return new Flow() {
+      private boolean taken;
+
+      @Override
+      public @Nullable Pipeline next() {
+        Pipeline only = taken ? null : new Pipeline(source, List.of());
+        taken = true;
+        return only;
+      }
+
+      @Override
+      public void close() {
+        release.run();
+      }
+    };
   }
 
   /** The operators' rows in turn; each opens when the one before has ended and is closed. */

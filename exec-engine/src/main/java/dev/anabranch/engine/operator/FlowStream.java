@@ -9,7 +9,7 @@ public final class FlowStream implements BatchStream {
   private final Flow flow;
   private final OperatorContext context;
   private final boolean expectsFewRows;
-  private @Nullable PipelineStream current;
+  private @Nullable BatchStream current;
 
   /** With {@code expectsFewRows}, nothing is read ahead unless the first morsel is not enough. */
   public FlowStream(Flow flow, OperatorContext context, boolean expectsFewRows) {
@@ -30,12 +30,15 @@ public final class FlowStream implements BatchStream {
       if (pipeline == null) {
         return null;
       }
-      current = new PipelineStream(pipeline, context, expectsFewRows);
+      current =
+          context.threads() == 1 || pipeline.source().morselCount() <= 1
+              ? new SerialStream(pipeline, context)
+              : new PipelineStream(pipeline, context, expectsFewRows);
     }
   }
 
   private void closePipeline() {
-    PipelineStream finished = current;
+    BatchStream finished = current;
     current = null;
     if (finished != null) {
       finished.close();

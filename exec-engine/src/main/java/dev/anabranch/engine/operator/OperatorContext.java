@@ -19,33 +19,46 @@ import dev.anabranch.storage.spill.StoredBatch;
 import dev.anabranch.storage.vector.Batch;
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an operator runs with.
+ * What an operator runs with. Operators outlive a run, so they ask for its parts when they open.
  *
  * @param stats where this operator's work is counted, in a profiled run
  */
 public record OperatorContext(
-    EvaluationContext evaluation,
-    List<RowSource> sources,
-    Bindings bindings,
-    MemoryBudget memory,
-    SpillSpace spill,
-    Workers workers,
-    int threads,
-    int batchRows,
-    @Nullable OperatorStats stats) {
+    RunState run, Bindings bindings, int threads, int batchRows, @Nullable OperatorStats stats) {
+
+  public EvaluationContext evaluation() {
+    return run.resources().evaluation();
+  }
+
+  public MemoryBudget memory() {
+    return run.resources().memory();
+  }
+
+  public SpillSpace spill() {
+    return run.resources().spill();
+  }
+
+  public Workers workers() {
+    return run.resources().workers();
+  }
+
+  public RowSource source(Plan.Scan scan) {
+    return scan.source() instanceof SourceSlot slot
+        ? slot.in(run.resources().sources())
+        : scan.source();
+  }
 
   public OperatorContext countedIn(OperatorStats counters) {
-    return new OperatorContext(
-        evaluation, sources, bindings, memory, spill, workers, threads, batchRows, counters);
+    return new OperatorContext(run, bindings, threads, batchRows, counters);
   }
 
   /** For work that stays on the calling thread and sees these bindings. */
   public OperatorContext serial(Bindings visible) {
-    return new OperatorContext(
-        evaluation, sources, visible, memory, spill, workers, 1, batchRows, stats);
+    return new OperatorContext(run, visible, 1, batchRows, stats);
   }
 
   /** For work that stays on the calling thread. */
@@ -53,27 +66,27 @@ public record OperatorContext(
     return serial(bindings);
   }
 
-  public RowSource source(Plan.Scan scan) {
-    return scan.source() instanceof SourceSlot slot ? slot.in(sources) : scan.source();
-  }
-
   public Evaluator evaluator(List<? extends Expr> expressions, List<Column> input) {
-    return Evaluator.compile(expressions, input, evaluation, bindings);
+    return Evaluator.compile(expressions, input, evaluation(), bindings);
   }
 
   public Selector selector(Expr condition, List<Column> input) {
-    return Selector.compile(condition, input, evaluation, bindings);
+    return Selector.compile(condition, input, evaluation(), bindings);
   }
 
   /** The value of an expression that reads no input column. */
   public @Nullable Object constant(Expr expression) {
-    return Constants.evaluate(expression, evaluation, bindings);
+    return Constants.evaluate(expression, evaluation(), bindings);
+  }
+
+  /** As {@link #constant}, for an operator to ask each time it opens. */
+  public Supplier<@Nullable Object> compiledConstant(Expr expression) {
+    return Constants.compile(expression, evaluation(), bindings);
   }
 
   /** Fails if the statement was cancelled, or has failed on another thread. */
   public void check() {
-    evaluation.cancellation().check();
-    workers.check();
+    workers().check();
   }
 
   /**
@@ -81,7 +94,7 @@ public record OperatorContext(
    * requested as essential, since spilling it would gain nothing.
    */
   public boolean tryReserveSpillable(Reservation reservation, long bytes) {
-    return !spill.forced()
+    return !spill().forced()
         && reservation.tryResize(bytes, isSmall(bytes) ? Need.ESSENTIAL : Need.OPTIONAL);
   }
 
@@ -96,7 +109,7 @@ public record OperatorContext(
 
   /** What each thread can expect to work with, unless other statements need it too. */
   public long workingBytes() {
-    return memory.limit() / 4 / threads;
+    return memory().limit() / 4 / threads;
   }
 
   private boolean isSmall(long bytes) {
@@ -105,15 +118,16 @@ public record OperatorContext(
 
   /** Runs tasks {@code 0..count-1} in parallel, and counts their time as this operator's. */
   public void parallel(int count, IntConsumer task) {
-    workers.run(
-        count,
-        threads,
-        index -> {
-          check();
-          long start = startClock();
-          task.accept(index);
-          stopClock(start);
-        });
+    workers()
+        .run(
+            count,
+            threads,
+            index -> {
+              check();
+              long start = startClock();
+              task.accept(index);
+              stopClock(start);
+            });
   }
 
   long startClock() {

@@ -27,6 +27,7 @@ public final class Workers {
   private final ThreadPool pool;
   private final Cancellation cancellation;
   private volatile boolean stopped;
+  private volatile boolean called;
 
   public Workers(ThreadPool pool, Cancellation cancellation) {
     this.pool = pool;
@@ -38,13 +39,21 @@ public final class Workers {
     stopped = true;
   }
 
-  void check() {
+  /** Whether any work was handed to another thread. */
+  public boolean wereCalled() {
+    return called;
+  }
+
+  /** Fails if the statement was cancelled, or has failed on another thread. */
+  public void check() {
+    cancellation.check();
     if (stopped) {
       throw SqlState.CANCELLED.error("The statement was stopped.");
     }
   }
 
   void submit(Runnable helper) {
+    called = true;
     pool.execute(
         () ->
             cancellation.during(

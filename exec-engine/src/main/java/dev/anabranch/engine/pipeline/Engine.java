@@ -13,6 +13,8 @@ public final class Engine implements AutoCloseable {
   private final ThreadPool pool;
   private final Set<QueryRun> runs = ConcurrentHashMap.newKeySet();
 
+  private final IdlePlans idle = new IdlePlans();
+
   public Engine(ThreadPool pool) {
     this.pool = pool;
   }
@@ -27,7 +29,14 @@ public final class Engine implements AutoCloseable {
     // The thread that reads the result counts as one.
     pool.allow(context.threads() - 1);
     Workers workers = new Workers(pool, context.evaluation().cancellation());
-    QueryRun run = new QueryRun(plan, context, profile, workers, runs::remove);
+    QueryRun run =
+        new QueryRun(
+            plan,
+            context,
+            profile,
+            workers,
+            context.repeats() && profile == null ? idle : null,
+            runs);
     runs.add(run);
     return run;
   }

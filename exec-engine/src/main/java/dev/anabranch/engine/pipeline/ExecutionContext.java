@@ -1,8 +1,8 @@
 package dev.anabranch.engine.pipeline;
 
-import dev.anabranch.engine.expression.Bindings;
 import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.engine.operator.OperatorContext;
+import dev.anabranch.engine.operator.RunState;
 import dev.anabranch.engine.operator.Workers;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
@@ -17,6 +17,7 @@ import java.util.List;
  * How one plan is to run.
  *
  * @param sources the rows of each {@code SourceSlot}
+ * @param repeats whether the same plan is likely to run again
  * @param memory the run takes a child of it, and returns every byte at its end
  * @param pruning false makes scans read everything
  * @param forceSpill true makes whatever can spill do so
@@ -24,6 +25,7 @@ import java.util.List;
 public record ExecutionContext(
     EvaluationContext evaluation,
     List<RowSource> sources,
+    boolean repeats,
     MemoryBudget memory,
     int threads,
     int batchRows,
@@ -39,31 +41,36 @@ public record ExecutionContext(
   public static ExecutionContext of(
       EvaluationContext evaluation,
       List<RowSource> sources,
+      boolean repeats,
       MemoryBudget memory,
       Settings settings) {
     return new ExecutionContext(
         evaluation,
         sources,
+        repeats,
         memory,
         settings.count(Property.THREADS),
         settings.count(Property.DEBUG_BATCH_ROWS),
         settings.flag(Property.DEBUG_PRUNING),
-        Path.of(settings.text(Property.TEMP_DIRECTORY)),
+        settings.tempDirectory(),
         settings.flag(Property.DEBUG_SPILL));
   }
 
-  /** The context of a new run, which must close its memory and its spill space. */
-  OperatorContext start(Workers workers) {
-    SpillSpace spill = new SpillSpace(tempDirectory, forceSpill);
-    return new OperatorContext(
-        evaluation,
-        sources,
-        new Bindings(),
-        memory.child(),
-        spill,
-        workers,
-        threads,
-        batchRows,
-        null);
+  /** The resources of a new run, which must close its memory and its spill space. */
+  RunState.Resources start(Workers workers) {
+    return new RunState.Resources(
+        evaluation, sources, memory.child(), new SpillSpace(tempDirectory, forceSpill), workers);
+  }
+
+  OperatorContext operators(RunState run) {
+    return new OperatorContext(run, run.bindings(), threads, batchRows, null);
+  }
+
+  /** Whether operators that were compiled for the other context work in this one. */
+  boolean compilesAs(ExecutionContext other) {
+    return threads == other.threads
+        && batchRows == other.batchRows
+        && pruning == other.pruning
+        && evaluation.zone().equals(other.evaluation.zone());
   }
 }

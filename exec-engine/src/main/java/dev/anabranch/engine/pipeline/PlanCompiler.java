@@ -24,7 +24,6 @@ import dev.anabranch.engine.scan.ScanOperator;
 import dev.anabranch.engine.sort.SortField;
 import dev.anabranch.engine.sort.SortOperator;
 import dev.anabranch.engine.sort.TopRows;
-import dev.anabranch.storage.error.Progress;
 import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,6 +32,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -42,10 +43,15 @@ final class PlanCompiler {
   private final boolean pruning;
   private final @Nullable Profile profile;
   private final Map<Integer, SharedRows> rereadable;
-  private final Progress progress;
+  private final Consumer<TrackedInput> inputs;
 
-  PlanCompiler(OperatorContext context, boolean pruning, @Nullable Profile profile) {
-    this(context, pruning, profile, Map.of(), context.evaluation().cancellation().progress());
+  /** {@code inputs} is given those whose reading shows how far a run has got. */
+  PlanCompiler(
+      OperatorContext context,
+      boolean pruning,
+      @Nullable Profile profile,
+      Consumer<TrackedInput> inputs) {
+    this(context, pruning, profile, Map.of(), inputs);
   }
 
   private PlanCompiler(
@@ -53,17 +59,17 @@ final class PlanCompiler {
       boolean pruning,
       @Nullable Profile profile,
       Map<Integer, SharedRows> rereadable,
-      Progress progress) {
+      Consumer<TrackedInput> inputs) {
     this.shared = context;
     this.pruning = pruning;
     this.profile = profile;
     this.rereadable = rereadable;
-    this.progress = progress;
+    this.inputs = inputs;
   }
 
   /** For the inner side of a lateral join, whose progress is that of the outer side. */
   PlanCompiler in(OperatorContext context) {
-    return new PlanCompiler(context, pruning, profile, rereadable, new Progress());
+    return new PlanCompiler(context, pruning, profile, rereadable, untracked -> {});
   }
 
   boolean prunes() {
@@ -83,10 +89,16 @@ final class PlanCompiler {
     return step.finish(plan.accept(step), demand.columns());
   }
 
+  private Operator tracked(Operator operator, double estimatedRows) {
+    TrackedInput input = new TrackedInput(operator, estimatedRows);
+    inputs.accept(input);
+    return input;
+  }
+
   private PlanCompiler seeing(int id, SharedRows rows) {
     Map<Integer, SharedRows> visible = new HashMap<>(rereadable);
     visible.put(id, rows);
-    return new PlanCompiler(shared, pruning, profile, visible, progress);
+    return new PlanCompiler(shared, pruning, profile, visible, inputs);
   }
 
   /** Compiles one operator for what those above it demand. */
@@ -117,8 +129,7 @@ final class PlanCompiler {
     @Override
     public Compiled visit(Plan.Series series) {
       SeriesOperator operator = new SeriesOperator(series, context);
-      return new Compiled(
-          new TrackedInput(operator, progress.expect(operator.estimatedRows())), series.columns());
+      return new Compiled(tracked(operator, operator.estimatedRows()), series.columns());
     }
 
     @Override
@@ -177,10 +188,11 @@ final class PlanCompiler {
       Operator input = compile(sort.input(), Demand.of(columns, demand.filters()));
       List<DataType> types = Batches.types(columns);
       List<SortField> fields = SortField.of(sort.keys(), columns);
-      Plan.Limit limit = demand.limit();
+      Supplier<RowRange> limit =
+          demand.limit() == null ? () -> RowRange.ALL : RowRange.compile(demand.limit(), context);
       Operator sorted =
           () -> {
-            long count = limit == null ? Long.MAX_VALUE : RowRange.of(limit, context).end();
+            long count = limit.get().end();
             return count > TopRows.MAX_COUNT || fields.isEmpty()
                 ? new SortOperator(input, types, fields, -1, context).open()
                 : new TopRows(input, types, fields, (int) count, context).open();
@@ -192,7 +204,10 @@ final class PlanCompiler {
     public Compiled visit(Plan.Limit limit) {
       List<Column> needed = demand.columns();
       Operator input = compile(limit.input(), new Demand(needed, List.of(), limit));
-      return new Compiled(new LimitOperator(input, limit, Batches.types(needed), context), needed);
+      return new Compiled(
+          new LimitOperator(
+              input, RowRange.compile(limit, context), Batches.types(needed), context),
+          needed);
     }
 
     @Override
@@ -255,8 +270,7 @@ final class PlanCompiler {
       Operator operator =
           new ScanOperator(scan, condition, demand.filters(), demand.columns(), pruning, context);
       return new Compiled(
-          new TrackedInput(operator, progress.expect(context.source(scan).estimatedRows())),
-          demand.columns());
+          tracked(operator, context.source(scan).estimatedRows()), demand.columns());
     }
   }
 }

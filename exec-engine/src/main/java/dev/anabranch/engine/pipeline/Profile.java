@@ -1,9 +1,11 @@
 package dev.anabranch.engine.pipeline;
 
+import dev.anabranch.database.monitor.StatementStatus.State;
 import dev.anabranch.engine.operator.Operator;
 import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.operator.OperatorStats;
 import dev.anabranch.engine.operator.Pipeline;
+import dev.anabranch.engine.operator.RunState;
 import dev.anabranch.engine.operator.Source;
 import dev.anabranch.engine.operator.Transform;
 import dev.anabranch.engine.operator.Workers;
@@ -27,7 +29,10 @@ public final class Profile {
   public static Profile ofPruning(Plan plan, ExecutionContext settings) {
     Profile profile = new Profile();
     OperatorContext context =
-        settings.start(new Workers(ThreadPool.NONE, settings.evaluation().cancellation()));
+        settings.operators(
+            new RunState(
+                settings.start(
+                    new Workers(ThreadPool.NONE, settings.evaluation().cancellation()))));
     try {
       profile.prune(plan, settings.pruning(), context);
     } finally {

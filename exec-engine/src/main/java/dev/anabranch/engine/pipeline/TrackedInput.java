@@ -9,17 +9,35 @@ import dev.anabranch.storage.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
 /** A scan or a series that reports each finished morsel as progress. */
-record TrackedInput(Operator operator, Progress.Input progress) implements Operator {
+final class TrackedInput implements Operator {
+  private final Operator operator;
+  private final double estimatedRows;
+  private Progress.@Nullable Input reported;
+
+  TrackedInput(Operator operator, double estimatedRows) {
+    this.operator = operator;
+    this.estimatedRows = estimatedRows;
+  }
+
+  /** Announces itself to a run that begins. */
+  void reportTo(Progress run) {
+    reported = run.expect(estimatedRows);
+  }
+
   @Override
   public Flow open() {
+    Progress.Input progress = reported;
+    if (progress == null) {
+      return operator.open();
+    }
     return operator
         .open()
         .map(
-            pipeline -> new Pipeline(tracked(pipeline.source()), pipeline.transforms()),
+            pipeline -> new Pipeline(tracked(pipeline.source(), progress), pipeline.transforms()),
             () -> progress.advance(1));
   }
 
-  private Source tracked(Source source) {
+  private static Source tracked(Source source, Progress.Input progress) {
     return new Source() {
       @Override
       public int morselCount() {

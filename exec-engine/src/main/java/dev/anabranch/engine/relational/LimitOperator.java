@@ -6,30 +6,30 @@ import dev.anabranch.engine.operator.FlowStream;
 import dev.anabranch.engine.operator.Operator;
 import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.operator.Source;
-import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import dev.anabranch.storage.vector.Vector;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads its input in order, and no further than it must. */
 public record LimitOperator(
-    Operator input, Plan.Limit limit, List<DataType> types, OperatorContext context)
+    Operator input, Supplier<RowRange> limit, List<DataType> types, OperatorContext context)
     implements Operator {
   private static final long FEW_ROWS = 65_536;
 
   @Override
   public Flow open() {
-    RowRange range = RowRange.of(limit, context);
+    RowRange range = limit.get();
     if (range.start() == range.end()) {
       return Flow.EMPTY;
     } else if (range.equals(RowRange.ALL)) {
       return input.open();
     }
     BatchStream rows = new FlowStream(input.open(), context, range.end() <= FEW_ROWS);
-    return Flow.of(Source.of(1, morsel -> cut(rows, range))).onClose(rows::close);
+    return Flow.of(Source.of(1, morsel -> cut(rows, range)), rows::close);
   }
 
   private BatchStream cut(BatchStream rows, RowRange range) {

@@ -36,7 +36,11 @@ public final class CastUnwrapping {
 
   /** Null if the constant is outside the type's range. */
   public static @Nullable Floor floor(Object constant, DataType type) {
-    if (type.kind().isExact()) {
+    if (type.kind() == TypeKind.BIGINT
+        ? constant instanceof Long
+        : type.kind() == TypeKind.INT && constant instanceof Integer) {
+      return new Floor(constant, true);
+    } else if (type.kind().isExact()) {
       return floorOfNumber((Number) constant, type);
     } else if (type.kind() == TypeKind.REAL) {
       double value = ((Number) constant).doubleValue();

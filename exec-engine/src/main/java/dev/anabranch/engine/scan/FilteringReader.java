@@ -3,7 +3,6 @@ package dev.anabranch.engine.scan;
 import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.engine.operator.Source;
 import dev.anabranch.storage.source.Scan;
-import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
@@ -31,7 +30,7 @@ final class FilteringReader implements Source.Reader {
   private final @Nullable Vector[] current;
 
   /** Two vectors for each column, since a gather cannot write where it reads. */
-  private final Vector[][] buffers;
+  private final @Nullable Vector[][] buffers;
 
   private List<ScanFilter> filters;
   private long batches;
@@ -41,7 +40,7 @@ final class FilteringReader implements Source.Reader {
 
   FilteringReader(
       Scan.Reader reader,
-      List<DataType> types,
+      int columnCount,
       int outputCount,
       List<ScanFilter> filters,
       Runnable onClose) {
@@ -50,12 +49,9 @@ final class FilteringReader implements Source.Reader {
     this.asWritten = filters;
     this.filters = filters;
     this.onClose = onClose;
-    this.current = new Vector[types.size()];
-    this.buffers =
-        filters.isEmpty()
-            ? new Vector[0][]
-            : new Vector[][] {Batches.newVectors(types), Batches.newVectors(types)};
-    this.lastUse = new int[types.size()];
+    this.current = new Vector[columnCount];
+    this.buffers = new Vector[][] {new Vector[columnCount], new Vector[columnCount]};
+    this.lastUse = new int[columnCount];
     findLastUses();
   }
 
@@ -118,7 +114,9 @@ final class FilteringReader implements Source.Reader {
     for (int column = 0; column < current.length; column++) {
       Vector whole = current[column];
       if (whole != null && lastUse[column] > step) {
-        Vector target = buffers[whole == buffers[0][column] ? 1 : 0][column];
+        @Nullable Vector[] side = buffers[whole == buffers[0][column] ? 1 : 0];
+        Vector target = side[column] == null ? new Vector(whole.type()) : side[column];
+        side[column] = target;
         Vectors.gather(whole, passed, kept, target);
         current[column] = target;
       }

@@ -13,6 +13,7 @@ import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class PruningBuilder {
   private static final int MAX_EXCLUDED_VALUES = 16;
 
+  private static final Supplier<Pruning> UNKNOWN = () -> Pruning.KEEP_ALL;
+
   private final Plan.Scan scan;
   private final OperatorContext context;
 
@@ -30,27 +33,34 @@ final class PruningBuilder {
     this.context = context;
   }
 
-  /** What holds for every row where the condition is true, or false if {@code negated}. */
-  Pruning build(Expr condition, boolean negated) {
+  /**
+   * What holds for every row where the condition is true, or false if {@code negated}. It takes the
+   * values of parameters and outer columns each time it is asked.
+   */
+  Supplier<Pruning> build(Expr condition, boolean negated) {
     if (isConstant(condition)) {
       return withValue(
           condition, value -> value.equals(!negated) ? Pruning.KEEP_ALL : Pruning.KEEP_NONE);
     } else if (condition instanceof Expr.And || condition instanceof Expr.Or) {
-      List<Pruning> parts = condition.arguments().stream().map(p -> build(p, negated)).toList();
-      return (condition instanceof Expr.And) != negated ? all(parts) : any(parts);
+      List<Supplier<Pruning>> parts =
+          condition.arguments().stream().map(p -> build(p, negated)).toList();
+      return (condition instanceof Expr.And) != negated
+          ? () -> all(get(parts))
+          : () -> any(get(parts));
     } else if (condition instanceof Expr.In in) {
-      return in(in, negated);
+      Pruning listed = in(in, negated);
+      return () -> listed;
     } else if (condition instanceof Expr.Call call) {
       return call(call.function(), call.arguments(), negated);
     }
     return compare(condition, Operator.EQUAL, negated ? Exprs.FALSE : Exprs.TRUE);
   }
 
-  private Pruning call(String function, List<Expr> arguments, boolean negated) {
+  private Supplier<Pruning> call(String function, List<Expr> arguments, boolean negated) {
     return switch (function) {
       case "not" -> build(arguments.get(0), !negated);
-      case "is true" -> negated ? Pruning.KEEP_ALL : build(arguments.get(0), false);
-      case "is false" -> negated ? Pruning.KEEP_ALL : build(arguments.get(0), true);
+      case "is true" -> negated ? UNKNOWN : build(arguments.get(0), false);
+      case "is false" -> negated ? UNKNOWN : build(arguments.get(0), true);
       case "is null" -> nullTest(arguments.get(0), !negated);
       case "is not null" -> nullTest(arguments.get(0), negated);
       case "=" -> either(arguments, negated ? Operator.NOT_EQUAL : Operator.EQUAL);
@@ -59,30 +69,32 @@ final class PruningBuilder {
       case "<=" -> either(arguments, negated ? Operator.GREATER : Operator.LESS_OR_EQUAL);
       case ">" -> either(arguments, negated ? Operator.LESS_OR_EQUAL : Operator.GREATER);
       case ">=" -> either(arguments, negated ? Operator.LESS : Operator.GREATER_OR_EQUAL);
-      case "is not distinct from" -> negated ? Pruning.KEEP_ALL : notDistinct(arguments);
+      case "is not distinct from" -> negated ? UNKNOWN : notDistinct(arguments);
       case "like", "starts_with" ->
           negated || arguments.size() != 2
-              ? Pruning.KEEP_ALL
+              ? UNKNOWN
               : prefix(arguments.get(0), arguments.get(1), function.equals("like"));
-      default -> Pruning.KEEP_ALL;
+      default -> UNKNOWN;
     };
   }
 
-  private Pruning nullTest(Expr value, boolean isNull) {
+  private Supplier<Pruning> nullTest(Expr value, boolean isNull) {
     Column column = columnOf(value);
     if (column == null) {
-      return Pruning.KEEP_ALL;
+      return UNKNOWN;
     }
-    return isNull ? new Pruning.IsNull(field(column)) : new Pruning.IsNotNull(field(column));
+    int field = field(column);
+    return () -> isNull ? new Pruning.IsNull(field) : new Pruning.IsNotNull(field);
   }
 
-  private Pruning notDistinct(List<Expr> sides) {
+  private Supplier<Pruning> notDistinct(List<Expr> sides) {
     Expr bothNull =
         Exprs.and(Exprs.test("is null", sides.get(0)), Exprs.test("is null", sides.get(1)));
-    return any(List.of(either(sides, Operator.EQUAL), build(bothNull, false)));
+    List<Supplier<Pruning>> parts = List.of(either(sides, Operator.EQUAL), build(bothNull, false));
+    return () -> any(get(parts));
   }
 
-  private Pruning either(List<Expr> sides, Operator operator) {
+  private Supplier<Pruning> either(List<Expr> sides, Operator operator) {
     if (isConstant(sides.get(1))) {
       return compare(sides.get(0), operator, sides.get(1));
     }
@@ -94,15 +106,13 @@ final class PruningBuilder {
           case GREATER_OR_EQUAL -> Operator.LESS_OR_EQUAL;
           default -> operator;
         };
-    return isConstant(sides.get(0))
-        ? compare(sides.get(1), mirrored, sides.get(0))
-        : Pruning.KEEP_ALL;
+    return isConstant(sides.get(0)) ? compare(sides.get(1), mirrored, sides.get(0)) : UNKNOWN;
   }
 
-  private Pruning compare(Expr side, Operator operator, Expr constant) {
+  private Supplier<Pruning> compare(Expr side, Operator operator, Expr constant) {
     Column column = columnOf(side);
     return column == null
-        ? Pruning.KEEP_ALL
+        ? UNKNOWN
         : withValue(constant, value -> compare(column, operator, value));
   }
 
@@ -142,10 +152,10 @@ final class PruningBuilder {
     return values.isEmpty() ? Pruning.KEEP_NONE : new Pruning.In(field(column), values);
   }
 
-  private Pruning prefix(Expr text, Expr pattern, boolean hasWildcards) {
+  private Supplier<Pruning> prefix(Expr text, Expr pattern, boolean hasWildcards) {
     Column column = columnOf(text);
     if (column == null || column.type().kind() != TypeKind.VARCHAR || !isConstant(pattern)) {
-      return Pruning.KEEP_ALL;
+      return UNKNOWN;
     }
     return withValue(
         pattern,
@@ -157,14 +167,17 @@ final class PruningBuilder {
         });
   }
 
-  private Pruning withValue(Expr constant, Function<Object, Pruning> use) {
-    Object value;
-    try {
-      value = context.constant(constant);
-    } catch (AnabranchException e) {
-      return Pruning.KEEP_ALL; // The filter raises it, if a row gets that far.
-    }
-    return value == null ? Pruning.KEEP_NONE : use.apply(value);
+  private Supplier<Pruning> withValue(Expr constant, Function<Object, Pruning> use) {
+    Supplier<@Nullable Object> compiled = context.compiledConstant(constant);
+    return () -> {
+      Object value;
+      try {
+        value = compiled.get();
+      } catch (AnabranchException e) {
+        return Pruning.KEEP_ALL; // The filter raises it, if a row gets that far.
+      }
+      return value == null ? Pruning.KEEP_NONE : use.apply(value);
+    };
   }
 
   private boolean isConstant(Expr expression) {
@@ -185,19 +198,59 @@ final class PruningBuilder {
     return scan.fields().get(scan.columns().indexOf(column));
   }
 
+  private static List<Pruning> get(List<Supplier<Pruning>> parts) {
+    List<Pruning> present = new ArrayList<>(parts.size());
+    for (Supplier<Pruning> part : parts) {
+      present.add(part.get());
+    }
+    return present;
+  }
+
   static Pruning all(List<Pruning> parts) {
-    List<Pruning> kept = parts.stream().filter(part -> !part.equals(Pruning.KEEP_ALL)).toList();
-    if (kept.contains(Pruning.KEEP_NONE)) {
-      return Pruning.KEEP_NONE;
+    List<Pruning> kept = new ArrayList<>(parts.size());
+    for (Pruning part : parts) {
+      if (part instanceof Pruning.And and) {
+        kept.addAll(and.parts());
+      } else if (part instanceof Pruning.Or or && or.parts().isEmpty()) {
+        return Pruning.KEEP_NONE;
+      } else {
+        kept.add(part);
+      }
     }
     return kept.size() == 1 ? kept.get(0) : new Pruning.And(kept);
   }
 
   private static Pruning any(List<Pruning> parts) {
-    List<Pruning> kept = parts.stream().filter(part -> !part.equals(Pruning.KEEP_NONE)).toList();
-    if (kept.contains(Pruning.KEEP_ALL)) {
-      return Pruning.KEEP_ALL;
+    List<Pruning> kept = new ArrayList<>(parts.size());
+    for (Pruning part : parts) {
+      if (part instanceof Pruning.Or or) {
+        kept.addAll(or.parts());
+      } else if (part instanceof Pruning.And and && and.parts().isEmpty()) {
+        return Pruning.KEEP_ALL;
+      } else {
+        kept.add(part);
+      }
     }
-    return kept.size() == 1 ? kept.get(0) : new Pruning.Or(kept);
+    return kept.isEmpty() ? Pruning.KEEP_NONE : kept.size() == 1 ? kept.get(0) : asList(kept);
+  }
+
+  /** {@code id IN (?, ?)} arrives as equalities, and an index wants the list. */
+  private static Pruning asList(List<Pruning> alternatives) {
+    List<Object> values = new ArrayList<>();
+    int field = -1;
+    for (Pruning part : alternatives) {
+      if (part instanceof Pruning.Compare equal
+          && equal.operator() == Operator.EQUAL
+          && (field < 0 || field == equal.field())) {
+        field = equal.field();
+        values.add(equal.value());
+      } else if (part instanceof Pruning.In in && (field < 0 || field == in.field())) {
+        field = in.field();
+        values.addAll(in.values());
+      } else {
+        return new Pruning.Or(alternatives);
+      }
+    }
+    return new Pruning.In(field, values);
   }
 }

@@ -5,7 +5,9 @@ import dev.anabranch.engine.operator.Transform;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Vector;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,16 +18,22 @@ public final class RuntimeFilter {
   /** A filter, and the column that it applies to at some place below the join. */
   public record On(Column column, RuntimeFilter filter) {}
 
-  private double largestScanRows;
+  private final List<DoubleSupplier> scanRows = new ArrayList<>();
   private @Nullable KeySet keys;
 
-  void subscribe(double estimatedRows) {
-    largestScanRows = Math.max(largestScanRows, estimatedRows);
+  void subscribe(DoubleSupplier estimatedRows) {
+    scanRows.add(estimatedRows);
   }
 
   /** Takes the build side's values, unless no scan has enough rows to gain from them. */
   public void publish(Vector flat, int count) {
-    keys = count < largestScanRows ? KeySet.of(flat, count) : null;
+    keys = null;
+    for (DoubleSupplier rows : scanRows) {
+      if (count < rows.getAsDouble()) {
+        keys = KeySet.of(flat, count);
+        return;
+      }
+    }
   }
 
   public void clear() {

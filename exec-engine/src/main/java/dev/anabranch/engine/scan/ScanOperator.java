@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A scan with the filter above it, and those of joins further up. */
@@ -28,11 +29,14 @@ public final class ScanOperator implements Operator {
   private final Expr condition;
   private final List<RuntimeFilter.On> joinFilters;
   private final int outputCount;
-  private final boolean prunes;
+  private final PruningBuilder builder;
+  private final Supplier<Pruning> pruning;
   private final OperatorContext context;
 
   /** The outputs, then the columns that only filters read. */
   private final List<Column> columns;
+
+  private final List<Integer> fields;
 
   private final Queue<List<ScanFilter>> idleFilters = new ConcurrentLinkedQueue<>();
 
@@ -47,15 +51,17 @@ public final class ScanOperator implements Operator {
     this.condition = condition;
     this.joinFilters = joinFilters;
     this.outputCount = outputs.size();
-    this.prunes = prunes;
+    this.builder = new PruningBuilder(scan, context);
+    this.pruning = prunes ? builder.build(condition, false) : () -> Pruning.KEEP_ALL;
     this.context = context;
     Set<Column> read = new LinkedHashSet<>(outputs);
     Exprs.addColumns(condition, read);
     for (RuntimeFilter.On on : joinFilters) {
       read.add(on.column());
-      on.filter().subscribe(context.source(scan).estimatedRows());
+      on.filter().subscribe(() -> context.source(scan).estimatedRows());
     }
     this.columns = read.stream().filter(scan.columns()::contains).toList();
+    this.fields = columns.stream().map(builder::field).toList();
   }
 
   /** The scan that a plan is, alone or below one filter; null for any other plan. */
@@ -66,22 +72,21 @@ public final class ScanOperator implements Operator {
 
   /** Prunes, and opens no data file. */
   public Scan start() {
-    PruningBuilder builder = new PruningBuilder(scan, context);
     OperatorStats stats = context.stats();
     return context
         .source(scan)
         .scan(
             new ScanRequest(
-                columns.stream().map(builder::field).toList(),
-                prunes ? pruning(builder) : Pruning.KEEP_ALL,
+                fields,
+                joinFilters.isEmpty() ? pruning.get() : pruningWithJoins(),
                 context.batchRows(),
                 context.memory(),
                 context.evaluation().cancellation(),
                 stats == null ? new ScanCounters() : stats.scan()));
   }
 
-  private Pruning pruning(PruningBuilder builder) {
-    List<Pruning> parts = new ArrayList<>(List.of(builder.build(condition, false)));
+  private Pruning pruningWithJoins() {
+    List<Pruning> parts = new ArrayList<>(List.of(pruning.get()));
     for (RuntimeFilter.On on : joinFilters) {
       KeySet keys = on.filter().keys();
       if (keys != null) {
@@ -106,13 +111,13 @@ public final class ScanOperator implements Operator {
             return reader(started);
           }
         };
-    return Flow.of(source).onClose(started::close);
+    return Flow.of(source, started::close);
   }
 
   private Source.Reader reader(Scan started) {
     List<ScanFilter> used = idleFilters.poll();
     List<ScanFilter> conjuncts = used == null ? compileConjuncts() : used;
-    List<ScanFilter> filters = new ArrayList<>(conjuncts);
+    List<ScanFilter> filters = joinFilters.isEmpty() ? conjuncts : new ArrayList<>(conjuncts);
     for (RuntimeFilter.On on : joinFilters) {
       KeySet keys = on.filter().keys();
       if (keys != null) {
@@ -121,7 +126,7 @@ public final class ScanOperator implements Operator {
     }
     return new FilteringReader(
         started.newReader(),
-        Batches.types(columns),
+        columns.size(),
         outputCount,
         filters,
         () -> idleFilters.add(conjuncts));

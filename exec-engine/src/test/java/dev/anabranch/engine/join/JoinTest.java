@@ -66,7 +66,15 @@ class JoinTest {
     MemoryBudget memory = new MemoryBudget(limit);
     ExecutionContext context =
         new ExecutionContext(
-            EvaluationContext.standalone(), List.of(), memory, 3, batchRows, true, temp, spills);
+            EvaluationContext.standalone(),
+            List.of(),
+            false,
+            memory,
+            3,
+            batchRows,
+            true,
+            temp,
+            spills);
     List<String> rows = new ArrayList<>();
     try (BatchStream batches = engine.run(plan, context)) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.engine.function.Kernel;
-import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
 import java.util.List;
@@ -13,13 +12,12 @@ import org.jspecify.annotations.Nullable;
 /** {@code LIKE} and {@code ILIKE}. A pattern is compiled again only when it changes. */
 final class Like implements Kernel {
   private final boolean ignoresCase;
-  private final Cancellation cancellation;
+
   private List<String> source = List.of();
   private @Nullable LikePattern compiled;
 
-  Like(boolean ignoresCase, Cancellation cancellation) {
+  Like(boolean ignoresCase) {
     this.ignoresCase = ignoresCase;
-    this.cancellation = cancellation;
   }
 
   @Override
@@ -55,7 +53,7 @@ final class Like implements Kernel {
     String escape =
         arguments.length < 3 ? "\\" : fold((String) requireNonNull(Values.get(arguments[2], row)));
     if (compiled == null || !source.equals(List.of(pattern, escape))) {
-      compiled = new LikePattern(pattern, escape, cancellation);
+      compiled = new LikePattern(pattern, escape);
       source = List.of(pattern, escape);
     }
     return compiled;

@@ -19,11 +19,10 @@ final class LikePattern {
   /** What lies between the {@code %} signs. */
   private final byte[][] parts;
 
-  private final Cancellation cancellation;
   private final boolean hasAny;
 
-  LikePattern(String pattern, String escape, Cancellation cancellation) {
-    this.cancellation = cancellation;
+  LikePattern(String pattern, String escape) {
+
     if (escape.codePointCount(0, escape.length()) > 1) {
       throw SqlState.INVALID_ESCAPE.error(
           "ESCAPE takes one character, not '%s'.", Failures.shorten(escape));
@@ -91,7 +90,7 @@ final class LikePattern {
       if (after >= 0) {
         return after;
       } else if (tries++ % 1024 == 0) {
-        cancellation.check();
+        Cancellation.current().check();
       }
     }
     return -1;

@@ -28,15 +28,11 @@ public final class Operators {
             "like",
             "`%` matches any text and `_` one character. A backslash, or what `ESCAPE` names, escapes the next character.")
         .shows("'50%' LIKE '_0!%' ESCAPE '!'", "true")
-        .kernel(
-            "varchar, varchar, varchar? -> boolean",
-            (call, context) -> new Like(false, context.cancellation()));
+        .kernel("varchar, varchar, varchar? -> boolean", (call, context) -> new Like(false));
     family
         .scalar("ilike", "`LIKE` without regard to case.")
         .shows("'Élan' ILIKE 'é%'", "true")
-        .kernel(
-            "varchar, varchar, varchar? -> boolean",
-            (call, context) -> new Like(true, context.cancellation()));
+        .kernel("varchar, varchar, varchar? -> boolean", (call, context) -> new Like(true));
     return family;
   }
 

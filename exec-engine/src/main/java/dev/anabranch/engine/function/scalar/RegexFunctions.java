@@ -314,18 +314,17 @@ public final class RegexFunctions {
   /** Text that checks for cancellation as it is read, to stop catastrophic backtracking. */
   private static final class Watched implements CharSequence {
     private final String text;
-    private final Cancellation cancellation;
+
     private int reads;
 
     Watched(Row row) {
       this.text = row.string(0);
-      this.cancellation = row.context().cancellation();
     }
 
     @Override
     public char charAt(int index) {
       if ((++reads & 0xFFFF) == 0) {
-        cancellation.check();
+        Cancellation.current().check();
       }
       return text.charAt(index);
     }

@@ -4,6 +4,7 @@ import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Row;
 import dev.anabranch.engine.function.operator.Concatenation;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.text.Normalizer;
@@ -273,7 +274,7 @@ public final class TextFunctions {
     if (Math.max(row.string(0).length(), row.string(1).length()) > LONGEST_EDIT_DISTANCE_TEXT) {
       throw SqlState.LIMIT_EXCEEDED.error("levenshtein takes texts of up to 10,000 characters.");
     }
-    row.context().cancellation().check();
+    Cancellation.current().check();
     Map<Integer, Character> alphabet = new HashMap<>();
     return LevenshteinDistance.getDefaultInstance()
         .apply(oneCharEach(row.string(0), alphabet), oneCharEach(row.string(1), alphabet));

@@ -40,6 +40,7 @@ public final class CompilerFixture implements AutoCloseable {
       ExecutionContext.of(
           evaluation,
           List.of(),
+          false,
           MemoryBudget.unlimited(),
           new Settings("mem:", Map.of("threads", "1")));
 

@@ -12,6 +12,7 @@ import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.source.RowSource;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -36,6 +37,7 @@ public final class Lookups {
   private final String ref;
   private final String schema;
   private final String catalog;
+  private final ZoneId zone;
   private final Set<Read> reads = new HashSet<>();
   private final List<Entry> entries = new ArrayList<>();
   private final List<TableSlot> tables = new ArrayList<>();
@@ -45,8 +47,12 @@ public final class Lookups {
   private boolean reusable = true;
   private boolean tiedToRef;
 
-  /** Bare names are looked up at the ref and in the schema of {@code defaults}. */
-  Lookups(SessionDefaults defaults) {
+  /**
+   * Bare names are looked up at the ref and in the schema of {@code defaults}. Constants fold in
+   * {@code zone}.
+   */
+  Lookups(SessionDefaults defaults, ZoneId zone) {
+    this.zone = zone;
     this.ref = defaults.ref();
     this.schema = defaults.schema();
     this.catalog = defaults.catalog();
@@ -147,10 +153,12 @@ public final class Lookups {
    */
   public @Nullable List<RowSource> bind(
       SessionDefaults defaults,
+      ZoneId timeZone,
       Transaction transaction,
       @Nullable VersionedTable target,
       ScanCache cache) {
     if (!schema.equals(defaults.schema())
+        || !zone.equals(timeZone)
         || (tiedToRef && !(ref.equals(defaults.ref()) && catalog.equals(defaults.catalog())))) {
       return null;
     }

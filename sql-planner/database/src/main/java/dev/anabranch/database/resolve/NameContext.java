@@ -44,7 +44,7 @@ public final class NameContext {
     this.defaults = defaults;
     this.transaction = transaction;
     this.queries = queries;
-    this.lookups = new Lookups(defaults);
+    this.lookups = new Lookups(defaults, queries.evaluation().zone());
   }
 
   /** A copy for other parameter values, with no lookups recorded. */

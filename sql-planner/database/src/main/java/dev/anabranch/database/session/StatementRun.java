@@ -1,5 +1,7 @@
 package dev.anabranch.database.session;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.anabranch.compiler.optimize.Optimizer;
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.compiler.translate.Binder;
@@ -61,8 +63,14 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   private final EvaluationContext evaluation;
   private final MemoryBudget memory;
   private final CopyOnWriteArrayList<String> warnings;
-  private final NameContext naming;
-  private List<RowSource> sources = List.of();
+  private final FileFunctions fileFunctions;
+
+  /** Running a plan that was kept needs none. */
+  private @Nullable NameContext naming;
+
+  /** The rows of a kept plan's slots. */
+  private @Nullable List<RowSource> sources;
+
   private @Nullable Binder binder;
   private boolean movesRefs;
   private @Nullable Consumer<List<String>> analysis;
@@ -90,7 +98,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
             cancellation);
     this.memory = resources.memory().child();
     this.warnings = new CopyOnWriteArrayList<>();
-    this.naming = new NameContext(resources, fileFunctions, defaults, transaction, this);
+    this.fileFunctions = fileFunctions;
   }
 
   private StatementRun(StatementRun outer, List<? extends @Nullable Object> parameters) {
@@ -102,10 +110,14 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
     this.warnings = outer.warnings;
     this.analysis = outer.analysis;
     this.sources = outer.sources;
-    this.naming = outer.naming.copyFor(this);
+    this.fileFunctions = outer.fileFunctions;
+    this.naming = outer.naming == null ? null : outer.naming.copyFor(this);
   }
 
   NameContext naming() {
+    if (naming == null) {
+      naming = new NameContext(resources, fileFunctions, defaults, transaction, this);
+    }
     return naming;
   }
 
@@ -208,7 +220,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   @Override
   public MergeContext withBranchState(String branch, CatalogState state) {
     StatementRun other = withParameters(evaluation.parameters());
-    other.naming.overrideBranch(revision(branch).withState(state));
+    other.naming().overrideBranch(revision(branch).withState(state));
     return other;
   }
 
@@ -216,12 +228,12 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
 
   @Override
   public NameResolver names() {
-    return naming.resolver();
+    return naming().resolver();
   }
 
   @Override
   public Arguments arguments() {
-    return naming.arguments();
+    return naming().arguments();
   }
 
   @Override
@@ -236,17 +248,17 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
 
   @Override
   public ResolvedName writable(TableName name) {
-    return naming.writable(name);
+    return naming().writable(name);
   }
 
   @Override
   public Revision writableCatalog(TableName name) {
-    return naming.writableCatalog(name);
+    return naming().writableCatalog(name);
   }
 
   @Override
   public void removesRowsFrom(ResolvedName place) {
-    naming.removesRowsFrom(place);
+    naming().removesRowsFrom(place);
   }
 
   @Override
@@ -256,12 +268,12 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
 
   @Override
   public SystemTables systemTables(Revision revision) {
-    return naming.systemTables(revision);
+    return naming().systemTables(revision);
   }
 
   @Override
   public BoundQuery bindStored(String sql, String defaultSchema, Revision revision) {
-    return naming.bindStored(sql, defaultSchema, revision);
+    return naming().bindStored(sql, defaultSchema, revision);
   }
 
   @Override
@@ -305,7 +317,12 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
    * this run has closed.
    */
   private ExecutionContext execution() {
-    return ExecutionContext.of(evaluation, sources, resources.memory(), settings());
+    return ExecutionContext.of(
+        evaluation,
+        requireNonNullElse(sources, List.of()),
+        sources != null,
+        resources.memory(),
+        settings());
   }
 
   @Override
@@ -320,7 +337,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
 
   @Override
   public Lookups lookups() {
-    return naming.lookups();
+    return naming().lookups();
   }
 
   @Override
@@ -344,7 +361,8 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
       Lookups earlier,
       @Nullable VersionedTable target,
       List<? extends @Nullable Object> parameters) {
-    List<RowSource> rows = earlier.bind(defaults, transaction, target, scanCache());
+    List<RowSource> rows =
+        earlier.bind(defaults, evaluation.zone(), transaction, target, scanCache());
     return rows == null ? null : withSources(rows, parameters);
   }
 

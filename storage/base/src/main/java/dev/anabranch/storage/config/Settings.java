@@ -3,14 +3,23 @@ package dev.anabranch.storage.config;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
 import dev.anabranch.storage.error.SqlState;
+import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A connection's location and properties. It has no {@code toString}: it may hold secrets. */
+@SuppressWarnings("EnumOrdinal")
 public final class Settings {
   private final String location;
   private final Map<String, String> values;
+
+  /** By ordinal, defaults included: statements ask for several each time they run. */
+  private final String[] texts = new String[Property.values().length];
+
+  private final @Nullable ZoneId zone;
+  private @Nullable Path tempDirectory;
 
   /** Refuses a value that its property cannot take. */
   public Settings(String location, Map<String, String> values) {
@@ -20,6 +29,14 @@ public final class Settings {
       normalized.computeIfPresent(property.key(), (key, value) -> property.normalize(value));
     }
     this.values = Map.copyOf(normalized);
+    for (Property property : Property.values()) {
+      String value = normalized.get(property.key());
+      texts[property.ordinal()] = value == null ? property.defaultValue() : value;
+    }
+    this.zone =
+        normalized.containsKey(Property.TIME_ZONE.key())
+            ? ZoneId.of(texts[Property.TIME_ZONE.ordinal()])
+            : null;
   }
 
   /** The URL's part between {@code jdbc:anabranch:} and {@code ?}, with a local path resolved. */
@@ -28,8 +45,9 @@ public final class Settings {
   }
 
   public String text(Property property) {
-    String value = values.get(property.key());
-    return value == null ? property.defaultValue() : value;
+    return property == Property.TIME_ZONE && zone == null
+        ? property.defaultValue()
+        : texts[property.ordinal()];
   }
 
   public boolean flag(Property property) {
@@ -51,8 +69,18 @@ public final class Settings {
     }
   }
 
+  /** With no {@code time_zone}, it follows the JVM's default. */
   public ZoneId timeZone() {
-    return ZoneId.of(text(Property.TIME_ZONE));
+    return zone == null ? ZoneId.systemDefault() : zone;
+  }
+
+  public Path tempDirectory() {
+    Path known = tempDirectory;
+    if (known == null) {
+      known = Path.of(text(Property.TEMP_DIRECTORY));
+      tempDirectory = known;
+    }
+    return known;
   }
 
   /**

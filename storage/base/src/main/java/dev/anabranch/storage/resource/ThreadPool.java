@@ -25,7 +25,7 @@ public final class ThreadPool implements Executor, AutoCloseable {
   private final String name;
   private final Queue<Runnable> queue = new ArrayDeque<>();
   private final List<Thread> threads = new ArrayList<>();
-  private int limit;
+  private volatile int limit;
   private int live;
   private int busy;
   private boolean closed;
@@ -37,8 +37,12 @@ public final class ThreadPool implements Executor, AutoCloseable {
   }
 
   /** Raises the limit, if it is lower. */
-  public synchronized void allow(int threads) {
-    limit = Math.max(limit, threads);
+  public void allow(int threads) {
+    if (threads > limit) {
+      synchronized (this) {
+        limit = Math.max(limit, threads);
+      }
+    }
   }
 
   /** Whether a task is waiting for a thread: the cue for a long one to go to the queue's end. */

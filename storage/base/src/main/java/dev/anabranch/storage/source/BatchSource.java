@@ -48,10 +48,10 @@ public record BatchSource(String name, List<Field> fields, List<Batch> batches)
     SliceReader(BatchSource source, ScanRequest request) {
       this.source = source;
       this.request = request;
-      this.outputs =
-          request.fields().stream()
-              .map(field -> new Vector(source.fields().get(field).type()))
-              .toArray(Vector[]::new);
+      this.outputs = new Vector[request.fields().size()];
+      for (int i = 0; i < outputs.length; i++) {
+        outputs[i] = new Vector(source.fields().get(request.fields().get(i)).type());
+      }
     }
 
     @Override

@@ -20,8 +20,7 @@ public final class SpillSpace implements AutoCloseable {
   }
 
   public static SpillSpace of(Settings settings) {
-    return new SpillSpace(
-        Path.of(settings.text(Property.TEMP_DIRECTORY)), settings.flag(Property.DEBUG_SPILL));
+    return new SpillSpace(settings.tempDirectory(), settings.flag(Property.DEBUG_SPILL));
   }
 
   /** Whether operators should spill however much memory there is, which tests ask for. */

@@ -37,10 +37,18 @@ public record Batch(Vector[] columns, int size) {
 
   /** A flat copy that shares nothing with this batch. */
   public Batch copy() {
-    return new Batch(Arrays.stream(columns).map(Vectors::copyOf).toArray(Vector[]::new), size);
+    Vector[] copies = new Vector[columns.length];
+    for (int i = 0; i < copies.length; i++) {
+      copies[i] = Vectors.copyOf(columns[i]);
+    }
+    return new Batch(copies, size);
   }
 
   public long retainedBytes() {
-    return Arrays.stream(columns).mapToLong(Vector::retainedBytes).sum();
+    long total = 0;
+    for (Vector column : columns) {
+      total += column.retainedBytes();
+    }
+    return total;
   }
 }

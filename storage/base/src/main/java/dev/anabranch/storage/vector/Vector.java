@@ -35,6 +35,7 @@ public final class Vector {
   private static final int[] NO_INTS = {};
   private static final byte[] NO_BYTES = {};
   private static final boolean[] NO_FLAGS = {};
+  private static final Vector[] NO_CHILDREN = {};
 
   private final DataType type;
   private final Layout layout;
@@ -63,8 +64,10 @@ public final class Vector {
   public Vector(DataType type) {
     this.type = type;
     this.layout = type.layout();
-    this.children = new Vector[type.fields().size()];
-    Arrays.setAll(children, i -> new Vector(type.child(i)));
+    this.children = type.fields().isEmpty() ? NO_CHILDREN : new Vector[type.fields().size()];
+    for (int i = 0; i < children.length; i++) {
+      children[i] = new Vector(type.child(i));
+    }
   }
 
   public DataType type() {
