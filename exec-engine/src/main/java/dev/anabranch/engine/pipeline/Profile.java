@@ -1,6 +1,5 @@
 package dev.anabranch.engine.pipeline;
 
-import dev.anabranch.database.monitor.StatementStatus.State;
 import dev.anabranch.engine.operator.Operator;
 import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.operator.OperatorStats;

@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 final class PruningBuilder {
   private static final int MAX_EXCLUDED_VALUES = 16;
 
-  private static final Supplier<Pruning> UNKNOWN = () -> Pruning.KEEP_ALL;
-
   private final Plan.Scan scan;
   private final OperatorContext context;
 
@@ -59,8 +57,8 @@ final class PruningBuilder {
   private Supplier<Pruning> call(String function, List<Expr> arguments, boolean negated) {
     return switch (function) {
       case "not" -> build(arguments.get(0), !negated);
-      case "is true" -> negated ? UNKNOWN : build(arguments.get(0), false);
-      case "is false" -> negated ? UNKNOWN : build(arguments.get(0), true);
+      case "is true" -> negated ? PruningBuilder::keepAll : build(arguments.get(0), false);
+      case "is false" -> negated ? PruningBuilder::keepAll : build(arguments.get(0), true);
       case "is null" -> nullTest(arguments.get(0), !negated);
       case "is not null" -> nullTest(arguments.get(0), negated);
       case "=" -> either(arguments, negated ? Operator.NOT_EQUAL : Operator.EQUAL);
@@ -69,19 +67,19 @@ final class PruningBuilder {
       case "<=" -> either(arguments, negated ? Operator.GREATER : Operator.LESS_OR_EQUAL);
       case ">" -> either(arguments, negated ? Operator.LESS_OR_EQUAL : Operator.GREATER);
       case ">=" -> either(arguments, negated ? Operator.LESS : Operator.GREATER_OR_EQUAL);
-      case "is not distinct from" -> negated ? UNKNOWN : notDistinct(arguments);
+      case "is not distinct from" -> negated ? PruningBuilder::keepAll : notDistinct(arguments);
       case "like", "starts_with" ->
           negated || arguments.size() != 2
-              ? UNKNOWN
+              ? PruningBuilder::keepAll
               : prefix(arguments.get(0), arguments.get(1), function.equals("like"));
-      default -> UNKNOWN;
+      default -> PruningBuilder::keepAll;
     };
   }
 
   private Supplier<Pruning> nullTest(Expr value, boolean isNull) {
     Column column = columnOf(value);
     if (column == null) {
-      return UNKNOWN;
+      return PruningBuilder::keepAll;
     }
     int field = field(column);
     return () -> isNull ? new Pruning.IsNull(field) : new Pruning.IsNotNull(field);
@@ -106,13 +104,15 @@ final class PruningBuilder {
           case GREATER_OR_EQUAL -> Operator.LESS_OR_EQUAL;
           default -> operator;
         };
-    return isConstant(sides.get(0)) ? compare(sides.get(1), mirrored, sides.get(0)) : UNKNOWN;
+    return isConstant(sides.get(0))
+        ? compare(sides.get(1), mirrored, sides.get(0))
+        : PruningBuilder::keepAll;
   }
 
   private Supplier<Pruning> compare(Expr side, Operator operator, Expr constant) {
     Column column = columnOf(side);
     return column == null
-        ? UNKNOWN
+        ? PruningBuilder::keepAll
         : withValue(constant, value -> compare(column, operator, value));
   }
 
@@ -155,7 +155,7 @@ final class PruningBuilder {
   private Supplier<Pruning> prefix(Expr text, Expr pattern, boolean hasWildcards) {
     Column column = columnOf(text);
     if (column == null || column.type().kind() != TypeKind.VARCHAR || !isConstant(pattern)) {
-      return UNKNOWN;
+      return PruningBuilder::keepAll;
     }
     return withValue(
         pattern,
@@ -196,6 +196,10 @@ final class PruningBuilder {
 
   int field(Column column) {
     return scan.fields().get(scan.columns().indexOf(column));
+  }
+
+  private static Pruning keepAll() {
+    return Pruning.KEEP_ALL;
   }
 
   private static List<Pruning> get(List<Supplier<Pruning>> parts) {

@@ -40,7 +40,11 @@ public final class AnabranchPreparedStatement extends AnabranchStatement
     this.statements = statements;
     this.keyNames = keyNames;
     this.typed = new TypedParameters(connection.settings().timeZone());
-    this.values = new Object[statements.stream().mapToInt(Prepared::parameterCount).sum()];
+    int parameters = 0;
+    for (Prepared statement : statements) {
+      parameters += statement.parameterCount();
+    }
+    this.values = new Object[parameters];
     Arrays.fill(values, UNSET);
   }
 
@@ -92,10 +96,11 @@ public final class AnabranchPreparedStatement extends AnabranchStatement
   private List<Step> steps() throws SQLException {
     begin();
     List<@Nullable Object> row = currentRow();
-    List<Step> steps = new ArrayList<>();
+    List<Step> steps = new ArrayList<>(statements.size());
     int from = 0;
     for (Prepared statement : statements) {
-      List<@Nullable Object> own = row.subList(from, from + statement.parameterCount());
+      List<@Nullable Object> own =
+          statements.size() == 1 ? row : row.subList(from, from + statement.parameterCount());
       from += own.size();
       resolveMoments(statement, List.of(own));
       steps.add(new Step(statement, own));

@@ -154,7 +154,9 @@ public class AnabranchStatement extends StatementOptions {
 
   /** The sum of the statements' counts. Nothing runs if one is a query. */
   final long update(List<Step> steps, List<String> keyColumns) throws SQLException {
-    refuseQueries(steps.stream().map(Step::statement).toList());
+    for (Step step : steps) {
+      refuseQuery(step.statement());
+    }
     return executing(() -> sumOfCounts(start(steps, keyColumns)));
   }
 
@@ -173,7 +175,13 @@ public class AnabranchStatement extends StatementOptions {
   }
 
   static void refuseQueries(List<Prepared> statements) throws SQLException {
-    if (statements.stream().anyMatch(statement -> statement.kind() == StatementKind.QUERY)) {
+    for (Prepared statement : statements) {
+      refuseQuery(statement);
+    }
+  }
+
+  private static void refuseQuery(Prepared statement) throws SQLException {
+    if (statement.kind() == StatementKind.QUERY) {
       throw SqlErrors.of(
           SqlState.UNEXPECTED_ROWS,
           "A query gives no update count, so nothing was run. Use executeQuery or execute.");
@@ -206,6 +214,9 @@ public class AnabranchStatement extends StatementOptions {
   }
 
   private void chainWarnings() {
+    if (latestWarnings.size() == chainedWarnings) {
+      return;
+    }
     List<String> all = List.copyOf(latestWarnings);
     warnings = SqlErrors.warn(warnings, all.subList(chainedWarnings, all.size()));
     chainedWarnings = all.size();

@@ -29,7 +29,7 @@ final class Execution {
   private final Cancellation cancellation;
   private final Consumer<Result> observer;
   private final Deque<Step> waiting;
-  private final Deque<Result> finished = new ArrayDeque<>();
+  private final Deque<Result> finished = new ArrayDeque<>(1);
   private long heldBytes;
 
   Execution(

@@ -26,7 +26,7 @@ public final class StreamingResultSet
     implements ForwardOnlyResultSet, LabelledResultSet, ConvertingResultSet, PlainWrapper {
   private final ResultCursor cursor;
   private final Accessor[] accessors;
-  private final Map<String, Integer> indexByLabel = new HashMap<>();
+  private @Nullable Map<String, Integer> indexByLabel;
   private final @Nullable Statement statement;
   private final JdbcCalls.Action afterClose;
   private volatile boolean closed;
@@ -42,12 +42,9 @@ public final class StreamingResultSet
     this.cursor = cursor;
     this.statement = statement;
     this.afterClose = afterClose;
-    this.accessors =
-        cursor.columns().stream()
-            .map(column -> Accessor.of(column.type(), zone))
-            .toArray(Accessor[]::new);
+    this.accessors = new Accessor[cursor.columns().size()];
     for (int i = 0; i < accessors.length; i++) {
-      indexByLabel.putIfAbsent(Names.fold(cursor.columns().get(i).label()), i + 1);
+      accessors[i] = Accessor.of(cursor.columns().get(i).type(), zone);
     }
   }
 
@@ -147,6 +144,12 @@ public final class StreamingResultSet
   @Override
   public int findColumn(String label) throws SQLException {
     open();
+    if (indexByLabel == null) {
+      indexByLabel = new HashMap<>();
+      for (int i = 0; i < accessors.length; i++) {
+        indexByLabel.putIfAbsent(Names.fold(cursor.columns().get(i).label()), i + 1);
+      }
+    }
     Integer index = indexByLabel.get(Names.fold(label));
     if (index == null) {
       throw SqlErrors.of(

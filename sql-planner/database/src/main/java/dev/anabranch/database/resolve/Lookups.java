@@ -10,6 +10,7 @@ import dev.anabranch.storage.access.Version;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.source.RowSource;
 import java.time.ZoneId;
@@ -188,6 +189,23 @@ public final class Lookups {
       }
     }
     return Arrays.asList(sources);
+  }
+
+  /**
+   * A guess at what a plan takes beyond its statement's text: its tables' columns, and its views.
+   */
+  public long estimatedPlanBytes() {
+    long columns =
+        Stream.concat(tables.stream(), targets.stream())
+            .mapToLong(table -> table.slot().fields().size())
+            .sum();
+    long viewCharacters =
+        entries.stream()
+            .mapToLong(
+                entry ->
+                    entry.found().orElse(null) instanceof ViewEntry view ? view.sql().length() : 0)
+            .sum();
+    return 2048 + 400 * columns + 64 * viewCharacters;
   }
 
   public boolean include(Revision revision, CatalogEntry entry) {

@@ -9,6 +9,9 @@ import dev.anabranch.storage.resource.RefCounted;
 import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.warehouse.Warehouse;
 import dev.anabranch.storage.warehouse.WarehouseKey;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /**
  * An open warehouse, with all that its connections share: the store's client, the log's state and
@@ -24,6 +27,7 @@ public final class Database {
   private final Warehouse warehouse;
   private final Flusher flusher;
   private final StatementLog statements = new StatementLog();
+  private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
 
   /** By {@code cache_size}, which each connection chooses. */
   private final RefCounted<Long, ScanCache> scanCaches = new RefCounted<>(ScanCache::close);
@@ -53,6 +57,11 @@ public final class Database {
 
   public Flusher flusher() {
     return flusher;
+  }
+
+  /** The database's one object of a class from a layer above, made when it is first asked for. */
+  public <T> T shared(Class<T> type, Supplier<T> create) {
+    return type.cast(shared.computeIfAbsent(type, absent -> create.get()));
   }
 
   public StatementLog statements() {

@@ -3,7 +3,6 @@ package dev.anabranch.database.session;
 import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.compiler.parse.Parsed;
-import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.database.merge.CarryOver;
 import dev.anabranch.database.merge.Rebase;
@@ -29,6 +28,7 @@ import dev.anabranch.storage.resource.LeakCleaner;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.VersionStore;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -46,10 +46,14 @@ final class LocalSession implements Session {
   private final Transactions transactions;
   private final Ingest ingest;
   private final SessionDefaults defaults;
+  private final StatementCache statements;
+  private final String planSettings;
 
   LocalSession(Settings settings, Ingest ingest) {
     this.ingest = ingest;
     this.resources = new SessionResources(settings);
+    this.statements = resources.database().shared(StatementCache.class, StatementCache::new);
+    this.planSettings = StatementCache.settingsOf(settings);
     this.transactions = new Transactions(resources, new Steps());
     try {
       String branch = settings.text(Property.BRANCH);
@@ -124,12 +128,13 @@ final class LocalSession implements Session {
 
   @Override
   public List<Prepared> prepare(String sql) {
-    return Parser.script(sql).stream()
-        .<Prepared>map(
-            parsed ->
-                new PreparedSql(
-                    this, parsed, parsed.syntax().accept(new Statements(transactions, ingest))))
-        .toList();
+    StatementCache.Script script =
+        statements.get(new StatementCache.Key(planSettings, defaults.schema(), sql));
+    List<Prepared> prepared = new ArrayList<>(script.statements().size());
+    for (SharedStatement statement : script.statements()) {
+      prepared.add(new PreparedSql(this, script, statement, new Statements(transactions, ingest)));
+    }
+    return prepared;
   }
 
   /**

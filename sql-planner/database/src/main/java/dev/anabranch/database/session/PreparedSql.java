@@ -23,13 +23,21 @@ import org.jspecify.annotations.Nullable;
 /** A statement of one session. */
 final class PreparedSql implements Prepared {
   private final LocalSession session;
+  private final StatementCache.Script script;
+  private final SharedStatement shared;
   private final Parsed parsed;
   private final Statement<? super StatementRun> statement;
 
-  PreparedSql(LocalSession session, Parsed parsed, Statement<? super StatementRun> statement) {
+  PreparedSql(
+      LocalSession session,
+      StatementCache.Script script,
+      SharedStatement shared,
+      Statements runners) {
     this.session = session;
-    this.parsed = parsed;
-    this.statement = statement;
+    this.script = script;
+    this.shared = shared;
+    this.parsed = shared.parsed();
+    this.statement = shared.runner(runners);
   }
 
   @Override
@@ -44,11 +52,7 @@ final class PreparedSql implements Prepared {
 
   @Override
   public List<DataType> parameterTypes() {
-    return describe(
-        run -> {
-          statement.describe(run);
-          return run.binder().parameterTypes(parameterCount());
-        });
+    return describe(run -> shared.parameterTypes(statement, run));
   }
 
   @Override
@@ -164,6 +168,7 @@ final class PreparedSql implements Prepared {
       session.requirePlainCatalog(parsed.catalog());
     }
     try (StatementRun run = session.newRun(transaction, parameters, cancellation)) {
+      run.onKeptPlan(script::addPlan);
       return cancellation.during(() -> work.apply(run));
     } catch (StackOverflowError e) {
       throw SqlState.TOO_COMPLEX.error(

@@ -50,6 +50,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +72,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   /** The rows of a kept plan's slots. */
   private @Nullable List<RowSource> sources;
 
+  private LongConsumer keptPlans = bytes -> {};
   private @Nullable Binder binder;
   private boolean movesRefs;
   private @Nullable Consumer<List<String>> analysis;
@@ -110,6 +112,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
     this.warnings = outer.warnings;
     this.analysis = outer.analysis;
     this.sources = outer.sources;
+    this.keptPlans = outer.keptPlans;
     this.fileFunctions = outer.fileFunctions;
     this.naming = outer.naming == null ? null : outer.naming.copyFor(this);
   }
@@ -346,6 +349,16 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
     run.lookups().keepPlan();
     run.binder = new Binder(run.names(), evaluation.parameters(), signature);
     return run;
+  }
+
+  /** {@code listener} is told the size of each plan that the statement keeps. */
+  void onKeptPlan(LongConsumer listener) {
+    keptPlans = listener;
+  }
+
+  @Override
+  public void countKeptPlan(long bytes) {
+    keptPlans.accept(bytes);
   }
 
   @Override

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PlanCache<P> {
   /** Plans differ in their parameters' types and nulls, and in the branches that they suit. */
-  private static final int MOST_PLANS = 16;
+  public static final int MOST_PLANS = 16;
 
   /**
    * A plan, the context to start it in, which has its rows and its parameters, and what it serves.
@@ -82,6 +82,7 @@ public final class PlanCache<P> {
         && signature.isSatisfiable()
         && (target == null || target.isVersioned())) {
       keep(new Kept<>(plan, lookups, signature, target == null ? null : PlannedTable.of(target)));
+      context.countKeptPlan(lookups.estimatedPlanBytes());
     }
     return new Bound<>(plan, bound, signature);
   }

@@ -30,6 +30,9 @@ public interface PlanContext extends StatementContext {
   /** A context whose binder makes generic plans over slots, for a {@link PlanCache}. */
   PlanContext planning(ParameterSignature signature);
 
+  /** Tells that the statement now holds one more plan, of about this size. */
+  void countKeptPlan(long bytes);
+
   /** A context for running a plan over slots. */
   PlanContext withSources(List<RowSource> sources, List<? extends @Nullable Object> parameters);
 

@@ -5,7 +5,8 @@ import dev.anabranch.database.result.Result;
 import java.util.List;
 
 /**
- * A parsed statement that can run. It may be run many times, by one thread at a time.
+ * A parsed statement that can run. It may be run many times. A query or a change of rows is shared
+ * by a database's connections, and so runs on several threads at once.
  *
  * @param <C> the context that it needs, which limits what it can reach
  */

@@ -101,6 +101,9 @@ public final class Cancellation {
         if (cause == null || why == Cause.ABORT) {
           cause = why;
         }
+        if (listeners.isEmpty()) {
+          return;
+        }
       }
       tellListeners();
     }

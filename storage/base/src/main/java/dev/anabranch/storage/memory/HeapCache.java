@@ -3,24 +3,32 @@ package dev.anabranch.storage.memory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers metadata that can be read again. All such caches of the process share one part of the
- * {@link MemoryBudget}, and the least recently used entry of any of them goes first. A cache needs
- * no closing: its entries go when its owner does.
+ * {@link MemoryBudget}. A cache needs no closing: its entries go when its owner does.
+ *
+ * <p>Eviction is by second chance (CLOCK), so that a hit takes no lock: the oldest entry of any
+ * cache goes first, unless it was used since it was last looked at.
  */
 public final class HeapCache<K, V> {
-  /** The map's node, our own, and a key such as a hash or a location. */
+  /** The nodes of the map and the queue, our own, and a key such as a hash or a location. */
   private static final int ENTRY_BYTES = 320;
+
+  /** A full pool frees this part of its room at once, so that few puts have to evict. */
+  private static final int EVICTED_PART = 64;
 
   private static final Pool POOL =
       MemoryBudget.register(MemoryBudget.CacheShare.METADATA, new Pool());
@@ -28,51 +36,62 @@ public final class HeapCache<K, V> {
   /** A value, and the bytes of heap that it keeps alive. */
   public record Weighed<V>(V value, long bytes) {}
 
-  private static final class Entry<V> {
+  private static final class Entry<K, V> {
+    final K key;
     final V value;
     final long bytes;
-    long lastUse;
+    long queuedAt;
 
-    Entry(V value, long bytes) {
+    /** A lost update only changes which entry goes first. */
+    boolean used;
+
+    Entry(K key, V value, long bytes) {
+      this.key = key;
       this.value = value;
       this.bytes = bytes;
     }
   }
 
   private final String name;
+  private final int mostEntries;
+  private final Map<K, Entry<K, V>> entries = new ConcurrentHashMap<>();
+  private final LongAdder hits = new LongAdder();
+  private final LongAdder misses = new LongAdder();
 
-  // The pool's lock guards all caches.
-  private final Map<K, Entry<V>> coldestFirst = new LinkedHashMap<>(16, 0.75f, true);
+  // The pool's lock guards these, and all changes to the map.
+  private final Set<Entry<K, V>> oldestFirst = new LinkedHashSet<>();
   private long bytes;
-  private long hits;
-  private long misses;
 
   /** Caches of one {@code name} are reported together. */
   public HeapCache(String name) {
+    this(name, Integer.MAX_VALUE);
+  }
+
+  /** For a cache whose keys may never come again, and which must not crowd out the others. */
+  public HeapCache(String name, int mostEntries) {
     this.name = name;
+    this.mostEntries = mostEntries;
     synchronized (POOL) {
       POOL.caches.add(this);
     }
   }
 
   public @Nullable V find(K key) {
-    synchronized (POOL) {
-      Entry<V> entry = coldestFirst.get(key);
-      if (entry == null) {
-        misses++;
-        return null;
-      }
-      hits++;
-      entry.lastUse = ++POOL.clock;
-      return entry.value;
+    Entry<K, V> entry = entries.get(key);
+    if (entry == null) {
+      misses.increment();
+      return null;
     }
+    hits.increment();
+    if (!entry.used) {
+      entry.used = true;
+    }
+    return entry.value;
   }
 
   /** Does not count as a use. */
   public boolean contains(K key) {
-    synchronized (POOL) {
-      return coldestFirst.containsKey(key);
-    }
+    return entries.containsKey(key);
   }
 
   /** Two threads may load one value at once: a loader holds no lock, and may use the cache. */
@@ -88,15 +107,20 @@ public final class HeapCache<K, V> {
 
   /** Keeps the value, unless it alone is more than there is room for. */
   public void put(K key, V value, long valueBytes) {
-    Entry<V> entry = new Entry<>(value, ENTRY_BYTES + valueBytes);
+    Entry<K, V> entry = new Entry<>(key, value, ENTRY_BYTES + valueBytes);
     synchronized (POOL) {
-      Entry<V> old = coldestFirst.remove(key);
-      add(old == null ? 0 : -old.bytes);
-      if (entry.bytes <= POOL.room()) {
-        entry.lastUse = ++POOL.clock;
-        coldestFirst.put(key, entry);
-        add(entry.bytes);
-        POOL.trim();
+      long room = POOL.room();
+      Entry<K, V> old = entry.bytes <= room ? entries.put(key, entry) : entries.remove(key);
+      if (old != null) {
+        dequeue(old);
+      }
+      if (entry.bytes <= room) {
+        // Make room first, so that entries with a second chance cannot push the new one out.
+        POOL.trimTo(room - entry.bytes);
+        while (oldestFirst.size() >= mostEntries) {
+          visitOldest();
+        }
+        enqueue(entry);
       }
     }
     MemoryBudget.trimCaches();
@@ -104,9 +128,21 @@ public final class HeapCache<K, V> {
 
   public void clear() {
     synchronized (POOL) {
-      coldestFirst.clear();
+      entries.clear();
+      oldestFirst.clear();
       add(-bytes);
     }
+  }
+
+  private void enqueue(Entry<K, V> entry) {
+    entry.queuedAt = ++POOL.clock;
+    oldestFirst.add(entry);
+    add(entry.bytes);
+  }
+
+  private void dequeue(Entry<K, V> entry) {
+    oldestFirst.remove(entry);
+    add(-entry.bytes);
   }
 
   private void add(long more) {
@@ -114,16 +150,20 @@ public final class HeapCache<K, V> {
     POOL.add(more);
   }
 
-  private long coldestUse() {
-    return coldestFirst.isEmpty()
-        ? Long.MAX_VALUE
-        : coldestFirst.values().iterator().next().lastUse;
+  private long oldestQueuedAt() {
+    return oldestFirst.iterator().next().queuedAt;
   }
 
-  private void evictColdest() {
-    Iterator<Entry<V>> entries = coldestFirst.values().iterator();
-    add(-entries.next().bytes);
-    entries.remove();
+  /** Evicts the oldest entry, or gives it its second chance. */
+  private void visitOldest() {
+    Entry<K, V> oldest = oldestFirst.iterator().next();
+    dequeue(oldest);
+    if (oldest.used) {
+      oldest.used = false;
+      enqueue(oldest);
+    } else {
+      entries.remove(oldest.key);
+    }
   }
 
   private static final class Pool implements CachePool {
@@ -154,12 +194,22 @@ public final class HeapCache<K, V> {
     }
 
     @Override
-    public synchronized void trim() {
-      long room = room();
-      if (used > room) {
-        List<HeapCache<?, ?>> live = recount();
-        while (used > room) {
-          Collections.min(live, Comparator.comparingLong(HeapCache::coldestUse)).evictColdest();
+    public void trim() {
+      trimTo(room());
+    }
+
+    synchronized void trimTo(long room) {
+      if (used <= room) {
+        return;
+      }
+      Queue<HeapCache<?, ?>> byAge =
+          new PriorityQueue<>(Comparator.comparingLong(HeapCache::oldestQueuedAt));
+      recount().stream().filter(cache -> !cache.oldestFirst.isEmpty()).forEach(byAge::add);
+      while (used > room - room / EVICTED_PART) {
+        HeapCache<?, ?> cache = byAge.remove();
+        cache.visitOldest();
+        if (!cache.oldestFirst.isEmpty()) {
+          byAge.add(cache);
         }
       }
     }
@@ -178,9 +228,9 @@ public final class HeapCache<K, V> {
                       name,
                       alike.stream().mapToLong(cache -> cache.bytes).sum(),
                       MemoryBudget.CacheShare.METADATA.limit(),
-                      alike.stream().mapToLong(cache -> cache.coldestFirst.size()).sum(),
-                      alike.stream().mapToLong(cache -> cache.hits).sum(),
-                      alike.stream().mapToLong(cache -> cache.misses).sum())));
+                      alike.stream().mapToLong(cache -> cache.oldestFirst.size()).sum(),
+                      alike.stream().mapToLong(cache -> cache.hits.sum()).sum(),
+                      alike.stream().mapToLong(cache -> cache.misses.sum()).sum())));
       return parts;
     }
   }

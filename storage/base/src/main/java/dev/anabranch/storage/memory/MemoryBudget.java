@@ -53,6 +53,9 @@ public final class MemoryBudget implements AutoCloseable {
   /** What the loaded classes' own data takes of the heap. */
   private static final long BASE_HEAP_BYTES = 32 << 20;
 
+  /** A connection keeps up to this much that it does not use, to spare the heap's lock. */
+  private static final long SLACK_BYTES = 32 << 10;
+
   private static final MemoryBudget HEAP =
       new MemoryBudget(usable(Runtime.getRuntime().maxMemory()));
 
@@ -65,12 +68,15 @@ public final class MemoryBudget implements AutoCloseable {
   private final long limit;
   private final @Nullable MemoryBudget parent;
 
-  /** One for the whole tree. */
+  /** One for a connection and all below it. The heap has its own, which is taken second. */
   private final Object lock;
 
   private long peak;
   private volatile long used;
   private boolean closed;
+
+  /** What a connection has taken of the heap's budget: {@link #used}, and some slack. */
+  private long taken;
 
   public MemoryBudget(long limit) {
     this(limit, null);
@@ -79,7 +85,7 @@ public final class MemoryBudget implements AutoCloseable {
   private MemoryBudget(long limit, @Nullable MemoryBudget parent) {
     this.limit = parent == null ? limit : Math.min(limit, parent.limit);
     this.parent = parent;
-    this.lock = parent == null ? new Object() : parent.lock;
+    this.lock = parent == null || parent == HEAP ? new Object() : parent.lock;
   }
 
   public static MemoryBudget unlimited() {
@@ -129,14 +135,15 @@ public final class MemoryBudget implements AutoCloseable {
     List<MemoryUsage> parts = new ArrayList<>();
     synchronized (HEAP.lock) {
       recount();
-      parts.add(new MemoryUsage("statements", HEAP.used, HEAP.limit));
+      long held = CONNECTIONS.stream().mapToLong(MemoryBudget::used).sum();
+      parts.add(new MemoryUsage("statements", held, HEAP.limit));
     }
     POOLS.values().forEach(pool -> parts.addAll(pool.usage()));
     return parts;
   }
 
   private static void recount() {
-    HEAP.used = CONNECTIONS.stream().mapToLong(connection -> connection.used).sum();
+    HEAP.used = CONNECTIONS.stream().mapToLong(connection -> connection.taken).sum();
   }
 
   /**
@@ -186,10 +193,16 @@ public final class MemoryBudget implements AutoCloseable {
   private @Nullable MemoryBudget add(long bytes, Need need) {
     synchronized (lock) {
       MemoryBudget full = null;
-      for (MemoryBudget at = this; at != null && !at.closed && bytes > 0; at = at.parent) {
-        full = at.hasRoom(bytes, need) ? full : at;
+      MemoryBudget connection = null;
+      for (MemoryBudget at = this; at != null && !at.closed; at = at.above()) {
+        full = bytes > 0 && bytes > need.of(at.limit) - at.used ? at : full;
+        connection = at.parent == HEAP ? at : null;
       }
-      for (MemoryBudget at = this; at != null && !at.closed && full == null; at = at.parent) {
+      if (connection != null
+          && !connection.takeFromHeap(connection.used + bytes, need, full == null)) {
+        return HEAP;
+      }
+      for (MemoryBudget at = this; at != null && !at.closed && full == null; at = at.above()) {
         at.used += bytes;
         at.peak = Math.max(at.peak, at.used);
       }
@@ -197,11 +210,35 @@ public final class MemoryBudget implements AutoCloseable {
     }
   }
 
-  private boolean hasRoom(long bytes, Need need) {
-    if (this == HEAP && bytes > need.of(limit) - used) {
-      recount();
+  /** The parent, if it has the same lock. */
+  private @Nullable MemoryBudget above() {
+    return parent == HEAP ? null : parent;
+  }
+
+  /** Whether the heap has room for this connection to hold so much. Takes it if {@code wanted}. */
+  private boolean takeFromHeap(long total, Need need, boolean wanted) {
+    if (total <= taken && taken - total <= SLACK_BYTES) {
+      return true;
     }
-    return bytes <= need.of(limit) - used;
+    synchronized (HEAP.lock) {
+      if (total - taken > need.of(HEAP.limit) - HEAP.used && total > taken) {
+        recount();
+      }
+      long free = need.of(HEAP.limit) - HEAP.used - (total - taken);
+      if (free < 0 && total > taken) {
+        return false;
+      } else if (wanted) {
+        setTaken(total + Math.max(0, Math.min(free, SLACK_BYTES / 2)));
+      }
+      return true;
+    }
+  }
+
+  private void setTaken(long bytes) {
+    synchronized (HEAP.lock) {
+      HEAP.used += bytes - taken;
+      taken = bytes;
+    }
   }
 
   private RuntimeException exhausted(String purpose) {
@@ -218,7 +255,12 @@ public final class MemoryBudget implements AutoCloseable {
   @Override
   public void close() {
     synchronized (lock) {
-      add(-used, Need.ESSENTIAL);
+      if (used != 0) {
+        add(-used, Need.ESSENTIAL);
+      }
+      if (taken != 0) {
+        setTaken(0);
+      }
       closed = true;
     }
   }
