@@ -55,7 +55,11 @@ final class SideHistories {
   }
 
   RowHistory of(TableEntry table) {
-    return new RowHistory(ours.of(table), theirs.of(table), repeats(table));
+    boolean mayShareRows =
+        ours.rolledBack(table)
+            || theirs.rolledBack(table)
+            || (ours.mayHoldRemovedRows(table) && theirs.mayHoldRemovedRows(table));
+    return new RowHistory(ours.of(table), theirs.of(table), repeats(table), mayShareRows);
   }
 
   /**
@@ -104,7 +108,7 @@ final class SideHistories {
       case DEFINE, REWRITE, REPLAY -> false;
       case APPEND -> !undone;
       case TRUNCATE -> undone;
-      case CHANGE, OVERWRITE -> true;
+      case CHANGE, OVERWRITE, RESTORE -> true;
     };
   }
 }

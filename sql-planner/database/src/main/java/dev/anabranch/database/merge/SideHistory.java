@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class SideHistory {
   private final NetCommits effects;
   private final List<Commit> inEffect;
+  private final List<Commit> lacking;
   private final @Nullable Commit lastMerge;
   private final NetCommits sinceLastMerge;
   private final MergeContext context;
@@ -39,16 +40,19 @@ final class SideHistory {
    * Takes the side's commits, already reduced to their net effect.
    *
    * @param inEffect the original commits that are applied on this side and not in the base
+   * @param lacking those that are applied in the base and not on this side
    * @param lastMerge the commit in which this side merged the base in, if it did
    */
   private SideHistory(
       NetCommits effects,
       Stream<Commit> inEffect,
+      Stream<Commit> lacking,
       @Nullable Commit lastMerge,
       NetCommits sinceLastMerge,
       MergeContext context) {
     this.effects = effects;
     this.inEffect = inEffect.sorted(Comparator.comparingLong(Commit::generation)).toList();
+    this.lacking = lacking.toList();
     this.lastMerge = lastMerge;
     this.sinceLastMerge = sinceLastMerge;
     this.context = context;
@@ -83,6 +87,7 @@ final class SideHistory {
     return new SideHistory(
         all,
         all.applied().keySet().stream().filter(c -> all.timesApplied(c) > 0),
+        all.applied().keySet().stream().filter(c -> all.timesApplied(c) < 0),
         lastMerge,
         later,
         context);
@@ -96,7 +101,10 @@ final class SideHistory {
     Stream<Commit> inEffect =
         side.applied().keySet().stream()
             .filter(commit -> side.timesApplied(commit) > Math.max(0, base.timesApplied(commit)));
-    return new SideHistory(side, inEffect, null, side, context);
+    Stream<Commit> lacking =
+        Stream.concat(base.applied().keySet().stream(), side.applied().keySet().stream())
+            .filter(commit -> side.timesApplied(commit) < base.timesApplied(commit));
+    return new SideHistory(side, inEffect, lacking, null, side, context);
   }
 
   NetCommits effects() {
@@ -105,6 +113,20 @@ final class SideHistory {
 
   static List<TableChange> changesTo(TableEntry table, Commit commit) {
     return commit.changes().stream().filter(change -> change.table().equals(table.id())).toList();
+  }
+
+  /** Whether it took the table from another commit, which may be one of the other side's. */
+  boolean rolledBack(TableEntry table) {
+    return inEffect.stream()
+        .flatMap(commit -> changesTo(table, commit).stream())
+        .anyMatch(change -> change.kind() == TableChange.Kind.RESTORE);
+  }
+
+  /** Whether it undid, or never had, a commit by which the base lost rows. */
+  boolean mayHoldRemovedRows(TableEntry table) {
+    return lacking.stream()
+        .flatMap(commit -> changesTo(table, commit).stream())
+        .anyMatch(change -> SideHistories.mayAdd(change, true));
   }
 
   RowHistory.Side of(TableEntry table) {

@@ -47,6 +47,8 @@ public record TableChange(
     CHANGE,
     TRUNCATE,
     OVERWRITE,
+    /** The table was given the rows of another commit, by {@code ROLLBACK TABLE}. */
+    RESTORE,
     /** The same rows moved to other files, as in a compaction. */
     REWRITE,
     /**

@@ -57,11 +57,12 @@ public final class Flusher implements AutoCloseable {
   private final ScanCache cache = ScanCache.withoutColumns();
   private final FinishedFlushes finished = new FinishedFlushes();
 
-  /** Held for a whole flush. It guards the next two fields. */
+  /** Held for a whole flush. It guards the next three fields. */
   private final Object flushing = new Object();
 
   private Set<Hash> plainHeads = Set.of();
   private @Nullable Commit plainCommit;
+  private boolean stopped;
 
   // The object's own lock guards the rest, and is never held during I/O.
   private final Map<List<String>, Due> due = new LinkedHashMap<>();
@@ -193,7 +194,7 @@ public final class Flusher implements AutoCloseable {
     synchronized (flushing) {
       try (MemoryBudget memory = MemoryBudget.ofHeap(settings.bytes(Property.MEMORY_LIMIT))) {
         // A flush must not bring back the folder of a warehouse that was deleted.
-        if (warehouse.isCurrent() || !othersRead) {
+        if (!stopped && (!othersRead || warehouse.isCurrent())) {
           Horizon unused = warehouse.versions().latestHorizon();
           task.accept(new TailFlush(warehouse, new WriteResources(cache, memory, settings)));
           failed = false;
@@ -262,12 +263,11 @@ public final class Flusher implements AutoCloseable {
     try (thread;
         cache) {
       // Also waits for a flush that is under way, so that none writes after the store has closed.
-      if (needed) {
-        attempt(this::flushHeads);
-      } else {
-        synchronized (flushing) {
-          plainHeads = Set.of();
+      synchronized (flushing) {
+        if (needed) {
+          attempt(this::flushHeads);
         }
+        stopped = true;
       }
     }
   }

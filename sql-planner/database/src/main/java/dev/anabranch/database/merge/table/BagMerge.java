@@ -50,7 +50,7 @@ final class BagMerge {
    * @param sameRows both sides now hold the same rows
    * @param onlyRemovals neither side added a row, and where both removed a row they removed the
    *     same number of copies
-   * @param sharedRows both sides gained the same position of the same file
+   * @param sharedRows both sides gained what is, or may be, the very same row
    */
   record Findings(
       boolean removedByBoth,
@@ -82,7 +82,8 @@ final class BagMerge {
     boolean bothRemovedRows =
         !MergeQueries.isEmpty(deltas.ours().removed())
             && !MergeQueries.isEmpty(deltas.theirs().removed());
-    if (!bothRemovedRows && MergeQueries.isEmpty(deltas.addedByBoth()) && overlaps.isEmpty()) {
+    boolean maySharePlace = !MergeQueries.isEmpty(deltas.addedByBoth());
+    if (!bothRemovedRows && !maySharePlace && !history.mayShareRows() && overlaps.isEmpty()) {
       refuseRepeats(repeat -> false);
       edit.applyTheirs();
       return true;
@@ -208,7 +209,7 @@ final class BagMerge {
                 differ,
                 Exprs.or(
                     List.of(oursAdded, theirsAdded, Exprs.and(changes.removedByBoth(), differ))),
-                changes.shared(),
+                history.mayShareRows() ? Exprs.and(oursAdded, theirsAdded) : changes.shared(),
                 oursAdded,
                 theirsAdded),
             context);

@@ -13,9 +13,11 @@ import org.jspecify.annotations.Nullable;
  * do not show it.
  *
  * @param repeats the commits that both sides applied, or both undid, where that adds rows
+ * @param mayShareRows whether equal rows that both sides gained may be the very same ones, brought
+ *     back from one earlier state. Their places cannot tell, since flushes move rows.
  */
-public record RowHistory(Side ours, Side theirs, List<Repeat> repeats) {
-  public static final RowHistory NONE = new RowHistory(Side.NONE, Side.NONE, List.of());
+public record RowHistory(Side ours, Side theirs, List<Repeat> repeats, boolean mayShareRows) {
+  public static final RowHistory NONE = new RowHistory(Side.NONE, Side.NONE, List.of(), false);
 
   boolean hasOverwrites() {
     return !ours.overwritten().isEmpty() || !theirs.overwritten().isEmpty();

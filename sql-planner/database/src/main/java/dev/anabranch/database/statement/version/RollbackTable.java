@@ -61,7 +61,7 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command<
                   same.displayName(), place.revision());
             });
     List<TableChange> changes =
-        Stream.of(TableChange.Kind.DEFINE, TableChange.Kind.CHANGE)
+        Stream.of(TableChange.Kind.DEFINE, TableChange.Kind.RESTORE)
             .map(kind -> TableChange.of(restored.id(), kind))
             .toList();
     context
