@@ -166,8 +166,8 @@ class StatementTest extends Database {
 
   @Test
   void warningsLastUntilTheNextExecution() throws SQLException {
-    statement.execute("CREATE INDEX by_v ON t (v)");
-    assertThat(statement.getWarnings().getMessage()).containsIgnoringCase("index");
+    statement.execute("CREATE TABLE child (parent INT REFERENCES t)");
+    assertThat(statement.getWarnings().getMessage()).containsIgnoringCase("foreign key");
     statement.execute("SELECT 1");
     assertThat((Throwable) statement.getWarnings()).isNull();
   }

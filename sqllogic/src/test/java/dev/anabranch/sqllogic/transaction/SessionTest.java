@@ -274,8 +274,7 @@ class SessionTest {
     try (Statement statement = connection.createStatement()) {
       statement.execute("CREATE TABLE u (v INT REFERENCES t)");
       assertThat(statement.getWarnings().getMessage()).contains("u_v_fkey", "does nothing");
-      statement.execute("CREATE INDEX i ON u (v)");
-      assertThat(statement.getWarnings().getMessage()).contains("does nothing");
+
       statement.execute("ALTER TABLE t RENAME COLUMN v TO x");
       assertThat(statement.getWarnings().getMessage()).contains("public.w", "no longer works");
     }

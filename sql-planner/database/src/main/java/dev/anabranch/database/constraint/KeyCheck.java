@@ -8,43 +8,44 @@ import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.source.BatchSource;
-import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
-import dev.anabranch.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
 /**
  * Checks a unique key for duplicates. It runs after the write, so one statement may swap two rows'
- * keys. It reads only the files that could hold one of the new keys.
+ * keys. The new keys are looked up in the table's indexes, and only a great many take a query.
  */
 public final class KeyCheck {
-  /**
-   * Up to this many new keys prune files as an {@code IN} list. More are checked by a semi-join.
-   */
+  /** Up to this many new rows are worth keeping in memory, so that they need not be read back. */
   public static final int MAX_LISTED_KEYS = 2048;
+
+  /** More new keys than this are checked by a semi-join, which runs in parallel and can spill. */
+  private static final int MAX_PROBED_KEYS = 1 << 16;
+
+  /** A key is held as a vector's row, as a Java value, and by the look-up. */
+  private static final int COPIES_OF_A_KEY = 6;
 
   private final UniqueKey key;
   private final VersionedTable table;
   private final QueryContext context;
   private final TableSource source;
-  private final Plan.Scan stored;
-  private final List<Column> storedKey;
+  private final List<Field> fields;
 
   public KeyCheck(UniqueKey key, VersionedTable table, QueryContext context) {
     this.key = key;
     this.table = table;
     this.context = context;
     this.source = TableRows.source(table, context);
-    this.storedKey = key.of(TableRows.newColumns(table));
-    this.stored = new Plan.Scan(source, key.positions(), storedKey);
+    this.fields = key.of(source.fields());
   }
 
   /** Fails if a key of these rows, which are already written, is in the table twice. */
@@ -53,7 +54,8 @@ public final class KeyCheck {
   }
 
   void verifyTable() {
-    duplicateIn(stored).ifPresent(this::fail);
+    Plan.Scan stored = scanOfKey();
+    duplicateIn(stored, stored.columns()).ifPresent(this::fail);
   }
 
   private void fail(String duplicate) {
@@ -64,60 +66,56 @@ public final class KeyCheck {
 
   /** Describes a key of these rows that the table holds more than once. */
   public Optional<String> findDuplicate(Plan arrived) {
-    List<List<@Nullable Object>> keys = firstKeys(arrived);
-    if (keys.size() > MAX_LISTED_KEYS) {
-      List<Expr> equal = new ArrayList<>();
-      key.of(arrived.columns())
-          .forEach(column -> equal.add(Exprs.test("=", storedKey.get(equal.size()), column)));
-      return duplicateIn(Plan.Join.of(Plan.JoinKind.SEMI, stored, arrived, Exprs.and(equal)));
-    }
-    keys.removeIf(values -> values.stream().anyMatch(Objects::isNull));
-    if (keys.isEmpty()) {
-      return Optional.empty();
-    }
-    List<Expr> conditions = new ArrayList<>();
-    List<Pruning> prunings = new ArrayList<>();
-    for (Column column : storedKey) {
-      int part = conditions.size();
-      List<Object> values =
-          keys.stream().map(row -> Objects.requireNonNull(row.get(part))).distinct().toList();
-      conditions.add(new Expr.In(column, values, false));
-      if (!column.type().kind().isNested()) {
-        prunings.add(new Pruning.In(key.positions().get(part), values));
-      }
-    }
-    long candidates =
-        source.files(new Pruning.And(prunings)).stream()
-            .mapToLong(file -> file.file().recordCount())
-            .sum();
-    return candidates + source.tail().size().added() < 2
-        ? Optional.empty()
-        : duplicateIn(new Plan.Filter(stored, Exprs.and(conditions)));
-  }
-
-  /** The rows' keys, stopping at one more than {@link #MAX_LISTED_KEYS}. */
-  private List<List<@Nullable Object>> firstKeys(Plan arrived) {
-    List<Column> wanted = key.of(arrived.columns());
-    List<List<@Nullable Object>> keys = new ArrayList<>();
-    try (BatchStream batches =
-        arrived instanceof Plan.Scan scan && scan.source() instanceof BatchSource memory
-            ? BatchStream.of(memory.batches().stream().map(batch -> keyOf(scan, batch)).toList())
-            : context.run(limit(Plan.Project.keep(arrived, wanted), MAX_LISTED_KEYS + 1))) {
-      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
-        for (int row = 0; row < batch.size() && keys.size() <= MAX_LISTED_KEYS; row++) {
-          keys.add(batch.row(row));
+    if (fields.stream().noneMatch(field -> field.type().kind().isNested())) {
+      NewKeys keys = new NewKeys(key.positions(), fields);
+      try (MemoryBudget.Reservation memory = context.memory().reservation("checking a key")) {
+        if (collect(arrived, keys, memory)) {
+          return keys.findRepeated(source, context.memory(), context.evaluation().cancellation())
+              .map(repeated -> describe(scanOfKey().columns(), repeated));
         }
       }
     }
-    return keys;
+    Plan.Scan stored = scanOfKey();
+    List<Expr> equal = new ArrayList<>();
+    key.of(arrived.columns())
+        .forEach(column -> equal.add(Exprs.test("=", stored.columns().get(equal.size()), column)));
+    return duplicateIn(
+        Plan.Join.of(Plan.JoinKind.SEMI, stored, arrived, Exprs.and(equal)), stored.columns());
   }
 
-  private Batch keyOf(Plan.Scan scan, Batch batch) {
-    return new Batch(
-        key.of(scan.fields()).stream().map(batch::column).toArray(Vector[]::new), batch.size());
+  /** False if the rows are too many. */
+  private boolean collect(Plan arrived, NewKeys keys, MemoryBudget.Reservation memory) {
+    if (arrived instanceof Plan.Scan scan && scan.source() instanceof BatchSource rows) {
+      List<Integer> wanted = key.of(scan.fields());
+      for (Batch batch : rows.batches()) {
+        keys.add(batch, wanted);
+      }
+      return true;
+    }
+    if (arrived instanceof Plan.Scan scan && scan.source().estimatedRows() > MAX_PROBED_KEYS) {
+      return false;
+    }
+    List<Integer> all = IntStream.range(0, fields.size()).boxed().toList();
+    try (BatchStream batches = context.run(Plan.Project.keep(arrived, key.of(arrived.columns())))) {
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        keys.add(batch, all);
+        if (keys.size() > MAX_PROBED_KEYS
+            || !memory.tryResize(
+                COPIES_OF_A_KEY * keys.retainedBytes(), MemoryBudget.Need.OPTIONAL)) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
-  private Optional<String> duplicateIn(Plan candidates) {
+  private Plan.Scan scanOfKey() {
+    List<Column> columns =
+        fields.stream().map(field -> new Column(field.name(), field.type())).toList();
+    return new Plan.Scan(source, key.positions(), columns);
+  }
+
+  private Optional<String> duplicateIn(Plan candidates, List<Column> storedKey) {
     Column count = new Column("count", DataType.BIGINT);
     Expr complete =
         Exprs.and(storedKey.stream().map(column -> Exprs.test("is not null", column)).toList());
@@ -128,14 +126,13 @@ public final class KeyCheck {
                 storedKey,
                 List.of(AggregateCall.of(count, "count"))),
             Exprs.test(">", count, bigint(1)));
-    try (BatchStream batches = context.run(limit(repeated, 1))) {
-      return Optional.ofNullable(batches.next())
-          .map(batch -> TableRows.describe(storedKey, batch.columns(), 0, context.evaluation()));
+    try (BatchStream batches = context.run(new Plan.Limit(repeated, bigint(0), bigint(1)))) {
+      return Optional.ofNullable(batches.next()).map(batch -> describe(storedKey, batch));
     }
   }
 
-  private static Plan limit(Plan plan, long count) {
-    return new Plan.Limit(plan, bigint(0), bigint(count));
+  private String describe(List<Column> columns, Batch firstRow) {
+    return TableRows.describe(columns, firstRow.columns(), 0, context.evaluation());
   }
 
   private static Expr bigint(long value) {

@@ -24,5 +24,13 @@ public interface RowSource {
     return FieldEstimate.UNKNOWN;
   }
 
+  /**
+   * The sets of fields in which rows are declared to differ, so that fixing one gives at most a
+   * row. It is for estimates only: another engine may have broken the rule.
+   */
+  default List<List<Integer>> uniqueKeys() {
+    return List.of();
+  }
+
   Scan scan(ScanRequest request);
 }

@@ -4,7 +4,7 @@ import dev.anabranch.storage.vector.Vector;
 
 /**
  * One pass over a source, cut into numbered morsels that threads read independently. Making a scan
- * prunes manifests and files, and opens no data file.
+ * prunes manifests and files, and opens no data file, unless it looks up a key.
  */
 public interface Scan extends AutoCloseable {
   int morselCount();

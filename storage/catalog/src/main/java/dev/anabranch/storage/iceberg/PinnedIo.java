@@ -35,6 +35,11 @@ public final class PinnedIo implements FileIO {
         : io.newInputFile(location) instanceof StoreInputFile file && file.isRemote();
   }
 
+  /** Whether the table is the warehouse's, and that is in a remote store. */
+  public boolean isWarehouseRemote() {
+    return io instanceof WarehouseIo warehouse && warehouse.isRemote();
+  }
+
   /** A cache key for the file's content. The first call for an outside file makes a request. */
   public String identityOf(String location) {
     return versionOf(location).map(listed -> location + "#" + listed.version()).orElse(location);

@@ -3,6 +3,7 @@ package dev.anabranch.storage.iceberg;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.StagedObject;
 import dev.anabranch.storage.object.WriteGroup;
 import java.util.Map;
 import org.apache.iceberg.io.FileIO;
@@ -56,6 +57,16 @@ public final class WarehouseIo implements FileIO {
 
   boolean isRemote() {
     return warehouse.isRemote();
+  }
+
+  /** Whether the warehouse is on this JVM's heap. */
+  public boolean isInMemory() {
+    return warehouse.isInMemory();
+  }
+
+  /** Writes a file that is derived from others, and that others may be reading or writing too. */
+  public StagedObject stage(String location) {
+    return warehouse.stage(keyOf(location));
   }
 
   /** Where the table's new files go. */

@@ -69,7 +69,7 @@ public sealed interface Constraint {
     }
   }
 
-  /** Recorded and shown, never built. */
+  /** An index that allows duplicates. */
   record Index(String name, List<Integer> fieldIds) implements Constraint {
 
     @Override

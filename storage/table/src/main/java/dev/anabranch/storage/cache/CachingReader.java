@@ -3,6 +3,7 @@ package dev.anabranch.storage.cache;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.parquet.ColumnReader;
 import dev.anabranch.storage.parquet.FileBytes;
+import dev.anabranch.storage.parquet.PageIndexes;
 import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.parquet.RowGroup;
 import dev.anabranch.storage.parquet.RowGroupReader;
@@ -20,9 +21,6 @@ public final class CachingReader implements AutoCloseable {
   /** What most writers let a dictionary grow to, with its slices. */
   private static final long USUAL_DICTIONARY_BYTES = 2 << 20;
 
-  /** Decoding a whole column takes heap for a moment, so larger ones are only streamed. */
-  private static final long MAX_COLUMN_BYTES = 32 << 20;
-
   private final ColumnCache cache;
   private final MemoryBudget budget;
   private final long maxColumnBytes;
@@ -38,15 +36,16 @@ public final class CachingReader implements AutoCloseable {
   public CachingReader(ColumnCache cache, MemoryBudget budget) {
     this.cache = cache;
     this.budget = budget;
-    this.maxColumnBytes = Math.min(MAX_COLUMN_BYTES, budget.limit() / 16);
+    this.maxColumnBytes = WholeColumn.maxBytes(budget);
     this.parquet = new RowGroupReader(budget);
   }
 
   /** As {@link RowGroupReader#open}. The columns have the same types at every call. */
-  public List<ColumnReader> open(FileBytes file, RowGroup group, List<Projection> columns) {
+  public List<ColumnReader> open(
+      FileBytes file, RowGroup group, List<Projection> columns, PageIndexes pages) {
     leaveRowGroup();
     if (cache.isOff()) {
-      return parquet.open(file, group, columns);
+      return parquet.open(file, group, columns, pages);
     }
     List<ColumnPool.Key> keys = new ArrayList<>();
     List<@Nullable ColumnReader> cached = new ArrayList<>();
@@ -63,13 +62,14 @@ public final class CachingReader implements AutoCloseable {
       cached.add(entry == null ? null : readerOf(entry, keys.size()));
       keys.add(key);
     }
-    Iterator<ColumnReader> fromFile = parquet.open(file, group, missing).iterator();
+    Iterator<ColumnReader> fromFile = parquet.open(file, group, missing, pages).iterator();
     List<ColumnReader> readers = new ArrayList<>();
     for (ColumnReader reader : cached) {
       int slot = readers.size();
       readers.add(
           reader == null
-              ? new FirstUse(keys.get(slot), file, group, slot, fromFile.next())
+              ? new FirstUse(
+                  keys.get(slot), file, group, slot, fromFile.next(), pages != PageIndexes.NONE)
               : reader);
     }
     return readers;
@@ -77,7 +77,7 @@ public final class CachingReader implements AutoCloseable {
 
   private ColumnReader readerOf(ColumnPool.Entry entry, int slot) {
     pinned.add(entry);
-    return entry.column.reader(buffers.get(slot));
+    return entry.column().reader(buffers.get(slot));
   }
 
   /** Decides whether to cache a column when its first row is wanted, which may be never. */
@@ -86,10 +86,21 @@ public final class CachingReader implements AutoCloseable {
     private final FileBytes file;
     private final RowGroup group;
     private final int slot;
+
+    /** A column of which few pages are wanted is decoded whole only if it is wanted again. */
+    private final boolean sparse;
+
     private ColumnReader reader;
     private boolean decided;
 
-    FirstUse(ColumnPool.Key key, FileBytes file, RowGroup group, int slot, ColumnReader fromFile) {
+    FirstUse(
+        ColumnPool.Key key,
+        FileBytes file,
+        RowGroup group,
+        int slot,
+        ColumnReader fromFile,
+        boolean sparse) {
+      this.sparse = sparse;
       this.key = key;
       this.file = file;
       this.group = group;
@@ -104,6 +115,7 @@ public final class CachingReader implements AutoCloseable {
         long bytes = group.decodedSize(key.column());
         if (key.column().source() != null
             && bytes <= maxColumnBytes
+            && (!sparse || POOL.missesAgain(key))
             && POOL.wants(key, bytes, heapBytes(bytes))) {
           reader = cached(bytes);
         }

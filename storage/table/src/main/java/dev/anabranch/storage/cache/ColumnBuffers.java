@@ -5,13 +5,13 @@ import dev.anabranch.storage.vector.Vector;
 import java.util.Arrays;
 
 /** What one thread re-uses to read one column from the cache. */
-final class ColumnBuffers {
+public final class ColumnBuffers {
   private final Vector out;
   private final ColumnBuffers[] children;
   private long[] longs = {};
   private int[] ints = {};
 
-  ColumnBuffers(DataType type) {
+  public ColumnBuffers(DataType type) {
     this(new Vector(type));
   }
 

@@ -24,7 +24,7 @@ public final class ColumnCache implements AutoCloseable {
   }
 
   ColumnPool.Key keyOf(String file, RowGroup group, Projection column) {
-    return new ColumnPool.Key(this, file, group.firstRow(), column);
+    return new ColumnPool.Key(this, file, group.firstRow(), group.rows(), column);
   }
 
   boolean isOff() {

@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -35,23 +36,61 @@ final class ColumnPool implements CachePool {
   /** Stored instead of a miss's time, for a column that proved too large to decode whole. */
   private static final long TOO_LARGE = -1;
 
-  record Key(ColumnCache owner, String file, long firstRow, Projection column) {}
+  /** Some rows of a file: a row group, or one page of it. */
+  record Key(ColumnCache owner, String file, long firstRow, int rows, Projection column) {}
 
-  /** Guarded by the pool, but for the column. */
+  /** Whoever has kept an entry may pin it again without the pool's lock, until it is freed. */
   static final class Entry {
-    final CachedColumn column;
+    final long firstRow;
     private final ColumnCache owner;
     private final long heapBytes;
     private final long bytes;
-    private long lastUse;
-    private int pins = 1;
-    private boolean resident;
 
-    private Entry(ColumnCache owner, CachedColumn column) {
+    /** The pins, and one more while it is resident. At 0 it is freed for good. */
+    private final AtomicInteger holders = new AtomicInteger(1);
+
+    private volatile @Nullable CachedColumn column;
+
+    /** Whether it was pinned without the lock since it last moved in the pool's order. */
+    private volatile boolean touched;
+
+    private long lastUse;
+
+    private Entry(Key key, CachedColumn column) {
+      this.firstRow = key.firstRow();
       this.column = column;
-      this.owner = owner;
+      this.owner = key.owner();
       this.heapBytes = column.heapBytes() + ENTRY_BYTES;
       this.bytes = heapBytes + column.nativeBytes();
+    }
+
+    /** Only while it is pinned. */
+    CachedColumn column() {
+      return requireNonNull(column);
+    }
+
+    boolean tryPin() {
+      for (int held = holders.get(); held > 0; held = holders.get()) {
+        if (holders.compareAndSet(held, held + 1)) {
+          if (!touched) {
+            touched = true;
+          }
+          return true;
+        }
+      }
+      return false;
+    }
+
+    private void release() {
+      if (holders.decrementAndGet() == 0) {
+        column().close();
+        column = null;
+      }
+    }
+
+    /** Of a resident entry. */
+    private boolean isIdle() {
+      return holders.get() == 1;
     }
 
     /** Whether evicting it frees heap enough to be worth what is lost off the heap. */
@@ -114,7 +153,7 @@ final class ColumnPool implements CachePool {
       misses++;
     } else {
       hits++;
-      entry.pins++;
+      entry.holders.incrementAndGet();
       entry.lastUse = ++clock;
     }
     return entry;
@@ -133,11 +172,34 @@ final class ColumnPool implements CachePool {
       return true;
     }
     noteMiss(key, ++clock);
+    promoteTouched();
     Predicate<Entry> isVictim =
         fitsOwner
             ? entry -> bytes > capacity - used || entry.isHeavyOnHeap()
             : entry -> entry.owner == key.owner();
     return lastMiss != null && bytes <= account.capacity / 2 && lastMiss > coldestUse(isVictim);
+  }
+
+  /** Notes a miss, and tells whether the key has had one lately. */
+  synchronized boolean missesAgain(Key key) {
+    boolean again = lastMisses.containsKey(key.hashCode());
+    if (!again) {
+      noteMiss(key, ++clock);
+    }
+    return again;
+  }
+
+  /** Gives the coldest entries a second chance, if they were used without the lock. */
+  private void promoteTouched() {
+    for (int left = coldestFirst.size(); left > 0; left--) {
+      Map.Entry<Key, Entry> coldest = coldestFirst.entrySet().iterator().next();
+      if (!coldest.getValue().touched) {
+        return;
+      }
+      Entry entry = requireNonNull(coldestFirst.get(coldest.getKey()));
+      entry.touched = false;
+      entry.lastUse = ++clock;
+    }
   }
 
   private long coldestUse(Predicate<Entry> among) {
@@ -163,7 +225,7 @@ final class ColumnPool implements CachePool {
 
   /** Returns the column as a pinned entry, whether or not there was room to keep it. */
   synchronized Entry add(Key key, CachedColumn column) {
-    Entry entry = new Entry(key.owner(), column);
+    Entry entry = new Entry(key, column);
     Account account = accounts.get(key.owner());
     long heapLeft = heapRoom() - entry.heapBytes;
     if (account == null
@@ -174,11 +236,11 @@ final class ColumnPool implements CachePool {
     }
     BooleanSupplier ownerIsFull = () -> account.used + entry.bytes > account.capacity;
     BooleanSupplier poolIsFull = () -> used + entry.bytes > capacity;
-    evict(ownerIsFull, other -> other.pins == 0 && other.owner == key.owner());
-    evict(poolIsFull, other -> other.pins == 0);
+    evict(ownerIsFull, other -> other.isIdle() && other.owner == key.owner());
+    evict(poolIsFull, Entry::isIdle);
     trimHeapTo(heapLeft);
     if (!ownerIsFull.getAsBoolean() && !poolIsFull.getAsBoolean() && heapUsed <= heapLeft) {
-      entry.resident = true;
+      entry.holders.incrementAndGet();
       entry.lastUse = ++clock;
       count(entry, 1);
       coldestFirst.put(key, entry);
@@ -186,13 +248,10 @@ final class ColumnPool implements CachePool {
     return entry;
   }
 
-  synchronized void unpin(Entry entry) {
-    if (--entry.pins == 0) {
-      if (entry.resident) {
-        trim();
-      } else {
-        entry.column.close();
-      }
+  void unpin(Entry entry) {
+    entry.release();
+    if (heapUsed > heapRoom()) {
+      trim();
     }
   }
 
@@ -212,8 +271,8 @@ final class ColumnPool implements CachePool {
 
   private void trimHeapTo(long limit) {
     if (heapUsed > limit) {
-      evict(() -> heapUsed > limit, entry -> entry.pins == 0 && entry.isHeavyOnHeap());
-      evict(() -> heapUsed > limit, entry -> entry.pins == 0);
+      evict(() -> heapUsed > limit, entry -> entry.isIdle() && entry.isHeavyOnHeap());
+      evict(() -> heapUsed > limit, Entry::isIdle);
     }
   }
 
@@ -224,10 +283,7 @@ final class ColumnPool implements CachePool {
       if (among.test(entry)) {
         entries.remove();
         count(entry, -1);
-        entry.resident = false;
-        if (entry.pins == 0) {
-          entry.column.close();
-        }
+        entry.release();
       }
     }
   }

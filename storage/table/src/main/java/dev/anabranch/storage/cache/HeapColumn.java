@@ -23,6 +23,11 @@ record HeapColumn(Vector values) implements CachedColumn {
 
   @Override
   public long heapBytes() {
+    if (values.encoding() == Vector.Encoding.DICTIONARY) {
+      return values.retainedBytes()
+          + values.values().retainedBytes()
+          + values.values().bytes().length;
+    }
     return values.retainedBytes() + VECTOR_BYTES * vectors(values);
   }
 

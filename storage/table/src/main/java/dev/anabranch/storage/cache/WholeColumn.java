@@ -12,14 +12,17 @@ import dev.anabranch.storage.vector.Vectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes all rows of a row group's column for the cache. It goes a batch at a time, since the
- * footer does not tell how large dictionary-encoded values are once expanded.
+ * Decodes a column of a row group, or one page of it, for the cache. It goes a batch at a time,
+ * since the footer does not tell how large dictionary-encoded values are once expanded.
  */
 final class WholeColumn {
   /** Below both of these, a column is not worth loading Arrow for. */
   static final int MIN_ARROW_ROWS = 4096;
 
   static final int MIN_ARROW_BYTES = 256 << 10;
+
+  /** Decoding takes heap for a moment, so larger columns are only streamed. */
+  private static final long MAX_BYTES = 32 << 20;
 
   private final int rows;
   private final long maxBytes;
@@ -38,22 +41,47 @@ final class WholeColumn {
     this.flat = new Vector(type);
   }
 
-  /** Null if the column outgrew its memory, which leaves the reader somewhere in the middle. */
-  @Nullable CachedColumn decode(ColumnReader reader) {
+  static long maxBytes(MemoryBudget budget) {
+    return Math.min(MAX_BYTES, budget.limit() / 16);
+  }
+
+  /** False if the column outgrew its memory, which leaves the reader somewhere in the middle. */
+  private boolean fill(ColumnReader reader, int firstRow) {
     for (int base = 0; base < rows; base += Batch.MAX_ROWS) {
       int count = Math.min(Batch.MAX_ROWS, rows - base);
-      Vector batch = reader.read(base, Vectors.allRows(count), count);
+      Vector batch = reader.read(firstRow + base, Vectors.allRows(count), count);
       if (batch.encoding() == Vector.Encoding.DICTIONARY && flat.size() == 0) {
         addIds(batch, base);
       } else if (!spellOut(base) || !append(batch)) {
-        return null;
+        return false;
       }
+    }
+    return true;
+  }
+
+  /** The rows from {@code firstRow} on. Null if they outgrew their memory. */
+  @Nullable CachedColumn decodePage(ColumnReader reader, int firstRow, boolean onHeap) {
+    if (!fill(reader, firstRow)) {
+      return null;
+    }
+    Vector values = dictionary == null ? flat : encoded(dictionary);
+    return onHeap ? new HeapColumn(values) : ArrowMemory.store(values);
+  }
+
+  private Vector encoded(Vector values) {
+    Vector encoded = new Vector(flat.type());
+    System.arraycopy(ids, 0, encoded.setDictionary(values, rows), 0, rows);
+    return encoded;
+  }
+
+  /** All rows. Null if they outgrew their memory. */
+  @Nullable CachedColumn decode(ColumnReader reader) {
+    if (!fill(reader, 0)) {
+      return null;
     }
     boolean few = rows < MIN_ARROW_ROWS;
     if (dictionary != null && !(few && textBytes(rows) < MIN_ARROW_BYTES)) {
-      Vector encoded = new Vector(flat.type());
-      System.arraycopy(ids, 0, encoded.setDictionary(dictionary, rows), 0, rows);
-      return ArrowMemory.store(encoded);
+      return ArrowMemory.store(encoded(dictionary));
     }
     if (!spellOut(rows)) {
       return null;

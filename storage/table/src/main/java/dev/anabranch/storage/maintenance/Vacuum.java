@@ -13,6 +13,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.iceberg.WarehouseFiles;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.object.ObjectStore.Listed;
+import dev.anabranch.storage.scan.key.IndexFile;
 import dev.anabranch.storage.version.Retention;
 import dev.anabranch.storage.version.VersionStore;
 import dev.anabranch.storage.warehouse.Warehouse;
@@ -95,8 +96,10 @@ public final class Vacuum {
           file -> {
             cancellation.check();
             OptionalLong began = WarehouseFiles.beganOf(file.key());
-            if (!retained.contains(file.key()) && began.orElse(0) < retention.horizon()) {
-              (began.isPresent() ? garbage : foreign).add(file);
+            // A key index stays as long as its data file. It is derived, so it is never foreign.
+            String owner = IndexFile.dataFileOf(file.key());
+            if (!retained.contains(owner) && began.orElse(0) < retention.horizon()) {
+              (began.isPresent() || !owner.equals(file.key()) ? garbage : foreign).add(file);
             }
           });
     }

@@ -17,24 +17,29 @@ import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the pages of one column chunk, in order, without decompressing any. */
+/**
+ * Finds the pages of one column chunk without decompressing any: one after the other, or by its
+ * offset index.
+ */
 final class ChunkPages {
   private static final int MAX_PAGE_SIZE = 1 << 30;
   private static final int USUAL_HEADER_SIZE = 8 << 10;
   private static final int MAX_HEADER_SIZE = 16 << 20;
 
   /** {@code entries} counts nulls too, and is 0 for a dictionary. */
-  record Page(PageHeader header, long position, int entries) {}
+  record Page(PageHeader header, long position, long firstEntry, int entries) {}
 
   private final FileWindow window;
   private final ColumnMetaData chunk;
   private final boolean sealed;
-  private final long end;
+  private final @Nullable PageLocations locations;
   private final Queue<Page> found = new ArrayDeque<>();
   private long position;
+  private long end;
   private long entriesLeft;
 
-  ChunkPages(FileWindow window, RowGroup group, int index) {
+  ChunkPages(FileWindow window, RowGroup group, int index, @Nullable PageLocations locations) {
+    this.locations = locations;
     this.window = window;
     this.chunk = group.chunk(index);
     this.sealed = group.isSealed();
@@ -47,7 +52,11 @@ final class ChunkPages {
     return chunk;
   }
 
-  @Nullable Page next() {
+  /** The next page. Pages before the one that holds {@code entry} may be left out. */
+  @Nullable Page next(long entry) {
+    if (locations != null) {
+      return entry < chunk.getNum_values() ? jump(locations, (int) entry) : null;
+    }
     // Page checksums do not cover headers, so a damaged count could shift rows unnoticed. Find all
     // pages first, to check their counts against the footer. That is free if the chunk is in
     // memory, and cheap for our own files, which have few pages.
@@ -55,6 +64,28 @@ final class ChunkPages {
       findPage();
     }
     return found.poll();
+  }
+
+  /** Fetches just the page of the row, or the dictionary if that has not been read yet. */
+  private Page jump(PageLocations pages, int row) {
+    int rows = 0;
+    if (position < pages.offset(0)) {
+      end = pages.offset(0);
+    } else {
+      int page = pages.pageOf(row);
+      position = pages.offset(page);
+      end = pages.offset(page + 1);
+      entriesLeft = chunk.getNum_values() - pages.firstRow(page);
+      rows = pages.firstRow(page + 1) - pages.firstRow(page);
+    }
+    window.get(position, Math.toIntExact(end - position));
+    findPage();
+    Page page = found.poll();
+    if (page == null || page.entries() != rows) {
+      throw new MalformedException("a page contradicts the offset index");
+    }
+    position = end;
+    return page;
   }
 
   private void findPage() {
@@ -76,7 +107,7 @@ final class ChunkPages {
     check(entries >= 0 && entries <= entriesLeft, "a page miscounts its values");
     check(!sealed || fitsFooter(header), "a page header contradicts the footer");
     if (entries > 0 || header.getType() == PageType.DICTIONARY_PAGE) {
-      found.add(new Page(header, position, entries));
+      found.add(new Page(header, position, chunk.getNum_values() - entriesLeft, entries));
     }
     position += size;
     entriesLeft -= entries;

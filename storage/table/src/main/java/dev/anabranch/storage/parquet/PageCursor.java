@@ -52,12 +52,12 @@ final class PageCursor {
     return depth;
   }
 
-  void open(FileWindow window, RowGroup group) {
+  void open(FileWindow window, RowGroup group, @Nullable PageLocations locations) {
     long total = group.chunk(chunk).getNum_values();
     check(
         depth.repetition() == 0 ? total == group.rows() : total >= group.rows(),
         "a column chunk miscounts its values");
-    pages = new ChunkPages(window, group, chunk);
+    pages = new ChunkPages(window, group, chunk, locations);
     firstEntry = 0;
     entries = 0;
     values.startChunk();
@@ -66,11 +66,11 @@ final class PageCursor {
   /** Advances to the page that holds the entry, skipping earlier ones. False if there is none. */
   boolean seek(long entry) {
     while (entry >= firstEntry + entries) {
-      Page page = requireNonNull(pages).next();
+      Page page = requireNonNull(pages).next(entry);
       if (page == null) {
         return false;
       }
-      firstEntry += entries;
+      firstEntry = page.firstEntry();
       entries = page.entries();
       if (page.header().getType() == PageType.DICTIONARY_PAGE) {
         loadDictionary(page);

@@ -6,10 +6,13 @@ import dev.anabranch.storage.parquet.decode.Conversion;
 import dev.anabranch.storage.parquet.decode.MalformedException;
 import dev.anabranch.storage.parquet.decode.PageDecoder;
 import dev.anabranch.storage.parquet.decode.StoredType;
+import dev.anabranch.storage.type.TypeKind.Layout;
 import dev.anabranch.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
@@ -27,12 +30,13 @@ public final class RowGroup {
    * @param min a vector of one row, as is {@code max}; neither need be a value that occurs
    */
   public record Summary(@Nullable Vector min, @Nullable Vector max, long nulls, long nans) {
-    private static final Summary UNKNOWN = new Summary(null, null, -1, -1);
+    static final Summary UNKNOWN = new Summary(null, null, -1, -1);
   }
 
   private static final Pattern SIGNED_DECIMAL_WRITERS = Pattern.compile("(?i)parquet-mr|anabranch");
 
   private final FileMetaData file;
+  private final List<ColumnChunk> columns;
   private final List<ColumnMetaData> chunks;
   private final long firstRow;
   private final int rows;
@@ -46,6 +50,7 @@ public final class RowGroup {
       boolean sealed) {
     this.sealed = sealed;
     this.file = file;
+    this.columns = group.getColumns();
     this.chunks = group.getColumns().stream().map(ColumnChunk::getMeta_data).toList();
     this.firstRow = firstRow;
     this.rows = (int) group.getNum_rows();
@@ -78,6 +83,28 @@ public final class RowGroup {
     return sealed;
   }
 
+  /** A value of the footer's key-value metadata. */
+  @Nullable String fileProperty(String key) {
+    return Stream.ofNullable(file.getKey_value_metadata())
+        .flatMap(List::stream)
+        .filter(property -> key.equals(property.getKey()) && property.isSetValue())
+        .map(property -> property.getValue())
+        .findAny()
+        .orElse(null);
+  }
+
+  /** Whether the column is text or bytes, and its chunk has a dictionary. */
+  public boolean hasTextDictionary(Projection column) {
+    ParquetField.Leaf leaf = column.source() == null ? null : column.source().leaf();
+    return leaf != null
+        && column.type().layout() == Layout.BYTES
+        && start(leaf.chunk()) < chunk(leaf.chunk()).getData_page_offset();
+  }
+
+  List<ColumnChunk> columns() {
+    return columns;
+  }
+
   ColumnMetaData chunk(int chunk) {
     return chunks.get(chunk);
   }
@@ -92,11 +119,20 @@ public final class RowGroup {
     return chunks.get(chunk).getTotal_compressed_size();
   }
 
-  /** Where the columns' chunks lie, in order, with those at most {@code maxGap} apart joined. */
-  public List<ByteRange> ranges(List<Projection> columns, int maxGap) {
+  /**
+   * Where the columns' chunks lie, in order, with those at most {@code maxGap} apart joined.
+   *
+   * @param parts gives the parts that are wanted of a column, or null for all of it
+   */
+  public List<ByteRange> ranges(
+      List<Projection> wanted, Function<Projection, @Nullable List<ByteRange>> parts, int maxGap) {
     List<ByteRange> ranges = new ArrayList<>();
-    columns.stream()
-        .flatMap(this::chunkRanges)
+    wanted.stream()
+        .flatMap(
+            column ->
+                Optional.ofNullable(parts.apply(column))
+                    .map(List::stream)
+                    .orElseGet(() -> chunkRanges(column)))
         .sorted(Comparator.comparingLong(ByteRange::start))
         .forEachOrdered(
             next -> {
@@ -154,7 +190,7 @@ public final class RowGroup {
         statistics.isSetNan_count() ? statistics.getNan_count() : -1);
   }
 
-  private boolean hasTypeOrder(int chunk, StoredType stored) {
+  boolean hasTypeOrder(int chunk, StoredType stored) {
     if (stored.conversion() == Conversion.INT96 || chunk >= file.getColumn_ordersSize()) {
       return false;
     }
@@ -177,7 +213,7 @@ public final class RowGroup {
     };
   }
 
-  private static @Nullable Vector bound(Projection column, byte @Nullable [] value) {
+  static @Nullable Vector bound(Projection column, byte @Nullable [] value) {
     StoredType stored = column.stored();
     if (value == null || (stored.width() > 0 && stored.width() != value.length)) {
       return null;

@@ -40,6 +40,12 @@ public final class RowGroupReader implements AutoCloseable {
 
   /** A reader for each column, good until the next call. Nothing is fetched yet. */
   public List<ColumnReader> open(FileBytes file, RowGroup group, List<Projection> wanted) {
+    return open(file, group, wanted, PageIndexes.NONE);
+  }
+
+  /** For a few rows: a column with an offset index in {@code pages} fetches only their pages. */
+  public List<ColumnReader> open(
+      FileBytes file, RowGroup group, List<Projection> wanted, PageIndexes pages) {
     fileName = file.name();
     if (!wanted.equals(columns)) {
       cursors.forEach(PageCursor::release);
@@ -49,7 +55,7 @@ public final class RowGroupReader implements AutoCloseable {
       columns = wanted;
     }
     try {
-      assignWindows(file, group);
+      assignWindows(file, group, pages);
     } catch (RuntimeException e) {
       throw ParquetErrors.explain(fileName, "its footer", e);
     }
@@ -65,7 +71,7 @@ public final class RowGroupReader implements AutoCloseable {
     return total;
   }
 
-  private void assignWindows(FileBytes file, RowGroup group) {
+  private void assignWindows(FileBytes file, RowGroup group, PageIndexes pages) {
     fetchedBefore = fetchedBytes();
     windowsInUse = 0;
     cursors.sort(Comparator.comparingLong(cursor -> group.start(cursor.chunk())));
@@ -80,14 +86,16 @@ public final class RowGroupReader implements AutoCloseable {
       }
       long start = group.start(cursor.chunk());
       long end = start + group.size(cursor.chunk());
-      if (window == null || !window.extend(start, end, MAX_GAP)) {
+      PageLocations locations =
+          cursor.depth().repetition() == 0 ? pages.locations(group, cursor.chunk()) : null;
+      if (window == null || locations != null || !window.extend(start, end, MAX_GAP)) {
         if (windowsInUse == windows.size()) {
           windows.add(new FileWindow(memory, file));
         }
         window = windows.get(windowsInUse++);
-        window.open(file, start, end, windowSize);
+        window.open(file, start, end, locations == null ? windowSize : 0);
       }
-      cursor.open(window, group);
+      cursor.open(window, group, locations);
     }
   }
 

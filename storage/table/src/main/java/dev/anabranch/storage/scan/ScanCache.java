@@ -13,6 +13,7 @@ public final class ScanCache implements AutoCloseable {
   private final MetadataCache footers = new MetadataCache("footers");
   private final MetadataCache deletes = new MetadataCache("deletes");
   private final MetadataCache samples = new MetadataCache("samples");
+  private final MetadataCache indexes = new MetadataCache("key indexes");
   private final ColumnCache columns;
 
   private ScanCache(long columnBytes) {
@@ -44,6 +45,10 @@ public final class ScanCache implements AutoCloseable {
     return samples;
   }
 
+  MetadataCache indexes() {
+    return indexes;
+  }
+
   ColumnCache columns() {
     return columns;
   }
@@ -51,6 +56,6 @@ public final class ScanCache implements AutoCloseable {
   @Override
   public void close() {
     columns.close();
-    List.of(manifests, footers, deletes, samples).forEach(MetadataCache::clear);
+    List.of(manifests, footers, deletes, samples, indexes).forEach(MetadataCache::clear);
   }
 }

@@ -7,6 +7,9 @@ import dev.anabranch.storage.scan.datafile.FileOpener;
 import dev.anabranch.storage.scan.datafile.MappedNames;
 import dev.anabranch.storage.scan.delete.DeletedRows;
 import dev.anabranch.storage.scan.estimate.TableEstimates;
+import dev.anabranch.storage.scan.key.KeyContext;
+import dev.anabranch.storage.scan.key.KeyProbe;
+import dev.anabranch.storage.scan.key.TableKey;
 import dev.anabranch.storage.scan.manifest.DeleteIndex;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.scan.manifest.Manifests;
@@ -43,6 +46,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -69,6 +73,8 @@ public final class TableSource implements RowSource {
   private final FileOpener files;
   private final ScanCache cache;
   private final Table table;
+  private final @Nullable Snapshot snapshot;
+  private final List<TableKey> keys;
   private final TableEstimates estimates;
   private final Supplier<TableSource> renew;
   private final Map<Integer, FieldEstimate> fieldEstimates = new ConcurrentHashMap<>();
@@ -97,6 +103,8 @@ public final class TableSource implements RowSource {
     this.cache = cache;
     this.renew = () -> new TableSource(name, table, contents, schema, columns, cache);
     this.table = table;
+    this.snapshot = contents.snapshot();
+    this.keys = TableKey.allOf(table, schema);
     this.estimates = new TableEstimates(manifests, files, cache.samples());
   }
 
@@ -126,7 +134,13 @@ public final class TableSource implements RowSource {
       return FieldEstimate.UNKNOWN;
     }
     return fieldEstimates.computeIfAbsent(
-        field, key -> estimates.of(schema.columns().get(key), columns.get(key), estimatedRows()));
+        field,
+        key ->
+            estimates.of(
+                schema.columns().get(key),
+                columns.get(key),
+                estimatedRows(),
+                uniqueKeys().contains(List.of(key))));
   }
 
   @Override
@@ -160,8 +174,40 @@ public final class TableSource implements RowSource {
   }
 
   private Scan scanLiveFiles(ScanRequest request) {
+    KeyProbe probe = KeyProbe.of(request.pruning(), keys, columns);
+    if (probe != null) {
+      KeyContext context = keyContext(request.memory(), request.cancellation(), request.counters());
+      Scan found =
+          new KeyLookup(this, snapshot, cache.manifests(), context)
+              .scan(probe, request, tail::removes);
+      if (found != null) {
+        return found;
+      }
+    }
     FilePlanner planner = planner(request.pruning(), request.counters(), request.cancellation());
     return scanLive(liveFiles(planner), request);
+  }
+
+  /** What it takes to read or write the indexes of this table's files. */
+  public KeyContext keyContext(
+      MemoryBudget memory, Cancellation cancellation, ScanCounters counters) {
+    return new KeyContext(
+        table,
+        schema,
+        columns,
+        manifests.io(),
+        files,
+        cache.indexes(),
+        cache.deletes(),
+        cache.columns(),
+        memory,
+        cancellation,
+        counters);
+  }
+
+  @Override
+  public List<List<Integer>> uniqueKeys() {
+    return keys.stream().filter(TableKey::unique).map(TableKey::positions).toList();
   }
 
   public Manifests manifests() {
@@ -279,9 +325,15 @@ public final class TableSource implements RowSource {
     };
   }
 
-  private FilePlanner planner(Pruning pruning, ScanCounters counters, Cancellation cancellation) {
+  FilePlanner planner(Pruning pruning, ScanCounters counters, Cancellation cancellation) {
     RangeFilter filter = names.forManifests(RangeFilter.of(pruning, fields), schema);
     return new FilePlanner(manifests, schema, columns, filter, counters, cancellation);
+  }
+
+  /** As the snapshot has them, without regard to the tail. */
+  List<LiveFile> snapshotFiles(Pruning pruning, ScanCounters counters, Cancellation cancellation) {
+    List<DataFile> some = planner(pruning, counters, cancellation).plan();
+    return some.stream().map(manifests.deletesFor(some)::resolve).toList();
   }
 
   private List<LiveFile> liveFiles(FilePlanner planner) {

@@ -7,6 +7,7 @@ import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.parquet.write.RowGroupEncoder;
 import dev.anabranch.storage.parquet.write.WriteSchema;
+import dev.anabranch.storage.scan.key.TableKey;
 import dev.anabranch.storage.source.RowSink;
 import dev.anabranch.storage.spill.SpillSpace;
 import dev.anabranch.storage.spill.StoredBatch;
@@ -44,6 +45,7 @@ public final class DataFileSink implements RowSink {
   private final PartitionFiles files;
   private final SpilledPartitions spilled;
   private final boolean alwaysSpills;
+  private final int pageBytes;
   private final AtomicInteger activeWriters = new AtomicInteger();
 
   /**
@@ -61,6 +63,10 @@ public final class DataFileSink implements RowSink {
     List<DataType> types =
         table.schema().columns().stream().map(column -> IcebergTypes.toSql(column.type())).toList();
     this.spilled = new SpilledPartitions(spill.newFile(types), memory);
+    this.pageBytes =
+        TableKey.allOf(table, table.schema()).isEmpty()
+            ? RowGroupEncoder.PAGE_BYTES
+            : RowGroupEncoder.SMALL_PAGE_BYTES;
     this.alwaysSpills = spill.forced() && table.spec().isPartitioned();
   }
 
@@ -74,10 +80,12 @@ public final class DataFileSink implements RowSink {
     return new BufferingWriter();
   }
 
-  /** Ends the files, once every writer has finished. */
+  /** Ends the files and indexes their keys, once every writer has finished. */
   public List<DataFile> finish() {
     spilled.close();
-    return files.finish();
+    List<DataFile> written = files.finish();
+    IndexWriter.indexNew(table, written, memory, newFiles);
+    return written;
   }
 
   /** Deletes all that was written. Never call it once a commit may name the files. */
@@ -90,7 +98,7 @@ public final class DataFileSink implements RowSink {
 
   private final class BufferingWriter implements RowSink.Writer {
     private final Partitioner partitioner = new Partitioner(table.schema(), table.spec());
-    private final RowGroupEncoder encoder = new RowGroupEncoder(schema);
+    private final RowGroupEncoder encoder = new RowGroupEncoder(schema, pageBytes);
     private final Map<Partition, RowBuffer> buffers = new LinkedHashMap<>();
     private final MemoryBudget.Reservation reservation = memory.reservation("writing " + name);
     private long bufferedBytes;

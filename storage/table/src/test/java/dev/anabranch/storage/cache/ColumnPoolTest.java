@@ -57,7 +57,7 @@ class ColumnPoolTest {
 
   private ColumnPool.Entry add(ColumnCache owner, String name, long onHeap, long offHeap) {
     return pool.add(
-        new ColumnPool.Key(owner, name, 0, Projection.constant(DataType.INT, null)),
+        new ColumnPool.Key(owner, name, 0, 1, Projection.constant(DataType.INT, null)),
         new Weight(onHeap, offHeap, () -> freed.add(name)));
   }
 

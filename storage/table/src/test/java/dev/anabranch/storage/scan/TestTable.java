@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
@@ -49,7 +50,16 @@ public final class TestTable implements AutoCloseable {
   /** Runs before each read of a data file. */
   volatile Runnable beforeRead = () -> {};
 
-  private final ScanCache cache;
+  /** The bytes of data and index files that were read. */
+  final AtomicLong bytesRead = new AtomicLong();
+
+  final MemoryStore objects = new MemoryStore();
+
+  /** Whether the store says that it is in memory, where no index file is written. */
+  volatile boolean inMemory = true;
+
+  private final long cacheSize;
+  private ScanCache cache;
   private final boolean remote;
 
   public TestTable(List<DataType> types) {
@@ -72,8 +82,19 @@ public final class TestTable implements AutoCloseable {
                 IntStream.range(0, types.size())
                     .mapToObj(i -> ColumnSpec.of("c" + i, types.get(i)))
                     .toList());
-    this.cache =
-        ScanCache.open(new Settings(table.location(), Map.of("cache_size", "" + cacheSize)));
+    this.cacheSize = cacheSize;
+    this.cache = newCache();
+  }
+
+  private ScanCache newCache() {
+    return ScanCache.open(new Settings(table.location(), Map.of("cache_size", "" + cacheSize)));
+  }
+
+  /** From now on it reads as a new process would. */
+  void forget() {
+    cache.close();
+    cache = newCache();
+    bytesRead.set(0);
   }
 
   public long cachedBytes() {
@@ -175,7 +196,12 @@ public final class TestTable implements AutoCloseable {
 
   private final class NotingStore extends ForwardingStore {
     NotingStore() {
-      super(new MemoryStore());
+      super(objects);
+    }
+
+    @Override
+    public boolean isInMemory() {
+      return inMemory;
     }
 
     @Override
@@ -198,6 +224,7 @@ public final class TestTable implements AutoCloseable {
           beforeRead.run();
         }
         reader.readFully(position, target, offset, length);
+        bytesRead.addAndGet(key.contains("/data/") ? length : 0);
       };
     }
 

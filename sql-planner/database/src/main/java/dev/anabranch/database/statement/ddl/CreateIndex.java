@@ -2,6 +2,7 @@ package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.database.constraint.TableConstraints;
+import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
@@ -10,11 +11,13 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.write.IndexWriter;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * {@code CREATE INDEX}. A unique one is a {@code UNIQUE} constraint; a plain one is only recorded.
+ * {@code CREATE INDEX}. A unique one is a {@code UNIQUE} constraint. Either kind indexes the files
+ * that the table has.
  */
 public record CreateIndex(Ddl.CreateIndex syntax) implements Statement<StatementContext> {
   @Override
@@ -39,10 +42,8 @@ public record CreateIndex(Ddl.CreateIndex syntax) implements Statement<Statement
       new TableConstraints(table, context).checkTable();
     } else {
       table.alter().addConstraint(new Constraint.Index(name, fieldIds));
-      context.warn(
-          "The index '%s' is recorded, but does nothing. PARTITION BY and SORTED BY are what let queries skip files."
-              .formatted(name));
     }
+    IndexWriter.indexExisting(table, TableRows.source(table, context), context.memory());
     context.save(place, table, "CREATE INDEX " + name + " ON");
     return Result.count(0);
   }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a whole column chunk into pages. It sees all values first, and picks one encoding. */
 final class ChunkEncoder implements AutoCloseable {
   private static final int PAGE_ENTRIES = 16_384;
-  private static final int PAGE_BYTES = 1 << 20;
+
   private static final int MAX_DICTIONARY_BYTES = 2 << 20;
   private static final int MIN_USES_PER_DICTIONARY_VALUE = 5;
   private static final int ZSTD_LEVEL = 1;
@@ -28,6 +28,7 @@ final class ChunkEncoder implements AutoCloseable {
   private static final int MIN_COMPRESSED_BYTES = 1024;
 
   private final ByteSink out;
+  private final int pageBytes;
   private final ByteSink page = new ByteSink();
   private final ByteSink compressed = new ByteSink();
   private final DistinctValues distinctValues = new DistinctValues();
@@ -35,7 +36,8 @@ final class ChunkEncoder implements AutoCloseable {
   private @Nullable ZstdCompressCtx zstd;
   private long uncompressedLength;
 
-  ChunkEncoder(ByteSink out) {
+  ChunkEncoder(ByteSink out, int pageBytes) {
+    this.pageBytes = pageBytes;
     this.out = out;
   }
 
@@ -46,10 +48,12 @@ final class ChunkEncoder implements AutoCloseable {
     CompressionCodec codec =
         plainBytes < MIN_COMPRESSED_BYTES ? CompressionCodec.UNCOMPRESSED : CompressionCodec.ZSTD;
     int distinct = writeDictionary(values, levels.values(), codec);
+    // A power of two, so that batches do not straddle pages.
     int pageEntries =
-        distinct > 0 || plainBytes <= PAGE_BYTES
+        distinct > 0 || plainBytes <= pageBytes
             ? PAGE_ENTRIES
-            : (int) Math.min(PAGE_ENTRIES, 1 + (long) levels.entries() * PAGE_BYTES / plainBytes);
+            : Integer.highestOneBit(
+                (int) Math.min(PAGE_ENTRIES, 1 + (long) levels.entries() * pageBytes / plainBytes));
     List<EncodedChunk.Page> pages = new ArrayList<>();
     for (int from = 0, firstValue = 0, firstRow = 0; from < levels.entries(); ) {
       int to = levels.rowStart(from + pageEntries);

@@ -3,6 +3,7 @@ package dev.anabranch.storage.parquet.write;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.anabranch.storage.parquet.FooterChecksum;
+import dev.anabranch.storage.parquet.PageIndexes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
@@ -65,6 +67,11 @@ public final class ParquetFileWriter {
             .setColumn_orders(
                 Collections.nCopies(
                     schema.leaves().size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
+    if (tail.size() > 0) {
+      footer.addToKey_value_metadata(
+          new KeyValue(PageIndexes.CHECKSUM_KEY)
+              .setValue(PageIndexes.checksum(tail.array(), tail.size())));
+    }
     tail.extend(FooterChecksum.SIZE);
     int footerStart = tail.size();
     Util.writeFileMetaData(footer, tail);

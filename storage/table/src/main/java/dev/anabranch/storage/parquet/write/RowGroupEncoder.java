@@ -14,12 +14,23 @@ public final class RowGroupEncoder implements AutoCloseable {
   /** The usual length of a row group. */
   public static final int ROWS = 128 * 1024;
 
+  /** The most that a page usually holds before it is compressed. */
+  public static final int PAGE_BYTES = 1 << 20;
+
+  /** The same where rows are fetched one by one, each at the price of decoding its page. */
+  public static final int SMALL_PAGE_BYTES = 64 << 10;
+
   private final WriteSchema schema;
   private final ByteSink bytes = new ByteSink();
-  private final ChunkEncoder chunkEncoder = new ChunkEncoder(bytes);
+  private final ChunkEncoder chunkEncoder;
   private List<EncodedChunk> chunks = List.of();
 
   public RowGroupEncoder(WriteSchema schema) {
+    this(schema, PAGE_BYTES);
+  }
+
+  public RowGroupEncoder(WriteSchema schema, int pageBytes) {
+    this.chunkEncoder = new ChunkEncoder(bytes, pageBytes);
     this.schema = schema;
   }
 

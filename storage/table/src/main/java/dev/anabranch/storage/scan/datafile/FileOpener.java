@@ -3,6 +3,7 @@ package dev.anabranch.storage.scan.datafile;
 import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.parquet.FileBytes;
+import dev.anabranch.storage.parquet.PageIndexes;
 import dev.anabranch.storage.parquet.ParquetFooter;
 import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.scan.manifest.Manifests;
@@ -26,6 +27,9 @@ public final class FileOpener {
   private record FooterKey(String identity, long length)
       implements MetadataCache.Key<ParquetFooter> {}
 
+  private record PageIndexesKey(String identity, long length)
+      implements MetadataCache.Key<PageIndexes> {}
+
   /** A cache key for a file's rows, which depend on its content and on the name mapping. */
   public record Identity(String content, @Nullable String nameMapping) {}
 
@@ -45,6 +49,11 @@ public final class FileOpener {
 
   public FileBytes open(ContentFile<?> file) {
     return new IcebergFileBytes(manifests.io(), file.location(), file.fileSizeInBytes());
+  }
+
+  /** Another file of the table's store, whose length is known. */
+  public FileBytes open(String location, long length) {
+    return new IcebergFileBytes(manifests.io(), location, length);
   }
 
   /** {@code columns} lines up with {@code fields}. */
@@ -86,6 +95,14 @@ public final class FileOpener {
       @Override
       public synchronized ParquetFooter footer(FileBytes bytes) {
         return footerOf(file, bytes);
+      }
+
+      @Override
+      public synchronized PageIndexes pageIndexes(FileBytes bytes, ParquetFooter footer) {
+        return cache.get(
+            new PageIndexesKey(bytes.identity(), file.fileSizeInBytes()),
+            () -> PageIndexes.read(bytes, footer),
+            read -> read.size() * FOOTER_GROWTH);
       }
 
       @Override

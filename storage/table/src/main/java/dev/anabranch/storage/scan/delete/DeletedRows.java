@@ -155,6 +155,11 @@ public final class DeletedRows implements AutoCloseable {
         });
   }
 
+  /** The heap that a bitmap takes. */
+  public static long heapBytes(RoaringBitmap positions) {
+    return DeleteReader.heapBytes(positions);
+  }
+
   /** The positions that are not deleted. */
   public RoaringBitmap kept(LiveFile live) {
     return RoaringBitmap.flip(of(live), 0, live.file().recordCount());

@@ -22,6 +22,8 @@ import java.util.List;
 public record ColumnSample(int rows, int values, int distinct, int runs, int singles, int pairs) {
   public static final ColumnSample NONE = new ColumnSample(0, 0, 0, 0, 0, 0);
 
+  static final ColumnSample ALL_DISTINCT = new ColumnSample(2, 2, 2, 2, 2, 0);
+
   /** Samples the only column of {@code file}. A bad file is ignored here: the scan may prune it. */
   public static ColumnSample of(ScanFile file, Field column) {
     ColumnSample[] sample = {NONE};

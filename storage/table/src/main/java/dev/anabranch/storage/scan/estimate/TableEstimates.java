@@ -48,7 +48,8 @@ public record TableEstimates(Manifests manifests, FileOpener files, MetadataCach
     return count == null ? 0 : count.doubleValue();
   }
 
-  public FieldEstimate of(NestedField field, Field column, double rows) {
+  /** A {@code unique} column needs no sample. */
+  public FieldEstimate of(NestedField field, Field column, double rows, boolean unique) {
     ColumnEstimator estimator = new ColumnEstimator(column.type());
     List<DataFile> some = someFiles();
     for (DataFile file : some) {
@@ -57,6 +58,9 @@ public record TableEstimates(Manifests manifests, FileOpener files, MetadataCach
           ValueRange.of(file, field.fieldId(), column.type()),
           file.recordCount(),
           nulls == null ? -1 : nulls.getOrDefault(field.fieldId(), -1L));
+    }
+    if (unique) {
+      return estimator.finish(rows, ColumnSample.ALL_DISTINCT);
     }
     ColumnSample sample =
         some.stream()

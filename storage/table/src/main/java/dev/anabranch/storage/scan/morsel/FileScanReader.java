@@ -109,12 +109,13 @@ final class FileScanReader implements Scan.Reader {
 
   private void openRowGroup(OpenFile file, RowGroup group) {
     groupBytes = group.size();
-    if (file.wants(group)) {
+    OpenFile.Wanted wanted = file.wanted(group);
+    if (wanted != null) {
       counters.addRead(Unit.ROW_GROUPS, 1);
       FileBytes bytes =
           readAhead == null ? file.bytes() : readAhead.serve(requireNonNull(piece), file.bytes());
-      readers = parquet.open(bytes, group, file.projections());
-      cursor.open(group.firstRow(), group.rows(), file.wantedRows());
+      readers = parquet.open(bytes, group, file.projections(), wanted.jumps());
+      cursor.open(group.firstRow(), group.rows(), wanted.rows());
     } else {
       counters.addSkipped(Unit.ROW_GROUPS, 1);
     }

@@ -1,29 +1,48 @@
 package dev.anabranch.storage.scan.morsel;
 
 import dev.anabranch.storage.parquet.FileBytes;
+import dev.anabranch.storage.parquet.PageIndexes;
 import dev.anabranch.storage.parquet.ParquetFooter;
 import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.parquet.RowGroup;
 import dev.anabranch.storage.scan.morsel.FileScan.Piece;
 import dev.anabranch.storage.scan.prune.ValueRange;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** The file that one thread is reading, with the columns and rows that the scan wants of it. */
 final class OpenFile implements AutoCloseable {
+  /** A row group of up to this many rows is about one page long, and has nothing to skip. */
+  private static final int USUAL_PAGE_ROWS = 1 << 14;
+
+  /**
+   * The rows to read of one row group.
+   *
+   * @param rows positions in the file, which nobody may change; null for all
+   * @param jumps {@link PageIndexes#NONE}, unless the rows lie in so few pages that each is best
+   *     fetched by itself
+   */
+  record Wanted(@Nullable RoaringBitmap rows, PageIndexes jumps) {}
+
   private final ScanFile file;
   private final ScanJob job;
   private final @Nullable RoaringBitmap wantedRows;
   private final FileBytes bytes;
   private final @Nullable Projection[] projections;
+  private final List<Integer> testedFields;
   private @Nullable ParquetFooter footer;
+  private @Nullable PageIndexes pageIndexes;
 
   OpenFile(ScanFile file, FileBytes bytes, ScanJob job) {
     this.file = file;
     this.job = job;
     this.wantedRows = file.wantedRows();
     this.projections = new Projection[job.columnCount()];
+    this.testedFields =
+        job.filter().fields().stream().filter(field -> field < job.columnCount()).toList();
     this.bytes = bytes;
   }
 
@@ -44,7 +63,56 @@ final class OpenFile implements AutoCloseable {
     return all.subList((int) piece.start(all.size()), (int) piece.end(all.size()));
   }
 
-  boolean wants(RowGroup group) {
+  /** Null if no row of the group can match. */
+  @Nullable Wanted wanted(RowGroup group) {
+    if (!mayMatch(group)) {
+      return null;
+    }
+    if (group.rows() <= USUAL_PAGE_ROWS || group.firstRow() + group.rows() > Integer.MAX_VALUE) {
+      return new Wanted(wantedRows, PageIndexes.NONE);
+    }
+    RoaringBitmap rows = matchingPages(group);
+    if (rows == null) {
+      rows = wantedRows;
+    } else if (wantedRows != null) {
+      rows.and(wantedRows);
+    }
+    if (rows != null && rows.isEmpty()) {
+      return null;
+    }
+    return new Wanted(
+        rows, rows != null && isSparse(rows, group) ? pageIndexes() : PageIndexes.NONE);
+  }
+
+  private @Nullable RoaringBitmap matchingPages(RowGroup group) {
+    Map<Integer, Projection> tested = new HashMap<>();
+    for (int field : testedFields) {
+      tested.put(field, projection(field));
+    }
+    return tested.isEmpty()
+        ? null
+        : PageFilter.matching(job.filter(), group, tested, pageIndexes());
+  }
+
+  /** Whether the rows leave at least half of the group's pages untouched, roughly. */
+  private static boolean isSparse(RoaringBitmap rows, RowGroup group) {
+    long end = group.firstRow() + group.rows();
+    long touched = 0;
+    for (long from = group.firstRow(); from < end; from += USUAL_PAGE_ROWS) {
+      long to = Math.min(end, from + USUAL_PAGE_ROWS);
+      touched += rows.intersects(from, to) ? to - from : 0;
+    }
+    return touched <= group.rows() / 2;
+  }
+
+  private PageIndexes pageIndexes() {
+    if (pageIndexes == null) {
+      pageIndexes = file.pageIndexes(bytes, footer());
+    }
+    return pageIndexes;
+  }
+
+  private boolean mayMatch(RowGroup group) {
     long first = group.firstRow();
     return (wantedRows == null || wantedRows.intersects(first, first + group.rows()))
         && job.filter()

@@ -6,6 +6,7 @@ import dev.anabranch.storage.object.IoQueue;
 import dev.anabranch.storage.object.IoRequest;
 import dev.anabranch.storage.parquet.ByteRange;
 import dev.anabranch.storage.parquet.FileBytes;
+import dev.anabranch.storage.parquet.PageLocations;
 import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.parquet.RowGroup;
 import dev.anabranch.storage.scan.morsel.FileScan.Piece;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
  * Hides a remote store's latency: fetches the footers, deletes and chunks of the next morsels, all
@@ -97,19 +99,34 @@ final class ReadAhead implements AutoCloseable {
   private void plan(Piece piece) {
     try (OpenFile file = new OpenFile(piece.file(), keepingWhole(piece), job)) {
       for (RowGroup group : file.rowGroups(piece)) {
-        if (file.wants(group)) {
+        OpenFile.Wanted wanted = file.wanted(group);
+        if (wanted != null) {
           List<Projection> uncached =
               file.projections().stream()
                   .filter(column -> !job.cache().contains(file.bytes().identity(), group, column))
                   .toList();
           group
-              .ranges(uncached, MAX_GAP)
+              .ranges(uncached, column -> pagesOf(group, column, wanted), MAX_GAP)
               .forEach(
                   range ->
                       start(piece, range, () -> requests.submit(() -> fetch(piece.file(), range))));
         }
       }
     }
+  }
+
+  /** Where the column's wanted pages lie; null for its whole chunk. */
+  private static @Nullable List<ByteRange> pagesOf(
+      RowGroup group, Projection column, OpenFile.Wanted wanted) {
+    PageLocations pages = wanted.jumps().locations(group, column);
+    RoaringBitmap rows = wanted.rows();
+    return pages == null || rows == null
+        ? null
+        : pages.ranges(
+            page ->
+                rows.intersects(
+                    group.firstRow() + pages.firstRow(page),
+                    group.firstRow() + pages.firstRow(page + 1)));
   }
 
   /** The request for a small file's footer brings all of the file, which saves another. */

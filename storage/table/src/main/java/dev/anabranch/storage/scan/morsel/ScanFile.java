@@ -1,6 +1,7 @@
 package dev.anabranch.storage.scan.morsel;
 
 import dev.anabranch.storage.parquet.FileBytes;
+import dev.anabranch.storage.parquet.PageIndexes;
 import dev.anabranch.storage.parquet.ParquetFooter;
 import dev.anabranch.storage.parquet.Projection;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,10 @@ public interface ScanFile {
   FileBytes open();
 
   ParquetFooter footer(FileBytes bytes);
+
+  default PageIndexes pageIndexes(FileBytes bytes, ParquetFooter footer) {
+    return PageIndexes.read(bytes, footer);
+  }
 
   /** Where a column of the source lies in this file. */
   Projection project(ParquetFooter footer, int column);

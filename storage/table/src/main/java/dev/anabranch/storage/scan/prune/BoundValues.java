@@ -45,13 +45,17 @@ public final class BoundValues {
 
   /** The key of the vector's first row. */
   static Object ofVector(Vector flat) {
+    return ofVector(flat, 0);
+  }
+
+  public static Object ofVector(Vector flat, int row) {
     return switch (flat.type().layout()) {
       case LONG ->
           flat.type().kind() == TypeKind.DECIMAL
-              ? Values.getDecimal(flat, 0)
-              : (Object) flat.longs()[0];
-      case DOUBLE -> flat.doubles()[0];
-      case BYTES -> Values.getBytes(flat, 0);
+              ? Values.getDecimal(flat, row)
+              : (Object) flat.longs()[row];
+      case DOUBLE -> flat.doubles()[row];
+      case BYTES -> Values.getBytes(flat, row);
       default -> throw SqlState.unexpected(flat.type().layout());
     };
   }

@@ -12,6 +12,8 @@ import dev.anabranch.storage.type.Field;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
@@ -23,6 +25,9 @@ import java.util.function.UnaryOperator;
  */
 public record RangeFilter(Pruning condition) {
   public static final RangeFilter KEEP_ALL = new RangeFilter(Pruning.KEEP_ALL);
+
+  /** Testing more than this many against each file and page would cost more than it saves. */
+  private static final int MAX_ALTERNATIVES = 1024;
 
   public static RangeFilter of(Pruning pruning, List<Field> fields) {
     return new RangeFilter(mapLeaves(pruning, leaf -> withKeys(leaf, fields)));
@@ -55,7 +60,9 @@ public record RangeFilter(Pruning condition) {
     if (pruning instanceof And and) {
       return new And(and.parts().stream().map(part -> mapLeaves(part, rewrite)).toList());
     } else if (pruning instanceof Or or) {
-      return new Or(or.parts().stream().map(part -> mapLeaves(part, rewrite)).toList());
+      return or.parts().size() > MAX_ALTERNATIVES
+          ? Pruning.KEEP_ALL
+          : new Or(or.parts().stream().map(part -> mapLeaves(part, rewrite)).toList());
     }
     return rewrite.apply(pruning);
   }
@@ -67,6 +74,18 @@ public record RangeFilter(Pruning condition) {
       return in.field();
     }
     return leaf instanceof IsNull isNull ? isNull.field() : ((IsNotNull) leaf).field();
+  }
+
+  /** The fields that the condition tests. */
+  public Set<Integer> fields() {
+    Set<Integer> fields = new TreeSet<>();
+    mapLeaves(
+        condition,
+        leaf -> {
+          fields.add(fieldOf(leaf));
+          return leaf;
+        });
+    return fields;
   }
 
   /** False only if no row within these ranges can meet the condition. */

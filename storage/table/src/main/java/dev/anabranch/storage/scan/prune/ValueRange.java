@@ -59,12 +59,16 @@ public record ValueRange(
     if (column.source() == null) {
       return constant(type, column.constant());
     }
-    RowGroup.Summary summary = group.summary(column);
+    return of(group.summary(column), group.rows(), type);
+  }
+
+  /** Of a chunk or a page with so many rows. */
+  public static ValueRange of(RowGroup.Summary summary, int rows, DataType type) {
     return bounded(
         type,
         keyOf(summary.min()),
         keyOf(summary.max()),
-        summary.nulls() != group.rows(),
+        summary.nulls() != rows,
         summary.nulls() != 0,
         summary.nans() != 0);
   }
@@ -102,6 +106,14 @@ public record ValueRange(
         mayHaveValue,
         mayHaveNull,
         mayHaveNaN && mayHaveValue && type.kind().isFloatingPoint());
+  }
+
+  /** False only if no row can equal the {@link BoundValues key}. */
+  public boolean mayHold(Object key) {
+    return (mayHaveNaN && isNaN(key))
+        || (mayHaveValue
+            && (min == null || BoundValues.compare(min, key) <= 0)
+            && (max == null || BoundValues.compare(max, key) >= 0));
   }
 
   private static boolean isNaN(@Nullable Object key) {
