@@ -1,5 +1,6 @@
 package dev.anabranch.sqllogic.faults;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.anabranch.storage.object.ForwardingStore;
@@ -38,6 +39,11 @@ final class PausingStore extends ForwardingStore {
    */
   synchronized void before(String keys, Rival rival) {
     pauses.add(new Pause(keys, rival));
+  }
+
+  /** Forgets the rivals that have not run. */
+  synchronized void clear() {
+    pauses.clear();
   }
 
   /** How many rivals have yet to run. */
@@ -86,7 +92,10 @@ final class PausingStore extends ForwardingStore {
 
   @Override
   public boolean createIfAbsent(String key, byte[] content) {
-    pass(key);
+    // A record that moves no ref is a flush's, which may come at any time.
+    if (!key.matches(RECORD) || new String(content, UTF_8).contains("\"ref/")) {
+      pass(key);
+    }
     return super.createIfAbsent(key, content);
   }
 }

@@ -18,7 +18,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** (Oslo, 30) (Oslo, 31) (Busan, 30) (Busan, 31), written as a new row */
+/**
+ * The rules of a merge, a cherry-pick and a revert, which compare the states that the sides have
+ * reached.
+ */
 final class BranchRules implements MergeRules {
   private final Function<ThreeWay<CatalogEntry>, Policy> policies;
   private final SideHistories histories;
@@ -67,6 +70,12 @@ final class BranchRules implements MergeRules {
 
   @Override
   public void checkReplacement(@Nullable CatalogEntry ours, @Nullable CatalogEntry successor) {
+    checkArrivals(ours, successor, context);
+  }
+
+  static void checkArrivals(
+      @Nullable CatalogEntry ours, @Nullable CatalogEntry successor, MergeContext context) {
+    Tables tables = context.tables();
     if (successor instanceof TableEntry table
         && !table.equals(ours)
         && !MergeBase.isPlaceholder(table)
@@ -97,7 +106,7 @@ final class BranchRules implements MergeRules {
     return new Resolution(merged.save(), merged.takeChanges());
   }
 
-  /** (Lima, 40) (Lima, 40) (Lima, 41) (Lima, 41), their stored row */
+  /** Compaction is no change, so a side that did nothing else gives way. */
   private Optional<Resolution> whicheverChanged(ThreeWay<CatalogEntry> object) {
     if (alike(object.base(), object.theirs())) {
       return Optional.of(Resolution.of(object.ours()));

@@ -1,6 +1,7 @@
 package dev.anabranch.database.merge;
 
 import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.database.context.CatalogReads;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.table.Conflict;
 import dev.anabranch.storage.commit.CatalogState;
@@ -17,14 +18,18 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** (Pune, 50) (Pune, 50) deleted deleted */
+/**
+ * Finds the views that a merge would break. A view is stored as text, so it is bound to see whether
+ * it works. Only views that arrive, or that mention something whose definition changes, are bound.
+ */
 final class BrokenViews {
-  /** (Kyiv, 60) (Kyiv, 61) (Kyiv, 62) conflict: one cell, two values */
+  /** A view that worked on a side, and why it no longer would. */
   record Broken(ViewEntry view, Conflict conflict) {
     boolean mayRead(Broken other) {
       return !view.equals(other.view) && Parser.mayName(view.sql(), other.view.name());
@@ -34,22 +39,24 @@ final class BrokenViews {
   private final String target;
   private final CatalogState ours;
   private final CatalogState theirs;
+  private final Map<ViewEntry, CatalogReads> working;
   private final MergeContext context;
 
-  BrokenViews(String target, CatalogState ours, CatalogState theirs, MergeContext context) {
+  /** {@code working} has the views that worked in an earlier state, and what they read there. */
+  BrokenViews(
+      String target,
+      CatalogState ours,
+      CatalogState theirs,
+      Map<ViewEntry, CatalogReads> working,
+      MergeContext context) {
+    this.working = working;
     this.target = target;
     this.ours = ours;
     this.theirs = theirs;
     this.context = context;
   }
 
-  /**
-   * (Graz, 70) deleted (Graz, 71) conflict: a delete against an update </pre>
-   *
-   * <p>{@link KeyedMerge} plans the comparison, for only the keys that their side changed. This
-   * class runs it, and collects the result in a {@link RowEdit}. Row 1 is a <i>blend</i>: it is in
-   * no file of either side, so a second query computes it.
-   */
+  /** Views that read an {@code unresolved} object are left out: its definition is not known yet. */
   List<Broken> in(CatalogState merged, List<CatalogEntry> unresolved) {
     Set<ViewEntry> suspects = new LinkedHashSet<>();
     List<CatalogEntry> redefined = new ArrayList<>();
@@ -99,7 +106,17 @@ final class BrokenViews {
   }
 
   private Optional<Broken> checkView(ViewEntry view, CatalogState merged) {
-    AnabranchException error = bindingError(view, merged, context.withBranchState(target, merged));
+    CatalogReads known = working.get(view);
+    if (known != null && known.holdIn(merged)) {
+      return Optional.empty();
+    }
+    CatalogReads reads = new CatalogReads(merged);
+    CatalogState watched = reads.watched();
+    AnabranchException error =
+        bindingError(view, watched, context.withBranchState(target, watched));
+    if (error == null) {
+      working.put(view, reads);
+    }
     if (error == null || !(worksIn(ours, view) || worksIn(theirs, view))) {
       return Optional.empty();
     }

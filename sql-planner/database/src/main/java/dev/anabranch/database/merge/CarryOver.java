@@ -42,7 +42,17 @@ public final class CarryOver {
         edits.stream().allMatch(CarryOver::isInPlace)
             ? replace(edits, edited.changes(), head, tails)
             : merge(base, edited, head);
-    return moved.map(state -> state.usingFilesOf(edited).recording(edited.changes()));
+    return moved.map(state -> standingFor(edited, state));
+  }
+
+  /** The same, but empty whenever the two changed the same object. */
+  static Optional<CatalogState> ontoOtherObjects(
+      CatalogState base, CatalogState edited, CatalogState head) {
+    return merge(base, edited, head).map(state -> standingFor(edited, state));
+  }
+
+  private static CatalogState standingFor(CatalogState edited, CatalogState moved) {
+    return moved.usingFilesOf(edited).recording(edited.changes());
   }
 
   /** An object that keeps its name can neither clash with another nor lose its schema. */

@@ -8,8 +8,10 @@ import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A merge, a cherry-pick or a revert. They differ only in which commits are the base and "theirs",
@@ -20,8 +22,17 @@ sealed interface Proposal {
    * The inputs of the three-way merge, apart from the target's head.
    *
    * @param bases the merge bases; several are merged into a virtual one
+   * @param sourceSide the commits that would change these inputs if the target gained them
    */
-  record Inputs(List<Commit> bases, Commit theirs, SideHistories histories) {}
+  record Inputs(
+      List<Commit> bases, Commit theirs, SideHistories histories, Set<Commit> sourceSide) {}
+
+  /** The commits that the target lacks, and the originals of those that are copies. */
+  private static Set<Commit> sourceSideOf(History.Divergence divergence, MergeContext context) {
+    Set<Commit> commits = new HashSet<>(divergence.rightOnly());
+    commits.addAll(NetCommits.of(divergence.rightOnly(), context.versions()).applied().keySet());
+    return commits;
+  }
 
   /** The inputs for merging into {@code head}; empty if it already contains the source. */
   Optional<Inputs> against(Commit head, MergeContext context);
@@ -42,7 +53,11 @@ sealed interface Proposal {
       return divergence.rightOnly().isEmpty()
           ? Optional.empty()
           : Optional.of(
-              new Inputs(divergence.bases(), source, SideHistories.between(divergence, context)));
+              new Inputs(
+                  divergence.bases(),
+                  source,
+                  SideHistories.between(divergence, context),
+                  sourceSideOf(divergence, context)));
     }
 
     @Override
@@ -76,12 +91,16 @@ sealed interface Proposal {
       VersionStore versions = context.versions();
       Commit parent = versions.commitOf(commit.parents().get(0));
       Commit base = revert ? commit : parent;
-      SideHistories histories =
-          SideHistories.ofReplay(
-              new History(versions).diverge(List.of(head), List.of(base)),
-              NetCommits.ofReplaying(commit, revert ? -1 : 1, versions),
-              context);
-      return Optional.of(new Inputs(List.of(base), revert ? parent : commit, histories));
+      History.Divergence divergence = new History(versions).diverge(List.of(head), List.of(base));
+      NetCommits replayed = NetCommits.ofReplaying(commit, revert ? -1 : 1, versions);
+      Set<Commit> sourceSide = sourceSideOf(divergence, context);
+      sourceSide.addAll(replayed.applied().keySet());
+      return Optional.of(
+          new Inputs(
+              List.of(base),
+              revert ? parent : commit,
+              SideHistories.ofReplay(divergence, replayed, context),
+              sourceSide));
     }
 
     @Override

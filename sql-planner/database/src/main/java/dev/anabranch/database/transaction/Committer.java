@@ -6,30 +6,18 @@ import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.flush.Flusher;
+import dev.anabranch.storage.iceberg.UncommittedFiles;
 import dev.anabranch.storage.version.BranchUpdate;
 import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a transaction into one commit, or fails with {@code 40001} and changes nothing. */
 final class Committer {
-  /** The failures that prove that nothing was published. Any other may hide a commit. */
-  private static final Set<SqlState> REFUSALS =
-      Set.of(
-          SqlState.LOST_RACE,
-          SqlState.VACUUMED,
-          SqlState.CANCELLED,
-          SqlState.UNKNOWN_OBJECT,
-          SqlState.READ_ONLY,
-          SqlState.NOT_SUPPORTED,
-          SqlState.DISK_FULL);
-
   private final VersionStore versions;
   private final CommitSteps steps;
   private final SessionResources resources;
@@ -69,17 +57,13 @@ final class Committer {
                 return written.catalog().commit(written.state(), update, cancellation);
               });
     } catch (AnabranchException e) {
-      if (isRefusal(e)) {
+      if (UncommittedFiles.surelyFailed(e)) {
         transaction.files().withdraw();
       }
       throw e;
     }
     landed.ifPresent(commit -> flusher.committed(written.name(), commit));
     return landed;
-  }
-
-  static boolean isRefusal(AnabranchException failure) {
-    return REFUSALS.contains(failure.state());
   }
 
   /** From here on the transaction's files stay, unless they are withdrawn. */

@@ -1,6 +1,7 @@
 package dev.anabranch.storage.iceberg;
 
 import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.Collection;
 import java.util.Set;
@@ -36,7 +37,12 @@ public final class TableWorkspace {
   /** Deletes what was written. Never call it once a commit may name the files. */
   public void discard() {
     try {
-      delete.accept(written);
+      // The work may have failed because it was cancelled.
+      Cancellation.NEVER.during(
+          () -> {
+            delete.accept(written);
+            return written;
+          });
     } catch (AnabranchException ignored) {
       // Files that no commit names are harmless, and the caller has its own outcome to report.
     }

@@ -7,6 +7,7 @@ import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,16 @@ import org.jspecify.annotations.Nullable;
  * thread may call it: statements write from many, and an abort closes from another.
  */
 public final class UncommittedFiles {
+  private static final Set<SqlState> REFUSALS =
+      Set.of(
+          SqlState.LOST_RACE,
+          SqlState.VACUUMED,
+          SqlState.CANCELLED,
+          SqlState.UNKNOWN_OBJECT,
+          SqlState.READ_ONLY,
+          SqlState.NOT_SUPPORTED,
+          SqlState.DISK_FULL);
+
   private record Written(FileIO writer, String location) {}
 
   private final List<Written> written = new ArrayList<>();
@@ -26,6 +37,11 @@ public final class UncommittedFiles {
   private int readers;
   private boolean offered;
   private boolean lost;
+
+  /** Whether a commit that failed so has published nothing. Any other failure may hide a commit. */
+  public static boolean surelyFailed(AnabranchException failure) {
+    return REFUSALS.contains(failure.state());
+  }
 
   /** The file is deleted through its writer, which first waits for an upload that is under way. */
   synchronized void add(FileIO writer, String location) {

@@ -10,10 +10,21 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The three-way merge of a table with a primary key. Rows are matched by key, and each cell takes the value of the side that changed it:
+ * The three-way merge of a table with a primary key. Rows are matched by key, and each cell takes
+ * the value of the side that changed it:
  *
  * <pre>
  * id  base        ours        theirs       merged
+ * 1   (Oslo, 30)  (Oslo, 31)  (Busan, 30)  (Busan, 31), written as a new row
+ * 2   (Lima, 40)  (Lima, 40)  (Lima, 41)   (Lima, 41), their stored row
+ * 3   (Pune, 50)  (Pune, 50)  deleted      deleted
+ * 4   (Kyiv, 60)  (Kyiv, 61)  (Kyiv, 62)   conflict: one cell, two values
+ * 5   (Graz, 70)  deleted     (Graz, 71)   conflict: a delete against an update
+ * </pre>
+ *
+ * <p>{@link KeyedMerge} plans the comparison, for only the keys that their side changed. This class
+ * runs it, and collects the result in a {@link RowEdit}. Row 1 is a <i>blend</i>: it is in no file
+ * of either side, so a second query computes it.
  */
 final class KeyedTableMerge {
   private static final int BLEND = 4;
