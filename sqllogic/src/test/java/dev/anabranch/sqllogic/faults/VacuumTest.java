@@ -70,10 +70,11 @@ class VacuumTest {
     assertThat(tableFiles().keySet()).isEqualTo(before.keySet());
     String report = client.run(VACUUM).get(0);
     Map<String, byte[]> after = tableFiles();
-    String freed =
-        " %d files of %d bytes"
-            .formatted(before.size() - after.size(), bytes(before) - bytes(after));
-    assertThat(List.of(forecast, report)).allMatch(summary -> summary.endsWith(freed), freed);
+    Map<String, byte[]> gone = new HashMap<>(before);
+    gone.keySet().removeAll(after.keySet());
+    String freed = " %d files of %d bytes".formatted(gone.size(), bytes(gone));
+    assertThat(forecast.replace("Would delete", "Deleted")).isEqualTo(report);
+    assertThat(report).endsWith(freed);
     assertThat(bytes(before)).isGreaterThan(BULK_BYTES);
     assertThat(bytes(after)).isLessThan(BULK_BYTES);
     assertThat(Mounts.connect(store).run("SELECT * FROM t")).containsExactly("0|kept");

@@ -1,9 +1,9 @@
 package dev.anabranch.database.statement;
 
 import dev.anabranch.compiler.parse.Syntax;
+import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.storage.maintenance.Vacuum;
-import java.util.Locale;
 
 /** {@code VACUUM CATALOG}: deletes the files that no retained commit uses. */
 public record VacuumCatalog(Syntax.Vacuum syntax) implements Command<MaintenanceContext> {
@@ -12,20 +12,24 @@ public record VacuumCatalog(Syntax.Vacuum syntax) implements Command<Maintenance
     if (!syntax.dryRun()) {
       context.beginRefCommand("VACUUM CATALOG");
     }
-    Vacuum.Outcome outcome =
-        Vacuum.run(
+    Vacuum vacuum =
+        new Vacuum(
             context.warehouse(),
-            syntax.retain(),
-            syntax.dryRun(),
+            WritePlans.resources(context),
             context.evaluation().cancellation());
+    Vacuum.Outcome outcome =
+        syntax.dryRun() ? vacuum.dryRun(syntax.retain()) : vacuum.run(syntax.retain());
     String summary =
-        String.format(
-            Locale.ROOT,
-            "%s %d %s of %d bytes",
-            syntax.dryRun() ? "Would delete" : "Deleted",
-            outcome.files(),
-            outcome.files() == 1 ? "file" : "files",
-            outcome.bytes());
+        (syntax.dryRun() ? "Would delete " : "Deleted ")
+            + (outcome.records() == 0
+                ? ""
+                : "%s bytes of rows from %s, and "
+                    .formatted(outcome.recordBytes(), count(outcome.records(), "log record")))
+            + "%s of %s bytes".formatted(count(outcome.files(), "file"), outcome.bytes());
     return Command.counted(summary, syntax.dryRun() ? 0 : outcome.files());
+  }
+
+  private static String count(long number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
   }
 }

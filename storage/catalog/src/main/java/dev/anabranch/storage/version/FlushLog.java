@@ -3,8 +3,11 @@ package dev.anabranch.storage.version;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.log.LogRecord;
+import dev.anabranch.storage.log.LogState;
 import dev.anabranch.storage.log.NumberedLog;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongFunction;
 
 /** Notes in the log where a state of a table has been stored. */
@@ -26,5 +29,25 @@ public record FlushLog(NumberedLog log) {
           return Optional.of(
               new LogRecord.Update("flush", key, null, value.apply(state.number() + 1)));
         });
+  }
+
+  /** The notes whose keys start so, as far as the log has been read. */
+  public Map<String, String> startingWith(String prefix) {
+    Map<String, String> notes = log.lastKnown().values().toMap();
+    notes.keySet().removeIf(key -> !key.startsWith(prefix));
+    return notes;
+  }
+
+  /** Removes these notes, and returns how many were still there. */
+  public int drop(Set<String> keys, Cancellation cancellation) {
+    int dropped = 0;
+    for (String key : keys) {
+      dropped += log.append(cancellation, state -> removal(key, state)).isPresent() ? 1 : 0;
+    }
+    return dropped;
+  }
+
+  private static Optional<LogRecord.Update> removal(String key, LogState state) {
+    return state.values().get(key).map(value -> new LogRecord.Update("vacuum", key, value, null));
   }
 }

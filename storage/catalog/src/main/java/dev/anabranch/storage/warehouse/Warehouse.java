@@ -213,6 +213,10 @@ public final class Warehouse implements AutoCloseable {
     return clients.store().isRemote();
   }
 
+  public DiskReserve reserve() {
+    return new DiskReserve(guard(clients.store(), settings));
+  }
+
   public FlushLog flushLog() {
     return new FlushLog(log);
   }

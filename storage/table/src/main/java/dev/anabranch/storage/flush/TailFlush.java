@@ -93,11 +93,7 @@ public record TailFlush(Warehouse warehouse, WriteResources resources) {
     TableWorkspace workspace = tables.newWorkspace();
     String path;
     try {
-      VersionedTable table = workspace.load(entry, null);
-      Snapshot before = table.currentSnapshot();
-      Rewrites.settle(table, resources);
-      Rewrites.foldIfDue(table, before, resources);
-      path = MetadataPointer.pathOf(table.save());
+      path = MetadataPointer.pathOf(write(entry, workspace));
       warehouse
           .flushLog()
           .record(
@@ -113,5 +109,14 @@ public record TailFlush(Warehouse warehouse, WriteResources resources) {
     if (!requireNonNull(tables.flushOf(entry)).path().equals(path)) {
       workspace.discard();
     }
+  }
+
+  /** Writes the table as plain Iceberg, and returns the entry for that. Nothing is logged. */
+  public TableEntry write(TableEntry entry, TableWorkspace workspace) {
+    VersionedTable table = workspace.load(entry, null);
+    Snapshot before = table.currentSnapshot();
+    Rewrites.settle(table, resources);
+    Rewrites.foldIfDue(table, before, resources);
+    return table.save();
   }
 }

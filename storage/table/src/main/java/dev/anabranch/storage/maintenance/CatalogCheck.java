@@ -7,8 +7,10 @@ import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.object.StoreErrors;
 import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.scan.TableSource;
@@ -104,7 +106,7 @@ public final class CatalogCheck {
     new ParallelSteps(warehouse.ioPool(), cancellation)
         .forEach(
             TableStates.in(commits, versions, cancellation),
-            entry -> collectFaults(() -> checkTable(warehouse.tables().load(entry))));
+            entry -> collectFaults(() -> checkForms(entry)));
     throwFaults();
     return new Outcome(
         commits.size(), sizes.size(), sizes.values().stream().mapToLong(Long::longValue).sum());
@@ -118,6 +120,18 @@ public final class CatalogCheck {
     }
   }
 
+  private void checkForms(TableEntry entry) {
+    Tables tables = warehouse.tables();
+    StoredForms forms = StoredForms.of(entry, tables, warehouse.versions().horizon().number());
+    if (forms.flush() != null) {
+      collectFaults(() -> checkTable(tables.load(entry, forms.flush())));
+    }
+    if (forms.asWritten()) {
+      collectFaults(() -> checkTable(tables.load(entry, null)));
+    }
+  }
+
+  /** Reading a tail checks each of its nodes against its hash, and decodes all its rows. */
   private void checkTable(VersionedTable table) {
     collectFaults(table::loads);
     TableSource source =

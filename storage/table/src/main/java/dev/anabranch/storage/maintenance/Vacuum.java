@@ -8,27 +8,35 @@ import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.flush.TailFlush;
+import dev.anabranch.storage.iceberg.Flush;
+import dev.anabranch.storage.iceberg.TableWorkspace;
 import dev.anabranch.storage.iceberg.Tables;
-import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.iceberg.WarehouseFiles;
-import dev.anabranch.storage.metadata.MetadataPointer;
+import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.object.ObjectStore.Listed;
 import dev.anabranch.storage.scan.key.IndexFile;
+import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.version.Retention;
 import dev.anabranch.storage.version.VersionStore;
 import dev.anabranch.storage.warehouse.Warehouse;
+import dev.anabranch.storage.write.WriteResources;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.iceberg.Snapshot;
 
 /**
- * Deletes the table files that no retained commit uses: a mark-and-sweep that takes no lock.
+ * Deletes the table files, and the rows in log records, that no retained commit uses: a
+ * mark-and-sweep that takes no lock.
  *
  * <p>The new horizon is published first. From then on the log refuses a commit whose work began
  * before the horizon, or that takes files from an expired commit. A file's name starts with the log
@@ -42,40 +50,159 @@ import org.apache.iceberg.Snapshot;
  * </pre>
  */
 public final class Vacuum {
-  /** What was deleted, or would be. */
-  public record Outcome(long files, long bytes) {}
+  /**
+   * What was deleted, or would be.
+   *
+   * @param records the log records that rows were taken out of
+   */
+  public record Outcome(long files, long bytes, long records, long recordBytes) {
+    Outcome plus(Outcome other) {
+      return new Outcome(
+          files + other.files,
+          bytes + other.bytes,
+          records + other.records,
+          recordBytes + other.recordBytes);
+    }
+  }
 
+  /** What one horizon has made garbage. {@code flushes} are by their keys in the log. */
+  private record Garbage(
+      long horizon, LiveSet live, List<Listed> files, Map<String, Flush> flushes) {}
+
+  private static final Outcome NOTHING = new Outcome(0, 0, 0, 0);
+
+  private final Warehouse warehouse;
   private final VersionStore versions;
   private final Tables tables;
+  private final WriteResources resources;
   private final Cancellation cancellation;
   private final ParallelSteps workers;
 
-  private Vacuum(Warehouse warehouse, Cancellation cancellation) {
+  public Vacuum(Warehouse warehouse, WriteResources resources, Cancellation cancellation) {
+    this.warehouse = warehouse;
     this.versions = warehouse.versions();
     this.tables = warehouse.tables();
+    this.resources = resources;
     this.cancellation = cancellation;
     this.workers = new ParallelSteps(warehouse.ioPool(), cancellation);
   }
 
-  public static Outcome run(
-      Warehouse warehouse, Duration retain, boolean dryRun, Cancellation cancellation) {
-    Vacuum vacuum = new Vacuum(warehouse, cancellation);
-    List<Listed> garbage =
-        vacuum.findGarbage(warehouse.versions().expire(retain, dryRun, cancellation));
-    if (!dryRun) {
-      vacuum.delete(garbage);
+  /** First flushes all heads if it can, since a tail still holds the rows that it has removed. */
+  public Outcome run(Duration retain) {
+    Predicate<String> predatesFlush = flushHeads(retain);
+    Outcome earlier = NOTHING;
+    Retention retention;
+    try {
+      retention = withRoom(() -> versions.expire(retain, false, cancellation));
+    } catch (AnabranchException e) {
+      if (e.state() != SqlState.DISK_FULL) {
+        throw e;
+      }
+      // The horizon that is already in the log allows deleting, with no write.
+      earlier = deleteFiles(findGarbage(versions.retention(cancellation), Map.of()), predatesFlush);
+      retention = expireOnFullDisk(retain);
     }
-    return new Outcome(garbage.size(), garbage.stream().mapToLong(Listed::size).sum());
+    Garbage garbage = findGarbage(retention, Map.of());
+    Outcome outcome = deleteFiles(garbage, predatesFlush);
+    // Last, since they lead to the files that an interrupted vacuum has left.
+    withRoom(() -> warehouse.flushLog().drop(garbage.flushes().keySet(), cancellation));
+    warehouse.reserve().fill();
+    return earlier.plus(outcome);
+  }
+
+  /** What {@link #run} would report. Nothing is written to the warehouse. */
+  public Outcome dryRun(Duration retain) {
+    Retention retention = versions.expire(retain, true, cancellation);
+    TableWorkspace scratch = tables.newScratchWorkspace(resources.settings());
+    try {
+      // Only a retention of zero puts the horizon past the vacuum's own flush.
+      Garbage garbage = findGarbage(retention, retain.isZero() ? rehearseFlush(scratch) : Map.of());
+      return countOf(garbage.files());
+    } finally {
+      scratch.discard();
+    }
+  }
+
+  private List<Commit> heads() {
+    return versions.refs().stream().map(Ref::hash).distinct().map(versions::commitOf).toList();
+  }
+
+  /** Returns a test for the files that are not the flush's own, which the report leaves out. */
+  private Predicate<String> flushHeads(Duration retain) {
+    if (!tables.keepsTails()) {
+      return key -> true;
+    }
+    Predicate<String> predates = key -> true;
+    List<Commit> heads = heads();
+    if (retain.isZero() && !unflushed(heads).isEmpty()) {
+      try (Stream<Listed> all = tables.files().list()) {
+        predates = all.map(Listed::key).collect(toSet())::contains;
+      }
+    }
+    try {
+      new TailFlush(warehouse, resources).flushAll(heads, null);
+    } catch (AnabranchException e) {
+      // The disk may be full, and a tail that stays is only marked as it was written.
+      cancellation.check();
+    }
+    return predates;
+  }
+
+  private List<TableEntry> unflushed(List<Commit> heads) {
+    return TableStates.in(heads, versions, cancellation).stream()
+        .filter(entry -> TailFlush.isNeeded(entry, tables))
+        .toList();
+  }
+
+  /** Each state that a flush would store, and its plain form in the scratch workspace. */
+  private Map<TableEntry, TableEntry> rehearseFlush(TableWorkspace scratch) {
+    TailFlush flush = new TailFlush(warehouse, resources);
+    Map<TableEntry, TableEntry> plain = new HashMap<>();
+    for (TableEntry entry : unflushed(heads())) {
+      try {
+        plain.put(entry, flush.write(entry, scratch));
+      } catch (AnabranchException e) {
+        cancellation.check();
+      }
+    }
+    return plain;
+  }
+
+  /** Runs a step that writes. If the disk is full, gives up the reserve and runs it again. */
+  private <T> T withRoom(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (AnabranchException e) {
+      if (e.state() == SqlState.DISK_FULL && warehouse.reserve().release()) {
+        return step.get();
+      }
+      throw e;
+    }
+  }
+
+  private Retention expireOnFullDisk(Duration retain) {
+    try {
+      return versions.expire(retain, false, cancellation);
+    } catch (AnabranchException e) {
+      throw e.state() == SqlState.DISK_FULL
+          ? SqlState.DISK_FULL.error(
+              e,
+              "VACUUM CATALOG must write one log record before it deletes anything, and the disk of"
+                  + " %s is full, with no reserve left. Free about 256 KB on it, outside the"
+                  + " warehouse, and run it again.",
+              warehouse.location())
+          : e;
+    }
   }
 
   /**
    * Fails if a retained file cannot be read, since the files that it lists would look like garbage.
    * If a concurrent vacuum deleted it, starts again from that vacuum's horizon.
    */
-  private List<Listed> findGarbage(Retention first) {
+  private Garbage findGarbage(Retention first, Map<TableEntry, TableEntry> replaced) {
     for (Retention retention = first; ; retention = versions.retention(cancellation)) {
       try {
-        return retention.horizon() == 0 ? List.of() : garbageUnder(retention);
+        return garbageUnder(retention, replaced);
       } catch (AnabranchException e) {
         boolean sweptByAnother =
             e.state() == SqlState.MISSING_FILE
@@ -87,8 +214,27 @@ public final class Vacuum {
     }
   }
 
-  private List<Listed> garbageUnder(Retention retention) {
-    Set<String> retained = mark(retention);
+  private Garbage garbageUnder(Retention retention, Map<TableEntry, TableEntry> replaced) {
+    long horizon = retention.horizon();
+    LiveSet live = new LiveSet(tables, horizon);
+    if (horizon == 0) {
+      return new Garbage(horizon, live, List.of(), Map.of());
+    }
+    workers.forEach(
+        TableStates.in(retention.commits(), versions, cancellation),
+        entry -> live.add(StoredForms.of(replaced.getOrDefault(entry, entry), tables, horizon)));
+    Map<String, Flush> flushes = new HashMap<>();
+    warehouse
+        .flushLog()
+        .startingWith(Flush.KEYS)
+        .forEach((key, note) -> flushes.put(key, Flush.parse(note)));
+    flushes
+        .entrySet()
+        .removeIf(one -> one.getValue().number() >= horizon || live.hasFlush(one.getKey()));
+    return new Garbage(horizon, live, deadFiles(live, horizon, flushes.values()), flushes);
+  }
+
+  private List<Listed> deadFiles(LiveSet live, long horizon, Collection<Flush> deadFlushes) {
     List<Listed> garbage = new ArrayList<>();
     List<Listed> foreign = new ArrayList<>();
     try (Stream<Listed> all = tables.files().list()) {
@@ -96,83 +242,30 @@ public final class Vacuum {
           file -> {
             cancellation.check();
             OptionalLong began = WarehouseFiles.beganOf(file.key());
-            // A key index stays as long as its data file. It is derived, so it is never foreign.
-            String owner = IndexFile.dataFileOf(file.key());
-            if (!retained.contains(owner) && began.orElse(0) < retention.horizon()) {
-              (began.isPresent() || !owner.equals(file.key()) ? garbage : foreign).add(file);
+            if (!live.hasFile(file.key()) && began.orElse(0) < horizon) {
+              // A key index is derived, so it is never foreign.
+              boolean isIndex = !IndexFile.dataFileOf(file.key()).equals(file.key());
+              (began.isPresent() || isIndex ? garbage : foreign).add(file);
             }
           });
     }
     if (!foreign.isEmpty()) {
-      // Another engine's file has no log number in its name, so it could belong to a write in
-      // progress. It is deleted only if an expired commit used it.
-      Set<String> expired = reachedByExpired(retention.horizon(), garbage);
+      Set<String> metadata =
+          garbage.stream().map(Listed::key).filter(Vacuum::isMetadata).collect(toSet());
+      Set<String> expired =
+          ExpiredFiles.reachedFrom(metadata, deadFlushes, warehouse, cancellation);
       foreign.stream().filter(file -> expired.contains(file.key())).forEach(garbage::add);
     }
     return garbage;
   }
 
-  /** Marks each retained table's current snapshot, and its older ones begun since the horizon. */
-  private Set<String> mark(Retention retention) {
-    ReachableFiles reachable = new ReachableFiles(tables.files());
-    workers.forEach(
-        TableStates.in(retention.commits(), versions, cancellation),
-        entry -> {
-          VersionedTable table = tables.load(entry);
-          reachable.keys().add(MetadataPointer.pathOf(entry));
-          table.statisticsFiles().forEach(file -> reachable.add(file.path()));
-          table.partitionStatisticsFiles().forEach(file -> reachable.add(file.path()));
-          for (Snapshot snapshot : table.snapshots()) {
-            if (snapshot.equals(table.currentSnapshot())
-                || WarehouseFiles.beganOf(snapshot) >= retention.horizon()) {
-              reachable.add(table, snapshot);
-            }
-          }
-        });
-    return reachable.keys();
+  private Outcome deleteFiles(Garbage garbage, Predicate<String> reported) {
+    delete(garbage.files());
+    return countOf(garbage.files().stream().filter(file -> reported.test(file.key())).toList());
   }
 
-  /** The files reachable from the metadata files in {@code garbage}, as far as they still exist. */
-  private Set<String> reachedByExpired(long horizon, List<Listed> garbage) {
-    Set<String> metadata =
-        garbage.stream().map(Listed::key).filter(Vacuum::isMetadata).collect(toSet());
-    long oldest =
-        metadata.stream()
-            .flatMapToLong(key -> WarehouseFiles.beganOf(key).stream())
-            .min()
-            .orElse(horizon);
-    List<Commit> commits =
-        versions
-            .reflog()
-            .takeWhile(change -> change.number() > oldest)
-            .flatMap(change -> Stream.ofNullable(change.to()))
-            .map(versions::commitOf)
-            .sorted(Comparator.comparingLong(Commit::generation))
-            .toList();
-    ReachableFiles reachable = new ReachableFiles(tables.files());
-    workers.forEach(
-        TableStates.in(commits, versions, cancellation).stream()
-            .filter(entry -> metadata.contains(MetadataPointer.pathOf(entry)))
-            .toList(),
-        entry ->
-            ignoringMissingFiles(
-                () -> {
-                  VersionedTable table = tables.load(entry);
-                  table
-                      .snapshots()
-                      .forEach(old -> ignoringMissingFiles(() -> reachable.add(table, old)));
-                }));
-    return reachable.keys();
-  }
-
-  private static void ignoringMissingFiles(Runnable read) {
-    try {
-      read.run();
-    } catch (AnabranchException e) {
-      if (e.state() != SqlState.MISSING_FILE) {
-        throw e;
-      }
-    }
+  private static Outcome countOf(List<Listed> files) {
+    return new Outcome(files.size(), files.stream().mapToLong(Listed::size).sum(), 0, 0);
   }
 
   /**

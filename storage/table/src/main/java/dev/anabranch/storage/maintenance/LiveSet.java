@@ -1,0 +1,80 @@
+package dev.anabranch.storage.maintenance;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.iceberg.Flush;
+import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.WarehouseFiles;
+import dev.anabranch.storage.metadata.MetadataPointer;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.scan.key.IndexFile;
+import dev.anabranch.storage.tail.Tail;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.iceberg.Snapshot;
+
+/** The mark phase of a vacuum: the files, tails and flushes that the retained commits need. */
+final class LiveSet {
+  private final Tables tables;
+  private final long horizon;
+  private final ReachableFiles files;
+  private final Set<String> openedMetadata = ConcurrentHashMap.newKeySet();
+  private final Set<Hash> tails = ConcurrentHashMap.newKeySet();
+  private final Set<String> flushKeys = ConcurrentHashMap.newKeySet();
+
+  LiveSet(Tables tables, long horizon) {
+    this.tables = tables;
+    this.horizon = horizon;
+    this.files = new ReachableFiles(tables.files());
+  }
+
+  /** Any thread may call it. */
+  void add(StoredForms forms) {
+    TableEntry entry = forms.entry();
+    Flush flush = forms.flush();
+    if (flush != null) {
+      flushKeys.add(Flush.keyOf((MetadataPointer) entry.handle()));
+      addMetadata(flush.path(), () -> tables.load(entry, flush));
+    }
+    if (forms.asWritten()) {
+      addMetadata(MetadataPointer.pathOf(entry), () -> tables.load(entry, null));
+      Tail node = tables.tails().read(MetadataPointer.tailOf(entry));
+      while (!node.isEmpty() && tails.add(new Hash(requireNonNull(node.pointer()).hash()))) {
+        node = node.previous();
+      }
+    }
+  }
+
+  /** Marks the current snapshot, and the older ones begun since the horizon. */
+  private void addMetadata(String path, Supplier<VersionedTable> load) {
+    if (!openedMetadata.add(path)) {
+      return;
+    }
+    VersionedTable table = load.get();
+    files.keys().add(path);
+    table.statisticsFiles().forEach(file -> files.add(file.path()));
+    table.partitionStatisticsFiles().forEach(file -> files.add(file.path()));
+    for (Snapshot snapshot : table.snapshots()) {
+      if (snapshot.equals(table.currentSnapshot()) || WarehouseFiles.beganOf(snapshot) >= horizon) {
+        files.add(table, snapshot);
+      }
+    }
+  }
+
+  /** A key index lives as long as its data file. */
+  boolean hasFile(String key) {
+    return files.keys().contains(IndexFile.dataFileOf(key));
+  }
+
+  /** Each with all its ancestors. */
+  Set<Hash> tails() {
+    return tails;
+  }
+
+  boolean hasFlush(String key) {
+    return flushKeys.contains(key);
+  }
+}
