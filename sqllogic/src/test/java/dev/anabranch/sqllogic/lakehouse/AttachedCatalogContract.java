@@ -93,6 +93,20 @@ abstract class AttachedCatalogContract {
   }
 
   @Test
+  void aBatchIsOneSnapshot() throws SQLException {
+    String sql = "UPDATE %s.%s.t SET id = id + 10 WHERE id >= ?".formatted(catalog(), schema);
+    try (PreparedStatement update = db.connection().prepareStatement(sql)) {
+      for (int lowest : new int[] {2, 1, 50, 12}) {
+        update.setInt(1, lowest);
+        update.addBatch();
+      }
+      assertThat(update.executeBatch()).containsExactly(1, 2, 0, 1);
+    }
+    assertThat(db.lines("SELECT id, name FROM $.t ORDER BY id")).containsExactly("11|a", "32|b");
+    assertThat(db.value("SELECT count(*) FROM TABLE(table_history('$.t'))")).isEqualTo("2");
+  }
+
+  @Test
   void anyNumberAreAttachedUnderNamesOfTheirOwn() throws SQLException {
     try (Db both =
         connect(

@@ -14,10 +14,18 @@ import org.jspecify.annotations.Nullable;
  * its table if the context that bound it presents tables as slots.
  */
 public final class PlannedChange {
+  private static final int FEW_ROWS = 1024;
+
   private final RowChanges changes;
   private final boolean sorted;
   private final boolean serial;
   private final Set<Integer> generated;
+
+  /**
+   * Whether the last run touched few rows. The next then pulls its rows on one thread, which lets
+   * the engine use the same operators again, where a sink in the plan would need new ones.
+   */
+  private volatile boolean wasSmall;
 
   /**
    * @param inOrder whether rows are written, and get their identity values, in the plan's order
@@ -44,7 +52,8 @@ public final class PlannedChange {
   /** Returns how many rows it touched. */
   long applyTo(TableEdit edit) {
     ChangeSink sink = new ChangeSink(changes, generated, edit);
-    WritePlans.start(changes.plan(), sink, serial, edit.target().context());
+    WritePlans.start(changes.plan(), sink, serial || wasSmall, edit.target().context());
+    wasSmall = sink.touched() <= FEW_ROWS;
     return sink.touched();
   }
 }

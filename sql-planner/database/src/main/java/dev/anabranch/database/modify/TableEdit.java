@@ -36,8 +36,8 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * One statement's change to one table: runs its plans, adds a snapshot, and then checks the unique
- * keys.
+ * One statement's change to one table: runs its plans, applies what they give, and then checks the
+ * unique keys.
  */
 final class TableEdit implements AutoCloseable {
   private static final int MAX_GENERATED_KEYS = 2_000_000;
@@ -52,7 +52,7 @@ final class TableEdit implements AutoCloseable {
   private final CapturedRows newRows;
   private final CapturedRows generatedKeys;
 
-  /** All the new rows, if they were given at once. */
+  /** All the new rows, if they were given at once and are few. */
   private @Nullable BatchSource held;
 
   TableEdit(TargetTable target) {
@@ -121,9 +121,13 @@ final class TableEdit implements AutoCloseable {
     if (batches.isEmpty()) {
       return;
     }
-    held = new BatchSource("new rows", target.rules().columns(), batches);
-    if (sorted && table.sortOrder().isSorted() && held.estimatedRows() > 1) {
-      WritePlans.run(WritePlans.sorted(TableRows.scan(table, held), table), rows(), true, context);
+    BatchSource all = new BatchSource("new rows", target.rules().columns(), batches);
+    held = all.estimatedRows() <= KeyCheck.MAX_LISTED_KEYS ? all : null;
+    if (held == null) {
+      batches.forEach(this::noteWritten);
+    }
+    if (sorted && table.sortOrder().isSorted() && all.estimatedRows() > 1) {
+      WritePlans.run(WritePlans.sorted(TableRows.scan(table, all), table), rows(), true, context);
       return;
     }
     try (RowSink.Writer writer = rows().newWriter()) {
@@ -135,7 +139,7 @@ final class TableEdit implements AutoCloseable {
     }
   }
 
-  /** Drops every file without reading it. */
+  /** Removes every row without reading it. */
   void removeAll() {
     write.removeAll();
   }

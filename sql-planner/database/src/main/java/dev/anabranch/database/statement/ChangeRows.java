@@ -8,13 +8,16 @@ import dev.anabranch.database.modify.DirectPlan;
 import dev.anabranch.database.modify.DirectPlanner;
 import dev.anabranch.database.modify.Modification;
 import dev.anabranch.database.modify.PlannedChange;
+import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.tail.Tail;
 import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.write.Rewrites;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +56,23 @@ public final class ChangeRows implements Explainable<PlanContext>, Batchable {
           mayBeDirect && !context.isAnalyzed() && context.settings().flag(Property.DEBUG_OPTIMIZER);
     }
 
-    BatchResult all(List<? extends List<? extends @Nullable Object>> entries) {
+    /** Leaves one segment in the table's tail or, where there are no tails, writes files once. */
+    private BatchResult batch(List<List<@Nullable Object>> entries) {
+      // A MERGE INTO a table with no key is recorded by the states around it, which must be stored.
+      if (!(syntax instanceof Dml.Merge && table.mergesAsBag())) {
+        table.bufferRows();
+      }
+      Tail start = table.tail();
+      BatchResult result = all(entries);
+      if (table.keepsTail()) {
+        table.squashTail(start);
+      } else {
+        Rewrites.settle(table, WritePlans.resources(context));
+      }
+      return result;
+    }
+
+    private BatchResult all(List<? extends List<? extends @Nullable Object>> entries) {
       return BatchModification.run(entries, this, table, context, returned);
     }
 
@@ -111,7 +130,7 @@ public final class ChangeRows implements Explainable<PlanContext>, Batchable {
 
   @Override
   public BatchResult runBatch(PlanContext context, List<List<@Nullable Object>> rows) {
-    return change(context, rows, null, run -> run.all(rows));
+    return change(context, rows, null, run -> run.batch(rows));
   }
 
   /**
