@@ -1,10 +1,13 @@
 package dev.anabranch.engine.join;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.anabranch.engine.expression.Evaluator;
 import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.operator.Transform;
 import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan.JoinKind;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
@@ -26,7 +29,7 @@ final class ExistenceProbe implements Transform.State {
   private final Matches matches;
   private final PairColumns outputs;
   private final PairColumns testColumns;
-  private final Evaluator test;
+  private final @Nullable Evaluator test;
   private final Queue<JoinTable.Lookup> lookups = new ArrayDeque<>();
   private JoinTable.Lookup lookup;
   private Batch input = Batches.EMPTY;
@@ -41,7 +44,8 @@ final class ExistenceProbe implements Transform.State {
     this.outputs = new PairColumns(spec.outputs(), table);
     List<Column> tested = Matches.columnsOf(spec.test(), spec);
     this.testColumns = new PairColumns(tested, table);
-    this.test = context.evaluator(List.of(spec.test()), tested);
+    this.test =
+        spec.test().equals(Exprs.TRUE) ? null : context.evaluator(List.of(spec.test()), tested);
     this.lookup = table.main;
   }
 
@@ -110,7 +114,9 @@ final class ExistenceProbe implements Transform.State {
     }
     Vector tested =
         lookup.tests() && count > 0
-            ? test.evaluate(testColumns.gather(input, probeRows, buildRows, count, false))[0].flat()
+            ? requireNonNull(test)
+                .evaluate(testColumns.gather(input, probeRows, buildRows, count, false))[0]
+                .flat()
             : null;
     for (int i = 0; i < count; i++) {
       byte verdict = tested == null ? lookup.verdict() : Verdict.of(tested, i);

@@ -25,6 +25,33 @@ public interface Source {
     default void close() {}
   }
 
+  /** The same rows, for one thread to read. There is at least one morsel. */
+  default Source asOneMorsel() {
+    return of(
+        1,
+        only -> {
+          Reader reader = newReader();
+          return new BatchStream() {
+            private int opened;
+
+            @Override
+            public @Nullable Batch next() {
+              Batch batch = opened == 0 ? null : reader.next();
+              while (batch == null && opened < morselCount()) {
+                reader.open(opened++);
+                batch = reader.next();
+              }
+              return batch;
+            }
+
+            @Override
+            public void close() {
+              reader.close();
+            }
+          };
+        });
+  }
+
   /** A source whose morsels need no state that outlives them. */
   static Source of(int morselCount, IntFunction<BatchStream> morsels) {
     return new Source() {

@@ -58,7 +58,11 @@ public final class Spool implements AutoCloseable {
     if (lanes.size() > 1) {
       entries.sort(Comparator.comparingLong(Entry::morsel));
     }
-    return new StoredRows(types, entries.stream().map(Entry::batch).toList());
+    List<StoredBatch> batches = new ArrayList<>(entries.size());
+    for (Entry entry : entries) {
+      batches.add(entry.batch());
+    }
+    return new StoredRows(types, batches);
   }
 
   /**
@@ -71,7 +75,9 @@ public final class Spool implements AutoCloseable {
       spilled = true;
       return null;
     }
-    Batch whole = all.concat(context);
+    // A batch in memory is a flat copy of its own already.
+    Batch whole =
+        !spilled && all.batches().size() == 1 ? all.batches().get(0).load() : all.concat(context);
     lanes.forEach(lane -> lane.entries.clear());
     concatenated.resize(spilled ? all.bytes() + all.rows() * extraBytesPerRow : 0);
     return whole;

@@ -4,6 +4,7 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.scan.RuntimeFilter;
+import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -37,11 +38,20 @@ record Demand(List<Column> columns, List<RuntimeFilter.On> filters, Plan.@Nullab
   List<RuntimeFilter.On> renamedFilters(Function<Column, @Nullable Expr> rename) {
     List<RuntimeFilter.On> renamed = new ArrayList<>();
     for (RuntimeFilter.On on : filters) {
-      if (rename.apply(on.column()) instanceof Column column) {
+      if (withoutIntegerWidening(rename.apply(on.column())) instanceof Column column) {
         renamed.add(new RuntimeFilter.On(column, on.filter()));
       }
     }
     return renamed;
+  }
+
+  /** An {@code INT} is held and hashed as a {@code BIGINT} is, so one filter serves both. */
+  private static @Nullable Expr withoutIntegerWidening(@Nullable Expr value) {
+    return value instanceof Expr.Cast cast
+            && cast.type().equals(DataType.BIGINT)
+            && cast.value().type().equals(DataType.INT)
+        ? cast.value()
+        : value;
   }
 
   /** The columns of {@code first} as they are, then those of {@code more} that it lacks. */

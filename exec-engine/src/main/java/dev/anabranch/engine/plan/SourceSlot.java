@@ -75,7 +75,11 @@ public final class SourceSlot implements RowSource {
   }
 
   @Override
-  public Scan scan(ScanRequest request) {
+  public List<List<Integer>> uniqueKeys() {
+    return planned == null ? List.of() : planned.uniqueKeys();
+  }
+
+  @Override public Scan scan(ScanRequest request) {
     if (planned == null) {
       throw SqlState.INTERNAL.error("The plan's table %s is bound to no rows.", name);
     }

@@ -11,6 +11,7 @@ import dev.anabranch.storage.type.TypeKind.Layout;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -21,7 +22,13 @@ import org.jspecify.annotations.Nullable;
  * its pruning does, so applying it again removes any value whose rows were partly pruned.
  */
 final class KeySet {
-  private static final int MAX_LISTED = 64;
+  private static final int ALWAYS_LISTED = 64;
+
+  /** More are listed if they are few beside the scan's rows, since an index may then find them. */
+  private static final int MAX_LISTED = 2048;
+
+  private static final int SCAN_ROWS_PER_LISTED = 1024;
+
   private static final int MAX_BLOOM_KEYS = 1 << 24;
 
   private interface Test {
@@ -29,29 +36,35 @@ final class KeySet {
   }
 
   private final Test test;
-  private final List<Object> listed;
+
+  /** Null if they are too many, or have no Java values to prune by. */
+  private final @Nullable List<Object> listed;
+
   private final @Nullable Object min;
   private final @Nullable Object max;
 
-  private KeySet(Test test, List<Object> listed, @Nullable Object min, @Nullable Object max) {
+  private KeySet(
+      Test test, @Nullable List<Object> listed, @Nullable Object min, @Nullable Object max) {
     this.test = test;
     this.listed = listed;
     this.min = min;
     this.max = max;
   }
 
-  /** The values of a flat vector; null if none is there, or too many to be worth it. */
-  static @Nullable KeySet of(Vector keys, int count) {
+  /** The values of a flat vector, for a scan of so many rows; null if too many to be worth it. */
+  static @Nullable KeySet of(Vector keys, int count, double scanRows) {
     int lowest = extreme(keys, count, -1);
     int highest = extreme(keys, count, 1);
     Object min = lowest < 0 ? null : Values.get(keys, lowest);
     Object max = highest < 0 ? null : Values.get(keys, highest);
-    List<Object> listed = count <= MAX_LISTED ? list(keys, count) : List.of();
+    boolean few =
+        count <= ALWAYS_LISTED || count <= Math.min(MAX_LISTED, scanRows / SCAN_ROWS_PER_LISTED);
+    List<Object> listed = few && !keys.type().kind().isNested() ? list(keys, count) : null;
     DenseSet dense = DenseSet.of(keys, count, keys.nulls());
     if (dense != null) {
       return new KeySet(
           (key, n, rows, unused) -> dense.select(key.flat(), n, rows), listed, min, max);
-    } else if (count <= MAX_LISTED) {
+    } else if (few) {
       KeyIndex index =
           KeyIndex.of(new Vector[] {keys}, count, keys.nulls(), KeyIndex.Parallel.SERIAL);
       return new KeySet(
@@ -87,12 +100,12 @@ final class KeySet {
     return best;
   }
 
-  private static List<Object> list(Vector keys, int count) {
+  private static @Nullable List<Object> list(Vector keys, int count) {
     Set<Object> values = new LinkedHashSet<>();
-    for (int row = 0; row < count && !keys.type().kind().isNested(); row++) {
+    for (int row = 0; row < count; row++) {
       Object value = Values.get(keys, row);
       if (value instanceof String text && text.indexOf('\uFFFD') >= 0) {
-        return List.of(); // Bytes that are not UTF-8 would not survive as a string.
+        return null; // Bytes that are not UTF-8 would not survive as a string.
       } else if (value != null) {
         values.add(value);
       }
@@ -137,18 +150,25 @@ final class KeySet {
   }
 
   Pruning pruning(int field, DataType type) {
-    if (!listed.isEmpty() && listed.stream().allMatch(value -> fits(value, type))) {
-      return new Pruning.In(field, listed);
-    } else if (min == null || max == null || !fits(min, type) || !fits(max, type)) {
+    if (listed != null) {
+      List<Object> values = new ArrayList<>(listed.size());
+      for (Object key : listed) {
+        // A key that the column's type cannot hold matches no row.
+        CastUnwrapping.Floor floor = CastUnwrapping.floor(key, type);
+        if (floor != null) {
+          values.add(floor.value());
+        }
+      }
+      return values.isEmpty() ? Pruning.KEEP_NONE : new Pruning.In(field, values);
+    }
+    CastUnwrapping.Floor lowest = min == null ? null : CastUnwrapping.floor(min, type);
+    CastUnwrapping.Floor highest = max == null ? null : CastUnwrapping.floor(max, type);
+    if (lowest == null || highest == null) {
       return Pruning.KEEP_ALL;
     }
     return new Pruning.And(
         List.of(
-            new Pruning.Compare(field, Operator.GREATER_OR_EQUAL, min),
-            new Pruning.Compare(field, Operator.LESS_OR_EQUAL, max)));
-  }
-
-  private static boolean fits(Object value, DataType type) {
-    return CastUnwrapping.floor(value, type) != null;
+            new Pruning.Compare(field, Operator.GREATER_OR_EQUAL, lowest.value()),
+            new Pruning.Compare(field, Operator.LESS_OR_EQUAL, highest.value())));
   }
 }

@@ -27,13 +27,11 @@ public final class RuntimeFilter {
 
   /** Takes the build side's values, unless no scan has enough rows to gain from them. */
   public void publish(Vector flat, int count) {
-    keys = null;
+    double largest = 0;
     for (DoubleSupplier rows : scanRows) {
-      if (count < rows.getAsDouble()) {
-        keys = KeySet.of(flat, count);
-        return;
-      }
+      largest = Math.max(largest, rows.getAsDouble());
     }
+    keys = count < largest ? KeySet.of(flat, count, largest) : null;
   }
 
   public void clear() {

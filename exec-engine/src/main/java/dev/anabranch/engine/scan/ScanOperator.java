@@ -10,6 +10,7 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.plan.SourceSlot;
 import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanCounters;
@@ -99,11 +100,12 @@ public final class ScanOperator implements Operator {
   @Override
   public Flow open() {
     Scan started = start();
+    int morsels = started.morselCount();
     Source source =
         new Source() {
           @Override
           public int morselCount() {
-            return started.morselCount();
+            return morsels;
           }
 
           @Override
@@ -111,7 +113,13 @@ public final class ScanOperator implements Operator {
             return reader(started);
           }
         };
-    return Flow.of(source, started::close);
+    return Flow.of(morsels > 1 && isSmallTable() ? source.asOneMorsel() : source, started::close);
+  }
+
+  /** Whether all its rows take less time than waking a thread, however many files they are in. */
+  private boolean isSmallTable() {
+    return scan.source() instanceof SourceSlot
+        && context.source(scan).estimatedRows() <= context.batchRows() / 2.0;
   }
 
   private Source.Reader reader(Scan started) {

@@ -18,6 +18,7 @@ public final class Optimizer {
       result = pushdown.apply(new Decorrelator(pushdown).apply(result));
     }
     if (Plans.contains(result, Plan.Join.class::isInstance)) {
+      result = new LimitPushdown(simplifier).apply(result);
       result =
           JoinKeys.extract(new JoinReorderer(simplifier, context.cancellation()).apply(result));
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.database.transaction.SessionDefaults;
+import dev.anabranch.database.transaction.SessionResources;
 import dev.anabranch.database.transaction.Transaction;
 import dev.anabranch.engine.plan.SourceSlot;
 import dev.anabranch.storage.access.Version;
@@ -11,7 +12,6 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
-import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.source.RowSource;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -157,7 +157,7 @@ public final class Lookups {
       ZoneId timeZone,
       Transaction transaction,
       @Nullable VersionedTable target,
-      ScanCache cache) {
+      SessionResources resources) {
     if (!schema.equals(defaults.schema())
         || !zone.equals(timeZone)
         || (tiedToRef && !(ref.equals(defaults.ref()) && catalog.equals(defaults.catalog())))) {
@@ -179,12 +179,12 @@ public final class Lookups {
     }
     RowSource[] sources = new RowSource[tables.size() + targets.size()];
     for (TableSlot table : tables) {
-      if (!table.fill(sources, table.rowsIn(defaults, transaction, cache))) {
+      if (!table.fill(sources, table.rowsIn(defaults, transaction, resources))) {
         return null;
       }
     }
     for (TableSlot table : targets) {
-      if (!table.fill(sources, table.rowsOf(requireNonNull(target), cache))) {
+      if (!table.fill(sources, table.rowsOf(requireNonNull(target), resources.scanCache()))) {
         return null;
       }
     }

@@ -2,6 +2,7 @@ package dev.anabranch.database.resolve;
 
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.database.transaction.SessionDefaults;
+import dev.anabranch.database.transaction.SessionResources;
 import dev.anabranch.database.transaction.Transaction;
 import dev.anabranch.engine.plan.SourceSlot;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -28,7 +29,8 @@ final class TableSlot {
   /** Spares the next run the opening of the same state, without keeping that state alive. */
   private volatile WeakReference<Opened> last = new WeakReference<>(null);
 
-  private record Opened(TableEntry entry, ScanCache cache, RowSource rows) {}
+  /** A flush moves the same state to other files, and a later vacuum may delete the old ones. */
+  private record Opened(TableEntry entry, long horizon, ScanCache cache, RowSource rows) {}
 
   /** A null {@code ref} stands for whichever the connection is on. */
   TableSlot(@Nullable String ref, TableEntry entry, VersionedTable table, SourceSlot slot) {
@@ -43,21 +45,25 @@ final class TableSlot {
   }
 
   /** The table's rows in the transaction; null if its name now means something else. */
-  @Nullable RowSource rowsIn(SessionDefaults defaults, Transaction transaction, ScanCache cache) {
+  @Nullable RowSource rowsIn(
+      SessionDefaults defaults, Transaction transaction, SessionResources resources) {
     Revision revision = transaction.revision(ref == null ? defaults.ref() : ref);
     if (!(revision.state().entry(key).orElse(null) instanceof TableEntry entry)) {
       return null;
     }
     transaction.recordRead(revision, key);
+    ScanCache cache = resources.scanCache();
+    long horizon = resources.versions().horizon().number();
     Opened known = last.get();
     if (known != null
         && known.cache() == cache
+        && known.horizon() == horizon
         && (known.entry() == entry || known.entry().equals(entry))) {
       return known.rows();
     }
     RowSource rows = rowsOf(revision.catalog().load(entry), cache);
     if (rows != null) {
-      last = new WeakReference<>(new Opened(entry, cache, rows));
+      last = new WeakReference<>(new Opened(entry, horizon, cache, rows));
     }
     return rows;
   }

@@ -375,7 +375,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
       @Nullable VersionedTable target,
       List<? extends @Nullable Object> parameters) {
     List<RowSource> rows =
-        earlier.bind(defaults, evaluation.zone(), transaction, target, scanCache());
+        earlier.bind(defaults, evaluation.zone(), transaction, target, resources);
     return rows == null ? null : withSources(rows, parameters);
   }
 
