@@ -47,7 +47,12 @@ public record AggregateOperator(Operator input, AggregationSpec grouping, Operat
     OperatorContext reading = grouping.ordered() ? context.serial(context.bindings()) : context;
     List<LocalAggregation> locals =
         Drain.into(input.open(), reading, () -> new LocalAggregation(overflow));
-    List<Groups> parts = new ArrayList<>(locals.stream().map(local -> local.groups).toList());
+    List<Groups> parts = new ArrayList<>();
+    boolean spilled = false;
+    for (LocalAggregation local : locals) {
+      parts.add(local.groups);
+      spilled |= local.disk != null;
+    }
     if (parts.isEmpty()) {
       parts.add(new Groups(grouping, context));
     }
@@ -56,7 +61,7 @@ public record AggregateOperator(Operator input, AggregationSpec grouping, Operat
     }
     parts.forEach(Groups::reserve);
     overflow.finish();
-    boolean spilled = locals.stream().anyMatch(local -> local.disk != null);
+
     return Flow.of(merge(parts, spilled ? overflow : null))
         .onClose(
             () -> {
@@ -66,6 +71,9 @@ public record AggregateOperator(Operator input, AggregationSpec grouping, Operat
   }
 
   private Source merge(List<Groups> parts, @Nullable Partitions overflow) {
+    if (parts.size() == 1 && overflow == null) {
+      return Source.of(1, morsel -> parts.get(0).results());
+    }
     parts.sort(Comparator.comparingInt(Groups::size).reversed());
     long total = parts.stream().mapToLong(Groups::size).sum();
     Groups largest = parts.get(0);

@@ -32,10 +32,10 @@ final class Groups implements AutoCloseable {
     this.context = context;
     this.table = new GroupTable(grouping.keyTypes());
     this.finder = new GroupFinder(table, grouping.keyTypes());
-    this.calls =
-        grouping.calls().stream()
-            .map(call -> CallState.of(call, grouping.input(), context))
-            .toArray(CallState[]::new);
+    this.calls = new CallState[grouping.calls().size()];
+    for (int i = 0; i < calls.length; i++) {
+      calls[i] = CallState.of(grouping.calls().get(i), grouping.input(), context);
+    }
     this.reservation = context.memory().reservation(PURPOSE);
     ensureGroups();
   }
@@ -181,6 +181,8 @@ final class Groups implements AutoCloseable {
   @Override
   public void close() {
     reservation.close();
-    Arrays.stream(calls).forEach(CallState::close);
+    for (CallState call : calls) {
+      call.close();
+    }
   }
 }

@@ -13,6 +13,9 @@ public final class DenseSet {
   private static final long CACHED_RANGE = 1 << 24;
   private static final long MAX_RANGE = 1L << 31;
 
+  /** For each value, the bits that are worth clearing even if only a few rows will be tested. */
+  private static final long CHEAP_RANGE = 1 << 9;
+
   private final long min;
   private final long range;
 
@@ -29,7 +32,8 @@ public final class DenseSet {
    * The set of a flat vector's first {@code count} rows, except those left out. Null unless they
    * are integers in a range small enough for a bitmap.
    */
-  public static @Nullable DenseSet of(Vector flat, int count, boolean @Nullable [] leftOut) {
+  public static @Nullable DenseSet of(
+      Vector flat, int count, boolean @Nullable [] leftOut, boolean fewProbes) {
     if (flat.type().layout() != Layout.LONG || flat.highs() != null) {
       return null;
     }
@@ -46,7 +50,9 @@ public final class DenseSet {
       return new DenseSet(0, 0);
     }
     long worthwhile =
-        Math.max(Math.min(ALWAYS_DENSE_RANGE * count, CACHED_RANGE), (long) Long.SIZE * count);
+        Math.max(
+            Math.min((fewProbes ? CHEAP_RANGE : ALWAYS_DENSE_RANGE) * count, CACHED_RANGE),
+            (long) Long.SIZE * count);
     if (Long.compareUnsigned(max - min, Math.min(worthwhile, MAX_RANGE)) >= 0) {
       return null;
     }

@@ -23,7 +23,10 @@ public final class GroupTable {
   private int[] newRows = {};
 
   public GroupTable(List<DataType> types) {
-    keys = types.stream().map(Vector::new).toArray(Vector[]::new);
+    keys = new Vector[types.size()];
+    for (int i = 0; i < keys.length; i++) {
+      keys[i] = new Vector(types.get(i));
+    }
     sorted = keys.length == 1;
   }
 

@@ -2,26 +2,38 @@ package dev.anabranch.engine.hash;
 
 import dev.anabranch.storage.vector.Vector;
 import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the rows of a join's build side by key. Once built, any number of threads may read it. */
 public sealed interface KeyIndex permits DenseIndex, HashIndex, KeylessIndex {
   /** Runs tasks {@code 0..count-1}, perhaps at once, and returns when all are done. */
   interface Parallel {
-    Parallel SERIAL = (count, task) -> IntStream.range(0, count).forEach(task);
+    Parallel SERIAL =
+        (count, task) -> {
+          for (int i = 0; i < count; i++) {
+            task.accept(i);
+          }
+        };
 
     void run(int count, IntConsumer task);
   }
 
-  /** Indexes the first {@code count} rows of flat keys, less those left out. Null matches null. */
-  static KeyIndex of(Vector[] keys, int count, boolean @Nullable [] leftOut, Parallel parallel) {
+  /**
+   * Indexes the first {@code count} rows of flat keys, less those left out. Null matches null. With
+   * {@code fewProbes}, it is quick to build rather than quick to search.
+   */
+  static KeyIndex of(
+      Vector[] keys,
+      int count,
+      boolean @Nullable [] leftOut,
+      boolean fewProbes,
+      Parallel parallel) {
     if (keys.length == 0) {
       return new KeylessIndex(count, leftOut);
     }
     DenseSet dense =
         keys.length == 1 && !indexesNull(keys[0], count, leftOut)
-            ? DenseSet.of(keys[0], count, leftOut)
+            ? DenseSet.of(keys[0], count, leftOut, fewProbes)
             : null;
     return dense == null
         ? new HashIndex(keys, count, leftOut, parallel)

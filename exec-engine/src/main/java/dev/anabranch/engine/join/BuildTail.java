@@ -23,10 +23,10 @@ record BuildTail(JoinTable table, int batchRows) implements Source {
   public Reader newReader() {
     JoinSpec spec = table.spec;
     PairColumns outputs = new PairColumns(spec.outputs(), table);
-    Batch nulls =
-        new Batch(
-            spec.probe().stream().map(c -> Values.single(c.type(), null)).toArray(Vector[]::new),
-            1);
+    Batch nulls = new Batch(new Vector[spec.probe().size()], 1);
+    for (int i = 0; i < nulls.columns().length; i++) {
+      nulls.columns()[i] = Values.single(spec.probe().get(i).type(), null);
+    }
     int[] rows = new int[Math.min(batchRows, table.rows.size())];
     int[] zeros = new int[rows.length];
     return new Reader() {

@@ -7,7 +7,6 @@ import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.operator.Transform;
 import dev.anabranch.engine.plan.Expr.Column;
-import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan.JoinKind;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
@@ -42,10 +41,9 @@ final class ExistenceProbe implements Transform.State {
     this.spec = table.spec;
     this.matches = new Matches(table, context);
     this.outputs = new PairColumns(spec.outputs(), table);
-    List<Column> tested = Matches.columnsOf(spec.test(), spec);
+    List<Column> tested = spec.hasTest() ? Matches.columnsOf(spec.test(), spec) : List.of();
     this.testColumns = new PairColumns(tested, table);
-    this.test =
-        spec.test().equals(Exprs.TRUE) ? null : context.evaluator(List.of(spec.test()), tested);
+    this.test = spec.hasTest() ? context.evaluator(List.of(spec.test()), tested) : null;
     this.lookup = table.main;
   }
 

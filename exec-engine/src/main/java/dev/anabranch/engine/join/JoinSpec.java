@@ -2,6 +2,7 @@ package dev.anabranch.engine.join;
 
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan.JoinKind;
 import dev.anabranch.storage.error.SqlState;
 import java.util.List;
@@ -28,6 +29,14 @@ public record JoinSpec(
 
   int keyCount() {
     return nullsMatch.size();
+  }
+
+  boolean hasFilter() {
+    return !filter.equals(Exprs.TRUE);
+  }
+
+  boolean hasTest() {
+    return !test.equals(Exprs.TRUE);
   }
 
   private boolean keepsUnmatchedLeft() {

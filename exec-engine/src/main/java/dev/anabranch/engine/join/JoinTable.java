@@ -4,7 +4,6 @@ import dev.anabranch.engine.hash.KeyIndex;
 import dev.anabranch.engine.operator.Flow;
 import dev.anabranch.engine.operator.Operator;
 import dev.anabranch.engine.operator.OperatorContext;
-import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan.JoinKind;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
@@ -23,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class JoinTable {
   /** An upper bound on the memory of the index and the runtime filters, for each build row. */
   static final int BYTES_PER_ROW = 44;
+
+  private static final int FEW_ROWS = 2048;
 
   private static final VarHandle FLAGS = MethodHandles.arrayElementVarHandle(boolean[].class);
 
@@ -52,7 +53,7 @@ final class JoinTable {
     this.matched = flags(spec.hasBuildTail());
     this.unknown = flags(spec.hasBuildTail() && spec.kind() == JoinKind.MARK);
     int indexed = spec.keyCount() + spec.comparedCount();
-    boolean tests = spec.comparedCount() == 0 && !spec.test().equals(Exprs.TRUE);
+    boolean tests = spec.comparedCount() == 0 && spec.hasTest();
     this.main = lookup(indexed, withNull(0, indexed), Verdict.TRUE, tests, context::parallel);
     boolean[] comparesNull = withNull(spec.keyCount(), indexed);
     this.nullRows = comparesNull == null ? null : nullRows(comparesNull);
@@ -109,8 +110,14 @@ final class JoinTable {
       KeyIndex.Parallel parallel) {
     Vector[] keys = Arrays.copyOf(rows.columns(), keyCount);
     boolean[] visited = flags(spec.hasBuildTail() && !spec.kind().returnsRight());
+    // A runtime filter of a few scattered keys lets few rows through.
+    boolean fewProbes = rows.size() <= FEW_ROWS && !spec.keepsUnmatchedProbe();
     return new Lookup(
-        KeyIndex.of(keys, rows.size(), leftOut, parallel), keyCount, verdict, tests, visited);
+        KeyIndex.of(keys, rows.size(), leftOut, fewProbes, parallel),
+        keyCount,
+        verdict,
+        tests,
+        visited);
   }
 
   /** Flags the rows that cannot match due to a null in columns {@code from..to}; null if none. */

@@ -36,9 +36,9 @@ final class Matches {
 
   Matches(JoinTable table, OperatorContext context) {
     JoinSpec spec = table.spec;
-    List<Column> read = columnsOf(spec.filter(), spec);
+    List<Column> read = spec.hasFilter() ? columnsOf(spec.filter(), spec) : List.of();
     this.batchRows = context.batchRows();
-    this.filter = spec.filter().equals(Exprs.TRUE) ? null : context.selector(spec.filter(), read);
+    this.filter = spec.hasFilter() ? context.selector(spec.filter(), read) : null;
     this.filterColumns = new PairColumns(read, table);
   }
 

@@ -30,10 +30,11 @@ final class PairColumns {
     this.probePositions = Batches.positions(columns, table.spec.probe());
     this.buildPositions = Batches.positions(columns, table.spec.build());
     this.buffers = Batches.newVectors(Batches.types(columns));
-    this.asDictionaries =
-        build.size() <= MAX_DICTIONARY_ROWS
-            && Arrays.stream(buildPositions)
-                .anyMatch(at -> at >= 0 && build.column(at).type().layout() == Layout.BYTES);
+    boolean hasText = false;
+    for (int at : buildPositions) {
+      hasText |= at >= 0 && build.column(at).type().layout() == Layout.BYTES;
+    }
+    this.asDictionaries = hasText && build.size() <= MAX_DICTIONARY_ROWS;
   }
 
   /**

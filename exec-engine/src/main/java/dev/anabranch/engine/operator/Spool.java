@@ -90,6 +90,9 @@ public final class Spool implements AutoCloseable {
   }
 
   private boolean canCopy(StoredRows all) {
+    if (all.batches().size() == 1) {
+      return true;
+    }
     long rows = all.rows();
     boolean fitsArrays =
         StoredRows.fitsArrays(all.bytes(), rows)

@@ -79,7 +79,8 @@ public final class SourceSlot implements RowSource {
     return planned == null ? List.of() : planned.uniqueKeys();
   }
 
-  @Override public Scan scan(ScanRequest request) {
+  @Override
+  public Scan scan(ScanRequest request) {
     if (planned == null) {
       throw SqlState.INTERNAL.error("The plan's table %s is bound to no rows.", name);
     }

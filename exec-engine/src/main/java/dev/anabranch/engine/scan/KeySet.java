@@ -1,5 +1,7 @@
 package dev.anabranch.engine.scan;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.anabranch.engine.hash.BloomFilter;
 import dev.anabranch.engine.hash.DenseSet;
 import dev.anabranch.engine.hash.Hashing;
@@ -60,18 +62,12 @@ final class KeySet {
     boolean few =
         count <= ALWAYS_LISTED || count <= Math.min(MAX_LISTED, scanRows / SCAN_ROWS_PER_LISTED);
     List<Object> listed = few && !keys.type().kind().isNested() ? list(keys, count) : null;
-    DenseSet dense = DenseSet.of(keys, count, keys.nulls());
+    if (few) {
+      return new KeySet(new Exact(keys, count), listed, min, max);
+    }
+    DenseSet dense = DenseSet.of(keys, count, keys.nulls(), false);
     if (dense != null) {
-      return new KeySet(
-          (key, n, rows, unused) -> dense.select(key.flat(), n, rows), listed, min, max);
-    } else if (few) {
-      KeyIndex index =
-          KeyIndex.of(new Vector[] {keys}, count, keys.nulls(), KeyIndex.Parallel.SERIAL);
-      return new KeySet(
-          (key, n, rows, scratch) -> index.find(new Vector[] {key}, n, rows, scratch),
-          listed,
-          min,
-          max);
+      return new KeySet(testOf(dense), listed, min, max);
     } else if (count > MAX_BLOOM_KEYS) {
       return null;
     }
@@ -81,6 +77,52 @@ final class KeySet {
         listed,
         min,
         max);
+  }
+
+  private static Test testOf(DenseSet dense) {
+    return (key, n, rows, unused) -> dense.select(key.flat(), n, rows);
+  }
+
+  /**
+   * Tests for a few keys. An index may have found just their rows, so a large bitmap waits until a
+   * large batch comes.
+   */
+  private static final class Exact implements Test {
+    private static final int MANY_ROWS = 512;
+
+    private final Vector keys;
+    private final int count;
+    private volatile @Nullable Test forFew;
+    private volatile @Nullable Test forMany;
+
+    Exact(Vector keys, int count) {
+      this.keys = keys;
+      this.count = count;
+    }
+
+    @Override
+    public int select(Vector key, int size, int[] rows, int[] scratch) {
+      Test test = forMany;
+      if (test == null && size >= MANY_ROWS) {
+        test = build(false);
+        forMany = test;
+      } else if (test == null) {
+        test = requireNonNullElseGet(forFew, () -> build(true));
+        forFew = test;
+      }
+      return test.select(key, size, rows, scratch);
+    }
+
+    private Test build(boolean fewProbes) {
+      DenseSet dense = DenseSet.of(keys, count, keys.nulls(), fewProbes);
+      if (dense != null) {
+        return testOf(dense);
+      }
+      KeyIndex index =
+          KeyIndex.of(
+              new Vector[] {keys}, count, keys.nulls(), fewProbes, KeyIndex.Parallel.SERIAL);
+      return (key, n, rows, scratch) -> index.find(new Vector[] {key}, n, rows, scratch);
+    }
   }
 
   /** The row of the lowest or highest value, if they are plain longs; otherwise -1. */

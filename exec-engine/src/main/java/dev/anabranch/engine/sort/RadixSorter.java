@@ -36,10 +36,10 @@ public final class RadixSorter {
   private final long[] spareWords;
 
   private RadixSorter(Batch flat, List<SortField> fields, OperatorContext context) {
-    this.keys =
-        fields.stream()
-            .map(field -> new NormalizedKey(flat.column(field.position()), field, context))
-            .toArray(NormalizedKey[]::new);
+    this.keys = new NormalizedKey[fields.size()];
+    for (int i = 0; i < keys.length; i++) {
+      keys[i] = new NormalizedKey(flat.column(fields.get(i).position()), fields.get(i), context);
+    }
     this.context = context;
     this.rows = Batches.range(0, flat.size());
     this.words = new long[flat.size()];
@@ -49,8 +49,10 @@ public final class RadixSorter {
 
   /** What sorting takes beyond the rows themselves. */
   public static int bytesPerRow(List<DataType> types, List<SortField> fields) {
-    boolean ranks =
-        fields.stream().anyMatch(field -> types.get(field.position()).kind().isNested());
+    boolean ranks = false;
+    for (SortField field : fields) {
+      ranks |= types.get(field.position()).kind().isNested();
+    }
     return ranks ? BYTES_PER_RANKED_ROW : BYTES_PER_ROW;
   }
 

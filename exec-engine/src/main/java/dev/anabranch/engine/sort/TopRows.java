@@ -19,7 +19,6 @@ import dev.anabranch.storage.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Top-N, for {@code ORDER BY ... LIMIT}. Each thread keeps its best {@code count} rows so far, and
@@ -42,7 +41,11 @@ public record TopRows(
   @Override
   public Flow open() {
     try (Spool candidates = new Spool(context, withMorsel(), PURPOSE, 0)) {
-      Drain.into(input.open(), context, () -> new Best(candidates.newSink())).forEach(Best::flush);
+      List<Best> lanes = Drain.into(input.open(), context, () -> new Best(candidates.newSink()));
+      if (lanes.size() == 1 && !lanes.get(0).flushed) {
+        return lanes.get(0).sorted();
+      }
+      lanes.forEach(Best::flush);
       List<SortField> untied = new ArrayList<>(fields);
       untied.add(new SortField(types.size(), false, false));
       Operator rows = () -> Flow.of(Source.of(1, morsel -> candidates.rows().stream()));
@@ -57,7 +60,9 @@ public record TopRows(
   }
 
   private List<DataType> withMorsel() {
-    return Stream.concat(types.stream(), Stream.of(DataType.BIGINT)).toList();
+    List<DataType> all = new ArrayList<>(types);
+    all.add(DataType.BIGINT);
+    return all;
   }
 
   private final class Best implements Sink {
@@ -69,6 +74,8 @@ public record TopRows(
 
     /** Whether the first {@code count} kept rows are sorted, so that the last is the cutoff. */
     private boolean hasCutoff;
+
+    private boolean flushed;
 
     Best(Sink candidates) {
       this.candidates = candidates;
@@ -103,6 +110,7 @@ public record TopRows(
 
     /** Emits its rows as candidates and starts again: at the end, or when memory runs short. */
     void flush() {
+      flushed = true;
       if (size() > count) {
         cut();
       }
@@ -115,6 +123,16 @@ public record TopRows(
       spare = Batches.newVectors(withMorsel());
       hasCutoff = false;
       reservation.close();
+    }
+
+    /** The answer, if no other thread has rows and none were flushed. */
+    Flow sorted() {
+      int[] order = RadixSorter.sort(new Batch(kept, size()), fields, context.serial());
+      Vector[] columns = Arrays.copyOf(kept, types.size());
+      int end = Math.min(count, order.length);
+      return Flow.of(
+          Source.of(1, morsel -> Batches.slices(columns, order, 0, end, context.batchRows())),
+          reservation::close);
     }
 
     private int selectBeforeCutoff(Batch batch) {
