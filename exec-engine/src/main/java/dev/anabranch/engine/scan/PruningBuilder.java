@@ -1,6 +1,7 @@
 package dev.anabranch.engine.scan;
 
 import dev.anabranch.engine.expression.Functions;
+import dev.anabranch.engine.function.operator.InParameters;
 import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -68,12 +69,24 @@ final class PruningBuilder {
       case ">" -> either(arguments, negated ? Operator.LESS_OR_EQUAL : Operator.GREATER);
       case ">=" -> either(arguments, negated ? Operator.LESS : Operator.GREATER_OR_EQUAL);
       case "is not distinct from" -> negated ? PruningBuilder::keepAll : notDistinct(arguments);
+      case InParameters.NAME ->
+          negated
+              ? PruningBuilder::keepAll
+              : anyEqual(arguments.get(0), arguments.subList(1, arguments.size()));
       case "like", "starts_with" ->
           negated || arguments.size() != 2
               ? PruningBuilder::keepAll
               : prefix(arguments.get(0), arguments.get(1), function.equals("like"));
       default -> PruningBuilder::keepAll;
     };
+  }
+
+  private Supplier<Pruning> anyEqual(Expr value, List<Expr> candidates) {
+    List<Supplier<Pruning>> parts =
+        candidates.stream()
+            .map(candidate -> either(List.of(value, candidate), Operator.EQUAL))
+            .toList();
+    return () -> any(get(parts));
   }
 
   private Supplier<Pruning> nullTest(Expr value, boolean isNull) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -113,6 +114,37 @@ class GenericPlanTest {
         assertThat(outcome(prepared::executeQuery))
             .as(written.toString())
             .isEqualTo(outcome(() -> plain.executeQuery(written.toString())));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"id", "name", "price"})
+  void aLongListAnswersAsLiteralsDo(String column) throws SQLException {
+    String sql = "SELECT id, %1$s NOT IN (%2$s) FROM t WHERE %1$s IN (%2$s) OR id = 3";
+    List<List<Object>> lists =
+        List.of(
+            List.of(1, 7),
+            List.of(7, 2),
+            List.of(2L, 5_000_000_000L),
+            List.of(1L, 9L),
+            List.of("one", "three"),
+            List.of("x", "two"),
+            List.of("1", "2.5"));
+    try (PreparedStatement prepared =
+            database.connection().prepareStatement(sql.formatted(column, "?" + ", ?".repeat(39)));
+        Statement plain = database.connection().createStatement()) {
+      for (List<Object> values : lists) {
+        for (int i = 0; i < 80; i++) {
+          prepared.setObject(i + 1, values.get(i % 2));
+        }
+        String literals =
+            values.stream()
+                .map(value -> value instanceof String ? "'" + value + "'" : value.toString())
+                .collect(Collectors.joining(", "));
+        assertThat(outcome(prepared::executeQuery))
+            .as(literals)
+            .isEqualTo(outcome(() -> plain.executeQuery(sql.formatted(column, literals))));
       }
     }
   }

@@ -136,6 +136,31 @@ class PlanReuseTest {
   }
 
   @Test
+  void readsTheRefThatAParameterNames() throws SQLException {
+    String sql = "SELECT v FROM t AT REF ? WHERE id = ?";
+    one.rows("CREATE BRANCH dev");
+    for (String value : List.of("x", "y")) {
+      other.rows("UPDATE t AT BRANCH ? SET v = ? WHERE id = 1", "dev", value);
+      assertThat(one.rows(sql, "dev", 1)).containsExactly(value);
+      assertThat(one.rows(sql, "main", 1)).containsExactly("a");
+    }
+    assertThat(one.rows(sql, "dev~1", 1)).containsExactly("x");
+    other.rows("UPDATE t AT BRANCH ? SET v = ? WHERE id = 2", "dev", "z");
+    assertThat(one.rows(sql, "dev~1", 1)).containsExactly("y");
+  }
+
+  /** A join's rows come in the order of its larger side, which shows which side was built. */
+  @Test
+  void plansAJoinAgainWhenATableHasGrown() throws SQLException {
+    String sql = "SELECT t.id FROM t JOIN u ON u.id = t.id";
+    one.rows("INSERT INTO t VALUES (3, 'c'), (4, 'd'); CREATE TABLE u (id INT)");
+    one.rows("INSERT INTO u VALUES (2), (1)");
+    assertThat(one.rows(sql)).containsExactly("1", "2");
+    one.rows("INSERT INTO u SELECT n FROM generate_series(100, 200) s (n)");
+    assertThat(one.rows(sql)).containsExactly("2", "1");
+  }
+
+  @Test
   void needsANamedRefToStayOfItsKind() throws SQLException {
     String sql = "SELECT count(*) FROM t AT BRANCH x";
     one.rows("CREATE BRANCH x");

@@ -20,6 +20,7 @@ public final class Operators {
   public static Family family() {
     Family family = new Family("Operators");
     ComparisonOperators.declare(family);
+    InParameters.declare(family);
     declareLogic(family);
     declareArithmetic(family);
     Concatenation.declare(family);

@@ -1,9 +1,12 @@
 package dev.anabranch.compiler.optimize;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.engine.expression.Constants;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.function.EvaluationContext;
+import dev.anabranch.engine.function.operator.InParameters;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Literal;
 import dev.anabranch.engine.plan.Exprs;
@@ -74,6 +77,16 @@ final class Simplifier implements Expr.Visitor<Expr> {
       return folded;
     } else if (Functions.isStrict(call) && call.arguments().stream().anyMatch(Simplifier::isNull)) {
       return Exprs.nullOf(call.type());
+    }
+    if (call.function().equals(InParameters.NAME) && call.arguments().get(1) instanceof Literal) {
+      // Only a peek puts literals here.
+      return new Expr.In(
+          call.arguments().get(0),
+          call.arguments().stream()
+              .skip(1)
+              .map(known -> requireNonNull(((Literal) known).value()))
+              .toList(),
+          false);
     }
     return call.function().equals("not")
         ? Logic.not(call.arguments().get(0))

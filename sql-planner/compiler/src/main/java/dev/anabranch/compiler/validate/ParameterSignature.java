@@ -176,7 +176,7 @@ public final class ParameterSignature {
   }
 
   /** Notes that the plan has this value built in. */
-  void inline(int index, @Nullable Object value) {
+  public void inline(int index, @Nullable Object value) {
     // The caller may change a mutable value, and it would still equal itself.
     boolean keeps =
         !(value instanceof byte[] || isNested(value))

@@ -14,6 +14,7 @@ import dev.anabranch.storage.type.DataType;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +24,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Arguments {
   private final EvaluationContext evaluation;
-  private final Runnable onUse;
+  private final IntConsumer onUse;
 
-  /** {@code onUse} is told when a parameter's value is read. */
-  Arguments(EvaluationContext evaluation, Runnable onUse) {
+  /** {@code onUse} is told the index of each parameter whose value is read. */
+  Arguments(EvaluationContext evaluation, IntConsumer onUse) {
     this.evaluation = evaluation;
     this.onUse = onUse;
   }
@@ -77,7 +78,7 @@ public final class Arguments {
   }
 
   private Object valueOf(Argument.Parameter parameter) {
-    onUse.run();
+    onUse.accept(parameter.index());
     Object value = evaluation.parameters().get(parameter.index());
     if (value == null) {
       throw SqlState.NULL_NOT_ALLOWED.error(

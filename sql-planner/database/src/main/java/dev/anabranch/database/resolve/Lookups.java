@@ -2,6 +2,7 @@ package dev.anabranch.database.resolve;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.compiler.validate.ParameterSignature;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.database.transaction.SessionDefaults;
 import dev.anabranch.database.transaction.SessionResources;
@@ -44,7 +45,7 @@ public final class Lookups {
   private final List<TableSlot> tables = new ArrayList<>();
   private final List<TableSlot> targets = new ArrayList<>();
   private final Map<String, Version.Kind> namedRefs = new HashMap<>();
-  private boolean keepsPlan;
+  private @Nullable ParameterSignature signature;
   private boolean reusable = true;
   private boolean tiedToRef;
 
@@ -60,8 +61,15 @@ public final class Lookups {
   }
 
   /** From now on, tables are presented as slots, which later runs can fill with other rows. */
-  public void keepPlan() {
-    keepsPlan = true;
+  public void keepPlan(ParameterSignature parameters) {
+    signature = parameters;
+  }
+
+  /** Notes that a name was given by a parameter, so that the plan serves only this value. */
+  void noteParameter(int index, @Nullable Object value) {
+    if (signature != null) {
+      signature.inline(index, value);
+    }
   }
 
   /** Looks an entry up, and remembers the answer. */
@@ -83,12 +91,12 @@ public final class Lookups {
       return rows;
     }
     reads.add(new Read(revision.name(), entry.key()));
-    return keepsPlan ? add(tables, nameOf(revision), entry, table, rows) : rows;
+    return signature != null ? add(tables, nameOf(revision), entry, table, rows) : rows;
   }
 
   /** As {@link #note}, for the table that the statement changes. Each run is handed that one. */
   public RowSource noteTarget(VersionedTable table, RowSource rows) {
-    return keepsPlan ? add(targets, null, table.entry(), table, rows) : rows;
+    return signature != null ? add(targets, null, table.entry(), table, rows) : rows;
   }
 
   private RowSource add(

@@ -70,7 +70,9 @@ public final class NameContext {
   }
 
   public Arguments arguments() {
-    return new Arguments(queries.evaluation(), lookups::preventReuse);
+    return new Arguments(
+        queries.evaluation(),
+        index -> lookups.noteParameter(index, queries.evaluation().parameter(index)));
   }
 
   public ResolvedName writable(TableName name) {

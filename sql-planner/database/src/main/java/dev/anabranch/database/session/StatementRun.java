@@ -346,7 +346,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   @Override
   public PlanContext planning(ParameterSignature signature) {
     StatementRun run = withParameters(evaluation.parameters());
-    run.lookups().keepPlan();
+    run.lookups().keepPlan(signature);
     run.binder = new Binder(run.names(), evaluation.parameters(), signature);
     return run;
   }

@@ -7,9 +7,9 @@ import dev.anabranch.database.resolve.Lookups;
 import dev.anabranch.database.resolve.PlannedTable;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,16 +87,16 @@ public final class PlanCache<P> {
     return new Bound<>(plan, bound, signature);
   }
 
-  /**
-   * A plan for one value replaces the last such plan, so that those cannot crowd out the others.
-   */
   private synchronized void keep(Kept<P> added) {
-    boolean inlines = added.signature().hasInlinedValue();
-    plans =
-        Stream.concat(
-                Stream.of(added),
-                plans.stream().filter(old -> !(inlines && old.signature().hasInlinedValue())))
-            .limit(MOST_PLANS)
-            .toList();
+    List<Kept<P>> kept = new ArrayList<>(List.of(added));
+    int forValues = added.signature().hasInlinedValue() ? 1 : 0;
+    for (Kept<P> old : plans) {
+      // Plans that serve one value each must not crowd out the generic ones.
+      if (kept.size() < MOST_PLANS
+          && (!old.signature().hasInlinedValue() || ++forValues <= MOST_PLANS / 2)) {
+        kept.add(old);
+      }
+    }
+    plans = List.copyOf(kept);
   }
 }

@@ -4,6 +4,7 @@ import dev.anabranch.compiler.translate.scope.ExpressionScope;
 import dev.anabranch.compiler.validate.Conversions;
 import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.compiler.validate.query.Deferred;
+import dev.anabranch.engine.function.operator.InParameters;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Literal;
 import dev.anabranch.engine.plan.Exprs;
@@ -13,11 +14,13 @@ import dev.anabranch.storage.type.TypeKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.jspecify.annotations.Nullable;
 
 /** {@code IN}, {@code ANY} and {@code ALL}, over a subquery, a list or an array. */
 final class QuantifiedComparisons {
@@ -83,6 +86,12 @@ final class QuantifiedComparisons {
   private static Expr someItem(
       String operator, List<Expr> given, List<List<Expr>> candidates, ExpressionScope scope) {
     Conversions conversions = scope.conversions();
+    if (operator.equals("=") && given.size() == 1 && candidates.size() > MOST_COMPARED_PARAMETERS) {
+      Expr search = searchParameters(given.get(0), candidates, conversions);
+      if (search != null) {
+        return search;
+      }
+    }
     boolean inlines = given.size() == 1 && !staysGeneric(given.get(0), candidates);
     List<Expr> left = inlines ? List.of(conversions.inline(given.get(0))) : given;
     List<List<Expr>> items =
@@ -126,6 +135,32 @@ final class QuantifiedComparisons {
     return items.size() <= MOST_COMPARED_PARAMETERS
         && !(value instanceof Expr.Parameter)
         && (kinds.size() <= 1 || kinds.stream().allMatch(TypeKind::isExact));
+  }
+
+  /** One look-up for a list of nothing but {@code ?}s; null unless it is of one plain type. */
+  private static @Nullable Expr searchParameters(
+      Expr value, List<List<Expr>> items, Conversions conversions) {
+    DataType type = items.get(0).get(0).type();
+    TypeKind kind = value.type().kind();
+    boolean alike =
+        items.stream()
+            .allMatch(
+                item ->
+                    item.size() == 1
+                        && conversions.isGeneric(item.get(0))
+                        && item.get(0).type().equals(type));
+    if (!alike
+        || kind == TypeKind.DECIMAL
+        || !(kind == type.kind() || (kind.isInteger() && type.kind().isInteger()))) {
+      return null;
+    }
+    DataType common = Conversions.common(value.type(), type, "IN");
+    return new Expr.Call(
+        InParameters.NAME,
+        Stream.concat(Stream.of(value), items.stream().map(item -> item.get(0)))
+            .map(argument -> conversions.convert(argument, common))
+            .toList(),
+        DataType.BOOLEAN);
   }
 
   /** One look-up for any number of literals. */
