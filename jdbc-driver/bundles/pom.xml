@@ -92,7 +92,7 @@
             </configuration>
           </execution>
           <execution>
-            <!-- The Iceberg catalog alone. Spark brings Iceberg, Hadoop and SLF4J. -->
+            <!-- The Iceberg catalog, and what a flush needs. Spark brings Iceberg, Hadoop, SLF4J and zstd. -->
             <id>for-spark</id>
             <goals>
               <goal>shade</goal>
@@ -107,11 +107,16 @@
                   <include>dev.anabranch:anabranch-storage-hdfs</include>
                   <include>dev.anabranch:anabranch-storage-s3</include>
                   <include>dev.anabranch:anabranch-storage-serving</include>
+                  <include>dev.anabranch:anabranch-storage-table</include>
                   <include>com.fasterxml.jackson.core:*</include>
                   <include>com.github.ben-manes.caffeine:*</include>
+                  <include>io.airlift:aircompressor</include>
                   <include>org.apache.commons:commons-lang3</include>
                   <include>org.apache.commons:commons-text</include>
+                  <include>org.apache.parquet:parquet-format-structures</include>
+                  <include>org.brotli:dec</include>
                   <include>org.reactivestreams:*</include>
+                  <include>org.roaringbitmap:*</include>
                   <include>software.amazon.*:*</include>
                 </includes>
               </artifactSet>
@@ -124,10 +129,19 @@
                     <include>META-INF/third-party/commons-text-*/**</include>
                     <include>META-INF/third-party/eventstream-*/**</include>
                     <include>META-INF/third-party/jackson-*/**</include>
+                    <include>META-INF/third-party/parquet-format-structures-*/**</include>
                     <include>META-INF/third-party/reactive-streams-*/**</include>
                     <include>META-INF/third-party/sdk-core-*/**</include>
                     <include>META-INF/third-party/third-party-jackson-*/**</include>
                   </includes>
+                </filter>
+                <filter>
+                  <artifact>dev.anabranch:anabranch-storage-table</artifact>
+                  <excludes>
+                    <exclude>dev/anabranch/storage/arrow/**</exclude>
+                    <exclude>dev/anabranch/storage/maintenance/**</exclude>
+                    <exclude>dev/anabranch/storage/text/**</exclude>
+                  </excludes>
                 </filter>
               </filters>
               <relocations combine.self="override">
@@ -140,12 +154,37 @@
                   <shadedPattern>dev.anabranch.shaded.com.github.benmanes</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>io.airlift</pattern>
+                  <shadedPattern>dev.anabranch.shaded.io.airlift</shadedPattern>
+                </relocation>
+                <!-- Our manifests are written with Iceberg's own Avro, which its runtime jars rename so. -->
+                <relocation>
+                  <pattern>org.apache.avro</pattern>
+                  <shadedPattern>org.apache.iceberg.shaded.org.apache.avro</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.apache.commons</pattern>
                   <shadedPattern>dev.anabranch.shaded.org.apache.commons</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.apache.parquet</pattern>
+                  <shadedPattern>dev.anabranch.shaded.org.apache.parquet</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.brotli</pattern>
+                  <shadedPattern>dev.anabranch.shaded.org.brotli</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.reactivestreams</pattern>
                   <shadedPattern>dev.anabranch.shaded.org.reactivestreams</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.roaringbitmap</pattern>
+                  <shadedPattern>dev.anabranch.shaded.org.roaringbitmap</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>shaded.parquet</pattern>
+                  <shadedPattern>dev.anabranch.shaded.shaded.parquet</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>software.amazon</pattern>

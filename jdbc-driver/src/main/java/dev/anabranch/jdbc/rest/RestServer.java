@@ -22,9 +22,10 @@ public final class RestServer implements AutoCloseable {
   private final HttpService service;
 
   /** With no token, it answers only requests that are addressed to loopback. */
-  public RestServer(Settings settings, InetSocketAddress address, @Nullable String token)
+  public RestServer(
+      Settings settings, boolean writable, InetSocketAddress address, @Nullable String token)
       throws IOException {
-    this.api = new RestApi(settings);
+    this.api = new RestApi(settings, writable);
     this.token = token;
     try {
       this.service = new HttpService(address, this::reply);

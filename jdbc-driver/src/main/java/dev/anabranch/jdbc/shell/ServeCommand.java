@@ -63,10 +63,10 @@ final class ServeCommand implements Callable<Integer> {
                   writable ? "--writable" : "An address other than loopback", TOKEN_VARIABLE));
     }
     PrintWriter err = spec.commandLine().getErr();
-    Settings settings =
-        writable ? WarehouseUrl.settingsOf(url.text, err) : url.readOnlySettings(err);
-    try (RestServer server = new RestServer(settings, new InetSocketAddress(host, port), token)) {
-      String mode = settings.flag(Property.READ_ONLY) ? "read-only" : "writable";
+    Settings settings = WarehouseUrl.settingsOf(url.text, err);
+    try (RestServer server =
+        new RestServer(settings, writable, new InetSocketAddress(host, port), token)) {
+      String mode = writable && !settings.flag(Property.READ_ONLY) ? "writable" : "read-only";
       Serving.untilStopped(
           "The REST catalog is %s at %s".formatted(mode, server.url()),
           spec.commandLine().getOut());

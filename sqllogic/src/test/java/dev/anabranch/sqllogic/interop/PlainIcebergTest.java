@@ -55,9 +55,9 @@ class PlainIcebergTest {
   private static RestServer server;
 
   private static RestServer serve(Path folder, String token) throws IOException {
-    Settings settings = new Settings(folder.toString(), Map.of("read_only", "" + (token == null)));
+    Settings settings = new Settings(folder.toString(), Map.of());
     return new RestServer(
-        settings, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), token);
+        settings, token != null, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), token);
   }
 
   /** The vacuum at the end keeps the tags' files, and takes those of all the steps between. */

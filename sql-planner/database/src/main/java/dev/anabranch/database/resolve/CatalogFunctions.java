@@ -18,6 +18,7 @@ import dev.anabranch.storage.error.Suggestions;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.source.RowSource;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The table functions, such as {@code table_diff} and {@code read_csv}. */
@@ -54,12 +55,12 @@ final class CatalogFunctions {
       case "read_parquet", "read_csv", "read_json" -> readFiles(name, arguments, at);
       case "merge_conflicts" ->
           mergeConflicts(texts(name, arguments, "table", "source", "target"), at);
-      case "table_history" -> HistoryTables.history(history(name, arguments, at));
+      case "table_history" -> HistoryTables.history(history(name, arguments, at, false));
       case "table_snapshot", "table_snapshots" ->
-          HistoryTables.snapshots(history(name, arguments, at));
-      case "table_files" -> FileTables.files(table(name, arguments, at));
-      case "table_partitions" -> FileTables.partitions(table(name, arguments, at));
-      case "table_manifests" -> FileTables.manifests(table(name, arguments, at));
+          HistoryTables.snapshots(history(name, arguments, at, true));
+      case "table_files" -> files(name, arguments, at, FileTables::files);
+      case "table_partitions" -> files(name, arguments, at, FileTables::partitions);
+      case "table_manifests" -> files(name, arguments, at, FileTables::manifests);
       default ->
           throw SqlState.UNKNOWN_FUNCTION.error(
               "There is no table function '%s'.%s", name, Suggestions.didYouMean(name, NAMES));
@@ -110,24 +111,30 @@ final class CatalogFunctions {
         context.transaction().headOf(target));
   }
 
-  private TableState table(String function, List<@Nullable Object> arguments, @Nullable At at) {
-    ResolvedName place = place(function, arguments, at);
-    TableState state = scope.table(place, at);
-    if (state.contents().tail().isEmpty() || !state.contents().tail().isSaved()) {
-      return state;
-    }
-    context.flush(state.commit(), state.table().entry());
-    return scope.table(place, at);
+  private RowSource files(
+      String function,
+      List<@Nullable Object> arguments,
+      @Nullable At at,
+      Function<FileTables, RowSource> listing) {
+    return context.tableFiles().list(scope.table(place(function, arguments, at), at), listing);
   }
 
-  private TableHistory history(String function, List<@Nullable Object> arguments, @Nullable At at) {
+  /** With {@code flush}, the newest snapshot gets a manifest list. */
+  private TableHistory history(
+      String function, List<@Nullable Object> arguments, @Nullable At at, boolean flush) {
     ResolvedName place = place(function, arguments, at);
     TableState table = scope.table(place, at);
-    Revision start =
-        at instanceof At.Snapshot && table.holder() != null
-            ? context.transaction().revision(table.commit())
-            : place.revision();
-    return start.catalog().history(table.table().entry());
+    if (flush) {
+      context.tableFiles().flush(table);
+    }
+    // A snapshot that the transaction wrote is in no commit yet.
+    return at instanceof At.Snapshot && table.isCommitted(context.versions())
+        ? context
+            .transaction()
+            .revision(table.commit())
+            .catalog()
+            .history(table.table().entry(), List.of())
+        : place.history();
   }
 
   private ResolvedName place(String function, List<@Nullable Object> arguments, @Nullable At at) {

@@ -12,9 +12,8 @@ import dev.anabranch.database.transaction.SessionResources;
 import dev.anabranch.database.transaction.Transaction;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.flush.TailFlush;
-import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.History;
+import dev.anabranch.storage.version.VersionStore;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -159,8 +158,12 @@ public final class NameContext {
     return transaction;
   }
 
-  void flush(Commit commit, TableEntry table) {
-    new TailFlush(resources.warehouse(), resources.forWrites()).flush(commit, table);
+  TableFiles tableFiles() {
+    return new TableFiles(resources.warehouse(), resources.forWrites(), defaults.readOnly());
+  }
+
+  VersionStore versions() {
+    return resources.versions();
   }
 
   History history() {

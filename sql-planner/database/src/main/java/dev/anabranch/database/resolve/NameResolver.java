@@ -280,13 +280,8 @@ public final class NameResolver implements Namespace {
 
   /** The table at a place, or as it was at the snapshot that {@code at} names. */
   TableState table(ResolvedName place, @Nullable At at) {
-    TableEntry entry = place.requireTable();
     if (at instanceof At.Snapshot snapshot && context.arguments().areKnown(at)) {
-      return place
-          .revision()
-          .catalog()
-          .history(entry)
-          .find(context.arguments().number(snapshot.id()));
+      return place.history().find(context.arguments().number(snapshot.id()));
     }
     VersionedTable table = place.loadTable();
     return new TableState(

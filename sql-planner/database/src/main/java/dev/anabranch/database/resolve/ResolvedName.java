@@ -1,6 +1,7 @@
 package dev.anabranch.database.resolve;
 
 import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.storage.access.TableHistory;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
@@ -30,6 +31,10 @@ public record ResolvedName(Revision revision, String schema, String name) {
 
   public RelationEntry requireRelation() {
     return relation().orElseThrow(this::unknown);
+  }
+
+  public TableHistory history() {
+    return revision.catalog().history(requireTable(), state().changes());
   }
 
   public TableEntry requireTable() {

@@ -1,9 +1,7 @@
 package dev.anabranch.database.system;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.anabranch.storage.access.SnapshotInfo;
 import dev.anabranch.storage.access.TableHistory;
-import dev.anabranch.storage.access.TableState;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
 import java.util.HashMap;
@@ -11,54 +9,45 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.iceberg.Snapshot;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of {@code table_history} and {@code table_snapshot}. */
 public final class HistoryTables {
   private HistoryTables() {}
 
   public static RowSource history(TableHistory history) {
-    List<TableState> states = history.snapshots();
-    Map<Long, Snapshot> byId = new HashMap<>();
-    states.forEach(state -> byId.put(snapshotOf(state).snapshotId(), snapshotOf(state)));
+    List<SnapshotInfo> snapshots = history.snapshots();
+    Map<Long, @Nullable Long> parents = new HashMap<>();
+    snapshots.forEach(snapshot -> parents.put(snapshot.id(), snapshot.parentId()));
     Set<Long> ancestors = new HashSet<>();
-    for (Snapshot snapshot = history.current();
-        snapshot != null;
-        snapshot = byId.get(snapshot.parentId())) {
-      ancestors.add(snapshot.snapshotId());
+    Long id = history.currentId();
+    while (id != null && ancestors.add(id)) {
+      id = parents.get(id);
     }
     return ids("table_history", "made_current_at")
         .column(
-            "is_current_ancestor",
-            DataType.BOOLEAN,
-            state -> ancestors.contains(snapshotOf(state).snapshotId()))
-        .text("commit_hash", state -> state.holder() == null ? null : state.holder().hash())
-        .of(states);
+            "is_current_ancestor", DataType.BOOLEAN, snapshot -> ancestors.contains(snapshot.id()))
+        .text("commit_hash", SnapshotInfo::commit)
+        .of(snapshots);
   }
 
   public static RowSource snapshots(TableHistory history) {
+    List<SnapshotInfo> snapshots = history.snapshots();
     return ids("table_snapshot", "committed_at")
-        .text("operation", state -> snapshotOf(state).operation())
-        .text("manifest_list", state -> snapshotOf(state).manifestListLocation())
-        .column(
-            "summary",
-            DataType.map(DataType.VARCHAR, DataType.VARCHAR),
-            state -> snapshotOf(state).summary())
-        .of(history.snapshots());
+        .text("operation", SnapshotInfo::operation)
+        .text("manifest_list", SnapshotInfo::manifestList)
+        .column("summary", DataType.map(DataType.VARCHAR, DataType.VARCHAR), SnapshotInfo::summary)
+        .of(snapshots);
   }
 
   /**
    * Shows the commit's time, not the snapshot's, so that {@code AT TIMESTAMP} with it finds the
    * snapshot.
    */
-  private static Listing<TableState> ids(String name, String timeColumn) {
-    return new Listing<TableState>(name)
-        .column(timeColumn, DataType.TIMESTAMPTZ, TableState::time)
-        .column("snapshot_id", DataType.BIGINT, state -> snapshotOf(state).snapshotId())
-        .column("parent_id", DataType.BIGINT, state -> snapshotOf(state).parentId());
-  }
-
-  private static Snapshot snapshotOf(TableState state) {
-    return requireNonNull(state.snapshot());
+  private static Listing<SnapshotInfo> ids(String name, String timeColumn) {
+    return new Listing<SnapshotInfo>(name)
+        .column(timeColumn, DataType.TIMESTAMPTZ, SnapshotInfo::time)
+        .column("snapshot_id", DataType.BIGINT, SnapshotInfo::id)
+        .column("parent_id", DataType.BIGINT, SnapshotInfo::parentId);
   }
 }

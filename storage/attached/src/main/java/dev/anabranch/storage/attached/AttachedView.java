@@ -7,6 +7,7 @@ import dev.anabranch.storage.access.TableHistory;
 import dev.anabranch.storage.access.Version;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
@@ -19,6 +20,7 @@ import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.BranchUpdate;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -143,7 +145,7 @@ final class AttachedView implements CatalogView {
   }
 
   @Override
-  public TableHistory history(TableEntry entry) {
+  public TableHistory history(TableEntry entry, List<TableChange> uncommitted) {
     return new ServerHistory(this, entry);
   }
 

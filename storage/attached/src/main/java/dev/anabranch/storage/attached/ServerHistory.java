@@ -1,9 +1,11 @@
 package dev.anabranch.storage.attached;
 
+import dev.anabranch.storage.access.SnapshotInfo;
 import dev.anabranch.storage.access.TableHistory;
 import dev.anabranch.storage.access.TableState;
-import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.metadata.TableEntry;
+import java.time.Instant;
 import java.util.List;
 import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
@@ -16,19 +18,28 @@ record ServerHistory(AttachedView catalog, TableEntry entry) implements TableHis
     if (snapshot == null) {
       throw TableHistory.unknownSnapshot(entry, snapshotId, catalog);
     }
-    return new TableState(null, catalog.loadAsOf(entry, snapshot), snapshot);
+    return new TableState(null, catalog.loadAsOf(entry, snapshot), TableContents.of(snapshot));
   }
 
   @Override
-  public List<TableState> snapshots() {
-    VersionedTable table = catalog.load(entry);
-    return table.operations().current().snapshots().stream()
-        .map(snapshot -> new TableState(null, table, snapshot))
+  public List<SnapshotInfo> snapshots() {
+    return catalog.load(entry).operations().current().snapshots().stream()
+        .map(
+            snapshot ->
+                new SnapshotInfo(
+                    snapshot.snapshotId(),
+                    snapshot.parentId(),
+                    Instant.ofEpochMilli(snapshot.timestampMillis()),
+                    null,
+                    snapshot.operation(),
+                    snapshot.manifestListLocation(),
+                    snapshot.summary()))
         .toList();
   }
 
   @Override
-  public @Nullable Snapshot current() {
-    return catalog.load(entry).currentSnapshot();
+  public @Nullable Long currentId() {
+    Snapshot current = catalog.load(entry).currentSnapshot();
+    return current == null ? null : current.snapshotId();
   }
 }

@@ -2,11 +2,13 @@ package dev.anabranch.storage.access;
 
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.BranchUpdate;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +32,7 @@ public interface CatalogView {
   /** A table's definition, with the key that another engine may have given it. */
   TableDefinition definition(TableEntry entry);
 
-  TableHistory history(TableEntry entry);
+  TableHistory history(TableEntry entry, List<TableChange> uncommitted);
 
   void requireWritable();
 

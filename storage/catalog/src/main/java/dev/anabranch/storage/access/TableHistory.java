@@ -4,7 +4,6 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.List;
-import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /** The snapshots of one table. */
@@ -13,9 +12,10 @@ public interface TableHistory {
   TableState find(long snapshotId);
 
   /** Oldest first. */
-  List<TableState> snapshots();
+  List<SnapshotInfo> snapshots();
 
-  @Nullable Snapshot current();
+  /** Null if the table was never written. */
+  @Nullable Long currentId();
 
   static AnabranchException unknownSnapshot(TableEntry table, long id, CatalogView catalog) {
     return SqlState.UNKNOWN_OBJECT.error(

@@ -3,10 +3,11 @@ package dev.anabranch.storage.access;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.iceberg.SnapshotIds;
 import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
-import java.time.Instant;
-import org.apache.iceberg.Snapshot;
+import dev.anabranch.storage.version.VersionStore;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,22 +16,22 @@ import org.jspecify.annotations.Nullable;
  * @param holder a commit that holds it; none does in a catalog without versions
  */
 public record TableState(@Nullable Commit holder, VersionedTable table, TableContents contents) {
-  public TableState(@Nullable Commit holder, VersionedTable table, @Nullable Snapshot snapshot) {
-    this(holder, table, TableContents.of(snapshot));
+  /** Whether this version of the table is the holder's, and not an open transaction's. */
+  public boolean isCommitted(VersionStore versions) {
+    return holder != null
+        && versions
+            .stateOf(holder)
+            .sameTable(table.entry())
+            .filter(committed -> committed.handle().equals(table.entry().handle()))
+            .isPresent();
   }
 
-  public @Nullable Snapshot snapshot() {
-    return contents.snapshot();
+  /** Whether no later write of the same commit follows it. */
+  public boolean isLastOfCommit() {
+    return Objects.equals(SnapshotIds.of(contents), SnapshotIds.of(table.contents()));
   }
 
   public Commit commit() {
     return requireNonNull(holder);
-  }
-
-  /** When the snapshot became visible. */
-  public Instant time() {
-    return holder == null
-        ? Instant.ofEpochMilli(requireNonNull(snapshot()).timestampMillis())
-        : holder.time();
   }
 }

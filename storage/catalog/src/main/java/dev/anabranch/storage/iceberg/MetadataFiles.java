@@ -75,7 +75,7 @@ final class MetadataFiles {
             .setLocation(files.location())
             .removeSnapshots(olderSnapshots(metadata))
             .build();
-    byte[] content = TableMetadataParser.toJson(trimmed).getBytes(UTF_8);
+    byte[] content = SnapshotIds.toJsonWithoutGaps(trimmed);
     // Two writers can make the same bytes, and the one that rolls back deletes its file.
     String writer = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     String location = files.newMetadataLocation(writer + "-" + HashedFile.name(content, EXTENSION));

@@ -4,6 +4,7 @@ import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.ContentsPointer;
 import dev.anabranch.storage.metadata.TailPointer;
+import dev.anabranch.storage.tail.Segment;
 import dev.anabranch.storage.tail.Tail;
 import java.util.ArrayList;
 import java.util.List;
@@ -114,11 +115,14 @@ final class StagedOperations implements TableOperations {
   }
 
   /** See {@link VersionedTable#moveTail}. */
-  void moveTail(Runnable commitFiles) {
+  void moveTail(Runnable commitFiles, boolean isFlush) {
     ContentsPointer before = pointer();
     TableMetadata base = current;
     int recorded = changes.size();
-    nextSnapshotId = tail().segment().snapshotId();
+    // Engines take equal ids for equal files. A transaction may move a tail that is also flushed,
+    // but only one committed state ends in a given segment.
+    Segment newest = tail().segment();
+    nextSnapshotId = isFlush && !newest.isEmpty() ? newest.snapshotId() : 0;
     setTail(Tail.NONE);
     commitFiles.run();
     nextSnapshotId = 0;

@@ -34,6 +34,10 @@ public final class TableWorkspace {
     return tables.load(entry, flush, folder + entry.id(), io, written::add);
   }
 
+  public boolean wrote(String location) {
+    return written.contains(location);
+  }
+
   /** Deletes what was written. Never call it once a commit may name the files. */
   public void discard() {
     try {

@@ -42,6 +42,7 @@ import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableScan;
@@ -236,9 +237,25 @@ public final class VersionedTable extends BaseTable {
    * Moves the tail to files, which changes no row.
    *
    * @param commitFiles runs when the tail is gone, and commits a snapshot with the same effect
+   * @param isFlush whether that snapshot is for the log's note of this state, and for no commit
    */
-  public void moveTail(Runnable commitFiles) {
-    operations.moveTail(commitFiles);
+  public void moveTail(Runnable commitFiles, boolean isFlush) {
+    operations.moveTail(commitFiles, isFlush);
+  }
+
+  /**
+   * Gives it the rows of an earlier write, whose snapshot its metadata still lists. If they have a
+   * tail, move that to files next: it may be of an older schema.
+   */
+  public void restore(TableContents earlier) {
+    TableMetadata.Builder builder = TableMetadata.buildFrom(operations.current());
+    Snapshot snapshot = earlier.snapshot();
+    operations.replace(
+        (snapshot == null
+                ? builder.removeRef(SnapshotRef.MAIN_BRANCH)
+                : builder.setBranchSnapshot(snapshot.snapshotId(), SnapshotRef.MAIN_BRANCH))
+            .build());
+    operations.setTail(earlier.tail());
   }
 
   /** The top-level column of this name, in any case, or an error that suggests a near one. */
@@ -427,6 +444,12 @@ public final class VersionedTable extends BaseTable {
 
   /** The entry for the table as it is now. Writes a metadata file, if anything changed. */
   public TableEntry save() {
+    if (operations.current().metadataFileLocation() == null
+        && !tail().isEmpty()
+        && tail().isSaved()) {
+      // This state gets a flush of its own, which must not take the id of the older state's.
+      touch();
+    }
     TailPointer tail = operations.tailPointer();
     if (tail != null && !home.keepsTails()) {
       throw SqlState.INTERNAL.error("%s cannot be saved with a tail.", name());

@@ -5,6 +5,7 @@ import dev.anabranch.storage.access.TableHistory;
 import dev.anabranch.storage.access.Version;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.Tables;
@@ -14,6 +15,7 @@ import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.BranchUpdate;
 import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.VersionStore;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -70,8 +72,8 @@ public final class WarehouseView implements CatalogView {
   }
 
   @Override
-  public TableHistory history(TableEntry entry) {
-    return new VersionedHistory(versions, this, version.commit(), entry);
+  public TableHistory history(TableEntry entry, List<TableChange> uncommitted) {
+    return new VersionedHistory(versions, tables, this, version.commit(), entry, uncommitted);
   }
 
   @Override

@@ -24,6 +24,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseMetastoreCatalog;
 import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.MetadataTableType;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableOperations;
@@ -54,9 +55,9 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
   public AnabranchCatalog() {}
 
   /** Shares an open warehouse. Its tables cannot be sent to other JVMs. */
-  AnabranchCatalog(Warehouse warehouse, String ref) {
-    this.ref = new RefView(warehouse, ref);
-    this.io = warehouse.tables().io();
+  AnabranchCatalog(RefView ref) {
+    this.ref = ref;
+    this.io = ref.warehouse().tables().io();
   }
 
   @Override
@@ -78,7 +79,7 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
     Settings settings = new Settings(location, ofAnyRef);
     ServedWarehouse opened = new ServedWarehouse(settings);
     Warehouse warehouse = opened.warehouse();
-    RefView view = new RefView(warehouse, properties.getOrDefault(REF, Ref.MAIN));
+    RefView view = new RefView(warehouse, settings, properties.getOrDefault(REF, Ref.MAIN));
     try {
       view.state();
     } catch (RuntimeException e) {
@@ -154,6 +155,13 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
               return adopted.saveTo(state);
             });
     return loadTable(table);
+  }
+
+  /** Iceberg's own would load the table, and so flush it. */
+  @Override
+  public boolean tableExists(TableIdentifier table) {
+    return RefView.table(ref().state(), table).isPresent()
+        || (MetadataTableType.from(table.name()) != null && super.tableExists(table));
   }
 
   @Override

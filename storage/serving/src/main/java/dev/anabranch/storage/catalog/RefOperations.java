@@ -3,6 +3,7 @@ package dev.anabranch.storage.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Json;
@@ -34,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One table on a ref. Each of Iceberg's commits becomes a commit of the branch. */
 final class RefOperations implements TableOperations {
+  private static final String TIME = "timestamp-ms";
+
   /** An entry, and its metadata as the engine sees it. */
   private record Loaded(TableEntry entry, TableMetadata metadata) {}
 
@@ -58,13 +61,14 @@ final class RefOperations implements TableOperations {
 
   @Override
   public synchronized @Nullable TableMetadata refresh() {
-    TableEntry entry = RefView.table(ref.state(), name).orElse(null);
-    if (entry == null) {
+    RefView.Held held = ref.flushed(name).orElse(null);
+    if (held == null) {
       if (loaded != null) {
         throw new NoSuchTableException("Table does not exist: %s", name);
       }
       return null;
     }
+    TableEntry entry = held.table();
     int lastColumn = tables.ids().highest(IdAllocator.Kind.FIELD, entry.id());
     int lastPartition = tables.ids().highest(IdAllocator.Kind.PARTITION_FIELD, entry.id());
     boolean same = loaded != null && loaded.entry().equals(entry);
@@ -73,7 +77,7 @@ final class RefOperations implements TableOperations {
         loaded == null || Objects.equals(loaded.metadata().uuid(), metadata.uuid()),
         "The name %s now belongs to another table. Load it again.",
         name);
-    loaded = new Loaded(entry, forEngine(entry, metadata, lastColumn, lastPartition));
+    loaded = new Loaded(entry, forEngine(held, metadata, lastColumn, lastPartition));
     return loaded.metadata();
   }
 
@@ -92,14 +96,17 @@ final class RefOperations implements TableOperations {
   /**
    * The metadata as the engine should see it. The engine numbers new fields after the last ids, so
    * those are raised to the highest of any branch. It writes below the location, so that is updated
-   * in case the warehouse has moved. Iceberg's API cannot edit these, hence the JSON.
+   * in case the warehouse has moved. A flush may be later than the commit, from whose time on the
+   * engine must find these rows. Iceberg's API cannot edit these, hence the JSON.
    */
   private TableMetadata forEngine(
-      TableEntry entry, TableMetadata metadata, int lastColumn, int lastPartition) {
-    String folder = tables.io().locationOfTable(entry.id());
+      RefView.Held held, TableMetadata metadata, int lastColumn, int lastPartition) {
+    String folder = tables.io().locationOfTable(held.table().id());
+    long committed = held.commit().time().toEpochMilli();
     if (lastColumn <= metadata.lastColumnId()
         && lastPartition <= metadata.lastAssignedPartitionId()
-        && folder.equals(metadata.location())) {
+        && folder.equals(metadata.location())
+        && metadata.snapshotLog().stream().allMatch(one -> one.timestampMillis() <= committed)) {
       return metadata;
     }
     String file = metadata.metadataFileLocation();
@@ -108,6 +115,9 @@ final class RefOperations implements TableOperations {
             .put("location", folder)
             .put("last-column-id", Math.max(lastColumn, metadata.lastColumnId()))
             .put("last-partition-id", Math.max(lastPartition, metadata.lastAssignedPartitionId()));
+    for (JsonNode logged : json.path("snapshot-log")) {
+      ((ObjectNode) logged).put(TIME, Math.min(committed, logged.get(TIME).asLong()));
+    }
     return TableMetadataParser.fromJson(file, new String(Json.write(json), UTF_8));
   }
 

@@ -3,14 +3,21 @@ package dev.anabranch.storage.catalog;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitDraft;
+import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.flush.TailFlush;
+import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.version.VersionStore;
 import dev.anabranch.storage.warehouse.Warehouse;
+import dev.anabranch.storage.write.WriteResources;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.catalog.Namespace;
@@ -22,12 +29,56 @@ import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 
 /** Reads and commits to one ref, in Iceberg's names and with Iceberg's exceptions. */
-record RefView(Warehouse warehouse, String ref) {
+record RefView(Warehouse warehouse, Settings settings, String ref) {
+  /** Only a vacuum that retains next to nothing can overtake a flush. */
+  private static final int FLUSH_ATTEMPTS = 5;
+
+  /** A table, and a commit that holds it. */
+  record Held(TableEntry table, Commit commit) {}
+
   CatalogState state() {
+    return warehouse.versions().stateOf(head());
+  }
+
+  private Commit head() {
     VersionStore versions = warehouse.versions();
     Commit commit = new History(versions).resolve(ref);
     versions.horizon().requireRetained(commit);
-    return versions.stateOf(commit);
+    return commit;
+  }
+
+  /** The table as it is on the ref now, with every row in Iceberg's files. */
+  Optional<Held> flushed(TableIdentifier name) {
+    for (int attempt = 1; ; attempt++) {
+      long horizon = warehouse.versions().horizon().number();
+      Commit commit = head();
+      Optional<Held> held =
+          table(warehouse.versions().stateOf(commit), name).map(table -> new Held(table, commit));
+      try {
+        held.filter(one -> TailFlush.isNeeded(one.table(), warehouse.tables()))
+            .ifPresent(this::flush);
+        return held;
+      } catch (AnabranchException e) {
+        if (attempt == FLUSH_ATTEMPTS || warehouse.versions().latestHorizon().number() == horizon) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void flush(Held held) {
+    if (settings.flag(Property.READ_ONLY)) {
+      throw SqlState.READ_ONLY.error(
+          "%s on '%s' has rows that are not in Iceberg's files yet, and read_only=true forbids"
+              + " writing them there. Run FLUSH CATALOG AT REF '%s' through the driver, or leave"
+              + " read_only out.",
+          held.table().displayName(), ref, ref.replace("'", "''"));
+    }
+    try (ScanCache cache = ScanCache.withoutColumns();
+        MemoryBudget memory = MemoryBudget.ofHeap(settings.bytes(Property.MEMORY_LIMIT))) {
+      new TailFlush(warehouse, new WriteResources(cache, memory, settings))
+          .flush(held.commit(), held.table());
+    }
   }
 
   void requireBranch() {

@@ -66,16 +66,24 @@ public final class RestApi implements AutoCloseable {
 
   private final ServedWarehouse served;
   private final Warehouse warehouse;
+  private final Settings settings;
   private final String defaultRef;
   private final boolean writable;
   private final Map<Endpoint, Route> routes = new LinkedHashMap<>();
 
-  /** It takes commits unless the settings are read-only. */
-  public RestApi(Settings settings) {
+  /**
+   * Unless it is {@code writable} it takes no commit, and creates no warehouse. It still flushes
+   * the tables that clients load, which only read-only settings forbid.
+   */
+  public RestApi(Settings settings, boolean writable) {
+    if (!writable) {
+      ServedWarehouse.requireExisting(settings);
+    }
+    this.settings = settings;
     this.served = new ServedWarehouse(settings);
     this.warehouse = served.warehouse();
     this.defaultRef = settings.text(Property.BRANCH);
-    this.writable = !settings.flag(Property.READ_ONLY);
+    this.writable = writable && !settings.flag(Property.READ_ONLY);
     routes.put(
         Endpoint.V1_LIST_NAMESPACES, c -> CatalogHandlers.listNamespaces(c.catalog, c.parent()));
     routes.put(
@@ -160,7 +168,7 @@ public final class RestApi implements AutoCloseable {
 
   private ConfigResponse config(String asked) {
     String ref = asked.isEmpty() ? defaultRef : asked;
-    new RefView(warehouse, ref).state();
+    new RefView(warehouse, settings, ref).state();
     // A ref's name may hold slashes and dots, which clients and proxies would rewrite.
     String prefix = Base64.getUrlEncoder().withoutPadding().encodeToString(ref.getBytes(UTF_8));
     return ConfigResponse.builder()
@@ -175,7 +183,7 @@ public final class RestApi implements AutoCloseable {
           "This catalog is read-only. Serve it with --writable to take commits.");
     }
     return new AnabranchCatalog(
-        warehouse, new String(Base64.getUrlDecoder().decode(prefix), UTF_8));
+        new RefView(warehouse, settings, new String(Base64.getUrlDecoder().decode(prefix), UTF_8)));
   }
 
   private static boolean matches(Endpoint endpoint, String method, List<String> path) {

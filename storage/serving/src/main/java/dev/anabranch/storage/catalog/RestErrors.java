@@ -41,6 +41,7 @@ final class RestErrors {
       String text = message + " (SQLSTATE " + own.state().code() + ")";
       return switch (own.state()) {
         case UNKNOWN_OBJECT, VACUUMED -> answer(404, "NoSuchWarehouseException", text);
+        case READ_ONLY -> answer(403, "ForbiddenException", text);
         case NOT_SUPPORTED,
             INVALID_ARGUMENT,
             INVALID_NAME,

@@ -8,6 +8,8 @@ import dev.anabranch.storage.resource.Lease;
 import dev.anabranch.storage.resource.RefCounted;
 import dev.anabranch.storage.warehouse.Warehouse;
 import dev.anabranch.storage.warehouse.WarehouseKey;
+import java.util.HashMap;
+import java.util.Map;
 
 /** A hold on a warehouse. Catalogs on its several refs share one client, log state and cache. */
 final class ServedWarehouse implements AutoCloseable {
@@ -27,6 +29,13 @@ final class ServedWarehouse implements AutoCloseable {
         OPEN.acquire(
             Warehouse.keyOf(settings), () -> Warehouse.open(settings), Warehouse::isCurrent);
     this.warehouse = lease.get().forUser(settings.text(Property.USER));
+  }
+
+  /** Fails where opening the warehouse would create it. */
+  static void requireExisting(Settings settings) {
+    Map<String, String> readOnly = new HashMap<>(settings.withPrefix(""));
+    readOnly.put(Property.READ_ONLY.key(), "true");
+    new ServedWarehouse(new Settings(settings.location(), readOnly)).close();
   }
 
   Warehouse warehouse() {

@@ -52,7 +52,8 @@ class DoubtfulCommitTest {
       };
 
   private static AnabranchCatalog catalogOn(ObjectStore store) {
-    return new AnabranchCatalog(Warehouse.open(store, new Settings("mem:", Map.of())), "main");
+    Settings settings = new Settings("mem:", Map.of());
+    return new AnabranchCatalog(new RefView(Warehouse.open(store, settings), settings, "main"));
   }
 
   @Test

@@ -27,7 +27,7 @@ class RestApiTest extends VersionedCatalogTests<RESTCatalog> {
 
   @BeforeEach
   void start(@TempDir Path folder) throws IOException {
-    api = new RestApi(new Settings(folder.toString(), Map.of()));
+    api = new RestApi(new Settings(folder.toString(), Map.of()), true);
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/", this::answer);
     server.start();

@@ -115,7 +115,7 @@ public record TailFlush(Warehouse warehouse, WriteResources resources) {
   public TableEntry write(TableEntry entry, TableWorkspace workspace) {
     VersionedTable table = workspace.load(entry, null);
     Snapshot before = table.currentSnapshot();
-    Rewrites.settle(table, resources);
+    Rewrites.settle(table, resources, true);
     Rewrites.foldIfDue(table, before, resources);
     return table.save();
   }

@@ -45,6 +45,7 @@ public final class FileChanges {
 
   private final List<ContentFile<?>> added = new ArrayList<>();
   private final Map<String, ContentFile<?>> removed = new LinkedHashMap<>();
+  private Map<String, String> labels = Map.of();
   private boolean regroups;
 
   public void add(ContentFile<?> file) {
@@ -61,13 +62,18 @@ public final class FileChanges {
     regroups = true;
   }
 
+  /** Adds entries to the summary. With any, {@link #commit} makes a snapshot of no change too. */
+  public void label(Map<String, String> entries) {
+    labels = entries;
+  }
+
   public boolean isEmpty() {
     return added.isEmpty() && removed.isEmpty();
   }
 
   /** Commits a change of rows, unless there is none. */
   public Optional<Snapshot> commit(Table table) {
-    if (isEmpty()) {
+    if (isEmpty() && labels.isEmpty()) {
       return Optional.empty();
     }
     boolean addsRows = added.stream().anyMatch(DataFile.class::isInstance);
@@ -171,6 +177,7 @@ public final class FileChanges {
     }
     removed.values().forEach(file -> builder.deletedFile(base.spec(file.specId()), file));
     Map<String, String> summary = new HashMap<>(builder.build());
+    summary.putAll(labels);
     Snapshot parent = base.currentSnapshot();
     for (String unit : TOTALS) {
       String before =

@@ -89,6 +89,11 @@ public final class FileWrite implements AutoCloseable {
     return written;
   }
 
+  /** See {@link FileChanges#label}. */
+  void label(Map<String, String> entries) {
+    changes.label(entries);
+  }
+
   /** Also sorts the table's files into manifests by partition, if they are not yet. */
   public void regroupManifests() {
     changes.regroupManifests();

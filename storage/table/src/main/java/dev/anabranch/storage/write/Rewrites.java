@@ -2,6 +2,7 @@ package dev.anabranch.storage.write;
 
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.iceberg.SnapshotIds;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.monitor.EventLog;
@@ -53,20 +54,26 @@ public final class Rewrites {
 
   /** Moves the table's tail to files, if it has one. */
   public static void settle(VersionedTable table, WriteResources resources) {
+    settle(table, resources, false);
+  }
+
+  /** See {@link VersionedTable#moveTail}. */
+  public static void settle(VersionedTable table, WriteResources resources, boolean isFlush) {
     if (!table.tail().isEmpty()) {
-      try (FileWrite write = moveTail(table, resources)) {
+      try (FileWrite write = moveTail(table, resources, isFlush)) {
         write.keep();
       }
     }
   }
 
   /** The caller keeps or closes the files. */
-  static FileWrite moveTail(VersionedTable table, WriteResources resources) {
+  static FileWrite moveTail(VersionedTable table, WriteResources resources, boolean isFlush) {
     FileWrite write = new FileWrite(table, orderOf(table), resources);
     try {
       copy(resources.read(table).tailRows(), table, write.rows(), resources.memory());
       Map<String, RoaringBitmap> removed = table.tail().removedFromFiles();
-      table.moveTail(() -> write.commit(removed));
+      write.label(table.keepsTail() ? SnapshotIds.forMoveOf(table.contents()) : Map.of());
+      table.moveTail(() -> write.commit(removed), isFlush);
       return write;
     } catch (RuntimeException | Error e) {
       write.close();
@@ -100,6 +107,7 @@ public final class Rewrites {
       try (FileWrite write = new FileWrite(table, orderOf(table), resources)) {
         copy(source.only(files), table, write.rows(), resources.memory());
         files.forEach(write::remove);
+        write.label(SnapshotIds.forFoldOf(table.currentSnapshot()));
         write.commitRewrite();
         write.keep();
       }

@@ -1,6 +1,7 @@
 package dev.anabranch.storage.write;
 
 import dev.anabranch.storage.delta.Relocation;
+import dev.anabranch.storage.iceberg.SnapshotIds;
 import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.memory.MemoryBudget;
@@ -76,8 +77,9 @@ public final class TableWrite implements AutoCloseable {
 
   /** Removes all rows, without reading any. */
   public void removeAll() {
-    boolean hadTail = !table.tail().isEmpty();
-    if (hadTail) {
+    if (!table.tail().isEmpty()) {
+      // This is a snapshot even if there is no file to remove.
+      files().label(table.keepsTail() ? SnapshotIds.forWriteAfter(table.contents()) : Map.of());
       table.dropTail();
     }
     TableSource source = resources.read(table);
@@ -85,10 +87,6 @@ public final class TableWrite implements AutoCloseable {
       files().remove(file);
     }
     source.manifests().deleteFiles().forEach(file -> files().remove(file));
-    if (hadTail && files == null) {
-      // Else the table would equal its state before the tail, and seem unchanged since then.
-      table.touch();
-    }
   }
 
   /**
@@ -136,7 +134,7 @@ public final class TableWrite implements AutoCloseable {
   /** Returns where the rows to remove are afterwards. */
   private Map<String, RoaringBitmap> moveTail(Map<String, RoaringBitmap> removed) {
     TableContents before = table.contents();
-    tailMoves.add(Rewrites.moveTail(table, resources));
+    tailMoves.add(Rewrites.moveTail(table, resources, false));
     return new Relocation(resources.read(table, before), resources.read(table), resources.memory())
         .apply(List.of(removed))
         .get(0);

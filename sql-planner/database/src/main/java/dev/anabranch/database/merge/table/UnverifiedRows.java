@@ -14,6 +14,7 @@ import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.engine.rowmerge.LocatedRows;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.metadata.ContentsPointer;
 import dev.anabranch.storage.source.RowSink;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
@@ -38,7 +39,7 @@ public final class UnverifiedRows {
     TableSnapshot known =
         ours != null && ours.definition().constraints().containsAll(constraints)
             ? TableSnapshot.of(ours)
-            : new TableSnapshot(successor, null);
+            : new TableSnapshot(successor, ContentsPointer.EMPTY);
     RowSource arrived =
         known.deltaTo(TableSnapshot.of(successor), successor.schema().columns(), context).added();
     if (!MergeQueries.isEmpty(arrived)) {

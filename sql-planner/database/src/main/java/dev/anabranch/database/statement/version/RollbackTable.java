@@ -3,6 +3,7 @@ package dev.anabranch.database.statement.version;
 import dev.anabranch.compiler.parse.At;
 import dev.anabranch.compiler.parse.Versioning;
 import dev.anabranch.database.constraint.TableConstraints;
+import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;
@@ -17,13 +18,13 @@ import dev.anabranch.storage.iceberg.WarehouseFiles;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.VersionStore;
+import dev.anabranch.storage.write.Rewrites;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.iceberg.SnapshotRef;
-import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,20 +91,19 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command<
 
   private static Past atSnapshot(VersionContext context, ResolvedName place, At.Snapshot snapshot) {
     long id = context.arguments().number(snapshot.id());
-    TableState found = place.revision().catalog().history(place.requireTable()).find(id);
+    TableState found = place.history().find(id);
     VersionedTable table = found.table();
     CatalogState source = context.versions().stateOf(found.commit());
-    if (table.currentSnapshot().snapshotId() != id) {
+    if (!found.isLastOfCommit()) {
       refuseInsideLoad(context, found, id);
+      Snapshot files = found.contents().snapshot();
+      if (files != null && !files.equals(table.currentSnapshot())) {
+        source = source.begunBy(WarehouseFiles.beganOf(files));
+      }
+      table.restore(found.contents());
+      Rewrites.settle(table, WritePlans.resources(context));
       // The snapshot is from the middle of a commit, whose constraints may be newer than its rows.
-      TableMetadata base = table.operations().current();
-      table
-          .operations()
-          .commit(
-              base,
-              TableMetadata.buildFrom(base).setBranchSnapshot(id, SnapshotRef.MAIN_BRANCH).build());
       new TableConstraints(table, context).checkTable();
-      source = source.begunBy(WarehouseFiles.beganOf(table.currentSnapshot()));
     }
     return new Past(table, source);
   }
