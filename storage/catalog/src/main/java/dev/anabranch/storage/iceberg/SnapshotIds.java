@@ -110,8 +110,16 @@ public final class SnapshotIds {
   static byte[] toJsonWithoutGaps(TableMetadata metadata) {
     byte[] json = TableMetadataParser.toJson(metadata).getBytes(UTF_8);
     List<HistoryEntry> log = metadata.snapshotLog();
+    // The log leaves out the snapshots in the middle of a commit, so it may lack this one.
+    long gap =
+        metadata.snapshots().stream()
+            .filter(SnapshotIds::skipsWrites)
+            .mapToLong(Snapshot::sequenceNumber)
+            .max()
+            .orElse(0);
     int start = log.size() - 1;
-    while (start > 0 && !skipsWrites(metadata.snapshot(log.get(start).snapshotId()))) {
+    while (start > 0
+        && metadata.snapshot(log.get(start - 1).snapshotId()).sequenceNumber() >= gap) {
       start--;
     }
     if (start <= 0) {
