@@ -146,7 +146,7 @@ public final class Rewrites {
 
   private static void writeSorted(
       Vector[] all, Table table, Vector[] scratch, RowSink.Writer writer) {
-    Comparator<Integer> order = (left, right) -> 0;
+    Comparator<Integer> order = Comparator.comparingInt(row -> 0);
     for (SortField field : table.sortOrder().fields()) {
       Vector key = all[positionOf(field, table)];
       int sign = field.direction() == SortDirection.DESC ? -1 : 1;

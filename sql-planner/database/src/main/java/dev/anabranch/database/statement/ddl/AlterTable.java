@@ -6,6 +6,7 @@ import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
+import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.iceberg.VersionedTable;
 
 /**
@@ -18,8 +19,13 @@ public record AlterTable(Ddl.AlterTable syntax) implements Statement<StatementCo
     ResolvedName place = context.writable(syntax.table());
     if (ExistenceChecks.find(place, Ddl.Kind.TABLE, syntax.ifExists()).isPresent()) {
       VersionedTable table = place.loadTable();
+      TableShape before = table.shape();
       TableEditor editor = new TableEditor(context, table, place.revision());
       syntax.changes().forEach(change -> change.accept(editor));
+      if (table.shape().equals(before)) {
+        // The editor has moved its tail to files, which alone is not worth a commit.
+        return Result.count(0);
+      }
       editor.checkRows();
       context.save(place, table, "ALTER TABLE");
       if (syntax.changes().stream()
