@@ -7,6 +7,7 @@ import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.commit.CommitStore;
 import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.log.NumberedLog;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
 import dev.anabranch.storage.version.Ref;
@@ -120,7 +121,8 @@ class ConsoleBrowserTest {
     ObjectStore store = ObjectStores.open(settings.location(), settings);
     try (Warehouse warehouse = Warehouse.open(store, settings);
         Console other = new Console(settings, 0)) {
-      grow(warehouse, new CommitStore(store, warehouse.ioPool()), 100_000);
+      NumberedLog log = NumberedLog.open(store, "", "ada", warehouse.ioPool());
+      grow(warehouse, new CommitStore(store, log.objects()), 100_000);
       browser.open(other.url());
       browser.screenshot("long-history");
       String countPages =

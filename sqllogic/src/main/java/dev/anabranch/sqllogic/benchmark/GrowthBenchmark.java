@@ -123,7 +123,7 @@ public final class GrowthBenchmark implements Callable<Integer> {
 
   private static Map<String, Long> bytesByKind(Path root) throws IOException {
     Map<String, Long> bytes = new TreeMap<>();
-    for (String kind : List.of("log", "commits", "trees", "tables")) {
+    for (String kind : List.of("log", "tables")) {
       try (Stream<Path> files = Files.walk(root.resolve(kind))) {
         bytes.put(
             kind,

@@ -45,17 +45,7 @@ class DamageTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "anabranch.json",
-        "log/",
-        "commits/",
-        "trees/",
-        "metadata.json",
-        "-snap-",
-        "-m-",
-        ".parquet"
-      })
+  @ValueSource(strings = {"anabranch.json", "log/", "metadata.json", "-snap-", "-m-", ".parquet"})
   void damageIsNamedOrHarmless(String kind) throws SQLException {
     Random random = new Random(kind.hashCode());
     int trials = 0;

@@ -95,7 +95,7 @@ class S3AnswersTest {
     Meddler hangUp =
         (request, proper) ->
             request.method().equals("PUT")
-                    && request.key().startsWith("commits/")
+                    && request.key().startsWith("tables/")
                     && closed.getAndDecrement() > 0
                 ? Answer.NONE
                 : proper.get();
@@ -138,8 +138,7 @@ class S3AnswersTest {
     Answer slowDown = Answer.error(503, "SlowDown");
     assertThat(
             outcomeWith(
-                (request, proper) ->
-                    request.key().startsWith("commits/") ? slowDown : proper.get()))
+                (request, proper) -> request.method().equals("GET") ? slowDown : proper.get()))
         .isEqualTo("58030");
   }
 }

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A cancel, an interrupt or an abort comes at a chosen call of the store, or during a wait. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class StoppingTest {
-  private static final int COMMITS = 12;
+  private static final int COMMITS = 50;
 
   private interface Call {
     void run() throws SQLException;
@@ -47,8 +47,9 @@ class StoppingTest {
     Running untilItWaitsForALock() {
       while (thread.isAlive()
           && Arrays.stream(thread.getStackTrace())
-              .dropWhile(frame -> !frame.getMethodName().equals("await"))
-              .noneMatch(frame -> frame.getClassName().endsWith("CancellableLock"))) {
+              .dropWhile(frame -> !frame.getMethodName().matches("await|park"))
+              .noneMatch(
+                  frame -> frame.getClassName().matches(".*(CancellableLock|CommitQueue)"))) {
         Thread.onSpinWait();
       }
       return this;
@@ -153,7 +154,7 @@ class StoppingTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"write commits/, 57014, 0", "publish log/, 40003, 1"})
+  @CsvSource({"read log/, 57014, 0", "publish log/, 40003, 1"})
   void afterAnAbortNoCommitIsReportedAsDone(String call, String expected, String rows)
       throws SQLException {
     Connection writer = withUncommittedRow();
@@ -260,7 +261,7 @@ class StoppingTest {
         AtomicInteger reads = new AtomicInteger();
         store.watch(
             call -> {
-              if (call.startsWith("read commits/") && reads.incrementAndGet() == 3) {
+              if (call.matches("read log/0/0*[1-4]?\\d") && reads.incrementAndGet() == 3) {
                 cancelling(statement).run();
               }
             });
@@ -367,7 +368,7 @@ class StoppingTest {
   void aWaitingCommitAndALostRaceShowInSysStatements() throws SQLException {
     String listed = "SELECT state, retries FROM sys.statements WHERE sql_text = 'COMMIT'";
     Connection writer = withUncommittedRow();
-    WatchedCalls.Held held = store.hold("write commits/");
+    WatchedCalls.Held held = store.hold("publish log/");
     Running commit = Running.start(writer::commit);
     held.reached().join();
     assertThat(client.run(listed)).containsExactly("RUNNING|0");

@@ -152,7 +152,7 @@ class ReloadTest {
       connection.commit();
     }
     StringBuilder commits = new StringBuilder();
-    try (Stream<Path> files = Files.walk(lake.resolve("commits"))) {
+    try (Stream<Path> files = Files.walk(lake.resolve("log"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         commits.append(Files.readString(file));
       }

@@ -2,23 +2,16 @@ package dev.anabranch.storage.commit;
 
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.CheckEntry;
-import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.PipeEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
-import dev.anabranch.storage.metadata.TailPointer;
-import dev.anabranch.storage.object.WriteGroup;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable state of the whole catalog. An edit returns a new state that shares most of this one
@@ -163,35 +156,7 @@ public final class CatalogState {
     return entries instanceof TreeEntries tree ? ENTRY_BYTES * tree.trie().unsavedEntries() : 0;
   }
 
-  /** The nodes of tails that only this state holds, each after those that it follows. */
-  Set<TailPointer> unsavedTails(CatalogState parent) {
-    Set<TailPointer> found = new LinkedHashSet<>();
-    for (Trie.Difference<CatalogEntry> difference : parent.diff(this)) {
-      if (difference.after() instanceof TableEntry table) {
-        addUnsaved(MetadataPointer.tailOf(table), found);
-      }
-    }
-    for (TableChange change : changes) {
-      addUnsaved(change.start().tail(), found);
-      addUnsaved(change.end().tail(), found);
-    }
-    return found;
-  }
-
-  private static void addUnsaved(@Nullable TailPointer newest, Set<TailPointer> found) {
-    Deque<TailPointer> chain = new ArrayDeque<>();
-    for (TailPointer node = newest; node != null && !found.contains(node); ) {
-      TailPointer.Unsaved unsaved = node.unsaved();
-      if (unsaved == null) {
-        break;
-      }
-      chain.push(node);
-      node = unsaved.previous();
-    }
-    found.addAll(chain);
-  }
-
-  Hash save(WriteGroup group) {
-    return ((TreeEntries) entries).trie().save(group);
+  TreeEntries tree() {
+    return (TreeEntries) entries;
   }
 }

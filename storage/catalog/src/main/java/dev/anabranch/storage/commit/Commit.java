@@ -2,27 +2,39 @@ package dev.anabranch.storage.commit;
 
 import dev.anabranch.storage.type.Micros;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable version of the whole catalog, with its parents, author and message. */
-public record Commit(Hash hash, Content content) {
+/**
+ * An immutable version of the whole catalog, with its parents, author and message.
+ *
+ * @param began the newest log number that its writer had seen when it began. Vacuums go by it. It
+ *     means something in one warehouse only, so it is stored beside the hashed content.
+ */
+public record Commit(Hash hash, Content content, long began) {
+  /** A pointer to the ancestor that is {@code steps} first parents back. */
+  public record Skip(Hash target, long steps) {}
+
   /**
-   * The JSON of a commit file, whose hash names the commit.
+   * The JSON whose hash names the commit.
    *
    * @param generation one more than the highest generation among the parents
-   * @param began the log number at which its writer began
+   * @param began only in a commit of format 1
    * @param time microseconds since 1970, later than every parent's
    */
   record Content(
       List<Hash> parents,
       long generation,
-      long began,
+      @Nullable Ancestry ancestry,
+      @Nullable Long began,
       String author,
       long time,
       String message,
       Hash tree,
+      @Nullable Overlay overlay,
       List<TableChange> changes,
       @Nullable Hash picked,
       @Nullable Hash reverted,
@@ -39,15 +51,18 @@ public record Commit(Hash hash, Content content) {
         new Content(
             parents.stream().map(Commit::hash).toList(),
             parents.stream().mapToLong(parent -> parent.generation() + 1).max().orElse(0),
-            0,
+            null,
+            null,
             author,
             Micros.of(time),
             message,
             hash,
+            null,
             List.of(),
             null,
             null,
-            false));
+            false),
+        0);
   }
 
   /** This commit with the hash and the time that Nessie assigned to it. */
@@ -57,15 +72,18 @@ public record Commit(Hash hash, Content content) {
         new Content(
             parents(),
             generation(),
-            began(),
+            content.ancestry(),
+            content.began(),
             author(),
             Micros.of(time),
             message(),
             content.tree(),
+            content.overlay(),
             changes(),
             content.picked(),
             content.reverted(),
-            checksSkipped()));
+            checksSkipped()),
+        began);
   }
 
   /** None for the first commit; for a merge, the target's head and then the source's. */
@@ -78,9 +96,20 @@ public record Commit(Hash hash, Content content) {
     return content.generation();
   }
 
-  /** The newest log number that its writer had seen when it began. Vacuums go by it. */
-  public long began() {
-    return content.began();
+  Ancestry ancestry() {
+    return Objects.requireNonNullElse(content.ancestry(), Ancestry.NONE);
+  }
+
+  /** Pointers back along first parents, the farthest first and the first parent itself last. */
+  public List<Skip> skips() {
+    List<Skip> skips = new ArrayList<>(ancestry().pointers());
+    parents().stream().limit(1).forEach(parent -> skips.add(new Skip(parent, 1)));
+    return skips;
+  }
+
+  /** For how many steps back its history is known to be a single line, with no merge. */
+  public long linearSteps() {
+    return ancestry().linear();
   }
 
   public String author() {

@@ -4,16 +4,17 @@ import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StoreErrors;
 import dev.anabranch.storage.object.WriteGroup;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A content-addressed folder: each object is immutable and named by its hash. */
-record HashedFolder(ObjectStore store, String name) {
+public record HashedFolder(ObjectStore store, String name) {
   /** The same folder, with writes that are durable only once the group has been awaited. */
-  HashedFolder in(WriteGroup group) {
+  public HashedFolder in(WriteGroup group) {
     return new HashedFolder(group, name);
   }
 
-  Hash write(byte[] content) {
+  public Hash write(byte[] content) {
     Hash hash = Hash.of(content);
     // The object may exist already. Writing the same bytes again is harmless, and ensures that they
     // are durable even if their first writer crashed.
@@ -22,19 +23,23 @@ record HashedFolder(ObjectStore store, String name) {
   }
 
   byte[] read(Hash hash) {
-    byte[] content = store.read(keyOf(hash.hex()));
-    if (!Hash.of(content).equals(hash)) {
+    return find(hash).orElseThrow(() -> StoreErrors.missing(locationOf(hash)));
+  }
+
+  public Optional<byte[]> find(Hash hash) {
+    Optional<byte[]> content = store.find(keyOf(hash.hex()));
+    if (content.isPresent() && !Hash.of(content.get()).equals(hash)) {
       throw StoreErrors.damaged(locationOf(hash), "its content does not match its name");
     }
     return content;
   }
 
-  String locationOf(Hash hash) {
+  public String locationOf(Hash hash) {
     return store.locationOf(keyOf(hash.hex()));
   }
 
   /** The hashes that start with these lower-case hex digits. */
-  List<Hash> startingWith(String digits) {
+  public List<Hash> startingWith(String digits) {
     if (Hash.isFullHash(digits)) {
       return store.size(keyOf(digits)).isPresent() ? List.of(new Hash(digits)) : List.of();
     }

@@ -3,13 +3,18 @@ package dev.anabranch.storage.commit;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.StoreErrors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The JSON of the warehouse's own files. Equal values give equal bytes, and so equal hashes. */
 public final class Json {
@@ -22,6 +27,8 @@ public final class Json {
               JsonInclude.Value.construct(
                   JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
           .build();
+
+  private static final Map<JavaType, ObjectWriter> WRITERS = new ConcurrentHashMap<>();
 
   private Json() {}
 
@@ -40,9 +47,29 @@ public final class Json {
 
   static byte[] write(Object value, JavaType type) {
     try {
-      return MAPPER.writerFor(type).writeValueAsBytes(value);
+      return WRITERS.computeIfAbsent(type, MAPPER::writerFor).writeValueAsBytes(value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  static JsonNode tree(Object value) {
+    return MAPPER.valueToTree(value);
+  }
+
+  static <T> T convert(JsonNode json, Class<T> type) {
+    return MAPPER.convertValue(json, type);
+  }
+
+  /** Null if the JSON has a field that the type does not, or does not fit it at all. */
+  static <T> @Nullable T convertIfAllKnown(JsonNode json, Class<T> type) {
+    try {
+      return MAPPER
+          .readerFor(type)
+          .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .readValue(json);
+    } catch (IOException e) {
+      return null;
     }
   }
 

@@ -3,7 +3,6 @@ package dev.anabranch.storage.commit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.storage.object.WriteGroup;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -145,6 +144,11 @@ public final class Trie<V> {
     node.children().values().forEach(child -> child.addTo(all));
   }
 
+  /** Whether the two are known to be equal without reading either. */
+  boolean isSameAs(Trie<V> other) {
+    return this == other || (hash != null && hash.equals(other.hash));
+  }
+
   /** How {@code other} differs from this, in order of key. */
   public List<Difference<V>> diff(Trie<V> other) {
     List<Difference<V>> differences = new ArrayList<>();
@@ -154,7 +158,7 @@ public final class Trie<V> {
   }
 
   private void diff(Trie<V> other, List<Difference<V>> differences) {
-    if (this == other || (hash != null && hash.equals(other.hash))) {
+    if (isSameAs(other)) {
       return;
     }
     Node<V> mine = node();
@@ -185,19 +189,16 @@ public final class Trie<V> {
             + built.children().values().stream().mapToLong(Trie::unsavedEntries).sum();
   }
 
-  /** Writes the nodes that were not read from the store, and returns the root's hash. */
-  public Hash save() {
-    return save(store.oneAtATime());
-  }
-
-  /** The hash is not remembered in this object, because the group's writes may still fail. */
-  Hash save(WriteGroup group) {
+  /** Adds the nodes that were not read from the store to the batch, and returns the root's hash. */
+  public Hash save(ObjectBatch batch) {
     if (hash != null) {
+      batch.refer(hash);
       return hash;
     }
+    // The hash is not remembered in this object, because the batch may never be stored.
     Node<V> node = node();
     Map<Integer, Hash> children = new HashMap<>();
-    node.children().forEach((slot, child) -> children.put(slot, child.save(group)));
-    return store.write(new TrieStore.Stored<>(node.size(), node.entries(), children), group);
+    node.children().forEach((slot, child) -> children.put(slot, child.save(batch)));
+    return store.write(new TrieStore.Stored<>(node.size(), node.entries(), children), batch);
   }
 }

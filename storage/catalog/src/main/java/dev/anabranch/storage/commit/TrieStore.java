@@ -1,26 +1,39 @@
 package dev.anabranch.storage.commit;
 
 import com.fasterxml.jackson.databind.JavaType;
-import dev.anabranch.storage.memory.HeapCache;
-import dev.anabranch.storage.memory.HeapCache.Weighed;
-import dev.anabranch.storage.object.IoPool;
-import dev.anabranch.storage.object.ObjectStore;
-import dev.anabranch.storage.object.WriteGroup;
+import dev.anabranch.storage.commit.HashedObjects.Found;
+import dev.anabranch.storage.commit.HashedObjects.Kind;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Reads and writes the nodes of tries whose values have one type. */
 public final class TrieStore<V> {
-
-  private final HashedFolder folder;
-  private final JavaType storedType;
-  private final HeapCache<Hash, Trie.Node<V>> cache = new HeapCache<>("trie nodes");
+  /** Tells a batch of the objects that an entry of a new leaf names. */
+  interface References<V> {
+    void addTo(ObjectBatch batch, String key, V value);
+  }
 
   record Stored<V>(int size, Map<String, V> entries, Map<Integer, Hash> children) {}
 
-  public TrieStore(ObjectStore store, Class<V> valueType) {
-    this.folder = new HashedFolder(store, "trees");
+  private final JavaType storedType;
+  private final References<V> references;
+  private final ObjectCache<Trie.Node<V>> cache;
+
+  TrieStore(HashedObjects objects, Class<V> valueType, References<V> references) {
     this.storedType = Json.typeOf(Stored.class, valueType);
+    this.references = references;
+    this.cache = new ObjectCache<>("trie nodes", objects, Kind.NODE, (hash, found) -> parse(found));
+  }
+
+  /** For tries of text, in whose keys and values any word may be an object's hash. */
+  public static TrieStore<String> ofText(HashedObjects objects) {
+    return new TrieStore<>(
+        objects,
+        String.class,
+        (batch, key, value) -> {
+          batch.referToWords(key);
+          batch.referToWords(value);
+        });
   }
 
   public Trie<V> empty() {
@@ -31,25 +44,20 @@ public final class TrieStore<V> {
     return new Trie<>(this, root, null);
   }
 
-  @SuppressWarnings("unchecked") // storedType is Stored<V>.
   Trie.Node<V> read(Hash hash) {
-    return cache.get(
-        hash,
-        key -> {
-          byte[] json = folder.read(key);
-          Stored<V> stored = (Stored<V>) Json.read(json, storedType, folder.locationOf(key));
-          return new Weighed<>(link(stored), Json.heapBytes(json));
-        });
+    return cache.read(hash);
   }
 
-  WriteGroup oneAtATime() {
-    return new WriteGroup(folder.store(), IoPool.NONE);
+  @SuppressWarnings("unchecked") // storedType is Stored<V>.
+  private Trie.Node<V> parse(Found found) {
+    return link((Stored<V>) Json.read(found.content(), storedType, found.location()));
   }
 
-  Hash write(Stored<V> stored, WriteGroup group) {
+  Hash write(Stored<V> stored, ObjectBatch batch) {
+    stored.entries().forEach((key, value) -> references.addTo(batch, key, value));
     byte[] json = Json.write(stored, storedType);
-    Hash hash = folder.in(group).write(json);
-    cache.put(hash, link(stored), Json.heapBytes(json));
+    Hash hash = batch.add(Kind.NODE, json, 0);
+    cache.put(hash, link(stored), json, batch);
     return hash;
   }
 

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.log;
 
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.monitor.EventLog;
@@ -11,8 +12,8 @@ import java.util.function.Supplier;
  * The loop backs off, checks for cancellation, and counts and logs the retries.
  *
  * <p>Loops nest, so that a lost race repeats only the work that it invalidated: a statement runs
- * again if its rows conflict, a commit is rebased if its branch has moved, and a log record is
- * renumbered if another branch's writer took its number.
+ * again if a vacuum overtook it, and a commit is prepared again if its branch has moved. Below them
+ * the {@link CommitQueue} makes a log record again if another process took its number.
  */
 public final class CommitLoop {
   /** One try, from the latest state. */
@@ -32,8 +33,7 @@ public final class CommitLoop {
         return done.value();
       }
       if (outcome instanceof CommitOutcome.Unknown<T> unknown) {
-        EventLog.COMMITS.log(() -> "The outcome of a commit is unknown (40003)");
-        throw unknown.failure();
+        throw reported(unknown.failure());
       }
       noteRetry(cancellation, number, ((CommitOutcome.Retry<T>) outcome).reason());
       // Most races are lost only once, so the first retry does not wait.
@@ -48,7 +48,7 @@ public final class CommitLoop {
         number -> publish(cancellation, () -> new CommitOutcome.Done<>(change.get())));
   }
 
-  private static void noteRetry(Cancellation cancellation, int lost, String reason) {
+  public static void noteRetry(Cancellation cancellation, int lost, String reason) {
     cancellation.progress().addRetry();
     EventLog.RETRIES.log(() -> "Retrying after attempt " + lost + ": " + reason);
   }
@@ -66,10 +66,18 @@ public final class CommitLoop {
     // and one after this check follows the commit. One in between may have returned before the
     // commit landed, so the outcome is reported as unknown and not as a success.
     return outcome instanceof CommitOutcome.Done && cancellation.aborted()
-        ? new CommitOutcome.Unknown<>(
-            SqlState.OUTCOME_UNKNOWN.error(
-                "The connection was aborted while a change was on its way, and the change may have"
-                    + " taken effect. Look at SHOW LOG before running it again."))
+        ? new CommitOutcome.Unknown<>(abortedMeanwhile())
         : outcome;
+  }
+
+  static AnabranchException abortedMeanwhile() {
+    return SqlState.OUTCOME_UNKNOWN.error(
+        "The connection was aborted while a change was on its way, and the change may have"
+            + " taken effect. Look at SHOW LOG before running it again.");
+  }
+
+  static AnabranchException reported(AnabranchException unknown) {
+    EventLog.COMMITS.log(() -> "The outcome of a commit is unknown (40003)");
+    return unknown;
   }
 }

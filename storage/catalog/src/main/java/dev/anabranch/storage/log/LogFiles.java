@@ -1,5 +1,7 @@
 package dev.anabranch.storage.log;
 
+import static dev.anabranch.storage.log.LogLayout.recordKey;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -10,27 +12,46 @@ import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StoreErrors;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The log's records and its hint, as objects in a store. No record is ever deleted. */
 final class LogFiles {
-  private static final String HINT = "log/hint";
-  private static final int RECORDS_PER_FOLDER = 100_000;
+  /** A record's write id lies within this many bytes of its start, and no record is shorter. */
+  private static final int HEADER_BYTES = 112;
+
   private static final int SENDS = 6;
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
+  /** The record that is being published, which our own readers need not parse if they meet it. */
+  private static final class Sent {
+    final LogRecord record;
+    final byte[] content;
+
+    Sent(LogRecord record) {
+      this.record = record;
+      this.content = record.encode();
+    }
+  }
+
   private final ObjectStore store;
+  private volatile @Nullable Sent sent;
 
   LogFiles(ObjectStore store) {
     this.store = store;
   }
 
-  private static String keyOf(long number) {
-    return String.format(Locale.ROOT, "log/%d/%012d", number / RECORDS_PER_FOLDER, number);
+  ObjectStore store() {
+    return store;
+  }
+
+  String locationOf(long number) {
+    return store.locationOf(recordKey(number));
   }
 
   boolean isRemote() {
@@ -45,27 +66,57 @@ final class LogFiles {
   }
 
   boolean exists(long number) {
-    return store.size(keyOf(number)).isPresent();
+    return store.size(recordKey(number)).isPresent();
   }
 
   Optional<LogRecord> find(long number) {
-    String key = keyOf(number);
-    return store.find(key).map(bytes -> LogRecord.decode(bytes, number, store.locationOf(key)));
+    return store.find(recordKey(number)).map(content -> decode(content, number));
   }
 
-  /**
-   * Whether the record with this number is the one that had this id. An id is unique, so nothing is
-   * parsed.
-   */
-  boolean holds(long number, String writeId) {
-    return store
-        .find(keyOf(number))
-        .filter(bytes -> new String(bytes, UTF_8).contains(writeId))
-        .isPresent();
+  private LogRecord decode(byte[] content, long number) {
+    Sent ours = sent;
+    return ours != null && ours.record.number() == number && Arrays.equals(ours.content, content)
+        ? ours.record
+        : LogRecord.decode(content, number, locationOf(number));
+  }
+
+  /** Whether the store still has the record that led to this state. An id is unique. */
+  boolean holds(LogState state) {
+    return state.number() < 0
+        || store.find(recordKey(state.number())).filter(all -> hasId(all, state)).isPresent();
+  }
+
+  /** The same, but it usually reads only the record's first bytes. */
+  boolean holdsHeader(LogState state) {
+    if (state.number() >= 0) {
+      byte[] header = new byte[HEADER_BYTES];
+      try (ObjectStore.Reader reader = store.open(recordKey(state.number()))) {
+        reader.readFully(0, header, 0, header.length);
+      } catch (AnabranchException e) {
+        return holds(state);
+      }
+      return hasId(header, state) || holds(state);
+    }
+    return true;
+  }
+
+  private static boolean hasId(byte[] content, LogState state) {
+    return new String(content, ISO_8859_1).contains("\"writeId\":\"" + state.writeId() + '"');
+  }
+
+  /** The error for a record that is gone, though the file {@code witness} was written after it. */
+  AnabranchException lost(long number, String witness) {
+    return SqlState.MISSING_FILE.error(
+        "The log record %s does not exist, though %s shows that it did. Restore the warehouse from"
+            + " a backup.",
+        locationOf(number), store.locationOf(witness));
   }
 
   /** Up to {@code count} records from {@code first} on, as far as they follow without a gap. */
   List<LogRecord> findRun(long first, int count) {
+    if (count == 1) {
+      return find(first).map(List::of).orElse(List.of());
+    }
     Stream<Long> numbers = LongStream.range(first, first + count).boxed();
     Stream<Optional<LogRecord>> found =
         store.isRemote()
@@ -75,7 +126,7 @@ final class LogFiles {
   }
 
   LogRecord read(long number) {
-    return find(number).orElseThrow(() -> StoreErrors.missing(store.locationOf(keyOf(number))));
+    return find(number).orElseThrow(() -> StoreErrors.missing(locationOf(number)));
   }
 
   /**
@@ -86,7 +137,16 @@ final class LogFiles {
    * looked for, because that send may still land, or be visible on a disk but not yet synced.
    */
   CommitOutcome<LogRecord> publish(LogRecord record) {
-    byte[] content = record.encode();
+    Sent sending = new Sent(record);
+    sent = sending;
+    try {
+      return send(record, sending.content);
+    } finally {
+      sent = null;
+    }
+  }
+
+  private CommitOutcome<LogRecord> send(LogRecord record, byte[] content) {
     long start = System.nanoTime();
     AnabranchException doubt = null;
     boolean interrupted = false;
@@ -97,7 +157,7 @@ final class LogFiles {
         interrupted |= Thread.interrupted();
         boolean taken = false;
         try {
-          if (store.createIfAbsent(keyOf(record.number()), content)) {
+          if (store.createIfAbsent(recordKey(record.number()), content)) {
             return new CommitOutcome.Done<>(record);
           }
           taken = true;
@@ -105,7 +165,9 @@ final class LogFiles {
               ? new CommitOutcome.Done<>(record)
               : new CommitOutcome.Retry<>("another writer took log record " + record.number());
         } catch (AnabranchException e) {
-          if (doubt == null && !taken && e.state() != SqlState.OUTCOME_UNKNOWN) {
+          boolean takenByNewerDriver = taken && e.state() == SqlState.NOT_SUPPORTED;
+          if (takenByNewerDriver
+              || (doubt == null && !taken && e.state() != SqlState.OUTCOME_UNKNOWN)) {
             throw e;
           }
           doubt = e;
@@ -128,21 +190,35 @@ final class LogFiles {
     return System.nanoTime() - startNanos < PATIENCE.toNanos();
   }
 
-  /** The number of a recent checkpoint, or 0 if the hint is missing or unreadable. */
-  long readHint() {
-    try {
-      String text = new String(store.read(HINT), UTF_8);
-      return text.matches("[0-9]{1,15}") ? Long.parseLong(text) : 0;
-    } catch (AnabranchException e) {
-      return 0;
+  /** The last of {@code from}, which exists, and the records at multiples of a step after it. */
+  long lastFrom(long from, int step) {
+    // Exponential and then binary search, which is sound because record numbers have no gaps.
+    long found = from;
+    long stride = step;
+    for (; exists(found + stride); stride *= 2) {
+      found += stride;
     }
+    for (stride /= 2; stride >= step; stride /= 2) {
+      found += exists(found + stride) ? stride : 0;
+    }
+    return found;
+  }
+
+  /** The number of a record that has existed, or -1 if the hint is missing or unreadable. */
+  long readHint() {
+    byte[] content;
+    try {
+      content = store.find(LogLayout.HINT).orElse(new byte[0]);
+    } catch (AnabranchException e) {
+      return -1;
+    }
+    // The hint of format 1 has no checksum.
+    String text =
+        new String(Objects.requireNonNullElse(LogRecord.checkedLine(content), content), UTF_8);
+    return text.matches("[0-9]{1,15}") ? Long.parseLong(text) : -1;
   }
 
   void writeHint(long number) {
-    try {
-      store.put(HINT, Long.toString(number).getBytes(UTF_8));
-    } catch (AnabranchException ignored) {
-      // The record has landed, so the change must not seem to fail. A stale hint costs some probes.
-    }
+    store.put(LogLayout.HINT, LogRecord.withChecksum(Long.toString(number).getBytes(UTF_8)));
   }
 }

@@ -3,80 +3,76 @@ package dev.anabranch.storage.log;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.Hash;
-import dev.anabranch.storage.commit.Trie;
-import dev.anabranch.storage.commit.TrieStore;
+import dev.anabranch.storage.commit.HashedObjects;
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.type.Micros;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
  * A map of keys to values that any number of processes change in one agreed order. Record N+1 is
- * made from the state after record N, and published with create-if-absent.
+ * made from the state after record N, and published with create-if-absent. Each instance is one
+ * author's view of an open log.
  */
 public final class NumberedLog {
-  private static final int CHECKPOINT_INTERVAL = 16;
+  /** What all views of one open log have in common. */
+  private record Shared(
+      String identity,
+      LogFiles files,
+      LogReader reader,
+      LogWriter writer,
+      WriterTurns turns,
+      CommitQueue queue,
+      IoPool ioPool) {}
 
-  private final String identity;
+  private final Shared shared;
+  private final LogReader reader;
   private final String author;
-  private final LogFiles files;
-  private final TrieStore<String> checkpoints;
-
-  /** The newest state that any connection has read. All views of this log share it. */
-  private final AtomicReference<LogState> known;
 
   /**
-   * The newest state that this view has read. It is separate from {@code known}, so that another
+   * The newest state that this view has read. It is separate from the reader's, so that another
    * connection's reads cannot advance the log number at which this one's work began.
    */
   private final AtomicReference<LogState> seen;
 
-  private final AtomicBoolean replaced;
-
-  /** Opens the log, at number -1 if it has no record yet. */
-  public NumberedLog(ObjectStore store, String warehouseId, String author) {
-    this.identity = warehouseId + store.root();
+  private NumberedLog(Shared shared, String author) {
+    this.shared = shared;
+    this.reader = shared.reader();
     this.author = author;
-    this.files = new LogFiles(store);
-    this.checkpoints = new TrieStore<>(store, String.class);
-    this.known = new AtomicReference<>(beforeFirst());
-    this.seen = new AtomicReference<>(known.get());
-    this.replaced = new AtomicBoolean();
-    long hint = files.readHint();
-    boolean usable = hint % CHECKPOINT_INTERVAL == 0 && files.exists(hint);
-    if (usable || files.exists(0)) {
-      advance(apply(lastKnown(), files.read(lastCheckpointFrom(usable ? hint : 0))));
-    }
-    refuseGap(latest().number());
+    this.seen = new AtomicReference<>(reader.known());
   }
 
-  private NumberedLog(NumberedLog shared, String author) {
-    this.identity = shared.identity;
-    this.author = author;
-    this.files = shared.files;
-    this.checkpoints = shared.checkpoints;
-    this.known = shared.known;
-    this.seen = new AtomicReference<>(known.get());
-    this.replaced = shared.replaced;
+  /** Opens the log, at number -1 if it has no record yet. */
+  public static NumberedLog open(
+      ObjectStore store, String warehouseId, String author, IoPool ioPool) {
+    LogFiles files = new LogFiles(store);
+    WriterTurns turns = new WriterTurns(store);
+    LogReader reader = new LogReader(files, ioPool, turns::observe);
+    reader.open();
+    LogWriter writer = new LogWriter(files, reader, turns, ioPool);
+    CommitQueue queue = new CommitQueue(reader, writer, store.isInMemory());
+    return new NumberedLog(
+        new Shared(warehouseId + store.root(), files, reader, writer, turns, queue, ioPool),
+        author);
   }
 
   /** A view of the same log for another writer. This makes no request. */
   public NumberedLog forAuthor(String author) {
-    return new NumberedLog(this, author);
+    return new NumberedLog(shared, author);
   }
 
-  private LogState beforeFirst() {
-    return new LogState(-1, "", checkpoints.empty());
+  /** The objects that ride in its records, and the loose ones beside it. */
+  public HashedObjects objects() {
+    return reader.objects();
   }
 
   /**
@@ -84,40 +80,12 @@ public final class NumberedLog {
    * warehouse or restored from a backup. This is one request.
    */
   public boolean isCurrent() {
-    if (!replaced.get() && !holds(requireNonNull(known.get()))) {
-      replaced.set(true);
-    }
-    return !replaced.get();
-  }
-
-  /**
-   * Refuses to extend a history that the store no longer holds. The record would follow a gap, and
-   * {@link #isCurrent} would find it in place. A remote store is not asked, since that would add a
-   * round trip to every commit.
-   */
-  private void requireCurrent(LogState state) {
-    if (replaced.get() || (!files.isRemote() && !holds(state))) {
-      throw files.replaced();
-    }
-  }
-
-  private boolean holds(LogState state) {
-    return state.number() < 0 || files.holds(state.number(), state.writeId());
-  }
-
-  /**
-   * Fails if the record after {@code last} is missing but the next one exists. The gap would look
-   * like the end of the log, and a writer would reuse its number.
-   */
-  private void refuseGap(long last) {
-    if (files.exists(last + 2)) {
-      files.read(last + 1);
-    }
+    return reader.isCurrent();
   }
 
   /** Names this log uniquely in the JVM. A copy of the warehouse has another identity. */
   public String identity() {
-    return identity;
+    return shared.identity();
   }
 
   /** The newest state seen so far, without asking the store. */
@@ -127,102 +95,92 @@ public final class NumberedLog {
 
   /** The state now. When nothing has happened, this is one request. */
   public LogState latest() {
-    LogState start = requireNonNull(known.get());
-    LogState state = start;
-    for (int replayed = 0; ; ) {
-      // Fetch more records at once, the further behind we turn out to be.
-      int toCheckpoint = CHECKPOINT_INTERVAL - Math.floorMod(state.number(), CHECKPOINT_INTERVAL);
-      int wanted = Math.min(toCheckpoint, replayed < 2 ? 1 : 2 * replayed);
-      List<LogRecord> run = files.findRun(state.number() + 1, wanted);
-      for (LogRecord record : run) {
-        state = apply(state, record);
-      }
-      if (run.size() < wanted) {
-        // If the warehouse was replaced, the new records belong to another history, and isCurrent
-        // would find the last of them in place. So check the old state now.
-        if (state.number() > start.number() && !holds(start)) {
-          replaced.set(true);
-        }
-        return advance(state);
-      }
-      replayed += wanted;
-      if (replayed > 2 && wanted == toCheckpoint) {
-        long last = lastCheckpointFrom(state.number());
-        state = last == state.number() ? state : apply(state, files.read(last));
-      }
-    }
-  }
-
-  /** Exponential and then binary search, which is sound because record numbers have no gaps. */
-  private long lastCheckpointFrom(long checkpoint) {
-    long found = checkpoint;
-    long stride = CHECKPOINT_INTERVAL;
-    for (; files.exists(found + stride); stride *= 2) {
-      found += stride;
-    }
-    for (stride /= 2; stride >= CHECKPOINT_INTERVAL; stride /= 2) {
-      found += files.exists(found + stride) ? stride : 0;
-    }
-    return found;
-  }
-
-  private LogState apply(LogState before, LogRecord record) {
-    Hash checkpoint = record.checkpoint();
-    Trie<String> values = checkpoint == null ? before.values() : checkpoints.at(checkpoint);
-    return new LogState(
-        record.number(),
-        record.writeId(),
-        values.with(record.update().key(), record.update().to()));
-  }
-
-  private LogState advance(LogState state) {
-    BinaryOperator<LogState> newer =
-        BinaryOperator.maxBy(Comparator.comparingLong(LogState::number));
-    return seen.accumulateAndGet(known.accumulateAndGet(state, newer), newer);
+    shared.turns().noteActivity();
+    return LogReader.raise(seen, reader.latest());
   }
 
   /**
-   * Appends the update that {@code decide} makes of the latest state, and asks again whenever
-   * another writer takes the number first. No update appends nothing.
+   * Puts a change in the queue, and returns its result once that stands: when what it added to the
+   * record is durable, or else when the state that it saw is known to have been the newest.
+   *
+   * @param decide must be quick, and must not write to the log. It may run on another thread, and
+   *     runs again whenever its record does not land. If it fails, no other change does.
    */
+  public <T> T submit(Cancellation cancellation, Function<RecordDraft, T> decide) {
+    return submit(new QueuedChange<>(cancellation, false, decide));
+  }
+
+  /** The same, for a change that reads past records, and so must be the first of its own. */
+  public <T> T submitFirst(Cancellation cancellation, Function<RecordDraft, T> decide) {
+    return submit(new QueuedChange<>(cancellation, true, decide));
+  }
+
+  private <T> T submit(QueuedChange<T> change) {
+    try {
+      return shared.queue().submit(change);
+    } finally {
+      LogReader.raise(seen, reader.known());
+    }
+  }
+
+  /** {@linkplain #submit Submits} the update that {@code decide} makes, if it makes one. */
   public Optional<LogRecord.Update> append(
       Cancellation cancellation, Function<LogState, Optional<LogRecord.Update>> decide) {
-    return BranchLocks.take(
-        List.of(identity),
+    return appendAll(cancellation, state -> decide.apply(state).stream().toList()).stream()
+        .findAny();
+  }
+
+  /** The same for any number of updates, which land together. */
+  public List<LogRecord.Update> appendAll(
+      Cancellation cancellation, Function<LogState, List<LogRecord.Update>> decide) {
+    return submit(
         cancellation,
-        () -> CommitLoop.run(cancellation, number -> attempt(cancellation, decide)));
+        record -> {
+          List<LogRecord.Update> updates = decide.apply(record.state());
+          if (!updates.isEmpty()) {
+            record.add(author, updates);
+          }
+          return updates;
+        });
   }
 
-  private CommitOutcome<Optional<LogRecord.Update>> attempt(
-      Cancellation cancellation, Function<LogState, Optional<LogRecord.Update>> decide) {
-    LogState state = latest();
-    Optional<LogRecord.Update> update = decide.apply(state);
-    return update.isEmpty()
-        ? new CommitOutcome.Done<>(update)
-        : publish(state, update.get(), cancellation).map(record -> update);
+  /** Who this view's entries are by. */
+  public String author() {
+    return author;
   }
 
-  /** Publishes the update as the record directly after {@code state}, or not at all. */
-  private CommitOutcome<LogRecord> publish(
-      LogState state, LogRecord.Update update, Cancellation cancellation) {
-    requireCurrent(state);
-    long number = state.number() + 1;
-    Hash checkpoint = number % CHECKPOINT_INTERVAL == 0 ? state.values().save() : null;
-    String writeId = UUID.randomUUID().toString();
-    long now = Micros.of(Instant.now());
-    LogRecord record =
-        new LogRecord(FormatVersion.VERSION, number, writeId, now, author, checkpoint, update);
-    // Made first: it may read the store, and nothing may fail once the record has landed.
-    LogState next = apply(state, record);
-    CommitOutcome<LogRecord> outcome =
-        CommitLoop.publish(cancellation, () -> files.publish(record));
-    if (outcome instanceof CommitOutcome.Done) {
-      advance(next);
-      if (checkpoint != null && number > 0) {
-        files.writeHint(number);
-      }
+  /** Fails if only a newer driver may write. For work that deletes files, and adds no record. */
+  public void requireWritable() {
+    shared.writer().requireWritable(latest());
+  }
+
+  /** For a writer that publishes elsewhere: ends format 1, as any record of ours would. */
+  public void upgrade(Cancellation cancellation) {
+    shared.writer().requireWritable(reader.known());
+    if (isOfFormat1(reader.known())) {
+      LogRecord.Update update =
+          new LogRecord.Update("upgrade", "format", null, "" + FormatVersion.VERSION);
+      append(cancellation, state -> Optional.of(update).filter(any -> isOfFormat1(state)));
     }
-    return outcome;
+  }
+
+  private static boolean isOfFormat1(LogState state) {
+    return state.since() > state.number() && state.values().get("format").isEmpty();
+  }
+
+  /**
+   * Asks other processes to leave a key alone for a time, if any has written after record {@code
+   * since}. Their changes learn of it through {@link RecordDraft#isClaimed}.
+   *
+   * @return ends the claim
+   */
+  public Runnable claim(String key, Duration time, long since, Cancellation cancellation) {
+    return shared.turns().claim(key, time, since, cancellation);
+  }
+
+  /** Waits for as long as another process has a claim on the key. */
+  public void awaitRelease(String key, Cancellation cancellation) {
+    shared.turns().awaitRelease(key, cancellation);
   }
 
   /** All records, newest first, each read when it is needed. */
@@ -232,16 +190,12 @@ public final class NumberedLog {
 
   public LogRecord record(long number) {
     Cancellation.current().check();
-    return files.read(number);
+    return reader.objects().records().read(number).record();
   }
 
   /** The state after a record that exists. */
   public LogState at(long number) {
-    LogState state = beforeFirst();
-    for (long next = number - number % CHECKPOINT_INTERVAL; next <= number; next++) {
-      state = apply(state, files.read(next));
-    }
-    return state;
+    return reader.at(number);
   }
 
   /** The last known record that was written by this time, going by its writer's clock; or 0. */
@@ -249,7 +203,7 @@ public final class NumberedLog {
     long found = 0;
     for (long later = lastKnown().number() + 1; later - found > 1; ) {
       long middle = (found + later) / 2;
-      if (Micros.toInstant(files.read(middle).time()).isAfter(time)) {
+      if (Micros.toInstant(shared.files().read(middle).time()).isAfter(time)) {
         later = middle;
       } else {
         found = middle;
@@ -258,8 +212,42 @@ public final class NumberedLog {
     return found;
   }
 
-  /** For values that are too large for a record, which then holds a trie's hash. */
-  public TrieStore<String> tries() {
-    return checkpoints;
+  /** Lists the log's files, and fails with the name of a record that they show to be missing. */
+  public void requireWhole() {
+    reader.requireWhole();
+  }
+
+  /** Fails so too if the log ends before {@code number}, which the file {@code witness} names. */
+  public void requireReached(long number, String witness) {
+    reader.requireReached(number, witness);
+  }
+
+  /**
+   * Takes the rows of all tails but the live ones out of the records before {@code below}. Reading
+   * one then fails as for a missing file. Index files that a crash has left out are written too.
+   *
+   * @param live every tail that is needed or may yet come to be, with all its ancestors
+   */
+  public TailSweep.Outcome emptyTails(
+      long below, Set<Hash> live, boolean dryRun, Cancellation cancellation) {
+    LogState state = latest();
+    TailSweep sweep = new TailSweep(shared.files(), live, dryRun);
+    long end = Math.min(below, state.number() + 1);
+    if (dryRun) {
+      return sweep.run(state.since(), end, shared.ioPool(), cancellation);
+    }
+    shared.writer().requireWritable(state);
+    try {
+      TailSweep.Outcome outcome = sweep.run(state.since(), end, shared.ioPool(), cancellation);
+      reader.objects().index().repair(state.since(), state.number());
+      return outcome;
+    } finally {
+      reader.objects().records().clear();
+    }
+  }
+
+  /** Call it once, on any view, before the store is closed. */
+  public void close() {
+    shared.writer().close();
   }
 }

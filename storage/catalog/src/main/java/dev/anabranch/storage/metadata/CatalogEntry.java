@@ -2,6 +2,7 @@ package dev.anabranch.storage.metadata;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.stream.Stream;
 
 /** Something that a catalog holds under a name. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -12,7 +13,14 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
   @JsonSubTypes.Type(value = CheckEntry.class, name = "check"),
   @JsonSubTypes.Type(value = PipeEntry.class, name = "pipe")
 })
-public sealed interface CatalogEntry permits SchemaEntry, RelationEntry, CheckEntry, PipeEntry {
+public sealed interface CatalogEntry
+    permits SchemaEntry, RelationEntry, CheckEntry, PipeEntry, UnknownEntry {
+  /** Whether this driver has a class for entries whose JSON has this {@code type}. */
+  static boolean isKnownType(String type) {
+    return Stream.of(CatalogEntry.class.getAnnotation(JsonSubTypes.class).value())
+        .anyMatch(known -> known.name().equals(type));
+  }
+
   /** The name in its original case. */
   String name();
 

@@ -21,7 +21,10 @@ public record TableEntry(
     Loads loads)
     implements RelationEntry {
   public TableEntry {
-    droppedFieldIds = droppedFieldIds.stream().distinct().sorted().toList();
+    droppedFieldIds =
+        droppedFieldIds.isEmpty()
+            ? List.of()
+            : droppedFieldIds.stream().distinct().sorted().toList();
     loads = Objects.requireNonNullElse(loads, Loads.NONE);
   }
 
@@ -32,6 +35,10 @@ public record TableEntry(
 
   public TableEntry stored(TableHandle handle, Loads loads) {
     return new TableEntry(schema, name, id, handle, definition, droppedFieldIds, loads);
+  }
+
+  public boolean equalsButForHandle(TableEntry other) {
+    return stored(other.handle, loads).equals(other);
   }
 
   public TableEntry renamed(String schema, String name) {

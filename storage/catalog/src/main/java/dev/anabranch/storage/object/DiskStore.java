@@ -13,7 +13,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -47,8 +46,16 @@ final class DiskStore implements ObjectStore {
 
   @Override
   public Optional<byte[]> find(String key) {
+    Path path = path(key);
+    File file = path.toFile();
+    File folder = file.getParentFile();
+    // Every statement looks for a log record that is not there, and an exception costs more than
+    // these two calls. The second tells a missing file from one that may not be looked at.
+    if (!file.exists() && folder != null && folder.canExecute()) {
+      return Optional.empty();
+    }
     try {
-      return Optional.of(Files.readAllBytes(path(key)));
+      return Optional.of(Files.readAllBytes(path));
     } catch (NoSuchFileException e) {
       return Optional.empty();
     } catch (IOException e) {
@@ -142,7 +149,7 @@ final class DiskStore implements ObjectStore {
   }
 
   private static Path stagingPath(Path file) {
-    return file.resolveSibling(file.getFileName() + "." + UUID.randomUUID() + ".tmp");
+    return file.resolveSibling(file.getFileName() + "." + UniqueNames.next() + ".tmp");
   }
 
   private void writeSynced(Path staged, byte[] content) throws IOException {

@@ -91,6 +91,11 @@ public final class IoPool implements AutoCloseable {
     return write;
   }
 
+  /** Starts a write that nobody waits for, except {@link #close}. Its failure goes unnoticed. */
+  public void inBackground(Runnable write) {
+    CompletableFuture<Void> unused = start(write);
+  }
+
   /** Never queues: with no thread free, the caller makes the request. */
   private void execute(Runnable request) {
     if (threads == null || !threads.get().tryExecute(request)) {

@@ -7,8 +7,6 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentNavigableMap;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
@@ -18,7 +16,7 @@ public final class MemoryStore implements ObjectStore {
   private static final AtomicLong VERSIONS = new AtomicLong();
 
   private final String name;
-  private final ConcurrentNavigableMap<String, Stored> objects = new ConcurrentSkipListMap<>();
+  private final Map<String, Stored> objects = new ConcurrentHashMap<>();
 
   private record Stored(byte[] content, Instant modified, long version) {
     Stored(byte[] content) {
@@ -111,8 +109,9 @@ public final class MemoryStore implements ObjectStore {
 
   @Override
   public Stream<Listed> list(String prefix) {
-    return objects.tailMap(prefix).entrySet().stream()
-        .takeWhile(entry -> entry.getKey().startsWith(prefix))
+    return objects.entrySet().stream()
+        .filter(entry -> entry.getKey().startsWith(prefix))
+        .sorted(Map.Entry.comparingByKey())
         .map(entry -> entry.getValue().listed(entry.getKey()));
   }
 

@@ -82,7 +82,7 @@ public final class StoreErrors {
 
   /** Returns the key, unless it could lead out of the root. */
   public static String checkKey(String key) {
-    if (key.startsWith("/") || ("/" + key + "/").contains("/../")) {
+    if (key.startsWith("/") || (key.contains("..") && ("/" + key + "/").contains("/../"))) {
       throw SqlState.INVALID_NAME.error("The path '%s' leads outside its folder.", key);
     }
     return key;

@@ -1,14 +1,15 @@
 package dev.anabranch.storage.sandbox;
 
+import dev.anabranch.storage.iceberg.WarehouseFiles;
+import dev.anabranch.storage.log.LogLayout;
 import dev.anabranch.storage.log.NumberedLog;
 import dev.anabranch.storage.memory.HeapCache;
 import dev.anabranch.storage.memory.HeapCache.Weighed;
 import dev.anabranch.storage.object.ForwardingStore;
+import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ReadOnlyStore;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -16,29 +17,37 @@ import java.util.stream.Stream;
  * enough to hide the log's later records, and every answer can be cached.
  */
 final class FrozenStore extends ForwardingStore {
-  private static final Pattern LOG_RECORD = Pattern.compile("log/\\d+/(\\d{1,18})");
   private static final int DESCRIPTION_BYTES = 256;
 
+  private final Optional<byte[]> hint;
   private final long lastRecord;
   private final HeapCache<String, Optional<byte[]>> contents = new HeapCache<>("sandbox files");
   private final HeapCache<String, Optional<Listed>> descriptions = new HeapCache<>("sandbox files");
 
   FrozenStore(ObjectStore warehouse) {
     super(new ReadOnlyStore(warehouse));
-    this.lastRecord = new NumberedLog(new ReadOnlyStore(warehouse), "", "").lastKnown().number();
+    // Read first, so that it names no record after the last.
+    this.hint = warehouse.find(LogLayout.HINT);
+    this.lastRecord =
+        NumberedLog.open(new ReadOnlyStore(warehouse), "", "", IoPool.NONE).lastKnown().number();
   }
 
   long lastRecord() {
     return lastRecord;
   }
 
+  /** Files that show how far the log has come must agree, or records would seem to be lost. */
   private boolean isLater(String key) {
-    Matcher record = LOG_RECORD.matcher(key);
-    return record.matches() && Long.parseLong(record.group(1)) > lastRecord;
+    return key.equals(LogLayout.CLAIM)
+        || LogLayout.numberOf(key).orElse(-1) > lastRecord
+        || (key.startsWith("tables/") && WarehouseFiles.beganOf(key).orElse(-1) > lastRecord);
   }
 
   @Override
   public Optional<byte[]> find(String key) {
+    if (key.equals(LogLayout.HINT)) {
+      return hint.map(byte[]::clone);
+    }
     return isLater(key) ? Optional.empty() : contents.get(key, this::load).map(byte[]::clone);
   }
 

@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The steps of committing to a branch that the warehouse's log and Nessie have in common. */
+/** Commits to a branch of a server that moves one ref at a time, as Nessie does. */
 public final class BranchCommits {
   /** The part that a back end supplies. */
   public interface Backend {
@@ -48,6 +48,10 @@ public final class BranchCommits {
     long start = System.nanoTime();
     Optional<Commit> landed =
         CommitLoop.run(cancellation, new Attempts(branch, cancellation, update));
+    return logged(landed, branch, start);
+  }
+
+  static Optional<Commit> logged(Optional<Commit> landed, String branch, long startNanos) {
     landed.ifPresent(
         commit ->
             EventLog.COMMITS.log(
@@ -56,7 +60,7 @@ public final class BranchCommits {
                         .formatted(
                             commit.hash().abbreviated(),
                             branch,
-                            Duration.ofNanos(System.nanoTime() - start).toMillis())));
+                            Duration.ofNanos(System.nanoTime() - startNanos).toMillis())));
     return landed;
   }
 
@@ -144,6 +148,10 @@ public final class BranchCommits {
 
   /** The outcome of a compare-and-swap that failed because the branch had moved. */
   public static <T> CommitOutcome<T> moved(Ref branch) {
-    return new CommitOutcome.Retry<>("the branch '" + branch.name() + "' has moved");
+    return new CommitOutcome.Retry<>(movedReason(branch.name()));
+  }
+
+  static String movedReason(String branch) {
+    return "the branch '" + branch + "' has moved";
   }
 }

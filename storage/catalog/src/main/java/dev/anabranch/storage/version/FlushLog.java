@@ -25,7 +25,7 @@ public record FlushLog(NumberedLog log) {
           if (state.values().get(key).isPresent()) {
             return Optional.empty();
           }
-          RetentionPlanner.horizonOf(state, log).requireFilesRetained(source);
+          Horizon.in(state).requireFilesRetained(source);
           return Optional.of(
               new LogRecord.Update("flush", key, null, value.apply(state.number() + 1)));
         });
@@ -33,18 +33,15 @@ public record FlushLog(NumberedLog log) {
 
   /** The notes whose keys start so, as far as the log has been read. */
   public Map<String, String> startingWith(String prefix) {
-    Map<String, String> notes = log.lastKnown().values().toMap();
-    notes.keySet().removeIf(key -> !key.startsWith(prefix));
-    return notes;
+    return log.lastKnown().values().startingWith(prefix);
   }
 
   /** Removes these notes, and returns how many were still there. */
   public int drop(Set<String> keys, Cancellation cancellation) {
-    int dropped = 0;
-    for (String key : keys) {
-      dropped += log.append(cancellation, state -> removal(key, state)).isPresent() ? 1 : 0;
-    }
-    return dropped;
+    return log.appendAll(
+            cancellation,
+            state -> keys.stream().flatMap(key -> removal(key, state).stream()).toList())
+        .size();
   }
 
   private static Optional<LogRecord.Update> removal(String key, LogState state) {

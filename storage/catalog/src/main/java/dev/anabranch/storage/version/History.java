@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -75,24 +76,47 @@ public final class History {
 
   /** The commit {@code steps} first parents back. {@code name} is for the error message. */
   private Commit ancestor(Commit head, int steps, String name) {
-    return firstParents(head)
-        .skip(steps)
-        .findFirst()
+    return back(head, steps)
         .orElseThrow(
             () ->
                 SqlState.UNKNOWN_OBJECT.error(
                     "'%s' goes back past the first commit. SHOW LOG lists the history.", name));
   }
 
+  private Optional<Commit> back(Commit head, long steps) {
+    Commit commit = head;
+    for (long left = steps; left > 0; ) {
+      long most = left;
+      Optional<Commit.Skip> skip =
+          commit.skips().stream().filter(one -> one.steps() <= most).findFirst();
+      if (skip.isEmpty()) {
+        return Optional.empty();
+      }
+      commit = versions.commitOf(skip.get().target());
+      left -= skip.get().steps();
+    }
+    return Optional.of(commit);
+  }
+
   /** The newest commit by first parents that is no later than {@code time}. */
   public Commit asOf(Commit head, Instant time, String name) {
-    return firstParents(head)
-        .filter(commit -> !commit.time().isAfter(time))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                SqlState.UNKNOWN_OBJECT.error(
-                    "'%s' has no commit as old as %s. SHOW LOG lists the history.", name, time));
+    Commit commit = head;
+    while (commit.time().isAfter(time)) {
+      if (commit.parents().isEmpty()) {
+        throw SqlState.UNKNOWN_OBJECT.error(
+            "'%s' has no commit as old as %s. SHOW LOG lists the history.", name, time);
+      }
+      // Times rise along a history, so whatever lies before a commit that is too late is skipped.
+      Commit next = commit;
+      for (Commit.Skip skip : commit.skips()) {
+        next = versions.commitOf(skip.target());
+        if (next.time().isAfter(time)) {
+          break;
+        }
+      }
+      commit = next;
+    }
+    return commit;
   }
 
   /** The commit, its first parent, and so on, each read when it is needed. */
@@ -118,8 +142,9 @@ public final class History {
         .map(Optional::get);
   }
 
+  /** The bases that {@link #diverge} finds, without reading the commits that only one side has. */
   public List<Commit> mergeBases(Commit left, Commit right) {
-    return diverge(List.of(left), List.of(right)).bases();
+    return paint(List.of(left), List.of(right), true).bases();
   }
 
   /**
@@ -138,6 +163,10 @@ public final class History {
    * stops when only such commits remain. After a criss-cross merge there are several bases.
    */
   public Divergence diverge(List<Commit> left, List<Commit> right) {
+    return paint(left, right, false);
+  }
+
+  private Divergence paint(List<Commit> left, List<Commit> right, boolean skipping) {
     TreeMap<Commit, Integer> frontier = new TreeMap<>(BY_GENERATION);
     left.forEach(commit -> frontier.merge(commit, LEFT, (a, b) -> a | b));
     right.forEach(commit -> frontier.merge(commit, RIGHT, (a, b) -> a | b));
@@ -151,10 +180,38 @@ public final class History {
       } else if (paint < BOTH) {
         (paint == LEFT ? found.leftOnly() : found.rightOnly()).add(next.getKey());
       }
-      for (Hash parent : next.getKey().parents()) {
+      Optional<Hash> skip =
+          skipping ? safeSkip(next.getKey(), frontier.keySet()) : Optional.empty();
+      for (Hash parent : skip.map(List::of).orElse(next.getKey().parents())) {
         frontier.merge(versions.commitOf(parent), paint, (a, b) -> a | b);
       }
     }
     return found;
+  }
+
+  /**
+   * The farthest pointer that passes over no merge, and no commit that one of the others reaches.
+   */
+  private Optional<Hash> safeSkip(Commit commit, Set<Commit> others) {
+    for (Commit.Skip skip : commit.skips()) {
+      long generation = commit.generation() - skip.steps();
+      if (skip.steps() > 1
+          && skip.steps() <= commit.linearSteps()
+          && others.stream().allMatch(other -> passesBy(other, skip.target(), generation))) {
+        return Optional.of(skip.target());
+      }
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * Whether the commit's history is sure not to join a single line above {@code target}, which has
+   * this generation. If its own line did join, it would go on to the target.
+   */
+  private boolean passesBy(Commit commit, Hash target, long generation) {
+    long steps = commit.generation() - generation;
+    return steps <= 0
+        || (steps <= commit.linearSteps()
+            && !back(commit, steps).orElseThrow().hash().equals(target));
   }
 }

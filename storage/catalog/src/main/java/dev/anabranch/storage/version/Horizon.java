@@ -2,9 +2,12 @@ package dev.anabranch.storage.version;
 
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.commit.Trie;
+import dev.anabranch.storage.commit.TrieStore;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.log.LogState;
 
 /**
  * The boundary between the commits whose files vacuums have kept and those that have expired. It
@@ -14,6 +17,19 @@ import dev.anabranch.storage.error.SqlState;
  * @param kept the hashes of the older commits that are retained too: heads and merge bases
  */
 public record Horizon(long number, Trie<String> kept) {
+  static final String KEY = "horizon";
+
+  /** The horizon that is in force in this state of the log. */
+  public static Horizon in(LogState state) {
+    TrieStore<String> tries = state.values().tries();
+    return state
+        .values()
+        .get(KEY)
+        .map(value -> value.split(" "))
+        .map(parts -> new Horizon(Long.parseLong(parts[0]), tries.at(new Hash(parts[1]))))
+        .orElseGet(() -> new Horizon(0, tries.empty()));
+  }
+
   /** Whether the commit's tables can still be read in full. */
   public boolean retains(Commit commit) {
     return covers(commit.began()) || kept.get(commit.hash().hex()).isPresent();
@@ -43,6 +59,11 @@ public record Horizon(long number, Trie<String> kept) {
         "The data of commit %s, made at %s, has been vacuumed. Use a newer commit. A tag keeps a"
             + " commit's data for good.",
         commit.hash().abbreviated(), commit.time());
+  }
+
+  boolean retainsFilesOf(CatalogState state) {
+    return number == 0
+        || (covers(state.began()) && state.sources().stream().allMatch(this::retains));
   }
 
   /** Fails if a vacuum may have deleted a file that the state uses, or may be about to. */

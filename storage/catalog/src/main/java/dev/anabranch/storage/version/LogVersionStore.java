@@ -7,17 +7,13 @@ import dev.anabranch.storage.commit.CommitStore;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.log.CommitOutcome;
-import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.NumberedLog;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,22 +24,29 @@ public final class LogVersionStore implements VersionStore {
 
   private final NumberedLog log;
   private final CommitStore commits;
-  private final String author;
-  private final BranchCommits branches;
 
-  public LogVersionStore(NumberedLog log, CommitStore commits, String author) {
+  public LogVersionStore(NumberedLog log, CommitStore commits) {
     this.log = log;
     this.commits = commits;
-    this.author = author;
-    this.branches = new BranchCommits(this, log.identity(), this::attempt);
   }
 
   /** Gives an empty log its first commit and {@code main}. If callers race, exactly one does. */
   public void initialize() {
     if (log.lastKnown().number() < 0) {
       CatalogState state = commits.emptyState().with(new SchemaEntry("public"));
-      Commit first = commits.write(null, CommitDraft.of(state, "Create the warehouse"), author);
-      createRef(new Ref(Ref.MAIN, Ref.Type.BRANCH, first.hash()));
+      CommitDraft draft = CommitDraft.of(state, "Create the warehouse");
+      log.submit(
+          Cancellation.current(),
+          record -> {
+            if (record.state().number() >= 0) {
+              return false;
+            }
+            Commit first = commits.write(null, draft, log.author(), record.objects());
+            Ref main = new Ref(Ref.MAIN, Ref.Type.BRANCH, first.hash());
+            record.add(
+                log.author(), List.of(RefEntries.update("create", record.state(), Ref.MAIN, main)));
+            return true;
+          });
     }
   }
 
@@ -65,66 +68,59 @@ public final class LogVersionStore implements VersionStore {
   @Override
   public boolean createRef(Ref ref) {
     Ref.checkName(ref.name());
-    return point("create", null, ref);
+    return swap("create", ref.name(), null, ref);
   }
 
   @Override
   public boolean assignRef(Ref expected, Hash target) {
-    return point("assign", expected, expected.at(target));
+    return swap("assign", expected.name(), expected, expected.at(target));
   }
 
   @Override
   public boolean dropRef(Ref expected) {
     expected.requireDroppable();
-    return swap(
-        RefEntries.update("drop", expected, null), Map.of(), horizon -> {}, Cancellation.current());
-  }
-
-  private boolean point(String action, @Nullable Ref before, Ref after) {
-    Commit target = commits.read(after.hash());
-    return swap(
-        RefEntries.update(action, before, after),
-        Map.of(),
-        horizon -> horizon.requireRetained(target),
-        Cancellation.current());
+    return swap("drop", expected.name(), expected, null);
   }
 
   /**
-   * Compare-and-swap of one ref. If a writer of another ref takes the log number, only this step is
-   * retried, not the caller's work. The guard checks the horizon of the state that the new record
-   * directly follows, so no vacuum can come between the check and the swap.
+   * Compare-and-swap of one ref. The target is checked against the horizon of the state that the
+   * change directly follows, so no vacuum can come between the check and the swap.
    */
-  private boolean swap(
-      LogRecord.Update update,
-      Map<String, Hash> readRefs,
-      Consumer<Horizon> guard,
-      Cancellation cancellation) {
+  private boolean swap(String action, String name, @Nullable Ref before, @Nullable Ref after) {
+    Commit target = after == null ? null : commits.read(after.hash());
     return log.append(
-            cancellation,
+            Cancellation.current(),
             state -> {
-              if (!Objects.equals(state.values().get(update.key()).orElse(null), update.from())
-                  || !BranchCommits.unmoved(readRefs, name -> RefEntries.find(state, name))) {
+              if (!RefEntries.find(state, name).equals(Optional.ofNullable(before))) {
                 return Optional.empty();
               }
-              guard.accept(RetentionPlanner.horizonOf(state, log));
-              return Optional.of(update);
+              if (target != null) {
+                Horizon.in(state).requireRetained(target);
+              }
+              return Optional.of(RefEntries.update(action, state, name, after));
             })
         .isPresent();
   }
 
   @Override
   public Stream<RefChange> reflog() {
-    return log.records().flatMap(record -> RefEntries.changeIn(record).stream());
+    return log.records()
+        .flatMap(
+            record -> {
+              List<RefChange> changes = RefEntries.changesIn(record);
+              Collections.reverse(changes);
+              return changes.stream();
+            });
   }
 
   @Override
   public Horizon horizon() {
-    return RetentionPlanner.horizonOf(log.lastKnown(), log);
+    return Horizon.in(log.lastKnown());
   }
 
   @Override
   public Horizon latestHorizon() {
-    return RetentionPlanner.horizonOf(log.latest(), log);
+    return Horizon.in(log.latest());
   }
 
   @Override
@@ -134,6 +130,9 @@ public final class LogVersionStore implements VersionStore {
 
   @Override
   public Retention expire(Duration retain, boolean dryRun, Cancellation cancellation) {
+    if (!dryRun) {
+      log.requireWritable();
+    }
     return RetentionPlanner.advance(log, commits, retain, dryRun, cancellation);
   }
 
@@ -163,22 +162,8 @@ public final class LogVersionStore implements VersionStore {
 
   @Override
   public Optional<Commit> commit(String branch, Cancellation cancellation, BranchUpdate update) {
-    return branches.commit(branch, cancellation, update);
-  }
-
-  private CommitOutcome<Commit> attempt(
-      Ref branch,
-      Commit head,
-      CommitDraft draft,
-      Map<String, Hash> readRefs,
-      Cancellation cancellation) {
-    // Durable before the record that names it. If the swap fails, no ref ever reaches it.
-    Commit next = commits.write(head, draft, author);
-    String action = draft.merged() == null ? RefEntries.COMMIT : RefEntries.MERGE;
-    LogRecord.Update update = RefEntries.update(action, branch, branch.at(next.hash()));
-    return swap(
-            update, readRefs, horizon -> horizon.requireFilesRetained(draft.state()), cancellation)
-        ? new CommitOutcome.Done<>(next)
-        : BranchCommits.moved(branch);
+    long start = System.nanoTime();
+    return BranchCommits.logged(
+        new QueuedCommit(this, log, commits, branch, cancellation, update).run(), branch, start);
   }
 }

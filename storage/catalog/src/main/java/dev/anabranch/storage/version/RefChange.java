@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A line of the reflog.
  *
- * @param number its place in the warehouse's log
+ * @param number its record in the warehouse's log, which changes that waited together share
  * @param action {@code create}, {@code commit}, {@code merge}, {@code assign} or {@code drop}
  * @param from null if the ref was created
  * @param to null if the ref was dropped

@@ -4,6 +4,7 @@ import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.LogState;
 import dev.anabranch.storage.type.Micros;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,49 +19,62 @@ final class RefEntries {
 
   private RefEntries() {}
 
-  static LogRecord.Update update(String action, @Nullable Ref before, @Nullable Ref after) {
-    String key = KEYS + Objects.requireNonNullElse(before, after).name();
-    return new LogRecord.Update(action, key, encode(before), encode(after));
+  static String keyOf(String name) {
+    return KEYS + name;
+  }
+
+  /** Points the ref to {@code after}, or drops it. Words that a newer driver added are kept. */
+  static LogRecord.Update update(String action, LogState state, String name, @Nullable Ref after) {
+    String key = keyOf(name);
+    String before = state.values().get(key).orElse(null);
+    int rest = before == null ? -1 : before.indexOf(' ', before.indexOf(' ') + 1);
+    String added = before == null || rest < 0 ? "" : before.substring(rest);
+    return new LogRecord.Update(
+        action, key, before, after == null ? null : after.type() + " " + after.hash() + added);
   }
 
   /** All refs, by name. */
   static List<Ref> in(LogState state) {
-    return state.values().toMap().entrySet().stream()
-        .filter(entry -> entry.getKey().startsWith(KEYS))
+    return state.values().startingWith(KEYS).entrySet().stream()
         .map(entry -> decode(entry.getKey(), entry.getValue()))
         .toList();
   }
 
   static Optional<Ref> find(LogState state, String name) {
-    return state.values().get(KEYS + name).map(value -> decode(KEYS + name, value));
+    String key = keyOf(name);
+    return state.values().get(key).map(value -> decode(key, value));
   }
 
-  static Optional<RefChange> changeIn(LogRecord record) {
-    LogRecord.Update update = record.update();
-    if (!update.key().startsWith(KEYS)) {
-      return Optional.empty();
+  /** In the order in which they were made. */
+  static List<RefChange> changesIn(LogRecord record) {
+    List<RefChange> changes = new ArrayList<>();
+    for (LogRecord.Entry entry : record.entries()) {
+      for (LogRecord.Update update : entry.updates()) {
+        if (update.key().startsWith(KEYS)) {
+          changes.add(changeOf(record, entry.author(), update));
+        }
+      }
     }
+    return changes;
+  }
+
+  private static RefChange changeOf(LogRecord record, String author, LogRecord.Update update) {
     Ref from = update.from() == null ? null : decode(update.key(), update.from());
     Ref to = update.to() == null ? null : decode(update.key(), update.to());
     Ref either = Objects.requireNonNullElse(from, to);
-    return Optional.of(
-        new RefChange(
-            record.number(),
-            Micros.toInstant(record.time()),
-            record.author(),
-            update.action(),
-            either.name(),
-            either.type(),
-            from == null ? null : from.hash(),
-            to == null ? null : to.hash()));
+    return new RefChange(
+        record.number(),
+        Micros.toInstant(record.time()),
+        author,
+        update.action(),
+        either.name(),
+        either.type(),
+        from == null ? null : from.hash(),
+        to == null ? null : to.hash());
   }
 
   static boolean makesCommit(RefChange change) {
     return change.action().equals(COMMIT) || change.action().equals(MERGE);
-  }
-
-  private static @Nullable String encode(@Nullable Ref ref) {
-    return ref == null ? null : ref.type() + " " + ref.hash();
   }
 
   private static Ref decode(String key, String value) {

@@ -8,13 +8,13 @@ import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.LogState;
 import dev.anabranch.storage.log.NumberedLog;
+import dev.anabranch.storage.log.RecordDraft;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +36,6 @@ import org.jspecify.annotations.Nullable;
  * branches. A, C and F expire: they stay in the history, but their files may be deleted.
  */
 final class RetentionPlanner {
-  private static final String KEY = "horizon";
 
   private final NumberedLog log;
   private final CommitStore commits;
@@ -65,19 +64,10 @@ final class RetentionPlanner {
     formerTips.addAll(heads);
   }
 
-  static Horizon horizonOf(LogState state, NumberedLog log) {
-    return state
-        .values()
-        .get(KEY)
-        .map(value -> value.split(" "))
-        .map(parts -> new Horizon(Long.parseLong(parts[0]), log.tries().at(new Hash(parts[1]))))
-        .orElseGet(() -> new Horizon(0, log.tries().empty()));
-  }
-
   /** What the current horizon retains, without moving it. */
   static Retention current(NumberedLog log, CommitStore commits, Cancellation cancellation) {
     LogState state = log.latest();
-    return new RetentionPlanner(log, commits, horizonOf(state, log).number(), cancellation)
+    return new RetentionPlanner(log, commits, Horizon.in(state).number(), cancellation)
         .under(state);
   }
 
@@ -92,17 +82,18 @@ final class RetentionPlanner {
     // so the horizon goes one past it.
     long number =
         retain.isZero() ? start.number() + 1 : log.lastNumberAt(Instant.now().minus(retain));
-    if (number <= horizonOf(start, log).number()) {
+    if (number <= Horizon.in(start).number()) {
       return current(log, commits, cancellation);
     }
     RetentionPlanner expiry =
         new RetentionPlanner(log, commits, Math.min(number, start.number()), cancellation);
-    // Walk the history before taking the log's lock, so that writers wait only for the catch-up.
+    // Walk the history before joining the log's queue, so that writers wait only for the catch-up.
     Set<Commit> retained = expiry.toRetain(start);
     if (dryRun) {
       return Retention.of(number, retained);
     }
-    log.append(cancellation, state -> expiry.raise(state, number));
+    expiry.toRetain(log.latest());
+    log.submitFirst(cancellation, record -> expiry.raise(record, number));
     return expiry.under(log.lastKnown());
   }
 
@@ -112,7 +103,7 @@ final class RetentionPlanner {
    */
   private Retention under(LogState state) {
     readOn(state);
-    Horizon horizon = horizonOf(state, log);
+    Horizon horizon = Horizon.in(state);
     Set<Commit> retained = new HashSet<>();
     heads.stream().filter(horizon::retains).forEach(retained::add);
     horizon.kept().toMap().keySet().forEach(hash -> retained.add(commits.read(new Hash(hash))));
@@ -120,13 +111,14 @@ final class RetentionPlanner {
   }
 
   /**
-   * The update that raises the horizon. It is computed from the state that it directly follows in
-   * the log, so it cannot miss a concurrent commit.
+   * Adds the update that raises the horizon. It is computed from the state that it directly follows
+   * in the log, so it cannot miss a concurrent commit.
    */
-  private Optional<LogRecord.Update> raise(LogState state, long number) {
-    Horizon before = horizonOf(state, log);
+  private boolean raise(RecordDraft record, long number) {
+    LogState state = record.state();
+    Horizon before = Horizon.in(state);
     if (before.number() >= number) {
-      return Optional.empty();
+      return false;
     }
     Set<String> older = new HashSet<>();
     toRetain(state).stream()
@@ -139,8 +131,10 @@ final class RetentionPlanner {
     for (String hash : older) {
       kept = kept.with(hash, "");
     }
-    String from = state.values().get(KEY).orElse(null);
-    return Optional.of(new LogRecord.Update("vacuum", KEY, from, number + " " + kept.save()));
+    String from = state.values().get(Horizon.KEY).orElse(null);
+    String to = number + " " + kept.save(record.objects());
+    record.add(log.author(), List.of(new LogRecord.Update("vacuum", Horizon.KEY, from, to)));
+    return true;
   }
 
   private Set<Commit> toRetain(LogState state) {
@@ -153,7 +147,7 @@ final class RetentionPlanner {
     Set<Commit> retained = new HashSet<>(heads);
     retained.addAll(bases);
     // A commit that an earlier vacuum expired stays expired: its files may be gone.
-    Horizon horizon = horizonOf(state, log);
+    Horizon horizon = Horizon.in(state);
     retained.removeIf(commit -> !horizon.retains(commit));
     return retained;
   }
@@ -161,7 +155,8 @@ final class RetentionPlanner {
   private void readOn(LogState state) {
     while (readUpTo < state.number()) {
       cancellation.check();
-      RefEntries.changeIn(log.record(++readUpTo)).ifPresent(this::follow);
+      RefEntries.changesIn(log.record(readUpTo + 1)).forEach(this::follow);
+      readUpTo++;
     }
   }
 

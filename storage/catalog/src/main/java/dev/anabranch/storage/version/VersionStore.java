@@ -30,9 +30,13 @@ public interface VersionStore {
   }
 
   default AnabranchException unknownRef(String name) {
+    return unknownRef(name, refs());
+  }
+
+  static AnabranchException unknownRef(String name, List<Ref> refs) {
     return SqlState.UNKNOWN_OBJECT.error(
         "There is no branch or tag named '%s'.%s SHOW BRANCHES and SHOW TAGS list them.",
-        name, Suggestions.didYouMean(name, refs().stream().map(Ref::name).toList()));
+        name, Suggestions.didYouMean(name, refs.stream().map(Ref::name).toList()));
   }
 
   /** Creates the ref, or returns false if its name is taken. */

@@ -3,6 +3,7 @@ package dev.anabranch.storage.warehouse;
 import dev.anabranch.storage.commit.CommitStore;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.object.ObjectStores;
@@ -10,6 +11,7 @@ import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A connection to a server that keeps the refs in place of the warehouse's log: Nessie. */
@@ -24,8 +26,15 @@ public interface VersionServer extends AutoCloseable {
    * What stays in the warehouse.
    *
    * @param horizon one that retains everything, since no vacuum runs
+   * @param beforeWrite brings the warehouse to the current format, or refuses a driver too old for
+   *     it
    */
-  record Files(String warehouseId, CommitStore commits, Tables tables, Horizon horizon) {}
+  record Files(
+      String warehouseId,
+      CommitStore commits,
+      Tables tables,
+      Horizon horizon,
+      Consumer<Cancellation> beforeWrite) {}
 
   /**
    * The server's refs and commits for each author, over caches that they share and that start

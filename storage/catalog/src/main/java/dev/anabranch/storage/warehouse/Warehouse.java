@@ -1,16 +1,19 @@
 package dev.anabranch.storage.warehouse;
 
 import dev.anabranch.storage.commit.CommitStore;
+import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.iceberg.WarehouseFiles;
 import dev.anabranch.storage.log.IdAllocator;
 import dev.anabranch.storage.log.IdentityBlocks;
 import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.NumberedLog;
+import dev.anabranch.storage.log.TailSweep;
 import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
@@ -22,8 +25,10 @@ import dev.anabranch.storage.version.FlushLog;
 import dev.anabranch.storage.version.LogVersionStore;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An open warehouse: its versions and its tables. Any number of threads may use it. */
@@ -62,7 +67,7 @@ public final class Warehouse implements AutoCloseable {
     ObjectStore guarded = guard(clients.store(), settings);
     this.clients = clients;
     this.settings = settings;
-    this.log = new NumberedLog(guarded, marker.id(), author);
+    this.log = NumberedLog.open(guarded, marker.id(), author, ioPool());
     if (settings.flag(Property.READ_ONLY) && log.lastKnown().number() < 0) {
       throw Marker.absent(clients.store());
     }
@@ -70,7 +75,7 @@ public final class Warehouse implements AutoCloseable {
         clients.store() instanceof Sandbox sandbox
             ? sandbox.identities()
             : IdentityBlocks.open(guarded.root(), log::isCurrent);
-    this.commits = new CommitStore(guarded, ioPool());
+    this.commits = new CommitStore(guarded, log.objects());
     this.tables =
         new Tables(
             guarded,
@@ -80,7 +85,7 @@ public final class Warehouse implements AutoCloseable {
             ioPool(),
             Tables.newTailStore(commits::readTail),
             clients.server() == null);
-    LogVersionStore refs = new LogVersionStore(log, commits, author);
+    LogVersionStore refs = new LogVersionStore(log, commits);
     VersionServer server = clients.server();
     if (server == null) {
       refs.initialize();
@@ -89,7 +94,8 @@ public final class Warehouse implements AutoCloseable {
     } else {
       startWithoutRefs(log);
       this.serverVersions =
-          server.versions(new VersionServer.Files(marker.id(), commits, tables, refs.horizon()));
+          server.versions(
+              new VersionServer.Files(marker.id(), commits, tables, refs.horizon(), log::upgrade));
       this.versions = serverVersions.apply(author);
     }
   }
@@ -103,9 +109,7 @@ public final class Warehouse implements AutoCloseable {
     this.tables = shared.tables.with(new IdAllocator(log, identities));
     this.serverVersions = shared.serverVersions;
     this.versions =
-        serverVersions == null
-            ? new LogVersionStore(log, commits, author)
-            : serverVersions.apply(author);
+        serverVersions == null ? new LogVersionStore(log, commits) : serverVersions.apply(author);
   }
 
   private static ObjectStore guard(ObjectStore store, Settings settings) {
@@ -249,6 +253,28 @@ public final class Warehouse implements AutoCloseable {
     }
   }
 
+  /**
+   * Fails with the name of a log record that is missing, if any file shows that it existed. This
+   * lists the log and all table files.
+   */
+  public void requireWholeLog() {
+    log.requireWhole();
+    try (Stream<ObjectStore.Listed> all = tables.files().list()) {
+      all.forEach(
+          file -> {
+            Cancellation.current().check();
+            WarehouseFiles.beganOf(file.key())
+                .ifPresent(began -> log.requireReached(began, file.key()));
+          });
+    }
+  }
+
+  /** See {@link NumberedLog#emptyTails}. */
+  public TailSweep.Outcome emptyTails(
+      long below, Set<Hash> live, boolean dryRun, Cancellation cancellation) {
+    return log.emptyTails(below, live, dryRun, cancellation);
+  }
+
   /** Frees a sandbox or a shared in-memory warehouse: the next connection begins afresh. */
   public void shutdown() {
     clients.store().unshare();
@@ -260,6 +286,7 @@ public final class Warehouse implements AutoCloseable {
       // A sandbox keeps its blocks for as long as it lives.
       if (!(clients.store() instanceof Sandbox)) {
         identities.release(log);
+        log.close();
       }
     } finally {
       clients.close();

@@ -2,6 +2,8 @@ package dev.anabranch.storage.commit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.anabranch.storage.log.NumberedLog;
+import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.MemoryStore;
 import java.util.Map;
 import java.util.Random;
@@ -9,8 +11,9 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
 class TrieTest {
-  private final MemoryStore objects = new MemoryStore();
-  private final TrieStore<String> store = new TrieStore<>(objects, String.class);
+  private final HashedObjects objects =
+      NumberedLog.open(new MemoryStore(), "", "", IoPool.NONE).objects();
+  private final TrieStore<String> store = TrieStore.ofText(objects);
 
   @Test
   void behavesAsAMapWhoseHashFollowsItsContent() {
@@ -29,12 +32,12 @@ class TrieTest {
         trie = trie.with(chosen, value);
         model.compute(chosen, (same, unused) -> value);
       }
-      trie = new TrieStore<>(objects, String.class).at(trie.save());
+      trie = TrieStore.ofText(objects).at(save(trie));
       assertThat(trie.toMap()).isEqualTo(model);
       assertThat(trie.separateEntries().keySet())
           .containsExactlyElementsOf(
               model.keySet().stream().filter(k -> k.startsWith("#")).toList());
-      assertThat(trie.save()).isEqualTo(build(model).save());
+      assertThat(save(trie)).isEqualTo(save(build(model)));
       for (Trie.Difference<String> difference : old.diff(trie)) {
         assertThat(difference.before())
             .isEqualTo(before.get(difference.key()))
@@ -43,6 +46,13 @@ class TrieTest {
       }
       assertThat(before).isEqualTo(model);
     }
+  }
+
+  private Hash save(Trie<String> trie) {
+    ObjectBatch batch = new ObjectBatch();
+    Hash root = trie.save(batch);
+    objects.writeLoose(batch.objects());
+    return root;
   }
 
   private Trie<String> build(Map<String, String> entries) {

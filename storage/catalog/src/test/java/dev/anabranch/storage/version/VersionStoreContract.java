@@ -144,7 +144,10 @@ public abstract class VersionStoreContract {
 
     Warehouse other = open(Map.of("user", "reader"));
     Commit read = head(other, "main");
-    assertThat(read).usingRecursiveComparison().isEqualTo(made);
+    assertThat(read)
+        .isEqualTo(made)
+        .extracting("content", "began")
+        .containsExactly(made.content(), made.began());
     assertThat(read.parents()).containsExactly(appended.hash());
     assertThat(read.generation()).isEqualTo(3);
     assertThat(read.author()).isEqualTo("tester");

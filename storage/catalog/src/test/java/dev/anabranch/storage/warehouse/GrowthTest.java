@@ -50,8 +50,8 @@ class GrowthTest {
     assertThat(costOf(cold -> branch(cold, "b", "main"))).isEqualTo(branchOfOne);
     assertThat(costOf(cold -> TestWarehouses.table(cold, "main")).reads()).isLessThanOrEqualTo(6);
     Cost append = costOf(cold -> TestWarehouses.edit(cold, "main", TestWarehouses::append));
-    assertThat(append.writes()).isLessThanOrEqualTo(6);
-    assertThat(append.bytesWritten()).isLessThan(16_000);
+    assertThat(append.writes()).isLessThanOrEqualTo(2);
+    assertThat(append.bytesWritten()).isLessThan(8_000);
     assertThat(costOf(cold -> state(cold, "b").diff(state(cold, "main"))).reads())
         .isLessThanOrEqualTo(10);
     assertThat(costOf(cold -> state(cold, "main").entries(CheckEntry.class)).reads())
@@ -69,7 +69,7 @@ class GrowthTest {
     assertThat(open.listings()).isZero();
     assertThat(store.costOf(() -> head(idle, "b2999")).reads()).isLessThan(75);
     assertThat(store.costOf(() -> idle.versions().ref("b2999")).reads()).isEqualTo(1);
-    assertThat(costOf(cold -> addSchema(cold, "b7", "s")).writes()).isEqualTo(3);
+    assertThat(costOf(cold -> addSchema(cold, "b7", "s")).writes()).isEqualTo(1);
     store.delete("log/hint");
     assertThat(store.costOf(() -> head(TestWarehouses.in(store), "b7")).reads()).isLessThan(60);
     assertThat(TestWarehouses.in(store).versions().refs()).hasSize(3001);

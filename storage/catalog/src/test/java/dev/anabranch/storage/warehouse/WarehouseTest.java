@@ -103,18 +103,18 @@ class WarehouseTest {
   @Test
   void newerFormatIsRefusedByName() {
     TestWarehouses.in(store);
-    replace("anabranch.json", "\"format\":1", "\"format\":2");
+    replace("anabranch.json", "\"format\":2", "\"format\":3");
     List<String> before = keys("");
-    assertFails(SqlState.NOT_SUPPORTED, "format 2", () -> TestWarehouses.in(store));
+    assertFails(SqlState.NOT_SUPPORTED, "format 3", () -> TestWarehouses.in(store));
     assertThat(keys("")).isEqualTo(before);
   }
 
   @Test
   void newerRecordStopsAConnectionThatIsAlreadyOpen() {
     Warehouse warehouse = TestWarehouses.in(store);
-    String json = "{\"format\":2}";
+    String json = "{\"format\":3}";
     store.put("log/0/000000000001", (json + "\n" + Hash.of(json.getBytes(UTF_8))).getBytes(UTF_8));
-    assertFails(SqlState.NOT_SUPPORTED, "format 2", () -> addSchema(warehouse, "main", "s"));
+    assertFails(SqlState.NOT_SUPPORTED, "format 3", () -> addSchema(warehouse, "main", "s"));
   }
 
   @Test
@@ -146,7 +146,7 @@ class WarehouseTest {
     List<String> needed = new ArrayList<>(keys(""));
     needed.removeAll(unneeded);
     branch(warehouse, "b", "main");
-    assertThat(needed).hasSize(4);
+    assertThat(needed).hasSize(2);
     for (String key : needed) {
       byte[] sound = store.read(key);
       replace(key, "e", "a");
@@ -160,7 +160,7 @@ class WarehouseTest {
   @Test
   void hintThatMakesNoSenseIsIgnored() {
     addSchema(TestWarehouses.in(store), "main", "s");
-    for (String hint : List.of("", "junk", "1", "1600")) {
+    for (String hint : List.of("", "junk", "1", "1600\nwrong checksum")) {
       store.put("log/hint", hint.getBytes(UTF_8));
       assertThat(state(TestWarehouses.in(store), "main").schema("s")).isPresent();
     }

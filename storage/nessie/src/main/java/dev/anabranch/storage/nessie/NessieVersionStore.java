@@ -225,6 +225,7 @@ final class NessieVersionStore implements VersionStore {
               + " or a commit there, or use snapshot isolation.",
           branch.name(), Collections.min(readRefs.keySet()));
     }
+    files.beforeWrite().accept(cancellation);
     StateExport.Version origin = originOf(draft).map(this::version).orElse(null);
     Edits edits = StateExport.edits(server, files.tables(), version(head), origin, draft.state());
     Commit next = publisher.prepare(files.commits().write(head, draft, author), edits);

@@ -95,6 +95,7 @@ public final class CatalogCheck {
     VersionStore versions = warehouse.versions();
     List<Commit> commits;
     if (only == null) {
+      collectFaults(warehouse::requireWholeLog);
       if (versions.keepsReflog()) {
         collectFaults(() -> versions.reflog().forEach(this::checkRecord));
       }

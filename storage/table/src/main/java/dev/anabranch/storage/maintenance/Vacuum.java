@@ -89,6 +89,8 @@ public final class Vacuum {
 
   /** First flushes all heads if it can, since a tail still holds the rows that it has removed. */
   public Outcome run(Duration retain) {
+    // The files of commits whose records are lost would look like garbage.
+    warehouse.requireWholeLog();
     Predicate<String> predatesFlush = flushHeads(retain);
     Outcome earlier = NOTHING;
     Retention retention;
@@ -112,6 +114,7 @@ public final class Vacuum {
 
   /** What {@link #run} would report. Nothing is written to the warehouse. */
   public Outcome dryRun(Duration retain) {
+    warehouse.requireWholeLog();
     Retention retention = versions.expire(retain, true, cancellation);
     TableWorkspace scratch = tables.newScratchWorkspace(resources.settings());
     try {
