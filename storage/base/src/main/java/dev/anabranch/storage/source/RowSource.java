@@ -26,7 +26,8 @@ public interface RowSource {
 
   /**
    * The sets of fields in which rows are declared to differ, so that fixing one gives at most a
-   * row. It is for estimates only: another engine may have broken the rule.
+   * row. No result may depend on it: rows may share a null, and another engine may have broken the
+   * rule.
    */
   default List<List<Integer>> uniqueKeys() {
     return List.of();

@@ -29,6 +29,9 @@ public interface TableHome {
 
   String newMetadataLocation(String name);
 
+  /** Notes a new file that it did not name, so that a rollback deletes that too. */
+  default void noteWritten(String location) {}
+
   /** The log number that new files carry in their names. */
   long began();
 

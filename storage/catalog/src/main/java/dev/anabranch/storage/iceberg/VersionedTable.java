@@ -111,6 +111,11 @@ public final class VersionedTable extends BaseTable {
     return home.isVersioned();
   }
 
+  /** See {@link TableHome#noteWritten}. */
+  public void noteWritten(String location) {
+    home.noteWritten(location);
+  }
+
   public TableDefinition definition() {
     return definition;
   }

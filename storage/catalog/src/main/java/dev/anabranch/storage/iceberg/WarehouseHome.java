@@ -45,6 +45,11 @@ record WarehouseHome(
   }
 
   @Override
+  public void noteWritten(String location) {
+    files.onNamed().accept(location);
+  }
+
+  @Override
   public long began() {
     return files.began();
   }

@@ -43,7 +43,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -95,7 +94,7 @@ public final class TableSource implements RowSource {
     this.name = name;
     this.schema = schema;
     this.columns = List.copyOf(columns);
-    this.fields = Stream.concat(columns.stream(), HIDDEN_FIELDS.stream()).toList();
+    this.fields = withHidden(columns);
     this.manifests = new Manifests(table, contents.snapshot(), cache.manifests());
     this.tail = contents.tail();
     this.names = new MappedNames(table);
@@ -106,6 +105,13 @@ public final class TableSource implements RowSource {
     this.snapshot = contents.snapshot();
     this.keys = TableKey.allOf(table, schema);
     this.estimates = new TableEstimates(manifests, files, cache.samples());
+  }
+
+  private static List<Field> withHidden(List<Field> columns) {
+    List<Field> all = new ArrayList<>(columns.size() + HIDDEN_FIELDS.size());
+    all.addAll(columns);
+    all.addAll(HIDDEN_FIELDS);
+    return Collections.unmodifiableList(all);
   }
 
   @Override

@@ -24,9 +24,13 @@ public final class IndexWriter {
 
   /** For the files that have none yet, as after a new key. */
   public static void indexExisting(Table table, TableSource source, MemoryBudget memory) {
-    List<DataFile> files = source.files(Pruning.KEEP_ALL).stream().map(LiveFile::file).toList();
+    List<TableKey> keys = TableKey.allOf(table, table.schema());
+    List<DataFile> files =
+        keys.isEmpty()
+            ? List.of()
+            : source.files(Pruning.KEEP_ALL).stream().map(LiveFile::file).toList();
     KeyContext context = source.keyContext(memory, Cancellation.current(), new ScanCounters());
-    for (TableKey key : TableKey.allOf(table, table.schema())) {
+    for (TableKey key : keys) {
       files.forEach(file -> IndexLoader.store(file, key, context, false, location -> {}));
     }
   }
@@ -47,8 +51,7 @@ public final class IndexWriter {
               .keyContext(memory, Cancellation.current(), new ScanCounters());
       for (DataFile file : files) {
         for (TableKey key : keys) {
-          IndexLoader.store(
-              file, key, context, true, index -> newFiles.addBeside(file.location(), index));
+          IndexLoader.store(file, key, context, true, newFiles::addBeside);
         }
       }
     }

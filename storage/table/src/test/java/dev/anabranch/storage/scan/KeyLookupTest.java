@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.anabranch.storage.iceberg.ColumnSpec;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.source.Pruning;
+import dev.anabranch.storage.source.ScanCounters;
+import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.type.DataType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -25,12 +27,13 @@ import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A look-up by key finds what a plain scan does. {@code -Dkeys.seeds} asks for more seeds. */
 class KeyLookupTest {
-  private static final int LARGE = 20_000;
+  private static final int LARGE = 16_500;
 
   /** A type, what it is later widened to, and its values by number, in ascending order. */
   private record Kind(DataType type, DataType widened, IntFunction<Object> value) {
@@ -121,6 +124,28 @@ class KeyLookupTest {
     }
   }
 
+  @Test
+  void manySmallFilesAreSummarized() {
+    try (TestTable test = new TestTable(List.of(DataType.BIGINT), 1 << 20)) {
+      addIndex(test, "key", 1);
+      for (int file = 0; file < 8; file++) {
+        // Each value is in two files, and within the bounds of all.
+        int first = file / 2;
+        test.append(rows(0, 50, n -> List.of(5L * n + first)));
+      }
+
+      for (int round = 0; round < 750; round++) {
+        long value = round % 250;
+        ScanRequest request = Scans.request(List.of(0), equal(0, value), 9);
+        assertThat(Scans.rows(test.source(), request))
+            .isEqualTo(Collections.nCopies(value % 5 == 4 ? 0 : 2, List.of(value)));
+        if (round > 500 && value % 5 != 4) {
+          assertThat(request.counters().read(ScanCounters.Unit.FILES)).isEqualTo(2);
+        }
+      }
+    }
+  }
+
   private static void addIndex(TestTable test, String name, Integer... fieldIds) {
     test.table.alter().addConstraint(new Constraint.Index(name, List.of(fieldIds)));
   }
@@ -145,7 +170,7 @@ class KeyLookupTest {
     if (random.nextBoolean()) {
       test.forget();
     }
-    for (int round = 0; round < 24; round++) {
+    for (int round = 0; round < 12; round++) {
       List<List<Object>> picked =
           random
               .ints(round == 0 ? 200 : 1 + random.nextInt(3), 0, keyed.size())

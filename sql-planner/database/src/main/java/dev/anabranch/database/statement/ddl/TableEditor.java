@@ -5,6 +5,7 @@ import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.compiler.parse.Fragment;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.database.constraint.TableConstraints;
+import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.modify.Modification;
 import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.database.statement.StatementContext;
@@ -17,6 +18,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.write.IndexWriter;
 import dev.anabranch.storage.write.Rewrites;
 import java.util.ArrayList;
 import java.util.List;
@@ -148,6 +150,7 @@ final class TableEditor implements Alteration.Visitor {
   void checkRows() {
     if (rowsUnchecked) {
       new TableConstraints(table, context).checkTable();
+      IndexWriter.indexExisting(table, TableRows.source(table, context), context.memory());
     }
   }
 

@@ -64,6 +64,14 @@ final class FileKey {
     return false;
   }
 
+  /** The entries of all its rows, if they are in memory in one piece. */
+  long @Nullable [] cachedEntries() {
+    Named named = index;
+    return named != null && named.slot().find() instanceof ZonedIndex zoned
+        ? zoned.cachedEntries()
+        : null;
+  }
+
   /** Null if that would take more than is in memory. */
   @Nullable Positions findCached(KeyProbe probe, KeyContext context) {
     FileIndex known = index(context).slot().find();

@@ -1,6 +1,7 @@
 package dev.anabranch.storage.scan.key;
 
 import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.iceberg.WarehouseIo;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.object.IoPool;
@@ -59,7 +60,8 @@ public final class IndexLoader implements FileIndex.Loader, AutoCloseable {
   }
 
   /**
-   * Writes the key's index file, unless the data file needs none or has it, or memory is short.
+   * Writes the key's index file, unless the data file needs none or has it, or memory is short. A
+   * rollback deletes it.
    *
    * @param isNew whether the data file was just written, and so has no index file yet
    * @param beforeWrite is told the index file's location
@@ -74,7 +76,9 @@ public final class IndexLoader implements FileIndex.Loader, AutoCloseable {
       if (loader.isStorable()
           && loader.zones().isEmpty()
           && (isNew || loader.indexFile().readDirectory(context) == null)) {
-        beforeWrite.accept(loader.indexFile().location());
+        String location = loader.indexFile().location();
+        ((VersionedTable) context.table()).noteWritten(location);
+        beforeWrite.accept(location);
         loader.write();
       }
     }

@@ -50,7 +50,7 @@ public final class KeyedFiles {
   private final boolean bounded;
   private final long rows;
   private final long bytes;
-  private final Map<TableKey, FileKey[]> byKey = new ConcurrentHashMap<>();
+  private final Map<TableKey, SnapshotKey> byKey = new ConcurrentHashMap<>();
 
   /** {@code bounded} tells whether the manifests' bounds can be trusted. */
   public KeyedFiles(List<LiveFile> live, int columnCount, boolean bounded) {
@@ -79,9 +79,10 @@ public final class KeyedFiles {
     List<FileKey> candidates = new ArrayList<>();
     long candidateRows = 0;
     long candidateBytes = 0;
-    for (FileKey key : keysOf(probe.key(), context)) {
+    for (FileKey key :
+        files.isEmpty() ? List.<FileKey>of() : keyOf(probe.key(), context).candidates(probe)) {
       DataFile file = key.file().file();
-      if (key.mayHold(probe) && wanted.test(file)) {
+      if (wanted.test(file)) {
         candidates.add(key);
         candidateRows += file.recordCount();
         candidateBytes += file.fileSizeInBytes();
@@ -102,16 +103,18 @@ public final class KeyedFiles {
     return scanOf(matches, request, context);
   }
 
-  private FileKey[] keysOf(TableKey key, KeyContext context) {
-    FileKey[] known = files.isEmpty() ? new FileKey[0] : byKey.get(key);
+  private SnapshotKey keyOf(TableKey key, KeyContext context) {
+    SnapshotKey known = byKey.get(key);
     return known != null
         ? known
         : byKey.computeIfAbsent(
             key,
             unused ->
-                files.stream()
-                    .map(file -> new FileKey(file, key, context, bounded))
-                    .toArray(FileKey[]::new));
+                new SnapshotKey(
+                    files.stream()
+                        .map(file -> new FileKey(file, key, context, bounded))
+                        .toArray(FileKey[]::new),
+                    context.indexes()));
   }
 
   private @Nullable List<Match> find(

@@ -140,6 +140,11 @@ final class ZonedIndex implements FileIndex {
     return true;
   }
 
+  /** The entries of the whole file, if it is one zone and that is in memory. */
+  long @Nullable [] cachedEntries() {
+    return mins.length == 0 ? entries.get(0).find() : null;
+  }
+
   private int lastStartingBy(Object value) {
     int low = 0;
     for (int high = mins.length; low < high; ) {

@@ -18,6 +18,9 @@ final class OpenFile implements AutoCloseable {
   /** A row group of up to this many rows is about one page long, and has nothing to skip. */
   private static final int USUAL_PAGE_ROWS = 1 << 14;
 
+  /** Threads that write sorted rows at once give this many row groups about the same bounds. */
+  private static final int MAX_INTERLEAVED_GROUPS = 4;
+
   /**
    * The rows to read of one row group.
    *
@@ -32,7 +35,7 @@ final class OpenFile implements AutoCloseable {
   private final @Nullable RoaringBitmap wantedRows;
   private final FileBytes bytes;
   private final @Nullable Projection[] projections;
-  private final List<Integer> testedFields;
+  private @Nullable List<Integer> testedFields;
   private @Nullable ParquetFooter footer;
   private @Nullable PageIndexes pageIndexes;
 
@@ -41,8 +44,7 @@ final class OpenFile implements AutoCloseable {
     this.job = job;
     this.wantedRows = file.wantedRows();
     this.projections = new Projection[job.columnCount()];
-    this.testedFields =
-        job.filter().fields().stream().filter(field -> field < job.columnCount()).toList();
+
     this.bytes = bytes;
   }
 
@@ -85,6 +87,12 @@ final class OpenFile implements AutoCloseable {
   }
 
   private @Nullable RoaringBitmap matchingPages(RowGroup group) {
+    if (testedFields == null) {
+      testedFields =
+          maySkipPages()
+              ? job.filter().fields().stream().filter(field -> field < job.columnCount()).toList()
+              : List.of();
+    }
     Map<Integer, Projection> tested = new HashMap<>();
     for (int field : testedFields) {
       tested.put(field, projection(field));
@@ -92,6 +100,15 @@ final class OpenFile implements AutoCloseable {
     return tested.isEmpty()
         ? null
         : PageFilter.matching(job.filter(), group, tested, pageIndexes());
+  }
+
+  /** A range that both ends of a long file may match is wide, or its column is in no order. */
+  private boolean maySkipPages() {
+    List<RowGroup> all = footer().rowGroups();
+    return all.size() <= MAX_INTERLEAVED_GROUPS
+        || job.filter().hasList()
+        || !withinBounds(all.get(0))
+        || !withinBounds(all.get(all.size() - 1));
   }
 
   /** Whether the rows leave at least half of the group's pages untouched, roughly. */
@@ -115,12 +132,16 @@ final class OpenFile implements AutoCloseable {
   private boolean mayMatch(RowGroup group) {
     long first = group.firstRow();
     return (wantedRows == null || wantedRows.intersects(first, first + group.rows()))
-        && job.filter()
-            .mayMatch(
-                field ->
-                    field < projections.length
-                        ? ValueRange.of(group, projection(field))
-                        : ValueRange.UNKNOWN);
+        && withinBounds(group);
+  }
+
+  private boolean withinBounds(RowGroup group) {
+    return job.filter()
+        .mayMatch(
+            field ->
+                field < projections.length
+                    ? ValueRange.of(group, projection(field))
+                    : ValueRange.UNKNOWN);
   }
 
   /** One for each of the job's stored fields. */

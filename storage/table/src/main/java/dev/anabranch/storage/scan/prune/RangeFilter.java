@@ -9,11 +9,10 @@ import dev.anabranch.storage.source.Pruning.IsNull;
 import dev.anabranch.storage.source.Pruning.Or;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
@@ -77,15 +76,24 @@ public record RangeFilter(Pruning condition) {
   }
 
   /** The fields that the condition tests. */
-  public Set<Integer> fields() {
-    Set<Integer> fields = new TreeSet<>();
+  public List<Integer> fields() {
+    return leaves().stream().map(RangeFilter::fieldOf).distinct().toList();
+  }
+
+  /** Whether it has a list of values, which may be far apart. */
+  public boolean hasList() {
+    return leaves().stream().anyMatch(In.class::isInstance);
+  }
+
+  private List<Pruning> leaves() {
+    List<Pruning> leaves = new ArrayList<>();
     mapLeaves(
         condition,
         leaf -> {
-          fields.add(fieldOf(leaf));
+          leaves.add(leaf);
           return leaf;
         });
-    return fields;
+    return leaves;
   }
 
   /** False only if no row within these ranges can meet the condition. */
