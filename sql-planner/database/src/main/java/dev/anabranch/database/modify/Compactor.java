@@ -25,8 +25,10 @@ public final class Compactor {
    */
   public record Outcome(int rewrittenFiles, int removedDeleteFiles, int newFiles) {}
 
-  /** {@code OPTIMIZE TABLE}. It does nothing if no file needs rewriting. */
+  /** {@code OPTIMIZE TABLE}. It does nothing if there is no tail, and no file to rewrite. */
   public static Outcome optimize(VersionedTable table, QueryContext context) {
+    // Whether this makes a commit must not depend on whether a flush came first.
+    table.adoptFlush();
     Rewrites.settle(table, WritePlans.resources(context));
     TableSource source = TableRows.source(table, context);
     List<List<LiveFile>> groups = Compaction.untidyFiles(table, source, Rewrites.orderOf(table));

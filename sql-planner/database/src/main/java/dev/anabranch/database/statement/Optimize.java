@@ -20,6 +20,9 @@ public record Optimize(TableName name) implements Command<StatementContext> {
     if (table.entry().equals(before)) {
       return Command.nothingToDo("The files of %s are already tidy".formatted(table.name()));
     }
+    if (outcome.equals(new Compactor.Outcome(0, 0, 0))) {
+      return Command.done("The files of %s are now tidy".formatted(table.name()));
+    }
     return Command.done(
         String.format(
             Locale.ROOT,

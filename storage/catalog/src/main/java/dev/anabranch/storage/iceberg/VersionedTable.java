@@ -141,6 +141,15 @@ public final class VersionedTable extends BaseTable {
     return flush;
   }
 
+  /** Makes its next entry name the files of its flush, as if it had just moved the tail there. */
+  public void adoptFlush() {
+    if (flush != null) {
+      entry = entry.stored(storedHandle, entry.loads());
+      flush = null;
+      declare(TableChange.between(entry.id(), TableChange.Kind.REWRITE, pointer(), pointer()));
+    }
+  }
+
   /** Its rows now. Use this and not {@link #currentSnapshot}, which lacks the tail. */
   public TableContents contents() {
     return new TableContents(currentSnapshot(), tail());

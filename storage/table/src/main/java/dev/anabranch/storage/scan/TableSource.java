@@ -19,6 +19,7 @@ import dev.anabranch.storage.scan.morsel.ScanJob;
 import dev.anabranch.storage.scan.prune.RangeFilter;
 import dev.anabranch.storage.scan.tail.SegmentFile;
 import dev.anabranch.storage.scan.tail.TailColumns;
+import dev.anabranch.storage.scan.tail.TailEstimates;
 import dev.anabranch.storage.scan.tail.TailScan;
 import dev.anabranch.storage.scan.tail.TailSelection;
 import dev.anabranch.storage.source.FieldEstimate;
@@ -142,11 +143,13 @@ public final class TableSource implements RowSource {
     return fieldEstimates.computeIfAbsent(
         field,
         key ->
-            estimates.of(
-                schema.columns().get(key),
-                columns.get(key),
-                estimatedRows(),
-                uniqueKeys().contains(List.of(key))));
+            !tail.isEmpty() && (double) tail.size().added() > estimates.rows()
+                ? TailEstimates.of(tail, new TailColumns(tail.base(), schema, columns), key)
+                : estimates.of(
+                    schema.columns().get(key),
+                    columns.get(key),
+                    estimatedRows(),
+                    uniqueKeys().contains(List.of(key))));
   }
 
   @Override
