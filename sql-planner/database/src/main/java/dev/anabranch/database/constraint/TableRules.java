@@ -46,6 +46,7 @@ public final class TableRules {
   private final List<UniqueKey> keys;
   private final List<Integer> identities;
   private final Map<Integer, Expr> defaults = new ConcurrentHashMap<>();
+  private final Map<Integer, String> spellings = new ConcurrentHashMap<>();
   private volatile @Nullable List<RowCheck.Rule> checks;
 
   private TableRules(VersionedTable table, ZoneId zone) {
@@ -92,6 +93,11 @@ public final class TableRules {
   /** The positions of the identity columns, ascending. */
   public List<Integer> identities() {
     return identities;
+  }
+
+  /** A column's name as SQL text. Only the parser can tell whether that needs quotes. */
+  public String spellingOf(int position) {
+    return spellings.computeIfAbsent(position, at -> Parser.quoteIfNeeded(columns.get(at).name()));
   }
 
   /** The column's {@code DEFAULT}, or else null. */

@@ -3,6 +3,7 @@ package dev.anabranch.database.range;
 import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.database.constraint.TableRules;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.expression.Constants;
 import dev.anabranch.engine.expression.Functions;
@@ -189,7 +190,7 @@ public final class RangeSql {
   private final class Unparser implements Expr.Visitor<String> {
     @Override
     public String visit(Column column) {
-      return Parser.quoteIfNeeded(fieldOf(column).name());
+      return TableRules.of(table, context).spellingOf(columns.indexOf(column));
     }
 
     @Override
