@@ -8,8 +8,13 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -130,6 +135,40 @@ class StaleChangesTest {
     }
     assertThat(rows("SELECT count(DISTINCT a), bool_and(a = b) FROM times"))
         .containsExactly("2|true");
+  }
+
+  @Test
+  void connectionsRunOneTextAtOnce() throws Exception {
+    run("ALTER TABLE t ADD CONSTRAINT even CHECK (n % 2 = 0)");
+    List<Callable<Integer>> writers = new ArrayList<>();
+    for (int writer = 0; writer < 4; writer++) {
+      int first = writer * 1000;
+      writers.add(() -> writeAndRollBack(first));
+    }
+    ExecutorService threads = Executors.newFixedThreadPool(writers.size());
+    try {
+      for (Future<Integer> wrong : threads.invokeAll(writers)) {
+        assertThat(wrong.get()).isZero();
+      }
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  /** Returns how many results were wrong. */
+  private int writeAndRollBack(int first) throws SQLException {
+    try (Connection own = DriverManager.getConnection(url)) {
+      own.setAutoCommit(false);
+      PreparedStatement insert = own.prepareStatement("INSERT INTO t VALUES (?, ? * 2)");
+      PreparedStatement update =
+          own.prepareStatement("UPDATE t SET n = n + id * ? WHERE id = ? RETURNING n / 2");
+      int wrong = 0;
+      for (int id = first; id < first + 200; id++) {
+        with(insert, id, id);
+        wrong += with(update, 2, id).equals(List.of("" + 2 * id)) ? 0 : 1;
+      }
+      return wrong;
+    }
   }
 
   @Test

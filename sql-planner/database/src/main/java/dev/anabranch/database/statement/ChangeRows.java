@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,11 +64,13 @@ public final class ChangeRows implements Explainable<PlanContext>, Batchable {
         table.bufferRows();
       }
       Tail start = table.tail();
+      Snapshot before = table.currentSnapshot();
       BatchResult result = all(entries);
       if (table.keepsTail()) {
         table.squashTail(start);
       } else {
         Rewrites.settle(table, WritePlans.resources(context));
+        Rewrites.foldIfDue(table, before, WritePlans.resources(context));
       }
       return result;
     }
