@@ -8,7 +8,6 @@ import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.UncommittedFiles;
 import dev.anabranch.storage.log.CommitLoop;
 import dev.anabranch.storage.log.CommitOutcome;
 import dev.anabranch.storage.monitor.EventLog;
@@ -94,9 +93,7 @@ final class AutoCommit<T> {
     try {
       committer.commit(transaction, null, cancellation, reruns::startingWith);
     } catch (AnabranchException e) {
-      if (UncommittedFiles.surelyFailed(e)) {
-        transaction.files().withdraw();
-      }
+      transaction.commitFailed(e);
       throw e;
     }
     return reruns.result;

@@ -7,7 +7,6 @@ import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.flush.Flusher;
-import dev.anabranch.storage.iceberg.UncommittedFiles;
 import dev.anabranch.storage.version.BranchUpdate;
 import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.VersionStore;
@@ -57,9 +56,7 @@ final class Committer {
                 return written.catalog().commit(written.state(), update, cancellation);
               });
     } catch (AnabranchException e) {
-      if (UncommittedFiles.surelyFailed(e)) {
-        transaction.files().withdraw();
-      }
+      transaction.commitFailed(e);
       throw e;
     }
     landed.ifPresent(commit -> flusher.committed(written.name(), commit));

@@ -5,6 +5,7 @@ import dev.anabranch.storage.access.Version;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.UncommittedFiles;
@@ -86,7 +87,7 @@ public final class Transaction implements TransactionWrites {
   /** The attached catalog of this name, if there is one. */
   public Optional<Revision> otherCatalog(String name) {
     return Optional.ofNullable(otherCatalogs.get(Names.fold(name)))
-        .or(() -> resources.attached().begin(name))
+        .or(() -> resources.attached().begin(name, files))
         .map(
             catalog -> {
               otherCatalogs.put(catalog.name(), catalog);
@@ -206,18 +207,20 @@ public final class Transaction implements TransactionWrites {
     }
     refs.clear();
     reads.clear();
-    releaseOtherCatalogs();
+    otherCatalogs.clear();
   }
 
   /** Deletes the files that no commit may name. */
   void end() {
     files.discard();
-    releaseOtherCatalogs();
   }
 
-  private void releaseOtherCatalogs() {
-    otherCatalogs.values().forEach(CatalogView::release);
-    otherCatalogs.clear();
+  /** Lets {@link #end} delete the files after all, if no commit can have landed. */
+  void commitFailed(AnabranchException failure) {
+    // An attached catalog judges that by itself.
+    if (!writesUnversioned() && UncommittedFiles.surelyFailed(failure)) {
+      files.withdraw();
+    }
   }
 
   /** Whether it wrote to a catalog that has no branches, and so no lock to queue writers on. */

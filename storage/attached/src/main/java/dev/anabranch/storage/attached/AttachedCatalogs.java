@@ -3,6 +3,7 @@ package dev.anabranch.storage.attached;
 import dev.anabranch.storage.access.CatalogView;
 import dev.anabranch.storage.config.CatalogSettings;
 import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.iceberg.UncommittedFiles;
 import dev.anabranch.storage.object.OutsideStores;
 import dev.anabranch.storage.type.Names;
 import java.util.List;
@@ -26,11 +27,11 @@ public final class AttachedCatalogs implements AutoCloseable {
   }
 
   /** A new view, for one transaction, of the catalog with this name in any case. */
-  public Optional<CatalogView> begin(String name) {
+  public Optional<CatalogView> begin(String name, UncommittedFiles newFiles) {
     return catalogs.stream()
         .filter(catalog -> Names.same(catalog.name(), name))
         .findAny()
-        .map(AttachedView::new);
+        .map(catalog -> new AttachedView(catalog, newFiles));
   }
 
   @Override

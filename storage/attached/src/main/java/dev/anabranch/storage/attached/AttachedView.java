@@ -12,6 +12,7 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.ForeignMetadata;
+import dev.anabranch.storage.iceberg.UncommittedFiles;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.log.CommitLoop;
 import dev.anabranch.storage.metadata.CatalogEntry;
@@ -23,7 +24,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
@@ -40,9 +40,10 @@ final class AttachedView implements CatalogView {
   private final AttachedCatalog catalog;
   private final ServerObjects objects;
   private final Map<String, CatalogEntry> seen = new HashMap<>();
-  private final Map<String, FileIO> newFiles = new ConcurrentHashMap<>();
+  private final UncommittedFiles newFiles;
 
-  AttachedView(AttachedCatalog catalog) {
+  AttachedView(AttachedCatalog catalog, UncommittedFiles newFiles) {
+    this.newFiles = newFiles;
     this.catalog = catalog;
     this.objects = new ServerObjects(catalog);
   }
@@ -209,7 +210,7 @@ final class AttachedView implements CatalogView {
   }
 
   String noteNewFile(FileIO io, String location) {
-    newFiles.put(location, io);
+    newFiles.add(io, location);
     return location;
   }
 
@@ -233,30 +234,18 @@ final class AttachedView implements CatalogView {
   }
 
   private Optional<Commit> send(Runnable change) {
-    Map<String, FileIO> sent = Map.copyOf(newFiles);
     // Once sent, the files must not be deleted: the commit may have landed whatever the answer.
     // Only a lost race proves that it did not.
-    newFiles.clear();
+    newFiles.offer();
     try {
       change.run();
       return Optional.empty();
     } catch (AnabranchException e) {
       if (e.state() == SqlState.LOST_RACE) {
-        newFiles.putAll(sent);
+        newFiles.withdraw();
       }
       throw e;
     }
-  }
-
-  /** Deletes the files that were written and not committed. No vacuum of ours would find them. */
-  @Override
-  public void release() {
-    try {
-      newFiles.forEach((location, io) -> io.deleteFile(location));
-    } catch (AnabranchException ignored) {
-      // Files that no commit names are harmless, and the caller has its own outcome to report.
-    }
-    newFiles.clear();
   }
 
   @Override

@@ -54,7 +54,4 @@ public interface CatalogView {
    * @return the commit, if the catalog made one
    */
   Optional<Commit> commit(CatalogState state, BranchUpdate ontoHead, Cancellation cancellation);
-
-  /** Ends the transaction's use of it, and deletes uncommitted files that no vacuum would find. */
-  void release();
 }

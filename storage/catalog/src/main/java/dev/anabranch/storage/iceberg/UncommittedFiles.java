@@ -44,7 +44,7 @@ public final class UncommittedFiles {
   }
 
   /** The file is deleted through its writer, which first waits for an upload that is under way. */
-  synchronized void add(FileIO writer, String location) {
+  public synchronized void add(FileIO writer, String location) {
     written.add(new Written(writer, location));
   }
 

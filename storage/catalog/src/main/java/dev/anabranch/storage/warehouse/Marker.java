@@ -102,6 +102,9 @@ record Marker(int format, String id, @Nullable String refs) {
     String id = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
     store.createIfAbsent(
         KEY, Json.write(new Marker(FormatVersion.VERSION, id, onNessie ? NESSIE : null)));
+    if (!onNessie) {
+      new DiskReserve(store).fill();
+    }
   }
 
   static AnabranchException absent(ObjectStore store) {

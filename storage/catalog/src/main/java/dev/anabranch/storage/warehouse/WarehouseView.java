@@ -102,10 +102,6 @@ public final class WarehouseView implements CatalogView {
     return versions.commit(version.name(), cancellation, ontoHead);
   }
 
-  /** The transaction deletes its own files: see {@link Tables#notingIn}. */
-  @Override
-  public void release() {}
-
   @Override
   public String toString() {
     return version.toString();

@@ -245,6 +245,8 @@ public final class Flusher implements AutoCloseable {
             ? warehouse.ioPool().map(moved, versions::commitOf)
             : moved.stream().map(versions::commitOf).toList();
     flush.flushAll(commits, plainCommit);
+    // A warehouse that was upgraded, or copied from another kind of store, has none yet.
+    warehouse.reserve().fill();
     plainHeads = heads;
     plainCommit = commits.isEmpty() ? plainCommit : commits.get(0);
     synchronized (this) {
