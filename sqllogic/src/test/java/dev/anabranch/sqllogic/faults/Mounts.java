@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** A plug-in through which JDBC reaches a store that a test has made. */
 public final class Mounts implements ObjectStoreProvider {
+  private static final String IN_MEMORY = "mount:memory-";
   private static final Map<String, ObjectStore> STORES = new ConcurrentHashMap<>();
 
   /** Each connection has a root of its own, so it shares no cache or lock, like another process. */
@@ -23,6 +24,17 @@ public final class Mounts implements ObjectStoreProvider {
     String location = mount(store);
     try {
       return new Client(location, properties);
+    } finally {
+      unmount(location);
+    }
+  }
+
+  /** The driver takes the store for one in memory, and so flushes nothing unasked. */
+  static Client connectInMemory(ObjectStore store) throws SQLException {
+    String location = IN_MEMORY + UUID.randomUUID();
+    STORES.put(location, store);
+    try {
+      return new Client(location, Map.of());
     } finally {
       unmount(location);
     }
@@ -49,7 +61,7 @@ public final class Mounts implements ObjectStoreProvider {
     return new ForwardingStore(STORES.get(location.replaceFirst("/$", ""))) {
       @Override
       public boolean isInMemory() {
-        return false;
+        return location.startsWith(IN_MEMORY);
       }
 
       @Override

@@ -13,6 +13,7 @@ import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.TableWorkspace;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.WarehouseFiles;
+import dev.anabranch.storage.log.TailSweep;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.object.ObjectStore.Listed;
 import dev.anabranch.storage.scan.key.IndexFile;
@@ -105,7 +106,8 @@ public final class Vacuum {
       retention = expireOnFullDisk(retain);
     }
     Garbage garbage = findGarbage(retention, Map.of());
-    Outcome outcome = deleteFiles(garbage, predatesFlush);
+    Outcome outcome =
+        deleteFiles(garbage, predatesFlush).plus(withRoom(() -> sweepLog(garbage, false)));
     // Last, since they lead to the files that an interrupted vacuum has left.
     withRoom(() -> warehouse.flushLog().drop(garbage.flushes().keySet(), cancellation));
     warehouse.reserve().fill();
@@ -120,7 +122,7 @@ public final class Vacuum {
     try {
       // Only a retention of zero puts the horizon past the vacuum's own flush.
       Garbage garbage = findGarbage(retention, retain.isZero() ? rehearseFlush(scratch) : Map.of());
-      return countOf(garbage.files());
+      return countOf(garbage.files()).plus(sweepLog(garbage, true));
     } finally {
       scratch.discard();
     }
@@ -260,6 +262,13 @@ public final class Vacuum {
       foreign.stream().filter(file -> expired.contains(file.key())).forEach(garbage::add);
     }
     return garbage;
+  }
+
+  /** A record at or after the horizon stays whole, since a running writer may build on it. */
+  private Outcome sweepLog(Garbage garbage, boolean dryRun) {
+    TailSweep.Outcome swept =
+        warehouse.emptyTails(garbage.horizon(), garbage.live().tails(), dryRun, cancellation);
+    return new Outcome(0, 0, swept.records(), swept.bytes());
   }
 
   private Outcome deleteFiles(Garbage garbage, Predicate<String> reported) {
