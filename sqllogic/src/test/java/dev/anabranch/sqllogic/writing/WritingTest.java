@@ -139,6 +139,7 @@ class WritingTest {
         if (i % 3 == 0) {
           run(connection, "UPDATE t SET n = n + 1 WHERE id = " + i / 2);
           run(connection, "INSERT INTO plain VALUES (" + i + ")");
+          run(connection, "FLUSH CATALOG");
         }
       }
       assertThat(query(connection, "SELECT count(*), sum(n) FROM t")).containsExactly("100 34");
@@ -176,9 +177,12 @@ class WritingTest {
     try (Connection connection = DriverManager.getConnection(url)) {
       run(connection, "CREATE TABLE t (id BIGINT PRIMARY KEY)");
       run(connection, "INSERT INTO t VALUES (10000), (20000)");
+      run(connection, "FLUSH CATALOG");
       List<Path> middle = files(".parquet");
       run(connection, "INSERT INTO t VALUES (0), (9000)");
+      run(connection, "FLUSH CATALOG");
       run(connection, "INSERT INTO t VALUES (30000), (40000)");
+      run(connection, "FLUSH CATALOG");
       Files.delete(middle.get(0));
     }
     try (Connection connection = DriverManager.getConnection(url)) {
