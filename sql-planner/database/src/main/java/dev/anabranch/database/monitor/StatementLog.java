@@ -1,64 +1,78 @@
 package dev.anabranch.database.monitor;
 
 import dev.anabranch.storage.error.Progress;
-import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.Deque;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
 
-/** The open and the latest finished statements of one database's connections, in memory. */
+/**
+ * The open and the latest finished statements of one database's connections, in memory. Every
+ * statement passes here twice, so it takes no lock.
+ */
 public final class StatementLog {
   private static final int MOST_FINISHED = 200;
 
   /** Results that are never closed must not make the list grow without end. */
   private static final int MOST_OPEN = 1000;
 
-  private final Set<TrackedStatement> open = new LinkedHashSet<>();
-  private final Deque<TrackedStatement> finished = new ArrayDeque<>();
-  private long connections;
-  private long statements;
+  private final Set<TrackedStatement> open = ConcurrentHashMap.newKeySet();
+  private final AtomicReferenceArray<@Nullable TrackedStatement> finished =
+      new AtomicReferenceArray<>(MOST_FINISHED);
+  private final AtomicLong retired = new AtomicLong();
+  private final AtomicLong connections = new AtomicLong();
+  private final AtomicLong statements = new AtomicLong();
 
-  public synchronized long newConnectionId() {
-    return ++connections;
+  public long newConnectionId() {
+    return connections.incrementAndGet();
   }
 
   /** {@code text} is short, and holds no literal. */
-  public synchronized TrackedStatement begin(
+  public TrackedStatement begin(
       long connection, String user, String ref, String text, Progress progress) {
     TrackedStatement statement =
-        new TrackedStatement(this, ++statements, connection, user, ref, text, progress);
-    if (open.size() == MOST_OPEN) {
-      open.remove(open.iterator().next());
-    }
+        new TrackedStatement(
+            this, statements.incrementAndGet(), connection, user, ref, text, progress);
     open.add(statement);
+    if (open.size() > MOST_OPEN) {
+      forgetOldest();
+    }
     return statement;
   }
 
-  synchronized void retire(TrackedStatement statement) {
-    open.remove(statement);
-    if (finished.size() == MOST_FINISHED) {
-      finished.remove();
+  private synchronized void forgetOldest() {
+    while (open.size() > MOST_OPEN) {
+      open.stream().min(Comparator.comparingLong(TrackedStatement::id)).ifPresent(open::remove);
     }
-    finished.add(statement);
+  }
+
+  void retire(TrackedStatement statement) {
+    finished.set((int) (retired.getAndIncrement() % MOST_FINISHED), statement);
+    open.remove(statement);
   }
 
   /** Ends the statements whose results the connection never closed. */
   public void disconnect(long connection) {
-    all().stream().filter(one -> one.connection() == connection).forEach(TrackedStatement::finish);
+    open.stream().filter(one -> one.connection() == connection).forEach(TrackedStatement::finish);
   }
 
   /** In the order in which they began. */
   public List<StatementStatus> snapshot() {
-    return all().stream()
+    // A statement joins the finished before it leaves the open, so in this order none is missed.
+    Set<TrackedStatement> all = new HashSet<>(open);
+    for (int i = 0; i < MOST_FINISHED; i++) {
+      TrackedStatement statement = finished.get(i);
+      if (statement != null) {
+        all.add(statement);
+      }
+    }
+    return all.stream()
+        .sorted(Comparator.comparingLong(TrackedStatement::id))
         .map(TrackedStatement::status)
-        .sorted(Comparator.comparingLong(StatementStatus::id))
         .toList();
-  }
-
-  private synchronized List<TrackedStatement> all() {
-    return Stream.concat(open.stream(), finished.stream()).toList();
   }
 }

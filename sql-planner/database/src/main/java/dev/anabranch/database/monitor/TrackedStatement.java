@@ -50,6 +50,10 @@ public final class TrackedStatement {
     this.earlierRetries = progress.retries();
   }
 
+  long id() {
+    return id;
+  }
+
   long connection() {
     return connection;
   }

@@ -18,6 +18,7 @@ public final class Settings {
   /** By ordinal, defaults included: statements ask for several each time they run. */
   private final String[] texts = new String[Property.values().length];
 
+  private final @Nullable Long[] numbers = new Long[texts.length];
   private final @Nullable ZoneId zone;
   private @Nullable Path tempDirectory;
 
@@ -55,11 +56,20 @@ public final class Settings {
   }
 
   public int count(Property property) {
-    return Integer.parseInt(text(property));
+    return Math.toIntExact(number(property));
   }
 
   public long bytes(Property property) {
-    return Long.parseLong(text(property));
+    return number(property);
+  }
+
+  private long number(Property property) {
+    Long known = numbers[property.ordinal()];
+    if (known == null) {
+      known = Long.valueOf(text(property));
+      numbers[property.ordinal()] = known;
+    }
+    return known;
   }
 
   public void requireExternalAccess() {
