@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.anabranch.storage.object.MemoryStore;
 import dev.anabranch.storage.object.ObjectStore;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -81,6 +83,34 @@ class KeyIndexFilesTest {
       assertThat(writer.run(LOOK_UP)).containsExactly("12345");
     }
     assertThat(indexFiles()).isEqualTo(written);
+  }
+
+  @Test
+  void onS3ANewProcessAsksForTwoRangesOfTheIndex() throws IOException, SQLException {
+    db.run(LOAD);
+    List<String> written = indexFiles();
+    written.forEach(files::delete);
+    try (MockS3 s3 = new MockS3(files)) {
+      try (Client first = new Client(MockS3.LOCATION, s3.properties())) {
+        assertThat(first.run(LOOK_UP)).containsExactly("12345");
+      }
+      assertThat(indexFiles()).isEqualTo(written);
+      List<Integer> ranges = new CopyOnWriteArrayList<>();
+      s3.meddle(
+          (request, proper) -> {
+            MockS3.Answer answer = proper.get();
+            if (request.key().endsWith(".keys")) {
+              ranges.add(answer.body().length);
+            }
+            return answer;
+          });
+      try (Client second = new Client(MockS3.LOCATION, s3.properties())) {
+        assertThat(second.run(LOOK_UP)).containsExactly("12345");
+      }
+      assertThat(ranges)
+          .as("the directory of 20 blocks, and one of them")
+          .containsExactly(244, 16_384);
+    }
   }
 
   @Test

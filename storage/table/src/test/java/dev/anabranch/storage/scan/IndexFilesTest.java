@@ -128,6 +128,36 @@ class IndexFilesTest {
   }
 
   @Test
+  void threadsShareACacheThatIsTooSmall() {
+    try (TestTable small = new TestTable(List.of(DataType.VARCHAR, DataType.BIGINT), 1 << 20)) {
+      small.table.alter().addConstraint(new Constraint.Unique("key", List.of(1)));
+      for (int from = 0; from < 40_000; from += 5000) {
+        small.append(RANDOM.subList(from, from + 5000));
+      }
+      IntStream.range(0, 2000)
+          .parallel()
+          .forEach(
+              n -> {
+                // A scan brings in whole columns, which are off the heap and are freed when
+                // evicted.
+                if (n % 200 == 0) {
+                  assertThat(
+                          Scans.rows(
+                              small.source(),
+                              Scans.request(List.of(0), Pruning.KEEP_ALL, 4096),
+                              row -> row % 4096 == 0))
+                      .hasSize(10);
+                }
+                List<Object> row = RANDOM.get(n * 7919 % 40_000);
+                Pruning key = new Pruning.In(0, List.of(row.get(0)));
+                assertThat(Scans.rows(small.source(), Scans.request(List.of(0, 1), key, 9)))
+                    .containsExactly(row);
+              });
+      assertThat(small.cachedBytes()).isBetween(1L, 1L << 20);
+    }
+  }
+
+  @Test
   void aSelectiveFilterReadsOnlyItsPages() {
     long size = test.append(RANDOM).get(0).fileSizeInBytes();
     test.forget();
