@@ -58,6 +58,7 @@ class SharedDatabaseTest {
   private Client warm(String... properties) throws SQLException {
     Client client = vault.connect(properties);
     client.run(FILL);
+    client.run("FLUSH CATALOG");
     assertThat(client.run(SUM)).containsExactly("5");
     vault.requests.clear();
     return client;

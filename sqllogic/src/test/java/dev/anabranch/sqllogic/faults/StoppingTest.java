@@ -287,7 +287,7 @@ class StoppingTest {
           """)
   void aReadThatARemoteStoreNeverAnswersIsLeftBehind(String call, String stop, String expected)
       throws SQLException {
-    client.runAll(List.of("INSERT INTO t VALUES (1)", "INSERT INTO t VALUES (2)"));
+    client.runAll(List.of("INSERT INTO t VALUES (1)", "INSERT INTO t VALUES (2)", "FLUSH CATALOG"));
     store.seemRemote();
     try (Client cold = Mounts.connect(store);
         Statement statement = cold.connection().createStatement()) {
@@ -338,7 +338,12 @@ class StoppingTest {
 
   @Test
   void anInterruptAtAnyReadLeavesNothingHalfMadeInACache() throws SQLException {
-    client.runAll(List.of("INSERT INTO t VALUES (1), (2), (2), (3)", "DELETE FROM t WHERE n = 3"));
+    client.runAll(
+        List.of(
+            "INSERT INTO t VALUES (1), (2), (2), (3)",
+            "FLUSH CATALOG",
+            "DELETE FROM t WHERE n = 3",
+            "FLUSH CATALOG"));
     String join = "SELECT count(*) FROM t a JOIN t b USING (n) JOIN t c USING (n)";
     String plan = client.run("EXPLAIN " + join).toString();
     Thread thread = Thread.currentThread();

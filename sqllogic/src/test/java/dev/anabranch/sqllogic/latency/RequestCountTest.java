@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.anabranch.sqllogic.latency.Traffic.Request;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -39,18 +40,16 @@ class RequestCountTest {
   }
 
   @Test
-  void commitWritesSevenFilesInThreeRounds() throws SQLException {
+  void aOneRowCommitIsOneProbeAndOneRecord() throws SQLException {
     try (Connection connection = store.connect()) {
       Sql.run(connection, "CREATE TABLE t (id INT PRIMARY KEY)");
       Sql.run(connection, "INSERT INTO t VALUES (0)");
-      store.traffic.delayEach(2 * DELAY_MILLIS);
-      List<Request> requests = requestsOf(connection, "INSERT INTO t VALUES (1)");
-      List<Request> puts = puts(requests);
-      assertThat(puts).hasSize(7);
-      assertThat(Traffic.rounds(puts)).isEqualTo(3);
-      assertThat(puts.get(6).key()).startsWith("log/");
-      assertThat(puts.get(6).round()).isGreaterThan(puts.get(5).round());
-      assertThat(requests).hasSizeLessThanOrEqualTo(puts.size() + 3);
+      List<Integer> counts = new ArrayList<>();
+      for (int id = 1; id <= 9; id++) {
+        counts.add(requestsOf(connection, "INSERT INTO t VALUES (" + id + ")").size());
+      }
+      // The median, since a flush in the background may come at any time.
+      assertThat(counts.stream().sorted().toList().get(4)).isEqualTo(2);
     }
   }
 
@@ -63,7 +62,7 @@ class RequestCountTest {
         requests[id / 75] += requestsOf(connection, "INSERT INTO t VALUES (" + id + ")").size();
       }
     }
-    assertThat(requests[3]).isLessThan(requests[0] * 11 / 10).isLessThan(75 * 14);
+    assertThat(requests[3]).isLessThan(75 * 3);
   }
 
   @Test
@@ -73,6 +72,7 @@ class RequestCountTest {
       Sql.run(connection, "CREATE TABLE t (id INT)");
       for (int id = 0; id < 12; id++) {
         Sql.run(connection, "INSERT INTO t VALUES (" + id + ")");
+        Sql.run(connection, "FLUSH CATALOG");
       }
     }
     try (Connection connection = store.connect()) {
@@ -156,6 +156,7 @@ class RequestCountTest {
             connection,
             "INSERT INTO t SELECT x, 2 * x FROM generate_series(%d, 599, 4) AS g (x)"
                 .formatted(first));
+        Sql.run(connection, "FLUSH CATALOG");
       }
     }
     assertThat(ManyFiles.lookUp(store, "part", 333).entries()).isEqualTo(600);

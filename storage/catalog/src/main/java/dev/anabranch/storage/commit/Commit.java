@@ -1,5 +1,6 @@
 package dev.anabranch.storage.commit;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.anabranch.storage.type.Micros;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ public record Commit(Hash hash, Content content, long began) {
       List<TableChange> changes,
       @Nullable Hash picked,
       @Nullable Hash reverted,
-      boolean checksSkipped) {}
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean checksSkipped) {}
 
   /**
    * A commit that another program made in Nessie. It has no stored tree: the version store derives

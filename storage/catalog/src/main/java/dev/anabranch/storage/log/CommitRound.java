@@ -1,6 +1,7 @@
 package dev.anabranch.storage.log;
 
 import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,7 +27,10 @@ final class CommitRound {
   void run(List<QueuedChange<?>> changes) {
     if (decide(changes) && !writing.isEmpty()) {
       try {
-        publish();
+        // The record is everyone's, so the leader's own statement must not stop its reads.
+        if (Cancellation.NEVER.during(this::publish)) {
+          dependent.forEach(QueuedChange::settle);
+        }
       } catch (RuntimeException | Error e) {
         if (!isLeaderInterrupted()) {
           writing.forEach(change -> change.fail(e));
@@ -65,10 +69,11 @@ final class CommitRound {
     return Thread.currentThread().isInterrupted();
   }
 
-  private void publish() {
+  /** Whether the record has landed. */
+  private boolean publish() {
     LogRecord record = writer.seal(draft);
     if (isLeaderInterrupted() || failStopped()) {
-      return;
+      return false;
     }
     CommitOutcome<LogRecord> outcome = writer.publish(record, draft);
     if (outcome instanceof CommitOutcome.Retry<LogRecord> retry) {
@@ -78,8 +83,8 @@ final class CommitRound {
       writing.forEach(change -> change.fail(doubt));
     } else {
       writing.forEach(QueuedChange::land);
-      dependent.forEach(QueuedChange::settle);
     }
+    return outcome instanceof CommitOutcome.Done;
   }
 
   /** The last moment at which a statement can be stopped with nothing changed. */

@@ -78,7 +78,7 @@ final class LogWriter {
   CommitOutcome<LogRecord> publish(LogRecord record, RecordDraft draft) {
     LogState next = LogState.after(record, draft.base().values());
     long start = System.nanoTime();
-    CommitOutcome<LogRecord> outcome = Cancellation.NEVER.during(() -> files.publish(record));
+    CommitOutcome<LogRecord> outcome = files.publish(record);
     if (outcome instanceof CommitOutcome.Retry) {
       turns.lost(System.nanoTime() - start);
     } else if (outcome instanceof CommitOutcome.Done) {

@@ -8,6 +8,7 @@ import dev.anabranch.storage.commit.HashedObjects;
 import dev.anabranch.storage.commit.ObjectBatch;
 import dev.anabranch.storage.commit.ObjectBatch.NewObject;
 import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.StoreErrors;
@@ -89,6 +90,7 @@ final class ObjectDatabase implements HashedObjects {
   }
 
   private @Nullable Found findIn(long number, Kind kind, Hash hash) {
+    Cancellation.current().check();
     TailChains chain = kind == Kind.TAIL ? chains : null;
     if (chain != null) {
       chain.beforeReading(number);
