@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes commits and their trees. Neither is ever changed or deleted. */
 public final class CommitStore {
   private static final String ALIASES = "aliases/";
+  private static final int SMALL_COMMIT_BYTES = 4096;
 
   private final ObjectStore store;
   private final HashedObjects objects;
@@ -151,7 +152,11 @@ public final class CommitStore {
     commit.ancestry().skips().forEach(batch::refer);
     commit.picked().ifPresent(batch::refer);
     commit.reverted().ifPresent(batch::refer);
-    cache.put(commit.hash(), commit, json, batch);
+    if (store.isInMemory() && json.length <= SMALL_COMMIT_BYTES) {
+      cache.putBriefly(commit.hash(), commit, batch);
+    } else {
+      cache.put(commit.hash(), commit, json, batch);
+    }
     return commit;
   }
 
