@@ -56,6 +56,16 @@ class SharedBranchesTest extends OnNessie {
   }
 
   @Test
+  void aSerializableWriterMayReadATagButNoOtherBranch() throws Exception {
+    run(KEYED + "CREATE TAG v1");
+    String copy =
+        "BEGIN ISOLATION LEVEL SERIALIZABLE; INSERT INTO t SELECT id + 2, name FROM t AT %s; COMMIT";
+    assertFails("0A000", "cannot also read 'dev'", copy.formatted("BRANCH dev"));
+    run(copy.formatted("TAG v1"));
+    assertThat(rows("SELECT count(*) FROM t")).containsExactly("4");
+  }
+
+  @Test
   void mergesTwoBranchesThatOnlyTheyWroteTo() throws Exception {
     other.create("main", "t", 1, "base");
     run("CREATE BRANCH dev");
