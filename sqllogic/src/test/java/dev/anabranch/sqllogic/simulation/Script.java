@@ -8,7 +8,7 @@ import java.util.SplittableRandom;
 /** Draws the steps of one seed. They do not depend on the schedule. */
 final class Script {
   /** More rows than a statement may add to a tail. */
-  private static final int LARGE = 300;
+  private static final int LARGE = 2100;
 
   private final SplittableRandom random;
   private final boolean vacuums;
@@ -20,7 +20,7 @@ final class Script {
   Script(SplittableRandom random) {
     this.random = random;
     this.vacuums = random.nextBoolean();
-    this.large = random.nextInt(3) == 0;
+    this.large = random.nextInt(4) == 0;
   }
 
   Step next() {
@@ -47,7 +47,7 @@ final class Script {
     } else if (vacuums && roll < 97) {
       return Steps.Maintain.VACUUM;
     }
-    return new Steps.Read(branch);
+    return new Steps.Maintain("FLUSH CATALOG" + (random.nextBoolean() ? "" : " AT BRANCH main"));
   }
 
   private Step transaction(String branch) {

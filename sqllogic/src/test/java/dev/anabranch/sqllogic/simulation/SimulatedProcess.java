@@ -19,8 +19,11 @@ import java.util.function.Supplier;
 final class SimulatedProcess extends InterceptedStore {
   private static final int LONGEST_DELAY = 200;
 
-  /** The shared store, the chance of a fault in a call that publishes, and the URL's properties. */
-  record Environment(ObjectStore store, Scheduler scheduler, double faultRate, String properties) {}
+  /**
+   * The shared store, the chance of a fault in a call that publishes, and the commits that start a
+   * flush.
+   */
+  record Environment(ObjectStore store, Scheduler scheduler, double faultRate, int tailBound) {}
 
   private enum Outcome {
     DONE,
@@ -50,8 +53,8 @@ final class SimulatedProcess extends InterceptedStore {
 
   Connection connect(String author) throws SQLException {
     return DriverManager.getConnection(
-        "jdbc:anabranch:%s?threads=1&user=%s%s"
-            .formatted(location, author, environment.properties()));
+        "jdbc:anabranch:%s?threads=1&user=%s&debug.tail_commits=%d"
+            .formatted(location, author, environment.tailBound()));
   }
 
   /** The calls that have gone wrong so far. */

@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 final class Simulation {
   private static final int STEPS = 24;
   private static final int OLD_COMMITS_READ = 3;
+  private static final int[] TAIL_BOUNDS = {1, 2, 4, 1000};
   private static final double[] FAULT_RATES = {0, 0.05, 0.15};
 
   /**
@@ -89,7 +90,10 @@ final class Simulation {
     Scheduler scheduler = new Scheduler(random.split());
     var environment =
         new SimulatedProcess.Environment(
-            store, scheduler, FAULT_RATES[random.nextInt(FAULT_RATES.length)], "");
+            store,
+            scheduler,
+            FAULT_RATES[random.nextInt(FAULT_RATES.length)],
+            TAIL_BOUNDS[random.nextInt(TAIL_BOUNDS.length)]);
     List<Host> hosts =
         Stream.generate(() -> new Host(environment, random.split()))
             .limit(1 + random.nextInt(3))
