@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -66,7 +65,7 @@ class CopiesTest {
     }
     assertThat(client.run("SELECT id, balance FROM accounts ORDER BY id"))
         .containsExactly("1|5", "2|21", "3|30", "5|50", "7|70", "8|80");
-    assertThat(client.run("SELECT sum(amount) FROM transfers")).isEqualTo(List.of("11"));
+    assertThat(client.run("SELECT sum(amount) FROM transfers")).containsExactly("18011");
     assertThat(client.run("CHECK CATALOG").get(0)).contains("All is sound");
   }
 }

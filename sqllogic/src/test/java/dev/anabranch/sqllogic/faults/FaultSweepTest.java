@@ -31,6 +31,11 @@ class FaultSweepTest {
   }
 
   @Test
+  void sharedRecordInMemory() throws SQLException {
+    Sweep.runShared(new MemoryStore(), EVERY_CALL);
+  }
+
+  @Test
   @Tag("servers")
   void onDisk(@TempDir Path folder) throws SQLException {
     sweep(folder.toString(), Map.of(), SOME_CALLS);
@@ -58,6 +63,7 @@ class FaultSweepTest {
       for (Workload workload : Workload.values()) {
         Sweep.run(store, workload, stride);
       }
+      Sweep.runShared(store, stride);
     }
   }
 }

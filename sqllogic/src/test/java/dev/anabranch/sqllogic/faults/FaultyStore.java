@@ -26,9 +26,9 @@ final class FaultyStore extends InterceptedStore {
   }
 
   /** Calls are counted from 0, from now on. */
-  void arm(Fault fault, int call) {
+  void arm(Fault fault, int call, Thread statement) {
     calls.set(0);
-    plan = new Plan(fault, call, Thread.currentThread());
+    plan = new Plan(fault, call, statement);
   }
 
   /** Lets late calls land, and returns the call that went wrong, if it came to that. */

@@ -55,7 +55,7 @@ class KilledWritersTest {
     List<String> options = new ArrayList<>(List.of("-Xmx256m", "-Xlog:disable"));
     List<Life> lives = new ArrayList<>();
     if (KILLS > 2 * WRITERS) {
-      options.addAll(Jvm.shareClassesOf(folder, Writer.class.getName(), location, "first"));
+      options.addAll(Jvm.shareClassesOf(folder, Writer.class.getName(), location, "first", "2"));
       lives.add(new Life("first", Writer.WARM_UP_ENTRIES));
     }
     ExecutorService watchers = Executors.newFixedThreadPool(WRITERS);
@@ -65,7 +65,10 @@ class KilledWritersTest {
         List<Callable<Life>> round = new ArrayList<>();
         for (int id = kill; id < kill + WRITERS; id++) {
           String name = "w" + id;
-          ProcessBuilder writer = Jvm.command(options, Writer.class.getName(), location, name);
+          // Half of the writers flush all the time, and the others leave long tails.
+          String bound = id % 2 == 0 ? "2" : "1000";
+          ProcessBuilder writer =
+              Jvm.command(options, Writer.class.getName(), location, name, bound);
           round.add(() -> live(writer, name, ready));
         }
         for (Future<Life> life : watchers.invokeAll(round)) {
@@ -113,10 +116,27 @@ class KilledWritersTest {
   }
 
   private static void verify(String location, List<Life> lives) throws SQLException {
-    int unacknowledged = 0;
+    int unacknowledged;
     try (Client client = new Client(location, Map.of())) {
-      for (Life life : lives) {
-        String query = "SELECT entry FROM %s WHERE writer = '" + life.name() + "' ORDER BY entry";
+      unacknowledged = verifyEntries(client, lives);
+      client.runAll(List.of("CHECK CATALOG", "FLUSH CATALOG"));
+    }
+    try (Client client = new Client(location, Map.of())) {
+      assertThat(verifyEntries(client, lives)).as("once flushed").isEqualTo(unacknowledged);
+      client.run("CHECK CATALOG");
+    }
+    System.out.printf(
+        "%d kills: %d entries were acknowledged, and %d more landed just before a kill.%n",
+        KILLS, Writer.LANES * lives.stream().mapToInt(Life::entries).sum(), unacknowledged);
+  }
+
+  /** Returns how many landed without an acknowledgement. */
+  private static int verifyEntries(Client client, List<Life> lives) throws SQLException {
+    int unacknowledged = 0;
+    for (Life life : lives) {
+      for (int lane = 0; lane < Writer.LANES; lane++) {
+        String writer = Writer.laneOf(life.name(), lane);
+        String query = "SELECT entry FROM %s WHERE writer = '" + writer + "' ORDER BY entry";
         List<String> debits = client.run(query.formatted("debits"));
         assertThat(debits)
             .as("%s: none lost or doubled", life)
@@ -126,11 +146,8 @@ class KilledWritersTest {
             .isEqualTo(debits);
         unacknowledged += debits.size() - life.entries();
       }
-      client.run("CHECK CATALOG");
     }
-    System.out.printf(
-        "%d kills: %d entries were acknowledged, and %d more landed just before a kill.%n",
-        KILLS, lives.stream().mapToInt(Life::entries).sum(), unacknowledged);
+    return unacknowledged;
   }
 
   private static List<String> entries(int count) {

@@ -59,6 +59,40 @@ class PowerLossTest {
   }
 
   @Test
+  void sharedRecordAndTheFlushesAfterItLoseNothing() throws IOException, SQLException {
+    VolatileDisk disk = new VolatileDisk(folder);
+    int commitsBefore;
+    try (Client client = Mounts.connect(disk.store())) {
+      client.runAll(Workload.SET_UP);
+      commitsBefore = SharedCommits.commits(client);
+    }
+    List<Map<String, byte[]>> during;
+    List<Map<String, byte[]>> acknowledged = new ArrayList<>();
+    try (SharedCommits writers = new SharedCommits(disk.store())) {
+      assertThat(writers.run(first -> disk.takePastRemains())).containsOnly("");
+      during = disk.takePastRemains();
+      acknowledged.addAll(disk.remainsNow());
+    }
+    acknowledged.addAll(disk.takePastRemains());
+    acknowledged.addAll(disk.remainsNow());
+    assertThat(landed(during, commitsBefore)).contains(0);
+    assertThat(landed(acknowledged, commitsBefore)).containsOnly(SharedCommits.WRITERS);
+  }
+
+  /** How many of the writers' rows each image has. */
+  private static List<Integer> landed(List<Map<String, byte[]>> remains, int commitsBefore)
+      throws SQLException {
+    List<Integer> counts = new ArrayList<>();
+    for (Image image : distinct(remains)) {
+      try (Client client = Mounts.connect(image.inMemory())) {
+        counts.add(SharedCommits.landed(client, commitsBefore).size());
+        client.run("CHECK CATALOG");
+      }
+    }
+    return counts;
+  }
+
+  @Test
   void recordThatCouldNotBeSyncedIsNotAcknowledged() throws IOException, SQLException {
     VolatileDisk disk = new VolatileDisk(folder);
     try (Client client = Mounts.connect(disk.store())) {

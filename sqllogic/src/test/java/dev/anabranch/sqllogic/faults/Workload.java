@@ -17,7 +17,11 @@ enum Workload {
   TRANSACTION(
       "BEGIN; UPDATE accounts SET balance = balance - 5 WHERE id = 1;"
           + " INSERT INTO transfers VALUES (5); COMMIT"),
+  /** Too large for a tail, so it moves the tail to files too. */
+  LARGE_INSERT("INSERT INTO transfers SELECT 6 FROM generate_series(1, 3000)"),
+  TAG("CREATE TAG v1"),
   MERGE("MERGE BRANCH dev"),
+  FLUSH("FLUSH CATALOG"),
   COMPACTION("OPTIMIZE TABLE accounts"),
   NEW_COLUMN("ALTER TABLE transfers ADD COLUMN note VARCHAR DEFAULT 'none'"),
   VACUUM("VACUUM CATALOG RETAIN 0 SECONDS");
@@ -33,19 +37,21 @@ enum Workload {
           "UPDATE accounts AT BRANCH dev SET balance = 21 WHERE id = 2",
           "INSERT INTO transfers AT BRANCH dev VALUES (2)",
           "INSERT INTO accounts VALUES (4, 'east', 40), (5, 'east', 50)",
+          "FLUSH CATALOG AT BRANCH main",
           "DELETE FROM accounts WHERE id = 4",
           "INSERT INTO transfers VALUES (3)",
           "CREATE BRANCH abandoned",
           "INSERT INTO transfers AT BRANCH abandoned VALUES (4)",
+          "FLUSH CATALOG AT BRANCH abandoned",
           "DROP BRANCH abandoned");
 
-  /** The commits are counted, so that a change that leaves the rows alone shows too. */
+  /** Commits and refs are counted, so that a change that leaves the rows alone shows too. */
   private static final List<String> QUERIES =
       List.of(
           "SELECT * FROM accounts ORDER BY id",
-          "SELECT * FROM transfers ORDER BY amount",
+          "SELECT *, count(*) FROM transfers GROUP BY ALL ORDER BY amount",
           "SELECT * FROM accounts AT BRANCH dev ORDER BY id",
-          "SELECT count(*) FROM sys.log");
+          "SELECT (SELECT count(*) FROM sys.log), count(*) FROM sys.refs");
 
   private static final Map<Workload, Outcomes> OUTCOMES = new EnumMap<>(Workload.class);
   private static Image start;
@@ -59,13 +65,14 @@ enum Workload {
     this.sql = sql;
   }
 
+  /** As a killed writer leaves it: some rows are in files, and both branches have tails. */
   static synchronized Image start() throws SQLException {
     if (start == null) {
       MemoryStore store = new MemoryStore();
       try (Client client = Mounts.connect(store)) {
         client.runAll(SET_UP);
+        start = Image.of(store);
       }
-      start = Image.of(store);
     }
     return start;
   }

@@ -15,13 +15,19 @@ import java.util.TreeMap;
 /** The product, through JDBC. It keeps a script of the changes, in the form of a case file. */
 final class Database implements AutoCloseable {
   private final String url;
+  private final Flushes flushes;
   private final List<String> script;
+  private final List<String> answers;
   private Connection connection;
   private Statement statement;
 
-  Database(String url, List<String> script) throws SQLException {
-    this.url = url;
+  /** {@code answers} is given each statement's outcome, and each table that is read. */
+  Database(String url, Flushes flushes, List<String> script, List<String> answers)
+      throws SQLException {
+    this.url = url + flushes.properties;
+    this.flushes = flushes;
     this.script = script;
+    this.answers = answers;
     connect();
   }
 
@@ -41,8 +47,22 @@ final class Database implements AutoCloseable {
   }
 
   void execute(String sql) throws SQLException {
+    String text = sql.replaceAll("[0-9a-f]{40}", "a hash");
+    if (flushes.isRequestedBefore(text)) {
+      flush();
+    }
     script.add("> " + sql);
+    answers.add(text);
     statement.execute(sql);
+    answers.add("count " + statement.getUpdateCount());
+  }
+
+  private void flush() throws SQLException {
+    script.add("> FLUSH CATALOG");
+    try (Connection other = DriverManager.getConnection(url);
+        Statement flush = other.createStatement()) {
+      flush.execute("FLUSH CATALOG");
+    }
   }
 
   /** Returns false if the statement fails in a state that starts with {@code refusal}. */
@@ -55,8 +75,14 @@ final class Database implements AutoCloseable {
         throw e;
       }
       script.add("! " + e.getSQLState() + " " + e.getMessage());
+      answers.add(e.getSQLState());
       return false;
     }
+  }
+
+  /** Adds to the answers whether the last statement made a commit. */
+  void noteCommit(boolean made) {
+    answers.add(made ? "a commit" : "no commit");
   }
 
   int updateCount() throws SQLException {
@@ -109,7 +135,9 @@ final class Database implements AutoCloseable {
         }
         texts.add(row.toString());
       }
-      return new Contents(headings, texts);
+      Contents contents = new Contents(headings, texts);
+      answers.add(contents.toString());
+      return contents;
     }
   }
 

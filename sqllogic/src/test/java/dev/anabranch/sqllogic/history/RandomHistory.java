@@ -11,7 +11,7 @@ import java.util.UUID;
 import java.util.function.Supplier;
 
 /** A history as a seed for its start and one for each step. Each URL is of an empty warehouse. */
-record RandomHistory(long start, List<Long> steps, Supplier<String> urls) {
+record RandomHistory(long start, List<Long> steps, Supplier<String> urls, Flushes flushes) {
   private static final int STEPS = 14;
 
   /** The statements up to a difference between the product and the model, and that difference. */
@@ -28,12 +28,22 @@ record RandomHistory(long start, List<Long> steps, Supplier<String> urls) {
 
   static RandomHistory of(long seed, Supplier<String> urls) {
     SplittableRandom random = new SplittableRandom(seed);
-    return new RandomHistory(random.nextLong(), random.longs(STEPS).boxed().toList(), urls);
+    return new RandomHistory(
+        random.nextLong(), random.longs(STEPS).boxed().toList(), urls, Flushes.NEVER);
+  }
+
+  RandomHistory with(Flushes other) {
+    return new RandomHistory(start, steps, urls, other);
   }
 
   Optional<Failure> run(Map<String, Integer> tally) {
+    return run(tally, new ArrayList<>());
+  }
+
+  /** Adds to {@code answers} all that the product has said. */
+  Optional<Failure> run(Map<String, Integer> tally, List<String> answers) {
     List<String> script = new ArrayList<>();
-    try (Database database = new Database(urls.get(), script)) {
+    try (Database database = new Database(urls.get(), flushes, script, answers)) {
       World world = new World(database, tally);
       SchemaSteps schema = new SchemaSteps(world);
       begin(world, schema);
@@ -52,7 +62,7 @@ record RandomHistory(long start, List<Long> steps, Supplier<String> urls) {
     for (int i = steps.size() - 1; i >= 0; i--) {
       List<Long> fewer = new ArrayList<>(steps);
       fewer.remove(i);
-      RandomHistory shorter = new RandomHistory(start, fewer, urls);
+      RandomHistory shorter = new RandomHistory(start, fewer, urls, flushes);
       Optional<Failure> again = shorter.run(new HashMap<>());
       if (again.isPresent() && again.get().cause().getClass() == failure.cause().getClass()) {
         return shorter.shrink(again.get());

@@ -62,6 +62,7 @@ final class World {
   void advance(String branch, Commit next) throws SQLException {
     Commit head = branches.get(branch);
     String hash = database.head(branch);
+    database.noteCommit(!hash.equals(hashes.get(head)));
     if (hash.equals(hashes.get(head))) {
       require(contents(next.tables), contents(head.tables), "the commit that was not made");
       return;
