@@ -80,7 +80,7 @@ class FailedCompactionTest {
       client.assertFails("FLUSH CATALOG", "58030", ".parquet");
     }
     try (Client client = Mounts.connect(store)) {
-      assertThat(client.run("FLUSH CATALOG")).containsExactly("Flushed 1 table");
+      assertThat(client.run("FLUSH CATALOG")).containsExactly("true|Flushed 1 table");
       assertThat(client.run("SELECT count(*) FROM t AT TAG v1")).containsExactly("" + INSERTS);
       client.run("CHECK CATALOG");
     }

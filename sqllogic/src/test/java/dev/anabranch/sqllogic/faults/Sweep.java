@@ -132,7 +132,7 @@ final class Sweep {
     }
     if (workload == Workload.FLUSH) {
       // No row shows whether it was done.
-      assertThat(client.run("FLUSH CATALOG")).as(story).containsExactly("Flushed 0 tables");
+      assertThat(client.run("FLUSH CATALOG")).as(story).containsExactly("true|Flushed 0 tables");
     }
     if (workload == Workload.VACUUM) {
       assertThat(Workload.tableFiles(store)).as(story).isEqualTo(outcomes.tableFiles());
