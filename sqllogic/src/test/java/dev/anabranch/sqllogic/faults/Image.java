@@ -1,5 +1,6 @@
 package dev.anabranch.sqllogic.faults;
 
+import dev.anabranch.storage.log.LogLayout;
 import dev.anabranch.storage.object.MemoryStore;
 import dev.anabranch.storage.object.ObjectStore;
 import java.util.HashMap;
@@ -10,17 +11,15 @@ import java.util.stream.Stream;
 
 /** Every file of a store at one moment. */
 public record Image(Map<String, byte[]> files) {
-  private static final String HINT = "log/hint";
-
   public static Image of(ObjectStore store) {
     Map<String, byte[]> files = new TreeMap<>();
-    keys(store).forEach(key -> files.put(key, store.read(key)));
+    list(store).forEach(file -> files.put(file.key(), store.read(file.key())));
     return new Image(files);
   }
 
-  private static List<String> keys(ObjectStore store) {
+  private static List<ObjectStore.Listed> list(ObjectStore store) {
     try (Stream<ObjectStore.Listed> all = store.list("")) {
-      return all.map(ObjectStore.Listed::key).toList();
+      return all.toList();
     }
   }
 
@@ -30,12 +29,15 @@ public record Image(Map<String, byte[]> files) {
     return store;
   }
 
-  /** Takes the store back to this moment. Only the hint ever changes under its name. */
+  /** Takes the store back to this moment. Only the log's files change, and records only shrink. */
   void restore(ObjectStore store) {
     Map<String, byte[]> absent = new HashMap<>(files);
-    for (String key : keys(store)) {
-      if (key.equals(HINT) || absent.remove(key) == null) {
-        store.delete(key);
+    for (ObjectStore.Listed file : list(store)) {
+      byte[] content = files.get(file.key());
+      if (content == null) {
+        store.delete(file.key());
+      } else if (content.length == file.size() && !file.key().equals(LogLayout.HINT)) {
+        absent.remove(file.key());
       }
     }
     absent.forEach(store::put);

@@ -15,7 +15,7 @@ import java.util.concurrent.locks.LockSupport;
  * thread of the driver's own, or one that sleeps, comes in between.
  */
 final class Scheduler {
-  private static final long POLL_NANOS = 200_000;
+  private static final long POLL_NANOS = 1_000_000;
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   /** A call that waits, or a write that nobody waits for and that is still on its way. */
@@ -43,6 +43,7 @@ final class Scheduler {
   private final Set<Thread> away = new HashSet<>();
 
   private final Set<Thread> blocked = new HashSet<>();
+  private boolean newlyBlocked;
   private Thread last;
   private long clock;
   private boolean over;
@@ -69,7 +70,7 @@ final class Scheduler {
         if (System.nanoTime() > deadline) {
           throw new AssertionError("The clients are stuck:" + stacks());
         }
-        LockSupport.parkNanos(POLL_NANOS);
+        LockSupport.parkNanos(newlyBlocked ? POLL_NANOS / 10 : POLL_NANOS);
       }
     } finally {
       finish();
@@ -124,11 +125,11 @@ final class Scheduler {
     }
   }
 
-  /** Returns false once every client has ended. */
+  /** A client is blocked if two polls in a row find it waiting. False once all have ended. */
   private synchronized boolean poll() {
     grantIfQuiet();
-    blocked.clear();
-    away.stream().filter(Scheduler::isWaiting).forEach(blocked::add);
+    blocked.removeIf(thread -> !isWaiting(thread));
+    newlyBlocked = blocked.addAll(away.stream().filter(Scheduler::isWaiting).toList());
     return clients.stream().anyMatch(Thread::isAlive);
   }
 
