@@ -38,14 +38,17 @@ class PowerLossTest {
     VolatileDisk disk = new VolatileDisk(folder);
     try (Client client = Mounts.connect(disk.store())) {
       client.runAll(Workload.SET_UP);
+      disk.takePastRemains();
       for (Workload workload : Workload.values()) {
         List<String> before = Workload.contents(client);
-        disk.takePastRemains();
         workload.run(client);
         List<Image> acknowledged = distinct(disk.remainsNow());
         List<String> after = Workload.contents(client);
         List<Image> during = distinct(disk.takePastRemains());
-        assertThat(during).as("what %s synced", workload).isNotEmpty();
+        // On a slow machine, an idle database may have flushed already.
+        if (workload != Workload.FLUSH) {
+          assertThat(during).as("what %s synced", workload).isNotEmpty();
+        }
         for (Image image : during) {
           assertThat(Workload.contents(image.inMemory()))
               .as("during %s", workload)

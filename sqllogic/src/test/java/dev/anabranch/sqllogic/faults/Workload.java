@@ -19,9 +19,9 @@ enum Workload {
           + " INSERT INTO transfers VALUES (5); COMMIT"),
   /** Too large for a tail, so it moves the tail to files too. */
   LARGE_INSERT("INSERT INTO transfers SELECT 6 FROM generate_series(1, 3000)"),
-  TAG("CREATE TAG v1"),
-  MERGE("MERGE BRANCH dev"),
   FLUSH("FLUSH CATALOG"),
+  MERGE("MERGE BRANCH dev"),
+  TAG("CREATE TAG v1"),
   COMPACTION("OPTIMIZE TABLE accounts"),
   NEW_COLUMN("ALTER TABLE transfers ADD COLUMN note VARCHAR DEFAULT 'none'"),
   VACUUM("VACUUM CATALOG RETAIN 0 SECONDS");
