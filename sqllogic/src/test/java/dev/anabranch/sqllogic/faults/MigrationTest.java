@@ -81,7 +81,7 @@ class MigrationTest {
       FaultyStore faulty = new FaultyStore(store);
       String outcome = "done";
       try (Client client = Mounts.connect(faulty)) {
-        faulty.arm(fault, call);
+        faulty.arm(fault, call, Thread.currentThread());
         try {
           client.run(INSERT);
         } catch (SQLException e) {
