@@ -85,7 +85,7 @@ final class Sweep {
 
   private static boolean trial(ObjectStore store, Workload workload, Fault fault, int call)
       throws SQLException {
-    Workload.start().restore(store);
+    workload.image().restore(store);
     FaultyStore faulty = new FaultyStore(store);
     workload.outcomes();
     try (Client client = Mounts.connect(faulty)) {
@@ -143,7 +143,7 @@ final class Sweep {
       Workload workload, Client client, List<String> found, SQLException failure, String story)
       throws SQLException {
     Workload.Outcomes outcomes = workload.outcomes();
-    if (workload == Workload.VACUUM) {
+    if (workload == Workload.VACUUM || workload == Workload.VACUUM_OF_TAILS) {
       // It may stop half way, but only with all that it still retains whole.
       client.run("CHECK CATALOG");
     }

@@ -24,6 +24,8 @@ enum Workload {
   TAG("CREATE TAG v1"),
   COMPACTION("OPTIMIZE TABLE accounts"),
   NEW_COLUMN("ALTER TABLE transfers ADD COLUMN note VARCHAR DEFAULT 'none'"),
+  /** It flushes first if it can, so which files it leaves depends on the fault. */
+  VACUUM_OF_TAILS("VACUUM CATALOG RETAIN 0 SECONDS"),
   VACUUM("VACUUM CATALOG RETAIN 0 SECONDS");
 
   static final List<String> SET_UP =
@@ -55,6 +57,7 @@ enum Workload {
 
   private static final Map<Workload, Outcomes> OUTCOMES = new EnumMap<>(Workload.class);
   private static Image start;
+  private static Image closed;
 
   /** What the warehouse holds without the change and with it, and the table files that remain. */
   record Outcomes(List<String> before, List<String> after, Set<String> tableFiles) {}
@@ -73,8 +76,15 @@ enum Workload {
         client.runAll(SET_UP);
         start = Image.of(store);
       }
+      closed = Image.of(store);
     }
     return start;
+  }
+
+  /** What this workload starts from. Closing has flushed every tail. */
+  Image image() throws SQLException {
+    Image withTails = start();
+    return this == VACUUM ? closed : withTails;
   }
 
   static List<String> contents(Client client) throws SQLException {
@@ -112,7 +122,7 @@ enum Workload {
   Outcomes outcomes() throws SQLException {
     synchronized (OUTCOMES) {
       if (!OUTCOMES.containsKey(this)) {
-        MemoryStore store = start().inMemory();
+        MemoryStore store = image().inMemory();
         try (Client client = Mounts.connect(store)) {
           List<String> before = contents(client);
           run(client);
