@@ -122,7 +122,7 @@ class CommitQueueTest {
     for (Runnable one : work) {
       Running running = Running.start(one);
       while (!(LockSupport.getBlocker(running.thread()) instanceof QueuedChange)) {
-        Thread.yield();
+        LockSupport.parkNanos(100_000);
       }
       queued.add(running);
     }
@@ -358,7 +358,7 @@ class CommitQueueTest {
           Running next = Running.start(() -> addSchema(rival, "main", schema));
           rivals.add(next);
           while (!next.outcome().isDone() && !isHeldBack.test(next.thread())) {
-            Thread.yield();
+            LockSupport.parkNanos(100_000);
           }
           return state.with(new SchemaEntry("long"));
         });
@@ -393,7 +393,7 @@ class CommitQueueTest {
           Running next = Running.start(() -> addSchema(other, "b", schema));
           rivals.add(next);
           while (!next.outcome().isDone() && !isIn(next.thread(), "pause")) {
-            Thread.yield();
+            LockSupport.parkNanos(100_000);
           }
           return write.getAsBoolean();
         };

@@ -108,7 +108,7 @@ class PackedObjectsTest {
 
     Warehouse cold = TestWarehouses.in(store);
     assertThat(store.costOf(() -> TestWarehouses.in(store)).reads()).isLessThan(25);
-    assertThat(store.costOf(() -> state(cold, "idle").schema("s").orElseThrow()).reads())
+    assertThat(store.costOf(() -> assertThat(state(cold, "idle").schema("s")).isPresent()).reads())
         .isLessThan(5);
     assertThat(store.costOf(() -> state(cold, "main").relation("public", "t")).reads())
         .isLessThan(5);
