@@ -69,7 +69,7 @@ class KeyLookupTest {
           new Kind(DataType.DOUBLE, Kind::number));
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("keys.seeds", KINDS.size()));
+    return IntStream.range(0, Integer.getInteger("keys.seeds", 5));
   }
 
   @ParameterizedTest

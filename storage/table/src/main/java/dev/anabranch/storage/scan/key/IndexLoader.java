@@ -9,6 +9,7 @@ import dev.anabranch.storage.object.StagedObject;
 import dev.anabranch.storage.object.StoreErrors;
 import dev.anabranch.storage.parquet.ParquetField;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -79,7 +80,7 @@ public final class IndexLoader implements FileIndex.Loader, AutoCloseable {
         String location = loader.indexFile().location();
         ((VersionedTable) context.table()).noteWritten(location);
         beforeWrite.accept(location);
-        loader.write();
+        loader.write(isNew);
       }
     }
   }
@@ -104,7 +105,7 @@ public final class IndexLoader implements FileIndex.Loader, AutoCloseable {
   FileIndex rebuild(Object name) {
     IndexFile.Directory directory = null;
     try {
-      directory = isStorable() && write() ? indexFile().readDirectory(context) : null;
+      directory = isStorable() && write(false) ? indexFile().readDirectory(context) : null;
     } catch (AnabranchException e) {
       // A read must not fail because it may not write, or because the disk is full.
       context.cancellation().check();
@@ -138,11 +139,18 @@ public final class IndexLoader implements FileIndex.Loader, AutoCloseable {
   }
 
   /** False if memory is short. */
-  private boolean write() {
+  private boolean write(boolean isNew) {
     IndexFile target = indexFile();
     try (MemoryBudget.Reservation memory = reserve(rows)) {
       if (memory == null) {
         return false;
+      }
+      if (isNew) {
+        // Nobody else knows the name yet, and a vacuum finds what a killed writer leaves under it.
+        try (OutputStream out = context.table().io().newOutputFile(target.location()).create()) {
+          target.write(entries(0, rows), out);
+        }
+        return true;
       }
       try (StagedObject staged = ((WarehouseIo) context.table().io()).stage(target.location())) {
         target.write(entries(0, rows), staged.content());
