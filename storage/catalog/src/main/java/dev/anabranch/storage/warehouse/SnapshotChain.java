@@ -39,8 +39,8 @@ record SnapshotChain(VersionedTable table, TableContents contents, List<TableCha
    * @param origin the Iceberg snapshot that it made, before any fold; null for a segment
    */
   record Link(long id, @Nullable Long parentId, TableContents rows, @Nullable Snapshot origin) {
-    /** {@code stored} is the version with its flush, if it has one. */
-    SnapshotInfo describe(Commit visibleAt, Table stored) {
+    /** {@code stored} are versions of the table that may have moved its segment to files. */
+    SnapshotInfo describe(Commit visibleAt, List<Table> stored) {
       return new SnapshotInfo(
           id,
           parentId,
@@ -51,13 +51,15 @@ record SnapshotChain(VersionedTable table, TableContents contents, List<TableCha
           origin == null ? summaryOf(rows) : origin.summary());
     }
 
-    private @Nullable String manifestListIn(Table stored) {
+    private @Nullable String manifestListIn(List<Table> stored) {
       if (origin != null) {
         return requireNonNull(rows.snapshot()).manifestListLocation();
       }
       String newest = null;
-      for (Snapshot snapshot : stored.snapshots()) {
-        newest = SnapshotIds.of(snapshot) == id ? snapshot.manifestListLocation() : newest;
+      for (Table version : stored) {
+        for (Snapshot snapshot : version.snapshots()) {
+          newest = SnapshotIds.of(snapshot) == id ? snapshot.manifestListLocation() : newest;
+        }
       }
       return newest;
     }

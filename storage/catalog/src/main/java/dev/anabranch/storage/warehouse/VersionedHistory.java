@@ -29,6 +29,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,11 +89,12 @@ final class VersionedHistory implements TableHistory {
 
   @Override
   public List<SnapshotInfo> snapshots() {
+    Table present = tables.load(newest.entry());
     Map<Long, SnapshotInfo> newestFirst = new LinkedHashMap<>();
     new Walk(
             found -> {
               // A rollback brings old snapshots again. Each is listed where it first came.
-              VersionedTable stored = tables.load(found.table().entry());
+              List<Table> stored = List.of(present, tables.load(found.table().entry()));
               newestFirst.remove(found.link().id());
               newestFirst.put(found.link().id(), found.link().describe(found.visibleAt(), stored));
               return false;
