@@ -35,6 +35,8 @@ public final class AnabranchExtension implements ParameterResolver {
     void run(Connection connection) throws Exception;
   }
 
+  private static final int MOST_UNFLUSHED_COMMITS = 100;
+
   private final String url;
   private final List<SetUp> steps;
 
@@ -128,10 +130,26 @@ public final class AnabranchExtension implements ParameterResolver {
           }
         }
       }
+      if (!steps.isEmpty()) {
+        flushIfLong(fixture);
+      }
       return fixture;
     } catch (Exception e) {
       fixture.close();
       throw new ParameterResolutionException("Cannot build the fixture: " + e.getMessage(), e);
+    }
+  }
+
+  /** Each copy reads the fixture's tails anew. A short one is quicker to read than its files. */
+  private static void flushIfLong(Copy fixture) throws SQLException {
+    try (Connection connection = fixture.dataSource().getConnection();
+        Statement statement = connection.createStatement()) {
+      if (!connection.isReadOnly()
+          && statement
+              .executeQuery("SELECT 1 FROM sys.reflog LIMIT 1 OFFSET " + MOST_UNFLUSHED_COMMITS)
+              .next()) {
+        statement.execute("FLUSH CATALOG");
+      }
     }
   }
 }
