@@ -248,7 +248,13 @@ public final class Rebase {
           || !commits.get(commits.size() - 1).parents().get(0).equals(base.hash())) {
         // The head does not descend from the base by first parents, as after an assignment of the
         // branch. So the whole difference between the two counts as written.
-        return activity(table, versions.stateOf(head).entry(table.key()).orElse(null), List.of());
+        CatalogEntry assigned = versions.stateOf(head).entry(table.key()).orElse(null);
+        if (commits.isEmpty() && assigned instanceof TableEntry older) {
+          // Compared in the order in which they were written, a flush of either is no difference.
+          Activity lost = activity(older, table, List.of());
+          return new Activity(lost.exclusive(), lost.loaded(), lost.writes().undone());
+        }
+        return activity(table, assigned, List.of());
       }
       List<WriteSet.Span> spans = new ArrayList<>();
       TableEntry before = table;

@@ -59,6 +59,11 @@ public record WriteSet(List<Span> spans) {
     return of(spans);
   }
 
+  /** The writes that take these back. */
+  public WriteSet undone() {
+    return new WriteSet(spans.stream().map(s -> new Span(s.after(), s.before())).toList());
+  }
+
   private static Span span(@Nullable TableSnapshot start, TableSnapshot end, VersionedTable first) {
     return new Span(start == null ? TableSnapshot.leadingTo(end, first) : start, end);
   }
