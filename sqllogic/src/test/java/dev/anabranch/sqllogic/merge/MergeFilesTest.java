@@ -66,6 +66,7 @@ class MergeFilesTest {
     run(
         "CREATE TABLE t (v INT NOT NULL)",
         "INSERT INTO t VALUES (1)",
+        "FLUSH CATALOG",
         "CREATE BRANCH s",
         "INSERT INTO t VALUES (2)",
         "INSERT INTO t AT BRANCH s VALUES (4)");
