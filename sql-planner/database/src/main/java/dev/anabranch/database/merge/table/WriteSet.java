@@ -61,7 +61,10 @@ public record WriteSet(List<Span> spans) {
 
   /** The writes that take these back. */
   public WriteSet undone() {
-    return new WriteSet(spans.stream().map(s -> new Span(s.after(), s.before())).toList());
+    return new WriteSet(
+        spans.stream()
+            .map(s -> new Span(/* before= */ s.after(), /* after= */ s.before()))
+            .toList());
   }
 
   private static Span span(@Nullable TableSnapshot start, TableSnapshot end, VersionedTable first) {
