@@ -1,7 +1,10 @@
 package dev.anabranch.storage.snapshot;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.partitioningBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.memory.HeapCache;
 import dev.anabranch.storage.memory.HeapCache.Weighed;
 import dev.anabranch.storage.scan.prune.ManifestBounds;
@@ -25,7 +28,6 @@ import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.StructType;
-import org.apache.iceberg.util.JsonUtil;
 import org.apache.iceberg.util.NaNUtil;
 
 /**
@@ -132,7 +134,9 @@ record ManifestWriter(
   }
 
   private static String fieldsAsJson(PartitionSpec spec) {
-    return JsonUtil.parse(PartitionSpecParser.toJson(spec), json -> json.get("fields").toString());
+    // Not through JsonUtil: in anabranch-spark.jar, Iceberg has another Jackson than ours.
+    byte[] json = PartitionSpecParser.toJson(spec).getBytes(UTF_8);
+    return Json.read(json, JsonNode.class, "a partition spec").get("fields").toString();
   }
 
   private static PartitionFieldSummary summarize(
