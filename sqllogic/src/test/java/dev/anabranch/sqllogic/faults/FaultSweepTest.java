@@ -1,5 +1,7 @@
 package dev.anabranch.sqllogic.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.hdfs.HdfsServer;
 import dev.anabranch.storage.object.MemoryStore;
@@ -10,6 +12,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +37,30 @@ class FaultSweepTest {
   @Test
   void sharedRecordInMemory() throws SQLException {
     Sweep.runShared(new MemoryStore(), EVERY_CALL);
+  }
+
+  @Test
+  void commitThatLandedInDoubtCanBeFlushedByItsWriter() throws SQLException {
+    AtomicBoolean repliesAreLost = new AtomicBoolean();
+    ObjectStore store =
+        new InterceptedStore(Workload.start().inMemory()) {
+          @Override
+          protected <T> T call(Kind kind, String key, Supplier<T> effect) {
+            T answer = effect.get();
+            if (kind == Kind.PUBLISH && repliesAreLost.get()) {
+              throw failure(kind, key);
+            }
+            return answer;
+          }
+        };
+    try (Client client = Mounts.connect(store)) {
+      repliesAreLost.set(true);
+      Client.assertFails(() -> Workload.INSERT.run(client), "40003");
+      repliesAreLost.set(false);
+      client.run("FLUSH CATALOG");
+      assertThat(client.run("FLUSH CATALOG")).containsExactly("true|Flushed 0 tables");
+      assertThat(Workload.contents(client)).isEqualTo(Workload.INSERT.outcomes().after());
+    }
   }
 
   @Test

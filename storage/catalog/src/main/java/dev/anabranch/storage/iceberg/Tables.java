@@ -11,7 +11,6 @@ import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.TableHandle;
-import dev.anabranch.storage.metadata.TailPointer;
 import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
@@ -145,8 +144,8 @@ public final class Tables {
    * The flush of this state, as far as the log has been read. This makes no request for records.
    */
   public @Nullable Flush flushOf(TableEntry entry) {
-    TailPointer tail = MetadataPointer.tailOf(entry);
-    return tail == null || tail.unsaved() != null
+    // A tail that seems unsaved may be in a record whose writer was never told that it landed.
+    return MetadataPointer.tailOf(entry) == null
         ? null
         : Flush.find(ids.logState(), (MetadataPointer) entry.handle()).orElse(null);
   }
