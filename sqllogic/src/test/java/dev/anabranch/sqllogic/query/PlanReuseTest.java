@@ -9,6 +9,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
@@ -150,6 +151,34 @@ class PlanReuseTest {
   }
 
   /** A join's rows come in the order of its larger side, which shows which side was built. */
+  @Test
+  void refusesANamesakeOnTheRefThatAParameterNames() throws SQLException {
+    String sql = "DELETE FROM t AT BRANCH ? WHERE id IN (SELECT max(id) FROM t)";
+    one.rows("CREATE BRANCH dev");
+    one.rows(sql, "main");
+    fails("42702", one, sql, "dev");
+    other.rows("USE BRANCH dev");
+    fails("42702", other, sql, "main");
+    other.rows(sql, "dev");
+    assertThat(one.rows("SELECT id FROM t")).containsExactly("1");
+    assertThat(other.rows("SELECT id FROM t")).containsExactly("1");
+  }
+
+  @Test
+  void refusesADateThatNoFileCanHold() throws SQLException {
+    one.rows("CREATE TABLE days (d DATE, ds DATE ARRAY)");
+    for (String sql :
+        List.of(
+            "INSERT INTO days (d) VALUES (?)",
+            "INSERT INTO days (d) SELECT ?",
+            "INSERT INTO days (ds) VALUES (ARRAY[?])")) {
+      one.rows(sql, LocalDate.EPOCH);
+      fails("22008", one, sql, LocalDate.MAX);
+      fails("22008", one, sql, LocalDate.MIN);
+    }
+    assertThat(one.rows("SELECT count(*) FROM days")).containsExactly("3");
+  }
+
   @Test
   void plansAJoinAgainWhenATableHasGrown() throws SQLException {
     String sql = "SELECT t.id FROM t JOIN u ON u.id = t.id";

@@ -47,7 +47,7 @@ public final class Lookups {
   private final Map<String, Version.Kind> namedRefs = new HashMap<>();
   private @Nullable ParameterSignature signature;
   private boolean reusable = true;
-  private boolean tiedToRef;
+  private boolean readsNamesake;
 
   /**
    * Bare names are looked up at the ref and in the schema of {@code defaults}. Constants fold in
@@ -129,15 +129,19 @@ public final class Lookups {
     reusable = false;
   }
 
-  /** Call it when the statement would bind otherwise if the connection were on another ref. */
-  void tieToRef() {
-    tiedToRef = true;
+  /** Notes that the statement reads, by a bare name, the table that it removes rows from. */
+  void noteNamesake() {
+    readsNamesake = true;
+  }
+
+  /** False if binding would refuse the statement, now that it removes rows from this place. */
+  boolean allowsRemovalFrom(ResolvedName place, SessionDefaults defaults) {
+    return !readsNamesake || place.revision().name().equals(defaults.ref());
   }
 
   /** Notes a ref that the statement names, which must stay a branch, or a tag. */
   void noteRef(Revision named) {
     namedRefs.put(named.name(), named.version().kind());
-    tieToRef();
   }
 
   public boolean isReusable() {
@@ -168,14 +172,13 @@ public final class Lookups {
       SessionResources resources) {
     if (!schema.equals(defaults.schema())
         || !zone.equals(timeZone)
-        || (tiedToRef && !(ref.equals(defaults.ref()) && catalog.equals(defaults.catalog())))) {
+        || (!namedRefs.isEmpty()
+            && !(ref.equals(defaults.ref()) && catalog.equals(defaults.catalog())))) {
       return null;
     }
-    if (tiedToRef) {
-      for (Map.Entry<String, Version.Kind> named : namedRefs.entrySet()) {
-        if (transaction.revision(named.getKey()).version().kind() != named.getValue()) {
-          return null;
-        }
+    for (Map.Entry<String, Version.Kind> named : namedRefs.entrySet()) {
+      if (transaction.revision(named.getKey()).version().kind() != named.getValue()) {
+        return null;
       }
     }
     for (Entry entry : entries) {

@@ -107,6 +107,11 @@ public final class NameContext {
     losingRows = place;
   }
 
+  /** Whether an earlier plan suits the statement's target, whose ref may be a parameter. */
+  public boolean allows(Lookups earlier) {
+    return losingRows == null || earlier.allowsRemovalFrom(losingRows, defaults);
+  }
+
   @Nullable ResolvedName losingRows() {
     return losingRows;
   }

@@ -257,8 +257,8 @@ public final class NameResolver implements Namespace {
         || !Names.same(written.name(), read.name())) {
       return;
     }
-    context.lookups().tieToRef();
     if (written.revision().name().equals(read.revision().name())) {
+      context.lookups().noteNamesake();
       return;
     }
     throw SqlState.AMBIGUOUS_NAME.error(

@@ -374,6 +374,9 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
       Lookups earlier,
       @Nullable VersionedTable target,
       List<? extends @Nullable Object> parameters) {
+    if (naming != null && !naming.allows(earlier)) {
+      return null;
+    }
     List<RowSource> rows =
         earlier.bind(defaults, evaluation.zone(), transaction, target, resources);
     return rows == null ? null : withSources(rows, parameters);
