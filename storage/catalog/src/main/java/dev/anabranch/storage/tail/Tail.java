@@ -275,8 +275,11 @@ public final class Tail {
   public List<TailRun> runs() {
     List<TailRun> known = runs;
     if (known == null) {
+      // As in a Fenwick tree, a run goes back no further than this. So nodes that are read newest
+      // first share most of their runs, where each would otherwise keep a copy of all rows.
+      int floor = size.segments - Integer.lowestOneBit(size.segments);
       Tail start = previous();
-      while (start.runs == null) {
+      while (start.runs == null && start.size.segments > floor) {
         start = start.previous();
       }
       List<TailRun> later = segmentsAfter(start).stream().map(TailRun::of).toList();
