@@ -12,6 +12,7 @@ import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.WarehouseFiles;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.MetadataPointer;
@@ -36,14 +37,17 @@ import org.jspecify.annotations.Nullable;
 final class FinishedFlushes {
   private static final int KEPT = 32;
 
-  /** {@code began} is the log number at which the flush began. */
-  private record Finished(MetadataPointer source, int segments, Flush flush, long began) {}
+  private record Finished(MetadataPointer source, int segments, Flush flush) {
+    /** The log number in its files' names. The flush that won may be another process's. */
+    long began() {
+      return WarehouseFiles.beganOf(flush.path()).orElse(0);
+    }
+  }
 
   private final List<Finished> finished = new CopyOnWriteArrayList<>();
 
-  void add(TableEntry table, Tail tail, Flush flush, long began) {
-    finished.add(
-        0, new Finished((MetadataPointer) table.handle(), tail.size().segments(), flush, began));
+  void add(TableEntry table, Tail tail, Flush flush) {
+    finished.add(0, new Finished((MetadataPointer) table.handle(), tail.size().segments(), flush));
     if (finished.size() > KEPT) {
       finished.remove(KEPT);
     }

@@ -105,7 +105,8 @@ public final class Flusher implements AutoCloseable {
       VersionStore versions = warehouse.versions();
       CatalogState parent = versions.stateOf(versions.commitOf(commit.parents().get(0)));
       for (Trie.Difference<CatalogEntry> difference : parent.diff(versions.stateOf(commit))) {
-        if (difference.after() instanceof TableEntry table) {
+        if (difference.after() instanceof TableEntry table
+            && TailFlush.isNeeded(table, warehouse.tables())) {
           checkBound(branch, new Due(commit, table));
         }
       }
@@ -221,13 +222,11 @@ public final class Flusher implements AutoCloseable {
   private void flushDue(TailFlush flush, Due one) {
     Tables tables = warehouse.tables();
     if (!finished.covers(one.table(), tables, warehouse.versions().horizon())) {
-      long began = tables.ids().position();
       flush.flush(one.commit(), one.table());
       finished.add(
           one.table(),
           tables.tails().read(MetadataPointer.tailOf(one.table())),
-          requireNonNull(tables.flushOf(one.table())),
-          began);
+          requireNonNull(tables.flushOf(one.table())));
     }
   }
 
