@@ -31,6 +31,9 @@ class TailsTest {
   /** Other restrictions make another database, which shares only the folder, as a process does. */
   private static final String OTHER_PROCESS = "?external_access=false";
 
+  /** A writer waits at four bounds, and as many writes again may be carried past a slow flush. */
+  private static final int BOUNDS = 8;
+
   @TempDir Path folder;
 
   private String url() {
@@ -115,11 +118,26 @@ class TailsTest {
         assertThat(column(connection, "SELECT n FROM t WHERE id = ?", probed))
             .isEqualTo(Stream.ofNullable(model.get(probed)).map(String::valueOf).toList());
         if (step % 50 == 0) {
-          assertThat(Integer.parseInt(value(connection, IN_TAIL))).isLessThanOrEqualTo(4 * 20);
+          assertThat(Integer.parseInt(value(connection, IN_TAIL))).isLessThanOrEqualTo(BOUNDS * 20);
         }
       }
       assertThat(column(connection, "SELECT n FROM t ORDER BY id"))
           .isEqualTo(model.values().stream().map(String::valueOf).toList());
+    }
+  }
+
+  @Test
+  void aTailThatOnlyMergesExtendStaysBounded() throws SQLException {
+    try (Connection connection = connect(Sql.newSharedWarehouse() + "?debug.tail_commits=3")) {
+      run(connection, "CREATE TABLE t (id INT)");
+      run(connection, "CREATE BRANCH b");
+      run(connection, "INSERT INTO t VALUES (0)");
+      for (int id = 1; id <= 40; id++) {
+        run(connection, "INSERT INTO t AT BRANCH b VALUES (?)", id);
+        run(connection, "MERGE BRANCH b");
+        assertThat(Integer.parseInt(value(connection, IN_TAIL))).isLessThanOrEqualTo(BOUNDS * 3);
+      }
+      assertThat(value(connection, "SELECT count(*) || ' ' || sum(id) FROM t")).isEqualTo("41 820");
     }
   }
 

@@ -8,6 +8,7 @@ import dev.anabranch.database.context.Checks;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.table.TableVersions;
 import dev.anabranch.database.merge.table.ThreeWay;
+import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitDraft;
@@ -108,7 +109,9 @@ final class PendingMerge implements BranchUpdate, AutoCloseable {
     attempt.report().throwIfRefused();
     last = attempt;
     mayHaveLanded = true;
-    return attempt.draft();
+    return attempt.basis() == null
+        ? attempt.draft()
+        : shortened(versions.stateOf(head), attempt.draft().state(), versions.horizon());
   }
 
   Attempt mergeInto(Commit head) {
@@ -189,7 +192,7 @@ final class PendingMerge implements BranchUpdate, AutoCloseable {
         .filter(since -> before.diff(now).stream().allMatch(this::isWriteToOtherRows))
         .flatMap(since -> CarryOver.ontoOtherObjects(before, merged, now))
         .filter(state -> passedChecks.values().stream().allMatch(reads -> reads.holdIn(state)))
-        .map(this::draft);
+        .map(state -> shortened(now, state, horizon));
   }
 
   private boolean isChangedBySource(String identity) {
@@ -203,6 +206,12 @@ final class PendingMerge implements BranchUpdate, AutoCloseable {
         && old.id().equals(table.id())
         && !isChangedBySource(table.id())
         && TableVersions.sameDefinition(tables.load(old), tables.load(table));
+  }
+
+  /** A tail that only merges extend must also move onto the files of its flushes. */
+  private CommitDraft shortened(CatalogState head, CatalogState state, Horizon horizon) {
+    return draft(
+        context.flusher().shorten(head, state, tables, horizon, WritePlans.resources(context)));
   }
 
   private CommitDraft draft(CatalogState state) {
