@@ -2,6 +2,7 @@ package dev.anabranch.database.merge;
 
 import dev.anabranch.database.merge.table.WriteSet;
 import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.metadata.ContentsPointer;
 import dev.anabranch.storage.metadata.MetadataPointer;
@@ -47,7 +48,10 @@ record TailWrites(ContentsPointer from, List<Segment> segments, ContentsPointer 
     }
     TailPointer from = MetadataPointer.tailOf(before);
     TailPointer to = MetadataPointer.tailOf(after);
-    if (!rewritten && replays.isEmpty() && from != null && to != null) {
+    // A merge may bring a state whose tail a vacuum has freed, leaving only its flush.
+    Flush flush = tables.flushOf(after);
+    boolean readable = flush == null || versions.horizon().covers(flush.number());
+    if (!rewritten && replays.isEmpty() && from != null && to != null && readable) {
       TailWrites extension = appended(ContentsPointer.of(from), ContentsPointer.of(to), tables);
       if (extension != null) {
         return List.of(extension);

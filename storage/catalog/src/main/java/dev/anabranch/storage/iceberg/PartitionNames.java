@@ -7,10 +7,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.anabranch.storage.commit.Json;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.avro.AvroSchemaUtil;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
@@ -33,6 +35,19 @@ final class PartitionNames {
     NestedField column = schema.findField(name);
     return column != null
         && !(column.fieldId() == field.sourceId() && field.transform().equals("identity"));
+  }
+
+  /** A manifest spells the names as Avro must. Rows that it could not list must not be accepted. */
+  static void requireDistinct(PartitionSpec spec) {
+    Map<String, String> seen = new HashMap<>();
+    for (PartitionField field : spec.fields()) {
+      String other = seen.put(AvroSchemaUtil.makeCompatibleName(field.name()), field.name());
+      if (other != null) {
+        throw new IllegalArgumentException(
+            "the partition fields '%s' and '%s' would have one name in a manifest"
+                .formatted(other, field.name()));
+      }
+    }
   }
 
   /** Renames the clashing fields in all specs. Iceberg's API cannot, so this edits the JSON. */

@@ -133,9 +133,11 @@ public record TableShape(
   private TableMetadata build(TableMetadata.Builder builder, int lastColumnId, String table) {
     try {
       Schema schema = schema();
+      PartitionSpec spec = specOf(partitioning, schema);
+      PartitionNames.requireDistinct(spec);
       return builder
           .setCurrentSchema(schema, Math.max(lastColumnId, schema.highestFieldId()))
-          .setDefaultPartitionSpec(specOf(partitioning, schema))
+          .setDefaultPartitionSpec(spec)
           .setDefaultSortOrder(orderOver(schema))
           .setProperties(properties)
           .build();

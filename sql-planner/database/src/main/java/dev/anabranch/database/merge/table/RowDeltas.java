@@ -31,7 +31,10 @@ final class RowDeltas {
   /** All rows are read as the merged columns, each in the widest type that a version gives it. */
   RowDeltas(TableVersions versions, List<NestedField> merged, QueryContext context) {
     this.columns = versions.widest(merged);
-    this.baseRows = TableSnapshot.of(versions.base()).read(columns, context);
+    // If the source went on from the base's tail, a later flush of the base has moved nothing.
+    this.baseRows =
+        TableSnapshot.leadingTo(TableSnapshot.of(versions.theirs()), versions.base())
+            .read(columns, context);
     this.ourRows = TableSnapshot.of(versions.ours()).read(columns, context);
     this.theirRows = TableSnapshot.of(versions.theirs()).read(columns, context);
     this.ours = TableDelta.between(baseRows, ourRows, context.memory());
