@@ -177,6 +177,8 @@ class PlanReuseTest {
       fails("22008", one, sql, LocalDate.MIN);
     }
     assertThat(one.rows("SELECT count(*) FROM days")).containsExactly("3");
+    assertThat(one.rows("SELECT count(*) FROM days WHERE d < ?", LocalDate.MAX))
+        .containsExactly("2");
   }
 
   @Test

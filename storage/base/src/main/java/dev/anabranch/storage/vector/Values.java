@@ -2,7 +2,6 @@ package dev.anabranch.storage.vector;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Micros;
 import dev.anabranch.storage.type.TypeKind;
@@ -140,7 +139,7 @@ public final class Values {
         bytes.putLong(id.getMostSignificantBits()).putLong(id.getLeastSignificantBits());
         setBytes(vector, row, bytes.array());
       }
-      case DATE -> vector.longs()[row] = dayOf((LocalDate) value);
+      case DATE -> vector.longs()[row] = ((LocalDate) value).toEpochDay();
       case TIME -> vector.longs()[row] = Micros.of((LocalTime) value);
       case TIMESTAMP -> vector.longs()[row] = Micros.of((LocalDateTime) value);
       case TIMESTAMPTZ -> vector.longs()[row] = Micros.of((Instant) value);
@@ -175,14 +174,5 @@ public final class Values {
     for (Object element : elements) {
       add(vector.child(child), element);
     }
-  }
-
-  /** Files hold a date in 32 bits, and would silently turn a wider one into another. */
-  private static int dayOf(LocalDate date) {
-    long day = date.toEpochDay();
-    if (day != (int) day) {
-      throw SqlState.DATETIME_OVERFLOW.error("The date %s is out of range.", date);
-    }
-    return (int) day;
   }
 }

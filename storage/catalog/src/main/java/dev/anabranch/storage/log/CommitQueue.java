@@ -123,6 +123,8 @@ final class CommitQueue {
       throw e;
     } finally {
       writer.end();
+      // The next leader may take this thread's change, and cannot see its interrupt.
+      own.noticeStop();
       requeue(round);
       leader.set(null);
       round.forEach(QueuedChange::wake);

@@ -286,6 +286,9 @@ public final class Tail {
       known = new ArrayList<>(start.compactRuns());
       known.add(TailRun.merge(base().types(), later));
       runs = known;
+      if (size.segments % RECENT_NODES == 0) {
+        forgetOldRuns();
+      }
     }
     return known;
   }
@@ -308,7 +311,6 @@ public final class Tail {
         TailRun merged = TailRun.merge(base().types(), compact.subList(first, compact.size()));
         compact = new ArrayList<>(compact.subList(0, first));
         compact.add(merged);
-        forgetOldRuns();
       }
       compactRuns = compact;
     }

@@ -194,7 +194,7 @@ public final class TailCodec {
       case DOUBLE -> vector.doubles()[row] = in.getDouble();
       case BYTES -> {
         int length = in.getInt();
-        vector.setBytes(row, in.array(), in.position(), length);
+        vector.setBytes(row, in.array(), in.arrayOffset() + in.position(), length);
         in.position(in.position() + length);
       }
       case STRUCT -> getChildren(in, vector, row);

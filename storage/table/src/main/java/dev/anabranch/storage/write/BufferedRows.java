@@ -1,6 +1,5 @@
 package dev.anabranch.storage.write;
 
-
 import dev.anabranch.storage.source.RowSink;
 import dev.anabranch.storage.tail.TailBase;
 import dev.anabranch.storage.vector.Batch;
@@ -104,7 +103,11 @@ final class BufferedRows implements RowSink {
       return field.isRequired() ? UNFIT : 1;
     }
     return switch (values.type().layout()) {
-      case LONG, DOUBLE -> Long.BYTES;
+      case LONG ->
+          type instanceof Types.DateType && values.longs()[row] != (int) values.longs()[row]
+              ? UNFIT
+              : Long.BYTES;
+      case DOUBLE -> Long.BYTES;
       case BYTES ->
           type instanceof Types.FixedType fixed && fixed.length() != values.lengths()[row]
               ? UNFIT

@@ -9,7 +9,7 @@ sealed interface ColumnValues permits NumberValues, BinaryValues {
   static ColumnValues of(LeafColumn column, Vector vector, int count) {
     return switch (column.physicalType()) {
       case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> BinaryValues.of(column, vector, count);
-      default -> NumberValues.of(column.physicalType(), vector, count);
+      default -> NumberValues.of(column, vector, count);
     };
   }
 

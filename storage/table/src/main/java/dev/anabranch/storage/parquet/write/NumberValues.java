@@ -3,12 +3,17 @@ package dev.anabranch.storage.parquet.write;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.vector.Vector;
 import java.util.Arrays;
+import org.apache.iceberg.types.Types;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Booleans, integers, and floating-point numbers as their bits. */
 record NumberValues(Type type, long[] words, int count) implements ColumnValues {
-  static NumberValues of(Type type, Vector vector, int count) {
+  static NumberValues of(LeafColumn column, Vector vector, int count) {
+    Type type = column.physicalType();
+    if (column.field().type().equals(Types.DateType.get())) {
+      requireDays(column, vector.longs(), count);
+    }
     if (type != Type.FLOAT && type != Type.DOUBLE) {
       return new NumberValues(type, vector.longs(), count);
     }
@@ -18,6 +23,16 @@ record NumberValues(Type type, long[] words, int count) implements ColumnValues 
       words[i] = bits(type, doubles[i]);
     }
     return new NumberValues(type, words, count);
+  }
+
+  /** A file holds a date in 32 bits, and would turn a wider one into another. */
+  private static void requireDays(LeafColumn column, long[] days, int count) {
+    for (int i = 0; i < count; i++) {
+      if (days[i] != (int) days[i]) {
+        throw SqlState.DATETIME_OVERFLOW.error(
+            "A date for '%s' is out of range.", column.field().name());
+      }
+    }
   }
 
   @Override
