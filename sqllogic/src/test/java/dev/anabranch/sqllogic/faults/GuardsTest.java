@@ -84,7 +84,8 @@ class GuardsTest {
     }
     assertThat(Folders.filesIn(folder))
         .map(file -> lake.relativize(file).toString().replace('\\', '/'))
-        .allMatch(path -> path.matches("(anabranch.json|(log|commits|trees|tables)/[\\w./-]+)"))
+        .allMatch(
+            path -> path.matches("(anabranch.json|reserve|(log|commits|trees|tables)/[\\w./-]+)"))
         .noneMatch(path -> path.contains(".."));
   }
 

@@ -80,7 +80,15 @@ public final class Leaks {
     callers.shutdown();
     print("answers", answers.stream().distinct().toList());
     Map<String, Long> limits =
-        Map.of("anabranch-cleaner", 1L, "anabranch-io", 32L, "anabranch-worker", 3L);
+        Map.of(
+            "anabranch-cleaner",
+            1L,
+            "anabranch-flush",
+            1L,
+            "anabranch-io",
+            32L,
+            "anabranch-worker",
+            3L);
     Map<String, Long> excess = driverThreads();
     excess.entrySet().removeIf(kind -> kind.getValue() <= limits.getOrDefault(kind.getKey(), 0L));
     print("twenty busy, beyond what one may use", excess);

@@ -37,6 +37,7 @@ class ManifestBoundsTest {
           repeat('é', 70) || x, DATE '1969-12-01' + CAST(x AS INT) %s
         FROM generate_series(%d, %d) AS g (x)"""
             .formatted(late, step * FILES, (step + 1) * FILES - 1));
+    Sql.run(connection, "FLUSH CATALOG");
   }
 
   @Test
@@ -56,6 +57,7 @@ class ManifestBoundsTest {
       insert(whole, 2, ", x");
       insert(whole, 3, ", x");
       Sql.run(pruned, "DELETE FROM t WHERE part IN (41, 90)");
+      Sql.run(pruned, "FLUSH CATALOG");
       insert(pruned, 4, ", NULL");
       assertThat(
               String.join("\n", Sql.cells(pruned, "EXPLAIN ANALYZE SELECT * FROM t WHERE n = 1")))

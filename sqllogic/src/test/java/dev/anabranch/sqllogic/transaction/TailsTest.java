@@ -127,6 +127,25 @@ class TailsTest {
   }
 
   @Test
+  void equalRowsMergeAfterBothBranchesWentOnFromOneFlush() throws Exception {
+    for (int rows = 5; rows <= 8; rows++) {
+      try (Connection connection = connect(Sql.newSharedWarehouse() + "?debug.tail_commits=4")) {
+        run(connection, "CREATE TABLE t (n INT)");
+        for (int row = 0; row < rows; row++) {
+          run(connection, "INSERT INTO t VALUES (1)");
+        }
+        run(connection, "CREATE BRANCH b");
+        // Gives the flush of the first four time to finish. The answer is the same if it has not.
+        Thread.sleep(200);
+        run(connection, "INSERT INTO t VALUES (1)");
+        run(connection, "INSERT INTO t AT BRANCH b VALUES (1)");
+        run(connection, "MERGE BRANCH b");
+        assertThat(value(connection, "SELECT count(*) FROM t")).isEqualTo("" + (rows + 2));
+      }
+    }
+  }
+
+  @Test
   void aTailThatOnlyMergesExtendStaysBounded() throws SQLException {
     try (Connection connection = connect(Sql.newSharedWarehouse() + "?debug.tail_commits=3")) {
       run(connection, "CREATE TABLE t (id INT)");

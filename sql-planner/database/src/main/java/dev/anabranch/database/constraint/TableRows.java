@@ -9,8 +9,10 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.ValueText;
 import dev.anabranch.storage.vector.Vector;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
@@ -40,11 +42,19 @@ public final class TableRows {
   /** Reads a source whose first fields are the table's columns. */
   public static Plan.Scan scan(VersionedTable table, RowSource source) {
     List<Column> columns = newColumns(table);
-    return new Plan.Scan(source, IntStream.range(0, columns.size()).boxed().toList(), columns);
+    List<Integer> positions = new ArrayList<>(columns.size());
+    while (positions.size() < columns.size()) {
+      positions.add(positions.size());
+    }
+    return new Plan.Scan(source, positions, columns);
   }
 
   public static List<Column> newColumns(VersionedTable table) {
-    return table.columns().stream().map(field -> new Column(field.name(), field.type())).toList();
+    List<Column> columns = new ArrayList<>();
+    for (Field field : table.columns()) {
+      columns.add(new Column(field.name(), field.type()));
+    }
+    return columns;
   }
 
   /** The position of the column with each field id. */

@@ -2,6 +2,7 @@ package dev.anabranch.database.constraint;
 
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Constraint;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -24,6 +25,10 @@ public record UniqueKey(String name, boolean primary, List<Integer> positions) {
 
   /** Picks the key's elements from a list that has one for each column of the table. */
   public <T> List<T> of(List<T> row) {
-    return positions.stream().map(row::get).toList();
+    List<T> picked = new ArrayList<>(positions.size());
+    for (int position : positions) {
+      picked.add(row.get(position));
+    }
+    return picked;
   }
 }

@@ -7,16 +7,15 @@ import dev.anabranch.database.range.RangeQueries;
 import dev.anabranch.database.range.TableRange;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
-import dev.anabranch.engine.rowmerge.LocatedRows;
+import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.commit.TableChange;
-import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.iceberg.VersionedTable;
-import dev.anabranch.storage.source.RowSource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
@@ -25,6 +24,8 @@ import org.apache.iceberg.types.Types.NestedField;
  * them, and a {@code MERGE INTO} would have matched them.
  */
 record PhantomCheck(VersionedTable base, WriteSet others, MergeContext context) {
+  private static final Set<WriteSet.Part> ADDED = Set.of(WriteSet.Part.ADDED);
+
   /**
    * Throws a {@link Conflict} if a concurrent row falls in an overwritten range, or matches an
    * upserted row.
@@ -44,16 +45,15 @@ record PhantomCheck(VersionedTable base, WriteSet others, MergeContext context) 
 
   private void refuseInRanges(List<TableRange> ranges) {
     List<NestedField> columns = base.schema().columns();
-    List<RowSource> added = ranges.isEmpty() ? List.of() : added(others, columns);
-    if (added.isEmpty()) {
+    Plan rows = ranges.isEmpty() ? null : others.values(ADDED, columns, context).orElse(null);
+    if (rows == null) {
       return;
     }
-    LocatedRows rows = LocatedRows.of(added);
-    Map<Integer, Column> values = TableRange.byId(columns, rows.values());
+    Map<Integer, Column> values = TableRange.byId(columns, rows.columns());
     int first = 0;
     try {
       List<Expr> tests = ranges.stream().map(range -> range.over(values, context)).toList();
-      first = RangeQueries.anyMatch(rows.plan(), tests, context).indexOf(true);
+      first = RangeQueries.anyMatch(rows, tests, context).indexOf(true);
     } catch (AnabranchException e) {
       TableRange.rethrowUnlessExpressionError(e);
     }
@@ -66,11 +66,7 @@ record PhantomCheck(VersionedTable base, WriteSet others, MergeContext context) 
     List<NestedField> columns =
         base.schema().columns().stream().filter(column -> key.contains(column.fieldId())).toList();
     if (!columns.isEmpty()) {
-      mine.requireDisjoint(others, List.of(TableDelta::added), columns, context);
+      mine.requireDisjoint(others, ADDED, columns, context);
     }
-  }
-
-  private List<RowSource> added(WriteSet writes, List<NestedField> columns) {
-    return writes.rows(List.of(TableDelta::added), columns, context);
   }
 }

@@ -20,7 +20,6 @@ import dev.anabranch.engine.rowmerge.LocatedRows;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
-import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.iceberg.TableWorkspace;
@@ -33,10 +32,10 @@ import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -268,11 +267,17 @@ public final class Rebase {
           if (step.exclusive()) {
             return step;
           }
-          spans.addAll(step.writes().spans());
+          spans.addAll((isMerged(commits.get(i)) ? step.writes().net() : step.writes()).spans());
           before = (TableEntry) requireNonNull(after);
         }
       }
       return new Activity(false, !before.loads().equals(table.loads()), new WriteSet(spans));
+    }
+
+    private static boolean isMerged(Commit commit) {
+      return commit.parents().size() > 1
+          || commit.picked().isPresent()
+          || commit.reverted().isPresent();
     }
 
     /**
@@ -285,8 +290,8 @@ public final class Rebase {
           shape.columns().stream()
               .filter(c -> !keyed || shape.key().contains(c.fieldId()))
               .toList();
-      List<Function<TableDelta, RowSource>> parts =
-          keyed ? List.of(TableDelta::removed, TableDelta::added) : List.of(TableDelta::removed);
+      Set<WriteSet.Part> parts =
+          keyed ? EnumSet.allOf(WriteSet.Part.class) : EnumSet.of(WriteSet.Part.REMOVED);
       mine.requireDisjoint(others, parts, columns, context);
     }
   }

@@ -11,6 +11,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.ContentsPointer;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.TailPointer;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.tail.RunIndex;
@@ -91,7 +92,7 @@ public final class TailRebase {
     }
     List<TailWrites> others = new ArrayList<>();
     TableEntry before = was;
-    for (Commit commit : concurrent()) {
+    for (Commit commit : stepsOf(was)) {
       if (!(versions.stateOf(commit).entry(was.key()).orElse(null) instanceof TableEntry after)) {
         return Outcome.UNKNOWN;
       }
@@ -112,6 +113,25 @@ public final class TailRebase {
     return sameDefinition && target.buffersRows()
         ? new Replay(target, own.get(0)).over(others)
         : Outcome.UNKNOWN;
+  }
+
+  /** The concurrent commits, or just the head if they only appended to the table's tail. */
+  private List<Commit> stepsOf(TableEntry was) {
+    for (Commit commit : concurrent()) {
+      for (TableChange change : commit.changes()) {
+        if (!TailWrites.isPlain(change) && change.table().equals(was.id())) {
+          return concurrent();
+        }
+      }
+    }
+    TailPointer start = MetadataPointer.tailOf(was);
+    boolean extended =
+        start != null
+            && versions.stateOf(head).entry(was.key()).orElse(null) instanceof TableEntry now
+            && MetadataPointer.pathOf(now).equals(MetadataPointer.pathOf(was))
+            && tables.flushOf(now) == null
+            && tables.tails().read(MetadataPointer.tailOf(now)).prefix(start) != null;
+    return extended ? List.of(head) : concurrent();
   }
 
   /** Whether the transaction wrote no metadata file of its own. */

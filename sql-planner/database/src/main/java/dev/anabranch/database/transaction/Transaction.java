@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -189,7 +188,8 @@ public final class Transaction implements TransactionWrites {
     branch.catalog().stage(state);
     List<String> summaries = writes.summaries();
     if (!summaries.contains(summary) && summaries.size() < LONGEST_MESSAGE) {
-      summaries = Stream.concat(summaries.stream(), Stream.of(summary)).toList();
+      summaries = new ArrayList<>(summaries);
+      summaries.add(summary);
     }
     writes = new Written(branch.withState(state), summaries);
   }

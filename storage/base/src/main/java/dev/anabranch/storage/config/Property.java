@@ -92,8 +92,8 @@ public enum Property {
   DEBUG_TAIL_COMMITS(
       "debug.tail_commits",
       ValueSyntax.BATCH_ROWS,
-      () -> "1024",
-      "For tests: how many small commits of a table wait in the log before a flush");
+      () -> "",
+      "For tests: flushes a table after this many small commits, if that is sooner");
 
   private final String key;
   private final ValueSyntax syntax;

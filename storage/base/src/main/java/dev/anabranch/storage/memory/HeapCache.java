@@ -1,9 +1,10 @@
 package dev.anabranch.storage.memory;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
@@ -41,6 +42,8 @@ public final class HeapCache<K, V> {
     final V value;
     final long bytes;
     long queuedAt;
+    @Nullable Entry<K, V> older;
+    @Nullable Entry<K, V> newer;
 
     /** A lost update only changes which entry goes first. */
     boolean used;
@@ -59,7 +62,9 @@ public final class HeapCache<K, V> {
   private final LongAdder misses = new LongAdder();
 
   // The pool's lock guards these, and all changes to the map.
-  private final Set<Entry<K, V>> oldestFirst = new LinkedHashSet<>();
+  private @Nullable Entry<K, V> oldest;
+  private @Nullable Entry<K, V> newest;
+  private int size;
   private long bytes;
 
   /** Caches of one {@code name} are reported together. */
@@ -117,7 +122,7 @@ public final class HeapCache<K, V> {
       if (entry.bytes <= room) {
         // Make room first, so that entries with a second chance cannot push the new one out.
         POOL.trimTo(room - entry.bytes);
-        while (oldestFirst.size() >= mostEntries) {
+        while (size >= mostEntries) {
           visitOldest();
         }
         enqueue(entry);
@@ -129,19 +134,40 @@ public final class HeapCache<K, V> {
   public void clear() {
     synchronized (POOL) {
       entries.clear();
-      oldestFirst.clear();
+      oldest = null;
+      newest = null;
+      size = 0;
       add(-bytes);
     }
   }
 
   private void enqueue(Entry<K, V> entry) {
     entry.queuedAt = ++POOL.clock;
-    oldestFirst.add(entry);
+    entry.older = newest;
+    if (newest == null) {
+      oldest = entry;
+    } else {
+      newest.newer = entry;
+    }
+    newest = entry;
+    size++;
     add(entry.bytes);
   }
 
   private void dequeue(Entry<K, V> entry) {
-    oldestFirst.remove(entry);
+    if (entry.older == null) {
+      oldest = entry.newer;
+    } else {
+      entry.older.newer = entry.newer;
+    }
+    if (entry.newer == null) {
+      newest = entry.older;
+    } else {
+      entry.newer.older = entry.older;
+    }
+    entry.older = null;
+    entry.newer = null;
+    size--;
     add(-entry.bytes);
   }
 
@@ -151,18 +177,18 @@ public final class HeapCache<K, V> {
   }
 
   private long oldestQueuedAt() {
-    return oldestFirst.iterator().next().queuedAt;
+    return requireNonNull(oldest).queuedAt;
   }
 
   /** Evicts the oldest entry, or gives it its second chance. */
   private void visitOldest() {
-    Entry<K, V> oldest = oldestFirst.iterator().next();
-    dequeue(oldest);
-    if (oldest.used) {
-      oldest.used = false;
-      enqueue(oldest);
+    Entry<K, V> entry = requireNonNull(oldest);
+    dequeue(entry);
+    if (entry.used) {
+      entry.used = false;
+      enqueue(entry);
     } else {
-      entries.remove(oldest.key);
+      entries.remove(entry.key);
     }
   }
 
@@ -204,11 +230,11 @@ public final class HeapCache<K, V> {
       }
       Queue<HeapCache<?, ?>> byAge =
           new PriorityQueue<>(Comparator.comparingLong(HeapCache::oldestQueuedAt));
-      recount().stream().filter(cache -> !cache.oldestFirst.isEmpty()).forEach(byAge::add);
+      recount().stream().filter(cache -> cache.size > 0).forEach(byAge::add);
       while (used > room - room / EVICTED_PART) {
         HeapCache<?, ?> cache = byAge.remove();
         cache.visitOldest();
-        if (!cache.oldestFirst.isEmpty()) {
+        if (cache.size > 0) {
           byAge.add(cache);
         }
       }
@@ -228,7 +254,7 @@ public final class HeapCache<K, V> {
                       name,
                       alike.stream().mapToLong(cache -> cache.bytes).sum(),
                       MemoryBudget.CacheShare.METADATA.limit(),
-                      alike.stream().mapToLong(cache -> cache.oldestFirst.size()).sum(),
+                      alike.stream().mapToLong(cache -> cache.size).sum(),
                       alike.stream().mapToLong(cache -> cache.hits.sum()).sum(),
                       alike.stream().mapToLong(cache -> cache.misses.sum()).sum())));
       return parts;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The decoded objects of one kind. */
 final class ObjectCache<V> {
-  private static final int RECENT = 256;
+  private static final int RECENT = 2048;
 
   private record Cached<V>(Hash hash, V value, Runnable keepHints) {}
 

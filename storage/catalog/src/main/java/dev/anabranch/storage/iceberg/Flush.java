@@ -3,6 +3,7 @@ package dev.anabranch.storage.iceberg;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.log.LogState;
 import dev.anabranch.storage.metadata.MetadataPointer;
+import dev.anabranch.storage.metadata.TailPointer;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
@@ -22,7 +23,17 @@ public record Flush(long number, String path) {
   }
 
   public static Optional<Flush> find(LogState state, MetadataPointer handle) {
-    return state.values().get(keyOf(handle)).map(Flush::parse);
+    // Every statement asks, and the answer changes only with a flush.
+    TailPointer tail = handle.tail();
+    Object stamp = state.values().mappingsStamp();
+    if (tail == null || tail.isUnflushed(handle.path(), stamp)) {
+      return Optional.empty();
+    }
+    Optional<Flush> found = state.values().get(keyOf(handle)).map(Flush::parse);
+    if (found.isEmpty()) {
+      tail.markUnflushed(handle.path(), stamp);
+    }
+    return found;
   }
 
   public static Flush parse(String value) {

@@ -144,10 +144,9 @@ public final class Tables {
    * The flush of this state, as far as the log has been read. This makes no request for records.
    */
   public @Nullable Flush flushOf(TableEntry entry) {
-    // A tail that seems unsaved may be in a record whose writer was never told that it landed.
-    return MetadataPointer.tailOf(entry) == null
-        ? null
-        : Flush.find(ids.logState(), (MetadataPointer) entry.handle()).orElse(null);
+    return entry.handle() instanceof MetadataPointer handle
+        ? Flush.find(ids.logState(), handle).orElse(null)
+        : null;
   }
 
   /** The entry, with the key and dropped columns of its metadata if another engine wrote that. */

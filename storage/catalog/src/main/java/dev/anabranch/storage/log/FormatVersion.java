@@ -1,5 +1,6 @@
 package dev.anabranch.storage.log;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.StoreErrors;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class FormatVersion {
   public static final int VERSION = 2;
 
+  /** Without the annotation, Jackson would buffer all other fields until it has both of these. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
   private record Versioned(int format, @Nullable List<String> readerFeatures) {}
 
   private FormatVersion() {}

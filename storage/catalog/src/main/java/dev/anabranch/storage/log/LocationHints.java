@@ -2,7 +2,6 @@ package dev.anabranch.storage.log;
 
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.commit.HashedObjects.Kind;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +15,8 @@ final class LocationHints {
 
   private static final int GENERATION = 1 << 13;
 
-  private Map<Long, Long> young = new HashMap<>();
-  private Map<Long, Long> old = Map.of();
+  private Table young = new Table();
+  private Table old = new Table();
   private volatile int generation;
 
   /** What one record tells. Running it makes sure that this is still remembered. */
@@ -77,21 +76,59 @@ final class LocationHints {
   }
 
   private synchronized int remember(long[] pairs) {
-    if (young.size() >= GENERATION) {
+    if (young.size >= GENERATION) {
       old = young;
-      young = new HashMap<>();
+      young = new Table();
       generation = generation + 1;
     }
     for (int at = 0; at < pairs.length; at += 2) {
-      // Of two copies, the newer is the less likely to have been emptied.
-      young.merge(pairs[at], pairs[at + 1], Math::max);
+      young.put(pairs[at], pairs[at + 1]);
     }
     return generation;
   }
 
   synchronized long find(Hash hash) {
-    Long prefix = hash.prefix();
-    Long number = young.get(prefix);
-    return number != null ? number : old.getOrDefault(prefix, UNKNOWN);
+    long prefix = hash.prefix();
+    long number = young.find(prefix);
+    return number != UNKNOWN ? number : old.find(prefix);
+  }
+
+  /** A hash table with linear probing. A prefix is its own hash code. */
+  private static final class Table {
+    /** Pairs of a prefix and one more than its record's number. */
+    private long[] slots = new long[32];
+
+    private int size;
+
+    long find(long prefix) {
+      return slots[slotOf(prefix) + 1] - 1;
+    }
+
+    void put(long prefix, long number) {
+      int slot = slotOf(prefix);
+      size += slots[slot + 1] == 0 ? 1 : 0;
+      slots[slot] = prefix;
+      // Of two copies, the newer is the less likely to have been emptied.
+      slots[slot + 1] = Math.max(slots[slot + 1], number + 1);
+      if (4 * size > slots.length) {
+        long[] full = slots;
+        slots = new long[4 * full.length];
+        size = 0;
+        for (int at = 0; at < full.length; at += 2) {
+          if (full[at + 1] != 0) {
+            put(full[at], full[at + 1] - 1);
+          }
+        }
+      }
+    }
+
+    private int slotOf(long prefix) {
+      int mask = slots.length - 2;
+      int slot = (int) prefix & mask;
+      while (slots[slot + 1] != 0 && slots[slot] != prefix) {
+        slot = (slot + 2) & mask;
+      }
+      return slot;
+    }
   }
 }

@@ -139,11 +139,12 @@ final class LogFiles {
   CommitOutcome<LogRecord> publish(LogRecord record) {
     Sent sending = new Sent(record);
     sent = sending;
-    try {
-      return send(record, sending.content);
-    } finally {
-      sent = null;
-    }
+    return send(record, sending.content);
+  }
+
+  /** Call it once the readers know what has come of the last record. */
+  void forgetSent() {
+    sent = null;
   }
 
   private CommitOutcome<LogRecord> send(LogRecord record, byte[] content) {

@@ -9,6 +9,7 @@ import dev.anabranch.storage.commit.TrieStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +26,18 @@ public final class LogMap {
   private final @Nullable Checkpoint base;
   private final Map<String, Optional<String>> changes;
 
+  private final Object mappingsStamp;
+
   LogMap(TrieStore<String> tries) {
-    this(tries, null, Map.of());
+    this(tries, null, Map.of(), new Object());
   }
 
   private LogMap(
-      TrieStore<String> tries, @Nullable Checkpoint base, Map<String, Optional<String>> changes) {
+      TrieStore<String> tries,
+      @Nullable Checkpoint base,
+      Map<String, Optional<String>> changes,
+      Object mappingsStamp) {
+    this.mappingsStamp = mappingsStamp;
     this.tries = tries;
     this.base = base;
     this.changes = changes;
@@ -64,19 +71,33 @@ public final class LogMap {
 
   LogMap with(List<LogRecord.Update> updates) {
     Map<String, Optional<String>> all = new HashMap<>(changes);
-    updates.forEach(update -> all.put(update.key(), Optional.ofNullable(update.to())));
-    return new LogMap(tries, base, all);
+    Object stamp = mappingsStamp;
+    for (LogRecord.Update update : updates) {
+      all.put(update.key(), Optional.ofNullable(update.to()));
+      stamp = isMapping(update.key()) ? new Object() : stamp;
+    }
+    return new LogMap(tries, base, all, stamp);
   }
 
   LogMap atCheckpointOf(LogRecord record) {
     Checkpoint checkpoint = new Checkpoint(requireNonNull(record.checkpoint()), record.mappings());
-    return new LogMap(tries, checkpoint, Map.of());
+    boolean same =
+        Objects.equals(base == null ? null : base.mappings(), record.mappings())
+            && !changesMappings();
+    return new LogMap(tries, checkpoint, Map.of(), same ? mappingsStamp : new Object());
+  }
+
+  /** Two maps with the very same stamp agree in all keys that start with {@code #}. */
+  public Object mappingsStamp() {
+    return mappingsStamp;
+  }
+
+  private boolean changesMappings() {
+    return changes.keySet().stream().anyMatch(LogMap::isMapping);
   }
 
   Checkpoint save(ObjectBatch batch) {
-    boolean hasMappings =
-        (base != null && base.mappings() != null)
-            || changes.keySet().stream().anyMatch(LogMap::isMapping);
+    boolean hasMappings = (base != null && base.mappings() != null) || changesMappings();
     return new Checkpoint(save(false, batch), hasMappings ? save(true, batch) : null);
   }
 

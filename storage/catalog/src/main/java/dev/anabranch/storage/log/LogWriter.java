@@ -41,6 +41,7 @@ final class LogWriter {
   /** Called after each {@link #begin}, whatever has come of it. */
   void end() {
     objects.setWaiting(null);
+    files.forgetSent();
   }
 
   /** Makes the record that directly follows the draft's state. Only loose nodes are written yet. */

@@ -19,7 +19,11 @@ public final class TailPointer {
     void landed();
   }
 
+  /** A look-up of the log that found no flush of this tail on a metadata file. */
+  private record Unflushed(String path, Object logStamp) {}
+
   private final String hash;
+  private volatile @Nullable Unflushed unflushed;
   private volatile @Nullable Unsaved unsaved;
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
@@ -27,8 +31,10 @@ public final class TailPointer {
     this.hash = hash;
   }
 
-  public TailPointer(String hash, Unsaved unsaved) {
+  /** For a new node, of which no log that was read before can have a flush. */
+  public TailPointer(String hash, Unsaved unsaved, @Nullable TailPointer previous) {
     this.hash = hash;
+    this.unflushed = previous == null ? null : previous.unflushed;
     this.unsaved = unsaved;
   }
 
@@ -39,6 +45,16 @@ public final class TailPointer {
 
   public @Nullable Unsaved unsaved() {
     return unsaved;
+  }
+
+  /** Whether a log with this stamp is known to have no flush of it. */
+  public boolean isUnflushed(String path, Object logStamp) {
+    Unflushed known = unflushed;
+    return known != null && known.logStamp() == logStamp && known.path().equals(path);
+  }
+
+  public void markUnflushed(String path, Object logStamp) {
+    unflushed = new Unflushed(path, logStamp);
   }
 
   public void markSaved() {

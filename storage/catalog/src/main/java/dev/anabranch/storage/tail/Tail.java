@@ -31,7 +31,7 @@ public final class Tail {
   /** The tail of a table that is all in its snapshot. */
   public static final Tail NONE = new Tail();
 
-  private static final int MAX_RUNS = 6;
+  private static final int MAX_RUNS = 8;
 
   /** Transactions that began this many segments ago still find their runs ready. */
   private static final int RECENT_NODES = 64;
@@ -93,7 +93,9 @@ public final class Tail {
     this.savedBytes = startsCommit ? before.heapBytes : previous.savedBytes;
     String hash = Hash.of(content).hex();
     this.pointer =
-        home == null ? new TailPointer(hash) : new TailPointer(hash, new Unsaved(content, home));
+        home == null
+            ? new TailPointer(hash)
+            : new TailPointer(hash, new Unsaved(content, home), previous.pointer);
   }
 
   private final class Unsaved implements TailPointer.Unsaved {
@@ -213,9 +215,14 @@ public final class Tail {
 
   /** The net effect of the segments that follow a beginning of this tail, as a new segment. */
   public Segment squashedAfter(Tail prefix) {
-    TailRun run =
-        TailRun.merge(base().types(), segmentsAfter(prefix).stream().map(TailRun::of).toList());
+    TailRun run = runAfter(prefix);
     return Segment.create(run.rows(), run.removed());
+  }
+
+  private TailRun runAfter(Tail prefix) {
+    return prefix == previous
+        ? TailRun.of(segment())
+        : TailRun.merge(base().types(), segmentsAfter(prefix).stream().map(TailRun::of).toList());
   }
 
   /** A segment that changes nothing. */
@@ -282,9 +289,10 @@ public final class Tail {
       while (start.runs == null && start.size.segments > floor) {
         start = start.previous();
       }
-      List<TailRun> later = segmentsAfter(start).stream().map(TailRun::of).toList();
-      known = new ArrayList<>(start.compactRuns());
-      known.add(TailRun.merge(base().types(), later));
+      List<TailRun> earlier = start.compactRuns();
+      known = new ArrayList<>(earlier.size() + 1);
+      known.addAll(earlier);
+      known.add(runAfter(start));
       runs = known;
       if (size.segments % RECENT_NODES == 0) {
         forgetOldRuns();

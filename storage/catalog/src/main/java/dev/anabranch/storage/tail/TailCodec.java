@@ -22,7 +22,7 @@ public final class TailCodec {
   private static final byte VALUE = 1;
   private static final byte WIDE_DECIMAL = 2;
 
-  private ByteBuffer out = ByteBuffer.allocate(512);
+  private ByteBuffer out = ByteBuffer.allocate(256);
 
   private TailCodec() {}
 

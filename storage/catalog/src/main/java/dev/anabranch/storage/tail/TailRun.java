@@ -52,7 +52,11 @@ public final class TailRun {
       return runs.get(0);
     }
     Map<String, RoaringBitmap> removed = removedByAll(runs);
-    Builder merged = new Builder(types, runs.stream().mapToInt(run -> run.rows.size()).sum());
+    int mostRows = 0;
+    for (TailRun run : runs) {
+      mostRows += run.rows.size();
+    }
+    Builder merged = new Builder(types, mostRows);
     Set<String> inside = new HashSet<>();
     long weight = 0;
     for (TailRun run : runs) {
@@ -109,7 +113,13 @@ public final class TailRun {
     int size;
 
     Builder(List<DataType> types, int mostRows) {
-      this.columns = types.stream().map(Vector::new).toArray(Vector[]::new);
+      this.columns = new Vector[types.size()];
+      for (int column = 0; column < columns.length; column++) {
+        columns[column] = new Vector(types.get(column));
+        // Grows it once, and not for each run.
+        columns[column].resize(mostRows);
+        columns[column].resize(0);
+      }
       this.locations = new String[mostRows];
       this.positions = new int[mostRows];
     }

@@ -78,7 +78,8 @@ public record Relocation(TableSource from, TableSource to, MemoryBudget memory) 
     Map<Address, Address> moves = new HashMap<>();
     try (MemoryBudget deletes = memory.child()) {
       forEachRow(
-          TableDelta.between(from, to, deletes).added(),
+          // Where all rows are in files now, a long tail need not be compared to find the new ones.
+          TableDelta.between(to.tail().isEmpty() ? from.withoutTail() : from, to, deletes).added(),
           (values, address) -> {
             Queue<Address> equal = unmatched.get(values);
             if (equal != null && !equal.isEmpty()) {

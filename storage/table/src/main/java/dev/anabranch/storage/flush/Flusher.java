@@ -74,11 +74,9 @@ public final class Flusher implements AutoCloseable {
   private boolean closed;
 
   public Flusher(Warehouse warehouse, Settings settings) {
-    int commits = Integer.parseInt(settings.text(Property.DEBUG_TAIL_COMMITS));
     this.warehouse = warehouse;
     this.settings = settings;
-    this.bound =
-        new TailBound(warehouse.isRemote() ? Math.min(commits, TailBound.REMOTE_COMMITS) : commits);
+    this.bound = TailBound.of(warehouse, settings);
     this.othersRead = !warehouse.isInMemory() && settings.text(Property.SANDBOX).isEmpty();
   }
 

@@ -76,7 +76,6 @@ public final class TableSource implements RowSource {
   private final @Nullable Snapshot snapshot;
   private final List<TableKey> keys;
   private final TableEstimates estimates;
-  private final Supplier<TableSource> renew;
   private final Map<Integer, FieldEstimate> fieldEstimates = new ConcurrentHashMap<>();
   private volatile double estimatedRows = -1;
 
@@ -101,7 +100,6 @@ public final class TableSource implements RowSource {
     this.names = new MappedNames(table);
     this.files = new FileOpener(manifests, names, cache.footers());
     this.cache = cache;
-    this.renew = () -> new TableSource(name, table, contents, schema, columns, cache);
     this.table = table;
     this.snapshot = contents.snapshot();
     this.keys = TableKey.allOf(table, schema);
@@ -155,7 +153,7 @@ public final class TableSource implements RowSource {
   @Override
   public Scan scan(ScanRequest request) {
     // Use a fresh source, so that a re-executed statement does not read stale outside files.
-    Scan ofFiles = (manifests.io().hasPinned() ? renew.get() : this).scanLiveFiles(request);
+    Scan ofFiles = (manifests.io().hasPinned() ? with(tail) : this).scanLiveFiles(request);
     return tail.isEmpty() ? ofFiles : withTail(ofFiles, liveInTail(request.pruning()), request);
   }
 
@@ -167,6 +165,15 @@ public final class TableSource implements RowSource {
     return rows.isEmpty()
         ? ofFiles
         : new TailScan(ofFiles, rows, new TailColumns(tail.base(), schema, columns), request);
+  }
+
+  /** The rows of its snapshot alone. */
+  public TableSource withoutTail() {
+    return with(Tail.NONE);
+  }
+
+  private TableSource with(Tail other) {
+    return new TableSource(name, table, new TableContents(snapshot, other), schema, columns, cache);
   }
 
   public Tail tail() {

@@ -39,12 +39,20 @@ record BagChanges(RowMultiset tally) {
   }
 
   private static List<Term> termsOf(RowDeltas deltas) {
-    return List.of(
-        Term.of(deltas.ours().removed(), OURS, -1),
-        Term.of(deltas.ours().added(), OURS, 1),
-        Term.of(deltas.theirs().removed(), THEIRS, -1),
-        Term.of(deltas.theirs().added(), THEIRS, 1),
-        Term.of(deltas.addedByBoth(), SHARED, 1));
+    RowSource shared = deltas.addedByBoth();
+    List<Term> terms =
+        new ArrayList<>(
+            List.of(
+                Term.of(deltas.ours().removed(), OURS, -1),
+                Term.of(deltas.ours().added(), OURS, 1),
+                Term.of(deltas.theirs().removed(), THEIRS, -1),
+                Term.of(deltas.theirs().added(), THEIRS, 1),
+                Term.of(shared, SHARED, 1)));
+    if (!MergeQueries.isEmpty(shared)) {
+      // Both sides may have gone on from one flush, whose file holds rows that the base had.
+      terms.add(Term.of(deltas.removedByBoth(), SHARED, -1));
+    }
+    return terms;
   }
 
   Plan plan() {

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -99,17 +101,29 @@ final class RowDeltas {
 
   /** The rows that both sides gained from the same position of the same file. */
   RowSource addedByBoth() {
+    return inBoth(theirRows, FileChange::to, TableDelta::addedPositions);
+  }
+
+  /** The stored rows of the base that neither side still has in that place. */
+  RowSource removedByBoth() {
+    return inBoth(baseRows, FileChange::from, TableDelta::removedPositions);
+  }
+
+  private RowSource inBoth(
+      TableSource state,
+      Function<FileChange, @Nullable LiveFile> file,
+      BiFunction<TableDelta, FileChange, RoaringBitmap> positions) {
     List<FileRows> shared = new ArrayList<>();
     for (FileChange change : theirs.changes()) {
       FileChange ourChange = ourChanges.get(change.location());
       if (ourChange != null) {
         addRows(
             shared,
-            change.to(),
-            RoaringBitmap.and(theirs.addedPositions(change), ours.addedPositions(ourChange)));
+            file.apply(change),
+            RoaringBitmap.and(positions.apply(theirs, change), positions.apply(ours, ourChange)));
       }
     }
-    return theirRows.only(theirRows.name(), shared);
+    return state.only(state.name(), shared);
   }
 
   static void addRows(List<FileRows> rows, @Nullable LiveFile file, RoaringBitmap positions) {

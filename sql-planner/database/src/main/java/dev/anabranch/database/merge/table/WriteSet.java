@@ -4,6 +4,7 @@ import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.engine.rowmerge.LocatedRows;
+import dev.anabranch.engine.rowmerge.RowMultiset;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -12,6 +13,7 @@ import dev.anabranch.storage.version.Horizon;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
@@ -24,8 +26,22 @@ import org.jspecify.annotations.Nullable;
  * not.
  */
 public record WriteSet(List<Span> spans) {
-  /** Two snapshots with only writes between them, and no compaction. */
-  public record Span(TableSnapshot before, TableSnapshot after) {
+  /** Which of the written rows are meant. */
+  public enum Part {
+    REMOVED,
+    ADDED
+  }
+
+  /**
+   * Two snapshots with only writes between them, and no compaction.
+   *
+   * @param net whether only rows whose values changed count, because others may have moved too
+   */
+  public record Span(TableSnapshot before, TableSnapshot after, boolean net) {
+    public Span(TableSnapshot before, TableSnapshot after) {
+      this(before, after, false);
+    }
+
     /** The span between the two states that the change recorded. */
     public static Span of(TableChange change, VersionedTable table) {
       return new Span(
@@ -65,6 +81,11 @@ public record WriteSet(List<Span> spans) {
         spans.stream()
             .map(s -> new Span(/* before= */ s.after(), /* after= */ s.before()))
             .toList());
+  }
+
+  /** For a merge, which brings its source's flushes and compactions along with its writes. */
+  public WriteSet net() {
+    return new WriteSet(spans.stream().map(s -> new Span(s.before(), s.after(), true)).toList());
   }
 
   private static Span span(@Nullable TableSnapshot start, TableSnapshot end, VersionedTable first) {
@@ -112,23 +133,49 @@ public record WriteSet(List<Span> spans) {
         .toList();
   }
 
+  /**
+   * A plan of these columns of the written rows, in which one may repeat; empty if there are none.
+   */
+  public Optional<Plan> values(Set<Part> parts, List<NestedField> columns, QueryContext context) {
+    List<Plan> plans = new ArrayList<>();
+    for (Span span : spans) {
+      List<NestedField> read = span.net() ? span.after().table().schema().columns() : columns;
+      TableDelta delta = span.before().deltaTo(span.after(), read, context);
+      for (Part part : parts) {
+        RowSource rows = part == Part.ADDED ? delta.added() : delta.removed();
+        if (!MergeQueries.isEmpty(rows)) {
+          plans.add(span.net() ? changed(delta, part, read, columns) : valuesOf(rows));
+        }
+      }
+    }
+    return plans.isEmpty() ? Optional.empty() : Optional.of(Cells.union(plans));
+  }
+
+  private static Plan valuesOf(RowSource rows) {
+    LocatedRows located = LocatedRows.of(rows);
+    return Plan.Project.keep(located.plan(), located.values());
+  }
+
+  private static Plan changed(
+      TableDelta delta, Part part, List<NestedField> all, List<NestedField> wanted) {
+    RowMultiset net = RowMultiset.net(delta.removed(), delta.added());
+    List<Integer> ids = all.stream().map(NestedField::fieldId).toList();
+    return Plan.Project.keep(
+        net.where(net.compare(0, part == Part.ADDED ? ">" : "<")).plan(),
+        wanted.stream().map(column -> net.identity().get(ids.indexOf(column.fieldId()))).toList());
+  }
+
   /** Throws a {@link Conflict} if both wrote a row with the same values in these columns. */
   public void requireDisjoint(
-      WriteSet others,
-      List<Function<TableDelta, RowSource>> parts,
-      List<NestedField> columns,
-      QueryContext context) {
-    List<RowSource> myRows = rows(parts, columns, context);
-    List<RowSource> otherRows = myRows.isEmpty() ? myRows : others.rows(parts, columns, context);
-    if (otherRows.isEmpty()) {
+      WriteSet others, Set<Part> parts, List<NestedField> columns, QueryContext context) {
+    Plan mine = values(parts, columns, context).orElse(null);
+    Plan theirs = mine == null ? null : others.values(parts, columns, context).orElse(null);
+    if (mine == null || theirs == null) {
       return;
     }
-    LocatedRows left = LocatedRows.of(myRows);
-    LocatedRows right = LocatedRows.of(otherRows);
-    Plan common =
-        Cells.join(Plan.JoinKind.SEMI, left.plan(), left.values(), right.plan(), right.values());
+    Plan common = Cells.join(Plan.JoinKind.SEMI, mine, mine.columns(), theirs, theirs.columns());
     Optional<String> rows =
-        MergeQueries.sample(new Plan.Aggregate(common, left.values(), List.of()), context);
+        MergeQueries.sample(new Plan.Aggregate(common, mine.columns(), List.of()), context);
     if (rows.isPresent()) {
       throw new Conflict("both wrote " + rows.get());
     }
