@@ -7,11 +7,11 @@ import dev.anabranch.storage.source.BatchSource;
 import java.util.List;
 
 /** Plans the rows of an {@code INSERT}: whole rows of the table's types, defaults filled in. */
-final class InsertPlanner {
+public final class InsertPlanner {
   private InsertPlanner() {}
 
   /** A row with no columns. */
-  static Plan oneRow() {
+  public static Plan oneRow() {
     BatchSource row = BatchSource.ofRows("values", List.of(), List.of(List.of()));
     return new Plan.Scan(row, List.of(), List.of());
   }

@@ -19,7 +19,7 @@ import java.util.Set;
  * @param matchedOn the field ids of a {@code MERGE INTO}'s {@code ON} columns, if the table has no
  *     key
  */
-record RowChanges(
+public record RowChanges(
     Plan plan,
     boolean writes,
     boolean deletes,
@@ -31,10 +31,10 @@ record RowChanges(
   }
 
   /** What to do when a statement reaches the same row or key twice. */
-  sealed interface OnRepeat {}
+  public sealed interface OnRepeat {}
 
   /** A stored row is changed only once. A repeated new key is an ordinary duplicate-key error. */
-  record ChangeOnce() implements OnRepeat {}
+  public record ChangeOnce() implements OnRepeat {}
 
   /**
    * Reaching a stored row twice is a cardinality error, and so is repeating a new key of {@code

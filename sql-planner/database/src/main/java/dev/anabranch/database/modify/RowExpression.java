@@ -16,7 +16,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An expression over some rows and their parameters, compiled for all runs. Thread-safe. */
-interface RowExpression {
+public interface RowExpression {
   /**
    * What expressions read.
    *
@@ -28,11 +28,12 @@ interface RowExpression {
       EvaluationContext context) {
     private static final Vector[] NO_COLUMNS = {};
 
-    Input(List<? extends List<? extends @Nullable Object>> parameters, EvaluationContext context) {
+    public Input(
+        List<? extends List<? extends @Nullable Object>> parameters, EvaluationContext context) {
       this(NO_COLUMNS, parameters, context);
     }
 
-    int size() {
+    public int size() {
       return parameters.size();
     }
   }

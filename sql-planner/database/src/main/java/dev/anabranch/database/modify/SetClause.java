@@ -27,9 +27,9 @@ import java.util.function.Function;
  * @param row the new value of every column
  * @param assigned the positions of those that it names
  */
-record SetClause(List<Expr> row, Set<Integer> assigned) {
+public record SetClause(List<Expr> row, Set<Integer> assigned) {
   /** Binds values over {@code rows}; they will be used only where {@code guard} is true. */
-  static SetClause bind(
+  public static SetClause bind(
       List<Dml.Assignment> assignments,
       TargetTable target,
       List<Column> old,
@@ -39,7 +39,7 @@ record SetClause(List<Expr> row, Set<Integer> assigned) {
   }
 
   /** Binds each value with {@code assign}. */
-  static SetClause bind(
+  public static SetClause bind(
       List<Dml.Assignment> assignments,
       TargetTable target,
       List<Column> old,

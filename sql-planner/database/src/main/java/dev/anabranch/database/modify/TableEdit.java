@@ -39,7 +39,7 @@ import org.roaringbitmap.RoaringBitmap;
  * One statement's change to one table: runs its plans, applies what they give, and then checks the
  * unique keys.
  */
-final class TableEdit implements AutoCloseable {
+public final class TableEdit implements AutoCloseable {
   private static final int MAX_GENERATED_KEYS = 2_000_000;
 
   private final TargetTable target;
@@ -60,7 +60,7 @@ final class TableEdit implements AutoCloseable {
   }
 
   /** The new files are marked with the table's sort order only if {@code sorted}. */
-  TableEdit(TargetTable target, boolean sorted) {
+  public TableEdit(TargetTable target, boolean sorted) {
     this.target = target;
     this.sorted = sorted;
     this.table = target.table();
@@ -85,7 +85,7 @@ final class TableEdit implements AutoCloseable {
     return write.rows();
   }
 
-  PendingDeletes deletedRows() {
+  public PendingDeletes deletedRows() {
     return write.deletedRows();
   }
 
@@ -103,7 +103,7 @@ final class TableEdit implements AutoCloseable {
    *
    * @param generated the positions of the identity columns in which a null stands for a new value
    */
-  Batch admit(Batch rows, Set<Integer> generated) {
+  public Batch admit(Batch rows, Set<Integer> generated) {
     Batch complete = Identities.fill(rows, generated, table);
     check.accept(complete);
     generatedKeys.add(complete);
@@ -117,7 +117,7 @@ final class TableEdit implements AutoCloseable {
   }
 
   /** Writes flat rows that it has admitted, which must not change afterwards. */
-  void write(List<Batch> batches) {
+  public void write(List<Batch> batches) {
     if (batches.isEmpty()) {
       return;
     }
@@ -158,7 +158,7 @@ final class TableEdit implements AutoCloseable {
   }
 
   /** Ends a change to {@code count} rows, which may have made duplicates of these keys only. */
-  Result commit(List<UniqueKey> keys, RowChanges.OnRepeat onRepeat, long count) {
+  public Result commit(List<UniqueKey> keys, RowChanges.OnRepeat onRepeat, long count) {
     return commit(keys, onRepeat, List.of(), count);
   }
 

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param returned is shown, from any thread, the rows that are written, or those of a {@code
  *     DELETE}
  */
-record TargetTable(
+public record TargetTable(
     VersionedTable table,
     @Nullable String alias,
     QueryContext context,
@@ -39,11 +39,11 @@ record TargetTable(
     ColumnDefaults defaults,
     @Nullable Consumer<Batch> returned) {
 
-  static TargetTable of(VersionedTable table, @Nullable String alias, QueryContext context) {
+  public static TargetTable of(VersionedTable table, @Nullable String alias, QueryContext context) {
     return of(table, alias, context, null);
   }
 
-  static TargetTable of(
+  public static TargetTable of(
       VersionedTable table,
       @Nullable String alias,
       QueryContext context,
@@ -53,7 +53,7 @@ record TargetTable(
         table, alias, context, rules, new ColumnDefaults(rules, context), returned);
   }
 
-  void returnRows(Batch rows) {
+  public void returnRows(Batch rows) {
     if (returned != null) {
       returned.accept(rows);
     }
@@ -78,12 +78,12 @@ record TargetTable(
     }
   }
 
-  int width() {
+  public int width() {
     return table.schema().columns().size();
   }
 
   /** Its columns, then {@code _file} and {@code _pos}. */
-  PlanBuilder scan() {
+  public PlanBuilder scan() {
     return context.binder().scan(context.relation(table), alias);
   }
 
@@ -92,7 +92,7 @@ record TargetTable(
   }
 
   /** The positions of a list of columns; an empty list means them all. */
-  List<Integer> positions(List<String> columns) {
+  public List<Integer> positions(List<String> columns) {
     if (columns.isEmpty()) {
       return rules.positions();
     }
@@ -109,7 +109,7 @@ record TargetTable(
   }
 
   /** Binds each value of a row of {@code VALUES} with {@code assign}, and completes the row. */
-  List<Expr> bindRow(
+  public List<Expr> bindRow(
       List<Integer> positions,
       List<ParsedExpression> cells,
       BiFunction<ParsedExpression, Target, Expr> assign) {

@@ -14,7 +14,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Plans {@code UPDATE} and {@code DELETE}. A row that joins several others changes once. */
-final class UpdatePlanner {
+public final class UpdatePlanner {
   private UpdatePlanner() {}
 
   static RowChanges update(Dml.Update update, TargetTable target) {
@@ -50,7 +50,7 @@ final class UpdatePlanner {
     return new RowChanges(changes, true, true, set.assigned(), new RowChanges.ChangeOnce());
   }
 
-  static PlanBuilder choose(
+  public static PlanBuilder choose(
       PlanBuilder scan,
       @Nullable ParsedFrom others,
       @Nullable ParsedExpression where,

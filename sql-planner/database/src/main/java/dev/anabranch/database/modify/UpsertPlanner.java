@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Plans {@code INSERT ... ON CONFLICT} as a join of the proposed rows with the table. */
-final class UpsertPlanner {
+public final class UpsertPlanner {
   /** A deliberate overestimate, which leaves memory for the rest of the query. */
   private static final int BYTES_PER_SEEN_KEY = 512;
 
@@ -149,7 +149,7 @@ final class UpsertPlanner {
   }
 
   /** Unless {@code SET} changes the key, a duplicate can only come from two proposed rows. */
-  static RowChanges.OnRepeat onRepeat(UniqueKey key, Set<Integer> assigned) {
+  public static RowChanges.OnRepeat onRepeat(UniqueKey key, Set<Integer> assigned) {
     boolean keyStays = Collections.disjoint(assigned, key.positions());
     return new RowChanges.Refuse("ON CONFLICT DO UPDATE", keyStays ? List.of(key) : List.of());
   }
@@ -163,7 +163,7 @@ final class UpsertPlanner {
    * The keys whose conflicts the clause handles: its arbiters, in PostgreSQL's term. A duplicate of
    * any other key is still an error.
    */
-  static List<UniqueKey> arbiters(Dml.OnConflict clause, TargetTable target) {
+  public static List<UniqueKey> arbiters(Dml.OnConflict clause, TargetTable target) {
     List<UniqueKey> all = target.rules().keys();
     String name = target.table().name();
     String constraint = clause.constraint();

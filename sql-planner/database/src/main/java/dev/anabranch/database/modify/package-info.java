@@ -1,7 +1,7 @@
 /**
  * Runs {@code INSERT}, {@code UPDATE}, {@code DELETE}, {@code MERGE INTO} and compaction, as plans.
- * Listed rows and changes by key take a {@code DirectPlan}, which has no operators. It writes files
- * and edits the table object that it is given. It commits nothing, and moves no ref.
+ * It writes files and edits the table object that it is given. It commits nothing, and moves no
+ * ref.
  */
 @NullMarked
 package dev.anabranch.database.modify;

@@ -2,13 +2,13 @@ package dev.anabranch.database.statement;
 
 import dev.anabranch.compiler.parse.Dml;
 import dev.anabranch.compiler.validate.ResultColumn;
-import dev.anabranch.database.modify.BatchModification;
-import dev.anabranch.database.modify.DeletedRange;
-import dev.anabranch.database.modify.DirectPlan;
-import dev.anabranch.database.modify.DirectPlanner;
 import dev.anabranch.database.modify.Modification;
 import dev.anabranch.database.modify.PlannedChange;
 import dev.anabranch.database.modify.WritePlans;
+import dev.anabranch.database.modify.direct.BatchModification;
+import dev.anabranch.database.modify.direct.DeletedRange;
+import dev.anabranch.database.modify.direct.DirectPlan;
+import dev.anabranch.database.modify.direct.DirectPlanner;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.Result;

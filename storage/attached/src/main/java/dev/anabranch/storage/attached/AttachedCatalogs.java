@@ -3,7 +3,7 @@ package dev.anabranch.storage.attached;
 import dev.anabranch.storage.access.CatalogView;
 import dev.anabranch.storage.config.CatalogSettings;
 import dev.anabranch.storage.config.Settings;
-import dev.anabranch.storage.iceberg.UncommittedFiles;
+import dev.anabranch.storage.fileio.UncommittedFiles;
 import dev.anabranch.storage.object.OutsideStores;
 import dev.anabranch.storage.type.Names;
 import java.util.List;

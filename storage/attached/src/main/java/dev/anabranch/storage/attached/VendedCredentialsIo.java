@@ -1,6 +1,6 @@
 package dev.anabranch.storage.attached;
 
-import dev.anabranch.storage.iceberg.OutsideIo;
+import dev.anabranch.storage.fileio.OutsideIo;
 import dev.anabranch.storage.object.OutsideStores;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.iceberg;
 
+import dev.anabranch.storage.fileio.WarehouseFiles;
 import java.util.function.Consumer;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;

@@ -2,6 +2,8 @@ package dev.anabranch.storage.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.anabranch.storage.fileio.HashedFile;
+import dev.anabranch.storage.fileio.WarehouseIo;
 import dev.anabranch.storage.memory.HeapCache;
 import dev.anabranch.storage.memory.HeapCache.Weighed;
 import dev.anabranch.storage.object.ObjectStore;

@@ -2,6 +2,7 @@ package dev.anabranch.storage.iceberg;
 
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.fileio.WarehouseIo;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.Collection;
 import java.util.Set;

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.commit.TableChange;
-import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
 import dev.anabranch.storage.metadata.ContentsPointer;
@@ -27,25 +26,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
-import org.apache.iceberg.AppendFiles;
-import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.DeleteFiles;
-import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.RewriteFiles;
-import org.apache.iceberg.RewriteManifests;
-import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.SnapshotRef;
-import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableScan;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * and {@link #saveTo} puts the result in a catalog state. Only one thread may edit it.
  */
 @SuppressWarnings("serial") // Iceberg asks for Serializable; the driver never serializes it.
-public final class VersionedTable extends BaseTable {
+public final class VersionedTable extends StagedTable {
   private static final int WRITTEN_FORMAT = 2;
 
   private final StagedOperations operations;
@@ -89,7 +75,7 @@ public final class VersionedTable extends BaseTable {
 
   private VersionedTable(
       TableEntry entry, @Nullable Flush flush, StagedOperations operations, TableHome home) {
-    super(operations, entry.displayName(), report -> {});
+    super(operations, entry.displayName());
     this.operations = operations;
     this.home = home;
     this.loads = entry.loads();
@@ -353,7 +339,7 @@ public final class VersionedTable extends BaseTable {
     Set<Integer> kept = shape.fieldIds();
     before.columns().stream()
         .filter(column -> !kept.contains(column.fieldId()))
-        .forEach(column -> checkDroppable(column, shape));
+        .forEach(column -> new PartitionSpecs(this, operations).checkDroppable(column, shape));
     TableMetadata current = operations.current();
     operations.replace(
         isNew() && current.currentSnapshot() == null
@@ -365,58 +351,12 @@ public final class VersionedTable extends BaseTable {
     operations.note(TableChange.of(entry.id(), TableChange.Kind.DEFINE));
   }
 
-  /** Iceberg cannot read a manifest whose partition values come from a column that is gone. */
-  private void checkDroppable(NestedField column, TableShape shape) {
-    Predicate<List<TableShape.Partition>> usesColumn =
-        fields -> fields.stream().anyMatch(field -> field.sourceId() == column.fieldId());
-    if (usesColumn.test(shape.partitioning())) {
-      throw inUse(column, "the table is partitioned by it. Drop the partition field first");
-    }
-    Snapshot snapshot = currentSnapshot();
-    if (snapshot != null
-        && snapshot.allManifests(io()).stream()
-            .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
-            .map(manifest -> requireNonNull(specs().get(manifest.partitionSpecId())))
-            .map(TableShape::partitioningOf)
-            .anyMatch(usesColumn)) {
-      throw inUse(column, "older files are still partitioned by it. Run OPTIMIZE TABLE first");
-    }
-  }
-
-  private AnabranchException inUse(NestedField column, String reason) {
-    return SqlState.DEPENDENT_OBJECTS.error(
-        "The column '%s' of %s cannot be dropped: %s.", column.name(), name(), reason);
-  }
-
   /**
    * Finds or adds the partition spec that matches one from another branch. Empty if a field's
    * source column was dropped here, or its name is taken.
    */
   public Optional<PartitionSpec> adopt(PartitionSpec foreign) {
-    // In a table that began in format 1, a dropped field keeps its id and becomes void.
-    Function<PartitionSpec, List<String>> ids =
-        spec ->
-            spec.fields().stream()
-                .map(f -> f.fieldId() + " " + f.transform() + f.sourceId())
-                .toList();
-    Supplier<Optional<PartitionSpec>> known =
-        () ->
-            specs().values().stream()
-                .filter(s -> ids.apply(s).equals(ids.apply(foreign)))
-                .findAny();
-    if (foreign.fields().stream().anyMatch(field -> schema().findField(field.sourceId()) == null)) {
-      return Optional.empty();
-    }
-    if (known.get().isEmpty()) {
-      try {
-        PartitionSpec spec = TableShape.specOf(TableShape.partitioningOf(foreign), schema());
-        operations.replace(
-            TableMetadata.buildFrom(operations.current()).addPartitionSpec(spec).build());
-      } catch (IllegalArgumentException e) {
-        return Optional.empty();
-      }
-    }
-    return known.get();
+    return new PartitionSpecs(this, operations).adopt(foreign);
   }
 
   /** A stub snapshot over a manifest list, to read a version that the metadata no longer lists. */
@@ -496,60 +436,5 @@ public final class VersionedTable extends BaseTable {
     entry = saved.stored(handle, saved.loads());
     loads = entry.loads();
     return entry;
-  }
-
-  @Override
-  public TableScan newScan() {
-    return super.newScan().planWith(SameThreadExecutor.INSTANCE);
-  }
-
-  @Override
-  public AppendFiles newAppend() {
-    return onThisThread(super.newAppend());
-  }
-
-  @Override
-  public AppendFiles newFastAppend() {
-    return onThisThread(super.newFastAppend());
-  }
-
-  @Override
-  public DeleteFiles newDelete() {
-    return onThisThread(super.newDelete());
-  }
-
-  @Override
-  public RewriteManifests rewriteManifests() {
-    return onThisThread(super.rewriteManifests());
-  }
-
-  @Override
-  public RewriteFiles newRewrite() {
-    return fromHead(super.newRewrite(), RewriteFiles::validateFromSnapshot);
-  }
-
-  @Override
-  public OverwriteFiles newOverwrite() {
-    return fromHead(super.newOverwrite(), OverwriteFiles::validateFromSnapshot);
-  }
-
-  @Override
-  public RowDelta newRowDelta() {
-    return fromHead(super.newRowDelta(), RowDelta::validateFromSnapshot);
-  }
-
-  /**
-   * Validates from the current snapshot. By default Iceberg checks for conflicts back to the first
-   * snapshot, which the metadata no longer keeps.
-   */
-  private <T extends SnapshotUpdate<T>> T fromHead(T update, BiFunction<T, Long, T> validateFrom) {
-    Snapshot head = currentSnapshot();
-    return onThisThread(head == null ? update : validateFrom.apply(update, head.snapshotId()));
-  }
-
-  private static <T extends SnapshotUpdate<T>> T onThisThread(T update) {
-    return update
-        .scanManifestsWith(SameThreadExecutor.INSTANCE)
-        .writeManifestsWith(SameThreadExecutor.INSTANCE, 1);
   }
 }

@@ -1,7 +1,8 @@
 package dev.anabranch.storage.iceberg;
 
 import dev.anabranch.storage.commit.LoadStore;
-import dev.anabranch.storage.log.IdAllocator;
+import dev.anabranch.storage.fileio.WarehouseIo;
+import dev.anabranch.storage.ids.IdAllocator;
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.MetadataPointer;

@@ -2,6 +2,8 @@ package dev.anabranch.storage.log;
 
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.retry.CommitLoop;
+import dev.anabranch.storage.retry.CommitOutcome;
 import java.util.ArrayList;
 import java.util.List;
 

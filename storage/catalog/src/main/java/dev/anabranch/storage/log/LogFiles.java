@@ -11,6 +11,8 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StoreErrors;
+import dev.anabranch.storage.retry.Backoff;
+import dev.anabranch.storage.retry.CommitOutcome;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;

@@ -6,6 +6,7 @@ import dev.anabranch.storage.commit.ObjectBatch;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.object.IoPool;
+import dev.anabranch.storage.retry.CommitOutcome;
 import dev.anabranch.storage.type.Micros;
 import java.time.Instant;
 

@@ -2,6 +2,7 @@ package dev.anabranch.storage.log;
 
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.retry.CommitLoop;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;

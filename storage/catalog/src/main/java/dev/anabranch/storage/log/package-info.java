@@ -1,6 +1,6 @@
 /**
- * The numbered log, which orders every change to a warehouse, and the optimistic commit loop. Uses
- * the object store and the tries of {@code commit}, and reads no table.
+ * The numbered log, which orders every change to a warehouse. Uses the object store and the tries
+ * of {@code commit}, and reads no table.
  */
 @NullMarked
 package dev.anabranch.storage.log;

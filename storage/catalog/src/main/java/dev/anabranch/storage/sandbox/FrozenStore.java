@@ -1,6 +1,6 @@
 package dev.anabranch.storage.sandbox;
 
-import dev.anabranch.storage.iceberg.WarehouseFiles;
+import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.log.LogLayout;
 import dev.anabranch.storage.log.NumberedLog;
 import dev.anabranch.storage.memory.HeapCache;

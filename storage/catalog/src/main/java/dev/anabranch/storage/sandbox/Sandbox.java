@@ -2,7 +2,7 @@ package dev.anabranch.storage.sandbox;
 
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
-import dev.anabranch.storage.log.IdentityBlocks;
+import dev.anabranch.storage.ids.IdentityBlocks;
 import dev.anabranch.storage.object.ForwardingStore;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;

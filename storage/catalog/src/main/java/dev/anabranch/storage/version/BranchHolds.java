@@ -1,7 +1,7 @@
 package dev.anabranch.storage.version;
 
 import dev.anabranch.storage.error.Cancellation;
-import dev.anabranch.storage.log.BranchLocks;
+import dev.anabranch.storage.retry.BranchLocks;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

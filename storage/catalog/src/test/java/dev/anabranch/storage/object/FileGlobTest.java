@@ -4,6 +4,7 @@ import static dev.anabranch.storage.warehouse.TestWarehouses.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.glob.FileGlob;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystems;

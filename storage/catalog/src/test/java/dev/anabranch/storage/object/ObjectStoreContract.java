@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.glob.FileGlob;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.warehouse.TestWarehouses;
 import dev.anabranch.storage.warehouse.Warehouse;

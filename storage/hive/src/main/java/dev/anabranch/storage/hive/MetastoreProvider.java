@@ -2,7 +2,7 @@ package dev.anabranch.storage.hive;
 
 import dev.anabranch.storage.attached.Attachment;
 import dev.anabranch.storage.attached.CatalogServer;
-import dev.anabranch.storage.iceberg.OutsideIo;
+import dev.anabranch.storage.fileio.OutsideIo;
 import dev.anabranch.storage.object.OutsideStores;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf;

@@ -5,7 +5,7 @@ import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.log.CommitOutcome;
+import dev.anabranch.storage.retry.CommitOutcome;
 import dev.anabranch.storage.version.BranchCommits;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.Ref;

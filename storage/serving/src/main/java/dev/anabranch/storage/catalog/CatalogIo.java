@@ -2,8 +2,8 @@ package dev.anabranch.storage.catalog;
 
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
-import dev.anabranch.storage.iceberg.OutsideIo;
-import dev.anabranch.storage.iceberg.WarehouseIo;
+import dev.anabranch.storage.fileio.OutsideIo;
+import dev.anabranch.storage.fileio.WarehouseIo;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
 import dev.anabranch.storage.object.OutsideStores;

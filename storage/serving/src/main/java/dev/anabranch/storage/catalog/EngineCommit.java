@@ -7,7 +7,7 @@ import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.iceberg.ForeignMetadata;
 import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.Tables;
-import dev.anabranch.storage.log.IdAllocator;
+import dev.anabranch.storage.ids.IdAllocator;
 import dev.anabranch.storage.metadata.ContentsPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.ArrayList;

@@ -3,10 +3,10 @@ package dev.anabranch.storage.maintenance;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
-import dev.anabranch.storage.iceberg.WarehouseFiles;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.scan.key.IndexFile;

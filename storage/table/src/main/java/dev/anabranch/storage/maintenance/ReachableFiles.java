@@ -1,8 +1,8 @@
 package dev.anabranch.storage.maintenance;
 
 import dev.anabranch.storage.cache.MetadataCache;
+import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.VersionedTable;
-import dev.anabranch.storage.iceberg.WarehouseFiles;
 import dev.anabranch.storage.scan.manifest.Manifests;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

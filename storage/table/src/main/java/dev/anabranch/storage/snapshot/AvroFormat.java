@@ -1,6 +1,6 @@
 package dev.anabranch.storage.snapshot;
 
-import dev.anabranch.storage.iceberg.HashedFile;
+import dev.anabranch.storage.fileio.HashedFile;
 import dev.anabranch.storage.object.StoreErrors;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.anabranch.storage.text;
 
 import dev.anabranch.storage.config.LocalPaths;
 import dev.anabranch.storage.config.Settings;
-import dev.anabranch.storage.object.FileGlob;
+import dev.anabranch.storage.glob.FileGlob;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.anabranch.storage.scan.datafile;
 
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.PinnedIo;
+import dev.anabranch.storage.fileio.PinnedIo;
 import dev.anabranch.storage.parquet.FileBytes;
 import java.io.EOFException;
 import java.io.IOException;

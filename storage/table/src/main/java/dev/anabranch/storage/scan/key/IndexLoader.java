@@ -1,8 +1,8 @@
 package dev.anabranch.storage.scan.key;
 
 import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.fileio.WarehouseIo;
 import dev.anabranch.storage.iceberg.VersionedTable;
-import dev.anabranch.storage.iceberg.WarehouseIo;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.StagedObject;

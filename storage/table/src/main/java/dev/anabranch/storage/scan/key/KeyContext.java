@@ -3,7 +3,7 @@ package dev.anabranch.storage.scan.key;
 import dev.anabranch.storage.cache.ColumnCache;
 import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.error.Cancellation;
-import dev.anabranch.storage.iceberg.PinnedIo;
+import dev.anabranch.storage.fileio.PinnedIo;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.scan.datafile.FileOpener;
 import dev.anabranch.storage.scan.morsel.ScanFile;

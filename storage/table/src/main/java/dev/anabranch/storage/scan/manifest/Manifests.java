@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.partitioningBy;
 import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.PinnedIo;
+import dev.anabranch.storage.fileio.PinnedIo;
 import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.scan.prune.FilePartitions;
 import dev.anabranch.storage.scan.prune.ManifestBounds;

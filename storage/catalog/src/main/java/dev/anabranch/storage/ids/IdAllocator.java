@@ -1,0 +1,127 @@
+package dev.anabranch.storage.ids;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.commit.Json;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.log.LogRecord;
+import dev.anabranch.storage.log.LogState;
+import dev.anabranch.storage.log.NumberedLog;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntPredicate;
+
+/**
+ * Allocates, through the log, the ids that must be unique across all branches of a table: field
+ * ids, partition field ids and identity values.
+ */
+public final class IdAllocator {
+  private final NumberedLog log;
+  private final IdentityBlocks identities;
+
+  /** A table's ids of one kind: the next free one, and the last that each request was given. */
+  record Ledger(int next, Map<String, Integer> granted) {}
+
+  /** The ids that are handed out for each table. */
+  public enum Kind {
+    FIELD("fields/"),
+    PARTITION_FIELD("partition-fields/");
+
+    private final String prefix;
+
+    Kind(String prefix) {
+      this.prefix = prefix;
+    }
+  }
+
+  public IdAllocator(NumberedLog log, IdentityBlocks identities) {
+    this.log = log;
+    this.identities = identities;
+  }
+
+  /** The log as far as it has been read. */
+  public LogState logState() {
+    return log.lastKnown();
+  }
+
+  /** The newest log number seen so far. New files carry it in their names. */
+  public long position() {
+    return log.lastKnown().number();
+  }
+
+  /**
+   * Allocates {@code count} consecutive field ids for a new column, and returns the first. An equal
+   * request gets the same ids, so that a column added on two branches merges as one.
+   *
+   * @param request the column's name and type
+   * @param lowest the lowest id that the table's creation left free
+   * @param had whether the table has or once had an id, which is then not reused
+   */
+  public int fieldIds(String table, String request, int count, int lowest, IntPredicate had) {
+    return grant(Kind.FIELD.prefix + table, request, count, lowest, had);
+  }
+
+  /** The partition field id for this transform of this column, the same on every branch. */
+  public int partitionFieldId(String table, int sourceId, String transform, int lowest) {
+    return grant(Kind.PARTITION_FIELD.prefix + table, transform + sourceId, 1, lowest, id -> false);
+  }
+
+  /** The highest id that any branch of the table has been given since its creation, or -1. */
+  public int highest(Kind kind, String table) {
+    return ledger(log.latest(), kind.prefix + table).next() - 1;
+  }
+
+  /** Reserves ids that another engine chose. Returns false if one may be allocated already. */
+  public boolean claim(Kind kind, String table, int first, int last) {
+    String key = kind.prefix + table;
+    return log.append(
+            Cancellation.current(),
+            state -> {
+              Ledger ledger = ledger(state, key);
+              String before = state.values().get(key).orElse(null);
+              String after = new String(Json.write(new Ledger(last + 1, ledger.granted())), UTF_8);
+              return first < ledger.next()
+                  ? Optional.empty()
+                  : Optional.of(new LogRecord.Update("reserve", key, before, after));
+            })
+        .isPresent();
+  }
+
+  private static Ledger ledger(LogState state, String key) {
+    return state
+        .values()
+        .get(key)
+        .map(text -> Json.read(text.getBytes(UTF_8), Ledger.class, "of the log's key " + key))
+        .orElse(new Ledger(0, Map.of()));
+  }
+
+  private int grant(String key, String request, int count, int lowest, IntPredicate had) {
+    String digest = Hash.of(request.getBytes(UTF_8)).hex();
+    AtomicInteger first = new AtomicInteger();
+    log.append(
+        Cancellation.current(),
+        state -> {
+          String before = state.values().get(key).orElse(null);
+          Ledger ledger = ledger(state, key);
+          Integer earlier = ledger.granted().get(digest);
+          if (earlier != null && !had.test(earlier)) {
+            first.set(earlier);
+            return Optional.empty();
+          }
+          first.set(Math.max(lowest, ledger.next()));
+          Map<String, Integer> granted = new HashMap<>(ledger.granted());
+          granted.put(digest, first.get());
+          String after = new String(Json.write(new Ledger(first.get() + count, granted)), UTF_8);
+          return Optional.of(new LogRecord.Update("reserve", key, before, after));
+        });
+    return first.get();
+  }
+
+  /** The first of {@code count} consecutive ordinals, counted from 0, for an identity column. */
+  public long identityOrdinals(String table, int fieldId, long count) {
+    return identities.take(log, "identity/" + table + "/" + fieldId, count);
+  }
+}
