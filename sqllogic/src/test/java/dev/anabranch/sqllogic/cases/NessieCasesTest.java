@@ -22,7 +22,10 @@ import org.junit.jupiter.api.io.TempDir;
 class NessieCasesTest {
   /** The answers in which Nessie differs, and after which a case goes on. */
   private static final Pattern DIFFERENCE =
-      Pattern.compile("! 0A000 Nessie keeps no reflog|= nessie \\| Create the warehouse");
+      Pattern.compile(
+          "! 0A000 Nessie keeps no reflog|= nessie \\| Create the warehouse"
+              // With no tail, the table is tidy from the start.
+              + "|OPTIMIZE makes a commit whether or not a flush came first");
 
   /** The refusals that the rest of a case cannot do without. */
   private static final Pattern REFUSAL =

@@ -101,6 +101,7 @@ class SparkTablesTest {
       throws Exception {
     String name = "theirs.db." + table + "_back";
     Path folder = Files.createDirectories(theirs.resolve("db/" + table + "_back/metadata"));
+    db.run("FLUSH CATALOG AT BRANCH main");
     Files.copy(Folders.newestMetadata(ours), folder.resolve("v1.metadata.json"));
     assertSameRows(name, table, columns, filters);
   }

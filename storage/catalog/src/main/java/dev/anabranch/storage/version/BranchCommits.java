@@ -1,5 +1,7 @@
 package dev.anabranch.storage.version;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.commit.Hash;
@@ -72,6 +74,7 @@ public final class BranchCommits {
     private final Cancellation cancellation;
     private final BranchUpdate update;
     private boolean sent;
+    private @Nullable Hash seenHead;
 
     private record Prepared(Hash head, CommitDraft draft) {}
 
@@ -92,7 +95,7 @@ public final class BranchCommits {
       if (number > UNLOCKED_PREPARES) {
         return locked(() -> land(prepare()));
       }
-      Prepared prepared = prepare();
+      Prepared prepared = number == 1 ? prepare(requireNonNull(seenHead)) : prepare();
       return locked(() -> land(prepared));
     }
 
@@ -101,12 +104,16 @@ public final class BranchCommits {
     }
 
     private Prepared prepare() {
-      Hash head = versions.ref(branch).requireBranch().hash();
+      return prepare(versions.ref(branch).requireBranch().hash());
+    }
+
+    private Prepared prepare(Hash head) {
       return new Prepared(head, update.prepare(versions.commitOf(head)));
     }
 
     private CommitOutcome<Optional<Commit>> land(@Nullable Prepared prepared) {
       Ref ref = versions.ref(branch).requireBranch();
+      seenHead = ref.hash();
       Commit head = versions.commitOf(ref.hash());
       // Another process may move the branch at any time from here on. The draft then fails the back
       // end's compare-and-swap, so nothing lands on a head that the update has not validated.

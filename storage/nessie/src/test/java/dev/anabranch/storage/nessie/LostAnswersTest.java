@@ -89,7 +89,7 @@ class LostAnswersTest {
     gateway.takeRequests();
     append();
     int requests = gateway.takeRequests().size();
-    assertThat(requests).isEqualTo(8);
+    assertThat(requests).isEqualTo(9);
     int landed = 1;
     for (int failing = 0; failing < requests; failing++) {
       for (Answer answer : List.of(TIME_OUT, Answer.NONE)) {
