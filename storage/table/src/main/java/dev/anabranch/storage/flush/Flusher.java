@@ -9,6 +9,7 @@ import dev.anabranch.storage.commit.Trie;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.metadata.CatalogEntry;
@@ -221,10 +222,10 @@ public final class Flusher implements AutoCloseable {
     Tables tables = warehouse.tables();
     if (!finished.covers(one.table(), tables, warehouse.versions().horizon())) {
       flush.flush(one.commit(), one.table());
-      finished.add(
-          one.table(),
-          tables.tails().read(MetadataPointer.tailOf(one.table())),
-          requireNonNull(tables.flushOf(one.table())));
+      Flush noted = tables.flushOf(one.table());
+      if (noted != null) {
+        finished.add(one.table(), tables.tails().read(MetadataPointer.tailOf(one.table())), noted);
+      }
     }
   }
 

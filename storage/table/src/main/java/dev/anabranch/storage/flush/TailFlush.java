@@ -1,7 +1,5 @@
 package dev.anabranch.storage.flush;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Trie;
@@ -106,7 +104,11 @@ public record TailFlush(Warehouse warehouse, WriteResources resources) {
       }
       throw e;
     }
-    if (!requireNonNull(tables.flushOf(entry)).path().equals(path)) {
+    Flush winner = tables.flushOf(entry);
+    if (winner == null) {
+      // A vacuum has dropped the note already. Trying again reports that the commit has expired.
+      flush(commit, entry);
+    } else if (!winner.path().equals(path)) {
       workspace.discard();
     }
   }
