@@ -44,7 +44,7 @@ final class DistantS3 {
         Arena.Stopwatch watch = new Arena.Stopwatch();
         try (Connection far = DriverManager.getConnection(url, properties)) {
           print("connecting", watch, relay.traffic);
-          for (String run : List.of(title, title + " again")) {
+          for (String run : List.of(title, title + " again", title + " a third time")) {
             watch.restart();
             Arena.check(run, Sql.cells(far, query.formatted("lineitem")), expected);
             print(run, watch, relay.traffic);

@@ -28,7 +28,7 @@ public final class CachingReader implements AutoCloseable {
   private final List<ColumnPool.Entry> pinned = new ArrayList<>();
   private final List<ColumnBuffers> buffers = new ArrayList<>();
 
-  /** Each reads one column of this row group again, after an attempt to cache it was given up. */
+  /** Each reads one column of this row group whole: to cache it, or after that was given up. */
   private final List<RowGroupReader> retries = new ArrayList<>();
 
   private long fetchedByRetries;
@@ -140,7 +140,8 @@ public final class CachingReader implements AutoCloseable {
         }
         WholeColumn whole =
             new WholeColumn(key.column().type(), group.rows(), maxColumnBytes, decoding);
-        CachedColumn column = whole.decode(reader);
+        // A sparse reader would fetch each page with a request of its own.
+        CachedColumn column = whole.decode(sparse ? reopened() : reader);
         if (column != null) {
           return readerOf(POOL.add(key, column), slot);
         }
@@ -149,6 +150,10 @@ public final class CachingReader implements AutoCloseable {
         }
       }
       // Pages are read only forwards.
+      return sparse ? reader : reopened();
+    }
+
+    private ColumnReader reopened() {
       RowGroupReader retry = new RowGroupReader(budget);
       retries.add(retry);
       return retry.open(file, group, List.of(key.column())).get(0);

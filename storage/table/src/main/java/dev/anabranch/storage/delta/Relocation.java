@@ -25,6 +25,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -70,27 +71,57 @@ public record Relocation(TableSource from, TableSource to, MemoryBudget memory) 
   }
 
   private Map<Address, Address> match(RowSource gone) {
+    try (MemoryBudget deletes = memory.child()) {
+      Map<Address, Address> moves = match(gone, inNewPlaces(deletes));
+      if (moves == null) {
+        // A merge may have removed the moved copy of a row, and brought back an equal one.
+        moves = match(gone, TableDelta.between(from, to, deletes).added());
+      }
+      if (moves == null) {
+        throw SqlState.INTERNAL.error("A row of %s was not found after it had moved.", from.name());
+      }
+      return moves;
+    }
+  }
+
+  /** The rows in files and segments that are new. This does not walk the long tail of a flush. */
+  private RowSource inNewPlaces(MemoryBudget deletes) {
+    TableDelta delta = TableDelta.between(from.withoutTail(), to, deletes);
+    Set<String> places = new HashSet<>();
+    delta.changes().stream()
+        .filter(change -> change.from() == null)
+        .forEach(change -> places.add(change.location()));
+    Set<String> segments = new HashSet<>(places);
+    segments.removeIf(location -> !Segment.isSegment(location));
+    from.filesAt(segments).forEach(old -> places.remove(old.file().location()));
+    return to.only(
+        to.name(),
+        delta.changes().stream()
+            .filter(change -> places.contains(change.location()))
+            .map(
+                change ->
+                    new FileRows(requireNonNull(change.to()).file(), delta.addedPositions(change)))
+            .filter(rows -> !rows.positions().isEmpty())
+            .toList());
+  }
+
+  /** Null if one of the rows has no match. */
+  private @Nullable Map<Address, Address> match(RowSource gone, RowSource arrived) {
     Map<ByteBuffer, Queue<Address>> unmatched = new HashMap<>();
     forEachRow(
         gone,
         (values, address) ->
             unmatched.computeIfAbsent(values, key -> new ArrayDeque<>()).add(address.get()));
     Map<Address, Address> moves = new HashMap<>();
-    try (MemoryBudget deletes = memory.child()) {
-      forEachRow(
-          // Where all rows are in files now, a long tail need not be compared to find the new ones.
-          TableDelta.between(to.tail().isEmpty() ? from.withoutTail() : from, to, deletes).added(),
-          (values, address) -> {
-            Queue<Address> equal = unmatched.get(values);
-            if (equal != null && !equal.isEmpty()) {
-              moves.put(equal.remove(), address.get());
-            }
-          });
-    }
-    if (!unmatched.values().stream().allMatch(Queue::isEmpty)) {
-      throw SqlState.INTERNAL.error("A row of %s was not found after it had moved.", from.name());
-    }
-    return moves;
+    forEachRow(
+        arrived,
+        (values, address) -> {
+          Queue<Address> equal = unmatched.get(values);
+          if (equal != null && !equal.isEmpty()) {
+            moves.put(equal.remove(), address.get());
+          }
+        });
+    return unmatched.values().stream().allMatch(Queue::isEmpty) ? moves : null;
   }
 
   private void forEachRow(RowSource rows, BiConsumer<ByteBuffer, Supplier<Address>> action) {
