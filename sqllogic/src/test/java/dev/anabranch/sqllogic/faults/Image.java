@@ -29,7 +29,14 @@ public record Image(Map<String, byte[]> files) {
     return store;
   }
 
-  /** Takes the store back to this moment. Only the log's files change, and records only shrink. */
+  static void clear(ObjectStore store) {
+    list(store).forEach(file -> store.delete(file.key()));
+  }
+
+  /**
+   * Takes back a store that is empty, or went on from this image. Only the log's files change, and
+   * records only shrink. Another image's record may have the same size, so {@link #clear} it first.
+   */
   void restore(ObjectStore store) {
     Map<String, byte[]> absent = new HashMap<>(files);
     for (ObjectStore.Listed file : list(store)) {

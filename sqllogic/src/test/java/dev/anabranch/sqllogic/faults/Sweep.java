@@ -18,6 +18,7 @@ final class Sweep {
 
   /** Each fault meets every {@code stride}th call, and the faults take turns over the calls. */
   static void run(ObjectStore store, Workload workload, int stride) throws SQLException {
+    Image.clear(store);
     run(stride, workload.ordinal(), (fault, call) -> trial(store, workload, fault, call));
   }
 
@@ -27,6 +28,7 @@ final class Sweep {
     try (Client client = Mounts.connect(Workload.start().inMemory())) {
       commitsBefore = SharedCommits.commits(client);
     }
+    Image.clear(store);
     Set<Fault> shared = EnumSet.noneOf(Fault.class);
     run(stride, 0, (fault, call) -> sharedTrial(store, fault, call, commitsBefore, shared));
     assertThat(shared).as("faults in trials with a shared record").isNotEmpty();
@@ -96,7 +98,11 @@ final class Sweep {
       if (failure != null && !states(fault).contains(failure.getSQLState())) {
         throw new AssertionError(story + " gave " + failure.getSQLState(), failure);
       }
-      verify(workload, store, client, failure, story);
+      try {
+        verify(workload, store, client, failure, story);
+      } catch (SQLException e) {
+        throw new AssertionError(story + " gave " + failure + ", and then", e);
+      }
       return hit.isPresent();
     }
   }

@@ -1,7 +1,16 @@
 package dev.anabranch.sqllogic.loading;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.Statement;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -11,6 +20,28 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** No value of a file changes on its way, whether its type is declared or inferred. */
 class FileValuesTest extends FilesFixture {
   private static final int PAST_THE_SAMPLE = 20_001;
+
+  @Test
+  void aParquetColumnWithAnEmptyNameIsRead() throws Exception {
+    Path path = folder.resolve("a.parquet");
+    try (Connection duckdb = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duckdb.createStatement()) {
+      statement.execute("COPY (SELECT 1 AS zzzz, 2 AS _) TO '%s'".formatted(path));
+    }
+    // In the footer, a name follows its length. The footer's own length is near the file's end.
+    byte[] named = Files.readAllBytes(path);
+    byte[] bytes = new String(named, ISO_8859_1).replace("\4zzzz", "\0").getBytes(ISO_8859_1);
+    ByteBuffer end = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    end.putInt(bytes.length - 8, end.getInt(bytes.length - 8) - named.length + bytes.length);
+    Files.write(path, bytes);
+    assertThat(bytes.length).isLessThan(named.length);
+    try (Connection ours = DriverManager.getConnection("jdbc:anabranch:mem:");
+        Statement statement = ours.createStatement();
+        ResultSet rows = statement.executeQuery("SELECT * FROM read_parquet('" + path + "')")) {
+      assertThat(rows.next()).isTrue();
+      assertThat(List.of(rows.getInt(1), rows.getInt("_"))).containsExactly(1, 2);
+    }
+  }
 
   @ParameterizedTest
   @CsvSource(

@@ -68,9 +68,10 @@ public final class NameScope extends ListScope {
   /** Columns for a star, where those that share a name must be told apart. */
   RowNamespace expandable(List<NamedColumn> all) {
     List<NamedColumn> columns = FromNames.visible(all);
-    return register(
-        columns,
-        SqlValidatorUtil.uniquify(columns.stream().map(NamedColumn::name).toList(), false));
+    // Calcite takes an empty name, which a file's column may have, for a star.
+    List<String> names =
+        columns.stream().map(column -> column.name().isEmpty() ? "_" : column.name()).toList();
+    return register(columns, SqlValidatorUtil.uniquify(names, false));
   }
 
   private RowNamespace register(List<NamedColumn> columns, List<String> fieldNames) {
