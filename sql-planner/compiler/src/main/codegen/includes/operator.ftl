@@ -121,7 +121,10 @@ SqlNode PredicateOn(SqlNode value) :
         )
         [ ( <ANY> | <ALL> ) { throw SqlState.NOT_SUPPORTED.error("LIKE ANY and LIKE ALL are not supported. Use OR or AND."); } ]
         first = Combination(ExprContext.ACCEPT_SUB_QUERY)
-        [ <ESCAPE> second = Combination(ExprContext.ACCEPT_SUB_QUERY) | <LBRACE> <ESCAPE> second = StringLiteral() <RBRACE> ]
+        [
+            LOOKAHEAD([ <LBRACE> ] <ESCAPE>)
+            ( <ESCAPE> second = Combination(ExprContext.ACCEPT_SUB_QUERY) | <LBRACE> <ESCAPE> second = StringLiteral() <RBRACE> )
+        ]
     )
     { return second == null ? operator.createCall(getPos(), value, first) : operator.createCall(getPos(), value, first, second); }
 }

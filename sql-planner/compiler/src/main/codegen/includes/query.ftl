@@ -207,7 +207,7 @@ void RefuseFor() : {}
 SqlNodeList GroupBy() : { final SqlNodeList keys; }
 {
     LOOKAHEAD(<GROUP> <BY> <ALL> ( <EOF> | <SEMICOLON> | <RPAREN> | <HAVING> | <WINDOW> | <QUALIFY>
-        | <ORDER> | <LIMIT> | <OFFSET> | <FETCH> | <UNION> | <INTERSECT> | <EXCEPT> ))
+        | <ORDER> | <LIMIT> | <LBRACE> | <OFFSET> | <FETCH> | <UNION> | <INTERSECT> | <EXCEPT> ))
     <GROUP> <BY> <ALL> { return new SqlNodeList(getPos()); }
 |
     keys = StockGroupBy() { return keys; }
@@ -326,7 +326,7 @@ SqlNode SqlQueryOrDml() : { final SqlNode query; }
 <@override "ExprOrJoinOrOrderedQuery"/>
 SqlNode ExprOrJoinOrOrderedQuery(ExprContext context) : { final SqlNode inner; final SqlNode ordered; }
 {
-    inner = StockExprOrJoinOrOrderedQuery(context) ordered = OrderByLimitOpt(inner) { return ordered; }
+    inner = StockExprOrJoinOrOrderedQuery(context) ordered = OrderByLimitOrEscape(inner) { return ordered; }
 }
 
 <#-- A table function's arguments are like any function's. -->
