@@ -6,6 +6,7 @@ import dev.anabranch.jdbc.connection.AnabranchConnection;
 import dev.anabranch.storage.config.Property;
 import java.io.PrintWriter;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.HashMap;
@@ -47,7 +48,7 @@ public final class AnabranchDataSource implements DataSource, PlainWrapper {
 
   @Override
   public Connection getConnection() throws SQLException {
-    return AnabranchConnection.open(url, properties);
+    return getConnection(null, null);
   }
 
   /** The user is the author of commits. The password is not used. */
@@ -58,9 +59,11 @@ public final class AnabranchDataSource implements DataSource, PlainWrapper {
     if (user != null) {
       withUser.put(Property.USER.key(), user);
     }
-    return AnabranchConnection.open(url, withUser);
+    return AnabranchConnection.open(
+        url, withUser, loginTimeout > 0 ? loginTimeout : DriverManager.getLoginTimeout());
   }
 
+  /** With 0, that of {@link DriverManager} applies. */
   @Override
   public void setLoginTimeout(int seconds) {
     loginTimeout = seconds;

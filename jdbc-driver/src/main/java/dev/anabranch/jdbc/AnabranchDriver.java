@@ -4,7 +4,6 @@ import dev.anabranch.jdbc.call.Product;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.connection.AnabranchConnection;
 import dev.anabranch.storage.config.ConnectionUrl;
-import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.error.SqlState;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -12,7 +11,6 @@ import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -46,22 +44,7 @@ public final class AnabranchDriver implements Driver {
   @Override
   public DriverPropertyInfo[] getPropertyInfo(
       @Nullable String url, @Nullable Properties properties) {
-    Map<String, String> given = asMap(properties);
-    return Arrays.stream(Property.values())
-        .filter(property -> !property.key().startsWith("debug."))
-        .map(property -> describe(property, given))
-        .toArray(DriverPropertyInfo[]::new);
-  }
-
-  private static DriverPropertyInfo describe(Property property, Map<String, String> given) {
-    String value = given.getOrDefault(property.key(), property.defaultValue());
-    DriverPropertyInfo info =
-        new DriverPropertyInfo(property.key(), value.isEmpty() ? null : value);
-    info.description = property.description();
-    if (property.isFlag()) {
-      info.choices = new String[] {"true", "false"};
-    }
-    return info;
+    return PropertyListing.of(asMap(properties));
   }
 
   /** Also reads values that are not strings, such as numbers, which {@code getProperty} ignores. */

@@ -193,7 +193,7 @@ class ResultSetTest extends Database {
       assertThat(List.of(result.next(), result.next(), result.isAfterLast()))
           .containsExactly(false, false, true);
       fails("24000", () -> result.getInt(1));
-      fails("0A000", result::previous);
+      fails("24000", result::previous);
       result.close();
       fails("55000", result::next);
     }

@@ -6,11 +6,15 @@ import dev.anabranch.database.session.Prepared;
 import dev.anabranch.database.session.Session;
 import dev.anabranch.ingest.statement.IngestSql;
 import dev.anabranch.jdbc.call.JdbcCalls;
+import dev.anabranch.jdbc.call.LoginTimeout;
+import dev.anabranch.jdbc.call.NetworkTimeout;
 import dev.anabranch.jdbc.call.PlainWrapper;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.metadata.WarehouseMetaData;
 import dev.anabranch.jdbc.result.SqlArray;
 import dev.anabranch.jdbc.result.SqlStruct;
+import dev.anabranch.jdbc.value.MemoryBlob;
+import dev.anabranch.jdbc.value.MemoryClob;
 import dev.anabranch.storage.config.ConnectionUrl;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
@@ -25,6 +29,7 @@ import java.sql.CallableStatement;
 import java.sql.Clob;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.DriverManager;
 import java.sql.NClob;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -58,6 +63,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   private final CancellableLock lock = new CancellableLock();
   private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
   private final Cleanable closeSession;
+  private final NetworkTimeout networkTimeout = new NetworkTimeout(this::abort);
 
   /** Those with work or rows in flight. Held weakly, since applications forget to close them. */
   private final Set<AnabranchStatement> statements =
@@ -75,7 +81,18 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   }
 
   public static Connection open(String url, Map<String, String> properties) throws SQLException {
-    return JdbcCalls.get(() -> new AnabranchConnection(ConnectionUrl.parse(url, properties)));
+    return open(url, properties, DriverManager.getLoginTimeout());
+  }
+
+  public static Connection open(String url, Map<String, String> properties, int timeoutSeconds)
+      throws SQLException {
+    return LoginTimeout.open(
+        timeoutSeconds,
+        () -> JdbcCalls.get(() -> new AnabranchConnection(ConnectionUrl.parse(url, properties))));
+  }
+
+  NetworkTimeout networkTimeout() {
+    return networkTimeout;
   }
 
   Session session() {
@@ -88,8 +105,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   /** Runs work that touches the session. */
   <T extends @Nullable Object> T get(JdbcCalls.Body<T> body) throws SQLException {
-    lock.lock(Cancellation.NEVER);
-    return runLocked(body);
+    return networkTimeout.get(() -> runLocked(Cancellation.NEVER, body));
   }
 
   /** For a statement or a commit, which can be cancelled even while it waits for the lock. */
@@ -100,11 +116,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
     boolean outermost = running.add(cancellation);
     try {
       return JdbcCalls.get(
-          cancellation,
-          () -> {
-            lock.lock(cancellation);
-            return runLocked(body);
-          });
+          cancellation, () -> networkTimeout.get(() -> runLocked(cancellation, body)));
     } finally {
       if (outermost) {
         running.remove(cancellation);
@@ -123,8 +135,9 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
         });
   }
 
-  /** Runs the body, and releases the lock that the caller took. */
-  private <T extends @Nullable Object> T runLocked(JdbcCalls.Body<T> body) throws SQLException {
+  private <T extends @Nullable Object> T runLocked(Cancellation wait, JdbcCalls.Body<T> body)
+      throws SQLException {
+    lock.lock(wait);
     try {
       checkOpen();
       return JdbcCalls.get(body);
@@ -169,8 +182,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   @Override
   public Statement createStatement(int type, int concurrency) throws SQLException {
-    downgrade(type, concurrency);
-    return createStatement();
+    return withResults(createStatement(), type, concurrency);
   }
 
   @Override
@@ -202,8 +214,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   @Override
   public PreparedStatement prepareStatement(String sql, int type, int concurrency)
       throws SQLException {
-    downgrade(type, concurrency);
-    return prepareStatement(sql);
+    return withResults(prepareStatement(sql), type, concurrency);
   }
 
   @Override
@@ -220,10 +231,15 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   }
 
   /** JDBC requires a warning, not an error, when a requested kind of result set is downgraded. */
-  private void downgrade(int type, int concurrency) {
-    if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
-      warnings = SqlErrors.warn(warnings, List.of("Result sets are forward-only and read-only."));
+  private <S extends Statement> S withResults(S statement, int type, int concurrency)
+      throws SQLException {
+    ((StatementOptions) statement).setScrollable(type != ResultSet.TYPE_FORWARD_ONLY);
+    if (type != statement.getResultSetType() || concurrency != ResultSet.CONCUR_READ_ONLY) {
+      warnings =
+          SqlErrors.warn(
+              warnings, List.of("Result sets are read-only, and do not show later changes."));
     }
+    return statement;
   }
 
   @Override
@@ -330,7 +346,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   @Override
   public void close() throws SQLException {
     if (stop(Cancellation::cancel)) {
-      release();
+      networkTimeout.closeAfter(this::release);
     }
   }
 
@@ -346,7 +362,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
     if (stop(Cancellation::abort)) {
       executor.execute(
           () -> {
-            try {
+            try (networkTimeout) {
               release();
             } catch (SQLException ignored) {
               // The caller has gone.
@@ -404,7 +420,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   @Override
   public void setHoldability(int holdability) throws SQLException {
     if (holdability != getHoldability()) {
-      throw SqlErrors.unsupported("Closing result sets at commit");
+      warnings = SqlErrors.warn(warnings, List.of("Result sets stay open after a commit."));
     }
   }
 
@@ -478,14 +494,14 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   @Override
   public int getNetworkTimeout() throws SQLException {
     checkOpen();
-    return 0;
+    return networkTimeout.milliseconds();
   }
 
+  /** The executor is not used: one that runs tasks on the caller's thread would hang with them. */
   @Override
-  public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
-    if (milliseconds != getNetworkTimeout()) {
-      throw SqlErrors.unsupported("A network time-out");
-    }
+  public void setNetworkTimeout(@Nullable Executor executor, int milliseconds) throws SQLException {
+    checkOpen();
+    networkTimeout.set(milliseconds);
   }
 
   @Override
@@ -506,17 +522,19 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   @Override
   public Blob createBlob() throws SQLException {
-    throw SqlErrors.unsupported("createBlob");
+    checkOpen();
+    return new MemoryBlob(new byte[0]);
   }
 
   @Override
   public Clob createClob() throws SQLException {
-    throw SqlErrors.unsupported("createClob");
+    return createNClob();
   }
 
   @Override
   public NClob createNClob() throws SQLException {
-    throw SqlErrors.unsupported("NCLOB");
+    checkOpen();
+    return new MemoryClob("");
   }
 
   @Override

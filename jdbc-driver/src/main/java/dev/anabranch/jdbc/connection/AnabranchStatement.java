@@ -252,9 +252,7 @@ public class AnabranchStatement extends StatementOptions {
       updateCount = result.updateCount();
       return false;
     }
-    ResultCursor cursor = new ResultCursor(rows, cancellation, maxRows());
-    resultSet =
-        new StreamingResultSet(cursor, connection.settings().timeZone(), this, this::resultClosed);
+    resultSet = newResultSet(connection, rows, cancellation, this::resultClosed);
     return true;
   }
 

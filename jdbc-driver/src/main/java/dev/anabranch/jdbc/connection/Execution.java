@@ -50,7 +50,11 @@ final class Execution {
   void runAll() throws SQLException {
     while (!waiting.isEmpty()) {
       Result result = runNext();
-      finished.add(waiting.isEmpty() ? result : JdbcCalls.get(cancellation, () -> held(result)));
+      finished.add(
+          waiting.isEmpty()
+              ? result
+              : JdbcCalls.get(
+                  cancellation, () -> connection.networkTimeout().get(() -> held(result))));
     }
   }
 

@@ -1,11 +1,19 @@
 package dev.anabranch.jdbc.connection;
 
+import dev.anabranch.database.result.ResultStream;
+import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.jdbc.call.PlainWrapper;
 import dev.anabranch.jdbc.call.SqlErrors;
+import dev.anabranch.jdbc.result.CursorResultSet;
+import dev.anabranch.jdbc.result.ResultCursor;
+import dev.anabranch.jdbc.result.ScrollingResultSet;
+import dev.anabranch.jdbc.result.StreamingResultSet;
+import dev.anabranch.storage.error.Cancellation;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.ZoneId;
 import java.util.Arrays;
 
 /** A statement's settings, and the overloads that only delegate to other methods. */
@@ -13,10 +21,39 @@ abstract class StatementOptions implements Statement, PlainWrapper {
   private long maxRows;
   private int timeoutSeconds;
   private int fetchSize;
+  private int fetchDirection = ResultSet.FETCH_FORWARD;
+  private int maxFieldSize;
+  private boolean scrollable;
   private boolean poolable = this instanceof PreparedStatement;
   private boolean closeOnCompletion;
 
   abstract void checkOpen() throws SQLException;
+
+  final void setScrollable(boolean scrollable) {
+    this.scrollable = scrollable;
+  }
+
+  /** A result set as these settings ask for it. */
+  final ResultSet newResultSet(
+      AnabranchConnection connection,
+      ResultStream rows,
+      Cancellation cancellation,
+      JdbcCalls.Action afterClose)
+      throws SQLException {
+    ResultCursor cursor =
+        new ResultCursor(rows, cancellation, maxRows, connection.networkTimeout());
+    ZoneId zone = connection.settings().timeZone();
+    CursorResultSet result;
+    if (scrollable) {
+      result = ScrollingResultSet.of(cursor, connection.session(), zone, this, afterClose);
+      result.setFetchDirection(fetchDirection);
+    } else {
+      result = new StreamingResultSet(cursor, zone, this, afterClose);
+    }
+    result.setFetchSize(fetchSize);
+    result.cutValuesTo(maxFieldSize);
+    return result;
+  }
 
   @Override
   public void setLargeMaxRows(long rows) throws SQLException {
@@ -28,10 +65,6 @@ abstract class StatementOptions implements Statement, PlainWrapper {
   @Override
   public long getLargeMaxRows() throws SQLException {
     checkOpen();
-    return maxRows;
-  }
-
-  final long maxRows() {
     return maxRows;
   }
 
@@ -97,27 +130,29 @@ abstract class StatementOptions implements Statement, PlainWrapper {
 
   @Override
   public void setMaxFieldSize(int bytes) throws SQLException {
-    if (bytes != getMaxFieldSize()) {
-      throw SqlErrors.unsupported("Cutting values to a size");
-    }
+    checkOpen();
+    SqlErrors.checkNotNegative(bytes, "field size");
+    maxFieldSize = bytes;
   }
 
   @Override
   public int getMaxFieldSize() throws SQLException {
     checkOpen();
-    return 0;
+    return maxFieldSize;
   }
 
   /** The direction is only a hint. */
   @Override
   public void setFetchDirection(int direction) throws SQLException {
     checkOpen();
+    ScrollingResultSet.checkDirection(direction);
+    fetchDirection = direction;
   }
 
   @Override
   public int getFetchDirection() throws SQLException {
     checkOpen();
-    return ResultSet.FETCH_FORWARD;
+    return fetchDirection;
   }
 
   /** Escapes are part of the grammar. */
@@ -135,7 +170,7 @@ abstract class StatementOptions implements Statement, PlainWrapper {
   @Override
   public int getResultSetType() throws SQLException {
     checkOpen();
-    return ResultSet.TYPE_FORWARD_ONLY;
+    return scrollable ? ResultSet.TYPE_SCROLL_INSENSITIVE : ResultSet.TYPE_FORWARD_ONLY;
   }
 
   @Override

@@ -3,7 +3,7 @@ package dev.anabranch.jdbc.metadata;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.database.result.ResultStream;
-import dev.anabranch.jdbc.result.StreamingResultSet;
+import dev.anabranch.jdbc.result.ScrollingResultSet;
 import dev.anabranch.jdbc.value.JdbcType;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
@@ -73,7 +73,7 @@ final class MetadataRows {
       int index = indexOf(order[i]);
       rows.sort((left, right) -> compare(left.get(index), right.get(index)));
     }
-    return StreamingResultSet.detached(ResultStream.of(columns, rows), ZoneOffset.UTC);
+    return ScrollingResultSet.detached(ResultStream.of(columns, rows), ZoneOffset.UTC);
   }
 
   private static int compare(@Nullable Object left, @Nullable Object right) {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.value.LegacyTimes;
+import dev.anabranch.jdbc.value.MemoryBlob;
+import dev.anabranch.jdbc.value.MemoryClob;
 import dev.anabranch.storage.vector.Vector;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -28,8 +30,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Calendar;
 import java.util.Map;
-import javax.sql.rowset.serial.SerialBlob;
-import javax.sql.rowset.serial.SerialClob;
 import org.jspecify.annotations.Nullable;
 
 /** The getters by index, in terms of a column's accessor. Narrowing ones check the range. */
@@ -164,13 +164,12 @@ public interface ConvertingResultSet extends ResultSet {
   @Override
   default @Nullable Blob getBlob(int column) throws SQLException {
     byte[] value = getBytes(column);
-    return value == null ? null : new SerialBlob(value);
+    return value == null ? null : new MemoryBlob(value);
   }
 
   @Override
   default @Nullable Clob getClob(int column) throws SQLException {
-    String value = getString(column);
-    return value == null ? null : new SerialClob(value.toCharArray());
+    return getNClob(column);
   }
 
   @Override
@@ -214,8 +213,9 @@ public interface ConvertingResultSet extends ResultSet {
   }
 
   @Override
-  default NClob getNClob(int column) throws SQLException {
-    throw SqlErrors.unsupported("NCLOB");
+  default @Nullable NClob getNClob(int column) throws SQLException {
+    String value = getString(column);
+    return value == null ? null : new MemoryClob(value);
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
+import java.sql.NClob;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Time;
@@ -59,6 +60,7 @@ final class ObjectConversions {
           getter(byte[].class, ResultSet::getBytes),
           getter(Blob.class, ResultSet::getBlob),
           getter(Clob.class, ResultSet::getClob),
+          getter(NClob.class, ResultSet::getNClob),
           getter(Date.class, ResultSet::getDate),
           getter(Time.class, ResultSet::getTime),
           getter(Timestamp.class, ResultSet::getTimestamp),

@@ -5,9 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.jdbc.call.JdbcCalls;
-import dev.anabranch.jdbc.call.SqlErrors;
+import dev.anabranch.jdbc.call.NetworkTimeout;
 import dev.anabranch.storage.error.Cancellation;
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
 import java.sql.SQLException;
@@ -15,13 +14,14 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A cursor over a stream of batches. Only {@link #abandon} may be called from another thread. */
-public final class ResultCursor {
+/** A cursor that goes once through a stream of batches. */
+public final class ResultCursor extends JdbcCursor {
   private static final Batch EMPTY = new Batch(new Vector[0], 0);
 
   private final ResultStream rows;
   private final Cancellation cancellation;
   private final long maxRows;
+  private final NetworkTimeout timeout;
   private Batch batch = EMPTY;
   private @Nullable Batch ahead;
   private int row = -1;
@@ -31,26 +31,31 @@ public final class ResultCursor {
   private boolean abandoned;
   private @Nullable SQLException failure;
 
+  /** For rows that are in memory. */
+  public ResultCursor(ResultStream rows, Cancellation cancellation, long maxRows)
+      throws SQLException {
+    this(rows, cancellation, maxRows, NetworkTimeout.none());
+  }
+
   /**
    * Reads the first batch, so that most errors are thrown by {@code execute}. A {@code maxRows} of
    * 0 means no limit.
    */
-  public ResultCursor(ResultStream rows, Cancellation cancellation, long maxRows)
+  public ResultCursor(
+      ResultStream rows, Cancellation cancellation, long maxRows, NetworkTimeout timeout)
       throws SQLException {
+    this.timeout = timeout;
     this.rows = rows;
     this.cancellation = cancellation;
     this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
     ahead = fetch();
   }
 
-  static SQLException closed() {
-    return SqlErrors.of(SqlState.OBJECT_CLOSED, "The result set is closed.");
-  }
-
   List<ResultColumn> columns() {
     return rows.columns();
   }
 
+  @Override
   boolean next() throws SQLException {
     if (rowNumber == maxRows) {
       close();
@@ -66,10 +71,14 @@ public final class ResultCursor {
     return !afterLast;
   }
 
+  private @Nullable Batch fetch() throws SQLException {
+    return timeout.get(() -> Optional.ofNullable(fetchNow())).orElse(null);
+  }
+
   /**
    * Once the stream has failed, every call fails, so that a partial result never looks complete.
    */
-  private synchronized @Nullable Batch fetch() throws SQLException {
+  private synchronized @Nullable Batch fetchNow() throws SQLException {
     if (failure != null) {
       throw failure;
     }
@@ -110,33 +119,35 @@ public final class ResultCursor {
     return new Batch(next.columns(), size);
   }
 
+  @Override
   Vector column(int index) throws SQLException {
     if (batch == EMPTY || afterLast) {
-      throw SqlErrors.of(
-          SqlState.INVALID_CURSOR_STATE,
-          "The result set is not on a row. Call next(), and check that it returns true.");
+      throw notOnARow();
     }
     return batch.column(index).flat();
   }
 
-  /** The place of the current row in its vectors. */
+  @Override
   int row() {
     return row;
   }
 
-  /** From 1; 0 when not on a row. */
+  @Override
   long rowNumber() {
     return afterLast ? 0 : rowNumber;
   }
 
+  @Override
   boolean isBeforeFirst() {
     return rowNumber == 0 && ahead != null;
   }
 
+  @Override
   boolean isAfterLast() {
     return afterLast && rowNumber > 0;
   }
 
+  @Override
   boolean isLast() throws SQLException {
     if (rowNumber() == 0 || rowNumber == maxRows) {
       return rowNumber() != 0;
@@ -148,10 +159,16 @@ public final class ResultCursor {
     return row == batch.size() - 1 && ahead == null;
   }
 
-  /**
-   * Closes the stream. A reader on another thread then gets an error, and not a false end of rows.
-   */
-  synchronized void abandon() throws SQLException {
+  boolean isUnread() {
+    return rowNumber == 0;
+  }
+
+  @Override
+  void abandon() throws SQLException {
+    timeout.cleanUp(this::abandonNow);
+  }
+
+  private synchronized void abandonNow() throws SQLException {
     abandoned = true;
     close();
   }

@@ -86,7 +86,7 @@ public final class SqlArray implements Array {
       rows.add(Arrays.<@Nullable Object>asList(i + 1, stored.values().get(i)));
     }
     List<Field> fields = List.of(new Field("INDEX", DataType.INT), new Field("VALUE", elementType));
-    return StreamingResultSet.detached(ResultStream.of(fields, rows), stored.zone());
+    return ScrollingResultSet.detached(ResultStream.of(fields, rows), stored.zone());
   }
 
   @Override

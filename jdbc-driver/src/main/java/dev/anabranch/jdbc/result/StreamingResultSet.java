@@ -1,224 +1,79 @@
 package dev.anabranch.jdbc.result;
 
-import dev.anabranch.compiler.validate.ResultColumn;
-import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.jdbc.call.JdbcCalls;
-import dev.anabranch.jdbc.call.PlainWrapper;
 import dev.anabranch.jdbc.call.SqlErrors;
-import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.error.Suggestions;
-import dev.anabranch.storage.type.Names;
-import dev.anabranch.storage.vector.Vector;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.time.ZoneId;
-import java.util.HashMap;
-import java.util.Map;
-import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
-/** Rows as they arrive, read through an accessor for each column. */
-public final class StreamingResultSet
-    implements ForwardOnlyResultSet, LabelledResultSet, ConvertingResultSet, PlainWrapper {
-  private final ResultCursor cursor;
-  private final Accessor[] accessors;
-  private @Nullable Map<String, Integer> indexByLabel;
-  private final @Nullable Statement statement;
-  private final JdbcCalls.Action afterClose;
-  private volatile boolean closed;
-  private boolean wasNull;
-  private boolean readAsBatches;
-  private int fetchSize;
-
+/** Rows as they arrive. It refuses every move but to the next row. */
+public final class StreamingResultSet extends CursorResultSet {
   public StreamingResultSet(
       ResultCursor cursor,
       ZoneId zone,
       @Nullable Statement statement,
       JdbcCalls.Action afterClose) {
-    this.cursor = cursor;
-    this.statement = statement;
-    this.afterClose = afterClose;
-    this.accessors = new Accessor[cursor.columns().size()];
-    for (int i = 0; i < accessors.length; i++) {
-      accessors[i] = Accessor.of(cursor.columns().get(i).type(), zone);
-    }
+    super(cursor, cursor, zone, statement, afterClose);
   }
 
-  /** A result set that no statement made. */
-  public static ResultSet detached(ResultStream rows, ZoneId zone) throws SQLException {
-    return new StreamingResultSet(
-        new ResultCursor(rows, new Cancellation(), 0), zone, null, () -> {});
-  }
-
-  private ResultCursor open() throws SQLException {
-    if (closed) {
-      throw ResultCursor.closed();
-    }
-    return cursor;
+  /** Not {@code 0A000}, on which a pool would evict the connection. */
+  private static SQLException forwardOnly() {
+    return SqlErrors.of(
+        SqlState.INVALID_CURSOR_STATE,
+        "The result set is forward-only. To scroll, create its statement with ResultSet.TYPE_SCROLL_INSENSITIVE.");
   }
 
   @Override
-  public boolean next() throws SQLException {
-    if (readAsBatches) {
-      throw SqlErrors.of(
-          SqlState.INVALID_CURSOR_STATE, "The rows are being read as Arrow batches.");
-    }
-    return open().next();
+  public int getType() {
+    return TYPE_FORWARD_ONLY;
   }
 
   @Override
-  public boolean isWrapperFor(Class<?> type) {
-    return type.isInstance(this) || type == ArrowReader.class;
+  public int getFetchDirection() {
+    return FETCH_FORWARD;
   }
 
   @Override
-  public <T> T unwrap(Class<T> type) throws SQLException {
-    if (type != ArrowReader.class) {
-      if (type.getSimpleName().equals("ArrowReader")) {
-        throw SqlErrors.of(
-            SqlState.NOT_SUPPORTED,
-            "This jar has its own copy of Arrow. Ask for %s, or use the Maven artifact anabranch-jdbc-driver.",
-            ArrowReader.class.getName());
-      }
-      return PlainWrapper.super.unwrap(type);
-    }
-    if (readAsBatches || open().rowNumber() > 0 || cursor.isAfterLast()) {
-      throw SqlErrors.of(
-          SqlState.INVALID_CURSOR_STATE,
-          "Only a result that has not been read can become Arrow batches.");
-    }
-    readAsBatches = true;
-    return type.cast(JdbcCalls.get(() -> WholeBatches.asArrow(cursor, this)));
-  }
-
-  @Override
-  public void close() throws SQLException {
-    if (!closed) {
-      closed = true;
-      cursor.abandon();
-      afterClose.run();
+  public void setFetchDirection(int direction) throws SQLException {
+    if (direction != FETCH_FORWARD) {
+      throw forwardOnly();
     }
   }
 
   @Override
-  public boolean isClosed() {
-    return closed;
-  }
-
-  /** The column's vector, or null if the current row's value is SQL NULL. */
-  private @Nullable Vector present(int column) throws SQLException {
-    SqlErrors.checkIndex(column, accessors.length, "column");
-    Vector vector = open().column(column - 1);
-    wasNull = vector.isNull(cursor.row());
-    return wasNull ? null : vector;
+  public void beforeFirst() throws SQLException {
+    throw forwardOnly();
   }
 
   @Override
-  public <T> @Nullable T read(int column, Getter<T> getter) throws SQLException {
-    Vector vector = present(column);
-    return vector == null ? null : getter.get(accessors[column - 1], vector, cursor.row());
+  public void afterLast() throws SQLException {
+    throw forwardOnly();
   }
 
   @Override
-  public long getLong(int column) throws SQLException {
-    Vector vector = present(column);
-    return vector == null ? 0 : accessors[column - 1].getLong(vector, cursor.row());
+  public boolean first() throws SQLException {
+    throw forwardOnly();
   }
 
   @Override
-  public double getDouble(int column) throws SQLException {
-    Vector vector = present(column);
-    return vector == null ? 0 : accessors[column - 1].getDouble(vector, cursor.row());
+  public boolean last() throws SQLException {
+    throw forwardOnly();
   }
 
   @Override
-  public boolean wasNull() throws SQLException {
-    open();
-    return wasNull;
+  public boolean absolute(int row) throws SQLException {
+    throw forwardOnly();
   }
 
   @Override
-  public int findColumn(String label) throws SQLException {
-    open();
-    if (indexByLabel == null) {
-      indexByLabel = new HashMap<>();
-      for (int i = 0; i < accessors.length; i++) {
-        indexByLabel.putIfAbsent(Names.fold(cursor.columns().get(i).label()), i + 1);
-      }
-    }
-    Integer index = indexByLabel.get(Names.fold(label));
-    if (index == null) {
-      throw SqlErrors.of(
-          SqlState.UNKNOWN_COLUMN,
-          "The result has no column '%s'.%s",
-          label,
-          Suggestions.didYouMean(
-              label, cursor.columns().stream().map(ResultColumn::label).toList()));
-    }
-    return index;
+  public boolean relative(int row) throws SQLException {
+    throw forwardOnly();
   }
 
   @Override
-  public ResultSetMetaData getMetaData() throws SQLException {
-    return new ColumnsMetaData(open().columns());
-  }
-
-  @Override
-  public @Nullable Statement getStatement() throws SQLException {
-    open();
-    return statement;
-  }
-
-  @Override
-  public int getRow() throws SQLException {
-    return (int) Math.min(open().rowNumber(), Integer.MAX_VALUE);
-  }
-
-  @Override
-  public boolean isBeforeFirst() throws SQLException {
-    return open().isBeforeFirst();
-  }
-
-  @Override
-  public boolean isFirst() throws SQLException {
-    return open().rowNumber() == 1;
-  }
-
-  @Override
-  public boolean isLast() throws SQLException {
-    return open().isLast();
-  }
-
-  @Override
-  public boolean isAfterLast() throws SQLException {
-    return open().isAfterLast();
-  }
-
-  @Override
-  public void setFetchSize(int rows) throws SQLException {
-    open();
-    SqlErrors.checkNotNegative(rows, "fetch size");
-    fetchSize = rows;
-  }
-
-  @Override
-  public int getFetchSize() throws SQLException {
-    open();
-    return fetchSize;
-  }
-
-  @Override
-  public @Nullable SQLWarning getWarnings() throws SQLException {
-    open();
-    return null;
-  }
-
-  @Override
-  public void clearWarnings() throws SQLException {
-    open();
+  public boolean previous() throws SQLException {
+    throw forwardOnly();
   }
 }

@@ -24,7 +24,7 @@ record WholeBatches(ResultCursor cursor, ResultSet result) implements BatchStrea
   public @Nullable Batch next() {
     try {
       if (result.isClosed()) {
-        throw ResultCursor.closed();
+        throw JdbcCursor.closed();
       }
       return cursor.nextBatch();
     } catch (SQLException e) {

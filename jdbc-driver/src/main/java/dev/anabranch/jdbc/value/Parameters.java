@@ -77,6 +77,8 @@ public final class Parameters {
       return new BigDecimal(number);
     } else if (value instanceof Character || value instanceof CharSequence) {
       return value.toString();
+    } else if (value instanceof Enum<?> constant) {
+      return constant.name();
     } else if (value instanceof byte[] bytes) {
       return bytes.clone();
     } else if (value instanceof java.util.Date time) {

@@ -10,6 +10,7 @@ import dev.anabranch.database.merge.TailRebase;
 import dev.anabranch.database.monitor.TrackedStatement;
 import dev.anabranch.database.range.ImpliedOverwrites;
 import dev.anabranch.database.result.BatchResult;
+import dev.anabranch.database.result.KeptRows;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.database.transaction.CommitSteps;
 import dev.anabranch.database.transaction.Revision;
@@ -25,6 +26,8 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.resource.LeakCleaner;
+import dev.anabranch.storage.spill.SpillSpace;
+import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.VersionStore;
@@ -317,6 +320,11 @@ final class LocalSession implements Session {
   @Override
   public void setSchema(String schema) {
     defaults.setSchema(schema);
+  }
+
+  @Override
+  public KeptRows keepRows(List<DataType> types) {
+    return new KeptRows(types, resources.memory(), SpillSpace.of(resources.settings()));
   }
 
   @Override

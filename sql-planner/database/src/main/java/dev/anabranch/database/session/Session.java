@@ -1,10 +1,12 @@
 package dev.anabranch.database.session;
 
 import dev.anabranch.database.result.BatchResult;
+import dev.anabranch.database.result.KeptRows;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.resource.LeakCleaner;
+import dev.anabranch.storage.type.DataType;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -59,6 +61,9 @@ public interface Session extends AutoCloseable {
   String schema();
 
   void setSchema(String schema);
+
+  /** A place for a result's rows within this session's memory. Any thread may ask for one. */
+  KeptRows keepRows(List<DataType> types);
 
   /** Closes what the application drops unclosed, for as long as this session is open. */
   LeakCleaner cleaner();

@@ -131,6 +131,13 @@ class SpringIT extends Shop {
   }
 
   @Test
+  void aRowSetGivesAnInstantAsATimestamp() {
+    SqlRowSet rows = jdbc.queryForRowSet("SELECT CAST('2024-02-29T10:00:00Z' AS TIMESTAMPTZ)");
+    assertThat(rows.next()).isTrue();
+    assertThat(rows.getTimestamp(1).toInstant()).isEqualTo("2024-02-29T10:00:00Z");
+  }
+
+  @Test
   void errorsBecomeSpringsOwn() {
     assertThatThrownBy(() -> add("tea")).isInstanceOf(DuplicateKeyException.class);
     assertThatThrownBy(() -> add(null)).isExactlyInstanceOf(DataIntegrityViolationException.class);
