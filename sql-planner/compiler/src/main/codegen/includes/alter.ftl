@@ -36,6 +36,7 @@ void AddAlteration(List<Alteration> changes) :
     final Map<String, String> properties = new LinkedHashMap<String, String>();
     final List<String> keys = new ArrayList<String>();
     String key;
+    final KeyOptions options;
 }
 {
     <ADD> AddAddition(changes)
@@ -44,7 +45,13 @@ void AddAlteration(List<Alteration> changes) :
         <DROP> change = Removal()
     |   <RENAME> [ <COLUMN> ] column = Path() <TO> name = Identifier()
         { change = new Alteration.RenameColumn(column, name); }
-    |   <ALTER> [ <COLUMN> ] column = Path() change = ColumnChange(column)
+    |   <ALTER>
+        (
+            <CONSTRAINT> name = Identifier() options = Attributes(KeyOptions.NONE)
+            { change = new Alteration.AlterConstraint(name, options); }
+        |   [ <COLUMN> ] column = Path() change = ColumnChange(column)
+        )
+    |   <VALIDATE> <CONSTRAINT> name = Identifier() { change = new Alteration.ValidateConstraint(name); }
     |   <SET> <TBLPROPERTIES> AddProperties(properties)
         { change = new Alteration.SetProperties(properties); }
     |   <UNSET> <TBLPROPERTIES> <LPAREN> key = SimpleStringLiteral() { keys.add(key); }
@@ -95,6 +102,7 @@ Alteration Removal() :
     final boolean ifExists;
     final String name;
     final List<String> column;
+    final boolean cascade;
 }
 {
     LOOKAHEAD(2) <PARTITION> <FIELD> transform = Transform()
@@ -102,11 +110,11 @@ Alteration Removal() :
 |
     <PRIMARY> <KEY> { return new Alteration.DropPrimaryKey(); }
 |
-    <CONSTRAINT> ifExists = IfExists() name = Identifier() Cascade()
-    { return new Alteration.DropConstraint(name, ifExists); }
+    <CONSTRAINT> ifExists = IfExists() name = Identifier() cascade = Cascade()
+    { return new Alteration.DropConstraint(name, ifExists, cascade); }
 |
-    [ <COLUMN> ] ifExists = IfExists() column = Path() Cascade()
-    { return new Alteration.DropColumn(column, ifExists); }
+    [ <COLUMN> ] ifExists = IfExists() column = Path() cascade = Cascade()
+    { return new Alteration.DropColumn(column, ifExists, cascade); }
 }
 
 Alteration ColumnChange(List<String> column) :
@@ -114,6 +122,8 @@ Alteration ColumnChange(List<String> column) :
     final Alteration change;
     final Fragment value;
     final String comment;
+    final boolean ifExists;
+    SequenceOptions options;
 }
 {
     change = NewType(column) { return change; }
@@ -123,7 +133,19 @@ Alteration ColumnChange(List<String> column) :
         <DATA> change = NewType(column) { return change; }
     |   <DEFAULT_> value = StoredValue() { return new Alteration.SetDefault(column, value); }
     |   <NOT> <NULL> { return new Alteration.SetNotNull(column, true); }
+    |   <MERGE>
+        (
+            ( <SUM> | <MAX> | <MIN> ) { return new Alteration.SetMerge(column, token.image.toUpperCase(Locale.ROOT)); }
+        |   <DEFAULT_> { return new Alteration.SetMerge(column, null); }
+        )
+    |   options = IdentityOption(SequenceOptions.NONE) options = MoreIdentityOptions(options)
+        { return new Alteration.AlterIdentity(column, options); }
     )
+|
+    options = Restart(SequenceOptions.NONE) options = MoreIdentityOptions(options)
+    { return new Alteration.AlterIdentity(column, options); }
+|
+    <ADD> options = Identity() { return new Alteration.AddIdentity(column, options); }
 |
     <NOT> <NULL> { return new Alteration.SetNotNull(column, true); }
 |
@@ -131,6 +153,8 @@ Alteration ColumnChange(List<String> column) :
     (
         <NOT> <NULL> { return new Alteration.SetNotNull(column, false); }
     |   <DEFAULT_> { return new Alteration.SetDefault(column, null); }
+    |   <IDENTITY> ifExists = IfExists() { return new Alteration.DropIdentity(column, ifExists); }
+    |   <EXPRESSION> ifExists = IfExists() { return new Alteration.DropExpression(column, ifExists); }
     )
 |
     <COMMENT> comment = SimpleStringLiteral() { return new Alteration.SetComment(column, comment); }

@@ -10,13 +10,20 @@ Syntax Create() :
         syntax = CreateRef()
     |   syntax = CreateSchema()
     |   syntax = CreateIndex()
+    |   syntax = CreateSequence()
     |   [ <OR> <REPLACE> { replace = true; } ]
         (
-            syntax = CreateTable(replace)
-        |   syntax = CreateView(replace)
+            syntax = CreateTable(replace, false)
+        |   syntax = CreateView(replace, false)
+        |   [ <GLOBAL> | <LOCAL> ] ( <TEMP> | <TEMPORARY> )
+            (
+                syntax = CreateTable(replace, true)
+            |   syntax = CreateView(replace, true)
+            |   <SEQUENCE> { syntax = unsupported("A temporary sequence"); }
+            )
         |   syntax = CreateCheck(replace)
         |   syntax = CreatePipe(replace)
-        |   ( <TEMP> | <TEMPORARY> | <MATERIALIZED> | <SEQUENCE> | <FUNCTION> | <TRIGGER> )
+        |   ( <MATERIALIZED> | <FUNCTION> | <TRIGGER> )
             { syntax = unsupported("CREATE " + token.image.toUpperCase(Locale.ROOT)); }
         )
     )
@@ -41,6 +48,7 @@ Syntax Drop() :
     |   <VIEW> { kind = Ddl.Kind.VIEW; }
     |   <SCHEMA> { kind = Ddl.Kind.SCHEMA; }
     |   <INDEX> { kind = Ddl.Kind.INDEX; }
+    |   <SEQUENCE> { kind = Ddl.Kind.SEQUENCE; }
     |   <CHECK> { kind = Ddl.Kind.CHECK; }
     )
     ifExists = IfExists() names = Tables() cascade = Cascade()
@@ -52,9 +60,16 @@ boolean Cascade() : {}
     <CASCADE> { return true; } | [ <RESTRICT> ] { return false; }
 }
 
-Syntax Truncate() : { final List<TableName> tables; }
+Syntax Truncate() :
 {
-    [ <TABLE> ] tables = Tables() Cascade() { return new Ddl.Truncate(tables); }
+    final List<TableName> tables;
+    boolean restart = false;
+    final boolean cascade;
+}
+{
+    [ <TABLE> ] tables = Tables() [ ( <RESTART> { restart = true; } | <CONTINUE> ) <IDENTITY> ]
+    cascade = Cascade()
+    { return new Ddl.Truncate(tables, restart, cascade); }
 }
 
 Syntax CreateSchema() :
@@ -67,7 +82,7 @@ Syntax CreateSchema() :
     { return new Ddl.CreateSchema(name, ifNotExists); }
 }
 
-Syntax CreateView(boolean replace) :
+Syntax CreateView(boolean replace, boolean temporary) :
 {
     final boolean ifNotExists;
     final TableName name;
@@ -77,7 +92,7 @@ Syntax CreateView(boolean replace) :
 {
     <VIEW> ifNotExists = IfNotExists() name = Table() [ columns = ColumnNames() ]
     <AS> query = StoredQuery()
-    { return new Ddl.CreateView(name, replace, ifNotExists, columns, query); }
+    { return new Ddl.CreateView(name, replace, ifNotExists, columns, query, temporary); }
 }
 
 Syntax CreateCheck(boolean replace) :
@@ -140,7 +155,7 @@ JAVACODE String storedText(Token first, int parametersBefore) {
     return source.between(first, token);
 }
 
-Syntax CreateTable(boolean replace) :
+Syntax CreateTable(boolean replace, boolean temporary) :
 {
     final boolean ifNotExists;
     TableName table;
@@ -153,6 +168,8 @@ Syntax CreateTable(boolean replace) :
     Ddl.Transform transform;
     String location = null;
     ParsedQuery query = null;
+    boolean withData = true;
+    Ddl.OnCommit onCommit = Ddl.OnCommit.PRESERVE_ROWS;
 }
 {
     <TABLE> ifNotExists = IfNotExists() table = Table()
@@ -168,12 +185,27 @@ Syntax CreateTable(boolean replace) :
     |   ( <STORED> <AS> | <USING> ) TableFormat()
     |   <LOCATION> location = SimpleStringLiteral()
     |   <TBLPROPERTIES> AddProperties(properties)
+    |   onCommit = OnCommit(temporary)
     )*
-    [ <AS> query = WholeQuery() [ <WITH> ( <DATA> | <NO> { unsupported("WITH NO DATA"); } ) ] ]
+    [ <AS> query = WholeQuery() [ <WITH> [ <NO> { withData = false; } ] <DATA> ] ]
     {
         return new Ddl.CreateTable(table, replace, ifNotExists, columns, constraints, partition,
-            order, location, properties, query);
+            order, location, properties, query, withData, temporary ? onCommit : null);
     }
+}
+
+Ddl.OnCommit OnCommit(boolean temporary) : {}
+{
+    <ON> <COMMIT> {
+        if (!temporary) {
+            throw SqlState.INVALID_DEFINITION.error("ON COMMIT is only for a TEMPORARY table.");
+        }
+    }
+    (
+        <PRESERVE> <ROWS> { return Ddl.OnCommit.PRESERVE_ROWS; }
+    |   <DELETE> <ROWS> { return Ddl.OnCommit.DELETE_ROWS; }
+    |   <DROP> { return Ddl.OnCommit.DROP; }
+    )
 }
 
 void TableFormat() : { final String format; }
@@ -204,7 +236,8 @@ Ddl.Column Column(List<Ddl.Constraint> constraints) :
     List<String> own;
     SqlDataTypeSpec type = null;
     boolean notNull = false;
-    Ddl.Identity identity = null;
+    SequenceOptions identity = null;
+    Fragment generated = null;
     Fragment defaultValue = null;
     String comment = null;
     String name;
@@ -213,8 +246,8 @@ Ddl.Column Column(List<Ddl.Constraint> constraints) :
 {
     path = Path() { own = path.subList(path.size() - 1, path.size()); }
     [
-        LOOKAHEAD(1) <SERIAL> { identity = new Ddl.Identity(1, 1); type = typeOf(SqlTypeName.INTEGER); }
-    |   LOOKAHEAD(1) <BIGSERIAL> { identity = new Ddl.Identity(1, 1); type = typeOf(SqlTypeName.BIGINT); }
+        LOOKAHEAD(1) <SERIAL> { identity = SequenceOptions.NONE; type = typeOf(SqlTypeName.INTEGER); }
+    |   LOOKAHEAD(1) <BIGSERIAL> { identity = SequenceOptions.NONE; type = typeOf(SqlTypeName.BIGINT); }
     |   type = DataType()
     ]
     (
@@ -224,87 +257,17 @@ Ddl.Column Column(List<Ddl.Constraint> constraints) :
             <NOT> <NULL> { notNull = true; }
         |   <NULL>
         |   <DEFAULT_> defaultValue = StoredValue()
-        |   identity = Generated()
+        |   LOOKAHEAD(4) <GENERATED> <ALWAYS> <AS> <LPAREN> generated = StoredValue() <RPAREN>
+            ( <STORED> | [ <VIRTUAL> ] { unsupported("A generated column that is not STORED"); } )
+        |   identity = Identity()
         |   <COMMENT> comment = SimpleStringLiteral()
-        |   <PRIMARY> <KEY> { constraints.add(new Ddl.PrimaryKey(name, own)); }
-        |   <UNIQUE> { constraints.add(new Ddl.Unique(name, own)); }
+        |   <PRIMARY> <KEY> PlainAttributes() { constraints.add(new Ddl.PrimaryKey(name, own)); }
+        |   <UNIQUE> PlainAttributes() { constraints.add(new Ddl.Unique(name, own)); }
         |   ( constraint = CheckConstraint(name) | constraint = References(name, own) )
             { constraints.add(constraint); }
         )
     )*
-    { return new Ddl.Column(path, type == null ? null : new ParsedType(type), notNull, defaultValue, identity, comment); }
-}
-
-Ddl.Identity Generated() :
-{
-    Long start = null;
-    long step = 1;
-}
-{
-    <GENERATED>
-    (
-        <BY> <DEFAULT_> <AS> <IDENTITY>
-    |   <ALWAYS> {
-            throw SqlState.NOT_SUPPORTED.error(
-                "GENERATED ALWAYS is not supported. An identity is GENERATED BY DEFAULT.");
-        }
-    )
-    [
-        <LPAREN>
-        (
-            ( <START> [ <WITH> ] start = WholeNumber() | <INCREMENT> [ <BY> ] step = WholeNumber() )
-            [ <COMMA> ]
-        )+
-        <RPAREN>
-    ]
-    { return new Ddl.Identity(start == null ? Long.signum(step) : start, step); }
-}
-
-long WholeNumber() : { String sign = ""; }
-{
-    [ <MINUS> { sign = "-"; } ] <UNSIGNED_INTEGER_LITERAL> {
-        try {
-            return Long.parseLong(sign + token.image);
-        } catch (NumberFormatException e) {
-            throw SqlState.OVERFLOW.error(e, "%s is out of range for BIGINT.", sign + token.image);
-        }
-    }
-}
-
-Ddl.Constraint TableConstraint() :
-{
-    String name = null;
-    final List<String> columns;
-    final Ddl.Constraint constraint;
-}
-{
-    [ <CONSTRAINT> name = Identifier() ]
-    (
-        <PRIMARY> <KEY> columns = ColumnNames() { constraint = new Ddl.PrimaryKey(name, columns); }
-    |   <UNIQUE> columns = ColumnNames() { constraint = new Ddl.Unique(name, columns); }
-    |   constraint = CheckConstraint(name)
-    |   <FOREIGN> <KEY> columns = ColumnNames() constraint = References(name, columns)
-    )
-    { return constraint; }
-}
-
-Ddl.Constraint CheckConstraint(String name) : { final Fragment condition; }
-{
-    <CHECK> <LPAREN> condition = StoredValue() <RPAREN> { return new Ddl.Check(name, condition); }
-}
-
-Ddl.Constraint References(String name, List<String> columns) :
-{
-    final List<String> table;
-    List<String> referenced = Collections.emptyList();
-}
-{
-    <REFERENCES> table = Path() [ referenced = ColumnNames() ]
-    (
-        <ON> ( <DELETE> | <UPDATE> )
-        ( <CASCADE> | <RESTRICT> | <NO> <ACTION> | <SET> ( <NULL> | <DEFAULT_> ) )
-    )*
-    { return new Ddl.ForeignKey(name, columns, table, referenced); }
+    { return new Ddl.Column(path, type == null ? null : new ParsedType(type), notNull, defaultValue, identity, generated, comment); }
 }
 
 Ddl.Transform Transform() :

@@ -10,16 +10,24 @@ Syntax Insert() :
     Fragment replaceWhere = null;
     ParsedQuery rows = null;
     Dml.OnConflict onConflict = null;
+    final Dml.Overriding overriding;
 }
 {
     <INSERT> ( <INTO> | <OVERWRITE> [ <TABLE> | <INTO> ] { overwrite = true; } )
     table = Table() [ <AS> alias = Identifier() ]
     [ LOOKAHEAD(<LPAREN> Identifier()) columns = ColumnNames() ]
     [ LOOKAHEAD(<REPLACE>, { overwrite }) <REPLACE> <WHERE> replaceWhere = OverwrittenRange() ]
-    ( <DEFAULT_> <VALUES> | rows = WholeQuery() )
+    overriding = Overriding() ( <DEFAULT_> <VALUES> | rows = WholeQuery() )
     [ onConflict = OnConflict() ]
-    syntax = Returning(new Dml.Insert(table, alias, columns, rows, overwrite, replaceWhere, onConflict))
+    syntax = Returning(new Dml.Insert(table, alias, columns, rows, overwrite, replaceWhere, onConflict, overriding))
     { return syntax; }
+}
+
+Dml.Overriding Overriding() : {}
+{
+    <OVERRIDING>
+    ( <SYSTEM> <VALUE> { return Dml.Overriding.SYSTEM_VALUE; } | <USER> <VALUE> { return Dml.Overriding.USER_VALUE; } )
+|   { return Dml.Overriding.NOTHING; }
 }
 
 Fragment OverwrittenRange() :
@@ -117,10 +125,11 @@ Dml.Action InsertRow() :
 {
     List<String> columns = Collections.emptyList();
     List<ParsedExpression> values = Collections.emptyList();
+    final Dml.Overriding overriding;
 }
 {
-    <INSERT> [ columns = ColumnNames() ] ( <DEFAULT_> <VALUES> | <VALUES> values = ValueList() )
-    { return new Dml.InsertRow(columns, values); }
+    <INSERT> [ columns = ColumnNames() ] overriding = Overriding() ( <DEFAULT_> <VALUES> | <VALUES> values = ValueList() )
+    { return new Dml.InsertRow(columns, values, overriding); }
 }
 
 List<Dml.Assignment> Assignments() :

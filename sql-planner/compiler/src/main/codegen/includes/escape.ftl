@@ -8,13 +8,16 @@ SqlNode OrderByLimitOrEscape(SqlNode query) :
     final SqlNode count;
     SqlNodeList order = SqlNodeList.EMPTY;
     SqlNode offset = null;
+    final SqlOrderBy limited;
+    final List<Locking> locks = new ArrayList<Locking>();
 }
 {
     ordered = OrderByLimitOpt(query)
     {
         if (ordered != query) {
             // After a limit of the query's own, the brace is a syntax error.
-            if (!(ordered instanceof SqlOrderBy) || ((SqlOrderBy) ordered).fetch != null || ((SqlOrderBy) ordered).offset != null) {
+            if (!(ordered instanceof SqlOrderBy) || ordered instanceof LockingQuery
+                || ((SqlOrderBy) ordered).fetch != null || ((SqlOrderBy) ordered).offset != null) {
                 return ordered;
             }
             order = ((SqlOrderBy) ordered).orderList;
@@ -22,10 +25,9 @@ SqlNode OrderByLimitOrEscape(SqlNode query) :
     }
     [
         LOOKAHEAD(2) <LBRACE> <LIMIT> count = RowLimit() [ offset = Offset() ] <RBRACE>
-        {
-            SqlNode limited = new SqlOrderBy(getPos(), query, order, offset, count);
-            return getToken(1).kind == FOR ? OrderByLimitOpt(limited) : limited;
-        }
+        { limited = new SqlOrderBy(getPos(), query, order, offset, count); }
+        ( AddLocking(locks) )*
+        { return locks.isEmpty() ? limited : new LockingQuery(limited, locks); }
     ]
     { return ordered; }
 }

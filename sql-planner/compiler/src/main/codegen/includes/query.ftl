@@ -186,20 +186,13 @@ SqlLiteral JoinType() : { final SqlLiteral type; }
     type = StockJoinType() { return type; }
 }
 
-<#-- FOR after a table is a lock or the standard's time travel, and neither exists here. -->
+<#-- FOR after a table may also begin the query's locking clause. -->
+<@edit name="FOR after a table" from=r"\[\s*tableRef = Snapshot\(">[ LOOKAHEAD(2) tableRef = Snapshot(</@edit>
 <@override "Snapshot"/>
 SqlSnapshot Snapshot(SqlNode table) : {}
 {
-    RefuseFor() { return null; }
-}
-
-void RefuseFor() : {}
-{
-    <FOR>
-    {
-        throw SqlState.NOT_SUPPORTED.error("FOR UPDATE, FOR SHARE and FOR SYSTEM_TIME are not supported."
-            + " A transaction takes no locks, and AT reads an older version.");
-    }
+    <FOR> <SYSTEM_TIME>
+    { throw SqlState.NOT_SUPPORTED.error("FOR SYSTEM_TIME is not supported. AT reads an older version."); }
 }
 
 <#-- GROUP BY ALL is the empty list. -->
@@ -264,9 +257,11 @@ SqlNode OrderByLimitOpt(SqlNode query) :
     SqlNode offset = null;
     SqlNode count = null;
     boolean ties = false;
+    final List<Locking> locks = new ArrayList<Locking>();
 }
 {
     [ order = OrderBy(query.isA(SqlKind.QUERY)) ]
+    ( LOOKAHEAD(2) AddLocking(locks) )*
     [ offset = Offset() ]
     [
         (
@@ -283,13 +278,16 @@ SqlNode OrderByLimitOpt(SqlNode query) :
         )
         { if (offset == null && getToken(1).kind == OFFSET) offset = Offset(); }
     ]
-    [ LOOKAHEAD(<FOR> ( <UPDATE> | <SHARE> )) RefuseFor() ]
+    ( LOOKAHEAD(2) AddLocking(locks) )*
     {
-        if (order.isEmpty() && offset == null && count == null) {
+        if (order.isEmpty() && offset == null && count == null && locks.isEmpty()) {
             return query;
         }
         SqlOrderBy ordered = new SqlOrderBy(getPos(), query, order, offset, count);
-        return ties ? new FetchWithTies(ordered) : ordered;
+        if (ties && !locks.isEmpty()) {
+            unsupported("WITH TIES beside a locking clause");
+        }
+        return ties ? new FetchWithTies(ordered) : locks.isEmpty() ? ordered : new LockingQuery(ordered, locks);
     }
 }
 

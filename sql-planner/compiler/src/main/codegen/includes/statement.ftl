@@ -34,7 +34,7 @@ Syntax Statement() :
     (
         <CREATE> syntax = Create()
     |   <DROP> syntax = Drop()
-    |   <ALTER> ( syntax = AlterRef() | syntax = AlterTable() | syntax = AlterView() )
+    |   <ALTER> ( syntax = AlterRef() | syntax = AlterTable() | syntax = AlterView() | syntax = AlterSequence() )
     |   <TRUNCATE> syntax = Truncate()
     |   syntax = Insert()
     |   syntax = Update()
@@ -46,6 +46,9 @@ Syntax Statement() :
     |   syntax = RunChecks()
     |   LOOKAHEAD(<ROLLBACK> <TABLE>) syntax = RollbackTable()
     |   syntax = TransactionControl()
+    |   <SET> syntax = SetStatement()
+    |   <RESET> syntax = Reset()
+    |   <LOCK> syntax = LockTable()
     |   ( <DESCRIBE> | <DESC> ) [ <TABLE> ] table = Table() { syntax = new Show.Describe(table); }
     |   syntax = Explain()
     |   <OPTIMIZE> <TABLE> table = Table() { syntax = new Syntax.Optimize(table); }
@@ -91,10 +94,6 @@ Syntax UnsupportedStatement() : { final String name; }
     (
         <COMMENT> <ON> { name = "COMMENT ON"; }
     |   ( <GRANT> | <REVOKE> | <CALL> | <ANALYZE> ) { name = token.image.toUpperCase(Locale.ROOT); }
-    |   <SET> {
-            throw SqlState.NOT_SUPPORTED.error("SET is not supported. Give settings in the URL, and"
-                + " an isolation level to BEGIN.");
-        }
     )
     { return unsupported(name); }
 }
@@ -126,45 +125,6 @@ Syntax Explain() :
     { return new Syntax.Explain(analyze, statement); }
 }
 
-Syntax TransactionControl() :
-{
-    Boolean serializable = null;
-    Argument message = null;
-    final String name;
-}
-{
-    ( <BEGIN> [ <TRANSACTION> | <WORK> ] | <START> <TRANSACTION> )
-    [ serializable = IsolationLevel() ]
-    [ <READ> ( <WRITE> | <ONLY> { unsupported("BEGIN READ ONLY"); } ) ]
-    { return new Control.Begin(serializable); }
-|
-    <COMMIT> [ <TRANSACTION> | <WORK> ] [ <MESSAGE> message = TextArgument() ]
-    { return new Control.Commit(message); }
-|
-    <ROLLBACK> [ <TRANSACTION> | <WORK> ]
-    [ <TO> name = SavepointName() { return new Control.RollbackTo(name); } ]
-    { return new Control.Rollback(); }
-|
-    <SAVEPOINT> name = Identifier() { return new Control.Savepoint(name); }
-|
-    <RELEASE> name = SavepointName() { return new Control.Release(name); }
-}
-
-String SavepointName() : { final String name; }
-{
-    [ LOOKAHEAD(<SAVEPOINT> Identifier()) <SAVEPOINT> ] name = Identifier() { return name; }
-}
-
-<#-- Whether it is serializable: the weaker levels all mean snapshot isolation. -->
-Boolean IsolationLevel() : {}
-{
-    <ISOLATION> <LEVEL>
-    (
-        <SERIALIZABLE> { return true; }
-    |   ( <SNAPSHOT> | <REPEATABLE> <READ> | <READ> ( <COMMITTED> | <UNCOMMITTED> ) ) { return false; }
-    )
-}
-
 Syntax Show() :
 {
     final Syntax syntax;
@@ -190,6 +150,8 @@ Syntax Show() :
     )
     [ at = At() ] [ ( <IN> | <FROM> ) parent = Path() [ LOOKAHEAD(<AT>, { at == null }) at = At() ] ]
     { return new Show.Objects(listed, parent, at); }
+|
+    LOOKAHEAD(1) syntax = ShowSetting() { return syntax; }
 }
 
 List<String> Path() : { final SqlIdentifier name; }

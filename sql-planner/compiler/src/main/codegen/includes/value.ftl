@@ -30,6 +30,7 @@ SqlNode AtomicRowExpression() : { final SqlNode value; }
     |   value = IntervalLiteralOrExpression()
     |   value = ArrayValue()
     |   value = JdbcFunctionCall()
+    |   LOOKAHEAD(3) value = NextValue()
     |   LOOKAHEAD(2) value = DateTimeLiteral()
     |   LOOKAHEAD(2) value = UnsignedNumericLiteral()
     |   LOOKAHEAD(2) value = BuiltinFunctionCall()

@@ -98,6 +98,11 @@ public final class Functions {
             && (declaration(call.function()).isContextual() || !isDeterministic(call.function())));
   }
 
+  /** See {@link Declaration#isStateful}. It is about the top operation only. */
+  public static boolean isStateful(Expr expression) {
+    return expression instanceof Expr.Call call && declaration(call.function()).isStateful();
+  }
+
   /** Whether a null argument of its top operation always makes the result null. */
   public static boolean isStrict(Expr expression) {
     return Traits.of(expression).strict();

@@ -37,6 +37,7 @@ public final class Declaration {
   private boolean fallible = true;
   private boolean rows;
   private boolean contextual;
+  private boolean stateful;
   private @Nullable BiFunction<DataType, List<Expr>, DataType> refinement;
 
   Declaration(List<String> names, Kind kind, String doc) {
@@ -83,6 +84,11 @@ public final class Declaration {
   /** Whether it reads the statement's time, or the connection's state. */
   public boolean isContextual() {
     return contextual;
+  }
+
+  /** Whether it goes through {@link SessionCalls}, and so must run before its statement ends. */
+  public boolean isStateful() {
+    return stateful;
   }
 
   public boolean isStrict() {
@@ -166,6 +172,11 @@ public final class Declaration {
   public Declaration differsEachStatement() {
     contextual = true;
     return this;
+  }
+
+  public Declaration callsSession() {
+    stateful = true;
+    return differsEachStatement();
   }
 
   public Declaration differsEachCall() {

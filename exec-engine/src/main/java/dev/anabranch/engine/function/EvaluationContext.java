@@ -21,12 +21,21 @@ public record EvaluationContext(
     String schema,
     String branch,
     List<? extends @Nullable Object> parameters,
-    Cancellation cancellation) {
+    Cancellation cancellation,
+    SessionCalls session) {
 
   /** A context outside any session: UTC, now, and no parameters. */
   public static EvaluationContext standalone() {
     return new EvaluationContext(
-        ZoneOffset.UTC, Instant.now(), "", "", "", "", List.of(), new Cancellation());
+        ZoneOffset.UTC,
+        Instant.now(),
+        "",
+        "",
+        "",
+        "",
+        List.of(),
+        new Cancellation(),
+        SessionCalls.NONE);
   }
 
   public @Nullable Object parameter(int index) {
@@ -38,6 +47,6 @@ public record EvaluationContext(
 
   public EvaluationContext withParameters(List<? extends @Nullable Object> values) {
     return new EvaluationContext(
-        zone, statementTime, user, catalog, schema, branch, values, cancellation);
+        zone, statementTime, user, catalog, schema, branch, values, cancellation, session);
   }
 }

@@ -4,6 +4,7 @@ import static dev.anabranch.engine.rowmerge.Cells.choose;
 import static dev.anabranch.engine.rowmerge.Cells.not;
 import static dev.anabranch.engine.rowmerge.Cells.onlyIf;
 
+import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
@@ -11,8 +12,11 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -36,15 +40,23 @@ public final class KeyedMerge {
   private final List<Column> keyColumns;
   private final Column conflict = new Column("kind", DataType.VARCHAR);
   private final Plan rows;
+  private final Map<Integer, CellRule> rules;
+  private final Map<CellRule.Rows, Expr> flags = new HashMap<>();
 
   /**
    * Joins the source's changes with the target's rows by key.
    *
    * @param targetRows at least the target's rows that have one of the changed keys
    * @param sourceWins whether conflicts are resolved for the source, or else for the target
+   * @param rules by position, for the columns that are not plain
    */
   public KeyedMerge(
-      KeyedChanges changes, List<RowSource> targetRows, List<Integer> key, boolean sourceWins) {
+      KeyedChanges changes,
+      List<RowSource> targetRows,
+      List<Integer> key,
+      boolean sourceWins,
+      Map<Integer, CellRule> rules) {
+    this.rules = rules;
     this.base = changes.before();
     this.source = changes.after();
     this.target = LocatedRows.of(targetRows);
@@ -59,13 +71,80 @@ public final class KeyedMerge {
     Plan keyed = Plan.Project.extend(changes.plan(), keys);
     Plan joined =
         Cells.join(Plan.JoinKind.LEFT, keyed, keyColumns, target.plan(), target.values(key));
+    for (CellRule rule : rules.values()) {
+      joined = flag(flag(joined, rule.repeated()), rule.computed());
+    }
     this.rows = Plan.Project.extend(joined, List.of(new Plan.Assignment(conflict, conflictKind())));
+  }
+
+  /** Adds what it takes to test whether a row is one of these. */
+  private Plan flag(Plan input, CellRule.Rows some) {
+    Supplier<Plan> keys = some.keys();
+    if (keys == null || flags.containsKey(some)) {
+      return input;
+    }
+    Plan listed = keys.get();
+    flags.put(some, Exprs.test("is not null", listed.columns().get(0)));
+    Plan distinct = new Plan.Aggregate(listed, listed.columns(), List.of());
+    return Cells.join(Plan.JoinKind.LEFT, input, keyColumns, distinct, listed.columns());
+  }
+
+  private Expr isAmong(CellRule.Rows some) {
+    return flags.getOrDefault(some, some.all() ? Exprs.TRUE : Exprs.FALSE);
+  }
+
+  private CellRule ruleOf(int cell) {
+    return rules.getOrDefault(cell, CellRule.PLAIN);
+  }
+
+  private Expr changedByBoth(int cell) {
+    return Exprs.and(changed(source, cell), changed(target, cell));
+  }
+
+  /** Whether the column's rule gives the merged cell. No rule can do anything with a null. */
+  private Expr settled(int cell) {
+    Expr given = Exprs.and(changedByBoth(cell), known(source, cell), known(target, cell));
+    return switch (ruleOf(cell).kind()) {
+      case CONFLICT, GENERATED -> Exprs.FALSE;
+      case MAX, MIN -> given;
+      case SUM -> Exprs.and(given, known(base, cell), not(isAmong(ruleOf(cell).repeated())));
+    };
+  }
+
+  private static Expr known(LocatedRows side, int cell) {
+    return Exprs.test("is not null", side.values().get(cell));
+  }
+
+  private Expr summed(int cell) {
+    return ruleOf(cell).kind() == CellRule.Kind.SUM ? settled(cell) : Exprs.FALSE;
+  }
+
+  private Expr anySummed() {
+    return Exprs.or(rules.keySet().stream().sorted().map(this::summed).toList());
+  }
+
+  private Expr clashes(int cell) {
+    if (!rules.containsKey(cell)) {
+      return Exprs.and(changedByBoth(cell), sidesDiffer(cell));
+    }
+    return ruleOf(cell).kind() == CellRule.Kind.GENERATED
+        ? Exprs.FALSE
+        : Exprs.and(
+            changedByBoth(cell),
+            not(settled(cell)),
+            Exprs.or(List.of(sidesDiffer(cell), isAmong(ruleOf(cell).computed()))));
+  }
+
+  /** The keys of the rows in which this cell is in conflict, although both sides agree on it. */
+  public Plan lostUpdates(int cell) {
+    Expr lost = Exprs.and(inAllThree(), clashes(cell), not(sidesDiffer(cell)));
+    return Plan.Project.keep(new Plan.Filter(rows, lost), keyColumns);
   }
 
   private Expr conflictKind() {
     Expr targetChanged = not(Cells.same(base.values(), target.values()));
     Expr differ = not(Cells.same(source.values(), target.values()));
-    Expr clash = anyCell(i -> Exprs.and(changed(source, i), changed(target, i), sidesDiffer(i)));
+    Expr clash = anyCell(this::clashes);
     return new Expr.Case(
         List.of(
             source.absent(),
@@ -96,12 +175,13 @@ public final class KeyedMerge {
    * whether it is in conflict.
    */
   public Plan edits() {
-    Expr settled =
+    Expr whole =
         choose(
             inConflict(),
             sourceWins ? Exprs.TRUE : Exprs.FALSE,
             not(Exprs.and(source.present(), target.present())));
-    Expr replaced = choose(inAllThree(), anyCell(this::needsSource), settled);
+    Expr replaced =
+        choose(inAllThree(), Exprs.or(List.of(anyCell(this::needsSource), anySummed())), whole);
     Expr taken = Exprs.and(replaced, not(isBlend()));
     return Cells.select(
         rows,
@@ -116,15 +196,25 @@ public final class KeyedMerge {
 
   /** The merged rows that neither side has: some cells from each. */
   public Plan blends() {
-    List<Expr> cells =
-        IntStream.range(0, base.values().size())
-            .mapToObj(i -> choose(needsSource(i), source.values().get(i), target.values().get(i)))
-            .toList();
+    List<Expr> cells = IntStream.range(0, base.values().size()).mapToObj(this::mergedCell).toList();
     return Cells.select(new Plan.Filter(rows, isBlend()), cells);
   }
 
+  private Expr mergedCell(int cell) {
+    Column ours = target.values().get(cell);
+    Expr chosen = choose(needsSource(cell), source.values().get(cell), ours);
+    if (ruleOf(cell).kind() != CellRule.Kind.SUM) {
+      return chosen;
+    }
+    Expr sum =
+        Functions.call(
+            "+", ours, Functions.call("-", source.values().get(cell), base.values().get(cell)));
+    return choose(summed(cell), new Expr.Cast(sum, ours.type(), Expr.Cast.Mode.ASSIGNMENT), chosen);
+  }
+
   private Expr isBlend() {
-    return Exprs.and(inAllThree(), anyCell(this::needsSource), anyCell(this::needsTarget));
+    Expr mixed = Exprs.and(anyCell(this::needsSource), anyCell(this::needsTarget));
+    return Exprs.and(inAllThree(), Exprs.or(List.of(mixed, anySummed())));
   }
 
   private Expr needsSource(int cell) {
@@ -137,7 +227,18 @@ public final class KeyedMerge {
 
   /** Whether the merged cell takes this side's value, and that differs from the other side's. */
   private Expr prevails(LocatedRows side, LocatedRows other, boolean wins, int cell) {
-    return Exprs.and(changed(side, cell), wins ? sidesDiffer(cell) : not(changed(other, cell)));
+    Expr plain =
+        Exprs.and(changed(side, cell), wins ? sidesDiffer(cell) : not(changed(other, cell)));
+    CellRule.Kind kind = ruleOf(cell).kind();
+    return kind == CellRule.Kind.MAX || kind == CellRule.Kind.MIN
+        ? choose(
+            settled(cell),
+            Exprs.test(
+                kind == CellRule.Kind.MAX ? ">" : "<",
+                side.values().get(cell),
+                other.values().get(cell)),
+            plain)
+        : plain;
   }
 
   private Expr changed(LocatedRows side, int cell) {

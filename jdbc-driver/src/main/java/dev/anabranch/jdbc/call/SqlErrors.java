@@ -11,6 +11,7 @@ import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLNonTransientException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTransactionRollbackException;
+import java.sql.SQLTransientException;
 import java.sql.SQLWarning;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -97,8 +98,11 @@ public final class SqlErrors {
   private static SQLException create(
       SqlState state, @Nullable String message, @Nullable Throwable cause) {
     String code = state.code();
-    if (state == SqlState.LOST_RACE) {
+    if (state == SqlState.LOST_RACE || state == SqlState.DEADLOCK) {
       return new SQLTransactionRollbackException(message, code, cause);
+    }
+    if (state == SqlState.LOCK_NOT_AVAILABLE) {
+      return new SQLTransientException(message, code, cause);
     }
     return switch (code.substring(0, 2)) {
       case "08" -> new SQLNonTransientConnectionException(message, code, cause);

@@ -2,6 +2,7 @@ package dev.anabranch.jdbc.connection;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.anabranch.database.result.KeyRequest;
 import dev.anabranch.database.session.Prepared;
 import dev.anabranch.database.session.Session;
 import dev.anabranch.ingest.statement.IngestSql;
@@ -16,6 +17,7 @@ import dev.anabranch.jdbc.result.SqlStruct;
 import dev.anabranch.jdbc.value.MemoryBlob;
 import dev.anabranch.jdbc.value.MemoryClob;
 import dev.anabranch.storage.config.ConnectionUrl;
+import dev.anabranch.storage.config.Isolation;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.CancellableLock;
@@ -100,7 +102,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
   }
 
   Settings settings() {
-    return url.settings();
+    return session.settings();
   }
 
   /** Runs work that touches the session. */
@@ -192,23 +194,27 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   @Override
   public PreparedStatement prepareStatement(String sql) throws SQLException {
-    return prepareStatement(sql, new String[0]);
+    return new AnabranchPreparedStatement(this, prepare(sql, new Cancellation()));
   }
 
   @Override
   public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
+    return returning(sql, GeneratedKeys.request(keyColumns));
+  }
+
+  private PreparedStatement returning(String sql, KeyRequest keys) throws SQLException {
     return new AnabranchPreparedStatement(
-        this, prepare(sql, new Cancellation()), AnabranchStatement.names(keyColumns));
+        this, prepare(sql, new Cancellation()).stream().map(one -> one.returning(keys)).toList());
   }
 
   @Override
   public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
-    return prepareStatement(sql);
+    return returning(sql, GeneratedKeys.request(generatedKeys));
   }
 
   @Override
   public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
-    return prepareStatement(sql, AnabranchStatement.byName(keyColumns));
+    return returning(sql, GeneratedKeys.request(keyColumns));
   }
 
   @Override
@@ -294,23 +300,15 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
     run(() -> session.releaseSavepoint(JdbcSavepoint.idIn(this, savepoint)));
   }
 
-  /** The weaker levels get snapshot isolation, which JDBC calls repeatable read. */
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
-    if (!Set.of(
-            TRANSACTION_READ_UNCOMMITTED,
-            TRANSACTION_READ_COMMITTED,
-            TRANSACTION_REPEATABLE_READ,
-            TRANSACTION_SERIALIZABLE)
-        .contains(level)) {
-      throw SqlErrors.of(SqlState.INVALID_ARGUMENT, "%d is not a level of isolation.", level);
-    }
-    run(() -> session.setSerializable(level == TRANSACTION_SERIALIZABLE));
+    Isolation isolation = IsolationLevels.of(level);
+    run(() -> session.setIsolation(isolation));
   }
 
   @Override
   public int getTransactionIsolation() throws SQLException {
-    return get(session::serializable) ? TRANSACTION_SERIALIZABLE : TRANSACTION_REPEATABLE_READ;
+    return IsolationLevels.numberOf(get(session::isolation));
   }
 
   @Override

@@ -29,16 +29,13 @@ public final class AnabranchPreparedStatement extends AnabranchStatement
   private static final Object UNSET = new Object();
 
   private final List<Prepared> statements;
-  private final List<String> keyNames;
   private final TypedParameters typed;
   private final @Nullable Object[] values;
   private List<List<@Nullable Object>> rows = new ArrayList<>();
 
-  AnabranchPreparedStatement(
-      AnabranchConnection connection, List<Prepared> statements, List<String> keyNames) {
+  AnabranchPreparedStatement(AnabranchConnection connection, List<Prepared> statements) {
     super(connection);
     this.statements = statements;
-    this.keyNames = keyNames;
     this.typed = new TypedParameters(connection.settings().timeZone());
     int parameters = 0;
     for (Prepared statement : statements) {
@@ -123,7 +120,7 @@ public final class AnabranchPreparedStatement extends AnabranchStatement
 
   @Override
   public boolean execute() throws SQLException {
-    return run(steps(), keyNames);
+    return run(steps());
   }
 
   @Override
@@ -133,7 +130,7 @@ public final class AnabranchPreparedStatement extends AnabranchStatement
 
   @Override
   public long executeLargeUpdate() throws SQLException {
-    return update(steps(), keyNames);
+    return update(steps());
   }
 
   @Override
@@ -162,7 +159,6 @@ public final class AnabranchPreparedStatement extends AnabranchStatement
     clearBatch();
     return runBatch(
         entries.size(),
-        keyNames,
         stopper -> {
           refuseQueries(statements);
           resolveMoments(statements.get(0), entries);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.database.result.BatchResult;
+import dev.anabranch.database.result.KeyRequest;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.database.session.Prepared;
@@ -39,25 +40,12 @@ public class AnabranchStatement extends StatementOptions {
   private volatile @Nullable ResultSet resultSet;
   private long updateCount = Result.NO_COUNT;
   private GeneratedKeys generatedKeys = GeneratedKeys.NONE;
-  private List<String> keyColumns = List.of();
   private @Nullable SQLWarning warnings;
   private List<String> latestWarnings = List.of();
   private int chainedWarnings;
 
   AnabranchStatement(AnabranchConnection connection) {
     this.connection = connection;
-  }
-
-  static List<String> names(String @Nullable [] keyColumns) {
-    return keyColumns == null ? List.of() : List.of(keyColumns);
-  }
-
-  /** Refuses column indexes. Ignoring them would return other columns than those requested. */
-  static String[] byName(int @Nullable [] keyColumns) throws SQLException {
-    if (keyColumns != null && keyColumns.length > 0) {
-      throw SqlErrors.unsupported("Choosing generated keys by number, and not by name,");
-    }
-    return new String[0];
   }
 
   /** Every execution starts here, so that its time-out and {@code cancel} cover the parsing. */
@@ -86,8 +74,8 @@ public class AnabranchStatement extends StatementOptions {
   }
 
   @Override
-  public boolean execute(String sql, String[] keyColumns) throws SQLException {
-    return run(parse(sql), names(keyColumns));
+  final boolean execute(String sql, KeyRequest keys) throws SQLException {
+    return run(returning(parse(sql), keys));
   }
 
   @Override
@@ -96,14 +84,22 @@ public class AnabranchStatement extends StatementOptions {
   }
 
   @Override
-  public long executeLargeUpdate(String sql, String[] keyColumns) throws SQLException {
-    return update(parse(sql), names(keyColumns));
+  final long executeLargeUpdate(String sql, KeyRequest keys) throws SQLException {
+    return update(returning(parse(sql), keys));
   }
 
-  final boolean run(List<Step> steps, List<String> keyColumns) throws SQLException {
+  private static List<Step> returning(List<Step> steps, KeyRequest keys) {
+    return keys.asked()
+        ? steps.stream()
+            .map(step -> new Step(step.statement().returning(keys), step.parameters()))
+            .toList()
+        : steps;
+  }
+
+  final boolean run(List<Step> steps) throws SQLException {
     return executing(
         () -> {
-          start(steps, keyColumns).runAll();
+          start(steps).runAll();
           return nextResult();
         });
   }
@@ -144,7 +140,7 @@ public class AnabranchStatement extends StatementOptions {
     }
     return executing(
         () -> {
-          start(steps, List.of()).runAll();
+          start(steps).runAll();
           for (int shown = 0; shown < steps.size(); shown++) {
             nextResult();
           }
@@ -153,11 +149,11 @@ public class AnabranchStatement extends StatementOptions {
   }
 
   /** The sum of the statements' counts. Nothing runs if one is a query. */
-  final long update(List<Step> steps, List<String> keyColumns) throws SQLException {
+  final long update(List<Step> steps) throws SQLException {
     for (Step step : steps) {
       refuseQuery(step.statement());
     }
-    return executing(() -> sumOfCounts(start(steps, keyColumns)));
+    return executing(() -> sumOfCounts(start(steps)));
   }
 
   private long sumOfCounts(Execution running) throws SQLException {
@@ -188,14 +184,13 @@ public class AnabranchStatement extends StatementOptions {
     }
   }
 
-  private Execution start(List<Step> steps, List<String> keyColumns) {
-    reset(keyColumns);
+  private Execution start(List<Step> steps) {
+    reset();
     execution = new Execution(connection, steps, cancellation, this::observe);
     return execution;
   }
 
-  private void reset(List<String> keyColumns) {
-    this.keyColumns = keyColumns;
+  private void reset() {
     generatedKeys = GeneratedKeys.NONE;
     warnings = null;
     watchWarnings(List.of());
@@ -299,8 +294,7 @@ public class AnabranchStatement extends StatementOptions {
   public final ResultSet getGeneratedKeys() throws SQLException {
     checkOpen();
     ResultCursor keys =
-        new ResultCursor(
-            JdbcCalls.get(() -> generatedKeys.select(keyColumns)), new Cancellation(), 0);
+        new ResultCursor(JdbcCalls.get(() -> generatedKeys.rows()), new Cancellation(), 0);
     return new StreamingResultSet(keys, connection.settings().timeZone(), this, () -> {});
   }
 
@@ -322,7 +316,6 @@ public class AnabranchStatement extends StatementOptions {
     clearBatch();
     return runBatch(
         entries.size(),
-        List.of(),
         stopper -> {
           List<List<Step>> parsed = new ArrayList<>();
           for (String sql : entries) {
@@ -354,9 +347,9 @@ public class AnabranchStatement extends StatementOptions {
   }
 
   /** A batch is all or nothing, so a failure marks each of its entries as failed. */
-  final long[] runBatch(int size, List<String> keyColumns, BatchBody body) throws SQLException {
+  final long[] runBatch(int size, BatchBody body) throws SQLException {
     begin();
-    reset(keyColumns);
+    reset();
     try {
       if (size == 0) {
         return new long[0];

@@ -1,16 +1,19 @@
 package dev.anabranch.jdbc.connection;
 
+import dev.anabranch.database.result.KeyRequest;
 import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.jdbc.call.SqlErrors;
-import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
-import dev.anabranch.storage.vector.Vector;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** The identity values that the last execution made. They can be read any number of times. */
+/** The keys of the rows that the last execution wrote. They can be read any number of times. */
 final class GeneratedKeys {
   static final GeneratedKeys NONE =
       new GeneratedKeys(new ResultStream(List.of(), BatchStream.of(List.of())));
@@ -22,32 +25,31 @@ final class GeneratedKeys {
     this.source = source;
   }
 
-  /** The named columns; with no names, all of them. */
-  synchronized ResultStream select(List<String> names) throws SQLException {
+  static KeyRequest request(int generatedKeys) throws SQLException {
+    if (generatedKeys != Statement.RETURN_GENERATED_KEYS
+        && generatedKeys != Statement.NO_GENERATED_KEYS) {
+      throw SqlErrors.of(
+          SqlState.INVALID_ARGUMENT, "%d is no constant of Statement.", generatedKeys);
+    }
+    return generatedKeys == Statement.RETURN_GENERATED_KEYS ? KeyRequest.ANY : KeyRequest.UNASKED;
+  }
+
+  static KeyRequest request(String @Nullable [] names) {
+    return names == null || names.length == 0
+        ? KeyRequest.UNASKED
+        : new KeyRequest(true, List.of(names), List.of());
+  }
+
+  static KeyRequest request(int @Nullable [] numbers) {
+    return numbers == null || numbers.length == 0
+        ? KeyRequest.UNASKED
+        : new KeyRequest(true, List.of(), IntStream.of(numbers).boxed().toList());
+  }
+
+  synchronized ResultStream rows() {
     for (Batch batch = source.batches().next(); batch != null; batch = source.batches().next()) {
       batches.add(batch.copy());
     }
-    if (names.isEmpty() || source.columns().isEmpty()) {
-      return new ResultStream(source.columns(), BatchStream.of(batches));
-    }
-    List<String> labels =
-        source.columns().stream().map(column -> Names.fold(column.label())).toList();
-    List<Integer> chosen = names.stream().map(name -> labels.indexOf(Names.fold(name))).toList();
-    if (chosen.contains(-1)) {
-      throw SqlErrors.unsupported(
-          "Returning the column '"
-              + names.get(chosen.indexOf(-1))
-              + "', which is not an identity,");
-    }
-    return new ResultStream(
-        chosen.stream().map(source.columns()::get).toList(),
-        BatchStream.of(
-            batches.stream()
-                .map(
-                    batch ->
-                        new Batch(
-                            chosen.stream().map(batch::column).toArray(Vector[]::new),
-                            batch.size()))
-                .toList()));
+    return new ResultStream(source.columns(), BatchStream.of(batches));
   }
 }

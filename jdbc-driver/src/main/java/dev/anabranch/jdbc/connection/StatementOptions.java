@@ -1,5 +1,6 @@
 package dev.anabranch.jdbc.connection;
 
+import dev.anabranch.database.result.KeyRequest;
 import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.jdbc.call.PlainWrapper;
@@ -187,32 +188,32 @@ abstract class StatementOptions implements Statement, PlainWrapper {
 
   @Override
   public boolean execute(String sql) throws SQLException {
-    return execute(sql, new String[0]);
+    return execute(sql, KeyRequest.UNASKED);
   }
 
   @Override
   public boolean execute(String sql, int generatedKeys) throws SQLException {
-    return execute(sql);
+    return execute(sql, GeneratedKeys.request(generatedKeys));
   }
 
   @Override
   public boolean execute(String sql, int[] keyColumns) throws SQLException {
-    return execute(sql, AnabranchStatement.byName(keyColumns));
+    return execute(sql, GeneratedKeys.request(keyColumns));
   }
 
   @Override
   public long executeLargeUpdate(String sql) throws SQLException {
-    return executeLargeUpdate(sql, new String[0]);
+    return executeLargeUpdate(sql, KeyRequest.UNASKED);
   }
 
   @Override
   public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
-    return executeLargeUpdate(sql);
+    return executeLargeUpdate(sql, GeneratedKeys.request(generatedKeys));
   }
 
   @Override
   public long executeLargeUpdate(String sql, int[] keyColumns) throws SQLException {
-    return executeLargeUpdate(sql, AnabranchStatement.byName(keyColumns));
+    return executeLargeUpdate(sql, GeneratedKeys.request(keyColumns));
   }
 
   @Override
@@ -222,12 +223,12 @@ abstract class StatementOptions implements Statement, PlainWrapper {
 
   @Override
   public int executeUpdate(String sql, int generatedKeys) throws SQLException {
-    return executeUpdate(sql);
+    return narrow(executeLargeUpdate(sql, generatedKeys));
   }
 
   @Override
   public int executeUpdate(String sql, int[] keyColumns) throws SQLException {
-    return executeUpdate(sql, AnabranchStatement.byName(keyColumns));
+    return narrow(executeLargeUpdate(sql, keyColumns));
   }
 
   @Override
@@ -253,4 +254,18 @@ abstract class StatementOptions implements Statement, PlainWrapper {
   static int narrow(long count) {
     return (int) Math.min(count, Integer.MAX_VALUE);
   }
+
+  @Override
+  public boolean execute(String sql, String[] keyColumns) throws SQLException {
+    return execute(sql, GeneratedKeys.request(keyColumns));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, String[] keyColumns) throws SQLException {
+    return executeLargeUpdate(sql, GeneratedKeys.request(keyColumns));
+  }
+
+  abstract boolean execute(String sql, KeyRequest keys) throws SQLException;
+
+  abstract long executeLargeUpdate(String sql, KeyRequest keys) throws SQLException;
 }

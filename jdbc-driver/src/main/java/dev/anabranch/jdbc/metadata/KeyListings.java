@@ -5,6 +5,7 @@ import dev.anabranch.database.system.CatalogFacts.Rule;
 import dev.anabranch.database.system.ColumnFacts;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.metadata.KeyRules;
 import dev.anabranch.storage.type.Field;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -176,14 +177,32 @@ abstract class KeyListings extends TableListings {
               .set("PKCOLUMN_NAME", key.referencedColumns().get(column))
               .set("FKCOLUMN_NAME", rule.columns().get(column))
               .set("KEY_SEQ", column + 1)
-              .set("UPDATE_RULE", importedKeyNoAction)
-              .set("DELETE_RULE", importedKeyNoAction)
+              .set("UPDATE_RULE", numberOf(key.rules().onUpdate()))
+              .set("DELETE_RULE", numberOf(key.rules().onDelete()))
               .set("FK_NAME", key.name())
               .set(
                   "PK_NAME",
                   found.facts().target(key).map(target -> target.constraint().name()).orElse(null))
-              .set("DEFERRABILITY", importedKeyNotDeferrable);
+              .set("DEFERRABILITY", numberOf(key.rules().timing()));
         });
     return listing;
+  }
+
+  private static int numberOf(KeyRules.Action action) {
+    return switch (action) {
+      case NO_ACTION -> importedKeyNoAction;
+      case RESTRICT -> importedKeyRestrict;
+      case CASCADE -> importedKeyCascade;
+      case SET_NULL -> importedKeySetNull;
+      case SET_DEFAULT -> importedKeySetDefault;
+    };
+  }
+
+  private static int numberOf(KeyRules.Timing timing) {
+    return switch (timing) {
+      case NOT_DEFERRABLE -> importedKeyNotDeferrable;
+      case INITIALLY_IMMEDIATE -> importedKeyInitiallyImmediate;
+      case INITIALLY_DEFERRED -> importedKeyInitiallyDeferred;
+    };
   }
 }

@@ -108,7 +108,8 @@ abstract class ProductFacts implements DatabaseMetaData {
 
   @Override
   public boolean supportsTransactionIsolationLevel(int level) {
-    return level == Connection.TRANSACTION_REPEATABLE_READ
+    return level == Connection.TRANSACTION_READ_COMMITTED
+        || level == Connection.TRANSACTION_REPEATABLE_READ
         || level == Connection.TRANSACTION_SERIALIZABLE;
   }
 

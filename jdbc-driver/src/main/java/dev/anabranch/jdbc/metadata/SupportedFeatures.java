@@ -231,4 +231,14 @@ abstract class SupportedFeatures extends ProductFacts {
   public boolean locatorsUpdateCopy() {
     return true;
   }
+
+  @Override
+  public boolean supportsIntegrityEnhancementFacility() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsSelectForUpdate() {
+    return true;
+  }
 }

@@ -146,7 +146,8 @@ abstract class TableListings extends LanguageListings {
     addColumn(listing, table, column.position(), field, column.nullable())
         .set("REMARKS", column.comment())
         .set("COLUMN_DEF", column.defaultSql())
-        .set("IS_AUTOINCREMENT", column.identity() == null ? "NO" : "YES");
+        .set("IS_AUTOINCREMENT", column.identity() == null ? "NO" : "YES")
+        .set("IS_GENERATEDCOLUMN", column.expression() == null ? "NO" : "YES");
   }
 
   private static MetadataRows.Row addColumn(

@@ -93,11 +93,6 @@ abstract class UnsupportedFeatures extends SupportedFeatures {
   }
 
   @Override
-  public boolean supportsIntegrityEnhancementFacility() {
-    return false;
-  }
-
-  @Override
   public boolean supportsSchemasInProcedureCalls() {
     return false;
   }
@@ -124,11 +119,6 @@ abstract class UnsupportedFeatures extends SupportedFeatures {
 
   @Override
   public boolean supportsPositionedUpdate() {
-    return false;
-  }
-
-  @Override
-  public boolean supportsSelectForUpdate() {
     return false;
   }
 

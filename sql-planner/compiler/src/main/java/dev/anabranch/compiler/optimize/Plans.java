@@ -47,6 +47,15 @@ public final class Plans {
     return expressions;
   }
 
+  /** Whether the tree calls a function that needs its connection, such as {@code nextval}. */
+  public static boolean isStateful(Plan plan) {
+    return contains(
+        plan,
+        node ->
+            expressions(node).stream()
+                .anyMatch(value -> Exprs.contains(value, Functions::isStateful)));
+  }
+
   public static boolean contains(Plan plan, Predicate<Plan> wanted) {
     if (wanted.test(plan)) {
       return true;

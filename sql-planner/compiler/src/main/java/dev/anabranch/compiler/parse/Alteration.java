@@ -1,5 +1,7 @@
 package dev.anabranch.compiler.parse;
 
+import dev.anabranch.compiler.parse.clause.KeyOptions;
+import dev.anabranch.compiler.parse.clause.SequenceOptions;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,20 @@ public sealed interface Alteration {
     void visit(SetDefault change);
 
     void visit(SetComment change);
+
+    void visit(AddIdentity change);
+
+    void visit(AlterIdentity change);
+
+    void visit(DropIdentity change);
+
+    void visit(DropExpression change);
+
+    void visit(SetMerge change);
+
+    void visit(AlterConstraint change);
+
+    void visit(ValidateConstraint change);
 
     void visit(AddConstraint change);
 
@@ -54,7 +70,7 @@ public sealed interface Alteration {
     }
   }
 
-  record DropColumn(List<String> column, boolean ifExists) implements Alteration {
+  record DropColumn(List<String> column, boolean ifExists, boolean cascade) implements Alteration {
 
     @Override
     public void accept(Visitor visitor) {
@@ -111,6 +127,55 @@ public sealed interface Alteration {
     }
   }
 
+  record AddIdentity(List<String> column, SequenceOptions options) implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  record AlterIdentity(List<String> column, SequenceOptions options) implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  record DropIdentity(List<String> column, boolean ifExists) implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  record DropExpression(List<String> column, boolean ifExists) implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  record SetMerge(List<String> column, @Nullable String rule) implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  record AlterConstraint(String name, KeyOptions options) implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  record ValidateConstraint(String name) implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
   record AddConstraint(Ddl.Constraint constraint) implements Alteration {
 
     @Override
@@ -119,7 +184,7 @@ public sealed interface Alteration {
     }
   }
 
-  record DropConstraint(String name, boolean ifExists) implements Alteration {
+  record DropConstraint(String name, boolean ifExists, boolean cascade) implements Alteration {
 
     @Override
     public void accept(Visitor visitor) {

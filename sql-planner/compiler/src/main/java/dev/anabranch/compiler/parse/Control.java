@@ -1,5 +1,6 @@
 package dev.anabranch.compiler.parse;
 
+import dev.anabranch.storage.config.Isolation;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that begin, mark and end transactions. */
@@ -31,8 +32,10 @@ public sealed interface Control extends Syntax {
     return StatementKind.COMMAND;
   }
 
-  /** With no isolation level, the connection's applies. */
-  record Begin(@Nullable Boolean serializable) implements Control {
+  /** A transaction's characteristics. For one that is null, the connection's applies. */
+  record Modes(@Nullable Isolation isolation, @Nullable Boolean readOnly) {}
+
+  record Begin(Modes modes) implements Control {
 
     @Override
     public <R> R accept(Visitor<R> visitor) {

@@ -1,5 +1,7 @@
 package dev.anabranch.compiler.parse;
 
+import dev.anabranch.compiler.parse.clause.KeyOptions;
+import dev.anabranch.compiler.parse.clause.SequenceOptions;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +19,18 @@ public sealed interface Ddl extends Syntax {
     VIEW,
     SCHEMA,
     INDEX,
+    SEQUENCE,
     CHECK
   }
 
+  /** What a commit does to a temporary table. */
+  enum OnCommit {
+    PRESERVE_ROWS,
+    DELETE_ROWS,
+    DROP
+  }
+
+  /** {@code onCommit} is null unless it is temporary. */
   record CreateTable(
       TableName table,
       boolean replace,
@@ -30,7 +41,9 @@ public sealed interface Ddl extends Syntax {
       List<SortKey> order,
       @Nullable String location,
       Map<String, String> properties,
-      @Nullable ParsedQuery query)
+      @Nullable ParsedQuery query,
+      boolean withData,
+      @Nullable OnCommit onCommit)
       implements Ddl {
 
     @Override
@@ -55,7 +68,7 @@ public sealed interface Ddl extends Syntax {
     }
   }
 
-  record Truncate(List<TableName> tables) implements Ddl {
+  record Truncate(List<TableName> tables, boolean restartIdentity, boolean cascade) implements Ddl {
 
     @Override
     public <R> R accept(SyntaxVisitor<R> visitor) {
@@ -72,7 +85,12 @@ public sealed interface Ddl extends Syntax {
   }
 
   record CreateView(
-      TableName name, boolean replace, boolean ifNotExists, List<String> columns, String query)
+      TableName name,
+      boolean replace,
+      boolean ifNotExists,
+      List<String> columns,
+      String query,
+      boolean temporary)
       implements Ddl {
 
     @Override
@@ -108,6 +126,21 @@ public sealed interface Ddl extends Syntax {
     }
   }
 
+  record CreateSequence(TableName name, boolean ifNotExists, SequenceOptions options)
+      implements Ddl {
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  record AlterSequence(TableName name, boolean ifExists, SequenceOptions options) implements Ddl {
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
   record Drop(Kind kind, List<TableName> names, boolean ifExists, boolean cascade) implements Ddl {
 
     @Override
@@ -132,14 +165,13 @@ public sealed interface Ddl extends Syntax {
       @Nullable ParsedType type,
       boolean notNull,
       @Nullable Fragment defaultValue,
-      @Nullable Identity identity,
+      @Nullable SequenceOptions identity,
+      @Nullable Fragment generated,
       @Nullable String comment) {
     public String name() {
       return path.get(path.size() - 1);
     }
   }
-
-  record Identity(long start, long step) {}
 
   /** A constraint of the table or of one column. */
   sealed interface Constraint {
@@ -185,7 +217,11 @@ public sealed interface Ddl extends Syntax {
 
   /** With no {@code referenced} columns, it refers to that table's primary key. */
   record ForeignKey(
-      @Nullable String name, List<String> columns, List<String> table, List<String> referenced)
+      @Nullable String name,
+      List<String> columns,
+      List<String> table,
+      List<String> referenced,
+      KeyOptions options)
       implements Constraint {
 
     @Override

@@ -51,7 +51,8 @@ public sealed interface Dml extends Syntax {
       @Nullable ParsedQuery source,
       boolean overwrite,
       @Nullable Fragment replaceWhere,
-      @Nullable OnConflict onConflict)
+      @Nullable OnConflict onConflict,
+      Overriding overriding)
       implements Dml {
 
     @Override
@@ -80,6 +81,13 @@ public sealed interface Dml extends Syntax {
       @Nullable String constraint,
       List<Assignment> assignments,
       @Nullable ParsedExpression where) {}
+
+  /** Which value of an identity column gives way, where an insert supplies one. */
+  enum Overriding {
+    NOTHING,
+    SYSTEM_VALUE,
+    USER_VALUE
+  }
 
   /** {@code column = value}. The column may be qualified, or be a path into a struct. */
   record Assignment(List<String> column, ParsedExpression value) {}
@@ -177,7 +185,8 @@ public sealed interface Dml extends Syntax {
   record DeleteRow() implements Action {}
 
   /** No columns means all of them, and no values means {@code DEFAULT VALUES}. */
-  record InsertRow(List<String> columns, List<ParsedExpression> values) implements Action {}
+  record InsertRow(List<String> columns, List<ParsedExpression> values, Overriding overriding)
+      implements Action {}
 
   record DoNothing() implements Action {}
 }

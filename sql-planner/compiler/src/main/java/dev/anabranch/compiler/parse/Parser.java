@@ -1,5 +1,7 @@
 package dev.anabranch.compiler.parse;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
@@ -9,12 +11,16 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.jspecify.annotations.Nullable;
@@ -107,6 +113,47 @@ public final class Parser {
               }
             });
     return text.toString();
+  }
+
+  /** The text of an expression, with other names for the sequences that it draws from. */
+  public static String renameSequences(String sql, UnaryOperator<List<String>> rename) {
+    TreeMap<Integer, SqlCharStringLiteral> byOffset = new TreeMap<>();
+    SourceText source = new SourceText(sql);
+    ParsedExpression.forEach(
+        expression(sql).node(),
+        node -> {
+          if (node instanceof SqlCall call && Names.same(call.getOperator().getName(), "nextval")) {
+            call.getOperandList()
+                .forEach(
+                    argument ->
+                        ParsedExpression.forEach(
+                            argument,
+                            part -> {
+                              if (part instanceof SqlCharStringLiteral name
+                                  && (part == argument || argument.getKind() == SqlKind.CAST)) {
+                                byOffset.put(source.startOf(name.getParserPosition()), name);
+                              }
+                            }));
+          }
+        });
+    StringBuilder text = new StringBuilder(sql);
+    byOffset
+        .descendingMap()
+        .forEach(
+            (start, literal) -> {
+              String name = pathText(rename.apply(path(literal.getValueAs(String.class))));
+              // After NEXT VALUE FOR, the name is in no quotes.
+              text.replace(
+                  start,
+                  source.endOf(literal.getParserPosition()),
+                  sql.charAt(start) == '\'' ? "'" + name.replace("'", "''") + "'" : name);
+            });
+    return text.toString();
+  }
+
+  /** The inverse of {@link #path}. */
+  public static String pathText(List<String> path) {
+    return path.stream().map(Parser::quoteIfNeeded).collect(joining("."));
   }
 
   private interface Production<T> {

@@ -1,5 +1,7 @@
 package dev.anabranch.compiler.parse;
 
+import dev.anabranch.compiler.parse.clause.LockMode;
+import dev.anabranch.compiler.parse.clause.Locking;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +13,9 @@ public sealed interface Syntax
         Versioning,
         Show,
         Control,
+        Configuration,
         Loading,
+        Syntax.Lock,
         Syntax.Query,
         Syntax.Returning,
         Syntax.Explain,
@@ -143,6 +147,18 @@ public sealed interface Syntax
     @Override
     public StatementKind statementKind() {
       return StatementKind.COMMAND;
+    }
+  }
+
+  record Lock(List<TableName> tables, LockMode mode, Locking.Wait waiting) implements Syntax {
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public StatementKind statementKind() {
+      return StatementKind.UPDATE;
     }
   }
 }

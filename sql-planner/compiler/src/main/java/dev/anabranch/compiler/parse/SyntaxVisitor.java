@@ -11,6 +11,10 @@ public interface SyntaxVisitor<R> {
 
   R visit(Control syntax);
 
+  R visit(Configuration syntax);
+
+  R visit(Syntax.Lock syntax);
+
   R visit(Syntax.Query syntax);
 
   R visit(Syntax.Returning syntax);
@@ -44,6 +48,10 @@ public interface SyntaxVisitor<R> {
   R visit(Ddl.CreateCheck syntax);
 
   R visit(Ddl.CreateIndex syntax);
+
+  R visit(Ddl.CreateSequence syntax);
+
+  R visit(Ddl.AlterSequence syntax);
 
   R visit(Ddl.Drop syntax);
 

@@ -17,6 +17,7 @@ final class TypeAliases {
       Map.ofEntries(
           Map.entry("text", SqlTypeName.VARCHAR),
           Map.entry("string", SqlTypeName.VARCHAR),
+          Map.entry("regclass", SqlTypeName.VARCHAR),
           Map.entry("clob", SqlTypeName.VARCHAR),
           Map.entry("bytea", SqlTypeName.VARBINARY),
           Map.entry("blob", SqlTypeName.VARBINARY),

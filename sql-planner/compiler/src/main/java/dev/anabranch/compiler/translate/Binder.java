@@ -96,6 +96,14 @@ public final class Binder {
         ExpressionScope.withoutSubqueries(environment, FromNames.NONE, "DEFAULT"));
   }
 
+  /** A value with no subquery, over columns known by their names: a generated column's. */
+  public Expr bindValue(ParsedExpression value, List<Column> columns, Target target) {
+    FromNames names =
+        FromNames.of(List.of(), columns.stream().map(NamedColumn::of).toList(), List.of());
+    return Expressions.assign(
+        value.node(), target, ExpressionScope.withoutSubqueries(environment, names, "GENERATED"));
+  }
+
   /** The rows of a {@code FROM} clause. */
   public PlanBuilder from(ParsedFrom from) {
     return new PlanBuilder(FromItems.bind(from.node(), environment, environment), environment);

@@ -42,7 +42,9 @@ final class Select {
 
   /** The items' values go into {@code targets}, if there are any. */
   TranslatedQuery bind(List<Target> targets) {
-    Plan rows = FilterClause.bind(select.where(), scope("WHERE")).applyTo(from.plan());
+    RowLocks locks = new RowLocks(written, tail, from.names(), environment);
+    Plan rows =
+        locks.skipLocked(FilterClause.bind(select.where(), scope("WHERE")).applyTo(from.plan()));
     Grouping grouping = new Grouping(scope("an aggregate's arguments"));
     Map<Integer, Column> groupedItems = bindKeys(grouping);
     Windows windows = new Windows(scope("a window").with(grouping, null));
@@ -66,7 +68,9 @@ final class Select {
     FilterClause qualify =
         FilterClause.bind(select.qualify(), scope("QUALIFY").with(grouping, windows));
 
-    return output.applyTo(qualify.applyTo(windows.applyTo(having.applyTo(grouping.applyTo(rows)))));
+    Plan grouped = qualify.applyTo(windows.applyTo(having.applyTo(grouping.applyTo(rows))));
+    locks.refuseIf(grouped != rows, "grouping, aggregates or windows");
+    return output.applyTo(grouped, locks);
   }
 
   /** Returns the keys that are items of the select list, by the items' positions. */

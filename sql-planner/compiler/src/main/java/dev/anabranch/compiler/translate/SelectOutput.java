@@ -118,7 +118,9 @@ final class SelectOutput {
     return column;
   }
 
-  TranslatedQuery applyTo(Plan rows) {
+  TranslatedQuery applyTo(Plan rows, RowLocks locks) {
+    locks.refuseIf(distinct || !distinctOn.isEmpty(), "DISTINCT");
+    locks.keys().stream().filter(taken::add).forEach(key -> values.add(Assignment.keep(key)));
     List<Column> columns = selected.stream().map(NamedColumn::column).toList();
     Plan plan = new Plan.Project(scope.prepare(rows), values);
     if (distinct) {
@@ -129,7 +131,8 @@ final class SelectOutput {
       plan = firstRows(plan, "row_number", distinctOn, within, Literals.bigint(1));
     }
     return new TranslatedQuery(
-        Plan.Project.keep(tail == null ? plan : sortAndLimit(plan, tail), columns), selected);
+        Plan.Project.keep(tail == null ? plan : locks.claim(sortAndLimit(plan, tail)), columns),
+        selected);
   }
 
   private Plan sortAndLimit(Plan rows, SqlOrderBy clauses) {

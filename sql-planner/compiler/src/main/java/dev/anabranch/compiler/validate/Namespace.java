@@ -1,6 +1,8 @@
 package dev.anabranch.compiler.validate;
 
 import dev.anabranch.compiler.parse.At;
+import dev.anabranch.compiler.parse.clause.Locking;
+import dev.anabranch.engine.function.SessionCalls;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Plan;
 import java.util.List;
@@ -22,6 +24,14 @@ public interface Namespace {
    * @param name in lower case
    */
   Plan tableFunction(String name, List<@Nullable Object> arguments, @Nullable At at);
+
+  /**
+   * Names the locks that a clause asks for on a table's rows, for {@link SessionCalls#claimRows}.
+   * Null if the rows need none.
+   */
+  default @Nullable String lockRequest(List<String> name, @Nullable At at, Locking clause) {
+    return null;
+  }
 
   /** The hash of the nearest commit that two refs share. */
   String mergeBase(String left, String right);

@@ -2,8 +2,10 @@ package dev.anabranch.database.constraint;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.engine.function.SessionCalls;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.Sequence;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
@@ -16,19 +18,21 @@ public final class Identities {
   private Identities() {}
 
   /** The batch with a new value for each null in the columns at these positions. */
-  public static Batch fill(Batch batch, Set<Integer> positions, VersionedTable table) {
+  public static Batch fill(
+      Batch batch, Set<Integer> positions, VersionedTable table, SessionCalls session) {
     if (positions.isEmpty()) {
       return batch;
     }
     Vector[] columns = batch.columns().clone();
     for (int position : positions) {
       NestedField field = table.schema().columns().get(position);
-      columns[position] = fill(columns[position], batch.size(), field, table);
+      columns[position] = fill(columns[position], batch.size(), field, table, session);
     }
     return new Batch(columns, batch.size());
   }
 
-  private static Vector fill(Vector given, int count, NestedField field, VersionedTable table) {
+  private static Vector fill(
+      Vector given, int count, NestedField field, VersionedTable table, SessionCalls session) {
     Vector filled = Vectors.copyOf(given);
     boolean[] missing = filled.writableNulls();
     int wanted = 0;
@@ -38,21 +42,29 @@ public final class Identities {
     if (wanted == 0) {
       return filled;
     }
+    Sequence identity = requireNonNull(table.definition().identities().get(field.fieldId()));
+    String counter = table.entry().counterOf(field.fieldId());
+    long[] values = table.counters().next(identity.counterKey(counter), identity, wanted);
+    if (values.length < wanted && (identity.step() > 0 ? identity.max() : identity.min()) != null) {
+      throw SqlState.SEQUENCE_EXHAUSTED.error(
+          "The identity '%s' of %s has reached its bound. Raise that, or RESTART it.",
+          field.name(), table.name());
+    }
     TypeKind kind = filled.type().kind();
-    long step = requireNonNull(table.definition().identities().get(field.fieldId())).step();
-    long next = table.reserveIdentity(field.fieldId(), wanted);
-    for (int row = 0; row < count; row++) {
+    for (int row = 0, next = 0; row < count; row++) {
       if (missing[row]) {
-        if (kind.isInteger() && (next < kind.minLong() || next > kind.maxLong())) {
+        if (next == values.length
+            || values[next] < kind.minLong()
+            || values[next] > kind.maxLong()) {
           throw SqlState.OVERFLOW.error(
-              "The identity '%s' of %s has run out. Widen the column to BIGINT.",
+              "The identity '%s' of %s has run out. Widen the column to BIGINT, or RESTART it.",
               field.name(), table.name());
         }
-        filled.longs()[row] = next;
+        filled.longs()[row] = values[next++];
         missing[row] = false;
-        next += step;
       }
     }
+    session.drew(counter, values[wanted - 1], wanted);
     return filled;
   }
 }

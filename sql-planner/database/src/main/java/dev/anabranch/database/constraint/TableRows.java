@@ -6,14 +6,23 @@ import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.source.Scan;
+import dev.anabranch.storage.source.ScanCounters;
+import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.ValueText;
 import dev.anabranch.storage.vector.Vector;
+import dev.anabranch.storage.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.iceberg.types.Types.NestedField;
@@ -21,6 +30,7 @@ import org.apache.iceberg.types.Types.NestedField;
 /** Helpers that scan a table's columns, and describe its rows in error messages. */
 public final class TableRows {
   private static final int LONGEST_SHOWN_VALUE = 100;
+  private static final int BATCH_ROWS = 2048;
 
   private TableRows() {}
 
@@ -59,8 +69,50 @@ public final class TableRows {
 
   /** The position of the column with each field id. */
   public static List<Integer> positions(VersionedTable table, List<Integer> fieldIds) {
-    List<Integer> all = table.schema().columns().stream().map(NestedField::fieldId).toList();
-    return fieldIds.stream().map(all::indexOf).toList();
+    return positions(table.schema().columns(), fieldIds);
+  }
+
+  /** The same among any columns; -1 for one that they lack. */
+  public static List<Integer> positions(List<NestedField> columns, List<Integer> fieldIds) {
+    List<Integer> positions = new ArrayList<>(fieldIds.size());
+    for (int fieldId : fieldIds) {
+      int position = columns.size() - 1;
+      while (position >= 0 && columns.get(position).fieldId() != fieldId) {
+        position--;
+      }
+      positions.add(position);
+    }
+    return positions;
+  }
+
+  /**
+   * Reads some fields of a source, on this thread and with no operators.
+   *
+   * @param reader gets flat batches, which it must not keep
+   */
+  public static void forEach(
+      RowSource source,
+      List<Integer> fields,
+      Pruning pruning,
+      MemoryBudget memory,
+      Consumer<Batch> reader) {
+    Cancellation cancellation = Cancellation.current();
+    ScanRequest request =
+        new ScanRequest(fields, pruning, BATCH_ROWS, memory, cancellation, new ScanCounters());
+    try (Scan scan = source.scan(request);
+        Scan.Reader rows = scan.newReader()) {
+      Vector[] columns = new Vector[fields.size()];
+      for (int morsel = 0; morsel < scan.morselCount(); morsel++) {
+        rows.open(morsel);
+        for (int count = rows.advance(); count > 0; count = rows.advance()) {
+          cancellation.check();
+          for (int column = 0; column < columns.length; column++) {
+            columns[column] = rows.read(column, Vectors.allRows(count), count).flat();
+          }
+          reader.accept(new Batch(columns, count));
+        }
+      }
+    }
   }
 
   /** A row as {@code (a, b)=(1, x)}. */

@@ -4,6 +4,7 @@ import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.validate.Target;
 import dev.anabranch.database.context.QueryContext;
+import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
@@ -45,13 +46,15 @@ public final class TableRules {
   private final List<Integer> positions;
   private final List<UniqueKey> keys;
   private final List<Integer> identities;
+  private final GeneratedColumns generated;
   private final Map<Integer, Expr> defaults = new ConcurrentHashMap<>();
   private final Map<Integer, String> spellings = new ConcurrentHashMap<>();
   private volatile @Nullable List<RowCheck.Rule> checks;
 
-  private TableRules(VersionedTable table, ZoneId zone) {
+  private TableRules(VersionedTable table, EvaluationContext context) {
+    this.generated = new GeneratedColumns(table, context);
     this.definition = table.definition();
-    this.zone = zone;
+    this.zone = context.zone();
     this.fields = table.schema().columns();
     this.columns = table.columns();
     this.types = columns.stream().map(Field::type).toList();
@@ -67,7 +70,7 @@ public final class TableRules {
     ZoneId zone = context.evaluation().zone();
     TableRules rules = KNOWN.get(table.schema());
     if (rules == null || !rules.zone.equals(zone) || !rules.definition.equals(table.definition())) {
-      rules = new TableRules(table, zone);
+      rules = new TableRules(table, context.evaluation());
       KNOWN.put(table.schema(), rules);
     }
     return rules;
@@ -93,6 +96,10 @@ public final class TableRules {
   /** The positions of the identity columns, ascending. */
   public List<Integer> identities() {
     return identities;
+  }
+
+  public GeneratedColumns generated() {
+    return generated;
   }
 
   /** A column's name as SQL text. Only the parser can tell whether that needs quotes. */

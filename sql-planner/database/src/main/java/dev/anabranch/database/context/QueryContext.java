@@ -52,6 +52,9 @@ public interface QueryContext {
    */
   boolean hasSeveralBranches();
 
+  /** What the statement wants to know of edits to this very object. */
+  RowWatch watchOf(VersionedTable table);
+
   /** Adds a warning to the result. Any thread may call it, until the last row has been read. */
   void warn(String warning);
 }

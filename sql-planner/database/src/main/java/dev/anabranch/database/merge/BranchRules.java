@@ -1,9 +1,12 @@
 package dev.anabranch.database.merge;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.anabranch.compiler.parse.Versioning.Policy;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.MergeRules.Resolution;
 import dev.anabranch.database.merge.table.Conflict;
+import dev.anabranch.database.merge.table.Restarts;
 import dev.anabranch.database.merge.table.TableMerge;
 import dev.anabranch.database.merge.table.TableVersions;
 import dev.anabranch.database.merge.table.ThreeWay;
@@ -12,6 +15,8 @@ import dev.anabranch.storage.iceberg.TableWorkspace;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.Sequence;
+import dev.anabranch.storage.metadata.SequenceEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.Objects;
 import java.util.Optional;
@@ -48,6 +53,9 @@ final class BranchRules implements MergeRules {
 
   @Override
   public Resolution resolve(ThreeWay<CatalogEntry> object) {
+    if (object.present().filter(SequenceEntry.class::isInstance).count() == 3) {
+      return Resolution.of(mergeSequence(object.map(SequenceEntry.class::cast)));
+    }
     if (!object.present().allMatch(TableEntry.class::isInstance)
         || (object.ours() == null && object.theirs() == null)) {
       return Resolution.of(object.merged("it"));
@@ -89,6 +97,12 @@ final class BranchRules implements MergeRules {
     }
   }
 
+  private static SequenceEntry mergeSequence(ThreeWay<SequenceEntry> versions) {
+    Sequence sequence =
+        requireNonNull(Restarts.merged(versions.map(SequenceEntry::sequence), "it"));
+    return requireNonNull(versions.map(version -> version.with(sequence)).merged("it"));
+  }
+
   private Resolution mergeTable(ThreeWay<CatalogEntry> object) {
     TableVersions versions = TableVersions.load(object, tables);
     TableEntry ours = versions.ours().entry();
@@ -102,7 +116,7 @@ final class BranchRules implements MergeRules {
     } catch (Conflict conflict) {
       return whicheverChanged(object).orElseThrow(() -> conflict);
     }
-    VersionedTable merged = merge.mergeRows(policy(object), () -> histories.of(ours));
+    VersionedTable merged = merge.mergeRows(policy(object), histories.lazilyOf(ours));
     return new Resolution(merged.save(), merged.takeChanges());
   }
 

@@ -10,8 +10,8 @@ import dev.anabranch.database.merge.table.ThreeWay;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Trie;
 import dev.anabranch.storage.metadata.CatalogEntry;
-import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.metadata.SchemaMember;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -185,7 +185,7 @@ final class CatalogMerge {
 
   private boolean resolveDroppedSchema() {
     for (Map.Entry<String, CatalogEntry> placed : entries().entrySet()) {
-      if (placed.getValue() instanceof RelationEntry relation) {
+      if (placed.getValue() instanceof SchemaMember relation) {
         String schemaId = SchemaEntry.keyOf(relation.schema());
         Resolution schema = resolved.get(schemaId);
         if (schema != null && schema.entry() == null) {

@@ -19,14 +19,20 @@ record ConflictAdvice(Proposal proposal, String target, List<Unresolved> conflic
 
   String text() {
     List<String> sentences = new ArrayList<>();
-    first(Kind.KEYED_ROWS)
-        .or(() -> first(Kind.KEYLESS_ROWS))
-        .map(this::showRows)
-        .ifPresent(sentences::add);
+    if (first(Kind.FOREIGN_KEY).isPresent()) {
+      return "No ON CONFLICT settles a foreign key. Add the parents, or delete the rows or drop the key, on either side; then try again.";
+    }
+    Optional<Unresolved> keyed = first(Kind.KEYED_ROWS).or(() -> first(Kind.LOST_UPDATE));
+    keyed.or(() -> first(Kind.KEYLESS_ROWS)).map(this::showRows).ifPresent(sentences::add);
     if (first(Kind.BROKEN_VIEW).isPresent()) {
       sentences.add("Replace or drop a view that would break, and try again.");
     }
-    if (first(Kind.KEYED_ROWS).isPresent()) {
+    if (first(Kind.LOST_UPDATE).isPresent()) {
+      sentences.add(
+          "ALTER TABLE ... ALTER COLUMN ... SET MERGE SUM on '%s' applies both sides' differences, and SET MERGE MAX or MIN chooses a value."
+              .formatted(target));
+    }
+    if (keyed.isPresent()) {
       sentences.add(
           ("ON CONFLICT KEEP SOURCE or KEEP TARGET settles just those rows: the first discards the"
                   + " conflicting edits on '%s', and the second those of %s.")

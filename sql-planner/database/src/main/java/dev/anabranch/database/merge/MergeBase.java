@@ -10,6 +10,8 @@ import dev.anabranch.storage.iceberg.TableWorkspace;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.CheckEntry;
 import dev.anabranch.storage.metadata.PipeEntry;
+import dev.anabranch.storage.metadata.Sequence;
+import dev.anabranch.storage.metadata.SequenceEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.TableHandle;
 import dev.anabranch.storage.metadata.ViewEntry;
@@ -93,6 +95,9 @@ final class MergeBase {
     }
     if (known instanceof ViewEntry view) {
       return state.with(new ViewEntry(view.schema(), view.name(), "", "", List.of()));
+    }
+    if (known instanceof SequenceEntry sequence) {
+      return state.with(sequence.with(Sequence.of(0, 0)));
     }
     if (known instanceof PipeEntry) {
       return state.with(new PipeEntry(known.name(), "", ""));

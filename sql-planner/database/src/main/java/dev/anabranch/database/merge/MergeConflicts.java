@@ -46,7 +46,7 @@ public final class MergeConflicts {
       }
       return ConflictRows.of(
           TableVersions.load(object, tables),
-          () -> SideHistories.between(divergence, context).of(table),
+          SideHistories.between(divergence, context).lazilyOf(table),
           context);
     } catch (Conflict conflict) {
       throw SqlState.MERGE_CONFLICT.error(

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.anabranch.database.context.CatalogReads;
 import dev.anabranch.database.context.Checks;
 import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.merge.table.Restarts;
 import dev.anabranch.database.merge.table.TableVersions;
 import dev.anabranch.database.merge.table.ThreeWay;
 import dev.anabranch.database.modify.WritePlans;
@@ -97,6 +98,11 @@ final class PendingMerge implements BranchUpdate, AutoCloseable {
     }
   }
 
+  private void catchUpCounters(Attempt attempt) {
+    Restarts.catchUp(
+        versions.stateOf(attempt.head()), attempt.draft().state(), tables.ids().counters());
+  }
+
   Attempt last() {
     return requireNonNull(last);
   }
@@ -107,6 +113,7 @@ final class PendingMerge implements BranchUpdate, AutoCloseable {
     mayHaveLanded = false;
     Attempt attempt = mergeInto(head);
     attempt.report().throwIfRefused();
+    catchUpCounters(attempt);
     last = attempt;
     mayHaveLanded = true;
     return attempt.basis() == null
@@ -136,7 +143,9 @@ final class PendingMerge implements BranchUpdate, AutoCloseable {
         since == null
             ? MergeBase.of(inputs.bases(), scratch, context)
             : requireNonNull(last().basis()).base();
-    CatalogMerge.Outcome outcome = merge(inputs, base, ours, theirs, since);
+    context.drawFrom(options.target(), List.of(ours, theirs));
+    CatalogMerge.Outcome outcome =
+        MergedReferences.checked(merge(inputs, base, ours, theirs, since), ours, theirs, context);
     List<Checks.Outcome> failures =
         options.options().skipChecks() || !outcome.conflicts().isEmpty()
             ? List.of()
@@ -190,6 +199,7 @@ final class PendingMerge implements BranchUpdate, AutoCloseable {
     return newCommits(head, horizon)
         .filter(since -> since.tables().stream().noneMatch(this::isChangedBySource))
         .filter(since -> before.diff(now).stream().allMatch(this::isWriteToOtherRows))
+        .filter(since -> !MergedReferences.link(before, merged, now))
         .flatMap(since -> CarryOver.ontoOtherObjects(before, merged, now))
         .filter(state -> passedChecks.values().stream().allMatch(reads -> reads.holdIn(state)))
         .map(state -> shortened(now, state, horizon));

@@ -10,6 +10,7 @@ import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.CheckEntry;
 import dev.anabranch.storage.metadata.PipeEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.SequenceEntry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,8 +47,13 @@ final class Policies implements Function<ThreeWay<CatalogEntry>, Policy> {
     String last = name.get(name.size() - 1);
     return name.size() == 1
         ? Stream.of(
-            RelationEntry.keyOf(currentSchema, last), CheckEntry.keyOf(last), PipeEntry.keyOf(last))
-        : Stream.of(RelationEntry.keyOf(name.get(name.size() - 2), last));
+            RelationEntry.keyOf(currentSchema, last),
+            SequenceEntry.keyOf(currentSchema, last),
+            CheckEntry.keyOf(last),
+            PipeEntry.keyOf(last))
+        : Stream.of(
+            RelationEntry.keyOf(name.get(name.size() - 2), last),
+            SequenceEntry.keyOf(name.get(name.size() - 2), last));
   }
 
   private static AnabranchException unknown(List<String> name) {

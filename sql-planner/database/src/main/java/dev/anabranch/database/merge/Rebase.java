@@ -7,8 +7,8 @@ import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.MergeRules.Resolution;
 import dev.anabranch.database.merge.table.Conflict;
+import dev.anabranch.database.merge.table.MergeHistory;
 import dev.anabranch.database.merge.table.MergeQueries;
-import dev.anabranch.database.merge.table.RowHistory;
 import dev.anabranch.database.merge.table.TableMerge;
 import dev.anabranch.database.merge.table.TableVersions;
 import dev.anabranch.database.merge.table.ThreeWay;
@@ -20,6 +20,7 @@ import dev.anabranch.engine.rowmerge.LocatedRows;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.commit.Trie;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.iceberg.TableWorkspace;
@@ -30,6 +31,7 @@ import dev.anabranch.storage.metadata.ContentsPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.version.History;
+import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -57,9 +59,6 @@ import org.jspecify.annotations.Nullable;
  * of each commit since its snapshot, and merges only if no row is in both.
  */
 public final class Rebase {
-  private static final Set<TableChange.Kind> EXCLUSIVE =
-      Set.of(TableChange.Kind.DEFINE, TableChange.Kind.TRUNCATE, TableChange.Kind.OVERWRITE);
-
   private Rebase() {}
 
   /**
@@ -90,6 +89,35 @@ public final class Rebase {
       workspace.discard();
       throw e;
     }
+  }
+
+  /**
+   * Once a table has {@code REPLAY} changes, they alone say which rows were written. This adds them
+   * for what a transaction has written since it was last rebased, to the state {@code rebased}.
+   */
+  public static CatalogState extendReplays(
+      CatalogState rebased, CatalogState now, Tables tables, Horizon horizon) {
+    List<TableChange> since = new ArrayList<>(now.changes());
+    since.removeAll(rebased.changes());
+    List<TableChange> more = new ArrayList<>();
+    for (Trie.Difference<CatalogEntry> edit : rebased.diff(now)) {
+      if (edit.before() instanceof TableEntry old
+          && edit.after() instanceof TableEntry table
+          && old.id().equals(table.id())
+          && now.changes().stream()
+              .anyMatch(c -> c.kind() == TableChange.Kind.REPLAY && c.table().equals(table.id()))) {
+        for (WriteSet.Span span :
+            WriteSet.stored(tables.load(old), tables.load(table), since, horizon).spans()) {
+          more.add(
+              TableChange.between(
+                  table.id(),
+                  TableChange.Kind.REPLAY,
+                  span.before().pointer(),
+                  span.after().pointer()));
+        }
+      }
+    }
+    return now.recording(more);
   }
 
   /**
@@ -183,7 +211,7 @@ public final class Rebase {
 
     private TableEntry merge(TableVersions versions) {
       TableMerge merge = new TableMerge(versions, workspace, context);
-      VersionedTable merged = merge.mergeRows(Policy.CANCEL, () -> RowHistory.NONE);
+      VersionedTable merged = merge.mergeRows(Policy.CANCEL, MergeHistory.NONE);
       // An update to the same values merges to no change. The table must still count as changed, so
       // that transactions which are running now conflict with that update.
       if (merged.pointer().equals(versions.ours().pointer())) {
@@ -231,7 +259,7 @@ public final class Rebase {
           !TableVersions.sameDefinition(old, now)
               || changes.stream()
                   .filter(c -> c.table().equals(entry.id()))
-                  .anyMatch(c -> EXCLUSIVE.contains(c.kind()) && !c.wasImplied()),
+                  .anyMatch(TableChange::isExclusive),
           !before.loads().equals(entry.loads()),
           WriteSet.between(old, now, changes, context.versions().horizon()));
     }

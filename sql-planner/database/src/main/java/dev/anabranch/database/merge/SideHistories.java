@@ -1,17 +1,23 @@
 package dev.anabranch.database.merge;
 
 import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.merge.table.ColumnHistory;
+import dev.anabranch.database.merge.table.MergeHistory;
 import dev.anabranch.database.merge.table.RowHistory;
 import dev.anabranch.database.merge.table.RowHistory.Repeat;
 import dev.anabranch.database.merge.table.WriteSet;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.delta.TableDelta;
+import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -54,6 +60,78 @@ final class SideHistories {
         context);
   }
 
+  MergeHistory lazilyOf(TableEntry table) {
+    return new MergeHistory(() -> of(table), () -> columnsOf(table));
+  }
+
+  private ColumnHistory columnsOf(TableEntry table) {
+    Map<Integer, List<Commit>> ourOwn = computing(table, ours.effects());
+    Map<Integer, List<ColumnHistory.Writes>> computed = new HashMap<>();
+    computing(table, theirs.effects())
+        .forEach(
+            (column, theirOwn) -> {
+              List<Commit> others = ourOwn.get(column);
+              if (others != null) {
+                computed.put(
+                    column,
+                    List.of(() -> writesOf(others, table), () -> writesOf(theirOwn, table)));
+              }
+            });
+    List<Commit> shared =
+        theirs.effects().applied().keySet().stream().filter(this::isShared).toList();
+    if (ours.rolledBack(table) || theirs.rolledBack(table)) {
+      // The table may have been taken from the other side, with any of its changes.
+      return new ColumnHistory(computed, Optional::empty);
+    }
+    return new ColumnHistory(computed, shared.isEmpty() ? null : () -> writesOf(shared, table));
+  }
+
+  /** Whether both sides applied the commit, or both undid it. */
+  private boolean isShared(Commit commit) {
+    return theirs.effects().timesApplied(commit) * ours.effects().timesApplied(commit) > 0;
+  }
+
+  /** By field id, the commits of only this side that computed a column from its own value. */
+  private Map<Integer, List<Commit>> computing(TableEntry table, NetCommits side) {
+    Map<Integer, List<Commit>> commits = new HashMap<>();
+    for (Commit commit : side.applied().keySet()) {
+      for (TableChange change : commit.changes()) {
+        List<Integer> columns = change.computed();
+        if (columns != null
+            && change.table().equals(table.id())
+            && side.timesApplied(commit) != 0
+            && !isShared(commit)) {
+          columns.forEach(
+              column -> commits.computeIfAbsent(column, first -> new ArrayList<>()).add(commit));
+        }
+      }
+    }
+    return commits;
+  }
+
+  private Optional<WriteSet> writesOf(List<Commit> commits, TableEntry table) {
+    List<WriteSet.Span> spans = new ArrayList<>();
+    for (Commit commit : commits) {
+      Optional<TableEntry> old =
+          versions.stateOf(versions.commitOf(commit.parents().get(0))).sameTable(table);
+      Optional<TableEntry> now = versions.stateOf(commit).sameTable(table);
+      if (old.isPresent() && now.isPresent() && !old.equals(now)) {
+        if (!versions.horizon().retainsWritesOf(commit)) {
+          return Optional.empty();
+        }
+        Tables tables = context.tables();
+        spans.addAll(
+            WriteSet.between(
+                    tables.load(old.get()),
+                    tables.load(now.get()),
+                    commit.changes(),
+                    versions.horizon())
+                .spans());
+      }
+    }
+    return Optional.of(new WriteSet(spans));
+  }
+
   RowHistory of(TableEntry table) {
     boolean mayShareRows =
         ours.rolledBack(table)
@@ -69,7 +147,7 @@ final class SideHistories {
   List<Repeat> repeats(TableEntry table) {
     NetCommits arriving = theirs.effects();
     return arriving.applied().keySet().stream()
-        .filter(commit -> arriving.timesApplied(commit) * ours.effects().timesApplied(commit) > 0)
+        .filter(this::isShared)
         .flatMap(commit -> repeat(commit, table, arriving.timesApplied(commit) < 0).stream())
         .toList();
   }
@@ -105,7 +183,7 @@ final class SideHistories {
 
   static boolean mayAdd(TableChange change, boolean undone) {
     return switch (change.kind()) {
-      case DEFINE, REWRITE, REPLAY -> false;
+      case DEFINE, COMPUTE, REWRITE, REPLAY -> false;
       case APPEND -> !undone;
       case TRUNCATE -> undone;
       case CHANGE, OVERWRITE, RESTORE -> true;

@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Segments that were appended to a table's tail, and the states before and after them. */
 record TailWrites(ContentsPointer from, List<Segment> segments, ContentsPointer to) {
   static boolean isPlain(TableChange change) {
-    return change.kind() == TableChange.Kind.APPEND || change.kind() == TableChange.Kind.CHANGE;
+    return change.kind() == TableChange.Kind.APPEND
+        || change.kind() == TableChange.Kind.CHANGE
+        || change.kind() == TableChange.Kind.COMPUTE;
   }
 
   /** All the writes between two versions; null if anything but these and rewrites happened. */

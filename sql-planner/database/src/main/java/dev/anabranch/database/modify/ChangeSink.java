@@ -1,5 +1,6 @@
 package dev.anabranch.database.modify;
 
+import dev.anabranch.database.context.RowWatch;
 import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.source.RowSink;
@@ -72,10 +73,23 @@ final class ChangeSink implements RowSink {
         }
         count = keepWritten(batch.column(width + 2).flat(), count);
       }
-      if (count == batch.size()) {
-        writeNewRows(new Batch(Arrays.copyOf(batch.columns(), width), count));
-      } else if (count > 0) {
-        writeNewRows(Batches.gather(batch.columns(), rows, count, gathered));
+      if (count > 0) {
+        Batch written =
+            writeNewRows(
+                count == batch.size()
+                    ? new Batch(Arrays.copyOf(batch.columns(), width), count)
+                    : Batches.gather(batch.columns(), rows, count, gathered));
+        reportReplaced(batch, written);
+      }
+    }
+
+    private void reportReplaced(Batch given, Batch written) {
+      RowWatch.Replacements replacements = edit.replacements();
+      if (replacements != null && changes.deletes()) {
+        Vector[] places = {given.column(width), given.column(width + 1)};
+        Vector[] chosen = {new Vector(places[0].type()), new Vector(places[1].type())};
+        Batches.append(places, rows, written.size(), chosen);
+        replacements.written(written, chosen[0], chosen[1]);
       }
     }
 
@@ -110,10 +124,11 @@ final class ChangeSink implements RowSink {
       return kept;
     }
 
-    private void writeNewRows(Batch given) {
+    private Batch writeNewRows(Batch given) {
       Batch complete = edit.admit(given, generated);
       edit.noteWritten(complete);
       files.write(complete);
+      return complete;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.anabranch.database.modify;
 
 import dev.anabranch.compiler.parse.Dml;
 import dev.anabranch.compiler.parse.ParsedQuery;
+import dev.anabranch.database.constraint.GeneratedColumns;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.source.BatchSource;
 import java.util.List;
@@ -18,16 +19,24 @@ public final class InsertPlanner {
 
   static Plan rows(Dml.Insert insert, TargetTable target) {
     ParsedQuery source = insert.source();
-    if (source == null) {
-      return target.project(oneRow(), target.complete(List.of(), List.of()));
-    }
-    List<Integer> positions = target.positions(insert.columns());
+    List<Integer> positions = source == null ? List.of() : target.positions(insert.columns());
     Plan given =
-        target
-            .context()
-            .binder()
-            .bind(source, positions.stream().map(target.defaults()::target).toList())
-            .plan();
-    return target.project(given, target.complete(positions, given.columns()));
+        source == null
+            ? oneRow()
+            : target
+                .context()
+                .binder()
+                .bind(source, positions.stream().map(target.defaults()::target).toList())
+                .plan();
+    Plan rows =
+        target.project(
+            given,
+            target.overriding(insert.overriding(), target.complete(positions, given.columns())));
+    GeneratedColumns generated = target.rules().generated();
+    // A conflict may be in a generated column, so an upsert cannot wait for the writer to compute
+    // it.
+    return insert.onConflict() == null || generated.isEmpty()
+        ? rows
+        : target.project(rows, generated.compute(rows.columns()));
   }
 }

@@ -195,8 +195,10 @@ final class MergePlanner {
   private List<Expr> insertedRow(Dml.InsertRow insert, PlanBuilder rows, Expr guard) {
     List<Integer> positions =
         insert.values().isEmpty() ? List.of() : target.positions(insert.columns());
-    return target.bindRow(
-        positions, insert.values(), (value, column) -> rows.assign(value, column, guard));
+    return target.overriding(
+        insert.overriding(),
+        target.bindRow(
+            positions, insert.values(), (value, column) -> rows.assign(value, column, guard)));
   }
 
   private Expr choose(int position, List<Expr> conditions, List<List<Expr>> rows) {

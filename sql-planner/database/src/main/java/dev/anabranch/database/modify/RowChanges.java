@@ -5,6 +5,7 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.TableDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -60,9 +61,16 @@ public record RowChanges(
     return !(onRepeat instanceof KeepFirst);
   }
 
-  /** Also false where the caller will match generated keys to its rows by their order. */
+  /**
+   * Also false where the caller may match generated keys to its rows by their order, and where a
+   * column to sort by is not computed yet.
+   */
   boolean canBeSorted(VersionedTable table, boolean inOrder) {
-    return canBeSorted() && (!inOrder || table.definition().identities().isEmpty());
+    TableDefinition definition = table.definition();
+    return canBeSorted()
+        && (!inOrder || (definition.identities().isEmpty() && definition.defaults().isEmpty()))
+        && table.sortOrder().fields().stream()
+            .noneMatch(field -> definition.generated().containsKey(field.sourceId()));
   }
 
   Plan inOrderOf(VersionedTable table, boolean sorted) {

@@ -7,6 +7,7 @@ import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.constraint.UniqueKey;
 import dev.anabranch.database.context.QueryContext;
+import dev.anabranch.database.context.RowWatch;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.engine.plan.Plan;
@@ -51,6 +52,7 @@ public final class TableEdit implements AutoCloseable {
   private final Consumer<Batch> check;
   private final CapturedRows newRows;
   private final CapturedRows generatedKeys;
+  private final RowWatch watch;
 
   /** All the new rows, if they were given at once and are few. */
   private @Nullable BatchSource held;
@@ -73,7 +75,8 @@ public final class TableEdit implements AutoCloseable {
         new CapturedRows(
             target.rules().keys().isEmpty() ? List.of() : target.rules().positions(),
             KeyCheck.MAX_LISTED_KEYS);
-    this.generatedKeys = new CapturedRows(target.rules().identities(), MAX_GENERATED_KEYS);
+    this.watch = context.watchOf(table);
+    this.generatedKeys = new CapturedRows(watch.keyColumns(), MAX_GENERATED_KEYS);
   }
 
   TargetTable target() {
@@ -87,6 +90,10 @@ public final class TableEdit implements AutoCloseable {
 
   public PendingDeletes deletedRows() {
     return write.deletedRows();
+  }
+
+  RowWatch.@Nullable Replacements replacements() {
+    return watch.replacements();
   }
 
   TableConstraints constraints() {
@@ -104,9 +111,15 @@ public final class TableEdit implements AutoCloseable {
    * @param generated the positions of the identity columns in which a null stands for a new value
    */
   public Batch admit(Batch rows, Set<Integer> generated) {
-    Batch complete = Identities.fill(rows, generated, table);
+    Batch numbered = Identities.fill(rows, generated, table, context.evaluation().session());
+    Batch complete = target.rules().generated().compute(numbered, context.evaluation());
     check.accept(complete);
     generatedKeys.add(complete);
+    if (watch.keysRequired() && generatedKeys.batches().isEmpty()) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "A statement can return at most %,d generated keys. Split it, or do not ask for them.",
+          MAX_GENERATED_KEYS);
+    }
     target.returnRows(complete);
     return complete;
   }
@@ -153,7 +166,12 @@ public final class TableEdit implements AutoCloseable {
   /** Ends a change that applied {@code changes} to {@code count} rows. */
   Result commit(RowChanges changes, long count) {
     List<UniqueKey> assigned = new ArrayList<>(target.rules().keys());
-    assigned.removeIf(key -> Collections.disjoint(key.positions(), changes.assigned()));
+    List<Integer> generated =
+        changes.onlyDeletes() ? List.of() : target.rules().generated().positions();
+    assigned.removeIf(
+        key ->
+            Collections.disjoint(key.positions(), changes.assigned())
+                && Collections.disjoint(key.positions(), generated));
     return commit(assigned, changes.onRepeat(), changes.matchedOn(), count);
   }
 
@@ -164,6 +182,9 @@ public final class TableEdit implements AutoCloseable {
 
   private Result commit(
       List<UniqueKey> keys, RowChanges.OnRepeat onRepeat, List<Integer> matchedOn, long count) {
+    if (watch.replacements() != null) {
+      watch.replacements().removed(write.deletedRows().byFile());
+    }
     Snapshot before = table.currentSnapshot();
     List<DataFile> written = write.commit();
     if (!written.isEmpty() && !matchedOn.isEmpty()) {

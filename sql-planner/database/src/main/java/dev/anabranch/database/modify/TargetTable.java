@@ -2,6 +2,7 @@ package dev.anabranch.database.modify;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.anabranch.compiler.parse.Dml;
 import dev.anabranch.compiler.parse.ParsedExpression;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.compiler.validate.Target;
@@ -135,6 +136,15 @@ public record TargetTable(
     return IntStream.range(0, row.length)
         .mapToObj(position -> row[position] == null ? defaults.valueOf(position) : row[position])
         .toList();
+  }
+
+  /** The row, less the values that {@code OVERRIDING USER VALUE} ignores. */
+  List<Expr> overriding(Dml.Overriding clause, List<Expr> row) {
+    List<Expr> kept = new ArrayList<>(row);
+    if (clause == Dml.Overriding.USER_VALUE) {
+      rules.identities().forEach(position -> kept.set(position, defaults.valueOf(position)));
+    }
+    return kept;
   }
 
   /** A plan of whole rows, with the table's column names. */

@@ -3,6 +3,7 @@ package dev.anabranch.database.resolve;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.compiler.validate.ParameterSignature;
+import dev.anabranch.database.temporary.TemporaryCatalog;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.database.transaction.SessionDefaults;
 import dev.anabranch.database.transaction.SessionResources;
@@ -34,13 +35,18 @@ public final class Lookups {
   /** A view or a schema, or the lack of one. */
   private record Entry(@Nullable String ref, String key, Optional<CatalogEntry> found) {}
 
-  private record Read(String ref, String key) {}
+  private record Read(@Nullable String ref, String key) {
+    static Read of(Revision revision, String key) {
+      return new Read(revision.isVersioned() ? revision.name() : null, key);
+    }
+  }
 
   private final String ref;
-  private final String schema;
+  private final List<String> searchPath;
   private final String catalog;
   private final ZoneId zone;
   private final Set<Read> reads = new HashSet<>();
+  private final Set<String> bareNames = new HashSet<>();
   private final List<Entry> entries = new ArrayList<>();
   private final List<TableSlot> tables = new ArrayList<>();
   private final List<TableSlot> targets = new ArrayList<>();
@@ -56,7 +62,7 @@ public final class Lookups {
   Lookups(SessionDefaults defaults, ZoneId zone) {
     this.zone = zone;
     this.ref = defaults.ref();
-    this.schema = defaults.schema();
+    this.searchPath = defaults.searchPath();
     this.catalog = defaults.catalog();
   }
 
@@ -72,6 +78,19 @@ public final class Lookups {
     }
   }
 
+  /** Notes a name that would mean a temporary table, if the connection had one. */
+  void noteBareName(String name) {
+    bareNames.add(name);
+  }
+
+  private boolean isShadowedIn(Transaction transaction) {
+    Revision temporary = transaction.temporary().orElse(null);
+    return temporary != null
+        && bareNames.stream()
+            .anyMatch(
+                name -> temporary.state().relation(TemporaryCatalog.SCHEMA, name).isPresent());
+  }
+
   /** Looks an entry up, and remembers the answer. */
   Optional<CatalogEntry> find(Revision revision, String key) {
     Optional<CatalogEntry> found = revision.state().entry(key);
@@ -80,17 +99,18 @@ public final class Lookups {
   }
 
   void note(Revision revision, String key, Optional<CatalogEntry> found) {
-    if (isCheckable(revision) && reads.add(new Read(revision.name(), key))) {
+    boolean first = reads.add(Read.of(revision, key));
+    if (isCheckable(revision) && first) {
       entries.add(new Entry(nameOf(revision), key, found));
     }
   }
 
   /** Notes that the statement reads a table, and returns what its plan is to scan. */
   RowSource note(Revision revision, TableEntry entry, VersionedTable table, RowSource rows) {
+    reads.add(Read.of(revision, entry.key()));
     if (!isCheckable(revision)) {
       return rows;
     }
-    reads.add(new Read(revision.name(), entry.key()));
     return signature != null ? add(tables, nameOf(revision), entry, table, rows) : rows;
   }
 
@@ -170,7 +190,8 @@ public final class Lookups {
       Transaction transaction,
       @Nullable VersionedTable target,
       SessionResources resources) {
-    if (!schema.equals(defaults.schema())
+    if (!searchPath.equals(defaults.searchPath())
+        || isShadowedIn(transaction)
         || !zone.equals(timeZone)
         || (!namedRefs.isEmpty()
             && !(ref.equals(defaults.ref()) && catalog.equals(defaults.catalog())))) {
@@ -220,6 +241,6 @@ public final class Lookups {
   }
 
   public boolean include(Revision revision, CatalogEntry entry) {
-    return reads.contains(new Read(revision.name(), entry.key()));
+    return reads.contains(Read.of(revision, entry.key()));
   }
 }

@@ -6,12 +6,14 @@ import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.system.SystemTables;
+import dev.anabranch.database.temporary.TemporaryCatalog;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.database.transaction.SessionDefaults;
 import dev.anabranch.database.transaction.SessionResources;
 import dev.anabranch.database.transaction.Transaction;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.List;
@@ -56,7 +58,8 @@ public final class NameContext {
 
   /** The resolver of the statement's own text. */
   public NameResolver resolver() {
-    return new NameResolver(this, this::current, defaults.schema());
+    return new NameResolver(
+        this, this::current, new SearchPath(defaults.searchPath(), transaction::temporary));
   }
 
   /** The revision of the connection's ref in this transaction. */
@@ -75,7 +78,25 @@ public final class NameContext {
   }
 
   public ResolvedName writable(TableName name) {
-    ResolvedName place = resolver().locate(name);
+    return writable(resolver().locate(name));
+  }
+
+  public ResolvedName creatable(TableName name, boolean temporary) {
+    if (!temporary) {
+      return writable(resolver().placeForNew(name));
+    }
+    List<String> parts = name.parts();
+    if (name.at() != null
+        || parts.size() > 2
+        || (parts.size() == 2 && !Names.same(parts.get(0), TemporaryCatalog.SCHEMA))) {
+      throw SqlState.INVALID_DEFINITION.error(
+          "A temporary table or view is in no schema and on no branch. Give just its name.");
+    }
+    return new ResolvedName(
+        transaction.openTemporary(), TemporaryCatalog.SCHEMA, name.simpleName());
+  }
+
+  private ResolvedName writable(ResolvedName place) {
     requireWritable(place.revision());
     if (SystemTables.isSystemSchema(place.schema())) {
       throw SqlState.NOT_PERMITTED.error(
@@ -98,8 +119,10 @@ public final class NameContext {
     return revision;
   }
 
-  private void requireWritable(Revision revision) {
-    defaults.requireWritable();
+  public void requireWritable(Revision revision) {
+    if (!revision.isTemporary()) {
+      defaults.requireWritable();
+    }
     transaction.requireWritable(revision);
   }
 
@@ -112,8 +135,38 @@ public final class NameContext {
     return losingRows == null || earlier.allowsRemovalFrom(losingRows, defaults);
   }
 
-  @Nullable ResolvedName losingRows() {
-    return losingRows;
+  /**
+   * Refuses a statement that removes rows from a table on one ref, and reads that table by a bare
+   * name from another. It would replace one branch's rows with another's, probably by mistake.
+   */
+  void refuseNamesake(ResolvedName read, @Nullable String bareView) {
+    ResolvedName written = losingRows;
+    if (written == null
+        || !written.revision().isVersioned()
+        || !read.revision().isVersioned()
+        || !Names.same(written.schema(), read.schema())
+        || !Names.same(written.name(), read.name())) {
+      return;
+    }
+    if (written.revision().name().equals(read.revision().name())) {
+      lookups.noteNamesake();
+      return;
+    }
+    throw SqlState.AMBIGUOUS_NAME.error(
+        "This statement removes rows from %s on %s, but reads %s from %s%s. Say which is meant:"
+            + " write %s or %s after %s where it is read.",
+        written,
+        written.revision(),
+        read,
+        read.revision(),
+        bareView == null ? "" : " through the view " + bareView,
+        atClause(written.revision()),
+        atClause(read.revision()),
+        bareView == null ? read.name() : bareView);
+  }
+
+  private static String atClause(Revision revision) {
+    return "AT " + revision.version().kind() + " " + Parser.quoteIfNeeded(revision.name());
   }
 
   /**
@@ -151,7 +204,7 @@ public final class NameContext {
   }
 
   public BoundQuery bindStored(String sql, String defaultSchema, Revision revision) {
-    return new Binder(new NameResolver(this, () -> revision, defaultSchema), List.of())
+    return new Binder(NameResolver.ofStored(this, defaultSchema, revision, 0, null), List.of())
         .bind(Parser.query(sql));
   }
 

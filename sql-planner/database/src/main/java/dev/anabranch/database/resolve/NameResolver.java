@@ -4,9 +4,11 @@ import dev.anabranch.compiler.parse.Argument;
 import dev.anabranch.compiler.parse.At;
 import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.parse.clause.Locking;
 import dev.anabranch.compiler.validate.Namespace;
 import dev.anabranch.compiler.validate.Relation;
 import dev.anabranch.database.system.SystemTables;
+import dev.anabranch.database.temporary.TemporaryCatalog;
 import dev.anabranch.database.transaction.ReadScope;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.engine.expression.Constants;
@@ -30,6 +32,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +44,7 @@ public final class NameResolver implements Namespace {
 
   private final NameContext context;
   private final Supplier<Revision> home;
-  private final String schema;
+  private final SearchPath path;
   private final int viewDepth;
   private final @Nullable String bareView;
 
@@ -49,8 +52,28 @@ public final class NameResolver implements Namespace {
    * {@code home} is the revision for names that give no ref. It is lazy, since the connection's
    * branch may have been dropped.
    */
-  NameResolver(NameContext context, Supplier<Revision> home, String schema) {
-    this(context, home, schema, 0, null);
+  NameResolver(NameContext context, Supplier<Revision> home, SearchPath path) {
+    this(context, home, path, 0, null);
+  }
+
+  /**
+   * For a stored text. That of a temporary view reads the connection's ref, and its other such
+   * objects.
+   */
+  static NameResolver ofStored(
+      NameContext context,
+      String schema,
+      Revision revision,
+      int viewDepth,
+      @Nullable String bareView) {
+    return revision.isTemporary()
+        ? new NameResolver(
+            context,
+            context::current,
+            new SearchPath(List.of(schema), () -> Optional.of(revision)),
+            viewDepth,
+            bareView)
+        : new NameResolver(context, () -> revision, SearchPath.of(schema), viewDepth, bareView);
   }
 
   /**
@@ -59,19 +82,21 @@ public final class NameResolver implements Namespace {
   private NameResolver(
       NameContext context,
       Supplier<Revision> home,
-      String schema,
+      SearchPath path,
       int viewDepth,
       @Nullable String bareView) {
     this.context = context;
     this.home = home;
-    this.schema = schema;
+    this.path = path;
     this.viewDepth = viewDepth;
     this.bareView = bareView;
   }
 
   /** A resolver that acts as if the connection were at another revision. */
   public NameResolver at(Revision revision) {
-    return new NameResolver(context, () -> revision, schema, viewDepth, bareView);
+    return revision.isTemporary()
+        ? this
+        : new NameResolver(context, () -> revision, path, viewDepth, bareView);
   }
 
   /**
@@ -158,6 +183,34 @@ public final class NameResolver implements Namespace {
     return place;
   }
 
+  /** Where a new object of this name belongs: never among the temporary ones, unless it says so. */
+  ResolvedName placeForNew(TableName name) {
+    if (name.parts().size() > 1) {
+      return locate(name);
+    }
+    ResolvedName place = path.forCreation(revision(name.at()), name.simpleName());
+    context.transaction().recordRead(place.revision(), ReadScope.DEFINITION, place.key());
+    return place;
+  }
+
+  /** The sequence of this name, looked up as a table would be. */
+  public Optional<NamedSequence> findSequence(TableName name) {
+    if (name.parts().size() > 1) {
+      return NamedSequence.at(locate(name));
+    }
+    Revision revision = revision(name.at());
+    return Stream.concat(
+            path.temporaryPlace(name.simpleName()).filter(place -> name.at() == null).stream(),
+            path.schemas().stream()
+                .map(schema -> new ResolvedName(revision, schema, name.simpleName())))
+        .flatMap(place -> NamedSequence.at(place).stream())
+        .findFirst();
+  }
+
+  public NamedSequence sequence(TableName name) {
+    return findSequence(name).orElseThrow(() -> NamedSequence.unknown(locate(name)));
+  }
+
   /** In {@code x.t}, {@code x} is a schema; failing that, a catalog. */
   private ResolvedName placeOf(List<String> name, @Nullable At at) {
     String last = name.get(name.size() - 1);
@@ -166,10 +219,23 @@ public final class NameResolver implements Namespace {
           "'%s' has too many parts: a table's name is [catalog.][schema.]table.",
           String.join(".", name));
     }
-    if (name.size() == 1) {
-      return new ResolvedName(revision(null, at), schema, last);
-    }
     String first = name.get(0);
+    if (at == null && path.temporary() != null) {
+      if (name.size() == 2 && Names.same(first, TemporaryCatalog.SCHEMA)) {
+        context.transaction().openTemporary();
+        return path.temporaryPlace(last).orElseThrow();
+      } else if (name.size() == 1) {
+        context.lookups().noteBareName(last);
+        Optional<ResolvedName> own =
+            path.temporaryPlace(last).filter(place -> place.relation().isPresent());
+        if (own.isPresent()) {
+          return own.get();
+        }
+      }
+    }
+    if (name.size() == 1) {
+      return path.find(revision(null, at), last, context.lookups());
+    }
     if (name.size() == 3) {
       return new ResolvedName(revision(first, at), name.get(1), last);
     }
@@ -178,7 +244,7 @@ public final class NameResolver implements Namespace {
         context.defaults().isCatalog(first)
             && context.lookups().find(revision, SchemaEntry.keyOf(first)).isEmpty();
     return isCatalog
-        ? new ResolvedName(revision(first, at), schema, last)
+        ? path.find(revision(first, at), last, context.lookups())
         : new ResolvedName(revision, first, last);
   }
 
@@ -194,9 +260,17 @@ public final class NameResolver implements Namespace {
       return new Relation.Table(
           catalog, place.schema(), place.name(), rows, 0, Set.of(), Set.of(), Set.of());
     }
+    if (place.relation().isEmpty() && !(at instanceof At.Snapshot)) {
+      Optional<NamedSequence> sequence = findSequence(new TableName(name, at));
+      if (sequence.isPresent()) {
+        context.lookups().preventReuse();
+        return TableRelations.of(
+            catalog, sequence.get(), context.queries().tables().ids().counters());
+      }
+    }
     boolean bare = isBare(name, at);
     if (bare) {
-      refuseNamesake(place);
+      context.refuseNamesake(place, bareView);
     }
     RelationEntry entry = place.requireRelation();
 
@@ -244,38 +318,23 @@ public final class NameResolver implements Namespace {
         && (name.size() == 1 || context.defaults().refIn(name.get(0)).isEmpty());
   }
 
-  /**
-   * Refuses a statement that removes rows from a table on one ref, and reads that table by a bare
-   * name from another. It would replace one branch's rows with another's, probably by mistake.
-   */
-  private void refuseNamesake(ResolvedName read) {
-    ResolvedName written = context.losingRows();
-    if (written == null
-        || !written.revision().isVersioned()
-        || !read.revision().isVersioned()
-        || !Names.same(written.schema(), read.schema())
-        || !Names.same(written.name(), read.name())) {
-      return;
+  @Override
+  public @Nullable String lockRequest(List<String> name, @Nullable At at, Locking clause) {
+    ResolvedName place = locate(name, withoutSnapshot(at));
+    if (place.revision().isTemporary()) {
+      return null;
+    } else if (!place.revision().isVersioned()
+        || !(place.relation().orElse(null) instanceof TableEntry)) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "Locking the rows of %s is not supported: it is no table of the warehouse.", place);
     }
-    if (written.revision().name().equals(read.revision().name())) {
-      context.lookups().noteNamesake();
-      return;
-    }
-    throw SqlState.AMBIGUOUS_NAME.error(
-        "This statement removes rows from %s on %s, but reads %s from %s%s. Say which is meant:"
-            + " write %s or %s after %s where it is read.",
-        written,
-        written.revision(),
-        read,
-        read.revision(),
-        bareView == null ? "" : " through the view " + bareView,
-        atClause(written.revision()),
-        atClause(read.revision()),
-        bareView == null ? read.name() : bareView);
-  }
-
-  private static String atClause(Revision revision) {
-    return "AT " + revision.version().kind() + " " + Parser.quoteIfNeeded(revision.name());
+    String ref = place.revision().name();
+    return new LockTarget(
+            clause.mode(),
+            clause.waiting(),
+            ref.equals(context.defaults().ref()) ? "" : ref,
+            place.key())
+        .text();
   }
 
   /** The table at a place, or as it was at the snapshot that {@code at} names. */
@@ -297,8 +356,8 @@ public final class NameResolver implements Namespace {
           view.displayName(), DEEPEST_VIEW);
     }
     String outermost = bareView == null ? view.name() : bareView;
-    return new NameResolver(
-        context, () -> revision, view.defaultSchema(), viewDepth + 1, bare ? outermost : null);
+    return ofStored(
+        context, view.defaultSchema(), revision, viewDepth + 1, bare ? outermost : null);
   }
 
   @Override

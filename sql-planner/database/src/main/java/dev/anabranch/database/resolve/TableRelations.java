@@ -3,10 +3,14 @@ package dev.anabranch.database.resolve;
 import dev.anabranch.compiler.validate.Relation;
 import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.ids.Counters;
+import dev.anabranch.storage.metadata.Sequence;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.source.BatchSource;
 import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import java.util.List;
 import java.util.Set;
@@ -40,6 +44,27 @@ public final class TableRelations {
         positions(columns, Types.NestedField::isRequired),
         positions(columns, column -> schema.identifierFieldIds().contains(column.fieldId())),
         positions(columns, column -> name.definition().identities().containsKey(column.fieldId())));
+  }
+
+  /** A sequence, as a table of one row. */
+  static Relation.Table of(String catalog, NamedSequence sequence, Counters warehouse) {
+    Sequence.Position position =
+        sequence.counters(warehouse).position(sequence.counterKey(), sequence.sequence());
+    RowSource row =
+        BatchSource.ofRows(
+            sequence.place().toString(),
+            List.of(
+                new Field("last_value", DataType.BIGINT), new Field("is_called", DataType.BOOLEAN)),
+            List.of(List.<Object>of(position.value(), position.called())));
+    return new Relation.Table(
+        catalog,
+        sequence.place().schema(),
+        sequence.place().name(),
+        row,
+        0,
+        Set.of(0, 1),
+        Set.of(),
+        Set.of());
   }
 
   /** The present rows of a table whose columns are known. */

@@ -11,6 +11,7 @@ import dev.anabranch.storage.spill.SpillSpace;
 import dev.anabranch.storage.spill.StoredBatch;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.BatchStream;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A result's rows, kept to be read in any order: in memory while the budget has room, and otherwise
@@ -42,7 +44,7 @@ public final class KeptRows implements AutoCloseable {
   private boolean closed;
 
   public KeptRows(List<DataType> types, MemoryBudget memory, SpillSpace space) {
-    this.reservation = memory.reservation("the rows of a scrollable result");
+    this.reservation = memory.reservation("the rows of a kept result");
     this.alwaysSpills = space.forced();
     this.file = space.newFile(types);
   }
@@ -84,6 +86,33 @@ public final class KeptRows implements AutoCloseable {
     checkOpen();
     Map.Entry<Long, StoredBatch> entry = requireNonNull(byStart.floorEntry(row));
     return new Page(entry.getKey(), entry.getValue().load());
+  }
+
+  /** Reads the stream to its end, and returns one of the same rows, whose close closes this. */
+  public BatchStream drain(BatchStream rows) {
+    try (rows) {
+      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+        add(batch);
+      }
+    } catch (RuntimeException | Error e) {
+      close();
+      throw e;
+    }
+    return new BatchStream() {
+      private long read;
+
+      @Override
+      public @Nullable Batch next() {
+        Batch batch = read < size() ? pageOf(read).rows() : null;
+        read += batch == null ? 0 : batch.size();
+        return batch;
+      }
+
+      @Override
+      public void close() {
+        KeptRows.this.close();
+      }
+    };
   }
 
   private void checkOpen() {

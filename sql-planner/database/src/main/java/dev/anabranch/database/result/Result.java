@@ -33,6 +33,13 @@ public record Result(
     return new Result(rows, updateCount, generatedKeys, warnings);
   }
 
+  /** Closes the rows, which nobody is going to read. */
+  public void discard() {
+    if (rows != null) {
+      rows.batches().close();
+    }
+  }
+
   public Result withWarnings(List<String> warnings) {
     return new Result(rows, updateCount, generatedKeys, warnings);
   }

@@ -3,42 +3,32 @@ package dev.anabranch.database.session;
 import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.compiler.parse.Parsed;
-import dev.anabranch.compiler.parse.StatementKind;
-import dev.anabranch.database.merge.CarryOver;
-import dev.anabranch.database.merge.Rebase;
-import dev.anabranch.database.merge.TailRebase;
 import dev.anabranch.database.monitor.TrackedStatement;
-import dev.anabranch.database.range.ImpliedOverwrites;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.KeptRows;
+import dev.anabranch.database.result.KeyRequest;
+import dev.anabranch.database.sequence.DrawnValues;
 import dev.anabranch.database.system.SystemTables;
-import dev.anabranch.database.transaction.CommitSteps;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.database.transaction.SessionDefaults;
 import dev.anabranch.database.transaction.SessionResources;
 import dev.anabranch.database.transaction.Transaction;
 import dev.anabranch.database.transaction.Transactions;
-import dev.anabranch.storage.commit.CatalogState;
-import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.config.Isolation;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.resource.LeakCleaner;
-import dev.anabranch.storage.spill.SpillSpace;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
-import dev.anabranch.storage.version.Horizon;
-import dev.anabranch.storage.version.VersionStore;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A session whose statements run in this JVM. */
 final class LocalSession implements Session {
@@ -50,14 +40,17 @@ final class LocalSession implements Session {
   private final Ingest ingest;
   private final SessionDefaults defaults;
   private final StatementCache statements;
-  private final String planSettings;
+  private final SessionScope scope;
+  private Settings planned;
+  private String planSettings;
 
   LocalSession(Settings settings, Ingest ingest) {
     this.ingest = ingest;
     this.resources = new SessionResources(settings);
     this.statements = resources.database().shared(StatementCache.class, StatementCache::new);
+    this.planned = settings;
     this.planSettings = StatementCache.settingsOf(settings);
-    this.transactions = new Transactions(resources, new Steps());
+    this.transactions = new Transactions(resources, new SessionSteps(resources, this::newRun));
     try {
       String branch = settings.text(Property.BRANCH);
       // Each statement resolves the ref again, so connecting can skip the request for a ref that is
@@ -66,7 +59,15 @@ final class LocalSession implements Session {
           resources.versions().hasSeenRef(branch)
               ? branch
               : transactions.currentOrTemporary().revision(branch).name();
-      this.defaults = new SessionDefaults(settings, ref, resources.attached().names());
+      this.defaults =
+          new SessionDefaults(resources.sessionSettings(), ref, resources.attached().names());
+      this.scope =
+          new SessionScope(
+              resources,
+              ingest,
+              defaults,
+              new SettingChanges(resources.sessionSettings(), transactions, defaults),
+              new DrawnValues());
     } catch (RuntimeException e) {
       resources.close();
       throw e;
@@ -77,9 +78,13 @@ final class LocalSession implements Session {
     return transactions;
   }
 
-  StatementRun newRun(
-      Transaction transaction, List<@Nullable Object> parameters, Cancellation cancellation) {
-    return new StatementRun(resources, ingest, defaults, transaction, parameters, cancellation);
+  SessionScope scope() {
+    return scope;
+  }
+
+  /** For work that is no statement of the user's. */
+  private StatementRun newRun(Transaction transaction, Cancellation cancellation) {
+    return new StatementRun(scope, transaction, List.of(), KeyRequest.UNASKED, cancellation);
   }
 
   /**
@@ -94,43 +99,18 @@ final class LocalSession implements Session {
     }
   }
 
-  private final class Steps implements CommitSteps {
-    @Override
-    public CatalogState recordImpliedOverwrites(
-        Revision written, Transaction transaction, Cancellation cancellation) {
-      try (StatementRun run = newRun(transaction, List.of(), cancellation)) {
-        CatalogState state = written.state();
-        return state.recording(ImpliedOverwrites.in(state, transaction.deletionsOn(written), run));
-      }
-    }
-
-    @Override
-    public Optional<CatalogState> carryOver(
-        Commit base, CatalogState edited, Commit head, Horizon horizon) {
-      VersionStore versions = resources.versions();
-      return CarryOver.onto(
-          versions.stateOf(base),
-          edited,
-          versions.stateOf(head),
-          new TailRebase(
-              versions, resources.warehouse().tables(), resources.forWrites(), base, head));
-    }
-
-    @Override
-    public CatalogState rebase(
-        Commit base,
-        CatalogState edited,
-        Commit head,
-        Transaction transaction,
-        Cancellation cancellation) {
-      try (StatementRun run = newRun(transaction, List.of(), cancellation)) {
-        return Rebase.onto(run, base, edited, head, transaction.tables().newWorkspace());
-      }
-    }
+  @Override
+  public Settings settings() {
+    return resources.settings();
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality") // Each change makes new settings.
   public List<Prepared> prepare(String sql) {
+    if (planned != settings()) {
+      planned = settings();
+      planSettings = StatementCache.settingsOf(planned);
+    }
     StatementCache.Script script =
         statements.get(new StatementCache.Key(planSettings, defaults.schema(), sql));
     List<Prepared> prepared = new ArrayList<>(script.statements().size());
@@ -148,8 +128,7 @@ final class LocalSession implements Session {
   public BatchResult executeBatch(List<Prepared> statements, Cancellation cancellation) {
     List<PreparedSql> batch = statements.stream().map(PreparedSql.class::cast).toList();
     batch.forEach(PreparedSql::requireNoRows);
-    long commands =
-        batch.stream().filter(statement -> statement.kind() == StatementKind.COMMAND).count();
+    long commands = batch.stream().filter(statement -> statement.takesEffectAtOnce()).count();
     if (commands > 0) {
       return new BatchResult(
           batch.stream()
@@ -177,13 +156,14 @@ final class LocalSession implements Session {
   BatchResult runBatch(
       String text, Cancellation cancellation, Function<Transaction, BatchResult> batch) {
     TrackedStatement tracked = track(text, cancellation);
-    BatchResult result = tracked.run(() -> transactions.run(cancellation, batch));
+    BatchResult result = tracked.run(() -> transactions.run(cancellation, batch, undone -> {}));
     tracked.finish(Arrays.stream(result.updateCounts()).sum());
     return result;
   }
 
-  /** Lists a statement in {@code sys.statements}. */
+  /** Lists a statement in {@code sys.statements}, and starts its {@code statement_timeout}. */
   TrackedStatement track(String text, Cancellation cancellation) {
+    cancellation.limitTo(settings().duration(Property.STATEMENT_TIMEOUT));
     return resources
         .database()
         .statements()
@@ -245,13 +225,13 @@ final class LocalSession implements Session {
   }
 
   @Override
-  public boolean serializable() {
-    return transactions.serializable();
+  public Isolation isolation() {
+    return transactions.isolation();
   }
 
   @Override
-  public void setSerializable(boolean serializable) {
-    transactions.setSerializable(serializable);
+  public void setIsolation(Isolation isolation) {
+    transactions.setIsolation(isolation);
   }
 
   @Override
@@ -297,8 +277,7 @@ final class LocalSession implements Session {
         resources.attached().names().contains(Names.fold(catalog))
             ? Names.fold(catalog)
             : defaults.catalogName() + defaults.refIn(catalog).map(ref -> "@" + ref).orElse("");
-    try (StatementRun run =
-        newRun(transactions.currentOrTemporary(), List.of(), new Cancellation())) {
+    try (StatementRun run = newRun(transactions.currentOrTemporary(), new Cancellation())) {
       Revision revision;
       try {
         revision = run.names().revision(catalog, null);
@@ -324,7 +303,7 @@ final class LocalSession implements Session {
 
   @Override
   public KeptRows keepRows(List<DataType> types) {
-    return new KeptRows(types, resources.memory(), SpillSpace.of(resources.settings()));
+    return resources.keepRows(types);
   }
 
   @Override

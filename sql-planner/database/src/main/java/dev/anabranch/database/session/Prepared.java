@@ -3,6 +3,7 @@ package dev.anabranch.database.session;
 import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.result.BatchResult;
+import dev.anabranch.database.result.KeyRequest;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.type.DataType;
@@ -21,6 +22,9 @@ public interface Prepared {
 
   /** The columns of its rows; none if it gives only a count. */
   List<ResultColumn> columns();
+
+  /** The same statement, which returns these columns as its generated keys. */
+  Prepared returning(KeyRequest keys);
 
   /** Each parameter is a Java value of any SQL type, and is cast to the type that it needs. */
   Result execute(List<@Nullable Object> parameters, Cancellation cancellation);

@@ -1,20 +1,25 @@
 package dev.anabranch.database.session;
 
+import dev.anabranch.compiler.parse.Configuration;
 import dev.anabranch.compiler.parse.Control;
 import dev.anabranch.compiler.parse.Parsed;
 import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.modify.direct.BatchOutcome;
 import dev.anabranch.database.monitor.TrackedStatement;
 import dev.anabranch.database.result.BatchResult;
+import dev.anabranch.database.result.KeyRequest;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.database.statement.Batchable;
 import dev.anabranch.database.statement.Report;
 import dev.anabranch.database.statement.Statement;
+import dev.anabranch.database.temporary.TemporaryCatalog;
 import dev.anabranch.database.transaction.Transaction;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.vector.BatchStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -27,17 +32,38 @@ final class PreparedSql implements Prepared {
   private final SharedStatement shared;
   private final Parsed parsed;
   private final Statement<? super StatementRun> statement;
+  private final KeyRequest keys;
 
   PreparedSql(
       LocalSession session,
       StatementCache.Script script,
       SharedStatement shared,
       Statements runners) {
+    this(session, script, shared, shared.runner(runners), KeyRequest.UNASKED);
+  }
+
+  private PreparedSql(
+      LocalSession session,
+      StatementCache.Script script,
+      SharedStatement shared,
+      Statement<? super StatementRun> statement,
+      KeyRequest keys) {
+    this.keys = keys;
     this.session = session;
     this.script = script;
     this.shared = shared;
     this.parsed = shared.parsed();
-    this.statement = shared.runner(runners);
+    this.statement = statement;
+  }
+
+  @Override
+  public Prepared returning(KeyRequest wanted) {
+    return wanted.equals(keys) ? this : new PreparedSql(session, script, shared, statement, wanted);
+  }
+
+  /** Whether no batch can hold it back, or undo it. */
+  boolean takesEffectAtOnce() {
+    return kind() == StatementKind.COMMAND || parsed.syntax() instanceof Configuration;
   }
 
   @Override
@@ -86,9 +112,13 @@ final class PreparedSql implements Prepared {
     if (parsed.syntax() instanceof Control) {
       return execute(session.transactions().currentOrTemporary(), parameters, cancellation);
     }
-    return session
-        .transactions()
-        .run(cancellation, transaction -> execute(transaction, parameters, cancellation));
+    Function<Transaction, Result> work =
+        transaction -> execute(transaction, parameters, cancellation);
+    // SET CONSTRAINTS reads the catalog, and may check rows.
+    return parsed.syntax() instanceof Configuration syntax
+            && !(syntax instanceof Configuration.SetConstraints)
+        ? session.transactions().configure(work)
+        : session.transactions().run(cancellation, work, Result::discard);
   }
 
   Result execute(
@@ -98,23 +128,34 @@ final class PreparedSql implements Prepared {
         transaction,
         new ArrayList<>(parameters),
         cancellation,
-        run -> keepingFiles(statement.run(run).withWarnings(run.warnings()), transaction));
+        run ->
+            parsed.syntax() instanceof Control
+                ? statement.run(run).withWarnings(run.warnings())
+                : keepingFiles(
+                    run.asStatement(() -> statement.run(run), Result::discard)
+                        .withWarnings(run.warnings()),
+                    transaction));
   }
 
   /** A result set may outlive a rollback, and still read what the transaction wrote. */
-  private static Result keepingFiles(Result result, Transaction transaction) {
+  private Result keepingFiles(Result result, Transaction transaction) {
     ResultStream rows = result.rows();
-    return rows == null || !transaction.hasSeveralStatements()
-        ? result
-        : result.withRows(
-            new ResultStream(rows.columns(), transaction.files().keptFor(rows.batches())));
+    TemporaryCatalog temporary = session.scope().resources().temporary();
+    if (rows == null || (temporary == null && !transaction.hasSeveralStatements())) {
+      return result;
+    }
+    BatchStream batches = temporary == null ? rows.batches() : temporary.keptFor(rows.batches());
+    return result.withRows(
+        new ResultStream(
+            rows.columns(),
+            transaction.hasSeveralStatements() ? transaction.files().keptFor(batches) : batches));
   }
 
   @Override
   public BatchResult executeBatch(List<List<@Nullable Object>> rows, Cancellation cancellation) {
     rows.forEach(this::requireValues);
     requireNoRows();
-    if (rows.isEmpty() || kind() == StatementKind.COMMAND) {
+    if (rows.isEmpty() || takesEffectAtOnce()) {
       return new BatchResult(
           rows.stream().mapToLong(row -> countOf(execute(row, cancellation))).toArray(), null);
     }
@@ -125,15 +166,17 @@ final class PreparedSql implements Prepared {
   }
 
   private BatchResult runBatch(StatementRun run, List<List<@Nullable Object>> rows) {
-    if (statement instanceof Batchable batchable) {
-      return batchable.runBatch(run, rows);
+    if (statement instanceof Batchable batchable && batchable.canBatch(run)) {
+      return run.asStatement(() -> batchable.runBatch(run, rows), undone -> {});
     }
-    long[] counts = new long[rows.size()];
-    for (int i = 0; i < counts.length; i++) {
+    BatchOutcome outcome = new BatchOutcome(rows.size());
+    for (List<@Nullable Object> row : rows) {
       run.evaluation().cancellation().check();
-      counts[i] = statement.run(run.withParameters(rows.get(i))).updateCount();
+      Result result = execute(run.transaction(), row, run.evaluation().cancellation());
+      outcome.add(countOf(result));
+      outcome.addKeys(result);
     }
-    return new BatchResult(counts, null);
+    return outcome.result();
   }
 
   void requireNoRows() {
@@ -144,9 +187,7 @@ final class PreparedSql implements Prepared {
   }
 
   static long countOf(Result result) {
-    if (result.rows() != null) {
-      result.rows().batches().close();
-    }
+    result.discard();
     return result.updateCount();
   }
 
@@ -167,7 +208,8 @@ final class PreparedSql implements Prepared {
     if (parsed.catalog() != null) {
       session.requirePlainCatalog(parsed.catalog());
     }
-    try (StatementRun run = session.newRun(transaction, parameters, cancellation)) {
+    try (StatementRun run =
+        new StatementRun(session.scope(), transaction, parameters, keys, cancellation)) {
       run.onKeptPlan(script::addPlan);
       return cancellation.during(() -> work.apply(run));
     } catch (StackOverflowError e) {

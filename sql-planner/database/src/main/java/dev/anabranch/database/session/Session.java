@@ -3,6 +3,7 @@ package dev.anabranch.database.session;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.KeptRows;
 import dev.anabranch.database.system.SystemTables;
+import dev.anabranch.storage.config.Isolation;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.resource.LeakCleaner;
@@ -15,6 +16,9 @@ public interface Session extends AutoCloseable {
   static Session open(Settings settings, Ingest ingest) {
     return new LocalSession(settings, ingest);
   }
+
+  /** As {@code SET} has left them. Any thread may ask. */
+  Settings settings();
 
   /** Parses the statements of a string, without reading the catalog. */
   List<Prepared> prepare(String sql);
@@ -38,10 +42,10 @@ public interface Session extends AutoCloseable {
 
   void releaseSavepoint(int savepoint);
 
-  /** Whether transactions are serializable; otherwise they have snapshot isolation. */
-  boolean serializable();
+  /** That of the open transaction, or else of the next. */
+  Isolation isolation();
 
-  void setSerializable(boolean serializable);
+  void setIsolation(Isolation isolation);
 
   boolean readOnly();
 

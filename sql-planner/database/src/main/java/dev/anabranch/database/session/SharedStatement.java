@@ -1,5 +1,6 @@
 package dev.anabranch.database.session;
 
+import dev.anabranch.compiler.parse.Configuration;
 import dev.anabranch.compiler.parse.Control;
 import dev.anabranch.compiler.parse.Dml;
 import dev.anabranch.compiler.parse.Parsed;
@@ -31,6 +32,7 @@ final class SharedStatement {
   boolean isWorthKeeping() {
     return hasPlans()
         || parsed.syntax() instanceof Control
+        || parsed.syntax() instanceof Configuration.SetTransaction
         || parsed.syntax() instanceof Versioning;
   }
 

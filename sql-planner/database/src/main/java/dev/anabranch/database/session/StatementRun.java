@@ -9,13 +9,17 @@ import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.compiler.validate.ParameterSignature;
 import dev.anabranch.compiler.validate.Relation;
 import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.context.RowWatch;
+import dev.anabranch.database.modify.WritePlans;
+import dev.anabranch.database.reference.StateChange;
 import dev.anabranch.database.resolve.Arguments;
-import dev.anabranch.database.resolve.FileFunctions;
 import dev.anabranch.database.resolve.Lookups;
 import dev.anabranch.database.resolve.NameContext;
 import dev.anabranch.database.resolve.NameResolver;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.resolve.TableRelations;
+import dev.anabranch.database.result.KeptRows;
+import dev.anabranch.database.result.KeyRequest;
 import dev.anabranch.database.statement.MaintenanceContext;
 import dev.anabranch.database.statement.PlanContext;
 import dev.anabranch.database.system.SystemTables;
@@ -23,7 +27,6 @@ import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.database.transaction.SessionDefaults;
 import dev.anabranch.database.transaction.SessionResources;
 import dev.anabranch.database.transaction.Transaction;
-import dev.anabranch.database.transaction.TransactionWrites;
 import dev.anabranch.engine.explain.Explain;
 import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.engine.pipeline.ExecutionContext;
@@ -36,9 +39,11 @@ import dev.anabranch.storage.flush.Flusher;
 import dev.anabranch.storage.iceberg.ColumnSpec;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.ids.Counters;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.BatchStream;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.Ref;
@@ -47,10 +52,13 @@ import dev.anabranch.storage.warehouse.Warehouse;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,13 +66,16 @@ import org.jspecify.annotations.Nullable;
  * context interface, and each statement sees only the one that it declares.
  */
 final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseable {
+  private final SessionScope scope;
   private final SessionResources resources;
   private final SessionDefaults defaults;
   private final Transaction transaction;
   private final EvaluationContext evaluation;
   private final MemoryBudget memory;
   private final CopyOnWriteArrayList<String> warnings;
-  private final FileFunctions fileFunctions;
+  private final StatementCalls calls;
+  private final Map<VersionedTable, RowWatch> watches;
+  private final KeyRequest keyRequest;
 
   /** Running a plan that was kept needs none. */
   private @Nullable NameContext naming;
@@ -79,14 +90,17 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
 
   /** With no {@code parameters} for its {@code ?}s, a statement can be described but not run. */
   StatementRun(
-      SessionResources resources,
-      FileFunctions fileFunctions,
-      SessionDefaults defaults,
+      SessionScope scope,
       Transaction transaction,
       List<? extends @Nullable Object> parameters,
+      KeyRequest keyRequest,
       Cancellation cancellation) {
-    this.resources = resources;
-    this.defaults = defaults;
+    this.scope = scope;
+    this.resources = scope.resources();
+    this.defaults = scope.defaults();
+    this.keyRequest = keyRequest;
+    this.calls = new StatementCalls(this, scope);
+    this.watches = new IdentityHashMap<>(2);
     this.transaction = transaction;
     this.evaluation =
         new EvaluationContext(
@@ -97,10 +111,10 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
             defaults.schema(),
             defaults.ref(),
             parameters,
-            cancellation);
+            cancellation,
+            calls);
     this.memory = resources.memory().child();
     this.warnings = new CopyOnWriteArrayList<>();
-    this.fileFunctions = fileFunctions;
   }
 
   private StatementRun(StatementRun outer, List<? extends @Nullable Object> parameters) {
@@ -113,15 +127,37 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
     this.analysis = outer.analysis;
     this.sources = outer.sources;
     this.keptPlans = outer.keptPlans;
-    this.fileFunctions = outer.fileFunctions;
+    this.scope = outer.scope;
+    this.calls = outer.calls;
+    this.watches = outer.watches;
+    this.keyRequest = outer.keyRequest;
     this.naming = outer.naming == null ? null : outer.naming.copyFor(this);
   }
 
   NameContext naming() {
     if (naming == null) {
-      naming = new NameContext(resources, fileFunctions, defaults, transaction, this);
+      naming = new NameContext(resources, scope.fileFunctions(), defaults, transaction, this);
     }
     return naming;
+  }
+
+  SessionScope scope() {
+    return scope;
+  }
+
+  /** Runs a statement, or one entry of a batch, and then what is due at its end. */
+  <T> T asStatement(Supplier<T> work, Consumer<T> discard) {
+    List<Revision> before = transaction.edited();
+    T result = work.get();
+    try {
+      calls.finish();
+      new KeyChecks(this).afterStatement(before);
+      watches.clear();
+      return result;
+    } catch (RuntimeException | Error e) {
+      discard.accept(result);
+      throw e;
+    }
   }
 
   /** A live view, since a query may add warnings while its rows are read. */
@@ -188,6 +224,11 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   }
 
   @Override
+  public RowWatch watchOf(VersionedTable table) {
+    return watches.getOrDefault(table, RowWatch.NONE);
+  }
+
+  @Override
   public void warn(String warning) {
     warnings.addIfAbsent(warning);
   }
@@ -221,6 +262,11 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   }
 
   @Override
+  public void drawFrom(String branch, List<CatalogState> states) {
+    calls.writesTo(states.stream().map(revision(branch)::withState).toList());
+  }
+
+  @Override
   public MergeContext withBranchState(String branch, CatalogState state) {
     StatementRun other = withParameters(evaluation.parameters());
     other.naming().overrideBranch(revision(branch).withState(state));
@@ -245,13 +291,49 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   }
 
   @Override
-  public TransactionWrites transaction() {
+  public Transaction transaction() {
     return transaction;
   }
 
   @Override
   public ResolvedName writable(TableName name) {
-    return naming().writable(name);
+    return asTarget(naming().writable(name));
+  }
+
+  @Override
+  public ResolvedName creatable(TableName name, boolean temporary) {
+    return asTarget(naming().creatable(name, temporary));
+  }
+
+  private ResolvedName asTarget(ResolvedName place) {
+    calls.writesTo(List.of(place.revision()));
+    return place;
+  }
+
+  @Override
+  public void requireWritable(Revision revision) {
+    naming().requireWritable(revision);
+  }
+
+  @Override
+  public Counters counters() {
+    return tables().ids().counters();
+  }
+
+  @Override
+  public StateChange.Access accessTo(Revision revision) {
+    return new StateChange.Access(
+        revision.catalog()::load, versions().horizon(), WritePlans.resources(this));
+  }
+
+  @Override
+  public void watch(VersionedTable table, RowWatch watch) {
+    watches.put(table, watch);
+  }
+
+  @Override
+  public KeyRequest keyRequest() {
+    return keyRequest;
   }
 
   @Override
@@ -336,6 +418,11 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   @Override
   public boolean isAnalyzed() {
     return analysis != null;
+  }
+
+  @Override
+  public KeptRows keepRows(List<DataType> types) {
+    return resources.keepRows(types);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.anabranch.database.session;
 
+import dev.anabranch.compiler.parse.Configuration;
 import dev.anabranch.compiler.parse.Control;
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.compiler.parse.Dml;
@@ -13,6 +14,7 @@ import dev.anabranch.database.statement.CheckCatalog;
 import dev.anabranch.database.statement.Describe;
 import dev.anabranch.database.statement.ExplainPlan;
 import dev.anabranch.database.statement.FlushCatalog;
+import dev.anabranch.database.statement.LockTables;
 import dev.anabranch.database.statement.Optimize;
 import dev.anabranch.database.statement.QueryStatement;
 import dev.anabranch.database.statement.ReturnRows;
@@ -34,6 +36,7 @@ import dev.anabranch.database.statement.ddl.DropRelation;
 import dev.anabranch.database.statement.ddl.DropSchema;
 import dev.anabranch.database.statement.ddl.RegisterTable;
 import dev.anabranch.database.statement.ddl.Rename;
+import dev.anabranch.database.statement.ddl.SequenceStatements;
 import dev.anabranch.database.statement.ddl.Truncate;
 import dev.anabranch.database.statement.version.AssignRef;
 import dev.anabranch.database.statement.version.CreateRef;
@@ -74,6 +77,16 @@ record Statements(Transactions transactions, Ingest ingest)
   @Override
   public Statement<? super StatementRun> visit(Control control) {
     return new TransactionControl(control, transactions);
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(Configuration configuration) {
+    return new Configure(configuration);
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(Syntax.Lock lock) {
+    return new LockTables(lock);
   }
 
   @Override
@@ -125,7 +138,9 @@ record Statements(Transactions transactions, Ingest ingest)
 
   @Override
   public Statement<? super StatementRun> visit(Ddl.Rename rename) {
-    return new Rename(rename);
+    return rename.kind() == Ddl.Kind.SEQUENCE
+        ? SequenceStatements.rename(rename)
+        : new Rename(rename);
   }
 
   @Override
@@ -154,11 +169,22 @@ record Statements(Transactions transactions, Ingest ingest)
   }
 
   @Override
+  public Statement<? super StatementRun> visit(Ddl.CreateSequence create) {
+    return SequenceStatements.create(create);
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(Ddl.AlterSequence alter) {
+    return SequenceStatements.alter(alter);
+  }
+
+  @Override
   public Statement<? super StatementRun> visit(Ddl.Drop drop) {
     return switch (drop.kind()) {
       case TABLE, VIEW -> new DropRelation(drop);
       case SCHEMA -> new DropSchema(drop);
       case INDEX -> new DropIndex(drop);
+      case SEQUENCE -> SequenceStatements.drop(drop);
       case CHECK -> new DropCheck(drop);
     };
   }

@@ -3,24 +3,24 @@ package dev.anabranch.database.session;
 import dev.anabranch.compiler.parse.Control;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;
-import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.transaction.Transactions;
 
 /** {@code BEGIN}, {@code COMMIT}, {@code ROLLBACK} and the savepoint statements. */
 record TransactionControl(Control syntax, Transactions transactions)
-    implements Command<StatementContext> {
+    implements Command<StatementRun> {
   @Override
-  public Result run(StatementContext context) {
+  public Result run(StatementRun context) {
     return syntax.accept(new Execution(transactions, context));
   }
 
-  private record Execution(Transactions transactions, StatementContext context)
+  private record Execution(Transactions transactions, StatementRun context)
       implements Control.Visitor<Result> {
     @Override
     public Result visit(Control.Begin begin) {
-      if (!transactions.begin(begin.serializable())) {
+      if (!transactions.begin()) {
         context.warn("A transaction is already open.");
       }
+      context.scope().settings().set(begin.modes(), false);
       return Command.nothingToDo("The transaction has begun");
     }
 

@@ -2,6 +2,9 @@ package dev.anabranch.database.statement;
 
 import dev.anabranch.compiler.parse.Dml;
 import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.constraint.Reference;
+import dev.anabranch.database.context.RowWatch;
+import dev.anabranch.database.modify.AssignedColumns;
 import dev.anabranch.database.modify.Modification;
 import dev.anabranch.database.modify.PlannedChange;
 import dev.anabranch.database.modify.WritePlans;
@@ -9,11 +12,15 @@ import dev.anabranch.database.modify.direct.BatchModification;
 import dev.anabranch.database.modify.direct.DeletedRange;
 import dev.anabranch.database.modify.direct.DirectPlan;
 import dev.anabranch.database.modify.direct.DirectPlanner;
+import dev.anabranch.database.reference.KeyTrace;
+import dev.anabranch.database.reference.ReferentialActions;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.tail.Tail;
 import dev.anabranch.storage.vector.Batch;
@@ -33,11 +40,13 @@ import org.jspecify.annotations.Nullable;
 public final class ChangeRows implements Explainable<PlanContext>, Batchable {
   private final Dml syntax;
   private final boolean mayBeDirect;
+  private final AssignedColumns assigned;
   private final PlanCache<Optional<DirectPlan>> directPlans = new PlanCache<>();
   private final PlanCache<Optional<PlannedChange>> fullPlans = new PlanCache<>();
 
   public ChangeRows(Dml syntax) {
     this.syntax = syntax;
+    this.assigned = new AssignedColumns(syntax);
     this.mayBeDirect = DirectPlanner.mayApplyTo(syntax);
   }
 
@@ -54,7 +63,10 @@ public final class ChangeRows implements Explainable<PlanContext>, Batchable {
       this.context = context;
       this.returned = returned;
       this.direct =
-          mayBeDirect && !context.isAnalyzed() && context.settings().flag(Property.DEBUG_OPTIMIZER);
+          mayBeDirect
+              && context.watchOf(table).replacements() == null
+              && !context.isAnalyzed()
+              && context.settings().flag(Property.DEBUG_OPTIMIZER);
     }
 
     /** Leaves one segment in the table's tail or, where there are no tails, writes files once. */
@@ -136,6 +148,31 @@ public final class ChangeRows implements Explainable<PlanContext>, Batchable {
     return change(context, rows, null, run -> run.batch(rows));
   }
 
+  @Override
+  public boolean canBatch(PlanContext context) {
+    ResolvedName place = context.writable(syntax.table());
+    if (!place.state().hasForeignKeys()) {
+      return true;
+    }
+    VersionedTable table = place.loadTable();
+    return toTrace(place, table).isEmpty()
+        && table.definition().foreignKeys().stream()
+            .noneMatch(key -> key.rules().enforced() && key.mayReferTo(table.entry()));
+  }
+
+  /** The keys with actions, if the statement may do anything to their parents but delete them. */
+  private List<Reference> toTrace(ResolvedName place, VersionedTable table) {
+    if (!syntax.removesRows() || syntax instanceof Dml.Delete || !place.state().hasForeignKeys()) {
+      return List.of();
+    }
+    List<Reference> acting =
+        ReferentialActions.on(table.entry(), place.state(), place.revision().catalog()::load);
+    return syntax instanceof Dml.Merge
+            || acting.stream().anyMatch(one -> assigned.mayChange(table, one.parentFieldIds()))
+        ? acting
+        : List.of();
+  }
+
   /**
    * Loads the table, applies {@code edit}, and saves it in the transaction. {@code entries} has the
    * parameters of each execution that {@code edit} performs. {@code returned} is as in {@link
@@ -151,6 +188,13 @@ public final class ChangeRows implements Explainable<PlanContext>, Batchable {
     if (!(syntax instanceof Dml.Insert insert) || insert.onConflict() != null) {
       context.transaction().recordRead(place.revision(), table.entry().key());
     }
+    assigned.requireAssignable(table);
+    List<Reference> traced = toTrace(place, table);
+    KeyTrace trace = traced.isEmpty() ? null : new KeyTrace(table, traced, context);
+    context.watch(
+        table,
+        new RowWatch(context.keyRequest().positionsIn(table), context.keyRequest().asked(), trace));
+    TableContents before = table.contents();
     Run run = new Run(table, context, returned);
     List<DeletedRange.Found> deleted = new ArrayList<>();
     if (syntax instanceof Dml.Delete delete
@@ -160,7 +204,15 @@ public final class ChangeRows implements Explainable<PlanContext>, Batchable {
       entries.forEach(entry -> deleted.add(run.rangeOf(delete, entry)));
     }
     T result = edit.apply(run);
-    context.save(place, table, syntax.verb());
+    List<Integer> computed = assigned.computedIn(table);
+    if (!computed.isEmpty() && table.isVersioned() && !table.contents().isSameAs(before)) {
+      table.declare(TableChange.computing(table.entry().id(), computed));
+    }
+    if (syntax.removesRows()) {
+      context.saveRows(place, table, syntax.verb(), trace);
+    } else {
+      context.save(place, table, syntax.verb());
+    }
     for (DeletedRange.Found found : deleted) {
       context
           .transaction()
@@ -185,8 +237,9 @@ public final class ChangeRows implements Explainable<PlanContext>, Batchable {
   }
 
   private Modification bind(PlanContext context) {
-    return Modification.bind(
-        syntax, load(context, context.names().locate(syntax.table())), context);
+    VersionedTable table = load(context, context.names().locate(syntax.table()));
+    assigned.requireAssignable(table);
+    return Modification.bind(syntax, table, context);
   }
 
   private VersionedTable load(PlanContext context, ResolvedName place) {

@@ -53,7 +53,7 @@ public record Describe(TableName name) implements Report<StatementContext> {
         column.type().toString(),
         column.nullable() ? "YES" : "NO",
         column.inKey() ? "PRIMARY KEY" : null,
-        column.identity() == null ? column.defaultSql() : column.identitySql(),
+        column.defaultSql() == null ? column.generationSql() : column.defaultSql(),
         column.comment());
   }
 }

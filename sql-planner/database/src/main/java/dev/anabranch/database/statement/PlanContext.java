@@ -2,9 +2,11 @@ package dev.anabranch.database.statement;
 
 import dev.anabranch.compiler.validate.ParameterSignature;
 import dev.anabranch.database.resolve.Lookups;
+import dev.anabranch.database.result.KeptRows;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.source.RowSource;
+import dev.anabranch.storage.type.DataType;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,9 @@ public interface PlanContext extends StatementContext {
   void analyzeTo(Consumer<List<String>> analysis);
 
   boolean isAnalyzed();
+
+  /** A place for rows that must be computed in full before the statement ends. */
+  KeptRows keepRows(List<DataType> types);
 
   /** What this statement's binding has looked up so far. */
   Lookups lookups();

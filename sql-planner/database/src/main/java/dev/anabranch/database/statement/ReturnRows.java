@@ -134,6 +134,11 @@ public final class ReturnRows implements Explainable<PlanContext>, Batchable {
     return binder.select(syntax.items(), changed, syntax.change().alias());
   }
 
+  @Override
+  public boolean canBatch(PlanContext context) {
+    return silentChange.canBatch(context);
+  }
+
   /** A batch gives only counts and generated keys. */
   @Override
   public BatchResult runBatch(PlanContext context, List<List<@Nullable Object>> rows) {

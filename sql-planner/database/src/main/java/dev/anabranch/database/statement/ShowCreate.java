@@ -18,7 +18,7 @@ public record ShowCreate(TableName name) implements Report<StatementContext> {
     String sql =
         place.requireRelation() instanceof ViewEntry view
             ? DdlWriter.of(view)
-            : DdlWriter.of(place.loadTable());
+            : DdlWriter.of(place.loadTable(), place.revision());
     return BatchSource.ofRows(
         "definition",
         List.of(new Field("sql_definition", DataType.VARCHAR)),

@@ -3,16 +3,23 @@ package dev.anabranch.database.statement;
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.database.context.QueryContext;
+import dev.anabranch.database.context.RowWatch;
+import dev.anabranch.database.reference.KeyTrace;
+import dev.anabranch.database.reference.ReferentialActions;
+import dev.anabranch.database.reference.StateChange;
 import dev.anabranch.database.resolve.Arguments;
 import dev.anabranch.database.resolve.Lookups;
 import dev.anabranch.database.resolve.NameResolver;
 import dev.anabranch.database.resolve.ResolvedName;
+import dev.anabranch.database.result.KeyRequest;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.database.transaction.TransactionWrites;
 import dev.anabranch.storage.iceberg.ColumnSpec;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.ids.Counters;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a statement about tables, views and their rows may use. It works in any catalog, and reaches
@@ -30,6 +37,22 @@ public interface StatementContext extends QueryContext {
 
   /** Resolves a table's name, and fails unless this statement may write there. */
   ResolvedName writable(TableName name);
+
+  /** The same for a new object, whose name never means a temporary one unless it is to be that. */
+  ResolvedName creatable(TableName name, boolean temporary);
+
+  /** Fails unless this statement may write there. */
+  void requireWritable(Revision revision);
+
+  /** Those of the warehouse's sequences. */
+  Counters counters();
+
+  /** How the statement opens and reads the tables of this catalog. */
+  StateChange.Access accessTo(Revision revision);
+
+  void watch(VersionedTable table, RowWatch watch);
+
+  KeyRequest keyRequest();
 
   /** The branch for a schema or a check, whose name is {@code [catalog.]name}. */
   Revision writableCatalog(TableName name);
@@ -50,6 +73,23 @@ public interface StatementContext extends QueryContext {
             place.revision(),
             table.saveTo(place.state()),
             verb + " " + table.entry().displayName());
+  }
+
+  /**
+   * Saves a change of rows, and carries out the actions of the foreign keys that refer to them.
+   *
+   * @param trace needed if the change may have given a row another key
+   */
+  default void saveRows(
+      ResolvedName place, VersionedTable table, String verb, @Nullable KeyTrace trace) {
+    save(place, table, verb);
+    if (place.state().hasForeignKeys()) {
+      ReferentialActions.run(
+          new ActionHost(this, place.revision(), verb + " " + table.entry().displayName()),
+          place.state(),
+          table.entry(),
+          trace);
+    }
   }
 
   SystemTables systemTables(Revision revision);

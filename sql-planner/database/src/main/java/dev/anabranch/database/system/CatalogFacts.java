@@ -1,6 +1,7 @@
 package dev.anabranch.database.system;
 
 import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.constraint.Reference;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.AnabranchException;
@@ -71,9 +72,20 @@ public final class CatalogFacts {
   public Stream<Rule> rulesOf(RelationEntry relation, Predicate<Constraint> wanted) {
     return relation instanceof TableEntry table
         ? unlessUnreadable(() -> revision.catalog().definition(table).constraints()).stream()
+            .map(constraint -> withPresentNames(constraint, table, revision))
             .filter(wanted)
             .map(constraint -> new Rule(table, constraint, columnNames(table, constraint)))
         : Stream.empty();
+  }
+
+  /** A foreign key holds the names that its parent had when it was declared. */
+  static Constraint withPresentNames(Constraint constraint, TableEntry table, Revision revision) {
+    return constraint instanceof Constraint.ForeignKey key
+        ? Reference.of(
+                key, revision.catalog().load(table), revision.state(), revision.catalog()::load)
+            .map(Reference::renamed)
+            .orElse(key)
+        : constraint;
   }
 
   /**
@@ -101,10 +113,7 @@ public final class CatalogFacts {
     return revision.catalog().load(table).schema();
   }
 
-  /**
-   * The unique key that a foreign key references. It may not exist, since foreign keys are not
-   * enforced.
-   */
+  /** The unique key that a foreign key references. One that is not enforced needs none. */
   public Optional<Rule> target(Constraint.ForeignKey key) {
     List<String> wanted = folded(key.referencedColumns());
     return state.relation(key.referencedSchema(), key.referencedTable()).stream()

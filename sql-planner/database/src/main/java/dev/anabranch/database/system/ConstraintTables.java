@@ -2,6 +2,7 @@ package dev.anabranch.database.system;
 
 import dev.anabranch.database.system.CatalogFacts.Rule;
 import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.metadata.KeyRules;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
@@ -33,6 +34,10 @@ final class ConstraintTables {
           : Optional.empty();
     }
 
+    boolean has(Predicate<KeyRules> test) {
+      return foreignKey().map(Constraint.ForeignKey::rules).filter(test).isPresent();
+    }
+
     Optional<String> referencedColumn() {
       return foreignKey().map(key -> key.referencedColumns().get(column));
     }
@@ -46,9 +51,14 @@ final class ConstraintTables {
   RowSource tableConstraints() {
     return withTable(named("table_constraints"))
         .text("constraint_type", item -> item.constraint().keyword())
-        .yesNo("enforced", item -> item.foreignKey().isEmpty())
-        .yesNo("is_deferrable", item -> false)
-        .yesNo("initially_deferred", item -> false)
+        .yesNo("enforced", item -> !item.has(rules -> !rules.enforced()))
+        .yesNo(
+            "is_deferrable",
+            item -> item.has(rules -> rules.timing() != KeyRules.Timing.NOT_DEFERRABLE))
+        .yesNo(
+            "initially_deferred",
+            item -> item.has(rules -> rules.timing() == KeyRules.Timing.INITIALLY_DEFERRED))
+        .yesNo("is_validated", item -> !item.has(rules -> rules.status() != KeyRules.Status.VALID))
         .of(constraints(constraint -> !(constraint instanceof Constraint.Index)));
   }
 
@@ -76,9 +86,9 @@ final class ConstraintTables {
         .text("unique_constraint_catalog", ofTarget(key -> catalog))
         .text("unique_constraint_schema", ofTarget(key -> key.table().schema()))
         .text("unique_constraint_name", ofTarget(key -> key.constraint().name()))
-        .text("match_option", item -> "NONE")
-        .text("update_rule", item -> "NO ACTION")
-        .text("delete_rule", item -> "NO ACTION")
+        .text("match_option", item -> item.has(KeyRules::matchFull) ? "FULL" : "NONE")
+        .text("update_rule", ofForeignKey(key -> key.rules().onUpdate().sql()))
+        .text("delete_rule", ofForeignKey(key -> key.rules().onDelete().sql()))
         .of(constraints(Constraint.ForeignKey.class::isInstance));
   }
 

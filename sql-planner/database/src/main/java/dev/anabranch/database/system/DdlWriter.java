@@ -3,13 +3,16 @@ package dev.anabranch.database.system;
 import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.metadata.KeyRules;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -28,15 +31,19 @@ public final class DdlWriter {
     return "CREATE VIEW " + name(view.schema(), view.name()) + columns + " AS " + view.sql();
   }
 
-  /** The table's statement, and one for each of its plain indexes. */
-  public static String of(VersionedTable table) {
+  /** The table's statement, and one for each of its plain indexes and merge rules. */
+  public static String of(VersionedTable table, Revision revision) {
     Schema schema = table.schema();
     TableShape shape = table.shape();
     String name = name(table.entry().schema(), table.entry().name());
     Stream<String> constraints =
         table.definition().constraints().stream()
             .filter(constraint -> !(constraint instanceof Constraint.Index))
-            .map(constraint -> constraint(constraint, schema));
+            .map(
+                constraint ->
+                    constraint(
+                        CatalogFacts.withPresentNames(constraint, table.entry(), revision),
+                        schema));
     StringBuilder sql = new StringBuilder("CREATE TABLE ").append(name);
     sql.append(
         Stream.concat(ColumnFacts.ofTable(table).stream().map(DdlWriter::column), constraints)
@@ -59,19 +66,30 @@ public final class DdlWriter {
           ";\nCREATE INDEX %s ON %s %s"
               .formatted(Parser.quoteIfNeeded(index.name()), name, columns(index, schema)));
     }
+    new TreeMap<>(table.definition().merges())
+        .forEach(
+            (id, rule) ->
+                sql.append(
+                    ";\nALTER TABLE %s ALTER COLUMN %s SET MERGE %s"
+                        .formatted(name, Parser.quoteIfNeeded(schema.findColumnName(id)), rule)));
     return sql.toString();
   }
 
   /** The condition, in the names that its columns have now. */
   static String condition(Constraint.Check check, Schema schema) {
+    return renamed(check.sql(), check.fieldIds(), check.columnNames(), schema);
+  }
+
+  /** {@code spelled} is what the text calls each of the columns. */
+  static String renamed(String sql, List<Integer> fieldIds, List<String> spelled, Schema schema) {
     Map<String, String> renamed = new HashMap<>();
-    for (int i = 0; i < check.fieldIds().size(); i++) {
-      String name = schema.findColumnName(check.fieldIds().get(i));
-      if (!Names.same(name, check.columnNames().get(i))) {
-        renamed.put(Names.fold(check.columnNames().get(i)), name);
+    for (int i = 0; i < fieldIds.size(); i++) {
+      String name = schema.findColumnName(fieldIds.get(i));
+      if (!Names.same(name, spelled.get(i))) {
+        renamed.put(Names.fold(spelled.get(i)), name);
       }
     }
-    return renamed.isEmpty() ? check.sql() : Parser.renameColumns(check.sql(), renamed);
+    return renamed.isEmpty() ? sql : Parser.renameColumns(sql, renamed);
   }
 
   private static void clause(StringBuilder sql, String keywords, Stream<String> parts) {
@@ -86,7 +104,7 @@ public final class DdlWriter {
         + " "
         + type(column.type())
         + (column.defaultSql() == null ? "" : " DEFAULT " + column.defaultSql())
-        + (column.identity() == null ? "" : " " + column.identitySql())
+        + (column.generationSql() == null ? "" : " " + column.generationSql())
         + (column.nullable() ? "" : " NOT NULL")
         + (column.comment() == null ? "" : " COMMENT " + literal(column.comment()));
   }
@@ -108,9 +126,30 @@ public final class DdlWriter {
           + " REFERENCES "
           + name(key.referencedSchema(), key.referencedTable())
           + " "
-          + names(key.referencedColumns().stream());
+          + names(key.referencedColumns().stream())
+          + rules(key.rules(), schema);
     }
     return start + columns(constraint, schema);
+  }
+
+  private static String rules(KeyRules rules, Schema schema) {
+    List<Integer> cleared = rules.clearedOnDelete();
+    return (rules.matchFull() ? " MATCH FULL" : "")
+        + (rules.onUpdate() == KeyRules.Action.NO_ACTION
+            ? ""
+            : " ON UPDATE " + rules.onUpdate().sql())
+        + (rules.onDelete() == KeyRules.Action.NO_ACTION
+            ? ""
+            : " ON DELETE " + rules.onDelete().sql())
+        + (cleared.isEmpty() ? "" : " " + names(cleared.stream().map(schema::findColumnName)))
+        + switch (rules.timing()) {
+          case NOT_DEFERRABLE -> "";
+          case INITIALLY_IMMEDIATE -> " DEFERRABLE";
+          case INITIALLY_DEFERRED -> " DEFERRABLE INITIALLY DEFERRED";
+        }
+        + (rules.status() == KeyRules.Status.VALID
+            ? ""
+            : " " + rules.status().name().replace('_', ' '));
   }
 
   private static String sortKey(TableShape.Sort key, Schema schema) {

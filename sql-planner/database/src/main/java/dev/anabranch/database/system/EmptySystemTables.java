@@ -21,11 +21,6 @@ final class EmptySystemTables {
   /** Each view's columns. A trailing {@code #} marks an integer; the others are text. */
   private static final Map<String, String> COLUMNS =
       Map.of(
-          "sequences",
-          """
-          sequence_catalog sequence_schema sequence_name data_type numeric_precision#
-          numeric_precision_radix# numeric_scale# start_value minimum_value maximum_value increment
-          cycle_option""",
           "triggers",
           """
           trigger_catalog trigger_schema trigger_name event_manipulation event_object_catalog

@@ -4,7 +4,8 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.metadata.CheckEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
-import dev.anabranch.storage.metadata.TableDefinition.Identity;
+import dev.anabranch.storage.metadata.Sequence;
+import dev.anabranch.storage.metadata.SequenceEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.source.RowSource;
@@ -66,10 +67,13 @@ final class ObjectTables {
         .column("datetime_precision", DataType.INT, column -> fractionDigits(column.type()))
         .yesNo("is_identity", column -> column.identity() != null)
         .text("column_comment", ColumnFacts::comment)
-        .text("identity_generation", ofIdentity(identity -> "BY DEFAULT"))
-        .text("identity_start", ofIdentity(Identity::start))
-        .text("identity_increment", ofIdentity(Identity::step))
-        .text("is_generated", column -> "NEVER")
+        .text(
+            "identity_generation",
+            ofIdentity(identity -> identity.always() ? "ALWAYS" : "BY DEFAULT"))
+        .text("identity_start", ofIdentity(Sequence::start))
+        .text("identity_increment", ofIdentity(Sequence::step))
+        .text("is_generated", column -> column.expression() == null ? "NEVER" : "ALWAYS")
+        .text("generation_expression", ColumnFacts::expression)
         .of(
             facts.relations().stream()
                 .flatMap(relation -> facts.columnsOf(relation).stream())
@@ -77,8 +81,30 @@ final class ObjectTables {
   }
 
   private static Function<ColumnFacts, @Nullable Object> ofIdentity(
-      Function<Identity, Object> part) {
+      Function<Sequence, Object> part) {
     return column -> Optional.ofNullable(column.identity()).map(part).orElse(null);
+  }
+
+  RowSource sequences() {
+    return new Listing<SequenceEntry>("information_schema.sequences")
+        .text("sequence_catalog", entry -> catalog)
+        .text("sequence_schema", SequenceEntry::schema)
+        .text("sequence_name", SequenceEntry::name)
+        .text(
+            "data_type",
+            entry ->
+                entry.bits() == Long.SIZE
+                    ? "BIGINT"
+                    : entry.bits() == Integer.SIZE ? "INT" : "SMALLINT")
+        .column("numeric_precision", DataType.INT, SequenceEntry::bits)
+        .column("numeric_precision_radix", DataType.INT, entry -> 2)
+        .column("numeric_scale", DataType.INT, entry -> 0)
+        .text("start_value", entry -> entry.sequence().start())
+        .text("minimum_value", entry -> entry.sequence().lowest())
+        .text("maximum_value", entry -> entry.sequence().highest())
+        .text("increment", entry -> entry.sequence().step())
+        .yesNo("cycle_option", entry -> entry.sequence().cycle())
+        .of(state.sequences());
   }
 
   /** Built-in functions are in no schema. */

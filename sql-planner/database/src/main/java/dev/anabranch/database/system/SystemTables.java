@@ -40,13 +40,15 @@ public final class SystemTables {
         "sys.loads", () -> LoadTables.loads(resources.warehouse().tables(), revision.state()));
     tables.put("sys.pipes", () -> LoadTables.pipes(revision.state()));
     tables.put("sys.indexes", constraints::indexes);
-    tables.put("sys.settings", () -> MonitoringTables.settings(resources.settings()));
+    tables.put(
+        "sys.settings", () -> MonitoringTables.settings(resources.sessionSettings().shown()));
     tables.put("sys.memory", () -> MonitoringTables.memory(resources.memory()));
     tables.put(
         "sys.statements", () -> MonitoringTables.statements(resources.database().statements()));
     tables.put("information_schema.schemata", objects::schemata);
     tables.put("information_schema.tables", objects::tables);
     tables.put("information_schema.views", objects::views);
+    tables.put("information_schema.sequences", objects::sequences);
     tables.put("information_schema.columns", objects::columns);
     tables.put("information_schema.table_constraints", constraints::tableConstraints);
     tables.put("information_schema.key_column_usage", constraints::keyColumnUsage);

@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,10 +39,23 @@ final class AutoCommit<T> {
   private static final Set<SqlState> SIGNS_OF_VACUUM =
       Set.of(SqlState.MISSING_FILE, SqlState.LOST_RACE, SqlState.VACUUMED);
 
+  /** The statement. */
+  interface Work<T> {
+    /**
+     * @param mayWait false for a rerun within the commit, which may be holding back the very
+     *     transactions whose locks it would wait for
+     */
+    T run(Transaction transaction, boolean mayWait);
+
+    void discard(T result);
+
+    void releaseLocks();
+  }
+
   private final Committer committer;
   private final Supplier<Transaction> transactions;
   private final Cancellation cancellation;
-  private final Function<Transaction, T> work;
+  private final Work<T> work;
 
   /** The transaction of the current attempt. */
   private Transaction transaction;
@@ -52,7 +64,7 @@ final class AutoCommit<T> {
       Committer committer,
       Supplier<Transaction> transactions,
       Cancellation cancellation,
-      Function<Transaction, T> work) {
+      Work<T> work) {
     this.committer = committer;
     this.transactions = transactions;
     this.cancellation = cancellation;
@@ -69,7 +81,11 @@ final class AutoCommit<T> {
       transaction = transactions.get();
     }
     try {
-      return new CommitOutcome.Done<>(runAndCommit());
+      T result = runAndCommit();
+      transaction.publishTemporary();
+      return new CommitOutcome.Done<>(result);
+    } catch (StatementLocks.Lost deadlock) {
+      return new CommitOutcome.Retry<>("the statement met a deadlock");
     } catch (AnabranchException e) {
       if (e.state() == SqlState.LOST_RACE
           && transaction.writesUnversioned()
@@ -84,6 +100,7 @@ final class AutoCommit<T> {
       }
       return new CommitOutcome.Retry<>("a vacuum has overtaken the statement");
     } finally {
+      work.releaseLocks();
       transaction.end();
     }
   }
@@ -94,6 +111,7 @@ final class AutoCommit<T> {
       committer.commit(transaction, null, cancellation, reruns::startingWith);
     } catch (AnabranchException e) {
       transaction.commitFailed(e);
+      work.discard(reruns.result);
       throw e;
     }
     return reruns.result;
@@ -110,12 +128,12 @@ final class AutoCommit<T> {
     private Committer.@Nullable Update update;
 
     Reruns() {
-      this.result = timedWork();
+      this.result = timedWork(true);
     }
 
-    private T timedWork() {
+    private T timedWork(boolean mayWait) {
       long start = System.nanoTime();
-      T value = work.apply(transaction);
+      T value = work.run(transaction, mayWait);
       quick = System.nanoTime() - start < QUICK_NANOS;
       return value;
     }
@@ -153,7 +171,8 @@ final class AutoCommit<T> {
       transaction.end();
       transaction = transactions.get();
       transaction.see(branch, head);
-      result = timedWork();
+      work.discard(result);
+      result = timedWork(false);
       update = committer.update(transaction, transaction.revision(branch), null, cancellation);
     }
 

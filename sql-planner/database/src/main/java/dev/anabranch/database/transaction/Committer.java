@@ -41,7 +41,7 @@ final class Committer {
       Cancellation cancellation,
       Function<Update, BranchUpdate> retrying) {
     Revision written = transaction.written();
-    if (written == null) {
+    if (written == null || !transaction.hasWrites()) {
       return Optional.empty();
     }
     Optional<Commit> landed;
@@ -70,9 +70,7 @@ final class Committer {
       @Nullable String message,
       Cancellation cancellation) {
     CatalogState complete =
-        transaction.deletionsOn(written).isEmpty()
-            ? written.state()
-            : steps.recordImpliedOverwrites(written, transaction, cancellation);
+        steps.complete(written, transaction.deletionsOn(written), transaction, cancellation);
     transaction.files().offer();
     return new Update(
         transaction,
@@ -128,7 +126,7 @@ final class Committer {
       Horizon horizon = versions.horizon();
       horizon.requireFilesRetained(edited);
       transaction.reads().validate(branch, head);
-      return carried(head, horizon).map(state -> moveTo(head, state));
+      return carried(head).map(state -> moveTo(head, state));
     }
 
     private CommitDraft moveTo(Commit head, CatalogState state) {
@@ -153,12 +151,14 @@ final class Committer {
     public Optional<CommitDraft> carryOver(Commit head, Horizon horizon) {
       horizon.requireFilesRetained(edited);
       return transaction.reads().holdAt(branch, head)
-          ? carried(head, horizon).map(state -> draft(head, state, horizon))
+          ? carried(head).map(state -> draft(head, state, horizon))
           : Optional.empty();
     }
 
-    private Optional<CatalogState> carried(Commit head, Horizon horizon) {
-      return head.equals(base) ? Optional.of(edited) : steps.carryOver(base, edited, head, horizon);
+    private Optional<CatalogState> carried(Commit head) {
+      return head.equals(base)
+          ? Optional.of(edited)
+          : steps.carryOver(base, edited, head, transaction);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.anabranch.database.transaction;
 
+import dev.anabranch.database.temporary.TemporaryCatalog;
 import dev.anabranch.storage.access.CatalogView;
 import dev.anabranch.storage.access.Version;
 import dev.anabranch.storage.commit.CatalogState;
@@ -21,6 +22,10 @@ public record Revision(CatalogView catalog, @Nullable CatalogState edited) {
 
   public Revision withState(CatalogState other) {
     return new Revision(catalog, other);
+  }
+
+  public boolean isTemporary() {
+    return catalog instanceof TemporaryCatalog;
   }
 
   public boolean isVersioned() {

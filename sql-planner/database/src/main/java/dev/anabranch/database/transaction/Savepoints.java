@@ -1,19 +1,21 @@
 package dev.anabranch.database.transaction;
 
+import dev.anabranch.database.setting.SessionSettings;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The savepoints of one transaction, oldest first. SQL finds them by name, and JDBC by id. */
 final class Savepoints {
-  private record Savepoint(int id, String name, Transaction.Mark mark) {}
+  record Savepoint(int id, String name, Transaction.Mark mark, SessionSettings.State settings) {}
 
   private final List<Savepoint> stack = new ArrayList<>();
   private int lastId;
 
-  int add(String name, Transaction.Mark mark) {
-    stack.add(new Savepoint(++lastId, name, mark));
+  int add(String name, Transaction.Mark mark, SessionSettings.State settings) {
+    stack.add(new Savepoint(++lastId, name, mark, settings));
     return lastId;
   }
 
@@ -30,15 +32,19 @@ final class Savepoints {
   }
 
   /** Forgets the later savepoints, and keeps this one. */
-  Transaction.Mark backTo(int id) {
+  Savepoint backTo(int id) {
     int index = indexOf(id);
     stack.subList(index + 1, stack.size()).clear();
-    return stack.get(index).mark();
+    return stack.get(index);
   }
 
   /** Forgets this savepoint and the later ones. */
   void release(int id) {
     stack.subList(indexOf(id), stack.size()).clear();
+  }
+
+  Optional<Savepoint> newest() {
+    return stack.isEmpty() ? Optional.empty() : Optional.of(stack.get(stack.size() - 1));
   }
 
   void clear() {

@@ -1,5 +1,6 @@
 package dev.anabranch.database.transaction;
 
+import dev.anabranch.database.setting.SessionSettings;
 import dev.anabranch.storage.access.Version;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
@@ -17,18 +18,20 @@ public final class SessionDefaults {
   private final String home;
   private final boolean alwaysReadOnly;
   private final List<String> otherCatalogs;
+  private final SessionSettings changed;
   private String ref;
-  private String schema;
+
   private boolean readOnly;
 
   /** {@code home} is the ref that the connection begins on. */
-  public SessionDefaults(Settings settings, String home, List<String> otherCatalogs) {
+  public SessionDefaults(SessionSettings changed, String home, List<String> otherCatalogs) {
+    Settings settings = changed.effective();
+    this.changed = changed;
     this.otherCatalogs = otherCatalogs;
     this.catalogName = settings.text(Property.CATALOG);
     this.home = home;
     this.alwaysReadOnly = settings.flag(Property.READ_ONLY);
     this.ref = home;
-    this.schema = settings.text(Property.SCHEMA);
   }
 
   /** The catalog's own name, with no ref. */
@@ -49,12 +52,17 @@ public final class SessionDefaults {
     this.ref = ref;
   }
 
+  /** The first of the {@link #searchPath}. */
   public String schema() {
-    return schema;
+    return searchPath().get(0);
+  }
+
+  public List<String> searchPath() {
+    return changed.searchPath();
   }
 
   public void setSchema(String schema) {
-    this.schema = schema;
+    changed.setNow(SessionSettings.SEARCH_PATH, schema);
   }
 
   public boolean readOnly() {
@@ -119,6 +127,10 @@ public final class SessionDefaults {
           alwaysReadOnly
               ? "The connection is read-only. Open one without read_only=true to write."
               : "The connection is read-only. Call setReadOnly(false) to write.");
+    }
+    if (changed.readOnly()) {
+      throw SqlState.READ_ONLY.error(
+          "The transaction is READ ONLY. Begin one that is READ WRITE to write.");
     }
   }
 }

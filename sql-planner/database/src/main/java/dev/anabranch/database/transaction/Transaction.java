@@ -1,52 +1,78 @@
 package dev.anabranch.database.transaction;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.database.lock.LockRequest;
+import dev.anabranch.database.lock.LockedRead;
+import dev.anabranch.database.temporary.TemporaryCatalog;
 import dev.anabranch.storage.access.CatalogView;
 import dev.anabranch.storage.access.Version;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.config.Isolation;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.fileio.UncommittedFiles;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.metadata.TableEntry;
-import dev.anabranch.storage.type.Names;
-import dev.anabranch.storage.version.Horizon;
-import dev.anabranch.storage.version.Ref;
-import dev.anabranch.storage.warehouse.WarehouseView;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A snapshot of the warehouse, and the uncommitted writes made on it. Each ref is pinned to the
- * commit that it had when the transaction first read it.
+ * commit that it had when the transaction, or under {@code READ COMMITTED} the statement, first
+ * read it.
  */
 public final class Transaction implements TransactionWrites {
   private static final int LONGEST_MESSAGE = 500;
 
   private final SessionResources resources;
-  private final Map<String, WarehouseView> refs = new HashMap<>();
-  private final Map<String, CatalogView> otherCatalogs = new HashMap<>();
+  private final PinnedRefs refs;
   private final ReadSet reads;
   private final UncommittedFiles files = new UncommittedFiles();
   private final Tables tables;
-  private final List<Deletion> deletions = new ArrayList<>();
-  private boolean serializable;
+  private final List<LockRequest> lockRequests = new ArrayList<>(0);
+  private List<Deletion> deletions = new ArrayList<>();
+  private Isolation isolation;
   private boolean severalStatements;
+  private boolean begun;
   private Written writes = Written.NONE;
+  private @Nullable CatalogState temporary;
+  private DeferredKeys deferred = DeferredKeys.NONE;
 
-  /** The writes so far, and a summary of each distinct statement for the commit message. */
-  record Written(@Nullable Revision branch, List<String> summaries) {
-    static final Written NONE = new Written(null, List.of());
+  /**
+   * What the transaction has done on its branch.
+   *
+   * @param summaries one for each distinct statement, for the commit message. There are none if it
+   *     has only locked rows.
+   * @param rebased the state that the last rebase gave, if that recorded a {@code REPLAY}
+   */
+  record Written(
+      @Nullable Revision branch,
+      List<String> summaries,
+      List<LockedRead> lockedReads,
+      @Nullable CatalogState rebased) {
+    static final Written NONE = new Written(null, List.of(), List.of(), null);
   }
 
   /** The state that a savepoint, or a failed statement, rolls back to. */
-  record Mark(Written writes, int deletions, int files) {}
+  record Mark(
+      Written writes,
+      List<Deletion> deletions,
+      int deletionCount,
+      int files,
+      int locks,
+      @Nullable CatalogState temporary,
+      DeferredKeys deferred) {
+    static Mark start() {
+      return new Mark(Written.NONE, new ArrayList<>(), 0, 0, 0, null, DeferredKeys.NONE);
+    }
+  }
 
   /**
    * A {@code DELETE} from a table with no key, even one that removed no row. It becomes an
@@ -59,11 +85,12 @@ public final class Transaction implements TransactionWrites {
   public record Deletion(
       String branch, TableEntry table, TableChange range, @Nullable DeletePredicate selection) {}
 
-  Transaction(SessionResources resources, boolean serializable) {
+  Transaction(SessionResources resources, Isolation isolation) {
     this.resources = resources;
     this.tables = resources.warehouse().tables().notingIn(files);
+    this.refs = new PinnedRefs(resources, tables, files);
     this.reads = new ReadSet(resources.versions(), tables);
-    this.serializable = serializable;
+    this.isolation = isolation;
   }
 
   /**
@@ -71,27 +98,25 @@ public final class Transaction implements TransactionWrites {
    * snapshot.
    */
   public Revision revision(String name) {
-    WarehouseView known = refs.get(name);
-    if (known == null) {
-      known = view(resolve(name));
-      refs.put(name, known);
-    }
-    return withWrites(known);
+    return withWrites(refs.get(name, start -> headOf(revision(start))));
   }
 
   public Revision revision(Commit commit) {
-    return Revision.of(view(Version.of(commit)));
+    return Revision.of(refs.view(Version.of(commit)));
   }
 
   /** The attached catalog of this name, if there is one. */
   public Optional<Revision> otherCatalog(String name) {
-    return Optional.ofNullable(otherCatalogs.get(Names.fold(name)))
-        .or(() -> resources.attached().begin(name, files))
-        .map(
-            catalog -> {
-              otherCatalogs.put(catalog.name(), catalog);
-              return withWrites(catalog);
-            });
+    return refs.otherCatalog(name).map(this::withWrites);
+  }
+
+  @Override
+  public Optional<Revision> temporary() {
+    return Optional.ofNullable(resources.temporary()).map(this::withWrites);
+  }
+
+  public Revision openTemporary() {
+    return withWrites(resources.openTemporary());
   }
 
   @Override
@@ -101,37 +126,28 @@ public final class Transaction implements TransactionWrites {
 
   private Revision withWrites(CatalogView catalog) {
     Revision written = writes.branch();
-    return written != null && written.catalog() == catalog ? written : Revision.of(catalog);
+    return written != null && written.catalog() == catalog
+        ? written
+        : new Revision(catalog, catalog instanceof TemporaryCatalog ? temporary : null);
   }
 
-  private WarehouseView view(Version version) {
-    return new WarehouseView(resources.versions(), tables, version);
-  }
-
-  private Version resolve(String name) {
-    Optional<Commit> ancestor =
-        resources.history().asAncestor(name, start -> headOf(revision(start)));
-    if (ancestor.isPresent()) {
-      return Version.of(ancestor.get());
-    }
-    Optional<Ref> ref = resources.versions().findRef(name);
-    if (ref.isEmpty()) {
-      return Version.of(resources.history().asHash(name));
-    }
-    Version.Kind kind =
-        ref.get().type() == Ref.Type.BRANCH ? Version.Kind.BRANCH : Version.Kind.TAG;
-    return new Version(name, kind, resources.versions().commitOf(ref.get().hash()));
+  /** Its branch and its temporary objects, as far as it has changed them. */
+  public List<Revision> edited() {
+    Revision branch = writes.branch();
+    return temporary == null
+        ? (branch == null ? List.of() : List.of(branch))
+        : Stream.concat(Stream.ofNullable(branch), temporary().stream()).toList();
   }
 
   /** Pins the branch to a head that the caller has just read. */
   void see(String branch, Commit head) {
-    refs.put(branch, view(new Version(branch, Version.Kind.BRANCH, head)));
+    refs.pin(refs.viewOfBranch(branch, head));
   }
 
   /** Only reads of branches are recorded, since only they are validated at commit. */
   @Override
   public void recordRead(Revision revision, ReadScope scope, String key) {
-    if (serializable) {
+    if (isolation == Isolation.SERIALIZABLE) {
       revision
           .catalog()
           .version()
@@ -142,7 +158,7 @@ public final class Transaction implements TransactionWrites {
 
   @Override
   public void recordReadOfRefs() {
-    if (serializable) {
+    if (isolation == Isolation.SERIALIZABLE) {
       reads.addRefs(resources.versions().refs());
     }
   }
@@ -172,9 +188,9 @@ public final class Transaction implements TransactionWrites {
   public void requireWritable(Revision revision) {
     revision.catalog().requireWritable();
     Revision written = writes.branch();
-    if (written != null && !written.isOn(revision)) {
+    if (written != null && !written.isOn(revision) && !revision.isTemporary()) {
       throw SqlState.INVALID_TRANSACTION_STATE.error(
-          "A transaction or batch writes to one branch or attached catalog, and this one has written to %s. Commit it before writing to %s.",
+          "A transaction or batch writes to one branch or attached catalog, and this one has written to %s, or locked rows there. Commit it before writing to %s.",
           written, revision);
     }
   }
@@ -186,12 +202,76 @@ public final class Transaction implements TransactionWrites {
       return;
     }
     branch.catalog().stage(state);
+    if (branch.isTemporary()) {
+      temporary = state;
+      return;
+    }
     List<String> summaries = writes.summaries();
     if (!summaries.contains(summary) && summaries.size() < LONGEST_MESSAGE) {
       summaries = new ArrayList<>(summaries);
       summaries.add(summary);
     }
-    writes = new Written(branch.withState(state), summaries);
+    writes =
+        new Written(branch.withState(state), summaries, writes.lockedReads(), writes.rebased());
+  }
+
+  @Override
+  public void lock(
+      Revision branch, CatalogState state, List<LockRequest> requests, List<LockedRead> reads) {
+    requireWritable(branch);
+    List<LockedRead> all = Stream.concat(writes.lockedReads().stream(), reads.stream()).toList();
+    writes = new Written(branch.withState(state), writes.summaries(), all, writes.rebased());
+    lockRequests.addAll(requests);
+  }
+
+  /** The locks that the last statement asked for in so many words. */
+  List<LockRequest> takeLockRequests() {
+    List<LockRequest> taken = new ArrayList<>(lockRequests);
+    lockRequests.clear();
+    return taken;
+  }
+
+  public List<LockedRead> lockedReads() {
+    return writes.lockedReads();
+  }
+
+  public DeferredKeys deferred() {
+    return deferred;
+  }
+
+  public void setDeferred(DeferredKeys changed) {
+    deferred = changed;
+  }
+
+  /** Lets the next read of each ref see its newest commit, but for the branch that it wrote to. */
+  void forgetSnapshot() {
+    begun = hasBegun();
+    refs.clear();
+    reads.clear();
+    Optional.ofNullable(writes.branch()).ifPresent(written -> refs.pin(written.catalog()));
+  }
+
+  /** Goes on from a newer head of its branch. {@code state} is that head with its writes. */
+  void moveTo(Commit head, CatalogState state) {
+    Revision old = requireNonNull(writes.branch());
+    Revision moved = new Revision(refs.viewOfBranch(old.name(), head), state);
+    refs.pin(moved.catalog());
+    boolean replayed =
+        state.changes().stream().anyMatch(change -> change.kind() == TableChange.Kind.REPLAY);
+    writes = new Written(moved, writes.summaries(), writes.lockedReads(), replayed ? state : null);
+    List<Deletion> earlier = deletions;
+    deletions = new ArrayList<>();
+    for (Deletion one : earlier) {
+      // Rows that others have added since are no refill of ours.
+      TableEntry now = state.sameTable(one.table()).orElse(one.table());
+      boolean same = old.state().sameTable(one.table()).filter(now::equals).isPresent();
+      deletions.add(same ? one : new Deletion(one.branch(), now, one.range(), one.selection()));
+    }
+  }
+
+  /** See {@link Written#rebased}. */
+  public @Nullable CatalogState rebased() {
+    return writes.rebased();
   }
 
   /**
@@ -202,12 +282,11 @@ public final class Transaction implements TransactionWrites {
     Revision written = writes.branch();
     if (written != null) {
       throw SqlState.TRANSACTION_ACTIVE.error(
-          "%s takes effect at once, and the transaction has uncommitted writes on %s. COMMIT or ROLLBACK first.",
+          "%s takes effect at once, and the transaction has uncommitted writes or locks on %s. COMMIT or ROLLBACK first.",
           command, written);
     }
-    refs.clear();
-    reads.clear();
-    otherCatalogs.clear();
+    forgetSnapshot();
+    begun = false;
   }
 
   /** Deletes the files that no commit may name. */
@@ -231,16 +310,31 @@ public final class Transaction implements TransactionWrites {
 
   /** Whether a vacuum has moved its horizon past the start of this transaction. */
   boolean isOvertaken() {
-    Horizon horizon = resources.versions().latestHorizon();
-    return refs.values().stream().anyMatch(view -> view.isOvertakenBy(horizon));
+    return refs.areOvertaken();
   }
 
   boolean hasBegun() {
-    return !refs.isEmpty();
+    return begun || !refs.isEmpty();
   }
 
-  void setSerializable(boolean serializable) {
-    this.serializable = serializable;
+  public Isolation isolation() {
+    return isolation;
+  }
+
+  void setIsolation(Isolation isolation) {
+    this.isolation = isolation;
+  }
+
+  /** Whether it has anything to commit: locks alone are not worth a commit. */
+  boolean hasWrites() {
+    return !writes.summaries().isEmpty();
+  }
+
+  /** Call it when the commit has landed. */
+  void publishTemporary() {
+    if (temporary != null) {
+      resources.openTemporary().publish(temporary);
+    }
   }
 
   /** The branch that was written to, with the state that is to be committed. */
@@ -266,12 +360,30 @@ public final class Transaction implements TransactionWrites {
   }
 
   Mark mark() {
-    return new Mark(writes, deletions.size(), files.count());
+    return new Mark(
+        writes,
+        deletions,
+        deletions.size(),
+        files.count(),
+        resources.locks().count(),
+        temporary,
+        deferred);
   }
 
+  @SuppressWarnings("ReferenceEquality") // Each write makes a new record.
+  boolean isAt(Mark mark) {
+    return writes == mark.writes();
+  }
+
+  /** Undoes all but the locks. */
   void restore(Mark mark) {
     writes = mark.writes();
-    deletions.subList(mark.deletions(), deletions.size()).clear();
+    Optional.ofNullable(writes.branch()).ifPresent(written -> refs.pin(written.catalog()));
+    deletions = mark.deletions();
+    deletions.subList(mark.deletionCount(), deletions.size()).clear();
+    temporary = mark.temporary();
+    deferred = mark.deferred();
+    lockRequests.clear();
     files.discardFrom(mark.files());
     reads.widenToRows();
   }

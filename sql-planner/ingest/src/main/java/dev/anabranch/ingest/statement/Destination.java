@@ -51,13 +51,15 @@ final class Destination {
     List<Field> fields = table.columns();
     for (int position : arriving.positions()) {
       NestedField column = table.schema().columns().get(position);
-      boolean identity = table.definition().identities().containsKey(column.fieldId());
+      boolean filled =
+          table.definition().identities().containsKey(column.fieldId())
+              || table.definition().generated().containsKey(column.fieldId());
       columns.add(
           new LoadColumn(
               column.name(),
               fields.get(position).type(),
-              column.isRequired() && !identity,
-              identity || table.definition().defaults().containsKey(column.fieldId())));
+              column.isRequired() && !filled,
+              filled || table.definition().defaults().containsKey(column.fieldId())));
     }
   }
 

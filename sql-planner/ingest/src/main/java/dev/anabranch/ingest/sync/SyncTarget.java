@@ -226,7 +226,7 @@ final class SyncTarget {
   }
 
   void save() {
-    context.save(context.writable(name), table, "SYNC");
+    context.saveRows(context.writable(name), table, "SYNC", null);
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.TableHome;
 import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.ids.Counters;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.metadata.Loads;
@@ -98,7 +99,7 @@ final class AttachedHome implements TableHome {
   }
 
   @Override
-  public long identityOrdinals(int fieldId, long count) {
+  public Counters counters() {
     throw cannotKeep("an identity column");
   }
 
@@ -154,6 +155,9 @@ final class AttachedHome implements TableHome {
   void requireKeepable(TableDefinition definition) {
     if (!definition.identities().isEmpty()) {
       throw cannotKeep("an identity column");
+    }
+    if (!definition.generated().isEmpty() || !definition.merges().isEmpty()) {
+      throw cannotKeep("a generated column or a merge rule");
     }
     if (!definition.defaults().isEmpty()) {
       throw cannotKeep("a DEFAULT");

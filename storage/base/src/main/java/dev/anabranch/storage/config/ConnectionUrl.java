@@ -128,7 +128,7 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
     }
   }
 
-  static boolean isProperty(String name) {
+  public static boolean isProperty(String name) {
     return KNOWN.contains(name)
         || SourceSettings.isProperty(name)
         || CatalogSettings.isProperty(name)

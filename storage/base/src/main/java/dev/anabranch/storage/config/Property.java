@@ -30,6 +30,21 @@ public enum Property {
       ValueSyntax.ZONE,
       () -> ZoneId.systemDefault().getId(),
       "The zone in which instants are shown and parsed"),
+  ISOLATION(
+      "isolation",
+      ValueSyntax.ISOLATION,
+      () -> "snapshot",
+      "The isolation level: read_committed, snapshot or serializable"),
+  LOCK_TIMEOUT(
+      "lock_timeout",
+      ValueSyntax.DURATION,
+      () -> "0",
+      "How long to wait for a lock, such as 500ms; 0 is no limit"),
+  STATEMENT_TIMEOUT(
+      "statement_timeout",
+      ValueSyntax.DURATION,
+      () -> "0",
+      "How long a statement may run, such as 30s; 0 is no limit"),
   THREADS(
       "threads",
       ValueSyntax.THREADS,
@@ -118,6 +133,16 @@ public enum Property {
   /** Checks a value as a user wrote it, and returns its plain form: a size becomes bytes. */
   String normalize(String value) {
     return normalize(key, value);
+  }
+
+  /** As {@link #normalize}, for a value that SQL gives. */
+  public String parse(String value) {
+    return syntax
+        .normalize(value)
+        .orElseThrow(
+            () ->
+                SqlState.INVALID_ARGUMENT.error(
+                    "The setting %s cannot be '%s'. Give %s.", key, value, syntax.expectation()));
   }
 
   /** The same, for a property of another name that has this one's syntax. */

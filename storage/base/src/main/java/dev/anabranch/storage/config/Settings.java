@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toUnmodifiableMap;
 
 import dev.anabranch.storage.error.SqlState;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
@@ -61,6 +62,23 @@ public final class Settings {
 
   public long bytes(Property property) {
     return number(property);
+  }
+
+  /** Zero means no limit. */
+  public Duration duration(Property property) {
+    return Duration.ofMillis(number(property));
+  }
+
+  /** Whether the property was given, and does not just have its default. */
+  public boolean has(Property property) {
+    return values.containsKey(property.key());
+  }
+
+  /** These settings, with other values for some properties. */
+  public Settings with(Map<String, String> changes) {
+    Map<String, String> all = new HashMap<>(values);
+    all.putAll(changes);
+    return new Settings(location, all);
   }
 
   private long number(Property property) {

@@ -37,8 +37,10 @@ public final class Cancellation {
     void close();
   }
 
-  private final Duration timeout;
-  private final long startNanos = System.nanoTime();
+  private final Duration ownTimeout;
+  private volatile Duration timeout;
+  private final long createdNanos = System.nanoTime();
+  private volatile long startNanos = createdNanos;
   private final Progress progress = new Progress();
   private final List<Runnable> listeners = new ArrayList<>();
   private volatile @Nullable Cause cause;
@@ -49,6 +51,7 @@ public final class Cancellation {
 
   /** A zero {@code timeout} never expires. */
   public Cancellation(Duration timeout) {
+    this.ownTimeout = timeout;
     this.timeout = timeout;
   }
 
@@ -118,6 +121,22 @@ public final class Cancellation {
     told.forEach(Runnable::run);
   }
 
+  /**
+   * Also stops the work when this much more time has passed, in place of any such earlier limit.
+   * Zero is no limit. Call it between statements.
+   */
+  public void limitTo(Duration limit) {
+    if (this != NEVER && !(limit.isZero() && timeout.equals(ownTimeout))) {
+      long now = System.nanoTime();
+      boolean sooner =
+          !limit.isZero()
+              && (ownTimeout.isZero()
+                  || limit.toNanos() < ownTimeout.toNanos() - (now - createdNanos));
+      startNanos = sooner ? now : createdNanos;
+      timeout = sooner ? limit : ownTimeout;
+    }
+  }
+
   public boolean timedOut() {
     return nanosLeft() <= 0;
   }
@@ -137,7 +156,8 @@ public final class Cancellation {
     }
     if (timedOut()) {
       throw SqlState.CANCELLED.error(
-          "The statement ran past its time-out of %d s.", timeout.toSeconds());
+          "The statement ran past its time-out of %s.",
+          timeout.toMillisPart() == 0 ? timeout.toSeconds() + " s" : timeout.toMillis() + " ms");
     }
   }
 

@@ -65,7 +65,7 @@ public final class MemoryBudget implements AutoCloseable {
 
   private static final Map<CacheShare, CachePool> POOLS = new ConcurrentSkipListMap<>();
 
-  private final long limit;
+  private volatile long limit;
   private final @Nullable MemoryBudget parent;
 
   /** One for a connection and all below it. The heap has its own, which is taken second. */
@@ -177,6 +177,11 @@ public final class MemoryBudget implements AutoCloseable {
 
   public long limit() {
     return limit;
+  }
+
+  /** What is reserved stays so, and children that exist keep their own limits. */
+  public void setLimit(long bytes) {
+    limit = parent == null ? bytes : Math.min(bytes, parent.limit);
   }
 
   public long used() {

@@ -1,10 +1,14 @@
 package dev.anabranch.storage.commit;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.CheckEntry;
 import dev.anabranch.storage.metadata.PipeEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.metadata.SequenceEntry;
+import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -12,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * An immutable state of the whole catalog. An edit returns a new state that shares most of this one
@@ -22,6 +27,10 @@ import java.util.function.Predicate;
  */
 public final class CatalogState {
   private static final long ENTRY_BYTES = 1024;
+
+  /** The key under which each renamed table was last found: only a hint. */
+  private static final Cache<String, String> RENAMED =
+      Caffeine.newBuilder().maximumSize(1024).executor(Runnable::run).build();
 
   private final Entries entries;
   private final List<TableChange> changes;
@@ -82,16 +91,55 @@ public final class CatalogState {
 
   /** The table with the same id, under whatever name it has here. */
   public Optional<TableEntry> sameTable(TableEntry table) {
-    if (entry(table.key()).orElse(null) instanceof TableEntry found
-        && found.id().equals(table.id())) {
-      return Optional.of(found);
-    }
-    return entries(TableEntry.class).stream().filter(t -> t.id().equals(table.id())).findAny();
+    return table(table.id(), table.key());
+  }
+
+  /** The table with this id. That is quick if it still has this key, or was found before. */
+  public Optional<TableEntry> table(String id, String likelyKey) {
+    return tableAt(likelyKey, id)
+        .or(() -> Optional.ofNullable(RENAMED.getIfPresent(id)).flatMap(key -> tableAt(key, id)))
+        .or(
+            () -> {
+              Optional<TableEntry> found =
+                  entries(TableEntry.class).stream().filter(t -> t.id().equals(id)).findAny();
+              found.ifPresent(table -> RENAMED.put(id, table.key()));
+              return found;
+            });
+  }
+
+  private Optional<TableEntry> tableAt(String key, String id) {
+    return entry(key).orElse(null) instanceof TableEntry found && found.id().equals(id)
+        ? Optional.of(found)
+        : Optional.empty();
+  }
+
+  public boolean hasForeignKeys() {
+    return entries.hasForeignKeys();
+  }
+
+  /** The tables with a foreign key that may refer to this one. It reads no other table's entry. */
+  public List<TableEntry> referringTo(TableEntry parent) {
+    return entries.referringTo(parent);
+  }
+
+  public List<SequenceEntry> sequences() {
+    return entries.sequences();
+  }
+
+  public Optional<SequenceEntry> sequence(String schema, String name) {
+    return entry(SequenceEntry.keyOf(schema, name)).map(SequenceEntry.class::cast);
   }
 
   /** Adds the entry, in place of any with its key. */
   public CatalogState with(CatalogEntry entry) {
     return new CatalogState(entries.with(entry), changes, began, sources);
+  }
+
+  /** Changes a table's definition, in a way that Iceberg's metadata has no part in. */
+  public CatalogState redefining(TableEntry table, UnaryOperator<TableDefinition> change) {
+    TableEntry present = sameTable(table).orElseThrow();
+    return with(present.defined(change.apply(present.definition())))
+        .recording(List.of(TableChange.of(table.id(), TableChange.Kind.DEFINE)));
   }
 
   public CatalogState without(CatalogEntry entry) {
@@ -114,6 +162,11 @@ public final class CatalogState {
       }
     }
     return new CatalogState(entries, List.copyOf(all), began, sources);
+  }
+
+  /** The same entries, as if they had just been read. */
+  public CatalogState withoutHistory() {
+    return of(entries);
   }
 
   /** What was done to tables since this state was read from a commit, in order. */

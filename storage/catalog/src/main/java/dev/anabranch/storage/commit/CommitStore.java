@@ -42,7 +42,8 @@ public final class CommitStore {
               if (value.entry() instanceof TableEntry table) {
                 addObjectsOf(table.handle(), batch);
               }
-            });
+            },
+            TreeValue::hasForeignKeys);
     this.cache = new ObjectCache<>("commits", objects, Kind.COMMIT, CommitStore::parse);
   }
 

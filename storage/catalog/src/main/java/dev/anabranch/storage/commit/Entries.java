@@ -3,6 +3,8 @@ package dev.anabranch.storage.commit;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.metadata.SequenceEntry;
+import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.type.Names;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +38,20 @@ public interface Entries {
   /** Those worth comparing with a misspelt name of this schema. */
   default List<RelationEntry> suggestionCandidates(String schema) {
     return list(RelationEntry.class);
+  }
+
+  /** An attached catalog has none. */
+  default boolean hasForeignKeys() {
+    return false;
+  }
+
+  default List<SequenceEntry> sequences() {
+    return List.of();
+  }
+
+  /** The tables with a foreign key that may refer to this one. */
+  default List<TableEntry> referringTo(TableEntry parent) {
+    return List.of();
   }
 
   Entries with(CatalogEntry entry);

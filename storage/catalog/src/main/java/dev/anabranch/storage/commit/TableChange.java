@@ -1,5 +1,6 @@
 package dev.anabranch.storage.commit;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.anabranch.storage.metadata.ContentsPointer;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param before for a rewrite, a replay or a {@code MERGE INTO}, the contents that it started from,
  *     if any
  * @param after for those, the contents that it produced
+ * @param computed the field ids of the numeric columns whose new values depend on their old ones
  */
 public record TableChange(
     String table,
@@ -32,7 +34,8 @@ public record TableChange(
     @Nullable Boolean implied,
     @Nullable List<Integer> matchedOn,
     @Nullable ContentsPointer before,
-    @Nullable ContentsPointer after) {
+    @Nullable ContentsPointer after,
+    @Nullable List<Integer> computed) {
   public TableChange {
     before = ContentsPointer.EMPTY.equals(before) ? null : before;
     after = ContentsPointer.EMPTY.equals(after) ? null : after;
@@ -45,6 +48,10 @@ public record TableChange(
     APPEND,
     /** Rows were removed, and perhaps others added. */
     CHANGE,
+    /**
+     * Says of the commit's updates that they {@code computed} some columns from their own values.
+     */
+    COMPUTE,
     TRUNCATE,
     OVERWRITE,
     /** The table was given the rows of another commit, by {@code ROLLBACK TABLE}. */
@@ -69,13 +76,20 @@ public record TableChange(
   public static TableChange overwrite(
       String table, String predicate, Map<String, Integer> columns, @Nullable String zone) {
     Map<String, Integer> named = columns.isEmpty() ? null : Map.copyOf(columns);
-    return new TableChange(table, Kind.OVERWRITE, predicate, named, zone, null, null, null, null);
+    return new TableChange(
+        table, Kind.OVERWRITE, predicate, named, zone, null, null, null, null, null);
+  }
+
+  /** An update that computed these columns from their own values, or tested those first. */
+  public static TableChange computing(String table, List<Integer> fieldIds) {
+    return new TableChange(
+        table, Kind.COMPUTE, null, null, null, null, null, null, null, List.copyOf(fieldIds));
   }
 
   /** A rewrite or a replay. */
   public static TableChange between(
       String table, Kind kind, ContentsPointer before, ContentsPointer after) {
-    return new TableChange(table, kind, null, null, null, null, null, before, after);
+    return new TableChange(table, kind, null, null, null, null, null, before, after, null);
   }
 
   public ContentsPointer start() {
@@ -88,7 +102,14 @@ public record TableChange(
 
   /** This overwrite, marked as inferred from a {@code DELETE}. */
   public TableChange asImplied() {
-    return new TableChange(table, kind, predicate, columns, zone, true, null, null, null);
+    return new TableChange(table, kind, predicate, columns, zone, true, null, null, null, null);
+  }
+
+  /** Whether it conflicts with every concurrent write to its table. */
+  @JsonIgnore
+  public boolean isExclusive() {
+    return (kind == Kind.DEFINE || kind == Kind.TRUNCATE || kind == Kind.OVERWRITE)
+        && !wasImplied();
   }
 
   public boolean wasImplied() {
@@ -97,7 +118,7 @@ public record TableChange(
 
   /** This write, as made by a {@code MERGE INTO} between two states. */
   public TableChange asUpsert(List<Integer> key, ContentsPointer from, ContentsPointer to) {
-    return new TableChange(table, kind, null, null, null, null, List.copyOf(key), from, to);
+    return new TableChange(table, kind, null, null, null, null, List.copyOf(key), from, to, null);
   }
 
   /** Combines this change and the next, if they are consecutive {@code MERGE INTO}s on one key. */

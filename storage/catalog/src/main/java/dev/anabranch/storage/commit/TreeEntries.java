@@ -1,11 +1,15 @@
 package dev.anabranch.storage.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.CheckEntry;
+import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.PipeEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.metadata.SequenceEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.UnknownEntry;
 import java.util.ArrayList;
@@ -49,13 +53,41 @@ record TreeEntries(Trie<TreeValue> trie, Overlay overlay) implements Entries {
   @Override
   public <T extends CatalogEntry> List<T> list(Class<T> kind) {
     boolean separate =
-        kind == SchemaEntry.class || kind == CheckEntry.class || kind == PipeEntry.class;
+        kind == SchemaEntry.class
+            || kind == SequenceEntry.class
+            || kind == CheckEntry.class
+            || kind == PipeEntry.class;
     return (separate ? trie.separateEntries() : trie.toMap())
         .entrySet().stream()
             .map(stored -> overlaid(stored.getKey(), stored.getValue()))
             .filter(kind::isInstance)
             .map(kind::cast)
             .toList();
+  }
+
+  @Override
+  public List<SequenceEntry> sequences() {
+    return list(SequenceEntry.class);
+  }
+
+  @Override
+  public boolean hasForeignKeys() {
+    return !trie.marked().isEmpty();
+  }
+
+  @Override
+  public List<TableEntry> referringTo(TableEntry parent) {
+    List<TableEntry> children = new ArrayList<>(0);
+    for (TreeValue value : trie.marked()) {
+      TableEntry child = (TableEntry) value.entry();
+      for (Constraint constraint : child.definition().constraints()) {
+        if (constraint instanceof Constraint.ForeignKey key && key.mayReferTo(parent)) {
+          children.add((TableEntry) requireNonNull(overlaid(child.key(), value)));
+          break;
+        }
+      }
+    }
+    return children;
   }
 
   private @Nullable CatalogEntry overlaid(String key, @Nullable TreeValue stored) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.UnknownEntry;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,10 @@ record TreeValue(CatalogEntry entry, @Nullable JsonNode original) {
   /** The entry under this key. That of an unknown type cannot work its key out by itself. */
   CatalogEntry at(String key) {
     return entry instanceof UnknownEntry unknown ? new UnknownEntry(key, unknown.json()) : entry;
+  }
+
+  boolean hasForeignKeys() {
+    return entry instanceof TableEntry table && !table.definition().foreignKeys().isEmpty();
   }
 
   /** The value for an entry that takes the place of {@code before}. */

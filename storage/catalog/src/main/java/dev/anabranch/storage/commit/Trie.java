@@ -12,6 +12,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +34,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Trie<V> {
   /**
-   * Keys with this prefix share an extra slot of the root. Schemas, checks and pipes use it, so
-   * that they can be listed without reading every table's entry.
+   * Keys with this prefix share an extra slot of the root. Schemas, sequences, checks and pipes use
+   * it, so that they can be listed without reading every table's entry.
    */
   private static final String SEPARATE_PREFIX = "#";
 
@@ -47,7 +49,15 @@ public final class Trie<V> {
   /**
    * A leaf has only entries, and an inner node only children. {@code size} counts all keys below.
    */
-  record Node<V>(int size, Map<String, V> entries, Map<Integer, Trie<V>> children) {
+  record Node<V>(
+      int size,
+      Map<String, V> entries,
+      Map<Integer, Trie<V>> children,
+      AtomicReference<@Nullable List<V>> marked) {
+    Node(int size, Map<String, V> entries, Map<Integer, Trie<V>> children) {
+      this(size, entries, children, new AtomicReference<>());
+    }
+
     boolean isLeaf() {
       return children.isEmpty();
     }
@@ -138,6 +148,23 @@ public final class Trie<V> {
     return found;
   }
 
+  /** The values that the store marks. Subtrees with none are not read, and each node remembers. */
+  List<V> marked() {
+    Node<V> node = node();
+    List<V> found = node.marked().get();
+    if (found == null) {
+      found =
+          Stream.concat(
+                  new TreeMap<>(node.entries())
+                      .values().stream().filter(requireNonNull(store.marks)),
+                  new TreeMap<>(node.children())
+                      .values().stream().flatMap(child -> child.marked().stream()))
+              .toList();
+      node.marked().set(found);
+    }
+    return found;
+  }
+
   private void addTo(Map<String, V> all) {
     Node<V> node = node();
     all.putAll(node.entries());
@@ -199,6 +226,8 @@ public final class Trie<V> {
     Node<V> node = node();
     Map<Integer, Hash> children = new HashMap<>();
     node.children().forEach((slot, child) -> children.put(slot, child.save(batch)));
-    return store.write(new TrieStore.Stored<>(node.size(), node.entries(), children), batch);
+    Integer marked = store.marks == null || node.isLeaf() ? null : marked().size();
+    return store.write(
+        new TrieStore.Stored<>(node.size(), node.entries(), children, marked), batch);
   }
 }

@@ -4,7 +4,11 @@ import com.fasterxml.jackson.databind.JavaType;
 import dev.anabranch.storage.commit.HashedObjects.Found;
 import dev.anabranch.storage.commit.HashedObjects.Kind;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the nodes of tries whose values have one type. */
 public final class TrieStore<V> {
@@ -13,13 +17,22 @@ public final class TrieStore<V> {
     void addTo(ObjectBatch batch, String key, V value);
   }
 
-  record Stored<V>(int size, Map<String, V> entries, Map<Integer, Hash> children) {}
+  /** {@code marked} counts the marked values below an inner node. Format 1 lacks it. */
+  record Stored<V>(
+      int size, Map<String, V> entries, Map<Integer, Hash> children, @Nullable Integer marked) {}
 
   private final JavaType storedType;
   private final References<V> references;
+  final @Nullable Predicate<V> marks;
   private final ObjectCache<Trie.Node<V>> cache;
 
-  TrieStore(HashedObjects objects, Class<V> valueType, References<V> references) {
+  /** {@code marks} chooses the values that {@link Trie#marked} finds. */
+  TrieStore(
+      HashedObjects objects,
+      Class<V> valueType,
+      References<V> references,
+      @Nullable Predicate<V> marks) {
+    this.marks = marks;
     this.storedType = Json.typeOf(Stored.class, valueType);
     this.references = references;
     this.cache = new ObjectCache<>("trie nodes", objects, Kind.NODE, (hash, found) -> parse(found));
@@ -33,7 +46,8 @@ public final class TrieStore<V> {
         (batch, key, value) -> {
           batch.referToWords(key);
           batch.referToWords(value);
-        });
+        },
+        null);
   }
 
   public Trie<V> empty() {
@@ -64,6 +78,10 @@ public final class TrieStore<V> {
   private Trie.Node<V> link(Stored<V> stored) {
     Map<Integer, Trie<V>> children = new HashMap<>();
     stored.children().forEach((slot, child) -> children.put(slot, at(child)));
-    return new Trie.Node<>(stored.size(), stored.entries(), children);
+    Trie.Node<V> node = new Trie.Node<>(stored.size(), stored.entries(), children);
+    if (Objects.equals(stored.marked(), 0)) {
+      node.marked().set(List.of());
+    }
+    return node;
   }
 }

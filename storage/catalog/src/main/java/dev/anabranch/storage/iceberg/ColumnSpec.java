@@ -1,5 +1,6 @@
 package dev.anabranch.storage.iceberg;
 
+import dev.anabranch.storage.metadata.Sequence;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.type.DataType;
 import org.apache.iceberg.types.Type;
@@ -16,7 +17,7 @@ public record ColumnSpec(
     DataType type,
     boolean required,
     @Nullable String defaultSql,
-    TableDefinition.@Nullable Identity identity,
+    @Nullable Sequence identity,
     @Nullable String comment) {
 
   /** A nullable column with no default, identity or comment. */

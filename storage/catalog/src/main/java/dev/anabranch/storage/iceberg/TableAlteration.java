@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.PartitionField;
@@ -145,13 +146,21 @@ public final class TableAlteration {
     return column.asRequired();
   }
 
+  /** Fails if the table has none of this name. */
+  public Constraint constraint(String name) {
+    return table
+        .definition()
+        .constraint(name)
+        .orElseThrow(
+            () ->
+                SqlState.UNKNOWN_OBJECT.error(
+                    "The table %s has no constraint or index named '%s'. SHOW CREATE TABLE lists them.",
+                    table.name(), name));
+  }
+
   public void dropConstraint(String name) {
-    if (table.definition().constraint(name).isEmpty()) {
-      throw SqlState.UNKNOWN_OBJECT.error(
-          "The table %s has no constraint or index named '%s'. SHOW CREATE TABLE lists them.",
-          table.name(), name);
-    }
-    table.reshape(table.shape().withDefinition(table.definition().withoutConstraint(name)));
+    String known = constraint(name).name();
+    define(definition -> definition.withoutConstraint(known));
   }
 
   /** The transform is spelt as in Iceberg: {@code identity}, {@code day}, {@code bucket[16]}. */
@@ -239,5 +248,10 @@ public final class TableAlteration {
 
   private static <T> List<T> minus(List<T> list, Predicate<T> unwanted) {
     return list.stream().filter(unwanted.negate()).toList();
+  }
+
+  /** Changes what only our own definition of the table holds. */
+  public void define(UnaryOperator<TableDefinition> change) {
+    table.reshape(table.shape().withDefinition(change.apply(table.definition())));
   }
 }

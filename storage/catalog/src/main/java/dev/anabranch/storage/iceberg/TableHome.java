@@ -1,5 +1,6 @@
 package dev.anabranch.storage.iceberg;
 
+import dev.anabranch.storage.ids.Counters;
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableEntry;
@@ -40,8 +41,8 @@ public interface TableHome {
 
   int partitionFieldId(int sourceId, String transform, int lowest);
 
-  /** The first of {@code count} consecutive ordinals, counted from 0, for an identity column. */
-  long identityOrdinals(int fieldId, long count);
+  /** Those of its identity columns. */
+  Counters counters();
 
   Map<String, Load> read(Loads loads);
 

@@ -35,6 +35,24 @@ public final class TableWorkspace {
     return tables.load(entry, flush, folder + entry.id(), io, written::add);
   }
 
+  TableHome homeOf(TableEntry entry) {
+    return tables.homeOf(entry, folder + entry.id(), io, written::add);
+  }
+
+  public int fileCount() {
+    return written.size();
+  }
+
+  /** Deletes the files that were written, but for these and their indexes. */
+  public void retain(Set<String> locations) {
+    for (String location : written) {
+      if (!locations.contains(location) && locations.stream().noneMatch(location::startsWith)) {
+        io.deleteFile(location);
+        written.remove(location);
+      }
+    }
+  }
+
   public boolean wrote(String location) {
     return written.contains(location);
   }

@@ -276,7 +276,7 @@ public final class Tables {
     return new VersionedTable(entry, metadata, homeOf(entry, folder, writer, onNewFile));
   }
 
-  private WarehouseHome homeOf(
+  WarehouseHome homeOf(
       TableEntry entry, String folder, WarehouseIo writer, Consumer<String> onNewFile) {
     boolean scratch = !folder.equals(entry.id());
     UncommittedFiles noted = scratch ? null : uncommitted;

@@ -1,13 +1,13 @@
 package dev.anabranch.storage.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
+import dev.anabranch.storage.ids.Counters;
 import dev.anabranch.storage.metadata.ContentsPointer;
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.metadata.Loads;
@@ -289,20 +289,9 @@ public final class VersionedTable extends StagedTable {
     return new TableAlteration(this, home);
   }
 
-  /**
-   * Reserves {@code count} values of an identity column for all branches, and returns the first.
-   * The others follow it by the identity's step.
-   */
-  public long reserveIdentity(int fieldId, long count) {
-    TableDefinition.Identity identity = requireNonNull(definition.identities().get(fieldId));
-    long ordinal = home.identityOrdinals(fieldId, count);
-    try {
-      long span = Math.multiplyExact(ordinal + count - 1, identity.step());
-      return Math.addExact(identity.start(), span) - (count - 1) * identity.step();
-    } catch (ArithmeticException e) {
-      throw SqlState.OVERFLOW.error(
-          e, "The identity %s of %s has run out.", schema().findColumnName(fieldId), name());
-    }
+  /** Those of its identity columns. */
+  public Counters counters() {
+    return home.counters();
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.anabranch.storage.iceberg;
 
 import dev.anabranch.storage.commit.LoadStore;
 import dev.anabranch.storage.fileio.WarehouseIo;
+import dev.anabranch.storage.ids.Counters;
 import dev.anabranch.storage.ids.IdAllocator;
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.metadata.Loads;
@@ -66,8 +67,8 @@ record WarehouseHome(
   }
 
   @Override
-  public long identityOrdinals(int fieldId, long count) {
-    return ids.identityOrdinals(tableId, fieldId, count);
+  public Counters counters() {
+    return ids.counters();
   }
 
   @Override

@@ -16,11 +16,11 @@ import java.util.function.IntPredicate;
 
 /**
  * Allocates, through the log, the ids that must be unique across all branches of a table: field
- * ids, partition field ids and identity values.
+ * ids, partition field ids and the values of sequences.
  */
 public final class IdAllocator {
   private final NumberedLog log;
-  private final IdentityBlocks identities;
+  private final Counters counters;
 
   /** A table's ids of one kind: the next free one, and the last that each request was given. */
   record Ledger(int next, Map<String, Integer> granted) {}
@@ -37,9 +37,9 @@ public final class IdAllocator {
     }
   }
 
-  public IdAllocator(NumberedLog log, IdentityBlocks identities) {
+  public IdAllocator(NumberedLog log, CounterBlocks blocks) {
     this.log = log;
-    this.identities = identities;
+    this.counters = blocks.through(log);
   }
 
   /** The log as far as it has been read. */
@@ -120,8 +120,8 @@ public final class IdAllocator {
     return first.get();
   }
 
-  /** The first of {@code count} consecutive ordinals, counted from 0, for an identity column. */
-  public long identityOrdinals(String table, int fieldId, long count) {
-    return identities.take(log, "identity/" + table + "/" + fieldId, count);
+  /** Those of the sequences and identity columns. */
+  public Counters counters() {
+    return counters;
   }
 }

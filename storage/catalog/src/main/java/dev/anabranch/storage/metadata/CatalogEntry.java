@@ -10,11 +10,12 @@ import java.util.stream.Stream;
   @JsonSubTypes.Type(value = SchemaEntry.class, name = "schema"),
   @JsonSubTypes.Type(value = TableEntry.class, name = "table"),
   @JsonSubTypes.Type(value = ViewEntry.class, name = "view"),
+  @JsonSubTypes.Type(value = SequenceEntry.class, name = "sequence"),
   @JsonSubTypes.Type(value = CheckEntry.class, name = "check"),
   @JsonSubTypes.Type(value = PipeEntry.class, name = "pipe")
 })
 public sealed interface CatalogEntry
-    permits SchemaEntry, RelationEntry, CheckEntry, PipeEntry, UnknownEntry {
+    permits SchemaEntry, SchemaMember, CheckEntry, PipeEntry, UnknownEntry {
   /** Whether this driver has a class for entries whose JSON has this {@code type}. */
   static boolean isKnownType(String type) {
     return Stream.of(CatalogEntry.class.getAnnotation(JsonSubTypes.class).value())
@@ -30,7 +31,7 @@ public sealed interface CatalogEntry
   /** What results and messages call an entry of this kind, such as "table". */
   String noun();
 
-  /** What identifies it across commits: a table's id, which survives renames, or else its key. */
+  /** What identifies it across commits: its id, which survives renames, or else its key. */
   default String identity() {
     return this instanceof TableEntry table ? table.id() : key();
   }

@@ -2,7 +2,10 @@ package dev.anabranch.storage.metadata;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.anabranch.storage.type.Names;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A named rule or index over some of a table's columns. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -54,18 +57,56 @@ public sealed interface Constraint {
     }
   }
 
-  /** Recorded and shown, never enforced. */
+  /**
+   * Requires a row of the parent table for each value of its columns. A key of format 1 has only
+   * the names, and is not valid.
+   *
+   * @param referencedSchema with the next two, the parent's names when the key was declared
+   * @param parent what follows renames
+   */
   record ForeignKey(
       String name,
       List<Integer> fieldIds,
       String referencedSchema,
       String referencedTable,
-      List<String> referencedColumns)
+      List<String> referencedColumns,
+      @Nullable Parent parent,
+      KeyRules rules)
       implements Constraint {
+
+    /** The parent table's id, and its columns' ids. */
+    public record Parent(String table, List<Integer> fieldIds) {}
+
+    public ForeignKey {
+      rules = Objects.requireNonNullElse(rules, KeyRules.OF_FORMAT_1);
+    }
 
     @Override
     public String keyword() {
       return "FOREIGN KEY";
+    }
+
+    /** Whether it is found by name, where no table has its parent's id. */
+    public boolean goesByName() {
+      return parent == null || !rules.enforced();
+    }
+
+    public boolean mayReferTo(TableEntry table) {
+      return (parent != null && parent.table().equals(table.id()))
+          || (goesByName()
+              && Names.same(referencedTable, table.name())
+              && Names.same(referencedSchema, table.schema()));
+    }
+
+    public ForeignKey with(@Nullable Parent otherParent, KeyRules otherRules) {
+      return new ForeignKey(
+          name,
+          fieldIds,
+          referencedSchema,
+          referencedTable,
+          referencedColumns,
+          otherParent,
+          otherRules);
     }
   }
 

@@ -3,9 +3,11 @@ package dev.anabranch.storage.metadata;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -22,28 +24,56 @@ import org.jspecify.annotations.Nullable;
 public record TableDefinition(
     Map<Integer, String> defaults,
     Map<Integer, Integer> lengths,
-    Map<Integer, Identity> identities,
+    Map<Integer, Sequence> identities,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<Integer, Generated> generated,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<Integer, MergeRule> merges,
     List<Constraint> constraints,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unverified) {
-  public static final TableDefinition EMPTY =
-      new TableDefinition(Map.of(), Map.of(), Map.of(), List.of(), false);
 
-  /** A generated column, whose values are {@code start}, {@code start + step} and so on. */
-  public record Identity(long start, long step) {}
+  public static final TableDefinition EMPTY =
+      new TableDefinition(Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), List.of(), false);
+
+  /**
+   * The expression of a stored generated column.
+   *
+   * @param columnNames what {@code sql} calls each of {@code fieldIds}, whatever their names are
+   *     now
+   */
+  public record Generated(List<Integer> fieldIds, List<String> columnNames, String sql) {}
 
   public TableDefinition {
     defaults = Map.copyOf(defaults);
     lengths = Map.copyOf(lengths);
     identities = Map.copyOf(identities);
+    generated = Map.copyOf(Objects.requireNonNullElse(generated, Map.of()));
+    merges = Map.copyOf(Objects.requireNonNullElse(merges, Map.of()));
     constraints = List.copyOf(constraints);
   }
 
   public <T extends Constraint> List<T> constraints(Class<T> kind) {
-    return constraints.stream().filter(kind::isInstance).map(kind::cast).toList();
+    List<T> found = new ArrayList<>(2);
+    for (Constraint constraint : constraints) {
+      if (kind.isInstance(constraint)) {
+        found.add(kind.cast(constraint));
+      }
+    }
+    return found;
   }
 
   public Optional<Constraint.PrimaryKey> primaryKey() {
     return constraints(Constraint.PrimaryKey.class).stream().findFirst();
+  }
+
+  public List<Constraint.ForeignKey> foreignKeys() {
+    return constraints(Constraint.ForeignKey.class);
+  }
+
+  /** The primary key and the {@code UNIQUE} constraints. */
+  public List<Constraint> uniqueKeys() {
+    List<Constraint> keys = new ArrayList<>(constraints);
+    keys.removeIf(
+        key -> !(key instanceof Constraint.PrimaryKey || key instanceof Constraint.Unique));
+    return keys;
   }
 
   public Optional<Constraint> constraint(String name) {
@@ -53,19 +83,41 @@ public record TableDefinition(
   /** Sets a column's default; null removes it. */
   public TableDefinition withDefault(int fieldId, @Nullable String sql) {
     return new TableDefinition(
-        with(defaults, fieldId, sql), lengths, identities, constraints, unverified);
+        with(defaults, fieldId, sql),
+        lengths,
+        identities,
+        generated,
+        merges,
+        constraints,
+        unverified);
   }
 
   /** Sets a field's declared length; 0 removes it. */
   public TableDefinition withLength(int fieldId, int length) {
     Map<Integer, Integer> changed = with(lengths, fieldId, length == 0 ? null : length);
-    return new TableDefinition(defaults, changed, identities, constraints, unverified);
+    return new TableDefinition(
+        defaults, changed, identities, generated, merges, constraints, unverified);
   }
 
   /** Makes a column an identity; null makes it a plain one. */
-  public TableDefinition withIdentity(int fieldId, @Nullable Identity identity) {
+  public TableDefinition withIdentity(int fieldId, @Nullable Sequence identity) {
+    Map<Integer, Sequence> changed = with(identities, fieldId, identity);
     return new TableDefinition(
-        defaults, lengths, with(identities, fieldId, identity), constraints, unverified);
+        defaults, lengths, changed, generated, merges, constraints, unverified);
+  }
+
+  /** Makes a column a generated one; null makes it a plain one. */
+  public TableDefinition withGenerated(int fieldId, @Nullable Generated expression) {
+    Map<Integer, Generated> changed = with(generated, fieldId, expression);
+    return new TableDefinition(
+        defaults, lengths, identities, changed, merges, constraints, unverified);
+  }
+
+  /** Sets how a column merges; null is the default. */
+  public TableDefinition withMerge(int fieldId, @Nullable MergeRule rule) {
+    Map<Integer, MergeRule> changed = with(merges, fieldId, rule);
+    return new TableDefinition(
+        defaults, lengths, identities, generated, changed, constraints, unverified);
   }
 
   public TableDefinition withConstraint(Constraint added) {
@@ -78,31 +130,40 @@ public record TableDefinition(
       throw SqlState.INVALID_DEFINITION.error(
           "A table has at most one primary key. Drop the old one first, or use UNIQUE.");
     }
-    List<Constraint> all = Stream.concat(constraints.stream(), Stream.of(added)).toList();
-    return new TableDefinition(defaults, lengths, identities, all, unverified);
+    return withConstraints(Stream.concat(constraints.stream(), Stream.of(added)).toList());
+  }
+
+  /** Puts it in the place of the constraint that has its name. */
+  public TableDefinition replacing(Constraint changed) {
+    return withConstraints(
+        constraints.stream().map(c -> Names.same(c.name(), changed.name()) ? changed : c).toList());
   }
 
   public TableDefinition withoutConstraint(String name) {
-    List<Constraint> kept = constraints.stream().filter(c -> !Names.same(c.name(), name)).toList();
-    return new TableDefinition(defaults, lengths, identities, kept, unverified);
+    return withConstraints(constraints.stream().filter(c -> !Names.same(c.name(), name)).toList());
+  }
+
+  private TableDefinition withConstraints(List<Constraint> all) {
+    return new TableDefinition(defaults, lengths, identities, generated, merges, all, unverified);
   }
 
   /** The definition after a write by another engine, which may have broken its constraints. */
   public TableDefinition unverifiedIfConstrained() {
+    boolean constrained = !constraints.isEmpty() || !lengths.isEmpty() || !generated.isEmpty();
     return new TableDefinition(
-        defaults,
-        lengths,
-        identities,
-        constraints,
-        unverified || !constraints.isEmpty() || !lengths.isEmpty());
+        defaults, lengths, identities, generated, merges, constraints, unverified || constrained);
   }
 
-  /** Drops every default, length, identity and constraint that refers to a field not listed. */
+  /** Drops whatever refers to a field that is not listed. */
   public TableDefinition retaining(Set<Integer> fieldIds) {
+    Map<Integer, Generated> computable = retaining(generated, fieldIds);
+    computable.values().removeIf(expression -> !fieldIds.containsAll(expression.fieldIds()));
     return new TableDefinition(
         retaining(defaults, fieldIds),
         retaining(lengths, fieldIds),
         retaining(identities, fieldIds),
+        computable,
+        retaining(merges, fieldIds),
         constraints.stream().filter(c -> fieldIds.containsAll(c.fieldIds())).toList(),
         unverified);
   }

@@ -49,4 +49,14 @@ public record TableEntry(
   public String noun() {
     return "table";
   }
+
+  /** For a change that Iceberg's metadata has no part in. */
+  public TableEntry defined(TableDefinition other) {
+    return new TableEntry(schema, name, id, handle, other, droppedFieldIds, loads);
+  }
+
+  /** The log's key of the counter that an identity column began with. */
+  public String counterOf(int fieldId) {
+    return "identity/" + id + "/" + fieldId;
+  }
 }

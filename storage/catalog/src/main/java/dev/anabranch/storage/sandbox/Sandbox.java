@@ -2,7 +2,7 @@ package dev.anabranch.storage.sandbox;
 
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
-import dev.anabranch.storage.ids.IdentityBlocks;
+import dev.anabranch.storage.ids.CounterBlocks;
 import dev.anabranch.storage.object.ForwardingStore;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
@@ -33,14 +33,14 @@ public final class Sandbox extends ForwardingStore {
   private static final class Shared {
     final Name name;
     final OverlayStore overlay;
-    final IdentityBlocks identities;
+    final CounterBlocks identities;
 
     /** The name's registration counts as one holder. */
     int holders = 1;
 
     boolean joined;
 
-    Shared(Name name, OverlayStore overlay, IdentityBlocks identities) {
+    Shared(Name name, OverlayStore overlay, CounterBlocks identities) {
       this.name = name;
       this.overlay = overlay;
       this.identities = identities;
@@ -96,7 +96,7 @@ public final class Sandbox extends ForwardingStore {
           new Shared(
               name,
               overlay,
-              IdentityBlocks.forCopy(overlay.root(), base.root(), frozen.lastRecord()));
+              CounterBlocks.forCopy(overlay.root(), base.root(), frozen.lastRecord()));
     } catch (RuntimeException e) {
       base.close();
       throw e;
@@ -112,7 +112,7 @@ public final class Sandbox extends ForwardingStore {
   }
 
   /** Identity values go on from where the original had got to, for all of its holders. */
-  public IdentityBlocks identities() {
+  public CounterBlocks identities() {
     return shared.identities;
   }
 

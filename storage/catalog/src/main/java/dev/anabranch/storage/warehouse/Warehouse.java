@@ -1,5 +1,6 @@
 package dev.anabranch.storage.warehouse;
 
+import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.CommitStore;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.config.Property;
@@ -9,8 +10,8 @@ import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.ids.CounterBlocks;
 import dev.anabranch.storage.ids.IdAllocator;
-import dev.anabranch.storage.ids.IdentityBlocks;
 import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.NumberedLog;
 import dev.anabranch.storage.log.TailSweep;
@@ -56,7 +57,7 @@ public final class Warehouse implements AutoCloseable {
   private final Clients clients;
   private final Settings settings;
   private final NumberedLog log;
-  private final IdentityBlocks identities;
+  private final CounterBlocks identities;
   private final CommitStore commits;
   private final Tables tables;
   private final @Nullable Function<String, VersionStore> serverVersions;
@@ -74,7 +75,7 @@ public final class Warehouse implements AutoCloseable {
     this.identities =
         clients.store() instanceof Sandbox sandbox
             ? sandbox.identities()
-            : IdentityBlocks.open(guarded.root(), log::isCurrent);
+            : CounterBlocks.open(guarded.root(), log::isCurrent);
     this.commits = new CommitStore(guarded, log.objects());
     this.tables =
         new Tables(
@@ -227,6 +228,11 @@ public final class Warehouse implements AutoCloseable {
 
   public VersionStore versions() {
     return versions;
+  }
+
+  /** A catalog with nothing in it, for objects that no commit will hold. */
+  public CatalogState emptyState() {
+    return commits.emptyState();
   }
 
   public IoPool ioPool() {

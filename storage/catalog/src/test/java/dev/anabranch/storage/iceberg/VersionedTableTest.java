@@ -13,7 +13,7 @@ import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.Constraint;
-import dev.anabranch.storage.metadata.TableDefinition;
+import dev.anabranch.storage.metadata.Sequence;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.object.MemoryStore;
 import dev.anabranch.storage.type.DataType;
@@ -104,13 +104,14 @@ class VersionedTableTest {
 
   @Test
   void identityRangesOfTwoBranchesDoNotOverlap() {
-    TableDefinition.Identity identity = new TableDefinition.Identity(10, 5);
+    Sequence identity = Sequence.of(10, 5);
     ColumnSpec column = new ColumnSpec("n", DataType.BIGINT, true, null, identity, null);
     edit(warehouse, "main", table -> table.alter().addColumn(column));
     branch(warehouse, "c", "main");
     int id = table("c").column("n").fieldId();
-    assertThat(table("main").reserveIdentity(id, 3)).isEqualTo(10);
-    assertThat(table("c").reserveIdentity(id, 1)).isEqualTo(25);
+    String key = table("c").entry().counterOf(id);
+    assertThat(table("main").counters().next(key, identity, 3)).containsExactly(10, 15, 20);
+    assertThat(table("c").counters().next(key, identity, 1)).containsExactly(25);
   }
 
   @Test

@@ -135,7 +135,7 @@ public final class CatchUp {
     TableVersions versions =
         new TableVersions(earlier.ours(), /* ours= */ merged, /* theirs= */ later);
     return new TableMerge(versions, workspace, context)
-        .mergeRows(Policy.CANCEL, () -> RowHistory.NONE)
+        .mergeRows(Policy.CANCEL, MergeHistory.NONE)
         .save();
   }
 

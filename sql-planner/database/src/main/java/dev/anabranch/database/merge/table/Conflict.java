@@ -11,6 +11,10 @@ public final class Conflict extends RuntimeException {
   public enum Kind {
     /** Resolved by {@code KEEP SOURCE} or {@code KEEP TARGET}. */
     KEYED_ROWS,
+    /** Resolved as those are, or by a merge rule for the column. */
+    LOST_UPDATE,
+    /** Resolved only by editing one side's rows or keys. */
+    FOREIGN_KEY,
     /** Resolved by editing one side's rows. */
     KEYLESS_ROWS,
     /** Resolved by replacing or dropping the view. */

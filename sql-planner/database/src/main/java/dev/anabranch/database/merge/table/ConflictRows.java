@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
@@ -35,15 +34,18 @@ public final class ConflictRows {
     return collect(table.schema().columns(), BatchStream.of(List.of()), context);
   }
 
-  public static RowSource of(
-      TableVersions versions, Supplier<RowHistory> history, QueryContext context) {
+  public static RowSource of(TableVersions versions, MergeHistory history, QueryContext context) {
     TableShape shape = versions.mergedShape();
     RowDeltas deltas = new RowDeltas(versions, shape.columns(), context);
     Optional<Plan> plan =
         shape.key().isEmpty()
             ? keyless(
-                new BagMerge(versions, deltas, history.get(), context), deltas.columns().size())
-            : Optional.of(KeyedTableMerge.plan(deltas, shape.key(), false).conflicts());
+                new BagMerge(versions, deltas, history.rows().get(), context),
+                deltas.columns().size())
+            : Optional.of(
+                new CellRules(shape, deltas, history.columns().get(), context)
+                    .plan(false)
+                    .conflicts());
     return collect(
         deltas.columns(),
         plan.map(context::run).orElseGet(() -> BatchStream.of(List.of())),

@@ -2,12 +2,12 @@ package dev.anabranch.database.merge.table;
 
 import dev.anabranch.compiler.parse.Versioning.Policy;
 import dev.anabranch.database.context.QueryContext;
-import dev.anabranch.engine.rowmerge.KeyedChanges;
 import dev.anabranch.engine.rowmerge.KeyedMerge;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * The three-way merge of a table with a primary key. Rows are matched by key, and each cell takes
@@ -32,19 +32,18 @@ final class KeyedTableMerge {
 
   private KeyedTableMerge() {}
 
-  static KeyedMerge plan(RowDeltas deltas, List<Integer> keyIds, boolean sourceWins) {
-    List<Integer> key = TableVersions.positions(keyIds, deltas.columns());
-    KeyedChanges changes = KeyedChanges.of(deltas.theirs().removed(), deltas.theirs().added(), key);
-    return new KeyedMerge(changes, deltas.affected(), key, sourceWins);
-  }
-
   static void merge(
-      RowDeltas deltas, List<Integer> key, Policy policy, RowEdit edit, QueryContext context) {
+      RowDeltas deltas,
+      Supplier<CellRules> cells,
+      Policy policy,
+      RowEdit edit,
+      QueryContext context) {
     if (deltas.ours().changes().isEmpty() || deltas.theirs().changes().isEmpty()) {
       edit.applyTheirs();
       return;
     }
-    KeyedMerge merge = plan(deltas, key, policy == Policy.KEEP_SOURCE);
+    CellRules rules = cells.get();
+    KeyedMerge merge = rules.plan(policy == Policy.KEEP_SOURCE);
     boolean settles = policy == Policy.KEEP_SOURCE || policy == Policy.KEEP_TARGET;
     long conflicts = 0;
     long blends = 0;
@@ -56,6 +55,10 @@ final class KeyedTableMerge {
       }
     }
     if (conflicts > 0 && !settles) {
+      Optional<String> lost = rules.describeLostUpdates(merge);
+      if (lost.isPresent()) {
+        throw new Conflict(lost.get(), Conflict.Kind.LOST_UPDATE);
+      }
       String keys = MergeQueries.sample(merge.conflictingKeys(), context).orElseThrow();
       throw new Conflict(
           "both sides changed %d %s: %s"

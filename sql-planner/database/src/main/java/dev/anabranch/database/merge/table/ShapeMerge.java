@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.metadata.Sequence;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +31,8 @@ final class ShapeMerge {
       NestedField field,
       DataType type,
       @Nullable String defaultSql,
-      TableDefinition.@Nullable Identity identity) {}
+      @Nullable Sequence identity,
+      TableDefinition.@Nullable Generated generated) {}
 
   private ShapeMerge() {}
 
@@ -58,6 +61,7 @@ final class ShapeMerge {
                 shapes.map(TableShape::properties), (key, value) -> "the property '" + key + "'"),
             mergeDefinitions(shapes.map(TableShape::definition)));
     checkReferences(merged);
+    merged = merged.withDefinition(merged.definition().retaining(merged.fieldIds()));
     checkNoColumnNarrows(ours, merged);
     checkNoNestedFieldDropped(ours, merged);
     checkNoNestedFieldDropped(theirs, merged);
@@ -73,7 +77,10 @@ final class ShapeMerge {
                     field,
                     IcebergTypes.toSql(field, definition.lengths()),
                     definition.defaults().get(field.fieldId()),
-                    definition.identities().get(field.fieldId())))
+                    Optional.ofNullable(definition.identities().get(field.fieldId()))
+                        .map(identity -> identity.withRestart(null))
+                        .orElse(null),
+                    definition.generated().get(field.fieldId())))
         .toList();
   }
 
@@ -81,12 +88,26 @@ final class ShapeMerge {
     return new TableDefinition(
         ThreeWay.mergedByKey(sides.map(TableDefinition::defaults), (id, sql) -> "a default"),
         ThreeWay.mergedByKey(sides.map(TableDefinition::lengths), (id, length) -> "a length"),
-        ThreeWay.mergedByKey(sides.map(TableDefinition::identities), (id, rule) -> "an identity"),
+        mergeIdentities(sides.map(TableDefinition::identities)),
+        ThreeWay.mergedByKey(
+            sides.map(TableDefinition::generated), (id, sql) -> "a generated column"),
+        ThreeWay.mergedByKey(
+            sides.map(TableDefinition::merges), (id, rule) -> "a column's merge rule"),
         ThreeWay.mergedByKey(
             sides.map(definition -> definition.constraints()),
             constraint -> Names.fold(constraint.name()),
             constraint -> "the constraint '" + constraint.name() + "'"),
         sides.present().anyMatch(TableDefinition::unverified));
+  }
+
+  private static Map<Integer, Sequence> mergeIdentities(ThreeWay<Map<Integer, Sequence>> sides) {
+    Map<Integer, Sequence> merged = new HashMap<>();
+    for (int id : sides.present().flatMap(side -> side.keySet().stream()).distinct().toList()) {
+      ThreeWay<Sequence> identity = sides.flatMap(side -> Optional.ofNullable(side.get(id)));
+      Optional.ofNullable(Restarts.merged(identity, "an identity"))
+          .ifPresent(kept -> merged.put(id, kept));
+    }
+    return merged;
   }
 
   /**
@@ -125,6 +146,11 @@ final class ShapeMerge {
     for (Constraint constraint : merged.definition().constraints()) {
       if (!ids.containsAll(constraint.fieldIds())) {
         throw new Conflict("a column of the constraint '" + constraint.name() + "' was dropped");
+      }
+    }
+    for (TableDefinition.Generated column : merged.definition().generated().values()) {
+      if (!ids.containsAll(column.fieldIds())) {
+        throw new Conflict("a column that a generated one reads was dropped");
       }
     }
     if (!merged.sortOrder().stream().allMatch(key -> ids.contains(key.sourceId()))) {

@@ -8,20 +8,23 @@ import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.constraint.UniqueKey;
 import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.modify.LocatedEdits;
 import dev.anabranch.database.modify.WritePlans;
+import dev.anabranch.engine.rowmerge.LocatedRows;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.iceberg.TableWorkspace;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.write.Rewrites;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
@@ -75,28 +78,75 @@ public final class TableMerge {
     return new TableVersions(given.base(), ours, given.theirs());
   }
 
-  /** Returns the merged table, unsaved. {@code history} is costly, and is called only if needed. */
-  public VersionedTable mergeRows(Policy policy, Supplier<RowHistory> history) {
+  /** Returns the merged table, unsaved. */
+  public VersionedTable mergeRows(Policy policy, MergeHistory history) {
     try (RowEdit edit = new RowEdit(deltas, context)) {
       boolean rowsDiffer = true;
       if (shape.key().isEmpty()) {
-        BagMerge rows = new BagMerge(versions, deltas, history.get(), context);
+        BagMerge rows = new BagMerge(versions, deltas, history.rows().get(), context);
         loads.requireOnce(rows::reloadedAlike);
         rowsDiffer = rows.merge(edit);
+        if (!rowsDiffer) {
+          refuseLostUpdates(history.columns().get());
+        }
       } else {
-        loads.requireOnce(() -> history.get().hasOverwrites() && holdSameRows());
+        loads.requireOnce(() -> history.rows().get().hasOverwrites() && holdSameRows());
         if (shape.definition().unverified()) {
           UnverifiedRows.checkKeysIdentifyRows(versions, deltas, shape.key(), context);
         }
-        KeyedTableMerge.merge(deltas, shape.key(), policy, edit, context);
+        KeyedTableMerge.merge(
+            deltas,
+            () -> new CellRules(shape, deltas, history.columns().get(), context),
+            policy,
+            edit,
+            context);
       }
       if (rowsDiffer) {
         new NewRowDefaults(merged, deltas, edit, context).fill(versions);
       }
       conflictOn("22|23", "a value does not fit", () -> edit.applyTo(merged, versions.theirs()));
     }
+    conflictOn("22|23", "a generated value does not fit", this::regenerate);
     conflictOn("22|23", "the merged rows break a constraint", this::checkConstraints);
     return merged;
+  }
+
+  /** With no key, sides that replaced the same rows by equal ones count as one change. */
+  private void refuseLostUpdates(ColumnHistory history) {
+    for (NestedField column : shape.columns()) {
+      BagChanges changes =
+          history.computed().containsKey(column.fieldId()) ? BagChanges.of(deltas) : null;
+      if (changes != null
+          && MergeQueries.hasRows(changes.where(changes.removedByBoth()).plan(), context)) {
+        throw new Conflict(
+            "it has no primary key, and both sides computed '%s' from its own value, so an update would be lost. With a key, ALTER COLUMN ... SET MERGE SUM applies both"
+                .formatted(column.name()),
+            Conflict.Kind.KEYLESS_ROWS);
+      }
+    }
+  }
+
+  /** A row's cells may come from both sides, or from one that lacks a generated column. */
+  private void regenerate() {
+    Map<Integer, TableDefinition.Generated> generated = shape.definition().generated();
+    if (!generated.isEmpty()) {
+      regenerate(rowsNotIn(versions.ours()));
+      if (!generated.equals(versions.ours().definition().generated())) {
+        regenerate(TableRows.source(merged, context));
+      }
+    }
+  }
+
+  private void regenerate(RowSource rows) {
+    if (!MergeQueries.isEmpty(rows)) {
+      LocatedEdits.regenerate(merged, LocatedRows.of(rows), context);
+    }
+  }
+
+  private RowSource rowsNotIn(VersionedTable side) {
+    return TableDelta.between(
+            TableRows.source(side, context), TableRows.source(merged, context), context.memory())
+        .added();
   }
 
   private boolean holdSameRows() {
@@ -133,12 +183,7 @@ public final class TableMerge {
   }
 
   private void checkRowsNotIn(VersionedTable side) {
-    RowSource arrived =
-        TableDelta.between(
-                TableRows.source(side, context),
-                TableRows.source(merged, context),
-                context.memory())
-            .added();
+    RowSource arrived = rowsNotIn(side);
     if (!MergeQueries.isEmpty(arrived)) {
       new TableConstraints(merged, context).checkRows(TableRows.scan(merged, arrived));
       UniqueKey.allOf(merged).stream()

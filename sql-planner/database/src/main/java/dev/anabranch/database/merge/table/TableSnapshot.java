@@ -9,6 +9,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.ContentsPointer;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TailPointer;
+import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.version.Horizon;
@@ -49,9 +50,13 @@ public record TableSnapshot(VersionedTable table, ContentsPointer pointer) {
 
   /** The rows as these columns, matched by id. A column that a file lacks is null. */
   public TableSource read(List<NestedField> columns, QueryContext context) {
+    return read(columns, context.scanCache());
+  }
+
+  TableSource read(List<NestedField> columns, ScanCache cache) {
     Schema schema = new Schema(columns.stream().map(NestedField::asOptional).toList());
     List<Field> fields = IcebergTypes.toSql(columns, Map.of());
-    return new TableSource(table.name(), table, contents(), schema, fields, context.scanCache());
+    return new TableSource(table.name(), table, contents(), schema, fields, cache);
   }
 
   /** The stored rows that {@code later} lost and gained, as these columns. */

@@ -2,6 +2,7 @@ package dev.anabranch.database.merge.table;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.rowmerge.RowMultiset;
 import dev.anabranch.storage.delta.TableDelta;
@@ -53,7 +54,7 @@ public record TableVersions(VersionedTable base, VersionedTable ours, VersionedT
 
   /** The position in {@code columns} of each field id of the key. */
   static List<Integer> positions(List<Integer> key, List<NestedField> columns) {
-    return key.stream().map(columns.stream().map(NestedField::fieldId).toList()::indexOf).toList();
+    return TableRows.positions(columns, key);
   }
 
   /** Whether two states differ in nothing but the files that hold their rows. */

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -19,6 +20,13 @@ public record ThreeWay<T>(@Nullable T base, @Nullable T ours, @Nullable T theirs
         base == null ? null : part.apply(base),
         ours == null ? null : part.apply(ours),
         theirs == null ? null : part.apply(theirs));
+  }
+
+  public <R> ThreeWay<R> flatMap(Function<T, Optional<R>> part) {
+    return new ThreeWay<>(
+        Optional.ofNullable(base).flatMap(part).orElse(null),
+        Optional.ofNullable(ours).flatMap(part).orElse(null),
+        Optional.ofNullable(theirs).flatMap(part).orElse(null));
   }
 
   /** The versions that are present, ours first. */

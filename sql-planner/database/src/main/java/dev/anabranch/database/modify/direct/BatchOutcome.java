@@ -9,12 +9,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Collects the counts and the generated keys of a batch's entries, in order. */
-final class BatchOutcome {
+public final class BatchOutcome {
   private final long[] counts;
   private final List<ResultStream> generatedKeys = new ArrayList<>();
   private int done;
 
-  BatchOutcome(int entries) {
+  public BatchOutcome(int entries) {
     this.counts = new long[entries];
   }
 
@@ -23,17 +23,17 @@ final class BatchOutcome {
     return done;
   }
 
-  void add(long count) {
+  public void add(long count) {
     counts[done++] = count;
   }
 
-  void addKeys(Result result) {
+  public void addKeys(Result result) {
     if (result.generatedKeys() != null) {
       generatedKeys.add(result.generatedKeys());
     }
   }
 
-  BatchResult result() {
+  public BatchResult result() {
     if (generatedKeys.size() < 2) {
       return new BatchResult(counts, generatedKeys.isEmpty() ? null : generatedKeys.get(0));
     }

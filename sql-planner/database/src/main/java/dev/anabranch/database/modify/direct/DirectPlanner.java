@@ -58,6 +58,7 @@ public final class DirectPlanner {
       List<List<ParsedExpression>> rows = valuesOf(insert);
       Dml.OnConflict upsert = insert.onConflict();
       return !insert.overwrite()
+          && insert.overriding() != Dml.Overriding.USER_VALUE
           && !rows.isEmpty()
           && rows.stream().allMatch(row -> row.stream().allMatch(DirectPlanner::isLocal))
           && (upsert == null
@@ -199,6 +200,7 @@ public final class DirectPlanner {
   private @Nullable KeyedChange upsert(Dml.OnConflict clause, ValuesInsert proposed) {
     List<UniqueKey> arbiters = UpsertPlanner.arbiters(clause, target);
     if (arbiters.isEmpty()
+        || !target.rules().generated().isEmpty()
         || !arbiters.stream()
             .allMatch(
                 key -> key.of(target.rules().types()).stream().allMatch(LookupKey::supports))) {

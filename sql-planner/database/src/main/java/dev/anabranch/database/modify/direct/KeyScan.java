@@ -1,6 +1,5 @@
 package dev.anabranch.database.modify.direct;
 
-import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.function.operator.InList;
 import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.storage.config.Property;
@@ -16,14 +15,15 @@ import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
+import dev.anabranch.storage.write.WriteResources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table's rows that have some values of a key, on this thread and with no operators. */
-final class KeyScan implements AutoCloseable {
-  private final LookupKey key;
+public final class KeyScan implements AutoCloseable {
+  private final List<Integer> keyColumns;
   private final Cancellation cancellation;
   private final InList[] wanted;
   private final Vector[] columns;
@@ -33,12 +33,19 @@ final class KeyScan implements AutoCloseable {
   private int nextMorsel;
   private boolean inMorsel;
 
-  KeyScan(RowSource table, LookupKey key, Set<Object> values, QueryContext context) {
+  /** {@code read} are the fields to return, and include the key's. */
+  public KeyScan(
+      RowSource table,
+      LookupKey key,
+      Set<Object> values,
+      List<Integer> read,
+      WriteResources resources) {
     List<Field> fields = table.fields();
-    this.key = key;
-    this.cancellation = context.evaluation().cancellation();
+    this.keyColumns = new ArrayList<>(key.positions());
+    keyColumns.replaceAll(read::indexOf);
+    this.cancellation = Cancellation.current();
     this.wanted = new InList[key.positions().size()];
-    this.columns = new Vector[fields.size()];
+    this.columns = new Vector[read.size()];
     List<Pruning> tests = new ArrayList<>();
     for (int i = 0; i < wanted.length; i++) {
       int field = key.positions().get(i);
@@ -49,18 +56,14 @@ final class KeyScan implements AutoCloseable {
               ? new Pruning.Compare(field, Pruning.Operator.EQUAL, parts.get(0))
               : new Pruning.In(field, parts));
     }
-    List<Integer> everyField = new ArrayList<>(columns.length);
-    while (everyField.size() < columns.length) {
-      everyField.add(everyField.size());
-    }
-    Settings settings = context.settings();
+    Settings settings = resources.settings();
     this.scan =
         table.scan(
             new ScanRequest(
-                everyField,
+                read,
                 settings.flag(Property.DEBUG_PRUNING) ? new Pruning.And(tests) : Pruning.KEEP_ALL,
                 Math.max(1, Math.min(settings.count(Property.DEBUG_BATCH_ROWS), Batch.MAX_ROWS)),
-                context.memory(),
+                resources.memory(),
                 cancellation,
                 new ScanCounters()));
     this.reader = scan.newReader();
@@ -71,10 +74,10 @@ final class KeyScan implements AutoCloseable {
   }
 
   /**
-   * The next rows, with all fields, or null at the end. With a key of several columns, they may mix
-   * parts of different values.
+   * The next rows, or null at the end. With a key of several columns, they may mix parts of
+   * different values.
    */
-  @Nullable Batch next() {
+  public @Nullable Batch next() {
     while (inMorsel || nextMorsel < scan.morselCount()) {
       cancellation.check();
       if (!inMorsel) {
@@ -94,7 +97,7 @@ final class KeyScan implements AutoCloseable {
     int[] rows = Batches.range(0, size);
     int count = size;
     for (int i = 0; i < wanted.length && count > 0; i++) {
-      int field = key.positions().get(i);
+      int field = keyColumns.get(i);
       columns[field] = reader.read(field, Vectors.allRows(size), size);
       count = keepListed(wanted[i], columns[field], rows, count);
     }
@@ -102,7 +105,7 @@ final class KeyScan implements AutoCloseable {
       return null;
     }
     for (int field = 0; field < columns.length; field++) {
-      if (key.positions().contains(field)) {
+      if (keyColumns.contains(field)) {
         Vector whole = columns[field];
         columns[field] = new Vector(whole.type());
         Vectors.gather(whole, rows, count, columns[field]);

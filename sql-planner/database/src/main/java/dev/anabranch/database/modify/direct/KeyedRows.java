@@ -2,6 +2,7 @@ package dev.anabranch.database.modify.direct;
 
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.modify.TableEdit;
+import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.source.RowSource;
@@ -66,12 +67,17 @@ final class KeyedRows implements AutoCloseable {
 
   /** Reads the wanted rows. Returns false if a plan with operators would do better. */
   boolean load(RowSource table) {
+    List<Integer> everyField = new ArrayList<>(table.fields().size());
+    while (everyField.size() < table.fields().size()) {
+      everyField.add(everyField.size());
+    }
     for (int key = 0; key < keys.size(); key++) {
       Set<Object> values = byValue.get(key).keySet();
       if (values.isEmpty()) {
         continue;
       }
-      try (KeyScan scan = new KeyScan(table, keys.get(key), values, context)) {
+      try (KeyScan scan =
+          new KeyScan(table, keys.get(key), values, everyField, WritePlans.resources(context))) {
         if (values.size() == 1 && !keys.get(key).unique() && scan.morselCount() > MOST_MORSELS) {
           return false;
         }

@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unique whether a constraint allows at most one row for each value
  */
-record LookupKey(List<Integer> positions, boolean unique) {
+public record LookupKey(List<Integer> positions, boolean unique) {
   /** Whether Java's equality is SQL's for this type. */
-  static boolean supports(DataType type) {
+  public static boolean supports(DataType type) {
     return !type.kind().isNested() && !type.kind().isFloatingPoint();
   }
 
-  @Nullable Object valueIn(Vector[] columns, int row) {
+  public @Nullable Object valueIn(Vector[] columns, int row) {
     if (positions.size() == 1) {
       return comparable(Values.get(columns[positions.get(0)], row));
     }
@@ -36,7 +36,7 @@ record LookupKey(List<Integer> positions, boolean unique) {
   }
 
   /** {@code parts} has a Java value of each column's type. */
-  static @Nullable Object valueOf(List<@Nullable Object> parts) {
+  public static @Nullable Object valueOf(List<@Nullable Object> parts) {
     if (parts.contains(null)) {
       return null;
     }

@@ -6,6 +6,7 @@ import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
+import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.iceberg.VersionedTable;
 
@@ -18,6 +19,15 @@ public record AlterTable(Ddl.AlterTable syntax) implements Statement<StatementCo
   public Result run(StatementContext context) {
     ResolvedName place = context.writable(syntax.table());
     if (ExistenceChecks.find(place, Ddl.Kind.TABLE, syntax.ifExists()).isPresent()) {
+      if (syntax.changes().stream().anyMatch(Alteration.RenameColumn.class::isInstance)) {
+        context
+            .transaction()
+            .write(
+                place.revision(),
+                ForeignKeys.pinnedTo(place.requireTable(), place.revision()),
+                "ALTER TABLE " + place.requireTable().displayName());
+        place = context.writable(syntax.table());
+      }
       VersionedTable table = place.loadTable();
       TableShape before = table.shape();
       TableEditor editor = new TableEditor(context, table, place.revision());
@@ -27,7 +37,19 @@ public record AlterTable(Ddl.AlterTable syntax) implements Statement<StatementCo
         return Result.count(0);
       }
       editor.checkRows();
-      context.save(place, table, "ALTER TABLE");
+      boolean cascade =
+          syntax.changes().stream()
+              .anyMatch(
+                  change ->
+                      (change instanceof Alteration.DropColumn column && column.cascade())
+                          || (change instanceof Alteration.DropConstraint key && key.cascade()));
+      CatalogState state =
+          ForeignKeys.withoutBroken(
+              place.requireTable(), place.revision(), table.saveTo(place.state()), cascade);
+      state = SequenceUses.withoutOwned(table.entry(), table.shape().fieldIds(), state, cascade);
+      context
+          .transaction()
+          .write(place.revision(), state, "ALTER TABLE " + table.entry().displayName());
       if (syntax.changes().stream()
           .anyMatch(
               change ->

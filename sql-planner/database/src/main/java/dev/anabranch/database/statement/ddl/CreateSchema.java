@@ -5,9 +5,11 @@ import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.system.SystemTables;
+import dev.anabranch.database.temporary.TemporaryCatalog;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.type.Names;
 
 /** {@code CREATE SCHEMA}. */
 public record CreateSchema(Ddl.CreateSchema syntax) implements Statement<StatementContext> {
@@ -15,7 +17,7 @@ public record CreateSchema(Ddl.CreateSchema syntax) implements Statement<Stateme
   public Result run(StatementContext context) {
     Revision branch = context.writableCatalog(syntax.name());
     String name = syntax.name().simpleName();
-    if (SystemTables.isSystemSchema(name)) {
+    if (SystemTables.isSystemSchema(name) || Names.same(name, TemporaryCatalog.SCHEMA)) {
       throw SqlState.INVALID_NAME.error(
           "The schema '%s' is the system's. Choose another name.", name);
     }

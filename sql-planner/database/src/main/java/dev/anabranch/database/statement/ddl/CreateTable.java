@@ -1,10 +1,13 @@
 package dev.anabranch.database.statement.ddl;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
+import dev.anabranch.database.temporary.TemporaryCatalog;
 import dev.anabranch.storage.iceberg.ColumnSpec;
 import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -17,8 +20,8 @@ import java.util.List;
 public record CreateTable(Ddl.CreateTable syntax) implements Statement<StatementContext> {
   @Override
   public Result run(StatementContext context) {
-    Definitions definitions = new Definitions(context);
-    ResolvedName place = context.writable(syntax.table());
+    ResolvedName place = place(context);
+    Definitions definitions = new Definitions(context, place.revision());
     if (mayCreate(context, place)) {
       save(
           context,
@@ -26,6 +29,10 @@ public record CreateTable(Ddl.CreateTable syntax) implements Statement<Statement
           define(context, place, syntax.columns().stream().map(definitions::column).toList()));
     }
     return Result.count(0);
+  }
+
+  ResolvedName place(StatementContext context) {
+    return context.creatable(syntax.table(), syntax.onCommit() != null);
   }
 
   boolean mayCreate(StatementContext context, ResolvedName place) {
@@ -39,11 +46,17 @@ public record CreateTable(Ddl.CreateTable syntax) implements Statement<Statement
   /** An empty table, of which nothing is stored yet. */
   VersionedTable define(StatementContext context, ResolvedName place, List<ColumnSpec> columns) {
     VersionedTable table = context.draftTable(place, columns);
-    Definitions definitions = new Definitions(context);
+    Definitions definitions = new Definitions(context, place.revision());
+    for (Ddl.Column column : syntax.columns()) {
+      if (column.generated() != null) {
+        new ColumnValueRules(context, table, place.revision())
+            .generate(column.name(), column.generated());
+      }
+    }
     // A foreign key may refer to a key of its own table that is declared after it.
     syntax.constraints().stream()
         .sorted(Comparator.comparing(Ddl.ForeignKey.class::isInstance))
-        .forEach(constraint -> definitions.addConstraint(constraint, table, place.revision()));
+        .forEach(constraint -> definitions.addConstraint(constraint, table));
     for (Ddl.Transform field : syntax.partition()) {
       table
           .alter()
@@ -63,6 +76,10 @@ public record CreateTable(Ddl.CreateTable syntax) implements Statement<Statement
   }
 
   void save(StatementContext context, ResolvedName place, VersionedTable table) {
+    if (place.revision().catalog() instanceof TemporaryCatalog temporary) {
+      temporary.setOnCommit(
+          table.entry(), requireNonNullElse(syntax.onCommit(), Ddl.OnCommit.PRESERVE_ROWS));
+    }
     context.save(place, table, syntax.replace() ? "CREATE OR REPLACE TABLE" : "CREATE TABLE");
   }
 }

@@ -27,14 +27,18 @@ public record CreateTableAs(Ddl.CreateTable syntax, ParsedQuery query)
   @Override
   public Result run(StatementContext context) {
     CreateTable create = new CreateTable(syntax);
-    ResolvedName place = context.writable(syntax.table());
+    ResolvedName place = create.place(context);
     if (!create.mayCreate(context, place)) {
       return Result.count(0);
     }
     BoundQuery rows = bind(context);
-    VersionedTable table = create.define(context, place, columnsOf(rows, new Definitions(context)));
+    VersionedTable table =
+        create.define(context, place, columnsOf(rows, new Definitions(context, place.revision())));
+    Plan assigned = assigned(rows.plan(), table);
     long count =
-        Modification.insertRows(assigned(rows.plan(), table), table, context).run().updateCount();
+        syntax.withData()
+            ? Modification.insertRows(assigned, table, context).run().updateCount()
+            : 0;
     create.save(context, place, table);
     return Result.count(count);
   }

@@ -20,7 +20,7 @@ import java.util.Set;
 public record CreateView(Ddl.CreateView syntax) implements Statement<StatementContext> {
   @Override
   public Result run(StatementContext context) {
-    ResolvedName place = context.writable(syntax.name());
+    ResolvedName place = context.creatable(syntax.name(), syntax.temporary());
     String schema = place.requireSchema();
     if (ExistenceChecks.mayCreate(
         context, place, ViewEntry.class, syntax.replace(), syntax.ifNotExists())) {

@@ -4,13 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.compiler.parse.Ddl;
 import dev.anabranch.compiler.parse.Fragment;
-import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.parse.clause.SequenceOptions;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.validate.Target;
-import dev.anabranch.database.resolve.ResolvedName;
+import dev.anabranch.database.sequence.SequenceRules;
 import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.engine.expression.Constants;
+import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
@@ -18,8 +19,6 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.ColumnSpec;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Constraint;
-import dev.anabranch.storage.metadata.RelationEntry;
-import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
@@ -37,9 +36,12 @@ final class Definitions {
       List.of("year", "month", "day", "hour", "bucket", "truncate");
 
   private final StatementContext context;
+  private final Revision revision;
 
-  Definitions(StatementContext context) {
+  /** For a table at this revision. */
+  Definitions(StatementContext context, Revision revision) {
     this.context = context;
+    this.revision = revision;
   }
 
   ColumnSpec column(Ddl.Column column) {
@@ -52,8 +54,12 @@ final class Definitions {
 
   ColumnSpec column(Ddl.Column column, DataType type) {
     String name = columnName(topLevel(column.path()));
-    Ddl.Identity identity = column.identity();
-    if (identity != null && identity.step() == 0) {
+    SequenceOptions identity = column.identity();
+    if (column.generated() != null && (identity != null || column.defaultValue() != null)) {
+      throw SqlState.SYNTAX_ERROR.error(
+          "The generated column '%s' can have no DEFAULT, and be no identity.", name);
+    }
+    if (identity != null && identity.get(SequenceOptions.Option.INCREMENT).orElse(1) == 0) {
       throw SqlState.INVALID_DEFINITION.error(
           "The identity column '%s' cannot have an INCREMENT of 0.", name);
     }
@@ -66,7 +72,7 @@ final class Definitions {
         type,
         column.notNull(),
         defaultSql(column.defaultValue(), name, type),
-        identity == null ? null : new TableDefinition.Identity(identity.start(), identity.step()),
+        identity == null ? null : SequenceRules.ofIdentity(identity, type.kind().bits()),
         column.comment());
   }
 
@@ -95,6 +101,9 @@ final class Definitions {
         context
             .newBinder()
             .bindValue(value.expression(), new Target(column, type, () -> Exprs.nullOf(type)));
+    if (Exprs.contains(bound, Functions::isStateful)) {
+      return SequenceUses.qualified(value.text(), context.names().at(revision));
+    }
     Constants.evaluate(bound, context.evaluation());
     return value.text();
   }
@@ -116,11 +125,11 @@ final class Definitions {
   }
 
   /** Adds the constraint. The caller checks the rows that the table already has. */
-  void addConstraint(Ddl.Constraint declared, VersionedTable table, Revision revision) {
-    table.alter().addConstraint(constraint(declared, table, revision));
+  void addConstraint(Ddl.Constraint declared, VersionedTable table) {
+    table.alter().addConstraint(constraint(declared, table));
   }
 
-  private Constraint constraint(Ddl.Constraint declared, VersionedTable table, Revision revision) {
+  private Constraint constraint(Ddl.Constraint declared, VersionedTable table) {
     return declared.accept(
         new Ddl.Constraint.Visitor<Constraint>() {
           @Override
@@ -153,32 +162,9 @@ final class Definitions {
 
           @Override
           public Constraint visit(Ddl.ForeignKey key) {
-            return foreignKey(key, table, revision);
+            return ForeignKeys.declare(key, table, revision, context);
           }
         });
-  }
-
-  private Constraint foreignKey(Ddl.ForeignKey key, VersionedTable table, Revision revision) {
-    ResolvedName place = context.names().at(revision).locate(new TableName(key.table(), null));
-    boolean itself = RelationEntry.keyOf(place.schema(), place.name()).equals(table.entry().key());
-    VersionedTable parent = itself ? table : place.loadTable();
-    List<Integer> referenced =
-        key.referenced().isEmpty() ? parent.shape().key() : fieldIds(parent, key.referenced());
-    if (referenced.size() != key.columns().size()) {
-      throw SqlState.INVALID_DEFINITION.error(
-          "The foreign key has %d columns, and refers to %d of %s. List as many after its name.",
-          key.columns().size(), referenced.size(), parent.name());
-    }
-    String name = name(key.name(), table, key.columns(), "fkey");
-    context.warn(
-        "The foreign key '%s' is recorded, but does nothing: it is not enforced. CREATE CHECK can guard merges instead."
-            .formatted(name));
-    return new Constraint.ForeignKey(
-        name,
-        fieldIds(table, key.columns()),
-        parent.entry().schema(),
-        parent.entry().name(),
-        referenced.stream().map(parent.schema()::findColumnName).toList());
   }
 
   static List<Integer> fieldIds(VersionedTable table, List<String> columns) {

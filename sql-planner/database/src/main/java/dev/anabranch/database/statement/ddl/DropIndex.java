@@ -6,6 +6,8 @@ import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
+import dev.anabranch.database.temporary.TemporaryCatalog;
+import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Constraint;
@@ -18,18 +20,37 @@ public record DropIndex(Ddl.Drop syntax) implements Statement<StatementContext> 
   @Override
   public Result run(StatementContext context) {
     for (TableName name : syntax.names()) {
-      ResolvedName index = context.writable(name);
+      ResolvedName index = place(context, name);
       Optional<TableEntry> holder = tableWith(index);
       if (holder.isPresent()) {
         VersionedTable table = index.revision().catalog().load(holder.get());
         table.alter().dropConstraint(index.name());
-        context.save(index, table, "DROP INDEX " + index.name() + " ON");
+        CatalogState state =
+            ForeignKeys.withoutBroken(
+                holder.get(), index.revision(), table.saveTo(index.state()), syntax.cascade());
+        context
+            .transaction()
+            .write(
+                index.revision(),
+                state,
+                "DROP INDEX %s ON %s".formatted(index.name(), table.entry().displayName()));
       } else if (!syntax.ifExists()) {
         throw SqlState.UNKNOWN_OBJECT.error(
             "There is no index %s on %s. sys.indexes lists them.", index, index.revision());
       }
     }
     return Result.count(0);
+  }
+
+  /** A temporary table's index comes first. */
+  private static ResolvedName place(StatementContext context, TableName name) {
+    return context
+        .transaction()
+        .temporary()
+        .filter(own -> name.parts().size() == 1 && name.at() == null)
+        .map(own -> new ResolvedName(own, TemporaryCatalog.SCHEMA, name.simpleName()))
+        .filter(index -> tableWith(index).isPresent())
+        .orElseGet(() -> context.writable(name));
   }
 
   static Optional<TableEntry> tableWith(ResolvedName index) {

@@ -11,9 +11,11 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
+import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** {@code DROP TABLE} and {@code DROP VIEW}. Earlier commits keep what was dropped. */
@@ -39,6 +41,19 @@ public record DropRelation(Ddl.Drop syntax) implements Statement<StatementContex
           context
               .transaction()
               .write(before, state, "DROP " + syntax.kind() + " " + entry.displayName());
+        });
+    // Only now, since tables that refer to each other may go together.
+    dropped.forEach(
+        (entry, before) -> {
+          if (entry instanceof TableEntry table) {
+            CatalogState state = context.transaction().latest(before).state();
+            context
+                .transaction()
+                .write(
+                    before,
+                    withoutRemains(table, before, state, syntax.cascade()),
+                    "DROP TABLE " + entry.displayName());
+          }
         });
     return Result.count(0);
   }
@@ -68,5 +83,12 @@ public record DropRelation(Ddl.Drop syntax) implements Statement<StatementContex
       }
     }
     return rest;
+  }
+
+  /** Removes the keys that referred to a dropped table, and the sequences that it owned. */
+  static CatalogState withoutRemains(
+      TableEntry table, Revision before, CatalogState state, boolean cascade) {
+    return SequenceUses.withoutOwned(
+        table, Set.of(), ForeignKeys.withoutBroken(table, before, state, cascade), cascade);
   }
 }

@@ -11,6 +11,12 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
+import dev.anabranch.storage.metadata.SchemaMember;
+import dev.anabranch.storage.metadata.SequenceEntry;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.type.Names;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** {@code DROP SCHEMA}. */
@@ -31,13 +37,26 @@ public record DropSchema(Ddl.Drop syntax) implements Statement<StatementContext>
 
   private void drop(StatementContext context, Revision branch, SchemaEntry schema) {
     CatalogState state = branch.state();
-    for (RelationEntry relation : branch.state().relationsIn(schema.name())) {
+    List<SchemaMember> members = new ArrayList<>(state.relationsIn(schema.name()));
+    state.sequences().stream()
+        .filter(sequence -> Names.same(sequence.schema(), schema.name()))
+        .forEach(members::add);
+    for (SchemaMember member : members) {
       if (!syntax.cascade()) {
         throw SqlState.DEPENDENT_OBJECTS.error(
             "The schema '%s' on %s still holds %s. Add CASCADE to drop all that it holds.",
-            schema.name(), branch, relation.name());
+            schema.name(), branch, member.name());
       }
-      state = DropRelation.without(context, branch, state, relation, view -> true);
+      state =
+          member instanceof RelationEntry relation
+              ? DropRelation.without(context, branch, state, relation, view -> true)
+              : SequenceUses.without((SequenceEntry) member, state, true);
+    }
+    for (SchemaMember member : members) {
+      state =
+          member instanceof TableEntry table
+              ? DropRelation.withoutRemains(table, branch, state, true)
+              : state;
     }
     context.transaction().write(branch, state.without(schema), "DROP SCHEMA " + schema.name());
   }

@@ -21,6 +21,11 @@ final class ExistenceChecks {
       boolean replace,
       boolean ifNotExists) {
     RelationEntry existing = place.relation().orElse(null);
+    if (place.revision().isVersioned()
+        && place.state().sequence(place.schema(), place.name()).isPresent()) {
+      throw SqlState.DUPLICATE_TABLE.error(
+          "The sequence %s already exists on %s. Choose another name.", place, place.revision());
+    }
     if (existing != null && ifNotExists) {
       context.warn("%s already exists, and is left as it is.".formatted(existing.displayName()));
       return false;

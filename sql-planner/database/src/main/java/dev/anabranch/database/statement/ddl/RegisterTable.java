@@ -26,7 +26,7 @@ import org.apache.iceberg.TableMetadata;
 public record RegisterTable(Syntax.Register syntax) implements Command<VersionContext> {
   @Override
   public Result run(VersionContext context) {
-    ResolvedName place = context.writable(syntax.table());
+    ResolvedName place = context.creatable(syntax.table(), false);
     place.revision().requireVersioned();
     if (!ExistenceChecks.mayCreate(context, place, TableEntry.class, false, syntax.ifNotExists())) {
       return Command.nothingToDo("The table " + place + " already exists");

@@ -8,6 +8,7 @@ import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
@@ -26,8 +27,8 @@ public record Rename(Ddl.Rename syntax) implements Statement<StatementContext> {
     return Result.count(0);
   }
 
-  private void rename(StatementContext context, ResolvedName from, RelationEntry entry) {
-    List<String> name = syntax.newName();
+  static ResolvedName destination(
+      StatementContext context, ResolvedName from, List<String> name, CatalogEntry entry) {
     ResolvedName to =
         name.size() == 1
             ? new ResolvedName(from.revision(), from.schema(), name.get(0))
@@ -37,15 +38,24 @@ public record Rename(Ddl.Rename syntax) implements Statement<StatementContext> {
           "A rename cannot move %s from %s to %s.",
           entry.displayName(), from.revision(), to.revision());
     }
+    return to;
+  }
+
+  private void rename(StatementContext context, ResolvedName from, RelationEntry entry) {
+    ResolvedName to = destination(context, from, syntax.newName(), entry);
     String schema = to.requireSchema();
     if (to.relation().filter(other -> !other.equals(entry)).isPresent()) {
       throw to.taken(to.requireRelation());
     }
+    CatalogState pinned =
+        entry instanceof TableEntry table
+            ? ForeignKeys.pinnedTo(table, from.revision())
+            : from.state();
     RelationEntry renamed =
         entry instanceof ViewEntry view
             ? new ViewEntry(schema, to.name(), view.sql(), view.defaultSchema(), view.columns())
-            : ((TableEntry) entry).renamed(schema, to.name());
-    CatalogState state = from.state().without(entry).with(renamed);
+            : pinned.sameTable((TableEntry) entry).orElseThrow().renamed(schema, to.name());
+    CatalogState state = pinned.without(entry).with(renamed);
     Dependents.warnIfBroken(context, from.revision(), state, entry);
     context
         .transaction()

@@ -16,6 +16,7 @@ import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.iceberg.TableAlteration;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Constraint;
+import dev.anabranch.storage.metadata.MergeRule;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.write.IndexWriter;
@@ -33,13 +34,16 @@ final class TableEditor implements Alteration.Visitor {
   private final Revision revision;
   private final Definitions definitions;
   private final TableAlteration alter;
+  private final ColumnValueRules valueRules;
   private boolean rowsUnchecked;
+  private boolean rowsUnindexed;
 
   TableEditor(StatementContext context, VersionedTable table, Revision revision) {
     this.context = context;
     this.table = table;
     this.revision = revision;
-    this.definitions = new Definitions(context);
+    this.definitions = new Definitions(context, revision);
+    this.valueRules = new ColumnValueRules(context, table, revision);
     this.alter = table.alter();
     Rewrites.settle(table, WritePlans.resources(context));
     table.stopBuffering();
@@ -52,7 +56,11 @@ final class TableEditor implements Alteration.Visitor {
     }
     ColumnSpec column = definitions.column(add.column());
     rowsUnchecked |= alter.addColumn(column).isRequired();
-    if (column.defaultSql() != null || column.identity() != null) {
+    Fragment generated = add.column().generated();
+    if (generated != null) {
+      valueRules.generate(column.name(), generated);
+    }
+    if (column.defaultSql() != null || column.identity() != null || generated != null) {
       Modification.fillColumn(column.name(), table, context).run();
     }
     add.constraints().forEach(this::addConstraint);
@@ -64,6 +72,7 @@ final class TableEditor implements Alteration.Visitor {
   @Override
   public void visit(Alteration.DropColumn drop) {
     if (!drop.ifExists() || has(drop.column())) {
+      valueRules.dropReadersOf(column(drop.column()), drop.cascade());
       alter.dropColumn(Definitions.topLevel(drop.column()));
     }
   }
@@ -92,12 +101,68 @@ final class TableEditor implements Alteration.Visitor {
 
   @Override
   public void visit(Alteration.SetDefault set) {
-    setDefault(table.column(Definitions.topLevel(set.column())), set.value());
+    setDefault(column(set.column()), set.value());
   }
 
   @Override
   public void visit(Alteration.SetComment set) {
-    setComment(table.column(Definitions.topLevel(set.column())), set.comment());
+    setComment(column(set.column()), set.comment());
+  }
+
+  @Override
+  public void visit(Alteration.AddIdentity add) {
+    valueRules.addIdentity(column(add.column()), add.options());
+  }
+
+  @Override
+  public void visit(Alteration.AlterIdentity change) {
+    valueRules.alterIdentity(column(change.column()), change.options());
+  }
+
+  @Override
+  public void visit(Alteration.DropIdentity drop) {
+    valueRules.dropIdentity(column(drop.column()), drop.ifExists());
+  }
+
+  @Override
+  public void visit(Alteration.DropExpression drop) {
+    valueRules.dropExpression(column(drop.column()), drop.ifExists());
+  }
+
+  @Override
+  public void visit(Alteration.SetMerge set) {
+    valueRules.setMerge(
+        column(set.column()), set.rule() == null ? null : MergeRule.valueOf(set.rule()));
+  }
+
+  @Override
+  public void visit(Alteration.AlterConstraint change) {
+    if (!(alter.constraint(change.name()) instanceof Constraint.ForeignKey key)) {
+      throw SqlState.WRONG_OBJECT_TYPE.error(
+          "ALTER CONSTRAINT is for foreign keys, and '%s' is none.", change.name());
+    }
+    replace(ForeignKeys.altered(key, change.options(), table, revision));
+  }
+
+  @Override
+  public void visit(Alteration.ValidateConstraint validate) {
+    if (alter.constraint(validate.name()) instanceof Constraint.ForeignKey key) {
+      if (!key.rules().enforced()) {
+        throw SqlState.OBJECT_CLOSED.error(
+            "The foreign key '%s' is NOT ENFORCED. ALTER CONSTRAINT ... ENFORCED checks it.",
+            key.name());
+      }
+      replace(ForeignKeys.validated(key, table, revision));
+    }
+  }
+
+  private void replace(Constraint.ForeignKey key) {
+    alter.define(definition -> definition.replacing(key));
+    rowsUnindexed = true;
+  }
+
+  private Types.NestedField column(List<String> path) {
+    return table.column(Definitions.topLevel(path));
   }
 
   @Override
@@ -150,19 +215,23 @@ final class TableEditor implements Alteration.Visitor {
   void checkRows() {
     if (rowsUnchecked) {
       new TableConstraints(table, context).checkTable();
+    }
+    if (rowsUnchecked || rowsUnindexed) {
       IndexWriter.indexExisting(table, TableRows.source(table, context), context.memory());
     }
   }
 
   private void addConstraint(Ddl.Constraint constraint) {
-    definitions.addConstraint(constraint, table, revision);
+    definitions.addConstraint(constraint, table);
+    rowsUnindexed = true;
     rowsUnchecked |= !(constraint instanceof Ddl.ForeignKey);
   }
 
   private void setDefault(Types.NestedField column, @Nullable Fragment value) {
-    if (table.definition().identities().containsKey(column.fieldId())) {
+    if (table.definition().identities().containsKey(column.fieldId())
+        || table.definition().generated().containsKey(column.fieldId())) {
       throw SqlState.INVALID_DEFINITION.error(
-          "The column '%s' of %s is an identity, and has no other default.",
+          "The column '%s' of %s is an identity or generated, and has no other default.",
           column.name(), table.name());
     }
     DataType type = IcebergTypes.toSql(column, table.definition().lengths());

@@ -15,7 +15,9 @@ import org.apache.iceberg.types.Types.NestedField;
  * @param declared false for the leading columns of a longer key, whose indexes are never stored
  */
 public record TableKey(List<Integer> positions, boolean unique, boolean declared) {
-  /** The table's primary key, unique constraints and indexes, but for those on nested columns. */
+  /**
+   * The table's unique keys, indexes and enforced foreign keys, but for those on nested columns.
+   */
   public static List<TableKey> allOf(Table table, Schema schema) {
     if (!(table instanceof VersionedTable versioned)) {
       return List.of();
@@ -24,11 +26,20 @@ public record TableKey(List<Integer> positions, boolean unique, boolean declared
     for (Constraint constraint : versioned.definition().constraints()) {
       boolean unique =
           constraint instanceof Constraint.PrimaryKey || constraint instanceof Constraint.Unique;
-      if (unique || constraint instanceof Constraint.Index) {
+      boolean referring = constraint instanceof Constraint.ForeignKey key && key.rules().enforced();
+      if (unique || referring || constraint instanceof Constraint.Index) {
         List<Integer> positions = positionsOf(constraint.fieldIds(), schema.columns());
         if (positions.size() == constraint.fieldIds().size()) {
           keys.add(new TableKey(positions, unique, true));
         }
+      }
+    }
+    // A foreign key may have the columns of an index, or of another key.
+    for (int i = keys.size() - 1; i >= 0 && keys.size() > 1; i--) {
+      TableKey key = keys.get(i);
+      if (!key.unique
+          && keys.stream().filter(other -> other.positions.equals(key.positions)).count() > 1) {
+        keys.remove(i);
       }
     }
     return keys;

@@ -1,0 +1,85 @@
+<#-- The constraints of a table. -->
+
+Ddl.Constraint TableConstraint() :
+{
+    String name = null;
+    final List<String> columns;
+    final Ddl.Constraint constraint;
+}
+{
+    [ <CONSTRAINT> name = Identifier() ]
+    (
+        <PRIMARY> <KEY> columns = ColumnNames() PlainAttributes() { constraint = new Ddl.PrimaryKey(name, columns); }
+    |   <UNIQUE> columns = ColumnNames() PlainAttributes() { constraint = new Ddl.Unique(name, columns); }
+    |   constraint = CheckConstraint(name)
+    |   <FOREIGN> <KEY> columns = ColumnNames() constraint = References(name, columns)
+    )
+    { return constraint; }
+}
+
+Ddl.Constraint CheckConstraint(String name) : { final Fragment condition; }
+{
+    <CHECK> <LPAREN> condition = StoredValue() <RPAREN> PlainAttributes() { return new Ddl.Check(name, condition); }
+}
+
+Ddl.Constraint References(String name, List<String> columns) :
+{
+    final List<String> table;
+    List<String> referenced = Collections.emptyList();
+    List<String> cleared = Collections.emptyList();
+    KeyOptions options = KeyOptions.NONE;
+    KeyOptions.Action action;
+}
+{
+    <REFERENCES> table = Path() [ referenced = ColumnNames() ]
+    [
+        <MATCH>
+        ( <SIMPLE> | <FULL> { options = options.with(KeyOptions.Word.MATCH_FULL); } | <PARTIAL> { unsupported("MATCH PARTIAL"); } )
+    ]
+    (
+        <ON>
+        (
+            <DELETE> action = ReferentialAction()
+            [
+                LOOKAHEAD(<LPAREN>, { action == KeyOptions.Action.SET_NULL || action == KeyOptions.Action.SET_DEFAULT })
+                cleared = ColumnNames()
+            ]
+            { options = options.deleting(action, cleared); }
+        |   <UPDATE> action = ReferentialAction() { options = options.updating(action); }
+        )
+    )*
+    options = Attributes(options) { return new Ddl.ForeignKey(name, columns, table, referenced, options); }
+}
+
+KeyOptions.Action ReferentialAction() : {}
+{
+    <CASCADE> { return KeyOptions.Action.CASCADE; }
+|   <RESTRICT> { return KeyOptions.Action.RESTRICT; }
+|   <NO> <ACTION> { return KeyOptions.Action.NO_ACTION; }
+|   <SET> ( <NULL> { return KeyOptions.Action.SET_NULL; } | <DEFAULT_> { return KeyOptions.Action.SET_DEFAULT; } )
+}
+
+void PlainAttributes() : { final KeyOptions options; }
+{
+    options = Attributes(KeyOptions.NONE) { options.requirePlain(); }
+}
+
+<#-- The look-ahead leaves NOT NULL to the column. -->
+KeyOptions Attributes(KeyOptions options) : { KeyOptions.Word word; }
+{
+    ( LOOKAHEAD(2) word = Attribute() { options = options.with(word); } )* { return options; }
+}
+
+KeyOptions.Word Attribute() : {}
+{
+    <DEFERRABLE> { return KeyOptions.Word.DEFERRABLE; }
+|   <ENFORCED> { return KeyOptions.Word.ENFORCED; }
+|   <INITIALLY>
+    ( <DEFERRED> { return KeyOptions.Word.INITIALLY_DEFERRED; } | <IMMEDIATE> { return KeyOptions.Word.INITIALLY_IMMEDIATE; } )
+|   <NOT>
+    (
+        <DEFERRABLE> { return KeyOptions.Word.NOT_DEFERRABLE; }
+    |   <VALID> { return KeyOptions.Word.NOT_VALID; }
+    |   <ENFORCED> { return KeyOptions.Word.NOT_ENFORCED; }
+    )
+}

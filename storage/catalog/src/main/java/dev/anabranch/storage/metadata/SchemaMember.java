@@ -1,0 +1,11 @@
+package dev.anabranch.storage.metadata;
+
+/** An entry that lies in a schema. */
+public sealed interface SchemaMember extends CatalogEntry permits RelationEntry, SequenceEntry {
+  String schema();
+
+  @Override
+  default String displayName() {
+    return schema() + "." + name();
+  }
+}
