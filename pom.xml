@@ -45,6 +45,7 @@
     <module>storage/kafka</module>
     <module>exec-engine</module>
     <module>sql-planner</module>
+    <module>jdbc-driver/migrations</module>
     <module>jdbc-driver</module>
     <module>jdbc-driver/bundles</module>
     <module>sqllogic</module>

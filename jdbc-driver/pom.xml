@@ -67,6 +67,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-migrations</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
