@@ -311,6 +311,11 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
     return IsolationLevels.numberOf(get(session::isolation));
   }
 
+  /** Whether the URL or the properties name a level, even if it is the default. */
+  public boolean hasIsolationProperty() {
+    return url.settings().has(Property.ISOLATION);
+  }
+
   @Override
   public void setReadOnly(boolean readOnly) throws SQLException {
     run(() -> session.setReadOnly(readOnly));

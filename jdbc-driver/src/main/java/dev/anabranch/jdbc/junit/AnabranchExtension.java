@@ -2,6 +2,7 @@ package dev.anabranch.jdbc.junit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.anabranch.jdbc.fixture.Copy;
 import java.io.FileNotFoundException;
 import java.io.InputStream;
 import java.sql.Connection;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.ExtensionContext.Store;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolutionException;
 import org.junit.jupiter.api.extension.ParameterResolver;
@@ -34,8 +36,6 @@ public final class AnabranchExtension implements ParameterResolver {
   public interface SetUp {
     void run(Connection connection) throws Exception;
   }
-
-  private static final int MOST_UNFLUSHED_COMMITS = 100;
 
   private final String url;
   private final List<SetUp> steps;
@@ -104,11 +104,17 @@ public final class AnabranchExtension implements ParameterResolver {
     Namespace own = Namespace.create(this);
     // A store makes each value once, also for parallel tests, and closes it with its context.
     Copy fixture =
-        context.getRoot().getStore(own).getOrComputeIfAbsent(url, this::build, Copy.class);
+        context
+            .getRoot()
+            .getStore(own)
+            .getOrComputeIfAbsent(url, first -> new Stored(build(first)), Stored.class)
+            .copy();
     Copy copy =
         context
             .getStore(own)
-            .getOrComputeIfAbsent(context.getUniqueId(), test -> fixture.copy(), Copy.class);
+            .getOrComputeIfAbsent(
+                context.getUniqueId(), test -> new Stored(fixture.copy()), Stored.class)
+            .copy();
     try {
       return parameter.getParameter().getType() == Connection.class
           ? copy.connect()
@@ -131,7 +137,7 @@ public final class AnabranchExtension implements ParameterResolver {
         }
       }
       if (!steps.isEmpty()) {
-        flushIfLong(fixture);
+        fixture.flushIfLong();
       }
       return fixture;
     } catch (Exception e) {
@@ -140,16 +146,11 @@ public final class AnabranchExtension implements ParameterResolver {
     }
   }
 
-  /** Each copy reads the fixture's tails anew. A short one is quicker to read than its files. */
-  private static void flushIfLong(Copy fixture) throws SQLException {
-    try (Connection connection = fixture.dataSource().getConnection();
-        Statement statement = connection.createStatement()) {
-      if (!connection.isReadOnly()
-          && statement
-              .executeQuery("SELECT 1 FROM sys.reflog LIMIT 1 OFFSET " + MOST_UNFLUSHED_COMMITS)
-              .next()) {
-        statement.execute("FLUSH CATALOG");
-      }
+  @SuppressWarnings("deprecation") // JUnit before 5.13 closes only a CloseableResource.
+  private record Stored(Copy copy) implements AutoCloseable, Store.CloseableResource {
+    @Override
+    public void close() {
+      copy.close();
     }
   }
 }

@@ -240,6 +240,15 @@ class ArchitectureTest {
     onlyUses("dev.anabranch.jdbc.junit..", "dev.anabranch.jdbc.junit..");
   }
 
+  /** The same goes for each framework. Spring's plug-in asks whether Hibernate is there. */
+  @Test
+  void onlyItsPlugInNeedsAFramework() {
+    onlyUses("org.hibernate..", ours("jdbc.hibernate"));
+    onlyUses("org.springframework..", ours("jdbc.spring"));
+    onlyUses("dev.anabranch.jdbc.hibernate..", ours("jdbc.hibernate", "jdbc.spring"));
+    onlyUses("dev.anabranch.jdbc.spring..", ours("jdbc.spring"));
+  }
+
   @Test
   void icebergStaysBelowTheDriver() {
     onlyUses("org.apache.iceberg..", INGEST, DATABASE, STORAGE);

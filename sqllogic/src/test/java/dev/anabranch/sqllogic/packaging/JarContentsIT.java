@@ -88,6 +88,20 @@ class JarContentsIT {
     }
   }
 
+  @Test
+  void frameworksFindTheirPlugInsAndNoLibrarysOwn() throws IOException {
+    String services = "META-INF/services/org.hibernate.";
+    for (Path jar : List.of(JAR, ALL_JAR)) {
+      assertThat(text(jar, services + "engine.jdbc.dialect.spi.DialectResolver").strip())
+          .isEqualTo("dev.anabranch.jdbc.hibernate.AnabranchDialectResolver");
+      assertThat(text(jar, services + "service.spi.ServiceContributor").strip())
+          .isEqualTo("dev.anabranch.jdbc.hibernate.PostgresDialectSubstitution");
+      assertThat(text(jar, "META-INF/spring.factories").lines())
+          .isNotEmpty()
+          .allMatch(line -> line.contains("=dev.anabranch.jdbc.spring."));
+    }
+  }
+
   /** Spring, for one, takes the first {@code messages.properties} on the class path as its own. */
   @Test
   void noFileAtTheRootHasAnEverydayName() throws IOException {
