@@ -30,6 +30,7 @@ import java.sql.Blob;
 import java.sql.CallableStatement;
 import java.sql.Clob;
 import java.sql.Connection;
+import java.sql.ConnectionBuilder;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
 import java.sql.NClob;
@@ -91,6 +92,20 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
     return LoginTimeout.open(
         timeoutSeconds,
         () -> JdbcCalls.get(() -> new AnabranchConnection(ConnectionUrl.parse(url, properties))));
+  }
+
+  /** Also gives a {@link ConnectionBuilder}, which opens more connections like this one. */
+  @Override
+  public <T> T unwrap(Class<T> type) throws SQLException {
+    if (type != ConnectionBuilder.class) {
+      return PlainWrapper.super.unwrap(type);
+    }
+    return type.cast(get(() -> new SiblingBuilder(() -> new AnabranchConnection(url))));
+  }
+
+  @Override
+  public boolean isWrapperFor(Class<?> type) {
+    return type == ConnectionBuilder.class || type.isInstance(this);
   }
 
   NetworkTimeout networkTimeout() {
