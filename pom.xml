@@ -50,6 +50,7 @@
     <module>jdbc-driver/bundles</module>
     <module>sqllogic</module>
     <module>sqllogic/clients</module>
+    <module>sqllogic/migrations</module>
     <module>examples</module>
     <module>examples/application</module>
   </modules>
@@ -58,10 +59,13 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <calcite.version>1.42.0</calcite.version>
+    <flyway.version>11.14.1</flyway.version>
     <hadoop.version>3.5.0</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
     <jline.version>3.30.6</jline.version>
     <kafka.version>4.4.0</kafka.version>
+    <!-- The last release under Apache-2.0. -->
+    <liquibase.version>4.33.0</liquibase.version>
     <parquet.version>1.18.2</parquet.version>
     <!-- True keeps the jars of an earlier build. -->
     <shade.skip>false</shade.skip>

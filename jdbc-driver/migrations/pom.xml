@@ -12,4 +12,19 @@
   <artifactId>anabranch-migrations</artifactId>
   <name>Anabranch plug-ins for migrations</name>
   <description>Lets Flyway and Liquibase find and migrate Anabranch.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-core</artifactId>
+      <version>${flyway.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.liquibase</groupId>
+      <artifactId>liquibase-core</artifactId>
+      <version>${liquibase.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
 </project>
