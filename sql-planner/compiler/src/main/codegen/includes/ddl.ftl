@@ -258,7 +258,7 @@ Ddl.Column Column(List<Ddl.Constraint> constraints) :
         |   <NULL>
         |   <DEFAULT_> defaultValue = StoredValue()
         |   LOOKAHEAD(4) <GENERATED> <ALWAYS> <AS> <LPAREN> generated = StoredValue() <RPAREN>
-            ( <STORED> | [ <VIRTUAL> ] { unsupported("A generated column that is not STORED"); } )
+            ( <STORED> | [ <VIRTUAL> ] { unsupported("A generated column without STORED"); } )
         |   identity = Identity()
         |   <COMMENT> comment = SimpleStringLiteral()
         |   <PRIMARY> <KEY> PlainAttributes() { constraints.add(new Ddl.PrimaryKey(name, own)); }

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** Reads a {@code .cases} file. The README beside those files gives the format. */
 final class CaseFile {
-  private static final Pattern STATEMENT = Pattern.compile("(\\w*)> (.*)");
+  private static final Pattern STATEMENT = Pattern.compile("(\\w*)(&?)> (.*)");
 
   private final Path file;
   private final List<String> lines;
@@ -43,14 +43,14 @@ final class CaseFile {
         if (!statement.matches()) {
           break;
         }
-        steps.add(step(statement.group(1), statement.group(2)));
+        steps.add(step(statement.group(1), !statement.group(2).isEmpty(), statement.group(3)));
       }
       cases.add(new Case(file, name, steps));
     }
     return cases;
   }
 
-  private Step step(String connection, String firstLine) {
+  private Step step(String connection, boolean waits, String firstLine) {
     int line = ++next;
     StringBuilder sql = new StringBuilder(firstLine);
     while (hasLine() && continuesStatement(peek())) {
@@ -65,7 +65,7 @@ final class CaseFile {
       String[] words = lines.get(next++).strip().split(" ", 3);
       failure = Optional.of(new Failure(words[1], words.length == 3 ? words[2] : ""));
     }
-    return new Step(line, connection, sql.toString(), rows, failure);
+    return new Step(line, connection, sql.toString(), waits, rows, failure);
   }
 
   private static boolean continuesStatement(String line) {

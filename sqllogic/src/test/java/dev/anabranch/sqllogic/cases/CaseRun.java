@@ -1,6 +1,5 @@
 package dev.anabranch.sqllogic.cases;
 
-import dev.anabranch.sqllogic.cases.Case.Failure;
 import dev.anabranch.sqllogic.cases.Case.Step;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -20,6 +19,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -27,14 +31,16 @@ import java.util.stream.Collectors;
 final class CaseRun implements AutoCloseable {
   private static final String NO_ROWS = "(no rows)";
   private static final Pattern LEAVES_STATE =
-      Pattern.compile("(?i)(^|;)\\s*(BEGIN|START|USE|SET)\\b");
+      Pattern.compile(
+          "(?i)(^|;)\\s*(BEGIN|START|USE|SET|CREATE\\s+TEMP\\w*)\\b|(next|set)val|set_config");
   private static final int SHOWN_ROWS = 40;
   private static final int SHOWN_FRAMES = 14;
 
   private final Case script;
   private final Mode mode;
   private final Path scratch;
-  private final String url;
+  private final Subject subject;
+  private final Map<String, FutureTask<List<String>>> waiting = new HashMap<>();
   private final Map<String, Connection> connections = new HashMap<>();
   private final Set<String> stateful = new HashSet<>();
 
@@ -48,10 +54,20 @@ final class CaseRun implements AutoCloseable {
 
   /** In a warehouse whose part of the URL ends in {@code ?} or {@code &}. */
   CaseRun(Case script, Mode mode, Path scratch, String location) {
+    this(
+        script,
+        mode,
+        scratch,
+        () ->
+            DriverManager.getConnection(
+                "jdbc:anabranch:" + location + "time_zone=UTC&user=tester" + mode.properties));
+  }
+
+  CaseRun(Case script, Mode mode, Path scratch, Subject subject) {
     this.script = script;
     this.mode = mode;
     this.scratch = scratch;
-    this.url = "jdbc:anabranch:" + location + "time_zone=UTC&user=tester" + mode.properties;
+    this.subject = subject;
   }
 
   /** Runs on past a wrong answer to a query, so that one run shows them all. */
@@ -76,7 +92,7 @@ final class CaseRun implements AutoCloseable {
       if (LEAVES_STATE.matcher(step.sql()).find()) {
         stateful.add(step.connection());
       }
-      if (mode == Mode.REOPENED && !stateful.contains(step.connection())) {
+      if (mode == Mode.REOPENED && !stateful.contains(step.connection()) && !step.waits()) {
         connections.remove(step.connection()).close();
       }
     }
@@ -85,7 +101,7 @@ final class CaseRun implements AutoCloseable {
 
   private Optional<String> problem(Step step) throws SQLException {
     if (!connections.containsKey(step.connection())) {
-      connections.put(step.connection(), DriverManager.getConnection(url));
+      connections.put(step.connection(), subject.connect());
     }
     String sql =
         step.sql()
@@ -93,9 +109,17 @@ final class CaseRun implements AutoCloseable {
             .replace("$TEMP", scratch.toString());
     List<String> rows;
     try {
-      rows = answer(connections.get(step.connection()), sql);
+      if (step.waits()) {
+        return start(step.connection(), sql)
+            ? Optional.empty()
+            : Optional.of("expected it to wait for a lock, but it ended\n");
+      }
+      rows =
+          sql.equals(Case.RESUME)
+              ? outcome(waiting.remove(step.connection()))
+              : answer(connections.get(step.connection()), sql);
     } catch (SQLException e) {
-      return step.failure().filter(failure -> matches(failure, e)).isPresent()
+      return step.failure().filter(failure -> subject.matches(failure, e)).isPresent()
           ? Optional.empty()
           : Optional.of("expected:\n" + expectation(step) + "but got:\n" + describe(e));
     }
@@ -105,8 +129,32 @@ final class CaseRun implements AutoCloseable {
         : Optional.of("expected:\n" + expectation(step) + "but got:\n" + show(rows));
   }
 
+  /** Runs the statement on a thread of its own, until it waits. False if it ends instead. */
+  private boolean start(String name, String sql) throws SQLException {
+    Connection connection = connections.get(name);
+    FutureTask<List<String>> task = new FutureTask<>(() -> answer(connection, sql));
+    Thread thread = new Thread(task);
+    thread.setDaemon(true);
+    thread.start();
+    waiting.put(name, task);
+    while (!task.isDone() && !subject.isWaiting(thread)) {
+      LockSupport.parkNanos(200_000);
+    }
+    return !task.isDone();
+  }
+
+  private static List<String> outcome(FutureTask<List<String>> task) throws SQLException {
+    try {
+      return task.get(1, TimeUnit.MINUTES);
+    } catch (ExecutionException e) {
+      throw (SQLException) e.getCause();
+    } catch (InterruptedException | TimeoutException e) {
+      throw new SQLException("It still waits.", "(none)", e);
+    }
+  }
+
   /** The rows of the last result; an update count reads as one row. */
-  private static List<String> answer(Connection connection, String sql) throws SQLException {
+  private List<String> answer(Connection connection, String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       List<String> last = List.of();
       for (boolean hasRows = statement.execute(sql);
@@ -121,21 +169,17 @@ final class CaseRun implements AutoCloseable {
     }
   }
 
-  private static List<String> rows(ResultSet result) throws SQLException {
+  private List<String> rows(ResultSet result) throws SQLException {
     List<String> rows = new ArrayList<>();
     int columns = result.getMetaData().getColumnCount();
     while (result.next()) {
       StringJoiner row = new StringJoiner(" | ");
       for (int column = 1; column <= columns; column++) {
-        row.add(Objects.toString(result.getString(column), "NULL"));
+        row.add(Objects.toString(subject.textOf(result, column), "NULL"));
       }
       rows.add(row.toString().replace("\n", "\\n").stripTrailing());
     }
     return rows.isEmpty() ? List.of(NO_ROWS) : rows;
-  }
-
-  private static boolean matches(Failure failure, SQLException e) {
-    return e.getSQLState().startsWith(failure.state()) && e.getMessage().contains(failure.text());
   }
 
   private static String expectation(Step step) {

@@ -1,6 +1,7 @@
 package dev.anabranch.sqllogic.loading;
 
 import java.nio.file.Files;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -9,14 +10,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** A new database on the {@code postgres} of the PATH, which all tests share. */
-final class Postgres implements AutoCloseable {
+public final class Postgres implements AutoCloseable {
   private static final AtomicInteger COUNT = new AtomicInteger();
   private static Server server;
 
   final String name = "shop" + COUNT.incrementAndGet();
   final Database root;
 
-  Postgres() throws Exception {
+  public Postgres() throws Exception {
     try (Database first = connect(server().port, "postgres")) {
       first.run("CREATE DATABASE " + name);
     }
@@ -57,6 +58,10 @@ final class Postgres implements AutoCloseable {
     return Database.open(
         "jdbc:postgresql://127.0.0.1:" + port + "/" + database,
         Map.of("user", "loader", "password", Server.PASSWORD));
+  }
+
+  public Connection connect() throws SQLException {
+    return connect(server.port, name).connection();
   }
 
   /** This database as the source {@code src}. */

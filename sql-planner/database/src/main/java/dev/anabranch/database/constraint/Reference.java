@@ -91,7 +91,10 @@ public record Reference(
   public @Nullable DataType commonType(int column) {
     DataType ours = IcebergTypes.toSql(child.schema().findType(key.fieldIds().get(column)));
     DataType theirs = IcebergTypes.toSql(parent.schema().findType(parentFieldIds.get(column)));
-    return ours.equals(theirs) ? ours : Coercions.common(ours, theirs);
+    boolean related =
+        ours.kind().family() == theirs.kind().family()
+            || (ours.kind().isNumeric() && theirs.kind().isNumeric());
+    return ours.equals(theirs) ? ours : related ? Coercions.common(ours, theirs) : null;
   }
 
   /** The parent's primary key or unique constraint on just these columns. */

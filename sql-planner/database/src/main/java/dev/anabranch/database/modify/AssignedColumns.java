@@ -28,6 +28,11 @@ public final class AssignedColumns {
   /** The folded names of the columns whose new values depend on their old ones. */
   private final Set<String> computed = new HashSet<>();
 
+  /**
+   * The same in a table with no key, where a test of nothing but set columns only finds the row.
+   */
+  private final Set<String> computedWithoutKey = new HashSet<>();
+
   public AssignedColumns(Dml statement) {
     this.statement = statement;
     if (statement instanceof Dml.Update update) {
@@ -51,11 +56,17 @@ public final class AssignedColumns {
             .flatMap(condition -> condition.equatedNames().stream())
             .map(this::ownName)
             .toList();
+    boolean findsByOthers =
+        !some.stream().map(one -> ownName(one.column())).toList().containsAll(tested);
     for (Dml.Assignment assignment : some) {
       String column = ownName(assignment.column());
-      if (tested.contains(column)
-          || assignment.value().names().stream().map(this::ownName).anyMatch(column::equals)) {
+      boolean fromItself =
+          assignment.value().names().stream().map(this::ownName).anyMatch(column::equals);
+      if (fromItself || tested.contains(column)) {
         computed.add(column);
+      }
+      if (fromItself || (findsByOthers && tested.contains(column))) {
+        computedWithoutKey.add(column);
       }
     }
   }
@@ -90,9 +101,10 @@ public final class AssignedColumns {
    */
   public List<Integer> computedIn(VersionedTable table) {
     List<Integer> ids = new ArrayList<>(0);
-    for (int i = 0; !computed.isEmpty() && i < table.columns().size(); i++) {
+    Set<String> names = computed.isEmpty() || !table.mergesAsBag() ? computed : computedWithoutKey;
+    for (int i = 0; !names.isEmpty() && i < table.columns().size(); i++) {
       Field column = table.columns().get(i);
-      if (column.type().kind().isNumeric() && computed.contains(Names.fold(column.name()))) {
+      if (column.type().kind().isNumeric() && names.contains(Names.fold(column.name()))) {
         ids.add(table.schema().columns().get(i).fieldId());
       }
     }
