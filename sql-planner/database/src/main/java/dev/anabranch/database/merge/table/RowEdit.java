@@ -3,6 +3,8 @@ package dev.anabranch.database.merge.table;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.anabranch.database.constraint.GeneratedColumns;
+import dev.anabranch.database.constraint.TableRules;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.engine.plan.Expr;
@@ -162,7 +164,13 @@ final class RowEdit implements AutoCloseable {
       // that are not taken get new position deletes.
       reused.forEach(write::add);
       if (!newRows.isEmpty()) {
-        WritePlans.write(assignedTo(table, Cells.union(newRows)), table, write.rows(), context);
+        Plan rows = assignedTo(table, Cells.union(newRows));
+        GeneratedColumns generated = TableRules.of(table, context).generated();
+        WritePlans.write(
+            generated.isEmpty() ? rows : Cells.select(rows, generated.compute(rows.columns())),
+            table,
+            write.rows(),
+            context);
       }
       write.commit();
       write.keep();
@@ -170,11 +178,14 @@ final class RowEdit implements AutoCloseable {
   }
 
   /**
-   * Whether the source's data files can join the table as they are. They must hold no value too
-   * wide for the merged type, and no field id that the table has never had: a later column could
-   * get that id, and would show the old values.
+   * Whether the source's data files can join the table as they are. They must have its generated
+   * columns, no value too wide for the merged type, and no field id that the table has never had: a
+   * later column could get that id, and would show the old values.
    */
   private static boolean canReuseFiles(VersionedTable table, VersionedTable theirs) {
+    if (!table.definition().generated().equals(theirs.definition().generated())) {
+      return false;
+    }
     Set<Integer> partitionSources =
         theirs.specs().values().stream()
             .flatMap(spec -> spec.fields().stream())

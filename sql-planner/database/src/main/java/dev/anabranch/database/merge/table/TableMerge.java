@@ -126,20 +126,14 @@ public final class TableMerge {
     }
   }
 
-  /** A row's cells may come from both sides, or from one that lacks a generated column. */
+  /** Our rows may lack a generated column that the other side added. */
   private void regenerate() {
     Map<Integer, TableDefinition.Generated> generated = shape.definition().generated();
-    if (!generated.isEmpty()) {
-      regenerate(rowsNotIn(versions.ours()));
-      if (!generated.equals(versions.ours().definition().generated())) {
-        regenerate(TableRows.source(merged, context));
+    if (!generated.isEmpty() && !generated.equals(versions.ours().definition().generated())) {
+      RowSource rows = TableRows.source(merged, context);
+      if (!MergeQueries.isEmpty(rows)) {
+        LocatedEdits.regenerate(merged, LocatedRows.of(rows), context);
       }
-    }
-  }
-
-  private void regenerate(RowSource rows) {
-    if (!MergeQueries.isEmpty(rows)) {
-      LocatedEdits.regenerate(merged, LocatedRows.of(rows), context);
     }
   }
 
