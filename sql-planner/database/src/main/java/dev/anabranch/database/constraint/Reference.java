@@ -67,10 +67,12 @@ public record Reference(
   private static List<Integer> columnsIn(VersionedTable parent, Constraint.ForeignKey key) {
     List<Integer> ids = new ArrayList<>(key.fieldIds().size());
     Constraint.ForeignKey.Parent pinned = key.parent();
+    List<Integer> known =
+        pinned != null && pinned.table().equals(parent.entry().id()) ? pinned.fieldIds() : null;
     for (int i = 0; i < key.fieldIds().size(); i++) {
       for (NestedField column : parent.schema().columns()) {
-        if (pinned != null && pinned.table().equals(parent.entry().id())
-            ? column.fieldId() == pinned.fieldIds().get(i)
+        if (known != null
+            ? column.fieldId() == known.get(i)
             : Names.same(column.name(), key.referencedColumns().get(i))) {
           ids.add(column.fieldId());
         }

@@ -199,7 +199,7 @@ public final class ReferenceCheck {
     StateChange other = vouching(reference);
     boolean held = heldIn(ours, reference);
     if (other != null
-        && (held && keepsRowsWhole ? !crosses(reference, other) : !touches(other, reference))) {
+        && ((held && keepsRowsWhole) ? !crosses(reference, other) : !touches(other, reference))) {
       return true;
     } else if (held) {
       return new OrphanProbe(reference, ours).findsNone();

@@ -32,7 +32,7 @@ public final class StateChange implements AutoCloseable {
   private final List<TableChange> recorded;
   private final Access access;
   private final WriteResources resources;
-  private final Map<TableEntry, VersionedTable> loaded = new IdentityHashMap<>();
+  private final IdentityHashMap<TableEntry, VersionedTable> loaded = new IdentityHashMap<>();
   private final Map<String, Optional<WrittenRows>> written = new HashMap<>();
   private @Nullable List<Trie.Difference<CatalogEntry>> differences;
 
@@ -94,7 +94,6 @@ public final class StateChange implements AutoCloseable {
     return differs ? Optional.empty() : Optional.of(table);
   }
 
-  @SuppressWarnings("ReferenceEquality") // An unchanged table is its own earlier version.
   public boolean changes(TableEntry table) {
     return earlier(table).orElse(null) != table;
   }

@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -31,7 +30,6 @@ record KeyChecks(StatementRun run) {
   }
 
   /** {@code before} is what {@link Transaction#edited} gave when the statement began. */
-  @SuppressWarnings("ReferenceEquality") // Each write makes a new state.
   void afterStatement(List<Revision> before) {
     for (Revision after : transaction().edited()) {
       CatalogState old = after.catalog().state();
@@ -69,7 +67,7 @@ record KeyChecks(StatementRun run) {
 
   /** Checks those of the keys that were put off which are {@code due}. */
   void checkDeferred(Predicate<String> due) {
-    Map<CatalogState, Set<String>> bySince = new IdentityHashMap<>();
+    IdentityHashMap<CatalogState, Set<String>> bySince = new IdentityHashMap<>();
     transaction()
         .deferred()
         .unchecked()

@@ -105,7 +105,6 @@ final class LocalSession implements Session {
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality") // Each change makes new settings.
   public List<Prepared> prepare(String sql) {
     if (planned != settings()) {
       planned = settings();

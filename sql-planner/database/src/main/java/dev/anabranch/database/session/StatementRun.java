@@ -54,7 +54,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -74,7 +73,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   private final MemoryBudget memory;
   private final CopyOnWriteArrayList<String> warnings;
   private final StatementCalls calls;
-  private final Map<VersionedTable, RowWatch> watches;
+  private final IdentityHashMap<VersionedTable, RowWatch> watches;
   private final KeyRequest keyRequest;
 
   /** Running a plan that was kept needs none. */

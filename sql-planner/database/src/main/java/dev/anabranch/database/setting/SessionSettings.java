@@ -123,7 +123,6 @@ public final class SessionSettings {
     restore(committed);
   }
 
-  @SuppressWarnings("ReferenceEquality") // It runs at the end of every statement.
   public void restore(State other) {
     if (other == state) {
       return;

@@ -42,8 +42,8 @@ final class AutoCommit<T> {
   /** The statement. */
   interface Work<T> {
     /**
-     * @param mayWait false for a rerun within the commit, which may be holding back the very
-     *     transactions whose locks it would wait for
+     * {@code mayWait} is false for a rerun within the commit, which may be holding back the very
+     * transactions whose locks it would wait for.
      */
     T run(Transaction transaction, boolean mayWait);
 

@@ -41,7 +41,7 @@ final class PinnedRefs {
   }
 
   private Version resolve(String name, Function<String, Commit> heads) {
-    Optional<Commit> ancestor = resources.history().asAncestor(name, heads::apply);
+    Optional<Commit> ancestor = resources.history().asAncestor(name, heads);
     if (ancestor.isPresent()) {
       return Version.of(ancestor.get());
     }

@@ -370,7 +370,6 @@ public final class Transaction implements TransactionWrites {
         deferred);
   }
 
-  @SuppressWarnings("ReferenceEquality") // Each write makes a new record.
   boolean isAt(Mark mark) {
     return writes == mark.writes();
   }

@@ -11,7 +11,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's location and properties. It has no {@code toString}: it may hold secrets. */
-@SuppressWarnings("EnumOrdinal")
 public final class Settings {
   private final String location;
   private final Map<String, String> values;

@@ -4,7 +4,9 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.fileio.WarehouseIo;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.scan.key.IndexFile;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -45,8 +47,8 @@ public final class TableWorkspace {
 
   /** Deletes the files that were written, but for these and their indexes. */
   public void retain(Set<String> locations) {
-    for (String location : written) {
-      if (!locations.contains(location) && locations.stream().noneMatch(location::startsWith)) {
+    for (String location : List.copyOf(written)) {
+      if (!locations.contains(IndexFile.dataFileOf(location))) {
         io.deleteFile(location);
         written.remove(location);
       }

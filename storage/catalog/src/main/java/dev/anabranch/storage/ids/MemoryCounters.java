@@ -15,7 +15,11 @@ public final class MemoryCounters implements Counters {
     long[] values = new long[count];
     Sequence.Position position = position(key, sequence);
     int drawn = 0;
-    for (OptionalLong next; drawn < count && (next = sequence.after(position)).isPresent(); ) {
+    while (drawn < count) {
+      OptionalLong next = sequence.after(position);
+      if (next.isEmpty()) {
+        break;
+      }
       values[drawn++] = next.getAsLong();
       position = new Sequence.Position(next.getAsLong(), true);
     }

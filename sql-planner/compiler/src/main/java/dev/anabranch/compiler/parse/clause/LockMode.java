@@ -23,7 +23,6 @@ public enum LockMode {
     this.conflicts = conflicts;
   }
 
-  @SuppressWarnings("EnumOrdinal")
   public boolean conflictsWith(LockMode other) {
     return conflicts.charAt(other.ordinal()) == 'X';
   }
