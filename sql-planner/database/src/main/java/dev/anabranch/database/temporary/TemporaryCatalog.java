@@ -19,6 +19,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.scan.key.IndexFile;
 import dev.anabranch.storage.scan.manifest.Manifests;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
@@ -156,7 +157,7 @@ public final class TemporaryCatalog implements CatalogView, AutoCloseable {
       try {
         Set<String> live = new HashSet<>();
         state.entries(TableEntry.class).forEach(table -> addFiles(load(table), live));
-        tables.files().retain(live);
+        tables.files().retain(file -> live.contains(IndexFile.dataFileOf(file)));
       } catch (AnabranchException e) {
         // The files go with the connection, and the transaction has its own outcome to report.
       }

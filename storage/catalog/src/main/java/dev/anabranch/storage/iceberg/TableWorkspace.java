@@ -4,12 +4,12 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.fileio.WarehouseIo;
 import dev.anabranch.storage.metadata.TableEntry;
-import dev.anabranch.storage.scan.key.IndexFile;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Loads tables for editing, and tracks the files written so that a rollback can delete them. */
@@ -45,10 +45,10 @@ public final class TableWorkspace {
     return written.size();
   }
 
-  /** Deletes the files that were written, but for these and their indexes. */
-  public void retain(Set<String> locations) {
+  /** Deletes the files that were written, but for those that are still needed. */
+  public void retain(Predicate<String> needed) {
     for (String location : List.copyOf(written)) {
-      if (!locations.contains(IndexFile.dataFileOf(location))) {
+      if (!needed.test(location)) {
         io.deleteFile(location);
         written.remove(location);
       }
