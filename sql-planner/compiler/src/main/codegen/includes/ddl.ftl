@@ -47,7 +47,7 @@ Syntax Drop() :
         <TABLE> { kind = Ddl.Kind.TABLE; }
     |   <VIEW> { kind = Ddl.Kind.VIEW; }
     |   <SCHEMA> { kind = Ddl.Kind.SCHEMA; }
-    |   <INDEX> { kind = Ddl.Kind.INDEX; }
+    |   <INDEX> [ LOOKAHEAD(1) <CONCURRENTLY> ] { kind = Ddl.Kind.INDEX; }
     |   <SEQUENCE> { kind = Ddl.Kind.SEQUENCE; }
     |   <CHECK> { kind = Ddl.Kind.CHECK; }
     )
@@ -114,7 +114,8 @@ Syntax CreateIndex() :
     final List<String> columns = new ArrayList<String>();
 }
 {
-    [ <UNIQUE> { unique = true; } ] <INDEX> ifNotExists = IfNotExists() [ name = Identifier() ]
+    [ <UNIQUE> { unique = true; } ] <INDEX> [ LOOKAHEAD(1) <CONCURRENTLY> ]
+    ifNotExists = IfNotExists() [ name = Identifier() ]
     <ON> table = Table() [ <USING> Identifier() ]
     <LPAREN> AddIndexColumn(columns) ( <COMMA> AddIndexColumn(columns) )* <RPAREN>
     [ <WHERE> { unsupported("An index with WHERE"); } ]
@@ -246,7 +247,7 @@ Ddl.Column Column(List<Ddl.Constraint> constraints) :
 {
     path = Path() { own = path.subList(path.size() - 1, path.size()); }
     [
-        LOOKAHEAD(1) <SERIAL> { identity = SequenceOptions.NONE; type = typeOf(SqlTypeName.INTEGER); }
+        LOOKAHEAD(1) ( <SERIAL> | <SMALLSERIAL> ) { identity = SequenceOptions.NONE; type = typeOf(SqlTypeName.INTEGER); }
     |   LOOKAHEAD(1) <BIGSERIAL> { identity = SequenceOptions.NONE; type = typeOf(SqlTypeName.BIGINT); }
     |   type = DataType()
     ]

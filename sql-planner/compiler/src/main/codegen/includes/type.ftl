@@ -10,6 +10,7 @@ SqlDataTypeSpec DataType() :
     (
         LOOKAHEAD(2) type = NestedTypeName()
     |   LOOKAHEAD(2) type = SizedFloat()
+    |   LOOKAHEAD(1) type = NationalCharacter()
     |   type = TypeName() { type = TypeAliases.resolve(type); }
     )
     { s.add(type.getParserPos()); }
@@ -18,6 +19,17 @@ SqlDataTypeSpec DataType() :
         { type = new SqlCollectionTypeNameSpec(type, SqlTypeName.ARRAY, getPos()); }
     )*
     { return new SqlDataTypeSpec(type, s.end(this)); }
+}
+
+<#-- All text is Unicode, so this is CHAR or VARCHAR. -->
+SqlTypeNameSpec NationalCharacter() :
+{
+    SqlTypeName name = SqlTypeName.CHAR;
+    final int length;
+}
+{
+    <NCHAR> [ LOOKAHEAD(1) <VARYING> { name = SqlTypeName.VARCHAR; } ] length = PrecisionOpt()
+    { return new SqlBasicTypeNameSpec(name, length, getPos()); }
 }
 
 <#-- The size is the least number of bits in the mantissa. -->
