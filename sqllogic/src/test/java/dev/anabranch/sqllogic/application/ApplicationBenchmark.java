@@ -28,6 +28,7 @@ public final class ApplicationBenchmark implements Callable<Integer> {
     FIRST,
     BATCH,
     POOL,
+    HOT,
     THREADS,
     PROCESSES,
     MERGE,
@@ -108,6 +109,7 @@ public final class ApplicationBenchmark implements Callable<Integer> {
       case FIRST -> forEachKey(key -> FirstLookUp.report(setup, key));
       case BATCH -> forEachKey(key -> KeyedWork.batches(setup, key, batch));
       case POOL -> Shop.report(setup);
+      case HOT -> HotProduct.report(setup);
       case THREADS -> Contention.threads(setup);
       case PROCESSES -> Contention.processes(setup, processSeconds);
       case MERGE -> LongWork.report(setup);

@@ -70,6 +70,17 @@ class ReleasedFormatTest {
   }
 
   @Test
+  void itsForeignKeyIsNotValid() throws SQLException {
+    assertRows(
+        "SELECT enforced, is_validated FROM information_schema.table_constraints WHERE constraint_type = 'FOREIGN KEY'",
+        "YES|NO");
+    client.assertFails("INSERT INTO notes VALUES (7, 99)", "23503");
+    client.run("ALTER TABLE field.birds RENAME TO waders; UPDATE notes SET n = n + 100");
+    client.assertFails("DELETE FROM field.waders WHERE id = 1", "23503");
+    client.assertFails("DROP TABLE field.waders", "2BP01");
+  }
+
+  @Test
   void mergesAndVacuumsOn() throws SQLException {
     client.run("ALTER TABLE field.birds ADD COLUMN site VARCHAR DEFAULT 'weir'");
     client.run("MERGE BRANCH open; OPTIMIZE TABLE field.birds; VACUUM CATALOG RETAIN 0 SECONDS");

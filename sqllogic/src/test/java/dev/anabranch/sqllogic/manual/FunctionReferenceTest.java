@@ -38,7 +38,7 @@ class FunctionReferenceTest {
       - A set-returning function may appear in `FROM`, or once in a select list.
       - `CASE`, `COALESCE`, `CAST` and `TRY_CAST` are in [Queries](queries.md#expressions).
 
-      Examples with `FROM t` read the rows (x, y) = (1, 3), (2, 5), (2, 4), (7, 12).
+      Examples with `FROM t` read the rows (x, y) = (1, 3), (2, 5), (2, 4), (7, 12). Those of sequences run in order, on a new sequence `s`.
 
       <!-- Generated from the registry: mvn test -pl sqllogic -am -Dtest=FunctionReferenceTest -Drewrite -->
       """;
@@ -47,6 +47,7 @@ class FunctionReferenceTest {
   void everyExampleGivesItsResult() throws SQLException {
     List<String> wrong = new ArrayList<>();
     try (Connection connection = DriverManager.getConnection("jdbc:anabranch:mem:?time_zone=UTC")) {
+      connection.createStatement().execute("CREATE SEQUENCE s; CREATE TABLE orders (id SERIAL)");
       for (Declaration function : Functions.all()) {
         String result = run(connection, function.example());
         if (!result.equals(function.exampleResult())) {

@@ -1,5 +1,9 @@
 package dev.anabranch.sqllogic.transaction;
 
+import static dev.anabranch.sqllogic.transaction.Racing.ROUNDS;
+import static dev.anabranch.sqllogic.transaction.Racing.THREADS;
+import static dev.anabranch.sqllogic.transaction.Racing.race;
+import static dev.anabranch.sqllogic.transaction.Racing.untilCommitted;
 import static dev.anabranch.sqllogic.transaction.Sql.column;
 import static dev.anabranch.sqllogic.transaction.Sql.connect;
 import static dev.anabranch.sqllogic.transaction.Sql.run;
@@ -8,14 +12,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLTransactionRollbackException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Random;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
@@ -25,18 +21,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Threads race on one branch. {@code -Drounds=n} makes each of them do more. */
+/** Threads race on one branch. */
 class ConcurrentWritersTest {
-  private static final int THREADS = 4;
-  private static final int ROUNDS = Integer.getInteger("rounds", 6);
   private static final int ACCOUNTS = 8;
 
   private final String url = Sql.newSharedWarehouse();
   private Connection main;
-
-  private interface Work {
-    void run(Connection connection, Random random) throws SQLException;
-  }
 
   @BeforeEach
   void open() throws SQLException {
@@ -57,6 +47,7 @@ class ConcurrentWritersTest {
     run(main, "INSERT INTO accounts SELECT i, 0 FROM generate_series(0, ?) AS s (i)", ACCOUNTS - 1);
     AtomicIntegerArray expected = new AtomicIntegerArray(ACCOUNTS);
     race(
+        url,
         (connection, random) -> {
           int from = random.nextInt(ACCOUNTS);
           int to = random.nextInt(ACCOUNTS);
@@ -96,6 +87,7 @@ class ConcurrentWritersTest {
     run(main, "CREATE TABLE counter (id INT " + key + ", n INT)");
     run(main, "INSERT INTO counter VALUES (1, 0)");
     race(
+        url,
         (connection, random) -> {
           connection.setAutoCommit(true);
           run(connection, "UPDATE counter SET n = n + 1");
@@ -115,6 +107,7 @@ class ConcurrentWritersTest {
   void autoCommitUpsertsAllSucceed() throws Exception {
     AtomicInteger sent = new AtomicInteger();
     race(
+        url,
         (connection, random) -> {
           run(connection, "CREATE TABLE IF NOT EXISTS hits (page INT PRIMARY KEY, n INT)");
           run(
@@ -130,6 +123,7 @@ class ConcurrentWritersTest {
   void serializableTransactionsRunAsIfInTurn() throws Exception {
     run(main, "CREATE TABLE tickets (number BIGINT)");
     race(
+        url,
         (connection, random) -> {
           connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
           untilCommitted(
@@ -140,43 +134,5 @@ class ConcurrentWritersTest {
         });
     assertThat(value(main, "SELECT count(DISTINCT number) FROM tickets"))
         .isEqualTo("" + THREADS * ROUNDS);
-  }
-
-  private static void untilCommitted(Connection connection, Random random, Work work)
-      throws SQLException {
-    connection.setAutoCommit(false);
-    while (true) {
-      work.run(connection, random);
-      try {
-        connection.commit();
-        return;
-      } catch (SQLTransactionRollbackException lostRace) {
-        assertThat(lostRace.getSQLState()).isEqualTo("40001");
-      }
-    }
-  }
-
-  private void race(Work round) throws Exception {
-    List<Callable<Void>> threads = new ArrayList<>();
-    for (int seed = 0; seed < THREADS; seed++) {
-      Random random = new Random(seed);
-      threads.add(
-          () -> {
-            try (Connection connection = connect(url)) {
-              for (int i = 0; i < ROUNDS; i++) {
-                round.run(connection, random);
-              }
-            }
-            return null;
-          });
-    }
-    ExecutorService pool = Executors.newFixedThreadPool(THREADS);
-    try {
-      for (Future<Void> thread : pool.invokeAll(threads)) {
-        thread.get();
-      }
-    } finally {
-      pool.shutdownNow();
-    }
   }
 }

@@ -1,4 +1,4 @@
-/** Turns text into statements, with Calcite's parser extended. It looks at no table. */
+/** The names of tables in a query that give no schema. */
 @NullMarked
 package dev.anabranch.compiler.parse;
 

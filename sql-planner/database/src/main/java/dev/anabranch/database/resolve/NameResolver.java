@@ -2,6 +2,7 @@ package dev.anabranch.database.resolve;
 
 import dev.anabranch.compiler.parse.Argument;
 import dev.anabranch.compiler.parse.At;
+import dev.anabranch.compiler.parse.BareNames;
 import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.parse.TableName;
 import dev.anabranch.compiler.parse.clause.Locking;
@@ -191,6 +192,26 @@ public final class NameResolver implements Namespace {
     ResolvedName place = path.forCreation(revision(name.at()), name.simpleName());
     context.transaction().recordRead(place.revision(), ReadScope.DEFINITION, place.key());
     return place;
+  }
+
+  /**
+   * A query as it is to be stored: what the search path finds past its first schema is qualified.
+   */
+  public String pinned(String query, Revision revision) {
+    return path.schemas().size() == 1
+        ? query
+        : BareNames.qualified(
+            query,
+            name -> {
+              ResolvedName place =
+                  path.find(
+                      revision.isTemporary() ? home.get() : revision, name, context.lookups());
+              boolean hidden =
+                  revision.isTemporary()
+                      && path.temporaryPlace(name).flatMap(ResolvedName::relation).isPresent();
+              return Optional.of(place.schema())
+                  .filter(schema -> !hidden && !Names.same(schema, path.schemas().get(0)));
+            });
   }
 
   /** The sequence of this name, looked up as a table would be. */

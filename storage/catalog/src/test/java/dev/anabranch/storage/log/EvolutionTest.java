@@ -98,13 +98,13 @@ class EvolutionTest {
   @Test
   void unknownEntriesFieldsAndKeysOutliveOurCommits() {
     TestWarehouses.createTable(warehouse);
-    String sequence =
-        "\"relation/\\\"public\\\".ids\":{\"type\":\"sequence\",\"name\":\"ids\",\"step\":5}";
+    String gadget =
+        "\"relation/\\\"public\\\".ids\":{\"type\":\"gadget\",\"name\":\"ids\",\"step\":5}";
     commitAsNewerDriver(
         treeOfMain()
-            .replace("\"entries\":{", "\"entries\":{" + sequence + ",")
+            .replace("\"entries\":{", "\"entries\":{" + gadget + ",")
             .replace("\"type\":\"table\"", "\"type\":\"table\",\"owner\":\"ada\"")
-            .replace("\"definition\":{", "\"definition\":{\"merges\":{\"1\":\"SUM\"},"));
+            .replace("\"definition\":{", "\"definition\":{\"masks\":{\"1\":\"ALL\"},"));
 
     TestWarehouses.edit(warehouse, "main", TestWarehouses::append);
     commit(
@@ -121,13 +121,11 @@ class EvolutionTest {
     }
 
     assertThat(treeOfMain())
-        .contains(sequence, "\"owner\":\"ada\"", "\"merges\":{\"1\":\"SUM\"}", "\"1\":\"42\"");
+        .contains(gadget, "\"owner\":\"ada\"", "\"masks\":{\"1\":\"ALL\"}", "\"1\":\"42\"");
     LogMap values = log().lastKnown().values();
     assertThat(values.get("ref/main").orElseThrow()).endsWith(" protected");
     assertThat(values.get("remote/origin/main")).contains("anything");
     assertFails(
-        SqlState.NOT_SUPPORTED,
-        "sequence",
-        () -> state(warehouse, "main").relation("public", "ids"));
+        SqlState.NOT_SUPPORTED, "gadget", () -> state(warehouse, "main").relation("public", "ids"));
   }
 }

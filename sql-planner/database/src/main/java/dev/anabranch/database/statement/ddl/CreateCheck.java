@@ -13,7 +13,11 @@ public record CreateCheck(Ddl.CreateCheck syntax) implements Command<StatementCo
   @Override
   public Result run(StatementContext context) {
     Revision branch = context.writableCatalog(syntax.name());
-    CheckEntry check = new CheckEntry(syntax.name().simpleName(), syntax.query(), context.schema());
+    CheckEntry check =
+        new CheckEntry(
+            syntax.name().simpleName(),
+            context.names().pinned(syntax.query(), branch),
+            context.schema());
     if (!syntax.replace() && branch.state().check(check.name()).isPresent()) {
       throw SqlState.DUPLICATE_OBJECT.error(
           "The check '%s' already exists on %s. CREATE OR REPLACE CHECK changes it.",

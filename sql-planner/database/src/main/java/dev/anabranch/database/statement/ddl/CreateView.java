@@ -25,7 +25,12 @@ public record CreateView(Ddl.CreateView syntax) implements Statement<StatementCo
     if (ExistenceChecks.mayCreate(
         context, place, ViewEntry.class, syntax.replace(), syntax.ifNotExists())) {
       ViewEntry view =
-          new ViewEntry(schema, place.name(), syntax.query(), context.schema(), syntax.columns());
+          new ViewEntry(
+              schema,
+              place.name(),
+              context.names().pinned(syntax.query(), place.revision()),
+              context.schema(),
+              syntax.columns());
       CatalogState state = place.state().with(view);
       // Bind with the view already in the catalog, to detect a view that reads itself.
       checkColumns(

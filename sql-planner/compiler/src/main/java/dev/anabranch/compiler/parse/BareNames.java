@@ -1,0 +1,78 @@
+package dev.anabranch.compiler.parse;
+
+import dev.anabranch.storage.type.Names;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWithItem;
+
+public final class BareNames {
+  private final List<SqlIdentifier> tables = new ArrayList<>();
+  private final Set<String> commonTables = new HashSet<>();
+
+  private BareNames() {}
+
+  /** The query, with a schema before each such name for which {@code schemaOf} gives one. */
+  public static String qualified(String query, Function<String, Optional<String>> schemaOf) {
+    BareNames names = new BareNames();
+    names.walk(Parser.query(query).node());
+    SourceText source = new SourceText(query);
+    TreeMap<Integer, String> schemas = new TreeMap<>();
+    for (SqlIdentifier table : names.tables) {
+      if (!names.commonTables.contains(Names.fold(table.getSimple()))) {
+        schemaOf
+            .apply(table.getSimple())
+            .ifPresent(schema -> schemas.put(source.startOf(table.getParserPosition()), schema));
+      }
+    }
+    StringBuilder text = new StringBuilder(query);
+    schemas
+        .descendingMap()
+        .forEach((place, schema) -> text.insert(place, Parser.quoteIfNeeded(schema) + "."));
+    return text.toString();
+  }
+
+  private void walk(SqlNode root) {
+    Deque<SqlNode> open = new ArrayDeque<>(List.of(root));
+    while (!open.isEmpty()) {
+      SqlNode node = open.pop();
+      if (node instanceof SqlSelect select && select.getFrom() != null) {
+        from(select.getFrom());
+      } else if (node instanceof SqlWithItem item) {
+        commonTables.add(Names.fold(item.name.getSimple()));
+      }
+      if (node instanceof SqlCall call) {
+        call.getOperandList().stream().filter(Objects::nonNull).forEach(open::push);
+      } else if (node instanceof SqlNodeList list) {
+        list.stream().filter(Objects::nonNull).forEach(open::push);
+      }
+    }
+  }
+
+  private void from(SqlNode item) {
+    if (item instanceof SqlJoin join) {
+      from(join.getLeft());
+      from(join.getRight());
+    } else if (AtOperator.tableOf(item) instanceof SqlIdentifier name) {
+      if (name.isSimple()) {
+        tables.add(name);
+      }
+    } else if (item.isA(Set.of(SqlKind.AS, SqlKind.LATERAL, SqlKind.TABLE_REF))) {
+      from(((SqlCall) item).operand(0));
+    }
+  }
+}
