@@ -1,8 +1,10 @@
 package dev.anabranch.sqllogic.migrations;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.StringWriter;
@@ -11,6 +13,7 @@ import java.util.Map;
 import liquibase.Contexts;
 import liquibase.LabelExpression;
 import liquibase.Liquibase;
+import liquibase.command.CommandScope;
 import liquibase.database.Database;
 import liquibase.database.DatabaseFactory;
 import liquibase.database.core.PostgresDatabase;
@@ -28,6 +31,7 @@ import liquibase.structure.DatabaseObject;
 import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Test;
 
+@SuppressWarnings("deprecation") // Applications still start Liquibase through these methods.
 class LiquibaseIT extends OnDisk {
   private static final String SHOP = "shop.xml";
   private static final String MORE = "more.xml";
@@ -208,14 +212,13 @@ class LiquibaseIT extends OnDisk {
   @Test
   void theDefaultSchemaTakesEverythingAndDropAllEmptiesIt() throws Exception {
     execute("CREATE SCHEMA shop; CREATE TABLE kept (x INT)");
-    ThrowingConsumer<Liquibase> inShop = run -> run.getDatabase().setDefaultSchemaName("shop");
-    run(url(), SHOP, inShop.andThen((ThrowingConsumer<Liquibase>) run -> run.update(""))::accept);
+    command("update", Map.of("changelogFile", SHOP, "defaultSchemaName", "shop"));
     assertThat(objects())
         .filteredOn(name -> !name.startsWith("shop."))
         .containsExactly("public.kept");
     assertThat(rows("SELECT count(*) FROM shop.products")).containsExactly("4");
 
-    run(url(), SHOP, inShop.andThen((ThrowingConsumer<Liquibase>) Liquibase::dropAll)::accept);
+    command("dropAll", Map.of("defaultSchemaName", "shop"));
     assertThat(objects()).containsExactly("public.kept");
     assertNoLock();
   }
@@ -310,6 +313,46 @@ class LiquibaseIT extends OnDisk {
       assertThat(locks.listLocks()).hasSize(1);
     }
     assertNoLock();
+  }
+
+  @Test
+  void statusAndSnapshotRunAsCommands() throws Exception {
+    assertThat(command("status", Map.of("changelogFile", SHOP))).contains("6 changesets have not");
+    command("update", Map.of("changelogFile", SHOP));
+    assertThat(command("status", Map.of("changelogFile", SHOP))).contains("is up to date");
+    assertThat(command("snapshot", Map.of())).contains("order_numbers", "kinds_ab", "As shown");
+  }
+
+  private String command(String name, Map<String, String> arguments) throws Exception {
+    ByteArrayOutputStream output = new ByteArrayOutputStream();
+    CommandScope command = new CommandScope(name).addArgumentValue("url", url()).setOutput(output);
+    arguments.forEach(command::addArgumentValue);
+    command.execute();
+    return output.toString(UTF_8);
+  }
+
+  @Test
+  void branchCommandsRunOutsideATransaction() throws Exception {
+    writeMore(
+        """
+        <changeSet id="staged" author="bo" runInTransaction="false">
+          <sql>
+            CREATE BRANCH staged;
+            INSERT INTO products AT BRANCH staged (name) VALUES ('mug');
+            MERGE BRANCH staged INTO main;
+          </sql>
+        </changeSet>""");
+    update(url(), MORE);
+    assertPending(MORE, 0);
+    assertThat(rows("SELECT count(*) FROM products")).containsExactly("5");
+  }
+
+  @Test
+  void secretsInTheUrlAreNotPrinted() {
+    String url = url() + "?threads=none&s3.secret-access-key=hush";
+    assertThatThrownBy(() -> LiquibaseRun.database(url))
+        .hasMessageContaining("Connection could not be created")
+        .hasMessageNotContaining("hush");
   }
 
   @Test
