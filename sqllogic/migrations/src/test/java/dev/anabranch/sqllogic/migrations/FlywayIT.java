@@ -137,6 +137,31 @@ class FlywayIT extends OnDisk {
   }
 
   @Test
+  void aMigratorThatHasLostItsLockCommitsNothing() throws Exception {
+    flyway().migrate();
+    System.setProperty("anabranch.migration.lease", "2");
+    try {
+      assertThatThrownBy(configure(url()).javaMigrations(new V2__Robbed()).load()::migrate)
+          .hasMessageContaining("55P03");
+    } finally {
+      System.clearProperty("anabranch.migration.lease");
+    }
+    assertThat(rows("SELECT count(*) FROM products")).containsExactly("2");
+    assertThat(flyway().info().applied()).hasSize(1);
+  }
+
+  private final class V2__Robbed extends BaseJavaMigration {
+    @Override
+    public void migrate(Context context) throws Exception {
+      new V2__Cups().migrate(context);
+      String lock = rows("SELECT refName FROM sys.refs WHERE refName <> 'main'").get(0);
+      execute("DROP BRANCH \"" + lock + "\" FORCE");
+      // No other migrator could take over sooner.
+      Thread.sleep(2000);
+    }
+  }
+
+  @Test
   void branchCommandsRunOutsideATransaction() throws Exception {
     write("V2__tag.sql", "CREATE TAG before-3;");
     write(
