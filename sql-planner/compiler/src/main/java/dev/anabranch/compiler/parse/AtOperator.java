@@ -1,5 +1,6 @@
 package dev.anabranch.compiler.parse;
 
+import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.storage.error.SqlState;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;

@@ -1,12 +1,10 @@
 package dev.anabranch.compiler.parse;
 
+import dev.anabranch.compiler.syntax.ParsedExpression;
 import dev.anabranch.storage.type.Names;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -16,10 +14,10 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWithItem;
 
+/** The names of tables in a query that give no schema. */
 public final class BareNames {
   private final List<SqlIdentifier> tables = new ArrayList<>();
   private final Set<String> commonTables = new HashSet<>();
@@ -29,7 +27,7 @@ public final class BareNames {
   /** The query, with a schema before each such name for which {@code schemaOf} gives one. */
   public static String qualified(String query, Function<String, Optional<String>> schemaOf) {
     BareNames names = new BareNames();
-    names.walk(Parser.query(query).node());
+    ParsedExpression.forEach(Parser.query(query).node(), names::note);
     SourceText source = new SourceText(query);
     TreeMap<Integer, String> schemas = new TreeMap<>();
     for (SqlIdentifier table : names.tables) {
@@ -46,20 +44,11 @@ public final class BareNames {
     return text.toString();
   }
 
-  private void walk(SqlNode root) {
-    Deque<SqlNode> open = new ArrayDeque<>(List.of(root));
-    while (!open.isEmpty()) {
-      SqlNode node = open.pop();
-      if (node instanceof SqlSelect select && select.getFrom() != null) {
-        from(select.getFrom());
-      } else if (node instanceof SqlWithItem item) {
-        commonTables.add(Names.fold(item.name.getSimple()));
-      }
-      if (node instanceof SqlCall call) {
-        call.getOperandList().stream().filter(Objects::nonNull).forEach(open::push);
-      } else if (node instanceof SqlNodeList list) {
-        list.stream().filter(Objects::nonNull).forEach(open::push);
-      }
+  private void note(SqlNode node) {
+    if (node instanceof SqlSelect select && select.getFrom() != null) {
+      from(select.getFrom());
+    } else if (node instanceof SqlWithItem item) {
+      commonTables.add(Names.fold(item.name.getSimple()));
     }
   }
 

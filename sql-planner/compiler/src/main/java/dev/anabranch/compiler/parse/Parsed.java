@@ -1,5 +1,6 @@
 package dev.anabranch.compiler.parse;
 
+import dev.anabranch.compiler.syntax.Syntax;
 import org.jspecify.annotations.Nullable;
 
 /**

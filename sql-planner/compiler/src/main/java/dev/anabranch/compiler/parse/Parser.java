@@ -2,6 +2,9 @@ package dev.anabranch.compiler.parse;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.anabranch.compiler.syntax.ParsedExpression;
+import dev.anabranch.compiler.syntax.ParsedQuery;
+import dev.anabranch.compiler.syntax.ParsedType;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;

@@ -1,4 +1,4 @@
-/** The names of tables in a query that give no schema. */
+/** Turns text into statements, with Calcite's parser extended. It looks at no table. */
 @NullMarked
 package dev.anabranch.compiler.parse;
 

@@ -1,10 +1,10 @@
 package dev.anabranch.compiler.translate;
 
-import dev.anabranch.compiler.parse.ParsedExpression;
-import dev.anabranch.compiler.parse.ParsedFrom;
-import dev.anabranch.compiler.parse.ParsedQuery;
-import dev.anabranch.compiler.parse.ParsedSelectList;
-import dev.anabranch.compiler.parse.ParsedType;
+import dev.anabranch.compiler.syntax.ParsedExpression;
+import dev.anabranch.compiler.syntax.ParsedFrom;
+import dev.anabranch.compiler.syntax.ParsedQuery;
+import dev.anabranch.compiler.syntax.ParsedSelectList;
+import dev.anabranch.compiler.syntax.ParsedType;
 import dev.anabranch.compiler.translate.expression.Expressions;
 import dev.anabranch.compiler.translate.scope.Environment;
 import dev.anabranch.compiler.translate.scope.ExpressionScope;

@@ -1,7 +1,7 @@
 package dev.anabranch.compiler.translate;
 
-import dev.anabranch.compiler.parse.At;
 import dev.anabranch.compiler.parse.AtOperator;
+import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.compiler.translate.scope.Environment;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.compiler.validate.FromNames;

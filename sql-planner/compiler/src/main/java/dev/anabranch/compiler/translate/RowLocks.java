@@ -3,8 +3,8 @@ package dev.anabranch.compiler.translate;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.compiler.parse.AtOperator;
-import dev.anabranch.compiler.parse.clause.Locking;
 import dev.anabranch.compiler.parse.query.LockingQuery;
+import dev.anabranch.compiler.syntax.Locking;
 import dev.anabranch.compiler.translate.scope.Environment;
 import dev.anabranch.compiler.validate.FromNames;
 import dev.anabranch.compiler.validate.Literals;

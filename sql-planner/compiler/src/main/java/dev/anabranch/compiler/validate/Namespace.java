@@ -1,7 +1,7 @@
 package dev.anabranch.compiler.validate;
 
-import dev.anabranch.compiler.parse.At;
-import dev.anabranch.compiler.parse.clause.Locking;
+import dev.anabranch.compiler.syntax.At;
+import dev.anabranch.compiler.syntax.Locking;
 import dev.anabranch.engine.function.SessionCalls;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Plan;

@@ -3,6 +3,11 @@ package dev.anabranch.compiler.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.anabranch.compiler.syntax.Argument;
+import dev.anabranch.compiler.syntax.At;
+import dev.anabranch.compiler.syntax.Ddl;
+import dev.anabranch.compiler.syntax.Syntax;
+import dev.anabranch.compiler.syntax.Versioning;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import java.util.List;

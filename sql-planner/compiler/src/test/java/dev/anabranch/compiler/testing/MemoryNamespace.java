@@ -1,6 +1,6 @@
 package dev.anabranch.compiler.testing;
 
-import dev.anabranch.compiler.parse.At;
+import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.compiler.validate.Namespace;
 import dev.anabranch.compiler.validate.Relation;
 import dev.anabranch.engine.expression.Constants;

@@ -1,7 +1,7 @@
 package dev.anabranch.database.lock;
 
-import dev.anabranch.compiler.parse.clause.LockMode;
-import dev.anabranch.compiler.parse.clause.Locking;
+import dev.anabranch.compiler.syntax.LockMode;
+import dev.anabranch.compiler.syntax.Locking;
 
 /** A lock that a statement needs. */
 public record LockRequest(Lockable target, LockMode mode, Locking.Wait waiting) {

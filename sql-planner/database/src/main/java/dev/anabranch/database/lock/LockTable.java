@@ -2,7 +2,7 @@ package dev.anabranch.database.lock;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.compiler.parse.clause.Locking;
+import dev.anabranch.compiler.syntax.Locking;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import java.time.Duration;

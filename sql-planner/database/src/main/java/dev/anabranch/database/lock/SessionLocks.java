@@ -1,6 +1,6 @@
 package dev.anabranch.database.lock;
 
-import dev.anabranch.compiler.parse.clause.Locking;
+import dev.anabranch.compiler.syntax.Locking;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import java.time.Duration;

@@ -2,14 +2,14 @@ package dev.anabranch.database.merge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.compiler.syntax.Versioning.Policy;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.MergeRules.Resolution;
-import dev.anabranch.database.merge.table.Conflict;
-import dev.anabranch.database.merge.table.Restarts;
+import dev.anabranch.database.merge.shape.Conflict;
+import dev.anabranch.database.merge.shape.Restarts;
+import dev.anabranch.database.merge.shape.ThreeWay;
 import dev.anabranch.database.merge.table.TableMerge;
 import dev.anabranch.database.merge.table.TableVersions;
-import dev.anabranch.database.merge.table.ThreeWay;
 import dev.anabranch.database.merge.table.UnverifiedRows;
 import dev.anabranch.storage.iceberg.TableWorkspace;
 import dev.anabranch.storage.iceberg.Tables;

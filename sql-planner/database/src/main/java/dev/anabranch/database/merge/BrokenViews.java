@@ -3,7 +3,7 @@ package dev.anabranch.database.merge;
 import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.database.context.CatalogReads;
 import dev.anabranch.database.context.MergeContext;
-import dev.anabranch.database.merge.table.Conflict;
+import dev.anabranch.database.merge.shape.Conflict;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Trie;
 import dev.anabranch.storage.error.AnabranchException;

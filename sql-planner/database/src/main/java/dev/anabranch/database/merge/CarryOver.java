@@ -1,9 +1,9 @@
 package dev.anabranch.database.merge;
 
-import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.compiler.syntax.Versioning.Policy;
 import dev.anabranch.database.merge.MergeRules.Resolution;
-import dev.anabranch.database.merge.table.Conflict;
-import dev.anabranch.database.merge.table.ThreeWay;
+import dev.anabranch.database.merge.shape.Conflict;
+import dev.anabranch.database.merge.shape.ThreeWay;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.commit.Trie;

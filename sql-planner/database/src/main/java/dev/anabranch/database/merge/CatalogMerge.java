@@ -2,11 +2,11 @@ package dev.anabranch.database.merge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.compiler.syntax.Versioning.Policy;
 import dev.anabranch.database.merge.BrokenViews.Broken;
 import dev.anabranch.database.merge.MergeRules.Resolution;
-import dev.anabranch.database.merge.table.Conflict;
-import dev.anabranch.database.merge.table.ThreeWay;
+import dev.anabranch.database.merge.shape.Conflict;
+import dev.anabranch.database.merge.shape.ThreeWay;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Trie;
 import dev.anabranch.storage.metadata.CatalogEntry;

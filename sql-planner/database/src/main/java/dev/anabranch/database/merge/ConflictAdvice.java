@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.database.merge.CatalogMerge.Unresolved;
-import dev.anabranch.database.merge.table.Conflict.Kind;
+import dev.anabranch.database.merge.shape.Conflict.Kind;
 import dev.anabranch.storage.metadata.RelationEntry;
 import java.util.ArrayList;
 import java.util.List;

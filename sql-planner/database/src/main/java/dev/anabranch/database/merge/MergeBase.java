@@ -1,8 +1,8 @@
 package dev.anabranch.database.merge;
 
-import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.compiler.syntax.Versioning.Policy;
 import dev.anabranch.database.context.MergeContext;
-import dev.anabranch.database.merge.table.ThreeWay;
+import dev.anabranch.database.merge.shape.ThreeWay;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.SqlState;

@@ -1,10 +1,10 @@
 package dev.anabranch.database.merge;
 
 import dev.anabranch.database.context.MergeContext;
-import dev.anabranch.database.merge.table.Conflict;
+import dev.anabranch.database.merge.shape.Conflict;
+import dev.anabranch.database.merge.shape.ThreeWay;
 import dev.anabranch.database.merge.table.ConflictRows;
 import dev.anabranch.database.merge.table.TableVersions;
-import dev.anabranch.database.merge.table.ThreeWay;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.SqlState;

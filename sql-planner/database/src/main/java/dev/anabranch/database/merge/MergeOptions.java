@@ -1,6 +1,6 @@
 package dev.anabranch.database.merge;
 
-import dev.anabranch.compiler.parse.Versioning;
+import dev.anabranch.compiler.syntax.Versioning;
 import dev.anabranch.storage.commit.Hash;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.anabranch.database.merge;
 
-import dev.anabranch.compiler.parse.Versioning.Policy;
-import dev.anabranch.database.merge.table.ThreeWay;
+import dev.anabranch.compiler.syntax.Versioning.Policy;
+import dev.anabranch.database.merge.shape.ThreeWay;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import java.util.List;

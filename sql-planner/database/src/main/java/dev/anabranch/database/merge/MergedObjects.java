@@ -2,13 +2,13 @@ package dev.anabranch.database.merge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.compiler.syntax.Versioning.Policy;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.MergeRules.Resolution;
+import dev.anabranch.database.merge.shape.Conflict;
+import dev.anabranch.database.merge.shape.ThreeWay;
 import dev.anabranch.database.merge.table.CatchUp;
-import dev.anabranch.database.merge.table.Conflict;
 import dev.anabranch.database.merge.table.TableVersions;
-import dev.anabranch.database.merge.table.ThreeWay;
 import dev.anabranch.storage.iceberg.TableWorkspace;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.metadata.CatalogEntry;

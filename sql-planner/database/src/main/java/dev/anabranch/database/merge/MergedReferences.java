@@ -1,8 +1,8 @@
 package dev.anabranch.database.merge;
 
 import dev.anabranch.database.context.MergeContext;
-import dev.anabranch.database.merge.table.Conflict;
-import dev.anabranch.database.merge.table.ThreeWay;
+import dev.anabranch.database.merge.shape.Conflict;
+import dev.anabranch.database.merge.shape.ThreeWay;
 import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.database.reference.ReferenceCheck;
 import dev.anabranch.database.reference.StateChange;

@@ -1,7 +1,7 @@
 package dev.anabranch.database.merge;
 
 import dev.anabranch.database.context.MergeContext;
-import dev.anabranch.database.merge.table.Conflict;
+import dev.anabranch.database.merge.shape.Conflict;
 import dev.anabranch.database.merge.table.WriteSet;
 import dev.anabranch.database.range.RangeQueries;
 import dev.anabranch.database.range.TableRange;

@@ -2,16 +2,16 @@ package dev.anabranch.database.merge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.compiler.syntax.Versioning.Policy;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.MergeRules.Resolution;
-import dev.anabranch.database.merge.table.Conflict;
+import dev.anabranch.database.merge.shape.Conflict;
+import dev.anabranch.database.merge.shape.ThreeWay;
 import dev.anabranch.database.merge.table.MergeHistory;
 import dev.anabranch.database.merge.table.MergeQueries;
 import dev.anabranch.database.merge.table.TableMerge;
 import dev.anabranch.database.merge.table.TableVersions;
-import dev.anabranch.database.merge.table.ThreeWay;
 import dev.anabranch.database.merge.table.WriteSet;
 import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.engine.plan.Expr.Column;

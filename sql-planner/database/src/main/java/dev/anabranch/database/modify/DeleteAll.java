@@ -2,8 +2,8 @@ package dev.anabranch.database.modify;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.compiler.parse.Dml;
-import dev.anabranch.compiler.parse.ParsedExpression;
+import dev.anabranch.compiler.syntax.Dml;
+import dev.anabranch.compiler.syntax.ParsedExpression;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.range.TableRange;

@@ -1,7 +1,7 @@
 package dev.anabranch.database.modify;
 
-import dev.anabranch.compiler.parse.Dml;
-import dev.anabranch.compiler.parse.ParsedQuery;
+import dev.anabranch.compiler.syntax.Dml;
+import dev.anabranch.compiler.syntax.ParsedQuery;
 import dev.anabranch.database.constraint.GeneratedColumns;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.source.BatchSource;

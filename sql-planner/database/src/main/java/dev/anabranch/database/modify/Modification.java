@@ -1,6 +1,6 @@
 package dev.anabranch.database.modify;
 
-import dev.anabranch.compiler.parse.Dml;
+import dev.anabranch.compiler.syntax.Dml;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.engine.plan.Exprs;

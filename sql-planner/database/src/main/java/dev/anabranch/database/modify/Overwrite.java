@@ -1,7 +1,7 @@
 package dev.anabranch.database.modify;
 
-import dev.anabranch.compiler.parse.Dml;
-import dev.anabranch.compiler.parse.Fragment;
+import dev.anabranch.compiler.syntax.Dml;
+import dev.anabranch.compiler.syntax.Fragment;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.range.RangeSql;
 import dev.anabranch.database.range.TableRange;

@@ -2,8 +2,8 @@ package dev.anabranch.database.modify;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.anabranch.compiler.parse.Dml;
-import dev.anabranch.compiler.parse.ParsedExpression;
+import dev.anabranch.compiler.syntax.Dml;
+import dev.anabranch.compiler.syntax.ParsedExpression;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.compiler.validate.Target;
 import dev.anabranch.database.constraint.ColumnDefaults;

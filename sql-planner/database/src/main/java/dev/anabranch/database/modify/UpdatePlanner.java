@@ -1,8 +1,8 @@
 package dev.anabranch.database.modify;
 
-import dev.anabranch.compiler.parse.Dml;
-import dev.anabranch.compiler.parse.ParsedExpression;
-import dev.anabranch.compiler.parse.ParsedFrom;
+import dev.anabranch.compiler.syntax.Dml;
+import dev.anabranch.compiler.syntax.ParsedExpression;
+import dev.anabranch.compiler.syntax.ParsedFrom;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;

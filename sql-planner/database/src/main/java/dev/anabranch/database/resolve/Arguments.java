@@ -2,8 +2,8 @@ package dev.anabranch.database.resolve;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.compiler.parse.Argument;
-import dev.anabranch.compiler.parse.At;
+import dev.anabranch.compiler.syntax.Argument;
+import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.engine.expression.Constants;
 import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.function.EvaluationContext;

@@ -1,7 +1,7 @@
 package dev.anabranch.database.resolve;
 
-import dev.anabranch.compiler.parse.At;
 import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.database.diff.TableDiff;
 import dev.anabranch.database.merge.MergeConflicts;

@@ -2,8 +2,8 @@ package dev.anabranch.database.resolve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.anabranch.compiler.parse.clause.LockMode;
-import dev.anabranch.compiler.parse.clause.Locking;
+import dev.anabranch.compiler.syntax.LockMode;
+import dev.anabranch.compiler.syntax.Locking;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.regex.Pattern;

@@ -1,7 +1,7 @@
 package dev.anabranch.database.resolve;
 
 import dev.anabranch.compiler.parse.Parser;
-import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.database.context.MergeContext;

@@ -1,11 +1,11 @@
 package dev.anabranch.database.resolve;
 
-import dev.anabranch.compiler.parse.Argument;
-import dev.anabranch.compiler.parse.At;
 import dev.anabranch.compiler.parse.BareNames;
 import dev.anabranch.compiler.parse.Parser;
-import dev.anabranch.compiler.parse.TableName;
-import dev.anabranch.compiler.parse.clause.Locking;
+import dev.anabranch.compiler.syntax.Argument;
+import dev.anabranch.compiler.syntax.At;
+import dev.anabranch.compiler.syntax.Locking;
+import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.compiler.validate.Namespace;
 import dev.anabranch.compiler.validate.Relation;
 import dev.anabranch.database.system.SystemTables;

@@ -1,7 +1,7 @@
 package dev.anabranch.database.rowlock;
 
-import dev.anabranch.compiler.parse.clause.LockMode;
-import dev.anabranch.compiler.parse.clause.Locking;
+import dev.anabranch.compiler.syntax.LockMode;
+import dev.anabranch.compiler.syntax.Locking;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.lock.LockRequest;
 import dev.anabranch.database.lock.Lockable;

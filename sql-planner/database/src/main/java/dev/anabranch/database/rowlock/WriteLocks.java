@@ -1,6 +1,6 @@
 package dev.anabranch.database.rowlock;
 
-import dev.anabranch.compiler.parse.clause.LockMode;
+import dev.anabranch.compiler.syntax.LockMode;
 import dev.anabranch.database.constraint.Reference;
 import dev.anabranch.database.lock.LockRequest;
 import dev.anabranch.database.lock.Lockable;

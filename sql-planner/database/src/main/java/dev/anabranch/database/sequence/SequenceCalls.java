@@ -1,7 +1,7 @@
 package dev.anabranch.database.sequence;
 
 import dev.anabranch.compiler.parse.Parser;
-import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.database.resolve.NameResolver;
 import dev.anabranch.database.resolve.NamedSequence;
 import dev.anabranch.database.resolve.ResolvedName;

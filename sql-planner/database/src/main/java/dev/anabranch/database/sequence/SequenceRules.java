@@ -2,8 +2,8 @@ package dev.anabranch.database.sequence;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.anabranch.compiler.parse.clause.SequenceOptions;
-import dev.anabranch.compiler.parse.clause.SequenceOptions.Option;
+import dev.anabranch.compiler.syntax.SequenceOptions;
+import dev.anabranch.compiler.syntax.SequenceOptions.Option;
 import dev.anabranch.database.resolve.NamedSequence;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.ids.Counters;

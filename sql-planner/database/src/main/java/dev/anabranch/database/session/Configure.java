@@ -1,6 +1,6 @@
 package dev.anabranch.database.session;
 
-import dev.anabranch.compiler.parse.Configuration;
+import dev.anabranch.compiler.syntax.Configuration;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.result.ResultStream;

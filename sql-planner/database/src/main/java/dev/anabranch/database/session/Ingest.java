@@ -1,6 +1,6 @@
 package dev.anabranch.database.session;
 
-import dev.anabranch.compiler.parse.Loading;
+import dev.anabranch.compiler.syntax.Loading;
 import dev.anabranch.database.resolve.FileFunctions;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.session;
 
-import dev.anabranch.compiler.parse.Ddl;
+import dev.anabranch.compiler.syntax.Ddl;
 import dev.anabranch.database.constraint.Reference;
 import dev.anabranch.database.lock.LockRequest;
 import dev.anabranch.database.merge.CarryOver;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.session;
 
-import dev.anabranch.compiler.parse.Control;
+import dev.anabranch.compiler.syntax.Control;
 import dev.anabranch.database.setting.SessionSettings;
 import dev.anabranch.database.setting.SettingNames;
 import dev.anabranch.database.transaction.SessionDefaults;

@@ -1,11 +1,11 @@
 package dev.anabranch.database.session;
 
-import dev.anabranch.compiler.parse.Configuration;
-import dev.anabranch.compiler.parse.Control;
-import dev.anabranch.compiler.parse.Dml;
 import dev.anabranch.compiler.parse.Parsed;
-import dev.anabranch.compiler.parse.Syntax;
-import dev.anabranch.compiler.parse.Versioning;
+import dev.anabranch.compiler.syntax.Configuration;
+import dev.anabranch.compiler.syntax.Control;
+import dev.anabranch.compiler.syntax.Dml;
+import dev.anabranch.compiler.syntax.Syntax;
+import dev.anabranch.compiler.syntax.Versioning;
 import dev.anabranch.database.statement.PlanCache;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.storage.iceberg.VersionedTable;

@@ -3,7 +3,7 @@ package dev.anabranch.database.session;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.anabranch.compiler.optimize.Optimizer;
-import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.compiler.validate.ParameterSignature;

@@ -1,14 +1,14 @@
 package dev.anabranch.database.session;
 
-import dev.anabranch.compiler.parse.Configuration;
-import dev.anabranch.compiler.parse.Control;
-import dev.anabranch.compiler.parse.Ddl;
-import dev.anabranch.compiler.parse.Dml;
-import dev.anabranch.compiler.parse.Loading;
-import dev.anabranch.compiler.parse.Show;
-import dev.anabranch.compiler.parse.Syntax;
-import dev.anabranch.compiler.parse.SyntaxVisitor;
-import dev.anabranch.compiler.parse.Versioning;
+import dev.anabranch.compiler.syntax.Configuration;
+import dev.anabranch.compiler.syntax.Control;
+import dev.anabranch.compiler.syntax.Ddl;
+import dev.anabranch.compiler.syntax.Dml;
+import dev.anabranch.compiler.syntax.Loading;
+import dev.anabranch.compiler.syntax.Show;
+import dev.anabranch.compiler.syntax.Syntax;
+import dev.anabranch.compiler.syntax.SyntaxVisitor;
+import dev.anabranch.compiler.syntax.Versioning;
 import dev.anabranch.database.statement.ChangeRows;
 import dev.anabranch.database.statement.CheckCatalog;
 import dev.anabranch.database.statement.Describe;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.session;
 
-import dev.anabranch.compiler.parse.Control;
+import dev.anabranch.compiler.syntax.Control;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;
 import dev.anabranch.database.transaction.Transactions;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.statement;
 
-import dev.anabranch.compiler.parse.Dml;
+import dev.anabranch.compiler.syntax.Dml;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.constraint.Reference;
 import dev.anabranch.database.context.RowWatch;

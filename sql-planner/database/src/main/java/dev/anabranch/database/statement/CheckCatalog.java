@@ -1,6 +1,6 @@
 package dev.anabranch.database.statement;
 
-import dev.anabranch.compiler.parse.At;
+import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.storage.maintenance.CatalogCheck;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.statement;
 
-import dev.anabranch.compiler.parse.At;
+import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.storage.commit.Commit;

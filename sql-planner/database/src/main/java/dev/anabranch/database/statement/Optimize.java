@@ -1,6 +1,6 @@
 package dev.anabranch.database.statement;
 
-import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.database.modify.Compactor;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.statement;
 
-import dev.anabranch.compiler.parse.Syntax;
+import dev.anabranch.compiler.syntax.Syntax;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.compiler.validate.Relation;

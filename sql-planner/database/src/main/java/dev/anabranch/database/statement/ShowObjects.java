@@ -1,6 +1,6 @@
 package dev.anabranch.database.statement;
 
-import dev.anabranch.compiler.parse.Show;
+import dev.anabranch.compiler.syntax.Show;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.database.transaction.Revision;

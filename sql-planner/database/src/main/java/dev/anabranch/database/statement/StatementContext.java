@@ -1,6 +1,6 @@
 package dev.anabranch.database.statement;
 
-import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.context.RowWatch;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.statement;
 
-import dev.anabranch.compiler.parse.Syntax;
+import dev.anabranch.compiler.syntax.Syntax;
 import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.storage.maintenance.Vacuum;

@@ -2,7 +2,7 @@ package dev.anabranch.database.temporary;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.anabranch.compiler.parse.Ddl;
+import dev.anabranch.compiler.syntax.Ddl;
 import dev.anabranch.storage.access.CatalogView;
 import dev.anabranch.storage.access.TableHistory;
 import dev.anabranch.storage.access.Version;

@@ -1,7 +1,7 @@
 package dev.anabranch.ingest.statement;
 
 import com.google.common.base.Suppliers;
-import dev.anabranch.compiler.parse.Loading;
+import dev.anabranch.compiler.syntax.Loading;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;

@@ -1,6 +1,6 @@
 package dev.anabranch.ingest.statement;
 
-import dev.anabranch.compiler.parse.Loading;
+import dev.anabranch.compiler.syntax.Loading;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;

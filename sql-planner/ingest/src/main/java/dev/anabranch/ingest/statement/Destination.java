@@ -1,6 +1,6 @@
 package dev.anabranch.ingest.statement;
 
-import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.database.modify.LoadWriter;
 import dev.anabranch.database.resolve.ResolvedName;

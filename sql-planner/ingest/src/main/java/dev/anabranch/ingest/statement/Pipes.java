@@ -1,10 +1,10 @@
 package dev.anabranch.ingest.statement;
 
-import dev.anabranch.compiler.parse.At;
-import dev.anabranch.compiler.parse.Loading;
 import dev.anabranch.compiler.parse.Parser;
-import dev.anabranch.compiler.parse.Syntax;
-import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.syntax.At;
+import dev.anabranch.compiler.syntax.Loading;
+import dev.anabranch.compiler.syntax.Syntax;
+import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;

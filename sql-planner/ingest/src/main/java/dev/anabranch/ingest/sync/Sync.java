@@ -1,8 +1,8 @@
 package dev.anabranch.ingest.sync;
 
-import dev.anabranch.compiler.parse.Ddl;
-import dev.anabranch.compiler.parse.Loading;
-import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.syntax.Ddl;
+import dev.anabranch.compiler.syntax.Loading;
+import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.result.ResultStream;

@@ -1,7 +1,7 @@
 package dev.anabranch.ingest.sync;
 
-import dev.anabranch.compiler.parse.Loading;
-import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.syntax.Loading;
+import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.database.modify.LoadWriter;
 import dev.anabranch.database.modify.Modification;

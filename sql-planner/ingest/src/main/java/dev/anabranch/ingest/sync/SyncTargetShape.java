@@ -1,6 +1,6 @@
 package dev.anabranch.ingest.sync;
 
-import dev.anabranch.compiler.parse.Loading;
+import dev.anabranch.compiler.syntax.Loading;
 import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.statement.StatementContext;

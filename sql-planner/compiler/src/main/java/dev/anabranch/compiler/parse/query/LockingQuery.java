@@ -1,6 +1,6 @@
 package dev.anabranch.compiler.parse.query;
 
-import dev.anabranch.compiler.parse.clause.Locking;
+import dev.anabranch.compiler.syntax.Locking;
 import java.util.List;
 import org.apache.calcite.sql.SqlOrderBy;
 

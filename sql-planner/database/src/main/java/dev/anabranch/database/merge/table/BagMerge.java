@@ -1,6 +1,7 @@
 package dev.anabranch.database.merge.table;
 
 import dev.anabranch.database.context.QueryContext;
+import dev.anabranch.database.merge.shape.Conflict;
 import dev.anabranch.database.merge.table.Overlaps.Classification;
 import dev.anabranch.database.range.RangeQueries;
 import dev.anabranch.engine.plan.Expr;

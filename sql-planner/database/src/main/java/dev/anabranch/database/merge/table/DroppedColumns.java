@@ -3,6 +3,7 @@ package dev.anabranch.database.merge.table;
 import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.database.context.QueryContext;
+import dev.anabranch.database.merge.shape.Conflict;
 import dev.anabranch.database.range.RangeQueries;
 import dev.anabranch.engine.rowmerge.KeyedChanges;
 import dev.anabranch.engine.rowmerge.RowMultiset;

@@ -1,7 +1,8 @@
 package dev.anabranch.database.merge.table;
 
-import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.compiler.syntax.Versioning.Policy;
 import dev.anabranch.database.context.QueryContext;
+import dev.anabranch.database.merge.shape.Conflict;
 import dev.anabranch.engine.rowmerge.KeyedMerge;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;

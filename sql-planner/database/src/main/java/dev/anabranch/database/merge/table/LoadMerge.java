@@ -1,5 +1,6 @@
 package dev.anabranch.database.merge.table;
 
+import dev.anabranch.database.merge.shape.Conflict;
 import dev.anabranch.storage.metadata.Load;
 import dev.anabranch.storage.metadata.Loads;
 import java.util.Comparator;

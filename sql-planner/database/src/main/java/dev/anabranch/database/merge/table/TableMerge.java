@@ -2,12 +2,14 @@ package dev.anabranch.database.merge.table;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.compiler.syntax.Versioning.Policy;
 import dev.anabranch.database.constraint.KeyCheck;
 import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.constraint.UniqueKey;
 import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.merge.shape.Conflict;
+import dev.anabranch.database.merge.shape.IdClashes;
 import dev.anabranch.database.modify.LocatedEdits;
 import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.engine.rowmerge.LocatedRows;

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.context.QueryContext;
+import dev.anabranch.database.merge.shape.ShapeMerge;
+import dev.anabranch.database.merge.shape.ThreeWay;
 import dev.anabranch.engine.rowmerge.RowMultiset;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.iceberg.TableShape;

@@ -1,6 +1,7 @@
 package dev.anabranch.database.merge.table;
 
 import dev.anabranch.database.context.QueryContext;
+import dev.anabranch.database.merge.shape.Conflict;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.engine.rowmerge.LocatedRows;

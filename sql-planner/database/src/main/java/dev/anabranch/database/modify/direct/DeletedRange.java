@@ -1,7 +1,7 @@
 package dev.anabranch.database.modify.direct;
 
 import dev.anabranch.compiler.optimize.Plans;
-import dev.anabranch.compiler.parse.Dml;
+import dev.anabranch.compiler.syntax.Dml;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.modify.TargetTable;

@@ -1,7 +1,7 @@
 package dev.anabranch.database.statement.ddl;
 
-import dev.anabranch.compiler.parse.Fragment;
-import dev.anabranch.compiler.parse.clause.SequenceOptions;
+import dev.anabranch.compiler.syntax.Fragment;
+import dev.anabranch.compiler.syntax.SequenceOptions;
 import dev.anabranch.database.constraint.GeneratedColumns;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.resolve.NamedSequence;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.statement.ddl;
 
-import dev.anabranch.compiler.parse.Ddl;
+import dev.anabranch.compiler.syntax.Ddl;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;

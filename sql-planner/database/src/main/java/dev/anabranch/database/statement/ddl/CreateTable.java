@@ -2,7 +2,7 @@ package dev.anabranch.database.statement.ddl;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.anabranch.compiler.parse.Ddl;
+import dev.anabranch.compiler.syntax.Ddl;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;

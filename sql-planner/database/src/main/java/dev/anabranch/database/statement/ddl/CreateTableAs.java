@@ -1,7 +1,7 @@
 package dev.anabranch.database.statement.ddl;
 
-import dev.anabranch.compiler.parse.Ddl;
-import dev.anabranch.compiler.parse.ParsedQuery;
+import dev.anabranch.compiler.syntax.Ddl;
+import dev.anabranch.compiler.syntax.ParsedQuery;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.modify.Modification;

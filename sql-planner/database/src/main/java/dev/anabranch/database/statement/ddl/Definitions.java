@@ -2,9 +2,9 @@ package dev.anabranch.database.statement.ddl;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.anabranch.compiler.parse.Ddl;
-import dev.anabranch.compiler.parse.Fragment;
-import dev.anabranch.compiler.parse.clause.SequenceOptions;
+import dev.anabranch.compiler.syntax.Ddl;
+import dev.anabranch.compiler.syntax.Fragment;
+import dev.anabranch.compiler.syntax.SequenceOptions;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.validate.Target;
 import dev.anabranch.database.sequence.SequenceRules;

@@ -1,7 +1,7 @@
 package dev.anabranch.database.statement.ddl;
 
-import dev.anabranch.compiler.parse.Ddl;
-import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.syntax.Ddl;
+import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;

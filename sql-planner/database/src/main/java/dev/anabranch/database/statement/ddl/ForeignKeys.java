@@ -1,9 +1,9 @@
 package dev.anabranch.database.statement.ddl;
 
-import dev.anabranch.compiler.parse.Ddl;
-import dev.anabranch.compiler.parse.TableName;
-import dev.anabranch.compiler.parse.clause.KeyOptions;
-import dev.anabranch.compiler.parse.clause.KeyOptions.Word;
+import dev.anabranch.compiler.syntax.Ddl;
+import dev.anabranch.compiler.syntax.KeyOptions;
+import dev.anabranch.compiler.syntax.KeyOptions.Word;
+import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.database.constraint.Reference;
 import dev.anabranch.database.reference.Violation;
 import dev.anabranch.database.resolve.ResolvedName;

@@ -1,8 +1,8 @@
 package dev.anabranch.database.statement.ddl;
 
-import dev.anabranch.compiler.parse.Argument;
-import dev.anabranch.compiler.parse.Syntax;
-import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.syntax.Argument;
+import dev.anabranch.compiler.syntax.Syntax;
+import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;

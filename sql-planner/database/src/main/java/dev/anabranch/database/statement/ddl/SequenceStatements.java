@@ -1,8 +1,8 @@
 package dev.anabranch.database.statement.ddl;
 
-import dev.anabranch.compiler.parse.Ddl;
-import dev.anabranch.compiler.parse.TableName;
-import dev.anabranch.compiler.parse.clause.SequenceOptions;
+import dev.anabranch.compiler.syntax.Ddl;
+import dev.anabranch.compiler.syntax.SequenceOptions;
+import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.database.resolve.NamedSequence;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;

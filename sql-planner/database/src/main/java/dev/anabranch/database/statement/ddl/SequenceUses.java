@@ -3,7 +3,7 @@ package dev.anabranch.database.statement.ddl;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.compiler.parse.Parser;
-import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.database.resolve.NameResolver;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.storage.commit.CatalogState;

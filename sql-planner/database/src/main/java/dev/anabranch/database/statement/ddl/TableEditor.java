@@ -1,8 +1,8 @@
 package dev.anabranch.database.statement.ddl;
 
-import dev.anabranch.compiler.parse.Alteration;
-import dev.anabranch.compiler.parse.Ddl;
-import dev.anabranch.compiler.parse.Fragment;
+import dev.anabranch.compiler.syntax.Alteration;
+import dev.anabranch.compiler.syntax.Ddl;
+import dev.anabranch.compiler.syntax.Fragment;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.constraint.TableRows;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.statement.ddl;
 
-import dev.anabranch.compiler.parse.Ddl;
+import dev.anabranch.compiler.syntax.Ddl;
 import dev.anabranch.database.constraint.Reference;
 import dev.anabranch.database.modify.Modification;
 import dev.anabranch.database.range.TableRange;

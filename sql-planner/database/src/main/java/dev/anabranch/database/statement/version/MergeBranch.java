@@ -1,6 +1,6 @@
 package dev.anabranch.database.statement.version;
 
-import dev.anabranch.compiler.parse.Versioning;
+import dev.anabranch.compiler.syntax.Versioning;
 import dev.anabranch.database.merge.MergeOptions;
 import dev.anabranch.database.merge.MergeRunner;
 import dev.anabranch.database.result.Result;

@@ -1,7 +1,7 @@
 package dev.anabranch.database.statement.version;
 
-import dev.anabranch.compiler.parse.Argument;
-import dev.anabranch.compiler.parse.Versioning;
+import dev.anabranch.compiler.syntax.Argument;
+import dev.anabranch.compiler.syntax.Versioning;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.merge.MergeOptions;
 import dev.anabranch.database.merge.MergeRunner;

@@ -1,7 +1,7 @@
 package dev.anabranch.database.statement.version;
 
-import dev.anabranch.compiler.parse.Argument;
-import dev.anabranch.compiler.parse.At;
+import dev.anabranch.compiler.syntax.Argument;
+import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.SqlState;

@@ -1,7 +1,7 @@
 package dev.anabranch.database.statement.version;
 
-import dev.anabranch.compiler.parse.At;
-import dev.anabranch.compiler.parse.Versioning;
+import dev.anabranch.compiler.syntax.At;
+import dev.anabranch.compiler.syntax.Versioning;
 import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.database.resolve.ResolvedName;

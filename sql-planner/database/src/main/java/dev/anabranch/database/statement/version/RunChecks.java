@@ -1,6 +1,6 @@
 package dev.anabranch.database.statement.version;
 
-import dev.anabranch.compiler.parse.At;
+import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.context.Checks;
 import dev.anabranch.database.statement.Report;

@@ -1,7 +1,7 @@
 package dev.anabranch.database.statement.version;
 
-import dev.anabranch.compiler.parse.Argument;
-import dev.anabranch.compiler.parse.At;
+import dev.anabranch.compiler.syntax.Argument;
+import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.diff.CatalogDiff;
 import dev.anabranch.database.statement.Report;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.statement.version;
 
-import dev.anabranch.compiler.parse.At;
+import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.database.statement.Report;
 import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.database.system.RefTables;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.statement.version;
 
-import dev.anabranch.compiler.parse.At;
+import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;
 import dev.anabranch.database.statement.VersionContext;

@@ -1,4 +1,4 @@
-package dev.anabranch.compiler.parse;
+package dev.anabranch.compiler.syntax;
 
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -68,7 +68,7 @@ public record ParsedExpression(SqlNode node) {
   }
 
   /** Visits every node of the tree. */
-  static void forEach(@Nullable SqlNode node, Consumer<SqlNode> visitor) {
+  public static void forEach(@Nullable SqlNode node, Consumer<SqlNode> visitor) {
     if (node != null) {
       visitor.accept(node);
       partsOf(node).forEach(part -> forEach(part, visitor));

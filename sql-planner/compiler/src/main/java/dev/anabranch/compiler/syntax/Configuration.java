@@ -1,5 +1,6 @@
-package dev.anabranch.compiler.parse;
+package dev.anabranch.compiler.syntax;
 
+import dev.anabranch.compiler.parse.StatementKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

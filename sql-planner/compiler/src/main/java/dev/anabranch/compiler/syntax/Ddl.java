@@ -1,7 +1,6 @@
-package dev.anabranch.compiler.parse;
+package dev.anabranch.compiler.syntax;
 
-import dev.anabranch.compiler.parse.clause.KeyOptions;
-import dev.anabranch.compiler.parse.clause.SequenceOptions;
+import dev.anabranch.compiler.parse.StatementKind;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

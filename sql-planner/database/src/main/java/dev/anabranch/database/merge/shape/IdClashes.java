@@ -1,4 +1,4 @@
-package dev.anabranch.database.merge.table;
+package dev.anabranch.database.merge.shape;
 
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.type.Names;
@@ -16,10 +16,10 @@ import org.apache.iceberg.types.TypeUtil;
  * Detects a field id that the two sides gave to different columns or partition fields. That can
  * happen when other engines choose their own ids, and would otherwise be merged as a rename.
  */
-final class IdClashes {
+public final class IdClashes {
   private IdClashes() {}
 
-  static void check(VersionedTable ours, VersionedTable theirs) {
+  public static void check(VersionedTable ours, VersionedTable theirs) {
     Map<Integer, Set<String>> theirNames = namesEverGiven(theirs);
     namesEverGiven(ours)
         .forEach(

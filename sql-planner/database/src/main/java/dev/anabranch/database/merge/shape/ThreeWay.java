@@ -1,4 +1,4 @@
-package dev.anabranch.database.merge.table;
+package dev.anabranch.database.merge.shape;
 
 import java.util.LinkedHashMap;
 import java.util.List;

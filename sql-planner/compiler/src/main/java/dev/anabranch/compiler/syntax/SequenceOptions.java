@@ -1,4 +1,4 @@
-package dev.anabranch.compiler.parse.clause;
+package dev.anabranch.compiler.syntax;
 
 import dev.anabranch.storage.error.SqlState;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package dev.anabranch.compiler.parse;
+package dev.anabranch.compiler.syntax;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-package dev.anabranch.database.merge.table;
+package dev.anabranch.database.merge.shape;
 
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Trie;

@@ -1,4 +1,4 @@
-package dev.anabranch.database.merge.table;
+package dev.anabranch.database.merge.shape;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,7 +22,7 @@ import org.apache.iceberg.types.Types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Merges a table's columns, constraints, partitioning, order and properties, by their ids. */
-final class ShapeMerge {
+public final class ShapeMerge {
   /**
    * A column's whole definition. It merges as a unit, so different changes on the two sides
    * conflict.
@@ -36,7 +36,7 @@ final class ShapeMerge {
 
   private ShapeMerge() {}
 
-  static TableShape merge(TableShape base, TableShape ours, TableShape theirs) {
+  public static TableShape merge(TableShape base, TableShape ours, TableShape theirs) {
     if (base.equals(theirs) && base.equals(ours)) {
       return ours;
     }
@@ -178,7 +178,7 @@ final class ShapeMerge {
   }
 
   /**
-   * Refuses a merge that drops a field inside a struct, which only other engines can do. {@link
+   * Refuses a merge that drops a field inside a struct, which only other engines can do. {@code
    * DroppedColumns} would not notice updates to that field.
    */
   private static void checkNoNestedFieldDropped(TableShape side, TableShape merged) {

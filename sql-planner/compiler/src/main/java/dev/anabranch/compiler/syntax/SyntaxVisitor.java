@@ -1,4 +1,4 @@
-package dev.anabranch.compiler.parse;
+package dev.anabranch.compiler.syntax;
 
 /**
  * A method for each statement, so that one which nothing runs is a compile error. The families that

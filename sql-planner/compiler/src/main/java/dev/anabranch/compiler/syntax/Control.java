@@ -1,5 +1,6 @@
-package dev.anabranch.compiler.parse;
+package dev.anabranch.compiler.syntax;
 
+import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.storage.config.Isolation;
 import org.jspecify.annotations.Nullable;
 

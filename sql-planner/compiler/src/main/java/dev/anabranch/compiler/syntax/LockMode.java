@@ -1,4 +1,4 @@
-package dev.anabranch.compiler.parse.clause;
+package dev.anabranch.compiler.syntax;
 
 /** PostgreSQL's modes of table locks. As there, each mode of a row lock is one of them. */
 public enum LockMode {

@@ -1,4 +1,4 @@
-package dev.anabranch.compiler.parse;
+package dev.anabranch.compiler.syntax;
 
 /** A name, hash, time or message in a statement: written out, or a {@code ?}. */
 public sealed interface Argument {

@@ -1,7 +1,6 @@
-package dev.anabranch.compiler.parse;
+package dev.anabranch.compiler.syntax;
 
-import dev.anabranch.compiler.parse.clause.LockMode;
-import dev.anabranch.compiler.parse.clause.Locking;
+import dev.anabranch.compiler.parse.StatementKind;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package dev.anabranch.database.merge.table;
+package dev.anabranch.database.merge.shape;
 
 /**
  * Thrown to abandon the merge of one object. Its reason is a clause with no full stop, to be put in
