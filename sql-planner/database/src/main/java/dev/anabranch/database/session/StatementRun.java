@@ -3,7 +3,7 @@ package dev.anabranch.database.session;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.anabranch.compiler.optimize.Optimizer;
-import dev.anabranch.compiler.parse.TableName;
+import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.compiler.validate.ParameterSignature;
@@ -54,7 +54,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -74,7 +73,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   private final MemoryBudget memory;
   private final CopyOnWriteArrayList<String> warnings;
   private final StatementCalls calls;
-  private final Map<VersionedTable, RowWatch> watches;
+  private final IdentityHashMap<VersionedTable, RowWatch> watches;
   private final KeyRequest keyRequest;
 
   /** Running a plan that was kept needs none. */

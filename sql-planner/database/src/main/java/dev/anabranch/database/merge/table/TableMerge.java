@@ -2,12 +2,14 @@ package dev.anabranch.database.merge.table;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.compiler.parse.Versioning.Policy;
+import dev.anabranch.compiler.syntax.Versioning.Policy;
 import dev.anabranch.database.constraint.KeyCheck;
 import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.constraint.UniqueKey;
 import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.merge.shape.Conflict;
+import dev.anabranch.database.merge.shape.IdClashes;
 import dev.anabranch.database.modify.LocatedEdits;
 import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.engine.rowmerge.LocatedRows;
@@ -126,20 +128,14 @@ public final class TableMerge {
     }
   }
 
-  /** A row's cells may come from both sides, or from one that lacks a generated column. */
+  /** Our rows may lack a generated column that the other side added. */
   private void regenerate() {
     Map<Integer, TableDefinition.Generated> generated = shape.definition().generated();
-    if (!generated.isEmpty()) {
-      regenerate(rowsNotIn(versions.ours()));
-      if (!generated.equals(versions.ours().definition().generated())) {
-        regenerate(TableRows.source(merged, context));
+    if (!generated.isEmpty() && !generated.equals(versions.ours().definition().generated())) {
+      RowSource rows = TableRows.source(merged, context);
+      if (!MergeQueries.isEmpty(rows)) {
+        LocatedEdits.regenerate(merged, LocatedRows.of(rows), context);
       }
-    }
-  }
-
-  private void regenerate(RowSource rows) {
-    if (!MergeQueries.isEmpty(rows)) {
-      LocatedEdits.regenerate(merged, LocatedRows.of(rows), context);
     }
   }
 

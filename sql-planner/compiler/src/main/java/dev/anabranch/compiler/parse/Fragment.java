@@ -1,4 +1,0 @@
-package dev.anabranch.compiler.parse;
-
-/** An expression with the text that it was parsed from, which is what gets stored. */
-public record Fragment(ParsedExpression expression, String text) {}
