@@ -94,10 +94,12 @@ class ConnectionTest extends Database {
   }
 
   @Test
-  void weakIsolationIsRaisedToSnapshot() throws SQLException {
-    connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+  void readUncommittedIsRaisedToReadCommitted() throws SQLException {
     assertThat(connection.getTransactionIsolation())
         .isEqualTo(Connection.TRANSACTION_REPEATABLE_READ);
+    connection.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
+    assertThat(connection.getTransactionIsolation())
+        .isEqualTo(Connection.TRANSACTION_READ_COMMITTED);
     connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
     assertThat(connection.getTransactionIsolation()).isEqualTo(Connection.TRANSACTION_SERIALIZABLE);
     fails("22023", () -> connection.setTransactionIsolation(Connection.TRANSACTION_NONE));

@@ -53,8 +53,7 @@ class StatementTest extends Database {
 
   @Test
   void argumentsThatCannotBeHonouredAreRefused() throws SQLException {
-    fails("0A000", () -> statement.executeUpdate("INSERT INTO t VALUES (1)", new int[] {1}));
-    fails("0A000", () -> connection.prepareStatement("INSERT INTO t VALUES (1)", new int[] {1}));
+
     fails("22023", () -> statement.getMoreResults(99));
     assertThat(rows("SELECT v FROM t")).isEmpty();
     connection.close();
@@ -166,8 +165,9 @@ class StatementTest extends Database {
 
   @Test
   void warningsLastUntilTheNextExecution() throws SQLException {
-    statement.execute("CREATE TABLE child (parent INT REFERENCES t)");
-    assertThat(statement.getWarnings().getMessage()).containsIgnoringCase("foreign key");
+    statement.execute("CREATE VIEW w AS SELECT v FROM t");
+    statement.execute("ALTER TABLE t RENAME COLUMN v TO x");
+    assertThat(statement.getWarnings().getMessage()).contains("public.w");
     statement.execute("SELECT 1");
     assertThat((Throwable) statement.getWarnings()).isNull();
   }

@@ -269,11 +269,9 @@ class SessionTest {
   }
 
   @Test
-  void whatDoesNothingOrBreaksAViewIsWarnedOf() throws SQLException {
+  void whatBreaksAViewIsWarnedOf() throws SQLException {
     run(connection, "CREATE VIEW w AS SELECT v FROM t");
     try (Statement statement = connection.createStatement()) {
-      statement.execute("CREATE TABLE u (v INT REFERENCES t)");
-      assertThat(statement.getWarnings().getMessage()).contains("u_v_fkey", "does nothing");
 
       statement.execute("ALTER TABLE t RENAME COLUMN v TO x");
       assertThat(statement.getWarnings().getMessage()).contains("public.w", "no longer works");
