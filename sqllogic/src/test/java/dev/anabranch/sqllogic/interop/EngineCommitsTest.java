@@ -99,6 +99,16 @@ class EngineCommitsTest {
   }
 
   @Test
+  void orphansDoNotMergeAndAParentIsNotDropped() throws Exception {
+    lake.run("CREATE TABLE p (id INT PRIMARY KEY); INSERT INTO p VALUES (10), (20)");
+    lake.run("ALTER TABLE t ADD FOREIGN KEY (n) REFERENCES p; CREATE BRANCH keyed");
+    append("keyed", "(3, 30, 3)");
+    assertConflict("MERGE BRANCH keyed", "(id, n)=(3, 30)");
+    assertThatThrownBy(() -> catalogs.get(0).dropTable(TableIdentifier.of("public", "p")))
+        .hasMessageContaining("[public.t] refer to public.p");
+  }
+
+  @Test
   void rowsThatBreakAConstraintDoNotMergeUntilMended() throws Exception {
     append("dev", "(2, 21, 3), (4, -1, 4), (5, 50, 1)");
     lake.run("OPTIMIZE TABLE t AT BRANCH dev");

@@ -129,7 +129,10 @@ public final class ReferenceCheck {
     return Reference.of(declared.key(), ours.load(declared.child()), ours.after(), ours::load);
   }
 
-  /** Format 1 and other engines can drop a parent. Its keys then ask nothing of any row. */
+  /**
+   * Format 1 could drop a parent, and other engines can drop its columns. Its keys then ask nothing
+   * of any row.
+   */
   private boolean wasDangling(Declared declared) {
     return isDanglingIn(ours, declared)
         || (theirs != null && declared.key().parent() == null && isDanglingIn(theirs, declared));

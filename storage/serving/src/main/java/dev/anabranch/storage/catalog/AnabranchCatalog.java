@@ -184,7 +184,18 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
     return ref()
         .commit(
             "DROP TABLE " + table,
-            state -> RefView.table(state, table).map(state::without).orElse(state));
+            state -> RefView.table(state, table).map(found -> without(state, found)).orElse(state));
+  }
+
+  private static CatalogState without(CatalogState state, TableEntry table) {
+    CatalogState rest = state.without(table);
+    List<String> children = rest.referringTo(table).stream().map(TableEntry::displayName).toList();
+    ValidationException.check(
+        children.isEmpty(),
+        "Foreign keys of %s refer to %s. Drop them through the driver first.",
+        children,
+        table.displayName());
+    return rest;
   }
 
   @Override
