@@ -50,6 +50,7 @@
     <module>jdbc-driver/bundles</module>
     <module>sqllogic</module>
     <module>sqllogic/clients</module>
+    <module>sqllogic/frameworks</module>
     <module>sqllogic/migrations</module>
     <module>examples</module>
     <module>examples/application</module>

@@ -1,63 +1,70 @@
 package dev.anabranch.examples.prices;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.anabranch.jdbc.junit.AnabranchExtension;
+import dev.anabranch.jdbc.spring.AutoConfigureAnabranch;
 import java.math.BigDecimal;
-import java.sql.SQLException;
-import java.util.List;
-import javax.sql.DataSource;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.dao.OptimisticLockingFailureException;
 
-/** The scripts run once. Each test gets its own copy of the result, so none has to clean up. */
+/** Flyway runs once. Each test has its own copy, so all of them may use a draft of one name. */
+@SpringBootTest
+@AutoConfigureAnabranch
 class PriceListTest {
-  @RegisterExtension
-  static final AnabranchExtension shop =
-      AnabranchExtension.inMemory().withScript("schema.sql").withScript("products.sql");
+  @Autowired PriceList list;
+  @Autowired Drafts drafts;
+  @Autowired Articles articles;
 
-  private PriceList list;
-
-  @BeforeEach
-  void open(DataSource copy) {
-    list = new PriceList(copy);
+  @BeforeAll
+  static void stockTheShop(@Autowired PriceList list) {
+    list.add("cup", new BigDecimal(2), new BigDecimal(5));
+    list.add("pot", new BigDecimal(15), new BigDecimal(24));
   }
 
   @Test
-  void aDraftShowsOnlyOnceItIsPublished() throws SQLException {
-    list.propose("spring", "pot", new BigDecimal("19.00"));
-    assertEquals(List.of("pot 24.00", "tea 3.50"), list.prices());
-    list.publish("spring");
-    assertEquals(List.of("pot 19.00", "tea 3.50"), list.prices());
+  void onlyThePreviewShowsADraftUntilItIsPublished() {
+    list.propose("spring", "pot", new BigDecimal(19));
+    assertThat(list.preview("spring")).containsExactly("cup 5.00", "pot 19.00");
+    assertThat(list.prices()).containsExactly("cup 5.00", "pot 24.00");
+
+    list.add("jug", new BigDecimal(4), new BigDecimal(9));
+    drafts.publish("spring");
+    assertThat(list.prices()).containsExactly("cup 5.00", "jug 9.00", "pot 19.00");
   }
 
   @Test
-  void draftsOfDifferentProductsDoNotDisturbEachOther() throws SQLException {
-    list.propose("spring", "pot", new BigDecimal("19.00"));
-    list.propose("harvest", "tea", new BigDecimal("4.00"));
-    list.publish("harvest");
-    assertEquals(List.of("pot 24.00 -> 19.00"), list.review("spring"));
-    list.publish("spring");
-    assertEquals(List.of("pot 19.00", "tea 4.00"), list.prices());
+  void aDraftThatSellsAtALossIsNotPublished() {
+    list.propose("spring", "cup", new BigDecimal(4));
+    list.propose("spring", "pot", new BigDecimal(10));
+    assertThatThrownBy(() -> drafts.publish("spring"))
+        .hasMessageContaining("nothing_sells_at_a_loss");
+    assertThat(list.prices()).containsExactly("cup 5.00", "pot 24.00");
   }
 
   @Test
-  void theSecondDraftOfOnePriceIsRefused() throws SQLException {
-    list.propose("spring", "pot", new BigDecimal("19.00"));
-    list.propose("summer", "pot", new BigDecimal("21.00"));
-    list.publish("spring");
-    assertEquals(
-        "VC001", assertThrows(SQLException.class, () -> list.publish("summer")).getSQLState());
+  void twoDraftsOfOnePriceConflict() {
+    list.propose("spring", "pot", new BigDecimal(19));
+    list.propose("summer", "pot", new BigDecimal(21));
+    drafts.publish("spring");
+    assertThatThrownBy(() -> drafts.publish("summer"))
+        .cause()
+        .hasFieldOrPropertyWithValue("SQLState", "VC001");
   }
 
   @Test
-  void oneLossRefusesTheWholeDraft() throws SQLException {
-    list.propose("spring", "pot", new BigDecimal("19.00"));
-    list.propose("spring", "tea", new BigDecimal("0.35"));
-    assertEquals(
-        "VC002", assertThrows(SQLException.class, () -> list.publish("spring")).getSQLState());
-    assertEquals(List.of("pot 24.00", "tea 3.50"), list.prices());
+  void anArticleReadBeforeAPublicationCannotUndoIt() {
+    list.propose("spring", "pot", new BigDecimal(19));
+    Article pot = articles.findByName("pot").orElseThrow();
+    pot.setCost(new BigDecimal(16));
+    Article stale = articles.save(pot);
+
+    drafts.publish("spring");
+    assertThatThrownBy(() -> articles.save(stale))
+        .isInstanceOf(OptimisticLockingFailureException.class);
+    assertThat(list.prices()).contains("pot 19.00");
   }
 }

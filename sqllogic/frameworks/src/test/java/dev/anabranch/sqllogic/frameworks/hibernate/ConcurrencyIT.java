@@ -223,21 +223,21 @@ class ConcurrencyIT {
 
   @Test
   void aLockTimesOut() {
+    List<Consumer<Session>> impatient = new ArrayList<>();
+    impatient.add(session -> session.find(Product.class, 1L, PESSIMISTIC_READ, Map.of(TIMEOUT, 0)));
+    impatient.add(
+        session -> {
+          session.createNativeMutationQuery("SET LOCAL lock_timeout = 100").executeUpdate();
+          session.find(Product.class, 1L, PESSIMISTIC_WRITE);
+        });
     shop.run(
         holder -> {
           holder.find(Product.class, 1L, PESSIMISTIC_WRITE);
-          for (int milliseconds : new int[] {0, 100}) {
-            assertThatThrownBy(
-                    () ->
-                        shop.run(
-                            other ->
-                                other
-                                    .createQuery("from Product", Product.class)
-                                    .setLockMode(PESSIMISTIC_READ)
-                                    .setHint(TIMEOUT, milliseconds)
-                                    .list()))
-                .isInstanceOf(LockTimeoutException.class);
-          }
+          assertThat(impatient)
+              .allSatisfy(
+                  other ->
+                      assertThatThrownBy(() -> shop.run(other))
+                          .isInstanceOf(LockTimeoutException.class));
         });
   }
 
