@@ -2,17 +2,21 @@ package dev.anabranch.jdbc.hibernate;
 
 import java.util.Locale;
 import org.hibernate.JDBCException;
+import org.hibernate.LockMode;
+import org.hibernate.Locking;
 import org.hibernate.boot.model.FunctionContributions;
 import org.hibernate.boot.model.TypeContributions;
 import org.hibernate.dialect.DatabaseVersion;
 import org.hibernate.dialect.PostgreSQLDialect;
 import org.hibernate.dialect.PostgreSQLDriverKind;
+import org.hibernate.dialect.lock.LockingStrategy;
 import org.hibernate.dialect.temptable.TemporaryTableStrategy;
 import org.hibernate.exception.internal.SQLStateConversionDelegate;
 import org.hibernate.exception.spi.SQLExceptionConversionDelegate;
 import org.hibernate.exception.spi.ViolatedConstraintNameExtractor;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.metamodel.spi.RuntimeModelCreationContext;
+import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.query.sqm.mutation.spi.SqmMultiTableInsertStrategy;
 import org.hibernate.query.sqm.mutation.spi.SqmMultiTableMutationStrategy;
 import org.hibernate.service.ServiceRegistry;
@@ -40,6 +44,7 @@ public class AnabranchDialect extends PostgreSQLDialect {
     ColumnTypes.register(types.getTypeConfiguration());
     // No other call gives a dialect the services before the session factory takes them.
     SessionIsolation.install(services);
+    LockTimeouts.install(services);
   }
 
   @Override
@@ -104,6 +109,18 @@ public class AnabranchDialect extends PostgreSQLDialect {
   @Override
   public boolean supportsRecursiveCycleUsingClause() {
     return false;
+  }
+
+  @Override
+  protected LockingStrategy buildPessimisticReadStrategy(
+      EntityPersister entity, LockMode mode, Locking.Scope scope) {
+    return LockTimeouts.around(super.buildPessimisticReadStrategy(entity, mode, scope));
+  }
+
+  @Override
+  protected LockingStrategy buildPessimisticWriteStrategy(
+      EntityPersister entity, LockMode mode, Locking.Scope scope) {
+    return LockTimeouts.around(super.buildPessimisticWriteStrategy(entity, mode, scope));
   }
 
   @Override

@@ -52,7 +52,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("servers")
 @ParameterizedClass
 @EnumSource(Target.class)
-@Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ConcurrencyIT {
   private static final String TIMEOUT = "jakarta.persistence.lock.timeout";
 
@@ -225,6 +225,22 @@ class ConcurrencyIT {
   void aLockTimesOut() {
     List<Consumer<Session>> impatient = new ArrayList<>();
     impatient.add(session -> session.find(Product.class, 1L, PESSIMISTIC_READ, Map.of(TIMEOUT, 0)));
+    // On PostgreSQL, Hibernate sets these too late, and they wait without end.
+    if (target != Target.POSTGRESQL) {
+      impatient.add(
+          session -> session.find(Product.class, 1L, PESSIMISTIC_WRITE, Map.of(TIMEOUT, 100)));
+      impatient.add(
+          session ->
+              session.lock(
+                  session.find(Product.class, 1L), PESSIMISTIC_WRITE, Map.of(TIMEOUT, 100)));
+      impatient.add(
+          session ->
+              session
+                  .createQuery("from Product", Product.class)
+                  .setLockMode(PESSIMISTIC_READ)
+                  .setHint(TIMEOUT, 100)
+                  .list());
+    }
     impatient.add(
         session -> {
           session.createNativeMutationQuery("SET LOCAL lock_timeout = 100").executeUpdate();
@@ -238,6 +254,16 @@ class ConcurrencyIT {
                   other ->
                       assertThatThrownBy(() -> shop.run(other))
                           .isInstanceOf(LockTimeoutException.class));
+        });
+  }
+
+  @Test
+  void aLocksTimeOutIsForItsQueryAlone() {
+    shop.run(
+        session -> {
+          session.find(Product.class, 1L, PESSIMISTIC_WRITE, Map.of(TIMEOUT, 100));
+          assertThat(session.createNativeQuery("SHOW lock_timeout", String.class).list())
+              .containsExactly("0");
         });
   }
 

@@ -30,7 +30,6 @@ class BootJdbcIT {
       try (ConfigurableApplicationContext kitchen =
           new SpringApplicationBuilder(KitchenApplication.class)
               .properties(
-                  "spring.main.banner-mode=off",
                   "spring.datasource.url=" + url,
                   KitchenApplication.SCHEMA,
                   "spring.sql.init.mode=always")

@@ -4,7 +4,9 @@ import java.time.Instant;
 import java.util.List;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.annotation.Version;
+import org.springframework.data.relational.core.mapping.Table;
 
+@Table
 record Recipe(
     @Id Long id,
     @Version Integer version,

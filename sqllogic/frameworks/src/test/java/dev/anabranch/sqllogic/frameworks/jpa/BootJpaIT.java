@@ -26,7 +26,7 @@ class BootJpaIT {
 
   private static ConfigurableApplicationContext start(String url, String... properties) {
     return new SpringApplicationBuilder(LibraryApplication.class)
-        .properties("spring.main.banner-mode=off", "spring.datasource.url=" + url)
+        .properties("spring.datasource.url=" + url)
         .properties(properties)
         .run();
   }
