@@ -123,9 +123,10 @@ public class AnabranchDialect extends PostgreSQLDialect {
     return LockTimeouts.around(super.buildPessimisticWriteStrategy(entity, mode, scope));
   }
 
+  /** Older Hibernate is left with PostgreSQL's strategies, which refuse to start without this. */
   @Override
   public boolean supportsNonQueryWithCTE() {
-    return false;
+    return !hasTemporaryTableStrategies();
   }
 
   @Override
@@ -149,7 +150,7 @@ public class AnabranchDialect extends PostgreSQLDialect {
         : super.getFallbackSqmInsertStrategy(entity, context);
   }
 
-  /** Hibernate before 7.1 has none, and must still start. */
+  /** Hibernate before 7.1 has none. */
   private static boolean hasTemporaryTableStrategies() {
     return PostgreSQLDialect.class.getResource("temptable/TemporaryTableStrategy.class") != null;
   }

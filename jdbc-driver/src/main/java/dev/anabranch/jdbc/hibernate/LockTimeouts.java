@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sets {@code lock_timeout} around a query that locks with a time-out. Hibernate 7.2 sets it only
- * once the query has returned, and Hibernate 6 never does, so the query would wait without end.
+ * once the query has returned, so the query would wait without end.
  */
 final class LockTimeouts implements InvocationHandler {
   private final JdbcSelectExecutor executor;
@@ -50,6 +50,8 @@ final class LockTimeouts implements InvocationHandler {
   }
 
   /** The query of {@code lock(entity)} does not carry its time-out. */
+  @SuppressWarnings(
+      "deprecation") // Hibernate still calls this overload, and the others lead to it.
   static LockingStrategy around(LockingStrategy strategy) {
     return new LockingStrategy() {
       @Override

@@ -10,18 +10,14 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 
 class PricesApplicationTest {
-  /** The pool has one connection, which serves the draft and then main. */
+  /** The pool gives a thread the connection that it last had: first on the draft, then on main. */
   @Test
   void aDraftOutlivesTheProgram(@TempDir Path folder) {
     String url = "--spring.datasource.url=jdbc:anabranch:" + folder;
-    assertThat(PricesApplication.run(url, "add", "pot", "15", "24")).containsExactly("pot 24.00");
     try (ConfigurableApplicationContext context =
-        SpringApplication.run(
-            PricesApplication.class,
-            url,
-            "--spring.flyway.enabled=false",
-            "--spring.datasource.hikari.maximum-pool-size=1")) {
+        SpringApplication.run(PricesApplication.class, url)) {
       PriceList list = context.getBean(PriceList.class);
+      list.add("pot", new BigDecimal(15), new BigDecimal(24));
       list.propose("spring", "pot", new BigDecimal(19));
       assertThat(list.prices()).containsExactly("pot 24.00");
     }

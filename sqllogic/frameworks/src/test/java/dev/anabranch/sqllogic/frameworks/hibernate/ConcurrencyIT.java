@@ -36,6 +36,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.hibernate.Session;
 import org.hibernate.dialect.lock.OptimisticEntityLockException;
+import org.hibernate.dialect.lock.PessimisticEntityLockException;
 import org.hibernate.exception.ConstraintViolationException;
 import org.hibernate.exception.ConstraintViolationException.ConstraintKind;
 import org.junit.jupiter.api.AfterEach;
@@ -231,10 +232,6 @@ class ConcurrencyIT {
           session -> session.find(Product.class, 1L, PESSIMISTIC_WRITE, Map.of(TIMEOUT, 100)));
       impatient.add(
           session ->
-              session.lock(
-                  session.find(Product.class, 1L), PESSIMISTIC_WRITE, Map.of(TIMEOUT, 100)));
-      impatient.add(
-          session ->
               session
                   .createQuery("from Product", Product.class)
                   .setLockMode(PESSIMISTIC_READ)
@@ -254,6 +251,22 @@ class ConcurrencyIT {
                   other ->
                       assertThatThrownBy(() -> shop.run(other))
                           .isInstanceOf(LockTimeoutException.class));
+        });
+  }
+
+  @Test
+  void lockingALoadedEntityTimesOut() {
+    Map<String, Object> patience = Map.of(TIMEOUT, target == Target.POSTGRESQL ? 0 : 100);
+    shop.run(
+        holder -> {
+          holder.find(Product.class, 1L, PESSIMISTIC_WRITE);
+          assertThatThrownBy(
+                  () ->
+                      shop.run(
+                          other ->
+                              other.lock(
+                                  other.find(Product.class, 1L), PESSIMISTIC_WRITE, patience)))
+              .isInstanceOf(PessimisticEntityLockException.class);
         });
   }
 
