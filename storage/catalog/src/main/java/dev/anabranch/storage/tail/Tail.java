@@ -11,7 +11,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -58,6 +57,7 @@ public final class Tail {
 
   private volatile @Nullable List<TailRun> runs;
   private volatile @Nullable List<TailRun> compactRuns;
+  private volatile SegmentSearch.@Nullable Block block;
 
   private Tail() {
     this.base = null;
@@ -231,23 +231,13 @@ public final class Tail {
     return Segment.create(new Batch(columns, 0), Map.of());
   }
 
-  /** The positions that it removes from those of these locations that are its segments'. */
-  public Map<String, RoaringBitmap> removedFromSegments(Set<String> locations) {
-    // Runs forget the rows that they removed from themselves, so the segments are asked.
-    Map<String, RoaringBitmap> bySegment = new HashMap<>();
-    long unseen = locations.stream().filter(Segment::isSegment).count();
-    for (Tail node = this; !node.isEmpty() && unseen > 0; node = node.previous()) {
-      unseen -= locations.contains(node.segment().location()) ? 1 : 0;
-      node.segment()
-          .removed()
-          .forEach(
-              (location, positions) -> {
-                if (Segment.isSegment(location) && locations.contains(location)) {
-                  bySegment.computeIfAbsent(location, key -> new RoaringBitmap()).or(positions);
-                }
-              });
+  SegmentSearch.Block block() {
+    SegmentSearch.Block known = block;
+    if (known == null) {
+      known = new SegmentSearch.Block(this);
+      block = known;
     }
-    return bySegment;
+    return known;
   }
 
   /** Whether it removes this row of a data file. */

@@ -71,6 +71,12 @@ public final class TableDelta {
   public static TableDelta between(TableSource from, TableSource to, MemoryBudget memory) {
     Manifests before = from.manifests();
     Manifests after = to.manifests();
+    Map<String, FileChange> changes = new LinkedHashMap<>();
+    if (before.areThoseOf(after)) {
+      addChangesOfTails(from, to, Set.of(), changes);
+      return new TableDelta(from, to, List.copyOf(changes.values()), memory);
+    }
+
     Set<ManifestId> shared = idsOf(before.ofData());
     shared.retainAll(idsOf(after.ofData()));
     shared.removeAll(idsOf(nearOwnDeletes(before, after)));
@@ -79,7 +85,6 @@ public final class TableDelta {
     Map<String, DataFile> newFiles = filesOutside(shared, after);
     Set<String> locations = new LinkedHashSet<>(oldFiles.keySet());
     locations.addAll(newFiles.keySet());
-    Map<String, FileChange> changes = new LinkedHashMap<>();
     if (!locations.isEmpty()) {
       DeleteIndex oldDeletes = before.deletesFor(oldFiles.values());
       DeleteIndex newDeletes = after.deletesFor(newFiles.values());
@@ -97,25 +102,33 @@ public final class TableDelta {
   private static void addChangesOfTails(
       TableSource from, TableSource to, Set<String> compared, Map<String, FileChange> changes) {
     Tail common = from.tail().commonPrefix(to.tail());
-    Set<String> touched = new LinkedHashSet<>();
-    for (TableSource side : List.of(from, to)) {
-      for (Segment segment : side.tail().segmentsAfter(common)) {
-        touched.addAll(segment.removed().keySet());
-        if (segment.rows().size() > 0) {
-          touched.add(segment.location());
-        }
-      }
-    }
-    touched.removeAll(compared);
-    if (touched.isEmpty()) {
-      return;
-    }
+    Set<String> older = new HashSet<>();
+    Set<String> inFrom = segmentsAfter(common, from, older);
+    Set<String> inTo = segmentsAfter(common, to, older);
+    // A search for a segment that a tail lacks would go through all of it.
+    older.removeIf(
+        location ->
+            inFrom.contains(location) || inTo.contains(location) || compared.contains(location));
+    inFrom.addAll(older);
+    inTo.addAll(older);
     Map<String, LiveFile> before = new LinkedHashMap<>();
-    from.filesAt(touched).forEach(live -> before.put(live.file().location(), live));
-    for (LiveFile now : to.filesAt(touched)) {
+    from.filesAt(inFrom).forEach(live -> before.put(live.file().location(), live));
+    for (LiveFile now : to.filesAt(inTo)) {
       addIfChanged(now.file().location(), before.remove(now.file().location()), now, changes);
     }
     before.forEach((location, old) -> addIfChanged(location, old, null, changes));
+  }
+
+  /** The locations of those that add rows. {@code losing} gets all that they remove rows from. */
+  private static Set<String> segmentsAfter(Tail prefix, TableSource side, Set<String> losing) {
+    Set<String> adding = new HashSet<>();
+    for (Segment segment : side.tail().segmentsAfter(prefix)) {
+      losing.addAll(segment.removed().keySet());
+      if (segment.rows().size() > 0) {
+        adding.add(segment.location());
+      }
+    }
+    return adding;
   }
 
   private static void addIfChanged(

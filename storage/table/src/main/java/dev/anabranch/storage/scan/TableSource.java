@@ -29,6 +29,7 @@ import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanCounters;
 import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.tail.Segment;
+import dev.anabranch.storage.tail.SegmentSearch;
 import dev.anabranch.storage.tail.Tail;
 import dev.anabranch.storage.tail.TailRun;
 import dev.anabranch.storage.type.DataType;
@@ -240,21 +241,9 @@ public final class TableSource implements RowSource {
     Set<String> stored = new HashSet<>(locations);
     stored.removeIf(Segment::isSegment);
     List<LiveFile> found = new ArrayList<>();
-    int segments = locations.size() - stored.size();
-    for (Tail node = tail; !node.isEmpty() && found.size() < segments; node = node.previous()) {
-      if (locations.contains(node.segment().location())) {
-        found.add(new LiveFile(new SegmentFile(node.segment()), List.of()));
-      }
+    for (SegmentSearch.Found one : SegmentSearch.in(tail, locations)) {
+      found.add(new LiveFile(new SegmentFile(one.segment()), List.of(), one.removed()));
     }
-    Collections.reverse(found);
-    Map<String, RoaringBitmap> removed =
-        found.isEmpty() ? Map.of() : tail.removedFromSegments(locations);
-    found.replaceAll(
-        live ->
-            new LiveFile(
-                live.file(),
-                List.of(),
-                removed.getOrDefault(live.file().location(), live.removed())));
     if (!stored.isEmpty()) {
       found.addAll(
           0,

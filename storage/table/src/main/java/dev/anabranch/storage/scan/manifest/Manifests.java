@@ -72,6 +72,12 @@ public final class Manifests {
     return io;
   }
 
+  public boolean areThoseOf(Manifests other) {
+    return snapshot == null || other.snapshot == null
+        ? snapshot == other.snapshot
+        : listLocation(snapshot).equals(other.listLocation(other.snapshot));
+  }
+
   public List<ManifestFile> ofData() {
     return all().stream().filter(manifest -> manifest.content() == ManifestContent.DATA).toList();
   }
