@@ -66,6 +66,12 @@
       <artifactId>spring-boot-starter-data-jdbc-test</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- For Hibernate's JSON attributes. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
