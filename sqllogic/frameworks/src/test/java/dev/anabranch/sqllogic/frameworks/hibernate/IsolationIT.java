@@ -9,8 +9,11 @@ import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
+import javax.sql.DataSource;
+import org.hibernate.Session;
 import org.hibernate.SessionFactory;
 import org.hibernate.cfg.Configuration;
+import org.hibernate.engine.jdbc.connections.spi.AbstractDataSourceBasedMultiTenantConnectionProviderImpl;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -106,5 +109,35 @@ class IsolationIT {
           factory.fromTransaction(session -> session.doReturningWork(connection -> connection));
     }
     assertThat(pooled.isClosed()).isTrue();
+  }
+
+  @Test
+  void aTenantsSessionReadsCommittedToo() {
+    try (HikariDataSource pool = pool("");
+        SessionFactory factory = tenantsOf(pool);
+        Session session = factory.withOptions().tenantIdentifier((Object) "acme").openSession()) {
+      assertThat(session.doReturningWork(Connection::getTransactionIsolation))
+          .isEqualTo(TRANSACTION_READ_COMMITTED);
+    }
+  }
+
+  private static SessionFactory tenantsOf(DataSource pool) {
+    Configuration configuration = new Configuration();
+    configuration
+        .getProperties()
+        .put(
+            "hibernate.multi_tenant_connection_provider",
+            new AbstractDataSourceBasedMultiTenantConnectionProviderImpl<String>() {
+              @Override
+              protected DataSource selectAnyDataSource() {
+                return pool;
+              }
+
+              @Override
+              protected DataSource selectDataSource(String tenant) {
+                return pool;
+              }
+            });
+    return configuration.buildSessionFactory();
   }
 }
