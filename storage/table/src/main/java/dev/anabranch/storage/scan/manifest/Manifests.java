@@ -73,7 +73,7 @@ public final class Manifests {
   }
 
   public boolean areThoseOf(Manifests other) {
-    return snapshot == null || other.snapshot == null
+    return (snapshot == null || other.snapshot == null)
         ? snapshot == other.snapshot
         : listLocation(snapshot).equals(other.listLocation(other.snapshot));
   }
