@@ -9,9 +9,9 @@ import org.springframework.jdbc.datasource.AbstractDataSource;
  * test's.
  */
 final class CurrentCopyDataSource extends AbstractDataSource {
-  private final FixtureCopies copies;
+  private final CopyStack copies;
 
-  CurrentCopyDataSource(FixtureCopies copies) {
+  CurrentCopyDataSource(CopyStack copies) {
     this.copies = copies;
   }
 

@@ -16,13 +16,13 @@ import org.springframework.test.context.MergedContextConfiguration;
 
 /** Points a test's context at a fixture. It is part of the key by which Spring caches contexts. */
 record FixtureCustomizer(String url) implements ContextCustomizer {
-  static final String COPIES = FixtureCopies.class.getName();
+  static final String COPIES = CopyStack.class.getName();
 
   @Override
   public void customizeContext(
       ConfigurableApplicationContext context, MergedContextConfiguration configuration) {
     ConfigurableEnvironment environment = context.getEnvironment();
-    FixtureCopies copies = new FixtureCopies(environment.resolveRequiredPlaceholders(url));
+    CopyStack copies = new CopyStack(environment.resolveRequiredPlaceholders(url));
     Map<String, Object> properties = new HashMap<>();
     properties.put("spring.test.database.replace", "NONE");
     properties.put("spring.datasource.url", copies.fixtureUrl());
@@ -42,7 +42,7 @@ record FixtureCustomizer(String url) implements ContextCustomizer {
 
     ConfigurableListableBeanFactory beans = context.getBeanFactory();
     BeanDefinitionRegistry registry = (BeanDefinitionRegistry) beans;
-    RootBeanDefinition owner = new RootBeanDefinition(FixtureCopies.class, () -> copies);
+    RootBeanDefinition owner = new RootBeanDefinition(CopyStack.class, () -> copies);
     owner.setDestroyMethodName("close");
     registry.registerBeanDefinition(COPIES, owner);
     // As a bean, it runs after the configuration classes have been read.
@@ -52,7 +52,7 @@ record FixtureCustomizer(String url) implements ContextCustomizer {
   }
 
   /** Takes the place of the only data source, or of the primary one. */
-  private record Replacement(ConfigurableListableBeanFactory beans, FixtureCopies copies)
+  private record Replacement(ConfigurableListableBeanFactory beans, CopyStack copies)
       implements BeanDefinitionRegistryPostProcessor {
     @Override
     public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {

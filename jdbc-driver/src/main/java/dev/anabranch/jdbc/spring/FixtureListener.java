@@ -44,14 +44,14 @@ public final class FixtureListener extends AbstractTestExecutionListener {
 
   private static void begin(TestContext test, Object owner) throws SQLException {
     if (applies(test)) {
-      test.getApplicationContext().getBean(FixtureCopies.class).begin(owner);
+      test.getApplicationContext().getBean(CopyStack.class).begin(owner);
       resetHibernate(test.getApplicationContext());
     }
   }
 
   private static void end(TestContext test, Object owner) {
     if (applies(test) && test.hasApplicationContext()) {
-      test.getApplicationContext().getBean(FixtureCopies.class).end(owner);
+      test.getApplicationContext().getBean(CopyStack.class).end(owner);
       resetHibernate(test.getApplicationContext());
     }
   }

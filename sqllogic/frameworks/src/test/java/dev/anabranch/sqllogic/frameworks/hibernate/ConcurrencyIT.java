@@ -52,12 +52,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Locks and races, and the exceptions that an application catches for them. */
 @Tag("servers")
 @ParameterizedClass
-@EnumSource(Target.class)
+@EnumSource(Deployment.class)
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ConcurrencyIT {
   private static final String TIMEOUT = "jakarta.persistence.lock.timeout";
 
-  @Parameter Target target;
+  @Parameter Deployment target;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private RunningFactory shop;
 
@@ -227,7 +227,7 @@ class ConcurrencyIT {
     List<Consumer<Session>> impatient = new ArrayList<>();
     impatient.add(session -> session.find(Product.class, 1L, PESSIMISTIC_READ, Map.of(TIMEOUT, 0)));
     // On PostgreSQL, Hibernate sets these too late, and they wait without end.
-    if (target != Target.POSTGRESQL) {
+    if (target != Deployment.POSTGRESQL) {
       impatient.add(
           session -> session.find(Product.class, 1L, PESSIMISTIC_WRITE, Map.of(TIMEOUT, 100)));
       impatient.add(
@@ -256,7 +256,7 @@ class ConcurrencyIT {
 
   @Test
   void lockingALoadedEntityTimesOut() {
-    Map<String, Object> patience = Map.of(TIMEOUT, target == Target.POSTGRESQL ? 0 : 100);
+    Map<String, Object> patience = Map.of(TIMEOUT, target == Deployment.POSTGRESQL ? 0 : 100);
     shop.run(
         holder -> {
           holder.find(Product.class, 1L, PESSIMISTIC_WRITE);

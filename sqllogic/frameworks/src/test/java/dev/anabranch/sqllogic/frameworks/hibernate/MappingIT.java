@@ -23,9 +23,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 @Tag("servers")
 @ParameterizedClass
-@EnumSource(Target.class)
+@EnumSource(Deployment.class)
 class MappingIT {
-  @Parameter Target target;
+  @Parameter Deployment target;
   private RunningFactory shop;
 
   @BeforeEach

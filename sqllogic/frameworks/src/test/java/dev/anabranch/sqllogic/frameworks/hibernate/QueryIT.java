@@ -28,9 +28,9 @@ import org.springframework.core.io.ClassPathResource;
 
 @Tag("servers")
 @ParameterizedClass
-@EnumSource(Target.class)
+@EnumSource(Deployment.class)
 class QueryIT {
-  @Parameter Target target;
+  @Parameter Deployment target;
   private RunningFactory shop;
 
   @BeforeEach

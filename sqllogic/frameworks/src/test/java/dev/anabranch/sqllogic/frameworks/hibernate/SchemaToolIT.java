@@ -29,12 +29,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Each value of {@code ddl-auto}, started twice on one database. */
 @Tag("servers")
 @ParameterizedClass
-@EnumSource(Target.class)
+@EnumSource(Deployment.class)
 class SchemaToolIT {
   private static final Class<?>[] ENTITIES =
       Stream.of(ShopModel.ALL, MappingModel.ALL).flatMap(Stream::of).toArray(Class<?>[]::new);
 
-  @Parameter Target target;
+  @Parameter Deployment target;
   private String url;
 
   @BeforeEach

@@ -11,14 +11,14 @@ import javax.sql.DataSource;
  * class's. All threads get the innermost, so that a web server's or an executor's see what the test
  * sees.
  */
-final class FixtureCopies implements AutoCloseable {
+final class CopyStack implements AutoCloseable {
   private record Layer(Object owner, Thread thread, Copy copy) {}
 
   private final Copy fixture;
   private final Deque<Layer> layers = new ArrayDeque<>();
   private boolean begun;
 
-  FixtureCopies(String warehouse) {
+  CopyStack(String warehouse) {
     this.fixture = Copy.of(warehouse);
   }
 

@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** What a scenario runs on. Each must give the answer that PostgreSQL gives. */
-enum Target {
+enum Deployment {
   POSTGRESQL,
   ANABRANCH,
   /** Anabranch, with the application still naming PostgreSQL's dialect. */
