@@ -167,8 +167,7 @@ public class AnabranchDialect extends PostgreSQLDialect {
   @Override
   public SQLExceptionConversionDelegate buildSQLExceptionConversionDelegate() {
     SQLExceptionConversionDelegate locks = super.buildSQLExceptionConversionDelegate();
-    SQLExceptionConversionDelegate standard =
-        new SQLStateConversionDelegate(this::getViolatedConstraintNameExtractor);
+    SQLExceptionConversionDelegate standard = new SQLStateConversionDelegate(this);
     return (failure, message, sql) -> {
       JDBCException converted = locks.convert(failure, message, sql);
       return converted != null ? converted : standard.convert(failure, message, sql);
