@@ -2,7 +2,7 @@ package dev.anabranch.jdbc.connection;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.compiler.parse.StatementKind;
+import dev.anabranch.compiler.syntax.StatementKind;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.KeyRequest;
 import dev.anabranch.database.result.Result;

@@ -2,7 +2,7 @@ package dev.anabranch.jdbc.shell;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.anabranch.compiler.parse.StatementKind;
+import dev.anabranch.compiler.syntax.StatementKind;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.session.Prepared;
 import dev.anabranch.jdbc.call.JdbcCalls;

@@ -1,6 +1,5 @@
 package dev.anabranch.compiler.syntax;
 
-import dev.anabranch.compiler.parse.StatementKind;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.session;
 
-import dev.anabranch.compiler.parse.StatementKind;
+import dev.anabranch.compiler.syntax.StatementKind;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.KeyRequest;

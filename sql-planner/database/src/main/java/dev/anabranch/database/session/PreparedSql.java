@@ -1,9 +1,9 @@
 package dev.anabranch.database.session;
 
 import dev.anabranch.compiler.parse.Parsed;
-import dev.anabranch.compiler.parse.StatementKind;
 import dev.anabranch.compiler.syntax.Configuration;
 import dev.anabranch.compiler.syntax.Control;
+import dev.anabranch.compiler.syntax.StatementKind;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.modify.direct.BatchOutcome;
 import dev.anabranch.database.monitor.TrackedStatement;

@@ -1,4 +1,4 @@
-package dev.anabranch.compiler.parse;
+package dev.anabranch.compiler.syntax;
 
 /** What running a statement gives, known before it runs. */
 public enum StatementKind {
