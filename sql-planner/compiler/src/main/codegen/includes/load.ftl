@@ -14,8 +14,8 @@ Syntax Copy() :
     <COPY> <INTO>
     (
         location = TextArgument() <FROM> <LPAREN> query = WholeQuery() <RPAREN>
-        CopyOptions(options, format)
-        { return new Loading.Export(location, query, new Options(options), new Options(format)); }
+        CopyOptions(options, format) [ <PARTITION> <BY> columns = ColumnNames() CopyOptions(options, format) ]
+        { return new Loading.Export(location, query, columns, new Options(options), new Options(format)); }
     |
         table = Table() [ columns = ColumnNames() ] <FROM>
         (

@@ -3,6 +3,11 @@
   length parses in linear time. Only the first operand may be a bare query, if the context takes one.
 -->
 
+<DQID> TOKEN :
+{
+    < NULL_SAFE_EQUALS: "<=>" >
+}
+
 <#macro chain name operand>
 SqlNode ${name}(ExprContext context) :
 {
@@ -48,6 +53,8 @@ SqlNode Comparison(ExprContext context) :
         |   ( LOOKAHEAD(<NOT>) right = Negation(ExprContext.ACCEPT_SUB_QUERY) | right = Predicate(ExprContext.ACCEPT_SUB_QUERY) )
             { left = SqlCalls.comparison(kind).createCall(getPos(), left, right); }
         )
+    |   <NULL_SAFE_EQUALS> right = Predicate(ExprContext.ACCEPT_SUB_QUERY)
+        { left = SqlStdOperatorTable.IS_NOT_DISTINCT_FROM.createCall(getPos(), left, right); }
     |   <IS> left = IsTest(left)
     |   <ISNULL> { left = SqlStdOperatorTable.IS_NULL.createCall(getPos(), left); }
     |   <NOTNULL> { left = SqlStdOperatorTable.IS_NOT_NULL.createCall(getPos(), left); }
@@ -93,12 +100,13 @@ SqlNode Predicate(ExprContext context) : { SqlNode value; }
     value = Combination(context)
     (
         LOOKAHEAD([ <NOT> ] ( <IN> | <BETWEEN> | <LIKE> | <ILIKE> | <RLIKE> | <SIMILAR> | <OVERLAPS> ))
-        ( value = PredicateOn(value) | <NOT> value = PredicateOn(value) { value = SqlCalls.not(value); } )
+        ( value = PredicateOn(value, false) | <NOT> value = PredicateOn(value, true) { value = SqlCalls.not(value); } )
     )*
     { return value; }
 }
 
-SqlNode PredicateOn(SqlNode value) :
+<#-- The caller negates the result, so "NOT LIKE ANY" must become "not (LIKE ALL)". -->
+SqlNode PredicateOn(SqlNode value, boolean negated) :
 {
     SqlOperator operator = SqlStdOperatorTable.BETWEEN;
     final SqlNode first;
@@ -119,8 +127,11 @@ SqlNode PredicateOn(SqlNode value) :
         |   <RLIKE> { operator = SqlCalls.operator("~"); }
         |   <SIMILAR> <TO> { operator = SqlCalls.operator("similar to"); }
         )
-        [ ( <ANY> | <ALL> ) { throw SqlState.NOT_SUPPORTED.error("LIKE ANY and LIKE ALL are not supported. Use OR or AND."); } ]
-        first = Combination(ExprContext.ACCEPT_SUB_QUERY)
+        (
+            LOOKAHEAD(1) ( <ANY> | <SOME> | <ALL> ) { operator = SqlCalls.quantified(operator, (token.kind == ALL) != negated); }
+            first = Candidates()
+        |   first = Combination(ExprContext.ACCEPT_SUB_QUERY)
+        )
         [
             LOOKAHEAD([ <LBRACE> ] <ESCAPE>)
             ( <ESCAPE> second = Combination(ExprContext.ACCEPT_SUB_QUERY) | <LBRACE> <ESCAPE> second = StringLiteral() <RBRACE> )
@@ -173,6 +184,7 @@ SqlNode Signed(ExprContext context) : { final SqlNode value; }
 |
     <TILDE> value = Signed(ExprContext.ACCEPT_SUB_QUERY) { return SqlCalls.operator("bitwise_not").createCall(getPos(), value); }
 |
+    LOOKAHEAD(<EXISTS>, { !LambdaScanner.startsCall(getToken(1), token_source) })
     <EXISTS> value = Expression3(ExprContext.ACCEPT_SUB_QUERY) { return SqlStdOperatorTable.EXISTS.createCall(getPos(), value); }
 |
     value = Suffixed(context) { return value; }
@@ -185,7 +197,10 @@ SqlNode Suffixed(ExprContext context) :
     SqlNode last;
 }
 {
-    value = Expression3(context)
+    (
+        LOOKAHEAD({ LambdaScanner.startsCall(getToken(1), token_source) }) value = CallWithLambda()
+    |   value = Expression3(context)
+    )
     ( LOOKAHEAD(<DOUBLE_COLON> | <DOT> | <LBRACKET> | <COLLATE> | <AT> <TIME>) (
         <DOUBLE_COLON> other = CastTarget() { value = SqlStdOperatorTable.CAST.createCall(getPos(), value, other); }
     |

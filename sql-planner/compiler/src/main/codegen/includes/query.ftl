@@ -1,8 +1,5 @@
 <#-- Where the clauses of a query differ from Calcite's. -->
 
-<#-- AT follows an item in FROM, before its alias. -->
-<@edit name="AT after a table" from=r"\[\s*LOOKAHEAD\(2\)\s*tableRef = Pivot\(">tableRef = Versioned(tableRef) $0</@edit>
-
 <#-- Constructs that would take an everyday word (value, specific) for their keyword. -->
 <@edit name="no VALUE constructor" from=r"\|\s*<VALUE>\s*\{\s*s = span\(\);\s*if [^{}]*\{[^{}]*\}\s*\}"></@edit>
 <@edit name="no SPECIFIC routines" from=r"<SPECIFIC> \{">LOOKAHEAD(2) <SPECIFIC> <SPECIFIC> {</@edit>
@@ -186,13 +183,45 @@ SqlLiteral JoinType() : { final SqlLiteral type; }
     type = StockJoinType() { return type; }
 }
 
-<#-- FOR after a table may also begin the query's locking clause. -->
-<@edit name="FOR after a table" from=r"\[\s*tableRef = Snapshot\(">[ LOOKAHEAD(2) tableRef = Snapshot(</@edit>
-<@override "Snapshot"/>
-SqlSnapshot Snapshot(SqlNode table) : {}
+<#-- FOR after a table begins its version, or the query's locking clause. -->
+<@edit name="FOR after a table" from=r"\[\s*tableRef = Snapshot\(tableRef\)\s*\]"></@edit>
+
+<@override "JoinTable"/>
+SqlNode JoinTable(SqlNode left) : { final SqlNode join; }
 {
-    <FOR> <SYSTEM_TIME>
-    { throw SqlState.NOT_SUPPORTED.error("FOR SYSTEM_TIME is not supported. AT reads an older version."); }
+    ( LOOKAHEAD([ <LEFT> ] <ASOF>) join = AsofJoin(left) | join = StockJoinTable(left) ) { return join; }
+}
+
+<#-- With MATCH_CONDITION it is Snowflake's, which keeps the rows that have no match. -->
+SqlNode AsofJoin(SqlNode left) :
+{
+    JoinType type = JoinType.ASOF;
+    final SqlNode right;
+    SqlNode match = null;
+    JoinConditionType kind = JoinConditionType.ON;
+    SqlNode condition = SqlLiteral.createBoolean(true, SqlParserPos.ZERO);
+}
+{
+    [ <LEFT> { type = JoinType.LEFT_ASOF; } ] <ASOF> [ <INNER> | <LEFT> [ <OUTER> ] { type = JoinType.LEFT_ASOF; } ] <JOIN>
+    right = TableRef1(ExprContext.ACCEPT_QUERY_OR_JOIN)
+    [ <MATCH_CONDITION> match = Expression(ExprContext.ACCEPT_SUB_QUERY) ]
+    [
+        <ON> condition = Expression(ExprContext.ACCEPT_SUB_QUERY)
+    |   <USING> condition = ParenthesizedSimpleIdentifierList() { kind = JoinConditionType.USING; }
+    ]
+    {
+        SqlParserPos pos = getPos();
+        SqlLiteral natural = SqlLiteral.createBoolean(false, pos);
+        return match == null
+            ? new SqlJoin(pos, left, natural, type.symbol(pos), right, kind.symbol(pos), condition)
+            : new SqlAsofJoin(pos, left, natural, JoinType.LEFT_ASOF.symbol(pos), right, kind.symbol(pos), condition, match);
+    }
+}
+
+<@override "BinaryQueryOperator"/>
+SqlBinaryOperator BinaryQueryOperator() : { final SqlBinaryOperator operator; }
+{
+    operator = StockBinaryQueryOperator() [ <BY> <NAME> { return UnionByName.of(operator); } ] { return operator; }
 }
 
 <#-- GROUP BY ALL is the empty list. -->
@@ -238,7 +267,7 @@ SqlWindow WindowSpecification() :
 <@override "AddOrderItem"/>
 void AddOrderItem(List<SqlNode> items) : { SqlNode item; }
 {
-    item = Expression(ExprContext.ACCEPT_SUB_QUERY)
+    ( <ALL> { item = SqlSelectKeyword.ALL.symbol(getPos()); } | item = Expression(ExprContext.ACCEPT_SUB_QUERY) )
     [ <ASC> | <DESC> { item = SqlStdOperatorTable.DESC.createCall(getPos(), item); } ]
     [
         <NULLS>
@@ -324,7 +353,8 @@ SqlNode SqlQueryOrDml() : { final SqlNode query; }
 <@override "ExprOrJoinOrOrderedQuery"/>
 SqlNode ExprOrJoinOrOrderedQuery(ExprContext context) : { final SqlNode inner; final SqlNode ordered; }
 {
-    inner = StockExprOrJoinOrOrderedQuery(context) ordered = OrderByLimitOrEscape(inner) { return ordered; }
+    ( LOOKAHEAD(ShortQueryStart()) inner = QueryOrExpr(ExprContext.ACCEPT_QUERY) | inner = StockExprOrJoinOrOrderedQuery(context) )
+    ordered = OrderByLimitOrEscape(inner) { return ordered; }
 }
 
 <#-- A table function's arguments are like any function's. -->

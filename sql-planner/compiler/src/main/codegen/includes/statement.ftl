@@ -32,8 +32,8 @@ Syntax Statement() :
 }
 {
     (
-        <CREATE> syntax = Create()
-    |   <DROP> syntax = Drop()
+        <CREATE> ( syntax = CreateDatabase() | syntax = Create() )
+    |   <DROP> ( syntax = DropDatabase() | syntax = Drop() )
     |   <ALTER> ( syntax = AlterRef() | syntax = AlterTable() | syntax = AlterView() | syntax = AlterSequence() )
     |   <TRUNCATE> syntax = Truncate()
     |   syntax = Insert()
@@ -49,7 +49,8 @@ Syntax Statement() :
     |   <SET> syntax = SetStatement()
     |   <RESET> syntax = Reset()
     |   <LOCK> syntax = LockTable()
-    |   ( <DESCRIBE> | <DESC> ) [ <TABLE> ] table = Table() { syntax = new Show.Describe(table); }
+    |   ( <DESCRIBE> | <DESC> ) syntax = Describe()
+    |   syntax = Summarize()
     |   syntax = Explain()
     |   <OPTIMIZE> <TABLE> table = Table() { syntax = new Syntax.Optimize(table); }
     |   syntax = Register()
@@ -68,7 +69,33 @@ Syntax Statement() :
 
 void QueryStart() : {}
 {
-    <SELECT> | <WITH> | <VALUES> | <TABLE> | <LPAREN>
+    <SELECT> | <WITH> | <VALUES> | <TABLE> | <LPAREN> | ShortQueryStart()
+}
+
+Syntax Describe() : { final ParsedQuery query; final SqlNode file; final TableName table; }
+{
+    file = ExtendedTableRef() { return new Show.DescribeQuery(new ParsedQuery(TableOperator.selectAll(file, null))); }
+|   LOOKAHEAD(<QUERY> QueryStart()) <QUERY> query = WholeQuery() { return new Show.DescribeQuery(query); }
+|   LOOKAHEAD(QueryStart(), { getToken(1).kind != TABLE }) query = WholeQuery() { return new Show.DescribeQuery(query); }
+|   [ <TABLE> ] table = Table() { return new Show.Describe(table); }
+}
+
+Syntax Summarize() : { final SqlNode summary; }
+{
+    summary = Summary() { return new Syntax.Query(new ParsedQuery(TableOperator.selectAll(summary, null))); }
+}
+
+<#-- Spark's words for a schema. -->
+Syntax CreateDatabase() : { final boolean ifNotExists; final TableName name; }
+{
+    ( <DATABASE> | <NAMESPACE> ) ifNotExists = IfNotExists() name = Table()
+    { return new Ddl.CreateSchema(name, ifNotExists); }
+}
+
+Syntax DropDatabase() : { final boolean ifExists; final List<TableName> names; final boolean cascade; }
+{
+    ( <DATABASE> | <NAMESPACE> ) ifExists = IfExists() names = Tables() cascade = Cascade()
+    { return new Ddl.Drop(Ddl.Kind.SCHEMA, names, ifExists, cascade); }
 }
 
 <#-- JavaCC heeds a look-ahead only in a choice, hence the second one, which never matches. -->
@@ -145,7 +172,7 @@ Syntax Show() :
     (
         <TABLES> { listed = Show.Listed.TABLES; }
     |   <VIEWS> { listed = Show.Listed.VIEWS; }
-    |   <SCHEMAS> { listed = Show.Listed.SCHEMAS; }
+    |   ( <SCHEMAS> | <DATABASES> | <NAMESPACES> ) { listed = Show.Listed.SCHEMAS; }
     |   <CHECKS> { listed = Show.Listed.CHECKS; }
     )
     [ at = At() ] [ ( <IN> | <FROM> ) parent = Path() [ LOOKAHEAD(<AT>, { at == null }) at = At() ] ]

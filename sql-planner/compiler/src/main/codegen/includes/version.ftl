@@ -61,18 +61,33 @@ At At() : { final At at; }
     <AT> at = Version() { return at; }
 }
 
-<#-- The AT clause, if any, of an item in FROM. -->
-SqlNode Versioned(SqlNode table) : { final At at; }
+<#-- The version, if any, of an item in FROM. -->
+SqlNode Versioned(SqlNode table) : { final At at; final SqlNode time; }
 {
-    [
-        LOOKAHEAD(1) at = At() {
-            if (table.getKind() == SqlKind.LATERAL) {
-                return addLateral(AtOperator.wrap(((SqlCall) table).operand(0), at), true);
-            }
-            return AtOperator.wrap(table, at);
-        }
-    ]
+    LOOKAHEAD(1) at = At() { return versioned(table, at); }
+|
+    LOOKAHEAD([ <FOR> ] ( <VERSION> | <SYSTEM_VERSION> ) <AS> <OF>)
+    [ <FOR> ] ( <VERSION> | <SYSTEM_VERSION> ) <AS> <OF> at = SnapshotOrRef() { return versioned(table, at); }
+|
+    LOOKAHEAD([ <FOR> ] ( <TIMESTAMP> | <SYSTEM_TIME> ) <AS> <OF>)
+    [ <FOR> ] ( <TIMESTAMP> | <SYSTEM_TIME> ) <AS> <OF> time = Sum(ExprContext.ACCEPT_SUB_QUERY)
+    { return AtOperator.asOf(table, time); }
+|
     { return table; }
+}
+
+JAVACODE SqlNode versioned(SqlNode table, At at) {
+    if (table.getKind() == SqlKind.LATERAL) {
+        return addLateral(AtOperator.wrap(((SqlCall) table).operand(0), at), true);
+    }
+    return AtOperator.wrap(table, at);
+}
+
+<#-- As in Spark and Trino, a number is a snapshot's id and a text is a name. -->
+At SnapshotOrRef() : { final Argument name; }
+{
+    <UNSIGNED_INTEGER_LITERAL> { return new At.Snapshot(new Argument.Text(token.image)); }
+|   name = TextArgument() { return new At.Ref(At.Kind.REF, name, null); }
 }
 
 Argument ExpectedHead() : { final Argument hash; }
@@ -136,9 +151,13 @@ Syntax AlterRef() :
     { return new Versioning.AssignRef(kind, name, target); }
 }
 
-Syntax Use() : { final At.Ref ref; }
+Syntax Use() : { final At.Ref ref; final List<String> schema; }
 {
-    <USE> ref = Ref() InCatalog() { return new Versioning.Use(ref); }
+    <USE>
+    (
+        LOOKAHEAD(1) ref = Ref() InCatalog() { return new Versioning.Use(ref); }
+    |   [ LOOKAHEAD(( <SCHEMA> | <DATABASE> | <NAMESPACE> ) Identifier()) ( <SCHEMA> | <DATABASE> | <NAMESPACE> ) ] schema = Path() { return new Syntax.UseSchema(schema); }
+    )
 }
 
 Syntax ShowVersions() :

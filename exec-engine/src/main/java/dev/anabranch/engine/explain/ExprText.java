@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.ValueText;
 import dev.anabranch.storage.vector.Values;
@@ -97,6 +98,16 @@ record ExprText(ZoneId zone) implements Expr.Visitor<String> {
   @Override
   public String visit(Expr.GetField get) {
     return operand(get.struct()) + "." + get.struct().type().fields().get(get.field()).name();
+  }
+
+  @Override
+  public String visit(Expr.HigherOrder call) {
+    return "%s(%s, (%s) -> %s)"
+        .formatted(
+            Names.fold(call.form().name()),
+            list(call.arguments()),
+            list(call.parameters()),
+            of(call.body()));
   }
 
   String list(List<? extends Expr> expressions) {

@@ -177,6 +177,12 @@ final class ActiveRows {
     }
 
     @Override
+    public Node visit(Expr.HigherOrder call) {
+      return new HigherOrderNode(
+          ActiveRows.this, call, new ActiveRows(call.parameters(), context, bindings));
+    }
+
+    @Override
     public Node visit(Expr.GetField get) {
       int field = get.field();
       return KernelNode.strict(

@@ -94,13 +94,17 @@ public final class Functions {
   /** Whether its top operation may give another value when the statement runs again. */
   public static boolean variesByExecution(Expr expression) {
     return expression instanceof Expr.Parameter
+        || (expression instanceof Expr.HigherOrder lambda
+            && Exprs.contains(lambda.body(), Functions::variesByExecution))
         || (expression instanceof Expr.Call call
             && (declaration(call.function()).isContextual() || !isDeterministic(call.function())));
   }
 
   /** See {@link Declaration#isStateful}. It is about the top operation only. */
   public static boolean isStateful(Expr expression) {
-    return expression instanceof Expr.Call call && declaration(call.function()).isStateful();
+    return expression instanceof Expr.HigherOrder lambda
+        ? Exprs.contains(lambda.body(), Functions::isStateful)
+        : expression instanceof Expr.Call call && declaration(call.function()).isStateful();
   }
 
   /** Whether a null argument of its top operation always makes the result null. */

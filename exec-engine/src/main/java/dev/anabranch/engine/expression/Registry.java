@@ -6,6 +6,7 @@ import dev.anabranch.engine.function.aggregate.BasicAggregates;
 import dev.anabranch.engine.function.aggregate.CollectingAggregates;
 import dev.anabranch.engine.function.aggregate.Statistics;
 import dev.anabranch.engine.function.aggregate.WindowFunctions;
+import dev.anabranch.engine.function.analytic.DialectFunctions;
 import dev.anabranch.engine.function.operator.Operators;
 import dev.anabranch.engine.function.scalar.ArrayFunctions;
 import dev.anabranch.engine.function.scalar.ConditionalFunctions;
@@ -78,6 +79,7 @@ final class Registry {
       case 11 -> RegexFunctions.family();
       case 12 -> EncodingFunctions.family();
       case 13 -> JsonFunctions.family();
+      case 14 -> DialectFunctions.family();
       default -> null;
     };
   }

@@ -76,5 +76,11 @@ record Traits(boolean strict, boolean canFail, boolean deterministic) {
     public Traits visit(Expr.GetField get) {
       return STRICT;
     }
+
+    @Override
+    public Traits visit(Expr.HigherOrder call) {
+      return new Traits(
+          false, Functions.canFail(call.body()), Functions.isDeterministic(call.body()));
+    }
   }
 }

@@ -3,7 +3,9 @@ package dev.anabranch.engine.plan;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +63,8 @@ public sealed interface Expr {
     R visit(In in);
 
     R visit(GetField get);
+
+    R visit(HigherOrder call);
   }
 
   /** An expression with no arguments. */
@@ -277,6 +281,57 @@ public sealed interface Expr {
     @Override
     public Expr withArguments(List<Expr> arguments) {
       return new GetField(arguments.get(0), field);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /**
+   * Runs a lambda over the elements of arrays. The body is no argument, and reads only the {@code
+   * parameters}: the lambda's own, and then one for each value that it captures. Those values are
+   * the last arguments.
+   */
+  record HigherOrder(
+      Form form, List<Expr> arguments, List<Column> parameters, Expr body, DataType type)
+      implements Expr {
+    /** What comes of the body's results. Each form gives null for a null array. */
+    public enum Form {
+      /** An array of them. */
+      TRANSFORM,
+      /** An array of them, over two arrays of which the shorter is padded with nulls. */
+      ZIP,
+      /** The elements for which it is true. */
+      FILTER,
+      /** Over a first state and an array: an array that holds just the last state. */
+      REDUCE
+    }
+
+    @Override
+    public Expr withArguments(List<Expr> arguments) {
+      return new HigherOrder(form, arguments, parameters, body, type);
+    }
+
+    /** Which columns stand for the parameters does not matter. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+      if (!(other instanceof HigherOrder that)
+          || form != that.form
+          || !arguments.equals(that.arguments)) {
+        return false;
+      }
+      Map<Column, Column> ours = new HashMap<>();
+      for (int i = 0; i < parameters.size(); i++) {
+        ours.put(that.parameters.get(i), parameters.get(i));
+      }
+      return body.equals(Exprs.substitute(that.body, ours));
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * arguments.hashCode() + form.ordinal();
     }
 
     @Override

@@ -15,9 +15,16 @@ import java.util.Arrays;
 final class ArgMinMax implements Accumulator {
   private static final int TOLERATED_GARBAGE = 1024;
 
-  /** Above zero prefers the greatest, below zero the least, and zero the first. */
-  private final int preference;
+  /** Which row a group keeps. Only the last two take one whose last argument is null. */
+  enum Preference {
+    LEAST,
+    GREATEST,
+    FIRST_NOT_NULL,
+    FIRST,
+    LAST
+  }
 
+  private final Preference preference;
   private final Vector[] kept;
   private final int[] oneRow = new int[1];
 
@@ -26,7 +33,7 @@ final class ArgMinMax implements Accumulator {
 
   private int groups;
 
-  ArgMinMax(Resolved call, int preference) {
+  ArgMinMax(Resolved call, Preference preference) {
     this.preference = preference;
     kept =
         call.argumentTypes().stream().map(type -> Values.single(type, null)).toArray(Vector[]::new);
@@ -49,18 +56,27 @@ final class ArgMinMax implements Accumulator {
   public void merge(Accumulator source, int[] sourceGroups, int[] targetGroups, int count) {
     ArgMinMax other = (ArgMinMax) source;
     for (int i = 0; i < count; i++) {
-      offer(targetGroups[i], other.kept, other.positions[sourceGroups[i]]);
+      if (other.positions[sourceGroups[i]] != 0) {
+        offer(targetGroups[i], other.kept, other.positions[sourceGroups[i]]);
+      }
     }
   }
 
+  private boolean prefers(Vector keys, int row, int position) {
+    Vector held = kept[kept.length - 1];
+    return switch (preference) {
+      case LEAST ->
+          !keys.isNull(row) && (position == 0 || Ordering.compare(keys, row, held, position) < 0);
+      case GREATEST ->
+          !keys.isNull(row) && (position == 0 || Ordering.compare(keys, row, held, position) > 0);
+      case FIRST_NOT_NULL -> position == 0 && !keys.isNull(row);
+      case FIRST -> position == 0;
+      case LAST -> true;
+    };
+  }
+
   private void offer(int group, Vector[] candidates, int row) {
-    int key = kept.length - 1;
-    int position = positions[group];
-    if (candidates[key].isNull(row)
-        || (position != 0
-            && (preference == 0
-                || preference * Ordering.compare(candidates[key], row, kept[key], position)
-                    <= 0))) {
+    if (!prefers(candidates[kept.length - 1], row, positions[group])) {
       return;
     }
     oneRow[0] = row;

@@ -5,6 +5,7 @@ import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.function.Decimals;
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Resolved;
+import dev.anabranch.engine.function.aggregate.ArgMinMax.Preference;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
 import java.util.function.Function;
@@ -42,15 +43,25 @@ public final class BasicAggregates {
         .aggregate(
             "any_value,arbitrary", "Some value that is not null; with `ORDER BY`, the first.")
         .shows(over("any_value(x) FILTER (WHERE y = 12)"), "7")
-        .accumulator("T -> T", call -> new ArgMinMax(call, 0));
+        .accumulator("T -> T", call -> new ArgMinMax(call, Preference.FIRST_NOT_NULL));
+    family
+        .aggregate(
+            "first",
+            "The value of the first row by `ORDER BY`, even if it is null; with no order, of any row.")
+        .shows(over("first(x ORDER BY y)"), "1")
+        .accumulator("T -> T", call -> new ArgMinMax(call, Preference.FIRST));
+    family
+        .aggregate("last", "The same for the last row.")
+        .shows(over("last(x ORDER BY y)"), "7")
+        .accumulator("T -> T", call -> new ArgMinMax(call, Preference.LAST));
     family
         .aggregate("min_by,arg_min", "The first argument, in the row where the second is least.")
         .shows(over("min_by(y, x)"), "3")
-        .accumulator("T, any -> T", call -> new ArgMinMax(call, -1));
+        .accumulator("T, any -> T", call -> new ArgMinMax(call, Preference.LEAST));
     family
         .aggregate("max_by,arg_max", "The first argument, in the row where the second is greatest.")
         .shows(over("max_by(y, x)"), "12")
-        .accumulator("T, any -> T", call -> new ArgMinMax(call, 1));
+        .accumulator("T, any -> T", call -> new ArgMinMax(call, Preference.GREATEST));
     family
         .aggregate("bool_and,every", "Whether all values are true.")
         .shows(over("bool_and(x < 7)"), "false")
@@ -106,6 +117,7 @@ public final class BasicAggregates {
   private static Accumulator extreme(Resolved call, LongFold.Operation operation) {
     return LongFold.handles(call.returnType())
         ? new LongFold(operation)
-        : new ArgMinMax(call, operation == LongFold.Operation.MIN ? -1 : 1);
+        : new ArgMinMax(
+            call, operation == LongFold.Operation.MIN ? Preference.LEAST : Preference.GREATEST);
   }
 }

@@ -192,7 +192,7 @@ public final class Statistics {
                     call, false, null, group -> atFraction(group, Statistics::interpolate)));
     family
         .aggregate(
-            "percentile_disc,quantile_disc,approx_percentile",
+            "percentile_disc,quantile_disc,approx_percentile,approx_quantile",
             "The first value at or past a fraction of the rows.")
         .shows(BasicAggregates.over("percentile_disc(0.5) WITHIN GROUP (ORDER BY y)"), "4")
         .accumulator(

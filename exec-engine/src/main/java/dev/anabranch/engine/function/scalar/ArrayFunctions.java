@@ -66,15 +66,7 @@ public final class ArrayFunctions {
   }
 
   private static void declareLookups(Family family) {
-    family
-        .scalar("cardinality,array_length,array_upper", "The number of elements or entries.")
-        .shows("cardinality(ARRAY[5, 6])", "2")
-        .neverFails()
-        .batch("array<T> -> int", TextKernels::sliceLength)
-        .batch("map<K,V> -> int", TextKernels::sliceLength)
-        .row(
-            "array<T>, bigint -> int",
-            row -> row.integer(1) == 1 && !row.list(0).isEmpty() ? row.list(0).size() : null);
+    ArrayDimensions.declare(family);
     family
         .scalar("element_at", "`x[i]`: the element or value there, or null; -1 is the last.")
         .shows("element_at(ARRAY[5, 6], -1)", "6")

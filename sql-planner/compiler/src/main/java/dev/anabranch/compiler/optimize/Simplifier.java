@@ -152,6 +152,12 @@ final class Simplifier implements Expr.Visitor<Expr> {
   }
 
   @Override
+  public Expr visit(Expr.HigherOrder call) {
+    return new Expr.HigherOrder(
+        call.form(), call.arguments(), call.parameters(), simplify(call.body()), call.type());
+  }
+
+  @Override
   public Expr visit(Expr.GetField get) {
     return Objects.requireNonNullElse(fold(get), get);
   }

@@ -1,12 +1,17 @@
 package dev.anabranch.compiler.parse;
 
+import dev.anabranch.compiler.parse.query.TableOperator;
+import dev.anabranch.compiler.syntax.Argument;
 import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.storage.error.SqlState;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSpecialOperator;
+import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.SqlWriter;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +39,18 @@ public final class AtOperator extends SqlSpecialOperator {
           table.getParserPosition().getEndLineNum());
     }
     return new AtOperator(at).createCall(table.getParserPosition(), table);
+  }
+
+  /** {@code table FOR TIMESTAMP AS OF time}. A literal stays text, so that it keeps its zone. */
+  static SqlNode asOf(SqlNode table, SqlNode time) {
+    if (time instanceof SqlDynamicParam parameter) {
+      return wrap(table, new At.Timestamp(new Argument.Parameter(parameter.getIndex())));
+    } else if (time instanceof SqlUnknownLiteral literal) {
+      return wrap(table, new At.Timestamp(new Argument.Text(literal.getValue())));
+    } else if (time instanceof SqlCharStringLiteral text) {
+      return wrap(table, new At.Timestamp(new Argument.Text(text.getValueAs(String.class))));
+    }
+    return TableOperator.AS_OF.of(table, time);
   }
 
   /** The version, if this node is such a call. */

@@ -1,5 +1,6 @@
 package dev.anabranch.compiler.parse;
 
+import dev.anabranch.compiler.parse.query.TableOperator;
 import dev.anabranch.compiler.syntax.ParsedExpression;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
@@ -60,7 +61,8 @@ public final class BareNames {
       if (name.isSimple()) {
         tables.add(name);
       }
-    } else if (item.isA(Set.of(SqlKind.AS, SqlKind.LATERAL, SqlKind.TABLE_REF))) {
+    } else if (item.isA(Set.of(SqlKind.AS, SqlKind.LATERAL, SqlKind.TABLE_REF))
+        || TableOperator.find(item) != null) {
       from(((SqlCall) item).operand(0));
     }
   }

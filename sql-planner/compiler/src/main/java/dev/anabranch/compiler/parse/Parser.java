@@ -205,7 +205,7 @@ public final class Parser {
     try {
       return production.parse(grammar);
     } catch (ParseException e) {
-      throw errors.describe(e);
+      throw MissingFeatures.at(e.currentToken.next, sql).orElseGet(() -> errors.describe(e));
     } catch (Lexer.UnreadableText e) {
       throw errors.describe(e);
     } catch (CalciteContextException e) {

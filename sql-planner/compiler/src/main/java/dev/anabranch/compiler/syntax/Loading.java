@@ -59,7 +59,13 @@ public sealed interface Loading extends Syntax {
     }
   }
 
-  record Export(Argument location, ParsedQuery query, Options options, Options format)
+  /** {@code partitionBy} is empty for an export to one file. */
+  record Export(
+      Argument location,
+      ParsedQuery query,
+      List<String> partitionBy,
+      Options options,
+      Options format)
       implements Loading {
 
     @Override

@@ -67,4 +67,11 @@ public sealed interface Show extends Syntax {
       return visitor.visit(this);
     }
   }
+
+  record DescribeQuery(ParsedQuery query) implements Show {
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 }

@@ -19,6 +19,7 @@ public sealed interface Syntax
         Syntax.Returning,
         Syntax.Explain,
         Syntax.Optimize,
+        Syntax.UseSchema,
         Syntax.Register,
         Syntax.Vacuum,
         Syntax.CheckCatalog,
@@ -65,6 +66,19 @@ public sealed interface Syntax
     @Override
     public StatementKind statementKind() {
       return StatementKind.QUERY;
+    }
+  }
+
+  /** The name is {@code [catalog.]schema}. */
+  record UseSchema(List<String> name) implements Syntax {
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public StatementKind statementKind() {
+      return StatementKind.UPDATE;
     }
   }
 

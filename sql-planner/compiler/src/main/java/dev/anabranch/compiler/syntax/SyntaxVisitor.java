@@ -82,4 +82,8 @@ public interface SyntaxVisitor<R> {
   R visit(Show.Create syntax);
 
   R visit(Show.Describe syntax);
+
+  R visit(Show.DescribeQuery syntax);
+
+  R visit(Syntax.UseSchema syntax);
 }

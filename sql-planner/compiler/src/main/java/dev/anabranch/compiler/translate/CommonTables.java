@@ -1,5 +1,6 @@
 package dev.anabranch.compiler.translate;
 
+import dev.anabranch.compiler.parse.query.TableOperator;
 import dev.anabranch.compiler.translate.scope.Environment;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.compiler.validate.Nesting;
@@ -74,8 +75,9 @@ final class CommonTables {
   private static void count(@Nullable SqlNode item, Map<String, Integer> counts) {
     if (item instanceof SqlIdentifier name && name.isSimple()) {
       counts.merge(Names.fold(name.getSimple()), 1, Integer::sum);
-    } else if (item instanceof SqlCall as && as.getKind() == SqlKind.AS) {
-      count(as.operand(0), counts);
+    } else if (item instanceof SqlCall clause
+        && (clause.getKind() == SqlKind.AS || TableOperator.find(clause) != null)) {
+      count(clause.operand(0), counts);
     }
   }
 

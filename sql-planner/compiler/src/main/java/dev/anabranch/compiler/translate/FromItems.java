@@ -1,18 +1,26 @@
 package dev.anabranch.compiler.translate;
 
 import dev.anabranch.compiler.parse.AtOperator;
+import dev.anabranch.compiler.parse.query.TableOperator;
+import dev.anabranch.compiler.syntax.Argument;
 import dev.anabranch.compiler.syntax.At;
+import dev.anabranch.compiler.translate.expression.Expressions;
 import dev.anabranch.compiler.translate.scope.Environment;
+import dev.anabranch.compiler.translate.scope.ExpressionScope;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.compiler.validate.FromNames;
 import dev.anabranch.compiler.validate.NamedColumn;
+import dev.anabranch.compiler.validate.Nesting;
 import dev.anabranch.compiler.validate.Relation;
 import dev.anabranch.compiler.validate.ResultColumn.Origin;
 import dev.anabranch.compiler.validate.query.SqlNodes;
+import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,6 +54,13 @@ final class FromItems {
       return FromItem.of(environment.translate(node), List.of());
     }
     SqlCall call = (SqlCall) node;
+    TableOperator clause = TableOperator.find(call);
+    if (clause != null) {
+      environment.translation().nesting().enter(Nesting.QUERY);
+      FromItem rows = reshaped(clause, call, environment, lateral);
+      environment.translation().nesting().leave(Nesting.QUERY);
+      return rows;
+    }
     return switch (call.getKind()) {
       case AS -> aliased(bind(call.operand(0), environment, lateral), call);
       case LATERAL -> bind(call.operand(0), lateral, lateral);
@@ -54,6 +69,41 @@ final class FromItems {
           throw SqlState.NOT_SUPPORTED.error(
               "%s is not supported in FROM.", call.getOperator().getName());
     };
+  }
+
+  private static FromItem reshaped(
+      TableOperator clause, SqlCall call, Environment environment, Environment lateral) {
+    Supplier<FromItem> input = () -> bind(call.operand(0), environment, lateral);
+    return switch (clause) {
+      case PIVOT -> Pivot.bind(call, input.get(), environment);
+      case UNPIVOT -> Unpivot.bind(call, input.get(), environment);
+      case SAMPLE_PERCENT, SAMPLE_ROWS -> TableSample.bind(call, input.get(), environment);
+      case SUMMARIZE -> Summarize.bind(input.get(), environment);
+      case AS_OF ->
+          bind(
+              AtOperator.wrap(call.operand(0), timeOf(call.operand(1), environment)),
+              environment,
+              lateral);
+    };
+  }
+
+  private static At timeOf(SqlNode node, Environment environment) {
+    Environment uncorrelated =
+        new Environment(environment.translation(), environment.namespace(), Map.of(), null);
+    ExpressionScope scope =
+        ExpressionScope.withoutSubqueries(uncorrelated, FromNames.NONE, "AS OF");
+    Expr time =
+        scope
+            .conversions()
+            .cast(
+                Expressions.bind(scope.validate(node), scope),
+                DataType.TIMESTAMPTZ,
+                Expr.Cast.Mode.EXPLICIT);
+    if (!(environment.namespace().evaluate(Exprs.cast(time, DataType.VARCHAR))
+        instanceof String text)) {
+      throw SqlState.NULL_NOT_ALLOWED.error("The time after AS OF cannot be null.");
+    }
+    return new At.Timestamp(new Argument.Text(text));
   }
 
   static FromItem aliased(FromItem item, SqlCall as) {

@@ -24,6 +24,9 @@ final class Joins {
   private Joins() {}
 
   static FromItem bind(SqlJoin join, Environment environment, Environment lateral) {
+    if (join.getJoinType() == JoinType.ASOF || join.getJoinType() == JoinType.LEFT_ASOF) {
+      return AsofJoin.bind(join, environment, lateral);
+    }
     JoinKind kind =
         switch (join.getJoinType()) {
           case COMMA, CROSS, INNER -> JoinKind.INNER;

@@ -1,5 +1,6 @@
 package dev.anabranch.compiler.translate;
 
+import dev.anabranch.compiler.parse.query.UnionByName;
 import dev.anabranch.compiler.translate.scope.Environment;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.compiler.validate.query.SqlNodes;
@@ -41,7 +42,8 @@ final class RecursiveCte {
     } else if (query instanceof SqlOrderBy) {
       throw SqlState.NOT_SUPPORTED.error(
           "ORDER BY and LIMIT are not supported in the recursive query '%s'.", name);
-    } else if (query.getKind() != SqlKind.UNION) {
+    } else if (query.getKind() != SqlKind.UNION
+        || ((SqlCall) query).getOperator() instanceof UnionByName) {
       throw malformed();
     }
     SqlCall union = (SqlCall) query;

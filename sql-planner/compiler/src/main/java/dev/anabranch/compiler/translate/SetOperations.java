@@ -1,20 +1,27 @@
 package dev.anabranch.compiler.translate;
 
+import dev.anabranch.compiler.parse.query.UnionByName;
 import dev.anabranch.compiler.translate.scope.Environment;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.compiler.validate.Conversions;
+import dev.anabranch.compiler.validate.FromNames;
 import dev.anabranch.compiler.validate.NamedColumn;
+import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.engine.plan.Plan.Assignment;
 import dev.anabranch.engine.plan.Plan.JoinKey;
 import dev.anabranch.engine.plan.Plan.JoinKind;
 import dev.anabranch.engine.plan.Plan.JoinMethod;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
@@ -26,7 +33,9 @@ final class SetOperations {
   private SetOperations() {}
 
   static TranslatedQuery bind(SqlCall call, Environment environment) {
-    List<TranslatedQuery> inputs = operands(call).stream().map(environment::translate).toList();
+    List<TranslatedQuery> given = operands(call).stream().map(environment::translate).toList();
+    List<TranslatedQuery> inputs =
+        call.getOperator() instanceof UnionByName ? alignedByName(given) : given;
     List<DataType> types = commonTypes(inputs, call.getKind().name());
     List<Plan> plans = inputs.stream().map(input -> input.convertedTo(types).plan()).toList();
     List<Column> columns = newColumns(inputs.get(0), types);
@@ -41,6 +50,27 @@ final class SetOperations {
             .toList();
     return new TranslatedQuery(
         keepsDuplicates(call) ? plan : new Plan.Aggregate(plan, held, List.of()), named);
+  }
+
+  /** Gives each input the columns of all, in order of first appearance. Those it lacks are null. */
+  private static List<TranslatedQuery> alignedByName(List<TranslatedQuery> inputs) {
+    Map<String, String> names = new LinkedHashMap<>();
+    inputs.forEach(
+        input ->
+            input
+                .columns()
+                .forEach(column -> names.putIfAbsent(Names.fold(column.name()), column.name())));
+    List<TranslatedQuery> aligned = new ArrayList<>();
+    for (TranslatedQuery input : inputs) {
+      List<Assignment> values = new ArrayList<>();
+      for (String name : names.values()) {
+        NamedColumn found = FromNames.find(input.columns(), name);
+        Expr value = found == null ? Exprs.nullOf(DataType.NULL) : found.column();
+        values.add(new Assignment(new Column(name, value.type()), value));
+      }
+      aligned.add(TranslatedQuery.of(new Plan.Project(input.plan(), values)));
+    }
+    return aligned;
   }
 
   static boolean keepsDuplicates(SqlCall call) {

@@ -248,6 +248,11 @@ public final class RangeSql {
     }
 
     @Override
+    public String visit(Expr.HigherOrder call) {
+      throw cannotWrite();
+    }
+
+    @Override
     public String visit(Expr.GetField get) {
       String name = get.struct().type().fields().get(get.field()).name();
       return operand(get.struct()) + "." + Parser.quoteIfNeeded(name);

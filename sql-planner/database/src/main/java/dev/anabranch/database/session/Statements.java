@@ -255,6 +255,16 @@ record Statements(Transactions transactions, Ingest ingest)
   }
 
   @Override
+  public Statement<? super StatementRun> visit(Show.DescribeQuery describe) {
+    return new Describe.OfQuery(describe.query());
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(Syntax.UseSchema use) {
+    return new SchemaChoice(use.name());
+  }
+
+  @Override
   public Statement<? super StatementRun> visit(Show.Diff diff) {
     return new ShowDiff(diff.from(), diff.to());
   }

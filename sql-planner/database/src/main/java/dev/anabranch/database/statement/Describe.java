@@ -1,5 +1,6 @@
 package dev.anabranch.database.statement;
 
+import dev.anabranch.compiler.syntax.ParsedQuery;
 import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.system.ColumnFacts;
@@ -55,5 +56,16 @@ public record Describe(TableName name) implements Report<StatementContext> {
         column.inKey() ? "PRIMARY KEY" : null,
         column.defaultSql() == null ? column.generationSql() : column.defaultSql(),
         column.comment());
+  }
+
+  /** The same for the columns of a query, which does not run. */
+  public record OfQuery(ParsedQuery query) implements Report<StatementContext> {
+    @Override
+    public RowSource rows(StatementContext context) {
+      ViewEntry unnamed = new ViewEntry(context.schema(), "query", "", context.schema(), List.of());
+      List<ColumnFacts> columns =
+          ColumnFacts.ofView(unnamed, context.binder().bind(query).columns());
+      return BatchSource.ofRows("columns", FIELDS, columns.stream().map(Describe::row).toList());
+    }
   }
 }

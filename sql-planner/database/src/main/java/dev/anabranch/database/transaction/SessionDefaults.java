@@ -116,8 +116,8 @@ public final class SessionDefaults {
     }
     if (!isCatalog(name)) {
       throw SqlState.UNKNOWN_OBJECT.error(
-          "There is no catalog named '%s'. This one is '%s', and \"%s@name\" is its state at a ref.",
-          name, catalogName, catalogName);
+          "There is no catalog named '%s'. This one is '%s', and \"%s@name\" is its state at a ref. Connect with catalog=%s to call it that.",
+          name, catalogName, catalogName, name.split("@", -1)[0]);
     }
   }
 

@@ -7,6 +7,7 @@ import dev.anabranch.storage.text.FileFormat;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.type.TypeKind;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
@@ -47,6 +48,20 @@ public record FolderColumns(String location, FileFormat format, Map<String, Fold
               String text = URLDecoder.decode(escapes.group(), StandardCharsets.UTF_8);
               return Matcher.quoteReplacement(text.contains("\ufffd") ? escapes.group() : text);
             });
+  }
+
+  /** The folder for a value. Whatever the value is, this is one visible name with no separator. */
+  public static String folderName(String key, @Nullable String value) {
+    return encoded(key) + "=" + (value == null ? HIVE_NULL : encoded(value));
+  }
+
+  /** A leading point or underscore would hide a folder, and Windows drops a final point. */
+  private static String encoded(String text) {
+    return URLEncoder.encode(text, StandardCharsets.UTF_8)
+        .replace("+", "%20")
+        .replace("*", "%2A")
+        .replaceAll("^\\.|\\.$", "%2E")
+        .replaceFirst("^_", "%5F");
   }
 
   public List<String> keys() {

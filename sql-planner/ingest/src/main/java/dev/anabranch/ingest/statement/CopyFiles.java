@@ -40,9 +40,10 @@ final class CopyFiles implements Statement<StatementContext> {
   private final @Nullable ValidationMode validation;
 
   CopyFiles(Loading.CopyFiles syntax) {
-    Options options = syntax.options().only(OPTIONS, "COPY INTO");
+    Options options = syntax.options().without(FileFormat.FOR_READING).only(OPTIONS, "COPY INTO");
     this.syntax = syntax;
-    this.format = FileFormat.forReading(syntax.format());
+    this.format =
+        FileFormat.forReading(syntax.format().plus(syntax.options(), FileFormat.FOR_READING));
     this.onError = OnError.of(options);
     this.force = options.flag("FORCE", false);
     this.validation = ValidationMode.of(options);

@@ -17,14 +17,16 @@ import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;
 import java.io.File;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
 /**
- * {@code COPY INTO 'location'}: exports a query to one file. The file is written at once, and stays
- * even if the transaction rolls back.
+ * {@code COPY INTO 'location'}: exports a query to one file, or to one for each partition. A file
+ * is written at once, and stays even if the transaction rolls back.
  */
 record CopyToFile(Loading.Export syntax) implements Statement<StatementContext> {
   private static final List<Field> FIELDS =
@@ -39,14 +41,27 @@ record CopyToFile(Loading.Export syntax) implements Statement<StatementContext> 
   @Override
   public Result run(StatementContext context) {
     context.settings().requireExternalAccess();
-    boolean force = syntax.options().only(List.of("FORCE"), "an export").flag("FORCE", false);
-    FileFormat format = FileFormat.forWriting(syntax.format());
+    boolean force =
+        syntax
+            .options()
+            .without(FileFormat.FOR_WRITING)
+            .only(List.of("FORCE"), "an export")
+            .flag("FORCE", false);
+    FileFormat format =
+        FileFormat.forWriting(syntax.format().plus(syntax.options(), FileFormat.FOR_WRITING));
     String location = context.arguments().text(syntax.location());
-    if (location.endsWith("/") || location.endsWith(File.separator)) {
-      location +=
-          "data."
-              + Names.fold(
-                  Objects.requireNonNullElse(format.type(), FileFormat.Type.PARQUET).name());
+    boolean folder = location.endsWith("/") || location.endsWith(File.separator);
+    boolean partitioned = !syntax.partitionBy().isEmpty();
+    String extension =
+        Names.fold(Objects.requireNonNullElse(format.type(), FileFormat.Type.PARQUET).name());
+    if (partitioned && !folder) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "PARTITION BY writes to a folder. End its name with /.");
+    } else if (partitioned && force) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "FORCE is not supported with PARTITION BY. Export to a new folder.");
+    } else if (folder) {
+      location += "data." + extension;
     }
     location = LocalPaths.resolve(location).replace(File.separatorChar, '/');
     int slash = location.lastIndexOf('/');
@@ -57,6 +72,12 @@ record CopyToFile(Loading.Export syntax) implements Statement<StatementContext> 
     try (ObjectStore store =
         ObjectStores.open(slash < 0 ? "." : location.substring(0, slash + 1), context.settings())) {
       requireOutside(store, key, context);
+      if (partitioned) {
+        Map<String, Long> files =
+            new PartitionedExport(export, syntax.partitionBy(), store, extension, context)
+                .write(query.plan());
+        return report(files, store);
+      }
       // Checked again at the end: during a long export, the statement may be cancelled or the file
       // created.
       Runnable mayWrite =
@@ -66,9 +87,16 @@ record CopyToFile(Loading.Export syntax) implements Statement<StatementContext> 
           };
       mayWrite.run();
       long count = export.write(() -> context.run(query.plan()), store, key, mayWrite);
-      return Result.command(
-          ResultStream.of(FIELDS, List.of(List.of(store.locationOf(key), count))), count);
+      return report(Map.of(key, count), store);
     }
+  }
+
+  private static Result report(Map<String, Long> rowsByKey, ObjectStore store) {
+    List<List<Object>> files = new ArrayList<>();
+    rowsByKey.forEach((key, rows) -> files.add(List.of(store.locationOf(key), rows)));
+    return Result.command(
+        ResultStream.of(FIELDS, files),
+        rowsByKey.values().stream().mapToLong(Long::longValue).sum());
   }
 
   private static void requireOutside(ObjectStore store, String key, StatementContext context) {

@@ -40,9 +40,11 @@ final class CopyTopic implements Statement<StatementContext> {
   private final String topic;
 
   CopyTopic(Loading.CopyTopic syntax) {
-    Options options = syntax.options().only(OPTIONS, "COPY INTO from a topic");
+    Options options =
+        syntax.options().without(FileFormat.FOR_READING).only(OPTIONS, "COPY INTO from a topic");
     this.syntax = syntax;
-    this.format = FileFormat.forReading(syntax.format());
+    this.format =
+        FileFormat.forReading(syntax.format().plus(syntax.options(), FileFormat.FOR_READING));
     this.force = options.flag("FORCE", false);
     this.validation = ValidationMode.of(options);
     this.topic = String.join(".", syntax.topic().subList(1, syntax.topic().size()));

@@ -57,6 +57,17 @@ public record Options(Map<String, List<String>> values) {
     return new Options(all);
   }
 
+  /** These options, and those of {@code others} that have one of the names. */
+  public Options plus(Options others, List<String> names) {
+    Map<String, List<String>> all = new HashMap<>(values);
+    for (String name : names) {
+      if (others.values.containsKey(name) && all.put(name, others.texts(name)) != null) {
+        throw SqlState.SYNTAX_ERROR.error("The option %s is given twice.", name);
+      }
+    }
+    return new Options(all);
+  }
+
   /** The options but these. */
   public Options without(List<String> names) {
     Map<String, List<String>> rest = new HashMap<>(values);

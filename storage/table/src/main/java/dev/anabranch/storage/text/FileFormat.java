@@ -52,7 +52,7 @@ public record FileFormat(
           "TIMESTAMP_FORMAT",
           "DECIMAL_SEPARATOR",
           "HIVE_PARTITIONING");
-  private static final List<String> FOR_WRITING =
+  public static final List<String> FOR_WRITING =
       List.of("TYPE", "FIELD_DELIMITER", "HEADER", "ENCODING", "SPREADSHEET_SAFE");
 
   public FileFormat {

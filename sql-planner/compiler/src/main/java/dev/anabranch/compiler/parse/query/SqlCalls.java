@@ -108,10 +108,20 @@ public final class SqlCalls {
     };
   }
 
+  /** {@code LIKE ANY} and its like. */
+  public static SqlOperator quantified(SqlOperator match, boolean all) {
+    if (!match.getName().endsWith("like")) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "ANY and ALL are not supported after RLIKE and SIMILAR TO. Use OR or AND.");
+    }
+    return operator(match.getName() + (all ? " all" : " any"));
+  }
+
   /** An operator such as {@code ||}, {@code ~*} or {@code !~}. */
   public static SqlNode combine(String symbol, SqlNode left, SqlNode right) {
     if (symbol.equals("->") && isLambda(left, right)) {
-      throw SqlState.NOT_SUPPORTED.error("Lambdas are not supported. Use UNNEST in a subquery.");
+      throw SqlState.NOT_SUPPORTED.error(
+          "A lambda is supported only in transform, filter, reduce, zip_with, any_match, all_match and none_match.");
     }
     return symbol.startsWith("!")
         ? not(combine(symbol.substring(1), left, right))

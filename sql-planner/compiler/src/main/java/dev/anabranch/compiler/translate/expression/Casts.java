@@ -38,6 +38,9 @@ final class Casts {
     }
     SqlDataTypeSpec written = call.operand(1);
     DataType type = TypeNames.of(written);
+    if (value.type().isJson() && type.kind().isNested()) {
+      return JsonStructures.cast(value, type, mode);
+    }
     if (TypeNames.isPlainDecimal(written)) {
       value = scope.conversions().asNumber(value);
       DataType own = value.type();

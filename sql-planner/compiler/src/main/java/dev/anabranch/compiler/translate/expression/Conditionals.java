@@ -8,8 +8,11 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +35,24 @@ final class Conditionals {
     }
     SqlNode otherwise = arguments.size() == 3 ? arguments.get(2) : null;
     return choose(null, arguments.subList(0, 1), arguments.subList(1, 2), otherwise, scope);
+  }
+
+  /** {@code nvl2(x, present, absent)}, {@code zeroifnull(x)} and {@code nullifzero(x)}. */
+  static Expr shorthand(String name, List<SqlNode> arguments, ExpressionScope scope) {
+    int wanted = name.equals("nvl2") ? 3 : 1;
+    if (arguments.size() != wanted) {
+      throw SqlState.UNKNOWN_FUNCTION.error(
+          "'%s' takes %s.", name, wanted == 1 ? "one value" : "a value and two results");
+    }
+    SqlNode value = arguments.get(0);
+    if (name.equals("nvl2")) {
+      SqlNode present = SqlStdOperatorTable.IS_NOT_NULL.createCall(SqlParserPos.ZERO, value);
+      return ifOf(List.of(present, arguments.get(1), arguments.get(2)), scope);
+    }
+    List<SqlNode> withZero = List.of(value, SqlLiteral.createExactNumeric("0", SqlParserPos.ZERO));
+    return name.equals("zeroifnull")
+        ? coalesce(withZero, scope)
+        : nullIf(Expressions.bindAll(withZero, scope), scope);
   }
 
   private static Expr choose(

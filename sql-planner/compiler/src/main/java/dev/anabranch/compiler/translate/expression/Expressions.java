@@ -7,6 +7,7 @@ import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.compiler.validate.Target;
 import dev.anabranch.compiler.validate.query.ColumnReference;
 import dev.anabranch.compiler.validate.query.Deferred;
+import dev.anabranch.compiler.validate.query.LambdaVariable;
 import dev.anabranch.compiler.validate.query.SqlNodes;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
@@ -29,6 +30,8 @@ public final class Expressions {
     Environment environment = scope.environment();
     if (node instanceof ColumnReference reference) {
       return reference.column().column();
+    } else if (node instanceof LambdaVariable variable) {
+      return variable.column();
     } else if (node instanceof Deferred deferred) {
       Correlation outer = environment.outer();
       return outer != null && deferred.level() < environment.level()

@@ -1,5 +1,6 @@
 package dev.anabranch.compiler.translate.expression;
 
+import dev.anabranch.compiler.parse.query.LambdaCalls;
 import dev.anabranch.compiler.translate.scope.ExpressionScope;
 import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.compiler.validate.Namespace;
@@ -49,7 +50,15 @@ final class FunctionCalls {
       case "age" ->
           throw SqlState.NOT_SUPPORTED.error(
               "'age' is supported only in EXTRACT(YEAR FROM ...) and EXTRACT(MONTH FROM ...). Subtract the times, or use date_diff.");
-      case "if", "iif" -> Conditionals.ifOf(operands, scope);
+      case "nvl2", "zeroifnull", "nullifzero" -> Conditionals.shorthand(name, operands, scope);
+      case "to_date" ->
+          operands.size() == 1
+              ? Casts.toDate(Expressions.bindAll(operands, scope), scope)
+              : scalar(name, operands, scope);
+      case "from_json" -> JsonStructures.fromJson(Expressions.bindAll(operands, scope), scope);
+      case "like any", "like all", "ilike any", "ilike all" ->
+          PatternLists.bind(name, operands, scope);
+      case "if", "iif", "iff" -> Conditionals.ifOf(operands, scope);
       case "grouping", "grouping_id" -> Aggregates.grouping(call, scope);
       case "array_slice" -> NestedValues.slice(Expressions.bindAll(operands, scope), scope);
       case "date" -> Casts.toDate(Expressions.bindAll(operands, scope), scope);
@@ -70,7 +79,10 @@ final class FunctionCalls {
               : scalar(name, operands, scope);
       case "timestampadd", "dateadd" -> scalar("date_add", operands, scope);
       case "timestampdiff" -> scalar("date_diff", operands, scope);
-      default -> scalar(name, operands, scope);
+      default ->
+          LambdaCalls.takesLambda(name)
+              ? Lambdas.bind(name, operands, scope)
+              : scalar(name, operands, scope);
     };
   }
 

@@ -1,9 +1,12 @@
 package dev.anabranch.compiler.validate.query;
 
+import dev.anabranch.compiler.parse.query.LambdaCalls;
 import dev.anabranch.compiler.validate.Nesting;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
@@ -30,6 +33,9 @@ final class ExpressionResolver {
   private Set<String> aliases = Set.of();
   private boolean aggregates;
 
+  /** The parameters of the lambdas around the present node, the innermost first. */
+  private final Deque<LambdaVariable> variables = new ArrayDeque<>();
+
   ExpressionResolver(NameScope scope, NamedWindows windows, Nesting nesting) {
     this.scope = scope;
     this.columns = new ColumnResolver(scope);
@@ -53,6 +59,15 @@ final class ExpressionResolver {
 
   SqlNode copy(SqlNode node) {
     if (node instanceof SqlIdentifier name) {
+      for (LambdaVariable variable : variables) {
+        if (!name.isStar() && variable.isCalled(name.names.get(0))) {
+          SqlNode value = variable;
+          for (String field : name.names.subList(1, name.names.size())) {
+            value = SqlNodes.field(value, field);
+          }
+          return value;
+        }
+      }
       boolean alias =
           name.isSimple()
               && aliases.contains(Names.fold(name.getSimple()))
@@ -64,14 +79,39 @@ final class ExpressionResolver {
       return defer(node);
     } else if (node instanceof SqlCall call) {
       nesting.enter(1);
-      SqlNode copy = copyCall(call);
+      SqlNode copy = LambdaCalls.isLambda(call) ? copyLambda(call) : copyCall(call);
       nesting.leave(1);
+      refuseAggregateOfVariable(Deferred.unwrap(copy));
       return copy;
     }
     return node;
   }
 
-  SqlNode defer(SqlNode node) {
+  private SqlNode copyLambda(SqlCall lambda) {
+    List<String> names = SqlNodes.names(lambda.<SqlNodeList>operand(0));
+    if (names.stream().map(Names::fold).distinct().count() < names.size()) {
+      throw SqlState.DUPLICATE_ALIAS.error("A lambda's parameters need different names.");
+    }
+    List<LambdaVariable> own = names.stream().map(LambdaVariable::new).toList();
+    own.forEach(variables::push);
+    SqlNode body = copy(lambda.operand(1));
+    own.forEach(variable -> variables.pop());
+    return LambdaCalls.LAMBDA.createCall(
+        SqlParserPos.ZERO, new SqlNodeList(own, SqlParserPos.ZERO), body);
+  }
+
+  private void refuseAggregateOfVariable(SqlNode node) {
+    if (!variables.isEmpty()
+        && node instanceof SqlCall call
+        && (call.getKind() == SqlKind.OVER || SqlNodes.function(call).getOperator().isAggregator())
+        && SqlNodes.parts(call).stream()
+            .anyMatch(part -> variables.stream().anyMatch(open -> open == part))) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "An aggregate or window function of a lambda's parameter is not supported.");
+    }
+  }
+
+  private SqlNode defer(SqlNode node) {
     return new Deferred(node, scope.level());
   }
 

@@ -14,12 +14,16 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
@@ -66,7 +70,7 @@ final class SelectValidation {
             ? on.keys().stream().map(this::sortValue).toList()
             : List.of();
     List<SortItem> order =
-        orderBy.stream().map(SortItem::of).map(item -> item.by(sortValue(item.value()))).toList();
+        sortItems(orderBy).stream().map(item -> item.by(sortValue(item.value()))).toList();
     copy.setOrderBy(sortValues.isEmpty() ? null : sortValues);
     if (written.getGroup() != null || resolver.sawAggregate()) {
       copy.setGroupBy(
@@ -134,9 +138,34 @@ final class SelectValidation {
     return GroupBy.of(
         IntStream.range(0, items.size())
             .filter(i -> isPerRow(items.get(i).value()))
-            .<SqlNode>mapToObj(
-                i -> SqlLiteral.createExactNumeric(Integer.toString(i + 1), SqlParserPos.ZERO))
+            .mapToObj(SelectValidation::position)
             .toList());
+  }
+
+  private static SqlNode position(int item) {
+    return SqlLiteral.createExactNumeric(Integer.toString(item + 1), SqlParserPos.ZERO);
+  }
+
+  /** {@code ORDER BY ALL} is every item of the select list, from left to right. */
+  private List<SortItem> sortItems(List<SqlNode> orderBy) {
+    List<SortItem> order = orderBy.stream().map(SortItem::of).toList();
+    return order.size() == 1
+            && order.get(0).value() instanceof SqlLiteral word
+            && word.getValue() == SqlSelectKeyword.ALL
+        ? IntStream.range(0, items.size()).mapToObj(i -> order.get(0).by(position(i))).toList()
+        : order;
+  }
+
+  /** Such a key would do nothing, and is usually a name in the wrong quotes. */
+  private static void refuseConstant(SqlNode key, String clause) {
+    if (key instanceof SqlLiteral literal
+        && !(key instanceof SqlUnknownLiteral || key instanceof SqlIntervalLiteral)
+        && !(literal instanceof SqlNumericLiteral number && number.isInteger())) {
+      throw SqlState.SYNTAX_ERROR.error(
+          "A constant in %s must be a position in the select list.%s",
+          clause,
+          key instanceof SqlCharStringLiteral ? " A column's name goes in double quotes." : "");
+    }
   }
 
   private static boolean isPerRow(SqlNode value) {
@@ -148,6 +177,7 @@ final class SelectValidation {
 
   /** A column of the input wins over an alias, unless its name is ambiguous. */
   private SqlNode groupValue(SqlNode key) {
+    refuseConstant(key, "GROUP BY");
     if (key instanceof SqlIdentifier name
         && name.isSimple()
         && scope.names().columns().stream()
@@ -162,6 +192,7 @@ final class SelectValidation {
 
   /** A bare name is first looked for in the select list; inside an expression, last. */
   private SqlNode sortValue(SqlNode key) {
+    refuseConstant(key, "ORDER BY or DISTINCT ON");
     SqlNode item =
         key instanceof SqlIdentifier name && name.isSimple()
             ? itemLabelled(name.getSimple())
@@ -178,9 +209,7 @@ final class SelectValidation {
 
   private SqlNode ordinal(SqlNumericLiteral number) {
     BigDecimal position = number.getValueAs(BigDecimal.class);
-    if (!number.isInteger()) {
-      return resolver.defer(number);
-    } else if (position.signum() <= 0 || position.compareTo(BigDecimal.valueOf(items.size())) > 0) {
+    if (position.signum() <= 0 || position.compareTo(BigDecimal.valueOf(items.size())) > 0) {
       throw SqlState.INVALID_COLUMN_REFERENCE.error(
           "%s is not a position in the select list, which runs from 1 to %d.",
           position, items.size());

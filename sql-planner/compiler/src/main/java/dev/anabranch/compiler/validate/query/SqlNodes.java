@@ -52,6 +52,11 @@ public final class SqlNodes {
     };
   }
 
+  /** The values of a row such as {@code (a, b)}, or else the node alone. */
+  public static List<SqlNode> fields(SqlNode node) {
+    return node.getKind() == SqlKind.ROW ? ((SqlCall) node).getOperandList() : List.of(node);
+  }
+
   public static boolean isLiteralOrParameter(SqlNode node) {
     return node instanceof SqlLiteral || node instanceof SqlDynamicParam;
   }

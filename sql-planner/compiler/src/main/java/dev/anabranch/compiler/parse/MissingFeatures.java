@@ -1,0 +1,183 @@
+package dev.anabranch.compiler.parse;
+
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Recognizes SQL of other systems at the place where parsing failed, so that it is refused by name
+ * and not as a slip. What the grammar accepts never comes here.
+ */
+final class MissingFeatures implements GrammarConstants {
+  private static final int TOKENS_AROUND = 10;
+
+  private static final String OBJECTS =
+      "ACCESS METHOD|AGGREGATE|CAST|CATALOG|COLLATION|CONVERSION|DOMAIN|EVENT TRIGGER|EXTENSION"
+          + "|(?:DYNAMIC|EXTERNAL|FOREIGN|TRANSIENT|UNLOGGED|VIRTUAL) TABLE|FILE FORMAT|FOREIGN DATA WRAPPER|FUNCTION|GROUP|LANGUAGE|MACRO"
+          + "|(?:MATERIALIZED|RECURSIVE|SECURE) VIEW|OPERATOR|OWNED|POLICY|PROCEDURE|PUBLICATION|ROLE|ROUTINE|RULE|SECRET|SERVER"
+          + "|STAGE|STATISTICS|STREAM|SUBSCRIPTION|SYNONYM|TABLESPACE|TASK|TEXT SEARCH|TRIGGER|TYPE|USER|WAREHOUSE";
+
+  /** A pattern over tokens in upper case, where {@code ;} is the statement's start. */
+  private record Feature(Pattern pattern, String name, String advice) {}
+
+  private static final List<Feature> FEATURES =
+      List.of(
+          feature(
+              "; (ATTACH|CACHE|CHECKPOINT|CLOSE|CLUSTER|DEALLOCATE|DECLARE|DETACH|DISCARD|DO|EXECUTE|EXPORT|FETCH|IMPORT|INSTALL|LISTEN|LOAD|MOVE|MSCK"
+                  + "|NOTIFY|PRAGMA|PREPARE|PUT|REASSIGN|REINDEX|RESTORE|SECURITY LABEL|UNCACHE|UNDROP|UNLISTEN|UNLOAD|UPSERT|REPLACE INTO)",
+              "$1",
+              ""),
+          feature(
+              "; (CREATE|ALTER|DROP)(?: OR REPLACE)?(?: TEMP| TEMPORARY)? (" + OBJECTS + ")",
+              "$1 $2",
+              ""),
+          feature(
+              "; ALTER (DATABASE|NAMESPACE|SCHEMA|SESSION|SYSTEM|DEFAULT PRIVILEGES)",
+              "ALTER $1",
+              ""),
+          feature(
+              "; CREATE (DATABASE|NAMESPACE|SCHEMA)(?: IF NOT EXISTS)? \\S+ (WITH|AUTHORIZATION|COMMENT|ENCODING|LOCATION|OWNER|TEMPLATE)",
+              "CREATE $1 ... $2",
+              ""),
+          feature("; REFRESH (MATERIALIZED VIEW|TABLE)", "REFRESH $1", ""),
+          feature(
+              "; SHOW (CATALOGS|FUNCTIONS|GRANTS|INDEX|INDEXES|PARTITIONS|STATS|TBLPROPERTIES) \\S+",
+              "SHOW $1",
+              ""),
+          feature(
+              "; SHOW (TABLES|VIEWS|SCHEMAS|DATABASES)(?: (?:IN|FROM) \\S+)? I?LIKE",
+              "SHOW $1 LIKE",
+              " Query information_schema."),
+          feature(
+              "; DESC(?:RIBE)?(?: TABLE)? (EXTENDED|FORMATTED|HISTORY|DETAIL|FUNCTION|SCHEMA|DATABASE) \\S+",
+              "DESCRIBE $1",
+              ""),
+          feature(
+              "; EXPLAIN(?: ANALYZE)? (?:\\( )?(VERBOSE|FORMAT|FORMATTED|EXTENDED|COSTS|BUFFERS|TYPE|ANALYZE(?= [,)]))",
+              "The option $1 of EXPLAIN",
+              " Write EXPLAIN or EXPLAIN ANALYZE."),
+          feature(
+              "; VACUUM(?! CATALOG| CAT)(?: \\S+)?",
+              "VACUUM of a table",
+              " There are VACUUM CATALOG and OPTIMIZE TABLE."),
+          feature(
+              "; COPY (?!INTO)(?:\\(|\\S+(?: \\. \\S+)* (?:\\(|FROM|TO))",
+              "This form of COPY",
+              " Use COPY INTO."),
+          feature("LATERAL VIEW(?: \\S+)?", "LATERAL VIEW", " Use CROSS JOIN UNNEST(...)."),
+          feature("(CONNECT BY|START WITH)", "$1", " Use WITH RECURSIVE."),
+          feature("(DISTRIBUTE|CLUSTER|SORT) BY", "$1 BY", ""),
+          feature("SELECT(?: DISTINCT)? TOP \\d+", "SELECT TOP", " Use LIMIT."),
+          feature("(?:LIMIT|FIRST|NEXT) \\S+ PERCENT", "A limit in percent", ""),
+          feature(
+              "USING SAMPLE|SAMPLE(?: BERNOULLI| SYSTEM| ROW| BLOCK)? \\( [\\d.]+",
+              "SAMPLE",
+              " Use TABLESAMPLE (10 PERCENT)."),
+          feature(
+              "TABLESAMPLE (?:\\( )?(BUCKET|RESERVOIR|SYSTEM_ROWS|SYSTEM_TIME)(?: \\S+)?",
+              "TABLESAMPLE $1",
+              " Use TABLESAMPLE (10 ROWS)."),
+          feature(
+              "(?:RIGHT )?(?:SEMI|ANTI) JOIN",
+              "This form of SEMI or ANTI JOIN",
+              " Use LEFT SEMI JOIN or LEFT ANTI JOIN."),
+          feature(
+              "(POSITIONAL|ASOF RIGHT|ASOF FULL|RIGHT ASOF|FULL ASOF|NATURAL ASOF)(?: OUTER)? JOIN",
+              "$1 JOIN",
+              ""),
+          feature("WITH (ROLLUP|CUBE)", "WITH $1", " Use GROUP BY $1 (...)."),
+          feature("MATCH_RECOGNIZE", "MATCH_RECOGNIZE", ""),
+          feature("SEARCH (DEPTH|BREADTH) FIRST", "SEARCH $1 FIRST", ""),
+          feature("\\) CYCLE", "CYCLE", ""),
+          feature("ROWS FROM \\(", "ROWS FROM", ""),
+          feature(
+              "(?:UNION|INTERSECT|EXCEPT)(?: ALL)? CORRESPONDING",
+              "CORRESPONDING",
+              " There is UNION BY NAME."),
+          feature(
+              "FOR SYSTEM_TIME (ALL|BETWEEN|FROM|CONTAINED)",
+              "FOR SYSTEM_TIME $1",
+              " There is FOR SYSTEM_TIME AS OF."),
+          feature(
+              "(AT|BEFORE|CHANGES) \\( \\S+ =>",
+              "$1 (... => ...)",
+              " Use FOR TIMESTAMP AS OF or FOR VERSION AS OF."),
+          feature("\\* (RENAME|ILIKE)", "* $1", ""),
+          feature("COLUMNS \\( \\*", "COLUMNS(*)", ""),
+          feature("\\) FROM (FIRST|LAST)(?: \\S+)?", "FROM $1", ""),
+          feature("KEEP \\( DENSE_RANK", "KEEP (DENSE_RANK ...)", " Use min_by or max_by."),
+          feature("ON OVERFLOW", "ON OVERFLOW", ""),
+          feature("SEPARATOR '", "SEPARATOR", " Give it as the second argument."),
+          feature("(JSON_TABLE|XMLTABLE) \\(.*", "$1", ""),
+          feature(
+              "(JSON_(?:VALUE|QUERY|EXISTS|OBJECT|ARRAY|OBJECTAGG|ARRAYAGG)) \\(.* (RETURNING|PASSING|WRAPPER|ON ERROR|ON EMPTY|ON NULL|VALUE|:)",
+              "$2 in $1",
+              ""),
+          feature("IS(?: NOT)? (NORMALIZED|DOCUMENT|OF)", "IS $1", ""),
+          feature("LAMBDA \\S+ [:,]", "LAMBDA", " Write x -> x + 1."),
+          feature("\\{ \\S+ :", "A struct in braces", " Use named_struct('a', 1)."),
+          feature("\\S+ FOR \\S+ IN(?= [^(])", "A list comprehension", " Use transform or filter."),
+          feature("AT LOCAL", "AT LOCAL", " Cast to TIMESTAMP."),
+          feature("USING [<>]", "ORDER BY ... USING", " Use ASC or DESC."),
+          feature("; FROM .*SELECT", "SELECT after FROM", " Put SELECT first."));
+
+  private MissingFeatures() {}
+
+  private static Feature feature(String pattern, String name, String advice) {
+    return new Feature(Pattern.compile("(?<!\\S)(?:" + pattern + ")(?!\\S)"), name, advice);
+  }
+
+  /** The refusal, if one of the features covers the token at which parsing failed. */
+  static Optional<AnabranchException> at(Token failed, String sql) {
+    Deque<String> before = new ArrayDeque<>(List.of(";"));
+    List<String> after = new ArrayList<>();
+    Lexer lexer = new Lexer(sql);
+    try {
+      for (Token token = lexer.getNextToken();
+          token.kind != EOF && after.size() < TOKENS_AROUND;
+          token = lexer.getNextToken()) {
+        String word =
+            token.image.endsWith("'")
+                ? "'"
+                : token.image.toUpperCase(Locale.ROOT).replaceAll("\\s", "_");
+        if (!after.isEmpty()
+            || (token.beginLine == failed.beginLine && token.beginColumn == failed.beginColumn)) {
+          after.add(word);
+        } else {
+          before.add(word);
+          if (before.size() > TOKENS_AROUND) {
+            before.remove();
+          }
+        }
+      }
+    } catch (Lexer.UnreadableText | AnabranchException unreadable) {
+      // The tokens so far may be enough.
+      return find(String.join(" ", before), String.join(" ", after));
+    }
+    return find(String.join(" ", before), String.join(" ", after));
+  }
+
+  private static Optional<AnabranchException> find(String before, String after) {
+    for (Feature feature : FEATURES) {
+      Matcher match = feature.pattern().matcher(before + " " + after);
+      while (match.find()) {
+        if (match.start() <= before.length() + 1
+            && match.end() >= before.length() + (after.isEmpty() ? 0 : 1)) {
+          String message = feature.name() + " is not supported." + feature.advice();
+          for (int group = 1; group <= match.groupCount(); group++) {
+            message = message.replace("$" + group, match.group(group));
+          }
+          return Optional.of(SqlState.NOT_SUPPORTED.error("%s", message));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+}
