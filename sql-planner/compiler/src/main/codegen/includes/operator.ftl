@@ -176,7 +176,14 @@ SqlNode Combination(ExprContext context) :
 
 <@chain "Power" "Signed"><CARET> { operator = SqlCalls.operator("power"); }</@chain>
 
-SqlNode Signed(ExprContext context) : { final SqlNode value; }
+<#-- A semantic look-ahead for lambdas would make every choice above it scan. -->
+SqlNode Signed(ExprContext context) :
+{
+    final SqlNode value;
+    if (LambdaScanner.startsCall(getToken(1), token_source)) {
+        return Suffixed(CallWithLambda());
+    }
+}
 {
     <MINUS> value = Signed(ExprContext.ACCEPT_SUB_QUERY) { return SqlCalls.negate(value); }
 |
@@ -184,23 +191,17 @@ SqlNode Signed(ExprContext context) : { final SqlNode value; }
 |
     <TILDE> value = Signed(ExprContext.ACCEPT_SUB_QUERY) { return SqlCalls.operator("bitwise_not").createCall(getPos(), value); }
 |
-    LOOKAHEAD(<EXISTS>, { !LambdaScanner.startsCall(getToken(1), token_source) })
     <EXISTS> value = Expression3(ExprContext.ACCEPT_SUB_QUERY) { return SqlStdOperatorTable.EXISTS.createCall(getPos(), value); }
 |
-    value = Suffixed(context) { return value; }
+    value = Expression3(context) { return Suffixed(value); }
 }
 
-SqlNode Suffixed(ExprContext context) :
+SqlNode Suffixed(SqlNode value) :
 {
-    SqlNode value;
     SqlNode other;
     SqlNode last;
 }
 {
-    (
-        LOOKAHEAD({ LambdaScanner.startsCall(getToken(1), token_source) }) value = CallWithLambda()
-    |   value = Expression3(context)
-    )
     ( LOOKAHEAD(<DOUBLE_COLON> | <DOT> | <LBRACKET> | <COLLATE> | <AT> <TIME>) (
         <DOUBLE_COLON> other = CastTarget() { value = SqlStdOperatorTable.CAST.createCall(getPos(), value, other); }
     |

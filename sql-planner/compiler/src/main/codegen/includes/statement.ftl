@@ -178,6 +178,8 @@ Syntax Show() :
     [ at = At() ] [ ( <IN> | <FROM> ) parent = Path() [ LOOKAHEAD(<AT>, { at == null }) at = At() ] ]
     { return new Show.Objects(listed, parent, at); }
 |
+    ( <FUNCTIONS> | <CATALOGS> | <GRANTS> ) { return unsupported("SHOW " + token.image.toUpperCase(Locale.ROOT)); }
+|
     LOOKAHEAD(1) syntax = ShowSetting() { return syntax; }
 }
 

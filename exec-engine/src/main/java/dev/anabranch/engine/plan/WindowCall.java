@@ -24,6 +24,10 @@ public record WindowCall(AggregateCall call, Frame frame, boolean ignoreNulls) {
             new Bound(Side.UNBOUNDED_PRECEDING, null),
             new Bound(Side.CURRENT_ROW, null),
             Exclusion.NONE);
+
+    /** {@code ROWS UNBOUNDED PRECEDING}. */
+    public static final Frame ROWS_SO_FAR =
+        new Frame(Unit.ROWS, DEFAULT.start(), DEFAULT.end(), Exclusion.NONE);
   }
 
   /**

@@ -110,7 +110,8 @@ final class FilterPushdown {
 
     @Override
     public Plan visit(Plan.Window window) {
-      return pushThrough(window, window.partition());
+      return pushThrough(
+          window.withInput(FillFilter.below(window, conditions)), window.partition());
     }
 
     @Override

@@ -30,7 +30,7 @@ final class MissingFeatures implements GrammarConstants {
   private static final List<Feature> FEATURES =
       List.of(
           feature(
-              "; (ATTACH|CACHE|CHECKPOINT|CLOSE|CLUSTER|DEALLOCATE|DECLARE|DETACH|DISCARD|DO|EXECUTE|EXPORT|FETCH|IMPORT|INSTALL|LISTEN|LOAD|MOVE|MSCK"
+              "; (ABORT|END|ATTACH|CACHE|CHECKPOINT|CLOSE|CLUSTER|DEALLOCATE|DECLARE|DETACH|DISCARD|DO|EXECUTE|EXPORT|FETCH|IMPORT|INSTALL|LISTEN|LOAD|MOVE|MSCK"
                   + "|NOTIFY|PRAGMA|PREPARE|PUT|REASSIGN|REINDEX|RESTORE|SECURITY LABEL|UNCACHE|UNDROP|UNLISTEN|UNLOAD|UPSERT|REPLACE INTO)",
               "$1",
               ""),
@@ -47,10 +47,7 @@ final class MissingFeatures implements GrammarConstants {
               "CREATE $1 ... $2",
               ""),
           feature("; REFRESH (MATERIALIZED VIEW|TABLE)", "REFRESH $1", ""),
-          feature(
-              "; SHOW (CATALOGS|FUNCTIONS|GRANTS|INDEX|INDEXES|PARTITIONS|STATS|TBLPROPERTIES) \\S+",
-              "SHOW $1",
-              ""),
+          feature("; SHOW (INDEX|INDEXES|PARTITIONS|STATS|TBLPROPERTIES) \\S+", "SHOW $1", ""),
           feature(
               "; SHOW (TABLES|VIEWS|SCHEMAS|DATABASES)(?: (?:IN|FROM) \\S+)? I?LIKE",
               "SHOW $1 LIKE",
@@ -110,7 +107,28 @@ final class MissingFeatures implements GrammarConstants {
               "$1 (... => ...)",
               " Use FOR TIMESTAMP AS OF or FOR VERSION AS OF."),
           feature("\\* (RENAME|ILIKE)", "* $1", ""),
-          feature("COLUMNS \\( \\*", "COLUMNS(*)", ""),
+          feature("(REGEXP|GLOB) '", "The operator $1", " Use ~ or LIKE."),
+          feature("DIV [\\w(]+", "The operator DIV", " Use div(a, b)."),
+          feature("= =", "The operator ==", " Use =."),
+          feature("OPERATOR \\(", "OPERATOR(...)", " Write the operator alone."),
+          feature("VARIADIC \\S+", "VARIADIC", ""),
+          feature(
+              "(?:FROM|JOIN) VALUES",
+              "VALUES in FROM without parentheses",
+              " Write FROM (VALUES ...)."),
+          feature("(?:FROM|JOIN) \\S+(?: \\S+)? WITH \\(", "A table hint", ""),
+          feature("WITH OFFSET", "WITH OFFSET", " Use WITH ORDINALITY, which counts from 1."),
+          feature("STRUCT \\( \\S+ AS", "STRUCT(... AS name)", " Use named_struct('a', 1)."),
+          feature("USING \\( [^()]* \\) AS", "An alias after USING", ""),
+          feature("SUBSTRING \\( \\S+ SIMILAR '", "SUBSTRING ... SIMILAR", " Use regexp_extract."),
+          feature(
+              "(?<=(?:SELECT|WHERE|,) )\\w+ : \\w+", "A path after a colon", " Use j -> 'key'."),
+          feature("ZORDER BY", "ZORDER BY", ""),
+          feature("; USE (CATALOG|ROLE|WAREHOUSE) \\S+", "USE $1", ""),
+          feature(
+              "; DESC(?:RIBE)? \\S+ \\(",
+              "DESCRIBE of a function's rows",
+              " Write DESCRIBE SELECT * FROM ..."),
           feature("\\) FROM (FIRST|LAST)(?: \\S+)?", "FROM $1", ""),
           feature("KEEP \\( DENSE_RANK", "KEEP (DENSE_RANK ...)", " Use min_by or max_by."),
           feature("ON OVERFLOW", "ON OVERFLOW", ""),
@@ -135,7 +153,7 @@ final class MissingFeatures implements GrammarConstants {
   }
 
   /** The refusal, if one of the features covers the token at which parsing failed. */
-  static Optional<AnabranchException> at(Token failed, String sql) {
+  static Optional<AnabranchException> at(int line, int column, String sql) {
     Deque<String> before = new ArrayDeque<>(List.of(";"));
     List<String> after = new ArrayList<>();
     Lexer lexer = new Lexer(sql);
@@ -147,8 +165,7 @@ final class MissingFeatures implements GrammarConstants {
             token.image.endsWith("'")
                 ? "'"
                 : token.image.toUpperCase(Locale.ROOT).replaceAll("\\s", "_");
-        if (!after.isEmpty()
-            || (token.beginLine == failed.beginLine && token.beginColumn == failed.beginColumn)) {
+        if (!after.isEmpty() || (token.beginLine == line && token.beginColumn == column)) {
           after.add(word);
         } else {
           before.add(word);

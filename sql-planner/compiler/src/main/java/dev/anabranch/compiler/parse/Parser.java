@@ -2,6 +2,7 @@ package dev.anabranch.compiler.parse;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.anabranch.compiler.parse.query.LambdaCalls;
 import dev.anabranch.compiler.syntax.ParsedExpression;
 import dev.anabranch.compiler.syntax.ParsedQuery;
 import dev.anabranch.compiler.syntax.ParsedType;
@@ -9,6 +10,7 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,6 +26,7 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.jspecify.annotations.Nullable;
@@ -92,22 +95,23 @@ public final class Parser {
   public static String renameColumns(String sql, Map<String, String> newNames) {
     TreeMap<Integer, SqlIdentifier> byOffset = new TreeMap<>();
     SourceText source = new SourceText(sql);
-    expression(sql)
-        .node()
-        .accept(
-            new SqlBasicVisitor<@Nullable Void>() {
-              @Override
-              public @Nullable Void visit(SqlIdentifier name) {
-                byOffset.put(source.startOf(name.getComponentParserPosition(0)), name);
-                return null;
-              }
-            });
+    SqlNode parsed = expression(sql).node();
+    Map<String, String> renamed = new HashMap<>(newNames);
+    ParsedExpression.forEach(parsed, node -> LambdaCalls.avoidCapture(node, renamed));
+    parsed.accept(
+        new SqlBasicVisitor<@Nullable Void>() {
+          @Override
+          public @Nullable Void visit(SqlIdentifier name) {
+            byOffset.put(source.startOf(name.getComponentParserPosition(0)), name);
+            return null;
+          }
+        });
     StringBuilder text = new StringBuilder(sql);
     byOffset
         .descendingMap()
         .forEach(
             (start, name) -> {
-              String newName = newNames.get(Names.fold(name.names.get(0)));
+              String newName = renamed.get(Names.fold(name.names.get(0)));
               if (newName != null) {
                 text.replace(
                     start,
@@ -205,11 +209,13 @@ public final class Parser {
     try {
       return production.parse(grammar);
     } catch (ParseException e) {
-      throw MissingFeatures.at(e.currentToken.next, sql).orElseGet(() -> errors.describe(e));
+      throw MissingFeatures.at(e.currentToken.next.beginLine, e.currentToken.next.beginColumn, sql)
+          .orElseGet(() -> errors.describe(e));
     } catch (Lexer.UnreadableText e) {
       throw errors.describe(e);
     } catch (CalciteContextException e) {
-      throw errors.describe(e);
+      throw MissingFeatures.at(e.getPosLine(), e.getPosColumn(), sql)
+          .orElseGet(() -> errors.describe(e));
     } catch (CalciteException | NumberFormatException e) {
       throw errors.unreadable(grammar.token);
     }

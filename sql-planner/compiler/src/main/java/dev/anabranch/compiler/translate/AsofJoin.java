@@ -59,12 +59,6 @@ final class AsofJoin {
           "<",
           ">=",
           "<=");
-  private static final WindowCall.Frame ROWS_SO_FAR =
-      new WindowCall.Frame(
-          WindowCall.Unit.ROWS,
-          WindowCall.Frame.DEFAULT.start(),
-          WindowCall.Frame.DEFAULT.end(),
-          WindowCall.Exclusion.NONE);
 
   private final Plan left;
   private final Plan right;
@@ -201,10 +195,9 @@ final class AsofJoin {
       results.put(column, result);
       shown.add(new Assignment(result, new Expr.GetField(taken, 0)));
     }
-    Expr kept =
-        padded
-            ? isLeft
-            : Exprs.and(isLeft, Exprs.test("is not null", lastOfRight("found", Exprs.TRUE, calls)));
+    // Made even if it is not read, since it tells FillFilter that every right row stays.
+    Column found = lastOfRight("found", Exprs.TRUE, calls);
+    Expr kept = padded ? isLeft : Exprs.and(isLeft, Exprs.test("is not null", found));
 
     Plan both =
         new Plan.UnionAll(
@@ -227,7 +220,9 @@ final class AsofJoin {
   private Column lastOfRight(String name, Expr value, List<WindowCall> calls) {
     Column held = unite(name, Exprs.nullOf(value.type()), value);
     Column taken = held.fresh();
-    calls.add(new WindowCall(AggregateCall.of(taken, "last_value", held), ROWS_SO_FAR, true));
+    calls.add(
+        new WindowCall(
+            AggregateCall.of(taken, "last_value", held), WindowCall.Frame.ROWS_SO_FAR, true));
     return taken;
   }
 

@@ -9,6 +9,7 @@ import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.compiler.validate.FromNames;
 import dev.anabranch.compiler.validate.NamedColumn;
 import dev.anabranch.compiler.validate.query.ColumnLabels;
+import dev.anabranch.compiler.validate.query.FunctionOperators;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.plan.Expr;
@@ -62,6 +63,7 @@ final class TableFunctions {
     }
     SqlCall call = ((SqlCall) unwrap(item)).operand(0);
     String name = Names.fold(call.getOperator().getName());
+    FunctionOperators.requireNoSchema(call.getOperator().getNameAsId());
     List<Expr> arguments = Expressions.bindParsed(operands(call, name), scope);
     if (name.equals("generate_series")) {
       Plan.Series series = SetReturningFunctions.series(arguments, scope);

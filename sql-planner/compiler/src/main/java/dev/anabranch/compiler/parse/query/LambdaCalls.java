@@ -1,10 +1,13 @@
 package dev.anabranch.compiler.parse.query;
 
 import dev.anabranch.storage.type.Names;
+import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSpecialOperator;
 
@@ -43,5 +46,17 @@ public final class LambdaCalls {
 
   public static boolean isLambda(SqlNode node) {
     return node instanceof SqlCall call && call.getOperator() == LAMBDA;
+  }
+
+  /** If the node is a lambda, also renames each parameter that would hide a renamed column. */
+  public static void avoidCapture(SqlNode node, Map<String, String> newNames) {
+    if (isLambda(node)) {
+      for (SqlNode parameter : ((SqlCall) node).<SqlNodeList>operand(0)) {
+        String name = Names.fold(((SqlIdentifier) parameter).getSimple());
+        if (newNames.values().stream().anyMatch(taken -> Names.same(taken, name))) {
+          newNames.putIfAbsent(name, name + "_element");
+        }
+      }
+    }
   }
 }

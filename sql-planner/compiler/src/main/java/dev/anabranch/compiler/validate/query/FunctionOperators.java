@@ -103,7 +103,7 @@ public final class FunctionOperators {
   }
 
   /** Every function is built in, and so in {@code pg_catalog}. */
-  private static void requireNoSchema(SqlIdentifier function) {
+  public static void requireNoSchema(SqlIdentifier function) {
     List<String> parts = function.names;
     if (parts.size() > 1 && !Names.same(parts.get(parts.size() - 2), "pg_catalog")) {
       throw SqlState.INVALID_SCHEMA_NAME.error(
