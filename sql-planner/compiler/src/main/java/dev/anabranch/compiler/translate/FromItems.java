@@ -99,6 +99,11 @@ final class FromItems {
                 Expressions.bind(scope.validate(node), scope),
                 DataType.TIMESTAMPTZ,
                 Expr.Cast.Mode.EXPLICIT);
+    if (Exprs.contains(
+        time, part -> part instanceof Expr.Parameter && !scope.conversions().isGeneric(part))) {
+      // The statement is only being described, and any ? says that the time is not known yet.
+      return new At.Timestamp(new Argument.Parameter(0));
+    }
     if (!(environment.namespace().evaluate(Exprs.cast(time, DataType.VARCHAR))
         instanceof String text)) {
       throw SqlState.NULL_NOT_ALLOWED.error("The time after AS OF cannot be null.");

@@ -93,8 +93,14 @@ final class Pivot {
     }
     return FromNames.visible(input.names().columns()).stream()
         .filter(column -> !read.contains(column.column()))
-        .<SqlNode>map(column -> new SqlIdentifier(column.name(), SqlParserPos.QUOTED_ZERO))
+        .map(column -> quoted(column.name()))
         .toList();
+  }
+
+  /** Without quotes, a column called {@code user} would be the function. */
+  private static SqlNode quoted(String name) {
+    return new SqlIdentifier(
+        List.of(name), null, SqlParserPos.QUOTED_ZERO, List.of(SqlParserPos.QUOTED_ZERO));
   }
 
   private static List<Cell> cells(SqlNodeList axes) {

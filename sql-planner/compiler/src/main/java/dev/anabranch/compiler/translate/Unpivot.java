@@ -89,7 +89,7 @@ final class Unpivot {
   }
 
   /** A row for each label, with the label and its {@code sources} in new columns. */
-  static FromItem rows(
+  private static FromItem rows(
       Plan input,
       String labelName,
       List<String> labels,
