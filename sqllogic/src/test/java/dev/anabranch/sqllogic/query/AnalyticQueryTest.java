@@ -10,7 +10,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-/** As-of joins and pivots of random tables, against DuckDB. */
+/** As-of joins, pivots and time functions over random tables, against DuckDB. */
 class AnalyticQueryTest {
   private static final int TABLES = 12;
 
@@ -45,6 +45,21 @@ class AnalyticQueryTest {
             "SELECT * FROM l UNPIVOT %s (x FOR name IN (%s))"
                 .formatted(
                     pick(random, "", "INCLUDE NULLS"), pick(random, "v", "v, k", "t, k AS z, v")));
+  }
+
+  @Test
+  void timeFunctionsAgree() throws SQLException {
+    compare(
+        random -> {
+          String time =
+              "(TIMESTAMP '1998-12-28 00:00:00' + (t * 977 + v) * INTERVAL '%d' MINUTE)"
+                  .formatted(1 + random.nextInt(200));
+          String format =
+              pick(random, "%Y-%m-%d %H:%M:%S.%f", "%a %-d %b %y %I:%M %p", "%A %B %d %Y", "%Y %j");
+          String width = pick(random, "'7' DAY", "'25' MINUTE", "'5' MONTH", "'1' YEAR");
+          return "SELECT strftime(x, '%1$s %%u %%w %%G %%V'), strptime(strftime(x, '%1$s'), '%1$s')::text, time_bucket(INTERVAL %2$s, x)::text FROM (SELECT %3$s AS x FROM l)"
+              .formatted(format, width, time);
+        });
   }
 
   private static void compare(Function<Random, String> queries) throws SQLException {

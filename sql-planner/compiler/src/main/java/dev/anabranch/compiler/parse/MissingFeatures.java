@@ -82,11 +82,11 @@ final class MissingFeatures implements GrammarConstants {
               "TABLESAMPLE $1",
               " Use TABLESAMPLE (10 ROWS)."),
           feature(
-              "(?:RIGHT )?(?:SEMI|ANTI) JOIN",
+              "(?:RIGHT |FULL )?(?:SEMI|ANTI) JOIN",
               "This form of SEMI or ANTI JOIN",
               " Use LEFT SEMI JOIN or LEFT ANTI JOIN."),
           feature(
-              "(POSITIONAL|ASOF RIGHT|ASOF FULL|RIGHT ASOF|FULL ASOF|NATURAL ASOF)(?: OUTER)? JOIN",
+              "(ARRAY|POSITIONAL|ASOF RIGHT|ASOF FULL|RIGHT ASOF|FULL ASOF|NATURAL ASOF)(?: OUTER)? JOIN",
               "$1 JOIN",
               ""),
           feature("WITH (ROLLUP|CUBE)", "WITH $1", " Use GROUP BY $1 (...)."),
@@ -123,7 +123,32 @@ final class MissingFeatures implements GrammarConstants {
           feature("SUBSTRING \\( \\S+ SIMILAR '", "SUBSTRING ... SIMILAR", " Use regexp_extract."),
           feature(
               "(?<=(?:SELECT|WHERE|,) )\\w+ : \\w+", "A path after a colon", " Use j -> 'key'."),
-          feature("ZORDER BY", "ZORDER BY", ""),
+          feature(
+              "(ZORDER BY|ORDER SIBLINGS BY|COLLATION FOR|FOR XML|FOR JSON|FOR UPDATE WAIT|WITH FUNCTION(?= \\S+ \\())(?: \\S+)?",
+              "$1",
+              ""),
+          feature("(UNIQUE(?= \\( SELECT)|MULTISET)", "$1 in a query", ""),
+          feature("(?<=(?:SELECT|,) )ANY \\(", "The aggregate ANY", " Use bool_or."),
+          feature("LIMIT \\d+ BY", "LIMIT ... BY", " Use QUALIFY row_number() OVER (...)."),
+          feature("\\* EXCLUDE [^(]\\S*", "EXCLUDE without parentheses", " Write * EXCLUDE (a)."),
+          feature(
+              "\\* (?:EXCLUDE|EXCEPT) \\( [^()]* \\) REPLACE",
+              "REPLACE after EXCLUDE",
+              " Use a subquery."),
+          feature("AS \\S+ FORMAT '", "FORMAT in a cast", " Use to_date, to_timestamp or to_char."),
+          feature(
+              "CONVERT \\( \\S+ USING", "CONVERT ... USING", " Use convert_to or convert_from."),
+          feature("\\( \\+ \\)", "The outer join operator (+)", " Use LEFT JOIN."),
+          feature(
+              "\\) \\. \\*",
+              "A star after parentheses",
+              " Name the value in a subquery, and write name.*."),
+          feature("\\| >", "The pipe operator |>", ""),
+          feature(
+              "; CREATE TABLE \\S+ (?:SHALLOW |DEEP )?CLONE",
+              "CLONE",
+              " CREATE BRANCH copies every table at no cost."),
+          feature("; SHOW CREATE (SCHEMA|DATABASE|FUNCTION)", "SHOW CREATE $1", ""),
           feature("; USE (CATALOG|ROLE|WAREHOUSE) \\S+", "USE $1", ""),
           feature(
               "; DESC(?:RIBE)? \\S+ \\(",

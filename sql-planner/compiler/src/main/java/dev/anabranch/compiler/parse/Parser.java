@@ -198,14 +198,38 @@ public final class Parser {
     }
   }
 
-  private static <T> T parseHere(String sql, Production<T> production) {
+  private static Grammar grammarOf(String sql) {
     Grammar grammar = new Grammar(new Lexer(sql));
     grammar.source = new SourceText(sql);
     grammar.setQuotedCasing(Casing.UNCHANGED);
     grammar.setUnquotedCasing(Casing.UNCHANGED);
     grammar.setIdentifierMaxLength(LONGEST_NAME);
     grammar.setConformance(SqlConformanceEnum.LENIENT);
-    SyntaxErrors errors = new SyntaxErrors(grammar.source);
+    return grammar;
+  }
+
+  /** Whether, with the word in quotes, parsing gets past it and the token after it. */
+  private static boolean quotingHelps(Token word, SourceText source, Production<?> production) {
+    try {
+      production.parse(grammarOf(source.withQuotesAround(word)));
+      return true;
+    } catch (ParseException e) {
+      return e.currentToken.next.kind == GrammarConstants.EOF
+          || e.currentToken.beginLine > word.beginLine
+          || (e.currentToken.beginLine == word.beginLine
+              && e.currentToken.beginColumn > word.beginColumn);
+    } catch (AnabranchException
+        | Lexer.UnreadableText
+        | CalciteException
+        | NumberFormatException later) {
+      return true;
+    }
+  }
+
+  private static <T> T parseHere(String sql, Production<T> production) {
+    Grammar grammar = grammarOf(sql);
+    SyntaxErrors errors =
+        new SyntaxErrors(grammar.source, word -> quotingHelps(word, grammar.source, production));
     try {
       return production.parse(grammar);
     } catch (ParseException e) {

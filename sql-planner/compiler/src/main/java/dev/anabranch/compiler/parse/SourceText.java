@@ -21,6 +21,14 @@ final class SourceText {
         offset(first.beginLine, first.beginColumn), offset(last.endLine, last.endColumn) + 1);
   }
 
+  String withQuotesAround(Token word) {
+    int start = offset(word.beginLine, word.beginColumn);
+    return new StringBuilder(text)
+        .insert(start + word.image.length(), '"')
+        .insert(start, '"')
+        .toString();
+  }
+
   int startOf(SqlParserPos position) {
     return offset(position.getLineNum(), position.getColumnNum());
   }

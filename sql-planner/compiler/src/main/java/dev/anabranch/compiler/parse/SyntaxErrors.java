@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.apache.calcite.runtime.CalciteContextException;
 
 /** Words a syntax error: where parsing failed, and what was probably meant. */
@@ -38,9 +39,11 @@ final class SyntaxErrors implements GrammarConstants {
           "DISTINCT");
 
   private final SourceText source;
+  private final Predicate<Token> quotingHelps;
 
-  SyntaxErrors(SourceText source) {
+  SyntaxErrors(SourceText source, Predicate<Token> quotingHelps) {
     this.source = source;
+    this.quotingHelps = quotingHelps;
   }
 
   AnabranchException describe(ParseException failure) {
@@ -108,7 +111,7 @@ final class SyntaxErrors implements GrammarConstants {
     return expected;
   }
 
-  private static String advice(Token before, Token found, Set<Integer> expected) {
+  private String advice(Token before, Token found, Set<Integer> expected) {
     if (found.kind == AT && before.kind == IDENTIFIER) {
       return " AT comes right after a table's name, before its alias.";
     }
@@ -116,7 +119,7 @@ final class SyntaxErrors implements GrammarConstants {
       if (before.kind == COMMA && (found.kind == FROM || found.kind == RPAREN)) {
         return " Remove the comma before it.";
       }
-      if (Lexer.isKeyword(found.kind)) {
+      if (Lexer.isKeyword(found.kind) && quotingHelps.test(found)) {
         return " It is a reserved word: as a name it needs quotes, \"" + found.image + "\".";
       }
     }

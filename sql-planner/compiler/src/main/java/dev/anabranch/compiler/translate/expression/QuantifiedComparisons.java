@@ -6,6 +6,7 @@ import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.compiler.validate.query.Deferred;
 import dev.anabranch.engine.function.operator.InParameters;
 import dev.anabranch.engine.plan.Expr;
+import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Expr.Literal;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.storage.error.SqlState;
@@ -77,6 +78,11 @@ final class QuantifiedComparisons {
       elements.forEach(element -> items.add(List.of(new Literal(element, array.type().child(0)))));
     } else if (array instanceof Expr.Call constructor && constructor.function().equals("array")) {
       constructor.arguments().forEach(element -> items.add(List.of(element)));
+    } else if (scope.steps() == null) {
+      // There is no place for a join here, as in a lambda or a CHECK.
+      Column element = new Column("element", array.type().child(0));
+      return Lambdas.matches(
+          array, element, Comparisons.compare(operator, left, List.of(element), scope), false);
     } else {
       return Subqueries.someElement(operator, left, array, scope);
     }
