@@ -195,7 +195,7 @@ final class AsofJoin {
       results.put(column, result);
       shown.add(new Assignment(result, new Expr.GetField(taken, 0)));
     }
-    // Made even if it is not read, since it tells FillFilter that every right row stays.
+    // Made even if it is not read, since it tells FilterPushdown that every right row stays.
     Column found = lastOfRight("found", Exprs.TRUE, calls);
     Expr kept = padded ? isLeft : Exprs.and(isLeft, Exprs.test("is not null", found));
 
