@@ -2,6 +2,7 @@ package dev.anabranch.compiler.parse;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.anabranch.compiler.parse.query.LambdaCalls;
 import dev.anabranch.compiler.syntax.ParsedExpression;
 import dev.anabranch.compiler.syntax.ParsedQuery;
 import dev.anabranch.compiler.syntax.ParsedType;
@@ -9,6 +10,7 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,6 +26,7 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.jspecify.annotations.Nullable;
@@ -92,22 +95,23 @@ public final class Parser {
   public static String renameColumns(String sql, Map<String, String> newNames) {
     TreeMap<Integer, SqlIdentifier> byOffset = new TreeMap<>();
     SourceText source = new SourceText(sql);
-    expression(sql)
-        .node()
-        .accept(
-            new SqlBasicVisitor<@Nullable Void>() {
-              @Override
-              public @Nullable Void visit(SqlIdentifier name) {
-                byOffset.put(source.startOf(name.getComponentParserPosition(0)), name);
-                return null;
-              }
-            });
+    SqlNode parsed = expression(sql).node();
+    Map<String, String> renamed = new HashMap<>(newNames);
+    ParsedExpression.forEach(parsed, node -> LambdaCalls.avoidCapture(node, renamed));
+    parsed.accept(
+        new SqlBasicVisitor<@Nullable Void>() {
+          @Override
+          public @Nullable Void visit(SqlIdentifier name) {
+            byOffset.put(source.startOf(name.getComponentParserPosition(0)), name);
+            return null;
+          }
+        });
     StringBuilder text = new StringBuilder(sql);
     byOffset
         .descendingMap()
         .forEach(
             (start, name) -> {
-              String newName = newNames.get(Names.fold(name.names.get(0)));
+              String newName = renamed.get(Names.fold(name.names.get(0)));
               if (newName != null) {
                 text.replace(
                     start,
@@ -194,22 +198,48 @@ public final class Parser {
     }
   }
 
-  private static <T> T parseHere(String sql, Production<T> production) {
+  private static Grammar grammarOf(String sql) {
     Grammar grammar = new Grammar(new Lexer(sql));
     grammar.source = new SourceText(sql);
     grammar.setQuotedCasing(Casing.UNCHANGED);
     grammar.setUnquotedCasing(Casing.UNCHANGED);
     grammar.setIdentifierMaxLength(LONGEST_NAME);
     grammar.setConformance(SqlConformanceEnum.LENIENT);
-    SyntaxErrors errors = new SyntaxErrors(grammar.source);
+    return grammar;
+  }
+
+  /** Whether, with the word in quotes, parsing gets past it and the token after it. */
+  private static boolean quotingHelps(Token word, SourceText source, Production<?> production) {
+    try {
+      production.parse(grammarOf(source.withQuotesAround(word)));
+      return true;
+    } catch (ParseException e) {
+      return e.currentToken.next.kind == GrammarConstants.EOF
+          || e.currentToken.beginLine > word.beginLine
+          || (e.currentToken.beginLine == word.beginLine
+              && e.currentToken.beginColumn > word.beginColumn);
+    } catch (AnabranchException
+        | Lexer.UnreadableText
+        | CalciteException
+        | NumberFormatException later) {
+      return true;
+    }
+  }
+
+  private static <T> T parseHere(String sql, Production<T> production) {
+    Grammar grammar = grammarOf(sql);
+    SyntaxErrors errors =
+        new SyntaxErrors(grammar.source, word -> quotingHelps(word, grammar.source, production));
     try {
       return production.parse(grammar);
     } catch (ParseException e) {
-      throw errors.describe(e);
+      throw MissingFeatures.at(e.currentToken.next.beginLine, e.currentToken.next.beginColumn, sql)
+          .orElseGet(() -> errors.describe(e));
     } catch (Lexer.UnreadableText e) {
       throw errors.describe(e);
     } catch (CalciteContextException e) {
-      throw errors.describe(e);
+      throw MissingFeatures.at(e.getPosLine(), e.getPosColumn(), sql)
+          .orElseGet(() -> errors.describe(e));
     } catch (CalciteException | NumberFormatException e) {
       throw errors.unreadable(grammar.token);
     }
