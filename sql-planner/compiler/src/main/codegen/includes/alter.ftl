@@ -1,16 +1,36 @@
 <#-- ALTER TABLE and ALTER VIEW. -->
 
+Syntax Alter() : { final Syntax syntax; }
+{
+    (
+        LOOKAHEAD({ ahead().changesOwner() }) syntax = passOver(DumpDdl.NO_OWNERS)
+    |   syntax = AlterRef()
+    |   syntax = AlterTable()
+    |   syntax = AlterView()
+    |   syntax = AlterSequence()
+    |   syntax = AlterIndex()
+    |   syntax = AlterType()
+    |   LOOKAHEAD({ foreignObject() != null }) syntax = ForeignObject(ALTER)
+    )
+    { return syntax; }
+}
+
 Syntax AlterTable() :
 {
     final boolean ifExists;
     final TableName table;
     final List<Alteration> changes = new ArrayList<Alteration>();
     final List<String> newName;
+    final TableName partition;
+    final DumpDdl.Bounds bounds;
 }
 {
-    <TABLE> ifExists = IfExists() table = Table()
+    ( <TABLE> | <MATERIALIZED> <VIEW> ) ifExists = IfExists() table = OnlyTable()
     (
-        LOOKAHEAD(2) <RENAME> <TO> newName = Path()
+        LOOKAHEAD(2) <SET> <SCHEMA> newName = Path()
+        { return new Ddl.Rename(Ddl.Kind.TABLE, table, ifExists, List.of(newName.get(0), table.simpleName())); }
+    |   <ATTACH> <PARTITION> partition = Table() bounds = PartitionBounds() { return new DumpDdl.AddPartition(table, partition, true, bounds); }
+    |   LOOKAHEAD(2) <RENAME> <TO> newName = Path()
         { return new Ddl.Rename(Ddl.Kind.TABLE, table, ifExists, newName); }
     |   AddAlteration(changes) ( <COMMA> AddAlteration(changes) )*
         { return new Ddl.AlterTable(table, ifExists, changes); }
@@ -43,6 +63,8 @@ void AddAlteration(List<Alteration> changes) :
 |
     (
         <DROP> change = Removal()
+    |   LOOKAHEAD(2) <RENAME> <CONSTRAINT> key = Identifier() <TO> name = Identifier() { change = new Alteration.RenameConstraint(key, name); }
+    |   LOOKAHEAD(2) change = PostgresChange()
     |   <RENAME> [ <COLUMN> ] column = Path() <TO> name = Identifier()
         { change = new Alteration.RenameColumn(column, name); }
     |   <ALTER>
@@ -59,6 +81,21 @@ void AddAlteration(List<Alteration> changes) :
         { change = new Alteration.UnsetProperties(keys); }
     )
     { changes.add(change); }
+}
+
+Alteration PostgresChange() : {}
+{
+    <OWNER> <TO> { getNextToken(); return new Alteration.NoEffect(DumpDdl.NO_OWNERS); }
+|   LOOKAHEAD(2) ( <ENABLE> | <FORCE> ) <ROW> { unsupported("Row level security"); return null; }
+|   <DETACH> <PARTITION> { unsupported("DETACH PARTITION"); return null; }
+|   ( <ENABLE> | <DISABLE> ) <TRIGGER> { getNextToken(); return new Alteration.NoEffect("There are no triggers to switch, and foreign keys stay enforced."); }
+|   (
+        <REPLICA> <IDENTITY> ( <USING> <INDEX> Identifier() | <FULL> | <DEFAULT_> | <NOTHING> )
+    |   <CLUSTER> <ON> Identifier()
+    |   <SET> ( <LOGGED> | <UNLOGGED> | <TABLESPACE> Identifier() | StorageParameters() )
+    |   <RESET> StorageParameters()
+    )
+    { return new Alteration.NoEffect(DumpDdl.NO_STORAGE); }
 }
 
 void AddAddition(List<Alteration> changes) :
@@ -132,6 +169,7 @@ Alteration ColumnChange(List<String> column) :
     (
         <DATA> change = NewType(column) { return change; }
     |   <DEFAULT_> value = StoredValue() { return new Alteration.SetDefault(column, value); }
+    |   ( <STORAGE> | <STATISTICS> | <COMPRESSION> ) [ <MINUS> ] { getNextToken(); return new Alteration.NoEffect(DumpDdl.NO_STORAGE); }
     |   <NOT> <NULL> { return new Alteration.SetNotNull(column, true); }
     |   <MERGE>
         (
@@ -162,8 +200,8 @@ Alteration ColumnChange(List<String> column) :
     change = Place(column) { return change; }
 }
 
-Alteration NewType(List<String> column) : { final SqlDataTypeSpec type; }
+Alteration NewType(List<String> column) : { final SqlDataTypeSpec type; ParsedExpression using = null; }
 {
-    <TYPE> type = DataType() [ <USING> { unsupported("ALTER COLUMN ... USING"); } ]
-    { return new Alteration.SetType(column, new ParsedType(type)); }
+    <TYPE> type = DataType() [ Collation() ] [ <USING> using = Value() ]
+    { return new Alteration.SetType(column, new ParsedType(type), using); }
 }

@@ -4,17 +4,24 @@ Ddl.Constraint TableConstraint() :
 {
     String name = null;
     final List<String> columns;
+    final boolean nullsDistinct;
     final Ddl.Constraint constraint;
 }
 {
-    [ <CONSTRAINT> name = Identifier() ]
+    [ <CONSTRAINT> name = Identifier() [ <EXCLUDE> { unsupported("The exclusion constraint " + name); } ] ]
     (
-        <PRIMARY> <KEY> columns = ColumnNames() PlainAttributes() { constraint = new Ddl.PrimaryKey(name, columns); }
-    |   <UNIQUE> columns = ColumnNames() PlainAttributes() { constraint = new Ddl.Unique(name, columns); }
+        <PRIMARY> <KEY> columns = KeyColumns() { constraint = new Ddl.PrimaryKey(name, columns); }
+    |   <UNIQUE> nullsDistinct = NullsDistinct() columns = KeyColumns() { constraint = new Ddl.Unique(name, columns, nullsDistinct); }
     |   constraint = CheckConstraint(name)
     |   <FOREIGN> <KEY> columns = ColumnNames() constraint = References(name, columns)
     )
     { return constraint; }
+}
+
+List<String> KeyColumns() : { final List<String> columns; }
+{
+    [ <USING> { unsupported("A constraint USING INDEX"); } ]
+    columns = ColumnNames() [ <INCLUDE> ColumnNames() ] [ <WITH> StorageParameters() ] PlainAttributes() { return columns; }
 }
 
 Ddl.Constraint CheckConstraint(String name) : { final Fragment condition; }

@@ -11,6 +11,9 @@ Syntax Create() :
     |   syntax = CreateSchema()
     |   syntax = CreateIndex()
     |   syntax = CreateSequence()
+    |   syntax = CreateType()
+    |   syntax = Materialize()
+    |   <UNLOGGED> ( syntax = CreateTable(false, false) | syntax = CreateSequence() )
     |   [ <OR> <REPLACE> { replace = true; } ]
         (
             syntax = CreateTable(replace, false)
@@ -23,8 +26,7 @@ Syntax Create() :
             )
         |   syntax = CreateCheck(replace)
         |   syntax = CreatePipe(replace)
-        |   ( <MATERIALIZED> | <FUNCTION> | <TRIGGER> )
-            { syntax = unsupported("CREATE " + token.image.toUpperCase(Locale.ROOT)); }
+        |   LOOKAHEAD({ foreignObject() != null }) syntax = ForeignObject(CREATE)
         )
     )
     { return syntax; }
@@ -43,9 +45,14 @@ Syntax Drop() :
 |
     syntax = DropPipe() { return syntax; }
 |
+    syntax = DropTypes() { return syntax; }
+|
+    LOOKAHEAD({ foreignObject() != null }) syntax = ForeignObject(DROP) { return syntax; }
+|
     (
         <TABLE> { kind = Ddl.Kind.TABLE; }
     |   <VIEW> { kind = Ddl.Kind.VIEW; }
+    |   <MATERIALIZED> <VIEW> { kind = Ddl.Kind.TABLE; }
     |   <SCHEMA> { kind = Ddl.Kind.SCHEMA; }
     |   <INDEX> [ LOOKAHEAD(1) <CONCURRENTLY> ] { kind = Ddl.Kind.INDEX; }
     |   <SEQUENCE> { kind = Ddl.Kind.SEQUENCE; }
@@ -67,7 +74,7 @@ Syntax Truncate() :
     final boolean cascade;
 }
 {
-    [ <TABLE> ] tables = Tables() [ ( <RESTART> { restart = true; } | <CONTINUE> ) <IDENTITY> ]
+    [ <TABLE> ] [ LOOKAHEAD(<ONLY> Identifier()) <ONLY> ] tables = Tables() [ ( <RESTART> { restart = true; } | <CONTINUE> ) <IDENTITY> ]
     cascade = Cascade()
     { return new Ddl.Truncate(tables, restart, cascade); }
 }
@@ -103,30 +110,6 @@ Syntax CreateCheck(boolean replace) :
 {
     <CHECK> name = Table() <AS> query = StoredQuery()
     { return new Ddl.CreateCheck(name, replace, query); }
-}
-
-Syntax CreateIndex() :
-{
-    boolean unique = false;
-    final boolean ifNotExists;
-    String name = null;
-    final TableName table;
-    final List<String> columns = new ArrayList<String>();
-}
-{
-    [ <UNIQUE> { unique = true; } ] <INDEX> [ LOOKAHEAD(1) <CONCURRENTLY> ]
-    ifNotExists = IfNotExists() [ name = Identifier() ]
-    <ON> table = Table() [ <USING> Identifier() ]
-    <LPAREN> AddIndexColumn(columns) ( <COMMA> AddIndexColumn(columns) )* <RPAREN>
-    [ <WHERE> { unsupported("An index with WHERE"); } ]
-    { return new Ddl.CreateIndex(name, table, unique, ifNotExists, columns); }
-}
-
-void AddIndexColumn(List<String> columns) : { final String name; }
-{
-    name = Identifier() { columns.add(name); }
-    [ <LPAREN> { unsupported("An index on an expression"); } ]
-    [ <ASC> | <DESC> ] [ <NULLS> ( <FIRST> | <LAST> ) ]
 }
 
 String StoredQuery() :
@@ -166,6 +149,10 @@ Syntax CreateTable(boolean replace, boolean temporary) :
     final List<Ddl.Transform> partition = new ArrayList<Ddl.Transform>();
     final List<Ddl.SortKey> order = new ArrayList<Ddl.SortKey>();
     final Map<String, String> properties = new LinkedHashMap<String, String>();
+    final List<Ddl.Like> likes = new ArrayList<Ddl.Like>();
+    final TableName source;
+    final TableName liked;
+    final DumpDdl.Bounds bounds;
     Ddl.Transform transform;
     String location = null;
     ParsedQuery query = null;
@@ -174,23 +161,29 @@ Syntax CreateTable(boolean replace, boolean temporary) :
 }
 {
     <TABLE> ifNotExists = IfNotExists() table = Table()
+    [ LOOKAHEAD(2) <PARTITION> <OF> source = Table() bounds = PartitionBounds() { return new DumpDdl.AddPartition(source, table, false, bounds); } ]
+    [ <LIKE> liked = Table() { likes.add(new Ddl.Like(liked, 0, Ddl.Like.ALL)); } ]
     [
-        <LPAREN> AddTableElement(columns, constraints)
-        ( <COMMA> AddTableElement(columns, constraints) )* <RPAREN>
+        <LPAREN> AddTableElement(columns, constraints, likes)
+        ( <COMMA> AddTableElement(columns, constraints, likes) )* <RPAREN>
         [ LOOKAHEAD(<AT>, { table.at() == null }) at = At() { table = new TableName(table.parts(), at); } ]
     ]
     (
-        ( <PARTITION> | <PARTITIONED> ) <BY> <LPAREN> transform = Transform() { partition.add(transform); }
+        LOOKAHEAD(<PARTITION> <BY> Identifier()) <PARTITION> <BY> AddPartitionKey(properties)
+    |   ( <PARTITION> | <PARTITIONED> ) <BY> <LPAREN> transform = Transform() { partition.add(transform); }
         ( <COMMA> transform = Transform() { partition.add(transform); } )* <RPAREN>
     |   <SORTED> <BY> <LPAREN> AddSortKey(order) ( <COMMA> AddSortKey(order) )* <RPAREN>
     |   ( <STORED> <AS> | <USING> ) TableFormat()
     |   <LOCATION> location = SimpleStringLiteral()
     |   <TBLPROPERTIES> AddProperties(properties)
     |   onCommit = OnCommit(temporary)
+    |   <WITH> StorageParameters()
+    |   <TABLESPACE> Identifier()
+    |   <INHERITS> { unsupported("INHERITS"); }
     )*
-    [ <AS> query = WholeQuery() [ <WITH> [ <NO> { withData = false; } ] <DATA> ] ]
+    [ <AS> query = WholeQuery() withData = WithData() ]
     {
-        return new Ddl.CreateTable(table, replace, ifNotExists, columns, constraints, partition,
+        return new Ddl.CreateTable(table, replace, ifNotExists, columns, constraints, likes, partition,
             order, location, properties, query, withData, temporary ? onCommit : null);
     }
 }
@@ -212,14 +205,14 @@ Ddl.OnCommit OnCommit(boolean temporary) : {}
 void TableFormat() : { final String format; }
 {
     format = Identifier() {
-        if (!format.equalsIgnoreCase("iceberg")) {
+        if (!format.matches("(?i)iceberg|heap")) {
             throw SqlState.NOT_SUPPORTED.error(
                 "The table format %s is not supported: every table is ICEBERG.", format);
         }
     }
 }
 
-void AddTableElement(List<Ddl.Column> columns, List<Ddl.Constraint> constraints) :
+void AddTableElement(List<Ddl.Column> columns, List<Ddl.Constraint> constraints, List<Ddl.Like> likes) :
 {
     final Ddl.Column column;
     final Ddl.Constraint constraint;
@@ -227,14 +220,45 @@ void AddTableElement(List<Ddl.Column> columns, List<Ddl.Constraint> constraints)
 {
     constraint = TableConstraint() { constraints.add(constraint); }
 |   column = Column(constraints) { columns.add(column); }
-|   <LIKE> { unsupported("CREATE TABLE (LIKE ...)"); }
+|   AddLike(likes, columns.size())
+}
+
+void AddLike(List<Ddl.Like> likes, int position) :
+{
+    final TableName source;
+    final Set<String> included = new HashSet<String>();
+    boolean including;
+    Set<String> parts;
+    String part;
+}
+{
+    <LIKE> source = Table()
+    (
+        ( <INCLUDING> { including = true; } | <EXCLUDING> { including = false; } )
+        ( <ALL> { parts = Ddl.Like.ALL; } | part = Identifier() { parts = Set.of(part.toUpperCase(Locale.ROOT)); } )
+        {
+            if (!Ddl.Like.ALL.containsAll(parts)) {
+                unsupported("LIKE with " + token.image);
+            } else if (including) {
+                included.addAll(parts);
+            } else {
+                included.removeAll(parts);
+            }
+        }
+    )*
+    { likes.add(new Ddl.Like(source, position, included)); }
 }
 
 <#-- Constraints written on the column are added to those of the table. -->
-Ddl.Column Column(List<Ddl.Constraint> constraints) :
+Ddl.Column Column(List<Ddl.Constraint> constraints) : { final List<String> path; final Ddl.Column column; }
 {
-    final List<String> path;
-    List<String> own;
+    path = Path() column = ColumnAfterName(path, constraints) { return column; }
+}
+
+Ddl.Column ColumnAfterName(List<String> path, List<Ddl.Constraint> constraints) :
+{
+    final List<String> own = path.subList(path.size() - 1, path.size());
+    boolean nullsDistinct;
     SqlDataTypeSpec type = null;
     boolean notNull = false;
     SequenceOptions identity = null;
@@ -245,9 +269,9 @@ Ddl.Column Column(List<Ddl.Constraint> constraints) :
     Ddl.Constraint constraint;
 }
 {
-    path = Path() { own = path.subList(path.size() - 1, path.size()); }
     [
-        LOOKAHEAD(1) ( <SERIAL> | <SMALLSERIAL> ) { identity = SequenceOptions.NONE; type = typeOf(SqlTypeName.INTEGER); }
+        LOOKAHEAD(1) <SERIAL> { identity = SequenceOptions.NONE; type = typeOf(SqlTypeName.INTEGER); }
+    |   LOOKAHEAD(1) <SMALLSERIAL> { identity = SequenceOptions.NONE; type = typeOf(SqlTypeName.SMALLINT); }
     |   LOOKAHEAD(1) <BIGSERIAL> { identity = SequenceOptions.NONE; type = typeOf(SqlTypeName.BIGINT); }
     |   type = DataType()
     ]
@@ -259,16 +283,27 @@ Ddl.Column Column(List<Ddl.Constraint> constraints) :
         |   <NULL>
         |   <DEFAULT_> defaultValue = StoredValue()
         |   LOOKAHEAD(4) <GENERATED> <ALWAYS> <AS> <LPAREN> generated = StoredValue() <RPAREN>
-            ( <STORED> | [ <VIRTUAL> ] { unsupported("A generated column without STORED"); } )
+            [ <STORED> | <VIRTUAL> ]
         |   identity = Identity()
         |   <COMMENT> comment = SimpleStringLiteral()
         |   <PRIMARY> <KEY> PlainAttributes() { constraints.add(new Ddl.PrimaryKey(name, own)); }
-        |   <UNIQUE> PlainAttributes() { constraints.add(new Ddl.Unique(name, own)); }
+        |   <UNIQUE> nullsDistinct = NullsDistinct() PlainAttributes() { constraints.add(new Ddl.Unique(name, own, nullsDistinct)); }
+        |   Collation()
         |   ( constraint = CheckConstraint(name) | constraint = References(name, own) )
             { constraints.add(constraint); }
         )
     )*
     { return new Ddl.Column(path, type == null ? null : new ParsedType(type), notNull, defaultValue, identity, generated, comment); }
+}
+
+<#-- Text compares by code point, which is what these do. -->
+void Collation() : { final List<String> name; }
+{
+    <COLLATE> name = Path() {
+        if (!name.get(name.size() - 1).matches("(?i)C|POSIX|default|ucs_basic|C.UTF-?8")) {
+            unsupported("The collation " + name.get(name.size() - 1));
+        }
+    }
 }
 
 Ddl.Transform Transform() :

@@ -4,6 +4,7 @@ Syntax Insert() :
 {
     final Syntax syntax;
     boolean overwrite = false;
+    boolean byName = false;
     final TableName table;
     String alias = null;
     List<String> columns = Collections.emptyList();
@@ -16,10 +17,11 @@ Syntax Insert() :
     <INSERT> ( <INTO> | <OVERWRITE> [ <TABLE> | <INTO> ] { overwrite = true; } )
     table = Table() [ <AS> alias = Identifier() ]
     [ LOOKAHEAD(<LPAREN> Identifier()) columns = ColumnNames() ]
+    [ <BY> ( <NAME> { byName = true; } | <POSITION> ) ]
     [ LOOKAHEAD(<REPLACE>, { overwrite }) <REPLACE> <WHERE> replaceWhere = OverwrittenRange() ]
     overriding = Overriding() ( <DEFAULT_> <VALUES> | rows = WholeQuery() )
     [ onConflict = OnConflict() ]
-    syntax = Returning(new Dml.Insert(table, alias, columns, rows, overwrite, replaceWhere, onConflict, overriding))
+    syntax = Returning(new Dml.Insert(table, alias, columns, rows, overwrite, replaceWhere, onConflict, overriding, byName))
     { return syntax; }
 }
 
@@ -41,15 +43,16 @@ Fragment OverwrittenRange() :
 
 Dml.OnConflict OnConflict() :
 {
-    List<String> columns = Collections.emptyList();
+    List<ParsedExpression> key = Collections.emptyList();
+    ParsedExpression covering = null;
     String constraint = null;
     List<Dml.Assignment> assignments = Collections.emptyList();
     ParsedExpression where = null;
 }
 {
-    <ON> <CONFLICT> [ columns = ColumnNames() | <ON> <CONSTRAINT> constraint = Identifier() ]
+    <ON> <CONFLICT> [ key = ValueList() [ <WHERE> covering = Value() ] | <ON> <CONSTRAINT> constraint = Identifier() ]
     <DO> ( <NOTHING> | <UPDATE> assignments = Assignments() [ <WHERE> where = Value() ] )
-    { return new Dml.OnConflict(columns, constraint, assignments, where); }
+    { return new Dml.OnConflict(key, covering, constraint, assignments, where); }
 }
 
 Syntax Update() :
@@ -62,7 +65,7 @@ Syntax Update() :
     ParsedExpression where = null;
 }
 {
-    <UPDATE> table = Table() alias = TargetAlias() assignments = Assignments()
+    <UPDATE> table = OnlyTable() alias = TargetAlias() assignments = Assignments()
     [ <FROM> from = OtherTables() ] [ <WHERE> where = Value() ]
     syntax = Returning(new Dml.Update(table, alias, assignments, from, where)) { return syntax; }
 }
@@ -76,7 +79,7 @@ Syntax Delete() :
     ParsedExpression where = null;
 }
 {
-    <DELETE> <FROM> table = Table() alias = TargetAlias()
+    <DELETE> <FROM> table = OnlyTable() alias = TargetAlias()
     [ <USING> using = OtherTables() ] [ <WHERE> where = Value() ]
     syntax = Returning(new Dml.Delete(table, alias, using, where)) { return syntax; }
 }
@@ -115,6 +118,7 @@ Dml.When When() :
     (
         <DO> <NOTHING> { action = new Dml.DoNothing(); }
     |   LOOKAHEAD({ match == Dml.Match.NOT_MATCHED }) action = InsertRow()
+    |   LOOKAHEAD(<UPDATE> <SET> <STAR>, { match == Dml.Match.MATCHED }) <UPDATE> <SET> <STAR> { action = new Dml.UpdateRow(List.<Dml.Assignment>of()); }
     |   <UPDATE> assignments = Assignments() { action = new Dml.UpdateRow(assignments); }
     |   <DELETE> { action = new Dml.DeleteRow(); }
     )
@@ -128,8 +132,10 @@ Dml.Action InsertRow() :
     final Dml.Overriding overriding;
 }
 {
+    LOOKAHEAD(2) <INSERT> <STAR> { return new Dml.InsertRow(columns, values, Dml.Overriding.NOTHING, true); }
+|
     <INSERT> [ columns = ColumnNames() ] overriding = Overriding() ( <DEFAULT_> <VALUES> | <VALUES> values = ValueList() )
-    { return new Dml.InsertRow(columns, values, overriding); }
+    { return new Dml.InsertRow(columns, values, overriding, false); }
 }
 
 List<Dml.Assignment> Assignments() :
@@ -145,12 +151,18 @@ void AddAssignment(List<Dml.Assignment> assignments) :
 {
     final List<String> names;
     final ParsedExpression value;
+    final ParsedQuery row;
     final List<ParsedExpression> values;
 }
 {
     names = Path() <EQ> value = ValueOrDefault() { assignments.add(new Dml.Assignment(names, value)); }
 |
-    names = ColumnNames() <EQ> [ <ROW> ] values = ValueList() {
+    names = ColumnNames() <EQ> 
+    (
+        LOOKAHEAD(<LPAREN> ( <SELECT> | <WITH> )) <LPAREN> row = WholeQuery() <RPAREN> { values = RowAssignment.values(row, names.size()); }
+    |   [ <ROW> ] values = ValueList()
+    )
+    {
         if (names.size() != values.size()) {
             throw SqlState.SYNTAX_ERROR.error(
                 "SET lists %d columns, and %d values for them.", names.size(), values.size());
@@ -192,4 +204,32 @@ Syntax Returning(Dml change) : { final List<SqlNode> items = new ArrayList<SqlNo
 {
     [ <RETURNING> AddSelectItem(items) ( <COMMA> AddSelectItem(items) )* ]
     { return items.isEmpty() ? change : new Syntax.Returning(change, new ParsedSelectList(new SqlNodeList(items, getPos()))); }
+}
+
+Syntax WithWrites() :
+{
+    boolean recursive = false;
+    final List<Syntax.With.Item> items = new ArrayList<Syntax.With.Item>();
+    final Syntax body;
+}
+{
+    <WITH> [ LOOKAHEAD(1) <RECURSIVE> { recursive = true; } ] AddWrite(items, recursive) ( <COMMA> AddWrite(items, recursive) )*
+    body = QueryOrWrite() { return WithWrites.of(items, body); }
+}
+
+void AddWrite(List<Syntax.With.Item> items, boolean recursive) :
+{
+    final String name;
+    List<String> columns = List.of();
+    final Syntax statement;
+}
+{
+    name = Identifier() [ columns = ColumnNames() ] <AS> [ [ <NOT> ] <MATERIALIZED> ] <LPAREN> statement = QueryOrWrite() <RPAREN>
+    { items.add(WithWrites.item(name, columns, statement, recursive)); }
+}
+
+Syntax QueryOrWrite() : { final Syntax syntax; final ParsedQuery query; }
+{
+    ( syntax = Insert() | syntax = Update() | syntax = Delete() | <MERGE> syntax = MergeInto() | query = WholeQuery() { syntax = new Syntax.Query(query); } )
+    { return syntax; }
 }

@@ -13,7 +13,7 @@ public class Grammar extends SqlAbstractParserImpl {
 <@edit name="backticks as quotes" from=r"^<BTID> +TOKEN"><DQID, BTID> TOKEN</@edit>
 
 <#-- Names may be in any script. -->
-<@edit name="letters of every script" from=r'"\\uf900"-"\\ufaff"'>"\\u2c00"-"\\u2dff", "\\u3005"-"\\u3007", "\\u3190"-"\\ufdff", "\\ufe70"-"\\ufefe", "\\uff10"-"\\uffdc"</@edit>
+<@edit name="letters of every script" from=r'"\\uf900"-"\\ufaff"'>"\\u2600"-"\\u2dff", "\\u3005"-"\\u3007", "\\u3190"-"\\ufdff", "\\ufe70"-"\\ufefe", "\\uff10"-"\\uffdc"</@edit>
 
 <#-- Two slashes start no comment, and a hint is a comment like any other. -->
 <@edit name="no // comments" from=r'\("//"\|"--"\)'>"--"</@edit>
@@ -21,6 +21,17 @@ public class Grammar extends SqlAbstractParserImpl {
 
 <#-- All text is UTF-8, whatever character set a literal such as N'text' names. -->
 <@edit name="no character sets" from=r"charSet = SqlParserUtil.getCharacterSet\(token.image\);"></@edit>
+
+<#-- A dollar sign starts a quote or a numbered parameter, and so no name. -->
+<@edit name="dollar signs in names" from=r"< IDENTIFIER: <LETTER> \(<LETTER>\|<DIGIT>\)\* >">< IDENTIFIER: <LETTER> (<LETTER>|<DIGIT>|"\$")* ></@edit>
+<@edit name="no dollar sign among the letters" from=r'^ *"\\u0024",\n'></@edit>
+
+<#-- The tag that ends a dollar quote is whatever began it, which no regular expression can say. -->
+<DQID> TOKEN :
+{
+    < DOLLAR_QUOTE: "$" ( <LETTER> ( <LETTER> | <DIGIT> )* )? "$" > { DollarQuotes.read(matchedToken, input_stream); }
+|   < NUMBERED_PARAMETER: "$" ( ["0"-"9"] )+ >
+}
 
 <DQID> SKIP :
 {

@@ -70,6 +70,8 @@ Syntax Sync() :
     String cursor = null;
     boolean cdc = false;
     boolean reset = false;
+    List<String> definitionsExcept = null;
+    List<String> name;
 }
 {
     <SYNC> ( <TABLE> { wholeSchema = false; } | <SCHEMA> { wholeSchema = true; } ) target = Table()
@@ -83,7 +85,10 @@ Syntax Sync() :
     )
     [ <CURSOR> cursor = Identifier() | <CDC> { cdc = true; } ]
     [ <RESET> { reset = true; } ]
-    { return new Loading.Sync(wholeSchema, target, source, mode, cursor, cdc, reset); }
+    [ LOOKAHEAD(<WITH>, { wholeSchema }) <WITH> <DEFINITIONS> { definitionsExcept = new ArrayList<String>(); }
+        [ <EXCEPT> <LPAREN> name = Path() { definitionsExcept.add(String.join(".", name)); }
+            ( <COMMA> name = Path() { definitionsExcept.add(String.join(".", name)); } )* <RPAREN> ] ]
+    { return new Loading.Sync(wholeSchema, target, source, mode, cursor, cdc, reset, definitionsExcept); }
 }
 
 Syntax CreatePipe(boolean replace) :

@@ -26,10 +26,10 @@ Syntax AlterSequence() :
     )
 }
 
-SequenceOptions Identity() : { SequenceOptions options; }
+SequenceOptions Identity() : { SequenceOptions options; TableName name; }
 {
     options = Generation(SequenceOptions.NONE) <AS> <IDENTITY>
-    [ <LPAREN> ( options = SequenceOption(options) [ <COMMA> ] )+ <RPAREN> ]
+    [ <LPAREN> ( ( <SEQUENCE> <NAME> name = Table() { options = options.named(name.simpleName()); } | options = SequenceOption(options) ) [ <COMMA> ] )+ <RPAREN> ]
     { return options; }
 }
 

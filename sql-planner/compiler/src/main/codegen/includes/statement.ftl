@@ -34,7 +34,7 @@ Syntax Statement() :
     (
         <CREATE> ( syntax = CreateDatabase() | syntax = Create() )
     |   <DROP> ( syntax = DropDatabase() | syntax = Drop() )
-    |   <ALTER> ( syntax = AlterRef() | syntax = AlterTable() | syntax = AlterView() | syntax = AlterSequence() )
+    |   <ALTER> syntax = Alter()
     |   <TRUNCATE> syntax = Truncate()
     |   syntax = Insert()
     |   syntax = Update()
@@ -60,7 +60,12 @@ Syntax Statement() :
     |   <SHUTDOWN> { syntax = new Syntax.Shutdown(); }
     |   syntax = Copy()
     |   syntax = Sync()
+    |   LOOKAHEAD(<REFRESH> <MATERIALIZED>) syntax = RefreshView()
     |   syntax = RefreshPipe()
+    |   syntax = Housekeeping()
+    |   syntax = Preparation()
+    |   LOOKAHEAD(<WITH>, { ahead().writesWithin() }) syntax = WithWrites()
+    |   LOOKAHEAD(<SELECT> | <WITH>, { ahead().beforeInto() != null }) syntax = SelectInto()
     |   syntax = UnsupportedStatement()
     |   LOOKAHEAD(QueryStart()) query = WholeQuery() { syntax = new Syntax.Query(query); }
     )
@@ -111,7 +116,7 @@ JAVACODE void refuseWriteAfterWith() {
     final int next = getToken(1).kind;
     if (next == INSERT || next == UPDATE || next == DELETE || next == MERGE) {
         throw SqlState.NOT_SUPPORTED.error(
-            "WITH before %s is not supported. Move it into the statement's query or subquery.",
+            "WITH before %s is supported only at the start of a statement.",
             getToken(1).image.toUpperCase(Locale.ROOT));
     }
 }
@@ -119,8 +124,7 @@ JAVACODE void refuseWriteAfterWith() {
 Syntax UnsupportedStatement() : { final String name; }
 {
     (
-        <COMMENT> <ON> { name = "COMMENT ON"; }
-    |   ( <GRANT> | <REVOKE> | <CALL> | <ANALYZE> ) { name = token.image.toUpperCase(Locale.ROOT); }
+        <CALL> { name = token.image.toUpperCase(Locale.ROOT); }
     )
     { return unsupported(name); }
 }

@@ -5,20 +5,62 @@ SqlDataTypeSpec DataType() :
 {
     SqlTypeNameSpec type;
     final Span s = Span.of();
+    final List<Integer> modifiers = new ArrayList<Integer>();
 }
 {
     (
         LOOKAHEAD(2) type = NestedTypeName()
     |   LOOKAHEAD(2) type = SizedFloat()
     |   LOOKAHEAD(1) type = NationalCharacter()
-    |   type = TypeName() { type = TypeAliases.resolve(type); }
+    |   type = IntervalType()
+    |   type = TypeName()
+        [ LOOKAHEAD({ type instanceof SqlUserDefinedTypeNameSpec && hasModifiers() }) AddTypeModifiers(modifiers) ]
+        { type = TypeAliases.resolve(type, modifiers); }
     )
     { s.add(type.getParserPos()); }
     (
-        LOOKAHEAD(2) ( <LBRACKET> <RBRACKET> | <ARRAY> )
+        LOOKAHEAD(3) ( ArrayBounds() | <ARRAY> [ LOOKAHEAD(3) ArrayBounds() ] )
         { type = new SqlCollectionTypeNameSpec(type, SqlTypeName.ARRAY, getPos()); }
     )*
     { return new SqlDataTypeSpec(type, s.end(this)); }
+}
+
+<#-- As in PostgreSQL, a size is only a remark. -->
+void ArrayBounds() : {}
+{
+    <LBRACKET> [ <UNSIGNED_INTEGER_LITERAL> ] <RBRACKET>
+}
+
+JAVACODE boolean hasModifiers() {
+    return getToken(1).kind == LPAREN || getToken(1).kind == VARYING;
+}
+
+void AddTypeModifiers(List<Integer> modifiers) : {}
+{
+    <VARYING> [ LOOKAHEAD(1) AddTypeModifiers(modifiers) ]
+|   <LPAREN> AddTypeModifier(modifiers) ( <COMMA> AddTypeModifier(modifiers) )* <RPAREN>
+}
+
+void AddTypeModifier(List<Integer> modifiers) : { final int number; }
+{
+    number = UnsignedIntLiteral() { modifiers.add(number); } | Identifier()
+}
+
+<#-- A column holds any interval, so it takes only those qualifiers that drop nothing. -->
+SqlTypeNameSpec IntervalType() :
+{
+    int places;
+    SqlIntervalQualifier fields = null;
+}
+{
+    <INTERVAL> places = PrecisionOpt() [ LOOKAHEAD(1) fields = IntervalQualifier() ]
+    {
+        places = fields == null ? places : fields.getFractionalSecondPrecisionPreservingDefault();
+        if (places >= 0 && places < 6 || fields != null && !fields.typeName().name().endsWith("SECOND")) {
+            unsupported("A column of INTERVAL with fewer fields or places");
+        }
+        return new SqlUserDefinedTypeNameSpec("INTERVAL", getPos());
+    }
 }
 
 <#-- All text is Unicode, so this is CHAR or VARCHAR. -->

@@ -163,8 +163,7 @@ SqlNode CaseExpression() :
 SqlNode CastTarget() : { final SqlNode type; }
 {
     (
-        <INTERVAL>
-        ( type = IntervalQualifier() | { type = new SqlDataTypeSpec(new SqlUserDefinedTypeNameSpec("INTERVAL", getPos()), getPos()); } )
+        LOOKAHEAD(2) <INTERVAL> type = IntervalQualifier()
     |   type = DataType()
     )
     { return type; }

@@ -1,9 +1,9 @@
 package dev.anabranch.jdbc;
 
-import dev.anabranch.jdbc.call.Product;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.connection.AnabranchConnection;
 import dev.anabranch.storage.config.ConnectionUrl;
+import dev.anabranch.storage.config.Product;
 import dev.anabranch.storage.error.SqlState;
 import java.sql.Connection;
 import java.sql.Driver;

@@ -2,7 +2,7 @@ package dev.anabranch.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.anabranch.jdbc.call.Product;
+import dev.anabranch.storage.config.Product;
 import dev.anabranch.storage.config.Property;
 import java.io.IOException;
 import java.lang.reflect.Method;

@@ -2,6 +2,8 @@ package dev.anabranch.engine.function;
 
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.Subtype;
+import dev.anabranch.storage.type.TypeFamily;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,25 +25,29 @@ public final class Coercions {
       return left;
     } else if (a == TypeKind.NULL) {
       return right;
-    } else if (a.isNested() || b.isNested()) {
+    } else if (a.isContainer() || b.isContainer()) {
       return commonNested(left, right);
     } else if (a.isNumeric() && b.isNumeric()) {
       return commonNumber(left, right);
     } else if (a.isBinary() && b.isBinary()) {
       return DataType.VARBINARY;
     } else if (a == TypeKind.VARCHAR && b == TypeKind.VARCHAR) {
-      return DataType.VARCHAR;
+      return left.isJson() && right.isJson() ? DataType.JSONB : DataType.VARCHAR;
+    } else if (a == TypeKind.INTERVAL && b == TypeKind.INTERVAL) {
+      return DataType.interval(left.precision() & right.precision());
     }
     int toRight = cost(left, b);
     int toLeft = cost(right, a);
-    return Math.min(toRight, toLeft) >= IMPOSSIBLE ? null : toRight < toLeft ? right : left;
+    return Math.min(toRight, toLeft) >= IMPOSSIBLE
+        ? null
+        : (toRight < toLeft ? right : left).unrestricted();
   }
 
   private static DataType commonNumber(DataType left, DataType right) {
     if (left.kind().isFloatingPoint() || right.kind().isFloatingPoint()) {
       return DataType.DOUBLE;
     } else if (left.kind().isInteger() && right.kind().isInteger()) {
-      return left.kind().bits() > right.kind().bits() ? left : right;
+      return left.bits() > right.bits() ? left : right;
     }
     int scale = Math.max(left.scale(), right.scale());
     return decimal(Math.max(left.wholeDigits(), right.wholeDigits()), scale);
@@ -86,7 +92,11 @@ public final class Coercions {
       return true;
     } else if (a == TypeKind.VARCHAR && b == TypeKind.LIST) {
       return canAssign(from, to.child(0));
-    } else if (a.isNested() || b.isNested()) {
+    } else if (a == TypeKind.STRUCT && b == TypeKind.INTERVAL) {
+      return from.fields().equals(to.fields());
+    } else if (to.form() == Subtype.Form.ENUM && from.form() == to.form()) {
+      return from.subtype().name().equals(to.subtype().name());
+    } else if (a.isContainer() || b.isContainer()) {
       return sameShape(from, to)
           && IntStream.range(0, to.fields().size())
               .allMatch(i -> canAssign(from.child(i), to.child(i)));
@@ -97,6 +107,8 @@ public final class Coercions {
         || (a.isNumeric() && b.isNumeric())
         || (a.isBinary() && b.isBinary())
         || (a.hasDate() && b.hasDate())
+        || (a == TypeKind.TIME && b == TypeKind.INTERVAL)
+        || (a == TypeKind.INTERVAL && b == TypeKind.TIME)
         || (a.hasDate() && a != TypeKind.DATE && b == TypeKind.TIME);
   }
 
@@ -109,7 +121,11 @@ public final class Coercions {
     }
     boolean widerNumber =
         (a.isInteger() && b.isNumeric()) || (a.isFloatingPoint() && b.isFloatingPoint());
-    return widerNumber ? b.bits() > a.bits() : a == TypeKind.DATE && b == TypeKind.TIMESTAMP;
+    boolean finerTime =
+        a == b && a.family() == TypeFamily.DATETIME && to.precision() < from.precision();
+    return widerNumber
+        ? to.bits() > from.bits()
+        : finerTime || (a == TypeKind.DATE && b == TypeKind.TIMESTAMP);
   }
 
   /** The cost of an implicit conversion, for overload resolution. */
@@ -119,7 +135,7 @@ public final class Coercions {
     } else if (from.kind() == TypeKind.NULL) {
       return 1;
     } else if (from.kind() == TypeKind.VARCHAR) {
-      return to.isNested() ? IMPOSSIBLE : FROM_TEXT;
+      return to.isContainer() ? IMPOSSIBLE : FROM_TEXT;
     } else if (from.kind() == TypeKind.DECIMAL && from.scale() == 0 && to == TypeKind.BIGINT) {
       return FROM_TEXT;
     }
@@ -134,7 +150,7 @@ public final class Coercions {
   }
 
   private static boolean sameShape(DataType left, DataType right) {
-    return left.kind().isNested()
+    return left.kind().isContainer()
         && left.kind() == right.kind()
         && left.fields().size() == right.fields().size();
   }

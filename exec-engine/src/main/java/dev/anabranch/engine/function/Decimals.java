@@ -34,7 +34,7 @@ public final class Decimals {
     if (type.kind() == TypeKind.DECIMAL && type.precision() <= LONG_DIGITS) {
       return POWERS[type.precision()] - 1;
     }
-    return type.kind().maxLong();
+    return type.bits() < Integer.SIZE ? (1L << (type.bits() - 1)) - 1 : type.kind().maxLong();
   }
 
   /** A number of bits such that every value is within {@code -2^bits .. 2^bits - 1}. */

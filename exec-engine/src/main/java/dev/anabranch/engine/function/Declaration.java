@@ -38,6 +38,8 @@ public final class Declaration {
   private boolean rows;
   private boolean contextual;
   private boolean stateful;
+  private boolean typedByValue;
+  private Infinities infinities = Infinities.KEPT;
   private @Nullable BiFunction<DataType, List<Expr>, DataType> refinement;
 
   Declaration(List<String> names, Kind kind, String doc) {
@@ -139,10 +141,16 @@ public final class Declaration {
   }
 
   public boolean isRefined() {
-    return refinement != null;
+    return typedByValue;
   }
 
   public Declaration refining(BiFunction<DataType, List<Expr>, DataType> rule) {
+    typedByValue = true;
+    return refiningByType(rule);
+  }
+
+  /** As {@link #refining}, for a rule that looks at no argument's value. */
+  public Declaration refiningByType(BiFunction<DataType, List<Expr>, DataType> rule) {
     refinement = rule;
     return this;
   }
@@ -156,6 +164,15 @@ public final class Declaration {
   /** Null arguments reach the kernel, and need not make the result null. */
   public Declaration seesNulls() {
     strict = false;
+    return this;
+  }
+
+  Infinities infinities() {
+    return infinities;
+  }
+
+  public Declaration infinities(Infinities treatment) {
+    infinities = treatment;
     return this;
   }
 
@@ -190,7 +207,7 @@ public final class Declaration {
   }
 
   public Declaration kernel(String signature, Kernel.Factory factory) {
-    overloads.add(new Overload(signature, factory, null));
+    overloads.add(new Overload(this, signature, factory, null));
     return this;
   }
 
@@ -200,13 +217,13 @@ public final class Declaration {
   }
 
   public Declaration accumulator(String signature, Function<Resolved, Accumulator> factory) {
-    overloads.add(new Overload(signature, null, factory));
+    overloads.add(new Overload(this, signature, null, factory));
     return this;
   }
 
   /** Adds a form that the window operator computes. */
   public Declaration takes(String signature) {
-    overloads.add(new Overload(signature, null, null));
+    overloads.add(new Overload(this, signature, null, null));
     return this;
   }
 

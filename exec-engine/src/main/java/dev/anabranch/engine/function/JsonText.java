@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
@@ -50,7 +51,13 @@ public final class JsonText {
       return parse((String) value);
     } else if (value instanceof BigDecimal decimal) {
       return MAPPER.getNodeFactory().rawValueNode(new RawValue(decimal.toPlainString()));
-    } else if (!type.kind().isNested()) {
+    } else if (type.kind() == TypeKind.TIMESTAMP || type.kind() == TypeKind.TIMESTAMPTZ) {
+      // ISO 8601, which is what readers of JSON parse.
+      return TextNode.valueOf(
+          ValueText.of(value, type, zone)
+              .replaceFirst(" ", "T")
+              .replaceFirst("(:.*[+-]\\d\\d)( BC)?$", "$1:00$2"));
+    } else if (!type.kind().isContainer()) {
       return MAPPER.valueToTree(
           value instanceof Number || value instanceof Boolean
               ? value

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One form of a function: its signature, and what computes it. */
 public final class Overload {
+  private final Declaration owner;
   private final String text;
   private final Kernel.@Nullable Factory kernel;
   private final @Nullable Function<Resolved, Accumulator> accumulator;
@@ -18,9 +19,11 @@ public final class Overload {
   private volatile @Nullable Signature signature;
 
   Overload(
+      Declaration owner,
       String text,
       Kernel.@Nullable Factory kernel,
       @Nullable Function<Resolved, Accumulator> accumulator) {
+    this.owner = owner;
     this.text = text;
     this.kernel = kernel;
     this.accumulator = accumulator;
@@ -32,7 +35,12 @@ public final class Overload {
   }
 
   public Kernel kernel(Resolved call, EvaluationContext context) {
-    return requireNonNull(kernel, call.name()).create(call, context);
+    return owner
+        .infinities()
+        .around(
+            requireNonNull(kernel, call.name()).create(call, context),
+            signature().datedParameters(call.argumentTypes().size()),
+            call.name());
   }
 
   public Accumulator accumulator(Resolved call) {

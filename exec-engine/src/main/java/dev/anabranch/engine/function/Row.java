@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Interval;
+import dev.anabranch.storage.type.TypeKind;
+import dev.anabranch.storage.vector.IntervalVectors;
 import dev.anabranch.storage.vector.ValueText;
 import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
@@ -50,7 +53,10 @@ public final class Row {
     try {
       Values.set(out, row, body.apply(this));
     } catch (ArithmeticException e) {
-      throw SqlState.OVERFLOW.error(e, "The result of %s is out of range.", call.name());
+      throw (out.type().kind() == TypeKind.INTERVAL
+              ? SqlState.DATETIME_OVERFLOW
+              : SqlState.OVERFLOW)
+          .error(e, "The result of %s is out of range.", call.name());
     } catch (DateTimeException e) {
       throw SqlState.DATETIME_OVERFLOW.error(
           e, "%s failed: %s.", call.name(), String.valueOf(e.getMessage()));
@@ -99,7 +105,11 @@ public final class Row {
     return index < count() ? string(index) : absent;
   }
 
-  /** An integer, or the number that a boolean, date, time or interval is stored as. */
+  public Interval interval(int index) {
+    return IntervalVectors.get(arguments[index].flat(), row);
+  }
+
+  /** An integer, or the number that a boolean, date or time is stored as. */
   public long integer(int index) {
     return arguments[index].flat().longs()[row];
   }

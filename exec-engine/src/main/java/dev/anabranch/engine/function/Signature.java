@@ -32,8 +32,8 @@ final class Signature {
           Map.entry("time", DataType.TIME),
           Map.entry("timestamp", DataType.TIMESTAMP),
           Map.entry("timestamptz", DataType.TIMESTAMPTZ),
-          Map.entry("months", DataType.INTERVAL_MONTHS),
-          Map.entry("interval", DataType.INTERVAL_MICROS));
+          Map.entry("jsonb", DataType.JSONB),
+          Map.entry("interval", DataType.INTERVAL));
 
   private final List<String> parameters = new ArrayList<>();
   private final String result;
@@ -80,13 +80,24 @@ final class Signature {
     return instantiate(result, likeFirst ? arguments.get(0) : DataType.NULL, match.variables());
   }
 
+  /** The positions at which it names a date or a timestamp. */
+  List<Integer> datedParameters(int count) {
+    List<Integer> dated = new ArrayList<>(0);
+    for (int i = 0; i < count; i++) {
+      if (parameter(i).equals("date") || parameter(i).startsWith("timestamp")) {
+        dated.add(i);
+      }
+    }
+    return dated;
+  }
+
   private String parameter(int index) {
     return parameters.get(Math.min(index, parameters.size() - 1));
   }
 
   private static int bind(String pattern, DataType type, Map<String, DataType> variables) {
     if (pattern.equals("any")) {
-      return type.kind().isNested() ? 3 : 1;
+      return type.kind().isContainer() ? 3 : 1;
     } else if (pattern.equals("decimal")) {
       return type.kind() == TypeKind.VARCHAR
           ? Coercions.IMPOSSIBLE
@@ -123,7 +134,7 @@ final class Signature {
       return given.kind() == wanted.kind() ? given : wanted;
     }
     String[] parts = parts(pattern);
-    boolean known = given.kind().isNested();
+    boolean known = given.kind().isContainer();
     DataType first = instantiate(parts[0], known ? given.child(0) : DataType.NULL, variables);
     return parts.length == 1
         ? DataType.list(first)

@@ -1,6 +1,8 @@
 package dev.anabranch.engine.hash;
 
+import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.type.TypeKind.Layout;
+import dev.anabranch.storage.vector.IntervalVectors;
 import dev.anabranch.storage.vector.Vector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -88,7 +90,10 @@ public final class Hashing {
       // Adding zero turns -0.0 into 0.0, and doubleToLongBits gives all NaNs the same bits.
       case DOUBLE -> mix(Long.reverseBytes(Double.doubleToLongBits(flat.doubles()[row] + 0.0)));
       case BYTES -> word(flat.bytes(), flat.starts()[row], flat.lengths()[row]);
-      case STRUCT -> childrenWord(flat, row, 0);
+      case STRUCT ->
+          flat.type().kind() == TypeKind.INTERVAL
+              ? IntervalVectors.hash(flat, row)
+              : childrenWord(flat, row, 0);
       case REPEATED -> {
         long word = flat.lengths()[row];
         for (int i = 0; i < flat.lengths()[row]; i++) {

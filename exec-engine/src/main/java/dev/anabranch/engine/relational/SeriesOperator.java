@@ -14,6 +14,8 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Interval;
+import dev.anabranch.storage.type.Micros;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
@@ -40,9 +42,13 @@ public record SeriesOperator(Plan.Series series, OperatorContext context) implem
     if (start.isNull(0) || stop.isNull(0) || step.isNull(0)) {
       return Flow.EMPTY;
     }
-    Vector zero = new Vector(step.type());
-    zero.reset(1);
-    int direction = Integer.signum(Ordering.compare(step, 0, zero, 0));
+    int direction = Integer.signum(Ordering.compare(step, 0, zero(step.type()), 0));
+    if (type.kind() == TypeKind.TIMESTAMP
+        && Values.get(step, 0) instanceof Interval fixed
+        && fixed.months() == 0
+        && Math.abs(fixed.wholeDays()) < Long.MAX_VALUE / Micros.PER_DAY / 2) {
+      step = Values.single(DataType.BIGINT, fixed.elapsed());
+    }
     if (direction == 0) {
       throw SqlState.INVALID_ARGUMENT.error("The step of generate_series must not be zero.");
     } else if (Ordering.compare(start, 0, stop, 0) * direction > 0) {
@@ -66,6 +72,12 @@ public record SeriesOperator(Plan.Series series, OperatorContext context) implem
         : Double.NaN;
   }
 
+  private static Vector zero(DataType type) {
+    Vector zero = new Vector(type);
+    zero.reset(1);
+    return zero;
+  }
+
   private Vector value(Expr expression) {
     return Values.single(expression.type(), context.constant(expression));
   }
@@ -76,7 +88,7 @@ public record SeriesOperator(Plan.Series series, OperatorContext context) implem
     }
     return switch (type.kind()) {
       case DECIMAL -> step.kind() == TypeKind.DECIMAL && step.scale() == type.scale();
-      case TIMESTAMP -> step.kind() == TypeKind.INTERVAL_MICROS;
+      case TIMESTAMP -> step.kind() == TypeKind.BIGINT;
       default -> false;
     };
   }

@@ -3,6 +3,7 @@ package dev.anabranch.engine.scan;
 import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Infinity;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Ordering;
 import java.math.BigDecimal;
@@ -29,9 +30,7 @@ public final class CastUnwrapping {
   /** Whether the cast keeps every value, and so their order. */
   private static boolean isLossless(DataType from, DataType to) {
     return Coercions.isWidening(from, to)
-        || (from.kind() == TypeKind.VARCHAR
-            && to.kind() == TypeKind.VARCHAR
-            && to.precision() == 0);
+        || (from.kind() == TypeKind.VARCHAR && to.equals(DataType.VARCHAR));
   }
 
   /** Null if the constant is outside the type's range. */
@@ -49,7 +48,9 @@ public final class CastUnwrapping {
           nearest > value ? Math.nextDown(nearest) : nearest,
           Ordering.compare(nearest, value) == 0);
     } else if (type.kind() == TypeKind.DATE && constant instanceof LocalDateTime time) {
-      return new Floor(time.toLocalDate(), time.toLocalTime().equals(LocalTime.MIDNIGHT));
+      return Infinity.signOf(time) != 0
+          ? new Floor(Infinity.value(TypeKind.DATE, Infinity.signOf(time)), true)
+          : new Floor(time.toLocalDate(), time.toLocalTime().equals(LocalTime.MIDNIGHT));
     }
     // No other type widens, so the constant has the type already.
     boolean fits = type.kind() != TypeKind.BINARY || ((byte[]) constant).length == type.precision();

@@ -1,6 +1,6 @@
 package dev.anabranch.jdbc.hibernate;
 
-import dev.anabranch.jdbc.call.Product;
+import dev.anabranch.storage.config.Product;
 import org.hibernate.dialect.Dialect;
 import org.hibernate.engine.jdbc.dialect.spi.DialectResolutionInfo;
 import org.hibernate.engine.jdbc.dialect.spi.DialectResolver;

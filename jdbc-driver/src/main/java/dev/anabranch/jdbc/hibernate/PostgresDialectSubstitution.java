@@ -1,6 +1,6 @@
 package dev.anabranch.jdbc.hibernate;
 
-import dev.anabranch.jdbc.call.Product;
+import dev.anabranch.storage.config.Product;
 import java.util.HashMap;
 import java.util.Map;
 import org.hibernate.boot.registry.StandardServiceInitiator;

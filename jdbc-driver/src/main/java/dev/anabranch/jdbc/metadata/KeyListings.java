@@ -99,12 +99,12 @@ abstract class KeyListings extends TableListings {
     forEachColumn(
         catalog,
         TableFilter.exactly(schema, name),
-        unique ? CatalogFacts::isUnique : CatalogFacts::isIndex,
+        unique ? CatalogFacts::isUniqueIndex : CatalogFacts::isIndex,
         (found, index, column) ->
             listing
                 .add()
                 .table("TABLE", QualifiedTable.of(found, index.table()))
-                .set("NON_UNIQUE", !CatalogFacts.isUnique(index.constraint()))
+                .set("NON_UNIQUE", !CatalogFacts.isUniqueIndex(index.constraint()))
                 .set("INDEX_NAME", index.constraint().name())
                 .set("TYPE", (int) tableIndexOther)
                 .set("ORDINAL_POSITION", column + 1)

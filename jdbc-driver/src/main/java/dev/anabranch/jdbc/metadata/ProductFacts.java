@@ -1,6 +1,6 @@
 package dev.anabranch.jdbc.metadata;
 
-import dev.anabranch.jdbc.call.Product;
+import dev.anabranch.storage.config.Product;
 import dev.anabranch.storage.iceberg.Tables;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;

@@ -89,7 +89,8 @@ abstract class TableListings extends LanguageListings {
                   listing
                       .add()
                       .table("TABLE", QualifiedTable.of(found, relation))
-                      .set("TABLE_TYPE", type);
+                      .set("TABLE_TYPE", type)
+                      .set("REMARKS", found.facts().commentOn(relation));
                 }
               }
               selection

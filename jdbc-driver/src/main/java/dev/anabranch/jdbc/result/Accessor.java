@@ -42,7 +42,8 @@ abstract class Accessor {
       case TEXT -> new TextAccessor(type, zone);
       case DATETIME -> new TimeAccessor(type, zone);
       case NESTED -> new NestedAccessor(type, zone);
-      case NULL, BINARY, UUID, INTERVAL -> new Accessor(type, zone) {};
+      case INTERVAL -> new IntervalAccessor(type, zone);
+      case NULL, BINARY, UUID -> new Accessor(type, zone) {};
     };
   }
 

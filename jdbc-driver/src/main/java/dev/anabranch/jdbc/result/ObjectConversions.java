@@ -1,5 +1,6 @@
 package dev.anabranch.jdbc.result;
 
+import dev.anabranch.jdbc.value.EndlessTimes;
 import dev.anabranch.storage.vector.Vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -12,11 +13,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.Period;
 import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.Calendar;
@@ -86,6 +89,13 @@ final class ObjectConversions {
   }
 
   static Object convert(Cell cell, Class<?> type) throws SQLException {
+    Object endless = EndlessTimes.toJava(cell.vector(), cell.row(), type);
+    if (endless != null) {
+      return endless;
+    } else if (cell.accessor() instanceof IntervalAccessor interval
+        && (type == Duration.class || type == Period.class)) {
+      return interval.get(cell.vector(), cell.row(), type);
+    }
     Conversion conversion = BY_CLASS.get(type);
     if (conversion != null) {
       return conversion.of(cell);

@@ -1,5 +1,6 @@
 package dev.anabranch.jdbc.result;
 
+import dev.anabranch.jdbc.value.EndlessTimes;
 import dev.anabranch.jdbc.value.LegacyTimes;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
@@ -12,6 +13,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.Calendar;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +30,10 @@ final class TimeAccessor extends Accessor {
       case DATE -> LegacyTimes.date(getDateTime(vector, row).toLocalDate(), null);
       case TIME -> LegacyTimes.time(getTime(vector, row), null);
       case TIMESTAMP -> getTimestamp(vector, row, null);
-      case TIMESTAMPTZ -> getInstant(vector, row).atZone(zone).toOffsetDateTime();
+      case TIMESTAMPTZ -> {
+        Object endless = EndlessTimes.toJava(vector, row, OffsetDateTime.class);
+        yield endless != null ? endless : getInstant(vector, row).atZone(zone).toOffsetDateTime();
+      }
       default -> throw SqlState.unexpected(type.kind());
     };
   }

@@ -3,8 +3,8 @@ package dev.anabranch.jdbc.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.anabranch.jdbc.call.Product;
 import dev.anabranch.jdbc.tool.ToolSession;
+import dev.anabranch.storage.config.Product;
 import dev.anabranch.storage.error.Cancellation;
 import java.io.IOException;
 import java.io.PrintWriter;

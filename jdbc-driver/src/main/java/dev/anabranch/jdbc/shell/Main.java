@@ -4,16 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.anabranch.jdbc.call.JdbcCalls;
-import dev.anabranch.jdbc.call.Product;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.tool.ToolSession;
 import dev.anabranch.storage.config.LocalPaths;
+import dev.anabranch.storage.config.Product;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.AnabranchException;
-import dev.anabranch.storage.error.Cancellation;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.PrintWriter;
+import java.io.Reader;
+import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -49,6 +51,11 @@ public final class Main implements Callable<Integer> {
       paramLabel = "FORMAT",
       description = "How results are printed: ${COMPLETION-CANDIDATES}. The default is table.")
   private OutputFormat format = OutputFormat.TABLE;
+
+  @Option(
+      names = "--keep-going",
+      description = "Go on after a statement fails. A dump of pg_dump does so by itself.")
+  private boolean keepsGoing;
 
   @ArgGroup private Source source = new Source();
 
@@ -124,20 +131,35 @@ public final class Main implements Callable<Integer> {
       throw new CommandLine.ParameterException(spec.commandLine(), "Missing the URL.");
     }
     Settings settings = WarehouseUrl.settingsOf(url, err);
-    String script = isInteractive() ? null : readScript();
-    try (ToolSession session = JdbcCalls.get(() -> ToolSession.open(settings))) {
+    int failures = 0;
+    try (Reader script = isInteractive() ? null : openScript();
+        ToolSession session = JdbcCalls.get(() -> ToolSession.open(settings))) {
       if (script == null) {
         InteractiveShell.runOnSystemTerminal(session, format);
       } else {
-        new ScriptRunner(session, format, Integer.MAX_VALUE, out, err)
-            .run(script, new Cancellation());
+        failures =
+            new ScriptReader(
+                    script,
+                    new ScriptRunner(session, format, Integer.MAX_VALUE, out, err),
+                    keepsGoing)
+                .run();
         ErrorPrinter.warnIfUncommitted(session, err);
       }
+    } catch (NoSuchFileException | CharacterCodingException e) {
+      throw new IOException(
+          "Cannot read %s: %s."
+              .formatted(
+                  requireNonNullElse(source.file, "the input"),
+                  e instanceof NoSuchFileException ? "there is no such file" : "it is not UTF-8"),
+          e);
+    }
+    if (failures > 0) {
+      err.println("Statements that failed: " + failures + ". All others ran.");
     }
     if (out.checkError()) {
       throw new IOException("The output was closed or is full, so not all of the script ran.");
     }
-    return 0;
+    return failures == 0 ? 0 : 1;
   }
 
   /** Asks JLine last, so that scripts never load it. */
@@ -151,28 +173,11 @@ public final class Main implements Callable<Integer> {
         && InteractiveShell.hasTerminal();
   }
 
-  private String readScript() throws IOException {
-    try {
-      return script();
-    } catch (IOException e) {
-      String reason =
-          e instanceof NoSuchFileException
-              ? "there is no such file"
-              : e instanceof CharacterCodingException ? "it is not UTF-8" : e.getMessage();
-      throw new IOException(
-          "Cannot read " + requireNonNullElse(source.file, "the input") + ": " + reason + ".", e);
-    }
-  }
-
-  private String script() throws IOException {
+  private Reader openScript() throws IOException {
     if (source.sql != null) {
-      return source.sql;
+      return new StringReader(source.sql);
     }
-    String text =
-        source.file != null
-            ? Files.readString(source.file)
-            : UTF_8.newDecoder().decode(java.nio.ByteBuffer.wrap(in.readAllBytes())).toString();
-    // Editors on Windows start a file with a byte order mark.
-    return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    return new InputStreamReader(
+        source.file != null ? Files.newInputStream(source.file) : in, UTF_8.newDecoder());
   }
 }

@@ -6,10 +6,13 @@ import dev.anabranch.compiler.syntax.StatementKind;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.session.Prepared;
 import dev.anabranch.jdbc.call.JdbcCalls;
+import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.tool.ResultRows;
 import dev.anabranch.jdbc.tool.ToolSession;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.sql.SQLException;
 import java.util.List;
@@ -42,6 +45,15 @@ record ScriptRunner(
         });
   }
 
+  void load(CopyBlock copy, ScriptLines rows, Cancellation cancellation)
+      throws IOException, SQLException {
+    try {
+      report("OK, " + TerminalText.rows(copy.load(rows, session, cancellation)));
+    } catch (AnabranchException e) {
+      throw SqlErrors.of(e.state(), "COPY %s: %s", copy.table(), String.valueOf(e.getMessage()));
+    }
+  }
+
   private void print(Result result, StatementKind kind) {
     if (result.rows() == null) {
       long count = result.updateCount();
@@ -62,7 +74,7 @@ record ScriptRunner(
   /**
    * With CSV or JSON, status lines go to standard error, so that standard output stays parseable.
    */
-  private void report(String outcome) {
+  void report(String outcome) {
     PrintWriter target = format == OutputFormat.TABLE ? out : err;
     target.println(outcome);
     target.flush();

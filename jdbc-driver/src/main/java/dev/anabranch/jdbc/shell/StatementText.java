@@ -5,6 +5,8 @@ import java.util.regex.Pattern;
 
 /** Tells whether typed SQL is finished, without parsing it. */
 final class StatementText {
+  private static final String DOLLARS = "\\$(?:[\\p{L}_][\\p{L}\\w]*)?\\$";
+
   /**
    * Matches a comment, a quoted string or name, an unclosed opening of one of those, or any other
    * character.
@@ -13,7 +15,12 @@ final class StatementText {
       Pattern.compile(
           "(?<comment>--[^\\n]*+|/\\*.*?\\*/)"
               + "|\\b[eE]'(?:[^'\\\\]++|\\\\.)*+'|(?<!\\b[eE])'[^']*+'|\"[^\"]*+\"|`[^`]*+`"
-              + "|(?<open>['\"`]|/\\*)|\\S",
+              + "|(?<![\\w$])(?<tag>"
+              + DOLLARS
+              + ").*?\\k<tag>"
+              + "|(?<open>['\"`]|/\\*|(?<![\\w$])"
+              + DOLLARS
+              + ")|\\S",
           Pattern.DOTALL);
 
   private StatementText() {}
@@ -30,5 +37,18 @@ final class StatementText {
       }
     }
     return complete;
+  }
+
+  /** The text from the start of its last statement, which is empty if it holds only comments. */
+  static String last(String sql) {
+    int start = sql.length();
+    boolean between = true;
+    for (Matcher token = TOKEN.matcher(sql); token.find(); ) {
+      if (token.group("comment") == null) {
+        start = between && !token.group().equals(";") ? token.start() : start;
+        between = token.group().equals(";");
+      }
+    }
+    return sql.substring(start);
   }
 }

@@ -1,6 +1,6 @@
 package dev.anabranch.jdbc.spring;
 
-import dev.anabranch.jdbc.call.Product;
+import dev.anabranch.storage.config.Product;
 import java.util.Optional;
 import org.springframework.data.jdbc.core.dialect.DialectResolver;
 import org.springframework.data.jdbc.core.dialect.JdbcPostgresDialect;

@@ -1,6 +1,7 @@
 package dev.anabranch.jdbc.value;
 
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Interval;
 import dev.anabranch.storage.type.JdbcFacts;
 import dev.anabranch.storage.type.TypeKind;
 import java.sql.Array;
@@ -9,7 +10,9 @@ import java.sql.Struct;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.time.Period;
 import java.util.Locale;
 
 /**
@@ -24,21 +27,42 @@ public record JdbcType(
   public static JdbcType of(DataType type) {
     TypeKind kind = type.kind();
     JdbcFacts facts = kind.jdbc();
-    int code = facts.code();
-    String name = kind.isNested() ? type.toString() : nameOf(kind);
-    Class<?> javaClass = classOf(kind);
-    if (kind.modifiers() == TypeKind.Modifiers.NONE) {
+    int code =
+        switch (type.form()) {
+          case SMALLINT -> Types.SMALLINT;
+          case TINYINT -> Types.TINYINT;
+          case CHAR -> Types.CHAR;
+          default -> facts.code();
+        };
+    String name =
+        switch (type.form()) {
+          case SMALLINT, TINYINT, CHAR, JSONB -> type.form().name();
+          case ENUM -> type.toString();
+          default -> kind.isNested() ? type.toString() : nameOf(kind);
+        };
+    if (kind.isInteger()) {
+      return new JdbcType(code, name, type.wholeDigits(), 0, type.wholeDigits() + 1, classOf(kind));
+    } else if (kind == TypeKind.INTERVAL) {
+      Class<?> javaClass =
+          type.lacks(Interval.NO_MONTHS)
+              ? Duration.class
+              : type.lacks(Interval.NO_DAYS | Interval.NO_TIME) ? Period.class : Object.class;
       return new JdbcType(
           code, name, facts.precision(), facts.scale(), facts.displaySize(), javaClass);
+    } else if (kind.modifiers() == TypeKind.Modifiers.NONE) {
+      int fewer =
+          type.precision() == DataType.MAX_TIME_PLACES ? type.precision() + 1 : type.precision();
+      return new JdbcType(
+          code,
+          name,
+          facts.precision() - fewer,
+          facts.scale() - type.precision(),
+          facts.displaySize() - fewer,
+          classOf(kind));
     }
     int length = type.precision() == 0 ? JdbcFacts.UNLIMITED : type.precision();
     return new JdbcType(
-        code,
-        name,
-        length,
-        type.isJson() ? 0 : type.scale(),
-        length + facts.displaySize(),
-        javaClass);
+        code, name, length, type.scale(), length + facts.displaySize(), classOf(kind));
   }
 
   public static String nameOf(TypeKind kind) {

@@ -3,6 +3,8 @@ package dev.anabranch.jdbc.value;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Interval;
+import dev.anabranch.storage.type.Micros;
 import dev.anabranch.storage.type.StructValue;
 import dev.anabranch.storage.type.TypeKind;
 import java.io.IOException;
@@ -25,6 +27,8 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.Period;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.Collection;
@@ -64,13 +68,17 @@ public final class Parameters {
         || value instanceof BigDecimal
         || value instanceof Boolean
         || value instanceof Float
-        || value instanceof LocalDate
         || value instanceof LocalTime
-        || value instanceof LocalDateTime
-        || value instanceof Instant
-        || value instanceof UUID
-        || value instanceof Duration) {
+        || value instanceof UUID) {
       return value;
+    } else if (value instanceof Temporal && EndlessTimes.toSql(value) != null) {
+      return EndlessTimes.toSql(value);
+    } else if (value instanceof LocalDate
+        || value instanceof LocalDateTime
+        || value instanceof Instant) {
+      return value;
+    } else if (value instanceof Duration duration) {
+      return Interval.ofMicros(Micros.of(duration));
     } else if (value instanceof Short || value instanceof Byte) {
       return ((Number) value).intValue();
     } else if (value instanceof BigInteger number) {
@@ -89,8 +97,10 @@ public final class Parameters {
       return time.toInstant();
     } else if (value instanceof ZonedDateTime time) {
       return time.toInstant();
-    } else if (value instanceof Period period && period.equals(period.withDays(0))) {
-      return period;
+    } else if (value instanceof Period period
+        && period.toTotalMonths() == (int) period.toTotalMonths()) {
+      Period whole = period.normalized();
+      return new Interval((int) whole.toTotalMonths(), (int) whole.get(ChronoUnit.DAYS), 0);
     } else if (value instanceof Blob blob) {
       return bytes(blob.getBinaryStream(), Long.MAX_VALUE);
     } else if (value instanceof Clob clob) {

@@ -166,4 +166,43 @@ class MainTest {
         .contains(
             "missing.sql: there is no such file", "must start with jdbc:anabranch:", "Usage:");
   }
+
+  @Test
+  void runsADumpWithItsRowsAndGoesOnAfterErrors() {
+    String dump =
+        """
+      --
+      -- PostgreSQL database dump
+      --
+      \\restrict key
+      CREATE FUNCTION f() RETURNS int AS $$ SELECT 1;
+      \\not a command
+      $$ LANGUAGE sql;
+      CREATE TABLE t (id int, s text);
+      COPY public.t (id, s) FROM stdin;
+      1\ta;\\tb\\303\\251
+      2\t\\N
+      \\.
+      COPY t FROM stdin;
+      3\tfine
+      x\tDROP TABLE t;
+      \\.
+      SELECT id, replace(s, chr(9), '+') AS s FROM t ORDER BY id;
+      """;
+    assertThat(run(dump, MEMORY, "--format", "csv")).isEqualTo(1);
+    assertThat(out.toString().lines()).containsExactly("id,s", "1,a;+bé", "2,");
+    assertThat(err.toString().lines().filter(line -> line.contains("Error")))
+        .satisfiesExactly(
+            first -> assertThat(first).startsWith("Line 7: Error 0A000: CREATE FUNCTION f"),
+            second -> assertThat(second).startsWith("Line 13: Error 22"));
+  }
+
+  @Test
+  void rowsThatAreCutShortAreNotLoaded(@TempDir Path folder) {
+    String url = "jdbc:anabranch:" + folder;
+    assertThat(run("CREATE TABLE t (n INT);\nCOPY t FROM stdin;\n1\n2\n", url)).isEqualTo(1);
+    assertThat(err.toString()).contains("cut short");
+    assertThat(run("SELECT 'rows: ' || count(*) FROM t", url)).isZero();
+    assertThat(out.toString()).contains("rows: 0");
+  }
 }

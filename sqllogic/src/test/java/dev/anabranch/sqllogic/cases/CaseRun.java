@@ -32,7 +32,7 @@ final class CaseRun implements AutoCloseable {
   private static final String NO_ROWS = "(no rows)";
   private static final Pattern LEAVES_STATE =
       Pattern.compile(
-          "(?i)(^|;)\\s*(BEGIN|START|USE|SET|CREATE\\s+TEMP\\w*)\\b|(next|set)val|set_config");
+          "(?i)(^|;)\\s*(BEGIN|PREPARE|START|USE|SET|CREATE\\s+TEMP\\w*)\\b|(next|set)val|set_config");
   private static final int SHOWN_ROWS = 40;
   private static final int SHOWN_FRAMES = 14;
 

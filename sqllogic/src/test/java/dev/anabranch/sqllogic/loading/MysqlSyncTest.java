@@ -83,4 +83,27 @@ class MysqlSyncTest extends SyncContract {
         .containsExactly(
             "NULL | NULL | NULL | -838:59:58 | 2", "NULL | NULL | NULL | -838:59:58 | 4");
   }
+
+  @Test
+  void definitionsComeWithTheRows() throws SQLException {
+    source.run(
+        "CREATE TABLE buyer (id BIGINT UNSIGNED AUTO_INCREMENT PRIMARY KEY, email VARCHAR(20) NOT NULL UNIQUE, kind VARCHAR(9) DEFAULT 'it''s' CHECK (kind <> 'no'))",
+        """
+    CREATE TABLE bill (id INT AUTO_INCREMENT PRIMARY KEY, buyer BIGINT UNSIGNED, made TIMESTAMP DEFAULT CURRENT_TIMESTAMP,
+      CONSTRAINT paid_by FOREIGN KEY (buyer) REFERENCES buyer (id) ON DELETE CASCADE)""",
+        "INSERT INTO buyer (email) VALUES ('a'), ('b')",
+        "INSERT INTO bill (buyer) VALUES (1)");
+    lake.run(
+        "SYNC SCHEMA app FROM src MODE FULL OVERWRITE WITH DEFINITIONS", "SET search_path = app");
+
+    assertThat(lake.rows("INSERT INTO buyer (email) VALUES ('c') RETURNING *"))
+        .containsExactly("3 | c | it's");
+    assertThat(lake.rows("INSERT INTO bill (buyer) VALUES (3) RETURNING id, made IS NULL"))
+        .containsExactly("2 | false");
+    lake.refuses("INSERT INTO buyer (email) VALUES ('a')", "23505", "email");
+    lake.refuses("INSERT INTO buyer (email, kind) VALUES ('d', 'no')", "23514", "buyer_chk_1");
+    lake.refuses("INSERT INTO bill (buyer) VALUES (9)", "23503", "paid_by");
+    lake.run("DELETE FROM buyer WHERE id = 1");
+    assertThat(lake.rows("SELECT id FROM bill")).containsExactly("2");
+  }
 }

@@ -1,6 +1,7 @@
 package dev.anabranch.sqllogic.loading;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -79,5 +80,23 @@ public final class Postgres implements AutoCloseable {
   @Override
   public void close() throws SQLException {
     root.close();
+  }
+
+  /** Writes what {@code pg_dump} prints to a file. */
+  public void dump(Path file) throws Exception {
+    server.prepare(
+        List.of(
+            "env",
+            "PGPASSWORD=" + Server.PASSWORD,
+            "pg_dump",
+            "-h",
+            "127.0.0.1",
+            "-p",
+            "" + server.port,
+            "-U",
+            "loader",
+            "-f",
+            file.toString(),
+            name));
   }
 }

@@ -114,4 +114,51 @@ class PostgresSyncTest extends SyncContract {
           .isEqualTo("57014");
     }
   }
+
+  @Test
+  void anApplicationRunsOnABranchOfItsCopy() throws SQLException {
+    source.run(
+        "CREATE TYPE state AS ENUM ('new', 'it''s paid')",
+        "CREATE DOMAIN amount AS numeric(8,2) CHECK (VALUE >= 0)",
+        """
+    CREATE TABLE "Buyer" (id INT GENERATED ALWAYS AS IDENTITY PRIMARY KEY, email VARCHAR(20) NOT NULL, gone BOOLEAN DEFAULT false,
+      tags JSONB DEFAULT '{}', host TEXT GENERATED ALWAYS AS (split_part(email, '@', 2)) STORED)""",
+        "CREATE UNIQUE INDEX open_email ON \"Buyer\" (lower(email)) WHERE NOT gone",
+        """
+    CREATE TABLE bill (id BIGSERIAL PRIMARY KEY, buyer INT REFERENCES "Buyer" ON DELETE CASCADE, state state DEFAULT 'new',
+      total amount, items SMALLINT CHECK (items > 0), due INTERVAL DEFAULT '1 mon')""",
+        "INSERT INTO \"Buyer\" (email) VALUES ('a@x'), ('b@y')",
+        "INSERT INTO bill (buyer, total, items) VALUES (1, 5, 1), (2, 6, 2)");
+    String sync = "SYNC SCHEMA app AT BRANCH b FROM src MODE FULL OVERWRITE WITH DEFINITIONS";
+    lake.run("CREATE BRANCH b", sync, "USE BRANCH b", "SET search_path = app");
+
+    assertThat(lake.rows("INSERT INTO Buyer (email) VALUES ('c@z') RETURNING *"))
+        .containsExactly("3 | c@z | false | {} | z");
+    assertThat(lake.rows("INSERT INTO bill (buyer) VALUES (3) RETURNING id, state, due"))
+        .containsExactly("3 | new | 1 mon");
+    lake.refuses("INSERT INTO Buyer (email) VALUES ('A@x')", "23505", "open_email");
+    lake.refuses("INSERT INTO Buyer (email) VALUES (NULL)", "23502", "email");
+    lake.refuses("INSERT INTO bill (buyer) VALUES (9)", "23503", "bill_buyer_fkey");
+    lake.refuses("INSERT INTO bill (items) VALUES (0)", "23514", "bill_items_check");
+    lake.refuses("INSERT INTO bill (total) VALUES (-1)", "23514", "amount");
+    lake.refuses("INSERT INTO bill (state) VALUES ('lost')", "22", "lost");
+
+    source.run("DELETE FROM \"Buyer\" WHERE id = 1", "SELECT setval('bill_id_seq', 500)");
+    lake.run(sync);
+    assertThat(lake.rows("SELECT id, buyer FROM bill")).containsExactly("2 | 2");
+    assertThat(lake.rows("INSERT INTO bill (buyer) VALUES (2) RETURNING id"))
+        .containsExactly("501");
+  }
+
+  @Test
+  void aDefinitionThatWeLackIsNamedAndCanBeLeftOut() throws SQLException {
+    source.run(
+        "CREATE FUNCTION odd(n INT) RETURNS BOOLEAN IMMUTABLE RETURN n % 2 = 1",
+        "CREATE TABLE u (n INT CONSTRAINT is_odd CHECK (odd(n)), flag BOOLEAN DEFAULT odd(1))");
+    String sync = "SYNC SCHEMA app FROM src MODE FULL OVERWRITE WITH DEFINITIONS";
+    lake.refuses(sync, "42883", "odd", "EXCEPT (u.column)");
+    lake.refuses(sync + " EXCEPT (u.flag)", "42883", "EXCEPT (is_odd)");
+    lake.run(sync + " EXCEPT (u.flag, is_odd)");
+    assertThat(lake.rows("SELECT count(*) FROM app.t")).containsExactly("2");
+  }
 }

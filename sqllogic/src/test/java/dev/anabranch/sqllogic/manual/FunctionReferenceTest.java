@@ -33,12 +33,11 @@ class FunctionReferenceTest {
 
       - A null argument gives null, unless the entry says otherwise.
       - In a form, `?` marks an optional argument and `...` one that repeats. `T`, `K` and `V` stand for any one type.
-        `months` is a year-month interval, and `interval` a day-time one.
       - Positions start at 1. JSON arguments may be any text, and regular expressions use Java's syntax.
       - A set-returning function may appear in `FROM`, or once in a select list.
       - `CASE`, `COALESCE`, `CAST` and `TRY_CAST` are in [Queries](queries.md#expressions).
 
-      Examples with `FROM t` read the rows (x, y) = (1, 3), (2, 5), (2, 4), (7, 12). Those of sequences run in order, on a new sequence `s`.
+      Examples with `FROM t` read the rows (x, y) = (1, 3), (2, 5), (2, 4), (7, 12). Those of sequences run in order, on a new sequence `s`. `mood` is an enum of `sad` and `ok`.
 
       <!-- Generated from the registry: mvn test -pl sqllogic -am -Dtest=FunctionReferenceTest -Drewrite -->
       """;
@@ -47,7 +46,10 @@ class FunctionReferenceTest {
   void everyExampleGivesItsResult() throws SQLException {
     List<String> wrong = new ArrayList<>();
     try (Connection connection = DriverManager.getConnection("jdbc:anabranch:mem:?time_zone=UTC")) {
-      connection.createStatement().execute("CREATE SEQUENCE s; CREATE TABLE orders (id SERIAL)");
+      connection
+          .createStatement()
+          .execute(
+              "CREATE SEQUENCE s; CREATE TABLE orders (id SERIAL); CREATE TYPE mood AS ENUM ('sad', 'ok')");
       for (Declaration function : Functions.all()) {
         String result = run(connection, function.example());
         if (!result.equals(function.exampleResult())) {

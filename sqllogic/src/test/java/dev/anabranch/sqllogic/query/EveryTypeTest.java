@@ -64,8 +64,7 @@ class EveryTypeTest {
       case TIMESTAMPTZ ->
           new Sample(
               "TIMESTAMP WITH TIME ZONE", "'1969-12-31 23:59:59.5+02'", "'2999-12-31 12:00:00+00'");
-      case INTERVAL_MONTHS -> new Sample("INTERVAL YEAR TO MONTH", "'-1 month'", "'200 years'");
-      case INTERVAL_MICROS -> new Sample("INTERVAL DAY TO SECOND", "'-1 second'", "'40000 days'");
+      case INTERVAL -> new Sample("INTERVAL", "'-1 month 2 seconds'", "'200 years 40000 days'");
       case STRUCT -> new Sample("STRUCT<a INT, b VARCHAR>", "ROW(1, 'y')", "ROW(2, 'x')");
       case LIST -> new Sample("ARRAY<INT>", "ARRAY[1, 2]", "ARRAY[3]");
       case MAP -> new Sample("MAP<VARCHAR, INT>", "MAP['a', 1]", "MAP['b', 2]");

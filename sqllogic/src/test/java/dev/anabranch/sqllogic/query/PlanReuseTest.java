@@ -173,8 +173,8 @@ class PlanReuseTest {
             "INSERT INTO days (d) SELECT ?",
             "INSERT INTO days (ds) VALUES (ARRAY[?])")) {
       one.rows(sql, LocalDate.EPOCH);
-      fails("22008", one, sql, LocalDate.MAX);
-      fails("22008", one, sql, LocalDate.MIN);
+      fails("22008", one, sql, LocalDate.MAX.minusDays(1));
+      fails("22008", one, sql, LocalDate.MIN.plusDays(1));
     }
     assertThat(one.rows("SELECT count(*) FROM days")).containsExactly("3");
     assertThat(one.rows("SELECT count(*) FROM days WHERE d < ?", LocalDate.MAX))

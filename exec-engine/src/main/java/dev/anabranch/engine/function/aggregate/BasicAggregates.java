@@ -6,6 +6,7 @@ import dev.anabranch.engine.function.Decimals;
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Resolved;
 import dev.anabranch.engine.function.aggregate.ArgMinMax.Preference;
+import dev.anabranch.engine.function.operator.TimeArithmetic;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
 import java.util.function.Function;
@@ -90,8 +91,8 @@ public final class BasicAggregates {
             types ->
                 Coercions.decimal(types.get(0).wholeDigits() + SUM_DIGITS, types.get(0).scale()))
         .accumulator("double -> double", call -> new FloatSum(false))
-        .accumulator("interval -> interval", sum)
-        .accumulator("months -> months", sum);
+        .accumulator("interval -> interval", call -> new IntervalSum(false))
+        .returning(types -> types.get(0));
     Function<Resolved, Accumulator> average = call -> new ExactSum(call, true);
     family
         .aggregate("avg,mean", "The mean. For decimals, the scale is at least 6.")
@@ -101,7 +102,8 @@ public final class BasicAggregates {
         .accumulator("decimal -> decimal", average)
         .returning(types -> Decimals.quotientType(types.get(0), DataType.BIGINT))
         .accumulator("double -> double", call -> new FloatSum(true))
-        .accumulator("interval -> interval", average);
+        .accumulator("interval -> interval", call -> new IntervalSum(true))
+        .returning(types -> TimeArithmetic.spilled(types.get(0)));
   }
 
   private static void declareBits(Family family, LongFold.Operation operation, String result) {

@@ -1,8 +1,10 @@
 package dev.anabranch.engine.function.aggregate;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.JsonText;
+import dev.anabranch.engine.function.Jsonb;
 import dev.anabranch.engine.function.Resolved;
 import dev.anabranch.engine.function.aggregate.Collected.Group;
 import dev.anabranch.engine.function.operator.Concatenation;
@@ -13,6 +15,7 @@ import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Declares the aggregates that gather a group's values into one. */
@@ -47,36 +50,47 @@ public final class CollectingAggregates {
         .accumulator(
             "K -> map<K,bigint>",
             call -> new Collected(call, false, null, group -> byKey(group, true)));
+    declareJson(family, "json", JsonNode::toString, "[1,2,2,7]", "{\"1\":3,\"2\":5,\"7\":12}");
+    declareJson(family, "jsonb", Jsonb::text, "[1, 2, 2, 7]", "{\"1\": 3, \"2\": 5, \"7\": 12}");
+    return family;
+  }
+
+  private static void declareJson(
+      Family family,
+      String type,
+      Function<JsonNode, String> spelling,
+      String array,
+      String object) {
     family
-        .aggregate("json_agg,jsonb_agg", "All values as a JSON array, instants in UTC.")
-        .shows(BasicAggregates.over("json_agg(x ORDER BY x)"), "[1,2,2,7]")
+        .aggregate(type + "_agg", "All values as a JSON array, instants in UTC.")
+        .shows(BasicAggregates.over(type + "_agg(x ORDER BY x)"), array)
         .accumulator(
-            "T -> json",
+            "T -> " + type,
             call ->
                 new Collected(
                     call,
                     true,
                     null,
                     group ->
-                        JsonText.of(
+                        spelling.apply(
+                            JsonText.of(
                                 group.values(0),
                                 DataType.list(call.argumentTypes().get(0)),
-                                ZoneOffset.UTC)
-                            .toString()));
+                                ZoneOffset.UTC))));
     family
         .aggregate(
-            "json_object_agg,jsonb_object_agg",
+            type + "_object_agg",
             "A JSON object of keys and values; for a duplicate key, the first value.")
-        .shows(BasicAggregates.over("json_object_agg(x, y)"), "{\"1\":3,\"2\":5,\"7\":12}")
+        .shows(BasicAggregates.over(type + "_object_agg(x, y)"), object)
         .accumulator(
-            "K, V -> json",
-            call -> new Collected(call, false, null, group -> jsonObject(call, group)));
-    return family;
+            "K, V -> " + type,
+            call ->
+                new Collected(call, false, null, group -> spelling.apply(jsonObject(call, group))));
   }
 
-  private static String jsonObject(Resolved call, Group group) {
+  private static JsonNode jsonObject(Resolved call, Group group) {
     DataType map = DataType.map(call.argumentTypes().get(0), call.argumentTypes().get(1));
-    return JsonText.of(byKey(group, false), map, ZoneOffset.UTC).toString();
+    return JsonText.of(byKey(group, false), map, ZoneOffset.UTC);
   }
 
   private static String join(Group group) {

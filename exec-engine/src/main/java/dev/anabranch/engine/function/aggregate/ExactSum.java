@@ -11,8 +11,8 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 
 /**
- * Sums and averages integers, decimals and intervals without loss. A total is {@code carry * 2^64 +
- * sum}, both signed; the carries exist only once some sum has wrapped around.
+ * Sums and averages integers and decimals without loss. A total is {@code carry * 2^64 + sum}, both
+ * signed; the carries exist only once some sum has wrapped around.
  */
 final class ExactSum implements Accumulator {
   private final int scale;

@@ -1,16 +1,15 @@
 package dev.anabranch.engine.function.analytic;
 
-import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Row;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Interval;
 import dev.anabranch.storage.type.Micros;
 import dev.anabranch.storage.type.TypeKind;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 
 /** {@code time_bucket}, with the origins of TimescaleDB and DuckDB. */
 final class TimeBuckets {
@@ -20,27 +19,27 @@ final class TimeBuckets {
   private TimeBuckets() {}
 
   static void declare(Family family) {
-    Declaration bucket =
-        family
-            .scalar(
-                "time_bucket",
-                "Rounds down to a multiple of an interval, in UTC. The default origin is Monday 2000-01-03, or 2000-01-01 for months.")
-            .shows(
-                "time_bucket(INTERVAL '15' MINUTE, TIMESTAMP '2024-01-01 10:20:00')",
-                "2024-01-01 10:15:00");
-    for (String width : List.of("interval", "months")) {
-      bucket
-          .row(width + ", timestamp, timestamp? -> timestamp", TimeBuckets::start)
-          .row(
-              width + ", timestamptz, timestamptz? -> timestamptz",
-              row -> start(row).toInstant(ZoneOffset.UTC))
-          .row(width + ", date, date? -> date", row -> start(row).toLocalDate());
-    }
+    family
+        .scalar(
+            "time_bucket",
+            "Rounds down to a multiple of an interval, in UTC. The default origin is Monday 2000-01-03, or 2000-01-01 for months.")
+        .shows(
+            "time_bucket(INTERVAL '15' MINUTE, TIMESTAMP '2024-01-01 10:20:00')",
+            "2024-01-01 10:15:00")
+        .row("interval, timestamp, timestamp? -> timestamp", TimeBuckets::start)
+        .row(
+            "interval, timestamptz, timestamptz? -> timestamptz",
+            row -> start(row).toInstant(ZoneOffset.UTC))
+        .row("interval, date, date? -> date", row -> start(row).toLocalDate());
   }
 
   private static LocalDateTime start(Row row) {
-    long width = row.integer(0);
-    boolean months = row.type(0).kind() == TypeKind.INTERVAL_MONTHS;
+    Interval interval = row.interval(0);
+    boolean months = interval.months() != 0;
+    if (months && (interval.days() != 0 || interval.micros() != 0)) {
+      throw SqlState.INVALID_ARGUMENT.error("time_bucket cannot mix months with days or times.");
+    }
+    long width = months ? interval.months() : interval.elapsed();
     if (width <= 0) {
       throw SqlState.INVALID_ARGUMENT.error("time_bucket needs an interval above zero.");
     }

@@ -9,9 +9,11 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Micros;
+import dev.anabranch.storage.type.Subtype;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
+import java.util.Arrays;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -51,13 +53,17 @@ public final class CastKernels {
     } else if (from.kind().isExact() && to.kind().isExact()) {
       return to.kind() == TypeKind.DECIMAL
           ? to.scale() < from.scale() || to.wholeDigits() < from.wholeDigits()
-          : from.kind().bits() > to.kind().bits();
+          : from.bits() > to.bits();
     }
     return switch (to.kind().family()) {
       case FLOATING_POINT -> to.kind() != TypeKind.DOUBLE || !from.kind().isNumeric();
-      case TEXT -> to.isJson() || (to.precision() > 0 && cast.mode() == Expr.Cast.Mode.ASSIGNMENT);
+      case TEXT ->
+          to.isJson()
+              || to.form() == Subtype.Form.ENUM
+              || (to.precision() > 0 && cast.mode() == Expr.Cast.Mode.ASSIGNMENT);
       case DATETIME -> from.kind() == TypeKind.VARCHAR;
-      case NULL, BOOLEAN, INTEGER, DECIMAL, BINARY, UUID, INTERVAL, NESTED -> true;
+      case INTERVAL -> from.kind() == TypeKind.VARCHAR;
+      case NULL, BOOLEAN, INTEGER, DECIMAL, BINARY, UUID, NESTED -> true;
     };
   }
 
@@ -65,7 +71,18 @@ public final class CastKernels {
     if (from.kind().isExact() && to.kind().isExact()) {
       int shift = to.scale() - from.scale();
       return (values, out) ->
-          shift >= 0 ? scaleUp(values, shift, out) : scaleDown(values, -shift, out);
+          shift >= 0
+              ? scaleUp(values, shift, out)
+              : to.form() != Subtype.Form.NUMERIC && scaleDown(values, -shift, out);
+    } else if (from.kind() == to.kind()
+        && (from.kind() == TypeKind.INTERVAL || Coercions.isWidening(from, to))) {
+      return CastKernels::copy;
+    } else if (from.kind() == to.kind() && from.kind().hasDate()) {
+      return (values, out) -> {
+        Arrays.setAll(
+            out.longs(), row -> row < out.size() ? TimePlaces.rounded(values.longs()[row], to) : 0);
+        return true;
+      };
     } else if (from.kind().isExact() && to.kind() == TypeKind.DOUBLE) {
       return CastKernels::toDoubles;
     } else if (from.kind() == TypeKind.DATE && to.kind() == TypeKind.TIMESTAMP) {
@@ -74,7 +91,7 @@ public final class CastKernels {
       return CastKernels::toDays;
     } else if (from.kind().isFloatingPoint() && to.kind() == TypeKind.DOUBLE) {
       return CastKernels::copy;
-    } else if (from.kind() == TypeKind.VARCHAR && to.kind() == TypeKind.VARCHAR && !to.isJson()) {
+    } else if (from.kind() == TypeKind.VARCHAR && to.isPlainText()) {
       return (values, out) ->
           (to.precision() == 0 || longest(values) <= to.precision()) && copy(values, out);
     }
@@ -142,6 +159,9 @@ public final class CastKernels {
   }
 
   private static boolean toDays(Vector values, Vector out) {
+    if (!allWithin(values, Long.MAX_VALUE - 1)) {
+      return false;
+    }
     for (int row = 0; row < out.size(); row++) {
       out.longs()[row] = Math.floorDiv(values.longs()[row], Micros.PER_DAY);
     }

@@ -1,86 +1,61 @@
 package dev.anabranch.engine.function.cast;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.anabranch.engine.function.CalendarUnit;
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Interval;
 import dev.anabranch.storage.type.Micros;
-import dev.anabranch.storage.type.TypeKind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.time.Duration;
-import java.time.Period;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Reads intervals such as {@code 1 year 2 months}, {@code 3 days 04:05:06} and {@code PT1.5H}. */
 public final class IntervalParser {
   private static final int LONGEST = 200;
-  private static final int DAYS_IN_MONTH = 30;
   private static final Pattern PART =
       Pattern.compile(
-          "\\G\\s*(?<sign>[+-]?)\\s*(?:(?<hours>\\d+):(?<minutes>[0-5]?\\d)(?::(?<seconds>[0-5]?\\d(?:\\.\\d+)?))?"
+          "\\G\\s*(?<sign>[+-]?)\\s*(?:(?<hours>\\d+):(?<minutes>[0-5]?\\d)(?::(?<seconds>[0-5]?\\d(?:\\.\\d+)?)?)?"
               + "|(?<years>\\d+)-(?<months>\\d\\d?)"
               + "|(?<amount>\\d*\\.?\\d+)\\s*(?<unit>[a-z]*))");
 
-  /** What the text names: at least one of the three. A day need not last 24 hours. */
-  public record Parts(@Nullable Period months, @Nullable Duration days, @Nullable Duration time) {
-    public Duration daysAndTime() {
-      return requireNonNullElse(days, Duration.ZERO).plus(requireNonNullElse(time, Duration.ZERO));
-    }
-  }
-
   private final String text;
-  private @Nullable BigDecimal months;
-  private @Nullable BigDecimal days;
-  private @Nullable BigDecimal micros;
+  private final CalendarUnit bareUnit;
+  private BigDecimal months = BigDecimal.ZERO;
+  private BigDecimal days = BigDecimal.ZERO;
+  private BigDecimal micros = BigDecimal.ZERO;
 
-  private IntervalParser(String text) {
+  private IntervalParser(String text, CalendarUnit bareUnit) {
     this.text = text;
+    this.bareUnit = bareUnit;
   }
 
-  public static Parts parts(String text) {
-    IntervalParser parser = new IntervalParser(text);
+  public static Interval parse(String text) {
+    return parse(text, CalendarUnit.SECOND);
+  }
+
+  /** {@code bareUnit} is that of a last number which names none. */
+  public static Interval parse(String text, CalendarUnit bareUnit) {
+    IntervalParser parser = new IntervalParser(text, bareUnit);
     parser.read();
     try {
-      return parser.parts();
+      return new Interval(
+          parser.months.intValueExact(),
+          parser.days.intValueExact(),
+          parser.micros.setScale(0, RoundingMode.HALF_DOWN).longValueExact());
     } catch (ArithmeticException e) {
       throw SqlState.DATETIME_OVERFLOW.error(e, "The interval '%s' is out of range.", text);
     }
   }
 
-  static Object parse(String text, DataType to) {
-    Parts parts = parts(text);
-    Period months = requireNonNullElse(parts.months(), Period.ZERO);
-    boolean wantsMonths = to.kind() == TypeKind.INTERVAL_MONTHS;
-    if (!(wantsMonths ? parts.daysAndTime().isZero() : months.isZero())) {
-      throw SqlState.INVALID_DATETIME.error(
-          "'%s' is not an %s. Write years and months apart from days and times.", text, to);
-    }
-    return wantsMonths ? months : parts.daysAndTime();
-  }
-
-  private Parts parts() {
-    // Check that days and time together fit too.
-    duration(plus(micros, requireNonNullElse(days, BigDecimal.ZERO), Micros.PER_DAY));
-    return new Parts(
-        months == null ? null : Period.ofMonths(months.intValueExact()).normalized(),
-        days == null ? null : duration(plus(null, days, Micros.PER_DAY)),
-        micros == null ? null : duration(micros));
-  }
-
-  private static Duration duration(BigDecimal micros) {
-    return Micros.toDuration(micros.setScale(0, RoundingMode.HALF_UP).longValueExact());
-  }
-
   private void read() {
-    String terms = text.length() > LONGEST ? "" : fromIso(text.strip().toLowerCase(Locale.ROOT));
+    String terms =
+        text.length() > LONGEST
+            ? ""
+            : fromIso(text.strip().toLowerCase(Locale.ROOT).replaceAll("^@|,", " "));
     boolean ago = terms.endsWith(" ago");
     terms = ago ? terms.substring(0, terms.length() - " ago".length()).strip() : terms;
     int end = 0;
@@ -91,7 +66,12 @@ public final class IntervalParser {
           add(part, unit, unit, ago);
         }
       } else if (part.group("unit").isEmpty()) {
-        add(part, "amount", end < terms.length() ? "days" : "seconds", ago);
+        boolean beforeTime = terms.substring(end).matches("\\s*[+-]?\\d+(:|\\s*h).*");
+        add(
+            part,
+            "amount",
+            end == terms.length() ? bareUnit.name() : beforeTime ? "days" : "",
+            ago);
       } else {
         add(part, "amount", part.group("unit"), ago);
       }
@@ -126,23 +106,26 @@ public final class IntervalParser {
       return;
     }
     BigDecimal count =
-        plus(null, amount, unit.months() > 0 ? unit.months() : unit.micros() / Micros.PER_DAY);
+        plus(
+            BigDecimal.ZERO,
+            amount,
+            unit.months() > 0 ? unit.months() : unit.micros() / Micros.PER_DAY);
     BigDecimal whole =
         count.setScale(0, unit.months() > 1 ? RoundingMode.HALF_EVEN : RoundingMode.DOWN);
     BigDecimal rest = count.subtract(whole);
     if (unit.months() == 0) {
-      days = plus(days, whole, 1);
-      micros = rest.signum() == 0 ? micros : plus(micros, rest, Micros.PER_DAY);
+      days = days.add(whole);
+      micros = plus(micros, rest, Micros.PER_DAY);
     } else {
-      months = plus(months, whole, 1);
+      months = months.add(whole);
       if (unit == CalendarUnit.MONTH && rest.signum() != 0) {
-        add(plus(null, rest, DAYS_IN_MONTH), CalendarUnit.DAY);
+        add(plus(BigDecimal.ZERO, rest, Interval.DAYS_IN_MONTH), CalendarUnit.DAY);
       }
     }
   }
 
-  private static BigDecimal plus(@Nullable BigDecimal sum, BigDecimal count, long size) {
-    return count.multiply(BigDecimal.valueOf(size)).add(requireNonNullElse(sum, BigDecimal.ZERO));
+  private static BigDecimal plus(BigDecimal sum, BigDecimal count, long size) {
+    return count.multiply(BigDecimal.valueOf(size)).add(sum);
   }
 
   private AnabranchException invalid() {

@@ -4,7 +4,9 @@ import dev.anabranch.engine.function.Failures;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Infinity;
 import dev.anabranch.storage.type.Micros;
+import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.type.TypeKind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -13,49 +15,76 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads dates, times and time zones written in ISO order. */
+/** Reads dates, times and time zones: in ISO order, or with the month by its name. */
 public final class TimeParser {
   private static final int LONGEST = 100;
   private static final Pattern FORM =
       Pattern.compile(
-          "(?:(?<year>[+-]?\\d{4,6})[-/](?<month>\\d\\d?)[-/](?<day>\\d\\d?)(?:[Tt]| +|$))?"
-              + "(?:(?<hour>\\d\\d?):(?<minute>\\d\\d?)(?::(?<second>\\d\\d?)(?<fraction>\\.\\d+)?)?)?"
-              + " *(?<zone>[-+A-Za-z][-+:/\\w]*)?");
-  private static final Pattern COMPACT_DATE = Pattern.compile("(\\d{4})(\\d\\d)(\\d\\d)");
+          "(?i)(?:(?<year>[+-]?\\d{3,7})(?<mark>[-/.])(?<month>\\d\\d?)\\k<mark>(?<day>\\d\\d?)(?: *T| +|$|(?=[z+]|-\\d\\d:)))?"
+              + "(?:(?<hour>\\d\\d?):(?<minute>\\d\\d?)?(?::(?<second>\\d\\d?)?(?<fraction>\\.\\d*)?)?(?: *(?<half>[ap])m\\b)?)?"
+              + " *(?<zone>[-+a-z][-+:/\\w]*)?");
+  private static final Pattern COMPACT =
+      Pattern.compile("^(\\d{4})(\\d\\d)(\\d\\d)(?:[T ](\\d\\d)(\\d\\d)(\\d\\d))?(?!\\d)");
+  private static final Pattern ERA = Pattern.compile("(?i) *(?<![a-z_/])\\(?(BC|AD)\\b\\)?");
+  private static final Pattern WEEKDAY =
+      Pattern.compile("(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +");
+  private static final List<Pattern> NAMED_MONTH =
+      Stream.of("M[- ]+D[-, ]+Y", "D[- ]*M[-, ]*Y", "Y[- ]M[- ]D")
+          .map(
+              form ->
+                  form.replace("M", "(?<month>[a-z]{3,9})")
+                      .replace("D", "(?<day>\\d\\d?)")
+                      .replace("Y", "(?<year>\\d{4,6})"))
+          .map(form -> Pattern.compile("(?i)" + form + "\\b,?"))
+          .toList();
 
   private TimeParser() {}
 
   /** A zone in the text counts only for a {@code TIMESTAMP WITH TIME ZONE}. */
   static Object parse(String text, DataType to, ZoneId sessionZone) {
     String stripped = text.length() > LONGEST ? "" : text.strip();
-    Matcher parts =
-        FORM.matcher(
-            stripped.length() == 8
-                ? COMPACT_DATE.matcher(stripped).replaceFirst("$1-$2-$3")
-                : stripped);
+    Matcher parts = FORM.matcher(stripped);
+    boolean beforeChrist = false;
+    if (!parts.matches() || parts.group("zone") != null) {
+      Object special = special(Names.fold(stripped), to.kind());
+      if (special != null) {
+        return special;
+      }
+      Matcher era = ERA.matcher(stripped);
+      beforeChrist = era.find() && era.group(1).equalsIgnoreCase("BC");
+      parts = FORM.matcher(inIsoOrder(era.replaceFirst("")));
+    }
     if (!parts.matches() || parts.group(to.kind() == TypeKind.TIME ? "hour" : "year") == null) {
       throw invalid(text, to);
     }
     try {
       ZoneId zone = parts.group("zone") == null ? sessionZone : zoneOf(parts.group("zone"));
-      LocalTime whole =
-          LocalTime.of(number(parts, "hour"), number(parts, "minute"), number(parts, "second"));
-      long micros = Micros.of(whole) + fraction(parts.group("fraction"));
+      long micros = timeOfDay(parts);
       if (to.kind() == TypeKind.TIME) {
+        if (number(parts, "hour") == 24) {
+          throw SqlState.NOT_SUPPORTED.error(
+              "The TIME 24:00 is not supported. The last one is 23:59:59.999999.");
+        }
         return Micros.toTime(Math.min(micros, Micros.PER_DAY - 1));
       }
+      int year = number(parts, "year");
       LocalDate date =
-          LocalDate.of(number(parts, "year"), number(parts, "month"), number(parts, "day"));
-      LocalDateTime time =
-          Micros.toDateTime(Micros.of(date.atStartOfDay().plus(micros, ChronoUnit.MICROS)));
+          LocalDate.of(
+              beforeChrist ? 1 - year : year, number(parts, "month"), number(parts, "day"));
+      LocalDateTime time = date.atStartOfDay().plus(micros, ChronoUnit.MICROS);
+      Micros.of(time);
       return switch (to.kind()) {
         case DATE -> date;
         case TIMESTAMP -> time;
@@ -65,6 +94,58 @@ public final class TimeParser {
     } catch (DateTimeException e) {
       throw invalid(text, to);
     }
+  }
+
+  private static @Nullable Object special(String word, TypeKind kind) {
+    if (kind == TypeKind.TIME) {
+      return word.equals("allballs") ? LocalTime.MIDNIGHT : null;
+    }
+    return switch (word) {
+      case "infinity", "+infinity" -> Infinity.value(kind, 1);
+      case "-infinity" -> Infinity.value(kind, -1);
+      case "epoch" -> Infinity.value(kind, 0);
+      default -> null;
+    };
+  }
+
+  private static String inIsoOrder(String given) {
+    String text = WEEKDAY.matcher(given).replaceFirst("");
+    for (Pattern form : NAMED_MONTH) {
+      Matcher date = form.matcher(text);
+      for (Month month : date.lookingAt() ? Month.values() : new Month[0]) {
+        if (Names.fold(month.name()).startsWith(Names.fold(date.group("month")))) {
+          return date.group("year")
+              + "-"
+              + month.getValue()
+              + "-"
+              + date.group("day")
+              + text.substring(date.end());
+        }
+      }
+    }
+    return COMPACT
+        .matcher(text)
+        .replaceFirst(found -> found.group(4) == null ? "$1-$2-$3" : "$1-$2-$3 $4:$5:$6");
+  }
+
+  /** The end of the day, and a leap second, run over into what follows. */
+  private static long timeOfDay(Matcher parts) {
+    int hour = number(parts, "hour");
+    if (parts.group("half") != null) {
+      hour =
+          hour > 12
+              ? Integer.MAX_VALUE
+              : hour % 12 + (parts.group("half").equalsIgnoreCase("p") ? 12 : 0);
+    }
+    int minute = ChronoField.MINUTE_OF_HOUR.checkValidIntValue(number(parts, "minute"));
+    int second = number(parts, "second");
+    long micros =
+        ((hour * 60L + minute) * 60 + second) * Micros.PER_SECOND
+            + fraction(parts.group("fraction"));
+    if (second > 60 || micros > Micros.PER_DAY) {
+      throw new DateTimeException("no time of day");
+    }
+    return micros;
   }
 
   /** A time that the clocks skip or repeat is read as standard time, as PostgreSQL does. */
@@ -113,7 +194,10 @@ public final class TimeParser {
   private static long fraction(@Nullable String digits) {
     return digits == null
         ? 0
-        : new BigDecimal(digits).setScale(6, RoundingMode.HALF_UP).unscaledValue().longValue();
+        : new BigDecimal("0" + digits)
+            .setScale(6, RoundingMode.HALF_UP)
+            .unscaledValue()
+            .longValue();
   }
 
   private static AnabranchException invalid(String text, DataType to) {

@@ -2,13 +2,19 @@ package dev.anabranch.engine.function.cast;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.anabranch.engine.function.Decimals;
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.JsonText;
+import dev.anabranch.engine.function.Jsonb;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Infinity;
+import dev.anabranch.storage.type.Interval;
+import dev.anabranch.storage.type.Micros;
+import dev.anabranch.storage.type.Subtype;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.ValueText;
 import dev.anabranch.storage.vector.Values;
@@ -17,11 +23,13 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -48,13 +56,13 @@ public record ValueCast(Expr.Cast.Mode mode, ZoneId zone) {
   private Object fromText(String text, DataType to) {
     return switch (to.kind().family()) {
       case BOOLEAN -> ScalarParser.parseBoolean(text);
-      case INTEGER, DECIMAL -> exact(ScalarParser.parseExact(text, to), to);
+      case INTEGER, DECIMAL -> unrounded(ScalarParser.parseExact(text, to), to);
       case FLOATING_POINT -> ScalarParser.parseFloating(text, to);
-      case TEXT -> to.isJson() ? toJson(text, DataType.VARCHAR) : sized(text, to);
+      case TEXT -> toText(text, to);
       case BINARY -> sized(ScalarParser.parseBytes(text), to);
       case UUID -> ScalarParser.parseUuid(text);
-      case DATETIME -> TimeParser.parse(text, to, zone);
-      case INTERVAL -> IntervalParser.parse(text, to);
+      case DATETIME -> TimePlaces.rounded(TimeParser.parse(text, to, zone), to);
+      case INTERVAL -> IntervalParser.parse(text);
       case NULL, NESTED -> {
         if (to.kind() != TypeKind.LIST) {
           throw SqlState.CANNOT_CAST.error("There is no cast from VARCHAR to %s.", to);
@@ -65,13 +73,23 @@ public record ValueCast(Expr.Cast.Mode mode, ZoneId zone) {
   }
 
   private Object convertPresent(Object value, DataType from, DataType to) {
+    if (from.kind().hasDate() && to.kind().hasDate() && Infinity.signOf(value) != 0) {
+      return Infinity.value(to.kind(), Infinity.signOf(value));
+    }
     return switch (to.kind()) {
       case BOOLEAN -> ((Number) value).doubleValue() != 0;
-      case INT, BIGINT, DECIMAL -> exact(toDecimal(value, to), to);
+      case INT, BIGINT, DECIMAL ->
+          mode != Expr.Cast.Mode.ASSIGNMENT && from.kind().isFloatingPoint()
+              ? exact(toDecimal(value, to), to)
+              : unrounded(toDecimal(value, to), to);
       case REAL -> toReal(number(value));
       case DOUBLE -> number(value).doubleValue();
       case VARCHAR ->
-          to.isJson() ? toJson(value, from) : sized(ValueText.of(value, from, zone), to);
+          toText(
+              to.isJson()
+                  ? JsonText.of(value, from, zone).toString()
+                  : ValueText.of(value, from, zone),
+              to);
       case VARBINARY, BINARY ->
           sized(
               value instanceof UUID
@@ -83,22 +101,65 @@ public record ValueCast(Expr.Cast.Mode mode, ZoneId zone) {
         yield new UUID(bytes.getLong(), bytes.getLong());
       }
       case DATE -> wallClock(value).toLocalDate();
-      case TIME -> wallClock(value).toLocalTime();
-      case TIMESTAMP -> wallClock(value);
-      case TIMESTAMPTZ -> TimeParser.instant(wallClock(value), zone);
+      case TIME -> TimePlaces.rounded(timeOfDay(value), to);
+      case TIMESTAMP -> TimePlaces.rounded(wallClock(value), to);
+      case TIMESTAMPTZ ->
+          TimePlaces.rounded(
+              value instanceof Instant ? value : TimeParser.instant(wallClock(value), zone), to);
+      case INTERVAL -> toInterval(value);
       case LIST, STRUCT -> convertParts((List<?>) value, from, to);
       case MAP -> convertEntries((Map<?, ?>) value, from, to);
-      case NULL, INTERVAL_MONTHS, INTERVAL_MICROS -> value;
+      case NULL -> value;
     };
   }
 
-  /** Text must be JSON already, and keeps its spelling. */
-  private String toJson(Object value, DataType from) {
-    if (value instanceof String text) {
-      JsonText.parse(text);
-      return text;
+  /** Text for JSON must be JSON already. */
+  private String toText(String text, DataType to) {
+    if (to.isJson()) {
+      JsonNode parsed = JsonText.parse(text);
+      return to.form() == Subtype.Form.JSONB ? Jsonb.text(parsed) : text;
+    } else if (to.form() == Subtype.Form.ENUM && !to.subtype().labels().contains(text)) {
+      throw SqlState.INVALID_CAST.error(
+          "'%s' is not a value of the enum %s. It has: %s.",
+          Failures.shorten(text), to, Failures.shorten(String.join(", ", to.subtype().labels())));
     }
-    return JsonText.of(value, from, zone).toString();
+    String fitted = sized(text, to);
+    int end = fitted.length();
+    while (to.form() == Subtype.Form.CHAR && end > 0 && fitted.charAt(end - 1) == ' ') {
+      end--;
+    }
+    return fitted.substring(0, end);
+  }
+
+  private LocalTime timeOfDay(Object value) {
+    if (Infinity.signOf(value) != 0) {
+      throw SqlState.DATETIME_OVERFLOW.error("An infinite timestamp has no time of day.");
+    } else if (value instanceof Interval interval) {
+      return Micros.toTime(interval.restOfDay());
+    }
+    return value instanceof LocalTime time ? time : wallClock(value).toLocalTime();
+  }
+
+  private static Interval toInterval(Object value) {
+    if (value instanceof List<?> parts) {
+      if (parts.stream().anyMatch(Objects::isNull)) {
+        throw SqlState.NULL_NOT_ALLOWED.error("No part of an interval can be null.");
+      }
+      return new Interval((Integer) parts.get(0), (Integer) parts.get(1), (Long) parts.get(2));
+    }
+    return value instanceof LocalTime time ? new Interval(0, 0, Micros.of(time)) : (Interval) value;
+  }
+
+  /** A type with a declared scale rounds, and one without must keep every digit. */
+  private static Object unrounded(BigDecimal value, DataType to) {
+    if (to.form() == Subtype.Form.NUMERIC
+        && value.scale() > to.scale()
+        && value.stripTrailingZeros().scale() > to.scale()) {
+      throw SqlState.OVERFLOW.error(
+          "%s has more than the %d places of a NUMERIC with no scale. Declare one, such as NUMERIC(38,20), or round the value.",
+          Failures.shorten(value.toString()), to.scale());
+    }
+    return exact(value, to);
   }
 
   private static Number number(Object value) {

@@ -3,6 +3,7 @@ package dev.anabranch.engine.function.operator;
 import dev.anabranch.engine.function.Kernel;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind;
+import dev.anabranch.storage.vector.IntervalVectors;
 import dev.anabranch.storage.vector.Ordering;
 import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
@@ -81,7 +82,10 @@ public final class InList implements Kernel {
       case LONG -> flat.longs()[row];
       case DOUBLE -> ComparisonOperators.sortable(flat.doubles()[row]);
       case BYTES -> hashBytes(flat.bytes(), flat.starts()[row], flat.lengths()[row]);
-      case STRUCT -> hashChildren(flat, row, 1);
+      case STRUCT ->
+          flat.type().kind() == TypeKind.INTERVAL
+              ? IntervalVectors.hash(flat, row)
+              : hashChildren(flat, row, 1);
       case REPEATED -> hashChildren(flat, flat.starts()[row], flat.lengths()[row]);
     };
   }

@@ -21,6 +21,7 @@ public final class Operators {
     Family family = new Family("Operators");
     ComparisonOperators.declare(family);
     InParameters.declare(family);
+    DeclaredOrder.declare(family);
     declareLogic(family);
     declareArithmetic(family);
     Concatenation.declare(family);
@@ -96,7 +97,6 @@ public final class Operators {
         .returning(types -> Decimals.quotientType(types.get(0), types.get(1)));
     onFloats(divide, FloatArithmetic.DIVIDE);
     TimeArithmetic.declareScaling(times, divide);
-    TimeArithmetic.declareElapse(family);
 
     Declaration modulo =
         family
@@ -121,8 +121,8 @@ public final class Operators {
         .row("decimal -> decimal", row -> row.decimal(0).negate())
         .batch("double -> double", floating)
         .batch("real -> real", floating)
-        .batch("interval -> interval", exact)
-        .batch("months -> months", exact);
+        .row("interval -> interval", row -> row.interval(0).times(-1))
+        .returning(types -> types.get(0));
   }
 
   private static void declareSum(Declaration operator, Kernel exact, Kernel floating) {

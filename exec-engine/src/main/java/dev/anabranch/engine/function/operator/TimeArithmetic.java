@@ -1,23 +1,28 @@
 package dev.anabranch.engine.function.operator;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.function.Declaration;
-import dev.anabranch.engine.function.EvaluationContext;
-import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Kernel;
 import dev.anabranch.engine.function.Kernels;
-import dev.anabranch.engine.function.Resolved;
 import dev.anabranch.engine.function.Row;
 import dev.anabranch.engine.function.cast.TimeParser;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Infinity;
+import dev.anabranch.storage.type.Interval;
 import dev.anabranch.storage.type.Micros;
 import dev.anabranch.storage.type.TypeKind;
+import dev.anabranch.storage.vector.IntervalVectors;
+import dev.anabranch.storage.vector.Vector;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.math.RoundingMode;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.Period;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /** Sums and differences of dates, times and intervals. */
@@ -25,76 +30,89 @@ public final class TimeArithmetic {
   /** Dates are limited to the range of a timestamp: about 292,000 years from 1970. */
   private static final long FURTHEST_DAY = Long.MAX_VALUE / Micros.PER_DAY - 1;
 
-  /** Moves an instant by an exact time, where {@code +} would move it by days on the calendar. */
-  public static final String ELAPSE = "plus elapsed";
+  private static final List<String> POINTS = List.of("timestamp", "timestamptz", "date", "time");
 
   private TimeArithmetic() {}
 
-  static void declareElapse(Family family) {
-    family
-        .scalar(ELAPSE, "")
-        .batch(
-            "timestamptz, interval -> timestamptz",
-            Kernels.longs((from, by) -> Math.addExact(from, by)));
-  }
-
   static void declareSums(Declaration plus) {
     declareShifts(plus, 1);
+    for (String point : POINTS) {
+      plus.kernel(
+          "interval, " + point + " -> " + point,
+          (call, context) -> new Shift(1, 1, context.zone()));
+    }
     plus.batch(
-        "date, time -> timestamp",
-        Kernels.longs((day, time) -> Math.multiplyExact(day, Micros.PER_DAY) + time));
+            "bigint, date -> date",
+            Kernels.longs((days, day) -> checkDay(Math.addExact(day, days))))
+        .batch(
+            "date, time -> timestamp",
+            Kernels.longs((day, time) -> Math.multiplyExact(day, Micros.PER_DAY) + time))
+        .batch(
+            "time, date -> timestamp",
+            Kernels.longs((time, day) -> Math.multiplyExact(day, Micros.PER_DAY) + time));
   }
 
   static void declareDifferences(Declaration minus) {
-    Kernel difference = Kernels.longs((left, right) -> Math.subtractExact(left, right));
-    minus
-        .batch("date, date -> int", difference)
-        .batch("timestamp, timestamp -> interval", difference)
-        .batch("timestamptz, timestamptz -> interval", difference)
-        .batch("time, time -> interval", difference);
+    minus.batch("date, date -> int", Kernels.longs((left, right) -> left - right));
+    for (String point : List.of("timestamp", "timestamptz", "time")) {
+      minus
+          .batch(point + ", " + point + " -> interval", TimeArithmetic::difference)
+          .returning(types -> DataType.interval(Interval.NO_MONTHS));
+    }
     declareShifts(minus, -1);
   }
 
   private static void declareShifts(Declaration operator, int sign) {
-    for (Shift shift : Shift.values()) {
+    for (String point : POINTS) {
       operator.kernel(
-          shift.point + ", " + shift.step + " -> " + shift.point, new Shifter(shift, sign, false));
+          point + ", interval -> " + point, (call, context) -> new Shift(0, sign, context.zone()));
     }
-    for (Shift shift : Shift.values()) {
-      if (sign > 0 && !shift.step.equals(shift.point)) {
-        operator.kernel(
-            shift.step + ", " + shift.point + " -> " + shift.point, new Shifter(shift, sign, true));
-      }
-    }
+    operator
+        .batch(
+            "date, bigint -> date",
+            Kernels.longs(
+                (day, days) -> checkDay(Math.addExact(day, Math.multiplyExact(days, sign)))))
+        .row(
+            "interval, interval -> interval",
+            row -> row.interval(0).plus(row.interval(1).times(sign)))
+        .returning(types -> requireNonNull(Coercions.common(types.get(0), types.get(1))));
   }
 
   static void declareScaling(Declaration times, Declaration divide) {
-    for (String type : List.of("interval", "months")) {
+    for (int at : List.of(0, 1)) {
       times
-          .row(type + ", double -> " + type, row -> scaled(row, 0, false))
-          .row("double, " + type + " -> " + type, row -> scaled(row, 1, false));
-      divide.row(type + ", double -> " + type, row -> scaled(row, 0, true));
+          .row(
+              at == 0 ? "interval, double -> interval" : "double, interval -> interval",
+              row -> {
+                BigDecimal factor = factor(row, 1 - at);
+                return row.interval(at).scaled(part -> part.multiply(factor));
+              })
+          .returning(types -> spilled(types.get(at)))
+          .row(
+              at == 0 ? "interval, bigint -> interval" : "bigint, interval -> interval",
+              row -> row.interval(at).times(row.integer(1 - at)))
+          .returning(types -> types.get(at));
     }
+    divide
+        .row("interval, double -> interval", row -> quotient(row.interval(0), factor(row, 1)))
+        .returning(types -> spilled(types.get(0)));
   }
 
-  private static Object scaled(Row row, int interval, boolean divides) {
-    if (!Double.isFinite(row.real(1 - interval))) {
+  public static Interval quotient(Interval dividend, BigDecimal divisor) {
+    return dividend.scaled(part -> part.divide(Division.nonZero(divisor), MathContext.DECIMAL128));
+  }
+
+  /** The type of a fraction of such an interval. */
+  public static DataType spilled(DataType interval) {
+    return DataType.interval(interval.precision() & Interval.NO_MONTHS);
+  }
+
+  private static BigDecimal factor(Row row, int index) {
+    if (!Double.isFinite(row.real(index))) {
       throw SqlState.DATETIME_OVERFLOW.error(
-          "An interval cannot be scaled by %s.", row.real(1 - interval));
+          "An interval cannot be scaled by %s.", row.real(index));
     }
-    BigDecimal factor = BigDecimal.valueOf(row.real(1 - interval));
-    BigDecimal length = BigDecimal.valueOf(row.integer(interval));
-    BigDecimal result =
-        divides
-            ? length.divide(Division.nonZero(factor), MathContext.DECIMAL128)
-            : length.multiply(factor);
-    if (row.returnType().kind() == TypeKind.INTERVAL_MICROS) {
-      return Micros.toDuration(result.setScale(0, RoundingMode.HALF_EVEN).longValueExact());
-    } else if (result.stripTrailingZeros().scale() > 0) {
-      throw SqlState.NOT_SUPPORTED.error(
-          "An interval with a part of a month is not supported. Scale an interval of days.");
-    }
-    return Period.ofMonths(result.intValueExact());
+    return BigDecimal.valueOf(row.real(index));
   }
 
   public static long checkDay(long day) {
@@ -104,67 +122,85 @@ public final class TimeArithmetic {
     return day;
   }
 
-  private static long wholeDays(long micros) {
-    if (micros % Micros.PER_DAY != 0) {
-      throw SqlState.INVALID_ARGUMENT.error(
-          "A DATE moves by whole days. Cast it to TIMESTAMP to add hours, minutes or seconds.");
-    }
-    return micros / Micros.PER_DAY;
-  }
-
-  /** The same time on the zone's clocks, so many months and days later. */
-  private static long onCalendar(long instant, long months, long days, ZoneId zone) {
-    if (months == 0 && days == 0) {
-      return instant;
-    }
-    LocalDateTime clock = LocalDateTime.ofInstant(Micros.toInstant(instant), zone);
-    return Micros.of(TimeParser.instant(clock.plusMonths(months).plusDays(days), zone));
-  }
-
-  private enum Shift {
-    TIMESTAMP("timestamp", "interval"),
-    TIMESTAMP_MONTHS("timestamp", "months"),
-    INSTANT("timestamptz", "interval"),
-    INSTANT_MONTHS("timestamptz", "months"),
-    DATE_DAYS("date", "bigint"),
-    DATE("date", "interval"),
-    DATE_MONTHS("date", "months"),
-    TIME("time", "interval"),
-    INTERVAL("interval", "interval"),
-    MONTHS("months", "months");
-
-    private final String point;
-    private final String step;
-
-    Shift(String point, String step) {
-      this.point = point;
-      this.step = step;
-    }
-
-    long apply(long from, long by, ZoneId zone) {
-      return switch (this) {
-        case TIMESTAMP, INTERVAL -> Math.addExact(from, by);
-        case INSTANT ->
-            Math.addExact(onCalendar(from, 0, by / Micros.PER_DAY, zone), by % Micros.PER_DAY);
-        case MONTHS -> Math.toIntExact(from + by);
-        case TIMESTAMP_MONTHS -> Micros.of(Micros.toDateTime(from).plusMonths(by));
-        case INSTANT_MONTHS -> onCalendar(from, by, 0, zone);
-        case DATE_DAYS -> checkDay(Math.addExact(from, by));
-        case DATE -> checkDay(from + wholeDays(by));
-        case DATE_MONTHS -> checkDay(LocalDate.ofEpochDay(from).plusMonths(by).toEpochDay());
-        case TIME -> Math.floorMod(from + by % Micros.PER_DAY, Micros.PER_DAY);
-      };
+  private static void difference(Vector[] arguments, Vector out) {
+    long[] left = arguments[0].flat().longs();
+    long[] right = arguments[1].flat().longs();
+    try {
+      for (int row = 0; row < out.size(); row++) {
+        if (!out.isNull(row)) {
+          IntervalVectors.set(
+              out, row, Interval.ofMicros(Math.subtractExact(left[row], right[row])));
+        }
+      }
+    } catch (ArithmeticException e) {
+      throw SqlState.DATETIME_OVERFLOW.error(e, "The result is out of range for INTERVAL.");
     }
   }
 
-  private record Shifter(Shift shift, int sign, boolean stepFirst) implements Kernel.Factory {
+  /**
+   * Moves the argument at {@code point} by months, then by days on the calendar, then by elapsed
+   * time.
+   */
+  private record Shift(int point, int sign, ZoneId zone) implements Kernel {
     @Override
-    public Kernel create(Resolved call, EvaluationContext context) {
-      return Kernels.longs(
-          (left, right) ->
-              stepFirst
-                  ? shift.apply(right, left, context.zone())
-                  : shift.apply(left, Math.multiplyExact(right, sign), context.zone()));
+    public void apply(Vector[] arguments, Vector out) {
+      long[] from = arguments[point].flat().longs();
+      Vector by = arguments[1 - point].flat();
+      long[] months = by.child(0).longs();
+      long[] days = by.child(1).longs();
+      long[] micros = by.child(2).longs();
+      TypeKind kind = out.type().kind();
+      try {
+        for (int row = 0; row < out.size(); row++) {
+          if (!out.isNull(row)) {
+            out.longs()[row] =
+                moved(
+                    kind,
+                    from[row],
+                    sign * months[row],
+                    sign * days[row],
+                    Math.multiplyExact(micros[row], sign));
+          }
+        }
+      } catch (ArithmeticException | DateTimeException e) {
+        throw SqlState.DATETIME_OVERFLOW.error(e, "The result is out of range for %s.", out.type());
+      }
+    }
+
+    private long moved(TypeKind kind, long from, long months, long days, long micros) {
+      if (kind == TypeKind.TIME) {
+        return Math.floorMod(from + micros % Micros.PER_DAY, Micros.PER_DAY);
+      } else if (kind == TypeKind.DATE) {
+        if (micros != 0) {
+          throw SqlState.INVALID_ARGUMENT.error(
+              "A DATE moves by whole days. Cast it to TIMESTAMP to add hours, minutes or seconds.");
+        }
+        return checkDay(
+            (months == 0 ? from : LocalDate.ofEpochDay(from).plusMonths(months).toEpochDay())
+                + days);
+      }
+      long day;
+      if (kind == TypeKind.TIMESTAMP) {
+        long month = months == 0 ? from : Micros.of(Micros.toDateTime(from).plusMonths(months));
+        day = Math.addExact(month, Math.multiplyExact(days, Micros.PER_DAY));
+      } else {
+        day = onCalendar(onCalendar(from, months, ChronoUnit.MONTHS), days, ChronoUnit.DAYS);
+      }
+      long result = Math.addExact(day, micros);
+      if (Infinity.signOf(kind, result) != 0) {
+        throw new ArithmeticException();
+      }
+      return result;
+    }
+
+    /** The same time on the zone's clocks, so many units later. */
+    private long onCalendar(long instant, long count, ChronoUnit unit) {
+      return count == 0
+          ? instant
+          : Micros.of(
+              TimeParser.instant(
+                  LocalDateTime.ofInstant(Micros.toInstant(instant), zone).plus(count, unit),
+                  zone));
     }
   }
 }

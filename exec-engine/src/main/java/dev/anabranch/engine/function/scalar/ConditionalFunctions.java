@@ -1,9 +1,12 @@
 package dev.anabranch.engine.function.scalar;
 
 import dev.anabranch.engine.function.EvaluationContext;
+import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Kernels;
 import dev.anabranch.engine.function.Row;
+import dev.anabranch.storage.config.Product;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.vector.Ordering;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
@@ -12,6 +15,9 @@ import java.util.stream.IntStream;
 
 /** Functions that choose among their arguments, and those that describe the session. */
 public final class ConditionalFunctions {
+  /** The planner's own: fails, for a value that breaks a domain's rule. */
+  public static final String OUTSIDE_DOMAIN = "outside domain";
+
   private ConditionalFunctions() {}
 
   public static Family family() {
@@ -71,6 +77,22 @@ public final class ConditionalFunctions {
         "current_timezone",
         "The connection's time zone.",
         context -> context.zone().getId());
+    context(
+        family,
+        "version",
+        "The product's name and version.",
+        context -> Product.NAME + " " + Product.VERSION);
+    family
+        .scalar(OUTSIDE_DOMAIN, "")
+        .seesNulls()
+        .row(
+            "T, varchar, varchar -> T",
+            row -> {
+              throw (row.isNull(0) ? SqlState.NULL_VIOLATION : SqlState.CHECK_VIOLATION)
+                  .error(
+                      "%s breaks the rule '%s' of the domain %s.",
+                      Failures.shorten(String.valueOf(row.text(0))), row.string(2), row.string(1));
+            });
     return family;
   }
 

@@ -105,11 +105,26 @@ public final class EncodingFunctions {
             "varchar -> varchar",
             row -> parsed(row.string(0), "URL", text -> URLDecoder.decode(text, UTF_8)));
     family
-        .scalar("uuid,gen_random_uuid", "A random UUID.")
+        .scalar("uuid,gen_random_uuid,uuidv4,uuid_generate_v4", "A random UUID.")
         .shows("uuid() = uuid()", "false")
         .differsEachCall()
         .neverFails()
         .row("-> uuid", row -> UUID.randomUUID());
+    family
+        .scalar("uuidv7", "A random UUID that sorts by the millisecond in which it was made.")
+        .shows("uuidv7() = uuidv7()", "false")
+        .differsEachCall()
+        .neverFails()
+        .row(
+            "-> uuid",
+            row -> {
+              UUID random = UUID.randomUUID();
+              return new UUID(
+                  (System.currentTimeMillis() << 16)
+                      | 0x7000
+                      | (random.getMostSignificantBits() & 0xfff),
+                  random.getLeastSignificantBits());
+            });
     declareUrlParts(family);
     return family;
   }

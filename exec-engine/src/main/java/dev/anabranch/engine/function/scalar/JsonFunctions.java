@@ -10,18 +10,21 @@ import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.JsonText;
+import dev.anabranch.engine.function.Jsonb;
 import dev.anabranch.engine.function.Row;
 import dev.anabranch.engine.function.cast.ArrayParser;
+import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.type.Subtype;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -42,7 +45,7 @@ public final class JsonFunctions {
     family
         .scalar("json_extract,json_query", "The JSON at a path such as `$.a[0]`, or null.")
         .shows("json_extract(" + SAMPLE + ", '$.a')", "[1,\"x\"]")
-        .row("varchar, varchar -> json", row -> json(atPath(row)));
+        .row("varchar, varchar -> json", row -> json(row, atPath(row)));
     family
         .scalar(
             "json_extract_scalar,json_value", "The string, number or boolean at a path, as text.")
@@ -59,13 +62,13 @@ public final class JsonFunctions {
             "json_extract_path,jsonb_extract_path,->",
             "The JSON under these keys and positions, which count from 0.")
         .shows("json_extract_path(" + SAMPLE + ", 'a', 1)", "\"x\"")
-        .row("varchar, any... -> json", row -> json(underKeys(row)));
+        .row("varchar, any... -> json", row -> json(row, underKeys(row)));
     family
         .scalar(
             "json_extract_path_text,jsonb_extract_path_text,->>",
             "The same as text, a string without its quotes.")
         .shows("json_extract_path_text(" + SAMPLE + ", 'a', 1)", "x")
-        .row("varchar, any... -> varchar", row -> JsonText.text(underKeys(row)));
+        .row("varchar, any... -> varchar", row -> text(row, underKeys(row)));
     family
         .scalar(
             "json_array_length,jsonb_array_length",
@@ -91,7 +94,7 @@ public final class JsonFunctions {
     family
         .scalar("json_format", "The same JSON without spaces, as text.")
         .shows("json_format('[1, 2]')", "[1,2]")
-        .row("varchar -> varchar", row -> json(atPath(row)));
+        .row("varchar -> varchar", row -> atPath(row).toString());
     family
         .scalar(
             "json_typeof,jsonb_typeof",
@@ -106,11 +109,11 @@ public final class JsonFunctions {
     family
         .scalar("json_parse", "The same JSON without spaces, or an error.")
         .shows("json_parse('[1, 2]')", "[1,2]")
-        .row("varchar -> json", row -> json(atPath(row)));
+        .row("varchar -> json", row -> json(row, atPath(row)));
     family
         .scalar("to_json,to_jsonb,row_to_json,array_to_json", "Any value as JSON.")
         .shows("to_json(ARRAY['a', NULL])", "[\"a\",null]")
-        .row("any -> json", row -> json(argument(row, 0)));
+        .row("any -> json", row -> json(row, argument(row, 0)));
     family
         .scalar("json_build_array,jsonb_build_array", "A JSON array of the arguments.")
         .shows("json_build_array(1, 'a')", "[1,\"a\"]")
@@ -119,6 +122,7 @@ public final class JsonFunctions {
             "any?... -> json",
             row ->
                 json(
+                    row,
                     JsonNodeFactory.instance
                         .arrayNode()
                         .addAll(
@@ -132,6 +136,8 @@ public final class JsonFunctions {
         .shows("json_build_object('a', 1.50)", "{\"a\":1.50}")
         .seesNulls()
         .row("any?... -> json", JsonFunctions::object);
+    JsonEdits.declare(family);
+    family.declarations().forEach(function -> function.refiningByType(JsonFunctions::likeSource));
     return family;
   }
 
@@ -139,13 +145,13 @@ public final class JsonFunctions {
     family
         .scalar("#>", "The JSON under the keys and positions of `'{a,0}'`.")
         .shows(SAMPLE + " #> '{a,1}'", "\"x\"")
-        .row("varchar, varchar -> json", row -> json(underArray(row)))
-        .row("varchar, array<varchar> -> json", row -> json(underArray(row)));
+        .row("varchar, varchar -> json", row -> json(row, underArray(row)))
+        .row("varchar, array<varchar> -> json", row -> json(row, underArray(row)));
     family
         .scalar("#>>", "The same as text.")
         .shows(SAMPLE + " #>> '{a,1}'", "x")
-        .row("varchar, varchar -> varchar", row -> JsonText.text(underArray(row)))
-        .row("varchar, array<varchar> -> varchar", row -> JsonText.text(underArray(row)));
+        .row("varchar, varchar -> varchar", row -> text(row, underArray(row)))
+        .row("varchar, array<varchar> -> varchar", row -> text(row, underArray(row)));
     family
         .scalar(
             "json_concat,jsonb_concat",
@@ -170,7 +176,10 @@ public final class JsonFunctions {
         .row(
             "varchar -> array<json>",
             row ->
-                container(row, JsonNodeType.ARRAY).valueStream().map(JsonNode::toString).toList());
+                container(row, JsonNodeType.ARRAY)
+                    .valueStream()
+                    .map(node -> json(row, node))
+                    .toList());
     family
         .scalar(
             "json_array_elements_text,jsonb_array_elements_text",
@@ -179,7 +188,11 @@ public final class JsonFunctions {
         .asRows()
         .row(
             "varchar -> array<varchar>",
-            row -> container(row, JsonNodeType.ARRAY).valueStream().map(JsonText::text).toList());
+            row ->
+                container(row, JsonNodeType.ARRAY)
+                    .valueStream()
+                    .map(node -> text(row, node))
+                    .toList());
     family
         .scalar("json_object_keys,jsonb_object_keys", "A row for each key of a JSON object.")
         .shows("json_object_keys(" + SAMPLE + ")", "a")
@@ -192,17 +205,17 @@ public final class JsonFunctions {
                 "A row of `key` and `value` for each entry of a JSON object.")
             .shows("value FROM json_each(" + SAMPLE + ")", "[1,\"x\"]"),
         DataType.JSON,
-        JsonNode::toString);
+        JsonFunctions::json);
     entries(
         family
             .scalar("json_each_text,jsonb_each_text", "The same with the values as texts.")
             .shows("key FROM json_each_text(" + SAMPLE + ")", "a"),
         DataType.VARCHAR,
-        JsonText::text);
+        JsonFunctions::text);
   }
 
   private static void entries(
-      Declaration function, DataType type, Function<JsonNode, @Nullable String> value) {
+      Declaration function, DataType type, BiFunction<Row, JsonNode, @Nullable String> value) {
     function
         .asRows()
         .row(
@@ -210,7 +223,7 @@ public final class JsonFunctions {
             row ->
                 container(row, JsonNodeType.OBJECT)
                     .propertyStream()
-                    .map(entry -> Arrays.asList(entry.getKey(), value.apply(entry.getValue())))
+                    .map(entry -> Arrays.asList(entry.getKey(), value.apply(row, entry.getValue())))
                     .toList())
         .returning(
             types -> DataType.list(DataType.struct(DataType.map(DataType.VARCHAR, type).fields())));
@@ -229,24 +242,24 @@ public final class JsonFunctions {
     return object.propertyStream().map(Map.Entry::getKey).toList();
   }
 
-  private static String concat(Row row) {
+  private static @Nullable String concat(Row row) {
     JsonNode left = JsonText.parse(row.string(0));
     JsonNode right = JsonText.parse(row.string(1));
     if (left instanceof ObjectNode first && right instanceof ObjectNode second) {
-      return first.setAll(second).toString();
+      return json(row, first.setAll(second));
     }
-    return asArray(left).addAll(asArray(right)).toString();
+    return json(row, asArray(left).addAll(asArray(right)));
   }
 
   private static ArrayNode asArray(JsonNode node) {
     return node instanceof ArrayNode array ? array : JsonNodeFactory.instance.arrayNode().add(node);
   }
 
-  private static String set(Row row) {
+  private static @Nullable String set(Row row) {
     JsonNode root = JsonText.parse(row.string(0));
     List<?> keys = keysIn(row);
     if (keys.isEmpty()) {
-      return root.toString();
+      return json(row, root);
     }
     JsonNode parent = under(root, keys.subList(0, keys.size() - 1));
     String key = String.valueOf(keys.get(keys.size() - 1));
@@ -262,7 +275,7 @@ public final class JsonFunctions {
       array.remove(index);
       array.insert(index, value);
     }
-    return root.toString();
+    return json(row, root);
   }
 
   private static List<?> keysIn(Row row) {
@@ -285,8 +298,24 @@ public final class JsonFunctions {
     return JsonText.of(row.value(index), row.type(index), row.context().zone());
   }
 
-  private static @Nullable String json(JsonNode node) {
-    return node.isMissingNode() ? null : node.toString();
+  /** What is made from a JSONB is one too. */
+  private static DataType likeSource(DataType result, List<Expr> arguments) {
+    if (arguments.isEmpty() || arguments.get(0).type().form() != Subtype.Form.JSONB) {
+      return result;
+    }
+    return result.isJson() ? DataType.JSONB : result.mapParts(part -> likeSource(part, arguments));
+  }
+
+  private static boolean isOfJsonb(Row row) {
+    return row.count() > 0 && row.type(0).form() == Subtype.Form.JSONB;
+  }
+
+  static @Nullable String json(Row row, JsonNode node) {
+    return node.isMissingNode() ? null : isOfJsonb(row) ? Jsonb.text(node) : node.toString();
+  }
+
+  private static @Nullable String text(Row row, JsonNode node) {
+    return node.isContainerNode() ? json(row, node) : JsonText.text(node);
   }
 
   private static JsonNode atPath(Row row) {
@@ -336,7 +365,7 @@ public final class JsonFunctions {
     }
   }
 
-  private static String object(Row row) {
+  private static @Nullable String object(Row row) {
     ObjectNode object = JsonNodeFactory.instance.objectNode();
     for (int i = 0; i < row.count(); i += 2) {
       if (row.isNull(i) || i + 1 == row.count()) {
@@ -345,6 +374,6 @@ public final class JsonFunctions {
       }
       object.set(row.text(i), argument(row, i + 1));
     }
-    return object.toString();
+    return json(row, object);
   }
 }

@@ -5,12 +5,14 @@ import dev.anabranch.engine.function.Decimals;
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.Family;
+import dev.anabranch.engine.function.Infinities;
 import dev.anabranch.engine.function.Kernel;
 import dev.anabranch.engine.function.Kernels;
 import dev.anabranch.engine.function.Row;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Infinity;
 import dev.anabranch.storage.type.TypeKind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -32,7 +34,7 @@ public final class MathFunctions {
     declareSigns(family);
     declareRounding(family);
     declarePowers(family);
-    declareAngles(family);
+    Trigonometry.declare(family);
     declareIntegers(family);
     family
         .scalar("isnan,is_nan", "Whether it is NaN.")
@@ -40,10 +42,15 @@ public final class MathFunctions {
         .neverFails()
         .row("double -> boolean", row -> Double.isNaN(row.real(0)));
     family
-        .scalar("isfinite,is_finite", "Whether it is neither infinite nor NaN.")
+        .scalar("isfinite,is_finite", "Whether a number or a time is neither infinite nor NaN.")
         .shows("isfinite(1e0)", "true")
         .neverFails()
-        .row("double -> boolean", row -> Double.isFinite(row.real(0)));
+        .infinities(Infinities.PASSED)
+        .row("double -> boolean", row -> Double.isFinite(row.real(0)))
+        .row(
+            "timestamptz -> boolean",
+            row -> Infinity.signOf(TypeKind.TIMESTAMPTZ, row.integer(0)) == 0)
+        .row("interval -> boolean", row -> true);
     family
         .scalar("isinf,is_infinite", "Whether it is infinite.")
         .shows("isinf(1e0)", "false")
@@ -188,40 +195,6 @@ public final class MathFunctions {
         .row("-> double", row -> Math.E);
   }
 
-  private static void declareAngles(Family family) {
-    unary(family, "sin", "The sine of radians.", "sin(0)", "0.0", Math::sin);
-    unary(family, "cos", "The cosine of radians.", "cos(0)", "1.0", Math::cos);
-    unary(family, "tan", "The tangent of radians.", "tan(0)", "0.0", Math::tan);
-    unary(
-        family,
-        "cot",
-        "The cotangent of radians.",
-        "round(cot(1), 2)",
-        "0.64",
-        value -> 1 / Math.tan(value));
-    unary(family, "asin", "The arc sine.", "asin(0)", "0.0", value -> Math.asin(withinOne(value)));
-    unary(
-        family, "acos", "The arc cosine.", "acos(1)", "0.0", value -> Math.acos(withinOne(value)));
-    unary(family, "atan", "The arc tangent.", "atan(0)", "0.0", Math::atan);
-    unary(family, "sinh", "The hyperbolic sine.", "sinh(0)", "0.0", Math::sinh);
-    unary(family, "cosh", "The hyperbolic cosine.", "cosh(0)", "1.0", Math::cosh);
-    unary(family, "tanh", "The hyperbolic tangent.", "tanh(0)", "0.0", Math::tanh);
-    unary(family, "asinh", "The inverse hyperbolic sine.", "asinh(0)", "0.0", MathFunctions::asinh);
-    unary(
-        family,
-        "atanh",
-        "The inverse hyperbolic tangent.",
-        "atanh(0)",
-        "0.0",
-        value -> (Math.log1p(withinOne(value)) - Math.log1p(-value)) / 2);
-    unary(family, "degrees", "Radians as degrees.", "degrees(pi())", "180.0", Math::toDegrees);
-    unary(family, "radians", "Degrees as radians.", "radians(180) = pi()", "true", Math::toRadians);
-    family
-        .scalar("atan2", "For the arguments y and x, the angle of the point (x, y).")
-        .shows("atan2(0, 1)", "0.0")
-        .batch("double, double -> double", Kernels.doubles(Math::atan2));
-  }
-
   private static void declareIntegers(Family family) {
     binary(family, "gcd", "The greatest common divisor.", "gcd(12, 18)", "6", MathFunctions::gcd);
     binary(
@@ -267,7 +240,7 @@ public final class MathFunctions {
         .returning(types -> DataType.decimal(DataType.MAX_DECIMAL_DIGITS, 0));
   }
 
-  private static void unary(
+  static void unary(
       Family family,
       String name,
       String doc,
@@ -318,13 +291,6 @@ public final class MathFunctions {
     return base == 1 ? 1 : exponent == 0.5 ? Math.sqrt(base) : Math.pow(base, exponent);
   }
 
-  private static double withinOne(double value) {
-    if (Math.abs(value) > 1) {
-      throw SqlState.OVERFLOW.error("%s is outside -1 to 1, so it is no sine or cosine.", value);
-    }
-    return value;
-  }
-
   private static long gcd(long a, long b) {
     return b == 0 ? Math.absExact(a) : gcd(b, a % b);
   }
@@ -357,15 +323,6 @@ public final class MathFunctions {
         : share >= 1
             ? Math.addExact(buckets, 1)
             : Math.min(buckets, (long) (Double.isFinite(scaled) ? scaled : share * buckets) + 1);
-  }
-
-  private static double asinh(double value) {
-    double size = Math.abs(value);
-    double result =
-        size > 1e8
-            ? Math.log(size) + Math.log(2)
-            : Math.log1p(size + size * size / (1 + Math.hypot(1, size)));
-    return Math.copySign(result, value);
   }
 
   private static BigDecimal wholeQuotient(Row row) {

@@ -3,6 +3,7 @@ package dev.anabranch.engine.function.scalar;
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.Family;
+import dev.anabranch.engine.function.Infinities;
 import dev.anabranch.engine.function.Row;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Micros;
@@ -138,7 +139,8 @@ public final class TimeFormats {
             .scalar(
                 "to_char",
                 "As text, by a template of `YYYY MM DD HH24 HH12 MI SS MS US AM Month Mon Day Dy DDD D W WW SSSS Q IYYY IW ID TZ OF`, or of `9 0 , .` for a number. `FM` drops padding, `th` makes an ordinal, and other text goes in double quotes. A pattern of another dialect, such as `%d` or `HH:mm`, is an error.")
-            .shows("to_char(DATE '2024-02-09', 'FMDD Mon YYYY')", "9 Feb 2024");
+            .shows("to_char(DATE '2024-02-09', 'FMDD Mon YYYY')", "9 Feb 2024")
+            .infinities(Infinities.NULL);
     Declaration dateFormat =
         family
             .scalar(
@@ -161,7 +163,6 @@ public final class TimeFormats {
     family
         .scalar("to_iso8601", "As text, in the form of ISO 8601.")
         .shows("to_iso8601(TIMESTAMP '2024-02-09 13:00:00')", "2024-02-09T13:00:00")
-        .neverFails()
         .row(
             "timestamp -> varchar", row -> DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(zoned(row)))
         .row(

@@ -119,7 +119,11 @@ public final class TimeFunctions {
       add.row("varchar, bigint, " + type + " -> " + type, TimeFunctions::add);
       diff.row("varchar, " + type + ", " + type + " -> bigint", TimeFunctions::difference);
     }
-    trunc.row("varchar, timestamptz, varchar -> timestamptz", TimeFunctions::truncate);
+    trunc
+        .row("varchar, timestamptz, varchar -> timestamptz", TimeFunctions::truncate)
+        .row(
+            "varchar, interval -> interval",
+            row -> IntervalFunctions.truncate(row.interval(1), unit(row)));
     bin.row("interval, timestamp, timestamp -> timestamp", row -> Micros.toDateTime(bin(row)))
         .row(
             "interval, timestamptz, timestamptz -> timestamptz", row -> Micros.toInstant(bin(row)));
@@ -184,7 +188,7 @@ public final class TimeFunctions {
     return Micros.toInstant(micros(row.real(0)));
   }
 
-  private static long micros(double seconds) {
+  static long micros(double seconds) {
     if (!Double.isFinite(seconds)) {
       throw SqlState.DATETIME_OVERFLOW.error("%s is no number of seconds.", seconds);
     }
@@ -195,7 +199,14 @@ public final class TimeFunctions {
   }
 
   private static LocalDate date(Row row) {
-    LocalDate date = LocalDate.of((int) row.integer(0), (int) row.integer(1), (int) row.integer(2));
+    if (row.integer(0) == 0) {
+      throw SqlState.DATETIME_OVERFLOW.error("There is no year 0. The year before 1 is -1.");
+    }
+    LocalDate date =
+        LocalDate.of(
+            (int) row.integer(0) + (row.integer(0) < 0 ? 1 : 0),
+            (int) row.integer(1),
+            (int) row.integer(2));
     TimeArithmetic.checkDay(date.toEpochDay());
     return date;
   }
@@ -298,11 +309,12 @@ public final class TimeFunctions {
   }
 
   private static long bin(Row row) {
-    if (row.integer(0) <= 0) {
-      throw SqlState.INVALID_ARGUMENT.error("date_bin needs an interval above zero.");
+    long stride = row.interval(0).elapsed();
+    if (stride <= 0 || row.interval(0).months() != 0) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "date_bin needs an interval above zero, with no months.");
     }
     return Math.subtractExact(
-        row.integer(1),
-        Math.floorMod(Math.subtractExact(row.integer(1), row.integer(2)), row.integer(0)));
+        row.integer(1), Math.floorMod(Math.subtractExact(row.integer(1), row.integer(2)), stride));
   }
 }

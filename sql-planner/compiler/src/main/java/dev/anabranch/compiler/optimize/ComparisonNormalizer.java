@@ -4,6 +4,7 @@ import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Literal;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Subtype;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -107,6 +108,9 @@ final class ComparisonNormalizer {
 
   private static boolean holds(DataType column, DataType constant) {
     return !column.kind().isNested()
+        && (!column.kind().isInteger()
+            || column.bits() >= constant.bits()
+            || column.form() == Subtype.Form.NONE)
         && (column.kind() != TypeKind.DECIMAL || column.precision() >= constant.precision());
   }
 

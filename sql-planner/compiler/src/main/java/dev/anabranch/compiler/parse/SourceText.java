@@ -21,6 +21,12 @@ final class SourceText {
         offset(first.beginLine, first.beginColumn), offset(last.endLine, last.endColumn) + 1);
   }
 
+  /** The space and comments between two neighbours. */
+  String gap(Token first, Token next) {
+    return text.substring(
+        offset(first.endLine, first.endColumn) + 1, offset(next.beginLine, next.beginColumn));
+  }
+
   String withQuotesAround(Token word) {
     int start = offset(word.beginLine, word.beginColumn);
     return new StringBuilder(text)

@@ -1,6 +1,7 @@
 package dev.anabranch.compiler.parse;
 
 import dev.anabranch.storage.type.Names;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
@@ -22,7 +23,10 @@ final class TypeAliases {
           Map.entry("bytea", SqlTypeName.VARBINARY),
           Map.entry("blob", SqlTypeName.VARBINARY),
           Map.entry("bool", SqlTypeName.BOOLEAN),
-          Map.entry("int2", SqlTypeName.INTEGER),
+          Map.entry("int2", SqlTypeName.SMALLINT),
+          Map.entry("name", SqlTypeName.VARCHAR),
+          Map.entry("varchar", SqlTypeName.VARCHAR),
+          Map.entry("nvarchar", SqlTypeName.VARCHAR),
           Map.entry("int4", SqlTypeName.INTEGER),
           Map.entry("int8", SqlTypeName.BIGINT),
           Map.entry("long", SqlTypeName.BIGINT),
@@ -48,16 +52,32 @@ final class TypeAliases {
           "real",
           "double",
           "float",
-          "bytea");
+          "bytea",
+          "int2",
+          "int4",
+          "int8",
+          "float4",
+          "float8",
+          "timetz");
 
   private TypeAliases() {}
 
-  static SqlTypeNameSpec resolve(SqlTypeNameSpec type) {
-    SqlTypeName standard =
-        type instanceof SqlUserDefinedTypeNameSpec
-            ? ALIASES.get(Names.fold(String.join(".", type.getTypeName().names)))
-            : null;
-    return standard == null ? type : new SqlBasicTypeNameSpec(standard, type.getParserPos());
+  /**
+   * {@code modifiers} are the numbers in parentheses after a name that the grammar does not know.
+   */
+  static SqlTypeNameSpec resolve(SqlTypeNameSpec type, List<Integer> modifiers) {
+    String name = Names.fold(String.join(".", type.getTypeName().names)).replace("pg_catalog.", "");
+    SqlTypeName standard = type instanceof SqlUserDefinedTypeNameSpec ? ALIASES.get(name) : null;
+    if (name.equals("bpchar") && !modifiers.isEmpty()) {
+      standard = SqlTypeName.CHAR;
+    }
+    return standard == null
+        ? type
+        : new SqlBasicTypeNameSpec(
+            standard,
+            modifiers.isEmpty() ? -1 : modifiers.get(0),
+            modifiers.size() < 2 ? Integer.MIN_VALUE : modifiers.get(1),
+            type.getParserPos());
   }
 
   /** Whether a string after this name makes a literal, as in {@code JSON '[]'}, and not a label. */
@@ -69,6 +89,7 @@ final class TypeAliases {
 
   static SqlDataTypeSpec named(SqlIdentifier name) {
     SqlParserPos position = name.getParserPosition();
-    return new SqlDataTypeSpec(resolve(new SqlUserDefinedTypeNameSpec(name, position)), position);
+    return new SqlDataTypeSpec(
+        resolve(new SqlUserDefinedTypeNameSpec(name, position), List.of()), position);
   }
 }

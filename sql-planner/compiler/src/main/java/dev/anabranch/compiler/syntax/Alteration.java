@@ -42,6 +42,10 @@ public sealed interface Alteration {
 
     void visit(DropConstraint change);
 
+    void visit(RenameConstraint change);
+
+    void visit(NoEffect change);
+
     void visit(DropPrimaryKey change);
 
     void visit(AddPartitionField change);
@@ -93,7 +97,8 @@ public sealed interface Alteration {
     }
   }
 
-  record SetType(List<String> column, ParsedType type) implements Alteration {
+  record SetType(List<String> column, ParsedType type, @Nullable ParsedExpression using)
+      implements Alteration {
 
     @Override
     public void accept(Visitor visitor) {
@@ -117,7 +122,7 @@ public sealed interface Alteration {
     }
   }
 
-  record SetComment(List<String> column, String comment) implements Alteration {
+  record SetComment(List<String> column, @Nullable String comment) implements Alteration {
 
     @Override
     public void accept(Visitor visitor) {
@@ -184,6 +189,21 @@ public sealed interface Alteration {
 
   record DropConstraint(String name, boolean ifExists, boolean cascade) implements Alteration {
 
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  record RenameConstraint(String name, String newName) implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  /** A change of something that does not exist here, such as an owner. */
+  record NoEffect(String warning) implements Alteration {
     @Override
     public void accept(Visitor visitor) {
       visitor.visit(this);

@@ -2,6 +2,7 @@ package dev.anabranch.compiler.syntax;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that define objects. */
@@ -35,6 +36,7 @@ public sealed interface Ddl extends Syntax {
       boolean ifNotExists,
       List<Column> columns,
       List<Constraint> constraints,
+      List<Like> likes,
       List<Transform> partition,
       List<SortKey> order,
       @Nullable String location,
@@ -43,6 +45,34 @@ public sealed interface Ddl extends Syntax {
       boolean withData,
       @Nullable OnCommit onCommit)
       implements Ddl {
+    /** One that only a query defines, whose columns it may rename. */
+    public static CreateTable as(
+        TableName table,
+        boolean ifNotExists,
+        List<String> names,
+        Map<String, String> properties,
+        ParsedQuery query,
+        boolean withData,
+        @Nullable OnCommit onCommit) {
+      List<Column> columns =
+          names.stream()
+              .map(name -> new Column(List.of(name), null, false, null, null, null, null))
+              .toList();
+      return new CreateTable(
+          table,
+          false,
+          ifNotExists,
+          columns,
+          List.of(),
+          List.of(),
+          List.of(),
+          List.of(),
+          null,
+          properties,
+          query,
+          withData,
+          onCommit);
+    }
 
     @Override
     public <R> R accept(SyntaxVisitor<R> visitor) {
@@ -110,18 +140,36 @@ public sealed interface Ddl extends Syntax {
     }
   }
 
-  record CreateIndex(
-      @Nullable String name,
-      TableName table,
-      boolean unique,
-      boolean ifNotExists,
-      List<String> columns)
+  record CreateIndex(@Nullable String name, TableName table, boolean ifNotExists, IndexKey key)
       implements Ddl {
-
     @Override
     public <R> R accept(SyntaxVisitor<R> visitor) {
       return visitor.visit(this);
     }
+  }
+
+  /** What an index holds. */
+  record IndexKey(
+      List<Fragment> parts, @Nullable Fragment where, boolean unique, boolean nullsDistinct) {}
+
+  /**
+   * {@code LIKE source} among a table's columns.
+   *
+   * @param position how many declared columns come before its
+   * @param included such as {@code DEFAULTS}, in upper case
+   */
+  record Like(TableName source, int position, Set<String> included) {
+    public static final Set<String> ALL =
+        Set.of(
+            "COMMENTS",
+            "COMPRESSION",
+            "CONSTRAINTS",
+            "DEFAULTS",
+            "GENERATED",
+            "IDENTITY",
+            "INDEXES",
+            "STATISTICS",
+            "STORAGE");
   }
 
   record CreateSequence(TableName name, boolean ifNotExists, SequenceOptions options)
@@ -197,7 +245,8 @@ public sealed interface Ddl extends Syntax {
     }
   }
 
-  record Unique(@Nullable String name, List<String> columns) implements Constraint {
+  record Unique(@Nullable String name, List<String> columns, boolean nullsDistinct)
+      implements Constraint {
 
     @Override
     public <R> R accept(Visitor<R> visitor) {

@@ -52,7 +52,8 @@ public sealed interface Dml extends Syntax {
       boolean overwrite,
       @Nullable Fragment replaceWhere,
       @Nullable OnConflict onConflict,
-      Overriding overriding)
+      Overriding overriding,
+      boolean byName)
       implements Dml {
 
     @Override
@@ -74,10 +75,13 @@ public sealed interface Dml extends Syntax {
   /**
    * {@code ON CONFLICT [(columns) | ON CONSTRAINT name] DO NOTHING | DO UPDATE SET ... [WHERE]}.
    *
+   * @param key the columns or expressions of an index
+   * @param covering the condition of a partial index
    * @param assignments none for {@code DO NOTHING}
    */
   record OnConflict(
-      List<String> columns,
+      List<ParsedExpression> key,
+      @Nullable ParsedExpression covering,
       @Nullable String constraint,
       List<Assignment> assignments,
       @Nullable ParsedExpression where) {}
@@ -180,12 +184,17 @@ public sealed interface Dml extends Syntax {
   /** What follows {@code THEN}. */
   sealed interface Action {}
 
+  /** No assignments means {@code SET *}. */
   record UpdateRow(List<Assignment> assignments) implements Action {}
 
   record DeleteRow() implements Action {}
 
-  /** No columns means all of them, and no values means {@code DEFAULT VALUES}. */
-  record InsertRow(List<String> columns, List<ParsedExpression> values, Overriding overriding)
+  /**
+   * No columns means all of them, and no values means {@code DEFAULT VALUES}, unless it is {@code
+   * INSERT *}.
+   */
+  record InsertRow(
+      List<String> columns, List<ParsedExpression> values, Overriding overriding, boolean star)
       implements Action {}
 
   record DoNothing() implements Action {}

@@ -92,7 +92,8 @@ public sealed interface Loading extends Syntax {
       Mode mode,
       @Nullable String cursor,
       boolean cdc,
-      boolean reset)
+      boolean reset,
+      @Nullable List<String> definitionsExcept)
       implements Loading {
 
     @Override

@@ -3,6 +3,7 @@ package dev.anabranch.compiler.syntax;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -73,6 +74,13 @@ public record ParsedExpression(SqlNode node) {
       visitor.accept(node);
       partsOf(node).forEach(part -> forEach(part, visitor));
     }
+  }
+
+  /** Its name, if it is a lone column. */
+  public Optional<String> asColumn() {
+    return node instanceof SqlIdentifier name && name.isSimple()
+        ? Optional.of(name.getSimple())
+        : Optional.empty();
   }
 
   /** Its index, if it is a lone {@code ?}. */

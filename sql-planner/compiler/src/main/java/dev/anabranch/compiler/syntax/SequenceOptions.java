@@ -8,8 +8,9 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** The options of a sequence or an identity column, as written. */
-public record SequenceOptions(Map<Option, OptionalLong> values, @Nullable List<String> ownedBy) {
-  public static final SequenceOptions NONE = new SequenceOptions(Map.of(), null);
+public record SequenceOptions(
+    Map<Option, OptionalLong> values, @Nullable List<String> ownedBy, @Nullable String name) {
+  public static final SequenceOptions NONE = new SequenceOptions(Map.of(), null, null);
 
   /** An option with no value asks for the default. A switch is 1 or 0. */
   public enum Option {
@@ -31,12 +32,16 @@ public record SequenceOptions(Map<Option, OptionalLong> values, @Nullable List<S
     if (all.put(option, value == null ? OptionalLong.empty() : OptionalLong.of(value)) != null) {
       throw SqlState.SYNTAX_ERROR.error("%s is given twice. Keep one.", option);
     }
-    return new SequenceOptions(all, ownedBy);
+    return new SequenceOptions(all, ownedBy, name);
   }
 
   /** {@code column} is empty for {@code OWNED BY NONE}. */
   public SequenceOptions ownedBy(List<String> column) {
-    return new SequenceOptions(values, column);
+    return new SequenceOptions(values, column, name);
+  }
+
+  public SequenceOptions named(String sequence) {
+    return new SequenceOptions(values, ownedBy, sequence);
   }
 
   public boolean has(Option option) {

@@ -7,6 +7,10 @@ import org.jspecify.annotations.Nullable;
 /** A parsed statement. */
 public sealed interface Syntax
     permits Dml,
+        TypeDdl,
+        DumpDdl,
+        Preparation,
+        Syntax.With,
         Ddl,
         Versioning,
         Show,
@@ -52,6 +56,22 @@ public sealed interface Syntax
     @Override
     public StatementKind statementKind() {
       return StatementKind.RETURNING;
+    }
+  }
+
+  /** A {@code WITH} that holds a change of rows, or stands before one. */
+  record With(List<Item> items, Syntax body) implements Syntax {
+    /** A query, or a change with or without {@code RETURNING}. */
+    public record Item(String name, List<String> columns, Syntax statement) {}
+
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public StatementKind statementKind() {
+      return body instanceof Dml ? StatementKind.UPDATE : StatementKind.RETURNING;
     }
   }
 

@@ -13,6 +13,14 @@ public interface SyntaxVisitor<R> {
 
   R visit(Configuration syntax);
 
+  R visit(TypeDdl syntax);
+
+  R visit(DumpDdl syntax);
+
+  R visit(Preparation syntax);
+
+  R visit(Syntax.With syntax);
+
   R visit(Syntax.Lock syntax);
 
   R visit(Syntax.Query syntax);

@@ -1,5 +1,7 @@
 package dev.anabranch.compiler.translate;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.anabranch.compiler.syntax.ParsedExpression;
 import dev.anabranch.compiler.syntax.ParsedFrom;
 import dev.anabranch.compiler.syntax.ParsedQuery;
@@ -11,6 +13,7 @@ import dev.anabranch.compiler.translate.scope.ExpressionScope;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.compiler.translate.scope.Translation;
 import dev.anabranch.compiler.validate.Conversions;
+import dev.anabranch.compiler.validate.DeclaredType;
 import dev.anabranch.compiler.validate.FromNames;
 import dev.anabranch.compiler.validate.NamedColumn;
 import dev.anabranch.compiler.validate.Namespace;
@@ -23,15 +26,26 @@ import dev.anabranch.compiler.validate.query.SqlNodes;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
+import java.util.AbstractMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and translates the queries and expressions of one statement. It changes no parse tree. */
 public final class Binder {
   private final Environment environment;
+
+  private Binder(Environment environment) {
+    this.environment = environment;
+  }
 
   /**
    * @param parameters the Java values of the {@code ?}s, which become literals; none if they are
@@ -52,21 +66,83 @@ public final class Binder {
     environment = new Environment(translation, namespace, Map.of(), null);
   }
 
-  public static DataType bindType(ParsedType type) {
-    return TypeNames.of(type.node());
+  /** For a type that is no enum or domain. */
+  public static DataType bindPlainType(ParsedType type) {
+    return TypeNames.of(type.node(), name -> Optional.empty());
+  }
+
+  public DataType bindType(ParsedType type) {
+    return TypeNames.of(type.node(), environment.namespace());
+  }
+
+  /** The domain that a type names, if it names one. */
+  public Optional<DeclaredType> domainOf(ParsedType type) {
+    return TypeNames.domainOf(type.node(), environment.namespace());
+  }
+
+  /**
+   * The same binder, in which names also stand for these rows. It sees later changes of the map.
+   */
+  public Binder seeing(Map<String, RowSource> held) {
+    Map<String, Supplier<TranslatedQuery>> tables =
+        new AbstractMap<>() {
+          @Override
+          public Set<Entry<String, Supplier<TranslatedQuery>>> entrySet() {
+            return held.entrySet().stream()
+                .map(
+                    rows ->
+                        Map.<String, Supplier<TranslatedQuery>>entry(
+                            rows.getKey(),
+                            () -> TranslatedQuery.of(TranslatedQuery.scan(rows.getValue()))))
+                .collect(toSet());
+          }
+        };
+    return new Binder(
+        new Environment(environment.translation(), environment.namespace(), tables, null));
   }
 
   public BoundQuery bind(ParsedQuery query) {
     return bound(environment.translate(query.node()));
   }
 
-  /** A query whose columns are assigned to {@code targets}, and have exactly their types. */
-  public BoundQuery bind(ParsedQuery query, List<Target> targets) {
+  /**
+   * A query whose columns are assigned to {@code targets}, or to the first of them, and have
+   * exactly their types.
+   */
+  public BoundQuery bind(ParsedQuery query, List<Target> targets, boolean mayLeaveOut) {
     TranslatedQuery rows = Queries.bind(query.node(), null, targets, environment);
-    ValuesClause.requireWidth(rows.columns().size(), targets);
+    ValuesClause.requireWidth(
+        rows.columns().size(),
+        targets.subList(
+            0, mayLeaveOut ? Math.min(rows.columns().size(), targets.size()) : targets.size()));
     return bound(
         rows.map(
             (position, column) -> environment.conversions().assign(column, targets.get(position))));
+  }
+
+  /** A query whose columns are assigned to the targets of their names. */
+  public BoundQuery bindByName(ParsedQuery query, Function<String, Target> targets) {
+    TranslatedQuery rows = environment.translate(query.node());
+    return bound(
+        rows.map(
+            (position, column) ->
+                environment
+                    .conversions()
+                    .assign(column, targets.apply(rows.columns().get(position).name()))));
+  }
+
+  /**
+   * A value of any type with no subquery, over columns known by their names: a part of an index.
+   */
+  public Expr bindExpression(ParsedExpression value, List<Column> columns) {
+    ExpressionScope scope = over(columns, "an index");
+    return scope.finish(Expressions.bindParsed(List.of(value.node()), scope).get(0));
+  }
+
+  private ExpressionScope over(List<Column> columns, String clause) {
+    FromNames names =
+        FromNames.of(List.of(), columns.stream().map(NamedColumn::of).toList(), List.of());
+    return ExpressionScope.withoutSubqueries(environment, names, clause);
   }
 
   private static BoundQuery bound(TranslatedQuery query) {
@@ -82,9 +158,7 @@ public final class Binder {
 
   /** A condition with no subquery, over columns known by their names: a {@code CHECK}. */
   public Expr bindCondition(ParsedExpression condition, List<Column> columns) {
-    FromNames names =
-        FromNames.of(List.of(), columns.stream().map(NamedColumn::of).toList(), List.of());
-    ExpressionScope scope = ExpressionScope.withoutSubqueries(environment, names, "CHECK");
+    ExpressionScope scope = over(columns, "CHECK");
     return Expressions.condition(scope.validate(condition.node()), scope);
   }
 
@@ -98,10 +172,7 @@ public final class Binder {
 
   /** A value with no subquery, over columns known by their names: a generated column's. */
   public Expr bindValue(ParsedExpression value, List<Column> columns, Target target) {
-    FromNames names =
-        FromNames.of(List.of(), columns.stream().map(NamedColumn::of).toList(), List.of());
-    return Expressions.assign(
-        value.node(), target, ExpressionScope.withoutSubqueries(environment, names, "GENERATED"));
+    return Expressions.assign(value.node(), target, over(columns, "GENERATED"));
   }
 
   /** The rows of a {@code FROM} clause. */
@@ -116,9 +187,17 @@ public final class Binder {
 
   /** A select list over a table's rows. */
   public BoundQuery select(ParsedSelectList items, Relation.Table table, @Nullable String alias) {
-    return bound(
-        new Select(SqlNodes.select(items.node()), null, item(table, alias), environment)
-            .bind(List.of()));
+    BoundQuery query =
+        bound(
+            new Select(SqlNodes.select(items.node()), null, item(table, alias), environment)
+                .bind(List.of()));
+    for (Plan step = query.plan(); !step.inputs().isEmpty(); step = step.inputs().get(0)) {
+      if (step instanceof Plan.Aggregate || step instanceof Plan.Window) {
+        throw SqlState.GROUPING_ERROR.error(
+            "RETURNING takes no aggregate or window function. Put the statement in a WITH, and query that.");
+      }
+    }
+    return query;
   }
 
   private static FromItem item(Relation.Table table, @Nullable String alias) {

@@ -2,6 +2,7 @@ package dev.anabranch.compiler.translate;
 
 import dev.anabranch.compiler.parse.query.FetchWithTies;
 import dev.anabranch.compiler.translate.expression.Expressions;
+import dev.anabranch.compiler.translate.expression.SortKeys;
 import dev.anabranch.compiler.translate.scope.ExpressionScope;
 import dev.anabranch.compiler.translate.scope.Guard;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
@@ -14,6 +15,7 @@ import dev.anabranch.compiler.validate.query.SortItem;
 import dev.anabranch.compiler.validate.query.ValidatedSelect;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.function.Coercions;
+import dev.anabranch.engine.function.operator.DeclaredOrder;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -90,9 +92,21 @@ final class SelectOutput {
             "ORDER BY must start with the expressions of DISTINCT ON.");
       }
       if (order.stream().noneMatch(earlier -> earlier.column() == key)) {
-        order.add(item.on(key));
+        order.add(item.on(sortable(key)));
       }
     }
+  }
+
+  private Column sortable(Column key) {
+    if (!DeclaredOrder.appliesTo(key.type())) {
+      return key;
+    }
+    Expr rank =
+        SortKeys.of(
+            values.stream().filter(known -> known.column() == key).findAny().orElseThrow().value());
+    Column column = new Column(key.name(), rank.type());
+    values.add(new Assignment(column, rank));
+    return column;
   }
 
   private Column key(SqlNode node, String clause) {
@@ -124,7 +138,7 @@ final class SelectOutput {
     List<Column> columns = selected.stream().map(NamedColumn::column).toList();
     Plan plan = new Plan.Project(scope.prepare(rows), values);
     if (distinct) {
-      plan = new Plan.Aggregate(plan, columns, List.of());
+      plan = new Plan.Aggregate(plan, plan.columns(), List.of());
     } else if (!distinctOn.isEmpty()) {
       List<SortKey> within =
           order.stream().filter(key -> !distinctOn.contains(key.column())).toList();
@@ -137,12 +151,18 @@ final class SelectOutput {
 
   private Plan sortAndLimit(Plan rows, SqlOrderBy clauses) {
     Expr none = Literals.bigint(0);
-    Expr offset = clauses.offset == null ? none : count(clauses.offset, "OFFSET");
+    ExpressionScope place = ExpressionScope.of(scope.environment(), FromNames.NONE, "LIMIT");
+    Expr offset = clauses.offset == null ? none : count(clauses.offset, place.in("OFFSET"));
     if (!(offset instanceof Literal literal && literal.value() != null)) {
       offset = new Expr.Coalesce(List.of(offset, none), DataType.BIGINT);
     }
     Expr count =
-        clauses.fetch == null ? Exprs.nullOf(DataType.BIGINT) : count(clauses.fetch, "LIMIT");
+        clauses.fetch == null ? Exprs.nullOf(DataType.BIGINT) : count(clauses.fetch, place);
+    if (!place.requireSteps().isEmpty() && !(clauses instanceof FetchWithTies)) {
+      return limitByRank(place.requireSteps().applyTo(rows), offset, count);
+    } else if (!place.requireSteps().isEmpty()) {
+      throw SqlState.NOT_SUPPORTED.error("A subquery beside WITH TIES is not supported.");
+    }
     Plan plan = rows;
     if (clauses instanceof FetchWithTies) {
       if (order.isEmpty()) {
@@ -159,9 +179,23 @@ final class SelectOutput {
         : new Plan.Limit(plan, offset, count);
   }
 
-  private Expr count(SqlNode node, String clause) {
-    ExpressionScope place =
-        ExpressionScope.withoutSubqueries(scope.environment(), FromNames.NONE, clause);
+  /** The bounds are columns of the rows, as the values of subqueries are. */
+  private Plan limitByRank(Plan rows, Expr offset, Expr count) {
+    Column rank = new Column("row_number", DataType.BIGINT);
+    Expr within =
+        Exprs.or(
+            List.of(
+                Exprs.test("is null", count),
+                Exprs.test("<=", Functions.call("-", rank, offset), count)));
+    Plan kept =
+        new Plan.Filter(
+            ranked(rows, rank, List.of(), order),
+            Exprs.and(List.of(Exprs.test(">", rank, offset), within)));
+    return new Plan.Sort(kept, List.of(new SortKey(rank, false, false)));
+  }
+
+  private Expr count(SqlNode node, ExpressionScope place) {
+    String clause = place.clause();
     Expr value = Expressions.bind(place.validate(node), place);
     if (!Coercions.canAssign(value.type(), DataType.BIGINT)) {
       throw SqlState.TYPE_MISMATCH.error("%s needs a number, not %s.", clause, value.type());

@@ -17,6 +17,7 @@ import dev.anabranch.engine.plan.Plan.JoinMethod;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.type.Subtype;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -102,10 +103,20 @@ final class SetOperations {
             operator, types.size(), input.columns().size());
       }
       for (int i = 0; i < types.size(); i++) {
-        types.set(i, Conversions.common(types.get(i), input.columns().get(i).type(), operator));
+        types.set(i, common(types.get(i), input.columns().get(i).type(), operator));
       }
     }
     return types;
+  }
+
+  /** Text beside an enum is one of its labels, so that the result keeps the enum's order. */
+  private static DataType common(DataType one, DataType other, String operator) {
+    if (one.form() == Subtype.Form.ENUM && other.equals(DataType.VARCHAR)) {
+      return one;
+    }
+    return other.form() == Subtype.Form.ENUM && one.equals(DataType.VARCHAR)
+        ? other
+        : Conversions.common(one, other, operator);
   }
 
   /** Columns of these types under the query's names. */

@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.function.Declaration;
+import dev.anabranch.engine.function.operator.DeclaredOrder;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Literal;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Subtype;
+import dev.anabranch.storage.type.TypeFamily;
 import dev.anabranch.storage.type.TypeKind;
 import java.math.BigDecimal;
 import java.util.HashMap;
@@ -118,7 +121,8 @@ public final class Conversions {
     }
     int index = ((Expr.Parameter) value).index();
     boolean text = type.kind() == TypeKind.NULL || type.kind() == TypeKind.VARCHAR;
-    parameterTypes.putIfAbsent(index, text ? DataType.VARCHAR : type);
+    parameterTypes.putIfAbsent(
+        index, text ? DataType.VARCHAR : type.kind().isExact() ? type : type.unrestricted());
     return new Expr.Parameter(index, parameterType(index));
   }
 
@@ -141,13 +145,14 @@ public final class Conversions {
       BigDecimal number = Literals.exactValue(literal);
       Object same = number == null ? null : Literals.fit(number, type);
       if (literal.value() instanceof String text
-          && type.kind() == TypeKind.VARCHAR
-          && !type.isJson()
-          && text.length() <= type.precision()) {
+          && type.isPlainText()
+          && (type.precision() == 0 || text.length() <= type.precision())) {
         same = text;
       }
       if (same != null || literal.value() == null) {
         return new Literal(same, type);
+      } else if (type.kind().family() == TypeFamily.DATETIME && RelativeTimes.isOne(literal)) {
+        return convert(RelativeTimes.valueOf(literal), type, mode);
       }
     }
     return new Expr.Cast(value, type, mode);
@@ -185,7 +190,8 @@ public final class Conversions {
   public List<Expr> unify(List<Expr> given, String place) {
     List<Expr> values =
         coerceTextToMatch(
-            coerceTextToNumber(given), type -> type.isJson() || type.kind() == TypeKind.LIST);
+            coerceTextToNumber(given),
+            type -> type.isJson() || type.hasOwnOrder() || type.kind() == TypeKind.LIST);
     DataType type = DataType.NULL;
     boolean waiting = false;
     for (Expr value : values) {
@@ -268,10 +274,46 @@ public final class Conversions {
         comparison || right.type().kind().isNumeric() ? inferParameter(left, right.type()) : left;
     Expr second =
         comparison || left.type().kind().isNumeric() ? inferParameter(right, first.type()) : right;
-    return call(
-        operator,
+    List<Expr> values =
         coerceTextToMatch(
-            coerceTextToNumber(List.of(first, second)), type -> type.kind() == TypeKind.LIST));
+            coerceTextToNumber(List.of(first, second)),
+            type -> type.kind() == TypeKind.LIST || (comparison && type.hasOwnOrder()));
+    values = List.of(beside(values.get(0), values.get(1)), beside(values.get(1), values.get(0)));
+    if (operator.matches("[<>]=?")
+        && values.stream().anyMatch(value -> DeclaredOrder.appliesTo(value.type()))) {
+      DataType type = values.get(DeclaredOrder.appliesTo(values.get(0).type()) ? 0 : 1).type();
+      values =
+          values.stream()
+              .map(value -> sortKey(cast(value, type, Expr.Cast.Mode.EXPLICIT)))
+              .toList();
+    }
+    return call(operator, values);
+  }
+
+  /**
+   * Text as it reads beside the other value: as a time such as {@code 'today'}, or without its
+   * padding.
+   */
+  public Expr beside(Expr value, Expr other) {
+    if (other.type().form() == Subtype.Form.CHAR && isText(value)) {
+      return convert(value, other.type().withPrecision(0));
+    }
+    return other.type().kind().family() == TypeFamily.DATETIME
+            && value instanceof Literal literal
+            && RelativeTimes.isOne(literal)
+        ? convert(value, other.type().unrestricted())
+        : value;
+  }
+
+  /** A value that sorts, by its stored form, as the given one should. */
+  public static Expr sortKey(Expr value) {
+    if (!DeclaredOrder.appliesTo(value.type())) {
+      return value;
+    } else if (!value.type().hasOwnOrder()) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "Ordering values of %s is not supported. Order by their parts.", value.type());
+    }
+    return Functions.call(DeclaredOrder.SORT_KEY, value);
   }
 
   public static List<DataType> types(List<? extends Expr> values) {

@@ -6,8 +6,10 @@ import dev.anabranch.engine.plan.Expr.Literal;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Interval;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.type.StructValue;
+import dev.anabranch.storage.type.TypeFamily;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +41,7 @@ public final class Literals {
     return new Literal(value, DataType.VARCHAR);
   }
 
-  public static Literal of(SqlLiteral literal, Namespace namespace) {
+  public static Expr of(SqlLiteral literal, Namespace namespace) {
     if (literal instanceof SqlNumericLiteral number) {
       BigDecimal value = number.getValueAs(BigDecimal.class);
       if (!number.isExact()) {
@@ -54,9 +56,13 @@ public final class Literals {
       }
       return new Literal(bytes.getValueAs(byte[].class), DataType.VARBINARY);
     } else if (Intervals.isLiteral(literal)) {
-      return Intervals.asSingleValue(Intervals.of(literal));
+      return Intervals.of(literal);
     } else if (literal instanceof SqlUnknownLiteral tagged) {
-      return parse(tagged.getValue(), typeOfTag(tagged.tag), namespace);
+      Literal text = text(tagged.getValue());
+      DataType type = typeOfTag(tagged.tag);
+      return type.kind().family() == TypeFamily.DATETIME && RelativeTimes.isOne(text)
+          ? Exprs.cast(RelativeTimes.valueOf(text), type)
+          : parse(tagged.getValue(), type, namespace);
     }
     return switch (literal.getTypeName()) {
       case NULL -> new Literal(null, DataType.NULL);
@@ -171,8 +177,7 @@ public final class Literals {
       case "LocalTime" -> DataType.TIME;
       case "LocalDateTime" -> DataType.TIMESTAMP;
       case "Instant" -> DataType.TIMESTAMPTZ;
-      case "Period" -> DataType.INTERVAL_MONTHS;
-      case "Duration" -> DataType.INTERVAL_MICROS;
+      case "Interval" -> ((Interval) value).type();
       default ->
           throw SqlState.NOT_SUPPORTED.error(
               "A parameter of class %s is not supported.", value.getClass().getName());

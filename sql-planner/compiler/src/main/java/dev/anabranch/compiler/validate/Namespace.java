@@ -6,6 +6,7 @@ import dev.anabranch.engine.function.SessionCalls;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Plan;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a statement can name. Each method throws the user's error for a name it does not know. */
@@ -31,6 +32,11 @@ public interface Namespace {
    */
   default @Nullable String lockRequest(List<String> name, @Nullable At at, Locking clause) {
     return null;
+  }
+
+  /** The enum or domain of this name, if there is one. */
+  default Optional<DeclaredType> type(List<String> name) {
+    return Optional.empty();
   }
 
   /** The hash of the nearest commit that two refs share. */

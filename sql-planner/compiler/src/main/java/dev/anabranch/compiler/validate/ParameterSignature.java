@@ -4,10 +4,10 @@ import dev.anabranch.engine.function.Decimals;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Literal;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Interval;
 import dev.anabranch.storage.type.StructValue;
 import dev.anabranch.storage.type.TypeKind;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -75,8 +75,7 @@ public final class ParameterSignature {
         return null;
       } else if (value instanceof String text) {
         boolean fits =
-            column.kind() == TypeKind.VARCHAR
-                && !column.isJson()
+            column.isPlainText()
                 && (column.precision() == 0 || text.length() <= column.precision());
         return fits ? text : UNSERVED;
       } else if (!isPlain(value)) {
@@ -188,9 +187,9 @@ public final class ParameterSignature {
     }
   }
 
-  /** Whether the type says all that binding asks: a date plus a duration depends on its hours. */
+  /** Whether the type says all that binding asks: a date plus an interval depends on its hours. */
   private static boolean isPlain(Object value) {
-    return !(isNested(value) || value instanceof Duration);
+    return !(isNested(value) || value instanceof Interval);
   }
 
   private static boolean isNested(@Nullable Object value) {

@@ -6,6 +6,8 @@ import dev.anabranch.storage.error.Suggestions;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.type.Subtype;
+import dev.anabranch.storage.type.TypeFamily;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,25 +15,56 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlCollectionTypeNameSpec;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlMapTypeNameSpec;
 import org.apache.calcite.sql.SqlRowTypeNameSpec;
 import org.apache.calcite.sql.SqlTypeNameSpec;
+import org.apache.calcite.sql.SqlUserDefinedTypeNameSpec;
 
 /** The types that SQL's type names stand for. */
 public final class TypeNames {
   /** What {@code DECIMAL} means with no precision. */
-  private static final DataType PLAIN_DECIMAL = DataType.decimal(38, 9);
+  private static final DataType PLAIN_DECIMAL = DataType.decimal(38, 9).as(Subtype.Form.NUMERIC);
 
   private static final Map<String, TypeKind> KINDS = kindsByName();
 
   private TypeNames() {}
 
-  public static DataType of(SqlDataTypeSpec type) {
-    return of(type.getTypeNameSpec());
+  /** It may be an enum or a domain, or have such parts. */
+  public static DataType of(SqlDataTypeSpec type, Namespace namespace) {
+    boolean whole = type.getTypeNameSpec() instanceof SqlUserDefinedTypeNameSpec;
+    return of(
+        type,
+        name ->
+            namespace
+                .type(name)
+                .map(
+                    declared -> {
+                      if (!whole && declared.hasRules()) {
+                        throw SqlState.NOT_SUPPORTED.error(
+                            "The domain %s has rules, and is not supported within an array, a map or a struct.",
+                            declared.name());
+                      }
+                      return declared.type();
+                    }));
+  }
+
+  public static Optional<DeclaredType> domainOf(SqlDataTypeSpec type, Namespace namespace) {
+    return type.getTypeNameSpec() instanceof SqlUserDefinedTypeNameSpec name
+            && !KINDS.containsKey(name(name))
+        ? namespace.type(name.getTypeName().names).filter(DeclaredType::isDomain)
+        : Optional.empty();
+  }
+
+  /** {@code declared} finds an enum's or a domain's type by its name. */
+  public static DataType of(
+      SqlDataTypeSpec type, Function<List<String>, Optional<DataType>> declared) {
+    return of(type.getTypeNameSpec(), declared);
   }
 
   /** Whether it is {@code DECIMAL} or {@code NUMERIC} with no precision. */
@@ -45,23 +78,29 @@ public final class TypeNames {
     return Names.fold(String.join(".", type.getTypeName().names)).replace("pg_catalog.", "");
   }
 
-  private static DataType of(SqlTypeNameSpec type) {
+  private static DataType of(
+      SqlTypeNameSpec type, Function<List<String>, Optional<DataType>> declared) {
     if (type instanceof SqlCollectionTypeNameSpec list) {
       if (!name(list).equals("array")) {
         throw SqlState.NOT_SUPPORTED.error("MULTISET is not supported. Use ARRAY.");
       }
-      return DataType.list(of(list.getElementTypeName()));
+      return DataType.list(of(list.getElementTypeName(), declared));
     } else if (type instanceof SqlMapTypeNameSpec map) {
-      return DataType.map(of(map.getKeyType()), of(map.getValType()));
+      return DataType.map(of(map.getKeyType(), declared), of(map.getValType(), declared));
     } else if (type instanceof SqlRowTypeNameSpec row) {
-      return struct(row);
+      return struct(row, declared);
     } else if (type instanceof SqlBasicTypeNameSpec basic) {
       return named(name(basic), basic.getPrecision(), basic.getScale());
     }
-    return named(name(type), -1, -1);
+    String name = name(type);
+    return (KINDS.containsKey(name)
+            ? Optional.<DataType>empty()
+            : declared.apply(type.getTypeName().names))
+        .orElseGet(() -> named(name, -1, -1));
   }
 
-  private static DataType struct(SqlRowTypeNameSpec row) {
+  private static DataType struct(
+      SqlRowTypeNameSpec row, Function<List<String>, Optional<DataType>> declared) {
     List<Field> fields = new ArrayList<>();
     Set<String> taken = new HashSet<>();
     for (int i = 0; i < row.getArity(); i++) {
@@ -69,7 +108,7 @@ public final class TypeNames {
       if (!taken.add(Names.fold(name))) {
         throw SqlState.DUPLICATE_COLUMN.error("The struct has two fields named '%s'.", name);
       }
-      fields.add(new Field(name, of(row.getFieldTypes().get(i))));
+      fields.add(new Field(name, of(row.getFieldTypes().get(i), declared)));
     }
     return DataType.struct(fields);
   }
@@ -78,10 +117,13 @@ public final class TypeNames {
   public static DataType named(String name, int precision, int scale) {
     TypeKind kind = KINDS.get(name);
     if (kind == null) {
-      return other(name);
+      return other(name, precision);
     }
     return switch (kind.modifiers()) {
-      case NONE -> DataType.of(kind);
+      case NONE ->
+          kind.family() == TypeFamily.DATETIME && precision >= 0
+              ? DataType.of(kind).withPrecision(Math.max(0, DataType.MAX_TIME_PLACES - precision))
+              : DataType.of(kind);
       case LENGTH ->
           precision < 0
               ? DataType.of(kind == TypeKind.BINARY ? TypeKind.VARBINARY : kind)
@@ -96,7 +138,7 @@ public final class TypeNames {
   private static Map<String, TypeKind> kindsByName() {
     Map<String, TypeKind> kinds = new HashMap<>();
     for (TypeKind kind : TypeKind.values()) {
-      if (kind != TypeKind.NULL && !kind.isNested()) {
+      if (kind != TypeKind.NULL && !kind.isContainer()) {
         kinds.put(Names.fold(kind.sqlName()), kind);
         kind.aliases().forEach(alias -> kinds.put(alias, kind));
       }
@@ -105,9 +147,16 @@ public final class TypeNames {
   }
 
   /** A name that no kind has. */
-  private static DataType other(String name) {
+  private static DataType other(String name, int precision) {
     return switch (name) {
-      case "json", "jsonb" -> DataType.JSON;
+      case "json" -> DataType.JSON;
+      case "jsonb" -> DataType.JSONB;
+      case "smallint", "int2" -> DataType.INT.as(Subtype.Form.SMALLINT);
+      case "tinyint" -> DataType.INT.as(Subtype.Form.TINYINT);
+      case "char" -> DataType.varchar(precision < 0 ? 1 : length(precision)).as(Subtype.Form.CHAR);
+      case "tsvector" -> DataType.VARCHAR;
+      case "vector", "public.vector" -> DataType.list(DataType.REAL);
+      case "bpchar" -> DataType.VARCHAR.as(Subtype.Form.CHAR);
       case "timetz", "time_tz", "time_with_local_time_zone" ->
           throw SqlState.NOT_SUPPORTED.error(
               "TIME WITH TIME ZONE is not supported. Use TIME or TIMESTAMP WITH TIME ZONE.");
@@ -123,7 +172,14 @@ public final class TypeNames {
           "bit",
           "varbit",
           "point",
-          "tsvector",
+          "tsquery",
+          "geography",
+          "ltree",
+          "line",
+          "box",
+          "circle",
+          "polygon",
+          "path",
           "hstore",
           "citext",
           "oid",
@@ -140,7 +196,13 @@ public final class TypeNames {
           "ubigint" ->
           throw SqlState.NOT_SUPPORTED.error(
               "The type %s is not supported.", name.toUpperCase(Locale.ROOT));
-      default -> throw unknown(name);
+      default -> {
+        if (name.startsWith("public.")
+            && name.matches(".*(citext|hstore|ltree|geometry|geography)")) {
+          yield other(name.substring("public.".length()), precision);
+        }
+        throw unknown(name);
+      }
     };
   }
 

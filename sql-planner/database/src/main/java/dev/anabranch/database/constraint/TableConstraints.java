@@ -60,6 +60,7 @@ public final class TableConstraints {
   public void checkTable() {
     checkRows(TableRows.scan(table, context));
     UniqueKey.allOf(table).forEach(key -> new KeyCheck(key, table, context).verifyTable());
+    TableRules.of(table, context).computedKeys().forEach(key -> key.verify(table, null, context));
   }
 
   /** Checks {@code NOT NULL} and {@code CHECK} in some rows. */

@@ -45,6 +45,7 @@ public final class TableRules {
   private final List<DataType> types;
   private final List<Integer> positions;
   private final List<UniqueKey> keys;
+  private final List<ComputedKey> computedKeys;
   private final List<Integer> identities;
   private final GeneratedColumns generated;
   private final Map<Integer, Expr> defaults = new ConcurrentHashMap<>();
@@ -60,6 +61,7 @@ public final class TableRules {
     this.types = columns.stream().map(Field::type).toList();
     this.positions = IntStream.range(0, columns.size()).boxed().toList();
     this.keys = UniqueKey.allOf(table);
+    this.computedKeys = ComputedKey.allOf(table, context);
     this.identities =
         TableRows.positions(table, List.copyOf(definition.identities().keySet())).stream()
             .sorted()
@@ -91,6 +93,10 @@ public final class TableRules {
 
   public List<UniqueKey> keys() {
     return keys;
+  }
+
+  public List<ComputedKey> computedKeys() {
+    return computedKeys;
   }
 
   /** The positions of the identity columns, ascending. */

@@ -87,6 +87,7 @@ final class BrokenViews {
     }
     Tables tables = context.tables();
     return old.definition().lengths().equals(table.definition().lengths())
+        && old.definition().subtypes().equals(table.definition().subtypes())
         && tables.load(old).schema().sameSchema(tables.load(table).schema());
   }
 

@@ -14,6 +14,7 @@ import dev.anabranch.storage.metadata.Sequence;
 import dev.anabranch.storage.metadata.SequenceEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.TableHandle;
+import dev.anabranch.storage.metadata.TypeEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
@@ -98,6 +99,9 @@ final class MergeBase {
     }
     if (known instanceof SequenceEntry sequence) {
       return state.with(sequence.with(Sequence.of(0, 0)));
+    }
+    if (known instanceof TypeEntry type) {
+      return state.with(TypeEntry.ofEnum(type.schema(), type.name(), List.of("", "")));
     }
     if (known instanceof PipeEntry) {
       return state.with(new PipeEntry(known.name(), "", ""));

@@ -145,7 +145,11 @@ final class PendingMerge implements BranchUpdate, AutoCloseable {
             : requireNonNull(last().basis()).base();
     context.drawFrom(options.target(), List.of(ours, theirs));
     CatalogMerge.Outcome outcome =
-        MergedReferences.checked(merge(inputs, base, ours, theirs, since), ours, theirs, context);
+        MergedTypes.refreshed(
+            MergedReferences.checked(
+                merge(inputs, base, ours, theirs, since), ours, theirs, context),
+            ours,
+            theirs);
     List<Checks.Outcome> failures =
         options.options().skipChecks() || !outcome.conflicts().isEmpty()
             ? List.of()

@@ -11,6 +11,7 @@ import dev.anabranch.storage.metadata.CheckEntry;
 import dev.anabranch.storage.metadata.PipeEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SequenceEntry;
+import dev.anabranch.storage.metadata.TypeEntry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,11 +50,13 @@ final class Policies implements Function<ThreeWay<CatalogEntry>, Policy> {
         ? Stream.of(
             RelationEntry.keyOf(currentSchema, last),
             SequenceEntry.keyOf(currentSchema, last),
+            TypeEntry.keyOf(currentSchema, last),
             CheckEntry.keyOf(last),
             PipeEntry.keyOf(last))
         : Stream.of(
             RelationEntry.keyOf(name.get(name.size() - 2), last),
-            SequenceEntry.keyOf(name.get(name.size() - 2), last));
+            SequenceEntry.keyOf(name.get(name.size() - 2), last),
+            TypeEntry.keyOf(name.get(name.size() - 2), last));
   }
 
   private static AnabranchException unknown(List<String> name) {

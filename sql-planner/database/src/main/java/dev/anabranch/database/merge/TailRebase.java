@@ -195,7 +195,10 @@ public final class TailRebase {
           if (contested != null) {
             return new Outcome(null, contested);
           }
-          sharesKey = sharesKey || mayShareKey(theirs);
+          sharesKey =
+              sharesKey
+                  || mayShareKey(theirs)
+                  || (theirs.rows().size() > 0 && !target.definition().computedKeys().isEmpty());
         }
         at = writes.to();
       }

@@ -124,7 +124,7 @@ public final class AssignedColumns {
         refuse(table, name.isEmpty() ? assignment.column().get(0) : name, Dml.Overriding.NOTHING);
       }
     }
-    if (statement instanceof Dml.Insert insert && insert.source() != null) {
+    if (statement instanceof Dml.Insert insert && insert.source() != null && !insert.byName()) {
       requireInsertable(table, insert.columns(), insert.source().valueRows(), insert.overriding());
     } else if (statement instanceof Dml.Merge merge) {
       for (Dml.When clause : merge.clauses()) {
@@ -135,7 +135,7 @@ public final class AssignedColumns {
     }
   }
 
-  /** No {@code rows} means that a query gives them. */
+  /** No {@code rows} means that a query gives them, whose columns only its plan knows. */
   private static void requireInsertable(
       VersionedTable table,
       List<String> listed,
@@ -145,14 +145,13 @@ public final class AssignedColumns {
         listed.isEmpty() ? table.columns().stream().map(Field::name).toList() : listed;
     for (int i = 0; i < columns.size(); i++) {
       int cell = i;
-      if (rows.isEmpty()
-          || rows.stream().anyMatch(row -> cell < row.size() && !row.get(cell).isDefault())) {
+      if (rows.stream().anyMatch(row -> cell < row.size() && !row.get(cell).isDefault())) {
         refuse(table, columns.get(i), overriding);
       }
     }
   }
 
-  private static void refuse(VersionedTable table, String name, Dml.Overriding overriding) {
+  static void refuse(VersionedTable table, String name, Dml.Overriding overriding) {
     NestedField column = table.column(name);
     Sequence identity = table.definition().identities().get(column.fieldId());
     if (table.definition().generated().containsKey(column.fieldId())) {

@@ -2,8 +2,12 @@ package dev.anabranch.database.modify;
 
 import dev.anabranch.compiler.syntax.Dml;
 import dev.anabranch.compiler.syntax.ParsedQuery;
+import dev.anabranch.compiler.translate.Binder;
+import dev.anabranch.compiler.translate.BoundQuery;
+import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.constraint.GeneratedColumns;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.source.BatchSource;
 import java.util.List;
 
@@ -19,15 +23,24 @@ public final class InsertPlanner {
 
   static Plan rows(Dml.Insert insert, TargetTable target) {
     ParsedQuery source = insert.source();
-    List<Integer> positions = source == null ? List.of() : target.positions(insert.columns());
-    Plan given =
-        source == null
-            ? oneRow()
-            : target
-                .context()
-                .binder()
-                .bind(source, positions.stream().map(target.defaults()::target).toList())
-                .plan();
+    BoundQuery bound = source == null ? null : bind(insert, source, target);
+    Plan given = bound == null ? oneRow() : bound.plan();
+    List<Integer> positions =
+        bound == null
+            ? List.of()
+            : target.positions(
+                insert.byName()
+                    ? bound.columns().stream().map(ResultColumn::label).toList()
+                    : insert.columns(),
+                given.columns().size());
+    if (source != null && (insert.byName() || source.valueRows().isEmpty())) {
+      positions.forEach(
+          position ->
+              AssignedColumns.refuse(
+                  target.table(),
+                  target.rules().columns().get(position).name(),
+                  insert.overriding()));
+    }
     Plan rows =
         target.project(
             given,
@@ -38,5 +51,21 @@ public final class InsertPlanner {
     return insert.onConflict() == null || generated.isEmpty()
         ? rows
         : target.project(rows, generated.compute(rows.columns()));
+  }
+
+  private static BoundQuery bind(Dml.Insert insert, ParsedQuery source, TargetTable target) {
+    Binder binder = target.context().binder();
+    if (insert.byName()) {
+      if (!insert.columns().isEmpty()) {
+        throw SqlState.SYNTAX_ERROR.error(
+            "INSERT takes a list of columns or BY NAME, and not both.");
+      }
+      return binder.bindByName(source, name -> target.defaults().target(target.position(name)));
+    }
+    int width = source.valueRows().isEmpty() ? target.width() : source.valueRows().get(0).size();
+    return binder.bind(
+        source,
+        target.positions(insert.columns(), width).stream().map(target.defaults()::target).toList(),
+        insert.columns().isEmpty());
   }
 }

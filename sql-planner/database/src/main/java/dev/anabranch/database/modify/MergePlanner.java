@@ -1,6 +1,7 @@
 package dev.anabranch.database.modify;
 
 import dev.anabranch.compiler.optimize.Plans;
+import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.syntax.Dml;
 import dev.anabranch.compiler.syntax.ParsedExpression;
 import dev.anabranch.compiler.translate.PlanBuilder;
@@ -8,11 +9,15 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
+import dev.anabranch.storage.metadata.Sequence;
+import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.types.Types.NestedField;
 
@@ -178,23 +183,56 @@ final class MergePlanner {
   }
 
   private List<Expr> newRow(Dml.When clause, Expr guard) {
-    PlanBuilder rows = visibleTo(clause);
+    boolean star =
+        clause.action() instanceof Dml.UpdateRow set
+            ? set.assignments().isEmpty()
+            : ((Dml.InsertRow) clause.action()).star();
+    PlanBuilder rows = star ? sourceNames.over(plan) : visibleTo(clause);
     List<Expr> row;
     if (clause.action() instanceof Dml.UpdateRow update) {
-      SetClause set = SetClause.bind(update.assignments(), target, old, rows, guard);
+      SetClause set =
+          SetClause.bind(star ? namesakes() : update.assignments(), target, old, rows, guard);
       assigned.addAll(set.assigned());
       row = set.row();
     } else {
-      row = insertedRow((Dml.InsertRow) clause.action(), rows, guard);
+      row =
+          insertedRow(star ? insertOf(namesakes()) : (Dml.InsertRow) clause.action(), rows, guard);
       assigned.addAll(TargetTable.everyColumn(row));
     }
     plan = rows.plan();
     return row;
   }
 
+  /** What {@code *} stands for: each column that takes values gets the source's of its name. */
+  private List<Dml.Assignment> namesakes() {
+    TableDefinition definition = target.table().definition();
+    return target.table().schema().columns().stream()
+        .filter(column -> !definition.generated().containsKey(column.fieldId()))
+        .filter(
+            column ->
+                Optional.ofNullable(definition.identities().get(column.fieldId()))
+                    .filter(Sequence::always)
+                    .isEmpty())
+        .map(
+            column ->
+                new Dml.Assignment(
+                    List.of(column.name()), Parser.expression(Names.quote(column.name()))))
+        .toList();
+  }
+
+  private static Dml.InsertRow insertOf(List<Dml.Assignment> all) {
+    return new Dml.InsertRow(
+        all.stream().map(one -> one.column().get(0)).toList(),
+        all.stream().map(Dml.Assignment::value).toList(),
+        Dml.Overriding.NOTHING,
+        false);
+  }
+
   private List<Expr> insertedRow(Dml.InsertRow insert, PlanBuilder rows, Expr guard) {
     List<Integer> positions =
-        insert.values().isEmpty() ? List.of() : target.positions(insert.columns());
+        insert.values().isEmpty()
+            ? List.of()
+            : target.positions(insert.columns(), insert.values().size());
     return target.overriding(
         insert.overriding(),
         target.bindRow(

@@ -1,6 +1,8 @@
 package dev.anabranch.database.modify;
 
 import dev.anabranch.compiler.syntax.Dml;
+import dev.anabranch.compiler.syntax.ParsedExpression;
+import dev.anabranch.compiler.validate.Target;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.engine.plan.Exprs;
@@ -128,6 +130,18 @@ public sealed interface Modification permits RowModification, Overwrite, DeleteA
   static Modification fillColumn(String column, VersionedTable table, QueryContext context) {
     TargetTable target = TargetTable.of(table, null, context);
     return new RowModification(target, UpdatePlanner.fill(target.position(column), target), false);
+  }
+
+  /** Gives every row a value in a column, which is computed from the row as for {@code shownAs}. */
+  static Modification convertColumn(
+      String column,
+      Target shownAs,
+      ParsedExpression value,
+      VersionedTable table,
+      QueryContext context) {
+    TargetTable target = TargetTable.of(table, null, context);
+    return new RowModification(
+        target, UpdatePlanner.convert(target.position(column), shownAs, value, target), false);
   }
 
   /** {@code TRUNCATE}: drops every file without reading it. */

@@ -1,6 +1,7 @@
 package dev.anabranch.database.modify;
 
 import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.constraint.ComputedKey;
 import dev.anabranch.database.constraint.Identities;
 import dev.anabranch.database.constraint.KeyCheck;
 import dev.anabranch.database.constraint.TableConstraints;
@@ -25,11 +26,13 @@ import dev.anabranch.storage.write.PendingDeletes;
 import dev.anabranch.storage.write.Rewrites;
 import dev.anabranch.storage.write.TableWrite;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
@@ -57,6 +60,9 @@ public final class TableEdit implements AutoCloseable {
   /** All the new rows, if they were given at once and are few. */
   private @Nullable BatchSource held;
 
+  /** The positions of the columns that it may have given new values, if that is known. */
+  private @Nullable List<Integer> changed;
+
   TableEdit(TargetTable target) {
     this(target, true);
   }
@@ -73,7 +79,9 @@ public final class TableEdit implements AutoCloseable {
         WritePlans.open(table, sorted ? Rewrites.orderOf(table) : SortOrder.unsorted(), context);
     this.newRows =
         new CapturedRows(
-            target.rules().keys().isEmpty() ? List.of() : target.rules().positions(),
+            target.rules().keys().isEmpty() && target.rules().computedKeys().isEmpty()
+                ? List.of()
+                : target.rules().positions(),
             KeyCheck.MAX_LISTED_KEYS);
     this.watch = context.watchOf(table);
     this.generatedKeys = new CapturedRows(watch.keyColumns(), MAX_GENERATED_KEYS);
@@ -172,7 +180,14 @@ public final class TableEdit implements AutoCloseable {
         key ->
             Collections.disjoint(key.positions(), changes.assigned())
                 && Collections.disjoint(key.positions(), generated));
+    changesOnly(changes.assigned());
     return commit(assigned, changes.onRepeat(), changes.matchedOn(), count);
+  }
+
+  /** Says that no other columns get new values. */
+  public void changesOnly(Collection<Integer> positions) {
+    changed =
+        Stream.concat(positions.stream(), target.rules().generated().positions().stream()).toList();
   }
 
   /** Ends a change to {@code count} rows, which may have made duplicates of these keys only. */
@@ -193,6 +208,11 @@ public final class TableEdit implements AutoCloseable {
     for (UniqueKey key : keys) {
       if (!written.isEmpty()) {
         verify(key, onRepeat, TableRows.scan(table, arrived(written)));
+      }
+    }
+    for (ComputedKey key : target.rules().computedKeys()) {
+      if (!written.isEmpty() && (changed == null || !Collections.disjoint(key.read(), changed))) {
+        key.verify(table, TableRows.scan(table, arrived(written)), context);
       }
     }
     if (count > 0) {

@@ -109,6 +109,13 @@ public record TargetTable(
     return positions;
   }
 
+  /** The positions that so many values go to. With no list, the last columns may be left out. */
+  public List<Integer> positions(List<String> columns, int values) {
+    return columns.isEmpty() && values < width()
+        ? rules.positions().subList(0, values)
+        : positions(columns);
+  }
+
   /** Binds each value of a row of {@code VALUES} with {@code assign}, and completes the row. */
   public List<Expr> bindRow(
       List<Integer> positions,

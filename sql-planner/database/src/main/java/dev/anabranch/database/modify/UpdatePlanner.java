@@ -4,6 +4,7 @@ import dev.anabranch.compiler.syntax.Dml;
 import dev.anabranch.compiler.syntax.ParsedExpression;
 import dev.anabranch.compiler.syntax.ParsedFrom;
 import dev.anabranch.compiler.translate.PlanBuilder;
+import dev.anabranch.compiler.validate.Target;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
@@ -31,6 +32,15 @@ public final class UpdatePlanner {
     List<Expr> row = new ArrayList<>(scan.columns().subList(0, target.width()));
     row.set(position, target.defaults().valueOf(position));
     return replacing(scan, scan.columns(), new SetClause(row, Set.of(position)));
+  }
+
+  static RowChanges convert(
+      int position, Target shownAs, ParsedExpression value, TargetTable target) {
+    PlanBuilder scan = target.scan();
+    List<Column> old = scan.plan().columns();
+    List<Expr> row = new ArrayList<>(old.subList(0, target.width()));
+    row.set(position, scan.assign(value, shownAs, Exprs.TRUE));
+    return replacing(scan.plan(), old, new SetClause(row, Set.of(position)));
   }
 
   static RowChanges delete(

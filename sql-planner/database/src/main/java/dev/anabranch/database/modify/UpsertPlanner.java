@@ -13,14 +13,13 @@ import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.WindowCall;
 import dev.anabranch.storage.config.Property;
-import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.source.BatchSource;
 import dev.anabranch.storage.type.DataType;
-import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /** Plans {@code INSERT ... ON CONFLICT} as a join of the proposed rows with the table. */
 public final class UpsertPlanner {
@@ -38,19 +37,29 @@ public final class UpsertPlanner {
   }
 
   static RowChanges plan(Dml.OnConflict clause, Plan proposed, TargetTable target) {
-    List<UniqueKey> keys = arbiters(clause, target);
+    Arbiters arbiters = Arbiters.of(clause, target);
+    List<UniqueKey> keys = arbiters.keys();
     if (!clause.assignments().isEmpty()) {
-      return doUpdate(clause, keys.get(0), proposed, target);
+      return doUpdate(clause, arbiters, proposed, target);
     }
     if (isOneRow(proposed)) {
       return RowChanges.inserting(
-          unmatched(proposed, keys, target), new RowChanges.KeepFirst(keys));
+          unmatched(proposed, arbiters, target), new RowChanges.KeepFirst(keys));
     }
     // A join may reorder its rows, so they are numbered before it and sorted after.
     Column place = new Column("place", DataType.BIGINT);
     Plan numbered = new Plan.Window(proposed, List.of(), List.of(), List.of(rowNumber(place)));
     List<Plan.SortKey> order = List.of(new Plan.SortKey(place, false, false));
-    Plan fresh = unmatched(numbered, keys, target);
+    Plan fresh = unmatched(numbered, arbiters, target);
+    if (keys.isEmpty() && arbiters.computed().size() == 1) {
+      Expr value = arbiters.computed().get(0).valueOf(proposed.columns());
+      Column key = new Column("key", value.type());
+      fresh =
+          firstOfEach(
+              Plan.Project.extend(fresh, List.of(new Plan.Assignment(key, value))),
+              List.of(key),
+              order);
+    }
     boolean sorts = keys.size() == 1 && mayExceedMemory(proposed, target.context());
     if (sorts) {
       fresh = firstOfEach(fresh, keys.get(0).of(proposed.columns()), order);
@@ -100,9 +109,9 @@ public final class UpsertPlanner {
             && rows.estimatedRows() == 1;
   }
 
-  private static Plan unmatched(Plan proposed, List<UniqueKey> keys, TargetTable target) {
+  private static Plan unmatched(Plan proposed, Arbiters arbiters, TargetTable target) {
     Plan fresh = proposed;
-    for (UniqueKey key : keys) {
+    for (BiFunction<List<Column>, List<Column>, Expr> collide : arbiters.collisions()) {
       Plan stored =
           TableRows.scan(target.table(), target.context().relation(target.table()).source());
       fresh =
@@ -110,13 +119,13 @@ public final class UpsertPlanner {
               Plan.JoinKind.ANTI,
               fresh,
               stored,
-              sameKey(key, proposed.columns(), stored.columns()));
+              collide.apply(proposed.columns(), stored.columns()));
     }
     return fresh;
   }
 
   private static RowChanges doUpdate(
-      Dml.OnConflict clause, UniqueKey key, Plan proposed, TargetTable target) {
+      Dml.OnConflict clause, Arbiters arbiters, Plan proposed, TargetTable target) {
     PlanBuilder stored = target.scan();
     List<Column> old = stored.plan().columns();
     List<Column> offered = proposed.columns();
@@ -128,7 +137,10 @@ public final class UpsertPlanner {
             .join(Plan.JoinKind.LEFT, stored, ParsedExpression.TRUE)
             .over(
                 Plan.Join.of(
-                    Plan.JoinKind.LEFT, proposed, stored.plan(), sameKey(key, offered, old)));
+                    Plan.JoinKind.LEFT,
+                    proposed,
+                    stored.plan(),
+                    arbiters.collisions().get(0).apply(offered, old)));
     Expr isNew = Exprs.test("is null", old.get(old.size() - 1));
     Expr exists = Exprs.test("is not null", old.get(old.size() - 1));
     if (clause.where() != null) {
@@ -145,56 +157,14 @@ public final class UpsertPlanner {
         true,
         true,
         TargetTable.everyColumn(row),
-        onRepeat(key, set.assigned()));
+        arbiters.keys().isEmpty()
+            ? new RowChanges.Refuse("ON CONFLICT DO UPDATE", List.of())
+            : onRepeat(arbiters.keys().get(0), set.assigned()));
   }
 
   /** Unless {@code SET} changes the key, a duplicate can only come from two proposed rows. */
   public static RowChanges.OnRepeat onRepeat(UniqueKey key, Set<Integer> assigned) {
     boolean keyStays = Collections.disjoint(assigned, key.positions());
     return new RowChanges.Refuse("ON CONFLICT DO UPDATE", keyStays ? List.of(key) : List.of());
-  }
-
-  private static Expr sameKey(UniqueKey key, List<Column> left, List<Column> right) {
-    return Exprs.and(
-        key.positions().stream().map(i -> Exprs.test("=", left.get(i), right.get(i))).toList());
-  }
-
-  /**
-   * The keys whose conflicts the clause handles: its arbiters, in PostgreSQL's term. A duplicate of
-   * any other key is still an error.
-   */
-  public static List<UniqueKey> arbiters(Dml.OnConflict clause, TargetTable target) {
-    List<UniqueKey> all = target.rules().keys();
-    String name = target.table().name();
-    String constraint = clause.constraint();
-    if (constraint != null) {
-      return List.of(
-          all.stream()
-              .filter(key -> Names.same(key.name(), constraint))
-              .findAny()
-              .orElseThrow(
-                  () ->
-                      SqlState.UNKNOWN_OBJECT.error(
-                          "%s has no primary key or unique constraint '%s'.", name, constraint)));
-    }
-    if (clause.columns().isEmpty()) {
-      if (!clause.assignments().isEmpty() && all.size() != 1) {
-        throw SqlState.SYNTAX_ERROR.error(
-            "%s has %d keys. Name the columns of one: ON CONFLICT (columns) DO UPDATE.",
-            name, all.size());
-      }
-      return all;
-    }
-    Set<Integer> wanted = Set.copyOf(target.positions(clause.columns()));
-    return List.of(
-        all.stream()
-            .filter(key -> Set.copyOf(key.positions()).equals(wanted))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    SqlState.INVALID_STATEMENT.error(
-                        "%s has no primary key or unique constraint on (%s), which ON CONFLICT"
-                            + " needs. Add one, or use MERGE INTO.",
-                        name, String.join(", ", clause.columns()))));
   }
 }

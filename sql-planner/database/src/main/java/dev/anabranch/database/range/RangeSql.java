@@ -306,7 +306,7 @@ public final class RangeSql {
     return switch (type.kind()) {
       case VARCHAR -> quoted;
       case DATE -> "DATE " + quoted;
-      case INTERVAL_MONTHS, INTERVAL_MICROS -> "CAST(%s AS INTERVAL)".formatted(quoted);
+      case INTERVAL -> "CAST(%s AS INTERVAL)".formatted(quoted);
       default -> "CAST(%s AS %s)".formatted(quoted, type);
     };
   }

@@ -17,6 +17,7 @@ import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,7 @@ public final class NameContext {
   private final Lookups lookups;
   private @Nullable ResolvedName losingRows;
   private @Nullable Revision overridden;
+  private List<Revision> frozen = List.of();
 
   /** Table functions and constant arguments are evaluated in {@code queries}. */
   public NameContext(
@@ -53,6 +55,7 @@ public final class NameContext {
     NameContext copy = new NameContext(resources, fileFunctions, defaults, transaction, other);
     copy.losingRows = losingRows;
     copy.overridden = overridden;
+    copy.frozen = frozen;
     return copy;
   }
 
@@ -175,6 +178,23 @@ public final class NameContext {
    */
   public void overrideBranch(Revision revision) {
     overridden = revision;
+  }
+
+  /** From now on, queries do not see what is written to this revision, which is about to be. */
+  public void freeze(Revision revision) {
+    if (frozen.stream().noneMatch(revision::isOn)) {
+      frozen = Stream.concat(frozen.stream(), Stream.of(revision)).toList();
+    }
+  }
+
+  ResolvedName asRead(ResolvedName place) {
+    for (Revision earlier : frozen) {
+      if (earlier.isOn(place.revision())) {
+        lookups.preventReuse();
+        return new ResolvedName(earlier, place.schema(), place.name());
+      }
+    }
+    return place;
   }
 
   /** Resolves a ref that a query names, taking {@link #overrideBranch} into account. */

@@ -6,12 +6,14 @@ import dev.anabranch.compiler.syntax.Argument;
 import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.compiler.syntax.Locking;
 import dev.anabranch.compiler.syntax.TableName;
+import dev.anabranch.compiler.validate.DeclaredType;
 import dev.anabranch.compiler.validate.Namespace;
 import dev.anabranch.compiler.validate.Relation;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.database.temporary.TemporaryCatalog;
 import dev.anabranch.database.transaction.ReadScope;
 import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.database.type.DeclaredTypes;
 import dev.anabranch.engine.expression.Constants;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.Expr;
@@ -25,6 +27,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.TypeEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.Names;
@@ -41,6 +44,9 @@ import org.jspecify.annotations.Nullable;
  * reads.
  */
 public final class NameResolver implements Namespace {
+  /** The table property of a materialized view that was made {@code WITH NO DATA}. */
+  public static final String UNPOPULATED = "materialized-view.unpopulated";
+
   private static final int DEEPEST_VIEW = 64;
 
   private final NameContext context;
@@ -214,6 +220,29 @@ public final class NameResolver implements Namespace {
             });
   }
 
+  @Override
+  public Optional<DeclaredType> type(List<String> name) {
+    return findType(new TableName(name, null)).map(entry -> DeclaredTypes.of(entry, this));
+  }
+
+  /** The enum or domain of this name. Types belong to the warehouse. */
+  public Optional<TypeEntry> findType(TableName name) {
+    List<String> parts = name.parts();
+    Revision named = revision(parts.size() > 2 ? parts.get(0) : null, name.at());
+    Revision revision = named.isVersioned() ? named : context.current();
+    List<String> schemas = parts.size() > 1 ? List.of(parts.get(parts.size() - 2)) : path.schemas();
+    return schemas.stream()
+        .filter(schema -> revision.isVersioned())
+        .flatMap(
+            schema ->
+                context
+                    .lookups()
+                    .find(revision, TypeEntry.keyOf(schema, name.simpleName()))
+                    .stream())
+        .map(TypeEntry.class::cast)
+        .findFirst();
+  }
+
   /** The sequence of this name, looked up as a table would be. */
   public Optional<NamedSequence> findSequence(TableName name) {
     if (name.parts().size() > 1) {
@@ -271,7 +300,7 @@ public final class NameResolver implements Namespace {
 
   @Override
   public Relation relation(List<String> name, @Nullable At at) {
-    ResolvedName place = locate(name, at);
+    ResolvedName place = context.asRead(locate(name, at));
     String catalog = context.defaults().catalogOf(place.revision());
     if (SystemTables.isSystemSchema(place.schema())) {
       withoutSnapshot(at);
@@ -297,6 +326,11 @@ public final class NameResolver implements Namespace {
 
     context.transaction().recordRead(place.revision(), entry.key());
     if (entry instanceof ViewEntry view) {
+      if (view.partition() != null && !view.partition().bounded()) {
+        throw SqlState.NOT_SUPPORTED.error(
+            "Reading the default or hash partition %s by itself is not supported. Its rows are in %s.",
+            place, view.partition().table());
+      }
       withoutSnapshot(at);
       context.lookups().note(place.revision(), entry.key(), Optional.of(entry));
       NameResolver inner = inside(view, place.revision(), bare);
@@ -304,6 +338,11 @@ public final class NameResolver implements Namespace {
           catalog, view.schema(), view.name(), Parser.query(view.sql()), view.columns(), inner);
     }
     TableState table = table(place, at);
+    if (table.table().properties().containsKey(UNPOPULATED)) {
+      throw SqlState.OBJECT_CLOSED.error(
+          "The materialized view %s has no rows yet. Run REFRESH MATERIALIZED VIEW %s.",
+          place, place);
+    }
     String label =
         table.holder() != null && at instanceof At.Snapshot
             ? context.defaults().catalogOf(table.commit().hash().hex())

@@ -8,10 +8,12 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.ids.Counters;
+import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.Sequence;
 import dev.anabranch.storage.metadata.SequenceEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.type.Names;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.types.Types.NestedField;
 
@@ -75,7 +77,7 @@ public sealed interface NamedSequence {
 
     @Override
     public int bits() {
-      return IcebergTypes.toSql(column.type()).kind().bits();
+      return IcebergTypes.toSql(column, table.definition()).bits();
     }
 
     @Override
@@ -111,6 +113,22 @@ public sealed interface NamedSequence {
           NestedField column = table.schema().findField(fieldId);
           if (Names.same(nameOf(entry, column.name()), name)) {
             return Optional.of(new OfColumn(place, table, column));
+          }
+        }
+      }
+    }
+    return name.endsWith("_seq") ? byGivenName(place) : Optional.empty();
+  }
+
+  /** PostgreSQL keeps the name that an identity's sequence had before its table was renamed. */
+  private static Optional<NamedSequence> byGivenName(ResolvedName place) {
+    for (RelationEntry relation : place.state().relationsIn(place.schema())) {
+      if (relation instanceof TableEntry entry) {
+        for (Map.Entry<Integer, Sequence> identity : entry.definition().identities().entrySet()) {
+          if (place.name().equalsIgnoreCase(identity.getValue().name())) {
+            VersionedTable table = place.revision().catalog().load(entry);
+            return Optional.of(
+                new OfColumn(place, table, table.schema().findField(identity.getKey())));
           }
         }
       }

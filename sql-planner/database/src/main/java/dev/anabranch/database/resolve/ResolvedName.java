@@ -10,6 +10,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.type.Names;
 import java.util.List;
 import java.util.Optional;
@@ -42,6 +43,13 @@ public record ResolvedName(Revision revision, String schema, String name) {
       return table;
     }
     throw SqlState.WRONG_OBJECT_TYPE.error("%s is a view, and this statement needs a table.", this);
+  }
+
+  /** The table that holds the rows, if this is one of its partitions; otherwise this place. */
+  public ResolvedName holder() {
+    return relation().orElse(null) instanceof ViewEntry view && view.partition() != null
+        ? new ResolvedName(revision, view.partition().schema(), view.partition().table())
+        : this;
   }
 
   /** A private, editable copy of the table here. */

@@ -59,7 +59,8 @@ public final class SequenceRules {
                 old.highest() == highest(named.bits()) ? highest(bits) : old.highest(),
                 old.cycle(),
                 old.restart(),
-                old.always());
+                old.always(),
+                old.name());
     Sequence changed = define(retyped, options, bits, declared);
     if (options.has(Option.RESTART)) {
       return changed;
@@ -98,7 +99,8 @@ public final class SequenceRules {
             max,
             cycle,
             old == null ? null : old.restart(),
-            options.get(Option.GENERATED).orElse(old != null && old.always() ? 1 : 0) == 1);
+            options.get(Option.GENERATED).orElse(old != null && old.always() ? 1 : 0) == 1,
+            old == null ? options.name() : old.name());
     if ((min != null && min < lowest(bits))
         || (max != null && max > highest(bits))
         || sequence.lowest() >= sequence.highest()) {

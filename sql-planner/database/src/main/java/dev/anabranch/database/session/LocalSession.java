@@ -3,6 +3,7 @@ package dev.anabranch.database.session;
 import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.compiler.parse.Parsed;
+import dev.anabranch.compiler.syntax.Preparation;
 import dev.anabranch.database.monitor.TrackedStatement;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.KeptRows;
@@ -36,8 +37,9 @@ final class LocalSession implements Session {
   private static final int TEXTS_OF_BATCH = 100;
 
   private final SessionResources resources;
+  private final NamedStatements named = new NamedStatements(this);
   private final Transactions transactions;
-  private final Ingest ingest;
+
   private final SessionDefaults defaults;
   private final StatementCache statements;
   private final SessionScope scope;
@@ -45,7 +47,6 @@ final class LocalSession implements Session {
   private String planSettings;
 
   LocalSession(Settings settings, Ingest ingest) {
-    this.ingest = ingest;
     this.resources = new SessionResources(settings);
     this.statements = resources.database().shared(StatementCache.class, StatementCache::new);
     this.planned = settings;
@@ -67,7 +68,8 @@ final class LocalSession implements Session {
               ingest,
               defaults,
               new SettingChanges(resources.sessionSettings(), transactions, defaults),
-              new DrawnValues());
+              new DrawnValues(),
+              new Statements(transactions, ingest));
     } catch (RuntimeException e) {
       resources.close();
       throw e;
@@ -114,7 +116,10 @@ final class LocalSession implements Session {
         statements.get(new StatementCache.Key(planSettings, defaults.schema(), sql));
     List<Prepared> prepared = new ArrayList<>(script.statements().size());
     for (SharedStatement statement : script.statements()) {
-      prepared.add(new PreparedSql(this, script, statement, new Statements(transactions, ingest)));
+      prepared.add(
+          statement.parsed().syntax() instanceof Preparation syntax
+              ? named.runner(syntax)
+              : new PreparedSql(this, script, statement, scope.runners()));
     }
     return prepared;
   }
@@ -125,6 +130,9 @@ final class LocalSession implements Session {
    */
   @Override
   public BatchResult executeBatch(List<Prepared> statements, Cancellation cancellation) {
+    if (!statements.stream().allMatch(PreparedSql.class::isInstance)) {
+      throw NamedStatements.notInBatch();
+    }
     List<PreparedSql> batch = statements.stream().map(PreparedSql.class::cast).toList();
     batch.forEach(PreparedSql::requireNoRows);
     long commands = batch.stream().filter(statement -> statement.takesEffectAtOnce()).count();

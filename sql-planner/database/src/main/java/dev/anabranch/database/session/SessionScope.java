@@ -11,4 +11,5 @@ record SessionScope(
     FileFunctions fileFunctions,
     SessionDefaults defaults,
     SettingChanges settings,
-    DrawnValues drawn) {}
+    DrawnValues drawn,
+    Statements runners) {}

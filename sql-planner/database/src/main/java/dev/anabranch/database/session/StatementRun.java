@@ -3,6 +3,8 @@ package dev.anabranch.database.session;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.anabranch.compiler.optimize.Optimizer;
+import dev.anabranch.compiler.parse.Parsed;
+import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.translate.BoundQuery;
@@ -35,6 +37,7 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.flush.Flusher;
 import dev.anabranch.storage.iceberg.ColumnSpec;
 import dev.anabranch.storage.iceberg.Tables;
@@ -54,6 +57,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -75,6 +79,9 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   private final StatementCalls calls;
   private final IdentityHashMap<VersionedTable, RowWatch> watches;
   private final KeyRequest keyRequest;
+
+  /** The results of the items of a {@code WITH} that has changes, by their folded names. */
+  private Map<String, RowSource> held = Map.of();
 
   /** Running a plan that was kept needs none. */
   private @Nullable NameContext naming;
@@ -116,9 +123,10 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
     this.warnings = new CopyOnWriteArrayList<>();
   }
 
-  private StatementRun(StatementRun outer, List<? extends @Nullable Object> parameters) {
+  private StatementRun(
+      StatementRun outer, SessionDefaults defaults, List<? extends @Nullable Object> parameters) {
     this.resources = outer.resources;
-    this.defaults = outer.defaults;
+    this.defaults = defaults;
     this.transaction = outer.transaction;
     this.evaluation = outer.evaluation.withParameters(parameters);
     this.memory = outer.memory;
@@ -129,8 +137,10 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
     this.scope = outer.scope;
     this.calls = outer.calls;
     this.watches = outer.watches;
+    this.held = outer.held;
     this.keyRequest = outer.keyRequest;
-    this.naming = outer.naming == null ? null : outer.naming.copyFor(this);
+    this.naming =
+        outer.naming == null || defaults != outer.defaults ? null : outer.naming.copyFor(this);
   }
 
   NameContext naming() {
@@ -138,6 +148,20 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
       naming = new NameContext(resources, scope.fileFunctions(), defaults, transaction, this);
     }
     return naming;
+  }
+
+  /** Call it before anything is bound. The map may grow. */
+  void hold(Map<String, RowSource> rows) {
+    held = rows;
+    binder = new Binder(names(), evaluation.parameters()).seeing(rows);
+  }
+
+  private Binder seeingHeld(Binder plain) {
+    if (held.isEmpty()) {
+      return plain;
+    }
+    lookups().preventReuse();
+    return plain.seeing(held);
   }
 
   SessionScope scope() {
@@ -169,7 +193,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   @Override
   public Binder binder() {
     if (binder == null) {
-      binder = new Binder(names(), evaluation.parameters());
+      binder = seeingHeld(new Binder(names(), evaluation.parameters()));
     }
     return binder;
   }
@@ -181,7 +205,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
 
   @Override
   public StatementRun withParameters(List<? extends @Nullable Object> parameters) {
-    return new StatementRun(this, parameters);
+    return new StatementRun(this, defaults, parameters);
   }
 
   @Override
@@ -351,6 +375,19 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   }
 
   @Override
+  public void define(String sql, Revision revision, String schema) {
+    List<Parsed> script = Parser.script(sql);
+    if (script.size() != 1) {
+      throw SqlState.SYNTAX_ERROR.error("A definition is one statement.");
+    }
+    script
+        .get(0)
+        .syntax()
+        .accept(scope.runners())
+        .run(new StatementRun(this, defaults.at(revision.name(), schema), List.of()));
+  }
+
+  @Override
   public SystemTables systemTables(Revision revision) {
     return naming().systemTables(revision);
   }
@@ -433,7 +470,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   public PlanContext planning(ParameterSignature signature) {
     StatementRun run = withParameters(evaluation.parameters());
     run.lookups().keepPlan(signature);
-    run.binder = new Binder(run.names(), evaluation.parameters(), signature);
+    run.binder = run.seeingHeld(new Binder(run.names(), evaluation.parameters(), signature));
     return run;
   }
 

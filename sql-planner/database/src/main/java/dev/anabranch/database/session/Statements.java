@@ -4,10 +4,13 @@ import dev.anabranch.compiler.syntax.Configuration;
 import dev.anabranch.compiler.syntax.Control;
 import dev.anabranch.compiler.syntax.Ddl;
 import dev.anabranch.compiler.syntax.Dml;
+import dev.anabranch.compiler.syntax.DumpDdl;
 import dev.anabranch.compiler.syntax.Loading;
+import dev.anabranch.compiler.syntax.Preparation;
 import dev.anabranch.compiler.syntax.Show;
 import dev.anabranch.compiler.syntax.Syntax;
 import dev.anabranch.compiler.syntax.SyntaxVisitor;
+import dev.anabranch.compiler.syntax.TypeDdl;
 import dev.anabranch.compiler.syntax.Versioning;
 import dev.anabranch.database.statement.ChangeRows;
 import dev.anabranch.database.statement.CheckCatalog;
@@ -38,6 +41,8 @@ import dev.anabranch.database.statement.ddl.RegisterTable;
 import dev.anabranch.database.statement.ddl.Rename;
 import dev.anabranch.database.statement.ddl.SequenceStatements;
 import dev.anabranch.database.statement.ddl.Truncate;
+import dev.anabranch.database.statement.ddl.TypeStatement;
+import dev.anabranch.database.statement.dump.DumpStatement;
 import dev.anabranch.database.statement.version.AssignRef;
 import dev.anabranch.database.statement.version.CreateRef;
 import dev.anabranch.database.statement.version.DropRef;
@@ -82,6 +87,26 @@ record Statements(Transactions transactions, Ingest ingest)
   @Override
   public Statement<? super StatementRun> visit(Configuration configuration) {
     return new Configure(configuration);
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(TypeDdl syntax) {
+    return new TypeStatement(syntax);
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(DumpDdl syntax) {
+    return new DumpStatement(syntax);
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(Preparation syntax) {
+    throw NamedStatements.notInBatch();
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(Syntax.With syntax) {
+    return new WithChanges(syntax, this);
   }
 
   @Override

@@ -150,7 +150,7 @@ public final class ChangeRows implements Explainable<PlanContext>, Batchable {
 
   @Override
   public boolean canBatch(PlanContext context) {
-    ResolvedName place = context.writable(syntax.table());
+    ResolvedName place = placeOf(context.writable(syntax.table()));
     if (!place.state().hasForeignKeys()) {
       return true;
     }
@@ -183,7 +183,7 @@ public final class ChangeRows implements Explainable<PlanContext>, Batchable {
       List<? extends List<? extends @Nullable Object>> entries,
       @Nullable Consumer<Batch> returned,
       Function<Run, T> edit) {
-    ResolvedName place = context.writable(syntax.table());
+    ResolvedName place = placeOf(context.writable(syntax.table()));
     VersionedTable table = load(context, place);
     if (!(syntax instanceof Dml.Insert insert) || insert.onConflict() != null) {
       context.transaction().recordRead(place.revision(), table.entry().key());
@@ -237,7 +237,7 @@ public final class ChangeRows implements Explainable<PlanContext>, Batchable {
   }
 
   private Modification bind(PlanContext context) {
-    VersionedTable table = load(context, context.names().locate(syntax.table()));
+    VersionedTable table = load(context, placeOf(context.names().locate(syntax.table())));
     assigned.requireAssignable(table);
     return Modification.bind(syntax, table, context);
   }
@@ -247,5 +247,10 @@ public final class ChangeRows implements Explainable<PlanContext>, Batchable {
       context.removesRowsFrom(place);
     }
     return place.loadTable();
+  }
+
+  /** Rows that are added to a partition go to the table that holds its rows. */
+  private ResolvedName placeOf(ResolvedName named) {
+    return syntax.removesRows() ? named : named.holder();
   }
 }

@@ -92,6 +92,12 @@ public interface StatementContext extends QueryContext {
     }
   }
 
+  /**
+   * Runs a definition as a part of this statement, as if the connection were on that branch and in
+   * that schema.
+   */
+  void define(String sql, Revision revision, String schema);
+
   SystemTables systemTables(Revision revision);
 
   /** Binds a stored query, reading the tables that it names at {@code revision}. */

@@ -19,6 +19,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a catalog holds at one revision, for {@code information_schema} and JDBC's metadata alike. A
@@ -27,6 +28,9 @@ import org.apache.iceberg.Schema;
 public final class CatalogFacts {
   /** A constraint or an index, with its columns' present names. */
   public record Rule(TableEntry table, Constraint constraint, List<String> columns) {}
+
+  /** The table property of {@code COMMENT ON TABLE}, which Spark and Trino use too. */
+  public static final String COMMENT = "comment";
 
   private final Revision revision;
   private final CatalogState state;
@@ -106,6 +110,13 @@ public final class CatalogFacts {
   }
 
   private List<String> columnNames(TableEntry table, Constraint constraint) {
+    if (constraint instanceof Constraint.Computed index) {
+      return index.parts().stream()
+          .map(
+              part ->
+                  DdlWriter.renamed(part, index.fieldIds(), index.columnNames(), schemaOf(table)))
+          .toList();
+    }
     return constraint.fieldIds().stream().map(schemaOf(table)::findColumnName).toList();
   }
 
@@ -132,6 +143,23 @@ public final class CatalogFacts {
 
   /** Whether JDBC clients expect it to be listed as an index. */
   public static boolean isIndex(Constraint constraint) {
-    return isUnique(constraint) || constraint instanceof Constraint.Index;
+    return isUnique(constraint) || !isConstraint(constraint);
+  }
+
+  /** False for what is only an index. */
+  static boolean isConstraint(Constraint constraint) {
+    return !(constraint instanceof Constraint.Index || constraint instanceof Constraint.Computed);
+  }
+
+  /** Whether the index refuses duplicates of whatever it holds. */
+  public static boolean isUniqueIndex(Constraint constraint) {
+    return isUnique(constraint)
+        || (constraint instanceof Constraint.Computed index && index.unique());
+  }
+
+  public @Nullable String commentOn(RelationEntry relation) {
+    return relation instanceof TableEntry table && revision.isVersioned()
+        ? revision.catalog().load(table).properties().get(COMMENT)
+        : null;
   }
 }

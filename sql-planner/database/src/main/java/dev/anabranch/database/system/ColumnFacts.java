@@ -36,7 +36,7 @@ public record ColumnFacts(
               table.entry(),
               facts.size() + 1,
               column.name(),
-              IcebergTypes.toSql(column, definition.lengths()),
+              IcebergTypes.toSql(column, definition),
               column.isOptional(),
               definition.defaults().get(id),
               definition.identities().get(id),

@@ -59,7 +59,7 @@ final class ConstraintTables {
             "initially_deferred",
             item -> item.has(rules -> rules.timing() == KeyRules.Timing.INITIALLY_DEFERRED))
         .yesNo("is_validated", item -> !item.has(rules -> rules.status() != KeyRules.Status.VALID))
-        .of(constraints(constraint -> !(constraint instanceof Constraint.Index)));
+        .of(constraints(CatalogFacts::isConstraint));
   }
 
   RowSource checkConstraints() {
@@ -109,7 +109,7 @@ final class ConstraintTables {
                     .map(Constraint.ForeignKey::referencedTable)
                     .orElse(item.rule().table().name()))
         .text("column_name", item -> item.referencedColumn().orElse(item.columnName()))
-        .of(columns(constraint -> !(constraint instanceof Constraint.Index)));
+        .of(columns(CatalogFacts::isConstraint));
   }
 
   RowSource indexes() {
@@ -117,7 +117,9 @@ final class ConstraintTables {
         withTable(new Listing<>("sys.indexes"))
             .text("index_name", item -> item.constraint().name())
             .column(
-                "is_unique", DataType.BOOLEAN, item -> CatalogFacts.isUnique(item.constraint()));
+                "is_unique",
+                DataType.BOOLEAN,
+                item -> CatalogFacts.isUniqueIndex(item.constraint()));
     return withColumn(listing).of(columns(CatalogFacts::isIndex));
   }
 

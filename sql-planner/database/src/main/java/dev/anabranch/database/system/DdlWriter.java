@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -38,7 +39,7 @@ public final class DdlWriter {
     String name = name(table.entry().schema(), table.entry().name());
     Stream<String> constraints =
         table.definition().constraints().stream()
-            .filter(constraint -> !(constraint instanceof Constraint.Index))
+            .filter(CatalogFacts::isConstraint)
             .map(
                 constraint ->
                     constraint(
@@ -65,6 +66,19 @@ public final class DdlWriter {
       sql.append(
           ";\nCREATE INDEX %s ON %s %s"
               .formatted(Parser.quoteIfNeeded(index.name()), name, columns(index, schema)));
+    }
+    for (Constraint.Computed index : table.definition().constraints(Constraint.Computed.class)) {
+      UnaryOperator<String> present =
+          text -> renamed(text, index.fieldIds(), index.columnNames(), schema);
+      sql.append(
+              ";\nCREATE %s %s ON %s (%s)"
+                  .formatted(
+                      index.keyword(),
+                      Parser.quoteIfNeeded(index.name()),
+                      name,
+                      index.parts().stream().map(present).collect(joining(", "))))
+          .append(index.nullsDistinct() ? "" : " NULLS NOT DISTINCT")
+          .append(index.where() == null ? "" : " WHERE " + present.apply(index.where()));
     }
     new TreeMap<>(table.definition().merges())
         .forEach(
@@ -180,7 +194,7 @@ public final class DdlWriter {
     return Parser.quoteIfNeeded(schema) + "." + Parser.quoteIfNeeded(name);
   }
 
-  private static String literal(String text) {
+  public static String literal(String text) {
     return "'" + text.replace("'", "''") + "'";
   }
 }

@@ -26,10 +26,6 @@ final class EmptySystemTables {
           trigger_catalog trigger_schema trigger_name event_manipulation event_object_catalog
           event_object_schema event_object_table action_order# action_condition action_statement
           action_orientation action_timing""",
-          "domains",
-          """
-          domain_catalog domain_schema domain_name data_type character_maximum_length#
-          numeric_precision# numeric_scale# domain_default""",
           "table_privileges",
           "grantor grantee table_catalog table_schema table_name " + PRIVILEGE + " with_hierarchy",
           "column_privileges",

@@ -1,5 +1,7 @@
 package dev.anabranch.database.system;
 
+import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.compiler.validate.TypeNames;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.metadata.CheckEntry;
 import dev.anabranch.storage.metadata.RelationEntry;
@@ -7,6 +9,7 @@ import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.Sequence;
 import dev.anabranch.storage.metadata.SequenceEntry;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.TypeEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
@@ -107,6 +110,25 @@ final class ObjectTables {
         .of(state.sequences());
   }
 
+  RowSource domains() {
+    Function<TypeEntry, DataType> base =
+        domain ->
+            TypeNames.of(
+                    Parser.columns("value " + domain.base()).node(),
+                    name -> Optional.of(DataType.VARCHAR))
+                .child(0);
+    return new Listing<TypeEntry>("information_schema.domains")
+        .text("domain_catalog", domain -> catalog)
+        .text("domain_schema", TypeEntry::schema)
+        .text("domain_name", TypeEntry::name)
+        .text("data_type", domain -> String.valueOf(domain.base()).replaceFirst("[(<].*", ""))
+        .column("character_maximum_length", DataType.INT, domain -> length(base.apply(domain)))
+        .column("numeric_precision", DataType.INT, domain -> precision(base.apply(domain)))
+        .column("numeric_scale", DataType.INT, domain -> scale(base.apply(domain)))
+        .text("domain_default", TypeEntry::defaultSql)
+        .of(state.entries(TypeEntry.class).stream().filter(type -> type.base() != null).toList());
+  }
+
   /** Built-in functions are in no schema. */
   RowSource routines() {
     return new Listing<FunctionFacts>("information_schema.routines")
@@ -140,7 +162,7 @@ final class ObjectTables {
 
   private static @Nullable Integer precision(DataType type) {
     return switch (type.kind().family()) {
-      case INTEGER -> type.kind().bits();
+      case INTEGER -> type.bits();
       case FLOATING_POINT -> type.kind().bits() == Float.SIZE ? 24 : 53;
       case DECIMAL -> type.precision();
       case NULL, BOOLEAN, TEXT, BINARY, UUID, DATETIME, INTERVAL, NESTED -> null;
@@ -159,6 +181,8 @@ final class ObjectTables {
   }
 
   private static @Nullable Integer fractionDigits(DataType type) {
-    return type.kind().family() == TypeFamily.DATETIME ? type.kind().jdbc().scale() : null;
+    return type.kind().family() == TypeFamily.DATETIME
+        ? type.kind().jdbc().scale() - type.precision()
+        : null;
   }
 }

@@ -49,6 +49,7 @@ public final class SystemTables {
     tables.put("information_schema.tables", objects::tables);
     tables.put("information_schema.views", objects::views);
     tables.put("information_schema.sequences", objects::sequences);
+    tables.put("information_schema.domains", objects::domains);
     tables.put("information_schema.columns", objects::columns);
     tables.put("information_schema.table_constraints", constraints::tableConstraints);
     tables.put("information_schema.key_column_usage", constraints::keyColumnUsage);

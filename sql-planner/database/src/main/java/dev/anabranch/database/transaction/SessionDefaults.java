@@ -8,6 +8,7 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connection's current ref and schema, which unqualified names resolve against, and whether it is
@@ -19,6 +20,7 @@ public final class SessionDefaults {
   private final boolean alwaysReadOnly;
   private final List<String> otherCatalogs;
   private final SessionSettings changed;
+  private @Nullable String fixedSchema;
   private String ref;
 
   private boolean readOnly;
@@ -52,13 +54,22 @@ public final class SessionDefaults {
     this.ref = ref;
   }
 
+  /** A copy that is on another ref, and in another schema. */
+  public SessionDefaults at(String otherRef, String schema) {
+    SessionDefaults copy = new SessionDefaults(changed, home, otherCatalogs);
+    copy.ref = otherRef;
+    copy.fixedSchema = schema;
+    copy.readOnly = readOnly;
+    return copy;
+  }
+
   /** The first of the {@link #searchPath}. */
   public String schema() {
     return searchPath().get(0);
   }
 
   public List<String> searchPath() {
-    return changed.searchPath();
+    return fixedSchema == null ? changed.searchPath() : List.of(fixedSchema);
   }
 
   public void setSchema(String schema) {

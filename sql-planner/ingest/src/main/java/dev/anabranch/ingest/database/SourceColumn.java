@@ -6,6 +6,7 @@ import dev.anabranch.engine.function.cast.ValueCast;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Subtype;
 import dev.anabranch.storage.type.TypeKind;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
@@ -31,6 +32,9 @@ public record SourceColumn(
     return target.equals(type)
         || IcebergTypes.holdsAllOf(target, type)
         || (target.kind() == TypeKind.VARCHAR && !target.isJson())
+        || (target.isJson() && type.isJson())
+        || (target.kind() == type.kind() && target.form() != Subtype.Form.NONE)
+        || (target.kind() == TypeKind.INTERVAL && type.kind() == TypeKind.VARCHAR)
         || (target.kind() == TypeKind.VARBINARY && type.kind() == TypeKind.VARBINARY)
         || (unbounded && target.kind().isNumeric());
   }

@@ -8,6 +8,7 @@ import dev.anabranch.storage.feed.TopicReader;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -112,13 +113,14 @@ public final class SourceConnection implements AutoCloseable {
   }
 
   /** Runs a statement, and gives its few rows, if any, as text. */
-  List<List<String>> texts(String doing, String sql) {
+  List<List<String>> texts(String doing, String sql, String... parameters) {
     return call(
         doing,
         open -> {
           List<List<String>> rows = new ArrayList<>();
-          try (Statement statement = open.createStatement()) {
-            ResultSet found = statement.execute(sql) ? statement.getResultSet() : null;
+          try (Statement statement =
+              parameters.length == 0 ? open.createStatement() : open.prepareStatement(sql)) {
+            ResultSet found = execute(statement, sql, parameters) ? statement.getResultSet() : null;
             while (found != null && found.next()) {
               List<String> row = new ArrayList<>();
               for (int i = 1; i <= found.getMetaData().getColumnCount(); i++) {
@@ -129,6 +131,18 @@ public final class SourceConnection implements AutoCloseable {
           }
           return rows;
         });
+  }
+
+  private static boolean execute(Statement statement, String sql, String[] parameters)
+      throws SQLException {
+    if (parameters.length == 0) {
+      return statement.execute(sql);
+    }
+    PreparedStatement prepared = (PreparedStatement) statement;
+    for (int i = 0; i < parameters.length; i++) {
+      prepared.setString(i + 1, parameters[i]);
+    }
+    return prepared.execute();
   }
 
   String quote(String name) {

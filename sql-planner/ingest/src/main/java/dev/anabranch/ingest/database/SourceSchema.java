@@ -99,6 +99,10 @@ public final class SourceSchema {
             owner, kind, wanted, Suggestions.didYouMean(wanted, known));
   }
 
+  public SourceDefinitions definitions() {
+    return SourceDefinitions.of(connection, name);
+  }
+
   /** Its tables, without views and partitions. */
   public List<SourceTable> tables() {
     Set<String> partitions =

@@ -69,7 +69,8 @@ record ReadOptions(FileFormat format, List<Field> columns, List<Field> types, bo
       return List.of();
     }
     try {
-      return Binder.bindType(Parser.columns(String.join(", ", options.texts(option)))).fields();
+      return Binder.bindPlainType(Parser.columns(String.join(", ", options.texts(option))))
+          .fields();
     } catch (AnabranchException e) {
       throw e.state()
           .error(

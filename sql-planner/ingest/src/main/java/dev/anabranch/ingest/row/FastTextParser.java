@@ -39,7 +39,7 @@ public final class FastTextParser {
 
   public boolean set(Vector vector, int row, char[] chars, int start, int end) {
     return switch (vector.type().kind()) {
-      case VARCHAR -> setAscii(vector, row, chars, start, end);
+      case VARCHAR -> vector.type().isPlainText() && setAscii(vector, row, chars, start, end);
       case INT, BIGINT, DECIMAL, DOUBLE -> setNumber(vector, row, chars, start, end);
       case DATE ->
           isoDates && end - start == DATE_LENGTH && setLong(vector, row, day(chars, start));

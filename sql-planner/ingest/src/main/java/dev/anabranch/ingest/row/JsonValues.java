@@ -45,7 +45,7 @@ record JsonValues(TextValues texts, boolean inferred) {
       return number(node, type);
     } else if (node.isBoolean() && type.kind() == TypeKind.BOOLEAN) {
       return node.booleanValue();
-    } else if (node.isValueNode() && !type.kind().isNested() && !inferred) {
+    } else if (node.isValueNode() && !type.kind().isContainer() && !inferred) {
       return texts.parse(node.asText(), type);
     } else if (node.isArray() && type.kind() == TypeKind.LIST) {
       List<@Nullable Object> elements = new ArrayList<>();
@@ -129,7 +129,7 @@ record JsonValues(TextValues texts, boolean inferred) {
             convert(
                 entry.getValue(),
                 part,
-                part.kind().isNested() ? path + "." + entry.getKey() : path);
+                part.kind().isContainer() ? path + "." + entry.getKey() : path);
       }
     }
     if (given.isEmpty() && !node.isEmpty()) {

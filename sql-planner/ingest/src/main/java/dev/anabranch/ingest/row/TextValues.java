@@ -104,7 +104,7 @@ public final class TextValues {
     String bare = bare(text);
     if (bare.isEmpty() || isNullText(bare)) {
       return null;
-    } else if (type.kind().isNested()) {
+    } else if (type.kind().isContainer()) {
       return new JsonValues(this, false).convert(JsonRecords.parse(bare), type);
     }
     return switch (bare.length() > MAX_SCALAR_LENGTH ? TypeFamily.NULL : type.kind().family()) {

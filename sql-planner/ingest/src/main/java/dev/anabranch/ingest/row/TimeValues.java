@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Parses dates and times, and fails where the column's type would drop a part. Not thread-safe. */
 final class TimeValues {
   private static final int FIRST_FULL_YEAR = 100;
+  private static final Pattern SPELT_OUT = Pattern.compile("-?infinity|\\d{4,}-\\d\\d-\\d\\d.* BC");
   private static final Pattern PART = Pattern.compile("\\d+|\\p{L}+");
   private static final Pattern DATE_CODE = Pattern.compile("(?i)YY|MM|MON|DD");
   private static final Pattern ZONE_CODE = Pattern.compile("(?i)TZ|OF");
@@ -52,8 +53,11 @@ final class TimeValues {
    */
   @Nullable Object parse(String text, DataType type, Function<String, DateOrder> orders) {
     Template template = templateOf(type.kind());
-    if (template != null) {
-      return byTemplate(text, template, type);
+    if (type.kind().hasDate() && SPELT_OUT.matcher(text).matches()) {
+      return cast.convert(text, DataType.VARCHAR, type);
+    } else if (template != null) {
+      return cast.convert(
+          byTemplate(text, template, type.unrestricted()), type.unrestricted(), type);
     }
     String iso = TimeText.normalize(text, orders);
     boolean zoned = TimeText.hasZone(iso);

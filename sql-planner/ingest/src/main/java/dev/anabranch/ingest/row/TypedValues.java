@@ -51,7 +51,7 @@ public record TypedValues(TextValues texts, boolean inferred) {
       return to.kind() == TypeKind.VARCHAR && !texts.hasNullTexts();
     }
     return from.equals(to)
-        || (!from.kind().isNested() && Coercions.canAssign(from, to) && !mayRound(from, to));
+        || (!from.kind().isContainer() && Coercions.canAssign(from, to) && !mayRound(from, to));
   }
 
   private boolean mayRound(DataType from, DataType to) {
@@ -73,7 +73,7 @@ public record TypedValues(TextValues texts, boolean inferred) {
       Map<@Nullable Object, @Nullable Object> converted = new LinkedHashMap<>();
       entries.forEach((key, item) -> converted.put(key, convert(item, from.child(1), to.child(1))));
       return texts.cast().convert(converted, DataType.map(from.child(0), to.child(1)), to);
-    } else if (from.kind().isNested() && to.kind() == TypeKind.VARCHAR) {
+    } else if (from.kind().isContainer() && to.kind() == TypeKind.VARCHAR) {
       return texts.parse(JsonText.of(value, from, texts.zone()).toString(), to);
     } else if (mayRound(from, to) && !Lossless.isDouble(new BigDecimal(value.toString()))) {
       throw Lossless.changed(value.toString(), to);

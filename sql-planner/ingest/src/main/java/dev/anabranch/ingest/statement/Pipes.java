@@ -145,7 +145,8 @@ final class Pipes {
           sync.mode(),
           sync.cursor(),
           sync.cdc(),
-          sync.reset());
+          sync.reset(),
+          sync.definitionsExcept());
     }
     throw SqlState.INVALID_DEFINITION.error("A pipe loads a table. It cannot export.");
   }

@@ -71,13 +71,16 @@ public final class Sync implements Statement<StatementContext> {
       context.writable(syntax.target()).requireSchema();
     }
     SourceSettings source = SourceSettings.named(syntax.source().get(0), context.settings());
+    List<String> except = syntax.definitionsExcept();
+    DefinitionCopy definitions =
+        except == null ? null : new DefinitionCopy(context, syntax.target(), except);
     List<SyncTarget> targets;
     try (SourceConnection connection =
         new SourceConnection(source, context.evaluation().cancellation())) {
       Binlog binlog = syntax.cdc() ? new Binlog(connection) : null;
       targets =
           syntax.wholeSchema()
-              ? schemaTargets(connection, context)
+              ? schemaTargets(connection, context, definitions)
               : List.of(tableTarget(connection, context));
       if (binlog != null) {
         new ChangeCapture(connection, binlog).apply(targets);
@@ -91,6 +94,9 @@ public final class Sync implements Statement<StatementContext> {
       rows.add(
           Arrays.asList(
               target.toString(), target.source().toString(), target.rowsLoaded(), target.mark()));
+    }
+    if (definitions != null) {
+      definitions.afterRows();
     }
     return Result.command(
         ResultStream.of(FIELDS, rows), targets.stream().mapToLong(SyncTarget::rowsLoaded).sum());
@@ -107,7 +113,8 @@ public final class Sync implements Statement<StatementContext> {
     return new SyncTarget(context, syntax.target(), table, syntax);
   }
 
-  private List<SyncTarget> schemaTargets(SourceConnection connection, StatementContext context) {
+  private List<SyncTarget> schemaTargets(
+      SourceConnection connection, StatementContext context, @Nullable DefinitionCopy definitions) {
     List<String> path = syntax.source();
     SourceSchema schema = new SourceSchema(connection, path.size() == 2 ? path.get(1) : null);
     List<SourceTable> tables = schema.tables();
@@ -129,6 +136,9 @@ public final class Sync implements Statement<StatementContext> {
           && !byName.containsKey(Names.fold(entry.name()))) {
         refuseIfDropped(entry, schema, context);
       }
+    }
+    if (definitions != null) {
+      definitions.beforeRows(schema.definitions(), tables);
     }
     return tables.stream()
         .map(table -> new SyncTarget(context, nameOf(table.name()), table, syntax))

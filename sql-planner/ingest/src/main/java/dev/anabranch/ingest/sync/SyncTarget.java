@@ -17,9 +17,11 @@ import dev.anabranch.ingest.row.LoadColumn;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Load;
+import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Micros;
+import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,10 +45,10 @@ final class SyncTarget {
   private @Nullable Load load;
   private long rowsLoaded;
 
-  SyncTarget(StatementContext context, TableName name, SourceTable source, Loading.Sync sync) {
+  SyncTarget(StatementContext context, TableName name, SourceTable whole, Loading.Sync sync) {
     this.context = context;
     this.name = name;
-    this.source = source;
+    this.source = withoutGenerated(whole, context.writable(name));
     this.sync = sync;
     this.shape = new SyncTargetShape(source, sync);
     this.table = open(context.writable(name));
@@ -65,6 +67,27 @@ final class SyncTarget {
               field.name(), field.type(), table.column(field.name()).isRequired(), false));
     }
     this.load = table.loads().get(source.toString());
+  }
+
+  /** The table computes those columns itself. */
+  private static SourceTable withoutGenerated(SourceTable source, ResolvedName place) {
+    if (!(place.relation().orElse(null) instanceof TableEntry entry)
+        || entry.definition().generated().isEmpty()) {
+      return source;
+    }
+    List<String> computed =
+        entry.definition().generated().keySet().stream()
+            .map(place.loadTable().schema()::findColumnName)
+            .map(Names::fold)
+            .toList();
+    return new SourceTable(
+        source.source(),
+        source.schema(),
+        source.name(),
+        source.columns().stream()
+            .filter(column -> !computed.contains(Names.fold(column.name())))
+            .toList(),
+        source.key());
   }
 
   private VersionedTable open(ResolvedName place) {
@@ -226,7 +249,13 @@ final class SyncTarget {
   }
 
   void save() {
-    context.saveRows(context.writable(name), table, "SYNC", null);
+    ResolvedName place = context.writable(name);
+    if (sync.definitionsExcept() == null) {
+      context.saveRows(place, table, "SYNC", null);
+    } else {
+      // The source has carried out its keys' actions, and the other tables' rows already show them.
+      context.save(place, table, "SYNC");
+    }
   }
 
   @Override

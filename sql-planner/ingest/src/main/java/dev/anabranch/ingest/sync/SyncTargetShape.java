@@ -91,7 +91,8 @@ final class SyncTargetShape {
                 .formatted(field.name(), column.get().type(), source, field.type(), table.name()));
       } else if (names().stream().noneMatch(name -> Names.same(name, field.name()))
           && !table.definition().defaults().containsKey(id)
-          && !table.definition().identities().containsKey(id)) {
+          && !table.definition().identities().containsKey(id)
+          && !table.definition().generated().containsKey(id)) {
         return Optional.of(
             "The column '%s' of %s is not in %s: it was dropped or renamed there."
                 .formatted(field.name(), table.name(), source));

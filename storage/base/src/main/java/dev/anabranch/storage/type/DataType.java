@@ -1,6 +1,7 @@
 package dev.anabranch.storage.type;
 
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Subtype.Form;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.StringJoiner;
@@ -10,11 +11,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A SQL type. Any value may be null: {@code NOT NULL} belongs to a table's column.
  *
- * @param precision a decimal's digits, or a declared length; 0 means none
- * @param scale a decimal's places; on text, it marks {@link #JSON}
+ * @param precision a decimal's digits; a declared length; how many of its six places a time lacks;
+ *     or the parts that an {@linkplain Interval#NO_MONTHS interval} lacks. Otherwise 0
+ * @param scale a decimal's places
  * @param fields a struct's fields, a list's element, or a map's key and value
  */
-public record DataType(TypeKind kind, int precision, int scale, List<Field> fields) {
+public record DataType(
+    TypeKind kind, int precision, int scale, List<Field> fields, Subtype subtype) {
+  public static final int MAX_TIME_PLACES = 6;
   public static final int MAX_DECIMAL_DIGITS = 38;
 
   /** Each array or map takes two levels of a Parquet schema, and our reader accepts 256. */
@@ -28,27 +32,36 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
   public static final DataType DOUBLE = of(TypeKind.DOUBLE);
   public static final DataType VARCHAR = of(TypeKind.VARCHAR);
 
-  /**
-   * Text that is known to be JSON, so that it nests in other JSON as a value and not as a string.
-   */
-  public static final DataType JSON = new DataType(TypeKind.VARCHAR, 0, 1, List.of());
-
+  public static final DataType JSON = VARCHAR.as(Form.JSON);
+  public static final DataType JSONB = VARCHAR.as(Form.JSONB);
   public static final DataType VARBINARY = of(TypeKind.VARBINARY);
   public static final DataType UUID = of(TypeKind.UUID);
   public static final DataType DATE = of(TypeKind.DATE);
   public static final DataType TIME = of(TypeKind.TIME);
   public static final DataType TIMESTAMP = of(TypeKind.TIMESTAMP);
   public static final DataType TIMESTAMPTZ = of(TypeKind.TIMESTAMPTZ);
-  public static final DataType INTERVAL_MONTHS = of(TypeKind.INTERVAL_MONTHS);
-  public static final DataType INTERVAL_MICROS = of(TypeKind.INTERVAL_MICROS);
+  public static final DataType INTERVAL =
+      new DataType(
+          TypeKind.INTERVAL,
+          0,
+          0,
+          List.of(new Field("months", INT), new Field("days", INT), new Field("micros", BIGINT)));
 
   public DataType {
     fields = List.copyOf(fields);
   }
 
+  public DataType(TypeKind kind, int precision, int scale, List<Field> fields) {
+    this(kind, precision, scale, fields, Subtype.NONE);
+  }
+
+  public static DataType interval(int absentParts) {
+    return INTERVAL.withPrecision(absentParts);
+  }
+
   /** The type with no length, precision or parts. */
   public static DataType of(TypeKind kind) {
-    return new DataType(kind, 0, 0, List.of());
+    return kind == TypeKind.INTERVAL ? INTERVAL : new DataType(kind, 0, 0, List.of());
   }
 
   public static DataType decimal(int precision, int scale) {
@@ -85,8 +98,61 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
     return kind.layout();
   }
 
+  public DataType withPrecision(int other) {
+    return new DataType(kind, other, scale, fields, subtype);
+  }
+
+  public DataType as(Subtype other) {
+    return new DataType(kind, precision, scale, fields, other);
+  }
+
+  public DataType as(Form form) {
+    return as(Subtype.of(form));
+  }
+
+  /** The same type, with each of its parts changed. */
+  public DataType mapParts(UnaryOperator<DataType> change) {
+    return new DataType(
+        kind,
+        precision,
+        scale,
+        fields.stream().map(part -> new Field(part.name(), change.apply(part.type()))).toList(),
+        subtype);
+  }
+
+  /** The type that holds any value of its kind; for a decimal, of its digits. */
+  public DataType unrestricted() {
+    return kind.isContainer() || kind == TypeKind.DECIMAL || kind == TypeKind.BINARY
+        ? as(Subtype.NONE)
+        : of(kind);
+  }
+
+  public Form form() {
+    return subtype.form();
+  }
+
   public boolean isJson() {
-    return kind == TypeKind.VARCHAR && scale == JSON.scale;
+    return form() == Form.JSON || form() == Form.JSONB;
+  }
+
+  /** Whether any text up to its length is a value of it, unchanged. */
+  public boolean isPlainText() {
+    return kind == TypeKind.VARCHAR && form() == Form.NONE;
+  }
+
+  /** Whether its values sort otherwise than the text that they are stored as. */
+  public boolean hasOwnOrder() {
+    return form() == Form.ENUM || form() == Form.JSONB;
+  }
+
+  /** For an interval: whether all these parts are always zero. */
+  public boolean lacks(int parts) {
+    return (precision & parts) == parts;
+  }
+
+  /** The width that holds every value. */
+  public int bits() {
+    return form() == Form.SMALLINT ? Short.SIZE : form() == Form.TINYINT ? Byte.SIZE : kind.bits();
   }
 
   public DataType child(int index) {
@@ -95,17 +161,18 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
 
   /** The digits before the point that an integer or decimal type can hold. */
   public int wholeDigits() {
-    return kind.isInteger() ? kind.jdbc().precision() : precision - scale;
+    return switch (form()) {
+      case SMALLINT -> 5;
+      case TINYINT -> 3;
+      default -> kind.isInteger() ? kind.jdbc().precision() : precision - scale;
+    };
   }
 
-  /**
-   * A number of this scale as a value of this integer or decimal type, or as an interval's count;
-   * null if it is too large.
-   */
+  /** A number of this scale as a value of this integer or decimal type; null if it is too large. */
   public @Nullable Number exactValue(BigDecimal scaled) {
     if (kind == TypeKind.DECIMAL) {
       return scaled.precision() <= precision ? scaled : null;
-    } else if (scaled.unscaledValue().bitLength() >= kind.bits()) {
+    } else if (scaled.unscaledValue().bitLength() >= bits()) {
       return null;
     } else if (kind.bits() > Integer.SIZE) {
       return scaled.longValue();
@@ -135,7 +202,7 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
 
   /** The type as SQL spells it, with the names of structs' fields as {@code quote} writes them. */
   public String toSql(UnaryOperator<String> quote) {
-    if (kind.isNested()) {
+    if (kind.isContainer()) {
       StringJoiner parts = new StringJoiner(", ", kind.sqlName() + "<", ">");
       for (Field field : fields) {
         parts.add(
@@ -143,8 +210,22 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
                 + field.type().toSql(quote));
       }
       return parts.toString();
-    } else if (isJson()) {
-      return "JSON";
+    }
+    return switch (form()) {
+      case NONE, INTERVAL -> plainSql();
+      case CHAR -> precision == 0 ? "BPCHAR" : "CHAR(" + precision + ")";
+      case ENUM -> subtype.name();
+      case SMALLINT, TINYINT, NUMERIC, JSON, JSONB -> form().name();
+    };
+  }
+
+  private String plainSql() {
+    if (kind == TypeKind.INTERVAL && precision != 0) {
+      return lacks(Interval.NO_MONTHS)
+          ? "INTERVAL DAY TO SECOND"
+          : lacks(Interval.NO_DAYS | Interval.NO_TIME) ? "INTERVAL YEAR TO MONTH" : "INTERVAL";
+    } else if (kind.family() == TypeFamily.DATETIME && precision != 0) {
+      return kind.sqlName().replaceFirst("\\w+", "$0(" + (MAX_TIME_PLACES - precision) + ")");
     }
     return kind.sqlName()
         + switch (kind.modifiers()) {

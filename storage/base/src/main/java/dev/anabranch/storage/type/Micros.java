@@ -33,7 +33,10 @@ public final class Micros {
 
   private static long of(long seconds, int nanos, Object value) {
     try {
-      return Math.addExact(Math.multiplyExact(seconds, PER_SECOND), nanos / 1000);
+      // The whole seconds alone of the earliest time would overflow.
+      int borrow = seconds < 0 ? 1 : 0;
+      return Math.addExact(
+          Math.multiplyExact(seconds + borrow, PER_SECOND), nanos / 1000 - borrow * PER_SECOND);
     } catch (ArithmeticException e) {
       throw SqlState.DATETIME_OVERFLOW.error(e, "The time %s is out of range.", value);
     }

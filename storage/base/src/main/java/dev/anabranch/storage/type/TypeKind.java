@@ -2,12 +2,10 @@ package dev.anabranch.storage.type;
 
 import java.math.BigDecimal;
 import java.sql.Types;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.Period;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -47,10 +45,7 @@ public enum TypeKind {
       Integer.class,
       new JdbcFacts(Types.INTEGER, 10, 0, 11, null),
       "integer",
-      "int4",
-      "smallint",
-      "int2",
-      "tinyint"),
+      "int4"),
   BIGINT(
       "BIGINT",
       TypeFamily.INTEGER,
@@ -94,12 +89,10 @@ public enum TypeKind {
       0,
       String.class,
       new JdbcFacts(Types.VARCHAR, 0, 0, 0, "'"),
-      "char",
       "text",
       "string",
       "nvarchar",
-      "clob",
-      "bpchar"),
+      "clob"),
   VARBINARY(
       "VARBINARY",
       TypeFamily.BINARY,
@@ -163,23 +156,14 @@ public enum TypeKind {
       "timestamp_tz",
       "timestamp_ltz",
       "timestamp_with_local_time_zone"),
-  /** Months. No table stores one. */
-  INTERVAL_MONTHS(
-      "INTERVAL YEAR TO MONTH",
+  /** Three children: months, days and microseconds. A table stores it as such a struct. */
+  INTERVAL(
+      "INTERVAL",
       TypeFamily.INTERVAL,
-      Layout.LONG,
-      32,
-      Period.class,
-      new JdbcFacts(Types.OTHER, 32, 0, 32, null)),
-  /** Microseconds. No table stores one. */
-  INTERVAL_MICROS(
-      "INTERVAL DAY TO SECOND",
-      TypeFamily.INTERVAL,
-      Layout.LONG,
-      64,
-      Duration.class,
-      new JdbcFacts(Types.OTHER, 40, 6, 40, null),
-      "interval"),
+      Layout.STRUCT,
+      0,
+      Interval.class,
+      new JdbcFacts(Types.OTHER, 49, 6, 49, null)),
   /** One child for each field. A value lists the fields' values. */
   STRUCT(
       "STRUCT",
@@ -306,8 +290,7 @@ public enum TypeKind {
           UUID,
           TIME,
           TIMESTAMPTZ,
-          INTERVAL_MONTHS,
-          INTERVAL_MICROS,
+          INTERVAL,
           STRUCT,
           LIST,
           MAP ->
@@ -350,7 +333,13 @@ public enum TypeKind {
     return family == TypeFamily.DATETIME && valueClass != LocalTime.class;
   }
 
+  /** Whether its vectors have children, so that it has no bounds and no index. */
   public boolean isNested() {
+    return layout == Layout.STRUCT || layout == Layout.REPEATED;
+  }
+
+  /** An array, a map or a struct. */
+  public boolean isContainer() {
     return family == TypeFamily.NESTED;
   }
 }

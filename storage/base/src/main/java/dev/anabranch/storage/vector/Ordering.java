@@ -1,5 +1,6 @@
 package dev.anabranch.storage.vector;
 
+import dev.anabranch.storage.type.TypeKind;
 import java.util.Arrays;
 
 /**
@@ -25,7 +26,10 @@ public final class Ordering {
       case LONG -> compareLongs(left, leftRow, right, rightRow);
       case DOUBLE -> compare(left.doubles()[leftRow], right.doubles()[rightRow]);
       case BYTES -> compareBytes(left, leftRow, right, rightRow);
-      case STRUCT -> compareChildren(left, leftRow, right, rightRow);
+      case STRUCT ->
+          left.type().kind() == TypeKind.INTERVAL
+              ? IntervalVectors.compare(left, leftRow, right, rightRow)
+              : compareChildren(left, leftRow, right, rightRow);
       case REPEATED -> compareElements(left, leftRow, right, rightRow);
     };
   }

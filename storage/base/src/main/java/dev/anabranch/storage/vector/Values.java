@@ -3,17 +3,16 @@ package dev.anabranch.storage.vector;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Interval;
 import dev.anabranch.storage.type.Micros;
 import dev.anabranch.storage.type.TypeKind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.Period;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -66,8 +65,7 @@ public final class Values {
       case TIME -> Micros.toTime(vector.longs()[row]);
       case TIMESTAMP -> Micros.toDateTime(vector.longs()[row]);
       case TIMESTAMPTZ -> Micros.toInstant(vector.longs()[row]);
-      case INTERVAL_MONTHS -> Period.ofMonths(Math.toIntExact(vector.longs()[row])).normalized();
-      case INTERVAL_MICROS -> Micros.toDuration(vector.longs()[row]);
+      case INTERVAL -> IntervalVectors.get(vector, row);
       case STRUCT -> {
         List<@Nullable Object> fields = new ArrayList<>();
         for (int child = 0; child < vector.childCount(); child++) {
@@ -143,8 +141,7 @@ public final class Values {
       case TIME -> vector.longs()[row] = Micros.of((LocalTime) value);
       case TIMESTAMP -> vector.longs()[row] = Micros.of((LocalDateTime) value);
       case TIMESTAMPTZ -> vector.longs()[row] = Micros.of((Instant) value);
-      case INTERVAL_MONTHS -> vector.longs()[row] = ((Period) value).toTotalMonths();
-      case INTERVAL_MICROS -> vector.longs()[row] = Micros.of((Duration) value);
+      case INTERVAL -> IntervalVectors.set(vector, row, (Interval) value);
       case STRUCT -> {
         for (int child = 0; child < vector.childCount(); child++) {
           set(vector.child(child), row, ((List<?>) value).get(child));

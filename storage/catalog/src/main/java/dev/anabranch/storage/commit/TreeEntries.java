@@ -11,6 +11,7 @@ import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.SequenceEntry;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.TypeEntry;
 import dev.anabranch.storage.metadata.UnknownEntry;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -55,6 +56,7 @@ record TreeEntries(Trie<TreeValue> trie, Overlay overlay) implements Entries {
     boolean separate =
         kind == SchemaEntry.class
             || kind == SequenceEntry.class
+            || kind == TypeEntry.class
             || kind == CheckEntry.class
             || kind == PipeEntry.class;
     return (separate ? trie.separateEntries() : trie.toMap())

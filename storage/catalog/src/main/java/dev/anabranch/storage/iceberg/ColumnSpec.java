@@ -36,7 +36,7 @@ public record ColumnSpec(
   }
 
   TableDefinition addTo(TableDefinition definition, NestedField field) {
-    return IcebergTypes.withLengths(definition, field, type)
+    return IcebergTypes.declare(definition, field, type)
         .withDefault(field.fieldId(), defaultSql)
         .withIdentity(field.fieldId(), identity);
   }

@@ -5,11 +5,11 @@ import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.type.Subtype;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntSupplier;
@@ -25,21 +25,33 @@ public final class IcebergTypes {
 
   private IcebergTypes() {}
 
-  /** The SQL type, with no declared lengths: Iceberg knows none. */
+  /** The SQL type, with nothing that only we declare. */
   public static DataType toSql(Type type) {
-    return toSql(type, 0, Map.of());
+    return toSql(type, 0, TableDefinition.EMPTY);
   }
 
-  /** The field's SQL type, with the lengths that are declared for it or its parts, by field id. */
-  public static DataType toSql(NestedField field, Map<Integer, Integer> lengths) {
-    return toSql(field.type(), lengths.getOrDefault(field.fieldId(), 0), lengths);
+  /** The field's SQL type, with what the definition declares for it and its parts. */
+  public static DataType toSql(NestedField field, TableDefinition definition) {
+    DataType stored =
+        toSql(field.type(), definition.lengths().getOrDefault(field.fieldId(), 0), definition);
+    Subtype subtype = definition.subtypes().get(field.fieldId());
+    if (subtype == null) {
+      return stored;
+    }
+    // Another engine may have widened the field since, or changed its parts.
+    return switch (subtype.form()) {
+      case INTERVAL ->
+          stored.fields().equals(DataType.INTERVAL.fields()) ? DataType.INTERVAL : stored;
+      case SMALLINT, TINYINT -> stored.kind() == TypeKind.INT ? stored.as(subtype) : stored;
+      case NONE, NUMERIC, CHAR, JSON, JSONB, ENUM -> stored.as(subtype);
+    };
   }
 
-  public static List<Field> toSql(List<NestedField> fields, Map<Integer, Integer> lengths) {
-    return fields.stream().map(field -> new Field(field.name(), toSql(field, lengths))).toList();
+  public static List<Field> toSql(List<NestedField> fields, TableDefinition definition) {
+    return fields.stream().map(field -> new Field(field.name(), toSql(field, definition))).toList();
   }
 
-  private static DataType toSql(Type type, int length, Map<Integer, Integer> lengths) {
+  private static DataType toSql(Type type, int length, TableDefinition definition) {
     return switch (type.typeId()) {
       case BOOLEAN -> DataType.BOOLEAN;
       case INTEGER -> DataType.INT;
@@ -47,7 +59,7 @@ public final class IcebergTypes {
       case FLOAT -> DataType.REAL;
       case DOUBLE -> DataType.DOUBLE;
       case DATE -> DataType.DATE;
-      case TIME -> DataType.TIME;
+      case TIME -> DataType.TIME.withPrecision(length);
       case UUID -> DataType.UUID;
       case UNKNOWN -> DataType.NULL;
       case STRING -> length == JSON_LENGTH ? DataType.JSON : DataType.varchar(length);
@@ -55,16 +67,16 @@ public final class IcebergTypes {
       case FIXED -> DataType.binary(((Types.FixedType) type).length());
       case TIMESTAMP ->
           ((Types.TimestampType) type).shouldAdjustToUTC()
-              ? DataType.TIMESTAMPTZ
-              : DataType.TIMESTAMP;
+              ? DataType.TIMESTAMPTZ.withPrecision(length)
+              : DataType.TIMESTAMP.withPrecision(length);
       case DECIMAL -> {
         Types.DecimalType decimal = (Types.DecimalType) type;
         yield DataType.decimal(decimal.precision(), decimal.scale());
       }
-      case STRUCT -> DataType.struct(toSql(type.asStructType().fields(), lengths));
-      case LIST -> DataType.list(toSql(type.asListType().fields().get(0), lengths));
+      case STRUCT -> DataType.struct(toSql(type.asStructType().fields(), definition));
+      case LIST -> DataType.list(toSql(type.asListType().fields().get(0), definition));
       case MAP -> {
-        List<Field> parts = toSql(type.asMapType().fields(), lengths);
+        List<Field> parts = toSql(type.asMapType().fields(), definition);
         yield DataType.map(parts.get(0).type(), parts.get(1).type());
       }
       default -> throw SqlState.NOT_SUPPORTED.error("Iceberg's type %s is not supported.", type);
@@ -88,7 +100,7 @@ public final class IcebergTypes {
       case TIME -> Types.TimeType.get();
       case TIMESTAMP -> Types.TimestampType.withoutZone();
       case TIMESTAMPTZ -> Types.TimestampType.withZone();
-      case STRUCT -> Types.StructType.of(toIceberg(type.fields(), nextId));
+      case STRUCT, INTERVAL -> Types.StructType.of(toIceberg(type.fields(), nextId));
       case LIST -> Types.ListType.ofOptional(nextId.getAsInt(), toIceberg(type.child(0), nextId));
       case MAP ->
           Types.MapType.ofOptional(
@@ -96,7 +108,7 @@ public final class IcebergTypes {
               nextId.getAsInt(),
               toIceberg(type.child(0), nextId),
               toIceberg(type.child(1), nextId));
-      case NULL, INTERVAL_MONTHS, INTERVAL_MICROS ->
+      case NULL ->
           throw SqlState.NOT_SUPPORTED.error(
               "A table cannot store the type %s. Cast the value to another type.", type);
     };
@@ -136,15 +148,20 @@ public final class IcebergTypes {
   /** Whether a column can change from {@code narrow} to {@code wide} with no file rewritten. */
   public static boolean holdsAllOf(DataType wide, DataType narrow) {
     TypeKind kind = wide.kind();
-    if (kind != narrow.kind()) {
-      return (kind.isInteger() || kind.isFloatingPoint())
-          && kind.family() == narrow.kind().family()
-          && kind.bits() > narrow.kind().bits();
-    } else if (wide.isJson() || kind == TypeKind.BINARY) {
+    if (kind.isInteger() || kind.isFloatingPoint()) {
+      return kind.family() == narrow.kind().family() && wide.bits() >= narrow.bits();
+    } else if (kind != narrow.kind()) {
+      return false;
+    } else if (wide.form() == Subtype.Form.ENUM) {
+      return narrow.form() == wide.form()
+          && wide.subtype().labels().containsAll(narrow.subtype().labels());
+    } else if (wide.isJson() || kind == TypeKind.BINARY || kind.isNested()) {
       return wide.equals(narrow);
+    } else if (wide.form() == Subtype.Form.CHAR && narrow.form() != wide.form()) {
+      return false;
     }
     return switch (kind.modifiers()) {
-      case NONE -> wide.equals(narrow);
+      case NONE -> wide.precision() <= narrow.precision();
       case LENGTH ->
           wide.precision() == 0
               || (narrow.precision() != 0 && wide.precision() >= narrow.precision());
@@ -153,14 +170,19 @@ public final class IcebergTypes {
     };
   }
 
-  /** The definition, with the lengths that {@code type} declares for the field and its parts. */
-  static TableDefinition withLengths(TableDefinition definition, NestedField field, DataType type) {
-    if (type.kind() == TypeKind.VARCHAR || type.kind() == TypeKind.VARBINARY) {
-      return definition.withLength(field.fieldId(), type.isJson() ? JSON_LENGTH : type.precision());
+  /** The definition, with what {@code type} declares for the field and its parts. */
+  public static TableDefinition declare(
+      TableDefinition definition, NestedField field, DataType type) {
+    if (type.kind() == TypeKind.INTERVAL) {
+      return definition.withType(field.fieldId(), 0, Subtype.of(Subtype.Form.INTERVAL));
+    } else if (type.form() == Subtype.Form.JSON) {
+      return definition.withType(field.fieldId(), JSON_LENGTH, Subtype.NONE);
     }
-    TableDefinition result = definition;
+    boolean icebergKnows = type.kind() == TypeKind.DECIMAL || type.kind() == TypeKind.BINARY;
+    TableDefinition result =
+        definition.withType(field.fieldId(), icebergKnows ? 0 : type.precision(), type.subtype());
     for (int i = 0; i < type.fields().size(); i++) {
-      result = withLengths(result, field.type().asNestedType().fields().get(i), type.child(i));
+      result = declare(result, field.type().asNestedType().fields().get(i), type.child(i));
     }
     return result;
   }

@@ -40,22 +40,28 @@ public final class TableAlteration {
 
   /** Adds a last column. In the rows that the table already has, it is null. */
   public NestedField addColumn(ColumnSpec column) {
-    AtomicInteger count = new AtomicInteger(1);
-    Type pattern = IcebergTypes.toIceberg(column.type(), count::getAndIncrement);
-    int lowest = table.operations().current().lastColumnId() + 1;
-    String request = Names.quote(Names.fold(column.name())) + pattern;
-    int id =
-        table.isNew()
-            ? lowest
-            : home.fieldIds(request, count.get(), lowest, table::hasOrDroppedField);
-    Type type = IcebergTypes.toIceberg(column.type(), new AtomicInteger(id)::incrementAndGet);
-    NestedField field = column.toField(id, type);
+    NestedField field = newField(table, home, "", column);
     TableShape shape = table.shape();
     table.reshape(
         shape
             .withColumns(plus(shape.columns(), field))
             .withDefinition(column.addTo(shape.definition(), field)));
     return field;
+  }
+
+  /** The same field added on two branches gets the same id. {@code place} tells namesakes apart. */
+  static NestedField newField(
+      VersionedTable table, TableHome home, String place, ColumnSpec column) {
+    AtomicInteger count = new AtomicInteger(1);
+    Type pattern = IcebergTypes.toIceberg(column.type(), count::getAndIncrement);
+    int lowest = table.operations().current().lastColumnId() + 1;
+    String request = place + Names.quote(Names.fold(column.name())) + pattern;
+    int id =
+        table.isNew()
+            ? lowest
+            : home.fieldIds(request, count.get(), lowest, table::hasOrDroppedField);
+    return column.toField(
+        id, IcebergTypes.toIceberg(column.type(), new AtomicInteger(id)::incrementAndGet));
   }
 
   /** Drops the column, and with it the constraints and indexes that name it. */
@@ -72,24 +78,28 @@ public final class TableAlteration {
     table.reshape(replacing(NestedField.from(table.column(name)).withName(newName).build()));
   }
 
+  /** For the fields within structs. */
+  public StructAlteration within(List<String> path) {
+    return new StructAlteration(table, home, path);
+  }
+
   /** Widens a column: one of Iceberg's promotions, or a longer declared length. */
   public void changeType(String name, DataType type) {
     NestedField column = table.column(name);
-    DataType old = IcebergTypes.toSql(column, table.definition().lengths());
+    DataType old = IcebergTypes.toSql(column, table.definition());
     if (old.equals(type)) {
       return;
     }
     if (!IcebergTypes.holdsAllOf(type, old)) {
       throw SqlState.NOT_SUPPORTED.error(
-          "The column '%s' of %s cannot change from %s to %s. A type can only widen: INT to BIGINT,"
-              + " REAL to DOUBLE, more digits or a greater length. Add a column and copy the values.",
+          "The column '%s' of %s cannot change from %s to %s. Here a type can only widen: INT to BIGINT,"
+              + " REAL to DOUBLE, more digits or a greater length.",
           column.name(), table.name(), old, type);
     }
     Type wider = IcebergTypes.toIceberg(type, new AtomicInteger()::incrementAndGet);
     NestedField changed = NestedField.from(column).ofType(wider).build();
     table.reshape(
-        replacing(changed)
-            .withDefinition(IcebergTypes.withLengths(table.definition(), changed, type)));
+        replacing(changed).withDefinition(IcebergTypes.declare(table.definition(), changed, type)));
   }
 
   public void setRequired(String name, boolean required) {
@@ -137,13 +147,17 @@ public final class TableAlteration {
   }
 
   private NestedField asKeyColumn(NestedField column) {
+    requireKeyType(column);
+    return column.asRequired();
+  }
+
+  public void requireKeyType(NestedField column) {
     DataType type = IcebergTypes.toSql(column.type());
     if (type.kind().isFloatingPoint() || type.kind().isNested()) {
       throw SqlState.INVALID_DEFINITION.error(
           "The column '%s' of %s cannot be in a primary key: its type is %s.",
           column.name(), table.name(), type);
     }
-    return column.asRequired();
   }
 
   /** Fails if the table has none of this name. */

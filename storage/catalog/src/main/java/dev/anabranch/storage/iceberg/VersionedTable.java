@@ -114,9 +114,7 @@ public final class VersionedTable extends StagedTable {
   public List<Field> columns() {
     Columns known = columns;
     if (known == null || known.schema() != schema() || known.definition() != definition) {
-      known =
-          new Columns(
-              schema(), definition, IcebergTypes.toSql(schema().columns(), definition.lengths()));
+      known = new Columns(schema(), definition, IcebergTypes.toSql(schema().columns(), definition));
       columns = known;
     }
     return known.fields();

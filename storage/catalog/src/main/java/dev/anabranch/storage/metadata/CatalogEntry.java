@@ -11,6 +11,7 @@ import java.util.stream.Stream;
   @JsonSubTypes.Type(value = TableEntry.class, name = "table"),
   @JsonSubTypes.Type(value = ViewEntry.class, name = "view"),
   @JsonSubTypes.Type(value = SequenceEntry.class, name = "sequence"),
+  @JsonSubTypes.Type(value = TypeEntry.class, name = "type"),
   @JsonSubTypes.Type(value = CheckEntry.class, name = "check"),
   @JsonSubTypes.Type(value = PipeEntry.class, name = "pipe")
 })

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.anabranch.storage.type.Names;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A named rule or index over some of a table's columns. */
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = Constraint.Unique.class, name = "unique"),
   @JsonSubTypes.Type(value = Constraint.Check.class, name = "check"),
   @JsonSubTypes.Type(value = Constraint.ForeignKey.class, name = "foreign-key"),
+  @JsonSubTypes.Type(value = Constraint.Computed.class, name = "computed"),
   @JsonSubTypes.Type(value = Constraint.Index.class, name = "index")
 })
 public sealed interface Constraint {
@@ -23,6 +25,45 @@ public sealed interface Constraint {
 
   /** The words that declare it in SQL. */
   String keyword();
+
+  /** The same rule under a name, and on the fields that {@code fields} gives for its own. */
+  default Constraint copy(String name, UnaryOperator<Integer> fields) {
+    List<Integer> ids = fieldIds().stream().map(fields).toList();
+    if (this instanceof Check check) {
+      return new Check(name, ids, check.columnNames(), check.sql());
+    } else if (this instanceof Computed key) {
+      return new Computed(
+          name,
+          ids,
+          key.columnNames(),
+          key.parts(),
+          key.where(),
+          key.unique(),
+          key.nullsDistinct(),
+          key.indexed().stream().map(fields).toList());
+    } else if (this instanceof ForeignKey key) {
+      KeyRules old = key.rules();
+      KeyRules rules =
+          new KeyRules(
+              old.onDelete(),
+              old.onUpdate(),
+              old.clearedOnDelete().stream().map(fields).toList(),
+              old.matchFull(),
+              old.timing(),
+              old.status());
+      return new ForeignKey(
+          name,
+          ids,
+          key.referencedSchema(),
+          key.referencedTable(),
+          key.referencedColumns(),
+          key.parent(),
+          rules);
+    }
+    return this instanceof PrimaryKey
+        ? new PrimaryKey(name, ids)
+        : this instanceof Unique ? new Unique(name, ids) : new Index(name, ids);
+  }
 
   /** Iceberg's identifier fields, in their declared order. */
   record PrimaryKey(String name, List<Integer> fieldIds) implements Constraint {
@@ -107,6 +148,28 @@ public sealed interface Constraint {
           referencedColumns,
           otherParent,
           otherRules);
+    }
+  }
+
+  /**
+   * An index on expressions or on some of the rows, or one in which nulls are equal.
+   *
+   * @param columnNames what its texts call each of {@code fieldIds}
+   * @param indexed those of its parts that are plain columns
+   */
+  record Computed(
+      String name,
+      List<Integer> fieldIds,
+      List<String> columnNames,
+      List<String> parts,
+      @Nullable String where,
+      boolean unique,
+      boolean nullsDistinct,
+      List<Integer> indexed)
+      implements Constraint {
+    @Override
+    public String keyword() {
+      return unique ? "UNIQUE INDEX" : "INDEX";
     }
   }
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param min null for no bound but the type's, and so is {@code max}
  * @param restart where a branch began to count anew, if one did
  * @param always for an identity, whether it refuses values of the user's
+ * @param name for an identity, the {@code SEQUENCE NAME} by which a dump sets its counter
  */
 public record Sequence(
     long start,
@@ -20,7 +21,8 @@ public record Sequence(
     @Nullable Long max,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean cycle,
     @Nullable Restart restart,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean always) {
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean always,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String name) {
 
   /** A counter's state: its last value or, if not {@code called}, its next. */
   public record Position(long value, boolean called) {}
@@ -29,7 +31,7 @@ public record Sequence(
   public record Restart(String counter, Position from) {}
 
   public static Sequence of(long start, long step) {
-    return new Sequence(start, step, null, null, false, null, false);
+    return new Sequence(start, step, null, null, false, null, false, null);
   }
 
   /** Where its counter is before the first value is drawn. */
@@ -47,7 +49,12 @@ public record Sequence(
   }
 
   public Sequence withRestart(@Nullable Restart other) {
-    return new Sequence(start, step, min, max, cycle, other, always);
+    return new Sequence(start, step, min, max, cycle, other, always, name);
+  }
+
+  /** For another column, which counts by itself. */
+  public Sequence copy() {
+    return new Sequence(start, step, min, max, cycle, null, always, null);
   }
 
   public long lowest() {

@@ -1,16 +1,31 @@
 package dev.anabranch.storage.metadata;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A view.
  *
  * @param defaultSchema where the query's unqualified names are looked up
  * @param columns the names of its columns; none means the query's own
+ * @param partition present if it stands for a partition of a table, as PostgreSQL has them
  */
 public record ViewEntry(
-    String schema, String name, String sql, String defaultSchema, List<String> columns)
+    String schema,
+    String name,
+    String sql,
+    String defaultSchema,
+    List<String> columns,
+    @Nullable Partition partition)
     implements RelationEntry {
+  /** {@code bounded} is false if the query cannot tell the partition's rows from the others. */
+  public record Partition(String schema, String table, boolean bounded) {}
+
+  public ViewEntry(
+      String schema, String name, String sql, String defaultSchema, List<String> columns) {
+    this(schema, name, sql, defaultSchema, columns, null);
+  }
+
   public ViewEntry {
     columns = List.copyOf(columns);
   }

@@ -1,6 +1,7 @@
 package dev.anabranch.storage.arrow;
 
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Interval;
 import java.util.List;
 import org.apache.arrow.vector.complex.MapVector;
 import org.apache.arrow.vector.types.DateUnit;
@@ -20,6 +21,9 @@ final class ArrowTypes {
   }
 
   private static List<Field> children(DataType type) {
+    if (!type.kind().isContainer()) {
+      return List.of();
+    }
     List<Field> parts =
         type.fields().stream().map(part -> field(part.name(), part.type())).toList();
     if (!(typeOf(type) instanceof ArrowType.Map)) {
@@ -52,8 +56,13 @@ final class ArrowTypes {
       case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, Long.SIZE);
       case TIMESTAMP -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
       case TIMESTAMPTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC");
-      case INTERVAL_MONTHS -> new ArrowType.Interval(IntervalUnit.YEAR_MONTH);
-      case INTERVAL_MICROS -> new ArrowType.Duration(TimeUnit.MICROSECOND);
+      case INTERVAL ->
+          type.lacks(Interval.NO_MONTHS)
+              ? new ArrowType.Duration(TimeUnit.MICROSECOND)
+              : new ArrowType.Interval(
+                  type.lacks(Interval.NO_DAYS | Interval.NO_TIME)
+                      ? IntervalUnit.YEAR_MONTH
+                      : IntervalUnit.MONTH_DAY_NANO);
       case STRUCT -> ArrowType.Struct.INSTANCE;
       case LIST -> ArrowType.List.INSTANCE;
       case MAP -> new ArrowType.Map(false);

@@ -1,7 +1,9 @@
 package dev.anabranch.storage.arrow;
 
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Interval;
 import dev.anabranch.storage.type.TypeKind.Layout;
+import dev.anabranch.storage.vector.IntervalVectors;
 import dev.anabranch.storage.vector.Vector;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.ArrowBuf;
@@ -59,7 +61,9 @@ final class ArrowValues {
       }
       BitVectorHelper.setBit(validity, i);
       long at = (long) i * width;
-      if (layout == Layout.BYTES) {
+      if (layout == Layout.STRUCT) {
+        setInterval(IntervalVectors.get(source, row), data, at, width);
+      } else if (layout == Layout.BYTES) {
         data.setBytes(at, source.bytes(), source.starts()[row], width);
       } else if (layout == Layout.DOUBLE && bits == Float.SIZE) {
         data.setFloat(at, (float) source.doubles()[row]);
@@ -79,6 +83,24 @@ final class ArrowValues {
           default -> throw SqlState.unexpected(source.type().kind());
         }
       }
+    }
+  }
+
+  /** Arrow's three types of interval differ in their widths. */
+  private static void setInterval(Interval value, ArrowBuf data, long at, int width) {
+    try {
+      if (width == Long.BYTES) {
+        data.setLong(at, value.elapsed());
+        return;
+      }
+      data.setInt(at, value.months());
+      if (width > Long.BYTES) {
+        data.setInt(at + Integer.BYTES, value.days());
+        data.setLong(at + Long.BYTES, Math.multiplyExact(value.micros(), 1000));
+      }
+    } catch (ArithmeticException e) {
+      throw SqlState.DATETIME_OVERFLOW.error(
+          e, "An interval is too long for Arrow. Cast it to VARCHAR.");
     }
   }
 

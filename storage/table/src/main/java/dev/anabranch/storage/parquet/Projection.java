@@ -75,8 +75,8 @@ public record Projection(
       case TIMESTAMP ->
           kind == TypeKind.TIMESTAMP || kind == TypeKind.TIMESTAMPTZ || kind == TypeKind.DATE;
       case TIMESTAMPTZ -> kind == TypeKind.TIMESTAMP || kind == TypeKind.TIMESTAMPTZ;
-      case NULL, BOOLEAN, REAL, DATE, TIME, INTERVAL_MONTHS, INTERVAL_MICROS, STRUCT, LIST, MAP ->
-          kind == to.kind();
+      case INTERVAL -> kind == TypeKind.STRUCT;
+      case NULL, BOOLEAN, REAL, DATE, TIME, STRUCT, LIST, MAP -> kind == to.kind();
     };
   }
 

@@ -117,7 +117,7 @@ record CsvExport(FileFormat format, List<Field> fields, ZoneId zone) {
   }
 
   private String text(Object value, DataType type) {
-    if (type.kind().isNested()) {
+    if (type.kind().isContainer()) {
       return new JsonRowWriter(zone).text(value, type);
     }
     String text = ValueText.of(value, type, zone);

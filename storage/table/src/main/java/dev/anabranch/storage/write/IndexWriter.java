@@ -4,6 +4,7 @@ import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.scan.key.IndexLoader;
@@ -14,7 +15,6 @@ import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.ScanCounters;
 import dev.anabranch.storage.type.Field;
 import java.util.List;
-import java.util.Map;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 
@@ -44,7 +44,7 @@ public final class IndexWriter {
     if (keys.isEmpty() || files.stream().noneMatch(file -> IndexLoader.mayStore(file, table))) {
       return;
     }
-    List<Field> columns = IcebergTypes.toSql(table.schema().columns(), Map.of());
+    List<Field> columns = IcebergTypes.toSql(table.schema().columns(), TableDefinition.EMPTY);
     try (ScanCache cache = ScanCache.withoutColumns()) {
       KeyContext context =
           new TableSource(table.name(), table, TableContents.EMPTY, table.schema(), columns, cache)

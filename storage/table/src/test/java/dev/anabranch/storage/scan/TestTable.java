@@ -6,6 +6,7 @@ import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.object.ForwardingStore;
 import dev.anabranch.storage.object.MemoryStore;
 import dev.anabranch.storage.object.ObjectStore.Listed;
@@ -106,7 +107,7 @@ public final class TestTable implements AutoCloseable {
   }
 
   public TableSource source(Table any) {
-    List<Field> columns = IcebergTypes.toSql(any.schema().columns(), Map.of());
+    List<Field> columns = IcebergTypes.toSql(any.schema().columns(), TableDefinition.EMPTY);
     return new TableSource(
         "t", any, TableContents.of(any.currentSnapshot()), any.schema(), columns, cache);
   }

@@ -89,10 +89,11 @@ record AggregateInvocation(
           throw SqlState.INVALID_COLUMN_REFERENCE.error(
               "With DISTINCT, '%s' can be ordered only by its arguments.", name);
         }
-        keys.add(item.on(input.column(Guard.protect(guard, key))));
+        keys.add(item.on(input.column(Guard.protect(guard, SortKeys.of(key)))));
       }
     }
-    Resolved resolved = Functions.resolve(name, Conversions.types(values));
+    String function = SortKeys.aggregate(name, values);
+    Resolved resolved = Functions.resolve(function, Conversions.types(values));
     List<Column> columns = new ArrayList<>();
     for (int i = 0; i < values.size(); i++) {
       Expr value = scope.conversions().convert(values.get(i), resolved.argumentTypes().get(i));

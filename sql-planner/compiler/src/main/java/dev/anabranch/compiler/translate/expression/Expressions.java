@@ -110,7 +110,7 @@ public final class Expressions {
       case ARRAY_QUERY_CONSTRUCTOR -> Subqueries.array(Deferred.unwrap(call.operand(0)), scope);
       case PLUS, MINUS, TIMES, DIVIDE, MOD -> Arithmetic.binary(call, scope);
       case PLUS_PREFIX, MINUS_PREFIX -> Arithmetic.signed(call, scope);
-      case INTERVAL -> IntervalExpression.bind(call, scope).asSingleValue();
+      case INTERVAL -> Casts.countOf(bind(call.operand(0), scope), call.operand(1), scope);
       case CASE -> Conditionals.caseOf((SqlCase) call, scope);
       case CAST, SAFE_CAST -> Casts.bind(call, scope);
       case ROW -> NestedValues.row(call, scope);

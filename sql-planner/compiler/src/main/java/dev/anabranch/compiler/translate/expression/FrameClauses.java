@@ -3,8 +3,8 @@ package dev.anabranch.compiler.translate.expression;
 import dev.anabranch.compiler.parse.query.GroupsUnit;
 import dev.anabranch.compiler.translate.scope.ExpressionScope;
 import dev.anabranch.compiler.validate.Conversions;
+import dev.anabranch.compiler.validate.Intervals;
 import dev.anabranch.engine.expression.Functions;
-import dev.anabranch.engine.function.cast.IntervalParser;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Expr.Literal;
@@ -17,10 +17,9 @@ import dev.anabranch.engine.plan.WindowCall.Side;
 import dev.anabranch.engine.plan.WindowCall.Unit;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Interval;
 import dev.anabranch.storage.type.TypeKind;
-import java.time.Duration;
 import java.time.LocalTime;
-import java.time.Period;
 import java.util.List;
 import java.util.UUID;
 import org.apache.calcite.sql.SqlCall;
@@ -37,9 +36,9 @@ final class FrameClauses {
   /** A frame and its window's order, whose key a {@code RANGE} with offsets may have widened. */
   record Framed(Frame frame, List<SortKey> order) {}
 
-  private record End(Side side, @Nullable Expr offset, @Nullable IntervalExpression span) {
+  private record End(Side side, @Nullable Expr offset) {
     End(Side side) {
-      this(side, null, null);
+      this(side, null);
     }
   }
 
@@ -77,17 +76,9 @@ final class FrameClauses {
     }
 
     SqlNode written = ((SqlCall) bound).operand(0);
-    IntervalExpression span =
-        IntervalExpression.isIntervalSyntax(written)
-            ? IntervalExpression.bind(written, scope)
-            : null;
-    Expr offset =
-        span != null
-            ? span.asSingleValue()
-            : scope.conversions().asNumber(Expressions.bind(written, scope));
+    Expr offset = scope.conversions().asNumber(Expressions.bind(written, scope));
     if (offset instanceof Literal literal && literal.value() instanceof String text) {
-      span = IntervalExpression.of(IntervalParser.parts(text));
-      offset = span.asSingleValue();
+      offset = Intervals.of(text);
     }
     offset = inlined(offset, scope);
     if (!Exprs.contains(offset, part -> part instanceof Column || part instanceof Expr.Parameter)
@@ -96,8 +87,7 @@ final class FrameClauses {
           "The offset at the %s of a frame must be a number or an interval that is not negative.",
           first ? "start" : "end");
     }
-    return new End(
-        bound.getKind() == SqlKind.PRECEDING ? Side.PRECEDING : Side.FOLLOWING, offset, span);
+    return new End(bound.getKind() == SqlKind.PRECEDING ? Side.PRECEDING : Side.FOLLOWING, offset);
   }
 
   private static Expr inlined(Expr value, ExpressionScope scope) {
@@ -106,8 +96,7 @@ final class FrameClauses {
 
   private static boolean isSize(@Nullable Object offset) {
     return (offset instanceof Number number && number.doubleValue() >= 0)
-        || (offset instanceof Duration duration && !duration.isNegative())
-        || (offset instanceof Period period && !period.isNegative());
+        || (offset instanceof Interval interval && interval.wholeDays() >= 0);
   }
 
   private static Exclusion exclusion(SqlLiteral exclude) {
@@ -171,9 +160,6 @@ final class FrameClauses {
 
   private static Expr moved(Expr key, End end, boolean descending, ExpressionScope scope) {
     boolean down = (end.side() == Side.PRECEDING) != descending;
-    if (end.span() != null) {
-      return end.span().move(key, down ? "-" : "+", scope);
-    }
     return end.offset() == null
         ? key
         : Arithmetic.apply(down ? "-" : "+", key, end.offset(), scope);

@@ -12,10 +12,9 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlLiteralChainOperator;
@@ -23,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls by name, and the operators and special syntax that stand for one. */
 final class FunctionCalls {
+  private static final Set<String> SORTING =
+      Set.of("array_sort", "list_sort", "array_min", "array_max");
+
   private FunctionCalls() {}
 
   /** The registry's name for a call's operator. */
@@ -47,9 +49,15 @@ final class FunctionCalls {
       case "||" -> NestedValues.concatenate(Expressions.bindAll(operands, scope), scope);
       case "@>", "<@", "&&" ->
           NestedValues.compareElements(name, Expressions.bindAll(operands, scope), scope);
-      case "age" ->
-          throw SqlState.NOT_SUPPORTED.error(
-              "'age' is supported only in EXTRACT(YEAR FROM ...) and EXTRACT(MONTH FROM ...). Subtract the times, or use date_diff.");
+      case "age" -> {
+        List<Expr> times = Expressions.bindAll(operands, scope);
+        if (times.size() == 1) {
+          times.add(0, Functions.call("current_date"));
+        }
+        yield scope.conversions().call(name, times);
+      }
+      case "greatest", "least" ->
+          SortKeys.extreme(name, Expressions.bindAll(operands, scope), scope);
       case "nvl2", "zeroifnull", "nullifzero" -> Conditionals.shorthand(name, operands, scope);
       case "to_date" ->
           operands.size() == 1
@@ -69,14 +77,6 @@ final class FunctionCalls {
           Expressions.bind(SqlLiteralChainOperator.concatenateOperands(call), scope);
       case "extract" ->
           extract(call.<SqlLiteral>operand(0).getValueAs(String.class), operands.get(1), scope);
-      case "date_part" ->
-          operands.size() == 2
-                  && operands.get(0) instanceof SqlCharStringLiteral part
-                  && isAge(operands.get(1))
-              ? Exprs.cast(
-                  extract(Names.fold(part.getValueAs(String.class)), operands.get(1), scope),
-                  DataType.DOUBLE)
-              : scalar(name, operands, scope);
       case "timestampadd", "dateadd" -> scalar("date_add", operands, scope);
       case "timestampdiff" -> scalar("date_diff", operands, scope);
       default ->
@@ -87,22 +87,7 @@ final class FunctionCalls {
   }
 
   private static Expr extract(String part, SqlNode from, ExpressionScope scope) {
-    if (!isAge(from) || !part.matches("(year|month)s?")) {
-      return scalar(part.equals("timezone") ? "timezone_second" : part, List.of(from), scope);
-    }
-    List<Expr> times = Expressions.bindAll(((SqlCall) from).getOperandList(), scope);
-    if (times.size() == 1) {
-      times.add(0, Functions.call("current_date"));
-    }
-    times.add(Literals.text("month"));
-    Collections.reverse(times);
-    Expr months = Exprs.cast(scope.conversions().call("date_diff", times), DataType.INT);
-    return Functions.call(
-        part.startsWith("year") ? "/" : "%", months, new Expr.Literal(12, DataType.INT));
-  }
-
-  private static boolean isAge(SqlNode node) {
-    return node instanceof SqlCall call && name(call).equals("age");
+    return scalar(part.equals("timezone") ? "timezone_second" : part, List.of(from), scope);
   }
 
   /** Only the catalog knows the answer, so it is asked once, now. */
@@ -127,6 +112,12 @@ final class FunctionCalls {
   }
 
   private static Expr scalar(String name, List<SqlNode> operands, ExpressionScope scope) {
-    return scope.conversions().call(name, Expressions.bindAll(operands, scope));
+    Expr result = scope.conversions().call(name, Expressions.bindAll(operands, scope));
+    if (SORTING.contains(name)) {
+      result.arguments().forEach(argument -> SortKeys.refuse(argument.type(), name));
+    }
+    return name.contains("jsonb") && result.type().isJson()
+        ? Exprs.cast(result, DataType.JSONB)
+        : result;
   }
 }

@@ -15,6 +15,7 @@ import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** {@code from_json}, and casts of JSON to a struct, an array or a map. */
@@ -69,6 +70,6 @@ final class JsonStructures {
   }
 
   private static DataType parse(String type) {
-    return TypeNames.of(Parser.columns("value " + type).node()).child(0);
+    return TypeNames.of(Parser.columns("value " + type).node(), name -> Optional.empty()).child(0);
   }
 }

@@ -11,6 +11,7 @@ import dev.anabranch.engine.plan.Expr.Literal;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Subtype;
 import dev.anabranch.storage.type.TypeKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -54,9 +55,11 @@ final class QuantifiedComparisons {
       Expr given = items.get(0).get(0);
       DataType array =
           DataType.list(
-              left.get(0).type().kind() == TypeKind.VARCHAR
+              left.get(0).type().kind() == TypeKind.VARCHAR && !left.get(0).type().hasOwnOrder()
                   ? DataType.VARCHAR
-                  : left.get(0).type());
+                  : left.get(0).type().hasOwnOrder()
+                      ? left.get(0).type()
+                      : left.get(0).type().unrestricted());
       Expr only =
           scope.conversions().isText(given)
               ? scope.conversions().cast(given, array, Expr.Cast.Mode.EXPLICIT)
@@ -110,6 +113,7 @@ final class QuantifiedComparisons {
         operator.equals("=")
             && left.size() == 1
             && !left.get(0).type().kind().isNested()
+            && (left.get(0).type().isPlainText() || left.get(0).type().kind() != TypeKind.VARCHAR)
             && !(left.get(0) instanceof Literal);
     List<Expr> literals = new ArrayList<>();
     List<Expr> tests = new ArrayList<>();
@@ -157,6 +161,7 @@ final class QuantifiedComparisons {
                         && item.get(0).type().equals(type));
     if (!alike
         || kind == TypeKind.DECIMAL
+        || value.type().form() != Subtype.Form.NONE
         || !(kind == type.kind() || (kind.isInteger() && type.kind().isInteger()))) {
       return null;
     }

@@ -4,7 +4,6 @@ import dev.anabranch.compiler.translate.scope.ExpressionScope;
 import dev.anabranch.compiler.translate.scope.Guard;
 import dev.anabranch.compiler.validate.Conversions;
 import dev.anabranch.compiler.validate.Intervals;
-import dev.anabranch.engine.function.cast.IntervalParser;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Expr.Literal;
@@ -38,7 +37,7 @@ public final class SetReturningFunctions {
             ? scope.conversions().asNumber(arguments.get(2))
             : new Literal(1, DataType.INT);
     if (step instanceof Literal literal && literal.value() instanceof String text) {
-      step = Intervals.asSingleValue(IntervalParser.parts(text));
+      step = Intervals.of(text);
     }
     List<Expr> values;
     if (Arithmetic.isInterval(step.type())) {

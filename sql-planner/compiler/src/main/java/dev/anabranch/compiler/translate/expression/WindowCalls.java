@@ -51,7 +51,7 @@ final class WindowCalls {
     List<SortKey> order = new ArrayList<>();
     for (SqlNode node : window.getOrderList()) {
       SortItem item = SortItem.of(node);
-      order.add(item.on(input.column(Expressions.bind(item.value(), input))));
+      order.add(item.on(input.column(SortKeys.of(Expressions.bind(item.value(), input)))));
     }
     FrameClauses.Framed framed = FrameClauses.bind(window, order, input);
     return windows.add(

@@ -77,6 +77,9 @@ public final class FunctionOperators {
           Map.entry("startswith", "starts_with"),
           Map.entry("weekofyear", "week"));
 
+  private static final Set<String> OF_EXTENSIONS =
+      Set.of("gen_random_uuid", "uuid_generate_v4", "levenshtein");
+
   private static final Set<String> GROUPING = Set.of("grouping", "grouping_id");
 
   private FunctionOperators() {}
@@ -102,14 +105,23 @@ public final class FunctionOperators {
         "There is no function '%s'.%s", name, Suggestions.didYouMean(name, known));
   }
 
-  /** Every function is built in, and so in {@code pg_catalog}. */
+  /**
+   * Every function is built in, and so in {@code pg_catalog}, or where an extension would put it.
+   */
   public static void requireNoSchema(SqlIdentifier function) {
     List<String> parts = function.names;
-    if (parts.size() > 1 && !Names.same(parts.get(parts.size() - 2), "pg_catalog")) {
-      throw SqlState.INVALID_SCHEMA_NAME.error(
-          "There is no schema of functions named '%s'. Write %s(...) with no schema.",
-          parts.get(parts.size() - 2), parts.get(parts.size() - 1));
+    String schema = parts.size() > 1 ? Names.fold(parts.get(parts.size() - 2)) : "pg_catalog";
+    String name = parts.get(parts.size() - 1);
+    if (schema.equals("pg_catalog")
+        || (schema.equals("public") && OF_EXTENSIONS.contains(Names.fold(name)))) {
+      return;
     }
+    throw schema.equals("public")
+        ? SqlState.NOT_SUPPORTED.error(
+            "The function public.%s is not supported: there are no user-defined functions.", name)
+        : SqlState.INVALID_SCHEMA_NAME.error(
+            "There is no schema of functions named '%s'. Write %s(...) with no schema.",
+            parts.get(parts.size() - 2), name);
   }
 
   /** Whether a parsed call is of an aggregate, with any clauses such as {@code FILTER}. */

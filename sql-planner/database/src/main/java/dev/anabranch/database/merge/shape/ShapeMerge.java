@@ -75,7 +75,7 @@ public final class ShapeMerge {
             field ->
                 new ColumnState(
                     field,
-                    IcebergTypes.toSql(field, definition.lengths()),
+                    IcebergTypes.toSql(field, definition),
                     definition.defaults().get(field.fieldId()),
                     Optional.ofNullable(definition.identities().get(field.fieldId()))
                         .map(identity -> identity.withRestart(null))
@@ -88,6 +88,10 @@ public final class ShapeMerge {
     return new TableDefinition(
         ThreeWay.mergedByKey(sides.map(TableDefinition::defaults), (id, sql) -> "a default"),
         ThreeWay.mergedByKey(sides.map(TableDefinition::lengths), (id, length) -> "a length"),
+        ThreeWay.mergedByKey(sides.map(TableDefinition::subtypes), (id, type) -> "a column's type"),
+        ThreeWay.mergedByKey(sides.map(TableDefinition::domains), (id, key) -> "a column's domain"),
+        ThreeWay.mergedByKey(
+            sides.map(TableDefinition::successors), (id, next) -> "a column's type"),
         mergeIdentities(sides.map(TableDefinition::identities)),
         ThreeWay.mergedByKey(
             sides.map(TableDefinition::generated), (id, sql) -> "a generated column"),
@@ -167,8 +171,8 @@ public final class ShapeMerge {
     for (NestedField field : TypeUtil.indexById(StructType.of(ours.columns())).values()) {
       NestedField kept = after.get(field.fieldId());
       if (kept != null && field.type().isPrimitiveType()) {
-        DataType old = IcebergTypes.toSql(field, ours.definition().lengths());
-        DataType type = IcebergTypes.toSql(kept, merged.definition().lengths());
+        DataType old = IcebergTypes.toSql(field, ours.definition());
+        DataType type = IcebergTypes.toSql(kept, merged.definition());
         if (!IcebergTypes.holdsAllOf(type, old)) {
           throw new Conflict(
               "the column '%s' would narrow from %s to %s".formatted(kept.name(), old, type));
@@ -178,8 +182,8 @@ public final class ShapeMerge {
   }
 
   /**
-   * Refuses a merge that drops a field inside a struct, which only other engines can do. {@code
-   * DroppedColumns} would not notice updates to that field.
+   * Refuses a merge that drops a field inside a struct. {@code DroppedColumns} would not notice
+   * updates to that field.
    */
   private static void checkNoNestedFieldDropped(TableShape side, TableShape merged) {
     Set<Integer> kept = merged.fieldIds();

@@ -65,6 +65,14 @@ final class DroppedColumns {
       int id = column.fieldId();
       if (!kept.contains(id)) {
         gone.add(column);
+        if (merged.definition().successors().containsKey(id)
+            && !MergeQueries.isEmpty(delta.added())
+            && gained(deltaOf(versions, side, context).apply(side.schema().columns()), context)
+                > 0) {
+          throw new Conflict(
+              "one side converted the column '%s' to another type, and the other wrote rows in the old one"
+                  .formatted(column.name()));
+        }
       } else if (versions.base().entry().droppedFieldIds().contains(id)
           && !MergeQueries.isEmpty(otherDelta.removed())
           && !MergeQueries.isEmpty(otherDelta.added())) {
@@ -88,10 +96,7 @@ final class DroppedColumns {
       List<NestedField> gone,
       TableShape merged,
       QueryContext context) {
-    Function<List<NestedField>, TableDelta> deltaOf =
-        columns ->
-            TableSnapshot.of(versions.base())
-                .deltaTo(TableSnapshot.of(side), versions.widest(columns), context);
+    Function<List<NestedField>, TableDelta> deltaOf = deltaOf(versions, side, context);
     List<Integer> key = merged.key();
     if (!key.isEmpty()) {
       List<NestedField> columns = new ArrayList<>(gone);
@@ -109,6 +114,13 @@ final class DroppedColumns {
     return losesAndGains(deltaOf.apply(gone), context)
         || (!rest.isEmpty()
             && gained(deltaOf.apply(all), context) > gained(deltaOf.apply(rest), context));
+  }
+
+  private static Function<List<NestedField>, TableDelta> deltaOf(
+      TableVersions versions, VersionedTable side, QueryContext context) {
+    return columns ->
+        TableSnapshot.of(versions.base())
+            .deltaTo(TableSnapshot.of(side), versions.widest(columns), context);
   }
 
   private static long gained(TableDelta delta, QueryContext context) {

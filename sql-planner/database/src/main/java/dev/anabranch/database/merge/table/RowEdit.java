@@ -194,8 +194,8 @@ final class RowEdit implements AutoCloseable {
     for (NestedField field : theirs.schema().columns()) {
       NestedField here = table.schema().findField(field.fieldId());
       if (here != null) {
-        DataType from = IcebergTypes.toSql(field, theirs.definition().lengths());
-        DataType to = IcebergTypes.toSql(here, table.definition().lengths());
+        DataType from = IcebergTypes.toSql(field, theirs.definition());
+        DataType to = IcebergTypes.toSql(here, table.definition());
         if (!IcebergTypes.holdsAllOf(to, from)
             || (partitionSources.contains(field.fieldId()) && !here.type().equals(field.type()))) {
           return false;

@@ -6,6 +6,7 @@ import dev.anabranch.compiler.syntax.Versioning.Policy;
 import dev.anabranch.database.constraint.KeyCheck;
 import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.constraint.TableRows;
+import dev.anabranch.database.constraint.TableRules;
 import dev.anabranch.database.constraint.UniqueKey;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.shape.Conflict;
@@ -174,6 +175,7 @@ public final class TableMerge {
   private static Set<Object> rulesOf(TableShape shape) {
     Set<Object> rules = new HashSet<>(shape.definition().constraints(Constraint.Check.class));
     rules.addAll(shape.definition().constraints(Constraint.Unique.class));
+    rules.addAll(shape.definition().computedKeys());
     shape.columns().stream().filter(NestedField::isRequired).forEach(c -> rules.add(c.fieldId()));
     return rules;
   }
@@ -186,6 +188,9 @@ public final class TableMerge {
           .filter(key -> !key.primary())
           .forEach(
               key -> new KeyCheck(key, merged, context).verify(TableRows.scan(merged, arrived)));
+      TableRules.of(merged, context)
+          .computedKeys()
+          .forEach(key -> key.verify(merged, TableRows.scan(merged, arrived), context));
     }
   }
 

@@ -8,13 +8,13 @@ import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.ContentsPointer;
 import dev.anabranch.storage.metadata.MetadataPointer;
+import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TailPointer;
 import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.version.Horizon;
 import java.util.List;
-import java.util.Map;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 
@@ -55,7 +55,7 @@ public record TableSnapshot(VersionedTable table, ContentsPointer pointer) {
 
   TableSource read(List<NestedField> columns, ScanCache cache) {
     Schema schema = new Schema(columns.stream().map(NestedField::asOptional).toList());
-    List<Field> fields = IcebergTypes.toSql(columns, Map.of());
+    List<Field> fields = IcebergTypes.toSql(columns, TableDefinition.EMPTY);
     return new TableSource(table.name(), table, contents(), schema, fields, cache);
   }
 

@@ -3,6 +3,7 @@ package dev.anabranch.database.merge.table;
 import dev.anabranch.database.constraint.ConsumingSink;
 import dev.anabranch.database.constraint.KeyCheck;
 import dev.anabranch.database.constraint.TableConstraints;
+import dev.anabranch.database.constraint.TableRules;
 import dev.anabranch.database.constraint.UniqueKey;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.merge.shape.Conflict;
@@ -63,6 +64,9 @@ public final class UnverifiedRows {
     for (UniqueKey key : UniqueKey.allOf(table)) {
       new KeyCheck(key, table, context).verify(assigned.get());
     }
+    TableRules.of(table, context)
+        .computedKeys()
+        .forEach(key -> key.verify(table, assigned.get(), context));
   }
 
   /**

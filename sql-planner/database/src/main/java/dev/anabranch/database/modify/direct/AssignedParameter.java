@@ -12,6 +12,7 @@ import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Subtype;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
@@ -70,8 +71,11 @@ final class AssignedParameter implements RowExpression {
   }
 
   private boolean fitsAsItIs(@Nullable Object value) {
-    return value == null
-        || switch (type.kind()) {
+    if (value == null) {
+      return true;
+    }
+    return (type.form() == Subtype.Form.NONE || type.form() == Subtype.Form.NUMERIC)
+        && switch (type.kind()) {
           case BOOLEAN -> value instanceof Boolean;
           case INT -> value instanceof Integer;
           case BIGINT -> value instanceof Long || value instanceof Integer;
@@ -82,12 +86,11 @@ final class AssignedParameter implements RowExpression {
                   && (long) number.precision() - number.scale() <= type.wholeDigits();
           case VARCHAR ->
               value instanceof String text
-                  && !type.isJson()
                   && (type.precision() == 0 || text.length() <= type.precision());
           case UUID -> value instanceof UUID;
           case DATE -> value instanceof LocalDate;
-          case TIMESTAMP -> value instanceof LocalDateTime;
-          case TIMESTAMPTZ -> value instanceof Instant;
+          case TIMESTAMP -> value instanceof LocalDateTime && type.precision() == 0;
+          case TIMESTAMPTZ -> value instanceof Instant && type.precision() == 0;
           default -> false;
         };
   }

@@ -10,6 +10,7 @@ import dev.anabranch.compiler.validate.Target;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.constraint.UniqueKey;
 import dev.anabranch.database.context.QueryContext;
+import dev.anabranch.database.modify.Arbiters;
 import dev.anabranch.database.modify.InsertPlanner;
 import dev.anabranch.database.modify.RowChanges;
 import dev.anabranch.database.modify.RowExpression;
@@ -58,6 +59,7 @@ public final class DirectPlanner {
       List<List<ParsedExpression>> rows = valuesOf(insert);
       Dml.OnConflict upsert = insert.onConflict();
       return !insert.overwrite()
+          && !insert.byName()
           && insert.overriding() != Dml.Overriding.USER_VALUE
           && !rows.isEmpty()
           && rows.stream().allMatch(row -> row.stream().allMatch(DirectPlanner::isLocal))
@@ -122,7 +124,9 @@ public final class DirectPlanner {
 
   private ValuesInsert values(Dml.Insert insert) {
     List<Integer> positions =
-        insert.source() == null ? List.of() : target.positions(insert.columns());
+        insert.source() == null
+            ? List.of()
+            : target.positions(insert.columns(), valuesOf(insert).get(0).size());
     PlanBuilder nothing = target.context().binder().rows(InsertPlanner.oneRow(), "values");
     List<List<RowExpression>> rows = new ArrayList<>();
     for (List<ParsedExpression> cells : valuesOf(insert)) {
@@ -198,8 +202,10 @@ public final class DirectPlanner {
   }
 
   private @Nullable KeyedChange upsert(Dml.OnConflict clause, ValuesInsert proposed) {
-    List<UniqueKey> arbiters = UpsertPlanner.arbiters(clause, target);
+    Arbiters all = Arbiters.of(clause, target);
+    List<UniqueKey> arbiters = all.keys();
     if (arbiters.isEmpty()
+        || !all.computed().isEmpty()
         || !target.rules().generated().isEmpty()
         || !arbiters.stream()
             .allMatch(

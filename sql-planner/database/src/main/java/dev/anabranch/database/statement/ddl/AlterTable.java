@@ -18,8 +18,13 @@ public record AlterTable(Ddl.AlterTable syntax) implements Statement<StatementCo
   @Override
   public Result run(StatementContext context) {
     ResolvedName place = context.writable(syntax.table());
-    if (ExistenceChecks.find(place, Ddl.Kind.TABLE, syntax.ifExists()).isPresent()) {
-      if (syntax.changes().stream().anyMatch(Alteration.RenameColumn.class::isInstance)) {
+    if (!ExistenceChecks.isPartition(place, context)
+        && ExistenceChecks.find(place, Ddl.Kind.TABLE, syntax.ifExists()).isPresent()) {
+      if (syntax.changes().stream()
+          .anyMatch(
+              change ->
+                  change instanceof Alteration.RenameColumn
+                      || change instanceof Alteration.SetType)) {
         context
             .transaction()
             .write(
@@ -43,9 +48,11 @@ public record AlterTable(Ddl.AlterTable syntax) implements Statement<StatementCo
                   change ->
                       (change instanceof Alteration.DropColumn column && column.cascade())
                           || (change instanceof Alteration.DropConstraint key && key.cascade()));
-      CatalogState state =
-          ForeignKeys.withoutBroken(
-              place.requireTable(), place.revision(), table.saveTo(place.state()), cascade);
+      CatalogState state = TypeChange.followed(place.requireTable(), table.saveTo(place.state()));
+      if (!table.definition().successors().equals(before.definition().successors())) {
+        ForeignKeys.requireComparable(place.requireTable(), place.revision(), state);
+      }
+      state = ForeignKeys.withoutBroken(place.requireTable(), place.revision(), state, cascade);
       state = SequenceUses.withoutOwned(table.entry(), table.shape().fieldIds(), state, cascade);
       context
           .transaction()
@@ -54,7 +61,8 @@ public record AlterTable(Ddl.AlterTable syntax) implements Statement<StatementCo
           .anyMatch(
               change ->
                   change instanceof Alteration.DropColumn
-                      || change instanceof Alteration.RenameColumn)) {
+                      || change instanceof Alteration.RenameColumn
+                      || change instanceof Alteration.SetType)) {
         Dependents.warnIfBroken(
             context, place.revision(), place.state().with(table.entry()), place.requireTable());
       }

@@ -35,7 +35,7 @@ record ColumnValueRules(StatementContext context, VersionedTable table, Revision
 
   void addIdentity(NestedField column, SequenceOptions options) {
     int id = column.fieldId();
-    DataType type = IcebergTypes.toSql(column.type());
+    DataType type = IcebergTypes.toSql(column, definition());
     if (!type.kind().isInteger()) {
       throw SqlState.INVALID_ARGUMENT.error(
           "The identity column '%s' must be INT or BIGINT.", column.name());
@@ -47,7 +47,7 @@ record ColumnValueRules(StatementContext context, VersionedTable table, Revision
           "The column '%s' of %s must be NOT NULL, and have no default or other generation, to become an identity.",
           column.name(), table.name());
     }
-    Sequence identity = SequenceRules.ofIdentity(options, type.kind().bits());
+    Sequence identity = SequenceRules.ofIdentity(options, type.bits());
     // The column may have been an identity before.
     Sequence fresh = identity.restart() == null ? SequenceRules.restarted(identity) : identity;
     table.alter().define(definition -> definition.withIdentity(id, fresh));
@@ -87,14 +87,15 @@ record ColumnValueRules(StatementContext context, VersionedTable table, Revision
   }
 
   /** The caller fills the rows that the table already has. */
-  void generate(String name, Fragment written) {
+  void generate(String name, Fragment declared) {
+    Fragment written = new Definitions(context, revision).standAlone(declared, table);
     NestedField column = table.column(name);
     List<Column> columns = TableRows.newColumns(table);
     Field field = table.columns().get(table.schema().columns().indexOf(column));
     Expr value = GeneratedColumns.bind(written.expression(), columns, field, context.evaluation());
     List<String> read = Exprs.columns(value).stream().map(Column::name).toList();
     List<Integer> inputs = Definitions.fieldIds(table, read);
-    if (Exprs.contains(value, part -> Functions.variesByExecution(part) || goesByZone(part))) {
+    if (dependsOnMoreThanItsRow(value)) {
       throw SqlState.INVALID_GENERATION.error(
           "The generated column '%s' must depend on its row alone, and not on the time, the time zone or the connection.",
           name);
@@ -108,6 +109,19 @@ record ColumnValueRules(StatementContext context, VersionedTable table, Revision
     }
     TableDefinition.Generated stored = new TableDefinition.Generated(inputs, read, written.text());
     table.alter().define(definition -> definition.withGenerated(column.fieldId(), stored));
+  }
+
+  static boolean dependsOnMoreThanItsRow(Expr value) {
+    // A constant is read in the zone of whoever writes, so only one that names its own is safe.
+    return Exprs.contains(
+        value, part -> Functions.variesByExecution(part) || (goesByZone(part) && !hasOffset(part)));
+  }
+
+  private static boolean hasOffset(Expr part) {
+    return part instanceof Expr.Cast cast
+        && cast.value() instanceof Expr.Literal literal
+        && literal.value() instanceof String text
+        && text.matches("-?infinity|.*:\\d\\d(\\.\\d+)? ?([-+]\\d\\d(:?\\d\\d)?|Z|UTC)");
   }
 
   /** Whether it takes an instant apart, or makes one of anything else. */
@@ -144,15 +158,18 @@ record ColumnValueRules(StatementContext context, VersionedTable table, Revision
 
   /** A null rule is the default. */
   void setMerge(NestedField column, @Nullable MergeRule rule) {
-    TypeKind kind = IcebergTypes.toSql(column.type()).kind();
+    TypeKind kind = IcebergTypes.toSql(column, definition()).kind();
     List<Integer> key = table.shape().key();
     if (rule != null && (key.isEmpty() || key.contains(column.fieldId()) || isGenerated(column))) {
       throw SqlState.INVALID_DEFINITION.error(
           "A merge rule needs a table with a primary key, and a column that is neither in that key nor generated.");
-    } else if (rule == MergeRule.SUM ? !kind.isNumeric() : rule != null && kind.isNested()) {
+    } else if (rule == MergeRule.SUM
+        ? !kind.isNumeric()
+        : rule != null
+            && (kind.isNested() || IcebergTypes.toSql(column, definition()).hasOwnOrder())) {
       throw SqlState.TYPE_MISMATCH.error(
           "MERGE %s does not suit '%s', whose type is %s.",
-          "" + rule, column.name(), IcebergTypes.toSql(column.type()));
+          "" + rule, column.name(), IcebergTypes.toSql(column, definition()));
     }
     table.alter().define(definition -> definition.withMerge(column.fieldId(), rule));
   }

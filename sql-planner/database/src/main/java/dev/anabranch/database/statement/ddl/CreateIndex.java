@@ -9,10 +9,8 @@ import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
-import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.write.IndexWriter;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -23,8 +21,18 @@ public record CreateIndex(Ddl.CreateIndex syntax) implements Statement<Statement
   @Override
   public Result run(StatementContext context) {
     ResolvedName place = context.writable(syntax.table());
+    if (ExistenceChecks.isPartition(place, context)) {
+      return Result.count(0);
+    }
     VersionedTable table = place.loadTable();
-    String name = Definitions.name(syntax.name(), table, syntax.columns(), "idx");
+    String name =
+        Definitions.name(
+            syntax.name(),
+            table,
+            syntax.key().parts().stream()
+                .map(part -> part.expression().asColumn().orElse("expr"))
+                .toList(),
+            "idx");
     Optional<TableEntry> holder =
         DropIndex.tableWith(new ResolvedName(place.revision(), place.schema(), name));
     if (holder.isPresent() && syntax.ifNotExists()) {
@@ -35,13 +43,11 @@ public record CreateIndex(Ddl.CreateIndex syntax) implements Statement<Statement
           "The table %s already has an index named '%s'. Choose another name.",
           holder.get().displayName(), name);
     }
-    List<Integer> fieldIds =
-        Definitions.fieldIds(table, syntax.columns().stream().distinct().toList());
-    if (syntax.unique()) {
-      table.alter().addConstraint(new Constraint.Unique(name, fieldIds));
+    table
+        .alter()
+        .addConstraint(new Definitions(context, place.revision()).index(name, syntax.key(), table));
+    if (syntax.key().unique()) {
       new TableConstraints(table, context).checkTable();
-    } else {
-      table.alter().addConstraint(new Constraint.Index(name, fieldIds));
     }
     IndexWriter.indexExisting(table, TableRows.source(table, context), context.memory());
     context.save(place, table, "CREATE INDEX " + name + " ON");

@@ -23,10 +23,14 @@ public record CreateTable(Ddl.CreateTable syntax) implements Statement<Statement
     ResolvedName place = place(context);
     Definitions definitions = new Definitions(context, place.revision());
     if (mayCreate(context, place)) {
-      save(
-          context,
-          place,
-          define(context, place, syntax.columns().stream().map(definitions::column).toList()));
+      List<ColumnSpec> columns =
+          new ArrayList<>(syntax.columns().stream().map(definitions::column).toList());
+      List<TableCopy> copies =
+          syntax.likes().stream().map(like -> new TableCopy(like, context)).toList();
+      for (int i = copies.size() - 1; i >= 0; i--) {
+        columns.addAll(syntax.likes().get(i).position(), copies.get(i).columns());
+      }
+      save(context, place, define(context, place, columns, copies));
     }
     return Result.count(0);
   }
@@ -44,10 +48,16 @@ public record CreateTable(Ddl.CreateTable syntax) implements Statement<Statement
   }
 
   /** An empty table, of which nothing is stored yet. */
-  VersionedTable define(StatementContext context, ResolvedName place, List<ColumnSpec> columns) {
+  VersionedTable define(
+      StatementContext context,
+      ResolvedName place,
+      List<ColumnSpec> columns,
+      List<TableCopy> copies) {
     VersionedTable table = context.draftTable(place, columns);
     Definitions definitions = new Definitions(context, place.revision());
+    copies.forEach(copy -> copy.addRules(table));
     for (Ddl.Column column : syntax.columns()) {
+      definitions.addDomain(column, table);
       if (column.generated() != null) {
         new ColumnValueRules(context, table, place.revision())
             .generate(column.name(), column.generated());

@@ -33,7 +33,8 @@ public record CreateTableAs(Ddl.CreateTable syntax, ParsedQuery query)
     }
     BoundQuery rows = bind(context);
     VersionedTable table =
-        create.define(context, place, columnsOf(rows, new Definitions(context, place.revision())));
+        create.define(
+            context, place, columnsOf(rows, new Definitions(context, place.revision())), List.of());
     Plan assigned = assigned(rows.plan(), table);
     long count =
         syntax.withData()
@@ -44,6 +45,10 @@ public record CreateTableAs(Ddl.CreateTable syntax, ParsedQuery query)
   }
 
   private BoundQuery bind(StatementContext context) {
+    if (!syntax.likes().isEmpty()) {
+      throw SqlState.SYNTAX_ERROR.error(
+          "A table takes its columns from LIKE or from a query, and not from both.");
+    }
     if (syntax.replace()) {
       ResolvedName place = context.names().locate(syntax.table());
       if (place.relation().isPresent()) {
@@ -81,12 +86,12 @@ public record CreateTableAs(Ddl.CreateTable syntax, ParsedQuery query)
     if (type.kind() == TypeKind.NULL) {
       return DataType.VARCHAR;
     }
-    List<Field> parts =
-        type.fields().stream().map(part -> new Field(part.name(), storable(part.type()))).toList();
-    return new DataType(type.kind(), type.precision(), type.scale(), parts);
+    return type.kind() == TypeKind.INTERVAL
+        ? DataType.INTERVAL
+        : type.mapParts(CreateTableAs::storable);
   }
 
-  private static Plan assigned(Plan rows, VersionedTable table) {
+  public static Plan assigned(Plan rows, VersionedTable table) {
     List<Expr.Column> values = rows.columns();
     List<Plan.Assignment> assignments = new ArrayList<>();
     for (Field column : table.columns()) {

@@ -6,6 +6,7 @@ import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Statement;
 import dev.anabranch.database.statement.StatementContext;
+import dev.anabranch.database.system.CatalogFacts;
 import dev.anabranch.database.temporary.TemporaryCatalog;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.SqlState;
@@ -14,6 +15,7 @@ import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.type.Names;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** {@code DROP INDEX}. An index is known by its name within its table's schema. */
 public record DropIndex(Ddl.Drop syntax) implements Statement<StatementContext> {
@@ -43,7 +45,7 @@ public record DropIndex(Ddl.Drop syntax) implements Statement<StatementContext> 
   }
 
   /** A temporary table's index comes first. */
-  private static ResolvedName place(StatementContext context, TableName name) {
+  static ResolvedName place(StatementContext context, TableName name) {
     return context
         .transaction()
         .temporary()
@@ -54,17 +56,16 @@ public record DropIndex(Ddl.Drop syntax) implements Statement<StatementContext> 
   }
 
   static Optional<TableEntry> tableWith(ResolvedName index) {
+    return tableWith(
+        index, found -> CatalogFacts.isIndex(found) && !(found instanceof Constraint.PrimaryKey));
+  }
+
+  static Optional<TableEntry> tableWith(ResolvedName index, Predicate<Constraint> kinds) {
     return index.state().entries(TableEntry.class).stream()
-        .filter(table -> Names.same(table.schema(), index.schema()))
         .filter(
             table ->
-                table
-                    .definition()
-                    .constraint(index.name())
-                    .filter(
-                        found ->
-                            found instanceof Constraint.Index || found instanceof Constraint.Unique)
-                    .isPresent())
+                Names.same(table.schema(), index.schema())
+                    && table.definition().constraint(index.name()).filter(kinds).isPresent())
         .findFirst();
   }
 }

@@ -74,7 +74,7 @@ public record DropRelation(Ddl.Drop syntax) implements Statement<StatementContex
         context.warn(
             "The check %s reads %s, and will fail from now on. Replace or drop it."
                 .formatted(dependent.name(), entry.displayName()));
-      } else if (allowed.test(view)) {
+      } else if (allowed.test(view) || view.partition() != null) {
         rest = rest.without(view);
       } else {
         throw SqlState.DEPENDENT_OBJECTS.error(

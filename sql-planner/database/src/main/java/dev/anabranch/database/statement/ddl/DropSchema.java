@@ -14,6 +14,7 @@ import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.SchemaMember;
 import dev.anabranch.storage.metadata.SequenceEntry;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.TypeEntry;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,9 @@ public record DropSchema(Ddl.Drop syntax) implements Statement<StatementContext>
     state.sequences().stream()
         .filter(sequence -> Names.same(sequence.schema(), schema.name()))
         .forEach(members::add);
+    state.entries(TypeEntry.class).stream()
+        .filter(type -> Names.same(type.schema(), schema.name()))
+        .forEach(members::add);
     for (SchemaMember member : members) {
       if (!syntax.cascade()) {
         throw SqlState.DEPENDENT_OBJECTS.error(
@@ -50,7 +54,9 @@ public record DropSchema(Ddl.Drop syntax) implements Statement<StatementContext>
       state =
           member instanceof RelationEntry relation
               ? DropRelation.without(context, branch, state, relation, view -> true)
-              : SequenceUses.without((SequenceEntry) member, state, true);
+              : member instanceof SequenceEntry sequence
+                  ? SequenceUses.without(sequence, state, true)
+                  : TypeStatement.without((TypeEntry) member, state);
     }
     for (SchemaMember member : members) {
       state =

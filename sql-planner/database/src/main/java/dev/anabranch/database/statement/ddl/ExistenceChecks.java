@@ -50,4 +50,15 @@ final class ExistenceChecks {
     }
     return Optional.of(entry);
   }
+
+  /** Whether it is a partition, which has no definition of its own to change. It warns if so. */
+  static boolean isPartition(ResolvedName place, StatementContext context) {
+    ResolvedName holder = place.holder();
+    if (holder != place) {
+      context.warn(
+          "This has no effect on the partition %s. Only what is declared on %s holds for its rows."
+              .formatted(place, holder));
+    }
+    return holder != place;
+  }
 }

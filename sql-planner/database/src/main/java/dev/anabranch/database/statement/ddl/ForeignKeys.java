@@ -20,6 +20,7 @@ import dev.anabranch.storage.type.Names;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Declares foreign keys, and keeps them in step with DDL on their parents. */
 final class ForeignKeys {
@@ -154,6 +155,28 @@ final class ForeignKeys {
         key.with(found.pinned().parent(), key.rules().with(key.rules().timing(), Status.VALID));
     requireEnforceable(new Reference(valid, child, found.parent(), found.parentFieldIds()));
     return valid;
+  }
+
+  /**
+   * After a change of types: fails unless the keys of the table, and those that refer to it, still
+   * work.
+   */
+  static void requireComparable(TableEntry table, Revision before, CatalogState state) {
+    Function<TableEntry, VersionedTable> tables = before.catalog()::load;
+    for (TableEntry child :
+        Stream.concat(state.sameTable(table).stream(), state.referringTo(table).stream())
+            .toList()) {
+      for (Constraint.ForeignKey key : child.definition().foreignKeys()) {
+        if (key.parent() != null
+            && key.rules().enforced()
+            && (child.id().equals(table.id()) || key.mayReferTo(table))
+            && Reference.of(key, tables.apply(child), state, tables).isEmpty()) {
+          throw SqlState.TYPE_MISMATCH.error(
+              "The columns of the foreign key '%s' of %s could no longer be compared with its parent's. Drop it first.",
+              key.name(), child.displayName());
+        }
+      }
+    }
   }
 
   /** Before a rename: keys of format 1 know their parent only by its names. */

@@ -4,12 +4,15 @@ import dev.anabranch.compiler.syntax.Alteration;
 import dev.anabranch.compiler.syntax.Ddl;
 import dev.anabranch.compiler.syntax.Fragment;
 import dev.anabranch.compiler.translate.Binder;
+import dev.anabranch.compiler.validate.DeclaredType;
 import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.modify.Modification;
+import dev.anabranch.database.modify.TargetTable;
 import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.database.statement.StatementContext;
 import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.ColumnSpec;
 import dev.anabranch.storage.iceberg.IcebergTypes;
@@ -37,6 +40,7 @@ final class TableEditor implements Alteration.Visitor {
   private final ColumnValueRules valueRules;
   private boolean rowsUnchecked;
   private boolean rowsUnindexed;
+  private boolean structsChanged;
 
   TableEditor(StatementContext context, VersionedTable table, Revision revision) {
     this.context = context;
@@ -54,8 +58,15 @@ final class TableEditor implements Alteration.Visitor {
     if (add.ifNotExists() && has(add.column().path())) {
       return;
     }
+    if (add.column().path().size() > 1) {
+      addField(add);
+      return;
+    }
     ColumnSpec column = definitions.column(add.column());
+    int rules = table.definition().constraints().size();
     rowsUnchecked |= alter.addColumn(column).isRequired();
+    definitions.addDomain(add.column(), table);
+    rowsUnchecked |= table.definition().constraints().size() > rules;
     Fragment generated = add.column().generated();
     if (generated != null) {
       valueRules.generate(column.name(), generated);
@@ -69,9 +80,46 @@ final class TableEditor implements Alteration.Visitor {
     }
   }
 
+  private void addField(Alteration.AddColumn add) {
+    Ddl.Column field = add.column();
+    if (field.type() == null
+        || field.notNull()
+        || field.defaultValue() != null
+        || field.identity() != null
+        || field.generated() != null
+        || !add.constraints().isEmpty()
+        || add.place() != null
+        || definitions.binder().domainOf(field.type()).filter(DeclaredType::hasRules).isPresent()) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "A field of a struct has a type and may have a comment. Anything else is not supported.");
+    }
+    alter.within(field.path()).add(definitions.binder().bindType(field.type()), field.comment());
+    structsChanged = true;
+  }
+
+  @Override
+  public void visit(Alteration.RenameConstraint rename) {
+    Constraint old = alter.constraint(rename.name());
+    alter.define(
+        definition ->
+            definition
+                .withoutConstraint(old.name())
+                .withConstraint(old.copy(rename.newName(), id -> id)));
+  }
+
+  @Override
+  public void visit(Alteration.NoEffect change) {
+    context.warn(change.warning());
+  }
+
   @Override
   public void visit(Alteration.DropColumn drop) {
-    if (!drop.ifExists() || has(drop.column())) {
+    if (drop.ifExists() && !has(drop.column())) {
+      return;
+    } else if (drop.column().size() > 1) {
+      alter.within(drop.column()).drop();
+      structsChanged = true;
+    } else {
       valueRules.dropReadersOf(column(drop.column()), drop.cascade());
       alter.dropColumn(Definitions.topLevel(drop.column()));
     }
@@ -79,6 +127,11 @@ final class TableEditor implements Alteration.Visitor {
 
   @Override
   public void visit(Alteration.RenameColumn rename) {
+    if (rename.column().size() > 1) {
+      alter.within(rename.column()).rename(rename.newName());
+      structsChanged = true;
+      return;
+    }
     alter.renameColumn(
         Definitions.topLevel(rename.column()), Definitions.columnName(rename.newName()));
   }
@@ -90,7 +143,19 @@ final class TableEditor implements Alteration.Visitor {
 
   @Override
   public void visit(Alteration.SetType set) {
-    alter.changeType(Definitions.topLevel(set.column()), Binder.bindType(set.type()));
+    Binder binder = definitions.binder();
+    DataType type = binder.bindType(set.type());
+    if (set.column().size() > 1 && set.using() == null) {
+      alter.within(set.column()).widen(type);
+    } else {
+      rowsUnchecked |=
+          new TypeChange(context, table, revision)
+              .apply(
+                  column(set.column()),
+                  type,
+                  binder.domainOf(set.type()).orElse(null),
+                  set.using());
+    }
   }
 
   @Override
@@ -106,7 +171,11 @@ final class TableEditor implements Alteration.Visitor {
 
   @Override
   public void visit(Alteration.SetComment set) {
-    setComment(column(set.column()), set.comment());
+    if (set.column().size() > 1) {
+      alter.within(set.column()).setComment(set.comment());
+    } else {
+      setComment(column(set.column()), set.comment());
+    }
   }
 
   @Override
@@ -213,11 +282,32 @@ final class TableEditor implements Alteration.Visitor {
   }
 
   void checkRows() {
+    if (structsChanged) {
+      requireRulesBind();
+    }
     if (rowsUnchecked) {
       new TableConstraints(table, context).checkTable();
     }
     if (rowsUnchecked || rowsUnindexed) {
       IndexWriter.indexExisting(table, TableRows.source(table, context), context.memory());
+    }
+  }
+
+  /** Defaults, checks and indexes name a struct's fields in their texts. */
+  private void requireRulesBind() {
+    try {
+      TargetTable target = TargetTable.of(table, null, context);
+      target.rules().positions().forEach(target.defaults()::valueOf);
+      new TableConstraints(table, context).rowCheck();
+    } catch (AnabranchException e) {
+      if (!e.state().code().startsWith("42")) {
+        throw e;
+      }
+      throw SqlState.DEPENDENT_OBJECTS.error(
+          e,
+          "A default, a check or an index of %s would no longer work. Drop it first. %s",
+          table.name(),
+          String.valueOf(e.getMessage()));
     }
   }
 
@@ -234,18 +324,20 @@ final class TableEditor implements Alteration.Visitor {
           "The column '%s' of %s is an identity or generated, and has no other default.",
           column.name(), table.name());
     }
-    DataType type = IcebergTypes.toSql(column, table.definition().lengths());
+    DataType type = IcebergTypes.toSql(column, table.definition());
     alter.setDefault(column.name(), definitions.defaultSql(value, column.name(), type));
   }
 
-  private void setComment(Types.NestedField column, String comment) {
+  private void setComment(Types.NestedField column, @Nullable String comment) {
     List<Types.NestedField> columns = new ArrayList<>(table.schema().columns());
     columns.set(columns.indexOf(column), Types.NestedField.from(column).withDoc(comment).build());
     table.reshape(table.shape().withColumns(columns));
   }
 
   private boolean has(List<String> path) {
-    String name = Definitions.topLevel(path);
-    return table.columns().stream().anyMatch(column -> Names.same(column.name(), name));
+    String name = path.get(0);
+    return path.size() > 1
+        ? alter.within(path).exists()
+        : table.columns().stream().anyMatch(column -> Names.same(column.name(), name));
   }
 }

@@ -54,9 +54,9 @@ record FieldIdMatcher(String file, PartitionSpec spec, StructLike partition, Map
 
   private Projection found(ParquetField source, boolean byName, NestedField wanted, DataType type) {
     List<Projection> children = new ArrayList<>();
-    for (int i = 0; i < type.fields().size() && source.type().kind() == type.kind(); i++) {
+    for (int i = 0; i < type.fields().size() && Projection.promotes(source.type(), type); i++) {
       NestedField child = wanted.type().asNestedType().fields().get(i);
-      if (type.kind() == TypeKind.STRUCT) {
+      if (type.layout() == TypeKind.Layout.STRUCT) {
         children.add(field(source.children(), byName, child, type.child(i)));
       } else if (i < source.children().size()) {
         children.add(found(source.children().get(i), byName, child, type.child(i)));

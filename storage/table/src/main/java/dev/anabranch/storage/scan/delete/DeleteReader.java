@@ -5,12 +5,12 @@ import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.scan.datafile.FileOpener;
 import dev.anabranch.storage.scan.morsel.FileScan;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Batch;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -57,7 +57,7 @@ final class DeleteReader implements AutoCloseable {
   }
 
   void forEachBatch(ContentFile<?> file, List<NestedField> fields, Consumer<Batch> action) {
-    List<Field> columns = IcebergTypes.toSql(fields, Map.of());
+    List<Field> columns = IcebergTypes.toSql(fields, TableDefinition.EMPTY);
     FileScan.readAll(
         files.scanFile(file, fields, columns, () -> null),
         columns,

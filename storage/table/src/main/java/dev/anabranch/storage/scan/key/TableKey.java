@@ -27,9 +27,15 @@ public record TableKey(List<Integer> positions, boolean unique, boolean declared
       boolean unique =
           constraint instanceof Constraint.PrimaryKey || constraint instanceof Constraint.Unique;
       boolean referring = constraint instanceof Constraint.ForeignKey key && key.rules().enforced();
-      if (unique || referring || constraint instanceof Constraint.Index) {
-        List<Integer> positions = positionsOf(constraint.fieldIds(), schema.columns());
-        if (positions.size() == constraint.fieldIds().size()) {
+      List<Integer> fieldIds =
+          constraint instanceof Constraint.Computed computed
+              ? computed.indexed()
+              : unique || referring || constraint instanceof Constraint.Index
+                  ? constraint.fieldIds()
+                  : List.of();
+      if (!fieldIds.isEmpty()) {
+        List<Integer> positions = positionsOf(fieldIds, schema.columns());
+        if (positions.size() == fieldIds.size()) {
           keys.add(new TableKey(positions, unique, true));
         }
       }

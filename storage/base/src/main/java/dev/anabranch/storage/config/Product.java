@@ -1,4 +1,4 @@
-package dev.anabranch.jdbc.call;
+package dev.anabranch.storage.config;
 
 /** The product's name and version. A test checks that the version matches the POM's. */
 public final class Product {
