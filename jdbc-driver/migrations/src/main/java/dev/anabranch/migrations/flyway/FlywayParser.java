@@ -37,16 +37,25 @@ final class FlywayParser extends Parser {
 
   @Override
   protected boolean isAlternativeStringLiteral(String peek) {
-    return peek.startsWith("E'") || peek.startsWith("e'");
+    return peek.startsWith("E'")
+        || peek.startsWith("e'")
+        || peek.startsWith("$$")
+        || peek.matches("\\$[\\p{L}_]");
   }
 
-  /** In {@code E'...'} a backslash can escape a quote. */
+  /** In {@code E'...'} a backslash can escape a quote, and a dollar quote ends as it began. */
   @Override
   protected Token handleAlternativeStringLiteral(
       PeekingReader reader, ParserContext context, int position, int line, int column)
       throws IOException {
-    reader.swallow(2);
-    reader.swallowUntilIncludingWithEscape('\'', true, '\\');
+    if (reader.peek('$')) {
+      String tag = (char) reader.read() + reader.readUntilIncluding('$');
+      reader.swallowUntilExcluding(tag);
+      reader.swallow(tag.length());
+    } else {
+      reader.swallow(2);
+      reader.swallowUntilIncludingWithEscape('\'', true, '\\');
+    }
     return new Token(
         TokenType.STRING, position, line, column, null, null, context.getParensDepth());
   }

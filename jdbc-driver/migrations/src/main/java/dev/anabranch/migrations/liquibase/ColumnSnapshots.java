@@ -37,7 +37,7 @@ public final class ColumnSnapshots extends ColumnSnapshotGenerator {
     boolean bounded = size != null && size < Integer.MAX_VALUE;
     if (kind != Types.DECIMAL) {
       type.setDecimalDigits(null);
-      type.setColumnSize(kind == Types.VARCHAR && bounded ? size : null);
+      type.setColumnSize((kind == Types.VARCHAR || kind == Types.CHAR) && bounded ? size : null);
     }
     if (kind == Types.REAL) {
       // Liquibase would write REAL as FLOAT, which is twice as wide.

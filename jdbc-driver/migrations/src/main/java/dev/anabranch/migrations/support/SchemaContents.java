@@ -15,7 +15,7 @@ public record SchemaContents(SqlRunner sql, String schema) {
   }
 
   public boolean isEmpty() throws SQLException {
-    return tables().isEmpty() && views().isEmpty() && sequences().isEmpty();
+    return tables().isEmpty() && views().isEmpty() && sequences().isEmpty() && types().isEmpty();
   }
 
   public List<String> tables() throws SQLException {
@@ -27,6 +27,7 @@ public record SchemaContents(SqlRunner sql, String schema) {
     drop("VIEW", views());
     drop("TABLE", tables());
     drop("SEQUENCE", sequences());
+    drop("TYPE", types());
     for (String check : brokenChecks()) {
       sql.execute("DROP CHECK " + quote(check));
     }
@@ -38,6 +39,13 @@ public record SchemaContents(SqlRunner sql, String schema) {
 
   private List<String> sequences() throws SQLException {
     return names("sequence_name", "sequences", "sequence_schema", "TRUE");
+  }
+
+  /** Domains first, since one may be of an enum. */
+  private List<String> types() throws SQLException {
+    return sql.column(
+        "SELECT type_name FROM sys.types WHERE lower(type_schema) = lower(?) ORDER BY base_type NULLS LAST",
+        schema);
   }
 
   private List<String> names(String name, String listing, String owner, String condition)

@@ -1,5 +1,6 @@
 package dev.anabranch.compiler.validate;
 
+import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
@@ -234,5 +235,11 @@ public final class TypeNames {
         "BOOLEAN INT INTEGER BIGINT REAL DOUBLE DECIMAL VARCHAR TEXT DATE TIME TIMESTAMP UUID";
     return SqlState.UNKNOWN_OBJECT.error(
         "There is no type '%s'.%s", name, Suggestions.didYouMean(name, List.of(common.split(" "))));
+  }
+
+  /** The type of this text, with any enum as the text that stores it. */
+  public static DataType storedAs(String sql) {
+    return of(Parser.columns("value " + sql).node(), name -> Optional.of(DataType.VARCHAR))
+        .child(0);
   }
 }

@@ -1,6 +1,5 @@
 package dev.anabranch.database.system;
 
-import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.validate.TypeNames;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.metadata.CheckEntry;
@@ -112,11 +111,7 @@ final class ObjectTables {
 
   RowSource domains() {
     Function<TypeEntry, DataType> base =
-        domain ->
-            TypeNames.of(
-                    Parser.columns("value " + domain.base()).node(),
-                    name -> Optional.of(DataType.VARCHAR))
-                .child(0);
+        domain -> TypeNames.storedAs(String.valueOf(domain.base()));
     return new Listing<TypeEntry>("information_schema.domains")
         .text("domain_catalog", domain -> catalog)
         .text("domain_schema", TypeEntry::schema)
@@ -140,6 +135,18 @@ final class ObjectTables {
         .text("function_kind", FunctionFacts::kind)
         .text("routine_comment", FunctionFacts::comment)
         .of(FunctionFacts.all());
+  }
+
+  RowSource types() {
+    return new Listing<TypeEntry>("sys.types")
+        .text("type_schema", TypeEntry::schema)
+        .text("type_name", TypeEntry::name)
+        .text("base_type", TypeEntry::base)
+        .column(
+            "labels",
+            DataType.list(DataType.VARCHAR),
+            type -> type.base() == null ? type.labels() : null)
+        .of(state.entries(TypeEntry.class));
   }
 
   RowSource checks() {

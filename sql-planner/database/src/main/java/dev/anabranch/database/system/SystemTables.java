@@ -36,6 +36,7 @@ public final class SystemTables {
     tables.put("sys.log", () -> RefTables.log(resources.history(), revision.commit()));
     tables.put("sys.reflog", () -> RefTables.reflog(resources.versions()));
     tables.put("sys.checks", objects::checks);
+    tables.put("sys.types", objects::types);
     tables.put(
         "sys.loads", () -> LoadTables.loads(resources.warehouse().tables(), revision.state()));
     tables.put("sys.pipes", () -> LoadTables.pipes(revision.state()));

@@ -190,6 +190,10 @@ class FlywayIT extends OnDisk {
         ALTER TABLE products ADD COLUMN note INT REFERENCES public.notes;
         CREATE VIEW audit.everything AS SELECT * FROM sold, public.notes;
         CREATE CHECK named AS SELECT * FROM products WHERE name = '';
+        CREATE TYPE public.mood AS ENUM ('ok');
+        CREATE DOMAIN public.known_mood AS public.mood NOT NULL;
+        COMMENT ON TABLE public.notes IS $x$It's; $$ here$x$;
+        COMMENT ON COLUMN public.notes.id IS $$';$$;
         """);
     Flyway flyway =
         configure(url()).schemas("public", "Shop", "audit").defaultSchema("Shop").load();

@@ -105,7 +105,7 @@ class LiquibaseIT extends OnDisk {
             rows(
                 "SELECT column_type FROM information_schema.columns WHERE table_name = 'sorts' ORDER BY ordinal_position"))
         .hasToString(
-            "[INT, INT, INT, DOUBLE, DOUBLE, DECIMAL(5,1), DECIMAL(38,9), VARCHAR(2), VARCHAR, VARBINARY, VARBINARY, TIME, TIMESTAMP, TIMESTAMP WITH TIME ZONE, INT, VARCHAR, INT, VARCHAR(2), REAL]");
+            "[SMALLINT, SMALLINT, INT, DOUBLE, DOUBLE, DECIMAL(5,1), NUMERIC, CHAR(2), VARCHAR, VARBINARY, VARBINARY, TIME, TIMESTAMP(3), TIMESTAMP WITH TIME ZONE, INT, VARCHAR, INT, CHAR(2), REAL]");
   }
 
   @Test
