@@ -74,9 +74,7 @@ class PostgresSyncTest extends SyncContract {
     String sync = "SYNC TABLE odd FROM src MODE FULL OVERWRITE";
     lake.refuses(
         sync, "22003", "src.public.odd, id = 1, column n", "0.33333333333333333333", "VARCHAR");
-    lake.run("CREATE TABLE odd (id INT, n DECIMAL(30,20), d DATE)");
-    lake.refuses(sync, "22", "column d", "infinity");
-    lake.run("CREATE OR REPLACE TABLE odd (id INT, n DECIMAL(30,20), d VARCHAR)", sync);
+    lake.run("CREATE TABLE odd (id INT, n VARCHAR, d DATE)", sync);
     assertThat(lake.rows("SELECT * FROM odd"))
         .containsExactly("1 | 0.33333333333333333333 | infinity");
   }

@@ -12,7 +12,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** PostgreSQL. A value that our types cannot hold, such as {@code infinity}, is read as text. */
+/** PostgreSQL. A value that its driver has no class for, such as {@code NaN}, is read as text. */
 final class PostgresDialect extends Dialect {
   private static final Map<String, DataType> ELEMENTS =
       Map.ofEntries(
