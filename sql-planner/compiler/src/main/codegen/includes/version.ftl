@@ -164,13 +164,15 @@ Syntax ShowVersions() :
 {
     final Argument from;
     final Argument to;
+    boolean sinceBase = false;
     At at = null;
 }
 {
     <BRANCHES> InCatalog() { return new Show.Refs(At.Kind.BRANCH); }
 |   <TAGS> InCatalog() { return new Show.Refs(At.Kind.TAG); }
 |   ( <LOG> | <LOGS> ) [ at = At() ] InCatalog() { return new Show.Log(at); }
-|   <DIFF> from = RefName() <TO> to = RefName() InCatalog() { return new Show.Diff(from, to); }
+|   <DIFF> from = RefName() <TO> to = RefName() [ <SINCE> <BASE> { sinceBase = true; } ] InCatalog()
+    { return new Show.Diff(from, to, sinceBase); }
 }
 
 Syntax MergeBranch() :
@@ -186,24 +188,26 @@ Syntax MergeBranch() :
     <BRANCH> [ LOOKAHEAD(2) <DRY> <RUN> { dryRun = true; } ]
     source = RefName() sourceHead = ExpectedHead()
     [ <INTO> target = RefName() targetHead = ExpectedHead() ]
-    InCatalog() options = MergeOptions()
-    { return new Versioning.Merge(dryRun, source, sourceHead, target, targetHead, options); }
+    InCatalog() options = MergeOptions(dryRun)
+    { return new Versioning.Merge(source, sourceHead, target, targetHead, options); }
 }
 
 Syntax Replay() :
 {
     boolean revert = false;
+    boolean dryRun = false;
     final At.Ref commit;
     Argument target = null;
     final Versioning.Options options;
 }
 {
-    ( <CHERRY> [ <MINUS> ] <PICK> | <REVERT> { revert = true; } ) commit = Ref()
-    [ <INTO> target = RefName() ] InCatalog() options = MergeOptions()
+    ( <CHERRY> [ <MINUS> ] <PICK> | <REVERT> { revert = true; } )
+    [ <DRY> <RUN> { dryRun = true; } ] commit = Ref()
+    [ <INTO> target = RefName() ] InCatalog() options = MergeOptions(dryRun)
     { return new Versioning.Replay(revert, commit, target, options); }
 }
 
-Versioning.Options MergeOptions() :
+Versioning.Options MergeOptions(boolean dryRun) :
 {
     Versioning.Policy policy = Versioning.Policy.CANCEL;
     Versioning.Policy exception;
@@ -211,9 +215,13 @@ Versioning.Options MergeOptions() :
         new LinkedHashMap<List<String>, Versioning.Policy>();
     List<String> table;
     boolean skipChecks = false;
+    final List<String> skipped = new ArrayList<String>();
+    String check;
+    boolean squash = false;
     Argument message = null;
 }
 {
+    [ LOOKAHEAD(1) <SQUASH> { squash = true; } ]
     [
         <ON> <CONFLICT> policy = Policy()
         (
@@ -221,8 +229,18 @@ Versioning.Options MergeOptions() :
             ( <COMMA> table = Path() { exceptions.put(table, exception); } )*
         )*
     ]
-    ( <SKIP_> <CHECKS> { skipChecks = true; } | <MESSAGE> message = TextArgument() )*
-    { return new Versioning.Options(policy, exceptions, skipChecks, message); }
+    (
+        <SKIP_> <CHECKS>
+        (
+            <LPAREN> check = Identifier() { skipped.add(check); }
+            ( <COMMA> check = Identifier() { skipped.add(check); } )* <RPAREN>
+        |   { skipChecks = true; }
+        )
+    |   <MESSAGE> message = TextArgument()
+    |   <SQUASH> { squash = true; }
+    |   <DRY> <RUN> { dryRun = true; }
+    )*
+    { return new Versioning.Options(policy, exceptions, skipChecks, skipped, squash, dryRun, message); }
 }
 
 Versioning.Policy Policy() : {}

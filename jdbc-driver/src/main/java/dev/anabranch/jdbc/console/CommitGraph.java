@@ -76,7 +76,7 @@ final class CommitGraph {
     while (commits.size() < PAGE && !frontier.isEmpty()) {
       Commit commit = frontier.pollLast();
       commits.add(view(commit));
-      commit.parents().forEach(parent -> frontier.add(reader.versions.commitOf(parent)));
+      commit.shownParents().forEach(parent -> frontier.add(reader.versions.commitOf(parent)));
     }
     if (frontier.isEmpty()) {
       return new Page(commits, null);
@@ -103,7 +103,7 @@ final class CommitGraph {
   private static CommitView view(Commit commit) {
     return new CommitView(
         commit.hash().hex(),
-        commit.parents().stream().map(Hash::hex).toList(),
+        commit.shownParents().stream().map(Hash::hex).toList(),
         commit.author(),
         commit.time().toEpochMilli(),
         commit.message(),

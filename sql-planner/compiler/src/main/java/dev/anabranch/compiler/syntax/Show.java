@@ -26,7 +26,7 @@ public sealed interface Show extends Syntax {
     }
   }
 
-  record Diff(Argument from, Argument to) implements Show {
+  record Diff(Argument from, Argument to, boolean sinceBase) implements Show {
 
     @Override
     public <R> R accept(SyntaxVisitor<R> visitor) {

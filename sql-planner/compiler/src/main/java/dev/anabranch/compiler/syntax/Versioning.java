@@ -46,7 +46,6 @@ public sealed interface Versioning extends Syntax {
   }
 
   record Merge(
-      boolean dryRun,
       Argument source,
       @Nullable Argument sourceHead,
       @Nullable Argument target,
@@ -95,10 +94,18 @@ public sealed interface Versioning extends Syntax {
     KEEP_TARGET
   }
 
-  /** {@code exceptions} are the policies of single tables, by their names as typed. */
+  /**
+   * How to merge, pick or revert.
+   *
+   * @param exceptions the policies of single tables, by their names as typed
+   * @param skipChecks whether to skip all checks, and not only {@code skippedChecks}
+   */
   record Options(
       Policy policy,
       Map<List<String>, Policy> exceptions,
       boolean skipChecks,
+      List<String> skippedChecks,
+      boolean squash,
+      boolean dryRun,
       @Nullable Argument message) {}
 }

@@ -167,7 +167,6 @@ class ParserTest {
                 "MERGE BRANCH DRY RUN b AT COMMIT 12345678 INTO 'main' IN lake ON CONFLICT KEEP SOURCE EXCEPT DISCARD s.a, b SKIP CHECKS MESSAGE 'it''s'"))
         .isEqualTo(
             new Versioning.Merge(
-                true,
                 text("b"),
                 text("12345678"),
                 text("main"),
@@ -179,6 +178,9 @@ class ParserTest {
                         Versioning.Policy.DISCARD,
                         List.of("b"),
                         Versioning.Policy.DISCARD),
+                    true,
+                    List.of(),
+                    false,
                     true,
                     text("it's"))));
   }

@@ -9,6 +9,8 @@ import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.lineage.TableLineage;
+import dev.anabranch.storage.lineage.TableLineage.Pair;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.source.BatchSource;
@@ -19,9 +21,7 @@ import dev.anabranch.storage.vector.BatchStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -37,31 +37,18 @@ public final class CatalogDiff {
 
   private static final List<Object> NO_ROWS = List.of(0L, 0L, 0L);
 
-  private record Pair(@Nullable CatalogEntry before, @Nullable CatalogEntry after) {
-    String name() {
-      return requireNonNullElse(after, before).displayName();
-    }
-
-    String change() {
-      if (before == null || after == null) {
-        return before == null ? TableDiff.ADDED : TableDiff.REMOVED;
-      }
-      return before.displayName().equals(after.displayName()) ? TableDiff.MODIFIED : "renamed";
-    }
-  }
-
   private CatalogDiff() {}
 
   public static RowSource between(CatalogState from, CatalogState to, MergeContext context) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Pair pair : pairs(from, to)) {
-      List<@Nullable Object> row = new ArrayList<>(List.of(pair.name(), pair.change()));
+      List<@Nullable Object> row = new ArrayList<>(List.of(nameOf(pair), changeOf(pair)));
       TableEntry before = pair.before() instanceof TableEntry table ? table : null;
       TableEntry after = pair.after() instanceof TableEntry table ? table : null;
       if (before == null && after == null) {
         row.addAll(Arrays.asList(null, null, null));
       } else {
-        List<@Nullable Object> counts = countRows(TableDiff.plan(before, after, context), context);
+        List<@Nullable Object> counts = countRows(before, after, context);
         if (counts.equals(NO_ROWS)
             && before != null
             && after != null
@@ -75,26 +62,24 @@ public final class CatalogDiff {
     return BatchSource.ofRows("diff", FIELDS, rows);
   }
 
-  /**
-   * Pairs each object's two versions. Tables pair by id, so a renamed table is one pair, and a
-   * replaced one is a removal and an addition.
-   */
   private static List<Pair> pairs(CatalogState from, CatalogState to) {
-    Map<String, CatalogEntry> before = new HashMap<>();
-    List<CatalogEntry> after = new ArrayList<>();
-    for (var difference : from.diff(to)) {
-      if (difference.before() != null) {
-        before.put(difference.before().identity(), difference.before());
-      }
-      if (difference.after() != null) {
-        after.add(difference.after());
-      }
+    return TableLineage.pairs(from, to).stream()
+        .sorted(
+            Comparator.comparing(CatalogDiff::nameOf).thenComparing(pair -> pair.after() != null))
+        .toList();
+  }
+
+  private static String nameOf(Pair pair) {
+    return requireNonNullElse(pair.after(), pair.before()).displayName();
+  }
+
+  private static String changeOf(Pair pair) {
+    CatalogEntry before = pair.before();
+    CatalogEntry after = pair.after();
+    if (before == null || after == null) {
+      return before == null ? TableDiff.ADDED : TableDiff.REMOVED;
     }
-    List<Pair> pairs = new ArrayList<>();
-    after.forEach(entry -> pairs.add(new Pair(before.remove(entry.identity()), entry)));
-    before.values().forEach(entry -> pairs.add(new Pair(entry, null)));
-    pairs.sort(Comparator.comparing(Pair::name).thenComparing(pair -> pair.after() != null));
-    return pairs;
+    return before.displayName().equals(after.displayName()) ? TableDiff.MODIFIED : "renamed";
   }
 
   private static boolean alike(TableEntry before, TableEntry after, MergeContext context) {
@@ -103,7 +88,10 @@ public final class CatalogDiff {
     return before.displayName().equals(after.displayName()) && old.shape().equals(now.shape());
   }
 
-  private static List<@Nullable Object> countRows(Plan diff, MergeContext context) {
+  /** How many rows were added, removed and modified. */
+  public static List<@Nullable Object> countRows(
+      @Nullable TableEntry before, @Nullable TableEntry after, MergeContext context) {
+    Plan diff = TableDiff.plan(before, after, List.of(), context);
     List<Plan.Assignment> flags = new ArrayList<>();
     List<AggregateCall> counts = new ArrayList<>();
     for (String kind : List.of(TableDiff.ADDED, TableDiff.REMOVED, TableDiff.MODIFIED)) {

@@ -8,7 +8,6 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.Assignment;
 import dev.anabranch.engine.plan.WindowCall;
 import dev.anabranch.engine.rowmerge.Cells;
-import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
@@ -22,13 +21,14 @@ import java.util.stream.Stream;
 final class DiffSide {
   private final Map<Integer, Column> byFieldId = new LinkedHashMap<>();
   private final Column present = new Column("present", DataType.BOOLEAN);
+  private final boolean isFrom;
   private Plan plan;
 
-  DiffSide(VersionedTable table, RowSource rows) {
-    for (int i = 0; i < table.columns().size(); i++) {
-      Column column = new Column(table.columns().get(i).name(), table.columns().get(i).type());
-      byFieldId.put(table.schema().columns().get(i).fieldId(), column);
-    }
+  DiffSide(DiffVersion version, RowSource rows, boolean isFrom) {
+    this.isFrom = isFrom;
+    version
+        .fields()
+        .forEach((id, field) -> byFieldId.put(id, new Column(field.name(), field.type())));
     Plan scan =
         new Plan.Scan(rows, IntStream.range(0, byFieldId.size()).boxed().toList(), columns());
     plan = Plan.Project.extend(scan, List.of(new Assignment(present, Exprs.TRUE)));
@@ -42,10 +42,6 @@ final class DiffSide {
     return new ArrayList<>(byFieldId.values());
   }
 
-  Map<Integer, Column> byFieldId() {
-    return byFieldId;
-  }
-
   /** After an outer join: whether this side has no row. */
   Expr absent() {
     return Exprs.test("is null", present);
@@ -55,13 +51,12 @@ final class DiffSide {
    * The given fields, cast to the types in which the sides are compared; null for a field that this
    * side lacks.
    */
-  List<Expr> values(Map<Integer, DataType> types) {
+  List<Expr> values(List<ComparedColumn> columns) {
     List<Expr> values = new ArrayList<>();
-    types.forEach(
-        (id, type) -> {
-          Column own = byFieldId.get(id);
-          values.add(own == null ? Exprs.nullOf(type) : Exprs.cast(own, type));
-        });
+    for (ComparedColumn column : columns) {
+      Column own = byFieldId.get(isFrom ? column.from() : column.to());
+      values.add(own == null ? Exprs.nullOf(column.type()) : Exprs.cast(own, column.type()));
+    }
     return values;
   }
 
@@ -69,12 +64,14 @@ final class DiffSide {
    * The join key for a bag difference: the row's values, then a number for each duplicate, so that
    * one copy cancels only one.
    */
-  List<Column> numberCopies(List<Expr> values) {
+  List<Column> numberCopies(List<Expr> values, List<Expr> order) {
     List<Column> identity = compute(Cells.identity(values));
     Column copy = new Column("copy", DataType.BIGINT);
     WindowCall call =
         new WindowCall(AggregateCall.of(copy, "row_number"), WindowCall.Frame.DEFAULT, false);
-    plan = new Plan.Window(plan, identity, List.of(), List.of(call));
+    List<Plan.SortKey> keys =
+        compute(order).stream().map(key -> new Plan.SortKey(key, false, false)).toList();
+    plan = new Plan.Window(plan, identity, keys, List.of(call));
     return Stream.concat(identity.stream(), Stream.of(copy)).toList();
   }
 
@@ -86,5 +83,13 @@ final class DiffSide {
             .toList();
     plan = Plan.Project.extend(plan, parts);
     return parts.stream().map(Assignment::column).toList();
+  }
+
+  /** Leaves out each row that the other side has too, copy for copy. */
+  DiffSide without(DiffSide other, List<ComparedColumn> columns) {
+    List<Column> mine = numberCopies(values(columns), List.of());
+    List<Column> others = other.numberCopies(other.values(columns), List.of());
+    plan = Cells.join(Plan.JoinKind.ANTI, plan, mine, other.plan, others);
+    return this;
   }
 }

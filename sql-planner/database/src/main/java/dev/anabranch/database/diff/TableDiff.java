@@ -1,10 +1,8 @@
 package dev.anabranch.database.diff;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.anabranch.database.context.MergeContext;
-import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
@@ -12,25 +10,24 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.Assignment;
 import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.storage.delta.TableDelta;
-import dev.anabranch.storage.iceberg.TableContents;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that differ between two states of a table: {@code diff_type}, then each state's columns.
  *
- * <p>Rows pair up by the primary key where both states have the same one, and otherwise cancel as a
- * bag. A column that either state has dropped is not compared, since whether its old values are
- * still in a file depends on rewrites. A column that one state never had is null there.
+ * <p>Rows pair up by a key that is given, or by the primary key where both states have the same
+ * one, and otherwise cancel as a bag.
  */
 public final class TableDiff {
   static final String ADDED = "added";
@@ -39,86 +36,131 @@ public final class TableDiff {
 
   private final VersionedTable from;
   private final VersionedTable to;
-  private final DiffSide removed;
-  private final DiffSide added;
+  private final DiffVersion first;
+  private final DiffVersion second;
+  private final List<ComparedColumn> compared;
+  private final RowSource removedRows;
+  private final RowSource addedRows;
   private final boolean mayPair;
 
   private TableDiff(@Nullable TableEntry before, @Nullable TableEntry after, MergeContext context) {
     this.from = context.tables().load(requireNonNullElse(before, after));
     this.to = context.tables().load(requireNonNullElse(after, before));
-    TableDelta delta =
-        TableDelta.between(
-            source(from, before != null, context),
-            source(to, after != null, context),
-            context.memory());
-    RowSource removedRows = delta.removed();
-    RowSource addedRows = delta.added();
-    this.removed = new DiffSide(from, removedRows);
-    this.added = new DiffSide(to, addedRows);
-    this.mayPair =
-        from.entry().id().equals(to.entry().id())
-            && removedRows.estimatedRows() > 0
-            && addedRows.estimatedRows() > 0;
+    this.first = DiffVersion.of(from, from, to);
+    this.second = DiffVersion.of(to, from, to);
+    this.compared = ComparedColumn.allOf(first, second);
+    TableSource old = first.rows(before != null, context);
+    TableSource now = second.rows(after != null, context);
+    if (from.entry().id().equals(to.entry().id())
+        && compared.stream().noneMatch(ComparedColumn::changedField)) {
+      TableDelta delta = TableDelta.between(old, now, context.memory());
+      this.removedRows = delta.removed();
+      this.addedRows = delta.added();
+      this.mayPair = removedRows.estimatedRows() > 0 && addedRows.estimatedRows() > 0;
+    } else {
+      this.removedRows = old;
+      this.addedRows = now;
+      this.mayPair = true;
+    }
   }
 
-  /** One state may lack the table. A table that was replaced has only removed and added rows. */
+  /**
+   * One state may lack the table. {@code key} has the names of columns, or none for the primary
+   * key.
+   */
   public static Plan plan(
-      @Nullable TableEntry before, @Nullable TableEntry after, MergeContext context) {
+      @Nullable TableEntry before,
+      @Nullable TableEntry after,
+      List<String> key,
+      MergeContext context) {
     TableDiff diff = new TableDiff(before, after, context);
-    return diff.mayPair ? diff.paired() : diff.unpaired();
+    List<ComparedColumn> given = key.stream().map(diff::named).distinct().toList();
+    if (!diff.mayPair) {
+      return diff.unpaired();
+    }
+    List<ComparedColumn> primary = diff.primaryKey();
+    if (given.isEmpty() || Set.copyOf(given).equals(Set.copyOf(primary))) {
+      return primary.isEmpty() ? diff.asBags() : diff.byPrimaryKey(primary);
+    }
+    return diff.byColumns(given);
   }
 
-  private static TableSource source(VersionedTable table, boolean exists, MergeContext context) {
-    return new TableSource(
-        table.entry().displayName(),
-        table,
-        exists ? table.contents() : TableContents.EMPTY,
-        table.schema(),
-        table.columns(),
-        context.scanCache());
+  private ComparedColumn named(String name) {
+    boolean inTo = to.columns().stream().anyMatch(column -> Names.same(column.name(), name));
+    int id = (inTo ? to : from).column(name).fieldId();
+    return compared.stream()
+        .filter(column -> (inTo ? column.to() : column.from()) == id)
+        .filter(
+            column -> column.from() != ComparedColumn.NONE && column.to() != ComparedColumn.NONE)
+        .findAny()
+        .orElseThrow(
+            () ->
+                SqlState.UNKNOWN_COLUMN.error(
+                    "The column '%s' cannot be the key: only one of the two versions of %s has it.",
+                    name, to.name()));
+  }
+
+  /** Empty unless both states have the same one. */
+  private List<ComparedColumn> primaryKey() {
+    List<Integer> before = from.shape().key();
+    List<Integer> after = to.shape().key();
+    List<ComparedColumn> key =
+        compared.stream().filter(c -> before.contains(c.from()) && after.contains(c.to())).toList();
+    return key.size() == before.size() && key.size() == after.size() ? key : List.of();
+  }
+
+  private DiffSide removed() {
+    return new DiffSide(first, removedRows, true);
+  }
+
+  private DiffSide added() {
+    return new DiffSide(second, addedRows, false);
   }
 
   private Plan unpaired() {
+    DiffSide removed = removed();
+    DiffSide added = added();
     Plan gone = output(removed.plan(), text(REMOVED), removed.columns(), nulls(added));
     Plan come = output(added.plan(), text(ADDED), nulls(removed), added.columns());
     return new Plan.UnionAll(
         List.of(gone, come), gone.columns().stream().map(Column::fresh).toList());
   }
 
-  private Plan paired() {
-    Set<Integer> key = to.schema().identifierFieldIds();
-    boolean keyed = !key.isEmpty() && key.equals(from.schema().identifierFieldIds());
-    Map<Integer, DataType> compared = comparedTypes();
-    List<Expr> before = removed.values(compared);
-    List<Expr> after = added.values(compared);
-    List<Expr> differences = new ArrayList<>(List.of(removed.absent(), added.absent()));
-    if (keyed) {
-      differences.add(Exprs.test("not", Cells.same(before, after)));
-      compared.keySet().retainAll(key);
-    }
-    List<Column> left =
-        keyed ? removed.compute(removed.values(compared)) : removed.numberCopies(before);
-    List<Column> right = keyed ? added.compute(added.values(compared)) : added.numberCopies(after);
+  private Plan asBags() {
+    return joined(
+        removed(),
+        added(),
+        side -> side.numberCopies(side.values(compared), List.of()),
+        Exprs.FALSE);
+  }
+
+  private Plan byPrimaryKey(List<ComparedColumn> key) {
+    DiffSide removed = removed();
+    DiffSide added = added();
+    Expr differ = Exprs.test("not", Cells.same(removed.values(compared), added.values(compared)));
+    return joined(removed, added, side -> side.compute(side.values(key)), differ);
+  }
+
+  /** Nothing makes such a key unique, so equal rows cancel first, and the rest pair up in order. */
+  private Plan byColumns(List<ComparedColumn> key) {
+    return joined(
+        removed().without(added(), compared),
+        added().without(removed(), compared),
+        side -> side.numberCopies(side.values(key), side.values(compared)),
+        Exprs.TRUE);
+  }
+
+  private Plan joined(
+      DiffSide removed, DiffSide added, Function<DiffSide, List<Column>> key, Expr modified) {
+    List<Column> left = key.apply(removed);
+    List<Column> right = key.apply(added);
     Plan join = Cells.join(Plan.JoinKind.FULL, removed.plan(), left, added.plan(), right);
     Expr kind =
         new Expr.Case(
             List.of(removed.absent(), text(ADDED), added.absent(), text(REMOVED), text(MODIFIED)),
             DataType.VARCHAR);
-    return output(
-        new Plan.Filter(join, Exprs.or(differences)), kind, removed.columns(), added.columns());
-  }
-
-  private Map<Integer, DataType> comparedTypes() {
-    Map<Integer, DataType> types = new LinkedHashMap<>();
-    for (DiffSide side : List.of(removed, added)) {
-      side.byFieldId()
-          .forEach(
-              (id, column) ->
-                  types.merge(id, column.type(), (a, b) -> requireNonNull(Coercions.common(a, b))));
-    }
-    from.entry().droppedFieldIds().forEach(types::remove);
-    to.entry().droppedFieldIds().forEach(types::remove);
-    return types;
+    Expr differs = Exprs.or(List.of(removed.absent(), added.absent(), modified));
+    return output(new Plan.Filter(join, differs), kind, removed.columns(), added.columns());
   }
 
   private Plan output(

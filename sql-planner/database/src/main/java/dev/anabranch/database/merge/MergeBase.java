@@ -19,6 +19,7 @@ import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Computes the base state of a three-way merge. Usually that is the state of the one lowest common
@@ -39,14 +40,34 @@ import java.util.List;
  *
  * <p>The virtual base is never committed: its files live in a scratch workspace.
  */
-final class MergeBase {
+public final class MergeBase {
   private enum Placeholder implements TableHandle {
     CONFLICTING_BASES
   }
 
   private MergeBase() {}
 
+  /**
+   * Lets the reader see the base of two commits. Where several bases conflict in an object, it sees
+   * the newest one's version.
+   */
+  public static <R> R read(
+      Commit left, Commit right, MergeContext context, Function<CatalogState, R> reader) {
+    List<Commit> bases = new History(context.versions()).mergeBases(left, right);
+    TableWorkspace scratch = context.tables().newScratchWorkspace(context.settings());
+    try {
+      return reader.apply(of(bases, false, scratch, context));
+    } finally {
+      scratch.discard();
+    }
+  }
+
   static CatalogState of(List<Commit> bases, TableWorkspace scratch, MergeContext context) {
+    return of(bases, true, scratch, context);
+  }
+
+  private static CatalogState of(
+      List<Commit> bases, boolean markConflicts, TableWorkspace scratch, MergeContext context) {
     VersionStore versions = context.versions();
     bases.forEach(base -> requireRetained(base, versions));
     CatalogState state = versions.stateOf(bases.get(0));
@@ -67,7 +88,7 @@ final class MergeBase {
               rules);
       state = outcome.state();
       for (CatalogMerge.Unresolved conflict : outcome.conflicts()) {
-        state = withPlaceholder(conflict.object(), state);
+        state = markConflicts ? withPlaceholder(conflict.object(), state) : state;
       }
     }
     return state;

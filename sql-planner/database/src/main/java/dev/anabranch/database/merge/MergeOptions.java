@@ -15,5 +15,8 @@ public record MergeOptions(
     String target,
     @Nullable Hash expectedHead,
     Versioning.Options options,
-    @Nullable String message,
-    boolean dryRun) {}
+    @Nullable String message) {
+  boolean dryRun() {
+    return options.dryRun();
+  }
+}

@@ -229,7 +229,8 @@ final class PendingMerge implements BranchUpdate, AutoCloseable {
   }
 
   private CommitDraft draft(CatalogState state) {
-    return proposal.draft(state, message, options.options().skipChecks());
+    return proposal.draft(
+        state, message, options.options().skipChecks(), options.options().squash());
   }
 
   private MergeReport report(CatalogMerge.Outcome outcome, List<Checks.Outcome> failures) {

@@ -37,7 +37,7 @@ sealed interface Proposal {
   /** The inputs for merging into {@code head}; empty if it already contains the source. */
   Optional<Inputs> against(Commit head, MergeContext context);
 
-  CommitDraft draft(CatalogState state, String message, boolean checksSkipped);
+  CommitDraft draft(CatalogState state, String message, boolean checksSkipped, boolean squash);
 
   /** Such as {@code merge 'dev' into 'main'}. */
   String action(String target);
@@ -61,8 +61,9 @@ sealed interface Proposal {
     }
 
     @Override
-    public CommitDraft draft(CatalogState state, String message, boolean checksSkipped) {
-      return new CommitDraft(state, message, source, null, null, checksSkipped);
+    public CommitDraft draft(
+        CatalogState state, String message, boolean checksSkipped, boolean squash) {
+      return new CommitDraft(state, message, source, null, null, checksSkipped, squash);
     }
 
     @Override
@@ -104,7 +105,8 @@ sealed interface Proposal {
     }
 
     @Override
-    public CommitDraft draft(CatalogState state, String message, boolean checksSkipped) {
+    public CommitDraft draft(
+        CatalogState state, String message, boolean checksSkipped, boolean squash) {
       Hash origin = commit.hash();
       return new CommitDraft(
           state, message, null, revert ? null : origin, revert ? origin : null, checksSkipped);

@@ -15,10 +15,12 @@ import dev.anabranch.storage.access.TableState;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
+import dev.anabranch.storage.lineage.TableLineage;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.source.RowSource;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The table functions, such as {@code table_diff} and {@code read_csv}. */
@@ -36,6 +38,8 @@ final class CatalogFunctions {
           "table_partitions",
           "table_manifests");
 
+  private static final Pattern KEY_COLUMN = Pattern.compile("\"((?:[^\"]|\"\")+)\"|[^,\\s][^,]*");
+
   private final NameContext context;
   private final NameResolver scope;
 
@@ -46,7 +50,7 @@ final class CatalogFunctions {
 
   Plan call(String name, List<@Nullable Object> arguments, @Nullable At at) {
     return name.equals("table_diff")
-        ? tableDiff(texts(name, arguments, "table", "from", "to"), at)
+        ? tableDiff(withKey(name, arguments, "table", "from", "to"), at)
         : TranslatedQuery.scan(source(name, arguments, at));
   }
 
@@ -54,7 +58,7 @@ final class CatalogFunctions {
     return switch (name) {
       case "read_parquet", "read_csv", "read_json" -> readFiles(name, arguments, at);
       case "merge_conflicts" ->
-          mergeConflicts(texts(name, arguments, "table", "source", "target"), at);
+          mergeConflicts(withKey(name, arguments, "table", "source", "target"), at);
       case "table_history" -> HistoryTables.history(history(name, arguments, at, false));
       case "table_snapshot", "table_snapshots" ->
           HistoryTables.snapshots(history(name, arguments, at, true));
@@ -68,8 +72,8 @@ final class CatalogFunctions {
   }
 
   /**
-   * The table may have the given name on only one of the refs, if it was renamed, created or
-   * dropped.
+   * The name is that at the second ref, or else at the first: the table may have been renamed,
+   * created or dropped.
    */
   private Plan tableDiff(List<String> arguments, @Nullable At at) {
     refuse(at, "table_diff");
@@ -78,19 +82,45 @@ final class CatalogFunctions {
     ResolvedName to = scope.locate(path, At.Ref.named(arguments.get(2)));
     TableEntry before = from.relation().orElse(null) instanceof TableEntry table ? table : null;
     TableEntry after = to.relation().orElse(null) instanceof TableEntry table ? table : null;
-    if (before == null) {
-      before = sameTable(from, to.requireTable());
-    } else if (after == null) {
-      after = sameTable(to, before);
+    if (after != null) {
+      before = counterpart(after, to, from);
+    } else {
+      before = before == null ? to.requireTable() : before;
+      after = counterpart(before, from, to);
     }
     context.transaction().recordRead(from.revision(), before == null ? from.key() : before.key());
     context.transaction().recordRead(to.revision(), after == null ? to.key() : after.key());
-    return TableDiff.plan(before, after, context.queries());
+    return TableDiff.plan(before, after, keyIn(arguments), context.queries());
   }
 
-  private @Nullable TableEntry sameTable(ResolvedName place, TableEntry table) {
-    context.transaction().recordListing(place.revision());
-    return place.state().sameTable(table).orElse(null);
+  private @Nullable TableEntry counterpart(
+      TableEntry table, ResolvedName home, ResolvedName other) {
+    TableEntry found = TableLineage.counterpart(table, home.state(), other.state()).orElse(null);
+    if (found == null || !found.key().equals(table.key())) {
+      context.transaction().recordListing(other.revision());
+    }
+    return found;
+  }
+
+  /** The arguments, which may be followed by names of key columns. */
+  private static List<String> withKey(
+      String function, List<@Nullable Object> arguments, String... names) {
+    if (arguments.size() < names.length || !arguments.stream().allMatch(String.class::isInstance)) {
+      throw SqlState.UNKNOWN_FUNCTION.error(
+          "Call it as %s('%s' [, 'key column, ...']).", function, String.join("', '", names));
+    }
+    return arguments.stream().map(String::valueOf).toList();
+  }
+
+  /** The names after the third argument. Each may list several, and quote them as SQL does. */
+  private static List<String> keyIn(List<String> arguments) {
+    return arguments.stream()
+        .skip(3)
+        .flatMap(list -> KEY_COLUMN.matcher(list).results())
+        .map(
+            name ->
+                name.group(1) == null ? name.group().strip() : name.group(1).replace("\"\"", "\""))
+        .toList();
   }
 
   private RowSource readFiles(String function, List<@Nullable Object> arguments, @Nullable At at) {

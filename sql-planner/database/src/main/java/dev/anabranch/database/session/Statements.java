@@ -291,6 +291,6 @@ record Statements(Transactions transactions, Ingest ingest)
 
   @Override
   public Statement<? super StatementRun> visit(Show.Diff diff) {
-    return new ShowDiff(diff.from(), diff.to());
+    return new ShowDiff(diff);
   }
 }

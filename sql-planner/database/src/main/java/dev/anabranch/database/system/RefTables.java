@@ -32,7 +32,7 @@ public final class RefTables {
         .column(
             "parents",
             DataType.list(DataType.VARCHAR),
-            commit -> commit.parents().stream().map(Hash::hex).toList())
+            commit -> commit.shownParents().stream().map(Hash::hex).toList())
         .column("checksSkipped", DataType.BOOLEAN, Commit::checksSkipped)
         .streaming(() -> history.log(head));
   }

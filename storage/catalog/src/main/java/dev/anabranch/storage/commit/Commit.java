@@ -39,7 +39,8 @@ public record Commit(Hash hash, Content content, long began) {
       List<TableChange> changes,
       @Nullable Hash picked,
       @Nullable Hash reverted,
-      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean checksSkipped) {}
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean checksSkipped,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean squash) {}
 
   /**
    * A commit that another program made in Nessie. It has no stored tree: the version store derives
@@ -62,6 +63,7 @@ public record Commit(Hash hash, Content content, long began) {
             List.of(),
             null,
             null,
+            false,
             false),
         0);
   }
@@ -83,13 +85,22 @@ public record Commit(Hash hash, Content content, long began) {
             changes(),
             content.picked(),
             content.reverted(),
-            checksSkipped()),
+            checksSkipped(),
+            content.squash()),
         began);
   }
 
   /** None for the first commit; for a merge, the target's head and then the source's. */
   public List<Hash> parents() {
     return content.parents();
+  }
+
+  /**
+   * The parents that a log shows. A squash hides its source, which only merges go on knowing, so
+   * that they bring nothing twice.
+   */
+  public List<Hash> shownParents() {
+    return content.squash() ? parents().subList(0, 1) : parents();
   }
 
   /** The generation number, as in Git's commit graph: greater than that of every ancestor. */

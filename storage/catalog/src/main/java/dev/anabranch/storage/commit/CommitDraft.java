@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param merged the second parent, for a merge
  * @param picked the commit that is cherry-picked
  * @param reverted the commit that is reverted
+ * @param squash whether logs hide the second parent
  */
 public record CommitDraft(
     CatalogState state,
@@ -15,7 +16,17 @@ public record CommitDraft(
     @Nullable Commit merged,
     @Nullable Hash picked,
     @Nullable Hash reverted,
-    boolean checksSkipped) {
+    boolean checksSkipped,
+    boolean squash) {
+  public CommitDraft(
+      CatalogState state,
+      String message,
+      @Nullable Commit merged,
+      @Nullable Hash picked,
+      @Nullable Hash reverted,
+      boolean checksSkipped) {
+    this(state, message, merged, picked, reverted, checksSkipped, false);
+  }
 
   public static CommitDraft of(CatalogState state, String message) {
     return new CommitDraft(state, message, null, null, null, false);

@@ -141,7 +141,8 @@ public final class CommitStore {
             draft.state().changes(),
             draft.picked(),
             draft.reverted(),
-            draft.checksSkipped());
+            draft.checksSkipped(),
+            draft.squash());
     entries.overlay().slots().forEach(slot -> addObjectsOf(slot.handle, batch));
     for (TableChange change : draft.state().changes()) {
       addTail(change.start().tail(), batch);

@@ -128,7 +128,7 @@ public final class History {
         .map(Optional::get);
   }
 
-  /** The commit and all its ancestors through both parents, newest first, read as needed. */
+  /** The commit and its ancestors, but for squashed ones, newest first, read as needed. */
   public Stream<Commit> log(Commit head) {
     TreeSet<Commit> frontier =
         new TreeSet<>(Comparator.comparing(Commit::time).thenComparing(c -> c.hash().hex()));
@@ -136,7 +136,10 @@ public final class History {
             Optional.of(head),
             Optional::isPresent,
             commit -> {
-              commit.get().parents().forEach(parent -> frontier.add(versions.commitOf(parent)));
+              commit
+                  .get()
+                  .shownParents()
+                  .forEach(parent -> frontier.add(versions.commitOf(parent)));
               return Optional.ofNullable(frontier.pollLast());
             })
         .map(Optional::get);

@@ -11,17 +11,12 @@ import dev.anabranch.storage.commit.Commit;
 public record MergeBranch(Versioning.Merge syntax) implements MergeStatement {
   @Override
   public Result run(VersionContext context) {
-    if (syntax.dryRun()) {
-      context.leaveSnapshot("MERGE BRANCH");
-    } else {
-      context.beginRefCommand("MERGE BRANCH");
-    }
+    MergeStatement.begin(context, "MERGE BRANCH", syntax.options());
     String name = context.arguments().text(syntax.source());
     Commit source = context.revision(name).commit();
     RefChecks.requireUnmoved(name, source.hash(), RefChecks.expected(context, syntax.sourceHead()));
     MergeOptions options =
-        MergeStatement.options(
-            context, syntax.target(), syntax.targetHead(), syntax.options(), syntax.dryRun());
+        MergeStatement.options(context, syntax.target(), syntax.targetHead(), syntax.options());
     return MergeRunner.merge(context, name, source, options);
   }
 }

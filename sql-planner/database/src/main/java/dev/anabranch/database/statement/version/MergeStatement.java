@@ -26,8 +26,7 @@ interface MergeStatement extends Statement<VersionContext> {
       VersionContext context,
       @Nullable Argument target,
       @Nullable Argument targetHead,
-      Versioning.Options options,
-      boolean dryRun) {
+      Versioning.Options options) {
     Revision branch =
         target == null
             ? context.revision(context.ref())
@@ -37,7 +36,14 @@ interface MergeStatement extends Statement<VersionContext> {
         branch.name(),
         RefChecks.expected(context, targetHead),
         options,
-        context.arguments().optionalText(options.message()),
-        dryRun);
+        context.arguments().optionalText(options.message()));
+  }
+
+  static void begin(VersionContext context, String statement, Versioning.Options options) {
+    if (options.dryRun()) {
+      context.leaveSnapshot(statement);
+    } else {
+      context.beginRefCommand(statement);
+    }
   }
 }
