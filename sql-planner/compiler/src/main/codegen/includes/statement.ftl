@@ -55,6 +55,7 @@ Syntax Statement() :
     |   <OPTIMIZE> <TABLE> table = Table() { syntax = new Syntax.Optimize(table); }
     |   syntax = Register()
     |   syntax = Vacuum()
+    |   syntax = Erase()
     |   syntax = CheckCatalog()
     |   syntax = FlushCatalog()
     |   <SHUTDOWN> { syntax = new Syntax.Shutdown(); }

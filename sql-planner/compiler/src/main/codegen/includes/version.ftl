@@ -112,6 +112,7 @@ Syntax CreateRef() :
     final Argument name;
     final Argument from;
     At.Ref start = null;
+    final java.time.Duration lifetime;
 }
 {
     kind = BranchOrTag() ifNotExists = IfNotExists() name = RefName()
@@ -123,8 +124,8 @@ Syntax CreateRef() :
         |   from = RefName() { start = new At.Ref(At.Kind.REF, from, null); }
         )
     ]
-    InCatalog()
-    { return new Versioning.CreateRef(kind, ifNotExists, name, start); }
+    lifetime = Lifetime(kind) InCatalog()
+    { return new Versioning.CreateRef(kind, ifNotExists, name, start, lifetime); }
 }
 
 Syntax DropRef() :
@@ -145,10 +146,14 @@ Syntax AlterRef() :
     final At.Kind kind;
     final Argument name;
     final At.Ref target;
+    final Syntax protection;
 }
 {
-    kind = BranchOrTag() name = RefName() <ASSIGN> target = Ref() InCatalog()
-    { return new Versioning.AssignRef(kind, name, target); }
+    kind = BranchOrTag() name = RefName()
+    (
+        <ASSIGN> target = Ref() InCatalog() { return new Versioning.AssignRef(kind, name, target); }
+    |   protection = Protection(kind, name) InCatalog() { return protection; }
+    )
 }
 
 Syntax Use() : { final At.Ref ref; final List<String> schema; }
@@ -255,7 +260,6 @@ Syntax RunChecks() : { At at = null; }
 Syntax Vacuum() :
 {
     java.time.Duration retain = java.time.Duration.ofDays(7);
-    final int count;
     boolean dryRun = false;
 }
 {
@@ -264,14 +268,7 @@ Syntax Vacuum() :
         LOOKAHEAD(Identifier(), { getToken(1).kind != RETAIN && getToken(1).kind != DRY })
         catalog = Identifier()
     ]
-    [
-        <RETAIN> count = UnsignedIntLiteral()
-        (
-            ( <DAYS> | <DAY> ) { retain = java.time.Duration.ofDays(count); }
-        |   ( <HOURS> | <HOUR> ) { retain = java.time.Duration.ofHours(count); }
-        |   ( <SECONDS> | <SECOND> ) { retain = java.time.Duration.ofSeconds(count); }
-        )
-    ]
+    [ <RETAIN> retain = Period() ]
     [ <DRY> <RUN> { dryRun = true; } ]
     { return new Syntax.Vacuum(retain, dryRun); }
 }

@@ -69,6 +69,10 @@ public interface SyntaxVisitor<R> {
 
   R visit(Versioning.AssignRef syntax);
 
+  R visit(Versioning.Protect syntax);
+
+  R visit(Versioning.Erase syntax);
+
   R visit(Versioning.Use syntax);
 
   R visit(Versioning.Merge syntax);

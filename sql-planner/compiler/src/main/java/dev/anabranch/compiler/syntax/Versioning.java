@@ -1,5 +1,6 @@
 package dev.anabranch.compiler.syntax;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,12 @@ public sealed interface Versioning extends Syntax {
     return StatementKind.COMMAND;
   }
 
-  record CreateRef(At.Kind kind, boolean ifNotExists, Argument name, At.@Nullable Ref start)
+  record CreateRef(
+      At.Kind kind,
+      boolean ifNotExists,
+      Argument name,
+      At.@Nullable Ref start,
+      @Nullable Duration lifetime)
       implements Versioning {
 
     @Override
@@ -31,6 +37,22 @@ public sealed interface Versioning extends Syntax {
 
   record AssignRef(At.Kind kind, Argument name, At.Ref target) implements Versioning {
 
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  /** {@code PROTECT} and {@code UNPROTECT}. */
+  record Protect(Argument branch, boolean on) implements Versioning {
+    @Override
+    public <R> R accept(SyntaxVisitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
+
+  record Erase(TableName table, @Nullable String alias, ParsedExpression where, boolean dryRun)
+      implements Versioning {
     @Override
     public <R> R accept(SyntaxVisitor<R> visitor) {
       return visitor.visit(this);

@@ -84,6 +84,13 @@ public final class NameContext {
     return writable(resolver().locate(name));
   }
 
+  /** As {@link #writable}, but also on a protected branch. */
+  public ResolvedName compactable(TableName name) {
+    ResolvedName place = resolver().locate(name);
+    requireCompactable(place.revision());
+    return outsideSystem(place);
+  }
+
   public ResolvedName creatable(TableName name, boolean temporary) {
     if (!temporary) {
       return writable(resolver().placeForNew(name));
@@ -101,6 +108,10 @@ public final class NameContext {
 
   private ResolvedName writable(ResolvedName place) {
     requireWritable(place.revision());
+    return outsideSystem(place);
+  }
+
+  private static ResolvedName outsideSystem(ResolvedName place) {
     if (SystemTables.isSystemSchema(place.schema())) {
       throw SqlState.NOT_PERMITTED.error(
           "The schema '%s' is the system's, and can only be read.", place.schema());
@@ -123,6 +134,13 @@ public final class NameContext {
   }
 
   public void requireWritable(Revision revision) {
+    requireCompactable(revision);
+    if (revision.isVersioned()) {
+      resources.versions().requireUnprotected(revision.name());
+    }
+  }
+
+  private void requireCompactable(Revision revision) {
     if (!revision.isTemporary()) {
       defaults.requireWritable();
     }

@@ -324,6 +324,11 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   }
 
   @Override
+  public ResolvedName compactable(TableName name) {
+    return asTarget(naming().compactable(name));
+  }
+
+  @Override
   public ResolvedName creatable(TableName name, boolean temporary) {
     return asTarget(naming().creatable(name, temporary));
   }

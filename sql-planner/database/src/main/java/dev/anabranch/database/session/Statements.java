@@ -47,6 +47,7 @@ import dev.anabranch.database.statement.version.AssignRef;
 import dev.anabranch.database.statement.version.CreateRef;
 import dev.anabranch.database.statement.version.DropRef;
 import dev.anabranch.database.statement.version.MergeBranch;
+import dev.anabranch.database.statement.version.ProtectBranch;
 import dev.anabranch.database.statement.version.Replay;
 import dev.anabranch.database.statement.version.RollbackTable;
 import dev.anabranch.database.statement.version.RunChecks;
@@ -55,6 +56,7 @@ import dev.anabranch.database.statement.version.ShowLog;
 import dev.anabranch.database.statement.version.ShowRefs;
 import dev.anabranch.database.statement.version.Use;
 import dev.anabranch.database.transaction.Transactions;
+import dev.anabranch.storage.error.SqlState;
 
 /** Picks the class that runs each kind of statement. */
 record Statements(Transactions transactions, Ingest ingest)
@@ -227,6 +229,16 @@ record Statements(Transactions transactions, Ingest ingest)
   @Override
   public Statement<? super StatementRun> visit(Versioning.AssignRef assign) {
     return new AssignRef(assign);
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(Versioning.Protect protect) {
+    return new ProtectBranch(protect);
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(Versioning.Erase erase) {
+    throw SqlState.NOT_SUPPORTED.error("ERASE is not supported.");
   }
 
   @Override

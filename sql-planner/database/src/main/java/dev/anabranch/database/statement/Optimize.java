@@ -12,7 +12,7 @@ import java.util.Locale;
 public record Optimize(TableName name) implements Command<StatementContext> {
   @Override
   public Result run(StatementContext context) {
-    ResolvedName place = context.writable(name);
+    ResolvedName place = context.compactable(name);
     VersionedTable table = place.loadTable();
     TableEntry before = table.entry();
     Compactor.Outcome outcome = Compactor.optimize(table, context);

@@ -38,6 +38,9 @@ public interface StatementContext extends QueryContext {
   /** Resolves a table's name, and fails unless this statement may write there. */
   ResolvedName writable(TableName name);
 
+  /** The same for a statement that changes no row, which a protected branch allows. */
+  ResolvedName compactable(TableName name);
+
   /** The same for a new object, whose name never means a temporary one unless it is to be that. */
   ResolvedName creatable(TableName name, boolean temporary);
 

@@ -14,12 +14,23 @@ import java.util.List;
 public final class RefTables {
   private RefTables() {}
 
-  public static RowSource refs(List<Ref> refs) {
+  /** The columns of {@code SHOW BRANCHES}. */
+  public static RowSource shortRefs(List<Ref> refs) {
+    return names().of(refs);
+  }
+
+  static RowSource refs(List<Ref> refs) {
+    return names()
+        .column("protected", DataType.BOOLEAN, Ref::isProtected)
+        .column("expiresAt", DataType.TIMESTAMPTZ, Ref::expires)
+        .of(refs);
+  }
+
+  private static Listing<Ref> names() {
     return new Listing<Ref>("sys.refs")
         .text("type", ref -> ref.type() == Ref.Type.BRANCH ? "Branch" : "Tag")
         .text("refName", Ref::name)
-        .text("commitHash", Ref::hash)
-        .of(refs);
+        .text("commitHash", Ref::hash);
   }
 
   /** The columns of {@code SHOW LOG}. */

@@ -108,7 +108,8 @@ final class ReadSet {
   void validate(String written, Commit head) {
     if (listedRefs != null
         && !(listedRefs.equals(versions.refs())
-            && listedRefs.contains(new Ref(written, Ref.Type.BRANCH, head.hash())))) {
+            && listedRefs.stream()
+                .anyMatch(ref -> ref.name().equals(written) && ref.hash().equals(head.hash())))) {
       throw changed("the list of branches and tags");
     }
     branches.forEach(

@@ -10,6 +10,7 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.log.NumberedLog;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -73,6 +74,7 @@ public final class LogVersionStore implements VersionStore {
 
   @Override
   public boolean assignRef(Ref expected, Hash target) {
+    expected.requireUnprotected("it cannot be assigned");
     return swap("assign", expected.name(), expected, expected.at(target));
   }
 
@@ -80,6 +82,44 @@ public final class LogVersionStore implements VersionStore {
   public boolean dropRef(Ref expected) {
     expected.requireDroppable();
     return swap("drop", expected.name(), expected, null);
+  }
+
+  @Override
+  public boolean protect(String branch, boolean on) {
+    return log.append(
+            Cancellation.current(),
+            state -> {
+              Ref ref = RefEntries.requireBranch(state, branch);
+              return ref.isProtected() == on
+                  ? Optional.empty()
+                  : Optional.of(
+                      RefEntries.update(
+                          on ? "protect" : "unprotect", state, branch, ref.withProtection(on)));
+            })
+        .isPresent();
+  }
+
+  @Override
+  public void requireUnprotected(String branch) {
+    if (RefEntries.find(log.lastKnown(), branch).filter(Ref::isProtected).isPresent()) {
+      findRef(branch).ifPresent(Ref::requireWritable);
+    }
+  }
+
+  @Override
+  public List<String> dropExpired(Cancellation cancellation) {
+    Instant now = Instant.now();
+    return log
+        .appendAll(
+            cancellation,
+            state ->
+                RefEntries.in(state).stream()
+                    .filter(ref -> ref.hasExpired(now))
+                    .map(ref -> RefEntries.update("expire", state, ref.name(), null))
+                    .toList())
+        .stream()
+        .map(update -> RefEntries.nameOf(update.key()))
+        .toList();
   }
 
   /**

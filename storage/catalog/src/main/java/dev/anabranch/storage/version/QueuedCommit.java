@@ -96,7 +96,7 @@ final class QueuedCommit {
 
   private boolean prepareAndSubmit() {
     long start = System.nanoTime();
-    Hash head = branchIn(log.lastKnown()).hash();
+    Hash head = RefEntries.requireBranch(log.lastKnown(), branch).hash();
     prepared = null;
     prepared = new Prepared(head, update.prepare(commits.read(head)));
     Duration time = Duration.ofNanos(System.nanoTime() - start);
@@ -116,12 +116,6 @@ final class QueuedCommit {
     return step == Step.DONE;
   }
 
-  private Ref branchIn(LogState state) {
-    return RefEntries.find(state, branch)
-        .orElseThrow(() -> VersionStore.unknownRef(branch, RefEntries.in(state)))
-        .requireBranch();
-  }
-
   /**
    * Everything is checked against the state that the entry directly follows, so no other commit and
    * no vacuum can come between the checks and the commit.
@@ -129,7 +123,7 @@ final class QueuedCommit {
   private Step decide(RecordDraft record) {
     made = null;
     LogState state = record.state();
-    Ref ref = branchIn(state);
+    Ref ref = RefEntries.requireBranch(state, branch);
     if (holds.isHeldByAnother()) {
       return Step.HELD;
     }
@@ -150,6 +144,7 @@ final class QueuedCommit {
     if (draft.merged() == null && versions.stateOf(head).diff(draft.state()).isEmpty()) {
       return Step.DONE;
     }
+    ref.requireAccepts(draft, () -> versions.stateOf(head));
     if (!isPrepared && !horizon.retainsFilesOf(draft.state())) {
       // Only a draft that was prepared on the newest state is refused for good.
       return Step.PREPARE;

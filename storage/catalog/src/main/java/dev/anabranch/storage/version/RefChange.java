@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * A line of the reflog.
  *
  * @param number its record in the warehouse's log, which changes that waited together share
- * @param action {@code create}, {@code commit}, {@code merge}, {@code assign} or {@code drop}
+ * @param action {@code create}, {@code commit}, {@code merge}, {@code assign}, {@code drop}, {@code
+ *     protect}, {@code unprotect}, {@code expire} or {@code erase}
  * @param from null if the ref was created
  * @param to null if the ref was dropped
  */

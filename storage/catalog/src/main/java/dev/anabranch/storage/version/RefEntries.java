@@ -4,6 +4,7 @@ import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.LogState;
 import dev.anabranch.storage.type.Micros;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -16,6 +17,8 @@ final class RefEntries {
   static final String MERGE = "merge";
 
   private static final String KEYS = "ref/";
+  private static final String PROTECTED = "protected";
+  private static final String EXPIRES = "expires=";
 
   private RefEntries() {}
 
@@ -23,14 +26,32 @@ final class RefEntries {
     return KEYS + name;
   }
 
+  static String nameOf(String key) {
+    return key.substring(KEYS.length());
+  }
+
   /** Points the ref to {@code after}, or drops it. Words that a newer driver added are kept. */
   static LogRecord.Update update(String action, LogState state, String name, @Nullable Ref after) {
     String key = keyOf(name);
     String before = state.values().get(key).orElse(null);
-    int rest = before == null ? -1 : before.indexOf(' ', before.indexOf(' ') + 1);
-    String added = before == null || rest < 0 ? "" : before.substring(rest);
-    return new LogRecord.Update(
-        action, key, before, after == null ? null : after.type() + " " + after.hash() + added);
+    return new LogRecord.Update(action, key, before, after == null ? null : encode(after, before));
+  }
+
+  private static String encode(Ref ref, @Nullable String before) {
+    StringBuilder value = new StringBuilder().append(ref.type()).append(' ').append(ref.hash());
+    if (ref.isProtected()) {
+      value.append(' ').append(PROTECTED);
+    }
+    if (ref.expires() != null) {
+      value.append(' ').append(EXPIRES).append(Micros.of(ref.expires()));
+    }
+    String[] words = before == null ? new String[0] : before.split(" ");
+    for (int i = 2; i < words.length; i++) {
+      if (!words[i].equals(PROTECTED) && !words[i].startsWith(EXPIRES)) {
+        value.append(' ').append(words[i]);
+      }
+    }
+    return value.toString();
   }
 
   /** All refs, by name. */
@@ -43,6 +64,12 @@ final class RefEntries {
   static Optional<Ref> find(LogState state, String name) {
     String key = keyOf(name);
     return state.values().get(key).map(value -> decode(key, value));
+  }
+
+  static Ref requireBranch(LogState state, String name) {
+    return find(state, name)
+        .orElseThrow(() -> VersionStore.unknownRef(name, in(state)))
+        .requireBranch();
   }
 
   /** In the order in which they were made. */
@@ -79,6 +106,15 @@ final class RefEntries {
 
   private static Ref decode(String key, String value) {
     String[] parts = value.split(" ");
-    return new Ref(key.substring(KEYS.length()), Ref.Type.valueOf(parts[0]), new Hash(parts[1]));
+    boolean isProtected = false;
+    Instant expires = null;
+    for (int i = 2; i < parts.length; i++) {
+      isProtected |= parts[i].equals(PROTECTED);
+      if (parts[i].startsWith(EXPIRES)) {
+        expires = Micros.toInstant(Long.parseLong(parts[i].substring(EXPIRES.length())));
+      }
+    }
+    return new Ref(
+        nameOf(key), Ref.Type.valueOf(parts[0]), new Hash(parts[1]), isProtected, expires);
   }
 }

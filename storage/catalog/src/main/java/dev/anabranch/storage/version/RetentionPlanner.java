@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,19 +56,25 @@ final class RetentionPlanner {
   private long readUpTo;
 
   private RetentionPlanner(
-      NumberedLog log, CommitStore commits, long from, Cancellation cancellation) {
+      NumberedLog log,
+      CommitStore commits,
+      long from,
+      Predicate<Ref> counted,
+      Cancellation cancellation) {
     this.log = log;
     this.commits = commits;
     this.cancellation = cancellation;
     this.readUpTo = from;
-    RefEntries.in(log.at(from)).forEach(ref -> heads.add(commits.read(ref.hash())));
+    RefEntries.in(log.at(from)).stream()
+        .filter(counted)
+        .forEach(ref -> heads.add(commits.read(ref.hash())));
     formerTips.addAll(heads);
   }
 
   /** What the current horizon retains, without moving it. */
   static Retention current(NumberedLog log, CommitStore commits, Cancellation cancellation) {
     LogState state = log.latest();
-    return new RetentionPlanner(log, commits, Horizon.in(state).number(), cancellation)
+    return new RetentionPlanner(log, commits, Horizon.in(state).number(), ref -> true, cancellation)
         .under(state);
   }
 
@@ -85,8 +92,11 @@ final class RetentionPlanner {
     if (number <= Horizon.in(start).number()) {
       return current(log, commits, cancellation);
     }
+    // The real run drops the expired branches first, and no retention period then covers them.
+    Instant now = Instant.now();
+    Predicate<Ref> counted = ref -> !(dryRun && retain.isZero() && ref.hasExpired(now));
     RetentionPlanner expiry =
-        new RetentionPlanner(log, commits, Math.min(number, start.number()), cancellation);
+        new RetentionPlanner(log, commits, Math.min(number, start.number()), counted, cancellation);
     // Walk the history before joining the log's queue, so that writers wait only for the catch-up.
     Set<Commit> retained = expiry.toRetain(start);
     if (dryRun) {

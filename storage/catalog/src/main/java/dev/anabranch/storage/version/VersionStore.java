@@ -48,6 +48,20 @@ public interface VersionStore {
   /** Drops the ref, or returns false if it is no longer as expected. */
   boolean dropRef(Ref expected);
 
+  /** Protects the branch, or ends that. Returns false if it already was so. */
+  boolean protect(String branch, boolean on);
+
+  /**
+   * Refuses a write to a protected branch before any work is spent on it; {@link #commit} has the
+   * last word. For another branch it makes no request.
+   */
+  default void requireUnprotected(String branch) {}
+
+  /** Drops the branches that {@linkplain Ref#hasExpired have expired}, and returns their names. */
+  default List<String> dropExpired(Cancellation cancellation) {
+    return List.of();
+  }
+
   /**
    * Whether other engines commit without going through our log, as on Nessie, so that one field id
    * may mean different columns on two branches.

@@ -4,6 +4,7 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.retry.CommitLoop;
@@ -97,6 +98,9 @@ final class NessieVersionStore implements VersionStore {
   @Override
   public boolean createRef(Ref ref) {
     Ref.checkName(ref.name());
+    if (ref.expires() != null) {
+      throw unsupported("EXPIRES IN");
+    }
     if (!isRefName(ref.name()) || ref.name().startsWith(Publisher.SCRATCH_PREFIX)) {
       throw SqlState.INVALID_NAME.error(
           "'%s' cannot name a branch or tag in Nessie. Start with a letter, go on with ASCII letters,"
@@ -115,6 +119,17 @@ final class NessieVersionStore implements VersionStore {
   public boolean dropRef(Ref expected) {
     expected.requireDroppable();
     return changeRef(() -> server.drop(expected));
+  }
+
+  @Override
+  public boolean protect(String branch, boolean on) {
+    throw unsupported(on ? "PROTECT" : "UNPROTECT");
+  }
+
+  private static AnabranchException unsupported(String feature) {
+    return SqlState.NOT_SUPPORTED.error(
+        "%s is not supported on Nessie, whose refs hold nothing but a commit. Use the server's own access rules and clean-up.",
+        feature);
   }
 
   /** Never retries: the caller decides what to do if the ref is not as expected. */

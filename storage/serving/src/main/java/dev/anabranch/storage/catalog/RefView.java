@@ -82,10 +82,24 @@ record RefView(Warehouse warehouse, Settings settings, String ref) {
   }
 
   void requireBranch() {
-    VersionStore versions = warehouse.versions();
-    if (versions.findRef(ref).filter(found -> found.type() == Ref.Type.BRANCH).isEmpty()) {
-      throw new ForbiddenException("'%s' is not a branch, so it takes no commits.", ref);
+    Ref branch =
+        warehouse
+            .versions()
+            .findRef(ref)
+            .filter(found -> found.type() == Ref.Type.BRANCH)
+            .orElseThrow(
+                () -> new ForbiddenException("'%s' is not a branch, so it takes no commits.", ref));
+    try {
+      branch.requireWritable();
+    } catch (AnabranchException e) {
+      throw forbidden(e);
     }
+  }
+
+  /** An engine cleans up after this exception, and knows not to try again. */
+  private static ForbiddenException forbidden(AnabranchException refusal) {
+    return new ForbiddenException(
+        refusal, "%s (SQLSTATE %s)", refusal.getMessage(), refusal.state().code());
   }
 
   /** Returns whether {@code change} changed anything. It is called again if the branch moves. */
@@ -105,6 +119,7 @@ record RefView(Warehouse warehouse, Settings settings, String ref) {
       throw switch (e.state()) {
         case OUTCOME_UNKNOWN -> new CommitStateUnknownException(e);
         case LOST_RACE -> new CommitFailedException(e, "%s", e.getMessage());
+        case NOT_PERMITTED -> forbidden(e);
         default -> e;
       };
     }

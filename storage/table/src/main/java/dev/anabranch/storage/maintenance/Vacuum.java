@@ -23,6 +23,7 @@ import dev.anabranch.storage.version.VersionStore;
 import dev.anabranch.storage.warehouse.Warehouse;
 import dev.anabranch.storage.write.WriteResources;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -55,14 +56,24 @@ public final class Vacuum {
    * What was deleted, or would be.
    *
    * @param records the log records that rows were taken out of
+   * @param branches those that had expired
    */
-  public record Outcome(long files, long bytes, long records, long recordBytes) {
+  public record Outcome(
+      long files, long bytes, long records, long recordBytes, List<String> branches) {
+    Outcome(long files, long bytes, long records, long recordBytes) {
+      this(files, bytes, records, recordBytes, List.of());
+    }
+
     Outcome plus(Outcome other) {
       return new Outcome(
           files + other.files,
           bytes + other.bytes,
           records + other.records,
           recordBytes + other.recordBytes);
+    }
+
+    Outcome dropping(List<String> expired) {
+      return new Outcome(files, bytes, records, recordBytes, expired);
     }
   }
 
@@ -93,17 +104,23 @@ public final class Vacuum {
     // The files of commits whose records are lost would look like garbage.
     warehouse.requireWholeLog();
     Predicate<String> predatesFlush = flushHeads(retain);
+    List<String> dropped = new ArrayList<>();
+    Supplier<Retention> expire =
+        () -> {
+          dropped.addAll(versions.dropExpired(cancellation));
+          return versions.expire(retain, false, cancellation);
+        };
     Outcome earlier = NOTHING;
     Retention retention;
     try {
-      retention = withRoom(() -> versions.expire(retain, false, cancellation));
+      retention = withRoom(expire);
     } catch (AnabranchException e) {
       if (e.state() != SqlState.DISK_FULL) {
         throw e;
       }
       // The horizon that is already in the log allows deleting, with no write.
       earlier = deleteFiles(findGarbage(versions.retention(cancellation), Map.of()), predatesFlush);
-      retention = expireOnFullDisk(retain);
+      retention = onFullDisk(expire);
     }
     Garbage garbage = findGarbage(retention, Map.of());
     Outcome outcome =
@@ -111,7 +128,7 @@ public final class Vacuum {
     // Last, since they lead to the files that an interrupted vacuum has left.
     withRoom(() -> warehouse.flushLog().drop(garbage.flushes().keySet(), cancellation));
     warehouse.reserve().fill();
-    return earlier.plus(outcome);
+    return earlier.plus(outcome).dropping(dropped);
   }
 
   /** What {@link #run} would report. Nothing is written to the warehouse. */
@@ -122,7 +139,11 @@ public final class Vacuum {
     try {
       // Only a retention of zero puts the horizon past the vacuum's own flush.
       Garbage garbage = findGarbage(retention, retain.isZero() ? rehearseFlush(scratch) : Map.of());
-      return countOf(garbage.files()).plus(sweepLog(garbage, true));
+      Instant now = Instant.now();
+      return countOf(garbage.files())
+          .plus(sweepLog(garbage, true))
+          .dropping(
+              versions.refs().stream().filter(ref -> ref.hasExpired(now)).map(Ref::name).toList());
     } finally {
       scratch.discard();
     }
@@ -185,9 +206,9 @@ public final class Vacuum {
     }
   }
 
-  private Retention expireOnFullDisk(Duration retain) {
+  private Retention onFullDisk(Supplier<Retention> expire) {
     try {
-      return versions.expire(retain, false, cancellation);
+      return expire.get();
     } catch (AnabranchException e) {
       throw e.state() == SqlState.DISK_FULL
           ? SqlState.DISK_FULL.error(

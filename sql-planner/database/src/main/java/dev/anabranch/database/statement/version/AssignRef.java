@@ -17,6 +17,7 @@ public record AssignRef(Versioning.AssignRef syntax) implements Command<VersionC
     while (true) {
       context.beginRefCommand("ALTER " + syntax.kind());
       Ref ref = RefChecks.require(versions.ref(name), syntax.kind());
+      ref.requireUnprotected("it cannot be assigned");
       Revision target = context.names().revision(syntax.target());
       if (ref.hash().equals(target.commit().hash())) {
         return Command.nothingToDo(

@@ -8,17 +8,23 @@ import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.version.VersionStore;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 
 /** {@code CREATE BRANCH} and {@code CREATE TAG}. */
 public record CreateRef(Versioning.CreateRef syntax) implements Command<VersionContext> {
+  private static final long LONGEST_LIFETIME_DAYS = 36_500;
+
   @Override
   public Result run(VersionContext context) {
     context.beginRefCommand("CREATE " + syntax.kind());
     String name = context.arguments().text(syntax.name());
     Revision start = context.names().revision(null, syntax.start());
-    Ref ref = new Ref(name, RefChecks.typeOf(syntax.kind()), start.commit().hash());
+    Instant expires = syntax.lifetime() == null ? null : expiry(syntax.lifetime());
+    Ref ref = new Ref(name, RefChecks.typeOf(syntax.kind()), start.commit().hash(), false, expires);
     VersionStore versions = context.versions();
     while (!versions.createRef(ref)) {
       Optional<Ref> existing = versions.findRef(name);
@@ -32,6 +38,14 @@ public record CreateRef(Versioning.CreateRef syntax) implements Command<VersionC
     return Command.done(
         "%s %s has been created at %s"
             .formatted(StringUtils.capitalize(ref.type().noun()), name, start));
+  }
+
+  private static Instant expiry(Duration lifetime) {
+    if (lifetime.toDays() > LONGEST_LIFETIME_DAYS) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "A branch expires in at most %d days.", LONGEST_LIFETIME_DAYS);
+    }
+    return Instant.now().plus(lifetime).truncatedTo(ChronoUnit.MICROS);
   }
 
   private Result taken(Ref existing, Ref wanted) {

@@ -11,7 +11,7 @@ public record ShowRefs(At.Kind kind) implements Report<VersionContext> {
   @Override
   public RowSource rows(VersionContext context) {
     context.transaction().recordReadOfRefs();
-    return RefTables.refs(
+    return RefTables.shortRefs(
         context.versions().refs().stream()
             .filter(ref -> ref.type() == RefChecks.typeOf(kind))
             .toList());
