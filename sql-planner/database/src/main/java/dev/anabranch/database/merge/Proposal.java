@@ -63,7 +63,7 @@ sealed interface Proposal {
     @Override
     public CommitDraft draft(
         CatalogState state, String message, boolean checksSkipped, boolean squash) {
-      return new CommitDraft(state, message, source, null, null, checksSkipped, squash);
+      return new CommitDraft(state, message, source, null, null, checksSkipped, false, squash);
     }
 
     @Override
