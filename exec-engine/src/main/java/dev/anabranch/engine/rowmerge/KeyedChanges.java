@@ -18,8 +18,12 @@ public record KeyedChanges(Plan plan, LocatedRows before, LocatedRows after) {
     Plan paired =
         Cells.join(
             Plan.JoinKind.FULL, before.plan(), before.values(key), after.plan(), after.values(key));
-    // A key is never null, so an absent row differs from every other.
-    Expr differs = Cells.not(Cells.same(before.values(), after.values()));
+    Expr differs =
+        Exprs.or(
+            List.of(
+                before.absent(),
+                after.absent(),
+                Cells.not(Cells.same(before.values(), after.values()))));
     return new KeyedChanges(new Plan.Filter(paired, differs), before, after);
   }
 

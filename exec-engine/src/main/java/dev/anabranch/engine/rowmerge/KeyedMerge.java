@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -41,6 +42,7 @@ public final class KeyedMerge {
   private final Column conflict = new Column("kind", DataType.VARCHAR);
   private final Plan rows;
   private final Map<Integer, CellRule> rules;
+  private final Map<Integer, Optional<Expr>> backfills;
   private final Map<CellRule.Rows, Expr> flags = new HashMap<>();
 
   /**
@@ -49,14 +51,18 @@ public final class KeyedMerge {
    * @param targetRows at least the target's rows that have one of the changed keys
    * @param sourceWins whether conflicts are resolved for the source, or else for the target
    * @param rules by position, for the columns that are not plain
+   * @param backfills by position, what adding a column put in the old rows; empty if that is not
+   *     known. Gaining it is no update that a delete would conflict with.
    */
   public KeyedMerge(
       KeyedChanges changes,
       List<RowSource> targetRows,
       List<Integer> key,
       boolean sourceWins,
-      Map<Integer, CellRule> rules) {
+      Map<Integer, CellRule> rules,
+      Map<Integer, Optional<Expr>> backfills) {
     this.rules = rules;
+    this.backfills = backfills;
     this.base = changes.before();
     this.source = changes.after();
     this.target = LocatedRows.of(targetRows);
@@ -142,7 +148,7 @@ public final class KeyedMerge {
   }
 
   private Expr conflictKind() {
-    Expr targetChanged = not(Cells.same(base.values(), target.values()));
+    Expr targetChanged = anyCell(cell -> updated(target, cell));
     Expr differ = not(Cells.same(source.values(), target.values()));
     Expr clash = anyCell(this::clashes);
     return new Expr.Case(
@@ -152,7 +158,7 @@ public final class KeyedMerge {
             base.absent(),
             onlyIf(Exprs.and(target.present(), differ), text("insert/insert")),
             target.absent(),
-            text("update/delete"),
+            onlyIf(anyCell(cell -> updated(source, cell)), text("update/delete")),
             onlyIf(clash, text("update/update"))),
         DataType.VARCHAR);
   }
@@ -169,6 +175,26 @@ public final class KeyedMerge {
     return Plan.Project.keep(new Plan.Filter(rows, inConflict()), keyColumns);
   }
 
+  /** For each row in conflict, whether each cell has a part in that. */
+  public Plan conflictingCells() {
+    return Cells.select(
+        new Plan.Filter(rows, inConflict()),
+        IntStream.range(0, base.values().size()).mapToObj(this::isContested).toList());
+  }
+
+  private Expr isContested(int cell) {
+    return new Expr.Case(
+        List.of(
+            source.absent(),
+            updated(target, cell),
+            base.absent(),
+            sidesDiffer(cell),
+            target.absent(),
+            updated(source, cell),
+            clashes(cell)),
+        DataType.BOOLEAN);
+  }
+
   /**
    * The changes to the target. The columns are the file and position of a target row to delete,
    * those of a source row to add, whether a {@linkplain #blends blend} replaces the row, and
@@ -179,7 +205,7 @@ public final class KeyedMerge {
         choose(
             inConflict(),
             sourceWins ? Exprs.TRUE : Exprs.FALSE,
-            not(Exprs.and(source.present(), target.present())));
+            Exprs.or(List.of(source.absent(), Exprs.and(base.absent(), target.absent()))));
     Expr replaced =
         choose(inAllThree(), Exprs.or(List.of(anyCell(this::needsSource), anySummed())), whole);
     Expr taken = Exprs.and(replaced, not(isBlend()));
@@ -241,8 +267,33 @@ public final class KeyedMerge {
         : plain;
   }
 
+  /** Where both sides added a column, what it was filled with gives way to the other's value. */
   private Expr changed(LocatedRows side, int cell) {
-    return not(Cells.same(base.values().get(cell), side.values().get(cell)));
+    Expr differs = not(Cells.same(base.values().get(cell), side.values().get(cell)));
+    LocatedRows other = side == source ? target : source;
+    return backfills
+        .getOrDefault(cell, Optional.empty())
+        .map(
+            value ->
+                Exprs.and(
+                    differs,
+                    not(
+                        Exprs.and(
+                            Cells.same(side.values().get(cell), value),
+                            known(other, cell),
+                            sidesDiffer(cell)))))
+        .orElse(differs);
+  }
+
+  private Expr updated(LocatedRows side, int cell) {
+    Optional<Expr> backfill = backfills.get(cell);
+    return backfill == null
+        ? changed(side, cell)
+        : backfill
+            .map(
+                value ->
+                    Exprs.and(changed(side, cell), not(Cells.same(side.values().get(cell), value))))
+            .orElse(Exprs.FALSE);
   }
 
   private Expr sidesDiffer(int cell) {

@@ -125,10 +125,17 @@ final class BagMerge {
       note(
           Conflict.allowedIf(
               provenance.involvesRevert(table) && !Collections.disjoint(weAdded, theyAdded)));
-    } else if (!weAdded.isEmpty()
-        || !theyAdded.isEmpty()
+    } else if ((!weAdded.isEmpty() && !theyAdded.isEmpty())
         || bothRemoved.stream().anyMatch(row -> ours.contains(row) && theirs.contains(row))) {
       note(Conflict.YES);
+    } else if (!weAdded.isEmpty() || !theyAdded.isEmpty()) {
+      Conflict updated = provenance.updated(!weAdded.isEmpty(), table, bothRemoved);
+      note(
+          updated.or(
+              provenance.arrivesTwice(table, addsUp) == Conflict.NO
+                  ? Conflict.NO
+                  : Conflict.ALLOWED));
+      events.accept("a delete on both sides, and inserts on one: " + updated);
     }
     note(Conflict.allowedIf(!Collections.disjoint(bothRemoved, plus(ours, theirs))));
     return plus(minus(only(addsUp, ours), theyRemoved), theyAdded);

@@ -57,6 +57,7 @@ record CatalogMerge(Policy policy, World world) {
       Map<Integer, Table> target,
       Map<Integer, Table> source,
       Provenance provenance) {
+    RebuildRules.requireNoOtherNamesakes(base, target, source);
     Set<Integer> ids = new TreeSet<>(target.keySet());
     ids.addAll(source.keySet());
     boolean mayRefuse = false;
@@ -65,7 +66,11 @@ record CatalogMerge(Policy policy, World world) {
     for (int id : ids) {
       Table ours = target.get(id);
       Table theirs = source.get(id);
-      Verdict verdict = judge(base.get(id), ours, theirs, provenance);
+      Verdict verdict =
+          world.rebuilt.contains(id)
+              ? new RebuildRules(base.get(id), ours, theirs, world)
+                  .judge(start -> judge(start, ours, theirs, provenance))
+              : judge(base.get(id), ours, theirs, provenance);
       rowByRow |= wrote(base.get(id), ours) && wrote(base.get(id), theirs);
       List<Table> choices = new ArrayList<>();
       if (verdict.conflict() != Conflict.YES) {
@@ -134,7 +139,8 @@ record CatalogMerge(Policy policy, World world) {
         if (!ours.name().equals(theirs.name())) {
           throw new Unspecified("one table that each side got under another name");
         }
-        return ours.hasContentOf(theirs) ? new Verdict(Conflict.ALLOWED, ours) : Verdict.CONFLICT;
+        return new RebuildRules(null, ours, theirs, world)
+            .judge(start -> judge(start, ours, theirs, provenance));
       }
       return new Verdict(Conflict.NO, Objects.requireNonNullElse(ours, theirs));
     }

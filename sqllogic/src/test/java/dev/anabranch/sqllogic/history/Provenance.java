@@ -2,6 +2,7 @@ package dev.anabranch.sqllogic.history;
 
 import dev.anabranch.sqllogic.history.Verdict.Conflict;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -31,6 +32,37 @@ record Provenance(Operation operation, List<Commit> target, List<Commit> source)
     boolean picked = both().anyMatch(commit -> commit.origin != null && commit.wrote(table));
     boolean again = operation == Operation.PICK && target.contains(source.get(0));
     return certain && !reverted ? Conflict.YES : Conflict.allowedIf(reverted || picked || again);
+  }
+
+  /**
+   * The rule on rows that both sides removed: whether this side did so in a commit that added rows.
+   */
+  Conflict updated(boolean ofTarget, int table, List<Row> removed) {
+    if (operation != Operation.MERGE
+        || both().anyMatch(c -> c.origin != null || c.isRevert || c.predatesVacuum)) {
+      return Conflict.ALLOWED;
+    }
+    List<Row> lost = new ArrayList<>();
+    List<Row> gained = new ArrayList<>();
+    boolean doubt = false;
+    for (Commit commit : ofTarget ? target : source) {
+      Table before = commit.parent().tables.get(table);
+      Table after = commit.tables.get(table);
+      if (before != null && commit.wrote(table)) {
+        List<Row> gone = Bags.minus(before.rows(), after.rows());
+        doubt |=
+            commit.parents.size() > 1
+                || !before.columns().equals(after.columns())
+                || (commit.claim != null && !gone.isEmpty());
+        if (!gone.isEmpty() && commit.addedRowsTo(table, row -> true)) {
+          lost.addAll(gone);
+          gained.addAll(Bags.minus(after.rows(), before.rows()));
+        }
+      }
+    }
+    return doubt
+        ? Conflict.ALLOWED
+        : Collections.disjoint(Bags.minus(lost, gained), removed) ? Conflict.NO : Conflict.YES;
   }
 
   boolean involvesRevert(int table) {

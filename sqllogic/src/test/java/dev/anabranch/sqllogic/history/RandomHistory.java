@@ -100,6 +100,14 @@ record RandomHistory(long start, List<Long> steps, Supplier<String> urls, Flushe
       versions.pickOrRevert(roll < 30);
     } else if (tables.isEmpty()) {
       schema.createTable(dice, branch);
+    } else if (roll < 37) {
+      int seed = dice.below(Integer.MAX_VALUE);
+      for (String each : List.copyOf(world.branches.keySet())) {
+        Table table = schema.createTable(new Dice(seed), each);
+        if (table != null) {
+          new RowSteps(world, dice, each, table).insert(2);
+        }
+      }
     } else if (roll < 41) {
       schema.optimize(branch, dice.among(tables.values()));
     } else if (roll < 54) {

@@ -18,8 +18,10 @@ record Row(Map<Integer, Integer> cells) {
     return new Row(changed);
   }
 
-  Row retaining(Set<Integer> columns) {
+  /** The row in a table of these columns. */
+  Row in(Set<Integer> columns) {
     Map<Integer, Integer> kept = new HashMap<>(cells);
+    kept.putIfAbsent(Table.FILLED, Table.DEFAULT);
     kept.keySet().retainAll(columns);
     return new Row(kept);
   }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -34,15 +35,53 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
   /** A statement that a pipeline would run on more than one branch. */
   void load() throws SQLException {
     int roll = dice.below(100);
-    if (roll < 40) {
+    if (roll < 20) {
+      rebuild();
+    } else if (roll < 52) {
       upsert();
-    } else if (roll < 55) {
+    } else if (roll < 64) {
       overwrite();
-    } else if (roll < 85) {
+    } else if (roll < 88) {
       reload();
     } else {
       empty();
     }
+  }
+
+  /** Builds the table anew, less a row and with its columns in any order, in place or by a swap. */
+  private void rebuild() throws SQLException {
+    int lost = dice.below(KEYS);
+    List<Integer> columns = new ArrayList<>(table.columns().keySet());
+    Collections.rotate(columns, dice.below(columns.size()));
+    String definition =
+        columns.stream().map(table::definitionOf).collect(joining(", "))
+            + (table.kind() == Table.Kind.GUARDED
+                ? ", CHECK (%s <> %s)".formatted(table.nameOf(Table.A), table.nameOf(Table.B))
+                : "");
+    String build =
+        "CREATE OR REPLACE TABLE %%s AT BRANCH %s (%s) AS SELECT %s FROM %s WHERE id <> %d"
+            .formatted(
+                branch,
+                definition,
+                columns.stream().map(table::nameOf).collect(joining(", ")),
+                target(),
+                lost);
+    if (dice.oneIn(2)) {
+      world.database.execute(build.formatted(table.name()));
+    } else {
+      world.database.execute("BEGIN");
+      world.database.execute(build.formatted("building"));
+      world.database.execute("DROP TABLE " + target());
+      world.database.execute(
+          "ALTER TABLE building AT BRANCH %s RENAME TO %s".formatted(branch, table.name()));
+      world.database.execute("COMMIT");
+    }
+    world.rebuilt.add(table.id());
+    world.changed(
+        branch,
+        table.id(),
+        table.withRows(table.rows().stream().filter(row -> row.get(Table.ID) != lost).toList()),
+        Claim.Overwrite.ofAll(table.id()));
   }
 
   private void empty() throws SQLException {
@@ -83,7 +122,9 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
         branch,
         table.id(),
         done ? after : table.withRows(kept),
-        where.test.test(row) ? new Claim.Overwrite(table.id(), where.column, where.test) : null);
+        where.test.test(row.in(table.columns().keySet()))
+            ? new Claim.Overwrite(table.id(), where.column, where.test)
+            : null);
   }
 
   void insert(int count) throws SQLException {
@@ -116,7 +157,7 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
     List<Integer> columns = new ArrayList<>(table.columns().keySet());
     int column = dice.oneIn(10) ? Table.ID : dice.among(columns.subList(1, columns.size()));
     String name = table.nameOf(column);
-    Integer value = value();
+    Integer value = column == Table.FILLED ? Integer.valueOf(dice.below(VALUES)) : value();
     boolean increment = column == Table.ID || dice.oneIn(4);
     UnaryOperator<Row> change =
         increment
@@ -183,7 +224,8 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
     for (String name : world.database.column("DESCRIBE " + target())) {
       table.columns().keySet().stream()
           .filter(column -> table.nameOf(column).equals(name))
-          .forEach(column -> cells.add(String.valueOf(row.get(column))));
+          .forEach(
+              column -> cells.add(String.valueOf(row.in(table.columns().keySet()).get(column))));
     }
     return "(" + String.join(", ", cells) + ")";
   }
@@ -239,7 +281,7 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
             .map(
                 row ->
                     table.columns().keySet().stream()
-                        .map(column -> String.valueOf(row.get(column)))
+                        .map(column -> String.valueOf(row.in(table.columns().keySet()).get(column)))
                         .collect(joining(", ", "(", ")")))
             .collect(joining(", ", " VALUES ", ""));
   }

@@ -19,6 +19,8 @@ final class SchemaSteps {
   /** The first column that each name was added as, by table. */
   private final Map<List<Object>, Integer> addedColumns = new HashMap<>();
 
+  private final Map<List<Object>, Integer> created = new HashMap<>();
+
   SchemaSteps(World world) {
     this.world = world;
   }
@@ -31,7 +33,14 @@ final class SchemaSteps {
     }
     Table.Kind kind =
         dice.oneIn(6) ? Table.Kind.GUARDED : dice.oneIn(2) ? Table.Kind.KEYED : Table.Kind.KEYLESS;
-    Table table = Table.create(world.newId(), name, kind);
+    // Under a name that another table of this kind has had, it is that table.
+    Integer earlier = created.get(List.of(name, kind));
+    boolean again = earlier != null && !world.branches.get(branch).tables.containsKey(earlier);
+    Table table = Table.create(again ? earlier : world.newId(), name, kind);
+    created.put(List.of(name, kind), table.id());
+    if (again) {
+      world.rebuilt.add(earlier);
+    }
     world.database.execute(
         "CREATE TABLE %s AT BRANCH %s (%s)%s%s"
             .formatted(
@@ -40,7 +49,7 @@ final class SchemaSteps {
                 kind.definition,
                 dice.oneIn(5) ? " PARTITION BY (" + dice.among(TRANSFORMS) + ")" : "",
                 dice.oneIn(8) ? " SORTED BY (id DESC)" : ""));
-    world.changed(branch, table.id(), table, null);
+    world.changed(branch, table.id(), table, again ? Claim.Overwrite.ofAll(table.id()) : null);
     return table;
   }
 
@@ -53,10 +62,15 @@ final class SchemaSteps {
     List<Integer> columns = new ArrayList<>(table.columns().keySet());
     int column = dice.among(columns.subList(1, columns.size()));
     Column old = table.columns().get(column);
-    if (roll < 35) {
+    if (roll < 12) {
+      if (!world.droppedColumns.contains(Table.FILLED) && !everHad(branch, table, Table.FILLED)) {
+        Table after = table.withColumn(Table.FILLED, new Column("d", false));
+        run("ALTER TABLE %s ADD COLUMN " + after.definitionOf(Table.FILLED), branch, table, after);
+      }
+    } else if (roll < 35) {
       addColumn(dice.among(COLUMN_NAMES), branch, table);
     } else if (roll < 53) {
-      if (column > Table.B || (column == Table.B && table.kind() != Table.Kind.GUARDED)) {
+      if (column > Table.FILLED || (column == Table.B && table.kind() != Table.Kind.GUARDED)) {
         run(
             "ALTER TABLE %s DROP COLUMN " + old.name(),
             branch,

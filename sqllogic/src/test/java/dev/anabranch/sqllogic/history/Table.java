@@ -21,6 +21,11 @@ record Table(
   static final int A = 1;
   static final int B = 2;
 
+  /** A column that is added with {@link #DEFAULT}, and is never null. */
+  static final int FILLED = 3;
+
+  static final int DEFAULT = 2;
+
   enum Kind {
     KEYLESS("id INT, a INT, b INT"),
     KEYED("id INT PRIMARY KEY, a INT, b INT"),
@@ -38,7 +43,7 @@ record Table(
   Table {
     columns = new TreeMap<>(columns);
     Set<Integer> ids = columns.keySet();
-    rows = rows.stream().map(row -> row.retaining(ids)).toList();
+    rows = rows.stream().map(row -> row.in(ids)).toList();
   }
 
   static Table create(int id, String name, Kind kind) {
@@ -70,8 +75,16 @@ record Table(
     return columns.get(column).name();
   }
 
+  String definitionOf(int column) {
+    return nameOf(column)
+        + (columns.get(column).wide() ? " BIGINT" : " INT")
+        + (column == ID && isKeyed() ? " PRIMARY KEY" : "")
+        + (column == A && kind == Kind.GUARDED ? " UNIQUE" : "")
+        + (column == FILLED ? " DEFAULT " + DEFAULT : "");
+  }
+
   List<Row> rowsIn(Set<Integer> columnIds) {
-    return rows.stream().map(row -> row.retaining(columnIds)).toList();
+    return rows.stream().map(row -> row.in(columnIds)).toList();
   }
 
   boolean hasContentOf(Table other) {

@@ -142,6 +142,14 @@ final class TableMerge {
           && !target.columns().keySet().equals(source.columns().keySet())) {
         throw new Unspecified("a row kept from a side that lacks one of its columns");
       }
+      // Of two inserts of a key, only one has the default.
+      note(
+          Conflict.allowedIf(
+              was == null
+                  && ours != null
+                  && theirs != null
+                  && target.columns().containsKey(Table.FILLED)
+                      != source.columns().containsKey(Table.FILLED)));
       return settle(was, ours, theirs);
     }
     Row merged = Row.EMPTY;

@@ -71,7 +71,7 @@ record VersionSteps(World world, Dice dice, String branch) {
   private void merge(String ref, Commit source) throws SQLException {
     Commit target = world.branches.get(branch);
     Policy policy = policy();
-    String operands = ref + " INTO " + branch + policy.sql();
+    String operands = ref + " INTO " + branch + policy.sql() + (dice.oneIn(4) ? " SQUASH" : "");
     if (target.ancestry.contains(source)) {
       world.database.execute("MERGE BRANCH " + operands);
       World.require(false, world.hasMoved(branch), "whether merging again makes a commit");

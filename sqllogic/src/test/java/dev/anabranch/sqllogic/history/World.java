@@ -17,10 +17,14 @@ final class World {
   final List<Commit> tagged = new ArrayList<>();
   final Set<Integer> droppedColumns = new HashSet<>();
   final List<Claim> claims = new ArrayList<>();
+
+  /** The tables that were built more than once. The product gives each build an id of its own. */
+  final Set<Integer> rebuilt = new HashSet<>();
+
   private final Map<Commit, String> hashes = new LinkedHashMap<>();
   private final Set<Commit> expired = new HashSet<>();
   private final Map<String, Integer> tally;
-  private int lastId = Table.B;
+  private int lastId = Table.FILLED;
 
   World(Database database, Map<String, Integer> tally) throws SQLException {
     this.database = database;

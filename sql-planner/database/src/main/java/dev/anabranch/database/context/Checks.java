@@ -13,9 +13,7 @@ import dev.anabranch.storage.vector.Vector;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -36,40 +34,6 @@ public final class Checks {
   }
 
   private Checks() {}
-
-  /**
-   * The checks that {@code merged} fails. The target's checks run too, so that a branch cannot get
-   * past one by dropping or weakening it.
-   *
-   * @param passed the checks that passed in an earlier state, and what they read. One runs again
-   *     only if that has changed. The map is brought up to date.
-   */
-  public static List<Outcome> failures(
-      MergeContext context,
-      CatalogState target,
-      CatalogState merged,
-      Map<CheckEntry, CatalogReads> passed) {
-    List<CheckEntry> checks =
-        Stream.of(target, merged)
-            .flatMap(state -> state.entries(CheckEntry.class).stream())
-            .distinct()
-            .toList();
-    passed.keySet().retainAll(checks);
-    passed.values().removeIf(reads -> !reads.holdIn(merged));
-    List<Outcome> failures = new ArrayList<>();
-    for (CheckEntry check : checks) {
-      if (!passed.containsKey(check)) {
-        CatalogReads reads = new CatalogReads(merged);
-        Outcome outcome = run(context, check, reads.watched());
-        if (outcome.ok()) {
-          passed.put(check, reads);
-        } else {
-          failures.add(outcome);
-        }
-      }
-    }
-    return failures;
-  }
 
   /** A check that no longer binds, or that hits a data error, counts as failed. */
   public static Outcome run(MergeContext context, CheckEntry check, CatalogState state) {

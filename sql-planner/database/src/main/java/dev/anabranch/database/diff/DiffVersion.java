@@ -2,9 +2,9 @@ package dev.anabranch.database.diff;
 
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.storage.iceberg.IcebergTypes;
+import dev.anabranch.storage.iceberg.NestedTypes;
 import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
-import dev.anabranch.storage.lineage.NestedTypes;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.type.Field;
 import java.util.ArrayList;

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.compiler.syntax.Versioning.Policy;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.MergeRules.Resolution;
+import dev.anabranch.database.merge.rebuild.Rebuilds;
 import dev.anabranch.database.merge.shape.Conflict;
 import dev.anabranch.database.merge.shape.Restarts;
 import dev.anabranch.database.merge.shape.ThreeWay;
+import dev.anabranch.database.merge.side.SideHistories;
 import dev.anabranch.database.merge.table.TableMerge;
 import dev.anabranch.database.merge.table.TableVersions;
 import dev.anabranch.database.merge.table.UnverifiedRows;
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * The rules of a merge, a cherry-pick and a revert, which compare the states that the sides have
  * reached.
  */
-final class BranchRules implements MergeRules {
+final class BranchRules extends LineageRules {
   private final Function<ThreeWay<CatalogEntry>, Policy> policies;
   private final SideHistories histories;
   private final TableWorkspace workspace;
@@ -39,6 +41,7 @@ final class BranchRules implements MergeRules {
       SideHistories histories,
       TableWorkspace workspace,
       MergeContext context) {
+    super(context.tables());
     this.policies = policies;
     this.histories = histories;
     this.workspace = workspace;
@@ -66,14 +69,16 @@ final class BranchRules implements MergeRules {
       }
       throw new Conflict("earlier merges settled a conflict in it, and the two sides now differ");
     }
-    if (object.base() == null) {
-      return Resolution.of(
-          alike(object.ours(), object.theirs()) ? object.ours() : object.merged("it"));
-    }
     if (object.ours() == null || object.theirs() == null) {
       return whicheverChanged(object).orElseGet(() -> Resolution.of(object.merged("it")));
     }
-    return mergeTable(object);
+    if (!Rebuilds.concern(object)) {
+      return mergeTable(object);
+    }
+    Rebuilds rebuilds = new Rebuilds(object, histories, context);
+    Rebuilds.Merged merged =
+        rebuilds.settled().orElseGet(() -> rebuilds.merge(policy(object), workspace));
+    return new Resolution(merged.table(), merged.changes());
   }
 
   @Override
@@ -89,7 +94,9 @@ final class BranchRules implements MergeRules {
         && !MergeBase.isPlaceholder(table)
         && tables.reconciled(table).definition().unverified()) {
       UnverifiedRows.checkArrivals(
-          ours instanceof TableEntry known && !MergeBase.isPlaceholder(known)
+          ours instanceof TableEntry known
+                  && known.id().equals(table.id())
+                  && !MergeBase.isPlaceholder(known)
               ? tables.load(known)
               : null,
           tables.load(table),
@@ -135,6 +142,6 @@ final class BranchRules implements MergeRules {
         && right instanceof TableEntry other
         && !MergeBase.isPlaceholder(one)
         && !MergeBase.isPlaceholder(other)
-        && TableVersions.alike(tables.load(one), tables.load(other), context);
+        && Rebuilds.alike(one, other, context);
   }
 }

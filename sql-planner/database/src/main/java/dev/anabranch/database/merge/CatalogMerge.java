@@ -8,6 +8,7 @@ import dev.anabranch.database.merge.MergeRules.Resolution;
 import dev.anabranch.database.merge.shape.Conflict;
 import dev.anabranch.database.merge.shape.ThreeWay;
 import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.commit.Trie;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
@@ -27,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The three-way merge of catalog states, shared by branch merges, cherry-picks, reverts and
  * rebases. It visits only the objects that differ from the base, and passes those that both sides
- * changed to the {@link MergeRules}. Tables are matched by id, so renames are followed; other
- * objects are matched by name.
+ * changed to the {@link MergeRules}. Tables are matched by id, so renames are followed, and then as
+ * the rules say; other objects are matched by name.
  */
 final class CatalogMerge {
   /** An object whose conflict no {@code ON CONFLICT} policy resolved. */
@@ -69,7 +70,7 @@ final class CatalogMerge {
       MergeRules rules,
       @Nullable BrokenViews views) {
     CatalogMerge merge = new CatalogMerge(rules);
-    merge.objects.putAll(changedObjects(base, ours, theirs));
+    merge.objects.putAll(rules.paired(changedObjects(base, ours, theirs)));
     merge.objects.forEach(merge::resolve);
     while (merge.resolveNameClash()
         || merge.resolveDroppedSchema()
@@ -261,6 +262,16 @@ final class CatalogMerge {
       CatalogEntry entry = change.getValue().entry();
       state = (entry == null ? state : state.with(entry)).recording(change.getValue().changes());
       names.add(entry == null ? nameOf(object(change.getKey())) : entry.displayName());
+    }
+    for (Map.Entry<String, Resolution> one : resolved.entrySet()) {
+      state =
+          rules.completed(
+              state.recording(
+                  one.getValue().changes().stream()
+                      .filter(change -> change.kind() == TableChange.Kind.JOIN)
+                      .toList()),
+              object(one.getKey()),
+              one.getValue().entry());
     }
     return new Outcome(state, List.copyOf(names), List.copyOf(conflicts.values()));
   }

@@ -3,6 +3,7 @@ package dev.anabranch.database.merge;
 import dev.anabranch.compiler.syntax.Versioning.Policy;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.shape.ThreeWay;
+import dev.anabranch.database.merge.side.SideHistories;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.SqlState;
@@ -112,8 +113,13 @@ public final class MergeBase {
     CatalogEntry known = object.present().findFirst().orElseThrow();
     if (known instanceof TableEntry table) {
       boolean placed = state.entry(table.key()).filter(table::equals).isPresent();
-      return (placed ? state.without(table) : state)
-          .with(TableEntry.blank("", table.id(), table.id(), Placeholder.CONFLICTING_BASES));
+      return object
+          .present()
+          .map(CatalogEntry::identity)
+          .distinct()
+          .map(id -> TableEntry.blank("", id, id, Placeholder.CONFLICTING_BASES))
+          .reduce(
+              placed ? state.without(table) : state, CatalogState::with, (first, second) -> second);
     }
     if (known instanceof ViewEntry view) {
       return state.with(new ViewEntry(view.schema(), view.name(), "", "", List.of()));

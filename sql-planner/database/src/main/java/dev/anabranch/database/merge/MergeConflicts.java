@@ -1,8 +1,10 @@
 package dev.anabranch.database.merge;
 
 import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.merge.rebuild.Rebuilds;
 import dev.anabranch.database.merge.shape.Conflict;
 import dev.anabranch.database.merge.shape.ThreeWay;
+import dev.anabranch.database.merge.side.SideHistories;
 import dev.anabranch.database.merge.table.ConflictRows;
 import dev.anabranch.database.merge.table.TableVersions;
 import dev.anabranch.storage.commit.CatalogState;
@@ -25,7 +27,12 @@ public final class MergeConflicts {
   private MergeConflicts() {}
 
   public static RowSource of(
-      MergeContext context, String schema, String name, Commit source, Commit target) {
+      MergeContext context,
+      String schema,
+      String name,
+      List<String> key,
+      Commit source,
+      Commit target) {
     VersionStore versions = context.versions();
     Tables tables = context.tables();
     List.of(source, target).forEach(versions.horizon()::requireRetained);
@@ -38,16 +45,23 @@ public final class MergeConflicts {
           new History(versions).diverge(List.of(target), List.of(source));
       CatalogState base = MergeBase.of(divergence.bases(), scratch, context);
       ThreeWay<CatalogEntry> object =
-          CatalogMerge.changedObjects(base, ours, theirs).get(table.id());
-      if (object == null
-          || object.present().distinct().count() < 3
-          || object.present().anyMatch(MergeBase::isPlaceholder)) {
-        return ConflictRows.none(tables.load(table), context);
+          LineageRules.changedObjects(base, ours, theirs).values().stream()
+              .filter(one -> table.equals(one.ours()) || table.equals(one.theirs()))
+              .filter(one -> one.ours() != null && one.theirs() != null)
+              .filter(one -> one.present().distinct().count() == one.present().count())
+              .filter(one -> one.present().noneMatch(MergeBase::isPlaceholder))
+              .findAny()
+              .orElse(null);
+      SideHistories histories = SideHistories.between(divergence, context);
+      if (object != null && !Rebuilds.concern(object)) {
+        TableVersions three = TableVersions.load(object, tables);
+        return ConflictRows.of(
+            three, three.mergedShape(!key.isEmpty()), key, histories.lazilyOf(table), context);
       }
-      return ConflictRows.of(
-          TableVersions.load(object, tables),
-          SideHistories.between(divergence, context).lazilyOf(table),
-          context);
+      Rebuilds rebuilds = object == null ? null : new Rebuilds(object, histories, context);
+      return rebuilds == null || rebuilds.settled().isPresent()
+          ? ConflictRows.none(tables.load(table), context)
+          : rebuilds.conflicts(key);
     } catch (Conflict conflict) {
       throw SqlState.MERGE_CONFLICT.error(
           "The rows of %s cannot be compared, because %s. MERGE BRANCH DRY RUN lists all conflicts.",

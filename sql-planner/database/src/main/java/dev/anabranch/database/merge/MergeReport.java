@@ -2,6 +2,7 @@ package dev.anabranch.database.merge;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.database.context.Checks;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.result.ResultStream;
@@ -12,6 +13,7 @@ import dev.anabranch.storage.type.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +43,13 @@ record MergeReport(
     }
     if (!failedChecks.isEmpty()) {
       throw SqlState.CHECK_FAILED.error(
-          "Cannot %s. %s Nothing was changed. Mend the rows and try again, or add SKIP CHECKS to let them in as they are.",
-          action(), failedChecks.stream().map(MergeReport::describe).collect(joining(" ")));
+          "Cannot %s. %s Nothing was changed. Mend the rows and try again, or add SKIP CHECKS (%s) to let them in as they are.",
+          action(),
+          failedChecks.stream().map(MergeReport::describe).collect(joining(" ")),
+          failedChecks.stream()
+              .map(check -> Parser.quoteIfNeeded(check.name()))
+              .distinct()
+              .collect(joining(", ")));
     }
   }
 
@@ -71,8 +78,13 @@ record MergeReport(
                 check.sample());
   }
 
-  /** {@code head} is the target's head after the merge, or null for a dry run. */
-  Result toResult(String summary, @Nullable Hash head) {
+  /**
+   * The result's rows.
+   *
+   * @param head the target's head after the merge, or null for a dry run
+   * @param details more to say of some changed objects, by name
+   */
+  Result toResult(String summary, @Nullable Hash head, Map<String, String> details) {
     String hash = head == null ? null : head.hex();
     List<List<@Nullable Object>> rows = new ArrayList<>();
     rows.add(
@@ -80,7 +92,9 @@ record MergeReport(
             ? Arrays.asList(summary, null, "SUCCESS", hash)
             : Arrays.asList("Cannot " + action() + ".", null, "FAILURE", null));
     for (String name : outcome.changed()) {
-      rows.add(Arrays.asList(head == null ? "Would change." : "Changed.", name, "SUCCESS", hash));
+      String message =
+          (head == null ? "Would change. " : "Changed. ") + details.getOrDefault(name, "");
+      rows.add(Arrays.asList(message.strip(), name, "SUCCESS", hash));
     }
     outcome.conflicts().stream()
         .map(

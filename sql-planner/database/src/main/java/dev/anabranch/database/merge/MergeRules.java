@@ -2,9 +2,11 @@ package dev.anabranch.database.merge;
 
 import dev.anabranch.compiler.syntax.Versioning.Policy;
 import dev.anabranch.database.merge.shape.ThreeWay;
+import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a merge does with an object that both sides changed. */
@@ -31,4 +33,15 @@ interface MergeRules {
   default void checkReplacement(@Nullable CatalogEntry ours, @Nullable CatalogEntry successor) {}
 
   Policy policy(ThreeWay<CatalogEntry> object);
+
+  /** Joins any of the objects, which are given by identity, that count as one. */
+  default Map<String, ThreeWay<CatalogEntry>> paired(Map<String, ThreeWay<CatalogEntry>> objects) {
+    return objects;
+  }
+
+  /** The merged state, after whatever else follows from this result for an object. */
+  default CatalogState completed(
+      CatalogState merged, ThreeWay<CatalogEntry> object, @Nullable CatalogEntry result) {
+    return merged;
+  }
 }

@@ -6,6 +6,7 @@ import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Runs {@code MERGE BRANCH}, {@code CHERRY PICK} and {@code REVERT}. */
@@ -34,7 +35,11 @@ public final class MergeRunner {
     try (PendingMerge merge = new PendingMerge(context, proposal, options)) {
       if (options.dryRun()) {
         Commit head = versions.commitOf(versions.ref(options.target()).hash());
-        return merge.mergeInto(head).report().toResult("Can " + action + ".", null);
+        MergeReport report = merge.mergeInto(head).report();
+        return report.toResult(
+            "Can " + action + ".",
+            null,
+            DryRun.rowCounts(versions.stateOf(head), report.outcome().state(), context));
       }
       Optional<Commit> committed = merge.commit();
       committed.ifPresent(commit -> context.flusher().committed(options.target(), commit));
@@ -43,7 +48,8 @@ public final class MergeRunner {
           .report()
           .toResult(
               (committed.isPresent() ? "Done: " : "Nothing to do: ") + action + ".",
-              committed.orElse(attempt.head()).hash());
+              committed.orElse(attempt.head()).hash(),
+              Map.of());
     }
   }
 }

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.compiler.syntax.Versioning.Policy;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.MergeRules.Resolution;
+import dev.anabranch.database.merge.rebuild.Rebuilds;
 import dev.anabranch.database.merge.shape.Conflict;
 import dev.anabranch.database.merge.shape.ThreeWay;
+import dev.anabranch.database.merge.side.SideHistories;
 import dev.anabranch.database.merge.table.CatchUp;
 import dev.anabranch.database.merge.table.TableVersions;
 import dev.anabranch.storage.iceberg.TableWorkspace;
@@ -82,7 +84,7 @@ final class MergedObjects {
     byIdentity.clear();
   }
 
-  private final class Rules implements MergeRules {
+  private final class Rules extends LineageRules {
     private final Policies policies;
     private final SideHistories histories;
     private final Supplier<TableWorkspace> workspaces;
@@ -94,6 +96,7 @@ final class MergedObjects {
         SideHistories histories,
         Supplier<TableWorkspace> workspaces,
         @Nullable NewCommits since) {
+      super(context.tables());
       this.policies = policies;
       this.histories = histories;
       this.workspaces = workspaces;
@@ -120,7 +123,8 @@ final class MergedObjects {
       visited.add(identity);
       Merged earlier = byIdentity.get(identity);
       if (earlier != null && since != null && earlier.policy() == policy(object)) {
-        if (earlier.object().equals(object) && !since.tables().contains(identity)) {
+        if (earlier.object().equals(object)
+            && object.present().map(CatalogEntry::identity).noneMatch(since.tables()::contains)) {
           return earlier.get();
         }
         Optional<Merged> caughtUp = catchUp(earlier, object);
@@ -147,7 +151,9 @@ final class MergedObjects {
       if (result == null
           || !(isTable(result.entry()) && result.entry() instanceof TableEntry merged)
           || !(isTable(object.ours()) && object.ours() instanceof TableEntry later)
-          || earlier.object().present().filter(MergedObjects::isTable).count() < 3) {
+          || earlier.object().present().filter(MergedObjects::isTable).count() < 3
+          || Rebuilds.concern(earlier.object())
+          || Rebuilds.concern(object)) {
         return Optional.empty();
       }
       Tables tables = context.tables();

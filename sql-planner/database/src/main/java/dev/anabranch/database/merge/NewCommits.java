@@ -1,5 +1,6 @@
 package dev.anabranch.database.merge;
 
+import dev.anabranch.database.merge.side.NetCommits;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;

@@ -21,7 +21,6 @@ import dev.anabranch.storage.fileio.UncommittedFiles;
 import dev.anabranch.storage.iceberg.TableWorkspace;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.metadata.CatalogEntry;
-import dev.anabranch.storage.metadata.CheckEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.version.BranchUpdate;
@@ -30,8 +29,10 @@ import dev.anabranch.storage.version.VersionStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +58,7 @@ final class PendingMerge implements BranchUpdate, AutoCloseable {
   private final Tables tables;
   private final String message;
   private final MergedObjects objects;
-  private final Map<CheckEntry, CatalogReads> passedChecks = new HashMap<>();
+  private final MergeChecks checks;
   private final Map<ViewEntry, CatalogReads> workingViews = new HashMap<>();
 
   /** Holds the files of a virtual merge base. */
@@ -86,6 +87,7 @@ final class PendingMerge implements BranchUpdate, AutoCloseable {
     this.tables = context.tables();
     this.message = requireNonNullElse(options.message(), proposal.defaultMessage(options.target()));
     this.objects = new MergedObjects(context);
+    this.checks = new MergeChecks(options, context);
     this.scratch = tables.newScratchWorkspace(context.settings());
   }
 
@@ -143,6 +145,7 @@ final class PendingMerge implements BranchUpdate, AutoCloseable {
         since == null
             ? MergeBase.of(inputs.bases(), scratch, context)
             : requireNonNull(last().basis()).base();
+    checks.chooseFor(base, ours, theirs);
     context.drawFrom(options.target(), List.of(ours, theirs));
     CatalogMerge.Outcome outcome =
         MergedTypes.refreshed(
@@ -151,11 +154,19 @@ final class PendingMerge implements BranchUpdate, AutoCloseable {
             ours,
             theirs);
     List<Checks.Outcome> failures =
-        options.options().skipChecks() || !outcome.conflicts().isEmpty()
-            ? List.of()
-            : Checks.failures(context, ours, outcome.state(), passedChecks);
+        outcome.conflicts().isEmpty()
+            ? checks.failures(ours, outcome.state())
+            : options.dryRun() && checks.areAny(ours, theirs)
+                ? checks.failures(
+                    ours, DryRun.settled(outcome, inputs.histories(), scratch, context))
+                : List.of();
     CatalogState merged = outcome.state().usingFilesOf(theirs);
-    Set<String> changed = CatalogMerge.changedObjects(base, base, theirs).keySet();
+    Set<String> changed =
+        LineageRules.changedObjects(base, ours, theirs).values().stream()
+            .filter(object -> !Objects.equals(object.base(), object.theirs()))
+            .flatMap(ThreeWay::present)
+            .map(CatalogEntry::identity)
+            .collect(Collectors.toSet());
     return new Attempt(
         head,
         new Basis(inputs, base, horizon.number(), changed),
@@ -205,7 +216,7 @@ final class PendingMerge implements BranchUpdate, AutoCloseable {
         .filter(since -> before.diff(now).stream().allMatch(this::isWriteToOtherRows))
         .filter(since -> !MergedReferences.link(before, merged, now))
         .flatMap(since -> CarryOver.ontoOtherObjects(before, merged, now))
-        .filter(state -> passedChecks.values().stream().allMatch(reads -> reads.holdIn(state)))
+        .filter(checks::stillPassIn)
         .map(state -> shortened(now, state, horizon));
   }
 
@@ -229,8 +240,19 @@ final class PendingMerge implements BranchUpdate, AutoCloseable {
   }
 
   private CommitDraft draft(CatalogState state) {
-    return proposal.draft(
-        state, message, options.options().skipChecks(), options.options().squash());
+    return new CommitDraft(
+        state,
+        message,
+        proposal instanceof Proposal.Merge merge ? merge.source() : null,
+        proposal instanceof Proposal.Replay replay && !replay.revert()
+            ? replay.commit().hash()
+            : null,
+        proposal instanceof Proposal.Replay replay && replay.revert()
+            ? replay.commit().hash()
+            : null,
+        checks.skipsAny(),
+        checks.skipsOnlyReplaced(),
+        options.options().squash());
   }
 
   private MergeReport report(CatalogMerge.Outcome outcome, List<Checks.Outcome> failures) {

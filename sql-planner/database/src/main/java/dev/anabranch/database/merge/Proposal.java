@@ -1,10 +1,9 @@
 package dev.anabranch.database.merge;
 
 import dev.anabranch.database.context.MergeContext;
-import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.database.merge.side.NetCommits;
+import dev.anabranch.database.merge.side.SideHistories;
 import dev.anabranch.storage.commit.Commit;
-import dev.anabranch.storage.commit.CommitDraft;
-import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
@@ -37,8 +36,6 @@ sealed interface Proposal {
   /** The inputs for merging into {@code head}; empty if it already contains the source. */
   Optional<Inputs> against(Commit head, MergeContext context);
 
-  CommitDraft draft(CatalogState state, String message, boolean checksSkipped, boolean squash);
-
   /** Such as {@code merge 'dev' into 'main'}. */
   String action(String target);
 
@@ -58,12 +55,6 @@ sealed interface Proposal {
                   source,
                   SideHistories.between(divergence, context),
                   sourceSideOf(divergence, context)));
-    }
-
-    @Override
-    public CommitDraft draft(
-        CatalogState state, String message, boolean checksSkipped, boolean squash) {
-      return new CommitDraft(state, message, source, null, null, checksSkipped, false, squash);
     }
 
     @Override
@@ -102,14 +93,6 @@ sealed interface Proposal {
               revert ? parent : commit,
               SideHistories.ofReplay(divergence, replayed, context),
               sourceSide));
-    }
-
-    @Override
-    public CommitDraft draft(
-        CatalogState state, String message, boolean checksSkipped, boolean squash) {
-      Hash origin = commit.hash();
-      return new CommitDraft(
-          state, message, null, revert ? null : origin, revert ? origin : null, checksSkipped);
     }
 
     @Override

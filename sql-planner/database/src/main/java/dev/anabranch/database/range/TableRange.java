@@ -35,6 +35,13 @@ public record TableRange(
         overwrite.zone());
   }
 
+  /** The range in a table whose fields have other ids. */
+  public TableRange renumbered(Map<Integer, Integer> ids) {
+    Map<String, Integer> moved = new HashMap<>(columns);
+    moved.replaceAll((name, id) -> ids.getOrDefault(id, -1));
+    return new TableRange(predicate, moved, zone);
+  }
+
   public TableChange toOverwriteOf(VersionedTable table) {
     String id = table.entry().id();
     return predicate == null
@@ -81,7 +88,7 @@ public record TableRange(
    * Whether the test gives the same answer at any time. A call with no arguments, such as {@code
    * current_date}, is assumed not to.
    */
-  static boolean isFixed(Expr test) {
+  public static boolean isFixed(Expr test) {
     return Functions.isDeterministic(test)
         && !Exprs.contains(test, part -> part instanceof Expr.Call && part.arguments().isEmpty());
   }

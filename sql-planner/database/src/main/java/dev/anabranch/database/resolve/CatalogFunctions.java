@@ -137,6 +137,7 @@ final class CatalogFunctions {
         context.queries(),
         place.schema(),
         place.name(),
+        keyIn(arguments),
         context.transaction().headOf(source),
         context.transaction().headOf(target));
   }

@@ -62,7 +62,12 @@ public record TableChange(
      * A transaction was rebased onto a newer head. The rows that it wrote are exactly the
      * difference between {@code before} and {@code after}.
      */
-    REPLAY
+    REPLAY,
+    /**
+     * A merge found that two tables of one name were the same, and names both. From then on,
+     * neither counts as a rebuild of the other.
+     */
+    JOIN
   }
 
   public static TableChange of(String table, Kind kind) {

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +88,8 @@ public final class StructAlteration {
             table,
             home,
             parent().fieldId() + ".",
-            new ColumnSpec(name(), type, false, null, null, comment));
+            new ColumnSpec(name(), type, false, null, null, comment),
+            id -> false);
     edit(fields -> fields.add(added), IcebergTypes.declare(table.definition(), added, type));
     IcebergTypes.checkNesting(table.column(path.get(0)));
   }
@@ -158,22 +158,6 @@ public final class StructAlteration {
     if (field.fieldId() == struct) {
       change.accept(parts);
     }
-    NestedField first = parts.get(0);
-    NestedField last = parts.get(parts.size() - 1);
-    if (type.isStructType()) {
-      type = Types.StructType.of(parts);
-    } else if (type.isListType()) {
-      type =
-          last.isOptional()
-              ? Types.ListType.ofOptional(last.fieldId(), last.type())
-              : Types.ListType.ofRequired(last.fieldId(), last.type());
-    } else {
-      type =
-          last.isOptional()
-              ? Types.MapType.ofOptional(first.fieldId(), last.fieldId(), first.type(), last.type())
-              : Types.MapType.ofRequired(
-                  first.fieldId(), last.fieldId(), first.type(), last.type());
-    }
-    return NestedField.from(field).ofType(type).build();
+    return NestedField.from(field).ofType(NestedTypes.withParts(type, parts)).build();
   }
 }

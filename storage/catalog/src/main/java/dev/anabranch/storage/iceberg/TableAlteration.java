@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -38,9 +39,28 @@ public final class TableAlteration {
     this.home = home;
   }
 
+  /**
+   * A field like this one, with the ids that adding it would give it. It is not added.
+   *
+   * @param struct the id of the struct that it is for, or null for a column
+   */
+  public NestedField reserve(NestedField like, @Nullable Integer struct, IntPredicate taken) {
+    ColumnSpec column = ColumnSpec.of(like.name(), IcebergTypes.toSql(like.type()));
+    return newField(table, home, struct == null ? "" : struct + ".", column, taken);
+  }
+
+  /** The partition field that the table has, had, or would get for this transform of a column. */
+  public TableShape.Partition partitionField(String transform, NestedField column) {
+    return table.specs().values().stream()
+        .flatMap(spec -> TableShape.partitioningOf(spec).stream())
+        .filter(applies(transform, column))
+        .findAny()
+        .orElseGet(() -> newPartitionField(transform, column));
+  }
+
   /** Adds a last column. In the rows that the table already has, it is null. */
   public NestedField addColumn(ColumnSpec column) {
-    NestedField field = newField(table, home, "", column);
+    NestedField field = newField(table, home, "", column, id -> false);
     TableShape shape = table.shape();
     table.reshape(
         shape
@@ -51,7 +71,7 @@ public final class TableAlteration {
 
   /** The same field added on two branches gets the same id. {@code place} tells namesakes apart. */
   static NestedField newField(
-      VersionedTable table, TableHome home, String place, ColumnSpec column) {
+      VersionedTable table, TableHome home, String place, ColumnSpec column, IntPredicate taken) {
     AtomicInteger count = new AtomicInteger(1);
     Type pattern = IcebergTypes.toIceberg(column.type(), count::getAndIncrement);
     int lowest = table.operations().current().lastColumnId() + 1;
@@ -59,7 +79,7 @@ public final class TableAlteration {
     int id =
         table.isNew()
             ? lowest
-            : home.fieldIds(request, count.get(), lowest, table::hasOrDroppedField);
+            : home.fieldIds(request, count.get(), lowest, taken.or(table::hasOrDroppedField));
     return column.toField(
         id, IcebergTypes.toIceberg(column.type(), new AtomicInteger(id)::incrementAndGet));
   }
@@ -192,12 +212,7 @@ public final class TableAlteration {
           "The table %s is already partitioned by %s of '%s'.",
           table.name(), transform, column.name());
     }
-    TableShape.Partition field =
-        table.specs().values().stream()
-            .flatMap(spec -> TableShape.partitioningOf(spec).stream())
-            .filter(applies(transform, column))
-            .findAny()
-            .orElseGet(() -> newPartitionField(transform, column));
+    TableShape.Partition field = partitionField(transform, column);
     table.reshape(shape.withPartitioning(plus(shape.partitioning(), field)));
   }
 

@@ -4,6 +4,7 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.fileio.WarehouseIo;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.TableHandle;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -35,6 +36,21 @@ public final class TableWorkspace {
   /** See {@link Tables#load(TableEntry, Flush)}. */
   public VersionedTable load(TableEntry entry, @Nullable Flush flush) {
     return tables.load(entry, flush, folder + entry.id(), io, written::add);
+  }
+
+  /** An empty table of this shape, with the name, id and loads of {@code entry}. */
+  public VersionedTable create(TableEntry entry, TableShape shape) {
+    TableEntry blank =
+        TableEntry.blank(entry.schema(), entry.name(), entry.id(), TableHandle.Draft.UNSAVED);
+    return new VersionedTable(
+        blank.defined(shape.definition()).stored(blank.handle(), entry.loads()),
+        shape.toNewMetadata(entry.id(), io.locationOfTable(folder + entry.id()), entry.name()),
+        homeOf(entry));
+  }
+
+  /** Whether its changes are never to be committed. */
+  public boolean isScratch() {
+    return !folder.isEmpty();
   }
 
   TableHome homeOf(TableEntry entry) {

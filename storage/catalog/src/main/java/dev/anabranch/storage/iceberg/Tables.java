@@ -236,7 +236,11 @@ public final class Tables {
   /** For changes that are never committed: their files stay out of the warehouse. */
   public TableWorkspace newScratchWorkspace(Settings settings) {
     String folder = router.mount(settings);
-    return new TableWorkspace(this, folder + "/", io, locations -> router.unmount(folder));
+    return new TableWorkspace(
+        new Tables(this, ids.trial(), uncommitted),
+        folder + "/",
+        io,
+        locations -> router.unmount(folder));
   }
 
   /**

@@ -354,7 +354,7 @@ public final class VersionedTable extends StagedTable {
   }
 
   /** Whether no catalog state holds it yet, so that no other branch can have it. */
-  boolean isNew() {
+  public boolean isNew() {
     return entry.handle() == TableHandle.Draft.UNSAVED;
   }
 

@@ -10,9 +10,11 @@ import dev.anabranch.storage.log.LogState;
 import dev.anabranch.storage.log.NumberedLog;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Allocates, through the log, the ids that must be unique across all branches of a table: field
@@ -22,8 +24,27 @@ public final class IdAllocator {
   private final NumberedLog log;
   private final Counters counters;
 
+  /** In a trial, what it has granted in place of the log. */
+  private final @Nullable Map<String, Ledger> trial;
+
   /** A table's ids of one kind: the next free one, and the last that each request was given. */
-  record Ledger(int next, Map<String, Integer> granted) {}
+  record Ledger(int next, Map<String, Integer> granted) {
+    /** The ledger in which the request has its ids: this one, if it already has usable ones. */
+    Ledger granting(String request, int count, int lowest, IntPredicate had) {
+      Integer earlier = granted.get(request);
+      if (earlier != null && !had.test(earlier)) {
+        return this;
+      }
+      int first = Math.max(lowest, next);
+      Map<String, Integer> more = new HashMap<>(granted);
+      more.put(request, first);
+      return new Ledger(first + count, more);
+    }
+
+    int firstOf(String request) {
+      return Objects.requireNonNull(granted.get(request));
+    }
+  }
 
   /** The ids that are handed out for each table. */
   public enum Kind {
@@ -40,6 +61,20 @@ public final class IdAllocator {
   public IdAllocator(NumberedLog log, CounterBlocks blocks) {
     this.log = log;
     this.counters = blocks.through(log);
+    this.trial = null;
+  }
+
+  private IdAllocator(IdAllocator real) {
+    this.log = real.log;
+    this.counters = real.counters;
+    this.trial = new HashMap<>();
+  }
+
+  /**
+   * Grants the field ids that this one would, and writes nothing: for work that is never committed.
+   */
+  public IdAllocator trial() {
+    return new IdAllocator(this);
   }
 
   /** The log as far as it has been read. */
@@ -100,22 +135,25 @@ public final class IdAllocator {
 
   private int grant(String key, String request, int count, int lowest, IntPredicate had) {
     String digest = Hash.of(request.getBytes(UTF_8)).hex();
+    if (trial != null) {
+      Ledger known = trial.computeIfAbsent(key, first -> ledger(log.latest(), key));
+      Ledger after = known.granting(digest, count, lowest, had);
+      trial.put(key, after);
+      return after.firstOf(digest);
+    }
     AtomicInteger first = new AtomicInteger();
     log.append(
         Cancellation.current(),
         state -> {
           String before = state.values().get(key).orElse(null);
-          Ledger ledger = ledger(state, key);
-          Integer earlier = ledger.granted().get(digest);
-          if (earlier != null && !had.test(earlier)) {
-            first.set(earlier);
-            return Optional.empty();
-          }
-          first.set(Math.max(lowest, ledger.next()));
-          Map<String, Integer> granted = new HashMap<>(ledger.granted());
-          granted.put(digest, first.get());
-          String after = new String(Json.write(new Ledger(first.get() + count, granted)), UTF_8);
-          return Optional.of(new LogRecord.Update("reserve", key, before, after));
+          Ledger known = ledger(state, key);
+          Ledger after = known.granting(digest, count, lowest, had);
+          first.set(after.firstOf(digest));
+          return after == known
+              ? Optional.empty()
+              : Optional.of(
+                  new LogRecord.Update(
+                      "reserve", key, before, new String(Json.write(after), UTF_8)));
         });
     return first.get();
   }

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -248,5 +249,31 @@ public record TableDefinition(
 
   private static <V> void put(Map<Integer, V> map, int key, @Nullable V value) {
     map.compute(key, (id, old) -> value);
+  }
+
+  /** The same rules for fields of other ids. What became of earlier fields is forgotten. */
+  public TableDefinition renumbered(UnaryOperator<Integer> ids) {
+    Map<Integer, Generated> expressions = renumbered(generated, ids);
+    expressions.replaceAll(
+        (id, old) ->
+            new Generated(old.fieldIds().stream().map(ids).toList(), old.columnNames(), old.sql()));
+    return new TableDefinition(
+        renumbered(defaults, ids),
+        renumbered(lengths, ids),
+        renumbered(subtypes, ids),
+        renumbered(domains, ids),
+        Map.of(),
+        renumbered(identities, ids),
+        expressions,
+        renumbered(merges, ids),
+        constraints.stream().map(rule -> rule.copy(rule.name(), ids)).toList(),
+        unverified);
+  }
+
+  private static <V> Map<Integer, V> renumbered(
+      Map<Integer, V> byField, UnaryOperator<Integer> ids) {
+    Map<Integer, V> moved = new HashMap<>();
+    byField.forEach((id, value) -> moved.put(ids.apply(id), value));
+    return moved;
   }
 }

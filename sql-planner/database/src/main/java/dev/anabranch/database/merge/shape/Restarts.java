@@ -42,15 +42,19 @@ public final class Restarts {
     after.forEach(
         (counter, sequence) -> {
           Sequence old = before.get(counter);
-          if (old != null
-              && !Objects.equals(old.restart(), sequence.restart())
-              && Long.signum(old.step()) == Long.signum(sequence.step())) {
-            Sequence.Position reached = counters.position(old.counterKey(counter), old);
-            if (reached.called()) {
-              counters.set(sequence.counterKey(counter), sequence, reached, false);
-            }
+          if (old != null && !Objects.equals(old.restart(), sequence.restart())) {
+            advance(counter, sequence, counter, old, counters);
           }
         });
+  }
+
+  /** Moves a counter past the values that another has given out. */
+  public static void advance(
+      String counter, Sequence sequence, String otherCounter, Sequence other, Counters counters) {
+    Sequence.Position reached = counters.position(other.counterKey(otherCounter), other);
+    if (reached.called() && Long.signum(other.step()) == Long.signum(sequence.step())) {
+      counters.set(sequence.counterKey(counter), sequence, reached, false);
+    }
   }
 
   private static void collect(@Nullable CatalogEntry entry, Map<String, Sequence> byCounter) {

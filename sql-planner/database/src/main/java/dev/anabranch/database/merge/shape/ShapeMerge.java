@@ -41,7 +41,13 @@ public final class ShapeMerge {
       return ours;
     }
     if (!base.key().equals(ours.key()) || !base.key().equals(theirs.key())) {
-      throw new Conflict("its primary key was changed");
+      if (ours.key().isEmpty()
+          || !ours.key().equals(theirs.key())
+          || !base.fieldIds().containsAll(ours.key())) {
+        throw new Conflict("its primary key was changed");
+      }
+      // Both sides chose the same key, whatever they named it.
+      return merge(withKeyOf(ours, base), ours, withKeyOf(ours, theirs));
     }
     ThreeWay<TableShape> shapes = new ThreeWay<>(base, ours, theirs);
     List<ColumnState> columns =
@@ -66,6 +72,14 @@ public final class ShapeMerge {
     checkNoNestedFieldDropped(ours, merged);
     checkNoNestedFieldDropped(theirs, merged);
     return merged;
+  }
+
+  /** The shape with the primary key of another. */
+  private static TableShape withKeyOf(TableShape other, TableShape shape) {
+    List<Constraint> constraints = new ArrayList<>(shape.definition().constraints());
+    constraints.removeIf(Constraint.PrimaryKey.class::isInstance);
+    other.definition().primaryKey().ifPresent(key -> constraints.add(0, key));
+    return shape.withDefinition(shape.definition().withConstraints(constraints));
   }
 
   private static List<ColumnState> columnsOf(TableShape shape) {

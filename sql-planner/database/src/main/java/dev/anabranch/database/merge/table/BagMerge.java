@@ -37,7 +37,8 @@ import java.util.function.Predicate;
  *
  * <p>Had theirs written (1, 80), the range would be in conflict. Outside an overlap, a row that
  * both sides removed is a conflict too, since either removal may be half of an update. The
- * exception is when neither side added a row, and no copy of that row remains.
+ * exception is when no copy of that row remains, at most one side added rows, and that side removed
+ * it in a commit that added none.
  */
 final class BagMerge {
   private final RowDeltas deltas;
@@ -49,14 +50,13 @@ final class BagMerge {
    * How the two sides' net changes relate. Rows that only moved to another file are ignored.
    *
    * @param sameRows both sides now hold the same rows
-   * @param onlyRemovals neither side added a row, and where both removed a row they removed the
-   *     same number of copies
+   * @param sameRemovals where both removed a row, they removed the same number of copies
    * @param sharedRows both sides gained what is, or may be, the very same row
    */
   record Findings(
       boolean removedByBoth,
       boolean sameRows,
-      boolean onlyRemovals,
+      boolean sameRemovals,
       boolean sharedRows,
       boolean oursAdded,
       boolean theirsAdded) {}
@@ -151,7 +151,7 @@ final class BagMerge {
                   .orElseThrow(),
           Conflict.Kind.KEYLESS_ROWS);
     }
-    if (!found.removedByBoth()) {
+    if (!found.removedByBoth() || found.oursAdded() || found.theirsAdded()) {
       refuseRepeats(
           repeat ->
               !overlaps.isEmpty() && (!found.theirsAdded() || countsOnce(repeat, classification)));
@@ -208,8 +208,7 @@ final class BagMerge {
             List.of(
                 changes.removedByBoth(),
                 differ,
-                Exprs.or(
-                    List.of(oursAdded, theirsAdded, Exprs.and(changes.removedByBoth(), differ))),
+                Exprs.and(changes.removedByBoth(), differ),
                 history.mayShareRows() ? Exprs.and(oursAdded, theirsAdded) : changes.shared(),
                 oursAdded,
                 theirsAdded),
@@ -219,14 +218,41 @@ final class BagMerge {
 
   /** False if the rows that both sides removed are a conflict. */
   boolean merges(BagChanges changes, Findings found) {
-    return !found.removedByBoth()
-        || (found.onlyRemovals()
-            && !MergeQueries.hasRows(
-                changes
-                    .where(changes.removedByBoth())
-                    .tally()
-                    .matching(LocatedRows.of(deltas.ourRows())),
-                context));
+    if (!found.removedByBoth()) {
+      return true;
+    }
+    RowMultiset removed = changes.where(changes.removedByBoth()).tally();
+    return found.sameRemovals()
+        && !(found.oursAdded() && found.theirsAdded())
+        && !MergeQueries.hasRows(removed.matching(LocatedRows.of(deltas.ourRows())), context)
+        && !(found.oursAdded() && mayHaveUpdated(history.ours(), removed))
+        && !(found.theirsAdded() && mayHaveUpdated(history.theirs(), removed));
+  }
+
+  /** Whether the side lost one of these rows in a commit that also added rows. */
+  private boolean mayHaveUpdated(RowHistory.Side side, RowMultiset removed) {
+    List<WriteSet> commits = side.removals().get().orElse(null);
+    if (commits == null || !commits.stream().allMatch(writes -> writes.fit(deltas.columns()))) {
+      return true;
+    }
+    List<Term> terms = new ArrayList<>();
+    for (WriteSet writes : commits) {
+      List<RowSource> lost = writes.rows(List.of(TableDelta::removed), deltas.columns(), context);
+      List<RowSource> gained = writes.rows(List.of(TableDelta::added), deltas.columns(), context);
+      if (!lost.isEmpty() && !gained.isEmpty()) {
+        lost.forEach(rows -> terms.add(Term.of(rows, 0, -1)));
+        gained.forEach(rows -> terms.add(Term.of(rows, 0, 1)));
+      }
+    }
+    if (terms.isEmpty()) {
+      return false;
+    }
+    RowMultiset net = RowMultiset.of(terms);
+    Plan replaced = net.where(net.compare(0, "<")).plan();
+    return MergeQueries.hasRows(
+        Cells.join(
+            Plan.JoinKind.SEMI, removed.plan(), removed.identity(), replaced, net.identity()),
+        context);
   }
 
   Plan rowsRemovedByBoth(BagChanges changes) {

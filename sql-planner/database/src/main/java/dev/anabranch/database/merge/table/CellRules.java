@@ -3,6 +3,7 @@ package dev.anabranch.database.merge.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.database.context.QueryContext;
+import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.CellRule;
 import dev.anabranch.engine.rowmerge.Cells;
@@ -24,8 +25,15 @@ final class CellRules {
   private final RowDeltas deltas;
   private final ColumnHistory history;
   private final QueryContext context;
+  private final Map<Integer, Optional<Expr>> backfills;
 
-  CellRules(TableShape shape, RowDeltas deltas, ColumnHistory history, QueryContext context) {
+  CellRules(
+      TableVersions versions,
+      TableShape shape,
+      RowDeltas deltas,
+      ColumnHistory history,
+      QueryContext context) {
+    this.backfills = new Backfills(versions, context).in(deltas.columns());
     this.shape = shape;
     this.deltas = deltas;
     this.history = history;
@@ -69,7 +77,7 @@ final class CellRules {
   private KeyedMerge plan(boolean sourceWins, Map<Integer, CellRule> rules) {
     List<Integer> key = TableVersions.positions(shape.key(), deltas.columns());
     KeyedChanges changes = KeyedChanges.of(deltas.theirs().removed(), deltas.theirs().added(), key);
-    return new KeyedMerge(changes, deltas.affected(), key, sourceWins, rules);
+    return new KeyedMerge(changes, deltas.affected(), key, sourceWins, rules, backfills);
   }
 
   private Map<Integer, CellRule> rules(List<Integer> computed) {

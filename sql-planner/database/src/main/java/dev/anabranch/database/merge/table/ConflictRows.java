@@ -2,23 +2,29 @@ package dev.anabranch.database.merge.table;
 
 import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.database.context.QueryContext;
+import dev.anabranch.database.merge.shape.Conflict;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.Cells;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.source.BatchSource;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.iceberg.types.Types.NestedField;
@@ -34,22 +40,56 @@ public final class ConflictRows {
     return collect(table.schema().columns(), BatchStream.of(List.of()), context);
   }
 
-  public static RowSource of(TableVersions versions, MergeHistory history, QueryContext context) {
-    TableShape shape = versions.mergedShape();
-    RowDeltas deltas = new RowDeltas(versions, shape.columns(), context);
+  /** {@code key} has the names of the columns by which rows pair, or none for the primary key. */
+  public static RowSource of(
+      TableVersions versions,
+      TableShape merged,
+      List<String> key,
+      MergeHistory history,
+      QueryContext context) {
+    TableShape shape = key.isEmpty() ? merged : keyedBy(key, merged, versions.ours());
+    RowDeltas deltas = RowDeltas.of(versions, shape, context);
+    if (!shape.key().isEmpty()
+        && !(shape.key().equals(merged.key())
+            && shape.key().equals(versions.base().shape().key()))) {
+      UnverifiedRows.repeatedKeys(versions, deltas, shape.key(), context)
+          .ifPresent(
+              keys -> {
+                throw new Conflict("several rows have the key " + keys);
+              });
+    }
     Optional<Plan> plan =
         shape.key().isEmpty()
             ? keyless(
                 new BagMerge(versions, deltas, history.rows().get(), context),
                 deltas.columns().size())
             : Optional.of(
-                new CellRules(shape, deltas, history.columns().get(), context)
+                new CellRules(versions, shape, deltas, history.columns().get(), context)
                     .plan(false)
                     .conflicts());
     return collect(
         deltas.columns(),
         plan.map(context::run).orElseGet(() -> BatchStream.of(List.of())),
         context);
+  }
+
+  private static TableShape keyedBy(List<String> names, TableShape shape, VersionedTable table) {
+    Map<String, Integer> ids = new HashMap<>();
+    shape.columnIds().forEach((name, id) -> ids.put(Names.fold(name), id));
+    List<Integer> key = new ArrayList<>();
+    for (String name : names) {
+      Integer id = ids.get(Names.fold(name));
+      if (id == null) {
+        throw SqlState.UNKNOWN_COLUMN.error(
+            "The table %s would have no column '%s'.", table.name(), name);
+      }
+      key.add(id);
+    }
+    return shape.withDefinition(
+        shape
+            .definition()
+            .withConstraints(
+                List.of(new Constraint.PrimaryKey("", key.stream().distinct().toList()))));
   }
 
   private static Optional<Plan> keyless(BagMerge rows, int width) {

@@ -3,12 +3,16 @@ package dev.anabranch.database.merge.table;
 import dev.anabranch.compiler.syntax.Versioning.Policy;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.merge.shape.Conflict;
+import dev.anabranch.database.range.RangeQueries;
+import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.KeyedMerge;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * The three-way merge of a table with a primary key. Rows are matched by key, and each cell takes
@@ -30,6 +34,7 @@ import java.util.function.Supplier;
 final class KeyedTableMerge {
   private static final int BLEND = 4;
   private static final int CONFLICT = 5;
+  private static final int MAX_NAMED = 10;
 
   private KeyedTableMerge() {}
 
@@ -62,13 +67,30 @@ final class KeyedTableMerge {
       }
       String keys = MergeQueries.sample(merge.conflictingKeys(), context).orElseThrow();
       throw new Conflict(
-          "both sides changed %d %s: %s"
-              .formatted(conflicts, conflicts == 1 ? "row" : "rows", keys),
+          "both sides changed %d %s: %s, in %s"
+              .formatted(
+                  conflicts,
+                  conflicts == 1 ? "row" : "rows",
+                  keys,
+                  contestedColumns(merge, deltas, context)),
           Conflict.Kind.KEYED_ROWS);
     }
     if (blends > 0) {
       edit.write(merge.blends());
     }
+  }
+
+  private static String contestedColumns(KeyedMerge merge, RowDeltas deltas, QueryContext context) {
+    Plan cells = merge.conflictingCells();
+    List<Boolean> any = RangeQueries.anyMatch(cells, List.copyOf(cells.columns()), context);
+    List<String> names =
+        IntStream.range(0, any.size())
+            .filter(any::get)
+            .mapToObj(cell -> "'" + deltas.columns().get(cell).name() + "'")
+            .toList();
+    return (names.size() == 1 ? "the column " : "the columns ")
+        + String.join(", ", names.subList(0, Math.min(names.size(), MAX_NAMED)))
+        + (names.size() > MAX_NAMED ? " and more" : "");
   }
 
   private static long countTrue(Batch batch, int column) {

@@ -35,7 +35,37 @@ final class NewRowDefaults {
   }
 
   /** Call it last: it rewrites rows that the edit has already chosen to keep or take. */
-  void fill(TableVersions versions) {
+  void fill(TableVersions versions, boolean rowsDiffer) {
+    if (readsDefaults(versions.ours()) || readsDefaults(versions.theirs())) {
+      storeDefaults(versions);
+    } else if (rowsDiffer) {
+      fillInserted(versions);
+    }
+  }
+
+  /**
+   * Whether the side's rows are {@linkplain Backfills#asIfShared read with defaults} that they
+   * lack.
+   */
+  private boolean readsDefaults(VersionedTable side) {
+    return deltas.columns().stream()
+        .anyMatch(
+            column ->
+                column.initialDefault() != null
+                    && merged.schema().findField(column.fieldId()).initialDefault() == null
+                    && side.schema().findField(column.fieldId()) == null);
+  }
+
+  private void storeDefaults(TableVersions versions) {
+    if (readsDefaults(versions.ours())) {
+      rewrite(LocatedRows.of(edit.allSurvivors(versions.ours())), List.of(), edit::remove);
+    }
+    if (readsDefaults(versions.theirs())) {
+      rewrite(LocatedRows.of(edit.takenRows()), List.of(), edit::exclude);
+    }
+  }
+
+  private void fillInserted(TableVersions versions) {
     List<Integer> oursLacks = lackedBy(versions.ours(), versions.base());
     if (!oursLacks.isEmpty()) {
       LocatedRows rows = inserted(deltas.ours(), deltas.theirs(), edit.ourSurvivors());

@@ -3,6 +3,7 @@ package dev.anabranch.database.merge.table;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.storage.delta.FileChange;
 import dev.anabranch.storage.delta.TableDelta;
+import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.scan.TableSource.FileRows;
 import dev.anabranch.storage.scan.manifest.LiveFile;
@@ -29,6 +30,16 @@ final class RowDeltas {
   private final TableDelta ours;
   private final TableDelta theirs;
   private final Map<String, FileChange> ourChanges = new HashMap<>();
+
+  /** For a merge to this shape, which has no key if its rows are compared whole. */
+  static RowDeltas of(TableVersions versions, TableShape merged, QueryContext context) {
+    return new RowDeltas(
+        versions,
+        merged.key().isEmpty()
+            ? new Backfills(versions, context).asIfShared(merged.columns())
+            : merged.columns(),
+        context);
+  }
 
   /** All rows are read as the merged columns, each in the widest type that a version gives it. */
   RowDeltas(TableVersions versions, List<NestedField> merged, QueryContext context) {
@@ -97,6 +108,20 @@ final class RowDeltas {
       addRows(added, change.to(), positions);
     }
     return List.of(baseRows.only(baseRows.name(), kept), ourRows.only(ourRows.name(), added));
+  }
+
+  /** All our rows, less the {@code gone} positions of each file. */
+  RowSource oursExcept(Map<String, RoaringBitmap> gone, TableDelta fromNothing) {
+    List<FileRows> kept = new ArrayList<>();
+    for (FileChange change : fromNothing.changes()) {
+      RoaringBitmap positions = fromNothing.addedPositions(change);
+      addRows(
+          kept,
+          change.to(),
+          RoaringBitmap.andNot(
+              positions, gone.getOrDefault(change.location(), new RoaringBitmap())));
+    }
+    return ourRows.only(ourRows.name(), kept);
   }
 
   /** The rows that both sides gained from the same position of the same file. */

@@ -17,6 +17,7 @@ import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.metadata.ContentsPointer;
 import dev.anabranch.storage.scan.TableSource.FileRows;
 import dev.anabranch.storage.scan.manifest.LiveFile;
 import dev.anabranch.storage.scan.tail.SegmentFile;
@@ -96,6 +97,14 @@ final class RowEdit implements AutoCloseable {
    */
   List<RowSource> ourSurvivors() {
     return deltas.affectedExcept(removed.byFile());
+  }
+
+  /** All the rows of the target that it has not removed so far. */
+  RowSource allSurvivors(VersionedTable ours) {
+    TableDelta all =
+        new TableSnapshot(ours, ContentsPointer.EMPTY)
+            .deltaTo(TableSnapshot.of(ours), deltas.columns(), context);
+    return deltas.oursExcept(removed.byFile(), all);
   }
 
   /** The source's rows that the merge takes so far. */
@@ -183,7 +192,8 @@ final class RowEdit implements AutoCloseable {
    * later column could get that id, and would show the old values.
    */
   private static boolean canReuseFiles(VersionedTable table, VersionedTable theirs) {
-    if (!table.definition().generated().equals(theirs.definition().generated())) {
+    // An unsaved table is a rebuilt one's copy, whose files are temporary.
+    if (theirs.isNew() || !table.definition().generated().equals(theirs.definition().generated())) {
       return false;
     }
     Set<Integer> partitionSources =

@@ -2,10 +2,13 @@ package dev.anabranch.database.merge.table;
 
 import dev.anabranch.database.range.TableRange;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +26,36 @@ public record RowHistory(Side ours, Side theirs, List<Repeat> repeats, boolean m
     return !ours.overwritten().isEmpty() || !theirs.overwritten().isEmpty();
   }
 
-  /** What one side's commits did. */
-  public record Side(List<TableRange> overwritten, @Nullable Earlier earlier, Upserts upserts) {
-    static final Side NONE = new Side(List.of(), null, Upserts.NONE);
+  /**
+   * What one side's commits did.
+   *
+   * @param removals what each commit wrote that may have removed rows; empty if that is not known
+   */
+  public record Side(
+      List<TableRange> overwritten,
+      @Nullable Earlier earlier,
+      Upserts upserts,
+      Supplier<Optional<List<WriteSet>>> removals) {
+    static final Side NONE = new Side(List.of(), null, Upserts.NONE, Optional::empty);
+
+    public Side overwritingAll() {
+      return new Side(List.of(TableRange.WHOLE_TABLE), null, upserts, Optional::empty);
+    }
+
+    /** For a copy of the table whose fields have other ids, and whose files no commit names. */
+    public Side renumbered(Map<Integer, Integer> ids) {
+      List<TableRange> ranges = new ArrayList<>(overwritten);
+      if (earlier != null) {
+        ranges.addAll(earlier.overwritten());
+      }
+      ranges.replaceAll(range -> range.renumbered(ids));
+      Set<List<Integer>> keys =
+          upserts.keys().stream()
+              .map(key -> key.stream().filter(ids::containsKey).map(ids::get).toList())
+              .collect(Collectors.toSet());
+      return new Side(
+          ranges, null, new Upserts(keys, Optional::empty, upserts.alone()), Optional::empty);
+    }
   }
 
   /**

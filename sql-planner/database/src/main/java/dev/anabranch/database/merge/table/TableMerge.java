@@ -45,7 +45,7 @@ public final class TableMerge {
   /** Merges everything but the rows, or throws a {@link Conflict}. */
   public TableMerge(TableVersions given, TableWorkspace workspace, MergeContext context) {
     this.context = context;
-    if (context.versions().idsMayClash()) {
+    if (context.versions().idsMayClash() && !given.theirs().isNew()) {
       IdClashes.check(given.ours(), given.theirs());
     }
     this.shape = given.mergedShape();
@@ -69,7 +69,7 @@ public final class TableMerge {
             versions.ours().flush());
     versions.ours().takeChanges().forEach(merged::declare);
     conflictOn("42|2B", "the merged definition is not valid", () -> merged.reshape(shape));
-    this.deltas = new RowDeltas(versions, shape.columns(), context);
+    this.deltas = RowDeltas.of(versions, shape, context);
     DroppedColumns.checkValues(versions, shape, deltas, context);
   }
 
@@ -94,24 +94,43 @@ public final class TableMerge {
         }
       } else {
         loads.requireOnce(() -> history.rows().get().hasOverwrites() && holdSameRows());
-        if (shape.definition().unverified()) {
-          UnverifiedRows.checkKeysIdentifyRows(versions, deltas, shape.key(), context);
-        }
-        KeyedTableMerge.merge(
-            deltas,
-            () -> new CellRules(shape, deltas, history.columns().get(), context),
-            policy,
-            edit,
-            context);
+        rowsDiffer = mergeByKey(policy, history, edit);
       }
-      if (rowsDiffer) {
-        new NewRowDefaults(merged, deltas, edit, context).fill(versions);
-      }
+      new NewRowDefaults(merged, deltas, edit, context).fill(versions, rowsDiffer);
       conflictOn("22|23", "a value does not fit", () -> edit.applyTo(merged, versions.theirs()));
     }
     conflictOn("22|23", "a generated value does not fit", this::regenerate);
     conflictOn("22|23", "the merged rows break a constraint", this::checkConstraints);
     return merged;
+  }
+
+  /** Returns false if both sides added the key, and hold the same rows. */
+  private boolean mergeByKey(Policy policy, MergeHistory history, RowEdit edit) {
+    boolean newKey = !versions.base().shape().key().equals(shape.key());
+    if (newKey
+        && holdSameRows()
+        && history.columns().get().computed().isEmpty()
+        && versions.ours().shape().fieldIds().equals(shape.fieldIds())) {
+      return false;
+    }
+    if (newKey || shape.definition().unverified()) {
+      UnverifiedRows.repeatedKeys(versions, deltas, shape.key(), context)
+          .ifPresent(
+              keys -> {
+                throw new Conflict(
+                    (newKey
+                            ? "before both sides added its key, it had several rows with "
+                            : "another engine wrote a key more than once: ")
+                        + keys);
+              });
+    }
+    KeyedTableMerge.merge(
+        deltas,
+        () -> new CellRules(versions, shape, deltas, history.columns().get(), context),
+        policy,
+        edit,
+        context);
+    return true;
   }
 
   /** With no key, sides that replaced the same rows by equal ones count as one change. */

@@ -14,6 +14,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
@@ -33,7 +34,21 @@ public record TableVersions(VersionedTable base, VersionedTable ours, VersionedT
   }
 
   TableShape mergedShape() {
-    return ShapeMerge.merge(base.shape(), ours.shape(), theirs.shape());
+    return mergedShape(false);
+  }
+
+  /**
+   * With {@code ignoringKeys}, the result has no primary key, and the versions may differ in
+   * theirs.
+   */
+  public TableShape mergedShape(boolean ignoringKeys) {
+    UnaryOperator<TableShape> shapes =
+        shape ->
+            ignoringKeys
+                ? shape.withDefinition(shape.definition().withConstraints(List.of()))
+                : shape;
+    return ShapeMerge.merge(
+        shapes.apply(base.shape()), shapes.apply(ours.shape()), shapes.apply(theirs.shape()));
   }
 
   ThreeWay<TableEntry> entries() {

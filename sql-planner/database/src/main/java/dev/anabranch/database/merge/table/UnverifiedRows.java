@@ -6,7 +6,6 @@ import dev.anabranch.database.constraint.TableConstraints;
 import dev.anabranch.database.constraint.TableRules;
 import dev.anabranch.database.constraint.UniqueKey;
 import dev.anabranch.database.context.QueryContext;
-import dev.anabranch.database.merge.shape.Conflict;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -70,13 +69,13 @@ public final class UnverifiedRows {
   }
 
   /**
-   * Throws a {@link Conflict} if a key that their side changed is duplicated in any of the three
-   * versions, since rows are matched by key.
+   * A sample of the keys that their side changed, and that several rows have in one of the three
+   * versions. Rows cannot be matched by such a key.
    */
-  static void checkKeysIdentifyRows(
+  static Optional<String> repeatedKeys(
       TableVersions versions, RowDeltas deltas, List<Integer> key, QueryContext context) {
     if (deltas.ours().changes().isEmpty() || deltas.theirs().changes().isEmpty()) {
-      return;
+      return Optional.empty();
     }
     List<Integer> positions = TableVersions.positions(key, deltas.columns());
     List<NestedField> fields = positions.stream().map(deltas.columns()::get).toList();
@@ -100,8 +99,9 @@ public final class UnverifiedRows {
               Exprs.test(">", count, new Expr.Literal(1L, DataType.BIGINT)));
       Optional<String> keys = MergeQueries.sample(Plan.Project.keep(repeated, columns), context);
       if (keys.isPresent()) {
-        throw new Conflict("another engine wrote a key more than once: " + keys.get());
+        return keys;
       }
     }
+    return Optional.empty();
   }
 }

@@ -69,10 +69,10 @@ record FieldIdMatcher(String file, PartitionSpec spec, StructLike partition, Map
 
   private Projection absent(NestedField wanted, DataType type) {
     OptionalInt position = identityPartitionOf(wanted);
-    Object value =
-        position.isPresent()
-            ? partition.get(position.getAsInt(), Object.class)
-            : type.kind().isNested() ? null : wanted.initialDefault();
+    if (position.isEmpty()) {
+      return Projection.constant(type, BoundValues.initialDefault(wanted, type));
+    }
+    Object value = partition.get(position.getAsInt(), Object.class);
     return Projection.constant(
         type, value == null ? null : BoundValues.toJava(type, BoundValues.ofIceberg(value)));
   }

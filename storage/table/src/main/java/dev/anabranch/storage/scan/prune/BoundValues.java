@@ -15,6 +15,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.UUID;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.ByteBuffers;
 import org.apache.iceberg.util.UUIDUtil;
 import org.jspecify.annotations.Nullable;
@@ -129,5 +131,17 @@ public final class BoundValues {
       vector.setBytes(0, (byte[]) key, 0, ((byte[]) key).length);
     }
     return Values.get(vector, 0);
+  }
+
+  /** The value of a field in the rows that lack it. */
+  public static @Nullable Object initialDefault(NestedField field, DataType type) {
+    Object value = type.kind().isNested() ? null : field.initialDefault();
+    return value == null ? null : toJava(type, ofIceberg(value));
+  }
+
+  /** The field, with this value in the rows that lack it. Its type is not nested. */
+  public static NestedField withInitialDefault(NestedField field, DataType type, Object value) {
+    Object stored = value instanceof Boolean ? value : toIceberg(type, ofJava(type, value));
+    return NestedField.from(field).withInitialDefault(Expressions.lit(stored)).build();
   }
 }

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.scan.tail;
 
+import dev.anabranch.storage.scan.prune.BoundValues;
 import dev.anabranch.storage.tail.TailBase;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a tail's rows as the columns of a schema, which may be older or newer than the tail's own.
- * As in a data file, fields are matched by id, and one that the rows lack is null.
+ * As in a data file, fields are matched by id, and one that the rows lack has its initial default,
+ * or is null.
  *
  * @param fields the columns of {@code schema}, in SQL's types
  */
@@ -48,13 +50,14 @@ public record TailColumns(TailBase base, Schema schema, List<Field> fields) {
       Vectors.gather(stored.column(position), rows, count, target);
       return;
     }
+    Object absent = BoundValues.initialDefault(schema.columns().get(field), type(field));
     target.reset(count);
     for (int i = 0; i < count; i++) {
       Values.set(
           target,
           i,
           written == null
-              ? null
+              ? absent
               : evolve(Values.get(stored.column(position), rows[i]), written, wanted));
     }
   }

@@ -1,12 +1,15 @@
-package dev.anabranch.database.merge;
+package dev.anabranch.database.merge.side;
 
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.table.RowHistory;
 import dev.anabranch.database.merge.table.WriteSet;
 import dev.anabranch.database.range.TableRange;
+import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.lineage.TableLineage;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.ArrayDeque;
@@ -20,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +31,10 @@ import org.jspecify.annotations.Nullable;
  * The overwrites and upserts in one side's commits since the base. One that was reverted does not
  * count, and neither does its revert.
  */
-final class SideHistory {
+public final class SideHistory {
+  /** Past this many, reading each commit would cost more than a conflict does. */
+  private static final int MOST_REMOVALS = 1000;
+
   private final NetCommits effects;
   private final List<Commit> inEffect;
   private final List<Commit> lacking;
@@ -129,7 +136,56 @@ final class SideHistory {
         .anyMatch(change -> SideHistories.mayAdd(change, true));
   }
 
-  RowHistory.Side of(TableEntry table) {
+  /** Whether all that it did was to undo commits, or to lack them. */
+  public boolean onlyUndoes() {
+    return inEffect.isEmpty();
+  }
+
+  /**
+   * The table as the commit that created it left it; empty if that is not this side's, or is
+   * vacuumed.
+   */
+  public Optional<TableEntry> firstVersion(TableEntry table) {
+    for (Commit commit : inEffect) {
+      CatalogState parent = versions.stateOf(versions.commitOf(commit.parents().get(0)));
+      for (TableLineage.Pair pair : TableLineage.pairs(parent, versions.stateOf(commit))) {
+        if (pair.after() instanceof TableEntry made && made.id().equals(table.id())) {
+          boolean isNew = !(pair.before() instanceof TableEntry old && old.id().equals(table.id()));
+          return Optional.of(made).filter(first -> isNew && versions.horizon().retains(commit));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The columns of the table that its commits computed from their own values. */
+  public Set<Integer> computed(TableEntry table) {
+    return effects.applied().keySet().stream()
+        .filter(commit -> effects.timesApplied(commit) != 0)
+        .flatMap(commit -> changesTo(table, commit).stream())
+        .flatMap(change -> Stream.ofNullable(change.computed()).flatMap(List::stream))
+        .collect(Collectors.toSet());
+  }
+
+  private Optional<List<WriteSet>> removals(TableEntry table) {
+    List<WriteSet> all = new ArrayList<>();
+    for (Commit commit :
+        Stream.concat(effects.applied().keySet().stream(), lacking.stream()).distinct().toList()) {
+      int times = effects.timesApplied(commit);
+      if ((times != 0 || lacking.contains(commit))
+          && changesTo(table, commit).stream()
+              .anyMatch(change -> SideHistories.mayAdd(change, true))) {
+        Optional<WriteSet> writes = writesOf(List.of(commit), table, context);
+        if (writes.isEmpty() || all.size() == MOST_REMOVALS) {
+          return Optional.empty();
+        }
+        all.add(times > 0 ? writes.get() : writes.get().undone());
+      }
+    }
+    return Optional.of(all);
+  }
+
+  public RowHistory.Side of(TableEntry table) {
     List<TableRange> earlier =
         overwritten(table, commit -> sinceLastMerge.timesApplied(commit) <= 0);
     Optional<TableEntry> merged =
@@ -137,12 +193,14 @@ final class SideHistory {
             ? Optional.empty()
             : versions.stateOf(lastMerge).sameTable(table);
     if (merged.isEmpty()) {
-      return new RowHistory.Side(overwritten(table, commit -> true), null, upserts(table));
+      return new RowHistory.Side(
+          overwritten(table, commit -> true), null, upserts(table), () -> removals(table));
     }
     return new RowHistory.Side(
         overwritten(table, commit -> sinceLastMerge.timesApplied(commit) > 0),
         new RowHistory.Earlier(earlier, () -> context.tables().load(merged.get())),
-        upserts(table));
+        upserts(table),
+        () -> removals(table));
   }
 
   private List<TableRange> overwritten(TableEntry table, Predicate<Commit> wanted) {
@@ -211,5 +269,30 @@ final class SideHistory {
       }
     }
     return true;
+  }
+
+  /** Empty if what one of the commits wrote has been vacuumed. */
+  static Optional<WriteSet> writesOf(List<Commit> commits, TableEntry table, MergeContext context) {
+    VersionStore versions = context.versions();
+    List<WriteSet.Span> spans = new ArrayList<>();
+    for (Commit commit : commits) {
+      Optional<TableEntry> old =
+          versions.stateOf(versions.commitOf(commit.parents().get(0))).sameTable(table);
+      Optional<TableEntry> now = versions.stateOf(commit).sameTable(table);
+      if (old.isPresent() && now.isPresent() && !old.equals(now)) {
+        if (!versions.horizon().retainsWritesOf(commit)) {
+          return Optional.empty();
+        }
+        Tables tables = context.tables();
+        spans.addAll(
+            WriteSet.between(
+                    tables.load(old.get()),
+                    tables.load(now.get()),
+                    commit.changes(),
+                    versions.horizon())
+                .spans());
+      }
+    }
+    return Optional.of(new WriteSet(spans));
   }
 }

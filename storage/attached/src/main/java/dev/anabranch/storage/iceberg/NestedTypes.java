@@ -1,4 +1,4 @@
-package dev.anabranch.storage.lineage;
+package dev.anabranch.storage.iceberg;
 
 import java.util.List;
 import org.apache.iceberg.types.Type;

@@ -1,4 +1,4 @@
-package dev.anabranch.database.merge;
+package dev.anabranch.database.merge.side;
 
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.merge.table.ColumnHistory;
@@ -9,7 +9,6 @@ import dev.anabranch.database.merge.table.WriteSet;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.delta.TableDelta;
-import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.History;
@@ -19,28 +18,33 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Builds a table's {@link RowHistory} from the commits of both sides. A table with no key needs it,
  * because its rows alone cannot tell new data from a second load of the same data.
  */
-final class SideHistories {
+public final class SideHistories {
   private final SideHistory ours;
   private final SideHistory theirs;
+  private final History.Divergence divergence;
   private final MergeContext context;
   private final VersionStore versions;
 
-  private SideHistories(SideHistory ours, SideHistory theirs, MergeContext context) {
+  private SideHistories(
+      SideHistory ours, SideHistory theirs, History.Divergence divergence, MergeContext context) {
+    this.divergence = divergence;
     this.ours = ours;
     this.theirs = theirs;
     this.context = context;
     this.versions = context.versions();
   }
 
-  static SideHistories between(History.Divergence divergence, MergeContext context) {
+  public static SideHistories between(History.Divergence divergence, MergeContext context) {
     return new SideHistories(
         SideHistory.since(divergence.bases(), divergence.leftOnly(), context),
         SideHistory.since(divergence.bases(), divergence.rightOnly(), context),
+        divergence,
         context);
   }
 
@@ -48,7 +52,7 @@ final class SideHistories {
    * For a cherry-pick or a revert. The target is on the left of the divergence, and the base on the
    * right.
    */
-  static SideHistories ofReplay(
+  public static SideHistories ofReplay(
       History.Divergence divergence, NetCommits replayed, MergeContext context) {
     VersionStore versions = context.versions();
     return new SideHistories(
@@ -57,10 +61,42 @@ final class SideHistories {
             NetCommits.of(divergence.leftOnly(), versions),
             context),
         SideHistory.beyond(NetCommits.of(List.of(), versions), replayed, context),
+        divergence,
         context);
   }
 
-  MergeHistory lazilyOf(TableEntry table) {
+  public SideHistory ours() {
+    return ours;
+  }
+
+  public SideHistory theirs() {
+    return theirs;
+  }
+
+  /** Whether a merge that only one side has found these two tables to be one. */
+  public boolean joined(TableEntry one, TableEntry other) {
+    List<TableChange> both = joining(one, other);
+    return Stream.concat(divergence.leftOnly().stream(), divergence.rightOnly().stream())
+        .anyMatch(commit -> commit.changes().containsAll(both));
+  }
+
+  /** What such a merge records. */
+  public static List<TableChange> joining(TableEntry one, TableEntry other) {
+    return Stream.of(one, other)
+        .map(table -> TableChange.of(table.id(), TableChange.Kind.JOIN))
+        .toList();
+  }
+
+  /** Whether both sides applied, or both undid, a commit that may have changed the table. */
+  public boolean shareChangesTo(TableEntry table) {
+    return ours.rolledBack(table)
+        || theirs.rolledBack(table)
+        || theirs.effects().applied().keySet().stream()
+            .anyMatch(
+                commit -> isShared(commit) && !SideHistory.changesTo(table, commit).isEmpty());
+  }
+
+  public MergeHistory lazilyOf(TableEntry table) {
     return new MergeHistory(() -> of(table), () -> columnsOf(table));
   }
 
@@ -74,7 +110,9 @@ final class SideHistories {
               if (others != null) {
                 computed.put(
                     column,
-                    List.of(() -> writesOf(others, table), () -> writesOf(theirOwn, table)));
+                    List.of(
+                        () -> SideHistory.writesOf(others, table, context),
+                        () -> SideHistory.writesOf(theirOwn, table, context)));
               }
             });
     List<Commit> shared =
@@ -83,7 +121,8 @@ final class SideHistories {
       // The table may have been taken from the other side, with any of its changes.
       return new ColumnHistory(computed, Optional::empty);
     }
-    return new ColumnHistory(computed, shared.isEmpty() ? null : () -> writesOf(shared, table));
+    return new ColumnHistory(
+        computed, shared.isEmpty() ? null : () -> SideHistory.writesOf(shared, table, context));
   }
 
   /** Whether both sides applied the commit, or both undid it. */
@@ -109,30 +148,7 @@ final class SideHistories {
     return commits;
   }
 
-  private Optional<WriteSet> writesOf(List<Commit> commits, TableEntry table) {
-    List<WriteSet.Span> spans = new ArrayList<>();
-    for (Commit commit : commits) {
-      Optional<TableEntry> old =
-          versions.stateOf(versions.commitOf(commit.parents().get(0))).sameTable(table);
-      Optional<TableEntry> now = versions.stateOf(commit).sameTable(table);
-      if (old.isPresent() && now.isPresent() && !old.equals(now)) {
-        if (!versions.horizon().retainsWritesOf(commit)) {
-          return Optional.empty();
-        }
-        Tables tables = context.tables();
-        spans.addAll(
-            WriteSet.between(
-                    tables.load(old.get()),
-                    tables.load(now.get()),
-                    commit.changes(),
-                    versions.horizon())
-                .spans());
-      }
-    }
-    return Optional.of(new WriteSet(spans));
-  }
-
-  RowHistory of(TableEntry table) {
+  public RowHistory of(TableEntry table) {
     boolean mayShareRows =
         ours.rolledBack(table)
             || theirs.rolledBack(table)
@@ -144,7 +160,7 @@ final class SideHistories {
    * The commits whose rows would arrive twice: both sides applied them, or both undid them, and
    * doing so adds rows to the table.
    */
-  List<Repeat> repeats(TableEntry table) {
+  public List<Repeat> repeats(TableEntry table) {
     NetCommits arriving = theirs.effects();
     return arriving.applied().keySet().stream()
         .filter(this::isShared)
@@ -183,7 +199,7 @@ final class SideHistories {
 
   static boolean mayAdd(TableChange change, boolean undone) {
     return switch (change.kind()) {
-      case DEFINE, COMPUTE, REWRITE, REPLAY -> false;
+      case DEFINE, COMPUTE, REWRITE, REPLAY, JOIN -> false;
       case APPEND -> !undone;
       case TRUNCATE -> undone;
       case CHANGE, OVERWRITE, RESTORE -> true;

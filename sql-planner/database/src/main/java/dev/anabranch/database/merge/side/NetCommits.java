@@ -1,4 +1,4 @@
-package dev.anabranch.database.merge;
+package dev.anabranch.database.merge.side;
 
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.version.History;
@@ -12,7 +12,7 @@ import java.util.Map;
  * of the commit that it copied, and a revert as -1 of the commit that it undid, so a commit and its
  * revert cancel out.
  */
-final class NetCommits {
+public final class NetCommits {
   private final VersionStore versions;
   private final Map<Commit, Integer> applied = new LinkedHashMap<>();
 
@@ -24,14 +24,14 @@ final class NetCommits {
    * The net effect of a stretch of history. Merge commits count for nothing, so {@code commits}
    * must include the commits that they brought in.
    */
-  static NetCommits of(List<Commit> commits, VersionStore versions) {
+  public static NetCommits of(List<Commit> commits, VersionStore versions) {
     NetCommits effects = new NetCommits(versions);
     commits.forEach(commit -> effects.add(commit, 1));
     return effects;
   }
 
   /** The net effect of cherry-picking ({@code sign} 1) or reverting (-1) one commit. */
-  static NetCommits ofReplaying(Commit commit, int sign, VersionStore versions) {
+  public static NetCommits ofReplaying(Commit commit, int sign, VersionStore versions) {
     NetCommits effects = new NetCommits(versions);
     effects.addReplayed(commit, sign);
     return effects;
@@ -61,7 +61,7 @@ final class NetCommits {
   }
 
   /** How many times each original commit was applied; negative if it was undone. */
-  Map<Commit, Integer> applied() {
+  public Map<Commit, Integer> applied() {
     return applied;
   }
 

@@ -1,0 +1,5 @@
+/** x */
+@NullMarked
+package dev.anabranch.storage.iceberg;
+
+import org.jspecify.annotations.NullMarked;
