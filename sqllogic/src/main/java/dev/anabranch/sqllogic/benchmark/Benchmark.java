@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
 /** Times queries in turns with DuckDB, and checks each answer against DuckDB's. */
 @Command(name = "benchmark", mixinStandardHelpOptions = true, showDefaultValues = true)
 public final class Benchmark implements Callable<Integer> {
-  @Parameters(index = "0", description = "tpch or tpcds")
+  @Parameters(index = "0", description = "tpch, tpcds, h2o or weblog")
   private Suite suite = Suite.TPCH;
 
   @Parameters(index = "1..*", description = "Queries, such as 1 6 14a; all if none is given")
@@ -117,7 +117,7 @@ public final class Benchmark implements Callable<Integer> {
   private void summarize() {
     System.out.printf(
         Locale.ROOT,
-        "%-5s %9.1f %9.1f %9.1f %9.1f%nGeometric mean of %d ratios: %.2f. Highest: %s%n",
+        "%-5s %9.1f %9.1f %9.1f %9.1f%nGeometric mean of %d ratios: %.2f. Ratio of totals: %.2f. Highest: %s%n",
         "all",
         sum(Times::cold),
         sum(Times::theirCold),
@@ -125,6 +125,7 @@ public final class Benchmark implements Callable<Integer> {
         sum(Times::theirWarm),
         times.size(),
         Math.exp(sum(each -> Math.log(each.ratio())) / times.size()),
+sum(Times::warm) / sum(Times::theirWarm),
         times.stream()
             .sorted(comparingDouble(Times::ratio).reversed())
             .limit(5)
@@ -137,7 +138,7 @@ public final class Benchmark implements Callable<Integer> {
   }
 
   /** Prints the query's line, and says whether its answer was right. */
-  private boolean race(Contest contest, String name) throws IOException {
+  private boolean race(Contest contest, String name) {
     String query = suite.query(name);
     try (Statement ours = contest.anabranch().createStatement();
         Statement theirs = contest.duckdb().createStatement()) {

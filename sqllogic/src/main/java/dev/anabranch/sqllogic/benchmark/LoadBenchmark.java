@@ -44,7 +44,7 @@ public final class LoadBenchmark {
       @Option(names = "--scale", defaultValue = "1") double scale,
       @Option(names = "--runs", defaultValue = "3") int runs)
       throws IOException, SQLException {
-    GeneratedTable table =
+    GeneratedTable.Rows table =
         TpchTables.at(scale).stream()
             .filter(each -> each.name().equals("lineitem"))
             .findAny()

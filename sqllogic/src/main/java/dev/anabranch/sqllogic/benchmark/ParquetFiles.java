@@ -24,8 +24,18 @@ final class ParquetFiles {
     if (Files.exists(file)) {
       return file;
     }
-    Path text = Files.createTempFile(Files.createDirectories(folder), table.name(), ".txt");
-    Path unfinished = Path.of(text + ".part");
+    Path unfinished = Files.createTempFile(Files.createDirectories(folder), table.name(), ".part");
+if (table instanceof GeneratedTable.Query query) {
+duckdb.execute(SqlScript.MACROS);
+duckdb.execute("COPY (%s) TO %s (FORMAT parquet)".formatted(query.sql(), literal(unfinished)));
+} else {
+write((GeneratedTable.Rows) table, unfinished, duckdb);
+}
+return Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
+}
+
+private static void write(GeneratedTable.Rows table, Path file, Statement duckdb) throws IOException, SQLException {
+Path text = Path.of(file + ".txt");
     try {
       Stream<String> lines =
           table
@@ -47,8 +57,7 @@ final class ParquetFiles {
               .collect(joining(", "));
       duckdb.execute(
           "COPY (FROM read_csv(%s, delim = '|', quote = '', header = false, auto_detect = false, columns = {%s})) TO %s (FORMAT parquet)"
-              .formatted(literal(text), columns, literal(unfinished)));
-      return Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
+              .formatted(literal(text), columns, literal(file)));
     } finally {
       Files.delete(text);
     }

@@ -26,7 +26,7 @@ final class TpcdsTables {
     for (Column column : table.getColumns()) {
       types.put(column.getName(), type(column.getType()));
     }
-    return new GeneratedTable(
+    return new GeneratedTable.Rows(
         table.getName(),
         types,
         () ->

@@ -33,11 +33,11 @@ final class TpchTables {
     this.scale = scale;
   }
 
-  static List<GeneratedTable> at(double scale) {
+  static List<GeneratedTable.Rows> at(double scale) {
     return new TpchTables(scale).all();
   }
 
-  private List<GeneratedTable> all() {
+  private List<GeneratedTable.Rows> all() {
     Distributions words = Distributions.getDefaultDistributions();
     return List.of(
         table(TpchTable.REGION, () -> new RegionGenerator(words, text())),
@@ -64,11 +64,11 @@ final class TpchTables {
     return text;
   }
 
-  private static <E extends TpchEntity> GeneratedTable table(
+  private static <E extends TpchEntity> GeneratedTable.Rows table(
       TpchTable<E> table, Supplier<Iterable<E>> generator) {
     Map<String, String> types = new LinkedHashMap<>();
     table.getColumns().forEach(column -> types.put(column.getColumnName(), type(column)));
-    return new GeneratedTable(
+    return new GeneratedTable.Rows(
         table.getTableName(),
         types,
         () ->
