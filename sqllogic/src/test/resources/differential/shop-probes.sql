@@ -19,3 +19,9 @@ UPDATE orders SET state = 'lost'
 UPDATE orders SET replaces = 77
 DELETE FROM "Customer" WHERE id = 1
 SELECT id FROM orders
+INSERT INTO audit.login (ip) VALUES ('2001:DB8::0:1')
+INSERT INTO audit.login (ip) VALUES ('127.0.0.1')
+INSERT INTO audit.login (ip, rights) VALUES ('1.1.1.1', B'110')
+SELECT ip, net, rights, extra, opens::text, interval::text FROM audit.login ORDER BY ip
+INSERT INTO audit.event_24 VALUES ('2025-01-01', 3)
+INSERT INTO audit.event_rest VALUES ('2024-01-01', 3)

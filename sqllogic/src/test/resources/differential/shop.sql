@@ -42,6 +42,15 @@ CREATE TABLE audit.event_24 PARTITION OF audit.event FOR VALUES FROM ('2024-01-0
 CREATE TABLE audit.event_rest PARTITION OF audit.event DEFAULT;
 CREATE INDEX ON audit.event (n);
 
+CREATE TABLE audit.login (
+  ip inet PRIMARY KEY CHECK (NOT ip <<= '127.0.0.0/8'),
+  net cidr DEFAULT '10.0.0.0/8',
+  rights bit(3) DEFAULT B'101' CHECK (rights & B'001' = B'001'),
+  extra bit varying(8) DEFAULT B'1',
+  opens time(0) with time zone DEFAULT '09:00+01',
+  interval interval);
+INSERT INTO audit.login (ip, interval) VALUES ('10.0.0.10', '1 day'), ('9.0.0.1/8', NULL), ('::1', NULL);
+
 CREATE VIEW spent AS
   SELECT c.email, count(*) FILTER (WHERE o.state >= 'paid') AS paid, coalesce(sum(o.total), 0) AS total,
     CASE WHEN 'vip' = ANY (c.tags) THEN 'vip' ELSE c.settings ->> 'news' END AS label

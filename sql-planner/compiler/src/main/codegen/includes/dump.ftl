@@ -115,7 +115,7 @@ DumpDdl.Bounds PartitionBounds() :
 }
 {
     ( <DEFAULT_> | <FOR> <VALUES> ( <IN> values = Texts() | <FROM> from = Texts() <TO> to = Texts() | <WITH> SkipParentheses() ) )
-    { return new DumpDdl.Bounds(values, from, to); }
+    { return new DumpDdl.Bounds(values, from, to, token.kind == DEFAULT_); }
 }
 
 <#-- Trino writes a table's layout this way too, and that must not be passed over. -->

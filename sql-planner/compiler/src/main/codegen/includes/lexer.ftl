@@ -30,6 +30,7 @@ public class Grammar extends SqlAbstractParserImpl {
 <DQID> TOKEN :
 {
     < DOLLAR_QUOTE: "$" ( <LETTER> ( <LETTER> | <DIGIT> )* )? "$" > { DollarQuotes.read(matchedToken, input_stream); }
+|   < BIT_STRING: ["b", "B"] "'" ( ~["'"] )* "'" >
 |   < NUMBERED_PARAMETER: "$" ( ["0"-"9"] )+ >
 }
 

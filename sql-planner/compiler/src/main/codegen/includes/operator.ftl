@@ -150,12 +150,13 @@ SqlNode Combination(ExprContext context) :
 {
     left = Sum(context)
     (
-        LOOKAHEAD(<OTHER_OPERATOR> | <CONCAT> | <AMPERSAND> | <VERTICAL_BAR> | <LEFTSHIFT> | <TILDE> | <NOT_TILDE> | <LAMBDA> | <GT> <GT>)
+        LOOKAHEAD(<OTHER_OPERATOR> | <CONCAT> | <AMPERSAND> | <VERTICAL_BAR> | <LEFTSHIFT> | <TILDE> | <NOT_TILDE> | <LAMBDA> | <GT> ( <GT> | <GE> ))
         (
-            ( <OTHER_OPERATOR> | <CONCAT> | <AMPERSAND> | <VERTICAL_BAR> | <LEFTSHIFT> ) { symbol = token.image; }
+            ( <OTHER_OPERATOR> | <CONCAT> | <AMPERSAND> | <VERTICAL_BAR> ) { symbol = token.image; }
+        |   <LEFTSHIFT> { symbol = "<<"; } [ <EQ> { symbol = "<<="; } ]
         |   ( <TILDE> | <NOT_TILDE> ) { symbol = token.image; } [ <STAR> { symbol += "*"; } ]
         |   <LAMBDA> { symbol = "->"; } [ <GT> { symbol = "->>"; } ]
-        |   <GT> <GT> { symbol = ">>"; }
+        |   <GT> ( <GT> | <GE> ) { symbol = ">" + token.image; }
         )
         right = Sum(ExprContext.ACCEPT_SUB_QUERY) { left = SqlCalls.combine(symbol, left, right); }
     )*
@@ -191,7 +192,7 @@ SqlNode Signed(ExprContext context) :
 |
     <TILDE> value = Signed(ExprContext.ACCEPT_SUB_QUERY) { return SqlCalls.operator("bitwise_not").createCall(getPos(), value); }
 |
-    <EXISTS> value = Expression3(ExprContext.ACCEPT_SUB_QUERY) { return SqlStdOperatorTable.EXISTS.createCall(getPos(), value); }
+    <EXISTS> value = Expression3(ExprContext.ACCEPT_SUB_QUERY) { return SqlStdOperatorTable.EXISTS.createCall(getPos(), SqlCalls.withColumn(value)); }
 |
     value = Expression3(context) { return Suffixed(value); }
 }

@@ -55,7 +55,7 @@ SqlSelect SqlSelect() :
     |   <DISTINCT> { keywords.add(SqlSelectKeyword.DISTINCT.symbol(getPos())); }
         [ <ON> <LPAREN> distinctOn = ExpressionCommaList(s, ExprContext.ACCEPT_SUB_QUERY) <RPAREN> ]
     ]
-    AddSelectItem(items) ( <COMMA> AddSelectItem(items) )*
+    ( AddSelectItem(items) ( <COMMA> AddSelectItem(items) )* | LOOKAHEAD(<FROM>) {} )
     [ <FROM> from = FromClause() ]
     [ where = Where() ]
     [ groupBy = GroupBy() ]

@@ -4,6 +4,7 @@
 SqlDataTypeSpec DataType() :
 {
     SqlTypeNameSpec type;
+    final boolean varying;
     final Span s = Span.of();
     final List<Integer> modifiers = new ArrayList<Integer>();
 }
@@ -12,10 +13,11 @@ SqlDataTypeSpec DataType() :
         LOOKAHEAD(2) type = NestedTypeName()
     |   LOOKAHEAD(2) type = SizedFloat()
     |   LOOKAHEAD(1) type = NationalCharacter()
-    |   type = IntervalType()
+    |   LOOKAHEAD(1) type = IntervalType()
     |   type = TypeName()
+        { varying = getToken(1).kind == VARYING; }
         [ LOOKAHEAD({ type instanceof SqlUserDefinedTypeNameSpec && hasModifiers() }) AddTypeModifiers(modifiers) ]
-        { type = TypeAliases.resolve(type, modifiers); }
+        { type = TypeAliases.resolve(type, varying, modifiers); }
     )
     { s.add(type.getParserPos()); }
     (

@@ -24,10 +24,11 @@ SqlNode AtomicRowExpression() : { final SqlNode value; }
     |   LOOKAHEAD(<UNSIGNED_INTEGER_LITERAL> | <DECIMAL_NUMERIC_LITERAL> | <APPROX_NUMERIC_LITERAL>)
         value = UnsignedNumericLiteral() { refuseLettersAfterNumber(); }
     |   value = StringLiteral()
+    |   <BIT_STRING> { value = SqlCalls.bits(token.image, getPos()); }
     |   value = SpecialLiteral()
     |   value = DynamicParam()
     |   value = CaseExpression()
-    |   value = IntervalLiteralOrExpression()
+    |   LOOKAHEAD(IntervalStart()) value = IntervalLiteralOrExpression()
     |   value = ArrayValue()
     |   value = JdbcFunctionCall()
     |   LOOKAHEAD(3) value = NextValue()
@@ -36,6 +37,7 @@ SqlNode AtomicRowExpression() : { final SqlNode value; }
     |   LOOKAHEAD(2) value = BuiltinFunctionCall()
     |   LOOKAHEAD(2) value = NamedFunctionCall()
     |   value = ContextVariable()
+    |   <UNNEST> { value = new SqlIdentifier(token.image, getPos()); }
     |   value = NameOrCall()
     )
     { return value; }
@@ -97,6 +99,22 @@ SqlLiteral DateTimeLiteral() :
     { return SqlLiteral.createUnknown("TIMESTAMP", text, getPos()); }
 |
     literal = StockDateTimeLiteral() { return literal; }
+}
+
+<#-- Anything else that starts with the word, such as interval + '1 day', reads a column of that name. -->
+void IntervalStart() : {}
+{
+    <INTERVAL>
+    (
+        LOOKAHEAD(1) ( <LPAREN> | <UNSIGNED_INTEGER_LITERAL> | SimpleStringLiteral() )
+    |
+        [ <PLUS> | <MINUS> ]
+        (
+            <LPAREN> Expression(ExprContext.ACCEPT_SUB_QUERY) <RPAREN>
+        |   SimpleStringLiteral() | DynamicParam() | LOOKAHEAD(2) UnsignedNumericLiteral() | CompoundIdentifier()
+        )
+        IntervalQualifierStart()
+    )
 }
 
 <@override "IntervalLiteralOrExpression"/>

@@ -8,6 +8,8 @@ import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.JDBCType;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLType;
 import java.sql.Time;
@@ -16,6 +18,8 @@ import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetTime;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -141,5 +145,46 @@ class TypedParametersTest extends Database {
     record Foreign(String getName, String getVendor, Integer getVendorTypeNumber)
         implements SQLType {}
     fails("0A000", () -> sent(q -> q.setObject(1, 1, new Foreign("YEAR", "other", Types.DATE))));
+  }
+
+  @Test
+  void zonedTimesBitsAndAddressesGoBothWays() throws SQLException {
+    statement.execute("CREATE TABLE t (ip INET PRIMARY KEY, opens TIMETZ, flag BIT, bits BIT(3))");
+    OffsetTime opens = OffsetTime.parse("09:00:00.5+02:00");
+    try (PreparedStatement insert =
+        connection.prepareStatement("INSERT INTO t VALUES (?, ?, ?, ?)")) {
+      for (String ip : List.of("0::1", "0::2")) {
+        insert.setString(1, ip);
+        insert.setObject(2, opens);
+        insert.setBoolean(3, true);
+        insert.setObject(4, "b101", Types.OTHER);
+        insert.addBatch();
+      }
+      insert.executeBatch();
+    }
+    for (String ip : List.of("::0:1", "::2/128")) {
+      assertThat(answer("SELECT bits FROM t WHERE ip = ?", q -> q.setString(1, ip)))
+          .isEqualTo("101");
+    }
+    assertThat(
+            answer(
+                "SELECT ip FROM t WHERE ip > ? AND opens = ?",
+                q -> {
+                  q.setString(1, "0::1");
+                  q.setObject(2, opens, Types.TIME_WITH_TIMEZONE);
+                }))
+        .isEqualTo("::2");
+    try (ResultSet row = statement.executeQuery("SELECT * FROM t ORDER BY ip")) {
+      row.next();
+      ResultSetMetaData columns = row.getMetaData();
+      List<Object> values = List.of("::1", opens, true, "101");
+      List<Integer> codes = List.of(Types.OTHER, Types.TIME_WITH_TIMEZONE, Types.BIT, Types.OTHER);
+      for (int i = 0; i < values.size(); i++) {
+        assertThat(row.getObject(i + 1)).isEqualTo(values.get(i));
+        assertThat(columns.getColumnType(i + 1)).isEqualTo(codes.get(i));
+        assertThat(columns.getColumnClassName(i + 1)).isEqualTo(values.get(i).getClass().getName());
+      }
+      assertThat(row.getObject(2, LocalTime.class)).isEqualTo(LocalTime.parse("12:30:00.5"));
+    }
   }
 }

@@ -13,6 +13,7 @@ import dev.anabranch.engine.function.scalar.ConditionalFunctions;
 import dev.anabranch.engine.function.scalar.EncodingFunctions;
 import dev.anabranch.engine.function.scalar.JsonFunctions;
 import dev.anabranch.engine.function.scalar.MathFunctions;
+import dev.anabranch.engine.function.scalar.NetworkFunctions;
 import dev.anabranch.engine.function.scalar.RegexFunctions;
 import dev.anabranch.engine.function.scalar.SessionFunctions;
 import dev.anabranch.engine.function.scalar.TextFunctions;
@@ -79,7 +80,8 @@ final class Registry {
       case 11 -> RegexFunctions.family();
       case 12 -> EncodingFunctions.family();
       case 13 -> JsonFunctions.family();
-      case 14 -> DialectFunctions.family();
+      case 14 -> NetworkFunctions.family();
+      case 15 -> DialectFunctions.family();
       default -> null;
     };
   }

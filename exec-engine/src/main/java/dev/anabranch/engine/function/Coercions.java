@@ -27,6 +27,8 @@ public final class Coercions {
       return right;
     } else if (a.isContainer() || b.isContainer()) {
       return commonNested(left, right);
+    } else if (left.isEncoded() || right.isEncoded()) {
+      return left.isEncoded() ? commonEncoded(left, right) : commonEncoded(right, left);
     } else if (a.isNumeric() && b.isNumeric()) {
       return commonNumber(left, right);
     } else if (a.isBinary() && b.isBinary()) {
@@ -41,6 +43,38 @@ public final class Coercions {
     return Math.min(toRight, toLeft) >= IMPOSSIBLE
         ? null
         : (toRight < toLeft ? right : left).unrestricted();
+  }
+
+  private static @Nullable DataType commonEncoded(DataType encoded, DataType other) {
+    if (!(isText(other)
+        || sameEncoding(encoded, other)
+        || (encoded.form() == Subtype.Form.TIMETZ && other.kind() == TypeKind.TIME))) {
+      return null;
+    }
+    return encoded.isBits()
+        ? DataType.VARBIT
+        : encoded.isAddress() ? DataType.INET : DataType.TIMETZ;
+  }
+
+  private static boolean isText(DataType type) {
+    return type.isPlainText() || type.form() == Subtype.Form.CHAR;
+  }
+
+  private static boolean sameEncoding(DataType one, DataType other) {
+    return one.form() == other.form()
+        || (one.isBits() && other.isBits())
+        || (one.isAddress() && other.isAddress());
+  }
+
+  private static boolean canAssignEncoded(DataType from, DataType to) {
+    if (isText(from) || isText(to) || sameEncoding(from, to)) {
+      return true;
+    } else if (to.form() == Subtype.Form.TIMETZ) {
+      return from.kind() == TypeKind.TIME || from.kind() == TypeKind.TIMESTAMPTZ;
+    } else if (to.isBits()) {
+      return from.kind().isBinary() || (from.kind() == TypeKind.BOOLEAN && to.precision() == 1);
+    }
+    return from.form() == Subtype.Form.TIMETZ && to.kind() == TypeKind.TIME;
   }
 
   private static DataType commonNumber(DataType left, DataType right) {
@@ -75,6 +109,10 @@ public final class Coercions {
     if (sameShape(from, to)) {
       return IntStream.range(0, to.fields().size())
           .allMatch(i -> canCast(from.child(i), to.child(i)));
+    } else if (from.isEncoded() || to.isEncoded()) {
+      return canAssign(from, to)
+          || (from.isBits() && b.isInteger() && to.form() == Subtype.Form.NONE)
+          || (a.isInteger() && to.form() == Subtype.Form.BIT);
     }
     return canAssign(from, to)
         || b == TypeKind.VARCHAR
@@ -90,6 +128,8 @@ public final class Coercions {
     TypeKind b = to.kind();
     if (a == TypeKind.NULL) {
       return true;
+    } else if (from.isEncoded() || to.isEncoded()) {
+      return canAssignEncoded(from, to);
     } else if (a == TypeKind.VARCHAR && b == TypeKind.LIST) {
       return canAssign(from, to.child(0));
     } else if (a == TypeKind.STRUCT && b == TypeKind.INTERVAL) {
@@ -129,8 +169,20 @@ public final class Coercions {
   }
 
   /** The cost of an implicit conversion, for overload resolution. */
+  static int cost(DataType from, DataType to) {
+    if (!to.isEncoded()) {
+      return cost(from, to.kind());
+    } else if (from.kind() == TypeKind.NULL) {
+      return 1;
+    }
+    // Text is sooner a number or a time.
+    return sameEncoding(from, to) ? 0 : isText(from) ? FROM_TEXT + 1 : IMPOSSIBLE;
+  }
+
   static int cost(DataType from, TypeKind to) {
-    if (from.kind() == to) {
+    if (from.isEncoded()) {
+      return IMPOSSIBLE;
+    } else if (from.kind() == to) {
       return 0;
     } else if (from.kind() == TypeKind.NULL) {
       return 1;

@@ -26,16 +26,12 @@ public record EvaluationContext(
 
   /** A context outside any session: UTC, now, and no parameters. */
   public static EvaluationContext standalone() {
+    return standalone(ZoneOffset.UTC);
+  }
+
+  public static EvaluationContext standalone(ZoneId zone) {
     return new EvaluationContext(
-        ZoneOffset.UTC,
-        Instant.now(),
-        "",
-        "",
-        "",
-        "",
-        List.of(),
-        new Cancellation(),
-        SessionCalls.NONE);
+        zone, Instant.now(), "", "", "", "", List.of(), new Cancellation(), SessionCalls.NONE);
   }
 
   public @Nullable Object parameter(int index) {

@@ -42,6 +42,20 @@ public final class Failures {
     return (int) Math.max(0, count);
   }
 
+  public static long checkOffset(long offset) {
+    if (offset < 0) {
+      throw SqlState.INVALID_OFFSET.error("OFFSET must not be negative, but is %d.", offset);
+    }
+    return offset;
+  }
+
+  public static long checkLimit(long count) {
+    if (count < 0) {
+      throw SqlState.INVALID_LIMIT.error("LIMIT must not be negative, but is %d.", count);
+    }
+    return count;
+  }
+
   /** Enough of a user's value to recognise it in a message. */
   public static String shorten(String text) {
     return text.length() <= LONGEST_QUOTE ? text : text.substring(0, LONGEST_QUOTE) + "...";

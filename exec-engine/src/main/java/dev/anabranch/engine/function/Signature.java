@@ -33,6 +33,10 @@ final class Signature {
           Map.entry("timestamp", DataType.TIMESTAMP),
           Map.entry("timestamptz", DataType.TIMESTAMPTZ),
           Map.entry("jsonb", DataType.JSONB),
+          Map.entry("varbit", DataType.VARBIT),
+          Map.entry("timetz", DataType.TIMETZ),
+          Map.entry("inet", DataType.INET),
+          Map.entry("cidr", DataType.CIDR),
           Map.entry("interval", DataType.INTERVAL));
 
   private final List<String> parameters = new ArrayList<>();
@@ -110,7 +114,7 @@ final class Signature {
       variables.put(pattern, common);
       return 1;
     } else if (!pattern.endsWith(">")) {
-      return Coercions.cost(type, requireNonNull(SIMPLE.get(pattern), pattern).kind());
+      return Coercions.cost(type, requireNonNull(SIMPLE.get(pattern), pattern));
     }
     int cost = Coercions.cost(type, pattern.startsWith("map") ? TypeKind.MAP : TypeKind.LIST);
     String[] parts = parts(pattern);
@@ -128,10 +132,16 @@ final class Signature {
       return Coercions.decimal(given.wholeDigits(), given.scale());
     } else if (pattern.length() == 1) {
       DataType bound = variables.getOrDefault(pattern, DataType.NULL);
-      return given.kind() == TypeKind.VARCHAR && bound.kind() == TypeKind.VARCHAR ? given : bound;
+      return given.kind() == TypeKind.VARCHAR
+              && bound.kind() == TypeKind.VARCHAR
+              && !bound.isEncoded()
+          ? given
+          : bound;
     } else if (!pattern.endsWith(">")) {
       DataType wanted = requireNonNull(SIMPLE.get(pattern), pattern);
-      return given.kind() == wanted.kind() ? given : wanted;
+      return given.kind() == wanted.kind() && given.isEncoded() == wanted.isEncoded()
+          ? given
+          : wanted;
     }
     String[] parts = parts(pattern);
     boolean known = given.kind().isContainer();

@@ -1,8 +1,8 @@
 package dev.anabranch.engine.relational;
 
+import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.plan.Plan;
-import dev.anabranch.storage.error.SqlState;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,13 +18,8 @@ public record RowRange(long start, long end) {
   }
 
   private static RowRange of(@Nullable Object skipped, @Nullable Object kept) {
-    long offset = skipped instanceof Number n ? n.longValue() : 0;
-    long count = kept instanceof Number n ? n.longValue() : ALL.end;
-    if (offset < 0) {
-      throw SqlState.INVALID_OFFSET.error("OFFSET must not be negative, but is %d.", offset);
-    } else if (count < 0) {
-      throw SqlState.INVALID_LIMIT.error("LIMIT must not be negative, but is %d.", count);
-    }
+    long offset = skipped instanceof Number n ? Failures.checkOffset(n.longValue()) : 0;
+    long count = kept instanceof Number n ? Failures.checkLimit(n.longValue()) : ALL.end;
     return new RowRange(offset, offset + Math.min(count, ALL.end - offset));
   }
 }

@@ -5,12 +5,16 @@ import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Compares values as a merge must: null equals null, and {@code -0.0} is not {@code 0.0}. */
+/**
+ * Compares values as a merge must: null equals null, {@code -0.0} is not {@code 0.0}, and a day is
+ * not 24 hours.
+ */
 public final class Cells {
   private Cells() {}
 
@@ -27,7 +31,7 @@ public final class Cells {
             .toList());
   }
 
-  /** The values, plus expressions that tell apart what SQL's equality does not: -0.0 and 0.0. */
+  /** The values, plus expressions that tell apart what SQL's equality does not. */
   public static List<Expr> identity(List<? extends Expr> values) {
     List<Expr> parts = new ArrayList<>(values);
     for (Expr value : values) {
@@ -35,16 +39,17 @@ public final class Cells {
       if (value.type().kind().isFloatingPoint()) {
         Expr zero = Exprs.cast(bigint(0), value.type());
         parts.add(choose(Exprs.test("=", value, zero), text, Exprs.nullOf(DataType.VARCHAR)));
-      } else if (holdsFloatingPoint(value.type())) {
+      } else if (hasEqualsThatDiffer(value.type())) {
         parts.add(text);
       }
     }
     return parts;
   }
 
-  private static boolean holdsFloatingPoint(DataType type) {
+  private static boolean hasEqualsThatDiffer(DataType type) {
     return type.kind().isFloatingPoint()
-        || type.fields().stream().anyMatch(field -> holdsFloatingPoint(field.type()));
+        || type.kind() == TypeKind.INTERVAL
+        || type.fields().stream().anyMatch(field -> hasEqualsThatDiffer(field.type()));
   }
 
   static Expr not(Expr condition) {

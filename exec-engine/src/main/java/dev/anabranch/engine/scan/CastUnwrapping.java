@@ -4,6 +4,7 @@ import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Infinity;
+import dev.anabranch.storage.type.Subtype;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Ordering;
 import java.math.BigDecimal;
@@ -30,7 +31,9 @@ public final class CastUnwrapping {
   /** Whether the cast keeps every value, and so their order. */
   private static boolean isLossless(DataType from, DataType to) {
     return Coercions.isWidening(from, to)
-        || (from.kind() == TypeKind.VARCHAR && to.equals(DataType.VARCHAR));
+        || (from.kind() == TypeKind.VARCHAR
+            && from.form() != Subtype.Form.INET
+            && to.equals(DataType.VARCHAR));
   }
 
   /** Null if the constant is outside the type's range. */

@@ -6,6 +6,7 @@ import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.jdbc.value.LegacyTimes;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Subtype;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.ValueText;
 import dev.anabranch.storage.vector.Values;
@@ -39,7 +40,10 @@ abstract class Accessor {
       case BOOLEAN, INTEGER -> new NumberAccessor.Whole(type, zone);
       case FLOATING_POINT -> new NumberAccessor.Floating(type, zone);
       case DECIMAL -> new NumberAccessor.Decimal(type, zone);
-      case TEXT -> new TextAccessor(type, zone);
+      case TEXT ->
+          type.form() == Subtype.Form.TIMETZ
+              ? new ZonedTimeAccessor(type, zone)
+              : new TextAccessor(type, zone);
       case DATETIME -> new TimeAccessor(type, zone);
       case NESTED -> new NestedAccessor(type, zone);
       case INTERVAL -> new IntervalAccessor(type, zone);

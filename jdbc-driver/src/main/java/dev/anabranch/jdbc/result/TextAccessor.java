@@ -1,6 +1,7 @@
 package dev.anabranch.jdbc.result;
 
 import dev.anabranch.jdbc.call.SqlErrors;
+import dev.anabranch.jdbc.value.JdbcType;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Values;
@@ -17,8 +18,16 @@ import java.util.function.Function;
 
 /** Reads text, and parses it for the other getters. */
 final class TextAccessor extends Accessor {
+  private final boolean isFlag;
+
   TextAccessor(DataType type, ZoneId zone) {
     super(type, zone);
+    this.isFlag = type.isBits() && JdbcType.of(type).javaClass() == Boolean.class;
+  }
+
+  @Override
+  Object getObject(Vector vector, int row) throws SQLException {
+    return isFlag ? getBoolean(vector, row) : getString(vector, row);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.anabranch.jdbc.value;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Interval;
 import dev.anabranch.storage.type.JdbcFacts;
+import dev.anabranch.storage.type.Subtype;
 import dev.anabranch.storage.type.TypeKind;
 import java.sql.Array;
 import java.sql.Date;
@@ -12,6 +13,7 @@ import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.time.Period;
 import java.util.Locale;
 
@@ -24,7 +26,13 @@ import java.util.Locale;
 public record JdbcType(
     int code, String name, int precision, int scale, int displaySize, Class<?> javaClass) {
 
+  private static final int LONGEST_ADDRESS = "ffff:".length() * 8 + "128".length();
+  private static final int OFFSET_LENGTH = "+05:30".length();
+
   public static JdbcType of(DataType type) {
+    if (type.isEncoded()) {
+      return ofEncoded(type);
+    }
     TypeKind kind = type.kind();
     JdbcFacts facts = kind.jdbc();
     int code =
@@ -63,6 +71,31 @@ public record JdbcType(
     int length = type.precision() == 0 ? JdbcFacts.UNLIMITED : type.precision();
     return new JdbcType(
         code, name, length, type.scale(), length + facts.displaySize(), classOf(kind));
+  }
+
+  private static JdbcType ofEncoded(DataType type) {
+    if (type.form() == Subtype.Form.TIMETZ) {
+      JdbcType time = of(DataType.TIME.withPrecision(type.precision()));
+      return new JdbcType(
+          Types.TIME_WITH_TIMEZONE,
+          type.form().name(),
+          time.precision + OFFSET_LENGTH,
+          time.scale,
+          time.displaySize + OFFSET_LENGTH,
+          OffsetTime.class);
+    }
+    int length =
+        type.isAddress()
+            ? LONGEST_ADDRESS
+            : type.precision() == 0 ? JdbcFacts.UNLIMITED : type.precision();
+    boolean flag = type.form() == Subtype.Form.BIT && length == 1;
+    return new JdbcType(
+        flag ? Types.BIT : Types.OTHER,
+        type.form().name(),
+        length,
+        0,
+        length,
+        flag ? Boolean.class : String.class);
   }
 
   public static String nameOf(TypeKind kind) {

@@ -1,5 +1,6 @@
 package dev.anabranch.jdbc.value;
 
+import dev.anabranch.engine.function.cast.ZonedTimes;
 import dev.anabranch.jdbc.call.SqlErrors;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
@@ -25,6 +26,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.time.Period;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
@@ -95,6 +97,8 @@ public final class Parameters {
       return legacy(calendar.getTime(), calendar);
     } else if (value instanceof OffsetDateTime time) {
       return time.toInstant();
+    } else if (value instanceof OffsetTime time) {
+      return ZonedTimes.text(time);
     } else if (value instanceof ZonedDateTime time) {
       return time.toInstant();
     } else if (value instanceof Period period

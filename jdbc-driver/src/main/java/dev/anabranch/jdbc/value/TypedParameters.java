@@ -81,8 +81,8 @@ public final class TypedParameters {
       case ARRAY, STRUCT -> nested(value, type);
       // These name no type, and leave it to the statement.
       case OTHER, JAVA_OBJECT, DISTINCT, NULL -> value;
-      case TIME_WITH_TIMEZONE, DATALINK, REF, REF_CURSOR, ROWID, SQLXML ->
-          throw SqlErrors.unsupported(type.getName());
+      case TIME_WITH_TIMEZONE -> cast(value, DataType.TIMETZ);
+      case DATALINK, REF, REF_CURSOR, ROWID, SQLXML -> throw SqlErrors.unsupported(type.getName());
     };
   }
 

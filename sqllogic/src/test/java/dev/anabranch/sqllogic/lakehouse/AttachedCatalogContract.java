@@ -1,6 +1,7 @@
 package dev.anabranch.sqllogic.lakehouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.anabranch.storage.commit.Hash;
@@ -215,6 +216,37 @@ abstract class AttachedCatalogContract {
       }
     }
     assertThat(Folders.contents(folder)).isEqualTo(files);
+  }
+
+  @Test
+  void aDeclaredTypeIsStoredPlainlyOrRefusedByName() throws Exception {
+    db.run("CREATE TYPE lake.public.mood AS ENUM ('sad')");
+    db.run("CREATE DOMAIN lake.public.age AS INT");
+    for (String type :
+        List.of(
+            "JSONB",
+            "INTERVAL",
+            "TIMESTAMP(3)",
+            "TIME(0)",
+            "BIT(2)",
+            "INET",
+            "TIMETZ",
+            "public.mood")) {
+      for (String sql :
+          List.of(
+              "CREATE TABLE $.u (v %s)",
+              "CREATE TABLE $.u (v ARRAY<%s>)",
+              "CREATE TABLE $.u AS SELECT CAST(NULL AS %s) AS v",
+              "ALTER TABLE $.t ADD COLUMN v %s")) {
+        assertThatThrownBy(() -> db.run(sql.formatted(type)))
+            .as(sql)
+            .hasMessageContaining("cannot have a column of the type " + type);
+      }
+    }
+    db.refuses("CREATE TABLE $.u (v age)", "0A000");
+    db.run("CREATE TABLE $.u (a SMALLINT, b CHAR(2), c NUMERIC, d JSON, e TIMESTAMP(6))");
+    db.run("INSERT INTO $.u VALUES (70000, 'abc', 1.5, '[1]', '2024-01-01')");
+    assertThat(db.lines("SELECT a, b, c, d FROM $.u")).containsExactly("70000|abc|1.500000000|[1]");
   }
 
   @Test

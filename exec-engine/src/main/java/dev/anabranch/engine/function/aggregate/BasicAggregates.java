@@ -113,7 +113,8 @@ public final class BasicAggregates {
         .aggregate(name, "The bitwise " + operation + " of all values.")
         .shows(over(name + "(x)"), result)
         .accumulator("int -> int", factory)
-        .accumulator("bigint -> bigint", factory);
+        .accumulator("bigint -> bigint", factory)
+        .accumulator("varbit -> varbit", call -> new BitFold(operation));
   }
 
   private static Accumulator extreme(Resolved call, LongFold.Operation operation) {

@@ -50,6 +50,8 @@ public final class CastKernels {
     DataType to = cast.type();
     if (cast.mode() == Expr.Cast.Mode.TRY || from.kind() == TypeKind.NULL || from.equals(to)) {
       return false;
+    } else if (to.isEncoded()) {
+      return true;
     } else if (from.kind().isExact() && to.kind().isExact()) {
       return to.kind() == TypeKind.DECIMAL
           ? to.scale() < from.scale() || to.wholeDigits() < from.wholeDigits()
@@ -91,7 +93,9 @@ public final class CastKernels {
       return CastKernels::toDays;
     } else if (from.kind().isFloatingPoint() && to.kind() == TypeKind.DOUBLE) {
       return CastKernels::copy;
-    } else if (from.kind() == TypeKind.VARCHAR && to.isPlainText()) {
+    } else if (from.kind() == TypeKind.VARCHAR
+        && from.form() != Subtype.Form.INET
+        && to.isPlainText()) {
       return (values, out) ->
           (to.precision() == 0 || longest(values) <= to.precision()) && copy(values, out);
     }

@@ -16,6 +16,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Month;
+import java.time.OffsetTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
@@ -84,7 +85,10 @@ public final class TimeParser {
           LocalDate.of(
               beforeChrist ? 1 - year : year, number(parts, "month"), number(parts, "day"));
       LocalDateTime time = date.atStartOfDay().plus(micros, ChronoUnit.MICROS);
-      Micros.of(time);
+      if (Micros.of(time) < Micros.FIRST_DAY * Micros.PER_DAY) {
+        throw SqlState.DATETIME_OVERFLOW.error(
+            "'%s' is out of range. The first day is 4714-11-24 BC.", text);
+      }
       return switch (to.kind()) {
         case DATE -> date;
         case TIMESTAMP -> time;
@@ -94,6 +98,24 @@ public final class TimeParser {
     } catch (DateTimeException e) {
       throw invalid(text, to);
     }
+  }
+
+  /** A zone with summer time needs a date, but the session's stands for today's offset. */
+  static OffsetTime parseZoned(String text, ZoneId sessionZone) {
+    Matcher parts = FORM.matcher(text.length() > LONGEST ? "" : text.strip());
+    if (!parts.matches() || parts.group("hour") == null) {
+      throw invalid(text, DataType.TIMETZ);
+    }
+    LocalTime time = (LocalTime) parse(text, DataType.TIME, sessionZone);
+    ZoneId zone = parts.group("zone") == null ? sessionZone : zoneOf(parts.group("zone"));
+    if (parts.group("year") != null) {
+      return time.atOffset(
+          ZonedTimes.checked(
+              zone.getRules().getOffset((Instant) parse(text, DataType.TIMESTAMPTZ, zone))));
+    } else if (parts.group("zone") != null && !zone.getRules().isFixedOffset()) {
+      throw invalid(text, DataType.TIMETZ);
+    }
+    return time.atOffset(ZonedTimes.offsetNow(zone));
   }
 
   private static @Nullable Object special(String word, TypeKind kind) {
@@ -205,6 +227,7 @@ public final class TimeParser {
         switch (to.kind()) {
           case DATE -> "2024-01-31";
           case TIME -> "13:45:00";
+          case VARCHAR -> "13:45:00+02";
           default -> "2024-01-31 13:45:00";
         };
     return SqlState.INVALID_DATETIME.error(

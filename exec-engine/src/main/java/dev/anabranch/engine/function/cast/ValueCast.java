@@ -24,6 +24,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -42,6 +43,11 @@ public record ValueCast(Expr.Cast.Mode mode, ZoneId zone) {
       return value;
     }
     try {
+      if (to.isEncoded()) {
+        return encode(value, from, to);
+      } else if (from.isEncoded()) {
+        return decode((String) value, from, to);
+      }
       return from.kind() == TypeKind.VARCHAR
           ? fromText((String) value, to)
           : convertPresent(value, from, to);
@@ -51,6 +57,39 @@ public record ValueCast(Expr.Cast.Mode mode, ZoneId zone) {
       }
       throw e;
     }
+  }
+
+  private String encode(Object value, DataType from, DataType to) {
+    if (to.isBits()) {
+      return BitStrings.sized(
+          BitStrings.of(value, to.precision()), to, mode == Expr.Cast.Mode.ASSIGNMENT);
+    } else if (to.form() == Subtype.Form.INET) {
+      return IpAddress.parse((String) value).asInet();
+    } else if (to.form() == Subtype.Form.CIDR) {
+      return (from.isAddress()
+              ? IpAddress.parse((String) value).network()
+              : IpAddress.parseNetwork((String) value))
+          .withLength();
+    } else if (Infinity.signOf(value) != 0) {
+      throw SqlState.DATETIME_OVERFLOW.error("An infinite timestamp has no time of day.");
+    }
+    OffsetTime time =
+        value instanceof String text
+            ? TimeParser.parseZoned(text, zone)
+            : value instanceof Instant instant
+                ? OffsetTime.ofInstant(instant, zone)
+                : ((LocalTime) value).atOffset(ZonedTimes.offsetNow(zone));
+    return ZonedTimes.text(
+        ((LocalTime)
+                TimePlaces.rounded(time.toLocalTime(), DataType.TIME.withPrecision(to.precision())))
+            .atOffset(time.getOffset()));
+  }
+
+  private Object decode(String stored, DataType from, DataType to) {
+    if (to.kind().isInteger()) {
+      return BitStrings.toInteger(stored, to);
+    }
+    return fromText(from.isAddress() ? IpAddress.parse(stored).withLength() : stored, to);
   }
 
   private Object fromText(String text, DataType to) {

@@ -90,6 +90,9 @@ public final class ComparisonOperators {
   }
 
   private static DataType comparable(DataType own, DataType common) {
+    if (common.isEncoded()) {
+      return own.form() == common.form() || own.isBits() ? own : common;
+    }
     boolean same = own.kind() == common.kind() && own.scale() == common.scale();
     return same && !own.kind().isNested() ? own : common;
   }

@@ -15,14 +15,22 @@ public final class Concatenation {
     family
         .scalar(
             "||",
-            "Concatenates text or bytes; if one side is text, the other is cast to text. On arrays it is `array_cat`, `array_append` or `array_prepend`, and on JSON `json_concat`.")
+            "Concatenates text, bytes or bits; if one side is text, the other is cast to text. On arrays it is `array_cat`, `array_append` or `array_prepend`, and on JSON `json_concat`.")
         .shows("'No. ' || 5", "No. 5")
         .batch("varchar, varchar -> varchar", Concatenation::bytes)
         .batch("varbinary, varbinary -> varbinary", Concatenation::bytes)
         .batch("varchar, any -> varchar", Concatenation::bytes)
-        .converting(Concatenation::asText)
+        .converting(Concatenation::castToText)
         .batch("any, varchar -> varchar", Concatenation::bytes)
-        .converting(Concatenation::asText);
+        .converting(Concatenation::castToText)
+        .batch("varbit, varbit -> varbit", Concatenation::bytes);
+  }
+
+  /**
+   * An address is joined as its cast gives it, with its length, though {@code concat} drops that.
+   */
+  private static List<DataType> castToText(List<DataType> given) {
+    return asText(given).stream().map(type -> type.isEncoded() ? DataType.VARCHAR : type).toList();
   }
 
   public static List<DataType> asText(List<DataType> given) {

@@ -4,13 +4,17 @@ import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.JsonText;
 import dev.anabranch.engine.function.Jsonb;
 import dev.anabranch.engine.function.Row;
+import dev.anabranch.engine.function.cast.IpAddress;
+import dev.anabranch.engine.function.cast.ZonedTimes;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Subtype;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** The order of enums and of JSONB, whose values are stored as text and do not sort as such. */
+/**
+ * The order of the types, such as enums and JSONB, that are stored as text and do not sort as such.
+ */
 public final class DeclaredOrder {
   /** The planner's own: a value that sorts as its argument does. */
   public static final String SORT_KEY = "sort key";
@@ -18,16 +22,7 @@ public final class DeclaredOrder {
   private DeclaredOrder() {}
 
   static void declare(Family family) {
-    family
-        .scalar(SORT_KEY, "")
-        .row(
-            "varchar -> varbinary",
-            row ->
-                row.type(0).isJson()
-                    ? Jsonb.sortKey(JsonText.parse(row.string(0)))
-                    : ByteBuffer.allocate(Integer.BYTES)
-                        .putInt(row.type(0).subtype().labels().indexOf(row.string(0)))
-                        .array());
+    family.scalar(SORT_KEY, "").row("any -> varbinary", row -> sortKey(row.string(0), row.type(0)));
     family
         .scalar("enum_range", "All values of the argument's enum, in their order.")
         .shows("enum_range(CAST(NULL AS mood))", "[sad, ok]")
@@ -46,6 +41,19 @@ public final class DeclaredOrder {
         .seesNulls()
         .row("T -> T", row -> labels(row).stream().reduce((earlier, later) -> later).orElse(null))
         .converting(DeclaredOrder::requireEnum);
+  }
+
+  private static byte[] sortKey(String stored, DataType type) {
+    return switch (type.form()) {
+      case ENUM ->
+          ByteBuffer.allocate(Integer.BYTES)
+              .putInt(type.subtype().labels().indexOf(stored))
+              .array();
+      case JSONB -> Jsonb.sortKey(JsonText.parse(stored));
+      case TIMETZ -> ZonedTimes.sortKey(stored);
+      case INET, CIDR -> IpAddress.parse(stored).sortKey();
+      default -> throw SqlState.unexpected(type.form());
+    };
   }
 
   private static List<String> labels(Row row) {

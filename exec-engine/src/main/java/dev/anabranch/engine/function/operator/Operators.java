@@ -3,15 +3,24 @@ package dev.anabranch.engine.function.operator;
 import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.function.Decimals;
 import dev.anabranch.engine.function.Declaration;
+import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Kernel;
 import dev.anabranch.engine.function.Kernels;
+import dev.anabranch.engine.function.cast.IpAddress;
 import dev.anabranch.storage.vector.Vector;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
 
 /** Declares what SQL writes with symbols and keywords. */
 public final class Operators {
+
+  /** The planner's own: the argument, if it may be an {@code OFFSET}. */
+  public static final String OFFSET = "checked offset";
+
+  /** The same for a {@code LIMIT}. */
+  public static final String LIMIT = "checked limit";
 
   private static final String DECIMALS = "decimal, decimal -> decimal";
 
@@ -25,6 +34,8 @@ public final class Operators {
     declareLogic(family);
     declareArithmetic(family);
     Concatenation.declare(family);
+    family.scalar(OFFSET, "").batch("bigint -> bigint", Kernels.longs(Failures::checkOffset));
+    family.scalar(LIMIT, "").batch("bigint -> bigint", Kernels.longs(Failures::checkLimit));
     family
         .scalar(
             "like",
@@ -78,6 +89,7 @@ public final class Operators {
             .shows("DATE '2024-03-01' - DATE '2024-02-01'", "29");
     declareSum(minus, ExactArithmetic.SUBTRACT, FloatArithmetic.SUBTRACT);
     TimeArithmetic.declareDifferences(minus);
+    declareAddresses(plus, minus);
 
     Declaration times =
         family
@@ -123,6 +135,25 @@ public final class Operators {
         .batch("real -> real", floating)
         .row("interval -> interval", row -> row.interval(0).times(-1))
         .returning(types -> types.get(0));
+  }
+
+  private static void declareAddresses(Declaration plus, Declaration minus) {
+    plus.row(
+            "inet, bigint -> inet", row -> moved(row.string(0), BigInteger.valueOf(row.integer(1))))
+        .row(
+            "bigint, inet -> inet",
+            row -> moved(row.string(1), BigInteger.valueOf(row.integer(0))));
+    minus
+        .row(
+            "inet, bigint -> inet",
+            row -> moved(row.string(0), BigInteger.valueOf(row.integer(1)).negate()))
+        .row(
+            "inet, inet -> bigint",
+            row -> IpAddress.parse(row.string(0)).minus(IpAddress.parse(row.string(1))));
+  }
+
+  private static String moved(String address, BigInteger by) {
+    return IpAddress.parse(address).plus(by).asInet();
   }
 
   private static void declareSum(Declaration operator, Kernel exact, Kernel floating) {

@@ -8,6 +8,7 @@ import dev.anabranch.engine.function.Kernel;
 import dev.anabranch.engine.function.Kernels;
 import dev.anabranch.engine.function.Row;
 import dev.anabranch.engine.function.cast.TimeParser;
+import dev.anabranch.engine.function.cast.ZonedTimes;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Infinity;
@@ -27,6 +28,7 @@ import java.util.List;
 
 /** Sums and differences of dates, times and intervals. */
 public final class TimeArithmetic {
+
   /** Dates are limited to the range of a timestamp: about 292,000 years from 1970. */
   private static final long FURTHEST_DAY = Long.MAX_VALUE / Micros.PER_DAY - 1;
 
@@ -49,7 +51,16 @@ public final class TimeArithmetic {
             Kernels.longs((day, time) -> Math.multiplyExact(day, Micros.PER_DAY) + time))
         .batch(
             "time, date -> timestamp",
-            Kernels.longs((time, day) -> Math.multiplyExact(day, Micros.PER_DAY) + time));
+            Kernels.longs((time, day) -> Math.multiplyExact(day, Micros.PER_DAY) + time))
+        .row(
+            "interval, timetz -> timetz",
+            row -> ZonedTimes.moved(row.string(1), row.interval(0), 1))
+        .row(
+            "date, timetz -> timestamptz",
+            row -> ZonedTimes.of(row.string(1)).atDate(row.value(0, LocalDate.class)).toInstant())
+        .row(
+            "timetz, date -> timestamptz",
+            row -> ZonedTimes.of(row.string(0)).atDate(row.value(1, LocalDate.class)).toInstant());
   }
 
   static void declareDifferences(Declaration minus) {
@@ -75,7 +86,10 @@ public final class TimeArithmetic {
         .row(
             "interval, interval -> interval",
             row -> row.interval(0).plus(row.interval(1).times(sign)))
-        .returning(types -> requireNonNull(Coercions.common(types.get(0), types.get(1))));
+        .returning(types -> requireNonNull(Coercions.common(types.get(0), types.get(1))))
+        .row(
+            "timetz, interval -> timetz",
+            row -> ZonedTimes.moved(row.string(0), row.interval(1), sign));
   }
 
   static void declareScaling(Declaration times, Declaration divide) {
@@ -116,7 +130,7 @@ public final class TimeArithmetic {
   }
 
   public static long checkDay(long day) {
-    if (day > FURTHEST_DAY || day < -FURTHEST_DAY) {
+    if (day > FURTHEST_DAY || day < Micros.FIRST_DAY) {
       throw SqlState.DATETIME_OVERFLOW.error("The result is out of range for DATE.");
     }
     return day;
@@ -187,7 +201,7 @@ public final class TimeArithmetic {
         day = onCalendar(onCalendar(from, months, ChronoUnit.MONTHS), days, ChronoUnit.DAYS);
       }
       long result = Math.addExact(day, micros);
-      if (Infinity.signOf(kind, result) != 0) {
+      if (Infinity.signOf(kind, result) != 0 || result < Micros.FIRST_DAY * Micros.PER_DAY) {
         throw new ArithmeticException();
       }
       return result;

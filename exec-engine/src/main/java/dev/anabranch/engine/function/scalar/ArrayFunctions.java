@@ -224,12 +224,16 @@ public final class ArrayFunctions {
         .neverFails()
         .row(twoArrays, row -> order(row).distinct(select(row, row.list(1), false)));
     family
-        .scalar("arrays_overlap,&&", "Whether they share an element that is not null.")
+        .scalar(
+            "arrays_overlap,&&", "Whether they share an element that is not null, or an address.")
         .shows("arrays_overlap(ARRAY[1, 2], ARRAY[2])", "true")
         .neverFails()
         .row(
             "array<T>, array<T> -> boolean",
-            row -> select(row, row.list(1), true).stream().anyMatch(Objects::nonNull));
+            row -> select(row, row.list(1), true).stream().anyMatch(Objects::nonNull))
+        .row(
+            "inet, inet -> boolean",
+            row -> NetworkFunctions.holds(row, 0, 1) || NetworkFunctions.holds(row, 1, 0));
   }
 
   /** The order of the first argument's elements or keys. */

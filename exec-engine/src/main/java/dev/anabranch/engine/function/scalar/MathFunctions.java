@@ -204,29 +204,7 @@ public final class MathFunctions {
         "lcm(4, 6)",
         "12",
         (a, b) -> a == 0 || b == 0 ? 0 : Math.absExact(Math.multiplyExact(a / gcd(a, b), b)));
-    binary(family, "bitwise_and,&", "Bitwise AND.", "bitwise_and(6, 3)", "2", (a, b) -> a & b);
-    binary(family, "bitwise_or,|", "Bitwise OR.", "bitwise_or(6, 3)", "7", (a, b) -> a | b);
-    binary(family, "bitwise_xor", "Bitwise XOR.", "bitwise_xor(6, 3)", "5", (a, b) -> a ^ b);
-    family
-        .scalar("bitwise_not", "Bitwise NOT.")
-        .shows("bitwise_not(0)", "-1")
-        .neverFails()
-        .batch("int -> int", Kernels.longs(a -> ~a))
-        .batch("bigint -> bigint", Kernels.longs(a -> ~a));
-    family
-        .scalar("bitwise_left_shift,<<", "A 64-bit left shift; bits that overflow are lost.")
-        .shows("bitwise_left_shift(1, 4)", "16")
-        .batch("bigint, bigint -> bigint", Kernels.longs((a, n) -> shift(n) > 63 ? 0 : a << n));
-    family
-        .scalar("bitwise_right_shift_arithmetic,>>", "A 64-bit arithmetic right shift.")
-        .shows("bitwise_right_shift_arithmetic(-8, 1)", "-4")
-        .batch("bigint, bigint -> bigint", Kernels.longs((a, n) -> a >> Math.min(shift(n), 63)));
-    family
-        .scalar("bit_count", "The number of bits that are set.")
-        .shows("bit_count(7)", "3")
-        .neverFails()
-        .batch("int -> int", Kernels.longs(a -> Integer.bitCount((int) a)))
-        .batch("bigint -> int", Kernels.longs(a -> Long.bitCount(a)));
+    BitFunctions.declare(family);
     family
         .scalar("div", "The quotient, truncated to an integer.")
         .shows("div(7.5, 2)", "3")
@@ -293,13 +271,6 @@ public final class MathFunctions {
 
   private static long gcd(long a, long b) {
     return b == 0 ? Math.absExact(a) : gcd(b, a % b);
-  }
-
-  private static long shift(long bits) {
-    if (bits < 0) {
-      throw SqlState.INVALID_ARGUMENT.error("Bits cannot be moved by %d places.", bits);
-    }
-    return bits;
   }
 
   private static BigDecimal factorial(long n) {

@@ -165,15 +165,19 @@ public final class RegexFunctions {
             case 'c' -> options & ~Pattern.CASE_INSENSITIVE;
             case 'n', 'm' -> (options | Pattern.MULTILINE) & ~Pattern.DOTALL;
             case 'x' -> options | Pattern.COMMENTS;
+            case 'q' -> options | Pattern.LITERAL;
             case 'g', 's' -> options;
             default ->
                 throw SqlState.INVALID_ARGUMENT.error(
-                    "'%s' is not a flag of a pattern. Use i, c, n, x or g.", flag);
+                    "'%s' is not a flag of a pattern. Use i, c, n, q, x or g.", flag);
           };
     }
     try {
       return Pattern.compile(
-          withPosixClasses(withAnchors(regex, (options & Pattern.MULTILINE) != 0)), options);
+          (options & Pattern.LITERAL) != 0
+              ? regex
+              : withPosixClasses(withAnchors(regex, (options & Pattern.MULTILINE) != 0)),
+          options);
     } catch (PatternSyntaxException e) {
       throw SqlState.INVALID_REGEX.error(
           e, "'%s' is not a regular expression: %s.", Failures.shorten(regex), e.getDescription());
@@ -299,7 +303,8 @@ public final class RegexFunctions {
                 ? replacement.charAt(i + 1)
                 : ' ';
         if (code == '&' || (code >= '1' && code <= '9')) {
-          result.append(Objects.toString(group(match, code == '&' ? 0 : code - '0'), ""));
+          int group = code == '&' ? 0 : code - '0';
+          result.append(group > match.groupCount() ? "" : Objects.toString(match.group(group), ""));
           i++;
         } else {
           result.append(replacement.charAt(code == '\\' ? ++i : i));

@@ -31,27 +31,34 @@ public final class TextFunctions {
 
   private static void declareMeasures(Family family) {
     family
-        .scalar("length,char_length,character_length,len", "The number of characters, or of bytes.")
+        .scalar(
+            "length,char_length,character_length,len", "The number of characters, bytes or bits.")
         .shows("length('까치')", "2")
         .neverFails()
         .batch("varchar -> int", TextKernels::length)
-        .batch("varbinary -> int", TextKernels::sliceLength);
+        .batch("varbinary -> int", TextKernels::sliceLength)
+        .batch("varbit -> int", TextKernels::sliceLength);
     family
         .scalar("octet_length", "The number of bytes.")
         .shows("octet_length('까치')", "6")
         .neverFails()
         .batch("varchar -> int", TextKernels::sliceLength)
-        .batch("varbinary -> int", TextKernels::sliceLength);
+        .batch("varbinary -> int", TextKernels::sliceLength)
+        .row("varbit -> int", row -> (row.bytes(0).length + 7) / 8);
     family
         .scalar("bit_length", "The number of bits.")
         .shows("bit_length('ab')", "16")
         .neverFails()
-        .row("varchar -> bigint", row -> 8L * row.bytes(0).length);
+        .row("varchar -> bigint", row -> 8L * row.bytes(0).length)
+        .batch("varbit -> int", TextKernels::sliceLength);
     family
         .scalar("position", "Where the first text starts in the second, or 0.")
         .shows("POSITION('c' IN 'abc')", "3")
         .neverFails()
-        .row("varchar, varchar -> int", row -> position(row.string(1), row.string(0)));
+        .row("varchar, varchar -> int", row -> position(row.string(1), row.string(0)))
+        .row(
+            "varbit, varbit -> int",
+            row -> row.string(1).isEmpty() ? 0 : position(row.string(1), row.string(0)));
     family
         .scalar("strpos,instr", "Where the second text starts in the first, or 0.")
         .shows("strpos('abc', 'x')", "0")
@@ -87,6 +94,7 @@ public final class TextFunctions {
         .shows("substring('heron', 2, 3)", "ero")
         .batch("varchar, bigint, bigint? -> varchar", TextKernels::substring)
         .batch("varbinary, bigint, bigint? -> varbinary", TextKernels::substring)
+        .batch("varbit, bigint, bigint? -> varbit", TextKernels::substring)
         .row("varchar, varchar -> varchar", RegexFunctions::firstGroupOrMatch);
     family
         .scalar("left", "The first n characters. A negative n removes that many from the end.")
@@ -169,7 +177,8 @@ public final class TextFunctions {
     family
         .scalar("overlay", "Replaces a substring of the first text with the second.")
         .shows("OVERLAY('abcdef' PLACING 'X' FROM 2 FOR 3)", "aXef")
-        .row("varchar, varchar, bigint, bigint? -> varchar", TextFunctions::overlay);
+        .row("varchar, varchar, bigint, bigint? -> varchar", TextFunctions::overlay)
+        .row("varbit, varbit, bigint, bigint? -> varbit", TextFunctions::overlay);
     family
         .scalar("lpad", "Pads on the left, or truncates, to a length.")
         .shows("lpad('7', 3, '0')", "007")

@@ -10,6 +10,8 @@ import dev.anabranch.engine.function.Infinities;
 import dev.anabranch.engine.function.Kernel;
 import dev.anabranch.engine.function.Kernels;
 import dev.anabranch.engine.function.Resolved;
+import dev.anabranch.engine.function.Row;
+import dev.anabranch.engine.function.cast.ZonedTimes;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Infinity;
@@ -133,7 +135,11 @@ final class TimeFields {
     for (String type : List.of("timestamp", "timestamptz", "time")) {
       epoch.row(type + " -> double", row -> (double) row.integer(0) / Micros.PER_SECOND);
     }
-    epoch.row("interval -> double", row -> seconds(row.interval(0)));
+    epoch
+        .row("interval -> double", row -> seconds(row.interval(0)))
+        .row(
+            "timetz -> double",
+            row -> (double) ZonedTimes.utcMicros(ZonedTimes.of(row.string(0))) / Micros.PER_SECOND);
     family
         .scalar("julian", "The Julian day, with its fraction.")
         .shows("EXTRACT(JULIAN FROM DATE '2000-01-01')", "2451545.0")
@@ -149,7 +155,7 @@ final class TimeFields {
             .scalar("date_part", "The field that the first argument names, as in `EXTRACT`.")
             .shows("date_part('month', " + SAMPLE + ")", "2.0")
             .infinities(Infinities.PASSED);
-    for (String type : List.of("timestamp", "timestamptz", "time", "interval")) {
+    for (String type : List.of("timestamp", "timestamptz", "time", "interval", "timetz")) {
       named.kernel(
           "varchar, " + type + " -> double",
           (call, context) -> new NamedPart(parts, call.argumentTypes().get(1), context));
@@ -264,6 +270,8 @@ final class TimeFields {
         .row(
             "interval -> decimal",
             row -> BigDecimal.valueOf(row.interval(0).micros() % PER_MINUTE, scale))
+        .returning(types -> DataType.decimal(8, scale))
+        .row("timetz -> decimal", row -> BigDecimal.valueOf(zonedClock(row) % PER_MINUTE, scale))
         .returning(types -> DataType.decimal(8, scale));
   }
 
@@ -275,7 +283,11 @@ final class TimeFields {
                 Kernels.longs(
                     micros ->
                         part.applyAsLong(
-                            (wallClock(micros, context.zone()) - micros) / Micros.PER_SECOND)));
+                            (wallClock(micros, context.zone()) - micros) / Micros.PER_SECOND)))
+        .row(
+            "timetz -> int",
+            row ->
+                (int) part.applyAsLong(ZonedTimes.of(row.string(0)).getOffset().getTotalSeconds()));
   }
 
   private static void ofTime(
@@ -284,7 +296,12 @@ final class TimeFields {
             declare(family, names, doc, result),
             micros -> part.applyAsLong(Math.floorMod(micros, Micros.PER_DAY)))
         .batch("time -> int", Kernels.longs(part))
-        .row("interval -> bigint", row -> part.applyAsLong(row.interval(0).micros()));
+        .row("interval -> bigint", row -> part.applyAsLong(row.interval(0).micros()))
+        .row("timetz -> int", row -> (int) part.applyAsLong(zonedClock(row)));
+  }
+
+  private static long zonedClock(Row row) {
+    return Micros.of(ZonedTimes.of(row.string(0)).toLocalTime());
   }
 
   private static Declaration declare(Family family, String names, String doc, String result) {

@@ -7,8 +7,10 @@ import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.Kernels;
 import dev.anabranch.engine.function.Row;
 import dev.anabranch.engine.function.cast.TimeParser;
+import dev.anabranch.engine.function.cast.ZonedTimes;
 import dev.anabranch.engine.function.operator.TimeArithmetic;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.type.Interval;
 import dev.anabranch.storage.type.Micros;
 import dev.anabranch.storage.type.TypeKind;
 import java.math.BigDecimal;
@@ -18,6 +20,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
@@ -37,6 +40,7 @@ public final class TimeFunctions {
     TimeFields.declare(family);
     declareNow(family);
     declareUnits(family);
+    declareZones(family);
     declareMakers(family);
     IntervalFunctions.declare(family);
     TimeFormats.declare(family);
@@ -133,19 +137,32 @@ public final class TimeFunctions {
         .row(
             "timestamp -> date",
             row -> local(row, 0).toLocalDate().with(TemporalAdjusters.lastDayOfMonth()));
-    family
-        .scalar(
-            "timezone",
-            "`AT TIME ZONE`: converts an instant to local time in that zone, or the reverse.")
-        .shows(
-            "TIMESTAMP WITH TIME ZONE '2024-01-01 00:00:00+00' AT TIME ZONE 'Asia/Seoul'",
-            "2024-01-01 09:00:00")
-        .row(
-            "varchar, timestamp -> timestamptz",
-            row -> TimeParser.instant(local(row, 1), zone(row)))
-        .row(
-            "varchar, timestamptz -> timestamp",
-            row -> LocalDateTime.ofInstant(row.value(1, Instant.class), zone(row)));
+  }
+
+  private static void declareZones(Family family) {
+    Declaration timezone =
+        family
+            .scalar(
+                "timezone",
+                "`AT TIME ZONE`: converts an instant to local time in that zone, or the reverse. An interval is an offset east of Greenwich.")
+            .shows(
+                "TIMESTAMP WITH TIME ZONE '2024-01-01 00:00:00+00' AT TIME ZONE 'Asia/Seoul'",
+                "2024-01-01 09:00:00");
+    for (String zone : List.of("varchar", "interval")) {
+      timezone
+          .row(
+              zone + ", timestamp -> timestamptz",
+              row -> TimeParser.instant(local(row, 1), zone(row)))
+          .row(
+              zone + ", timestamptz -> timestamp",
+              row -> LocalDateTime.ofInstant(row.value(1, Instant.class), zone(row)))
+          .row(
+              zone + ", timetz -> timetz",
+              row ->
+                  ZonedTimes.text(
+                      ZonedTimes.of(row.string(1))
+                          .withOffsetSameInstant(ZonedTimes.offsetNow(zone(row)))));
+    }
   }
 
   private static void declareMakers(Family family) {
@@ -222,7 +239,15 @@ public final class TimeFunctions {
   }
 
   private static ZoneId zone(Row row) {
-    return row.prepared(row.string(0), ZoneId.class, TimeParser::zone);
+    if (row.type(0).kind() != TypeKind.INTERVAL) {
+      return row.prepared(row.string(0), ZoneId.class, TimeParser::zone);
+    }
+    Interval offset = row.interval(0);
+    if (offset.months() != 0 || offset.days() != 0) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "An interval that is a time zone has no months or days.");
+    }
+    return ZoneOffset.ofTotalSeconds(Math.toIntExact(offset.micros() / Micros.PER_SECOND));
   }
 
   private static CalendarUnit unit(Row row) {

@@ -1,5 +1,6 @@
 package dev.anabranch.compiler.parse;
 
+import dev.anabranch.compiler.parse.query.SizedTypeName;
 import dev.anabranch.storage.type.Names;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ final class TypeAliases {
           Map.entry("float4", SqlTypeName.REAL),
           Map.entry("float8", SqlTypeName.DOUBLE),
           Map.entry("datetime", SqlTypeName.TIMESTAMP),
+          Map.entry("timetz", SqlTypeName.TIME_TZ),
           Map.entry("timestamptz", SqlTypeName.TIMESTAMP_TZ));
 
   private static final Set<String> LITERAL_TYPES =
@@ -58,18 +60,29 @@ final class TypeAliases {
           "int8",
           "float4",
           "float8",
-          "timetz");
+          "timetz",
+          "bit",
+          "varbit",
+          "inet",
+          "cidr");
 
   private TypeAliases() {}
 
   /**
    * {@code modifiers} are the numbers in parentheses after a name that the grammar does not know.
    */
-  static SqlTypeNameSpec resolve(SqlTypeNameSpec type, List<Integer> modifiers) {
+  static SqlTypeNameSpec resolve(SqlTypeNameSpec type, boolean varying, List<Integer> modifiers) {
     String name = Names.fold(String.join(".", type.getTypeName().names)).replace("pg_catalog.", "");
     SqlTypeName standard = type instanceof SqlUserDefinedTypeNameSpec ? ALIASES.get(name) : null;
     if (name.equals("bpchar") && !modifiers.isEmpty()) {
       standard = SqlTypeName.CHAR;
+    } else if (name.equals("bit") || name.equals("varbit")) {
+      // A dump writes "bit" in quotes for a string of any length.
+      boolean anyLength = modifiers.isEmpty() && type.getTypeName().isComponentQuoted(0);
+      return new SizedTypeName(
+          varying || anyLength ? "varbit" : name,
+          modifiers.isEmpty() ? -1 : modifiers.get(0),
+          type.getParserPos());
     }
     return standard == null
         ? type
@@ -87,9 +100,10 @@ final class TypeAliases {
         && LITERAL_TYPES.contains(Names.fold(name.getSimple()));
   }
 
+  /** The type of such a literal, which has its own length. */
   static SqlDataTypeSpec named(SqlIdentifier name) {
     SqlParserPos position = name.getParserPosition();
     return new SqlDataTypeSpec(
-        resolve(new SqlUserDefinedTypeNameSpec(name, position), List.of()), position);
+        resolve(new SqlUserDefinedTypeNameSpec(name, position), true, List.of()), position);
   }
 }

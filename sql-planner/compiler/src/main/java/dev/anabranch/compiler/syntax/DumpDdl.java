@@ -92,5 +92,5 @@ public sealed interface DumpDdl extends Syntax {
    * The SQL texts of a partition's values: a list, or else a range's two ends. A default or a hash
    * partition has none.
    */
-  record Bounds(List<String> values, List<String> from, List<String> to) {}
+  record Bounds(List<String> values, List<String> from, List<String> to, boolean isDefault) {}
 }

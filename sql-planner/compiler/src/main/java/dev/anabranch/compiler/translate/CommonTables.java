@@ -44,7 +44,11 @@ final class CommonTables {
       if (!declared.add(name)) {
         throw SqlState.DUPLICATE_ALIAS.error("WITH declares '%s' twice.", item.name.getSimple());
       }
-      CommonTable table = new CommonTable(item, environment, mentions.getOrDefault(name, 0) > 1);
+      // Its own step is no reader: sharing it would run a recursion to its end, past any LIMIT.
+      int readers =
+          mentions.getOrDefault(name, 0)
+              - (item.recursive.booleanValue() ? mentions(item.query).getOrDefault(name, 0) : 0);
+      CommonTable table = new CommonTable(item, environment, readers > 1);
       tables.add(table);
       environment = environment.with(name, table);
     }

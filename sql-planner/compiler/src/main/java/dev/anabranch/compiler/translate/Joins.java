@@ -71,10 +71,16 @@ final class Joins {
             ? new Sides(kind, right.plan(), left.plan(), method)
             : new Sides(kind, left.plan(), right.plan(), method);
     UsingColumns shared = byName ? new UsingColumns(join, leftNames, rightNames) : null;
-    Plan joined =
-        shared == null
-            ? sides.on(FilterClause.on(join.getCondition(), names, environment))
-            : sides.on(shared.condition());
+    Plan joined;
+    if (shared == null) {
+      FilterClause on = FilterClause.on(join.getCondition(), names, environment);
+      if (kind == JoinKind.FULL && sides.withSubqueriesOf(on).method() == JoinMethod.LATERAL) {
+        return DependentFullJoin.bind(left.plan(), right.plan(), on, names);
+      }
+      joined = sides.on(on);
+    } else {
+      joined = sides.on(shared.condition());
+    }
     if (!kind.returnsRight()) {
       return new FromItem(joined, leftNames);
     }
@@ -101,15 +107,19 @@ final class Joins {
       if (kind == JoinKind.INNER) {
         return filter.applyDependentsTo(on(filter.plain()));
       }
-      Sides sides = this;
       List<Expr> conditions = new ArrayList<>(List.of(filter.plain()));
+      filter.dependents().forEach(dependent -> conditions.add(dependent.condition()));
+      return withSubqueriesOf(filter).on(Exprs.and(conditions));
+    }
+
+    Sides withSubqueriesOf(FilterClause filter) {
+      Sides sides = this;
       for (FilterClause.Dependent dependent : filter.dependents()) {
         for (Steps.Step step : dependent.steps()) {
           sides = sides.with(step);
         }
-        conditions.add(dependent.condition());
       }
-      return sides.on(Exprs.and(conditions));
+      return sides;
     }
 
     private Sides with(Steps.Step step) {
@@ -117,10 +127,6 @@ final class Joins {
         return new Sides(kind, step.operator().apply(left), right, method);
       }
       boolean readsBoth = !Collections.disjoint(step.reads(), left.columns());
-      if (readsBoth && kind == JoinKind.FULL) {
-        throw SqlState.NOT_SUPPORTED.error(
-            "A subquery that reads both sides of a FULL JOIN is not supported in its ON.");
-      }
       return new Sides(
           kind, left, step.operator().apply(right), readsBoth ? JoinMethod.LATERAL : method);
     }

@@ -16,6 +16,7 @@ import dev.anabranch.compiler.validate.query.ValidatedSelect;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.function.operator.DeclaredOrder;
+import dev.anabranch.engine.function.operator.Operators;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -159,7 +160,10 @@ final class SelectOutput {
     Expr count =
         clauses.fetch == null ? Exprs.nullOf(DataType.BIGINT) : count(clauses.fetch, place);
     if (!place.requireSteps().isEmpty() && !(clauses instanceof FetchWithTies)) {
-      return limitByRank(place.requireSteps().applyTo(rows), offset, count);
+      return limitByRank(
+          place.requireSteps().applyTo(rows),
+          Functions.call(Operators.OFFSET, offset),
+          Functions.call(Operators.LIMIT, count));
     } else if (!place.requireSteps().isEmpty()) {
       throw SqlState.NOT_SUPPORTED.error("A subquery beside WITH TIES is not supported.");
     }

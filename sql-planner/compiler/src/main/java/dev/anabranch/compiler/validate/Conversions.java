@@ -146,6 +146,7 @@ public final class Conversions {
       Object same = number == null ? null : Literals.fit(number, type);
       if (literal.value() instanceof String text
           && type.isPlainText()
+          && !literal.type().isEncoded()
           && (type.precision() == 0 || text.length() <= type.precision())) {
         same = text;
       }
@@ -191,7 +192,8 @@ public final class Conversions {
     List<Expr> values =
         coerceTextToMatch(
             coerceTextToNumber(given),
-            type -> type.isJson() || type.hasOwnOrder() || type.kind() == TypeKind.LIST);
+            type ->
+                type.isJson() || type.form() == Subtype.Form.ENUM || type.kind() == TypeKind.LIST);
     DataType type = DataType.NULL;
     boolean waiting = false;
     for (Expr value : values) {
@@ -239,8 +241,9 @@ public final class Conversions {
 
   /** Whether it is text that was written as a literal or given for a {@code ?}. */
   public boolean isText(Expr value) {
-    return (value instanceof Literal literal && literal.value() instanceof String)
-        || (isGeneric(value) && value.type().kind() == TypeKind.VARCHAR);
+    return !value.type().isEncoded()
+        && ((value instanceof Literal literal && literal.value() instanceof String)
+            || (isGeneric(value) && value.type().kind() == TypeKind.VARCHAR));
   }
 
   /** A call of a scalar function. */
@@ -277,11 +280,17 @@ public final class Conversions {
     List<Expr> values =
         coerceTextToMatch(
             coerceTextToNumber(List.of(first, second)),
-            type -> type.kind() == TypeKind.LIST || (comparison && type.hasOwnOrder()));
+            type ->
+                type.kind() == TypeKind.LIST
+                    || (comparison && type.hasOwnOrder() && !type.isEncoded()));
     values = List.of(beside(values.get(0), values.get(1)), beside(values.get(1), values.get(0)));
     if (operator.matches("[<>]=?")
         && values.stream().anyMatch(value -> DeclaredOrder.appliesTo(value.type()))) {
-      DataType type = values.get(DeclaredOrder.appliesTo(values.get(0).type()) ? 0 : 1).type();
+      DataType ordered = values.get(DeclaredOrder.appliesTo(values.get(0).type()) ? 0 : 1).type();
+      DataType type =
+          ordered.isEncoded()
+              ? Functions.resolve(operator, types(values)).argumentTypes().get(0).withPrecision(0)
+              : ordered;
       values =
           values.stream()
               .map(value -> sortKey(cast(value, type, Expr.Cast.Mode.EXPLICIT)))

@@ -1,12 +1,16 @@
 package dev.anabranch.compiler.validate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,6 +97,27 @@ public record FromNames(List<NamedColumn> columns, List<Table> tables) {
 
   private static List<NamedColumn> orNull(List<NamedColumn> columns) {
     return columns.stream().map(NamedColumn::orNull).toList();
+  }
+
+  /** The same names for other columns. */
+  public FromNames heldIn(Map<Column, Column> others) {
+    UnaryOperator<List<NamedColumn>> move =
+        all ->
+            all.stream()
+                .map(named -> named.heldIn(requireNonNull(others.get(named.column()))))
+                .toList();
+    return new FromNames(
+        move.apply(columns),
+        tables.stream()
+            .map(
+                table ->
+                    new Table(
+                        table.path(),
+                        move.apply(table.columns()),
+                        table.primaryKey().stream()
+                            .map(key -> requireNonNull(others.get(key)))
+                            .toList()))
+            .toList());
   }
 
   public @Nullable Table table(List<String> typed) {

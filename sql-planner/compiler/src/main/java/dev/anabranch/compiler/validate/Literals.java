@@ -110,6 +110,7 @@ public final class Literals {
   /** A text literal parsed as a number; any other expression unchanged. */
   static Expr asNumber(Expr value) {
     if (value instanceof Literal literal
+        && !value.type().isEncoded()
         && literal.value() instanceof String text
         && text.length() <= LONGEST_NUMBER
         && NUMBER.matcher(text.strip()).matches()) {

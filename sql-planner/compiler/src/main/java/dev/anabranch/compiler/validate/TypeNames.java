@@ -1,6 +1,8 @@
 package dev.anabranch.compiler.validate;
 
 import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.compiler.parse.query.SizedTypeName;
+import dev.anabranch.engine.function.Failures;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
@@ -92,6 +94,8 @@ public final class TypeNames {
       return struct(row, declared);
     } else if (type instanceof SqlBasicTypeNameSpec basic) {
       return named(name(basic), basic.getPrecision(), basic.getScale());
+    } else if (type instanceof SizedTypeName sized) {
+      return named(name(sized), sized.length(), -1);
     }
     String name = name(type);
     return (KINDS.containsKey(name)
@@ -159,19 +163,18 @@ public final class TypeNames {
       case "vector", "public.vector" -> DataType.list(DataType.REAL);
       case "bpchar" -> DataType.VARCHAR.as(Subtype.Form.CHAR);
       case "timetz", "time_tz", "time_with_local_time_zone" ->
-          throw SqlState.NOT_SUPPORTED.error(
-              "TIME WITH TIME ZONE is not supported. Use TIME or TIMESTAMP WITH TIME ZONE.");
+          DataType.TIMETZ.withPrecision(named("time", precision, -1).precision());
+      case "bit" -> DataType.varchar(precision < 0 ? 1 : bits(precision)).as(Subtype.Form.BIT);
+      case "varbit" -> DataType.VARBIT.withPrecision(precision < 0 ? 0 : bits(precision));
+      case "inet" -> DataType.INET;
+      case "cidr" -> DataType.CIDR;
       case "variant",
           "geometry",
           "any",
           "money",
-          "inet",
-          "cidr",
           "macaddr",
           "ipaddress",
           "xml",
-          "bit",
-          "varbit",
           "point",
           "tsquery",
           "geography",
@@ -221,6 +224,14 @@ public final class TypeNames {
     }
     throw SqlState.UNKNOWN_COLUMN.error(
         "%s has no field '%s'.%s", struct, name, Suggestions.didYouMean(name, names));
+  }
+
+  private static int bits(int declared) {
+    if (declared > Failures.LONGEST_VALUE) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "A bit string has at most %d bits.", Failures.LONGEST_VALUE);
+    }
+    return length(declared);
   }
 
   private static int length(int declared) {

@@ -40,6 +40,7 @@ public final class ComputedKey {
   private final List<Column> input = new ArrayList<>();
   private final List<Expr> parts;
   private final Expr where;
+  private final SharedEvaluator evaluator;
 
   private ComputedKey(Constraint.Computed stored, VersionedTable table, Binder binder) {
     this.stored = stored;
@@ -57,6 +58,8 @@ public final class ComputedKey {
         stored.where() == null
             ? Exprs.TRUE
             : binder.bindCondition(Parser.expression(stored.where()), input);
+    List<Column> row = TableRows.newColumns(table);
+    this.evaluator = new SharedEvaluator(valueOf(row), read.stream().map(row::get).toList());
   }
 
   public static List<ComputedKey> allOf(VersionedTable table, EvaluationContext context) {
@@ -105,6 +108,13 @@ public final class ComputedKey {
             new Expr.Case(List.of(counts, whole, nothing), whole.type()),
             nothing),
         whole.type());
+  }
+
+  /** The {@link #valueOf} of rows that have the columns which it {@linkplain #read reads}. */
+  public Vector values(Batch rows, EvaluationContext context) {
+    Vector values = new Vector(evaluator.type());
+    evaluator.appendTo(values, rows, context);
+    return values;
   }
 
   /**

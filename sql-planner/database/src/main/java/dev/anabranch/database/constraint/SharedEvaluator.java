@@ -6,6 +6,7 @@ import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
@@ -31,6 +32,10 @@ public final class SharedEvaluator {
   public SharedEvaluator(Expr expression, List<Column> input) {
     this.expression = expression;
     this.input = input;
+  }
+
+  DataType type() {
+    return expression.type();
   }
 
   /** Copies its value for each row to the end of {@code target}. It reads no parameter. */

@@ -1,5 +1,7 @@
 package dev.anabranch.database.constraint;
 
+import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.database.context.PartitionBounds;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -39,6 +41,19 @@ public final class TableConstraints {
    * true for every new row.
    */
   public void requireRange(Expr predicate, List<Column> input, String text) {
+    require(
+        predicate, input, "REPLACE WHERE " + text + ". Filter the query, or widen the predicate.");
+  }
+
+  public void requireWithin(PartitionBounds bounds) {
+    List<Column> input = TableRows.newColumns(table);
+    require(
+        context.newBinder().bindCondition(Parser.expression(bounds.sql()), input),
+        input,
+        "the bounds of its partition " + bounds.partition() + ": " + bounds.sql() + ".");
+  }
+
+  private void require(Expr predicate, List<Column> input, String range) {
     List<Column> used = List.copyOf(Exprs.columns(predicate));
     rules.add(
         new RowCheck.Rule(
@@ -46,9 +61,7 @@ public final class TableConstraints {
             used.stream().map(input::indexOf).toList(),
             (name, row) ->
                 SqlState.CHECK_VIOLATION.error(
-                    "A new row of %s with %s is outside REPLACE WHERE %s. Filter the query, or"
-                        + " widen the predicate.",
-                    name, row, text)));
+                    "A new row of %s with %s is outside %s", name, row, range)));
   }
 
   /** Checks {@code NOT NULL} and {@code CHECK}, on any thread. */

@@ -69,10 +69,14 @@ public final class TableRules {
   }
 
   public static TableRules of(VersionedTable table, QueryContext context) {
-    ZoneId zone = context.evaluation().zone();
+    return of(table, context.evaluation());
+  }
+
+  public static TableRules of(VersionedTable table, EvaluationContext context) {
+    ZoneId zone = context.zone();
     TableRules rules = KNOWN.get(table.schema());
     if (rules == null || !rules.zone.equals(zone) || !rules.definition.equals(table.definition())) {
-      rules = new TableRules(table, context.evaluation());
+      rules = new TableRules(table, context);
       KNOWN.put(table.schema(), rules);
     }
     return rules;

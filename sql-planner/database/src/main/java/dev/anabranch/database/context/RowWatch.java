@@ -12,10 +12,14 @@ import org.roaringbitmap.RoaringBitmap;
  *
  * @param keyColumns the positions of the columns to return as generated keys
  * @param keysRequired whether it is an error if they are too many to return
+ * @param partition what new rows must meet, if the statement named a partition
  */
 public record RowWatch(
-    List<Integer> keyColumns, boolean keysRequired, @Nullable Replacements replacements) {
-  public static final RowWatch NONE = new RowWatch(List.of(), false, null);
+    List<Integer> keyColumns,
+    boolean keysRequired,
+    @Nullable Replacements replacements,
+    @Nullable PartitionBounds partition) {
+  public static final RowWatch NONE = new RowWatch(List.of(), false, null, null);
 
   /** Is told which stored row became which new one. Any thread may call it. */
   public interface Replacements {

@@ -74,6 +74,10 @@ public final class TableEdit implements AutoCloseable {
     this.table = target.table();
     this.context = target.context();
     this.constraints = new TableConstraints(table, target.rules(), context);
+    this.watch = context.watchOf(table);
+    if (watch.partition() != null) {
+      constraints.requireWithin(watch.partition());
+    }
     this.check = constraints.rowCheck();
     this.write =
         WritePlans.open(table, sorted ? Rewrites.orderOf(table) : SortOrder.unsorted(), context);
@@ -83,7 +87,7 @@ public final class TableEdit implements AutoCloseable {
                 ? List.of()
                 : target.rules().positions(),
             KeyCheck.MAX_LISTED_KEYS);
-    this.watch = context.watchOf(table);
+
     this.generatedKeys = new CapturedRows(watch.keyColumns(), MAX_GENERATED_KEYS);
   }
 

@@ -139,7 +139,7 @@ public final class ReferentialActions {
     } else {
       List<Reference> further = on(child.entry(), before, host.access().tables());
       trace = further.isEmpty() ? null : new KeyTrace(child, further, context);
-      host.watch(child, new RowWatch(List.of(), false, trace));
+      host.watch(child, new RowWatch(List.of(), false, trace, null));
       boolean copies = action == KeyRules.Action.CASCADE;
       LocatedRows rows =
           plans.children(child, copies ? Plan.JoinKind.INNER : Plan.JoinKind.SEMI, keys, "=");

@@ -326,7 +326,7 @@ public final class NameResolver implements Namespace {
 
     context.transaction().recordRead(place.revision(), entry.key());
     if (entry instanceof ViewEntry view) {
-      if (view.partition() != null && !view.partition().bounded()) {
+      if (view.partition() != null && view.partition().bounds() == null) {
         throw SqlState.NOT_SUPPORTED.error(
             "Reading the default or hash partition %s by itself is not supported. Its rows are in %s.",
             place, view.partition().table());

@@ -1,12 +1,15 @@
 package dev.anabranch.database.rowlock;
 
 import dev.anabranch.compiler.syntax.LockMode;
+import dev.anabranch.database.constraint.ComputedKey;
 import dev.anabranch.database.constraint.Reference;
+import dev.anabranch.database.constraint.TableRules;
 import dev.anabranch.database.lock.LockRequest;
 import dev.anabranch.database.lock.Lockable;
 import dev.anabranch.database.merge.table.TableVersions;
 import dev.anabranch.database.merge.table.WrittenRows;
 import dev.anabranch.database.reference.StateChange;
+import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.commit.Trie;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -22,6 +25,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * The locks that some writes need, as PostgreSQL would take them. They are read off the rows that
@@ -38,16 +42,19 @@ public final class WriteLocks {
   private final StateChange change;
   private final List<LockRequest> requests = new ArrayList<>();
   private final int room;
+  private final EvaluationContext evaluation;
 
-  private WriteLocks(String branch, StateChange change, int room) {
+  private WriteLocks(String branch, StateChange change, int room, EvaluationContext evaluation) {
     this.branch = branch;
     this.change = change;
     this.room = room;
+    this.evaluation = evaluation;
   }
 
   /** {@code room} is how many rows may be locked one by one. */
-  public static List<LockRequest> of(String branch, StateChange change, int room) {
-    WriteLocks locks = new WriteLocks(branch, change, room);
+  public static List<LockRequest> of(
+      String branch, StateChange change, int room, EvaluationContext evaluation) {
+    WriteLocks locks = new WriteLocks(branch, change, room, evaluation);
     for (Trie.Difference<CatalogEntry> difference : change.differences()) {
       if (difference.before() instanceof TableEntry old) {
         if (difference.after() instanceof TableEntry table && !locks.replacesWhole(old, table)) {
@@ -118,6 +125,35 @@ public final class WriteLocks {
         change.resources().memory(),
         (batch, sign) -> all.forEach(values -> values.add(batch, read, sign)));
     all.forEach(Tally::request);
+    if (!table.definition().computedKeys().isEmpty()) {
+      TableRules.of(table, evaluation).computedKeys().forEach(key -> addComputed(key, whole, rows));
+    }
+  }
+
+  private void addComputed(ComputedKey key, Lockable table, WrittenRows rows) {
+    Map<Long, Integer> counts = new HashMap<>();
+    rows.forEach(
+        key.read(),
+        change.resources().memory(),
+        (batch, sign) -> {
+          Vector values = key.values(batch, evaluation);
+          Vector[] parts = new Vector[values.type().fields().size()];
+          Arrays.setAll(parts, values::child);
+          // The parts are no fields, so the index's name sets them apart from other keys' values.
+          List<Integer> ids =
+              IntStream.range(0, parts.length)
+                  .mapToObj(part -> key.name().hashCode() + part)
+                  .toList();
+          for (int row = 0; row < batch.size(); row++) {
+            if (!values.isNull(row)) {
+              counts.merge(Lockable.hash(parts, ids, row), sign, Integer::sum);
+            }
+          }
+        });
+    counts.values().removeIf(count -> count == 0);
+    counts
+        .keySet()
+        .forEach(hash -> requests.add(new LockRequest(table.withRow(hash), LockMode.FOR_UPDATE)));
   }
 
   private enum Wanted {

@@ -18,6 +18,7 @@ import dev.anabranch.database.transaction.CommitSteps;
 import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.database.transaction.SessionResources;
 import dev.anabranch.database.transaction.Transaction;
+import dev.anabranch.engine.function.EvaluationContext;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.Cancellation;
@@ -82,7 +83,11 @@ record SessionSteps(
   @Override
   public List<LockRequest> locksFor(CatalogState before, Revision written) {
     try (StateChange change = StateChange.ofEdits(before, written.state(), access())) {
-      return WriteLocks.of(written.name(), change, resources.locks().room());
+      return WriteLocks.of(
+          written.name(),
+          change,
+          resources.locks().room(),
+          EvaluationContext.standalone(resources.settings().timeZone()));
     }
   }
 

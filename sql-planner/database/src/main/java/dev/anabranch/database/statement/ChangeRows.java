@@ -3,6 +3,7 @@ package dev.anabranch.database.statement;
 import dev.anabranch.compiler.syntax.Dml;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.constraint.Reference;
+import dev.anabranch.database.context.PartitionBounds;
 import dev.anabranch.database.context.RowWatch;
 import dev.anabranch.database.modify.AssignedColumns;
 import dev.anabranch.database.modify.Modification;
@@ -22,6 +23,7 @@ import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.tail.Tail;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.write.Rewrites;
@@ -183,7 +185,8 @@ public final class ChangeRows implements Explainable<PlanContext>, Batchable {
       List<? extends List<? extends @Nullable Object>> entries,
       @Nullable Consumer<Batch> returned,
       Function<Run, T> edit) {
-    ResolvedName place = placeOf(context.writable(syntax.table()));
+    ResolvedName named = context.writable(syntax.table());
+    ResolvedName place = placeOf(named);
     VersionedTable table = load(context, place);
     if (!(syntax instanceof Dml.Insert insert) || insert.onConflict() != null) {
       context.transaction().recordRead(place.revision(), table.entry().key());
@@ -193,7 +196,13 @@ public final class ChangeRows implements Explainable<PlanContext>, Batchable {
     KeyTrace trace = traced.isEmpty() ? null : new KeyTrace(table, traced, context);
     context.watch(
         table,
-        new RowWatch(context.keyRequest().positionsIn(table), context.keyRequest().asked(), trace));
+        new RowWatch(
+            context.keyRequest().positionsIn(table),
+            context.keyRequest().asked(),
+            trace,
+            place != named && named.requireRelation() instanceof ViewEntry view
+                ? PartitionBounds.of(view, named.state())
+                : null));
     TableContents before = table.contents();
     Run run = new Run(table, context, returned);
     List<DeletedRange.Found> deleted = new ArrayList<>();

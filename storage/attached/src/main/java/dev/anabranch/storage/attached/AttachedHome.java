@@ -2,6 +2,7 @@ package dev.anabranch.storage.attached;
 
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.iceberg.TableHome;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.ids.Counters;
@@ -11,10 +12,13 @@ import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.tail.TailStore;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.TypeKind;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -117,7 +121,7 @@ final class AttachedHome implements TableHome {
 
   @Override
   public TableEntry save(TableEntry entry, TableMetadata metadata) {
-    requireKeepable(entry.definition());
+    requireKeepable(entry.definition(), metadata.schema());
     if (!entry.loads().equals(Loads.NONE)) {
       throw cannotKeep("a record of what was loaded");
     }
@@ -152,7 +156,14 @@ final class AttachedHome implements TableHome {
   }
 
   /** Refuses what Iceberg cannot store. A declared length is silently dropped, as in Spark. */
-  void requireKeepable(TableDefinition definition) {
+  void requireKeepable(TableDefinition definition, Schema schema) {
+    if (!definition.domains().isEmpty()) {
+      throw cannotKeep("a column of a domain");
+    }
+    if (!definition.subtypes().isEmpty() || !definition.lengths().isEmpty()) {
+      IcebergTypes.toSql(schema.columns(), definition)
+          .forEach(column -> requireKeepable(column.type()));
+    }
     if (!definition.identities().isEmpty()) {
       throw cannotKeep("an identity column");
     }
@@ -165,6 +176,21 @@ final class AttachedHome implements TableHome {
     if (!definition.constraints().stream().allMatch(Constraint.PrimaryKey.class::isInstance)) {
       throw cannotKeep("an index, or a constraint other than PRIMARY KEY and NOT NULL");
     }
+  }
+
+  /** Limits on a value's size are dropped, as lengths are. What changes its meaning is refused. */
+  private void requireKeepable(DataType type) {
+    boolean keepsMeaning =
+        switch (type.form()) {
+          case NONE ->
+              type.kind() != TypeKind.INTERVAL && (!type.isTemporal() || type.precision() == 0);
+          case SMALLINT, TINYINT, NUMERIC, CHAR, JSON -> true;
+          case JSONB, ENUM, INTERVAL, BIT, VARBIT, TIMETZ, INET, CIDR -> false;
+        };
+    if (!keepsMeaning) {
+      throw cannotKeep("a column of the type " + type);
+    }
+    type.fields().forEach(part -> requireKeepable(part.type()));
   }
 
   private AnabranchException cannotKeep(String what) {

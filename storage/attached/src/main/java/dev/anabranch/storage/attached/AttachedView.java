@@ -205,7 +205,8 @@ final class AttachedView implements CatalogView {
                     folder,
                     Map.of(TableProperties.FORMAT_VERSION, "2")));
     ServerTable table = new ServerTable(name, staged.operations(), null);
-    new AttachedHome(this, table, staged.metadata()).requireKeepable(draft.definition());
+    new AttachedHome(this, table, staged.metadata())
+        .requireKeepable(draft.definition(), draft.schema());
     return load(entryOf(table, staged.metadata()));
   }
 

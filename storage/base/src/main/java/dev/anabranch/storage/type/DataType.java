@@ -34,6 +34,10 @@ public record DataType(
 
   public static final DataType JSON = VARCHAR.as(Form.JSON);
   public static final DataType JSONB = VARCHAR.as(Form.JSONB);
+  public static final DataType VARBIT = VARCHAR.as(Form.VARBIT);
+  public static final DataType TIMETZ = VARCHAR.as(Form.TIMETZ);
+  public static final DataType INET = VARCHAR.as(Form.INET);
+  public static final DataType CIDR = VARCHAR.as(Form.CIDR);
   public static final DataType VARBINARY = of(TypeKind.VARBINARY);
   public static final DataType UUID = of(TypeKind.UUID);
   public static final DataType DATE = of(TypeKind.DATE);
@@ -142,7 +146,27 @@ public record DataType(
 
   /** Whether its values sort otherwise than the text that they are stored as. */
   public boolean hasOwnOrder() {
-    return form() == Form.ENUM || form() == Form.JSONB;
+    return form() == Form.ENUM || form() == Form.JSONB || form() == Form.TIMETZ || isAddress();
+  }
+
+  public boolean isBits() {
+    return form() == Form.BIT || form() == Form.VARBIT;
+  }
+
+  public boolean isAddress() {
+    return form() == Form.INET || form() == Form.CIDR;
+  }
+
+  /**
+   * Whether it is stored as text, in one spelling, and is yet no text to functions and operators.
+   */
+  public boolean isEncoded() {
+    return isBits() || isAddress() || form() == Form.TIMETZ;
+  }
+
+  /** Whether it is a date or a time of any sort. */
+  public boolean isTemporal() {
+    return kind.family() == TypeFamily.DATETIME || form() == Form.TIMETZ;
   }
 
   /** For an interval: whether all these parts are always zero. */
@@ -215,7 +239,10 @@ public record DataType(
       case NONE, INTERVAL -> plainSql();
       case CHAR -> precision == 0 ? "BPCHAR" : "CHAR(" + precision + ")";
       case ENUM -> subtype.name();
-      case SMALLINT, TINYINT, NUMERIC, JSON, JSONB -> form().name();
+      case BIT -> "BIT(" + precision + ")";
+      case VARBIT -> precision == 0 ? "BIT VARYING" : "BIT VARYING(" + precision + ")";
+      case TIMETZ -> precision == 0 ? "TIMETZ" : "TIMETZ(" + (MAX_TIME_PLACES - precision) + ")";
+      case SMALLINT, TINYINT, NUMERIC, JSON, JSONB, INET, CIDR -> form().name();
     };
   }
 

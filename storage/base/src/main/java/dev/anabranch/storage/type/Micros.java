@@ -13,6 +13,11 @@ public final class Micros {
   public static final long PER_SECOND = 1_000_000;
   public static final long PER_DAY = 86_400 * PER_SECOND;
 
+  /**
+   * Julian day 0, in 4714 BC. It is PostgreSQL's first, and the first that text or a sum may give.
+   */
+  public static final long FIRST_DAY = -2_440_588;
+
   private Micros() {}
 
   public static long of(LocalTime time) {

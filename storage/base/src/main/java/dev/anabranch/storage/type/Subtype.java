@@ -23,6 +23,16 @@ public record Subtype(Form form, String name, List<String> labels) {
     /** JSON in one spelling, so that equal documents are equal texts. */
     JSONB,
     ENUM,
+    /** Exactly as many zeros and ones as its length. */
+    BIT,
+    /** At most as many. */
+    VARBIT,
+    /** A time of day and its offset. Its precision is that of a time. */
+    TIMETZ,
+    /** An IP address, and its network's length unless that is all of it. */
+    INET,
+    /** An IP network, always with its length. */
+    CIDR,
     /** Marks a stored struct as an interval. */
     INTERVAL
   }

@@ -43,7 +43,8 @@ public final class IcebergTypes {
       case INTERVAL ->
           stored.fields().equals(DataType.INTERVAL.fields()) ? DataType.INTERVAL : stored;
       case SMALLINT, TINYINT -> stored.kind() == TypeKind.INT ? stored.as(subtype) : stored;
-      case NONE, NUMERIC, CHAR, JSON, JSONB, ENUM -> stored.as(subtype);
+      case NONE, NUMERIC, CHAR, JSON, JSONB, ENUM, BIT, VARBIT, TIMETZ, INET, CIDR ->
+          stored.as(subtype);
     };
   }
 
@@ -155,7 +156,11 @@ public final class IcebergTypes {
     } else if (wide.form() == Subtype.Form.ENUM) {
       return narrow.form() == wide.form()
           && wide.subtype().labels().containsAll(narrow.subtype().labels());
-    } else if (wide.isJson() || kind == TypeKind.BINARY || kind.isNested()) {
+    } else if (wide.isEncoded()
+        || narrow.isEncoded()
+        || wide.isJson()
+        || kind == TypeKind.BINARY
+        || kind.isNested()) {
       return wide.equals(narrow);
     } else if (wide.form() == Subtype.Form.CHAR && narrow.form() != wide.form()) {
       return false;

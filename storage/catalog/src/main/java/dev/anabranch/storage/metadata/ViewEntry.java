@@ -18,8 +18,12 @@ public record ViewEntry(
     List<String> columns,
     @Nullable Partition partition)
     implements RelationEntry {
-  /** {@code bounded} is false if the query cannot tell the partition's rows from the others. */
-  public record Partition(String schema, String table, boolean bounded) {}
+  /**
+   * @param bounds the condition that its rows meet, as SQL; null if none tells them from the others
+   * @param takesRest whether it is the default partition
+   */
+  public record Partition(
+      String schema, String table, @Nullable String bounds, boolean takesRest) {}
 
   public ViewEntry(
       String schema, String name, String sql, String defaultSchema, List<String> columns) {

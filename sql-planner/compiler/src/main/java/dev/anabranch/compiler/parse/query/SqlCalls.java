@@ -6,13 +6,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.SqlParserUtil;
@@ -83,6 +89,27 @@ public final class SqlCalls {
     }
     loose.add(tight);
     return SqlParserUtil.toTree(loose);
+  }
+
+  /** Gives {@code SELECT FROM t} a column, for {@code EXISTS}, which reads none. */
+  public static SqlNode withColumn(SqlNode query) {
+    if (query instanceof SqlOrderBy ordered && ordered.orderList.isEmpty()) {
+      withColumn(ordered.query);
+    } else if (query instanceof SqlWith with) {
+      withColumn(with.body);
+    } else if (query instanceof SqlSelect select && select.getSelectList().isEmpty()) {
+      select.setSelectList(SqlNodeList.of(SqlLiteral.createBoolean(true, SqlParserPos.ZERO)));
+    }
+    return query;
+  }
+
+  /** The literal {@code B'0110'}. */
+  public static SqlNode bits(String written, SqlParserPos position) {
+    String digits = "b" + written.substring(2, written.length() - 1);
+    return SqlStdOperatorTable.CAST.createCall(
+        position,
+        SqlLiteral.createCharString(digits, position),
+        new SqlDataTypeSpec(new SizedTypeName("varbit", -1, position), position));
   }
 
   public static SqlNode not(SqlNode condition) {

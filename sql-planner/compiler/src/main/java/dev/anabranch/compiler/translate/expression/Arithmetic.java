@@ -5,6 +5,7 @@ import dev.anabranch.compiler.validate.Conversions;
 import dev.anabranch.engine.function.scalar.JsonEdits;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Literal;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Interval;
 import dev.anabranch.storage.type.TypeKind;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNumericLiteral;
 
 /** The arithmetic operators, on numbers and on times. */
 final class Arithmetic {
@@ -22,11 +24,15 @@ final class Arithmetic {
 
   static Expr binary(SqlCall call, ExpressionScope scope) {
     String operator = call.getKind() == SqlKind.MOD ? "%" : call.getOperator().getName();
-    return apply(
-        operator,
-        Expressions.bind(call.operand(0), scope),
-        Expressions.bind(call.operand(1), scope),
-        scope);
+    Expr left = Expressions.bind(call.operand(0), scope);
+    // A remainder depends on the very digits that so long a literal has lost.
+    if (operator.equals("%")
+        && call.operand(0) instanceof SqlNumericLiteral number
+        && number.isExact()
+        && left.type().kind().isFloatingPoint()) {
+      throw SqlState.OVERFLOW.error("Only a number of at most 38 digits has a remainder.");
+    }
+    return apply(operator, left, Expressions.bind(call.operand(1), scope), scope);
   }
 
   static Expr apply(String operator, Expr left, Expr right, ExpressionScope scope) {
@@ -34,6 +40,16 @@ final class Arithmetic {
       return scope.conversions().call(JsonEdits.DELETE, List.of(left, right));
     }
     boolean moves = "+-".contains(operator);
+    if (moves && left.type().isEncoded() && scope.conversions().isText(right)) {
+      // Text moves a time as an interval, and is taken from an address as another.
+      DataType type =
+          left.type().isAddress()
+              ? (operator.equals("-") ? DataType.INET : DataType.BIGINT)
+              : DataType.INTERVAL;
+      return scope
+          .conversions()
+          .call(operator, List.of(left, scope.conversions().convert(right, type)));
+    }
     return scope
         .conversions()
         .operator(
@@ -46,7 +62,7 @@ final class Arithmetic {
    * A date plus whole days or months stays a date. With any other interval it becomes a timestamp.
    */
   private static Expr promoteForInterval(Expr value, Expr by, ExpressionScope scope) {
-    if (!isInterval(by.type())) {
+    if (!isInterval(by.type()) || value.type().isEncoded()) {
       return value;
     }
     TypeKind kind = value.type().kind();

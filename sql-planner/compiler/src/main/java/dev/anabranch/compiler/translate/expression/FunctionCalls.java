@@ -5,6 +5,7 @@ import dev.anabranch.compiler.translate.scope.ExpressionScope;
 import dev.anabranch.compiler.validate.Literals;
 import dev.anabranch.compiler.validate.Namespace;
 import dev.anabranch.engine.expression.Functions;
+import dev.anabranch.engine.function.CalendarUnit;
 import dev.anabranch.engine.function.Declaration;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
@@ -113,7 +114,12 @@ final class FunctionCalls {
 
   private static Expr scalar(String name, List<SqlNode> operands, ExpressionScope scope) {
     Expr result = scope.conversions().call(name, Expressions.bindAll(operands, scope));
-    if (SORTING.contains(name)) {
+    if (name.equals("date_trunc")
+        && result.arguments().get(0) instanceof Expr.Literal unit
+        && unit.value() instanceof String word) {
+      // A misspelt unit fails at once, and not only when a row arrives.
+      CalendarUnit.of(word);
+    } else if (SORTING.contains(name)) {
       result.arguments().forEach(argument -> SortKeys.refuse(argument.type(), name));
     }
     return name.contains("jsonb") && result.type().isJson()

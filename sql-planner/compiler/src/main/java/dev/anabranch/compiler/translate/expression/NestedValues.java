@@ -118,6 +118,10 @@ final class NestedValues {
                     .anyMatch(NestedValues::looksLikeArrayOrJson)
             ? scope.conversions().coerceTextToMatch(given, nested)
             : given;
+    if (values.stream().anyMatch(value -> value.type().isBits())
+        && values.stream().anyMatch(scope.conversions()::isText)) {
+      values = scope.conversions().unify(values, "||");
+    }
     int left = depth(values.get(0).type());
     int right = depth(values.get(1).type());
     String function;

@@ -53,13 +53,12 @@ final class QuantifiedComparisons {
     }
     if (call.getOperator() instanceof SqlQuantifyOperator && items.size() == 1) {
       Expr given = items.get(0).get(0);
+      DataType own = left.get(0).type();
       DataType array =
           DataType.list(
-              left.get(0).type().kind() == TypeKind.VARCHAR && !left.get(0).type().hasOwnOrder()
-                  ? DataType.VARCHAR
-                  : left.get(0).type().hasOwnOrder()
-                      ? left.get(0).type()
-                      : left.get(0).type().unrestricted());
+              own.isEncoded()
+                  ? Conversions.common(own, DataType.VARCHAR, "ANY")
+                  : own.hasOwnOrder() ? own : own.unrestricted());
       Expr only =
           scope.conversions().isText(given)
               ? scope.conversions().cast(given, array, Expr.Cast.Mode.EXPLICIT)

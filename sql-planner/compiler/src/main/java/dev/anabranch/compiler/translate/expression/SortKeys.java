@@ -10,7 +10,10 @@ import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Wherever SQL orders enums or JSONB, it orders a key that is computed from them instead. */
+/**
+ * Wherever SQL orders a type such as an enum, it orders a key that is computed from the value
+ * instead.
+ */
 public final class SortKeys {
   private SortKeys() {}
 

@@ -24,7 +24,7 @@ public final class ColumnLabels {
     } else if (node instanceof SqlUnknownLiteral literal) {
       return Names.fold(literal.tag);
     } else if (node instanceof SqlSelect select) {
-      return of(select.getSelectList().get(0));
+      return select.getSelectList().isEmpty() ? NONE : of(select.getSelectList().get(0));
     } else if (node instanceof SqlWith with) {
       return of(with.body);
     }

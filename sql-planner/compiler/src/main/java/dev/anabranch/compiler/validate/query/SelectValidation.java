@@ -17,6 +17,7 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalLiteral;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -101,6 +102,10 @@ final class SelectValidation {
   }
 
   private void addItems() {
+    if (written.getSelectList().isEmpty()) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "A SELECT with no columns is supported only in EXISTS. Name a value, or write *.");
+    }
     for (SqlNode item : written.getSelectList()) {
       if (StarExpander.isStar(item)) {
         items.addAll(new StarExpander(validator, scope, resolver).expand(item));
@@ -175,7 +180,9 @@ final class SelectValidation {
             .noneMatch(part -> part instanceof SqlCall call && call.getOperator().isAggregator());
   }
 
-  /** A column of the input wins over an alias, unless its name is ambiguous. */
+  /**
+   * A column of the input wins over a label. If its name is ambiguous, only an alias settles that.
+   */
   private SqlNode groupValue(SqlNode key) {
     refuseConstant(key, "GROUP BY");
     if (key instanceof SqlIdentifier name
@@ -183,7 +190,12 @@ final class SelectValidation {
         && scope.names().columns().stream()
                 .filter(column -> column.isCalled(name.getSimple()))
                 .count()
-            > 1) {
+            > 1
+        && written.getSelectList().stream()
+            .anyMatch(
+                item ->
+                    item.getKind() == SqlKind.AS
+                        && Names.same(ColumnLabels.of(item), name.getSimple()))) {
       return Objects.requireNonNullElseGet(
           itemLabelled(name.getSimple()), () -> resolver.copy(key));
     }

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.syntax.DumpDdl;
+import dev.anabranch.database.context.PartitionBounds;
+import dev.anabranch.database.context.RowWatch;
 import dev.anabranch.database.modify.Modification;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.statement.StatementContext;
@@ -16,6 +18,7 @@ import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Partitions as PostgreSQL has them. One table holds all the rows, and each partition is a view of
@@ -36,13 +39,11 @@ final class PartitionViews {
         syntax.exists()
             ? context.writable(syntax.partition())
             : context.creatable(syntax.partition(), false);
-    CatalogState state = parent.state();
+
     if (!place.revision().isOn(parent.revision()) || place.key().equals(parent.key())) {
       throw SqlState.INVALID_DEFINITION.error(
           "A partition is another table on the branch of %s.", parent);
-    } else if (syntax.exists()) {
-      state = moveRows(place, table, context).without(place.requireTable());
-    } else if (place.relation().isPresent()) {
+    } else if (!syntax.exists() && place.relation().isPresent()) {
       throw place.taken(place.requireRelation());
     }
     String condition = condition(key, syntax.bounds());
@@ -58,14 +59,26 @@ final class PartitionViews {
             sql,
             parent.schema(),
             List.of(),
-            new ViewEntry.Partition(parent.schema(), parent.name(), !condition.isEmpty()));
+            new ViewEntry.Partition(
+                parent.schema(),
+                parent.name(),
+                condition.isEmpty() ? null : condition,
+                syntax.bounds().isDefault()));
+    CatalogState state =
+        syntax.exists()
+            ? moveRows(place, table, PartitionBounds.of(view, parent.state()), context)
+                .without(place.requireTable())
+            : parent.state();
     context
         .transaction()
         .write(parent.revision(), state.with(view), "ATTACH PARTITION " + view.displayName());
   }
 
   private static CatalogState moveRows(
-      ResolvedName partition, VersionedTable parent, StatementContext context) {
+      ResolvedName partition,
+      VersionedTable parent,
+      @Nullable PartitionBounds bounds,
+      StatementContext context) {
     if (partition.loadTable().columns().size() != parent.columns().size()) {
       throw SqlState.TYPE_MISMATCH.error(
           "%s must have the columns of %s, and no others.", partition, parent.name());
@@ -82,6 +95,7 @@ final class PartitionViews {
                 partition.schema(),
                 partition.revision())
             .plan();
+    context.watch(parent, new RowWatch(List.of(), false, null, bounds));
     Modification.insertRows(CreateTableAs.assigned(rows, parent), parent, context).run();
     return parent.saveTo(partition.state());
   }
