@@ -76,11 +76,6 @@ public class AnabranchDialect extends PostgreSQLDialect {
   }
 
   @Override
-  public boolean supportsCommentOn() {
-    return false;
-  }
-
-  @Override
   public @Nullable String rowId(String name) {
     return null;
   }

@@ -71,8 +71,21 @@ final class Summarize {
     add("position", Literals.bigint(position));
     add("column_name", Literals.text(column.name()));
     add("column_type", Literals.text(value.type().toString()));
-    add("min", text(aggregate(calls, "min", null, value)));
-    add("max", text(aggregate(calls, "max", null, value)));
+    List<Assignment> computed = new ArrayList<>(List.of(new Assignment(number, asNumber)));
+    Column key = value;
+    if (value.type().hasOwnOrder()) {
+      Expr rank = Conversions.sortKey(value);
+      key = new Column("key", rank.type());
+      computed.add(new Assignment(key, rank));
+    }
+    for (String end : List.of("min", "max")) {
+      add(
+          end,
+          text(
+              key == value
+                  ? aggregate(calls, end, null, value)
+                  : aggregate(calls, end + "_by", null, value, key)));
+    }
     Plan distribution =
         distribution(numeric || value.type().kind().family() == TypeFamily.DATETIME);
     List<Column> ranks = distribution.columns();
@@ -94,9 +107,7 @@ final class Summarize {
         Guard.only(
             Exprs.test(">", count, Literals.bigint(0)),
             Exprs.cast(percent, DataType.decimal(5, 2))));
-    Plan totals =
-        new Plan.Aggregate(
-            Plan.Project.extend(rows, List.of(new Assignment(number, asNumber))), List.of(), calls);
+    Plan totals = new Plan.Aggregate(Plan.Project.extend(rows, computed), List.of(), calls);
     return new Plan.Project(Plan.Join.of(JoinKind.INNER, totals, distribution, Exprs.TRUE), facts);
   }
 

@@ -19,6 +19,8 @@ public record ViewEntry(
     @Nullable Partition partition)
     implements RelationEntry {
   /**
+   * The table that holds a partition's rows, and which of them are its own.
+   *
    * @param bounds the condition that its rows meet, as SQL; null if none tells them from the others
    * @param takesRest whether it is the default partition
    */

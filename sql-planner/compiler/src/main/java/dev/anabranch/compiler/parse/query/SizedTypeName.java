@@ -27,8 +27,7 @@ public final class SizedTypeName extends SqlUserDefinedTypeNameSpec {
 
   @Override
   public boolean equalsDeep(SqlTypeNameSpec other, Litmus litmus) {
-    return other instanceof SizedTypeName sized && sized.length == length
-        ? super.equalsDeep(other, litmus)
-        : litmus.fail("{} != {}", this, other);
+    boolean sameLength = other instanceof SizedTypeName sized && sized.length == length;
+    return sameLength ? super.equalsDeep(other, litmus) : litmus.fail("{} != {}", this, other);
   }
 }

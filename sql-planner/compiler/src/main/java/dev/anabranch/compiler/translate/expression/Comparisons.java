@@ -4,7 +4,6 @@ import dev.anabranch.compiler.translate.scope.ExpressionScope;
 import dev.anabranch.compiler.translate.scope.Guard;
 import dev.anabranch.compiler.validate.Conversions;
 import dev.anabranch.compiler.validate.query.Deferred;
-import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.storage.error.SqlState;
@@ -162,6 +161,7 @@ final class Comparisons {
     Expr known =
         Exprs.and(Exprs.test("is not null", ends.get(0)), Exprs.test("is not null", ends.get(1)));
     return List.of(
-        Functions.call("least", ends), Guard.only(known, Functions.call("greatest", ends)));
+        SortKeys.extreme("least", ends, scope),
+        Guard.only(known, SortKeys.extreme("greatest", ends, scope)));
   }
 }

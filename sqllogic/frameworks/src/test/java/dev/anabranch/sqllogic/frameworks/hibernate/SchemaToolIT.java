@@ -14,6 +14,11 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Index;
 import jakarta.persistence.Table;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -59,6 +64,22 @@ class SchemaToolIT {
   void createDropsWhatWasThere() {
     assertThat(startAndSave("create")).containsOnly(1L);
     assertThat(startAndSave("create")).containsOnly(1L);
+  }
+
+  @Test
+  void commentsAreKept() throws SQLException {
+    startAndSave("create");
+    List<String> remarks = new ArrayList<>();
+    try (Connection connection = DriverManager.getConnection(url);
+        ResultSet tables = connection.getMetaData().getTables(null, "public", "%", null);
+        ResultSet columns = connection.getMetaData().getColumns(null, "public", "%", "%")) {
+      for (ResultSet found : List.of(tables, columns)) {
+        while (found.next()) {
+          remarks.add(found.getString("REMARKS"));
+        }
+      }
+    }
+    assertThat(remarks).contains("One of each", "Free text");
   }
 
   @Test
