@@ -12,7 +12,6 @@ import dev.anabranch.storage.metadata.TypeEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
-import dev.anabranch.storage.type.TypeFamily;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.Optional;
 import java.util.UUID;
@@ -60,7 +59,7 @@ final class ObjectTables {
         .column("ordinal_position", DataType.INT, ColumnFacts::position)
         .text("column_default", ColumnFacts::defaultSql)
         .yesNo("is_nullable", ColumnFacts::nullable)
-        .text("data_type", column -> column.type().toString().replaceFirst("[(<].*", ""))
+        .text("data_type", column -> column.type().toString().replaceFirst("<.*|\\(.*?\\)", ""))
         .text("column_type", ColumnFacts::type)
         .column("character_maximum_length", DataType.INT, column -> length(column.type()))
         .column("numeric_precision", DataType.INT, column -> precision(column.type()))
@@ -164,7 +163,9 @@ final class ObjectTables {
   }
 
   private static @Nullable Integer length(DataType type) {
-    return type.layout() == TypeKind.Layout.BYTES && type.precision() > 0 ? type.precision() : null;
+    return type.layout() == TypeKind.Layout.BYTES && !type.isTemporal() && type.precision() > 0
+        ? type.precision()
+        : null;
   }
 
   private static @Nullable Integer precision(DataType type) {
@@ -188,8 +189,7 @@ final class ObjectTables {
   }
 
   private static @Nullable Integer fractionDigits(DataType type) {
-    return type.kind().family() == TypeFamily.DATETIME
-        ? type.kind().jdbc().scale() - type.precision()
-        : null;
+    TypeKind kind = type.isEncoded() ? TypeKind.TIME : type.kind();
+    return type.isTemporal() ? kind.jdbc().scale() - type.precision() : null;
   }
 }
