@@ -16,9 +16,9 @@ import java.util.List;
  */
 public record AggregationSpec(
     List<Column> input, int keyCount, List<AggregateCall> calls, Batch seeds, boolean ordered) {
-  /** Without keys there is nothing to partition, so only DISTINCT and ORDER BY calls can spill. */
+  /** Without keys there is nothing to partition, so only some calls can spill. */
   boolean canSpill() {
-    return keyCount > 0 || calls.stream().anyMatch(CallState::defers);
+    return keyCount > 0 || calls.stream().anyMatch(CallState::spills);
   }
 
   List<DataType> keyTypes() {

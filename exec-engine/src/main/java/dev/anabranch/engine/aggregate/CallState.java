@@ -17,13 +17,22 @@ public interface CallState {
   /** For batches with the columns {@code input}. */
   static CallState of(AggregateCall call, List<Column> input, OperatorContext context) {
     CallState state =
-        defers(call) ? new DeferredCall(call, input, context) : new DirectCall(call, input);
+        defers(call)
+            ? new DeferredCall(call, input, context)
+            : QuantileCall.takes(call)
+                ? new QuantileCall(call, input, context)
+                : new DirectCall(call, input);
     return call.filter() == null ? state : new FilteredCall(state, call, input);
   }
 
   /** Whether a call must see all of a group's rows before it accumulates any. */
   static boolean defers(AggregateCall call) {
     return call.distinct() || !call.order().isEmpty();
+  }
+
+  /** Whether even one group's state can go to disk. */
+  static boolean spills(AggregateCall call) {
+    return defers(call) || QuantileCall.takes(call);
   }
 
   /** Whether a group's state grows with its rows. */

@@ -3,6 +3,7 @@ package dev.anabranch.engine.aggregate;
 import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
 import java.util.List;
@@ -20,20 +21,21 @@ final class FilteredCall implements CallState {
   FilteredCall(CallState inner, AggregateCall call, List<Column> input) {
     this.inner = inner;
     this.filter = input.indexOf(call.filter());
-    this.used = Batches.positions(CallState.columns(call), input);
+    List<Column> read = CallState.columns(call);
+    this.used = Batches.positions(read.subList(0, read.size() - 1), input);
     this.kept = Batches.newVectors(Batches.types(input));
   }
 
   @Override
   public void add(int @Nullable [] groups, Vector[] input, int count) {
-    Vector condition = input[filter].flat();
-    long[] values = condition.longs();
-    rows = Batches.room(rows, count);
-    int found = 0;
-    for (int row = 0; row < count; row++) {
-      rows[found] = row;
-      found += condition.isNull(row) ? 0 : (int) values[row];
+    if (input[filter].encoding() == Vector.Encoding.CONSTANT) {
+      if (Boolean.TRUE.equals(Values.get(input[filter], 0))) {
+        inner.add(groups, input, count);
+      }
+      return;
     }
+    rows = Batches.room(rows, count);
+    int found = select(input[filter], count, rows);
     if (found == 0) {
       return;
     }
@@ -41,8 +43,8 @@ final class FilteredCall implements CallState {
       Vectors.gather(input[column], rows, found, kept[column]);
     }
     keptGroups = Batches.room(keptGroups, found);
-    for (int i = 0; groups != null && i < found; i++) {
-      keptGroups[i] = groups[rows[i]];
+    if (groups != null) {
+      pick(groups, rows, found, keptGroups);
     }
     inner.add(groups == null ? null : keptGroups, kept, found);
   }
@@ -75,5 +77,25 @@ final class FilteredCall implements CallState {
   @Override
   public void close() {
     inner.close();
+  }
+
+  private static int select(Vector condition, int count, int[] rows) {
+    boolean encoded = condition.encoding() == Vector.Encoding.DICTIONARY;
+    Vector flat = encoded ? condition.values() : condition;
+    int[] ids = encoded ? condition.ids() : Vectors.allRows(count);
+    long[] values = flat.longs();
+    boolean[] nulls = flat.nulls();
+    int found = 0;
+    for (int row = 0; row < count; row++) {
+      rows[found] = row;
+      found += (int) values[ids[row]] & (nulls != null && nulls[ids[row]] ? 0 : 1);
+    }
+    return found;
+  }
+
+  private static void pick(int[] groups, int[] rows, int count, int[] out) {
+    for (int i = 0; i < count; i++) {
+      out[i] = groups[rows[i]];
+    }
   }
 }

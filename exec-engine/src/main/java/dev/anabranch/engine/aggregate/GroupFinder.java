@@ -12,7 +12,7 @@ import java.util.List;
  * Finds each row's group with as few hash lookups as it can. Keys from a small domain go through a
  * directly indexed array ({@link KeyCodes}), and a run of equal keys is looked up once.
  */
-final class GroupFinder {
+public final class GroupFinder {
   private static final int MIN_ROWS_FOR_SHORTCUTS = 16;
   private static final int MAX_CODERS = 16;
 
@@ -30,16 +30,17 @@ final class GroupFinder {
   private int[] lookupRows = {};
   private int[] lookupGroups = {};
 
-  GroupFinder(GroupTable table, List<DataType> types) {
+  public GroupFinder(GroupTable table, List<DataType> types) {
     this.table = table;
     this.coder = new KeyCodes(types.size());
     this.lookupKeys = Batches.newVectors(types);
   }
 
-  void find(Vector[] keys, int count, int[] groups) {
+  /** Returns whether each row had to be hashed. */
+  public boolean find(Vector[] keys, int count, int[] groups) {
     if (count < MIN_ROWS_FOR_SHORTCUTS) {
       table.assign(keys, count, groups);
-      return;
+      return table.isHashing();
     }
     codes = Batches.room(codes, count);
     lookupRows = Batches.room(lookupRows, count);
@@ -49,7 +50,9 @@ final class GroupFinder {
       findByCode(keys, count, chosen.groups(), groups);
     } else if (!findByRun(keys, count, groups)) {
       table.assign(keys, count, groups);
+      return table.isHashing();
     }
+    return false;
   }
 
   private KeyCodes coderFor(Vector[] keys) {
@@ -116,7 +119,7 @@ final class GroupFinder {
         Batches.gather(keys, lookupRows, count, lookupKeys).columns(), count, lookupGroups);
   }
 
-  long retainedBytes() {
+  public long retainedBytes() {
     long codeCount = coder.groups().length;
     for (KeyCodes other : codersByConstant.values()) {
       codeCount += other.groups().length;

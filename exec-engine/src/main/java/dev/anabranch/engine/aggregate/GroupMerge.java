@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  * The second phase of an aggregation: merges each thread's groups of one partition, and adds its
  * spilled rows. If they do not fit in memory, it repartitions them with another hash, recursively.
  */
-record GroupMerge(List<Groups> parts, AggregationSpec grouping, OperatorContext context) {
+record GroupMerge(
+    List<Groups> parts, AggregationSpec grouping, boolean inMemory, OperatorContext context) {
+  private static final int MOST_EXPECTED_ROWS = 1 << 16;
+
   /** {@code selected} lists, for each thread's table, the groups that are in this partition. */
   BatchStream results(List<int[]> selected, StoredRows rows, int level) {
     Groups merged = merge(selected, rows, level + 1 < Partitions.MAX_LEVELS);
@@ -24,7 +27,8 @@ record GroupMerge(List<Groups> parts, AggregationSpec grouping, OperatorContext 
 
   private @Nullable Groups merge(List<int[]> selected, StoredRows rows, boolean canSplit) {
     Groups merged = Groups.forFinalPhase(grouping, context);
-    merged.expect(selected.stream().mapToInt(groups -> groups.length).sum());
+    int expected = inMemory ? (int) Math.min(rows.rows(), MOST_EXPECTED_ROWS) : 0;
+    merged.expect(expected + selected.stream().mapToInt(groups -> groups.length).sum());
     for (int part = 0; part < parts.size(); part++) {
       merged.merge(parts.get(part), selected.get(part));
     }

@@ -44,10 +44,12 @@ final class Groups implements AutoCloseable {
   static Groups forFinalPhase(AggregationSpec grouping, OperatorContext context) {
     Groups groups = new Groups(grouping, context);
     long bytes = context.spill().forced() ? 0 : context.workingBytes() / 4;
-    long deferring = grouping.calls().stream().filter(CallState::defers).count();
+    long deferring = grouping.calls().stream().filter(CallState::spills).count();
     for (int call = 0; call < groups.calls.length && deferring > 0; call++) {
       // An external sort would lose the input order, which a DISTINCT call must keep here.
-      if (!grouping.ordered() || !grouping.calls().get(call).order().isEmpty()) {
+      if (!grouping.ordered()
+          || !grouping.calls().get(call).distinct()
+          || !grouping.calls().get(call).order().isEmpty()) {
         groups.calls[call].spillBeyond(bytes / deferring);
       }
     }
@@ -64,17 +66,20 @@ final class Groups implements AutoCloseable {
     }
   }
 
-  void add(Batch batch) {
+  /** Returns whether each row had to be hashed. */
+  boolean add(Batch batch) {
     int[] groups = null;
+    boolean hashed = false;
     if (grouping.keyCount() > 0) {
       ids = Batches.room(ids, batch.size());
-      finder.find(Arrays.copyOf(batch.columns(), grouping.keyCount()), batch.size(), ids);
+      hashed = finder.find(Arrays.copyOf(batch.columns(), grouping.keyCount()), batch.size(), ids);
       ensureGroups();
       groups = ids;
     }
     for (CallState call : calls) {
       call.add(groups, batch.columns(), batch.size());
     }
+    return hashed;
   }
 
   /** Makes the groups of these keys exist, with no rows. */
@@ -139,7 +144,11 @@ final class Groups implements AutoCloseable {
   }
 
   private long retainedBytes() {
-    long bytes = table.retainedBytes() + finder.retainedBytes();
+    return table.retainedBytes() + finder.retainedBytes() + stateBytes();
+  }
+
+  long stateBytes() {
+    long bytes = 0;
     for (CallState call : calls) {
       bytes += call.retainedBytes();
     }

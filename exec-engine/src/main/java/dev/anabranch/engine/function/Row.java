@@ -25,8 +25,13 @@ public final class Row {
   private final Resolved call;
   private final EvaluationContext context;
   private Vector[] arguments = {};
+
+  /** The texts of this batch's constant arguments, once they are asked for. */
+  private @Nullable String[] constants = {};
+
   private int row;
   private @Nullable String preparedText;
+  private String preparedOptions = "";
   private @Nullable Object prepared;
 
   public Row(Resolved call, EvaluationContext context) {
@@ -38,6 +43,7 @@ public final class Row {
   public Kernel kernel(Function<Row, @Nullable Object> body) {
     return (vectors, out) -> {
       arguments = vectors;
+      constants = new String[vectors.length];
       for (row = 0; row < out.size(); row++) {
         if (row % 64 == 63) {
           Cancellation.current().check();
@@ -97,7 +103,15 @@ public final class Row {
   }
 
   public String string(int index) {
-    return Values.getString(arguments[index].flat(), row);
+    if (arguments[index].encoding() != Vector.Encoding.CONSTANT) {
+      return Values.getString(arguments[index].flat(), row);
+    }
+    String known = constants[index];
+    if (known == null) {
+      known = Values.getString(arguments[index].values(), 0);
+      constants[index] = known;
+    }
+    return known;
   }
 
   /** An optional argument. */
@@ -143,10 +157,17 @@ public final class Row {
 
   /** Compiles a pattern or format, and caches it while consecutive rows have the same text. */
   public <T> T prepared(String text, Class<T> javaClass, Function<String, T> compiler) {
-    if (!text.equals(preparedText)) {
+    return prepared(text, "", javaClass, compiler);
+  }
+
+  /** The same, where the result also depends on some options. */
+  public <T> T prepared(
+      String text, String options, Class<T> javaClass, Function<String, T> compiler) {
+    if (!text.equals(preparedText) || !options.equals(preparedOptions)) {
       prepared = compiler.apply(text);
-      preparedText = text;
     }
+    preparedText = text;
+    preparedOptions = options;
     return javaClass.cast(requireNonNull(prepared));
   }
 }

@@ -16,7 +16,16 @@ public final class Utf8 {
   /** The position {@code characters} after {@code from}, or {@code end} if that comes first. */
   public static int skip(byte[] bytes, int from, int end, long characters) {
     int position = from;
-    for (long left = characters; left > 0 && position < end; left--) {
+    long left = characters;
+    // Eight bytes of ASCII are eight characters.
+    while (left > Long.BYTES
+        && position < end - Long.BYTES
+        && ((long) WORDS.get(bytes, position) & (ONES << 7)) == 0
+        && !isContinuation(bytes[position + Long.BYTES])) {
+      position += Long.BYTES;
+      left -= Long.BYTES;
+    }
+    for (; left > 0 && position < end; left--) {
       do {
         position++;
       } while (position < end && isContinuation(bytes[position]));
@@ -24,10 +33,16 @@ public final class Utf8 {
     return position;
   }
 
+  /** SWAR: counts the continuation bytes, which start with the bits 10, eight at a time. */
   public static int count(byte[] bytes, int from, int end) {
-    int characters = 0;
-    for (int i = from; i < end; i++) {
-      characters += isContinuation(bytes[i]) ? 0 : 1;
+    int characters = end - from;
+    int at = from;
+    for (; at <= end - Long.BYTES; at += Long.BYTES) {
+      long word = (long) WORDS.get(bytes, at);
+      characters -= Long.bitCount(word & ~(word << 1) & (ONES << 7));
+    }
+    for (; at < end; at++) {
+      characters -= (bytes[at] + 64) >>> 31;
     }
     return characters;
   }
@@ -38,7 +53,9 @@ public final class Utf8 {
 
   /** Whether {@code part} is at {@code at}, where there must be room for it. */
   public static boolean isAt(byte[] bytes, int at, byte[] part) {
-    return Arrays.equals(bytes, at, at + part.length, part, 0, part.length);
+    return part.length == 1
+        ? bytes[at] == part[0]
+        : Arrays.equals(bytes, at, at + part.length, part, 0, part.length);
   }
 
   /**

@@ -17,10 +17,28 @@ final class DenseIndex implements KeyIndex {
   private final int[] firstRows;
   private final int @Nullable [] next;
 
-  DenseIndex(DenseSet members, long[] keys, int count, boolean @Nullable [] leftOut) {
+  DenseIndex(
+      DenseSet members,
+      long[] keys,
+      int count,
+      boolean @Nullable [] leftOut,
+      KeyIndex.Parallel parallel) {
     this.members = members;
     this.counts = members.countsBeforeWords();
     this.firstRows = new int[counts[counts.length - 1]];
+    if (leftOut == null && firstRows.length == count) {
+      // No key repeats, so threads write to different places.
+      new Shares(count)
+          .run(
+              parallel,
+              (share, from, to) -> {
+                for (int row = from; row < to; row++) {
+                  firstRows[members.rank(keys[row], counts)] = row;
+                }
+              });
+      this.next = null;
+      return;
+    }
     Arrays.fill(firstRows, -1);
     int[] links = null;
     for (int end = count; end > 0; end -= ROWS_BETWEEN_CHECKS) {

@@ -1,6 +1,5 @@
 package dev.anabranch.engine.hash;
 
-import dev.anabranch.storage.type.TypeKind.Layout;
 import dev.anabranch.storage.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +21,10 @@ public final class DenseSet {
   /** Has one extra bit, always clear, which values outside the range test to avoid a branch. */
   private final long[] bits;
 
-  private DenseSet(long min, long range) {
+  private DenseSet(long min, long range, long[] bits) {
     this.min = min;
     this.range = range;
-    this.bits = new long[(int) (range >>> 6) + 1];
+    this.bits = bits;
   }
 
   /**
@@ -33,22 +32,29 @@ public final class DenseSet {
    * are integers in a range small enough for a bitmap.
    */
   public static @Nullable DenseSet of(
-      Vector flat, int count, boolean @Nullable [] leftOut, boolean fewProbes) {
-    if (flat.type().layout() != Layout.LONG || flat.highs() != null) {
-      return null;
+      Vector flat,
+      int count,
+      boolean @Nullable [] leftOut,
+      boolean fewProbes,
+      KeyIndex.Parallel parallel) {
+    return of(
+        LongRange.of(flat, count, leftOut, parallel), flat, count, leftOut, fewProbes, parallel);
+  }
+
+  /** The same, for rows whose range is known. */
+  public static @Nullable DenseSet of(
+      @Nullable LongRange range,
+      Vector flat,
+      int count,
+      boolean @Nullable [] leftOut,
+      boolean fewProbes,
+      KeyIndex.Parallel parallel) {
+    if (range == null || range.isEmpty()) {
+      return range == null ? null : new DenseSet(0, 0, new long[1]);
     }
     long[] values = flat.longs();
-    long min = Long.MAX_VALUE;
-    long max = Long.MIN_VALUE;
-    for (int row = 0; row < count; row++) {
-      if (leftOut == null || !leftOut[row]) {
-        min = values[row] < min ? values[row] : min;
-        max = values[row] > max ? values[row] : max;
-      }
-    }
-    if (min > max) {
-      return new DenseSet(0, 0);
-    }
+    long min = range.min();
+    long max = range.max();
     long worthwhile =
         Math.max(
             Math.min((fewProbes ? CHEAP_RANGE : ALWAYS_DENSE_RANGE) * count, CACHED_RANGE),
@@ -56,14 +62,22 @@ public final class DenseSet {
     if (Long.compareUnsigned(max - min, Math.min(worthwhile, MAX_RANGE)) >= 0) {
       return null;
     }
-    DenseSet set = new DenseSet(min, max - min + 1);
-    for (int row = 0; row < count; row++) {
-      if (leftOut == null || !leftOut[row]) {
-        long bit = values[row] - min;
-        set.bits[(int) (bit >>> 6)] |= 1L << bit;
-      }
-    }
-    return set;
+    long size = max - min + 1;
+    return new DenseSet(
+        min,
+        size,
+        new Shares(count)
+            .bitmap(
+                (int) (size >>> 6) + 1,
+                parallel,
+                (bits, from, to) -> {
+                  for (int row = from; row < to; row++) {
+                    if (leftOut == null || !leftOut[row]) {
+                      long bit = values[row] - min;
+                      bits[(int) (bit >>> 6)] |= 1L << bit;
+                    }
+                  }
+                }));
   }
 
   /** Puts the rows of a flat vector that are members into {@code rows}, and counts them. */

@@ -34,6 +34,10 @@ public final class GroupTable {
     return size;
   }
 
+  public boolean isHashing() {
+    return !sorted;
+  }
+
   /** Flat vectors with a row for each group. */
   public Vector[] keys() {
     return keys;
@@ -142,7 +146,7 @@ public final class GroupTable {
 
   /** Makes room for that many groups in all. */
   public void reserve(int groups) {
-    expected = groups;
+    expected = Math.max(expected, groups);
     if (sorted || groups <= slots.length / 2) {
       return;
     }

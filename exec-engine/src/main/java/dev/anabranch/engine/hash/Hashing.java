@@ -17,6 +17,8 @@ public final class Hashing {
   private static final long SCRAMBLE = 0xD6E8FEB86659FD93L;
   private static final long NULL_WORD = 0x5BD1E9955BD1E995L;
 
+  private static final int LARGEST_DICTIONARY = 1 << 17;
+
   private Hashing() {}
 
   public static void hash(Vector[] keys, int count, int[] hashes) {
@@ -27,6 +29,15 @@ public final class Hashing {
   public static void hash(Vector[] keys, int from, int count, int[] hashes) {
     Arrays.fill(hashes, 0, count, 0);
     for (Vector key : keys) {
+      long[] words =
+          isSmallDictionaryOfText(key) ? key.values().hashes(count, Hashing::words) : null;
+      if (words != null) {
+        int[] ids = key.ids();
+        for (int i = 0; i < count; i++) {
+          hashes[i] = combine(hashes[i], words[ids[from + i]]);
+        }
+        continue;
+      }
       Vector flat = key.flat();
       if (isPlainLong(flat)) {
         long[] values = flat.longs();
@@ -41,6 +52,18 @@ public final class Hashing {
         }
       }
     }
+  }
+
+  private static boolean isSmallDictionaryOfText(Vector key) {
+    return key.encoding() == Vector.Encoding.DICTIONARY
+        && key.type().layout() == Layout.BYTES
+        && key.values().size() <= LARGEST_DICTIONARY;
+  }
+
+  private static long[] words(Vector flat) {
+    long[] words = new long[flat.size()];
+    Arrays.setAll(words, row -> word(flat, row));
+    return words;
   }
 
   private static void hashBytes(Vector flat, int from, int count, int[] hashes) {
@@ -63,7 +86,7 @@ public final class Hashing {
    * Picks one of {@code count} partitions, a power of two. The hash is remixed with the level, so
    * the choice is independent of hash table slots and of earlier levels of partitioning.
    */
-  static int partition(int hash, int count, int level) {
+  public static int partition(int hash, int count, int level) {
     return combine(level + 1, hash) & (count - 1);
   }
 

@@ -9,13 +9,23 @@ public sealed interface KeyIndex permits DenseIndex, HashIndex, KeylessIndex {
   /** Runs tasks {@code 0..count-1}, perhaps at once, and returns when all are done. */
   interface Parallel {
     Parallel SERIAL =
-        (count, task) -> {
-          for (int i = 0; i < count; i++) {
-            task.accept(i);
+        new Parallel() {
+          @Override
+          public void run(int count, IntConsumer task) {
+            for (int i = 0; i < count; i++) {
+              task.accept(i);
+            }
+          }
+
+          @Override
+          public int threads() {
+            return 1;
           }
         };
 
     void run(int count, IntConsumer task);
+
+    int threads();
   }
 
   /**
@@ -33,11 +43,11 @@ public sealed interface KeyIndex permits DenseIndex, HashIndex, KeylessIndex {
     }
     DenseSet dense =
         keys.length == 1 && !indexesNull(keys[0], count, leftOut)
-            ? DenseSet.of(keys[0], count, leftOut, fewProbes)
+            ? DenseSet.of(keys[0], count, leftOut, fewProbes, parallel)
             : null;
     return dense == null
         ? new HashIndex(keys, count, leftOut, parallel)
-        : new DenseIndex(dense, keys[0].longs(), count, leftOut);
+        : new DenseIndex(dense, keys[0].longs(), count, leftOut, parallel);
   }
 
   private static boolean indexesNull(Vector key, int count, boolean @Nullable [] leftOut) {

@@ -33,7 +33,8 @@ public record HashJoin(
     if (rows == null) {
       return new SpilledJoin(spec, context).open(spool.rows(), probe).onClose(spool::close);
     } else if (rows.size() > 0) {
-      filters.forEach((key, filter) -> filter.publish(rows.column(key), rows.size()));
+      filters.forEach(
+          (key, filter) -> filter.publish(rows.column(key), rows.size(), context.tasks()));
     }
     return JoinTable.join(spec, rows, probe, context)
         .onClose(

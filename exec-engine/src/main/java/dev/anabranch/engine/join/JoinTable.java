@@ -7,10 +7,13 @@ import dev.anabranch.engine.operator.OperatorContext;
 import dev.anabranch.engine.plan.Plan.JoinKind;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
+import dev.anabranch.storage.vector.Vectors;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +48,7 @@ final class JoinTable {
   private final boolean[] matched;
 
   private final boolean[] unknown;
+  private final Map<Vector, Vector> padded = new ConcurrentHashMap<>();
   private @Nullable Lookup allRows;
 
   private JoinTable(JoinSpec spec, Batch rows, OperatorContext context) {
@@ -54,7 +58,7 @@ final class JoinTable {
     this.unknown = flags(spec.hasBuildTail() && spec.kind() == JoinKind.MARK);
     int indexed = spec.keyCount() + spec.comparedCount();
     boolean tests = spec.comparedCount() == 0 && spec.hasTest();
-    this.main = lookup(indexed, withNull(0, indexed), Verdict.TRUE, tests, context::parallel);
+    this.main = lookup(indexed, withNull(0, indexed), Verdict.TRUE, tests, context.tasks());
     boolean[] comparesNull = withNull(spec.keyCount(), indexed);
     this.nullRows = comparesNull == null ? null : nullRows(comparesNull);
   }
@@ -133,6 +137,21 @@ final class JoinTable {
       }
     }
     return found;
+  }
+
+  /**
+   * A column of text with one more row, which is null: a dictionary for an outer join's results.
+   */
+  Vector paddedColumn(Vector column) {
+    return padded.computeIfAbsent(
+        column,
+        text -> {
+          Vector longer = new Vector(text.type());
+          Vectors.slice(text, 0, rows.size(), longer);
+          longer.resize(rows.size() + 1);
+          longer.setNull(rows.size());
+          return longer;
+        });
   }
 
   void raise(int row, byte verdict) {

@@ -13,6 +13,7 @@ import java.util.List;
 final class PairColumns {
   private static final int MAX_DICTIONARY_ROWS = 1 << 20;
 
+  private final JoinTable table;
   private final Batch build;
   private final int[] probePositions;
   private final int[] buildPositions;
@@ -26,6 +27,7 @@ final class PairColumns {
 
   /** A column of neither side is left for the caller to write. */
   PairColumns(List<Column> columns, JoinTable table) {
+    this.table = table;
     this.build = table.rows;
     this.probePositions = Batches.positions(columns, table.spec.probe());
     this.buildPositions = Batches.positions(columns, table.spec.build());
@@ -61,7 +63,12 @@ final class PairColumns {
   }
 
   private void gatherBuild(Vector source, int[] rows, int count, boolean padded, Vector target) {
-    if (padded) {
+    if (padded && asDictionaries && source.type().layout() == Layout.BYTES) {
+      int[] ids = target.setDictionary(table.paddedColumn(source), count);
+      for (int i = 0; i < count; i++) {
+        ids[i] = rows[i] + ((rows[i] >> 31) & (build.size() + 1));
+      }
+    } else if (padded) {
       Batches.gatherOrNull(source, rows, count, target);
     } else if (build.size() == 1) {
       target.setConstant(source, count);

@@ -69,6 +69,16 @@ public final class Batches {
     }
   }
 
+  /** A flat copy, in which text may share bytes: see {@link Vectors#appendLoosely}. */
+  static Batch looseCopy(Batch batch) {
+    Vector[] copies = new Vector[batch.columns().length];
+    for (int i = 0; i < copies.length; i++) {
+      copies[i] = new Vector(batch.column(i).type());
+      Vectors.appendLoosely(batch.column(i), batch.size(), copies[i]);
+    }
+    return new Batch(copies, batch.size());
+  }
+
   public static void clear(Vector[] vectors) {
     for (Vector vector : vectors) {
       vector.reset(0);

@@ -9,22 +9,34 @@ import java.util.function.Supplier;
 
 /** Runs a flow to its end, into a sink for each thread, and closes it. */
 public final class Drain {
+  private enum Order {
+    FORWARD,
+    BACKWARD,
+    IN_RANGES
+  }
+
   private Drain() {}
 
   /** Idle threads take the next morsel. Returns the sinks, of which there may be none. */
   public static <S extends Sink> List<S> into(
       Flow flow, OperatorContext context, Supplier<S> newSink) {
-    return run(flow, context, newSink, false);
+    return run(flow, context, newSink, Order.FORWARD);
+  }
+
+  /** As {@link #into}, but takes the last morsels first where a source allows that. */
+  public static <S extends Sink> List<S> backwards(
+      Flow flow, OperatorContext context, Supplier<S> newSink) {
+    return run(flow, context, newSink, Order.BACKWARD);
   }
 
   /** Gives each sink a contiguous range of each pipeline's morsels, in the order of the sinks. */
   public static <S extends Sink> List<S> inRanges(
       Flow flow, OperatorContext context, Supplier<S> newSink) {
-    return run(flow, context, newSink, true);
+    return run(flow, context, newSink, Order.IN_RANGES);
   }
 
   private static <S extends Sink> List<S> run(
-      Flow flow, OperatorContext context, Supplier<S> newSink, boolean stretches) {
+      Flow flow, OperatorContext context, Supplier<S> newSink, Order order) {
     List<S> sinks = new ArrayList<>();
     try (flow) {
       long firstMorsel = 0;
@@ -34,14 +46,19 @@ public final class Drain {
         while (sinks.size() < lanes) {
           sinks.add(newSink.get());
         }
-        Pass pass = new Pass(pipeline, context, firstMorsel);
+        Pass pass =
+            new Pass(
+                pipeline,
+                context,
+                firstMorsel,
+                order == Order.BACKWARD && pipeline.source().readsInAnyOrder());
         AtomicInteger shared = new AtomicInteger();
         List<Lane> ways = new ArrayList<>();
         for (int lane = 0; lane < lanes; lane++) {
           int start = (int) ((long) morsels * lane / lanes);
           int end = (int) (morsels * (lane + 1L) / lanes);
           ways.add(
-              stretches
+              order == Order.IN_RANGES
                   ? new Lane(new AtomicInteger(start), end, sinks.get(lane))
                   : new Lane(shared, morsels, sinks.get(lane)));
         }
@@ -58,7 +75,8 @@ public final class Drain {
   /** A sink, and the morsels that it may take. */
   private record Lane(AtomicInteger next, int end, Sink sink) {}
 
-  private record Pass(Pipeline pipeline, OperatorContext context, long firstMorsel) {
+  private record Pass(
+      Pipeline pipeline, OperatorContext context, long firstMorsel, boolean backwards) {
     /** Returns false if it has paused between two morsels. */
     boolean run(Lane lane, BooleanSupplier sliceIsOver) {
       int morsel = lane.next().getAndIncrement();
@@ -67,11 +85,12 @@ public final class Drain {
       }
       try (Driver driver = new Driver(pipeline, context)) {
         for (; morsel < lane.end(); morsel = lane.next().getAndIncrement()) {
-          driver.open(morsel);
+          int taken = backwards ? lane.end() - 1 - morsel : morsel;
+          driver.open(taken);
           for (Batch batch = driver.step(); batch != null; batch = driver.step()) {
             if (batch.size() > 0) {
               long start = context.startClock();
-              lane.sink().accept(batch, firstMorsel + morsel);
+              lane.sink().accept(batch, firstMorsel + taken);
               context.stopClock(start);
             }
           }

@@ -5,6 +5,7 @@ import dev.anabranch.engine.expression.Constants;
 import dev.anabranch.engine.expression.Evaluator;
 import dev.anabranch.engine.expression.Selector;
 import dev.anabranch.engine.function.EvaluationContext;
+import dev.anabranch.engine.hash.KeyIndex;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
@@ -128,6 +129,21 @@ public record OperatorContext(
               task.accept(index);
               stopClock(start);
             });
+  }
+
+  /** {@link #parallel}, for building indexes. */
+  public KeyIndex.Parallel tasks() {
+    return new KeyIndex.Parallel() {
+      @Override
+      public void run(int count, IntConsumer task) {
+        parallel(count, task);
+      }
+
+      @Override
+      public int threads() {
+        return threads;
+      }
+    };
   }
 
   long startClock() {

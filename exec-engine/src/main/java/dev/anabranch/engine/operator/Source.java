@@ -14,6 +14,11 @@ public interface Source {
 
   Reader newReader();
 
+  /** Whether morsels cost no more when they are read in another order. */
+  default boolean readsInAnyOrder() {
+    return false;
+  }
+
   /** One thread's position. */
   interface Reader extends AutoCloseable {
     void open(int morsel);

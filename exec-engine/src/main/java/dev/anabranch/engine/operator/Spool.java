@@ -124,7 +124,7 @@ public final class Spool implements AutoCloseable {
     @Override
     public void accept(Batch batch, long morsel) {
       if (!spilled) {
-        StoredBatch copy = StoredBatch.inMemory(batch.copy());
+        StoredBatch copy = StoredBatch.inMemory(Batches.looseCopy(batch));
         long bytes =
             copy.bytes()
                 + (long) extraBytesPerRow * batch.size()

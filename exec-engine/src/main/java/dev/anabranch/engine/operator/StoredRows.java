@@ -80,6 +80,10 @@ public record StoredRows(List<DataType> types, List<StoredBatch> batches) {
         && context.tryReserveWorking(reservation, bytesToLoad(extraBytesPerRow));
   }
 
+  public boolean fitsArrays() {
+    return fitsArrays(bytes(), rows());
+  }
+
   static boolean fitsArrays(long bytes, long rows) {
     return bytes <= MAX_CONCATENATED_BYTES && rows <= MAX_CONCATENATED_ROWS;
   }
@@ -132,14 +136,24 @@ public record StoredRows(List<DataType> types, List<StoredBatch> batches) {
   private static void concat(
       List<Batch> batches, int column, Vector all, int rows, OperatorContext context) {
     if (all.type().layout() == Layout.BYTES) {
-      all.allocateBytes(batches.stream().mapToLong(b -> b.column(column).bytes().length).sum());
+      all.allocateBytes(
+          batches.stream().mapToLong(b -> textBytes(b.column(column), b.size())).sum());
     }
     all.reset(rows);
     int offset = 0;
     for (Batch batch : batches) {
       context.check();
-      Vectors.copy(batch.column(column), Vectors.allRows(batch.size()), batch.size(), all, offset);
+      Vectors.copyLoosely(
+          batch.column(column), Vectors.allRows(batch.size()), batch.size(), all, offset, 1.5);
       offset += batch.size();
     }
+  }
+
+  private static long textBytes(Vector flat, int rows) {
+    long borrowed = 0;
+    for (int row = 0; flat.usedBytes() == 0 && row < rows; row++) {
+      borrowed += flat.lengths()[row];
+    }
+    return flat.usedBytes() + borrowed;
   }
 }

@@ -2,6 +2,7 @@ package dev.anabranch.engine.pipeline;
 
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
+import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.scan.RuntimeFilter;
 import dev.anabranch.storage.type.DataType;
@@ -19,14 +20,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param filters runtime filters of joins. Rows that fail them may be left out.
  * @param limit only the rows up to its end will be read
+ * @param condition a filter above, with only projections between, that rows must still pass
  */
-record Demand(List<Column> columns, List<RuntimeFilter.On> filters, Plan.@Nullable Limit limit) {
+record Demand(
+    List<Column> columns,
+    List<RuntimeFilter.On> filters,
+    Plan.@Nullable Limit limit,
+    Expr condition) {
   static Demand of(List<Column> columns) {
-    return new Demand(columns, List.of(), null);
+    return new Demand(columns, List.of(), null, Exprs.TRUE);
   }
 
   static Demand of(List<Column> columns, List<RuntimeFilter.On> filters) {
-    return new Demand(columns, filters, null);
+    return new Demand(columns, filters, null, Exprs.TRUE);
   }
 
   /** The filters on some columns. */

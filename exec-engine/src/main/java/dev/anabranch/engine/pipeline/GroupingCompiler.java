@@ -3,6 +3,7 @@ package dev.anabranch.engine.pipeline;
 import dev.anabranch.engine.aggregate.AggregateOperator;
 import dev.anabranch.engine.aggregate.AggregationSpec;
 import dev.anabranch.engine.aggregate.CallState;
+import dev.anabranch.engine.aggregate.DistinctAggregation;
 import dev.anabranch.engine.aggregate.GroupingSetExpansion;
 import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.engine.operator.Operator;
@@ -13,6 +14,7 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.plan.Plan.Assignment;
 import dev.anabranch.engine.plan.WindowCall;
 import dev.anabranch.engine.scan.RuntimeFilter;
+import dev.anabranch.engine.window.RankFilter;
 import dev.anabranch.engine.window.WindowOperator;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,19 +26,12 @@ record GroupingCompiler(PlanCompiler compiler, Demand demand, OperatorContext co
     List<AggregateCall> calls = needed(aggregate.calls());
     List<Column> keys = aggregate.keys();
     boolean ordered = !calls.isEmpty() && isSorted(aggregate.input());
-    Plan source = aggregate.input();
-    if (!ordered && areDistinctAlike(calls)) {
-      // Remove duplicates in an aggregation of their own, which runs in parallel and can spill.
-      source = new Plan.Aggregate(source, Demand.union(keys, calls.get(0).arguments()), List.of());
-      calls = calls.stream().map(GroupingCompiler::withoutDistinct).toList();
-    }
     List<Column> input = Demand.union(keys, read(calls));
     List<RuntimeFilter.On> filters = demand.filtersOn(keys);
     Operator operator =
-        new AggregateOperator(
-            compiler.compile(source, Demand.of(input, filters)),
-            new AggregationSpec(input, keys.size(), calls, Batches.EMPTY, ordered),
-            context);
+        grouping(
+            compiler.compile(aggregate.input(), Demand.of(input, filters)),
+            new AggregationSpec(input, keys.size(), calls, Batches.EMPTY, ordered));
     return new Compiled(operator, Demand.concat(keys, outputs(calls))).guardedBy(filters);
   }
 
@@ -49,7 +44,7 @@ record GroupingCompiler(PlanCompiler compiler, Demand demand, OperatorContext co
         new GroupingSetExpansion(Batches.types(keys), sets.setIndex().type(), sets.sets());
     List<Column> grouped = Demand.concat(keys, List.of(sets.setIndex()));
     Operator operator =
-        new AggregateOperator(
+        grouping(
             compiler
                 .compile(sets.input(), Demand.of(Demand.concat(sources, read)))
                 .through(expansion),
@@ -58,8 +53,7 @@ record GroupingCompiler(PlanCompiler compiler, Demand demand, OperatorContext co
                 grouped.size(),
                 calls,
                 expansion.seeds(),
-                isSorted(sets.input())),
-            context);
+                isSorted(sets.input())));
     return new Compiled(operator, Demand.concat(grouped, outputs(calls)));
   }
 
@@ -76,9 +70,13 @@ record GroupingCompiler(PlanCompiler compiler, Demand demand, OperatorContext co
     calls.forEach(call -> read.addAll(WindowOperator.columns(call)));
     List<Column> input = Demand.union(passed, read);
     List<RuntimeFilter.On> filters = demand.filtersOn(window.partition());
+    Operator rows = compiler.compile(window.input(), Demand.of(input, filters));
+
     Operator operator =
         new WindowOperator(
-            compiler.compile(window.input(), Demand.of(input, filters)),
+            compiler.prunes()
+                ? RankFilter.apply(rows, input, window, calls, demand.condition(), context)
+                : rows,
             input,
             window.partition(),
             window.order(),
@@ -113,20 +111,10 @@ record GroupingCompiler(PlanCompiler compiler, Demand demand, OperatorContext co
     return calls.stream().map(AggregateCall::output).toList();
   }
 
-  private static boolean areDistinctAlike(List<AggregateCall> calls) {
-    return !calls.isEmpty()
-        && calls.stream()
-            .allMatch(
-                call ->
-                    call.distinct()
-                        && !call.arguments().isEmpty()
-                        && CallState.columns(call).equals(calls.get(0).arguments())
-                        && call.arguments().equals(calls.get(0).arguments()));
-  }
-
-  private static AggregateCall withoutDistinct(AggregateCall call) {
-    return new AggregateCall(
-        call.output(), call.function(), call.arguments(), false, null, List.of());
+  private Operator grouping(Operator input, AggregationSpec spec) {
+    return !spec.ordered() && spec.calls().stream().anyMatch(DistinctAggregation::takes)
+        ? new DistinctAggregation(input, spec, context)
+        : new AggregateOperator(input, spec, context);
   }
 
   /** Users sort a subquery to order the input of {@code array_agg} and similar, so that is kept. */

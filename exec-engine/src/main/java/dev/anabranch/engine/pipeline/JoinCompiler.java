@@ -102,7 +102,7 @@ final class JoinCompiler {
     Map<Integer, RuntimeFilter> own = new HashMap<>();
     for (int key = 0; key < join.keys().size(); key++) {
       if (compiler.prunes() && !spec.keepsUnmatchedProbe() && !join.keys().get(key).nullsMatch()) {
-        RuntimeFilter filter = new RuntimeFilter();
+        RuntimeFilter filter = new RuntimeFilter(false);
         own.put(key, filter);
         probe.filters.add(new RuntimeFilter.On(probe.leading.get(key), filter));
       }

@@ -20,6 +20,7 @@ import dev.anabranch.engine.relational.SeriesOperator;
 import dev.anabranch.engine.relational.SharedRows;
 import dev.anabranch.engine.relational.UnnestTransform;
 import dev.anabranch.engine.relational.WriteOperator;
+import dev.anabranch.engine.scan.RuntimeFilter;
 import dev.anabranch.engine.scan.ScanOperator;
 import dev.anabranch.engine.sort.SortField;
 import dev.anabranch.engine.sort.SortOperator;
@@ -110,7 +111,7 @@ final class PlanCompiler {
     Step(Plan plan, Demand asked) {
       shared.check();
       List<Column> needed = Demand.within(asked.columns(), plan);
-      this.demand = new Demand(needed, asked.filtersOn(needed), asked.limit());
+      this.demand = new Demand(needed, asked.filtersOn(needed), asked.limit(), asked.condition());
       this.stats = profile == null ? null : profile.of(plan);
       this.context = stats == null ? shared : shared.countedIn(stats);
     }
@@ -142,7 +143,8 @@ final class PlanCompiler {
       Transform transform =
           RowTransforms.filter(filter.condition(), input, demand.columns().size(), context);
       return new Compiled(
-          compile(filter.input(), Demand.of(input, demand.filters())).through(transform),
+          compile(filter.input(), new Demand(input, demand.filters(), null, filter.condition()))
+              .through(transform),
           demand.columns());
     }
 
@@ -155,7 +157,9 @@ final class PlanCompiler {
       Set<Column> read = new LinkedHashSet<>();
       values.forEach(value -> Exprs.addColumns(value, read));
       List<Column> input = Demand.within(read, project.input());
-      Demand below = new Demand(input, demand.renamedFilters(assigned::get), demand.limit());
+      Demand below =
+          new Demand(
+              input, demand.renamedFilters(assigned::get), demand.limit(), demand.condition());
       return new Compiled(
           RowTransforms.project(compile(project.input(), below), input, values, context),
           demand.columns());
@@ -185,7 +189,12 @@ final class PlanCompiler {
     public Compiled visit(Plan.Sort sort) {
       List<Column> columns =
           Demand.union(demand.columns(), sort.keys().stream().map(SortKey::column).toList());
-      Operator input = compile(sort.input(), Demand.of(columns, demand.filters()));
+      RuntimeFilter cutoff = new RuntimeFilter(true);
+      List<RuntimeFilter.On> filters = new ArrayList<>(demand.filters());
+      if (pruning && demand.limit() != null && !sort.keys().isEmpty()) {
+        filters.add(new RuntimeFilter.On(sort.keys().get(0).column(), cutoff));
+      }
+      Operator input = compile(sort.input(), Demand.of(columns, filters));
       List<DataType> types = Batches.types(columns);
       List<SortField> fields = SortField.of(sort.keys(), columns);
       Supplier<RowRange> limit =
@@ -193,9 +202,21 @@ final class PlanCompiler {
       Operator sorted =
           () -> {
             long count = limit.get().end();
-            return count > TopRows.MAX_COUNT || fields.isEmpty()
-                ? new SortOperator(input, types, fields, -1, context).open()
-                : new TopRows(input, types, fields, (int) count, context).open();
+            if (count > TopRows.MAX_COUNT || fields.isEmpty()) {
+              return new SortOperator(input, types, fields, -1, context).open();
+            }
+            try {
+              return new TopRows(
+                      input,
+                      types,
+                      fields,
+                      (int) count,
+                      last -> cutoff.tighten(last, fields.get(0)),
+                      context)
+                  .open();
+            } finally {
+              cutoff.clear();
+            }
           };
       return new Compiled(sorted, columns);
     }
@@ -203,7 +224,7 @@ final class PlanCompiler {
     @Override
     public Compiled visit(Plan.Limit limit) {
       List<Column> needed = demand.columns();
-      Operator input = compile(limit.input(), new Demand(needed, List.of(), limit));
+      Operator input = compile(limit.input(), new Demand(needed, List.of(), limit, Exprs.TRUE));
       return new Compiled(
           new LimitOperator(
               input, RowRange.compile(limit, context), Batches.types(needed), context),

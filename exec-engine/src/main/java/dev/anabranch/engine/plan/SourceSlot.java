@@ -75,6 +75,11 @@ public final class SourceSlot implements RowSource {
   }
 
   @Override
+  public boolean locatesRows() {
+    return planned != null && planned.locatesRows();
+  }
+
+  @Override
   public List<List<Integer>> uniqueKeys() {
     return planned == null ? List.of() : planned.uniqueKeys();
   }

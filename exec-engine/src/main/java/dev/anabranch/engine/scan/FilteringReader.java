@@ -2,12 +2,14 @@ package dev.anabranch.engine.scan;
 
 import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.engine.operator.Source;
+import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,7 @@ final class FilteringReader implements Source.Reader {
   private final Scan.Reader reader;
   private final int outputCount;
   private final List<ScanFilter> asWritten;
+  private final Supplier<Pruning> cutoffs;
   private final Runnable onClose;
 
   /** For each column, the last filter that reads it; past all of them for an output. */
@@ -43,7 +46,9 @@ final class FilteringReader implements Source.Reader {
       int columnCount,
       int outputCount,
       List<ScanFilter> filters,
+      Supplier<Pruning> cutoffs,
       Runnable onClose) {
+    this.cutoffs = cutoffs;
     this.reader = reader;
     this.outputCount = outputCount;
     this.asWritten = filters;
@@ -66,6 +71,10 @@ final class FilteringReader implements Source.Reader {
 
   @Override
   public void open(int morsel) {
+    Pruning latest = cutoffs.get();
+    if (latest != Pruning.KEEP_ALL) {
+      reader.narrow(latest);
+    }
     reader.open(morsel);
   }
 

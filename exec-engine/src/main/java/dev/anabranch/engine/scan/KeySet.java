@@ -6,11 +6,10 @@ import dev.anabranch.engine.hash.BloomFilter;
 import dev.anabranch.engine.hash.DenseSet;
 import dev.anabranch.engine.hash.Hashing;
 import dev.anabranch.engine.hash.KeyIndex;
+import dev.anabranch.engine.hash.LongRange;
 import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.Pruning.Operator;
 import dev.anabranch.storage.type.DataType;
-import dev.anabranch.storage.type.TypeKind.Layout;
-import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
 import java.util.ArrayList;
@@ -19,11 +18,8 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A superset of the values of one key of a join's build side. Its row test rejects at least what
- * its pruning does, so applying it again removes any value whose rows were partly pruned.
- */
-final class KeySet {
+/** A superset of the values of one key of a join's build side. */
+final class KeySet implements KeyTest {
   private static final int ALWAYS_LISTED = 64;
 
   /** More are listed if they are few beside the scan's rows, since an index may then find them. */
@@ -54,26 +50,26 @@ final class KeySet {
   }
 
   /** The values of a flat vector, for a scan of so many rows; null if too many to be worth it. */
-  static @Nullable KeySet of(Vector keys, int count, double scanRows) {
-    int lowest = extreme(keys, count, -1);
-    int highest = extreme(keys, count, 1);
-    Object min = lowest < 0 ? null : Values.get(keys, lowest);
-    Object max = highest < 0 ? null : Values.get(keys, highest);
+  static @Nullable KeySet of(Vector keys, int count, double scanRows, KeyIndex.Parallel parallel) {
+    LongRange range = LongRange.of(keys, count, keys.nulls(), parallel);
+    boolean bounded = range != null && !range.isEmpty();
+    Object min = range != null && bounded ? valueOf(range.min(), keys.type()) : null;
+    Object max = range != null && bounded ? valueOf(range.max(), keys.type()) : null;
     boolean few =
         count <= ALWAYS_LISTED || count <= Math.min(MAX_LISTED, scanRows / SCAN_ROWS_PER_LISTED);
     List<Object> listed = few && !keys.type().kind().isNested() ? list(keys, count) : null;
     if (few) {
       return new KeySet(new Exact(keys, count), listed, min, max);
     }
-    DenseSet dense = DenseSet.of(keys, count, keys.nulls(), false);
+    DenseSet dense = DenseSet.of(range, keys, count, keys.nulls(), false, parallel);
     if (dense != null) {
       return new KeySet(testOf(dense), listed, min, max);
     } else if (count > MAX_BLOOM_KEYS) {
       return null;
     }
-    Test bloom = bloom(keys, count);
+    Test bloom = bloom(keys, count, parallel);
     return new KeySet(
-        lowest < 0 ? bloom : within(bloom, keys.longs()[lowest], keys.longs()[highest]),
+        range != null && bounded ? within(bloom, range.min(), range.max()) : bloom,
         listed,
         min,
         max);
@@ -114,7 +110,7 @@ final class KeySet {
     }
 
     private Test build(boolean fewProbes) {
-      DenseSet dense = DenseSet.of(keys, count, keys.nulls(), fewProbes);
+      DenseSet dense = DenseSet.of(keys, count, keys.nulls(), fewProbes, KeyIndex.Parallel.SERIAL);
       if (dense != null) {
         return testOf(dense);
       }
@@ -125,21 +121,11 @@ final class KeySet {
     }
   }
 
-  /** The row of the lowest or highest value, if they are plain longs; otherwise -1. */
-  private static int extreme(Vector keys, int count, int direction) {
-    if (keys.type().layout() != Layout.LONG || keys.highs() != null) {
-      return -1;
-    }
-    long[] values = keys.longs();
-    boolean[] nulls = keys.nulls();
-    int best = -1;
-    for (int row = 0; row < count; row++) {
-      if ((nulls == null || !nulls[row])
-          && (best < 0 || Long.compare(values[row], values[best]) == direction)) {
-        best = row;
-      }
-    }
-    return best;
+  private static @Nullable Object valueOf(long stored, DataType type) {
+    Vector one = new Vector(type);
+    one.reset(1);
+    one.longs()[0] = stored;
+    return Values.get(one, 0);
   }
 
   private static @Nullable List<Object> list(Vector keys, int count) {
@@ -155,14 +141,8 @@ final class KeySet {
     return List.copyOf(values);
   }
 
-  private static Test bloom(Vector keys, int count) {
-    BloomFilter filter = new BloomFilter(count);
-    int[] hashes = new int[Math.min(count, Batch.MAX_ROWS)];
-    for (int from = 0; from < count; from += hashes.length) {
-      int length = Math.min(hashes.length, count - from);
-      Hashing.hash(new Vector[] {keys}, from, length, hashes);
-      filter.add(hashes, length);
-    }
+  private static Test bloom(Vector keys, int count, KeyIndex.Parallel parallel) {
+    BloomFilter filter = new BloomFilter(keys, count, parallel);
     return (key, n, rows, scratch) -> {
       Hashing.hash(new Vector[] {key}, n, scratch);
       return filter.select(scratch, n, rows);
@@ -187,11 +167,13 @@ final class KeySet {
     };
   }
 
-  int select(Vector key, int count, int[] rows, int[] scratch) {
+  @Override
+  public int select(Vector key, int count, int[] rows, int[] scratch) {
     return test.select(key, count, rows, scratch);
   }
 
-  Pruning pruning(int field, DataType type) {
+  @Override
+  public Pruning pruning(int field, DataType type) {
     if (listed != null) {
       List<Object> values = new ArrayList<>(listed.size());
       for (Object key : listed) {

@@ -1,5 +1,7 @@
 package dev.anabranch.engine.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.expression.Selector;
 import dev.anabranch.engine.operator.Batches;
@@ -90,20 +92,20 @@ abstract sealed class ScanFilter {
     }
   }
 
-  /** A join's runtime filter. While it drops few rows, it runs only on occasional batches. */
+  /** A runtime filter. While it drops few rows, it runs only on occasional batches. */
   static final class Keys extends ScanFilter {
     private static final int MAX_REST_BATCHES = 32;
     private static final int MIN_SAMPLE_ROWS = 32;
     private static final double USEFUL_PASS_RATE = 0.8;
 
-    private final KeySet keys;
+    private final RuntimeFilter filter;
     private int[] scratch = {};
     private int rest;
     private int restLeft;
 
-    Keys(int column, KeySet keys) {
+    Keys(int column, RuntimeFilter filter) {
       super(new int[] {column}, 2);
-      this.keys = keys;
+      this.filter = filter;
     }
 
     @Override
@@ -113,13 +115,13 @@ abstract sealed class ScanFilter {
 
     @Override
     boolean skipsBatch() {
-      return restLeft-- > 0;
+      return filter.keys() == null || restLeft-- > 0;
     }
 
     @Override
     int select(Vector[] input, int count, int[] rows) {
       scratch = Batches.room(scratch, count);
-      int passed = keys.select(input[0], count, rows, scratch);
+      int passed = requireNonNull(filter.keys()).select(input[0], count, rows, scratch);
       boolean useless = count >= MIN_SAMPLE_ROWS && passed > count * USEFUL_PASS_RATE;
       rest = useless ? Math.min(2 * rest + 1, MAX_REST_BATCHES) : 0;
       restLeft = rest;

@@ -89,7 +89,7 @@ public final class ScanOperator implements Operator {
   private Pruning pruningWithJoins() {
     List<Pruning> parts = new ArrayList<>(List.of(pruning.get()));
     for (RuntimeFilter.On on : joinFilters) {
-      KeySet keys = on.filter().keys();
+      KeyTest keys = on.filter().keys();
       if (keys != null) {
         parts.add(keys.pruning(builder.field(on.column()), on.column().type()));
       }
@@ -97,9 +97,21 @@ public final class ScanOperator implements Operator {
     return PruningBuilder.all(parts);
   }
 
+  /** What top-Ns rule out by now. */
+  private Pruning cutoffs() {
+    Pruning latest = Pruning.KEEP_ALL;
+    for (RuntimeFilter.On on : joinFilters) {
+      if (on.filter().keys() instanceof Cutoff cutoff) {
+        latest = cutoff.pruning(builder.field(on.column()), on.column().type());
+      }
+    }
+    return latest;
+  }
+
   @Override
   public Flow open() {
     Scan started = start();
+    started.splitFor(context.threads());
     int morsels = started.morselCount();
     Source source =
         new Source() {
@@ -111,6 +123,11 @@ public final class ScanOperator implements Operator {
           @Override
           public Reader newReader() {
             return reader(started);
+          }
+
+          @Override
+          public boolean readsInAnyOrder() {
+            return started.readsInAnyOrder();
           }
         };
     return Flow.of(morsels > 1 && isSmallTable() ? source.asOneMorsel() : source, started::close);
@@ -127,9 +144,8 @@ public final class ScanOperator implements Operator {
     List<ScanFilter> conjuncts = used == null ? compileConjuncts() : used;
     List<ScanFilter> filters = joinFilters.isEmpty() ? conjuncts : new ArrayList<>(conjuncts);
     for (RuntimeFilter.On on : joinFilters) {
-      KeySet keys = on.filter().keys();
-      if (keys != null) {
-        filters.add(new ScanFilter.Keys(columns.indexOf(on.column()), keys));
+      if (on.filter().keys() != null || on.filter().tightens()) {
+        filters.add(new ScanFilter.Keys(columns.indexOf(on.column()), on.filter()));
       }
     }
     return new FilteringReader(
@@ -137,6 +153,7 @@ public final class ScanOperator implements Operator {
         columns.size(),
         outputCount,
         filters,
+        this::cutoffs,
         () -> idleFilters.add(conjuncts));
   }
 

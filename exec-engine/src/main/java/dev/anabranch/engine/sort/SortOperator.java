@@ -30,9 +30,12 @@ public record SortOperator(
 
   @Override
   public Flow open() {
-    Spool spool =
+    return sort(
         new Spool(context, types, "a sort", RadixSorter.bytesPerRow(types, fields))
-            .fill(input.open());
+            .fill(input.open()));
+  }
+
+  Flow sort(Spool spool) {
     Batch all = spool.concat();
     if (all == null && fields.isEmpty()) {
       return Flow.of(Source.of(1, morsel -> spool.rows().stream())).onClose(spool::close);

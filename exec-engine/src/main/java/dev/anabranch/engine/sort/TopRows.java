@@ -19,37 +19,47 @@ import dev.anabranch.storage.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Top-N, for {@code ORDER BY ... LIMIT}. Each thread keeps its best {@code count} rows so far, and
  * drops with one comparison any row that sorts after the last of them, the cutoff.
+ *
+ * @param cutoffs is given the leading key of each cutoff, for the scans to go by
  */
 public record TopRows(
     Operator input,
     List<DataType> types,
     List<SortField> fields,
     int count,
+    Consumer<Vector> cutoffs,
     OperatorContext context)
     implements Operator {
   /** Beyond this, a whole sort is as quick. */
   public static final int MAX_COUNT = 32_768;
 
   private static final String PURPOSE = "the first rows of a sort";
-  private static final int MIN_ROWS_BETWEEN_SORTS = 1024;
+  private static final int MIN_ROWS_BETWEEN_SORTS = 32;
 
   /** Returns the candidates sorted, with ties in the input's order as in a whole sort. */
   @Override
   public Flow open() {
     try (Spool candidates = new Spool(context, withMorsel(), PURPOSE, 0)) {
-      List<Best> lanes = Drain.into(input.open(), context, () -> new Best(candidates.newSink()));
+      Supplier<Best> sinks = () -> new Best(candidates.newSink());
+      // Tables tend to grow in the order of their times and ids, so the greatest come last.
+      List<Best> lanes =
+          fields.get(0).descending()
+              ? Drain.backwards(input.open(), context, sinks)
+              : Drain.into(input.open(), context, sinks);
       if (lanes.size() == 1 && !lanes.get(0).flushed) {
         return lanes.get(0).sorted();
       }
       lanes.forEach(Best::flush);
-      List<SortField> untied = new ArrayList<>(fields);
-      untied.add(new SortField(types.size(), false, false));
+
       Operator rows = () -> Flow.of(Source.of(1, morsel -> candidates.rows().stream()));
-      return new SortOperator(rows, withMorsel(), untied, -1, context)
+      return new SortOperator(rows, withMorsel(), untied(), -1, context)
           .open()
           .through(
               Transform.mapping(
@@ -57,6 +67,11 @@ public record TopRows(
                       batch ->
                           new Batch(Arrays.copyOf(batch.columns(), types.size()), batch.size())));
     }
+  }
+
+  private List<SortField> untied() {
+    return Stream.concat(fields.stream(), Stream.of(new SortField(types.size(), false, false)))
+        .toList();
   }
 
   private List<DataType> withMorsel() {
@@ -75,6 +90,11 @@ public record TopRows(
     /** Whether the first {@code count} kept rows are sorted, so that the last is the cutoff. */
     private boolean hasCutoff;
 
+    /** The {@link SortPrefixes prefix} of its leading key, and whether that is all of the key. */
+    private long cutoff;
+
+    private boolean cutoffIsExact;
+    private long[] prefixes = {};
     private boolean flushed;
 
     Best(Sink candidates) {
@@ -87,7 +107,7 @@ public record TopRows(
 
     @Override
     public void accept(Batch batch, long morsel) {
-      int found = hasCutoff ? selectBeforeCutoff(batch) : batch.size();
+      int found = hasCutoff ? selectBeforeCutoff(batch, morsel) : batch.size();
       if (found == 0) {
         return;
       }
@@ -127,7 +147,7 @@ public record TopRows(
 
     /** The answer, if no other thread has rows and none were flushed. */
     Flow sorted() {
-      int[] order = RadixSorter.sort(new Batch(kept, size()), fields, context.serial());
+      int[] order = RadixSorter.sort(new Batch(kept, size()), untied(), context.serial());
       Vector[] columns = Arrays.copyOf(kept, types.size());
       int end = Math.min(count, order.length);
       return Flow.of(
@@ -135,31 +155,22 @@ public record TopRows(
           reservation::close);
     }
 
-    private int selectBeforeCutoff(Batch batch) {
-      rows = Batches.room(rows, batch.size());
-      int candidates =
-          selectByLeadingKey(batch.column(fields.get(0).position()).flat(), batch.size());
-      int found = 0;
-      for (int i = 0; i < candidates; i++) {
-        rows[found] = rows[i];
-        found += SortField.compare(fields, batch.columns(), rows[i], kept, count - 1) < 0 ? 1 : 0;
-      }
-      return found;
-    }
-
-    /** A quick first pass, for a leading key of plain longs. */
-    private int selectByLeadingKey(Vector leading, int size) {
-      Vector cutoff = kept[fields.get(0).position()];
-      if (!Hashing.isPlainLong(leading) || !Hashing.isPlainLong(cutoff)) {
-        System.arraycopy(Vectors.allRows(size), 0, rows, 0, size);
-        return size;
-      }
-      long flip = fields.get(0).descending() ? -1 : 0;
-      long limit = cutoff.longs()[count - 1] ^ flip;
-      long[] values = leading.longs();
+    private int selectBeforeCutoff(Batch batch, long morsel) {
+      int size = batch.size();
+      rows = Batches.room(rows, size);
+      prefixes = prefixes.length < size ? new long[2 * size] : prefixes;
+      Vector leading = batch.column(fields.get(0).position());
+      SortPrefixes.of(leading, fields.get(0), size, prefixes);
+      // A row that ties with the cutoff comes first only if its morsel does.
+      int tie = morsel < kept[types.size()].longs()[count - 1] ? 1 : 0;
+      boolean tiesLose =
+          tie == 0 && fields.size() == 1 && cutoffIsExact && Hashing.isPlainLong(leading.flat());
       int found = 0;
       for (int row = 0; row < size; row++) {
-        if ((values[row] ^ flip) <= limit) {
+        if (prefixes[row] < cutoff
+            || (prefixes[row] == cutoff
+                && !tiesLose
+                && SortField.compare(fields, batch.columns(), row, kept, count - 1) < tie)) {
           rows[found++] = row;
         }
       }
@@ -167,13 +178,20 @@ public record TopRows(
     }
 
     private void cut() {
-      int[] order = RadixSorter.sort(new Batch(kept, size()), fields, context.serial());
+      int[] order = RadixSorter.sort(new Batch(kept, size()), untied(), context.serial());
       Vector[] best = spare;
       Batches.clear(best);
       Batches.append(kept, order, count, best);
       spare = kept;
       kept = best;
       hasCutoff = true;
+      Vector last = new Vector(types.get(fields.get(0).position()));
+      Vectors.append(kept[fields.get(0).position()], new int[] {count - 1}, 1, last);
+      long[] prefix = new long[1];
+      SortPrefixes.of(last, fields.get(0), 1, prefix);
+      cutoff = prefix[0];
+      cutoffIsExact = Hashing.isPlainLong(last);
+      cutoffs.accept(last);
     }
   }
 }

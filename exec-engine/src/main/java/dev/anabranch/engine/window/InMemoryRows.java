@@ -1,8 +1,10 @@
 package dev.anabranch.engine.window;
 
+import dev.anabranch.engine.hash.Hashing;
 import dev.anabranch.engine.operator.Batches;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.sort.SortField;
+import dev.anabranch.storage.vector.Ordering;
 import dev.anabranch.storage.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +25,26 @@ final class InMemoryRows implements SortedRows {
   }
 
   private Marks starts(List<SortField> keys) {
-    return Marks.of(
-        size,
-        row -> {
-          window.checkAt(row);
-          return row == 0 || SortField.compare(keys, vectors, row - 1, vectors, row) != 0;
-        });
+    boolean[] differs = new boolean[size];
+    for (SortField key : keys) {
+      window.context().check();
+      markChanges(vectors[key.position()], differs);
+    }
+    return Marks.of(size, row -> row == 0 || differs[row]);
+  }
+
+  private void markChanges(Vector column, boolean[] differs) {
+    if (Hashing.isPlainLong(column)) {
+      long[] values = column.longs();
+      for (int row = 1; row < size; row++) {
+        differs[row] |= values[row] != values[row - 1];
+      }
+      return;
+    }
+    for (int row = 1; row < size; row++) {
+      window.checkAt(row);
+      differs[row] = differs[row] || Ordering.compare(column, row - 1, column, row) != 0;
+    }
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.anabranch.engine.operator.Source;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan.SortKey;
 import dev.anabranch.engine.plan.WindowCall;
+import dev.anabranch.engine.sort.PartitionedSort;
 import dev.anabranch.engine.sort.SortField;
 import dev.anabranch.engine.sort.SortOperator;
 import java.util.ArrayList;
@@ -66,9 +67,11 @@ public record WindowOperator(
   public Flow open() {
     List<SortField> fields = new ArrayList<>(partitionFields());
     fields.addAll(orderFields());
-    return new SortOperator(input, Batches.types(columns), fields, partition.size(), context)
-        .open()
-        .map(sorted -> new Pipeline(windowed(sorted.source()), List.of()), () -> {});
+    Operator sort =
+        partition.isEmpty()
+            ? new SortOperator(input, Batches.types(columns), fields, 0, context)
+            : new PartitionedSort(input, Batches.types(columns), fields, partition.size(), context);
+    return sort.open().map(sorted -> new Pipeline(windowed(sorted.source()), List.of()), () -> {});
   }
 
   private Source windowed(Source sorted) {

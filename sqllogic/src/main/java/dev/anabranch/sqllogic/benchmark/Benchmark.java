@@ -125,7 +125,7 @@ public final class Benchmark implements Callable<Integer> {
         sum(Times::theirWarm),
         times.size(),
         Math.exp(sum(each -> Math.log(each.ratio())) / times.size()),
-sum(Times::warm) / sum(Times::theirWarm),
+        sum(Times::warm) / sum(Times::theirWarm),
         times.stream()
             .sorted(comparingDouble(Times::ratio).reversed())
             .limit(5)

@@ -25,17 +25,19 @@ final class ParquetFiles {
       return file;
     }
     Path unfinished = Files.createTempFile(Files.createDirectories(folder), table.name(), ".part");
-if (table instanceof GeneratedTable.Query query) {
-duckdb.execute(SqlScript.MACROS);
-duckdb.execute("COPY (%s) TO %s (FORMAT parquet)".formatted(query.sql(), literal(unfinished)));
-} else {
-write((GeneratedTable.Rows) table, unfinished, duckdb);
-}
-return Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
-}
+    if (table instanceof GeneratedTable.Query query) {
+      duckdb.execute(SqlScript.MACROS);
+      duckdb.execute(
+          "COPY (%s) TO %s (FORMAT parquet)".formatted(query.sql(), literal(unfinished)));
+    } else {
+      write((GeneratedTable.Rows) table, unfinished, duckdb);
+    }
+    return Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
+  }
 
-private static void write(GeneratedTable.Rows table, Path file, Statement duckdb) throws IOException, SQLException {
-Path text = Path.of(file + ".txt");
+  private static void write(GeneratedTable.Rows table, Path file, Statement duckdb)
+      throws IOException, SQLException {
+    Path text = Path.of(file + ".txt");
     try {
       Stream<String> lines =
           table

@@ -1,18 +1,13 @@
 package dev.anabranch.sqllogic.benchmark;
 
-import java.util.List;
-
-import java.util.Map;
-
-import java.util.LinkedHashMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-
-import java.io.UncheckedIOException;
-
 import java.io.InputStream;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** A resource of statements, each after a line such as {@code -- name: g1}. */
 final class SqlScript {

@@ -33,7 +33,7 @@ class SpillingTest {
 
   SpillingTest() throws SQLException {}
 
-  private static Database duckDb() throws SQLException {
+  static Database duckDb() throws SQLException {
     Properties settings = new Properties();
     settings.put("autoinstall_known_extensions", "false");
     settings.put("threads", "1");

@@ -9,6 +9,7 @@ import dev.anabranch.engine.function.aggregate.ArgMinMax.Preference;
 import dev.anabranch.engine.function.operator.TimeArithmetic;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.type.TypeKind;
 import java.util.function.Function;
 
 /** Declares the everyday aggregates. */
@@ -118,6 +119,9 @@ public final class BasicAggregates {
   }
 
   private static Accumulator extreme(Resolved call, LongFold.Operation operation) {
+    if (call.returnType().layout() == TypeKind.Layout.BYTES) {
+      return new TextExtreme(operation == LongFold.Operation.MAX);
+    }
     return LongFold.handles(call.returnType())
         ? new LongFold(operation)
         : new ArgMinMax(

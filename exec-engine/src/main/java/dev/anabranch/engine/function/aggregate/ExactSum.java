@@ -91,16 +91,17 @@ final class ExactSum implements Accumulator {
     counts.addToGroup(group, arguments, count);
     if (values.highs() == null) {
       long[] numbers = zeroForNull(values, count);
-      long sum = 0;
-      long changes = 0;
+      // The halves are summed apart, so that neither can wrap.
+      long high = 0;
+      long low = 0;
       for (int row = 0; row < count; row++) {
-        sum += numbers[row];
-        changes |= Decimals.signChanges(numbers[row]);
+        high += numbers[row] >> Integer.SIZE;
+        low += numbers[row] & 0xFFFF_FFFFL;
       }
-      if (Decimals.bitsOf(changes) < Long.numberOfLeadingZeros(count)) {
-        addOne(group, sum);
-        return;
-      }
+      addOne(group, low);
+      addOne(group, high << Integer.SIZE);
+      carry(group, (high >> Integer.SIZE) - (high << Integer.SIZE >> 63));
+      return;
     }
     for (int row = 0; row < count; row++) {
       addRow(group, values, row);

@@ -73,8 +73,18 @@ final class LongFold implements Accumulator {
     long[] values = longsOf(arguments[0].flat(), count);
     Operation fold = operation;
     long result = results[group];
-    for (int row = 0; row < count; row++) {
-      result = fold.apply(result, values[row]);
+    if (fold == Operation.MIN || fold == Operation.MAX) {
+      // A new extreme is rare, so a branch beats a chain of conditional moves.
+      long flip = fold == Operation.MAX ? -1 : 0;
+      for (int row = 0; row < count; row++) {
+        if ((values[row] ^ flip) < (result ^ flip)) {
+          result = values[row];
+        }
+      }
+    } else {
+      for (int row = 0; row < count; row++) {
+        result = fold.apply(result, values[row]);
+      }
     }
     results[group] = result;
     counts.addToGroup(group, arguments, count);

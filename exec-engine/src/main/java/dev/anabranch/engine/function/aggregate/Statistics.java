@@ -2,7 +2,6 @@ package dev.anabranch.engine.function.aggregate;
 
 import dev.anabranch.engine.function.Family;
 import dev.anabranch.engine.function.aggregate.Collected.Group;
-import dev.anabranch.storage.error.SqlState;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -215,29 +214,22 @@ public final class Statistics {
       Group group, BiFunction<Group, Double, @Nullable Object> choose) {
     if (!(group.setting(1) instanceof Double fraction)) {
       return null;
-    } else if (!(fraction >= 0 && fraction <= 1)) {
-      throw SqlState.OVERFLOW.error("A percentile is a fraction from 0 to 1, not %s.", fraction);
     }
-    return choose.apply(group.sorted(Boolean.TRUE.equals(group.setting(2))), fraction);
+    return choose.apply(
+        group.sorted(Boolean.TRUE.equals(group.setting(2))), Percentiles.requireFraction(fraction));
   }
 
   private static double interpolate(Group sorted, double fraction) {
-    double position = fraction * (sorted.rows().length - 1);
+    double position = Percentiles.position(fraction, sorted.rows().length);
     double[] values = sorted.arguments()[0].doubles();
-    double below = values[sorted.rows()[(int) position]];
-    double above = values[sorted.rows()[(int) Math.ceil(position)]];
-    if (below == above) {
-      return below;
-    }
-    double share = position - Math.floor(position);
-    double distance = above - below;
-    return Double.isFinite(distance)
-        ? below + distance * share
-        : below * (1 - share) + above * share;
+    return Percentiles.interpolate(
+        values[sorted.rows()[(int) position]],
+        values[sorted.rows()[(int) Math.ceil(position)]],
+        position);
   }
 
   private static @Nullable Object pick(Group sorted, double fraction) {
-    return sorted.first(Math.max(0, (int) Math.ceil(fraction * sorted.rows().length) - 1));
+    return sorted.first((int) Percentiles.rank(fraction, sorted.rows().length));
   }
 
   /** Where each run of equal values starts. */

@@ -63,14 +63,4 @@ final class DelimitedText {
     parts.replaceAll(part -> Objects.equals(part, nullText) ? null : part);
     return parts;
   }
-
-  static String splitPart(Row row) {
-    List<String> parts = split(row.string(0), row.string(1));
-    long n = row.integer(2);
-    if (n == 0) {
-      throw SqlState.INVALID_ARGUMENT.error("split_part counts from 1, or from -1 at the end.");
-    }
-    long index = n > 0 ? n - 1 : parts.size() + n;
-    return index >= 0 && index < parts.size() ? parts.get((int) index) : "";
-  }
 }

@@ -151,8 +151,8 @@ public final class RegexFunctions {
   }
 
   private static Matcher matcher(Row row, String regex, String flags) {
-    return row.prepared(flags + "/" + regex, Pattern.class, key -> compile(regex, flags))
-        .matcher(new Watched(row));
+    return row.prepared(regex, flags, Matcher.class, key -> compile(regex, flags).matcher(""))
+        .reset(new Watched(row));
   }
 
   private static Pattern compile(String regex, String flags) {
@@ -253,7 +253,11 @@ public final class RegexFunctions {
   }
 
   private static List<MatchResult> matches(Row row, long most) {
-    return matcher(row, "").results().limit(most).toList();
+    List<MatchResult> found = new ArrayList<>(1);
+    for (Matcher match = matcher(row, ""); found.size() < most && match.find(); ) {
+      found.add(match.toMatchResult());
+    }
+    return found;
   }
 
   private static @Nullable String group(MatchResult match, long group) {

@@ -55,25 +55,25 @@ public final class TextFunctions {
         .scalar("position", "Where the first text starts in the second, or 0.")
         .shows("POSITION('c' IN 'abc')", "3")
         .neverFails()
-        .row("varchar, varchar -> int", row -> position(row.string(1), row.string(0)))
+        .batch("varchar, varchar -> int", TextSearch.position(1))
         .row(
             "varbit, varbit -> int",
-            row -> row.string(1).isEmpty() ? 0 : position(row.string(1), row.string(0)));
+            row -> row.string(1).isEmpty() ? 0 : row.string(1).indexOf(row.string(0)) + 1);
     family
         .scalar("strpos,instr", "Where the second text starts in the first, or 0.")
         .shows("strpos('abc', 'x')", "0")
         .neverFails()
-        .row("varchar, varchar -> int", row -> position(row.string(0), row.string(1)));
+        .batch("varchar, varchar -> int", TextSearch.position(0));
     family
         .scalar("starts_with", "Whether the text starts with the prefix.")
         .shows("starts_with('abc', 'ab')", "true")
         .neverFails()
-        .row("varchar, varchar -> boolean", row -> row.string(0).startsWith(row.string(1)));
+        .batch("varchar, varchar -> boolean", TextSearch.hasAffix(true));
     family
         .scalar("ends_with", "Whether the text ends with the suffix.")
         .shows("ends_with('abc', 'ab')", "false")
         .neverFails()
-        .row("varchar, varchar -> boolean", row -> row.string(0).endsWith(row.string(1)));
+        .batch("varchar, varchar -> boolean", TextSearch.hasAffix(false));
     family
         .scalar("ascii,codepoint", "The code of the first character, or 0.")
         .shows("ascii('é')", "233")
@@ -100,40 +100,31 @@ public final class TextFunctions {
         .scalar("left", "The first n characters. A negative n removes that many from the end.")
         .shows("left('heron', -1)", "hero")
         .neverFails()
-        .row(
-            "varchar, bigint -> varchar",
-            row -> row.string(0).substring(0, offset(row.string(0), row.integer(1))));
+        .batch("varchar, bigint -> varchar", TextKernels.end(true));
     family
         .scalar("right", "The last n characters. A negative n removes that many from the start.")
         .shows("right('heron', 2)", "on")
         .neverFails()
-        .row(
-            "varchar, bigint -> varchar",
-            row ->
-                row.integer(1) == 0
-                    ? ""
-                    : row.string(0)
-                        .substring(
-                            offset(row.string(0), -Math.max(row.integer(1), -Long.MAX_VALUE))));
+        .batch("varchar, bigint -> varchar", TextKernels.end(false));
     family
         .scalar("btrim,trim", "Without spaces, or the given characters, at both ends.")
         .shows("btrim('xxaxx', 'x')", "a")
         .neverFails()
-        .row("varchar, varchar? -> varchar", row -> trim(row, true, true));
+        .batch("varchar, varchar? -> varchar", TextSearch.trim(true, true));
     family
         .scalar("ltrim", "Without spaces, or the given characters, at the start.")
         .shows("ltrim('007', '0')", "7")
         .neverFails()
-        .row("varchar, varchar? -> varchar", row -> trim(row, true, false));
+        .batch("varchar, varchar? -> varchar", TextSearch.trim(true, false));
     family
         .scalar("rtrim", "Without spaces, or the given characters, at the end.")
         .shows("rtrim('1.50', '0')", "1.5")
         .neverFails()
-        .row("varchar, varchar? -> varchar", row -> trim(row, false, true));
+        .batch("varchar, varchar? -> varchar", TextSearch.trim(false, true));
     family
         .scalar("split_part", "The nth part between delimiters; -1 is the last.")
         .shows("split_part('a,b,c', ',', 2)", "b")
-        .row("varchar, varchar, bigint -> varchar", DelimitedText::splitPart);
+        .batch("varchar, varchar, bigint -> varchar", TextSearch::splitPart);
     family
         .scalar("split,string_split", "Splits at a delimiter, optionally into at most n parts.")
         .shows("cardinality(split('a,b,', ','))", "3")
@@ -166,7 +157,7 @@ public final class TextFunctions {
     family
         .scalar("replace", "Replaces or removes every occurrence.")
         .shows("replace('a-b-c', '-', '+')", "a+b+c")
-        .row("varchar, varchar, varchar? -> varchar", TextFunctions::replace);
+        .batch("varchar, varchar, varchar? -> varchar", TextSearch::replace);
     family
         .scalar(
             "translate",
@@ -267,11 +258,6 @@ public final class TextFunctions {
     return text.codePointCount(0, text.length());
   }
 
-  private static int position(String text, String part) {
-    int index = text.indexOf(part);
-    return index < 0 ? 0 : text.codePointCount(0, index) + 1;
-  }
-
   /** The index after so many characters, counted from the end if negative. */
   private static int offset(String text, long count) {
     int length = characters(text);
@@ -299,20 +285,6 @@ public final class TextFunctions {
     return coded;
   }
 
-  private static String trim(Row row, boolean start, boolean end) {
-    String text = row.string(0);
-    String unwanted = row.string(1, " ");
-    int from = 0;
-    int to = text.length();
-    while (start && from < to && unwanted.indexOf(text.codePointAt(from)) >= 0) {
-      from = text.offsetByCodePoints(from, 1);
-    }
-    while (end && from < to && unwanted.indexOf(text.codePointBefore(to)) >= 0) {
-      to = text.offsetByCodePoints(to, -1);
-    }
-    return text.substring(from, to);
-  }
-
   private static String capitalize(String text) {
     StringBuilder result = new StringBuilder();
     boolean inWord = false;
@@ -321,10 +293,6 @@ public final class TextFunctions {
       inWord = Character.isLetterOrDigit(point);
     }
     return result.toString();
-  }
-
-  private static String replace(Row row) {
-    return DelimitedText.join(DelimitedText.split(row.string(0), row.string(1)), row.string(2, ""));
   }
 
   private static String translate(Row row) {

@@ -43,6 +43,31 @@ final class TextKernels {
         : from + (int) Math.min(end - from, count);
   }
 
+  /** {@code left} and {@code right}. A negative count says how many characters to leave out. */
+  static Kernel end(boolean left) {
+    return (arguments, out) -> {
+      Vector text = arguments[0].flat();
+      long[] counts = arguments[1].flat().longs();
+      out.borrowBytes(text.bytes());
+      for (int row = 0; row < out.size(); row++) {
+        int start = text.starts()[row];
+        int end = start + text.lengths()[row];
+        long count = Math.max(-Integer.MAX_VALUE, Math.min(counts[row], Integer.MAX_VALUE));
+        boolean fromStart = left == (count >= 0);
+        int cut =
+            Utf8.skip(
+                text.bytes(),
+                start,
+                end,
+                fromStart
+                    ? Math.abs(count)
+                    : Utf8.count(text.bytes(), start, end) - Math.abs(count));
+        out.starts()[row] = left ? start : cut;
+        out.lengths()[row] = left ? cut - start : end - cut;
+      }
+    };
+  }
+
   static void length(Vector[] arguments, Vector out) {
     Vector text = arguments[0].flat();
     for (int row = 0; row < out.size(); row++) {

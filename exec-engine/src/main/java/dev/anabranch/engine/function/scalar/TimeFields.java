@@ -133,7 +133,7 @@ final class TimeFields {
             .scalar("epoch,to_unixtime", "Seconds since 1970, or in an interval.")
             .shows("EXTRACT(EPOCH FROM " + SAMPLE + ") = 1709214330.5", "true");
     for (String type : List.of("timestamp", "timestamptz", "time")) {
-      epoch.row(type + " -> double", row -> (double) row.integer(0) / Micros.PER_SECOND);
+      epoch.batch(type + " -> double", TimeFields::toSeconds);
     }
     epoch
         .row("interval -> double", row -> seconds(row.interval(0)))
@@ -215,6 +215,14 @@ final class TimeFields {
               () ->
                   SqlState.INVALID_ARGUMENT.error(
                       "'%s' is not a part of a date or time.", Failures.shorten(given)));
+    }
+  }
+
+  private static void toSeconds(Vector[] arguments, Vector out) {
+    long[] micros = arguments[0].flat().longs();
+    double[] seconds = out.doubles();
+    for (int row = 0, size = out.size(); row < size; row++) {
+      seconds[row] = (double) micros[row] / Micros.PER_SECOND;
     }
   }
 

@@ -31,7 +31,6 @@ import java.util.function.Function;
 /** Functions on dates and times. An instant is interpreted in the connection's time zone. */
 public final class TimeFunctions {
   private static final List<String> POINTS = List.of("timestamp", "timestamptz", "date");
-  private static final long FIRST_MONDAY = 4 * Micros.PER_DAY;
 
   private TimeFunctions() {}
 
@@ -119,7 +118,10 @@ public final class TimeFunctions {
                 "date_bin(INTERVAL '15' MINUTE, TIMESTAMP '2024-01-01 10:20:00', TIMESTAMP '2000-01-01 00:00:00')",
                 "2024-01-01 10:15:00");
     for (String type : POINTS) {
-      trunc.row("varchar, " + type + " -> " + type, TimeFunctions::truncate);
+      trunc.kernel(
+          "varchar, " + type + " -> " + type,
+          (call, context) ->
+              new Truncation(new Row(call, context).kernel(TimeFunctions::truncate), context));
       add.row("varchar, bigint, " + type + " -> " + type, TimeFunctions::add);
       diff.row("varchar, " + type + ", " + type + " -> bigint", TimeFunctions::difference);
     }
@@ -292,7 +294,7 @@ public final class TimeFunctions {
     ZoneId zone = row.count() > 2 ? TimeParser.zone(row.string(2)) : row.context().zone();
     long micros = localMicros(row, 1, zone);
     if (unit.months() == 0) {
-      long excess = Math.floorMod(micros - FIRST_MONDAY, unit.micros());
+      long excess = Math.floorMod(micros - Truncation.FIRST_MONDAY, unit.micros());
       return isElapsed(row, 1, unit)
           ? Micros.toInstant(row.integer(1) - excess)
           : result(row, Micros.toDateTime(micros - excess), zone);

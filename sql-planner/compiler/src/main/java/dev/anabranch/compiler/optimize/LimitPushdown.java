@@ -90,6 +90,11 @@ final class LimitPushdown {
         && !isUnique(rows, order.stream().map(SortKey::column).toList())) {
       return null;
     }
+    return through(limit, order.isEmpty() ? rows : new Plan.Sort(rows, order), simplifier);
+  }
+
+  /** The rows up to the limit's end, those that it skips included. */
+  static Plan through(Plan.Limit limit, Plan rows, Simplifier simplifier) {
     Expr count =
         limit.offset().equals(ZERO)
             ? limit.count()
@@ -98,7 +103,7 @@ final class LimitPushdown {
                     "+",
                     Functions.call("least", limit.offset(), HUGE),
                     Functions.call("least", limit.count(), HUGE)));
-    return new Plan.Limit(order.isEmpty() ? rows : new Plan.Sort(rows, order), ZERO, count);
+    return new Plan.Limit(rows, ZERO, count);
   }
 
   private static boolean isUnique(Plan rows, List<Column> columns) {

@@ -22,6 +22,10 @@ public final class Optimizer {
       result =
           JoinKeys.extract(new JoinReorderer(simplifier, context.cancellation()).apply(result));
     }
-    return ColumnPruner.prune(result, plan.columns());
+    result = ColumnPruner.prune(result, plan.columns());
+    Plan cheaper =
+        new LateMaterializer(simplifier)
+            .apply(AggregateRewriter.apply(RollupCascade.apply(result)));
+    return cheaper == result ? result : ColumnPruner.prune(cheaper, plan.columns());
   }
 }

@@ -15,6 +15,11 @@ public interface RowSource {
     return 0;
   }
 
+  /** Whether its last two fields are a file and a position, which tell its rows apart. */
+  default boolean locatesRows() {
+    return false;
+  }
+
   /** An estimate for the optimizer, cheap to ask for again. No query's result may depend on it. */
   default double estimatedRows() {
     return 1000;

@@ -9,6 +9,14 @@ import dev.anabranch.storage.vector.Vector;
 public interface Scan extends AutoCloseable {
   int morselCount();
 
+  /** Cuts morsels smaller if they are too few for so many threads. Call it before the others. */
+  default void splitFor(int threads) {}
+
+  /** Whether morsels cost no more when they are read in another order. */
+  default boolean readsInAnyOrder() {
+    return false;
+  }
+
   /** A reader for one thread. */
   Reader newReader();
 
@@ -19,6 +27,9 @@ public interface Scan extends AutoCloseable {
   interface Reader extends AutoCloseable {
     /** Moves to before the first batch of a morsel. */
     void open(int morsel);
+
+    /** From the next morsel on, rows that fail this may be left out too. */
+    default void narrow(Pruning pruning) {}
 
     /** Moves to the next batch and returns its rows, deleted ones left out; 0 ends the morsel. */
     int advance();

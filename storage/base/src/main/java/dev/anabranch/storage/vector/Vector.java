@@ -7,6 +7,7 @@ import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.TypeKind.Layout;
 import java.util.Arrays;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +61,8 @@ public final class Vector {
   private @Nullable Vector values;
   private @Nullable Vector flattened;
   private boolean flattenedIsCurrent;
+  private int hashedRows;
+  private volatile long @Nullable [] hashes;
 
   public Vector(DataType type) {
     this.type = type;
@@ -153,6 +156,23 @@ public final class Vector {
   /** The flat vector behind a constant or a dictionary. */
   public Vector values() {
     return requireNonNull(values);
+  }
+
+  /**
+   * For a dictionary, which never changes: a hash of each entry. Null until as many rows have been
+   * asked for as it has entries, since hashing those rows is then no slower.
+   */
+  public long @Nullable [] hashes(int rows, Function<Vector, long[]> compute) {
+    long[] known = hashes;
+    if (known == null) {
+      // Threads may lose each other's counts, which only delays the work.
+      hashedRows += rows;
+      if (hashedRows >= size) {
+        known = compute.apply(this);
+        hashes = known;
+      }
+    }
+    return known;
   }
 
   public int[] ids() {
@@ -284,6 +304,11 @@ public final class Vector {
     }
     bytesUsed = (int) (start + length);
     return start;
+  }
+
+  /** How many of its own bytes its values take. */
+  public int usedBytes() {
+    return bytesUsed;
   }
 
   /** Copies a value in. */

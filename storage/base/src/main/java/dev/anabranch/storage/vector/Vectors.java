@@ -1,5 +1,7 @@
 package dev.anabranch.storage.vector;
 
+import dev.anabranch.storage.type.TypeKind;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Moves rows between vectors of one type. Rows may be named in any order, and more than once. */
@@ -23,6 +25,29 @@ public final class Vectors {
       case CONSTANT -> target.setConstant(source.values(), count);
       case DICTIONARY ->
           pick(source.ids(), rows, count, target.setDictionary(source.values(), count), 0);
+    }
+  }
+
+  /** As {@link #gather}, for {@code count} rows of a flat vector from {@code from} on. */
+  public static void slice(Vector source, int from, int count, Vector target) {
+    if (source.nulls() != null
+        || source.type().layout() == TypeKind.Layout.STRUCT
+        || source.childCount() > 0
+        || source.highs() != null) {
+      int[] rows = new int[count];
+      Arrays.setAll(rows, i -> from + i);
+      gatherFlat(source, rows, count, target);
+      return;
+    }
+    target.reset(count);
+    switch (source.type().layout()) {
+      case LONG -> System.arraycopy(source.longs(), from, target.longs(), 0, count);
+      case DOUBLE -> System.arraycopy(source.doubles(), from, target.doubles(), 0, count);
+      default -> {
+        target.borrowBytes(source.bytes());
+        System.arraycopy(source.starts(), from, target.starts(), 0, count);
+        System.arraycopy(source.lengths(), from, target.lengths(), 0, count);
+      }
     }
   }
 
@@ -66,11 +91,15 @@ public final class Vectors {
       case DOUBLE -> {
         double[] from = source.doubles();
         double[] to = target.doubles();
+        if (rows == ASCENDING) {
+          System.arraycopy(from, 0, to, offset, count);
+          return;
+        }
         for (int i = 0; i < count; i++) {
           to[offset + i] = from[rows[i]];
         }
       }
-      case BYTES -> copyBytes(source, rows, count, target, offset);
+      case BYTES -> Slices.copy(source, rows, count, target, offset);
       case REPEATED -> copyRepeated(source, rows, count, target, offset);
       case STRUCT -> {
         for (int child = 0; child < source.childCount(); child++) {
@@ -78,6 +107,29 @@ public final class Vectors {
         }
       }
     }
+  }
+
+  /**
+   * As {@link #copy}, for rows that are only kept for a while. Text is copied in one piece, with
+   * what lies between the values, if that takes at most {@code growth} times their own bytes.
+   */
+  public static void copyLoosely(
+      Vector source, int[] rows, int count, Vector target, int offset, double growth) {
+    if (source.type().layout() == TypeKind.Layout.BYTES
+        && Slices.copySpan(source, rows, count, target, offset, growth)) {
+      copyNulls(source, rows, count, target, offset);
+    } else {
+      copy(source, rows, count, target, offset);
+    }
+  }
+
+  /**
+   * As {@link #append}, by {@link #copyLoosely}. A page's text, or a small dictionary, is one copy.
+   */
+  public static void appendLoosely(Vector source, int count, Vector target) {
+    int offset = target.size();
+    target.resize(offset + count);
+    copyLoosely(source.flat(), allRows(count), count, target, offset, 1.5);
   }
 
   private static void copyNulls(Vector source, int[] rows, int count, Vector target, int offset) {
@@ -104,22 +156,6 @@ public final class Vectors {
     }
   }
 
-  private static void copyBytes(Vector source, int[] rows, int count, Vector target, int offset) {
-    int[] fromStarts = source.starts();
-    int[] toStarts = target.starts();
-    int[] lengths = target.lengths();
-    pick(source.lengths(), rows, count, lengths, offset);
-    int position = target.allocateBytes(sum(lengths, offset, count));
-    byte[] from = source.bytes();
-    byte[] to = target.bytes();
-    for (int i = 0; i < count; i++) {
-      int length = lengths[offset + i];
-      System.arraycopy(from, fromStarts[rows[i]], to, position, length);
-      toStarts[offset + i] = position;
-      position += length;
-    }
-  }
-
   private static void copyRepeated(
       Vector source, int[] rows, int count, Vector target, int offset) {
     int[] lengths = target.lengths();
@@ -138,7 +174,7 @@ public final class Vectors {
     }
   }
 
-  private static long sum(int[] values, int offset, int count) {
+  static long sum(int[] values, int offset, int count) {
     long total = 0;
     for (int i = offset; i < offset + count; i++) {
       total += values[i];
@@ -146,13 +182,21 @@ public final class Vectors {
     return total;
   }
 
-  private static void pick(int[] from, int[] rows, int count, int[] to, int offset) {
+  static void pick(int[] from, int[] rows, int count, int[] to, int offset) {
+    if (rows == ASCENDING) {
+      System.arraycopy(from, 0, to, offset, count);
+      return;
+    }
     for (int i = 0; i < count; i++) {
       to[offset + i] = from[rows[i]];
     }
   }
 
   private static void pick(long[] from, int[] rows, int count, long[] to, int offset) {
+    if (rows == ASCENDING) {
+      System.arraycopy(from, 0, to, offset, count);
+      return;
+    }
     for (int i = 0; i < count; i++) {
       to[offset + i] = from[rows[i]];
     }

@@ -9,6 +9,7 @@ import dev.anabranch.storage.scan.prune.RangeFilter;
 import dev.anabranch.storage.scan.prune.ValueRange;
 import dev.anabranch.storage.source.ScanCounters;
 import dev.anabranch.storage.source.ScanCounters.Unit;
+import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -101,7 +102,9 @@ final class FilePlanner {
   private ValueRange range(DataFile file, int field) {
     return field < columns.size()
         ? ValueRange.of(file, schema.columns().get(field).fieldId(), columns.get(field).type())
-        : ValueRange.UNKNOWN;
+        : field == columns.size()
+            ? ValueRange.constant(DataType.VARCHAR, file.location())
+            : ValueRange.UNKNOWN;
   }
 
   private ValueRange range(ManifestBounds bounds, ManifestFile manifest, int field) {

@@ -223,6 +223,11 @@ public final class TableSource implements RowSource {
   }
 
   @Override
+  public boolean locatesRows() {
+    return true;
+  }
+
+  @Override
   public List<List<Integer>> uniqueKeys() {
     return keys.stream().filter(TableKey::unique).map(TableKey::positions).toList();
   }

@@ -23,8 +23,17 @@ public final class FileScan implements Scan {
   private static final long SMALL_MORSEL_ROWS = 1 << 16;
   private static final int MAX_MORSEL_FILES = 16;
 
-  /** Share {@code index} of {@code count} equal shares of a file's row groups. */
-  record Piece(ScanFile file, int index, int count) {
+  private static final int FEWEST_SPLIT_ROWS = 1 << 15;
+
+  /**
+   * Share {@code index} of {@code count} equal shares of a file's row groups, and of those groups'
+   * rows the share {@code part} of {@code parts}.
+   */
+  record Piece(ScanFile file, int index, int count, int part, int parts) {
+    Piece(ScanFile file, int index, int count) {
+      this(file, index, count, 0, 1);
+    }
+
     long start(long total) {
       return total * index / count;
     }
@@ -96,6 +105,37 @@ public final class FileScan implements Scan {
         }
       }
     }
+  }
+
+  @Override
+  public void splitFor(int threads) {
+    if (readAhead != null
+        || morsels.isEmpty()
+        || morsels.size() >= threads
+        || job.storedFields().isEmpty()) {
+      return;
+    }
+    int wanted = (threads + morsels.size() - 1) / morsels.size();
+    List<List<Piece>> whole = List.copyOf(morsels);
+    morsels.clear();
+    for (List<Piece> morsel : whole) {
+      Piece first = morsel.get(0);
+      int parts =
+          morsel.size() > 1 || job.filter().hasList()
+              ? 1
+              : (int) Math.min(wanted, first.file().rows() / first.count() / FEWEST_SPLIT_ROWS);
+      for (int part = 0; part < Math.max(1, parts); part++) {
+        morsels.add(
+            parts <= 1
+                ? morsel
+                : List.of(new Piece(first.file(), first.index(), first.count(), part, parts)));
+      }
+    }
+  }
+
+  @Override
+  public boolean readsInAnyOrder() {
+    return readAhead == null;
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.anabranch.storage.parquet.ColumnReader;
 import dev.anabranch.storage.parquet.FileBytes;
 import dev.anabranch.storage.parquet.RowGroup;
 import dev.anabranch.storage.scan.morsel.FileScan.Piece;
+import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanCounters;
 import dev.anabranch.storage.source.ScanCounters.Unit;
@@ -36,6 +37,12 @@ final class FileScanReader implements Scan.Reader {
   private @Nullable Piece piece;
   private @Nullable OpenFile current;
   private @Nullable Vector fileName;
+  private Pruning narrowed = Pruning.KEEP_ALL;
+
+  /** The positions in the file that the piece covers. */
+  private long partStart;
+
+  private long partEnd;
   private long groupBytes;
   private long bytesCounted;
 
@@ -60,6 +67,11 @@ final class FileScanReader implements Scan.Reader {
     if (readAhead != null) {
       readAhead.reach(morsel);
     }
+  }
+
+  @Override
+  public void narrow(Pruning pruning) {
+    narrowed = pruning;
   }
 
   @Override
@@ -92,7 +104,12 @@ final class FileScanReader implements Scan.Reader {
       current = new OpenFile(next.file(), next.file().open(), job);
     }
     if (readsFiles) {
-      groups = current.rowGroups(next).iterator();
+      List<RowGroup> all = current.rowGroups(next);
+      groups = all.iterator();
+      long rows = all.stream().mapToLong(RowGroup::rows).sum();
+      long first = all.isEmpty() ? 0 : all.get(0).firstRow();
+      partStart = first + rows * next.part() / next.parts();
+      partEnd = first + rows * (next.part() + 1) / next.parts();
     } else {
       // No stored column is wanted, and the manifest has the row count, so the file is not opened.
       long rows = next.file().rows();
@@ -108,16 +125,23 @@ final class FileScanReader implements Scan.Reader {
   }
 
   private void openRowGroup(OpenFile file, RowGroup group) {
-    groupBytes = group.size();
-    OpenFile.Wanted wanted = file.wanted(group);
+    long start = Math.max(partStart, group.firstRow());
+    long end = Math.min(partEnd, group.firstRow() + group.rows());
+    if (start >= end && group.rows() > 0) {
+      return;
+    }
+    int counted = start == group.firstRow() ? 1 : 0;
+    groupBytes = counted * group.size();
+    OpenFile.Wanted wanted = file.mayMatch(group, narrowed) ? file.wanted(group) : null;
     if (wanted != null) {
-      counters.addRead(Unit.ROW_GROUPS, 1);
+      counters.addRead(Unit.ROW_GROUPS, counted);
       FileBytes bytes =
           readAhead == null ? file.bytes() : readAhead.serve(requireNonNull(piece), file.bytes());
       readers = parquet.open(bytes, group, file.projections(), wanted.jumps());
-      cursor.open(group.firstRow(), group.rows(), wanted.rows());
+      cursor.open(group.firstRow(), end - group.firstRow(), wanted.rows());
+      cursor.skipTo(start);
     } else {
-      counters.addSkipped(Unit.ROW_GROUPS, 1);
+      counters.addSkipped(Unit.ROW_GROUPS, counted);
     }
   }
 

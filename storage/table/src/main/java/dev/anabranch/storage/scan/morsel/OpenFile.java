@@ -6,7 +6,10 @@ import dev.anabranch.storage.parquet.ParquetFooter;
 import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.parquet.RowGroup;
 import dev.anabranch.storage.scan.morsel.FileScan.Piece;
+import dev.anabranch.storage.scan.prune.RangeFilter;
 import dev.anabranch.storage.scan.prune.ValueRange;
+import dev.anabranch.storage.source.Pruning;
+import dev.anabranch.storage.type.DataType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,10 +45,26 @@ final class OpenFile implements AutoCloseable {
   OpenFile(ScanFile file, FileBytes bytes, ScanJob job) {
     this.file = file;
     this.job = job;
-    this.wantedRows = file.wantedRows();
+    this.wantedRows = listed(file.wantedRows(), job.filter().listOf(job.columnCount() + 1));
     this.projections = new Projection[job.columnCount()];
 
     this.bytes = bytes;
+  }
+
+  /** The wanted rows, among the positions that the filter lists, if it does. */
+  private static @Nullable RoaringBitmap listed(
+      @Nullable RoaringBitmap wanted, @Nullable List<Object> positions) {
+    if (positions == null
+        || positions.stream()
+            .anyMatch(position -> !(position instanceof Long row) || row > Integer.MAX_VALUE)) {
+      return wanted;
+    }
+    RoaringBitmap rows = new RoaringBitmap();
+    positions.stream()
+        .mapToLong(Long.class::cast)
+        .filter(row -> row >= 0)
+        .forEach(row -> rows.add((int) row));
+    return wanted == null ? rows : RoaringBitmap.and(rows, wanted);
   }
 
   ScanFile file() {
@@ -135,13 +154,29 @@ final class OpenFile implements AutoCloseable {
         && withinBounds(group);
   }
 
+  /** Whether the group may have rows that meet a further condition. */
+  boolean mayMatch(RowGroup group, Pruning more) {
+    return more == Pruning.KEEP_ALL
+        || withinBounds(
+            group,
+            RangeFilter.of(
+                more,
+                field ->
+                    field < projections.length
+                        ? projection(field).type()
+                        : field == projections.length ? DataType.VARCHAR : DataType.BIGINT));
+  }
+
   private boolean withinBounds(RowGroup group) {
-    return job.filter()
-        .mayMatch(
-            field ->
-                field < projections.length
-                    ? ValueRange.of(group, projection(field))
-                    : ValueRange.UNKNOWN);
+    return withinBounds(group, job.filter());
+  }
+
+  private boolean withinBounds(RowGroup group, RangeFilter filter) {
+    return filter.mayMatch(
+        field ->
+            field < projections.length
+                ? ValueRange.of(group, projection(field))
+                : ValueRange.UNKNOWN);
   }
 
   /** One for each of the job's stored fields. */

@@ -32,6 +32,10 @@ final class RowCursor {
     this.wanted = wantedRows == null ? null : wantedRows.getIntIterator();
   }
 
+  void skipTo(long position) {
+    next = position;
+  }
+
   void close() {
     open(0, 0, null);
   }

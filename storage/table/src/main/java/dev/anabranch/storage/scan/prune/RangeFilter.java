@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tests a condition against what is known of each field.
@@ -29,7 +30,24 @@ public record RangeFilter(Pruning condition) {
   private static final int MAX_ALTERNATIVES = 1024;
 
   public static RangeFilter of(Pruning pruning, List<Field> fields) {
-    return new RangeFilter(mapLeaves(pruning, leaf -> withKeys(leaf, fields)));
+    return of(pruning, field -> fields.get(field).type());
+  }
+
+  public static RangeFilter of(Pruning pruning, IntFunction<DataType> types) {
+    return new RangeFilter(mapLeaves(pruning, leaf -> withKeys(leaf, types.apply(fieldOf(leaf)))));
+  }
+
+  /** The keys that a field must be among; null if the condition has no such list. */
+  public @Nullable List<Object> listOf(int field) {
+    if (condition instanceof And and) {
+      for (Pruning part : and.parts()) {
+        List<Object> keys = new RangeFilter(part).listOf(field);
+        if (keys != null) {
+          return keys;
+        }
+      }
+    }
+    return condition instanceof In in && in.field() == field ? in.values() : null;
   }
 
   /** A weaker filter, in which each condition that {@code wanted} rejects is replaced by true. */
@@ -38,8 +56,7 @@ public record RangeFilter(Pruning condition) {
         mapLeaves(condition, leaf -> wanted.test(fieldOf(leaf), leaf) ? leaf : Pruning.KEEP_ALL));
   }
 
-  private static Pruning withKeys(Pruning leaf, List<Field> fields) {
-    DataType type = fields.get(fieldOf(leaf)).type();
+  private static Pruning withKeys(Pruning leaf, DataType type) {
     if (type.kind().isNested()) {
       return Pruning.KEEP_ALL;
     } else if (leaf instanceof Compare compare) {

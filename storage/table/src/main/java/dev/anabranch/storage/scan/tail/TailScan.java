@@ -3,6 +3,7 @@ package dev.anabranch.storage.scan.tail;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.tail.TailRun;
@@ -28,6 +29,16 @@ public final class TailScan implements Scan {
     this.selections = selections;
     this.columns = columns;
     this.request = request;
+  }
+
+  @Override
+  public void splitFor(int threads) {
+    files.splitFor(threads);
+  }
+
+  @Override
+  public boolean readsInAnyOrder() {
+    return files.readsInAnyOrder();
   }
 
   @Override
@@ -66,6 +77,13 @@ public final class TailScan implements Scan {
       }
       selection = morsel == morselCount() - 1 ? 0 : selections.size();
       end = 0;
+    }
+
+    @Override
+    public void narrow(Pruning pruning) {
+      if (fileReader != null) {
+        fileReader.narrow(pruning);
+      }
     }
 
     @Override
