@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param merged the second parent, for a merge
  * @param picked the commit that is cherry-picked
  * @param reverted the commit that is reverted
+ * @param squash whether logs hide the second parent
  * @param onlyReplacedChecksSkipped whether the source has replaced each check that was skipped. A
  *     protected branch allows no other skipping.
  */
@@ -20,6 +21,7 @@ public record CommitDraft(
     @Nullable Hash picked,
     @Nullable Hash reverted,
     boolean checksSkipped,
+    boolean squash,
     boolean onlyReplacedChecksSkipped) {
 
   public CommitDraft(
@@ -29,11 +31,15 @@ public record CommitDraft(
       @Nullable Hash picked,
       @Nullable Hash reverted,
       boolean checksSkipped) {
-    this(state, message, merged, picked, reverted, checksSkipped, false);
+    this(state, message, merged, picked, reverted, checksSkipped, false, false);
   }
 
   public static CommitDraft of(CatalogState state, String message) {
     return new CommitDraft(state, message, null, null, null, false);
+  }
+
+  public CommitDraft skippingOnlyReplacedChecks(boolean only) {
+    return new CommitDraft(state, message, merged, picked, reverted, checksSkipped, squash, only);
   }
 
   /** Whether it is a merge, a cherry-pick or a revert, which run the checks. */
