@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -24,6 +25,7 @@ import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.Parser;
 import org.jline.reader.UserInterruptException;
+import org.jline.reader.impl.history.DefaultHistory;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.impl.jni.JniTerminalProvider;
 import org.jline.terminal.spi.SystemStream;
@@ -32,6 +34,9 @@ import org.jline.utils.AttributedStyle;
 
 /** Reads statements from a person at a terminal, until they leave. */
 final class InteractiveShell {
+  /** Its condition names what must not be kept, so it stays out of the history. */
+  private static final Pattern ERASE = Pattern.compile("(?is)\\bERASE\\b.*\\bFROM\\b");
+
   private static final Pattern COMMAND =
       Pattern.compile(
           "\\s*[.\\\\]?(help|\\?|exit|quit|q|format)(?:[ \\t]+([\\w-]+))?[\\s;]*",
@@ -74,6 +79,15 @@ final class InteractiveShell {
                         .at(line.line(), line.cursor())
                         .forEach(word -> candidates.add(new Candidate(word))))
             .variable(LineReader.HISTORY_FILE, history)
+            .history(
+                new DefaultHistory() {
+                  @Override
+                  public void add(Instant time, String line) {
+                    if (!ERASE.matcher(line).find()) {
+                      super.add(time, line);
+                    }
+                  }
+                })
             .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P.> ")
             .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
             .option(LineReader.Option.CASE_INSENSITIVE, true)

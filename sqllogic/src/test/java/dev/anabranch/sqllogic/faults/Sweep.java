@@ -35,11 +35,11 @@ final class Sweep {
   }
 
   /** Returns false if the work ended before that call. */
-  private interface Trial {
+  interface Trial {
     boolean run(Fault fault, int call) throws SQLException;
   }
 
-  private static void run(int stride, int offset, Trial trial) throws SQLException {
+  static void run(int stride, int offset, Trial trial) throws SQLException {
     int step = ALL ? 1 : stride;
     int trials = 0;
     for (Fault fault : Fault.values()) {
@@ -107,7 +107,7 @@ final class Sweep {
     }
   }
 
-  private static List<String> states(Fault fault) {
+  static List<String> states(Fault fault) {
     return switch (fault) {
       case FULL_DISK -> List.of("53100");
       case INTERRUPT -> List.of("57014");

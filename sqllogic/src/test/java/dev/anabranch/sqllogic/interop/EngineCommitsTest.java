@@ -16,9 +16,11 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.Transaction;
 import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -293,5 +295,33 @@ class EngineCommitsTest {
     append("main", "(3, 30, 3)");
     assertThat(lake.lines("SELECT sum(n) FROM t")).containsExactly("60");
     assertThat(folder.resolve("lake")).doesNotExist();
+  }
+
+  @Test
+  void aProtectedBranchTakesNoCommit() throws SQLException, IOException {
+    Table table = table("main", "t");
+    DataFile file = fileOf(table, "(3, 30, 3)");
+    lake.run("ALTER BRANCH main PROTECT");
+    assertThatThrownBy(() -> table.newAppend().appendFile(file).commit())
+        .isInstanceOf(ForbiddenException.class)
+        .hasMessageContaining("42501");
+    assertThatThrownBy(() -> catalogs.get(0).dropTable(TableIdentifier.of("public", "t")))
+        .hasMessageContaining("42501");
+    assertThat(lake.lines("SELECT count(*) FROM t")).containsExactly("2");
+  }
+
+  @Test
+  void aCommitThatBeganBeforeAnErasureGoesOnFromItsFiles() throws SQLException, IOException {
+    append("main", "(3, 30, 3), (4, 40, 4)");
+    Table table = table("main", "t");
+    Transaction begun = table.newTransaction();
+    begun.newAppend().appendFile(fileOf(table, "(5, 50, 5)")).commit();
+    List<String> answer = lake.lines("ERASE FROM t WHERE id IN (1, 3)");
+    // The new file, its manifest and its manifest list; the file with row 3 is gone.
+    assertThat(answer).filteredOn(line -> line.startsWith("not erased")).hasSize(3);
+
+    begun.commitTransaction();
+    assertThat(lake.lines("SELECT id FROM t ORDER BY id")).containsExactly("2", "4", "5");
+    lake.run("CHECK CATALOG");
   }
 }

@@ -153,6 +153,7 @@ final class SideHistory {
             change ->
                 change.kind() == TableChange.Kind.OVERWRITE
                     || change.kind() == TableChange.Kind.TRUNCATE)
+        .map(versions::withPredicate)
         .map(TableRange::of)
         .distinct()
         .toList();

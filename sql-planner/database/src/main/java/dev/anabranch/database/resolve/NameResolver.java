@@ -361,7 +361,7 @@ public final class NameResolver implements Namespace {
   /** Those that show more than the objects and their definitions. */
   private void recordReadOfSystemTable(ResolvedName place) {
     switch (Names.fold(place.toString())) {
-      case "sys.refs", "sys.reflog" -> context.transaction().recordReadOfRefs();
+      case "sys.refs", "sys.reflog", "sys.retained" -> context.transaction().recordReadOfRefs();
       case "sys.log", "sys.loads" ->
           context.transaction().recordRead(place.revision(), ReadScope.HEAD, "");
       default -> {}

@@ -46,6 +46,7 @@ import dev.anabranch.database.statement.dump.DumpStatement;
 import dev.anabranch.database.statement.version.AssignRef;
 import dev.anabranch.database.statement.version.CreateRef;
 import dev.anabranch.database.statement.version.DropRef;
+import dev.anabranch.database.statement.version.EraseRows;
 import dev.anabranch.database.statement.version.MergeBranch;
 import dev.anabranch.database.statement.version.ProtectBranch;
 import dev.anabranch.database.statement.version.Replay;
@@ -56,7 +57,6 @@ import dev.anabranch.database.statement.version.ShowLog;
 import dev.anabranch.database.statement.version.ShowRefs;
 import dev.anabranch.database.statement.version.Use;
 import dev.anabranch.database.transaction.Transactions;
-import dev.anabranch.storage.error.SqlState;
 
 /** Picks the class that runs each kind of statement. */
 record Statements(Transactions transactions, Ingest ingest)
@@ -238,7 +238,7 @@ record Statements(Transactions transactions, Ingest ingest)
 
   @Override
   public Statement<? super StatementRun> visit(Versioning.Erase erase) {
-    throw SqlState.NOT_SUPPORTED.error("ERASE is not supported.");
+    return new EraseRows(erase);
   }
 
   @Override

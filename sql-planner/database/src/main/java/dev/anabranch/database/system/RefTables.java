@@ -2,12 +2,14 @@ package dev.anabranch.database.system;
 
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.maintenance.RetainedBytes;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.version.RefChange;
 import dev.anabranch.storage.version.VersionStore;
+import dev.anabranch.storage.warehouse.Warehouse;
 import java.util.List;
 
 /** The system tables of refs and commits. */
@@ -24,6 +26,15 @@ public final class RefTables {
         .column("protected", DataType.BOOLEAN, Ref::isProtected)
         .column("expiresAt", DataType.TIMESTAMPTZ, Ref::expires)
         .of(refs);
+  }
+
+  static RowSource retained(Warehouse warehouse) {
+    return new Listing<RetainedBytes>("sys.retained")
+        .text("type", one -> one.ref().type() == Ref.Type.BRANCH ? "Branch" : "Tag")
+        .text("refName", one -> one.ref().name())
+        .column("totalBytes", DataType.BIGINT, RetainedBytes::total)
+        .column("exclusiveBytes", DataType.BIGINT, RetainedBytes::exclusive)
+        .streaming(() -> RetainedBytes.of(warehouse).stream());
   }
 
   private static Listing<Ref> names() {

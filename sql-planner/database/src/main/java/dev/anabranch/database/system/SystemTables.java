@@ -35,6 +35,7 @@ public final class SystemTables {
     tables.put("sys.refs", () -> RefTables.refs(resources.versions().refs()));
     tables.put("sys.log", () -> RefTables.log(resources.history(), revision.commit()));
     tables.put("sys.reflog", () -> RefTables.reflog(resources.versions()));
+    tables.put("sys.retained", () -> RefTables.retained(resources.warehouse()));
     tables.put("sys.checks", objects::checks);
     tables.put("sys.types", objects::types);
     tables.put(

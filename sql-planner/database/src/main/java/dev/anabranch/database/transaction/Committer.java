@@ -72,9 +72,10 @@ final class Committer {
     CatalogState complete =
         steps.complete(written, transaction.deletionsOn(written), transaction, cancellation);
     transaction.files().offer();
+    // What it read on another ref may have been erased since, and copied into its writes.
     return new Update(
         transaction,
-        written.withState(complete),
+        written.withState(complete.begunBy(transaction.began())),
         message == null ? transaction.message() : message,
         cancellation);
   }

@@ -82,6 +82,15 @@ final class PinnedRefs {
     return refs.isEmpty();
   }
 
+  /** The log number at which the first was pinned. */
+  long began() {
+    long first = Long.MAX_VALUE;
+    for (WarehouseView view : refs.values()) {
+      first = Math.min(first, view.began());
+    }
+    return first;
+  }
+
   /** Whether a vacuum has moved its horizon past one of them. */
   boolean areOvertaken() {
     Horizon horizon = resources.versions().latestHorizon();

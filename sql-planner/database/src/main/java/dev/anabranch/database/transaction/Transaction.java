@@ -313,6 +313,10 @@ public final class Transaction implements TransactionWrites {
     return refs.areOvertaken();
   }
 
+  long began() {
+    return refs.began();
+  }
+
   boolean hasBegun() {
     return begun || !refs.isEmpty();
   }

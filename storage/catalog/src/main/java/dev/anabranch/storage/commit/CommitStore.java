@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.anabranch.storage.commit.HashedObjects.Found;
 import dev.anabranch.storage.commit.HashedObjects.Kind;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.TableHandle;
@@ -61,6 +63,19 @@ public final class CommitStore {
     return objects.read(Kind.TAIL, hash).content();
   }
 
+  /** Empty once a vacuum has taken it out of its record. */
+  public Optional<StoredPredicate> findPredicate(Hash hash) {
+    try {
+      Found found = objects.read(Kind.PREDICATE, hash);
+      return Optional.of(Json.read(found.content(), StoredPredicate.class, found.location()));
+    } catch (AnabranchException e) {
+      if (e.state() != SqlState.MISSING_FILE) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
   /** Records that {@code stored} holds the state of the Nessie commit {@code name}. */
   public void alias(Hash name, Commit stored) {
     store.put(ALIASES + name, stored.hash().hex().getBytes(UTF_8));
@@ -99,20 +114,31 @@ public final class CommitStore {
    */
   public Commit write(@Nullable Commit head, CommitDraft draft, String author) {
     ObjectBatch batch = new ObjectBatch();
-    Commit commit = add(head, draft, draft.state().tree().folded(), 0, author, batch);
+    Commit commit =
+        add(head, draft, draft.state().tree().folded(), draft.state().changes(), 0, author, batch);
     objects.writeLoose(batch.objects());
     return commit;
   }
 
   /** Adds the commit, and all that it needs, to the batch. It can be read at once. */
   public Commit write(@Nullable Commit head, CommitDraft draft, String author, ObjectBatch batch) {
-    return add(head, draft, draft.state().tree(), draft.state().began(), author, batch);
+    List<TableChange> changes = new ArrayList<>(draft.state().changes());
+    changes.replaceAll(change -> StoredPredicate.moveOut(change, batch));
+    return add(
+        head,
+        draft,
+        draft.state().tree(),
+        List.copyOf(changes),
+        draft.state().began(),
+        author,
+        batch);
   }
 
   private Commit add(
       @Nullable Commit head,
       CommitDraft draft,
       TreeEntries entries,
+      List<TableChange> changes,
       long began,
       String author,
       ObjectBatch batch) {
@@ -138,7 +164,7 @@ public final class CommitStore {
             draft.message(),
             entries.trie().save(batch),
             entries.overlay().slots().isEmpty() ? null : entries.overlay(),
-            draft.state().changes(),
+            changes,
             draft.picked(),
             draft.reverted(),
             draft.checksSkipped(),

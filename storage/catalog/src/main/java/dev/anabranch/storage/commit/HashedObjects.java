@@ -14,12 +14,19 @@ public interface HashedObjects {
     /** A node of a {@link Trie}. */
     NODE("trees"),
     /** Users' rows. They are always packed, and a vacuum may take them out of their record. */
-    TAIL(null);
+    TAIL(null),
+    /** The range of an overwrite, which may quote users' values. It is stored as a tail is. */
+    PREDICATE(null);
 
     private final @Nullable String folder;
 
     Kind(@Nullable String folder) {
       this.folder = folder;
+    }
+
+    /** Whether it holds users' values, and so may be taken out of its record. */
+    public boolean isRemovable() {
+      return folder == null;
     }
 
     /** Where the loose ones are. */
@@ -44,6 +51,6 @@ public interface HashedObjects {
   /** The commits whose hashes start with these 8 or more lower-case hex digits. */
   List<Hash> commitsStartingWith(String digits);
 
-  /** Makes the objects durable, each in a file of its own. None may be a tail. */
+  /** Makes the objects durable, each in a file of its own. None may be removable. */
   void writeLoose(List<ObjectBatch.NewObject> objects);
 }

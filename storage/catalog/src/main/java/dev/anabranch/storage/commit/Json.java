@@ -12,6 +12,8 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.StoreErrors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -89,5 +91,19 @@ public final class Json {
           e, "The file %s is damaged: it is not the JSON that belongs there.", location);
     }
     throw StoreErrors.damaged(location, "it holds nothing");
+  }
+
+  /** The strings in a value's JSON, but for the names of fields. */
+  public static List<String> textsIn(Object value) {
+    List<String> texts = new ArrayList<>();
+    addTexts(tree(value), texts);
+    return texts;
+  }
+
+  private static void addTexts(JsonNode node, List<String> texts) {
+    if (node.isTextual()) {
+      texts.add(node.asText());
+    }
+    node.forEach(child -> addTexts(child, texts));
   }
 }

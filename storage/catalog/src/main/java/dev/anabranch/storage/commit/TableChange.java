@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * as {@link Kind#CHANGE}.
  *
  * @param table the table's id
- * @param predicate for an overwrite, the SQL of its range; null means the whole table
+ * @param predicate for an overwrite, the SQL of its range; null means the whole table. Once it is
+ *     committed, it names a {@link StoredPredicate}.
  * @param columns the field id of each column name in the predicate, at the time of the write
  * @param zone the time zone in which the predicate was evaluated, if that matters
  * @param implied true for an overwrite that was inferred from a {@code DELETE}. It conflicts with a
@@ -98,6 +99,12 @@ public record TableChange(
 
   public ContentsPointer end() {
     return after == null ? ContentsPointer.EMPTY : after;
+  }
+
+  /** This overwrite, with another range. */
+  public TableChange withRange(
+      @Nullable String sql, @Nullable Map<String, Integer> named, @Nullable String timeZone) {
+    return new TableChange(table, kind, sql, named, timeZone, implied, null, null, null, null);
   }
 
   /** This overwrite, marked as inferred from a {@code DELETE}. */

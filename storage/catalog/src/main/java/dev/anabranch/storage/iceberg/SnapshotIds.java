@@ -95,6 +95,12 @@ public final class SnapshotIds {
     return Map.of(ID, Long.toString(of(snapshot)));
   }
 
+  /** Those of a snapshot that stands for these rows, wherever they were stored. */
+  public static Map<String, String> forCopyOf(TableContents contents) {
+    Long id = of(contents);
+    return id == null ? Map.of() : Map.of(ID, Long.toString(id));
+  }
+
   private static boolean skipsWrites(Snapshot snapshot) {
     return labelOf(snapshot, PARENT) != null;
   }

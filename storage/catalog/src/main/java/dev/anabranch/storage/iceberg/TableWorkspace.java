@@ -3,6 +3,7 @@ package dev.anabranch.storage.iceberg;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.fileio.WarehouseIo;
+import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import java.util.Collection;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** Loads tables for editing, and tracks the files written so that a rollback can delete them. */
@@ -35,6 +37,18 @@ public final class TableWorkspace {
   /** See {@link Tables#load(TableEntry, Flush)}. */
   public VersionedTable load(TableEntry entry, @Nullable Flush flush) {
     return tables.load(entry, flush, folder + entry.id(), io, written::add);
+  }
+
+  /** The table with no rows and no snapshots. Saving it always writes a metadata file. */
+  public VersionedTable emptied(VersionedTable table) {
+    TableMetadata old = table.operations().current();
+    TableMetadata.Builder bare = TableMetadata.buildFrom(old).setProperties(old.properties());
+    old.refs().keySet().forEach(bare::removeRef);
+    TableEntry entry = table.entry();
+    return new VersionedTable(
+        entry.stored(new MetadataPointer(MetadataPointer.pathOf(entry)), entry.loads()),
+        bare.removeSnapshots(old.snapshots()).build(),
+        homeOf(entry));
   }
 
   TableHome homeOf(TableEntry entry) {

@@ -223,10 +223,11 @@ public final class NumberedLog {
   }
 
   /**
-   * Takes the rows of all tails but the live ones out of the records before {@code below}. Reading
-   * one then fails as for a missing file. Index files that a crash has left out are written too.
+   * Takes all tails and predicates but the live ones out of the records before {@code below}.
+   * Reading one then fails as for a missing file. Index files that a crash has left out are written
+   * too.
    *
-   * @param live every tail that is needed or may yet come to be, with all its ancestors
+   * @param live every one that is needed or may yet come to be, and the ancestors of those tails
    */
   public TailSweep.Outcome emptyTails(
       long below, Set<Hash> live, boolean dryRun, Cancellation cancellation) {
@@ -243,6 +244,25 @@ public final class NumberedLog {
       return outcome;
     } finally {
       reader.objects().records().clear();
+    }
+  }
+
+  /**
+   * Deletes the temporary files that killed writers have left of the records up to this one, which
+   * exists. A writer that is still at work on one has lost its number anyway.
+   */
+  public void deleteDrafts(long upTo) {
+    ObjectStore store = shared.files().store();
+    try (Stream<ObjectStore.Listed> all = store.list(LogLayout.FOLDER)) {
+      all.map(ObjectStore.Listed::key)
+          .filter(
+              key ->
+                  key.endsWith(".tmp")
+                      && LogLayout.numberOf(key.substring(0, key.indexOf('.')))
+                              .orElse(Long.MAX_VALUE)
+                          <= upTo)
+          .toList()
+          .forEach(store::delete);
     }
   }
 

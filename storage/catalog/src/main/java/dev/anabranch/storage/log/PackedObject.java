@@ -9,14 +9,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A hashed object inside a log record. A tail that a vacuum has emptied has no content.
+ * A hashed object inside a log record. A tail or a predicate that a vacuum has emptied has no
+ * content.
  *
  * @param kind a {@link Kind}'s name, or one that only a newer driver knows
  * @param began for a commit, the log number at which its writer began
  * @param earlier for a tail on a remote store, the records that hold its ancestors, nearest first,
  *     each as its distance from the one before
  * @param text the content of a commit or a node, which is JSON
- * @param data the content of a tail
+ * @param data the content of a tail or a predicate
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 record PackedObject(
@@ -28,7 +29,7 @@ record PackedObject(
     byte @Nullable [] data) {
 
   static PackedObject of(NewObject object, @Nullable List<Long> earlier) {
-    boolean binary = object.kind() == Kind.TAIL;
+    boolean binary = object.kind().isRemovable();
     return new PackedObject(
         object.kind().name(),
         object.hash(),

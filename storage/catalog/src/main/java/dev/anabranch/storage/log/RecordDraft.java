@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The log record being made. The changes that wait together are decided into it one by one. */
 public final class RecordDraft {
+  /** Ends a claim on all keys that start as it does. No ref has this in its name. */
+  public static final String ANY = "~";
+
   /** No further change joins a record whose objects have reached this size. */
   private static final int FULL_BYTES = 1 << 20;
 
@@ -44,7 +47,14 @@ public final class RecordDraft {
 
   /** Whether another process has asked that this key be left alone for now. */
   public boolean isClaimed(String key) {
-    return key.equals(claimedKey);
+    return covers(claimedKey, key);
+  }
+
+  static boolean covers(@Nullable String claimed, String key) {
+    return claimed != null
+        && (claimed.endsWith(ANY)
+            ? key.regionMatches(0, claimed, 0, claimed.length() - ANY.length())
+            : claimed.equals(key));
   }
 
   LogState base() {

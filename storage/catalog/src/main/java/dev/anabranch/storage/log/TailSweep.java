@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.stream.LongStream;
 
 /**
- * Takes the rows of dead tails out of their records. A record is replaced in one step, and keeps
+ * Takes dead tails and predicates out of their records. A record is replaced in one step, and keeps
  * its number, its write id and all else, so a reader or a stalled writer finds what it would have
  * found. Of two sweeps at once the last to write wins, and each keeps every tail that is still
  * live.
@@ -76,6 +76,8 @@ public final class TailSweep {
   }
 
   private boolean isDead(PackedObject object) {
-    return object.is(Kind.TAIL) && object.data() != null && !live.contains(object.hash());
+    return (object.is(Kind.TAIL) || object.is(Kind.PREDICATE))
+        && object.data() != null
+        && !live.contains(object.hash());
   }
 }

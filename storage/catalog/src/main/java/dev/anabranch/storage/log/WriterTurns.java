@@ -217,7 +217,7 @@ final class WriterTurns {
 
   /** Any thread may wait so, for as long as another process has a claim on the key. */
   void awaitRelease(String key, Cancellation cancellation) {
-    for (long start = System.nanoTime(); key.equals(claimedKey()); claims.look()) {
+    for (long start = System.nanoTime(); RecordDraft.covers(claimedKey(), key); claims.look()) {
       pause(cancellation, start);
     }
   }
@@ -242,6 +242,6 @@ final class WriterTurns {
   /** A long claim on another key is not waited for: the work may well land without one. */
   private boolean mustWaitToClaim(String key) {
     Claims.Claim other = claims.ofOthers();
-    return other != null && (other.key() == null || other.key().equals(key));
+    return other != null && (other.key() == null || RecordDraft.covers(key, other.key()));
   }
 }

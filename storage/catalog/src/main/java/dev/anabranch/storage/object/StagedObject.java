@@ -20,4 +20,9 @@ public interface StagedObject extends AutoCloseable {
   /** Discards the content, unless it was published. */
   @Override
   void close();
+
+  /** Whether the key ends in a {@link #hiddenName}. */
+  static boolean isHidden(String key) {
+    return key.matches(".*/\\.anabranch-[^/]*\\.tmp");
+  }
 }

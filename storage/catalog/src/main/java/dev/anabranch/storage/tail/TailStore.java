@@ -55,6 +55,11 @@ public final class TailStore {
     return unsaved != null ? unsaved : cache.find(pointer.hash());
   }
 
+  /** The length of a node that a log record holds. */
+  public long storedBytes(Hash node) {
+    return objects.apply(node).length;
+  }
+
   /** The base of a tail that begins now. */
   public TailBase newBase(@Nullable String manifestList, Schema schema) {
     return new TailBase(manifestList, schema, types.apply(schema));

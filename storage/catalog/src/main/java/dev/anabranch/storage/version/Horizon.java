@@ -7,7 +7,11 @@ import dev.anabranch.storage.commit.Trie;
 import dev.anabranch.storage.commit.TrieStore;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.LogState;
+import dev.anabranch.storage.log.RecordDraft;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
  * The boundary between the commits whose files vacuums have kept and those that have expired. It
@@ -28,6 +32,23 @@ public record Horizon(long number, Trie<String> kept) {
         .map(value -> value.split(" "))
         .map(parts -> new Horizon(Long.parseLong(parts[0]), tries.at(new Hash(parts[1]))))
         .orElseGet(() -> new Horizon(0, tries.empty()));
+  }
+
+  /** The update that moves it to {@code number}, and keeps these commits however old they are. */
+  static LogRecord.Update raise(RecordDraft record, long number, Set<Commit> retained) {
+    Set<String> older = new HashSet<>();
+    retained.stream()
+        .filter(commit -> commit.began() < number)
+        .forEach(commit -> older.add(commit.hash().hex()));
+    Trie<String> kept = in(record.state()).kept();
+    for (String hash : kept.toMap().keySet()) {
+      kept = older.remove(hash) ? kept : kept.with(hash, null);
+    }
+    for (String hash : older) {
+      kept = kept.with(hash, "");
+    }
+    String from = record.state().values().get(KEY).orElse(null);
+    return new LogRecord.Update("vacuum", KEY, from, number + " " + kept.save(record.objects()));
   }
 
   /** Whether the commit's tables can still be read in full. */
@@ -76,7 +97,7 @@ public record Horizon(long number, Trie<String> kept) {
 
   public static AnabranchException overtaken() {
     return SqlState.LOST_RACE.error(
-        "This work began before the time that a VACUUM CATALOG has retained, so its files may be"
+        "This work began before the time that a VACUUM CATALOG has retained, or before an ERASE, so its files may be"
             + " gone. Nothing was committed. Run it again.");
   }
 }

@@ -5,6 +5,8 @@ import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.commit.CommitStore;
 import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.commit.StoredPredicate;
+import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.log.NumberedLog;
@@ -193,6 +195,17 @@ public final class LogVersionStore implements VersionStore {
           "Several commits start with %s: %s. Give more digits.", hashPrefix, found);
     }
     return found.stream().findAny().map(commits::read);
+  }
+
+  @Override
+  public TableChange withPredicate(TableChange change) {
+    if (StoredPredicate.nameIn(change).isEmpty()) {
+      return change;
+    }
+    return ErasureLog.predicateOf(change, log.lastKnown())
+        .flatMap(commits::findPredicate)
+        .map(stored -> change.withRange(stored.sql(), stored.columns(), stored.zone()))
+        .orElseGet(() -> change.withRange(null, null, null));
   }
 
   @Override

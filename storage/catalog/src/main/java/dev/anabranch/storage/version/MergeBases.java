@@ -4,6 +4,7 @@ import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.Cancellation;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -45,6 +46,12 @@ final class MergeBases {
   /** The tips and all their merge bases. */
   static Set<Commit> among(
       Set<Commit> tips, Function<Hash, Commit> commits, Cancellation cancellation) {
+    return over(tips, commit -> commit.parents().stream().map(commits).toList(), cancellation);
+  }
+
+  /** The same in any graph of commits. */
+  static Set<Commit> over(
+      Set<Commit> tips, Function<Commit, Collection<Commit>> parents, Cancellation cancellation) {
     TreeMap<Commit, Reach> frontier = new TreeMap<>(History.BY_GENERATION);
     tips.forEach(tip -> frontier.put(tip, new Reach(new BitSet(), 0)));
     Set<Commit> found = new HashSet<>();
@@ -62,8 +69,8 @@ final class MergeBases {
         break;
       }
       Reach passed = new Reach(from, from.cardinality());
-      for (Hash parent : next.getKey().parents()) {
-        frontier.merge(commits.apply(parent), passed, Reach::and);
+      for (Commit parent : parents.apply(next.getKey())) {
+        frontier.merge(parent, passed, Reach::and);
       }
     }
     return found;

@@ -21,4 +21,9 @@ public record RefChange(
     String name,
     Ref.Type type,
     @Nullable Hash from,
-    @Nullable Hash to) {}
+    @Nullable Hash to) {
+  /** The commit that this change made; null if it made none. */
+  public @Nullable Hash madeCommit() {
+    return RefEntries.makesCommit(this) ? to : null;
+  }
+}

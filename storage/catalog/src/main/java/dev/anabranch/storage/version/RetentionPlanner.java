@@ -3,9 +3,7 @@ package dev.anabranch.storage.version;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitStore;
 import dev.anabranch.storage.commit.Hash;
-import dev.anabranch.storage.commit.Trie;
 import dev.anabranch.storage.error.Cancellation;
-import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.LogState;
 import dev.anabranch.storage.log.NumberedLog;
 import dev.anabranch.storage.log.RecordDraft;
@@ -126,24 +124,10 @@ final class RetentionPlanner {
    */
   private boolean raise(RecordDraft record, long number) {
     LogState state = record.state();
-    Horizon before = Horizon.in(state);
-    if (before.number() >= number) {
+    if (Horizon.in(state).number() >= number) {
       return false;
     }
-    Set<String> older = new HashSet<>();
-    toRetain(state).stream()
-        .filter(commit -> commit.began() < number)
-        .forEach(commit -> older.add(commit.hash().hex()));
-    Trie<String> kept = before.kept();
-    for (String hash : before.kept().toMap().keySet()) {
-      kept = older.remove(hash) ? kept : kept.with(hash, null);
-    }
-    for (String hash : older) {
-      kept = kept.with(hash, "");
-    }
-    String from = state.values().get(Horizon.KEY).orElse(null);
-    String to = number + " " + kept.save(record.objects());
-    record.add(log.author(), List.of(new LogRecord.Update("vacuum", Horizon.KEY, from, to)));
+    record.add(log.author(), List.of(Horizon.raise(record, number, toRetain(state))));
     return true;
   }
 

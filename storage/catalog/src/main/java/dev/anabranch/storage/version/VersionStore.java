@@ -3,6 +3,7 @@ package dev.anabranch.storage.version;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
@@ -89,6 +90,14 @@ public interface VersionStore {
    * its rows cannot be read.
    */
   CatalogState stateOf(Commit commit);
+
+  /**
+   * A commit's change with the text of its predicate. If that is gone, the range is the whole
+   * table.
+   */
+  default TableChange withPredicate(TableChange change) {
+    return change;
+  }
 
   /** The horizon as of the last time that refs were read. This makes no request. */
   Horizon horizon();

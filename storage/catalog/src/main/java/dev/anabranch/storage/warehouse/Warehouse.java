@@ -22,6 +22,7 @@ import dev.anabranch.storage.object.OutsideStores;
 import dev.anabranch.storage.object.ReadOnlyStore;
 import dev.anabranch.storage.object.StoreErrors;
 import dev.anabranch.storage.sandbox.Sandbox;
+import dev.anabranch.storage.version.ErasureLog;
 import dev.anabranch.storage.version.FlushLog;
 import dev.anabranch.storage.version.LogVersionStore;
 import dev.anabranch.storage.version.VersionStore;
@@ -226,6 +227,10 @@ public final class Warehouse implements AutoCloseable {
     return new FlushLog(log);
   }
 
+  public ErasureLog erasureLog() {
+    return new ErasureLog(log, versions);
+  }
+
   public VersionStore versions() {
     return versions;
   }
@@ -279,6 +284,11 @@ public final class Warehouse implements AutoCloseable {
   public TailSweep.Outcome emptyTails(
       long below, Set<Hash> live, boolean dryRun, Cancellation cancellation) {
     return log.emptyTails(below, live, dryRun, cancellation);
+  }
+
+  /** See {@link NumberedLog#deleteDrafts}. */
+  public void deleteDraftRecords(long upTo) {
+    log.deleteDrafts(upTo);
   }
 
   /** Frees a sandbox or a shared in-memory warehouse: the next connection begins afresh. */

@@ -56,6 +56,11 @@ public final class WarehouseView implements CatalogView {
     return version.name();
   }
 
+  /** The log number at which it was taken. */
+  public long began() {
+    return state.began();
+  }
+
   /** Whether a vacuum has moved its horizon past this view since it was taken. */
   public boolean isOvertakenBy(Horizon horizon) {
     return !vacuumed && !(horizon.covers(state.began()) && horizon.retains(version.commit()));

@@ -11,6 +11,7 @@ import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.fileio.WarehouseFiles;
+import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.ForeignMetadata;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.ids.IdAllocator;
@@ -37,8 +38,8 @@ import org.jspecify.annotations.Nullable;
 final class RefOperations implements TableOperations {
   private static final String TIME = "timestamp-ms";
 
-  /** An entry, and its metadata as the engine sees it. */
-  private record Loaded(TableEntry entry, TableMetadata metadata) {}
+  /** An entry, and its metadata as the engine sees it. An erasure changes only {@code flush}. */
+  private record Loaded(TableEntry entry, @Nullable Flush flush, TableMetadata metadata) {}
 
   private final RefView ref;
   private final Tables tables;
@@ -71,13 +72,15 @@ final class RefOperations implements TableOperations {
     TableEntry entry = held.table();
     int lastColumn = tables.ids().highest(IdAllocator.Kind.FIELD, entry.id());
     int lastPartition = tables.ids().highest(IdAllocator.Kind.PARTITION_FIELD, entry.id());
-    boolean same = loaded != null && loaded.entry().equals(entry);
+    Flush flush = tables.flushOf(entry);
+    boolean same =
+        loaded != null && loaded.entry().equals(entry) && Objects.equals(loaded.flush(), flush);
     TableMetadata metadata = same ? requireNonNull(loaded).metadata() : read(entry);
     ValidationException.check(
         loaded == null || Objects.equals(loaded.metadata().uuid(), metadata.uuid()),
         "The name %s now belongs to another table. Load it again.",
         name);
-    loaded = new Loaded(entry, forEngine(held, metadata, lastColumn, lastPartition));
+    loaded = new Loaded(entry, flush, forEngine(held, metadata, lastColumn, lastPartition));
     return loaded.metadata();
   }
 
@@ -130,7 +133,7 @@ final class RefOperations implements TableOperations {
     try {
       TableEntry saved = base == null ? create(next) : update(base, next);
       // Nothing here asks the store, because a failure now would look like a failed commit.
-      loaded = new Loaded(saved, tables.load(saved).operations().current());
+      loaded = new Loaded(saved, null, tables.load(saved).operations().current());
     } catch (AnabranchException e) {
       boolean refused = e.state().code().matches("(0A|22|42|54).*");
       throw refused ? new ValidationException(e, "%s", e.getMessage()) : e;
@@ -162,8 +165,9 @@ final class RefOperations implements TableOperations {
     if (loaded == null || base != loaded.metadata()) {
       throw stale();
     }
-    TableEntry before = loaded.entry();
-    requireUnchanged(ref.state(), before);
+    Loaded start = loaded;
+    TableEntry before = start.entry();
+    requireUnchanged(ref.state(), start);
     EngineCommit commit = new EngineCommit(base, next, tables);
     commit.check();
     // As in SQL, a replacement is another table, which no branch's changes can be merged into.
@@ -177,7 +181,7 @@ final class RefOperations implements TableOperations {
     ref.commit(
         commit.message(after),
         state -> {
-          requireUnchanged(state, before);
+          requireUnchanged(state, start);
           return state
               .with(after)
               .recording(changes)
@@ -186,8 +190,10 @@ final class RefOperations implements TableOperations {
     return after;
   }
 
-  private void requireUnchanged(CatalogState state, TableEntry entry) {
-    if (state.entry(entry.key()).filter(entry::equals).isEmpty()) {
+  private void requireUnchanged(CatalogState state, Loaded start) {
+    TableEntry entry = start.entry();
+    if (state.entry(entry.key()).filter(entry::equals).isEmpty()
+        || !Objects.equals(start.flush(), tables.flushOf(entry))) {
       throw stale();
     }
   }

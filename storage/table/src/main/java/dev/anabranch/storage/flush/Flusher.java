@@ -9,6 +9,7 @@ import dev.anabranch.storage.commit.Trie;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.memory.MemoryBudget;
@@ -146,6 +147,13 @@ public final class Flusher implements AutoCloseable {
   public void flushIfRead(Commit commit) {
     if (othersRead && warehouse.tables().keepsTails()) {
       attempt(flush -> flush.flushAll(List.of(commit), plainCommit));
+    }
+  }
+
+  /** Waits for a flush that is under way, whose files are then either logged or deleted. */
+  public void awaitFlush() {
+    synchronized (flushing) {
+      Cancellation.current().check();
     }
   }
 

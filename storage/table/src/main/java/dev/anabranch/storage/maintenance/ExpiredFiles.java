@@ -1,5 +1,6 @@
 package dev.anabranch.storage.maintenance;
 
+import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
@@ -57,7 +58,7 @@ final class ExpiredFiles {
             .distinct()
             .toList();
     Tables tables = warehouse.tables();
-    ReachableFiles reachable = new ReachableFiles(tables.files());
+    ReachableFiles reachable = new ReachableFiles(tables.files(), new MetadataCache("manifests"));
     new ParallelSteps(warehouse.ioPool(), cancellation)
         .forEach(committed, path -> ignoringMissingFiles(() -> add(path, tables, reachable)));
     return reachable.keys();

@@ -2,6 +2,7 @@ package dev.anabranch.storage.maintenance;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.Flush;
@@ -22,13 +23,17 @@ final class LiveSet {
   private final long horizon;
   private final ReachableFiles files;
   private final Set<String> openedMetadata = ConcurrentHashMap.newKeySet();
-  private final Set<Hash> tails = ConcurrentHashMap.newKeySet();
+  private final Set<Hash> packed = ConcurrentHashMap.newKeySet();
   private final Set<String> flushKeys = ConcurrentHashMap.newKeySet();
 
   LiveSet(Tables tables, long horizon) {
+    this(tables, horizon, new MetadataCache("manifests"));
+  }
+
+  LiveSet(Tables tables, long horizon, MetadataCache manifests) {
     this.tables = tables;
     this.horizon = horizon;
-    this.files = new ReachableFiles(tables.files());
+    this.files = new ReachableFiles(tables.files(), manifests);
   }
 
   /** Any thread may call it. */
@@ -42,7 +47,7 @@ final class LiveSet {
     if (forms.asWritten()) {
       addMetadata(MetadataPointer.pathOf(entry), () -> tables.load(entry, null));
       Tail node = tables.tails().read(MetadataPointer.tailOf(entry));
-      while (!node.isEmpty() && tails.add(new Hash(requireNonNull(node.pointer()).hash()))) {
+      while (!node.isEmpty() && packed.add(new Hash(requireNonNull(node.pointer()).hash()))) {
         node = node.previous();
       }
     }
@@ -64,14 +69,18 @@ final class LiveSet {
     }
   }
 
+  Set<String> files() {
+    return files.keys();
+  }
+
   /** A key index lives as long as its data file. */
   boolean hasFile(String key) {
     return files.keys().contains(IndexFile.dataFileOf(key));
   }
 
-  /** Each with all its ancestors. */
-  Set<Hash> tails() {
-    return tails;
+  /** What must stay in log records: tails, each with all its ancestors, and predicates. */
+  Set<Hash> packed() {
+    return packed;
   }
 
   boolean hasFlush(String key) {

@@ -17,9 +17,10 @@ final class ReachableFiles {
   private final WarehouseFiles files;
   private final Set<String> keys = ConcurrentHashMap.newKeySet();
   private final Set<String> opened = ConcurrentHashMap.newKeySet();
-  private final MetadataCache cache = new MetadataCache("manifests");
+  private final MetadataCache cache;
 
-  ReachableFiles(WarehouseFiles files) {
+  ReachableFiles(WarehouseFiles files, MetadataCache cache) {
+    this.cache = cache;
     this.files = files;
   }
 

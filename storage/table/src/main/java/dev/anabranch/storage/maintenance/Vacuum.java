@@ -16,7 +16,10 @@ import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.log.TailSweep;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.object.ObjectStore.Listed;
+import dev.anabranch.storage.object.StagedObject;
 import dev.anabranch.storage.scan.key.IndexFile;
+import dev.anabranch.storage.version.ErasureLog;
+import dev.anabranch.storage.version.OpenOverwrites;
 import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.version.Retention;
 import dev.anabranch.storage.version.VersionStore;
@@ -25,7 +28,6 @@ import dev.anabranch.storage.write.WriteResources;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,9 +79,18 @@ public final class Vacuum {
     }
   }
 
-  /** What one horizon has made garbage. {@code flushes} are by their keys in the log. */
+  /**
+   * What one horizon has made garbage.
+   *
+   * @param flushes by their keys in the log
+   * @param unknown the files that no commit names, and whose age cannot be told
+   */
   private record Garbage(
-      long horizon, LiveSet live, List<Listed> files, Map<String, Flush> flushes) {}
+      long horizon,
+      LiveSet live,
+      List<Listed> files,
+      Map<String, Flush> flushes,
+      List<String> unknown) {}
 
   private static final Outcome NOTHING = new Outcome(0, 0, 0, 0);
 
@@ -122,13 +133,44 @@ public final class Vacuum {
       earlier = deleteFiles(findGarbage(versions.retention(cancellation), Map.of()), predatesFlush);
       retention = onFullDisk(expire);
     }
-    Garbage garbage = findGarbage(retention, Map.of());
-    Outcome outcome =
-        deleteFiles(garbage, predatesFlush).plus(withRoom(() -> sweepLog(garbage, false)));
+    Outcome outcome = sweep(findGarbage(retention, Map.of()), predatesFlush);
+    return earlier.plus(outcome).dropping(dropped);
+  }
+
+  private Outcome sweep(Garbage garbage, Predicate<String> reported) {
+    Outcome outcome = deleteFiles(garbage, reported).plus(withRoom(() -> sweepLog(garbage, false)));
+    // Records that an erasure was emptying meanwhile may have been written back fuller.
+    for (Garbage swept = garbage; warehouse.erasureLog().latest() > swept.horizon(); ) {
+      swept = findGarbage(versions.retention(cancellation), Map.of());
+      sweepLog(swept, false);
+    }
     // Last, since they lead to the files that an interrupted vacuum has left.
     withRoom(() -> warehouse.flushLog().drop(garbage.flushes().keySet(), cancellation));
     warehouse.reserve().fill();
-    return earlier.plus(outcome).dropping(dropped);
+    return outcome;
+  }
+
+  /**
+   * Deletes what an erasure's horizon has made garbage, and what killed writers have left half
+   * done.
+   *
+   * @return the files of these tables that stay, since another engine may yet commit them
+   */
+  public List<String> sweepAfterErasure(Set<String> tableIds) {
+    Garbage garbage = findGarbage(versions.retention(cancellation), Map.of());
+    sweep(garbage, key -> true);
+    warehouse.deleteDraftRecords(garbage.horizon());
+    List<String> unknown = new ArrayList<>();
+    for (String key : garbage.unknown()) {
+      if (tableIds.stream().anyMatch(id -> key.startsWith(tables.io().keyPrefix() + id + "/"))) {
+        if (StagedObject.isHidden(key)) {
+          tables.files().delete(key);
+        } else {
+          unknown.add(key);
+        }
+      }
+    }
+    return unknown;
   }
 
   /** What {@link #run} would report. Nothing is written to the warehouse. */
@@ -244,11 +286,14 @@ public final class Vacuum {
     long horizon = retention.horizon();
     LiveSet live = new LiveSet(tables, horizon);
     if (horizon == 0) {
-      return new Garbage(horizon, live, List.of(), Map.of());
+      return new Garbage(horizon, live, List.of(), Map.of(), List.of());
     }
     workers.forEach(
         TableStates.in(retention.commits(), versions, cancellation),
         entry -> live.add(StoredForms.of(replaced.getOrDefault(entry, entry), tables, horizon)));
+    ErasureLog erasures = warehouse.erasureLog();
+    OpenOverwrites.among(retention.commits(), versions)
+        .forEach(change -> erasures.predicateOf(change).ifPresent(live.packed()::add));
     Map<String, Flush> flushes = new HashMap<>();
     warehouse
         .flushLog()
@@ -257,10 +302,10 @@ public final class Vacuum {
     flushes
         .entrySet()
         .removeIf(one -> one.getValue().number() >= horizon || live.hasFlush(one.getKey()));
-    return new Garbage(horizon, live, deadFiles(live, horizon, flushes.values()), flushes);
+    return withDeadFiles(live, horizon, flushes);
   }
 
-  private List<Listed> deadFiles(LiveSet live, long horizon, Collection<Flush> deadFlushes) {
+  private Garbage withDeadFiles(LiveSet live, long horizon, Map<String, Flush> deadFlushes) {
     List<Listed> garbage = new ArrayList<>();
     List<Listed> foreign = new ArrayList<>();
     try (Stream<Listed> all = tables.files().list()) {
@@ -279,16 +324,18 @@ public final class Vacuum {
       Set<String> metadata =
           garbage.stream().map(Listed::key).filter(Vacuum::isMetadata).collect(toSet());
       Set<String> expired =
-          ExpiredFiles.reachedFrom(metadata, deadFlushes, warehouse, cancellation);
+          ExpiredFiles.reachedFrom(metadata, deadFlushes.values(), warehouse, cancellation);
       foreign.stream().filter(file -> expired.contains(file.key())).forEach(garbage::add);
+      foreign.removeIf(file -> expired.contains(file.key()));
     }
-    return garbage;
+    return new Garbage(
+        horizon, live, garbage, deadFlushes, foreign.stream().map(Listed::key).toList());
   }
 
   /** A record at or after the horizon stays whole, since a running writer may build on it. */
   private Outcome sweepLog(Garbage garbage, boolean dryRun) {
     TailSweep.Outcome swept =
-        warehouse.emptyTails(garbage.horizon(), garbage.live().tails(), dryRun, cancellation);
+        warehouse.emptyTails(garbage.horizon(), garbage.live().packed(), dryRun, cancellation);
     return new Outcome(0, 0, swept.records(), swept.bytes());
   }
 

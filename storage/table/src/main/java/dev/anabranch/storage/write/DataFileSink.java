@@ -63,11 +63,14 @@ public final class DataFileSink implements RowSink {
     List<DataType> types =
         table.schema().columns().stream().map(column -> IcebergTypes.toSql(column.type())).toList();
     this.spilled = new SpilledPartitions(spill.newFile(types), memory);
-    this.pageBytes =
-        TableKey.allOf(table, table.schema()).isEmpty()
-            ? RowGroupEncoder.PAGE_BYTES
-            : RowGroupEncoder.SMALL_PAGE_BYTES;
+    this.pageBytes = pageBytesOf(table);
     this.alwaysSpills = spill.forced() && table.spec().isPartitioned();
+  }
+
+  static int pageBytesOf(Table table) {
+    return TableKey.allOf(table, table.schema()).isEmpty()
+        ? RowGroupEncoder.PAGE_BYTES
+        : RowGroupEncoder.SMALL_PAGE_BYTES;
   }
 
   @Override

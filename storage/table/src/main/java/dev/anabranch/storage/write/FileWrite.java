@@ -90,7 +90,7 @@ public final class FileWrite implements AutoCloseable {
   }
 
   /** See {@link FileChanges#label}. */
-  void label(Map<String, String> entries) {
+  public void label(Map<String, String> entries) {
     changes.label(entries);
   }
 

@@ -7,7 +7,10 @@ import dev.anabranch.storage.parquet.write.WriteSchema;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Metrics;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -21,7 +24,16 @@ final class NewFile {
 
   private record Open(OutputStream stream, ParquetFileWriter writer) {}
 
-  record Finished(String location, long length, Metrics metrics, List<Long> rowGroupOffsets) {}
+  record Finished(String location, long length, Metrics metrics, List<Long> rowGroupOffsets) {
+    DataFiles.Builder describe(PartitionSpec spec) {
+      return DataFiles.builder(spec)
+          .withPath(location)
+          .withFormat(FileFormat.PARQUET)
+          .withFileSizeInBytes(length)
+          .withMetrics(metrics)
+          .withSplitOffsets(rowGroupOffsets);
+    }
+  }
 
   NewFile(FileIO io, String location, WriteSchema schema) {
     this.io = io;

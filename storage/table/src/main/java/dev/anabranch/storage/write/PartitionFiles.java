@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
-import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
@@ -127,14 +126,7 @@ final class PartitionFiles {
 
   private void finish(Partition partition) {
     NewFile.Finished file = requireNonNull(openByLastUse.remove(partition)).finish();
-    DataFiles.Builder description =
-        DataFiles.builder(spec)
-            .withPath(file.location())
-            .withFormat(FileFormat.PARQUET)
-            .withFileSizeInBytes(file.length())
-            .withMetrics(file.metrics())
-            .withSplitOffsets(file.rowGroupOffsets())
-            .withSortOrder(order);
+    DataFiles.Builder description = file.describe(spec).withSortOrder(order);
     finished.add(
         (spec.isPartitioned() ? description.withPartition(partition) : description).build());
   }

@@ -114,7 +114,8 @@ public final class Rewrites {
     }
   }
 
-  private static void copy(RowSource rows, Table table, RowSink sink, MemoryBudget memory) {
+  /** Writes rows of the table on this thread, in its sort order. */
+  public static void copy(RowSource rows, Table table, RowSink sink, MemoryBudget memory) {
     int width = table.schema().columns().size();
     try (RowSink.Writer writer = sink.newWriter();
         MemoryBudget.Reservation held = memory.reservation("sorting " + table.name())) {
