@@ -81,6 +81,15 @@ class InteractiveShellTest {
   }
 
   @Test
+  void keepsAnErasureOutOfItsHistory() throws IOException {
+    assertThat(type("CREATE TABLE t AS SELECT 1 AS id;\nERASE FROM t WHERE id = 1;\n", false))
+        .contains("erased");
+    assertThat(Files.readString(folder.resolve("history")))
+        .contains("CREATE")
+        .doesNotContain("ERASE");
+  }
+
+  @Test
   void showsProgressAndCancels() throws IOException {
     assertThat(
             type(

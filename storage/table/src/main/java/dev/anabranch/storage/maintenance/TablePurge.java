@@ -157,11 +157,9 @@ public final class TablePurge {
 
   /** Only our own writer is sure to list each of a file's columns. */
   private static boolean mayHoldDroppedColumn(DataFile file, VersionedTable table) {
-    List<Integer> dropped = table.entry().droppedFieldIds();
-    return !dropped.isEmpty()
-        && (WarehouseFiles.beganOf(file.location()).isEmpty()
-            || file.columnSizes() == null
-            || dropped.stream().anyMatch(file.columnSizes()::containsKey));
+    return WarehouseFiles.beganOf(file.location()).isPresent() && file.columnSizes() != null
+        ? file.columnSizes().keySet().stream().anyMatch(id -> table.schema().findField(id) == null)
+        : !table.entry().droppedFieldIds().isEmpty();
   }
 
   private String store(Input version, List<Part> parts, List<Placed> files, VersionedTable target) {
