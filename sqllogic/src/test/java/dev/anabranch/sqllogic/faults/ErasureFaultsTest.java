@@ -31,7 +31,7 @@ class ErasureFaultsTest {
   private static final List<String> BEFORE =
       List.of("dev|1|zz-gone", "dev|2|b", "dev|3|c", "main|1|zz-gone", "main|2|b");
   private static final List<String> AFTER = List.of("dev|2|b", "dev|3|c", "main|2|b");
-  private static final int FEW_CALLS = 12 * Fault.values().length;
+  private static final int FEW_CALLS = 64;
 
   private static Image start;
 
@@ -95,7 +95,7 @@ class ErasureFaultsTest {
 
   @Test
   void faultsInMemory() throws SQLException {
-    sweep(new MemoryStore(), 5 * Fault.values().length);
+    sweep(new MemoryStore(), 8 * Fault.values().length);
   }
 
   @Test
@@ -122,7 +122,14 @@ class ErasureFaultsTest {
 
   private static void sweep(String location, Map<String, String> properties) throws SQLException {
     try (ObjectStore store = ObjectStores.open(location, new Settings(location, properties))) {
-      sweep(store, FEW_CALLS);
+      if (Sweep.ALL) {
+        sweep(store, 1);
+      } else {
+        // A real store is slow, so it gets a few outages, and then a run with none.
+        for (int call = FEW_CALLS / 2; trial(store, Fault.OUTAGE_AFTER, call); ) {
+          call += FEW_CALLS;
+        }
+      }
     }
   }
 

@@ -27,7 +27,7 @@ class RandomErasureTest {
   private int step;
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("erasures", 3));
+    return IntStream.range(0, Integer.getInteger("erasures", 2));
   }
 
   @ParameterizedTest

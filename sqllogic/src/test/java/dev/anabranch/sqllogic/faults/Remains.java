@@ -101,7 +101,7 @@ final class Remains {
         return new DelegatingSeekableInputStream(bytes) {
           @Override
           public long getPos() {
-            return content.length - bytes.available();
+            return (long) content.length - bytes.available();
           }
 
           @Override

@@ -12,7 +12,7 @@ import java.util.Set;
 /** Runs a workload again and again, with a fault at one call of the store after another. */
 final class Sweep {
   /** {@code -Dfaults.all=true} tries every fault at every call, on every store. */
-  private static final boolean ALL = Boolean.getBoolean("faults.all");
+  static final boolean ALL = Boolean.getBoolean("faults.all");
 
   private Sweep() {}
 

@@ -112,7 +112,12 @@ final class KeyFollower {
       return;
     }
     Map<StoredVersion, List<Row>> holders = new HashMap<>();
-    versions.all().forEach(version -> holders.put(version, rowsWithKeys(key, version)));
+    for (StoredVersion version : versions.all()) {
+      // A version in which every key matched has no other row with one.
+      boolean done =
+          erased.getOrDefault(version, new RoaringBitmap()).getCardinality() == keys.size();
+      holders.put(version, done ? List.of() : rowsWithKeys(key, version));
+    }
     spread(erased, holders);
     holders.forEach(
         (version, rows) -> {

@@ -66,7 +66,8 @@ final class ExpiredFiles {
 
   private static void add(String metadata, Tables tables, ReachableFiles reachable) {
     // That very file, and not what an erasure has put in its place.
-VersionedTable table = tables.load(TableEntry.blank("", "", "", new MetadataPointer(metadata)), null);
+    VersionedTable table =
+        tables.load(TableEntry.blank("", "", "", new MetadataPointer(metadata)), null);
     table.snapshots().forEach(old -> ignoringMissingFiles(() -> reachable.add(table, old)));
   }
 

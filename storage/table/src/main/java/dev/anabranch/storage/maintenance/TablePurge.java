@@ -157,7 +157,7 @@ public final class TablePurge {
 
   /** Only our own writer is sure to list each of a file's columns. */
   private static boolean mayHoldDroppedColumn(DataFile file, VersionedTable table) {
-    return WarehouseFiles.beganOf(file.location()).isPresent() && file.columnSizes() != null
+    return (WarehouseFiles.beganOf(file.location()).isPresent() && file.columnSizes() != null)
         ? file.columnSizes().keySet().stream().anyMatch(id -> table.schema().findField(id) == null)
         : !table.entry().droppedFieldIds().isEmpty();
   }
