@@ -82,7 +82,7 @@ class EvolutionTest {
             .formatted(Hash.of(tree.getBytes(UTF_8)));
     NumberedLog log = log();
     log.objects().writeLoose(List.of(object(Kind.NODE, tree), object(Kind.COMMIT, commit)));
-    String ref = "BRANCH " + Hash.of(commit.getBytes(UTF_8)) + " protected";
+    String ref = "BRANCH " + Hash.of(commit.getBytes(UTF_8)) + " pinned";
     log.appendAll(
         new Cancellation(),
         state ->
@@ -123,7 +123,7 @@ class EvolutionTest {
     assertThat(treeOfMain())
         .contains(gadget, "\"owner\":\"ada\"", "\"masks\":{\"1\":\"ALL\"}", "\"1\":\"42\"");
     LogMap values = log().lastKnown().values();
-    assertThat(values.get("ref/main").orElseThrow()).endsWith(" protected");
+    assertThat(values.get("ref/main").orElseThrow()).endsWith(" pinned");
     assertThat(values.get("remote/origin/main")).contains("anything");
     assertFails(
         SqlState.NOT_SUPPORTED, "gadget", () -> state(warehouse, "main").relation("public", "ids"));
