@@ -1,15 +1,13 @@
 package dev.anabranch.database.diff;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.definition.DefinitionChange;
+import dev.anabranch.database.definition.SchemaDiff;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.commit.CatalogState;
-import dev.anabranch.storage.iceberg.VersionedTable;
-import dev.anabranch.storage.lineage.TableLineage;
 import dev.anabranch.storage.lineage.TableLineage.Pair;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.TableEntry;
@@ -20,12 +18,14 @@ import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.BatchStream;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** {@code SHOW DIFF}: a row for each object that differs. Compaction alone is no difference. */
+/**
+ * {@code SHOW DIFF}: a row for each object that differs. Compaction is no difference, and nor is a
+ * rebuild that changes nothing.
+ */
 public final class CatalogDiff {
   public static final List<Field> FIELDS =
       List.of(
@@ -37,55 +37,57 @@ public final class CatalogDiff {
 
   private static final List<Object> NO_ROWS = List.of(0L, 0L, 0L);
 
+  /**
+   * An object that differs.
+   *
+   * @param counts as {@link #countRows} gives them; nulls if it is no table
+   */
+  public record Difference(
+      Pair pair, List<DefinitionChange> definition, List<@Nullable Object> counts) {
+    public CatalogEntry latest() {
+      return SchemaDiff.latest(pair);
+    }
+
+    public String change() {
+      CatalogEntry before = pair.before();
+      CatalogEntry after = pair.after();
+      if (before == null || after == null) {
+        return before == null ? TableDiff.ADDED : TableDiff.REMOVED;
+      }
+      return before.displayName().equals(after.displayName()) ? TableDiff.MODIFIED : "renamed";
+    }
+  }
+
   private CatalogDiff() {}
 
   public static RowSource between(CatalogState from, CatalogState to, MergeContext context) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    for (Pair pair : pairs(from, to)) {
-      List<@Nullable Object> row = new ArrayList<>(List.of(nameOf(pair), changeOf(pair)));
-      TableEntry before = pair.before() instanceof TableEntry table ? table : null;
-      TableEntry after = pair.after() instanceof TableEntry table ? table : null;
-      if (before == null && after == null) {
-        row.addAll(Arrays.asList(null, null, null));
-      } else {
-        List<@Nullable Object> counts = countRows(before, after, context);
-        if (counts.equals(NO_ROWS)
-            && before != null
-            && after != null
-            && alike(before, after, context)) {
-          continue;
-        }
-        row.addAll(counts);
-      }
+    for (Difference difference : differences(from, to, context)) {
+      List<@Nullable Object> row =
+          new ArrayList<>(List.of(difference.latest().displayName(), difference.change()));
+      row.addAll(difference.counts());
       rows.add(row);
     }
     return BatchSource.ofRows("diff", FIELDS, rows);
   }
 
-  private static List<Pair> pairs(CatalogState from, CatalogState to) {
-    return TableLineage.pairs(from, to).stream()
-        .sorted(
-            Comparator.comparing(CatalogDiff::nameOf).thenComparing(pair -> pair.after() != null))
-        .toList();
-  }
-
-  private static String nameOf(Pair pair) {
-    return requireNonNullElse(pair.after(), pair.before()).displayName();
-  }
-
-  private static String changeOf(Pair pair) {
-    CatalogEntry before = pair.before();
-    CatalogEntry after = pair.after();
-    if (before == null || after == null) {
-      return before == null ? TableDiff.ADDED : TableDiff.REMOVED;
+  public static List<Difference> differences(
+      CatalogState from, CatalogState to, MergeContext context) {
+    SchemaDiff definitions = new SchemaDiff(from, to, context.tables());
+    List<Difference> differences = new ArrayList<>();
+    for (Pair pair : definitions.pairs()) {
+      TableEntry before = pair.before() instanceof TableEntry table ? table : null;
+      TableEntry after = pair.after() instanceof TableEntry table ? table : null;
+      List<@Nullable Object> counts =
+          before == null && after == null
+              ? Arrays.asList(null, null, null)
+              : countRows(before, after, context);
+      List<DefinitionChange> definition = definitions.of(pair);
+      if (!definition.isEmpty() || !counts.equals(NO_ROWS)) {
+        differences.add(new Difference(pair, definition, counts));
+      }
     }
-    return before.displayName().equals(after.displayName()) ? TableDiff.MODIFIED : "renamed";
-  }
-
-  private static boolean alike(TableEntry before, TableEntry after, MergeContext context) {
-    VersionedTable old = context.tables().load(before);
-    VersionedTable now = context.tables().load(after);
-    return before.displayName().equals(after.displayName()) && old.shape().equals(now.shape());
+    return differences;
   }
 
   /** How many rows were added, removed and modified. */

@@ -3,6 +3,7 @@ package dev.anabranch.database.resolve;
 import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
+import dev.anabranch.database.definition.SchemaDiff;
 import dev.anabranch.database.diff.TableDiff;
 import dev.anabranch.database.merge.MergeConflicts;
 import dev.anabranch.database.system.FileTables;
@@ -31,6 +32,7 @@ final class CatalogFunctions {
           "read_csv",
           "read_json",
           "table_diff",
+          "schema_diff",
           "merge_conflicts",
           "table_history",
           "table_snapshot",
@@ -59,6 +61,7 @@ final class CatalogFunctions {
       case "read_parquet", "read_csv", "read_json" -> readFiles(name, arguments, at);
       case "merge_conflicts" ->
           mergeConflicts(withKey(name, arguments, "table", "source", "target"), at);
+      case "schema_diff" -> schemaDiff(texts(name, arguments, "from", "to"), at);
       case "table_history" -> HistoryTables.history(history(name, arguments, at, false));
       case "table_snapshot", "table_snapshots" ->
           HistoryTables.snapshots(history(name, arguments, at, true));
@@ -139,6 +142,14 @@ final class CatalogFunctions {
         place.name(),
         context.transaction().headOf(source),
         context.transaction().headOf(target));
+  }
+
+  private RowSource schemaDiff(List<String> refs, @Nullable At at) {
+    refuse(at, "schema_diff");
+    List<Revision> sides = refs.stream().map(ref -> scope.revision(At.Ref.named(ref))).toList();
+    sides.forEach(context.transaction()::recordListing);
+    return new SchemaDiff(sides.get(0).state(), sides.get(1).state(), context.queries().tables())
+        .rows();
   }
 
   private RowSource files(

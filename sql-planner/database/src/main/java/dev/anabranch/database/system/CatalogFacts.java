@@ -147,7 +147,7 @@ public final class CatalogFacts {
   }
 
   /** False for what is only an index. */
-  static boolean isConstraint(Constraint constraint) {
+  public static boolean isConstraint(Constraint constraint) {
     return !(constraint instanceof Constraint.Index || constraint instanceof Constraint.Computed);
   }
 

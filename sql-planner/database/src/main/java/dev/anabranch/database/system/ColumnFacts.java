@@ -81,6 +81,10 @@ public record ColumnFacts(
     if (identity == null) {
       return expression == null ? null : "GENERATED ALWAYS AS (" + expression + ") STORED";
     }
+    return identitySql(identity);
+  }
+
+  public static String identitySql(Sequence identity) {
     String options =
         (identity.start() == 1 && identity.step() == 1
                 ? ""

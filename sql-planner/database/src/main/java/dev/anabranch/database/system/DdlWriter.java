@@ -34,6 +34,11 @@ public final class DdlWriter {
 
   /** The table's statement, and one for each of its plain indexes and merge rules. */
   public static String of(VersionedTable table, Revision revision) {
+    return of(table, rule -> CatalogFacts.withPresentNames(rule, table.entry(), revision));
+  }
+
+  /** {@code present} gives a foreign key the names that its parent has now. */
+  public static String of(VersionedTable table, UnaryOperator<Constraint> present) {
     Schema schema = table.schema();
     TableShape shape = table.shape();
     String name = name(table.entry().schema(), table.entry().name());
@@ -41,10 +46,11 @@ public final class DdlWriter {
         table.definition().constraints().stream()
             .filter(CatalogFacts::isConstraint)
             .map(
-                constraint ->
-                    constraint(
-                        CatalogFacts.withPresentNames(constraint, table.entry(), revision),
-                        schema));
+                rule ->
+                    "CONSTRAINT "
+                        + Parser.quoteIfNeeded(rule.name())
+                        + " "
+                        + constraint(present.apply(rule), schema));
     StringBuilder sql = new StringBuilder("CREATE TABLE ").append(name);
     sql.append(
         Stream.concat(ColumnFacts.ofTable(table).stream().map(DdlWriter::column), constraints)
@@ -62,23 +68,16 @@ public final class DdlWriter {
             .entrySet().stream()
                 .map(
                     property -> literal(property.getKey()) + " = " + literal(property.getValue())));
-    for (Constraint index : table.definition().constraints(Constraint.Index.class)) {
-      sql.append(
-          ";\nCREATE INDEX %s ON %s %s"
-              .formatted(Parser.quoteIfNeeded(index.name()), name, columns(index, schema)));
-    }
-    for (Constraint.Computed index : table.definition().constraints(Constraint.Computed.class)) {
-      UnaryOperator<String> present =
-          text -> renamed(text, index.fieldIds(), index.columnNames(), schema);
-      sql.append(
-              ";\nCREATE %s %s ON %s (%s)"
-                  .formatted(
-                      index.keyword(),
-                      Parser.quoteIfNeeded(index.name()),
-                      name,
-                      index.parts().stream().map(present).collect(joining(", "))))
-          .append(index.nullsDistinct() ? "" : " NULLS NOT DISTINCT")
-          .append(index.where() == null ? "" : " WHERE " + present.apply(index.where()));
+    for (Constraint index : table.definition().constraints()) {
+      if (!CatalogFacts.isConstraint(index)) {
+        sql.append(
+            ";\nCREATE %s %s ON %s %s"
+                .formatted(
+                    index.keyword(),
+                    Parser.quoteIfNeeded(index.name()),
+                    name,
+                    terms(index, schema)));
+      }
     }
     new TreeMap<>(table.definition().merges())
         .forEach(
@@ -95,7 +94,8 @@ public final class DdlWriter {
   }
 
   /** {@code spelled} is what the text calls each of the columns. */
-  static String renamed(String sql, List<Integer> fieldIds, List<String> spelled, Schema schema) {
+  public static String renamed(
+      String sql, List<Integer> fieldIds, List<String> spelled, Schema schema) {
     Map<String, String> renamed = new HashMap<>();
     for (int i = 0; i < fieldIds.size(); i++) {
       String name = schema.findColumnName(fieldIds.get(i));
@@ -113,7 +113,7 @@ public final class DdlWriter {
     }
   }
 
-  private static String column(ColumnFacts column) {
+  public static String column(ColumnFacts column) {
     return Parser.quoteIfNeeded(column.name())
         + " "
         + type(column.type())
@@ -124,26 +124,35 @@ public final class DdlWriter {
   }
 
   /** Unlike a type's own text, this quotes a struct's field that is named by a reserved word. */
-  private static String type(DataType type) {
+  public static String type(DataType type) {
     return type.toSql(Parser::quoteIfNeeded);
   }
 
-  private static String constraint(Constraint constraint, Schema schema) {
-    String start =
-        "CONSTRAINT " + Parser.quoteIfNeeded(constraint.name()) + " " + constraint.keyword() + " ";
+  /** A constraint or an index, without its name. */
+  public static String constraint(Constraint constraint, Schema schema) {
+    return constraint.keyword() + " " + terms(constraint, schema);
+  }
+
+  private static String terms(Constraint constraint, Schema schema) {
     if (constraint instanceof Constraint.Check check) {
-      return start + "(" + condition(check, schema) + ")";
+      return "(" + condition(check, schema) + ")";
+    }
+    if (constraint instanceof Constraint.Computed index) {
+      UnaryOperator<String> present =
+          text -> renamed(text, index.fieldIds(), index.columnNames(), schema);
+      return index.parts().stream().map(present).collect(joining(", ", "(", ")"))
+          + (index.nullsDistinct() ? "" : " NULLS NOT DISTINCT")
+          + (index.where() == null ? "" : " WHERE " + present.apply(index.where()));
     }
     if (constraint instanceof Constraint.ForeignKey key) {
-      return start
-          + columns(key, schema)
+      return columns(key, schema)
           + " REFERENCES "
           + name(key.referencedSchema(), key.referencedTable())
           + " "
           + names(key.referencedColumns().stream())
           + rules(key.rules(), schema);
     }
-    return start + columns(constraint, schema);
+    return columns(constraint, schema);
   }
 
   private static String rules(KeyRules rules, Schema schema) {
@@ -166,14 +175,14 @@ public final class DdlWriter {
             : " " + rules.status().name().replace('_', ' '));
   }
 
-  private static String sortKey(TableShape.Sort key, Schema schema) {
+  public static String sortKey(TableShape.Sort key, Schema schema) {
     String nulls = key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST";
     return transform(key.transform(), key.sourceId(), schema)
         + (key.descending() ? " DESC" : "")
         + (key.nullsFirst() == key.descending() ? "" : nulls);
   }
 
-  private static String transform(String transform, int fieldId, Schema schema) {
+  public static String transform(String transform, int fieldId, Schema schema) {
     String column = Parser.quoteIfNeeded(schema.findColumnName(fieldId));
     Matcher sized = SIZED_TRANSFORM.matcher(transform);
     if (sized.matches()) {
@@ -190,7 +199,7 @@ public final class DdlWriter {
     return names.map(Parser::quoteIfNeeded).collect(joining(", ", "(", ")"));
   }
 
-  private static String name(String schema, String name) {
+  public static String name(String schema, String name) {
     return Parser.quoteIfNeeded(schema) + "." + Parser.quoteIfNeeded(name);
   }
 
