@@ -2,10 +2,12 @@ package dev.anabranch.jdbc.console;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.anabranch.jdbc.review.WarehouseReader;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.Ref;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,7 +25,8 @@ final class CommitGraph {
   static final int PAGE = 200;
   private static final int REMEMBERED_PAGES = 1000;
 
-  record RefView(String name, String type, String hash) {}
+  record RefView(
+      String name, String type, String hash, boolean isProtected, @Nullable Long expires) {}
 
   record Overview(String location, String start, List<RefView> refs) {}
 
@@ -33,7 +36,10 @@ final class CommitGraph {
       String author,
       long time,
       String message,
-      boolean checksSkipped) {}
+      boolean checksSkipped,
+      boolean vacuumed) {}
+
+  record CommitDetails(CommitView commit, boolean parentVacuumed) {}
 
   /** {@code next} is the token for the following page, or null at the end. */
   record Page(List<CommitView> commits, @Nullable String next) {}
@@ -56,12 +62,26 @@ final class CommitGraph {
         reader.settings.location(),
         reader.settings.text(Property.BRANCH),
         reader.versions.refs().stream()
-            .map(ref -> new RefView(ref.name(), ref.type().noun(), ref.hash().hex()))
+            .map(
+                ref ->
+                    new RefView(
+                        ref.name(),
+                        ref.type().noun(),
+                        ref.hash().hex(),
+                        ref.isProtected(),
+                        ref.expires() == null ? null : ref.expires().toEpochMilli()))
             .toList());
   }
 
-  CommitView commit(String ref) {
-    return view(reader.history.resolve(ref));
+  CommitDetails commit(String ref) {
+    Commit commit = reader.history.resolve(ref);
+    Horizon horizon = reader.versions.horizon();
+    return new CommitDetails(
+        view(commit, horizon),
+        commit.parents().stream()
+            .limit(1)
+            .map(reader.versions::commitOf)
+            .anyMatch(parent -> !horizon.retains(parent)));
   }
 
   /**
@@ -72,10 +92,11 @@ final class CommitGraph {
     TreeSet<Commit> frontier =
         new TreeSet<>(Comparator.comparing(Commit::time).thenComparing(c -> c.hash().hex()));
     frontier.addAll(after.map(this::resume).orElseGet(() -> heads(ref)));
+    Horizon horizon = reader.versions.horizon();
     List<CommitView> commits = new ArrayList<>();
     while (commits.size() < PAGE && !frontier.isEmpty()) {
       Commit commit = frontier.pollLast();
-      commits.add(view(commit));
+      commits.add(view(commit, horizon));
       commit.shownParents().forEach(parent -> frontier.add(reader.versions.commitOf(parent)));
     }
     if (frontier.isEmpty()) {
@@ -100,13 +121,14 @@ final class CommitGraph {
     return frontier;
   }
 
-  private static CommitView view(Commit commit) {
+  private static CommitView view(Commit commit, Horizon horizon) {
     return new CommitView(
         commit.hash().hex(),
         commit.shownParents().stream().map(Hash::hex).toList(),
         commit.author(),
         commit.time().toEpochMilli(),
         commit.message(),
-        commit.checksSkipped());
+        commit.checksSkipped(),
+        !horizon.retains(commit));
   }
 }

@@ -4,16 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import dev.anabranch.jdbc.call.JdbcCalls;
+import dev.anabranch.jdbc.review.CommitDiff;
+import dev.anabranch.jdbc.review.ConflictGrid;
+import dev.anabranch.jdbc.review.MergeVerdict;
+import dev.anabranch.jdbc.review.RefDistance;
+import dev.anabranch.jdbc.review.WarehouseReader;
 import dev.anabranch.jdbc.tool.HttpService;
 import dev.anabranch.jdbc.tool.HttpService.Reply;
 import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,18 +40,21 @@ public final class Console implements AutoCloseable {
       "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
           + " require-trusted-types-for 'script'";
 
+  /** The server cannot tell when a browser has gone, so a time-out ends abandoned queries. */
+  private static final Duration QUERY_TIMEOUT = Duration.ofMinutes(2);
+
   private final WarehouseReader reader;
   private final CommitGraph graph;
   private final Contents contents;
-  private final RefComparisons comparisons;
+
   private final HttpService service;
 
   /** Port 0 takes any free one. The settings should be read-only. */
   public Console(Settings settings, int port) throws IOException {
-    reader = new WarehouseReader(settings);
+    reader = new WarehouseReader(settings, () -> new Cancellation(QUERY_TIMEOUT));
     graph = new CommitGraph(reader);
     contents = new Contents(reader);
-    comparisons = new RefComparisons(reader);
+
     try {
       service =
           new HttpService(
@@ -93,13 +103,31 @@ public final class Console implements AutoCloseable {
       case "/api/commit" -> graph.commit(request.text("ref"));
       case "/api/tables" -> contents.relations(request.text("ref"));
       case "/api/rows" -> contents.rows(request);
-      case "/api/diff" -> comparisons.objects(request.text("from"), request.text("to"));
-      case "/api/changes" -> comparisons.changedRows(request);
-      case "/api/distance" -> comparisons.distance(request.text("from"), request.text("to"));
-      case "/api/merge" -> comparisons.merge(request.text("from"), request.text("to"));
-      case "/api/conflicts" -> comparisons.conflictingRows(request);
+      case "/api/diff" -> diff(request).objects();
+      case "/api/changes" ->
+          diff(request)
+              .rows(request.text("id"), request.optional("only").orElse(null), request.limit());
+      case "/api/distance" -> RefDistance.of(reader, request.text("from"), request.text("to"));
+      case "/api/merge" ->
+          MergeVerdict.of(reader, request.text("into"), request.text("from"), request.text("to"));
+      case "/api/conflicts" ->
+          ConflictGrid.of(
+              reader,
+              request.text("from"),
+              request.text("to"),
+              request.text("schema"),
+              request.text("name"),
+              request.limit());
       default -> throw SqlState.UNKNOWN_OBJECT.error("There is no route %s.", path);
     };
+  }
+
+  private CommitDiff diff(RequestParameters request) {
+    return new CommitDiff(
+        reader,
+        request.text("from"),
+        request.text("to"),
+        request.optional("sinceBase").isPresent());
   }
 
   private static Reply asset(String path) throws IOException {

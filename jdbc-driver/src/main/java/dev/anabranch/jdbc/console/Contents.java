@@ -1,12 +1,17 @@
 package dev.anabranch.jdbc.console;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import dev.anabranch.jdbc.review.CellText;
+import dev.anabranch.jdbc.review.Grid;
+import dev.anabranch.jdbc.review.WarehouseReader;
 import dev.anabranch.jdbc.tool.ResultRows;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
-import java.util.ArrayList;
+import dev.anabranch.storage.type.Field;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables, views and rows at a ref. */
@@ -35,22 +40,31 @@ final class Contents {
         .toList();
   }
 
-  /**
-   * The first rows, ordered by the column whose number is {@code sort}; descending if that is
-   * negative.
-   */
+  /** The first rows, ordered by the column that {@code sort} names, if there is one. */
   Sample rows(RequestParameters request) {
-    String hash = reader.hashOf(request.text("ref"));
+    String hash = reader.readable(request.text("ref")).hash().hex();
     RelationEntry entry =
         reader.stateAt(hash).relation(request.text("schema"), request.text("name")).orElse(null);
     TableEntry table = entry instanceof TableEntry found ? found : null;
-    TableColumns known = TableColumns.of(reader, table);
+    List<String> key =
+        table == null ? List.of() : reader.keyOf(table).stream().map(Field::name).toList();
+    List<Grid.Trail> trails =
+        table == null ? List.of() : List.of(new Grid.Trail("", hash, table.schema(), table.name()));
     String from = " FROM " + request.relation() + " AT COMMIT ?";
-    int sort = request.number("sort", 0);
-    String order = sort == 0 ? "" : " ORDER BY " + Math.abs(sort) + (sort < 0 ? " DESC" : "");
+    String order =
+        request
+            .optional("sort")
+            .map(
+                sort ->
+                    order(
+                        reader.query(ResultRows::labels, "SELECT *" + from + " LIMIT 0", hash),
+                        sort,
+                        request.optional("descending").isPresent(),
+                        key))
+            .orElse("");
     Grid grid =
         reader.query(
-            rows -> grid(rows, known, request.limit()),
+            rows -> grid(rows, key, request.limit(), trails),
             "SELECT *" + from + order + " LIMIT " + (request.limit() + 1),
             hash);
     if (!grid.more()) {
@@ -64,20 +78,34 @@ final class Contents {
                 rows -> rows.next() ? "" + rows.text(0) : "", "SELECT count(*)" + from, hash));
   }
 
-  private static Grid grid(ResultRows rows, TableColumns known, int limit) {
+  /** The key breaks ties, so that asking for more rows does not shuffle the first. */
+  private static String order(
+      List<String> columns, String sort, boolean descending, List<String> key) {
+    return columns.contains(sort)
+        ? " ORDER BY "
+            + (columns.indexOf(sort) + 1)
+            + (descending ? " DESC" : "")
+            + key.stream().map(name -> ", " + (columns.indexOf(name) + 1)).collect(joining())
+        : "";
+  }
+
+  private static Grid grid(ResultRows rows, List<String> key, int limit, List<Grid.Trail> trails) {
     List<String> names = rows.labels();
-    List<Grid.Column> columns =
-        IntStream.range(0, names.size())
-            .mapToObj(i -> Grid.column(rows, i, names.get(i), known.isKey(names.get(i)), null))
-            .toList();
-    List<Grid.Row> shown = new ArrayList<>();
-    while (shown.size() < limit && rows.next()) {
-      List<@Nullable String> cells = new ArrayList<>();
-      for (int i = 0; i < names.size(); i++) {
-        cells.add(rows.text(i));
-      }
-      shown.add(new Grid.Row("", List.of(new Grid.Version("", cells, List.of()))));
+    Grid.Rows shown = new Grid.Rows();
+    while (shown.list().size() < limit && rows.next()) {
+      shown.add(
+          new Grid.Row(
+              "",
+              List.of(new Grid.Version("", CellText.of(rows, 0, names.size()), List.of())),
+              key.stream()
+                  .collect(toMap(name -> name, name -> "" + rows.text(names.indexOf(name))))));
     }
-    return new Grid(columns, shown, rows.next());
+    return new Grid(
+        rows.fields().stream()
+            .map(field -> Grid.Column.of(field, key.contains(field.name())))
+            .toList(),
+        shown.list(),
+        rows.next(),
+        trails);
   }
 }

@@ -36,7 +36,7 @@ import picocli.CommandLine.Spec;
     name = "anabranch",
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
-    subcommands = {UiCommand.class, ServeCommand.class, PipesCommand.class},
+    subcommands = {UiCommand.class, DiffCommand.class, ServeCommand.class, PipesCommand.class},
     version = Product.NAME + " " + Product.VERSION,
     description =
         "Runs SQL on a warehouse. With neither -c nor -f it opens a shell, or reads standard input if that is no terminal.")
@@ -122,7 +122,7 @@ public final class Main implements Callable<Integer> {
     } else {
       throw failure;
     }
-    return 1;
+    return command.getCommandSpec().exitCodeOnExecutionException();
   }
 
   @Override

@@ -5,7 +5,7 @@ function fill(node, attributes, children) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
     else if (value != null && value !== false) node.setAttribute(name, value);
   }
-  node.append(...children.flat(2).filter((child) => child != null && child !== false));
+  node.append(...children.flat(Infinity).filter((child) => child != null && child !== false));
   return node;
 }
 
@@ -21,12 +21,13 @@ export function svg(tag, attributes, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-function query(parameters) {
-  return new URLSearchParams(Object.entries(parameters).filter(([, value]) => value)).toString();
+/** Leaves out the parameters that have no value, but none of the `exact` pairs. */
+function query(parameters, exact = []) {
+  return new URLSearchParams([...Object.entries(parameters).filter(([, value]) => value), ...exact]).toString();
 }
 
-export async function ask(route, parameters = {}) {
-  const response = await fetch(`api/${route}?${query(parameters)}`).catch(() => {
+export async function ask(route, parameters = {}, exact = []) {
+  const response = await fetch(`api/${route}?${query(parameters, exact)}`).catch(() => {
     throw new Error("The console does not answer. Is it still running?");
   });
   const answer = await response.json();
@@ -49,8 +50,8 @@ export function later(promise, render) {
     .then(render)
     .catch(problem)
     .then((content) => {
-      place.replaceChildren(...[content].flat().filter(Boolean));
       place.removeAttribute("aria-busy");
+      place.replaceChildren(...[content].flat().filter(Boolean));
     });
   return place;
 }
@@ -59,6 +60,14 @@ export const short = (hash) => hash.slice(0, 8);
 
 export const counted = (count, noun) =>
   `${Number(count).toLocaleString()} ${noun}${Number(count) === 1 ? "" : "s"}`;
+
+export const BRIEF_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function refLabel({ name, type, isProtected, expires }) {
+  const facts = [`${type} ${name}`, isProtected ? "protected" : expires && `expires ${BRIEF_TIME.format(expires)}`];
+  const lock = isProtected && svg("svg", { viewBox: "0 0 10 12", role: "img", "aria-label": "protected" }, svg("path", { d: "M1 6h8v5H1zM3 6V3a2 2 0 0 1 4 0v3" }));
+  return el(`span.ref.${type === "commit" ? "" : type}`, { title: facts.filter(Boolean).join(", ") }, lock, name);
+}
 
 /** A field for a branch, a tag, a hash or an ancestor such as main~2. It suggests the refs. */
 export function refField(label, value, choose, placeholder = "branch, tag or hash") {

@@ -3,7 +3,8 @@ import { svg } from "./dom.js";
 
 export const ROW_HEIGHT = 44;
 const LANE_WIDTH = 16;
-const MOST_LANES = 12;
+const NARROWEST_LANE = 5;
+const GRAPH_WIDTH = 160;
 const CROWDED = 6;
 const COLOURS = 8;
 
@@ -18,8 +19,8 @@ export class Lanes {
     this.#trunk = trunk;
   }
 
-  get width() {
-    return Math.min(this.#used, MOST_LANES) * LANE_WIDTH + 12;
+  get used() {
+    return this.#used;
   }
 
   #free() {
@@ -35,7 +36,7 @@ export class Lanes {
     const arriving = [];
     this.#awaited.forEach((awaited, lane) => {
       if (awaited === hash) arriving.push(lane);
-      else if (awaited && lane < MOST_LANES) passing.push(lane);
+      else if (awaited) passing.push(lane);
     });
     const lane = hash === this.#trunk ? 0 : (arriving[0] ?? this.#free());
     if (hash === this.#trunk) this.#trunk = null;
@@ -53,23 +54,26 @@ export class Lanes {
   }
 }
 
-const x = (lane) => Math.min(lane, MOST_LANES - 1) * LANE_WIDTH + 14;
 const colour = (lane) => `lane${lane % COLOURS}`;
 
-function line(lane, [x1, y1], [x2, y2]) {
-  const bend = (y1 + y2) / 2;
-  return svg("path", { class: colour(lane), d: `M${x1} ${y1}C${x1} ${bend} ${x2} ${bend} ${x2} ${y2}` });
-}
-
-export function drawRow({ lane, passing, arriving, leaving }, width) {
+/** Lanes narrow as they grow in number. Beyond that a row is as wide as its own lines need, and none is left out. */
+export function drawRow({ lane, passing, arriving, leaving }, used) {
+  const step = Math.max(NARROWEST_LANE, Math.min(LANE_WIDTH, Math.floor(GRAPH_WIDTH / used)));
+  const x = (one) => one * step + 14;
+  const last = Math.max(lane, ...passing, ...arriving, ...leaving, Math.min(used, Math.floor(GRAPH_WIDTH / step)) - 1);
+  const paths = new Map();
+  const line = (one, [x1, y1], [x2, y2]) => {
+    const bend = (y1 + y2) / 2;
+    paths.set(colour(one), `${paths.get(colour(one)) ?? ""}M${x1} ${y1}C${x1} ${bend} ${x2} ${bend} ${x2} ${y2}`);
+  };
   const dot = [x(lane), ROW_HEIGHT / 2];
-  const kind = leaving.length > 1 ? "merge" : "";
+  passing.forEach((other) => line(other, [x(other), 0], [x(other), ROW_HEIGHT]));
+  arriving.forEach((other) => line(other, [x(other), 0], dot));
+  leaving.forEach((other) => line(Math.max(other, lane), dot, [x(other), ROW_HEIGHT]));
   return svg(
     "svg",
-    { width, height: ROW_HEIGHT, "aria-hidden": "true" },
-    passing.map((other) => line(other, [x(other), 0], [x(other), ROW_HEIGHT])),
-    arriving.map((other) => line(other, [x(other), 0], dot)),
-    leaving.map((other) => line(Math.max(other, lane), dot, [x(other), ROW_HEIGHT])),
-    svg("circle", { class: `${colour(lane)} ${kind}`, cx: dot[0], cy: dot[1], r: 4 }),
+    { width: x(last) + 14, height: ROW_HEIGHT, "aria-hidden": "true" },
+    [...paths].map(([name, d]) => svg("path", { class: name, d })),
+    svg("circle", { class: `${colour(lane)} ${leaving.length > 1 ? "merge" : ""}`, cx: dot[0], cy: dot[1], r: step < 10 ? 3 : 4 }),
   );
 }

@@ -76,18 +76,22 @@ public final class CatalogDiff {
     SchemaDiff definitions = new SchemaDiff(from, to, context.tables());
     List<Difference> differences = new ArrayList<>();
     for (Pair pair : definitions.pairs()) {
-      TableEntry before = pair.before() instanceof TableEntry table ? table : null;
-      TableEntry after = pair.after() instanceof TableEntry table ? table : null;
-      List<@Nullable Object> counts =
-          before == null && after == null
-              ? Arrays.asList(null, null, null)
-              : countRows(before, after, context);
+      List<@Nullable Object> counts = countRows(pair, context);
       List<DefinitionChange> definition = definitions.of(pair);
       if (!definition.isEmpty() || !counts.equals(NO_ROWS)) {
         differences.add(new Difference(pair, definition, counts));
       }
     }
     return differences;
+  }
+
+  /** Nulls if the object is no table. */
+  public static List<@Nullable Object> countRows(Pair pair, MergeContext context) {
+    TableEntry before = pair.before() instanceof TableEntry table ? table : null;
+    TableEntry after = pair.after() instanceof TableEntry table ? table : null;
+    return before == null && after == null
+        ? Arrays.asList(null, null, null)
+        : countRows(before, after, context);
   }
 
   /** How many rows were added, removed and modified. */

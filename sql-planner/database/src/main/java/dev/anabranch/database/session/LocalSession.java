@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.compiler.parse.Parsed;
 import dev.anabranch.compiler.syntax.Preparation;
+import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.monitor.TrackedStatement;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.KeptRows;
@@ -295,6 +296,13 @@ final class LocalSession implements Session {
         throw e;
       }
       reader.accept(run.naming().systemTables(revision, name));
+    }
+  }
+
+  @Override
+  public <T> T readVersions(Function<MergeContext, T> reader, Cancellation cancellation) {
+    try (StatementRun run = newRun(transactions.currentOrTemporary(), cancellation)) {
+      return cancellation.during(() -> reader.apply(run));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.anabranch.database.session;
 
+import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.KeptRows;
 import dev.anabranch.database.system.SystemTables;
@@ -10,6 +11,7 @@ import dev.anabranch.storage.resource.LeakCleaner;
 import dev.anabranch.storage.type.DataType;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** One connection's state. Not thread-safe: calls must not overlap. */
 public interface Session extends AutoCloseable {
@@ -61,6 +63,12 @@ public interface Session extends AutoCloseable {
 
   /** Passes the reader a catalog's system tables. Does nothing if there is no such catalog. */
   void inspect(String catalog, Consumer<SystemTables> reader);
+
+  /**
+   * Lets a tool compare states that SQL cannot name, such as a virtual merge base. It must not
+   * write.
+   */
+  <T> T readVersions(Function<MergeContext, T> reader, Cancellation cancellation);
 
   String schema();
 
