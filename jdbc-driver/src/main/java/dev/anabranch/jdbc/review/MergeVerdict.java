@@ -63,17 +63,16 @@ public record MergeVerdict(Outcome outcome, List<Obstacle> obstacles) {
                 conflict,
                 name,
                 requireNonNull(rows.text(0)),
-                conflict && first ? tableOnBothSides(name, pairs) : null));
+                conflict && first ? tableOfTarget(name, pairs) : null));
       }
     }
     return new MergeVerdict(lands ? Outcome.LANDS : Outcome.REFUSED, obstacles);
   }
 
   /** A conflict has the name that the target knows its object by. */
-  private static @Nullable Subject tableOnBothSides(String name, List<Pair> pairs) {
+  private static @Nullable Subject tableOfTarget(String name, List<Pair> pairs) {
     for (Pair pair : pairs) {
       if (pair.before() instanceof TableEntry table
-          && pair.after() != null
           && table.displayName().equals(name)) {
         return Subject.of(table);
       }

@@ -22,11 +22,13 @@ final class Browser implements AutoCloseable {
       """
       const done = arguments[0];
       let calm = 0;
-      const poll = setInterval(() => {
-        const busy = document.querySelector("[aria-busy], main:empty, .pane:empty");
-        calm = busy ? 0 : calm + 1;
-        if (calm === 3) done(clearInterval(poll));
-      }, 25);""";
+      const look = () => {
+        calm = document.querySelector("[aria-busy], main:empty, .pane:empty") ? 0 : calm + 1;
+        // Scroll events are delivered with the next frame, and may start more work.
+        if (calm === 3) done();
+        else requestAnimationFrame(look);
+      };
+      look();""";
 
   private final ObjectMapper json = new ObjectMapper();
   private final HttpClient http =
@@ -50,7 +52,7 @@ final class Browser implements AutoCloseable {
                 "--disable-background-networking",
                 "--disable-component-update",
                 "--disable-sync",
-                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"));
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"));
     if (System.getProperty("user.name").equals("root")) {
       flags.add("--no-sandbox");
     }
@@ -66,7 +68,7 @@ final class Browser implements AutoCloseable {
                   .get("sessionId")
                   .asText();
       Map<String, Object> size =
-          Map.of("width", 1200, "height", 600, "deviceScaleFactor", 1, "mobile", false);
+          Map.of("width", 1200, "height", 700, "deviceScaleFactor", 1, "mobile", false);
       post(
           "/goog/cdp/execute", Map.of("cmd", "Emulation.setDeviceMetricsOverride", "params", size));
     } catch (IOException e) {
@@ -98,6 +100,41 @@ final class Browser implements AutoCloseable {
 
   void open(String url) throws IOException {
     post("/url", Map.of("url", url));
+    await(SETTLE);
+  }
+
+  void reload() throws IOException {
+    post("/refresh", Map.of());
+    await(SETTLE);
+  }
+
+  void back() throws IOException {
+    post("/back", Map.of());
+    await(SETTLE);
+  }
+
+  /** The value of an expression in which {@code e} is the first element that matches. */
+  JsonNode of(String selector, String expression) throws IOException {
+    String script = "const e = document.querySelector(arguments[0]); return " + expression;
+    return post("/execute/sync", Map.of("script", script, "args", List.of(selector)));
+  }
+
+  void scroll(String selector, int left, int top) throws IOException {
+    of(selector, "e.scrollTo(%d, %d)".formatted(left, top));
+    await(SETTLE);
+  }
+
+  /** Whether a person sees both corners of the element, with nothing over them and no scrolling. */
+  boolean shows(String selector) throws IOException {
+    String corners =
+        """
+        (box => [[box.left + 3, box.top + 5], [box.right - 3, box.bottom - 5]]
+          .every(point => e.contains(document.elementFromPoint(...point))))(e.getBoundingClientRect())""";
+    return of(selector, corners).asBoolean();
+  }
+
+  void clickOn(String selector) throws IOException {
+    post(element("css selector", selector) + "/click", Map.of());
     await(SETTLE);
   }
 

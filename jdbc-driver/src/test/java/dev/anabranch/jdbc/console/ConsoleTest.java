@@ -46,6 +46,11 @@ class ConsoleTest {
     return new ObjectMapper().readTree(reply.split("\r\n\r\n", 2)[1]);
   }
 
+  /** The rows of the object at this place in a diff. */
+  private static JsonNode changes(String span, int object) throws IOException {
+    return ask("changes?" + span + "&id=" + ask("diff?" + span).get(object).at("/subject/id").asText());
+  }
+
   @Test
   void answersOnlyReadsThatAreMeantForIt() throws IOException {
     assertThat(send("GET /", "Host: 127.0.0.1:1"))
@@ -61,7 +66,7 @@ class ConsoleTest {
   @Test
   void explainsBadQuestions() throws IOException {
     assertThat(ask("tables?ref=mian").get("error").asText()).contains("mian", "main");
-    assertThat(ask("rows?ref=main&schema=public&name=orders&sort=1;x").get("error").asText())
+    assertThat(ask("rows?ref=main&schema=public&name=orders&limit=1;x").get("error").asText())
         .contains("not a number");
     assertThat(ask("rows?ref=main&schema=public&name=orders%22--").get("error").asText())
         .contains("orders\"");
@@ -69,7 +74,7 @@ class ConsoleTest {
 
   @Test
   void sortsAndCountsRows() throws IOException {
-    JsonNode sample = ask("rows?ref=v1.0&schema=public&name=orders&sort=-1&limit=2");
+    JsonNode sample = ask("rows?ref=v1.0&schema=public&name=orders&sort=id&descending=true&limit=2");
     assertThat(sample.get("count").asText()).isEqualTo("120");
     assertThat(sample.findValues("cells").toString())
         .isEqualTo("[[\"120\",\"1\",\"1\",\"2025-03-01\"], [\"119\",\"4\",\"3\",\"2025-03-01\"]]");
@@ -85,12 +90,12 @@ class ConsoleTest {
         ALTER TABLE products ADD COLUMN note VARCHAR; UPDATE products SET stock = 1 WHERE id = 1;
         ALTER TABLE products RENAME TO "a.b\"""");
     assertThat(ask("diff?from=v1.0&to=reshaped").at("/0/subject/name").asText()).isEqualTo("a.b");
-    JsonNode grid = ask("changes?from=v1.0&to=reshaped&schema=public&name=a.b");
-    assertThat(grid.findValuesAsText("name"))
+    JsonNode grid = changes("from=v1.0&to=reshaped", 0);
+    assertThat(grid.get("columns").findValuesAsText("name"))
         .containsExactly("id", "tea", "price", "stock", "note", "origin");
     assertThat(grid.findValuesAsText("note")).containsExactly("was name", "added", "dropped");
     assertThat(grid.at("/rows/0/versions/1").toString())
-        .contains("\"cells\":[\"1\",\"Sencha\",\"8.50\",\"1\",null,null]", "\"marked\":[3]");
+        .contains("\"cells\":[\"1\",\"Sencha\",\"8.50\",\"1\",null,\"\"]", "\"marked\":[3]");
   }
 
   @Test
@@ -100,19 +105,56 @@ class ConsoleTest {
         """
         CREATE BRANCH remade FROM v1.0; USE BRANCH remade; CREATE TABLE fresh AS SELECT 1 AS a;
         CREATE OR REPLACE TABLE products AS SELECT 'x' AS label, 7 AS id""");
-    String changes = "changes?from=v1.0&to=remade&schema=public&name=";
-    assertThat(ask(changes + "fresh").findValuesAsText("name")).containsExactly("a");
-    assertThat(ask(changes + "products").findValuesAsText("name"))
+    assertThat(changes("from=v1.0&to=remade", 0).get("columns").findValuesAsText("name")).containsExactly("a");
+    assertThat(changes("from=v1.0&to=remade", 1).get("columns").findValuesAsText("name"))
         .containsExactly("label", "id", "name", "origin", "price", "stock");
   }
 
   @Test
-  void marksWhatEachSideOfAConflictChanged() throws IOException {
-    assertThat(ask("merge?from=main&to=discounts").findValuesAsText("status"))
-        .containsExactly("CONFLICT");
-    assertThat(ask("merge?from=main&to=spring-range")).isEmpty();
-    assertThat(ask("conflicts?from=main&to=discounts&schema=public&name=products").get("rows"))
-        .map(row -> row.get("kind").asText() + row.findValues("marked"))
-        .containsExactlyInAnyOrder("update/update[[], [3], [3]]", "update/delete[[], [3], []]");
+  void showsADroppedTableWhoseNameAnotherHasTaken() throws IOException, SQLException {
+    shop.run("ada", "CREATE BRANCH taken FROM v1.0; USE BRANCH taken; DROP TABLE products; ALTER TABLE orders RENAME TO products");
+    assertThat(changes("from=v1.0&to=taken", 0).findValuesAsText("kind")).hasSize(5).containsOnly("removed");
+    assertThat(changes("from=v1.0&to=taken", 1).get("rows")).isEmpty();
+  }
+
+  @Test
+  void marksOnlyTheValuesThatDifferInARetypedColumn() throws IOException, SQLException {
+    shop.run("ada", "CREATE BRANCH finer FROM v1.0; USE BRANCH finer; ALTER TABLE products ALTER price TYPE DECIMAL(9,4); UPDATE products SET stock = 1 WHERE id = 1");
+    JsonNode grid = changes("from=v1.0&to=finer", 0);
+    assertThat(grid.get("rows").toString()).contains("8.50\"", "8.5000");
+    assertThat(grid.get("rows").findValues("marked")).map(JsonNode::toString).containsExactly("[4]", "[4]");
+  }
+
+  /** Against either base alone, the branch's undoing of the other base's edit would not show. */
+  @Test
+  void comparesWithAllBasesAfterCrissCrossMerges() throws IOException, SQLException {
+    shop.run(
+        "ada",
+        """
+        CREATE BRANCH east FROM v1.0; CREATE BRANCH west FROM v1.0;
+        UPDATE products AT BRANCH east SET stock = 1 WHERE id = 1; UPDATE products AT BRANCH west SET stock = 2 WHERE id = 2;
+        MERGE BRANCH east INTO west; MERGE BRANCH west~1 INTO east;
+        UPDATE products AT BRANCH west SET stock = CASE id WHEN 1 THEN 120 ELSE 340 END WHERE id < 3""");
+    assertThat(ask("distance?from=east&to=west").get("bases")).hasSize(2);
+    assertThat(changes("from=east&to=west&sinceBase=true", 0).findValues("cells")).map(cells -> cells.get(4).asText()).containsExactly("1", "120", "2", "340");
+  }
+
+  @Test
+  void blamesNoCellThatARuleSettles() throws IOException, SQLException {
+    shop.run(
+        "ada",
+        """
+        CREATE BRANCH north FROM v1.0; ALTER TABLE products AT BRANCH north ALTER stock SET MERGE SUM; CREATE BRANCH south FROM north;
+        UPDATE products AT BRANCH north SET stock = 1, price = 1 WHERE id = 1; UPDATE products AT BRANCH south SET stock = 2, price = 2 WHERE id = 1;
+        INSERT INTO products AT BRANCH north (id, name) VALUES (9, 'a'); INSERT INTO products AT BRANCH south (id, name) VALUES (9, 'b')""");
+    assertThat(ask("conflicts?from=north&to=south&schema=public&name=products").get("rows"))
+        .map(row -> row.get("kind").asText() + row.findValues("marked") + row.findValues("conflicting"))
+        .containsExactly("insert/insert[[1], [1]][[1], [1]]", "update/update[[], [3,4], [3,4]][[], [3], [3]]");
+  }
+
+  @Test
+  void givesNoVerdictOnABranchThatHasMovedSinceThePageNamedIt() throws IOException {
+    assertThat(ask("merge?into=main&from=main&to=spring-range").get("outcome").asText()).isEqualTo("ALREADY_MERGED");
+    assertThat(ask("merge?into=main&from=main~1&to=discounts").get("error").asText()).contains("main");
   }
 }

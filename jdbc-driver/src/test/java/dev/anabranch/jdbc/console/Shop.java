@@ -8,8 +8,8 @@ import java.sql.Statement;
 import java.util.Map;
 
 /** A small warehouse with a history worth looking at. */
-record Shop(String location) {
-  Shop open() throws SQLException {
+public record Shop(String location) {
+  public Shop open() throws SQLException {
     run(
         "ada",
         """
@@ -46,11 +46,13 @@ record Shop(String location) {
         MERGE BRANCH spring-range; CREATE TAG v1.1;
         USE BRANCH discounts; BEGIN;
         UPDATE products SET price = price - 1 WHERE id IN (1, 2, 5);
+        UPDATE products SET stock = 90 WHERE id = 1;
+        UPDATE products SET price = 0 WHERE id = 3;
         COMMIT MESSAGE 'Try lower prices'""");
     return this;
   }
 
-  void run(String user, String sql) throws SQLException {
+  public void run(String user, String sql) throws SQLException {
     try (Connection connection =
             DriverManager.getConnection("jdbc:anabranch:" + location, user, "");
         Statement statement = connection.createStatement()) {

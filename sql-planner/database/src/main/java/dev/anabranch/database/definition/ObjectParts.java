@@ -68,7 +68,8 @@ final class ObjectParts {
             "partition of",
             null,
             DdlWriter.name(partition.schema(), partition.table())
-                + (partition.bounded() ? "" : " DEFAULT"));
+                + (partition.takesRest() ? " DEFAULT" : ""));
+parts.add("partition bounds", null, partition.bounds());
       }
     } else if (entry instanceof CheckEntry check) {
       parts.add("query", null, check.sql());
