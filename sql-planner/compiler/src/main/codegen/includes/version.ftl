@@ -170,12 +170,13 @@ Syntax ShowVersions() :
     final Argument from;
     final Argument to;
     boolean sinceBase = false;
+    TableName table = null;
     At at = null;
 }
 {
     <BRANCHES> InCatalog() { return new Show.Refs(At.Kind.BRANCH); }
 |   <TAGS> InCatalog() { return new Show.Refs(At.Kind.TAG); }
-|   ( <LOG> | <LOGS> ) [ at = At() ] InCatalog() { return new Show.Log(at); }
+|   ( <LOG> | <LOGS> ) ( <FOR> <TABLE> table = Table() | [ at = At() ] ) InCatalog() { return new Show.Log(at, table); }
 |   <DIFF> from = RefName() <TO> to = RefName() [ <SINCE> <BASE> { sinceBase = true; } ] InCatalog()
     { return new Show.Diff(from, to, sinceBase); }
 }

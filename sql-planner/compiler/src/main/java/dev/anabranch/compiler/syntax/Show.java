@@ -18,7 +18,8 @@ public sealed interface Show extends Syntax {
     }
   }
 
-  record Log(@Nullable At at) implements Show {
+  /** With a {@code table}, that has the {@code AT} clause. */
+  record Log(@Nullable At at, @Nullable TableName table) implements Show {
 
     @Override
     public <R> R accept(SyntaxVisitor<R> visitor) {

@@ -18,7 +18,7 @@ import java.util.Map;
  * @param from its field id in the first state, or {@link #NONE}
  * @param type holds the values of both states
  */
-record ComparedColumn(int from, int to, DataType type) {
+public record ComparedColumn(int from, int to, DataType type) {
   static final int NONE = -1;
 
   /**
@@ -56,7 +56,7 @@ record ComparedColumn(int from, int to, DataType type) {
   }
 
   /** Values of unrelated types are compared as they print. */
-  private static DataType common(DataType from, DataType to) {
+  public static DataType common(DataType from, DataType to) {
     if (from.equals(to)) {
       return from;
     }

@@ -30,9 +30,9 @@ import org.jspecify.annotations.Nullable;
  * one, and otherwise cancel as a bag.
  */
 public final class TableDiff {
-  static final String ADDED = "added";
-  static final String REMOVED = "removed";
-  static final String MODIFIED = "modified";
+  public static final String ADDED = "added";
+  public static final String REMOVED = "removed";
+  public static final String MODIFIED = "modified";
 
   private final VersionedTable from;
   private final VersionedTable to;
@@ -184,7 +184,7 @@ public final class TableDiff {
     return side.columns().stream().map(column -> Exprs.nullOf(column.type())).toList();
   }
 
-  static Expr text(String value) {
+  public static Expr text(String value) {
     return new Expr.Literal(value, DataType.VARCHAR);
   }
 }

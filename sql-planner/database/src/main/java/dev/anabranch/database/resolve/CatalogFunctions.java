@@ -4,6 +4,9 @@ import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.database.diff.TableDiff;
+import dev.anabranch.database.history.Point;
+import dev.anabranch.database.history.TableBlame;
+import dev.anabranch.database.history.TableChanges;
 import dev.anabranch.database.merge.MergeConflicts;
 import dev.anabranch.database.system.FileTables;
 import dev.anabranch.database.system.HistoryTables;
@@ -12,6 +15,7 @@ import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.access.TableHistory;
 import dev.anabranch.storage.access.TableState;
+import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
@@ -31,6 +35,8 @@ final class CatalogFunctions {
           "read_csv",
           "read_json",
           "table_diff",
+          "table_changes",
+          "table_blame",
           "merge_conflicts",
           "table_history",
           "table_snapshot",
@@ -59,6 +65,8 @@ final class CatalogFunctions {
       case "read_parquet", "read_csv", "read_json" -> readFiles(name, arguments, at);
       case "merge_conflicts" ->
           mergeConflicts(withKey(name, arguments, "table", "source", "target"), at);
+      case "table_changes" -> tableChanges(arguments, at);
+      case "table_blame" -> tableBlame(texts(name, arguments, "table").get(0), at);
       case "table_history" -> HistoryTables.history(history(name, arguments, at, false));
       case "table_snapshot", "table_snapshots" ->
           HistoryTables.snapshots(history(name, arguments, at, true));
@@ -91,6 +99,57 @@ final class CatalogFunctions {
     context.transaction().recordRead(from.revision(), before == null ? from.key() : before.key());
     context.transaction().recordRead(to.revision(), after == null ? to.key() : after.key());
     return TableDiff.plan(before, after, keyIn(arguments), context.queries());
+  }
+
+  private RowSource tableBlame(String table, @Nullable At at) {
+    ResolvedName place = scope.locate(path(table), NameResolver.withoutSnapshot(at));
+    return TableBlame.of(place.requireTable(), headOf(place), context.queries());
+  }
+
+  private RowSource tableChanges(List<@Nullable Object> arguments, @Nullable At at) {
+    if (arguments.isEmpty()
+        || arguments.size() > 3
+        || !arguments.stream().allMatch(String.class::isInstance)) {
+      throw SqlState.UNKNOWN_FUNCTION.error(
+          "Call it as table_changes('table' [, 'from' [, 'to']]).");
+    }
+    List<String> texts = arguments.stream().map(String::valueOf).toList();
+    List<String> path = path(texts.get(0));
+    if (texts.size() == 3) {
+      refuse(at, "table_changes with both 'from' and 'to'");
+    }
+    ResolvedName to =
+        scope.locate(
+            path,
+            texts.size() == 3 ? At.Ref.named(texts.get(2)) : NameResolver.withoutSnapshot(at));
+    Point head = headOf(to);
+    if (texts.size() == 1) {
+      return TableChanges.of(to.requireTable().key(), null, head, context.queries());
+    }
+    ResolvedName from = scope.locate(path, At.Ref.named(texts.get(1)));
+    Point start = headOf(from);
+    String key;
+    // As in table_diff, a table that has been renamed or dropped may be given by its old name.
+    if (to.relation().orElse(null) instanceof TableEntry
+        || !(start.state().entry(from.key()).orElse(null) instanceof TableEntry old)) {
+      key = to.requireTable().key();
+    } else {
+      key = TableLineage.counterpart(old, start.state(), head.state()).orElse(old).key();
+    }
+    if (start.uncommitted()
+        && !start.state().diff(Point.of(start.commit(), context.versions()).state()).isEmpty()) {
+      throw SqlState.INVALID_ARGUMENT.error(
+          "Changes are listed from a commit on, and this transaction has written to %s. Give a commit's hash.",
+          from.revision());
+    }
+    return TableChanges.of(key, start.commit(), head, context.queries());
+  }
+
+  /** The place's state, with what the transaction has written there. */
+  private Point headOf(ResolvedName place) {
+    place.revision().requireVersioned();
+    Commit commit = context.transaction().headOf(place.revision());
+    return new Point(commit, place.state(), place.revision().edited() != null);
   }
 
   private @Nullable TableEntry counterpart(

@@ -273,7 +273,7 @@ record Statements(Transactions transactions, Ingest ingest)
 
   @Override
   public Statement<? super StatementRun> visit(Show.Log log) {
-    return new ShowLog(log.at());
+    return new ShowLog(log.at(), log.table());
   }
 
   @Override

@@ -24,6 +24,10 @@ public record FunctionFacts(String name, String kind, String comment) {
           new FunctionFacts("read_csv", TABLE, "The rows of CSV files."),
           new FunctionFacts("read_json", TABLE, "The rows of JSON files."),
           new FunctionFacts("read_parquet", TABLE, "The rows of Parquet files."),
+          new FunctionFacts(
+              "table_blame", TABLE, "A table's rows, each with the commit that last changed it."),
+          new FunctionFacts(
+              "table_changes", TABLE, "Each change of a table's rows, commit by commit."),
           new FunctionFacts("table_diff", TABLE, "A table's rows that differ between two refs."),
           new FunctionFacts("table_files", TABLE, "A table's data and delete files."),
           new FunctionFacts("table_history", TABLE, "When each snapshot became current."),
