@@ -103,6 +103,7 @@ public final class Console implements AutoCloseable {
       case "/api/commit" -> graph.commit(request.text("ref"));
       case "/api/tables" -> contents.relations(request.text("ref"));
       case "/api/rows" -> contents.rows(request);
+      case "/api/trail" -> RowTrail.of(reader, request);
       case "/api/diff" -> diff(request).objects();
       case "/api/changes" ->
           diff(request)

@@ -10,7 +10,6 @@ import dev.anabranch.jdbc.tool.ResultRows;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
-import dev.anabranch.storage.type.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -46,10 +45,11 @@ final class Contents {
     RelationEntry entry =
         reader.stateAt(hash).relation(request.text("schema"), request.text("name")).orElse(null);
     TableEntry table = entry instanceof TableEntry found ? found : null;
-    List<String> key =
-        table == null ? List.of() : reader.keyOf(table).stream().map(Field::name).toList();
-    List<Grid.Trail> trails =
-        table == null ? List.of() : List.of(new Grid.Trail("", hash, table.schema(), table.name()));
+    List<String> key = table == null ? List.of() : reader.keyOf(table);
+    List<Grid.Origin> origins =
+        table == null
+            ? List.of()
+            : List.of(new Grid.Origin("", hash, table.schema(), table.name()));
     String from = " FROM " + request.relation() + " AT COMMIT ?";
     String order =
         request
@@ -64,7 +64,7 @@ final class Contents {
             .orElse("");
     Grid grid =
         reader.query(
-            rows -> grid(rows, key, request.limit(), trails),
+            rows -> grid(rows, key, request.limit(), origins),
             "SELECT *" + from + order + " LIMIT " + (request.limit() + 1),
             hash);
     if (!grid.more()) {
@@ -89,7 +89,8 @@ final class Contents {
         : "";
   }
 
-  private static Grid grid(ResultRows rows, List<String> key, int limit, List<Grid.Trail> trails) {
+  private static Grid grid(
+      ResultRows rows, List<String> key, int limit, List<Grid.Origin> origins) {
     List<String> names = rows.labels();
     Grid.Rows shown = new Grid.Rows();
     while (shown.list().size() < limit && rows.next()) {
@@ -106,6 +107,6 @@ final class Contents {
             .toList(),
         shown.list(),
         rows.next(),
-        trails);
+        origins);
   }
 }

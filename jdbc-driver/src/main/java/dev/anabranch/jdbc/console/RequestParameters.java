@@ -1,5 +1,6 @@
 package dev.anabranch.jdbc.console;
 
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import java.util.Map;
@@ -15,11 +16,18 @@ record RequestParameters(Map<String, String> parameters) {
   }
 
   String text(String name) {
-    return optional(name)
-        .orElseThrow(() -> SqlState.INVALID_ARGUMENT.error("The request has no '%s'.", name));
+    return optional(name).orElseThrow(() -> missing(name));
   }
 
-  int number(String name, int defaultValue) {
+  String textOrEmpty(String name) {
+    return Optional.ofNullable(parameters.get(name)).orElseThrow(() -> missing(name));
+  }
+
+  private static AnabranchException missing(String name) {
+    return SqlState.INVALID_ARGUMENT.error("The request has no '%s'.", name);
+  }
+
+  private int number(String name, int defaultValue) {
     String text = optional(name).orElse("" + defaultValue);
     if (!text.matches("-?[0-9]{1,9}")) {
       throw SqlState.INVALID_ARGUMENT.error("The request's '%s' is not a number.", name);

@@ -76,7 +76,7 @@ final class ChangeGrid {
     return key;
   }
 
-  Grid build(boolean anyModified, List<Grid.Trail> trails) {
+  Grid build(boolean anyModified, List<Grid.Origin> origins) {
     List<Long> modified =
         anyModified ? changed.modifiedByColumn() : Collections.nCopies(columns.size(), 0L);
     List<Grid.Row> shown = changed.pairsByKey() ? rows.list() : SimilarRows.sideBySide(rows.list());
@@ -93,7 +93,7 @@ final class ChangeGrid {
                   modified.get(i) > 0 || marked.contains(i),
                   modified.get(i)));
     }
-    return new Grid(headings, shown, more, trails).withChangesInSight();
+    return new Grid(headings, shown, more, origins).withChangesInSight();
   }
 
   private static @Nullable String noteOn(@Nullable Field before, @Nullable Field after) {

@@ -106,12 +106,12 @@ public final class CommitDiff {
               counts.stream().mapToLong(Long::longValue).sum() <= MOST_SORTED,
               limit + 1L,
               grid::add);
-          return grid.build(counts.get(2) > 0, trails(pair));
+          return grid.build(counts.get(2) > 0, origins(pair));
         });
   }
 
   /** A dropped table's history is in the commit that it was dropped from. */
-  private List<Grid.Trail> trails(Pair pair) {
+  private List<Grid.Origin> origins(Pair pair) {
     TableEntry table = (TableEntry) SchemaDiff.latest(pair);
     List<Commit> holders =
         pair.after() != null
@@ -119,6 +119,6 @@ public final class CommitDiff {
             : sinceBase ? reader.history.mergeBases(from, to) : List.of(from);
     return holders.size() > 1
         ? List.of()
-        : List.of(new Grid.Trail("", holders.get(0).hash().hex(), table.schema(), table.name()));
+        : List.of(new Grid.Origin("", holders.get(0).hash().hex(), table.schema(), table.name()));
   }
 }

@@ -63,18 +63,15 @@ public final class ConflictGrid {
       sides.put("target", table);
     }
     Set<String> settled = new HashSet<>();
-    sides.values().forEach(table -> settled.addAll(settledColumns(reader.load(table).shape())));
+    sides.values().forEach(table -> settled.addAll(settledColumns(reader.shapeOf(table))));
     List<String> key =
-        sides.values().stream()
-            .limit(1)
-            .flatMap(table -> keyNames(reader, table).stream())
-            .toList();
-    List<Grid.Trail> trails = new ArrayList<>();
+        sides.values().stream().limit(1).flatMap(table -> reader.keyOf(table).stream()).toList();
+    List<Grid.Origin> origins = new ArrayList<>();
     sides.forEach(
         (side, table) -> {
-          if (Set.copyOf(keyNames(reader, table)).equals(Set.copyOf(key))) {
-            trails.add(
-                new Grid.Trail(
+          if (Set.copyOf(reader.keyOf(table)).equals(Set.copyOf(key))) {
+            origins.add(
+                new Grid.Origin(
                     side,
                     (side.equals("source") ? theirs : ours).hash().hex(),
                     table.schema(),
@@ -83,7 +80,7 @@ public final class ConflictGrid {
         });
     try {
       return reader.query(
-          rows -> new ConflictGrid(rows, key, settled).read(limit, trails),
+          rows -> new ConflictGrid(rows, key, settled).read(limit, origins),
           "SELECT * FROM merge_conflicts(?, ?, ?) ORDER BY ALL LIMIT " + (limit + 1),
           Names.quote(schema) + "." + Names.quote(name),
           theirs.hash().hex(),
@@ -96,10 +93,6 @@ public final class ConflictGrid {
     }
   }
 
-  private static List<String> keyNames(WarehouseReader reader, TableEntry table) {
-    return reader.keyOf(table).stream().map(Field::name).toList();
-  }
-
   private static Set<String> settledColumns(TableShape shape) {
     Map<String, Integer> ids = new HashMap<>(shape.columnIds());
     ids.values()
@@ -110,7 +103,7 @@ public final class ConflictGrid {
     return ids.keySet();
   }
 
-  private Grid read(int limit, List<Grid.Trail> trails) {
+  private Grid read(int limit, List<Grid.Origin> origins) {
     Grid.Rows rows = new Grid.Rows();
     while (rows.list().size() < limit && result.next()) {
       rows.add(row());
@@ -127,7 +120,7 @@ public final class ConflictGrid {
                             new Field(names.get(i), result.type(1 + i)), key.contains(names.get(i)))
                         .with(null, conflicting.contains(i), 0))
             .toList();
-    return new Grid(columns, rows.list(), result.next(), trails).withChangesInSight();
+    return new Grid(columns, rows.list(), result.next(), origins).withChangesInSight();
   }
 
   private Grid.Row row() {

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  * Some rows, as text: a table's own, changed ones, or those in conflict.
  *
  * @param more whether there are rows beyond these
- * @param trails where the history of a row with a key can be looked up
+ * @param origins where the history of a row with a key can be looked up
  */
-public record Grid(List<Column> columns, List<Row> rows, boolean more, List<Trail> trails) {
+public record Grid(List<Column> columns, List<Row> rows, boolean more, List<Origin> origins) {
   /** In a wider grid, a change could be out of sight. */
   private static final int NARROW = 6;
 
@@ -116,8 +116,8 @@ public record Grid(List<Column> columns, List<Row> rows, boolean more, List<Trai
     }
   }
 
-  /** A table at a commit. {@code side} is that of the versions that it led to. */
-  public record Trail(String side, String commit, String schema, String name) {}
+  /** A table at a commit, on one side of a conflict or on none. */
+  public record Origin(String side, String commit, String schema, String name) {}
 
   /** Keeps rows as they are read. Long values stay whole until they have taken a few megabytes. */
   public static final class Rows {
@@ -168,6 +168,6 @@ public record Grid(List<Column> columns, List<Row> rows, boolean more, List<Trai
                         row.key))
             .toList(),
         more,
-        trails);
+        origins);
   }
 }

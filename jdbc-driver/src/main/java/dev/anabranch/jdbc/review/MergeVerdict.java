@@ -72,8 +72,7 @@ public record MergeVerdict(Outcome outcome, List<Obstacle> obstacles) {
   /** A conflict has the name that the target knows its object by. */
   private static @Nullable Subject tableOfTarget(String name, List<Pair> pairs) {
     for (Pair pair : pairs) {
-      if (pair.before() instanceof TableEntry table
-          && table.displayName().equals(name)) {
+      if (pair.before() instanceof TableEntry table && table.displayName().equals(name)) {
         return Subject.of(table);
       }
     }

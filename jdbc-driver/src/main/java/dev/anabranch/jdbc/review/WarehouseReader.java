@@ -1,5 +1,7 @@
 package dev.anabranch.jdbc.review;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.runtime.Database;
 import dev.anabranch.jdbc.tool.ResultRows;
@@ -8,14 +10,14 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.Cancellation;
-import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.resource.Lease;
-import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
 import dev.anabranch.storage.warehouse.Warehouse;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -58,16 +60,15 @@ public final class WarehouseReader implements AutoCloseable {
   }
 
   /** The columns of a table's primary key, in its order. */
-  public List<Field> keyOf(TableEntry entry) {
-    VersionedTable table = load(entry);
-    Map<String, Integer> ids = table.shape().columnIds();
-    return table.shape().key().stream()
-        .flatMap(id -> table.columns().stream().filter(column -> id.equals(ids.get(column.name()))))
-        .toList();
+  public List<String> keyOf(TableEntry entry) {
+    TableShape shape = shapeOf(entry);
+    Map<Integer, String> names = new HashMap<>();
+    shape.columnIds().forEach((name, id) -> names.put(id, name));
+    return shape.key().stream().map(id -> requireNonNull(names.get(id))).toList();
   }
 
-  VersionedTable load(TableEntry entry) {
-    return warehouse.tables().load(entry);
+  TableShape shapeOf(TableEntry entry) {
+    return warehouse.tables().load(entry).shape();
   }
 
   public <T> T query(Function<ResultRows, T> mapper, String sql, Object... parameters) {

@@ -65,9 +65,9 @@ export class CompareView {
     const bar = el(
       "div.bar",
       {},
-      refField("Into", from, (ref) => go("compare", { from: ref, to, all: this.#all })),
+      refField("Target", from, (ref) => go("compare", { from: ref, to, all: this.#all })),
       el("button", { title: "Swap", onclick: () => go("compare", { from: to, to: from, all: this.#all }) }, "⇄"),
-      refField("Review", to, (ref) => go("compare", { from, to: ref, all: this.#all })),
+      refField("Source", to, (ref) => go("compare", { from, to: ref, all: this.#all })),
     );
     const render = (distance) => {
       this.#distance = distance;

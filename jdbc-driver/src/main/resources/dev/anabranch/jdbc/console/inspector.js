@@ -27,30 +27,32 @@ function upright(row, columns, indexes, sides) {
   );
 }
 
-function entry({ commit, author, time, message, row }, columns) {
-  const all = [...columns.keys()];
+function values(row, columns) {
+  if (row.kind !== "modified") return el("details", {}, el("summary", {}, "Values"), upright(row, columns, [...columns.keys()]));
   const changed = row.versions[0].marked;
-  const values = upright(row, columns, row.kind === "modified" ? changed : all);
+  return changed.length > 0 ? upright(row, columns, changed) : el("p.facts", {}, "In a column or a field that has since been dropped.");
+}
+
+function step({ commit, author, time, message, row }, columns) {
   return el(
     "li",
     {},
-    el("a.subject", { href: link("history", { commit }), title: message }, message),
+    el(commit ? "a.subject" : "span.subject", { href: commit && link("history", { commit }), title: message }, message),
     el(
       "p.facts",
       {},
       el(`span.pill.${row.kind}`, {}, row.kind),
-      el("span", {}, el("span.hash", {}, short(commit)), el("b", {}, author), `, ${BRIEF_TIME.format(time)}`),
+      commit && el("span", {}, el("span.hash", {}, short(commit)), el("b", {}, author), `, ${BRIEF_TIME.format(time)}`),
     ),
-    row.kind === "modified" ? values : el("details", {}, el("summary", {}, "Values"), values),
+    values(row, columns),
   );
 }
 
 function trail({ side, commit, schema, name }, key, sides) {
-  const render = ({ columns, changes, more, note }) => [
-    el("ol.trail", {}, changes.map((change) => entry(change, columns))),
+  const render = ({ columns, steps, more }) => [
+    el("ol.trail", {}, steps.map((one) => step(one, columns))),
     more && el("p.more", {}, "Only the newest changes are shown. table_changes gives them all."),
-    note && el("p.verdict", {}, note),
-    changes.length === 0 && !note && el("p.empty", {}, "No commit has changed a row with this key."),
+    steps.length === 0 && el("p.empty", {}, "No commit has changed a row with this key."),
   ];
   const parts = Object.entries(key).map(([column, value]) => [`key.${column}`, value]);
   return [
@@ -70,7 +72,7 @@ export function inspect(row, grid, { title, sides }) {
       el("div.heading", {}, title(), el("button", { onclick: () => dialog.close() }, "Close")),
       upright(row, grid.columns, [...grid.columns.keys()], sides ?? {}),
       hasKey
-        ? grid.trails.flatMap((one) => trail(one, row.key, sides))
+        ? grid.origins.flatMap((one) => trail(one, row.key, sides))
         : el("p.more", {}, "This row has no primary key, by which to follow it through the history."),
     ),
   );

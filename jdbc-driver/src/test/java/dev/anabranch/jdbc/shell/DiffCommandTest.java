@@ -1,40 +1,24 @@
 package dev.anabranch.jdbc.shell;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static java.util.stream.Collectors.toMap;
-
-import static java.util.stream.Collectors.joining;
-
-import java.util.Map;
-
-import java.io.IOException;
-
-import java.nio.file.Files;
-
-import java.io.StringWriter;
-
-import java.io.PrintWriter;
-
-import java.sql.SQLException;
-
-import java.util.UUID;
-
-import java.util.stream.Stream;
-
-import java.io.InputStream;
-
-import org.junit.jupiter.api.Test;
-
-import java.util.stream.IntStream;
-
-import org.junit.jupiter.api.io.TempDir;
-
-import java.nio.file.Path;
-
-import org.junit.jupiter.api.BeforeAll;
-
 import dev.anabranch.jdbc.console.Shop;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class DiffCommandTest {
   private static Shop shop;
@@ -50,8 +34,13 @@ class DiffCommandTest {
   private int diff(Shop warehouse, String... arguments) {
     StringWriter printed = new StringWriter();
     StringWriter errors = new StringWriter();
-    String[] all = Stream.concat(Stream.of("diff", "jdbc:anabranch:" + warehouse.location()), Stream.of(arguments)).toArray(String[]::new);
-    int code = Main.run(all, InputStream.nullInputStream(), new PrintWriter(printed), new PrintWriter(errors));
+    String[] all =
+        Stream.concat(
+                Stream.of("diff", "jdbc:anabranch:" + warehouse.location()), Stream.of(arguments))
+            .toArray(String[]::new);
+    int code =
+        Main.run(
+            all, InputStream.nullInputStream(), new PrintWriter(printed), new PrintWriter(errors));
     out = printed.toString();
     err = errors.toString();
     return code;
@@ -73,22 +62,25 @@ class DiffCommandTest {
   void printsConflictsChecksAndCellsAndWritesNothing() throws IOException {
     Map<Path, Long> before = files();
     assertThat(diff(shop, "main", "discounts", "--format", "markdown")).isEqualTo(1);
-    assertThat(out.lines()).containsSubsequence(
-        "## `discounts` cannot be merged into `main`: 1 conflict, 1 failing check",
-        "### Conflict in `public.products`",
-        "| `main` | (deleted) |  |  |  |  |",
-        "| `discounts` | `1` | `Sencha` | `Japan` | ⚠ **`7.50`** | **`90`** |",
-        "### Failing check `priced`",
-        "| table `public.products` | modified |  | 4 |  |",
-        "Changed columns: `price` (4 rows), `stock` (1 row).",
-        "| ~ | `2` | `Assam` | `India` | `6.20` → **`5.20`** | `310` |");
+    assertThat(out.lines())
+        .containsSubsequence(
+            "## `discounts` cannot be merged into `main`: 1 conflict, 1 failing check",
+            "### Conflict in `public.products`",
+            "| `main` | (deleted) |  |  |  |  |",
+            "| `discounts` | `1` | `Sencha` | `Japan` | ⚠ **`7.50`** | **`90`** |",
+            "### Failing check `priced`",
+            "| table `public.products` | modified |  | 4 |  |",
+            "Changed columns: `price` (4 rows), `stock` (1 row).",
+            "| ~ | `2` | `Assam` | `India` | `6.20` → **`5.20`** | `310` |");
     assertThat(files()).isEqualTo(before);
   }
 
   @Test
   void exitsByWhetherTheMergeWouldLand() {
     assertThat(diff(shop, "load/day-2", "spring-range")).isZero();
-    assertThat(out).startsWith("spring-range merges into load/day-2 with no conflict").contains("+ CREATE VIEW public.low_stock", "NULL → *South Africa*");
+    assertThat(out)
+        .startsWith("spring-range merges into load/day-2 with no conflict")
+        .contains("+ CREATE VIEW public.low_stock", "NULL → *South Africa*");
     assertThat(diff(shop, "main", "spring-range")).isZero();
     assertThat(out).startsWith("spring-range has nothing that main lacks");
     assertThat(diff(shop, "v1.0", "spring-range")).isEqualTo(1);
@@ -102,28 +94,30 @@ class DiffCommandTest {
 
   @Test
   void keepsStoredTextAsText() throws SQLException {
-    assertThat(review(
-            "CREATE TABLE t (id INT PRIMARY KEY, \"a|b\" VARCHAR)",
-            """
+    assertThat(
+            review(
+                "CREATE TABLE t (id INT PRIMARY KEY, \"a|b\" VARCHAR)",
+                """
             INSERT INTO t VALUES (1, '<b>@ada</b> [x](y) #1'), (2, 'a\\|b'), (3, '`` `'), (4, 'a' || chr(10) || '# b'), (5, 'null'), (6, NULL), (7, ''), (8, chr(8238) || chr(27));
             CREATE VIEW v AS SELECT '
             ```
             # title' AS n"""))
         .isZero();
-    assertThat(out.lines()).containsSubsequence(
-        "|  | `id` | `a`\\|`b` |",
-        "| + | `1` | `<b>@ada</b> [x](y) #1` |",
-        "| + | `2` | `a\\`\\|`b` |",
-        "| + | `3` | ``` `` ` ``` |",
-        "| + | `4` | `'a\\n# b'` |",
-        "| + | `5` | `'null'` |",
-        "| + | `6` | _null_ |",
-        "| + | `7` | `''` |",
-        "| + | `8` | `'\\u{202e}\\u{1b}'` |",
-        "````diff",
-        "+ ```",
-        "+ # title' AS n",
-        "````");
+    assertThat(out.lines())
+        .containsSubsequence(
+            "|  | `id` | `a`\\|`b` |",
+            "| + | `1` | `<b>@ada</b> [x](y) #1` |",
+            "| + | `2` | `a\\`\\|`b` |",
+            "| + | `3` | ``` `` ` ``` |",
+            "| + | `4` | `'a\\n# b'` |",
+            "| + | `5` | `'null'` |",
+            "| + | `6` | _null_ |",
+            "| + | `7` | `''` |",
+            "| + | `8` | `'\\u{202e}\\u{1b}'` |",
+            "````diff",
+            "+ ```",
+            "+ # title' AS n",
+            "````");
   }
 
   @Test
@@ -131,13 +125,32 @@ class DiffCommandTest {
     review(
         "CREATE TABLE t (id INT PRIMARY KEY, s VARCHAR) AS VALUES (900, repeat('x', 5000) || 'old'), (901, 'gone'), (902, chr(233))",
         "INSERT OVERWRITE t SELECT n, 'new' FROM generate_series(1, 99) g(n) UNION ALL VALUES (900, repeat('x', 5000) || 'new'), (902, 'e' || chr(769))");
-    assertThat(out).contains("xold` → **`…xxx", "`\\u{e9}` → **`e\\u{301}`**", "| - | `901` | `gone` |", "99 added rows, of which the first 10:").hasSizeLessThan(2000);
+    assertThat(out)
+        .contains(
+            "xold` → **`…xxx",
+            "`\\u{e9}` → **`e\\u{301}`**",
+            "| - | `901` | `gone` |",
+            "99 added rows, of which the first 10:")
+        .hasSizeLessThan(2000);
   }
 
   @Test
   void fitsAPullRequestsCommentAndSaysWhatItLeftOut() throws SQLException {
-    String columns = IntStream.range(0, 12).mapToObj(i -> "repeat('x', 500) AS c" + i).collect(joining(", "));
-    review("CREATE SCHEMA s", IntStream.range(0, 6).mapToObj(i -> "CREATE TABLE t%d AS SELECT %s FROM generate_series(1, 20)".formatted(i, columns)).collect(joining("; ")));
-    assertThat(out).hasSizeLessThan(65_536).contains("| table `public.t5` | added | 20 |", "Not shown: 2 more columns.", "no room for the details of 3 more objects");
+    String columns =
+        IntStream.range(0, 12).mapToObj(i -> "repeat('x', 500) AS c" + i).collect(joining(", "));
+    review(
+        "CREATE SCHEMA s",
+        IntStream.range(0, 6)
+            .mapToObj(
+                i ->
+                    "CREATE TABLE t%d AS SELECT %s FROM generate_series(1, 20)"
+                        .formatted(i, columns))
+            .collect(joining("; ")));
+    assertThat(out)
+        .hasSizeLessThan(65_536)
+        .contains(
+            "| table `public.t5` | added | 20 |",
+            "Not shown: 2 more columns.",
+            "no room for the details of 3 more objects");
   }
 }

@@ -69,7 +69,7 @@ final class ObjectParts {
             null,
             DdlWriter.name(partition.schema(), partition.table())
                 + (partition.takesRest() ? " DEFAULT" : ""));
-parts.add("partition bounds", null, partition.bounds());
+        parts.add("partition bounds", null, partition.bounds());
       }
     } else if (entry instanceof CheckEntry check) {
       parts.add("query", null, check.sql());

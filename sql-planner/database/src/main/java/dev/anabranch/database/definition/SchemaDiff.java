@@ -122,7 +122,7 @@ public final class SchemaDiff {
   private @Nullable String statement(@Nullable CatalogEntry entry, CatalogState state) {
     if (entry instanceof TableEntry stored) {
       VersionedTable table = tables.load(stored);
-      return DdlWriter.of(table, presentNames(table, state));
+      return DdlWriter.of(table, table.shape().chosenProperties(), presentNames(table, state));
     }
     return entry == null ? null : ObjectParts.statement(entry, owner -> nameOf(owner, state));
   }

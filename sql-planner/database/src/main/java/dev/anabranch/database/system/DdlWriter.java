@@ -34,11 +34,15 @@ public final class DdlWriter {
 
   /** The table's statement, and one for each of its plain indexes and merge rules. */
   public static String of(VersionedTable table, Revision revision) {
-    return of(table, rule -> CatalogFacts.withPresentNames(rule, table.entry(), revision));
+    return of(
+        table,
+        table.properties(),
+        rule -> CatalogFacts.withPresentNames(rule, table.entry(), revision));
   }
 
   /** {@code present} gives a foreign key the names that its parent has now. */
-  public static String of(VersionedTable table, UnaryOperator<Constraint> present) {
+  public static String of(
+      VersionedTable table, Map<String, String> properties, UnaryOperator<Constraint> present) {
     Schema schema = table.schema();
     TableShape shape = table.shape();
     String name = name(table.entry().schema(), table.entry().name());
@@ -64,7 +68,7 @@ public final class DdlWriter {
     clause(
         sql,
         "TBLPROPERTIES",
-        new TreeMap<>(table.properties())
+        new TreeMap<>(properties)
             .entrySet().stream()
                 .map(
                     property -> literal(property.getKey()) + " = " + literal(property.getValue())));

@@ -9,6 +9,7 @@ import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -90,6 +91,13 @@ public record TableShape(
 
   public TableShape withDefinition(TableDefinition changed) {
     return new TableShape(columns, partitioning, sortOrder, properties, changed);
+  }
+
+  /** The properties, without those that every new table is given. */
+  public Map<String, String> chosenProperties() {
+    Map<String, String> chosen = new HashMap<>(properties);
+    chosen.entrySet().removeAll(TableSettings.DEFAULTS.entrySet());
+    return chosen;
   }
 
   /** The primary key's field ids, in order; none if there is no key. */
