@@ -22,12 +22,24 @@ public final class CommitDiff {
   /** A sort reads every changed row, where the first rows of a large load need one file. */
   private static final long MOST_SORTED = 1_000_000;
 
+  /** A change of definition, with the lines of its two texts. */
+  public record PartChange(
+      String part, @Nullable String name, String change, List<LineDiff.Line> lines) {
+    static PartChange of(DefinitionChange change) {
+      return new PartChange(
+          change.part(),
+          change.name(),
+          change.change(),
+          LineDiff.of(change.before(), change.after()));
+    }
+  }
+
   /** One changed object. The counts are of a table's rows. */
   public record ObjectChange(
       Subject subject,
       String change,
       boolean rebuilt,
-      List<DefinitionChange> definition,
+      List<PartChange> definition,
       long added,
       long removed,
       long modified) {}
@@ -69,6 +81,7 @@ public final class CommitDiff {
         before != null && !before.identity().equals(difference.latest().identity()),
         difference.definition().stream()
             .filter(change -> !change.change().equals("rebuilt"))
+            .map(PartChange::of)
             .toList(),
         counts.get(0),
         counts.get(1),

@@ -183,7 +183,9 @@ public final class ConflictGrid {
         changedByBoth.stream()
             .filter(i -> unequal.contains(i) && !settled.contains(names.get(i)))
             .toList();
-    return plain.isEmpty() ? changedByBoth : plain;
+    return plain.isEmpty()
+        ? changedByBoth.stream().filter(i -> unequal.contains(i) || result.isNumber(1 + i)).toList()
+        : plain;
   }
 
   private List<Integer> differences(List<@Nullable String> one, List<@Nullable String> other) {

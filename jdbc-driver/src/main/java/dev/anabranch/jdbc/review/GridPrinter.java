@@ -16,7 +16,7 @@ record GridPrinter(Markup markup) {
   private static final int LONGEST_CELL = 80;
 
   String name(String text) {
-    return markup.quoted(CellText.cut(text, 0, LONGEST_CELL));
+    return markup.quoted(CellText.cut(CellText.visible(text), 0, LONGEST_CELL));
   }
 
   /** Empty if no column is marked. */

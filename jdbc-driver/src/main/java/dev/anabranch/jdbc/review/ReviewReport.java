@@ -1,9 +1,10 @@
 package dev.anabranch.jdbc.review;
 
+import java.util.function.IntPredicate;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.anabranch.database.definition.DefinitionChange;
 import dev.anabranch.jdbc.review.CommitDiff.ObjectChange;
 import dev.anabranch.jdbc.review.MergeVerdict.Obstacle;
 import dev.anabranch.jdbc.review.MergeVerdict.Outcome;
@@ -13,7 +14,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +32,9 @@ public final class ReviewReport {
   private static final int MOST_DEFINITION_LINES = 60;
   private static final int LONGEST_LINE = 300;
   private static final int LONGEST_MESSAGE = 600;
+
+  private static final Map<String, String> SIGNS = Map.of("from", "-", "to", "+");
+  private static final String GAP = "  …";
 
   private final WarehouseReader reader;
   private final String from;
@@ -191,9 +194,9 @@ public final class ReviewReport {
         + rows(change);
   }
 
-  private String definition(List<DefinitionChange> changes) {
+  private String definition(List<CommitDiff.PartChange> changes) {
     List<String> lines = new ArrayList<>();
-    for (DefinitionChange change : changes) {
+    for (CommitDiff.PartChange change : changes) {
       lines.add(
           "  "
               + CellText.cut(
@@ -202,7 +205,7 @@ public final class ReviewReport {
                   LONGEST_LINE)
               + ": "
               + change.change());
-      lines.addAll(differingLines(linesOf(change.before()), linesOf(change.after())));
+      lines.addAll(differingLines(change.lines()));
     }
     int hidden = lines.size() - MOST_DEFINITION_LINES;
     return lines.isEmpty()
@@ -213,42 +216,31 @@ public final class ReviewReport {
                 : "");
   }
 
-  private static List<String> linesOf(@Nullable String text) {
-    return text == null ? List.of() : List.of(text.replace("\t", "  ").split("\r?\n", -1));
-  }
-
-  /**
-   * Leaves out the lines that both texts start and end with, so that a change deep in a long query
-   * is seen.
-   */
-  private static List<String> differingLines(List<String> before, List<String> after) {
-    int shorter = before.equals(after) ? 0 : Math.min(before.size(), after.size());
-    int head = 0;
-    while (head < shorter && before.get(head).equals(after.get(head))) {
-      head++;
+  /** Keeps one line of context, so that a change deep in a long query is seen. */
+  private static List<String> differingLines(List<LineDiff.Line> lines) {
+    IntPredicate differs = i -> i >= 0 && i < lines.size() && !lines.get(i).side().isEmpty();
+    List<String> shown = new ArrayList<>();
+    for (int i = 0; i < lines.size(); i++) {
+      LineDiff.Line line = lines.get(i);
+      if (differs.test(i) || differs.test(i - 1) || differs.test(i + 1)) {
+        int partner = line.side().equals("from") ? i + 1 : i - 1;
+        List<@Nullable String> both =
+            Arrays.asList(
+                line.text(),
+                differs.test(i)
+                        && differs.test(partner)
+                        && !lines.get(partner).side().equals(line.side())
+                    ? lines.get(partner).text()
+                    : null);
+        shown.add(
+            SIGNS.getOrDefault(line.side(), " ")
+                + " "
+                + requireNonNull(CellText.together(both, LONGEST_LINE).get(0)).replace("\t", "  "));
+      } else if (shown.isEmpty() || !shown.get(shown.size() - 1).equals(GAP)) {
+        shown.add(GAP);
+      }
     }
-    int tail = 0;
-    while (head + tail < shorter
-        && before.get(before.size() - 1 - tail).equals(after.get(after.size() - 1 - tail))) {
-      tail++;
-    }
-    List<String> old = before.subList(head, before.size() - tail);
-    List<String> now = after.subList(head, after.size() - tail);
-    List<String> removed = new ArrayList<>();
-    List<String> added = new ArrayList<>();
-    for (int i = 0; i < Math.max(old.size(), now.size()); i++) {
-      List<@Nullable String> both =
-          CellText.together(
-              Arrays.asList(i < old.size() ? old.get(i) : null, i < now.size() ? now.get(i) : null),
-              LONGEST_LINE);
-      Optional.ofNullable(both.get(0)).ifPresent(line -> removed.add("- " + line));
-      Optional.ofNullable(both.get(1)).ifPresent(line -> added.add("+ " + line));
-    }
-    List<String> gap = List.of("  …");
-    return Stream.of(
-            head > 0 ? gap : List.<String>of(), removed, added, tail > 0 ? gap : List.<String>of())
-        .flatMap(List::stream)
-        .toList();
+    return shown;
   }
 
   /**
@@ -263,6 +255,12 @@ public final class ReviewReport {
           : rows(diff.rows(change.subject().id(), null, 2 * MOST_ROWS), "", true);
     }
     StringBuilder text = new StringBuilder();
+    if (change.modified() == 0 && change.added() > 0 && change.removed() > 0) {
+      // With no key, only rows of both kinds together show what changed in them.
+      Grid mixed = diff.rows(change.subject().id(), null, MOST_ROWS);
+      text.append(
+          mixed.columns().stream().anyMatch(Grid.Column::marked) ? rows(mixed, "", true) : "");
+    }
     for (var kind :
         List.of(
             Map.entry("modified", change.modified()),
@@ -290,7 +288,7 @@ public final class ReviewReport {
                 keyed ? "Changed columns:" : "No key pairs the rows. Similar ones differ in:", grid)
             : "",
         caption,
-        grids.table(grid, Map.of("from", "-", "to", "+")));
+        grids.table(grid, SIGNS));
   }
 
   private static String paragraphs(String... parts) {

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * Nothing claims that they are the same row.
  */
 final class SimilarRows {
-  static final String KIND = "similar";
 
   private SimilarRows() {}
 
@@ -73,7 +72,7 @@ final class SimilarRows {
     List<Integer> marked =
         IntStream.range(0, old.size()).filter(i -> differ(old.get(i), now.get(i))).boxed().toList();
     return new Grid.Row(
-            KIND,
+            "similar",
             List.of(new Grid.Version("from", old, marked), new Grid.Version("to", now, marked)),
             added.key())
         .cutTo(Integer.MAX_VALUE);

@@ -25,27 +25,29 @@ function counts(change) {
   return el("span.counts", {}, KINDS.map(count));
 }
 
-function texts({ before, after }, tag) {
-  return [
-    before !== undefined && el(`${tag}.from`, {}, marked(before, after)),
-    tag === "code" && before !== undefined && after !== undefined && " → ",
-    after !== undefined && el(`${tag}.to`, {}, marked(after, before)),
-  ];
+/** A removed line that is followed by an added one is compared with it. */
+function nodes(lines, tag) {
+  return lines.map(({ side, text }, index) => {
+    const neighbour = side && lines[index + (side === "from" ? 1 : -1)];
+    const other = neighbour?.side && neighbour.side !== side ? neighbour.text : null;
+    return el(`${tag}.${side}`, {}, marked(text, other));
+  });
 }
 
 function definition({ change, definition: parts }) {
-  if (change === "added" || change === "removed") return el("div.statement", {}, texts(parts[0], "pre"));
-  const line = (part) => {
-    const isLong = [part.before, part.after].some((text) => text?.length > LONGEST_INLINE || text?.includes("\n"));
+  if (change === "added" || change === "removed") return el("div.text.statement", {}, nodes(parts[0].lines, "pre"));
+  const item = ({ part, name, change, lines }) => {
+    const isShort = new Set(lines.map(({ side }) => side)).size === lines.length && lines.every(({ side, text }) => side && text.length <= LONGEST_INLINE);
+    const [first, second] = nodes(lines, "code");
     return el(
       "li",
       {},
-      el(`span.pill.${part.change}`, {}, part.change),
-      el("span.part", {}, part.part, part.name !== undefined && [" ", el("b", {}, part.name)]),
-      el(isLong ? "div.long" : "div", {}, texts(part, isLong ? "pre" : "code")),
+      el(`span.pill.${change}`, {}, change),
+      el("span.part", {}, part, name !== undefined && [" ", el("b", {}, name)]),
+      isShort ? el("div", {}, first, second && " → ", second) : el("div.text", {}, nodes(lines, "pre")),
     );
   };
-  return parts.length > 0 && el("ul.definition", {}, parts.map(line));
+  return parts.length > 0 && el("ul.definition", {}, parts.map(item));
 }
 
 /** Where the first rows may hide a whole kind of change, offers each kind by itself. */
@@ -69,7 +71,7 @@ function rows(change, span, name) {
 /** Rows are fetched when a card is first opened. */
 function card(change, opensAtFirst, span) {
   const name = [span, change.subject.id];
-  const oldName = change.change === "renamed" && change.definition[0].before;
+  const oldName = change.change === "renamed" && change.definition[0].lines[0].text;
   const details = el(
     "details.card",
     { open: recall("open", ...name) ?? opensAtFirst },

@@ -53,7 +53,7 @@ function legend(grid, headers, isConflict) {
   });
   const isKeyed = grid.columns.some((column) => column.modified > 0);
   const lead = isConflict ? "In conflict" : isKeyed ? "Changed" : "No key pairs these rows. Similar ones differ in";
-  const aside = isConflict && el("span.aside", {}, el("span.conflicting", {}, "conflict"), el("span.marked", {}, "merges"));
+  const aside = isConflict && el("span.aside", {}, el("span.conflicting", {}, "conflict"), el("span.marked", {}, "other edit"));
   return buttons.length > 0 && el("p.legend", {}, el("span", {}, lead), buttons, aside);
 }
 

@@ -127,6 +127,9 @@ class ConsoleBrowserTest {
                 ".obstacle td.marked:not(.conflicting)", "getComputedStyle(e).backgroundColor"));
     assertThat(browser.texts(".target .null")).containsExactly("deleted");
     browser.screenshot("compare");
+    browser.scroll(".pane", 0, 150);
+    browser.reload();
+    assertThat(browser.of(".pane", "e.scrollTop").asInt()).isEqualTo(150);
   }
 
   @Test

@@ -194,6 +194,9 @@ class ConsoleTest {
     assertThat(trail.findValuesAsText("kind"))
         .as(trail.toString())
         .containsExactly("modified", "added");
+    assertThat(trail.at("/steps/0/row").findValues("cells"))
+        .map(cells -> cells.get(9).asText())
+        .containsExactly("1", "2");
   }
 
   @Test

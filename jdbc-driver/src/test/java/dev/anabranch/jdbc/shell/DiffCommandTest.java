@@ -135,6 +135,48 @@ class DiffCommandTest {
   }
 
   @Test
+  void showsOnlyTheChangedLinesOfALongQuery() throws SQLException {
+    String query =
+        IntStream.range(0, 100)
+            .mapToObj(i -> i + " AS c" + i)
+            .collect(joining(",\n", " VIEW v AS SELECT\n", ""));
+    assertThat(
+            review(
+                "CREATE" + query,
+                "ALTER BRANCH main PROTECT; CREATE OR REPLACE"
+                    + query.replace("\n5 AS", "\n-5 AS").replace("90 AS c90,\n", "")))
+        .isZero();
+    assertThat(out.lines())
+        .containsSequence(
+            "  query: modified",
+            "  …",
+            "  4 AS c4,",
+            "- 5 AS c5,",
+            "+ -5 AS c5,",
+            "  6 AS c6,",
+            "  …",
+            "  89 AS c89,",
+            "- 90 AS c90,",
+            "  91 AS c91,",
+            "  …",
+            "```");
+  }
+
+  @Test
+  void namesTheChangedColumnOfARebuiltTableWithNoKey() throws SQLException {
+    String query =
+        IntStream.range(0, 14)
+            .mapToObj(i -> "n AS c" + i)
+            .collect(joining(", ", " TABLE mart AS SELECT ", " FROM generate_series(1, 30) g(n)"));
+    review("CREATE" + query, "CREATE OR REPLACE" + query.replace("n AS c12", "-n AS c12"));
+    assertThat(out)
+        .contains(
+            "| modified, rebuilt | 30 |  | 30 |",
+            "Similar ones differ in: `c12`.",
+            "| + | `1` | **`-1`** | `1` |");
+  }
+
+  @Test
   void fitsAPullRequestsCommentAndSaysWhatItLeftOut() throws SQLException {
     String columns =
         IntStream.range(0, 12).mapToObj(i -> "repeat('x', 500) AS c" + i).collect(joining(", "));

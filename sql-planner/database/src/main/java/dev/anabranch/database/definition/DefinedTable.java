@@ -91,10 +91,11 @@ record DefinedTable(VersionedTable table, Schema neutralNames) {
           DdlWriter.constraint(present.apply(rule), table.schema()),
           DdlWriter.constraint(latest.apply(rule), neutralNames));
     }
+    // In Iceberg's first format, a dropped partition field stays behind as void.
     addList(
         parts,
         "partitioning",
-        shape.partitioning(),
+        shape.partitioning().stream().filter(field -> !field.transform().equals("void")).toList(),
         (field, names) -> DdlWriter.transform(field.transform(), field.sourceId(), names));
     addList(parts, "sort order", shape.sortOrder(), DdlWriter::sortKey);
     Map<String, String> properties = new TreeMap<>(shape.properties());
