@@ -58,9 +58,19 @@ final class CaseRun implements AutoCloseable {
         script,
         mode,
         scratch,
-        () ->
-            DriverManager.getConnection(
-                "jdbc:anabranch:" + location + "time_zone=UTC&user=tester" + mode.properties));
+        new Subject() {
+          @Override
+          public Connection connect() throws SQLException {
+            return connect("");
+          }
+
+          @Override
+          public Connection connect(String name) throws SQLException {
+            String user = name.isEmpty() ? "tester" : name;
+            return DriverManager.getConnection(
+                "jdbc:anabranch:" + location + "time_zone=UTC&user=" + user + mode.properties);
+          }
+        });
   }
 
   CaseRun(Case script, Mode mode, Path scratch, Subject subject) {
@@ -101,7 +111,7 @@ final class CaseRun implements AutoCloseable {
 
   private Optional<String> problem(Step step) throws SQLException {
     if (!connections.containsKey(step.connection())) {
-      connections.put(step.connection(), subject.connect());
+      connections.put(step.connection(), subject.connect(step.connection()));
     }
     String sql =
         step.sql()

@@ -9,6 +9,11 @@ import java.util.Arrays;
 interface Subject {
   Connection connect() throws SQLException;
 
+  /** The connection of this name, which is empty for the usual one. */
+  default Connection connect(String name) throws SQLException {
+    return connect();
+  }
+
   /** Whether the statement that this thread runs is waiting for a lock. */
   default boolean isWaiting(Thread thread) throws SQLException {
     return thread.getState() != Thread.State.RUNNABLE

@@ -1,5 +1,6 @@
 package dev.anabranch.database.history;
 
+import dev.anabranch.database.history.trail.Authorship;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.memory.MemoryBudget.Reservation;
 import dev.anabranch.storage.type.Field;

@@ -3,6 +3,9 @@ package dev.anabranch.database.history;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.history.trail.Fork;
+import dev.anabranch.database.history.trail.Point;
+import dev.anabranch.database.history.trail.Route;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.storage.memory.MemoryBudget.Reservation;
@@ -20,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,19 +31,20 @@ import org.jspecify.annotations.Nullable;
  * Passes rows back through the history, as {@code git blame} does with lines. All rows are first
  * matched with the writes along first parents. Those that a merge wrote go on to the commits of its
  * source. What those did not write is the merge's own work, unless the source had it from before.
+ * Rows that a swap brought go on likewise, to the commits of the table that was swapped in.
  */
 final class BlameWalk {
   /** Rows that were put aside, in groups that each go on from one merge. */
   private record Waiting(KeptPlan rows, Deque<Group> groups) {}
 
   /** {@code searched} if the source's commits since the merge base did not write its rows. */
-  private record Group(Step merge, boolean searched, long from, long to) {}
+  private record Group(HistoryStep merge, boolean searched, long from, long to) {}
 
   private final MergeContext context;
   private final HistoryRun run;
   private final Pruning pruning;
   private final Reservation stepMemory;
-  private final Steps finder;
+  private final StepFinder finder;
   private final Deque<Waiting> waiting = new ArrayDeque<>();
   private final Deque<Supplier<BatchStream>> ready = new ArrayDeque<>();
   private final List<Field> columns;
@@ -52,8 +55,8 @@ final class BlameWalk {
     this.run = new HistoryRun(context, request);
     this.pruning = request.pruning();
     this.stepMemory = run.memory().reservation("the commits of a table's history");
-    this.finder = new Steps(context, stepMemory);
-    Steps.Line line = finder.along(head, table.key(), Route.WHOLE);
+    this.finder = new StepFinder(context, stepMemory);
+    StepFinder.Line line = finder.along(head, table.key(), Route.WHOLE);
     RowsVersion newest = requireNonNull(line.end());
     this.columns = newest.columns().fields();
     this.distinct = !newest.columns().key().isEmpty();
@@ -103,8 +106,11 @@ final class BlameWalk {
     return () -> null;
   }
 
-  private BatchStream fromSource(Step merge, Plan rows) {
-    Steps.Line line =
+  private BatchStream fromSource(HistoryStep merge, Plan rows) {
+    if (merge.fork() == null) {
+      return match(rows, finder.beforeSwap(merge).steps(), List.of(), null);
+    }
+    StepFinder.Line line =
         finder.ofSource(merge, requireNonNull(merge.fork()).toBase(context.versions()));
     if (line == null) {
       return blame(rows, finder.warned(merge.vacuumed()));
@@ -113,12 +119,9 @@ final class BlameWalk {
   }
 
   /** A policy such as {@code OVERWRITE} can bring back a row that the source never touched. */
-  private BatchStream fromBefore(Step merge, Supplier<Plan> rows) {
+  private BatchStream fromBefore(HistoryStep merge, Supplier<Plan> rows) {
     Fork fork = requireNonNull(merge.fork());
-    Route toSource =
-        new Route(fork.source(), Set.of())
-            .from(context.versions().commitOf(fork.merge()), fork.source());
-    Steps.Line source = finder.ofSource(merge, toSource);
+    StepFinder.Line source = finder.ofSource(merge, fork.toSource(context.versions()));
     if (source == null) {
       return blame(rows.get(), finder.warned(merge.vacuumed()));
     }
@@ -132,7 +135,7 @@ final class BlameWalk {
     ready.push(() -> closing(found));
     ready.push(
         () -> {
-          Steps.Line line =
+          StepFinder.Line line =
               requireNonNull(finder.ofSource(merge, fork.toStart(context.versions())));
           return match(found.plan(), line.steps(), List.of(), null);
         });
@@ -159,8 +162,8 @@ final class BlameWalk {
   }
 
   /** The query's tests of those columns that have the types that it knows. */
-  private RowFilter filter(List<Field> shown) {
-    return new RowFilter(
+  private VersionFilter filter(List<Field> shown) {
+    return new VersionFilter(
         pruning,
         field -> {
           if (field >= columns.size()) {
@@ -172,7 +175,7 @@ final class BlameWalk {
         });
   }
 
-  private BatchStream blame(Plan rows, Step step) {
+  private BatchStream blame(Plan rows, HistoryStep step) {
     Authors authors = new Authors(List.of(step.by()), run.memory());
     return StreamedRows.map(
         run.start(rows),
@@ -186,18 +189,19 @@ final class BlameWalk {
    * @param key the primary key, if the steps lead right up to these rows
    * @param merge the one whose source the steps are, unless they go back to the table's creation
    */
-  private BatchStream match(Plan rows, List<Step> line, List<Integer> key, @Nullable Step merge) {
+  private BatchStream match(
+      Plan rows, List<HistoryStep> line, List<Integer> key, @Nullable HistoryStep merge) {
     // The first rows may be many, and need not be read: theirs is all that no later step wrote.
     int first = 0;
     while (merge == null && first + 1 < line.size() && isEmpty(line.get(first + 1).before())) {
       first++;
     }
-    List<Step> steps = line.subList(merge == null ? first + 1 : 0, line.size());
-    List<Step> owners = Extended.plus(steps, merge == null ? line.get(first) : merge);
-    List<Field> shown = VersionColumns.widen(columns, steps.stream().flatMap(Step::columns));
+    List<HistoryStep> steps = line.subList(merge == null ? first + 1 : 0, line.size());
+    List<HistoryStep> owners = Extended.plus(steps, merge == null ? line.get(first) : merge);
+    List<Field> shown = VersionColumns.widen(columns, steps.stream().flatMap(HistoryStep::columns));
     boolean keyHolds =
         steps.stream()
-            .flatMap(Step::columns)
+            .flatMap(HistoryStep::columns)
             .distinct()
             .allMatch(
                 version ->
@@ -205,7 +209,7 @@ final class BlameWalk {
     Plan matched =
         new LastWrites(run, steps, shown, filter(shown))
             .of(rows, keyHolds ? key : List.of(), distinct);
-    Authors authors = new Authors(owners.stream().map(Step::by).toList(), run.memory());
+    Authors authors = new Authors(owners.stream().map(HistoryStep::by).toList(), run.memory());
     KeptPlan aside = run.keep(StreamedRows.fieldsOf(matched.columns()));
     ready.push(
         () -> {
@@ -222,7 +226,7 @@ final class BlameWalk {
             && run.tables().load(version.entry()).contents().wasNeverWritten());
   }
 
-  private Batch settled(Batch matched, List<Step> owners, Authors authors, KeptPlan aside) {
+  private Batch settled(Batch matched, List<HistoryStep> owners, Authors authors, KeptPlan aside) {
     int[] steps = new int[matched.size()];
     int[] done = new int[matched.size()];
     int[] open = new int[matched.size()];
@@ -231,7 +235,7 @@ final class BlameWalk {
     Vector sequences = matched.column(columns.size()).flat();
     for (int row = 0; row < matched.size(); row++) {
       int step = ownerOf(sequences, row, owners);
-      if (owners.get(step).fork() == null) {
+      if (!owners.get(step).bringsRows()) {
         steps[doneCount] = step;
         done[doneCount++] = row;
       } else {
@@ -245,7 +249,7 @@ final class BlameWalk {
     return withAuthors(KeptPlan.select(matched, done, doneCount), authors, steps);
   }
 
-  private static int ownerOf(Vector sequences, int row, List<Step> owners) {
+  private static int ownerOf(Vector sequences, int row, List<HistoryStep> owners) {
     return sequences.isNull(row) ? owners.size() - 1 : Changes.stepOf(sequences.longs()[row]);
   }
 
@@ -255,7 +259,7 @@ final class BlameWalk {
     return new Batch(all.toArray(Vector[]::new), rows.size());
   }
 
-  private void group(KeptPlan aside, List<Step> owners, boolean lastIsSearched) {
+  private void group(KeptPlan aside, List<HistoryStep> owners, boolean lastIsSearched) {
     try (aside) {
       if (aside.isEmpty()) {
         return;

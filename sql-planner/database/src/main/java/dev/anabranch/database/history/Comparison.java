@@ -63,7 +63,7 @@ final class Comparison {
     this.key = sameKey ? shared : List.of();
   }
 
-  static Comparison of(Step step, Tables tables) {
+  static Comparison of(HistoryStep step, Tables tables) {
     RowsVersion before = requireNonNullElse(step.before(), step.after());
     RowsVersion after = requireNonNullElse(step.after(), before);
     Map<Integer, Integer> origins = new HashMap<>();
@@ -76,7 +76,7 @@ final class Comparison {
   }
 
   /** Whether it is that of this step too. */
-  boolean serves(Step step) {
+  boolean serves(HistoryStep step) {
     return before == after && step.columns().allMatch(columns -> columns == after);
   }
 

@@ -1,6 +1,7 @@
 package dev.anabranch.database.history;
 
 import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.history.trail.Fork;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.iceberg.Tables;
 import java.util.ArrayDeque;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Which changes of C and D stand in for those of M is for {@link MergedChanges} to find. If the
  * table is the same in B and E, and in D and M, then all do, and M is left out.
  */
-record Feed(List<Step> steps, Map<Integer, Merge> merges) {
+record Feed(List<HistoryStep> steps, Map<Integer, Merge> merges) {
 
   /**
    * A merge, whose source has the steps from {@code first} up to its own.
@@ -36,14 +37,17 @@ record Feed(List<Step> steps, Map<Integer, Merge> merges) {
    * @param target from the merge base to the version that it was merged into; null if they are one
    * @param fixed the columns in which the two sides of none of those changes differ
    */
-  record Merge(int first, int number, @Nullable Step target, Set<Integer> fixed) {}
+  record Merge(int first, int number, @Nullable HistoryStep target, Set<Integer> fixed) {}
 
   /** The source of a merge, while its steps are being listed. */
   private record Source(
-      Iterator<Step> rest, int first, @Nullable Step merge, @Nullable Step target) {}
+      Iterator<HistoryStep> rest,
+      int first,
+      @Nullable HistoryStep merge,
+      @Nullable HistoryStep target) {}
 
   /** {@code merges} is by their numbers. It keeps no stack of calls, however deeply they nest. */
-  static Feed of(List<Step> line, Steps finder, MergeContext context) {
+  static Feed of(List<HistoryStep> line, StepFinder finder, MergeContext context) {
     Feed feed = new Feed(new ArrayList<>(), new HashMap<>());
     Deque<Source> open = new ArrayDeque<>(List.of(new Source(line.iterator(), 0, null, null)));
     // After criss-cross merges, several ways may lead to one merge.
@@ -56,13 +60,13 @@ record Feed(List<Step> steps, Map<Integer, Merge> merges) {
       if (open.size() == 1) {
         entered = new HashSet<>();
       }
-      Step step = open.getFirst().rest().next();
+      HistoryStep step = open.getFirst().rest().next();
       Fork fork = step.fork();
       if (fork == null || !entered.add(fork.merge())) {
         feed.steps.add(step);
         continue;
       }
-      Steps.Line source = finder.ofSource(step, fork.toBase(context.versions()));
+      StepFinder.Line source = finder.ofSource(step, fork.toBase(context.versions()));
       if (source == null || !source.whole()) {
         feed.steps.add(finder.warned(step.vacuumed()));
         continue;
@@ -74,13 +78,15 @@ record Feed(List<Step> steps, Map<Integer, Merge> merges) {
               source.steps().iterator(),
               feed.steps.size(),
               tookSource ? null : step,
-              targetIdle ? null : new Step(step.by(), source.start(), step.before(), null)));
+              targetIdle
+                  ? null
+                  : new HistoryStep(step.by(), source.start(), step.before(), null, null)));
     }
     return feed;
   }
 
   private void finish(Source source, Tables tables) {
-    Step merge = source.merge();
+    HistoryStep merge = source.merge();
     if (merge == null) {
       return;
     }

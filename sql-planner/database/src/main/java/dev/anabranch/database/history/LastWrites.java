@@ -27,7 +27,8 @@ import java.util.stream.IntStream;
  * count     2   1   0   1     so the two copies that are left came with steps 4 and 1
  * </pre>
  */
-record LastWrites(HistoryRun run, List<Step> steps, List<Field> shown, RowFilter filter) {
+record LastWrites(
+    HistoryRun run, List<HistoryStep> steps, List<Field> shown, VersionFilter filter) {
 
   /**
    * The rows, each followed by the {@link Changes#sequence} of its write, or null.

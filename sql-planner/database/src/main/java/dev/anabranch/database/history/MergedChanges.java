@@ -30,9 +30,9 @@ final class MergedChanges {
   private final Feed feed;
   private final List<Field> shown;
   private final List<Field> fields;
-  private final RowFilter filter;
+  private final VersionFilter filter;
 
-  private MergedChanges(HistoryRun run, Feed feed, List<Field> shown, RowFilter filter) {
+  private MergedChanges(HistoryRun run, Feed feed, List<Field> shown, VersionFilter filter) {
     this.run = run;
     this.feed = feed;
     this.shown = shown;
@@ -42,7 +42,7 @@ final class MergedChanges {
 
   /** Rows of {@link Changes}, in order. */
   static BatchStream of(
-      HistoryRun run, Feed feed, Feed.Merge merge, List<Field> shown, RowFilter filter) {
+      HistoryRun run, Feed feed, Feed.Merge merge, List<Field> shown, VersionFilter filter) {
     return new MergedChanges(run, feed, shown, filter.within(merge.fixed())).changes(merge);
   }
 
@@ -77,7 +77,7 @@ final class MergedChanges {
     return settle(outer, sources.pop());
   }
 
-  private BatchStream diffs(List<Step> steps, int first) {
+  private BatchStream diffs(List<HistoryStep> steps, int first) {
     return StepDiffs.of(run, steps, first, shown, filter, StepDiffs.Form.ORDERED, Changes::plan);
   }
 
@@ -112,7 +112,7 @@ final class MergedChanges {
         return rejected;
       }
       rejected.addAll(run.start(keysWhere(doubtful, ">")));
-      Step target = merge.target();
+      HistoryStep target = merge.target();
       if (target != null && rejected.rows().size() < doubtful.rows().size()) {
         // Changes that cancel out, as an insert and a delete do, fit if the target left the row.
         try (KeptPlan changed = run.keep(fields).addAll(diffs(List.of(target), 0))) {

@@ -50,10 +50,10 @@ final class StepDiffs {
   private record Loaded(RowsVersion version, @Nullable TableSource rows) {}
 
   private final HistoryRun run;
-  private final List<Step> steps;
+  private final List<HistoryStep> steps;
   private final int firstNumber;
   private final List<Field> shown;
-  private final RowFilter filter;
+  private final VersionFilter filter;
   private final Form form;
   private int next;
   private @Nullable Delta peeked;
@@ -61,10 +61,10 @@ final class StepDiffs {
 
   private StepDiffs(
       HistoryRun run,
-      List<Step> steps,
+      List<HistoryStep> steps,
       int firstNumber,
       List<Field> shown,
-      RowFilter filter,
+      VersionFilter filter,
       Form form) {
     this.run = run;
     this.steps = steps;
@@ -80,10 +80,10 @@ final class StepDiffs {
    */
   static BatchStream of(
       HistoryRun run,
-      List<Step> steps,
+      List<HistoryStep> steps,
       int firstNumber,
       List<Field> shown,
-      RowFilter filter,
+      VersionFilter filter,
       Form form,
       Function<Changes, Plan> select) {
     StepDiffs diffs = new StepDiffs(run, steps, firstNumber, shown, filter, form);
@@ -131,7 +131,8 @@ final class StepDiffs {
       return null;
     }
     // Without a key, each change is one row, and so any test of that row applies.
-    RowFilter applicable = form == Form.ORDERED ? filter.within(comparison.fixedColumns()) : filter;
+    VersionFilter applicable =
+        form == Form.ORDERED ? filter.within(comparison.fixedColumns()) : filter;
     Side gone = new Side(true, comparison, removed, applicable);
     Side come = new Side(false, comparison, added, applicable);
     Changes changes = new Changes(mayPair ? joined(gone, come, comparison) : unpaired(gone, come));
@@ -139,7 +140,7 @@ final class StepDiffs {
     return form == Form.ORDERED && mixed ? new Changes(changes.sorted()) : changes;
   }
 
-  private Delta delta(Step step, Comparison comparison) {
+  private Delta delta(HistoryStep step, Comparison comparison) {
     TableSource before = rowsOf(step.before());
     TableSource after = rowsOf(step.after());
     if (before == null
@@ -252,7 +253,10 @@ final class StepDiffs {
     private final Extended rows;
 
     Side(
-        boolean isBefore, Comparison comparison, List<DeltaRows.Part> parts, RowFilter applicable) {
+        boolean isBefore,
+        Comparison comparison,
+        List<DeltaRows.Part> parts,
+        VersionFilter applicable) {
       VersionColumns columns = isBefore ? comparison.before() : comparison.after();
       this.isBefore = isBefore;
       this.comparison = comparison;

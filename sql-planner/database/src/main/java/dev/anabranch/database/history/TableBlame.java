@@ -1,6 +1,8 @@
 package dev.anabranch.database.history;
 
 import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.history.trail.Authorship;
+import dev.anabranch.database.history.trail.Point;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.Field;

@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.history.trail.Authorship;
+import dev.anabranch.database.history.trail.Point;
+import dev.anabranch.database.history.trail.Route;
+import dev.anabranch.database.history.trail.Trail;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.memory.MemoryBudget.Reservation;
@@ -48,8 +52,8 @@ public final class TableChanges {
    */
   public static RowSource of(String key, @Nullable Commit from, Point to, MergeContext context) {
     try (Reservation memory = context.memory().reservation("the commits of a table's history")) {
-      Steps finder = new Steps(context, memory);
-      Steps.Line line = finder.along(to, key, route(from, to.commit(), context.versions()));
+      StepFinder finder = new StepFinder(context, memory);
+      StepFinder.Line line = finder.along(to, key, route(from, to.commit(), context.versions()));
       RowsVersion newest = line.end();
       if (newest == null && !line.steps().isEmpty()) {
         newest = line.steps().get(line.steps().size() - 1).before();
@@ -58,12 +62,12 @@ public final class TableChanges {
         throw Horizon.vacuumed(from);
       }
       Feed feed = Feed.of(line.steps(), finder, context);
-      Stream<Step> targets =
+      Stream<HistoryStep> targets =
           feed.merges().values().stream().map(Feed.Merge::target).filter(Objects::nonNull);
       List<Field> shown =
           VersionColumns.widen(
               requireNonNull(newest).columns().fields(),
-              Stream.concat(feed.steps().stream(), targets).flatMap(Step::columns));
+              Stream.concat(feed.steps().stream(), targets).flatMap(HistoryStep::columns));
       List<Field> fields = new ArrayList<>(Authorship.FIELDS);
       Changes.fields(shown).stream().skip(1).forEach(fields::add);
       fields.add(Changes.SEQUENCE);
@@ -89,21 +93,21 @@ public final class TableChanges {
 
   private BatchStream start(ScanRequest request) {
     HistoryRun run = new HistoryRun(context, request);
-    List<Authorship> by = feed.steps().stream().map(Step::by).toList();
+    List<Authorship> by = feed.steps().stream().map(HistoryStep::by).toList();
     run.memory()
         .reservation("the commits of a table's history")
         .resize(by.stream().mapToLong(Trail::bytesOf).sum());
     Authors authors = new Authors(by, run.memory());
     int width = shown.size();
-    RowFilter filter =
-        new RowFilter(
+    VersionFilter filter =
+        new VersionFilter(
             request.pruning(),
             field ->
                 field >= LEADING && field < LEADING + 2 * width ? (field - LEADING) % width : -1);
     return StreamedRows.map(changes(run, filter), batch -> withAuthors(batch, authors), run::close);
   }
 
-  private BatchStream changes(HistoryRun run, RowFilter filter) {
+  private BatchStream changes(HistoryRun run, VersionFilter filter) {
     NavigableMap<Integer, Feed.Merge> merges = feed.outermost();
     int[] next = {0};
     return StreamedRows.concat(

@@ -1,6 +1,5 @@
 /**
- * The history of one table's rows: {@code table_changes}, {@code table_blame} and the table's log.
- * It only reads.
+ * The history of one table's rows: {@code table_changes} and {@code table_blame}. It only reads.
  */
 @NullMarked
 package dev.anabranch.database.history;

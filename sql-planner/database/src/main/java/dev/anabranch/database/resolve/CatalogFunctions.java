@@ -4,9 +4,9 @@ import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.compiler.translate.scope.TranslatedQuery;
 import dev.anabranch.database.diff.TableDiff;
-import dev.anabranch.database.history.Point;
 import dev.anabranch.database.history.TableBlame;
 import dev.anabranch.database.history.TableChanges;
+import dev.anabranch.database.history.trail.Point;
 import dev.anabranch.database.merge.MergeConflicts;
 import dev.anabranch.database.system.FileTables;
 import dev.anabranch.database.system.HistoryTables;
@@ -128,14 +128,10 @@ final class CatalogFunctions {
     }
     ResolvedName from = scope.locate(path, At.Ref.named(texts.get(1)));
     Point start = headOf(from);
-    String key;
     // As in table_diff, a table that has been renamed or dropped may be given by its old name.
-    if (to.relation().orElse(null) instanceof TableEntry
-        || !(start.state().entry(from.key()).orElse(null) instanceof TableEntry old)) {
-      key = to.requireTable().key();
-    } else {
-      key = TableLineage.counterpart(old, start.state(), head.state()).orElse(old).key();
-    }
+    boolean byOldName =
+        to.relation().isEmpty() && from.relation().orElse(null) instanceof TableEntry;
+    String key = (byOldName ? from : to).requireTable().key();
     if (start.uncommitted()
         && !start.state().diff(Point.of(start.commit(), context.versions()).state()).isEmpty()) {
       throw SqlState.INVALID_ARGUMENT.error(

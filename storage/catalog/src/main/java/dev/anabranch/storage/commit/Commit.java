@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.anabranch.storage.type.Micros;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -117,6 +118,14 @@ public record Commit(Hash hash, Content content, long began) {
     List<Skip> skips = new ArrayList<>(ancestry().pointers());
     parents().stream().limit(1).forEach(parent -> skips.add(new Skip(parent, 1)));
     return skips;
+  }
+
+  /**
+   * Some ancestors by first parents, the farthest first, since which the entries under these keys
+   * have never changed.
+   */
+  public List<Hash> skipsPast(Collection<String> keys) {
+    return ancestry().pointersPast(keys);
   }
 
   /** For how many steps back its history is known to be a single line, with no merge. */

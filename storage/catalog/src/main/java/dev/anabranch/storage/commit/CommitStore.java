@@ -81,12 +81,7 @@ public final class CommitStore {
 
   /** The commit's state, for work that begins at this log number. */
   public CatalogState stateOf(Commit commit, long began) {
-    Overlay overlay = Objects.requireNonNullElse(commit.content().overlay(), Overlay.EMPTY);
-    return new CatalogState(
-        new TreeEntries(trees.at(commit.content().tree()), overlay),
-        List.of(),
-        began,
-        Set.of(commit));
+    return new CatalogState(entriesOf(commit), List.of(), began, Set.of(commit));
   }
 
   public CatalogState emptyState() {
@@ -131,7 +126,10 @@ public final class CommitStore {
         new Commit.Content(
             List.copyOf(parents),
             generation,
-            head == null ? null : head.ancestry().ofChild(head.hash(), parents.size() > 1),
+            head == null
+                ? null
+                : head.ancestry()
+                    .ofChild(head.hash(), parents.size() > 1, () -> changedKeys(head, entries)),
             null,
             author,
             time,
@@ -160,6 +158,15 @@ public final class CommitStore {
       cache.put(commit.hash(), commit, json, batch);
     }
     return commit;
+  }
+
+  private List<String> changedKeys(Commit parent, TreeEntries entries) {
+    return entriesOf(parent).diff(entries).stream().map(Trie.Difference::key).toList();
+  }
+
+  private TreeEntries entriesOf(Commit commit) {
+    Overlay overlay = Objects.requireNonNullElse(commit.content().overlay(), Overlay.EMPTY);
+    return new TreeEntries(trees.at(commit.content().tree()), overlay);
   }
 
   private static void addObjectsOf(TableHandle handle, ObjectBatch batch) {

@@ -2,7 +2,7 @@ package dev.anabranch.database.statement.version;
 
 import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.compiler.syntax.TableName;
-import dev.anabranch.database.history.TableLog;
+import dev.anabranch.database.history.trail.TableLog;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.statement.Report;
 import dev.anabranch.database.statement.VersionContext;

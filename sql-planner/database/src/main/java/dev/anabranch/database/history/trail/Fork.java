@@ -1,4 +1,4 @@
-package dev.anabranch.database.history;
+package dev.anabranch.database.history.trail;
 
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
@@ -7,7 +7,7 @@ import dev.anabranch.storage.version.VersionStore;
 import org.jspecify.annotations.Nullable;
 
 /** A merge, seen from a route that goes on to {@code parent}. It brought in {@code source}. */
-record Fork(Hash merge, Hash parent, Hash source) {
+public record Fork(Hash merge, Hash parent, Hash source) {
 
   /** Null unless the commit shows another parent than this one. */
   static @Nullable Fork at(Commit commit, Hash parent) {
@@ -19,7 +19,7 @@ record Fork(Hash merge, Hash parent, Hash source) {
   }
 
   /** From the merge through its source, as far as the merge base. */
-  Route toBase(VersionStore versions) {
+  public Route toBase(VersionStore versions) {
     Commit head = versions.commitOf(source);
     return new History(versions)
         .mergeBases(versions.commitOf(parent), head).stream()
@@ -29,8 +29,14 @@ record Fork(Hash merge, Hash parent, Hash source) {
             .from(versions.commitOf(merge), source);
   }
 
+  /** From the merge to its source. */
+  public Route toSource(VersionStore versions) {
+    Commit head = versions.commitOf(source);
+    return Route.between(head, head, versions).orElseThrow().from(versions.commitOf(merge), source);
+  }
+
   /** From the merge through its source, to the first commit. */
-  Route toStart(VersionStore versions) {
+  public Route toStart(VersionStore versions) {
     return Route.WHOLE.from(versions.commitOf(merge), source);
   }
 }

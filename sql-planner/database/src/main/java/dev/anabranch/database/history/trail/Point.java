@@ -1,4 +1,4 @@
-package dev.anabranch.database.history;
+package dev.anabranch.database.history.trail;
 
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
@@ -8,6 +8,7 @@ import dev.anabranch.storage.commit.Trie;
 import dev.anabranch.storage.metadata.CatalogEntry;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.VersionStore;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,12 @@ public record Point(Commit commit, CatalogState state, boolean uncommitted) {
   @Nullable Point before(Route route, VersionStore versions) {
     Hash parent = uncommitted ? commit.hash() : route.before(commit);
     return parent == null ? null : of(versions.commitOf(parent), versions);
+  }
+
+  /** This point, or an earlier one that has had the same entries under these keys ever since. */
+  Point skip(Route route, Collection<String> keys, VersionStore versions) {
+    Commit earlier = uncommitted ? commit : route.skip(commit, keys, versions);
+    return earlier.equals(commit) ? this : of(earlier, versions);
   }
 
   Authorship authorship() {

@@ -1,7 +1,9 @@
-package dev.anabranch.database.history;
+package dev.anabranch.database.history.trail;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.memory.MemoryBudget.Reservation;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.Horizon;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * The versions that a table has on a route, through renames and rebuilds. Finding them reads only
  * commits and catalogs, which no vacuum deletes.
  */
-final class Trail {
+public final class Trail {
   /** About what an edit, or the step that is made of it, takes beside its message. */
   private static final long EDIT_BYTES = 700;
 
@@ -25,24 +27,29 @@ final class Trail {
    * A version, and the commit that made it.
    *
    * @param table null if it was dropped
-   * @param retained whether a commit that has this version is safe from vacuums
+   * @param retained true if one of the commits that were read has it, and is safe from vacuums
    * @param effect what it did to the version before
+   * @param swappedFrom if it put another table in that one's place, the key which that had until
+   *     then
    */
-  record Edit(
+  public record Edit(
       Authorship by,
       @Nullable TableEntry table,
       boolean retained,
       Effect effect,
-      @Nullable Fork fork) {}
+      @Nullable Fork fork,
+      @Nullable String swappedFrom) {}
 
-  enum Effect {
+  public enum Effect {
     /** It may have changed rows. */
     ROWS,
     /** It changed just the name or the constraints. */
     ENTRY,
     COMPACTION,
-    /** It is no edit, but the version with which the trail begins. */
-    START
+    /** It is no edit, but the version with which the route begins. */
+    START,
+    /** The same, where the trail stops early, because all before has been vacuumed. */
+    LOST
   }
 
   private final VersionStore versions;
@@ -57,25 +64,48 @@ final class Trail {
   /** While the table is missing: the id of the one whose drop is still to be met. */
   private @Nullable String dropped;
 
+  /**
+   * The key by which the table was found. Until it has that, its renames replace no other table.
+   */
+  private @Nullable String awaited;
+
+  /** Whether another trail is waiting for this one. They do not nest any deeper. */
+  private boolean isNested;
+
   /** Below the generation {@code floor}, it stops at the first version that has been vacuumed. */
-  private Trail(VersionStore versions, Route route, Point head, long floor) {
+  private Trail(VersionStore versions, Route route, @Nullable CatalogState newest, long floor) {
     this.versions = versions;
     this.horizon = versions.horizon();
     this.route = route;
-    this.succession = new Succession(versions, route, head.state());
+    this.succession = new Succession(versions, route, newest);
     this.floor = floor;
   }
 
   /**
-   * The edits, newest first, and last of all the {@link Effect#START}. The head may lack the table:
-   * it is then the last one that had this key.
+   * The edits, newest first, and last of all the first version. The head may lack the table: it is
+   * then the last one that had this key.
    */
-  static List<Edit> of(
+  public static List<Edit> of(
       Point head, String key, Route route, long floor, VersionStore versions, Reservation memory) {
-    return new Trail(versions, route, head, floor).walk(head, key, memory);
+    return new Trail(versions, route, head.state(), floor).walk(head, key, memory);
   }
 
-  static long bytesOf(Authorship by) {
+  /**
+   * The same for the past that a table had under {@code formerKey}, before {@code swap} renamed it.
+   */
+  public static List<Edit> beforeSwap(
+      Point swap,
+      String key,
+      String formerKey,
+      long floor,
+      VersionStore versions,
+      Reservation memory) {
+    Trail trail = new Trail(versions, Route.WHOLE, null, floor);
+    trail.awaited = formerKey;
+    return trail.walk(swap, key, memory);
+  }
+
+  public static long bytesOf(Authorship by) {
     return EDIT_BYTES + 2L * by.message().length();
   }
 
@@ -84,14 +114,16 @@ final class Trail {
     TableEntry table = head.tableAt(key);
     if (table == null) {
       TableEntry last = succession.lastHolder(List.of(key), head);
-      dropped = last == null ? null : last.id();
+      table = last == null ? null : follow(last, head);
     }
     boolean retained = false;
     Point at = head;
     while (table != null || dropped != null) {
       retained = retained || horizon.retains(at.commit());
+      at = table == null ? at : at.skip(route, List.of(table.key()), versions);
+      retained = retained || horizon.retains(at.commit());
       Point parent = at.before(route, versions);
-      if (parent == null && at.commit().hash().equals(route.end())) {
+      if (parent == null && route.endsAt(at.commit())) {
         break;
       }
       TableEntry earlier = parent == null ? null : versionBefore(table, at, parent);
@@ -100,14 +132,21 @@ final class Trail {
             parent == null || at.uncommitted()
                 ? null
                 : Fork.at(at.commit(), parent.commit().hash());
-        Edit edit = new Edit(at.authorship(), table, retained, effect(earlier, table, at), fork);
+        Edit edit =
+            new Edit(
+                at.authorship(),
+                table,
+                retained,
+                effect(earlier, table, at),
+                fork,
+                fork == null && !at.uncommitted() ? swappedFrom(table, earlier, at, parent) : null);
         memory.resize(memory.bytes() + bytesOf(edit.by()));
         edits.add(edit);
         table = earlier;
         retained = false;
         if (parent != null && table != null && edit.effect() == Effect.ROWS && isLost(parent)) {
-          at = parent;
-          break;
+          edits.add(new Edit(parent.authorship(), table, false, Effect.LOST, null, null));
+          return edits;
         }
       }
       if (parent == null) {
@@ -115,8 +154,14 @@ final class Trail {
       }
       at = parent;
     }
-    edits.add(new Edit(at.authorship(), table, retained, Effect.START, null));
+    edits.add(new Edit(at.authorship(), table, retained, Effect.START, null, null));
     return edits;
+  }
+
+  private static @Nullable String swappedFrom(
+      @Nullable TableEntry table, @Nullable TableEntry earlier, Point at, @Nullable Point parent) {
+    TableEntry own = table == null || parent == null ? null : at.versionIn(parent, table);
+    return own == null || own.equals(earlier) ? null : own.key();
   }
 
   private boolean isLost(Point point) {
@@ -130,21 +175,47 @@ final class Trail {
       return last;
     }
     TableEntry own = at.versionIn(parent, table);
-    if (own != null && own.key().equals(table.key())) {
+    awaited = table.key().equals(awaited) ? null : awaited;
+    if (own != null && (own.key().equals(table.key()) || awaited != null)) {
       return own;
     }
     keys.add(table.key());
+    TableEntry merged = own == null ? replacedBySource(table, at, parent) : null;
+    if (merged != null) {
+      keys.clear();
+      return merged;
+    }
     TableEntry former =
         own == null
             ? succession.replacedByNew(keys, at, parent)
             : succession.replacedByRename(table.key(), own, parent);
-    if (former == null) {
-      return own;
-    }
+    return former == null ? own : follow(former, parent);
+  }
+
+  /** Goes on with another table, and gives its version at this point, if it has one. */
+  private @Nullable TableEntry follow(TableEntry other, Point at) {
     keys.clear();
-    TableEntry alive = parent.state().sameTable(former).orElse(null);
-    dropped = alive == null ? former.id() : null;
+    awaited = other.key();
+    TableEntry alive = at.state().sameTable(other).orElse(null);
+    dropped = alive == null ? other.id() : null;
     return alive;
+  }
+
+  /**
+   * The table that a merge's source both renamed and rebuilt, so that neither name nor id is left.
+   */
+  private @Nullable TableEntry replacedBySource(TableEntry table, Point at, Point parent) {
+    Fork fork = at.uncommitted() || isNested ? null : Fork.at(at.commit(), parent.commit().hash());
+    if (fork == null || parent.tableAt(table.key()) != null) {
+      return null;
+    }
+    Trail source = new Trail(versions, fork.toBase(versions), at.state(), 0);
+    source.isNested = true;
+    List<Edit> edits = source.walk(at, table.key(), MemoryBudget.unlimited().reservation(""));
+    TableEntry base = edits.get(edits.size() - 1).table();
+    return base == null || at.state().sameTable(base).isPresent()
+        ? null
+        : at.displacedIn(parent, base.id());
   }
 
   private static Effect effect(@Nullable TableEntry before, @Nullable TableEntry after, Point at) {

@@ -1,4 +1,4 @@
-package dev.anabranch.database.history;
+package dev.anabranch.database.history.trail;
 
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
@@ -10,9 +10,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Who made a change. Where no commit can be named, only the message is set, and says why. */
-record Authorship(
+public record Authorship(
     @Nullable Hash commit, @Nullable String author, @Nullable Instant time, String message) {
-  static final List<Field> FIELDS =
+  public static final List<Field> FIELDS =
       List.of(
           new Field("commitHash", DataType.VARCHAR),
           new Field("authorName", DataType.VARCHAR),
@@ -26,18 +26,18 @@ record Authorship(
   }
 
   /** For a change that this commit or an earlier one made. */
-  Authorship vacuumed() {
+  public Authorship vacuumed() {
     return commit == null
         ? this
         : new Authorship(null, null, null, "Vacuumed history, up to " + commit.abbreviated());
   }
 
-  boolean isVacuumed() {
+  public boolean isVacuumed() {
     return commit == null && !equals(UNCOMMITTED);
   }
 
   /** In the order of {@link #FIELDS}. */
-  List<@Nullable Object> values() {
+  public List<@Nullable Object> values() {
     return Arrays.asList(commit == null ? null : commit.hex(), author, time, message);
   }
 }

@@ -12,19 +12,19 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a query's filter that can be applied to the stored rows of every version. */
-final class RowFilter {
+final class VersionFilter {
   private final Pruning pruning;
   private final IntUnaryOperator columnOf;
 
   /** {@code columnOf} gives the table's column for a field of the query, or else -1. */
-  RowFilter(Pruning pruning, IntUnaryOperator columnOf) {
+  VersionFilter(Pruning pruning, IntUnaryOperator columnOf) {
     this.pruning = pruning;
     this.columnOf = columnOf;
   }
 
   /** The same, without its tests of any other column. */
-  RowFilter within(Set<Integer> columns) {
-    return new RowFilter(
+  VersionFilter within(Set<Integer> columns) {
+    return new VersionFilter(
         pruning,
         field -> columns.contains(columnOf.applyAsInt(field)) ? columnOf.applyAsInt(field) : -1);
   }

@@ -1,10 +1,11 @@
-package dev.anabranch.database.history;
+package dev.anabranch.database.history.trail;
 
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +23,10 @@ import org.jspecify.annotations.Nullable;
 final class Succession {
   private final VersionStore versions;
   private final Route route;
-  private final CatalogState newest;
+  private final @Nullable CatalogState newest;
 
-  Succession(VersionStore versions, Route route, CatalogState newest) {
+  /** {@code newest} tells which tables are there in the end. With none, no later drop counts. */
+  Succession(VersionStore versions, Route route, @Nullable CatalogState newest) {
     this.versions = versions;
     this.route = route;
     this.newest = newest;
@@ -37,13 +39,15 @@ final class Succession {
     boolean livesOn =
         former != null
             && created.state().sameTable(former).isPresent()
-            && newest.sameTable(former).isPresent();
+            && (newest == null || newest.sameTable(former).isPresent());
     return livesOn ? null : former;
   }
 
   /** The table that last had one of the names, at this point or earlier on the route. */
   @Nullable TableEntry lastHolder(Collection<String> keys, Point start) {
-    for (Point at = start; at != null; at = at.before(route, versions)) {
+    for (Point at = start;
+        at != null;
+        at = at.skip(route, keys, versions).before(route, versions)) {
       for (String key : keys) {
         TableEntry holder = at.tableAt(key);
         if (holder != null) {
@@ -60,7 +64,7 @@ final class Succession {
    */
   @Nullable TableEntry replacedByRename(String key, TableEntry own, Point parent) {
     // The answer must not depend on where a range begins.
-    Route unbounded = new Route(null, route.detours());
+    Route unbounded = route.withoutEnd();
     TableEntry former = null;
     Set<String> ownKeys = new HashSet<>();
     TableEntry version = own;
@@ -70,8 +74,9 @@ final class Succession {
       if (former != null && former.id().equals(own.id())) {
         return null;
       }
-      Point before = at.before(unbounded, versions);
-      version = before == null ? null : at.versionIn(before, version);
+      Point oldest = at.skip(unbounded, List.of(key, version.key()), versions);
+      Point before = oldest.before(unbounded, versions);
+      version = before == null ? null : oldest.versionIn(before, version);
       at = before;
     }
     boolean exchanged = former != null && holdsAny(former.id(), ownKeys);
@@ -79,8 +84,10 @@ final class Succession {
   }
 
   private boolean holdsAny(String id, Set<String> keys) {
-    return keys.stream()
-        .flatMap(key -> newest.entry(key).stream())
-        .anyMatch(entry -> entry instanceof TableEntry table && table.id().equals(id));
+    CatalogState state = newest;
+    return state != null
+        && keys.stream()
+            .flatMap(key -> state.entry(key).stream())
+            .anyMatch(entry -> entry instanceof TableEntry table && table.id().equals(id));
   }
 }

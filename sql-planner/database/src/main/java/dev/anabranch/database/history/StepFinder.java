@@ -3,6 +3,11 @@ package dev.anabranch.database.history;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.history.trail.Fork;
+import dev.anabranch.database.history.trail.Point;
+import dev.anabranch.database.history.trail.Route;
+import dev.anabranch.database.history.trail.Trail;
+import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.memory.MemoryBudget.Reservation;
@@ -12,17 +17,20 @@ import dev.anabranch.storage.metadata.TableHandle;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns trails into steps. Where versions have been vacuumed, one step leads from the last readable
  * version before them, or from no table, to the first one after.
  */
-final class Steps {
+final class StepFinder {
   /**
    * The steps along a route, oldest first.
    *
@@ -31,16 +39,20 @@ final class Steps {
    * @param whole false if the version with which the route begins has been vacuumed
    */
   record Line(
-      List<Step> steps, @Nullable RowsVersion start, @Nullable RowsVersion end, boolean whole) {}
+      List<HistoryStep> steps,
+      @Nullable RowsVersion start,
+      @Nullable RowsVersion end,
+      boolean whole) {}
 
   private final MergeContext context;
   private final VersionStore versions;
   private final Tables tables;
   private final Reservation memory;
-  private long floor = -1;
+  private final Map<String, Set<TableHandle>> keptByKey = new HashMap<>();
+  private @Nullable List<Commit> kept;
 
   /** {@code memory} grows with each step. */
-  Steps(MergeContext context, Reservation memory) {
+  StepFinder(MergeContext context, Reservation memory) {
     this.context = context;
     this.versions = context.versions();
     this.tables = context.tables();
@@ -50,22 +62,20 @@ final class Steps {
   /** Shows the columns of the newest version. */
   Line along(Point head, String key, Route route) {
     versions.horizon().requireRetained(head.commit());
-    return line(trail(head, key, route), null, Set.of());
+    List<Trail.Edit> edits = trail(head, key, route);
+    return line(edits, null, readable(edits));
   }
 
   /**
    * The steps that led to the source of a step's merge, along a route from that merge. Null if the
    * source's version has been vacuumed.
    */
-  @Nullable Line ofSource(Step merge, Route route) {
+  @Nullable Line ofSource(HistoryStep merge, Route route) {
     Fork fork = requireNonNull(merge.fork());
     RowsVersion result = requireNonNull(merge.after());
     Point head = Point.of(versions.commitOf(fork.merge()), versions);
     List<Trail.Edit> edits = trail(head, result.entry().key(), route);
-    Set<TableHandle> known = new HashSet<>(Set.of(result.entry().handle()));
-    if (merge.before() != null) {
-      known.add(merge.before().entry().handle());
-    }
+    Predicate<TableEntry> readable = readable(edits);
     if (edits.size() > 1 && fork.merge().equals(edits.get(0).by().commit())) {
       edits = edits.subList(1, edits.size());
     }
@@ -73,11 +83,32 @@ final class Steps {
     if (source == null) {
       return new Line(List.of(), null, null, true);
     }
-    return readable(edits, known).test(source) ? line(edits, result, known) : null;
+    return edits.get(0).effect() != Trail.Effect.LOST && readable.test(source)
+        ? line(edits, result, readable)
+        : null;
+  }
+
+  /** The steps of the table that a step swapped in, from its creation through that commit. */
+  Line beforeSwap(HistoryStep swap) {
+    RowsVersion result = requireNonNull(swap.after());
+    Point head = Point.of(versions.commitOf(requireNonNull(swap.by().commit())), versions);
+    List<Trail.Edit> edits =
+        Trail.beforeSwap(
+            head,
+            result.entry().key(),
+            requireNonNull(swap.swappedFrom()),
+            floor(),
+            versions,
+            memory);
+    Predicate<TableEntry> readable = readable(edits);
+    return line(
+        edits,
+        result,
+        table -> table.handle().equals(result.entry().handle()) || readable.test(table));
   }
 
   /** Tells the user that this step stands for commits that cannot be told apart any more. */
-  Step warned(Step step) {
+  HistoryStep warned(HistoryStep step) {
     if (step.by().isVacuumed()) {
       context.warn(
           "Some of the table's history has been vacuumed. Rows that stand for it have no commitHash.");
@@ -86,39 +117,55 @@ final class Steps {
   }
 
   private List<Trail.Edit> trail(Point head, String key, Route route) {
-    return Trail.of(head, key, route, route.end() == null ? floor() : 0, versions, memory);
+    return Trail.of(head, key, route, route.hasEnd() ? 0 : floor(), versions, memory);
   }
 
   /** The generation of the oldest commit that vacuums have kept; 0 if none has run. */
   private long floor() {
-    if (floor < 0) {
-      floor =
-          versions.horizon().kept().toMap().keySet().stream()
-              .mapToLong(hash -> versions.commitOf(new Hash(hash)).generation())
-              .min()
-              .orElse(0);
-    }
-    return floor;
+    return kept().stream().mapToLong(Commit::generation).min().orElse(0);
   }
 
-  private static Predicate<TableEntry> readable(List<Trail.Edit> edits, Set<TableHandle> known) {
+  /** The commits from before the horizon that vacuums have kept, such as those with a tag. */
+  private List<Commit> kept() {
+    if (kept == null) {
+      kept =
+          versions.horizon().kept().toMap().keySet().stream()
+              .map(Hash::new)
+              .map(versions::commitOf)
+              .toList();
+    }
+    return kept;
+  }
+
+  private Set<TableHandle> keptAs(String key) {
+    return kept().stream()
+        .flatMap(commit -> versions.stateOf(commit).entry(key).stream())
+        .filter(TableEntry.class::isInstance)
+        .map(entry -> ((TableEntry) entry).handle())
+        .collect(Collectors.toSet());
+  }
+
+  /** A version can be read if any commit that has its files is retained. */
+  private Predicate<TableEntry> readable(List<Trail.Edit> edits) {
     if (edits.stream().allMatch(edit -> edit.retained() || edit.table() == null)) {
       return table -> true;
     }
-    Set<TableHandle> handles = new HashSet<>(known);
+    Set<TableHandle> handles = new HashSet<>();
     for (Trail.Edit edit : edits) {
       if (edit.retained() && edit.table() != null) {
         handles.add(edit.table().handle());
       }
     }
-    return table -> handles.contains(table.handle());
+    return table ->
+        handles.contains(table.handle())
+            || keptByKey.computeIfAbsent(table.key(), this::keptAs).contains(table.handle());
   }
 
-  private Line line(List<Trail.Edit> edits, @Nullable RowsVersion later, Set<TableHandle> known) {
-    Predicate<TableEntry> readable = readable(edits, known);
+  private Line line(
+      List<Trail.Edit> edits, @Nullable RowsVersion later, Predicate<TableEntry> readable) {
     TableEntry newest = edits.get(0).table();
     RowsVersion end = newest == null ? null : version(newest, later);
-    List<Step> steps = new ArrayList<>();
+    List<HistoryStep> steps = new ArrayList<>();
     List<Trail.Edit> writers = new ArrayList<>();
     RowsVersion after = end;
     boolean whole = true;
@@ -130,14 +177,16 @@ final class Steps {
         writers.add(edit);
       }
       TableEntry table = edits.get(i).table();
-      whole = table == null || readable.test(table);
+      whole = table == null || (edits.get(i).effect() != Trail.Effect.LOST && readable.test(table));
       if ((table == null || !whole) && i < edits.size() - 1) {
         continue;
       }
       RowsVersion before = table == null || !whole ? null : version(table, after);
       if ((before != null || after != null) && (!writers.isEmpty() || !whole)) {
         Trail.Edit last = writers.isEmpty() ? edits.get(i) : writers.get(0);
-        Step step = new Step(last.by(), before, after, after == null ? null : last.fork());
+        HistoryStep step =
+            new HistoryStep(
+                last.by(), before, after, after == null ? null : last.fork(), last.swappedFrom());
         steps.add(whole && writers.size() == 1 ? step : warned(step.vacuumed()));
       }
       writers.clear();

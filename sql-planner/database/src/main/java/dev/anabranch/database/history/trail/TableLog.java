@@ -1,4 +1,4 @@
-package dev.anabranch.database.history;
+package dev.anabranch.database.history.trail;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,33 +13,40 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The commits that changed a table, its name or its definition. It reads no file of the table. */
 public final class TableLog {
-  private record Walk(Point head, String key, Route route) {}
-
   private TableLog() {}
 
-  /** Newest first, with the commits that each merge brought. Compactions are left out. */
+  /** Newest first, with the commits that each merge or swap brought. Compactions are left out. */
   public static RowSource of(Commit head, String key, VersionStore versions, MemoryBudget memory) {
     Map<Hash, Authorship> found = new HashMap<>();
-    Deque<Walk> walks = new ArrayDeque<>();
-    walks.push(new Walk(Point.of(head, versions), key, Route.WHOLE));
     try (Reservation reserved = memory.reservation("the log of a table")) {
-      while (!walks.isEmpty()) {
-        Walk walk = walks.pop();
-        for (Trail.Edit edit :
-            Trail.of(walk.head(), walk.key(), walk.route(), 0, versions, reserved)) {
-          boolean counts =
-              edit.effect() == Trail.Effect.ROWS || edit.effect() == Trail.Effect.ENTRY;
-          if (counts
-              && found.putIfAbsent(requireNonNull(edit.by().commit()), edit.by()) == null
-              && edit.fork() != null
-              && edit.table() != null) {
-            Point merge = Point.of(versions.commitOf(edit.fork().merge()), versions);
-            walks.push(new Walk(merge, edit.table().key(), edit.fork().toBase(versions)));
-          }
+      Deque<Trail.Edit> edits =
+          new ArrayDeque<>(
+              Trail.of(Point.of(head, versions), key, Route.WHOLE, 0, versions, reserved));
+      Set<List<Object>> followed = new HashSet<>();
+      while (!edits.isEmpty()) {
+        Trail.Edit edit = edits.pop();
+        if (edit.effect() != Trail.Effect.ROWS && edit.effect() != Trail.Effect.ENTRY) {
+          continue;
+        }
+        Hash commit = requireNonNull(edit.by().commit());
+        found.put(commit, edit.by());
+        if (edit.table() != null
+            && (edit.fork() != null || edit.swappedFrom() != null)
+            && followed.add(List.of(commit, edit.table().id()))) {
+          Point at = Point.of(versions.commitOf(commit), versions);
+          String own = edit.table().key();
+          edits.addAll(
+              edit.fork() != null
+                  ? Trail.of(at, own, edit.fork().toBase(versions), 0, versions, reserved)
+                  : Trail.beforeSwap(
+                      at, own, requireNonNull(edit.swappedFrom()), 0, versions, reserved));
         }
       }
     }
