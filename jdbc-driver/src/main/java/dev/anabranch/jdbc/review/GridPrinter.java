@@ -44,7 +44,13 @@ record GridPrinter(Markup markup) {
   String table(Grid grid, Map<String, String> sides) {
     int width = Math.min(MOST_COLUMNS, grid.columns().size());
     List<String> header = new ArrayList<>(List.of(""));
-    grid.columns().subList(0, width).forEach(column -> header.add(name(column.name())));
+    grid.columns()
+        .subList(0, width)
+        .forEach(
+            column ->
+                header.add(
+                    name(column.name())
+                        + (column.note() == null ? "" : " (" + name(column.note()) + ")")));
     List<List<String>> lines = new ArrayList<>();
     for (Grid.Row whole : grid.rows()) {
       Grid.Row row = whole.cutTo(LONGEST_CELL);

@@ -1,9 +1,7 @@
 package dev.anabranch.jdbc.review;
 
 import java.util.ArrayList;
-
 import java.util.List;
-
 import org.jspecify.annotations.Nullable;
 
 /** Compares two texts line by line, by their longest common subsequence. */

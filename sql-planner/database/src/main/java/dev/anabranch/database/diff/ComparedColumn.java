@@ -7,6 +7,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.lineage.ColumnLineage;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
+import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,12 +61,27 @@ public record ComparedColumn(int from, int to, DataType type) {
     if (from.equals(to)) {
       return from;
     }
+    // Part by part, since ['a, b'] prints as ['a', 'b'] does.
+    if (from.kind().isContainer()
+        && from.kind() == to.kind()
+        && partNames(from).equals(partNames(to))) {
+      List<Field> parts = new ArrayList<>();
+      to.fields()
+          .forEach(
+              part ->
+                  parts.add(new Field(part.name(), common(from.child(parts.size()), part.type()))));
+      return new DataType(to.kind(), 0, 0, parts);
+    }
     DataType both = Coercions.common(from, to);
     boolean related =
         from.kind().isNumeric()
             ? to.kind().isNumeric()
             : from.kind() == to.kind() && !from.kind().isNested();
     return both != null && related && from.kind() != TypeKind.VARCHAR ? both : DataType.VARCHAR;
+  }
+
+  private static List<String> partNames(DataType type) {
+    return type.fields().stream().map(part -> Names.fold(part.name())).toList();
   }
 
   /** Whether a stored row that both states share may have two values in it. */
