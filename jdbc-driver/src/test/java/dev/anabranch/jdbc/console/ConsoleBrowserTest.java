@@ -2,57 +2,35 @@ package dev.anabranch.jdbc.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.anabranch.storage.commit.CatalogState;
-import dev.anabranch.storage.commit.Commit;
-import dev.anabranch.storage.commit.CommitDraft;
-import dev.anabranch.storage.commit.CommitStore;
-import dev.anabranch.storage.config.Settings;
-import dev.anabranch.storage.log.NumberedLog;
-import dev.anabranch.storage.object.ObjectStore;
-import dev.anabranch.storage.object.ObjectStores;
-import dev.anabranch.storage.version.Ref;
-import dev.anabranch.storage.warehouse.Warehouse;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
+import java.util.UUID;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Uses the page as a person would, and leaves screenshots in {@code target/screenshots}. */
-@Tag("servers")
-class ConsoleBrowserTest {
-  private static final String DOWN = "\uE015";
-  private static final String SELECT_ALL = "\uE009a\uE000";
-  private static final String ENTER = "\uE007";
-
-  private static Browser browser;
-  private static Console console;
+/** What the console shows of changes, conflicts and rows. */
+class ConsoleBrowserTest extends InBrowser {
+  private static final Shop SHOP = new Shop("mem:tea-shop");
 
   @BeforeAll
-  static void start() throws IOException, SQLException {
-    console = new Console(new Shop("mem:tea-shop").open().readOnly(), 0);
-    browser = new Browser();
+  static void openShop() throws SQLException {
+    SHOP.open().run("ada", "ALTER BRANCH main PROTECT");
   }
 
-  @AfterEach
-  void hadNoErrors() throws IOException {
-    assertThat(browser.errors()).isEmpty();
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    console.close();
-    browser.close();
+  /** Opens the review of a branch {@code dev}. */
+  private Shop review(String onMain, String onDev) throws IOException, SQLException {
+    Shop warehouse = new Shop("mem:" + UUID.randomUUID());
+    warehouse.run("ada", onMain + "; CREATE BRANCH dev; USE BRANCH dev; " + onDev);
+    visit(warehouse, "#compare");
+    return warehouse;
   }
 
   @Test
   void showsTheGraphAndACommitsChanges() throws IOException {
-    browser.open(console.url());
+    visit(SHOP, "");
+    assertThat(browser.texts(".ref:has([aria-label=protected])")).containsExactly("main");
     assertThat(browser.texts(".commit .ref"))
         .containsExactly("discounts", "main", "v1.1", "load/day-2", "spring-range", "v1.0");
     browser.click("Prepare the spring range");
@@ -65,31 +43,150 @@ class ConsoleBrowserTest {
   }
 
   @Test
-  void showsRowsAtAnyRef() throws IOException {
-    browser.open(console.url() + "/#tables");
-    browser.click("orders");
-    assertThat(browser.texts("tbody")).hasSize(50);
-    browser.screenshot("tables");
-    browser.click("Show more");
-    assertThat(browser.texts("tbody")).hasSize(122);
-    browser.type(".field input", SELECT_ALL + "v1.0" + ENTER);
-    browser.click("cups");
-    browser.click("cups");
-    assertThat(browser.texts(".facts")).containsExactly("at v1.0120 rows");
-    assertThat(browser.texts("td:nth-child(3)").subList(0, 40)).containsOnly("3");
-    browser.type(".field input", SELECT_ALL + "v1.2" + ENTER);
-    assertThat(browser.texts(".problem")).singleElement().asString().contains("no branch or tag");
-    assertThat(browser.errors()).singleElement().asString().contains("400");
+  void showsConflictsBesideFailingChecks() throws IOException {
+    visit(SHOP, "#compare?from=main&to=discounts");
+    assertThat(browser.texts(".verdict"))
+        .containsExactly("discounts cannot be merged into main: 1 conflict, 1 failing check.");
+    assertThat(browser.texts(".obstacle .title")).containsExactly("public.products", "priced");
+    assertThat(browser.texts(".source .conflicting")).containsExactly("4.90", "7.50");
+    assertThat(browser.texts(".target .conflicting")).containsExactly("9.10");
+    assertThat(browser.texts(".obstacle td.marked:not(.conflicting)")).containsExactly("90");
+    assertThat(browser.of("td.conflicting", "getComputedStyle(e).backgroundColor"))
+        .isNotEqualTo(
+            browser.of(
+                ".obstacle td.marked:not(.conflicting)", "getComputedStyle(e).backgroundColor"));
+    assertThat(browser.texts(".target .null")).containsExactly("deleted");
+    browser.screenshot("compare");
+    browser.scroll(".pane", 0, 150);
+    browser.reload();
+    assertThat(browser.of(".pane", "e.scrollTop").asInt()).isEqualTo(150);
   }
 
   @Test
-  void showsConflicts() throws IOException {
-    browser.open(console.url() + "/#compare?from=main&to=discounts");
-    assertThat(browser.texts(".source .marked")).containsExactlyInAnyOrder("7.50", "4.90");
-    assertThat(browser.texts(".target .null")).containsExactly("deleted");
-    browser.screenshot("compare");
-    browser.click("Only what");
-    assertThat(browser.texts(".counts")).containsExactly("~3");
+  void tracesARowThroughMergesToItsCommits() throws IOException {
+    visit(SHOP, "#tables?schema=public&name=products&sort=id");
+    browser.clickOn("tbody:nth-of-type(4)");
+    assertThat(browser.texts(".trail .subject"))
+        .containsExactly("Prepare the spring range", "Load the catalogue");
+    assertThat(browser.texts(".trail li:first-child :is(b, th, td)"))
+        .containsExactly("grace", "origin", "null", "South Africa", "stock", "200", "260");
+    browser.screenshot("trail");
+    browser.click("Prepare the spring range");
+    assertThat(browser.texts("h1, dialog")).containsExactly("Prepare the spring range");
+    browser.clickOn("tbody:nth-of-type(3)");
+    assertThat(browser.texts(".trail .pill")).containsExactly("removed", "added");
+  }
+
+  @Test
+  void tracesARowInConflictOnBothBranches() throws IOException {
+    visit(SHOP, "#compare?from=main&to=discounts");
+    browser.type("tbody:has(.target .conflicting)", ENTER);
+    assertThat(browser.texts("dialog h2, .trail .subject"))
+        .containsExactly(
+            "History on discounts",
+            "Try lower prices",
+            "Load the catalogue",
+            "History on main",
+            "Prepare the spring range",
+            "Load the catalogue");
+    browser.screenshot("conflict");
+  }
+
+  @Test
+  void opensOnWhatTheBranchDid() throws IOException, SQLException {
+    review(
+        "CREATE TABLE t (id INT PRIMARY KEY)",
+        "INSERT INTO t VALUES (1); INSERT INTO t AT BRANCH main VALUES (2)");
+    assertThat(browser.texts(".verdict.added")).hasSize(1);
+    assertThat(browser.texts(".counts, td")).containsExactly("+1", "1");
+    browser.click("All differences");
+    assertThat(browser.texts(".counts, td")).containsExactly("+1−1", "1", "2");
+    browser.back();
+    assertThat(browser.texts(".counts, td")).containsExactly("+1", "1");
+  }
+
+  @Test
+  void followsRenamedAndRebuiltTables() throws IOException, SQLException {
+    review(
+        "CREATE TABLE orders AS SELECT 'old' AS o; CREATE TABLE mart (id INT PRIMARY KEY, total INT) AS VALUES (1, 10), (2, 20)",
+        """
+        ALTER TABLE orders RENAME TO orders_2024; CREATE TABLE orders AS SELECT 'new' AS o;
+        CREATE OR REPLACE TABLE mart (total INT, id INT PRIMARY KEY) AS VALUES (10, 1), (21, 2)""");
+    assertThat(browser.texts("summary"))
+        .containsExactly(
+            "public.martmodifiedrebuiltdefinition~1",
+            "public.ordersadded+1",
+            "public.orders_2024renamedwas public.orders");
+    assertThat(browser.texts("td")).containsExactly("20", "2", "21", "2", "new");
+    browser.screenshot("rebuilt");
+  }
+
+  @Test
+  void spellsOutChangesOfDefinition() throws IOException, SQLException {
+    review(
+        "CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT DEFAULT 1); CREATE VIEW v AS SELECT id, 'a text that is long enough for a line of its own' AS note FROM t WHERE id > 1",
+        """
+        ALTER TABLE t RENAME COLUMN a TO z; ALTER TABLE t ALTER z SET NOT NULL, ALTER b SET DEFAULT 2;
+        ALTER TABLE t DROP CONSTRAINT t_pkey, ADD CONSTRAINT small CHECK (b < 9);
+        ALTER TABLE t ADD PARTITION FIELD bucket(4, id);
+        CREATE OR REPLACE VIEW v AS SELECT id, 'a text that is long enough for a line of its own' AS note FROM t WHERE id > 7""");
+    assertThat(browser.texts(".definition li"))
+        .startsWith(
+            "renamedcolumn za → z",
+            "addednot null zNOT NULL",
+            "modifieddefault b1 → 2",
+            "removedprimary key t_pkeyPRIMARY KEY (id)",
+            "addedconstraint smallCHECK (b < 9)",
+            "addedpartitioningbucket(4, id)");
+    assertThat(browser.texts("pre mark")).containsExactly("1", "7");
+    browser.screenshot("definitions");
+  }
+
+  @Test
+  void namesAndShowsAChangeInAWideTable() throws IOException, SQLException {
+    review(
+        "CREATE TABLE bag AS SELECT n AS id, %s FROM generate_series(1, 3) g(n); CREATE TABLE keyed AS SELECT * FROM bag; ALTER TABLE keyed ADD PRIMARY KEY (id)"
+            .formatted(columns(40, "n * 100 AS c%d")),
+        "UPDATE bag SET c36 = 7 WHERE id = 2; UPDATE keyed SET c36 = 8 WHERE id > 1");
+    assertThat(browser.texts(".legend button")).containsExactly("c36", "c36 2 rows");
+    assertThat(browser.texts(".to .marked")).containsExactly("7", "8", "8");
+    assertThat(browser.shows(".to .marked")).isTrue();
+    browser.screenshot("wide");
+  }
+
+  @Test
+  void findsOneDeletionAmongManyInserts() throws IOException, SQLException {
+    review(
+        "CREATE TABLE t (id INT PRIMARY KEY) AS VALUES (999)",
+        "INSERT OVERWRITE t SELECT * FROM generate_series(1, 60)");
+    assertThat(browser.texts(".from td")).isEmpty();
+    browser.click("1 removed");
+    browser.reload();
+    assertThat(browser.texts("td")).containsExactly("999");
+  }
+
+  @Test
+  void letsEveryValueBeReadAndToldApart() throws IOException, SQLException {
+    String korean = "까치 한 마리가 감나무 꼭대기에 앉아 있다. ".repeat(60);
+    review(
+        "CREATE TABLE t (id INT PRIMARY KEY, tags ARRAY<VARCHAR>, word VARCHAR, story VARCHAR) AS VALUES (1, ARRAY['a, b'], 'tea', '%s봄')"
+            .formatted(korean),
+        "UPDATE t SET tags = ARRAY['a', 'b'], word = 'tea ', story = '%s겨울'".formatted(korean));
+    assertThat(browser.texts("td.marked:not(.long)"))
+        .containsExactly("['a, b']", "tea", "['a', 'b']", "'tea '");
+    assertThat(browser.texts("td mark")).containsExactly("봄", "겨울");
+    assertThat(browser.shows(".to mark")).isTrue();
+    browser.screenshot("text");
+    browser.clickOn(".to mark");
+    assertThat(browser.texts("dialog td")).contains(korean + "봄", korean + "겨울");
+    assertThat(
+            browser
+                .of(
+                    "dialog",
+                    "[e, ...e.querySelectorAll('td')].some(one => one.scrollWidth > one.clientWidth)")
+                .asBoolean())
+        .isFalse();
+    browser.screenshot("row");
   }
 
   @Test
@@ -107,55 +204,15 @@ class ConsoleBrowserTest {
       assertThat(browser.texts("h1, .pane .ref, .facts b, th .name, td"))
           .hasSize(5)
           .containsOnly(markup);
+      browser.clickOn("td");
+      assertThat(browser.texts("dialog tbody :is(th, td)")).containsExactly(markup, markup);
+      assertThat(browser.texts(":is(main, dialog) img")).isEmpty();
+      browser.click("Close");
       browser.click("Browse tables");
       assertThat(browser.texts(".relations a, td")).containsExactly(markup, markup);
       browser.click("Compare");
       assertThat(browser.texts("td")).containsExactly(markup);
       assertThat(browser.texts("main img")).isEmpty();
-    }
-  }
-
-  @Test
-  void readsAndDrawsOnlyWhatIsInSightOfALongHistory() throws IOException {
-    Settings settings = new Settings("mem:long-history", Map.of());
-    ObjectStore store = ObjectStores.open(settings.location(), settings);
-    try (Warehouse warehouse = Warehouse.open(store, settings);
-        Console other = new Console(settings, 0)) {
-      NumberedLog log = NumberedLog.open(store, "", "ada", warehouse.ioPool());
-      grow(warehouse, new CommitStore(store, log.objects()), 100_000);
-      browser.open(other.url());
-      browser.screenshot("long-history");
-      String countPages =
-          "arguments[0](performance.getEntriesByType('resource').filter(e => e.name.includes('/api/log')).length)";
-      assertThat(browser.await(countPages).asInt()).isEqualTo(1);
-      browser.await(
-          """
-          const done = arguments[0], list = document.querySelector(".commits");
-          const poll = setInterval(() => {
-            list.scrollTop = 2000 * 44;
-            if (list.textContent.includes("Commit 98000")) done(clearInterval(poll));
-          }, 20);""");
-      assertThat(browser.texts(".commit")).hasSizeLessThan(50);
-      assertThat(browser.await(countPages).asInt()).isEqualTo(2000 / CommitGraph.PAGE + 1);
-      warehouse.shutdown();
-    }
-  }
-
-  /** Writes commits on five lines that merge now and then, and only then moves refs. */
-  private static void grow(Warehouse warehouse, CommitStore commits, int count) {
-    Ref main = warehouse.versions().ref(Ref.MAIN);
-    Commit first = commits.read(main.hash());
-    Commit[] heads = {first, first, first, first, first};
-    CatalogState state = warehouse.versions().stateOf(first);
-    for (int i = 1; i <= count; i++) {
-      int line = i % heads.length;
-      Commit merged = i % 7 == 0 ? heads[(line + 2) % heads.length] : null;
-      CommitDraft draft = new CommitDraft(state, "Commit " + i, merged, null, null, false);
-      heads[line] = commits.write(heads[line], draft, "ada");
-    }
-    warehouse.versions().assignRef(main, heads[0].hash());
-    for (int line = 1; line < heads.length; line++) {
-      warehouse.versions().createRef(new Ref("line-" + line, Ref.Type.BRANCH, heads[line].hash()));
     }
   }
 }
