@@ -138,7 +138,8 @@
                 <filter>
                   <artifact>dev.anabranch:anabranch-storage-table</artifact>
                   <excludes>
-                    <exclude>dev/anabranch/storage/arrow/**</exclude>
+                    <exclude>dev/anabranch/storage/arrow/*.class</exclude>
+                    <exclude>dev/anabranch/storage/arrow/ipc/**</exclude>
                     <exclude>dev/anabranch/storage/maintenance/**</exclude>
                     <exclude>dev/anabranch/storage/text/**</exclude>
                   </excludes>

@@ -6,6 +6,7 @@ import dev.anabranch.database.result.KeyRequest;
 import dev.anabranch.database.session.Prepared;
 import dev.anabranch.database.session.Session;
 import dev.anabranch.ingest.statement.IngestSql;
+import dev.anabranch.jdbc.arrow.ArrowTables;
 import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.jdbc.call.LoginTimeout;
 import dev.anabranch.jdbc.call.NetworkTimeout;
@@ -94,10 +95,15 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
         () -> JdbcCalls.get(() -> new AnabranchConnection(ConnectionUrl.parse(url, properties))));
   }
 
-  /** Also gives a {@link ConnectionBuilder}, which opens more connections like this one. */
+  /**
+   * Also gives a {@link ConnectionBuilder}, which opens more connections like this one, and {@link
+   * ArrowTables}.
+   */
   @Override
   public <T> T unwrap(Class<T> type) throws SQLException {
-    if (type != ConnectionBuilder.class) {
+    if (type == ArrowTables.class) {
+      return type.cast(new ArrowRegistrar(this));
+    } else if (type != ConnectionBuilder.class) {
       return PlainWrapper.super.unwrap(type);
     }
     return type.cast(get(() -> new SiblingBuilder(() -> new AnabranchConnection(url))));
@@ -105,7 +111,7 @@ public final class AnabranchConnection implements Connection, PlainWrapper {
 
   @Override
   public boolean isWrapperFor(Class<?> type) {
-    return type == ConnectionBuilder.class || type.isInstance(this);
+    return type == ConnectionBuilder.class || type == ArrowTables.class || type.isInstance(this);
   }
 
   NetworkTimeout networkTimeout() {

@@ -76,8 +76,7 @@ final class Execution {
     ResultStream rows = result.rows();
     return rows == null
         ? result
-        : result.withRows(
-            new ResultStream(rows.columns(), new WatchedRows(rows.batches(), connection)));
+        : result.withRows(rows.through(new WatchedRows(rows.batches(), connection)));
   }
 
   private Result held(Result result) {

@@ -1,6 +1,7 @@
 package dev.anabranch.jdbc.result;
 
 import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.jdbc.arrow.ArrowResult;
 import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.jdbc.call.PlainWrapper;
 import dev.anabranch.jdbc.call.SqlErrors;
@@ -81,27 +82,32 @@ public abstract class CursorResultSet
 
   @Override
   public boolean isWrapperFor(Class<?> type) {
-    return type.isInstance(this) || type == ArrowReader.class;
+    return type.isInstance(this) || type == ArrowResult.class || type == ArrowReader.class;
   }
 
   @Override
   public <T> T unwrap(Class<T> type) throws SQLException {
-    if (type != ArrowReader.class) {
+    if (type == ArrowResult.class) {
+      return type.cast(new ArrowExport(source, this, this::claimForArrow));
+    } else if (type != ArrowReader.class) {
       if (type.getSimpleName().equals("ArrowReader")) {
         throw SqlErrors.of(
             SqlState.NOT_SUPPORTED,
-            "This jar has its own copy of Arrow. Ask for %s, or use the Maven artifact anabranch-jdbc-driver.",
+            "This jar has its own copy of Arrow. Ask for %s, unwrap ArrowResult for an IPC stream, or use the Maven artifact anabranch-jdbc-driver.",
             ArrowReader.class.getName());
       }
       return PlainWrapper.super.unwrap(type);
     }
+    return type.cast(unwrap(ArrowResult.class).reader());
+  }
+
+  private void claimForArrow() throws SQLException {
     if (readAsBatches || open().isAfterLast() || !source.isUnread()) {
       throw SqlErrors.of(
           SqlState.INVALID_CURSOR_STATE,
           "Only a result that has not been read can become Arrow batches.");
     }
     readAsBatches = true;
-    return type.cast(JdbcCalls.get(() -> WholeBatches.asArrow(source, this)));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.anabranch.jdbc.result;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.anabranch.compiler.validate.ResultColumn;
+import dev.anabranch.database.result.PlainScan;
 import dev.anabranch.database.result.ResultStream;
 import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.jdbc.call.NetworkTimeout;
@@ -117,6 +118,16 @@ public final class ResultCursor extends JdbcCursor {
     int size = (int) Math.min(next.size(), maxRows - rowNumber);
     rowNumber += size;
     return new Batch(next.columns(), size);
+  }
+
+  /** Of an unread cursor. If there is a scan, each batch from now on stands for one of its own. */
+  synchronized @Nullable PlainScan restartAsArrow() {
+    PlainScan plain = rows.plain();
+    if (plain == null || maxRows != Long.MAX_VALUE || !plain.restartAsArrow()) {
+      return null;
+    }
+    ahead = null;
+    return plain;
   }
 
   @Override

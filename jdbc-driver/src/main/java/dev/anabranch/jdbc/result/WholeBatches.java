@@ -1,24 +1,16 @@
 package dev.anabranch.jdbc.result;
 
-import dev.anabranch.storage.arrow.ArrowBatches;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A result set's rows a batch at a time. Closing the stream closes the result set. */
 record WholeBatches(ResultCursor cursor, ResultSet result) implements BatchStream {
-  static ArrowBatches asArrow(ResultCursor cursor, ResultSet result) {
-    List<Field> fields =
-        cursor.columns().stream().map(column -> new Field(column.label(), column.type())).toList();
-    return new ArrowBatches(fields, new WholeBatches(cursor, result));
-  }
 
   @Override
   public @Nullable Batch next() {

@@ -28,6 +28,7 @@ final class CatalogFunctions {
   private static final List<String> NAMES =
       List.of(
           "read_parquet",
+          "read_arrow",
           "read_csv",
           "read_json",
           "table_diff",
@@ -56,7 +57,7 @@ final class CatalogFunctions {
 
   private RowSource source(String name, List<@Nullable Object> arguments, @Nullable At at) {
     return switch (name) {
-      case "read_parquet", "read_csv", "read_json" -> readFiles(name, arguments, at);
+      case "read_parquet", "read_arrow", "read_csv", "read_json" -> readFiles(name, arguments, at);
       case "merge_conflicts" ->
           mergeConflicts(withKey(name, arguments, "table", "source", "target"), at);
       case "table_history" -> HistoryTables.history(history(name, arguments, at, false));

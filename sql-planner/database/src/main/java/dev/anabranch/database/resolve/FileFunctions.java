@@ -7,6 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The table functions that read files outside any table. */
 public interface FileFunctions {
-  /** The rows of a call of {@code read_csv}, {@code read_json} or {@code read_parquet}. */
+  /** The rows of a call of {@code read_csv} or its like. */
   RowSource read(String function, List<@Nullable Object> arguments, QueryContext context);
 }

@@ -192,6 +192,7 @@ public final class Lookups {
       SessionResources resources) {
     if (!searchPath.equals(defaults.searchPath())
         || isShadowedIn(transaction)
+        || resources.registered().hasAny(bareNames)
         || !zone.equals(timeZone)
         || (!namedRefs.isEmpty()
             && !(ref.equals(defaults.ref()) && catalog.equals(defaults.catalog())))) {

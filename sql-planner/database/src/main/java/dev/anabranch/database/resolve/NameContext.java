@@ -5,6 +5,7 @@ import dev.anabranch.compiler.syntax.TableName;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.result.RegisteredTables;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.database.temporary.TemporaryCatalog;
 import dev.anabranch.database.transaction.Revision;
@@ -256,6 +257,10 @@ public final class NameContext {
 
   TableFiles tableFiles() {
     return new TableFiles(resources.warehouse(), resources.forWrites(), defaults.readOnly());
+  }
+
+  RegisteredTables registered() {
+    return resources.registered();
   }
 
   VersionStore versions() {

@@ -276,6 +276,11 @@ public final class NameResolver implements Namespace {
         return path.temporaryPlace(last).orElseThrow();
       } else if (name.size() == 1) {
         context.lookups().noteBareName(last);
+        if (registered(name, at) != null) {
+          throw SqlState.WRONG_OBJECT_TYPE.error(
+              "'%s' is Arrow data that this connection has registered, and can only be queried. Unregister it, or name a table with its schema.",
+              last);
+        }
         Optional<ResolvedName> own =
             path.temporaryPlace(last).filter(place -> place.relation().isPresent());
         if (own.isPresent()) {
@@ -300,6 +305,19 @@ public final class NameResolver implements Namespace {
 
   @Override
   public Relation relation(List<String> name, @Nullable At at) {
+    RowSource given = registered(name, at);
+    if (given != null) {
+      context.lookups().preventReuse();
+      return new Relation.Table(
+          context.defaults().catalog(),
+          TemporaryCatalog.SCHEMA,
+          given.name(),
+          given,
+          0,
+          Set.of(),
+          Set.of(),
+          Set.of());
+    }
     ResolvedName place = context.asRead(locate(name, at));
     String catalog = context.defaults().catalogOf(place.revision());
     if (SystemTables.isSystemSchema(place.schema())) {
@@ -356,6 +374,13 @@ public final class NameResolver implements Namespace {
             label, stored, table.table(), table.contents(), context.queries().scanCache());
     return relation.withSource(
         context.lookups().note(place.revision(), stored, table.table(), relation.source()));
+  }
+
+  /** Registered rows are seen wherever a temporary table would be. */
+  private @Nullable RowSource registered(List<String> name, @Nullable At at) {
+    return name.size() == 1 && at == null && path.temporary() != null
+        ? context.registered().find(name.get(0))
+        : null;
   }
 
   /** Those that show more than the objects and their definitions. */

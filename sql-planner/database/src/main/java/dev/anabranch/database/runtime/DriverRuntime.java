@@ -37,6 +37,10 @@ public final class DriverRuntime {
     return MemoryBudget.ofHeap(limit);
   }
 
+  public ThreadPool workers() {
+    return workers;
+  }
+
   public IoPool io() {
     return io;
   }

@@ -8,6 +8,7 @@ import dev.anabranch.database.monitor.TrackedStatement;
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.KeptRows;
 import dev.anabranch.database.result.KeyRequest;
+import dev.anabranch.database.result.RegisteredTables;
 import dev.anabranch.database.sequence.DrawnValues;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.database.transaction.Revision;
@@ -21,6 +22,7 @@ import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.resource.LeakCleaner;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
@@ -311,6 +313,16 @@ final class LocalSession implements Session {
   @Override
   public KeptRows keepRows(List<DataType> types) {
     return resources.keepRows(types);
+  }
+
+  @Override
+  public RegisteredTables registered() {
+    return resources.registered();
+  }
+
+  @Override
+  public MemoryBudget memory() {
+    return resources.memory();
   }
 
   @Override

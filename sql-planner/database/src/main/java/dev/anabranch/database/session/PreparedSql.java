@@ -98,7 +98,7 @@ final class PreparedSql implements Prepared {
     ResultStream rows = result.rows();
     // Any other statement has done all its work, whether or not its rows are read.
     if (rows != null && (kind() == StatementKind.QUERY || statement instanceof Report)) {
-      return result.withRows(new ResultStream(rows.columns(), tracked.finishWith(rows.batches())));
+      return result.withRows(rows.through(tracked.finishWith(rows.batches())));
     }
     tracked.finish(result.updateCount());
     return result;
@@ -146,8 +146,7 @@ final class PreparedSql implements Prepared {
     }
     BatchStream batches = temporary == null ? rows.batches() : temporary.keptFor(rows.batches());
     return result.withRows(
-        new ResultStream(
-            rows.columns(),
+        rows.through(
             transaction.hasSeveralStatements() ? transaction.files().keptFor(batches) : batches));
   }
 

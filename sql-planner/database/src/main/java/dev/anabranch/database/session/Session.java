@@ -2,10 +2,12 @@ package dev.anabranch.database.session;
 
 import dev.anabranch.database.result.BatchResult;
 import dev.anabranch.database.result.KeptRows;
+import dev.anabranch.database.result.RegisteredTables;
 import dev.anabranch.database.system.SystemTables;
 import dev.anabranch.storage.config.Isolation;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.resource.LeakCleaner;
 import dev.anabranch.storage.type.DataType;
 import java.util.List;
@@ -68,6 +70,12 @@ public interface Session extends AutoCloseable {
 
   /** A place for a result's rows within this session's memory. Any thread may ask for one. */
   KeptRows keepRows(List<DataType> types);
+
+  /** The tables that the application has given this session. */
+  RegisteredTables registered();
+
+  /** What the session's statements and results may hold. Any thread may ask. */
+  MemoryBudget memory();
 
   /** Closes what the application drops unclosed, for as long as this session is open. */
   LeakCleaner cleaner();

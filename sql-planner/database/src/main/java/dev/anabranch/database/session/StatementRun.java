@@ -22,6 +22,7 @@ import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.resolve.TableRelations;
 import dev.anabranch.database.result.KeptRows;
 import dev.anabranch.database.result.KeyRequest;
+import dev.anabranch.database.result.PlainScan;
 import dev.anabranch.database.statement.MaintenanceContext;
 import dev.anabranch.database.statement.PlanContext;
 import dev.anabranch.database.system.SystemTables;
@@ -431,6 +432,14 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
     return analysis == null
         ? resources.engine().run(optimized, execution())
         : Explain.traced(resources.engine(), optimized, execution(), analysis);
+  }
+
+  @Override
+  public BatchStream startQuery(Plan optimized) {
+    BatchStream rows = start(optimized);
+    return analysis == null && PlainScan.scanOf(optimized) != null
+        ? PlainScan.wrap(rows, optimized, execution(), resources.database().runtime().workers())
+        : rows;
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.vector.BatchStream;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -46,4 +47,7 @@ public interface PlanContext extends StatementContext {
       Lookups earlier,
       @Nullable VersionedTable target,
       List<? extends @Nullable Object> parameters);
+
+  /** As {@link #start}, for rows that go to the application, which may want them as Arrow. */
+  BatchStream startQuery(Plan optimized);
 }

@@ -36,7 +36,7 @@ public final class QueryStatement implements Explainable<PlanContext> {
   public Result run(PlanContext context) {
     PlanCache.Bound<Planned> bound = plans.get(context, null, this::optimized);
     List<ResultColumn> columns = bound.plan().columnsIn(context.evaluation().catalog());
-    BatchStream rows = bound.context().start(bound.plan().plan());
+    BatchStream rows = bound.context().startQuery(bound.plan().plan());
     if (bound.plan().stateful()) {
       rows = context.keepRows(Batches.types(bound.plan().plan().columns())).drain(rows);
     }

@@ -21,6 +21,7 @@ public record FunctionFacts(String name, String kind, String comment) {
           new FunctionFacts("merge_base", "SCALAR", "The commit where two refs parted."),
           new FunctionFacts("generate_series", TABLE, "The values from a start to an end."),
           new FunctionFacts("merge_conflicts", TABLE, "A table's rows that would stop a merge."),
+          new FunctionFacts("read_arrow", TABLE, "The rows of Arrow IPC files."),
           new FunctionFacts("read_csv", TABLE, "The rows of CSV files."),
           new FunctionFacts("read_json", TABLE, "The rows of JSON files."),
           new FunctionFacts("read_parquet", TABLE, "The rows of Parquet files."),

@@ -3,6 +3,7 @@ package dev.anabranch.database.transaction;
 import dev.anabranch.database.lock.LockTable;
 import dev.anabranch.database.lock.SessionLocks;
 import dev.anabranch.database.result.KeptRows;
+import dev.anabranch.database.result.RegisteredTables;
 import dev.anabranch.database.runtime.Database;
 import dev.anabranch.database.setting.SessionSettings;
 import dev.anabranch.database.temporary.TemporaryCatalog;
@@ -34,6 +35,7 @@ public final class SessionResources implements AutoCloseable {
   private final Lease<ScanCache> scanCache;
   private final MemoryBudget memory;
   private final long connectionId;
+  private final RegisteredTables registered = new RegisteredTables();
   private @Nullable TemporaryCatalog temporary;
 
   public SessionResources(Settings settings) {
@@ -124,6 +126,10 @@ public final class SessionResources implements AutoCloseable {
     return new KeptRows(types, memory, SpillSpace.of(settings()));
   }
 
+  public RegisteredTables registered() {
+    return registered;
+  }
+
   public MemoryBudget memory() {
     return memory;
   }
@@ -134,6 +140,7 @@ public final class SessionResources implements AutoCloseable {
     try (database;
         scanCache;
         memory;
+        registered;
         opened) {
       database().statements().disconnect(connectionId);
       attached.close();

@@ -6,7 +6,6 @@ import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanCounters;
 import dev.anabranch.storage.source.ScanRequest;
-import dev.anabranch.storage.text.FileFormat;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import java.io.Reader;
@@ -77,21 +76,19 @@ public final class FilesScan implements Scan {
 
   private final class SharedFile {
     private final FileOutcome outcome;
-    private final boolean parquet;
+    private final boolean typed;
     private int partsLeft;
     private @Nullable FileInput input;
 
     SharedFile(FileOutcome outcome) {
       this.outcome = outcome;
-      this.parquet = reading.format().typeOf(outcome.file().location()) == FileFormat.Type.PARQUET;
-      this.partsLeft =
-          parquet ? ParquetInput.parts(outcome.file()) : TextInput.parts(outcome.file());
+      this.typed = !reading.format().typeOf(outcome.file().location()).isText();
+      this.partsLeft = typed ? TypedInput.parts(outcome.file()) : TextInput.parts(outcome.file());
     }
 
     synchronized FileInput input() {
       if (input == null) {
-        input =
-            parquet ? new ParquetInput(outcome, reading, request) : new TextInput(outcome, reading);
+        input = typed ? new TypedInput(outcome, reading, request) : new TextInput(outcome, reading);
       }
       return input;
     }

@@ -1,5 +1,7 @@
 package dev.anabranch.ingest.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.ingest.file.FolderColumns;
 import dev.anabranch.ingest.file.ReadSpec;
@@ -7,14 +9,17 @@ import dev.anabranch.ingest.row.ColumnMatcher;
 import dev.anabranch.ingest.row.LoadColumn;
 import dev.anabranch.ingest.row.LoadWarnings;
 import dev.anabranch.ingest.row.TextValues;
+import dev.anabranch.storage.arrow.ipc.IpcFile;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
 import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
 import dev.anabranch.storage.scan.loose.ParquetFiles;
 import dev.anabranch.storage.scan.loose.ParquetFilesSource;
+import dev.anabranch.storage.scan.loose.TypeUnion;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.text.ExternalFile;
 import dev.anabranch.storage.text.ExternalFiles;
@@ -35,7 +40,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One call of {@code read_csv}, {@code read_json} or {@code read_parquet}. */
+/** One call of {@code read_csv}, {@code read_json}, {@code read_parquet} or {@code read_arrow}. */
 public final class FileFunction {
   private static final Field FILE_NAME = new Field("_file", DataType.VARCHAR);
 
@@ -68,6 +73,7 @@ public final class FileFunction {
           case "read_csv" -> FileFormat.Type.CSV;
           case "read_json" -> FileFormat.Type.JSON;
           case "read_parquet" -> FileFormat.Type.PARQUET;
+          case "read_arrow" -> FileFormat.Type.ARROW;
           default -> throw SqlState.unexpected(name);
         };
     ReadOptions options = ReadOptions.of(name, type, arguments.subList(1, arguments.size()));
@@ -89,7 +95,11 @@ public final class FileFunction {
     List<Field> inFiles =
         listed
             ? options.columns()
-            : parquet != null ? parquet.columns(options::declared) : infer(found.files());
+            : parquet != null
+                ? parquet.columns(options::declared)
+                : format.type() == FileFormat.Type.ARROW
+                    ? arrowColumns(found)
+                    : infer(found.files());
     List<Field> inFolders = listed ? List.of() : folderColumns(found.files(), inFiles);
     List<LoadColumn> columns = typed(inFiles, inFolders);
     boolean withFileName =
@@ -112,7 +122,9 @@ public final class FileFunction {
             List.copyOf(columns),
             true,
             withFileName,
-            parquet == null ? ReadSpec.Match.ANY : ReadSpec.Match.NONE,
+            listed || requireNonNull(format.type()).isText()
+                ? ReadSpec.Match.ANY
+                : ReadSpec.Match.NONE,
             format,
             context.evaluation(),
             notes);
@@ -127,6 +139,19 @@ public final class FileFunction {
   private @Nullable Object folderValue(String location, Field column) {
     return FolderColumns.of(location, format)
         .value(column.name(), LoadColumn.plain(column), context.evaluation().zone());
+  }
+
+  private List<Field> arrowColumns(ExternalFiles found) {
+    List<List<Field>> each =
+        IoPool.readAll(
+            found.store().isRemote(),
+            found.files(),
+            file -> new IpcFile(file.store(), file.listed()).fields());
+    Map<List<Field>, String> schemas = new LinkedHashMap<>();
+    for (int i = 0; i < each.size(); i++) {
+      schemas.putIfAbsent(each.get(i), found.files().get(i).location());
+    }
+    return TypeUnion.columns(schemas, options::declared);
   }
 
   private List<Field> infer(List<ExternalFile> files) {

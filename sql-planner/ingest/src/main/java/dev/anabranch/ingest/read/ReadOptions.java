@@ -45,9 +45,7 @@ record ReadOptions(FileFormat format, List<Field> columns, List<Field> types, bo
         Stream.concat(
                 FileFormat.FOR_READING.stream()
                     .filter(name -> !name.equals("TYPE"))
-                    .filter(
-                        name ->
-                            type != FileFormat.Type.PARQUET || name.equals("HIVE_PARTITIONING")),
+                    .filter(name -> type.isText() || name.equals("HIVE_PARTITIONING")),
                 ABOUT_TYPES.stream())
             .toList();
     Options options = new Options(values).only(known, function);

@@ -1,34 +1,44 @@
 package dev.anabranch.storage.arrow;
 
+import dev.anabranch.storage.arrow.array.ArrowArray;
+import dev.anabranch.storage.arrow.array.ArrowMemory;
+import dev.anabranch.storage.arrow.array.ArrowRecord;
+import dev.anabranch.storage.arrow.array.RecordStream;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.type.Field;
-import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
-import dev.anabranch.storage.vector.Vectors;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.jspecify.annotations.Nullable;
 
-/** A stream of batches as Arrow's. Closing it closes the stream and frees its own allocator. */
+/** Record batches as Arrow's vectors. Closing it closes the stream and frees its own allocator. */
 public final class ArrowBatches extends ArrowReader {
   private final List<Field> fields;
-  private final BatchStream batches;
+  private final RecordStream records;
+  private final boolean lends;
   private boolean closed;
 
   public ArrowBatches(List<Field> fields, BatchStream batches) {
-    super(new RootAllocator());
+    this(fields, RecordStream.of(batches), false);
+  }
+
+  /** With {@code lends}, the vectors may be the cache's own memory; otherwise that is copied. */
+  public ArrowBatches(List<Field> fields, RecordStream records, boolean lends) {
+    super(ArrowMemory.newAllocator());
     this.fields = List.copyOf(fields);
-    this.batches = batches;
+    this.records = records;
+    this.lends = lends;
   }
 
   @Override
   protected Schema readSchema() {
-    return new Schema(
-        fields.stream().map(field -> ArrowTypes.field(field.name(), field.type())).toList());
+    return ArrowTypes.schema(fields);
   }
 
   @Override
@@ -37,25 +47,37 @@ public final class ArrowBatches extends ArrowReader {
       throw new IOException("The Arrow reader is closed.");
     }
     VectorSchemaRoot root = getVectorSchemaRoot();
-    // New buffers, since the application may have taken over those of the batch before.
-    root.allocateNew();
-    Batch batch = next();
-    for (int column = 0; column < fields.size() && batch != null; column++) {
-      ArrowValues.copy(
-          batch.column(column).flat(),
-          Vectors.allRows(batch.size()),
-          batch.size(),
-          root.getVector(column));
+    // This lets go of the buffers of the batch before, which the application may have taken over.
+    root.clear();
+    try (ArrowRecord record = records.next()) {
+      if (record == null) {
+        return false;
+      }
+      for (int column = 0; column < fields.size(); column++) {
+        load(record.columns().get(column), root.getVector(column), record.shared() && !lends);
+      }
+      root.setRowCount(record.rows());
+      return true;
+    } catch (AnabranchException e) {
+      throw ArrowErrors.forApplication(e);
     }
-    root.setRowCount(batch == null ? 0 : batch.size());
-    return batch != null;
   }
 
-  private @Nullable Batch next() throws IOException {
+  private void load(ArrowArray array, FieldVector vector, boolean copy) {
+    List<ArrowBuf> own = new ArrayList<>();
     try {
-      return batches.next();
-    } catch (AnabranchException e) {
-      throw new IOException(e.getMessage() + " (SQLSTATE " + e.state().code() + ")", e);
+      for (ArrowBuf buffer : copy ? array.buffers() : List.<ArrowBuf>of()) {
+        ArrowBuf twin = allocator.buffer(buffer.capacity());
+        own.add(twin);
+        twin.setBytes(0, buffer, 0, buffer.capacity());
+      }
+      vector.loadFieldBuffers(
+          new ArrowFieldNode(array.length(), array.nullCount()), copy ? own : array.buffers());
+    } finally {
+      own.forEach(ArrowBuf::close);
+    }
+    for (int child = 0; child < array.children().size(); child++) {
+      load(array.children().get(child), vector.getChildrenFromFields().get(child), copy);
     }
   }
 
@@ -69,7 +91,7 @@ public final class ArrowBatches extends ArrowReader {
   protected void closeReadSource() {
     if (!closed) {
       closed = true;
-      batches.close();
+      records.close();
       allocator.close();
     }
   }

@@ -2,7 +2,9 @@ package dev.anabranch.storage.arrow;
 
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Interval;
+import dev.anabranch.storage.type.TypeKind;
 import java.util.List;
+import java.util.Map;
 import org.apache.arrow.vector.complex.MapVector;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
@@ -11,13 +13,27 @@ import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.types.pojo.Schema;
 
 /** The Arrow field for each SQL type. */
-final class ArrowTypes {
+public final class ArrowTypes {
+  /** The key of a field's metadata that names its extension type. */
+  public static final String EXTENSION = "ARROW:extension:name";
+
+  public static final String UUID_EXTENSION = "arrow.uuid";
+
   private ArrowTypes() {}
 
-  static Field field(String name, DataType type) {
-    return new Field(name, FieldType.nullable(typeOf(type)), children(type));
+  public static Schema schema(List<dev.anabranch.storage.type.Field> columns) {
+    return new Schema(columns.stream().map(column -> field(column.name(), column.type())).toList());
+  }
+
+  private static Field field(String name, DataType type) {
+    Map<String, String> metadata =
+        type.kind() == TypeKind.UUID
+            ? Map.of(EXTENSION, UUID_EXTENSION, "ARROW:extension:metadata", "")
+            : null;
+    return new Field(name, new FieldType(true, typeOf(type), null, metadata), children(type));
   }
 
   private static List<Field> children(DataType type) {
@@ -32,7 +48,10 @@ final class ArrowTypes {
     Field key = parts.get(0);
     List<Field> entry =
         List.of(
-            new Field(key.getName(), FieldType.notNullable(key.getType()), key.getChildren()),
+            new Field(
+                key.getName(),
+                new FieldType(false, key.getType(), null, key.getMetadata()),
+                key.getChildren()),
             parts.get(1));
     return List.of(
         new Field(

@@ -1,6 +1,6 @@
 /**
- * Hands results to applications as Arrow vectors. Uses only vectors and types, and is not loaded
- * until an application asks for Arrow.
+ * Hands results to applications as Arrow vectors. Uses only vectors, types and scans, and is not
+ * loaded until an application asks for Arrow.
  */
 @NullMarked
 package dev.anabranch.storage.arrow;

@@ -1,25 +1,26 @@
 package dev.anabranch.storage.cache;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.anabranch.storage.arrow.array.ArrayEncoder;
+import dev.anabranch.storage.arrow.array.ArrowArray;
+import dev.anabranch.storage.arrow.array.BufferReads;
 import dev.anabranch.storage.parquet.ColumnReader;
-import dev.anabranch.storage.type.TypeKind.Layout;
+import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Vector;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntToLongFunction;
-import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.ArrowBuf;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column in off-heap memory. Its dictionary stays on the heap: operators cache it by identity.
+ * A column that is held as an Arrow array. Its dictionary is on the heap as well, since operators
+ * cache their work by its identity.
  */
 final class ArrowColumn implements CachedColumn {
   /** Copying the gaps between wanted strings beats a call for each, up to this many bytes a row. */
   private static final int SPAN_BYTES_PER_ROW = 256;
 
   /** Arrow's objects for one buffer, and ours. */
-  private static final int PART_HEAP_BYTES = 400;
+  private static final int BUFFER_HEAP_BYTES = 300;
 
   /** G1 rounds a humongous array, of half a region or more, up to whole regions. */
   private static final long REGION_BYTES =
@@ -27,196 +28,149 @@ final class ArrowColumn implements CachedColumn {
           32 << 20,
           Math.max(1 << 20, Long.highestOneBit(Runtime.getRuntime().maxMemory() / 1024 - 1)));
 
-  private final BufferAllocator allocator;
-  private final List<ArrowColumn> children = new ArrayList<>();
-  private final List<OffHeap> parts = new ArrayList<>();
-  private final int rows;
+  private final ArrowArray array;
+  private final @Nullable Vector dictionary;
 
-  /**
-   * The numbers, the ids, or where each row's bytes or elements start (high half) and their count.
-   * A struct has none.
-   */
-  private final @Nullable OffHeap values;
-
-  private @Nullable Vector dictionary;
-  private @Nullable OffHeap nulls;
-  private @Nullable OffHeap highs;
-  private @Nullable OffHeap bytes;
-
-  /** The bytes and elements of a flat column's rows lie in order, with no gaps. */
-  ArrowColumn(BufferAllocator allocator, Vector column) {
-    this.allocator = allocator;
-    this.rows = column.size();
-    try {
-      this.values =
-          column.encoding() == Vector.Encoding.DICTIONARY ? storeIds(column) : storeFlat(column);
-    } catch (RuntimeException | OutOfMemoryError e) {
-      close();
-      throw e;
-    }
+  private ArrowColumn(ArrowArray array, @Nullable Vector dictionary) {
+    this.array = array;
+    this.dictionary = dictionary;
   }
 
-  private OffHeap storeIds(Vector column) {
-    dictionary = column.values();
-    int[] ids = column.ids();
-    return store(row -> ids[row]);
+  static CachedColumn compact(Vector column) {
+    return new ArrowColumn(
+        ArrayEncoder.compact(column),
+        column.encoding() == Vector.Encoding.DICTIONARY ? column.values() : null);
   }
 
-  private @Nullable OffHeap storeFlat(Vector column) {
-    for (int child = 0; child < column.childCount(); child++) {
-      children.add(new ArrowColumn(allocator, column.child(child)));
-    }
-    boolean[] flags = column.nulls();
-    if (flags != null) {
-      nulls = store(row -> flags[row] ? 1 : 0);
-    }
-    if (column.highs() != null) {
-      highs = keep(OffHeap.ofLongs(allocator, requireNonNull(column.highs()), rows));
-    }
-    return switch (column.type().layout()) {
-      case LONG -> keep(OffHeap.ofLongs(allocator, column.longs(), rows));
-      case DOUBLE -> store(row -> Double.doubleToRawLongBits(column.doubles()[row]));
-      case BYTES -> {
-        int end = rows == 0 ? 0 : column.starts()[rows - 1] + column.lengths()[rows - 1];
-        bytes = keep(OffHeap.ofBytes(allocator, column.bytes(), end));
-        yield storeSlices(column);
-      }
-      case REPEATED -> storeSlices(column);
-      case STRUCT -> null;
-    };
+  /** One that is only handed to applications, and never read. It takes the array over. */
+  static CachedColumn plain(ArrowArray array) {
+    return new ArrowColumn(array, null);
   }
 
-  private OffHeap storeSlices(Vector column) {
-    int[] starts = column.starts();
-    int[] lengths = column.lengths();
-    return store(row -> (long) starts[row] << Integer.SIZE | lengths[row]);
-  }
-
-  private OffHeap store(IntToLongFunction value) {
-    long[] numbers = new long[rows];
-    for (int row = 0; row < rows; row++) {
-      numbers[row] = value.applyAsLong(row);
-    }
-    return keep(OffHeap.ofLongs(allocator, numbers, rows));
-  }
-
-  private OffHeap keep(OffHeap part) {
-    parts.add(part);
-    return part;
+  @Override
+  public ArrowArray array() {
+    return array;
   }
 
   @Override
   public ColumnReader reader(ColumnBuffers buffers) {
-    return (base, wanted, count) -> {
+    return (base, rows, count) -> {
       if (dictionary == null) {
-        readFlat(base, wanted, count, buffers);
+        read(array, base, rows, count, buffers);
       } else {
-        long[] numbers = buffers.longs(count);
-        requireNonNull(values).read(base, wanted, count, numbers);
         int[] ids = buffers.out().setDictionary(dictionary, count);
-        for (int i = 0; i < count; i++) {
-          ids[i] = (int) numbers[i];
-        }
+        BufferReads.ints(array.values(), array.bits(), base, rows, count, ids);
       }
       return buffers.out();
     };
   }
 
-  private void readFlat(int base, int[] wanted, int count, ColumnBuffers buffers) {
+  private static void read(
+      ArrowArray array, int base, int[] rows, int count, ColumnBuffers buffers) {
     Vector out = buffers.out();
     out.reset(count);
     if (count == 0) {
       return;
+    } else if (out.type().kind() == TypeKind.NULL) {
+      Arrays.fill(out.writableNulls(), 0, count, true);
+      return;
     }
-    if (values == null) {
-      readChildren(base, wanted, count, buffers);
+    switch (out.type().layout()) {
+      case LONG -> readIntegers(array, base, rows, out);
+      case DOUBLE ->
+          BufferReads.doubles(array.values(), array.bits(), base, rows, count, out.doubles());
+      case BYTES -> readBytes(array, base, rows, out);
+      case REPEATED -> readElements(array, base, rows, buffers);
+      case STRUCT -> readChildren(array, base, rows, count, buffers);
+    }
+    if (array.nullCount() > 0) {
+      BufferReads.nulls(array.validity(), base, rows, count, out.writableNulls());
+    }
+  }
+
+  private static void readIntegers(ArrowArray array, int base, int[] rows, Vector out) {
+    if (array.bits() == 1) {
+      BufferReads.bits(array.values(), base, rows, out.size(), out.longs());
+    } else if (array.bits() > Long.SIZE) {
+      BufferReads.decimals(array.values(), base, rows, out.size(), out.longs(), out.widen());
     } else {
-      readValues(values, base, wanted, count, buffers);
-    }
-    if (nulls != null) {
-      long[] flags = buffers.longs(count);
-      nulls.read(base, wanted, count, flags);
-      boolean[] isNull = out.writableNulls();
-      for (int i = 0; i < count; i++) {
-        isNull[i] = flags[i] != 0;
-      }
+      BufferReads.longs(array.values(), array.bits(), base, rows, out.size(), out.longs());
     }
   }
 
-  private void readValues(
-      OffHeap stored, int base, int[] wanted, int count, ColumnBuffers buffers) {
-    Vector out = buffers.out();
-    Layout layout = out.type().layout();
-    long[] numbers = layout == Layout.LONG ? out.longs() : buffers.longs(count);
-    stored.read(base, wanted, count, numbers);
-    if (bytes != null) {
-      readBytes(bytes, numbers, out);
-    } else if (highs != null) {
-      highs.read(base, wanted, count, out.widen());
-    } else if (layout == Layout.REPEATED) {
-      readElements(numbers, buffers);
-    } else if (layout == Layout.DOUBLE) {
-      double[] doubles = out.doubles();
-      for (int i = 0; i < count; i++) {
-        doubles[i] = Double.longBitsToDouble(numbers[i]);
-      }
-    }
-  }
-
-  private void readElements(long[] slices, ColumnBuffers buffers) {
-    Vector out = buffers.out();
+  /** Sets each row's length, and its start counted from the first row's, which it returns. */
+  private static int readSlices(ArrowArray array, int base, int[] rows, Vector out) {
     int count = out.size();
     int[] starts = out.starts();
     int[] lengths = out.lengths();
-    int total = 0;
-    for (int i = 0; i < count; i++) {
-      starts[i] = total;
-      lengths[i] = (int) slices[i];
-      total += lengths[i];
-    }
-    int first = (int) (slices[0] >>> Integer.SIZE);
-    int[] elements = buffers.ints(total);
-    for (int i = 0; i < count; i++) {
-      int shift = (int) (slices[i] >>> Integer.SIZE) - first - starts[i];
-      for (int element = starts[i]; element < starts[i] + lengths[i]; element++) {
-        elements[element] = element + shift;
+    int width = ArrayEncoder.fixedWidth(out.type());
+    if (width > 0) {
+      for (int i = 0; i < count; i++) {
+        starts[i] = (rows[i] - rows[0]) * width;
+        lengths[i] = width;
       }
+      return (base + rows[0]) * width;
     }
-    readChildren(first, elements, total, buffers);
+    BufferReads.ints(array.values(), Integer.SIZE, base, rows, count, starts);
+    BufferReads.ints(array.values(), Integer.SIZE, base + 1, rows, count, lengths);
+    int first = starts[0];
+    for (int i = 0; i < count; i++) {
+      lengths[i] -= starts[i];
+      starts[i] -= first;
+    }
+    return first;
   }
 
-  private void readChildren(int base, int[] wanted, int count, ColumnBuffers buffers) {
-    for (int child = 0; child < children.size(); child++) {
-      children.get(child).readFlat(base, wanted, count, buffers.child(child));
-    }
-  }
-
-  private static void readBytes(OffHeap bytes, long[] slices, Vector out) {
+  private static void readBytes(ArrowArray array, int base, int[] rows, Vector out) {
+    ArrowBuf bytes = ArrayEncoder.fixedWidth(out.type()) > 0 ? array.values() : array.data();
+    int first = readSlices(array, base, rows, out);
     int count = out.size();
     int[] starts = out.starts();
     int[] lengths = out.lengths();
-    int first = (int) (slices[0] >>> Integer.SIZE);
-    for (int i = 0; i < count; i++) {
-      starts[i] = (int) (slices[i] >>> Integer.SIZE) - first;
-      lengths[i] = (int) slices[i];
-    }
     int span = starts[count - 1] + lengths[count - 1];
     if (span / SPAN_BYTES_PER_ROW <= count) {
       out.allocateBytes(span);
-      bytes.copyBytes(first, span, out.bytes(), 0);
+      BufferReads.bytes(bytes, first, span, out.bytes(), 0);
       return;
     }
     for (int i = 0; i < count; i++) {
       int start = out.allocateBytes(lengths[i]);
-      bytes.copyBytes(first + starts[i], lengths[i], out.bytes(), start);
+      BufferReads.bytes(bytes, (long) first + starts[i], lengths[i], out.bytes(), start);
       starts[i] = start;
+    }
+  }
+
+  private static void readElements(ArrowArray array, int base, int[] rows, ColumnBuffers buffers) {
+    Vector out = buffers.out();
+    int first = readSlices(array, base, rows, out);
+    int[] starts = out.starts();
+    int[] lengths = out.lengths();
+    int total = 0;
+    for (int i = 0; i < out.size(); i++) {
+      total += lengths[i];
+    }
+    int[] elements = buffers.ints(total);
+    for (int i = 0, taken = 0; i < out.size(); i++) {
+      int from = starts[i];
+      starts[i] = taken;
+      for (int element = 0; element < lengths[i]; element++) {
+        elements[taken++] = from + element;
+      }
+    }
+    readChildren(array, first, elements, total, buffers);
+  }
+
+  private static void readChildren(
+      ArrowArray array, int base, int[] rows, int count, ColumnBuffers buffers) {
+    List<ArrowArray> parts = ArrayEncoder.partsOf(array, buffers.out().type());
+    for (int child = 0; child < parts.size(); child++) {
+      read(parts.get(child), base, rows, count, buffers.child(child));
     }
   }
 
   @Override
   public long heapBytes() {
-    return (long) PART_HEAP_BYTES * parts.size()
-        + children.stream().mapToLong(ArrowColumn::heapBytes).sum()
+    return (long) BUFFER_HEAP_BYTES * array.allBuffers().size()
         + (dictionary == null
             ? 0
             : dictionary.retainedBytes() + arrayBytes(dictionary.bytes().length));
@@ -228,13 +182,11 @@ final class ArrowColumn implements CachedColumn {
 
   @Override
   public long nativeBytes() {
-    return parts.stream().mapToLong(OffHeap::retainedBytes).sum()
-        + children.stream().mapToLong(ArrowColumn::nativeBytes).sum();
+    return array.bytes();
   }
 
   @Override
   public void close() {
-    children.forEach(ArrowColumn::close);
-    parts.forEach(OffHeap::close);
+    array.close();
   }
 }

@@ -1,6 +1,8 @@
 package dev.anabranch.storage.cache;
 
+import dev.anabranch.storage.arrow.array.ArrowArray;
 import dev.anabranch.storage.parquet.ColumnReader;
+import org.jspecify.annotations.Nullable;
 
 /** One decoded column of one row group. It never changes, so threads share it. */
 interface CachedColumn extends AutoCloseable {
@@ -8,6 +10,11 @@ interface CachedColumn extends AutoCloseable {
   ColumnReader reader(ColumnBuffers buffers);
 
   long heapBytes();
+
+  /** Null for a column on the heap. */
+  default @Nullable ArrowArray array() {
+    return null;
+  }
 
   default long nativeBytes() {
     return 0;

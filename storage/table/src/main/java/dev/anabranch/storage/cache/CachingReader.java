@@ -1,5 +1,7 @@
 package dev.anabranch.storage.cache;
 
+import dev.anabranch.storage.arrow.array.ArrowArray;
+import dev.anabranch.storage.arrow.array.ArrowRecord;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.parquet.ColumnReader;
 import dev.anabranch.storage.parquet.FileBytes;
@@ -48,7 +50,7 @@ public final class CachingReader implements AutoCloseable {
       return parquet.open(file, group, columns, pages);
     }
     List<ColumnPool.Key> keys = new ArrayList<>();
-    List<@Nullable ColumnReader> cached = new ArrayList<>();
+    List<@Nullable Cached> cached = new ArrayList<>();
     List<Projection> missing = new ArrayList<>();
     for (Projection column : columns) {
       if (buffers.size() == keys.size()) {
@@ -59,7 +61,7 @@ public final class CachingReader implements AutoCloseable {
       if (entry == null) {
         missing.add(column);
       }
-      cached.add(entry == null ? null : readerOf(entry, keys.size()));
+      cached.add(entry == null ? null : readerOf(key, entry, keys.size()));
       keys.add(key);
     }
     Iterator<ColumnReader> fromFile = parquet.open(file, group, missing, pages).iterator();
@@ -75,9 +77,52 @@ public final class CachingReader implements AutoCloseable {
     return readers;
   }
 
-  private ColumnReader readerOf(ColumnPool.Entry entry, int slot) {
+  private Cached readerOf(ColumnPool.Key key, ColumnPool.Entry entry, int slot) {
     pinned.add(entry);
-    return entry.column().reader(buffers.get(slot));
+    return new Cached(key, entry.column(), entry.column().reader(buffers.get(slot)));
+  }
+
+  private record Cached(ColumnPool.Key key, CachedColumn column, ColumnReader reader)
+      implements ColumnReader {
+    @Override
+    public Vector read(int base, int[] rows, int count) {
+      return reader.read(base, rows, count);
+    }
+  }
+
+  /**
+   * All rows of the open row group, from some of its readers that have read none. Null if a column
+   * cannot be cached, or if {@code rows} are not all; the readers then work as before.
+   */
+  public @Nullable ArrowRecord share(List<ColumnReader> readers, long rows) {
+    List<ArrowArray> arrays = new ArrayList<>();
+    ArrowRecord record = null;
+    try {
+      for (ColumnReader reader : readers) {
+        ArrowArray array = plainArray(reader, rows);
+        if (array == null) {
+          return null;
+        }
+        arrays.add(array);
+      }
+      record = new ArrowRecord(arrays.get(0).length(), arrays, true);
+      return record;
+    } finally {
+      if (record == null) {
+        arrays.forEach(ArrowArray::close);
+      }
+    }
+  }
+
+  private @Nullable ArrowArray plainArray(ColumnReader reader, long rows) {
+    if (reader instanceof FirstUse first && first.key.rows() == rows) {
+      ArrowArray known = PlainArrays.find(first.key);
+      return known == null ? plainArray(first.decide(), rows) : known;
+    } else if (reader instanceof Cached cached && cached.key().rows() == rows) {
+      ArrowArray known = PlainArrays.find(cached.key());
+      return known == null ? PlainArrays.of(cached.key(), cached.column(), budget) : known;
+    }
+    return null;
   }
 
   /** Decides whether to cache a column when its first row is wanted, which may be never. */
@@ -110,6 +155,10 @@ public final class CachingReader implements AutoCloseable {
 
     @Override
     public Vector read(int base, int[] rows, int count) {
+      return decide().read(base, rows, count);
+    }
+
+    ColumnReader decide() {
       if (!decided) {
         decided = true;
         long bytes = group.decodedSize(key.column());
@@ -120,7 +169,7 @@ public final class CachingReader implements AutoCloseable {
           reader = cached(bytes);
         }
       }
-      return reader.read(base, rows, count);
+      return reader;
     }
 
     /** A guess at what of these bytes would stay on the heap. */
@@ -143,7 +192,7 @@ public final class CachingReader implements AutoCloseable {
         // A sparse reader would fetch each page with a request of its own.
         CachedColumn column = whole.decode(sparse ? reopened() : reader);
         if (column != null) {
-          return readerOf(POOL.add(key, column), slot);
+          return readerOf(key, POOL.add(key, column), slot);
         }
         if (whole.isTooLarge()) {
           POOL.noteTooLarge(key);

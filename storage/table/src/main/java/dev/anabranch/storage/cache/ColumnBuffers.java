@@ -8,7 +8,7 @@ import java.util.Arrays;
 public final class ColumnBuffers {
   private final Vector out;
   private final ColumnBuffers[] children;
-  private long[] longs = {};
+
   private int[] ints = {};
 
   public ColumnBuffers(DataType type) {
@@ -28,11 +28,6 @@ public final class ColumnBuffers {
 
   Vector out() {
     return out;
-  }
-
-  long[] longs(int count) {
-    longs = longs.length < count ? new long[2 * count] : longs;
-    return longs;
   }
 
   int[] ints(int count) {

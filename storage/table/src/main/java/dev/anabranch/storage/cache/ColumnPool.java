@@ -8,11 +8,15 @@ import dev.anabranch.storage.memory.MemoryBudget.CacheShare;
 import dev.anabranch.storage.memory.MemoryUsage;
 import dev.anabranch.storage.parquet.Projection;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Once full, it takes a column only if that was asked for twice since the coldest resident was
  * last used. So scanning a table that does not fit neither flushes the cache nor pays for filling
  * it.
+ *
+ * <p>A hit takes no lock. It only stamps its entry, which is filed under the new stamp when an
+ * eviction comes upon it.
  */
 final class ColumnPool implements CachePool {
   static final ColumnPool SHARED = MemoryBudget.register(CacheShare.COLUMNS, new ColumnPool());
@@ -36,12 +43,26 @@ final class ColumnPool implements CachePool {
   /** Stored instead of a miss's time, for a column that proved too large to decode whole. */
   private static final long TOO_LARGE = -1;
 
-  /** Some rows of a file: a row group, or one page of it. */
-  record Key(ColumnCache owner, String file, long firstRow, int rows, Projection column) {}
+  /**
+   * Some rows of a file: a row group, or one page of it.
+   *
+   * @param plain whether it is the copy for {@linkplain PlainArrays applications}
+   */
+  record Key(
+      ColumnCache owner, String file, long firstRow, int rows, Projection column, boolean plain) {
+    Key(ColumnCache owner, String file, long firstRow, int rows, Projection column) {
+      this(owner, file, firstRow, rows, column, false);
+    }
+
+    Key asPlain() {
+      return new Key(owner, file, firstRow, rows, column, true);
+    }
+  }
 
   /** Whoever has kept an entry may pin it again without the pool's lock, until it is freed. */
   static final class Entry {
     final long firstRow;
+    private final Key key;
     private final ColumnCache owner;
     private final long heapBytes;
     private final long bytes;
@@ -51,12 +72,16 @@ final class ColumnPool implements CachePool {
 
     private volatile @Nullable CachedColumn column;
 
-    /** Whether it was pinned without the lock since it last moved in the pool's order. */
+    /** Whether a look-up has pinned it since it was stamped. Those are too many to count. */
     private volatile boolean touched;
 
-    private long lastUse;
+    private volatile long lastUse;
+
+    /** Its place in the pool's order: what {@link #lastUse} was when it was filed. */
+    private long filedAt;
 
     private Entry(Key key, CachedColumn column) {
+      this.key = key;
       this.firstRow = key.firstRow();
       this.column = column;
       this.owner = key.owner();
@@ -70,11 +95,15 @@ final class ColumnPool implements CachePool {
     }
 
     boolean tryPin() {
+      if (!touched) {
+        touched = true;
+      }
+      return hold();
+    }
+
+    private boolean hold() {
       for (int held = holders.get(); held > 0; held = holders.get()) {
         if (holders.compareAndSet(held, held + 1)) {
-          if (!touched) {
-            touched = true;
-          }
           return true;
         }
       }
@@ -109,7 +138,8 @@ final class ColumnPool implements CachePool {
   }
 
   private final Map<ColumnCache, Account> accounts = new HashMap<>();
-  private final Map<Key, Entry> coldestFirst = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<Key, Entry> resident = new ConcurrentHashMap<>();
+  private final NavigableMap<Long, Entry> coldestFirst = new TreeMap<>();
 
   /** Keyed by hash, so that it keeps no key alive. A collision only misjudges one admission. */
   private final Map<Integer, Long> lastMisses = new LinkedHashMap<>();
@@ -117,9 +147,9 @@ final class ColumnPool implements CachePool {
   private long capacity;
   private long used;
   private volatile long heapUsed;
-  private long clock;
-  private long hits;
-  private long misses;
+  private final AtomicLong clock = new AtomicLong();
+  private final LongAdder hits = new LongAdder();
+  private final LongAdder misses = new LongAdder();
 
   synchronized void open(ColumnCache owner, long ownCapacity) {
     accounts.put(owner, new Account(ownCapacity));
@@ -142,20 +172,19 @@ final class ColumnPool implements CachePool {
     return account == null ? 0 : account.used;
   }
 
-  synchronized boolean contains(Key key) {
-    return coldestFirst.containsKey(key);
+  boolean contains(Key key) {
+    return resident.containsKey(key);
   }
 
   /** The entry, pinned, if there is one. */
-  synchronized @Nullable Entry find(Key key) {
-    Entry entry = coldestFirst.get(key);
-    if (entry == null) {
-      misses++;
-    } else {
-      hits++;
-      entry.holders.incrementAndGet();
-      entry.lastUse = ++clock;
+  @Nullable Entry find(Key key) {
+    Entry entry = resident.get(key);
+    if (entry == null || !entry.hold()) {
+      misses.increment();
+      return null;
     }
+    hits.increment();
+    entry.lastUse = clock.incrementAndGet();
     return entry;
   }
 
@@ -171,8 +200,7 @@ final class ColumnPool implements CachePool {
     if (fitsOwner && bytes <= capacity - used && heapBytes <= heapRoom - heapUsed) {
       return true;
     }
-    noteMiss(key, ++clock);
-    promoteTouched();
+    noteMiss(key, clock.incrementAndGet());
     Predicate<Entry> isVictim =
         fitsOwner
             ? entry -> bytes > capacity - used || entry.isHeavyOnHeap()
@@ -184,31 +212,49 @@ final class ColumnPool implements CachePool {
   synchronized boolean missesAgain(Key key) {
     boolean again = lastMisses.containsKey(key.hashCode());
     if (!again) {
-      noteMiss(key, ++clock);
+      noteMiss(key, clock.incrementAndGet());
     }
     return again;
   }
 
-  /** Gives the coldest entries a second chance, if they were used without the lock. */
-  private void promoteTouched() {
-    for (int left = coldestFirst.size(); left > 0; left--) {
-      Map.Entry<Key, Entry> coldest = coldestFirst.entrySet().iterator().next();
-      if (!coldest.getValue().touched) {
-        return;
-      }
-      Entry entry = requireNonNull(coldestFirst.get(coldest.getKey()));
-      entry.touched = false;
-      entry.lastUse = ++clock;
-    }
-  }
-
   private long coldestUse(Predicate<Entry> among) {
-    for (Entry entry : coldestFirst.values()) {
+    long now = clock.get();
+    for (Entry entry = after(0, now); entry != null; entry = after(entry.filedAt, now)) {
       if (among.test(entry)) {
         return entry.lastUse;
       }
     }
     return 0;
+  }
+
+  /**
+   * The next entry in the order of use. One that was used since it was filed moves to its place,
+   * unless that was after {@code now}: a walk must end, however busy the readers are.
+   */
+  private @Nullable Entry after(long place, long now) {
+    for (Map.Entry<Long, Entry> next = coldestFirst.higherEntry(place);
+        next != null;
+        next = coldestFirst.higherEntry(place)) {
+      Entry entry = next.getValue();
+      if (entry.filedAt > now) {
+        return entry;
+      } else if (entry.touched) {
+        entry.touched = false;
+        entry.lastUse = clock.incrementAndGet();
+      }
+      long use = entry.lastUse;
+      if (use <= entry.filedAt) {
+        return entry;
+      }
+      coldestFirst.remove(entry.filedAt);
+      file(entry, use);
+    }
+    return null;
+  }
+
+  private void file(Entry entry, long use) {
+    entry.filedAt = use;
+    coldestFirst.put(use, entry);
   }
 
   synchronized void noteTooLarge(Key key) {
@@ -231,7 +277,7 @@ final class ColumnPool implements CachePool {
     if (account == null
         || entry.bytes > account.capacity
         || heapLeft < 0
-        || coldestFirst.containsKey(key)) {
+        || resident.containsKey(key)) {
       return entry;
     }
     BooleanSupplier ownerIsFull = () -> account.used + entry.bytes > account.capacity;
@@ -241,9 +287,10 @@ final class ColumnPool implements CachePool {
     trimHeapTo(heapLeft);
     if (!ownerIsFull.getAsBoolean() && !poolIsFull.getAsBoolean() && heapUsed <= heapLeft) {
       entry.holders.incrementAndGet();
-      entry.lastUse = ++clock;
+      entry.lastUse = clock.incrementAndGet();
       count(entry, 1);
-      coldestFirst.put(key, entry);
+      file(entry, entry.lastUse);
+      resident.put(key, entry);
     }
     return entry;
   }
@@ -277,11 +324,16 @@ final class ColumnPool implements CachePool {
   }
 
   private void evict(BooleanSupplier more, Predicate<Entry> among) {
-    for (Iterator<Entry> entries = coldestFirst.values().iterator();
-        more.getAsBoolean() && entries.hasNext(); ) {
-      Entry entry = entries.next();
+    long now = clock.get();
+    for (long place = 0; more.getAsBoolean(); ) {
+      Entry entry = after(place, now);
+      if (entry == null) {
+        return;
+      }
+      place = entry.filedAt;
       if (among.test(entry)) {
-        entries.remove();
+        coldestFirst.remove(place);
+        resident.remove(entry.key);
         count(entry, -1);
         entry.release();
       }
@@ -303,7 +355,7 @@ final class ColumnPool implements CachePool {
             used - heapUsed,
             capacity,
             (long) coldestFirst.size(),
-            hits,
-            misses));
+            hits.sum(),
+            misses.sum()));
   }
 }

@@ -65,7 +65,7 @@ final class WholeColumn {
       return null;
     }
     Vector values = dictionary == null ? flat : encoded(dictionary);
-    return onHeap ? new HeapColumn(values) : ArrowMemory.store(values);
+    return onHeap ? new HeapColumn(values) : ArrowColumn.compact(values);
   }
 
   private Vector encoded(Vector values) {
@@ -81,14 +81,14 @@ final class WholeColumn {
     }
     boolean few = rows < MIN_ARROW_ROWS;
     if (dictionary != null && !(few && textBytes(rows) < MIN_ARROW_BYTES)) {
-      return ArrowMemory.store(encoded(dictionary));
+      return ArrowColumn.compact(encoded(dictionary));
     }
     if (!spellOut(rows)) {
       return null;
     }
     return few && flat.retainedBytes() < MIN_ARROW_BYTES
         ? new HeapColumn(flat)
-        : ArrowMemory.store(flat);
+        : ArrowColumn.compact(flat);
   }
 
   /** Whether it is the column that is too large, and not the statement that is short of memory. */

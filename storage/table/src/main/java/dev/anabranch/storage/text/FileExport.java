@@ -2,6 +2,9 @@ package dev.anabranch.storage.text;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.arrow.GatheredRecords;
+import dev.anabranch.storage.arrow.ipc.IpcOutput;
+import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
@@ -17,6 +20,7 @@ import dev.anabranch.storage.vector.BatchStream;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
@@ -56,6 +60,8 @@ public record FileExport(FileFormat format, List<Field> fields, ZoneId zone, Mem
             };
         if (type == FileFormat.Type.PARQUET) {
           writeParquet(counted, CloseShieldOutputStream.wrap(file.content()));
+        } else if (type == FileFormat.Type.ARROW) {
+          writeArrow(counted, file.content(), location);
         } else {
           writeText(counted, file.content(), location, type);
         }
@@ -94,6 +100,23 @@ public record FileExport(FileFormat format, List<Field> fields, ZoneId zone, Mem
         new JsonRowWriter(zone)
             .write(rows, fields, text, FileFormat.extension(location).equals("json"));
       }
+    }
+  }
+
+  private void writeArrow(BatchStream rows, OutputStream out, String location) throws IOException {
+    if (FileFormat.isCompressed(location)) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "An Arrow file in gzip is not supported. Leave .gz out of %s.", location);
+    }
+    boolean asFile = !FileFormat.extension(location).equals("arrows");
+    try (InputStream bytes =
+        new IpcOutput(fields, new GatheredRecords(rows, fields, memory), asFile)) {
+      bytes.transferTo(out);
+    } catch (IOException e) {
+      if (e.getCause() instanceof AnabranchException ofQuery) {
+        throw ofQuery;
+      }
+      throw e;
     }
   }
 

@@ -34,7 +34,13 @@ public record FileFormat(
   public enum Type {
     CSV,
     JSON,
-    PARQUET
+    PARQUET,
+    ARROW;
+
+    /** Whether its values are text, which the other options describe. */
+    public boolean isText() {
+      return this == CSV || this == JSON;
+    }
   }
 
   public static final List<String> FOR_READING =
@@ -154,9 +160,10 @@ public record FileFormat(
       case "csv", "tsv", "txt" -> Type.CSV;
       case "json", "jsonl", "ndjson" -> Type.JSON;
       case "parquet" -> Type.PARQUET;
+      case "arrow", "arrows", "feather", "ipc" -> Type.ARROW;
       default ->
           throw SqlState.INVALID_ARGUMENT.error(
-              "The name %s shows no format. Give FILE_FORMAT = (TYPE = CSV), JSON or PARQUET.",
+              "The name %s shows no format. Give FILE_FORMAT = (TYPE = CSV), JSON, PARQUET or ARROW.",
               location);
     };
   }

@@ -7,7 +7,16 @@ import dev.anabranch.storage.parquet.ColumnReader;
 import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.type.DataType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class ColumnPoolTest {
@@ -49,6 +58,51 @@ class ColumnPoolTest {
     assertThat(freed).containsExactly("no room", "pinned");
   }
 
+  @Test
+  void aHitWaitsForNoLockAndStillCountsAsAUse() throws Exception {
+    ColumnCache owner = open(25 * MB);
+    List.of("a", "b").forEach(name -> pool.unpin(add(owner, name, 0, 10 * MB)));
+    synchronized (pool) {
+      CompletableFuture.runAsync(() -> pool.unpin(pool.find(key(owner, "a"))))
+          .get(1, TimeUnit.MINUTES);
+    }
+    pool.unpin(add(owner, "c", 0, 10 * MB));
+    assertThat(freed).containsExactly("b");
+  }
+
+  @Test
+  void manyThreadsNeverMeetAFreedColumn() throws Exception {
+    ColumnCache owner = open(8 * MB);
+    AtomicInteger live = new AtomicInteger();
+    Callable<Boolean> reader =
+        () -> {
+          for (int i = 0; i < 500; i++) {
+            ColumnPool.Key key = key(owner, "" + ThreadLocalRandom.current().nextInt(12));
+            ColumnPool.Entry entry = pool.find(key);
+            if (entry == null) {
+              live.incrementAndGet();
+              entry = pool.add(key, new Weight(0, MB, live::decrementAndGet));
+            }
+
+            assertThat(entry.column().nativeBytes()).isEqualTo(MB);
+            pool.unpin(entry);
+          }
+          return true;
+        };
+    ExecutorService threads = Executors.newFixedThreadPool(32);
+    for (Future<Boolean> done : threads.invokeAll(Collections.nCopies(32, reader))) {
+      done.get();
+    }
+    threads.shutdown();
+    assertThat(pool.usedBy(owner)).isBetween(MB, 8 * MB);
+    pool.close(owner);
+    assertThat(live).hasValue(0);
+  }
+
+  private static ColumnPool.Key key(ColumnCache owner, String name) {
+    return new ColumnPool.Key(owner, name, 0, 1, Projection.constant(DataType.INT, null));
+  }
+
   private ColumnCache open(long capacity) {
     ColumnCache owner = new ColumnCache(0);
     pool.open(owner, capacity);
@@ -56,9 +110,7 @@ class ColumnPoolTest {
   }
 
   private ColumnPool.Entry add(ColumnCache owner, String name, long onHeap, long offHeap) {
-    return pool.add(
-        new ColumnPool.Key(owner, name, 0, 1, Projection.constant(DataType.INT, null)),
-        new Weight(onHeap, offHeap, () -> freed.add(name)));
+    return pool.add(key(owner, name), new Weight(onHeap, offHeap, () -> freed.add(name)));
   }
 
   private record Weight(long heapBytes, long nativeBytes, Runnable onClose)

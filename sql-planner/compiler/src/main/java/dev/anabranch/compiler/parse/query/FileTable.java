@@ -18,9 +18,10 @@ public final class FileTable {
           case "csv", "tsv" -> "read_csv";
           case "json", "jsonl", "ndjson" -> "read_json";
           case "parquet" -> "read_parquet";
+          case "arrow", "arrows", "feather", "ipc" -> "read_arrow";
           default ->
               throw SqlState.SYNTAX_ERROR.error(
-                  "A text in FROM must name a .csv, .json or .parquet file. Read others with read_csv, read_json or read_parquet. A table's name goes in double quotes.");
+                  "A text in FROM must name a .csv, .json, .parquet or .arrow file. Read others with read_csv, read_json, read_parquet or read_arrow. A table's name goes in double quotes.");
         };
     return SqlStdOperatorTable.COLLECTION_TABLE.createCall(
         position, SqlCalls.function(function, SqlLiteral.createCharString(path, position)));

@@ -8,11 +8,10 @@ import dev.anabranch.storage.scan.prune.RangeFilter;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.type.Field;
-import java.util.ArrayList;
 import java.util.List;
 
 /** One Parquet file that is being loaded, in a store that the caller keeps open. */
-public final class LoadedParquetFile {
+public final class LoadedParquetFile implements TypedFile {
   private final ObjectStore store;
   private final LooseFile file;
 
@@ -21,19 +20,17 @@ public final class LoadedParquetFile {
     this.file = LooseFile.read(store, listed);
   }
 
+  @Override
   public List<Field> fields() {
     return file.columns();
   }
 
-  /** How many rows come before each morsel of a scan. */
-  public List<Long> morselStarts() {
-    List<Long> starts = new ArrayList<>(List.of(0L));
-    file.footer()
-        .rowGroups()
-        .forEach(group -> starts.add(starts.get(starts.size() - 1) + group.rows()));
-    return starts;
+  @Override
+  public long rowsBefore(int morsel) {
+    return file.footer().rowGroups().get(morsel).firstRow();
   }
 
+  @Override
   public Scan scan(ScanRequest request) {
     List<Field> columns = fields();
     return new FileScan(

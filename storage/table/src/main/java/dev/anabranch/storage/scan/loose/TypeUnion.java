@@ -1,5 +1,7 @@
 package dev.anabranch.storage.scan.loose;
 
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.parquet.Projection;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
@@ -8,14 +10,45 @@ import dev.anabranch.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** The type of a column whose files disagree. It has every field that any of them has. */
-final class TypeUnion {
-
+public final class TypeUnion {
   private TypeUnion() {}
+
+  /**
+   * Each column that any file has, in its declared type or one that holds it in all of them.
+   *
+   * @param schemas for each list of columns, the first file that has it
+   */
+  public static List<Field> columns(
+      Map<List<Field>, String> schemas, Function<String, Optional<DataType>> declared) {
+    Map<String, Field> columns = new LinkedHashMap<>();
+    schemas.forEach(
+        (fields, location) -> {
+          for (Field field : fields) {
+            Field known = columns.getOrDefault(Names.fold(field.name()), field);
+            DataType type =
+                declared
+                    .apply(field.name())
+                    .or(() -> of(known.type(), field.type()))
+                    .orElseThrow(() -> mismatch(known, field, location));
+            columns.put(Names.fold(field.name()), new Field(known.name(), type));
+          }
+        });
+    return List.copyOf(columns.values());
+  }
+
+  private static AnabranchException mismatch(Field known, Field field, String location) {
+    return SqlState.TYPE_MISMATCH.error(
+        "The column %s is %s in %s, and %s in the files before it. Declare one type, as in TYPES => '%s VARCHAR', or read them apart.",
+        field.name(), field.type(), location, known.type(), Names.quoteIfNeeded(field.name()));
+  }
 
   static Optional<DataType> of(DataType one, DataType other) {
     TypeKind a = one.kind();

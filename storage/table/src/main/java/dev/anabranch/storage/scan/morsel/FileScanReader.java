@@ -2,6 +2,8 @@ package dev.anabranch.storage.scan.morsel;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.arrow.array.ArrowRecord;
+import dev.anabranch.storage.arrow.array.RowGroupSharing;
 import dev.anabranch.storage.cache.CachingReader;
 import dev.anabranch.storage.parquet.ColumnReader;
 import dev.anabranch.storage.parquet.FileBytes;
@@ -13,13 +15,14 @@ import dev.anabranch.storage.source.ScanCounters.Unit;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Values;
 import dev.anabranch.storage.vector.Vector;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's reader, which steps through morsels, files, row groups and batches. */
-final class FileScanReader implements Scan.Reader {
+final class FileScanReader implements Scan.Reader, RowGroupSharing {
   private final List<List<Piece>> morsels;
   private final ScanJob job;
   private final @Nullable ReadAhead readAhead;
@@ -134,6 +137,21 @@ final class FileScanReader implements Scan.Reader {
     return count == 0
         ? new Vector(requireNonNull(current).projection(field).type())
         : readers.get(slots[column]).read(cursor.base(), offsets, count);
+  }
+
+  @Override
+  public @Nullable ArrowRecord takeRowGroup() {
+    if (!readsFiles
+        || !cursor.beginsWholeGroup()
+        || Arrays.stream(slots).anyMatch(slot -> slot < 0)) {
+      return null;
+    }
+    ArrowRecord record =
+        parquet.share(Arrays.stream(slots).mapToObj(readers::get).toList(), cursor.rows());
+    if (record != null) {
+      cursor.close();
+    }
+    return record;
   }
 
   private Vector fileNames(int count) {

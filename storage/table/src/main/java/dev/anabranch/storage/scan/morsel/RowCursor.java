@@ -59,6 +59,15 @@ final class RowCursor {
     return count;
   }
 
+  /** Whether this is the first batch, and no row from here to the end is left out. */
+  boolean beginsWholeGroup() {
+    return base == firstRow && (wantedRows == null || wantedRows.contains(firstRow, end));
+  }
+
+  long rows() {
+    return end - firstRow;
+  }
+
   /** Where in the row group {@link #offsetsOf} counts from. */
   int base() {
     return (int) (base - firstRow);

@@ -3,6 +3,8 @@ package dev.anabranch.storage.scan.tail;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.storage.arrow.array.ArrowRecord;
+import dev.anabranch.storage.arrow.array.RowGroupSharing;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.tail.TailRun;
@@ -45,7 +47,7 @@ public final class TailScan implements Scan {
     files.close();
   }
 
-  private final class TailReader implements Scan.Reader {
+  private final class TailReader implements Scan.Reader, RowGroupSharing {
     private final Scan.@Nullable Reader fileReader;
     private final @Nullable Vector[] outputs = new Vector[request.fields().size()];
     private boolean inFiles;
@@ -119,6 +121,13 @@ public final class TailScan implements Scan {
         }
       }
       return output;
+    }
+
+    @Override
+    public @Nullable ArrowRecord takeRowGroup() {
+      return inFiles && fileReader instanceof RowGroupSharing sharing
+          ? sharing.takeRowGroup()
+          : null;
     }
 
     private void readLocations(TailRun run, int count, Vector output) {

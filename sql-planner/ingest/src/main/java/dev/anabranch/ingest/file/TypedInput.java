@@ -11,13 +11,16 @@ import dev.anabranch.ingest.row.RowBatch;
 import dev.anabranch.ingest.row.SourceColumns;
 import dev.anabranch.ingest.row.TextValues;
 import dev.anabranch.ingest.row.TypedValues;
+import dev.anabranch.storage.arrow.ipc.IpcFile;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.scan.loose.LoadedParquetFile;
+import dev.anabranch.storage.scan.loose.TypedFile;
 import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanCounters;
 import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.text.ExternalFile;
+import dev.anabranch.storage.text.FileFormat;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Batch;
@@ -35,10 +38,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Parquet file. Its row groups are divided among the parts, and the first part also computes the
- * checksum.
+ * A Parquet or Arrow file. Its morsels are divided among the parts, and the first part also
+ * computes the checksum.
  */
-final class ParquetInput implements FileInput {
+final class TypedInput implements FileInput {
   private static final long PART_BYTES = 8 << 20;
 
   private final FileOutcome outcome;
@@ -49,14 +52,17 @@ final class ParquetInput implements FileInput {
   /** For each column, its position among the fields that are read. */
   private final int[] sources;
 
-  private final List<Long> firstRows;
+  private final TypedFile source;
   private final Scan scan;
 
-  ParquetInput(FileOutcome outcome, ReadSpec reading, ScanRequest request) {
+  TypedInput(FileOutcome outcome, ReadSpec reading, ScanRequest request) {
     this.outcome = outcome;
     this.reading = reading;
     ExternalFile file = outcome.file();
-    LoadedParquetFile source = new LoadedParquetFile(file.store(), file.listed());
+    this.source =
+        reading.format().typeOf(file.location()) == FileFormat.Type.ARROW
+            ? new LoadedArrowFile(new IpcFile(file.store(), file.listed()))
+            : new LoadedParquetFile(file.store(), file.listed());
     this.columns = reading.of(file);
     this.sources =
         reading.locate(
@@ -75,7 +81,7 @@ final class ParquetInput implements FileInput {
         sources[column] = fields.size() - 1;
       }
     }
-    this.firstRows = source.morselStarts();
+
     this.scan =
         source.scan(
             new ScanRequest(
@@ -123,7 +129,7 @@ final class ParquetInput implements FileInput {
     private final int end;
     private int nextMorsel;
     private boolean open;
-    private long rowsBefore;
+    private long readOfMorsel;
 
     Part(int start, int end, RowBatch batch) {
       this.nextMorsel = start;
@@ -135,7 +141,7 @@ final class ParquetInput implements FileInput {
     public @Nullable Batch next() {
       while (open || nextMorsel < end) {
         if (!open) {
-          rowsBefore = firstRows.get(nextMorsel);
+          readOfMorsel = 0;
           reader.open(nextMorsel++);
         }
         int size = reader.advance();
@@ -144,7 +150,7 @@ final class ParquetInput implements FileInput {
           Vector[] read = new Vector[types.size()];
           Arrays.setAll(read, field -> reader.read(field, Vectors.allRows(size), size));
           Batch rows = castWhole(new Batch(read, size)).orElseGet(() -> convertEachRow(read, size));
-          rowsBefore += size;
+          readOfMorsel += size;
           if (rows.size() > 0) {
             return rows;
           }
@@ -192,7 +198,8 @@ final class ParquetInput implements FileInput {
           batch.endRow();
         } catch (BadRow bad) {
           batch.dropRow();
-          outcome.reject(bad, "row", rowsBefore + row + 1, () -> null);
+          outcome.reject(
+              bad, "row", source.rowsBefore(nextMorsel - 1) + readOfMorsel + row + 1, () -> null);
         }
       }
       return batch.finish();
