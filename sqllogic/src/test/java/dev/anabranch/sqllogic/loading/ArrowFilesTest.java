@@ -86,7 +86,7 @@ class ArrowFilesTest extends FilesFixture {
                 "[" + LONG + ", NULL]",
                 "[3]",
                 "{a=1}",
-                "{x: 1, y: b}",
+                "{x=1, y=b}",
                 "7",
                 "r",
                 "NULL"),

@@ -127,7 +127,9 @@ class ArrowTablesTest {
   @Test
   void registeringNeedsNoExternalAccess() throws SQLException, IOException {
     open("&external_access=false");
-    assertExports("SELECT 1 AS n");
+    assertExports(
+        "SELECT NULL AS a, X'' AS b, '' AS c, ARRAY[] AS d, ARRAY[NULL] AS e, CAST(X'01' AS BINARY(1)) AS f, INTERVAL '1-2' YEAR TO MONTH AS g");
+    assertExports("SELECT 1 AS n WHERE FALSE");
     lake.refuses("SELECT * FROM read_arrow('t.arrow')", "42501", "external_access");
     lake.refuses("COPY INTO 't.arrow' FROM (SELECT 1 AS n)", "42501", "external_access");
   }

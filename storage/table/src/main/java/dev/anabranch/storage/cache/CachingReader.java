@@ -95,11 +95,14 @@ public final class CachingReader implements AutoCloseable {
    * cannot be cached, or if {@code rows} are not all; the readers then work as before.
    */
   public @Nullable ArrowRecord share(List<ColumnReader> readers, long rows) {
+    if (!readers.stream().allMatch(reader -> canShare(reader, rows))) {
+      return null;
+    }
     List<ArrowArray> arrays = new ArrayList<>();
     ArrowRecord record = null;
     try {
       for (ColumnReader reader : readers) {
-        ArrowArray array = plainArray(reader, rows);
+        ArrowArray array = plainArray(reader);
         if (array == null) {
           return null;
         }
@@ -114,11 +117,18 @@ public final class CachingReader implements AutoCloseable {
     }
   }
 
-  private @Nullable ArrowArray plainArray(ColumnReader reader, long rows) {
-    if (reader instanceof FirstUse first && first.key.rows() == rows) {
+  private static boolean canShare(ColumnReader reader, long rows) {
+    return reader instanceof FirstUse first
+        ? first.key.rows() == rows
+            && (POOL.contains(first.key.asPlain()) || first.decide() instanceof Cached)
+        : reader instanceof Cached cached && cached.key().rows() == rows;
+  }
+
+  private @Nullable ArrowArray plainArray(ColumnReader reader) {
+    if (reader instanceof FirstUse first) {
       ArrowArray known = PlainArrays.find(first.key);
-      return known == null ? plainArray(first.decide(), rows) : known;
-    } else if (reader instanceof Cached cached && cached.key().rows() == rows) {
+      return known == null ? plainArray(first.decide()) : known;
+    } else if (reader instanceof Cached cached) {
       ArrowArray known = PlainArrays.find(cached.key());
       return known == null ? PlainArrays.of(cached.key(), cached.column(), budget) : known;
     }

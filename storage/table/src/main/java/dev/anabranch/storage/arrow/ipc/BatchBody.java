@@ -1,12 +1,11 @@
 package dev.anabranch.storage.arrow.ipc;
 
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdException;
 import dev.anabranch.storage.arrow.ArrowErrors;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.memory.MemoryBudget;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -22,7 +21,6 @@ import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.vector.TypeLayout;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 
 /** Cuts the body of one record batch into arrays, and decompresses those that are wanted. */
 final class BatchBody {
@@ -118,29 +116,27 @@ final class BatchBody {
       throw ArrowErrors.damaged(source, "a compressed buffer has a wrong length");
     }
     byte[] plain = new byte[reserve(length, reserved, source)];
-    if (length > 0) {
-      try (InputStream in =
-          open(new ByteArrayInputStream(packed.array(), packed.arrayOffset(), packed.limit()))) {
-        if (in.readNBytes(plain, 0, plain.length) < plain.length || in.read() >= 0) {
-          throw ArrowErrors.damaged(source, "a compressed buffer has a wrong length");
-        }
-      } catch (IOException e) {
-        throw ArrowErrors.damaged(
-            source, "a buffer cannot be decompressed (" + e.getMessage() + ")");
+    try {
+      if (length > 0) {
+        decompress(packed, plain);
       }
+    } catch (IOException | ZstdException e) {
+      throw ArrowErrors.damaged(source, "a buffer cannot be decompressed (" + e.getMessage() + ")");
     }
     return ByteBuffer.wrap(plain).order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  private InputStream open(InputStream packed) throws IOException {
+  private void decompress(ByteBuffer packed, byte[] plain) throws IOException {
     byte codec = batch.compression().codec();
-    return switch (codec) {
-      case CompressionType.LZ4_FRAME -> new FramedLZ4CompressorInputStream(packed);
-      case CompressionType.ZSTD -> new ZstdInputStreamNoFinalizer(packed);
-      default ->
-          throw SqlState.NOT_SUPPORTED.error(
-              "The Arrow data of %s has the compression %d, which is not supported.",
-              source, codec);
-    };
+    if (codec == CompressionType.LZ4_FRAME) {
+      Lz4Frame.decompress(packed, plain);
+    } else if (codec != CompressionType.ZSTD) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "The Arrow data of %s has the compression %d, which is not supported.", source, codec);
+    } else if (Zstd.decompressByteArray(
+            plain, 0, plain.length, packed.array(), packed.arrayOffset(), packed.limit())
+        != plain.length) {
+      throw new IOException("it has a wrong length");
+    }
   }
 }

@@ -99,7 +99,7 @@ public final class IpcFile {
   private ArrayImport importOf(Footer index, MemoryBudget memory) {
 
     return new ArrayImport(
-        location, IpcMessage.fieldsOf(index.schema(), index.version(), location), memory);
+        location, IpcSchemas.fieldsOf(index.schema(), index.version(), location), memory);
   }
 
   /** The file's bytes from a position on. */

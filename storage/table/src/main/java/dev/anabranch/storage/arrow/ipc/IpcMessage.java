@@ -16,10 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.arrow.flatbuf.DictionaryBatch;
-import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
-import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
@@ -74,18 +72,6 @@ record IpcMessage(Message metadata, String source) {
     }
   }
 
-  static List<Field> fieldsOf(Schema schema, short version, String source) {
-    if (version < MetadataVersion.V4 || version > MetadataVersion.V5) {
-      throw SqlState.NOT_SUPPORTED.error(
-          "The Arrow data of %s has the metadata version %d, which is not supported.",
-          source, version + 1);
-    } else if (schema.endianness() != Endianness.Little) {
-      throw SqlState.NOT_SUPPORTED.error(
-          "The Arrow data of %s is big-endian, which is not supported.", source);
-    }
-    return org.apache.arrow.vector.types.pojo.Schema.convertSchema(schema).getFields();
-  }
-
   private void require(byte type, String what) {
     if (metadata.headerType() != type) {
       throw ArrowErrors.damaged(source, "there is another message in the place of " + what);
@@ -94,7 +80,7 @@ record IpcMessage(Message metadata, String source) {
 
   List<Field> schema() {
     require(MessageHeader.Schema, "the schema");
-    return fieldsOf((Schema) metadata.header(new Schema()), metadata.version(), source);
+    return IpcSchemas.fieldsOf((Schema) metadata.header(new Schema()), metadata.version(), source);
   }
 
   boolean isDictionary() {
