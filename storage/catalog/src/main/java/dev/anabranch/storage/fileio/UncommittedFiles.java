@@ -24,6 +24,7 @@ public final class UncommittedFiles {
           SqlState.CANCELLED,
           SqlState.UNKNOWN_OBJECT,
           SqlState.READ_ONLY,
+          SqlState.NOT_PERMITTED,
           SqlState.NOT_SUPPORTED,
           SqlState.DISK_FULL);
 
