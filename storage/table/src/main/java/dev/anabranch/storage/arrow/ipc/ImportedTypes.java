@@ -2,26 +2,18 @@ package dev.anabranch.storage.arrow.ipc;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.anabranch.engine.function.Utf8;
 import dev.anabranch.storage.arrow.ArrowTypes;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Interval;
 import dev.anabranch.storage.type.Names;
-import java.sql.Date;
-import java.sql.Struct;
-import java.sql.Time;
-import java.sql.Timestamp;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL type that holds each Arrow type's values. */

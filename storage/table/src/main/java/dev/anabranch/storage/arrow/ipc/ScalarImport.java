@@ -2,7 +2,6 @@ package dev.anabranch.storage.arrow.ipc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.anabranch.engine.function.Utf8;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Interval;
@@ -14,16 +13,11 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
-import java.sql.Date;
-import java.sql.Time;
-import java.sql.Timestamp;
-import java.time.Duration;
 import java.util.Objects;
 import org.apache.arrow.memory.util.Float16;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.parquet.io.api.Binary;
 
 /**
  * Converts the values of an Arrow array that has no children, exactly or not at all. A row of -1 is
