@@ -27,10 +27,6 @@ public final class ArrowMemory {
     return ROOT.newChildAllocator("result", 0, Long.MAX_VALUE);
   }
 
-  public static long allocatedBytes() {
-    return ROOT.getAllocatedMemory();
-  }
-
   /** Its last word is zero, so that padding gives nothing away. */
   static ArrowBuf allocate(long bytes) {
     if (bytes == 0) {
