@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.source.Pruning;
+import dev.anabranch.storage.arrow.array.ArrowRecord;
+import dev.anabranch.storage.arrow.array.RowGroupSharing;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.tail.TailRun;
@@ -56,7 +58,7 @@ public final class TailScan implements Scan {
     files.close();
   }
 
-  private final class TailReader implements Scan.Reader {
+  private final class TailReader implements Scan.Reader, RowGroupSharing {
     private final Scan.@Nullable Reader fileReader;
     private final @Nullable Vector[] outputs = new Vector[request.fields().size()];
     private boolean inFiles;
@@ -137,6 +139,13 @@ public final class TailScan implements Scan {
         }
       }
       return output;
+    }
+
+    @Override
+    public @Nullable ArrowRecord takeRowGroup() {
+      return inFiles && fileReader instanceof RowGroupSharing sharing
+          ? sharing.takeRowGroup()
+          : null;
     }
 
     private void readLocations(TailRun run, int count, Vector output) {
