@@ -99,6 +99,11 @@ public final class Profile {
     }
 
     @Override
+    public boolean readsInAnyOrder() {
+      return source.readsInAnyOrder();
+    }
+
+    @Override
     public Reader newReader() {
       Reader reader = source.newReader();
       return new Reader() {

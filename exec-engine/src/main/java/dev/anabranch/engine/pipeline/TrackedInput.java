@@ -45,6 +45,11 @@ final class TrackedInput implements Operator {
       }
 
       @Override
+      public boolean readsInAnyOrder() {
+        return source.readsInAnyOrder();
+      }
+
+      @Override
       public Reader newReader() {
         Reader reader = source.newReader();
         return new Reader() {

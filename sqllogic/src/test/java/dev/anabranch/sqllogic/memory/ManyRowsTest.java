@@ -107,7 +107,7 @@ class ManyRowsTest {
             String.join(
                 "\n", alone.rows("EXPLAIN ANALYZE SELECT * FROM t ORDER BY ts DESC LIMIT 3")))
         .contains("Join semi on _file = _file AND _pos = _pos")
-        .containsPattern("\\[ts, _file, _pos] \\([0-9,]{1,6} rows");
+        .containsPattern("\\[ts, _file, _pos].*\\n.*row groups: 1 read, 2 skipped");
   }
 
   @Test

@@ -3,9 +3,9 @@ package dev.anabranch.storage.scan.tail;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.arrow.array.ArrowRecord;
 import dev.anabranch.storage.arrow.array.RowGroupSharing;
+import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.Scan;
 import dev.anabranch.storage.source.ScanRequest;
 import dev.anabranch.storage.tail.TailRun;
