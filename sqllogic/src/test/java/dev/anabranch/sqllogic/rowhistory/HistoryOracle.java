@@ -39,7 +39,7 @@ final class HistoryOracle {
     if (inherited < copies) {
       commits.add(at.hash());
       // A merge need not be blamed for a column that is gone by now.
-      for (Snapshot source : at.shown().stream().skip(1).toList()) {
+      for (Snapshot source : at.shown().size() > 1 ? at.shown() : List.<Snapshot>of()) {
         source.rows().stream()
             .filter(old -> Snapshot.cut(old, visible).equals(Snapshot.cut(row, visible)))
             .forEach(old -> commits.addAll(blame(source, old, visible, false)));
@@ -49,8 +49,8 @@ final class HistoryOracle {
   }
 
   /**
-   * The commits that change the row with this key, in order. Null where a criss-cross merge leaves
-   * that open.
+   * The commits that change the row with this key, in order. Null where a criss-cross merge or a
+   * squash leaves that open.
    *
    * @param cancelled whether to list a source's changes that left the row as it was
    */
@@ -66,7 +66,7 @@ final class HistoryOracle {
             .orElseThrow();
     List<String> all = changes(from, parent, id, columns, cancelled);
     Snapshot source = to.shown().stream().filter(one -> !one.equals(parent)).findAny().orElse(null);
-    if (all == null) {
+    if (all == null || !to.shown().contains(parent)) {
       return null;
     }
     boolean changed = !Objects.equals(parent.row(id, columns), to.row(id, columns));

@@ -7,9 +7,11 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -17,7 +19,7 @@ import org.junit.jupiter.api.Test;
 /**
  * Holds {@code table_changes}, {@code table_blame} and a table's log to {@link HistoryOracle} on
  * seeded histories. {@code -Drowhistories=2000} runs more, from the seed {@code
- * -Drowhistories.from}.
+ * -Drowhistories.from}, and {@code -Drowhistories.seeds=7,42} just those.
  */
 class RowHistoryTest {
   private static final int STEPS = 45;
@@ -36,8 +38,8 @@ class RowHistoryTest {
 
   @Test
   void historiesAgreeWithTheirSnapshots() throws SQLException {
-    long first = Long.getLong("rowhistories.from", 0);
-    for (long seed = first; seed < first + Integer.getInteger("rowhistories", 12); seed++) {
+    List<String> failures = new ArrayList<>();
+    for (long seed : seeds()) {
       try (Connection connection =
           DriverManager.getConnection("jdbc:anabranch:mem:row-history-" + seed)) {
         RandomEdits table = new RandomEdits(connection, seed);
@@ -50,11 +52,19 @@ class RowHistoryTest {
             check(table, table.head(branch));
           }
         } catch (AssertionError | SQLException | RuntimeException e) {
-          throw new AssertionError(
-              "Seed " + seed + ": " + e.getMessage() + "\n" + table.script(), e);
+          failures.add("Seed " + seed + ": " + e + "\n" + table.script());
         }
       }
     }
+    assertThat(String.join("\n\n", failures)).isEmpty();
+  }
+
+  private static long[] seeds() {
+    String listed = System.getProperty("rowhistories.seeds");
+    long first = Long.getLong("rowhistories.from", 0);
+    return listed == null
+        ? LongStream.range(first, first + Integer.getInteger("rowhistories", 12)).toArray()
+        : Arrays.stream(listed.split(",")).mapToLong(Long::parseLong).toArray();
   }
 
   private static void check(RandomEdits table, Snapshot head) throws SQLException {
@@ -169,8 +179,12 @@ class RowHistoryTest {
             .isTrue();
         assertThat(
                 change.from().isEmpty()
-                    || commit.parents().stream()
-                        .anyMatch(parent -> parent.rowsIn(end.columns()).contains(change.from())))
+                    || (commit.shown().equals(commit.parents())
+                            ? commit.parents()
+                            : commit.ancestors())
+                        .stream()
+                            .anyMatch(
+                                parent -> parent.rowsIn(end.columns()).contains(change.from())))
             .as("%s, after %s", change, commit.parents())
             .isTrue();
       }

@@ -191,13 +191,9 @@ final class BlameWalk {
    */
   private BatchStream match(
       Plan rows, List<HistoryStep> line, List<Integer> key, @Nullable HistoryStep merge) {
-    // The first rows may be many, and need not be read: theirs is all that no later step wrote.
-    int first = 0;
-    while (merge == null && first + 1 < line.size() && isEmpty(line.get(first + 1).before())) {
-      first++;
-    }
-    List<HistoryStep> steps = line.subList(merge == null ? first + 1 : 0, line.size());
-    List<HistoryStep> owners = Extended.plus(steps, merge == null ? line.get(first) : merge);
+    int start = start(line, merge == null);
+    List<HistoryStep> steps = line.subList(start, line.size());
+    List<HistoryStep> owners = Extended.plus(steps, merge == null ? line.get(start - 1) : merge);
     List<Field> shown = VersionColumns.widen(columns, steps.stream().flatMap(HistoryStep::columns));
     boolean keyHolds =
         steps.stream()
@@ -218,6 +214,22 @@ final class BlameWalk {
         });
     return StreamedRows.map(
         run.start(matched), batch -> settled(batch, owners, authors, aside), authors::close);
+  }
+
+  /**
+   * The first step to read. None before a vacuumed one counts, since a row may have been changed
+   * there and changed back. The rows that fill an empty table may be many, and need not be read
+   * either: they are all that no later step wrote.
+   */
+  private int start(List<HistoryStep> line, boolean fromCreation) {
+    int start = line.size();
+    while (start > 0 && !line.get(start - 1).by().isVacuumed()) {
+      start--;
+    }
+    while (fromCreation && start < line.size() && isEmpty(line.get(start).before())) {
+      start++;
+    }
+    return start;
   }
 
   private boolean isEmpty(@Nullable RowsVersion version) {

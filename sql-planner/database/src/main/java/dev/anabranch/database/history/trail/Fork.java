@@ -2,7 +2,6 @@ package dev.anabranch.database.history.trail;
 
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
-import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
 import org.jspecify.annotations.Nullable;
 
@@ -20,13 +19,8 @@ public record Fork(Hash merge, Hash parent, Hash source) {
 
   /** From the merge through its source, as far as the merge base. */
   public Route toBase(VersionStore versions) {
-    Commit head = versions.commitOf(source);
-    return new History(versions)
-        .mergeBases(versions.commitOf(parent), head).stream()
-            .findFirst()
-            .flatMap(base -> Route.between(head, base, versions))
-            .orElse(Route.WHOLE)
-            .from(versions.commitOf(merge), source);
+    return Route.toBase(versions.commitOf(source), versions.commitOf(parent), versions)
+        .from(versions.commitOf(merge), source);
   }
 
   /** From the merge to its source. */

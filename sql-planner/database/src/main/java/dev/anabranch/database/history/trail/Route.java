@@ -1,12 +1,15 @@
 package dev.anabranch.database.history.trail;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -71,6 +74,15 @@ public final class Route {
                 .toList()));
   }
 
+  /** From a commit to its merge base with another; if there are several, to the same for both. */
+  static Route toBase(Commit head, Commit other, VersionStore versions) {
+    return new History(versions)
+        .mergeBases(head, other).stream()
+            .findFirst()
+            .flatMap(base -> between(head, base, versions))
+            .orElse(WHOLE);
+  }
+
   /** The farthest ancestor that is reached without passing a merge, or the end. */
   private static Hash farthest(Commit commit, Commit end) {
     long most = Math.min(commit.linearSteps(), commit.generation() - end.generation());
@@ -95,6 +107,18 @@ public final class Route {
 
   public boolean hasEnd() {
     return end != null;
+  }
+
+  Commit end() {
+    return requireNonNull(end);
+  }
+
+  /** The newest squash at which it takes the hidden parent to reach its end. */
+  @Nullable Commit squash() {
+    return detours.stream()
+        .filter(merge -> merge.shownParents().size() == 1)
+        .max(Comparator.comparingLong(Commit::generation))
+        .orElse(null);
   }
 
   boolean endsAt(Commit commit) {

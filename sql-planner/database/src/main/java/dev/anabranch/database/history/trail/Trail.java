@@ -3,6 +3,9 @@ package dev.anabranch.database.history.trail;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.commit.Commit;
+import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.lineage.TableLineage;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.memory.MemoryBudget.Reservation;
 import dev.anabranch.storage.metadata.TableEntry;
@@ -12,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class Trail {
   /** About what an edit, or the step that is made of it, takes beside its message. */
   private static final long EDIT_BYTES = 700;
+
+  private static final int MAX_NESTING = 8;
 
   /**
    * A version, and the commit that made it.
@@ -69,8 +75,8 @@ public final class Trail {
    */
   private @Nullable String awaited;
 
-  /** Whether another trail is waiting for this one. They do not nest any deeper. */
-  private boolean isNested;
+  /** How many trails are waiting for this one's {@link #origin}. */
+  private int nesting;
 
   /** Below the generation {@code floor}, it stops at the first version that has been vacuumed. */
   private Trail(VersionStore versions, Route route, @Nullable CatalogState newest, long floor) {
@@ -87,7 +93,8 @@ public final class Trail {
    */
   public static List<Edit> of(
       Point head, String key, Route route, long floor, VersionStore versions, Reservation memory) {
-    return new Trail(versions, route, head.state(), floor).walk(head, key, memory);
+    Trail trail = new Trail(versions, route, head.state(), floor);
+    return trail.withoutSquashed(trail.walk(head, key, memory));
   }
 
   /**
@@ -164,6 +171,31 @@ public final class Trail {
     return own == null || own.equals(earlier) ? null : own.key();
   }
 
+  /** Where the route goes through the hidden source of a squash, that commit made all the edits. */
+  private List<Edit> withoutSquashed(List<Edit> edits) {
+    Commit squash = route.squash();
+    int first = 0;
+    while (squash != null && first < edits.size() - 1 && isAfter(edits.get(first), squash)) {
+      first++;
+    }
+    if (squash == null || first == edits.size() - 1) {
+      return edits;
+    }
+    Edit newest = edits.get(first);
+    Fork fork = new Fork(squash.hash(), route.end().hash(), squash.parents().get(0));
+    List<Edit> shown = new ArrayList<>(edits.subList(0, first));
+    shown.add(
+        new Edit(
+            Authorship.of(squash), newest.table(), newest.retained(), Effect.ROWS, fork, null));
+    shown.add(edits.get(edits.size() - 1));
+    return shown;
+  }
+
+  private boolean isAfter(Edit edit, Commit commit) {
+    Hash by = edit.by().commit();
+    return by == null || versions.commitOf(by).generation() > commit.generation();
+  }
+
   private boolean isLost(Point point) {
     return point.commit().generation() < floor && !horizon.retains(point.commit());
   }
@@ -180,7 +212,7 @@ public final class Trail {
       return own;
     }
     keys.add(table.key());
-    TableEntry merged = own == null ? replacedBySource(table, at, parent) : null;
+    TableEntry merged = own == null ? replacedByMerge(table, at, parent) : null;
     if (merged != null) {
       keys.clear();
       return merged;
@@ -202,20 +234,53 @@ public final class Trail {
   }
 
   /**
-   * The table that a merge's source both renamed and rebuilt, so that neither name nor id is left.
+   * For a table that a merge, a pick or a revert has brought with a new id and a new name, since it
+   * was both rebuilt and renamed: the parent's table that goes back to the same one in the base.
    */
-  private @Nullable TableEntry replacedBySource(TableEntry table, Point at, Point parent) {
-    Fork fork = at.uncommitted() || isNested ? null : Fork.at(at.commit(), parent.commit().hash());
-    if (fork == null || parent.tableAt(table.key()) != null) {
+  private @Nullable TableEntry replacedByMerge(TableEntry table, Point at, Point parent) {
+    if (at.uncommitted() || nesting == MAX_NESTING || parent.tableAt(table.key()) != null) {
       return null;
     }
-    Trail source = new Trail(versions, fork.toBase(versions), at.state(), 0);
-    source.isNested = true;
-    List<Edit> edits = source.walk(at, table.key(), MemoryBudget.unlimited().reservation(""));
-    TableEntry base = edits.get(edits.size() - 1).table();
-    return base == null || at.state().sameTable(base).isPresent()
-        ? null
-        : at.displacedIn(parent, base.id());
+    Commit commit = at.commit();
+    Optional<Hash> source =
+        commit.parents().stream()
+            .filter(other -> !other.equals(parent.commit().hash()))
+            .findFirst()
+            .or(commit::picked)
+            .or(() -> commit.reverted().map(undone -> versions.commitOf(undone).parents().get(0)));
+    for (TableLineage.Pair pair :
+        source.isEmpty()
+            ? List.<TableLineage.Pair>of()
+            : TableLineage.pairs(parent.state(), at.state())) {
+      if (pair.after() == null && pair.before() instanceof TableEntry gone) {
+        Hash ours = parent.commit().hash();
+        String origin = origin(source.get(), table, ours);
+        if (origin != null && origin.equals(origin(ours, gone, source.get()))) {
+          return gone;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** The id that a table of one commit has in its merge base with another. */
+  private @Nullable String origin(Hash commit, TableEntry table, Hash other) {
+    Point head = Point.of(versions.commitOf(commit), versions);
+    TableEntry there = head.state().sameTable(table).orElse(null);
+    if (there == null) {
+      return null;
+    }
+    Trail trail =
+        new Trail(
+            versions,
+            Route.toBase(head.commit(), versions.commitOf(other), versions),
+            head.state(),
+            0);
+    trail.nesting = nesting + 1;
+    List<Edit> edits =
+        trail.walk(head, there.key(), MemoryBudget.unlimited().reservation("a trail"));
+    TableEntry first = edits.get(edits.size() - 1).table();
+    return first == null ? null : first.id();
   }
 
   private static Effect effect(@Nullable TableEntry before, @Nullable TableEntry after, Point at) {
