@@ -17,7 +17,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /**
- * Times {@code table_changes} and {@code table_blame} on a disk. Each commit updates one row: every
+ * Times {@code table_changes} and {@code table_blame} on a disk. Each commit updates a row or more: every
  * hundredth the row that is asked for, and the others rows all over the table.
  */
 @Command(name = "history-benchmark", mixinStandardHelpOptions = true, showDefaultValues = true)
@@ -29,6 +29,9 @@ public final class HistoryBenchmark implements Callable<Integer> {
 
   @Option(names = "--commits", description = "Commits that update it")
   private int commits = 1000;
+
+  @Option(names = "--edits", description = "Adjacent rows that each of those updates")
+  private int edits = 1;
 
   @Option(names = "--others", description = "Commits to another table after each of those")
   private int others;
@@ -56,7 +59,7 @@ public final class HistoryBenchmark implements Callable<Integer> {
       write(connection);
     }
     long ofRow = (commits + EVERY - 1) / EVERY;
-    long updates = merged ? 2L * commits : commits;
+    long updates = (long) commits * (merged ? edits + 1 : edits);
     System.out.printf("%-20s %10s %12s %10s%n", "Query", "Answer", "Reopened, ms", "Again, ms");
     measure(
         url,
@@ -88,16 +91,17 @@ public final class HistoryBenchmark implements Callable<Integer> {
       Random random = new Random(1);
       for (int commit = 0; commit < commits; commit++) {
         // Even keys here, and odd ones beside a merge, so that none conflicts.
-        long id = commit % EVERY == 0 ? 0 : 2 * random.nextLong(1, rows / 2);
+        long id = commit % EVERY == 0 ? 0 : 2 * random.nextLong(1, rows / 2 - edits);
+        String where = edits == 1 ? "id = " + id : "id BETWEEN %d AND %d AND id %% 2 = 0".formatted(id, id + 2L * edits - 1);
         if (merged) {
           statement.execute("CREATE BRANCH work");
-          statement.execute("UPDATE t AT BRANCH work SET v = v + 1 WHERE id = " + id);
+          statement.execute("UPDATE t AT BRANCH work SET v = v + 1 WHERE " + where);
           statement.execute(
               "UPDATE t SET v = v + 1 WHERE id = " + (2 * random.nextLong(rows / 2) + 1));
           statement.execute("MERGE BRANCH work INTO main");
           statement.execute("DROP BRANCH work");
         } else {
-          statement.execute("UPDATE t SET v = v + 1 WHERE id = " + id);
+          statement.execute("UPDATE t SET v = v + 1 WHERE " + where);
         }
         for (int other = 0; other < others; other++) {
           statement.execute("INSERT INTO other VALUES (1)");
