@@ -17,8 +17,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /**
- * Times {@code table_changes} and {@code table_blame} on a disk. Each commit updates a row or more: every
- * hundredth the row that is asked for, and the others rows all over the table.
+ * Times {@code table_changes} and {@code table_blame} on a disk. Each commit updates a row or more:
+ * every hundredth the row that is asked for, and the others rows all over the table.
  */
 @Command(name = "history-benchmark", mixinStandardHelpOptions = true, showDefaultValues = true)
 public final class HistoryBenchmark implements Callable<Integer> {
@@ -92,7 +92,10 @@ public final class HistoryBenchmark implements Callable<Integer> {
       for (int commit = 0; commit < commits; commit++) {
         // Even keys here, and odd ones beside a merge, so that none conflicts.
         long id = commit % EVERY == 0 ? 0 : 2 * random.nextLong(1, rows / 2 - edits);
-        String where = edits == 1 ? "id = " + id : "id BETWEEN %d AND %d AND id %% 2 = 0".formatted(id, id + 2L * edits - 1);
+        String where =
+            edits == 1
+                ? "id = " + id
+                : "id BETWEEN %d AND %d AND id %% 2 = 0".formatted(id, id + 2L * edits - 1);
         if (merged) {
           statement.execute("CREATE BRANCH work");
           statement.execute("UPDATE t AT BRANCH work SET v = v + 1 WHERE " + where);

@@ -58,6 +58,14 @@ class ReleasedFormatTest {
   }
 
   @Test
+  void itsRowsHaveAHistory() throws SQLException {
+    assertRows("SELECT n, authorName FROM table_blame('field.birds')", "5|null", "6|fixture");
+    assertRows("SELECT from_n, to_n FROM table_changes('field.birds', 'main~1')", "2|6");
+    assertRows(
+        "SELECT count(to_n) - count(from_n) FROM table_changes('notes') AT BRANCH merged", "5");
+  }
+
+  @Test
   void keepsItsRules() throws SQLException {
     String insert = "INSERT INTO field.birds (name, n) VALUES ";
     client.assertFails(insert + "('heron', 1)", "23505");

@@ -54,6 +54,24 @@ class RequestCountTest {
   }
 
   @Test
+  void aTablesHistorySkipsOtherTablesCommits() throws SQLException {
+    try (Connection connection = store.connect()) {
+      Sql.run(connection, "CREATE TABLE other (n INT)");
+      for (int commit = 0; commit < 400; commit++) {
+        Sql.run(
+            connection,
+            commit == 150
+                ? "CREATE TABLE t AS SELECT 1 AS n"
+                : commit == 275 ? "UPDATE t SET n = 2" : "INSERT INTO other VALUES (1)");
+      }
+    }
+    try (Connection connection = store.connect()) {
+      assertThat(requestsOf(connection, "SELECT count(*) FROM table_changes('t')", "3"))
+          .hasSizeLessThan(80);
+    }
+  }
+
+  @Test
   void lateCommitsAskNoMoreThanEarlyOnes() throws SQLException {
     int[] requests = new int[4];
     try (Connection connection = store.connect()) {

@@ -70,6 +70,12 @@ class MemoryLimitTest {
             database.rows(
                 "SELECT diff_type, count(*) FROM TABLE(table_diff('t', 'dev', 'main')) GROUP BY 1"))
         .containsExactly("modified | 60000");
+    assertThat(
+            database.rows(
+                "SELECT left(message, 5), count(*) FROM table_changes('t', 'main~1') GROUP BY 1"))
+        .containsExactly("Merge | 60000");
+    assertThat(database.rows("SELECT left(message, 5), count(*) FROM table_blame('t') GROUP BY 1"))
+        .containsExactly("Merge | 60000");
   }
 
   @Test

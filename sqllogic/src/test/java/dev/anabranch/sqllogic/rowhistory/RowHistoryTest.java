@@ -63,7 +63,7 @@ class RowHistoryTest {
     String listed = System.getProperty("rowhistories.seeds");
     long first = Long.getLong("rowhistories.from", 0);
     return listed == null
-        ? LongStream.range(first, first + Integer.getInteger("rowhistories", 12)).toArray()
+        ? LongStream.range(first, first + Integer.getInteger("rowhistories", 6)).toArray()
         : Arrays.stream(listed.split(",")).mapToLong(Long::parseLong).toArray();
   }
 

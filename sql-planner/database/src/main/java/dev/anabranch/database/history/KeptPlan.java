@@ -54,11 +54,15 @@ record KeptPlan(List<Field> fields, KeptRows rows) implements AutoCloseable {
         int first = (int) (next - page.start());
         int end = (int) Math.min(page.rows().size(), to - page.start());
         next += end - first;
-        return end - first == page.rows().size()
-            ? page.rows()
-            : select(page.rows(), IntStream.range(first, end).toArray(), end - first);
+        return slice(page.rows(), first, end);
       }
     };
+  }
+
+  static Batch slice(Batch batch, int from, int to) {
+    return to - from == batch.size()
+        ? batch
+        : select(batch, IntStream.range(from, to).toArray(), to - from);
   }
 
   /** Some rows of a batch, which last as long as it does. */

@@ -111,7 +111,7 @@ record LastWrites(
 
   private Plan read(StepDiffs.Form form, List<Field> fields, Function<Changes, Plan> select) {
     return StreamedRows.plan(
-        "writes", fields, () -> StepDiffs.of(run, steps, 0, shown, filter, form, select));
+        "writes", fields, () -> StepDiffs.of(run, steps, shown, filter, form, select));
   }
 
   private static Plan newest(Plan writes, List<Column> identity, Column sequence) {

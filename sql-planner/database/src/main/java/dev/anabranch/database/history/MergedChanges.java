@@ -10,8 +10,6 @@ import dev.anabranch.engine.rowmerge.RowMultiset;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.BatchStream;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 
 /**
@@ -27,62 +25,24 @@ import java.util.List;
  */
 final class MergedChanges {
   private final HistoryRun run;
-  private final Feed feed;
+
   private final List<Field> shown;
   private final List<Field> fields;
   private final VersionFilter filter;
 
-  private MergedChanges(HistoryRun run, Feed feed, List<Field> shown, VersionFilter filter) {
+  MergedChanges(HistoryRun run, List<Field> shown, VersionFilter filter) {
     this.run = run;
-    this.feed = feed;
     this.shown = shown;
     this.fields = Changes.fields(shown);
     this.filter = filter;
   }
 
-  /** Rows of {@link Changes}, in order. */
-  static BatchStream of(
-      HistoryRun run, Feed feed, Feed.Merge merge, List<Field> shown, VersionFilter filter) {
-    return new MergedChanges(run, feed, shown, filter.within(merge.fixed())).changes(merge);
-  }
-
-  /** The merges within its source come first, each adding its result to the source around it. */
-  private BatchStream changes(Feed.Merge outer) {
-    int[] opening = new int[outer.number() - outer.first() + 1];
-    for (int number = outer.first(); number <= outer.number(); number++) {
-      Feed.Merge merge = feed.merges().get(number);
-      if (merge != null) {
-        opening[merge.first() - outer.first()]++;
-      }
-    }
-    Deque<KeptPlan> sources = new ArrayDeque<>();
-    for (int number = outer.first(); number < outer.number(); ) {
-      for (int i = 0; i < opening[number - outer.first()]; i++) {
-        sources.push(run.keep(fields));
-      }
-      Feed.Merge merge = feed.merges().get(number);
-      int end = number + 1;
-      while (merge == null
-          && opening[end - outer.first()] == 0
-          && !feed.merges().containsKey(end)) {
-        end++;
-      }
-      BatchStream rows =
-          merge == null
-              ? diffs(feed.steps().subList(number, end), number)
-              : settle(merge, sources.pop());
-      sources.getFirst().addAll(rows);
-      number = end;
-    }
-    return settle(outer, sources.pop());
-  }
-
-  private BatchStream diffs(List<HistoryStep> steps, int first) {
-    return StepDiffs.of(run, steps, first, shown, filter, StepDiffs.Form.ORDERED, Changes::plan);
-  }
-
-  private BatchStream settle(Feed.Merge merge, KeptPlan source) {
-    BatchStream net = diffs(List.of(feed.steps().get(merge.number())), merge.number());
+  /**
+   * Rows of {@link Changes}, in order. Closing them closes {@code source}.
+   *
+   * @param net what differs between the target and the merge
+   */
+  BatchStream of(Feed.Merge merge, KeptPlan source, BatchStream net) {
     if (source.isEmpty()) {
       source.close();
       return net;
@@ -115,7 +75,10 @@ final class MergedChanges {
       HistoryStep target = merge.target();
       if (target != null && rejected.rows().size() < doubtful.rows().size()) {
         // Changes that cancel out, as an insert and a delete do, fit if the target left the row.
-        try (KeptPlan changed = run.keep(fields).addAll(diffs(List.of(target), 0))) {
+        BatchStream rows =
+            StepDiffs.of(
+                run, List.of(target), shown, filter, StepDiffs.Form.ORDERED, Changes::plan);
+        try (KeptPlan changed = run.keep(fields).addAll(rows)) {
           Plan cancelled = keysWhere(doubtful, "=");
           Plan touched =
               Cells.union(List.of(keys(changed, true, merge), keys(changed, false, merge)));

@@ -51,7 +51,7 @@ final class StepDiffs {
 
   private final HistoryRun run;
   private final List<HistoryStep> steps;
-  private final int firstNumber;
+
   private final List<Field> shown;
   private final VersionFilter filter;
   private final Form form;
@@ -60,33 +60,25 @@ final class StepDiffs {
   private @Nullable Loaded last;
 
   private StepDiffs(
-      HistoryRun run,
-      List<HistoryStep> steps,
-      int firstNumber,
-      List<Field> shown,
-      VersionFilter filter,
-      Form form) {
+      HistoryRun run, List<HistoryStep> steps, List<Field> shown, VersionFilter filter, Form form) {
+
     this.run = run;
     this.steps = steps;
-    this.firstNumber = firstNumber;
+
     this.shown = shown;
     this.filter = filter;
     this.form = form;
   }
 
-  /**
-   * The batches of {@code select}, applied to each chunk. The steps are numbered from {@code
-   * firstNumber}.
-   */
+  /** The batches of {@code select}, applied to each chunk. The steps are numbered from 0. */
   static BatchStream of(
       HistoryRun run,
       List<HistoryStep> steps,
-      int firstNumber,
       List<Field> shown,
       VersionFilter filter,
       Form form,
       Function<Changes, Plan> select) {
-    StepDiffs diffs = new StepDiffs(run, steps, firstNumber, shown, filter, form);
+    StepDiffs diffs = new StepDiffs(run, steps, shown, filter, form);
     return StreamedRows.concat(
         () -> {
           while (diffs.next < steps.size()) {
@@ -116,7 +108,7 @@ final class StepDiffs {
         break;
       }
       peeked = null;
-      long sequence = Changes.sequenceOf(firstNumber + next++, false);
+      long sequence = Changes.sequenceOf(next++, false);
       if (delta.removed() != null) {
         removed.add(new DeltaRows.Part(delta.removed(), sequence));
       }
@@ -130,7 +122,7 @@ final class StepDiffs {
     if (removed.isEmpty() && added.isEmpty()) {
       return null;
     }
-    // Without a key, each change is one row, and so any test of that row applies.
+    // A test of any other column would leave half of a modification, which only blame can use.
     VersionFilter applicable =
         form == Form.ORDERED ? filter.within(comparison.fixedColumns()) : filter;
     Side gone = new Side(true, comparison, removed, applicable);

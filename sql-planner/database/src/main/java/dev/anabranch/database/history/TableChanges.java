@@ -1,7 +1,6 @@
 package dev.anabranch.database.history;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.history.trail.Authorship;
@@ -22,7 +21,6 @@ import dev.anabranch.storage.version.VersionStore;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -104,33 +102,8 @@ public final class TableChanges {
             request.pruning(),
             field ->
                 field >= LEADING && field < LEADING + 2 * width ? (field - LEADING) % width : -1);
-    return StreamedRows.map(changes(run, filter), batch -> withAuthors(batch, authors), run::close);
-  }
-
-  private BatchStream changes(HistoryRun run, VersionFilter filter) {
-    NavigableMap<Integer, Feed.Merge> merges = feed.outermost();
-    int[] next = {0};
-    return StreamedRows.concat(
-        () -> {
-          int first = next[0];
-          if (first == feed.steps().size()) {
-            return null;
-          }
-          Feed.Merge merge = merges.get(first);
-          if (merge != null) {
-            next[0] = merge.number() + 1;
-            return MergedChanges.of(run, feed, merge, shown, filter);
-          }
-          next[0] = requireNonNullElse(merges.higherKey(first), feed.steps().size());
-          return StepDiffs.of(
-              run,
-              feed.steps().subList(first, next[0]),
-              first,
-              shown,
-              filter,
-              StepDiffs.Form.ORDERED,
-              Changes::plan);
-        });
+    return StreamedRows.map(
+        FeedReader.of(run, feed, shown, filter), batch -> withAuthors(batch, authors), run::close);
   }
 
   private static Batch withAuthors(Batch changes, Authors authors) {

@@ -196,8 +196,12 @@ public final class TableDelta {
     if (file == null) {
       return new RoaringBitmap();
     }
-    return other == null
-        ? deleted.kept(file)
+    if (other == null) {
+      return deleted.kept(file);
+    }
+    // A tail removes only rows that were live, so delete files that both have need not be read.
+    return deletesOf(file).equals(deletesOf(other))
+        ? RoaringBitmap.andNot(other.removed(), file.removed())
         : RoaringBitmap.andNot(otherDeleted.of(other), deleted.of(file));
   }
 
