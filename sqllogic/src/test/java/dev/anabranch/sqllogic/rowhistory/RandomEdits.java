@@ -60,6 +60,8 @@ final class RandomEdits {
         branch,
         new Snapshot(requireNonNull(root), List.of(), List.of(), null, keyed, Set.of(), List.of()));
     commit("CREATE TABLE t (id INT" + (keyed ? " PRIMARY KEY" : "") + ", a INT, n INT)", "t", null);
+    commit("CREATE SCHEMA aside", "t", null);
+    commit("CREATE TABLE aside.noise (n INT)", "t", null);
     commit("INSERT INTO t VALUES (0, 0, 0), (1, 0, 0), (2, 0, 0)", "t", null);
     if (keyed && !rebuilds) {
       commit("ALTER TABLE t ALTER n SET MERGE SUM", "t", null);
@@ -108,8 +110,14 @@ final class RandomEdits {
     String a = names.contains("a") ? "a" : "renamed";
     String id = String.valueOf(random.nextInt(IDS));
     String other = among(BRANCHES.stream().filter(name -> !name.equals(branch)).toList());
-    int choice = random.nextInt(40);
-    if (choice < 6) {
+    int choice = random.nextInt(44) - 4;
+    if (choice < 0) {
+      // Commits for a history to skip. The oracle sees them as one.
+      for (int i = random.nextInt(24); i > 0; i--) {
+        run("INSERT INTO aside.noise VALUES (0)");
+      }
+      return commit("INSERT INTO aside.noise VALUES (1)", t, null);
+    } else if (choice < 6) {
       return commit(
           "INSERT INTO %s (id, %s, n) VALUES (%s, %d, 0)".formatted(t, a, id, random.nextInt(3)),
           t,

@@ -135,10 +135,8 @@ class RowHistoryTest {
     if (table.vacuumed() && !isReadable(table, from)) {
       return;
     }
-    String range =
-        "SELECT * FROM table_changes('%s', '%s', '%s')"
-            .formatted(head.name(), from.hash(), head.hash());
-    List<Change> later = changes(table, head, range);
+    String range = "SELECT * FROM table_changes('%s', ?, ?)".formatted(head.name());
+    List<Change> later = changes(table, head, range, from.hash(), head.hash());
     assertApplies(table, from.rowsIn(head.columns()), later, head);
     boolean onFirstParents =
         Stream.iterate(head, one -> !one.parents().isEmpty(), one -> one.parents().get(0))
@@ -155,7 +153,7 @@ class RowHistoryTest {
                   "SELECT * FROM table_changes('%s') AT COMMIT %s"
                       .formatted(from.name(), from.hash())));
       both.addAll(later);
-      assertThat(both).as(range).containsExactlyInAnyOrderElementsOf(all);
+      assertThat(both).as("From %s", from).containsExactlyInAnyOrderElementsOf(all);
     }
   }
 

@@ -15,7 +15,6 @@ import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.access.TableHistory;
 import dev.anabranch.storage.access.TableState;
-import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
@@ -103,7 +102,8 @@ final class CatalogFunctions {
 
   private RowSource tableBlame(String table, @Nullable At at) {
     ResolvedName place = scope.locate(path(table), NameResolver.withoutSnapshot(at));
-    return TableBlame.of(place.requireTable(), headOf(place), context.queries());
+    return TableBlame.of(
+        place.requireTable(), place.head(context.transaction()), context.queries());
   }
 
   private RowSource tableChanges(List<@Nullable Object> arguments, @Nullable At at) {
@@ -122,12 +122,12 @@ final class CatalogFunctions {
         scope.locate(
             path,
             texts.size() == 3 ? At.Ref.named(texts.get(2)) : NameResolver.withoutSnapshot(at));
-    Point head = headOf(to);
+    Point head = to.head(context.transaction());
     if (texts.size() == 1) {
       return TableChanges.of(to.requireTable().key(), null, head, context.queries());
     }
     ResolvedName from = scope.locate(path, At.Ref.named(texts.get(1)));
-    Point start = headOf(from);
+    Point start = from.head(context.transaction());
     // As in table_diff, a table that has been renamed or dropped may be given by its old name.
     boolean byOldName =
         to.relation().isEmpty() && from.relation().orElse(null) instanceof TableEntry;
@@ -139,13 +139,6 @@ final class CatalogFunctions {
           from.revision());
     }
     return TableChanges.of(key, start.commit(), head, context.queries());
-  }
-
-  /** The place's state, with what the transaction has written there. */
-  private Point headOf(ResolvedName place) {
-    place.revision().requireVersioned();
-    Commit commit = context.transaction().headOf(place.revision());
-    return new Point(commit, place.state(), place.revision().edited() != null);
   }
 
   private @Nullable TableEntry counterpart(

@@ -1,6 +1,8 @@
 package dev.anabranch.database.resolve;
 
+import dev.anabranch.database.history.trail.Point;
 import dev.anabranch.database.transaction.Revision;
+import dev.anabranch.database.transaction.TransactionWrites;
 import dev.anabranch.storage.access.TableHistory;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.error.AnabranchException;
@@ -36,6 +38,11 @@ public record ResolvedName(Revision revision, String schema, String name) {
 
   public TableHistory history() {
     return revision.catalog().history(requireTable(), state().changes());
+  }
+
+  /** Where a history of this place begins, with what the transaction has written there. */
+  public Point head(TransactionWrites transaction) {
+    return new Point(transaction.headOf(revision), state(), revision.edited() != null);
   }
 
   public TableEntry requireTable() {

@@ -2,7 +2,6 @@ package dev.anabranch.database.history.trail;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.memory.MemoryBudget.Reservation;
@@ -23,19 +22,19 @@ public final class TableLog {
   private TableLog() {}
 
   /** Newest first, with the commits that each merge or swap brought. Compactions are left out. */
-  public static RowSource of(Commit head, String key, VersionStore versions, MemoryBudget memory) {
+  public static RowSource of(Point head, String key, VersionStore versions, MemoryBudget memory) {
     Map<Hash, Authorship> found = new HashMap<>();
     try (Reservation reserved = memory.reservation("the log of a table")) {
       Deque<Trail.Edit> edits =
-          new ArrayDeque<>(
-              Trail.of(Point.of(head, versions), key, Route.WHOLE, 0, versions, reserved));
+          new ArrayDeque<>(Trail.of(head, key, Route.WHOLE, 0, versions, reserved));
       Set<List<Object>> followed = new HashSet<>();
       while (!edits.isEmpty()) {
         Trail.Edit edit = edits.pop();
-        if (edit.effect() != Trail.Effect.ROWS && edit.effect() != Trail.Effect.ENTRY) {
+        Hash commit = edit.by().commit();
+        if (commit == null
+            || (edit.effect() != Trail.Effect.ROWS && edit.effect() != Trail.Effect.ENTRY)) {
           continue;
         }
-        Hash commit = requireNonNull(edit.by().commit());
         found.put(commit, edit.by());
         if (edit.table() != null
             && (edit.fork() != null || edit.swappedFrom() != null)

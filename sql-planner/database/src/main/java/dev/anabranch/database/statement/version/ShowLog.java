@@ -2,12 +2,12 @@ package dev.anabranch.database.statement.version;
 
 import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.compiler.syntax.TableName;
+import dev.anabranch.database.history.trail.Point;
 import dev.anabranch.database.history.trail.TableLog;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.statement.Report;
 import dev.anabranch.database.statement.VersionContext;
 import dev.anabranch.database.system.RefTables;
-import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.source.RowSource;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ public record ShowLog(@Nullable At at, @Nullable TableName table)
   public RowSource rows(VersionContext context) {
     if (table != null) {
       ResolvedName place = context.names().locate(table);
-      Commit head = context.transaction().headOf(place.revision());
+      Point head = place.head(context.transaction());
       return TableLog.of(head, place.requireTable().key(), context.versions(), context.memory());
     }
     return RefTables.shortLog(
