@@ -12,7 +12,7 @@ import java.util.Set;
 /** Runs a workload again and again, with a fault at one call of the store after another. */
 final class Sweep {
   /** {@code -Dfaults.all=true} tries every fault at every call, on every store. */
-  private static final boolean ALL = Boolean.getBoolean("faults.all");
+  static final boolean ALL = Boolean.getBoolean("faults.all");
 
   private Sweep() {}
 
@@ -35,11 +35,11 @@ final class Sweep {
   }
 
   /** Returns false if the work ended before that call. */
-  private interface Trial {
+  interface Trial {
     boolean run(Fault fault, int call) throws SQLException;
   }
 
-  private static void run(int stride, int offset, Trial trial) throws SQLException {
+  static void run(int stride, int offset, Trial trial) throws SQLException {
     int step = ALL ? 1 : stride;
     int trials = 0;
     for (Fault fault : Fault.values()) {
@@ -107,7 +107,7 @@ final class Sweep {
     }
   }
 
-  private static List<String> states(Fault fault) {
+  static List<String> states(Fault fault) {
     return switch (fault) {
       case FULL_DISK -> List.of("53100");
       case INTERRUPT -> List.of("57014");
