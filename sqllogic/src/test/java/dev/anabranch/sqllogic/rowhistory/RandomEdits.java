@@ -55,13 +55,12 @@ final class RandomEdits {
     this.random = new Random(seed * 7919);
     this.keyed = seed % 3 != 0;
     this.rebuilds = seed % 2 == 0;
-    String root = query("SELECT commitHash FROM sys.log").get(0).get("commithash");
+    run("CREATE SCHEMA aside");
+    run("CREATE TABLE aside.noise (n INT)");
     heads.put(
-        branch,
-        new Snapshot(requireNonNull(root), List.of(), List.of(), null, keyed, Set.of(), List.of()));
+        branch, new Snapshot(headHash(), List.of(), List.of(), null, keyed, Set.of(), List.of()));
     commit("CREATE TABLE t (id INT" + (keyed ? " PRIMARY KEY" : "") + ", a INT, n INT)", "t", null);
-    commit("CREATE SCHEMA aside", "t", null);
-    commit("CREATE TABLE aside.noise (n INT)", "t", null);
+
     commit("INSERT INTO t VALUES (0, 0, 0), (1, 0, 0), (2, 0, 0)", "t", null);
     if (keyed && !rebuilds) {
       commit("ALTER TABLE t ALTER n SET MERGE SUM", "t", null);

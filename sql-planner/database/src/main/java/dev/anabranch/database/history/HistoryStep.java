@@ -29,6 +29,10 @@ record HistoryStep(
     return fork != null || swappedFrom != null;
   }
 
+  boolean rebuilds() {
+    return before != null && after != null && !before.entry().id().equals(after.entry().id());
+  }
+
   Stream<VersionColumns> columns() {
     return Stream.of(before, after).filter(Objects::nonNull).map(RowsVersion::columns);
   }

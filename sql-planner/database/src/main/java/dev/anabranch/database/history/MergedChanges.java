@@ -97,24 +97,28 @@ final class MergedChanges {
   }
 
   /**
-   * The keys for which the source's changes do not add up to the merge's, or add up to nothing. The
-   * last column counts the rows by which the two sums differ.
+   * The keys for which the source's changes do not add up to the merge's, or cancel out: to
+   * nothing, or without a key even in part. The last column counts the rows by which the two sums
+   * differ.
    */
-  private static Plan doubtful(Feed.Merge merge, KeptPlan source, KeptPlan own) {
+  private Plan doubtful(Feed.Merge merge, KeptPlan source, KeptPlan own) {
     RowMultiset sums =
         RowMultiset.of(
             List.of(
                 term(source, true, 0),
                 term(source, false, 0),
                 term(own, true, 1),
-                term(own, false, 1)));
+                term(own, false, 1),
+                term(source, true, 2)));
     Extended rows = new Extended(sums.plan());
     List<Column> key = rows.add(keyOf(sums.identity(), merge));
     List<Column> flags =
         rows.add(
             List.of(
                 Exprs.test("<>", sums.counts().get(0), sums.counts().get(1)),
-                sums.compare(1, "<>")));
+                Exprs.and(
+                    sums.compare(1, "<>"),
+                    merge.fixed().size() < shown.size() ? Exprs.TRUE : oneWay(sums))));
     Column differing = new Column("differing", DataType.BIGINT);
     Column changed = new Column("changed", DataType.BIGINT);
     Plan byKey =
@@ -124,6 +128,12 @@ final class MergedChanges {
             List.of(countIf(differing, flags.get(0)), countIf(changed, flags.get(1))));
     Expr inDoubt = Exprs.or(List.of(withZero(differing, ">"), withZero(changed, "=")));
     return Plan.Project.keep(new Plan.Filter(byKey, inDoubt), Extended.plus(key, differing));
+  }
+
+  /** Whether the source only added copies of a row, or only removed some. */
+  private static Expr oneWay(RowMultiset sums) {
+    return Exprs.or(
+        List.of(sums.compare(2, "="), Exprs.test("=", sums.counts().get(2), sums.counts().get(0))));
   }
 
   private static RowMultiset.Term term(KeptPlan rows, boolean before, int count) {

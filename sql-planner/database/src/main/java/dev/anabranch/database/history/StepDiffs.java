@@ -1,19 +1,13 @@
 package dev.anabranch.database.history;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.anabranch.database.diff.TableDiff;
+import dev.anabranch.database.history.DeltaFinder.Delta;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.Cells;
-import dev.anabranch.storage.delta.TableDelta;
-import dev.anabranch.storage.iceberg.VersionedTable;
-import dev.anabranch.storage.memory.MemoryBudget;
-import dev.anabranch.storage.scan.TableSource;
-import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.BatchStream;
@@ -39,25 +33,15 @@ final class StepDiffs {
     UNPAIRED
   }
 
-  /** Null where there are no rows. */
-  private record Delta(@Nullable RowSource removed, @Nullable RowSource added) {
-    double rows() {
-      return (removed == null ? 0 : removed.estimatedRows())
-          + (added == null ? 0 : added.estimatedRows());
-    }
-  }
-
-  private record Loaded(RowsVersion version, @Nullable TableSource rows) {}
-
   private final HistoryRun run;
   private final List<HistoryStep> steps;
 
   private final List<Field> shown;
   private final VersionFilter filter;
   private final Form form;
+  private final DeltaFinder deltas;
   private int next;
   private @Nullable Delta peeked;
-  private @Nullable Loaded last;
 
   private StepDiffs(
       HistoryRun run, List<HistoryStep> steps, List<Field> shown, VersionFilter filter, Form form) {
@@ -68,6 +52,7 @@ final class StepDiffs {
     this.shown = shown;
     this.filter = filter;
     this.form = form;
+    this.deltas = new DeltaFinder(run);
   }
 
   /** The batches of {@code select}, applied to each chunk. The steps are numbered from 0. */
@@ -101,7 +86,7 @@ final class StepDiffs {
     boolean mayPair = false;
     do {
       run.check();
-      Delta delta = peeked == null ? delta(steps.get(next), comparison) : peeked;
+      Delta delta = peeked == null ? deltas.of(steps.get(next), comparison) : peeked;
       rows += delta.rows();
       if (next > start && rows > CHUNK_ROWS) {
         peeked = delta;
@@ -130,43 +115,6 @@ final class StepDiffs {
     Changes changes = new Changes(mayPair ? joined(gone, come, comparison) : unpaired(gone, come));
     boolean mixed = next - start > 1 || (mayPair && !comparison.hasKey());
     return form == Form.ORDERED && mixed ? new Changes(changes.sorted()) : changes;
-  }
-
-  private Delta delta(HistoryStep step, Comparison comparison) {
-    TableSource before = rowsOf(step.before());
-    TableSource after = rowsOf(step.after());
-    if (before == null
-        || after == null
-        || !comparison.keepsValues()
-        || !requireNonNull(step.before())
-            .entry()
-            .id()
-            .equals(requireNonNull(step.after()).entry().id())) {
-      return new Delta(before, after);
-    }
-    try (MemoryBudget deletes = run.memory().child()) {
-      TableDelta delta = TableDelta.between(before, after, deletes);
-      return new Delta(unlessEmpty(delta.removed()), unlessEmpty(delta.added()));
-    }
-  }
-
-  private static @Nullable RowSource unlessEmpty(RowSource counted) {
-    return counted.estimatedRows() == 0 ? null : counted;
-  }
-
-  /** Null if it has never had a row. One step's result is mostly where the next one starts. */
-  private @Nullable TableSource rowsOf(@Nullable RowsVersion version) {
-    if (version == null) {
-      return null;
-    }
-    if (last == null || !last.version().equals(version)) {
-      VersionedTable table = run.tables().load(version.entry());
-      last =
-          new Loaded(
-              version,
-              table.contents().wasNeverWritten() ? null : version.rows(table, run.scanCache()));
-    }
-    return last.rows();
   }
 
   private Plan unpaired(Side gone, Side come) {
