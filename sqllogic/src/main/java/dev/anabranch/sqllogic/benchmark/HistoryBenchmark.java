@@ -58,7 +58,7 @@ public final class HistoryBenchmark implements Callable<Integer> {
     try (Connection connection = DriverManager.getConnection(url)) {
       write(connection);
     }
-    long ofRow = (commits + EVERY - 1) / EVERY;
+    long ofRow = (commits + EVERY - 1L) / EVERY;
     long updates = (long) commits * (merged ? edits + 1 : edits);
     System.out.printf("%-20s %10s %12s %10s%n", "Query", "Answer", "Reopened, ms", "Again, ms");
     measure(

@@ -39,7 +39,7 @@ final class HistoryOracle {
     if (inherited < copies) {
       commits.add(at.hash());
       // A merge need not be blamed for a column that is gone by now.
-      for (Snapshot source : at.shown().size() > 1 ? at.shown() : List.<Snapshot>of()) {
+      for (Snapshot source : at.parents().size() > 1 ? at.shown() : List.<Snapshot>of()) {
         source.rows().stream()
             .filter(old -> Snapshot.cut(old, visible).equals(Snapshot.cut(row, visible)))
             .forEach(old -> commits.addAll(blame(source, old, visible, false)));
