@@ -152,7 +152,7 @@ class ArchitectureTest {
   @Test
   void eachLayerHasOnlyItsOwnContext() {
     String[] rows = ours("database.constraint", "database.modify", "database.merge.table");
-    String[] merges = ours("database.merge", "database.diff", "database.range");
+    String[] merges = ours("database.merge", "database.diff", "database.history", "database.range");
     String[] statements = ours("database.statement", "ingest");
     noClasses()
         .that(
