@@ -1,5 +1,0 @@
-/** x */
-@NullMarked
-package dev.anabranch.storage.iceberg;
-
-import org.jspecify.annotations.NullMarked;
