@@ -46,6 +46,7 @@
     <module>exec-engine</module>
     <module>sql-planner</module>
     <module>jdbc-driver/migrations</module>
+    <module>jdbc-driver/prelink</module>
     <module>jdbc-driver</module>
     <module>jdbc-driver/bundles</module>
     <module>sqllogic</module>
@@ -348,6 +349,10 @@
   <build>
     <pluginManagement>
       <plugins>
+        <plugin>
+          <artifactId>maven-antrun-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
         <plugin>
           <artifactId>maven-clean-plugin</artifactId>
           <version>3.5.0</version>

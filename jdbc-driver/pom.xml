@@ -228,6 +228,14 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The build runs it on the packaged jar. -->
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-prelink</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <build>
@@ -258,6 +266,27 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/anabranch.jar</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>prelink</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <skip>${shade.skip}</skip>
+              <target>
+                <java classname="dev.anabranch.prelink.Prelinker" classpathref="maven.compile.classpath" fork="true" maxmemory="1g" failonerror="true">
+                  <arg file="${project.build.directory}/anabranch.jar"/>
+                  <arg file="${project.build.directory}/prelink"/>
+                </java>
+              </target>
             </configuration>
           </execution>
         </executions>

@@ -54,7 +54,6 @@
            build. Ant's needs a module's dependencies compiled, so it runs here, where there are none. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
-        <version>3.2.0</version>
         <inherited>false</inherited>
         <dependencies>
           <dependency>

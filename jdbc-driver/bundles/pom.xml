@@ -53,6 +53,14 @@
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- The build runs it on the packaged jar. -->
+    <dependency>
+      <groupId>dev.anabranch</groupId>
+      <artifactId>anabranch-prelink</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <build>
@@ -202,6 +210,27 @@
                   <file>${maven.multiModuleProjectDirectory}/NOTICE</file>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>prelink</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <skip>${shade.skip}</skip>
+              <target>
+                <java classname="dev.anabranch.prelink.Prelinker" classpathref="maven.compile.classpath" fork="true" maxmemory="1g" failonerror="true">
+                  <arg file="${project.basedir}/../target/anabranch-all.jar"/>
+                  <arg file="${project.build.directory}/prelink"/>
+                </java>
+              </target>
             </configuration>
           </execution>
         </executions>

@@ -1,5 +1,9 @@
 package dev.anabranch.database.runtime;
 
+import dev.anabranch.storage.object.ObjectStores;
+
+import dev.anabranch.storage.resource.ClassPreloader.Order;
+
 import dev.anabranch.database.monitor.StatementLog;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
@@ -35,6 +39,7 @@ public final class Database {
   private Database(Settings settings) {
     this.runtime = DriverRuntime.acquire();
     try {
+      runtime.get().preloader().start(ObjectStores.isInMemory(settings.location()) ? Order.MEMORY : Order.STORED);
       this.warehouse = Warehouse.open(settings);
     } catch (RuntimeException | Error e) {
       runtime.close();

@@ -1,5 +1,7 @@
 package dev.anabranch.database.runtime;
 
+import dev.anabranch.storage.resource.ClassPreloader;
+
 import dev.anabranch.engine.pipeline.Engine;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.object.IoPool;
@@ -20,6 +22,7 @@ public final class DriverRuntime {
   private final IoPool io = IoPool.open();
 
   private final LeakCleaner cleaner = new LeakCleaner();
+  private final ClassPreloader preloader = new ClassPreloader();
 
   private DriverRuntime() {}
 
@@ -37,6 +40,10 @@ public final class DriverRuntime {
     return MemoryBudget.ofHeap(limit);
   }
 
+  ClassPreloader preloader() {
+    return preloader;
+  }
+
   public IoPool io() {
     return io;
   }
@@ -46,6 +53,7 @@ public final class DriverRuntime {
   }
 
   private void close() {
+    preloader.close();
     cleaner.close();
     workers.close();
     io.close();

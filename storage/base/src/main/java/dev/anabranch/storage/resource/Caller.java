@@ -1,5 +1,7 @@
 package dev.anabranch.storage.resource;
 
+import javax.security.auth.SubjectDomainCombiner;
+
 import java.security.AccessController;
 import java.security.PrivilegedAction;
 import javax.security.auth.Subject;
@@ -22,7 +24,8 @@ public final class Caller {
 
   public static Caller current() {
     if (!SCOPED_SUBJECTS) {
-      return new Caller(Subject.getSubject(AccessController.getContext()));
+      // Subject.getSubject does the same, but first loads the JDK's messages and locales.
+      return new Caller(AccessController.getContext().getDomainCombiner() instanceof SubjectDomainCombiner combiner ? combiner.getSubject() : null);
     }
     try {
       return new Caller((Subject) Subject.class.getMethod("current").invoke(null));

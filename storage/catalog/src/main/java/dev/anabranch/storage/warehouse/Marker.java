@@ -60,8 +60,7 @@ record Marker(int format, String id, @Nullable String refs) {
               : findStranger(store);
       // Look for the marker again: the files found may be those of a concurrent creator.
       if (store.size(KEY).isEmpty()) {
-        create(store, readOnly, onNessie, stranger);
-      }
+        return create(store, readOnly, onNessie, stranger); }
     }
     return parse(store, content.orElseGet(() -> store.read(KEY)));
   }
@@ -84,7 +83,8 @@ record Marker(int format, String id, @Nullable String refs) {
     }
   }
 
-  private static void create(
+  /** Returns the marker of whoever was first. */
+private static Marker create(
       ObjectStore store, boolean readOnly, boolean onNessie, Optional<String> stranger) {
     if (stranger.isPresent()) {
       if (store.size(FIRST_RECORD).isPresent()) {
@@ -100,11 +100,12 @@ record Marker(int format, String id, @Nullable String refs) {
     }
     requireConditionalWrites(store);
     String id = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
-    store.createIfAbsent(
-        KEY, Json.write(new Marker(FormatVersion.VERSION, id, onNessie ? NESSIE : null)));
+    Marker ours = new Marker(FormatVersion.VERSION, id, onNessie ? NESSIE : null);
+    boolean first = store.createIfAbsent(KEY, Json.write(ours));
     if (!onNessie) {
       new DiskReserve(store).fill();
     }
+    return first ? ours : read(store);
   }
 
   static AnabranchException absent(ObjectStore store) {

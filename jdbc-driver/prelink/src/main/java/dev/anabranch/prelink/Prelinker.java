@@ -1,0 +1,71 @@
+package dev.anabranch.prelink;
+
+import dev.anabranch.prelink.LoadOrder.Loaded;
+
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Makes a packaged jar start sooner. The classes that a rehearsal loads get their call sites linked
+ * and are stored uncompressed, and the jar gets the lists that the driver preloads from.
+ */
+public final class Prelinker {
+  /** Where {@code ClassPreloader} looks. */
+  private static final String LISTS = "META-INF/anabranch/";
+
+  private Prelinker() {}
+
+  /** Takes the jar, which is changed in place, and a folder for scratch files. */
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    Path jar = Path.of(arguments[0]).toAbsolutePath();
+    LoadOrder rehearsals = new LoadOrder(jar, Path.of(arguments[1]).toAbsolutePath());
+    link(jar, rehearsals.of("all"));
+    // Both run before either list is there, so that nothing is preloaded in them.
+    List<Loaded> memory = rehearsals.of("memory");
+    List<Loaded> stored = rehearsals.of("stored");
+    addList(jar, "memory.classes", memory);
+    addList(jar, "stored.classes", stored);
+  }
+
+  private static void link(Path jar, List<Loaded> classes) throws IOException {
+    try (FileSystem entries = FileSystems.newFileSystem(jar)) {
+      CallSites sites = new CallSites(name -> Files.readAllBytes(fileOf(entries, name)));
+      for (Loaded loaded : classes) {
+        if (Files.exists(fileOf(entries, loaded.name()))) {
+          sites.link(loaded.name().replace('.', '/'));
+        }
+      }
+      for (Map.Entry<String, byte[]> linked : sites.classes().entrySet()) {
+        Files.write(fileOf(entries, linked.getKey()), linked.getValue());
+      }
+    }
+  }
+
+  private static void addList(Path jar, String name, List<Loaded> classes) throws IOException {
+    try (FileSystem entries = FileSystems.newFileSystem(jar, Map.of("noCompression", "true"))) {
+      for (Loaded loaded : classes) {
+        Path file = fileOf(entries, loaded.name());
+        if (Files.exists(file)) {
+          // An entry that is only overwritten keeps its compression.
+          byte[] content = Files.readAllBytes(file);
+          Files.delete(file);
+          Files.write(file, content);
+        }
+      }
+      Files.write(
+          Files.createDirectories(entries.getPath(LISTS)).resolve(name),
+          classes.stream().map(loaded -> (loaded.verified() ? "+" : "-") + loaded.name()).toList());
+    }
+  }
+
+  
+
+  private static Path fileOf(FileSystem entries, String className) {
+    return entries.getPath(className.replace('.', '/') + ".class");
+  }
+}

@@ -1,0 +1,101 @@
+package dev.anabranch.storage.resource;
+
+import java.lang.reflect.Field;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads and verifies the classes that first statements need, on spare cores, while the caller's
+ * thread connects. It initializes none, so it runs none of their code and cannot deadlock with the
+ * caller. Only the packaged jars have the lists, which the build records from a rehearsal.
+ */
+public final class ClassPreloader implements AutoCloseable {
+  /** More threads would mostly wait for each other's locks in the class loader. */
+  private static final int MAX_THREADS = 3;
+
+  /** An order to load in. Each is gone through once in a class loader's life. */
+  public enum Order {
+    /** A warehouse in memory begins empty, so it is written before it is read. */
+    MEMORY("/META-INF/anabranch/memory.classes"),
+    STORED("/META-INF/anabranch/stored.classes");
+
+    private final String resource;
+    private @Nullable Iterator<String> lines;
+    private volatile boolean finished;
+
+    Order(String resource) {
+      this.resource = resource;
+    }
+
+    private synchronized @Nullable String next() throws IOException {
+      if (lines == null) {
+        try (InputStream list = ClassPreloader.class.getResourceAsStream(resource)) {
+          lines =
+              list == null
+                  ? Collections.emptyIterator()
+                  : new String(list.readAllBytes(), UTF_8).lines().iterator();
+        }
+      }
+      if (lines.hasNext()) {
+        return lines.next();
+      }
+      lines = Collections.emptyIterator();
+      finished = true;
+      return null;
+    }
+  }
+
+  private final Set<Order> started = EnumSet.noneOf(Order.class);
+  private final List<Thread> threads = new ArrayList<>();
+  private volatile boolean closed;
+
+  /** Goes on from where an earlier preloader was closed. With one core it does nothing. */
+  public synchronized void start(Order order) {
+    if (order.finished || !started.add(order)) {
+      return;
+    }
+    int count = Integer.getInteger("pre", Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors() - 1));
+    for (int i = 0; i < count; i++) {
+      Thread thread = DaemonThreads.create("anabranch-preloader", () -> work(order));
+      threads.add(thread);
+      thread.start();
+    }
+  }
+
+  private void work(Order order) {
+    try {
+      String line; while (!closed && (line = order.next()) != null) { load(line); }
+    } catch (IOException | RuntimeException | VirtualMachineError e) {
+      // The jar was closed, or memory is short. Whoever needs a class loads it, or gets the error.
+      order.finished = true;
+    }
+  }
+
+  /** A line is a class's name, after {@code +} if it is to be verified, and else after {@code -}. */
+  private static void load(String line) {
+    try {
+      Class<?> type = Class.forName(line.substring(1), false, ClassPreloader.class.getClassLoader());
+      if (line.startsWith("+")) {
+        // Reflection makes the JVM verify the class, which is as much work as loading it.
+        Field[] unused = type.getFields();
+      }
+    } catch (ClassNotFoundException | LinkageError ignored) {
+      // The list has classes of the JDK that built the jar, and this may be another.
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    DaemonThreads.join(threads);
+  }
+}
