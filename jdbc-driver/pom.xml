@@ -286,6 +286,10 @@
                   <arg file="${project.build.directory}/anabranch.jar"/>
                   <arg file="${project.build.directory}/prelink"/>
                 </java>
+                <copy todir="${project.build.directory}">
+                  <fileset dir="${project.basedir}/src/main/bin"/>
+                </copy>
+                <chmod file="${project.build.directory}/anabranch" perm="+x"/>
               </target>
             </configuration>
           </execution>
