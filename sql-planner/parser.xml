@@ -33,6 +33,14 @@
       </condition>
     </fail>
 
+    <!-- JavaCC makes these two for every statement, and nobody reads their stack traces. -->
+    <replace file="target/parser/dev/anabranch/compiler/parse/Grammar.java" encoding="UTF-8" failOnNoReplacements="true"
+        token="class LookaheadSuccess extends java.lang.Error { }"
+        value="class LookaheadSuccess extends java.lang.Error { LookaheadSuccess() { super(null, null, false, false); } }"/>
+    <replace file="target/parser/dev/anabranch/compiler/parse/SimpleCharStream.java" encoding="UTF-8" failOnNoReplacements="true"
+        token="throw new java.io.IOException();"
+        value="throw new java.io.IOException() { @Override public Throwable fillInStackTrace() { return this; } };"/>
+
     <touch file="${stamp}"/>
   </target>
 </project>

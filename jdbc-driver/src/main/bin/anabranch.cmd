@@ -37,7 +37,7 @@ rem Only one process can make a given scratch folder, and the archive appears wh
 set "_scratch=%_cache%\making.%RANDOM%%RANDOM%"
 mkdir "%_scratch%" || exit /b
 pushd "%_scratch%" || exit /b
-"%_java%" -XX:ArchiveClassesAtExit=classes.jsa -cp "%_jar%" dev.anabranch.jdbc.startup.Rehearsal all || del /f classes.jsa
+"%_java%" -XX:TieredStopAtLevel=1 -XX:ArchiveClassesAtExit=classes.jsa -cp "%_jar%" dev.anabranch.jdbc.startup.Rehearsal all || del /f classes.jsa
 rem An empty archive says that this Java makes none, so that no later run tries again.
 if not exist classes.jsa type nul >classes.jsa
 if not exist "%_archive%" move /y classes.jsa "%_archive%"

@@ -6,6 +6,7 @@ import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.V11;
+import static org.objectweb.asm.Opcodes.V1_6;
 
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -59,16 +60,32 @@ final class CallSites {
     }
   }
 
-  /** The linked classes, the hosts of their nests, and the new ones, by internal name. */
-  Map<String, byte[]> classes() {
+  /**
+   * The linked classes, the hosts of their nests, and the new ones, by internal name.
+   *
+   * @param hierarchy finds superclasses, for the stack frames of classes that have none
+   */
+  Map<String, byte[]> classes(ClassLoader hierarchy) {
     Map<String, byte[]> written = new LinkedHashMap<>();
-    classes.forEach(
-        (name, node) -> {
-          ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-          node.accept(writer);
-          written.put(name, writer.toByteArray());
-        });
+    classes.forEach((name, node) -> written.put(name, write(node, hierarchy)));
     return written;
+  }
+
+  /** A class from before Java 6 is verified slowly, and Java 17 leaves it out of an archive. */
+  private static byte[] write(ClassNode node, ClassLoader hierarchy) {
+    boolean frameless = (node.version & 0xffff) < V1_6;
+    if (frameless) {
+      node.version = V1_6;
+    }
+    ClassWriter writer =
+        new ClassWriter(frameless ? ClassWriter.COMPUTE_FRAMES : ClassWriter.COMPUTE_MAXS) {
+          @Override
+          protected ClassLoader getClassLoader() {
+            return hierarchy;
+          }
+        };
+    node.accept(writer);
+    return writer.toByteArray();
   }
 
   private ClassNode read(String name) throws IOException {
@@ -80,7 +97,9 @@ final class CallSites {
         // Only a debugger reads these names, and the JVM would parse them all.
         node.methods.forEach(method -> method.localVariables = null);
       }
-      classes.put(name, node); } return node;
+      classes.put(name, node);
+    }
+    return node;
   }
 
   private @Nullable MethodInsnNode replacement(ClassNode owner, InvokeDynamicInsnNode site)

@@ -1,14 +1,12 @@
 package dev.anabranch.prelink;
 
-import java.util.stream.Collectors;
-
-import java.util.Set;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Runs the driver's rehearsals in new JVMs, and tells which classes they load. */
 final class LoadOrder {
@@ -51,13 +49,17 @@ final class LoadOrder {
       throw new IOException("The rehearsal of " + jar + " failed:\n" + Files.readString(output));
     }
     List<String> lines = Files.readAllLines(folder.resolve(log));
-    Set<String> verified = lines.stream().filter(line -> line.startsWith(VERIFYING)).map(line -> line.substring(VERIFYING.length())).collect(Collectors.toSet());
+    Set<String> verified =
+        lines.stream()
+            .filter(line -> line.startsWith(VERIFYING))
+            .map(line -> line.substring(VERIFYING.length()))
+            .collect(Collectors.toSet());
     return lines.stream()
         .filter(READ_FROM_A_FILE.asMatchPredicate())
         .map(line -> line.substring(0, line.indexOf(' ')))
         .dropWhile(name -> !name.equals(REHEARSAL))
         .filter(name -> !name.startsWith(REHEARSAL))
-.map(name -> new Loaded(name, verified.contains(name)))
+        .map(name -> new Loaded(name, verified.contains(name)))
         .toList();
   }
 }

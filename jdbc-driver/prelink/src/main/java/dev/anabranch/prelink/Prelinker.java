@@ -1,8 +1,9 @@
 package dev.anabranch.prelink;
 
 import dev.anabranch.prelink.LoadOrder.Loaded;
-
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -11,8 +12,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Makes a packaged jar start sooner. The classes that a rehearsal loads get their call sites linked
- * and are stored uncompressed, and the jar gets the lists that the driver preloads from.
+ * Makes a packaged jar start sooner. The classes that a rehearsal loads get their call sites
+ * linked. The jar then gets the lists that the driver preloads from, and stores their classes
+ * uncompressed.
  */
 public final class Prelinker {
   /** Where {@code ClassPreloader} looks. */
@@ -33,14 +35,17 @@ public final class Prelinker {
   }
 
   private static void link(Path jar, List<Loaded> classes) throws IOException {
-    try (FileSystem entries = FileSystems.newFileSystem(jar)) {
+    try (FileSystem entries = FileSystems.newFileSystem(jar);
+        URLClassLoader hierarchy =
+            new URLClassLoader(
+                new URL[] {jar.toUri().toURL()}, ClassLoader.getPlatformClassLoader())) {
       CallSites sites = new CallSites(name -> Files.readAllBytes(fileOf(entries, name)));
       for (Loaded loaded : classes) {
         if (Files.exists(fileOf(entries, loaded.name()))) {
           sites.link(loaded.name().replace('.', '/'));
         }
       }
-      for (Map.Entry<String, byte[]> linked : sites.classes().entrySet()) {
+      for (Map.Entry<String, byte[]> linked : sites.classes(hierarchy).entrySet()) {
         Files.write(fileOf(entries, linked.getKey()), linked.getValue());
       }
     }
@@ -62,8 +67,6 @@ public final class Prelinker {
           classes.stream().map(loaded -> (loaded.verified() ? "+" : "-") + loaded.name()).toList());
     }
   }
-
-  
 
   private static Path fileOf(FileSystem entries, String className) {
     return entries.getPath(className.replace('.', '/') + ".class");

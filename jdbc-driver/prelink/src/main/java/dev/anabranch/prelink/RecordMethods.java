@@ -60,7 +60,8 @@ final class RecordMethods {
     code.push(true);
     code.returnValue();
     code.mark(differs);
-    code.visitFrame(F_NEW, 2, new Object[] {record.getInternalName(), OBJECT.getInternalName()}, 0, null);
+    code.visitFrame(
+        F_NEW, 2, new Object[] {record.getInternalName(), OBJECT.getInternalName()}, 0, null);
     code.push(false);
     code.returnValue();
   }

@@ -12,6 +12,8 @@ final class SmallWork {
       "CREATE TABLE t (id INT PRIMARY KEY, kind VARCHAR, amount INT)";
   private static final int INSERTS = 1100;
   private static final int QUERIES = 3000;
+  private static final int EARLY_WARM_UPS = 200;
+  private static final int EARLY_RUNS = 300;
 
   private static final int CONNECTIONS = 1000;
 
@@ -56,12 +58,18 @@ final class SmallWork {
           insert(connection, id);
         }
       }
+      Arena.Work our =
+          (round, watch) -> Sql.cells(ours, query.formatted(round, round + round % 100));
+      Arena.Work their =
+          (round, watch) -> Sql.cells(theirs, query.formatted(round, round + round % 100));
+      arena.race("A small grouped query, runs 200 to 500", EARLY_WARM_UPS, EARLY_RUNS, our, their);
+      int done = EARLY_WARM_UPS + EARLY_RUNS;
       arena.race(
-          "A small grouped query",
+          "The same, runs 3,000 to 6,000",
+          QUERIES - done,
           QUERIES,
-          QUERIES,
-          (round, watch) -> Sql.cells(ours, query.formatted(round, round + round % 100)),
-          (round, watch) -> Sql.cells(theirs, query.formatted(round, round + round % 100)));
+          (round, watch) -> our.run(done + round, watch),
+          (round, watch) -> their.run(done + round, watch));
     }
   }
 }

@@ -58,6 +58,14 @@ record Jvm(Path home, Path folder) {
     return run(List.of("-cp", classPath.toString(), classes.get(0).getName()), arguments);
   }
 
+  /** For what only a flag can show, such as the classes that are loaded. */
+  Outcome flagged(List<String> flags, Path jar, Class<?> main, String... arguments)
+      throws Exception {
+    List<String> program = new ArrayList<>(flags);
+    program.addAll(List.of("-cp", jar + File.pathSeparator + sourceOf(main), main.getName()));
+    return run(program, arguments);
+  }
+
   /** Runs {@link SqlClient}, which loads the jar by itself. */
   Outcome client(Path jar, String... urls) throws Exception {
     return run(

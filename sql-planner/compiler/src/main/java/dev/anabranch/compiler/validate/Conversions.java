@@ -17,6 +17,7 @@ import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Converts one statement's values to the types that their contexts need, its {@code ?}s included.
  */
 public final class Conversions {
+  private static final Set<String> ORDERINGS = Set.of("<", "<=", ">", ">=");
   private final List<? extends @Nullable Object> parameterValues;
   private final Map<Integer, DataType> parameterTypes = new HashMap<>();
 
@@ -284,7 +286,7 @@ public final class Conversions {
                 type.kind() == TypeKind.LIST
                     || (comparison && type.hasOwnOrder() && !type.isEncoded()));
     values = List.of(beside(values.get(0), values.get(1)), beside(values.get(1), values.get(0)));
-    if (operator.matches("[<>]=?")
+    if (ORDERINGS.contains(operator)
         && values.stream().anyMatch(value -> DeclaredOrder.appliesTo(value.type()))) {
       DataType ordered = values.get(DeclaredOrder.appliesTo(values.get(0).type()) ? 0 : 1).type();
       DataType type =

@@ -1,13 +1,11 @@
 package dev.anabranch.database.runtime;
 
-import dev.anabranch.storage.object.ObjectStores;
-
-import dev.anabranch.storage.resource.ClassPreloader.Order;
-
 import dev.anabranch.database.monitor.StatementLog;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.flush.Flusher;
+import dev.anabranch.storage.object.ObjectStores;
+import dev.anabranch.storage.resource.ClassPreloader.Order;
 import dev.anabranch.storage.resource.Lease;
 import dev.anabranch.storage.resource.RefCounted;
 import dev.anabranch.storage.scan.ScanCache;
@@ -39,7 +37,10 @@ public final class Database {
   private Database(Settings settings) {
     this.runtime = DriverRuntime.acquire();
     try {
-      runtime.get().preloader().start(ObjectStores.isInMemory(settings.location()) ? Order.MEMORY : Order.STORED);
+      runtime
+          .get()
+          .preloader()
+          .start(ObjectStores.isInMemory(settings.location()) ? Order.MEMORY : Order.STORED);
       this.warehouse = Warehouse.open(settings);
     } catch (RuntimeException | Error e) {
       runtime.close();

@@ -1,10 +1,9 @@
 package dev.anabranch.database.runtime;
 
-import dev.anabranch.storage.resource.ClassPreloader;
-
 import dev.anabranch.engine.pipeline.Engine;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.object.IoPool;
+import dev.anabranch.storage.resource.ClassPreloader;
 import dev.anabranch.storage.resource.LeakCleaner;
 import dev.anabranch.storage.resource.Lease;
 import dev.anabranch.storage.resource.RefCounted;

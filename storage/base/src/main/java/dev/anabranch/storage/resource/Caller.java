@@ -1,10 +1,9 @@
 package dev.anabranch.storage.resource;
 
-import javax.security.auth.SubjectDomainCombiner;
-
 import java.security.AccessController;
 import java.security.PrivilegedAction;
 import javax.security.auth.Subject;
+import javax.security.auth.SubjectDomainCombiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +24,11 @@ public final class Caller {
   public static Caller current() {
     if (!SCOPED_SUBJECTS) {
       // Subject.getSubject does the same, but first loads the JDK's messages and locales.
-      return new Caller(AccessController.getContext().getDomainCombiner() instanceof SubjectDomainCombiner combiner ? combiner.getSubject() : null);
+      return new Caller(
+          AccessController.getContext().getDomainCombiner()
+                  instanceof SubjectDomainCombiner combiner
+              ? combiner.getSubject()
+              : null);
     }
     try {
       return new Caller((Subject) Subject.class.getMethod("current").invoke(null));

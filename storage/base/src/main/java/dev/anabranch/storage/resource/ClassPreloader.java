@@ -1,10 +1,10 @@
 package dev.anabranch.storage.resource;
 
-import java.lang.reflect.Field;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -63,7 +63,7 @@ public final class ClassPreloader implements AutoCloseable {
     if (order.finished || !started.add(order)) {
       return;
     }
-    int count = Integer.getInteger("pre", Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors() - 1));
+    int count = Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors() - 1);
     for (int i = 0; i < count; i++) {
       Thread thread = DaemonThreads.create("anabranch-preloader", () -> work(order));
       threads.add(thread);
@@ -73,17 +73,23 @@ public final class ClassPreloader implements AutoCloseable {
 
   private void work(Order order) {
     try {
-      String line; while (!closed && (line = order.next()) != null) { load(line); }
+      String line;
+      while (!closed && (line = order.next()) != null) {
+        load(line);
+      }
     } catch (IOException | RuntimeException | VirtualMachineError e) {
       // The jar was closed, or memory is short. Whoever needs a class loads it, or gets the error.
       order.finished = true;
     }
   }
 
-  /** A line is a class's name, after {@code +} if it is to be verified, and else after {@code -}. */
+  /**
+   * A line is a class's name, after {@code +} if it is to be verified, and else after {@code -}.
+   */
   private static void load(String line) {
     try {
-      Class<?> type = Class.forName(line.substring(1), false, ClassPreloader.class.getClassLoader());
+      Class<?> type =
+          Class.forName(line.substring(1), false, ClassPreloader.class.getClassLoader());
       if (line.startsWith("+")) {
         // Reflection makes the JVM verify the class, which is as much work as loading it.
         Field[] unused = type.getFields();

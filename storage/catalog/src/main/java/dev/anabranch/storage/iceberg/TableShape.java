@@ -168,8 +168,10 @@ public record TableShape(
 
   /** Builds the spec through JSON, Iceberg's only public way to choose partition field ids. */
   static PartitionSpec specOf(List<Partition> fields, Schema schema) {
-    if (fields.isEmpty()) { return PartitionSpec.builderFor(schema).build(); }
-List<Partition> named = fields.stream().map(f -> PartitionNames.clearOf(schema, f)).toList();
+    if (fields.isEmpty()) {
+      return PartitionSpec.builderFor(schema).build();
+    }
+    List<Partition> named = fields.stream().map(f -> PartitionNames.clearOf(schema, f)).toList();
     return PartitionSpecParser.fromJson(
         schema, new String(Json.write(new SpecJson(0, named)), UTF_8));
   }

@@ -36,7 +36,8 @@ final class DiskStore implements ObjectStore {
 
   @Override
   public String root() {
-    return root.toString().replace(File.separatorChar, '/').replaceFirst("/$", "");
+    String text = root.toString().replace(File.separatorChar, '/');
+    return text.endsWith("/") ? text.substring(0, text.length() - 1) : text;
   }
 
   private Path path(String key) {

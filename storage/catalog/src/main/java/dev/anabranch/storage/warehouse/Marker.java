@@ -60,7 +60,8 @@ record Marker(int format, String id, @Nullable String refs) {
               : findStranger(store);
       // Look for the marker again: the files found may be those of a concurrent creator.
       if (store.size(KEY).isEmpty()) {
-        return create(store, readOnly, onNessie, stranger); }
+        return create(store, readOnly, onNessie, stranger);
+      }
     }
     return parse(store, content.orElseGet(() -> store.read(KEY)));
   }
@@ -84,7 +85,7 @@ record Marker(int format, String id, @Nullable String refs) {
   }
 
   /** Returns the marker of whoever was first. */
-private static Marker create(
+  private static Marker create(
       ObjectStore store, boolean readOnly, boolean onNessie, Optional<String> stranger) {
     if (stranger.isPresent()) {
       if (store.size(FIRST_RECORD).isPresent()) {
