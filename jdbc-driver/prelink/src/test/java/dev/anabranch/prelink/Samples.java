@@ -77,7 +77,8 @@ public final class Samples implements Supplier<List<Object>> {
     results.add(constant() == constant());
     Supplier<Boolean> inherited = () -> super.equals(this);
     results.add(inherited.get());
-    results.add(((Supplier<String> & Serializable) () -> "kept") instanceof Serializable);
+    Supplier<String> serializable = (Supplier<String> & Serializable) () -> "kept";
+    results.add(serializable instanceof Serializable);
     IntFunction<long[]> array = long[]::new;
     results.add(Arrays.toString(array.apply(2)));
     Consumer<String> dropsItsResult = results::add;

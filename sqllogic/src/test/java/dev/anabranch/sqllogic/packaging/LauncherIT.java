@@ -145,7 +145,7 @@ class LauncherIT {
     Files.createFile(cacheHome);
     assertThat(run(QUERY)).isEqualTo(ANSWER);
 
-    Process server = start("serve", MEMORY + "served", "--port", "0");
+    Process server = start("serve", "jdbc:anabranch:./lake", "--port", "0");
     try {
       assertThat(server.inputReader().readLine()).contains("http://");
       assertThat(server.info().command())

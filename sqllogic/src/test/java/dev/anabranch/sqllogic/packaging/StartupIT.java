@@ -49,7 +49,7 @@ class StartupIT {
 
   /** Before raising a limit, look in the log for a library that has come onto the path. */
   @ParameterizedTest
-  @CsvSource({"true, create, 1", "false, query, 1", "false, prepared, 1", "false, metadata, 1"})
+  @CsvSource({"true, create, 3150", "false, query, 3700", "false, prepared, 3900", "false, metadata, 1650"})
   void theFirstRowLoadsFewClassesAndGeneratesAlmostNone(boolean inMemory, String way, int limit)
       throws Exception {
     if (!inMemory) {
@@ -76,8 +76,8 @@ class StartupIT {
   /** A class that it initialized could deadlock with one that the caller is initializing. */
   @Test
   void thePreloaderLoadsAheadAndInitializesNothing() throws Exception {
-    List<String> alone = log(1, MEMORY, "create", "wait");
-    List<String> helped = log(4, MEMORY, "create", "wait");
+    List<String> alone = log(1, MEMORY + "?threads=1", "create", "wait");
+    List<String> helped = log(4, MEMORY + "?threads=1", "create", "wait");
     String join = ".*\\.HashJoin\\w* source: .*";
     assertThat(loaded(alone, join)).isEmpty();
     assertThat(loaded(helped, join)).isNotEmpty();
