@@ -145,6 +145,7 @@ class LauncherIT {
     Files.createFile(cacheHome);
     assertThat(run(QUERY)).isEqualTo(ANSWER);
 
+    assertThat(run("jdbc:anabranch:./lake", "-c", "SHOW BRANCHES").exitCode()).isZero();
     Process server = start("serve", "jdbc:anabranch:./lake", "--port", "0");
     try {
       assertThat(server.inputReader().readLine()).contains("http://");
