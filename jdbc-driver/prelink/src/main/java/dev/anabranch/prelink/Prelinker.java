@@ -51,6 +51,7 @@ public final class Prelinker {
     }
   }
 
+  /** A line is as {@code ClassPreloader} reads it. */
   private static void addList(Path jar, String name, List<Loaded> classes) throws IOException {
     try (FileSystem entries = FileSystems.newFileSystem(jar, Map.of("noCompression", "true"))) {
       for (Loaded loaded : classes) {

@@ -17,6 +17,14 @@ import java.util.function.ToIntFunction;
 import java.util.function.ToLongFunction;
 
 /** Call sites of every shape. Each gives a result that must not change when it is linked. */
+@SuppressWarnings({
+  "UnnecessaryLambda",
+  "IdentityBinaryExpression",
+  "SuperCallToObjectMethod",
+  "ReturnValueIgnored",
+  "UnnecessaryStringBuilder",
+  "EqualsNull"
+})
 public final class Samples implements Supplier<List<Object>> {
   private record Every(
       boolean flag,

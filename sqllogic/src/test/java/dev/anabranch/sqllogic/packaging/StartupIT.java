@@ -49,7 +49,12 @@ class StartupIT {
 
   /** Before raising a limit, look in the log for a library that has come onto the path. */
   @ParameterizedTest
-  @CsvSource({"true, create, 3150", "false, query, 3700", "false, prepared, 3900", "false, metadata, 1650"})
+  @CsvSource({
+    "true, create, 3150",
+    "false, query, 3700",
+    "false, prepared, 3900",
+    "false, metadata, 1650"
+  })
   void theFirstRowLoadsFewClassesAndGeneratesAlmostNone(boolean inMemory, String way, int limit)
       throws Exception {
     if (!inMemory) {

@@ -7,7 +7,7 @@ import java.io.InputStream;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -23,16 +23,17 @@ public final class ClassPreloader implements AutoCloseable {
   private static final int MAX_THREADS = 3;
 
   /** An order to load in. Each is gone through once in a class loader's life. */
-  public enum Order {
+  public static final class Order {
     /** A warehouse in memory begins empty, so it is written before it is read. */
-    MEMORY("/META-INF/anabranch/memory.classes"),
-    STORED("/META-INF/anabranch/stored.classes");
+    public static final Order MEMORY = new Order("/META-INF/anabranch/memory.classes");
+
+    public static final Order STORED = new Order("/META-INF/anabranch/stored.classes");
 
     private final String resource;
     private @Nullable Iterator<String> lines;
     private volatile boolean finished;
 
-    Order(String resource) {
+    private Order(String resource) {
       this.resource = resource;
     }
 
@@ -54,7 +55,7 @@ public final class ClassPreloader implements AutoCloseable {
     }
   }
 
-  private final Set<Order> started = EnumSet.noneOf(Order.class);
+  private final Set<Order> started = new HashSet<>();
   private final List<Thread> threads = new ArrayList<>();
   private volatile boolean closed;
 
