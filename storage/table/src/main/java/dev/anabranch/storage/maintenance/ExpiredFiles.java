@@ -1,5 +1,6 @@
 package dev.anabranch.storage.maintenance;
 
+import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
@@ -57,14 +58,16 @@ final class ExpiredFiles {
             .distinct()
             .toList();
     Tables tables = warehouse.tables();
-    ReachableFiles reachable = new ReachableFiles(tables.files());
+    ReachableFiles reachable = new ReachableFiles(tables.files(), new MetadataCache("manifests"));
     new ParallelSteps(warehouse.ioPool(), cancellation)
         .forEach(committed, path -> ignoringMissingFiles(() -> add(path, tables, reachable)));
     return reachable.keys();
   }
 
   private static void add(String metadata, Tables tables, ReachableFiles reachable) {
-    VersionedTable table = tables.load(TableEntry.blank("", "", "", new MetadataPointer(metadata)));
+    // That very file, and not what an erasure has put in its place.
+    VersionedTable table =
+        tables.load(TableEntry.blank("", "", "", new MetadataPointer(metadata)), null);
     table.snapshots().forEach(old -> ignoringMissingFiles(() -> reachable.add(table, old)));
   }
 
