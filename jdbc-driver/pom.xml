@@ -282,6 +282,7 @@
             <configuration>
               <skip>${shade.skip}</skip>
               <target>
+                <delete dir="${project.build.directory}/prelink"/>
                 <java classname="dev.anabranch.prelink.Prelinker" classpathref="maven.compile.classpath" fork="true" maxmemory="1g" failonerror="true">
                   <arg file="${project.build.directory}/anabranch.jar"/>
                   <arg file="${project.build.directory}/prelink"/>

@@ -25,7 +25,7 @@ final class LoadOrder {
 
   LoadOrder(Path jar, Path scratch) throws IOException {
     this.jar = jar;
-    this.folder = Files.createTempDirectory(Files.createDirectories(scratch), "rehearsal");
+    this.folder = Files.createDirectories(scratch);
   }
 
   List<Loaded> of(String rehearsal) throws IOException, InterruptedException {

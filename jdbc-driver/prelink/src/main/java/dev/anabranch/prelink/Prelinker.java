@@ -22,7 +22,7 @@ public final class Prelinker {
 
   private Prelinker() {}
 
-  /** Takes the jar, which is changed in place, and a folder for scratch files. */
+  /** Takes the jar, which is changed in place, and an empty folder for scratch files. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
     Path jar = Path.of(arguments[0]).toAbsolutePath();
     LoadOrder rehearsals = new LoadOrder(jar, Path.of(arguments[1]).toAbsolutePath());
@@ -30,8 +30,12 @@ public final class Prelinker {
     // Both run before either list is there, so that nothing is preloaded in them.
     List<Loaded> memory = rehearsals.of("memory");
     List<Loaded> stored = rehearsals.of("stored");
-    addList(jar, "memory.classes", memory);
-    addList(jar, "stored.classes", stored);
+    try (FileSystem entries = FileSystems.newFileSystem(jar, Map.of("noCompression", "true"))) {
+      // Every warehouse needs these. The others are not worth the room.
+      uncompress(entries, memory);
+      addList(entries, "memory.classes", memory);
+      addList(entries, "stored.classes", stored);
+    }
   }
 
   private static void link(Path jar, List<Loaded> classes) throws IOException {
@@ -52,20 +56,22 @@ public final class Prelinker {
   }
 
   /** A line is as {@code ClassPreloader} reads it. */
-  private static void addList(Path jar, String name, List<Loaded> classes) throws IOException {
-    try (FileSystem entries = FileSystems.newFileSystem(jar, Map.of("noCompression", "true"))) {
-      for (Loaded loaded : classes) {
-        Path file = fileOf(entries, loaded.name());
-        if (Files.exists(file)) {
-          // An entry that is only overwritten keeps its compression.
-          byte[] content = Files.readAllBytes(file);
-          Files.delete(file);
-          Files.write(file, content);
-        }
+  private static void addList(FileSystem entries, String name, List<Loaded> classes)
+      throws IOException {
+    Files.write(
+        Files.createDirectories(entries.getPath(LISTS)).resolve(name),
+        classes.stream().map(loaded -> (loaded.verified() ? "+" : "-") + loaded.name()).toList());
+  }
+
+  private static void uncompress(FileSystem entries, List<Loaded> classes) throws IOException {
+    for (Loaded loaded : classes) {
+      Path file = fileOf(entries, loaded.name());
+      if (Files.exists(file)) {
+        // An entry that is only overwritten keeps its compression.
+        byte[] content = Files.readAllBytes(file);
+        Files.delete(file);
+        Files.write(file, content);
       }
-      Files.write(
-          Files.createDirectories(entries.getPath(LISTS)).resolve(name),
-          classes.stream().map(loaded -> (loaded.verified() ? "+" : "-") + loaded.name()).toList());
     }
   }
 
