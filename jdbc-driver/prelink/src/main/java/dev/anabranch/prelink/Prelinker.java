@@ -13,8 +13,8 @@ import java.util.Map;
 
 /**
  * Makes a packaged jar start sooner. The classes that a rehearsal loads get their call sites
- * linked. The jar then gets the lists that the driver preloads from, and stores their classes
- * uncompressed.
+ * linked. The jar then gets the lists that the driver preloads from, and stores the commonest
+ * classes uncompressed.
  */
 public final class Prelinker {
   /** Where {@code ClassPreloader} looks. */
