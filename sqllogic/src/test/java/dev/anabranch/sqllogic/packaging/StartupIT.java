@@ -91,7 +91,7 @@ class StartupIT {
 
   @Test
   void thePreloaderEndsWithTheLastConnection() throws Exception {
-    List<String> flags = List.of("-Xmx512m", "-XX:ActiveProcessorCount=2");
+    List<String> flags = List.of("-Xmx512m", "-XX:ActiveProcessorCount=3");
     assertThat(Jvm.own(folder).flagged(flags, JAR, BriefConnections.class))
         .isEqualTo(SILENT_SUCCESS);
   }

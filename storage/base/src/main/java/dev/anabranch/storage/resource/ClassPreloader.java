@@ -22,6 +22,9 @@ public final class ClassPreloader implements AutoCloseable {
   /** More threads would mostly wait for each other's locks in the class loader. */
   private static final int MAX_THREADS = 3;
 
+  /** The caller has one, and the JIT another. A thread that competes with them slows the start. */
+  private static final int BUSY_CORES = 2;
+
   /** An order to load in. Each is gone through once in a class loader's life. */
   public static final class Order {
     /** A warehouse in memory begins empty, so it is written before it is read. */
@@ -59,12 +62,12 @@ public final class ClassPreloader implements AutoCloseable {
   private final List<Thread> threads = new ArrayList<>();
   private volatile boolean closed;
 
-  /** Goes on from where an earlier preloader was closed. With one core it does nothing. */
+  /** Goes on from where an earlier preloader was closed. With no spare core it does nothing. */
   public synchronized void start(Order order) {
     if (order.finished || !started.add(order)) {
       return;
     }
-    int count = Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors() - 1);
+    int count = Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors() - BUSY_CORES);
     for (int i = 0; i < count; i++) {
       Thread thread = DaemonThreads.create("anabranch-preloader", () -> work(order));
       threads.add(thread);
