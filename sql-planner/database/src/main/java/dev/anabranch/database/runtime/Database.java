@@ -4,6 +4,8 @@ import dev.anabranch.database.monitor.StatementLog;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.flush.Flusher;
+import dev.anabranch.storage.object.ObjectStores;
+import dev.anabranch.storage.resource.ClassPreloader.Order;
 import dev.anabranch.storage.resource.Lease;
 import dev.anabranch.storage.resource.RefCounted;
 import dev.anabranch.storage.scan.ScanCache;
@@ -35,6 +37,10 @@ public final class Database {
   private Database(Settings settings) {
     this.runtime = DriverRuntime.acquire();
     try {
+      runtime
+          .get()
+          .preloader()
+          .start(ObjectStores.isInMemory(settings.location()) ? Order.MEMORY : Order.STORED);
       this.warehouse = Warehouse.open(settings);
     } catch (RuntimeException | Error e) {
       runtime.close();

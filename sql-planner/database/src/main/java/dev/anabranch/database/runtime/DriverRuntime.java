@@ -3,6 +3,7 @@ package dev.anabranch.database.runtime;
 import dev.anabranch.engine.pipeline.Engine;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.object.IoPool;
+import dev.anabranch.storage.resource.ClassPreloader;
 import dev.anabranch.storage.resource.LeakCleaner;
 import dev.anabranch.storage.resource.Lease;
 import dev.anabranch.storage.resource.RefCounted;
@@ -20,6 +21,7 @@ public final class DriverRuntime {
   private final IoPool io = IoPool.open();
 
   private final LeakCleaner cleaner = new LeakCleaner();
+  private final ClassPreloader preloader = new ClassPreloader();
 
   private DriverRuntime() {}
 
@@ -41,6 +43,10 @@ public final class DriverRuntime {
     return workers;
   }
 
+  ClassPreloader preloader() {
+    return preloader;
+  }
+
   public IoPool io() {
     return io;
   }
@@ -50,6 +56,7 @@ public final class DriverRuntime {
   }
 
   private void close() {
+    preloader.close();
     cleaner.close();
     workers.close();
     io.close();
