@@ -1,7 +1,5 @@
 package dev.anabranch.jdbc.review;
 
-import dev.anabranch.engine.function.Row;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -27,12 +28,14 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Runs the {@code sql} blocks of each page, in order, on an empty warehouse, after the page's
  * script in {@code resources/manual} if it has one. A comment after a statement's semicolon may say
  * what it {@code gives: 1, a; 2, b} or how it {@code fails: 23505}. A block marked {@code sql
- * external} names a file or a server, and is only parsed.
+ * external} names a file or a server, and is only parsed. A block marked {@code csv inbox/name} is
+ * a file for the page's statements.
  */
 class SqlExamplesTest {
   private static final String URL = "jdbc:anabranch:mem:?external_access=false&time_zone=UTC";
   private static final Path SET_UPS = Path.of("src/test/resources/manual");
   private static final Pattern BLOCK = Pattern.compile("(?ms)^ *```sql( external)? *$(.*?)^ *```");
+  private static final Pattern FILE = Pattern.compile("(?ms)^```csv inbox/(\\S+)\\R(.*?)^```");
   private static final Pattern STATEMENT =
       Pattern.compile("(?s)\\s*(\\S.*?)(?:; *(?:-- *([^\\r\\n]*))?(?:\\R|\\z)|\\z)");
   private static final Pattern PROMISE = Pattern.compile("(gives|fails): (.*)");
@@ -49,14 +52,21 @@ class SqlExamplesTest {
 
   @ParameterizedTest
   @MethodSource("pages")
-  void theExamplesRun(Path page) throws IOException, SQLException {
+  void theExamplesRun(Path page, @TempDir Path inbox) throws IOException, SQLException {
+    String text = Files.readString(page);
+    List<MatchResult> files = FILE.matcher(text).results().toList();
+    for (MatchResult file : files) {
+      Files.writeString(inbox.resolve(file.group(1)), file.group(2));
+    }
+    String url = files.isEmpty() ? URL : URL.replace("external_access=false&", "");
     Path setUp = SET_UPS.resolve(page.getFileName().toString().replace(".md", ".sql"));
-    try (Connection connection = DriverManager.getConnection(URL);
+    try (Connection connection = DriverManager.getConnection(url);
         Statement statement = connection.createStatement()) {
       if (Files.exists(setUp)) {
         statement.execute(Files.readString(setUp));
       }
-      for (MatchResult block : BLOCK.matcher(Files.readString(page)).results().toList()) {
+      for (MatchResult block :
+          BLOCK.matcher(text.replace("'inbox/", "'" + inbox + "/")).results().toList()) {
         if (block.group(1) == null) {
           STATEMENT.matcher(block.group(2)).results().forEach(sql -> check(page, statement, sql));
         } else {
