@@ -8,6 +8,8 @@ import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.Cells;
+import dev.anabranch.storage.metadata.MetadataPointer;
+import dev.anabranch.storage.tail.Tail;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.BatchStream;
@@ -23,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class StepDiffs {
   private static final int CHUNK_STEPS = 256;
   private static final int CHUNK_ROWS = 65_536;
+
+  /** The log still remembers where the objects of this many commits are. */
+  private static final int SHORT_HISTORY_STEPS = 1024;
 
   /** What the caller needs of the changes. */
   enum Form {
@@ -41,6 +46,7 @@ final class StepDiffs {
   private final Form form;
   private final DeltaFinder deltas;
   private int next;
+  private int readUpTo;
   private @Nullable Delta peeked;
 
   private StepDiffs(
@@ -86,6 +92,7 @@ final class StepDiffs {
     boolean mayPair = false;
     do {
       run.check();
+      readAhead();
       Delta delta = peeked == null ? deltas.of(steps.get(next), comparison) : peeked;
       rows += delta.rows();
       if (next > start && rows > CHUNK_ROWS) {
@@ -115,6 +122,24 @@ final class StepDiffs {
     Changes changes = new Changes(mayPair ? joined(gone, come, comparison) : unpaired(gone, come));
     boolean mixed = next - start > 1 || (mayPair && !comparison.hasKey());
     return form == Form.ORDERED && mixed ? new Changes(changes.sorted()) : changes;
+  }
+
+  /**
+   * Caches the tails of the next steps, newest first. A record tells where the tail before its own
+   * is, so going forward through a long history would search the log's index for each.
+   */
+  private void readAhead() {
+    if (next < readUpTo || steps.size() <= SHORT_HISTORY_STEPS) {
+      return;
+    }
+    readUpTo = Math.min(steps.size(), next + CHUNK_STEPS);
+    for (int step = readUpTo - 1; step > next; step--) {
+      run.check();
+      RowsVersion version = steps.get(step).after();
+      if (version != null && MetadataPointer.tailOf(version.entry()) != null) {
+        Tail unused = run.tables().load(version.entry()).tail();
+      }
+    }
   }
 
   private Plan unpaired(Side gone, Side come) {
