@@ -111,6 +111,26 @@ class ManyRowsTest {
   }
 
   @Test
+  void aSortedWriteGivesTheSameFileOnAnyNumberOfThreads() throws SQLException {
+    String rows =
+        " AS SELECT id, ARRAY[s, tag] AS texts, ROW(k, x) AS pair, s, wide FROM t ORDER BY s, id";
+    alone.run("CREATE TABLE by_one" + rows);
+    crowded.run("CREATE TABLE by_many" + rows);
+    assertThat(alone.rows("SELECT * FROM by_one EXCEPT ALL SELECT * FROM by_many")).isEmpty();
+    String file = "SELECT record_count, file_size_in_bytes FROM table_files";
+    assertThat(alone.rows(file + "('by_many')")).isEqualTo(alone.rows(file + "('by_one')"));
+  }
+
+  @Test
+  void largeArrayGroupsSpill() throws SQLException {
+    String query =
+        "SELECT sum(cardinality(a)) FROM (SELECT array_agg(i) AS a FROM generate_series(1, 3000000) AS s (i) GROUP BY i % 100) AS t";
+    try (Database small = Database.open(url + "?threads=2&memory_limit=8MB")) {
+      assertThat(small.rows(query)).containsExactly("3000000");
+    }
+  }
+
+  @Test
   void oneLargeMedianSpills() throws SQLException {
     String query =
         "SELECT median(CAST(i AS BIGINT) * 7919 % 1000003) FROM generate_series(1, 1000002) AS s (i)";

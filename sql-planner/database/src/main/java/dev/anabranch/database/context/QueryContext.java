@@ -7,6 +7,7 @@ import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.resource.Parallelism;
 import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.vector.BatchStream;
 import java.util.List;
@@ -34,6 +35,8 @@ public interface QueryContext {
   Settings settings();
 
   ScanCache scanCache();
+
+  Parallelism parallelism();
 
   Plan optimize(Plan plan);
 

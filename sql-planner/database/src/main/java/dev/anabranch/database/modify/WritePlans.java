@@ -32,7 +32,8 @@ public final class WritePlans {
   }
 
   public static WriteResources resources(QueryContext context) {
-    return new WriteResources(context.scanCache(), context.memory(), context.settings());
+    return new WriteResources(
+        context.scanCache(), context.memory(), context.settings(), context.parallelism());
   }
 
   /**

@@ -45,6 +45,7 @@ import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.ids.Counters;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.resource.Parallelism;
 import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.type.DataType;
@@ -222,6 +223,12 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
   @Override
   public Settings settings() {
     return resources.settings();
+  }
+
+  @Override
+  public Parallelism parallelism() {
+    return new Parallelism(
+        resources.database().runtime().workers(), settings().count(Property.THREADS));
   }
 
   @Override

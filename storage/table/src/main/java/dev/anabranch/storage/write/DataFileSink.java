@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.parquet.write.EncodedRowGroup;
 import dev.anabranch.storage.parquet.write.RowGroupEncoder;
 import dev.anabranch.storage.parquet.write.WriteSchema;
+import dev.anabranch.storage.resource.Parallelism;
 import dev.anabranch.storage.scan.key.TableKey;
 import dev.anabranch.storage.source.RowSink;
 import dev.anabranch.storage.spill.SpillSpace;
@@ -46,6 +48,7 @@ public final class DataFileSink implements RowSink {
   private final SpilledPartitions spilled;
   private final boolean alwaysSpills;
   private final int pageBytes;
+  private final Parallelism encoders;
   private final AtomicInteger activeWriters = new AtomicInteger();
 
   /**
@@ -53,7 +56,13 @@ public final class DataFileSink implements RowSink {
    *     that order, through one writer.
    */
   public DataFileSink(
-      String name, Table table, SortOrder order, MemoryBudget memory, SpillSpace spill) {
+      String name,
+      Table table,
+      SortOrder order,
+      MemoryBudget memory,
+      SpillSpace spill,
+      Parallelism encoders) {
+    this.encoders = encoders;
     this.name = name;
     this.table = table;
     this.memory = memory;
@@ -174,9 +183,18 @@ public final class DataFileSink implements RowSink {
       if (spills || spilled.has(partition)) {
         buffer.forEachSlice(rows -> spilled.add(partition, rows));
       } else {
-        files.append(partition, encoder.encode(buffer.rows()));
+        files.append(partition, encode(buffer));
       }
       buffer.clear();
+    }
+
+    /** Rows whose order matters have one writer, which borrows threads if memory is plentiful. */
+    private EncodedRowGroup encode(RowBuffer buffer) {
+      boolean borrows =
+          activeWriters.get() == 1
+              && buffer.size() >= RowGroupEncoder.ROWS / 8
+              && buffer.retainedBytes() < (memory.limit() - memory.used()) / 8;
+      return encoder.encode(buffer.rows(), borrows ? encoders : Parallelism.NONE);
     }
 
     private void spillAll() {
@@ -195,7 +213,7 @@ public final class DataFileSink implements RowSink {
           Cancellation.current().check();
           Batch rows = block.load();
           if (buffer != null && !hasRoom(buffer, rows)) {
-            files.append(blocks.partition(), encoder.encode(buffer.rows()));
+            files.append(blocks.partition(), encode(buffer));
             buffer = null;
           }
           buffer = buffer == null ? new RowBuffer(rows) : buffer;
@@ -203,7 +221,7 @@ public final class DataFileSink implements RowSink {
           bufferedBytes = buffer.retainedBytes();
           largestBuffer = bufferedBytes;
         }
-        files.append(blocks.partition(), encoder.encode(requireNonNull(buffer).rows()));
+        files.append(blocks.partition(), encode(requireNonNull(buffer)));
         files.complete(blocks.partition());
         bufferedBytes = 0;
         largestBuffer = 0;

@@ -49,7 +49,12 @@ public final class FileWrite implements AutoCloseable {
     this.newFiles = new NewFiles(table);
     this.rows =
         new DataFileSink(
-            table.name(), table, order, resources.memory(), SpillSpace.of(resources.settings()));
+            table.name(),
+            table,
+            order,
+            resources.memory(),
+            SpillSpace.of(resources.settings()),
+            resources.encoders());
   }
 
   /** Takes new rows, in the table's current schema. */

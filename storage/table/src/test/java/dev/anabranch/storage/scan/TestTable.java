@@ -10,6 +10,7 @@ import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.object.ForwardingStore;
 import dev.anabranch.storage.object.MemoryStore;
 import dev.anabranch.storage.object.ObjectStore.Listed;
+import dev.anabranch.storage.resource.Parallelism;
 import dev.anabranch.storage.snapshot.FileChanges;
 import dev.anabranch.storage.source.RowSink;
 import dev.anabranch.storage.spill.SpillSpace;
@@ -143,7 +144,8 @@ public final class TestTable implements AutoCloseable {
             table,
             SortOrder.unsorted(),
             MemoryBudget.unlimited(),
-            new SpillSpace(Path.of(System.getProperty("java.io.tmpdir")), false));
+            new SpillSpace(Path.of(System.getProperty("java.io.tmpdir")), false),
+            Parallelism.NONE);
     for (List<List<Object>> rows : groups) {
       try (RowSink.Writer writer = sink.newWriter()) {
         for (int start = 0; start < rows.size(); start += 1000) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.resource.Parallelism;
 import dev.anabranch.storage.snapshot.FileChanges;
 import dev.anabranch.storage.source.RowSink;
 import dev.anabranch.storage.spill.SpillSpace;
@@ -246,7 +247,12 @@ class DataFileSinkTest {
     List<DataType> types = List.of(DataType.INT);
     DataFileSink sink =
         new DataFileSink(
-            "t", table(types, spec -> spec.identity("c0")), SortOrder.unsorted(), memory, SPILL);
+            "t",
+            table(types, spec -> spec.identity("c0")),
+            SortOrder.unsorted(),
+            memory,
+            SPILL,
+            Parallelism.NONE);
     for (int thread = 0; thread < 3; thread++) {
       feed(sink, types, IntStream.range(0, 50).mapToObj(List::<Object>of).toList());
     }
@@ -259,7 +265,8 @@ class DataFileSinkTest {
     List<DataType> types = List.of(DataType.INT);
     Table table = table(types, UnaryOperator.identity());
     table.updateProperties().set(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, "10").commit();
-    DataFileSink sink = new DataFileSink("t", table, SortOrder.unsorted(), memory, SPILL);
+    DataFileSink sink =
+        new DataFileSink("t", table, SortOrder.unsorted(), memory, SPILL, Parallelism.NONE);
     for (int thread = 0; thread < 3; thread++) {
       feed(sink, types, List.of(List.of(thread)));
     }
@@ -295,7 +302,8 @@ class DataFileSinkTest {
 
   private static List<DataFile> write(
       Table table, List<DataType> types, List<List<Object>> rows, MemoryBudget memory) {
-    DataFileSink sink = new DataFileSink("t", table, SortOrder.unsorted(), memory, SPILL);
+    DataFileSink sink =
+        new DataFileSink("t", table, SortOrder.unsorted(), memory, SPILL, Parallelism.NONE);
     feed(sink, types, rows);
     List<DataFile> files = sink.finish();
     FileChanges changes = new FileChanges();

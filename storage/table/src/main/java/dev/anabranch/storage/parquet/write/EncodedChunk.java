@@ -31,6 +31,22 @@ record EncodedChunk(
 
   record Page(int offset, int length, int firstRow, ValueSummary summary) {}
 
+  EncodedChunk movedTo(int start) {
+    return new EncodedChunk(
+        column,
+        codec,
+        start,
+        length,
+        uncompressedLength,
+        distinct,
+        pages.stream()
+            .map(
+                page ->
+                    new Page(
+                        page.offset - offset + start, page.length, page.firstRow, page.summary))
+            .toList());
+  }
+
   ValueSummary summary() {
     ValueSummary total = ValueSummary.EMPTY;
     for (Page page : pages) {

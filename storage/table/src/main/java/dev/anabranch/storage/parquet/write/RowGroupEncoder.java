@@ -1,9 +1,12 @@
 package dev.anabranch.storage.parquet.write;
 
+import dev.anabranch.storage.resource.Parallelism;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
@@ -21,55 +24,116 @@ public final class RowGroupEncoder implements AutoCloseable {
   public static final int SMALL_PAGE_BYTES = 64 << 10;
 
   private final WriteSchema schema;
-  private final ByteSink bytes = new ByteSink();
-  private final ChunkEncoder chunkEncoder;
-  private List<EncodedChunk> chunks = List.of();
+  private final int pageBytes;
+  private final List<Lane> lanes = new ArrayList<>();
+  private final ByteSink joined = new ByteSink();
+
+  /** For each column, the index of its first leaf. */
+  private final int[] firstLeaves;
 
   public RowGroupEncoder(WriteSchema schema) {
     this(schema, PAGE_BYTES);
   }
 
   public RowGroupEncoder(WriteSchema schema, int pageBytes) {
-    this.chunkEncoder = new ChunkEncoder(bytes, pageBytes);
     this.schema = schema;
+    this.pageBytes = pageBytes;
+    this.firstLeaves = new int[schema.columns().size()];
+    for (int column = 1; column < firstLeaves.length; column++) {
+      firstLeaves[column] = firstLeaves[column - 1] + leavesOf(schema.columns().get(column - 1));
+    }
+  }
+
+  private static int leavesOf(NestedField field) {
+    return field.type().isNestedType()
+        ? field.type().asNestedType().fields().stream().mapToInt(RowGroupEncoder::leavesOf).sum()
+        : 1;
   }
 
   /** Encodes a batch of any length but zero, with a column for each of the schema's. */
   public EncodedRowGroup encode(Batch batch) {
-    bytes.truncate(0);
-    chunks = new ArrayList<>();
-    int rows = batch.size();
-    for (int column = 0; column < schema.columns().size(); column++) {
-      encode(schema.columns().get(column), batch.column(column).flat(), FieldLevels.ofRows(rows));
-    }
-    return new EncodedRowGroup(bytes.array(), bytes.size(), chunks, rows);
+    return encode(batch, Parallelism.NONE);
   }
 
-  private void encode(NestedField field, Vector vector, FieldLevels parent) {
-    FieldLevels levels = parent.enter(field, vector);
-    if (field.type().isNestedType()) {
-      FieldLevels inner = field.type().isStructType() ? levels : levels.expand(vector);
-      List<NestedField> children = field.type().asNestedType().fields();
-      for (int child = 0; child < children.size(); child++) {
-        encode(children.get(child), vector.child(child), inner);
-      }
-      return;
+  /** The same bytes, with the columns shared out among threads. */
+  public EncodedRowGroup encode(Batch batch, Parallelism parallelism) {
+    int count = Math.max(1, Math.min(parallelism.threads(), firstLeaves.length));
+    while (lanes.size() < count) {
+      lanes.add(new Lane());
     }
-    LeafColumn column = schema.leaves().get(chunks.size());
-    int[] valueRows = levels.rows();
-    ColumnValues values =
-        valueRows == null
-            ? ColumnValues.of(column, vector, levels.values())
-            : ColumnValues.of(column, vector, vector.size()).pick(valueRows, levels.values());
-    chunks.add(chunkEncoder.encode(column, levels, values));
+    lanes.forEach(lane -> lane.bytes.truncate(0));
+    Placed[] placed = new Placed[schema.leaves().size()];
+    AtomicInteger next = new AtomicInteger();
+    if (count == 1) {
+      Lane only = lanes.get(0);
+      only.encodeColumns(batch, next, placed);
+      return new EncodedRowGroup(
+          only.bytes.array(),
+          only.bytes.size(),
+          Stream.of(placed).map(Placed::chunk).toList(),
+          batch.size());
+    }
+    parallelism.run(count, lane -> lanes.get(lane).encodeColumns(batch, next, placed));
+    joined.truncate(0);
+    List<EncodedChunk> chunks = new ArrayList<>();
+    for (Placed each : placed) {
+      chunks.add(each.chunk.movedTo(joined.size()));
+      joined.write(each.bytes.array(), each.chunk.offset(), each.chunk.length());
+    }
+    return new EncodedRowGroup(joined.array(), joined.size(), chunks, batch.size());
+  }
+
+  private record Placed(EncodedChunk chunk, ByteSink bytes) {}
+
+  /** One thread's buffers. */
+  private final class Lane {
+    final ByteSink bytes = new ByteSink();
+    final ChunkEncoder chunkEncoder = new ChunkEncoder(bytes, pageBytes);
+    private int leaf;
+
+    void encodeColumns(Batch batch, AtomicInteger next, Placed[] placed) {
+      for (int column = next.getAndIncrement();
+          column < firstLeaves.length;
+          column = next.getAndIncrement()) {
+        leaf = firstLeaves[column];
+        encode(
+            schema.columns().get(column),
+            batch.column(column).flat(),
+            FieldLevels.ofRows(batch.size()),
+            placed);
+      }
+    }
+
+    private void encode(NestedField field, Vector vector, FieldLevels parent, Placed[] placed) {
+      FieldLevels levels = parent.enter(field, vector);
+      if (field.type().isNestedType()) {
+        FieldLevels inner = field.type().isStructType() ? levels : levels.expand(vector);
+        List<NestedField> children = field.type().asNestedType().fields();
+        for (int child = 0; child < children.size(); child++) {
+          encode(children.get(child), vector.child(child), inner, placed);
+        }
+        return;
+      }
+      LeafColumn column = schema.leaves().get(leaf);
+      int[] valueRows = levels.rows();
+      ColumnValues values =
+          valueRows == null
+              ? ColumnValues.of(column, vector, levels.values())
+              : ColumnValues.of(column, vector, vector.size()).pick(valueRows, levels.values());
+      placed[leaf++] = new Placed(chunkEncoder.encode(column, levels, values), bytes);
+    }
   }
 
   public long retainedBytes() {
-    return bytes.array().length + chunkEncoder.retainedBytes();
+    long total = joined.array().length;
+    for (Lane lane : lanes) {
+      total += lane.bytes.array().length + lane.chunkEncoder.retainedBytes();
+    }
+    return total;
   }
 
   @Override
   public void close() {
-    chunkEncoder.close();
+    lanes.forEach(lane -> lane.chunkEncoder.close());
   }
 }
