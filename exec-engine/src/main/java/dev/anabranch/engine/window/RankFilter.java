@@ -1,6 +1,5 @@
 package dev.anabranch.engine.window;
 
-import dev.anabranch.database.monitor.StatementStatus.State;
 import dev.anabranch.engine.aggregate.GroupFinder;
 import dev.anabranch.engine.hash.GroupTable;
 import dev.anabranch.engine.operator.Batches;

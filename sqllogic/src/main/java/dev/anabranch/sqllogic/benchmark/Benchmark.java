@@ -68,6 +68,7 @@ public final class Benchmark implements Callable<Integer> {
   }
 
   private final List<Times> times = new ArrayList<>();
+  private final SerialShare serial = new SerialShare();
 
   public static void main(String[] arguments) {
     System.exit(
@@ -117,7 +118,7 @@ public final class Benchmark implements Callable<Integer> {
   private void summarize() {
     System.out.printf(
         Locale.ROOT,
-        "%-5s %9.1f %9.1f %9.1f %9.1f%nGeometric mean of %d ratios: %.2f. Ratio of totals: %.2f. Highest: %s%n",
+        "%-5s %9.1f %9.1f %9.1f %9.1f%nGeometric mean of %d ratios: %.2f. Ratio of totals: %.2f. Serial share: %.0f%%. Highest: %s%n",
         "all",
         sum(Times::cold),
         sum(Times::theirCold),
@@ -126,6 +127,7 @@ public final class Benchmark implements Callable<Integer> {
         times.size(),
         Math.exp(sum(each -> Math.log(each.ratio())) / times.size()),
         sum(Times::warm) / sum(Times::theirWarm),
+        serial.percent(),
         times.stream()
             .sorted(comparingDouble(Times::ratio).reversed())
             .limit(5)
@@ -156,6 +158,7 @@ public final class Benchmark implements Callable<Integer> {
       Times measured =
           new Times(name, our.get(0).millis(), their.get(0).millis(), warm(our), warm(their));
       times.add(measured);
+      serial.sample(ours, query);
       System.out.printf(
           Locale.ROOT,
           "%-5s %9.1f %9.1f %9.1f %9.1f %7.2f %7d  %s%n",

@@ -137,7 +137,12 @@ class ArchitectureTest {
         .check(product);
     neverUses(
         DRIVER,
-        ours("engine.pipeline", "engine.operator", "compiler.translate", "compiler.optimize"));
+        ours(
+            "engine.pipeline",
+            "engine.operator",
+            "compiler.translate",
+            "compiler.optimize",
+            "compiler.rewrite"));
   }
 
   /** Everything else sees an attached catalog through the interface that the warehouse has too. */

@@ -1,5 +1,6 @@
 package dev.anabranch.compiler.optimize;
 
+import dev.anabranch.compiler.rewrite.Plans;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;

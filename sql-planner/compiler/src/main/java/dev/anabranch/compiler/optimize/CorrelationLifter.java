@@ -1,5 +1,9 @@
 package dev.anabranch.compiler.optimize;
 
+import dev.anabranch.compiler.rewrite.Equality;
+import dev.anabranch.compiler.rewrite.Logic;
+import dev.anabranch.compiler.rewrite.Plans;
+import dev.anabranch.compiler.rewrite.Simplifier;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.function.Accumulator;
 import dev.anabranch.engine.plan.AggregateCall;

@@ -1,6 +1,9 @@
 package dev.anabranch.compiler.optimize;
 
 import dev.anabranch.compiler.optimize.Estimate.Spread;
+import dev.anabranch.compiler.rewrite.Equality;
+import dev.anabranch.compiler.rewrite.Plans;
+import dev.anabranch.compiler.rewrite.Simplifier;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;

@@ -3,6 +3,7 @@ package dev.anabranch.compiler.optimize;
 import dev.anabranch.compiler.optimize.Estimate.Spread;
 import dev.anabranch.compiler.optimize.JoinGraph.Condition;
 import dev.anabranch.compiler.optimize.JoinGraph.Relation;
+import dev.anabranch.compiler.rewrite.Equality;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Plan;
 import java.util.ArrayList;

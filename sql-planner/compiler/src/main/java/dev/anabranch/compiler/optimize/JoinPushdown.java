@@ -1,5 +1,8 @@
 package dev.anabranch.compiler.optimize;
 
+import dev.anabranch.compiler.rewrite.Equality;
+import dev.anabranch.compiler.rewrite.Logic;
+import dev.anabranch.compiler.rewrite.Plans;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;

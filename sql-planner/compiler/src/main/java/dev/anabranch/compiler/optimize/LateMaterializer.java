@@ -1,5 +1,7 @@
 package dev.anabranch.compiler.optimize;
 
+import dev.anabranch.compiler.rewrite.Plans;
+import dev.anabranch.compiler.rewrite.Simplifier;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;

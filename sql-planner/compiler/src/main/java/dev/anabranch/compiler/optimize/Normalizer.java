@@ -1,5 +1,8 @@
 package dev.anabranch.compiler.optimize;
 
+import dev.anabranch.compiler.rewrite.Equality;
+import dev.anabranch.compiler.rewrite.Plans;
+import dev.anabranch.compiler.rewrite.Simplifier;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;

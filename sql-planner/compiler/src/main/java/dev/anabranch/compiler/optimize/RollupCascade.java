@@ -2,6 +2,7 @@ package dev.anabranch.compiler.optimize;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.anabranch.compiler.rewrite.Plans;
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.AggregateCall;
 import dev.anabranch.engine.plan.Expr;

@@ -1,6 +1,7 @@
 package dev.anabranch.compiler.optimize;
 
 import dev.anabranch.compiler.optimize.Estimate.Spread;
+import dev.anabranch.compiler.rewrite.ComparisonNormalizer;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;

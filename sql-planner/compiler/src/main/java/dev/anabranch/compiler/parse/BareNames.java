@@ -1,7 +1,7 @@
 package dev.anabranch.compiler.parse;
 
 import dev.anabranch.compiler.parse.query.TableOperator;
-import dev.anabranch.compiler.syntax.ParsedExpression;
+import dev.anabranch.compiler.syntax.parsed.ParsedExpression;
 import dev.anabranch.storage.type.Names;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -3,9 +3,9 @@ package dev.anabranch.compiler.parse;
 import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.compiler.parse.query.LambdaCalls;
-import dev.anabranch.compiler.syntax.ParsedExpression;
-import dev.anabranch.compiler.syntax.ParsedQuery;
-import dev.anabranch.compiler.syntax.ParsedType;
+import dev.anabranch.compiler.syntax.parsed.ParsedExpression;
+import dev.anabranch.compiler.syntax.parsed.ParsedQuery;
+import dev.anabranch.compiler.syntax.parsed.ParsedType;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;

@@ -1,6 +1,6 @@
 package dev.anabranch.compiler.parse;
 
-import dev.anabranch.compiler.syntax.ParsedExpression;
+import dev.anabranch.compiler.syntax.parsed.ParsedExpression;
 import dev.anabranch.storage.type.Names;
 import java.util.List;
 import java.util.Optional;

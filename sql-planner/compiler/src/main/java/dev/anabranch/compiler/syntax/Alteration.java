@@ -1,5 +1,7 @@
 package dev.anabranch.compiler.syntax;
 
+import dev.anabranch.compiler.syntax.parsed.ParsedExpression;
+import dev.anabranch.compiler.syntax.parsed.ParsedType;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

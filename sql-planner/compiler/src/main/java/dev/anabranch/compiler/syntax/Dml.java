@@ -1,5 +1,8 @@
 package dev.anabranch.compiler.syntax;
 
+import dev.anabranch.compiler.syntax.parsed.ParsedExpression;
+import dev.anabranch.compiler.syntax.parsed.ParsedFrom;
+import dev.anabranch.compiler.syntax.parsed.ParsedQuery;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

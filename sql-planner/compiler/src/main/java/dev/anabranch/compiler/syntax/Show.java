@@ -1,5 +1,6 @@
 package dev.anabranch.compiler.syntax;
 
+import dev.anabranch.compiler.syntax.parsed.ParsedQuery;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

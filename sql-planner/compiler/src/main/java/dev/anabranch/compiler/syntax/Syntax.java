@@ -1,5 +1,7 @@
 package dev.anabranch.compiler.syntax;
 
+import dev.anabranch.compiler.syntax.parsed.ParsedQuery;
+import dev.anabranch.compiler.syntax.parsed.ParsedSelectList;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package dev.anabranch.compiler.syntax;
 
+import dev.anabranch.compiler.syntax.parsed.ParsedExpression;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -2,11 +2,11 @@ package dev.anabranch.compiler.translate;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.anabranch.compiler.syntax.ParsedExpression;
-import dev.anabranch.compiler.syntax.ParsedFrom;
-import dev.anabranch.compiler.syntax.ParsedQuery;
-import dev.anabranch.compiler.syntax.ParsedSelectList;
-import dev.anabranch.compiler.syntax.ParsedType;
+import dev.anabranch.compiler.syntax.parsed.ParsedExpression;
+import dev.anabranch.compiler.syntax.parsed.ParsedFrom;
+import dev.anabranch.compiler.syntax.parsed.ParsedQuery;
+import dev.anabranch.compiler.syntax.parsed.ParsedSelectList;
+import dev.anabranch.compiler.syntax.parsed.ParsedType;
 import dev.anabranch.compiler.translate.expression.Expressions;
 import dev.anabranch.compiler.translate.scope.Environment;
 import dev.anabranch.compiler.translate.scope.ExpressionScope;

@@ -1,6 +1,6 @@
 package dev.anabranch.compiler.translate;
 
-import dev.anabranch.compiler.syntax.ParsedExpression;
+import dev.anabranch.compiler.syntax.parsed.ParsedExpression;
 import dev.anabranch.compiler.translate.expression.Expressions;
 import dev.anabranch.compiler.translate.scope.Environment;
 import dev.anabranch.compiler.translate.scope.ExpressionScope;

@@ -1,6 +1,6 @@
 package dev.anabranch.compiler.validate;
 
-import dev.anabranch.compiler.syntax.ParsedQuery;
+import dev.anabranch.compiler.syntax.parsed.ParsedQuery;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.source.RowSource;

@@ -1,7 +1,7 @@
 package dev.anabranch.database.constraint;
 
 import dev.anabranch.compiler.parse.Parser;
-import dev.anabranch.compiler.syntax.ParsedExpression;
+import dev.anabranch.compiler.syntax.parsed.ParsedExpression;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.validate.Target;
 import dev.anabranch.engine.function.EvaluationContext;

@@ -2,8 +2,8 @@ package dev.anabranch.database.constraint;
 
 import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.storage.commit.CatalogState;
-import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.KeyRules;
 import dev.anabranch.storage.metadata.RelationEntry;

@@ -1,10 +1,10 @@
 package dev.anabranch.database.diff;
 
 import dev.anabranch.database.context.MergeContext;
-import dev.anabranch.storage.iceberg.IcebergTypes;
-import dev.anabranch.storage.iceberg.NestedTypes;
 import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
+import dev.anabranch.storage.iceberg.type.NestedTypes;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.type.Field;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.erase;
 
-import dev.anabranch.compiler.optimize.Plans;
+import dev.anabranch.compiler.rewrite.Plans;
 import dev.anabranch.compiler.syntax.Versioning;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.compiler.validate.Relation;

@@ -3,7 +3,7 @@ package dev.anabranch.database.modify;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.anabranch.compiler.syntax.Dml;
-import dev.anabranch.compiler.syntax.ParsedExpression;
+import dev.anabranch.compiler.syntax.parsed.ParsedExpression;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.Sequence;

@@ -3,7 +3,7 @@ package dev.anabranch.database.modify;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.compiler.syntax.Dml;
-import dev.anabranch.compiler.syntax.ParsedExpression;
+import dev.anabranch.compiler.syntax.parsed.ParsedExpression;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.range.TableRange;

@@ -1,7 +1,7 @@
 package dev.anabranch.database.modify;
 
 import dev.anabranch.compiler.syntax.Dml;
-import dev.anabranch.compiler.syntax.ParsedQuery;
+import dev.anabranch.compiler.syntax.parsed.ParsedQuery;
 import dev.anabranch.compiler.translate.Binder;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.compiler.validate.ResultColumn;

@@ -1,9 +1,9 @@
 package dev.anabranch.database.modify;
 
-import dev.anabranch.compiler.optimize.Plans;
 import dev.anabranch.compiler.parse.Parser;
+import dev.anabranch.compiler.rewrite.Plans;
 import dev.anabranch.compiler.syntax.Dml;
-import dev.anabranch.compiler.syntax.ParsedExpression;
+import dev.anabranch.compiler.syntax.parsed.ParsedExpression;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;

@@ -3,7 +3,7 @@ package dev.anabranch.database.modify;
 import static java.util.stream.Collectors.toSet;
 
 import dev.anabranch.compiler.syntax.Dml;
-import dev.anabranch.compiler.syntax.ParsedExpression;
+import dev.anabranch.compiler.syntax.parsed.ParsedExpression;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.compiler.validate.Target;
 import dev.anabranch.database.constraint.ColumnDefaults;

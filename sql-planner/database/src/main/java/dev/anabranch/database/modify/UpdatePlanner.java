@@ -1,8 +1,8 @@
 package dev.anabranch.database.modify;
 
 import dev.anabranch.compiler.syntax.Dml;
-import dev.anabranch.compiler.syntax.ParsedExpression;
-import dev.anabranch.compiler.syntax.ParsedFrom;
+import dev.anabranch.compiler.syntax.parsed.ParsedExpression;
+import dev.anabranch.compiler.syntax.parsed.ParsedFrom;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.compiler.validate.Target;
 import dev.anabranch.engine.plan.Expr;

@@ -1,6 +1,6 @@
 package dev.anabranch.database.range;
 
-import dev.anabranch.compiler.optimize.Plans;
+import dev.anabranch.compiler.rewrite.Plans;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.transaction.DeletePredicate;
 import dev.anabranch.engine.plan.Expr;

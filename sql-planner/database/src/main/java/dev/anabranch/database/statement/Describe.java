@@ -1,7 +1,7 @@
 package dev.anabranch.database.statement;
 
-import dev.anabranch.compiler.syntax.ParsedQuery;
 import dev.anabranch.compiler.syntax.TableName;
+import dev.anabranch.compiler.syntax.parsed.ParsedQuery;
 import dev.anabranch.database.resolve.ResolvedName;
 import dev.anabranch.database.system.ColumnFacts;
 import dev.anabranch.database.system.SystemTables;

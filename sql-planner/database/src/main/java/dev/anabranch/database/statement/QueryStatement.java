@@ -1,7 +1,7 @@
 package dev.anabranch.database.statement;
 
-import dev.anabranch.compiler.optimize.Plans;
-import dev.anabranch.compiler.syntax.ParsedQuery;
+import dev.anabranch.compiler.rewrite.Plans;
+import dev.anabranch.compiler.syntax.parsed.ParsedQuery;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.result.Result;

@@ -1,8 +1,8 @@
 package dev.anabranch.database.system;
 
 import dev.anabranch.compiler.validate.ResultColumn;
-import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.Sequence;
 import dev.anabranch.storage.metadata.TableDefinition;

@@ -4,7 +4,7 @@ import dev.anabranch.engine.function.Decimals;
 import dev.anabranch.engine.function.Failures;
 import dev.anabranch.engine.function.cast.ValueCast;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.IcebergTypes;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Subtype;
 import dev.anabranch.storage.type.TypeKind;

@@ -2,9 +2,9 @@ package dev.anabranch.storage.attached;
 
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.iceberg.TableHome;
 import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.ids.Counters;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.Load;

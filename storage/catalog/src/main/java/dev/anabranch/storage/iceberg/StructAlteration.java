@@ -2,6 +2,9 @@ package dev.anabranch.storage.iceberg;
 
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.type.ColumnSpec;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
+import dev.anabranch.storage.iceberg.type.NestedTypes;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;

@@ -1,6 +1,8 @@
 package dev.anabranch.storage.iceberg;
 
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.type.ColumnSpec;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.type.DataType;

@@ -10,6 +10,8 @@ import dev.anabranch.storage.fileio.ScratchRouter;
 import dev.anabranch.storage.fileio.UncommittedFiles;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.fileio.WarehouseIo;
+import dev.anabranch.storage.iceberg.type.ColumnSpec;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.ids.IdAllocator;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.MetadataPointer;

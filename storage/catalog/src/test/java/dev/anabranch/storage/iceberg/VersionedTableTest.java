@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.type.ColumnSpec;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.Sequence;
 import dev.anabranch.storage.metadata.TableEntry;

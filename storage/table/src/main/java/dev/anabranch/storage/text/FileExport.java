@@ -6,7 +6,7 @@ import dev.anabranch.storage.arrow.GatheredRecords;
 import dev.anabranch.storage.arrow.ipc.IpcOutput;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.IcebergTypes;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StagedObject;

@@ -3,7 +3,7 @@ package dev.anabranch.storage.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.error.Cancellation;
-import dev.anabranch.storage.iceberg.IcebergTypes;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.parquet.write.EncodedRowGroup;
 import dev.anabranch.storage.parquet.write.RowGroupEncoder;

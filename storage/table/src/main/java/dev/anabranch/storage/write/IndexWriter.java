@@ -1,8 +1,8 @@
 package dev.anabranch.storage.write;
 
 import dev.anabranch.storage.error.Cancellation;
-import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.iceberg.TableContents;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.scan.ScanCache;

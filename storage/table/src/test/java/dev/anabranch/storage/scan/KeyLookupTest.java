@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toCollection;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.anabranch.storage.iceberg.ColumnSpec;
+import dev.anabranch.storage.iceberg.type.ColumnSpec;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.ScanCounters;

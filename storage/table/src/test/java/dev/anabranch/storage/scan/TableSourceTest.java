@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.ColumnSpec;
+import dev.anabranch.storage.iceberg.type.ColumnSpec;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.source.FieldEstimate;
 import dev.anabranch.storage.source.Pruning;

@@ -1,10 +1,10 @@
 package dev.anabranch.storage.scan;
 
 import dev.anabranch.storage.config.Settings;
-import dev.anabranch.storage.iceberg.ColumnSpec;
-import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.type.ColumnSpec;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.object.ForwardingStore;

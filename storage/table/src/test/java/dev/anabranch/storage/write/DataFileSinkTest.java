@@ -3,7 +3,7 @@ package dev.anabranch.storage.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.anabranch.storage.iceberg.IcebergTypes;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.resource.Parallelism;
 import dev.anabranch.storage.snapshot.FileChanges;

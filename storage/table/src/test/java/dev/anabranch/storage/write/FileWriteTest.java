@@ -2,8 +2,8 @@ package dev.anabranch.storage.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.anabranch.storage.iceberg.ColumnSpec;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.type.ColumnSpec;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;

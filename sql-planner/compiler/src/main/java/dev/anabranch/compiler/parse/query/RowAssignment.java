@@ -1,7 +1,7 @@
 package dev.anabranch.compiler.parse.query;
 
-import dev.anabranch.compiler.syntax.ParsedExpression;
-import dev.anabranch.compiler.syntax.ParsedQuery;
+import dev.anabranch.compiler.syntax.parsed.ParsedExpression;
+import dev.anabranch.compiler.syntax.parsed.ParsedQuery;
 import dev.anabranch.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.anabranch.compiler.parse.query;
 
 import dev.anabranch.compiler.syntax.Dml;
-import dev.anabranch.compiler.syntax.ParsedQuery;
 import dev.anabranch.compiler.syntax.Syntax;
+import dev.anabranch.compiler.syntax.parsed.ParsedQuery;
 import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;

@@ -2,9 +2,9 @@ package dev.anabranch.database.merge.rebuild;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.storage.iceberg.NestedTypes;
 import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.type.NestedTypes;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.Sequence;
 import dev.anabranch.storage.metadata.TableDefinition;

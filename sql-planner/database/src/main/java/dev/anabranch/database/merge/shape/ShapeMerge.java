@@ -2,8 +2,8 @@ package dev.anabranch.database.merge.shape;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.anabranch.storage.iceberg.IcebergTypes;
 import dev.anabranch.storage.iceberg.TableShape;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.Sequence;
 import dev.anabranch.storage.metadata.TableDefinition;

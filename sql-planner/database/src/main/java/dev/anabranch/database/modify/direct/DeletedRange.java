@@ -1,6 +1,6 @@
 package dev.anabranch.database.modify.direct;
 
-import dev.anabranch.compiler.optimize.Plans;
+import dev.anabranch.compiler.rewrite.Plans;
 import dev.anabranch.compiler.syntax.Dml;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.database.context.QueryContext;

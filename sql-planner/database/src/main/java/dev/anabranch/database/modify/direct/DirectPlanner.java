@@ -3,7 +3,7 @@ package dev.anabranch.database.modify.direct;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.compiler.syntax.Dml;
-import dev.anabranch.compiler.syntax.ParsedExpression;
+import dev.anabranch.compiler.syntax.parsed.ParsedExpression;
 import dev.anabranch.compiler.translate.PlanBuilder;
 import dev.anabranch.compiler.validate.Relation;
 import dev.anabranch.compiler.validate.Target;

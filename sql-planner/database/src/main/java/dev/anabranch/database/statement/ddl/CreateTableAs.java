@@ -1,7 +1,7 @@
 package dev.anabranch.database.statement.ddl;
 
 import dev.anabranch.compiler.syntax.Ddl;
-import dev.anabranch.compiler.syntax.ParsedQuery;
+import dev.anabranch.compiler.syntax.parsed.ParsedQuery;
 import dev.anabranch.compiler.translate.BoundQuery;
 import dev.anabranch.compiler.validate.ResultColumn;
 import dev.anabranch.database.modify.Modification;
@@ -13,8 +13,8 @@ import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.ColumnSpec;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.type.ColumnSpec;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.type.TypeKind;

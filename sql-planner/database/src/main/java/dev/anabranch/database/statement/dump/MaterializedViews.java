@@ -4,7 +4,7 @@ import dev.anabranch.compiler.parse.Parser;
 import dev.anabranch.compiler.syntax.At;
 import dev.anabranch.compiler.syntax.Ddl;
 import dev.anabranch.compiler.syntax.DumpDdl;
-import dev.anabranch.compiler.syntax.ParsedQuery;
+import dev.anabranch.compiler.syntax.parsed.ParsedQuery;
 import dev.anabranch.database.modify.Modification;
 import dev.anabranch.database.resolve.NameResolver;
 import dev.anabranch.database.resolve.ResolvedName;

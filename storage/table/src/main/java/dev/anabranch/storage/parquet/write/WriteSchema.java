@@ -1,7 +1,7 @@
 package dev.anabranch.storage.parquet.write;
 
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.IcebergTypes;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.Schema;

@@ -3,7 +3,7 @@ package dev.anabranch.storage.scan.delete;
 import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.IcebergTypes;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.scan.datafile.FileOpener;

@@ -1,6 +1,6 @@
 package dev.anabranch.storage.scan.prune;
 
-import dev.anabranch.storage.iceberg.IcebergTypes;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.source.Pruning;
 import java.util.ArrayList;
 import java.util.Collection;

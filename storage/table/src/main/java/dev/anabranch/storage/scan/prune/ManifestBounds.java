@@ -1,7 +1,7 @@
 package dev.anabranch.storage.scan.prune;
 
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.iceberg.IcebergTypes;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.type.DataType;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,4 +1,4 @@
-package dev.anabranch.compiler.optimize;
+package dev.anabranch.compiler.rewrite;
 
 import dev.anabranch.engine.function.Coercions;
 import dev.anabranch.engine.plan.Expr;
@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * n = 1 OR n = 2         =&gt;  n IN (1, 2)
  * </pre>
  */
-final class ComparisonNormalizer {
+public final class ComparisonNormalizer {
   private static final Map<String, String> MIRRORED =
       Map.of("=", "=", "<>", "<>", "<", ">", ">", "<", "<=", ">=", ">=", "<=");
 
   private ComparisonNormalizer() {}
 
-  static boolean isComparison(Expr.Call call) {
+  public static boolean isComparison(Expr.Call call) {
     return MIRRORED.containsKey(call.function());
   }
 
@@ -125,7 +125,7 @@ final class ComparisonNormalizer {
   }
 
   /** Whether a cast keeps every value, and with them their order. */
-  static boolean isWidening(Expr.Cast cast) {
+  public static boolean isWidening(Expr.Cast cast) {
     return Coercions.isWidening(cast.value().type(), cast.type());
   }
 }

@@ -1,4 +1,4 @@
-package dev.anabranch.storage.iceberg;
+package dev.anabranch.storage.iceberg.type;
 
 import dev.anabranch.storage.metadata.Sequence;
 import dev.anabranch.storage.metadata.TableDefinition;
@@ -25,7 +25,7 @@ public record ColumnSpec(
     return new ColumnSpec(name, type, false, null, null, null);
   }
 
-  NestedField toField(int id, Type converted) {
+  public NestedField toField(int id, Type converted) {
     return NestedField.builder()
         .withId(id)
         .withName(name)
@@ -35,7 +35,7 @@ public record ColumnSpec(
         .build();
   }
 
-  TableDefinition addTo(TableDefinition definition, NestedField field) {
+  public TableDefinition addTo(TableDefinition definition, NestedField field) {
     return IcebergTypes.declare(definition, field, type)
         .withDefault(field.fieldId(), defaultSql)
         .withIdentity(field.fieldId(), identity);

@@ -1,4 +1,4 @@
-package dev.anabranch.compiler.optimize;
+package dev.anabranch.compiler.rewrite;
 
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.Expr;
@@ -36,7 +36,7 @@ public final class Plans {
     return changed ? plan.withInputs(inputs) : plan;
   }
 
-  static List<Expr> expressions(Plan plan) {
+  public static List<Expr> expressions(Plan plan) {
     List<Expr> expressions = new ArrayList<>();
     Cancellation.current().check();
     plan.mapExpressions(
@@ -68,7 +68,7 @@ public final class Plans {
     return false;
   }
 
-  static boolean isLateral(Plan plan) {
+  public static boolean isLateral(Plan plan) {
     return plan instanceof Plan.Join join && join.method() == Plan.JoinMethod.LATERAL;
   }
 
@@ -86,13 +86,13 @@ public final class Plans {
   }
 
   /** Replaces columns of an outer row throughout the tree. */
-  static Plan substitute(Plan plan, Map<Column, ? extends Expr> replacements) {
+  public static Plan substitute(Plan plan, Map<Column, ? extends Expr> replacements) {
     return mapInputs(plan, input -> substitute(input, replacements))
         .mapExpressions(expression -> Exprs.substitute(expression, replacements));
   }
 
   /** Whether two evaluations on one row may differ, so that it must not be moved or repeated. */
-  static boolean isVolatile(Expr expression) {
+  public static boolean isVolatile(Expr expression) {
     return !Functions.isDeterministic(expression);
   }
 
@@ -101,7 +101,7 @@ public final class Plans {
   }
 
   /** What a projection computes, without the columns that it only passes on. */
-  static Map<Column, Expr> computed(Plan.Project project) {
+  public static Map<Column, Expr> computed(Plan.Project project) {
     Map<Column, Expr> values = new HashMap<>();
     for (Assignment assignment : project.assignments()) {
       if (assignment.value() != assignment.column()) {
@@ -112,7 +112,7 @@ public final class Plans {
   }
 
   /** Exactly {@code columns}: those in {@code values} computed, and the others passed on. */
-  static Plan project(Plan input, List<Column> columns, Map<Column, Expr> values) {
+  public static Plan project(Plan input, List<Column> columns, Map<Column, Expr> values) {
     return values.isEmpty()
         ? Plan.Project.keep(input, columns)
         : new Plan.Project(
@@ -120,28 +120,28 @@ public final class Plans {
             columns.stream().map(c -> new Assignment(c, values.getOrDefault(c, c))).toList());
   }
 
-  static Plan filter(Plan input, Collection<Expr> conditions) {
+  public static Plan filter(Plan input, Collection<Expr> conditions) {
     Expr condition = Exprs.and(conditions);
     return condition.equals(Exprs.TRUE) ? input : new Plan.Filter(input, condition);
   }
 
-  static Plan empty(List<Column> columns) {
+  public static Plan empty(List<Column> columns) {
     List<Field> fields = columns.stream().map(c -> new Field(c.name(), c.type())).toList();
     return new Plan.Scan(
         new BatchSource("no rows", fields, List.of()), positions(columns.size()), columns);
   }
 
-  static List<Integer> positions(int count) {
+  public static List<Integer> positions(int count) {
     return IntStream.range(0, count).boxed().toList();
   }
 
-  static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> second) {
+  public static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> second) {
     List<T> both = new ArrayList<>(first);
     both.addAll(second);
     return both;
   }
 
-  static boolean hasExactlyOneRow(Plan plan) {
+  public static boolean hasExactlyOneRow(Plan plan) {
     if (plan instanceof Plan.Project || plan instanceof Plan.Sort) {
       return hasExactlyOneRow(plan.inputs().get(0));
     } else if (plan instanceof Plan.Scan scan && scan.source() instanceof BatchSource rows) {

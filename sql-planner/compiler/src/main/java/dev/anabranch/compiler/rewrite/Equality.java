@@ -1,4 +1,4 @@
-package dev.anabranch.compiler.optimize;
+package dev.anabranch.compiler.rewrite;
 
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -8,11 +8,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A condition that hashing can answer: {@code =} or {@code IS NOT DISTINCT FROM}. */
-record Equality(Expr left, Expr right, boolean nullsMatch) {
+public record Equality(Expr left, Expr right, boolean nullsMatch) {
   private static final String EQUAL = "=";
   private static final String NOT_DISTINCT = "is not distinct from";
 
-  static @Nullable Equality of(Expr condition) {
+  public static @Nullable Equality of(Expr condition) {
     if (condition instanceof Expr.Call call
         && (call.function().equals(EQUAL) || call.function().equals(NOT_DISTINCT))) {
       Expr left = call.arguments().get(0);
@@ -28,7 +28,7 @@ record Equality(Expr left, Expr right, boolean nullsMatch) {
   /**
    * The condition, turned so that its right side reads only {@code side}, and its left none of it.
    */
-  static @Nullable Equality across(Expr condition, Set<Column> side) {
+  public static @Nullable Equality across(Expr condition, Set<Column> side) {
     Equality equality = of(condition);
     if (equality == null || Plans.isVolatile(condition)) {
       return null;
@@ -47,7 +47,7 @@ record Equality(Expr left, Expr right, boolean nullsMatch) {
         && Collections.disjoint(leftColumns, side);
   }
 
-  Expr toExpr() {
+  public Expr toExpr() {
     return Exprs.test(nullsMatch ? NOT_DISTINCT : EQUAL, left, right);
   }
 }

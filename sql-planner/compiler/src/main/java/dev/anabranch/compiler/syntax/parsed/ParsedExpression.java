@@ -1,4 +1,4 @@
-package dev.anabranch.compiler.syntax;
+package dev.anabranch.compiler.syntax.parsed;
 
 import java.util.ArrayList;
 import java.util.EnumSet;

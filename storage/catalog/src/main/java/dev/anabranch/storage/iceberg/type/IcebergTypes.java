@@ -1,4 +1,4 @@
-package dev.anabranch.storage.iceberg;
+package dev.anabranch.storage.iceberg.type;
 
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.metadata.TableDefinition;

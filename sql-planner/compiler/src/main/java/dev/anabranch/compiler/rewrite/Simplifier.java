@@ -1,4 +1,4 @@
-package dev.anabranch.compiler.optimize;
+package dev.anabranch.compiler.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
@@ -27,20 +27,20 @@ import org.jspecify.annotations.Nullable;
  * NOT (x &gt;= 2 + 3) AND TRUE  =&gt;  x &lt; 5
  * </pre>
  */
-final class Simplifier implements Expr.Visitor<Expr> {
+public final class Simplifier implements Expr.Visitor<Expr> {
   private final EvaluationContext context;
 
-  Simplifier(EvaluationContext context) {
+  public Simplifier(EvaluationContext context) {
     this.context = context;
   }
 
   /** Bottom up: each visit is given an expression whose arguments are already simple. */
-  Expr simplify(Expr expression) {
+  public Expr simplify(Expr expression) {
     return expression.mapArguments(this::simplify).accept(this);
   }
 
   /** The expression with the present values of its parameters. It is only for estimates. */
-  Expr peek(Expr expression) {
+  public Expr peek(Expr expression) {
     Expr known = withValues(expression);
     return known == expression ? expression : simplify(known);
   }
@@ -185,7 +185,7 @@ final class Simplifier implements Expr.Visitor<Expr> {
     return isNull(value) ? Exprs.nullOf(type) : Exprs.cast(value, type);
   }
 
-  static boolean isNull(Expr expression) {
+  public static boolean isNull(Expr expression) {
     return expression instanceof Literal literal && literal.value() == null;
   }
 }

@@ -1,4 +1,4 @@
-package dev.anabranch.compiler.syntax;
+package dev.anabranch.compiler.syntax.parsed;
 
 import org.apache.calcite.sql.SqlNodeList;
 

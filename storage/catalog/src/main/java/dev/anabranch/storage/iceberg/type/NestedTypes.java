@@ -1,4 +1,4 @@
-package dev.anabranch.storage.iceberg;
+package dev.anabranch.storage.iceberg.type;
 
 import java.util.List;
 import org.apache.iceberg.types.Type;

@@ -1,4 +1,4 @@
-package dev.anabranch.compiler.optimize;
+package dev.anabranch.compiler.rewrite;
 
 import dev.anabranch.engine.expression.Functions;
 import dev.anabranch.engine.plan.Expr;
@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Identities of {@code AND}, {@code OR} and {@code NOT} that hold in three-valued logic. */
-final class Logic {
+public final class Logic {
   private static final Map<String, String> OPPOSITES =
       Map.of(
           "=",
@@ -57,7 +57,7 @@ final class Logic {
   }
 
   /** Drops repeats, except those that may have another value each time. */
-  static List<Expr> distinct(Collection<Expr> parts) {
+  public static List<Expr> distinct(Collection<Expr> parts) {
     Set<Expr> seen = new LinkedHashSet<>();
     return parts.stream().filter(part -> seen.add(part) || Plans.isVolatile(part)).toList();
   }
@@ -87,7 +87,7 @@ final class Logic {
     return Exprs.and(Plans.concat(common, List.of(simplify(new Expr.Or(rests)))));
   }
 
-  static Expr not(Expr condition) {
+  public static Expr not(Expr condition) {
     if (condition instanceof Expr.Literal literal) {
       return literal.value() instanceof Boolean value
           ? (value ? Exprs.FALSE : Exprs.TRUE)
@@ -107,7 +107,7 @@ final class Logic {
   }
 
   /** The same test for a place where null counts as false, such as {@code WHERE}. */
-  static Expr nullAsFalse(Expr condition) {
+  public static Expr nullAsFalse(Expr condition) {
     if (condition instanceof Expr.And || condition instanceof Expr.Or) {
       Expr rewritten = condition.mapArguments(Logic::nullAsFalse);
       return rewritten == condition ? condition : simplify(rewritten);
@@ -119,7 +119,7 @@ final class Logic {
    * A condition that follows from {@code condition} and is built of {@code usable} parts alone:
    * {@code (a = 1 AND b = 2) OR (a = 3 AND b = 4)} gives {@code a = 1 OR a = 3}. True if none does.
    */
-  static Expr implied(Expr condition, Predicate<Expr> usable) {
+  public static Expr implied(Expr condition, Predicate<Expr> usable) {
     if (condition instanceof Expr.And || condition instanceof Expr.Or) {
       return simplify(condition.mapArguments(part -> implied(part, usable)));
     }
@@ -127,12 +127,12 @@ final class Logic {
   }
 
   /** Whether it can run on more rows, or more often, than the query asks, and nobody can tell. */
-  static boolean isSafe(Expr expression) {
+  public static boolean isSafe(Expr expression) {
     return !Functions.canFail(expression) && !Plans.isVolatile(expression);
   }
 
   /** Whether the condition is surely not true on a row where all of {@code columns} are null. */
-  static boolean rejectsNulls(Expr condition, Set<Column> columns) {
+  public static boolean rejectsNulls(Expr condition, Set<Column> columns) {
     if (condition instanceof Expr.And) {
       return condition.arguments().stream().anyMatch(part -> rejectsNulls(part, columns));
     } else if (condition instanceof Expr.Or) {
@@ -144,7 +144,7 @@ final class Logic {
   }
 
   /** Whether the value is surely null on a row where all of {@code columns} are null. */
-  static boolean isNullWith(Expr value, Set<Column> columns) {
+  public static boolean isNullWith(Expr value, Set<Column> columns) {
     if (value instanceof Column column) {
       return columns.contains(column);
     }
