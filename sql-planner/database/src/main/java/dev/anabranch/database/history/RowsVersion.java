@@ -16,7 +16,7 @@ record RowsVersion(TableEntry entry, VersionColumns columns) {
 
   /** Whether both are stored alike and show the same columns, and so have equal rows. */
   static boolean same(@Nullable RowsVersion one, @Nullable RowsVersion other) {
-    return one == null || other == null
+    return (one == null || other == null)
         ? one == null && other == null
         : one.entry.handle().equals(other.entry.handle()) && one.columns.showsAs(other.columns);
   }
