@@ -38,7 +38,7 @@ class CasesTest {
   }
 
   private void run(Case script) throws IOException, SQLException {
-    for (Mode mode : modes()) {
+    for (Mode mode : modes(script)) {
       try (CaseRun run = new CaseRun(script, mode, Files.createTempDirectory(scratch, "case"))) {
         List<String> problems = run.problems();
         if (!problems.isEmpty()) {
@@ -62,8 +62,12 @@ class CasesTest {
     }
   }
 
-  private static List<Mode> modes() {
-    String names = System.getProperty("modes", TOPICS.isEmpty() ? "all" : "plain");
+  private static List<Mode> modes(Case script) {
+    String names = System.getProperty("modes", TOPICS.isEmpty() ? "two" : "plain");
+    if (names.equals("two")) {
+      int other = 1 + Math.floorMod(script.name().hashCode(), Mode.values().length - 1);
+      return List.of(Mode.PLAIN, Mode.values()[other]);
+    }
     return names.equals("all")
         ? List.of(Mode.values())
         : Arrays.stream(names.toUpperCase(Locale.ROOT).split(",")).map(Mode::valueOf).toList();

@@ -1,5 +1,6 @@
 package dev.anabranch.sqllogic.merge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,8 +16,10 @@ import java.sql.Statement;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -154,9 +157,16 @@ class ReloadTest {
     StringBuilder commits = new StringBuilder();
     try (Stream<Path> files = Files.walk(lake.resolve("log"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
-        commits.append(Files.readString(file));
+        String record = Files.readString(file);
+        commits.append(record);
+        Pattern.compile("\"data\":\"([^\"]*)")
+            .matcher(record)
+            .results()
+            .forEach(
+                data ->
+                    commits.append(new String(Base64.getDecoder().decode(data.group(1)), UTF_8)));
       }
     }
-    assertThat(commits).contains("reloaded").doesNotContain("forgotten");
+    assertThat(commits).contains("= 'reloaded'").doesNotContain("forgotten");
   }
 }

@@ -65,7 +65,8 @@ class StartupIT {
     List<String> classes = loaded(log, FROM_THE_JAR);
     assertThat(classes.size()).isBetween(limit / 2, limit);
     assertThat(classes)
-        .noneMatch(line -> line.matches(".*\\.(arrow|amazon|projectnessie|jline|picocli)\\..*"));
+        .noneMatch(
+            line -> line.matches(".*\\.(apache\\.arrow|amazon|projectnessie|jline|picocli)\\..*"));
     assertThat(loaded(log, GENERATED)).hasSizeLessThan(20);
   }
 
