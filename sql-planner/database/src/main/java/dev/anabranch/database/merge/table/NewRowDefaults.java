@@ -94,6 +94,7 @@ final class NewRowDefaults {
 
   /**
    * Of the {@code candidates}, the rows that this side inserted, as opposed to updated or moved.
+   * One that a policy keeps against the other side's delete counts as inserted.
    */
   private LocatedRows inserted(TableDelta side, TableDelta other, List<RowSource> candidates) {
     List<Integer> key = TableVersions.positions(merged.shape().key(), deltas.columns());
@@ -101,10 +102,26 @@ final class NewRowDefaults {
       return RowMultiset.net(side.removed(), side.added()).gained(candidates);
     }
     LocatedRows rows = LocatedRows.of(candidates);
-    LocatedRows known = LocatedRows.of(List.of(side.removed(), other.removed(), other.added()));
+    LocatedRows old = LocatedRows.of(List.of(side.removed(), other.removed()));
+    LocatedRows deleted =
+        except(
+            LocatedRows.of(List.of(other.removed())), LocatedRows.of(List.of(other.added())), key);
+    LocatedRows fresh = except(rows, except(old, deleted, key), key);
+    // A row that the other side has just so keeps its nulls.
+    return except(
+        fresh,
+        LocatedRows.of(List.of(other.added())),
+        IntStream.range(0, deltas.columns().size()).boxed().toList());
+  }
+
+  private static LocatedRows except(LocatedRows rows, LocatedRows others, List<Integer> positions) {
     return rows.in(
         Cells.join(
-            Plan.JoinKind.ANTI, rows.plan(), rows.values(key), known.plan(), known.values(key)));
+            Plan.JoinKind.ANTI,
+            rows.plan(),
+            rows.values(positions),
+            others.plan(),
+            others.values(positions)));
   }
 
   private void rewrite(LocatedRows rows, List<Integer> lacked, Consumer<LocatedRows> discard) {
