@@ -32,8 +32,8 @@ Syntax Statement() :
 }
 {
     (
-        <CREATE> ( syntax = CreateDatabase() | syntax = Create() )
-    |   <DROP> ( syntax = DropDatabase() | syntax = Drop() )
+        <CREATE> ( syntax = CreateDatabase() | syntax = CreateRemote() | syntax = Create() )
+    |   <DROP> ( syntax = DropDatabase() | syntax = DropRemote() | syntax = Drop() )
     |   <ALTER> syntax = Alter()
     |   <TRUNCATE> syntax = Truncate()
     |   syntax = Insert()
@@ -42,6 +42,7 @@ Syntax Statement() :
     |   <MERGE> ( syntax = MergeBranch() | syntax = MergeInto() )
     |   syntax = Use()
     |   syntax = Replay()
+    |   syntax = Transfer()
     |   <SHOW> syntax = Show()
     |   syntax = RunChecks()
     |   LOOKAHEAD(<ROLLBACK> <TABLE>) syntax = RollbackTable()

@@ -175,6 +175,7 @@ Syntax ShowVersions() :
 }
 {
     <BRANCHES> InCatalog() { return new Show.Refs(At.Kind.BRANCH); }
+|   <REMOTES> { return new Sharing.ShowRemotes(); }
 |   <TAGS> InCatalog() { return new Show.Refs(At.Kind.TAG); }
 |   ( <LOG> | <LOGS> ) ( <FOR> <TABLE> table = Table() | [ at = At() ] ) InCatalog() { return new Show.Log(at, table); }
 |   <DIFF> from = RefName() <TO> to = RefName() [ <SINCE> <BASE> { sinceBase = true; } ] InCatalog()

@@ -130,7 +130,7 @@ public final class CommitDiff {
         pair.after() != null
             ? List.of(to)
             : sinceBase ? reader.history.mergeBases(from, to) : List.of(from);
-    return holders.size() > 1
+    return holders.size() != 1
         ? List.of()
         : List.of(new Grid.Origin("", holders.get(0).hash().hex(), table.schema(), table.name()));
   }

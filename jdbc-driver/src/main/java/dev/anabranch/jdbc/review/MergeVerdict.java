@@ -37,7 +37,7 @@ public record MergeVerdict(Outcome outcome, List<Obstacle> obstacles) {
     Commit theirs = reader.readable(to);
     if (reader.versions.findRef(target).filter(ref -> ref.type() == Ref.Type.BRANCH).isEmpty()) {
       return new MergeVerdict(Outcome.NO_BRANCH, List.of());
-    } else if (reader.history.mergeBases(ours, theirs).get(0).hash().equals(theirs.hash())) {
+    } else if (reader.history.mergeBases(ours, theirs).contains(theirs)) {
       return new MergeVerdict(Outcome.ALREADY_MERGED, List.of());
     }
     List<Pair> pairs =

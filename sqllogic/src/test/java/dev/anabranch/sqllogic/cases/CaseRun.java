@@ -33,6 +33,7 @@ final class CaseRun implements AutoCloseable {
   private static final Pattern LEAVES_STATE =
       Pattern.compile(
           "(?i)(^|;)\\s*(BEGIN|PREPARE|START|USE|SET|CREATE\\s+TEMP\\w*)\\b|(next|set)val|set_config");
+  private static final Set<String> OWN_WAREHOUSE = Set.of("x", "y", "z");
   private static final int SHOWN_ROWS = 40;
   private static final int SHOWN_FRAMES = 14;
 
@@ -67,8 +68,9 @@ final class CaseRun implements AutoCloseable {
           @Override
           public Connection connect(String name) throws SQLException {
             String user = name.isEmpty() ? "tester" : name;
+            String place = OWN_WAREHOUSE.contains(name) ? scratch.resolve(name) + "?" : location;
             return DriverManager.getConnection(
-                "jdbc:anabranch:" + location + "time_zone=UTC&user=" + user + mode.properties);
+                "jdbc:anabranch:" + place + "time_zone=UTC&user=" + user + mode.properties);
           }
         });
   }

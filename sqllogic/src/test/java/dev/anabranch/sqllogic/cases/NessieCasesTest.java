@@ -30,7 +30,7 @@ class NessieCasesTest {
   /** The refusals that the rest of a case cannot do without. */
   private static final Pattern REFUSAL =
       Pattern.compile(
-          "! 0A000 (PROTECT|UNPROTECT|EXPIRES IN|ERASE) is not supported on Nessie|"
+          "! 0A000 (PROTECT|UNPROTECT|EXPIRES IN|ERASE|\\w+ REMOTE|CLONE) is not supported on Nessie|"
               + "! 0A000 VACUUM CATALOG cannot run on Nessie|! 0A000 Nessie cannot make a commit|! 42602 '.*[^!-~].*' cannot name a branch or tag in Nessie");
 
   @TempDir Path scratch;

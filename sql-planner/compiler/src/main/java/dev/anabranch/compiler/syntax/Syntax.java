@@ -15,6 +15,7 @@ public sealed interface Syntax
         Syntax.With,
         Ddl,
         Versioning,
+        Sharing,
         Show,
         Control,
         Configuration,

@@ -83,6 +83,20 @@ public interface SyntaxVisitor<R> {
 
   R visit(Versioning.RunChecks syntax);
 
+  R visit(Sharing.CreateRemote syntax);
+
+  R visit(Sharing.DropRemote syntax);
+
+  R visit(Sharing.ShowRemotes syntax);
+
+  R visit(Sharing.Clone syntax);
+
+  R visit(Sharing.Fetch syntax);
+
+  R visit(Sharing.Pull syntax);
+
+  R visit(Sharing.Push syntax);
+
   R visit(Show.Refs syntax);
 
   R visit(Show.Log syntax);

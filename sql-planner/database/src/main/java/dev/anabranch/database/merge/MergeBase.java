@@ -18,6 +18,7 @@ import dev.anabranch.storage.metadata.TableHandle;
 import dev.anabranch.storage.metadata.TypeEntry;
 import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.version.History;
+import dev.anabranch.storage.version.Horizon;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.List;
 import java.util.function.Function;
@@ -70,6 +71,9 @@ public final class MergeBase {
   private static CatalogState of(
       List<Commit> bases, boolean markConflicts, TableWorkspace scratch, MergeContext context) {
     VersionStore versions = context.versions();
+    if (bases.isEmpty()) {
+      return versions.firstState();
+    }
     bases.forEach(base -> requireRetained(base, versions));
     CatalogState state = versions.stateOf(bases.get(0));
     for (int i = 1; i < bases.size(); i++) {
@@ -97,6 +101,9 @@ public final class MergeBase {
 
   private static void requireRetained(Commit base, VersionStore versions) {
     if (!versions.horizon().retains(base)) {
+      if (base.began() == Commit.RECEIVED) {
+        throw Horizon.vacuumed(base);
+      }
       throw SqlState.VACUUMED.error(
           "The changes are counted from commit %s, whose data has been vacuumed. Nothing was"
               + " changed. Copy the rows that you need with INSERT ... SELECT ... AT.",

@@ -19,4 +19,19 @@ public record MergeOptions(
   boolean dryRun() {
     return options.dryRun();
   }
+
+  MergeOptions asDryRun() {
+    return new MergeOptions(
+        target,
+        expectedHead,
+        new Versioning.Options(
+            options.policy(),
+            options.exceptions(),
+            options.skipChecks(),
+            options.skippedChecks(),
+            options.squash(),
+            true,
+            options.message()),
+        message);
+  }
 }

@@ -33,6 +33,15 @@ record MergeReport(
     return outcome.conflicts().isEmpty() && failedChecks.isEmpty();
   }
 
+  /** For a branch that just moves, and takes even a broken view as it is. */
+  MergeReport withoutConflicts() {
+    return new MergeReport(
+        proposal,
+        target,
+        new CatalogMerge.Outcome(outcome.state(), outcome.changed(), List.of()),
+        failedChecks);
+  }
+
   void throwIfRefused() {
     if (!outcome.conflicts().isEmpty()) {
       throw SqlState.MERGE_CONFLICT.error(

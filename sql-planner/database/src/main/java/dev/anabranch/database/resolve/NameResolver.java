@@ -113,7 +113,8 @@ public final class NameResolver implements Namespace {
   public Revision revision(At.Ref ref) {
     String name = context.arguments().text(ref.name());
     Revision named = context.revisionNamed(name);
-    String kind = named.version().kind().name();
+    String kind =
+        named.version().kind() == Version.Kind.REMOTE ? "BRANCH" : named.version().kind().name();
     boolean differs =
         !kind.equals(ref.kind().name())
             && ref.kind() != At.Kind.REF
@@ -454,10 +455,12 @@ public final class NameResolver implements Namespace {
   @Override
   public String mergeBase(String left, String right) {
     context.lookups().preventReuse();
-    return context
-        .history()
-        .mergeBases(context.headOf(left), context.headOf(right))
-        .get(0)
+    return context.history().mergeBases(context.headOf(left), context.headOf(right)).stream()
+        .findFirst()
+        .orElseThrow(
+            () ->
+                SqlState.UNKNOWN_OBJECT.error(
+                    "'%s' and '%s' have no commit in common.", left, right))
         .hash()
         .hex();
   }

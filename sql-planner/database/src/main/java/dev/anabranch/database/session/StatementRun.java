@@ -251,7 +251,7 @@ final class StatementRun implements PlanContext, MaintenanceContext, AutoCloseab
 
   @Override
   public boolean hasSeveralBranches() {
-    return versions().refs().stream().filter(ref -> ref.type() == Ref.Type.BRANCH).count() > 1;
+    return versions().refs().stream().filter(ref -> ref.type() != Ref.Type.TAG).count() > 1;
   }
 
   @Override

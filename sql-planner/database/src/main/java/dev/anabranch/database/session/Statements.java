@@ -7,6 +7,7 @@ import dev.anabranch.compiler.syntax.Dml;
 import dev.anabranch.compiler.syntax.DumpDdl;
 import dev.anabranch.compiler.syntax.Loading;
 import dev.anabranch.compiler.syntax.Preparation;
+import dev.anabranch.compiler.syntax.Sharing;
 import dev.anabranch.compiler.syntax.Show;
 import dev.anabranch.compiler.syntax.Syntax;
 import dev.anabranch.compiler.syntax.SyntaxVisitor;
@@ -43,6 +44,13 @@ import dev.anabranch.database.statement.ddl.SequenceStatements;
 import dev.anabranch.database.statement.ddl.Truncate;
 import dev.anabranch.database.statement.ddl.TypeStatement;
 import dev.anabranch.database.statement.dump.DumpStatement;
+import dev.anabranch.database.statement.remote.CloneFrom;
+import dev.anabranch.database.statement.remote.CreateRemote;
+import dev.anabranch.database.statement.remote.DropRemote;
+import dev.anabranch.database.statement.remote.FetchRemote;
+import dev.anabranch.database.statement.remote.PullBranch;
+import dev.anabranch.database.statement.remote.PushRef;
+import dev.anabranch.database.statement.remote.ShowRemotes;
 import dev.anabranch.database.statement.version.AssignRef;
 import dev.anabranch.database.statement.version.CreateRef;
 import dev.anabranch.database.statement.version.DropRef;
@@ -239,6 +247,41 @@ record Statements(Transactions transactions, Ingest ingest)
   @Override
   public Statement<? super StatementRun> visit(Versioning.Erase erase) {
     return new EraseRows(erase);
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(Sharing.CreateRemote syntax) {
+    return new CreateRemote(syntax);
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(Sharing.DropRemote syntax) {
+    return new DropRemote(syntax);
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(Sharing.ShowRemotes syntax) {
+    return new ShowRemotes();
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(Sharing.Clone syntax) {
+    return new CloneFrom(syntax);
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(Sharing.Fetch syntax) {
+    return new FetchRemote(syntax);
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(Sharing.Pull syntax) {
+    return new PullBranch(syntax);
+  }
+
+  @Override
+  public Statement<? super StatementRun> visit(Sharing.Push syntax) {
+    return new PushRef(syntax);
   }
 
   @Override

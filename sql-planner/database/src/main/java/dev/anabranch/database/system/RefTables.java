@@ -30,7 +30,7 @@ public final class RefTables {
 
   static RowSource retained(Warehouse warehouse) {
     return new Listing<RetainedBytes>("sys.retained")
-        .text("type", one -> one.ref().type() == Ref.Type.BRANCH ? "Branch" : "Tag")
+        .text("type", one -> labelOf(one.ref().type()))
         .text("refName", one -> one.ref().name())
         .column("totalBytes", DataType.BIGINT, RetainedBytes::total)
         .column("exclusiveBytes", DataType.BIGINT, RetainedBytes::exclusive)
@@ -39,7 +39,7 @@ public final class RefTables {
 
   private static Listing<Ref> names() {
     return new Listing<Ref>("sys.refs")
-        .text("type", ref -> ref.type() == Ref.Type.BRANCH ? "Branch" : "Tag")
+        .text("type", ref -> labelOf(ref.type()))
         .text("refName", Ref::name)
         .text("commitHash", Ref::hash);
   }
@@ -70,7 +70,7 @@ public final class RefTables {
   static RowSource reflog(VersionStore versions) {
     return new Listing<RefChange>("sys.reflog")
         .column("number", DataType.BIGINT, RefChange::number)
-        .text("type", change -> change.type() == Ref.Type.BRANCH ? "Branch" : "Tag")
+        .text("type", change -> labelOf(change.type()))
         .text("refName", RefChange::name)
         .text("action", RefChange::action)
         .text("previousHash", RefChange::from)
@@ -78,5 +78,13 @@ public final class RefTables {
         .text("authorName", RefChange::author)
         .column("authorTimeStamp", DataType.TIMESTAMPTZ, RefChange::time)
         .streaming(versions::reflog);
+  }
+
+  private static String labelOf(Ref.Type type) {
+    return switch (type) {
+      case BRANCH -> "Branch";
+      case TAG -> "Tag";
+      case REMOTE -> "Remote";
+    };
   }
 }

@@ -50,7 +50,11 @@ final class PinnedRefs {
       return Version.of(resources.history().asHash(name));
     }
     Version.Kind kind =
-        ref.get().type() == Ref.Type.BRANCH ? Version.Kind.BRANCH : Version.Kind.TAG;
+        switch (ref.get().type()) {
+          case BRANCH -> Version.Kind.BRANCH;
+          case TAG -> Version.Kind.TAG;
+          case REMOTE -> Version.Kind.REMOTE;
+        };
     return new Version(name, kind, resources.versions().commitOf(ref.get().hash()));
   }
 

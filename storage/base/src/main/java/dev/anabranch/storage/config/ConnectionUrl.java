@@ -84,7 +84,7 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
     return S3_OPTIONS.contains(name) && !mayHoldCredentials(value);
   }
 
-  private static boolean mayHoldCredentials(String uri) {
+  public static boolean mayHoldCredentials(String uri) {
     return hasUserInfo(uri) || uri.contains("?");
   }
 
@@ -131,6 +131,7 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
   public static boolean isProperty(String name) {
     return KNOWN.contains(name)
         || SourceSettings.isProperty(name)
+        || RemoteSettings.propertyIn(name).filter(ConnectionUrl::isProperty).isPresent()
         || CatalogSettings.isProperty(name)
         || FAMILIES.stream().anyMatch(family -> name.startsWith(family + "."));
   }

@@ -15,6 +15,8 @@ public record Version(String name, Kind kind, Commit commit) {
   public enum Kind {
     BRANCH,
     TAG,
+    /** A remote's branch. */
+    REMOTE,
     COMMIT
   }
 
@@ -42,6 +44,6 @@ public record Version(String name, Kind kind, Commit commit) {
   public String toString() {
     return kind == Kind.COMMIT
         ? "commit " + commit.hash().abbreviated()
-        : Names.fold(kind.name()) + " '" + name + "'";
+        : (kind == Kind.REMOTE ? "remote branch" : Names.fold(kind.name())) + " '" + name + "'";
   }
 }

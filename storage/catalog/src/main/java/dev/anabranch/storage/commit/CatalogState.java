@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -211,5 +212,10 @@ public final class CatalogState {
 
   TreeEntries tree() {
     return (TreeEntries) entries;
+  }
+
+  /** For the states of two commits, which may be in different warehouses. */
+  public void forEachNodeNotIn(CatalogState other, Consumer<Hash> action) {
+    tree().trie().forEachNodeNotIn(other.tree().trie(), action);
   }
 }

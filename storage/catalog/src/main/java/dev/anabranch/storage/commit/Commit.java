@@ -17,6 +17,12 @@ import org.jspecify.annotations.Nullable;
  *     means something in one warehouse only, so it is stored beside the hashed content.
  */
 public record Commit(Hash hash, Content content, long began) {
+  /**
+   * The {@code began} of a commit that another warehouse made. No horizon covers it, so it is
+   * retained only while the horizon lists it.
+   */
+  public static final long RECEIVED = -2;
+
   /** A pointer to the ancestor that is {@code steps} first parents back. */
   public record Skip(Hash target, long steps) {}
 

@@ -55,7 +55,8 @@ public final class CommitStore {
 
   private static Commit parse(Hash hash, Found found) {
     Commit.Content content = Json.read(found.content(), Commit.Content.class, found.location());
-    return new Commit(hash, content, Objects.requireNonNullElse(content.began(), found.began()));
+    Long own = found.began() == Commit.RECEIVED ? null : content.began();
+    return new Commit(hash, content, Objects.requireNonNullElse(own, found.began()));
   }
 
   /** A node of a tail, checked against its hash. */
@@ -216,5 +217,10 @@ public final class CommitStore {
       additions.push(() -> batch.addTail(hash, unsaved.content(), parent, unsaved::landed));
     }
     additions.forEach(Runnable::run);
+  }
+
+  /** An object's bytes, checked against its hash. */
+  public byte[] bytesOf(Kind kind, Hash hash) {
+    return objects.read(kind, hash).content();
   }
 }

@@ -27,6 +27,11 @@ public final class LoadStore {
     this.folder = new HashedFolder(store, "loads");
   }
 
+  /** Takes over a segment of another warehouse. */
+  public void copy(Loads.Segment segment, LoadStore source) {
+    folder.write(source.folder.read(new Hash(segment.hash())));
+  }
+
   /** The latest load of each source. */
   public Map<String, Load> read(Loads loads) {
     Map<String, Load> all = new HashMap<>();

@@ -1,5 +1,7 @@
 package dev.anabranch.storage.commit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.anabranch.storage.commit.HashedObjects.Kind;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -52,6 +54,20 @@ public final class ObjectBatch {
   public void addTail(Hash hash, byte[] content, @Nullable Hash parent, Runnable onStored) {
     add(new NewObject(Kind.TAIL, hash, content, 0, parent));
     listeners.add(onStored);
+  }
+
+  /** Adds an object of another warehouse, and refers to all that it may name. */
+  public void addCopy(NewObject object) {
+    add(object);
+    if (object.parent() != null) {
+      refer(object.parent());
+    } else if (!object.kind().isRemovable()) {
+      for (String word : new String(object.content(), UTF_8).split("[\" #]", -1)) {
+        if (Hash.isFullHash(word)) {
+          refer(new Hash(word));
+        }
+      }
+    }
   }
 
   private synchronized void add(NewObject object) {

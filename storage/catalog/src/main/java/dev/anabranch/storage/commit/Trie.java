@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -229,5 +230,18 @@ public final class Trie<V> {
     Integer marked = store.marks == null || node.isLeaf() ? null : marked().size();
     return store.write(
         new TrieStore.Stored<>(node.size(), node.entries(), children, marked), batch);
+  }
+
+  /**
+   * Passes on the hashes of its stored nodes, children first, but for those that {@code other} has.
+   */
+  void forEachNodeNotIn(Trie<V> other, Consumer<Hash> action) {
+    if (!isSameAs(other)) {
+      Node<V> theirs = other.node();
+      node()
+          .children()
+          .forEach((slot, child) -> child.forEachNodeNotIn(other.child(theirs, slot), action));
+      action.accept(requireNonNull(hash));
+    }
   }
 }

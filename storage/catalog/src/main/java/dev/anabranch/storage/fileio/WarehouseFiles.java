@@ -42,9 +42,22 @@ public final class WarehouseFiles {
     return io.owns(location) ? Optional.of(io.keyOf(location)) : Optional.empty();
   }
 
+  /**
+   * Whether another warehouse wrote the file, so that the number in its name means nothing here.
+   */
+  public boolean isReceived(String keyOrLocation) {
+    return keyOf(io.locationOf(keyOrLocation))
+        .filter(key -> !key.startsWith(io.keyPrefix()))
+        .isPresent();
+  }
+
+  public boolean isReceived(Snapshot snapshot) {
+    return snapshot.manifestListLocation() != null && isReceived(snapshot.manifestListLocation());
+  }
+
   /** Lists all table files. The caller closes the stream. */
   public Stream<ObjectStore.Listed> list() {
-    return store.list(io.keyPrefix());
+    return io.folders().prefixes().flatMap(store::list);
   }
 
   public void delete(String key) {

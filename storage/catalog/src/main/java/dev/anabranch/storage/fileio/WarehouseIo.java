@@ -21,24 +21,23 @@ public final class WarehouseIo implements FileIO {
   private final ObjectStore warehouse;
   private final WriteGroup store;
   private final OutsideIo outside;
-  private final String warehouseId;
-  private final String tableFolders;
+  private final TableFolders folders;
 
-  public WarehouseIo(ObjectStore warehouse, OutsideIo outside, String warehouseId) {
-    this(warehouse, outside, warehouseId, IoPool.NONE);
+  public WarehouseIo(ObjectStore warehouse, OutsideIo outside, TableFolders folders) {
+    this(warehouse, outside, folders, IoPool.NONE);
   }
 
-  private WarehouseIo(ObjectStore warehouse, OutsideIo outside, String warehouseId, IoPool ioPool) {
+  private WarehouseIo(
+      ObjectStore warehouse, OutsideIo outside, TableFolders folders, IoPool ioPool) {
     this.outside = outside;
     this.warehouse = warehouse;
     this.store = new WriteGroup(warehouse, ioPool);
-    this.warehouseId = warehouseId;
-    this.tableFolders = "tables/" + warehouseId + "-";
+    this.folders = folders;
   }
 
   /** A copy for one writer, which uploads small files in the background until {@link #putLast}. */
   public WarehouseIo overlapping(IoPool ioPool) {
-    return new WarehouseIo(warehouse, outside, warehouseId, ioPool);
+    return new WarehouseIo(warehouse, outside, folders, ioPool);
   }
 
   /** Writes the file, and waits until it and all earlier writes are durable. */
@@ -47,8 +46,8 @@ public final class WarehouseIo implements FileIO {
     store.await();
   }
 
-  public String warehouseId() {
-    return warehouseId;
+  public TableFolders folders() {
+    return folders;
   }
 
   public String root() {
@@ -71,32 +70,32 @@ public final class WarehouseIo implements FileIO {
 
   /** Where the table's new files go. */
   public String locationOfTable(String tableId) {
-    return store.locationOf(tableFolders + tableId);
+    return store.locationOf(keyPrefix() + tableId);
   }
 
-  /** What the keys of all tables' files start with. */
+  /** What the keys of the files that are written here start with. */
   public String keyPrefix() {
-    return tableFolders;
+    return folders.own();
   }
 
   public boolean owns(String location) {
-    return location.contains("/" + tableFolders);
+    return folders.keyStartIn(location) >= 0;
   }
 
   /**
    * The location of a file that an entry names by its key, or by its location if it is not ours.
    */
   public String locationOf(String keyOrLocation) {
-    return keyOrLocation.startsWith(tableFolders) ? store.locationOf(keyOrLocation) : keyOrLocation;
+    return folders.isKey(keyOrLocation) ? store.locationOf(keyOrLocation) : keyOrLocation;
   }
 
   public String keyOf(String location) {
-    int rootEnd = location.lastIndexOf("/" + tableFolders);
-    if (rootEnd < 0) {
+    int start = folders.keyStartIn(location);
+    if (start < 0) {
       throw SqlState.NOT_SUPPORTED.error(
           "The file %s is not one of the warehouse's own, at %s.", location, store.root());
     }
-    return location.substring(rootEnd + 1);
+    return location.substring(start);
   }
 
   @Override

@@ -50,7 +50,7 @@ final class MetadataFiles {
 
   /** Whether another engine wrote the file. */
   boolean isForeign(String key) {
-    return !key.startsWith(reader.keyPrefix()) || !HashedFile.isHashed(key);
+    return !reader.folders().isKey(key) || !HashedFile.isHashed(key);
   }
 
   private TableMetadata parse(String key) {

@@ -36,7 +36,7 @@ public interface TableHome {
   /** The log number that new files carry in their names. */
   long began();
 
-  /** The first of {@code count} ids for a new column, none of them below {@code lowest}. */
+  /** The first of {@code count} ids for a new column. {@code lowest} is the next in sequence. */
   int fieldIds(String request, int count, int lowest, IntPredicate had);
 
   int partitionFieldId(int sourceId, String transform, int lowest);

@@ -7,6 +7,7 @@ import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.fileio.OutsideIo;
 import dev.anabranch.storage.fileio.ScratchRouter;
+import dev.anabranch.storage.fileio.TableFolders;
 import dev.anabranch.storage.fileio.UncommittedFiles;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.fileio.WarehouseIo;
@@ -53,7 +54,7 @@ public final class Tables {
   public Tables(
       ObjectStore store,
       OutsideStores outside,
-      String warehouseId,
+      TableFolders folders,
       IdAllocator ids,
       IoPool ioPool,
       TailStore tails,
@@ -61,7 +62,7 @@ public final class Tables {
     this.tails = tails;
     this.keepsTails = keepsTails;
     this.router = new ScratchRouter(store);
-    this.io = new WarehouseIo(router, new OutsideIo(outside), warehouseId);
+    this.io = new WarehouseIo(router, new OutsideIo(outside), folders);
     this.metadataFiles = new MetadataFiles(router, io);
     this.ioPool = ioPool;
     this.ids = ids;
@@ -115,6 +116,10 @@ public final class Tables {
 
   public WarehouseIo io() {
     return io;
+  }
+
+  public LoadStore loads() {
+    return loadStore;
   }
 
   public IdAllocator ids() {

@@ -58,12 +58,12 @@ record WarehouseHome(
 
   @Override
   public int fieldIds(String request, int count, int lowest, IntPredicate had) {
-    return ids.fieldIds(tableId, request, count, lowest, had);
+    return ids.fieldIds(tableId, request, count, had);
   }
 
   @Override
   public int partitionFieldId(int sourceId, String transform, int lowest) {
-    return ids.partitionFieldId(tableId, sourceId, transform, lowest);
+    return ids.partitionFieldId(tableId, sourceId, transform);
   }
 
   @Override

@@ -185,7 +185,10 @@ public final class CounterBlocks {
               Cancellation.current(),
               state -> {
                 String before = state.values().get(key).orElse(null);
-                CounterValue from = counter.valueOf(before, sequence);
+                CounterValue from =
+                    before == null
+                        ? ReceivedCounters.startOf(key, sequence, state)
+                        : counter.valueOf(before, sequence);
                 OptionalLong first = sequence.after(from.position());
                 if (first.isEmpty()) {
                   return Optional.empty();
@@ -204,7 +207,7 @@ public final class CounterBlocks {
 
     @Override
     public Sequence.Position position(String key, Sequence sequence) {
-      return counter(key).valueOf(log.latest().values().get(key).orElse(null), sequence).position();
+      return counter(key).valueOf(ReceivedCounters.valueIn(log.latest(), key), sequence).position();
     }
 
     @Override
@@ -214,7 +217,7 @@ public final class CounterBlocks {
       Function<LogState, Optional<LogRecord.Update>> decide =
           state -> {
             String before = state.values().get(key).orElse(null);
-            CounterValue now = counter.valueOf(before, sequence);
+            CounterValue now = counter.valueOf(ReceivedCounters.valueIn(state, key), sequence);
             String after = new CounterValue(position, now.generation() + 1).text();
             return mayGoBack || !sequence.isBehind(position, now.position())
                 ? Optional.of(new LogRecord.Update("set", key, before, after))

@@ -14,31 +14,48 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Allocates, through the log, the ids that must be unique across all branches of a table: field
- * ids, partition field ids and the values of sequences.
+ * ids, partition field ids and the values of sequences. A field's id follows from a hash of what is
+ * asked for, so that clones, which share no log, also agree on equal fields and differ on others.
  */
 public final class IdAllocator {
+  /** Above the ids that a table is created with. */
+  private static final int LOWEST_ADDED_ID = 1 << 20;
+
+  private static final int ADDED_IDS = 1 << 30;
+
   private final NumberedLog log;
   private final Counters counters;
 
   /** In a trial, what it has granted in place of the log. */
   private final @Nullable Map<String, Ledger> trial;
 
-  /** A table's ids of one kind: the next free one, and the last that each request was given. */
+  /**
+   * A table's ids of one kind: one more than the highest, and the last that each request was given.
+   */
   record Ledger(int next, Map<String, Integer> granted) {
     /** The ledger in which the request has its ids: this one, if it already has usable ones. */
-    Ledger granting(String request, int count, int lowest, IntPredicate had) {
+    Ledger granting(String request, int count, IntPredicate had) {
       Integer earlier = granted.get(request);
       if (earlier != null && !had.test(earlier)) {
         return this;
       }
-      int first = Math.max(lowest, next);
+      int first = 0;
+      for (int attempt = 0; first == 0 || !isFree(first, count, had); attempt++) {
+        long bits = Hash.of((request + attempt).getBytes(UTF_8)).prefix();
+        first = LOWEST_ADDED_ID + (int) Long.remainderUnsigned(bits, ADDED_IDS);
+      }
       Map<String, Integer> more = new HashMap<>(granted);
       more.put(request, first);
-      return new Ledger(first + count, more);
+      return new Ledger(Math.max(next, first + count), more);
+    }
+
+    private boolean isFree(int first, int count, IntPredicate had) {
+      return IntStream.range(first, first + count).noneMatch(had.or(granted::containsValue));
     }
 
     int firstOf(String request) {
@@ -92,16 +109,15 @@ public final class IdAllocator {
    * request gets the same ids, so that a column added on two branches merges as one.
    *
    * @param request the column's name and type
-   * @param lowest the lowest id that the table's creation left free
    * @param had whether the table has or once had an id, which is then not reused
    */
-  public int fieldIds(String table, String request, int count, int lowest, IntPredicate had) {
-    return grant(Kind.FIELD.prefix + table, request, count, lowest, had);
+  public int fieldIds(String table, String request, int count, IntPredicate had) {
+    return grant(Kind.FIELD.prefix + table, request, count, had);
   }
 
   /** The partition field id for this transform of this column, the same on every branch. */
-  public int partitionFieldId(String table, int sourceId, String transform, int lowest) {
-    return grant(Kind.PARTITION_FIELD.prefix + table, transform + sourceId, 1, lowest, id -> false);
+  public int partitionFieldId(String table, int sourceId, String transform) {
+    return grant(Kind.PARTITION_FIELD.prefix + table, transform + sourceId, 1, id -> false);
   }
 
   /** The highest id that any branch of the table has been given since its creation, or -1. */
@@ -133,11 +149,11 @@ public final class IdAllocator {
         .orElse(new Ledger(0, Map.of()));
   }
 
-  private int grant(String key, String request, int count, int lowest, IntPredicate had) {
+  private int grant(String key, String request, int count, IntPredicate had) {
     String digest = Hash.of(request.getBytes(UTF_8)).hex();
     if (trial != null) {
       Ledger known = trial.computeIfAbsent(key, first -> ledger(log.latest(), key));
-      Ledger after = known.granting(digest, count, lowest, had);
+      Ledger after = known.granting(digest, count, had);
       trial.put(key, after);
       return after.firstOf(digest);
     }
@@ -147,7 +163,7 @@ public final class IdAllocator {
         state -> {
           String before = state.values().get(key).orElse(null);
           Ledger known = ledger(state, key);
-          Ledger after = known.granting(digest, count, lowest, had);
+          Ledger after = known.granting(digest, count, had);
           first.set(after.firstOf(digest));
           return after == known
               ? Optional.empty()

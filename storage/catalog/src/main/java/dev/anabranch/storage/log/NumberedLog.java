@@ -93,6 +93,11 @@ public final class NumberedLog {
     return requireNonNull(seen.get());
   }
 
+  /** The newest state that any view has seen. */
+  public LogState newestKnown() {
+    return reader.known();
+  }
+
   /** The state now. When nothing has happened, this is one request. */
   public LogState latest() {
     shared.turns().noteActivity();

@@ -38,8 +38,12 @@ final class FrozenStore extends ForwardingStore {
 
   /** Files that show how far the log has come must agree, or records would seem to be lost. */
   private boolean isLater(String key) {
-    return key.equals(LogLayout.CLAIM)
-        || LogLayout.numberOf(key).orElse(-1) > lastRecord
+    return key.equals(LogLayout.CLAIM) || LogLayout.numberOf(key).orElse(-1) > lastRecord;
+  }
+
+  /** Such a file can still be read, since another warehouse may have numbered it. */
+  private boolean seemsLater(String key) {
+    return isLater(key)
         || (key.startsWith("tables/") && WarehouseFiles.beganOf(key).orElse(-1) > lastRecord);
   }
 
@@ -65,6 +69,6 @@ final class FrozenStore extends ForwardingStore {
 
   @Override
   public Stream<Listed> list(String prefix) {
-    return super.list(prefix).filter(listed -> !isLater(listed.key()));
+    return super.list(prefix).filter(listed -> !seemsLater(listed.key()));
   }
 }

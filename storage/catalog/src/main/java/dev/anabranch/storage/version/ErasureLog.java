@@ -28,6 +28,9 @@ public record ErasureLog(NumberedLog log, VersionStore versions) {
   /** Set by each erasure to its record's number and the ids of its tables. */
   public static final String KEY = "erasure";
 
+  /** The value of that key where only other warehouses' erasures have left their notes. */
+  public static final String ELSEWHERE = "0";
+
   private static final String ACTION = "erase";
   private static final String PREDICATES = "#predicate/";
   private static final String WHOLE_TABLE = "all";

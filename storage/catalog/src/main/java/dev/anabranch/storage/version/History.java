@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** Finds commits by name, time and ancestry. Each walk reads only as far back as it must. */
 public final class History {
-  static final Comparator<Commit> BY_GENERATION =
+  public static final Comparator<Commit> BY_GENERATION =
       Comparator.comparingLong(Commit::generation).thenComparing(commit -> commit.hash().hex());
 
   private static final Pattern ANCESTOR = Pattern.compile("(.+)~([0-9]{0,9})");
@@ -180,7 +180,8 @@ public final class History {
       if (paint == BOTH) {
         found.bases().add(next.getKey());
         paint |= BELOW_BASE;
-      } else if (paint < BOTH) {
+      } else if (paint < BOTH && !next.getKey().parents().isEmpty()) {
+        // Another warehouse's first commit changes nothing.
         (paint == LEFT ? found.leftOnly() : found.rightOnly()).add(next.getKey());
       }
       Optional<Hash> skip =

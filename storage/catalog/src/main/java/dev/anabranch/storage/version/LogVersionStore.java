@@ -36,8 +36,7 @@ public final class LogVersionStore implements VersionStore {
   /** Gives an empty log its first commit and {@code main}. If callers race, exactly one does. */
   public void initialize() {
     if (log.lastKnown().number() < 0) {
-      CatalogState state = commits.emptyState().with(new SchemaEntry("public"));
-      CommitDraft draft = CommitDraft.of(state, "Create the warehouse");
+      CommitDraft draft = CommitDraft.of(firstState(), "Create the warehouse");
       log.submit(
           Cancellation.current(),
           record -> {
@@ -136,6 +135,9 @@ public final class LogVersionStore implements VersionStore {
               if (!RefEntries.find(state, name).equals(Optional.ofNullable(before))) {
                 return Optional.empty();
               }
+              if (before == null) {
+                RemoteLog.requireOwnName(state, name);
+              }
               if (target != null) {
                 Horizon.in(state).requireRetained(target);
               }
@@ -218,5 +220,15 @@ public final class LogVersionStore implements VersionStore {
     long start = System.nanoTime();
     return BranchCommits.logged(
         new QueuedCommit(this, log, commits, branch, cancellation, update).run(), branch, start);
+  }
+
+  @Override
+  public CatalogState firstState() {
+    return commits.emptyState().with(new SchemaEntry("public"));
+  }
+
+  @Override
+  public boolean hasReceived() {
+    return ArrivalLog.latestIn(log.lastKnown()) >= 0;
   }
 }

@@ -26,7 +26,7 @@ import java.util.function.Function;
  * base, and gets a bit of its own. B collects {X, Y, C} and {Z}, so it is a base too. A has only
  * what its one child has, so it is not.
  */
-final class MergeBases {
+public final class MergeBases {
   /**
    * What a commit has collected from its children.
    *
@@ -44,7 +44,7 @@ final class MergeBases {
   private MergeBases() {}
 
   /** The tips and all their merge bases. */
-  static Set<Commit> among(
+  public static Set<Commit> among(
       Set<Commit> tips, Function<Hash, Commit> commits, Cancellation cancellation) {
     return over(tips, commit -> commit.parents().stream().map(commits).toList(), cancellation);
   }

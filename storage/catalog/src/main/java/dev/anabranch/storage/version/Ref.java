@@ -5,7 +5,6 @@ import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.SqlState;
 import java.time.Instant;
-import java.util.Locale;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +23,20 @@ public record Ref(
 
   /** Only a branch takes commits. */
   public enum Type {
-    BRANCH,
-    TAG;
+    BRANCH("branch"),
+    TAG("tag"),
+    /** A remote's branch, as it was last fetched or pushed. */
+    REMOTE("remote branch");
+
+    private final String noun;
+
+    Type(String noun) {
+      this.noun = noun;
+    }
 
     /** The word for messages. */
     public String noun() {
-      return name().toLowerCase(Locale.ROOT);
+      return noun;
     }
   }
 
@@ -40,7 +47,7 @@ public record Ref(
   public Ref requireBranch() {
     if (type != Type.BRANCH) {
       throw SqlState.READ_ONLY.error(
-          "'%s' is a tag, which takes no commits. Create a branch from it.", name);
+          "'%s' is a %s, which takes no commits. Create a branch from it.", name, type.noun());
     }
     return this;
   }

@@ -98,6 +98,7 @@ final class RetentionPlanner {
     // Walk the history before joining the log's queue, so that writers wait only for the catch-up.
     Set<Commit> retained = expiry.toRetain(start);
     if (dryRun) {
+      Horizon.in(start).arrivedSince(number).forEach(hash -> retained.add(commits.read(hash)));
       return Retention.of(number, retained);
     }
     expiry.toRetain(log.latest());

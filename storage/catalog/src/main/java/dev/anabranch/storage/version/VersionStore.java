@@ -71,6 +71,16 @@ public interface VersionStore {
     return false;
   }
 
+  /** What every warehouse begins with, and so the base of histories that share no commit. */
+  default CatalogState firstState() {
+    throw SqlState.NOT_SUPPORTED.error("The two histories have no commit in common.");
+  }
+
+  /** Whether it holds work of other warehouses, which drew their ids from other counters. */
+  default boolean hasReceived() {
+    return false;
+  }
+
   /** If not, {@link #reflog} and {@link #expire} are refused. */
   default boolean keepsReflog() {
     return true;

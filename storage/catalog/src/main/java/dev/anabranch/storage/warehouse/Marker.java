@@ -31,6 +31,10 @@ record Marker(int format, String id, @Nullable String refs) {
     return findOrCreate(store, readOnly, onNessie).requireRefs(store, onNessie);
   }
 
+  static boolean isIn(ObjectStore store) {
+    return store.size(KEY).isPresent();
+  }
+
   /** Reads the marker of a warehouse that is already open. */
   static Marker read(ObjectStore store) {
     return parse(store, store.read(KEY));

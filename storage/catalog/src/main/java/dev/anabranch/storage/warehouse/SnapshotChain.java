@@ -98,11 +98,12 @@ record SnapshotChain(VersionedTable table, TableContents contents, List<TableCha
   }
 
   /** A metadata file goes on listing older snapshots after a vacuum has taken their files. */
-  boolean isWhole(Link link, Horizon horizon) {
+  boolean isWhole(Link link, Horizon horizon, WarehouseFiles stored) {
     Snapshot files = link.rows().snapshot();
     return link.origin() == null
         || Objects.equals(files, contents.snapshot())
-        || horizon.covers(WarehouseFiles.beganOf(requireNonNull(files)));
+        || stored.isReceived(requireNonNull(files))
+        || horizon.covers(WarehouseFiles.beganOf(files));
   }
 
   private @Nullable Snapshot parentOf(Snapshot snapshot) {

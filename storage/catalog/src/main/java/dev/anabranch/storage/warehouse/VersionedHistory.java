@@ -174,7 +174,7 @@ final class VersionedHistory implements TableHistory {
       SnapshotChain chain = chainAt(step, keptWrites);
       List<SnapshotChain.Link> links = chain.after(idAt(parent));
       for (SnapshotChain.Link link : links) {
-        if (link != links.get(0) && !(keptWrites && chain.isWhole(link, horizon))) {
+        if (link != links.get(0) && !(keptWrites && chain.isWhole(link, horizon, tables.files()))) {
           metVacuum = true;
         } else {
           Found found = new Found(link, step.commit(), chain.table(), visibleAt);

@@ -8,6 +8,7 @@ import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.fileio.TableFolders;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.ids.CounterBlocks;
@@ -22,9 +23,11 @@ import dev.anabranch.storage.object.OutsideStores;
 import dev.anabranch.storage.object.ReadOnlyStore;
 import dev.anabranch.storage.object.StoreErrors;
 import dev.anabranch.storage.sandbox.Sandbox;
+import dev.anabranch.storage.version.ArrivalLog;
 import dev.anabranch.storage.version.ErasureLog;
 import dev.anabranch.storage.version.FlushLog;
 import dev.anabranch.storage.version.LogVersionStore;
+import dev.anabranch.storage.version.RemoteLog;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.Optional;
 import java.util.Set;
@@ -82,7 +85,7 @@ public final class Warehouse implements AutoCloseable {
         new Tables(
             guarded,
             outside(),
-            marker.id(),
+            new TableFolders(marker.id(), () -> ArrivalLog.originsIn(log.newestKnown())),
             new IdAllocator(log, identities),
             ioPool(),
             Tables.newTailStore(commits::readTail),
@@ -174,6 +177,10 @@ public final class Warehouse implements AutoCloseable {
     return open(new Clients(store, server, settings), settings);
   }
 
+  public static boolean existsIn(ObjectStore store) {
+    return Marker.isIn(store);
+  }
+
   /** Opens the warehouse in a store, which it then owns, and creates it if the store is empty. */
   public static Warehouse open(ObjectStore store, Settings settings) {
     return open(new Clients(store, null, settings), settings);
@@ -220,7 +227,7 @@ public final class Warehouse implements AutoCloseable {
   }
 
   public DiskReserve reserve() {
-    return new DiskReserve(guard(clients.store(), settings));
+    return new DiskReserve(store());
   }
 
   public FlushLog flushLog() {
@@ -229,6 +236,22 @@ public final class Warehouse implements AutoCloseable {
 
   public ErasureLog erasureLog() {
     return new ErasureLog(log, versions);
+  }
+
+  public ArrivalLog arrivalLog() {
+    return new ArrivalLog(log, store());
+  }
+
+  public RemoteLog remoteLog() {
+    return new RemoteLog(log);
+  }
+
+  public CommitStore commits() {
+    return commits;
+  }
+
+  public ObjectStore store() {
+    return guard(clients.store(), settings);
   }
 
   public VersionStore versions() {
@@ -274,8 +297,12 @@ public final class Warehouse implements AutoCloseable {
       all.forEach(
           file -> {
             Cancellation.current().check();
-            WarehouseFiles.beganOf(file.key())
-                .ifPresent(began -> log.requireReached(began, file.key()));
+            long began = WarehouseFiles.beganOf(file.key()).orElse(-1);
+            if (began > log.lastKnown().number()
+                && !tables.files().isReceived(file.key())
+                && began > arrivalLog().highestCopiedNumber()) {
+              log.requireReached(began, file.key());
+            }
           });
     }
   }

@@ -3,11 +3,13 @@ package dev.anabranch.storage.catalog;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.fileio.OutsideIo;
+import dev.anabranch.storage.fileio.TableFolders;
 import dev.anabranch.storage.fileio.WarehouseIo;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStores;
 import dev.anabranch.storage.object.OutsideStores;
 import dev.anabranch.storage.object.ReadOnlyStore;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.iceberg.io.FileIO;
@@ -29,11 +31,15 @@ final class CatalogIo implements FileIO {
   @SuppressWarnings("NonApiType") // Both Java and Kryo can serialize this kind of map.
   private final HashMap<String, String> properties;
 
+  @SuppressWarnings("NonApiType") // Likewise.
+  private final ArrayList<String> origins;
+
   private transient @Nullable Opened opened;
 
   CatalogIo(WarehouseIo files, Settings settings) {
     this.root = files.root();
-    this.warehouseId = files.warehouseId();
+    this.warehouseId = files.folders().warehouseId();
+    this.origins = new ArrayList<>(files.folders().origins());
     this.properties = new HashMap<>(settings.withPrefix(""));
   }
 
@@ -44,7 +50,11 @@ final class CatalogIo implements FileIO {
       ObjectStore guarded = settings.flag(Property.READ_ONLY) ? new ReadOnlyStore(store) : store;
       OutsideStores outside = new OutsideStores(settings);
       opened =
-          new Opened(store, outside, new WarehouseIo(guarded, new OutsideIo(outside), warehouseId));
+          new Opened(
+              store,
+              outside,
+              new WarehouseIo(
+                  guarded, new OutsideIo(outside), new TableFolders(warehouseId, () -> origins)));
     }
     return opened.io();
   }

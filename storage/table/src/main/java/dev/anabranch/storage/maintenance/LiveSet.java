@@ -12,6 +12,7 @@ import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.scan.key.IndexFile;
 import dev.anabranch.storage.tail.Tail;
+import dev.anabranch.storage.version.ArrivalLog;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -63,10 +64,18 @@ final class LiveSet {
     table.statisticsFiles().forEach(file -> files.add(file.path()));
     table.partitionStatisticsFiles().forEach(file -> files.add(file.path()));
     for (Snapshot snapshot : table.snapshots()) {
-      if (snapshot.equals(table.currentSnapshot()) || WarehouseFiles.beganOf(snapshot) >= horizon) {
+      if (snapshot.equals(table.currentSnapshot()) || isRecent(snapshot)) {
         files.add(table, snapshot);
       }
     }
+  }
+
+  /** A copy of this warehouse numbers its files as we do, and need not have sent this one. */
+  private boolean isRecent(Snapshot older) {
+    return WarehouseFiles.beganOf(older) >= horizon
+        && !tables.files().isReceived(older)
+        && (ArrivalLog.latestIn(tables.ids().logState()) < 0
+            || tables.io().newInputFile(older.manifestListLocation()).exists());
   }
 
   Set<String> files() {

@@ -22,6 +22,7 @@ import dev.anabranch.storage.version.ErasureLog;
 import dev.anabranch.storage.version.OpenOverwrites;
 import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.version.Retention;
+import dev.anabranch.storage.version.Sweep;
 import dev.anabranch.storage.version.VersionStore;
 import dev.anabranch.storage.warehouse.Warehouse;
 import dev.anabranch.storage.write.WriteResources;
@@ -130,22 +131,55 @@ public final class Vacuum {
         throw e;
       }
       // The horizon that is already in the log allows deleting, with no write.
-      earlier = deleteFiles(findGarbage(versions.retention(cancellation), Map.of()), predatesFlush);
+      Garbage garbage = findGarbage(versions.retention(cancellation), Map.of());
+      try (Sweep unmarked = new Sweep(warehouse.arrivalLog(), garbage.horizon(), false)) {
+        earlier = countOf(delete(garbage.files(), unmarked).files(), predatesFlush);
+      }
       retention = onFullDisk(expire);
     }
     Outcome outcome = sweep(findGarbage(retention, Map.of()), predatesFlush);
     return earlier.plus(outcome).dropping(dropped);
   }
 
-  private Outcome sweep(Garbage garbage, Predicate<String> reported) {
-    Outcome outcome = deleteFiles(garbage, reported).plus(withRoom(() -> sweepLog(garbage, false)));
+  private Outcome sweep(Garbage first, Predicate<String> reported) {
+    Outcome outcome = NOTHING;
+    for (Garbage garbage = first;
+        ;
+        garbage = findGarbage(versions.retention(cancellation), Map.of())) {
+      try (Sweep sweep = new Sweep(warehouse.arrivalLog(), garbage.horizon(), true)) {
+        Deleted deleted = delete(garbage.files(), sweep);
+        outcome = outcome.plus(countOf(deleted.files(), reported));
+        if (deleted.all()) {
+          return outcome.plus(finish(garbage, sweep));
+        }
+      }
+    }
+  }
+
+  private Outcome finish(Garbage garbage, Sweep sweep) {
+    Outcome outcome = withRoom(() -> sweepLog(garbage, false));
     // Records that an erasure was emptying meanwhile may have been written back fuller.
     for (Garbage swept = garbage; warehouse.erasureLog().latest() > swept.horizon(); ) {
       swept = findGarbage(versions.retention(cancellation), Map.of());
       sweepLog(swept, false);
     }
     // Last, since they lead to the files that an interrupted vacuum has left.
-    withRoom(() -> warehouse.flushLog().drop(garbage.flushes().keySet(), cancellation));
+    Set<String> flushes = garbage.flushes().keySet();
+    if (!flushes.isEmpty()) {
+      withRoom(() -> sweep.spared(cancellation))
+          .ifPresent(
+              spared ->
+                  withRoom(
+                      () ->
+                          warehouse
+                              .flushLog()
+                              .drop(
+                                  flushes.stream()
+                                      .filter(key -> !spared.contains(key))
+                                      .collect(toSet()),
+                                  cancellation)));
+    }
+    sweep.deleteOldLists();
     warehouse.reserve().fill();
     return outcome;
   }
@@ -182,7 +216,11 @@ public final class Vacuum {
       // Only a retention of zero puts the horizon past the vacuum's own flush.
       Garbage garbage = findGarbage(retention, retain.isZero() ? rehearseFlush(scratch) : Map.of());
       Instant now = Instant.now();
-      return countOf(garbage.files())
+      Set<String> spared =
+          new Sweep(warehouse.arrivalLog(), garbage.horizon(), false)
+              .spared(cancellation)
+              .orElse(Set.of());
+      return countOf(garbage.files(), key -> !isSpared(key, spared))
           .plus(sweepLog(garbage, true))
           .dropping(
               versions.refs().stream().filter(ref -> ref.hasExpired(now)).map(Ref::name).toList());
@@ -308,17 +346,30 @@ public final class Vacuum {
   private Garbage withDeadFiles(LiveSet live, long horizon, Map<String, Flush> deadFlushes) {
     List<Listed> garbage = new ArrayList<>();
     List<Listed> foreign = new ArrayList<>();
+    List<Listed> recent = new ArrayList<>();
     try (Stream<Listed> all = tables.files().list()) {
-      all.forEach(
-          file -> {
-            cancellation.check();
-            OptionalLong began = WarehouseFiles.beganOf(file.key());
-            if (!live.hasFile(file.key()) && began.orElse(0) < horizon) {
-              // A key index is derived, so it is never foreign.
-              boolean isIndex = !IndexFile.dataFileOf(file.key()).equals(file.key());
-              (began.isPresent() || isIndex ? garbage : foreign).add(file);
-            }
-          });
+      all.filter(file -> !live.hasFile(file.key()))
+          .forEach(
+              file -> {
+                cancellation.check();
+                OptionalLong began = WarehouseFiles.beganOf(file.key());
+                if (tables.files().isReceived(file.key())) {
+                  garbage.add(file);
+                } else if (began.orElse(0) >= horizon) {
+                  recent.add(file);
+                } else {
+                  // A key index is derived, so it is never foreign.
+                  boolean isIndex = !IndexFile.dataFileOf(file.key()).equals(file.key());
+                  (began.isPresent() || isIndex ? garbage : foreign).add(file);
+                }
+              });
+    }
+    if (versions.hasReceived()) {
+      // No writer here has seen a number that the log has not reached, so a copy sent such a file.
+      long reached = warehouse.arrivalLog().log().latest().number();
+      recent.stream()
+          .filter(file -> WarehouseFiles.beganOf(file.key()).orElse(0) > reached)
+          .forEach(garbage::add);
     }
     if (!foreign.isEmpty()) {
       Set<String> metadata =
@@ -339,25 +390,41 @@ public final class Vacuum {
     return new Outcome(0, 0, swept.records(), swept.bytes());
   }
 
-  private Outcome deleteFiles(Garbage garbage, Predicate<String> reported) {
-    delete(garbage.files());
-    return countOf(garbage.files().stream().filter(file -> reported.test(file.key())).toList());
+  private static Outcome countOf(List<Listed> files, Predicate<String> reported) {
+    List<Listed> some = files.stream().filter(file -> reported.test(file.key())).toList();
+    return new Outcome(some.size(), some.stream().mapToLong(Listed::size).sum(), 0, 0);
   }
 
-  private static Outcome countOf(List<Listed> files) {
-    return new Outcome(files.size(), files.stream().mapToLong(Listed::size).sum(), 0, 0);
-  }
+  /** {@code all} is false if it had to stop, since the rest may no longer be garbage. */
+  private record Deleted(List<Listed> files, boolean all) {}
 
   /**
    * Deletes data files, then manifests, manifest lists and metadata files. In that order, the next
    * vacuum can still find whatever an interrupted one left.
    */
-  private void delete(List<Listed> garbage) {
-    garbage.stream()
-        .map(Listed::key)
-        .collect(groupingBy(Vacuum::deletionOrder, TreeMap::new, toList()))
-        .values()
-        .forEach(level -> workers.forEach(level, tables.files()::delete));
+  private Deleted delete(List<Listed> garbage, Sweep sweep) {
+    List<Listed> deleted = new ArrayList<>();
+    for (List<Listed> level :
+        garbage.stream()
+            .collect(groupingBy(file -> deletionOrder(file.key()), TreeMap::new, toList()))
+            .values()) {
+      for (List<Listed> round : ParallelSteps.roundsOf(level)) {
+        Set<String> spared = withRoom(() -> sweep.spared(cancellation)).orElse(null);
+        if (spared == null) {
+          return new Deleted(deleted, false);
+        }
+        List<Listed> dead = round.stream().filter(file -> !isSpared(file.key(), spared)).toList();
+        workers.forEach(dead, file -> tables.files().delete(file.key()));
+        deleted.addAll(dead);
+      }
+    }
+    return new Deleted(deleted, true);
+  }
+
+  /** A file that is still arriving has a hidden name. */
+  private static boolean isSpared(String key, Set<String> spared) {
+    return !spared.isEmpty()
+        && (spared.contains(IndexFile.dataFileOf(key)) || StagedObject.isHidden(key));
   }
 
   private static int deletionOrder(String key) {

@@ -14,12 +14,13 @@ import org.apache.iceberg.types.TypeUtil;
 
 /**
  * Detects a field id that the two sides gave to different columns or partition fields. That can
- * happen when other engines choose their own ids, and would otherwise be merged as a rename.
+ * happen when other engines choose their own ids, on Nessie or in two clones, and would otherwise
+ * be merged as a rename.
  */
 public final class IdClashes {
   private IdClashes() {}
 
-  public static void check(VersionedTable ours, VersionedTable theirs) {
+  public static void check(VersionedTable base, VersionedTable ours, VersionedTable theirs) {
     Map<Integer, Set<String>> theirNames = namesEverGiven(theirs);
     namesEverGiven(ours)
         .forEach(
@@ -27,6 +28,7 @@ public final class IdClashes {
               String here = ours.schema().findColumnName(id);
               String there = theirs.schema().findColumnName(id);
               if (here != null
+                  && base.schema().findField(id) == null
                   && there != null
                   && Collections.disjoint(names, theirNames.getOrDefault(id, Set.of()))) {
                 throw new Conflict(

@@ -45,8 +45,9 @@ public final class TableMerge {
   /** Merges everything but the rows, or throws a {@link Conflict}. */
   public TableMerge(TableVersions given, TableWorkspace workspace, MergeContext context) {
     this.context = context;
-    if (context.versions().idsMayClash() && !given.theirs().isNew()) {
-      IdClashes.check(given.ours(), given.theirs());
+    if ((context.versions().idsMayClash() || context.versions().hasReceived())
+        && !given.theirs().isNew()) {
+      IdClashes.check(given.base(), given.ours(), given.theirs());
     }
     this.shape = given.mergedShape();
     this.versions = given.ours().tailAllows(shape) ? given : settled(given, workspace, context);

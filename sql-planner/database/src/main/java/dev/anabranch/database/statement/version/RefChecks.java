@@ -12,14 +12,19 @@ import org.jspecify.annotations.Nullable;
  * Checks that the ref commands share: that a ref is of the stated kind, and that its head is the
  * expected one.
  */
-final class RefChecks {
+public final class RefChecks {
   private RefChecks() {}
 
   static Ref.Type typeOf(At.Kind kind) {
     return kind == At.Kind.TAG ? Ref.Type.TAG : Ref.Type.BRANCH;
   }
 
-  static Ref require(Ref ref, At.Kind kind) {
+  public static Ref require(Ref ref, At.Kind kind) {
+    if (ref.type() == Ref.Type.REMOTE) {
+      throw SqlState.READ_ONLY.error(
+          "'%s' is a remote's branch, which only FETCH, PULL and PUSH change. DROP REMOTE removes it.",
+          ref.name());
+    }
     if (ref.type() != typeOf(kind)) {
       throw SqlState.WRONG_OBJECT_TYPE.error(
           "'%s' is a %s, not a %s. Write %s before it.",

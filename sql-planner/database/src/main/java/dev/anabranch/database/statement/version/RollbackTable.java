@@ -98,7 +98,11 @@ public record RollbackTable(Versioning.RollbackTable syntax) implements Command<
       refuseInsideLoad(context, found, id);
       Snapshot files = found.contents().snapshot();
       if (files != null && !files.equals(table.currentSnapshot())) {
-        source = source.begunBy(WarehouseFiles.beganOf(files));
+        source =
+            source.begunBy(
+                context.tables().files().isReceived(files)
+                    ? context.versions().horizon().writesBegan(found.commit())
+                    : WarehouseFiles.beganOf(files));
       }
       table.restore(found.contents());
       Rewrites.settle(table, WritePlans.resources(context));

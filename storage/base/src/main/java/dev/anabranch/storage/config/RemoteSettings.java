@@ -1,0 +1,59 @@
+package dev.anabranch.storage.config;
+
+import dev.anabranch.storage.type.Names;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The properties {@code remote.<name>.*}, which are those of the client of a remote's store. */
+public final class RemoteSettings {
+  private static final String PREFIX = "remote.";
+  private static final Pattern PROPERTY =
+      Pattern.compile("remote\\.([^.]+)\\.((?:s3|client|hadoop)\\..+)");
+  private static final Pattern HDFS_CLUSTER = Pattern.compile("(?i)hdfs:(?://([^/]*))?.*");
+
+  private RemoteSettings() {}
+
+  /** The store's property that this one sets for some remote. */
+  static Optional<String> propertyIn(String name) {
+    Matcher parts = PROPERTY.matcher(name);
+    return parts.matches() ? Optional.of(parts.group(2)) : Optional.empty();
+  }
+
+  /**
+   * The remote's own properties. If it has none, it gets those of the connection's that lead to the
+   * same endpoint: anybody who can write to the warehouse can have recorded its location.
+   */
+  public static Map<String, String> of(String remote, String location, Settings settings) {
+    Map<String, String> values = new HashMap<>();
+    settings
+        .withPrefix(PREFIX)
+        .forEach(
+            (name, value) -> {
+              Matcher parts = PROPERTY.matcher(name);
+              if (parts.matches() && Names.same(parts.group(1), remote)) {
+                values.put(parts.group(2), value);
+              }
+            });
+    if (values.isEmpty()) {
+      // An S3 location names no endpoint: that comes with the keys.
+      values.putAll(settings.withPrefix("s3."));
+      values.putAll(settings.withPrefix("client."));
+      if (clusterOf(location).isPresent()
+          && clusterOf(location).equals(clusterOf(settings.location()))) {
+        values.putAll(settings.withPrefix("hadoop."));
+      }
+    }
+    return values;
+  }
+
+  private static Optional<String> clusterOf(String location) {
+    Matcher parts = HDFS_CLUSTER.matcher(location);
+    return parts.matches()
+        ? Optional.of(Objects.requireNonNullElse(parts.group(1), ""))
+        : Optional.empty();
+  }
+}
