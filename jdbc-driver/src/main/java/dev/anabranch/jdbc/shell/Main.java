@@ -36,7 +36,13 @@ import picocli.CommandLine.Spec;
     name = "anabranch",
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
-    subcommands = {UiCommand.class, DiffCommand.class, ServeCommand.class, PipesCommand.class},
+    subcommands = {
+      CloneCommand.class,
+      UiCommand.class,
+      DiffCommand.class,
+      ServeCommand.class,
+      PipesCommand.class
+    },
     version = Product.NAME + " " + Product.VERSION,
     description =
         "Runs SQL on a warehouse. With neither -c nor -f it opens a shell, or reads standard input if that is no terminal.")

@@ -66,7 +66,7 @@ export const BRIEF_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "mediu
 export function refLabel({ name, type, isProtected, expires }) {
   const facts = [`${type} ${name}`, isProtected ? "protected" : expires && `expires ${BRIEF_TIME.format(expires)}`];
   const lock = isProtected && svg("svg", { viewBox: "0 0 10 12", role: "img", "aria-label": "protected" }, svg("path", { d: "M1 6h8v5H1zM3 6V3a2 2 0 0 1 4 0v3" }));
-  return el(`span.ref.${type === "commit" ? "" : type}`, { title: facts.filter(Boolean).join(", ") }, lock, name);
+  return el(`span.ref.${type === "commit" ? "" : type.split(" ")[0]}`, { title: facts.filter(Boolean).join(", ") }, lock, name);
 }
 
 /** A field for a branch, a tag, a hash or an ancestor such as main~2. It suggests the refs. */

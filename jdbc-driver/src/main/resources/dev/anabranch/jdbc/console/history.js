@@ -17,8 +17,8 @@ function labels(refs = [], most = refs.length) {
 
 function whatChanged({ commit, parentVacuumed }) {
   if (commit.parents.length === 0) return el("p.empty", {}, "This is the first commit.");
-  if (commit.vacuumed) return el("p.verdict", {}, "A vacuum has removed this commit's data, so its changes and tables cannot be shown.");
-  if (parentVacuumed) return el("p.verdict", {}, "A vacuum has removed the data of the commit before this one, so the two cannot be compared.");
+  if (commit.vacuumed) return el("p.verdict", {}, "This commit's data has been vacuumed, or was left out of a clone, so its changes and tables cannot be shown.");
+  if (parentVacuumed) return el("p.verdict", {}, "The data of the commit before this one has been vacuumed, or was left out of a clone, so the two cannot be compared.");
   return changes({ from: commit.parents[0], to: commit.hash }, "This commit changes no row and no definition.");
 }
 

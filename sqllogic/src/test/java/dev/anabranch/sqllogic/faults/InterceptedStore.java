@@ -3,6 +3,7 @@ package dev.anabranch.sqllogic.faults;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.object.ForwardingStore;
 import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.StagedObject;
 import dev.anabranch.storage.object.StoreErrors;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -83,6 +84,34 @@ public abstract class InterceptedStore extends ForwardingStore {
         }
       }
     };
+  }
+
+  @Override
+  public StagedObject stage(String key) {
+    ByteArrayOutputStream content = new ByteArrayOutputStream();
+    return new StagedObject() {
+      @Override
+      public OutputStream content() {
+        return content;
+      }
+
+      @Override
+      public void publish() {
+        run(Kind.WRITE, key, () -> publishStaged(key, content.toByteArray()));
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  private void publishStaged(String key, byte[] content) {
+    try (StagedObject staged = super.stage(key)) {
+      staged.content().write(content);
+      staged.publish();
+    } catch (IOException e) {
+      throw StoreErrors.of("write", locationOf(key), e);
+    }
   }
 
   private void stream(String key, byte[] content) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.anabranch.sqllogic.latency.Traffic.Request;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -184,5 +185,30 @@ class RequestCountTest {
       assertThat(puts(requestsOf(connection, "OPTIMIZE TABLE t"))).isEmpty();
     }
     assertThat(ManyFiles.lookUp(store, "part", 333).entries()).isEqualTo(200);
+  }
+
+  @Test
+  void aPushSendsTheChangeAndAsksNoMoreAfterALongHistory() throws SQLException {
+    try (Connection laptop = DriverManager.getConnection("jdbc:anabranch:mem:")) {
+      Sql.run(laptop, "CREATE TABLE t (id BIGINT PRIMARY KEY, v VARCHAR)");
+      Sql.run(laptop, "INSERT INTO t SELECT n, md5(n::TEXT) FROM generate_series(1, 40000) g(n)");
+      Sql.run(laptop, "CREATE TABLE other (n INT)");
+      Sql.run(laptop, "CREATE REMOTE hub '" + store.root() + "'");
+      Sql.run(laptop, "PUSH BRANCH main TO hub");
+      Sql.run(laptop, "CREATE BRANCH work");
+      try (Connection hub = store.connect()) {
+        for (int commit = 0; commit < 480; commit++) {
+          Sql.run(hub, "INSERT INTO other VALUES (1)");
+        }
+      }
+      for (int push = 0; push < 2; push++) {
+        Sql.run(laptop, "UPDATE t AT BRANCH work SET v = v || 'x' WHERE id % 400 = " + push);
+        List<Request> requests = requestsOf(laptop, "PUSH BRANCH work TO hub");
+        assertThat(requests).hasSizeLessThan(90);
+        assertThat(Traffic.endingIn(".parquet", puts(requests)))
+            .isNotEmpty()
+            .allMatch(file -> store.size(file.key()).orElseThrow() < 20_000);
+      }
+    }
   }
 }

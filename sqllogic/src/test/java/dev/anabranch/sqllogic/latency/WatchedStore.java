@@ -6,6 +6,7 @@ import dev.anabranch.storage.object.ForwardingStore;
 import dev.anabranch.storage.object.MemoryStore;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStoreProvider;
+import dev.anabranch.storage.object.StagedObject;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -141,5 +142,11 @@ public final class WatchedStore extends ForwardingStore {
   public FolderListing listFolder(String prefix, Predicate<String> wanted) {
     traffic.pass("LIST", prefix);
     return super.listFolder(prefix, wanted);
+  }
+
+  @Override
+  public StagedObject stage(String key) {
+    traffic.pass("PUT", key);
+    return super.stage(key);
   }
 }

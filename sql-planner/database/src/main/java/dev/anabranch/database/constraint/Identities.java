@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.engine.function.SessionCalls;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.metadata.Sequence;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Batch;
@@ -44,7 +45,14 @@ public final class Identities {
     }
     Sequence identity = requireNonNull(table.definition().identities().get(field.fieldId()));
     String counter = table.entry().counterOf(field.fieldId());
-    long[] values = table.counters().next(identity.counterKey(counter), identity, wanted);
+    long[] values =
+        table
+            .counters()
+            .next(
+                identity.counterKey(counter),
+                identity,
+                IcebergTypes.toSql(field, table.definition()).bits(),
+                wanted);
     if (values.length < wanted && (identity.step() > 0 ? identity.max() : identity.min()) != null) {
       throw SqlState.SEQUENCE_EXHAUSTED.error(
           "The identity '%s' of %s has reached its bound. Raise that, or RESTART it.",

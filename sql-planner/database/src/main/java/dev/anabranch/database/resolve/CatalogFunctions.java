@@ -177,6 +177,7 @@ final class CatalogFunctions {
 
   private RowSource readFiles(String function, List<@Nullable Object> arguments, @Nullable At at) {
     refuse(at, function);
+    scope.requireFileAccess();
     return context.fileFunctions().read(function, arguments, context.queries());
   }
 

@@ -16,6 +16,7 @@ import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.version.History;
+import dev.anabranch.storage.version.ReceivedSql;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.List;
 import java.util.stream.Stream;
@@ -243,8 +244,12 @@ public final class NameContext {
   }
 
   public BoundQuery bindStored(String sql, String defaultSchema, Revision revision) {
-    return new Binder(NameResolver.ofStored(this, defaultSchema, revision, 0, null), List.of())
+    return new Binder(NameResolver.ofStored(this, sql, defaultSchema, revision, 0, null), List.of())
         .bind(Parser.query(sql));
+  }
+
+  ReceivedSql receivedSql() {
+    return resources.warehouse().receivedSql();
   }
 
   SessionDefaults defaults() {

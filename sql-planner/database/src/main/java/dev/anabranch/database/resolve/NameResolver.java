@@ -55,12 +55,15 @@ public final class NameResolver implements Namespace {
   private final int viewDepth;
   private final @Nullable String bareView;
 
+  /** The text of the view or check that is being bound, if it is one. */
+  private final @Nullable String storedSql;
+
   /**
    * {@code home} is the revision for names that give no ref. It is lazy, since the connection's
    * branch may have been dropped.
    */
   NameResolver(NameContext context, Supplier<Revision> home, SearchPath path) {
-    this(context, home, path, 0, null);
+    this(context, home, path, 0, null, null);
   }
 
   /**
@@ -69,6 +72,7 @@ public final class NameResolver implements Namespace {
    */
   static NameResolver ofStored(
       NameContext context,
+      String sql,
       String schema,
       Revision revision,
       int viewDepth,
@@ -79,8 +83,10 @@ public final class NameResolver implements Namespace {
             context::current,
             new SearchPath(List.of(schema), () -> Optional.of(revision)),
             viewDepth,
-            bareView)
-        : new NameResolver(context, () -> revision, SearchPath.of(schema), viewDepth, bareView);
+            bareView,
+            sql)
+        : new NameResolver(
+            context, () -> revision, SearchPath.of(schema), viewDepth, bareView, sql);
   }
 
   /**
@@ -91,7 +97,9 @@ public final class NameResolver implements Namespace {
       Supplier<Revision> home,
       SearchPath path,
       int viewDepth,
-      @Nullable String bareView) {
+      @Nullable String bareView,
+      @Nullable String storedSql) {
+    this.storedSql = storedSql;
     this.context = context;
     this.home = home;
     this.path = path;
@@ -103,7 +111,7 @@ public final class NameResolver implements Namespace {
   public NameResolver at(Revision revision) {
     return revision.isTemporary()
         ? this
-        : new NameResolver(context, () -> revision, path, viewDepth, bareView);
+        : new NameResolver(context, () -> revision, path, viewDepth, bareView, storedSql);
   }
 
   /**
@@ -203,8 +211,17 @@ public final class NameResolver implements Namespace {
 
   /**
    * A query as it is to be stored: what the search path finds past its first schema is qualified.
+   * The text then counts as this warehouse's own.
    */
   public String pinned(String query, Revision revision) {
+    String stored = qualified(query, revision);
+    if (!revision.isTemporary()) {
+      context.receivedSql().trust(stored);
+    }
+    return stored;
+  }
+
+  private String qualified(String query, Revision revision) {
     return path.schemas().size() == 1
         ? query
         : BareNames.qualified(
@@ -443,7 +460,12 @@ public final class NameResolver implements Namespace {
     }
     String outermost = bareView == null ? view.name() : bareView;
     return ofStored(
-        context, view.defaultSchema(), revision, viewDepth + 1, bare ? outermost : null);
+        context,
+        view.sql(),
+        view.defaultSchema(),
+        revision,
+        viewDepth + 1,
+        bare ? outermost : null);
   }
 
   @Override
@@ -471,5 +493,12 @@ public final class NameResolver implements Namespace {
       context.lookups().preventReuse();
     }
     return Constants.evaluate(constant, context.queries().evaluation());
+  }
+
+  void requireFileAccess() {
+    if (storedSql != null && context.receivedSql().contains(storedSql)) {
+      throw SqlState.NOT_PERMITTED.error(
+          "A view or check that came from another warehouse may not read files. Look at its query, and create it again here to allow that.");
+    }
   }
 }

@@ -79,8 +79,12 @@ public final class SequenceCalls {
     NamedSequence named = find(name);
     host.requireWritable(named.place().revision());
     Sequence sequence = present(named);
+    // A sequence is a BIGINT by default, and may yet fill an INT column.
+    int bits = Math.min(named.bits(), Integer.SIZE);
     long[] values =
-        named.counters(host.counters()).next(sequence.counterKey(named.counter()), sequence, count);
+        named
+            .counters(host.counters())
+            .next(sequence.counterKey(named.counter()), sequence, bits, count);
     if (values.length < count) {
       throw SqlState.SEQUENCE_EXHAUSTED.error(
           "The sequence %s has reached its bound of %d. ALTER SEQUENCE can move that, or RESTART it.",

@@ -50,6 +50,14 @@ public final class RemoteSettings {
     return values;
   }
 
+  /** The properties that give a remote the client that {@code own} would open it with. */
+  public static Map<String, String> naming(String remote, Settings own) {
+    Map<String, String> values = new HashMap<>();
+    own.clientProperties()
+        .forEach((name, value) -> values.put(PREFIX + remote + "." + name, value));
+    return values;
+  }
+
   private static Optional<String> clusterOf(String location) {
     Matcher parts = HDFS_CLUSTER.matcher(location);
     return parts.matches()

@@ -137,17 +137,18 @@ public final class CounterBlocks {
     }
 
     @Override
-    public long[] next(String key, Sequence sequence, int count) {
+    public long[] next(String key, Sequence sequence, int bits, int count) {
       Counter counter = counter(key);
-      return counter.locked(Cancellation.current(), () -> draw(counter, key, sequence, count));
+      return counter.locked(
+          Cancellation.current(), () -> draw(counter, key, sequence, bits, count));
     }
 
-    private long[] draw(Counter counter, String key, Sequence sequence, int count) {
+    private long[] draw(Counter counter, String key, Sequence sequence, int bits, int count) {
       long[] values = new long[count];
       int filled = 0;
       while (filled < count) {
         Block block = usable(counter.block, key, sequence);
-        block = block != null ? block : reserve(counter, key, sequence, count - filled);
+        block = block != null ? block : reserve(counter, key, sequence, bits, count - filled);
         if (block == null) {
           return Arrays.copyOf(values, filled);
         }
@@ -178,7 +179,8 @@ public final class CounterBlocks {
     }
 
     /** Null if the sequence has run out. */
-    private @Nullable Block reserve(Counter counter, String key, Sequence sequence, int wanted) {
+    private @Nullable Block reserve(
+        Counter counter, String key, Sequence sequence, int bits, int wanted) {
       AtomicReference<Block> reserved = new AtomicReference<>();
       Optional<LogRecord.Update> update =
           log.append(
@@ -187,7 +189,7 @@ public final class CounterBlocks {
                 String before = state.values().get(key).orElse(null);
                 CounterValue from =
                     before == null
-                        ? ReceivedCounters.startOf(key, sequence, state)
+                        ? ReceivedCounters.startOf(key, sequence, bits, state)
                         : counter.valueOf(before, sequence);
                 OptionalLong first = sequence.after(from.position());
                 if (first.isEmpty()) {

@@ -11,7 +11,7 @@ public final class MemoryCounters implements Counters {
   private final Map<String, Sequence.Position> positions = new HashMap<>();
 
   @Override
-  public synchronized long[] next(String key, Sequence sequence, int count) {
+  public synchronized long[] next(String key, Sequence sequence, int bits, int count) {
     long[] values = new long[count];
     Sequence.Position position = position(key, sequence);
     int drawn = 0;

@@ -58,11 +58,15 @@ public final class ReceivedCounters {
   }
 
   /** Where a counter that has no value begins. */
-  static CounterValue startOf(String counter, Sequence sequence, LogState state) {
+  static CounterValue startOf(String counter, Sequence sequence, int bits, LogState state) {
     String received = state.values().get(KEYS + counter).orElse(null);
     CounterValue creator = CounterValue.parse(received, sequence);
     long from = creator.position().value();
     long rest = Math.min(MOST_STEPS, sequence.stepsLeft(from));
+    long most = Long.MAX_VALUE >> (Long.SIZE - bits);
+    long fitting =
+        new Sequence(from, sequence.step(), -most, most, false, null, false, null).stepsLeft(from);
+    rest = fitting == 0 ? rest : Math.min(rest, fitting);
     if (received == null || sequence.cycle() || rest < 4) {
       return creator;
     }

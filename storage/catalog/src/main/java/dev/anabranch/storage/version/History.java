@@ -100,11 +100,18 @@ public final class History {
 
   /** The newest commit by first parents that is no later than {@code time}. */
   public Commit asOf(Commit head, Instant time, String name) {
+    return asOf(head, time)
+        .orElseThrow(
+            () ->
+                SqlState.UNKNOWN_OBJECT.error(
+                    "'%s' has no commit as old as %s. SHOW LOG lists the history.", name, time));
+  }
+
+  public Optional<Commit> asOf(Commit head, Instant time) {
     Commit commit = head;
     while (commit.time().isAfter(time)) {
       if (commit.parents().isEmpty()) {
-        throw SqlState.UNKNOWN_OBJECT.error(
-            "'%s' has no commit as old as %s. SHOW LOG lists the history.", name, time);
+        return Optional.empty();
       }
       // Times rise along a history, so whatever lies before a commit that is too late is skipped.
       Commit next = commit;
@@ -116,7 +123,7 @@ public final class History {
       }
       commit = next;
     }
-    return commit;
+    return Optional.of(commit);
   }
 
   /** The commit, its first parent, and so on, each read when it is needed. */

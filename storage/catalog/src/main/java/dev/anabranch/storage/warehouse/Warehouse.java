@@ -27,6 +27,7 @@ import dev.anabranch.storage.version.ArrivalLog;
 import dev.anabranch.storage.version.ErasureLog;
 import dev.anabranch.storage.version.FlushLog;
 import dev.anabranch.storage.version.LogVersionStore;
+import dev.anabranch.storage.version.ReceivedSql;
 import dev.anabranch.storage.version.RemoteLog;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.Optional;
@@ -240,6 +241,10 @@ public final class Warehouse implements AutoCloseable {
 
   public ArrivalLog arrivalLog() {
     return new ArrivalLog(log, store());
+  }
+
+  public ReceivedSql receivedSql() {
+    return new ReceivedSql(log);
   }
 
   public RemoteLog remoteLog() {

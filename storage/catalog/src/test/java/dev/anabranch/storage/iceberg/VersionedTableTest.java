@@ -111,8 +111,9 @@ class VersionedTableTest {
     branch(warehouse, "c", "main");
     int id = table("c").column("n").fieldId();
     String key = table("c").entry().counterOf(id);
-    assertThat(table("main").counters().next(key, identity, 3)).containsExactly(10, 15, 20);
-    assertThat(table("c").counters().next(key, identity, 1)).containsExactly(25);
+    assertThat(table("main").counters().next(key, identity, Long.SIZE, 3))
+        .containsExactly(10, 15, 20);
+    assertThat(table("c").counters().next(key, identity, Long.SIZE, 1)).containsExactly(25);
   }
 
   @Test

@@ -10,17 +10,22 @@ import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.version.Remote;
 import dev.anabranch.storage.version.VersionStore;
 import dev.anabranch.storage.warehouse.Warehouse;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** {@code PUSH}: copies what a ref needs to a remote, and then moves the ref there. */
 public final class Push {
   /** For more, it is worth a search of the remote's log to learn which of them it has. */
   private static final int MOST_UNCHECKED_COMMITS = 64;
+
+  private static final int MOST_FOLLOWED_BRANCHES = 4;
 
   /** {@code before} is the remote's head that was replaced, if it had one. */
   public record Outcome(Traffic traffic, @Nullable Hash before, Hash after) {}
@@ -157,9 +162,29 @@ public final class Push {
     tracking.forEach(ref -> held.add(ours.commitOf(ref.hash())));
     MissingCommits lacking = MissingCommits.between(List.of(head), ours, held, ours);
     // The remote may have been replaced, or restored from a backup, since it had those.
-    return lacking.boundary().stream().allMatch(hash -> theirs.findCommit(hash.hex()).isPresent())
+    return lacking.boundary().stream()
+            .allMatch(hash -> isThere(ours.commitOf(hash), there, tracking))
         ? lacking
         : MissingCommits.between(List.of(head), ours, heads, ours);
+  }
+
+  /** Going back by skip pointers from a branch that has moved on is quicker than a search. */
+  private boolean isThere(Commit commit, List<Ref> there, List<Ref> tracking) {
+    if (there.stream().anyMatch(ref -> ref.hash().equals(commit.hash()))) {
+      return true;
+    }
+    Set<String> tracked = tracking.stream().map(Ref::name).collect(Collectors.toSet());
+    History history = new History(theirs);
+    return there.stream()
+            .filter(ref -> tracked.contains(remote.refOf(ref.name())))
+            .sorted(Comparator.comparing(ref -> !ref.name().equals(Ref.MAIN)))
+            .limit(MOST_FOLLOWED_BRANCHES)
+            .anyMatch(
+                ref ->
+                    history
+                        .asOf(theirs.commitOf(ref.hash()), commit.time())
+                        .equals(Optional.of(commit)))
+        || theirs.findCommit(commit.hash().hex()).isPresent();
   }
 
   private void track(Ref pushed) {

@@ -78,9 +78,10 @@ final class StatePlanner {
     }
   }
 
-  void plan(TableEntry entry) {
+  /** Returns whether the state is to be copied from the source. */
+  boolean plan(TableEntry entry) {
     if (settled.contains(entry.handle())) {
-      return;
+      return false;
     }
     MetadataPointer handle = (MetadataPointer) entry.handle();
     Flush theirs = source.tables().flushOf(entry);
@@ -95,6 +96,7 @@ final class StatePlanner {
       notes.put(handle, new Note(ours, after));
     }
     settled.add(handle);
+    return own == null;
   }
 
   private Flush copyOf(Flush flush) {

@@ -17,12 +17,16 @@ import dev.anabranch.storage.ids.ReceivedCounters;
 import dev.anabranch.storage.log.LogState;
 import dev.anabranch.storage.maintenance.ParallelSteps;
 import dev.anabranch.storage.metadata.CatalogEntry;
+import dev.anabranch.storage.metadata.CheckEntry;
 import dev.anabranch.storage.metadata.Loads;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.version.ArrivalLog;
 import dev.anabranch.storage.version.History;
+import dev.anabranch.storage.version.ReceivedSql;
 import dev.anabranch.storage.version.VersionStore;
+import dev.anabranch.storage.warehouse.Warehouse;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -51,6 +55,7 @@ final class TransferPlan {
   private final Map<Hash, Boolean> retained = new HashMap<>();
   private final Set<Loads.Segment> loads = new HashSet<>();
   private final Set<String> counters = new HashSet<>();
+  private final Set<String> queries = new HashSet<>();
   private final Set<String> writers = new HashSet<>();
   private @Nullable Commit lastWithData;
 
@@ -153,6 +158,13 @@ final class TransferPlan {
             parent -> fresh.removeAll(countersIn(parent, requireNonNull(difference.after()))));
         counters.addAll(fresh);
       }
+      String sql = sqlOf(difference.after());
+      if (sql != null
+          && parents.stream()
+              .noneMatch(
+                  parent -> sql.equals(sqlOf(parent.entry(difference.key()).orElse(null))))) {
+        queries.add(sql);
+      }
       if (difference.after() instanceof TableEntry table) {
         writers.add(TableFolders.writerOf(keyOf(table)));
         List<Loads.Segment> earlier =
@@ -167,6 +179,16 @@ final class TransferPlan {
           .ifPresent(
               name -> cargo.add(new Cargo.Packed(route.source(), Kind.PREDICATE, name, null)));
     }
+  }
+
+  private static @Nullable String sqlOf(@Nullable CatalogEntry entry) {
+    return entry instanceof ViewEntry view
+        ? view.sql()
+        : entry instanceof CheckEntry check ? check.sql() : null;
+  }
+
+  private @Nullable String queryOf(TableEntry table, Warehouse holder) {
+    return holder.tables().load(table).properties().get(ReceivedSql.MATERIALIZED_QUERY);
   }
 
   /** Those of the same object, under whatever name. */
@@ -202,7 +224,11 @@ final class TransferPlan {
             .flatMap(other -> other.sameTable(table).stream())
             .forEach(states::rely);
         try {
-          states.plan(table);
+          if (states.plan(table)) {
+            Optional.ofNullable(queryOf(table, route.source()))
+                .filter(sql -> !isQueryInBases(sql, table))
+                .ifPresent(queries::add);
+          }
         } catch (TableWalk.OutsideFile e) {
           if (isHead) {
             throw refusal(table, e);
@@ -212,6 +238,12 @@ final class TransferPlan {
       }
     }
     return true;
+  }
+
+  private boolean isQueryInBases(String sql, TableEntry table) {
+    return bases.values().stream()
+        .flatMap(base -> target.stateOf(base).sameTable(table).stream())
+        .anyMatch(own -> sql.equals(queryOf(own, route.target())));
   }
 
   private AnabranchException refusal(TableEntry table, TableWalk.OutsideFile outside) {
@@ -269,6 +301,7 @@ final class TransferPlan {
         state -> {
           Map<String, @Nullable String> values = states.flushValues(state);
           values.putAll(ReceivedCounters.notes(counters, sourceLog, state));
+          queries.forEach(sql -> values.put(ReceivedSql.keyOf(sql), ""));
           return values;
         });
   }

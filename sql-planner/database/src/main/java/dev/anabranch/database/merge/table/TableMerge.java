@@ -125,6 +125,15 @@ public final class TableMerge {
                         + keys);
               });
     }
+    if (context.versions().hasReceived()
+        && policy != Policy.KEEP_SOURCE
+        && policy != Policy.KEEP_TARGET
+        && !newKey
+        && !versions.base().isNew()
+        && DrawnKeys.areIn(shape)
+        && history.columns().get().repeated() == null) {
+      DrawnKeys.refuseTwins(shape, deltas, context);
+    }
     KeyedTableMerge.merge(
         deltas,
         () -> new CellRules(versions, shape, deltas, history.columns().get(), context),

@@ -15,13 +15,14 @@ import dev.anabranch.database.transaction.Revision;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.version.ReceivedSql;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
 /** A materialized view is a table that remembers its query. */
 final class MaterializedViews {
-  private static final String QUERY = "materialized-view.query";
+  private static final String QUERY = ReceivedSql.MATERIALIZED_QUERY;
   private static final String SCHEMA = "materialized-view.default-schema";
 
   private MaterializedViews() {}
