@@ -28,6 +28,18 @@ class ConsoleBrowserTest extends InBrowser {
   }
 
   @Test
+  void showsARemotesBranchesApartFromOurs(@TempDir Path hub) throws IOException, SQLException {
+    Shop warehouse = new Shop("mem:" + UUID.randomUUID());
+    warehouse.run(
+        "ada",
+        "CREATE TABLE t (n INT); CREATE REMOTE hub '%s'; PUSH BRANCH main TO hub; INSERT INTO t VALUES (1)"
+            .formatted(hub));
+    visit(warehouse, "");
+    assertThat(browser.texts(".commit .ref")).containsExactly("main", "hub/main");
+    assertThat(browser.texts(".commit .ref.remote")).containsExactly("hub/main");
+  }
+
+  @Test
   void showsTheGraphAndACommitsChanges() throws IOException {
     visit(SHOP, "");
     assertThat(browser.texts(".ref:has([aria-label=protected])")).containsExactly("main");

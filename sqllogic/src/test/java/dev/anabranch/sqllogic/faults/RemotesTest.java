@@ -6,9 +6,11 @@ import dev.anabranch.storage.commit.CommitDraft;
 import dev.anabranch.storage.config.RemoteSettings;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.hdfs.HdfsServer;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.object.MemoryStore;
+import dev.anabranch.storage.s3.S3Server;
 import dev.anabranch.storage.warehouse.Warehouse;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -21,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -236,6 +239,36 @@ class RemotesTest {
       }
       assertThat(stored)
           .noneMatch(bytes -> new String(bytes, StandardCharsets.ISO_8859_1).contains(secret));
+    }
+  }
+
+  @Test
+  @Tag("servers")
+  void commitsGoFromADiskThroughHdfsAndS3ToAnotherDisk() throws Exception {
+    fillLake();
+    try (HdfsServer hdfs = new HdfsServer(Files.createDirectory(folder.resolve("hdfs")));
+        S3Server s3 = new S3Server()) {
+      String onHdfs = hdfs.newLocation();
+      String onS3 = s3.newLocation();
+      run("lake", "CREATE REMOTE hub '" + onHdfs + "'", "PUSH BRANCH main TO hub");
+      try (Client client = new Client(onS3, s3.properties())) {
+        client.runAll(
+            List.of(
+                "CLONE FROM '" + onHdfs + "'",
+                "DELETE FROM t WHERE id > 100",
+                "PUSH BRANCH main TO origin",
+                "INSERT INTO t VALUES (0, 'new')"));
+      }
+      assertThat(run("lake", "PULL BRANCH main FROM hub", "SELECT count(*) FROM t"))
+          .containsExactly("100");
+      assertThat(
+              run(
+                  "clone",
+                  s3.properties(),
+                  "CLONE FROM '" + onS3 + "'",
+                  "CHECK CATALOG",
+                  "SELECT count(*) FROM t"))
+          .containsExactly("101");
     }
   }
 

@@ -28,6 +28,7 @@ public final class LatencyBenchmark implements Callable<Integer> {
     LOAD,
     FILES,
     FIXTURE,
+    CLONE,
     S3
   }
 
@@ -81,6 +82,7 @@ public final class LatencyBenchmark implements Callable<Integer> {
       case LOAD -> BulkWork.load(arena, tpch, runs);
       case FILES -> ManyFiles.report();
       case FIXTURE -> FixtureCopies.report(arena);
+      case CLONE -> Transfers.report(arena, runs);
       case S3 -> DistantS3.report(arena, tpch);
     }
   }
