@@ -249,7 +249,7 @@ final class TransferPlan {
   private AnabranchException refusal(TableEntry table, TableWalk.OutsideFile outside) {
     return SqlState.NOT_PERMITTED.error(
         "The table %s in %s reads %s, which is outside that warehouse, so it cannot travel. No ref was changed. Copy its rows in there first, with CREATE OR REPLACE TABLE ... AS SELECT.",
-        table.displayName(), route.source().location(), outside.getMessage());
+        table.displayName(), route.source().location(), String.valueOf(outside.getMessage()));
   }
 
   Cargo cargo() {
