@@ -26,6 +26,7 @@ final class PropertyListing {
   private static final List<Entry> PASSED_ON =
       List.of(
           new Entry("client.region", Kind.TEXT, "The S3 bucket's region"),
+          new Entry("client.profile-name", Kind.TEXT, "The AWS profile to sign in with"),
           new Entry("s3.endpoint", Kind.TEXT, "The URL of an S3 store other than AWS"),
           new Entry(
               "s3.path-style-access",
@@ -34,6 +35,14 @@ final class PropertyListing {
           new Entry("s3.access-key-id", Kind.HIDDEN, "The id of an S3 access key"),
           new Entry("s3.secret-access-key", Kind.HIDDEN, "The secret of that key"),
           new Entry("s3.session-token", Kind.HIDDEN, "The token of temporary S3 credentials"),
+          new Entry("s3.anonymous", Kind.FLAG, "Whether S3 requests go unsigned"),
+          new Entry(
+              "s3.requester-pays",
+              Kind.FLAG,
+              "Whether you accept the charges of a requester-pays bucket"),
+          new Entry("s3.acl", Kind.TEXT, "The canned ACL of new S3 objects"),
+          new Entry("s3.sse.type", Kind.TEXT, "S3's encryption: none, s3, kms, dsse-kms or custom"),
+          new Entry("s3.sse.key", Kind.HIDDEN, "The KMS key, or your own key in Base64"),
           new Entry("nessie.authentication.type", Kind.TEXT, "NONE, BEARER, BASIC or OAUTH2"),
           new Entry("nessie.authentication.token", Kind.HIDDEN, "A bearer token for Nessie"),
           new Entry("nessie.authentication.username", Kind.HIDDEN, "The user for BASIC"),

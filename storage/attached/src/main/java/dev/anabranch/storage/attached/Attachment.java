@@ -14,7 +14,8 @@ public final class Attachment {
   private static final Pattern THRIFT =
       Pattern.compile("thrift://[\\w.\\[\\]:-]+:\\d{1,5}(,thrift://[\\w.\\[\\]:-]+:\\d{1,5})*");
   private static final Pattern SECRET_NAME =
-      Pattern.compile("(?i).*(token|credential|secret|password|authorization|api.?key)[\\w-]*");
+      Pattern.compile(
+          "(?i).*(token|credential|secret|password|authorization|api.?key|sse\\.key)[\\w-]*");
   private static final int SHORTEST_SECRET = 4;
 
   private final CatalogSettings catalog;

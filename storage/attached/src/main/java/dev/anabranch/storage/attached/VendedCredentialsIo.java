@@ -20,6 +20,11 @@ final class VendedCredentialsIo extends OutsideIo implements SupportsStorageCred
           "s3.access-key-id",
           "s3.secret-access-key",
           "s3.session-token",
+          "s3.sse.type",
+          "s3.sse.key",
+          "s3.sse.md5",
+          "s3.acl",
+          "s3.requester-pays",
           "client.region");
 
   private final Map<String, String> configuration;

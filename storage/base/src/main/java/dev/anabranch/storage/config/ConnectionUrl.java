@@ -25,9 +25,22 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
   public static final String PREFIX = "jdbc:anabranch:";
 
   private static final List<String> S3_OPTIONS =
-      List.of("s3.endpoint", "s3.path-style-access", "client.region");
+      List.of(
+          "s3.endpoint",
+          "s3.path-style-access",
+          "s3.anonymous",
+          "s3.requester-pays",
+          "s3.acl",
+          "s3.sse.type",
+          "client.region",
+          "client.profile-name");
   private static final List<String> S3_SECRETS =
-      List.of("s3.access-key-id", "s3.secret-access-key", "s3.session-token");
+      List.of(
+          "s3.access-key-id",
+          "s3.secret-access-key",
+          "s3.session-token",
+          "s3.sse.key",
+          "s3.sse.md5");
   private static final List<String> OWN =
       Arrays.stream(Property.values()).map(Property::key).toList();
   private static final List<String> KNOWN =

@@ -15,4 +15,17 @@ public interface ObjectStoreProvider {
   default StoreIdentity identify(String location, Settings settings) {
     return new StoreIdentity(location.replaceFirst("/+$", ""), settings.clientProperties());
   }
+
+  /** For many stores that come and go, as those do whose keys a catalog hands out. */
+  default Connections connections() {
+    return this::open;
+  }
+
+  /** Opens stores that use its network connections, and so need no close of their own. */
+  interface Connections extends AutoCloseable {
+    ObjectStore open(String location, Settings settings);
+
+    @Override
+    default void close() {}
+  }
 }

@@ -114,7 +114,7 @@ public final class ObjectStores {
     }
   }
 
-  private static ObjectStoreProvider provider(String scheme) {
+  static ObjectStoreProvider provider(String scheme) {
     return PROVIDERS.computeIfAbsent(scheme, ObjectStores::findProvider);
   }
 

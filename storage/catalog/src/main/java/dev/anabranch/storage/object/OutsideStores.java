@@ -8,9 +8,11 @@ import dev.anabranch.storage.error.SqlState;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the store of any absolute location, and keeps one client for each bucket or cluster. */
 public final class OutsideStores implements AutoCloseable {
@@ -33,6 +35,8 @@ public final class OutsideStores implements AutoCloseable {
   private final Cache<Root, ObjectStore> grantedStores =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(KEPT_GRANTS).build();
 
+  private ObjectStoreProvider.@Nullable Connections grantedConnections;
+
   public OutsideStores(Settings settings) {
     this.settings = settings;
   }
@@ -52,7 +56,7 @@ public final class OutsideStores implements AutoCloseable {
     }
     String root = scheme + "://" + (parts.group(2) == null ? "" : parts.group(2)) + "/";
     ObjectStore store =
-        granted.isEmpty() || !scheme.startsWith("s3")
+        granted.isEmpty() || !(scheme.equals("s3") || scheme.equals("s3a"))
             ? stores.computeIfAbsent(root, absent -> ObjectStores.open(root, settings))
             : grantedStores.get(new Root(root, granted), this::openGranted);
     return new Address(store, parts.group(3));
@@ -73,16 +77,33 @@ public final class OutsideStores implements AutoCloseable {
 
   private ObjectStore openGranted(Root root) {
     Map<String, String> values = new HashMap<>(settings.withPrefix(""));
+    // Settings that only make sense together are replaced together.
     if (root.granted().containsKey("s3.access-key-id")) {
-      values.remove("s3.session-token");
+      values.keySet().removeAll(Set.of("s3.session-token", "s3.anonymous"));
+    }
+    if (root.granted().containsKey("s3.sse.type") || root.granted().containsKey("s3.sse.key")) {
+      values.keySet().removeAll(Set.of("s3.sse.key", "s3.sse.md5"));
     }
     values.putAll(root.granted());
-    return ObjectStores.open(root.location(), new Settings(root.location(), values));
+    return new CancellableReads(
+        grantedConnections().open(root.location(), new Settings(root.location(), values)));
+  }
+
+  private synchronized ObjectStoreProvider.Connections grantedConnections() {
+    if (grantedConnections == null) {
+      grantedConnections = ObjectStores.provider("s3").connections();
+    }
+    return grantedConnections;
   }
 
   @Override
   public void close() {
     stores.values().forEach(ObjectStore::close);
     grantedStores.asMap().values().forEach(ObjectStore::close);
+    synchronized (this) {
+      if (grantedConnections != null) {
+        grantedConnections.close();
+      }
+    }
   }
 }

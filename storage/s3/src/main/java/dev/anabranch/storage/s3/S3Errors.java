@@ -24,7 +24,11 @@ final class S3Errors {
   private static final Set<String> FULL_CODES =
       Set.of("XMinioStorageFull", "XMinioAdminBucketQuotaExceeded", "QuotaExceeded");
   private static final Set<String> REGION_CODES =
-      Set.of("PermanentRedirect", "AuthorizationHeaderMalformed");
+      Set.of(
+          "PermanentRedirect",
+          "TemporaryRedirect",
+          "AuthorizationHeaderMalformed",
+          "IllegalLocationConstraintException");
 
   private S3Errors() {}
 
@@ -44,6 +48,29 @@ final class S3Errors {
     return code(failure).equals("NoSuchKey");
   }
 
+  static boolean isWrongRegion(SdkException failure) {
+    return REGION_CODES.contains(code(failure)) || status(failure) == 301 || status(failure) == 307;
+  }
+
+  /** To a HEAD, a wrong region may be a 400 that only a header explains. */
+  static boolean mayBeWrongRegion(SdkException failure) {
+    return isWrongRegion(failure) || (status(failure) == 400 && code(failure).isEmpty());
+  }
+
+  /** Whether the server refused, and did not say why. */
+  static boolean isBareRefusal(SdkException failure) {
+    return (status(failure) == 400 || status(failure) == 403) && code(failure).isEmpty();
+  }
+
+  /** The server's code, and its own words if it had any. */
+  private static String reason(SdkException failure) {
+    String words =
+        failure instanceof AwsServiceException answer && answer.awsErrorDetails() != null
+            ? Objects.requireNonNullElse(answer.awsErrorDetails().errorMessage(), "")
+            : "";
+    return code(failure) + words.lines().findFirst().map(line -> ": " + line).orElse("");
+  }
+
   /** Whether a write certainly had no effect: it was sent once, and refused. */
   static boolean wasRefused(SdkException failure) {
     int status = status(failure);
@@ -60,6 +87,17 @@ final class S3Errors {
     if (Thread.currentThread().isInterrupted()) {
       return StoreErrors.interrupted(verb, location, failure);
     }
+    if (failure.getCause() instanceof AnabranchException ours) {
+      return ours;
+    }
+    if (code.startsWith("KMS.")) {
+      return SqlState.IO_ERROR.error(
+          failure,
+          "Cannot %s %s: its KMS key cannot be used (%s).",
+          verb,
+          location,
+          reason(failure));
+    }
     if (FULL_CODES.contains(code)) {
       return StoreErrors.full(location, code, failure);
     }
@@ -67,7 +105,7 @@ final class S3Errors {
       return SqlState.IO_ERROR.error(
           failure, "The bucket of %s does not exist. Create it, or check its name.", location);
     }
-    if (REGION_CODES.contains(code)) {
+    if (isWrongRegion(failure)) {
       return SqlState.IO_ERROR.error(
           failure, "The bucket of %s is in another region. Set client.region.", location);
     }
@@ -78,14 +116,7 @@ final class S3Errors {
               + " s3.secret-access-key) and what they permit.",
           verb,
           location,
-          code.isEmpty() ? status(failure) : code);
-    }
-    String said = String.valueOf(failure.rawMessage());
-    if (said.startsWith("Unable to load credentials")) {
-      return SqlState.BAD_CREDENTIALS.error(
-          failure,
-          "No credentials for S3 were found. Set s3.access-key-id and s3.secret-access-key, or"
-              + " set up the AWS SDK's own.");
+          code.isEmpty() ? status(failure) : reason(failure));
     }
     if (status(failure) == 0) {
       return SqlState.IO_ERROR.error(
@@ -93,7 +124,7 @@ final class S3Errors {
           "Cannot %s %s: S3 gave no usable answer (%s). Is s3.endpoint right, and its server up?",
           verb,
           location,
-          said);
+          failure.rawMessage());
     }
     return SqlState.IO_ERROR.error(
         failure,
@@ -101,16 +132,13 @@ final class S3Errors {
         verb,
         location,
         status(failure),
-        code.isEmpty() ? ", and not as S3 would. Is s3.endpoint right?" : " (" + code + ").");
+        code.isEmpty()
+            ? ", and not as S3 would. Is s3.endpoint right?"
+            : " (" + reason(failure) + ").");
   }
 
-  /** The answer to a HEAD has no body, so an expired token is a bare 400 there. */
   private static boolean isAboutCredentials(SdkException failure) {
     int status = status(failure);
-    String code = code(failure);
-    return CREDENTIAL_CODES.contains(code)
-        || status == 401
-        || status == 403
-        || (status == 400 && code.isEmpty());
+    return CREDENTIAL_CODES.contains(code(failure)) || status == 401 || status == 403;
   }
 }

@@ -15,22 +15,22 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
-import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 
 /** Objects below a prefix of a bucket. */
 final class S3Store implements ObjectStore {
   private static final String NO_ETAG = "";
 
-  private final S3Client client;
-  private final String bucket;
+  private final Bucket bucket;
   private final String folder;
+  private final Runnable afterClose;
 
   /** The folder is empty, or ends with a slash. */
-  S3Store(S3Client client, String bucket, String folder) {
-    this.client = client;
+  S3Store(Bucket bucket, String folder, Runnable afterClose) {
     this.bucket = bucket;
     this.folder = folder;
+    this.afterClose = afterClose;
   }
 
   @Override
@@ -45,7 +45,7 @@ final class S3Store implements ObjectStore {
 
   @Override
   public String root() {
-    String withSlash = "s3://" + bucket + "/" + folder;
+    String withSlash = "s3://" + bucket.name() + "/" + folder;
     return withSlash.substring(0, withSlash.length() - 1);
   }
 
@@ -57,13 +57,28 @@ final class S3Store implements ObjectStore {
   public Optional<byte[]> find(String key) {
     return unlessMissing(
         key,
-        () -> client.getObjectAsBytes(r -> r.bucket(bucket).key(name(key))).asByteArrayUnsafe());
+        () ->
+            bucket
+                .send(s3 -> s3.getObjectAsBytes(r -> r.bucket(bucket.name()).key(name(key))))
+                .asByteArrayUnsafe());
   }
 
   @Override
   public Optional<Listed> describe(String key) {
-    return unlessMissing(key, () -> client.headObject(r -> r.bucket(bucket).key(name(key))))
+    return unlessMissing(key, () -> head(key))
         .map(head -> new Listed(key, head.contentLength(), head.lastModified(), bare(head.eTag())));
+  }
+
+  private HeadObjectResponse head(String key) {
+    try {
+      return bucket.send(s3 -> s3.headObject(r -> r.bucket(bucket.name()).key(name(key))));
+    } catch (SdkException e) {
+      if (S3Errors.isBareRefusal(e)) {
+        // The answer to a HEAD has no body. A GET fails with the reason.
+        readRange(key, NO_ETAG, 0, new byte[1], 0, 1);
+      }
+      throw e;
+    }
   }
 
   /** Servers differ in whether they quote an ETag, even between a listing and a header. */
@@ -108,15 +123,18 @@ final class S3Store implements ObjectStore {
     boolean pinned = !eTag.equals(NO_ETAG);
     String condition = pinned ? '"' + eTag + '"' : null;
     try {
-      return client.getObject(
-          request -> request.bucket(bucket).key(name(key)).range(range).ifMatch(condition),
-          (response, body) -> {
-            int read = body.readNBytes(target, offset, length);
-            if (read < Math.min(length, response.contentLength())) {
-              throw RetryableException.create("The connection broke");
-            }
-            return read;
-          });
+      return bucket.send(
+          s3 ->
+              s3.getObject(
+                  request ->
+                      request.bucket(bucket.name()).key(name(key)).range(range).ifMatch(condition),
+                  (response, body) -> {
+                    int read = body.readNBytes(target, offset, length);
+                    if (read < Math.min(length, response.contentLength())) {
+                      throw RetryableException.create("The connection broke");
+                    }
+                    return read;
+                  }));
     } catch (SdkException e) {
       int status = S3Errors.status(e);
       if (pinned && (status == S3Errors.PRECONDITION_FAILED || S3Errors.isMissingKey(e))) {
@@ -131,13 +149,13 @@ final class S3Store implements ObjectStore {
 
   @Override
   public OutputStream create(String key) {
-    return new S3Upload(client, bucket, name(key));
+    return new S3Upload(bucket, name(key));
   }
 
   @Override
   public StagedObject stage(String key) {
     // S3 shows an upload only once it is complete.
-    S3Upload upload = new S3Upload(client, bucket, name(key));
+    S3Upload upload = new S3Upload(bucket, name(key));
     return new StagedObject() {
       @Override
       public OutputStream content() {
@@ -159,7 +177,10 @@ final class S3Store implements ObjectStore {
   @Override
   public void put(String key, byte[] content) {
     try {
-      client.putObject(r -> r.bucket(bucket).key(name(key)), RequestBody.fromBytes(content));
+      bucket.send(
+          s3 ->
+              s3.putObject(
+                  r -> r.bucket(bucket.name()).key(name(key)), RequestBody.fromBytes(content)));
     } catch (SdkException e) {
       throw S3Errors.of("write", locationOf(key), e);
     }
@@ -168,8 +189,11 @@ final class S3Store implements ObjectStore {
   @Override
   public boolean createIfAbsent(String key, byte[] content) {
     try {
-      client.putObject(
-          r -> r.bucket(bucket).key(name(key)).ifNoneMatch("*"), RequestBody.fromBytes(content));
+      bucket.send(
+          s3 ->
+              s3.putObject(
+                  r -> r.bucket(bucket.name()).key(name(key)).ifNoneMatch("*"),
+                  RequestBody.fromBytes(content)));
       return true;
     } catch (SdkException e) {
       if (S3Errors.status(e) == S3Errors.PRECONDITION_FAILED) {
@@ -183,11 +207,25 @@ final class S3Store implements ObjectStore {
 
   @Override
   public Stream<Listed> list(String prefix) {
-    return pages(prefix, null).flatMap(this::objects);
+    if (canList(prefix)) {
+      return pages(prefix, null).flatMap(this::objects);
+    }
+    FolderListing level = listFolder(prefix, key -> true);
+    return Stream.concat(
+        level.files().stream(), level.folders().stream().flatMap(below -> list(below.key())));
+  }
+
+  /** A directory bucket lists only whole folders. */
+  private boolean canList(String prefix) {
+    return !bucket.isDirectoryBucket() || prefix.equals(FolderListing.folderOf(prefix));
   }
 
   @Override
   public FolderListing listFolder(String prefix, Predicate<String> wanted) {
+    if (!canList(prefix)) {
+      return listFolder(
+          FolderListing.folderOf(prefix), key -> key.startsWith(prefix) && wanted.test(key));
+    }
     List<ListObjectsV2Response> pages = pages(prefix, "/").toList();
     return FolderListing.of(
         prefix,
@@ -225,8 +263,14 @@ final class S3Store implements ObjectStore {
   private ListObjectsV2Response page(
       String prefix, @Nullable String delimiter, @Nullable String token) {
     try {
-      return client.listObjectsV2(
-          r -> r.bucket(bucket).prefix(name(prefix)).delimiter(delimiter).continuationToken(token));
+      return bucket.send(
+          s3 ->
+              s3.listObjectsV2(
+                  r ->
+                      r.bucket(bucket.name())
+                          .prefix(name(prefix))
+                          .delimiter(delimiter)
+                          .continuationToken(token)));
     } catch (SdkException e) {
       throw S3Errors.of("list", locationOf(prefix), e);
     }
@@ -235,7 +279,7 @@ final class S3Store implements ObjectStore {
   @Override
   public void delete(String key) {
     try {
-      client.deleteObject(request -> request.bucket(bucket).key(name(key)));
+      bucket.send(s3 -> s3.deleteObject(r -> r.bucket(bucket.name()).key(name(key))));
     } catch (SdkException e) {
       if (!S3Errors.isMissingKey(e)) {
         throw S3Errors.of("delete", locationOf(key), e);
@@ -245,6 +289,7 @@ final class S3Store implements ObjectStore {
 
   @Override
   public void close() {
-    client.close();
+    bucket.close();
+    afterClose.run();
   }
 }

@@ -5,39 +5,20 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStoreProvider;
 import dev.anabranch.storage.object.StoreIdentity;
-import java.net.URI;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
-import software.amazon.awssdk.auth.credentials.AwsCredentials;
-import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
-import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
-import software.amazon.awssdk.regions.Region;
-import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
-import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
-import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
-import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.services.s3.S3ClientBuilder;
+import software.amazon.awssdk.http.SdkHttpClient;
 
-/** Opens {@code s3://bucket/prefix}. What the properties leave out comes from the SDK's chains. */
+/**
+ * Opens {@code s3://bucket/prefix}. What the properties leave out comes from AWS's environment and
+ * profiles.
+ */
 public final class S3StoreProvider implements ObjectStoreProvider {
   private static final Pattern LOCATION =
       Pattern.compile("(?i)s3a?://([a-z0-9._-]+)(?:/+(.*?))?/*", Pattern.DOTALL);
-  private static final Pattern ENDPOINT = Pattern.compile("(?i)https?://[^/@\\s]+(/\\S*)?");
-  private static final Pattern KEY = Pattern.compile("[\\x20-\\x7e]*");
-  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
-  private static final Duration SILENCE_TIMEOUT = Duration.ofSeconds(15);
-
-  /** The JDK pools five idle connections and finds each stale only by using it, hence one more. */
-  private static final int ATTEMPTS = 6;
 
   @Override
   public Set<String> schemes() {
@@ -46,8 +27,36 @@ public final class S3StoreProvider implements ObjectStoreProvider {
 
   @Override
   public ObjectStore open(String location, Settings settings) {
+    SdkHttpClient http = new PooledHttp().createHttpClientBuilder().build();
+    try {
+      return open(location, settings, http, http::close);
+    } catch (RuntimeException e) {
+      http.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public Connections connections() {
+    SdkHttpClient http = new PooledHttp().createHttpClientBuilder().build();
+    return new Connections() {
+      @Override
+      public ObjectStore open(String location, Settings settings) {
+        return S3StoreProvider.open(location, settings, http, () -> {});
+      }
+
+      @Override
+      public void close() {
+        http.close();
+      }
+    };
+  }
+
+  private static ObjectStore open(
+      String location, Settings settings, SdkHttpClient http, Runnable afterClose) {
     Matcher parts = parse(location);
-    return new S3Store(client(settings), parts.group(1), folder(parts));
+    return new S3Store(
+        new Bucket(parts.group(1), new S3Clients(settings, http)), folder(parts), afterClose);
   }
 
   @Override
@@ -72,72 +81,5 @@ public final class S3StoreProvider implements ObjectStoreProvider {
   private static String folder(Matcher location) {
     String folder = Objects.requireNonNullElse(location.group(2), "");
     return folder.isEmpty() ? "" : folder + "/";
-  }
-
-  static S3Client client(Settings settings) {
-    Map<String, String> s3 = settings.withPrefix("s3.");
-    S3ClientBuilder builder =
-        S3Client.builder()
-            .httpClientBuilder(
-                UrlConnectionHttpClient.builder()
-                    .connectionTimeout(CONNECT_TIMEOUT)
-                    .socketTimeout(SILENCE_TIMEOUT))
-            .overrideConfiguration(sdk -> sdk.retryStrategy(retry -> retry.maxAttempts(ATTEMPTS)))
-            // Checksums then go in a header. When a connection breaks inside a checksum that trails
-            // the chunks, MinIO reads on until it runs out of memory.
-            .serviceConfiguration(service -> service.chunkedEncodingEnabled(false))
-            .forcePathStyle(Boolean.parseBoolean(s3.get("s3.path-style-access")));
-    credentials(s3).map(StaticCredentialsProvider::create).ifPresent(builder::credentialsProvider);
-    String endpoint = s3.get("s3.endpoint");
-    if (endpoint != null && !ENDPOINT.matcher(endpoint).matches()) {
-      throw SqlState.INVALID_ARGUMENT.error("s3.endpoint takes a URL such as https://host:9000.");
-    }
-    try {
-      Optional.ofNullable(endpoint).map(URI::create).ifPresent(builder::endpointOverride);
-      Optional.ofNullable(settings.withPrefix("client.").get("client.region"))
-          .map(Region::of)
-          .or(() -> Optional.ofNullable(endpoint).map(own -> regionOfOwnServer()))
-          .ifPresent(builder::region);
-      return builder.build();
-    } catch (SdkException | IllegalArgumentException e) {
-      throw SqlState.INVALID_ARGUMENT.error(
-          e, "Cannot set up S3. Check client.region and s3.endpoint. The SDK said: %s", e);
-    }
-  }
-
-  /** For a custom endpoint, which ignores the region. The SDK's chain would ask EC2 and fail. */
-  private static Region regionOfOwnServer() {
-    return new AwsRegionProviderChain(
-            new SystemSettingsRegionProvider(),
-            new AwsProfileRegionProvider(),
-            () -> Region.US_EAST_1)
-        .getRegion();
-  }
-
-  /** The HTTP client would refuse a line break in a header, and quote the key as it did so. */
-  private static String key(Map<String, String> s3, String name) {
-    String key = s3.getOrDefault(name, "").strip();
-    if (!KEY.matcher(key).matches()) {
-      throw SqlState.BAD_CREDENTIALS.error(
-          "%s holds a line break or another character that no key has. Copy it again.", name);
-    }
-    return key;
-  }
-
-  private static Optional<AwsCredentials> credentials(Map<String, String> s3) {
-    String id = key(s3, "s3.access-key-id");
-    String secret = key(s3, "s3.secret-access-key");
-    String token = key(s3, "s3.session-token");
-    if (id.isBlank() != secret.isBlank()) {
-      throw SqlState.BAD_CREDENTIALS.error(
-          "Give both s3.access-key-id and s3.secret-access-key, or neither.");
-    }
-    if (id.isBlank()) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        token.isBlank()
-            ? AwsBasicCredentials.create(id, secret)
-            : AwsSessionCredentials.create(id, secret, token));
   }
 }

@@ -1,5 +1,7 @@
 package dev.anabranch.storage.s3;
 
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.SqlState;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,17 +11,22 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
-import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.ChecksumAlgorithm;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.UploadPartResponse;
 
 /** Streams an object while holding one part in memory. A small object takes one request. */
 final class S3Upload extends OutputStream {
-  private static final int PART_BYTES = 8 * 1024 * 1024;
+  /** S3 takes no more. */
+  static final int MOST_PARTS = 10_000;
 
-  private final S3Client client;
-  private final String bucket;
+  private static final int FIRST_PART_BYTES = 8 * 1024 * 1024;
+  private static final int EQUAL_PARTS = 5_000;
+  private static final int PARTS_PER_DOUBLING = 500;
+  private static final int MOST_DOUBLINGS = 7;
+
+  private final Bucket bucket;
+  private final int firstPartBytes;
   private final String name;
   private final List<CompletedPart> parts = new ArrayList<>();
   private byte[] buffer = new byte[0];
@@ -27,10 +34,23 @@ final class S3Upload extends OutputStream {
   private @Nullable String uploadId;
   private boolean ended;
 
-  S3Upload(S3Client client, String bucket, String name) {
-    this.client = client;
+  S3Upload(Bucket bucket, String name) {
+    this(bucket, name, FIRST_PART_BYTES);
+  }
+
+  S3Upload(Bucket bucket, String name, int firstPartBytes) {
     this.bucket = bucket;
     this.name = name;
+    this.firstPartBytes = firstPartBytes;
+  }
+
+  /**
+   * The size of the part that is being filled. Parts have 8 MB for the first 40 GB, and then grow
+   * to 1 GB, so that an object of unknown length can reach 2.5 TB.
+   */
+  private int partBytes() {
+    int doublings = Math.floorDiv(parts.size() - EQUAL_PARTS, PARTS_PER_DOUBLING) + 1;
+    return firstPartBytes << Math.max(0, Math.min(doublings, MOST_DOUBLINGS));
   }
 
   @Override
@@ -44,12 +64,12 @@ final class S3Upload extends OutputStream {
       throw new IOException("the upload has ended");
     }
     for (int done = 0; done < length; ) {
-      if (buffered == PART_BYTES) {
+      if (buffered == partBytes()) {
         orAbort(this::sendPart);
       }
-      int count = Math.min(length - done, PART_BYTES - buffered);
+      int count = Math.min(length - done, partBytes() - buffered);
       if (buffered + count > buffer.length) {
-        buffer = Arrays.copyOf(buffer, Math.min(PART_BYTES, 2 * (buffered + count)));
+        buffer = Arrays.copyOf(buffer, (int) Math.min(partBytes(), 2L * (buffered + count)));
       }
       System.arraycopy(bytes, offset + done, buffer, buffered, count);
       buffered += count;
@@ -80,8 +100,10 @@ final class S3Upload extends OutputStream {
       // The SDK sends nothing from a thread that a cancel has interrupted.
       boolean interrupted = Thread.interrupted();
       try {
-        client.abortMultipartUpload(r -> r.bucket(bucket).key(name).uploadId(uploadId));
-      } catch (SdkException ignored) {
+        bucket.send(
+            s3 ->
+                s3.abortMultipartUpload(r -> r.bucket(bucket.name()).key(name).uploadId(uploadId)));
+      } catch (RuntimeException ignored) {
         // This must not hide why the upload ended.
       } finally {
         if (interrupted) {
@@ -93,39 +115,52 @@ final class S3Upload extends OutputStream {
 
   private void finish() {
     if (uploadId == null) {
-      client.putObject(request -> request.bucket(bucket).key(name), body());
+      bucket.send(s3 -> s3.putObject(r -> r.bucket(bucket.name()).key(name), body()));
       return;
     }
     sendPart();
-    client.completeMultipartUpload(
-        r ->
-            r.bucket(bucket).key(name).uploadId(uploadId).multipartUpload(all -> all.parts(parts)));
+    bucket.send(
+        s3 ->
+            s3.completeMultipartUpload(
+                r ->
+                    r.bucket(bucket.name())
+                        .key(name)
+                        .uploadId(uploadId)
+                        .multipartUpload(all -> all.parts(parts))));
   }
 
   private void sendPart() {
+    if (parts.size() == MOST_PARTS) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "%s would be larger than one file on S3 can be. Export it in partitions.", location());
+    }
+    ChecksumAlgorithm checksum = bucket.takesChecksums() ? ChecksumAlgorithm.CRC32 : null;
     if (uploadId == null) {
       uploadId =
-          client
-              .createMultipartUpload(
-                  r -> r.bucket(bucket).key(name).checksumAlgorithm(ChecksumAlgorithm.CRC32))
+          bucket
+              .send(
+                  s3 ->
+                      s3.createMultipartUpload(
+                          r -> r.bucket(bucket.name()).key(name).checksumAlgorithm(checksum)))
               .uploadId();
     }
     int number = parts.size() + 1;
     UploadPartResponse sent =
-        client.uploadPart(
-            request ->
-                request
-                    .bucket(bucket)
-                    .key(name)
-                    .uploadId(uploadId)
-                    .partNumber(number)
-                    .checksumAlgorithm(ChecksumAlgorithm.CRC32),
-            body());
+        bucket.send(
+            s3 ->
+                s3.uploadPart(
+                    r ->
+                        r.bucket(bucket.name())
+                            .key(name)
+                            .uploadId(uploadId)
+                            .partNumber(number)
+                            .checksumAlgorithm(checksum),
+                    body()));
     parts.add(
         CompletedPart.builder()
             .partNumber(number)
             .eTag(sent.eTag())
-            .checksumCRC32(sent.checksumCRC32())
+            .checksumCRC32(checksum == null ? null : sent.checksumCRC32())
             .build());
     buffered = 0;
   }
@@ -140,7 +175,14 @@ final class S3Upload extends OutputStream {
       step.run();
     } catch (SdkException e) {
       abort();
-      throw S3Errors.of("write", "s3://" + bucket + "/" + name, e);
+      throw S3Errors.of("write", location(), e);
+    } catch (AnabranchException e) {
+      abort();
+      throw e;
     }
+  }
+
+  private String location() {
+    return "s3://" + bucket.name() + "/" + name;
   }
 }

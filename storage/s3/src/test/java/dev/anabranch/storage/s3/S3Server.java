@@ -7,6 +7,8 @@ import java.util.UUID;
 import org.gaul.s3proxy.S3Proxy;
 import org.gaul.s3proxy.auth.AuthenticationType;
 import org.gaul.s3proxy.nio2blob.TransientNio2BlobStore;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** An S3 in this JVM's memory, on a loopback port, with one bucket. */
@@ -26,7 +28,9 @@ public final class S3Server implements AutoCloseable {
             .stopTimeout(0)
             .build();
     proxy.start();
-    try (S3Client client = S3StoreProvider.client(new Settings("", properties()))) {
+    try (SdkHttpClient http = new PooledHttp().createHttpClientBuilder().build();
+        S3Client client =
+            new S3Clients(new Settings("", properties()), http).in(Region.US_EAST_1)) {
       client.createBucket(request -> request.bucket(BUCKET));
     }
   }
