@@ -240,6 +240,16 @@
         <version>1.15.0</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.httpcomponents.client5</groupId>
+        <artifactId>httpclient5</artifactId>
+        <version>5.6.4</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.httpcomponents.core5</groupId>
+        <artifactId>httpcore5</artifactId>
+        <version>5.4.3</version>
+      </dependency>
+      <dependency>
         <groupId>commons-io</groupId>
         <artifactId>commons-io</artifactId>
         <version>2.20.0</version>
@@ -416,6 +426,8 @@
           <configuration>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <AWS_CONFIG_FILE>${project.build.directory}/no-aws-config</AWS_CONFIG_FILE>
+              <AWS_SHARED_CREDENTIALS_FILE>${project.build.directory}/no-aws-credentials</AWS_SHARED_CREDENTIALS_FILE>
             </environmentVariables>
           </configuration>
         </plugin>
@@ -486,6 +498,28 @@
                   <exclude>META-INF/*LICENSE*</exclude>
                   <exclude>META-INF/NOTICE*</exclude>
                   <exclude>META-INF/licenses*/**</exclude>
+                </excludes>
+              </filter>
+              <filter>
+                <!-- PooledHttp takes its place, so that the SDK's own clients heed HTTPS_PROXY. -->
+                <artifact>software.amazon.awssdk:apache5-client</artifact>
+                <excludes>
+                  <exclude>META-INF/services/**</exclude>
+                </excludes>
+              </filter>
+              <filter>
+                <!-- Calcite wants only the fractions of Commons Math, and nothing reads Pack200. -->
+                <artifact>org.apache.commons:*</artifact>
+                <excludes>
+                  <exclude>org/apache/commons/compress/harmony/**</exclude>
+                  <exclude>org/apache/commons/math3/filter/**</exclude>
+                  <exclude>org/apache/commons/math3/fitting/**</exclude>
+                  <exclude>org/apache/commons/math3/genetics/**</exclude>
+                  <exclude>org/apache/commons/math3/geometry/**</exclude>
+                  <exclude>org/apache/commons/math3/ml/**</exclude>
+                  <exclude>org/apache/commons/math3/ode/**</exclude>
+                  <exclude>org/apache/commons/math3/optim*/**</exclude>
+                  <exclude>org/apache/commons/math3/transform/**</exclude>
                 </excludes>
               </filter>
               <filter>
@@ -682,6 +716,8 @@
           <configuration>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <AWS_CONFIG_FILE>${project.build.directory}/no-aws-config</AWS_CONFIG_FILE>
+              <AWS_SHARED_CREDENTIALS_FILE>${project.build.directory}/no-aws-credentials</AWS_SHARED_CREDENTIALS_FILE>
             </environmentVariables>
           </configuration>
         </plugin>

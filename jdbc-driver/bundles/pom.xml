@@ -121,6 +121,8 @@
                   <include>io.airlift:aircompressor</include>
                   <include>org.apache.commons:commons-lang3</include>
                   <include>org.apache.commons:commons-text</include>
+                  <include>org.apache.httpcomponents.client5:*</include>
+                  <include>org.apache.httpcomponents.core5:*</include>
                   <include>org.apache.parquet:parquet-format-structures</include>
                   <include>org.brotli:dec</include>
                   <include>org.reactivestreams:*</include>
@@ -136,6 +138,8 @@
                     <include>META-INF/third-party/commons-lang3-*/**</include>
                     <include>META-INF/third-party/commons-text-*/**</include>
                     <include>META-INF/third-party/eventstream-*/**</include>
+                    <include>META-INF/third-party/httpclient5-*/**</include>
+                    <include>META-INF/third-party/httpcore5-*/**</include>
                     <include>META-INF/third-party/jackson-*/**</include>
                     <include>META-INF/third-party/parquet-format-structures-*/**</include>
                     <include>META-INF/third-party/reactive-streams-*/**</include>
@@ -174,6 +178,10 @@
                 <relocation>
                   <pattern>org.apache.commons</pattern>
                   <shadedPattern>dev.anabranch.shaded.org.apache.commons</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.hc</pattern>
+                  <shadedPattern>dev.anabranch.shaded.org.apache.hc</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.apache.parquet</pattern>

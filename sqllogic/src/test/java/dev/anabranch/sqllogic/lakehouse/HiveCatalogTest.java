@@ -86,7 +86,20 @@ class HiveCatalogTest extends AttachedCatalogContract {
   }
 
   @Test
-  void anotherEnginesLockIsRespected() throws Exception {
+  void aTypeInLowerCaseIsListed() throws Exception {
+    try (HiveMetaStoreClient client = server.client()) {
+      for (String type : List.of("iceberg", "Iceberg", "delta")) {
+        Table copy = client.getTable(schema, "t");
+        copy.setTableName(type.equals("Iceberg") ? "mixed" : type);
+        copy.putToParameters("table_type", type);
+        client.createTable(copy);
+      }
+    }
+    assertThat(db.lines("SHOW TABLES IN $")).containsExactly(schema + "|iceberg", schema + "|mixed", schema + "|t");
+    assertThat(db.value("SELECT count(*) FROM $.iceberg")).isEqualTo("2");
+  }
+
+  @Test void anotherEnginesLockIsRespected() throws Exception {
     try (HiveMetaStoreClient client = server.client();
         Db hasty =
             connect(

@@ -1,5 +1,7 @@
 package dev.anabranch.sqllogic.packaging;
 
+import java.util.Map;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
@@ -14,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Starts processes of an installed Java, with no JVM flag, in a folder. */
-record Jvm(Path home, Path folder) {
+record Jvm(Path home, Path folder, Map<String, String> environment) {
   static final Path JAR = Path.of("../jdbc-driver/target/anabranch.jar").toAbsolutePath();
   static final Path ALL_JAR = JAR.resolveSibling("anabranch-all.jar");
 
@@ -27,7 +29,12 @@ record Jvm(Path home, Path folder) {
   }
 
   static Jvm own(Path folder) {
-    return new Jvm(OWN_HOME, folder);
+    return new Jvm(OWN_HOME, folder, Map.of());
+  }
+
+  /** With these variables too. */
+  Jvm with(Map<String, String> variables) {
+    return new Jvm(home, folder, variables);
   }
 
   /** A Java of this release, if one is installed beside the one that runs the tests. */
@@ -37,7 +44,7 @@ record Jvm(Path home, Path folder) {
         Path facts = home.resolve("release");
         if (Files.isRegularFile(facts)
             && Files.readString(facts).contains("JAVA_VERSION=\"" + release)) {
-          return Optional.of(new Jvm(home, folder));
+          return Optional.of(new Jvm(home, folder, Map.of()));
         }
       }
     }
@@ -51,25 +58,29 @@ record Jvm(Path home, Path folder) {
 
   /** Runs the first class. The others stand for the libraries that it needs. */
   Outcome program(Path jar, List<Class<?>> classes, String... arguments) throws Exception {
-    StringJoiner classPath = new StringJoiner(File.pathSeparator).add(jar.toString());
-    for (Class<?> type : classes) {
-      classPath.add(sourceOf(type));
-    }
-    return run(List.of("-cp", classPath.toString(), classes.get(0).getName()), arguments);
+    return main(List.of(), jar, classes, arguments);
   }
 
   /** For what only a flag can show, such as the classes that are loaded. */
-  Outcome flagged(List<String> flags, Path jar, Class<?> main, String... arguments)
-      throws Exception {
-    List<String> program = new ArrayList<>(flags);
-    program.addAll(List.of("-cp", jar + File.pathSeparator + sourceOf(main), main.getName()));
-    return run(program, arguments);
+  Outcome flagged(List<String> flags, Path jar, Class<?> main, String... arguments) throws Exception {
+    return main(flags, jar, List.of(main), arguments);
   }
 
   /** Runs {@link SqlClient}, which loads the jar by itself. */
   Outcome client(Path jar, String... urls) throws Exception {
     return run(
         List.of("-cp", sourceOf(SqlClient.class), SqlClient.class.getName(), jar.toString()), urls);
+  }
+
+  /** As {@link #program}, with flags. */
+  Outcome main(List<String> flags, Path jar, List<Class<?>> classes, String... arguments) throws Exception {
+    StringJoiner classPath = new StringJoiner(File.pathSeparator).add(jar.toString());
+    for (Class<?> type : classes) {
+      classPath.add(sourceOf(type));
+    }
+    List<String> program = new ArrayList<>(flags);
+    program.addAll(List.of("-cp", classPath.toString(), classes.get(0).getName()));
+    return run(program, arguments);
   }
 
   Outcome shell(Path jar, String... arguments) throws Exception {
@@ -87,7 +98,8 @@ record Jvm(Path home, Path folder) {
     Path out = Files.createTempFile(folder, "out", ".txt");
     Path err = Files.createTempFile(folder, "err", ".txt");
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
-    builder.environment().keySet().removeIf(name -> name.matches(".*JAVA.*_OPTIONS"));
+    builder.environment().keySet().removeIf(name -> name.matches("(?i).*JAVA.*_OPTIONS|AWS_.*(?<!_FILE)|AWS_WEB.*|.*_PROXY"));
+ builder.environment().putAll(environment);
     builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
     Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
     try {

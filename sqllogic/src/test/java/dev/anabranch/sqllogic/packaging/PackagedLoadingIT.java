@@ -1,5 +1,7 @@
 package dev.anabranch.sqllogic.packaging;
 
+import java.nio.file.Files;
+
 import static dev.anabranch.sqllogic.packaging.Jvm.ALL_JAR;
 import static dev.anabranch.sqllogic.packaging.Jvm.JAR;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -75,6 +77,21 @@ class PackagedLoadingIT {
                   .err())
           .contains("anabranch-all.jar");
       assertPrints(java.shell(ALL_JAR, "pipes", url), "p: 4 rows");
+
+      Map<String, String> properties = kafka.properties();
+      String login =
+          "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"%s\" password=\"%s\";"
+              .formatted(properties.remove("source.src.user"), properties.remove("source.src.password"));
+      properties.put("source.src.option.sasl.mechanism", "PLAIN");
+      Files.writeString(folder.resolve("jaas.conf"), "KafkaClient { " + login + " };");
+      try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
+        producer.send(new ProducerRecord<>("clicks", "{\"id\": 2}")).get();
+        List<String> withFile = List.of("-Djava.security.auth.login.config=jaas.conf");
+        assertPrints(java.flagged(withFile, ALL_JAR, Main.class, "pipes", urlWith(properties)), "p: 1 row");
+        producer.send(new ProducerRecord<>("clicks", "{\"id\": 3}")).get();
+        properties.put("source.src.option.sasl.jaas.config", login);
+        assertPrints(java.shell(ALL_JAR, "pipes", urlWith(properties)), "p: 1 row");
+      }
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.anabranch.storage.attached;
 
+import org.apache.iceberg.catalog.TableIdentifier;
+
 import static java.util.Comparator.comparing;
 
 import dev.anabranch.storage.commit.Entries;
@@ -64,13 +66,12 @@ record AttachedEntries(AttachedView source, Map<String, Optional<CatalogEntry>> 
   public List<RelationEntry> relations(Predicate<String> schemas) {
     return tables(
         source.objects().namespaces().stream()
-            .filter(namespace -> schemas.test(namespace.toString())),
-        schemas);
+            .filter(namespace -> schemas.test(namespace.toString())).map(source.objects()::visibleTablesIn), schemas);
   }
 
   @Override
   public List<RelationEntry> relationsIn(String schema) {
-    return tables(source.objects().namespace(schema).stream(), other -> Names.same(other, schema));
+    return tables(source.objects().namespace(schema).stream().map(source.objects()::tablesIn), other -> Names.same(other, schema));
   }
 
   /** Only this schema's: a server may have thousands of schemas, each a request to list. */
@@ -79,10 +80,9 @@ record AttachedEntries(AttachedView source, Map<String, Optional<CatalogEntry>> 
     return relationsIn(schema);
   }
 
-  private List<RelationEntry> tables(Stream<Namespace> namespaces, Predicate<String> schemas) {
+  private List<RelationEntry> tables(Stream<List<TableIdentifier>> listings, Predicate<String> schemas) {
     Stream<CatalogEntry> listed =
-        namespaces
-            .flatMap(namespace -> source.objects().tablesIn(namespace).stream())
+        listings.flatMap(List::stream)
             .map(table -> AttachedView.entry(table, ServerHandle.Listed.NOT_LOADED));
     return edited(listed, RelationEntry.class)
         .filter(entry -> schemas.test(entry.schema()))

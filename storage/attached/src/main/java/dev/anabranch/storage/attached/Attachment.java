@@ -1,5 +1,7 @@
 package dev.anabranch.storage.attached;
 
+import java.util.HashMap;
+
 import dev.anabranch.storage.config.CatalogSettings;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
@@ -16,6 +18,9 @@ public final class Attachment {
   private static final Pattern SECRET_NAME =
       Pattern.compile(
           "(?i).*(token|credential|secret|password|authorization|api.?key|sse\\.key)[\\w-]*");
+  /** AWS answers a wrong signature with the headers that it saw. */
+  private static final Pattern SESSION_TOKEN = Pattern.compile("(?i)(x-amz-security-token:)[^\\s\\\\]+");
+
   private static final int SHORTEST_SECRET = 4;
 
   private final CatalogSettings catalog;
@@ -85,8 +90,10 @@ public final class Attachment {
 
   /** Masks the secrets that a server or its client may have echoed in the text. */
   String hideSecrets(String text) {
-    String hidden = text;
-    for (Map.Entry<String, String> property : clientProperties().entrySet()) {
+    String hidden = SESSION_TOKEN.matcher(text).replaceAll("$1***");
+    Map<String, String> properties = new HashMap<>(settings.withPrefix("s3."));
+    properties.putAll(clientProperties());
+    for (Map.Entry<String, String> property : properties.entrySet()) {
       if (SECRET_NAME.matcher(property.getKey()).matches()) {
         for (String part : property.getValue().split("[:\\s]")) {
           hidden = part.length() < SHORTEST_SECRET ? hidden : hidden.replace(part, "***");

@@ -1,5 +1,17 @@
 package dev.anabranch.storage.attached;
 
+import dev.anabranch.storage.config.HttpProxy;
+
+import java.util.function.Consumer;
+
+import org.apache.iceberg.TableMetadata;
+
+import org.apache.iceberg.TableProperties;
+
+import org.apache.iceberg.util.LocationUtil;
+
+import java.net.URI;
+
 import dev.anabranch.storage.object.OutsideStores;
 import java.io.IOException;
 import java.util.HashMap;
@@ -25,11 +37,15 @@ import org.apache.iceberg.rest.RESTSessionCatalog;
 import org.apache.iceberg.rest.RESTUtil;
 import org.jspecify.annotations.Nullable;
 
-/** An Iceberg REST catalog, through Iceberg's own client. */
-record RestCatalogClient(RESTSessionCatalog client, SessionContext session)
+/**
+ * An Iceberg REST catalog, through Iceberg's own client.
+ *
+ * @param onAws see {@link AwsCatalogs#isGlueOrS3Tables}
+ */
+record RestCatalogClient(RESTSessionCatalog client, SessionContext session, OutsideStores stores, boolean onAws)
     implements CatalogServer {
   /** These properties keep the prefix {@code rest.}, which is part of Iceberg's names for them. */
-  private static final Pattern KEEPS_PREFIX = Pattern.compile("(client|auth)\\..*");
+  private static final Pattern KEEPS_PREFIX = Pattern.compile("(client|auth)\\..*|sigv4-enabled|signing-(name|region)|access-key-id|secret-access-key|session-token");
 
   static final class Connector implements Provider {
     @Override
@@ -47,9 +63,10 @@ record RestCatalogClient(RESTSessionCatalog client, SessionContext session)
                       .withHeaders(RESTUtil.configHeaders(properties))
                       .build(),
               (session, properties) -> new VendedCredentialsIo(stores, properties));
-      RestCatalogClient server = new RestCatalogClient(client, SessionContext.createEmpty());
+      Map<String, String> configuration = propertiesOf(attachment);
+      RestCatalogClient server = new RestCatalogClient(client, SessionContext.createEmpty(), stores, AwsCatalogs.isGlueOrS3Tables(configuration));
       try {
-        client.initialize(attachment.name(), propertiesOf(attachment));
+        client.initialize(attachment.name(), configuration);
         return server;
       } catch (RuntimeException e) {
         server.close();
@@ -72,17 +89,25 @@ record RestCatalogClient(RESTSessionCatalog client, SessionContext session)
     properties.put(CatalogProperties.URI, attachment.uri());
     // Iceberg's scans never run here, so there is nothing to report.
     properties.put(RESTCatalogProperties.METRICS_REPORTING_ENABLED, "false");
+    AwsCatalogs.configureSigning(properties, attachment.settings());
+    if (!properties.containsKey("rest.client.proxy.hostname")) {
+      HttpProxy.of(URI.create(attachment.uri())).ifPresent(proxy -> {
+        properties.put("rest.client.proxy.hostname", proxy.host());
+        properties.put("rest.client.proxy.port", Integer.toString(proxy.port()));
+        properties.putIfAbsent("rest.client.proxy.username", proxy.user());
+        properties.putIfAbsent("rest.client.proxy.password", proxy.password());
+      });
+    }
     return properties;
   }
 
   @Override
-  public boolean foldsNames() {
-    return false;
+  public boolean foldsNames() { return onAws;
   }
 
   @Override
   public List<Namespace> namespaces(Namespace parent) {
-    return client.listNamespaces(session, parent);
+    return onAws && !parent.isEmpty() ? List.of() : client.listNamespaces(session, parent);
   }
 
   @Override
@@ -117,6 +142,9 @@ record RestCatalogClient(RESTSessionCatalog client, SessionContext session)
       SortOrder order,
       @Nullable String location,
       Map<String, String> properties) {
+    if (onAws) {
+      return unstaged(table, TableMetadata.newTableMetadata(schema, spec, order, table.toString(), properties), location);
+    }
     BaseTransaction staged =
         (BaseTransaction)
             client
@@ -129,8 +157,29 @@ record RestCatalogClient(RESTSessionCatalog client, SessionContext session)
     return new Staged(staged.underlyingOps(), staged.currentMetadata());
   }
 
-  @Override
-  public void drop(TableIdentifier table) {
+  private Staged unstaged(TableIdentifier table, TableMetadata draft, @Nullable String location) {
+    String folder = location == null ? folderInNamespace(table) : location;
+    Consumer<TableMetadata> create =
+        metadata ->
+            client
+                .buildTable(session, table, metadata.schema())
+                .withPartitionSpec(metadata.spec())
+                .withSortOrder(metadata.sortOrder())
+                .withLocation(folder)
+                .withProperties(metadata.properties())
+                .withProperty(TableProperties.FORMAT_VERSION, Integer.toString(metadata.formatVersion()))
+                .create();
+    return new Staged(
+        new UnstagedTable(table, draft, new VendedCredentialsIo(stores, Map.of()), create), draft);
+  }
+
+  /** Glue wants to be told a folder. S3 Tables chooses one, and its namespaces have none. */
+  private @Nullable String folderInNamespace(TableIdentifier table) {
+    String parent = client.loadNamespaceMetadata(session, table.namespace()).get("location");
+    return parent == null || parent.isEmpty() ? null : LocationUtil.stripTrailingSlash(parent) + "/" + table.name();
+  }
+
+  @Override public void drop(TableIdentifier table) {
     client.dropTable(session, table);
   }
 

@@ -1,5 +1,9 @@
 package dev.anabranch.storage.attached;
 
+import java.util.function.Supplier;
+
+import dev.anabranch.storage.error.AnabranchException;
+
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
@@ -68,13 +72,35 @@ final class ServerObjects {
       for (int next = 0; next < found.size(); next++) {
         Namespace parent = found.get(next);
         // A server without nested namespaces may answer for any parent with its top level.
-        ask("list the schemas", server -> server.namespaces(parent)).stream()
+        childrenOf(parent).stream()
             .filter(child -> child.length() > parent.length())
             .forEach(found::add);
       }
       allNamespaces = found.stream().skip(1).distinct().toList();
     }
     return allNamespaces;
+  }
+
+  private List<Namespace> childrenOf(Namespace parent) {
+    Supplier<List<Namespace>> children = () -> ask("list the schemas", server -> server.namespaces(parent));
+    return parent.isEmpty() ? children.get() : unlessHidden(children);
+  }
+
+  /** For a listing of many namespaces. */
+  List<TableIdentifier> visibleTablesIn(Namespace namespace) {
+    return unlessHidden(() -> tablesIn(namespace));
+  }
+
+  /** A namespace that was listed may be forbidden to this user, or have been dropped since. */
+  private static <T> List<T> unlessHidden(Supplier<List<T>> listing) {
+    try {
+      return listing.get();
+    } catch (AnabranchException e) {
+      if (e.state() != SqlState.NOT_PERMITTED && e.state() != SqlState.UNKNOWN_OBJECT) {
+        throw e;
+      }
+      return List.of();
+    }
   }
 
   List<TableIdentifier> tablesIn(Namespace namespace) {

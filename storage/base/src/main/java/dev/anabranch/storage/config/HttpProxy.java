@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public record HttpProxy(String host, int port, String user, String password) {
   private static final Pattern ADDRESS =
       Pattern.compile(
-          "(?i)(?:http://)?(?:([^:/]*)(?::(.*))?@)?([\\w.-]+|\\[[\\da-f:]+])(?::(\\d{1,5}))?/?");
+          "(?i)(?:http://)?+(?!\\w+://)(?:([^:/]*)(?::(.*))?@)?([\\w.-]+|\\[[\\da-f:]+])(?::(\\d{1,5}))?/?");
   private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d+){3}|\\[?::1]?");
 
   /** The JVM's proxy for the target, or else the one that the environment names. */

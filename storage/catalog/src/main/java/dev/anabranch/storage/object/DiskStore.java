@@ -1,5 +1,9 @@
 package dev.anabranch.storage.object;
 
+import java.nio.file.AccessDeniedException;
+
+import java.nio.file.FileSystemException;
+
 import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.FileOutputStream;
@@ -25,13 +29,13 @@ final class DiskStore implements ObjectStore {
   private final Path root;
   private final DiskTree tree;
   private final DurableFolders folders;
-  private final Syncer syncer;
+  private final Disk disk;
 
-  DiskStore(Path root, Syncer syncer) {
+  DiskStore(Path root, Disk disk) {
     this.root = root.toAbsolutePath().normalize();
     this.tree = new DiskTree(this.root);
-    this.folders = new DurableFolders(this.root, syncer);
-    this.syncer = syncer;
+    this.folders = new DurableFolders(this.root, disk);
+    this.disk = disk;
   }
 
   @Override
@@ -56,7 +60,7 @@ final class DiskStore implements ObjectStore {
       return Optional.empty();
     }
     try {
-      return Optional.of(Files.readAllBytes(path));
+      return Optional.of(disk.read(path));
     } catch (NoSuchFileException e) {
       return Optional.empty();
     } catch (IOException e) {
@@ -94,7 +98,7 @@ final class DiskStore implements ObjectStore {
     Path file = path(key);
     try {
       folders.makeParent(file);
-      return StagedFile.beside(file, syncer);
+      return StagedFile.beside(file, disk);
     } catch (IOException e) {
       throw StoreErrors.of("write", locationOf(key), e);
     }
@@ -106,8 +110,8 @@ final class DiskStore implements ObjectStore {
     Path staged = stagingPath(file);
     try {
       writeSynced(staged, content);
-      Files.move(staged, file, StandardCopyOption.ATOMIC_MOVE);
-      folders.syncParent(file);
+      disk.rename(staged, file);
+ disk.syncNewName(file);
     } catch (IOException e) {
       discard(staged);
       throw StoreErrors.of("write", locationOf(key), e);
@@ -132,21 +136,32 @@ final class DiskStore implements ObjectStore {
   private boolean link(Path staged, Path file, String key) throws IOException {
     boolean created = true;
     try {
-      Files.createLink(file, staged);
+      disk.link(file, staged);
     } catch (IOException e) {
       // Over NFS, a link can be made and yet be reported as failed.
-      if (!(e instanceof FileAlreadyExistsException) && Files.notExists(file)) {
-        throw e;
-      }
+      if (!(e instanceof FileAlreadyExistsException) && Files.notExists(file)) { throw explainLink(e); }
       created = false;
     }
     try {
       // Sync even if the name was taken: the file may be ours, from a try whose sync failed.
-      folders.syncParent(file);
+      disk.syncNewName(file);
     } catch (IOException e) {
-      throw StoreErrors.inDoubt(locationOf(key), e);
+      // One that we may not open is another user's.
+      if (created || !(e instanceof AccessDeniedException)) {
+        throw StoreErrors.inDoubt(locationOf(key), e);
+      }
     }
     return created;
+  }
+
+  /** Each system has other words for a disk without links, and none of them says so. */
+  private static IOException explainLink(IOException failure) {
+    return failure instanceof FileSystemException refusal && refusal.getClass() == FileSystemException.class
+        ? new IOException(
+            "a hard link could not be made (%s). A warehouse needs a file system that has them, which FAT, exFAT and some network and cloud drives are not"
+                .formatted(String.valueOf(refusal.getReason()).strip()),
+            failure)
+        : failure;
   }
 
   private static Path stagingPath(Path file) {
@@ -157,7 +172,7 @@ final class DiskStore implements ObjectStore {
     folders.makeParent(staged);
     try (FileOutputStream out = new FileOutputStream(staged.toFile())) {
       out.write(content);
-      syncer.file(staged, out.getFD());
+      disk.syncFile(staged, out.getFD());
     }
   }
 
@@ -185,7 +200,7 @@ final class DiskStore implements ObjectStore {
   @Override
   public void delete(String key) {
     try {
-      Files.deleteIfExists(path(key));
+      disk.delete(path(key));
     } catch (IOException e) {
       throw StoreErrors.of("delete", locationOf(key), e);
     }
@@ -235,7 +250,7 @@ final class DiskStore implements ObjectStore {
       closed = true;
       try (file) {
         flush();
-        syncer.file(path, file.getFD());
+        disk.syncFile(path, file.getFD());
       }
       folders.syncParent(path);
     }

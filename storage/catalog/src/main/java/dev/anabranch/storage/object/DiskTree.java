@@ -1,5 +1,9 @@
 package dev.anabranch.storage.object;
 
+import java.util.Locale;
+
+import java.util.Set;
+
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ObjectStore.Listed;
 import java.io.File;
@@ -23,6 +27,10 @@ import java.util.stream.Stream;
 record DiskTree(Path root) {
   private static final boolean HAS_CHANGE_TIMES =
       FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
+
+  /** What desktops put in folders and on drives by themselves, in lower case. It is never listed. */
+  private static final Set<String> SYSTEM_FILES =
+      Set.of("desktop.ini", "thumbs.db", "$recycle.bin", "system volume information", ".ds_store", "icon\r", ".fseventsd", ".spotlight-v100", ".temporaryitems", ".trashes", "lost+found");
 
   Stream<Listed> list(Path folder, String prefix) {
     return children(folder).stream()
@@ -71,7 +79,13 @@ record DiskTree(Path root) {
 
   private static List<Path> children(Path folder) {
     try (Stream<Path> children = Files.list(folder)) {
-      return children.toList();
+      List<Path> listed = new ArrayList<>();
+      for (Path child : children.toList()) {
+        if (!SYSTEM_FILES.contains(String.valueOf(child.getFileName()).toLowerCase(Locale.ROOT))) {
+          listed.add(child);
+        }
+      }
+      return listed;
     } catch (NoSuchFileException | NotDirectoryException e) {
       return List.of();
     } catch (IOException e) {

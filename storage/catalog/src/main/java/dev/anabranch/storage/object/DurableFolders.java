@@ -11,12 +11,12 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Creates folders and syncs their entries, so that they survive a power failure. */
 final class DurableFolders {
   private final Path root;
-  private final Syncer syncer;
+  private final Disk disk;
   private final Set<Path> durable = ConcurrentHashMap.newKeySet();
 
-  DurableFolders(Path root, Syncer syncer) {
+  DurableFolders(Path root, Disk disk) {
     this.root = root;
-    this.syncer = syncer;
+    this.disk = disk;
   }
 
   void makeParent(Path file) throws IOException {
@@ -35,7 +35,8 @@ final class DurableFolders {
     durable.add(folder);
   }
 
-  void syncParent(Path file) throws IOException {
-    syncer.folder(requireNonNull(file.getParent()));
+  /** Where folders cannot be synced, the sync of a file that was created in one stands for it. */
+void syncParent(Path file) throws IOException {
+    disk.syncFolder(requireNonNull(file.getParent()));
   }
 }

@@ -103,7 +103,7 @@ public final class ObjectStores {
     if (Files.isRegularFile(path)) {
       throw SqlState.INVALID_ARGUMENT.error("%s is a file, not a folder.", folder);
     }
-    return new DiskStore(path, new Syncer());
+    return new DiskStore(path, Disk.of(path));
   }
 
   static Path path(String text) {

@@ -19,14 +19,14 @@ final class StagedFile implements StagedObject {
 
   private final Path target;
   private final Path staged;
-  private final Syncer syncer;
+  private final Disk disk;
   private final FileOutputStream file;
   private final OutputStream content;
 
-  private StagedFile(Path target, Syncer syncer) throws IOException {
+  private StagedFile(Path target, Disk disk) throws IOException {
     this.target = target;
     this.staged = target.resolveSibling(StagedObject.hiddenName());
-    this.syncer = syncer;
+    this.disk = disk;
     this.file = new FileOutputStream(Files.createFile(staged).toFile());
     this.content = new BufferedOutputStream(file, BUFFER_BYTES);
   }
@@ -34,9 +34,9 @@ final class StagedFile implements StagedObject {
   /**
    * Behaves like a write in place: it follows a symbolic link, and respects and keeps permissions.
    */
-  static StagedFile beside(Path path, Syncer syncer) throws IOException {
+  static StagedFile beside(Path path, Disk disk) throws IOException {
     if (!Files.exists(path)) {
-      return new StagedFile(path, syncer);
+      return new StagedFile(path, disk);
     }
     if (!Files.isRegularFile(path)) {
       throw new IOException("it is not a regular file");
@@ -44,7 +44,7 @@ final class StagedFile implements StagedObject {
     if (!Files.isWritable(path)) {
       throw new AccessDeniedException(path.toString());
     }
-    StagedFile file = new StagedFile(path.toRealPath(), syncer);
+    StagedFile file = new StagedFile(path.toRealPath(), disk);
     try {
       file.copyPermissions();
       return file;
@@ -80,10 +80,10 @@ final class StagedFile implements StagedObject {
   public void publish() throws IOException {
     try (file) {
       content.flush();
-      syncer.file(staged, file.getFD());
+      disk.syncFile(staged, file.getFD());
     }
-    Files.move(staged, target, StandardCopyOption.ATOMIC_MOVE);
-    syncer.folder(requireNonNull(target.getParent()));
+    disk.rename(staged, target);
+ disk.syncNewName(target);
   }
 
   @Override

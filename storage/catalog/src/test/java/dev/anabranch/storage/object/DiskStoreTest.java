@@ -44,7 +44,7 @@ class DiskStoreTest extends ObjectStoreContract {
     Path file = Files.setPosixFilePermissions(Files.writeString(folder.resolve("a"), "old"), mine);
     Path link = Files.createSymbolicLink(folder.resolve("link"), file);
 
-    try (StagedObject staged = new DiskStore(folder, new Syncer()).stage("link")) {
+    try (StagedObject staged = new DiskStore(folder, new Disk()).stage("link")) {
       staged.content().write('x');
       staged.publish();
     }
@@ -57,7 +57,7 @@ class DiskStoreTest extends ObjectStoreContract {
   @Test
   void fileRewrittenInPlaceIsAnotherVersionEvenWithItsOldTime() throws IOException {
     Path file = Files.writeString(folder.resolve("a"), "old");
-    ObjectStore store = new DiskStore(folder, new Syncer());
+    ObjectStore store = new DiskStore(folder, new Disk());
     ObjectStore.Listed listed = store.describe("a").orElseThrow();
     assumeTrue(Files.getFileStore(file).supportsFileAttributeView("unix"));
     Object changed = Files.getAttribute(file, "unix:ctime");

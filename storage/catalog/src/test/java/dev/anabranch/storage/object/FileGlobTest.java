@@ -165,7 +165,7 @@ class FileGlobTest {
   }
 
   private List<String> find(String glob) {
-    return find(new DiskStore(folder, new Syncer()), glob);
+    return find(new DiskStore(folder, new Disk()), glob);
   }
 
   /** Permissions do not hold for root, so the store itself refuses the folder "locked". */

@@ -42,9 +42,9 @@ public final class VolatileDisk {
   public ObjectStore store() {
     return new DiskStore(
         root,
-        new Syncer() {
+        new Disk() {
           @Override
-          void file(Path path, FileDescriptor descriptor) throws IOException {
+          void syncFile(Path path, FileDescriptor descriptor) throws IOException {
             synchronized (VolatileDisk.this) {
               past.addAll(remainsNow());
               syncedBytes.put(inodeOf(path).id(), Files.readAllBytes(path));
@@ -52,13 +52,14 @@ public final class VolatileDisk {
           }
 
           @Override
-          void folder(Path path) throws IOException {
+          boolean syncFolder(Path path) throws IOException {
             synchronized (VolatileDisk.this) {
               past.addAll(remainsNow());
               if (path.equals(failing)) {
                 throw new IOException("Input/output error");
               }
               syncedNames.put(path, namesIn(path));
+return true;
             }
           }
         });

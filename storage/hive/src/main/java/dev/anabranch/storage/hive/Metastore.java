@@ -1,5 +1,9 @@
 package dev.anabranch.storage.hive;
 
+import java.util.stream.Stream;
+
+import static java.util.stream.Collectors.joining;
+
 import dev.anabranch.storage.attached.CatalogServer;
 import java.util.List;
 import java.util.Map;
@@ -46,9 +50,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A Hive Metastore. Iceberg's own code commits to it, so it locks as other engines do. */
 final class Metastore implements CatalogServer {
-  /** Some databases under a metastore cannot compare its long texts with {@code =}. */
+  /**
+   * Engines spell the type in either case. Some databases under a metastore cannot compare its long
+   * texts with {@code =}.
+   */
   private static final String ICEBERG_TABLES =
-      hive_metastoreConstants.HIVE_FILTER_FIELD_PARAMS + "table_type like \"ICEBERG\"";
+      Stream.of("ICEBERG", "iceberg", "Iceberg")
+  .map(type -> hive_metastoreConstants.HIVE_FILTER_FIELD_PARAMS + "table_type like \"" + type + "\"")
+  .collect(joining(" or "));
 
   private static final String METADATA = BaseMetastoreTableOperations.METADATA_LOCATION_PROP;
 

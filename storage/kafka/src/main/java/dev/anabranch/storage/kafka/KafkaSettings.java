@@ -1,5 +1,17 @@
 package dev.anabranch.storage.kafka;
 
+import java.util.Locale;
+
+import java.util.Optional;
+
+import java.util.regex.Pattern;
+
+import static java.util.stream.Collectors.joining;
+
+import javax.security.auth.login.Configuration;
+
+import javax.security.auth.login.AppConfigurationEntry;
+
 import dev.anabranch.storage.config.SourceSettings;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
@@ -19,6 +31,13 @@ import org.apache.kafka.common.security.scram.ScramLoginModule;
 /** The configuration of Kafka's clients for one source. */
 final class KafkaSettings {
   private static final String USUAL_PATIENCE_MILLIS = "30000";
+
+  private static final Pattern NAMES_CLASSES =
+      Pattern.compile("sasl\\.jaas\\.config|.*\\.class(es)?|metric\\.reporters|security\\.providers");
+
+  /** Matches a quoted value too, which may be a password and must stay as it is. */
+  private static final Pattern KAFKAS_PACKAGE =
+      Pattern.compile("(\"(?:\\\\.|[^\"\\\\])*+\"|'[^']*')|(?<![^\\s,;/])org\\.apache\\.kafka(?=\\.)");
 
   private final Map<String, Object> values = new HashMap<>();
 
@@ -40,11 +59,37 @@ final class KafkaSettings {
           "%s required username=%s password=%s;"
               .formatted(login.getName(), quote(user), quote(password)));
     }
-    values.putAll(given);
+    given.forEach((key, value) -> values.put(key, NAMES_CLASSES.matcher(key).matches() ? relocated(value) : value));
+    if (!values.containsKey(SaslConfigs.SASL_JAAS_CONFIG)
+        && given.getOrDefault(CommonClientConfigs.SECURITY_PROTOCOL_CONFIG, "").toUpperCase(Locale.ROOT).startsWith("SASL")) {
+      loginOfTheJvm().ifPresent(login -> values.put(SaslConfigs.SASL_JAAS_CONFIG, login));
+    }
     values.putIfAbsent(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, "" + patience().toMillis());
     values.put(
         CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG,
         source.url().substring(TopicReader.URL_PREFIX.length()));
+  }
+
+  /** The packaged jar has Kafka's classes under another package than the one that users write. */
+  private static String relocated(String text) {
+    String actual = KafkaException.class.getPackageName().replaceFirst("\\.common$", "");
+    return KAFKAS_PACKAGE.matcher(text).replaceAll(match -> match.group(1) == null ? actual : "$1");
+  }
+
+  /** The JAAS file's entry for Kafka, if it names a class that is elsewhere here. */
+  private static Optional<String> loginOfTheJvm() {
+    AppConfigurationEntry[] entries =
+        Configuration.getConfiguration().getAppConfigurationEntry("KafkaClient");
+    if (entries == null || entries.length != 1) {
+      return Optional.empty();
+    }
+    String module = relocated(entries[0].getLoginModuleName());
+    return module.equals(entries[0].getLoginModuleName())
+        ? Optional.empty()
+        : Optional.of(
+            entries[0].getOptions().entrySet().stream()
+                .map(option -> option.getKey() + "=" + quote(String.valueOf(option.getValue())))
+                .collect(joining(" ", module + " required ", ";")));
   }
 
   private static String quote(String text) {

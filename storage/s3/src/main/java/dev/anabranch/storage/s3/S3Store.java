@@ -1,5 +1,9 @@
 package dev.anabranch.storage.s3;
 
+import java.util.function.Function;
+
+import software.amazon.awssdk.services.s3.S3Client;
+
 import dev.anabranch.storage.object.FolderListing;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStore.Listed;
@@ -70,15 +74,23 @@ final class S3Store implements ObjectStore {
   }
 
   private HeadObjectResponse head(String key) {
+    Function<S3Client, HeadObjectResponse> head = s3 -> s3.headObject(r -> r.bucket(bucket.name()).key(name(key)));
     try {
-      return bucket.send(s3 -> s3.headObject(r -> r.bucket(bucket.name()).key(name(key))));
+      return bucket.send(head);
     } catch (SdkException e) {
-      if (S3Errors.isBareRefusal(e)) {
-        // The answer to a HEAD has no body. A GET fails with the reason.
-        readRange(key, NO_ETAG, 0, new byte[1], 0, 1);
+      if (!S3Errors.isBareRefusal(e)) {
+        throw e;
       }
-      throw e;
     }
+    // The answer to a HEAD has no body. A GET fails with the reason, or finds the right region.
+    try {
+      bucket.send(s3 -> s3.getObjectAsBytes(r -> r.bucket(bucket.name()).key(name(key)).range("bytes=0-0")));
+    } catch (SdkException e) {
+      if (S3Errors.status(e) != S3Errors.RANGE_NOT_SATISFIABLE) {
+        throw e;
+      }
+    }
+    return bucket.send(head);
   }
 
   /** Servers differ in whether they quote an ETag, even between a listing and a header. */
