@@ -28,7 +28,9 @@ public final class GlueStandIn implements AutoCloseable {
     catalog = new IcebergRestServer(warehouse);
   }
 
-  /** For {@link AwsStandIn#answer}, which has verified any signature. It serves {@code /iceberg}. */
+  /**
+   * For {@link AwsStandIn#answer}, which has verified any signature. It serves {@code /iceberg}.
+   */
   public Optional<Reply> answer(SignedRequest request) {
     if (!request.path().startsWith("/iceberg/")) {
       return Optional.empty();
@@ -37,10 +39,15 @@ public final class GlueStandIn implements AutoCloseable {
       return refuse(403, "Missing Authentication Token");
     }
     if (request.path().endsWith("/config")) {
-      return Optional.of(Reply.of(200, """
-          {"defaults": {"prefix": "%s", "rest.sigv4-enabled": "true"}, "overrides": {}}""".formatted(PREFIX)));
+      return Optional.of(
+          Reply.of(
+              200,
+              """
+          {"defaults": {"prefix": "%s", "rest.sigv4-enabled": "true"}, "overrides": {}}"""
+                  .formatted(PREFIX)));
     }
-    if (request.parameters().containsKey("parent") || request.path().matches(".*(%1F|/namespaces/\\w*[A-Z]).*")) {
+    if (request.parameters().containsKey("parent")
+        || request.path().matches(".*(%1F|/namespaces/\\w*[A-Z]).*")) {
       return refuse(400, "A namespace has one level, in lower case");
     }
     if (new String(request.body(), UTF_8).contains("\"stage-create\":true")) {
@@ -59,7 +66,8 @@ public final class GlueStandIn implements AutoCloseable {
 
   private Reply forward(SignedRequest request) throws IOException {
     String path = request.path().replace("/iceberg/v1/" + PREFIX, "/v1");
-    URI target = URI.create(catalog.uri() + path + (request.query() == null ? "" : "?" + request.query()));
+    URI target =
+        URI.create(catalog.uri() + path + (request.query() == null ? "" : "?" + request.query()));
     HttpURLConnection call = (HttpURLConnection) target.toURL().openConnection(Proxy.NO_PROXY);
     call.setRequestMethod(request.method());
     if (request.body().length > 0) {

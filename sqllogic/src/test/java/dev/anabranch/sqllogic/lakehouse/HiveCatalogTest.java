@@ -95,11 +95,13 @@ class HiveCatalogTest extends AttachedCatalogContract {
         client.createTable(copy);
       }
     }
-    assertThat(db.lines("SHOW TABLES IN $")).containsExactly(schema + "|iceberg", schema + "|mixed", schema + "|t");
+    assertThat(db.lines("SHOW TABLES IN $"))
+        .containsExactly(schema + "|iceberg", schema + "|mixed", schema + "|t");
     assertThat(db.value("SELECT count(*) FROM $.iceberg")).isEqualTo("2");
   }
 
-  @Test void anotherEnginesLockIsRespected() throws Exception {
+  @Test
+  void anotherEnginesLockIsRespected() throws Exception {
     try (HiveMetaStoreClient client = server.client();
         Db hasty =
             connect(

@@ -1,10 +1,9 @@
 package dev.anabranch.sqllogic.lakehouse;
 
-import dev.anabranch.storage.s3.AwsStandIn;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.anabranch.storage.s3.AwsStandIn;
 import dev.anabranch.storage.s3.S3Server;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
@@ -196,7 +195,11 @@ class RestCatalogTest extends AttachedCatalogContract {
       Map<String, String> granted = aws.properties("granted");
       granted.putAll(Map.of("s3.sse.type", "kms", "s3.sse.key", "alias/k", "s3.acl", "private"));
       server.grant(List.of(ImmutableCredential.builder().prefix("s3").config(granted).build()));
-      try (Db own = connect(aws.properties("own").entrySet().stream().map(Object::toString).toArray(String[]::new))) {
+      try (Db own =
+          connect(
+              aws.properties("own").entrySet().stream()
+                  .map(Object::toString)
+                  .toArray(String[]::new))) {
         own.run("CREATE TABLE $.far LOCATION 's3://lake/far' AS SELECT * FROM $.t");
       }
       assertThat(aws.takeRequests())
@@ -216,16 +219,22 @@ class RestCatalogTest extends AttachedCatalogContract {
     db.run("CREATE SCHEMA rest.%1$s; CREATE TABLE rest.%1$s.u (v INT)".formatted(closed));
     server.guard(
         (request, response, catalog) -> {
-          if (request.getRequestURI().contains(closed + "/") || closed.equals(request.getParameter("parent"))) {
+          if (request.getRequestURI().contains(closed + "/")
+              || closed.equals(request.getParameter("parent"))) {
             fail(response, 403, "not yours");
           } else {
             catalog.handle(response);
           }
         });
     assertThat(db.lines("SHOW SCHEMAS IN rest")).contains(schema, closed);
-    assertThat(db.lines("SELECT table_name FROM rest.information_schema.tables WHERE table_schema IN ('%s', '%s')".formatted(schema, closed)))
+    assertThat(
+            db.lines(
+                "SELECT table_name FROM rest.information_schema.tables WHERE table_schema IN ('%s', '%s')"
+                    .formatted(schema, closed)))
         .containsExactly("t");
-    assertThat(Db.lines(db.connection().getMetaData().getColumns("rest", schema + "%", "%", "name"))).isNotEmpty();
+    assertThat(
+            Db.lines(db.connection().getMetaData().getColumns("rest", schema + "%", "%", "name")))
+        .isNotEmpty();
     db.refuses("SHOW TABLES IN rest." + closed, "42501", "not yours");
     db.refuses("DROP SCHEMA rest." + closed + " CASCADE", "42501", "not yours");
   }

@@ -55,7 +55,9 @@ class SignedCatalogTest {
 
   @Test
   void tablesAreCreatedChangedAndListedWithinTheServersLimits() throws SQLException {
-    glue.catalog.catalog().createNamespace(Namespace.of("placed"), Map.of("location", folder + "/mine/"));
+    glue.catalog
+        .catalog()
+        .createNamespace(Namespace.of("placed"), Map.of("location", folder + "/mine/"));
     try (Db db = connect("rest.sigv4-enabled=true", "rest.signing-name=s3tables")) {
       db.run(
           """
@@ -70,7 +72,8 @@ class SignedCatalogTest {
       db.refuses("CREATE TABLE rest.sales.copy AS SELECT 1 AS v", "0A000", "then insert");
       assertThat(db.lines("SHOW TABLES IN rest.sales")).containsExactly("sales|orders");
     }
-    assertThat(glue.catalog.catalog().loadTable(TableIdentifier.of("placed", "t")).location()).isEqualTo(folder + "/mine/t");
+    assertThat(glue.catalog.catalog().loadTable(TableIdentifier.of("placed", "t")).location())
+        .isEqualTo(folder + "/mine/t");
     assertThat(aws.takeRequests())
         .anyMatch(request -> new String(request.body(), UTF_8).contains("größe"))
         .extracting(request -> request.signer() + " " + request.region() + " " + request.service())
@@ -80,12 +83,19 @@ class SignedCatalogTest {
   @Test
   void aCatalogsOwnKeysAndRegionWinAndItsTokenIsKept() throws SQLException {
     try (Db db =
-        connect("rest.auth.type=sigv4", "rest.signing-region=us-west-2", "rest.token=hush-bearer", "rest.access-key-id=bo", "rest.secret-access-key=hush-bo", "rest.session-token=hush-session")) {
+        connect(
+            "rest.auth.type=sigv4",
+            "rest.signing-region=us-west-2",
+            "rest.token=hush-bearer",
+            "rest.access-key-id=bo",
+            "rest.secret-access-key=hush-bo",
+            "rest.session-token=hush-session")) {
       assertThat(db.lines("SHOW SCHEMAS IN rest")).isEmpty();
       assertThat(db.connection().getMetaData().getURL()).doesNotContain("hush");
     }
     assertThat(aws.takeRequests())
-        .allMatch(request -> request.headers().get("original-authorization").equals("Bearer hush-bearer"))
+        .allMatch(
+            request -> request.headers().get("original-authorization").equals("Bearer hush-bearer"))
         .allMatch(request -> request.headers().get("x-amz-security-token").equals("hush-session"))
         .extracting(request -> request.signer() + " " + request.region() + " " + request.service())
         .containsOnly("bo us-west-2 execute-api");
@@ -95,13 +105,22 @@ class SignedCatalogTest {
   void aRefusalIsQuotedWithoutSecrets() throws SQLException {
     try (Db unsigned = connect();
         Db wrong = connect("rest.sigv4-enabled=true", "s3.secret-access-key=hush-other");
-        Db half = connect("rest.sigv4-enabled=true", "rest.access-key-id=bo", "s3.endpoint=http://127.0.0.1:" + aws.port());
+        Db half =
+            connect(
+                "rest.sigv4-enabled=true",
+                "rest.access-key-id=bo",
+                "s3.endpoint=http://127.0.0.1:" + aws.port());
         Db echoed = connect("rest.sigv4-enabled=true")) {
       unsigned.refuses("SHOW SCHEMAS IN rest", "42501", "Missing Authentication Token");
       wrong.refuses("SHOW SCHEMAS IN rest", "42501", "SignatureDoesNotMatch");
       half.refuses("SHOW SCHEMAS IN rest", "28000", "rest.secret-access-key");
-      aws.answer(request -> Optional.of(Reply.of(403, "{\"message\": \"Expected x-amz-security-token:hush\\nhost\"}")));
-      assertThat(echoed.refuses("SHOW SCHEMAS IN rest", "42501", "Expected")).satisfies(failure -> assertThat(Throwables.getStackTrace(failure)).doesNotContain("hush"));
+      aws.answer(
+          request ->
+              Optional.of(
+                  Reply.of(403, "{\"message\": \"Expected x-amz-security-token:hush\\nhost\"}")));
+      assertThat(echoed.refuses("SHOW SCHEMAS IN rest", "42501", "Expected"))
+          .satisfies(
+              failure -> assertThat(Throwables.getStackTrace(failure)).doesNotContain("hush"));
     }
   }
 }

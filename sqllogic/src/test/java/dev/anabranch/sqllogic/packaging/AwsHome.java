@@ -1,7 +1,5 @@
 package dev.anabranch.sqllogic.packaging;
 
-import java.util.Locale;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.anabranch.storage.s3.AwsStandIn.Reply;
@@ -21,6 +19,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -84,7 +83,8 @@ record AwsHome(Path folder) {
   }
 
   private static String digest(String algorithm, String text) throws GeneralSecurityException {
-    return HexFormat.of().formatHex(MessageDigest.getInstance(algorithm).digest(text.getBytes(UTF_8)));
+    return HexFormat.of()
+        .formatHex(MessageDigest.getInstance(algorithm).digest(text.getBytes(UTF_8)));
   }
 
   /** A P-256 key in the DER of SEC 1, in Base64. */
@@ -95,13 +95,20 @@ record AwsHome(Path folder) {
     ECPublicKey point = (ECPublicKey) pair.getPublic();
     String der =
         "30770201010420%064xa00a06082a8648ce3d030107a14403420004%064x%064x"
-            .formatted(((ECPrivateKey) pair.getPrivate()).getS(), point.getW().getAffineX(), point.getW().getAffineY());
+            .formatted(
+                ((ECPrivateKey) pair.getPrivate()).getS(),
+                point.getW().getAffineX(),
+                point.getW().getAffineY());
     return Base64.getEncoder().encodeToString(HexFormat.of().parseHex(der));
   }
 
   /** With them, a JVM can resolve no host's name, and so reaches nothing but loopback. */
   List<String> flags() {
-    return List.of("-Xmx512m", "-XX:TieredStopAtLevel=1", "-Duser.home=" + folder, "-Djdk.net.hosts.file=" + folder.resolve("hosts"));
+    return List.of(
+        "-Xmx512m",
+        "-XX:TieredStopAtLevel=1",
+        "-Duser.home=" + folder,
+        "-Djdk.net.hosts.file=" + folder.resolve("hosts"));
   }
 
   /**
@@ -116,11 +123,14 @@ record AwsHome(Path folder) {
     variables.put("AWS_CONFIG_FILE", folder.resolve(".aws/config").toString());
     variables.put("AWS_SHARED_CREDENTIALS_FILE", folder.resolve(".aws/credentials").toString());
     variables.put("AWS_REGION", "eu-west-1");
-    variables.put("AWS_CONTAINER_CREDENTIALS_FULL_URI", "http://127.0.0.1:" + loopbackPort + "/container");
+    variables.put(
+        "AWS_CONTAINER_CREDENTIALS_FULL_URI", "http://127.0.0.1:" + loopbackPort + "/container");
     variables.put("AWS_ENDPOINT_URL", endpoint.replace("%s", "s3"));
     for (String service : List.of("sts", "sso", "sso_oidc", "signin")) {
       String name = service.replace("_", "");
-      variables.put("AWS_ENDPOINT_URL_" + service.toUpperCase(Locale.ROOT), endpoint.replace("%s", name) + "/" + name);
+      variables.put(
+          "AWS_ENDPOINT_URL_" + service.toUpperCase(Locale.ROOT),
+          endpoint.replace("%s", name) + "/" + name);
     }
     if (way.equals("web")) {
       variables.put("AWS_WEB_IDENTITY_TOKEN_FILE", folder.resolve("token").toString());
@@ -136,18 +146,21 @@ record AwsHome(Path folder) {
     String body = new String(request.body(), UTF_8);
     Instant later = Instant.now().plus(1, ChronoUnit.HOURS).truncatedTo(ChronoUnit.SECONDS);
     String granted =
-        switch (request.path().split("/")[1]) {
+        switch (serviceOf(request)) {
           case "sts" ->
               body.contains("WebIdentityToken=hush-web")
                   ? assumed("AssumeRoleWithWebIdentity", "web", later)
                   : request.signer().equals("base") ? assumed("AssumeRole", "role", later) : "";
           case "ssooidc" ->
-              body.contains("hush-refresh") ? "{\"accessToken\": \"hush-new\", \"expiresIn\": 3600}" : "";
+              body.contains("hush-refresh")
+                  ? "{\"accessToken\": \"hush-new\", \"expiresIn\": 3600}"
+                  : "";
           case "sso" ->
               request.headers().containsValue("hush-new")
                   ? """
                     {"roleCredentials": {"accessKeyId": "sso", "secretAccessKey": "hush-sso",
-                     "sessionToken": "hush", "expiration": %d}}""".formatted(later.toEpochMilli())
+                     "sessionToken": "hush", "expiration": %d}}"""
+                      .formatted(later.toEpochMilli())
                   : "";
           case "signin" ->
               body.contains("hush-refresh") && request.headers().containsKey("dpop")
@@ -155,11 +168,19 @@ record AwsHome(Path folder) {
                     {"accessToken": {"accessKeyId": "login", "secretAccessKey": "hush-login", "sessionToken": "hush"},
                      "tokenType": "aws_sigv4", "expiresIn": 900, "refreshToken": "hush-refresh"}"""
                   : "";
-          case "container" -> """
-              {"AccessKeyId": "container", "SecretAccessKey": "hush-container", "Token": "hush", "Expiration": "%s"}""".formatted(later);
+          case "container" ->
+              """
+              {"AccessKeyId": "container", "SecretAccessKey": "hush-container", "Token": "hush", "Expiration": "%s"}"""
+                  .formatted(later);
           default -> null;
         };
-    return Optional.ofNullable(granted).map(text -> text.isEmpty() ? refusal(request) : Reply.of(200, text));
+    return Optional.ofNullable(granted)
+        .map(text -> text.isEmpty() ? refusal(request) : Reply.of(200, text));
+  }
+
+  /** The client of STS drops its endpoint's path. */
+  static String serviceOf(SignedRequest request) {
+    return request.path().equals("/") ? "sts" : request.path().split("/")[1];
   }
 
   private static String assumed(String action, String keyId, Instant expiry) {
@@ -168,12 +189,15 @@ record AwsHome(Path folder) {
         <SecretAccessKey>hush-%2$s</SecretAccessKey><SessionToken>hush</SessionToken>
         <Expiration>%3$s</Expiration></Credentials>
         <AssumedRoleUser><Arn>arn:aws:sts::1:assumed-role/writer/s</Arn></AssumedRoleUser>
-        </%1$sResult></%1$sResponse>""".formatted(action, keyId, expiry);
+        </%1$sResult></%1$sResponse>"""
+        .formatted(action, keyId, expiry);
   }
 
   static Reply refusal(SignedRequest request) {
-    return request.path().startsWith("/sts")
-        ? Reply.of(403, "<ErrorResponse><Error><Code>AccessDenied</Code><Message>Ask your administrator</Message></Error></ErrorResponse>")
+    return serviceOf(request).equals("sts")
+        ? Reply.of(
+            403,
+            "<ErrorResponse><Error><Code>AccessDenied</Code><Message>Ask your administrator</Message></Error></ErrorResponse>")
         : Reply.of(401, "{\"message\": \"Ask your administrator\"}");
   }
 }

@@ -2,7 +2,6 @@ package dev.anabranch.sqllogic.packaging;
 
 import static dev.anabranch.sqllogic.packaging.Jvm.ALL_JAR;
 import static dev.anabranch.sqllogic.packaging.Jvm.JAR;
-import static dev.anabranch.sqllogic.packaging.Jvm.Outcome.SILENT_SUCCESS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpsConfigurator;
@@ -54,7 +53,8 @@ class AwsSignInIT {
   }
 
   private Jvm signingInBy(String way) {
-    return Jvm.own(folder).with(home.environment(way, "http://127.0.0.1:" + aws.port(), aws.port()));
+    return Jvm.own(folder)
+        .with(home.environment(way, "http://127.0.0.1:" + aws.port(), aws.port()));
   }
 
   private Outcome shell(String way, String url) throws Exception {
@@ -79,7 +79,8 @@ class AwsSignInIT {
     for (Path jar : List.of(ALL_JAR, JAR.resolveSibling("anabranch-spark.jar"))) {
       AwsHome.in(folder);
       // Spark brings SLF4J.
-      Outcome probe = signingInBy(way).main(home.flags(), jar, List.of(StoreProbe.class, Logger.class));
+      Outcome probe =
+          signingInBy(way).main(home.flags(), jar, List.of(StoreProbe.class, Logger.class));
       assertThat(probe.exitCode()).as(probe.err()).isZero();
       assertThat(signersOf(aws, "/lake")).containsExactly(way);
     }
@@ -100,12 +101,16 @@ class AwsSignInIT {
     "sourceless, role_arn,               source_profile",
     "misspelt,   AWS_PROFILE,            misspelt"
   })
-  void aWayThatFailsIsReportedAndNoOtherIsTried(String way, String source, String reason) throws Exception {
+  void aWayThatFailsIsReportedAndNoOtherIsTried(String way, String source, String reason)
+      throws Exception {
     aws.answer(
         request ->
-            request.path().startsWith("/s") ? Optional.of(AwsHome.refusal(request)) : AwsHome.answer(request));
+            AwsHome.serviceOf(request).matches("sts|sso|ssooidc|signin")
+                ? Optional.of(AwsHome.refusal(request))
+                : AwsHome.answer(request));
     assertThat(shell(way, URL).err()).contains("28000", source, reason).doesNotContain("hush");
-    assertThat(aws.takeRequests()).noneMatch(request -> request.path().matches("/(lake|container).*"));
+    assertThat(aws.takeRequests())
+        .noneMatch(request -> request.path().matches("/(lake|container).*"));
   }
 
   @Test
@@ -118,7 +123,10 @@ class AwsSignInIT {
       Map<String, String> environment = home.environment("role", "https://%s.test", aws.port());
       environment.put("HTTPS_PROXY", proxy.url());
       List<String> flags = new ArrayList<>(home.flags());
-      flags.addAll(List.of("-Djavax.net.ssl.trustStore=" + keys, "-Djavax.net.ssl.trustStorePassword=" + PASSWORD));
+      flags.addAll(
+          List.of(
+              "-Djavax.net.ssl.trustStore=" + keys,
+              "-Djavax.net.ssl.trustStorePassword=" + PASSWORD));
       Outcome shell =
           Jvm.own(folder)
               .with(environment)
@@ -126,7 +134,8 @@ class AwsSignInIT {
                   flags,
                   JAR,
                   Main.class,
-                  URL + "&rest.uri=https://glue.test/iceberg&rest.writable=true&rest.sigv4-enabled=true&rest.signing-name=glue",
+                  URL
+                      + "&rest.uri=https://glue.test/iceberg&rest.writable=true&rest.sigv4-enabled=true&rest.signing-name=glue",
                   "-c",
                   "CREATE SCHEMA rest.db; CREATE TABLE rest.db.t (v INT); INSERT INTO rest.db.t VALUES 7;"
                       + " CREATE TABLE t AS SELECT * FROM rest.db.t; SELECT 'row ' || v FROM t");
@@ -141,12 +150,22 @@ class AwsSignInIT {
     Process keytool =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                "-genkeypair", "-keyalg", "EC", "-dname", "CN=test", "-ext", "san=dns:s3.test,dns:sts.test,dns:glue.test",
-                "-keystore", keys.toString(), "-storepass", PASSWORD)
+                "-genkeypair",
+                "-keyalg",
+                "EC",
+                "-dname",
+                "CN=test",
+                "-ext",
+                "san=dns:s3.test,dns:sts.test,dns:glue.test",
+                "-keystore",
+                keys.toString(),
+                "-storepass",
+                PASSWORD)
             .start();
     assertThat(keytool.waitFor()).isZero();
     KeyManagerFactory managers = KeyManagerFactory.getInstance("PKIX");
-    managers.init(KeyStore.getInstance(keys.toFile(), PASSWORD.toCharArray()), PASSWORD.toCharArray());
+    managers.init(
+        KeyStore.getInstance(keys.toFile(), PASSWORD.toCharArray()), PASSWORD.toCharArray());
     SSLContext tls = SSLContext.getInstance("TLS");
     tls.init(managers.getKeyManagers(), null, null);
     HttpsServer server = HttpsServer.create();

@@ -1,7 +1,5 @@
 package dev.anabranch.sqllogic.packaging;
 
-import java.util.Map;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
@@ -10,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
@@ -62,7 +61,8 @@ record Jvm(Path home, Path folder, Map<String, String> environment) {
   }
 
   /** For what only a flag can show, such as the classes that are loaded. */
-  Outcome flagged(List<String> flags, Path jar, Class<?> main, String... arguments) throws Exception {
+  Outcome flagged(List<String> flags, Path jar, Class<?> main, String... arguments)
+      throws Exception {
     return main(flags, jar, List.of(main), arguments);
   }
 
@@ -73,7 +73,8 @@ record Jvm(Path home, Path folder, Map<String, String> environment) {
   }
 
   /** As {@link #program}, with flags. */
-  Outcome main(List<String> flags, Path jar, List<Class<?>> classes, String... arguments) throws Exception {
+  Outcome main(List<String> flags, Path jar, List<Class<?>> classes, String... arguments)
+      throws Exception {
     StringJoiner classPath = new StringJoiner(File.pathSeparator).add(jar.toString());
     for (Class<?> type : classes) {
       classPath.add(sourceOf(type));
@@ -98,8 +99,11 @@ record Jvm(Path home, Path folder, Map<String, String> environment) {
     Path out = Files.createTempFile(folder, "out", ".txt");
     Path err = Files.createTempFile(folder, "err", ".txt");
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
-    builder.environment().keySet().removeIf(name -> name.matches("(?i).*JAVA.*_OPTIONS|AWS_.*(?<!_FILE)|AWS_WEB.*|.*_PROXY"));
- builder.environment().putAll(environment);
+    builder
+        .environment()
+        .keySet()
+        .removeIf(name -> name.matches("(?i).*JAVA.*_OPTIONS|AWS_.*(?<!_FILE)|AWS_WEB.*|.*_PROXY"));
+    builder.environment().putAll(environment);
     builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
     Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
     try {

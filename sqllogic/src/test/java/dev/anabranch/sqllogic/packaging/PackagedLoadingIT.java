@@ -1,7 +1,5 @@
 package dev.anabranch.sqllogic.packaging;
 
-import java.nio.file.Files;
-
 import static dev.anabranch.sqllogic.packaging.Jvm.ALL_JAR;
 import static dev.anabranch.sqllogic.packaging.Jvm.JAR;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +8,7 @@ import dev.anabranch.jdbc.shell.Main;
 import dev.anabranch.sqllogic.loading.Kafka;
 import dev.anabranch.sqllogic.loading.Mysql;
 import dev.anabranch.sqllogic.packaging.Jvm.Outcome;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -81,13 +80,15 @@ class PackagedLoadingIT {
       Map<String, String> properties = kafka.properties();
       String login =
           "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"%s\" password=\"%s\";"
-              .formatted(properties.remove("source.src.user"), properties.remove("source.src.password"));
+              .formatted(
+                  properties.remove("source.src.user"), properties.remove("source.src.password"));
       properties.put("source.src.option.sasl.mechanism", "PLAIN");
       Files.writeString(folder.resolve("jaas.conf"), "KafkaClient { " + login + " };");
       try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
         producer.send(new ProducerRecord<>("clicks", "{\"id\": 2}")).get();
         List<String> withFile = List.of("-Djava.security.auth.login.config=jaas.conf");
-        assertPrints(java.flagged(withFile, ALL_JAR, Main.class, "pipes", urlWith(properties)), "p: 1 row");
+        assertPrints(
+            java.flagged(withFile, ALL_JAR, Main.class, "pipes", urlWith(properties)), "p: 1 row");
         producer.send(new ProducerRecord<>("clicks", "{\"id\": 3}")).get();
         properties.put("source.src.option.sasl.jaas.config", login);
         assertPrints(java.shell(ALL_JAR, "pipes", urlWith(properties)), "p: 1 row");

@@ -59,7 +59,9 @@ final class TunnelProxy implements AutoCloseable {
     try (client) {
       String head = readHead(client.getInputStream());
       if (!head.contains("Basic " + Base64.getEncoder().encodeToString(LOGIN.getBytes(UTF_8)))) {
-        reply(client, "407 Who\r\nProxy-Authenticate: Basic realm=\"p\"\r\nConnection: close\r\nContent-Length: 0");
+        reply(
+            client,
+            "407 Who\r\nProxy-Authenticate: Basic realm=\"p\"\r\nConnection: close\r\nContent-Length: 0");
         return;
       }
       targets.add(head.split(" ")[1]);

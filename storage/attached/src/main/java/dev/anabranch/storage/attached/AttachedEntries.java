@@ -1,7 +1,5 @@
 package dev.anabranch.storage.attached;
 
-import org.apache.iceberg.catalog.TableIdentifier;
-
 import static java.util.Comparator.comparing;
 
 import dev.anabranch.storage.commit.Entries;
@@ -19,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
 
 /**
  * The server's schemas and tables, overlaid with a transaction's edits. A table that was only
@@ -66,12 +64,16 @@ record AttachedEntries(AttachedView source, Map<String, Optional<CatalogEntry>> 
   public List<RelationEntry> relations(Predicate<String> schemas) {
     return tables(
         source.objects().namespaces().stream()
-            .filter(namespace -> schemas.test(namespace.toString())).map(source.objects()::visibleTablesIn), schemas);
+            .filter(namespace -> schemas.test(namespace.toString()))
+            .map(source.objects()::visibleTablesIn),
+        schemas);
   }
 
   @Override
   public List<RelationEntry> relationsIn(String schema) {
-    return tables(source.objects().namespace(schema).stream().map(source.objects()::tablesIn), other -> Names.same(other, schema));
+    return tables(
+        source.objects().namespace(schema).stream().map(source.objects()::tablesIn),
+        other -> Names.same(other, schema));
   }
 
   /** Only this schema's: a server may have thousands of schemas, each a request to list. */
@@ -80,9 +82,11 @@ record AttachedEntries(AttachedView source, Map<String, Optional<CatalogEntry>> 
     return relationsIn(schema);
   }
 
-  private List<RelationEntry> tables(Stream<List<TableIdentifier>> listings, Predicate<String> schemas) {
+  private List<RelationEntry> tables(
+      Stream<List<TableIdentifier>> listings, Predicate<String> schemas) {
     Stream<CatalogEntry> listed =
-        listings.flatMap(List::stream)
+        listings
+            .flatMap(List::stream)
             .map(table -> AttachedView.entry(table, ServerHandle.Listed.NOT_LOADED));
     return edited(listed, RelationEntry.class)
         .filter(entry -> schemas.test(entry.schema()))

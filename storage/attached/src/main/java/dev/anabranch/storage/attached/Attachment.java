@@ -1,12 +1,11 @@
 package dev.anabranch.storage.attached;
 
-import java.util.HashMap;
-
 import dev.anabranch.storage.config.CatalogSettings;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -18,8 +17,10 @@ public final class Attachment {
   private static final Pattern SECRET_NAME =
       Pattern.compile(
           "(?i).*(token|credential|secret|password|authorization|api.?key|sse\\.key)[\\w-]*");
+
   /** AWS answers a wrong signature with the headers that it saw. */
-  private static final Pattern SESSION_TOKEN = Pattern.compile("(?i)(x-amz-security-token:)[^\\s\\\\]+");
+  private static final Pattern SESSION_TOKEN =
+      Pattern.compile("(?i)(x-amz-security-token:)[^\\s\\\\]+");
 
   private static final int SHORTEST_SECRET = 4;
 

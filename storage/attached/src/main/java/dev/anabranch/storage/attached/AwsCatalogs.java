@@ -1,7 +1,6 @@
 package dev.anabranch.storage.attached;
 
 import dev.anabranch.storage.config.Settings;
-import dev.anabranch.storage.error.SqlState;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,7 +11,7 @@ import org.apache.iceberg.rest.auth.AuthProperties;
 
 /** What the REST endpoints of Glue and S3 Tables, and others behind SigV4, need of the client. */
 final class AwsCatalogs {
-  /** It lives with the AWS SDK. Iceberg's own needs five more of the SDK's services. */
+  /** It lives with the AWS SDK. Iceberg's own signs as whoever comes next in the SDK's chain. */
   private static final String SIGNER = "dev.anabranch.storage.s3.SigV4AuthManager";
 
   private static final String ENABLED = "rest.sigv4-enabled";
@@ -36,10 +35,6 @@ final class AwsCatalogs {
         && !AuthProperties.AUTH_TYPE_SIGV4.equalsIgnoreCase(type)
         && !(onAws && enabled == null && type == null)) {
       return;
-    }
-    if (AwsCatalogs.class.getResource("/" + SIGNER.replace('.', '/') + ".class") == null) {
-      throw SqlState.NOT_SUPPORTED.error(
-          "SigV4 needs anabranch.jar, or anabranch-storage-s3 on the class path.");
     }
     client.put(AuthProperties.AUTH_TYPE, SIGNER);
     if (onAws) {

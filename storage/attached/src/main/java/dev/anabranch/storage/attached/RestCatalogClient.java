@@ -1,23 +1,14 @@
 package dev.anabranch.storage.attached;
 
 import dev.anabranch.storage.config.HttpProxy;
-
-import java.util.function.Consumer;
-
-import org.apache.iceberg.TableMetadata;
-
-import org.apache.iceberg.TableProperties;
-
-import org.apache.iceberg.util.LocationUtil;
-
-import java.net.URI;
-
 import dev.anabranch.storage.object.OutsideStores;
 import java.io.IOException;
+import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BaseTransaction;
@@ -25,7 +16,9 @@ import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SessionCatalog.SessionContext;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -35,6 +28,7 @@ import org.apache.iceberg.rest.HTTPClient;
 import org.apache.iceberg.rest.RESTCatalogProperties;
 import org.apache.iceberg.rest.RESTSessionCatalog;
 import org.apache.iceberg.rest.RESTUtil;
+import org.apache.iceberg.util.LocationUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,10 +36,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param onAws see {@link AwsCatalogs#isGlueOrS3Tables}
  */
-record RestCatalogClient(RESTSessionCatalog client, SessionContext session, OutsideStores stores, boolean onAws)
+record RestCatalogClient(
+    RESTSessionCatalog client, SessionContext session, OutsideStores stores, boolean onAws)
     implements CatalogServer {
   /** These properties keep the prefix {@code rest.}, which is part of Iceberg's names for them. */
-  private static final Pattern KEEPS_PREFIX = Pattern.compile("(client|auth)\\..*|sigv4-enabled|signing-(name|region)|access-key-id|secret-access-key|session-token");
+  private static final Pattern KEEPS_PREFIX =
+      Pattern.compile(
+          "(client|auth)\\..*|sigv4-enabled|signing-(name|region)|access-key-id|secret-access-key|session-token");
 
   static final class Connector implements Provider {
     @Override
@@ -64,7 +61,12 @@ record RestCatalogClient(RESTSessionCatalog client, SessionContext session, Outs
                       .build(),
               (session, properties) -> new VendedCredentialsIo(stores, properties));
       Map<String, String> configuration = propertiesOf(attachment);
-      RestCatalogClient server = new RestCatalogClient(client, SessionContext.createEmpty(), stores, AwsCatalogs.isGlueOrS3Tables(configuration));
+      RestCatalogClient server =
+          new RestCatalogClient(
+              client,
+              SessionContext.createEmpty(),
+              stores,
+              AwsCatalogs.isGlueOrS3Tables(configuration));
       try {
         client.initialize(attachment.name(), configuration);
         return server;
@@ -91,18 +93,21 @@ record RestCatalogClient(RESTSessionCatalog client, SessionContext session, Outs
     properties.put(RESTCatalogProperties.METRICS_REPORTING_ENABLED, "false");
     AwsCatalogs.configureSigning(properties, attachment.settings());
     if (!properties.containsKey("rest.client.proxy.hostname")) {
-      HttpProxy.of(URI.create(attachment.uri())).ifPresent(proxy -> {
-        properties.put("rest.client.proxy.hostname", proxy.host());
-        properties.put("rest.client.proxy.port", Integer.toString(proxy.port()));
-        properties.putIfAbsent("rest.client.proxy.username", proxy.user());
-        properties.putIfAbsent("rest.client.proxy.password", proxy.password());
-      });
+      HttpProxy.of(URI.create(attachment.uri()))
+          .ifPresent(
+              proxy -> {
+                properties.put("rest.client.proxy.hostname", proxy.host());
+                properties.put("rest.client.proxy.port", Integer.toString(proxy.port()));
+                properties.putIfAbsent("rest.client.proxy.username", proxy.user());
+                properties.putIfAbsent("rest.client.proxy.password", proxy.password());
+              });
     }
     return properties;
   }
 
   @Override
-  public boolean foldsNames() { return onAws;
+  public boolean foldsNames() {
+    return onAws;
   }
 
   @Override
@@ -143,7 +148,10 @@ record RestCatalogClient(RESTSessionCatalog client, SessionContext session, Outs
       @Nullable String location,
       Map<String, String> properties) {
     if (onAws) {
-      return unstaged(table, TableMetadata.newTableMetadata(schema, spec, order, table.toString(), properties), location);
+      return unstaged(
+          table,
+          TableMetadata.newTableMetadata(schema, spec, order, table.toString(), properties),
+          location);
     }
     BaseTransaction staged =
         (BaseTransaction)
@@ -167,7 +175,8 @@ record RestCatalogClient(RESTSessionCatalog client, SessionContext session, Outs
                 .withSortOrder(metadata.sortOrder())
                 .withLocation(folder)
                 .withProperties(metadata.properties())
-                .withProperty(TableProperties.FORMAT_VERSION, Integer.toString(metadata.formatVersion()))
+                .withProperty(
+                    TableProperties.FORMAT_VERSION, Integer.toString(metadata.formatVersion()))
                 .create();
     return new Staged(
         new UnstagedTable(table, draft, new VendedCredentialsIo(stores, Map.of()), create), draft);
@@ -176,10 +185,13 @@ record RestCatalogClient(RESTSessionCatalog client, SessionContext session, Outs
   /** Glue wants to be told a folder. S3 Tables chooses one, and its namespaces have none. */
   private @Nullable String folderInNamespace(TableIdentifier table) {
     String parent = client.loadNamespaceMetadata(session, table.namespace()).get("location");
-    return parent == null || parent.isEmpty() ? null : LocationUtil.stripTrailingSlash(parent) + "/" + table.name();
+    return parent == null || parent.isEmpty()
+        ? null
+        : LocationUtil.stripTrailingSlash(parent) + "/" + table.name();
   }
 
-  @Override public void drop(TableIdentifier table) {
+  @Override
+  public void drop(TableIdentifier table) {
     client.dropTable(session, table);
   }
 

@@ -1,9 +1,6 @@
 package dev.anabranch.storage.attached;
 
-import java.util.function.Supplier;
-
 import dev.anabranch.storage.error.AnabranchException;
-
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.type.Names;
@@ -13,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +80,8 @@ final class ServerObjects {
   }
 
   private List<Namespace> childrenOf(Namespace parent) {
-    Supplier<List<Namespace>> children = () -> ask("list the schemas", server -> server.namespaces(parent));
+    Supplier<List<Namespace>> children =
+        () -> ask("list the schemas", server -> server.namespaces(parent));
     return parent.isEmpty() ? children.get() : unlessHidden(children);
   }
 

@@ -13,7 +13,10 @@ class HttpProxyTest {
   private static final URI TARGET = URI.create("https://s3.test");
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       https://a.s3.test      | ''              | secure:3128
       http://a.s3.test       | ''              | plain:80
       https://a.s3.test      | other, .S3.test | none
@@ -37,7 +40,8 @@ class HttpProxyTest {
   void aPasswordIsDecodedAndNeverShown() {
     assertThat(HttpProxy.inEnvironment(TARGET, Map.of("HTTPS_PROXY", "http://ada:h%40+s@h%@p:1")))
         .contains(new HttpProxy("p", 1, "ada", "h@+s@h%"));
-    assertThatThrownBy(() -> HttpProxy.inEnvironment(TARGET, Map.of("HTTPS_PROXY", "socks5://ada:hush@p:1")))
+    assertThatThrownBy(
+            () -> HttpProxy.inEnvironment(TARGET, Map.of("HTTPS_PROXY", "socks5://ada:hush@p:1")))
         .hasMessageContaining("HTTPS_PROXY")
         .hasMessageNotContaining("hush");
   }

@@ -1,9 +1,5 @@
 package dev.anabranch.storage.object;
 
-import java.nio.file.AccessDeniedException;
-
-import java.nio.file.FileSystemException;
-
 import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.FileOutputStream;
@@ -11,11 +7,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -111,7 +108,7 @@ final class DiskStore implements ObjectStore {
     try {
       writeSynced(staged, content);
       disk.rename(staged, file);
- disk.syncNewName(file);
+      disk.syncNewName(file);
     } catch (IOException e) {
       discard(staged);
       throw StoreErrors.of("write", locationOf(key), e);
@@ -139,7 +136,9 @@ final class DiskStore implements ObjectStore {
       disk.link(file, staged);
     } catch (IOException e) {
       // Over NFS, a link can be made and yet be reported as failed.
-      if (!(e instanceof FileAlreadyExistsException) && Files.notExists(file)) { throw explainLink(e); }
+      if (!(e instanceof FileAlreadyExistsException) && Files.notExists(file)) {
+        throw explainLink(e);
+      }
       created = false;
     }
     try {
@@ -156,7 +155,8 @@ final class DiskStore implements ObjectStore {
 
   /** Each system has other words for a disk without links, and none of them says so. */
   private static IOException explainLink(IOException failure) {
-    return failure instanceof FileSystemException refusal && refusal.getClass() == FileSystemException.class
+    return failure instanceof FileSystemException refusal
+            && refusal.getClass() == FileSystemException.class
         ? new IOException(
             "a hard link could not be made (%s). A warehouse needs a file system that has them, which FAT, exFAT and some network and cloud drives are not"
                 .formatted(String.valueOf(refusal.getReason()).strip()),

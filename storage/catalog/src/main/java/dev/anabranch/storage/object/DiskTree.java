@@ -1,9 +1,5 @@
 package dev.anabranch.storage.object;
 
-import java.util.Locale;
-
-import java.util.Set;
-
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ObjectStore.Listed;
 import java.io.File;
@@ -19,7 +15,9 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -28,9 +26,22 @@ record DiskTree(Path root) {
   private static final boolean HAS_CHANGE_TIMES =
       FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
 
-  /** What desktops put in folders and on drives by themselves, in lower case. It is never listed. */
+  /**
+   * What desktops put in folders and on drives by themselves, in lower case. It is never listed.
+   */
   private static final Set<String> SYSTEM_FILES =
-      Set.of("desktop.ini", "thumbs.db", "$recycle.bin", "system volume information", ".ds_store", "icon\r", ".fseventsd", ".spotlight-v100", ".temporaryitems", ".trashes", "lost+found");
+      Set.of(
+          "desktop.ini",
+          "thumbs.db",
+          "$recycle.bin",
+          "system volume information",
+          ".ds_store",
+          "icon\r",
+          ".fseventsd",
+          ".spotlight-v100",
+          ".temporaryitems",
+          ".trashes",
+          "lost+found");
 
   Stream<Listed> list(Path folder, String prefix) {
     return children(folder).stream()

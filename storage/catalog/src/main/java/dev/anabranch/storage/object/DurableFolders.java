@@ -36,7 +36,7 @@ final class DurableFolders {
   }
 
   /** Where folders cannot be synced, the sync of a file that was created in one stands for it. */
-void syncParent(Path file) throws IOException {
+  void syncParent(Path file) throws IOException {
     disk.syncFolder(requireNonNull(file.getParent()));
   }
 }

@@ -1,7 +1,5 @@
 package dev.anabranch.storage.object;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -9,7 +7,6 @@ import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 
@@ -83,7 +80,7 @@ final class StagedFile implements StagedObject {
       disk.syncFile(staged, file.getFD());
     }
     disk.rename(staged, target);
- disk.syncNewName(target);
+    disk.syncNewName(target);
   }
 
   @Override

@@ -1,11 +1,13 @@
 package dev.anabranch.storage.object;
 
-import static dev.anabranch.storage.warehouse.TestWarehouses.assertFails;import dev.anabranch.storage.warehouse.TestWarehouses;import dev.anabranch.storage.warehouse.Warehouse;
+import static dev.anabranch.storage.warehouse.TestWarehouses.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.object.ImitatedFileSystem.Call;
 import dev.anabranch.storage.object.ImitatedFileSystem.Rules;
+import dev.anabranch.storage.warehouse.TestWarehouses;
+import dev.anabranch.storage.warehouse.Warehouse;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -74,7 +76,14 @@ class DesktopDiskTest {
     assertThat(calls)
         .filteredOn(call -> !call.startsWith("READ"))
         .containsExactly(
-            "LINK log/a", "OPEN_TO_SYNC log/a", "RENAME b", "OPEN_TO_SYNC b", "RENAME b", "OPEN_TO_SYNC b", "LINK log/a", "OPEN_TO_SYNC log/a");
+            "LINK log/a",
+            "OPEN_TO_SYNC log/a",
+            "RENAME b",
+            "OPEN_TO_SYNC b",
+            "RENAME b",
+            "OPEN_TO_SYNC b",
+            "LINK log/a",
+            "OPEN_TO_SYNC log/a");
   }
 
   @Test
@@ -98,11 +107,15 @@ class DesktopDiskTest {
         storeAt(
             onWindows(
                 (call, path) -> {
-                  int tried = call == refused && !path.getFileName().toString().startsWith(".") ? tries.incrementAndGet() : 0;
+                  int tried =
+                      call == refused && !path.getFileName().toString().startsWith(".")
+                          ? tries.incrementAndGet()
+                          : 0;
                   if (tried % 3 == 1) {
                     throw new AccessDeniedException(path.toString());
                   } else if (tried % 3 == 2) {
-                    throw new FileSystemException(path.toString(), null, "Die Datei wird verwendet");
+                    throw new FileSystemException(
+                        path.toString(), null, "Die Datei wird verwendet");
                   }
                 }));
     writeInEveryWay(store);
@@ -142,7 +155,8 @@ class DesktopDiskTest {
 
   /** As Linux, macOS and Windows put it. */
   @ParameterizedTest
-  @ValueSource(strings = {"Operation not permitted", "Operation not supported", "Incorrect function"})
+  @ValueSource(
+      strings = {"Operation not permitted", "Operation not supported", "Incorrect function"})
   void aDiskWithNoHardLinksIsToldSo(String words) {
     ObjectStore store =
         storeAt(
@@ -154,13 +168,24 @@ class DesktopDiskTest {
                       }
                     })
                 .wrap(folder));
-    assertFails(SqlState.IO_ERROR, "hard link could not be made (" + words, () -> store.createIfAbsent("a", OLD));
+    assertFails(
+        SqlState.IO_ERROR,
+        "hard link could not be made (" + words,
+        () -> store.createIfAbsent("a", OLD));
     assertThat(folder).isEmptyDirectory();
   }
 
   @Test
   void whatDesktopsLeaveInAFolderIsNoContent() throws IOException {
-    for (String name : List.of("desktop.ini", "in/Desktop.ini", "in/Thumbs.db", "in/.DS_Store", "Icon\r", "$RECYCLE.BIN/a", ".Trashes/a")) {
+    for (String name :
+        List.of(
+            "desktop.ini",
+            "in/Desktop.ini",
+            "in/Thumbs.db",
+            "in/.DS_Store",
+            "Icon\r",
+            "$RECYCLE.BIN/a",
+            ".Trashes/a")) {
       Files.createDirectories(folder.resolve(name).getParent());
       Files.write(folder.resolve(name), OLD);
     }

@@ -68,11 +68,14 @@ final class ImitatedFileSystem extends FileSystem {
 
   Path wrap(Path real) {
     return (Path)
-        Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Path.class}, new View(this, real));
+        Proxy.newProxyInstance(
+            getClass().getClassLoader(), new Class<?>[] {Path.class}, new View(this, real));
   }
 
   private static Path real(Path path) {
-    return Proxy.isProxyClass(path.getClass()) ? ((View) Proxy.getInvocationHandler(path)).real() : path;
+    return Proxy.isProxyClass(path.getClass())
+        ? ((View) Proxy.getInvocationHandler(path)).real()
+        : path;
   }
 
   private record View(ImitatedFileSystem system, Path real) implements InvocationHandler {
@@ -83,7 +86,9 @@ final class ImitatedFileSystem extends FileSystem {
       }
       Object[] unwrapped =
           Stream.of(arguments == null ? new Object[0] : arguments)
-              .map(argument -> argument instanceof Path path ? ImitatedFileSystem.real(path) : argument)
+              .map(
+                  argument ->
+                      argument instanceof Path path ? ImitatedFileSystem.real(path) : argument)
               .toArray();
       try {
         Object result = method.invoke(real, unwrapped);
@@ -99,68 +104,198 @@ final class ImitatedFileSystem extends FileSystem {
     return real(path);
   }
 
-  @Override public FileSystemProvider provider() { return provider; }
-  @Override public String getSeparator() { return separator; }
-  @Override public void close() {}
-  @Override public boolean isOpen() { return true; }
-  @Override public boolean isReadOnly() { return false; }
-  @Override public Iterable<Path> getRootDirectories() { return List.of(); }
-  @Override public Iterable<FileStore> getFileStores() { return List.of(); }
-  @Override public Set<String> supportedFileAttributeViews() { return Set.of("basic"); }
-  @Override public Path getPath(String first, String... more) { return wrap(Path.of(first, more)); }
-  @Override public PathMatcher getPathMatcher(String pattern) { throw new UnsupportedOperationException(); }
-  @Override public UserPrincipalLookupService getUserPrincipalLookupService() { throw new UnsupportedOperationException(); }
-  @Override public WatchService newWatchService() { throw new UnsupportedOperationException(); }
+  @Override
+  public FileSystemProvider provider() {
+    return provider;
+  }
+
+  @Override
+  public String getSeparator() {
+    return separator;
+  }
+
+  @Override
+  public void close() {}
+
+  @Override
+  public boolean isOpen() {
+    return true;
+  }
+
+  @Override
+  public boolean isReadOnly() {
+    return false;
+  }
+
+  @Override
+  public Iterable<Path> getRootDirectories() {
+    return List.of();
+  }
+
+  @Override
+  public Iterable<FileStore> getFileStores() {
+    return List.of();
+  }
+
+  @Override
+  public Set<String> supportedFileAttributeViews() {
+    return Set.of("basic");
+  }
+
+  @Override
+  public Path getPath(String first, String... more) {
+    return wrap(Path.of(first, more));
+  }
+
+  @Override
+  public PathMatcher getPathMatcher(String pattern) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public UserPrincipalLookupService getUserPrincipalLookupService() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public WatchService newWatchService() {
+    throw new UnsupportedOperationException();
+  }
 
   private final class Provider extends FileSystemProvider {
     @Override
-    public AsynchronousFileChannel newAsynchronousFileChannel(Path path, Set<? extends OpenOption> options, ExecutorService threads, FileAttribute<?>... attributes) throws IOException {
+    public AsynchronousFileChannel newAsynchronousFileChannel(
+        Path path,
+        Set<? extends OpenOption> options,
+        ExecutorService threads,
+        FileAttribute<?>... attributes)
+        throws IOException {
       Path real = checked(Call.OPEN_TO_SYNC, path);
       if (separator.equals("\\") && !options.contains(StandardOpenOption.WRITE)) {
         throw new IllegalStateException("Windows would flush nothing of " + path);
       }
       boolean replaced = syncedForFolders != null && Files.isDirectory(real);
-      return REAL.newAsynchronousFileChannel(replaced ? syncedForFolders : real, options, threads, attributes);
+      return REAL.newAsynchronousFileChannel(
+          replaced ? syncedForFolders : real, options, threads, attributes);
     }
 
     @Override
-    public SeekableByteChannel newByteChannel(Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes) throws IOException {
+    public SeekableByteChannel newByteChannel(
+        Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes)
+        throws IOException {
       return newFileChannel(path, options, attributes);
     }
 
     @Override
-    public FileChannel newFileChannel(Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes) throws IOException {
+    public FileChannel newFileChannel(
+        Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes)
+        throws IOException {
       return REAL.newFileChannel(checked(Call.READ, path), options, attributes);
     }
 
-    @Override public void createLink(Path link, Path existing) throws IOException { REAL.createLink(checked(Call.LINK, link), real(existing)); }
-    @Override public void move(Path from, Path to, CopyOption... options) throws IOException { REAL.move(real(from), checked(Call.RENAME, to), options); }
-    @Override public void delete(Path path) throws IOException { REAL.delete(checked(Call.DELETE, path)); }
+    @Override
+    public void createLink(Path link, Path existing) throws IOException {
+      REAL.createLink(checked(Call.LINK, link), real(existing));
+    }
 
     @Override
-    public DirectoryStream<Path> newDirectoryStream(Path folder, DirectoryStream.Filter<? super Path> filter) throws IOException {
+    public void move(Path from, Path to, CopyOption... options) throws IOException {
+      REAL.move(real(from), checked(Call.RENAME, to), options);
+    }
+
+    @Override
+    public void delete(Path path) throws IOException {
+      REAL.delete(checked(Call.DELETE, path));
+    }
+
+    @Override
+    public DirectoryStream<Path> newDirectoryStream(
+        Path folder, DirectoryStream.Filter<? super Path> filter) throws IOException {
       try (Stream<Path> children = Files.list(real(folder))) {
         List<Path> wrapped = children.map(ImitatedFileSystem.this::wrap).toList();
         return new DirectoryStream<>() {
-          @Override public Iterator<Path> iterator() { return wrapped.iterator(); }
-          @Override public void close() {}
+          @Override
+          public Iterator<Path> iterator() {
+            return wrapped.iterator();
+          }
+
+          @Override
+          public void close() {}
         };
       }
     }
 
-    @Override public void createDirectory(Path folder, FileAttribute<?>... attributes) throws IOException { REAL.createDirectory(real(folder), attributes); }
-    @Override public void checkAccess(Path path, AccessMode... modes) throws IOException { REAL.checkAccess(real(path), modes); }
-    @Override public <V extends FileAttributeView> V getFileAttributeView(Path path, Class<V> type, LinkOption... options) { return null; }
-    @Override public <A extends BasicFileAttributes> A readAttributes(Path path, Class<A> type, LinkOption... options) throws IOException { return REAL.readAttributes(real(path), type, options); }
-    @Override public Map<String, Object> readAttributes(Path path, String names, LinkOption... options) throws IOException { return REAL.readAttributes(real(path), names, options); }
-    @Override public String getScheme() { return "file"; }
-    @Override public FileSystem newFileSystem(URI uri, Map<String, ?> settings) { throw new UnsupportedOperationException(); }
-    @Override public FileSystem getFileSystem(URI uri) { throw new UnsupportedOperationException(); }
-    @Override public Path getPath(URI uri) { throw new UnsupportedOperationException(); }
-    @Override public void copy(Path from, Path to, CopyOption... options) { throw new UnsupportedOperationException(); }
-    @Override public boolean isSameFile(Path one, Path other) { throw new UnsupportedOperationException(); }
-    @Override public boolean isHidden(Path path) { throw new UnsupportedOperationException(); }
-    @Override public FileStore getFileStore(Path path) { throw new UnsupportedOperationException(); }
-    @Override public void setAttribute(Path path, String name, Object value, LinkOption... options) { throw new UnsupportedOperationException(); }
+    @Override
+    public void createDirectory(Path folder, FileAttribute<?>... attributes) throws IOException {
+      REAL.createDirectory(real(folder), attributes);
+    }
+
+    @Override
+    public void checkAccess(Path path, AccessMode... modes) throws IOException {
+      REAL.checkAccess(real(path), modes);
+    }
+
+    @Override
+    public <V extends FileAttributeView> V getFileAttributeView(
+        Path path, Class<V> type, LinkOption... options) {
+      return null;
+    }
+
+    @Override
+    public <A extends BasicFileAttributes> A readAttributes(
+        Path path, Class<A> type, LinkOption... options) throws IOException {
+      return REAL.readAttributes(real(path), type, options);
+    }
+
+    @Override
+    public Map<String, Object> readAttributes(Path path, String names, LinkOption... options)
+        throws IOException {
+      return REAL.readAttributes(real(path), names, options);
+    }
+
+    @Override
+    public String getScheme() {
+      return "file";
+    }
+
+    @Override
+    public FileSystem newFileSystem(URI uri, Map<String, ?> settings) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public FileSystem getFileSystem(URI uri) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Path getPath(URI uri) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void copy(Path from, Path to, CopyOption... options) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public boolean isSameFile(Path one, Path other) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public boolean isHidden(Path path) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public FileStore getFileStore(Path path) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void setAttribute(Path path, String name, Object value, LinkOption... options) {
+      throw new UnsupportedOperationException();
+    }
   }
 }

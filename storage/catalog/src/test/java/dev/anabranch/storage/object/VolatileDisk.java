@@ -59,7 +59,7 @@ public final class VolatileDisk {
                 throw new IOException("Input/output error");
               }
               syncedNames.put(path, namesIn(path));
-return true;
+              return true;
             }
           }
         });

@@ -1,13 +1,12 @@
 package dev.anabranch.storage.hive;
 
-import java.util.stream.Stream;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.anabranch.storage.attached.CatalogServer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.LockRequestBuilder;
@@ -56,8 +55,13 @@ final class Metastore implements CatalogServer {
    */
   private static final String ICEBERG_TABLES =
       Stream.of("ICEBERG", "iceberg", "Iceberg")
-  .map(type -> hive_metastoreConstants.HIVE_FILTER_FIELD_PARAMS + "table_type like \"" + type + "\"")
-  .collect(joining(" or "));
+          .map(
+              type ->
+                  hive_metastoreConstants.HIVE_FILTER_FIELD_PARAMS
+                      + "table_type like \""
+                      + type
+                      + "\"")
+          .collect(joining(" or "));
 
   private static final String METADATA = BaseMetastoreTableOperations.METADATA_LOCATION_PROP;
 

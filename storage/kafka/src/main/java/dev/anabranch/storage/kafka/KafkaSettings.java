@@ -1,16 +1,6 @@
 package dev.anabranch.storage.kafka;
 
-import java.util.Locale;
-
-import java.util.Optional;
-
-import java.util.regex.Pattern;
-
 import static java.util.stream.Collectors.joining;
-
-import javax.security.auth.login.Configuration;
-
-import javax.security.auth.login.AppConfigurationEntry;
 
 import dev.anabranch.storage.config.SourceSettings;
 import dev.anabranch.storage.error.AnabranchException;
@@ -18,9 +8,14 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.feed.TopicReader;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import javax.security.auth.login.AppConfigurationEntry;
+import javax.security.auth.login.Configuration;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.SaslConfigs;
@@ -33,11 +28,13 @@ final class KafkaSettings {
   private static final String USUAL_PATIENCE_MILLIS = "30000";
 
   private static final Pattern NAMES_CLASSES =
-      Pattern.compile("sasl\\.jaas\\.config|.*\\.class(es)?|metric\\.reporters|security\\.providers");
+      Pattern.compile(
+          "sasl\\.jaas\\.config|.*\\.class(es)?|metric\\.reporters|security\\.providers");
 
   /** Matches a quoted value too, which may be a password and must stay as it is. */
   private static final Pattern KAFKAS_PACKAGE =
-      Pattern.compile("(\"(?:\\\\.|[^\"\\\\])*+\"|'[^']*')|(?<![^\\s,;/])org\\.apache\\.kafka(?=\\.)");
+      Pattern.compile(
+          "(\"(?:\\\\.|[^\"\\\\])*+\"|'[^']*')|(?<![^\\s,;/])org\\.apache\\.kafka(?=\\.)");
 
   private final Map<String, Object> values = new HashMap<>();
 
@@ -59,9 +56,14 @@ final class KafkaSettings {
           "%s required username=%s password=%s;"
               .formatted(login.getName(), quote(user), quote(password)));
     }
-    given.forEach((key, value) -> values.put(key, NAMES_CLASSES.matcher(key).matches() ? relocated(value) : value));
+    given.forEach(
+        (key, value) ->
+            values.put(key, NAMES_CLASSES.matcher(key).matches() ? relocated(value) : value));
     if (!values.containsKey(SaslConfigs.SASL_JAAS_CONFIG)
-        && given.getOrDefault(CommonClientConfigs.SECURITY_PROTOCOL_CONFIG, "").toUpperCase(Locale.ROOT).startsWith("SASL")) {
+        && given
+            .getOrDefault(CommonClientConfigs.SECURITY_PROTOCOL_CONFIG, "")
+            .toUpperCase(Locale.ROOT)
+            .startsWith("SASL")) {
       loginOfTheJvm().ifPresent(login -> values.put(SaslConfigs.SASL_JAAS_CONFIG, login));
     }
     values.putIfAbsent(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, "" + patience().toMillis());

@@ -1,9 +1,5 @@
 package dev.anabranch.storage.s3;
 
-import java.util.function.Function;
-
-import software.amazon.awssdk.services.s3.S3Client;
-
 import dev.anabranch.storage.object.FolderListing;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.ObjectStore.Listed;
@@ -12,6 +8,7 @@ import dev.anabranch.storage.object.StoreErrors;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -19,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 
@@ -74,7 +72,8 @@ final class S3Store implements ObjectStore {
   }
 
   private HeadObjectResponse head(String key) {
-    Function<S3Client, HeadObjectResponse> head = s3 -> s3.headObject(r -> r.bucket(bucket.name()).key(name(key)));
+    Function<S3Client, HeadObjectResponse> head =
+        s3 -> s3.headObject(r -> r.bucket(bucket.name()).key(name(key)));
     try {
       return bucket.send(head);
     } catch (SdkException e) {
@@ -84,7 +83,9 @@ final class S3Store implements ObjectStore {
     }
     // The answer to a HEAD has no body. A GET fails with the reason, or finds the right region.
     try {
-      bucket.send(s3 -> s3.getObjectAsBytes(r -> r.bucket(bucket.name()).key(name(key)).range("bytes=0-0")));
+      bucket.send(
+          s3 ->
+              s3.getObjectAsBytes(r -> r.bucket(bucket.name()).key(name(key)).range("bytes=0-0")));
     } catch (SdkException e) {
       if (S3Errors.status(e) != S3Errors.RANGE_NOT_SATISFIABLE) {
         throw e;

@@ -40,7 +40,8 @@ public final class SigV4AuthManager implements AuthManager {
   public AuthSession initSession(RESTClient client, Map<String, String> properties) {
     AwsProfile profile =
         AwsProfile.of(
-            Map.of(AwsProfile.PROPERTY, properties.getOrDefault("rest." + AwsProfile.PROPERTY, "")));
+            Map.of(
+                AwsProfile.PROPERTY, properties.getOrDefault("rest." + AwsProfile.PROPERTY, "")));
     String region = properties.get("rest.signing-region");
     Map<String, String> ofTokens = new HashMap<>(properties);
     ofTokens.put(

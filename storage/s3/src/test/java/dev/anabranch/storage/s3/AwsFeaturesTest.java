@@ -93,7 +93,13 @@ class AwsFeaturesTest {
     upload(2);
     return aws.takeRequests().stream()
         .filter(request -> value.equals(request.headers().get(header)))
-        .map(request -> request.method() + request.parameters().keySet().stream().findFirst().map(" "::concat).orElse(""))
+        .map(
+            request ->
+                request.method()
+                    + request.parameters().keySet().stream()
+                        .findFirst()
+                        .map(" "::concat)
+                        .orElse(""))
         .toList();
   }
 
@@ -105,16 +111,34 @@ class AwsFeaturesTest {
     "s3.sse.type=kms, s3.sse.key=alias/k, x-amz-server-side-encryption-aws-kms-key-id, alias/k",
     "s3.acl=bucket-owner-full-control, s3.sse.type=none, x-amz-acl, bucket-owner-full-control"
   })
-  void eachNewObjectGetsItsEncryptionAndAcl(String one, String other, String header, String value) throws IOException {
-    assertThat(kindsWith(header, value, one, other)).containsExactly("PUT", "PUT", "PUT", "POST uploads");
+  void eachNewObjectGetsItsEncryptionAndAcl(String one, String other, String header, String value)
+      throws IOException {
+    assertThat(kindsWith(header, value, one, other))
+        .containsExactly("PUT", "PUT", "PUT", "POST uploads");
   }
 
   @Test
   void anOwnKeyGoesWithEachRequestForContent() throws IOException {
-    assertThat(kindsWith(SSE + "-customer-key-md5", "JXlx4oB25z3tk3vWwvCWwA==", "s3.sse.type=custom", "s3.sse.key=" + OWN_KEY))
-        .containsExactly("PUT", "PUT", "PUT", "GET", "GET", "HEAD", "POST uploads", "PUT partNumber", "PUT partNumber", "POST uploadId");
+    assertThat(
+            kindsWith(
+                SSE + "-customer-key-md5",
+                "JXlx4oB25z3tk3vWwvCWwA==",
+                "s3.sse.type=custom",
+                "s3.sse.key=" + OWN_KEY))
+        .containsExactly(
+            "PUT",
+            "PUT",
+            "PUT",
+            "GET",
+            "GET",
+            "HEAD",
+            "POST uploads",
+            "PUT partNumber",
+            "PUT partNumber",
+            "POST uploadId");
     assertThat(ObjectStores.identify("s3://lake", settings()))
-        .isNotEqualTo(ObjectStores.identify("s3://lake", settings("s3.sse.key=b" + OWN_KEY.substring(1))));
+        .isNotEqualTo(
+            ObjectStores.identify("s3://lake", settings("s3.sse.key=b" + OWN_KEY.substring(1))));
   }
 
   @Test
@@ -139,10 +163,13 @@ class AwsFeaturesTest {
 
   @Test
   void anonymousRequestsAreUnsigned() {
-    try (ObjectStore store = open("s3.anonymous=true", "s3.access-key-id=", "s3.secret-access-key=")) {
+    try (ObjectStore store =
+        open("s3.anonymous=true", "s3.access-key-id=", "s3.secret-access-key=")) {
       assertThat(store.find("a")).isEmpty();
     }
-    assertThat(aws.takeRequests()).singleElement().matches(request -> !request.headers().containsKey("authorization"));
+    assertThat(aws.takeRequests())
+        .singleElement()
+        .matches(request -> !request.headers().containsKey("authorization"));
   }
 
   @ParameterizedTest
@@ -158,7 +185,10 @@ class AwsFeaturesTest {
     Reply elsewhere = Reply.error(status, code, "Not here");
     aws.answer(
         request ->
-            Optional.of(names || request.path().equals("/lake") ? elsewhere.with("x-amz-bucket-region", "eu-south-1") : elsewhere)
+            Optional.of(
+                    names || request.path().equals("/lake")
+                        ? elsewhere.with("x-amz-bucket-region", "eu-south-1")
+                        : elsewhere)
                 .filter(reply -> !request.region().equals("eu-south-1")));
     try (ObjectStore store = open()) {
       if (headFirst) {
@@ -179,7 +209,8 @@ class AwsFeaturesTest {
             Optional.of(
                 tries.getAndIncrement() == 0
                     ? Reply.error(500, "InternalError", "It may have landed")
-                    : Reply.error(400, "ExpiredToken", "Old").with("x-amz-bucket-region", "eu-south-1")));
+                    : Reply.error(400, "ExpiredToken", "Old")
+                        .with("x-amz-bucket-region", "eu-south-1")));
     try (ObjectStore store = open()) {
       assertFails(SqlState.OUTCOME_UNKNOWN, "may yet", () -> store.createIfAbsent("a", BYTE));
     }
@@ -191,17 +222,21 @@ class AwsFeaturesTest {
         request -> {
           if (request.parameters().containsKey("session")) {
             return Optional.of(
-                Reply.of(200, """
+                Reply.of(
+                    200,
+                    """
                 <CreateSessionResult><Credentials><SessionToken>t</SessionToken><AccessKeyId>brief</AccessKeyId>
                 <SecretAccessKey>hush-brief</SecretAccessKey><Expiration>2999-01-01T00:00:00Z</Expiration>
                 </Credentials></CreateSessionResult>"""));
           }
-          return Optional.of(Reply.error(400, "InvalidRequest", "Prefixes must end in the delimiter"))
+          return Optional.of(
+                  Reply.error(400, "InvalidRequest", "Prefixes must end in the delimiter"))
               .filter(reply -> !request.parameters().getOrDefault("prefix", "/").endsWith("/"));
         });
     try (ObjectStore store = ObjectStores.open("s3://lake--use1-az4--x-s3/x", settings())) {
       List.of("in/ab", "in/ac/deep/d", "in/b", "in/bc/a").forEach(key -> store.put(key, BYTE));
-      assertThat(store.list("in/a").map(ObjectStore.Listed::key)).containsExactlyInAnyOrder("in/ab", "in/ac/deep/d");
+      assertThat(store.list("in/a").map(ObjectStore.Listed::key))
+          .containsExactlyInAnyOrder("in/ab", "in/ac/deep/d");
       assertThat(store.list("i")).hasSize(4);
       FolderListing level = store.listFolder("in/a", key -> true);
       assertThat(level.files()).extracting(ObjectStore.Listed::key).containsExactly("in/ab");
@@ -221,7 +256,9 @@ class AwsFeaturesTest {
     }
     assertThat(aws.takeRequests())
         .hasSize(4)
-        .filteredOn(request -> request.headers().keySet().stream().anyMatch(name -> name.contains("checksum")))
+        .filteredOn(
+            request ->
+                request.headers().keySet().stream().anyMatch(name -> name.contains("checksum")))
         .hasSize(requests);
   }
 
@@ -241,7 +278,8 @@ class AwsFeaturesTest {
 
   @Test
   void aDisabledKeyIsNotBadCredentials() {
-    aws.answer(request -> Optional.of(Reply.error(400, "KMS.DisabledException", "The key is disabled")));
+    aws.answer(
+        request -> Optional.of(Reply.error(400, "KMS.DisabledException", "The key is disabled")));
     try (ObjectStore store = open()) {
       assertFails(SqlState.IO_ERROR, "The key is disabled", () -> store.createIfAbsent("a", BYTE));
       assertFails(SqlState.IO_ERROR, "The key is disabled", () -> store.describe("a"));
@@ -252,13 +290,17 @@ class AwsFeaturesTest {
   void aRefusalBeforeTheBodyKeepsItsReason() throws Exception {
     try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         ObjectStore store = open("s3.endpoint=http://127.0.0.1:" + port.getLocalPort())) {
-      CompletableFuture<Void> put = CompletableFuture.runAsync(() -> store.put("a", new byte[2 << 20]));
+      CompletableFuture<Void> put =
+          CompletableFuture.runAsync(() -> store.put("a", new byte[2 << 20]));
       try (Socket socket = port.accept()) {
-        BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+        BufferedReader in =
+            new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
         assertThat(in.lines().takeWhile(line -> !line.isEmpty())).contains("Expect: 100-continue");
         byte[] body = Reply.error(400, "KMS.DisabledException", "The key is disabled").body();
         OutputStream out = socket.getOutputStream();
-        out.write(("HTTP/1.1 400 No\r\nConnection: close\r\nContent-Length: " + body.length + "\r\n\r\n").getBytes(UTF_8));
+        out.write(
+            ("HTTP/1.1 400 No\r\nConnection: close\r\nContent-Length: " + body.length + "\r\n\r\n")
+                .getBytes(UTF_8));
         out.write(body);
         assertThatThrownBy(put::join).hasMessageContaining("The key is disabled");
       }
@@ -278,7 +320,8 @@ class AwsFeaturesTest {
     try (ObjectStore store = new S3StoreProvider().open("s3://lake", settings())) {
       Callable<Optional<byte[]>> read = () -> store.find("a");
       for (int round = 0; round < 2; round++) {
-        for (Future<Optional<byte[]>> answer : threads.invokeAll(Collections.nCopies(width, read))) {
+        for (Future<Optional<byte[]>> answer :
+            threads.invokeAll(Collections.nCopies(width, read))) {
           assertThat(answer.get()).isEmpty();
         }
       }
@@ -290,7 +333,8 @@ class AwsFeaturesTest {
 
   @Test
   void grantsShareAConnectionAndNoKeys() {
-    try (OutsideStores stores = new OutsideStores(settings("s3.sse.type=custom", "s3.sse.key=" + OWN_KEY))) {
+    try (OutsideStores stores =
+        new OutsideStores(settings("s3.sse.type=custom", "s3.sse.key=" + OWN_KEY))) {
       for (String keyId : List.of("bo", "cy")) {
         Map<String, String> granted = aws.properties(keyId);
         granted.put("s3.sse.type", "kms");

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import com.sun.net.httpserver.HttpsServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -40,7 +39,8 @@ public final class AwsStandIn implements AutoCloseable {
     }
 
     public static Reply error(int status, String code, String message) {
-      return of(status, "<Error><Code>%s</Code><Message>%s</Message></Error>".formatted(code, message));
+      return of(
+          status, "<Error><Code>%s</Code><Message>%s</Message></Error>".formatted(code, message));
     }
 
     public Reply with(String header, String value) {
@@ -77,11 +77,16 @@ public final class AwsStandIn implements AutoCloseable {
   public Map<String, String> properties(String keyId) {
     return new HashMap<>(
         Map.of(
-            "s3.endpoint", "http://127.0.0.1:" + port(),
-            "s3.path-style-access", "true",
-            "s3.access-key-id", keyId,
-            "s3.secret-access-key", SignedRequest.secretOf(keyId),
-            "client.region", "us-east-1"));
+            "s3.endpoint",
+            "http://127.0.0.1:" + port(),
+            "s3.path-style-access",
+            "true",
+            "s3.access-key-id",
+            keyId,
+            "s3.secret-access-key",
+            SignedRequest.secretOf(keyId),
+            "client.region",
+            "us-east-1"));
   }
 
   public void answer(Function<SignedRequest, Optional<Reply>> rule) {
@@ -105,7 +110,9 @@ public final class AwsStandIn implements AutoCloseable {
       Map<String, String> headers = new HashMap<>();
       exchange
           .getRequestHeaders()
-          .forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), String.join(",", values)));
+          .forEach(
+              (name, values) ->
+                  headers.put(name.toLowerCase(Locale.ROOT), String.join(",", values)));
       SignedRequest request =
           new SignedRequest(
               exchange.getRequestMethod(),
@@ -134,11 +141,16 @@ public final class AwsStandIn implements AutoCloseable {
     String path = URLDecoder.decode(request.path(), UTF_8);
     Map<String, String> query = request.parameters();
     if (query.containsKey("list-type")) {
-      return list(path.replaceFirst("/?$", "/"), query.getOrDefault("prefix", ""), query.containsKey("delimiter"));
+      return list(
+          path.replaceFirst("/?$", "/"),
+          query.getOrDefault("prefix", ""),
+          query.containsKey("delimiter"));
     }
     if (query.containsKey("uploads")) {
       uploads.put(path, new ByteArrayOutputStream());
-      return Reply.of(200, "<InitiateMultipartUploadResult><UploadId>1</UploadId></InitiateMultipartUploadResult>");
+      return Reply.of(
+          200,
+          "<InitiateMultipartUploadResult><UploadId>1</UploadId></InitiateMultipartUploadResult>");
     }
     if (query.containsKey("uploadId")) {
       switch (request.method()) {
@@ -146,7 +158,8 @@ public final class AwsStandIn implements AutoCloseable {
         case "POST" -> objects.put(path, uploads.remove(path).toByteArray());
         default -> uploads.remove(path);
       }
-      return Reply.of(200, request.method().equals("POST") ? "<CompleteMultipartUploadResult/>" : "");
+      return Reply.of(
+          200, request.method().equals("POST") ? "<CompleteMultipartUploadResult/>" : "");
     }
     switch (request.method()) {
       case "DELETE" -> objects.remove(path);
@@ -185,7 +198,8 @@ public final class AwsStandIn implements AutoCloseable {
             int slash = key.indexOf('/', prefix.length());
             entries.add(
                 oneLevel && slash >= 0
-                    ? "<CommonPrefixes><Prefix>%s</Prefix></CommonPrefixes>".formatted(key.substring(0, slash + 1))
+                    ? "<CommonPrefixes><Prefix>%s</Prefix></CommonPrefixes>"
+                        .formatted(key.substring(0, slash + 1))
                     : "<Contents><Key>%s</Key><Size>%d</Size><LastModified>2024-01-01T00:00:00Z</LastModified></Contents>"
                         .formatted(key, content.length));
           }

@@ -18,7 +18,8 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * A request as a server saw it. It checks Signature Version 4 by the specification, without the SDK.
+ * A request as a server saw it. It checks Signature Version 4 by the specification, without the
+ * SDK.
  *
  * @param path and {@code query} as they were sent; the query may be null
  * @param headers by their names in lower case
@@ -65,7 +66,9 @@ public record SignedRequest(
   public boolean isAuthentic() {
     List<String> signed = List.of(part(5).split(";"));
     if (!signed.contains("host")
-        || !headers.keySet().stream().filter(name -> name.startsWith("x-amz-")).allMatch(signed::contains)) {
+        || !headers.keySet().stream()
+            .filter(name -> name.startsWith("x-amz-"))
+            .allMatch(signed::contains)) {
       return false;
     }
     boolean s3 = List.of("s3", "s3express").contains(service());
@@ -86,7 +89,11 @@ public record SignedRequest(
               hasHash ? hash(body) : "UNSIGNED-PAYLOAD");
       String text =
           String.join(
-              "\n", "AWS4-HMAC-SHA256", headers.get("x-amz-date"), part(2), hash(canonical.getBytes(UTF_8)));
+              "\n",
+              "AWS4-HMAC-SHA256",
+              headers.get("x-amz-date"),
+              part(2),
+              hash(canonical.getBytes(UTF_8)));
       byte[] key = ("AWS4" + secretOf(signer())).getBytes(UTF_8);
       for (String step : Stream.concat(Stream.of(part(2).split("/")), Stream.of(text)).toList()) {
         Mac mac = Mac.getInstance("HmacSHA256");
@@ -104,6 +111,9 @@ public record SignedRequest(
   }
 
   private static String encode(String text) {
-    return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("*", "%2A").replace("%7E", "~");
+    return URLEncoder.encode(text, UTF_8)
+        .replace("+", "%20")
+        .replace("*", "%2A")
+        .replace("%7E", "~");
   }
 }
