@@ -80,8 +80,14 @@ final class KafkaSettings {
 
   /** The JAAS file's entry for Kafka, if it names a class that is elsewhere here. */
   private static Optional<String> loginOfTheJvm() {
-    AppConfigurationEntry[] entries =
-        Configuration.getConfiguration().getAppConfigurationEntry("KafkaClient");
+    AppConfigurationEntry[] entries;
+    try {
+      entries = Configuration.getConfiguration().getAppConfigurationEntry("KafkaClient");
+    } catch (SecurityException e) {
+      // Its message may quote a part of a password.
+      throw SqlState.INVALID_ARGUMENT.error(
+          "The file that java.security.auth.login.config names is missing, or is not in JAAS's form.");
+    }
     if (entries == null || entries.length != 1) {
       return Optional.empty();
     }
