@@ -16,10 +16,12 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Glue and S3 Tables, through a stand-in that verifies each signature. */
+@Tag("servers")
 class SignedCatalogTest {
   @TempDir Path folder;
 

@@ -81,7 +81,8 @@ class PackagedLoadingIT {
       String login =
           "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"%s\" password=\"%s\";"
               .formatted(
-                  properties.remove("source.src.user"), properties.remove("source.src.password").replace("\"", "\\\""));
+                  properties.remove("source.src.user"),
+                  properties.remove("source.src.password").replace("\"", "\\\""));
       properties.put("source.src.option.sasl.mechanism", "PLAIN");
       Files.writeString(folder.resolve("jaas.conf"), "KafkaClient { " + login + " };");
       try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {

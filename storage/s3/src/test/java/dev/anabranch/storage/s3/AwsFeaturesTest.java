@@ -39,6 +39,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import software.amazon.awssdk.http.SdkHttpClient;
 
 /** What AWS has and other S3 servers lack, against a stand-in. */
+@Tag("servers")
 class AwsFeaturesTest {
   private static final String SSE = "x-amz-server-side-encryption";
   private static final String OWN_KEY = "aHVzaGh1c2hodXNoaHVzaGh1c2hodXNoaHVzaGh1c2g=";
@@ -264,7 +265,6 @@ class AwsFeaturesTest {
 
   /** A byte here stands for 8 MB. */
   @Test
-  @Tag("servers")
   void partsGrowSoThatTenThousandHoldTerabytes() throws IOException {
     int most = 324_000;
     upload(most);
