@@ -15,7 +15,9 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -23,6 +25,23 @@ import java.util.stream.Stream;
 record DiskTree(Path root) {
   private static final boolean HAS_CHANGE_TIMES =
       FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
+
+  /**
+   * What desktops put in folders and on drives by themselves, in lower case. It is never listed.
+   */
+  private static final Set<String> SYSTEM_FILES =
+      Set.of(
+          "desktop.ini",
+          "thumbs.db",
+          "$recycle.bin",
+          "system volume information",
+          ".ds_store",
+          "icon\r",
+          ".fseventsd",
+          ".spotlight-v100",
+          ".temporaryitems",
+          ".trashes",
+          "lost+found");
 
   Stream<Listed> list(Path folder, String prefix) {
     return children(folder).stream()
@@ -71,7 +90,13 @@ record DiskTree(Path root) {
 
   private static List<Path> children(Path folder) {
     try (Stream<Path> children = Files.list(folder)) {
-      return children.toList();
+      List<Path> listed = new ArrayList<>();
+      for (Path child : children.toList()) {
+        if (!SYSTEM_FILES.contains(String.valueOf(child.getFileName()).toLowerCase(Locale.ROOT))) {
+          listed.add(child);
+        }
+      }
+      return listed;
     } catch (NoSuchFileException | NotDirectoryException e) {
       return List.of();
     } catch (IOException e) {

@@ -1,9 +1,12 @@
 package dev.anabranch.storage.hive;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.anabranch.storage.attached.CatalogServer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.LockRequestBuilder;
@@ -46,9 +49,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A Hive Metastore. Iceberg's own code commits to it, so it locks as other engines do. */
 final class Metastore implements CatalogServer {
-  /** Some databases under a metastore cannot compare its long texts with {@code =}. */
+  /**
+   * Engines spell the type in either case. Some databases under a metastore cannot compare its long
+   * texts with {@code =}.
+   */
   private static final String ICEBERG_TABLES =
-      hive_metastoreConstants.HIVE_FILTER_FIELD_PARAMS + "table_type like \"ICEBERG\"";
+      Stream.of("ICEBERG", "iceberg", "Iceberg")
+          .map(
+              type ->
+                  hive_metastoreConstants.HIVE_FILTER_FIELD_PARAMS
+                      + "table_type like \""
+                      + type
+                      + "\"")
+          .collect(joining(" or "));
 
   private static final String METADATA = BaseMetastoreTableOperations.METADATA_LOCATION_PROP;
 
