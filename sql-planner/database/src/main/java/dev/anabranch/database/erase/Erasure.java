@@ -1,5 +1,9 @@
 package dev.anabranch.database.erase;
 
+import dev.anabranch.storage.version.Remote;
+
+import dev.anabranch.storage.erasure.ErasedTable;
+
 import dev.anabranch.compiler.syntax.Versioning;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.modify.WritePlans;
@@ -197,6 +201,12 @@ public final class Erasure {
                                 "the loads from " + source,
                                 null,
                                 "Each load has recorded the highest value of its cursor, which may be an erased row's")));
+    for (Remote remote : warehouse.remoteLog().all()) {
+      report.left("remote " + remote.name(), null, "It may still hold the rows. Run the ERASE there too");
+    }
+    if (!texts.pushers().isEmpty()) {
+      report.left("the warehouses that have pushed here", null, "They may still hold the rows. Run the ERASE there too. The pushes were by " + String.join(", ", texts.pushers()));
+    }
     if (!context.settings().text(Property.SANDBOX).isEmpty()) {
       report.left(
           "the sandbox's source",
@@ -208,6 +218,7 @@ public final class Erasure {
   private List<String> sweep() {
     try {
       context.flusher().awaitFlush();
+ErasedTable.sweep(warehouse);
       return new Vacuum(warehouse, WritePlans.resources(context), cancellation)
           .sweepAfterErasure(family.ids());
     } catch (AnabranchException e) {
@@ -279,13 +290,18 @@ public final class Erasure {
           refs.addAll(versions.refsAt(commit));
         }
       }
+      ErasedTable note = ErasedTable.write(family.ids(), condition.fingerprintsOf(versions, family.firstId()), first.number(), warehouse);
       if (log.publish(
           scope,
           new ErasureLog.Outcome(
               first.number(),
               family.ids(),
               refs,
-              state -> Flush.replacing(moved, state),
+              state -> {
+  Map<String, String> values = Flush.replacing(moved, state);
+  values.put(ErasedTable.KEY, note.addTo(state));
+  return values;
+},
               findings.predicates()),
           cancellation)) {
         return new CommitOutcome.Done<>(findings);

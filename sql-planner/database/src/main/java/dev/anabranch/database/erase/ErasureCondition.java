@@ -1,5 +1,7 @@
 package dev.anabranch.database.erase;
 
+import dev.anabranch.storage.erasure.Fingerprints;
+
 import dev.anabranch.compiler.rewrite.Plans;
 import dev.anabranch.compiler.syntax.Versioning;
 import dev.anabranch.compiler.translate.PlanBuilder;
@@ -68,6 +70,11 @@ final class ErasureCondition {
   /** Its text constants. They may name rows that were deleted long ago. */
   Set<String> texts() {
     return texts;
+  }
+
+  /** {@code salt} is for their hashes. */
+  Fingerprints fingerprintsOf(RetainedVersions versions, String salt) {
+    return new Fingerprinter(salt, named, over(new StoredVersion(named, named, context)), context).take(versions, named);
   }
 
   /** {@code required} makes it an error if the version cannot be tested. */

@@ -1,5 +1,11 @@
 package dev.anabranch.database.erase;
 
+import java.util.ArrayDeque;
+
+import dev.anabranch.storage.version.Ref;
+
+import java.util.Deque;
+
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -48,6 +54,8 @@ final class LastingTexts {
   private final Map<String, Set<String>> places = new HashMap<>();
 
   private final Set<String> words = new HashSet<>();
+private final Set<Hash> received = new HashSet<>();
+private final Set<String> pushers = new TreeSet<>();
 
   /** By table id, the sources whose loads have recorded the value of a cursor. */
   private final Map<String, Set<String>> cursors = new HashMap<>();
@@ -70,23 +78,41 @@ final class LastingTexts {
                         + " created in log record "
                         + change.number());
               }
+              if (change.action().equals("push") && change.type() != Ref.Type.REMOTE) {
+                texts.pushers.add(change.author());
+              }
               Hash made = change.madeCommit();
               if (made != null) {
-                Commit commit = versions.commitOf(made);
-                texts.add(commit);
-                for (TableLineage.Pair pair :
-                    TableLineage.pairs(
-                        versions.stateOf(versions.commitOf(commit.parents().get(0))),
-                        versions.stateOf(commit))) {
-                  family.note(pair);
-                  texts.add(pair);
-                }
+                texts.add(versions.commitOf(made), versions, family);
+              } else if (change.to() != null && versions.hasReceived()) {
+                texts.addReceived(change.to(), versions, family);
               }
             });
-    return texts;
+return texts;
   }
 
-  private void add(Commit commit) {
+  /** One line of the reflog may have brought many commits. */
+  private void addReceived(Hash head, VersionStore versions, TableFamily family) {
+    Deque<Hash> open = new ArrayDeque<>(List.of(head));
+    while (!open.isEmpty()) {
+      Commit commit = versions.commitOf(open.pop());
+      if (commit.began() == Commit.RECEIVED && !commit.parents().isEmpty() && received.add(commit.hash())) {
+        add(commit, versions, family);
+        open.addAll(commit.parents());
+      }
+    }
+  }
+
+  /** The users who have pushed to this warehouse. */
+  Set<String> pushers() {
+    return pushers;
+  }
+
+  private void add(Commit commit, VersionStore versions, TableFamily family) {
+    for (TableLineage.Pair pair : TableLineage.pairs(versions.stateOf(versions.commitOf(commit.parents().get(0))), versions.stateOf(commit))) {
+      family.note(pair);
+      add(pair);
+    }
     add(commit.message(), "the message of commit " + commit.hash().abbreviated());
     for (TableChange change : commit.changes()) {
       if (change.predicate() != null && StoredPredicate.nameIn(change).isEmpty()) {

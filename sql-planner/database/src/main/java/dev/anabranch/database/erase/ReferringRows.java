@@ -1,5 +1,7 @@
 package dev.anabranch.database.erase;
 
+import dev.anabranch.database.context.QueryContext;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.database.constraint.Reference;
@@ -52,25 +54,22 @@ final class ReferringRows {
       return;
     }
     StoredVersion own = versions.in(commit).get(child.entry());
-    Plan children =
-        keysOf(
-            own == null ? LocatedRows.of(TableRows.source(child, context)) : own.remainingRows(),
-            TableRows.positions(child, reference.key().fieldIds()),
-            reference);
-    Plan erased =
-        keysOf(
-            parent.erasedRows(),
-            TableRows.positions(parent.table(), reference.parentFieldIds()),
-            reference);
-    if (RangeQueries.anyMatch(
-            Cells.join(Plan.JoinKind.SEMI, children, children.columns(), erased, erased.columns()),
-            List.of(Exprs.TRUE),
-            context)
-        .get(0)) {
-      throw SqlState.FOREIGN_KEY_VIOLATION.error(
+    if (anyIn(own == null ? LocatedRows.of(TableRows.source(child, context)) : own.remainingRows(), reference, parent, context)) {
+throw SqlState.FOREIGN_KEY_VIOLATION.error(
           "On the %s, rows of %s refer to rows that would be erased, by the foreign key %s. Nothing was changed. ERASE those rows first, or change them on each branch and tag.",
           versions.placesOf(commit).get(0), child.name(), reference.key().name());
     }
+  }
+
+  /** Whether one of these rows of the key's child refers to an erased row. */
+  static boolean anyIn(LocatedRows rows, Reference reference, StoredVersion parent, QueryContext context) {
+    Plan children = keysOf(rows, TableRows.positions(reference.child(), reference.key().fieldIds()), reference);
+    Plan erased = keysOf(parent.erasedRows(), TableRows.positions(parent.table(), reference.parentFieldIds()), reference);
+    return RangeQueries.anyMatch(
+            Cells.join(Plan.JoinKind.SEMI, children, children.columns(), erased, erased.columns()),
+            List.of(Exprs.TRUE),
+            context)
+        .get(0);
   }
 
   /** Those with no null, in the types in which the two sides compare. */

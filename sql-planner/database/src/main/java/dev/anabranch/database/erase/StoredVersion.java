@@ -42,8 +42,12 @@ final class StoredVersion {
   private long keptWithErasedKey;
 
   StoredVersion(VersionedTable table, VersionedTable named, QueryContext context) {
+    this(table, named, TableRows.source(table, context));
+  }
+
+  StoredVersion(VersionedTable table, VersionedTable named, TableSource source) {
     this.table = table;
-    this.source = TableRows.source(table, context);
+    this.source = source;
     ColumnLineage.pairs(named, table)
         .forEach((there, here) -> names.put(here, named.schema().findField(there).name()));
   }

@@ -1,5 +1,7 @@
 package dev.anabranch.database.erase;
 
+import java.util.Comparator;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.anabranch.storage.commit.CatalogState;
@@ -102,5 +104,11 @@ final class TableFamily {
 
   Set<String> ids() {
     return ids;
+  }
+
+  /** The id that it began with, which is the same in each warehouse that has it. */
+  String firstId() {
+    Set<String> later = successions.stream().map(pair -> pair.get(1)).collect(toSet());
+    return ids.stream().min(Comparator.<String, Boolean>comparing(later::contains).thenComparing(id -> id)).orElseThrow();
   }
 }

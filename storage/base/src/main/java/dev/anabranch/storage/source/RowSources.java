@@ -1,5 +1,7 @@
 package dev.anabranch.storage.source;
 
+import java.util.List;
+
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.vector.Batch;
@@ -15,10 +17,15 @@ public final class RowSources {
   /** Passes the first {@code width} fields of all rows to the action, in order, on this thread. */
   public static void forEachBatch(
       RowSource source, int width, int batchRows, MemoryBudget memory, Consumer<Batch> action) {
+    forEachBatch(source, IntStream.range(0, width).boxed().toList(), batchRows, memory, action);
+  }
+
+  /** The same for the fields at these positions. */
+  public static void forEachBatch(RowSource source, List<Integer> fields, int batchRows, MemoryBudget memory, Consumer<Batch> action) {
+    int width = fields.size();
     Cancellation cancellation = Cancellation.current();
     ScanRequest request =
-        new ScanRequest(
-            IntStream.range(0, width).boxed().toList(),
+        new ScanRequest(fields,
             Pruning.KEEP_ALL,
             batchRows,
             memory,

@@ -1,5 +1,7 @@
 package dev.anabranch.storage.maintenance;
 
+import java.util.Collection;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.error.Cancellation;
@@ -80,27 +82,41 @@ public final class TablePurge {
     return table.operations().current().formatVersion() == WRITTEN_FORMAT;
   }
 
-  /** Returns the path of each version's new metadata file. Nothing is logged. */
-  public List<String> write(List<Input> versions) {
+  /** The data files that {@link #write} does not copy. */
+  public Collection<DataFile> reusedBy(List<Input> versions) {
     List<List<Part>> parts = versions.stream().map(this::partsOf).toList();
+    return wholeFiles(versions, parts, neededOf(parts)).values();
+  }
+
+  private static Map<Reading, RoaringBitmap> neededOf(List<List<Part>> parts) {
     Map<Reading, RoaringBitmap> needed = new HashMap<>();
-    parts.forEach(
-        some ->
-            some.forEach(
-                part ->
-                    needed
-                        .computeIfAbsent(part.reading(), first -> new RoaringBitmap())
-                        .or(part.rows())));
-    Set<String> whole = new HashSet<>();
+    parts.stream().flatMap(List::stream)
+        .forEach(part -> needed.computeIfAbsent(part.reading(), first -> new RoaringBitmap()).or(part.rows()));
+    return needed;
+  }
+
+  /** By their locations. */
+  private static Map<String, DataFile> wholeFiles(List<Input> versions, List<List<Part>> parts, Map<Reading, RoaringBitmap> needed) {
+    Map<String, DataFile> whole = new HashMap<>();
     for (int i = 0; i < versions.size(); i++) {
       for (Part part : parts.get(i)) {
-        if (requireNonNull(needed.get(part.reading())).getLongCardinality()
-                == part.file().recordCount()
+        if (requireNonNull(needed.get(part.reading())).getLongCardinality() == part.file().recordCount()
             && !mayHoldDroppedColumn(part.file(), versions.get(i).table())) {
-          whole.add(part.file().location());
+          whole.put(part.file().location(), part.file());
         }
       }
     }
+    return whole;
+  }
+
+  /**
+   * Returns the path of each version's new metadata file. Nothing is logged. The versions may be
+   * read from another warehouse than the workspace's, if that has the files which they reuse.
+   */
+  public List<String> write(List<Input> versions) {
+    List<List<Part>> parts = versions.stream().map(this::partsOf).toList();
+    Map<Reading, RoaringBitmap> needed = neededOf(parts);
+    Set<String> whole = wholeFiles(versions, parts, needed).keySet();
     List<String> paths = new ArrayList<>();
     for (Input version : versions) {
       List<Part> own = parts.get(paths.size());
@@ -113,7 +129,7 @@ public final class TablePurge {
                 ? null
                 : copies.computeIfAbsent(
                     new Copied(part.reading(), requireNonNull(needed.get(part.reading()))),
-                    wanted -> FileCopy.write(target, part.file(), wanted.rows(), resources));
+                    wanted -> FileCopy.write(target, version.table(), part.file(), wanted.rows(), resources));
         files.add(new Placed(location, copy, part.rows()));
       }
       Map<String, RoaringBitmap> erased = new HashMap<>();

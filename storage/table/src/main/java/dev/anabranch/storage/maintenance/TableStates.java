@@ -17,11 +17,11 @@ import java.util.Objects;
 import java.util.Set;
 
 /** Lists the distinct table versions in some commits. */
-final class TableStates {
+public final class TableStates {
   private TableStates() {}
 
   /** Diffs each commit against one already seen, which is cheapest if parents come first. */
-  static Collection<TableEntry> in(
+  public static Collection<TableEntry> in(
       List<Commit> commits, VersionStore versions, Cancellation cancellation) {
     Set<TableEntry> tables = new LinkedHashSet<>();
     Map<Hash, Commit> done = new HashMap<>();

@@ -1,5 +1,7 @@
 package dev.anabranch.storage.remote;
 
+import dev.anabranch.storage.erasure.Screening;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.anabranch.storage.commit.Commit;
@@ -41,8 +43,8 @@ public final class Fetch {
   private final VersionStore ours;
 
   /** {@code source} is the remote, opened. */
-  public Fetch(Warehouse warehouse, Remote remote, Warehouse source, Cancellation cancellation) {
-    this.route = new Route(source, warehouse, false, cancellation);
+  public Fetch(Warehouse warehouse, Remote remote, Warehouse source, Screening screening, Cancellation cancellation) {
+    this.route = new Route(source, warehouse, false, screening, cancellation);
     this.remote = remote;
     this.theirs = source.versions();
     this.ours = warehouse.versions();

@@ -1,5 +1,9 @@
 package dev.anabranch.storage.remote;
 
+import dev.anabranch.storage.erasure.Screening;
+
+import dev.anabranch.storage.erasure.ErasedTable;
+
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.error.AnabranchException;
@@ -41,9 +45,8 @@ public final class Push {
       Warehouse warehouse,
       Remote remote,
       Warehouse target,
-      boolean force,
-      Cancellation cancellation) {
-    this.route = new Route(warehouse, target, true, cancellation);
+      boolean force, Screening screening, Cancellation cancellation) {
+    this.route = new Route(warehouse, target, true, screening, cancellation);
     this.remote = remote;
     this.force = force;
     this.ours = warehouse.versions();
@@ -65,8 +68,7 @@ public final class Push {
       requireReplaceable(old, ref, tracking);
     }
     MissingCommits lacking = missing(head, there, tracking);
-    boolean unchecked =
-        lacking.commits().size() <= MOST_UNCHECKED_COMMITS
+    boolean unchecked = ErasedTable.in(route.target()).isEmpty() && lacking.commits().size() <= MOST_UNCHECKED_COMMITS
             && lacking.commits().stream().allMatch(ours.horizon()::retains);
     TransferPlan plan =
         new TransferPlan(

@@ -1,5 +1,11 @@
 package dev.anabranch.storage.remote;
 
+import dev.anabranch.storage.erasure.Screening;
+
+import dev.anabranch.storage.erasure.ErasureScreen;
+
+import dev.anabranch.storage.erasure.ErasedTable;
+
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
@@ -12,7 +18,7 @@ import java.util.function.Supplier;
  *
  * @param isPush whether the target is the remote, where each request counts
  */
-record Route(Warehouse source, Warehouse target, boolean isPush, Cancellation cancellation) {
+record Route(Warehouse source, Warehouse target, boolean isPush, Screening screening, Cancellation cancellation) {
   private static final int ATTEMPTS = 5;
 
   /** Runs a transfer again if a vacuum on either side has overtaken it. What arrived is reused. */
@@ -20,9 +26,11 @@ record Route(Warehouse source, Warehouse target, boolean isPush, Cancellation ca
     for (int attempt = 1; ; attempt++) {
       List<Long> horizons =
           List.of(source.versions().horizon().number(), target.versions().horizon().number());
+      List<ErasedTable> erased = ErasedTable.in(target);
       try {
         return transfer.get();
       } catch (AnabranchException e) {
+        ErasureScreen.sweepIfOvertaken(erased, target, screening);
         if (e.state() != SqlState.MISSING_FILE && e.state() != SqlState.LOST_RACE) {
           throw e;
         }

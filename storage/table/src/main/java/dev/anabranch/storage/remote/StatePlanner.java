@@ -1,5 +1,11 @@
 package dev.anabranch.storage.remote;
 
+import dev.anabranch.storage.erasure.ErasureScreen;
+
+import org.apache.iceberg.FileFormat;
+
+import org.apache.iceberg.DataFile;
+
 import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
@@ -39,6 +45,7 @@ final class StatePlanner {
   private final Warehouse target;
   private final Cargo cargo;
   private final Cargo held = new Cargo();
+ private final Cargo confined = new Cargo();
   private final MetadataCache sourceManifests = new MetadataCache("manifests");
   private final MetadataCache targetManifests = new MetadataCache("manifests");
   private final Set<TableHandle> settled = new HashSet<>();
@@ -66,6 +73,38 @@ final class StatePlanner {
       } catch (TableWalk.OutsideFile e) {
         // A registered table. What follows it is checked in full.
       }
+    }
+  }
+
+  /** Whether the source's form of the state can be read without leaving that warehouse. */
+  boolean isConfined(TableEntry entry) {
+    try {
+      TableWalk walk = new TableWalk(source, sourceManifests, List.of(confined));
+      walk.addForm(entry, source.tables().flushOf(entry));
+      confined.addAll(walk.found());
+      return true;
+    } catch (TableWalk.OutsideFile e) {
+      return false;
+    }
+  }
+
+  /** Takes note of the states that are not to be copied as the source has them. */
+  void follow(ErasureScreen screen) {
+    screen.held().forEach(this::rely);
+    for (TableEntry entry : screen.purged()) {
+      settled.add(entry.handle());
+      notes.put((MetadataPointer) entry.handle(), new Note(target.tables().flushOf(entry), null));
+    }
+    for (DataFile file : screen.reusedFiles()) {
+      cargo.add(new Cargo.Stored(source, source.tables().io().keyOf(file.location()), file.fileSizeInBytes(), file.format() == FileFormat.PARQUET));
+    }
+  }
+
+  /** Takes the metadata files in which the screen has stored its states. */
+  void note(List<TableEntry> entries, List<String> paths) {
+    for (int i = 0; i < entries.size(); i++) {
+      Flush after = new Flush(Commit.RECEIVED, paths.get(i));
+      notes.computeIfPresent((MetadataPointer) entries.get(i).handle(), (handle, note) -> new Note(note.before(), after));
     }
   }
 

@@ -1,7 +1,12 @@
 package dev.anabranch.storage.remote;
 
-/** What a transfer has sent. {@code bytes} counts the commits and the rows in the log too. */
-public record Traffic(long commits, long files, long bytes) {
+/**
+ * What a transfer has sent.
+ *
+ * @param bytes counts the commits and the rows in the log too
+ * @param erased the most rows that a table came without, since the target has erased them
+ */
+public record Traffic(long commits, long files, long bytes, long erased) {
   @Override
   public String toString() {
     return "%d %s, %d %s, %d bytes"

@@ -38,13 +38,14 @@ final class Transfer {
       plan.loads()
           .forEach(
               segment -> target.tables().loads().copy(segment, route.source().tables().loads()));
+plan.purge(began);
     }
     long packed = 0;
     long waiting = 0;
     for (Cargo.Packed object : plan.cargo().objects()) {
       NewObject next = object.read();
       if (!inOneRecord && !batch.isEmpty() && waiting + next.content().length > RECORD_BYTES) {
-        log.store(List.copyOf(batch), route.cancellation());
+        log.store(began, List.copyOf(batch), route.cancellation());
         batch.clear();
         waiting = 0;
       }
@@ -54,7 +55,7 @@ final class Transfer {
     }
     log.publish(
         plan.arrival(began, batch), decide, target.versions()::commitOf, route.cancellation());
-    return new Traffic(plan.commitCount(), copier.files(), copier.bytes() + packed);
+    return new Traffic(plan.commitCount(), copier.files(), copier.bytes() + packed, plan.erasedCount());
   }
 
   private static void announce(Route route, TransferPlan plan, long began) {

@@ -1,5 +1,9 @@
 package dev.anabranch.storage.remote;
 
+import dev.anabranch.storage.erasure.Ends;
+
+import dev.anabranch.storage.erasure.ErasureScreen;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.CatalogState;
@@ -50,6 +54,7 @@ final class TransferPlan {
   private final VersionStore target;
   private final Cargo cargo = new Cargo();
   private final StatePlanner states;
+ private final ErasureScreen screen;
   private final Set<Hash> missing = new HashSet<>();
   private final Map<Hash, Commit> bases = new HashMap<>();
   private final Map<Hash, Boolean> retained = new HashMap<>();
@@ -89,10 +94,11 @@ final class TransferPlan {
       }
     }
     List<Commit> ordered = List.copyOf(all);
+    this.screen = new ErasureScreen(new Ends(route.source(), route.target(), missing::contains, states::isConfined), ordered, heads, route.screening());
+    states.follow(screen);
     Predicate<Commit> hasData =
         commit ->
-            source.horizon().retains(commit)
-                && (heads.contains(commit.hash()) || wantsData.test(commit));
+            source.horizon().retains(commit) && screen.admits(commit) && (heads.contains(commit.hash()) || wantsData.test(commit));
     for (int at = 0; at < ordered.size(); at++) {
       route.cancellation().check();
       if (at % PREFETCHED_COMMITS == 0 && route.source().isRemote() && ordered.size() > 1) {
@@ -131,7 +137,7 @@ final class TransferPlan {
       boolean writes =
           !commit.parents().isEmpty()
               && commit.parents().stream().allMatch(this::isReadable)
-              && source.horizon().retainsWritesOf(commit)
+              && screen.admitsWrites(commit) && source.horizon().retainsWritesOf(commit)
               && source.horizon().retains(source.commitOf(commit.parents().get(0)))
               && states.planWrites(commit, stateOf(commit.parents().get(0)), state);
       retained.put(commit.hash(), writes || commit.parents().isEmpty());
@@ -173,7 +179,7 @@ final class TransferPlan {
       }
     }
     for (TableChange change : commit.changes()) {
-      StoredPredicate.nameIn(change)
+      StoredPredicate.nameIn(change).filter(name -> screen.admits(commit, change))
           .filter(name -> route.source().erasureLog().predicateOf(change).equals(Optional.of(name)))
           .filter(name -> route.source().commits().findPredicate(name).isPresent())
           .ifPresent(
@@ -224,7 +230,7 @@ final class TransferPlan {
             .flatMap(other -> other.sameTable(table).stream())
             .forEach(states::rely);
         try {
-          if (states.plan(table)) {
+          if (screen.purges(table) || states.plan(table)) {
             Optional.ofNullable(queryOf(table, route.source()))
                 .filter(sql -> !isQueryInBases(sql, table))
                 .ifPresent(queries::add);
@@ -254,6 +260,15 @@ final class TransferPlan {
 
   Cargo cargo() {
     return cargo;
+  }
+
+  /** Stores the states that come without the rows which the target has erased. */
+  void purge(long began) {
+    states.note(screen.purged(), screen.write(began));
+  }
+
+  long erasedCount() {
+    return screen.erasedCount();
   }
 
   int commitCount() {
@@ -300,7 +315,8 @@ final class TransferPlan {
         all,
         state -> {
           Map<String, @Nullable String> values = states.flushValues(state);
-          values.putAll(ReceivedCounters.notes(counters, sourceLog, state));
+          values.putAll(screen.values(state));
+values.putAll(ReceivedCounters.notes(counters, sourceLog, state));
           queries.forEach(sql -> values.put(ReceivedSql.keyOf(sql), ""));
           return values;
         });

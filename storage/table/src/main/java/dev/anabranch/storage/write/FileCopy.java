@@ -35,17 +35,19 @@ public final class FileCopy {
     this.positions = positions;
   }
 
-  /** There is at least one position, and nobody changes them afterwards. */
-  public static FileCopy write(
-      VersionedTable table, DataFile original, RoaringBitmap positions, WriteResources resources) {
+  /**
+   * There is at least one position, and nobody changes them afterwards.
+   *
+   * @param holder has the original, and the same columns. It may be in another warehouse.
+   */
+  public static FileCopy write(VersionedTable table, VersionedTable holder, DataFile original, RoaringBitmap positions, WriteResources resources) {
     NewFiles newFiles = new NewFiles(table);
     try {
       WriteSchema schema = new WriteSchema(table.schema());
       NewFile file = newFiles.create(schema, ".parquet");
       RowSource rows =
           resources
-              .read(table)
-              .only(table.name(), List.of(new TableSource.FileRows(original, positions)));
+              .read(holder).only(table.name(), List.of(new TableSource.FileRows(original, positions)));
       encode(rows, table, schema, file, resources.memory());
       FileCopy copy = new FileCopy(file.finish(), positions);
       IndexWriter.indexNew(

@@ -1,5 +1,7 @@
 package dev.anabranch.database.statement.remote;
 
+import dev.anabranch.database.erase.TransferScreening;
+
 import dev.anabranch.compiler.syntax.Argument;
 import dev.anabranch.database.statement.MaintenanceContext;
 import dev.anabranch.storage.error.SqlState;
@@ -28,10 +30,12 @@ final class RemoteCommands {
 
   static Fetch.Outcome fetch(
       MaintenanceContext context, Remote remote, Function<Fetch, Fetch.Outcome> how) {
-    try (Warehouse source = RemoteWarehouses.open(remote, false, context.settings())) {
+    try (Warehouse source = RemoteWarehouses.open(remote, false, context.settings());
+TransferScreening screening = new TransferScreening(context)) {
       Fetch.Outcome outcome =
           how.apply(
-              new Fetch(context.warehouse(), remote, source, context.evaluation().cancellation()));
+              new Fetch(context.warehouse(), remote, source, screening, context.evaluation().cancellation()));
+screening.report(outcome.traffic(), "here");
       outcome
           .clashes()
           .forEach(
