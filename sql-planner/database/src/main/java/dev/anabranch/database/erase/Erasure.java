@@ -1,9 +1,5 @@
 package dev.anabranch.database.erase;
 
-import dev.anabranch.storage.version.Remote;
-
-import dev.anabranch.storage.erasure.ErasedTable;
-
 import dev.anabranch.compiler.syntax.Versioning;
 import dev.anabranch.database.context.MergeContext;
 import dev.anabranch.database.modify.WritePlans;
@@ -14,6 +10,7 @@ import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.commit.StoredPredicate;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.config.Property;
+import dev.anabranch.storage.erasure.ErasedTable;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
@@ -32,6 +29,7 @@ import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.version.ErasureLog;
 import dev.anabranch.storage.version.OpenOverwrites;
 import dev.anabranch.storage.version.Ref;
+import dev.anabranch.storage.version.Remote;
 import dev.anabranch.storage.warehouse.Warehouse;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -202,10 +200,15 @@ public final class Erasure {
                                 null,
                                 "Each load has recorded the highest value of its cursor, which may be an erased row's")));
     for (Remote remote : warehouse.remoteLog().all()) {
-      report.left("remote " + remote.name(), null, "It may still hold the rows. Run the ERASE there too");
+      report.left(
+          "remote " + remote.name(), null, "It may still hold the rows. Run the ERASE there too");
     }
     if (!texts.pushers().isEmpty()) {
-      report.left("the warehouses that have pushed here", null, "They may still hold the rows. Run the ERASE there too. The pushes were by " + String.join(", ", texts.pushers()));
+      report.left(
+          "the warehouses that have pushed here",
+          null,
+          "They may still hold the rows. Run the ERASE there too. The pushes were by "
+              + String.join(", ", texts.pushers()));
     }
     if (!context.settings().text(Property.SANDBOX).isEmpty()) {
       report.left(
@@ -218,7 +221,7 @@ public final class Erasure {
   private List<String> sweep() {
     try {
       context.flusher().awaitFlush();
-ErasedTable.sweep(warehouse);
+      ErasedTable.sweep(warehouse);
       return new Vacuum(warehouse, WritePlans.resources(context), cancellation)
           .sweepAfterErasure(family.ids());
     } catch (AnabranchException e) {
@@ -290,7 +293,12 @@ ErasedTable.sweep(warehouse);
           refs.addAll(versions.refsAt(commit));
         }
       }
-      ErasedTable note = ErasedTable.write(family.ids(), condition.fingerprintsOf(versions, family.firstId()), first.number(), warehouse);
+      ErasedTable note =
+          ErasedTable.write(
+              family.ids(),
+              condition.fingerprintsOf(versions, family.firstId()),
+              first.number(),
+              warehouse);
       if (log.publish(
           scope,
           new ErasureLog.Outcome(
@@ -298,10 +306,10 @@ ErasedTable.sweep(warehouse);
               family.ids(),
               refs,
               state -> {
-  Map<String, String> values = Flush.replacing(moved, state);
-  values.put(ErasedTable.KEY, note.addTo(state));
-  return values;
-},
+                Map<String, String> values = Flush.replacing(moved, state);
+                values.put(ErasedTable.KEY, note.addTo(state));
+                return values;
+              },
               findings.predicates()),
           cancellation)) {
         return new CommitOutcome.Done<>(findings);

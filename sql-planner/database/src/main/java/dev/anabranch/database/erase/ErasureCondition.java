@@ -1,7 +1,5 @@
 package dev.anabranch.database.erase;
 
-import dev.anabranch.storage.erasure.Fingerprints;
-
 import dev.anabranch.compiler.rewrite.Plans;
 import dev.anabranch.compiler.syntax.Versioning;
 import dev.anabranch.compiler.translate.PlanBuilder;
@@ -13,6 +11,7 @@ import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.LocatedRows;
+import dev.anabranch.storage.erasure.Fingerprints;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -74,7 +73,8 @@ final class ErasureCondition {
 
   /** {@code salt} is for their hashes. */
   Fingerprints fingerprintsOf(RetainedVersions versions, String salt) {
-    return new Fingerprinter(salt, named, over(new StoredVersion(named, named, context)), context).take(versions, named);
+    return new Fingerprinter(salt, named, over(new StoredVersion(named, named, context)), context)
+        .take(versions, named);
   }
 
   /** {@code required} makes it an error if the version cannot be tested. */

@@ -1,11 +1,5 @@
 package dev.anabranch.database.erase;
 
-import java.util.ArrayDeque;
-
-import dev.anabranch.storage.version.Ref;
-
-import java.util.Deque;
-
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.engine.plan.Expr;
 import dev.anabranch.engine.plan.Expr.Column;
@@ -24,7 +18,10 @@ import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Values;
+import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.version.VersionStore;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -54,8 +51,8 @@ final class LastingTexts {
   private final Map<String, Set<String>> places = new HashMap<>();
 
   private final Set<String> words = new HashSet<>();
-private final Set<Hash> received = new HashSet<>();
-private final Set<String> pushers = new TreeSet<>();
+  private final Set<Hash> received = new HashSet<>();
+  private final Set<String> pushers = new TreeSet<>();
 
   /** By table id, the sources whose loads have recorded the value of a cursor. */
   private final Map<String, Set<String>> cursors = new HashMap<>();
@@ -88,7 +85,7 @@ private final Set<String> pushers = new TreeSet<>();
                 texts.addReceived(change.to(), versions, family);
               }
             });
-return texts;
+    return texts;
   }
 
   /** One line of the reflog may have brought many commits. */
@@ -96,7 +93,9 @@ return texts;
     Deque<Hash> open = new ArrayDeque<>(List.of(head));
     while (!open.isEmpty()) {
       Commit commit = versions.commitOf(open.pop());
-      if (commit.began() == Commit.RECEIVED && !commit.parents().isEmpty() && received.add(commit.hash())) {
+      if (commit.began() == Commit.RECEIVED
+          && !commit.parents().isEmpty()
+          && received.add(commit.hash())) {
         add(commit, versions, family);
         open.addAll(commit.parents());
       }
@@ -109,7 +108,10 @@ return texts;
   }
 
   private void add(Commit commit, VersionStore versions, TableFamily family) {
-    for (TableLineage.Pair pair : TableLineage.pairs(versions.stateOf(versions.commitOf(commit.parents().get(0))), versions.stateOf(commit))) {
+    for (TableLineage.Pair pair :
+        TableLineage.pairs(
+            versions.stateOf(versions.commitOf(commit.parents().get(0))),
+            versions.stateOf(commit))) {
       family.note(pair);
       add(pair);
     }

@@ -1,12 +1,11 @@
 package dev.anabranch.database.erase;
 
-import dev.anabranch.database.context.QueryContext;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.database.constraint.Reference;
 import dev.anabranch.database.constraint.TableRows;
 import dev.anabranch.database.context.MergeContext;
+import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.range.RangeQueries;
 import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
@@ -54,17 +53,27 @@ final class ReferringRows {
       return;
     }
     StoredVersion own = versions.in(commit).get(child.entry());
-    if (anyIn(own == null ? LocatedRows.of(TableRows.source(child, context)) : own.remainingRows(), reference, parent, context)) {
-throw SqlState.FOREIGN_KEY_VIOLATION.error(
+    if (anyIn(
+        own == null ? LocatedRows.of(TableRows.source(child, context)) : own.remainingRows(),
+        reference,
+        parent,
+        context)) {
+      throw SqlState.FOREIGN_KEY_VIOLATION.error(
           "On the %s, rows of %s refer to rows that would be erased, by the foreign key %s. Nothing was changed. ERASE those rows first, or change them on each branch and tag.",
           versions.placesOf(commit).get(0), child.name(), reference.key().name());
     }
   }
 
   /** Whether one of these rows of the key's child refers to an erased row. */
-  static boolean anyIn(LocatedRows rows, Reference reference, StoredVersion parent, QueryContext context) {
-    Plan children = keysOf(rows, TableRows.positions(reference.child(), reference.key().fieldIds()), reference);
-    Plan erased = keysOf(parent.erasedRows(), TableRows.positions(parent.table(), reference.parentFieldIds()), reference);
+  static boolean anyIn(
+      LocatedRows rows, Reference reference, StoredVersion parent, QueryContext context) {
+    Plan children =
+        keysOf(rows, TableRows.positions(reference.child(), reference.key().fieldIds()), reference);
+    Plan erased =
+        keysOf(
+            parent.erasedRows(),
+            TableRows.positions(parent.table(), reference.parentFieldIds()),
+            reference);
     return RangeQueries.anyMatch(
             Cells.join(Plan.JoinKind.SEMI, children, children.columns(), erased, erased.columns()),
             List.of(Exprs.TRUE),

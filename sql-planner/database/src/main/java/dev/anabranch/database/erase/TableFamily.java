@@ -1,7 +1,5 @@
 package dev.anabranch.database.erase;
 
-import java.util.Comparator;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.anabranch.storage.commit.CatalogState;
@@ -10,6 +8,7 @@ import dev.anabranch.storage.lineage.TableLineage;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.RetainedGraph;
 import dev.anabranch.storage.version.VersionStore;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -109,6 +108,8 @@ final class TableFamily {
   /** The id that it began with, which is the same in each warehouse that has it. */
   String firstId() {
     Set<String> later = successions.stream().map(pair -> pair.get(1)).collect(toSet());
-    return ids.stream().min(Comparator.<String, Boolean>comparing(later::contains).thenComparing(id -> id)).orElseThrow();
+    return ids.stream()
+        .min(Comparator.<String, Boolean>comparing(later::contains).thenComparing(id -> id))
+        .orElseThrow();
   }
 }

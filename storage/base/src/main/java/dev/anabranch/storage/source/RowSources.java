@@ -1,12 +1,11 @@
 package dev.anabranch.storage.source;
 
-import java.util.List;
-
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -21,16 +20,17 @@ public final class RowSources {
   }
 
   /** The same for the fields at these positions. */
-  public static void forEachBatch(RowSource source, List<Integer> fields, int batchRows, MemoryBudget memory, Consumer<Batch> action) {
+  public static void forEachBatch(
+      RowSource source,
+      List<Integer> fields,
+      int batchRows,
+      MemoryBudget memory,
+      Consumer<Batch> action) {
     int width = fields.size();
     Cancellation cancellation = Cancellation.current();
     ScanRequest request =
-        new ScanRequest(fields,
-            Pruning.KEEP_ALL,
-            batchRows,
-            memory,
-            cancellation,
-            new ScanCounters());
+        new ScanRequest(
+            fields, Pruning.KEEP_ALL, batchRows, memory, cancellation, new ScanCounters());
     try (Scan scan = source.scan(request);
         Scan.Reader reader = scan.newReader()) {
       for (int morsel = 0; morsel < scan.morselCount(); morsel++) {

@@ -128,7 +128,9 @@ public record ArrivalLog(NumberedLog log, ObjectStore store) {
 
   /** Stores objects in a record of their own. No commit among them can be read yet. */
   public void store(long began, List<NewObject> objects, Cancellation cancellation) {
-    log.submitFirst(cancellation, record -> {
+    log.submitFirst(
+        cancellation,
+        record -> {
           // They may hold rows that an erasure has swept since.
           if (!Horizon.in(record.state()).covers(began)) {
             throw Horizon.overtaken();

@@ -44,7 +44,8 @@ public record ErasureLog(NumberedLog log, VersionStore versions) {
    * @param began the log number at which the first of its files was begun
    * @param tables the ids that the table has had
    * @param refs those that have the table, for the reflog
-   * @param stored new values of {@code #stored/} keys and others, from the log's state before the record
+   * @param stored new values of {@code #stored/} keys and others, from the log's state before the
+   *     record
    * @param predicates by the name that its commit has for it, what takes a predicate's place
    */
   public record Outcome(

@@ -1,38 +1,23 @@
 package dev.anabranch.storage.erasure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.stream.Collectors.toSet;
 
-import java.util.regex.Matcher;
-
-import java.util.regex.Pattern;
-
-import dev.anabranch.storage.object.ObjectStore;
-
-import java.util.Set;
-
-import java.util.stream.Stream;
-
-import java.util.Collections;
-
-import java.util.Collection;
-
-import dev.anabranch.storage.object.StoreErrors;
-
-import java.util.List;
-
-import dev.anabranch.storage.warehouse.Warehouse;
-
-import dev.anabranch.storage.version.Horizon;
-
 import dev.anabranch.storage.commit.Hash;
-
-import dev.anabranch.storage.log.LogState;
-
-import java.util.ArrayList;
-
 import dev.anabranch.storage.commit.Json;
+import dev.anabranch.storage.log.LogState;
+import dev.anabranch.storage.object.ObjectStore;
+import dev.anabranch.storage.object.StoreErrors;
+import dev.anabranch.storage.version.Horizon;
+import dev.anabranch.storage.warehouse.Warehouse;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The log's note of a table that rows were erased from.
@@ -57,8 +42,14 @@ public record ErasedTable(List<String> ids, long began, long number, long time, 
   }
 
   static List<ErasedTable> in(LogState state) {
-    return state.values().get(KEY)
-        .map(value -> List.of(Json.read(value.getBytes(UTF_8), ErasedTable[].class, "of the log's key " + KEY)))
+    return state
+        .values()
+        .get(KEY)
+        .map(
+            value ->
+                List.of(
+                    Json.read(
+                        value.getBytes(UTF_8), ErasedTable[].class, "of the log's key " + KEY)))
         .orElse(List.of());
   }
 
@@ -81,7 +72,8 @@ public record ErasedTable(List<String> ids, long began, long number, long time, 
   List<Fingerprints> read(ObjectStore store) {
     Matcher name = FILE.matcher(file);
     if (!name.matches()) {
-      throw StoreErrors.damaged(store.locationOf("log"), "it names a file of fingerprints outside " + FOLDER);
+      throw StoreErrors.damaged(
+          store.locationOf("log"), "it names a file of fingerprints outside " + FOLDER);
     }
     byte[] content = store.read(file);
     if (!name.group(2).equals(Hash.of(content).hex())) {
@@ -91,13 +83,15 @@ public record ErasedTable(List<String> ids, long began, long number, long time, 
   }
 
   /** Stores a new erasure's fingerprints with the table's earlier ones. Nothing is logged. */
-  public static ErasedTable write(Set<String> ids, Fingerprints latest, long began, Warehouse warehouse) {
+  public static ErasedTable write(
+      Set<String> ids, Fingerprints latest, long began, Warehouse warehouse) {
     List<Fingerprints> all = new ArrayList<>(fingerprintsOf(ids, warehouse));
     all.add(latest);
     return write(ids, all, began, warehouse);
   }
 
-  static ErasedTable write(Collection<String> ids, List<Fingerprints> all, long began, Warehouse warehouse) {
+  static ErasedTable write(
+      Collection<String> ids, List<Fingerprints> all, long began, Warehouse warehouse) {
     byte[] content = Json.write(all);
     String file = FOLDER + began + "-" + Hash.of(content);
     warehouse.store().put(file, content);
@@ -121,7 +115,8 @@ public record ErasedTable(List<String> ids, long began, long number, long time, 
   }
 
   ErasedTable withIds(Collection<String> more) {
-    return new ErasedTable(Stream.concat(ids.stream(), more.stream()).toList(), began, number, time, file);
+    return new ErasedTable(
+        Stream.concat(ids.stream(), more.stream()).toList(), began, number, time, file);
   }
 
   /** Deletes the files that no note names, and that no work which can still land has written. */
@@ -131,7 +126,11 @@ public record ErasedTable(List<String> ids, long began, long number, long time, 
     Horizon horizon = Horizon.in(state);
     try (Stream<ObjectStore.Listed> all = warehouse.store().list(FOLDER)) {
       all.map(listed -> FILE.matcher(listed.key()))
-          .filter(name -> name.matches() && !named.contains(name.group()) && !horizon.covers(Long.parseLong(name.group(1))))
+          .filter(
+              name ->
+                  name.matches()
+                      && !named.contains(name.group())
+                      && !horizon.covers(Long.parseLong(name.group(1))))
           .toList()
           .forEach(name -> warehouse.store().delete(name.group()));
     }

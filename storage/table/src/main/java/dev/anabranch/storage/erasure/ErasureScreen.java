@@ -1,79 +1,44 @@
 package dev.anabranch.storage.erasure;
 
-import dev.anabranch.storage.iceberg.Flush;
-
 import static java.util.stream.Collectors.toSet;
 
-import java.util.Collection;
-
-import dev.anabranch.storage.error.AnabranchException;
-
-import dev.anabranch.storage.version.VersionStore;
-
-import java.util.Comparator;
-
-import dev.anabranch.storage.version.Ref;
-
-import java.util.HashSet;
-
-import java.util.function.Supplier;
-
-import dev.anabranch.storage.maintenance.Vacuum;
-
-import dev.anabranch.storage.log.LogState;
-
-import dev.anabranch.storage.commit.Hash;
-
-import java.util.ArrayList;
-
 import dev.anabranch.storage.commit.CatalogState;
-
-import dev.anabranch.storage.memory.MemoryBudget;
-
-import dev.anabranch.storage.metadata.TableHandle;
-
-import dev.anabranch.storage.maintenance.TableStates;
-
-import java.util.Set;
-
-import java.util.Optional;
-
-import java.util.stream.Stream;
-
-import dev.anabranch.storage.metadata.MetadataPointer;
-
-import java.util.LinkedHashMap;
-
-import org.roaringbitmap.RoaringBitmap;
-
 import dev.anabranch.storage.commit.Commit;
-
-import dev.anabranch.storage.maintenance.TablePurge;
-
-import dev.anabranch.storage.warehouse.Warehouse;
-
-import java.util.List;
-
-import dev.anabranch.storage.write.WriteResources;
-
-import dev.anabranch.storage.version.MergeBases;
-
-import java.util.HashMap;
-
-import dev.anabranch.storage.metadata.TableEntry;
-
-import dev.anabranch.storage.error.Cancellation;
-
-import org.jspecify.annotations.Nullable;
-
+import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.commit.TableChange;
-
-import dev.anabranch.storage.error.SqlState;
-
-import java.util.Map;
-
 import dev.anabranch.storage.erasure.TaintedHistory.Step;
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.Flush;
+import dev.anabranch.storage.log.LogState;
+import dev.anabranch.storage.maintenance.TablePurge;
+import dev.anabranch.storage.maintenance.TableStates;
+import dev.anabranch.storage.maintenance.Vacuum;
+import dev.anabranch.storage.memory.MemoryBudget;
+import dev.anabranch.storage.metadata.MetadataPointer;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.TableHandle;
+import dev.anabranch.storage.version.MergeBases;
+import dev.anabranch.storage.version.Ref;
+import dev.anabranch.storage.version.VersionStore;
+import dev.anabranch.storage.warehouse.Warehouse;
+import dev.anabranch.storage.write.WriteResources;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
  * What the target's erasures ask of one transfer. A {@linkplain TaintedHistory tainted} state is
@@ -101,11 +66,15 @@ public final class ErasureScreen {
     this.ends = ends;
     this.screening = screening;
     List<ErasedTable> erased = ErasedTable.in(ends.target());
-    this.startsTarget = erased.isEmpty() && !ErasedTable.in(ends.source()).isEmpty()
-        && ends.targetHeads().stream().allMatch(head -> head.parents().isEmpty())
-        && retainedStates().isEmpty();
+    this.startsTarget =
+        erased.isEmpty()
+            && !ErasedTable.in(ends.source()).isEmpty()
+            && ends.targetHeads().stream().allMatch(head -> head.parents().isEmpty())
+            && retainedStates().isEmpty();
     try (MemoryBudget memory = screening.resources().memory().child()) {
-      WriteResources resources = new WriteResources(screening.resources().cache(), memory, screening.resources().settings());
+      WriteResources resources =
+          new WriteResources(
+              screening.resources().cache(), memory, screening.resources().settings());
       for (ErasedTable table : arriving.isEmpty() ? List.<ErasedTable>of() : erased) {
         TaintedHistory history = new TaintedHistory(table, ends, arriving);
         histories.add(history);
@@ -124,19 +93,34 @@ public final class ErasureScreen {
 
   private void decide(List<Commit> arriving, Set<Hash> heads) {
     for (TableScreen screen : screens) {
-      screen.history().steps().forEach(step -> step.tables.stream()
-          .filter(entry -> screen.history().isTainted(entry) && screen.history().isHeld(entry))
-          .forEach(this::hold));
+      screen
+          .history()
+          .steps()
+          .forEach(
+              step ->
+                  step.tables.stream()
+                      .filter(
+                          entry ->
+                              screen.history().isTainted(entry) && screen.history().isHeld(entry))
+                      .forEach(this::hold));
     }
     Set<Commit> tips = new HashSet<>(ends.targetHeads());
     heads.forEach(head -> tips.add(ends.commitOf(head)));
-    Set<Commit> wanted = arriving.stream().allMatch(this::admits) ? Set.of() : MergeBases.among(tips, ends::commitOf, Cancellation.current());
+    Set<Commit> wanted =
+        arriving.stream().allMatch(this::admits)
+            ? Set.of()
+            : MergeBases.among(tips, ends::commitOf, Cancellation.current());
     for (Commit commit : arriving) {
       if (wanted.contains(commit)) {
-        screens.forEach(screen -> decide(screen, screen.history().stepOf(commit.hash()), heads.contains(commit.hash())));
+        screens.forEach(
+            screen ->
+                decide(
+                    screen, screen.history().stepOf(commit.hash()), heads.contains(commit.hash())));
       }
     }
-    arriving.stream().filter(commit -> heads.contains(commit.hash()) && admits(commit)).forEach(this::checkForeignKeys);
+    arriving.stream()
+        .filter(commit -> heads.contains(commit.hash()) && admits(commit))
+        .forEach(this::checkForeignKeys);
   }
 
   private void hold(TableEntry entry) {
@@ -153,9 +137,11 @@ public final class ErasureScreen {
         hold(entry);
         continue;
       }
-      Optional<String> doubt = screen.history().isReadable(entry)
-          ? screen.doubtOn(step, entry)
-          : Optional.of("It reads files outside that warehouse, so it cannot travel. Copy its rows in there first, with CREATE OR REPLACE TABLE ... AS SELECT.");
+      Optional<String> doubt =
+          screen.history().isReadable(entry)
+              ? screen.doubtOn(step, entry)
+              : Optional.of(
+                  "It reads files outside that warehouse, so it cannot travel. Copy its rows in there first, with CREATE OR REPLACE TABLE ... AS SELECT.");
       if (doubt.isEmpty()) {
         purges.put(entry.handle(), screen.purgeOf(step, entry));
         settled.add(entry.handle());
@@ -171,7 +157,8 @@ public final class ErasureScreen {
   private boolean isInTarget(TableEntry entry) {
     Warehouse target = ends.target();
     return (target.tables().flushOf(entry) != null
-            || (ends.isConfined().test(entry) && target.store().size(MetadataPointer.pathOf(entry)).isPresent()))
+            || (ends.isConfined().test(entry)
+                && target.store().size(MetadataPointer.pathOf(entry)).isPresent()))
         && retainedStates().contains(entry.handle());
   }
 
@@ -179,18 +166,23 @@ public final class ErasureScreen {
     if (retainedStates == null) {
       VersionStore versions = ends.target().versions();
       Cancellation cancellation = Cancellation.current();
-      retainedStates = TableStates.in(versions.retention(cancellation).commits(), versions, cancellation).stream().map(TableEntry::handle).collect(toSet());
+      retainedStates =
+          TableStates.in(versions.retention(cancellation).commits(), versions, cancellation)
+              .stream()
+              .map(TableEntry::handle)
+              .collect(toSet());
     }
     return retainedStates;
   }
 
   private String placeOf(Commit commit) {
     return ends.source().versions().refs().stream()
-        .filter(ref -> ref.hash().equals(commit.hash()))
-        .min(Comparator.comparing(Ref::type))
-        .map(ref -> "the %s '%s'".formatted(ref.type().noun(), ref.name()))
-        .orElse("commit " + commit.hash().abbreviated())
-        + " of " + ends.source().location();
+            .filter(ref -> ref.hash().equals(commit.hash()))
+            .min(Comparator.comparing(Ref::type))
+            .map(ref -> "the %s '%s'".formatted(ref.type().noun(), ref.name()))
+            .orElse("commit " + commit.hash().abbreviated())
+        + " of "
+        + ends.source().location();
   }
 
   private void checkForeignKeys(Commit head) {
@@ -204,16 +196,29 @@ public final class ErasureScreen {
     }
     for (TableEntry parent : tainted.keySet()) {
       List<TableEntry> children = state.referringTo(parent);
-      boolean isNew = purges.containsKey(parent.handle()) ? !children.isEmpty() : children.stream().anyMatch(child -> !isInBase(child)) && !isAlike(parent);
+      boolean isNew =
+          purges.containsKey(parent.handle())
+              ? !children.isEmpty()
+              : children.stream().anyMatch(child -> !isInBase(child)) && !isAlike(parent);
       // The transfer refuses a table with outside files.
       if (isNew && children.stream().allMatch(ends.isConfined())) {
         screening
-            .brokenKey(parent, state, entry -> tainted.getOrDefault(entry, () -> new TablePurge.Input(ends.source().tables().load(entry), Map.of())).get())
-            .ifPresent(key -> {
-              throw SqlState.FOREIGN_KEY_VIOLATION.error(
-                  "On %s, %s, and those were erased in %s. No ref was changed. ERASE or change the referring rows in the former first.",
-                  placeOf(head), key, ends.target().location());
-            });
+            .brokenKey(
+                parent,
+                state,
+                entry ->
+                    tainted
+                        .getOrDefault(
+                            entry,
+                            () ->
+                                new TablePurge.Input(ends.source().tables().load(entry), Map.of()))
+                        .get())
+            .ifPresent(
+                key -> {
+                  throw SqlState.FOREIGN_KEY_VIOLATION.error(
+                      "On %s, %s, and those were erased in %s. No ref was changed. ERASE or change the referring rows in the former first.",
+                      placeOf(head), key, ends.target().location());
+                });
       }
     }
   }
@@ -221,12 +226,15 @@ public final class ErasureScreen {
   private boolean isInBase(TableEntry entry) {
     return screens.get(0).history().steps().stream()
         .filter(step -> step.kind == TaintedHistory.Kind.HELD)
-        .anyMatch(step -> ends.stateOf(step.commit.hash()).sameTable(entry).equals(Optional.of(entry)));
+        .anyMatch(
+            step -> ends.stateOf(step.commit.hash()).sameTable(entry).equals(Optional.of(entry)));
   }
 
   /** Whether both warehouses read the state from the same files. */
   private boolean isAlike(TableEntry entry) {
-    return Ends.purgeOf(entry, ends.source()).map(Flush::path).equals(Ends.purgeOf(entry, ends.target()).map(Flush::path));
+    return Ends.purgeOf(entry, ends.source())
+        .map(Flush::path)
+        .equals(Ends.purgeOf(entry, ends.target()).map(Flush::path));
   }
 
   private Stream<Step> stepsOf(Commit commit) {
@@ -235,22 +243,33 @@ public final class ErasureScreen {
 
   /** Whether the commit may arrive with its data. */
   public boolean admits(Commit commit) {
-    return screens.stream().map(TableScreen::history).allMatch(
-        history -> history.stepOf(commit.hash()).tables.stream().allMatch(entry -> !history.isTainted(entry) || settled.contains(entry.handle())));
+    return screens.stream()
+        .map(TableScreen::history)
+        .allMatch(
+            history ->
+                history.stepOf(commit.hash()).tables.stream()
+                    .allMatch(
+                        entry -> !history.isTainted(entry) || settled.contains(entry.handle())));
   }
 
   /** Whether the states that it went through may arrive too. */
   public boolean admitsWrites(Commit commit) {
-    return stepsOf(commit).allMatch(
-        step -> !(step.touchesTaint || step.tainted) || (!step.parents.isEmpty() && step.tables.equals(step.parents.get(0).tables)));
+    return stepsOf(commit)
+        .allMatch(
+            step ->
+                !(step.touchesTaint || step.tainted)
+                    || (!step.parents.isEmpty() && step.tables.equals(step.parents.get(0).tables)));
   }
 
   /** Whether the predicate of one of its changes may arrive. */
   public boolean admits(Commit commit, TableChange change) {
-    return screens.stream().map(TableScreen::history).noneMatch(history -> {
-      Step step = history.stepOf(commit.hash());
-      return history.ids().contains(change.table()) && (step.touchesTaint || step.tainted);
-    });
+    return screens.stream()
+        .map(TableScreen::history)
+        .noneMatch(
+            history -> {
+              Step step = history.stepOf(commit.hash());
+              return history.ids().contains(change.table()) && (step.touchesTaint || step.tainted);
+            });
   }
 
   /** The tainted states that the target has already, in its own form. */
@@ -270,8 +289,11 @@ public final class ErasureScreen {
   /** The most rows that one of those states loses. */
   public long erasedCount() {
     return purges.values().stream()
-        .mapToLong(input -> input.erased().values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum())
-        .max().orElse(0);
+        .mapToLong(
+            input ->
+                input.erased().values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum())
+        .max()
+        .orElse(0);
   }
 
   /** The source's data files that those states go on using, as they hold nothing else. */
@@ -291,7 +313,9 @@ public final class ErasureScreen {
     if (startsTarget) {
       // It gets only what the source's erasures have left, so they are as good as its own.
       for (ErasedTable table : ErasedTable.in(ends.source())) {
-        inherited.add(ErasedTable.write(table.ids(), table.read(ends.source().store()), began, ends.target()));
+        inherited.add(
+            ErasedTable.write(
+                table.ids(), table.read(ends.source().store()), began, ends.target()));
       }
     }
     return purges.isEmpty() ? List.of() : newPurge().write(List.copyOf(purges.values()));
@@ -303,7 +327,10 @@ public final class ErasureScreen {
     if (all.isEmpty()) {
       all.addAll(inherited);
     }
-    histories.forEach(history -> all.replaceAll(table -> table.isAmong(history.ids()) ? table.withIds(history.ids()) : table));
+    histories.forEach(
+        history ->
+            all.replaceAll(
+                table -> table.isAmong(history.ids()) ? table.withIds(history.ids()) : table));
     return all.isEmpty() ? Map.of() : Map.of(ErasedTable.KEY, ErasedTable.valueOf(all));
   }
 
@@ -313,14 +340,23 @@ public final class ErasureScreen {
    *
    * @param before the target's erasures when the transfer began
    */
-  public static void sweepIfOvertaken(List<ErasedTable> before, Warehouse target, Screening screening) {
+  public static void sweepIfOvertaken(
+      List<ErasedTable> before, Warehouse target, Screening screening) {
     try {
-      Cancellation.NEVER.during(() -> {
-        target.versions().latestHorizon();
-        Set<String> files = before.stream().map(ErasedTable::file).collect(toSet());
-        Set<String> ids = ErasedTable.in(target).stream().filter(table -> !files.contains(table.file())).flatMap(table -> table.ids().stream()).collect(toSet());
-        return ids.isEmpty() ? List.of() : new Vacuum(target, screening.resources(), Cancellation.NEVER).sweepAfterErasure(ids);
-      });
+      Cancellation.NEVER.during(
+          () -> {
+            target.versions().latestHorizon();
+            Set<String> files = before.stream().map(ErasedTable::file).collect(toSet());
+            Set<String> ids =
+                ErasedTable.in(target).stream()
+                    .filter(table -> !files.contains(table.file()))
+                    .flatMap(table -> table.ids().stream())
+                    .collect(toSet());
+            return ids.isEmpty()
+                ? List.of()
+                : new Vacuum(target, screening.resources(), Cancellation.NEVER)
+                    .sweepAfterErasure(ids);
+          });
     } catch (AnabranchException ignored) {
       // The transfer has its own failure to report. The next vacuum deletes the files.
     }

@@ -1,11 +1,8 @@
 package dev.anabranch.storage.erasure;
 
-import java.util.function.Function;
-
 import java.util.Arrays;
-
 import java.util.List;
-
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 public record Fingerprints(
     RowDigest digest, long time, long seen, @Nullable Long condition, long[] keys, long[] marks) {
   boolean has(@Nullable Long key, @Nullable Long mark) {
-    return digest.keyed() && key != null ? contains(keys, key) : mark != null && contains(marks, mark);
+    return digest.keyed() && key != null
+        ? contains(keys, key)
+        : mark != null && contains(marks, mark);
   }
 
   private static boolean contains(long[] hashes, long hash) {
@@ -35,18 +34,22 @@ public record Fingerprints(
 
   /** Whether another warehouse, with these erasures, has asked for all that this one did. */
   boolean isAskedBy(List<Fingerprints> others) {
-    return (condition == null || others.stream().anyMatch(one -> one.follows(this) && condition.equals(one.condition)))
+    return (condition == null
+            || others.stream()
+                .anyMatch(one -> one.follows(this) && condition.equals(one.condition)))
         && isAmong(others, digest.testsKey() ? Fingerprints::keys : Fingerprints::marks);
   }
 
   /** Whether it has also found each of the rows. */
   boolean isRepeatedBy(List<Fingerprints> others) {
-    return isAskedBy(others) && isAmong(others, digest.keyed() ? Fingerprints::keys : Fingerprints::marks);
+    return isAskedBy(others)
+        && isAmong(others, digest.keyed() ? Fingerprints::keys : Fingerprints::marks);
   }
 
   private boolean isAmong(List<Fingerprints> others, Function<Fingerprints, long[]> part) {
     List<long[]> later = others.stream().filter(one -> one.follows(this)).map(part).toList();
     return !later.isEmpty()
-        && Arrays.stream(part.apply(this)).allMatch(hash -> later.stream().anyMatch(some -> contains(some, hash)));
+        && Arrays.stream(part.apply(this))
+            .allMatch(hash -> later.stream().anyMatch(some -> contains(some, hash)));
   }
 }

@@ -2,37 +2,23 @@ package dev.anabranch.storage.erasure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.anabranch.storage.vector.ValueText;
-
-import java.util.Set;
-
-import dev.anabranch.storage.type.Names;
-
-import java.util.Objects;
-
-import java.util.stream.Stream;
-
-import dev.anabranch.storage.iceberg.VersionedTable;
-
-import java.time.ZoneOffset;
-
-import dev.anabranch.storage.type.DataType;
-
-import java.util.function.IntFunction;
-
-import java.util.List;
-
-import dev.anabranch.storage.type.TypeKind;
-
 import dev.anabranch.storage.commit.Hash;
-
-import org.jspecify.annotations.Nullable;
-
-import java.util.Map;
-
-import java.math.BigDecimal;
-import org.apache.iceberg.types.Types.NestedField;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.type.DataType;
+import dev.anabranch.storage.type.Names;
+import dev.anabranch.storage.type.TypeKind;
+import dev.anabranch.storage.vector.ValueText;
 import dev.anabranch.storage.vector.Vector;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How an erased row is known again: by two salted hashes of 64 bits, its key's and its mark's.
@@ -65,7 +51,8 @@ public record RowDigest(
     List<Part> key = primary.isEmpty() ? all : primary;
     List<Part> read = tested.stream().sorted().map(all::get).toList();
     boolean testsKey = read.isEmpty() || Set.copyOf(read).equals(Set.copyOf(key));
-    return new RowDigest(salt, table.entry().id(), key, testsKey ? all : read, !primary.isEmpty(), testsKey);
+    return new RowDigest(
+        salt, table.entry().id(), key, testsKey ? all : read, !primary.isEmpty(), testsKey);
   }
 
   /** The positions of the key's columns in any version of the table; empty if it lacks one. */
@@ -74,7 +61,9 @@ public record RowDigest(
     List<Integer> own = version.shape().key();
     // Columns that were renamed, in a table that was then rebuilt.
     return named.isEmpty() && keyed && own.size() == key.size()
-        ? own.stream().map(id -> version.schema().columns().indexOf(version.schema().findField(id))).toList()
+        ? own.stream()
+            .map(id -> version.schema().columns().indexOf(version.schema().findField(id)))
+            .toList()
         : named;
   }
 
@@ -97,7 +86,12 @@ public record RowDigest(
         .filter(ids::contains)
         .findFirst()
         .map(ids::indexOf)
-        .orElseGet(() -> columns.stream().map(one -> Names.fold(one.name())).toList().indexOf(Names.fold(part.name())));
+        .orElseGet(
+            () ->
+                columns.stream()
+                    .map(one -> Names.fold(one.name()))
+                    .toList()
+                    .indexOf(Names.fold(part.name())));
   }
 
   /** The hash of a row's values at these positions; null if there are none. */

@@ -1,39 +1,25 @@
 package dev.anabranch.storage.erasure;
 
-import static java.util.stream.Collectors.toMap;
-
-import static java.util.stream.Collectors.toSet;
-
 import static java.util.Objects.requireNonNull;
-
-import java.util.Collection;
-
-import java.util.Set;
-
-import java.util.Comparator;
-
-import dev.anabranch.storage.type.Micros;
-
-import java.util.function.BinaryOperator;
-
-import java.util.HashSet;
-
-import dev.anabranch.storage.warehouse.Warehouse;
-
-import dev.anabranch.storage.metadata.TableEntry;
-
-import java.util.HashMap;
-
-import dev.anabranch.storage.error.Cancellation;
-
-import org.jspecify.annotations.Nullable;
-
-import java.util.Map;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.anabranch.storage.erasure.SuspectRows.Found;
 import dev.anabranch.storage.erasure.SuspectRows.Row;
 import dev.anabranch.storage.erasure.TaintedHistory.Kind;
 import dev.anabranch.storage.erasure.TaintedHistory.Step;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.type.Micros;
+import dev.anabranch.storage.warehouse.Warehouse;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells the versions of an erased row from new rows with its key, by following each through the
@@ -46,7 +32,11 @@ import dev.anabranch.storage.erasure.TaintedHistory.Step;
  */
 final class RowVerdicts {
   /** What a row is. */
-  enum Verdict { NEW, ERASED, UNKNOWN }
+  enum Verdict {
+    NEW,
+    ERASED,
+    UNKNOWN
+  }
 
   /**
    * What a commit had.
@@ -67,24 +57,33 @@ final class RowVerdicts {
     /** The same, after changes that cannot be seen. */
     Known obscured() {
       Set<Long> safe = new HashSet<>();
-      rows.forEach((row, verdict) -> {
-        if (verdict == Verdict.NEW && row.key() != null && !hides(row)) {
-          safe.add(row.key());
-        }
-      });
-      rows.forEach((row, verdict) -> {
-        if (verdict != Verdict.NEW) {
-          safe.remove(row.key());
-        }
-      });
+      rows.forEach(
+          (row, verdict) -> {
+            if (verdict == Verdict.NEW && row.key() != null && !hides(row)) {
+              safe.add(row.key());
+            }
+          });
+      rows.forEach(
+          (row, verdict) -> {
+            if (verdict != Verdict.NEW) {
+              safe.remove(row.key());
+            }
+          });
       return new Known(rows, safe, informed);
     }
 
     /** A row that either has as a new one is new. */
     Known and(Known other) {
       Map<Row, Verdict> both = new HashMap<>(rows);
-      other.rows.forEach((row, verdict) -> both.merge(row, verdict, BinaryOperator.minBy(Comparator.naturalOrder())));
-      Set<Long> safe = hidden == null ? other.hidden : other.hidden == null ? hidden : hidden.stream().filter(other.hidden::contains).collect(toSet());
+      other.rows.forEach(
+          (row, verdict) ->
+              both.merge(row, verdict, BinaryOperator.minBy(Comparator.naturalOrder())));
+      Set<Long> safe =
+          hidden == null
+              ? other.hidden
+              : other.hidden == null
+                  ? hidden
+                  : hidden.stream().filter(other.hidden::contains).collect(toSet());
       return new Known(both, safe, informed || other.informed);
     }
   }
@@ -149,13 +148,16 @@ final class RowVerdicts {
 
   /** Whether all suspect rows in the source's files of the table are new, deleted ones too. */
   boolean isSpotless(Step step, TableEntry entry) {
-    return suspects.storedIn(ends.source().tables().load(entry)).stream().map(Found::row)
+    return suspects.storedIn(ends.source().tables().load(entry)).stream()
+        .map(Found::row)
         .allMatch(row -> isCleared(row) || knownOf(step).rows().get(row) == Verdict.NEW);
   }
 
   private Known knownOf(Step wanted) {
     if (known.isEmpty()) {
-      history.steps().stream().filter(step -> step.tainted).forEach(step -> known.put(step, follow(step)));
+      history.steps().stream()
+          .filter(step -> step.tainted)
+          .forEach(step -> known.put(step, follow(step)));
     }
     return recall(wanted);
   }
@@ -167,7 +169,10 @@ final class RowVerdicts {
   private Known ofClean(Step step) {
     boolean held = step.tables.stream().allMatch(history::isHeld);
     return held || isReadable(step)
-        ? new Known(allNew(rowsOf(step, held ? ends.target() : ends.source())), null, !step.tables.isEmpty())
+        ? new Known(
+            allNew(rowsOf(step, held ? ends.target() : ends.source())),
+            null,
+            !step.tables.isEmpty())
         : new Known(Map.of(), Set.of(), true);
   }
 
@@ -177,16 +182,24 @@ final class RowVerdicts {
 
   private Known follow(Step step) {
     Cancellation.current().check();
-    Known result = step.parents.stream()
-        .filter(parent -> !step.tables.isEmpty() && parent.handles().equals(step.handles()))
-        .findFirst()
-        .map(this::recall)
-        .orElseGet(() -> step.kind == Kind.DERIVED ? ofDerived(step) : step.kind == Kind.HELD ? ofHeld(step) : ofExpired(step));
-    result.rows().forEach((row, verdict) -> {
-      if (verdict == Verdict.ERASED) {
-        erasedSoFar.add(row);
-      }
-    });
+    Known result =
+        step.parents.stream()
+            .filter(parent -> !step.tables.isEmpty() && parent.handles().equals(step.handles()))
+            .findFirst()
+            .map(this::recall)
+            .orElseGet(
+                () ->
+                    step.kind == Kind.DERIVED
+                        ? ofDerived(step)
+                        : step.kind == Kind.HELD ? ofHeld(step) : ofExpired(step));
+    result
+        .rows()
+        .forEach(
+            (row, verdict) -> {
+              if (verdict == Verdict.ERASED) {
+                erasedSoFar.add(row);
+              }
+            });
     return result;
   }
 
@@ -196,7 +209,8 @@ final class RowVerdicts {
     if (!isReadable(step)) {
       return new Known(rows, null, false).obscured();
     }
-    rowsOf(step, ends.source()).forEach(row -> rows.putIfAbsent(row, isCleared(row) ? Verdict.NEW : Verdict.ERASED));
+    rowsOf(step, ends.source())
+        .forEach(row -> rows.putIfAbsent(row, isCleared(row) ? Verdict.NEW : Verdict.ERASED));
     return searched(step, new Known(rows, null, false));
   }
 
@@ -207,9 +221,11 @@ final class RowVerdicts {
     Map<Row, Verdict> rows = new HashMap<>();
     for (Row row : rowsOf(step, ends.source())) {
       boolean isOther = suspects.isKeyed() && row.key() != null && !suspects.hasErasedKey(row);
-      rows.put(row, isCleared(row) || isOther || ourRows().contains(row)
-          ? Verdict.NEW
-          : row.exact() || predates(step, row) ? Verdict.ERASED : Verdict.UNKNOWN);
+      rows.put(
+          row,
+          isCleared(row) || isOther || ourRows().contains(row)
+              ? Verdict.NEW
+              : row.exact() || predates(step, row) ? Verdict.ERASED : Verdict.UNKNOWN);
     }
     return searched(step, new Known(rows, null, false));
   }
@@ -219,7 +235,8 @@ final class RowVerdicts {
   }
 
   private Known ofDerived(Step step) {
-    Known before = step.parents.stream().map(parent -> asSeenBy(step, parent)).reduce(NOTHING, Known::and);
+    Known before =
+        step.parents.stream().map(parent -> asSeenBy(step, parent)).reduce(NOTHING, Known::and);
     if (!isReadable(step)) {
       return before.isSuspect() || step.replays ? before.obscured() : before;
     }
@@ -227,19 +244,27 @@ final class RowVerdicts {
     boolean isCopy = step.tables.size() > 1;
     Map<Long, Set<Verdict>> byKey = new HashMap<>();
     Map<Long, Set<Verdict>> byMark = new HashMap<>();
-    before.rows().forEach((row, verdict) -> {
-      byKey.computeIfAbsent(row.key(), first -> new HashSet<>()).add(verdict);
-      if (isCopy || !now.contains(row)) {
-        byMark.computeIfAbsent(row.mark(), first -> new HashSet<>()).add(verdict);
-      }
-    });
+    before
+        .rows()
+        .forEach(
+            (row, verdict) -> {
+              byKey.computeIfAbsent(row.key(), first -> new HashSet<>()).add(verdict);
+              if (isCopy || !now.contains(row)) {
+                byMark.computeIfAbsent(row.mark(), first -> new HashSet<>()).add(verdict);
+              }
+            });
     byKey.remove(null);
     byMark.remove(null);
     Map<Row, Verdict> rows = new HashMap<>();
     for (Row row : now) {
       Verdict same = before.rows().get(row);
-      Set<Verdict> earlier = byKey.getOrDefault(row.key(), byMark.getOrDefault(row.mark(), Set.of()));
-      rows.put(row, isCleared(row) ? Verdict.NEW : same != null ? same : ofChanged(row, earlier, before, step));
+      Set<Verdict> earlier =
+          byKey.getOrDefault(row.key(), byMark.getOrDefault(row.mark(), Set.of()));
+      rows.put(
+          row,
+          isCleared(row)
+              ? Verdict.NEW
+              : same != null ? same : ofChanged(row, earlier, before, step));
     }
     Known after = new Known(rows, null, before.informed());
     return before.isSuspect() || step.replays ? searched(step, after) : after;
@@ -297,18 +322,22 @@ final class RowVerdicts {
   }
 
   private Set<Row> rowsOf(Collection<TableEntry> tables, Warehouse holder) {
-    return tables.stream().flatMap(entry -> suspects.in(holder.tables().load(entry)).stream()).map(Found::row).collect(toSet());
+    return tables.stream()
+        .flatMap(entry -> suspects.in(holder.tables().load(entry)).stream())
+        .map(Found::row)
+        .collect(toSet());
   }
 
   /** The target has these already, so they bring no erased value. */
   private Set<Row> ourRows() {
     if (inOurHeads == null) {
-      inOurHeads = rowsOf(
-          ends.targetHeads().stream()
-              .flatMap(head -> ends.stateOf(head.hash()).entries(TableEntry.class).stream())
-              .filter(entry -> history.ids().contains(entry.id()))
-              .collect(toSet()),
-          ends.target());
+      inOurHeads =
+          rowsOf(
+              ends.targetHeads().stream()
+                  .flatMap(head -> ends.stateOf(head.hash()).entries(TableEntry.class).stream())
+                  .filter(entry -> history.ids().contains(entry.id()))
+                  .collect(toSet()),
+              ends.target());
     }
     return inOurHeads;
   }

@@ -1,16 +1,11 @@
 package dev.anabranch.storage.erasure;
 
-import java.util.function.Function;
-
-import dev.anabranch.storage.write.WriteResources;
-
-import java.util.Optional;
-
-import dev.anabranch.storage.metadata.TableEntry;
-
-import dev.anabranch.storage.maintenance.TablePurge;
-
 import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.maintenance.TablePurge;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.write.WriteResources;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** What the screen takes from the statement that runs the transfer. */
 public interface Screening {
@@ -22,5 +17,6 @@ public interface Screening {
    *
    * @param forms gives each table of the state, and the rows that it will lose
    */
-  Optional<String> brokenKey(TableEntry parent, CatalogState state, Function<TableEntry, TablePurge.Input> forms);
+  Optional<String> brokenKey(
+      TableEntry parent, CatalogState state, Function<TableEntry, TablePurge.Input> forms);
 }

@@ -1,67 +1,38 @@
 package dev.anabranch.storage.erasure;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.Collection;
-
-import java.util.Objects;
-
 import dev.anabranch.storage.iceberg.VersionedTable;
-
-import java.util.Comparator;
-
-import java.util.function.IntFunction;
-
-import dev.anabranch.storage.scan.delete.DeletedRows;
-
-import dev.anabranch.storage.scan.manifest.LiveFile;
-
-import java.util.HashSet;
-
-import java.util.Arrays;
-
-import dev.anabranch.storage.source.Pruning;
-
-import java.util.ArrayList;
-
-import dev.anabranch.storage.source.RowSources;
-
-import dev.anabranch.storage.tail.Segment;
-
 import dev.anabranch.storage.memory.MemoryBudget;
-
-import dev.anabranch.storage.vector.Values;
-
-import java.util.function.BiFunction;
-
 import dev.anabranch.storage.scan.TableSource;
-
+import dev.anabranch.storage.scan.delete.DeletedRows;
+import dev.anabranch.storage.scan.manifest.LiveFile;
+import dev.anabranch.storage.source.Pruning;
+import dev.anabranch.storage.source.RowSources;
+import dev.anabranch.storage.tail.Segment;
 import dev.anabranch.storage.tail.Tail;
-
 import dev.anabranch.storage.type.Names;
-
-import java.util.Set;
-
-import java.util.stream.Stream;
-
-import java.util.stream.IntStream;
-
-import org.roaringbitmap.RoaringBitmap;
-
-import java.util.List;
-
-import dev.anabranch.storage.write.WriteResources;
-
-import java.util.HashMap;
-
-import org.jspecify.annotations.Nullable;
-
-import java.util.Map;
-
 import dev.anabranch.storage.vector.Batch;
+import dev.anabranch.storage.vector.Values;
+import dev.anabranch.storage.write.WriteResources;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
  * Finds the rows that have the key or the mark of an erased row, in any version of its table. Each
@@ -80,7 +51,13 @@ final class SuspectRows {
    * @param exact whether both are an erased row's
    * @param accepted whether the source has erased such a row too, so that this must be a later one
    */
-  record Row(Map<String, String> values, @Nullable Long key, @Nullable Long mark, @Nullable Fingerprints erasure, boolean exact, boolean accepted) {}
+  record Row(
+      Map<String, String> values,
+      @Nullable Long key,
+      @Nullable Long mark,
+      @Nullable Fingerprints erasure,
+      boolean exact,
+      boolean accepted) {}
 
   /** A row, and where a version has it. */
   record Found(Row row, String file, int position) {}
@@ -98,7 +75,11 @@ final class SuspectRows {
   private long rowCount;
 
   /** {@code ours} have the same digest, and come oldest first. */
-  SuspectRows(List<Fingerprints> ours, List<Fingerprints> theirs, WriteResources resources, MemoryBudget.Reservation held) {
+  SuspectRows(
+      List<Fingerprints> ours,
+      List<Fingerprints> theirs,
+      WriteResources resources,
+      MemoryBudget.Reservation held) {
     this.digest = ours.get(0).digest();
     this.theirs = theirs;
     this.resources = resources;
@@ -154,10 +135,13 @@ final class SuspectRows {
     List<Found> found = new ArrayList<>();
     try (DeletedRows deleted = source.deletedRows(holding, resources.memory())) {
       for (LiveFile live : holding) {
-        RoaringBitmap kept = Segment.isSegment(live.file().location())
-            ? RoaringBitmap.flip(live.removed(), 0, live.file().recordCount())
-            : deleted.kept(live);
-        foundIn(live, version).stream().filter(one -> kept.contains(one.position())).forEach(found::add);
+        RoaringBitmap kept =
+            Segment.isSegment(live.file().location())
+                ? RoaringBitmap.flip(live.removed(), 0, live.file().recordCount())
+                : deleted.kept(live);
+        foundIn(live, version).stream()
+            .filter(one -> kept.contains(one.position()))
+            .forEach(found::add);
       }
     }
     return found;
@@ -165,7 +149,9 @@ final class SuspectRows {
 
   /** Also those that it has deleted, and whose values its files still hold. */
   List<Found> storedIn(VersionedTable version) {
-    return filesHolding(version, resources.read(version)).stream().flatMap(live -> foundIn(live, version).stream()).toList();
+    return filesHolding(version, resources.read(version)).stream()
+        .flatMap(live -> foundIn(live, version).stream())
+        .toList();
   }
 
   private static Reading readingOf(LiveFile live, VersionedTable version) {
@@ -187,7 +173,8 @@ final class SuspectRows {
                 .filter(segment -> segment.rows().size() > 0)
                 .map(Segment::location)
                 .collect(toSet())));
-    List<LiveFile> fresh = all.stream().filter(live -> !files.containsKey(readingOf(live, version))).toList();
+    List<LiveFile> fresh =
+        all.stream().filter(live -> !files.containsKey(readingOf(live, version))).toList();
     if (!fresh.isEmpty()) {
       read(fresh, search(fresh, version, source), version, source);
     }
@@ -195,7 +182,8 @@ final class SuspectRows {
   }
 
   /** Reads few columns of all rows. */
-  private Map<String, RoaringBitmap> search(List<LiveFile> some, VersionedTable version, TableSource source) {
+  private Map<String, RoaringBitmap> search(
+      List<LiveFile> some, VersionedTable version, TableSource source) {
     List<Integer> allKey = digest.keyIn(version);
     List<Integer> allMark = digest.markIn(version);
     // Whoever has the whole of an erased row has its part too.
@@ -204,43 +192,69 @@ final class SuspectRows {
     Map<String, RoaringBitmap> hits = new HashMap<>();
     forEach(
         source,
-        some.stream().map(live -> new TableSource.FileRows(live.file(), RoaringBitmap.bitmapOfRange(0, live.file().recordCount()))).toList(),
+        some.stream()
+            .map(
+                live ->
+                    new TableSource.FileRows(
+                        live.file(), RoaringBitmap.bitmapOfRange(0, live.file().recordCount())))
+            .toList(),
         Stream.concat(key.stream(), mark.stream()).distinct().toList(),
         (texts, batch, row) -> {
           Long hash = digest.hash(key, texts);
-          if (keys.containsKey(hash) || watched.contains(hash) || marks.containsKey(digest.hash(mark, texts))) {
-            hits.computeIfAbsent(fileAt(batch, row), first -> new RoaringBitmap()).add(positionAt(batch, row));
+          if (keys.containsKey(hash)
+              || watched.contains(hash)
+              || marks.containsKey(digest.hash(mark, texts))) {
+            hits.computeIfAbsent(fileAt(batch, row), first -> new RoaringBitmap())
+                .add(positionAt(batch, row));
           }
         });
     return hits;
   }
 
   /** Reads all columns of few rows. */
-  private void read(List<LiveFile> some, Map<String, RoaringBitmap> hits, VersionedTable version, TableSource source) {
-    List<String> names = version.schema().columns().stream().map(column -> Names.fold(column.name())).toList();
+  private void read(
+      List<LiveFile> some,
+      Map<String, RoaringBitmap> hits,
+      VersionedTable version,
+      TableSource source) {
+    List<String> names =
+        version.schema().columns().stream().map(column -> Names.fold(column.name())).toList();
     Map<RowDigest, List<List<Integer>>> positions = new HashMap<>();
     Stream.concat(Stream.of(digest), theirs.stream().map(Fingerprints::digest))
-        .forEach(one -> positions.computeIfAbsent(one, first -> List.of(one.keyIn(version), one.markIn(version))));
+        .forEach(
+            one ->
+                positions.computeIfAbsent(
+                    one, first -> List.of(one.keyIn(version), one.markIn(version))));
     Map<String, List<Found>> found = new HashMap<>();
     forEach(
         source,
         some.stream()
             .filter(live -> hits.containsKey(live.file().location()))
-            .map(live -> new TableSource.FileRows(live.file(), requireNonNull(hits.get(live.file().location()))))
+            .map(
+                live ->
+                    new TableSource.FileRows(
+                        live.file(), requireNonNull(hits.get(live.file().location()))))
             .toList(),
         IntStream.range(0, names.size()).boxed().toList(),
         (texts, batch, row) -> {
           rowCount++;
           reserve();
           String file = fileAt(batch, row);
-          found.computeIfAbsent(file, first -> new ArrayList<>())
+          found
+              .computeIfAbsent(file, first -> new ArrayList<>())
               .add(new Found(rowOf(names, texts, positions), file, positionAt(batch, row)));
         });
-    some.forEach(live -> files.put(readingOf(live, version), found.getOrDefault(live.file().location(), List.of())));
+    some.forEach(
+        live ->
+            files.put(
+                readingOf(live, version), found.getOrDefault(live.file().location(), List.of())));
   }
 
   /** {@code positions} has those of each digest's key, and of its mark. */
-  private Row rowOf(List<String> names, IntFunction<@Nullable String> texts, Map<RowDigest, List<List<Integer>>> positions) {
+  private Row rowOf(
+      List<String> names,
+      IntFunction<@Nullable String> texts,
+      Map<RowDigest, List<List<Integer>>> positions) {
     Map<String, String> values = new HashMap<>();
     for (int column = 0; column < names.size(); column++) {
       String text = texts.apply(column);
@@ -253,12 +267,22 @@ final class SuspectRows {
     Long key = hash.apply(digest, 0);
     Long mark = hash.apply(digest, 1);
     Fingerprints erasure =
-        Stream.of(keys.get(key), marks.get(mark)).filter(Objects::nonNull).max(Comparator.comparingLong(Fingerprints::time)).orElse(null);
+        Stream.of(keys.get(key), marks.get(mark))
+            .filter(Objects::nonNull)
+            .max(Comparator.comparingLong(Fingerprints::time))
+            .orElse(null);
     return new Row(
-        values, key, mark, erasure,
+        values,
+        key,
+        mark,
+        erasure,
         keys.containsKey(key) && marks.containsKey(mark),
         erasure != null
-            && theirs.stream().anyMatch(one -> one.follows(erasure) && one.has(hash.apply(one.digest(), 0), hash.apply(one.digest(), 1))));
+            && theirs.stream()
+                .anyMatch(
+                    one ->
+                        one.follows(erasure)
+                            && one.has(hash.apply(one.digest(), 0), hash.apply(one.digest(), 1))));
   }
 
   private interface RowAction {
@@ -266,7 +290,11 @@ final class SuspectRows {
     void accept(IntFunction<@Nullable String> texts, Batch batch, int row);
   }
 
-  private void forEach(TableSource source, List<TableSource.FileRows> rows, List<Integer> columns, RowAction action) {
+  private void forEach(
+      TableSource source,
+      List<TableSource.FileRows> rows,
+      List<Integer> columns,
+      RowAction action) {
     if (rows.isEmpty()) {
       return;
     }
@@ -274,9 +302,18 @@ final class SuspectRows {
     List<Integer> fields = new ArrayList<>(List.of(width - 2, width - 1));
     fields.addAll(columns);
     RowSources.forEachBatch(
-        source.only(source.name(), rows), fields, BATCH_ROWS, resources.memory(),
-        batch -> IntStream.range(0, batch.size())
-            .forEach(row -> action.accept(column -> RowDigest.textOf(batch.column(fields.indexOf(column)), row), batch, row)));
+        source.only(source.name(), rows),
+        fields,
+        BATCH_ROWS,
+        resources.memory(),
+        batch ->
+            IntStream.range(0, batch.size())
+                .forEach(
+                    row ->
+                        action.accept(
+                            column -> RowDigest.textOf(batch.column(fields.indexOf(column)), row),
+                            batch,
+                            row)));
   }
 
   private static String fileAt(Batch batch, int row) {

@@ -2,40 +2,31 @@ package dev.anabranch.storage.erasure;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import java.util.Set;
-
-import java.util.Optional;
-
-import dev.anabranch.storage.version.History;
-
-import org.roaringbitmap.RoaringBitmap;
-
-import dev.anabranch.storage.maintenance.TablePurge;
-
-import dev.anabranch.storage.type.Micros;
-
-import java.util.HashSet;
-
-import java.util.List;
-
-import dev.anabranch.storage.write.WriteResources;
-
-import dev.anabranch.storage.metadata.TableEntry;
-
-import java.util.HashMap;
-
-import java.util.Map;
-
 import dev.anabranch.storage.commit.TableChange;
-
 import dev.anabranch.storage.erasure.RowVerdicts.Verdict;
 import dev.anabranch.storage.erasure.TaintedHistory.Kind;
 import dev.anabranch.storage.erasure.TaintedHistory.Step;
+import dev.anabranch.storage.maintenance.TablePurge;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.type.Micros;
+import dev.anabranch.storage.version.History;
+import dev.anabranch.storage.write.WriteResources;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Decides which rows of one table's tainted states were erased in the target. */
 final class TableScreen {
   private static final Set<TableChange.Kind> REMOVALS =
-      Set.of(TableChange.Kind.CHANGE, TableChange.Kind.TRUNCATE, TableChange.Kind.OVERWRITE, TableChange.Kind.RESTORE);
+      Set.of(
+          TableChange.Kind.CHANGE,
+          TableChange.Kind.TRUNCATE,
+          TableChange.Kind.OVERWRITE,
+          TableChange.Kind.RESTORE);
 
   private final TaintedHistory history;
   private final Ends ends;
@@ -52,7 +43,10 @@ final class TableScreen {
     this.resources = resources;
     this.theirs = ErasedTable.fingerprintsOf(history.ids(), ends.source());
     // The source keeps such rows out just as the target does.
-    this.ours = erased.read(ends.target().store()).stream().filter(one -> !one.isRepeatedBy(theirs)).toList();
+    this.ours =
+        erased.read(ends.target().store()).stream()
+            .filter(one -> !one.isRepeatedBy(theirs))
+            .toList();
     this.byDigest = List.copyOf(ours.stream().collect(groupingBy(Fingerprints::digest)).values());
   }
 
@@ -63,7 +57,15 @@ final class TableScreen {
   private RowVerdicts verdictsOn(List<Fingerprints> alike) {
     return verdicts.computeIfAbsent(
         alike,
-        first -> new RowVerdicts(history, ends, new SuspectRows(alike, theirs, resources, resources.memory().reservation("the rows that may have been erased"))));
+        first ->
+            new RowVerdicts(
+                history,
+                ends,
+                new SuspectRows(
+                    alike,
+                    theirs,
+                    resources,
+                    resources.memory().reservation("the rows that may have been erased"))));
   }
 
   /** Whether the source has run the same erasures, and they have left none of the rows. */
@@ -74,7 +76,10 @@ final class TableScreen {
     for (List<Fingerprints> alike : byDigest) {
       for (Step step : history.steps()) {
         for (TableEntry entry : step.tables) {
-          if (history.isTainted(entry) && !history.isHeld(entry) && history.isReadable(entry) && !verdictsOn(alike).isSpotless(step, entry)) {
+          if (history.isTainted(entry)
+              && !history.isHeld(entry)
+              && history.isReadable(entry)
+              && !verdictsOn(alike).isSpotless(step, entry)) {
             return false;
           }
         }
@@ -87,21 +92,32 @@ final class TableScreen {
   Optional<String> doubtOn(Step step, TableEntry entry) {
     String source = ends.source().location();
     if (!TablePurge.canWrite(ends.source().tables().load(entry))) {
-      return Optional.of("It has a format of Iceberg that the driver does not write. Rebuild it in %s, with CREATE OR REPLACE TABLE ... AS SELECT.".formatted(source));
+      return Optional.of(
+          "It has a format of Iceberg that the driver does not write. Rebuild it in %s, with CREATE OR REPLACE TABLE ... AS SELECT."
+              .formatted(source));
     }
     for (List<Fingerprints> alike : byDigest) {
       RowVerdicts rows = verdictsOn(alike);
-      if (rows.isBlind(step, entry) && !alike.stream().allMatch(one -> theirs.stream().anyMatch(later -> later.time() > one.time()))) {
-        return Optional.of("It lacks the columns by which those rows are known. Run an ERASE of them in %s, on the columns that it has.".formatted(source));
+      if (rows.isBlind(step, entry)
+          && !alike.stream()
+              .allMatch(one -> theirs.stream().anyMatch(later -> later.time() > one.time()))) {
+        return Optional.of(
+            "It lacks the columns by which those rows are known. Run an ERASE of them in %s, on the columns that it has."
+                .formatted(source));
       }
       if (rows.of(step, entry).containsValue(Verdict.UNKNOWN)) {
         return Optional.of(
-            "A row has the key of an erased row, or the values that the ERASE tested, and its history does not show whether it is that row. If it is, run the ERASE in %s too, by the row's key if its values have changed. If it is not, delete it there in one commit, and insert it again in another.".formatted(source));
+            "A row has the key of an erased row, or the values that the ERASE tested, and its history does not show whether it is that row. If it is, run the ERASE in %s too, by the row's key if its values have changed. If it is not, delete it there in one commit, and insert it again in another."
+                .formatted(source));
       }
     }
-    if (ours.stream().anyMatch(one -> one.condition() != null && !one.isAskedBy(theirs) && missesRemovals(step, one))) {
+    if (ours.stream()
+        .anyMatch(
+            one ->
+                one.condition() != null && !one.isAskedBy(theirs) && missesRemovals(step, one))) {
       return Optional.of(
-          "It may have rows that were deleted before that ERASE, which so never saw them. Run the same ERASE in %s, or first merge there the commits that deleted rows.".formatted(source));
+          "It may have rows that were deleted before that ERASE, which so never saw them. Run the same ERASE in %s, or first merge there the commits that deleted rows."
+              .formatted(source));
     }
     return Optional.empty();
   }
@@ -113,11 +129,15 @@ final class TableScreen {
       return false;
     }
     return new History(ends.target().versions())
-        .diverge(List.copyOf(ends.targetHeads()), roots.stream().map(root -> root.commit).toList())
-        .leftOnly().stream()
-        .filter(commit -> Micros.of(commit.time()) < erasure.time())
-        .flatMap(commit -> commit.changes().stream())
-        .anyMatch(change -> history.ids().contains(change.table()) && REMOVALS.contains(change.kind()));
+            .diverge(
+                List.copyOf(ends.targetHeads()), roots.stream().map(root -> root.commit).toList())
+            .leftOnly()
+            .stream()
+            .filter(commit -> Micros.of(commit.time()) < erasure.time())
+            .flatMap(commit -> commit.changes().stream())
+            .anyMatch(
+                change ->
+                    history.ids().contains(change.table()) && REMOVALS.contains(change.kind()));
   }
 
   private List<Step> rootsOf(Step step) {
@@ -135,11 +155,16 @@ final class TableScreen {
   TablePurge.Input purgeOf(Step step, TableEntry entry) {
     Map<String, RoaringBitmap> erased = new HashMap<>();
     for (List<Fingerprints> alike : byDigest) {
-      verdictsOn(alike).of(step, entry).forEach((found, verdict) -> {
-        if (verdict == Verdict.ERASED) {
-          erased.computeIfAbsent(found.file(), first -> new RoaringBitmap()).add(found.position());
-        }
-      });
+      verdictsOn(alike)
+          .of(step, entry)
+          .forEach(
+              (found, verdict) -> {
+                if (verdict == Verdict.ERASED) {
+                  erased
+                      .computeIfAbsent(found.file(), first -> new RoaringBitmap())
+                      .add(found.position());
+                }
+              });
     }
     return new TablePurge.Input(ends.source().tables().load(entry), erased);
   }

@@ -1,58 +1,33 @@
 package dev.anabranch.storage.erasure;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.Collection;
-
-import java.util.TreeSet;
-
-import dev.anabranch.storage.version.History;
-
-import java.util.HashSet;
-
-import dev.anabranch.storage.commit.Hash;
-
-import java.util.ArrayList;
-
 import dev.anabranch.storage.commit.CatalogState;
-
-import dev.anabranch.storage.metadata.TableHandle;
-
-import java.util.Set;
-
-import dev.anabranch.storage.fileio.WarehouseFiles;
-
-import dev.anabranch.storage.metadata.MetadataPointer;
-
-import java.util.Collections;
-
 import dev.anabranch.storage.commit.Commit;
-
-import dev.anabranch.storage.iceberg.Flush;
-
-import dev.anabranch.storage.type.Micros;
-
-import dev.anabranch.storage.warehouse.Warehouse;
-
-import java.util.List;
-
-import dev.anabranch.storage.lineage.TableLineage;
-
-import java.util.HashMap;
-
-import dev.anabranch.storage.metadata.TableEntry;
-
-import dev.anabranch.storage.error.Cancellation;
-
-import org.apache.iceberg.TableMetadata;
-
+import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.commit.TableChange;
-
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.fileio.WarehouseFiles;
+import dev.anabranch.storage.iceberg.Flush;
+import dev.anabranch.storage.lineage.TableLineage;
+import dev.anabranch.storage.metadata.MetadataPointer;
+import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.TableHandle;
+import dev.anabranch.storage.type.Micros;
+import dev.anabranch.storage.version.History;
+import dev.anabranch.storage.warehouse.Warehouse;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 
 /**
  * The commits that a transfer brings, and which of them may hold rows that the target has erased
@@ -124,7 +99,9 @@ final class TaintedHistory {
     collect(arriving);
     findTables();
     for (Step step : steps) {
-      step.tables.forEach(entry -> holders.computeIfAbsent(entry.handle(), first -> new ArrayList<>()).add(step.commit));
+      step.tables.forEach(
+          entry ->
+              holders.computeIfAbsent(entry.handle(), first -> new ArrayList<>()).add(step.commit));
       if (step.kind == Kind.HELD) {
         step.tables.forEach(this::hold);
       }
@@ -144,7 +121,10 @@ final class TaintedHistory {
     while (!frontier.isEmpty()) {
       Cancellation.current().check();
       Commit commit = requireNonNull(frontier.pollLast());
-      Step step = new Step(commit, ends.missing().test(commit.hash()) ? Kind.DERIVED : kindOf(commit, expired++));
+      Step step =
+          new Step(
+              commit,
+              ends.missing().test(commit.hash()) ? Kind.DERIVED : kindOf(commit, expired++));
       byHash.put(commit.hash(), step);
       steps.add(step);
       if (step.kind == Kind.DERIVED) {
@@ -152,7 +132,8 @@ final class TaintedHistory {
       }
     }
     Collections.reverse(steps);
-    steps.stream().filter(step -> step.kind == Kind.DERIVED)
+    steps.stream()
+        .filter(step -> step.kind == Kind.DERIVED)
         .forEach(step -> step.commit.parents().forEach(parent -> step.parents.add(stepOf(parent))));
   }
 
@@ -163,19 +144,28 @@ final class TaintedHistory {
     if (known.parents().isEmpty() || (known.began() > erased.number() && writesAnew(known))) {
       return Kind.CLEAN;
     }
-    boolean isLater = known.began() == Commit.RECEIVED ? Micros.of(known.time()) > erased.time() : known.began() > erased.number();
+    boolean isLater =
+        known.began() == Commit.RECEIVED
+            ? Micros.of(known.time()) > erased.time()
+            : known.began() > erased.number();
     return isLater && visited < MOST_EXPIRED_COMMITS ? Kind.DERIVED : Kind.UNKNOWN;
   }
 
   /** Whether a commit of the target gave the table a state that no earlier commit can have had. */
   private boolean writesAnew(Commit commit) {
-    return commit.parents().stream().allMatch(
-        parent -> TableLineage.pairs(ends.stateOf(parent), ends.stateOf(commit.hash())).stream().anyMatch(
-            pair -> pair.after() instanceof TableEntry after
-                && ids.contains(after.id())
-                && !(pair.before() instanceof TableEntry before && before.handle().equals(after.handle()))
-                && Ends.wrote(ends.target(), MetadataPointer.pathOf(after))
-                && WarehouseFiles.beganOf(MetadataPointer.pathOf(after)).orElse(-1) >= erased.began()));
+    return commit.parents().stream()
+        .allMatch(
+            parent ->
+                TableLineage.pairs(ends.stateOf(parent), ends.stateOf(commit.hash())).stream()
+                    .anyMatch(
+                        pair ->
+                            pair.after() instanceof TableEntry after
+                                && ids.contains(after.id())
+                                && !(pair.before() instanceof TableEntry before
+                                    && before.handle().equals(after.handle()))
+                                && Ends.wrote(ends.target(), MetadataPointer.pathOf(after))
+                                && WarehouseFiles.beganOf(MetadataPointer.pathOf(after)).orElse(-1)
+                                    >= erased.began()));
   }
 
   /** The table is known by its ids, and any that takes one of its names may have taken its rows. */
@@ -183,20 +173,31 @@ final class TaintedHistory {
     Map<Step, List<TableLineage.Pair>> changes = new HashMap<>();
     for (Step step : steps) {
       CatalogState state = ends.stateOf(step.commit.hash());
-      changes.put(step, step.parents.isEmpty()
-          ? state.entries(TableEntry.class).stream().map(table -> new TableLineage.Pair(null, table)).toList()
-          : TableLineage.pairs(ends.stateOf(step.parents.get(0).commit.hash()), state));
+      changes.put(
+          step,
+          step.parents.isEmpty()
+              ? state.entries(TableEntry.class).stream()
+                  .map(table -> new TableLineage.Pair(null, table))
+                  .toList()
+              : TableLineage.pairs(ends.stateOf(step.parents.get(0).commit.hash()), state));
     }
     Set<String> names = new HashSet<>();
     for (int known = -1; known < ids.size() + names.size(); ) {
       known = ids.size() + names.size();
       for (Step step : steps) {
-        List<TableEntry> tables = new ArrayList<>(step.parents.isEmpty() ? List.of() : step.parents.get(0).tables);
+        List<TableEntry> tables =
+            new ArrayList<>(step.parents.isEmpty() ? List.of() : step.parents.get(0).tables);
         for (TableLineage.Pair pair : requireNonNull(changes.get(step))) {
-          tables.removeIf(table -> pair.before() instanceof TableEntry before && before.id().equals(table.id()));
+          tables.removeIf(
+              table ->
+                  pair.before() instanceof TableEntry before && before.id().equals(table.id()));
           if (pair.after() instanceof TableEntry after) {
-            boolean takesName = !(pair.before() instanceof TableEntry old && old.id().equals(after.id()) && old.key().equals(after.key()));
-            if (ids.contains(after.id()) || (step.kind != Kind.HELD && takesName && names.contains(after.key()))) {
+            boolean takesName =
+                !(pair.before() instanceof TableEntry old
+                    && old.id().equals(after.id())
+                    && old.key().equals(after.key()));
+            if (ids.contains(after.id())
+                || (step.kind != Kind.HELD && takesName && names.contains(after.key()))) {
               ids.add(after.id());
               names.add(after.key());
               tables.add(after);
@@ -209,7 +210,10 @@ final class TaintedHistory {
   }
 
   private void classify(Step step) {
-    boolean inherits = step.kind == Kind.UNKNOWN || step.parents.stream().anyMatch(parent -> parent.tainted && !buildsOnOurs(step, parent));
+    boolean inherits =
+        step.kind == Kind.UNKNOWN
+            || step.parents.stream()
+                .anyMatch(parent -> parent.tainted && !buildsOnOurs(step, parent));
     step.replays = step.kind == Kind.DERIVED && replays(step);
     step.touchesTaint = inherits || step.replays;
     step.tainted = step.tables.isEmpty() && inherits;
@@ -220,27 +224,36 @@ final class TaintedHistory {
 
   private boolean replays(Step step) {
     Commit commit = step.commit;
-    List<TableChange> changes = commit.changes().stream().filter(change -> ids.contains(change.table())).toList();
+    List<TableChange> changes =
+        commit.changes().stream().filter(change -> ids.contains(change.table())).toList();
     boolean comesBack =
         step.parents.stream().allMatch(parent -> parent.tables.isEmpty())
             && step.tables.stream().anyMatch(table -> erased.ids().contains(table.id()));
     return comesBack
         || changes.stream().anyMatch(change -> change.kind() == TableChange.Kind.RESTORE)
         || (step.parents.stream().noneMatch(parent -> parent.handles().equals(step.handles()))
-            && commit.picked().or(commit::reverted).filter(original -> !isClean(original)).isPresent());
+            && commit
+                .picked()
+                .or(commit::reverted)
+                .filter(original -> !isClean(original))
+                .isPresent());
   }
 
   /** Whether a commit is known to have only clean states, before and after it. */
   private boolean isClean(Hash commit) {
     Step step = byHash.get(commit);
     // A cherry-pick's original may have a higher generation, and so be unclassified as yet.
-    return step != null && step.kind == Kind.DERIVED && !step.tables.isEmpty() && !step.touchesTaint
+    return step != null
+        && step.kind == Kind.DERIVED
+        && !step.tables.isEmpty()
+        && !step.touchesTaint
         && step.tables.stream().allMatch(entry -> Boolean.FALSE.equals(taint.get(entry.handle())));
   }
 
   /** Whether the commit's writer had the parent's table in the target's own, purged form. */
   boolean buildsOnOurs(Step step, Step parent) {
-    return parent.tables.stream().allMatch(entry -> held.contains(entry.handle())) && buildsOn(step, parent, ends.target());
+    return parent.tables.stream().allMatch(entry -> held.contains(entry.handle()))
+        && buildsOn(step, parent, ends.target());
   }
 
   /** Whether it had the table in the form in which this warehouse has purged it. */
@@ -262,14 +275,18 @@ final class TaintedHistory {
     TableMetadata metadata = ends.source().tables().load(entry).operations().current();
     Snapshot purged = holder.tables().load(parent.tables.get(0), note).currentSnapshot();
     return metadata.previousFiles().stream().anyMatch(file -> file.file().endsWith(note.path()))
-        || (purged != null && metadata.snapshots().stream().anyMatch(one -> purged.manifestListLocation().equals(one.manifestListLocation())));
+        || (purged != null
+            && metadata.snapshots().stream()
+                .anyMatch(one -> purged.manifestListLocation().equals(one.manifestListLocation())));
   }
 
   /** Whether the source can read the state. */
   boolean isReadable(TableEntry entry) {
     return readable.computeIfAbsent(
         entry.handle(),
-        handle -> holders.getOrDefault(handle, List.of()).stream().anyMatch(ends::sourceRetains) && ends.isConfined().test(entry));
+        handle ->
+            holders.getOrDefault(handle, List.of()).stream().anyMatch(ends::sourceRetains)
+                && ends.isConfined().test(entry));
   }
 
   /** Whether the source's form of the state may hold erased rows. */

@@ -1,7 +1,5 @@
 package dev.anabranch.storage.maintenance;
 
-import java.util.Collection;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.error.Cancellation;
@@ -22,6 +20,7 @@ import dev.anabranch.storage.write.FileWrite;
 import dev.anabranch.storage.write.Rewrites;
 import dev.anabranch.storage.write.WriteResources;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -90,17 +89,24 @@ public final class TablePurge {
 
   private static Map<Reading, RoaringBitmap> neededOf(List<List<Part>> parts) {
     Map<Reading, RoaringBitmap> needed = new HashMap<>();
-    parts.stream().flatMap(List::stream)
-        .forEach(part -> needed.computeIfAbsent(part.reading(), first -> new RoaringBitmap()).or(part.rows()));
+    parts.stream()
+        .flatMap(List::stream)
+        .forEach(
+            part ->
+                needed
+                    .computeIfAbsent(part.reading(), first -> new RoaringBitmap())
+                    .or(part.rows()));
     return needed;
   }
 
   /** By their locations. */
-  private static Map<String, DataFile> wholeFiles(List<Input> versions, List<List<Part>> parts, Map<Reading, RoaringBitmap> needed) {
+  private static Map<String, DataFile> wholeFiles(
+      List<Input> versions, List<List<Part>> parts, Map<Reading, RoaringBitmap> needed) {
     Map<String, DataFile> whole = new HashMap<>();
     for (int i = 0; i < versions.size(); i++) {
       for (Part part : parts.get(i)) {
-        if (requireNonNull(needed.get(part.reading())).getLongCardinality() == part.file().recordCount()
+        if (requireNonNull(needed.get(part.reading())).getLongCardinality()
+                == part.file().recordCount()
             && !mayHoldDroppedColumn(part.file(), versions.get(i).table())) {
           whole.put(part.file().location(), part.file());
         }
@@ -129,7 +135,9 @@ public final class TablePurge {
                 ? null
                 : copies.computeIfAbsent(
                     new Copied(part.reading(), requireNonNull(needed.get(part.reading()))),
-                    wanted -> FileCopy.write(target, version.table(), part.file(), wanted.rows(), resources));
+                    wanted ->
+                        FileCopy.write(
+                            target, version.table(), part.file(), wanted.rows(), resources));
         files.add(new Placed(location, copy, part.rows()));
       }
       Map<String, RoaringBitmap> erased = new HashMap<>();

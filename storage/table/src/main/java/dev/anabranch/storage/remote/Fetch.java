@@ -1,11 +1,10 @@
 package dev.anabranch.storage.remote;
 
-import dev.anabranch.storage.erasure.Screening;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.erasure.Screening;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
@@ -43,7 +42,12 @@ public final class Fetch {
   private final VersionStore ours;
 
   /** {@code source} is the remote, opened. */
-  public Fetch(Warehouse warehouse, Remote remote, Warehouse source, Screening screening, Cancellation cancellation) {
+  public Fetch(
+      Warehouse warehouse,
+      Remote remote,
+      Warehouse source,
+      Screening screening,
+      Cancellation cancellation) {
     this.route = new Route(source, warehouse, false, screening, cancellation);
     this.remote = remote;
     this.theirs = source.versions();

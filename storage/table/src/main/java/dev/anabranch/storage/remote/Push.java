@@ -1,11 +1,9 @@
 package dev.anabranch.storage.remote;
 
-import dev.anabranch.storage.erasure.Screening;
-
-import dev.anabranch.storage.erasure.ErasedTable;
-
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.erasure.ErasedTable;
+import dev.anabranch.storage.erasure.Screening;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
@@ -45,7 +43,9 @@ public final class Push {
       Warehouse warehouse,
       Remote remote,
       Warehouse target,
-      boolean force, Screening screening, Cancellation cancellation) {
+      boolean force,
+      Screening screening,
+      Cancellation cancellation) {
     this.route = new Route(warehouse, target, true, screening, cancellation);
     this.remote = remote;
     this.force = force;
@@ -68,7 +68,9 @@ public final class Push {
       requireReplaceable(old, ref, tracking);
     }
     MissingCommits lacking = missing(head, there, tracking);
-    boolean unchecked = ErasedTable.in(route.target()).isEmpty() && lacking.commits().size() <= MOST_UNCHECKED_COMMITS
+    boolean unchecked =
+        ErasedTable.in(route.target()).isEmpty()
+            && lacking.commits().size() <= MOST_UNCHECKED_COMMITS
             && lacking.commits().stream().allMatch(ours.horizon()::retains);
     TransferPlan plan =
         new TransferPlan(

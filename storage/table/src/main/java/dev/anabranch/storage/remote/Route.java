@@ -1,11 +1,8 @@
 package dev.anabranch.storage.remote;
 
-import dev.anabranch.storage.erasure.Screening;
-
-import dev.anabranch.storage.erasure.ErasureScreen;
-
 import dev.anabranch.storage.erasure.ErasedTable;
-
+import dev.anabranch.storage.erasure.ErasureScreen;
+import dev.anabranch.storage.erasure.Screening;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
@@ -18,7 +15,12 @@ import java.util.function.Supplier;
  *
  * @param isPush whether the target is the remote, where each request counts
  */
-record Route(Warehouse source, Warehouse target, boolean isPush, Screening screening, Cancellation cancellation) {
+record Route(
+    Warehouse source,
+    Warehouse target,
+    boolean isPush,
+    Screening screening,
+    Cancellation cancellation) {
   private static final int ATTEMPTS = 5;
 
   /** Runs a transfer again if a vacuum on either side has overtaken it. What arrived is reused. */

@@ -1,16 +1,11 @@
 package dev.anabranch.storage.remote;
 
-import dev.anabranch.storage.erasure.ErasureScreen;
-
-import org.apache.iceberg.FileFormat;
-
-import org.apache.iceberg.DataFile;
-
 import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.commit.Trie;
+import dev.anabranch.storage.erasure.ErasureScreen;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.Flush;
@@ -30,6 +25,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Decides how each state of a table will be stored in the target, and what that takes. */
@@ -45,7 +42,7 @@ final class StatePlanner {
   private final Warehouse target;
   private final Cargo cargo;
   private final Cargo held = new Cargo();
- private final Cargo confined = new Cargo();
+  private final Cargo confined = new Cargo();
   private final MetadataCache sourceManifests = new MetadataCache("manifests");
   private final MetadataCache targetManifests = new MetadataCache("manifests");
   private final Set<TableHandle> settled = new HashSet<>();
@@ -96,7 +93,12 @@ final class StatePlanner {
       notes.put((MetadataPointer) entry.handle(), new Note(target.tables().flushOf(entry), null));
     }
     for (DataFile file : screen.reusedFiles()) {
-      cargo.add(new Cargo.Stored(source, source.tables().io().keyOf(file.location()), file.fileSizeInBytes(), file.format() == FileFormat.PARQUET));
+      cargo.add(
+          new Cargo.Stored(
+              source,
+              source.tables().io().keyOf(file.location()),
+              file.fileSizeInBytes(),
+              file.format() == FileFormat.PARQUET));
     }
   }
 
@@ -104,7 +106,9 @@ final class StatePlanner {
   void note(List<TableEntry> entries, List<String> paths) {
     for (int i = 0; i < entries.size(); i++) {
       Flush after = new Flush(Commit.RECEIVED, paths.get(i));
-      notes.computeIfPresent((MetadataPointer) entries.get(i).handle(), (handle, note) -> new Note(note.before(), after));
+      notes.computeIfPresent(
+          (MetadataPointer) entries.get(i).handle(),
+          (handle, note) -> new Note(note.before(), after));
     }
   }
 

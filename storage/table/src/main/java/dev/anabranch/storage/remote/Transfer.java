@@ -38,7 +38,7 @@ final class Transfer {
       plan.loads()
           .forEach(
               segment -> target.tables().loads().copy(segment, route.source().tables().loads()));
-plan.purge(began);
+      plan.purge(began);
     }
     long packed = 0;
     long waiting = 0;
@@ -55,7 +55,8 @@ plan.purge(began);
     }
     log.publish(
         plan.arrival(began, batch), decide, target.versions()::commitOf, route.cancellation());
-    return new Traffic(plan.commitCount(), copier.files(), copier.bytes() + packed, plan.erasedCount());
+    return new Traffic(
+        plan.commitCount(), copier.files(), copier.bytes() + packed, plan.erasedCount());
   }
 
   private static void announce(Route route, TransferPlan plan, long began) {

@@ -1,9 +1,5 @@
 package dev.anabranch.storage.remote;
 
-import dev.anabranch.storage.erasure.Ends;
-
-import dev.anabranch.storage.erasure.ErasureScreen;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.CatalogState;
@@ -14,6 +10,8 @@ import dev.anabranch.storage.commit.ObjectBatch.NewObject;
 import dev.anabranch.storage.commit.StoredPredicate;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.commit.Trie;
+import dev.anabranch.storage.erasure.Ends;
+import dev.anabranch.storage.erasure.ErasureScreen;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.fileio.TableFolders;
@@ -54,7 +52,7 @@ final class TransferPlan {
   private final VersionStore target;
   private final Cargo cargo = new Cargo();
   private final StatePlanner states;
- private final ErasureScreen screen;
+  private final ErasureScreen screen;
   private final Set<Hash> missing = new HashSet<>();
   private final Map<Hash, Commit> bases = new HashMap<>();
   private final Map<Hash, Boolean> retained = new HashMap<>();
@@ -94,11 +92,18 @@ final class TransferPlan {
       }
     }
     List<Commit> ordered = List.copyOf(all);
-    this.screen = new ErasureScreen(new Ends(route.source(), route.target(), missing::contains, states::isConfined), ordered, heads, route.screening());
+    this.screen =
+        new ErasureScreen(
+            new Ends(route.source(), route.target(), missing::contains, states::isConfined),
+            ordered,
+            heads,
+            route.screening());
     states.follow(screen);
     Predicate<Commit> hasData =
         commit ->
-            source.horizon().retains(commit) && screen.admits(commit) && (heads.contains(commit.hash()) || wantsData.test(commit));
+            source.horizon().retains(commit)
+                && screen.admits(commit)
+                && (heads.contains(commit.hash()) || wantsData.test(commit));
     for (int at = 0; at < ordered.size(); at++) {
       route.cancellation().check();
       if (at % PREFETCHED_COMMITS == 0 && route.source().isRemote() && ordered.size() > 1) {
@@ -137,7 +142,8 @@ final class TransferPlan {
       boolean writes =
           !commit.parents().isEmpty()
               && commit.parents().stream().allMatch(this::isReadable)
-              && screen.admitsWrites(commit) && source.horizon().retainsWritesOf(commit)
+              && screen.admitsWrites(commit)
+              && source.horizon().retainsWritesOf(commit)
               && source.horizon().retains(source.commitOf(commit.parents().get(0)))
               && states.planWrites(commit, stateOf(commit.parents().get(0)), state);
       retained.put(commit.hash(), writes || commit.parents().isEmpty());
@@ -179,7 +185,8 @@ final class TransferPlan {
       }
     }
     for (TableChange change : commit.changes()) {
-      StoredPredicate.nameIn(change).filter(name -> screen.admits(commit, change))
+      StoredPredicate.nameIn(change)
+          .filter(name -> screen.admits(commit, change))
           .filter(name -> route.source().erasureLog().predicateOf(change).equals(Optional.of(name)))
           .filter(name -> route.source().commits().findPredicate(name).isPresent())
           .ifPresent(
@@ -316,7 +323,7 @@ final class TransferPlan {
         state -> {
           Map<String, @Nullable String> values = states.flushValues(state);
           values.putAll(screen.values(state));
-values.putAll(ReceivedCounters.notes(counters, sourceLog, state));
+          values.putAll(ReceivedCounters.notes(counters, sourceLog, state));
           queries.forEach(sql -> values.put(ReceivedSql.keyOf(sql), ""));
           return values;
         });

@@ -40,14 +40,20 @@ public final class FileCopy {
    *
    * @param holder has the original, and the same columns. It may be in another warehouse.
    */
-  public static FileCopy write(VersionedTable table, VersionedTable holder, DataFile original, RoaringBitmap positions, WriteResources resources) {
+  public static FileCopy write(
+      VersionedTable table,
+      VersionedTable holder,
+      DataFile original,
+      RoaringBitmap positions,
+      WriteResources resources) {
     NewFiles newFiles = new NewFiles(table);
     try {
       WriteSchema schema = new WriteSchema(table.schema());
       NewFile file = newFiles.create(schema, ".parquet");
       RowSource rows =
           resources
-              .read(holder).only(table.name(), List.of(new TableSource.FileRows(original, positions)));
+              .read(holder)
+              .only(table.name(), List.of(new TableSource.FileRows(original, positions)));
       encode(rows, table, schema, file, resources.memory());
       FileCopy copy = new FileCopy(file.finish(), positions);
       IndexWriter.indexNew(

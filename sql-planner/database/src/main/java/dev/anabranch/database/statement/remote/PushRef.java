@@ -1,8 +1,7 @@
 package dev.anabranch.database.statement.remote;
 
-import dev.anabranch.database.erase.TransferScreening;
-
 import dev.anabranch.compiler.syntax.Sharing;
+import dev.anabranch.database.erase.TransferScreening;
 import dev.anabranch.database.modify.WritePlans;
 import dev.anabranch.database.result.Result;
 import dev.anabranch.database.statement.Command;
@@ -31,16 +30,17 @@ public record PushRef(Sharing.Push syntax) implements Command<MaintenanceContext
     Remote remote = RemoteCommands.remote(context, syntax.remote());
     Ref ref = flushed(context);
     try (Warehouse target = RemoteWarehouses.open(remote, true, context.settings());
-TransferScreening screening = new TransferScreening(context)) {
+        TransferScreening screening = new TransferScreening(context)) {
       Push.Outcome outcome =
           new Push(
                   context.warehouse(),
                   remote,
                   target,
-                  syntax.force(), screening,
+                  syntax.force(),
+                  screening,
                   context.evaluation().cancellation())
               .run(() -> flushed(context));
-screening.report(outcome.traffic(), "in the remote '%s'".formatted(remote.name()));
+      screening.report(outcome.traffic(), "in the remote '%s'".formatted(remote.name()));
       String subject = "The %s %s of %s".formatted(ref.type().noun(), ref.name(), remote.name());
       return outcome.after().equals(outcome.before())
           ? Command.nothingToDo("%s is already at commit %s".formatted(subject, outcome.after()))

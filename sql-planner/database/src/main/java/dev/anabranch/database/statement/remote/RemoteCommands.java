@@ -1,8 +1,7 @@
 package dev.anabranch.database.statement.remote;
 
-import dev.anabranch.database.erase.TransferScreening;
-
 import dev.anabranch.compiler.syntax.Argument;
+import dev.anabranch.database.erase.TransferScreening;
 import dev.anabranch.database.statement.MaintenanceContext;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.remote.Fetch;
@@ -31,11 +30,16 @@ final class RemoteCommands {
   static Fetch.Outcome fetch(
       MaintenanceContext context, Remote remote, Function<Fetch, Fetch.Outcome> how) {
     try (Warehouse source = RemoteWarehouses.open(remote, false, context.settings());
-TransferScreening screening = new TransferScreening(context)) {
+        TransferScreening screening = new TransferScreening(context)) {
       Fetch.Outcome outcome =
           how.apply(
-              new Fetch(context.warehouse(), remote, source, screening, context.evaluation().cancellation()));
-screening.report(outcome.traffic(), "here");
+              new Fetch(
+                  context.warehouse(),
+                  remote,
+                  source,
+                  screening,
+                  context.evaluation().cancellation()));
+      screening.report(outcome.traffic(), "here");
       outcome
           .clashes()
           .forEach(
