@@ -38,6 +38,12 @@ class RemoteErasureTest {
   /** Whether the other side has done something after which a row may be in doubt. */
   private boolean mayDoubt;
 
+  /** Whether it has erased too, which also takes the new rows that have an erased row's key. */
+  private boolean cured;
+
+  /** Whether we only take pushes, and so keep no ref to what the other side builds on. */
+  private boolean isHub;
+
   private String mount(ObjectStore store) {
     mounted.add(Mounts.mount(store));
     return mounted.get(mounted.size() - 1);
@@ -77,6 +83,13 @@ class RemoteErasureTest {
       run(theirs, "CREATE BRANCH side");
       run(ours, "CLONE FROM '%s'".formatted(mount(theirStore)));
       run(theirs, "CREATE REMOTE origin '%s'".formatted(mount(ourStore)));
+      isHub = random.nextInt(3) == 0;
+      if (isHub) {
+        run(ours, "DROP REMOTE origin");
+        run(ours, "UPDATE people SET n = 50 WHERE id = 2");
+        run(ours, "DELETE FROM people AT BRANCH side WHERE id = 3");
+        mayDoubt = true;
+      }
       for (step = 1; step <= 3; step++) {
         change(theirs);
       }
@@ -130,16 +143,25 @@ class RemoteErasureTest {
           run(
               side,
               "INSERT OVERWRITE events REPLACE WHERE email IN ('%s-first-3', 'first-1') VALUES (1, 'first-1', 9)"
-                  .formatted(side == theirs ? SECRET : "none"));
+                  .formatted(
+                      side.run("SELECT 1 FROM events WHERE id = 3").isEmpty() ? "none" : SECRET));
       case 8 -> run(side, pick("FLUSH CATALOG", "OPTIMIZE TABLE " + table));
       case 9 -> run(side, "CREATE TAG v" + step);
       case 10 -> {
         run(side, pick(VACUUM, "ERASE FROM people WHERE id = 7"));
         mayDoubt = true;
       }
-      case 11 -> run(side, "ALTER TABLE %s ALTER COLUMN id TYPE BIGINT".formatted(table));
+      case 11 ->
+          run(
+              side,
+              pick(
+                  "ALTER TABLE %s ALTER COLUMN id TYPE BIGINT".formatted(table),
+                  "CREATE OR REPLACE TABLE events AS SELECT * FROM events"));
       case 12 -> {
-        merge(side, "REVERT BRANCH " + pick("main", "side"));
+        merge(
+            side,
+            pick("REVERT BRANCH ", "CHERRY PICK BRANCH ", "ROLLBACK TABLE " + table + " TO BRANCH ")
+                + pick("main", "side"));
         mayDoubt |= side == theirs;
       }
       default -> merge(side, "MERGE BRANCH " + pick("main", "side"));
@@ -148,7 +170,7 @@ class RemoteErasureTest {
 
   private void receive() throws SQLException {
     String branch = pick("main", "side");
-    boolean pushed = random.nextBoolean();
+    boolean pushed = isHub || random.nextBoolean();
     String arrived = pushed ? "in" + step : "origin/" + branch;
     if (pushed) {
       run(theirs, "CREATE BRANCH %s AT BRANCH %s".formatted(arrived, branch));
@@ -157,13 +179,18 @@ class RemoteErasureTest {
       transfer(ours, "FETCH origin");
     }
     assertThat(Remains.of(SECRET, ourStore)).as("%s", story).isEmpty();
+    List<String> sent =
+        rowsOf(theirs, pushed ? arrived : branch).stream()
+            .filter(row -> !row.contains(SECRET))
+            .toList();
     assertThat(rowsOf(ours, arrived))
+        .filteredOn(row -> sent.contains(row) || !(cured && row.contains("again")))
         .as("%s", story)
-        .containsExactlyInAnyOrderElementsOf(
-            rowsOf(theirs, pushed ? arrived : branch).stream()
-                .filter(row -> !row.contains(SECRET))
-                .toList());
+        .containsExactlyInAnyOrderElementsOf(sent);
     merge(ours, "MERGE BRANCH %s INTO %s".formatted(arrived, branch));
+    if (isHub) {
+      run(ours, "DROP BRANCH " + arrived);
+    }
   }
 
   /** If it is refused, follows the advice of the message. */
@@ -175,6 +202,7 @@ class RemoteErasureTest {
       } catch (SQLException e) {
         assertThat(e.getMessage()).as("%s", story).contains("may bring back rows");
         assertThat(mayDoubt && cures < 2).as("%s after %s", e, story).isTrue();
+        cured = true;
         run(theirs, "USE BRANCH main");
         for (String table : TABLES) {
           run(
@@ -200,7 +228,7 @@ class RemoteErasureTest {
   }
 
   /** Less the row that either side may erase by itself. */
-private static List<String> rowsOf(Client side, String ref) throws SQLException {
+  private static List<String> rowsOf(Client side, String ref) throws SQLException {
     return side.run(
         "SELECT 1, * FROM people AT REF %1$s WHERE id <> 7 UNION ALL SELECT 2, * FROM events AT REF %1$s"
             .formatted(ref));

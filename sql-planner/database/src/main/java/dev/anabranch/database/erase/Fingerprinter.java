@@ -90,7 +90,8 @@ final class Fingerprinter {
           digest,
           Math.max(Micros.of(Instant.now()), newest + 1),
           seen == 0 ? newest : seen,
-          isList ? null : digest.hash(describe(condition)),
+          digest.hash(describe(condition)),
+          isList,
           keys.build().sorted().distinct().toArray(),
           marks.build().sorted().distinct().toArray());
     }

@@ -128,7 +128,7 @@ public record Horizon(long number, Trie<String> kept) {
   public static AnabranchException vacuumed(Commit commit) {
     if (commit.began() == Commit.RECEIVED) {
       return SqlState.VACUUMED.error(
-          "The data of commit %s, made at %s, is not in this warehouse: a shallow clone has left it"
+          "The data of commit %s, made at %s, is not in this warehouse: a shallow clone or an ERASE has left it"
               + " out, or it has been vacuumed. FETCH brings what a merge needs, if the remote has it."
               + " For more, clone again with a greater DEPTH, or none.",
           commit.hash().abbreviated(), commit.time());

@@ -10,13 +10,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param time of the erasure, in microseconds; later than each commit that it saw
  * @param seen the time of the newest commit that had the rows
- * @param condition a hash of the condition, if it is more than a list of values. Rows that were
- *     deleted before the erasure may then meet it, and have no fingerprint.
+ * @param condition a hash of the condition
+ * @param listed whether that is a list of values. Those have fingerprints too, which stand for the
+ *     rows that were deleted before the erasure.
  * @param keys ascending, as are the marks
  */
 @SuppressWarnings("ArrayRecordComponent") // There may be millions, and nobody changes them.
 public record Fingerprints(
-    RowDigest digest, long time, long seen, @Nullable Long condition, long[] keys, long[] marks) {
+    RowDigest digest,
+    long time,
+    long seen,
+    long condition,
+    boolean listed,
+    long[] keys,
+    long[] marks) {
   boolean has(@Nullable Long key, @Nullable Long mark) {
     return digest.keyed() && key != null
         ? contains(keys, key)
@@ -34,10 +41,9 @@ public record Fingerprints(
 
   /** Whether another warehouse, with these erasures, has asked for all that this one did. */
   boolean isAskedBy(List<Fingerprints> others) {
-    return (condition == null
-            || others.stream()
-                .anyMatch(one -> one.follows(this) && condition.equals(one.condition)))
-        && isAmong(others, digest.testsKey() ? Fingerprints::keys : Fingerprints::marks);
+    return others.stream().anyMatch(one -> one.follows(this) && one.condition == condition)
+        || (listed
+            && isAmong(others, digest.testsKey() ? Fingerprints::keys : Fingerprints::marks));
   }
 
   /** Whether it has also found each of the rows. */

@@ -9,6 +9,7 @@ import dev.anabranch.storage.erasure.SuspectRows.Row;
 import dev.anabranch.storage.erasure.TaintedHistory.Kind;
 import dev.anabranch.storage.erasure.TaintedHistory.Step;
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.type.Micros;
 import dev.anabranch.storage.warehouse.Warehouse;
@@ -133,10 +134,14 @@ final class RowVerdicts {
   }
 
   /** The suspect rows in the source's form of one of the commit's tables, which it can read. */
-  Map<Found, Verdict> of(Step step, TableEntry entry) {
+  Map<Found, Verdict> of(Step step, VersionedTable table) {
     Map<Found, Verdict> verdicts = new HashMap<>();
-    for (Found found : suspects.in(ends.source().tables().load(entry))) {
-      verdicts.put(found, knownOf(step).rows().getOrDefault(found.row(), Verdict.NEW));
+    for (Found found : suspects.in(table)) {
+      verdicts.put(
+          found,
+          knownOf(step)
+              .rows()
+              .getOrDefault(found.row(), isCleared(found.row()) ? Verdict.NEW : Verdict.UNKNOWN));
     }
     return verdicts;
   }

@@ -1,11 +1,17 @@
 package dev.anabranch.storage.erasure;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toList;
 
+import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.erasure.RowVerdicts.Verdict;
 import dev.anabranch.storage.erasure.TaintedHistory.Kind;
 import dev.anabranch.storage.erasure.TaintedHistory.Step;
+import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.maintenance.TablePurge;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.type.Micros;
@@ -17,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Decides which rows of one table's tainted states were erased in the target. */
@@ -105,16 +112,14 @@ final class TableScreen {
             "It lacks the columns by which those rows are known. Run an ERASE of them in %s, on the columns that it has."
                 .formatted(source));
       }
-      if (rows.of(step, entry).containsValue(Verdict.UNKNOWN)) {
+      if (rows.of(step, ends.source().tables().load(entry)).containsValue(Verdict.UNKNOWN)) {
         return Optional.of(
             "A row has the key of an erased row, or the values that the ERASE tested, and its history does not show whether it is that row. If it is, run the ERASE in %s too, by the row's key if its values have changed. If it is not, delete it there in one commit, and insert it again in another."
                 .formatted(source));
       }
     }
     if (ours.stream()
-        .anyMatch(
-            one ->
-                one.condition() != null && !one.isAskedBy(theirs) && missesRemovals(step, one))) {
+        .anyMatch(one -> !one.listed() && !one.isAskedBy(theirs) && missesRemovals(step, one))) {
       return Optional.of(
           "It may have rows that were deleted before that ERASE, which so never saw them. Run the same ERASE in %s, or first merge there the commits that deleted rows."
               .formatted(source));
@@ -124,20 +129,26 @@ final class TableScreen {
 
   /** Whether it forks from a commit that the erasure could not read, and lacks later removals. */
   private boolean missesRemovals(Step step, Fingerprints erasure) {
-    List<Step> roots = rootsOf(step);
-    if (roots.stream().noneMatch(root -> root.kind == Kind.UNKNOWN && !root.tables.isEmpty())) {
+    Predicate<Commit> isEarlier = commit -> Micros.of(commit.time()) < erasure.time();
+    Map<Boolean, List<Commit>> roots =
+        rootsOf(step).stream()
+            .filter(root -> !root.tables.isEmpty())
+            .collect(
+                partitioningBy(
+                    root -> root.kind == Kind.UNKNOWN && isEarlier.test(root.commit),
+                    mapping(root -> root.commit, toList())));
+    List<Commit> unread = requireNonNull(roots.get(true));
+    List<Commit> read = requireNonNull(roots.get(false));
+    History past = new History(ends.target().versions());
+    // A merge with a later commit has brought that one's removals.
+    if (unread.isEmpty() || (!read.isEmpty() && past.diverge(read, unread).rightOnly().isEmpty())) {
       return false;
     }
-    return new History(ends.target().versions())
-            .diverge(
-                List.copyOf(ends.targetHeads()), roots.stream().map(root -> root.commit).toList())
-            .leftOnly()
-            .stream()
-            .filter(commit -> Micros.of(commit.time()) < erasure.time())
-            .flatMap(commit -> commit.changes().stream())
-            .anyMatch(
-                change ->
-                    history.ids().contains(change.table()) && REMOVALS.contains(change.kind()));
+    return past.diverge(List.copyOf(ends.targetHeads()), unread).leftOnly().stream()
+        .filter(isEarlier)
+        .flatMap(commit -> commit.changes().stream())
+        .anyMatch(
+            change -> history.ids().contains(change.table()) && REMOVALS.contains(change.kind()));
   }
 
   private List<Step> rootsOf(Step step) {
@@ -153,10 +164,12 @@ final class TableScreen {
 
   /** The source's form of a state, and the rows to leave out. */
   TablePurge.Input purgeOf(Step step, TableEntry entry) {
+    // A flush in the source would give the rows other places, so the table is loaded once.
+    VersionedTable table = ends.source().tables().load(entry);
     Map<String, RoaringBitmap> erased = new HashMap<>();
     for (List<Fingerprints> alike : byDigest) {
       verdictsOn(alike)
-          .of(step, entry)
+          .of(step, table)
           .forEach(
               (found, verdict) -> {
                 if (verdict == Verdict.ERASED) {
@@ -166,6 +179,6 @@ final class TableScreen {
                 }
               });
     }
-    return new TablePurge.Input(ends.source().tables().load(entry), erased);
+    return new TablePurge.Input(table, erased);
   }
 }

@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.iceberg.Snapshot;
@@ -239,15 +240,28 @@ final class TaintedHistory {
                 .isPresent());
   }
 
-  /** Whether a commit is known to have only clean states, before and after it. */
-  private boolean isClean(Hash commit) {
-    Step step = byHash.get(commit);
+  /** Whether the table is known to be clean before a commit, and after it. */
+  private boolean isClean(Hash hash) {
+    Step step = byHash.get(hash);
+    return Optional.ofNullable(step)
+        .map(known -> known.commit)
+        .or(() -> ends.target().versions().findCommit(hash.hex()))
+        .filter(
+            commit ->
+                isCleanAt(commit)
+                    && commit.parents().stream().map(ends::commitOf).allMatch(this::isCleanAt))
+        .isPresent();
+  }
+
+  private boolean isCleanAt(Commit commit) {
+    Step step = byHash.get(commit.hash());
     // A cherry-pick's original may have a higher generation, and so be unclassified as yet.
     return step != null
-        && step.kind == Kind.DERIVED
-        && !step.tables.isEmpty()
-        && !step.touchesTaint
-        && step.tables.stream().allMatch(entry -> Boolean.FALSE.equals(taint.get(entry.handle())));
+        ? step.tables.stream().noneMatch(entry -> taint.getOrDefault(entry.handle(), true))
+        : ends.targetRetains(commit)
+            && ends.stateOf(commit.hash()).entries(TableEntry.class).stream()
+                .filter(entry -> ids.contains(entry.id()))
+                .allMatch(entry -> Ends.purgeOf(entry, ends.target()).isEmpty());
   }
 
   /** Whether the commit's writer had the parent's table in the target's own, purged form. */
