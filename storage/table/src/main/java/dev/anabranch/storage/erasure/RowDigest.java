@@ -2,7 +2,6 @@ package dev.anabranch.storage.erasure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.type.Names;
@@ -10,6 +9,8 @@ import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.ValueText;
 import dev.anabranch.storage.vector.Vector;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record RowDigest(
     String salt, String table, List<Part> key, List<Part> mark, boolean keyed, boolean testsKey) {
+  /** A search hashes every row of a table. */
+  private static final ThreadLocal<MessageDigest> SHA_256 =
+      ThreadLocal.withInitial(DigestUtils::getSha256Digest);
+
   /** A column. */
   public record Part(int fieldId, String name) {}
 
@@ -108,7 +114,7 @@ public record RowDigest(
   }
 
   public long hash(String text) {
-    return Hash.of((salt + text).getBytes(UTF_8)).prefix();
+    return ByteBuffer.wrap(SHA_256.get().digest((salt + text).getBytes(UTF_8))).getLong();
   }
 
   public static @Nullable String textOf(Vector values, int row) {

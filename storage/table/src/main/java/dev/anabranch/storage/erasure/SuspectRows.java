@@ -111,21 +111,17 @@ final class SuspectRows {
   /** From now on, also finds the rows with these keys. */
   void watch(Collection<Long> more) {
     if (watched.addAll(more)) {
-      forget();
+      files.clear();
+      rowCount = 0;
     }
   }
 
-  /** From now on, these keys count as those of erased rows. */
+  /** From now on, these keys, which are being watched, count as those of erased rows. */
   void addKeys(Map<Long, Fingerprints> more) {
-    if (!more.isEmpty()) {
-      keys.putAll(more);
-      forget();
-    }
-  }
-
-  private void forget() {
-    files.clear();
-    rowCount = 0;
+    keys.putAll(more);
+    files
+        .values()
+        .removeIf(rows -> rows.stream().anyMatch(found -> more.containsKey(found.row().key())));
   }
 
   /** Those that the version reads. */
@@ -184,11 +180,12 @@ final class SuspectRows {
   /** Reads few columns of all rows. */
   private Map<String, RoaringBitmap> search(
       List<LiveFile> some, VersionedTable version, TableSource source) {
-    List<Integer> allKey = digest.keyIn(version);
-    List<Integer> allMark = digest.markIn(version);
+    List<Integer> allKey = keys.isEmpty() && watched.isEmpty() ? List.of() : digest.keyIn(version);
+    List<Integer> allMark = marks.isEmpty() ? List.of() : digest.markIn(version);
     // Whoever has the whole of an erased row has its part too.
-    List<Integer> mark = !allKey.isEmpty() && allMark.containsAll(allKey) ? List.of() : allMark;
-    List<Integer> key = !mark.isEmpty() && !digest.keyed() ? List.of() : allKey;
+    List<Integer> mark = !allKey.isEmpty() && digest.testsKey() ? List.of() : allMark;
+    List<Integer> key =
+        !mark.isEmpty() && !digest.keyed() && !digest.testsKey() ? List.of() : allKey;
     Map<String, RoaringBitmap> hits = new HashMap<>();
     forEach(
         source,
