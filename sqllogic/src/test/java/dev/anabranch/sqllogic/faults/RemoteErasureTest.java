@@ -55,7 +55,7 @@ class RemoteErasureTest {
   }
 
   static IntStream seeds() {
-    return IntStream.range(Integer.getInteger("seed", 0), Integer.getInteger("erasures", 1));
+    return IntStream.range(0, Integer.getInteger("erasures", 1));
   }
 
   @ParameterizedTest

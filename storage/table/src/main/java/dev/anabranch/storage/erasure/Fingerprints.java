@@ -25,7 +25,7 @@ public record Fingerprints(
     long[] keys,
     long[] marks) {
   boolean has(@Nullable Long key, @Nullable Long mark) {
-    return digest.keyed() && key != null
+    return (digest.keyed() && key != null)
         ? contains(keys, key)
         : mark != null && contains(marks, mark);
   }
