@@ -11,6 +11,7 @@ import dev.anabranch.engine.plan.Expr.Column;
 import dev.anabranch.engine.plan.Exprs;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.LocatedRows;
+import dev.anabranch.storage.erasure.Fingerprints;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -68,6 +69,12 @@ final class ErasureCondition {
   /** Its text constants. They may name rows that were deleted long ago. */
   Set<String> texts() {
     return texts;
+  }
+
+  /** {@code salt} is for their hashes. */
+  Fingerprints fingerprintsOf(RetainedVersions versions, String salt) {
+    return new Fingerprinter(salt, named, over(new StoredVersion(named, named, context)), context)
+        .take(versions, named);
   }
 
   /** {@code required} makes it an error if the version cannot be tested. */

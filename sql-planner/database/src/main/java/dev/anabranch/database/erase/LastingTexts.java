@@ -18,7 +18,10 @@ import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.type.TypeKind;
 import dev.anabranch.storage.vector.Values;
+import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.version.VersionStore;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -48,6 +51,8 @@ final class LastingTexts {
   private final Map<String, Set<String>> places = new HashMap<>();
 
   private final Set<String> words = new HashSet<>();
+  private final Set<Hash> received = new HashSet<>();
+  private final Set<String> pushers = new TreeSet<>();
 
   /** By table id, the sources whose loads have recorded the value of a cursor. */
   private final Map<String, Set<String>> cursors = new HashMap<>();
@@ -70,23 +75,46 @@ final class LastingTexts {
                         + " created in log record "
                         + change.number());
               }
+              if (change.action().equals("push") && change.type() != Ref.Type.REMOTE) {
+                texts.pushers.add(change.author());
+              }
               Hash made = change.madeCommit();
               if (made != null) {
-                Commit commit = versions.commitOf(made);
-                texts.add(commit);
-                for (TableLineage.Pair pair :
-                    TableLineage.pairs(
-                        versions.stateOf(versions.commitOf(commit.parents().get(0))),
-                        versions.stateOf(commit))) {
-                  family.note(pair);
-                  texts.add(pair);
-                }
+                texts.add(versions.commitOf(made), versions, family);
+              } else if (change.to() != null && versions.hasReceived()) {
+                texts.addReceived(change.to(), versions, family);
               }
             });
     return texts;
   }
 
-  private void add(Commit commit) {
+  /** One line of the reflog may have brought many commits. */
+  private void addReceived(Hash head, VersionStore versions, TableFamily family) {
+    Deque<Hash> open = new ArrayDeque<>(List.of(head));
+    while (!open.isEmpty()) {
+      Commit commit = versions.commitOf(open.pop());
+      if (commit.began() == Commit.RECEIVED
+          && !commit.parents().isEmpty()
+          && received.add(commit.hash())) {
+        add(commit, versions, family);
+        open.addAll(commit.parents());
+      }
+    }
+  }
+
+  /** The users who have pushed to this warehouse. */
+  Set<String> pushers() {
+    return pushers;
+  }
+
+  private void add(Commit commit, VersionStore versions, TableFamily family) {
+    for (TableLineage.Pair pair :
+        TableLineage.pairs(
+            versions.stateOf(versions.commitOf(commit.parents().get(0))),
+            versions.stateOf(commit))) {
+      family.note(pair);
+      add(pair);
+    }
     add(commit.message(), "the message of commit " + commit.hash().abbreviated());
     for (TableChange change : commit.changes()) {
       if (change.predicate() != null && StoredPredicate.nameIn(change).isEmpty()) {

@@ -8,6 +8,7 @@ import dev.anabranch.storage.lineage.TableLineage;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.version.RetainedGraph;
 import dev.anabranch.storage.version.VersionStore;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -102,5 +103,13 @@ final class TableFamily {
 
   Set<String> ids() {
     return ids;
+  }
+
+  /** The id that it began with, which is the same in each warehouse that has it. */
+  String firstId() {
+    Set<String> later = successions.stream().map(pair -> pair.get(1)).collect(toSet());
+    return ids.stream()
+        .min(Comparator.<String, Boolean>comparing(later::contains).thenComparing(id -> id))
+        .orElseThrow();
   }
 }

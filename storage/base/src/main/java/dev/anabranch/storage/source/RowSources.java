@@ -5,6 +5,7 @@ import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -15,15 +16,21 @@ public final class RowSources {
   /** Passes the first {@code width} fields of all rows to the action, in order, on this thread. */
   public static void forEachBatch(
       RowSource source, int width, int batchRows, MemoryBudget memory, Consumer<Batch> action) {
+    forEachBatch(source, IntStream.range(0, width).boxed().toList(), batchRows, memory, action);
+  }
+
+  /** The same for the fields at these positions. */
+  public static void forEachBatch(
+      RowSource source,
+      List<Integer> fields,
+      int batchRows,
+      MemoryBudget memory,
+      Consumer<Batch> action) {
+    int width = fields.size();
     Cancellation cancellation = Cancellation.current();
     ScanRequest request =
         new ScanRequest(
-            IntStream.range(0, width).boxed().toList(),
-            Pruning.KEEP_ALL,
-            batchRows,
-            memory,
-            cancellation,
-            new ScanCounters());
+            fields, Pruning.KEEP_ALL, batchRows, memory, cancellation, new ScanCounters());
     try (Scan scan = source.scan(request);
         Scan.Reader reader = scan.newReader()) {
       for (int morsel = 0; morsel < scan.morselCount(); morsel++) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.erasure.Screening;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
@@ -41,8 +42,13 @@ public final class Fetch {
   private final VersionStore ours;
 
   /** {@code source} is the remote, opened. */
-  public Fetch(Warehouse warehouse, Remote remote, Warehouse source, Cancellation cancellation) {
-    this.route = new Route(source, warehouse, false, cancellation);
+  public Fetch(
+      Warehouse warehouse,
+      Remote remote,
+      Warehouse source,
+      Screening screening,
+      Cancellation cancellation) {
+    this.route = new Route(source, warehouse, false, screening, cancellation);
     this.remote = remote;
     this.theirs = source.versions();
     this.ours = warehouse.versions();

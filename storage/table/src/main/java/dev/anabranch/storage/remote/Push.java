@@ -2,6 +2,8 @@ package dev.anabranch.storage.remote;
 
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.erasure.ErasedTable;
+import dev.anabranch.storage.erasure.Screening;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
@@ -42,8 +44,9 @@ public final class Push {
       Remote remote,
       Warehouse target,
       boolean force,
+      Screening screening,
       Cancellation cancellation) {
-    this.route = new Route(warehouse, target, true, cancellation);
+    this.route = new Route(warehouse, target, true, screening, cancellation);
     this.remote = remote;
     this.force = force;
     this.ours = warehouse.versions();
@@ -66,7 +69,8 @@ public final class Push {
     }
     MissingCommits lacking = missing(head, there, tracking);
     boolean unchecked =
-        lacking.commits().size() <= MOST_UNCHECKED_COMMITS
+        ErasedTable.in(route.target()).isEmpty()
+            && lacking.commits().size() <= MOST_UNCHECKED_COMMITS
             && lacking.commits().stream().allMatch(ours.horizon()::retains);
     TransferPlan plan =
         new TransferPlan(

@@ -10,6 +10,8 @@ import dev.anabranch.storage.commit.ObjectBatch.NewObject;
 import dev.anabranch.storage.commit.StoredPredicate;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.commit.Trie;
+import dev.anabranch.storage.erasure.Ends;
+import dev.anabranch.storage.erasure.ErasureScreen;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.fileio.TableFolders;
@@ -50,6 +52,7 @@ final class TransferPlan {
   private final VersionStore target;
   private final Cargo cargo = new Cargo();
   private final StatePlanner states;
+  private final ErasureScreen screen;
   private final Set<Hash> missing = new HashSet<>();
   private final Map<Hash, Commit> bases = new HashMap<>();
   private final Map<Hash, Boolean> retained = new HashMap<>();
@@ -89,9 +92,17 @@ final class TransferPlan {
       }
     }
     List<Commit> ordered = List.copyOf(all);
+    this.screen =
+        new ErasureScreen(
+            new Ends(route.source(), route.target(), missing::contains, states::isConfined),
+            ordered,
+            heads,
+            route.screening());
+    states.follow(screen);
     Predicate<Commit> hasData =
         commit ->
             source.horizon().retains(commit)
+                && screen.admits(commit)
                 && (heads.contains(commit.hash()) || wantsData.test(commit));
     for (int at = 0; at < ordered.size(); at++) {
       route.cancellation().check();
@@ -131,6 +142,7 @@ final class TransferPlan {
       boolean writes =
           !commit.parents().isEmpty()
               && commit.parents().stream().allMatch(this::isReadable)
+              && screen.admitsWrites(commit)
               && source.horizon().retainsWritesOf(commit)
               && source.horizon().retains(source.commitOf(commit.parents().get(0)))
               && states.planWrites(commit, stateOf(commit.parents().get(0)), state);
@@ -174,6 +186,7 @@ final class TransferPlan {
     }
     for (TableChange change : commit.changes()) {
       StoredPredicate.nameIn(change)
+          .filter(name -> screen.admits(commit, change))
           .filter(name -> route.source().erasureLog().predicateOf(change).equals(Optional.of(name)))
           .filter(name -> route.source().commits().findPredicate(name).isPresent())
           .ifPresent(
@@ -224,7 +237,7 @@ final class TransferPlan {
             .flatMap(other -> other.sameTable(table).stream())
             .forEach(states::rely);
         try {
-          if (states.plan(table)) {
+          if (screen.purges(table) || states.plan(table)) {
             Optional.ofNullable(queryOf(table, route.source()))
                 .filter(sql -> !isQueryInBases(sql, table))
                 .ifPresent(queries::add);
@@ -254,6 +267,15 @@ final class TransferPlan {
 
   Cargo cargo() {
     return cargo;
+  }
+
+  /** Stores the states that come without the rows which the target has erased. */
+  void purge(long began) {
+    states.note(screen.purged(), screen.write(began));
+  }
+
+  long erasedCount() {
+    return screen.erasedCount();
   }
 
   int commitCount() {
@@ -300,6 +322,7 @@ final class TransferPlan {
         all,
         state -> {
           Map<String, @Nullable String> values = states.flushValues(state);
+          values.putAll(screen.values(state));
           values.putAll(ReceivedCounters.notes(counters, sourceLog, state));
           queries.forEach(sql -> values.put(ReceivedSql.keyOf(sql), ""));
           return values;
