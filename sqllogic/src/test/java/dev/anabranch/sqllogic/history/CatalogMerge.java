@@ -67,7 +67,7 @@ record CatalogMerge(Policy policy, World world) {
       Table ours = target.get(id);
       Table theirs = source.get(id);
       Verdict verdict =
-          world.rebuilt.contains(id)
+          world.past.rebuilt.contains(id)
               ? new RebuildRules(base.get(id), ours, theirs, world)
                   .judge(start -> judge(start, ours, theirs, provenance))
               : judge(base.get(id), ours, theirs, provenance);
@@ -130,7 +130,7 @@ record CatalogMerge(Policy policy, World world) {
     return mergedIn
         && !base.isKeyed()
         && !base.name().equals(side.name())
-        && world.claims.stream().anyMatch(claim -> claim.table() == base.id());
+        && world.past.claims.stream().anyMatch(claim -> claim.table() == base.id());
   }
 
   private Verdict judge(Table base, Table ours, Table theirs, Provenance provenance) {

@@ -22,6 +22,9 @@ final class Commit {
   /** Whether a vacuum has run since it was made, and so may have taken the rows that it wrote. */
   boolean predatesVacuum;
 
+  /** Whether it has travelled since then, perhaps without the predicate of its overwrite. */
+  boolean rangeMayBeLost;
+
   /** Itself and all that it descends from. */
   final Set<Commit> ancestry = new LinkedHashSet<>();
 

@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,24 +16,38 @@ import java.util.TreeMap;
 /** The product, through JDBC. It keeps a script of the changes, in the form of a case file. */
 final class Database implements AutoCloseable {
   private final String url;
+  private final String name;
   private final Flushes flushes;
   private final List<String> script;
   private final List<String> answers;
   private Connection connection;
   private Statement statement;
 
-  /** {@code answers} is given each statement's outcome, and each table that is read. */
-  Database(String url, Flushes flushes, List<String> script, List<String> answers)
+  /**
+   * @param name stands before its statements in the script
+   * @param answers is given each statement's outcome, and each table that is read
+   */
+  Database(String url, String name, Flushes flushes, List<String> script, List<String> answers)
       throws SQLException {
-    this.url = url + flushes.properties;
+    this.url = url;
+    this.name = name;
     this.flushes = flushes;
     this.script = script;
     this.answers = answers;
     connect();
   }
 
+  /** Another connection to the same warehouse. */
+  Database newSession() throws SQLException {
+    return new Database(url, name + "'", flushes, script, answers);
+  }
+
+  String location() {
+    return url.substring("jdbc:anabranch:".length(), url.indexOf('?'));
+  }
+
   private void connect() throws SQLException {
-    connection = DriverManager.getConnection(url);
+    connection = DriverManager.getConnection(url + flushes.properties);
     statement = connection.createStatement();
   }
 
@@ -47,19 +62,20 @@ final class Database implements AutoCloseable {
   }
 
   void execute(String sql) throws SQLException {
-    String text = sql.replaceAll("[0-9a-f]{40}", "a hash");
+    String text =
+        sql.replaceAll("[0-9a-f]{40}", "a hash").replaceAll("'[^']*[0-9a-f-]{36}'", "a location");
     if (flushes.isRequestedBefore(text)) {
       flush();
     }
-    script.add("> " + sql);
+    script.add(name + "> " + sql);
     answers.add(text);
     statement.execute(sql);
     answers.add("count " + statement.getUpdateCount());
   }
 
   private void flush() throws SQLException {
-    script.add("> FLUSH CATALOG");
-    try (Connection other = DriverManager.getConnection(url);
+    script.add(name + "> FLUSH CATALOG");
+    try (Connection other = DriverManager.getConnection(url + flushes.properties);
         Statement flush = other.createStatement()) {
       flush.execute("FLUSH CATALOG");
     }
@@ -87,6 +103,44 @@ final class Database implements AutoCloseable {
 
   int updateCount() throws SQLException {
     return statement.getUpdateCount();
+  }
+
+  /** The number that the last statement returned. */
+  int returned() throws SQLException {
+    try (ResultSet rows = statement.getResultSet()) {
+      rows.next();
+      return rows.getInt(1);
+    }
+  }
+
+  boolean canRead(String commit) throws SQLException {
+    try {
+      statement.execute("SHOW TABLES AT COMMIT '" + commit + "'");
+      return true;
+    } catch (SQLException e) {
+      if (!e.getSQLState().equals("VC003")) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  /** The rows of a query, sorted. It shows in the script only if it fails. */
+  List<String> rows(String sql) throws SQLException {
+    script.add(name + "> " + sql);
+    List<String> texts = new ArrayList<>();
+    try (ResultSet rows = statement.executeQuery(sql)) {
+      while (rows.next()) {
+        List<String> row = new ArrayList<>();
+        for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+          row.add(rows.getString(i));
+        }
+        texts.add(row.toString());
+      }
+    }
+    script.remove(script.size() - 1);
+    Collections.sort(texts);
+    return texts;
   }
 
   List<String> column(String sql) throws SQLException {
@@ -143,7 +197,7 @@ final class Database implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    if (!isOnNessie()) {
+    if (url.contains(":mem:")) {
       statement.execute("SHUTDOWN");
     }
     connection.close();

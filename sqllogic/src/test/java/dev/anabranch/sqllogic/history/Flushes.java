@@ -15,6 +15,11 @@ enum Flushes {
     this.properties = properties;
   }
 
+  /** Warehouses that share commits flush at different moments, if they flush at all. */
+  Flushes inWarehouse(int number) {
+    return this == NEVER ? NEVER : values()[(ordinal() + number) % values().length];
+  }
+
   /** It goes by the statement's text, so that shrinking a history keeps its other flushes. */
   boolean isRequestedBefore(String sql) {
     return this == ON_REQUEST && sql.hashCode() % 3 == 0;

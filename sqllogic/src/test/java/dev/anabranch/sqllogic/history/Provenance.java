@@ -103,6 +103,9 @@ record Provenance(Operation operation, List<Commit> target, List<Commit> source)
                 : precedesMergeOfBase(commit, ofTarget ? target : source);
         (doubt || isInBase(original, ofTarget) ? claims.doubtful : claims.certain)
             .add(original.claim);
+        if (original.rangeMayBeLost && original.claim instanceof Claim.Overwrite) {
+          claims.doubtful.add(Claim.Overwrite.ofAll(table));
+        }
       }
     }
     return claims;

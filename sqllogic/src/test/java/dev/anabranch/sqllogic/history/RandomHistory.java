@@ -11,8 +11,18 @@ import java.util.UUID;
 import java.util.function.Supplier;
 
 /** A history as a seed for its start and one for each step. Each URL is of an empty warehouse. */
-record RandomHistory(long start, List<Long> steps, Supplier<String> urls, Flushes flushes) {
+record RandomHistory(
+    long start, List<Long> steps, Supplier<String> urls, Flushes flushes, Setting setting) {
   private static final int STEPS = 14;
+  private static final int SHARED_STEPS = 24;
+
+  /** What a history begins with. */
+  enum Setting {
+    ONE_WAREHOUSE,
+    THREE_WAREHOUSES,
+    /** And a table with an identity, whose values differ from run to run. */
+    THREE_WITH_IDENTITY
+  }
 
   /** The statements up to a difference between the product and the model, and that difference. */
   record Failure(List<String> script, Throwable cause) {
@@ -27,13 +37,18 @@ record RandomHistory(long start, List<Long> steps, Supplier<String> urls, Flushe
   }
 
   static RandomHistory of(long seed, Supplier<String> urls) {
+    return of(seed, urls, Setting.ONE_WAREHOUSE);
+  }
+
+  static RandomHistory of(long seed, Supplier<String> urls, Setting setting) {
     SplittableRandom random = new SplittableRandom(seed);
+    int steps = setting == Setting.ONE_WAREHOUSE ? STEPS : SHARED_STEPS;
     return new RandomHistory(
-        random.nextLong(), random.longs(STEPS).boxed().toList(), urls, Flushes.NEVER);
+        random.nextLong(), random.longs(steps).boxed().toList(), urls, Flushes.NEVER, setting);
   }
 
   RandomHistory with(Flushes other) {
-    return new RandomHistory(start, steps, urls, other);
+    return new RandomHistory(start, steps, urls, other, setting);
   }
 
   Optional<Failure> run(Map<String, Integer> tally) {
@@ -43,14 +58,29 @@ record RandomHistory(long start, List<Long> steps, Supplier<String> urls, Flushe
   /** Adds to {@code answers} all that the product has said. */
   Optional<Failure> run(Map<String, Integer> tally, List<String> answers) {
     List<String> script = new ArrayList<>();
-    try (Database database = new Database(urls.get(), flushes, script, answers)) {
-      World world = new World(database, tally);
-      SchemaSteps schema = new SchemaSteps(world);
-      begin(world, schema);
-      for (long seed : steps) {
-        step(world, schema, new Dice(seed));
+    Past past = new Past(tally);
+    boolean alone = setting == Setting.ONE_WAREHOUSE;
+    try (Database first = open(0, "", script, answers);
+        Database second = alone ? null : open(1, "x", script, answers);
+        Database third = alone ? null : open(2, "y", script, answers)) {
+      List<World> worlds = new ArrayList<>(List.of(new World(first, past)));
+      Dice dice = new Dice(start);
+      begin(worlds.get(0), dice);
+      if (!alone) {
+        worlds.add(new World(second, past));
+        worlds.add(new World(third, past));
+        connect(worlds, dice);
       }
-      world.checkEveryBranch();
+      for (long seed : steps) {
+        if (alone) {
+          step(worlds.get(0), new Dice(seed));
+        } else {
+          step(worlds, new Dice(seed));
+        }
+      }
+      for (World world : worlds) {
+        world.checkEveryBranch();
+      }
       return Optional.empty();
     } catch (SQLException | AssertionError e) {
       return Optional.of(new Failure(script, e));
@@ -62,7 +92,7 @@ record RandomHistory(long start, List<Long> steps, Supplier<String> urls, Flushe
     for (int i = steps.size() - 1; i >= 0; i--) {
       List<Long> fewer = new ArrayList<>(steps);
       fewer.remove(i);
-      RandomHistory shorter = new RandomHistory(start, fewer, urls, flushes);
+      RandomHistory shorter = new RandomHistory(start, fewer, urls, flushes, setting);
       Optional<Failure> again = shorter.run(new HashMap<>());
       if (again.isPresent() && again.get().cause().getClass() == failure.cause().getClass()) {
         return shorter.shrink(again.get());
@@ -71,8 +101,16 @@ record RandomHistory(long start, List<Long> steps, Supplier<String> urls, Flushe
     return failure;
   }
 
-  private void begin(World world, SchemaSteps schema) throws SQLException {
-    Dice dice = new Dice(start);
+  private Database open(int number, String name, List<String> script, List<String> answers)
+      throws SQLException {
+    return new Database(urls.get(), name, flushes.inWarehouse(number), script, answers);
+  }
+
+  private void begin(World world, Dice dice) throws SQLException {
+    SchemaSteps schema = new SchemaSteps(world);
+    if (setting == Setting.THREE_WITH_IDENTITY) {
+      new RowSteps(world, dice, "main", schema.createNumbered("main")).draw();
+    }
     do {
       Table table = schema.createTable(dice, "main");
       if (table != null) {
@@ -82,7 +120,59 @@ record RandomHistory(long start, List<Long> steps, Supplier<String> urls, Flushe
     new VersionSteps(world, dice, "main").createBranch();
   }
 
-  private static void step(World world, SchemaSteps schema, Dice dice) throws SQLException {
+  /** The later warehouses clone earlier ones, and each then has both others as remotes. */
+  private static void connect(List<World> worlds, Dice dice) throws SQLException {
+    RemoteSteps.cloneOf(worlds.get(0), worlds.get(1), 0);
+    World source = worlds.get(dice.below(2));
+    for (int writes = dice.below(4); writes > 0; writes--) {
+      step(source, new Dice(dice.below(Integer.MAX_VALUE)));
+    }
+    RemoteSteps.cloneOf(source, worlds.get(2), dice.oneIn(3) ? 1 + dice.below(2) : 0);
+    for (World world : worlds) {
+      for (World other : worlds) {
+        if (other != world && !world.remotes.containsValue(other)) {
+          String name = "w" + worlds.indexOf(other);
+          world.database.execute(
+              "CREATE REMOTE %s '%s'".formatted(name, other.database.location()));
+          world.remotes.put(name, other);
+        }
+      }
+    }
+  }
+
+  private static void step(List<World> worlds, Dice dice) throws SQLException {
+    World world = dice.among(worlds);
+    RemoteSteps remote = new RemoteSteps(world, dice, dice.among(world.remotes.keySet()));
+    int roll = dice.below(100);
+    if (roll < 32) {
+      remote.any();
+    } else if (roll < 36) {
+      remote.race();
+    } else if (roll < 60) {
+      writeInTwoWarehouses(List.of(world, world.remotes.get(remote.remote())), dice);
+    } else {
+      step(world, dice);
+    }
+  }
+
+  /** Like steps on both sides, which makes them meet in the same rows and columns. */
+  private static void writeInTwoWarehouses(List<World> both, Dice dice) throws SQLException {
+    int seed = dice.below(Integer.MAX_VALUE);
+    boolean alters = dice.oneIn(5);
+    int which = dice.below(Integer.MAX_VALUE);
+    for (World world : both) {
+      List<Table> tables = List.copyOf(world.branches.get("main").tables.values());
+      Dice own = new Dice(dice.oneIn(4) ? dice.below(Integer.MAX_VALUE) : seed);
+      if (!tables.isEmpty() && alters) {
+        new SchemaSteps(world).any(own, "main", tables.get(which % tables.size()));
+      } else if (!tables.isEmpty()) {
+        new RowSteps(world, own, "main", tables.get(which % tables.size())).any();
+      }
+    }
+  }
+
+  private static void step(World world, Dice dice) throws SQLException {
+    SchemaSteps schema = new SchemaSteps(world);
     int roll = dice.below(100);
     String branch = dice.among(world.branches.keySet());
     Map<Integer, Table> tables = world.branches.get(branch).tables;

@@ -19,7 +19,9 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
 
   void any() throws SQLException {
     int roll = dice.below(100);
-    if (roll < 35) {
+    if (table.kind() == Table.Kind.NUMBERED && dice.oneIn(2)) {
+      draw();
+    } else if (roll < 35) {
       insert(1 + dice.below(3));
     } else if (roll < 70) {
       update();
@@ -35,7 +37,7 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
   /** A statement that a pipeline would run on more than one branch. */
   void load() throws SQLException {
     int roll = dice.below(100);
-    if (roll < 20) {
+    if (roll < 20 && table.kind() != Table.Kind.NUMBERED) {
       rebuild();
     } else if (roll < 52) {
       upsert();
@@ -76,7 +78,7 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
           "ALTER TABLE building AT BRANCH %s RENAME TO %s".formatted(branch, table.name()));
       world.database.execute("COMMIT");
     }
-    world.rebuilt.add(table.id());
+    world.past.rebuilt.add(table.id());
     world.changed(
         branch,
         table.id(),
@@ -139,6 +141,17 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
     run("INSERT INTO " + target() + values(rows), Bags.plus(table.rows(), rows), rows.size(), null);
   }
 
+  /** Inserts a row under a new identity value, which no warehouse may have given out before. */
+  void draw() throws SQLException {
+    world.database.execute(
+        "INSERT INTO %s (%s) VALUES (1) RETURNING id".formatted(target(), table.nameOf(Table.A)));
+    int id = world.database.returned();
+    World.require(true, world.past.drawn.add(id), "whether the identity " + id + " is new");
+    world.count("identity drawn");
+    Row row = Row.EMPTY.with(Table.ID, id).with(Table.A, 1);
+    world.changed(branch, table.id(), table.withRows(Bags.plus(table.rows(), List.of(row))), null);
+  }
+
   private void insertUntilFolded() throws SQLException {
     for (int i = 0; i < 16; i++) {
       Table now = world.branches.get(branch).tables.get(table.id());
@@ -155,7 +168,9 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
   private void update() throws SQLException {
     Where where = where();
     List<Integer> columns = new ArrayList<>(table.columns().keySet());
-    int column = dice.oneIn(10) ? Table.ID : dice.among(columns.subList(1, columns.size()));
+    // The next identity value is not ours to take.
+    boolean moves = dice.oneIn(10) && table.kind() != Table.Kind.NUMBERED;
+    int column = moves ? Table.ID : dice.among(columns.subList(1, columns.size()));
     String name = table.nameOf(column);
     Integer value = column == Table.FILLED ? Integer.valueOf(dice.below(VALUES)) : value();
     boolean increment = column == Table.ID || dice.oneIn(4);

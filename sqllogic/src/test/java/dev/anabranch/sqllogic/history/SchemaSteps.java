@@ -3,9 +3,7 @@ package dev.anabranch.sqllogic.history;
 import dev.anabranch.sqllogic.history.Table.Column;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Random DDL and compaction. */
 final class SchemaSteps {
@@ -15,11 +13,6 @@ final class SchemaSteps {
       List.of("bucket(2, id)", "truncate(4, id)", "bucket(3, id)");
 
   private final World world;
-
-  /** The first column that each name was added as, by table. */
-  private final Map<List<Object>, Integer> addedColumns = new HashMap<>();
-
-  private final Map<List<Object>, Integer> created = new HashMap<>();
 
   SchemaSteps(World world) {
     this.world = world;
@@ -34,12 +27,12 @@ final class SchemaSteps {
     Table.Kind kind =
         dice.oneIn(6) ? Table.Kind.GUARDED : dice.oneIn(2) ? Table.Kind.KEYED : Table.Kind.KEYLESS;
     // Under a name that another table of this kind has had, it is that table.
-    Integer earlier = created.get(List.of(name, kind));
+    Integer earlier = world.past.created.get(List.of(name, kind));
     boolean again = earlier != null && !world.branches.get(branch).tables.containsKey(earlier);
     Table table = Table.create(again ? earlier : world.newId(), name, kind);
-    created.put(List.of(name, kind), table.id());
+    world.past.created.put(List.of(name, kind), table.id());
     if (again) {
-      world.rebuilt.add(earlier);
+      world.past.rebuilt.add(earlier);
     }
     world.database.execute(
         "CREATE TABLE %s AT BRANCH %s (%s)%s%s"
@@ -53,6 +46,14 @@ final class SchemaSteps {
     return table;
   }
 
+  Table createNumbered(String branch) throws SQLException {
+    Table table = Table.create(world.newId(), "n", Table.Kind.NUMBERED);
+    world.database.execute(
+        "CREATE TABLE n AT BRANCH %s (%s)".formatted(branch, table.kind().definition));
+    world.changed(branch, table.id(), table, null);
+    return table;
+  }
+
   void optimize(String branch, Table table) throws SQLException {
     run("OPTIMIZE TABLE %s", branch, table, table);
   }
@@ -63,7 +64,8 @@ final class SchemaSteps {
     int column = dice.among(columns.subList(1, columns.size()));
     Column old = table.columns().get(column);
     if (roll < 12) {
-      if (!world.droppedColumns.contains(Table.FILLED) && !everHad(branch, table, Table.FILLED)) {
+      if (!world.past.droppedColumns.contains(Table.FILLED)
+          && !everHad(branch, table, Table.FILLED)) {
         Table after = table.withColumn(Table.FILLED, new Column("d", false));
         run("ALTER TABLE %s ADD COLUMN " + after.definitionOf(Table.FILLED), branch, table, after);
       }
@@ -108,16 +110,17 @@ final class SchemaSteps {
     if (hasColumn(table, name)) {
       return;
     }
-    int id = addedColumns.computeIfAbsent(List.of(table.id(), name), key -> world.newId());
-    if (world.droppedColumns.contains(id) || everHad(branch, table, id)) {
+    int id =
+        world.past.addedColumns.computeIfAbsent(List.of(table.id(), name), key -> world.newId());
+    if (world.past.droppedColumns.contains(id) || everHad(branch, table, id)) {
       if (!justDropped(branch, table, id)
-          || addedColumns.putIfAbsent(List.of(table.id(), name, "again"), id) != null) {
+          || world.past.addedColumns.putIfAbsent(List.of(table.id(), name, "again"), id) != null) {
         return;
       }
       id = world.newId();
       if (world.branches.get(branch).ancestry.stream().anyMatch(commit -> commit.isRevert)) {
         // A revert forgets the column, which may then return as the one that others have dropped.
-        world.droppedColumns.add(id);
+        world.past.droppedColumns.add(id);
       }
     }
     Table after = table.withColumn(id, new Column(name, false));

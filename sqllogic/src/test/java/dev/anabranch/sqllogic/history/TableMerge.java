@@ -34,7 +34,7 @@ final class TableMerge {
   }
 
   Verdict merge(Provenance provenance, World world) {
-    Set<Integer> everDropped = world.droppedColumns;
+    Set<Integer> everDropped = world.past.droppedColumns;
     mergeColumns();
     boolean columnReturns =
         columns.keySet().stream()
@@ -175,7 +175,7 @@ final class TableMerge {
     BagMerge bags =
         new BagMerge(
             base.id(), base.rowsIn(ids), target.rowsIn(ids), source.rowsIn(ids), world::count);
-    List<Row> rows = bags.merge(provenance, world.claims, shared);
+    List<Row> rows = bags.merge(provenance, world.past.claims, shared);
     note(bags.conflict());
     return rows;
   }

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -45,13 +46,13 @@ record VersionSteps(World world, Dice dice, String branch) {
   }
 
   void merge() throws SQLException {
-    List<String> others = new ArrayList<>(world.branches.keySet());
+    List<String> others = new ArrayList<>(world.lines().keySet());
     others.remove(branch);
     if (others.isEmpty()) {
       return;
     }
     String other = dice.among(others);
-    if (!dice.oneIn(6)) {
+    if (!dice.oneIn(6) || !world.branches.containsKey(other)) {
       merge(other);
       return;
     }
@@ -59,28 +60,44 @@ record VersionSteps(World world, Dice dice, String branch) {
     String tag = "g" + world.newId();
     Commit ours = world.branches.get(branch);
     world.database.execute("CREATE TAG " + tag + " FROM " + branch);
-    world.tagged.add(ours);
+    world.tags.put(tag, ours);
     merge(other);
     new VersionSteps(world, dice, other).merge(tag, ours);
   }
 
   private void merge(String other) throws SQLException {
-    merge(other, world.branches.get(other));
+    merge(other, world.lines().get(other));
   }
 
   private void merge(String ref, Commit source) throws SQLException {
+    merge(
+        source,
+        (dryRun, options) -> "MERGE BRANCH%s %s INTO %s%s".formatted(dryRun, ref, branch, options));
+  }
+
+  /** {@code statement} is given the words for a dry run, if it is one, and the other options. */
+  void merge(Commit source, BinaryOperator<String> statement) throws SQLException {
     Commit target = world.branches.get(branch);
     Policy policy = policy();
-    String operands = ref + " INTO " + branch + policy.sql() + (dice.oneIn(4) ? " SQUASH" : "");
+    String options = policy.sql() + (dice.oneIn(4) ? " SQUASH" : "");
+    String sql = statement.apply("", options);
+    String dryRun = statement.apply(" DRY RUN", options);
     if (target.ancestry.contains(source)) {
-      world.database.execute("MERGE BRANCH " + operands);
+      world.database.execute(sql);
       World.require(false, world.hasMoved(branch), "whether merging again makes a commit");
       return;
     }
-    Map<Integer, Table> merged =
-        apply("merge", "MERGE BRANCH " + operands, policy, rules -> rules.merge(target, source));
+    // A base may have stayed behind in another warehouse. A pull may still bring it.
+    if (!world.remotes.isEmpty()
+        && world.lacksBaseOf(target, source)
+        && !world.database.attempt(dryRun, "VC003")) {
+      World.require(true, world.lacksBaseOf(target, source), "whether a base is missing");
+      world.count("refused for lack of a base");
+      return;
+    }
+    Map<Integer, Table> merged = apply("merge", sql, policy, rules -> rules.merge(target, source));
     if (merged == null) {
-      world.database.execute("MERGE BRANCH DRY RUN " + operands);
+      world.database.execute(dryRun);
     }
     World.require(merged != null, world.hasMoved(branch), "whether the merge makes a commit");
     if (merged != null) {
@@ -90,9 +107,9 @@ record VersionSteps(World world, Dice dice, String branch) {
   }
 
   void pickOrRevert(boolean pick) throws SQLException {
-    String from = pick || dice.oneIn(8) ? dice.among(world.branches.keySet()) : branch;
+    String from = pick || dice.oneIn(8) ? dice.among(world.lines().keySet()) : branch;
     int back = dice.below(3);
-    Commit chosen = world.branches.get(from);
+    Commit chosen = world.lines().get(from);
     for (int i = 0; i < back && !chosen.parents.isEmpty(); i++) {
       chosen = chosen.parent();
     }

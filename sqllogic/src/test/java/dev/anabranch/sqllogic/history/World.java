@@ -2,9 +2,11 @@ package dev.anabranch.sqllogic.history;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,38 +15,61 @@ import java.util.TreeMap;
 /** The model's branches beside the product's, kept in step. */
 final class World {
   final Database database;
+  final Past past;
   final Map<String, Commit> branches = new TreeMap<>();
-  final List<Commit> tagged = new ArrayList<>();
-  final Set<Integer> droppedColumns = new HashSet<>();
-  final List<Claim> claims = new ArrayList<>();
+  final Map<String, Commit> tags = new TreeMap<>();
 
-  /** The tables that were built more than once. The product gives each build an id of its own. */
-  final Set<Integer> rebuilt = new HashSet<>();
+  /** The remotes' branches, as they were last fetched or pushed. */
+  final Map<String, Commit> tracking = new TreeMap<>();
 
-  private final Map<Commit, String> hashes = new LinkedHashMap<>();
-  private final Set<Commit> expired = new HashSet<>();
-  private final Map<String, Integer> tally;
-  private int lastId = Table.FILLED;
+  final Map<String, World> remotes = new TreeMap<>();
 
-  World(Database database, Map<String, Integer> tally) throws SQLException {
+  /** The commits that this warehouse has, and those of them whose data it lacks. */
+  final Set<Commit> known = new LinkedHashSet<>();
+
+  final Set<Commit> expired = new HashSet<>();
+  boolean isShallow;
+
+  World(Database database, Past past) throws SQLException {
     this.database = database;
-    this.tally = tally;
+    this.past = past;
     Commit root = new Commit(Map.of(), List.of());
     branches.put("main", root);
-    hashes.put(root, database.head("main"));
+    known.add(root);
+    past.hashes.put(root, database.head("main"));
   }
 
   int newId() {
-    return ++lastId;
+    return ++past.lastId;
+  }
+
+  /** The branches here, and those of the remotes. */
+  Map<String, Commit> lines() {
+    Map<String, Commit> all = new TreeMap<>(branches);
+    all.putAll(tracking);
+    return all;
+  }
+
+  private Map<String, Commit> refs() {
+    Map<String, Commit> all = lines();
+    all.putAll(tags);
+    return all;
+  }
+
+  String nameOf(World remote) {
+    return remotes.keySet().stream()
+        .filter(name -> remotes.get(name) == remote)
+        .findAny()
+        .orElseThrow();
   }
 
   /** Counts an event, to show that the histories reach it. */
   void count(String event) {
-    tally.merge(event, 1, Integer::sum);
+    past.tally.merge(event, 1, Integer::sum);
   }
 
   boolean hasMoved(String branch) throws SQLException {
-    return !database.head(branch).equals(hashes.get(branches.get(branch)));
+    return !database.head(branch).equals(past.hashes.get(branches.get(branch)));
   }
 
   /** Follows a statement that changed or dropped one table, and checks that table. */
@@ -54,7 +79,7 @@ final class World {
     tables.compute(id, (key, old) -> table);
     advance(branch, new Commit(new TreeMap<>(tables), List.of(head), null, false, claim));
     if (claim != null) {
-      claims.add(claim);
+      past.claims.add(claim);
     }
     if (table != null) {
       require(
@@ -66,8 +91,8 @@ final class World {
   void advance(String branch, Commit next) throws SQLException {
     Commit head = branches.get(branch);
     String hash = database.head(branch);
-    database.noteCommit(!hash.equals(hashes.get(head)));
-    if (hash.equals(hashes.get(head))) {
+    database.noteCommit(!hash.equals(past.hashes.get(head)));
+    if (hash.equals(past.hashes.get(head))) {
       require(contents(next.tables), contents(head.tables), "the commit that was not made");
       return;
     }
@@ -75,53 +100,108 @@ final class World {
       Table after = next.tables.get(before.id());
       before.columns().keySet().stream()
           .filter(column -> after != null && !after.columns().containsKey(column))
-          .forEach(droppedColumns::add);
+          .forEach(past.droppedColumns::add);
     }
-    hashes.put(next, hash);
+    past.hashes.put(next, hash);
+    known.add(next);
     branches.put(branch, next);
   }
 
   /** No step may have harmed another branch, or the past. */
   void checkEveryBranch() throws SQLException {
-    for (Map.Entry<String, Commit> branch : branches.entrySet()) {
+    for (Map.Entry<String, Commit> branch : refs().entrySet()) {
       require(
           contents(branch.getValue().tables), database.catalog(branch.getKey()), branch.getKey());
     }
-    List<Commit> retained = hashes.keySet().stream().filter(c -> !expired.contains(c)).toList();
-    Commit past = retained.get(retained.size() / 2);
-    require(contents(past.tables), database.catalog(hashes.get(past)), "an old commit");
-    if (!expired.isEmpty()) {
+    List<Commit> retained = known.stream().filter(c -> !expired.contains(c)).toList();
+    // In one warehouse, all commits are kept in the same way.
+    for (Commit old : remotes.isEmpty() ? List.of(retained.get(retained.size() / 2)) : retained) {
+      require(contents(old.tables), database.catalog(past.hashes.get(old)), "an old commit");
+    }
+    if (!expired.isEmpty() || !remotes.isEmpty()) {
       database.execute("CHECK CATALOG");
     }
+  }
+
+  void checkRefs() throws SQLException {
+    List<String> expected = new ArrayList<>();
+    refs()
+        .forEach((name, commit) -> expected.add(List.of(name, past.hashes.get(commit)).toString()));
+    Collections.sort(expected);
+    require(expected, database.rows("SELECT refName, commitHash FROM sys.refs"), "the refs");
+  }
+
+  /**
+   * Follows a transfer of these heads. Returns the commits that it must make readable: the heads,
+   * the new commits, and those that these build on, as far as the source has their data.
+   */
+  Set<Commit> receive(World source, Set<Commit> heads) {
+    Set<Commit> due = new HashSet<>(heads);
+    for (Commit commit : source.known) {
+      if (heads.stream().anyMatch(head -> head.ancestry.contains(commit)) && known.add(commit)) {
+        commit.rangeMayBeLost |= commit.predatesVacuum;
+        expired.add(commit);
+        due.add(commit);
+        due.addAll(commit.parents);
+      }
+    }
+    due.removeAll(source.expired);
+    return due;
+  }
+
+  /** A transfer may bring more than is {@code due}, which must then be right too. */
+  void checkArrivals(Set<Commit> due) throws SQLException {
+    for (Commit commit : known) {
+      if (expired.contains(commit) && database.canRead(past.hashes.get(commit))) {
+        expired.remove(commit);
+      }
+      require(
+          false,
+          due.contains(commit) && expired.contains(commit),
+          "whether data stays behind: " + past.hashes.get(commit));
+    }
+  }
+
+  /** Whether a merge of the two may need data that this warehouse lacks. */
+  boolean lacksBaseOf(Commit one, Commit other) throws SQLException {
+    Set<Commit> bases = withBases(one.basesWith(other));
+    for (Commit base : bases) {
+      if (!database.canRead(past.hashes.get(base))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** These commits, each base of two of them, each base of two bases, and so on. */
+  private static Set<Commit> withBases(Collection<Commit> commits) {
+    Set<Commit> found = new HashSet<>(commits);
+    for (int count = 0; count < found.size(); ) {
+      count = found.size();
+      List<Commit> all = List.copyOf(found);
+      all.forEach(one -> all.forEach(other -> found.addAll(one.basesWith(other))));
+    }
+    return found;
   }
 
   boolean isExpired(Commit commit) {
     return expired.contains(commit);
   }
 
-  /**
-   * What remains is each ref's head, each base of two of those, each base of two bases, and so on.
-   */
+  /** What remains is each ref's head, and their bases. */
   void vacuum() throws SQLException {
     if (database.isOnNessie()) {
       database.reconnect();
       return;
     }
-    Set<Commit> retained = new HashSet<>(branches.values());
-    retained.addAll(tagged);
-    for (int known = 0; known < retained.size(); ) {
-      known = retained.size();
-      List<Commit> all = List.copyOf(retained);
-      all.forEach(one -> all.forEach(other -> retained.addAll(one.basesWith(other))));
-    }
+    Set<Commit> retained = withBases(refs().values());
     database.execute("VACUUM CATALOG RETAIN 0 SECONDS");
     database.reconnect();
     count("vacuum");
-    for (Commit commit : hashes.keySet()) {
+    for (Commit commit : known) {
       commit.predatesVacuum = true;
       if (!retained.contains(commit) && expired.add(commit)) {
-        boolean kept =
-            database.attempt("SHOW TABLES AT COMMIT '" + hashes.get(commit) + "'", "VC003");
+        boolean kept = database.canRead(past.hashes.get(commit));
         require(false, kept, "whether a commit that nothing needs outlasts a vacuum");
       }
     }
