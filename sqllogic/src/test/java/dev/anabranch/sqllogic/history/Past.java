@@ -1,5 +1,7 @@
 package dev.anabranch.sqllogic.history;
 
+import java.util.Collections;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,10 +28,16 @@ final class Past {
   /** The values that the identity column has given out. */
   final Set<Integer> drawn = new HashSet<>();
 
-  final Map<String, Integer> tally;
+  /** The table and the column of each update that computed a column from its own value. */
+final List<List<Integer>> computed = new ArrayList<>();
+
+final Map<String, Integer> tally;
   int lastId = Table.FILLED;
 
   Past(Map<String, Integer> tally) {
     this.tally = tally;
   }
+
+/** Whether two sides may have computed it, so that equal results are a lost update. */
+boolean isCounter(int table, int column) { return Collections.frequency(computed, List.of(table, column)) > 1; }
 }

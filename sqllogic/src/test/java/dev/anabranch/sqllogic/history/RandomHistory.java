@@ -15,6 +15,7 @@ record RandomHistory(
     long start, List<Long> steps, Supplier<String> urls, Flushes flushes, Setting setting) {
   private static final int STEPS = 14;
   private static final int SHARED_STEPS = 24;
+private static final boolean SHRINKS = !Boolean.getBoolean("histories.whole");
 
   /** What a history begins with. */
   enum Setting {
@@ -89,7 +90,7 @@ record RandomHistory(
 
   /** Leaves out steps for as long as the history still fails. */
   Failure shrink(Failure failure) {
-    for (int i = steps.size() - 1; i >= 0; i--) {
+    for (int i = SHRINKS ? steps.size() - 1 : -1; i >= 0; i--) {
       List<Long> fewer = new ArrayList<>(steps);
       fewer.remove(i);
       RandomHistory shorter = new RandomHistory(start, fewer, urls, flushes, setting);

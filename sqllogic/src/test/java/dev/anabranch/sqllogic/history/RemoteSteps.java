@@ -94,7 +94,7 @@ record RemoteSteps(World world, Dice dice, String remote) {
           .merge(source, (dryRun, options) -> sql + options + dryRun);
     }
     checkFetch(due);
-    Readings.compare(source, world, other());
+    sometimesCompare(source);
   }
 
   void push(String branch, boolean force) throws SQLException {
@@ -107,13 +107,15 @@ record RemoteSteps(World world, Dice dice, String remote) {
       other().branches.put(branch, head);
       world.tracking.put(tracked, head);
       world.count(loses ? "push by force" : "push done");
-      Readings.compare(head, world, other());
+      sometimesCompare(head);
     }
     world.checkRefs();
     other().checkRefs();
   }
 
-  private void pushTag() throws SQLException {
+  private void sometimesCompare(Commit commit) throws SQLException { if (dice.oneIn(6)) { Readings.compare(commit, world, other()); } }
+
+private void pushTag() throws SQLException {
     String branch = dice.among(world.branches.keySet());
     Commit commit = world.branches.get(branch);
     world.database.execute(

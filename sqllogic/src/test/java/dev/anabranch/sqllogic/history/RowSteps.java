@@ -174,7 +174,8 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
     String name = table.nameOf(column);
     Integer value = column == Table.FILLED ? Integer.valueOf(dice.below(VALUES)) : value();
     boolean increment = column == Table.ID || dice.oneIn(4);
-    UnaryOperator<Row> change =
+    if (increment || where.column == column) { world.past.computed.add(List.of(table.id(), column)); }
+UnaryOperator<Row> change =
         increment
             ? row -> row.get(column) == null ? row : row.with(column, row.get(column) + 1)
             : row -> row.with(column, value);

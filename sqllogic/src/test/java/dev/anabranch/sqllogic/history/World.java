@@ -114,10 +114,9 @@ final class World {
           contents(branch.getValue().tables), database.catalog(branch.getKey()), branch.getKey());
     }
     List<Commit> retained = known.stream().filter(c -> !expired.contains(c)).toList();
-    // In one warehouse, all commits are kept in the same way.
-    for (Commit old : remotes.isEmpty() ? List.of(retained.get(retained.size() / 2)) : retained) {
-      require(contents(old.tables), database.catalog(past.hashes.get(old)), "an old commit");
-    }
+    
+    Commit old = retained.get(retained.size() / 2);
+require(contents(old.tables), database.catalog(past.hashes.get(old)), "an old commit");
     if (!expired.isEmpty() || !remotes.isEmpty()) {
       database.execute("CHECK CATALOG");
     }

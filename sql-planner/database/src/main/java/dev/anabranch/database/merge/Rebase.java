@@ -1,5 +1,7 @@
 package dev.anabranch.database.merge;
 
+import java.util.function.BiFunction;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.compiler.syntax.Versioning.Policy;
@@ -250,6 +252,17 @@ public final class Rebase {
 
     private Activity activity(
         TableEntry before, @Nullable CatalogEntry after, List<TableChange> changes) {
+return activity(before, after, changes, (old, now) -> WriteSet.between(old, now, changes, context.versions().horizon()));
+}
+
+private Activity activity(TableEntry before, @Nullable CatalogEntry after, Commit commit) {
+return activity(before, after, commit.changes(), (old, now) -> {
+  WriteSet writes = WriteSet.of(commit, old, now, context.versions().horizon());
+  return WriteSet.isMerged(commit) ? writes.net() : writes;
+});
+}
+
+private Activity activity(TableEntry before, @Nullable CatalogEntry after, List<TableChange> changes, BiFunction<VersionedTable, VersionedTable, WriteSet> writes) {
       if (!(after instanceof TableEntry entry) || !entry.id().equals(before.id())) {
         return new Activity(true, false, new WriteSet(List.of()));
       }
@@ -260,8 +273,7 @@ public final class Rebase {
               || changes.stream()
                   .filter(c -> c.table().equals(entry.id()))
                   .anyMatch(TableChange::isExclusive),
-          !before.loads().equals(entry.loads()),
-          WriteSet.between(old, now, changes, context.versions().horizon()));
+          !before.loads().equals(entry.loads()), writes.apply(old, now));
     }
 
     private Activity concurrentActivity(TableEntry table) {
@@ -281,7 +293,9 @@ public final class Rebase {
           Activity lost = activity(older, table, List.of());
           return new Activity(lost.exclusive(), lost.loaded(), lost.writes().undone());
         }
-        return activity(table, assigned, List.of());
+        Activity all = activity(table, assigned, List.of());
+// A pull or a push may move the branch to a merge whose source the base was.
+return new History(versions).mergeBases(head, base).contains(base) ? new Activity(all.exclusive(), all.loaded(), all.writes().net()) : all;
       }
       List<WriteSet.Span> spans = new ArrayList<>();
       TableEntry before = table;
@@ -291,22 +305,18 @@ public final class Rebase {
           if (!versions.horizon().retainsWritesOf(commits.get(i))) {
             throw new Conflict("what it wrote has been vacuumed");
           }
-          Activity step = activity(before, after, commits.get(i).changes());
+          Activity step = activity(before, after, commits.get(i));
           if (step.exclusive()) {
             return step;
           }
-          spans.addAll((isMerged(commits.get(i)) ? step.writes().net() : step.writes()).spans());
+          spans.addAll(step.writes().spans());
           before = (TableEntry) requireNonNull(after);
         }
       }
       return new Activity(false, !before.loads().equals(table.loads()), new WriteSet(spans));
     }
 
-    private static boolean isMerged(Commit commit) {
-      return commit.parents().size() > 1
-          || commit.picked().isPresent()
-          || commit.reverted().isPresent();
-    }
+    
 
     /**
      * Throws a {@link Conflict} if both wrote the same key or, in a table with no key, both removed

@@ -155,14 +155,12 @@ final class StatePlanner {
     try {
       for (Trie.Difference<CatalogEntry> difference : parent.diff(state)) {
         if (difference.after() instanceof TableEntry entry) {
-          VersionedTable table = tables.load(entry);
-          Long before =
-              parent
-                  .sameTable(entry)
-                  .map(old -> SnapshotIds.of(source.tables().load(old).contents()))
-                  .orElse(null);
-          walk.addSnapshotsAfter(table, before);
-          for (TableChange change : commit.changes()) {
+          Flush flush = tables.flushOf(entry);
+// As written, it lists more of the older snapshots than any flush of it does.
+VersionedTable table = tables.load(entry, flush != null && source.versions().horizon().covers(flush.number()) ? null : flush);
+TableEntry old = parent.sameTable(entry).orElse(null);
+walk.addSnapshotsAfter(table, old == null ? null : SnapshotIds.of(tables.load(old).contents()), old != null && MetadataPointer.tailOf(old) != null && commit.parents().size() == 1);
+for (TableChange change : commit.changes()) {
             if (change.table().equals(entry.id())) {
               walk.addContents(table, change.start());
               walk.addContents(table, change.end());

@@ -121,13 +121,21 @@ final class TableWalk {
     addTail(table, contents.tail());
   }
 
-  /** The snapshots before the current one, back to the write with this id. */
-  void addSnapshotsAfter(VersionedTable table, @Nullable Long write) {
+  /**
+   * The snapshots before the current one, back to the write with this id.
+   *
+   * @param inclusive whether to add that too: a flush of it, from which later writes are read
+   */
+  void addSnapshotsAfter(VersionedTable table, @Nullable Long write, boolean inclusive) {
     Snapshot snapshot = table.currentSnapshot();
     // Damaged metadata could make the parents a ring.
-    for (int left = table.operations().current().snapshots().size();
-        left > 0 && snapshot != null && !Objects.equals(write, SnapshotIds.of(snapshot));
-        left--) {
+    for (int left = table.operations().current().snapshots().size(); left > 0 && snapshot != null; left--) {
+      if (Objects.equals(write, SnapshotIds.of(snapshot))) {
+        if (inclusive) {
+          addSnapshot(table, snapshot);
+        }
+        return;
+      }
       addSnapshot(table, snapshot);
       snapshot = snapshot.parentId() == null ? null : table.snapshot(snapshot.parentId());
     }

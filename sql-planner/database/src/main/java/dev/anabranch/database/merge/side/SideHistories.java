@@ -186,7 +186,7 @@ public final class SideHistories {
     }
     VersionedTable before = context.tables().load(old.get());
     VersionedTable after = context.tables().load(now.get());
-    WriteSet writes = WriteSet.between(before, after, commit.changes(), versions.horizon());
+    WriteSet writes = WriteSet.of(commit, before, after, versions.horizon());
     return writes
             .rows(
                 List.of(undone ? TableDelta::removed : TableDelta::added),

@@ -286,11 +286,7 @@ public final class SideHistory {
         }
         Tables tables = context.tables();
         spans.addAll(
-            WriteSet.between(
-                    tables.load(old.get()),
-                    tables.load(now.get()),
-                    commit.changes(),
-                    versions.horizon())
+            WriteSet.of(commit, tables.load(old.get()), tables.load(now.get()), versions.horizon())
                 .spans());
       }
     }

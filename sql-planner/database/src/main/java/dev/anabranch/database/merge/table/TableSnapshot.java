@@ -1,5 +1,17 @@
 package dev.anabranch.database.merge.table;
 
+import dev.anabranch.storage.iceberg.SnapshotIds;
+
+import org.jspecify.annotations.Nullable;
+
+import java.util.Objects;
+
+import java.util.stream.StreamSupport;
+
+import org.apache.iceberg.util.SnapshotUtil;
+
+import org.apache.iceberg.Snapshot;
+
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.iceberg.Flush;
@@ -42,6 +54,40 @@ public record TableSnapshot(VersionedTable table, ContentsPointer pointer) {
     return table.flush() != null && tail != null && later.contents().tail().prefix(tail) != null
         ? new TableSnapshot(table, ContentsPointer.of(tail))
         : of(table);
+  }
+
+  /**
+   * As {@link #leadingTo}, but the writer may have been another warehouse. That has flushed the
+   * table on its own, so its files hold the same rows in other places than those here.
+   *
+   * @param searchesBack whether the snapshots before that of {@code later} can be read too
+   */
+  static TableSnapshot asSeenBy(TableSnapshot later, VersionedTable table, boolean searchesBack) {
+    TailPointer tail = MetadataPointer.tailOf(table.entry());
+    if (tail == null || later.contents().tail().prefix(tail) != null) {
+      return leadingTo(later, table);
+    }
+    Long write = SnapshotIds.of(table.contents());
+    Snapshot newest = later.listedSnapshot();
+    if (newest != null) {
+      for (Snapshot one : SnapshotUtil.ancestorsOf(newest.snapshotId(), later.table()::snapshot)) {
+        if (Objects.equals(write, SnapshotIds.of(one))) {
+          return new TableSnapshot(table, TableContents.of(one).pointer());
+        } else if (!searchesBack) {
+          break;
+        }
+      }
+    }
+    return of(table);
+  }
+
+  /** The snapshot beneath the tail, if the table's metadata still lists it. */
+  private @Nullable Snapshot listedSnapshot() {
+    ContentsPointer files = TableContents.of(contents().snapshot()).pointer();
+    return StreamSupport.stream(table.snapshots().spliterator(), false)
+        .filter(one -> TableContents.of(one).pointer().equals(files))
+        .findAny()
+        .orElse(null);
   }
 
   public TableContents contents() {

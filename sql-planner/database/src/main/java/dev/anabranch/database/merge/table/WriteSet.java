@@ -1,5 +1,7 @@
 package dev.anabranch.database.merge.table;
 
+import dev.anabranch.storage.commit.Commit;
+
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.merge.shape.Conflict;
 import dev.anabranch.engine.plan.Plan;
@@ -56,23 +58,45 @@ public record WriteSet(List<Span> spans) {
    */
   public static WriteSet between(
       VersionedTable before, VersionedTable after, List<TableChange> recorded, Horizon horizon) {
+    return between(before, after, recorded, horizon, false);
+  }
+
+  /** The same, for a commit whose writes are retained, and the table in its first parent. */
+  public static WriteSet of(Commit commit, VersionedTable before, VersionedTable after, Horizon horizon) {
+    // A table that was taken from another commit lists snapshots that may be gone.
+    boolean taken = isMerged(commit) || !only(TableChange.Kind.RESTORE, after, commit.changes()).isEmpty();
+    return between(before, after, commit.changes(), horizon, !taken);
+  }
+
+  /** Whether it is a merge, a cherry-pick or a revert. */
+  public static boolean isMerged(Commit commit) {
+    return commit.parents().size() > 1 || commit.picked().isPresent() || commit.reverted().isPresent();
+  }
+
+  private static WriteSet between(
+      VersionedTable before, VersionedTable after, List<TableChange> recorded, Horizon horizon, boolean ownSnapshots) {
     List<TableChange> replays = only(TableChange.Kind.REPLAY, after, recorded);
     return replays.isEmpty()
-        ? stored(before, after, recorded, horizon)
+        ? stored(before, after, recorded, horizon, ownSnapshots)
         : of(replays.stream().map(replay -> Span.of(replay, after)).toList());
   }
 
   /** As {@link #between}, but the writes as the commit stored them, also if it was rebased. */
   public static WriteSet stored(
       VersionedTable before, VersionedTable after, List<TableChange> recorded, Horizon horizon) {
+    return stored(before, after, recorded, horizon, false);
+  }
+
+  private static WriteSet stored(
+      VersionedTable before, VersionedTable after, List<TableChange> recorded, Horizon horizon, boolean ownSnapshots) {
     List<Span> spans = new ArrayList<>();
     TableSnapshot start = null;
     for (TableChange change : only(TableChange.Kind.REWRITE, after, recorded)) {
       Span rewrite = Span.of(change, after);
-      spans.add(span(start, rewrite.before(), before));
+      spans.add(span(start, rewrite.before(), before, ownSnapshots));
       start = rewrite.after();
     }
-    spans.add(span(start, TableSnapshot.asWritten(after, horizon), before));
+    spans.add(span(start, TableSnapshot.asWritten(after, horizon), before, ownSnapshots));
     return of(spans);
   }
 
@@ -89,8 +113,8 @@ public record WriteSet(List<Span> spans) {
     return new WriteSet(spans.stream().map(s -> new Span(s.before(), s.after(), true)).toList());
   }
 
-  private static Span span(@Nullable TableSnapshot start, TableSnapshot end, VersionedTable first) {
-    return new Span(start == null ? TableSnapshot.leadingTo(end, first) : start, end);
+  private static Span span(@Nullable TableSnapshot start, TableSnapshot end, VersionedTable first, boolean ownSnapshots) {
+    return new Span(start == null ? TableSnapshot.asSeenBy(end, first, ownSnapshots) : start, end);
   }
 
   private static WriteSet of(List<Span> spans) {
