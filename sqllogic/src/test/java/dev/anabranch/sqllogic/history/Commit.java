@@ -25,6 +25,9 @@ final class Commit {
   /** Whether it has travelled since then, perhaps without the predicate of its overwrite. */
   boolean rangeMayBeLost;
 
+/** Whether it rebuilt a table and changed nothing, so that a merge may have dropped the rebuild. */
+boolean rebuildsInVain;
+
   /** Itself and all that it descends from. */
   final Set<Commit> ancestry = new LinkedHashSet<>();
 

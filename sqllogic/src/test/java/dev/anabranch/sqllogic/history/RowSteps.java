@@ -84,6 +84,8 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
         table.id(),
         table.withRows(table.rows().stream().filter(row -> row.get(Table.ID) != lost).toList()),
         Claim.Overwrite.ofAll(table.id()));
+Commit made = world.branches.get(branch);
+made.rebuildsInVain = made.tables.get(table.id()).hasContentOf(table);
   }
 
   private void empty() throws SQLException {
