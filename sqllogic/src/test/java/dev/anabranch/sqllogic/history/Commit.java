@@ -15,7 +15,10 @@ final class Commit {
   /** The commit that it was picked from, or null. */
   final Commit origin;
 
-  final boolean isRevert;
+  /** The commit that it undoes, or null. */
+final Commit undone;
+
+final boolean isRevert;
 
   final Claim claim;
 
@@ -32,16 +35,14 @@ boolean rebuildsInVain;
   final Set<Commit> ancestry = new LinkedHashSet<>();
 
   Commit(Map<Integer, Table> tables, List<Commit> parents) {
-    this(tables, parents, null, false, null);
+    this(tables, parents, null, null, null);
   }
 
   Commit(
       Map<Integer, Table> tables,
       List<Commit> parents,
       Commit origin,
-      boolean isRevert,
-      Claim claim) {
-    this.isRevert = isRevert;
+      Commit undone, Claim claim) { this.undone = undone; this.isRevert = undone != null;
     this.tables = tables;
     this.parents = parents;
     this.origin = origin;

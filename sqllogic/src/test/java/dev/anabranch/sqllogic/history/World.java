@@ -77,7 +77,7 @@ final class World {
     Commit head = branches.get(branch);
     Map<Integer, Table> tables = new HashMap<>(head.tables);
     tables.compute(id, (key, old) -> table);
-    advance(branch, new Commit(new TreeMap<>(tables), List.of(head), null, false, claim));
+    advance(branch, new Commit(new TreeMap<>(tables), List.of(head), null, null, claim));
     if (claim != null) {
       past.claims.add(claim);
     }
@@ -137,16 +137,32 @@ require(contents(old.tables), database.catalog(past.hashes.get(old)), "an old co
   Set<Commit> receive(World source, Set<Commit> heads) {
     Set<Commit> due = new HashSet<>(heads);
     for (Commit commit : source.known) {
-      if (heads.stream().anyMatch(head -> head.ancestry.contains(commit)) && known.add(commit)) {
-        commit.rangeMayBeLost |= commit.predatesVacuum;
-        expired.add(commit);
+      if (heads.stream().anyMatch(head -> head.ancestry.contains(commit)) && learn(commit)) {
         due.add(commit);
         due.addAll(commit.parents);
       }
     }
     due.removeAll(source.expired);
-    return due;
+heads.forEach(head -> head.ancestry.forEach(this::learnOriginalOf));
+return due; }
+
+private boolean learn(Commit commit) {
+  if (!known.add(commit)) { return false; }
+  commit.rangeMayBeLost |= commit.predatesVacuum;
+  expired.add(commit);
+  return true;
+}
+
+/** What a pick or a revert stands for comes along, without its data. */
+private void learnOriginalOf(Commit copy) {
+  Commit original = copy.isRevert ? copy.undone : copy.origin;
+  for (Commit commit : original == null ? Set.<Commit>of() : original.ancestry) {
+    if (learn(commit)) {
+      commit.predatesVacuum = true;
+      learnOriginalOf(commit);
+    }
   }
+}
 
   /** A transfer may bring more than is {@code due}, which must then be right too. */
   void checkArrivals(Set<Commit> due) throws SQLException {

@@ -1,5 +1,7 @@
 package dev.anabranch.storage.remote;
 
+import java.util.ArrayList;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.Commit;
@@ -84,5 +86,35 @@ record MissingCommits(List<Commit> commits, Set<Hash> boundary) {
     }
     return new MissingCommits(
         commits.stream().filter(commit -> absent.contains(commit.hash())).toList(), present);
+  }
+
+/**
+   * The further commits that the target lacks, and that these pick or revert, with their ancestors.
+   * A merge reads them to learn what a copy stands for.
+   */
+  Set<Commit> originals(VersionStore source, VersionStore target) {
+    Set<Commit> met = new HashSet<>(commits);
+    List<Commit> copies = new ArrayList<>(commits);
+    for (Hash hash : boundary) {
+      Commit known = target.commitOf(hash);
+      met.add(known);
+      // A cut transfer may have stored a copy, and not yet its original.
+      if (!target.horizon().retains(known)) {
+        copies.add(known);
+      }
+    }
+    Set<Commit> lacking = new HashSet<>();
+    while (!copies.isEmpty()) {
+      List<Commit> wanted =
+          copies.stream()
+              .flatMap(copy -> copy.picked().or(copy::reverted).stream())
+              .map(source::commitOf)
+              .toList();
+      MissingCommits more = between(wanted, source, met, source);
+      lacking.addAll(more.lessThoseIn(target).commits());
+      copies = more.commits();
+      met.addAll(copies);
+    }
+    return lacking;
   }
 }
