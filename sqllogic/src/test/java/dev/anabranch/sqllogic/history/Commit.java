@@ -16,9 +16,9 @@ final class Commit {
   final Commit origin;
 
   /** The commit that it undoes, or null. */
-final Commit undone;
+  final Commit undone;
 
-final boolean isRevert;
+  final boolean isRevert;
 
   final Claim claim;
 
@@ -28,8 +28,10 @@ final boolean isRevert;
   /** Whether it has travelled since then, perhaps without the predicate of its overwrite. */
   boolean rangeMayBeLost;
 
-/** Whether it rebuilt a table and changed nothing, so that a merge may have dropped the rebuild. */
-boolean rebuildsInVain;
+  /**
+   * Whether it rebuilt a table and changed nothing, so that a merge may have dropped the rebuild.
+   */
+  boolean rebuildsInVain;
 
   /** Itself and all that it descends from. */
   final Set<Commit> ancestry = new LinkedHashSet<>();
@@ -39,10 +41,9 @@ boolean rebuildsInVain;
   }
 
   Commit(
-      Map<Integer, Table> tables,
-      List<Commit> parents,
-      Commit origin,
-      Commit undone, Claim claim) { this.undone = undone; this.isRevert = undone != null;
+      Map<Integer, Table> tables, List<Commit> parents, Commit origin, Commit undone, Claim claim) {
+    this.undone = undone;
+    this.isRevert = undone != null;
     this.tables = tables;
     this.parents = parents;
     this.origin = origin;

@@ -16,7 +16,8 @@ import java.util.stream.LongStream;
 /**
  * Runs seeded histories. {@code -Dhistories=20000} runs more and prints what they reached; {@code
  * -Dhistories.from} moves the first seed, and {@code -Dhistories.twins=1} runs each history that
- * flushes again with no flush. A failure shows a shrunken script, which takes time; {@code -Dhistories.whole=true} shows it as it ran.
+ * flushes again with no flush. A failure shows a shrunken script, which takes time; {@code
+ * -Dhistories.whole=true} shows it as it ran.
  */
 final class HistoryRuns {
   private static final int MAX_FAILURES = 10;
@@ -33,7 +34,14 @@ final class HistoryRuns {
     LongStream.range(from, from + count)
         .parallel()
         .filter(seed -> failures.size() < MAX_FAILURES)
-        .forEach(seed -> run(seed, histories.apply(seed), tally).ifPresent(failure -> { System.out.println(failure); failures.add(failure); }));
+        .forEach(
+            seed ->
+                run(seed, histories.apply(seed), tally)
+                    .ifPresent(
+                        failure -> {
+                          System.out.println(failure);
+                          failures.add(failure);
+                        }));
     if (count != usual) {
       tally.forEach((event, times) -> System.out.printf("%,9d  %s%n", times, event));
     }

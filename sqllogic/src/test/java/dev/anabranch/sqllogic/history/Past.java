@@ -1,8 +1,7 @@
 package dev.anabranch.sqllogic.history;
 
-import java.util.Collections;
-
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,15 +28,17 @@ final class Past {
   final Set<Integer> drawn = new HashSet<>();
 
   /** The table and the column of each update that computed a column from its own value. */
-final List<List<Integer>> computed = new ArrayList<>();
+  final List<List<Integer>> computed = new ArrayList<>();
 
-final Map<String, Integer> tally;
+  final Map<String, Integer> tally;
   int lastId = Table.FILLED;
 
   Past(Map<String, Integer> tally) {
     this.tally = tally;
   }
 
-/** Whether two sides may have computed it, so that equal results are a lost update. */
-boolean isCounter(int table, int column) { return Collections.frequency(computed, List.of(table, column)) > 1; }
+  /** Whether two sides may have computed it, so that equal results are a lost update. */
+  boolean isCounter(int table, int column) {
+    return Collections.frequency(computed, List.of(table, column)) > 1;
+  }
 }

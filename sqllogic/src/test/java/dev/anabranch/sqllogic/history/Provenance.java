@@ -100,7 +100,8 @@ record Provenance(Operation operation, List<Commit> target, List<Commit> source)
         boolean doubt =
             original.claim instanceof Claim.Upsert
                 ? original.predatesVacuum
-                : precedesMergeOfBase(commit, ofTarget ? target : source) || (original.rebuildsInVain && mergedIn(ofTarget));
+                : precedesMergeOfBase(commit, ofTarget ? target : source)
+                    || (original.rebuildsInVain && mergedIn(ofTarget));
         (doubt || isInBase(original, ofTarget) ? claims.doubtful : claims.certain)
             .add(original.claim);
         if (original.rangeMayBeLost && original.claim instanceof Claim.Overwrite) {

@@ -39,7 +39,8 @@ class PullCostTest {
       ours.reconnect();
 
       assertThat(untouched).hasSize(1);
-      Path copy = folder.resolve("ours").resolve(folder.resolve("theirs").relativize(untouched.get(0)));
+      Path copy =
+          folder.resolve("ours").resolve(folder.resolve("theirs").relativize(untouched.get(0)));
       Path hidden = Files.move(copy, folder.resolve("hidden"));
       ours.execute("MERGE BRANCH origin/main INTO main");
       Files.move(hidden, copy);

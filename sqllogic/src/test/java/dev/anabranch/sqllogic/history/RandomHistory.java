@@ -15,7 +15,7 @@ record RandomHistory(
     long start, List<Long> steps, Supplier<String> urls, Flushes flushes, Setting setting) {
   private static final int STEPS = 14;
   private static final int SHARED_STEPS = 24;
-private static final boolean SHRINKS = !Boolean.getBoolean("histories.whole");
+  private static final boolean SHRINKS = !Boolean.getBoolean("histories.whole");
 
   /** What a history begins with. */
   enum Setting {

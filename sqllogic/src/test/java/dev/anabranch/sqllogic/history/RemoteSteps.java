@@ -113,9 +113,13 @@ record RemoteSteps(World world, Dice dice, String remote) {
     other().checkRefs();
   }
 
-  private void sometimesCompare(Commit commit) throws SQLException { if (dice.oneIn(6)) { Readings.compare(commit, world, other()); } }
+  private void sometimesCompare(Commit commit) throws SQLException {
+    if (dice.oneIn(6)) {
+      Readings.compare(commit, world, other());
+    }
+  }
 
-private void pushTag() throws SQLException {
+  private void pushTag() throws SQLException {
     String branch = dice.among(world.branches.keySet());
     Commit commit = world.branches.get(branch);
     world.database.execute(

@@ -84,8 +84,8 @@ record RowSteps(World world, Dice dice, String branch, Table table) {
         table.id(),
         table.withRows(table.rows().stream().filter(row -> row.get(Table.ID) != lost).toList()),
         Claim.Overwrite.ofAll(table.id()));
-Commit made = world.branches.get(branch);
-made.rebuildsInVain = made.tables.get(table.id()).hasContentOf(table);
+    Commit made = world.branches.get(branch);
+    made.rebuildsInVain = made.tables.get(table.id()).hasContentOf(table);
   }
 
   private void empty() throws SQLException {
@@ -176,8 +176,10 @@ made.rebuildsInVain = made.tables.get(table.id()).hasContentOf(table);
     String name = table.nameOf(column);
     Integer value = column == Table.FILLED ? Integer.valueOf(dice.below(VALUES)) : value();
     boolean increment = column == Table.ID || dice.oneIn(4);
-    if (increment || where.column == column) { world.past.computed.add(List.of(table.id(), column)); }
-UnaryOperator<Row> change =
+    if (increment || where.column == column) {
+      world.past.computed.add(List.of(table.id(), column));
+    }
+    UnaryOperator<Row> change =
         increment
             ? row -> row.get(column) == null ? row : row.with(column, row.get(column) + 1)
             : row -> row.with(column, value);

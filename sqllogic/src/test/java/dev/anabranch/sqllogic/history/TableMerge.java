@@ -53,7 +53,7 @@ final class TableMerge {
       return Verdict.CONFLICT;
     }
     judgeEqualChanges(world);
-List<Row> rows = base.isKeyed() ? mergeByKey() : mergeAsBags(provenance, world);
+    List<Row> rows = base.isKeyed() ? mergeByKey() : mergeAsBags(provenance, world);
     if (columnReturns && (conflict == Conflict.YES || policySettledARow)) {
       throw new Unspecified("a conflict in rows, where only the base has lost a column");
     }
@@ -117,7 +117,8 @@ List<Row> rows = base.isKeyed() ? mergeByKey() : mergeAsBags(provenance, world);
 
   /** The same change on both sides may be two: of a counter, or under one identity value. */
   private void judgeEqualChanges(World world) {
-    List<Integer> counters = columns.keySet().stream().filter(id -> world.past.isCounter(base.id(), id)).toList();
+    List<Integer> counters =
+        columns.keySet().stream().filter(id -> world.past.isCounter(base.id(), id)).toList();
     List<Set<Integer>> parts = new ArrayList<>();
     counters.forEach(id -> parts.add(new HashSet<>(List.of(Table.ID, id))));
     if (base.kind() == Table.Kind.NUMBERED) {
@@ -125,9 +126,14 @@ List<Row> rows = base.isKeyed() ? mergeByKey() : mergeAsBags(provenance, world);
     }
     for (Set<Integer> part : parts) {
       List<Row> was = base.rowsIn(part);
-      boolean alike = !Collections.disjoint(minus(target.rowsIn(part), was), minus(source.rowsIn(part), was));
+      boolean alike =
+          !Collections.disjoint(minus(target.rowsIn(part), was), minus(source.rowsIn(part), was));
       // A policy for cells settles it for one of two equal values.
-      note(Conflict.allowedIf(base.isKeyed() ? alike && !policy.keepsCells() : Bags.same(target.rowsIn(part), source.rowsIn(part))));
+      note(
+          Conflict.allowedIf(
+              base.isKeyed()
+                  ? alike && !policy.keepsCells()
+                  : Bags.same(target.rowsIn(part), source.rowsIn(part))));
     }
   }
 

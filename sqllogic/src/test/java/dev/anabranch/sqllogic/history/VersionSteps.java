@@ -130,7 +130,9 @@ record VersionSteps(World world, Dice dice, String branch) {
     if (result == null) {
       World.require(false, world.hasMoved(branch), "whether a refusal makes a commit");
     } else {
-      world.advance(branch, new Commit(result, List.of(target), pick ? commit : null, pick ? null : commit, null));
+      world.advance(
+          branch,
+          new Commit(result, List.of(target), pick ? commit : null, pick ? null : commit, null));
     }
   }
 

@@ -114,9 +114,9 @@ final class World {
           contents(branch.getValue().tables), database.catalog(branch.getKey()), branch.getKey());
     }
     List<Commit> retained = known.stream().filter(c -> !expired.contains(c)).toList();
-    
+
     Commit old = retained.get(retained.size() / 2);
-require(contents(old.tables), database.catalog(past.hashes.get(old)), "an old commit");
+    require(contents(old.tables), database.catalog(past.hashes.get(old)), "an old commit");
     if (!expired.isEmpty() || !remotes.isEmpty()) {
       database.execute("CHECK CATALOG");
     }
@@ -143,26 +143,29 @@ require(contents(old.tables), database.catalog(past.hashes.get(old)), "an old co
       }
     }
     due.removeAll(source.expired);
-heads.forEach(head -> head.ancestry.forEach(this::learnOriginalOf));
-return due; }
+    heads.forEach(head -> head.ancestry.forEach(this::learnOriginalOf));
+    return due;
+  }
 
-private boolean learn(Commit commit) {
-  if (!known.add(commit)) { return false; }
-  commit.rangeMayBeLost |= commit.predatesVacuum;
-  expired.add(commit);
-  return true;
-}
+  private boolean learn(Commit commit) {
+    if (!known.add(commit)) {
+      return false;
+    }
+    commit.rangeMayBeLost |= commit.predatesVacuum;
+    expired.add(commit);
+    return true;
+  }
 
-/** What a pick or a revert stands for comes along, without its data. */
-private void learnOriginalOf(Commit copy) {
-  Commit original = copy.isRevert ? copy.undone : copy.origin;
-  for (Commit commit : original == null ? Set.<Commit>of() : original.ancestry) {
-    if (learn(commit)) {
-      commit.predatesVacuum = true;
-      learnOriginalOf(commit);
+  /** What a pick or a revert stands for comes along, without its data. */
+  private void learnOriginalOf(Commit copy) {
+    Commit original = copy.isRevert ? copy.undone : copy.origin;
+    for (Commit commit : original == null ? Set.<Commit>of() : original.ancestry) {
+      if (learn(commit)) {
+        commit.predatesVacuum = true;
+        learnOriginalOf(commit);
+      }
     }
   }
-}
 
   /** A transfer may bring more than is {@code due}, which must then be right too. */
   void checkArrivals(Set<Commit> due) throws SQLException {

@@ -1,7 +1,5 @@
 package dev.anabranch.database.merge;
 
-import java.util.function.BiFunction;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.compiler.syntax.Versioning.Policy;
@@ -40,6 +38,7 @@ import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -252,17 +251,29 @@ public final class Rebase {
 
     private Activity activity(
         TableEntry before, @Nullable CatalogEntry after, List<TableChange> changes) {
-return activity(before, after, changes, (old, now) -> WriteSet.between(old, now, changes, context.versions().horizon()));
-}
+      return activity(
+          before,
+          after,
+          changes,
+          (old, now) -> WriteSet.between(old, now, changes, context.versions().horizon()));
+    }
 
-private Activity activity(TableEntry before, @Nullable CatalogEntry after, Commit commit) {
-return activity(before, after, commit.changes(), (old, now) -> {
-  WriteSet writes = WriteSet.of(commit, old, now, context.versions().horizon());
-  return WriteSet.isMerged(commit) ? writes.net() : writes;
-});
-}
+    private Activity activity(TableEntry before, @Nullable CatalogEntry after, Commit commit) {
+      return activity(
+          before,
+          after,
+          commit.changes(),
+          (old, now) -> {
+            WriteSet writes = WriteSet.of(commit, old, now, context.versions().horizon());
+            return WriteSet.isMerged(commit) ? writes.net() : writes;
+          });
+    }
 
-private Activity activity(TableEntry before, @Nullable CatalogEntry after, List<TableChange> changes, BiFunction<VersionedTable, VersionedTable, WriteSet> writes) {
+    private Activity activity(
+        TableEntry before,
+        @Nullable CatalogEntry after,
+        List<TableChange> changes,
+        BiFunction<VersionedTable, VersionedTable, WriteSet> writes) {
       if (!(after instanceof TableEntry entry) || !entry.id().equals(before.id())) {
         return new Activity(true, false, new WriteSet(List.of()));
       }
@@ -273,7 +284,8 @@ private Activity activity(TableEntry before, @Nullable CatalogEntry after, List<
               || changes.stream()
                   .filter(c -> c.table().equals(entry.id()))
                   .anyMatch(TableChange::isExclusive),
-          !before.loads().equals(entry.loads()), writes.apply(old, now));
+          !before.loads().equals(entry.loads()),
+          writes.apply(old, now));
     }
 
     private Activity concurrentActivity(TableEntry table) {
@@ -294,8 +306,10 @@ private Activity activity(TableEntry before, @Nullable CatalogEntry after, List<
           return new Activity(lost.exclusive(), lost.loaded(), lost.writes().undone());
         }
         Activity all = activity(table, assigned, List.of());
-// A pull or a push may move the branch to a merge whose source the base was.
-return new History(versions).mergeBases(head, base).contains(base) ? new Activity(all.exclusive(), all.loaded(), all.writes().net()) : all;
+        // A pull or a push may move the branch to a merge whose source the base was.
+        return new History(versions).mergeBases(head, base).contains(base)
+            ? new Activity(all.exclusive(), all.loaded(), all.writes().net())
+            : all;
       }
       List<WriteSet.Span> spans = new ArrayList<>();
       TableEntry before = table;
@@ -315,8 +329,6 @@ return new History(versions).mergeBases(head, base).contains(base) ? new Activit
       }
       return new Activity(false, !before.loads().equals(table.loads()), new WriteSet(spans));
     }
-
-    
 
     /**
      * Throws a {@link Conflict} if both wrote the same key or, in a table with no key, both removed

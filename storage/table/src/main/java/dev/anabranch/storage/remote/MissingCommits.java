@@ -1,7 +1,5 @@
 package dev.anabranch.storage.remote;
 
-import java.util.ArrayList;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.Commit;
@@ -10,6 +8,7 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
@@ -88,7 +87,7 @@ record MissingCommits(List<Commit> commits, Set<Hash> boundary) {
         commits.stream().filter(commit -> absent.contains(commit.hash())).toList(), present);
   }
 
-/**
+  /**
    * The further commits that the target lacks, and that these pick or revert, with their ancestors.
    * A merge reads them to learn what a copy stands for.
    */

@@ -156,11 +156,19 @@ final class StatePlanner {
       for (Trie.Difference<CatalogEntry> difference : parent.diff(state)) {
         if (difference.after() instanceof TableEntry entry) {
           Flush flush = tables.flushOf(entry);
-// As written, it lists more of the older snapshots than any flush of it does.
-VersionedTable table = tables.load(entry, flush != null && source.versions().horizon().covers(flush.number()) ? null : flush);
-TableEntry old = parent.sameTable(entry).orElse(null);
-walk.addSnapshotsAfter(table, old == null ? null : SnapshotIds.of(tables.load(old).contents()), old != null && MetadataPointer.tailOf(old) != null && commit.parents().size() == 1);
-for (TableChange change : commit.changes()) {
+          // As written, it lists more of the older snapshots than any flush of it does.
+          VersionedTable table =
+              tables.load(
+                  entry,
+                  flush != null && source.versions().horizon().covers(flush.number())
+                      ? null
+                      : flush);
+          TableEntry old = parent.sameTable(entry).orElse(null);
+          walk.addSnapshotsAfter(
+              table,
+              old == null ? null : SnapshotIds.of(tables.load(old).contents()),
+              old != null && MetadataPointer.tailOf(old) != null && commit.parents().size() == 1);
+          for (TableChange change : commit.changes()) {
             if (change.table().equals(entry.id())) {
               walk.addContents(table, change.start());
               walk.addContents(table, change.end());

@@ -129,7 +129,9 @@ final class TableWalk {
   void addSnapshotsAfter(VersionedTable table, @Nullable Long write, boolean inclusive) {
     Snapshot snapshot = table.currentSnapshot();
     // Damaged metadata could make the parents a ring.
-    for (int left = table.operations().current().snapshots().size(); left > 0 && snapshot != null; left--) {
+    for (int left = table.operations().current().snapshots().size();
+        left > 0 && snapshot != null;
+        left--) {
       if (Objects.equals(write, SnapshotIds.of(snapshot))) {
         if (inclusive) {
           addSnapshot(table, snapshot);

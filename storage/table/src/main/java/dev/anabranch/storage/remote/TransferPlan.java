@@ -77,10 +77,11 @@ final class TransferPlan {
     lacking.commits().forEach(commit -> missing.add(commit.hash()));
     TreeSet<Commit> all = new TreeSet<>(History.BY_GENERATION);
     all.addAll(lacking.commits());
-// Their rows stay behind: whoever shares a pick does not mean to share the branch that it is from.
-Set<Commit> originals = lacking.originals(source, target);
-originals.forEach(commit -> missing.add(commit.hash()));
-all.addAll(originals);
+    // Their rows stay behind: whoever shares a pick does not mean to share the branch that it is
+    // from.
+    Set<Commit> originals = lacking.originals(source, target);
+    originals.forEach(commit -> missing.add(commit.hash()));
+    all.addAll(originals);
     for (Hash hash : Stream.concat(lacking.boundary().stream(), others.stream()).toList()) {
       if (!missing.contains(hash)) {
         Commit known = target.commitOf(hash);
@@ -95,7 +96,9 @@ all.addAll(originals);
     List<Commit> ordered = List.copyOf(all);
     Predicate<Commit> hasData =
         commit ->
-            source.horizon().retains(commit) && !originals.contains(commit) && (heads.contains(commit.hash()) || wantsData.test(commit));
+            source.horizon().retains(commit)
+                && !originals.contains(commit)
+                && (heads.contains(commit.hash()) || wantsData.test(commit));
     for (int at = 0; at < ordered.size(); at++) {
       route.cancellation().check();
       if (at % PREFETCHED_COMMITS == 0 && route.source().isRemote() && ordered.size() > 1) {

@@ -1,20 +1,9 @@
 package dev.anabranch.database.merge.table;
 
-import dev.anabranch.storage.iceberg.SnapshotIds;
-
-import org.jspecify.annotations.Nullable;
-
-import java.util.Objects;
-
-import java.util.stream.StreamSupport;
-
-import org.apache.iceberg.util.SnapshotUtil;
-
-import org.apache.iceberg.Snapshot;
-
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.iceberg.Flush;
+import dev.anabranch.storage.iceberg.SnapshotIds;
 import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.iceberg.type.IcebergTypes;
@@ -27,8 +16,13 @@ import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.version.Horizon;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.StreamSupport;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
 
 /** A table's rows in one state, which need not be listed in the table's metadata any more. */
 public record TableSnapshot(VersionedTable table, ContentsPointer pointer) {

@@ -1,13 +1,12 @@
 package dev.anabranch.database.merge.table;
 
-import dev.anabranch.storage.commit.Commit;
-
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.database.merge.shape.Conflict;
 import dev.anabranch.engine.plan.Plan;
 import dev.anabranch.engine.rowmerge.Cells;
 import dev.anabranch.engine.rowmerge.LocatedRows;
 import dev.anabranch.engine.rowmerge.RowMultiset;
+import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.iceberg.VersionedTable;
@@ -62,19 +61,27 @@ public record WriteSet(List<Span> spans) {
   }
 
   /** The same, for a commit whose writes are retained, and the table in its first parent. */
-  public static WriteSet of(Commit commit, VersionedTable before, VersionedTable after, Horizon horizon) {
+  public static WriteSet of(
+      Commit commit, VersionedTable before, VersionedTable after, Horizon horizon) {
     // A table that was taken from another commit lists snapshots that may be gone.
-    boolean taken = isMerged(commit) || !only(TableChange.Kind.RESTORE, after, commit.changes()).isEmpty();
+    boolean taken =
+        isMerged(commit) || !only(TableChange.Kind.RESTORE, after, commit.changes()).isEmpty();
     return between(before, after, commit.changes(), horizon, !taken);
   }
 
   /** Whether it is a merge, a cherry-pick or a revert. */
   public static boolean isMerged(Commit commit) {
-    return commit.parents().size() > 1 || commit.picked().isPresent() || commit.reverted().isPresent();
+    return commit.parents().size() > 1
+        || commit.picked().isPresent()
+        || commit.reverted().isPresent();
   }
 
   private static WriteSet between(
-      VersionedTable before, VersionedTable after, List<TableChange> recorded, Horizon horizon, boolean ownSnapshots) {
+      VersionedTable before,
+      VersionedTable after,
+      List<TableChange> recorded,
+      Horizon horizon,
+      boolean ownSnapshots) {
     List<TableChange> replays = only(TableChange.Kind.REPLAY, after, recorded);
     return replays.isEmpty()
         ? stored(before, after, recorded, horizon, ownSnapshots)
@@ -88,7 +95,11 @@ public record WriteSet(List<Span> spans) {
   }
 
   private static WriteSet stored(
-      VersionedTable before, VersionedTable after, List<TableChange> recorded, Horizon horizon, boolean ownSnapshots) {
+      VersionedTable before,
+      VersionedTable after,
+      List<TableChange> recorded,
+      Horizon horizon,
+      boolean ownSnapshots) {
     List<Span> spans = new ArrayList<>();
     TableSnapshot start = null;
     for (TableChange change : only(TableChange.Kind.REWRITE, after, recorded)) {
@@ -113,7 +124,11 @@ public record WriteSet(List<Span> spans) {
     return new WriteSet(spans.stream().map(s -> new Span(s.before(), s.after(), true)).toList());
   }
 
-  private static Span span(@Nullable TableSnapshot start, TableSnapshot end, VersionedTable first, boolean ownSnapshots) {
+  private static Span span(
+      @Nullable TableSnapshot start,
+      TableSnapshot end,
+      VersionedTable first,
+      boolean ownSnapshots) {
     return new Span(start == null ? TableSnapshot.asSeenBy(end, first, ownSnapshots) : start, end);
   }
 
