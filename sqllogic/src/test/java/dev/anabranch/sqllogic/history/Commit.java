@@ -15,6 +15,9 @@ final class Commit {
   /** The commit that it was picked from, or null. */
   final Commit origin;
 
+  /** The commit that it undoes, or null. */
+  final Commit undone;
+
   final boolean isRevert;
 
   final Claim claim;
@@ -22,20 +25,25 @@ final class Commit {
   /** Whether a vacuum has run since it was made, and so may have taken the rows that it wrote. */
   boolean predatesVacuum;
 
+  /** Whether it has travelled since then, perhaps without the predicate of its overwrite. */
+  boolean rangeMayBeLost;
+
+  /**
+   * Whether it rebuilt a table and changed nothing, so that a merge may have dropped the rebuild.
+   */
+  boolean rebuildsInVain;
+
   /** Itself and all that it descends from. */
   final Set<Commit> ancestry = new LinkedHashSet<>();
 
   Commit(Map<Integer, Table> tables, List<Commit> parents) {
-    this(tables, parents, null, false, null);
+    this(tables, parents, null, null, null);
   }
 
   Commit(
-      Map<Integer, Table> tables,
-      List<Commit> parents,
-      Commit origin,
-      boolean isRevert,
-      Claim claim) {
-    this.isRevert = isRevert;
+      Map<Integer, Table> tables, List<Commit> parents, Commit origin, Commit undone, Claim claim) {
+    this.undone = undone;
+    this.isRevert = undone != null;
     this.tables = tables;
     this.parents = parents;
     this.origin = origin;

@@ -8,6 +8,7 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.version.History;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
@@ -84,5 +85,35 @@ record MissingCommits(List<Commit> commits, Set<Hash> boundary) {
     }
     return new MissingCommits(
         commits.stream().filter(commit -> absent.contains(commit.hash())).toList(), present);
+  }
+
+  /**
+   * The further commits that the target lacks, and that these pick or revert, with their ancestors.
+   * A merge reads them to learn what a copy stands for.
+   */
+  Set<Commit> originals(VersionStore source, VersionStore target) {
+    Set<Commit> met = new HashSet<>(commits);
+    List<Commit> copies = new ArrayList<>(commits);
+    for (Hash hash : boundary) {
+      Commit known = target.commitOf(hash);
+      met.add(known);
+      // A cut transfer may have stored a copy, and not yet its original.
+      if (!target.horizon().retains(known)) {
+        copies.add(known);
+      }
+    }
+    Set<Commit> lacking = new HashSet<>();
+    while (!copies.isEmpty()) {
+      List<Commit> wanted =
+          copies.stream()
+              .flatMap(copy -> copy.picked().or(copy::reverted).stream())
+              .map(source::commitOf)
+              .toList();
+      MissingCommits more = between(wanted, source, met, source);
+      lacking.addAll(more.lessThoseIn(target).commits());
+      copies = more.commits();
+      met.addAll(copies);
+    }
+    return lacking;
   }
 }

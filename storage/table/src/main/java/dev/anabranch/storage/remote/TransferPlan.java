@@ -80,6 +80,11 @@ final class TransferPlan {
     lacking.commits().forEach(commit -> missing.add(commit.hash()));
     TreeSet<Commit> all = new TreeSet<>(History.BY_GENERATION);
     all.addAll(lacking.commits());
+    // Their rows stay behind: whoever shares a pick does not mean to share the branch that it is
+    // from.
+    Set<Commit> originals = lacking.originals(source, target);
+    originals.forEach(commit -> missing.add(commit.hash()));
+    all.addAll(originals);
     for (Hash hash : Stream.concat(lacking.boundary().stream(), others.stream()).toList()) {
       if (!missing.contains(hash)) {
         Commit known = target.commitOf(hash);
@@ -103,6 +108,7 @@ final class TransferPlan {
         commit ->
             source.horizon().retains(commit)
                 && screen.admits(commit)
+                && !originals.contains(commit)
                 && (heads.contains(commit.hash()) || wantsData.test(commit));
     for (int at = 0; at < ordered.size(); at++) {
       route.cancellation().check();

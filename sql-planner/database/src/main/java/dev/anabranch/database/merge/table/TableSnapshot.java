@@ -3,6 +3,7 @@ package dev.anabranch.database.merge.table;
 import dev.anabranch.database.context.QueryContext;
 import dev.anabranch.storage.delta.TableDelta;
 import dev.anabranch.storage.iceberg.Flush;
+import dev.anabranch.storage.iceberg.SnapshotIds;
 import dev.anabranch.storage.iceberg.TableContents;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.iceberg.type.IcebergTypes;
@@ -15,8 +16,13 @@ import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.version.Horizon;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.StreamSupport;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
 
 /** A table's rows in one state, which need not be listed in the table's metadata any more. */
 public record TableSnapshot(VersionedTable table, ContentsPointer pointer) {
@@ -42,6 +48,40 @@ public record TableSnapshot(VersionedTable table, ContentsPointer pointer) {
     return table.flush() != null && tail != null && later.contents().tail().prefix(tail) != null
         ? new TableSnapshot(table, ContentsPointer.of(tail))
         : of(table);
+  }
+
+  /**
+   * As {@link #leadingTo}, but the writer may have been another warehouse. That has flushed the
+   * table on its own, so its files hold the same rows in other places than those here.
+   *
+   * @param searchesBack whether the snapshots before that of {@code later} can be read too
+   */
+  static TableSnapshot asSeenBy(TableSnapshot later, VersionedTable table, boolean searchesBack) {
+    TailPointer tail = MetadataPointer.tailOf(table.entry());
+    if (tail == null || later.contents().tail().prefix(tail) != null) {
+      return leadingTo(later, table);
+    }
+    Long write = SnapshotIds.of(table.contents());
+    Snapshot newest = later.listedSnapshot();
+    if (newest != null) {
+      for (Snapshot one : SnapshotUtil.ancestorsOf(newest.snapshotId(), later.table()::snapshot)) {
+        if (Objects.equals(write, SnapshotIds.of(one))) {
+          return new TableSnapshot(table, TableContents.of(one).pointer());
+        } else if (!searchesBack) {
+          break;
+        }
+      }
+    }
+    return of(table);
+  }
+
+  /** The snapshot beneath the tail, if the table's metadata still lists it. */
+  private @Nullable Snapshot listedSnapshot() {
+    ContentsPointer files = TableContents.of(contents().snapshot()).pointer();
+    return StreamSupport.stream(table.snapshots().spliterator(), false)
+        .filter(one -> TableContents.of(one).pointer().equals(files))
+        .findAny()
+        .orElse(null);
   }
 
   public TableContents contents() {
