@@ -10,7 +10,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** What a user does to a warehouse with the tools of the operating system. */
-final class Folders {
+public final class Folders {
   private Folders() {}
 
   static List<Path> filesIn(Path folder) throws IOException {
@@ -19,7 +19,7 @@ final class Folders {
     }
   }
 
-  static Path copy(Path from, Path to) throws IOException {
+  public static Path copy(Path from, Path to) throws IOException {
     for (Path file : filesIn(from)) {
       Path target = to.resolve(from.relativize(file));
       Files.createDirectories(target.getParent());

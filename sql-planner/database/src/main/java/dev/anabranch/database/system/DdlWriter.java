@@ -36,7 +36,7 @@ public final class DdlWriter {
   public static String of(VersionedTable table, Revision revision) {
     return of(
         table,
-        table.properties(),
+        table.shape().properties(),
         rule -> CatalogFacts.withPresentNames(rule, table.entry(), revision));
   }
 

@@ -1,5 +1,7 @@
 package dev.anabranch.storage.fileio;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StoreErrors;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HashedFile implements InputFile {
   private static final int HASH_DIGITS = 40;
+  private static final String CHECKSUM = ",\"anabranch-checksum\":\"";
 
   private final ObjectStore store;
   private final String key;
@@ -53,10 +56,29 @@ public final class HashedFile implements InputFile {
 
   public static byte[] read(ObjectStore store, String key) {
     byte[] content = store.read(key);
-    if (!key.contains(name(content, "."))) {
+    if (!key.contains(name(content, ".")) && !isAmended(key, content)) {
       throw StoreErrors.damaged(store.locationOf(key), "its content does not match its name");
     }
     return content;
+  }
+
+  /**
+   * The bytes that may take the place of a JSON file under its old name. They end in a field of
+   * their own, with a hash of that name and of all before the field.
+   */
+  public static byte[] amended(String key, byte[] json) {
+    String body = new String(json, 0, json.length - 1, UTF_8);
+    return (body + checksumField(key, body)).getBytes(UTF_8);
+  }
+
+  private static boolean isAmended(String key, byte[] content) {
+    String text = new String(content, UTF_8);
+    int end = text.lastIndexOf(CHECKSUM);
+    return end >= 0 && text.substring(end).equals(checksumField(key, text.substring(0, end)));
+  }
+
+  private static String checksumField(String key, String body) {
+    return CHECKSUM + Hash.of((key + body).getBytes(UTF_8)) + "\"}";
   }
 
   private InputFile verified() {

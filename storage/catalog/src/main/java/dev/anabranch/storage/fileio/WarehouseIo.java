@@ -70,8 +70,8 @@ public final class WarehouseIo implements FileIO {
   }
 
   /** Where the table's new files go. */
-  public String locationOfTable(String tableId) {
-    return store.locationOf(tableFolders + tableId);
+  public TableFolder folderOf(String tableId) {
+    return new TableFolder(locationOf(tableFolders + tableId));
   }
 
   /** What the keys of all tables' files start with. */
@@ -87,7 +87,17 @@ public final class WarehouseIo implements FileIO {
    * The location of a file that an entry names by its key, or by its location if it is not ours.
    */
   public String locationOf(String keyOrLocation) {
-    return keyOrLocation.startsWith(tableFolders) ? store.locationOf(keyOrLocation) : keyOrLocation;
+    return keyOrLocation.startsWith(tableFolders)
+        ? withScheme(store.locationOf(keyOrLocation))
+        : keyOrLocation;
+  }
+
+  /** Other engines would take a Windows drive for a scheme, and a share's server for HDFS's. */
+  private static String withScheme(String location) {
+    if (location.startsWith("//")) {
+      return "file://" + location;
+    }
+    return location.startsWith(":/", 1) ? "file:///" + location : location;
   }
 
   public String keyOf(String location) {

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.iceberg;
 
+import dev.anabranch.storage.fileio.TableFolder;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import java.util.function.Consumer;
 import org.apache.iceberg.PartitionSpec;
@@ -10,19 +11,19 @@ import org.apache.iceberg.io.LocationProvider;
  * Names a table's new files. Each name starts with the log number at which its writer began, so a
  * vacuum can tell an abandoned file from one that may yet be committed, without trusting clocks.
  */
-record FileNamer(String location, long began, Consumer<String> onNamed)
+record FileNamer(TableFolder folder, long began, Consumer<String> onNamed)
     implements LocationProvider {
   String newMetadataLocation(String name) {
-    return newLocation("/metadata/", name);
+    return newLocation(folder.metadataPath(), name);
   }
 
   @Override
   public String newDataLocation(String name) {
-    return newLocation("/data/", name);
+    return newLocation(folder.dataPath(), name);
   }
 
-  private String newLocation(String folder, String name) {
-    String named = location + folder + WarehouseFiles.stamp(began) + name;
+  private String newLocation(String path, String name) {
+    String named = path + "/" + WarehouseFiles.stamp(began) + name;
     onNamed.accept(named);
     return named;
   }

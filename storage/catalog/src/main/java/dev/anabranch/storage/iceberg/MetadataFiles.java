@@ -74,7 +74,8 @@ final class MetadataFiles {
   String write(TableMetadata metadata, FileNamer files, WarehouseIo io) {
     TableMetadata trimmed =
         ForeignMetadata.withSnapshotLog(metadata)
-            .setLocation(files.location())
+            .setLocation(files.folder().location())
+            .setProperties(files.folder().writePaths())
             .removeSnapshots(olderSnapshots(metadata))
             .build();
     byte[] content = SnapshotIds.toJsonWithoutGaps(trimmed);

@@ -259,13 +259,13 @@ public final class TableAlteration {
   public void setProperties(Map<String, String> properties) {
     Map<String, String> changed =
         home.isVersioned()
-            ? TableSettings.with(table.properties(), properties)
-            : TableSettings.unversionedWith(table.properties(), properties);
+            ? TableSettings.with(table.shape().properties(), properties)
+            : TableSettings.unversionedWith(table.shape().properties(), properties);
     table.reshape(table.shape().withProperties(changed));
   }
 
   public void removeProperties(Set<String> keys) {
-    Map<String, String> changed = new HashMap<>(table.properties());
+    Map<String, String> changed = new HashMap<>(table.shape().properties());
     changed.keySet().removeAll(keys);
     if (home.isVersioned()) {
       TableSettings.DEFAULTS.forEach(changed::putIfAbsent);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.fileio.TableFolder;
 import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.TableDefinition;
@@ -63,8 +64,15 @@ public record TableShape(
         metadata.schema().columns(),
         partitioningOf(metadata.spec()),
         order,
-        metadata.properties(),
+        propertiesOf(metadata),
         definition);
+  }
+
+  /** The table's properties, without those that the warehouse maintains for other engines. */
+  public static Map<String, String> propertiesOf(TableMetadata metadata) {
+    Map<String, String> properties = new HashMap<>(metadata.properties());
+    properties.entrySet().removeIf(one -> TableFolder.isWritePath(one.getKey(), one.getValue()));
+    return properties;
   }
 
   /** The spec's fields without the spec id, which is local to a branch. */
@@ -130,7 +138,7 @@ public record TableShape(
 
   TableMetadata applyTo(TableMetadata base, String table) {
     checkColumns(table);
-    Set<String> removed = new HashSet<>(base.properties().keySet());
+    Set<String> removed = new HashSet<>(propertiesOf(base).keySet());
     removed.removeAll(properties.keySet());
     return build(
         TableMetadata.buildFrom(PartitionNames.clearOf(new Schema(columns), base))

@@ -58,7 +58,7 @@ public final class TableWorkspace {
         TableEntry.blank(entry.schema(), entry.name(), entry.id(), TableHandle.Draft.UNSAVED);
     return new VersionedTable(
         blank.defined(shape.definition()).stored(blank.handle(), entry.loads()),
-        shape.toNewMetadata(entry.id(), io.locationOfTable(folder + entry.id()), entry.name()),
+        shape.toNewMetadata(entry.id(), io.folderOf(folder + entry.id()).location(), entry.name()),
         homeOf(entry));
   }
 

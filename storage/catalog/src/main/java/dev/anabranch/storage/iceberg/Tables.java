@@ -223,9 +223,9 @@ public final class Tables {
     TableShape.of(metadata, entry.definition()).checkColumns(entry.displayName());
     TableMetadata kept =
         TableMetadata.buildFrom(metadata)
-            .setProperties(TableSettings.enforcedOn(metadata.properties()))
+            .setProperties(TableSettings.enforcedOn(TableShape.propertiesOf(metadata)))
             .build();
-    FileNamer names = new FileNamer(io.locationOfTable(entry.id()), ids.position(), location -> {});
+    FileNamer names = new FileNamer(io.folderOf(entry.id()), ids.position(), location -> {});
     return entry.stored(new MetadataPointer(metadataFiles.write(kept, names, io)), entry.loads());
   }
 
@@ -263,7 +263,7 @@ public final class Tables {
     }
     TableShape shape =
         new TableShape(declared, List.of(), List.of(), TableSettings.DEFAULTS, definition);
-    TableMetadata metadata = shape.toNewMetadata(id, io.locationOfTable(id), name);
+    TableMetadata metadata = shape.toNewMetadata(id, io.folderOf(id).location(), name);
     return open(
         new TableEntry(
             schema, name, id, TableHandle.Draft.UNSAVED, definition, List.of(), Loads.NONE),
@@ -288,7 +288,7 @@ public final class Tables {
     UncommittedFiles noted = scratch ? null : uncommitted;
     FileNamer names =
         new FileNamer(
-            io.locationOfTable(folder),
+            io.folderOf(folder),
             ids.position(),
             noted == null ? onNewFile : onNewFile.andThen(file -> noted.add(writer, file)));
     return new WarehouseHome(

@@ -28,6 +28,7 @@ import dev.anabranch.storage.version.LogVersionStore;
 import dev.anabranch.storage.version.VersionStore;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -95,9 +96,13 @@ public final class Warehouse implements AutoCloseable {
       this.versions = refs;
     } else {
       startWithoutRefs(log);
+      Consumer<Cancellation> upgrade = log::upgrade;
+      if (marker.format() == 1) {
+        upgrade = upgrade.andThen(new LocationUpgrade(guarded, log, tables, ioPool())::run);
+      }
       this.serverVersions =
           server.versions(
-              new VersionServer.Files(marker.id(), commits, tables, refs.horizon(), log::upgrade));
+              new VersionServer.Files(marker.id(), commits, tables, refs.horizon(), upgrade));
       this.versions = serverVersions.apply(author);
     }
   }

@@ -30,6 +30,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WarehouseTest {
   private final MemoryStore store = new MemoryStore();
@@ -163,6 +165,31 @@ class WarehouseTest {
     for (String hint : List.of("", "junk", "1", "1600\nwrong checksum")) {
       store.put("log/hint", hint.getBytes(UTF_8));
       assertThat(state(TestWarehouses.in(store), "main").schema("s")).isPresent();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"C:/my lake,file:///C:/my lake", "//host/share,file:////host/share", "/lake,/lake"})
+  void aWindowsPathIsGivenAScheme(String root, String shown) {
+    ObjectStore store =
+        new ForwardingStore(new MemoryStore()) {
+          @Override
+          public String root() {
+            return root;
+          }
+        };
+    try (Warehouse lake = TestWarehouses.in(store)) {
+      TestWarehouses.createTable(lake);
+      TestWarehouses.edit(lake, "main", TestWarehouses::append);
+      VersionedTable table = TestWarehouses.table(lake, "main");
+      assertThat(
+              List.of(
+                  table.location(),
+                  table.properties().get("write.data.path"),
+                  lake.tables().metadataLocation(table.entry()),
+                  table.currentSnapshot().manifestListLocation(),
+                  TestWarehouses.files(table).get(0).location()))
+          .allMatch(location -> location.startsWith(shown + "/tables/"));
     }
   }
 }

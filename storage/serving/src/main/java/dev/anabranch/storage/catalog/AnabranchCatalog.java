@@ -123,7 +123,9 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
   @Override
   protected String defaultWarehouseLocation(TableIdentifier table) {
     RefView.requireFree(ref().state(), table);
-    return tables().io().locationOfTable(UUID.randomUUID().toString());
+    // The creation's files go below this folder, which is no table's location once it has
+    // committed.
+    return tables().io().folderOf(UUID.randomUUID().toString()).root();
   }
 
   @Override

@@ -4,20 +4,30 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.anabranch.storage.commit.TableChange;
+import dev.anabranch.storage.fileio.TableFolder;
 import dev.anabranch.storage.iceberg.ForeignMetadata;
 import dev.anabranch.storage.iceberg.TableContents;
+import dev.anabranch.storage.iceberg.TableShape;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.ids.IdAllocator;
 import dev.anabranch.storage.metadata.ContentsPointer;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.object.StoreErrors;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Snapshot;
@@ -99,10 +109,40 @@ final class EngineCommit {
           "The manifest list %s is not in the warehouse at %s.",
           list,
           tables.io().root());
+      checkUnswept(snapshot);
     }
+    next.statisticsFiles().forEach(file -> checkUnswept(file.path()));
+    next.partitionStatisticsFiles().forEach(file -> checkUnswept(file.path()));
     if (base != null && after != null && !base.schema().sameSchema(next.schema())) {
       checkPartitionSources(after);
     }
+  }
+
+  private void checkUnswept(Snapshot snapshot) {
+    checkUnswept(snapshot.manifestListLocation());
+    for (ManifestFile manifest : snapshot.allManifests(tables.io())) {
+      checkUnswept(manifest.path());
+      if (Objects.equals(manifest.snapshotId(), snapshot.snapshotId())
+          && manifest.hasAddedFiles()) {
+        try (ManifestReader<? extends ContentFile<?>> files =
+            manifest.content() == ManifestContent.DATA
+                ? ManifestFiles.read(manifest, tables.io(), next.specsById())
+                : ManifestFiles.readDeleteManifest(manifest, tables.io(), next.specsById())) {
+          files
+              .select(List.of(DataFile.FILE_PATH.name()))
+              .forEach(file -> checkUnswept(file.location()));
+        } catch (IOException e) {
+          throw StoreErrors.of("read", manifest.path(), e);
+        }
+      }
+    }
+  }
+
+  private static void checkUnswept(String file) {
+    ValidationException.check(
+        !TableFolder.isSwept(file),
+        "%s lies below a table's location, where an orphan sweep from another branch would delete it. Use a client that follows write.data.path and write.metadata.path.",
+        file);
   }
 
   /** Iceberg cannot read a manifest whose partition values come from a column that is gone. */
@@ -184,7 +224,7 @@ final class EngineCommit {
         || !base.schema().sameSchema(next.schema())
         || !base.spec().equals(next.spec())
         || !base.sortOrder().equals(next.sortOrder())
-        || !base.properties().equals(next.properties());
+        || !TableShape.propertiesOf(base).equals(TableShape.propertiesOf(next));
   }
 
   /** Such as {@code APPEND public.orders}. */

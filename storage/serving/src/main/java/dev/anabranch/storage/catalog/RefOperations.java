@@ -10,6 +10,7 @@ import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.fileio.TableFolder;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.ForeignMetadata;
@@ -25,6 +26,7 @@ import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
@@ -98,26 +100,26 @@ final class RefOperations implements TableOperations {
 
   /**
    * The metadata as the engine should see it. The engine numbers new fields after the last ids, so
-   * those are raised to the highest of any branch. It writes below the location, so that is updated
-   * in case the warehouse has moved. A flush may be later than the commit, from whose time on the
-   * engine must find these rows. Iceberg's API cannot edit these, hence the JSON.
+   * those are raised to the highest of any branch. Its paths are set anew, for a table of format 1
+   * and in case the warehouse has moved. A flush may be later than the commit, from whose time on
+   * the engine must find these rows. Iceberg's API cannot edit these, hence the JSON.
    */
   private TableMetadata forEngine(
       RefView.Held held, TableMetadata metadata, int lastColumn, int lastPartition) {
-    String folder = tables.io().locationOfTable(held.table().id());
+    TableFolder folder = tables.io().folderOf(held.table().id());
     long committed = held.commit().time().toEpochMilli();
     if (lastColumn <= metadata.lastColumnId()
         && lastPartition <= metadata.lastAssignedPartitionId()
-        && folder.equals(metadata.location())
+        && folder.location().equals(metadata.location())
         && metadata.snapshotLog().stream().allMatch(one -> one.timestampMillis() <= committed)) {
       return metadata;
     }
     String file = metadata.metadataFileLocation();
     ObjectNode json =
         Json.read(TableMetadataParser.toJson(metadata).getBytes(UTF_8), ObjectNode.class, file)
-            .put("location", folder)
             .put("last-column-id", Math.max(lastColumn, metadata.lastColumnId()))
             .put("last-partition-id", Math.max(lastPartition, metadata.lastAssignedPartitionId()));
+    folder.showIn(json);
     for (JsonNode logged : json.path("snapshot-log")) {
       ((ObjectNode) logged).put(TIME, Math.min(committed, logged.get(TIME).asLong()));
     }
@@ -238,7 +240,10 @@ final class RefOperations implements TableOperations {
 
     @Override
     public String metadataFileLocation(String fileName) {
-      return current.location() + "/metadata/" + fileName;
+      return current.property(
+              TableProperties.WRITE_METADATA_LOCATION, current.location() + "/metadata")
+          + "/"
+          + fileName;
     }
 
     @Override
