@@ -50,4 +50,11 @@ public final class WarehouseFiles {
   public void delete(String key) {
     store.delete(key);
   }
+
+
+public OptionalLong size(String key) { return store.size(key); }
+
+/** See {@link ObjectStore#createIfAbsent}. */
+public boolean createIfAbsent(String key, byte[] content) { return store.createIfAbsent(key, content); }
+
 }

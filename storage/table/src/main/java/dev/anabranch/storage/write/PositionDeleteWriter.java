@@ -1,5 +1,29 @@
 package dev.anabranch.storage.write;
 
+import org.roaringbitmap.RoaringBitmap;
+
+import java.util.ArrayList;
+
+import java.io.UncheckedIOException;
+
+import dev.anabranch.storage.parquet.write.ParquetFileWriter;
+
+import java.io.ByteArrayOutputStream;
+
+import java.util.Map;
+
+import java.io.IOException;
+
+import java.util.function.Consumer;
+
+import dev.anabranch.storage.parquet.write.EncodedRowGroup;
+
+import java.util.List;
+
+import java.util.TreeMap;
+
+import org.apache.iceberg.types.Comparators;
+
 import dev.anabranch.storage.parquet.write.RowGroupEncoder;
 import dev.anabranch.storage.parquet.write.WriteSchema;
 import dev.anabranch.storage.type.DataType;
@@ -15,8 +39,8 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.roaringbitmap.IntIterator;
 
-/** Writes position delete files, each for one data file. */
-final class PositionDeleteWriter {
+/** Writes position delete files. */
+public final class PositionDeleteWriter {
   private static final WriteSchema SCHEMA =
       new WriteSchema(
           new Schema(MetadataColumns.DELETE_FILE_PATH, MetadataColumns.DELETE_FILE_POS));
@@ -27,21 +51,8 @@ final class PositionDeleteWriter {
   static DeleteFile write(
       NewFiles newFiles, DataFile target, PartitionSpec spec, IntIterator positions) {
     NewFile file = newFiles.create(SCHEMA, "-deletes.parquet");
-    Vector location = Values.single(DataType.VARCHAR, target.location());
-    Vector paths = new Vector(DataType.VARCHAR);
-    Vector numbers = new Vector(DataType.BIGINT);
-    try (RowGroupEncoder encoder = new RowGroupEncoder(SCHEMA)) {
-      while (positions.hasNext()) {
-        int count = 0;
-        while (count < RowGroupEncoder.ROWS && positions.hasNext()) {
-          numbers.resize(count + 1);
-          numbers.longs()[count++] = positions.next();
-        }
-        paths.setConstant(location, count);
-        file.append(encoder.encode(new Batch(new Vector[] {paths, numbers}, count)));
-      }
-    }
-    NewFile.Finished finished = file.finish();
+    encode(target.location(), positions, file::append);
+NewFile.Finished finished = file.finish();
     return FileMetadata.deleteFileBuilder(spec)
         .ofPositionDeletes()
         .withPath(finished.location())
@@ -52,4 +63,42 @@ final class PositionDeleteWriter {
         .withReferencedDataFile(target.location())
         .build();
   }
+
+
+/** The bytes of a file with these positions, by data file. */
+public static byte[] encode(Map<String, RoaringBitmap> positions) {
+  Map<String, RoaringBitmap> sorted = new TreeMap<>(Comparators.charSequences());
+  sorted.putAll(positions);
+  ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+  try {
+    ParquetFileWriter writer = new ParquetFileWriter(SCHEMA, bytes);
+    for (Map.Entry<String, RoaringBitmap> file : sorted.entrySet()) {
+      List<EncodedRowGroup> groups = new ArrayList<>();
+      encode(file.getKey(), file.getValue().getIntIterator(), group -> groups.add(group.copy()));
+      for (EncodedRowGroup group : groups) { writer.append(group); }
+    }
+    writer.finish();
+  } catch (IOException e) {
+    throw new UncheckedIOException(e);
+  }
+  return bytes.toByteArray();
+}
+
+private static void encode(String dataFile, IntIterator positions, Consumer<EncodedRowGroup> out) {
+Vector location = Values.single(DataType.VARCHAR, dataFile);
+Vector paths = new Vector(DataType.VARCHAR);
+Vector numbers = new Vector(DataType.BIGINT);
+try (RowGroupEncoder encoder = new RowGroupEncoder(SCHEMA)) {
+while (positions.hasNext()) {
+int count = 0;
+while (count < RowGroupEncoder.ROWS && positions.hasNext()) {
+numbers.resize(count + 1);
+numbers.longs()[count++] = positions.next();
+}
+paths.setConstant(location, count);
+out.accept(encoder.encode(new Batch(new Vector[] {paths, numbers}, count)));
+}
+}
+}
+
 }

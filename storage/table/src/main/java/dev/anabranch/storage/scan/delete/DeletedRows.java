@@ -155,7 +155,10 @@ public final class DeletedRows implements AutoCloseable {
         });
   }
 
-  /** The heap that a bitmap takes. */
+  /** All that a position delete file holds, by data file. None of it may be modified. */
+public Map<String, RoaringBitmap> positionsIn(DeleteFile delete) { return byPosition.byDataFile(delete); }
+
+/** The heap that a bitmap takes. */
   public static long heapBytes(RoaringBitmap positions) {
     return DeleteReader.heapBytes(positions);
   }
