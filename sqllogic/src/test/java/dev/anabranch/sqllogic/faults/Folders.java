@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 public final class Folders {
   private Folders() {}
 
-  static List<Path> filesIn(Path folder) throws IOException {
+  public static List<Path> filesIn(Path folder) throws IOException {
     try (Stream<Path> all = Files.walk(folder)) {
       return all.filter(Files::isRegularFile).toList();
     }
@@ -29,7 +29,7 @@ public final class Folders {
   }
 
   /** Equal for two folders if their files have the same names and bytes. */
-  static Map<Path, String> contents(Path folder) throws IOException {
+  public static Map<Path, String> contents(Path folder) throws IOException {
     Map<Path, String> contents = new TreeMap<>();
     for (Path file : filesIn(folder)) {
       contents.put(

@@ -2,15 +2,11 @@ package dev.anabranch.storage.fileio;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.regex.Pattern;
-
-import java.util.HexFormat;
-
-import java.util.concurrent.ThreadLocalRandom;
-
-import java.util.stream.Stream;
-
 import dev.anabranch.storage.commit.Hash;
+import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Tells which of the warehouse's files were first written below another root, and names the files
@@ -66,13 +62,22 @@ public record MovedFiles(WarehouseIo io) {
     String key = io.keyOf(location);
     String root = Hash.of(io.root().getBytes(UTF_8)).hex().substring(0, DIGITS);
     String extension =
-        Stream.of(METADATA, ".avro", ".parquet", ".puffin").filter(key::endsWith).findFirst().orElse(".bin");
+        Stream.of(METADATA, ".avro", ".parquet", ".puffin")
+            .filter(key::endsWith)
+            .findFirst()
+            .orElse(".bin");
     return io.locationOf(key + AT + root + extension);
+  }
+
+  public static boolean isCopy(String keyOrLocation) {
+    return !sourceOf(keyOrLocation).equals(keyOrLocation);
   }
 
   /** The file that this one is a local copy of, at any root; else this one. */
   public static String sourceOf(String keyOrLocation) {
-    return keyOrLocation.contains(AT) ? COPY.matcher(keyOrLocation).replaceFirst("") : keyOrLocation;
+    return keyOrLocation.contains(AT)
+        ? COPY.matcher(keyOrLocation).replaceFirst("")
+        : keyOrLocation;
   }
 
   /** A new location for what an engine's file holds, with the first paths. */

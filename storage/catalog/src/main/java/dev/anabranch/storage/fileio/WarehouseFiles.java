@@ -51,10 +51,12 @@ public final class WarehouseFiles {
     store.delete(key);
   }
 
+  public OptionalLong size(String key) {
+    return store.size(key);
+  }
 
-public OptionalLong size(String key) { return store.size(key); }
-
-/** See {@link ObjectStore#createIfAbsent}. */
-public boolean createIfAbsent(String key, byte[] content) { return store.createIfAbsent(key, content); }
-
+  /** See {@link ObjectStore#createIfAbsent}. */
+  public boolean createIfAbsent(String key, byte[] content) {
+    return store.createIfAbsent(key, content);
+  }
 }

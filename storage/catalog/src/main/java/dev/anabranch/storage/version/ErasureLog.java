@@ -147,13 +147,18 @@ public record ErasureLog(NumberedLog log, VersionStore versions) {
   }
 
   /** As {@link #latest}, but 0 if that erasure was of another table. */
-public long latestOf(String tableId) {
-  return log.latest().values().get(KEY).map(value -> List.of(value.split(" ")))
-     .filter(words -> words.contains(tableId)).map(words -> Long.parseLong(words.get(0))).orElse(0L);
-}
+  public long latestOf(String tableId) {
+    return log.latest()
+        .values()
+        .get(KEY)
+        .map(value -> List.of(value.split(" ")))
+        .filter(words -> words.contains(tableId))
+        .map(words -> Long.parseLong(words.get(0)))
+        .orElse(0L);
+  }
 
-/** The number of the latest erasure's record, as the log is now; 0 if there has been none. */
-public long latest() {
+  /** The number of the latest erasure's record, as the log is now; 0 if there has been none. */
+  public long latest() {
     return log.latest()
         .values()
         .get(KEY)

@@ -6,6 +6,7 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.fileio.MovedFiles;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.RelationEntry;
@@ -144,7 +145,7 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
   @Override
   public Table registerTable(TableIdentifier table, String metadataFile) {
     if (tables().io().owns(metadataFile)) {
-      return super.registerTable(table, metadataFile);
+      return super.registerTable(table, MovedFiles.sourceOf(metadataFile));
     }
     String schema = RefView.requireFree(ref().state(), table);
     VersionedTable adopted =

@@ -10,11 +10,13 @@ import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.fileio.MovedFiles;
 import dev.anabranch.storage.fileio.TableFolder;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.ForeignMetadata;
 import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.ids.IdAllocator;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
@@ -47,6 +49,7 @@ final class RefOperations implements TableOperations {
   private final Tables tables;
   private final TableIdentifier name;
   private final FileIO io;
+  private final ShownPaths paths;
   private @Nullable Loaded loaded;
 
   RefOperations(RefView ref, TableIdentifier name, FileIO io) {
@@ -54,6 +57,7 @@ final class RefOperations implements TableOperations {
     this.tables = ref.warehouse().tables();
     this.name = name;
     this.io = io;
+    this.paths = new ShownPaths(ref, io instanceof CatalogIo);
     refresh();
   }
 
@@ -64,7 +68,7 @@ final class RefOperations implements TableOperations {
 
   @Override
   public synchronized @Nullable TableMetadata refresh() {
-    RefView.Held held = ref.flushed(name).orElse(null);
+    RefView.Held held = ref.flushed(name, paths::prepare).orElse(null);
     if (held == null) {
       if (loaded != null) {
         throw new NoSuchTableException("Table does not exist: %s", name);
@@ -87,7 +91,7 @@ final class RefOperations implements TableOperations {
   }
 
   private TableMetadata read(TableEntry entry) {
-    String location = tables.metadataLocation(entry);
+    String location = paths.locationOf(entry);
     try {
       return ForeignMetadata.read(tables.io().newInputFile(location));
     } catch (AnabranchException e) {
@@ -133,29 +137,39 @@ final class RefOperations implements TableOperations {
     }
     ref.requireBranch();
     try {
-      TableEntry saved = base == null ? create(next) : update(base, next);
-      // Nothing here asks the store, because a failure now would look like a failed commit.
-      loaded = new Loaded(saved, null, tables.load(saved).operations().current());
+      loaded = base == null ? create(next) : update(base, next);
     } catch (AnabranchException e) {
       boolean refused = e.state().code().matches("(0A|22|42|54).*");
       throw refused ? new ValidationException(e, "%s", e.getMessage()) : e;
     }
   }
 
-  private TableEntry create(TableMetadata metadata) {
+  /** Nothing asks the store after a commit, because a failure then would look like a failed one. */
+  private Loaded onceCommitted(TableEntry saved) {
+    paths.prepare(saved);
+    return new Loaded(
+        saved,
+        null,
+        MovedFiles.isCopy(paths.locationOf(saved))
+            ? read(saved)
+            : tables.load(saved).operations().current());
+  }
+
+  private Loaded create(TableMetadata metadata) {
     String schema = RefView.requireFree(ref.state(), name);
     new EngineCommit(null, metadata, tables).check();
     TableEntry entry = tables.saveForeign(blank(schema, name.name()), metadata);
     // A table that is registered again holds the files of the commit that wrote its metadata.
     String origin =
         Objects.requireNonNullElse(metadata.metadataFileLocation(), MetadataPointer.pathOf(entry));
+    Loaded result = onceCommitted(entry);
     ref.commit(
         "CREATE TABLE " + entry.displayName(),
         state -> {
           RefView.requireFree(state, name);
           return state.with(entry).begunBy(WarehouseFiles.beganOf(origin).orElse(0));
         });
-    return entry;
+    return result;
   }
 
   private static TableEntry blank(String schema, String name) {
@@ -163,7 +177,7 @@ final class RefOperations implements TableOperations {
     return TableEntry.blank(schema, name, id, TableHandle.Draft.UNSAVED);
   }
 
-  private TableEntry update(TableMetadata base, TableMetadata next) {
+  private Loaded update(TableMetadata base, TableMetadata next) {
     if (loaded == null || base != loaded.metadata()) {
       throw stale();
     }
@@ -172,14 +186,20 @@ final class RefOperations implements TableOperations {
     requireUnchanged(ref.state(), start);
     EngineCommit commit = new EngineCommit(base, next, tables);
     commit.check();
+    long began = tables.ids().position();
+    VersionedTable old = tables.load(before, start.flush());
+    TableMetadata stored = paths.restore(old, base, next, began);
     // As in SQL, a replacement is another table, which no branch's changes can be merged into.
     TableEntry after =
         tables.saveForeign(
-            commit.replaces() ? blank(before.schema(), before.name()) : before, next);
+            commit.replaces() ? blank(before.schema(), before.name()) : before, stored);
     if (!commit.replaces()) {
       commit.claimIds(before.id());
     }
-    List<TableChange> changes = commit.changes(after);
+    List<TableChange> changes =
+        (stored == next ? commit : new EngineCommit(old.operations().current(), stored, tables))
+            .changes(after);
+    Loaded result = onceCommitted(after);
     ref.commit(
         commit.message(after),
         state -> {
@@ -187,9 +207,10 @@ final class RefOperations implements TableOperations {
           return state
               .with(after)
               .recording(changes)
+              .begunBy(began)
               .begunBy(WarehouseFiles.beganOf(MetadataPointer.pathOf(after)).orElse(0));
         });
-    return after;
+    return result;
   }
 
   private void requireUnchanged(CatalogState state, Loaded start) {

@@ -19,6 +19,7 @@ import dev.anabranch.storage.version.VersionStore;
 import dev.anabranch.storage.warehouse.Warehouse;
 import dev.anabranch.storage.write.WriteResources;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -48,7 +49,7 @@ record RefView(Warehouse warehouse, Settings settings, String ref) {
   }
 
   /** The table as it is on the ref now, with every row in Iceberg's files. */
-  Optional<Held> flushed(TableIdentifier name) {
+  Optional<Held> flushed(TableIdentifier name, Consumer<Held> then) {
     for (int attempt = 1; ; attempt++) {
       long horizon = warehouse.versions().horizon().number();
       Commit commit = head();
@@ -57,6 +58,7 @@ record RefView(Warehouse warehouse, Settings settings, String ref) {
       try {
         held.filter(one -> TailFlush.isNeeded(one.table(), warehouse.tables()))
             .ifPresent(this::flush);
+        held.ifPresent(then);
         return held;
       } catch (AnabranchException e) {
         if (attempt == FLUSH_ATTEMPTS || warehouse.versions().latestHorizon().number() == horizon) {

@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +34,12 @@ public record TailFlush(Warehouse warehouse, WriteResources resources) {
   }
 
   /**
-   * Flushes every table of these commits, and returns how many states needed it. If one fails, the
+   * Flushes every table of these commits, and returns the states that needed it. If one fails, the
    * others are still flushed, and the failure is then thrown.
    *
    * @param plain a commit that is known to need no flush, which saves reading what it shares
    */
-  public int flushAll(Collection<Commit> commits, @Nullable Commit plain) {
+  public Set<TableEntry> flushAll(Collection<Commit> commits, @Nullable Commit plain) {
     Map<TableEntry, Commit> needed = new LinkedHashMap<>();
     Commit seen = plain;
     for (Commit commit : commits) {
@@ -65,7 +66,7 @@ public record TailFlush(Warehouse warehouse, WriteResources resources) {
     if (failure != null) {
       throw failure;
     }
-    return needed.size();
+    return needed.keySet();
   }
 
   /** The commit's tables, less those that it has in common with {@code other}. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.fileio.MovedFiles;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.Tables;
@@ -73,9 +74,9 @@ final class LiveSet {
     return files.keys();
   }
 
-  /** A key index lives as long as its data file. */
+  /** A key index lives as long as its data file, and a local copy as long as its source. */
   boolean hasFile(String key) {
-    return files.keys().contains(IndexFile.dataFileOf(key));
+    return files.keys().contains(MovedFiles.sourceOf(IndexFile.dataFileOf(key)));
   }
 
   /** What must stay in log records: tails, each with all its ancestors, and predicates. */

@@ -1,9 +1,11 @@
 package dev.anabranch.storage.maintenance;
 
 import dev.anabranch.storage.cache.MetadataCache;
+import dev.anabranch.storage.fileio.MovedFiles;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.scan.manifest.Manifests;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.ManifestFile;
@@ -49,7 +51,7 @@ final class ReachableFiles {
   }
 
   void add(String location) {
-    files.keyOf(location).ifPresent(keys::add);
+    files.keyOf(location).ifPresent(key -> keys.addAll(List.of(key, MovedFiles.engineFileOf(key))));
   }
 
   /** Marks the file, and returns whether it is the warehouse's own and has not been read yet. */

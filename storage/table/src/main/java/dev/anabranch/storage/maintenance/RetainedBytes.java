@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.fileio.MovedFiles;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.TableHandle;
@@ -76,7 +77,7 @@ public record RetainedBytes(Ref ref, long total, long exclusive) {
       try (Stream<ObjectStore.Listed> all = tables.files().list()) {
         all.forEach(
             file -> {
-              int number = numberOf(IndexFile.dataFileOf(file.key()), () -> 0);
+              int number = numberOf(MovedFiles.sourceOf(IndexFile.dataFileOf(file.key())), () -> 0);
               bytes.set(number, bytes.get(number) + file.size());
             });
       }

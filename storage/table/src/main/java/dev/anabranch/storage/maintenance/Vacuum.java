@@ -8,6 +8,7 @@ import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.fileio.MovedFiles;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.flush.TailFlush;
 import dev.anabranch.storage.iceberg.Flush;
@@ -325,8 +326,10 @@ public final class Vacuum {
           garbage.stream().map(Listed::key).filter(Vacuum::isMetadata).collect(toSet());
       Set<String> expired =
           ExpiredFiles.reachedFrom(metadata, deadFlushes.values(), warehouse, cancellation);
-      foreign.stream().filter(file -> expired.contains(file.key())).forEach(garbage::add);
-      foreign.removeIf(file -> expired.contains(file.key()));
+      foreign.stream()
+          .filter(file -> expired.contains(MovedFiles.sourceOf(file.key())))
+          .forEach(garbage::add);
+      foreign.removeIf(file -> expired.contains(MovedFiles.sourceOf(file.key())));
     }
     return new Garbage(
         horizon, live, garbage, deadFlushes, foreign.stream().map(Listed::key).toList());

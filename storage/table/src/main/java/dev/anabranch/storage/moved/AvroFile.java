@@ -1,49 +1,30 @@
 package dev.anabranch.storage.moved;
 
-import java.util.zip.Deflater;
-
-import java.util.ArrayList;
-
-import org.apache.avro.file.CodecFactory;
-
-import java.io.UncheckedIOException;
-
-import java.io.ByteArrayOutputStream;
-
-import java.util.Map;
-
-import java.io.IOException;
-
-import java.io.InputStream;
-
-import java.util.HashMap;
-
-import org.apache.avro.generic.GenericDatumReader;
-
 import dev.anabranch.storage.error.SqlState;
-
-import org.apache.avro.file.DataFileStream;
-
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-
-import org.apache.iceberg.io.FileIO;
-
-import org.apache.avro.file.DataFileWriter;
-
+import java.util.Map;
+import java.util.zip.Deflater;
 import org.apache.avro.AvroRuntimeException;
-
-import org.apache.avro.generic.GenericDatumWriter;
-
-import org.apache.avro.generic.GenericRecord;
-
 import org.apache.avro.Schema;
+import org.apache.avro.file.CodecFactory;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.iceberg.io.FileIO;
 
 /** A manifest or a manifest list of any writer and format version, with every field that it has. */
 record AvroFile(Schema schema, Map<String, byte[]> header, List<GenericRecord> rows) {
   static AvroFile read(FileIO io, String location) {
     try (InputStream in = io.newInputFile(location).newStream();
-        DataFileStream<GenericRecord> file =
-            new DataFileStream<>(in, new GenericDatumReader<>())) {
+        DataFileStream<GenericRecord> file = new DataFileStream<>(in, new GenericDatumReader<>())) {
       Map<String, byte[]> header = new HashMap<>();
       file.getMetaKeys().stream()
           .filter(key -> !key.startsWith("avro."))

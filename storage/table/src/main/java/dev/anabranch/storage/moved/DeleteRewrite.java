@@ -1,48 +1,27 @@
 package dev.anabranch.storage.moved;
 
-import org.roaringbitmap.RoaringBitmap;
-
-import java.util.Arrays;
-
-import dev.anabranch.storage.iceberg.VersionedTable;
-
-import dev.anabranch.storage.write.WriteResources;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
-
 import com.fasterxml.jackson.databind.JsonNode;
-
-import java.util.Map;
-
-import java.nio.ByteBuffer;
-
-import java.io.IOException;
-
-import java.io.InputStream;
-
-import dev.anabranch.storage.scan.delete.DeletedRows;
-
-import java.util.HashMap;
-
-import java.util.Optional;
-
-import org.apache.iceberg.DeleteFile;
-
-import java.util.List;
-
-import java.util.function.UnaryOperator;
-
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.anabranch.storage.commit.Json;
-
-import java.nio.ByteOrder;
-
-import org.apache.iceberg.FileMetadata;
-
+import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.object.StoreErrors;
-
+import dev.anabranch.storage.scan.delete.DeletedRows;
 import dev.anabranch.storage.write.PositionDeleteWriter;
-
+import dev.anabranch.storage.write.WriteResources;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileMetadata;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Changes the paths inside the position deletes and deletion vectors of one table. */
 record DeleteRewrite(VersionedTable table, WriteResources resources) {
@@ -77,7 +56,8 @@ record DeleteRewrite(VersionedTable table, WriteResources resources) {
       before = deleted.positionsIn(stored);
     }
     Map<String, RoaringBitmap> after = new HashMap<>();
-    before.forEach((path, rows) -> after.merge(paths.apply(path), rows, (a, b) -> RoaringBitmap.or(a, b)));
+    before.forEach(
+        (path, rows) -> after.merge(paths.apply(path), rows, (a, b) -> RoaringBitmap.or(a, b)));
     return after.keySet().equals(before.keySet())
         ? Optional.empty()
         : Optional.of(PositionDeleteWriter.encode(after));

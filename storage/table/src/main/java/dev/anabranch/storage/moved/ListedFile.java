@@ -1,32 +1,20 @@
 package dev.anabranch.storage.moved;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
-
-import org.apache.iceberg.MetadataColumns;
-
-import java.util.stream.Stream;
-
 import java.nio.ByteBuffer;
-
-import org.jspecify.annotations.Nullable;
-
+import java.util.ArrayList;
 import java.util.List;
-
-import java.util.function.UnaryOperator;
-
 import java.util.Objects;
-
-import org.apache.iceberg.FileContent;
-
-import org.apache.iceberg.DataFile;
-
-import org.apache.iceberg.FileFormat;
-
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.MetadataColumns;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A row of a manifest, whose paths can be changed.
@@ -120,7 +108,8 @@ record ListedFile(GenericRecord row, boolean live) {
     if (optional(side) != null) {
       List<GenericRecord> kept = new ArrayList<>(bounds(side));
       kept.removeIf(bound -> path == null || !isOfPath(bound));
-      kept.forEach(bound -> bound.put("value", ByteBuffer.wrap(requireNonNull(path).getBytes(UTF_8))));
+      kept.forEach(
+          bound -> bound.put("value", ByteBuffer.wrap(requireNonNull(path).getBytes(UTF_8))));
       row.put(side, kept);
     }
   }

@@ -1,12 +1,9 @@
 package dev.anabranch.storage.moved;
 
-import org.apache.iceberg.ManifestContent;
-
 import java.util.Objects;
-
-import org.apache.iceberg.ManifestFile;
-
 import org.apache.avro.generic.GenericRecord;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.ManifestFile;
 
 /** A row of a manifest list, which can be made to name another file. */
 record ListedManifest(GenericRecord row) {

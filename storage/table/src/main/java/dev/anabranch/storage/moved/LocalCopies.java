@@ -1,42 +1,24 @@
 package dev.anabranch.storage.moved;
 
-import dev.anabranch.storage.error.Cancellation;
-
-import java.util.ArrayList;
-
-import org.apache.iceberg.TableMetadata;
-
-import java.util.Queue;
-
-import java.util.concurrent.ConcurrentHashMap;
-
-import dev.anabranch.storage.fileio.MovedFiles;
-
-import java.util.Map;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
-
-import java.util.HashMap;
-
-import dev.anabranch.storage.error.SqlState;
-
-import java.util.function.Function;
-
-import java.util.Optional;
-
-import java.util.concurrent.ConcurrentLinkedQueue;
-
-import dev.anabranch.storage.error.AnabranchException;
-
-import dev.anabranch.storage.warehouse.Warehouse;
-
-import java.util.List;
-
 import dev.anabranch.storage.commit.Json;
-
+import dev.anabranch.storage.error.AnabranchException;
+import dev.anabranch.storage.error.Cancellation;
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.fileio.MovedFiles;
 import dev.anabranch.storage.object.StoreErrors;
-
+import dev.anabranch.storage.warehouse.Warehouse;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 
 /**
  * Writes copies of one metadata file and of what it leads to, in which every path is local. Data

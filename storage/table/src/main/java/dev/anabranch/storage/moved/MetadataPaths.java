@@ -2,18 +2,12 @@ package dev.anabranch.storage.moved;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.apache.iceberg.TableMetadata;
-
-import java.util.function.UnaryOperator;
-
 import com.fasterxml.jackson.databind.JsonNode;
-
-import dev.anabranch.storage.commit.Json;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
-
+import dev.anabranch.storage.commit.Json;
+import java.util.function.UnaryOperator;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
-
 import org.apache.iceberg.TableProperties;
 
 /** Edits the paths in a metadata file. Iceberg's API cannot, hence the JSON. */

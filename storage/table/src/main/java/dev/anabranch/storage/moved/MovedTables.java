@@ -1,71 +1,73 @@
 package dev.anabranch.storage.moved;
 
-import dev.anabranch.storage.error.Cancellation;
-
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.Commit;
-
-import org.apache.iceberg.TableMetadata;
-
-import dev.anabranch.storage.metadata.TableEntry;
-
-import dev.anabranch.storage.iceberg.VersionedTable;
-
-import dev.anabranch.storage.write.WriteResources;
-
 import dev.anabranch.storage.fileio.MovedFiles;
-
-import java.util.Optional;
-
-import java.util.Set;
-
+import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.warehouse.Warehouse;
-
+import dev.anabranch.storage.write.WriteResources;
+import java.util.LinkedHashMap;
 import java.util.List;
-
-import dev.anabranch.storage.fileio.WarehouseIo;
-
-import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.TableMetadata;
 
 /** Translates between a table as the warehouse stores it, and as other engines must see it. */
 public record MovedTables(Warehouse warehouse, WriteResources resources) {
-  /** Where engines find this metadata with local paths; empty if that is yet to be written. */
-  public static Optional<String> find(TableMetadata stored, Warehouse warehouse) {
-    String location = stored.metadataFileLocation();
-    if (new RootCheck(warehouse).isLocal(stored)) {
-      return Optional.of(location);
-    }
-    WarehouseIo io = warehouse.tables().io();
-    return Optional.of(new MovedFiles(io).copyOf(location))
-        .filter(copy -> io.newInputFile(copy).exists());
+  /**
+   * Where engines find the table's metadata, once it {@link #isReady}. It has no unflushed tail.
+   */
+  public static String locationOf(TableEntry entry, Warehouse warehouse) {
+    Tables tables = warehouse.tables();
+    String location = tables.metadataLocation(entry);
+    return new RootCheck(warehouse).isLocal(tables.load(entry).operations().current())
+        ? location
+        : new MovedFiles(tables.io()).copyOf(location);
   }
 
-  /** Writes what is lacking for the tables of these commits, and returns those that needed it. */
+  /** Whether the table needs no local copies, or has them. */
+  public static boolean isReady(TableEntry entry, Warehouse warehouse) {
+    String location = locationOf(entry, warehouse);
+    return !MovedFiles.isCopy(location) || warehouse.tables().io().newInputFile(location).exists();
+  }
+
+  /**
+   * Writes what is lacking for the tables of these flushed commits, and returns those that needed
+   * it.
+   */
   public List<TableEntry> writeAll(List<Commit> commits) {
-    List<TableEntry> written = new ArrayList<>();
-    Set<TableEntry> seen = new HashSet<>();
+    Map<TableEntry, Commit> holders = new LinkedHashMap<>();
     for (Commit commit : commits) {
-      for (TableEntry entry : warehouse.versions().stateOf(commit).entries(TableEntry.class)) {
-        Cancellation.current().check();
-        if (seen.add(entry)
-            && find(warehouse.tables().load(entry).operations().current(), warehouse).isEmpty()) {
-          write(commit, entry);
-          written.add(entry);
-        }
-      }
+      warehouse
+          .versions()
+          .stateOf(commit)
+          .entries(TableEntry.class)
+          .forEach(entry -> holders.putIfAbsent(entry, commit));
     }
-    return written;
+    List<TableEntry> lacking =
+        warehouse
+            .ioPool()
+            .map(
+                List.copyOf(holders.keySet()),
+                entry -> Optional.of(entry).filter(any -> !isReady(entry, warehouse)))
+            .stream()
+            .flatMap(Optional::stream)
+            .toList();
+    lacking.forEach(entry -> write(requireNonNull(holders.get(entry)), entry));
+    return lacking;
   }
 
-  /** Writes the local copies of a table of this commit. It has no tail, or has been flushed. */
-  public void write(Commit commit, TableEntry entry) {
+  /** Writes the local copies of a table of this commit, and returns {@link #locationOf} it. */
+  public String write(Commit commit, TableEntry entry) {
     long erased = warehouse.erasureLog().latest();
     warehouse.versions().horizon().requireRetained(commit);
     VersionedTable table = warehouse.tables().load(entry);
     LocalCopies copies = new LocalCopies(warehouse, new DeleteRewrite(table, resources));
     try {
-      copies.write(table.operations().current());
+      return copies.write(table.operations().current());
     } finally {
       // Manifests hold values, and an erasure's sweep may have passed already.
       if (warehouse.erasureLog().latestOf(entry.id()) > erased) {
@@ -74,13 +76,11 @@ public record MovedTables(Warehouse warehouse, WriteResources resources) {
     }
   }
 
-  /** The same for a state that is about to be committed. Returns its metadata's local location. */
+  /** The same for a state that is about to be committed. */
   public String writeAhead(TableEntry entry) {
     VersionedTable table = warehouse.tables().load(entry);
-    TableMetadata stored = table.operations().current();
-    return find(stored, warehouse)
-        .orElseGet(
-            () -> new LocalCopies(warehouse, new DeleteRewrite(table, resources)).write(stored));
+    return new LocalCopies(warehouse, new DeleteRewrite(table, resources))
+        .write(table.operations().current());
   }
 
   /**

@@ -1,37 +1,22 @@
 package dev.anabranch.storage.moved;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.stream.Collectors.toSet;
 
-import java.util.ArrayList;
-
-import org.apache.iceberg.TableMetadata;
-
-import java.util.concurrent.ConcurrentHashMap;
-
-import dev.anabranch.storage.fileio.MovedFiles;
-
-import java.util.Map;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
-
-import java.util.HashMap;
-
-import java.util.Set;
-
-import dev.anabranch.storage.warehouse.Warehouse;
-
-import java.util.List;
-
 import dev.anabranch.storage.commit.Json;
-
-import org.apache.iceberg.TableMetadataParser;
-
-import org.apache.iceberg.Snapshot;
-
+import dev.anabranch.storage.fileio.MovedFiles;
+import dev.anabranch.storage.warehouse.Warehouse;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.exceptions.ValidationException;
 
 /**
@@ -53,7 +38,9 @@ final class PathRestore {
   private final TableMetadata base;
   private final long began;
 
-  /** The base's manifests and files, and the engine's once they are done, by {@link #identityOf}. */
+  /**
+   * The base's manifests and files, and the engine's once they are done, by {@link #identityOf}.
+   */
   private final Map<String, SizedFile> stored = new ConcurrentHashMap<>();
 
   /** The base's manifests whose files are not in {@link #stored} yet. */
@@ -69,7 +56,8 @@ final class PathRestore {
     this.began = began;
     Snapshot current = base.currentSnapshot();
     if (current != null && !roots.isLocal(current, base)) {
-      for (ListedManifest one : AvroFile.read(moved.io(), current.manifestListLocation()).manifests()) {
+      for (ListedManifest one :
+          AvroFile.read(moved.io(), current.manifestListLocation()).manifests()) {
         stored.put(identityOf(one.location()), one.file());
         unread.add(one);
       }
@@ -161,8 +149,7 @@ final class PathRestore {
   }
 
   private boolean read(ListedManifest manifest) {
-    boolean matters =
-        manifest.holdsDeletes() || !roots.isLocalManifest(manifest.location());
+    boolean matters = manifest.holdsDeletes() || !roots.isLocalManifest(manifest.location());
     if (matters) {
       AvroFile.read(moved.io(), manifest.location()).files().stream()
           .filter(ListedFile::live)
@@ -174,7 +161,7 @@ final class PathRestore {
   /** A copy lives only as long as its source, which such a commit would not keep. */
   private static void requireNoCopy(String location) {
     ValidationException.check(
-        MovedFiles.sourceOf(location).equals(location),
+        !MovedFiles.isCopy(location),
         "%s belongs to an older snapshot, which may have been vacuumed. Use Anabranch's ROLLBACK TABLE.",
         location);
   }

@@ -1,51 +1,38 @@
 package dev.anabranch.storage.moved;
 
-import org.apache.iceberg.PartitionStatisticsFile;
-
-import org.apache.iceberg.StatisticsFile;
-
-import java.util.function.Predicate;
-
-import org.apache.iceberg.TableMetadata;
-
-import java.util.stream.Stream;
-
-import dev.anabranch.storage.fileio.MovedFiles;
-
-import dev.anabranch.storage.memory.HeapCache.Weighed;
-
-import dev.anabranch.storage.error.SqlState;
-
-import dev.anabranch.storage.object.IoPool;
-
 import dev.anabranch.storage.error.AnabranchException;
-
-import dev.anabranch.storage.warehouse.Warehouse;
-
-import java.util.List;
-
+import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.fileio.MovedFiles;
 import dev.anabranch.storage.memory.HeapCache;
-
+import dev.anabranch.storage.memory.HeapCache.Weighed;
+import dev.anabranch.storage.object.IoPool;
+import dev.anabranch.storage.warehouse.Warehouse;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.iceberg.PartitionStatisticsFile;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.StatisticsFile;
+import org.apache.iceberg.TableMetadata;
 
 /**
  * Tells whether Iceberg's files lead to a moved one. The names of the driver's own manifests mostly
  * tell. Any other is read, once in a process.
  */
-public final class RootCheck {
+final class RootCheck {
   /** By a file's location, whether all that it leads to is below its own root. */
   private static final HeapCache<String, Boolean> LOCAL = new HeapCache<>("manifests");
 
   private final Warehouse warehouse;
   private final MovedFiles moved;
 
-  public RootCheck(Warehouse warehouse) {
+  RootCheck(Warehouse warehouse) {
     this.warehouse = warehouse;
     this.moved = new MovedFiles(warehouse.tables().io());
   }
 
   /** Whether another engine can use this metadata file as it is. */
-  public boolean isLocal(TableMetadata metadata) {
+  boolean isLocal(TableMetadata metadata) {
     if (!moved.io().owns(metadata.metadataFileLocation())) {
       return true;
     }
@@ -83,14 +70,16 @@ public final class RootCheck {
   /** This does not look inside delete files, which matter only beside a moved data file. */
   boolean isLocalManifest(String location) {
     return isLocal(
-        location, file -> file.files().stream().map(ListedFile::location).noneMatch(moved::isMoved));
+        location,
+        file -> file.files().stream().map(ListedFile::location).noneMatch(moved::isMoved));
   }
 
   private boolean isLocal(String location, Predicate<AvroFile> test) {
     return moved.isKnownLocal(location)
         || (!moved.isMoved(location)
             && LOCAL.get(
-                location, first -> new Weighed<>(test.test(AvroFile.read(moved.io(), location)), 0)));
+                location,
+                first -> new Weighed<>(test.test(AvroFile.read(moved.io(), location)), 0)));
   }
 
   private <T> boolean all(List<T> items, Predicate<T> test) {

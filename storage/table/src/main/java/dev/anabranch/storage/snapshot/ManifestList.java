@@ -55,7 +55,10 @@ final class ManifestList {
     return FORMAT
         .write(
             snapshot.operations(),
-            "snap-",
+            "snap-"
+                + snapshot.markOf(
+                    files ->
+                        manifests.stream().map(ManifestFile::path).allMatch(files::isKnownLocal)),
             Map.of(
                 "format-version", "2",
                 "snapshot-id", String.valueOf(snapshot.snapshotId()),

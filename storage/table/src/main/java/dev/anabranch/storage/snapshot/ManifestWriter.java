@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.partitioningBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.anabranch.storage.commit.Json;
+import dev.anabranch.storage.fileio.MovedFiles;
+import dev.anabranch.storage.fileio.WarehouseIo;
 import dev.anabranch.storage.memory.HeapCache;
 import dev.anabranch.storage.memory.HeapCache.Weighed;
 import dev.anabranch.storage.scan.prune.ManifestBounds;
@@ -14,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.iceberg.GenericManifestFile;
 import org.apache.iceberg.GenericPartitionFieldSummary;
 import org.apache.iceberg.ManifestContent;
@@ -105,7 +108,12 @@ record ManifestWriter(
                         FORMAT_BYTES))
             .write(
                 operations,
-                "m-",
+                "m-"
+                    + markOf(
+                        files ->
+                            entries.stream()
+                                .map(ManifestEntry::location)
+                                .noneMatch(files::isMoved)),
                 metadata,
                 Map.of(),
                 entries.stream().map(ManifestEntry::toRow).toList());
@@ -131,6 +139,13 @@ record ManifestWriter(
             snapshotId);
     uncounted.set(ManifestList.PARTITIONS, partitions);
     return new ManifestCounts(entries).applyTo(uncounted);
+  }
+
+  /** What a name says of a file that leads to no moved one, so that serving it needs no read. */
+  String markOf(Predicate<MovedFiles> isLocal) {
+    return operations.io() instanceof WarehouseIo io && isLocal.test(new MovedFiles(io))
+        ? MovedFiles.ONE_ROOT
+        : "";
   }
 
   private static String fieldsAsJson(PartitionSpec spec) {

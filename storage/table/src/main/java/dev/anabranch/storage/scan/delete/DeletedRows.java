@@ -156,9 +156,11 @@ public final class DeletedRows implements AutoCloseable {
   }
 
   /** All that a position delete file holds, by data file. None of it may be modified. */
-public Map<String, RoaringBitmap> positionsIn(DeleteFile delete) { return byPosition.byDataFile(delete); }
+  public Map<String, RoaringBitmap> positionsIn(DeleteFile delete) {
+    return byPosition.byDataFile(delete);
+  }
 
-/** The heap that a bitmap takes. */
+  /** The heap that a bitmap takes. */
   public static long heapBytes(RoaringBitmap positions) {
     return DeleteReader.heapBytes(positions);
   }

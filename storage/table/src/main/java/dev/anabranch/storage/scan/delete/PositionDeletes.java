@@ -46,10 +46,17 @@ record PositionDeletes(DeleteReader reader) {
               () -> readVector(delete),
               DeleteReader::trim);
     }
-    return byDataFile(delete).getOrDefault(file.location(), new RoaringBitmap()); }
+    return byDataFile(delete).getOrDefault(file.location(), new RoaringBitmap());
+  }
 
-Map<String, RoaringBitmap> byDataFile(DeleteFile delete) {
-return reader.cache().get(new PositionsKey(reader.files().identityOf(delete)), () -> readPositions(delete), PositionDeletes::heapBytes); }
+  Map<String, RoaringBitmap> byDataFile(DeleteFile delete) {
+    return reader
+        .cache()
+        .get(
+            new PositionsKey(reader.files().identityOf(delete)),
+            () -> readPositions(delete),
+            PositionDeletes::heapBytes);
+  }
 
   private RoaringBitmap readVector(DeleteFile delete) {
     reader.cancellation().check();
