@@ -683,6 +683,10 @@
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             </environmentVariables>
+            <systemPropertyVariables>
+              <!-- As the program sets it for serve and ui: see HttpService. -->
+              <sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>

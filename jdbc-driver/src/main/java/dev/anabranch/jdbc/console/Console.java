@@ -58,7 +58,7 @@ public final class Console implements AutoCloseable {
     try {
       service =
           new HttpService(
-              new InetSocketAddress(InetAddress.getLoopbackAddress(), port), this::reply);
+              new InetSocketAddress(InetAddress.getLoopbackAddress(), port), (request, body) -> reply(request));
     } catch (IOException e) {
       reader.close();
       throw e;

@@ -39,12 +39,12 @@ public final class RestServer implements AutoCloseable {
     return service.url();
   }
 
-  private HttpService.Reply reply(HttpExchange request) throws IOException {
-    RestApi.Answer answer = answer(request);
+  private HttpService.Reply reply(HttpExchange request, HttpService.Body body) throws IOException {
+    RestApi.Answer answer = answer(request, body);
     return new HttpService.Reply(answer.status(), "application/json", answer.body());
   }
 
-  private RestApi.Answer answer(HttpExchange request) throws IOException {
+  private RestApi.Answer answer(HttpExchange request, HttpService.Body content) throws IOException {
     if (token == null && !HttpService.isAddressedToLoopback(request)) {
       return RestApi.refusal(
           403,
@@ -58,8 +58,8 @@ public final class RestServer implements AutoCloseable {
           "NotAuthorizedException",
           "This catalog needs its bearer token, in the client's 'token' setting.");
     }
-    byte[] body = request.getRequestBody().readNBytes(LARGEST_BODY + 1);
-    if (body.length > LARGEST_BODY) {
+    byte[] body = content.read(LARGEST_BODY).orElse(null);
+if (body == null) {
       return RestApi.refusal(413, "BadRequestException", "A request has at most 16 MB.");
     }
     Map<String, String> query = HttpService.parametersOf(request);

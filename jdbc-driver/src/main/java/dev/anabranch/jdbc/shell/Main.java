@@ -1,5 +1,7 @@
 package dev.anabranch.jdbc.shell;
 
+import dev.anabranch.jdbc.tool.HttpService;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -84,6 +86,7 @@ public final class Main implements Callable<Integer> {
   }
 
   public static void main(String[] arguments) {
+HttpService.JVM_PROPERTIES.forEach((key, value) -> System.setProperty(key, System.getProperty(key, value)));
     System.exit(
         run(
             arguments,

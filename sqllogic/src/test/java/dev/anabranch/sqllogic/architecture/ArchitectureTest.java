@@ -284,9 +284,8 @@ class ArchitectureTest {
   }
 
   @Test
-  void nothingChangesTheWholeJvm() {
-    noClasses()
-        .should()
+  void nothingButTheProgramChangesTheWholeJvm() {
+    noClasses().that().doNotHaveFullyQualifiedName("dev.anabranch.jdbc.shell.Main").should()
         .callMethod(System.class, "setProperty", String.class, String.class)
         .orShould()
         .callMethod(TimeZone.class, "setDefault", TimeZone.class)
