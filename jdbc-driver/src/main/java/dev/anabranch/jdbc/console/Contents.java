@@ -35,7 +35,7 @@ final class Contents {
         .map(
             entry ->
                 new Relation(
-                    entry.schema(), entry.name(), entry instanceof ViewEntry v ? v.sql() : null))
+                    entry.schema(), entry.name(), entry instanceof ViewEntry v ? v.displaySql() : null))
         .toList();
   }
 

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Starts processes of an installed Java, with no JVM flag, in a folder. */
-record Jvm(Path home, Path folder) {
+public record Jvm(Path home, Path folder) {
   static final Path JAR = Path.of("../jdbc-driver/target/anabranch.jar").toAbsolutePath();
   static final Path ALL_JAR = JAR.resolveSibling("anabranch-all.jar");
 
@@ -31,7 +31,7 @@ record Jvm(Path home, Path folder) {
   }
 
   /** A Java of this release, if one is installed beside the one that runs the tests. */
-  static Optional<Jvm> find(int release, Path folder) throws IOException {
+  public static Optional<Jvm> find(int release, Path folder) throws IOException {
     try (Stream<Path> homes = Files.list(OWN_HOME.getParent())) {
       for (Path home : homes.toList()) {
         Path facts = home.resolve("release");

@@ -54,7 +54,7 @@ final class ObjectParts {
       CatalogEntry entry, Function<SequenceEntry.Owner, String> columns) {
     DefinitionPart.Parts parts = new DefinitionPart.Parts();
     if (entry instanceof ViewEntry view) {
-      parts.add("query", null, view.sql());
+      parts.add("query", null, view.displaySql());
       parts.add(
           "column names",
           null,

@@ -76,7 +76,7 @@ final class BrokenViews {
       suspects.removeAll(dependentsOf(unresolved, views));
     }
     return suspects.stream()
-        .filter(view -> !unresolved.contains(view))
+        .filter(view -> view.foreign() == null && !unresolved.contains(view))
         .flatMap(view -> checkView(view, merged).stream())
         .toList();
   }

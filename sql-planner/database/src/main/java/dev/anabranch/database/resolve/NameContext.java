@@ -239,7 +239,7 @@ public final class NameContext {
         resources,
         revision,
         catalog,
-        view -> bindStored(view.sql(), view.defaultSchema(), revision).columns());
+        view -> bindStored(view.requireSql(), view.defaultSchema(), revision).columns());
   }
 
   public BoundQuery bindStored(String sql, String defaultSchema, Revision revision) {

@@ -29,7 +29,7 @@ public final class DdlWriter {
 
   public static String of(ViewEntry view) {
     String columns = view.columns().isEmpty() ? "" : " " + names(view.columns().stream());
-    return "CREATE VIEW " + name(view.schema(), view.name()) + columns + " AS " + view.sql();
+    return "CREATE VIEW " + name(view.schema(), view.name()) + columns + " AS " + view.displaySql();
   }
 
   /** The table's statement, and one for each of its plain indexes and merge rules. */

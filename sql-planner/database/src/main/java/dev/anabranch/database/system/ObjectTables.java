@@ -47,7 +47,7 @@ final class ObjectTables {
 
   RowSource views() {
     return this.<ViewEntry>ofRelations("views", view -> view)
-        .text("view_definition", ViewEntry::sql)
+        .text("view_definition", ViewEntry::displaySql)
         .text("check_option", view -> "NONE")
         .yesNo("is_updatable", view -> false)
         .of(state.entries(ViewEntry.class));

@@ -1,5 +1,13 @@
 package dev.anabranch.storage.catalog;
 
+import dev.anabranch.storage.metadata.ViewEntry;
+
+import org.apache.iceberg.view.View;
+
+import org.apache.iceberg.view.ViewOperations;
+
+import org.apache.iceberg.view.BaseMetastoreViewCatalog;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.CatalogState;
@@ -22,7 +30,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.iceberg.BaseMetastoreCatalog;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.MetadataTableType;
 import org.apache.iceberg.Schema;
@@ -42,7 +49,7 @@ import org.jspecify.annotations.Nullable;
  * One ref of a warehouse as an Iceberg catalog. Its properties are {@code warehouse}, {@code ref}
  * and those of a JDBC URL. A namespace is a schema, and every change is a commit of the branch.
  */
-public final class AnabranchCatalog extends BaseMetastoreCatalog implements SupportsNamespaces {
+public final class AnabranchCatalog extends BaseMetastoreViewCatalog implements SupportsNamespaces {
   private static final String REF = "ref";
 
   private String name = "lake";
@@ -128,7 +135,7 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
 
   @Override
   public TableBuilder buildTable(TableIdentifier table, Schema schema) {
-    return new BaseMetastoreCatalogTableBuilder(table, schema) {
+    return new BaseMetastoreViewCatalogTableBuilder(table, schema) {
       @Override
       public TableBuilder withLocation(@Nullable String location) {
         if (location != null) {
@@ -209,8 +216,38 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
                       .orElseThrow(
                           () -> new NoSuchTableException("Table does not exist: %s", from));
               CatalogState rest = state.without(table);
-              return rest.with(table.renamed(RefView.requireFree(rest, to), to.name()));
+              return rest.with(table.renamed(RefViewOperations.requireFree(rest, from, to), to.name()));
             });
+  }
+
+  @Override
+  protected ViewOperations newViewOps(TableIdentifier view) {
+    return new RefViewOperations(ref(), view);
+  }
+
+  
+
+  @Override
+  public View registerView(TableIdentifier view, String metadataFile) {
+    throw new UnsupportedOperationException("A view is kept in the commit, so none can be registered from a file.");
+  }
+
+  @Override
+  public List<TableIdentifier> listViews(Namespace namespace) {
+    return relations(ref().state(), namespace)
+        .filter(ViewEntry.class::isInstance)
+        .map(view -> TableIdentifier.of(namespace, view.name()))
+        .toList();
+  }
+
+  @Override
+  public boolean dropView(TableIdentifier view) {
+    return RefViewOperations.drop(ref(), view);
+  }
+
+  @Override
+  public void renameView(TableIdentifier from, TableIdentifier to) {
+    RefViewOperations.rename(ref(), from, to);
   }
 
   @Override

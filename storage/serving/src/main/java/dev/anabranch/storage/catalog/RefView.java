@@ -1,5 +1,7 @@
 package dev.anabranch.storage.catalog;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitDraft;
@@ -29,12 +31,16 @@ import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 
 /** Reads and commits to one ref, in Iceberg's names and with Iceberg's exceptions. */
-record RefView(Warehouse warehouse, Settings settings, String ref) {
+record RefView(Warehouse warehouse, Settings settings, String ref, @Nullable CommitBatch batch) {
   /** Only a vacuum that retains next to nothing can overtake a flush. */
   private static final int FLUSH_ATTEMPTS = 5;
 
   /** A table, and a commit that holds it. */
   record Held(TableEntry table, Commit commit) {}
+
+  RefView(Warehouse warehouse, Settings settings, String ref) {
+    this(warehouse, settings, ref, null);
+  }
 
   CatalogState state() {
     return warehouse.versions().stateOf(head());
@@ -105,6 +111,10 @@ record RefView(Warehouse warehouse, Settings settings, String ref) {
   /** Returns whether {@code change} changed anything. It is called again if the branch moves. */
   boolean commit(String message, UnaryOperator<CatalogState> change) {
     requireBranch();
+    if (batch != null) {
+      batch.add(message, change);
+      return true;
+    }
     VersionStore versions = warehouse.versions();
     try {
       return versions

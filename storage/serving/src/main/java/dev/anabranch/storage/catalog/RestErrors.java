@@ -1,5 +1,7 @@
 package dev.anabranch.storage.catalog;
 
+import org.apache.iceberg.exceptions.NoSuchViewException;
+
 import dev.anabranch.storage.error.AnabranchException;
 import java.util.Map;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
@@ -27,6 +29,7 @@ final class RestErrors {
           Map.entry(ForbiddenException.class, 403),
           Map.entry(NoSuchNamespaceException.class, 404),
           Map.entry(NoSuchTableException.class, 404),
+Map.entry(NoSuchViewException.class, 404),
           Map.entry(NotFoundException.class, 404),
           Map.entry(AlreadyExistsException.class, 409),
           Map.entry(CommitFailedException.class, 409),

@@ -59,14 +59,8 @@ public record Rename(Ddl.Rename syntax) implements Statement<StatementContext> {
             : from.state();
     RelationEntry renamed =
         entry instanceof ViewEntry view
-            ? new ViewEntry(
-                schema,
-                to.name(),
-                view.sql(),
-                view.defaultSchema(),
-                view.columns(),
-                view.partition())
-            : pinned.sameTable((TableEntry) entry).orElseThrow().renamed(schema, to.name());
+            ? view.renamed(schema, to.name())
+: pinned.sameTable((TableEntry) entry).orElseThrow().renamed(schema, to.name());
     CatalogState state = pinned.without(entry).with(renamed);
     Dependents.warnIfBroken(context, from.revision(), state, entry);
     context
