@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class OrphanSweepsTest extends BesideEngines {
   private void append(String ref, int value) throws IOException {
     Table table = table(ref);
-    table.newAppend().appendFile(Engine.write(table, value)).commit();
+    table.newAppend().appendFile(EngineCalls.write(table, value)).commit();
   }
 
   @Test
@@ -31,7 +31,7 @@ class OrphanSweepsTest extends BesideEngines {
     append("dev", 3);
     append("main", 4);
     for (String ref : List.of("main", "dev", "one")) {
-      Engine.sweep(table(ref));
+      EngineCalls.sweep(table(ref));
     }
     assertSound();
     assertThat(lake.lines("SELECT v FROM t AT BRANCH dev ORDER BY v"))
@@ -48,12 +48,12 @@ class OrphanSweepsTest extends BesideEngines {
         new org.apache.iceberg.Schema(Types.NestedField.optional(1, "v", Types.IntegerType.get()));
     for (int value = 1; value <= 2; value++) {
       Transaction write = catalog.buildTable(name, schema).createOrReplaceTransaction();
-      write.newAppend().appendFile(Engine.write(write.table(), value)).commit();
+      write.newAppend().appendFile(EngineCalls.write(write.table(), value)).commit();
       write.commitTransaction();
       lake.run("CREATE TAG v" + value);
     }
-    Engine.sweep(table("v1"));
-    Engine.sweep(table("v2"));
+    EngineCalls.sweep(table("v1"));
+    EngineCalls.sweep(table("v2"));
     assertSound();
   }
 
@@ -64,7 +64,7 @@ class OrphanSweepsTest extends BesideEngines {
         new Lake(
             Folders.copy(Path.of("src/test/warehouses/format-1"), folder.resolve("old")), Map.of());
     for (String ref : List.of("main", "merged", "open", "first")) {
-      Engine.sweep(table(ref, "field.birds"));
+      EngineCalls.sweep(table(ref, "field.birds"));
     }
     assertSound();
   }
@@ -77,7 +77,7 @@ class OrphanSweepsTest extends BesideEngines {
     Path moved = Files.move(folder.resolve("lake"), folder.resolve("moved"));
     lake = new Lake(moved, Map.of());
     Table table = table("main");
-    DataFile file = Engine.write(table, 2);
+    DataFile file = EngineCalls.write(table, 2);
     table.newAppend().appendFile(file).commit();
     assertThat(Path.of(file.location())).startsWith(moved);
     assertThat(lake.lines("SELECT v FROM t ORDER BY v")).containsExactly("1", "2");
@@ -89,7 +89,7 @@ class OrphanSweepsTest extends BesideEngines {
   void aClientThatIgnoresTheWritePathsIsRefused() throws Exception {
     lake.run("CREATE TABLE t (v INT)");
     Table table = table("main");
-    DataFile file = Engine.write(table, 1, table.location() + "/data/a.parquet");
+    DataFile file = EngineCalls.write(table, 1, table.location() + "/data/a.parquet");
     assertThatThrownBy(() -> table.newAppend().appendFile(file).commit())
         .hasMessageContaining("follows write.data.path");
     assertThatThrownBy(

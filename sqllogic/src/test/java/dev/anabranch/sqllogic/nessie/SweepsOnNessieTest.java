@@ -3,7 +3,7 @@ package dev.anabranch.sqllogic.nessie;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.anabranch.sqllogic.interop.Engine;
+import dev.anabranch.sqllogic.interop.EngineCalls;
 import dev.anabranch.storage.fileio.HashedFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ class SweepsOnNessieTest extends OnNessie {
     run("INSERT INTO t AT BRANCH dev VALUES (2); TRUNCATE t");
     other.append("dev", "public.t", 3);
     for (String ref : List.of("main", "dev", "one")) {
-      Engine.sweep(other.table(ref, "public.t"));
+      EngineCalls.sweep(other.table(ref, "public.t"));
     }
     assertThat(rows("SELECT v FROM t AT BRANCH dev")).containsExactly("1", "2", "3");
     assertThat(other.rows("dev", "public.t")).containsExactly("1", "2", "3");
@@ -43,7 +43,7 @@ class SweepsOnNessieTest extends OnNessie {
     connection = connect(nessie.uri());
     run("INSERT INTO t VALUES (3)");
     for (String ref : List.of("main", "dev", "one")) {
-      Engine.sweep(other.table(ref, "public.t"));
+      EngineCalls.sweep(other.table(ref, "public.t"));
     }
     assertThat(rows("SELECT v FROM t AT TAG one")).containsExactly("1");
     assertThat(other.rows("dev", "public.t")).containsExactly("1", "2");

@@ -6,6 +6,7 @@ import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StagedObject;
 import dev.anabranch.storage.object.WriteGroup;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
@@ -47,6 +48,11 @@ public final class WarehouseIo implements FileIO {
     store.await();
   }
 
+  /** The whole of a small file, if it exists. */
+  public Optional<byte[]> find(String key) {
+    return store.find(key);
+  }
+
   public String warehouseId() {
     return warehouseId;
   }
@@ -55,7 +61,7 @@ public final class WarehouseIo implements FileIO {
     return warehouse.root();
   }
 
-  boolean isRemote() {
+  public boolean isRemote() {
     return warehouse.isRemote();
   }
 

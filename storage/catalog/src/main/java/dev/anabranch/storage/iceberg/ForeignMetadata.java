@@ -2,6 +2,7 @@ package dev.anabranch.storage.iceberg;
 
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.stream.SinkMarkers;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.TableDefinition;
 import dev.anabranch.storage.metadata.TableEntry;
@@ -126,6 +127,7 @@ public final class ForeignMetadata {
         .assignUUID(id)
         .removeProperties(foreign.properties().keySet())
         .setProperties(properties)
+        .setProperties(SinkMarkers.of(foreign).asProperties())
         .build();
   }
 }

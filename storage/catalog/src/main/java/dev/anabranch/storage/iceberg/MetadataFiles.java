@@ -2,12 +2,18 @@ package dev.anabranch.storage.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.fileio.HashedFile;
 import dev.anabranch.storage.fileio.WarehouseIo;
+import dev.anabranch.storage.iceberg.stream.BaseSnapshot;
+import dev.anabranch.storage.iceberg.stream.MetadataJson;
+import dev.anabranch.storage.iceberg.stream.SinkMarkers;
+import dev.anabranch.storage.iceberg.stream.SnapshotRetention;
+import dev.anabranch.storage.iceberg.stream.StandIns;
 import dev.anabranch.storage.memory.HeapCache;
 import dev.anabranch.storage.memory.HeapCache.Weighed;
 import dev.anabranch.storage.object.ObjectStore;
-import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
@@ -20,11 +26,6 @@ import org.apache.iceberg.TableMetadataParser;
  * Reads, caches and writes Iceberg's metadata files. A file's name ends with its content's hash.
  */
 final class MetadataFiles {
-  /** The table property that says how many snapshots a metadata file keeps. */
-  static final String SNAPSHOTS_KEPT = "anabranch.snapshots-kept";
-
-  private static final int DEFAULT_SNAPSHOTS_KEPT = 5;
-
   private static final String EXTENSION = ".metadata.json";
 
   /** Nessie's clients add this as they load a table, and write it back with their next commit. */
@@ -32,9 +33,12 @@ final class MetadataFiles {
 
   private final ObjectStore store;
   private final WarehouseIo reader;
+  private final boolean readByEngines;
   private final HeapCache<String, TableMetadata> cache = new HeapCache<>("table metadata");
 
-  MetadataFiles(ObjectStore store, WarehouseIo reader) {
+  /** {@code readByEngines} is whether other engines load these very files, as on Nessie. */
+  MetadataFiles(ObjectStore store, WarehouseIo reader, boolean readByEngines) {
+    this.readByEngines = readByEngines;
     this.reader = reader;
     this.store = store;
   }
@@ -43,7 +47,7 @@ final class MetadataFiles {
     return cache.get(
         key,
         absent -> {
-          TableMetadata metadata = parse(key);
+          TableMetadata metadata = StandIns.removeFrom(parse(key));
           return new Weighed<>(metadata, MetadataWeight.of(metadata));
         });
   }
@@ -72,13 +76,21 @@ final class MetadataFiles {
 
   /** Writes the metadata without its older snapshots, and returns the file's key. */
   String write(TableMetadata metadata, FileNamer files, WarehouseIo io) {
-    TableMetadata trimmed =
+    TableMetadata.Builder builder =
         ForeignMetadata.withSnapshotLog(metadata)
             .setLocation(files.folder().location())
-            .setProperties(files.folder().writePaths())
-            .removeSnapshots(olderSnapshots(metadata))
-            .build();
-    byte[] content = SnapshotIds.toJsonWithoutGaps(trimmed);
+            .setProperties(files.folder().writePaths());
+    List<Snapshot> dropped = SnapshotRetention.listedBy(metadata.properties()).toDrop(metadata);
+    if (!dropped.isEmpty()) {
+      builder.setProperties(SinkMarkers.of(metadata).asProperties()).removeSnapshots(dropped);
+    }
+    TableMetadata trimmed = builder.build();
+    ObjectNode json = MetadataJson.of(trimmed);
+    SnapshotIds.startLogAfterGaps(json, trimmed);
+    if (readByEngines) {
+      StandIns.addTo(json, trimmed, new BaseSnapshot(io, files.folder(), 0));
+    }
+    byte[] content = Json.write(json);
     // Two writers can make the same bytes, and the one that rolls back deletes its file.
     String writer = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     String location = files.newMetadataLocation(writer + "-" + HashedFile.name(content, EXTENSION));
@@ -88,13 +100,5 @@ final class MetadataFiles {
         TableMetadata.buildFrom(trimmed).discardChanges().withMetadataLocation(location).build();
     cache.put(key, stored, MetadataWeight.of(stored));
     return key;
-  }
-
-  private static List<Snapshot> olderSnapshots(TableMetadata metadata) {
-    return metadata.snapshots().stream()
-        .filter(snapshot -> snapshot != metadata.currentSnapshot())
-        .sorted(Comparator.comparingLong(Snapshot::sequenceNumber).reversed())
-        .skip(metadata.propertyAsInt(SNAPSHOTS_KEPT, DEFAULT_SNAPSHOTS_KEPT) - 1L)
-        .toList();
   }
 }

@@ -1,10 +1,7 @@
 package dev.anabranch.storage.iceberg;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.tail.Tail;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +11,6 @@ import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,11 +106,10 @@ public final class SnapshotIds {
   }
 
   /**
-   * The metadata's JSON, with a log of snapshots that starts after the last gap. An engine that
+   * Makes the log of snapshots in the metadata's JSON start after the last gap. An engine that
    * travels to an earlier time then fails, where it would have missed the rows of a tail.
    */
-  static byte[] toJsonWithoutGaps(TableMetadata metadata) {
-    byte[] json = TableMetadataParser.toJson(metadata).getBytes(UTF_8);
+  static void startLogAfterGaps(ObjectNode json, TableMetadata metadata) {
     List<HistoryEntry> log = metadata.snapshotLog();
     // The log leaves out the snapshots in the middle of a commit, so it may lack this one.
     long gap =
@@ -128,14 +123,9 @@ public final class SnapshotIds {
         && metadata.snapshot(log.get(start - 1).snapshotId()).sequenceNumber() >= gap) {
       start--;
     }
-    if (start <= 0) {
-      return json;
-    }
-    ObjectNode tree = Json.read(json, ObjectNode.class, metadata.location());
-    ArrayNode entries = tree.withArrayProperty("snapshot-log");
+    ArrayNode entries = json.withArrayProperty("snapshot-log");
     for (int i = 0; i < start; i++) {
       entries.remove(0);
     }
-    return Json.write(tree);
   }
 }

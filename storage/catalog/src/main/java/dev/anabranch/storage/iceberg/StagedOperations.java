@@ -2,6 +2,7 @@ package dev.anabranch.storage.iceberg;
 
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.iceberg.stream.SinkMarkers;
 import dev.anabranch.storage.metadata.ContentsPointer;
 import dev.anabranch.storage.metadata.TailPointer;
 import dev.anabranch.storage.tail.Segment;
@@ -115,16 +116,17 @@ final class StagedOperations implements TableOperations {
   }
 
   /** See {@link VersionedTable#moveTail}. */
-  void moveTail(Runnable commitFiles, boolean isFlush) {
+  void moveTail(List<Runnable> commitFiles, boolean isFlush) {
     ContentsPointer before = pointer();
     TableMetadata base = current;
     int recorded = changes.size();
     // Engines take equal ids for equal files. A transaction may move a tail that is also flushed,
     // but only one committed state ends in a given segment.
     Segment newest = tail().segment();
-    nextSnapshotId = isFlush && !newest.isEmpty() ? newest.snapshotId() : 0;
     setTail(Tail.NONE);
-    commitFiles.run();
+    commitFiles.subList(0, commitFiles.size() - 1).forEach(Runnable::run);
+    nextSnapshotId = isFlush && !newest.isEmpty() ? newest.snapshotId() : 0;
+    commitFiles.get(commitFiles.size() - 1).run();
     nextSnapshotId = 0;
     if (current == base) {
       touch();
@@ -133,6 +135,17 @@ final class StagedOperations implements TableOperations {
     // Where no tail is ever stored, its writes simply belong to the snapshot.
     if (home.keepsTails()) {
       note(TableChange.between(tableId, TableChange.Kind.REWRITE, before, pointer()));
+    }
+  }
+
+  /** See {@link VersionedTable#mergeSinkMarkers}. */
+  void mergeSinkMarkers(TableMetadata base, TableMetadata source) {
+    SinkMarkers theirs = SinkMarkers.of(source);
+    if (!theirs.asProperties().isEmpty()) {
+      SinkMarkers ours = SinkMarkers.of(current);
+      if (ours.merge(SinkMarkers.of(base), theirs)) {
+        current = TableMetadata.buildFrom(current).setProperties(ours.asProperties()).build();
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.anabranch.storage.iceberg;
 
+import dev.anabranch.storage.fileio.SameThreadExecutor;
 import java.util.function.BiFunction;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.fileio.TableFolder;
+import dev.anabranch.storage.iceberg.stream.SinkMarkers;
 import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.TableDefinition;
@@ -72,6 +73,7 @@ public record TableShape(
   public static Map<String, String> propertiesOf(TableMetadata metadata) {
     Map<String, String> properties = new HashMap<>(metadata.properties());
     properties.entrySet().removeIf(one -> TableFolder.isWritePath(one.getKey(), one.getValue()));
+    properties.remove(SinkMarkers.PROPERTY);
     return properties;
   }
 

@@ -3,6 +3,7 @@ package dev.anabranch.storage.iceberg;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.fileio.WarehouseIo;
+import dev.anabranch.storage.iceberg.stream.SinkMarkers;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.TableHandle;
@@ -43,7 +44,10 @@ public final class TableWorkspace {
   /** The table with no rows and no snapshots. Saving it always writes a metadata file. */
   public VersionedTable emptied(VersionedTable table) {
     TableMetadata old = table.operations().current();
-    TableMetadata.Builder bare = TableMetadata.buildFrom(old).setProperties(old.properties());
+    TableMetadata.Builder bare =
+        TableMetadata.buildFrom(old)
+            .setProperties(old.properties())
+            .setProperties(SinkMarkers.of(old).asProperties());
     old.refs().keySet().forEach(bare::removeRef);
     TableEntry entry = table.entry();
     return new VersionedTable(

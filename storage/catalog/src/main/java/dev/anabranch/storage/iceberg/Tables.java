@@ -10,6 +10,8 @@ import dev.anabranch.storage.fileio.ScratchRouter;
 import dev.anabranch.storage.fileio.UncommittedFiles;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.fileio.WarehouseIo;
+import dev.anabranch.storage.iceberg.stream.SinkMarkers;
+import dev.anabranch.storage.iceberg.stream.StandIns;
 import dev.anabranch.storage.iceberg.type.ColumnSpec;
 import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.ids.IdAllocator;
@@ -26,6 +28,7 @@ import dev.anabranch.storage.tail.TailStore;
 import dev.anabranch.storage.type.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -62,7 +65,7 @@ public final class Tables {
     this.keepsTails = keepsTails;
     this.router = new ScratchRouter(store);
     this.io = new WarehouseIo(router, new OutsideIo(outside), warehouseId);
-    this.metadataFiles = new MetadataFiles(router, io);
+    this.metadataFiles = new MetadataFiles(router, io, !keepsTails);
     this.ioPool = ioPool;
     this.ids = ids;
     this.loadStore = new LoadStore(store);
@@ -202,7 +205,7 @@ public final class Tables {
   public VersionedTable register(String schema, String name, TableMetadata foreign) {
     requireOutside(foreign.location());
     String id = UUID.randomUUID().toString();
-    TableMetadata metadata = ForeignMetadata.adopt(foreign, id);
+    TableMetadata metadata = ForeignMetadata.adopt(StandIns.removeFrom(foreign), id);
     TableEntry blank = TableEntry.blank(schema, name, id, TableHandle.Draft.UNSAVED);
     VersionedTable table =
         open(
@@ -218,15 +221,20 @@ public final class Tables {
   /**
    * Writes metadata that another engine made for the table, and returns the entry that names it.
    */
-  public TableEntry saveForeign(TableEntry table, TableMetadata metadata) {
+  public TableEntry saveForeign(TableEntry table, TableMetadata shown) {
+    TableMetadata metadata = StandIns.removeFrom(shown);
     TableEntry entry = ForeignMetadata.reconcile(table, metadata);
     TableShape.of(metadata, entry.definition()).checkColumns(entry.displayName());
-    TableMetadata kept =
+    TableMetadata.Builder kept =
         TableMetadata.buildFrom(metadata)
-            .setProperties(TableSettings.enforcedOn(TableShape.propertiesOf(metadata)))
-            .build();
+            .setProperties(TableSettings.enforcedOn(TableShape.propertiesOf(metadata)));
+    // A new table may have copied the properties of another, but has none of its sinks' rows.
+    if (table.handle() == TableHandle.Draft.UNSAVED && shown.metadataFileLocation() == null) {
+      kept.removeProperties(Set.of(SinkMarkers.PROPERTY));
+    }
     FileNamer names = new FileNamer(io.folderOf(entry.id()), ids.position(), location -> {});
-    return entry.stored(new MetadataPointer(metadataFiles.write(kept, names, io)), entry.loads());
+    return entry.stored(
+        new MetadataPointer(metadataFiles.write(kept.build(), names, io)), entry.loads());
   }
 
   /** For changes that may be committed. */

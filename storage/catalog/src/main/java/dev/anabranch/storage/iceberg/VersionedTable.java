@@ -235,10 +235,10 @@ public final class VersionedTable extends StagedTable {
   /**
    * Moves the tail to files, which changes no row.
    *
-   * @param commitFiles runs when the tail is gone, and commits a snapshot with the same effect
-   * @param isFlush whether that snapshot is for the log's note of this state, and for no commit
+   * @param commitFiles run when the tail is gone, and commit snapshots with the same effect
+   * @param isFlush whether those are for the log's note of this state, and for no commit
    */
-  public void moveTail(Runnable commitFiles, boolean isFlush) {
+  public void moveTail(List<Runnable> commitFiles, boolean isFlush) {
     operations.moveTail(commitFiles, isFlush);
   }
 
@@ -282,6 +282,11 @@ public final class VersionedTable extends StagedTable {
   /** From now on, every source counts as never loaded. */
   public void forgetLoads() {
     loads = Loads.NONE;
+  }
+
+  /** Notes how far streaming sinks have written to {@code source} since {@code base}. */
+  public void mergeSinkMarkers(VersionedTable base, VersionedTable source) {
+    operations.mergeSinkMarkers(base.operations.current(), source.operations.current());
   }
 
   public TableAlteration alter() {

@@ -81,6 +81,11 @@ public final class LogVersionStore implements VersionStore {
   }
 
   @Override
+  public Optional<Instant> assignedAt(String name) {
+    return RefEntries.assignedAt(log.lastKnown(), name);
+  }
+
+  @Override
   public boolean dropRef(Ref expected) {
     expected.requireDroppable();
     return swap("drop", expected.name(), expected, null);

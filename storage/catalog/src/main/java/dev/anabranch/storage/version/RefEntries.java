@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes refs as keys and values of the log, and decodes them. */
@@ -19,6 +20,7 @@ final class RefEntries {
   private static final String KEYS = "ref/";
   private static final String PROTECTED = "protected";
   private static final String EXPIRES = "expires=";
+  private static final String ASSIGNED = "assigned=";
 
   private RefEntries() {}
 
@@ -34,7 +36,28 @@ final class RefEntries {
   static LogRecord.Update update(String action, LogState state, String name, @Nullable Ref after) {
     String key = keyOf(name);
     String before = state.values().get(key).orElse(null);
-    return new LogRecord.Update(action, key, before, after == null ? null : encode(after, before));
+    String value = after == null ? null : encode(after, before);
+    if (after != null
+        && before != null
+        && !action.equals(COMMIT)
+        && !action.equals(MERGE)
+        && !decode(key, before).hash().equals(after.hash())) {
+      value =
+          encode(after, before.replaceFirst(" " + ASSIGNED + "[0-9]+", ""))
+              + " "
+              + ASSIGNED
+              + Micros.of(Instant.now());
+    }
+    return new LogRecord.Update(action, key, before, value);
+  }
+
+  /** See {@link VersionStore#assignedAt}. */
+  static Optional<Instant> assignedAt(LogState state, String name) {
+    return state.values().get(keyOf(name)).stream()
+        .flatMap(value -> Stream.of(value.split(" ")))
+        .filter(word -> word.startsWith(ASSIGNED))
+        .map(word -> Micros.toInstant(Long.parseLong(word.substring(ASSIGNED.length()))))
+        .findAny();
   }
 
   private static String encode(Ref ref, @Nullable String before) {

@@ -9,6 +9,7 @@ import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.error.Suggestions;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -45,6 +46,14 @@ public interface VersionStore {
 
   /** Moves the ref, or returns false if it is no longer as expected. */
   boolean assignRef(Ref expected, Hash target);
+
+  /**
+   * When the ref last moved other than by a commit of its own, as of the last time that refs were
+   * read. Before then, its history does not tell what it held.
+   */
+  default Optional<Instant> assignedAt(String name) {
+    return Optional.empty();
+  }
 
   /** Drops the ref, or returns false if it is no longer as expected. */
   boolean dropRef(Ref expected);

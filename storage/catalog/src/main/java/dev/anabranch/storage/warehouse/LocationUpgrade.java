@@ -1,7 +1,5 @@
 package dev.anabranch.storage.warehouse;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.error.AnabranchException;
@@ -12,6 +10,7 @@ import dev.anabranch.storage.fileio.TableFolder;
 import dev.anabranch.storage.fileio.WarehouseIo;
 import dev.anabranch.storage.iceberg.ForeignMetadata;
 import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.iceberg.stream.MetadataJson;
 import dev.anabranch.storage.log.LogRecord;
 import dev.anabranch.storage.log.LogState;
 import dev.anabranch.storage.log.NumberedLog;
@@ -26,7 +25,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableMetadataParser.Codec;
 
 /**
@@ -77,8 +75,7 @@ record LocationUpgrade(ObjectStore store, NumberedLog log, Tables tables, IoPool
     if (!io.owns(metadata.location()) || TableFolder.isSwept(metadata.location())) {
       return false;
     }
-    ObjectNode json =
-        Json.read(TableMetadataParser.toJson(metadata).getBytes(UTF_8), ObjectNode.class, key);
+    ObjectNode json = MetadataJson.of(metadata);
     new TableFolder(io.locationOf(io.keyOf(metadata.location()))).showIn(json);
     byte[] content = HashedFile.amended(key, Json.write(json));
     store.put(key, Codec.fromFileName(key) == Codec.GZIP ? gzip(content) : content);

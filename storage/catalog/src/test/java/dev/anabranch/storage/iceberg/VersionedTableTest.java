@@ -162,10 +162,14 @@ class VersionedTableTest {
 
   @Test
   void metadataKeepsFewSnapshotsAndCanStillBeRewritten() {
+    edit(
+        warehouse,
+        "main",
+        table -> table.alter().setProperties(Map.of("anabranch.snapshots-kept", "4")));
     for (int i = 0; i < 12; i++) {
       edit(warehouse, "main", TestWarehouses::append);
     }
-    assertThat(table("main").snapshots()).hasSize(5);
+    assertThat(table("main").snapshots()).hasSize(4);
     Commit commit =
         edit(
             warehouse,

@@ -3,7 +3,7 @@ package dev.anabranch.storage.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.TableChange;
-import dev.anabranch.storage.iceberg.SameThreadExecutor;
+import dev.anabranch.storage.fileio.SameThreadExecutor;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.type.Names;
 import java.time.LocalDate;

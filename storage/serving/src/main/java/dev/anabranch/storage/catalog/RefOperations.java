@@ -1,16 +1,11 @@
 package dev.anabranch.storage.catalog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.anabranch.storage.commit.CatalogState;
-import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.fileio.TableFolder;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.ForeignMetadata;
@@ -19,12 +14,12 @@ import dev.anabranch.storage.ids.IdAllocator;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.TableHandle;
+import dev.anabranch.storage.version.VersionStore;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -38,10 +33,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One table on a ref. Each of Iceberg's commits becomes a commit of the branch. */
 final class RefOperations implements TableOperations {
-  private static final String TIME = "timestamp-ms";
 
-  /** An entry, and its metadata as the engine sees it. An erasure changes only {@code flush}. */
-  private record Loaded(TableEntry entry, @Nullable Flush flush, TableMetadata metadata) {}
+  /**
+   * An entry, and its metadata as the engine sees it. An erasure changes only {@code flush}.
+   *
+   * @param basis what else that view was made from
+   */
+  private record Loaded(
+      TableEntry entry, @Nullable Flush flush, List<Object> basis, TableMetadata metadata) {}
 
   private final RefView ref;
   private final Tables tables;
@@ -72,17 +71,26 @@ final class RefOperations implements TableOperations {
       return null;
     }
     TableEntry entry = held.table();
-    int lastColumn = tables.ids().highest(IdAllocator.Kind.FIELD, entry.id());
-    int lastPartition = tables.ids().highest(IdAllocator.Kind.PARTITION_FIELD, entry.id());
     Flush flush = tables.flushOf(entry);
-    boolean same =
-        loaded != null && loaded.entry().equals(entry) && Objects.equals(loaded.flush(), flush);
-    TableMetadata metadata = same ? requireNonNull(loaded).metadata() : read(entry);
+    VersionStore versions = ref.warehouse().versions();
+    List<Object> basis =
+        List.of(
+            tables.ids().highest(IdAllocator.Kind.FIELD, entry.id()),
+            tables.ids().highest(IdAllocator.Kind.PARTITION_FIELD, entry.id()),
+            versions.horizon().number(),
+            versions.assignedAt(ref.ref()));
+    if (loaded != null
+        && loaded.entry().equals(entry)
+        && Objects.equals(loaded.flush(), flush)
+        && loaded.basis().equals(basis)) {
+      return loaded.metadata();
+    }
+    TableMetadata metadata = read(entry);
     ValidationException.check(
         loaded == null || Objects.equals(loaded.metadata().uuid(), metadata.uuid()),
         "The name %s now belongs to another table. Load it again.",
         name);
-    loaded = new Loaded(entry, flush, forEngine(held, metadata, lastColumn, lastPartition));
+    loaded = new Loaded(entry, flush, basis, EngineMetadata.of(metadata, entry.id(), ref, held));
     return loaded.metadata();
   }
 
@@ -98,34 +106,6 @@ final class RefOperations implements TableOperations {
     }
   }
 
-  /**
-   * The metadata as the engine should see it. The engine numbers new fields after the last ids, so
-   * those are raised to the highest of any branch. Its paths are set anew, for a table of format 1
-   * and in case the warehouse has moved. A flush may be later than the commit, from whose time on
-   * the engine must find these rows. Iceberg's API cannot edit these, hence the JSON.
-   */
-  private TableMetadata forEngine(
-      RefView.Held held, TableMetadata metadata, int lastColumn, int lastPartition) {
-    TableFolder folder = tables.io().folderOf(held.table().id());
-    long committed = held.commit().time().toEpochMilli();
-    if (lastColumn <= metadata.lastColumnId()
-        && lastPartition <= metadata.lastAssignedPartitionId()
-        && folder.location().equals(metadata.location())
-        && metadata.snapshotLog().stream().allMatch(one -> one.timestampMillis() <= committed)) {
-      return metadata;
-    }
-    String file = metadata.metadataFileLocation();
-    ObjectNode json =
-        Json.read(TableMetadataParser.toJson(metadata).getBytes(UTF_8), ObjectNode.class, file)
-            .put("last-column-id", Math.max(lastColumn, metadata.lastColumnId()))
-            .put("last-partition-id", Math.max(lastPartition, metadata.lastAssignedPartitionId()));
-    folder.showIn(json);
-    for (JsonNode logged : json.path("snapshot-log")) {
-      ((ObjectNode) logged).put(TIME, Math.min(committed, logged.get(TIME).asLong()));
-    }
-    return TableMetadataParser.fromJson(file, new String(Json.write(json), UTF_8));
-  }
-
   @Override
   public synchronized void commit(@Nullable TableMetadata base, TableMetadata next) {
     if (base == next) {
@@ -134,11 +114,20 @@ final class RefOperations implements TableOperations {
     ref.requireBranch();
     try {
       TableEntry saved = base == null ? create(next) : update(base, next);
-      // Nothing here asks the store, because a failure now would look like a failed commit.
-      loaded = new Loaded(saved, null, tables.load(saved).operations().current());
+      loaded = new Loaded(saved, null, List.of(), afterCommit(saved));
     } catch (AnabranchException e) {
       boolean refused = e.state().code().matches("(0A|22|42|54).*");
       throw refused ? new ValidationException(e, "%s", e.getMessage()) : e;
+    }
+  }
+
+  /** A failure here would look like a failed commit. The stored metadata is at hand. */
+  private TableMetadata afterCommit(TableEntry saved) {
+    TableMetadata stored = tables.load(saved).operations().current();
+    try {
+      return EngineMetadata.of(stored, saved.id(), ref, null);
+    } catch (RuntimeException e) {
+      return stored;
     }
   }
 

@@ -30,7 +30,7 @@ import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 
 /** Reads and commits to one ref, in Iceberg's names and with Iceberg's exceptions. */
 record RefView(Warehouse warehouse, Settings settings, String ref) {
-  /** Only a vacuum that retains next to nothing can overtake a flush. */
+  /** Only another flush, or a vacuum that retains next to nothing, can overtake a flush. */
   private static final int FLUSH_ATTEMPTS = 5;
 
   /** A table, and a commit that holds it. */
@@ -55,9 +55,17 @@ record RefView(Warehouse warehouse, Settings settings, String ref) {
       Optional<Held> held =
           table(warehouse.versions().stateOf(commit), name).map(table -> new Held(table, commit));
       try {
-        held.filter(one -> TailFlush.isNeeded(one.table(), warehouse.tables()))
-            .ifPresent(this::flush);
-        return held;
+        if (held.isEmpty() || !TailFlush.isNeeded(held.get().table(), warehouse.tables())) {
+          return held;
+        }
+        flush(held.get());
+        // A stream could not go on from a snapshot that the branch has passed by.
+        TableEntry now = table(state(), name).orElse(null);
+        if (now == null
+            || attempt == FLUSH_ATTEMPTS
+            || TailFlush.leadsTo(held.get().table(), now, warehouse.tables())) {
+          return held;
+        }
       } catch (AnabranchException e) {
         if (attempt == FLUSH_ATTEMPTS || warehouse.versions().latestHorizon().number() == horizon) {
           throw e;

@@ -71,7 +71,7 @@ final class ExpiredFiles {
     table.snapshots().forEach(old -> ignoringMissingFiles(() -> reachable.add(table, old)));
   }
 
-  private static void ignoringMissingFiles(Runnable read) {
+  static void ignoringMissingFiles(Runnable read) {
     try {
       read.run();
     } catch (AnabranchException e) {

@@ -8,6 +8,7 @@ import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.stream.SnapshotRetention;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.scan.key.IndexFile;
@@ -22,18 +23,27 @@ final class LiveSet {
   private final Tables tables;
   private final long horizon;
   private final ReachableFiles files;
+
+  /** Apart from the others, since an earlier vacuum may have left some of them incomplete. */
+  private final ReachableFiles asked;
+
+  private boolean keepsAsked;
+
   private final Set<String> openedMetadata = ConcurrentHashMap.newKeySet();
   private final Set<Hash> packed = ConcurrentHashMap.newKeySet();
   private final Set<String> flushKeys = ConcurrentHashMap.newKeySet();
 
-  LiveSet(Tables tables, long horizon) {
+  /** {@code keepsAsked} is whether to mark the snapshots that {@code history.expire.*} asks for. */
+  LiveSet(Tables tables, long horizon, boolean keepsAsked) {
     this(tables, horizon, new MetadataCache("manifests"));
+    this.keepsAsked = keepsAsked;
   }
 
   LiveSet(Tables tables, long horizon, MetadataCache manifests) {
     this.tables = tables;
     this.horizon = horizon;
     this.files = new ReachableFiles(tables.files(), manifests);
+    this.asked = new ReachableFiles(tables.files(), manifests);
   }
 
   /** Any thread may call it. */
@@ -67,6 +77,11 @@ final class LiveSet {
         files.add(table, snapshot);
       }
     }
+    if (keepsAsked) {
+      SnapshotRetention.askedBy(table.properties())
+          .kept(table.operations().current())
+          .forEach(snapshot -> ExpiredFiles.ignoringMissingFiles(() -> asked.add(table, snapshot)));
+    }
   }
 
   Set<String> files() {
@@ -75,7 +90,8 @@ final class LiveSet {
 
   /** A key index lives as long as its data file. */
   boolean hasFile(String key) {
-    return files.keys().contains(IndexFile.dataFileOf(key));
+    String file = IndexFile.dataFileOf(key);
+    return files.keys().contains(file) || asked.keys().contains(file);
   }
 
   /** What must stay in log records: tails, each with all its ancestors, and predicates. */

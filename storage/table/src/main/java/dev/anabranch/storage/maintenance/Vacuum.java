@@ -101,6 +101,9 @@ public final class Vacuum {
   private final Cancellation cancellation;
   private final ParallelSteps workers;
 
+  /** An erasure keeps no past snapshot, whatever a table asks for. */
+  private boolean erasing;
+
   public Vacuum(Warehouse warehouse, WriteResources resources, Cancellation cancellation) {
     this.warehouse = warehouse;
     this.versions = warehouse.versions();
@@ -157,6 +160,7 @@ public final class Vacuum {
    * @return the files of these tables that stay, since another engine may yet commit them
    */
   public List<String> sweepAfterErasure(Set<String> tableIds) {
+    erasing = true;
     Garbage garbage = findGarbage(versions.retention(cancellation), Map.of());
     sweep(garbage, key -> true);
     warehouse.deleteDraftRecords(garbage.horizon());
@@ -284,7 +288,7 @@ public final class Vacuum {
 
   private Garbage garbageUnder(Retention retention, Map<TableEntry, TableEntry> replaced) {
     long horizon = retention.horizon();
-    LiveSet live = new LiveSet(tables, horizon);
+    LiveSet live = new LiveSet(tables, horizon, /* keepsAsked= */ !erasing);
     if (horizon == 0) {
       return new Garbage(horizon, live, List.of(), Map.of(), List.of());
     }

@@ -15,6 +15,7 @@ import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Ordering;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -60,23 +61,40 @@ public final class Rewrites {
   /** See {@link VersionedTable#moveTail}. */
   public static void settle(VersionedTable table, WriteResources resources, boolean isFlush) {
     if (!table.tail().isEmpty()) {
-      try (FileWrite write = moveTail(table, resources, isFlush)) {
-        write.keep();
-      }
+      List<FileWrite> writes = moveTail(table, resources, isFlush);
+      writes.forEach(FileWrite::keep);
+      writes.forEach(FileWrite::close);
     }
   }
 
-  /** The caller keeps or closes the files. */
-  static FileWrite moveTail(VersionedTable table, WriteResources resources, boolean isFlush) {
-    FileWrite write = new FileWrite(table, orderOf(table), resources);
+  /** The caller keeps or closes the files. See {@link TailParts} for why it may take two writes. */
+  static List<FileWrite> moveTail(VersionedTable table, WriteResources resources, boolean isFlush) {
+    TableSource source = resources.read(table);
+    Map<String, RoaringBitmap> removed = table.tail().removedFromFiles();
+    TailParts parts = removed.isEmpty() || !table.keepsTail() ? null : TailParts.of(table.tail());
+    List<RowSource> sources =
+        parts == null || parts.inserted().isEmpty()
+            ? List.of(source.tailRows())
+            : List.of(
+                source.only(table.name(), parts.updated()),
+                source.only(table.name(), parts.inserted()));
+    Map<String, String> labels =
+        table.keepsTail() ? SnapshotIds.forMoveOf(table.contents()) : Map.of();
+    List<FileWrite> writes = new ArrayList<>();
+    List<Runnable> commits = new ArrayList<>();
     try {
-      copy(resources.read(table).tailRows(), table, write.rows(), resources.memory());
-      Map<String, RoaringBitmap> removed = table.tail().removedFromFiles();
-      write.label(table.keepsTail() ? SnapshotIds.forMoveOf(table.contents()) : Map.of());
-      table.moveTail(() -> write.commit(removed), isFlush);
-      return write;
+      for (RowSource rows : sources) {
+        Map<String, RoaringBitmap> deleted = writes.isEmpty() ? removed : Map.of();
+        FileWrite write = new FileWrite(table, orderOf(table), resources);
+        writes.add(write);
+        copy(rows, table, write.rows(), resources.memory());
+        write.label(labels);
+        commits.add(() -> write.commit(deleted));
+      }
+      table.moveTail(commits, isFlush);
+      return writes;
     } catch (RuntimeException | Error e) {
-      write.close();
+      writes.forEach(FileWrite::close);
       throw e;
     }
   }

@@ -134,7 +134,7 @@ public final class TableWrite implements AutoCloseable {
   /** Returns where the rows to remove are afterwards. */
   private Map<String, RoaringBitmap> moveTail(Map<String, RoaringBitmap> removed) {
     TableContents before = table.contents();
-    tailMoves.add(Rewrites.moveTail(table, resources, false));
+    tailMoves.addAll(Rewrites.moveTail(table, resources, false));
     return new Relocation(resources.read(table, before), resources.read(table), resources.memory())
         .apply(List.of(removed))
         .get(0);

@@ -99,6 +99,7 @@ public final class TableMerge {
       new NewRowDefaults(merged, deltas, edit, context).fill(versions, rowsDiffer);
       conflictOn("22|23", "a value does not fit", () -> edit.applyTo(merged, versions.theirs()));
     }
+    merged.mergeSinkMarkers(versions.base(), versions.theirs());
     conflictOn("22|23", "a generated value does not fit", this::regenerate);
     conflictOn("22|23", "the merged rows break a constraint", this::checkConstraints);
     return merged;

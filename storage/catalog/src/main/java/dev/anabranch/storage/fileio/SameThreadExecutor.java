@@ -1,4 +1,4 @@
-package dev.anabranch.storage.iceberg;
+package dev.anabranch.storage.fileio;
 
 import java.util.List;
 import java.util.concurrent.AbstractExecutorService;

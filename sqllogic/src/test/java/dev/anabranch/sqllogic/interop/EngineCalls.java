@@ -5,11 +5,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Scan;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
@@ -18,10 +21,11 @@ import org.apache.iceberg.data.parquet.GenericParquetWriter;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.util.SnapshotUtil;
 
 /** What other engines do through Iceberg's library, to a table whose first column is an INT. */
-public final class Engine {
-  private Engine() {}
+public final class EngineCalls {
+  private EngineCalls() {}
 
   /** A data file with one row, where the table says that it belongs. */
   public static DataFile write(Table table, int value) throws IOException {
@@ -70,5 +74,18 @@ public final class Engine {
         }
       }
     }
+  }
+
+  /** The summary in which a sink finds its marker: the nearest that has its keys and its name. */
+  public static Map<String, String> lastSummaryOf(Table table, Map<String, String> marker) {
+    String query = "spark.sql.streaming.queryId";
+    for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
+      Map<String, String> summary = snapshot.summary();
+      if (summary.keySet().containsAll(marker.keySet())
+          && Objects.equals(summary.get(query), marker.get(query))) {
+        return summary;
+      }
+    }
+    return Map.of();
   }
 }
