@@ -1,17 +1,12 @@
 package dev.anabranch.storage.catalog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.anabranch.storage.commit.CatalogState;
-import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.fileio.MovedFiles;
-import dev.anabranch.storage.fileio.TableFolder;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.ForeignMetadata;
@@ -21,12 +16,12 @@ import dev.anabranch.storage.ids.IdAllocator;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.TableHandle;
+import dev.anabranch.storage.version.VersionStore;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -40,10 +35,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One table on a ref. Each of Iceberg's commits becomes a commit of the branch. */
 final class RefOperations implements TableOperations {
-  private static final String TIME = "timestamp-ms";
 
-  /** An entry, and its metadata as the engine sees it. An erasure changes only {@code flush}. */
-  private record Loaded(TableEntry entry, @Nullable Flush flush, TableMetadata metadata) {}
+  /**
+   * An entry, and its metadata as the engine sees it. An erasure changes only {@code flush}.
+   *
+   * @param basis what else that view was made from
+   */
+  private record Loaded(
+      TableEntry entry, @Nullable Flush flush, List<Object> basis, TableMetadata metadata) {}
 
   private final RefView ref;
   private final Tables tables;
@@ -76,17 +75,26 @@ final class RefOperations implements TableOperations {
       return null;
     }
     TableEntry entry = held.table();
-    int lastColumn = tables.ids().highest(IdAllocator.Kind.FIELD, entry.id());
-    int lastPartition = tables.ids().highest(IdAllocator.Kind.PARTITION_FIELD, entry.id());
     Flush flush = tables.flushOf(entry);
-    boolean same =
-        loaded != null && loaded.entry().equals(entry) && Objects.equals(loaded.flush(), flush);
-    TableMetadata metadata = same ? requireNonNull(loaded).metadata() : read(entry);
+    VersionStore versions = ref.warehouse().versions();
+    List<Object> basis =
+        List.of(
+            tables.ids().highest(IdAllocator.Kind.FIELD, entry.id()),
+            tables.ids().highest(IdAllocator.Kind.PARTITION_FIELD, entry.id()),
+            versions.horizon().number(),
+            versions.assignedAt(ref.ref()));
+    if (loaded != null
+        && loaded.entry().equals(entry)
+        && Objects.equals(loaded.flush(), flush)
+        && loaded.basis().equals(basis)) {
+      return loaded.metadata();
+    }
+    TableMetadata metadata = read(entry);
     ValidationException.check(
         loaded == null || Objects.equals(loaded.metadata().uuid(), metadata.uuid()),
         "The name %s now belongs to another table. Load it again.",
         name);
-    loaded = new Loaded(entry, flush, forEngine(held, metadata, lastColumn, lastPartition));
+    loaded = new Loaded(entry, flush, basis, EngineMetadata.of(metadata, entry.id(), ref, held));
     return loaded.metadata();
   }
 
@@ -102,34 +110,6 @@ final class RefOperations implements TableOperations {
     }
   }
 
-  /**
-   * The metadata as the engine should see it. The engine numbers new fields after the last ids, so
-   * those are raised to the highest of any branch. Its paths are set anew, for a table of format 1
-   * and in case the warehouse has moved. A flush may be later than the commit, from whose time on
-   * the engine must find these rows. Iceberg's API cannot edit these, hence the JSON.
-   */
-  private TableMetadata forEngine(
-      RefView.Held held, TableMetadata metadata, int lastColumn, int lastPartition) {
-    TableFolder folder = tables.io().folderOf(held.table().id());
-    long committed = held.commit().time().toEpochMilli();
-    if (lastColumn <= metadata.lastColumnId()
-        && lastPartition <= metadata.lastAssignedPartitionId()
-        && folder.location().equals(metadata.location())
-        && metadata.snapshotLog().stream().allMatch(one -> one.timestampMillis() <= committed)) {
-      return metadata;
-    }
-    String file = metadata.metadataFileLocation();
-    ObjectNode json =
-        Json.read(TableMetadataParser.toJson(metadata).getBytes(UTF_8), ObjectNode.class, file)
-            .put("last-column-id", Math.max(lastColumn, metadata.lastColumnId()))
-            .put("last-partition-id", Math.max(lastPartition, metadata.lastAssignedPartitionId()));
-    folder.showIn(json);
-    for (JsonNode logged : json.path("snapshot-log")) {
-      ((ObjectNode) logged).put(TIME, Math.min(committed, logged.get(TIME).asLong()));
-    }
-    return TableMetadataParser.fromJson(file, new String(Json.write(json), UTF_8));
-  }
-
   @Override
   public synchronized void commit(@Nullable TableMetadata base, TableMetadata next) {
     if (base == next) {
@@ -137,22 +117,29 @@ final class RefOperations implements TableOperations {
     }
     ref.requireBranch();
     try {
-      loaded = base == null ? create(next) : update(base, next);
+Loaded saved = base == null ? create(next) : update(base, next);
+loaded = new Loaded(saved.entry(), null, List.of(), afterCommit(saved));
     } catch (AnabranchException e) {
       boolean refused = e.state().code().matches("(0A|22|42|54).*");
       throw refused ? new ValidationException(e, "%s", e.getMessage()) : e;
     }
   }
 
-  /** Nothing asks the store after a commit, because a failure then would look like a failed one. */
-  private Loaded onceCommitted(TableEntry saved) {
-    paths.prepare(saved);
-    return new Loaded(
-        saved,
-        null,
-        MovedFiles.isCopy(paths.locationOf(saved))
-            ? read(saved)
-            : tables.load(saved).operations().current());
+
+/** Reads what the engine is to see of its commit, while a failure still fails that. */
+private Loaded beforeCommit(TableEntry saved) {
+paths.prepare(saved);
+boolean copied = MovedFiles.isCopy(paths.locationOf(saved));
+return new Loaded(saved, null, List.of(), copied ? read(saved) : tables.load(saved).operations().current());
+}
+
+  /** A failure here would look like a failed commit. */
+  private TableMetadata afterCommit(Loaded saved) {
+    try {
+      return EngineMetadata.of(saved.metadata(), saved.entry().id(), ref, null);
+    } catch (RuntimeException e) {
+      return saved.metadata();
+    }
   }
 
   private Loaded create(TableMetadata metadata) {
@@ -162,7 +149,7 @@ final class RefOperations implements TableOperations {
     // A table that is registered again holds the files of the commit that wrote its metadata.
     String origin =
         Objects.requireNonNullElse(metadata.metadataFileLocation(), MetadataPointer.pathOf(entry));
-    Loaded result = onceCommitted(entry);
+    Loaded result = beforeCommit(entry);
     ref.commit(
         "CREATE TABLE " + entry.displayName(),
         state -> {
@@ -199,7 +186,7 @@ final class RefOperations implements TableOperations {
     List<TableChange> changes =
         (stored == next ? commit : new EngineCommit(old.operations().current(), stored, tables))
             .changes(after);
-    Loaded result = onceCommitted(after);
+    Loaded result = beforeCommit(after);
     ref.commit(
         commit.message(after),
         state -> {

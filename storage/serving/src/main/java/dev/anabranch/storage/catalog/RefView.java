@@ -33,7 +33,7 @@ import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 
 /** Reads and commits to one ref, in Iceberg's names and with Iceberg's exceptions. */
 record RefView(Warehouse warehouse, Settings settings, String ref, @Nullable CommitBatch batch) {
-  /** Only a vacuum that retains next to nothing can overtake a flush. */
+  /** Only another flush, or a vacuum that retains next to nothing, can overtake a flush. */
   private static final int FLUSH_ATTEMPTS = 5;
 
   /** A table, and a commit that holds it. */
@@ -62,10 +62,19 @@ record RefView(Warehouse warehouse, Settings settings, String ref, @Nullable Com
       Optional<Held> held =
           table(warehouse.versions().stateOf(commit), name).map(table -> new Held(table, commit));
       try {
-        held.filter(one -> TailFlush.isNeeded(one.table(), warehouse.tables()))
-            .ifPresent(this::flush);
-        held.ifPresent(then);
-        return held;
+        if (held.isEmpty() || !TailFlush.isNeeded(held.get().table(), warehouse.tables())) {
+          held.ifPresent(then);
+return held;
+        }
+        flush(held.get());
+        // A stream could not go on from a snapshot that the branch has passed by.
+        TableEntry now = table(state(), name).orElse(null);
+        if (now == null
+            || attempt == FLUSH_ATTEMPTS
+            || TailFlush.leadsTo(held.get().table(), now, warehouse.tables())) {
+          held.ifPresent(then);
+return held;
+        }
       } catch (AnabranchException e) {
         if (attempt == FLUSH_ATTEMPTS || warehouse.versions().latestHorizon().number() == horizon) {
           throw e;

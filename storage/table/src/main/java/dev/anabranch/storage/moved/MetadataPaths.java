@@ -1,5 +1,7 @@
 package dev.anabranch.storage.moved;
 
+import dev.anabranch.storage.iceberg.stream.MetadataJson;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,11 +21,8 @@ final class MetadataPaths {
   /** With other manifest lists, and without the log of earlier files, which have the old paths. */
   static ObjectNode withLists(TableMetadata metadata, UnaryOperator<String> lists) {
     ObjectNode json =
-        Json.read(
-            TableMetadataParser.toJson(metadata).getBytes(UTF_8),
-            ObjectNode.class,
-            metadata.location());
-    json.putArray("metadata-log");
+        MetadataJson.of(metadata);
+json.putArray("metadata-log");
     json.path("snapshots").forEach(snapshot -> edit(snapshot, LIST, lists));
     return json;
   }

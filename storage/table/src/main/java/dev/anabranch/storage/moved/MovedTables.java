@@ -1,5 +1,7 @@
 package dev.anabranch.storage.moved;
 
+import dev.anabranch.storage.iceberg.stream.StandIns;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.Commit;
@@ -91,6 +93,6 @@ public record MovedTables(Warehouse warehouse, WriteResources resources) {
   public TableMetadata restore(VersionedTable base, TableMetadata next, long began) {
     return new PathRestore(
             warehouse, new DeleteRewrite(base, resources), base.operations().current(), began)
-        .apply(next);
+        .apply(StandIns.removeFrom(next));
   }
 }

@@ -1,5 +1,7 @@
 package dev.anabranch.storage.moved;
 
+import dev.anabranch.storage.iceberg.stream.MetadataJson;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
@@ -77,7 +79,7 @@ final class PathRestore {
       }
     }
     ObjectNode json = MetadataPaths.withLists(next, list -> lists.getOrDefault(list, list));
-    return TableMetadataParser.fromJson(new String(Json.write(json), UTF_8));
+    return MetadataJson.parse(json, null);
   }
 
   /** The same for a file, its copies, and the engine's file that it was restored from. */
@@ -103,10 +105,8 @@ final class PathRestore {
 
   private SizedFile restoreManifest(ListedManifest listed) {
     requireNoCopy(listed.location());
-    if (listed.holdsDeletes()) {
-      read(one -> !one.holdsDeletes());
-    }
     AvroFile manifest = AvroFile.read(moved.io(), listed.location());
+if (manifest.files().stream().anyMatch(ListedFile::holdsPositions)) { read(one -> !one.holdsDeletes()); }
     boolean changed = false;
     for (ListedFile file : manifest.files()) {
       changed |=
