@@ -58,7 +58,8 @@ public final class Console implements AutoCloseable {
     try {
       service =
           new HttpService(
-              new InetSocketAddress(InetAddress.getLoopbackAddress(), port), (request, body) -> reply(request));
+              new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
+              (request, body) -> reply(request));
     } catch (IOException e) {
       reader.close();
       throw e;

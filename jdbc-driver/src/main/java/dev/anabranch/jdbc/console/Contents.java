@@ -35,7 +35,9 @@ final class Contents {
         .map(
             entry ->
                 new Relation(
-                    entry.schema(), entry.name(), entry instanceof ViewEntry v ? v.displaySql() : null))
+                    entry.schema(),
+                    entry.name(),
+                    entry instanceof ViewEntry v ? v.displaySql() : null))
         .toList();
   }
 

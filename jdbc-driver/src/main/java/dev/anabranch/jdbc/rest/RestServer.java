@@ -59,7 +59,7 @@ public final class RestServer implements AutoCloseable {
           "This catalog needs its bearer token, in the client's 'token' setting.");
     }
     byte[] body = content.read(LARGEST_BODY).orElse(null);
-if (body == null) {
+    if (body == null) {
       return RestApi.refusal(413, "BadRequestException", "A request has at most 16 MB.");
     }
     Map<String, String> query = HttpService.parametersOf(request);

@@ -1,12 +1,11 @@
 package dev.anabranch.jdbc.shell;
 
-import dev.anabranch.jdbc.tool.HttpService;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.jdbc.call.SqlErrors;
+import dev.anabranch.jdbc.tool.HttpService;
 import dev.anabranch.jdbc.tool.ToolSession;
 import dev.anabranch.storage.config.LocalPaths;
 import dev.anabranch.storage.config.Product;
@@ -86,7 +85,8 @@ public final class Main implements Callable<Integer> {
   }
 
   public static void main(String[] arguments) {
-HttpService.JVM_PROPERTIES.forEach((key, value) -> System.setProperty(key, System.getProperty(key, value)));
+    HttpService.JVM_PROPERTIES.forEach(
+        (key, value) -> System.setProperty(key, System.getProperty(key, value)));
     System.exit(
         run(
             arguments,

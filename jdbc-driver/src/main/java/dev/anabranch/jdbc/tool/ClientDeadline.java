@@ -1,19 +1,15 @@
 package dev.anabranch.jdbc.tool;
 
 import java.time.Duration;
-
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-import java.util.concurrent.TimeUnit;
-
-import java.util.concurrent.ScheduledExecutorService;
-
-import java.util.concurrent.Future;
-
 /**
- * Limits how long a client may keep the current thread waiting on its socket. The JDK's server reads
- * and writes an interruptible channel, so an interrupt closes the connection. Work between those
- * waits has no limit, and is never interrupted: it may be a commit.
+ * Limits how long a client may keep the current thread waiting on its socket. The JDK's server
+ * reads and writes an interruptible channel, so an interrupt closes the connection. Work between
+ * those waits has no limit, and is never interrupted: it may be a commit.
  */
 final class ClientDeadline {
   private final Thread thread = Thread.currentThread();

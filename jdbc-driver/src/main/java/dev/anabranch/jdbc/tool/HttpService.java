@@ -1,37 +1,25 @@
 package dev.anabranch.jdbc.tool;
 
-import java.util.concurrent.ArrayBlockingQueue;
-
-import java.util.concurrent.ThreadPoolExecutor;
-
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-
-import java.util.Optional;
-
-import java.time.Duration;
-
-import java.util.concurrent.TimeUnit;
-
-import java.util.concurrent.ConcurrentHashMap;
-
-import java.io.InputStream;
-
-import java.io.OutputStream;
-
-import java.util.Objects;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
 /** The JDK's HTTP server around one handler, with bounds on what clients can take of it. */
@@ -43,11 +31,12 @@ public final class HttpService implements AutoCloseable {
    * The JDK's server takes these only as system properties, so the program sets them as it starts.
    * Without {@code nodelay}, a body waits 40 ms for the delayed acknowledgement of its headers.
    */
-  public static final Map<String, String> JVM_PROPERTIES = Map.of(
-      "sun.net.httpserver.nodelay", "true",
-      "sun.net.httpserver.idleInterval", "" + IDLE_SECONDS,
-      "sun.net.httpserver.maxIdleConnections", "" + CONNECTIONS,
-      "jdk.httpserver.maxConnections", "" + CONNECTIONS);
+  public static final Map<String, String> JVM_PROPERTIES =
+      Map.of(
+          "sun.net.httpserver.nodelay", "true",
+          "sun.net.httpserver.idleInterval", "" + IDLE_SECONDS,
+          "sun.net.httpserver.maxIdleConnections", "" + CONNECTIONS,
+          "jdk.httpserver.maxConnections", "" + CONNECTIONS);
 
   private static final Pattern LOOPBACK_HOST =
       Pattern.compile(
@@ -86,7 +75,7 @@ public final class HttpService implements AutoCloseable {
   }
 
   HttpService(InetSocketAddress address, Handler handler, Limits limits) throws IOException {
-try {
+    try {
       server = HttpServer.create(address, limits.queue());
     } catch (BindException e) {
       throw new IOException(
@@ -94,7 +83,13 @@ try {
               .formatted(address.getHostString(), address.getPort(), e.getMessage()),
           e);
     }
-    threads = new ThreadPoolExecutor(limits.threads(), limits.threads(), IDLE_SECONDS, TimeUnit.SECONDS, new ArrayBlockingQueue<>(limits.queue()));
+    threads =
+        new ThreadPoolExecutor(
+            limits.threads(),
+            limits.threads(),
+            IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            new ArrayBlockingQueue<>(limits.queue()));
     threads.allowCoreThreadTimeOut(true);
     timer.setRemoveOnCancelPolicy(true);
     server.setExecutor(exchange -> threads.execute(() -> run(exchange, limits.patience())));
@@ -142,13 +137,16 @@ try {
     }
   }
 
-  private static Optional<byte[]> read(HttpExchange exchange, int limit, ClientDeadline deadline) throws IOException {
+  private static Optional<byte[]> read(HttpExchange exchange, int limit, ClientDeadline deadline)
+      throws IOException {
     deadline.start();
     try {
       InputStream body = exchange.getRequestBody();
       byte[] bytes = body.readNBytes(limit);
       // A client that is cut off while it sends never sees the refusal, so the rest is read too.
-      return body.transferTo(OutputStream.nullOutputStream()) == 0 ? Optional.of(bytes) : Optional.empty();
+      return body.transferTo(OutputStream.nullOutputStream()) == 0
+          ? Optional.of(bytes)
+          : Optional.empty();
     } finally {
       deadline.stop();
     }
@@ -185,6 +183,6 @@ try {
   public void close() {
     server.stop(0);
     threads.shutdown();
-timer.shutdownNow();
+    timer.shutdownNow();
   }
 }

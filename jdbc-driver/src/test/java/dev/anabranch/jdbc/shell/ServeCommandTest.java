@@ -94,7 +94,8 @@ class ServeCommandTest {
   private String send(String head, String body) throws IOException {
     URI uri = URI.create(address);
     try (Socket socket = new Socket(uri.getHost(), uri.getPort())) {
-      String request = head + "\r\nConnection: close\r\nContent-Length: " + body.length() + "\r\n\r\n" + body;
+      String request =
+          head + "\r\nConnection: close\r\nContent-Length: " + body.length() + "\r\n\r\n" + body;
       socket.getOutputStream().write(request.getBytes(StandardCharsets.UTF_8));
       return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     }

@@ -1,43 +1,29 @@
 package dev.anabranch.jdbc.tool;
 
-import java.net.SocketException;
-
-import java.util.concurrent.ExecutorCompletionService;
-
-import java.util.concurrent.CompletionService;
-
-import java.net.InetSocketAddress;
-
-import com.sun.net.httpserver.HttpExchange;
-
-import org.junit.jupiter.params.ParameterizedTest;
-
-import java.util.concurrent.TimeUnit;
-
-import org.junit.jupiter.params.provider.ValueSource;
-
-import java.util.concurrent.ExecutorService;
-
-import java.util.concurrent.Executors;
-
-import java.util.concurrent.CompletableFuture;
-
-import java.util.ArrayList;
-
-import org.junit.jupiter.api.AfterEach;
-
-import java.net.InetAddress;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpExchange;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.SocketException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HttpServiceTest {
   private static final String GET = "GET / HTTP/1.1\r\n\r\n";
@@ -48,7 +34,11 @@ class HttpServiceTest {
   private HttpService service;
 
   private void start(int queue, Duration patience, HttpService.Handler handler) throws IOException {
-    service = new HttpService(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), handler, new HttpService.Limits(1, queue, patience));
+    service =
+        new HttpService(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+            handler,
+            new HttpService.Limits(1, queue, patience));
   }
 
   @AfterEach
@@ -59,7 +49,8 @@ class HttpServiceTest {
     service.close();
   }
 
-  private static HttpService.Reply echo(HttpExchange request, HttpService.Body body) throws IOException {
+  private static HttpService.Reply echo(HttpExchange request, HttpService.Body body)
+      throws IOException {
     return body.read(4).map(bytes -> reply(200, bytes)).orElse(reply(413, new byte[0]));
   }
 
@@ -106,10 +97,13 @@ class HttpServiceTest {
   @Test
   void aClientThatStopsReadingGivesUpItsThread() throws Exception {
     Semaphore handled = new Semaphore(0);
-    start(4, Duration.ofMillis(500), (request, body) -> {
-      handled.release();
-      return reply(200, new byte[32 << 20]);
-    });
+    start(
+        4,
+        Duration.ofMillis(500),
+        (request, body) -> {
+          handled.release();
+          return reply(200, new byte[32 << 20]);
+        });
     send(GET);
     handled.acquire();
     send(GET);
@@ -119,16 +113,19 @@ class HttpServiceTest {
   @Test
   void theHandlersOwnWorkIsNeverInterrupted() throws Exception {
     CompletableFuture<Boolean> interrupted = new CompletableFuture<>();
-    start(4, Duration.ofMillis(500), (request, body) -> {
-      body.read(0);
-      try {
-        Thread.sleep(700);
-        interrupted.complete(false);
-      } catch (InterruptedException e) {
-        interrupted.complete(true);
-      }
-      return reply(204, new byte[0]);
-    });
+    start(
+        4,
+        Duration.ofMillis(500),
+        (request, body) -> {
+          body.read(0);
+          try {
+            Thread.sleep(700);
+            interrupted.complete(false);
+          } catch (InterruptedException e) {
+            interrupted.complete(true);
+          }
+          return reply(204, new byte[0]);
+        });
     send(GET);
     assertThat(interrupted.get(1, TimeUnit.MINUTES)).isFalse();
   }
@@ -137,11 +134,14 @@ class HttpServiceTest {
   void requestsWaitForAThreadUntilTheQueueIsFull() throws Exception {
     Semaphore entered = new Semaphore(0);
     Semaphore mayLeave = new Semaphore(0);
-    start(1, PATIENT, (request, body) -> {
-      entered.release();
-      mayLeave.acquireUninterruptibly();
-      return reply(204, new byte[0]);
-    });
+    start(
+        1,
+        PATIENT,
+        (request, body) -> {
+          entered.release();
+          mayLeave.acquireUninterruptibly();
+          return reply(204, new byte[0]);
+        });
     Socket running = send(LAST_GET);
     entered.acquire();
     ExecutorService readers = Executors.newFixedThreadPool(2);

@@ -285,7 +285,10 @@ class ArchitectureTest {
 
   @Test
   void nothingButTheProgramChangesTheWholeJvm() {
-    noClasses().that().doNotHaveFullyQualifiedName("dev.anabranch.jdbc.shell.Main").should()
+    noClasses()
+        .that()
+        .doNotHaveFullyQualifiedName("dev.anabranch.jdbc.shell.Main")
+        .should()
         .callMethod(System.class, "setProperty", String.class, String.class)
         .orShould()
         .callMethod(TimeZone.class, "setDefault", TimeZone.class)

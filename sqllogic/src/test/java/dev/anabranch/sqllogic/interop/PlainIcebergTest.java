@@ -124,6 +124,44 @@ class PlainIcebergTest {
     }
   }
 
+  /** Trino copies each table to another warehouse, where the driver reads what it wrote. */
+  @Test
+  void trinoReadsAndWritesOurRows(@TempDir Path folder) throws IOException, SQLException {
+    Trino trino = Trino.shared();
+    try (Lake copies = new Lake(folder, Map.of());
+        RestServer writable = serve(folder, Trino.TOKEN)) {
+      trino.catalog("copies", writable, "main");
+      for (String tag : List.of("merged", "compacted")) {
+        trino.catalog(tag, server, tag);
+        for (String table : Stream.concat(TABLES.stream(), Stream.of("times")).toList()) {
+          trino.lines(
+              "CREATE OR REPLACE TABLE copies.public.t AS SELECT * FROM %s.public.%s"
+                  .formatted(tag, table));
+          assertThat(JsonRows.read(copies, "SELECT * FROM t ORDER BY id"))
+              .as("%s at %s", table, tag)
+              .isEqualTo(ourRows(tag, table));
+        }
+      }
+    }
+  }
+
+  @Test
+  void trinoPrunesNoRowAway() throws IOException {
+    Trino trino = Trino.shared();
+    trino.catalog("pruned", server, "merged");
+    String firstRow =
+        """
+        NOT flag AND small = -3000 AND big = -9000000000 AND single = -0.75E0 AND wide = 1.125E0 AND cents = -3.75
+        AND mills = -370370367037.035 AND huge = -3234567890123456789012345.6789 AND renamed = '' AND bytes = X'6231C3A9'
+        AND on_day = DATE '1968-12-31' AND local_at = TIMESTAMP '1969-12-31 21:59:59.999999'
+        AND instant = TIMESTAMP '2024-02-29 22:30:00.000001 UTC' AND uid = UUID '12345678-9abc-4def-8123-456789abcdef'""";
+    for (String table : TABLES) {
+      assertThat(trino.lines("SELECT id FROM pruned.public.%s WHERE %s".formatted(table, firstRow)))
+          .as(table)
+          .containsExactly("1");
+    }
+  }
+
   @Test
   void pyIcebergReturnsOurRows() throws Exception {
     List<String> names = new ArrayList<>(List.of("inserted/times"));

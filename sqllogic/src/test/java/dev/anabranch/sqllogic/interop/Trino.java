@@ -1,39 +1,37 @@
 package dev.anabranch.sqllogic.interop;
 
-import java.net.ServerSocket;
-
-import java.net.URI;
-
-import java.util.StringJoiner;
-
-import java.util.HashMap;
-
-import java.util.ArrayList;
-
-import java.util.Map;
-
-import java.io.IOException;
-
-import java.net.InetAddress;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.anabranch.jdbc.rest.RestServer;
 import dev.anabranch.sqllogic.packaging.Jvm;
+import java.io.IOException;
+import java.io.StringReader;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.StringJoiner;
 
 /**
  * Trino's server with its Iceberg connector, in a JVM of its own that ends with this one. All tests
- * share it, so each gives its catalogs names of their own. Its log is in {@code target/trino*}.
+ * share it. Its log is in {@code target/trino*}.
  */
 final class Trino {
+  static final Path EXAMPLE = Path.of("../examples/trino");
+  static final String TOKEN = "open-sesame";
+
   private static final String CONFIGURATION =
       """
       node.environment=tests
@@ -51,18 +49,24 @@ final class Trino {
   private static Trino shared;
 
   private final ObjectMapper json = new ObjectMapper();
-  private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final HttpClient http =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Process process;
   private final URI statements;
 
   private Trino() throws IOException {
     String tools = System.getenv("ANABRANCH_TOOLS");
     if (tools == null || !Files.isDirectory(Path.of(tools, "trino", "jars"))) {
-      throw new IllegalStateException("Set ANABRANCH_TOOLS to a folder, and run .ci/install.d/trino.sh.");
+      throw new IllegalStateException(
+          "Set ANABRANCH_TOOLS to a folder, and run .ci/install.d/trino.sh.");
     }
     Path jars = Path.of(tools, "trino", "jars");
     Path folder = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "trino");
-    Jvm java = Jvm.find(25, folder).orElseThrow(() -> new IllegalStateException("Trino needs Java 25, installed beside this Java."));
+    Jvm java =
+        Jvm.find(25, folder)
+            .orElseThrow(
+                () ->
+                    new IllegalStateException("Trino needs Java 25, installed beside this Java."));
     Files.createDirectory(folder.resolve("plugin"));
     int port;
     try (ServerSocket free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
@@ -98,22 +102,42 @@ final class Trino {
     return shared;
   }
 
-  /** Defines a catalog as a file in {@code etc/catalog} would, in place of any of that name. */
-  void catalog(String name, Map<String, String> properties) {
-    Map<String, String> rest = new HashMap<>(properties);
-    String connector = rest.remove("connector.name");
+  /** Defines the example's catalog for a ref of this server, in place of any of that name. */
+  void catalog(String name, RestServer server, String ref) throws IOException {
+    String example =
+        Files.readString(
+            EXAMPLE.resolve(
+                ref.equals("nightly") ? "catalog/nightly.properties" : "catalog/main.properties"));
+    Properties rest = new Properties();
+    rest.load(
+        new StringReader(
+            example
+                .replace("http://127.0.0.1:8181", server.url())
+                .replace("${ENV:ANABRANCH_TOKEN}", TOKEN)
+                .replace("warehouse=main", "warehouse=" + ref)));
+    rest.put("iceberg.expire-snapshots.min-retention", "0s");
+    rest.put("iceberg.remove-orphan-files.min-retention", "0s");
+    Object connector = rest.remove("connector.name");
     lines("DROP CATALOG IF EXISTS " + name);
-    lines("CREATE CATALOG %s USING %s WITH (%s)".formatted(name, connector,
-        rest.entrySet().stream().map(one -> "\"%s\" = '%s'".formatted(one.getKey(), one.getValue())).collect(joining(", "))));
+    lines(
+        "CREATE CATALOG %s USING %s WITH (%s)"
+            .formatted(
+                name,
+                connector,
+                rest.entrySet().stream()
+                    .map(one -> "\"%s\" = '%s'".formatted(one.getKey(), one.getValue()))
+                    .collect(joining(", "))));
   }
 
   /**
    * Runs statements that each end with a semicolon at the end of a line, and returns the last one's
-   * rows as {@link Spark#lines} does. A {@code USE} holds until the script's end. Trino's errors are
-   * IllegalStateExceptions.
+   * rows as {@link Spark#lines} does. A {@code USE} holds until the script's end. Trino's errors
+   * are IllegalStateExceptions.
    */
   List<String> lines(String script) {
-    Map<String, String> session = new HashMap<>(Map.of("X-Trino-User", "tests"));
+    Map<String, String> session =
+        new HashMap<>(
+            Map.of("X-Trino-User", "tests", "X-Trino-Client-Capabilities", "PARAMETRIC_DATETIME"));
     List<String> lines = List.of();
     try {
       for (String statement : script.split(";\\s*(\\n|$)", -1)) {
@@ -125,14 +149,20 @@ final class Trino {
     return lines;
   }
 
-  private List<String> query(String sql, Map<String, String> session) throws IOException, InterruptedException {
+  private List<String> query(String sql, Map<String, String> session)
+      throws IOException, InterruptedException {
     List<String> lines = new ArrayList<>();
-    HttpRequest.Builder request = HttpRequest.newBuilder(statements).POST(HttpRequest.BodyPublishers.ofString(sql));
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(statements).POST(HttpRequest.BodyPublishers.ofString(sql));
     while (true) {
       session.forEach(request::header);
-      HttpResponse<String> response = http.send(request.build(), HttpResponse.BodyHandlers.ofString());
+      HttpResponse<String> response =
+          http.send(request.build(), HttpResponse.BodyHandlers.ofString());
       for (String part : List.of("Catalog", "Schema")) {
-        response.headers().firstValue("X-Trino-Set-" + part).ifPresent(value -> session.put("X-Trino-" + part, value));
+        response
+            .headers()
+            .firstValue("X-Trino-Set-" + part)
+            .ifPresent(value -> session.put("X-Trino-" + part, value));
       }
       JsonNode page = json.readTree(response.body());
       if (page.has("error")) {
@@ -145,7 +175,12 @@ final class Trino {
       }
       for (JsonNode row : page.path("data")) {
         StringJoiner line = new StringJoiner("|");
-        row.forEach(value -> line.add(value.isNull() ? "NULL" : value.isValueNode() ? value.asText() : value.toString()));
+        row.forEach(
+            value ->
+                line.add(
+                    value.isNull()
+                        ? "NULL"
+                        : value.isValueNode() ? value.asText() : value.toString()));
         lines.add(line.toString());
       }
       if (!page.has("nextUri")) {

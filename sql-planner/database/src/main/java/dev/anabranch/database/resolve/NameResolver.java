@@ -353,7 +353,12 @@ public final class NameResolver implements Namespace {
       context.lookups().note(place.revision(), entry.key(), Optional.of(entry));
       NameResolver inner = inside(view, place.revision(), bare);
       return new Relation.View(
-          catalog, view.schema(), view.name(), Parser.query(view.requireSql()), view.columns(), inner);
+          catalog,
+          view.schema(),
+          view.name(),
+          Parser.query(view.requireSql()),
+          view.columns(),
+          inner);
     }
     TableState table = table(place, at);
     if (table.table().properties().containsKey(UNPOPULATED)) {

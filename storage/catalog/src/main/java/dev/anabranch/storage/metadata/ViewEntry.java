@@ -1,16 +1,11 @@
 package dev.anabranch.storage.metadata;
 
 import dev.anabranch.storage.error.SqlState;
-
-import java.util.stream.Collectors;
-
-import java.util.TreeMap;
-
 import java.util.Collections;
-
-import java.util.Map;
-
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +23,9 @@ public record ViewEntry(
     String sql,
     String defaultSchema,
     List<String> columns,
-    @Nullable Partition partition, @Nullable Foreign foreign) implements RelationEntry {
+    @Nullable Partition partition,
+    @Nullable Foreign foreign)
+    implements RelationEntry {
   /**
    * The table that holds a partition's rows, and which of them are its own.
    *
@@ -56,7 +53,8 @@ public record ViewEntry(
     }
   }
 
-  public ViewEntry(String schema, String name, String sql, String defaultSchema, List<String> columns) {
+  public ViewEntry(
+      String schema, String name, String sql, String defaultSchema, List<String> columns) {
     this(schema, name, sql, defaultSchema, columns, null, null);
   }
 
@@ -72,7 +70,6 @@ public record ViewEntry(
   public String noun() {
     return "view";
   }
-
 
   public ViewEntry renamed(String newSchema, String newName) {
     return new ViewEntry(newSchema, newName, sql, defaultSchema, columns, partition, foreign);

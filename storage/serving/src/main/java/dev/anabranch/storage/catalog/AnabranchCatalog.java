@@ -1,12 +1,6 @@
 package dev.anabranch.storage.catalog;
 
-import dev.anabranch.storage.metadata.ViewEntry;
-
-import org.apache.iceberg.view.View;
-
-import org.apache.iceberg.view.ViewOperations;
-
-import org.apache.iceberg.view.BaseMetastoreViewCatalog;
+import org.apache.iceberg.view.ViewBuilder;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,6 +13,7 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.warehouse.Warehouse;
@@ -43,6 +38,9 @@ import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.view.BaseMetastoreViewCatalog;
+import org.apache.iceberg.view.View;
+import org.apache.iceberg.view.ViewOperations;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -218,7 +216,8 @@ public final class AnabranchCatalog extends BaseMetastoreViewCatalog implements 
                       .orElseThrow(
                           () -> new NoSuchTableException("Table does not exist: %s", from));
               CatalogState rest = state.without(table);
-              return rest.with(table.renamed(RefViewOperations.requireFree(rest, from, to), to.name()));
+              return rest.with(
+                  table.renamed(RefViewOperations.requireFree(rest, from, to), to.name()));
             });
   }
 
@@ -227,11 +226,22 @@ public final class AnabranchCatalog extends BaseMetastoreViewCatalog implements 
     return new RefViewOperations(ref(), view);
   }
 
-  
+  /** Left alone, Iceberg would give a new view the location of a table. */
+  @Override
+  public ViewBuilder buildView(TableIdentifier view) {
+    String fallback = viewExists(view) ? null : ViewJson.defaultLocation(ref(), "" + UUID.randomUUID());
+    return new BaseViewBuilder(view) {
+      @Override
+      public ViewBuilder withLocation(@Nullable String location) {
+        return super.withLocation(location == null ? fallback : location);
+      }
+    }.withLocation(fallback);
+  }
 
   @Override
   public View registerView(TableIdentifier view, String metadataFile) {
-    throw new UnsupportedOperationException("A view is kept in the commit, so none can be registered from a file.");
+    throw new UnsupportedOperationException(
+        "A view is kept in the commit, so none can be registered from a file.");
   }
 
   @Override

@@ -1,16 +1,11 @@
 package dev.anabranch.storage.catalog;
 
-import java.util.function.UnaryOperator;
-
-import java.util.stream.Collectors;
-
-import java.util.function.Consumer;
-
-import java.util.ArrayList;
-
-import java.util.List;
-
 import dev.anabranch.storage.commit.CatalogState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * Collects the commits of a catalog, to make them as one. Each change is checked and prepared as it

@@ -1,7 +1,5 @@
 package dev.anabranch.storage.catalog;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.CommitDraft;
@@ -29,6 +27,7 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and commits to one ref, in Iceberg's names and with Iceberg's exceptions. */
 record RefView(Warehouse warehouse, Settings settings, String ref, @Nullable CommitBatch batch) {

@@ -1,48 +1,30 @@
 package dev.anabranch.storage.catalog;
 
+import dev.anabranch.storage.commit.CatalogState;
+import dev.anabranch.storage.metadata.ViewEntry;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.NoSuchViewException;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.util.PropertyUtil;
+import org.apache.iceberg.view.SQLViewRepresentation;
+import org.apache.iceberg.view.ViewMetadata;
+import org.apache.iceberg.view.ViewMetadataParser;
+import org.apache.iceberg.view.ViewOperations;
+import org.apache.iceberg.view.ViewProperties;
+import org.apache.iceberg.view.ViewRepresentation;
 import org.jspecify.annotations.Nullable;
 
-import java.util.HashMap;
-
-import org.apache.iceberg.exceptions.AlreadyExistsException;
-
-import org.apache.iceberg.exceptions.ValidationException;
-
-import dev.anabranch.storage.commit.CatalogState;
-
-import java.util.Set;
-
-import java.util.TreeSet;
-
-import java.util.Optional;
-
-import dev.anabranch.storage.metadata.ViewEntry;
-
-import org.apache.iceberg.exceptions.CommitFailedException;
-
-import java.util.Locale;
-
-import org.apache.iceberg.catalog.TableIdentifier;
-
-import java.util.Map;
-
-import org.apache.iceberg.util.PropertyUtil;
-
-import org.apache.iceberg.exceptions.NoSuchViewException;
-
-import org.apache.iceberg.view.SQLViewRepresentation;
-
-import org.apache.iceberg.view.ViewRepresentation;
-
-import org.apache.iceberg.view.ViewOperations;
-
-import org.apache.iceberg.view.ViewProperties;
-
-import org.apache.iceberg.view.ViewMetadataParser;
-
-import org.apache.iceberg.view.ViewMetadata;
-
-/** One view on a ref. Its metadata is part of the commit, so it has no files to keep or to vacuum. */
+/**
+ * One view on a ref. Its metadata is part of the commit, so it has no files to keep or to vacuum.
+ */
 final class RefViewOperations implements ViewOperations {
   private record Loaded(ViewEntry entry, ViewMetadata shown) {}
 
@@ -96,7 +78,8 @@ final class RefViewOperations implements ViewOperations {
     ViewEntry.Foreign foreign = checked(before, next);
     ViewEntry after =
         before == null
-            ? new ViewEntry(RefView.requireSchema(ref.state(), name.namespace()).name(), name.name(), foreign)
+            ? new ViewEntry(
+                RefView.requireSchema(ref.state(), name.namespace()).name(), name.name(), foreign)
             : new ViewEntry(before.schema(), before.name(), foreign);
     // Made first, because a failure after the commit would look like a failed commit.
     Loaded saved = new Loaded(after, ViewJson.shown(after, ref));
@@ -105,9 +88,12 @@ final class RefViewOperations implements ViewOperations {
         state -> {
           if (before == null) {
             RefView.requireSchema(state, name.namespace());
-            holderOf(state, name).ifPresent(holder -> {
-              throw new AlreadyExistsException("%s with same name already exists: %s", holder, name);
-            });
+            holderOf(state, name)
+                .ifPresent(
+                    holder -> {
+                      throw new AlreadyExistsException(
+                          "%s with same name already exists: %s", holder, name);
+                    });
           } else if (!find(state, name).orElseThrow(() -> missing(name)).equals(before)) {
             throw stale();
           }
@@ -119,11 +105,13 @@ final class RefViewOperations implements ViewOperations {
   private ViewEntry.Foreign checked(@Nullable ViewEntry before, ViewMetadata next) {
     ValidationException.check(
         before == null || before.foreign() != null,
-        "The view %s is in Anabranch's SQL. Change it through the driver, or drop it first.", name);
+        "The view %s is in Anabranch's SQL. Change it through the driver, or drop it first.",
+        name);
     ViewMetadata old = before == null ? null : ViewJson.stored(before, ref);
     ViewMetadata stored = ViewJson.toStore(next, old);
     Map<String, String> queries = queriesOf(stored);
-    ValidationException.check(!queries.isEmpty(), "The view %s has no query in an engine's dialect.", name);
+    ValidationException.check(
+        !queries.isEmpty(), "The view %s has no query in an engine's dialect.", name);
     ValidationException.check(
         !queries.containsKey(ViewJson.OWN_DIALECT),
         "A view in Anabranch's SQL is made through the driver, which checks it.");
@@ -132,7 +120,10 @@ final class RefViewOperations implements ViewOperations {
     String mayDrop = ViewProperties.REPLACE_DROP_DIALECT_ALLOWED;
     ValidationException.check(
         lost.isEmpty() || PropertyUtil.propertyAsBoolean(stored.properties(), mayDrop, false),
-        "The view %s would lose its queries for %s. Drop it first, or set %s=true.", name, lost, mayDrop);
+        "The view %s would lose its queries for %s. Drop it first, or set %s=true.",
+        name,
+        lost,
+        mayDrop);
     return new ViewEntry.Foreign(ref.ref(), queries, ViewMetadataParser.toJson(stored));
   }
 
@@ -147,12 +138,15 @@ final class RefViewOperations implements ViewOperations {
   }
 
   private CommitFailedException stale() {
-    return new CommitFailedException("Cannot commit: %s on '%s' has changed since it was read", name, ref.ref());
+    return new CommitFailedException(
+        "Cannot commit: %s on '%s' has changed since it was read", name, ref.ref());
   }
 
   /** What has this name already: {@code Table} or {@code View}. */
   private static Optional<String> holderOf(CatalogState state, TableIdentifier name) {
-    return RefView.table(state, name).map(table -> "Table").or(() -> find(state, name).map(view -> "View"));
+    return RefView.table(state, name)
+        .map(table -> "Table")
+        .or(() -> find(state, name).map(view -> "View"));
   }
 
   static boolean drop(RefView ref, TableIdentifier name) {
@@ -173,16 +167,20 @@ final class RefViewOperations implements ViewOperations {
 
   /** The schema into which a table or a view can be renamed. */
   static String requireFree(CatalogState state, TableIdentifier from, TableIdentifier to) {
-    holderOf(state, to).ifPresent(holder -> {
-      throw new AlreadyExistsException("Cannot rename %s to %s. %s already exists", from, to, holder);
-    });
+    holderOf(state, to)
+        .ifPresent(
+            holder -> {
+              throw new AlreadyExistsException(
+                  "Cannot rename %s to %s. %s already exists", from, to, holder);
+            });
     return RefView.requireSchema(state, to.namespace()).name();
   }
 
   private static CatalogState without(CatalogState state, ViewEntry view) {
     ValidationException.check(
         view.partition() == null,
-        "%s is a partition of a table. Change it through the driver.", view.displayName());
+        "%s is a partition of a table. Change it through the driver.",
+        view.displayName());
     return state.without(view);
   }
 }

@@ -1,11 +1,5 @@
 package dev.anabranch.storage.catalog;
 
-import org.apache.iceberg.rest.responses.GetNamespaceResponse;
-
-import org.apache.iceberg.rest.requests.CreateViewRequest;
-
-import org.apache.iceberg.rest.requests.CommitTransactionRequest;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.anabranch.storage.config.Property;
@@ -26,12 +20,15 @@ import org.apache.iceberg.rest.RESTCatalogProperties.SnapshotMode;
 import org.apache.iceberg.rest.RESTRequest;
 import org.apache.iceberg.rest.RESTResponse;
 import org.apache.iceberg.rest.RESTUtil;
+import org.apache.iceberg.rest.requests.CommitTransactionRequest;
 import org.apache.iceberg.rest.requests.CreateNamespaceRequest;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
+import org.apache.iceberg.rest.requests.CreateViewRequest;
 import org.apache.iceberg.rest.requests.RenameTableRequest;
 import org.apache.iceberg.rest.requests.UpdateNamespacePropertiesRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.apache.iceberg.rest.responses.ConfigResponse;
+import org.apache.iceberg.rest.responses.GetNamespaceResponse;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,13 +42,17 @@ public final class RestApi implements AutoCloseable {
 
   /** A request on one ref. Its path's parts are still encoded. */
   private record Call(
-      RefView ref, AnabranchCatalog catalog, List<String> path, Map<String, String> query, byte[] body) {
+      RefView ref,
+      AnabranchCatalog catalog,
+      List<String> path,
+      Map<String, String> query,
+      byte[] body) {
     Namespace namespace() {
       return RESTUtil.decodeNamespace(path.get(4), NAMESPACE_SEPARATOR);
     }
 
     /** The table or view. */
-TableIdentifier table() {
+    TableIdentifier table() {
       return TableIdentifier.of(namespace(), RESTUtil.decodeString(path.get(6)));
     }
 
@@ -97,33 +98,54 @@ TableIdentifier table() {
   }
 
   private void routeNamespaces() {
-    routes.put(Endpoint.V1_LIST_NAMESPACES, c -> CatalogHandlers.listNamespaces(c.catalog, c.parent()));
+    routes.put(
+        Endpoint.V1_LIST_NAMESPACES, c -> CatalogHandlers.listNamespaces(c.catalog, c.parent()));
     routes.put(Endpoint.V1_LOAD_NAMESPACE, this::loadNamespace);
-    routes.put(Endpoint.V1_CREATE_NAMESPACE, c -> CatalogHandlers.createNamespace(c.catalog, c.read(CreateNamespaceRequest.class)));
+    routes.put(
+        Endpoint.V1_CREATE_NAMESPACE,
+        c -> CatalogHandlers.createNamespace(c.catalog, c.read(CreateNamespaceRequest.class)));
     routes.put(Endpoint.V1_UPDATE_NAMESPACE, RestApi::updateNamespace);
-    withoutContent(Endpoint.V1_NAMESPACE_EXISTS, c -> CatalogHandlers.namespaceExists(c.catalog, c.namespace()));
-    withoutContent(Endpoint.V1_DELETE_NAMESPACE, c -> CatalogHandlers.dropNamespace(c.catalog, c.namespace()));
+    withoutContent(
+        Endpoint.V1_NAMESPACE_EXISTS,
+        c -> CatalogHandlers.namespaceExists(c.catalog, c.namespace()));
+    withoutContent(
+        Endpoint.V1_DELETE_NAMESPACE, c -> CatalogHandlers.dropNamespace(c.catalog, c.namespace()));
   }
 
   private void routeTables() {
     routes.put(Endpoint.V1_LIST_TABLES, c -> CatalogHandlers.listTables(c.catalog, c.namespace()));
-    routes.put(Endpoint.V1_LOAD_TABLE, c -> CatalogHandlers.loadTable(c.catalog, c.table(), SnapshotMode.ALL));
+    routes.put(
+        Endpoint.V1_LOAD_TABLE,
+        c -> CatalogHandlers.loadTable(c.catalog, c.table(), SnapshotMode.ALL));
     routes.put(Endpoint.V1_CREATE_TABLE, this::createTable);
-    routes.put(Endpoint.V1_UPDATE_TABLE, c -> CatalogHandlers.updateTable(c.catalog, c.table(), c.read(UpdateTableRequest.class)));
-    withoutContent(Endpoint.V1_TABLE_EXISTS, c -> CatalogHandlers.tableExists(c.catalog, c.table()));
+    routes.put(
+        Endpoint.V1_UPDATE_TABLE,
+        c -> CatalogHandlers.updateTable(c.catalog, c.table(), c.read(UpdateTableRequest.class)));
+    withoutContent(
+        Endpoint.V1_TABLE_EXISTS, c -> CatalogHandlers.tableExists(c.catalog, c.table()));
     withoutContent(Endpoint.V1_DELETE_TABLE, c -> CatalogHandlers.dropTable(c.catalog, c.table()));
-    withoutContent(Endpoint.V1_RENAME_TABLE, c -> CatalogHandlers.renameTable(c.catalog, c.read(RenameTableRequest.class)));
-    withoutContent(Endpoint.V1_COMMIT_TRANSACTION, c -> MultiTableCommit.commit(c.ref, c.read(CommitTransactionRequest.class)));
+    withoutContent(
+        Endpoint.V1_RENAME_TABLE,
+        c -> CatalogHandlers.renameTable(c.catalog, c.read(RenameTableRequest.class)));
+    withoutContent(
+        Endpoint.V1_COMMIT_TRANSACTION,
+        c -> MultiTableCommit.commit(c.ref, c.read(CommitTransactionRequest.class)));
   }
 
   private void routeViews() {
     routes.put(Endpoint.V1_LIST_VIEWS, c -> CatalogHandlers.listViews(c.catalog, c.namespace()));
     routes.put(Endpoint.V1_LOAD_VIEW, c -> CatalogHandlers.loadView(c.catalog, c.table()));
-    routes.put(Endpoint.V1_CREATE_VIEW, c -> CatalogHandlers.createView(c.catalog, c.namespace(), c.read(CreateViewRequest.class)));
-    routes.put(Endpoint.V1_UPDATE_VIEW, c -> CatalogHandlers.updateView(c.catalog, c.table(), c.read(UpdateTableRequest.class)));
+    routes.put(
+        Endpoint.V1_CREATE_VIEW,
+        c -> CatalogHandlers.createView(c.catalog, c.namespace(), c.read(CreateViewRequest.class)));
+    routes.put(
+        Endpoint.V1_UPDATE_VIEW,
+        c -> CatalogHandlers.updateView(c.catalog, c.table(), c.read(UpdateTableRequest.class)));
     withoutContent(Endpoint.V1_VIEW_EXISTS, c -> CatalogHandlers.viewExists(c.catalog, c.table()));
     withoutContent(Endpoint.V1_DELETE_VIEW, c -> CatalogHandlers.dropView(c.catalog, c.table()));
-    withoutContent(Endpoint.V1_RENAME_VIEW, c -> CatalogHandlers.renameView(c.catalog, c.read(RenameTableRequest.class)));
+    withoutContent(
+        Endpoint.V1_RENAME_VIEW,
+        c -> CatalogHandlers.renameView(c.catalog, c.read(RenameTableRequest.class)));
   }
 
   private void withoutContent(Endpoint endpoint, Consumer<Call> action) {
@@ -141,8 +163,12 @@ TableIdentifier table() {
    */
   private RESTResponse loadNamespace(Call call) {
     Map<String, String> properties = call.catalog.loadNamespaceMetadata(call.namespace());
-    properties.put("location", schemasFolder() + RESTUtil.encodeString(call.namespace().toString()) + ".db");
-    return GetNamespaceResponse.builder().withNamespace(call.namespace()).setProperties(properties).build();
+    properties.put(
+        "location", schemasFolder() + RESTUtil.encodeString(call.namespace().toString()) + ".db");
+    return GetNamespaceResponse.builder()
+        .withNamespace(call.namespace())
+        .setProperties(properties)
+        .build();
   }
 
   private String schemasFolder() {
@@ -152,7 +178,9 @@ TableIdentifier table() {
   /** Iceberg's handler sets and removes in two steps, which must be one commit. */
   private static RESTResponse updateNamespace(Call call) {
     CommitBatch batch = new CommitBatch(call.ref);
-    RESTResponse response = CatalogHandlers.updateNamespaceProperties(batch.catalog(), call.namespace(), call.read(UpdateNamespacePropertiesRequest.class));
+    RESTResponse response =
+        CatalogHandlers.updateNamespaceProperties(
+            batch.catalog(), call.namespace(), call.read(UpdateNamespacePropertiesRequest.class));
     batch.commit(state -> {});
     return response;
   }
@@ -171,12 +199,13 @@ TableIdentifier table() {
   }
 
   private static CreateTableRequest withoutLocation(CreateTableRequest request) {
-    CreateTableRequest.Builder copy = CreateTableRequest.builder()
-        .withName(request.name())
-        .withSchema(request.schema())
-        .withPartitionSpec(request.spec())
-        .withWriteOrder(request.writeOrder())
-        .setProperties(request.properties());
+    CreateTableRequest.Builder copy =
+        CreateTableRequest.builder()
+            .withName(request.name())
+            .withSchema(request.schema())
+            .withPartitionSpec(request.spec())
+            .withWriteOrder(request.writeOrder())
+            .setProperties(request.properties());
     return (request.stageCreate() ? copy.stageCreate() : copy).build();
   }
 
@@ -190,7 +219,8 @@ TableIdentifier table() {
       for (Map.Entry<Endpoint, Route> route : routes.entrySet()) {
         if (matches(route.getKey(), method, path)) {
           RefView ref = refFor(method, path.get(2));
-RESTResponse response = route.getValue().answer(new Call(ref, new AnabranchCatalog(ref), path, query, body));
+          RESTResponse response =
+              route.getValue().answer(new Call(ref, new AnabranchCatalog(ref), path, query, body));
           return response == null
               ? new Answer(204, new byte[0])
               : new Answer(200, RestJson.write(response));
@@ -226,7 +256,8 @@ RESTResponse response = route.getValue().answer(new Call(ref, new AnabranchCatal
       throw new ForbiddenException(
           "This catalog is read-only. Serve it with --writable to take commits.");
     }
-    return new RefView(warehouse, settings, new String(Base64.getUrlDecoder().decode(prefix), UTF_8));
+    return new RefView(
+        warehouse, settings, new String(Base64.getUrlDecoder().decode(prefix), UTF_8));
   }
 
   private static boolean matches(Endpoint endpoint, String method, List<String> path) {

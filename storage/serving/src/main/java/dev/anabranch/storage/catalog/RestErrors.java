@@ -1,7 +1,5 @@
 package dev.anabranch.storage.catalog;
 
-import org.apache.iceberg.exceptions.NoSuchViewException;
-
 import dev.anabranch.storage.error.AnabranchException;
 import java.util.Map;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
@@ -11,6 +9,7 @@ import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NoSuchViewException;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.exceptions.UnprocessableEntityException;
 import org.apache.iceberg.exceptions.ValidationException;
@@ -29,7 +28,7 @@ final class RestErrors {
           Map.entry(ForbiddenException.class, 403),
           Map.entry(NoSuchNamespaceException.class, 404),
           Map.entry(NoSuchTableException.class, 404),
-Map.entry(NoSuchViewException.class, 404),
+          Map.entry(NoSuchViewException.class, 404),
           Map.entry(NotFoundException.class, 404),
           Map.entry(AlreadyExistsException.class, 409),
           Map.entry(CommitFailedException.class, 409),

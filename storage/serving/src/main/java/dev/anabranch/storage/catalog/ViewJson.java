@@ -1,44 +1,29 @@
 package dev.anabranch.storage.catalog;
 
-import dev.anabranch.storage.type.Names;
-
-import org.jspecify.annotations.Nullable;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
-
-import com.fasterxml.jackson.databind.JsonNode;
-
-import dev.anabranch.storage.metadata.ViewEntry;
-
-import java.util.UUID;
-
-import dev.anabranch.storage.commit.Json;
-
-import com.fasterxml.jackson.databind.node.ArrayNode;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.anabranch.storage.commit.Json;
+import dev.anabranch.storage.metadata.ViewEntry;
+import dev.anabranch.storage.type.Names;
+import java.util.UUID;
 import org.apache.iceberg.MetadataUpdate;
-
-import org.apache.iceberg.catalog.Namespace;
-
 import org.apache.iceberg.Schema;
-
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.view.ImmutableSQLViewRepresentation;
-
 import org.apache.iceberg.view.ImmutableViewVersion;
-
-import org.apache.iceberg.view.ViewVersion;
-
-import org.apache.iceberg.view.ViewProperties;
-
-import org.apache.iceberg.view.ViewMetadataParser;
-
 import org.apache.iceberg.view.ViewMetadata;
+import org.apache.iceberg.view.ViewMetadataParser;
+import org.apache.iceberg.view.ViewProperties;
+import org.apache.iceberg.view.ViewVersion;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a view's entry into the metadata that an engine is shown, and back. No engine may run a view
- * with another meaning than it was written with, and two things in Iceberg's metadata would let it.
+ * Turns a view's entry into the metadata that an engine is shown, and back. No engine may run a
+ * view with another meaning than it was written with, and two things in Iceberg's metadata would
+ * let it.
  *
  * <p><b>The dialect.</b> Iceberg's library gives an engine the first query if none is in its
  * dialect, and Spark runs that. So each version is shown with a first query that fails everywhere.
@@ -81,7 +66,11 @@ final class ViewJson {
             .schemaId(0)
             .timestampMillis(0)
             .defaultNamespace(Namespace.of(view.defaultSchema()))
-            .addRepresentations(ImmutableSQLViewRepresentation.builder().dialect(OWN_DIALECT).sql(view.sql()).build())
+            .addRepresentations(
+                ImmutableSQLViewRepresentation.builder()
+                    .dialect(OWN_DIALECT)
+                    .sql(view.sql())
+                    .build())
             .build();
     return ViewMetadata.builder()
         .assignUUID(uuid)
@@ -96,20 +85,25 @@ final class ViewJson {
     json.withObjectProperty("properties").put(MAY_DROP, "true");
     for (JsonNode version : json.get("versions")) {
       ArrayNode queries = (ArrayNode) version.get(REPRESENTATIONS);
-      String dialects = String.join("_and_", queries.findValuesAsText("dialect")).replaceAll("\\W", "_");
-      queries.insertObject(0)
+      String dialects =
+          String.join("_and_", queries.findValuesAsText("dialect")).replaceAll("\\W", "_");
+      queries
+          .insertObject(0)
           .put("type", "sql")
           .put("dialect", GUARD_DIALECT)
           .put("sql", "SELECT * FROM this_view_runs_only_in_" + dialects);
       ViewEntry.Foreign foreign = view.foreign();
-      if (foreign != null && !foreign.branch().equals(ref.ref()) && version.hasNonNull(DEFAULT_CATALOG)) {
+      if (foreign != null
+          && !foreign.branch().equals(ref.ref())
+          && version.hasNonNull(DEFAULT_CATALOG)) {
         boolean own = Names.same(version.get(DEFAULT_CATALOG).asText(), foreign.branch());
         ((ObjectNode) version).put(DEFAULT_CATALOG, own ? ref.ref() : NO_CATALOG);
       }
     }
     // The protocol requires a file's name, and clients may tell versions apart by it.
     byte[] bytes = Json.write(json);
-    String file = "%s/metadata/%s.metadata.json".formatted(stored.location(), UUID.nameUUIDFromBytes(bytes));
+    String folder = stored.properties().getOrDefault(ViewProperties.WRITE_METADATA_LOCATION, stored.location() + "/metadata");
+String file = folder + "/" + UUID.nameUUIDFromBytes(bytes) + ".metadata.json";
     return ViewMetadataParser.fromJson(file, new String(bytes, UTF_8));
   }
 
@@ -135,11 +129,14 @@ final class ViewJson {
   }
 
   private static boolean decidesOnDialects(MetadataUpdate change) {
-    return (change instanceof MetadataUpdate.SetProperties set && set.updated().containsKey(MAY_DROP))
-        || (change instanceof MetadataUpdate.RemoveProperties remove && remove.removed().contains(MAY_DROP));
+    return (change instanceof MetadataUpdate.SetProperties set
+            && set.updated().containsKey(MAY_DROP))
+        || (change instanceof MetadataUpdate.RemoveProperties remove
+            && remove.removed().contains(MAY_DROP));
   }
 
   private static ObjectNode treeOf(ViewMetadata metadata) {
-    return Json.read(ViewMetadataParser.toJson(metadata).getBytes(UTF_8), ObjectNode.class, metadata.location());
+    return Json.read(
+        ViewMetadataParser.toJson(metadata).getBytes(UTF_8), ObjectNode.class, metadata.location());
   }
 }

@@ -21,42 +21,21 @@ import org.junit.jupiter.api.io.TempDir;
 /** Iceberg's suite once more, through Iceberg's REST client. */
 @Tag("servers")
 class RestApiTest extends VersionedCatalogTests<RESTCatalog> {
-  private RestApi api;
-  private HttpServer server;
-  private RESTCatalog client;
+  private ServedApi api;
+private RESTCatalog client;
 
   @BeforeEach
   void start(@TempDir Path folder) throws IOException {
-    api = new RestApi(new Settings(folder.toString(), Map.of()), true);
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext("/", this::answer);
-    server.start();
-    client = initCatalog("lake", Map.of());
+    api = new ServedApi(folder, body -> body);
+client = initCatalog("lake", Map.of());
   }
 
-  private void answer(HttpExchange exchange) throws IOException {
-    try (exchange) {
-      String method = exchange.getRequestMethod();
-      String[] query = String.valueOf(exchange.getRequestURI().getQuery()).split("[=&]", -1);
-      RestApi.Answer answer =
-          api.answer(
-              method,
-              exchange.getRequestURI().getRawPath(),
-              query.length >= 2 ? Map.of(query[0], query[1]) : Map.of(),
-              exchange.getRequestBody().readAllBytes());
-      byte[] body = method.equals("HEAD") ? new byte[0] : answer.body();
-      exchange.getResponseHeaders().set("Connection", "close");
-      exchange.sendResponseHeaders(answer.status(), body.length == 0 ? -1 : body.length);
-      if (body.length > 0) {
-        exchange.getResponseBody().write(body);
-      }
-    }
-  }
+  
 
   @AfterEach
   void stop() throws IOException {
     client.close();
-    server.stop(0);
+    
     api.close();
   }
 
@@ -67,19 +46,10 @@ class RestApiTest extends VersionedCatalogTests<RESTCatalog> {
 
   @Override
   protected RESTCatalog initCatalog(String name, Map<String, String> more) {
-    Map<String, String> properties = withSuiteDefaults(more);
-    properties.put("uri", "http://127.0.0.1:" + server.getAddress().getPort());
-    properties.put("io-impl", LocalIo.class.getName());
-    RESTCatalog opened = new RESTCatalog();
-    opened.initialize(name, properties);
-    return opened;
-  }
+    return api.client(name, withSuiteDefaults(more));
+}
 
-  /** A client has its own way to the files. */
-  @SuppressWarnings("serial")
-  public static final class LocalIo extends TestTables.LocalFileIO {}
-
-  @Override
+@Override
   protected boolean supportsServerSideRetry() {
     return true;
   }

@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -24,7 +25,14 @@ import java.util.stream.Stream;
  * so it could belong to a write in progress, and a vacuum deletes it only if it is one of these.
  */
 final class ExpiredFiles {
+  private static final Pattern CHECKSUM = Pattern.compile("(.*/)\\.([^/]+)\\.crc");
+
   private ExpiredFiles() {}
+
+  /** On a disk, Hadoop puts {@code .name.crc} beside each file. It lives as long as that file. */
+  static String ownerOf(String key) {
+    return key.endsWith(".crc") ? CHECKSUM.matcher(key).replaceFirst("$1$2") : key;
+  }
 
   /**
    * The files reachable from committed metadata files among {@code garbage}, as far as they still
@@ -68,6 +76,8 @@ final class ExpiredFiles {
     // That very file, and not what an erasure has put in its place.
     VersionedTable table =
         tables.load(TableEntry.blank("", "", "", new MetadataPointer(metadata)), null);
+    table.statisticsFiles().forEach(file -> reachable.add(file.path()));
+    table.partitionStatisticsFiles().forEach(file -> reachable.add(file.path()));
     table.snapshots().forEach(old -> ignoringMissingFiles(() -> reachable.add(table, old)));
   }
 

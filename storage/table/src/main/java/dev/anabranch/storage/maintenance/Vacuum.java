@@ -313,7 +313,7 @@ public final class Vacuum {
           file -> {
             cancellation.check();
             OptionalLong began = WarehouseFiles.beganOf(file.key());
-            if (!live.hasFile(file.key()) && began.orElse(0) < horizon) {
+            if (!live.hasFile(ExpiredFiles.ownerOf(file.key())) && began.orElse(0) < horizon) {
               // A key index is derived, so it is never foreign.
               boolean isIndex = !IndexFile.dataFileOf(file.key()).equals(file.key());
               (began.isPresent() || isIndex ? garbage : foreign).add(file);
@@ -325,8 +325,10 @@ public final class Vacuum {
           garbage.stream().map(Listed::key).filter(Vacuum::isMetadata).collect(toSet());
       Set<String> expired =
           ExpiredFiles.reachedFrom(metadata, deadFlushes.values(), warehouse, cancellation);
-      foreign.stream().filter(file -> expired.contains(file.key())).forEach(garbage::add);
-      foreign.removeIf(file -> expired.contains(file.key()));
+      foreign.stream()
+          .filter(file -> expired.contains(ExpiredFiles.ownerOf(file.key())))
+          .forEach(garbage::add);
+      foreign.removeIf(file -> expired.contains(ExpiredFiles.ownerOf(file.key())));
     }
     return new Garbage(
         horizon, live, garbage, deadFlushes, foreign.stream().map(Listed::key).toList());

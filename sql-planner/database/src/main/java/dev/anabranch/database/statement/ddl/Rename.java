@@ -60,7 +60,7 @@ public record Rename(Ddl.Rename syntax) implements Statement<StatementContext> {
     RelationEntry renamed =
         entry instanceof ViewEntry view
             ? view.renamed(schema, to.name())
-: pinned.sameTable((TableEntry) entry).orElseThrow().renamed(schema, to.name());
+            : pinned.sameTable((TableEntry) entry).orElseThrow().renamed(schema, to.name());
     CatalogState state = pinned.without(entry).with(renamed);
     Dependents.warnIfBroken(context, from.revision(), state, entry);
     context

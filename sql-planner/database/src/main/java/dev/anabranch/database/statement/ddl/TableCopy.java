@@ -29,7 +29,9 @@ final class TableCopy {
       this.columns =
           ColumnFacts.ofView(
               view,
-              context.bindStored(view.requireSql(), view.defaultSchema(), place.revision()).columns());
+              context
+                  .bindStored(view.requireSql(), view.defaultSchema(), place.revision())
+                  .columns());
     } else {
       this.source = place.loadTable();
       this.columns = ColumnFacts.ofTable(source);

@@ -63,7 +63,8 @@ final class PartitionViews {
                 parent.schema(),
                 parent.name(),
                 condition.isEmpty() ? null : condition,
-                syntax.bounds().isDefault()), null);
+                syntax.bounds().isDefault()),
+            null);
     CatalogState state =
         syntax.exists()
             ? moveRows(place, table, PartitionBounds.of(view, parent.state()), context)
