@@ -394,7 +394,7 @@ class MovedWarehouseTest {
     lake.run("VACUUM CATALOG RETAIN 0 SECONDS");
     assertSameRows(table("main", Map.of("read_only", "true")), "main", 37);
     lake.run("DROP TABLE t; VACUUM CATALOG RETAIN 0 SECONDS");
-    assertThat(files()).filteredOn(name -> !name.endsWith(".crc")).isEmpty();
+    assertThat(files()).isEmpty();
   }
 
   @Test

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.commit.Hash;
-import dev.anabranch.storage.fileio.MovedFiles;
+
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.Tables;
@@ -89,9 +89,9 @@ final class LiveSet {
     return files.keys();
   }
 
-  /** A key index lives as long as its data file, and a local copy as long as its source. */
+  /** A key index lives as long as its data file. */
   boolean hasFile(String key) {
-    String file = MovedFiles.sourceOf(IndexFile.dataFileOf(key));
+    String file = IndexFile.dataFileOf(key);
     return files.keys().contains(file) || asked.keys().contains(file);
   }
 

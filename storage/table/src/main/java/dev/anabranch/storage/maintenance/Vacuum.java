@@ -8,7 +8,7 @@ import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.fileio.MovedFiles;
+
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.flush.TailFlush;
 import dev.anabranch.storage.iceberg.Flush;
@@ -318,7 +318,7 @@ public final class Vacuum {
           file -> {
             cancellation.check();
             OptionalLong began = WarehouseFiles.beganOf(file.key());
-            if (!live.hasFile(file.key()) && began.orElse(0) < horizon) {
+            if (!live.hasFile(ExpiredFiles.ownerOf(file.key())) && began.orElse(0) < horizon) {
               // A key index is derived, so it is never foreign.
               boolean isIndex = !IndexFile.dataFileOf(file.key()).equals(file.key());
               (began.isPresent() || isIndex ? garbage : foreign).add(file);
@@ -331,9 +331,9 @@ public final class Vacuum {
       Set<String> expired =
           ExpiredFiles.reachedFrom(metadata, deadFlushes.values(), warehouse, cancellation);
       foreign.stream()
-          .filter(file -> expired.contains(MovedFiles.sourceOf(file.key())))
+          .filter(file -> expired.contains(ExpiredFiles.ownerOf(file.key())))
           .forEach(garbage::add);
-      foreign.removeIf(file -> expired.contains(MovedFiles.sourceOf(file.key())));
+      foreign.removeIf(file -> expired.contains(ExpiredFiles.ownerOf(file.key())));
     }
     return new Garbage(
         horizon, live, garbage, deadFlushes, foreign.stream().map(Listed::key).toList());
