@@ -22,24 +22,23 @@ public final class WarehouseIo implements FileIO {
   private final ObjectStore warehouse;
   private final WriteGroup store;
   private final OutsideIo outside;
-  private final String warehouseId;
-  private final String tableFolders;
+  private final TableFolders folders;
 
-  public WarehouseIo(ObjectStore warehouse, OutsideIo outside, String warehouseId) {
-    this(warehouse, outside, warehouseId, IoPool.NONE);
+  public WarehouseIo(ObjectStore warehouse, OutsideIo outside, TableFolders folders) {
+    this(warehouse, outside, folders, IoPool.NONE);
   }
 
-  private WarehouseIo(ObjectStore warehouse, OutsideIo outside, String warehouseId, IoPool ioPool) {
+  private WarehouseIo(
+      ObjectStore warehouse, OutsideIo outside, TableFolders folders, IoPool ioPool) {
     this.outside = outside;
     this.warehouse = warehouse;
     this.store = new WriteGroup(warehouse, ioPool);
-    this.warehouseId = warehouseId;
-    this.tableFolders = "tables/" + warehouseId + "-";
+    this.folders = folders;
   }
 
   /** A copy for one writer, which uploads small files in the background until {@link #putLast}. */
   public WarehouseIo overlapping(IoPool ioPool) {
-    return new WarehouseIo(warehouse, outside, warehouseId, ioPool);
+    return new WarehouseIo(warehouse, outside, folders, ioPool);
   }
 
   /** Writes the file, and waits until it and all earlier writes are durable. */
@@ -53,8 +52,8 @@ public final class WarehouseIo implements FileIO {
     return store.find(key);
   }
 
-  public String warehouseId() {
-    return warehouseId;
+  public TableFolders folders() {
+    return folders;
   }
 
   public String root() {
@@ -77,23 +76,23 @@ public final class WarehouseIo implements FileIO {
 
   /** Where the table's new files go. */
   public TableFolder folderOf(String tableId) {
-    return new TableFolder(locationOf(tableFolders + tableId));
+    return new TableFolder(locationOf(keyPrefix() + tableId));
   }
 
-  /** What the keys of all tables' files start with. */
+  /** What the keys of the files that are written here start with. */
   public String keyPrefix() {
-    return tableFolders;
+    return folders.own();
   }
 
   public boolean owns(String location) {
-    return location.contains("/" + tableFolders);
+    return folders.keyStartIn(location) >= 0;
   }
 
   /**
    * The location of a file that an entry names by its key, or by its location if it is not ours.
    */
   public String locationOf(String keyOrLocation) {
-    return keyOrLocation.startsWith(tableFolders)
+    return folders.isKey(keyOrLocation)
         ? withScheme(store.locationOf(keyOrLocation))
         : keyOrLocation;
   }
@@ -107,12 +106,12 @@ public final class WarehouseIo implements FileIO {
   }
 
   public String keyOf(String location) {
-    int rootEnd = location.lastIndexOf("/" + tableFolders);
-    if (rootEnd < 0) {
+    int start = folders.keyStartIn(location);
+    if (start < 0) {
       throw SqlState.NOT_SUPPORTED.error(
           "The file %s is not one of the warehouse's own, at %s.", location, store.root());
     }
-    return location.substring(rootEnd + 1);
+    return location.substring(start);
   }
 
   @Override

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** Finds commits by name, time and ancestry. Each walk reads only as far back as it must. */
 public final class History {
-  static final Comparator<Commit> BY_GENERATION =
+  public static final Comparator<Commit> BY_GENERATION =
       Comparator.comparingLong(Commit::generation).thenComparing(commit -> commit.hash().hex());
 
   private static final Pattern ANCESTOR = Pattern.compile("(.+)~([0-9]{0,9})");
@@ -100,11 +100,18 @@ public final class History {
 
   /** The newest commit by first parents that is no later than {@code time}. */
   public Commit asOf(Commit head, Instant time, String name) {
+    return asOf(head, time)
+        .orElseThrow(
+            () ->
+                SqlState.UNKNOWN_OBJECT.error(
+                    "'%s' has no commit as old as %s. SHOW LOG lists the history.", name, time));
+  }
+
+  public Optional<Commit> asOf(Commit head, Instant time) {
     Commit commit = head;
     while (commit.time().isAfter(time)) {
       if (commit.parents().isEmpty()) {
-        throw SqlState.UNKNOWN_OBJECT.error(
-            "'%s' has no commit as old as %s. SHOW LOG lists the history.", name, time);
+        return Optional.empty();
       }
       // Times rise along a history, so whatever lies before a commit that is too late is skipped.
       Commit next = commit;
@@ -116,7 +123,7 @@ public final class History {
       }
       commit = next;
     }
-    return commit;
+    return Optional.of(commit);
   }
 
   /** The commit, its first parent, and so on, each read when it is needed. */
@@ -180,7 +187,8 @@ public final class History {
       if (paint == BOTH) {
         found.bases().add(next.getKey());
         paint |= BELOW_BASE;
-      } else if (paint < BOTH) {
+      } else if (paint < BOTH && !next.getKey().parents().isEmpty()) {
+        // Another warehouse's first commit changes nothing.
         (paint == LEFT ? found.leftOnly() : found.rightOnly()).add(next.getKey());
       }
       Optional<Hash> skip =

@@ -14,6 +14,7 @@ import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.scan.key.IndexFile;
 import dev.anabranch.storage.tail.Tail;
+import dev.anabranch.storage.version.ArrivalLog;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -74,7 +75,7 @@ final class LiveSet {
     table.statisticsFiles().forEach(file -> files.add(file.path()));
     table.partitionStatisticsFiles().forEach(file -> files.add(file.path()));
     for (Snapshot snapshot : table.snapshots()) {
-      if (snapshot.equals(table.currentSnapshot()) || WarehouseFiles.beganOf(snapshot) >= horizon) {
+      if (snapshot.equals(table.currentSnapshot()) || isRecent(snapshot)) {
         files.add(table, snapshot);
       }
     }
@@ -83,6 +84,14 @@ final class LiveSet {
           .kept(table.operations().current())
           .forEach(snapshot -> ExpiredFiles.ignoringMissingFiles(() -> asked.add(table, snapshot)));
     }
+  }
+
+  /** A copy of this warehouse numbers its files as we do, and need not have sent this one. */
+  private boolean isRecent(Snapshot older) {
+    return WarehouseFiles.beganOf(older) >= horizon
+        && !tables.files().isReceived(older)
+        && (ArrivalLog.latestIn(tables.ids().logState()) < 0
+            || tables.io().newInputFile(older.manifestListLocation()).exists());
   }
 
   Set<String> files() {

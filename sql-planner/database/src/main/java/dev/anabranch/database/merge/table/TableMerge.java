@@ -45,8 +45,9 @@ public final class TableMerge {
   /** Merges everything but the rows, or throws a {@link Conflict}. */
   public TableMerge(TableVersions given, TableWorkspace workspace, MergeContext context) {
     this.context = context;
-    if (context.versions().idsMayClash() && !given.theirs().isNew()) {
-      IdClashes.check(given.ours(), given.theirs());
+    if ((context.versions().idsMayClash() || context.versions().hasReceived())
+        && !given.theirs().isNew()) {
+      IdClashes.check(given.base(), given.ours(), given.theirs());
     }
     this.shape = given.mergedShape();
     this.versions = given.ours().tailAllows(shape) ? given : settled(given, workspace, context);
@@ -124,6 +125,15 @@ public final class TableMerge {
                             : "another engine wrote a key more than once: ")
                         + keys);
               });
+    }
+    if (context.versions().hasReceived()
+        && policy != Policy.KEEP_SOURCE
+        && policy != Policy.KEEP_TARGET
+        && !newKey
+        && !versions.base().isNew()
+        && DrawnKeys.areIn(shape)
+        && history.columns().get().repeated() == null) {
+      DrawnKeys.refuseTwins(shape, deltas, context);
     }
     KeyedTableMerge.merge(
         deltas,
