@@ -3,6 +3,7 @@ package dev.anabranch.sqllogic.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.anabranch.jdbc.rest.RestServer;
+import dev.anabranch.sqllogic.faults.Folders;
 import dev.anabranch.storage.config.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,6 +18,8 @@ import java.util.UUID;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Spark and PyIceberg read and write tables whose files were first written somewhere else. */
 @Tag("servers")
@@ -134,5 +137,28 @@ class EnginesAfterAMoveTest {
     }
     assertThat(first).doesNotExist();
     assertThat(second).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "DEPTH 1"})
+  void aCloneIsReadAfterItsSourceHasBeenDeleted(String depth) throws Exception {
+    Path source = folder.resolve("source");
+    Path clone = folder.resolve("clone");
+    try (Lake lake = new Lake(clone, Map.of());
+        RestServer server = serve(clone)) {
+      try (Lake origin = new Lake(source, Map.of())) {
+        fill(origin);
+        lake.run("CLONE FROM '%s' %s".formatted(source, depth));
+        each(lake, "INSERT INTO $t VALUES (41, 1), (42, 0); DELETE FROM $t WHERE id = 4");
+        each(origin, "INSERT INTO $t VALUES (43, 1); DELETE FROM $t WHERE id IN (5, 26)");
+        lake.run("PULL BRANCH main FROM origin");
+      }
+      Folders.delete(source);
+      assertAllAgree(lake, server, "dev", 38);
+      inSpark(rest(server, "main"), "DELETE FROM $c.$t WHERE id IN (6, 41, 43)");
+      lake.run("VACUUM CATALOG RETAIN 0 SECONDS; CHECK CATALOG");
+      assertAllAgree(lake, server, "main", 35);
+    }
+    assertThat(source).doesNotExist();
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.anabranch.jdbc.rest.RestServer;
 import dev.anabranch.sqllogic.faults.Folders;
+import dev.anabranch.storage.catalog.AnabranchCatalog;
 import dev.anabranch.storage.config.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -14,12 +15,17 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.BaseTable;
@@ -35,6 +41,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.IcebergGenerics;
@@ -44,7 +51,6 @@ import org.apache.iceberg.deletes.BaseDVFileWriter;
 import org.apache.iceberg.deletes.DVFileWriter;
 import org.apache.iceberg.deletes.PositionDelete;
 import org.apache.iceberg.deletes.PositionDeleteWriter;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.hadoop.HadoopTables;
 import org.apache.iceberg.io.CloseableIterable;
@@ -116,6 +122,10 @@ class MovedWarehouseTest {
   }
 
   private Table table(String ref, Map<String, String> properties) throws IOException {
+    return catalog(ref, properties).loadTable(NAME);
+  }
+
+  private Catalog catalog(String ref, Map<String, String> properties) throws IOException {
     RestServer server =
         new RestServer(
             new Settings(root.toString(), properties),
@@ -127,7 +137,7 @@ class MovedWarehouseTest {
     catalog.setConf(new Configuration());
     catalog.initialize("lake", Map.of("uri", server.url(), "warehouse", ref, "token", TOKEN));
     opened.push(catalog);
-    return catalog.loadTable(NAME);
+    return catalog;
   }
 
   private static List<String> ids(IcebergGenerics.ScanBuilder scan) throws IOException {
@@ -229,11 +239,13 @@ class MovedWarehouseTest {
   }
 
   @Test
+  @Tag("servers")
   void everyRefAndSnapshotIsReadAfterEachMove() throws Exception {
     fill("");
     lake.run("CREATE TAG old; CREATE BRANCH dev; DELETE FROM t AT BRANCH dev WHERE id = 4");
-    long snapshot = table("main").currentSnapshot().snapshotId();
+    Snapshot unmoved = table("main").currentSnapshot();
     assertThat(copies()).isEmpty();
+    assertThat(unmoved.manifestListLocation()).as("needs no look inside").contains("-snap-local-");
     move("second");
     lake.run("INSERT INTO t VALUES (41, 1); DELETE FROM t WHERE id = 5" + FLUSH);
     move("third");
@@ -243,7 +255,7 @@ class MovedWarehouseTest {
     assertSameRows(main, "main", 37);
     assertSameRows(table("dev"), "dev", 37);
     assertSameRows(table("old"), "old", 38);
-    assertThat(ids(IcebergGenerics.read(main).useSnapshot(snapshot))).hasSize(38);
+    assertThat(ids(IcebergGenerics.read(main).useSnapshot(unmoved.snapshotId()))).hasSize(38);
     assertThat(lake.lines("SELECT commitHash FROM sys.log")).isEqualTo(log);
     String file = ((BaseTable) main).operations().current().metadataFileLocation();
     assertThat(Files.readString(Path.of(file))).doesNotContain("/first/", "/second/");
@@ -386,10 +398,6 @@ class MovedWarehouseTest {
     move("second");
     Table table = table("main");
     assertSameRows(table, "main", 38);
-    assertThatThrownBy(
-            () -> ids(IcebergGenerics.read(table).useSnapshot(table.currentSnapshot().parentId())))
-        .isInstanceOf(NotFoundException.class)
-        .hasMessageContaining(root.toString());
     delete(table, 4).commit();
     lake.run("VACUUM CATALOG RETAIN 0 SECONDS");
     assertSameRows(table("main", Map.of("read_only", "true")), "main", 37);
@@ -410,6 +418,83 @@ class MovedWarehouseTest {
     lake.run("ERASE FROM t WHERE id = 40");
     assertThat(files()).doesNotContainAnyElementsOf(old);
     assertSameRows(table, "main", 37);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "DEPTH 1"})
+  @Tag("servers")
+  void anEnginesCommitInACloneIsPushedAsItsChangeAlone(String depth) throws Exception {
+    fill("");
+    lake.run("INSERT INTO t VALUES (41, 1)" + FLUSH);
+    Path source = root;
+    Lake origin = lake;
+    openAt(folder.resolve("clone"));
+    lake.run("CLONE FROM '%s' %s; CREATE BRANCH dev".formatted(source, depth));
+    Table dev = table("dev");
+    for (Snapshot snapshot : dev.snapshots()) {
+      assertThat(snapshot.allManifests(dev.io()))
+          .allMatch(one -> one.path().startsWith(root + "/"));
+    }
+    delete(dev, 4).addRows(write(dev, 0, List.of(50))).commit();
+    lake.run("PUSH BRANCH dev TO origin");
+    Folders.delete(root.resolve("tables"));
+    root = source;
+    lake = origin;
+    assertThat(changesOfDev()).containsExactly("public.t|modified|1|1|0");
+    lake.run("DELETE FROM t WHERE id = 6; MERGE BRANCH dev; VACUUM CATALOG RETAIN 0 SECONDS");
+    assertSameRows(table("main"), "main", 38);
+  }
+
+  @Test
+  @Tag("servers")
+  void ourCatalogReadsWhatWasFetchedAfterItOpened() throws Exception {
+    fill("");
+    close();
+    Path source = root;
+    openAt(folder.resolve("clone"));
+    try (AnabranchCatalog catalog = new AnabranchCatalog()) {
+      catalog.initialize("lake", lake.catalogOptions("main"));
+      lake.run("CLONE FROM '%s' DEPTH 1".formatted(source));
+      Folders.delete(source);
+      assertSameRows(catalog.loadTable(NAME), "main", 38);
+    }
+    assertThat(copies()).isEmpty();
+  }
+
+  @Test
+  @Tag("servers")
+  void clientsThatComeAtOnceShareOneSetOfCopies() throws Exception {
+    fill("");
+    move("second");
+    Catalog catalog = catalog("main", Map.of());
+    ExecutorService clients = Executors.newFixedThreadPool(4);
+    opened.push(clients::shutdown);
+    Callable<List<String>> read = () -> ids(IcebergGenerics.read(catalog.loadTable(NAME)));
+    for (Future<List<String>> rows : clients.invokeAll(Collections.nCopies(4, read))) {
+      assertThat(rows.get()).hasSize(38);
+    }
+  }
+
+  /** What stands in for expired snapshots is written once, and must not outlast its root. */
+  @Test
+  @Tag("servers")
+  void aStreamFromTheStartReadsLocalFiles() throws Exception {
+    lake.run(
+        "CREATE TABLE t (id INT); INSERT INTO t VALUES (1)"
+            + FLUSH
+            + "INSERT INTO t VALUES (2)"
+            + FLUSH
+            + "VACUUM CATALOG RETAIN 0 SECONDS");
+    for (String next : List.of("second", "third", "first")) {
+      try (AnabranchCatalog catalog = new AnabranchCatalog()) {
+        catalog.initialize("lake", lake.catalogOptions("main"));
+        for (Table table : List.of(catalog.loadTable(NAME), table("main"))) {
+          assertThat(EngineCalls.read(table, table.newIncrementalAppendScan()))
+              .containsExactly(1, 2);
+        }
+      }
+      move(next);
+    }
   }
 
   /** A registered table may be of format 3, and has files that no move changes. */

@@ -1,7 +1,5 @@
 package dev.anabranch.storage.catalog;
 
-import org.apache.iceberg.view.ViewBuilder;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.CatalogState;
@@ -41,6 +39,7 @@ import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.view.BaseMetastoreViewCatalog;
 import org.apache.iceberg.view.View;
+import org.apache.iceberg.view.ViewBuilder;
 import org.apache.iceberg.view.ViewOperations;
 import org.jspecify.annotations.Nullable;
 
@@ -230,7 +229,8 @@ public final class AnabranchCatalog extends BaseMetastoreViewCatalog implements 
   /** Left alone, Iceberg would give a new view the location of a table. */
   @Override
   public ViewBuilder buildView(TableIdentifier view) {
-    String fallback = viewExists(view) ? null : ViewJson.defaultLocation(ref(), "" + UUID.randomUUID());
+    String fallback =
+        viewExists(view) ? null : ViewJson.defaultLocation(ref(), "" + UUID.randomUUID());
     return new BaseViewBuilder(view) {
       @Override
       public ViewBuilder withLocation(@Nullable String location) {

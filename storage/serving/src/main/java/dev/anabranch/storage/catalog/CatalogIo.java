@@ -32,7 +32,7 @@ final class CatalogIo implements FileIO {
   private final HashMap<String, String> properties;
 
   @SuppressWarnings("NonApiType") // Likewise.
-  private final ArrayList<String> origins;
+  private volatile ArrayList<String> origins;
 
   private transient @Nullable Opened opened;
 
@@ -41,6 +41,11 @@ final class CatalogIo implements FileIO {
     this.warehouseId = files.folders().warehouseId();
     this.origins = new ArrayList<>(files.folders().origins());
     this.properties = new HashMap<>(settings.withPrefix(""));
+  }
+
+  /** A fetch may have brought files of another warehouse, which must be read here and not there. */
+  void catchUp(WarehouseIo files) {
+    origins = new ArrayList<>(files.folders().origins());
   }
 
   private synchronized WarehouseIo io() {

@@ -12,6 +12,7 @@ import dev.anabranch.storage.ids.IdAllocator;
 import dev.anabranch.storage.memory.HeapCache;
 import dev.anabranch.storage.object.IoPool;
 import dev.anabranch.storage.version.Horizon;
+import dev.anabranch.storage.warehouse.Warehouse;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -48,7 +49,7 @@ final class EngineMetadata {
             .put("last-partition-id", Math.max(lastPartition, stored.lastAssignedPartitionId()));
     TableFolder folder = tables.io().folderOf(tableId);
     folder.showIn(json);
-    MetadataJson.removeSnapshots(json, vacuumed(stored, horizon, tables.io()));
+    MetadataJson.removeSnapshots(json, absent(stored, horizon, ref.warehouse()));
     if (held != null) {
       SnapshotLog.putIn(json, stored, ref, held);
     }
@@ -56,13 +57,15 @@ final class EngineMetadata {
     return MetadataJson.parse(json, stored.metadataFileLocation());
   }
 
-  /** A metadata file goes on listing snapshots after a vacuum has taken their files. */
-  private static Set<Long> vacuumed(TableMetadata metadata, Horizon horizon, WarehouseIo io) {
+  /** A metadata file lists snapshots whose files a vacuum has taken, or a remote has not sent. */
+  private static Set<Long> absent(TableMetadata metadata, Horizon horizon, Warehouse warehouse) {
+    WarehouseIo io = warehouse.tables().io();
+    boolean hasReceived = warehouse.versions().hasReceived();
     List<Snapshot> doubtful =
         metadata.snapshots().stream()
             .filter(snapshot -> !snapshot.equals(metadata.currentSnapshot()))
             .filter(snapshot -> snapshot.manifestListLocation() != null)
-            .filter(snapshot -> !horizon.covers(WarehouseFiles.beganOf(snapshot)))
+            .filter(snapshot -> hasReceived || !horizon.covers(WarehouseFiles.beganOf(snapshot)))
             .toList();
     String now =
         " " + io.root() + " " + horizon.number() + " " + System.currentTimeMillis() / MINUTE_MILLIS;

@@ -56,7 +56,7 @@ final class RefOperations implements TableOperations {
     this.tables = ref.warehouse().tables();
     this.name = name;
     this.io = io;
-    this.paths = new ShownPaths(ref, io instanceof CatalogIo);
+    this.paths = new ShownPaths(ref, io);
     refresh();
   }
 
@@ -117,21 +117,21 @@ final class RefOperations implements TableOperations {
     }
     ref.requireBranch();
     try {
-Loaded saved = base == null ? create(next) : update(base, next);
-loaded = new Loaded(saved.entry(), null, List.of(), afterCommit(saved));
+      Loaded saved = base == null ? create(next) : update(base, next);
+      loaded = new Loaded(saved.entry(), null, List.of(), afterCommit(saved));
     } catch (AnabranchException e) {
       boolean refused = e.state().code().matches("(0A|22|42|54).*");
       throw refused ? new ValidationException(e, "%s", e.getMessage()) : e;
     }
   }
 
-
-/** Reads what the engine is to see of its commit, while a failure still fails that. */
-private Loaded beforeCommit(TableEntry saved) {
-paths.prepare(saved);
-boolean copied = MovedFiles.isCopy(paths.locationOf(saved));
-return new Loaded(saved, null, List.of(), copied ? read(saved) : tables.load(saved).operations().current());
-}
+  /** Reads what the engine is to see of its commit, while a failure still fails that. */
+  private Loaded beforeCommit(TableEntry saved) {
+    paths.prepare(saved);
+    boolean copied = MovedFiles.isCopy(paths.locationOf(saved));
+    return new Loaded(
+        saved, null, List.of(), copied ? read(saved) : tables.load(saved).operations().current());
+  }
 
   /** A failure here would look like a failed commit. */
   private TableMetadata afterCommit(Loaded saved) {

@@ -63,7 +63,7 @@ record RefView(Warehouse warehouse, Settings settings, String ref, @Nullable Com
       try {
         if (held.isEmpty() || !TailFlush.isNeeded(held.get().table(), warehouse.tables())) {
           held.ifPresent(then);
-return held;
+          return held;
         }
         flush(held.get());
         // A stream could not go on from a snapshot that the branch has passed by.
@@ -72,7 +72,7 @@ return held;
             || attempt == FLUSH_ATTEMPTS
             || TailFlush.leadsTo(held.get().table(), now, warehouse.tables())) {
           held.ifPresent(then);
-return held;
+          return held;
         }
       } catch (AnabranchException e) {
         if (attempt == FLUSH_ATTEMPTS || warehouse.versions().latestHorizon().number() == horizon) {

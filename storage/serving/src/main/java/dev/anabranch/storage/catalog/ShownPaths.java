@@ -12,17 +12,23 @@ import dev.anabranch.storage.scan.ScanCache;
 import dev.anabranch.storage.write.WriteResources;
 import java.util.function.Function;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.io.FileIO;
 
 /**
  * The paths by which an engine knows a table's files. They differ from the stored ones where the
  * warehouse has been moved, copied or cloned.
  *
- * @param resolved whether the engine reads through a {@link CatalogIo}, which finds moved files
+ * @param io the engine's. A {@link CatalogIo} finds moved files itself, and so needs no local
+ *     copies
  */
-record ShownPaths(RefView ref, boolean resolved) {
+record ShownPaths(RefView ref, FileIO io) {
   /** Writes whatever {@link #locationOf} needs for this table, which is in Iceberg's files. */
   void prepare(RefView.Held held) {
-    if (resolved || MovedTables.isReady(held.table(), ref.warehouse())) {
+    if (io instanceof CatalogIo resolver) {
+      resolver.catchUp(ref.warehouse().tables().io());
+      return;
+    }
+    if (MovedTables.isReady(held.table(), ref.warehouse())) {
       return;
     }
     if (ref.settings().flag(Property.READ_ONLY)) {
@@ -40,14 +46,14 @@ record ShownPaths(RefView ref, boolean resolved) {
 
   /** The same for a table that is about to be committed. */
   void prepare(TableEntry saved) {
-    if (!resolved && !MovedTables.isReady(saved, ref.warehouse())) {
+    if (!(io instanceof CatalogIo) && !MovedTables.isReady(saved, ref.warehouse())) {
       with(moved -> moved.writeAhead(saved));
     }
   }
 
   /** Of the metadata file that the engine gets. */
   String locationOf(TableEntry entry) {
-    return resolved
+    return io instanceof CatalogIo
         ? ref.warehouse().tables().metadataLocation(entry)
         : MovedTables.locationOf(entry, ref.warehouse());
   }

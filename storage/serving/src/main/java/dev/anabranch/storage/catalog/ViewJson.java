@@ -102,8 +102,11 @@ final class ViewJson {
     }
     // The protocol requires a file's name, and clients may tell versions apart by it.
     byte[] bytes = Json.write(json);
-    String folder = stored.properties().getOrDefault(ViewProperties.WRITE_METADATA_LOCATION, stored.location() + "/metadata");
-String file = folder + "/" + UUID.nameUUIDFromBytes(bytes) + ".metadata.json";
+    String folder =
+        stored
+            .properties()
+            .getOrDefault(ViewProperties.WRITE_METADATA_LOCATION, stored.location() + "/metadata");
+    String file = folder + "/" + UUID.nameUUIDFromBytes(bytes) + ".metadata.json";
     return ViewMetadataParser.fromJson(file, new String(bytes, UTF_8));
   }
 

@@ -1,55 +1,42 @@
 package dev.anabranch.storage.catalog;
 
-import org.apache.iceberg.TableMetadata;
-
-import org.apache.iceberg.PartitionSpec;
-
-import org.junit.jupiter.api.AfterEach;
-
-import dev.anabranch.storage.version.History;
-
-import org.junit.jupiter.api.Test;
-
-import org.apache.iceberg.catalog.TableIdentifier;
-
-import java.util.UUID;
-
-import org.apache.iceberg.exceptions.CommitFailedException;
-
-import org.junit.jupiter.api.io.TempDir;
-
-import java.io.IOException;
-
-import org.junit.jupiter.api.BeforeEach;
-
-import java.util.Map;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.anabranch.storage.config.Settings;
+import dev.anabranch.storage.version.History;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.UpdateRequirement;
 import org.apache.iceberg.UpdateRequirements;
-import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableCommit;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.BadRequestException;
-import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.rest.requests.CommitTransactionRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class MultiTableCommitTest {
   private static final TableIdentifier A = TableIdentifier.of("public", "a");
   private static final TableIdentifier B = TableIdentifier.of("public", "b");
-  private static final Schema SCHEMA = new Schema(Types.NestedField.optional(1, "x", Types.IntegerType.get()));
+  private static final Schema SCHEMA =
+      new Schema(Types.NestedField.optional(1, "x", Types.IntegerType.get()));
 
   private ServedApi api;
   private ServedWarehouse warehouse;
@@ -81,10 +68,14 @@ class MultiTableCommitTest {
   private TableCommit append(TableIdentifier name) {
     Table table = client.loadTable(name);
     BaseTransaction change = (BaseTransaction) table.newTransaction();
-    change.newFastAppend()
-        .appendFile(DataFiles.builder(table.spec())
-            .withPath(table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet"))
-            .withRecordCount(1).withFileSizeInBytes(1).build())
+    change
+        .newFastAppend()
+        .appendFile(
+            DataFiles.builder(table.spec())
+                .withPath(table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet"))
+                .withRecordCount(1)
+                .withFileSizeInBytes(1)
+                .build())
         .commit();
     return TableCommit.create(name, change.startMetadata(), change.currentMetadata());
   }
@@ -102,11 +93,15 @@ class MultiTableCommitTest {
   void noneChangesIfOneIsRefused() {
     TableCommit stale = append(B);
     client.commitTransaction(append(B));
-    assertThatThrownBy(() -> client.commitTransaction(append(A), stale)).isInstanceOf(CommitFailedException.class);
-    assertThatThrownBy(() -> client.commitTransaction(append(A), append(TableIdentifier.of("PUBLIC", "A"))))
-        .isInstanceOf(BadRequestException.class).hasMessageContaining("only once");
+    assertThatThrownBy(() -> client.commitTransaction(append(A), stale))
+        .isInstanceOf(CommitFailedException.class);
+    assertThatThrownBy(
+            () -> client.commitTransaction(append(A), append(TableIdentifier.of("PUBLIC", "A"))))
+        .isInstanceOf(BadRequestException.class)
+        .hasMessageContaining("only once");
     client.dropTable(B);
-    assertThatThrownBy(() -> client.commitTransaction(append(A), stale)).hasMessageContaining("does not exist");
+    assertThatThrownBy(() -> client.commitTransaction(append(A), stale))
+        .hasMessageContaining("does not exist");
     assertThat(client.loadTable(A).snapshots()).isEmpty();
   }
 
@@ -114,8 +109,16 @@ class MultiTableCommitTest {
   void aTableCanBeCreatedInIt() {
     TableIdentifier made = TableIdentifier.of("public", "made");
     String location = client.newCreateTableTransaction(made, SCHEMA).table().location();
-    List<MetadataUpdate> updates = TableMetadata.newTableMetadata(SCHEMA, PartitionSpec.unpartitioned(), location, Map.of()).changes();
-    MultiTableCommit.commit(main, new CommitTransactionRequest(List.of(request(append(A)), UpdateTableRequest.create(made, UpdateRequirements.forCreateTable(updates), updates))));
+    List<MetadataUpdate> updates =
+        TableMetadata.newTableMetadata(SCHEMA, PartitionSpec.unpartitioned(), location, Map.of())
+            .changes();
+    MultiTableCommit.commit(
+        main,
+        new CommitTransactionRequest(
+            List.of(
+                request(append(A)),
+                UpdateTableRequest.create(
+                    made, UpdateRequirements.forCreateTable(updates), updates))));
     assertThat(message("main")).isEqualTo("APPEND public.a; CREATE TABLE public.made");
     assertThat(client.loadTable(made).schema().sameSchema(SCHEMA)).isTrue();
   }
@@ -127,15 +130,21 @@ class MultiTableCommitTest {
   /** Another writer changes b just after the requirement on it has held. */
   @Test
   void aRequirementAloneMustStillHoldAtTheCommit() {
-    UpdateRequirement stillEmpty = new UpdateRequirement.AssertRefSnapshotID("main", null) {
-      @Override
-      public void validate(TableMetadata base) {
-        super.validate(base);
-        client.commitTransaction(append(B));
-      }
-    };
-    CommitTransactionRequest request = new CommitTransactionRequest(List.of(request(append(A)), UpdateTableRequest.create(B, List.of(stillEmpty), List.of())));
-    assertThatThrownBy(() -> MultiTableCommit.commit(main, request)).isInstanceOf(CommitFailedException.class).hasMessageContaining("Requirement failed");
+    UpdateRequirement stillEmpty =
+        new UpdateRequirement.AssertRefSnapshotID("main", null) {
+          @Override
+          public void validate(TableMetadata base) {
+            super.validate(base);
+            client.commitTransaction(append(B));
+          }
+        };
+    CommitTransactionRequest request =
+        new CommitTransactionRequest(
+            List.of(
+                request(append(A)), UpdateTableRequest.create(B, List.of(stillEmpty), List.of())));
+    assertThatThrownBy(() -> MultiTableCommit.commit(main, request))
+        .isInstanceOf(CommitFailedException.class)
+        .hasMessageContaining("Requirement failed");
     assertThat(client.loadTable(A).snapshots()).isEmpty();
   }
 }

@@ -2,15 +2,9 @@ package dev.anabranch.storage.catalog;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
-import dev.anabranch.storage.config.Settings;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Map;
-import org.apache.iceberg.TestTables;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -22,20 +16,18 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("servers")
 class RestApiTest extends VersionedCatalogTests<RESTCatalog> {
   private ServedApi api;
-private RESTCatalog client;
+  private RESTCatalog client;
 
   @BeforeEach
   void start(@TempDir Path folder) throws IOException {
     api = new ServedApi(folder, body -> body);
-client = initCatalog("lake", Map.of());
+    client = initCatalog("lake", Map.of());
   }
-
-  
 
   @AfterEach
   void stop() throws IOException {
     client.close();
-    
+
     api.close();
   }
 
@@ -47,9 +39,9 @@ client = initCatalog("lake", Map.of());
   @Override
   protected RESTCatalog initCatalog(String name, Map<String, String> more) {
     return api.client(name, withSuiteDefaults(more));
-}
+  }
 
-@Override
+  @Override
   protected boolean supportsServerSideRetry() {
     return true;
   }

@@ -1,21 +1,15 @@
 package dev.anabranch.storage.catalog;
 
-import java.util.function.UnaryOperator;
-
-import java.net.InetSocketAddress;
-
-import java.io.IOException;
-
-import java.net.InetAddress;
-
-import java.util.HashMap;
-
-import java.util.Map;
-
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.anabranch.storage.config.Settings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.TestTables;
 import org.apache.iceberg.rest.RESTCatalog;
 

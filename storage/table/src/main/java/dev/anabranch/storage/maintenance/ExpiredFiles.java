@@ -1,12 +1,11 @@
 package dev.anabranch.storage.maintenance;
 
-import dev.anabranch.storage.fileio.MovedFiles;
-
 import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.fileio.MovedFiles;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.Tables;
@@ -31,10 +30,14 @@ final class ExpiredFiles {
 
   private ExpiredFiles() {}
 
-  /** The file that this one lives as long as: it may be a local copy of that, or the {@code .name.crc} that Hadoop puts beside it on a disk. */
-static String ownerOf(String key) {
-    return MovedFiles.sourceOf(key.endsWith(".crc") ? CHECKSUM.matcher(key).replaceFirst("$1$2") : key);
-}
+  /**
+   * The file that this one lives as long as: it may be a local copy of that, or the {@code
+   * .name.crc} that Hadoop puts beside it on a disk.
+   */
+  static String ownerOf(String key) {
+    return MovedFiles.sourceOf(
+        key.endsWith(".crc") ? CHECKSUM.matcher(key).replaceFirst("$1$2") : key);
+  }
 
   /**
    * The files reachable from committed metadata files among {@code garbage}, as far as they still

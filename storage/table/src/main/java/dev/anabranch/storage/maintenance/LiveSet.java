@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.cache.MetadataCache;
 import dev.anabranch.storage.commit.Hash;
-
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.Tables;

@@ -8,7 +8,6 @@ import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
-
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.flush.TailFlush;
 import dev.anabranch.storage.iceberg.Flush;
@@ -431,7 +430,8 @@ public final class Vacuum {
   /** A file that is still arriving has a hidden name. */
   private static boolean isSpared(String key, Set<String> spared) {
     return !spared.isEmpty()
-        && (spared.contains(IndexFile.dataFileOf(key)) || StagedObject.isHidden(key));
+        && (spared.contains(IndexFile.dataFileOf(ExpiredFiles.ownerOf(key)))
+            || StagedObject.isHidden(key));
   }
 
   private static int deletionOrder(String key) {

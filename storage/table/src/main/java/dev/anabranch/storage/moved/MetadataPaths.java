@@ -1,15 +1,10 @@
 package dev.anabranch.storage.moved;
 
-import dev.anabranch.storage.iceberg.stream.MetadataJson;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.anabranch.storage.commit.Json;
+import dev.anabranch.storage.iceberg.stream.MetadataJson;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
 
 /** Edits the paths in a metadata file. Iceberg's API cannot, hence the JSON. */
@@ -20,9 +15,8 @@ final class MetadataPaths {
 
   /** With other manifest lists, and without the log of earlier files, which have the old paths. */
   static ObjectNode withLists(TableMetadata metadata, UnaryOperator<String> lists) {
-    ObjectNode json =
-        MetadataJson.of(metadata);
-json.putArray("metadata-log");
+    ObjectNode json = MetadataJson.of(metadata);
+    json.putArray("metadata-log");
     json.path("snapshots").forEach(snapshot -> edit(snapshot, LIST, lists));
     return json;
   }

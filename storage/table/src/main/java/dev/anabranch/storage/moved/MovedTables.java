@@ -1,13 +1,12 @@
 package dev.anabranch.storage.moved;
 
-import dev.anabranch.storage.iceberg.stream.StandIns;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.fileio.MovedFiles;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.iceberg.stream.StandIns;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.warehouse.Warehouse;
 import dev.anabranch.storage.write.WriteResources;

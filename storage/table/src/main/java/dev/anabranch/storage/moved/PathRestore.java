@@ -1,13 +1,10 @@
 package dev.anabranch.storage.moved;
 
-import dev.anabranch.storage.iceberg.stream.MetadataJson;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.fileio.MovedFiles;
+import dev.anabranch.storage.iceberg.stream.MetadataJson;
 import dev.anabranch.storage.warehouse.Warehouse;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,7 +15,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.exceptions.ValidationException;
 
 /**
@@ -106,7 +102,9 @@ final class PathRestore {
   private SizedFile restoreManifest(ListedManifest listed) {
     requireNoCopy(listed.location());
     AvroFile manifest = AvroFile.read(moved.io(), listed.location());
-if (manifest.files().stream().anyMatch(ListedFile::holdsPositions)) { read(one -> !one.holdsDeletes()); }
+    if (manifest.files().stream().anyMatch(ListedFile::holdsPositions)) {
+      read(one -> !one.holdsDeletes());
+    }
     boolean changed = false;
     for (ListedFile file : manifest.files()) {
       changed |=

@@ -1,11 +1,10 @@
 package dev.anabranch.storage.iceberg.stream;
 
-import dev.anabranch.storage.commit.Hash;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
@@ -43,8 +42,8 @@ public record BaseSnapshot(WarehouseIo io, TableFolder folder, long horizon) {
   /** Its JSON. If it cannot be written, it names a file that is missing, and so fails a stream. */
   ObjectNode before(Snapshot oldest, long id, TableMetadata metadata) {
     // It holds absolute paths, which differ by the root and between a list and its local copy.
-String paths = io.root() + " " + oldest.manifestListLocation();
-String location = locationOf(id + "-" + Hash.of(paths.getBytes(UTF_8)).abbreviated() + ".json");
+    String paths = io.root() + " " + oldest.manifestListLocation();
+    String location = locationOf(id + "-" + Hash.of(paths.getBytes(UTF_8)).abbreviated() + ".json");
     try {
       byte[] json = io.find(io.keyOf(location)).orElse(null);
       if (json == null) {
