@@ -220,7 +220,7 @@ public final class TableEdit implements AutoCloseable {
       }
     }
     if (count > 0) {
-      Rewrites.foldIfDue(table, before, WritePlans.resources(context));
+      Rewrites.afterWrite(table, before, WritePlans.resources(context));
     }
     write.keep();
     return new Result(null, count, generatedKeys(), List.of());

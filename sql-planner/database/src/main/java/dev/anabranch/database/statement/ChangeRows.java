@@ -84,7 +84,7 @@ public final class ChangeRows implements Explainable<PlanContext>, Batchable {
         table.squashTail(start);
       } else {
         Rewrites.settle(table, WritePlans.resources(context));
-        Rewrites.foldIfDue(table, before, WritePlans.resources(context));
+        Rewrites.afterWrite(table, before, WritePlans.resources(context));
       }
       return result;
     }

@@ -257,6 +257,7 @@ public final class TableAlteration {
   }
 
   public void setProperties(Map<String, String> properties) {
+    TableSettings.checkColumns(properties.keySet(), table.schema());
     Map<String, String> changed =
         home.isVersioned()
             ? TableSettings.with(table.shape().properties(), properties)

@@ -5,9 +5,9 @@ import dev.anabranch.storage.error.SqlState;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableProperties;
-import org.jspecify.annotations.Nullable;
+import org.apache.iceberg.types.Types.NestedField;
 
 /** Default values and validation for Iceberg's table properties. */
 final class TableSettings {
@@ -18,33 +18,20 @@ final class TableSettings {
           TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "1");
 
   /** Another engine's clean-up would see one branch, and delete the files of the others. */
-  private static final Map<String, String> FIXED =
-      Map.of(
-          TableProperties.GC_ENABLED, "false",
-          TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "false",
-          TableProperties.DEFAULT_FILE_FORMAT, "parquet",
-          TableProperties.DELETE_DEFAULT_FILE_FORMAT, "parquet",
-          TableProperties.FORMAT_VERSION, "2");
-
-  /** Fixed for versioned tables, but free for those of attached catalogs. */
   private static final Set<String> CLEAN_UP =
       Set.of(TableProperties.GC_ENABLED, TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED);
 
-  private static final Set<String> PATHS =
+  /** Fixed for versioned tables, but an attached catalog or its engines honour them. */
+  private static final Set<String> FREE_IF_ATTACHED =
       Set.of(
-          TableProperties.WRITE_DATA_LOCATION,
-          TableProperties.WRITE_METADATA_LOCATION,
-          "write.folder-storage.path",
-          "write.object-storage.path",
-          TableProperties.WRITE_LOCATION_PROVIDER_IMPL);
+          TableProperties.GC_ENABLED,
+          TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED,
+          TableProperties.METADATA_COMPRESSION,
+          TableProperties.OBJECT_STORE_ENABLED,
+          TableProperties.WRITE_AUDIT_PUBLISH_ENABLED,
+          TableProperties.MAX_REF_AGE_MS);
 
-  /** Counts and sizes that each write parses: a bad one would leave the table unwritable. */
-  private static final Pattern COUNT =
-      Pattern.compile(
-          "anabranch\\.snapshots-kept|commit\\.retry\\..*|commit\\.manifest\\.min-count-to-merge"
-              + "|write\\..*-(max|limit)");
-
-  private static final Pattern SIZE = Pattern.compile("(commit|write)\\..*-bytes");
+  private static final String COLUMN_METRICS = TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX;
 
   private TableSettings() {}
 
@@ -61,22 +48,25 @@ final class TableSettings {
   static Map<String, String> unversionedWith(
       Map<String, String> properties, Map<String, String> changes) {
     Map<String, String> checked = new HashMap<>(changes);
-    checked.keySet().removeAll(CLEAN_UP);
+    checked.keySet().removeAll(FREE_IF_ATTACHED);
     Map<String, String> changed = with(properties, checked);
     changes.keySet().stream()
-        .filter(CLEAN_UP::contains)
+        .filter(FREE_IF_ATTACHED::contains)
         .forEach(key -> changed.put(key, changes.get(key)));
     return changed;
   }
 
-  /** Checks the properties of another engine's commit, and returns those that override them. */
-  static Map<String, String> enforcedOn(Map<String, String> properties) {
+  /**
+   * Checks the properties that another engine has changed, and returns those that override them.
+   */
+  static Map<String, String> enforcedOn(
+      Map<String, String> properties, Map<String, String> before) {
     Map<String, String> enforced = new HashMap<>(Map.of(TableProperties.GC_ENABLED, "false"));
     properties.forEach(
         (key, value) -> {
           if (CLEAN_UP.contains(key)) {
             enforced.put(key, "false");
-          } else {
+          } else if (!value.equals(before.get(key))) {
             check(key, value);
           }
         });
@@ -91,36 +81,50 @@ final class TableSettings {
       check(TableProperties.DEFAULT_NAME_MAPPING, mapping);
     }
     Map<String, String> kept = new HashMap<>(foreign);
-    kept.entrySet().removeIf(property -> violation(property.getKey(), property.getValue()) != null);
-    kept.putAll(DEFAULTS);
+    kept.entrySet()
+        .removeIf(
+            property -> PropertyRules.violation(property.getKey(), property.getValue()) != null);
+    DEFAULTS.forEach(kept::putIfAbsent);
+    kept.put(TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "1");
     return kept;
   }
 
   private static void check(String key, String value) {
-    AnabranchException violation = violation(key, value);
+    AnabranchException violation = PropertyRules.violation(key, value);
     if (violation != null) {
       throw violation;
     }
   }
 
-  private static @Nullable AnabranchException violation(String key, String value) {
-    String fixed = FIXED.get(key);
-    if (fixed != null && !fixed.equalsIgnoreCase(value)) {
-      return SqlState.NOT_SUPPORTED.error(
-          "The table property '%s' is always '%s' here.", key, fixed);
+  /** Refuses a column's metrics if the table lacks that column, as Iceberg's library does. */
+  static void checkColumns(Set<String> keys, Schema schema) {
+    for (String key : keys) {
+      if (key.startsWith(COLUMN_METRICS) && schema.findField(columnOf(key)) == null) {
+        throw SqlState.UNKNOWN_COLUMN.error("The table property '%s' names no column.", key);
+      }
     }
-    if (fixed == null
-        && (PATHS.contains(key) || TableProperties.RESERVED_PROPERTIES.contains(key))) {
-      return SqlState.NOT_SUPPORTED.error("The table property '%s' cannot be set.", key);
-    }
-    if (key.equals(TableProperties.DEFAULT_NAME_MAPPING) && NameMappings.parse(value).isEmpty()) {
-      return NameMappings.malformed();
-    }
-    if ((COUNT.matcher(key).matches() && !value.matches("[1-9][0-9]{0,8}"))
-        || (SIZE.matcher(key).matches() && !value.matches("[1-9][0-9]{0,17}"))) {
-      return SqlState.INVALID_ARGUMENT.error(
-          "The table property '%s' takes a positive whole number, not '%s'.", key, value);
-    }
-    return null;
+  }
+
+  /** The properties, with those that name a column following its renaming or its end. */
+  static Map<String, String> followingColumns(
+      Map<String, String> properties, Schema before, Schema after) {
+    Map<String, String> followed = new HashMap<>(properties);
+    followed.keySet().removeIf(key -> key.startsWith(COLUMN_METRICS));
+    properties.forEach(
+        (key, value) -> {
+          if (key.startsWith(COLUMN_METRICS)) {
+            NestedField field = after.findField(columnOf(key));
+            field = field == null ? before.findField(columnOf(key)) : field;
+            String name = field == null ? null : after.findColumnName(field.fieldId());
+            if (name != null) {
+              followed.put(COLUMN_METRICS + name, value);
+            }
+          }
+        });
+    return followed;
+  }
+
+  private static String columnOf(String key) {
+    return key.substring(COLUMN_METRICS.length());
   }
 }

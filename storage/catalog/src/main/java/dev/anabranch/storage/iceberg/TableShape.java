@@ -140,9 +140,12 @@ public record TableShape(
 
   TableMetadata applyTo(TableMetadata base, String table) {
     checkColumns(table);
+    TableShape next =
+        withProperties(
+            TableSettings.followingColumns(properties, base.schema(), new Schema(columns)));
     Set<String> removed = new HashSet<>(propertiesOf(base).keySet());
-    removed.removeAll(properties.keySet());
-    return build(
+    removed.removeAll(next.properties.keySet());
+    return next.build(
         TableMetadata.buildFrom(PartitionNames.clearOf(new Schema(columns), base))
             .removeProperties(removed),
         base.lastColumnId(),

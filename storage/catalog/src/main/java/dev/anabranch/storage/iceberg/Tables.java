@@ -28,6 +28,7 @@ import dev.anabranch.storage.tail.TailStore;
 import dev.anabranch.storage.type.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -225,11 +226,13 @@ public final class Tables {
     TableMetadata metadata = StandIns.removeFrom(shown);
     TableEntry entry = ForeignMetadata.reconcile(table, metadata);
     TableShape.of(metadata, entry.definition()).checkColumns(entry.displayName());
+    boolean isNew = table.handle() == TableHandle.Draft.UNSAVED;
+    Map<String, String> before = isNew ? Map.of() : load(table).properties();
     TableMetadata.Builder kept =
         TableMetadata.buildFrom(metadata)
-            .setProperties(TableSettings.enforcedOn(TableShape.propertiesOf(metadata)));
+            .setProperties(TableSettings.enforcedOn(TableShape.propertiesOf(metadata), before));
     // A new table may have copied the properties of another, but has none of its sinks' rows.
-    if (table.handle() == TableHandle.Draft.UNSAVED && shown.metadataFileLocation() == null) {
+    if (isNew && shown.metadataFileLocation() == null) {
       kept.removeProperties(Set.of(SinkMarkers.PROPERTY));
     }
     FileNamer names = new FileNamer(io.folderOf(entry.id()), ids.position(), location -> {});

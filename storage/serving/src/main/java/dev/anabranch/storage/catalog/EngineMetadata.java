@@ -34,7 +34,7 @@ final class EngineMetadata {
    * The engine numbers new fields after the last ids, so those are raised to the highest of any
    * branch. The paths are set anew, for a table of format 1 and in case the warehouse has moved.
    *
-   * @param held null right after the engine's own commit, whose log of snapshots is the ref's
+   * @param held null if the ref has moved on from the engine's own commit
    */
   static TableMetadata of(
       TableMetadata stored, String tableId, RefView ref, RefView.@Nullable Held held) {

@@ -125,7 +125,8 @@ final class RefOperations implements TableOperations {
   private TableMetadata afterCommit(TableEntry saved) {
     TableMetadata stored = tables.load(saved).operations().current();
     try {
-      return EngineMetadata.of(stored, saved.id(), ref, null);
+      RefView.Held held = ref.held(name).filter(one -> one.table().equals(saved)).orElse(null);
+      return EngineMetadata.of(stored, saved.id(), ref, held);
     } catch (RuntimeException e) {
       return stored;
     }

@@ -47,13 +47,16 @@ record RefView(Warehouse warehouse, Settings settings, String ref) {
     return commit;
   }
 
+  Optional<Held> held(TableIdentifier name) {
+    Commit commit = head();
+    return table(warehouse.versions().stateOf(commit), name).map(table -> new Held(table, commit));
+  }
+
   /** The table as it is on the ref now, with every row in Iceberg's files. */
   Optional<Held> flushed(TableIdentifier name) {
     for (int attempt = 1; ; attempt++) {
       long horizon = warehouse.versions().horizon().number();
-      Commit commit = head();
-      Optional<Held> held =
-          table(warehouse.versions().stateOf(commit), name).map(table -> new Held(table, commit));
+      Optional<Held> held = held(name);
       try {
         if (held.isEmpty() || !TailFlush.isNeeded(held.get().table(), warehouse.tables())) {
           return held;

@@ -3,6 +3,7 @@ package dev.anabranch.storage.catalog;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
 import dev.anabranch.storage.commit.Json;
@@ -68,7 +69,7 @@ final class SnapshotLog {
     SnapshotLog log = new SnapshotLog(ref.warehouse());
     Snapshot current = metadata.currentSnapshot();
     if (current != null) {
-      log.walk(held, current.snapshotId(), listed.keySet());
+      log.walk(held, current.snapshotId(), listed.keySet(), metadata.snapshotLog().size());
     }
     long assigned = log.versions.assignedAt(ref.ref()).map(Instant::toEpochMilli).orElse(0L);
     ArrayNode written = json.putArray("snapshot-log");
@@ -105,29 +106,43 @@ final class SnapshotLog {
     }
   }
 
-  /** Goes back by first parents, and skips the commits that left the table alone. */
-  private void walk(RefView.Held held, long current, Set<Long> listed) {
+  /**
+   * Goes back by first parents, and skips the commits that left the table alone. While the stored
+   * log is the longer, it also passes a time when the table was dropped, to be registered again.
+   */
+  private void walk(RefView.Held held, long current, Set<Long> listed, int storedEntries) {
     Commit commit = held.commit();
     TableEntry table = held.table();
-    for (long id = current; listed.contains(id); ) {
-      if (!entries.isEmpty() && entries.get(entries.size() - 1).snapshotId() == id) {
-        entries.remove(entries.size() - 1);
-      }
-      entries.add(new Entry(id, commit.time().toEpochMilli()));
-      if (commit.parents().isEmpty() || commitsLeft-- == 0) {
-        return;
-      }
+    add(current, commit);
+    for (long id = current; !commit.parents().isEmpty() && commitsLeft-- > 0; ) {
       List<Hash> skips = commit.skipsPast(List.of(table.key()));
       commit = versions.commitOf(skips.isEmpty() ? commit.parents().get(0) : skips.get(0));
-      TableEntry earlier = versions.stateOf(commit).sameTable(table).orElse(null);
-      if (earlier == null) {
+      CatalogState state = versions.stateOf(commit);
+      // An engine's replacement is another table, which lists the old one's snapshots.
+      TableEntry earlier =
+          state.entry(table.key()).orElse(null) instanceof TableEntry named
+              ? named
+              : state.sameTable(table).orElse(null);
+      if (earlier != null) {
+        if (!earlier.handle().equals(table.handle())) {
+          id = versions.horizon().retains(commit) ? snapshotOf(earlier) : NONE;
+        }
+        if (!listed.contains(id)) {
+          return;
+        }
+        table = earlier;
+        add(id, commit);
+      } else if (entries.size() >= storedEntries) {
         return;
       }
-      if (!earlier.handle().equals(table.handle())) {
-        id = versions.horizon().retains(commit) ? snapshotOf(earlier) : NONE;
-      }
-      table = earlier;
     }
+  }
+
+  private void add(long id, Commit commit) {
+    if (!entries.isEmpty() && entries.get(entries.size() - 1).snapshotId() == id) {
+      entries.remove(entries.size() - 1);
+    }
+    entries.add(new Entry(id, commit.time().toEpochMilli()));
   }
 
   private long snapshotOf(TableEntry table) {

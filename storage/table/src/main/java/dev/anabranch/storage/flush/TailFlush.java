@@ -142,7 +142,7 @@ public record TailFlush(Warehouse warehouse, WriteResources resources) {
     }
     Snapshot before = table.currentSnapshot();
     Rewrites.settle(table, resources, true);
-    Rewrites.foldIfDue(table, before, resources);
+    Rewrites.afterWrite(table, before, resources);
     return table.save();
   }
 

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
@@ -23,6 +24,7 @@ import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
@@ -168,6 +170,8 @@ public final class FileChanges {
 
   private Map<String, String> summary(TableMetadata base) {
     SnapshotSummary.Builder builder = SnapshotSummary.builder();
+    builder.setPartitionSummaryLimit(
+        NumberUtils.toInt(base.properties().get(TableProperties.WRITE_PARTITION_SUMMARY_LIMIT)));
     for (ContentFile<?> file : added) {
       if (file instanceof DataFile data) {
         builder.addedFile(base.spec(file.specId()), data);

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestContent;
@@ -21,6 +22,7 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFile.PartitionFieldSummary;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
@@ -98,13 +100,14 @@ final class ManifestRewrite {
     removed.values().forEach(file -> removals.merge(file.manifestLocation(), 1, Integer::sum));
     Map<Kind, Long> small = countSmall(before);
     List<ManifestFile> after = new ArrayList<>();
+    long mostSmall = mergeAllSmall ? 1 : mostSmallManifests();
     int found = 0;
     for (ManifestFile manifest : before) {
       int losses = removals.getOrDefault(manifest.path(), 0);
       long alike = isSmall(manifest) ? small.getOrDefault(Kind.of(manifest), 0L) : 0;
       if (losses == liveFiles(manifest)) {
         found += losses;
-      } else if (losses > 0 || rewriteAll || alike > (mergeAllSmall ? 1 : MAX_SMALL_MANIFESTS)) {
+      } else if (losses > 0 || rewriteAll || alike > mostSmall) {
         found += carryOver(manifest);
       } else {
         after.add(manifest);
@@ -128,6 +131,14 @@ final class ManifestRewrite {
         (kind, entries) ->
             after.addAll(writer.write(kind.content(), base.spec(kind.specId()), entries)));
     return List.copyOf(after);
+  }
+
+  private long mostSmallManifests() {
+    String count = base.properties().get(TableProperties.MANIFEST_MIN_MERGE_COUNT);
+    // The snapshot adds one more.
+    return base.propertyAsBoolean(TableProperties.MANIFEST_MERGE_ENABLED, true)
+        ? Math.max(0, NumberUtils.toInt(count, MAX_SMALL_MANIFESTS + 2) - 2)
+        : Long.MAX_VALUE;
   }
 
   /** Queues the manifest's remaining files for rewriting, and returns how many it loses. */

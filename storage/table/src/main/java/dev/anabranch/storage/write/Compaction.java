@@ -15,6 +15,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.StructLikeMap;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,18 @@ public final class Compaction {
   private static final long ROWS_ALWAYS_FOLDED = 512;
 
   private Compaction() {}
+
+  /** A flush mixes all kinds of statements, so the mode of any one of them counts for all. */
+  static boolean copiesOnWrite(Table table) {
+    for (String key :
+        List.of(
+            TableProperties.DELETE_MODE, TableProperties.UPDATE_MODE, TableProperties.MERGE_MODE)) {
+      if ("copy-on-write".equalsIgnoreCase(table.properties().get(key))) {
+        return true;
+      }
+    }
+    return false;
+  }
 
   /** Only every sixteenth snapshot looks for tiny files, which keeps the average write cheap. */
   static boolean isFoldDue(Table table, @Nullable Snapshot before) {

@@ -7,6 +7,7 @@ import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.parquet.write.EncodedRowGroup;
 import dev.anabranch.storage.parquet.write.RowGroupEncoder;
+import dev.anabranch.storage.parquet.write.WriteOptions;
 import dev.anabranch.storage.parquet.write.WriteSchema;
 import dev.anabranch.storage.resource.Parallelism;
 import dev.anabranch.storage.scan.key.TableKey;
@@ -36,9 +37,6 @@ import org.apache.iceberg.Table;
  * limit, without producing many small files.
  */
 public final class DataFileSink implements RowSink {
-  /** Bounds a row group of wide rows. */
-  private static final long MAX_BUFFER_BYTES = 128L << 20;
-
   private final String name;
   private final Table table;
   private final MemoryBudget memory;
@@ -47,7 +45,7 @@ public final class DataFileSink implements RowSink {
   private final PartitionFiles files;
   private final SpilledPartitions spilled;
   private final boolean alwaysSpills;
-  private final int pageBytes;
+  private final WriteOptions options;
   private final Parallelism encoders;
   private final AtomicInteger activeWriters = new AtomicInteger();
 
@@ -66,20 +64,22 @@ public final class DataFileSink implements RowSink {
     this.name = name;
     this.table = table;
     this.memory = memory;
-    this.schema = new WriteSchema(table.schema());
+    this.schema = new WriteSchema(table.schema(), table.properties());
     this.newFiles = new NewFiles(table);
     this.files = new PartitionFiles(table, newFiles, schema, order, memory);
     List<DataType> types =
         table.schema().columns().stream().map(column -> IcebergTypes.toSql(column.type())).toList();
     this.spilled = new SpilledPartitions(spill.newFile(types), memory);
-    this.pageBytes = pageBytesOf(table);
+    this.options = optionsOf(table);
     this.alwaysSpills = spill.forced() && table.spec().isPartitioned();
   }
 
-  static int pageBytesOf(Table table) {
-    return TableKey.allOf(table, table.schema()).isEmpty()
-        ? RowGroupEncoder.PAGE_BYTES
-        : RowGroupEncoder.SMALL_PAGE_BYTES;
+  static WriteOptions optionsOf(Table table) {
+    return WriteOptions.ofData(
+        table.properties(),
+        TableKey.allOf(table, table.schema()).isEmpty()
+            ? WriteOptions.PAGE_BYTES
+            : WriteOptions.SMALL_PAGE_BYTES);
   }
 
   @Override
@@ -110,7 +110,7 @@ public final class DataFileSink implements RowSink {
 
   private final class BufferingWriter implements RowSink.Writer {
     private final Partitioner partitioner = new Partitioner(table.schema(), table.spec());
-    private final RowGroupEncoder encoder = new RowGroupEncoder(schema, pageBytes);
+    private final RowGroupEncoder encoder = new RowGroupEncoder(schema, options);
     private final Map<Partition, RowBuffer> buffers = new LinkedHashMap<>();
     private final MemoryBudget.Reservation reservation = memory.reservation("writing " + name);
     private long bufferedBytes;
@@ -152,7 +152,7 @@ public final class DataFileSink implements RowSink {
       }
       bufferedBytes += buffer.add(batch, rows, count);
       largestBuffer = Math.max(largestBuffer, buffer.retainedBytes());
-      if (buffer.retainedBytes() > MAX_BUFFER_BYTES) {
+      if (buffer.retainedBytes() > options.groupBytes()) {
         evict(partition, false);
       }
     }
@@ -230,7 +230,7 @@ public final class DataFileSink implements RowSink {
 
     private boolean hasRoom(RowBuffer buffer, Batch more) {
       return buffer.size() + more.size() <= RowGroupEncoder.ROWS
-          && buffer.retainedBytes() <= MAX_BUFFER_BYTES
+          && buffer.retainedBytes() <= options.groupBytes()
           && fits();
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.parquet.write.RowGroupEncoder;
+import dev.anabranch.storage.parquet.write.WriteOptions;
 import dev.anabranch.storage.parquet.write.WriteSchema;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.source.RowSource;
@@ -25,7 +26,6 @@ import org.roaringbitmap.RoaringBitmap;
  */
 public final class FileCopy {
   private static final int BATCH_ROWS = 256;
-  private static final long MAX_GROUP_BYTES = 128L << 20;
 
   private final NewFile.Finished file;
   private final RoaringBitmap positions;
@@ -40,7 +40,7 @@ public final class FileCopy {
       VersionedTable table, DataFile original, RoaringBitmap positions, WriteResources resources) {
     NewFiles newFiles = new NewFiles(table);
     try {
-      WriteSchema schema = new WriteSchema(table.schema());
+      WriteSchema schema = new WriteSchema(table.schema(), table.properties());
       NewFile file = newFiles.create(schema, ".parquet");
       RowSource rows =
           resources
@@ -59,7 +59,8 @@ public final class FileCopy {
 
   private static void encode(
       RowSource rows, Table table, WriteSchema schema, NewFile file, MemoryBudget memory) {
-    long groupBytes = Math.min(MAX_GROUP_BYTES, memory.limit() / 8);
+    WriteOptions options = DataFileSink.optionsOf(table);
+    long groupBytes = Math.min(options.groupBytes(), memory.limit() / 8);
     int width = table.schema().columns().size();
     Vector[] empty =
         rows.fields().stream()
@@ -67,7 +68,7 @@ public final class FileCopy {
             .map(field -> new Vector(field.type()))
             .toArray(Vector[]::new);
     RowBuffer[] buffer = {new RowBuffer(new Batch(empty, 0))};
-    try (RowGroupEncoder encoder = new RowGroupEncoder(schema, DataFileSink.pageBytesOf(table));
+    try (RowGroupEncoder encoder = new RowGroupEncoder(schema, options);
         MemoryBudget.Reservation held = memory.reservation("writing " + table.name())) {
       RowSources.forEachBatch(
           rows,
@@ -76,7 +77,7 @@ public final class FileCopy {
           memory,
           batch -> {
             if (buffer[0].size() + batch.size() > RowGroupEncoder.ROWS
-                || buffer[0].retainedBytes() > groupBytes) {
+                || (buffer[0].size() > 0 && buffer[0].retainedBytes() > groupBytes)) {
               file.append(encoder.encode(buffer[0].rows()));
               buffer[0] = new RowBuffer(batch);
             }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.VersionedTable;
+import dev.anabranch.storage.parquet.write.WriteOptions;
 import dev.anabranch.storage.scan.TableSource;
 import dev.anabranch.storage.scan.delete.DeletedRows;
 import dev.anabranch.storage.scan.manifest.LiveFile;
@@ -66,6 +67,17 @@ public final class FileWrite implements AutoCloseable {
   public void remove(LiveFile file) {
     changes.remove(file.file());
     removeOwnDeletes(file);
+  }
+
+  /** Puts a copy of these rows, in their order, in the place of a data file. */
+  void replace(LiveFile file, RoaringBitmap rows) {
+    remove(file);
+    if (!rows.isEmpty()) {
+      DataFile copy =
+          FileCopy.write(table, file.file(), rows, resources).inPlaceOf(file.file(), table);
+      newFiles.addBeside(copy.location());
+      changes.add(copy);
+    }
   }
 
   public void remove(DeleteFile file) {
@@ -153,6 +165,7 @@ public final class FileWrite implements AutoCloseable {
       changes.add(
           PositionDeleteWriter.write(
               newFiles,
+              WriteOptions.ofDeletes(table.properties()),
               file,
               requireNonNull(table.specs().get(file.specId())),
               positions.getIntIterator()));

@@ -1,6 +1,7 @@
 package dev.anabranch.storage.write;
 
 import dev.anabranch.storage.parquet.write.RowGroupEncoder;
+import dev.anabranch.storage.parquet.write.WriteOptions;
 import dev.anabranch.storage.parquet.write.WriteSchema;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
@@ -25,12 +26,16 @@ final class PositionDeleteWriter {
 
   /** The positions ascend, and there is at least one. */
   static DeleteFile write(
-      NewFiles newFiles, DataFile target, PartitionSpec spec, IntIterator positions) {
+      NewFiles newFiles,
+      WriteOptions options,
+      DataFile target,
+      PartitionSpec spec,
+      IntIterator positions) {
     NewFile file = newFiles.create(SCHEMA, "-deletes.parquet");
     Vector location = Values.single(DataType.VARCHAR, target.location());
     Vector paths = new Vector(DataType.VARCHAR);
     Vector numbers = new Vector(DataType.BIGINT);
-    try (RowGroupEncoder encoder = new RowGroupEncoder(SCHEMA)) {
+    try (RowGroupEncoder encoder = new RowGroupEncoder(SCHEMA, options)) {
       while (positions.hasNext()) {
         int count = 0;
         while (count < RowGroupEncoder.ROWS && positions.hasNext()) {

@@ -7,7 +7,9 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.monitor.EventLog;
 import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.scan.delete.DeletedRows;
 import dev.anabranch.storage.scan.manifest.LiveFile;
+import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.RowSink;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.source.RowSources;
@@ -19,7 +21,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortDirection;
@@ -55,7 +59,9 @@ public final class Rewrites {
 
   /** Moves the table's tail to files, if it has one. */
   public static void settle(VersionedTable table, WriteResources resources) {
+    Snapshot before = table.currentSnapshot();
     settle(table, resources, false);
+    applyDeletes(table, before, resources);
   }
 
   /** See {@link VersionedTable#moveTail}. */
@@ -99,11 +105,53 @@ public final class Rewrites {
     }
   }
 
+  /** What follows a write: {@link #applyDeletes}, and then {@link #foldIfDue}. */
+  public static void afterWrite(
+      VersionedTable table, @Nullable Snapshot before, WriteResources resources) {
+    applyDeletes(table, before, resources);
+    foldIfDue(table, before, resources);
+  }
+
+  /**
+   * Rewrites the files that have deletes, if the table asks for copy-on-write and has changed since
+   * the snapshot {@code before}. As a rewrite of its own, it changes no row to a diff or a merge.
+   */
+  public static void applyDeletes(
+      VersionedTable table, @Nullable Snapshot before, WriteResources resources) {
+    if (!Compaction.copiesOnWrite(table) || Objects.equals(before, table.currentSnapshot())) {
+      return;
+    }
+    // The rows that the tail removes are named by their places.
+    settle(table, resources, false);
+    TableSource source = resources.read(table);
+    List<DeleteFile> deletes = source.manifests().deleteFiles();
+    if (deletes.isEmpty()) {
+      return;
+    }
+    try (FileWrite write = new FileWrite(table, SortOrder.unsorted(), resources)) {
+      List<LiveFile> files =
+          source.files(Pruning.KEEP_ALL).stream()
+              .filter(file -> !file.deletes().isEmpty())
+              .toList();
+      try (DeletedRows deleted = source.deletedRows(files, resources.memory())) {
+        for (LiveFile file : files) {
+          write.replace(file, deleted.kept(file));
+        }
+      }
+      deletes.forEach(write::remove);
+      if (table.isVersioned()) {
+        write.label(SnapshotIds.forFoldOf(table.currentSnapshot()));
+      }
+      write.commitRewrite();
+      write.keep();
+    }
+  }
+
   /**
    * Folds tiny files, if that has become due since the snapshot {@code before}. It only saves later
    * work, so if it fails the table stays as it is.
    */
-  public static void foldIfDue(
+  private static void foldIfDue(
       VersionedTable table, @Nullable Snapshot before, WriteResources resources) {
     // Tables of attached catalogs are never compacted automatically: that is up to their owner.
     if (!table.isVersioned() || !Compaction.isFoldDue(table, before) || !table.tail().isEmpty()) {

@@ -27,6 +27,7 @@ import dev.anabranch.storage.type.Field;
 import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.BatchStream;
 import dev.anabranch.storage.write.PendingDeletes;
+import dev.anabranch.storage.write.Rewrites;
 import dev.anabranch.storage.write.TableWrite;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -41,6 +42,7 @@ import org.apache.iceberg.FileContent;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -181,7 +183,9 @@ final class RowEdit implements AutoCloseable {
             write.rows(),
             context);
       }
+      Snapshot before = table.currentSnapshot();
       write.commit();
+      Rewrites.applyDeletes(table, before, WritePlans.resources(context));
       write.keep();
     }
   }

@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** Strings, bytes, UUIDs and long decimals, as slices of one array. */
 record BinaryValues(LeafColumn column, byte[] bytes, int[] starts, int[] lengths, int count)
     implements ColumnValues {
-  /** Long enough to tell apart keys with a common prefix, such as URLs. */
-  private static final int BOUND_LENGTH = 64;
-
   static BinaryValues of(LeafColumn column, Vector vector, int count) {
     return column.is(TypeID.DECIMAL)
         ? ofDecimals(column, vector, count)
@@ -128,15 +125,20 @@ record BinaryValues(LeafColumn column, byte[] bytes, int[] starts, int[] lengths
   }
 
   private ValueSummary.Bounds shortened(byte[] min, byte[] max) {
+
+    int length =
+        column.metrics().boundLength() > 0
+            ? column.metrics().boundLength()
+            : ColumnMetrics.USUAL_LENGTH;
     // Readers match a delete file to its data file by the whole path in its bounds.
     boolean keepWhole =
         !isVariable() || column.field().fieldId() == MetadataColumns.DELETE_FILE_PATH.fieldId();
-    if (keepWhole || Math.max(min.length, max.length) <= BOUND_LENGTH) {
+    if (keepWhole || Math.max(min.length, max.length) <= length) {
       return new ValueSummary.Bounds(min, max, true);
     }
     if (column.is(TypeID.STRING)) {
-      String lower = UnicodeUtil.truncateStringMin(new String(min, UTF_8), BOUND_LENGTH);
-      String upper = UnicodeUtil.truncateStringMax(new String(max, UTF_8), BOUND_LENGTH);
+      String lower = UnicodeUtil.truncateStringMin(new String(min, UTF_8), length);
+      String upper = UnicodeUtil.truncateStringMax(new String(max, UTF_8), length);
       byte[] low = lower.getBytes(UTF_8);
       byte[] high = upper == null ? max : upper.getBytes(UTF_8);
       // Another writer's text may be invalid UTF-8, which truncation alters. Then keep the whole
@@ -146,9 +148,9 @@ record BinaryValues(LeafColumn column, byte[] bytes, int[] starts, int[] lengths
           Arrays.compareUnsigned(high, max) >= 0 ? high : max,
           false);
     }
-    ByteBuffer upper = BinaryUtil.truncateBinaryMax(ByteBuffer.wrap(max), BOUND_LENGTH);
+    ByteBuffer upper = BinaryUtil.truncateBinaryMax(ByteBuffer.wrap(max), length);
     return new ValueSummary.Bounds(
-        Arrays.copyOf(min, Math.min(min.length, BOUND_LENGTH)),
+        Arrays.copyOf(min, Math.min(min.length, length)),
         upper == null ? max : ByteBuffers.toByteArray(upper),
         false);
   }

@@ -1,7 +1,5 @@
 package dev.anabranch.storage.parquet.write;
 
-import com.github.luben.zstd.Zstd;
-import com.github.luben.zstd.ZstdCompressCtx;
 import dev.anabranch.storage.error.SqlState;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,30 +12,27 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
-import org.jspecify.annotations.Nullable;
 
 /** Turns a whole column chunk into pages. It sees all values first, and picks one encoding. */
 final class ChunkEncoder implements AutoCloseable {
-  private static final int PAGE_ENTRIES = 16_384;
 
-  private static final int MAX_DICTIONARY_BYTES = 2 << 20;
   private static final int MIN_USES_PER_DICTIONARY_VALUE = 5;
-  private static final int ZSTD_LEVEL = 1;
 
-  /** Below this, compressing saves nothing and would load a native library for a one-row insert. */
+  /** Below this, zstd saves nothing and would load a native library for a one-row insert. */
   private static final int MIN_COMPRESSED_BYTES = 1024;
 
   private final ByteSink out;
-  private final int pageBytes;
+  private final WriteOptions options;
   private final ByteSink page = new ByteSink();
-  private final ByteSink compressed = new ByteSink();
+  private final PageCompressor compressor;
   private final DistinctValues distinctValues = new DistinctValues();
   private final CRC32 checksum = new CRC32();
-  private @Nullable ZstdCompressCtx zstd;
+
   private long uncompressedLength;
 
-  ChunkEncoder(ByteSink out, int pageBytes) {
-    this.pageBytes = pageBytes;
+  ChunkEncoder(ByteSink out, WriteOptions options) {
+    this.options = options;
+    this.compressor = new PageCompressor(options);
     this.out = out;
   }
 
@@ -46,14 +41,19 @@ final class ChunkEncoder implements AutoCloseable {
     uncompressedLength = 0;
     long plainBytes = values.plainBytes();
     CompressionCodec codec =
-        plainBytes < MIN_COMPRESSED_BYTES ? CompressionCodec.UNCOMPRESSED : CompressionCodec.ZSTD;
+        options.codec() == CompressionCodec.ZSTD && plainBytes < MIN_COMPRESSED_BYTES
+            ? CompressionCodec.UNCOMPRESSED
+            : options.codec();
     int distinct = writeDictionary(values, levels.values(), codec);
     // A power of two, so that batches do not straddle pages.
     int pageEntries =
-        distinct > 0 || plainBytes <= pageBytes
-            ? PAGE_ENTRIES
+        distinct > 0 || plainBytes <= options.pageBytes()
+            ? options.pageRows()
             : Integer.highestOneBit(
-                (int) Math.min(PAGE_ENTRIES, 1 + (long) levels.entries() * pageBytes / plainBytes));
+                (int)
+                    Math.min(
+                        options.pageRows(),
+                        1 + (long) levels.entries() * options.pageBytes() / plainBytes));
     List<EncodedChunk.Page> pages = new ArrayList<>();
     for (int from = 0, firstValue = 0, firstRow = 0; from < levels.entries(); ) {
       int to = levels.rowStart(from + pageEntries);
@@ -85,7 +85,7 @@ final class ChunkEncoder implements AutoCloseable {
       return 0;
     }
     ColumnValues dictionary = values.pick(distinctValues.firstRows(), distinct);
-    if (dictionary.plainBytes() > MAX_DICTIONARY_BYTES) {
+    if (dictionary.plainBytes() > options.dictionaryBytes()) {
       return 0;
     }
     page.truncate(0);
@@ -116,7 +116,7 @@ final class ChunkEncoder implements AutoCloseable {
   }
 
   private void writePage(PageHeader header, CompressionCodec codec) {
-    ByteSink body = codec == CompressionCodec.ZSTD ? compress() : page;
+    ByteSink body = compressor.compress(codec, page);
     checksum.reset();
     checksum.update(body.array(), 0, body.size());
     header
@@ -133,28 +133,14 @@ final class ChunkEncoder implements AutoCloseable {
     out.write(body.array(), 0, body.size());
   }
 
-  private ByteSink compress() {
-    if (zstd == null) {
-      zstd = new ZstdCompressCtx().setLevel(ZSTD_LEVEL);
-    }
-    compressed.truncate(0);
-    compressed.extend(Zstd.compressBound(page.size()));
-    compressed.truncate(
-        zstd.compressByteArray(
-            compressed.array(), 0, compressed.size(), page.array(), 0, page.size()));
-    return compressed;
-  }
-
   long retainedBytes() {
     return (long) page.array().length
-        + compressed.array().length
+        + compressor.retainedBytes()
         + 8L * distinctValues.ids().length;
   }
 
   @Override
   public void close() {
-    if (zstd != null) {
-      zstd.close();
-    }
+    compressor.close();
   }
 }

@@ -24,6 +24,9 @@ final class FileMetrics {
     for (int leaf = 0; leaf < columns.size(); leaf++) {
       LeafColumn column = columns.get(leaf);
       int id = column.field().fieldId();
+      if (!column.metrics().counts()) {
+        continue;
+      }
       ValueSummary summary = ValueSummary.EMPTY;
       for (List<EncodedChunk> group : groups) {
         sizes.merge(id, (long) group.get(leaf).length(), Long::sum);
@@ -38,7 +41,9 @@ final class FileMetrics {
         nans.put(id, summary.nans());
       }
       ValueSummary.Bounds bounds = summary.bounds();
-      if (bounds != null && everyReaderAgrees(column, bounds)) {
+      if (bounds != null
+          && column.metrics().boundLength() > 0
+          && everyReaderAgrees(column, bounds)) {
         lower.put(id, serialize(column, bounds.lower()));
         upper.put(id, serialize(column, bounds.upper()));
       }

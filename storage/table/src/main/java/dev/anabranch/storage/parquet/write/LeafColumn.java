@@ -16,7 +16,8 @@ record LeafColumn(
     SchemaElement element,
     List<String> path,
     int maxDefinition,
-    int maxRepetition) {
+    int maxRepetition,
+    ColumnMetrics metrics) {
 
   Type physicalType() {
     return element.getType();

@@ -17,14 +17,8 @@ public final class RowGroupEncoder implements AutoCloseable {
   /** The usual length of a row group. */
   public static final int ROWS = 128 * 1024;
 
-  /** The most that a page usually holds before it is compressed. */
-  public static final int PAGE_BYTES = 1 << 20;
-
-  /** The same where rows are fetched one by one, each at the price of decoding its page. */
-  public static final int SMALL_PAGE_BYTES = 64 << 10;
-
   private final WriteSchema schema;
-  private final int pageBytes;
+  private final WriteOptions options;
   private final List<Lane> lanes = new ArrayList<>();
   private final ByteSink joined = new ByteSink();
 
@@ -32,12 +26,12 @@ public final class RowGroupEncoder implements AutoCloseable {
   private final int[] firstLeaves;
 
   public RowGroupEncoder(WriteSchema schema) {
-    this(schema, PAGE_BYTES);
+    this(schema, WriteOptions.DEFAULT);
   }
 
-  public RowGroupEncoder(WriteSchema schema, int pageBytes) {
+  public RowGroupEncoder(WriteSchema schema, WriteOptions options) {
     this.schema = schema;
-    this.pageBytes = pageBytes;
+    this.options = options;
     this.firstLeaves = new int[schema.columns().size()];
     for (int column = 1; column < firstLeaves.length; column++) {
       firstLeaves[column] = firstLeaves[column - 1] + leavesOf(schema.columns().get(column - 1));
@@ -88,7 +82,7 @@ public final class RowGroupEncoder implements AutoCloseable {
   /** One thread's buffers. */
   private final class Lane {
     final ByteSink bytes = new ByteSink();
-    final ChunkEncoder chunkEncoder = new ChunkEncoder(bytes, pageBytes);
+    final ChunkEncoder chunkEncoder = new ChunkEncoder(bytes, options);
     private int leaf;
 
     void encodeColumns(Batch batch, AtomicInteger next, Placed[] placed) {

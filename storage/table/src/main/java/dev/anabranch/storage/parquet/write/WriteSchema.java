@@ -4,6 +4,7 @@ import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -30,7 +31,17 @@ public final class WriteSchema {
   private final List<SchemaElement> elements = new ArrayList<>();
   private final List<LeafColumn> leaves = new ArrayList<>();
 
+  private final Schema schema;
+  private final Map<String, String> properties;
+
   public WriteSchema(Schema schema) {
+    this(schema, Map.of());
+  }
+
+  /** With a table's properties, which say what metrics its columns get. */
+  public WriteSchema(Schema schema, Map<String, String> properties) {
+    this.schema = schema;
+    this.properties = properties;
     columns = schema.columns();
     // Check here too: the schemas of exports and of attached tables have not been checked yet.
     columns.forEach(IcebergTypes::checkNesting);
@@ -62,7 +73,9 @@ public final class WriteSchema {
     int definition = parentDefinition + (field.isOptional() ? 1 : 0);
     if (!field.type().isNestedType()) {
       describe(field, element);
-      leaves.add(new LeafColumn(field, element, path, definition, repetition));
+      ColumnMetrics metrics =
+          ColumnMetrics.of(schema.findColumnName(field.fieldId()), leaves.size(), properties);
+      leaves.add(new LeafColumn(field, element, path, definition, repetition, metrics));
       return;
     }
     List<NestedField> children = field.type().asNestedType().fields();
