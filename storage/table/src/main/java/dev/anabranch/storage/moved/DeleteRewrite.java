@@ -60,7 +60,7 @@ record DeleteRewrite(VersionedTable table, WriteResources resources) {
         (path, rows) -> after.merge(paths.apply(path), rows, (a, b) -> RoaringBitmap.or(a, b)));
     return after.keySet().equals(before.keySet())
         ? Optional.empty()
-        : Optional.of(PositionDeleteWriter.encode(after));
+        : Optional.of(PositionDeleteWriter.encode(after, WriteOptions.ofDeletes(table.properties())));
   }
 
   /** The paths are in the footer, so each vector keeps its offset. */

@@ -3,6 +3,7 @@ package dev.anabranch.storage.write;
 import dev.anabranch.storage.parquet.write.EncodedRowGroup;
 import dev.anabranch.storage.parquet.write.ParquetFileWriter;
 import dev.anabranch.storage.parquet.write.RowGroupEncoder;
+import dev.anabranch.storage.parquet.write.WriteOptions;
 import dev.anabranch.storage.parquet.write.WriteSchema;
 import dev.anabranch.storage.type.DataType;
 import dev.anabranch.storage.vector.Batch;
@@ -37,9 +38,13 @@ public final class PositionDeleteWriter {
 
   /** The positions ascend, and there is at least one. */
   static DeleteFile write(
-      NewFiles newFiles, DataFile target, PartitionSpec spec, IntIterator positions) {
+      NewFiles newFiles,
+      WriteOptions options,
+      DataFile target,
+      PartitionSpec spec,
+      IntIterator positions) {
     NewFile file = newFiles.create(SCHEMA, "-deletes.parquet");
-    encode(target.location(), positions, file::append);
+encode(target.location(), positions, options, file::append);
     NewFile.Finished finished = file.finish();
     return FileMetadata.deleteFileBuilder(spec)
         .ofPositionDeletes()
@@ -53,7 +58,7 @@ public final class PositionDeleteWriter {
   }
 
   /** The bytes of a file with these positions, by data file. */
-  public static byte[] encode(Map<String, RoaringBitmap> positions) {
+  public static byte[] encode(Map<String, RoaringBitmap> positions, WriteOptions options) {
     Map<String, RoaringBitmap> sorted = new TreeMap<>(Comparators.charSequences());
     sorted.putAll(positions);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -61,7 +66,7 @@ public final class PositionDeleteWriter {
       ParquetFileWriter writer = new ParquetFileWriter(SCHEMA, bytes);
       for (Map.Entry<String, RoaringBitmap> file : sorted.entrySet()) {
         List<EncodedRowGroup> groups = new ArrayList<>();
-        encode(file.getKey(), file.getValue().getIntIterator(), group -> groups.add(group.copy()));
+        encode(file.getKey(), file.getValue().getIntIterator(), options, group -> groups.add(group.copy()));
         for (EncodedRowGroup group : groups) {
           writer.append(group);
         }
@@ -74,11 +79,11 @@ public final class PositionDeleteWriter {
   }
 
   private static void encode(
-      String dataFile, IntIterator positions, Consumer<EncodedRowGroup> out) {
+      String dataFile, IntIterator positions, WriteOptions options, Consumer<EncodedRowGroup> out) {
     Vector location = Values.single(DataType.VARCHAR, dataFile);
     Vector paths = new Vector(DataType.VARCHAR);
     Vector numbers = new Vector(DataType.BIGINT);
-    try (RowGroupEncoder encoder = new RowGroupEncoder(SCHEMA)) {
+    try (RowGroupEncoder encoder = new RowGroupEncoder(SCHEMA, options)) {
       while (positions.hasNext()) {
         int count = 0;
         while (count < RowGroupEncoder.ROWS && positions.hasNext()) {
