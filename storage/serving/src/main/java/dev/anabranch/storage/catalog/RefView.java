@@ -30,7 +30,11 @@ import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and commits to one ref, in Iceberg's names and with Iceberg's exceptions. */
+/**
+ * Reads and commits to one ref, in Iceberg's names and with Iceberg's exceptions.
+ *
+ * @param batch if present, it collects the commits, and none is made
+ */
 record RefView(Warehouse warehouse, Settings settings, String ref, @Nullable CommitBatch batch) {
   /** Only another flush, or a vacuum that retains next to nothing, can overtake a flush. */
   private static final int FLUSH_ATTEMPTS = 5;
