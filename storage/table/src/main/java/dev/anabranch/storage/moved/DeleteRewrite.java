@@ -1,5 +1,7 @@
 package dev.anabranch.storage.moved;
 
+import dev.anabranch.storage.parquet.write.WriteOptions;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.anabranch.storage.commit.Json;
