@@ -136,7 +136,8 @@ final class RefOperations implements TableOperations {
   /** A failure here would look like a failed commit. */
   private TableMetadata afterCommit(Loaded saved) {
     try {
-      RefView.Held held = ref.held(name).filter(one -> one.table().equals(saved.entry())).orElse(null);
+      RefView.Held held =
+          ref.held(name).filter(one -> one.table().equals(saved.entry())).orElse(null);
       return EngineMetadata.of(saved.metadata(), saved.entry().id(), ref, held);
     } catch (RuntimeException e) {
       return saved.metadata();

@@ -1,12 +1,11 @@
 package dev.anabranch.storage.moved;
 
-import dev.anabranch.storage.parquet.write.WriteOptions;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.object.StoreErrors;
+import dev.anabranch.storage.parquet.write.WriteOptions;
 import dev.anabranch.storage.scan.delete.DeletedRows;
 import dev.anabranch.storage.write.PositionDeleteWriter;
 import dev.anabranch.storage.write.WriteResources;
@@ -62,7 +61,8 @@ record DeleteRewrite(VersionedTable table, WriteResources resources) {
         (path, rows) -> after.merge(paths.apply(path), rows, (a, b) -> RoaringBitmap.or(a, b)));
     return after.keySet().equals(before.keySet())
         ? Optional.empty()
-        : Optional.of(PositionDeleteWriter.encode(after, WriteOptions.ofDeletes(table.properties())));
+        : Optional.of(
+            PositionDeleteWriter.encode(after, WriteOptions.ofDeletes(table.properties())));
   }
 
   /** The paths are in the footer, so each vector keeps its offset. */

@@ -44,7 +44,7 @@ public final class PositionDeleteWriter {
       PartitionSpec spec,
       IntIterator positions) {
     NewFile file = newFiles.create(SCHEMA, "-deletes.parquet");
-encode(target.location(), positions, options, file::append);
+    encode(target.location(), positions, options, file::append);
     NewFile.Finished finished = file.finish();
     return FileMetadata.deleteFileBuilder(spec)
         .ofPositionDeletes()
@@ -66,7 +66,11 @@ encode(target.location(), positions, options, file::append);
       ParquetFileWriter writer = new ParquetFileWriter(SCHEMA, bytes);
       for (Map.Entry<String, RoaringBitmap> file : sorted.entrySet()) {
         List<EncodedRowGroup> groups = new ArrayList<>();
-        encode(file.getKey(), file.getValue().getIntIterator(), options, group -> groups.add(group.copy()));
+        encode(
+            file.getKey(),
+            file.getValue().getIntIterator(),
+            options,
+            group -> groups.add(group.copy()));
         for (EncodedRowGroup group : groups) {
           writer.append(group);
         }
