@@ -9,9 +9,12 @@ import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.StreamingQuery;
 
 /** Runs in Spark's JVM: answers each line, a statement as a JSON string, with a line of JSON. */
 public class SparkRunner {
+  private static StreamingQuery query;
+
   public static void main(String[] arguments) throws Exception {
     PrintStream answers = new PrintStream(System.out, true, StandardCharsets.UTF_8);
     System.setOut(System.err);
@@ -23,7 +26,13 @@ public class SparkRunner {
     for (String line = in.readLine(); line != null; line = in.readLine()) {
       Object answer;
       try {
-        answer = Map.of("rows", texts(spark.sql(json.readValue(line, String.class))));
+        String text = json.readValue(line, String.class);
+        answer =
+            Map.of(
+                "rows",
+                text.startsWith("STREAM ")
+                    ? stream(spark, text.split(" ", 5))
+                    : texts(spark.sql(text)));
       } catch (Exception | LinkageError e) {
         e.printStackTrace();
         StringBuilder causes = new StringBuilder();
@@ -35,6 +44,30 @@ public class SparkRunner {
       answers.println(json.writeValueAsString(answer));
     }
     System.exit(0);
+  }
+
+  /**
+   * {@code STREAM START source sink checkpoint}, and {@code DRAIN}, {@code CHECK} or {@code STOP}.
+   */
+  private static List<List<String>> stream(SparkSession spark, String[] words) throws Exception {
+    switch (words[1]) {
+      case "START" ->
+          query =
+              spark
+                  .readStream()
+                  .table(words[2])
+                  .writeStream()
+                  .option("checkpointLocation", words[4])
+                  .toTable(words[3]);
+      case "DRAIN" -> query.processAllAvailable();
+      case "CHECK" -> query.awaitTermination(1);
+      default -> {
+        if (query != null) {
+          query.stop();
+        }
+      }
+    }
+    return List.of();
   }
 
   private static List<List<String>> texts(Dataset<Row> result) {
