@@ -1,5 +1,7 @@
 package dev.anabranch.sqllogic.nessie;
 
+import java.util.Map;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -17,8 +20,8 @@ import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.Test;
 
-/** Nessie's clients read the metadata files themselves, so those must keep a sweep away. */
-class SweepsOnNessieTest extends OnNessie {
+/** Nessie's clients read the metadata files themselves, so those must suit sweeps and streams. */
+class EnginesOnNessieTest extends OnNessie {
   @Test
   void aSweepFromAnyRefFindsNothing() throws Exception {
     run("CREATE TABLE t (v INT); INSERT INTO t VALUES (1); CREATE TAG one; CREATE BRANCH dev");
@@ -49,6 +52,25 @@ class SweepsOnNessieTest extends OnNessie {
     assertThat(other.rows("dev", "public.t")).containsExactly("1", "2");
     run("MERGE BRANCH dev");
     assertThat(rows("SELECT v FROM t")).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void streamsFindEveryRowAndTheirMarkers() throws Exception {
+    Map<String, String> marker =
+        Map.of("spark.sql.streaming.queryId", "q", "spark.sql.streaming.epochId", "3");
+    run("CREATE TABLE t (v INT) TBLPROPERTIES ('history.expire.min-snapshots-to-keep' = '1')");
+    Table table = other.table("main", "public.t");
+    AppendFiles append = table.newAppend().appendFile(EngineCalls.write(table, 1));
+    marker.forEach(append::set);
+    append.commit();
+    run("INSERT INTO t VALUES (2); INSERT INTO t VALUES (3)");
+    other.append("main", "public.t", 4);
+    run("INSERT INTO t VALUES (5)");
+    table.refresh();
+    assertThat(EngineCalls.read(table, table.newIncrementalAppendScan()))
+        .containsExactly(1, 2, 3, 4, 5);
+    assertThat(EngineCalls.lastSummaryOf(table, marker)).containsAllEntriesOf(marker);
+    assertThat(rows("SELECT count(*) FROM table_history('t')")).containsExactly("5");
   }
 
   /** With the table's folder as its location, and no write paths. */
