@@ -12,13 +12,13 @@ import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** The {@code minio} program on the PATH, on a loopback port, with the bucket {@code lake}. */
-final class Minio implements AutoCloseable {
+public final class Minio implements AutoCloseable {
   private static final int TRIES = 120;
 
   private final Map<String, String> properties;
   private final Process server;
 
-  Minio(Path folder) throws IOException, InterruptedException {
+  public Minio(Path folder) throws IOException, InterruptedException {
     int port;
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
@@ -77,6 +77,10 @@ final class Minio implements AutoCloseable {
         }
       }
     }
+  }
+
+  public Map<String, String> properties() {
+    return properties;
   }
 
   /** A location with all its properties. */

@@ -49,14 +49,13 @@ class EngineViewsTest extends BesideEngines {
     assertThat(lake.lines("SELECT * FROM information_schema.columns WHERE table_name = 'v'"))
         .isEmpty();
     assertThat(load("main").sqlFor("spark").sql()).isEqualTo("SELECT 7 / 2 AS x");
-    assertThat(load("main").sqlFor("flink").sql())
-        .isEqualTo("SELECT * FROM this_view_runs_only_in_spark");
+    assertThat(load("main").sqlFor("flink").sql()).isEqualTo("SELECT this_view_runs_only_in_spark");
     assertSound();
 
     lake.run("CREATE OR REPLACE VIEW v AS SELECT 7 / 2 AS x");
     assertThat(lake.lines("TABLE v")).containsExactly("3");
     assertThat(load("main").sqlFor("spark").sql())
-        .isEqualTo("SELECT * FROM this_view_runs_only_in_anabranch");
+        .isEqualTo("SELECT this_view_runs_only_in_anabranch");
     assertThatThrownBy(() -> view("main", "spark", "SELECT 1").replace())
         .hasMessageContaining("through the driver");
   }
@@ -71,8 +70,7 @@ class EngineViewsTest extends BesideEngines {
         .hasMessageContaining("through the driver");
     load("main").updateProperties().set("replace.drop-dialect.allowed", "true").commit();
     view("main", "spark", "SELECT 2").replace();
-    assertThat(load("main").sqlFor("trino").sql())
-        .isEqualTo("SELECT * FROM this_view_runs_only_in_spark");
+    assertThat(load("main").sqlFor("trino").sql()).isEqualTo("SELECT this_view_runs_only_in_spark");
   }
 
   @Test

@@ -145,13 +145,14 @@ class PlainIcebergTest {
     }
   }
 
+  /** Leaves out {@code single}: Trino fails to filter on a REAL column that became DOUBLE. */
   @Test
   void trinoPrunesNoRowAway() throws IOException {
     Trino trino = Trino.shared();
     trino.catalog("pruned", server, "merged");
     String firstRow =
         """
-        NOT flag AND small = -3000 AND big = -9000000000 AND single = -0.75E0 AND wide = 1.125E0 AND cents = -3.75
+        NOT flag AND small = -3000 AND big = -9000000000 AND wide = 1.125E0 AND cents = -3.75
         AND mills = -370370367037.035 AND huge = -3234567890123456789012345.6789 AND renamed = '' AND bytes = X'6231C3A9'
         AND on_day = DATE '1968-12-31' AND local_at = TIMESTAMP '1969-12-31 21:59:59.999999'
         AND instant = TIMESTAMP '2024-02-29 22:30:00.000001 UTC' AND uid = UUID '12345678-9abc-4def-8123-456789abcdef'""";

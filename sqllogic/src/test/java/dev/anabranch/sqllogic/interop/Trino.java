@@ -82,6 +82,7 @@ final class Trino {
                 "-XX:ReservedCodeCacheSize=256m",
                 "-Duser.timezone=UTC",
                 "-Dconfig=config.properties",
+                "-Daws.disableEc2Metadata=true",
                 "--add-modules=jdk.incubator.vector",
                 "--enable-native-access=ALL-UNNAMED",
                 "--class-path=" + jars + "/*",
@@ -104,6 +105,11 @@ final class Trino {
 
   /** Defines the example's catalog for a ref of this server, in place of any of that name. */
   void catalog(String name, RestServer server, String ref) throws IOException {
+    catalog(name, server, ref, Map.of());
+  }
+
+  void catalog(String name, RestServer server, String ref, Map<String, String> more)
+      throws IOException {
     String example =
         Files.readString(
             EXAMPLE.resolve(
@@ -117,6 +123,7 @@ final class Trino {
                 .replace("warehouse=main", "warehouse=" + ref)));
     rest.put("iceberg.expire-snapshots.min-retention", "0s");
     rest.put("iceberg.remove-orphan-files.min-retention", "0s");
+    rest.putAll(more);
     Object connector = rest.remove("connector.name");
     lines("DROP CATALOG IF EXISTS " + name);
     lines(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.anabranch.jdbc.rest.RestServer;
+import dev.anabranch.sqllogic.faults.Minio;
 import dev.anabranch.storage.config.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -35,14 +36,14 @@ class TrinoTest extends BesideEngines {
   private RestServer server;
 
   @BeforeEach
-  void serve() throws IOException {
+  void start() throws IOException {
     trino = Trino.shared();
-    server =
-        new RestServer(
-            new Settings(folder.resolve("lake").toString(), Map.of()),
-            true,
-            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-            Trino.TOKEN);
+    server = serve(new Settings(folder.resolve("lake").toString(), Map.of()));
+  }
+
+  private static RestServer serve(Settings settings) throws IOException {
+    return new RestServer(
+        settings, true, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), Trino.TOKEN);
   }
 
   @AfterEach
@@ -76,8 +77,8 @@ class TrinoTest extends BesideEngines {
 
   @Test
   void theExampleRuns() throws IOException, SQLException {
-    catalogs("main", "nightly");
     lake.run(script("1-prepare.sql"));
+    catalogs("main", "nightly");
     trino.lines(script("2-load.trino.sql"));
     assertThat(lake.lines("SHOW DIFF main TO nightly"))
         .containsExactly("public.meters|modified|10000|1|2", "public.usage|added|2|0|0");
@@ -116,6 +117,41 @@ class TrinoTest extends BesideEngines {
   }
 
   @Test
+  void worksOnS3() throws Exception {
+    String location = "s3://lake/warehouse";
+    try (Minio s3 = new Minio(folder);
+        Lake remote = new Lake(location, s3.properties());
+        RestServer served = serve(new Settings(location, s3.properties()))) {
+      remote.run(BIRDS + "CREATE BRANCH dev; INSERT INTO birds VALUES (9, 'owl')");
+      Map<String, String> keys = s3.properties();
+      trino.catalog(
+          "dev",
+          served,
+          "dev",
+          Map.of(
+              "fs.hadoop.enabled", "false",
+              "fs.s3.enabled", "true",
+              "s3.endpoint", keys.get("s3.endpoint"),
+              "s3.region", keys.get("client.region"),
+              "s3.path-style-access", "true",
+              "s3.aws-access-key", keys.get("s3.access-key-id"),
+              "s3.aws-secret-key", keys.get("s3.secret-access-key")));
+      trino.lines(
+          """
+          USE dev.public;
+          UPDATE birds SET name = 'Wren' WHERE id = 2;
+          CREATE TABLE copied AS SELECT * FROM birds;
+          ALTER TABLE birds EXECUTE remove_orphan_files(retention_threshold => '0s');
+          """);
+      remote.run("MERGE BRANCH dev");
+      assertThat(
+              remote.lines(
+                  "SELECT b.name, c.name FROM birds b LEFT JOIN copied c USING (id) ORDER BY id"))
+          .containsExactly("rook|rook", "Wren|Wren", "tit|tit", "owl|NULL");
+    }
+  }
+
+  @Test
   void aCreationIsOneCommitOrNone() throws IOException, SQLException {
     lake.run(BIRDS);
     catalogs("main");
@@ -144,7 +180,7 @@ class TrinoTest extends BesideEngines {
   @ParameterizedTest
   @ValueSource(strings = {"the driver", "Trino"})
   void maintenanceOnOneBranchLeavesTheOthersWhole(String creator) throws IOException, SQLException {
-    catalogs("main", "dev", "v1");
+    catalogs("main");
     if (creator.equals("Trino")) {
       trino.lines(
           "CREATE TABLE main.public.birds AS SELECT * FROM (VALUES (1, 'rook'), (2, 'wren'), (3, 'tit')) v (id, name)");
@@ -152,6 +188,7 @@ class TrinoTest extends BesideEngines {
       lake.run(BIRDS);
     }
     lake.run("CREATE TAG v1; CREATE BRANCH dev; INSERT INTO birds AT BRANCH dev VALUES (4, 'jay')");
+    catalogs("dev", "v1");
     trino.lines(
         """
         INSERT INTO dev.public.birds VALUES (5, 'kite');

@@ -91,7 +91,7 @@ final class ViewJson {
           .insertObject(0)
           .put("type", "sql")
           .put("dialect", GUARD_DIALECT)
-          .put("sql", "SELECT * FROM this_view_runs_only_in_" + dialects);
+          .put("sql", "SELECT this_view_runs_only_in_" + dialects);
       ViewEntry.Foreign foreign = view.foreign();
       if (foreign != null
           && !foreign.branch().equals(ref.ref())
