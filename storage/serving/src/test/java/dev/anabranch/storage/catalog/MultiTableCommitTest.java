@@ -1,5 +1,7 @@
 package dev.anabranch.storage.catalog;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -32,6 +34,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("servers")
 class MultiTableCommitTest {
   private static final TableIdentifier A = TableIdentifier.of("public", "a");
   private static final TableIdentifier B = TableIdentifier.of("public", "b");
