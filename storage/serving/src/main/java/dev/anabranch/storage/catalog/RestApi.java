@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.rest.CatalogHandlers;
 import org.apache.iceberg.rest.Endpoint;
@@ -29,6 +30,8 @@ import org.apache.iceberg.rest.requests.UpdateNamespacePropertiesRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.apache.iceberg.rest.responses.ConfigResponse;
 import org.apache.iceberg.rest.responses.GetNamespaceResponse;
+import org.apache.iceberg.view.SQLViewRepresentation;
+import org.apache.iceberg.view.ViewRepresentation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -135,9 +138,7 @@ public final class RestApi implements AutoCloseable {
   private void routeViews() {
     routes.put(Endpoint.V1_LIST_VIEWS, c -> CatalogHandlers.listViews(c.catalog, c.namespace()));
     routes.put(Endpoint.V1_LOAD_VIEW, c -> CatalogHandlers.loadView(c.catalog, c.table()));
-    routes.put(
-        Endpoint.V1_CREATE_VIEW,
-        c -> CatalogHandlers.createView(c.catalog, c.namespace(), c.read(CreateViewRequest.class)));
+    routes.put(Endpoint.V1_CREATE_VIEW, RestApi::createView);
     routes.put(
         Endpoint.V1_UPDATE_VIEW,
         c -> CatalogHandlers.updateView(c.catalog, c.table(), c.read(UpdateTableRequest.class)));
@@ -183,6 +184,15 @@ public final class RestApi implements AutoCloseable {
             batch.catalog(), call.namespace(), call.read(UpdateNamespacePropertiesRequest.class));
     batch.commit(state -> {});
     return response;
+  }
+
+  private static RESTResponse createView(Call call) {
+    CreateViewRequest request = call.read(CreateViewRequest.class);
+    List<ViewRepresentation> queries = request.viewVersion().representations();
+    if (queries.isEmpty() || !queries.stream().allMatch(SQLViewRepresentation.class::isInstance)) {
+      throw new BadRequestException("A view needs representations, and each of the type 'sql'.");
+    }
+    return CatalogHandlers.createView(call.catalog, call.namespace(), request);
   }
 
   private RESTResponse createTable(Call call) {

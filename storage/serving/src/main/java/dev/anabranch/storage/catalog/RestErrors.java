@@ -55,6 +55,11 @@ final class RestErrors {
         default -> answer(500, "ServiceFailureException", text);
       };
     }
+    // A table's update was sent for a view, or the reverse. Iceberg has no exception for that.
+    if (failure instanceof UnsupportedOperationException
+        && message.startsWith("Cannot apply update")) {
+      return answer(400, "BadRequestException", message);
+    }
     return answer(
         STATUSES.getOrDefault(failure.getClass(), 500),
         failure.getClass().getSimpleName(),

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.exceptions.UnprocessableEntityException;
 import org.apache.iceberg.rest.RESTRequest;
 import org.apache.iceberg.rest.RESTResponse;
 import org.apache.iceberg.rest.RESTSerializers;
@@ -34,6 +35,8 @@ final class RestJson {
       T request = MAPPER.readValue(body, type);
       request.validate();
       return request;
+    } catch (UnprocessableEntityException e) {
+      throw e;
     } catch (IOException | RuntimeException e) {
       throw new BadRequestException(
           e, "The body is not a valid %s: %s", type.getSimpleName(), e.getMessage());
