@@ -29,9 +29,11 @@ import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("servers")
 class MultiTableCommitTest {
   private static final TableIdentifier A = TableIdentifier.of("public", "a");
   private static final TableIdentifier B = TableIdentifier.of("public", "b");
