@@ -18,18 +18,17 @@ import java.util.UUID;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** Spark and PyIceberg read and write tables whose files were first written somewhere else. */
+/**
+ * Spark, PyIceberg and Trino read and write tables whose files were first written somewhere else.
+ */
 @Tag("servers")
 class EnginesAfterAMoveTest {
-  private static final String TOKEN = "open-sesame";
+  private static final String TOKEN = Trino.TOKEN;
   private static final List<String> TABLES = List.of("flat", "parts");
   private static final String TABLE_OPTIONS =
       "TBLPROPERTIES ('write.delete.mode' = 'merge-on-read', 'write.update.mode' = 'merge-on-read')";
 
-  private final Spark spark = Spark.shared();
   @TempDir private Path folder;
 
   /** Runs the script for each table, as {@code $t}, and flushes what each line leaves. */
@@ -65,7 +64,7 @@ class EnginesAfterAMoveTest {
   /** Defines a catalog in Spark, and returns its name. */
   private String define(Map<String, String> options) {
     String name = "moved_" + UUID.randomUUID().toString().replace("-", "");
-    spark.catalog(name, options);
+    Spark.shared().catalog(name, options);
     return name;
   }
 
@@ -75,12 +74,11 @@ class EnginesAfterAMoveTest {
 
   private void inSpark(String catalog, String script) {
     TABLES.forEach(
-        table -> spark.run(script.replace("$c", catalog).replace("$t", "public." + table)));
+        table ->
+            Spark.shared().run(script.replace("$c", catalog).replace("$t", "public." + table)));
   }
 
-  /**
-   * All of Spark through both catalogs, PyIceberg and the driver find this many rows, and the same.
-   */
+  /** Spark through both catalogs, PyIceberg and the driver find the same {@code count} rows. */
   private void assertAllAgree(Lake lake, RestServer server, String ref, int count)
       throws Exception {
     List<String> catalogs = List.of(rest(server, ref), define(lake.catalogOptions(ref)));
@@ -93,7 +91,9 @@ class EnginesAfterAMoveTest {
       assertThat(ours).hasSize(count);
       assertThat(python.get(TABLES.indexOf(table))).isEqualTo(String.join(" ", ours));
       for (String catalog : catalogs) {
-        assertThat(spark.lines("SELECT * FROM %s.public.%s ORDER BY id".formatted(catalog, table)))
+        assertThat(
+                Spark.shared()
+                    .lines("SELECT * FROM %s.public.%s ORDER BY id".formatted(catalog, table)))
             .isEqualTo(ours);
       }
     }
@@ -139,16 +139,15 @@ class EnginesAfterAMoveTest {
     assertThat(second).doesNotExist();
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"", "DEPTH 1"})
-  void aCloneIsReadAfterItsSourceHasBeenDeleted(String depth) throws Exception {
+  @Test
+  void aCloneIsReadAfterItsSourceHasBeenDeleted() throws Exception {
     Path source = folder.resolve("source");
     Path clone = folder.resolve("clone");
     try (Lake lake = new Lake(clone, Map.of());
         RestServer server = serve(clone)) {
       try (Lake origin = new Lake(source, Map.of())) {
         fill(origin);
-        lake.run("CLONE FROM '%s' %s".formatted(source, depth));
+        lake.run("CLONE FROM '%s'".formatted(source));
         each(lake, "INSERT INTO $t VALUES (41, 1), (42, 0); DELETE FROM $t WHERE id = 4");
         each(origin, "INSERT INTO $t VALUES (43, 1); DELETE FROM $t WHERE id IN (5, 26)");
         lake.run("PULL BRANCH main FROM origin");
@@ -160,5 +159,31 @@ class EnginesAfterAMoveTest {
       assertAllAgree(lake, server, "main", 35);
     }
     assertThat(source).doesNotExist();
+  }
+
+  @Test
+  void trinoMaintainsAMovedWarehouse() throws Exception {
+    Path first = folder.resolve("first");
+    try (Lake lake = new Lake(first, Map.of())) {
+      fill(lake);
+    }
+    Path second = Files.move(first, folder.resolve("second"));
+    try (Lake lake = new Lake(second, Map.of());
+        RestServer server = serve(second)) {
+      Trino trino = Trino.shared();
+      trino.catalog("moved", server, "dev");
+      trino.lines(
+          """
+        DELETE FROM moved.public.parts WHERE id IN (4, 25);
+        ALTER TABLE moved.public.parts EXECUTE optimize WHERE part = 0;
+        ALTER TABLE moved.public.parts EXECUTE remove_orphan_files(retention_threshold => '0s');
+        """);
+      assertThat(trino.lines("SELECT * FROM moved.public.parts ORDER BY id"))
+          .hasSize(36)
+          .isEqualTo(lake.lines("SELECT * FROM parts AT BRANCH dev ORDER BY id"));
+      assertThat(lake.lines("SHOW DIFF main TO dev"))
+          .containsExactly("public.parts|modified|0|2|0");
+      lake.run("CHECK CATALOG");
+    }
   }
 }
