@@ -71,7 +71,7 @@ final class MetadataFiles {
           : metadata;
     }
     byte[] content = HashedFile.read(store, key);
-    return TableMetadataParser.fromJson(store.locationOf(key), new String(content, UTF_8));
+    return TableMetadataParser.fromJson(reader.locationOf(key), new String(content, UTF_8));
   }
 
   /** Writes the metadata without its older snapshots, and returns the file's key. */
