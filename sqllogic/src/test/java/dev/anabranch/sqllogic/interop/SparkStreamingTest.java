@@ -1,18 +1,13 @@
 package dev.anabranch.sqllogic.interop;
 
-import java.nio.file.Path;
-
-import org.junit.jupiter.api.Test;
-
-import java.nio.file.Files;
-
-import java.sql.SQLException;
-
-import java.io.IOException;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Structured Streaming copies one table to another, while the driver writes to both. */
 @Tag("servers")

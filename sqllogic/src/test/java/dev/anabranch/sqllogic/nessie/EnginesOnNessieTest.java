@@ -1,7 +1,5 @@
 package dev.anabranch.sqllogic.nessie;
 
-import java.util.Map;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.HasTableOperations;

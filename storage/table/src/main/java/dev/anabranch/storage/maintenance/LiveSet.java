@@ -63,6 +63,14 @@ final class LiveSet {
     }
   }
 
+  /** A later flush or commit may start from a recent flush, even if its own commit has expired. */
+  void addIfRecent(Flush flush) {
+    if (flush.number() >= horizon) {
+      TableEntry plain = TableEntry.blank("", "", "", new MetadataPointer(flush.path()));
+      addMetadata(flush.path(), () -> tables.load(plain, null));
+    }
+  }
+
   /** Marks the current snapshot, and the older ones begun since the horizon. */
   private void addMetadata(String path, Supplier<VersionedTable> load) {
     if (!openedMetadata.add(path)) {

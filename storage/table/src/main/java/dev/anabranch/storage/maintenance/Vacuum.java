@@ -303,6 +303,7 @@ public final class Vacuum {
         .flushLog()
         .startingWith(Flush.KEYS)
         .forEach((key, note) -> flushes.put(key, Flush.parse(note)));
+    workers.forEach(List.copyOf(flushes.values()), live::addIfRecent);
     flushes
         .entrySet()
         .removeIf(one -> one.getValue().number() >= horizon || live.hasFlush(one.getKey()));
