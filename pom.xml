@@ -719,6 +719,10 @@
               <AWS_CONFIG_FILE>${project.build.directory}/no-aws-config</AWS_CONFIG_FILE>
               <AWS_SHARED_CREDENTIALS_FILE>${project.build.directory}/no-aws-credentials</AWS_SHARED_CREDENTIALS_FILE>
             </environmentVariables>
+            <systemPropertyVariables>
+              <!-- As the program sets it for serve and ui: see HttpService. -->
+              <sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.anabranch.jdbc.call.JdbcCalls;
 import dev.anabranch.jdbc.call.SqlErrors;
+import dev.anabranch.jdbc.tool.HttpService;
 import dev.anabranch.jdbc.tool.ToolSession;
 import dev.anabranch.storage.config.LocalPaths;
 import dev.anabranch.storage.config.Product;
@@ -90,6 +91,8 @@ public final class Main implements Callable<Integer> {
   }
 
   public static void main(String[] arguments) {
+    HttpService.JVM_PROPERTIES.forEach(
+        (key, value) -> System.setProperty(key, System.getProperty(key, value)));
     System.exit(
         run(
             arguments,

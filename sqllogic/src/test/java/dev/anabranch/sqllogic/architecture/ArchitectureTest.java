@@ -284,8 +284,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void nothingChangesTheWholeJvm() {
+  void nothingButTheProgramChangesTheWholeJvm() {
     noClasses()
+        .that()
+        .doNotHaveFullyQualifiedName("dev.anabranch.jdbc.shell.Main")
         .should()
         .callMethod(System.class, "setProperty", String.class, String.class)
         .orShould()

@@ -29,14 +29,14 @@ public final class DdlWriter {
 
   public static String of(ViewEntry view) {
     String columns = view.columns().isEmpty() ? "" : " " + names(view.columns().stream());
-    return "CREATE VIEW " + name(view.schema(), view.name()) + columns + " AS " + view.sql();
+    return "CREATE VIEW " + name(view.schema(), view.name()) + columns + " AS " + view.displaySql();
   }
 
   /** The table's statement, and one for each of its plain indexes and merge rules. */
   public static String of(VersionedTable table, Revision revision) {
     return of(
         table,
-        table.properties(),
+        table.shape().properties(),
         rule -> CatalogFacts.withPresentNames(rule, table.entry(), revision));
   }
 

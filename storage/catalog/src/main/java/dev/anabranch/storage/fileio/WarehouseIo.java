@@ -6,6 +6,7 @@ import dev.anabranch.storage.object.ObjectStore;
 import dev.anabranch.storage.object.StagedObject;
 import dev.anabranch.storage.object.WriteGroup;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
@@ -46,6 +47,11 @@ public final class WarehouseIo implements FileIO {
     store.await();
   }
 
+  /** The whole of a small file, if it exists. */
+  public Optional<byte[]> find(String key) {
+    return store.find(key);
+  }
+
   public TableFolders folders() {
     return folders;
   }
@@ -54,7 +60,7 @@ public final class WarehouseIo implements FileIO {
     return warehouse.root();
   }
 
-  boolean isRemote() {
+  public boolean isRemote() {
     return warehouse.isRemote();
   }
 
@@ -69,8 +75,8 @@ public final class WarehouseIo implements FileIO {
   }
 
   /** Where the table's new files go. */
-  public String locationOfTable(String tableId) {
-    return store.locationOf(keyPrefix() + tableId);
+  public TableFolder folderOf(String tableId) {
+    return new TableFolder(locationOf(keyPrefix() + tableId));
   }
 
   /** What the keys of the files that are written here start with. */
@@ -86,7 +92,17 @@ public final class WarehouseIo implements FileIO {
    * The location of a file that an entry names by its key, or by its location if it is not ours.
    */
   public String locationOf(String keyOrLocation) {
-    return folders.isKey(keyOrLocation) ? store.locationOf(keyOrLocation) : keyOrLocation;
+    return folders.isKey(keyOrLocation)
+        ? withScheme(store.locationOf(keyOrLocation))
+        : keyOrLocation;
+  }
+
+  /** Other engines would take a Windows drive for a scheme, and a share's server for HDFS's. */
+  private static String withScheme(String location) {
+    if (location.startsWith("//")) {
+      return "file://" + location;
+    }
+    return location.startsWith(":/", 1) ? "file:///" + location : location;
   }
 
   public String keyOf(String location) {

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.fileio.TableFolder;
+import dev.anabranch.storage.iceberg.stream.SinkMarkers;
 import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.metadata.Constraint;
 import dev.anabranch.storage.metadata.TableDefinition;
@@ -63,8 +65,16 @@ public record TableShape(
         metadata.schema().columns(),
         partitioningOf(metadata.spec()),
         order,
-        metadata.properties(),
+        propertiesOf(metadata),
         definition);
+  }
+
+  /** The table's properties, without those that the warehouse maintains for other engines. */
+  public static Map<String, String> propertiesOf(TableMetadata metadata) {
+    Map<String, String> properties = new HashMap<>(metadata.properties());
+    properties.entrySet().removeIf(one -> TableFolder.isWritePath(one.getKey(), one.getValue()));
+    properties.remove(SinkMarkers.PROPERTY);
+    return properties;
   }
 
   /** The spec's fields without the spec id, which is local to a branch. */
@@ -130,9 +140,12 @@ public record TableShape(
 
   TableMetadata applyTo(TableMetadata base, String table) {
     checkColumns(table);
-    Set<String> removed = new HashSet<>(base.properties().keySet());
-    removed.removeAll(properties.keySet());
-    return build(
+    TableShape next =
+        withProperties(
+            TableSettings.followingColumns(properties, base.schema(), new Schema(columns)));
+    Set<String> removed = new HashSet<>(propertiesOf(base).keySet());
+    removed.removeAll(next.properties.keySet());
+    return next.build(
         TableMetadata.buildFrom(PartitionNames.clearOf(new Schema(columns), base))
             .removeProperties(removed),
         base.lastColumnId(),

@@ -11,6 +11,8 @@ import dev.anabranch.storage.fileio.TableFolders;
 import dev.anabranch.storage.fileio.UncommittedFiles;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.fileio.WarehouseIo;
+import dev.anabranch.storage.iceberg.stream.SinkMarkers;
+import dev.anabranch.storage.iceberg.stream.StandIns;
 import dev.anabranch.storage.iceberg.type.ColumnSpec;
 import dev.anabranch.storage.iceberg.type.IcebergTypes;
 import dev.anabranch.storage.ids.IdAllocator;
@@ -27,6 +29,8 @@ import dev.anabranch.storage.tail.TailStore;
 import dev.anabranch.storage.type.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -63,7 +67,7 @@ public final class Tables {
     this.keepsTails = keepsTails;
     this.router = new ScratchRouter(store);
     this.io = new WarehouseIo(router, new OutsideIo(outside), folders);
-    this.metadataFiles = new MetadataFiles(router, io);
+    this.metadataFiles = new MetadataFiles(router, io, !keepsTails);
     this.ioPool = ioPool;
     this.ids = ids;
     this.loadStore = new LoadStore(store);
@@ -207,7 +211,7 @@ public final class Tables {
   public VersionedTable register(String schema, String name, TableMetadata foreign) {
     requireOutside(foreign.location());
     String id = UUID.randomUUID().toString();
-    TableMetadata metadata = ForeignMetadata.adopt(foreign, id);
+    TableMetadata metadata = ForeignMetadata.adopt(StandIns.removeFrom(foreign), id);
     TableEntry blank = TableEntry.blank(schema, name, id, TableHandle.Draft.UNSAVED);
     VersionedTable table =
         open(
@@ -223,15 +227,22 @@ public final class Tables {
   /**
    * Writes metadata that another engine made for the table, and returns the entry that names it.
    */
-  public TableEntry saveForeign(TableEntry table, TableMetadata metadata) {
+  public TableEntry saveForeign(TableEntry table, TableMetadata shown) {
+    TableMetadata metadata = StandIns.removeFrom(shown);
     TableEntry entry = ForeignMetadata.reconcile(table, metadata);
     TableShape.of(metadata, entry.definition()).checkColumns(entry.displayName());
-    TableMetadata kept =
+    boolean isNew = table.handle() == TableHandle.Draft.UNSAVED;
+    Map<String, String> before = isNew ? Map.of() : load(table).properties();
+    TableMetadata.Builder kept =
         TableMetadata.buildFrom(metadata)
-            .setProperties(TableSettings.enforcedOn(metadata.properties()))
-            .build();
-    FileNamer names = new FileNamer(io.locationOfTable(entry.id()), ids.position(), location -> {});
-    return entry.stored(new MetadataPointer(metadataFiles.write(kept, names, io)), entry.loads());
+            .setProperties(TableSettings.enforcedOn(TableShape.propertiesOf(metadata), before));
+    // A new table may have copied the properties of another, but has none of its sinks' rows.
+    if (isNew && shown.metadataFileLocation() == null) {
+      kept.removeProperties(Set.of(SinkMarkers.PROPERTY));
+    }
+    FileNamer names = new FileNamer(io.folderOf(entry.id()), ids.position(), location -> {});
+    return entry.stored(
+        new MetadataPointer(metadataFiles.write(kept.build(), names, io)), entry.loads());
   }
 
   /** For changes that may be committed. */
@@ -268,7 +279,7 @@ public final class Tables {
     }
     TableShape shape =
         new TableShape(declared, List.of(), List.of(), TableSettings.DEFAULTS, definition);
-    TableMetadata metadata = shape.toNewMetadata(id, io.locationOfTable(id), name);
+    TableMetadata metadata = shape.toNewMetadata(id, io.folderOf(id).location(), name);
     return open(
         new TableEntry(
             schema, name, id, TableHandle.Draft.UNSAVED, definition, List.of(), Loads.NONE),
@@ -293,7 +304,7 @@ public final class Tables {
     UncommittedFiles noted = scratch ? null : uncommitted;
     FileNamer names =
         new FileNamer(
-            io.locationOfTable(folder),
+            io.folderOf(folder),
             ids.position(),
             noted == null ? onNewFile : onNewFile.andThen(file -> noted.add(writer, file)));
     return new WarehouseHome(

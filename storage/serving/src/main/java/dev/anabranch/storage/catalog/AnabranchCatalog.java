@@ -6,11 +6,13 @@ import dev.anabranch.storage.commit.CatalogState;
 import dev.anabranch.storage.config.Property;
 import dev.anabranch.storage.config.Settings;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.fileio.MovedFiles;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.metadata.RelationEntry;
 import dev.anabranch.storage.metadata.SchemaEntry;
 import dev.anabranch.storage.metadata.TableEntry;
+import dev.anabranch.storage.metadata.ViewEntry;
 import dev.anabranch.storage.type.Names;
 import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.warehouse.Warehouse;
@@ -22,7 +24,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.iceberg.BaseMetastoreCatalog;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.MetadataTableType;
 import org.apache.iceberg.Schema;
@@ -36,13 +37,17 @@ import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.view.BaseMetastoreViewCatalog;
+import org.apache.iceberg.view.View;
+import org.apache.iceberg.view.ViewBuilder;
+import org.apache.iceberg.view.ViewOperations;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One ref of a warehouse as an Iceberg catalog. Its properties are {@code warehouse}, {@code ref}
  * and those of a JDBC URL. A namespace is a schema, and every change is a commit of the branch.
  */
-public final class AnabranchCatalog extends BaseMetastoreCatalog implements SupportsNamespaces {
+public final class AnabranchCatalog extends BaseMetastoreViewCatalog implements SupportsNamespaces {
   private static final String REF = "ref";
 
   private String name = "lake";
@@ -123,12 +128,14 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
   @Override
   protected String defaultWarehouseLocation(TableIdentifier table) {
     RefView.requireFree(ref().state(), table);
-    return tables().io().locationOfTable(UUID.randomUUID().toString());
+    // The creation's files go below this folder, which is no table's location once it has
+    // committed.
+    return tables().io().folderOf(UUID.randomUUID().toString()).root();
   }
 
   @Override
   public TableBuilder buildTable(TableIdentifier table, Schema schema) {
-    return new BaseMetastoreCatalogTableBuilder(table, schema) {
+    return new BaseMetastoreViewCatalogTableBuilder(table, schema) {
       @Override
       public TableBuilder withLocation(@Nullable String location) {
         if (location != null) {
@@ -142,7 +149,7 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
   @Override
   public Table registerTable(TableIdentifier table, String metadataFile) {
     if (tables().io().owns(metadataFile)) {
-      return super.registerTable(table, metadataFile);
+      return super.registerTable(table, MovedFiles.sourceOf(metadataFile));
     }
     String schema = RefView.requireFree(ref().state(), table);
     VersionedTable adopted =
@@ -209,8 +216,51 @@ public final class AnabranchCatalog extends BaseMetastoreCatalog implements Supp
                       .orElseThrow(
                           () -> new NoSuchTableException("Table does not exist: %s", from));
               CatalogState rest = state.without(table);
-              return rest.with(table.renamed(RefView.requireFree(rest, to), to.name()));
+              return rest.with(
+                  table.renamed(RefViewOperations.requireFree(rest, from, to), to.name()));
             });
+  }
+
+  @Override
+  protected ViewOperations newViewOps(TableIdentifier view) {
+    return new RefViewOperations(ref(), view);
+  }
+
+  /** Left alone, Iceberg would give a new view the location of a table. */
+  @Override
+  public ViewBuilder buildView(TableIdentifier view) {
+    String fallback =
+        viewExists(view) ? null : ViewJson.defaultLocation(ref(), "" + UUID.randomUUID());
+    return new BaseViewBuilder(view) {
+      @Override
+      public ViewBuilder withLocation(@Nullable String location) {
+        return super.withLocation(location == null ? fallback : location);
+      }
+    }.withLocation(fallback);
+  }
+
+  @Override
+  public View registerView(TableIdentifier view, String metadataFile) {
+    throw new UnsupportedOperationException(
+        "A view is kept in the commit, so none can be registered from a file.");
+  }
+
+  @Override
+  public List<TableIdentifier> listViews(Namespace namespace) {
+    return relations(ref().state(), namespace)
+        .filter(ViewEntry.class::isInstance)
+        .map(view -> TableIdentifier.of(namespace, view.name()))
+        .toList();
+  }
+
+  @Override
+  public boolean dropView(TableIdentifier view) {
+    return RefViewOperations.drop(ref(), view);
+  }
+
+  @Override
+  public void renameView(TableIdentifier from, TableIdentifier to) {
+    RefViewOperations.rename(ref(), from, to);
   }
 
   @Override

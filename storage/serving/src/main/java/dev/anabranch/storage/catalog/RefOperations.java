@@ -1,30 +1,29 @@
 package dev.anabranch.storage.catalog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.anabranch.storage.commit.CatalogState;
-import dev.anabranch.storage.commit.Json;
 import dev.anabranch.storage.commit.TableChange;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.fileio.MovedFiles;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.ForeignMetadata;
 import dev.anabranch.storage.iceberg.Tables;
+import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.ids.IdAllocator;
 import dev.anabranch.storage.metadata.MetadataPointer;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.metadata.TableHandle;
+import dev.anabranch.storage.version.VersionStore;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
@@ -36,15 +35,20 @@ import org.jspecify.annotations.Nullable;
 
 /** One table on a ref. Each of Iceberg's commits becomes a commit of the branch. */
 final class RefOperations implements TableOperations {
-  private static final String TIME = "timestamp-ms";
 
-  /** An entry, and its metadata as the engine sees it. An erasure changes only {@code flush}. */
-  private record Loaded(TableEntry entry, @Nullable Flush flush, TableMetadata metadata) {}
+  /**
+   * An entry, and its metadata as the engine sees it. An erasure changes only {@code flush}.
+   *
+   * @param basis what else that view was made from
+   */
+  private record Loaded(
+      TableEntry entry, @Nullable Flush flush, List<Object> basis, TableMetadata metadata) {}
 
   private final RefView ref;
   private final Tables tables;
   private final TableIdentifier name;
   private final FileIO io;
+  private final ShownPaths paths;
   private @Nullable Loaded loaded;
 
   RefOperations(RefView ref, TableIdentifier name, FileIO io) {
@@ -52,6 +56,7 @@ final class RefOperations implements TableOperations {
     this.tables = ref.warehouse().tables();
     this.name = name;
     this.io = io;
+    this.paths = new ShownPaths(ref, io);
     refresh();
   }
 
@@ -62,7 +67,7 @@ final class RefOperations implements TableOperations {
 
   @Override
   public synchronized @Nullable TableMetadata refresh() {
-    RefView.Held held = ref.flushed(name).orElse(null);
+    RefView.Held held = ref.flushed(name, paths::prepare).orElse(null);
     if (held == null) {
       if (loaded != null) {
         throw new NoSuchTableException("Table does not exist: %s", name);
@@ -70,22 +75,31 @@ final class RefOperations implements TableOperations {
       return null;
     }
     TableEntry entry = held.table();
-    int lastColumn = tables.ids().highest(IdAllocator.Kind.FIELD, entry.id());
-    int lastPartition = tables.ids().highest(IdAllocator.Kind.PARTITION_FIELD, entry.id());
     Flush flush = tables.flushOf(entry);
-    boolean same =
-        loaded != null && loaded.entry().equals(entry) && Objects.equals(loaded.flush(), flush);
-    TableMetadata metadata = same ? requireNonNull(loaded).metadata() : read(entry);
+    VersionStore versions = ref.warehouse().versions();
+    List<Object> basis =
+        List.of(
+            tables.ids().highest(IdAllocator.Kind.FIELD, entry.id()),
+            tables.ids().highest(IdAllocator.Kind.PARTITION_FIELD, entry.id()),
+            versions.horizon().number(),
+            versions.assignedAt(ref.ref()));
+    if (loaded != null
+        && loaded.entry().equals(entry)
+        && Objects.equals(loaded.flush(), flush)
+        && loaded.basis().equals(basis)) {
+      return loaded.metadata();
+    }
+    TableMetadata metadata = read(entry);
     ValidationException.check(
         loaded == null || Objects.equals(loaded.metadata().uuid(), metadata.uuid()),
         "The name %s now belongs to another table. Load it again.",
         name);
-    loaded = new Loaded(entry, flush, forEngine(held, metadata, lastColumn, lastPartition));
+    loaded = new Loaded(entry, flush, basis, EngineMetadata.of(metadata, entry.id(), ref, held));
     return loaded.metadata();
   }
 
   private TableMetadata read(TableEntry entry) {
-    String location = tables.metadataLocation(entry);
+    String location = paths.locationOf(entry);
     try {
       return ForeignMetadata.read(tables.io().newInputFile(location));
     } catch (AnabranchException e) {
@@ -96,34 +110,6 @@ final class RefOperations implements TableOperations {
     }
   }
 
-  /**
-   * The metadata as the engine should see it. The engine numbers new fields after the last ids, so
-   * those are raised to the highest of any branch. It writes below the location, so that is updated
-   * in case the warehouse has moved. A flush may be later than the commit, from whose time on the
-   * engine must find these rows. Iceberg's API cannot edit these, hence the JSON.
-   */
-  private TableMetadata forEngine(
-      RefView.Held held, TableMetadata metadata, int lastColumn, int lastPartition) {
-    String folder = tables.io().locationOfTable(held.table().id());
-    long committed = held.commit().time().toEpochMilli();
-    if (lastColumn <= metadata.lastColumnId()
-        && lastPartition <= metadata.lastAssignedPartitionId()
-        && folder.equals(metadata.location())
-        && metadata.snapshotLog().stream().allMatch(one -> one.timestampMillis() <= committed)) {
-      return metadata;
-    }
-    String file = metadata.metadataFileLocation();
-    ObjectNode json =
-        Json.read(TableMetadataParser.toJson(metadata).getBytes(UTF_8), ObjectNode.class, file)
-            .put("location", folder)
-            .put("last-column-id", Math.max(lastColumn, metadata.lastColumnId()))
-            .put("last-partition-id", Math.max(lastPartition, metadata.lastAssignedPartitionId()));
-    for (JsonNode logged : json.path("snapshot-log")) {
-      ((ObjectNode) logged).put(TIME, Math.min(committed, logged.get(TIME).asLong()));
-    }
-    return TableMetadataParser.fromJson(file, new String(Json.write(json), UTF_8));
-  }
-
   @Override
   public synchronized void commit(@Nullable TableMetadata base, TableMetadata next) {
     if (base == next) {
@@ -131,29 +117,48 @@ final class RefOperations implements TableOperations {
     }
     ref.requireBranch();
     try {
-      TableEntry saved = base == null ? create(next) : update(base, next);
-      // Nothing here asks the store, because a failure now would look like a failed commit.
-      loaded = new Loaded(saved, null, tables.load(saved).operations().current());
+      Loaded saved = base == null ? create(next) : update(base, next);
+      loaded = new Loaded(saved.entry(), null, List.of(), afterCommit(saved));
     } catch (AnabranchException e) {
       boolean refused = e.state().code().matches("(0A|22|42|54).*");
       throw refused ? new ValidationException(e, "%s", e.getMessage()) : e;
     }
   }
 
-  private TableEntry create(TableMetadata metadata) {
+  /** Reads what the engine is to see of its commit, while a failure still fails that. */
+  private Loaded beforeCommit(TableEntry saved) {
+    paths.prepare(saved);
+    boolean copied = MovedFiles.isCopy(paths.locationOf(saved));
+    return new Loaded(
+        saved, null, List.of(), copied ? read(saved) : tables.load(saved).operations().current());
+  }
+
+  /** A failure here would look like a failed commit. */
+  private TableMetadata afterCommit(Loaded saved) {
+    try {
+      RefView.Held held =
+          ref.held(name).filter(one -> one.table().equals(saved.entry())).orElse(null);
+      return EngineMetadata.of(saved.metadata(), saved.entry().id(), ref, held);
+    } catch (RuntimeException e) {
+      return saved.metadata();
+    }
+  }
+
+  private Loaded create(TableMetadata metadata) {
     String schema = RefView.requireFree(ref.state(), name);
     new EngineCommit(null, metadata, tables).check();
     TableEntry entry = tables.saveForeign(blank(schema, name.name()), metadata);
     // A table that is registered again holds the files of the commit that wrote its metadata.
     String origin =
         Objects.requireNonNullElse(metadata.metadataFileLocation(), MetadataPointer.pathOf(entry));
+    Loaded result = beforeCommit(entry);
     ref.commit(
         "CREATE TABLE " + entry.displayName(),
         state -> {
           RefView.requireFree(state, name);
           return state.with(entry).begunBy(WarehouseFiles.beganOf(origin).orElse(0));
         });
-    return entry;
+    return result;
   }
 
   private static TableEntry blank(String schema, String name) {
@@ -161,7 +166,7 @@ final class RefOperations implements TableOperations {
     return TableEntry.blank(schema, name, id, TableHandle.Draft.UNSAVED);
   }
 
-  private TableEntry update(TableMetadata base, TableMetadata next) {
+  private Loaded update(TableMetadata base, TableMetadata next) {
     if (loaded == null || base != loaded.metadata()) {
       throw stale();
     }
@@ -170,14 +175,20 @@ final class RefOperations implements TableOperations {
     requireUnchanged(ref.state(), start);
     EngineCommit commit = new EngineCommit(base, next, tables);
     commit.check();
+    long began = tables.ids().position();
+    VersionedTable old = tables.load(before, start.flush());
+    TableMetadata stored = paths.restore(old, base, next, began);
     // As in SQL, a replacement is another table, which no branch's changes can be merged into.
     TableEntry after =
         tables.saveForeign(
-            commit.replaces() ? blank(before.schema(), before.name()) : before, next);
+            commit.replaces() ? blank(before.schema(), before.name()) : before, stored);
     if (!commit.replaces()) {
       commit.claimIds(before.id());
     }
-    List<TableChange> changes = commit.changes(after);
+    List<TableChange> changes =
+        (stored == next ? commit : new EngineCommit(old.operations().current(), stored, tables))
+            .changes(after);
+    Loaded result = beforeCommit(after);
     ref.commit(
         commit.message(after),
         state -> {
@@ -185,9 +196,10 @@ final class RefOperations implements TableOperations {
           return state
               .with(after)
               .recording(changes)
+              .begunBy(began)
               .begunBy(WarehouseFiles.beganOf(MetadataPointer.pathOf(after)).orElse(0));
         });
-    return after;
+    return result;
   }
 
   private void requireUnchanged(CatalogState state, Loaded start) {
@@ -238,7 +250,10 @@ final class RefOperations implements TableOperations {
 
     @Override
     public String metadataFileLocation(String fileName) {
-      return current.location() + "/metadata/" + fileName;
+      return current.property(
+              TableProperties.WRITE_METADATA_LOCATION, current.location() + "/metadata")
+          + "/"
+          + fileName;
     }
 
     @Override

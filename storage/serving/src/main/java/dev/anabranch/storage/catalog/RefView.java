@@ -19,6 +19,7 @@ import dev.anabranch.storage.version.VersionStore;
 import dev.anabranch.storage.warehouse.Warehouse;
 import dev.anabranch.storage.write.WriteResources;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -27,14 +28,23 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.jspecify.annotations.Nullable;
 
-/** Reads and commits to one ref, in Iceberg's names and with Iceberg's exceptions. */
-record RefView(Warehouse warehouse, Settings settings, String ref) {
-  /** Only a vacuum that retains next to nothing can overtake a flush. */
+/**
+ * Reads and commits to one ref, in Iceberg's names and with Iceberg's exceptions.
+ *
+ * @param batch if present, it collects the commits, and none is made
+ */
+record RefView(Warehouse warehouse, Settings settings, String ref, @Nullable CommitBatch batch) {
+  /** Only another flush, or a vacuum that retains next to nothing, can overtake a flush. */
   private static final int FLUSH_ATTEMPTS = 5;
 
   /** A table, and a commit that holds it. */
   record Held(TableEntry table, Commit commit) {}
+
+  RefView(Warehouse warehouse, Settings settings, String ref) {
+    this(warehouse, settings, ref, null);
+  }
 
   CatalogState state() {
     return warehouse.versions().stateOf(head());
@@ -47,17 +57,30 @@ record RefView(Warehouse warehouse, Settings settings, String ref) {
     return commit;
   }
 
+  Optional<Held> held(TableIdentifier name) {
+    Commit commit = head();
+    return table(warehouse.versions().stateOf(commit), name).map(table -> new Held(table, commit));
+  }
+
   /** The table as it is on the ref now, with every row in Iceberg's files. */
-  Optional<Held> flushed(TableIdentifier name) {
+  Optional<Held> flushed(TableIdentifier name, Consumer<Held> then) {
     for (int attempt = 1; ; attempt++) {
       long horizon = warehouse.versions().horizon().number();
-      Commit commit = head();
-      Optional<Held> held =
-          table(warehouse.versions().stateOf(commit), name).map(table -> new Held(table, commit));
+      Optional<Held> held = held(name);
       try {
-        held.filter(one -> TailFlush.isNeeded(one.table(), warehouse.tables()))
-            .ifPresent(this::flush);
-        return held;
+        if (held.isEmpty() || !TailFlush.isNeeded(held.get().table(), warehouse.tables())) {
+          held.ifPresent(then);
+          return held;
+        }
+        flush(held.get());
+        // A stream could not go on from a snapshot that the branch has passed by.
+        TableEntry now = table(state(), name).orElse(null);
+        if (now == null
+            || attempt == FLUSH_ATTEMPTS
+            || TailFlush.leadsTo(held.get().table(), now, warehouse.tables())) {
+          held.ifPresent(then);
+          return held;
+        }
       } catch (AnabranchException e) {
         if (attempt == FLUSH_ATTEMPTS || warehouse.versions().latestHorizon().number() == horizon) {
           throw e;
@@ -105,6 +128,10 @@ record RefView(Warehouse warehouse, Settings settings, String ref) {
   /** Returns whether {@code change} changed anything. It is called again if the branch moves. */
   boolean commit(String message, UnaryOperator<CatalogState> change) {
     requireBranch();
+    if (batch != null) {
+      batch.add(message, change);
+      return true;
+    }
     VersionStore versions = warehouse.versions();
     try {
       return versions

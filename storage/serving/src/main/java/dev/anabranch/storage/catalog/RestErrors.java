@@ -9,6 +9,7 @@ import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NoSuchViewException;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.exceptions.UnprocessableEntityException;
 import org.apache.iceberg.exceptions.ValidationException;
@@ -27,6 +28,7 @@ final class RestErrors {
           Map.entry(ForbiddenException.class, 403),
           Map.entry(NoSuchNamespaceException.class, 404),
           Map.entry(NoSuchTableException.class, 404),
+          Map.entry(NoSuchViewException.class, 404),
           Map.entry(NotFoundException.class, 404),
           Map.entry(AlreadyExistsException.class, 409),
           Map.entry(CommitFailedException.class, 409),
@@ -52,6 +54,11 @@ final class RestErrors {
             answer(400, "BadRequestException", text);
         default -> answer(500, "ServiceFailureException", text);
       };
+    }
+    // A table's update was sent for a view, or the reverse. Iceberg has no exception for that.
+    if (failure instanceof UnsupportedOperationException
+        && message.startsWith("Cannot apply update")) {
+      return answer(400, "BadRequestException", message);
     }
     return answer(
         STATUSES.getOrDefault(failure.getClass(), 500),

@@ -5,6 +5,7 @@ import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
+import dev.anabranch.storage.fileio.MovedFiles;
 import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.Tables;
@@ -17,6 +18,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -24,7 +26,18 @@ import java.util.stream.Stream;
  * so it could belong to a write in progress, and a vacuum deletes it only if it is one of these.
  */
 final class ExpiredFiles {
+  private static final Pattern CHECKSUM = Pattern.compile("(.*/)\\.([^/]+)\\.crc");
+
   private ExpiredFiles() {}
+
+  /**
+   * The file that this one lives as long as: it may be a local copy of that, or the {@code
+   * .name.crc} that Hadoop puts beside it on a disk.
+   */
+  static String ownerOf(String key) {
+    return MovedFiles.sourceOf(
+        key.endsWith(".crc") ? CHECKSUM.matcher(key).replaceFirst("$1$2") : key);
+  }
 
   /**
    * The files reachable from committed metadata files among {@code garbage}, as far as they still
@@ -68,10 +81,12 @@ final class ExpiredFiles {
     // That very file, and not what an erasure has put in its place.
     VersionedTable table =
         tables.load(TableEntry.blank("", "", "", new MetadataPointer(metadata)), null);
+    table.statisticsFiles().forEach(file -> reachable.add(file.path()));
+    table.partitionStatisticsFiles().forEach(file -> reachable.add(file.path()));
     table.snapshots().forEach(old -> ignoringMissingFiles(() -> reachable.add(table, old)));
   }
 
-  private static void ignoringMissingFiles(Runnable read) {
+  static void ignoringMissingFiles(Runnable read) {
     try {
       read.run();
     } catch (AnabranchException e) {

@@ -102,6 +102,9 @@ public final class Vacuum {
   private final Cancellation cancellation;
   private final ParallelSteps workers;
 
+  /** An erasure keeps no past snapshot, whatever a table asks for. */
+  private boolean erasing;
+
   public Vacuum(Warehouse warehouse, WriteResources resources, Cancellation cancellation) {
     this.warehouse = warehouse;
     this.versions = warehouse.versions();
@@ -191,6 +194,7 @@ public final class Vacuum {
    * @return the files of these tables that stay, since another engine may yet commit them
    */
   public List<String> sweepAfterErasure(Set<String> tableIds) {
+    erasing = true;
     Garbage garbage = findGarbage(versions.retention(cancellation), Map.of());
     sweep(garbage, key -> true);
     warehouse.deleteDraftRecords(garbage.horizon());
@@ -322,7 +326,7 @@ public final class Vacuum {
 
   private Garbage garbageUnder(Retention retention, Map<TableEntry, TableEntry> replaced) {
     long horizon = retention.horizon();
-    LiveSet live = new LiveSet(tables, horizon);
+    LiveSet live = new LiveSet(tables, horizon, /* keepsAsked= */ !erasing);
     if (horizon == 0) {
       return new Garbage(horizon, live, List.of(), Map.of(), List.of());
     }
@@ -337,6 +341,7 @@ public final class Vacuum {
         .flushLog()
         .startingWith(Flush.KEYS)
         .forEach((key, note) -> flushes.put(key, Flush.parse(note)));
+    workers.forEach(List.copyOf(flushes.values()), live::addIfRecent);
     flushes
         .entrySet()
         .removeIf(one -> one.getValue().number() >= horizon || live.hasFlush(one.getKey()));
@@ -348,7 +353,7 @@ public final class Vacuum {
     List<Listed> foreign = new ArrayList<>();
     List<Listed> recent = new ArrayList<>();
     try (Stream<Listed> all = tables.files().list()) {
-      all.filter(file -> !live.hasFile(file.key()))
+      all.filter(file -> !live.hasFile(ExpiredFiles.ownerOf(file.key())))
           .forEach(
               file -> {
                 cancellation.check();
@@ -376,8 +381,10 @@ public final class Vacuum {
           garbage.stream().map(Listed::key).filter(Vacuum::isMetadata).collect(toSet());
       Set<String> expired =
           ExpiredFiles.reachedFrom(metadata, deadFlushes.values(), warehouse, cancellation);
-      foreign.stream().filter(file -> expired.contains(file.key())).forEach(garbage::add);
-      foreign.removeIf(file -> expired.contains(file.key()));
+      foreign.stream()
+          .filter(file -> expired.contains(ExpiredFiles.ownerOf(file.key())))
+          .forEach(garbage::add);
+      foreign.removeIf(file -> expired.contains(ExpiredFiles.ownerOf(file.key())));
     }
     return new Garbage(
         horizon, live, garbage, deadFlushes, foreign.stream().map(Listed::key).toList());
@@ -424,7 +431,8 @@ public final class Vacuum {
   /** A file that is still arriving has a hidden name. */
   private static boolean isSpared(String key, Set<String> spared) {
     return !spared.isEmpty()
-        && (spared.contains(IndexFile.dataFileOf(key)) || StagedObject.isHidden(key));
+        && (spared.contains(IndexFile.dataFileOf(ExpiredFiles.ownerOf(key)))
+            || StagedObject.isHidden(key));
   }
 
   private static int deletionOrder(String key) {

@@ -7,7 +7,9 @@ import dev.anabranch.storage.iceberg.VersionedTable;
 import dev.anabranch.storage.memory.MemoryBudget;
 import dev.anabranch.storage.monitor.EventLog;
 import dev.anabranch.storage.scan.TableSource;
+import dev.anabranch.storage.scan.delete.DeletedRows;
 import dev.anabranch.storage.scan.manifest.LiveFile;
+import dev.anabranch.storage.source.Pruning;
 import dev.anabranch.storage.source.RowSink;
 import dev.anabranch.storage.source.RowSource;
 import dev.anabranch.storage.source.RowSources;
@@ -15,10 +17,13 @@ import dev.anabranch.storage.vector.Batch;
 import dev.anabranch.storage.vector.Ordering;
 import dev.anabranch.storage.vector.Vector;
 import dev.anabranch.storage.vector.Vectors;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortDirection;
@@ -54,30 +59,91 @@ public final class Rewrites {
 
   /** Moves the table's tail to files, if it has one. */
   public static void settle(VersionedTable table, WriteResources resources) {
+    Snapshot before = table.currentSnapshot();
     settle(table, resources, false);
+    applyDeletes(table, before, resources);
   }
 
   /** See {@link VersionedTable#moveTail}. */
   public static void settle(VersionedTable table, WriteResources resources, boolean isFlush) {
     if (!table.tail().isEmpty()) {
-      try (FileWrite write = moveTail(table, resources, isFlush)) {
-        write.keep();
-      }
+      List<FileWrite> writes = moveTail(table, resources, isFlush);
+      writes.forEach(FileWrite::keep);
+      writes.forEach(FileWrite::close);
     }
   }
 
-  /** The caller keeps or closes the files. */
-  static FileWrite moveTail(VersionedTable table, WriteResources resources, boolean isFlush) {
-    FileWrite write = new FileWrite(table, orderOf(table), resources);
+  /** The caller keeps or closes the files. See {@link TailParts} for why it may take two writes. */
+  static List<FileWrite> moveTail(VersionedTable table, WriteResources resources, boolean isFlush) {
+    TableSource source = resources.read(table);
+    Map<String, RoaringBitmap> removed = table.tail().removedFromFiles();
+    TailParts parts = removed.isEmpty() || !table.keepsTail() ? null : TailParts.of(table.tail());
+    List<RowSource> sources =
+        parts == null || parts.inserted().isEmpty()
+            ? List.of(source.tailRows())
+            : List.of(
+                source.only(table.name(), parts.updated()),
+                source.only(table.name(), parts.inserted()));
+    Map<String, String> labels =
+        table.keepsTail() ? SnapshotIds.forMoveOf(table.contents()) : Map.of();
+    List<FileWrite> writes = new ArrayList<>();
+    List<Runnable> commits = new ArrayList<>();
     try {
-      copy(resources.read(table).tailRows(), table, write.rows(), resources.memory());
-      Map<String, RoaringBitmap> removed = table.tail().removedFromFiles();
-      write.label(table.keepsTail() ? SnapshotIds.forMoveOf(table.contents()) : Map.of());
-      table.moveTail(() -> write.commit(removed), isFlush);
-      return write;
+      for (RowSource rows : sources) {
+        Map<String, RoaringBitmap> deleted = writes.isEmpty() ? removed : Map.of();
+        FileWrite write = new FileWrite(table, orderOf(table), resources);
+        writes.add(write);
+        copy(rows, table, write.rows(), resources.memory());
+        write.label(labels);
+        commits.add(() -> write.commit(deleted));
+      }
+      table.moveTail(commits, isFlush);
+      return writes;
     } catch (RuntimeException | Error e) {
-      write.close();
+      writes.forEach(FileWrite::close);
       throw e;
+    }
+  }
+
+  /** What follows a write: {@link #applyDeletes}, and then {@link #foldIfDue}. */
+  public static void afterWrite(
+      VersionedTable table, @Nullable Snapshot before, WriteResources resources) {
+    applyDeletes(table, before, resources);
+    foldIfDue(table, before, resources);
+  }
+
+  /**
+   * Rewrites the files that have deletes, if the table asks for copy-on-write and has changed since
+   * the snapshot {@code before}. As a rewrite of its own, it changes no row to a diff or a merge.
+   */
+  public static void applyDeletes(
+      VersionedTable table, @Nullable Snapshot before, WriteResources resources) {
+    if (!Compaction.copiesOnWrite(table) || Objects.equals(before, table.currentSnapshot())) {
+      return;
+    }
+    // The rows that the tail removes are named by their places.
+    settle(table, resources, false);
+    TableSource source = resources.read(table);
+    List<DeleteFile> deletes = source.manifests().deleteFiles();
+    if (deletes.isEmpty()) {
+      return;
+    }
+    try (FileWrite write = new FileWrite(table, SortOrder.unsorted(), resources)) {
+      List<LiveFile> files =
+          source.files(Pruning.KEEP_ALL).stream()
+              .filter(file -> !file.deletes().isEmpty())
+              .toList();
+      try (DeletedRows deleted = source.deletedRows(files, resources.memory())) {
+        for (LiveFile file : files) {
+          write.replace(file, deleted.kept(file));
+        }
+      }
+      deletes.forEach(write::remove);
+      if (table.isVersioned()) {
+        write.label(SnapshotIds.forFoldOf(table.currentSnapshot()));
+      }
+      write.commitRewrite();
+      write.keep();
     }
   }
 
@@ -85,7 +151,7 @@ public final class Rewrites {
    * Folds tiny files, if that has become due since the snapshot {@code before}. It only saves later
    * work, so if it fails the table stays as it is.
    */
-  public static void foldIfDue(
+  private static void foldIfDue(
       VersionedTable table, @Nullable Snapshot before, WriteResources resources) {
     // Tables of attached catalogs are never compacted automatically: that is up to their owner.
     if (!table.isVersioned() || !Compaction.isFoldDue(table, before) || !table.tail().isEmpty()) {
