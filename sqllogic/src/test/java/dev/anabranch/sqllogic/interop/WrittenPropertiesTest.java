@@ -80,7 +80,9 @@ class WrittenPropertiesTest extends BesideEngines {
   void anEngineIsRefusedWhatTheDriverCouldNotHonour() throws SQLException {
     lake.run("CREATE TABLE t (v INT)");
     Table table = table("main");
-    table.updateProperties().set("commit.retry.num-retries", "0").commit();
+    String codec = "write.parquet.compression-codec";
+    table.updateProperties().set("commit.retry.num-retries", "0").set(codec, "").commit();
+    assertThat(table.properties()).containsEntry(codec, "zstd");
     assertThatThrownBy(
             () -> table.updateProperties().set("write.parquet.page-version", "v2").commit())
         .hasMessageContaining("is always 'v1'");

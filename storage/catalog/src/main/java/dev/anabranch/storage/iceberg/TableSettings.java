@@ -66,6 +66,9 @@ final class TableSettings {
         (key, value) -> {
           if (CLEAN_UP.contains(key)) {
             enforced.put(key, "false");
+          } else if (key.equals(TableProperties.PARQUET_COMPRESSION) && value.isEmpty()) {
+            // That is how Trino asks for the default.
+            enforced.put(key, TableProperties.PARQUET_COMPRESSION_DEFAULT_SINCE_1_4_0);
           } else if (!value.equals(before.get(key))) {
             check(key, value);
           }
