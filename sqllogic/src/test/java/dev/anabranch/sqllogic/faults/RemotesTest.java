@@ -105,7 +105,7 @@ class RemotesTest {
   }
 
   @Test
-  void aTableThatReadsOutsideFilesDoesNotTravel() throws Exception {
+  void aTableThatReadsOutsideFilesTravelsOnlyIfTheyAreAllowed() throws Exception {
     run("private", "CREATE TABLE t AS SELECT 'secret' AS word");
     Path metadata =
         Folders.filesIn(folder.resolve("private")).stream()
@@ -114,9 +114,21 @@ class RemotesTest {
             .orElseThrow();
     run("lake", "REGISTER TABLE r FROM '" + metadata + "'", "INSERT INTO r VALUES ('more')");
     assertCloneFails("42501", "public.r", "outside that warehouse");
+    Map<String, String> near = Map.of("remote.origin.outside_files", folder + "/priv");
+    Client.assertFails(
+        () -> run("trusting", near, "CLONE FROM '$/lake'"), "42501", "outside_files");
+    Map<String, String> trust =
+        Map.of("remote.origin.outside_files", "s3://other, " + folder + "/private");
+    run(
+        "trusting",
+        trust,
+        "CLONE FROM '$/lake'",
+        "UPDATE r SET word = upper(word)",
+        "PUSH BRANCH main TO origin");
+    assertThat(run("lake", "SELECT word FROM r ORDER BY 1")).containsExactly("MORE", "SECRET");
     run("lake", "CREATE OR REPLACE TABLE r AS SELECT * FROM r");
     assertThat(run("clone", "CLONE FROM '$/lake'", "SELECT count(*) FROM r")).containsExactly("2");
-    Client.assertFails(() -> run("clone", "SELECT * FROM r AT REF main~1"), "VC003");
+    Client.assertFails(() -> run("clone", "SELECT * FROM r AT REF main~2"), "VC003");
   }
 
   @ParameterizedTest

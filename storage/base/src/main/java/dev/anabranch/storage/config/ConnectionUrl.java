@@ -144,7 +144,7 @@ public record ConnectionUrl(Settings settings, String withoutSecrets, List<Strin
   public static boolean isProperty(String name) {
     return KNOWN.contains(name)
         || SourceSettings.isProperty(name)
-        || RemoteSettings.propertyIn(name).filter(ConnectionUrl::isProperty).isPresent()
+        || RemoteSettings.isProperty(name)
         || CatalogSettings.isProperty(name)
         || FAMILIES.stream().anyMatch(family -> name.startsWith(family + "."));
   }

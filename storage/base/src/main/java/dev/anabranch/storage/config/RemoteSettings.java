@@ -2,25 +2,49 @@ package dev.anabranch.storage.config;
 
 import dev.anabranch.storage.type.Names;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The properties {@code remote.<name>.*}, which are those of the client of a remote's store. */
 public final class RemoteSettings {
   private static final String PREFIX = "remote.";
   private static final Pattern PROPERTY =
       Pattern.compile("remote\\.([^.]+)\\.((?:s3|client|hadoop)\\..+)");
+  private static final String OUTSIDE_FILES = ".outside_files";
   private static final Pattern HDFS_CLUSTER = Pattern.compile("(?i)hdfs:(?://([^/]*))?.*");
 
   private RemoteSettings() {}
 
-  /** The store's property that this one sets for some remote. */
-  static Optional<String> propertyIn(String name) {
+  /** Whether it is one of a remote's properties. */
+  static boolean isProperty(String name) {
     Matcher parts = PROPERTY.matcher(name);
-    return parts.matches() ? Optional.of(parts.group(2)) : Optional.empty();
+    return parts.matches()
+        ? ConnectionUrl.isProperty(parts.group(2))
+        : name.matches("remote\\.[^.]+\\" + OUTSIDE_FILES);
+  }
+
+  /** Tests whether a table that travels from or to the remote may read the file at a location. */
+  public static Predicate<String> outsideFiles(String remote, Settings settings) {
+    List<String> folders =
+        settings.withPrefix(PREFIX).entrySet().stream()
+            .filter(one -> Names.same(one.getKey(), PREFIX + remote + OUTSIDE_FILES))
+            .flatMap(one -> Stream.of(one.getValue().split(",")))
+            .filter(folder -> !folder.isBlank())
+            .map(folder -> withoutFileScheme(folder.strip()).replaceFirst("/*$", "/"))
+            .toList();
+    return location ->
+        folders.stream().anyMatch(withoutFileScheme(location)::startsWith)
+            && !List.of(location.split("[/\\\\]")).contains("..");
+  }
+
+  private static String withoutFileScheme(String location) {
+    return LocalPaths.ofFileLocation(location).orElse(location);
   }
 
   /**

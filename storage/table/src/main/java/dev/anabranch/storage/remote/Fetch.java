@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.config.RemoteSettings;
 import dev.anabranch.storage.erasure.Screening;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
@@ -36,7 +37,7 @@ public final class Fetch {
   public record Outcome(
       Traffic traffic, Map<String, Hash> branches, int changed, List<String> clashes) {}
 
-  private final Route route;
+  private final TransferContext context;
   private final Remote remote;
   private final VersionStore theirs;
   private final VersionStore ours;
@@ -48,7 +49,14 @@ public final class Fetch {
       Warehouse source,
       Screening screening,
       Cancellation cancellation) {
-    this.route = new Route(source, warehouse, false, screening, cancellation);
+    this.context =
+        new TransferContext(
+            source,
+            warehouse,
+            false,
+            RemoteSettings.outsideFiles(remote.name(), screening.resources().settings()),
+            screening,
+            cancellation);
     this.remote = remote;
     this.theirs = source.versions();
     this.ours = warehouse.versions();
@@ -56,7 +64,7 @@ public final class Fetch {
 
   /** {@code wanted} are branches that must be there. They come even if a clone left them out. */
   public Outcome run(List<String> wanted) {
-    return route.untilUndisturbed(() -> attempt(wanted, 0, false));
+    return context.untilUndisturbed(() -> attempt(wanted, 0, false));
   }
 
   /**
@@ -65,7 +73,7 @@ public final class Fetch {
    * @param depth how many commits of each branch come with their data; 0 for all
    */
   public Outcome asClone(int depth) {
-    return route.untilUndisturbed(() -> attempt(remote.branches(), depth, true));
+    return context.untilUndisturbed(() -> attempt(remote.branches(), depth, true));
   }
 
   /** Fails unless nothing has ever been done on the refs. */
@@ -79,7 +87,7 @@ public final class Fetch {
 
   private Outcome attempt(List<String> wanted, int depth, boolean cloning) {
     List<Ref> local = ours.refs();
-    long began = route.target().tables().ids().position();
+    long began = context.target().tables().ids().position();
     List<Ref> all = theirs.refs();
     Map<String, Hash> branches = branchesIn(all, local, wanted);
     List<Ref> tags = all.stream().filter(ref -> ref.type() == Ref.Type.TAG).toList();
@@ -96,7 +104,7 @@ public final class Fetch {
     Set<Commit> recent = depth == 0 ? Set.of() : newest(tips, depth);
     TransferPlan plan =
         new TransferPlan(
-            route,
+            context,
             lacking,
             heads,
             remote.shallow() && !cloning ? mergeBases(tips, held, lacking) : Set.of(),
@@ -107,7 +115,7 @@ public final class Fetch {
     AtomicInteger changed = new AtomicInteger();
     Traffic traffic =
         Transfer.run(
-            route,
+            context,
             plan,
             began,
             false,
@@ -169,7 +177,7 @@ public final class Fetch {
     return MergeBases.among(
             all,
             hash -> (missing.contains(hash) ? theirs : ours).commitOf(hash),
-            route.cancellation())
+            context.cancellation())
         .stream()
         .map(Commit::hash)
         .collect(toSet());

@@ -29,15 +29,15 @@ final class FileCopier {
   /** Each large file on its way holds buffers of several megabytes. */
   private static final int LARGE_AT_ONCE = 8;
 
-  private final Route route;
+  private final TransferContext context;
   private final ObjectStore target;
   private final Semaphore large = new Semaphore(LARGE_AT_ONCE);
   private final LongAdder files = new LongAdder();
   private final LongAdder bytes = new LongAdder();
 
-  FileCopier(Route route) {
-    this.route = route;
-    this.target = route.target().store();
+  FileCopier(TransferContext context) {
+    this.context = context;
+    this.target = context.target().store();
   }
 
   long files() {
@@ -50,9 +50,10 @@ final class FileCopier {
 
   void copy(Collection<Cargo.Stored> all) {
     double total = all.stream().mapToLong(FileCopier::weightOf).sum();
-    Progress.Input progress = route.cancellation().progress().expect(total);
-    IoPool pool = route.target().isInMemory() ? route.source().ioPool() : route.target().ioPool();
-    new ParallelSteps(pool, route.cancellation())
+    Progress.Input progress = context.cancellation().progress().expect(total);
+    IoPool pool =
+        context.target().isInMemory() ? context.source().ioPool() : context.target().ioPool();
+    new ParallelSteps(pool, context.cancellation())
         .forEach(
             all,
             file -> {
@@ -66,7 +67,7 @@ final class FileCopier {
                 throw StoreErrors.damaged(
                     target.locationOf(file.key()),
                     "it has %d bytes, and a manifest in %s says %d"
-                        .formatted(present.getAsLong(), route.source().location(), file.size()));
+                        .formatted(present.getAsLong(), context.source().location(), file.size()));
               }
             });
   }
@@ -107,7 +108,8 @@ final class FileCopier {
     try (ObjectStore.Reader reader = source.open(file.key());
         StagedObject copy = target.stage(file.key())) {
       FileBytes content =
-          new Reading(source.locationOf(file.key()), size, reader, route.cancellation(), progress);
+          new Reading(
+              source.locationOf(file.key()), size, reader, context.cancellation(), progress);
       if (file.isParquet()) {
         ParquetCopy.copy(content, copy.content());
       } else {

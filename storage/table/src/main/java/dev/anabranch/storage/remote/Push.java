@@ -2,6 +2,7 @@ package dev.anabranch.storage.remote;
 
 import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.commit.Hash;
+import dev.anabranch.storage.config.RemoteSettings;
 import dev.anabranch.storage.erasure.ErasedTable;
 import dev.anabranch.storage.erasure.Screening;
 import dev.anabranch.storage.error.AnabranchException;
@@ -32,7 +33,7 @@ public final class Push {
   /** {@code before} is the remote's head that was replaced, if it had one. */
   public record Outcome(Traffic traffic, @Nullable Hash before, Hash after) {}
 
-  private final Route route;
+  private final TransferContext context;
   private final Remote remote;
   private final boolean force;
   private final VersionStore ours;
@@ -46,7 +47,14 @@ public final class Push {
       boolean force,
       Screening screening,
       Cancellation cancellation) {
-    this.route = new Route(warehouse, target, true, screening, cancellation);
+    this.context =
+        new TransferContext(
+            warehouse,
+            target,
+            true,
+            RemoteSettings.outsideFiles(remote.name(), screening.resources().settings()),
+            screening,
+            cancellation);
     this.remote = remote;
     this.force = force;
     this.ours = warehouse.versions();
@@ -55,12 +63,12 @@ public final class Push {
 
   /** {@code ref} gives the branch or tag as it is now, with its tables flushed. */
   public Outcome run(Supplier<Ref> ref) {
-    return route.untilUndisturbed(() -> attempt(ref.get()));
+    return context.untilUndisturbed(() -> attempt(ref.get()));
   }
 
   private Outcome attempt(Ref ref) {
     List<Ref> there = theirs.refs();
-    long began = route.target().tables().ids().position();
+    long began = context.target().tables().ids().position();
     Commit head = ours.commitOf(ref.hash());
     Ref old = there.stream().filter(one -> one.name().equals(ref.name())).findAny().orElse(null);
     List<Ref> tracking = ours.refs().stream().filter(remote::owns).toList();
@@ -69,19 +77,19 @@ public final class Push {
     }
     MissingCommits lacking = missing(head, there, tracking);
     boolean unchecked =
-        ErasedTable.in(route.target()).isEmpty()
+        ErasedTable.in(context.target()).isEmpty()
             && lacking.commits().size() <= MOST_UNCHECKED_COMMITS
             && lacking.commits().stream().allMatch(ours.horizon()::retains);
     TransferPlan plan =
         new TransferPlan(
-            route,
+            context,
             unchecked ? lacking : lacking.lessThoseIn(theirs),
             Set.of(ref.hash()),
             Set.of(),
             commit -> true);
     Traffic traffic =
         Transfer.run(
-            route,
+            context,
             plan,
             began,
             unchecked,
@@ -193,7 +201,7 @@ public final class Push {
 
   private void track(Ref pushed) {
     try {
-      route
+      context
           .source()
           .arrivalLog()
           .edit(

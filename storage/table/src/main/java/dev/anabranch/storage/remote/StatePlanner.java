@@ -37,7 +37,7 @@ final class StatePlanner {
   /** Stands for the number of the record that will hold a note. */
   private static final long WHEN_IT_LANDS = Long.MAX_VALUE;
 
-  private final Route route;
+  private final TransferContext context;
   private final Warehouse source;
   private final Warehouse target;
   private final Cargo cargo;
@@ -48,15 +48,15 @@ final class StatePlanner {
   private final Set<TableHandle> settled = new HashSet<>();
   private final Map<MetadataPointer, Note> notes = new HashMap<>();
 
-  StatePlanner(Route route, Cargo cargo) {
-    this.route = route;
-    this.source = route.source();
-    this.target = route.target();
+  StatePlanner(TransferContext context, Cargo cargo) {
+    this.context = context;
+    this.source = context.source();
+    this.target = context.target();
     this.cargo = cargo;
   }
 
   private TableWalk walkSource() {
-    return new TableWalk(source, sourceManifests, List.of(cargo, held));
+    return new TableWalk(source, context.outsideFiles(), sourceManifests, List.of(cargo, held));
   }
 
   /** Takes note of a state that is planned already, or is in a commit that the target retains. */
@@ -64,7 +64,8 @@ final class StatePlanner {
     if (settled.add(entry.handle())) {
       try {
         // Only this form is sure to last as long as the commit.
-        TableWalk walk = new TableWalk(target, targetManifests, List.of(held));
+        TableWalk walk =
+            new TableWalk(target, context.outsideFiles(), targetManifests, List.of(held));
         walk.addOutline(entry, target.tables().flushOf(entry));
         held.addAll(walk.found());
       } catch (TableWalk.OutsideFile e) {
@@ -76,7 +77,8 @@ final class StatePlanner {
   /** Whether the source's form of the state can be read without leaving that warehouse. */
   boolean isConfined(TableEntry entry) {
     try {
-      TableWalk walk = new TableWalk(source, sourceManifests, List.of(confined));
+      TableWalk walk =
+          new TableWalk(source, context.outsideFiles(), sourceManifests, List.of(confined));
       walk.addForm(entry, source.tables().flushOf(entry));
       confined.addAll(walk.found());
       return true;
@@ -131,7 +133,7 @@ final class StatePlanner {
     Flush ours = target.tables().flushOf(entry);
     // A remote's note must not give other rows to a state that commits here already have.
     boolean mayBeHere =
-        ours != null || (theirs != null && (handle.tail() == null || !route.isPush()));
+        ours != null || (theirs != null && (handle.tail() == null || !context.isPush()));
     Cargo own = mayBeHere ? ownForms(entry, ours) : null;
     cargo.addAll(own != null ? own : sourceForms(entry, theirs));
     Flush after = own != null ? ours : theirs == null ? null : copyOf(theirs);
@@ -170,7 +172,11 @@ final class StatePlanner {
         return null;
       }
       Cargo own =
-          forms(new TableWalk(target, targetManifests, List.of(cargo, held)), entry, flush, target);
+          forms(
+              new TableWalk(target, context.outsideFiles(), targetManifests, List.of(cargo, held)),
+              entry,
+              flush,
+              target);
       own.objects().forEach(Cargo.Packed::read);
       List<String> keys = own.files().stream().map(Cargo.Stored::key).toList();
       return IoPool.readAll(target.isRemote(), keys, this::isInTarget).contains(false) ? null : own;

@@ -24,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
@@ -51,12 +52,18 @@ final class TableWalk {
 
   private final Warehouse holder;
   private final Tables tables;
+  private final Predicate<String> outsideFiles;
   private final MetadataCache manifests;
   private final List<Cargo> known;
   private final Cargo found = new Cargo();
 
   /** It does not descend into what is {@code known}, which must be whole. */
-  TableWalk(Warehouse holder, MetadataCache manifests, List<Cargo> known) {
+  TableWalk(
+      Warehouse holder,
+      Predicate<String> outsideFiles,
+      MetadataCache manifests,
+      List<Cargo> known) {
+    this.outsideFiles = outsideFiles;
     this.holder = holder;
     this.tables = holder.tables();
     this.manifests = manifests;
@@ -203,6 +210,9 @@ final class TableWalk {
   /** Returns whether the file is new. */
   private boolean add(@Nullable String location, long size, boolean isParquet) {
     if (location == null || !tables.io().owns(location)) {
+      if (location != null && outsideFiles.test(location)) {
+        return false;
+      }
       throw new OutsideFile(String.valueOf(location));
     }
     String key = requireKey(tables.io().keyOf(location), holder);

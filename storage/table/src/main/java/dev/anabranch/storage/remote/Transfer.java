@@ -27,17 +27,21 @@ final class Transfer {
    *     by the record that holds them again, since a reader may find either copy.
    */
   static Traffic run(
-      Route route, TransferPlan plan, long began, boolean inOneRecord, Consumer<RefEdit> decide) {
-    Warehouse target = route.target();
+      TransferContext context,
+      TransferPlan plan,
+      long began,
+      boolean inOneRecord,
+      Consumer<RefEdit> decide) {
+    Warehouse target = context.target();
     ArrivalLog log = target.arrivalLog();
-    FileCopier copier = new FileCopier(route);
+    FileCopier copier = new FileCopier(context);
     List<NewObject> batch = new ArrayList<>();
     if (!plan.isEmpty()) {
-      announce(route, plan, began);
+      announce(context, plan, began);
       copier.copy(plan.cargo().files());
       plan.loads()
           .forEach(
-              segment -> target.tables().loads().copy(segment, route.source().tables().loads()));
+              segment -> target.tables().loads().copy(segment, context.source().tables().loads()));
       plan.purge(began);
     }
     long packed = 0;
@@ -45,7 +49,7 @@ final class Transfer {
     for (Cargo.Packed object : plan.cargo().objects()) {
       NewObject next = object.read();
       if (!inOneRecord && !batch.isEmpty() && waiting + next.content().length > RECORD_BYTES) {
-        log.store(began, List.copyOf(batch), route.cancellation());
+        log.store(began, List.copyOf(batch), context.cancellation());
         batch.clear();
         waiting = 0;
       }
@@ -54,13 +58,13 @@ final class Transfer {
       packed += next.content().length;
     }
     log.publish(
-        plan.arrival(began, batch), decide, target.versions()::commitOf, route.cancellation());
+        plan.arrival(began, batch), decide, target.versions()::commitOf, context.cancellation());
     return new Traffic(
         plan.commitCount(), copier.files(), copier.bytes() + packed, plan.erasedCount());
   }
 
-  private static void announce(Route route, TransferPlan plan, long began) {
-    String own = route.target().tables().io().folders().warehouseId();
+  private static void announce(TransferContext context, TransferPlan plan, long began) {
+    String own = context.target().tables().io().folders().warehouseId();
     long copiedNumber =
         plan.cargo().files().stream()
             .map(Cargo.Stored::key)
@@ -70,9 +74,9 @@ final class Transfer {
             .orElse(-1);
     Set<String> origins = plan.writers();
     origins.remove(own);
-    route
+    context
         .target()
         .arrivalLog()
-        .announce(began, plan.names(), origins, copiedNumber, route.cancellation());
+        .announce(began, plan.names(), origins, copiedNumber, context.cancellation());
   }
 }

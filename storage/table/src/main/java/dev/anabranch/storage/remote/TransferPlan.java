@@ -47,7 +47,7 @@ import org.jspecify.annotations.Nullable;
 final class TransferPlan {
   private static final int PREFETCHED_COMMITS = 64;
 
-  private final Route route;
+  private final TransferContext context;
   private final VersionStore source;
   private final VersionStore target;
   private final Cargo cargo = new Cargo();
@@ -68,15 +68,15 @@ final class TransferPlan {
    * @param wantsData which of the missing commits should be readable
    */
   TransferPlan(
-      Route route,
+      TransferContext context,
       MissingCommits lacking,
       Set<Hash> heads,
       Set<Hash> others,
       Predicate<Commit> wantsData) {
-    this.route = route;
-    this.source = route.source().versions();
-    this.target = route.target().versions();
-    this.states = new StatePlanner(route, cargo);
+    this.context = context;
+    this.source = context.source().versions();
+    this.target = context.target().versions();
+    this.states = new StatePlanner(context, cargo);
     lacking.commits().forEach(commit -> missing.add(commit.hash()));
     TreeSet<Commit> all = new TreeSet<>(History.BY_GENERATION);
     all.addAll(lacking.commits());
@@ -99,10 +99,10 @@ final class TransferPlan {
     List<Commit> ordered = List.copyOf(all);
     this.screen =
         new ErasureScreen(
-            new Ends(route.source(), route.target(), missing::contains, states::isConfined),
+            new Ends(context.source(), context.target(), missing::contains, states::isConfined),
             ordered,
             heads,
-            route.screening());
+            context.screening());
     states.follow(screen);
     Predicate<Commit> hasData =
         commit ->
@@ -111,8 +111,8 @@ final class TransferPlan {
                 && !originals.contains(commit)
                 && (heads.contains(commit.hash()) || wantsData.test(commit));
     for (int at = 0; at < ordered.size(); at++) {
-      route.cancellation().check();
-      if (at % PREFETCHED_COMMITS == 0 && route.source().isRemote() && ordered.size() > 1) {
+      context.cancellation().check();
+      if (at % PREFETCHED_COMMITS == 0 && context.source().isRemote() && ordered.size() > 1) {
         prefetch(ordered.subList(at, Math.min(ordered.size(), at + PREFETCHED_COMMITS)), hasData);
       }
       add(ordered.get(at), hasData.test(ordered.get(at)), heads.contains(ordered.get(at).hash()));
@@ -129,7 +129,7 @@ final class TransferPlan {
             .filter(TableEntry.class::isInstance)
             .map(TableEntry.class::cast)
             .toList();
-    new ParallelSteps(route.source().ioPool(), route.cancellation())
+    new ParallelSteps(context.source().ioPool(), context.cancellation())
         .forEach(changed, states::prefetch);
   }
 
@@ -156,7 +156,7 @@ final class TransferPlan {
       lastWithData = commit;
     }
     if (missing.contains(commit.hash())) {
-      cargo.add(new Cargo.Packed(route.source(), Kind.COMMIT, commit.hash(), null));
+      cargo.add(new Cargo.Packed(context.source(), Kind.COMMIT, commit.hash(), null));
     }
   }
 
@@ -166,9 +166,9 @@ final class TransferPlan {
 
   private void addDefinitions(Commit commit, CatalogState state) {
     List<CatalogState> parents = commit.parents().stream().map(this::stateOf).toList();
-    CatalogState first = parents.isEmpty() ? route.source().emptyState() : parents.get(0);
+    CatalogState first = parents.isEmpty() ? context.source().emptyState() : parents.get(0);
     state.forEachNodeNotIn(
-        first, node -> cargo.add(new Cargo.Packed(route.source(), Kind.NODE, node, null)));
+        first, node -> cargo.add(new Cargo.Packed(context.source(), Kind.NODE, node, null)));
     for (Trie.Difference<CatalogEntry> difference : first.diff(state)) {
       Set<String> fresh = ReceivedCounters.countersOf(difference.after());
       if (!fresh.isEmpty()) {
@@ -193,10 +193,11 @@ final class TransferPlan {
     for (TableChange change : commit.changes()) {
       StoredPredicate.nameIn(change)
           .filter(name -> screen.admits(commit, change))
-          .filter(name -> route.source().erasureLog().predicateOf(change).equals(Optional.of(name)))
-          .filter(name -> route.source().commits().findPredicate(name).isPresent())
+          .filter(
+              name -> context.source().erasureLog().predicateOf(change).equals(Optional.of(name)))
+          .filter(name -> context.source().commits().findPredicate(name).isPresent())
           .ifPresent(
-              name -> cargo.add(new Cargo.Packed(route.source(), Kind.PREDICATE, name, null)));
+              name -> cargo.add(new Cargo.Packed(context.source(), Kind.PREDICATE, name, null)));
     }
   }
 
@@ -223,7 +224,7 @@ final class TransferPlan {
 
   private String keyOf(TableEntry table) {
     try {
-      return TableWalk.requireKey(MetadataPointer.pathOf(table), route.source());
+      return TableWalk.requireKey(MetadataPointer.pathOf(table), context.source());
     } catch (TableWalk.OutsideFile e) {
       throw refusal(table, e);
     }
@@ -236,7 +237,7 @@ final class TransferPlan {
     CatalogState known =
         !readable.isEmpty()
             ? readable.get(0)
-            : lastWithData == null ? route.source().emptyState() : stateOf(lastWithData.hash());
+            : lastWithData == null ? context.source().emptyState() : stateOf(lastWithData.hash());
     for (Trie.Difference<CatalogEntry> difference : known.diff(state)) {
       if (difference.after() instanceof TableEntry table) {
         Stream.concat(Stream.of(known), readable.stream())
@@ -244,7 +245,7 @@ final class TransferPlan {
             .forEach(states::rely);
         try {
           if (screen.purges(table) || states.plan(table)) {
-            Optional.ofNullable(queryOf(table, route.source()))
+            Optional.ofNullable(queryOf(table, context.source()))
                 .filter(sql -> !isQueryInBases(sql, table))
                 .ifPresent(queries::add);
           }
@@ -262,13 +263,13 @@ final class TransferPlan {
   private boolean isQueryInBases(String sql, TableEntry table) {
     return bases.values().stream()
         .flatMap(base -> target.stateOf(base).sameTable(table).stream())
-        .anyMatch(own -> sql.equals(queryOf(own, route.target())));
+        .anyMatch(own -> sql.equals(queryOf(own, context.target())));
   }
 
   private AnabranchException refusal(TableEntry table, TableWalk.OutsideFile outside) {
     return SqlState.NOT_PERMITTED.error(
-        "The table %s in %s reads %s, which is outside that warehouse, so it cannot travel. No ref was changed. Copy its rows in there first, with CREATE OR REPLACE TABLE ... AS SELECT.",
-        table.displayName(), route.source().location(), String.valueOf(outside.getMessage()));
+        "The table %s in %s reads %s, which is outside that warehouse, so it cannot travel. No ref was changed. If the table may go on reading that file, name its folder in the property remote.<name>.outside_files. Or first copy its rows into that warehouse, with CREATE OR REPLACE TABLE ... AS SELECT.",
+        table.displayName(), context.source().location(), String.valueOf(outside.getMessage()));
   }
 
   Cargo cargo() {
@@ -320,7 +321,7 @@ final class TransferPlan {
       // What a commit changed is read against its parent.
       bases.keySet().forEach(base -> all.put(base, false));
     }
-    LogState sourceLog = route.source().tables().ids().logState();
+    LogState sourceLog = context.source().tables().ids().logState();
     return new ArrivalLog.Arrival(
         began,
         objects,

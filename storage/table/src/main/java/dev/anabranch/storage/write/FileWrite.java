@@ -74,7 +74,7 @@ public final class FileWrite implements AutoCloseable {
     remove(file);
     if (!rows.isEmpty()) {
       DataFile copy =
-          FileCopy.write(table, file.file(), rows, resources).inPlaceOf(file.file(), table);
+          FileCopy.write(table, table, file.file(), rows, resources).inPlaceOf(file.file(), table);
       newFiles.addBeside(copy.location());
       changes.add(copy);
     }

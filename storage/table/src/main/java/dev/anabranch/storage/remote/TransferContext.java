@@ -8,17 +8,20 @@ import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
 import dev.anabranch.storage.warehouse.Warehouse;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
  * The two ends of a transfer.
  *
  * @param isPush whether the target is the remote, where each request counts
+ * @param outsideFiles the files outside both warehouses that a table may go on reading
  */
-record Route(
+record TransferContext(
     Warehouse source,
     Warehouse target,
     boolean isPush,
+    Predicate<String> outsideFiles,
     Screening screening,
     Cancellation cancellation) {
   private static final int ATTEMPTS = 5;
