@@ -13,11 +13,13 @@ import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Incremental scans and sinks' markers, through the calls that Flink and Spark make. */
+@Tag("servers")
 class StreamsTest extends BesideEngines {
   private static final String KEEPING_TWO =
       "CREATE TABLE t (v INT) TBLPROPERTIES ('history.expire.min-snapshots-to-keep' = '2')";
