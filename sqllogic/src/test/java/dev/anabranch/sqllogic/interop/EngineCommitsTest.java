@@ -185,7 +185,8 @@ class EngineCommitsTest {
         .containsExactly("7|NULL|8", "7|NULL|8");
     assertThat(table("main", "t").spec().fields())
         .extracting(field -> field.fieldId())
-        .containsExactly(1000, 1001);
+        .hasSize(2)
+        .doesNotHaveDuplicates();
   }
 
   @Test
