@@ -133,6 +133,16 @@ record CatalogMerge(Policy policy, World world) {
         && world.past.claims.stream().anyMatch(claim -> claim.table() == base.id());
   }
 
+  /** A table that we renamed is merged by its columns, and none of those can narrow. */
+  private static boolean narrowsRenamed(Table base, Table ours, Table theirs) {
+    return !base.name().equals(ours.name())
+        && base.columns().entrySet().stream()
+            .anyMatch(
+                was ->
+                    was.getValue().wide()
+                        && !theirs.columns().getOrDefault(was.getKey(), was.getValue()).wide());
+  }
+
   private Verdict judge(Table base, Table ours, Table theirs, Provenance provenance) {
     if (base == null) {
       if (ours != null && theirs != null) {
@@ -163,7 +173,11 @@ record CatalogMerge(Policy policy, World world) {
           !base.isKeyed() && provenance.arrivesTwice(base.id(), row -> true) != Conflict.NO;
       verdict =
           new Verdict(
-              Conflict.allowedIf(twice || mayClaim(base, ours, provenance.mergedIn(true))), theirs);
+              Conflict.allowedIf(
+                  twice
+                      || narrowsRenamed(base, ours, theirs)
+                      || mayClaim(base, ours, provenance.mergedIn(true))),
+              theirs);
     } else if (ours.stamp() == theirs.stamp()
         && !base.isKeyed()
         && provenance.involvesRevert(base.id())) {
