@@ -19,4 +19,10 @@ public record ColumnHistory(Map<Integer, List<Writes>> computed, @Nullable Write
   public interface Writes {
     Optional<WriteSet> get();
   }
+
+  /** Whether no commit that both sides applied can have written to the table. */
+  boolean repeatsNothing() {
+    return repeated == null
+        || repeated.get().filter(writes -> writes.spans().isEmpty()).isPresent();
+  }
 }

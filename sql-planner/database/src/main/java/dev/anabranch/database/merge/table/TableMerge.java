@@ -132,7 +132,7 @@ public final class TableMerge {
         && !newKey
         && !versions.base().isNew()
         && DrawnKeys.areIn(shape)
-        && history.columns().get().repeated() == null) {
+        && history.columns().get().repeatsNothing()) {
       DrawnKeys.refuseTwins(shape, deltas, context);
     }
     KeyedTableMerge.merge(
