@@ -90,6 +90,10 @@ public final class TailRebase {
     if (own == null || own.size() != 1 || concurrent().isEmpty()) {
       return Outcome.UNKNOWN;
     }
+    // Another warehouse may have erased rows between a commit and its parent.
+    if (concurrent().stream().anyMatch(commit -> commit.began() == Commit.RECEIVED)) {
+      return Outcome.UNKNOWN;
+    }
     List<TailWrites> others = new ArrayList<>();
     TableEntry before = was;
     for (Commit commit : stepsOf(was)) {
