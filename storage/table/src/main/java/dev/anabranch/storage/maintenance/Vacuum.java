@@ -8,18 +8,15 @@ import dev.anabranch.storage.commit.Commit;
 import dev.anabranch.storage.error.AnabranchException;
 import dev.anabranch.storage.error.Cancellation;
 import dev.anabranch.storage.error.SqlState;
-import dev.anabranch.storage.fileio.WarehouseFiles;
 import dev.anabranch.storage.flush.TailFlush;
-import dev.anabranch.storage.iceberg.Flush;
 import dev.anabranch.storage.iceberg.TableWorkspace;
 import dev.anabranch.storage.iceberg.Tables;
 import dev.anabranch.storage.log.TailSweep;
+import dev.anabranch.storage.maintenance.GarbageFinder.Garbage;
 import dev.anabranch.storage.metadata.TableEntry;
 import dev.anabranch.storage.object.ObjectStore.Listed;
 import dev.anabranch.storage.object.StagedObject;
 import dev.anabranch.storage.scan.key.IndexFile;
-import dev.anabranch.storage.version.ErasureLog;
-import dev.anabranch.storage.version.OpenOverwrites;
 import dev.anabranch.storage.version.Ref;
 import dev.anabranch.storage.version.Retention;
 import dev.anabranch.storage.version.Sweep;
@@ -32,7 +29,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -79,19 +75,6 @@ public final class Vacuum {
       return new Outcome(files, bytes, records, recordBytes, expired);
     }
   }
-
-  /**
-   * What one horizon has made garbage.
-   *
-   * @param flushes by their keys in the log
-   * @param unknown the files that no commit names, and whose age cannot be told
-   */
-  private record Garbage(
-      long horizon,
-      LiveSet live,
-      List<Listed> files,
-      Map<String, Flush> flushes,
-      List<String> unknown) {}
 
   private static final Outcome NOTHING = new Outcome(0, 0, 0, 0);
 
@@ -305,89 +288,8 @@ public final class Vacuum {
     }
   }
 
-  /**
-   * Fails if a retained file cannot be read, since the files that it lists would look like garbage.
-   * If a concurrent vacuum deleted it, starts again from that vacuum's horizon.
-   */
-  private Garbage findGarbage(Retention first, Map<TableEntry, TableEntry> replaced) {
-    for (Retention retention = first; ; retention = versions.retention(cancellation)) {
-      try {
-        return garbageUnder(retention, replaced);
-      } catch (AnabranchException e) {
-        boolean sweptByAnother =
-            e.state() == SqlState.MISSING_FILE
-                && versions.latestHorizon().number() > retention.horizon();
-        if (!sweptByAnother) {
-          throw e;
-        }
-      }
-    }
-  }
-
-  private Garbage garbageUnder(Retention retention, Map<TableEntry, TableEntry> replaced) {
-    long horizon = retention.horizon();
-    LiveSet live = new LiveSet(tables, horizon, /* keepsAsked= */ !erasing);
-    if (horizon == 0) {
-      return new Garbage(horizon, live, List.of(), Map.of(), List.of());
-    }
-    workers.forEach(
-        TableStates.in(retention.commits(), versions, cancellation),
-        entry -> live.add(StoredForms.of(replaced.getOrDefault(entry, entry), tables, horizon)));
-    ErasureLog erasures = warehouse.erasureLog();
-    OpenOverwrites.among(retention.commits(), versions)
-        .forEach(change -> erasures.predicateOf(change).ifPresent(live.packed()::add));
-    Map<String, Flush> flushes = new HashMap<>();
-    warehouse
-        .flushLog()
-        .startingWith(Flush.KEYS)
-        .forEach((key, note) -> flushes.put(key, Flush.parse(note)));
-    workers.forEach(List.copyOf(flushes.values()), live::addIfRecent);
-    flushes
-        .entrySet()
-        .removeIf(one -> one.getValue().number() >= horizon || live.hasFlush(one.getKey()));
-    return withDeadFiles(live, horizon, flushes);
-  }
-
-  private Garbage withDeadFiles(LiveSet live, long horizon, Map<String, Flush> deadFlushes) {
-    List<Listed> garbage = new ArrayList<>();
-    List<Listed> foreign = new ArrayList<>();
-    List<Listed> recent = new ArrayList<>();
-    try (Stream<Listed> all = tables.files().list()) {
-      all.filter(file -> !live.hasFile(ExpiredFiles.ownerOf(file.key())))
-          .forEach(
-              file -> {
-                cancellation.check();
-                OptionalLong began = WarehouseFiles.beganOf(file.key());
-                if (tables.files().isReceived(file.key())) {
-                  garbage.add(file);
-                } else if (began.orElse(0) >= horizon) {
-                  recent.add(file);
-                } else {
-                  // A key index is derived, so it is never foreign.
-                  boolean isIndex = !IndexFile.dataFileOf(file.key()).equals(file.key());
-                  (began.isPresent() || isIndex ? garbage : foreign).add(file);
-                }
-              });
-    }
-    if (versions.hasReceived()) {
-      // No writer here has seen a number that the log has not reached, so a copy sent such a file.
-      long reached = warehouse.arrivalLog().log().latest().number();
-      recent.stream()
-          .filter(file -> WarehouseFiles.beganOf(file.key()).orElse(0) > reached)
-          .forEach(garbage::add);
-    }
-    if (!foreign.isEmpty()) {
-      Set<String> metadata =
-          garbage.stream().map(Listed::key).filter(Vacuum::isMetadata).collect(toSet());
-      Set<String> expired =
-          ExpiredFiles.reachedFrom(metadata, deadFlushes.values(), warehouse, cancellation);
-      foreign.stream()
-          .filter(file -> expired.contains(ExpiredFiles.ownerOf(file.key())))
-          .forEach(garbage::add);
-      foreign.removeIf(file -> expired.contains(ExpiredFiles.ownerOf(file.key())));
-    }
-    return new Garbage(
-        horizon, live, garbage, deadFlushes, foreign.stream().map(Listed::key).toList());
+  private Garbage findGarbage(Retention retention, Map<TableEntry, TableEntry> replaced) {
+    return new GarbageFinder(warehouse, erasing, cancellation).find(retention, replaced);
   }
 
   /** A record at or after the horizon stays whole, since a running writer may build on it. */
@@ -439,10 +341,6 @@ public final class Vacuum {
     if (key.endsWith(".avro")) {
       return key.contains("snap-") ? 2 : 1;
     }
-    return isMetadata(key) ? 3 : 0;
-  }
-
-  private static boolean isMetadata(String key) {
-    return key.endsWith(".metadata.json");
+    return GarbageFinder.isMetadata(key) ? 3 : 0;
   }
 }
