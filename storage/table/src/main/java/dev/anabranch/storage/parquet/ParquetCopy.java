@@ -22,11 +22,11 @@ import org.jspecify.annotations.Nullable;
 public final class ParquetCopy {
   private final Tee input;
 
-  private ParquetCopy(FileBytes file, OutputStream target) {
-    this.input = new Tee(file, target);
+  private ParquetCopy(FileBytes file, OutputStream target, int blockBytes) {
+    this.input = new Tee(file, target, blockBytes);
   }
 
-  public static void copy(FileBytes file, OutputStream target) throws IOException {
+  public static void copy(FileBytes file, OutputStream target, int blockBytes) throws IOException {
     List<Chunk> chunks = new ArrayList<>();
     for (RowGroup group : ParquetFooter.read(file).rowGroups()) {
       for (int index = 0; index < group.columns().size(); index++) {
@@ -35,7 +35,7 @@ public final class ParquetCopy {
       }
     }
     chunks.sort(Comparator.comparingLong(Chunk::start));
-    ParquetCopy copy = new ParquetCopy(file, target);
+    ParquetCopy copy = new ParquetCopy(file, target, blockBytes);
     try {
       chunks.forEach(copy::verify);
       copy.input.pass(file.length() - copy.input.position(), null);
@@ -78,17 +78,16 @@ public final class ParquetCopy {
 
   /** Reads the file forwards, and writes each block that it fetches. */
   private static final class Tee extends InputStream {
-    private static final int BLOCK_BYTES = 2 << 20;
 
     private final FileBytes file;
     private final OutputStream target;
     private final ByteBuffer block;
     private long fetched;
 
-    Tee(FileBytes file, OutputStream target) {
+    Tee(FileBytes file, OutputStream target, int blockBytes) {
       this.file = file;
       this.target = target;
-      this.block = ByteBuffer.allocate((int) Math.min(BLOCK_BYTES, file.length())).limit(0);
+      this.block = ByteBuffer.allocate((int) Math.min(blockBytes, file.length())).limit(0);
     }
 
     long position() {

@@ -21,7 +21,11 @@ import java.util.function.DoubleConsumer;
  * Copies the files that the target lacks, in parallel. Each is verified before it gets its name.
  */
 final class FileCopier {
-  private static final int BLOCK_BYTES = 1 << 20;
+  /** Each block of a remote file is a request. */
+  private static final int REMOTE_BLOCK_BYTES = 4 << 20;
+
+  /** One of a disk stays in the processor's cache while it is checked and written. */
+  private static final int LOCAL_BLOCK_BYTES = 128 << 10;
 
   /** Stands for a file whose size is not known, in the progress. */
   private static final long USUAL_BYTES = 8 << 10;
@@ -91,7 +95,7 @@ final class FileCopier {
             source.locationOf(key),
             "it has " + size + " bytes, and its manifest says " + file.size());
       }
-      int permits = size > BLOCK_BYTES ? 1 : 0;
+      int permits = size > LOCAL_BLOCK_BYTES ? 1 : 0;
       large.acquireUninterruptibly(permits);
       try {
         stream(file, size, progress);
@@ -110,10 +114,11 @@ final class FileCopier {
       FileBytes content =
           new Reading(
               source.locationOf(file.key()), size, reader, context.cancellation(), progress);
+      int blockBytes = source.isRemote() ? REMOTE_BLOCK_BYTES : LOCAL_BLOCK_BYTES;
       if (file.isParquet()) {
-        ParquetCopy.copy(content, copy.content());
+        ParquetCopy.copy(content, copy.content(), blockBytes);
       } else {
-        byte[] block = new byte[(int) Math.min(BLOCK_BYTES, size)];
+        byte[] block = new byte[(int) Math.min(blockBytes, size)];
         for (long at = 0; at < size; at += block.length) {
           int length = (int) Math.min(block.length, size - at);
           content.read(at, block, 0, length);
