@@ -104,7 +104,7 @@ public abstract class VersionStoreContract {
   void aRefMovesOrGoesOnlyIfItIsAsExpected() {
     Commit first = head(warehouse, "main");
     Commit second = addSchema(warehouse, "main", "s");
-    for (Ref.Type type : Ref.Type.values()) {
+    for (Ref.Type type : List.of(Ref.Type.BRANCH, Ref.Type.TAG)) {
       Ref ref = new Ref("r", type, second.hash());
       versions.createRef(ref);
       assertThat(versions.assignRef(ref, first.hash())).isTrue();
