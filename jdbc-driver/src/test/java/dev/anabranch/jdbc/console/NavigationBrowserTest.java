@@ -121,7 +121,7 @@ class NavigationBrowserTest extends InBrowser {
     assertThat(browser.texts(".verdict"))
         .singleElement()
         .asString()
-        .contains("vacuum", "this commit's data");
+        .contains("vacuum", "This commit's data");
     browser.click("Tables");
     browser.clickOn("td");
     assertThat(browser.texts(".trail .subject"))

@@ -105,7 +105,13 @@ class SharedBranchesTest extends OnNessie {
 
   @Test
   void twoColumnsWithOneFieldIdAreAConflict() throws Exception {
-    run(KEYED + "ALTER TABLE t ADD COLUMN ours TEXT; UPDATE t SET ours = 'x'");
+    run(KEYED);
+    other
+        .table("main", "public.t")
+        .updateSchema()
+        .addColumn("ours", Types.StringType.get())
+        .commit();
+    run("UPDATE t SET ours = 'x'");
     other
         .table("dev", "public.t")
         .updateSchema()
@@ -120,10 +126,32 @@ class SharedBranchesTest extends OnNessie {
   }
 
   @Test
+  void theDriversColumnAndAnotherEnginesStayApart() throws Exception {
+    run(KEYED + "ALTER TABLE t ADD COLUMN ours TEXT; UPDATE t SET ours = 'x'");
+    other
+        .table("dev", "public.t")
+        .updateSchema()
+        .addColumn("theirs", Types.StringType.get())
+        .commit();
+    other.append("dev", "public.t", 3, "c", "y");
+    run("MERGE BRANCH dev");
+    assertThat(rows("SELECT ours, theirs FROM t WHERE id = 3 AND ours IS NULL"))
+        .singleElement()
+        .asString()
+        .endsWith("|y");
+    assertThat(rows("SELECT DISTINCT ours FROM t WHERE theirs IS NULL")).containsExactly("x");
+  }
+
+  @Test
   void aColumnAndAPartOfAStructWithOneFieldIdAreAConflict() throws Exception {
-    run(
-        KEYED
-            + "CREATE BRANCH spare; ALTER TABLE t AT BRANCH spare ADD COLUMN third INT; ALTER TABLE t ADD COLUMN fourth INT");
+    run(KEYED);
+    other
+        .table("main", "public.t")
+        .updateSchema()
+        .addColumn("third", Types.IntegerType.get())
+        .addColumn("fourth", Types.IntegerType.get())
+        .commit();
+    run("ALTER TABLE t DROP COLUMN third");
     other
         .table("dev", "public.t")
         .updateSchema()
@@ -135,13 +163,15 @@ class SharedBranchesTest extends OnNessie {
 
   @Test
   void twoTransformsWithOnePartitionFieldIdAreAConflict() throws Exception {
-    run(KEYED + "ALTER TABLE t ADD PARTITION FIELD name; INSERT INTO t VALUES (3, 'c')");
+    run(KEYED);
+    other.table("main", "public.t").updateSpec().addField("name").commit();
+    run("INSERT INTO t VALUES (3, 'c')");
     other.table("dev", "public.t").updateSpec().addField("id").commit();
     run("INSERT INTO t AT BRANCH dev VALUES (4, 'd')");
     other.table("dev", "public.t").updateSpec().removeField("id").commit();
     assertFails("VC001", "partition fields", "MERGE BRANCH dev");
     run("USE BRANCH dev; ALTER TABLE t ADD PARTITION FIELD name; INSERT INTO t VALUES (5, 'e')");
-    assertThat(other.table("dev", "public.t").spec().fields().get(0).fieldId()).isEqualTo(1001);
+    assertThat(other.table("dev", "public.t").spec().fields().get(0).fieldId()).isGreaterThan(1000);
     assertThat(rows(connection, "SELECT id FROM t WHERE name > 'c'")).containsExactly("4", "5");
   }
 

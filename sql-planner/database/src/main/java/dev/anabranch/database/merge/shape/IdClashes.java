@@ -20,7 +20,7 @@ import org.apache.iceberg.types.TypeUtil;
 public final class IdClashes {
   private IdClashes() {}
 
-  public static void check(VersionedTable base, VersionedTable ours, VersionedTable theirs) {
+  public static void check(VersionedTable ours, VersionedTable theirs) {
     Map<Integer, Set<String>> theirNames = namesEverGiven(theirs);
     namesEverGiven(ours)
         .forEach(
@@ -28,7 +28,6 @@ public final class IdClashes {
               String here = ours.schema().findColumnName(id);
               String there = theirs.schema().findColumnName(id);
               if (here != null
-                  && base.schema().findField(id) == null
                   && there != null
                   && Collections.disjoint(names, theirNames.getOrDefault(id, Set.of()))) {
                 throw new Conflict(

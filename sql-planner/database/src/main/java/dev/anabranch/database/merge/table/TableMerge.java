@@ -47,7 +47,7 @@ public final class TableMerge {
     this.context = context;
     if ((context.versions().idsMayClash() || context.versions().hasReceived())
         && !given.theirs().isNew()) {
-      IdClashes.check(given.base(), given.ours(), given.theirs());
+      IdClashes.check(given.ours(), given.theirs());
     }
     this.shape = given.mergedShape();
     this.versions = given.ours().tailAllows(shape) ? given : settled(given, workspace, context);
